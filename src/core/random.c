@@ -1,0 +1,43 @@
+#include "core/random.h"
+
+#include <math.h>
+
+static uint64_t split_mix(uint64_t *counter)
+{
+    uint64_t bits = *counter += 0x9E3779B97F4A7C15U;
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
+    return bits ^ bits >> 31;
+}
+
+ml_random ml_random_seeded(uint64_t seed, uint64_t stream)
+{
+    uint64_t counter = split_mix(&seed) ^ stream;
+    counter = split_mix(&counter);
+    ml_random random;
+    for (int i = 0; i < 4; i++)
+        random.word[i] = split_mix(&counter);
+    return random;
+}
+
+/* Marsaglia's polar method. */
+double ml_random_normal(ml_random *random)
+{
+    for (;;) {
+        double x = 2 * ml_random_unit(random) - 1;
+        double y = 2 * ml_random_unit(random) - 1;
+        double square = x * x + y * y;
+        if (square > 0 && square < 1)
+            return x * sqrt(-2 * log(square) / square);
+    }
+}
+
+void ml_random_shuffle(ml_random *random, uint32_t *items, size_t count)
+{
+    for (size_t left = count; left > 1; left--) {
+        size_t chosen = ml_random_below(random, left);
+        uint32_t item = items[chosen];
+        items[chosen] = items[left - 1];
+        items[left - 1] = item;
+    }
+}

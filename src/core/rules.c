@@ -1,0 +1,19 @@
+#include "core/rules.h"
+
+ml_status ml_rules_hand_over(ml_rules *rules, ml_rules next, const ml_listing *listings,
+                             size_t count)
+{
+    for (size_t slot = 0; slot < count; slot++) {
+        ml_state state;
+        size_t listed;
+        const double *probabilities;
+        ML_TRY(ML_RULES(rules, save, slot, &state));
+        ML_TRY(ML_RULES(&next, load, slot, state));
+        if (listings[slot] == ML_LISTED_ACTIONS)
+            ML_TRY(ML_RULES(&next, actions, slot, &listed));
+        else if (listings[slot] == ML_LISTED_CHANCES)
+            ML_TRY(ML_RULES(&next, chances, slot, &listed, &probabilities));
+    }
+    *rules = next;
+    return ML_OK;
+}

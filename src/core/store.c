@@ -1,0 +1,82 @@
+#include "core/store.h"
+
+typedef struct ml_store_slot slot;
+
+enum { FIRST_SLOTS = 64 };
+#define MOST_STATES ((uint32_t)3 << 30)
+
+/* The slot that holds the state, or the empty one where it belongs. */
+static slot *probe(const ml_store *store, ml_state state, uint32_t hash)
+{
+    size_t mask = store->slot_count - 1;
+    for (size_t i = hash & mask;; i = (i + 1) & mask) {
+        slot *at = &store->slots[i];
+        if (!at->id_after ||
+            (at->hash == hash && ml_state_equal(ml_store_get(store, at->id_after - 1), state)))
+            return at;
+    }
+}
+
+static ml_status double_slots(ml_store *store)
+{
+    size_t count = store->slot_count ? 2 * store->slot_count : FIRST_SLOTS;
+    slot *slots = ml_calloc(store->alloc, count, sizeof *slots);
+    if (!slots)
+        return ML_NO_MEMORY;
+    for (size_t old = 0; old < store->slot_count; old++) {
+        if (!store->slots[old].id_after)
+            continue;
+        size_t i = store->slots[old].hash & (count - 1);
+        while (slots[i].id_after)
+            i = (i + 1) & (count - 1);
+        slots[i] = store->slots[old];
+    }
+    ml_free(store->alloc, store->slots);
+    store->slots = slots;
+    store->slot_count = count;
+    return ML_OK;
+}
+
+static ml_status pack(ml_store *store, ml_state state)
+{
+    ml_buffer *packed = &store->packed;
+    size_t size = (size_t)state.size + state.notes;
+    packed->alloc = store->alloc;
+    ML_TRY(ml_buffer_reserve(packed, size + (size_t)2 * ML_CODE_MAX_SIZE));
+    ML_TRY(ML_RESERVE(store->alloc, store->offsets, store->offsets_capacity, store->count + 1));
+    store->offsets[store->count++] = packed->size;
+    uint8_t *at = ml_put_varint(packed->bytes + packed->size, state.size);
+    at = ml_put_varint(at, state.notes);
+    memcpy(at, state.bytes, size);
+    packed->size = (size_t)(at - packed->bytes) + size;
+    return ML_OK;
+}
+
+ml_status ml_store_add(ml_store *store, ml_state state, uint64_t hash, uint32_t *id, bool *added)
+{
+    if (store->count == MOST_STATES)
+        return ML_NO_MEMORY;
+    if (store->count >= store->slot_count / 4 * 3)
+        ML_TRY(double_slots(store));
+    slot *at = probe(store, state, (uint32_t)hash);
+    *added = !at->id_after;
+    if (*added) {
+        ML_TRY(pack(store, state));
+        *at = (slot){(uint32_t)hash, store->count};
+    }
+    *id = at->id_after - 1;
+    return ML_OK;
+}
+
+uint32_t ml_store_find(const ml_store *store, ml_state state, uint64_t hash)
+{
+    return store->slots ? probe(store, state, (uint32_t)hash)->id_after - 1 : ML_NO_STATE;
+}
+
+void ml_store_free(ml_store *store)
+{
+    ml_buffer_free(&store->packed);
+    ml_free(store->alloc, store->offsets);
+    ml_free(store->alloc, store->slots);
+    *store = (ml_store){.alloc = store->alloc};
+}
