@@ -1,0 +1,185 @@
+/* Starting children. Each leads its own process group, dies with its parent, and is killed when its
+ * handle is closed or collected. Both ways of starting take the options:
+ *   input    text for standard input; otherwise it is empty
+ *   capture  "apart" or "together": keep standard output and error for child:output()
+ *   folder   the working folder */
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "core/files.h"
+#include "process/process.h"
+
+enum { TARGET = 1, OPTIONS, CANNOT_RUN = 127, MOST_WORDS = 1 << 16 };
+typedef enum { CAPTURE_APART, CAPTURE_TOGETHER, CAPTURE_NOTHING } capture;
+
+typedef struct {
+    mlb_peer *child;
+    mlb_peer *far; /* the child's view: its end of the channel, with its input as `output` */
+    capture captured;
+    const char *folder;
+} launch;
+
+static int checked(lua_State *L, int result)
+{
+    if (result < 0)
+        mlb_error(L, "cannot start a process: %s", strerror(errno));
+    return result;
+}
+
+/* Leaves the child's handle on top of the stack, and its view of the parent below that. */
+static launch prepare(lua_State *L)
+{
+    static const char *const captures[] = {"apart", "together", NULL};
+    launch next = {.captured = mlb_choice_field(L, OPTIONS, "capture", captures, CAPTURE_NOTHING)};
+    if (lua_getfield(L, OPTIONS, "folder") != LUA_TNIL)
+        next.folder = mlb_check_path(L, -1);
+    size_t size;
+    lua_getfield(L, OPTIONS, "input");
+    const char *input = luaL_optlstring(L, -1, "", &size);
+
+    next.far = mlb_peer_new(L);
+    lua_toclose(L, -1);
+    next.child = mlb_peer_new(L);
+    int ends[2];
+    checked(L, socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends));
+    next.child->channel = ends[0];
+    next.far->channel = ends[1];
+    next.far->output = checked(L, memfd_create("input", MFD_CLOEXEC));
+    checked(L, ml_write_all(next.far->output, input, size) ? 0 : -1);
+    lseek(next.far->output, 0, SEEK_SET);
+    if (next.captured != CAPTURE_NOTHING)
+        next.child->output = checked(L, memfd_create("output", MFD_CLOEXEC));
+    if (next.captured == CAPTURE_APART)
+        next.child->errors = checked(L, memfd_create("errors", MFD_CLOEXEC));
+    return next;
+}
+
+/* True in the child, once it is set up. */
+static bool split(lua_State *L, const launch *next)
+{
+    mlb_peer *child = next->child;
+    fflush(NULL); /* or both would print what is waiting */
+    pid_t pid = fork();
+    child->pid = ML_MAX(0, pid);
+    if (getpid() == child->owner) {
+        checked(L, child->pid ? 0 : -1);
+        setpgid(child->pid, child->pid);
+        return false;
+    }
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != child->owner)
+        _exit(CANNOT_RUN);
+    close(child->channel);
+    dup2(next->far->output, STDIN_FILENO);
+    if (next->captured != CAPTURE_NOTHING) {
+        dup2(child->output, STDOUT_FILENO);
+        dup2(next->captured == CAPTURE_APART ? child->errors : child->output, STDERR_FILENO);
+    }
+    if (next->folder && chdir(next->folder) != 0) {
+        perror(next->folder);
+        _exit(CANNOT_RUN);
+    }
+    return true;
+}
+
+/* fork(body, options) runs body(parent) in a copy of this process, which then exits: with 0, or
+ * with 1 after printing an error. */
+static int fork_child(lua_State *L)
+{
+    luaL_checktype(L, TARGET, LUA_TFUNCTION);
+    lua_settop(L, OPTIONS);
+    launch next = prepare(L);
+    if (!split(L, &next))
+        return 1;
+    lua_pushvalue(L, TARGET);
+    lua_pushvalue(L, -3);
+    bool failed = lua_pcall(L, 1, 0, 0) != LUA_OK;
+    if (failed && lua_type(L, -1) == LUA_TSTRING)
+        fprintf(stderr, "%s\n", lua_tostring(L, -1));
+    fflush(NULL);
+    _exit(failed);
+}
+
+/* The strings stay alive in the list. */
+static char **push_words(lua_State *L, int list)
+{
+    luaL_checktype(L, list, LUA_TTABLE);
+    size_t count = lua_rawlen(L, list);
+    luaL_argcheck(L, count <= MOST_WORDS, list, "too many words");
+    char **words = lua_newuserdatauv(L, (count + 1) * sizeof *words, 0);
+    for (size_t i = 0; i < count; i++) {
+        luaL_argcheck(L, lua_rawgeti(L, list, (lua_Integer)i + 1) == LUA_TSTRING, TARGET,
+                      "each word must be a string");
+        words[i] = (char *)mlb_check_path(L, -1);
+        lua_pop(L, 1);
+    }
+    words[count] = NULL;
+    return words;
+}
+
+/* spawn(words, options) runs a program from PATH, with no shell. It exits with 127 when it cannot
+ * start. options.environment lists "NAME=value" to set and "NAME" to unset, after all are dropped
+ * if options.isolated. */
+static int spawn(lua_State *L)
+{
+    lua_settop(L, OPTIONS);
+    bool isolated = mlb_boolean_field(L, OPTIONS, "isolated", false);
+    if (lua_getfield(L, OPTIONS, "environment") == LUA_TNIL)
+        lua_newtable(L);
+    char **settings = push_words(L, lua_gettop(L)), **words = push_words(L, TARGET);
+    luaL_argcheck(L, words[0], TARGET, "no program is named");
+    launch next = prepare(L);
+    if (!split(L, &next))
+        return 1;
+    if (isolated)
+        clearenv();
+    for (; *settings; settings++)
+        putenv(*settings);
+    dup2(next.far->channel, MLB_CHANNEL_DESCRIPTOR);
+    fcntl(MLB_CHANNEL_DESCRIPTOR, F_SETFD, 0);
+    closefrom(MLB_CHANNEL_DESCRIPTOR + 1);
+    execvp(words[0], words);
+    perror(words[0]);
+    _exit(CANNOT_RUN);
+}
+
+/* parent() gives a spawned moonlab its end of the channel. */
+static int parent(lua_State *L)
+{
+    mlb_peer *peer = mlb_peer_new(L);
+    peer->channel = checked(L, fcntl(MLB_CHANNEL_DESCRIPTOR, F_DUPFD_CLOEXEC, 0));
+    return 1;
+}
+
+/* limit(name, amount) lowers a limit of this process for good: see setrlimit(2). */
+static int limit(lua_State *L)
+{
+    static const char *const names[] = {"memory", "cpu", "file_size", "files", "core", NULL};
+    static const int resources[] = {RLIMIT_AS, RLIMIT_CPU, RLIMIT_FSIZE, RLIMIT_NOFILE,
+                                    RLIMIT_CORE};
+    int resource = resources[luaL_checkoption(L, 1, NULL, names)];
+    rlim_t amount = (rlim_t)luaL_checkinteger(L, 2);
+    struct rlimit now;
+    getrlimit(resource, &now);
+    now.rlim_cur = now.rlim_max = ML_MIN(amount, now.rlim_max);
+    return luaL_fileresult(L, setrlimit(resource, &now) == 0, NULL);
+}
+
+MLB_MODULE(process)
+{
+    static const luaL_Reg functions[] = {
+        {"fork", fork_child},      {"spawn", spawn}, {"parent", parent},
+        {"ready", mlb_peer_ready}, {"limit", limit}, {NULL, NULL},
+    };
+    mlb_peer_define_methods(L);
+    luaL_newlib(L, functions);
+    return 1;
+}

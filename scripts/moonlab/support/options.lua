@@ -1,0 +1,258 @@
+-- Checks arguments and options against a description, and explains what does not fit.
+--
+--   local OPTIONS = { depth = options.integer(0), trace = options.boolean(false) }
+--   given = options.check("search.dfs", given, OPTIONS)
+local errors = require("moonlab.support.errors")
+
+local M = {}
+
+---@class moonlab.Kind
+---@field wants string Ends the sentence "it must be ...".
+---@field accepts fun(value: any): any
+---@field default any
+---@field whole? boolean 1e6 is handed on as an integer.
+---@field names? string[] To offer the nearest from.
+
+---@param wants string
+---@param accepts fun(value: any): any
+---@param default? any
+---@return moonlab.Kind
+function M.kind(wants, accepts, default)
+  return { wants = wants, accepts = accepts, default = default }
+end
+
+---@param least? number
+---@param most? number
+---@return string
+local function range(least, most)
+  if least and most then
+    return (" from %s to %s"):format(least, most)
+  end
+  return least and (" of %s or more"):format(least) or ""
+end
+
+---@param least? number
+---@param most? number
+---@param default? number
+---@return moonlab.Kind
+function M.number(least, most, default)
+  return M.kind("a number" .. range(least, most), function(value)
+    return type(value) == "number" and value >= (least or -math.huge) and value <= (most or math.huge)
+  end, default)
+end
+
+---@param least? integer
+---@param most? integer
+---@param default? integer
+---@return moonlab.Kind
+function M.integer(least, most, default)
+  local in_range = M.number(least, most).accepts
+  local kind = M.kind("a whole number" .. range(least, most), function(value)
+    return in_range(value) and math.tointeger(value)
+  end, default)
+  kind.whole = true
+  return kind
+end
+
+---@param default? number
+---@return moonlab.Kind
+function M.positive(default)
+  return M.kind("a number above 0", function(value)
+    return type(value) == "number" and value > 0
+  end, default)
+end
+
+---@param name type
+---@param wants string
+---@return fun(default?: any): moonlab.Kind
+local function of_type(name, wants)
+  return function(default)
+    return M.kind(wants, function(value)
+      return type(value) == name
+    end, default)
+  end
+end
+
+M.boolean = of_type("boolean", "true or false")
+M.string = of_type("string", "a string")
+M.table = of_type("table", "a table")
+M.func = of_type("function", "a function")
+
+---@param default? any
+---@return moonlab.Kind
+function M.any(default)
+  return M.kind("a value", function(value)
+    return value ~= nil
+  end, default)
+end
+
+---@param names string[]
+---@param default? string
+---@return moonlab.Kind
+function M.choice(names, default)
+  local allowed = {}
+  for _, name in ipairs(names) do
+    allowed[name] = true
+  end
+  local kind = M.kind(('one of "%s"'):format(table.concat(names, '", "')), function(value)
+    return allowed[value]
+  end, default)
+  kind.names = names
+  return kind
+end
+
+---@param item moonlab.Kind
+---@param default? any[]
+---@return moonlab.Kind
+function M.list(item, default)
+  return M.kind("a list, each item " .. item.wants, function(list)
+    if type(list) ~= "table" then
+      return false
+    end
+    local count = 0
+    for _ in next, list do
+      count = count + 1
+      if rawget(list, count) == nil or not item.accepts(list[count]) then
+        return false
+      end
+    end
+    return true
+  end, default)
+end
+
+---@param first moonlab.Kind
+---@param second moonlab.Kind
+---@param default? any
+---@return moonlab.Kind
+function M.either(first, second, default)
+  local kind = M.kind(first.wants .. ", or " .. second.wants, function(value)
+    return first.accepts(value) or second.accepts(value)
+  end, default)
+  kind.names, kind.whole = first.names or second.names, first.whole or second.whole
+  return kind
+end
+
+M.seed = M.integer()
+M.seconds = M.positive()
+M.threads = M.integer(1, 256)
+M.compile = M.either(M.boolean(), M.choice({ "auto" }), "auto")
+
+---One description out of several; later ones win.
+---@param ... table<string, moonlab.Kind>
+---@return table<string, moonlab.Kind>
+function M.merge(...)
+  local merged = {}
+  for _, description in ipairs({ ... }) do
+    for name, kind in next, description do
+      merged[name] = kind
+    end
+  end
+  return merged
+end
+
+---Checks one value. A nil takes the kind's default, and without one is a mistake.
+---@generic T
+---@param caller string Such as "search.astar".
+---@param name string
+---@param value T
+---@param kind moonlab.Kind
+---@return T
+function M.argument(caller, name, value, kind)
+  if value == nil and kind.default ~= nil then
+    return kind.default
+  elseif value == nil or not kind.accepts(value) then
+    local nearest = kind.names and errors.nearest(value, kind.names)
+    errors.raise(
+      "%s: %s must be %s, got %s.%s",
+      caller,
+      name,
+      kind.wants,
+      require("moonlab.support.show").brief(value),
+      nearest and (' Did you mean "%s"?'):format(nearest) or ""
+    )
+  end
+  return kind.whole and math.type(value) == "float" and math.tointeger(value) or value
+end
+
+---Raises the first fault in the order of the names, so that the message is the same in every run.
+---@param caller string
+---@param given table
+---@param description table<string, moonlab.Kind>
+local function explain(caller, given, description)
+  for name, value in require("moonlab.native.core").pairs(given) do
+    if type(name) ~= "string" then
+      local shown = require("moonlab.support.show").brief(value)
+      errors.raise("%s: options are written name = value, and %s has no name.", caller, shown)
+    elseif not description[name] then
+      local suggestion = errors.suggest(name, errors.names(description))
+      errors.raise('%s: there is no option "%s". %s', caller, name, suggestion)
+    end
+    M.argument(caller, name, value, description[name])
+  end
+end
+
+local NONE = {}
+
+---The options in a fresh table, with the defaults filled in.
+---@param caller string Such as "search.astar".
+---@param given table?
+---@param description table<string, moonlab.Kind>
+---@return table
+function M.check(caller, given, description)
+  if given ~= nil and type(given) ~= "table" then
+    local shown = require("moonlab.support.show").brief(given)
+    errors.raise("%s: the options must be a table of name = value, got %s.", caller, shown)
+  end
+  local checked = {}
+  for name, kind in next, description do
+    checked[name] = kind.default
+  end
+  for name, value in next, given or NONE do
+    local kind = description[name]
+    if not (kind and kind.accepts(value)) then
+      explain(caller, given or NONE, description)
+    end
+    checked[name] = M.argument(caller, name, value, kind)
+  end
+  return checked
+end
+
+---Checks a problem or a game, which may carry fields of its own, and gives the described ones.
+---@param caller string
+---@param noun string Such as "problem".
+---@param subject any
+---@param description table<string, moonlab.Kind>
+---@param required string[]
+---@return table
+function M.fields(caller, noun, subject, description, required)
+  M.argument(caller, "the " .. noun, subject, M.table())
+  local fields, lacking = {}, {}
+  for _, name in ipairs(errors.names(description)) do
+    local value = subject[name]
+    if value == nil then
+      fields[name], lacking[#lacking + 1] = description[name].default, name
+    else
+      fields[name] = M.argument(caller, noun .. "." .. name, value, description[name])
+    end
+  end
+  local spare = {}
+  for _, name in ipairs(errors.names(subject)) do
+    if not description[name] then
+      spare[#spare + 1] = name
+      local meant = type(subject[name]) == "function" and errors.nearest(name, lacking, #name > 6 and 2 or 1)
+      if meant then
+        errors.raise('%s: the %s has a function "%s" but no "%s". Rename it.', caller, noun, name, meant)
+      end
+    end
+  end
+  for _, name in ipairs(required) do
+    if fields[name] == nil then
+      local slip = errors.nearest(name, spare)
+      local hint = slip and ('Rename "%s".'):format(slip) or ("It must be %s."):format(description[name].wants)
+      errors.raise('%s: the %s has no "%s". %s', caller, noun, name, hint)
+    end
+  end
+  return fields
+end
+
+return M

@@ -1,0 +1,150 @@
+-- Values as text, written as Lua would read them.
+local core = require("moonlab.native.core")
+local text = require("moonlab.support.text")
+
+local M = {}
+
+local KEYWORDS = {}
+for word in ([[and break do else elseif end false for function goto if in local nil not or repeat
+  return then true until while]]):gmatch("%a+") do
+  KEYWORDS[word] = true
+end
+M.keywords = KEYWORDS
+
+local ESCAPES = { ["\n"] = "\\n", ["\t"] = "\\t", ["\r"] = "\\r", ['"'] = '\\"', ["\\"] = "\\\\" }
+
+---@param value string
+---@return string
+local function quote(value)
+  local unsafe = utf8.len(value) and '[%c"\\]' or '[%c"\\\128-\255]'
+  return '"' .. value:gsub(unsafe, function(byte)
+    return ESCAPES[byte] or ("\\%03d"):format(byte:byte())
+  end) .. '"'
+end
+
+---@class moonlab.ShowLimits
+---@field width number Columns before a table is broken into lines.
+---@field items number Of one table.
+---@field depth number
+---@field values number In all.
+---@field characters number Of one string.
+
+---Lays out the parts of a table: on one line, in filled lines when all are short, or one a line.
+---@param parts string[]
+---@param width number
+---@return string
+local function enclose(parts, width)
+  local line = table.concat(parts, ", ")
+  if #parts == 0 or (text.width(line) + 2 <= width and not line:find("\n")) then
+    return "{" .. line .. "}"
+  end
+  local lines, fill = {}, not line:find("[\n{=]")
+  for _, part in ipairs(parts) do
+    if fill and #lines > 0 and text.width(lines[#lines] .. part) + 2 <= width then
+      lines[#lines] = lines[#lines] .. " " .. part .. ","
+    else
+      lines[#lines + 1] = "  " .. part:gsub("\n", "\n  ") .. ","
+    end
+  end
+  return "{\n" .. table.concat(lines, "\n") .. "\n}"
+end
+
+---@param root any
+---@param limits moonlab.ShowLimits
+---@return string
+local function render(root, limits)
+  local open, left = {}, limits.values
+  local render_value
+
+  ---@param map table
+  ---@param depth integer
+  ---@return string[]
+  local function parts_of(map, depth)
+    local parts, total, length = {}, 0, 0
+    local function add(prefix, value)
+      total = total + 1
+      if total <= limits.items and left > 0 then
+        parts[#parts + 1] = (prefix and prefix() or "") .. render_value(value, depth + 1)
+      end
+    end
+    while rawget(map, length + 1) ~= nil do
+      length = length + 1
+      add(nil, rawget(map, length))
+    end
+    local others = {}
+    for key, value in next, map do
+      if math.type(key) ~= "integer" or key < 1 or key > length then
+        others[key] = value
+      end
+    end
+    for key, value in core.pairs(others) do
+      add(function()
+        local is_name = type(key) == "string" and key:find("^[%a_][%w_]*$") and not KEYWORDS[key]
+        return (is_name and key or "[" .. render_value(key, depth + 1) .. "]") .. " = "
+      end, value)
+    end
+    if total > #parts then
+      parts[#parts + 1] = ("... %s more"):format(text.number(total - #parts))
+    end
+    return parts
+  end
+
+  ---@param value any
+  ---@param depth integer
+  ---@return string
+  function render_value(value, depth)
+    left = left - 1
+    local kind, metatable = type(value), debug.getmetatable(value)
+    if kind == "string" then
+      local long = #value > limits.characters and text.width(value) > limits.characters
+      return quote(long and text.cut(value, limits.characters // 1 | 0) or value)
+    elseif kind == "nil" or kind == "boolean" or kind == "number" then
+      return value ~= value and "nan" or tostring(value)
+    elseif metatable and rawget(metatable, "__tostring") then
+      local ok, shown = pcall(tostring, value)
+      if ok then
+        return limits.width == math.huge and shown:gsub("%s*\n%s*", " ") or shown
+      end
+    end
+    if kind ~= "table" then
+      return "<" .. tostring(metatable and rawget(metatable, "__name") or kind) .. ">"
+    elseif open[value] then
+      return "<cycle>"
+    elseif depth >= limits.depth then
+      return "{...}"
+    end
+    open[value] = true
+    local parts = parts_of(value, depth)
+    open[value] = nil
+    return enclose(parts, limits.width - 2 * depth)
+  end
+
+  return render_value(root, 0)
+end
+
+local ALL = math.huge
+
+---All of a value, on one line unless a width is given.
+---@param value any
+---@param width? integer
+---@return string
+function M.whole(value, width)
+  return render(value, { width = width or ALL, items = ALL, depth = 200, values = 1e7, characters = ALL })
+end
+
+---As much as suits a screen.
+---@param value any
+---@param width integer
+---@return string
+function M.screen(value, width)
+  return render(value, { width = width, items = 100, depth = 8, values = 2000, characters = 4000 })
+end
+
+---One short line, for a message.
+---@param value any
+---@return string
+function M.brief(value)
+  return text.cut(render(value, { width = ALL, items = 64, depth = 6, values = 120, characters = 120 }), 300)
+end
+
+return M

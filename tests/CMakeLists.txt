@@ -1,0 +1,25 @@
+pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+set(skipped 77)
+
+# Each unit/**/NAME_test.c is a Check program.
+add_library(unit_main OBJECT unit/main.c)
+target_include_directories(unit_main PUBLIC unit)
+target_link_libraries(unit_main PUBLIC engines PkgConfig::CHECK)
+file(GLOB_RECURSE units CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} unit/*_test.c)
+foreach(source ${units})
+  string(REPLACE "_test.c" "" name ${source})
+  string(REPLACE "/" "_" program ${name})
+  add_executable(${program} ${source})
+  target_link_libraries(${program} PRIVATE unit_main)
+  add_test(NAME ${name} COMMAND ${program})
+endforeach()
+
+# Each NAME_spec.lua is a busted file, run inside moonlab.
+file(GLOB_RECURSE specs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_spec.lua)
+foreach(spec ${specs})
+  string(REPLACE "_spec.lua" "" name ${spec})
+  add_test(NAME ${name} COMMAND moonlab tests/run.lua tests/${spec}
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 240 SKIP_RETURN_CODE ${skipped} ENVIRONMENT
+    "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache;MOONLAB_SANITIZE=${MOONLAB_SANITIZE}")
+endforeach()
