@@ -1,0 +1,42 @@
+/* Rows as vectors of numbers: categories one-hot, gaps filled, numbers scaled.
+ * All of it is learned from the training rows alone. */
+#ifndef ML_ENCODER_H
+#define ML_ENCODER_H
+#include "data/schema.h"
+
+typedef enum { ML_SCALE_NONE, ML_SCALE_STANDARD, ML_SCALE_MINMAX } ml_scaling;
+
+/* A number gives (value - center) / spread. A level gives 1 or 0, and 0 when it is unseen.
+ * Pixels and levels are never scaled. A gap stands for `fill`, the training mean before scaling. */
+typedef struct {
+    uint32_t input;
+    int32_t level; /* -1 for a number */
+    double fill, center, spread;
+} ml_feature;
+
+/* Start from {.alloc = alloc}. */
+typedef struct {
+    ml_alloc *alloc;
+    ml_feature *features; /* in the order of the inputs */
+    size_t width;
+} ml_encoder;
+
+/* A level gets a feature when a training row has it. `drop_first` leaves out each column's first
+ * such level, as a model with an intercept needs. */
+ml_status ml_encoder_learn(ml_encoder *encoder, const ml_match *training, ml_scaling scaling,
+                           bool drop_first);
+
+/* One row's `values` (see schema.h) to `width` numbers. */
+void ml_encode_floats(const ml_encoder *encoder, const double *values, float *out);
+void ml_encode_doubles(const ml_encoder *encoder, const double *values, double *out);
+
+/* Fills a count × width matrix, row by row. With NULL `rows`, they run on from `first`.
+ * Safe from many threads. */
+void ml_encode_rows_floats(const ml_encoder *encoder, const ml_match *match, const uint32_t *rows,
+                           size_t first, size_t count, float *out);
+void ml_encode_rows_doubles(const ml_encoder *encoder, const ml_match *match, const uint32_t *rows,
+                            size_t first, size_t count, double *out);
+
+void ml_encoder_free(ml_encoder *encoder);
+
+#endif
