@@ -1,0 +1,47 @@
+#include "core/gemm.h"
+
+#include <blis.h>
+#include <pthread.h>
+
+/* BLIS knows AMD's processors by their family, and gives one that is newer than itself its generic
+ * code. The Haswell kernels suit any processor with AVX2 and FMA. */
+static void choose_kernels(void)
+{
+#ifdef __x86_64__
+    static const char variable[] = "BLIS_ARCH_TYPE";
+    bool known = __builtin_cpu_is("amdfam15h") || __builtin_cpu_is("amdfam17h") ||
+                 __builtin_cpu_is("amdfam19h") || __builtin_cpu_is("intel");
+    if (!known && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+        !getenv(variable)) {
+        char number[16];
+        snprintf(number, sizeof number, "%d", BLIS_ARCH_HASWELL);
+        setenv(variable, number, 1);
+        bli_init();
+        unsetenv(variable);
+    }
+#endif
+}
+
+static void start_blis(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, choose_kernels);
+}
+
+#define OPERAND(matrix) (void *)(matrix).at, (inc_t)(matrix).row_step, (inc_t)(matrix).column_step
+
+void ml_gemm_floats(size_t rows, size_t columns, size_t depth, float scale, ml_matrix left,
+                    ml_matrix right, float keep, float *out, size_t out_step)
+{
+    start_blis();
+    bli_sgemm(BLIS_NO_TRANSPOSE, BLIS_NO_TRANSPOSE, (dim_t)rows, (dim_t)columns, (dim_t)depth,
+              &scale, OPERAND(left), OPERAND(right), &keep, out, (inc_t)out_step, 1);
+}
+
+void ml_gemm_doubles(size_t rows, size_t columns, size_t depth, double scale, ml_matrix left,
+                     ml_matrix right, double keep, double *out, size_t out_step)
+{
+    start_blis();
+    bli_dgemm(BLIS_NO_TRANSPOSE, BLIS_NO_TRANSPOSE, (dim_t)rows, (dim_t)columns, (dim_t)depth,
+              &scale, OPERAND(left), OPERAND(right), &keep, out, (inc_t)out_step, 1);
+}

@@ -1,0 +1,20 @@
+/* Large matrix products, by BLIS. Safe from many threads, and single-threaded itself: for results
+ * that do not depend on the threads, cut the work by its size alone. A call costs about 0.4 µs. */
+#ifndef ML_GEMM_H
+#define ML_GEMM_H
+#include "core/core.h"
+
+/* Item (i, j) is at[i * row_step + j * column_step]. Swap the steps to transpose. */
+typedef struct {
+    const void *at;
+    size_t row_step, column_step;
+} ml_matrix;
+
+/* out[rows][columns] = scale * left[rows][depth] * right[depth][columns] + keep * out.
+ * The rows of `out` lie `out_step` apart. With a `keep` of 0 it need not be set. */
+void ml_gemm_floats(size_t rows, size_t columns, size_t depth, float scale, ml_matrix left,
+                    ml_matrix right, float keep, float *out, size_t out_step);
+void ml_gemm_doubles(size_t rows, size_t columns, size_t depth, double scale, ml_matrix left,
+                     ml_matrix right, double keep, double *out, size_t out_step);
+
+#endif
