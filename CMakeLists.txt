@@ -73,7 +73,7 @@ file(GLOB host_sources CONFIGURE_DEPENDS src/host/*.c)
 add_executable(moonlab ${host_sources})
 target_link_libraries(moonlab PRIVATE bindings ${LUA_STATIC} PkgConfig::READLINE)
 # C modules find Lua in the program. Ctrl-C needs to know which coroutine runs.
-target_link_options(moonlab PRIVATE LINKER:-E)
+target_link_options(moonlab PRIVATE LINKER:-E LINKER:--wrap=lua_resume)
 
 # The same modules for stock lua5.4, which supplies Lua itself.
 add_library(module MODULE)

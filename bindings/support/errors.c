@@ -6,7 +6,7 @@
 
 enum { MESSAGE_SIZE = 4096, DEEPEST_LOOK = 64, ROOM_FOR_A_MESSAGE = 8 };
 
-static bool is_users(const lua_Debug *frame)
+bool mlb_is_users(const lua_Debug *frame)
 {
     static const char library[] = "=[moonlab]";
     return *frame->what != 'C' && strncmp(frame->source, library, sizeof library - 1) != 0;
@@ -17,7 +17,7 @@ void mlb_push_where(lua_State *L)
     lua_Debug frame;
     for (int level = 0; level < DEEPEST_LOOK && lua_getstack(L, level, &frame); level++) {
         lua_getinfo(L, "Sl", &frame);
-        if (is_users(&frame) && frame.currentline > 0) {
+        if (mlb_is_users(&frame) && frame.currentline > 0) {
             lua_pushfstring(L, "%s:%d: ", frame.short_src, frame.currentline);
             return;
         }
@@ -56,7 +56,7 @@ void mlb_error_in(lua_State *L, int function, const char *format, ...)
     if (lua_isfunction(L, function)) {
         lua_pushvalue(L, function);
         lua_getinfo(L, ">S", &definition);
-        if (is_users(&definition)) {
+        if (mlb_is_users(&definition)) {
             lua_pushfstring(L, "%s:%d: ", definition.short_src, definition.linedefined);
             raise_after_place(L, message);
         }

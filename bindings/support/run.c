@@ -3,13 +3,13 @@
 #include <unistd.h>
 
 #include "core/machine.h"
-#include "support/support.h"
+#include "support/watchdog.h"
 
 static const double SLICE = 0.004, SLICES_IN_A_LIMIT = 64, BAR_DELAY = 0.7, BAR_PERIOD = 0.1;
 /* Work can turn slow all at once, as when compiled rules hand back to the interpreter. */
 enum { BAR_WIDTH = 24, LARGEST_BUDGET = 1 << 14 };
 
-static int do_nothing(lua_State *L)
+int mlb_do_nothing(lua_State *L)
 {
     (void)L;
     return 0;
@@ -20,7 +20,7 @@ void mlb_poll(lua_State *L)
 {
     if (lua_gethook(L)) {
         luaL_checkstack(L, 1, NULL);
-        lua_pushcfunction(L, do_nothing);
+        lua_pushcfunction(L, mlb_do_nothing);
         lua_call(L, 0, 0);
     }
 }
@@ -51,12 +51,15 @@ static ml_status run_slices(lua_State *L, mlb_job *job, bool *drawn)
 {
     double started = ml_clock(), next_bar = job->name ? BAR_DELAY : INFINITY;
     double slice = job->seconds > 0 ? fmin(SLICE, job->seconds / SLICES_IN_A_LIMIT) : SLICE;
+    mlb_watchdog *watchdog = job->seconds > 0 ? mlb_watchdog_new(L, job->seconds) : NULL;
     job->elapsed = 0;
     for (size_t budget = 1;;) {
         mlb_poll(L);
         ml_status status = job->step(job->self, budget);
         double took = ml_clock() - started - job->elapsed;
         job->elapsed += took;
+        if (watchdog)
+            mlb_watchdog_feed(watchdog, took);
         if (status != ML_PAUSED)
             return status;
         if (job->seconds > 0 && job->elapsed >= job->seconds)

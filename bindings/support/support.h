@@ -42,6 +42,8 @@ ml_pool *mlb_pool(lua_State *L, int options);
 
 /* errors.c */
 
+/* Whether a function, described by lua_getinfo with "S", is Lua from outside the library. */
+bool mlb_is_users(const lua_Debug *frame);
 /* Pushes "file:line: " for the nearest caller outside moonlab's library, or "". */
 void mlb_push_where(lua_State *L);
 /* Raises at that caller. */

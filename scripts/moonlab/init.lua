@@ -1,14 +1,29 @@
----What all modules share: values by content, containers, seeds and saved models.
+---What all modules share: values by content, containers, seeds, saved models and help.
 ---@class moonlab
 local M = {}
 
 local core = require("moonlab.native.core")
 
----A deep copy, with the same metatables.
+---@param caller string
+---@param name string
+---@param value any
+---@param kind string The name of a kind in moonlab.support.options.
+---@param ... any Its bounds or its default.
+---@return any
+local function checked(caller, name, value, kind, ...)
+  local options = require("moonlab.support.options")
+  return options.argument("moonlab." .. caller, name, value, options[kind](...))
+end
+
+---The version, such as "0.1.0".
+---@type string
+M.version = core.version
+
+---A deep copy, with the same metatables. A table that stands twice becomes two, unless there is a cycle.
 ---@type fun(value: any): any
 M.copy = core.copy
 
----Whether two values have the same content.
+---Whether two values have the same content. Metatables are not compared.
 ---@type fun(a: any, b: any): boolean
 M.equal = core.equal
 
@@ -16,22 +31,90 @@ M.equal = core.equal
 ---@type fun(): number
 M.clock = core.clock
 
----A value as text.
+---A value as text, written as Lua would read it, with keys in order.
 ---@param value any
+---@param width? integer Break it into lines of about this many characters.
 ---@return string
-function M.show(value)
-  return require("moonlab.support.show").whole(value)
+function M.show(value, width)
+  return require("moonlab.support.show").whole(value, width and checked("show", "width", width, "integer", 1))
 end
 
----Restarts the program's generator.
+---A set that compares its items by content.
+---```lua
+---local seen = moonlab.set()
+---seen:add{ 1, 2 }
+---assert(seen:has{ 1, 2 } and #seen == 1)
+---```
+---@param items? any[]
+---@return moonlab.Set
+function M.set(items)
+  return require("moonlab.containers").set(checked("set", "items", items, "table", {}))
+end
+
+---A map that compares its keys by content.
+---@return moonlab.Map
+function M.map()
+  return require("moonlab.containers").map()
+end
+
+---A first-in, first-out queue.
+---@param items? any[]
+---@return moonlab.Queue
+function M.queue(items)
+  return require("moonlab.containers").queue(checked("queue", "items", items, "table", {}))
+end
+
+---A priority queue: lowest first, and ties first in, first out.
+---@return moonlab.Heap
+function M.heap()
+  return require("moonlab.containers").heap()
+end
+
+---Restarts the program's generator, which drives `math.random` and every call that is given no `seed`.
 ---@param seed integer
 function M.seed(seed)
+  seed = checked("seed", "the seed", seed, "integer")
   core.randomseed(seed)
+  math.randomseed(seed) -- stock Lua's is another generator
+end
+
+---Loads any saved model.
+---@param path string
+---@return any model
+function M.load(path)
+  return require("moonlab.support.models").load(checked("load", "the path", path, "string"))
+end
+
+---The engines' memory. The ceiling starts at half of what the machine or its container allows;
+---a search that meets it ends with the status "limit". In the program it binds Lua's own memory too.
+---@param ceiling? integer A new ceiling, in bytes.
+---@return integer used
+---@return integer ceiling
+function M.memory(ceiling)
+  ceiling = ceiling and checked("memory", "the ceiling", ceiling, "integer", 1 << 20)
+  local host = package.loaded["moonlab.host"]
+  if ceiling and host then
+    host.limit_heap(math.max(ceiling, 64 << 20))
+  end
+  return core.memory(ceiling or nil)
+end
+
+---The default for the option `threads`. It starts as the cores that the process may use.
+---@param count? integer A new default.
+---@return integer
+function M.threads(count)
+  return core.threads(count and checked("threads", "the count", count, "integer", 1, 256) or nil)
+end
+
+---Prints what a module, a function or a result is: `help "search"`, `help(search.astar)`.
+---@param topic? any A name, or the thing itself.
+function M.help(topic)
+  print((require("moonlab.help").text(topic)))
 end
 
 return setmetatable(M, {
   __index = function(_, name)
     local module = "moonlab." .. tostring(name)
-    return package.preload[module] and require(module)
+    return package.preload[module] and (require(module))
   end,
 })

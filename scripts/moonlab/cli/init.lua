@@ -1,28 +1,157 @@
--- The command line.
+-- The command line: lua5.4's own options, then a script or a command.
 local core = require("moonlab.native.core")
+local host = require("moonlab.host")
+local system = require("moonlab.native.system")
+
+require("moonlab.cli.globals").install()
+
+local FAILED, MISUSED, INTERRUPTED = 1, 2, 130
+
+---@param format string
+---@param ... any
+local function refuse(format, ...)
+  require("moonlab.support.arguments").refuse(format .. "\nSee: moonlab --help", ...)
+end
+
+---@param chunk function?
+---@param reason string?
+---@return function
+local function compiled(chunk, reason)
+  return chunk or error(reason, 0)
+end
+
+---@class moonlab.Invocation
+---@field steps { [1]: string, [2]: string? }[] The options in their order, each with its value.
+---@field has table<string, boolean>
+---@field script integer Where the script or command stands among the words; past the end for none.
+
+local TAKES_A_VALUE = { ["-e"] = true, ["-l"] = true, ["--seed"] = true }
+local ALIASES = { ["--version"] = "-v", ["-h"] = "--help" }
+local FLAGS = { ["-i"] = true, ["-v"] = true, ["-E"] = true, ["-W"] = true, ["--help"] = true }
+
+---@param words string[]
+---@return moonlab.Invocation
+local function read_options(words)
+  local steps, has, i = {}, {}, 2
+  while words[i] and words[i]:find("^%-.") and not has["--"] do
+    local option, value = words[i]:match("^(%-[el])(.+)$")
+    if not option then
+      option, value = words[i]:match("^(%-%-seed)=(.*)$")
+    end
+    option = option or ALIASES[words[i]] or words[i]
+    if TAKES_A_VALUE[option] and not value then
+      i = i + 1
+      value = words[i] or refuse("%s needs a value.", option)
+    elseif not (value or FLAGS[option] or option == "--") then
+      refuse("there is no option %s.", option)
+    end
+    steps[#steps + 1], has[option], i = { option, value }, true, i + 1
+  end
+  return { steps = steps, has = has, script = i }
+end
+
+---@param word string
+local function set_seed(word)
+  local seed = word == "random" and system.entropy() & 0x7FFFFFFF or math.tointeger(tonumber(word))
+  if word == "random" then
+    io.stderr:write(("moonlab: to repeat this run, use --seed %d\n"):format(seed))
+  end
+  core.randomseed(seed or refuse('--seed must be a whole number or "random", got "%s".', word))
+end
+
+local function run_lua_init()
+  local name = os.getenv("LUA_INIT_5_4") and "LUA_INIT_5_4" or "LUA_INIT"
+  local init = os.getenv(name)
+  if init and init:find("^@") then
+    dofile(init:sub(2))
+  elseif init then
+    compiled(load(init, "=" .. name))()
+  end
+end
+
+---@param invocation moonlab.Invocation
+local function run_options(invocation)
+  for _, step in ipairs(invocation.steps) do
+    if step[1] == "--seed" then
+      set_seed(step[2])
+    end
+  end
+  if invocation.has["-E"] then
+    package.path, package.cpath = host.default_path, host.default_cpath
+  else
+    run_lua_init()
+  end
+  for _, step in ipairs(invocation.steps) do
+    local option, value = step[1], step[2] or ""
+    if option == "-e" then
+      compiled(load(value, "=(command line)"))()
+    elseif option == "-l" then
+      local global, module = value:match("^(.-)=(.*)$")
+      _G[global or value] = require(module or value)
+    elseif option == "-W" then
+      warn("@on")
+    end
+  end
+end
+
+---@param name string
+---@param rest string[]
+---@param is_file boolean "--" stood before it.
+---@return integer? status
+local function run_script_or_command(name, rest, is_file)
+  if not is_file and package.preload["moonlab.commands." .. name] then
+    return require("moonlab.commands." .. name).run(rest)
+  elseif not is_file and name == "-" then
+    compiled(loadfile())(table.unpack(rest))
+  elseif not name:find("[./]") and not system.stat(name) then
+    local errors = require("moonlab.support.errors")
+    local names = errors.names(require("moonlab.cli.usage").commands())
+    refuse('there is no file or command "%s". %s', name, errors.suggest(name, names))
+  else
+    require("moonlab.support.scripts").load(name)(table.unpack(rest))
+  end
+  return nil
+end
+
+---@param words string[]
+---@return integer? status
+---@return boolean? interactive
+local function start(words)
+  local invocation = read_options(words)
+  local has, script = invocation.has, words[invocation.script]
+  if has["--help"] then
+    return print(require("moonlab.cli.usage").help())
+  end
+  _G.arg = table.move(words, 1, #words, script and 1 - invocation.script or 0, {})
+  local idle = not (script or has["-e"] or has["-v"] or has["-i"])
+  local interactive = has["-i"] or (idle and system.terminal(0) ~= nil)
+  if has["-v"] or interactive then
+    print(("moonlab %s (%s)"):format(core.version, _VERSION))
+  end
+  run_options(invocation)
+  if script or (idle and not interactive) then
+    local rest = table.move(words, invocation.script + 1, #words, 1, {})
+    return run_script_or_command(script or "-", rest, script and has["--"]), interactive
+  end
+  return nil, interactive
+end
+
+---@param problem any
+---@return any
+local function explain(problem)
+  return require("moonlab.cli.explain").error(problem, 2)
+end
 
 ---@param ... string The program's name and its arguments.
 ---@return integer status
 return function(...)
-  local words = { ... }
-  -- luacheck: ignore 122
-  _G.pairs, table.sort, math.random, math.randomseed = core.pairs, core.sort, core.random, core.randomseed
-  for _, name in ipairs({ "search", "minimax", "neural", "tree", "ga", "data", "learn", "rl", "logic", "plot" }) do
-    _G[name] = package.preload["moonlab." .. name] and require("moonlab." .. name)
-  end
-  _G.moonlab = require("moonlab")
-  _G.arg = table.move(words, 1, #words, -1, {})
-  local ok, message = xpcall(function()
-    if words[2] == "-e" then
-      return assert(load(words[3], "=(command line)"))()
-    elseif package.preload["moonlab.commands." .. words[2]] then
-      os.exit(require("moonlab.commands." .. words[2]).run(table.move(words, 3, #words, 1, {})) or 0, true)
-    end
-    package.path = (words[2]:match("^(.*)/") or ".") .. "/?.lua;" .. package.path
-    return assert(loadfile(words[2]))(table.unpack(words, 3))
-  end, debug.traceback)
+  local ok, outcome, extra = host.protect(start, explain, { ... })
   if not ok then
-    io.stderr:write(tostring(message), "\n")
+    io.stdout:flush()
+    io.stderr:write(require("moonlab.support.colour").paint("red", "moonlab: ", 2), tostring(outcome), "\n")
+    return extra and INTERRUPTED or (type(outcome) == "table" and MISUSED or FAILED)
+  elseif extra then
+    require("moonlab.cli.repl").run()
   end
-  return ok and 0 or 1
+  return outcome or 0
 end

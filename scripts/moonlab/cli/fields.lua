@@ -1,0 +1,55 @@
+-- The fields and methods that a value offers, for completion and for hints.
+local errors = require("moonlab.support.errors")
+
+local M = {}
+
+local LONGEST_CHAIN = 20
+
+---@param value any
+---@param name string
+---@return any
+function M.get(value, name)
+  local ok, field = pcall(function()
+    return value[name]
+  end)
+  return ok and field or nil
+end
+
+---The value of a path such as "a.b.c", or nil.
+---@param path string
+---@param lookup fun(name: string): any
+---@return any
+function M.follow(path, lookup)
+  local value = lookup(path:match("^[^.]*"))
+  for name in path:gmatch("%.([^.]*)") do
+    value = M.get(value, name)
+  end
+  return value
+end
+
+---@param value any
+---@return string[] names Sorted.
+function M.names(value)
+  local found = {}
+  M.get(value, "") -- a module fills itself at its first use
+  for _ = 1, LONGEST_CHAIN do
+    for name in next, type(value) == "table" and value or {} do
+      found[name] = type(name) == "string" and name:find("^[%a_][%w_]*$") and not name:find("^__") or nil
+    end
+    local metatable = debug.getmetatable(value)
+    local behind = metatable and rawget(metatable, "__index")
+    if type(behind) == "function" then
+      -- A function hides its names, so they are taken from the annotations of the kind.
+      for _, name in ipairs(require("moonlab.help.catalogue").members(rawget(metatable, "__name"))) do
+        found[name] = true
+      end
+    end
+    if type(behind) ~= "table" then
+      break
+    end
+    value = behind
+  end
+  return errors.names(found)
+end
+
+return M

@@ -1,0 +1,144 @@
+-- A next step for Lua's own errors, with an eye for habits brought from Python.
+local errors = require("moonlab.support.errors")
+local fields = require("moonlab.cli.fields")
+local modules = require("moonlab.cli.globals").modules
+
+local M = {}
+
+local PYTHON_NAMES = {
+  True = "true",
+  False = "false",
+  None = "nil",
+  len = "#list",
+  range = "for i = first, last do",
+  enumerate = "for i, item in ipairs(list) do",
+  str = "tostring",
+  int = "math.floor or tonumber",
+  float = "tonumber",
+  input = "io.read",
+  abs = "math.abs",
+  min = "math.min",
+  max = "math.max",
+  import = "require",
+  exit = "os.exit",
+  quit = "os.exit",
+}
+
+local SYNTAX = {
+  { "!=", 'In Lua, "not equal" is ~=.' },
+  { "[%w_%]]%s*[-+*/]=", "Lua has no += or -=. Write x = x + 1." },
+  { "^%s*elif%f[%W]", 'In Lua, "elif" is elseif.' },
+  { "^%s*def%s", "In Lua, a function is written: function name(x) ... end" },
+  { "^%s*import%s", "moonlab's modules are there already. For others: local name = require \"name\"" },
+  { "^%s*#", "In Lua, a comment begins with --." },
+  { "^%s*//", "In Lua, a comment begins with --." },
+  { ":%s*$", "In Lua, a block opens with `then` or `do`, and closes with `end`." },
+  { "[=(,]%s*%[[^[=]", "In Lua, a list is written with braces: {1, 2, 3}." },
+  { "^%s*e?l?s?e?if%s[^=]*[^=~<>]=[^=]", "To compare, write ==." },
+  { "&&", "In Lua, && is `and`." },
+  { "||", "In Lua, || is `or`." },
+  { "%*%*", "In Lua, a power is x ^ y." },
+}
+
+local GENERAL = {
+  { "attempt to index a nil value %(field '%?'%)", "An index is outside its table. Lists run from 1 to #list." },
+  { "nil value %(field '%?'%)", "The table has nothing at that index. Lists run from 1 to #list." },
+  { "attempt to add a 'string' with a", "To join strings, write a .. b." },
+  { "attempt to compare two table values", "Tables have no order. Compare their fields." },
+  { "attempt to concatenate a table value", "For a table as text, use moonlab.show(value)." },
+  { "for iterator 'for iterator'", "To go through a list, write: for i, item in ipairs(list) do" },
+  { "stack overflow", "A function calls itself without end, or too deeply. Check its base case." },
+}
+
+---@param rules string[][]
+---@param subject string
+---@return string?
+local function first_match(rules, subject)
+  for _, rule in ipairs(rules) do
+    if subject:find(rule[1]) then
+      return rule[2]
+    end
+  end
+  return nil
+end
+
+---@param name string
+---@param variables table<string, any>
+---@return any
+local function lookup(name, variables)
+  if variables[name] ~= nil then
+    return variables[name]
+  end
+  return rawget(_G, name)
+end
+
+local told = {}
+
+---A lost global is named at the next error, and after that only by a line that uses the module.
+---@param line string
+---@param variables table<string, any>
+---@return string?
+local function overwritten(line, variables)
+  for _, name in ipairs(errors.names(modules)) do
+    local value, field = lookup(name, variables), line:match("%f[%w_.]" .. name .. "%.([%a_][%w_]*)")
+    local module = name == "moonlab" and name or "moonlab." .. name
+    if not rawequal(value, modules[name]) then
+      local is_global = variables[name] == nil
+      if (is_global and not told[name]) or (field and modules[name][field] ~= nil) then
+        told[name] = is_global
+        local note = 'The module `%s` was overwritten by a variable of that name. Rename the variable, and get\n'
+          .. 'the module back with: %s = require "%s"'
+        return note:format(name, name, module)
+      end
+    end
+  end
+  return nil
+end
+
+---@param name string
+---@param variables table<string, any>
+---@return string
+local function unknown_global(name, variables)
+  if PYTHON_NAMES[name] then
+    return ("In Lua, %s is written: %s"):format(name, PYTHON_NAMES[name])
+  end
+  local nearest = errors.nearest(name, errors.names(variables)) or errors.nearest(name, errors.names(_G))
+  if nearest and #name > 2 then
+    return ('Did you mean "%s"?'):format(nearest)
+  end
+  return ("Nothing is called %s here. A local is known only below its own line, within its block."):format(name)
+end
+
+---@param name string
+---@param line string
+---@param variables table<string, any>
+---@return string?
+local function unknown_field(name, line, variables)
+  local path = line:match("([%a_][%w_.]*)[.:]" .. name .. "%f[^%w_]")
+  local owner = path and fields.follow(path, function(root)
+    return lookup(root, variables)
+  end)
+  local names = fields.names(owner)
+  if name == "append" then
+    return "To add to a list, write: table.insert(list, item)"
+  end
+  return names[1] and ('%s has no "%s". %s'):format(path, name, errors.suggest(name, names))
+end
+
+---@param message string
+---@param line string The line that it names, or "".
+---@param variables table<string, any> What is in scope there.
+---@return string?
+function M.for_error(message, line, variables)
+  local first = message:match("[^\n]*")
+  if first:find(" near ['<]") then
+    return first_match(SYNTAX, line)
+  end
+  local scope, name = first:match("a nil value %((%a+) '([%a_][%w_]*)'%)")
+  return overwritten(line, variables)
+    or (scope == "global" and unknown_global(name, variables))
+    or ((scope == "field" or scope == "method") and unknown_field(name, line, variables))
+    or first_match(GENERAL, first)
+end
+
+return M

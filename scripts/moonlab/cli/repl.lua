@@ -1,0 +1,148 @@
+-- The read-evaluate-print loop.
+local colour = require("moonlab.support.colour")
+local complete = require("moonlab.cli.complete")
+local explain = require("moonlab.cli.explain")
+local files = require("moonlab.support.files")
+local host = require("moonlab.host")
+local sessions = require("moonlab.cli.session")
+local show = require("moonlab.support.show")
+local system = require("moonlab.native.system")
+local text = require("moonlab.support.text")
+
+local M = {}
+
+local CHUNK = "stdin"
+
+---@return string? path
+local function open_history()
+  local folder = files.user_folder("state")
+  if folder and pcall(files.make_folder, folder, tonumber("700", 8)) then
+    host.open_history(folder .. "/history")
+    return folder .. "/history"
+  end
+  return nil
+end
+
+---@param ... any
+local function print_values(...)
+  local shown, width = table.pack(...), system.terminal(1) or 80
+  for i = 1, shown.n do
+    local value = shown[i]
+    if value == _G.help then
+      shown[i] = 'Type help() for an overview, help "search" for a module, or help(search.astar).'
+    else
+      shown[i] = type(value) == "string" and value or show.screen(value, width)
+    end
+  end
+  if shown.n > 0 then
+    print(table.concat(shown, "\t"))
+  end
+end
+
+---@param problem any
+---@return any
+local function handler(problem)
+  return explain.error(problem, 2)
+end
+
+---@param code string
+---@param chunk function?
+---@param reason string?
+---@return boolean ok
+local function evaluate(code, chunk, reason)
+  explain.sources[CHUNK] = code
+  local ok, message = host.protect(function()
+    print_values((chunk or error(reason, 0))())
+  end, handler)
+  io.stdout:flush()
+  if not ok then
+    io.stderr:write(colour.paint("red", tostring(message), 2), "\n")
+  end
+  return ok
+end
+
+---Whether a pasted line carries on the statement above it, as ":method()" and "or x" do.
+---@param line string?
+---@return boolean
+local function carries_on(line)
+  local start = line and line:match("^%s*([%a_]+)%f[^%w_]")
+  return start == "and" or start == "or" or (line or ""):find("^%s*[.:+*/,=][^:]") ~= nil
+end
+
+---Runs each whole statement of the lines, until one fails.
+---@param session moonlab.Session
+---@param lines string[]
+---@return string[] unfinished
+local function run_lines(session, lines)
+  local first = 1
+  for last = 1, #lines do
+    local code = table.concat(lines, "\n", first, last)
+    local chunk, reason, unfinished = session:compile(code, "=" .. CHUNK)
+    if not (unfinished or carries_on(lines[last + 1])) then
+      if not evaluate(code, chunk, reason) then
+        return {}
+      end
+      first = last + 1
+    end
+  end
+  return table.move(lines, first, #lines, 1, {})
+end
+
+---@param session moonlab.Session
+---@param continuing boolean
+---@return string|false|nil entry False after Ctrl-C, nil at the end.
+local function read(session, continuing)
+  local prompt = tostring(rawget(_G, continuing and "_PROMPT2" or "_PROMPT") or (continuing and ">> " or "> "))
+  if not system.terminal(0) then
+    io.stdout:write(prompt):flush()
+    return io.stdin:read("l")
+  elseif colour.wanted() then
+    prompt = "\1\27[1;36m\2" .. prompt .. "\1\27[0m\2"
+  end
+  return host.read_line(prompt, function(line, word)
+    return complete(session, line, word)
+  end)
+end
+
+function M.run()
+  local session, waiting, typed, history = sessions.new(), {}, {}, nil
+  if system.terminal(0) then
+    host.use_locale()
+    history = open_history()
+    print('Type help() for an overview. Tab completes names, Ctrl-C stops a run, Ctrl-D leaves.')
+  end
+  local function turn()
+    local entry = read(session, #waiting > 0)
+    if not entry then
+      return entry
+    end
+    typed[#typed + 1] = entry
+    local lines = text.lines(entry)
+    table.move(lines, 1, #lines, #waiting + 1, waiting)
+    local whole = table.concat(typed, "\n")
+    if whole:find("%S") and not select(3, session:compile(table.concat(waiting, "\n"), "=")) then
+      host.remember(whole, history)
+      typed = {}
+    end
+    waiting = run_lines(session, waiting)
+    return #waiting > 0
+  end
+  while true do
+    -- Ctrl-C may come between two statements too.
+    local ok, continuing, interrupted = host.protect(turn, tostring)
+    if continuing == nil then
+      break
+    elseif not (ok or interrupted) then
+      error(continuing, 0)
+    elseif interrupted or not continuing then
+      waiting, typed = {}, {}
+    end
+  end
+  if #waiting > 0 then
+    local code = table.concat(waiting, "\n")
+    evaluate(code, session:compile(code, "=" .. CHUNK))
+  end
+  print()
+end
+
+return M

@@ -1,0 +1,86 @@
+-- Compiles what is typed at the REPL, so that a local of one line is the same variable on the next.
+--
+-- Each local lives on as the upvalue of a small function, made by code added after the line. A
+-- later line is wrapped in a function whose upvalues are then joined to those.
+local keywords = require("moonlab.support.show").keywords
+
+local M = {}
+
+---@class moonlab.Session
+---@field locals table<string, function>
+local Session = {}
+Session.__index = Session
+
+---@return moonlab.Session
+function M.new()
+  return setmetatable({ locals = {} }, Session)
+end
+
+---@param name string
+---@return any
+function Session:lookup(name)
+  if self.locals[name] then
+    return self.locals[name]()
+  end
+  return rawget(_G, name)
+end
+
+---@param readers table<string, function> For each name that may be a local, a function that gives it.
+function Session:keep(readers)
+  for name, reader in next, readers do
+    local upvalue = debug.getupvalue(reader, 1)
+    if upvalue == name then
+      self.locals[name] = reader
+    elseif not upvalue then -- a <const> that the compiler folded away
+      local value = reader()
+      self.locals[name] = function()
+        return value
+      end
+    end
+  end
+end
+
+---@param code string Known to compile.
+---@param chunk_name string
+---@return function?
+function Session:wrap(code, chunk_name)
+  local seen, declared, readers = { _ENV = true }, { "keep_locals_" }, {}
+  for name in code:gmatch("[%a_][%w_]*") do
+    if not (seen[name] or keywords[name]) then
+      seen[name] = true
+      declared[#declared + 1] = self.locals[name] and name or nil
+      readers[#readers + 1] = ("%s = function() return %s end"):format(name, name)
+    end
+  end
+  local opening = ("local %s = ... return function(...) %s\n"):format(table.concat(declared, ", "), code)
+  local keeping = code:find("local") and (";keep_locals_{ %s } end"):format(table.concat(readers, ", "))
+  -- Nothing may follow a `return`.
+  local outer = keeping and load(opening .. keeping, chunk_name, "t") or load(opening .. "end", chunk_name, "t")
+  local chunk = outer and outer(function(found)
+    self:keep(found)
+  end)
+  for i = 1, chunk and debug.getinfo(chunk, "u").nups or 0 do
+    local reader = self.locals[debug.getupvalue(chunk, i)]
+    if reader then
+      debug.upvaluejoin(chunk, i, reader, 1)
+    end
+  end
+  return chunk
+end
+
+---Compiles an expression, whose values are returned, or else statements.
+---@param code string
+---@param chunk_name string
+---@return function? chunk
+---@return string? reason
+---@return boolean? unfinished More lines may mend it.
+function Session:compile(code, chunk_name)
+  local expression, not_expression = load("return " .. code, chunk_name, "t")
+  local statements, reason = load(code, chunk_name, "t")
+  if expression or statements then
+    return self:wrap(expression and "return " .. code or code, chunk_name) or expression or statements
+  end
+  return nil, reason, (reason .. "\n" .. not_expression .. "\n"):find("<eof>\n") ~= nil
+end
+
+return M

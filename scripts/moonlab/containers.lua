@@ -1,0 +1,305 @@
+-- Sets and maps keyed by content, a queue and a heap. All keep the order in which things came.
+local core = require("moonlab.native.core")
+local errors = require("moonlab.support.errors")
+local kinds = require("moonlab.support.kinds")
+local show = require("moonlab.support.show")
+
+local key_of = core.key
+
+local M = {}
+
+---@param name string
+---@return fun(container: table): string
+local function listing(name)
+  return function(container)
+    return name .. show.screen(container:list(), 100)
+  end
+end
+
+---@param container { size: integer }
+---@return integer
+local function size_of(container)
+  return container.size
+end
+
+---@param container any
+---@param class table
+---@param method string
+local function check_self(container, class, method)
+  if getmetatable(container) ~= class then
+    errors.raise("%s is a method: call it with a colon, as in x:%s(...).", method, method)
+  end
+end
+
+---Values under keys that are compared by content. `#map` is its size; `pairs` goes in order of entry.
+---@class moonlab.Map
+---@field package size integer
+---@field package entries table<string, table> Each is { key, value }, in a ring with `ring`.
+---@field package ring table
+local Map = kinds.define("moonlab.Map", listing("map"))
+Map.__len = size_of
+
+---@param class table
+---@return any
+local function new_keyed(class)
+  local ring = {}
+  ring.before, ring.after = ring, ring
+  return setmetatable({ size = 0, entries = {}, ring = ring }, class)
+end
+
+---@param map moonlab.Map|moonlab.Set
+---@param key any
+---@param value any
+---@return boolean changed Whether an entry came or went.
+local function put(map, key, value)
+  local content = key_of(key, "the key")
+  local entry, ring = map.entries[content], map.ring
+  if entry and value ~= nil then
+    entry[2] = value
+    return false
+  elseif entry then
+    entry.before.after, entry.after.before, entry[2] = entry.after, entry.before, nil
+    map.entries[content], map.size = nil, map.size - 1
+  elseif value ~= nil then
+    entry = { core.copy(key), value, before = ring.before, after = ring }
+    ring.before.after, ring.before = entry, entry
+    map.entries[content], map.size = entry, map.size + 1
+  end
+  return entry ~= nil
+end
+
+---@param map moonlab.Map|moonlab.Set
+---@return fun(): any, any
+local function entries_of(map)
+  local entry = map.ring
+  return function()
+    repeat
+      entry = entry.after
+    until entry == map.ring or entry[2] ~= nil
+    return entry[1], entry[2]
+  end
+end
+Map.__pairs = entries_of
+
+---The value under a key, or nil.
+---@param key any
+---@return any
+function Map:get(key)
+  check_self(self, Map, "get")
+  local entry = self.entries[key_of(key, "the key")]
+  return entry and entry[2]
+end
+
+---Sets the value under a copy of the key. A nil value removes the key.
+---@param key any
+---@param value any
+function Map:set(key, value)
+  check_self(self, Map, "set")
+  put(self, key, value)
+end
+
+---Whether the key has a value.
+---@param key any
+---@return boolean
+function Map:has(key)
+  check_self(self, Map, "has")
+  return self:get(key) ~= nil
+end
+
+---The entries as { key, value }.
+---@return any[][]
+function Map:list()
+  check_self(self, Map, "list")
+  local list = {}
+  for key, value in entries_of(self) do
+    list[#list + 1] = { key, value }
+  end
+  return list
+end
+
+---Items that are compared by content. `#set` is its size; `pairs` goes in order of entry.
+---@class moonlab.Set
+---@field package size integer
+---@field package entries table<string, table>
+---@field package ring table
+local Set = kinds.define("moonlab.Set", listing("set"))
+Set.__len, Set.__pairs = size_of, entries_of
+
+---Adds a copy of the item.
+---@param item any
+---@return boolean new False when it was there already.
+function Set:add(item)
+  check_self(self, Set, "add")
+  return put(self, item, true)
+end
+
+---Takes the item out.
+---@param item any
+---@return boolean found
+function Set:remove(item)
+  check_self(self, Set, "remove")
+  return put(self, item, nil)
+end
+
+---Whether an equal item is in the set.
+---@param item any
+---@return boolean
+function Set:has(item)
+  check_self(self, Set, "has")
+  return self.entries[key_of(item, "the item")] ~= nil
+end
+
+---The items.
+---@return any[]
+function Set:list()
+  check_self(self, Set, "list")
+  local list = {}
+  for item in entries_of(self) do
+    list[#list + 1] = item
+  end
+  return list
+end
+
+---First in, first out. `#queue` is its size.
+---@class moonlab.Queue
+---@field package size integer
+---@field package first integer
+---@field package items any[]
+local Queue = kinds.define("moonlab.Queue", listing("queue"))
+Queue.__len = size_of
+
+---Adds at the back.
+---@param item any
+function Queue:push(item)
+  check_self(self, Queue, "push")
+  self.items[self.first + self.size], self.size = item, self.size + 1
+end
+
+---The front item, left in place; nil when the queue is empty.
+---@return any
+function Queue:peek()
+  check_self(self, Queue, "peek")
+  return self.items[self.first]
+end
+
+---Takes the front item; nil when the queue is empty.
+---@return any
+function Queue:pop()
+  check_self(self, Queue, "pop")
+  local item = self.items[self.first]
+  if self.size > 0 then
+    self.items[self.first], self.first, self.size = nil, self.first + 1, self.size - 1
+  end
+  return item
+end
+
+---The items, front first.
+---@return any[]
+function Queue:list()
+  check_self(self, Queue, "list")
+  return table.move(self.items, self.first, self.first + self.size - 1, 1, {})
+end
+
+---Lowest priority first; among equals, first in, first out. `#heap` is its size.
+---@class moonlab.Heap
+---@field package size integer
+---@field package pushed integer
+---@field package entries table[] Each is { priority, its turn, item }.
+local Heap = kinds.define("moonlab.Heap", listing("heap"))
+Heap.__len = size_of
+
+---@param a table
+---@param b table
+---@return boolean
+local function precedes(a, b)
+  return a[1] < b[1] or (a[1] == b[1] and a[2] < b[2])
+end
+
+---Adds an item.
+---@param item any
+---@param priority? number A number may stand for its own priority.
+function Heap:push(item, priority)
+  check_self(self, Heap, "push")
+  priority = priority or item
+  if type(priority) ~= "number" or priority ~= priority then
+    errors.raise("heap:push(item, priority): the priority must be a number, got %s.", show.brief(priority))
+  end
+  self.size, self.pushed = self.size + 1, self.pushed + 1
+  local entries, entry, at = self.entries, { priority, self.pushed, item }, self.size
+  while at > 1 and priority < entries[at // 2][1] do
+    entries[at], at = entries[at // 2], at // 2
+  end
+  entries[at] = entry
+end
+
+---The first item, left in place; nil when the heap is empty.
+---@return any item
+---@return number? priority
+function Heap:peek()
+  check_self(self, Heap, "peek")
+  local first = self.entries[1] or {}
+  return first[3], first[1]
+end
+
+---Takes the first item; nil when the heap is empty.
+---@return any item
+---@return number? priority
+function Heap:pop()
+  check_self(self, Heap, "pop")
+  local entries, size = self.entries, self.size - 1
+  local first, last, at = entries[1], entries[size + 1], 1
+  if not first then
+    return nil
+  end
+  while 2 * at <= size do
+    local child = 2 * at
+    child = child < size and precedes(entries[child + 1], entries[child]) and child + 1 or child
+    if precedes(last, entries[child]) then
+      break
+    end
+    entries[at], at = entries[child], child
+  end
+  entries[at] = last
+  entries[size + 1], self.size = nil, size
+  return first[3], first[1]
+end
+
+---The items, in the order in which they would leave.
+---@return any[]
+function Heap:list()
+  check_self(self, Heap, "list")
+  local list = table.move(self.entries, 1, self.size, 1, {})
+  table.sort(list, precedes)
+  for i, entry in ipairs(list) do
+    list[i] = entry[3]
+  end
+  return list
+end
+
+---@return moonlab.Map
+function M.map()
+  return new_keyed(Map)
+end
+
+---@param items any[]
+---@return moonlab.Set
+function M.set(items)
+  local set = new_keyed(Set)
+  for _, item in ipairs(items) do
+    set:add(item)
+  end
+  return set
+end
+
+---@param items any[]
+---@return moonlab.Queue
+function M.queue(items)
+  return setmetatable({ size = #items, first = 1, items = table.move(items, 1, #items, 1, {}) }, Queue)
+end
+
+---@return moonlab.Heap
+function M.heap()
+  return setmetatable({ size = 0, pushed = 0, entries = {} }, Heap)
+end
+
+return M

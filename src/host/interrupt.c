@@ -1,0 +1,115 @@
+/* Ctrl-C. The signal sets a hook on the running coroutine, and the hook raises an error. A second
+ * hook raises it again wherever a script catches it, until host_protect does. Close handlers run
+ * as usual on the way out. Lua runs no hook in a finaliser or inside a C function, so another
+ * Ctrl-C while the first is pending ends the process. */
+#include <signal.h>
+#include <stddef.h>
+
+#include "core/core.h"
+#include "host/host.h"
+
+enum { CALM, PRESSED, RAISED };
+
+static volatile sig_atomic_t stage;
+static lua_State *volatile running;
+static lua_CFunction catchers[5];
+
+static void raise_again(lua_State *L, lua_Debug *event);
+
+static void raise_interrupt(lua_State *L, lua_Debug *event)
+{
+    (void)event;
+    lua_sethook(L, stage == CALM ? NULL : raise_again, LUA_MASKRET, 0);
+    if (stage == CALM)
+        return;
+    stage = RAISED;
+    lua_pushliteral(L, "interrupted");
+    lua_error(L);
+}
+
+static void raise_again(lua_State *L, lua_Debug *event)
+{
+    lua_getinfo(L, "f", event);
+    lua_CFunction returning = lua_tocfunction(L, -1);
+    lua_pop(L, 1);
+    for (size_t i = 0; i < ML_COUNT(catchers); i++)
+        if (returning == catchers[i] || stage == CALM)
+            raise_interrupt(L, event);
+}
+
+static void set_hook(lua_State *L)
+{
+    if (stage == PRESSED)
+        lua_sethook(L, raise_interrupt, LUA_MASKCALL | LUA_MASKRET | LUA_MASKCOUNT, 1);
+    else if (stage == RAISED)
+        lua_sethook(L, raise_again, LUA_MASKRET, 0);
+}
+
+static void on_interrupt(int number)
+{
+    if (stage != CALM || !running) {
+        signal(number, SIG_DFL);
+        raise(number);
+        return;
+    }
+    stage = PRESSED;
+    set_hook(running);
+}
+
+/* The linker sends Lua's own calls of lua_resume here. */
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
+int __real_lua_resume(lua_State *L, lua_State *from, int arguments, int *results);
+int __wrap_lua_resume(lua_State *L, lua_State *from, int arguments, int *results)
+{
+    lua_State *resumer = running;
+    running = L;
+    set_hook(L);
+    int status = __real_lua_resume(L, from, arguments, results);
+    running = resumer;
+    if (resumer)
+        set_hook(resumer);
+    return status;
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+void host_catch_interrupts(lua_State *L)
+{
+    static const char *const names[][2] = {{"_G", "pcall"},
+                                           {"_G", "xpcall"},
+                                           {"_G", "load"},
+                                           {"coroutine", "resume"},
+                                           {"coroutine", "close"}};
+    running = L;
+    for (size_t i = 0; L && i < ML_COUNT(catchers); i++) {
+        lua_getglobal(L, names[i][0]);
+        lua_getfield(L, -1, names[i][1]);
+        catchers[i] = lua_tocfunction(L, -1);
+        lua_pop(L, 2);
+    }
+    /* Without SA_RESTART, so that a wait for input ends too. */
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
+}
+
+bool host_take_interrupt(lua_State *L)
+{
+    if (stage == CALM)
+        return false;
+    lua_sethook(L, NULL, 0, 0);
+    stage = CALM;
+    return true;
+}
+
+/* protect(body, handler, ...) is xpcall, with "interrupted" as a third result after Ctrl-C. */
+int host_protect(lua_State *L)
+{
+    luaL_checktype(L, 2, LUA_TFUNCTION);
+    lua_pushvalue(L, 1);
+    lua_insert(L, 3);
+    bool ok = lua_pcall(L, lua_gettop(L) - 3, LUA_MULTRET, 2) == LUA_OK;
+    luaL_checkstack(L, 2, "too many results");
+    lua_pushboolean(L, ok);
+    lua_replace(L, 2);
+    if (!ok && host_take_interrupt(L))
+        lua_pushliteral(L, "interrupted");
+    return lua_gettop(L) - 1;
+}

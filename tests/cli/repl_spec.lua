@@ -1,0 +1,141 @@
+local helper = require("support.helper")
+local open_terminal = require("support.terminal")
+
+local function typed(lines)
+  local run = helper.moonlab({ "-i" }, { input = lines })
+  return run.output:gsub("^[^\n]*\n", ""):gsub(">>? ", ""):gsub("\n$", ""), run.errors
+end
+
+local function repl(settings)
+  local terminal = open_terminal({}, settings)
+  terminal:await("\n>")
+  return terminal
+end
+
+describe("the REPL", function()
+  it("keeps locals, as the same variables", function()
+    local output = typed([[
+local count, limit <const> = 1, 4
+local function bump() count = count + 1 return count end
+bump()
+count = 10
+bump() + limit
+local count = "new"
+bump(), count, _G.count
+]])
+    assert.equal("2\n15\n12\tnew\tnil\n", output)
+  end)
+
+  it("waits for the rest of a statement or an expression", function()
+    assert.equal("1\n2\n3\n", (typed("for i = 1, 2 do\nprint(i)\nend\n1 +\n2\n")))
+  end)
+
+  it("prints long and cyclic values", function()
+    local output = typed("t = { a = { 1, 'x' } } t.self = t\nt\nlong = {} for i = 1, 1e5 do long[i] = i end\nlong\n")
+    assert.matches('{a = {1, "x"}, self = <cycle>}', output, 1, true)
+    assert.matches("... 99,900 more", output, 1, true)
+  end)
+
+  it("goes on after an error", function()
+    local output, errors = typed("local kept = 5\nerror('bad')\nx = = 1\nkept\n")
+    assert.equal("5\n", output)
+    assert.matches("^stdin:1: bad\nstdin:1: unexpected symbol", errors)
+  end)
+
+  it("explains a function, a module and a result", function()
+    local output = typed("help(search.astar)\nhelp 'search'\nhelp(moonlab.heap())\nhelp 'search.astr'\n")
+    for _, fragment in ipairs({ "search.astar(problem, options)", "max_nodes", ".bfs(", ":pop()", '"search.astar"?' }) do
+      assert.matches(fragment, output, 1, true)
+    end
+  end)
+end)
+
+describe("the REPL on a terminal", function()
+  it("completes names, fields and methods", function()
+    local terminal <close> = repl()
+    terminal:enter("local waiting = moonlab.queue{ 77 }")
+    terminal:type("print(wait\t:pe\t(), minim\t.alph\t ~= nil)\r")
+    terminal:await("print%(waiting:peek%(%), minimax.alphabeta ~= nil%)\n77%s+true")
+  end)
+
+  it("runs a pasted block", function()
+    local terminal <close> = repl()
+    terminal:paste('local word = ("ab")\n\t:rep(2)\nlocal function f()\n\treturn #word\nend\nf() * 1000')
+    terminal:press("Enter")
+    terminal:await("\n4000\n")
+  end)
+
+  it("remembers entries across runs, a block as one", function()
+    local state = { "XDG_STATE_HOME=" .. helper.folder() }
+    do
+      local terminal <close> = repl(state)
+      terminal:type("for i = 6, 6 do\rprint(i * 7)\rend\r")
+      terminal:await("\n42\n>")
+      terminal:press("C-d")
+      terminal:await("ended with 0")
+    end
+    local terminal <close> = repl(state)
+    terminal:press("Up", "Enter")
+    terminal:await("\n42\n")
+  end)
+
+  it("has colour unless NO_COLOR is set", function()
+    for setting, coloured in pairs({ ["NO_COLOR="] = true, ["NO_COLOR=1"] = false }) do
+      local terminal <close> = repl({ setting })
+      assert.equal(coloured, terminal:tmux("capture-pane", "-p", "-e"):find("\27%[") ~= nil)
+    end
+  end)
+
+  it("stops any loop at Ctrl-C, and keeps its variables", function()
+    local terminal <close> = repl()
+    terminal:enter("local kept, spin = 100, function() while true do end end")
+    terminal:enter("local endless = { start = 0, actions = function() return { 1 } end, goal = -1 }")
+    terminal:enter("endless.result = function(s) return s + 1 end")
+    for i, loop in ipairs({
+      "spin()",
+      "while true do pcall(spin) end",
+      "while true do xpcall(pcall, tostring, spin) end",
+      "while true do coroutine.resume(coroutine.create(spin)) end",
+      "coroutine.wrap(function() while true do pcall(coroutine.wrap(spin)) end end)()",
+      "search.bfs(endless, { max_nodes = 1e9 })",
+      "io.read()",
+    }) do
+      terminal:enter(("print('loop ' .. %d) %s"):format(i, loop))
+      terminal:await("loop " .. i)
+      terminal:press("C-c")
+      terminal:await("loop " .. i .. ".*interrupted.*\n>")
+      terminal:enter("kept + " .. i)
+      terminal:await("\n" .. 100 + i .. "\n")
+    end
+    terminal:type("half a line")
+    terminal:press("C-c")
+    terminal:await("%^C\n>\n*$")
+    terminal:enter("kept * 2")
+    terminal:await("\n200\n")
+  end)
+end)
+
+describe("Ctrl-C in a script", function()
+  it("runs close handlers and exits with 130", function()
+    local terminal <close> = open_terminal({ "-e", [[
+      local _ <close> = setmetatable({}, { __close = function() print("cleaned up") end })
+      print("ready") while true do end]] })
+    terminal:await("ready")
+    terminal:press("C-c")
+    terminal:await("cleaned up.*interrupted.*ended with 130")
+  end)
+
+  for name, code in pairs({
+    finaliser = "setmetatable({}, { __gc = function() print('ready') while true do end end }) collectgarbage()",
+    ["pattern match"] = "string.find(('a'):rep(99), print('ready') or ('a*'):rep(40) .. 'b')",
+  }) do
+    it("ends a " .. name .. " the second time", function()
+      local terminal <close> = open_terminal({ "-e", code })
+      terminal:await("ready")
+      terminal:press("C-c")
+      terminal:await("%^C")
+      terminal:press("C-c")
+      terminal:await("ended with 130")
+    end)
+  end
+end)

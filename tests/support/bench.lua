@@ -1,0 +1,19 @@
+-- What the benchmark's rows share.
+local M = {}
+
+-- Ends the row, which is then shown as skipped.
+function M.skip(reason)
+  error({ skipped = reason })
+end
+
+function M.reference(path)
+  return (os.getenv("MOONLAB_REFERENCE_DATA") or M.skip("MOONLAB_REFERENCE_DATA is not set")) .. "/" .. path
+end
+
+-- The images and the labels of "train" or "t10k", from Debian's dataset-fashion-mnist.
+function M.fashion(split)
+  local stem = "/usr/share/datasets/fashion-mnist/" .. split
+  return stem .. "-images-idx3-ubyte.gz", stem .. "-labels-idx1-ubyte.gz"
+end
+
+return M
