@@ -2,6 +2,7 @@
  * handle is closed or collected. Both ways of starting take the options:
  *   input    text for standard input; otherwise it is empty
  *   capture  "apart" or "together": keep standard output and error for child:output()
+ *   log      a file to keep both in, instead of memory
  *   folder   the working folder */
 #include <errno.h>
 #include <fcntl.h>
@@ -40,6 +41,7 @@ static launch prepare(lua_State *L)
     launch next = {.captured = mlb_choice_field(L, OPTIONS, "capture", captures, CAPTURE_NOTHING)};
     if (lua_getfield(L, OPTIONS, "folder") != LUA_TNIL)
         next.folder = mlb_check_path(L, -1);
+    const char *log = lua_getfield(L, OPTIONS, "log") == LUA_TNIL ? NULL : mlb_check_path(L, -1);
     size_t size;
     lua_getfield(L, OPTIONS, "input");
     const char *input = luaL_optlstring(L, -1, "", &size);
@@ -54,8 +56,12 @@ static launch prepare(lua_State *L)
     next.far->output = checked(L, memfd_create("input", MFD_CLOEXEC));
     checked(L, ml_write_all(next.far->output, input, size) ? 0 : -1);
     lseek(next.far->output, 0, SEEK_SET);
-    if (next.captured != CAPTURE_NOTHING)
+    if (log) {
+        next.captured = CAPTURE_TOGETHER;
+        next.child->output = checked(L, open(log, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+    } else if (next.captured != CAPTURE_NOTHING) {
         next.child->output = checked(L, memfd_create("output", MFD_CLOEXEC));
+    }
     if (next.captured == CAPTURE_APART)
         next.child->errors = checked(L, memfd_create("errors", MFD_CLOEXEC));
     return next;

@@ -203,6 +203,15 @@ static int kill_child(lua_State *L)
     return push_ending(L, peer);
 }
 
+/* child:interrupt() is its Ctrl-C. */
+static int interrupt(lua_State *L)
+{
+    mlb_peer *peer = mlb_object(L, 1, &MLB_PEER);
+    if (peer->pid && !has_ended(peer, false))
+        kill(peer->pid, SIGINT);
+    return 0;
+}
+
 static void push_captured(lua_State *L, int descriptor)
 {
     struct stat facts;
@@ -254,8 +263,9 @@ int mlb_peer_ready(lua_State *L)
 void mlb_peer_define_methods(lua_State *L)
 {
     static const luaL_Reg methods[] = {
-        {"send", send_message}, {"receive", receive}, {"wait", wait_for_end}, {"kill", kill_child},
-        {"output", output},     {"pid", pid},         {NULL, NULL},
+        {"send", send_message},   {"receive", receive}, {"wait", wait_for_end},
+        {"kill", kill_child},     {"output", output},   {"pid", pid},
+        {"interrupt", interrupt}, {NULL, NULL},
     };
     mlb_push_metatable(L, &MLB_PEER);
     luaL_newlib(L, methods);

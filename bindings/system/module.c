@@ -127,28 +127,40 @@ static int replace(lua_State *L)
     return 2;
 }
 
-static void unlock(void *descriptor, ml_alloc *alloc)
+typedef struct {
+    int descriptor;
+    pid_t owner;
+} held_lock;
+
+static void unlock(void *payload, ml_alloc *alloc)
 {
     (void)alloc;
-    if (*(int *)descriptor > 0)
-        close(*(int *)descriptor);
+    const held_lock *held = payload;
+    if (held->descriptor <= 0)
+        return;
+    /* A forked child shares the lock: it must neither end it nor keep it from ending. */
+    if (held->owner == getpid())
+        fcntl(held->descriptor, F_OFD_SETLK, &(struct flock){.l_type = F_UNLCK});
+    close(held->descriptor);
 }
 
-/* lock(path, [byte]) gives a closable lock on one byte of the file, or false when another holds it.
- * It ends with its holders, however they die, and works over NFS. */
+/* lock(path, [byte], [shared]) gives a closable lock on one byte of the file, or false when another
+ * holds it. It ends with its holders, however they die, and works over NFS. */
 static int lock(lua_State *L)
 {
-    static const mlb_type type = {"moonlab.Lock", sizeof(int), 0, unlock, true};
+    static const mlb_type type = {"moonlab.Lock", sizeof(held_lock), 0, unlock, true};
     const char *path = mlb_check_path(L, 1);
-    struct flock byte = {.l_type = F_WRLCK, .l_start = luaL_optinteger(L, 2, 0), .l_len = 1};
-    int *descriptor = mlb_new(L, &type);
-    *descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    if (*descriptor >= 0 && fcntl(*descriptor, F_OFD_SETLK, &byte) == 0)
+    struct flock byte = {.l_type = lua_toboolean(L, 3) ? F_RDLCK : F_WRLCK,
+                         .l_start = luaL_optinteger(L, 2, 0),
+                         .l_len = 1};
+    held_lock *held = mlb_new(L, &type);
+    *held = (held_lock){open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666), getpid()};
+    if (held->descriptor >= 0 && fcntl(held->descriptor, F_OFD_SETLK, &byte) == 0)
         return 1;
-    if (*descriptor < 0 || (errno != EAGAIN && errno != EACCES))
+    if (held->descriptor < 0 || (errno != EAGAIN && errno != EACCES))
         return luaL_fileresult(L, 0, path);
-    close(*descriptor);
-    *descriptor = 0;
+    close(held->descriptor);
+    held->descriptor = 0;
     lua_pushboolean(L, false);
     return 1;
 }
@@ -195,6 +207,12 @@ static int entropy(lua_State *L)
     return 1;
 }
 
+static int pid(lua_State *L)
+{
+    lua_pushinteger(L, getpid());
+    return 1;
+}
+
 MLB_MODULE(system)
 {
     static const luaL_Reg functions[] = {
@@ -211,6 +229,7 @@ MLB_MODULE(system)
         {"sleep", sleep_seconds},
         {"hash", hash},
         {"entropy", entropy},
+        {"pid", pid},
         {NULL, NULL},
     };
     luaL_newlib(L, functions);

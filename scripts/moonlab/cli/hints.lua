@@ -41,7 +41,7 @@ local SYNTAX = {
 }
 
 local GENERAL = {
-  { "attempt to index a nil value %(field '%?'%)", "An index is outside its table. Lists run from 1 to #list." },
+  { "nil value %(field 'integer index'%)", "The table has nothing at that index. Lists run from 1 to #list." },
   { "nil value %(field '%?'%)", "The table has nothing at that index. Lists run from 1 to #list." },
   { "attempt to add a 'string' with a", "To join strings, write a .. b." },
   { "attempt to compare two table values", "Tables have no order. Compare their fields." },

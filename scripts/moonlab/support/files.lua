@@ -88,9 +88,11 @@ function M.user_folder(purpose)
   return base and base .. "/moonlab"
 end
 
----@param folder { path: string }
+---@param folder { path: string, owner: integer }
 local function remove_folder(folder)
-  system.remove_tree(folder.path)
+  if folder.owner == system.pid() then -- a forked child collects its parent's handles too
+    system.remove_tree(folder.path)
+  end
 end
 
 ---A private folder that is removed when the handle is closed or collected.
@@ -98,7 +100,7 @@ end
 function M.temporary_folder()
   local prefix = (os.getenv("TMPDIR") or "/tmp") .. "/moonlab-"
   local path = checked("cannot make the folder ", system.temporary_folder(prefix))
-  return setmetatable({ path = path }, { __close = remove_folder, __gc = remove_folder })
+  return setmetatable({ path = path, owner = system.pid() }, { __close = remove_folder, __gc = remove_folder })
 end
 
 return M
