@@ -1,0 +1,154 @@
+-- Genomes, and the operators that suit each kind.
+local errors = require("moonlab.support.errors")
+local kinds = require("moonlab.support.kinds")
+local native = require("moonlab.native.ga")
+local options = require("moonlab.support.options")
+local show = require("moonlab.support.show")
+local text = require("moonlab.support.text")
+
+local M = {}
+
+---The shape of every candidate of a problem.
+---@class moonlab.ga.Genome
+---@field kind "bits"|"integers"|"reals"|"permutation"|"symbols"
+---@field length integer The number of genes.
+---@field low? number|number[] The least value of all genes, or of each.
+---@field high? number|number[] The greatest.
+---@field alphabet? any[] The symbols.
+local Genome = kinds.define("ga.Genome", function(genome)
+  local arguments = { tostring(genome.length) }
+  for _, name in ipairs({ "low", "high", "alphabet" }) do
+    arguments[#arguments + 1] = genome[name] and show.brief(genome[name])
+  end
+  return ("ga.%s(%s)"):format(genome.kind, table.concat(arguments, ", "))
+end)
+
+M.GENOME = options.kind("made by ga.bits, ga.integers, ga.reals, ga.permutation or ga.symbols", function(value)
+  return getmetatable(value) == Genome
+end)
+
+local SPLICES = { "two_point", "one_point", "uniform" }
+
+-- The first of each list is the default.
+local OPERATORS = {
+  bits = { crossover = SPLICES, mutation = { "flip" } },
+  integers = { crossover = SPLICES, mutation = { "creep", "reset" } },
+  symbols = { crossover = SPLICES, mutation = { "reset" } },
+  reals = {
+    crossover = { "line", "blend", "arithmetic", table.unpack(SPLICES) },
+    mutation = { "creep", "gaussian", "reset" },
+  },
+  permutation = { crossover = { "order", "pmx" }, mutation = { "inversion", "swap", "insertion" } },
+}
+
+---The operator to use: the one given, if it suits the genome, or else the genome's default.
+---@param caller string
+---@param genome moonlab.ga.Genome
+---@param role "crossover"|"mutation"
+---@param given? string|function
+---@return string|function
+function M.operator(caller, genome, role, given)
+  if type(given) == "function" then
+    return given
+  end
+  local names = OPERATORS[genome.kind][role]
+  return options.argument(caller, ("the %s for ga.%s"):format(role, genome.kind), given, options.choice(names, names[1]))
+end
+
+local LENGTH = options.integer(1, 10000000)
+
+---@param kind string
+---@param length integer
+---@return moonlab.ga.Genome
+function M.plain(kind, length)
+  return setmetatable({ kind = kind, length = options.argument("ga." .. kind, "the length", length, LENGTH) }, Genome)
+end
+
+---@param kind "integers"|"reals"
+---@param length integer
+---@param low number|number[]
+---@param high number|number[]
+---@return moonlab.ga.Genome
+function M.bounded(kind, length, low, high)
+  local caller, genome = "ga." .. kind, M.plain(kind, length)
+  local bound = kind == "reals" and options.number() or options.integer()
+  local function checked(name, given)
+    given = options.argument(caller, name, given, options.either(bound, options.list(bound)))
+    if type(given) == "table" and #given ~= genome.length then
+      errors.raise("%s: %s lists %s for %s.", caller, name, text.count(#given, "bound"), text.count(length, "gene"))
+    end
+    return type(given) == "table" and table.move(given, 1, #given, 1, {}) or given
+  end
+  genome.low, genome.high = checked("low", low), checked("high", high)
+  native.check(genome, {})
+  return genome
+end
+
+---The characters of a string; a list stays as it is.
+---@param value any
+---@return any
+local function listed(value)
+  if type(value) ~= "string" then
+    return value
+  end
+  local characters = {}
+  for character in value:gmatch(utf8.len(value) and utf8.charpattern or ".") do
+    characters[#characters + 1] = character
+  end
+  return characters
+end
+
+---Genes as a list. Bits and symbols may also be written as a string, such as "0110".
+---@param genome moonlab.ga.Genome
+---@param genes any
+---@return any
+function M.parse(genome, genes)
+  if type(genes) ~= "string" then
+    return genes
+  end
+  local list = listed(genes)
+  for i, character in ipairs(genome.kind == "symbols" and {} or list) do
+    list[i] = tonumber(character) or character
+  end
+  return list
+end
+
+local ALPHABET = options.kind("a string or a list, with at least one symbol", function(list)
+  return options.list(options.any()).accepts(list) and #list > 0
+end)
+
+---@param length integer
+---@param alphabet string|any[]
+---@return moonlab.ga.Genome
+function M.symbols(length, alphabet)
+  local genome, seen = M.plain("symbols", length), {}
+  genome.alphabet = {}
+  for _, symbol in ipairs(options.argument("ga.symbols", "the alphabet", listed(alphabet), ALPHABET)) do
+    if symbol ~= symbol then
+      errors.raise("ga.symbols: the alphabet holds NaN, which equals nothing, not even itself.")
+    elseif not seen[symbol] then
+      seen[symbol] = true
+      table.insert(genome.alphabet, symbol)
+    end
+  end
+  return genome
+end
+
+---Genes as one line: bits and single characters side by side, anything else with spaces.
+---@param genome moonlab.ga.Genome
+---@param genes any[]
+---@param cuts? integer[] Marked with bars.
+---@return string
+function M.text(genome, genes, cuts)
+  local words, tight = {}, genome.kind == "bits" or genome.kind == "symbols"
+  for i, gene in ipairs(genes) do
+    words[i] = type(gene) == "string" and gene or math.type(gene) == "float" and text.number(gene) or show.brief(gene)
+    tight = tight and text.width(words[i]) == 1
+  end
+  for i = #(cuts or {}), 1, -1 do
+    table.insert(words, assert(cuts)[i] + 1, "|")
+  end
+  return table.concat(words, tight and "" or " ")
+end
+
+return M

@@ -1,0 +1,118 @@
+-- The result of a run, and its report.
+local errors = require("moonlab.support.errors")
+local genomes = require("moonlab.ga.genomes")
+local kinds = require("moonlab.support.kinds")
+local native = require("moonlab.native.ga")
+local text = require("moonlab.support.text")
+
+local M = {}
+
+---One entry of the history: a generation, or for climb and anneal a hundredth of the evaluations.
+---@class moonlab.ga.Record
+---@field generation integer 0 for the first population.
+---@field evaluations integer So far.
+---@field best number Of this generation; for climb and anneal, so far.
+---@field mean number Of the finite fitnesses; for climb and anneal, of where the search stood.
+---@field worst? number Of this generation.
+---@field diversity? number How much two members differ, from 0 to 1.
+---@field temperature? number For anneal.
+
+local ENDINGS = {
+  target = "reached the target",
+  generations = "ran",
+  evaluations = "ran",
+  stall = "stalled",
+  restarts = "got stuck",
+  callback = "was stopped by the callback",
+  seconds = "ran out of time",
+}
+
+---@param result moonlab.ga.Result
+---@return string
+local function report(result)
+  local problem, ending, counts = result.problem, ENDINGS[result.reason], {}
+  counts[1] = result.generations and text.count(result.generations, "generation")
+  counts[#counts + 1] = text.count(result.evaluations, "evaluation")
+  counts[#counts + 1] = result.restarts and text.count(result.restarts, "restart")
+  local best = problem.show and tostring(problem.show(result.best))
+    or text.cut(genomes.text(problem.genome, result.best), 200)
+  return ("ga.%s %s %s.\nfitness %s, found at evaluation %s\n%s"):format(
+    result.method,
+    ending .. (ending == "ran" and " for" or " after"),
+    text.series(counts, "and"),
+    text.number(result.fitness, 6),
+    text.number(result.found_at),
+    best
+  )
+end
+
+---@class moonlab.ga.Result
+---@field best any[] The best genes that the run met.
+---@field fitness number Theirs.
+---@field evaluations integer Calls of the fitness.
+---@field found_at integer The evaluation that found the best.
+---@field generations? integer Bred after the first population.
+---@field restarts? integer For climb.
+---@field reason "target"|"generations"|"evaluations"|"stall"|"restarts"|"callback"|"seconds" What ended the run.
+---@field history moonlab.ga.Record[] The first entry is the first population.
+---@field trace? moonlab.ga.Event[]
+---@field method "evolve"|"climb"|"anneal"
+---@field problem moonlab.ga.Problem
+---@field minimize boolean
+---@field seconds number
+---@field compiled boolean Whether the fitness ran as native code.
+---@field why? string Why it did not.
+local Result = kinds.define("ga.Result", report)
+
+-- Packed, since as lists a large population would take more memory and time than its run.
+local last_generations = setmetatable({}, { __mode = "k" })
+
+---The last generation of `ga.evolve`. Pass it as `initial` to go on from there.
+---@return any[][] members
+---@return number[] fitnesses
+function Result:population()
+  local last = last_generations[self]
+  if not last then
+    errors.raise("only a result of ga.evolve has a population. Write result:population(), with a colon.")
+  end
+  local members, fitnesses = native.unpack(last.genome, {}, last.genes), {}
+  for i = 1, #members do
+    local score = ("d"):unpack(last.scores, (i - 1) * ("d"):packsize() + 1)
+    score = self.minimize and -score or score
+    fitnesses[i] = math.tointeger(score) or score
+  end
+  return members, fitnesses
+end
+
+---The run as a worked solution: with a trace, one generation in full, and then the history.
+---@return string
+function Result:table()
+  return require("moonlab.ga.account").text(self)
+end
+
+---@param result table From the engine.
+---@param genome moonlab.ga.Genome
+---@param genes? string
+---@param scores? string
+---@return moonlab.ga.Result
+function M.dress(result, genome, genes, scores)
+  last_generations[result] = genes and { genome = genome, genes = genes, scores = scores }
+  for _, event in ipairs(genome.alphabet and result.trace or {}) do
+    for i, symbol in ipairs(event.genes or {}) do
+      event.genes[i] = genome.alphabet[symbol + 1]
+    end
+  end
+  return setmetatable(result, Result)
+end
+
+---@class moonlab.ga.Comparison
+---@field [integer] { method: string, best: number, median: number, worst: number, results: moonlab.ga.Result[] }
+M.Comparison = kinds.define("ga.Comparison", function(comparison)
+  local rows = {}
+  for i, row in ipairs(comparison) do
+    rows[i] = { row.method, #row.results, row.results[1].evaluations, row.best, row.median, row.worst }
+  end
+  return text.table({ "method", "runs", "evaluations", "best", "median", "worst" }, rows)
+end)
+
+return M

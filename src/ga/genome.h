@@ -1,0 +1,55 @@
+/* The shape of a candidate: how many genes, of what kind, within which bounds. */
+#ifndef ML_GENOME_H
+#define ML_GENOME_H
+#include "core/fitness.h"
+#include "core/trace.h"
+
+typedef enum {
+    ML_GENOME_BITS,
+    ML_GENOME_INTEGERS,
+    ML_GENOME_REALS,
+    ML_GENOME_PERMUTATION, /* of 1 to length */
+    ML_GENOME_SYMBOLS,
+} ml_genome_kind;
+
+typedef union {
+    int64_t integer;
+    double real;
+} ml_gene;
+
+/* Bounds are inclusive, one pair a gene. The width of a real range is finite. */
+typedef struct {
+    ml_genome_kind kind;
+    size_t length; /* at least 1 */
+    const ml_gene *low, *high;
+} ml_genome;
+
+ml_gene_type ml_genome_type(const ml_genome *genome);
+
+/* The bytes of one candidate. */
+static inline size_t ml_genome_size(const ml_genome *genome)
+{
+    return genome->length * (genome->kind == ML_GENOME_BITS ? 1 : sizeof(ml_gene));
+}
+
+/* The nearest value that the real gene at `place` may have. */
+static inline double ml_genome_clamp(const ml_genome *genome, size_t place, double value)
+{
+    value = ML_MAX(value, genome->low[place].real);
+    return ML_MIN(value, genome->high[place].real);
+}
+
+/* Uniform within the bounds of the gene at `place`. */
+ml_gene ml_genome_draw_gene(const ml_genome *genome, size_t place, ml_random *random);
+
+/* Uniform over all candidates. */
+void ml_genome_draw(const ml_genome *genome, ml_random *random, void *genes);
+
+/* From 0 to 1: the share of genes that differ, or for reals the mean gap as a share of the range.
+ */
+double ml_genome_distance(const ml_genome *genome, const void *first, const void *second);
+
+/* The field "genes" of an event. Bits are widened into `room`, which holds `length` items. */
+ml_field ml_genome_field(const ml_genome *genome, const void *genes, int64_t *room);
+
+#endif

@@ -1,0 +1,68 @@
+#include "ga/progress.h"
+
+#include <string.h>
+
+ml_status ml_ga_progress_open(ml_ga_progress *progress, const ml_ga_task *task, ml_alloc *alloc)
+{
+    *progress = (ml_ga_progress){.task = *task, .alloc = alloc};
+    progress->random = ml_random_seeded(task->seed, 0);
+    progress->size = ml_genome_size(&task->genome);
+    progress->best = ml_calloc(alloc, 1, progress->size);
+    progress->room = ml_malloc(alloc, task->genome.length + 1, sizeof(int64_t));
+    progress->places = ml_malloc(alloc, task->genome.length + 1, sizeof(int64_t));
+    return progress->best && progress->room && progress->places ? ML_OK : ML_NO_MEMORY;
+}
+
+void ml_ga_progress_close(ml_ga_progress *progress)
+{
+    void *blocks[] = {progress->best, progress->room, progress->places, progress->history};
+    for (size_t i = 0; i < ML_COUNT(blocks); i++)
+        ml_free(progress->alloc, blocks[i]);
+}
+
+double ml_ga_count(ml_ga_progress *progress, const void *genes, double fitness)
+{
+    double score = ml_ga_oriented(&progress->task, fitness);
+    if (progress->evaluations++ == 0 || score > progress->best_score) {
+        progress->best_score = score;
+        progress->found_at = progress->evaluations;
+        memcpy(progress->best, genes, progress->size);
+    }
+    return score;
+}
+
+void ml_ga_first_genes(ml_ga_progress *progress, size_t number, void *genes)
+{
+    const ml_ga_task *task = &progress->task;
+    if (number < task->initial_count)
+        memcpy(genes, (const uint8_t *)task->initial + number * progress->size, progress->size);
+    else
+        ml_genome_draw(&task->genome, &progress->random, genes);
+}
+
+ml_ga_reason ml_ga_limit_reached(const ml_ga_progress *progress)
+{
+    const ml_ga_task *task = &progress->task;
+    if (progress->best_score >= ml_ga_oriented(task, task->target))
+        return ML_GA_TARGET;
+    return progress->evaluations >= task->evaluations ? ML_GA_EVALUATIONS : ML_GA_RUNNING;
+}
+
+ml_status ml_ga_add_record(ml_ga_progress *progress, ml_ga_record record)
+{
+    const ml_ga_hooks *hooks = &progress->task.hooks;
+    record.generation = progress->history_count;
+    record.evaluations = progress->evaluations;
+    ML_TRY(ML_RESERVE(progress->alloc, progress->history, progress->history_capacity,
+                      progress->history_count + 1));
+    progress->history[progress->history_count++] = record;
+    ML_TRY(ML_TRACE(progress->task.trace, "generation", ML_INTEGER("generation", record.generation),
+                    ML_INTEGER("evaluations", record.evaluations), ML_NUMBER("best", record.best),
+                    ML_NUMBER("mean", record.mean), ml_ga_genes_field(progress, progress->best)));
+    bool stop = false;
+    if (hooks->observe)
+        ML_TRY(hooks->observe(hooks->self, &record, progress->best, &stop));
+    if (stop && !progress->reason)
+        progress->reason = ML_GA_CALLBACK;
+    return ML_OK;
+}

@@ -1,0 +1,158 @@
+#include "ga/walk.h"
+
+#include <string.h>
+
+enum { MOST_PROBES = 64, EVALUATIONS_FOR_A_PROBE = 20 };
+/* A fitted schedule ends this many times below the smallest change that the probes met. */
+static const double FROZEN = 10;
+
+static void fit_schedule(ml_walk *self)
+{
+    ml_walk_settings *settings = &self->settings;
+    double moves = (double)(self->progress.task.evaluations - self->progress.evaluations);
+    if (!self->probes.count)
+        self->probes.mean = self->probes.least = 1;
+    if (isnan(settings->temperature))
+        settings->temperature = self->probes.mean;
+    double end = fmin(self->probes.least, settings->temperature) / FROZEN;
+    if (isnan(settings->cooling))
+        settings->cooling = end > 0 ? pow(end / settings->temperature, 1 / fmax(moves, 1)) : 1;
+}
+
+ml_status ml_walk_open(ml_walk *self, const ml_ga_task *task, const ml_walk_settings *settings,
+                       ml_alloc *alloc)
+{
+    ML_TRY(ml_ga_progress_open(&self->progress, task, alloc));
+    self->settings = *settings;
+    if (!settings->anneals)
+        self->settings.temperature = NAN;
+    else if (isnan(settings->temperature) || isnan(settings->cooling))
+        self->probes.left = ML_MIN(MOST_PROBES, task->evaluations / EVALUATIONS_FOR_A_PROBE + 1);
+    self->probes.least = INFINITY;
+    self->here = ml_malloc(alloc, 1, self->progress.size);
+    self->next = ml_malloc(alloc, 1, self->progress.size);
+    return self->here && self->next ? ML_OK : ML_NO_MEMORY;
+}
+
+void ml_walk_close(ml_walk *self)
+{
+    ml_free(self->progress.alloc, self->here);
+    ml_free(self->progress.alloc, self->next);
+    ml_ga_progress_close(&self->progress);
+}
+
+static ml_status evaluate(ml_walk *self, const void *genes, double *score)
+{
+    const ml_fitness *fitness = self->progress.task.fitness;
+    double value;
+    ML_TRY(fitness->evaluate(fitness->self, genes, &value));
+    *score = ml_ga_count(&self->progress, genes, value);
+    return ML_OK;
+}
+
+static ml_status trace_arrival(ml_walk *self, const char *kind)
+{
+    ml_ga_progress *progress = &self->progress;
+    return ML_TRACE(progress->task.trace, kind, ML_INTEGER("evaluations", progress->evaluations),
+                    ML_NUMBER("fitness", ml_ga_oriented(&progress->task, self->score)));
+}
+
+static ml_status start(ml_walk *self)
+{
+    self->restarts += self->progress.evaluations > 0;
+    self->since_gain = 0;
+    ml_ga_first_genes(&self->progress, self->restarts, self->here);
+    ML_TRY(evaluate(self, self->here, &self->score));
+    return trace_arrival(self, "start");
+}
+
+static void probe(ml_walk *self, double change)
+{
+    if (change > 0 && isfinite(change)) {
+        self->probes.mean += (change - self->probes.mean) / (double)++self->probes.count;
+        self->probes.least = fmin(self->probes.least, change);
+    }
+    if (--self->probes.left == 0)
+        fit_schedule(self);
+}
+
+/* A move to an equal score is always taken, so that a plateau can be crossed. */
+static bool accepts(ml_walk *self, double score)
+{
+    ml_walk_settings *settings = &self->settings;
+    bool accepted = score >= self->score;
+    if (self->probes.left) {
+        probe(self, fabs(score - self->score));
+    } else if (settings->anneals) {
+        accepted = accepted || ml_random_unit(&self->progress.random) <
+                                   exp((score - self->score) / settings->temperature);
+        settings->temperature *= settings->cooling;
+    }
+    return accepted;
+}
+
+static ml_status try_move(ml_walk *self)
+{
+    ml_ga_progress *progress = &self->progress;
+    const ml_ga_task *task = &progress->task;
+    void *next = memcpy(self->next, self->here, progress->size);
+    if (task->hooks.mutate)
+        ML_TRY(task->hooks.mutate(task->hooks.self, next));
+    else
+        ml_mutate_at(&task->mutation, &task->genome, next,
+                     ml_random_below(&progress->random, task->genome.length), &progress->random);
+    double score, before = self->score;
+    ML_TRY(evaluate(self, next, &score));
+    self->since_gain = score > before ? 0 : self->since_gain + 1;
+    if (!accepts(self, score))
+        return ML_OK;
+    self->next = self->here;
+    self->here = next;
+    self->score = score;
+    return score == before ? ML_OK : trace_arrival(self, "move");
+}
+
+static ml_status end_stretch(ml_walk *self)
+{
+    const ml_ga_task *task = &self->progress.task;
+    uint64_t finite = self->stretch.finite;
+    double mean = finite ? self->stretch.mean : self->score;
+    memset(&self->stretch, 0, sizeof self->stretch);
+    return ml_ga_add_record(&self->progress,
+                            (ml_ga_record){.best = ml_ga_oriented(task, self->progress.best_score),
+                                           .mean = ml_ga_oriented(task, mean),
+                                           .worst = NAN,
+                                           .diversity = NAN,
+                                           .temperature = self->settings.temperature});
+}
+
+static bool is_stuck(const ml_walk *self)
+{
+    return !self->settings.anneals && self->since_gain >= self->settings.patience;
+}
+
+ml_status ml_walk_step(ml_walk *self, size_t budget)
+{
+    ml_ga_progress *progress = &self->progress;
+    for (; !progress->reason && budget > 0; budget--) {
+        ML_TRY(!progress->evaluations || is_stuck(self) ? start(self) : try_move(self));
+        self->stretch.count++;
+        if (isfinite(self->score)) {
+            double count = (double)++self->stretch.finite;
+            self->stretch.mean += self->score / count - self->stretch.mean / count;
+        }
+        progress->reason = ml_ga_limit_reached(progress);
+        if (!progress->reason && is_stuck(self) && self->restarts == self->settings.restarts)
+            progress->reason = ML_GA_RESTARTS;
+        if (progress->reason || progress->evaluations == 1 ||
+            progress->evaluations % self->settings.record_every == 0)
+            ML_TRY(end_stretch(self));
+    }
+    return progress->reason ? ML_OK : ML_PAUSED;
+}
+
+ml_status ml_walk_stop(ml_walk *self)
+{
+    self->progress.reason = ML_GA_SECONDS;
+    return self->stretch.count ? end_stretch(self) : ML_OK;
+}

@@ -1,0 +1,46 @@
+/* Local search with one candidate: hill climbing with restarts, and simulated annealing. */
+#ifndef ML_WALK_H
+#define ML_WALK_H
+#include "ga/progress.h"
+
+typedef struct {
+    bool anneals;
+    uint64_t record_every; /* evaluations for each entry of the history; at least 1 */
+    /* Climbing starts afresh after `patience` moves with no gain, `restarts` times at most. */
+    uint64_t patience, restarts;
+    /* Annealing multiplies the temperature by `cooling` after each move. NaN fits either to the
+     * changes in fitness that the first moves meet. */
+    double temperature, cooling;
+} ml_walk_settings;
+
+/* Start from zeroes. Callers read `progress` and `restarts`; the rest is private. */
+typedef struct {
+    ml_ga_progress progress;
+    uint64_t restarts;
+    ml_walk_settings settings;
+    void *here, *next;
+    double score;
+    uint64_t since_gain;
+    struct {
+        size_t left, count;
+        double mean, least;
+    } probes; /* of the sizes of changes */
+    struct {
+        uint64_t count, finite;
+        double mean;
+    } stretch; /* of the scores since the last entry of the history */
+} ml_walk;
+
+/* Runs no callback. The mutation must suit the genome. Close it also after a failure. */
+ml_status ml_walk_open(ml_walk *walk, const ml_ga_task *task, const ml_walk_settings *settings,
+                       ml_alloc *alloc);
+
+/* Evaluates at most `budget` candidates; ML_PAUSED means call again. */
+ml_status ml_walk_step(ml_walk *walk, size_t budget);
+
+/* Ends a paused run because its time is up. */
+ml_status ml_walk_stop(ml_walk *walk);
+
+void ml_walk_close(ml_walk *walk);
+
+#endif
