@@ -1,0 +1,128 @@
+-- What a game is, how its states are shown, and the wording for the faults that engines find.
+local errors = require("moonlab.support.errors")
+local native = require("moonlab.native.minimax")
+local options = require("moonlab.support.options")
+local show = require("moonlab.support.show")
+local text = require("moonlab.support.text")
+
+local M = {}
+
+---The rules of a game. No rule may change the state that it is given.
+---@class moonlab.Game
+---@field start any The first state.
+---@field player fun(state: any): integer|"chance" Who moves: 1 maximises, 2 and up minimise.
+---@field actions fun(state: any): any[] The legal moves. A pass is an action too.
+---@field result fun(state: any, action: any): any The state after a move.
+---@field utility fun(state: any): number? Player 1's payoff; nil while the game goes on.
+---@field evaluate? fun(state: any): number An estimate for player 1, used at the depth limit.
+---@field chances? fun(state: any): {[1]: any, [2]: number}[] The actions and probabilities at a "chance" state.
+---@field range? number[] The least and the greatest utility.
+---@field show? fun(state: any): string A state as text.
+---@field name? string What reports call the game.
+
+local FIELDS = {
+  start = options.any(),
+  player = options.func(),
+  actions = options.func(),
+  result = options.func(),
+  utility = options.func(),
+  evaluate = options.func(),
+  chances = options.func(),
+  show = options.func(),
+  range = options.kind("the least and the greatest utility, such as {-1, 1}", function(range)
+    return options.list(options.number()).accepts(range) and #range == 2 and range[1] < range[2]
+  end),
+}
+local REQUIRED = { "start", "player", "actions", "result", "utility" }
+
+---Checks a game, and gives its known fields in a fresh table.
+---@param caller string
+---@param game moonlab.Game
+---@return moonlab.Game
+function M.rules(caller, game)
+  if type(game) == "string" then
+    errors.raise("%s: the game must be a table. For one from the library, pass minimax.load(%q).", caller, game)
+  end
+  return options.fields(caller, "game", game, FIELDS, REQUIRED)
+end
+
+---The utility that favours neither side: the middle of the range, or 0.
+---@param game moonlab.Game
+---@return number
+function M.draw(game)
+  local middle = game.range and game.range[1] / 2 + game.range[2] / 2 or 0
+  return math.abs(middle) < math.huge and middle or 0
+end
+
+---@param game moonlab.Game
+---@param state any
+---@return string
+function M.show(game, state)
+  return game.show and tostring(game.show(state)) or show.brief(state)
+end
+
+---An action as a person would type it.
+---@param action any
+---@return string
+function M.action_text(action)
+  return type(action) == "string" and action:find("^[^%c]+$") and text.valid(action) or show.brief(action)
+end
+
+---@param value number
+---@return string
+function M.value_text(value)
+  return math.abs(value) == math.huge and (value > 0 and "∞" or "-∞") or text.number(value)
+end
+
+local FAULTS = {
+  stuck = {
+    "actions",
+    "actions(state) returned no action, but utility(state) says that the game goes on.",
+    'If the game is over, make utility return the payoff. If the player must pass, list an action such as "pass".',
+  },
+  out_of_range = {
+    "utility",
+    "utility(state) returned VALUE, outside the game's range of RANGE.",
+    "The range must hold every utility: reaching one of its ends is taken for a proof.",
+  },
+  repeats = {
+    "result",
+    "the game can come back to the same state, so a search to the end would never finish.",
+    "Give a depth, or use minimax.best, which copes with repeats.",
+  },
+  too_long = {
+    "utility",
+    ("the game is not over after %s moves."):format(text.number(native.longest_game)),
+    "Does utility(state) ever return a number? For a game with no end, give a depth.",
+  },
+  no_average = {
+    "utility",
+    "chance leads to both math.huge and -math.huge here, and these have no average.",
+    "In a game of chance, use finite utilities, such as 1 and -1.",
+  },
+}
+
+---@class moonlab.minimax.Fault
+---@field kind string
+---@field state any
+---@field value? number
+
+---@param game moonlab.Game
+---@param fault moonlab.minimax.Fault
+---@return string message
+---@return function culprit
+function M.explain(game, fault)
+  local rule, mistake, advice = table.unpack(FAULTS[fault.kind])
+  mistake = mistake:gsub("%u%u+", { VALUE = show.brief(fault.value), RANGE = show.brief(game.range) })
+  return ("%s\n  state:  %s\n%s"):format(mistake, show.brief(fault.state), advice), game[rule]
+end
+
+---Raises at the line of the rule that is most likely wrong.
+---@param game moonlab.Game
+---@param fault moonlab.minimax.Fault
+function M.raise(game, fault)
+  local message, culprit = M.explain(game, fault)
+  native.blame(culprit, message)
+end
+
+return M
