@@ -1,0 +1,199 @@
+-- Writing to a sweep's folder, safely beside other sweeps on any number of machines.
+local errors = require("moonlab.support.errors")
+local files = require("moonlab.support.files")
+local json = require("moonlab.native.json")
+local plan = require("moonlab.sweep.plan")
+local records = require("moonlab.sweep.records")
+local refuse = require("moonlab.support.arguments").refuse
+local script_name = require("moonlab.sweep.sources").SCRIPT
+local system = require("moonlab.native.system")
+
+local M = {}
+
+-- Bytes of the lock file. Each run has one too, far above these.
+local IN_USE, MANIFEST = 0, 1
+-- Waiting for the disk is worth it for a run that took longer than the wait.
+local WORTH_A_FLUSH = 0.1
+
+---@class moonlab.sweep.Folder
+---@field path string
+---@field sources moonlab.sweep.Sources
+---@field package accepted table<string, string>
+---@field package in_use? userdata
+local Folder = {}
+Folder.__index = Folder
+
+---@param byte integer
+---@param shared? boolean
+---@return userdata|false lock
+function Folder:lock(byte, shared)
+  local lock, reason = system.lock(self.path .. "/lock", byte, shared)
+  if lock == nil then
+    errors.raise("cannot lock %s", reason)
+  end
+  return lock
+end
+
+---@package
+---@return userdata lock
+function Folder:await_manifest()
+  while true do
+    local lock = self:lock(MANIFEST)
+    if lock then
+      return lock
+    end
+    system.sleep(0.005)
+  end
+end
+
+---@package
+---@param names string[]
+function Folder:refuse_change(names)
+  for i, name in ipairs(names) do
+    names[i] = name == script_name and files.name_of(self.sources.script) or name
+  end
+  refuse(
+    "%s changed since the runs in %s were made. Add one of:\n"
+      .. "  --keep   the old runs still count\n"
+      .. "  --fresh  set them aside in %s/previous, and start again",
+    table.concat(names, ", "),
+    self.path,
+    self.path
+  )
+end
+
+---The tasks that have no result yet. A run that failed is tried again.
+---@param path string
+---@param tasks moonlab.sweep.Task[]
+---@return moonlab.sweep.Task[]
+function M.unfinished(path, tasks)
+  local done, left = {}, {}
+  for _, run in ipairs((records.runs(path))) do
+    done[plan.task(run.parameters, run.seed).id] = run.status == "ok" or nil
+  end
+  for _, task in ipairs(tasks) do
+    left[#left + 1] = not done[task.id] and task or nil
+  end
+  return left
+end
+
+---The files that are no longer what the folder's results were made with.
+---@param path string
+---@param sources moonlab.sweep.Sources
+---@return string[]
+function M.changed(path, sources)
+  local manifest, changed = records.manifest(path), {}
+  local accepted = manifest and manifest.sources or { [script_name] = "unknown" }
+  for _, name in ipairs(errors.names(accepted)) do
+    changed[#changed + 1] = (sources.loaded[name] or sources:hash_now(name)) ~= accepted[name] and name or nil
+  end
+  for _, run in ipairs(changed[1] and records.runs(path) or {}) do
+    if run.status == "ok" then
+      return changed
+    end
+  end
+  return {}
+end
+
+---The manifest is copied and the runs move in one step, so no crash leaves them half moved.
+---@package
+function Folder:set_aside()
+  local number = 1
+  while files.kind(("%s/previous/%d/runs"):format(self.path, number)) do
+    number = number + 1
+  end
+  local aside = ("%s/previous/%d"):format(self.path, number)
+  files.make_folder(aside)
+  if files.kind(self.path .. "/sweep.json") then
+    files.write(aside .. "/sweep.json", files.read(self.path .. "/sweep.json"), true)
+  end
+  assert(os.rename(self.path .. "/runs", aside .. "/runs"))
+  print("The earlier runs are now in " .. aside)
+end
+
+---@package
+---@param manifest moonlab.sweep.Manifest
+function Folder:write_manifest(manifest)
+  files.write(self.path .. "/sweep.json", json.encode(manifest, 2) .. "\n", true)
+  self.accepted = manifest.sources
+end
+
+---@param path string
+---@param sources moonlab.sweep.Sources
+---@param settings { keep?: boolean, fresh?: boolean, title?: string }
+---@return moonlab.sweep.Folder
+function M.open(path, sources, settings)
+  local folder = setmetatable({ path = path, sources = sources }, Folder)
+  files.make_folder(path)
+  local _ <close> = folder:await_manifest()
+  local old, changed = records.manifest(path), M.changed(path, sources)
+  if changed[1] and not (settings.keep or settings.fresh) then
+    folder:refuse_change(changed)
+  end
+  local manifest = { format = records.FORMAT, version = records.VERSION, title = settings.title, sources = {} }
+  manifest.script = files.name_of(sources.script)
+  for _, names in ipairs({ old and not settings.fresh and old.sources or {}, sources.loaded }) do
+    for name in next, names do
+      manifest.sources[name] = sources.loaded[name] or sources:hash_now(name)
+    end
+  end
+  if settings.fresh or (old and old.sources[script_name] ~= manifest.sources[script_name]) or changed[1] then
+    local alone <close> = folder:lock(IN_USE)
+    if not alone then
+      refuse("another sweep is running in %s. Stop it first, or choose another folder.", path)
+    elseif settings.fresh and files.kind(path .. "/runs") then
+      folder:set_aside()
+    end
+  end
+  folder.in_use, folder.accepted = folder:lock(IN_USE, true) or nil, manifest.sources
+  if not (old and json.encode(old) == json.encode(manifest)) then
+    folder:write_manifest(manifest)
+  end
+  files.make_folder(path .. "/runs")
+  return folder
+end
+
+---Adds the files that a run loaded late, and stops the sweep when one has changed under it.
+---@param loaded table<string, string>
+function Folder:accept(loaded)
+  for _, name in ipairs(errors.names(loaded)) do
+    if not self.accepted[name] then
+      local _ <close> = self:await_manifest()
+      local manifest = assert(records.manifest(self.path))
+      manifest.sources[name] = manifest.sources[name] or loaded[name]
+      self:write_manifest(manifest)
+    end
+    if self.accepted[name] ~= loaded[name] then
+      self:refuse_change({ name })
+    end
+  end
+end
+
+---@param task moonlab.sweep.Task
+---@return string
+function Folder:folder_of(task)
+  return self.path .. "/runs/" .. task.id
+end
+
+---@param task moonlab.sweep.Task
+---@return userdata|false lock False while another sweep is doing this run.
+function Folder:claim(task)
+  return self:lock(tonumber(system.hash(task.id):sub(1, 15), 16) + MANIFEST + 1)
+end
+
+---@param task moonlab.sweep.Task
+---@return moonlab.sweep.Run?
+function Folder:stored(task)
+  local path = self:folder_of(task) .. ".json"
+  return files.kind(path) and records.parse(files.read(path)) or nil
+end
+
+---@param task moonlab.sweep.Task
+---@param run moonlab.sweep.Run
+function Folder:store(task, run)
+  run.parameters = setmetatable(run.parameters, json.object)
+  run.results = setmetatable(run.results, json.object)
+  files.write(self:folder_of(task) .. ".json", json.encode(run, 1) .. "\n", run.seconds > WORTH_A_FLUSH)
+end
+
+return M

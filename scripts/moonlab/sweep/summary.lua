@@ -1,0 +1,200 @@
+-- Runs gathered by configuration.
+local core = require("moonlab.native.core")
+local errors = require("moonlab.support.errors")
+local kinds = require("moonlab.support.kinds")
+local show = require("moonlab.support.show")
+local statistics = require("moonlab.sweep.statistics")
+local text = require("moonlab.support.text")
+
+local M = {}
+
+---One configuration.
+---@class moonlab.sweep.Group
+---@field parameters table<string, any> Its settings.
+---@field runs moonlab.sweep.Run[] By seed, the failed ones too.
+---@field failed integer How many failed or ran out of time.
+---@field estimates table<string, moonlab.sweep.Estimate> By result. True counts 1; a series, its last value.
+---@field tallies table<string, table<string, integer>> For results that are text: how often each came.
+
+---A parameter as a cell: a table is written out.
+---@param value any
+---@return string|number|nil
+function M.cell(value)
+  return (type(value) == "table" or type(value) == "boolean") and show.whole(value) or value
+end
+
+---The number that a result stands for, if any.
+---@param value any
+---@return number?
+function M.number_of(value)
+  if type(value) == "boolean" then
+    return value and 1 or 0
+  end
+  return type(value) == "table" and value[#value] or (type(value) == "number" and value or nil)
+end
+
+---@param runs moonlab.sweep.Run[]
+---@param part "parameters"|"results"
+---@return string[]
+function M.names(runs, part)
+  local names = {}
+  for _, run in ipairs(runs) do
+    for name in next, run[part] do
+      names[name] = true
+    end
+  end
+  return errors.names(names)
+end
+
+---@param names string[]
+---@return fun(a: moonlab.sweep.Group, b: moonlab.sweep.Group): boolean
+local function by_parameters(names)
+  return function(a, b)
+    for _, name in ipairs(names) do
+      local first, second = M.cell(a.parameters[name]), M.cell(b.parameters[name])
+      if first ~= second then
+        return type(first) < type(second) or (type(first) == type(second) and first < second)
+      end
+    end
+    return false
+  end
+end
+
+---@param runs moonlab.sweep.Run[]
+---@return moonlab.sweep.Group[] groups In the order of their parameters, without estimates.
+function M.groups(runs)
+  local groups, by_key = {}, {}
+  for _, run in ipairs(runs) do
+    local key = core.key(run.parameters)
+    if not by_key[key] then
+      by_key[key] = { parameters = run.parameters, runs = {}, failed = 0, estimates = {}, tallies = {} }
+      groups[#groups + 1] = by_key[key]
+    end
+    table.insert(by_key[key].runs, run)
+    by_key[key].failed = by_key[key].failed + (run.status == "ok" and 0 or 1)
+  end
+  core.sort(groups, by_parameters(M.names(runs, "parameters")))
+  for _, group in ipairs(groups) do
+    core.sort(group.runs, function(a, b)
+      return a.seed < b.seed
+    end)
+  end
+  return groups
+end
+
+---@param group moonlab.sweep.Group
+---@param name string
+local function measure(group, name)
+  local numbers, tally = {}, {}
+  for _, run in ipairs(group.runs) do
+    local value = run.results[name]
+    numbers[#numbers + 1] = M.number_of(value)
+    if type(value) == "string" then
+      tally[value] = (tally[value] or 0) + 1
+    end
+  end
+  group.estimates[name], group.tallies[name] = numbers[1] and statistics.estimate(numbers), next(tally) and tally
+end
+
+local TEXTS_SHOWN = 4
+
+---@param tally table<string, integer>
+---@return string
+local function tally_text(tally)
+  local values = errors.names(tally)
+  core.sort(values, function(a, b)
+    return tally[a] > tally[b]
+  end)
+  local parts = {}
+  for i = 1, math.min(#values, TEXTS_SHOWN) do
+    parts[i] = ("%s ×%d"):format(text.cut(values[i]:gsub("%c", " "), 30), tally[values[i]])
+  end
+  parts[#parts + 1] = #values > TEXTS_SHOWN and ("%d more"):format(#values - TEXTS_SHOWN) or nil
+  return table.concat(parts, ", ")
+end
+
+---A sweep's results by configuration. It prints as a table for each result.
+---@class moonlab.sweep.Summary
+---@field title string The experiment's title, or its file.
+---@field parameters string[] Their names.
+---@field results string[] Their names.
+---@field series table<string, boolean> Which results are series.
+---@field groups moonlab.sweep.Group[] The configurations, in order.
+---@field count integer Of runs.
+---@field failures moonlab.sweep.Run[] The runs that failed or ran out of time.
+
+---The table for one result, or with nil for the counts alone.
+---@param summary moonlab.sweep.Summary
+---@param name string?
+---@return string[] header
+---@return (string|number)[][] rows
+function M.table_of(summary, name)
+  local header, rows, has_numbers, has_texts = { table.unpack(summary.parameters) }, {}, false, false
+  local first = #header + 1
+  for _, group in ipairs(summary.groups) do
+    has_numbers, has_texts = has_numbers or group.estimates[name] ~= nil, has_texts or group.tallies[name] ~= nil
+  end
+  table.move({ "n", "failed", "mean", "deviation", "95% interval" }, 1, has_numbers and 5 or 2, first, header)
+  header[#header + 1] = has_texts and "values" or nil
+  for i, group in ipairs(summary.groups) do
+    local estimate, row = group.estimates[name] or {}, {}
+    for column, parameter in ipairs(summary.parameters) do
+      local cell = M.cell(group.parameters[parameter])
+      row[column] = math.type(cell) == "float" and ("%.6g"):format(cell) or cell
+    end
+    local interval = estimate.low and text.number(estimate.low) .. " to " .. text.number(estimate.high)
+    local n = estimate.n or (has_numbers and 0 or #group.runs - group.failed)
+    table.move({ n, group.failed, estimate.mean, estimate.deviation, interval }, 1, #header - first + 1, first, row)
+    row[#header] = group.tallies[name] and tally_text(group.tallies[name]) or row[#header]
+    rows[i] = row
+  end
+  return header, rows
+end
+
+---@param summary moonlab.sweep.Summary
+---@return string
+function M.headline(summary)
+  local runs, groups = text.count(summary.count, "run"), text.count(#summary.groups, "configuration")
+  return ("%s: %s of %s, %s failed"):format(summary.title, runs, groups, text.number(#summary.failures))
+end
+
+---@param summary moonlab.sweep.Summary
+---@return string
+local function report(summary)
+  local sections = { M.headline(summary) }
+  for _, name in ipairs(summary.results) do
+    local heading = name .. (summary.series[name] and " (the last value of each series)" or "")
+    sections[#sections + 1] = heading .. "\n" .. text.table(M.table_of(summary, name))
+  end
+  sections[2] = sections[2] or text.table(M.table_of(summary, nil))
+  local first = summary.failures[1]
+  if first then
+    local label = require("moonlab.sweep.plan").label(first)
+    sections[#sections + 1] = ("The first failure, with %s:\n%s"):format(label, first.error)
+  end
+  return table.concat(sections, "\n\n")
+end
+
+local Summary = kinds.define("sweep.Summary", report)
+
+---@param runs moonlab.sweep.Run[]
+---@param title string
+---@return moonlab.sweep.Summary
+function M.new(runs, title)
+  local summary = { title = title, groups = M.groups(runs), count = #runs, failures = {}, series = {} }
+  summary.parameters, summary.results = M.names(runs, "parameters"), M.names(runs, "results")
+  for _, group in ipairs(summary.groups) do
+    for _, name in ipairs(summary.results) do
+      measure(group, name)
+    end
+    for _, run in ipairs(group.runs) do
+      summary.failures[#summary.failures + 1] = run.status ~= "ok" and run or nil
+      for name, value in next, run.results do
+        summary.series[name] = summary.series[name] or type(value) == "table"
+      end
+    end
+  end
+  return setmetatable(summary, Summary)
+end
+
+return M

@@ -1,0 +1,203 @@
+local files = require("moonlab.support.files")
+local helper = require("support.helper")
+local process = require("moonlab.native.process")
+local programs = require("moonlab.support.programs")
+local sweep = require("moonlab.sweep")
+local system = require("moonlab.native.system")
+
+-- Each run also adds a line to the file "calls".
+local function experiment(body, fields, others)
+  local contents = others or {}
+  contents["e.lua"] = ([[
+return { %s, run = function(p)
+  io.open("calls", "a"):write("x\n"):close()
+  %s
+end }]]):format(fields or "grid = { a = { 1, 2 } }, seeds = 3", body)
+  local folder = helper.folder(contents)
+  local self = { folder = folder, out = folder .. "/out" }
+  function self.run(...)
+    return helper.moonlab({ "sweep", "e.lua", "--out", "out", ... }, { folder = folder })
+  end
+  function self.start(...)
+    return process.spawn({ helper.program, "sweep", "e.lua", "--out", "out", ... }, { folder = folder, capture = "apart" })
+  end
+  function self.report(...)
+    return helper.moonlab({ "report", "out", ... }, { folder = folder }).output
+  end
+  function self.calls()
+    return files.kind(folder .. "/calls") and #files.read(folder .. "/calls") // 2 or 0
+  end
+  function self.append(name, text)
+    files.write(folder .. "/" .. name, files.read(folder .. "/" .. name) .. text)
+  end
+  return self
+end
+
+describe("a sweep", function()
+  it("pairs seeds, and gives the same for any --jobs", function()
+    local body = "return { drawn = math.random(1e9), sum = p.a + p.seed }"
+    local one, many = experiment(body), experiment(body)
+    assert.same({ 0, 0 }, { one.run("--jobs", "1").code, many.run("--jobs=4").code })
+    assert.equal(one.report(), many.report())
+    local groups = sweep.summary(one.out).groups
+    moonlab.seed(2)
+    local second = math.random(1e9)
+    assert.same({ second, second }, { groups[1].runs[2].results.drawn, groups[2].runs[2].results.drawn })
+    local sum = groups[2].estimates.sum
+    assert.same({ 3, 4, 1 }, { sum.n, sum.mean, sum.deviation })
+    assert.near(4 + 4.302653 / math.sqrt(3), sum.high, 1e-6)
+    assert.matches("\n2 +3 +0 +4 +1 +1.516 to 6.484", one.report())
+  end)
+
+  it("does only what is left, and grows without an edit", function()
+    local e = experiment("return { y = p.a }")
+    assert.matches("a = 2, seed = 3\n6 runs to do, 0 done", e.run("--dry-run").output, 1, true)
+    assert.is_nil(files.kind(e.out))
+    for _, step in ipairs({ { 6 }, { 6 }, { 8, "--seeds", "4" }, { 11, "--set", "a=2.0,7" } }) do
+      assert.equal(0, e.run(table.unpack(step, 2)).code)
+      assert.equal(step[1], e.calls())
+    end
+    assert.equal(3, #sweep.summary(e.out).groups)
+  end)
+
+  it("combines listed configurations with samples that only grow", function()
+    local e = experiment("", "configurations = { { net = { 4, 2 } }, {} }, samples = 2, grid = { r = math.random }")
+    assert.same({ 0, 4 }, { e.run().code, e.calls() })
+    assert.same({ 0, 6 }, { e.run("--samples", "3").code, e.calls() })
+    assert.matches("{4, 2}", e.report(), 1, true)
+  end)
+
+  it("keeps output, files, series, NaN and infinity", function()
+    local e = experiment([[print("said") io.open(p.folder .. "/kept", "w"):write("it"):close()
+      return { curve = { 1, 0 / 0, 1 / 0 }, word = "=1+1", exact = 0.1 + 0.2 }]], "seeds = 1")
+    e.run()
+    local run = sweep.runs(e.out)[1]
+    local own, curve = e.out .. "/runs/" .. run.id, run.results.curve
+    assert.same({ "said\n", "it" }, { files.read(own .. "/output.txt"), files.read(own .. "/kept") })
+    assert.same({ true, math.huge, 0.1 + 0.2 }, { curve[2] ~= curve[2], curve[3], run.results.exact })
+    assert.matches("^seed,curve,exact,word,status,run_seconds\r?\n1,[^,]+,0.30000000000000004,\"?'=1", e.report("--csv"))
+    assert.matches("\n1,curve,1,1\r?\n", e.report("--series"))
+    assert.equal("=1+1", sweep.load(e.out):row(1).word)
+  end)
+
+  it("records each way of failing, goes on, and tries those again", function()
+    local e = experiment([[
+      if p.a == 1 then error("broken") end
+      while p.a == 2 do pcall(math.abs, 1) end
+      if p.a == 3 then os.exit(0) end
+      local grown = {}
+      while p.a == 4 do grown[#grown + 1] = ("x"):rep(1e6) end
+      if p.a == 5 then string.find(("a"):rep(99), ("a*"):rep(40) .. "b") end
+      return p.a == 6 and { f = print } or {}]], "grid = { a = { 1, 2, 3, 4, 5, 6, 7 } }")
+    assert.equal(1, e.run("--seconds", "0.5", "--set", "a=2,5", "--jobs", "2").code)
+    assert.equal(1, e.run("--megabytes", "150", "--set", "a=1,3,4,6,7").code)
+    local groups = sweep.summary(e.out).groups
+    for a, expected in ipairs({
+      { "failed", "e.lua:3: broken" },
+      { "timeout", "longer than 0.5 s\ne.lua:4: interrupted" },
+      { "failed", "ended before run(p) returned (exit 0)" },
+      { "failed", "more than 150 MB" },
+      { "timeout", "had to be killed" },
+      { "failed", "Save anything else in a file" },
+    }) do
+      assert.equal(expected[1], groups[a].runs[1].status)
+      assert.matches(expected[2], groups[a].runs[1].error, 1, true)
+    end
+    assert.matches("7 runs of 7 configurations, 6 failed", e.report(), 1, true)
+    assert.same({ 1, 8 }, { e.run("--set", "a=1,7").code, e.calls() })
+  end)
+
+  it("stops when the script or a module changes", function()
+    local modules = { ["early.lua"] = "return 1", ["late.lua"] = "return 2" }
+    local e = experiment("return { y = require 'late' }", "seeds = require 'early'", modules)
+    e.run()
+    for _, name in ipairs({ "e.lua", "early.lua", "late.lua" }) do
+      e.append(name, " -- edited")
+      local refused = e.run()
+      assert.equal(2, refused.code)
+      assert.matches("^moonlab: " .. name .. " changed.*%-%-keep.*%-%-fresh", refused.errors)
+      assert.same({ 0, 0, 1 }, { e.run("--keep").code, e.run().code, e.calls() })
+    end
+    assert.same({ 0, 0, 3 }, { e.run("--fresh").code, e.run("--fresh").code, e.calls() })
+    assert.same({ 1, 1 }, { #sweep.runs(e.out .. "/previous/1"), #sweep.runs(e.out .. "/previous/2") })
+  end)
+
+  for _, way in ipairs({ "interrupt", "kill" }) do
+    it("loses nothing to: " .. way, function()
+      local e = experiment("while p.seed == 3 and not io.open('go') do end return { y = 1 }", "seeds = 5")
+      local child <close> = e.start("--jobs", "1")
+      while e.calls() < 3 do
+        assert.is_nil(child:wait(0.01))
+      end
+      child[way](child)
+      assert.not_equal(0, child:wait().code)
+      assert.equal(2, #sweep.runs(e.out))
+      files.write(e.folder .. "/go", "")
+      assert.same({ 0, 6 }, { e.run().code, e.calls() })
+    end)
+  end
+
+  it("stores whole runs only when the disk is full, and mends a damaged one", function()
+    local e = experiment("return { y = ('x'):rep(p.seed == 3 and 9000 or 1) }", "seeds = 4")
+    local limited = 'trap "" XFSZ; ulimit -f 4; exec "$0" sweep e.lua --out out --jobs 1'
+    local run = programs.run({ "sh", "-c", limited, helper.program }, { folder = e.folder })
+    assert.matches("cannot write out/runs/", run.errors, 1, true)
+    assert.equal(2, #files.list(e.out .. "/runs"))
+    files.write(e.out .. "/runs/" .. sweep.runs(e.out)[1].id .. ".json", '{"seed":')
+    assert.same({ 0, 6, 4 }, { e.run().code, e.calls(), #sweep.runs(e.out) })
+  end)
+
+  it("shares a folder with another", function()
+    local e = experiment("require('moonlab.native.system').sleep(0.005) return { y = p.seed }", "seeds = 60")
+    local first <close> = e.start()
+    local second <close> = e.start()
+    assert.same({ 0, 0 }, { first:wait().code, second:wait().code })
+    assert.same({ 60, 60 }, { e.calls(), #sweep.runs(e.out) })
+    local _ <close> = assert(system.lock(e.out .. "/lock", 0, true))
+    assert.matches("another sweep is running", e.run("--fresh").errors, 1, true)
+  end)
+
+  for fields, message in pairs({
+    ["grids = {}"] = 'Did you mean "grid"?',
+    ["grid = { a = 3 }"] = "grid.a must be a list of values",
+    ["grid = { seed = { 1 } }"] = "cannot name a parameter",
+    ["grid = { f = { print } }"] = "cannot be stored",
+    ["grid = { a = { 1, 2 } }, seeds = 1e6"] = "at most 1,000,000",
+  }) do
+    it("refuses " .. fields, function()
+      assert.matches(message, experiment("", fields).run().errors, 1, true)
+    end)
+  end
+end)
+
+describe("a report", function()
+  it("opens format 1, and refuses a later one", function()
+    local summary = sweep.summary("tests/fixtures/sweep-1")
+    assert.same({ 4, 1, 1.5 }, { summary.count, #summary.failures, summary.groups[1].estimates.score.mean })
+    assert.same({ 1, math.huge }, summary.groups[1].runs[1].results.curve)
+    helper.raises(function()
+      sweep.runs(helper.folder({ ["sweep.json"] = '{"format": "moonlab sweep", "version": 2}' }))
+    end, "is in format 2")
+  end)
+
+  it("is a page with plots, in which users' text stays text", function()
+    local e = experiment("return { ['<i>'] = p.seed, curve = { 1, p.seed } }", "seeds = 2, grid = { a = { '<script>' } }")
+    e.run()
+    e.report("--html")
+    local page = files.read(e.out .. "/report.html")
+    assert.equal(2, select(2, page:gsub("<svg", "")))
+    assert.matches("&lt;script&gt;", page, 1, true)
+    assert.is_nil(page:find("<script>", 1, true) or page:find("<i>", 1, true))
+  end)
+
+  it("has Student's intervals", function()
+    for n, t in pairs({ [2] = 12.706205, [5] = 2.776445, [10] = 2.262157, [101] = 1.983972 }) do
+      local values = {}
+      for i = 1, n do
+        values[i] = i
+      end
+      local estimate = require("moonlab.sweep.statistics").estimate(values)
+      assert.near(t, (estimate.high - estimate.mean) * math.sqrt(n) / estimate.deviation, 1e-6)
+    end
+  end)
+end)
