@@ -37,6 +37,7 @@ typedef struct {
      */
     uint8_t *pixels;
     size_t height, width, channels;
+    ml_column files; /* the file that each row came from, when this has a name; never an input */
 } ml_dataset;
 
 static inline size_t ml_dataset_pixel_count(const ml_dataset *data)
@@ -86,6 +87,9 @@ ml_status ml_text_copy(ml_alloc *alloc, const char *text, size_t length, char **
 
 /* Copies the name, type and levels, and no cells, into a zeroed column. */
 ml_status ml_column_copy_heading(ml_alloc *alloc, const ml_column *from, ml_column *to);
+
+/* Makes `rows` cells, which are not set, for a column of numbers or categories. */
+ml_status ml_column_make_cells(ml_alloc *alloc, ml_column *column, size_t rows);
 
 void ml_column_free(ml_alloc *alloc, ml_column *column);
 

@@ -5,7 +5,7 @@
  * schema lacks. The target is read in the same way, and its code is the class. */
 #ifndef ML_SCHEMA_H
 #define ML_SCHEMA_H
-#include "data/dataset.h"
+#include "dataset.h" /* by its short name: bindings have a data/dataset.h too */
 
 enum { ML_UNSEEN = -1 };
 
@@ -51,6 +51,7 @@ typedef struct {
     ml_link *links; /* one for each input, then the target's */
     size_t link_count;
     bool images; /* the inputs are just the dataset's pixels, in order */
+    const char *lacking; /* after a failure: the name that the dataset lacks, if that was why */
 } ml_match;
 
 /* ML_INVALID when a column is lacking, or holds words where the schema has numbers. */

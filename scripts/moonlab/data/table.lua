@@ -1,0 +1,130 @@
+-- Datasets written in Lua.
+local columns = require("moonlab.data.columns")
+local core = require("moonlab.native.core")
+local errors = require("moonlab.support.errors")
+local native = require("moonlab.native.data")
+local options = require("moonlab.support.options")
+
+local M = {}
+
+---@class moonlab.data.TableOptions
+---@field rows table[] Each a list of cells, or `{ name = value }`. A missing value is nil.
+---@field columns? string[] The names. Left out: x1, x2, ..., or the rows' own names in alphabetical order.
+---@field target? string|integer The column to predict; the last by default.
+---@field types? table<string, "number"|"category"> For columns whose values do not settle it.
+---@field levels? table<string, any[]> A category's values in order, also those that no row has.
+
+local OPTIONS = {
+  rows = options.table(),
+  columns = columns.NAMES,
+  target = columns.ONE,
+  types = options.table(),
+  levels = options.table(),
+}
+local LEVELS = options.list(options.any())
+
+---@param rows table[]
+---@return string[] names
+---@return boolean named Whether the rows gave the names.
+local function names_of(rows)
+  local seen, widest = {}, 0
+  for _, row in ipairs(rows) do
+    for key in next, type(row) == "table" and row or {} do
+      seen[key] = true
+      widest = math.type(key) == "integer" and key > widest and key <= columns.MOST and key or widest
+    end
+  end
+  local names = errors.names(seen)
+  if #names > 0 then
+    return names, true
+  end
+  for place = 1, widest do
+    names[place] = "x" .. place
+  end
+  return names, false
+end
+
+---@param rows table
+local function check_list(rows)
+  local count = 0
+  for _ in next, rows do
+    count = count + 1
+    if rawget(rows, count) == nil then
+      errors.raise("data.table: rows must be a list with no gaps, and there is no row %d.", count)
+    end
+  end
+end
+
+---@param description moonlab.data.TableOptions
+---@return moonlab.Dataset
+function M.build(description)
+  local caller = "data.table"
+  local given = options.check(caller, description, OPTIONS)
+  check_list(options.argument(caller, "rows", given.rows, OPTIONS.rows))
+  local names, named = given.columns, false
+  if not names then
+    names, named = names_of(given.rows)
+  end
+  if named and #names > 1 and type(given.target) ~= "string" then
+    errors.raise('%s: named cells have no order, so none is last. Add target = "..." or columns = { ... }.', caller)
+  end
+  local headings, types = {}, columns.types(caller, names, given.types)
+  for place, name in ipairs(names) do
+    headings[place] = { name = name, type = types[place] }
+  end
+  for name, levels in core.pairs(given.levels or {}) do
+    local heading = headings[columns.find(caller, names, name)]
+    heading.type, heading.levels = "category", options.argument(caller, "levels." .. name, levels, LEVELS)
+  end
+  return native.table(headings, given.rows, columns.find(caller, names, given.target or #names), caller)
+end
+
+---@param names string[]
+---@param row any
+---@return string
+local function row_fault(names, row)
+  local brief = require("moonlab.support.show").brief
+  if type(row) ~= "table" then
+    return ("must be a list of cells, got %s."):format(brief(row))
+  end
+  local places = columns.index("data.table", names)
+  for key in core.pairs(row) do
+    if type(key) == "string" and not places[key] then
+      return ('has "%s", which is no column. %s'):format(key, errors.suggest(key, names))
+    end
+  end
+  return ("has more cells than the %d columns: %s"):format(#names, brief(row))
+end
+
+---Why the native builder refused a cell or, with column 0, a row.
+---@param caller string
+---@param headings { name: string }[]
+---@param rows table[]
+---@param number integer
+---@param column integer
+---@return string
+function M.explain(caller, headings, rows, number, column)
+  local names, row = {}, rows[number]
+  for place, heading in ipairs(headings) do
+    names[place] = heading.name
+  end
+  if column == 0 then
+    return ("%s: row %d %s"):format(caller, number, row_fault(names, row))
+  end
+  local name, value = names[column], row[column]
+  if value == nil then
+    value = row[name]
+  end
+  local start = ('%s: row %d has %s in "%s"'):format(caller, number, require("moonlab.support.show").brief(value), name)
+  if type(value) ~= "string" and type(value) ~= "boolean" and not (type(value) == "number" and value - value == 0) then
+    return start .. ". A cell is a finite number, a string, a boolean, or nil for a missing value."
+  end
+  local remedy = caller == "data.table" and ('types = { %s = "category" }'):format(columns.as_key(name))
+  return ("%s, which holds %s.\nWrite nil for a missing value. To make every value a category, add %s."):format(
+    start,
+    type(value) == "number" and "categories" or "numbers",
+    remedy or 'type = "category"'
+  )
+end
+
+return M

@@ -1,0 +1,118 @@
+#include "data/encoder.h"
+
+#include "data/summary.h"
+
+static ml_feature learn_number(const ml_match *training, uint32_t input, ml_scaling scaling)
+{
+    ml_feature feature = {.input = input, .level = -1, .spread = 1};
+    if (training->schema->inputs[input].type == ML_COLUMN_PIXEL)
+        return feature;
+    ml_summary summary = ml_summarise(training->data, training->links[input].column);
+    feature.fill = summary.mean;
+    if (scaling == ML_SCALE_NONE)
+        return feature;
+    bool standard = scaling == ML_SCALE_STANDARD;
+    double spread = standard ? summary.deviation : summary.most - summary.least;
+    feature.center = standard ? summary.mean : summary.least;
+    if (spread > 0)
+        feature.spread = fmin(spread, __DBL_MAX__);
+    return feature;
+}
+
+/* Counts in the place where the features go, and then closes the gaps. */
+static void learn_levels(ml_encoder *encoder, const ml_match *training, uint32_t input, bool drop)
+{
+    ml_feature *counts = encoder->features + encoder->width;
+    size_t levels = training->schema->inputs[input].level_count, known = 0;
+    for (size_t level = 0; level < levels; level++)
+        counts[level] = (ml_feature){.input = input, .level = (int32_t)level, .spread = 1};
+    for (size_t row = 0; row < training->data->rows; row++) {
+        double code = ml_match_value(training, row, input);
+        if (code >= 0) {
+            counts[(size_t)code].fill++;
+            known++;
+        }
+    }
+    for (size_t level = 0; level < levels; level++) {
+        if (counts[level].fill == 0)
+            continue;
+        counts[level].fill /= (double)known;
+        if (!drop)
+            encoder->features[encoder->width++] = counts[level];
+        drop = false;
+    }
+}
+
+ml_status ml_encoder_learn(ml_encoder *encoder, const ml_match *training, ml_scaling scaling,
+                           bool drop_first)
+{
+    const ml_schema *schema = training->schema;
+    size_t most = schema->input_count;
+    for (size_t input = 0; input < schema->input_count; input++)
+        most += schema->inputs[input].level_count;
+    encoder->features = ml_malloc(encoder->alloc, most, sizeof *encoder->features);
+    if (!encoder->features)
+        return ML_NO_MEMORY;
+    for (uint32_t input = 0; input < schema->input_count; input++) {
+        if (schema->inputs[input].type == ML_COLUMN_CATEGORY)
+            learn_levels(encoder, training, input, drop_first);
+        else if (training->links[input].values)
+            return ML_INVALID; /* these are not the rows that the schema was learned from */
+        else
+            encoder->features[encoder->width++] = learn_number(training, input, scaling);
+    }
+    return ML_OK;
+}
+
+static inline double encode(const ml_feature *feature, double value)
+{
+    if (feature->level >= 0)
+        return isnan(value) ? feature->fill : value == feature->level;
+    /* Halving is exact, and keeps the difference of two huge numbers finite. */
+    return ((isnan(value) ? feature->fill : value) / 2 - feature->center / 2) / feature->spread * 2;
+}
+
+static bool copies_pixels(const ml_encoder *encoder, const ml_match *match)
+{
+    return match->images && encoder->width == match->schema->input_count;
+}
+
+#define DEFINE_ENCODING(type, one_row, many_rows)                                                  \
+    void one_row(const ml_encoder *encoder, const double *values, type out[])                      \
+    {                                                                                              \
+        for (size_t f = 0; f < encoder->width; f++)                                                \
+            out[f] = (type)encode(&encoder->features[f], values[encoder->features[f].input]);      \
+    }                                                                                              \
+                                                                                                   \
+    ML_VECTORISED static void scale_##type(const uint8_t *restrict pixels, size_t count,           \
+                                           type out[restrict])                                     \
+    {                                                                                              \
+        for (size_t i = 0; i < count; i++)                                                         \
+            out[i] = (type)pixels[i] / 255;                                                        \
+    }                                                                                              \
+                                                                                                   \
+    void many_rows(const ml_encoder *encoder, const ml_match *match, const uint32_t *rows,         \
+                   size_t first, size_t count, type out[])                                         \
+    {                                                                                              \
+        size_t width = encoder->width;                                                             \
+        for (size_t i = 0; i < count; i++, out += width) {                                         \
+            size_t row = rows ? rows[i] : first + i;                                               \
+            if (copies_pixels(encoder, match)) {                                                   \
+                scale_##type(match->data->pixels + row * width, width, out);                       \
+                continue;                                                                          \
+            }                                                                                      \
+            for (size_t f = 0; f < width; f++) {                                                   \
+                const ml_feature *feature = &encoder->features[f];                                 \
+                out[f] = (type)encode(feature, ml_match_value(match, row, feature->input));        \
+            }                                                                                      \
+        }                                                                                          \
+    }
+
+DEFINE_ENCODING(float, ml_encode_floats, ml_encode_rows_floats)
+DEFINE_ENCODING(double, ml_encode_doubles, ml_encode_rows_doubles)
+
+void ml_encoder_free(ml_encoder *encoder)
+{
+    ml_free(encoder->alloc, encoder->features);
+    *encoder = (ml_encoder){.alloc = encoder->alloc};
+}
