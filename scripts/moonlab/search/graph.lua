@@ -1,0 +1,240 @@
+-- A problem from a list of edges.
+local core = require("moonlab.native.core")
+local data = require("moonlab.search.data")
+local errors = require("moonlab.support.errors")
+local kinds = require("moonlab.support.kinds")
+local native = require("moonlab.native.search")
+local options = require("moonlab.support.options")
+
+local M = {}
+
+---@class moonlab.search.GraphOptions
+---@field edges table[] Each is `{ from, to, cost }`. Nodes are strings or numbers, and a cost left out is 1.
+---@field directed? boolean Edges run one way only.
+---@field start string|number The first node.
+---@field goal? any A node, a list of nodes, or a function of a node.
+---@field heuristic? table<any, number>|fun(node: any): number An estimate for each node; 0 where it has none.
+---@field sorted? boolean Try neighbours in alphabetical order, instead of in the order of the edges.
+
+local CALLER = "search.graph"
+local NODE = options.kind("a string or a number", function(value)
+  return type(value) == "string" or type(value) == "number" and value == value
+end)
+local AMOUNT = options.number(0)
+local OPTIONS = {
+  edges = options.table(),
+  directed = options.boolean(false),
+  start = NODE,
+  goal = options.either(NODE, options.either(options.list(NODE), options.func())),
+  heuristic = options.either(options.table(), options.func()),
+  sorted = options.boolean(false),
+}
+
+---@class moonlab.search.Graph: moonlab.search.Problem
+---@field nodes (string|number)[] In the order in which they were first named.
+---@field edges table[] Each is `{ from, to, cost }`.
+---@field directed boolean Whether the edges run one way only.
+local Graph = kinds.define("search.Graph", function(graph)
+  local text = require("moonlab.support.text")
+  local goal = (graph.goal == nil or type(graph.goal) == "function") and "" or " to " .. tostring(graph.goal)
+  local edges = text.count(#graph.edges, graph.directed and "directed edge" or "edge")
+  return ("A graph of %s and %s, from %s%s"):format(text.count(#graph.nodes, "node"), edges, graph.start, goal)
+end)
+
+---@param given table
+---@return table[]
+local function read_edges(given)
+  local edges = {}
+  options.argument(CALLER, "edges", given, options.list(options.any()))
+  for i, edge in ipairs(given) do
+    local fits = type(edge) == "table" and NODE.accepts(edge[1]) and NODE.accepts(edge[2])
+    for key in next, fits and edge or {} do
+      fits = fits and (key == 1 or key == 2 or key == 3)
+    end
+    if not fits then
+      local shown = require("moonlab.support.show").brief(edge)
+      errors.raise('%s: edge %d is %s. An edge is { from, to, cost }, such as { "S", "A", 5 }.', CALLER, i, shown)
+    elseif edge[3] ~= nil and not AMOUNT.accepts(edge[3]) then
+      options.argument(CALLER, ("the cost of edge %d, from %s to %s,"):format(i, edge[1], edge[2]), edge[3], AMOUNT)
+    end
+    edges[i] = { edge[1], edge[2], edge[3] or 1 }
+  end
+  return edges
+end
+
+---@class moonlab.search.Links
+---@field names (string|number)[]
+---@field places table<any, integer>
+---@field neighbours table<any, any[]>
+---@field costs table<any, table<any, number>> The cheapest edge, where there are several.
+
+---@param links moonlab.search.Links
+---@param name any
+local function add_node(links, name)
+  if not links.places[name] then
+    links.names[#links.names + 1] = name
+    links.places[name], links.neighbours[name], links.costs[name] = #links.names, {}, {}
+  end
+end
+
+---@param links moonlab.search.Links
+---@param from any
+---@param to any
+---@param cost number
+local function add_arc(links, from, to, cost)
+  local known = links.costs[from][to]
+  if not known then
+    table.insert(links.neighbours[from], to)
+  end
+  links.costs[from][to] = math.min(cost, known or cost)
+end
+
+---A node may have no edges. But a name that is all but another's is a slip.
+---@param caller string
+---@param links moonlab.search.Links
+---@param role string
+---@param name any
+local function refuse_slip(caller, links, role, name)
+  if links.places[name] then
+    return
+  end
+  local is_word = type(name) == "string" and #name > 3 and not name:find("%d")
+  for _, other in ipairs(links.names) do
+    local alike = tostring(other):lower() == tostring(name):lower()
+    if alike or is_word and errors.nearest(name, { tostring(other) }, #name > 6 and 2 or 1) then
+      local brief = require("moonlab.support.show").brief
+      errors.raise("%s: %s is %s, which is on no edge. Did you mean %s?", caller, role, brief(name), brief(other))
+    end
+  end
+end
+
+---@param given table Checked options.
+---@param edges table[]
+---@param goals any[]
+---@return moonlab.search.Links
+local function link(given, edges, goals)
+  local links = { names = {}, places = {}, neighbours = {}, costs = {} }
+  for _, edge in ipairs(edges) do
+    add_node(links, edge[1])
+    add_node(links, edge[2])
+    add_arc(links, edge[1], edge[2], edge[3])
+    if not given.directed then
+      add_arc(links, edge[2], edge[1], edge[3])
+    end
+  end
+  refuse_slip(CALLER, links, "the start", given.start)
+  for _, goal in ipairs(goals) do
+    refuse_slip(CALLER, links, "the goal", goal)
+  end
+  add_node(links, given.start)
+  for _, goal in ipairs(goals) do
+    add_node(links, goal)
+  end
+  for _, name in ipairs(given.sorted and links.names or {}) do
+    local sorted = {}
+    for neighbour in core.pairs(links.costs[name]) do
+      sorted[#sorted + 1] = neighbour
+    end
+    links.neighbours[name] = sorted
+  end
+  return links
+end
+
+---@param links moonlab.search.Links
+---@param heuristic? table|function
+---@return table<any, number>
+local function read_estimates(links, heuristic)
+  local estimates = {}
+  for name, h in core.pairs(type(heuristic) == "table" and heuristic or {}) do
+    refuse_slip(CALLER, links, "a node in the heuristic", name)
+    estimates[name] = AMOUNT.accepts(h) and h or options.argument(CALLER, "the heuristic of " .. tostring(name), h, AMOUNT)
+  end
+  return estimates
+end
+
+---@param links moonlab.search.Links
+---@param estimates table<any, number>
+---@param goals any[]
+---@return userdata
+local function pack(links, estimates, goals)
+  local lists = { names = links.names, from = {}, to = {}, costs = {}, estimates = {}, goals = {} }
+  for place, name in ipairs(links.names) do
+    lists.estimates[place] = estimates[name] or 0
+    for _, neighbour in ipairs(links.neighbours[name]) do
+      local arc = #lists.from + 1
+      lists.from[arc], lists.to[arc], lists.costs[arc] = place, links.places[neighbour], links.costs[name][neighbour]
+    end
+  end
+  for i, goal in ipairs(goals) do
+    lists.goals[i] = links.places[goal]
+  end
+  return native.graph(lists)
+end
+
+---@param links moonlab.search.Links
+---@param estimates table<any, number>
+---@param goals any[]
+---@return table<string, function>
+local function make_rules(links, estimates, goals)
+  local rules, neighbours, costs, is_goal = {}, links.neighbours, links.costs, {}
+  for _, goal in ipairs(goals) do
+    is_goal[goal] = true
+  end
+  function rules.actions(node)
+    local list = neighbours[node] or {}
+    return table.move(list, 1, #list, 1, {})
+  end
+  function rules.result(_, neighbour)
+    return neighbour
+  end
+  function rules.cost(node, neighbour)
+    return costs[node][neighbour]
+  end
+  function rules.heuristic(node)
+    return estimates[node] or 0
+  end
+  function rules.goal(node)
+    return is_goal[node] == true
+  end
+  return rules
+end
+
+---@param description moonlab.search.GraphOptions
+---@return moonlab.search.Graph
+function M.new(description)
+  local given = options.check(CALLER, description, OPTIONS)
+  options.argument(CALLER, "start", given.start, NODE)
+  local edges = read_edges(given.edges)
+  local goals = type(given.goal) == "table" and given.goal or { NODE.accepts(given.goal) and given.goal or nil }
+  local links = link(given, edges, goals)
+  local estimates = read_estimates(links, given.heuristic)
+  local rules = make_rules(links, estimates, goals)
+  local has_list = type(given.goal) == "table"
+  if not has_list then
+    rules.goal, goals = nil, {}
+  end
+  data.register({
+    native = pack(links, estimates, goals),
+    rules = rules,
+    check_start = function(caller, name)
+      refuse_slip(caller, links, "the node", name)
+      if not links.places[name] then
+        errors.raise("%s: the graph has no node %s.", caller, require("moonlab.support.show").brief(name))
+      end
+    end,
+  })
+  return setmetatable({
+    nodes = table.move(links.names, 1, #links.names, 1, {}),
+    edges = edges,
+    directed = given.directed,
+    reversible = not given.directed,
+    start = given.start,
+    goal = rules.goal or given.goal,
+    actions = rules.actions,
+    result = rules.result,
+    cost = rules.cost,
+    heuristic = type(given.heuristic) == "table" and rules.heuristic or given.heuristic,
+  }, Graph)
+end
+
+return M

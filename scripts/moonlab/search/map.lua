@@ -1,0 +1,260 @@
+-- A map of square cells, and the problem of crossing it.
+local data = require("moonlab.search.data")
+local errors = require("moonlab.support.errors")
+local kinds = require("moonlab.support.kinds")
+local native = require("moonlab.native.search")
+local options = require("moonlab.support.options")
+local text = require("moonlab.support.text")
+
+local M = {}
+
+local MOST_CELLS, MOST_TERRAINS, WIDEST_SHOWN = 1 << 26, 255, 120
+local DIRECTIONS = { "up", "down", "left", "right", "up-left", "up-right", "down-left", "down-right" }
+local DX = { up = 0, down = 0, left = -1, right = 1 }
+local DY = { up = -1, down = 1, left = 0, right = 0 }
+for i = 5, #DIRECTIONS do
+  local vertical, horizontal = DIRECTIONS[i]:match("(%a+)-(%a+)")
+  DX[DIRECTIONS[i]], DY[DIRECTIONS[i]] = DX[horizontal], DY[vertical]
+end
+
+---What a map keeps out of sight: a byte for each cell, 0 for a wall, and the cost of each byte.
+---@type table<moonlab.search.Map, { terrain: string, costs: number[], least: number, native: userdata }>
+local hidden = setmetatable({}, { __mode = "k" })
+
+---@class moonlab.search.Map
+---@field width integer Columns.
+---@field height integer Rows.
+---@field rows string[] The map as text, a character for each cell.
+---@field neighbours 4|8 How many cells a step can lead to.
+---@field corners boolean Whether a diagonal step may pass one wall.
+---@field start? integer[] Where the text has S.
+---@field goal? integer[] Where the text has G.
+local Map = kinds.define("search.Map", function(map)
+  local title = ("A map of %d by %d cells, with %d neighbours"):format(map.width, map.height, map.neighbours)
+  return math.max(map.width, map.height) > WIDEST_SHOWN and title or title .. "\n" .. map:draw()
+end)
+
+---The cost of a straight step onto a cell.
+---@param x integer The column, from 1.
+---@param y integer The row, from 1 at the top.
+---@return number? cost Nil for a wall, or outside the map.
+function Map:cost(x, y)
+  if x < 1 or y < 1 or x > self.width or y > self.height then
+    return nil
+  end
+  local own = hidden[self]
+  return own.costs[own.terrain:byte((y - 1) * self.width + x)]
+end
+
+---The map as text, with `*` along a result's plan and `o` on the other cells that its trace expanded.
+---@param result? moonlab.search.Result
+---@return string
+function Map:draw(result)
+  result = options.argument("map:draw", "the result", result, options.table({}))
+  local marks, plan, lines = {}, result.states or {}, {}
+  local function mark(cell, symbol)
+    marks[cell[2]] = marks[cell[2]] or {}
+    marks[cell[2]][cell[1]] = symbol
+  end
+  for _, cell in ipairs(result.order or {}) do
+    mark(cell, "o")
+  end
+  for i, cell in ipairs(plan) do
+    mark(cell, i == 1 and "S" or i == #plan and "G" or "*")
+  end
+  for y, row in ipairs(self.rows) do
+    local x = 0
+    lines[y] = not marks[y] and row or row:gsub(utf8.charpattern, function()
+      x = x + 1
+      return marks[y][x]
+    end)
+  end
+  return table.concat(lines, "\n")
+end
+
+local CELL = options.kind("a cell {x, y}", function(cell)
+  return options.list(options.integer()).accepts(cell) and #cell == 2
+end)
+-- A scenario can be given as it is.
+local ENDS = { start = CELL, goal = CELL, cost = options.number(), bucket = options.integer(), map = options.string() }
+
+---@param caller string
+---@param map moonlab.search.Map
+---@param role string
+---@param cell any
+---@return integer[]
+local function open_cell(caller, map, role, cell)
+  options.argument(caller, role, cell, CELL)
+  local x, y = math.tointeger(cell[1]) or 0, math.tointeger(cell[2]) or 0
+  if x < 1 or y < 1 or x > map.width or y > map.height then
+    local message = "%s: %s {%d, %d} is off the map. x is the column, from 1 to %d, and y the row, from 1 to %d."
+    errors.raise(message, caller, role, x, y, map.width, map.height)
+  elseif not map:cost(x, y) then
+    errors.raise("%s: %s {%d, %d} is a wall. x is the column and y the row, from 1 at the top left.", caller, role, x, y)
+  end
+  return { x, y }
+end
+
+---The rules in Lua, for scripts that call them or replace one.
+---@param map moonlab.search.Map
+---@param problem table
+---@return table<string, function>
+local function make_rules(map, problem)
+  local rules, goal, least = {}, problem.goal, hidden[map].least
+  function rules.actions(cell)
+    local x, y, actions = cell[1], cell[2], {}
+    for i = 1, map.neighbours do
+      local to_x, to_y = x + DX[DIRECTIONS[i]], y + DY[DIRECTIONS[i]]
+      local sides = (map:cost(to_x, y) and 1 or 0) + (map:cost(x, to_y) and 1 or 0)
+      if map:cost(to_x, to_y) and sides >= (map.corners and 1 or 2) then
+        actions[#actions + 1] = DIRECTIONS[i]
+      end
+    end
+    return actions
+  end
+  function rules.result(cell, direction)
+    return { cell[1] + DX[direction], cell[2] + DY[direction] }
+  end
+  function rules.cost(cell, direction)
+    local dx, dy = DX[direction], DY[direction]
+    return map:cost(cell[1] + dx, cell[2] + dy) * (dx * dy == 0 and 1 or math.sqrt(2))
+  end
+  function rules.heuristic(cell)
+    local target = type(problem.goal) == "table" and problem.goal or goal or cell
+    local across, down = math.abs(cell[1] - target[1]), math.abs(cell[2] - target[2])
+    local saved = map.neighbours == 8 and (2 - math.sqrt(2)) * math.min(across, down) or 0
+    return (across + down - saved) * least
+  end
+  return rules
+end
+
+---The problem of going from one cell to another. Its heuristic is the distance across an empty map.
+---@param ends? { start?: integer[], goal?: integer[] } Each is `{x, y}`; by default where the text has S and G.
+---@return moonlab.search.Problem
+function Map:problem(ends)
+  if not hidden[self] then
+    errors.raise("map:problem needs a colon: write map:problem{ start = {x, y}, goal = {x, y} }.")
+  end
+  local given = options.check("map:problem", ends, ENDS)
+  local start, goal = given.start or self.start, given.goal or self.goal
+  if not start then
+    errors.raise("map:problem: there is no start. Give start = {x, y}, or put an S on the map.")
+  end
+  local problem = { map = self, reversible = true, start = open_cell("map:problem", self, "the start", start) }
+  problem.goal = goal and open_cell("map:problem", self, "the goal", goal)
+  local rules = make_rules(self, problem)
+  problem.actions, problem.result, problem.cost = rules.actions, rules.result, rules.cost
+  problem.heuristic = rules.heuristic
+  data.register({
+    native = hidden[self].native,
+    rules = rules,
+    needs_goal = true,
+    inexact = self.neighbours == 8,
+    check_start = function(caller, cell)
+      open_cell(caller, self, "the cell", cell)
+    end,
+  })
+  return problem
+end
+
+---@class moonlab.search.Legend
+---@field caller string
+---@field costs table<string, number|false> Of each character; false for a wall.
+---@field neighbours 4|8
+---@field corners boolean
+
+---@param rows string[] Valid UTF-8, all of one width.
+---@param legend moonlab.search.Legend
+---@return string terrain
+---@return number[] costs
+local function read_terrain(rows, legend)
+  local costs, row_number = {}, 0
+  local bytes = setmetatable({}, {
+    __index = function(known, symbol)
+      local cost, row = legend.costs[symbol], rows[row_number]
+      if cost == nil then
+        local column = text.width(row:sub(1, (row:find(symbol, 1, true)) - 1)) + 1
+        local shown = require("moonlab.support.show").brief(symbol)
+        local message = "%s: row %d, column %d is %s, which has no meaning.\nSay what it is: walls = %s, or costs = { [%s] = 1 }."
+        errors.raise(message, legend.caller, row_number, column, shown, shown, shown)
+      elseif cost and #costs == MOST_TERRAINS then
+        errors.raise("%s: a map has at most %d kinds of open cell.", legend.caller, MOST_TERRAINS)
+      end
+      costs[#costs + 1] = cost or nil
+      known[symbol] = string.char(cost and #costs or 0)
+      return known[symbol]
+    end,
+  })
+  local parts = {}
+  for y, row in ipairs(rows) do
+    row_number = y
+    parts[y] = row:gsub(utf8.charpattern, bytes)
+  end
+  return table.concat(parts), costs
+end
+
+---@param caller string
+---@param width integer
+---@param height integer
+function M.check_size(caller, width, height)
+  if (width + 0.0) * height > MOST_CELLS then
+    errors.raise("%s: the map has %d by %d cells, and the most is %s.", caller, width, height, text.number(MOST_CELLS))
+  end
+end
+
+---@param rows string[] Valid UTF-8, at least one, and all of one width.
+---@param legend moonlab.search.Legend
+---@return moonlab.search.Map
+function M.new(rows, legend)
+  local map = { width = text.width(rows[1]), height = #rows, rows = rows }
+  map.neighbours, map.corners = legend.neighbours, legend.corners
+  local terrain, costs = read_terrain(rows, legend)
+  local shape = { width = map.width, height = map.height, terrain = terrain, costs = costs }
+  shape.diagonals, shape.corners = map.neighbours == 8, map.corners
+  local least = math.min(math.huge, table.unpack(costs))
+  hidden[map] = { terrain = terrain, costs = costs, least = least, native = native.grid(shape) }
+  return setmetatable(map, Map)
+end
+
+---@class moonlab.search.MapOptions
+---@field neighbours? 4|8 With 8, a diagonal step costs √2 times a straight one. 4 for `grid`, 8 for `read_map`.
+---@field corners? boolean A diagonal step may pass one wall, though never between two.
+---@field walls? string More characters that are walls.
+---@field costs? table<string, number> The cost of a step onto each of these characters.
+
+local NEIGHBOURS = options.kind("4 or 8", function(value)
+  return value == 4 or value == 8
+end)
+local OPTIONS = {
+  neighbours = NEIGHBOURS,
+  corners = options.boolean(false),
+  walls = options.string(""),
+  costs = options.table({}),
+}
+
+---A format's own meanings, as the options amend them.
+---@param caller string
+---@param given? moonlab.search.MapOptions
+---@param usual { open: string, walls: string, neighbours: integer }
+---@return moonlab.search.Legend
+function M.legend(caller, given, usual)
+  local chosen = options.check(caller, given, OPTIONS)
+  local costs = {}
+  for symbol in usual.open:gmatch(".") do
+    costs[symbol] = tonumber(symbol) or 1
+  end
+  for symbol in (usual.walls .. chosen.walls):gmatch(utf8.charpattern) do
+    costs[symbol] = false
+  end
+  for key, cost in require("moonlab.native.core").pairs(chosen.costs) do
+    local symbol = tostring(key)
+    if symbol ~= key or utf8.len(symbol) ~= 1 then
+      errors.raise('%s: costs gives a cost for each character, such as costs = { ["~"] = 5 }.', caller)
+    end
+    costs[symbol] = options.argument(caller, ('the cost of "%s"'):format(symbol), cost, options.number(0, 1e15))
+  end
+  local neighbours = math.tointeger(chosen.neighbours or usual.neighbours)
+  return { caller = caller, costs = costs, neighbours = neighbours, corners = chosen.corners }
+end
+
+return M

@@ -1,0 +1,186 @@
+-- Checks a problem, and picks out the rules that a search will call.
+local algorithms = require("moonlab.search.algorithms")
+local core = require("moonlab.native.core")
+local data = require("moonlab.search.data")
+local errors = require("moonlab.support.errors")
+local options = require("moonlab.support.options")
+
+local M = {}
+
+---@class moonlab.search.Problem
+---@field start any The first state.
+---@field actions fun(state: any): any[] What can be done in a state, in the order in which to try it.
+---@field result fun(state: any, action: any): any The new state. It must leave the old one as it is.
+---@field goal? any A function of a state that gives true at a goal, or the goal state itself.
+---@field cost? fun(state: any, action: any, new_state: any): number The cost of a step; 1 without it.
+---@field heuristic? fun(state: any): number An estimate of the cost from a state to a goal; 0 without it.
+---@field show? fun(state: any): string A state as text, for reports and pictures.
+---@field predecessors? fun(state: any): any[] For `bidirectional`: the states from which one action leads here.
+---@field reversible? boolean For `bidirectional`: every action can be undone by another.
+
+local FIELDS = {
+  start = options.kind("a state", options.any().accepts),
+  actions = options.func(),
+  result = options.func(),
+  goal = options.kind("a function or a state", options.any().accepts),
+  cost = options.func(),
+  heuristic = options.func(),
+  show = options.func(),
+  predecessors = options.func(),
+  reversible = options.boolean(),
+}
+local REQUIRED = {
+  explore = { "start", "actions", "result" },
+  search = { "start", "actions", "result", "goal" },
+}
+
+---The cost of going backward: that of the cheapest action that makes the step forward.
+---@param rules table
+---@return function?
+local function backward_cost(rules)
+  local actions, result, cost = rules.actions, rules.result, rules.cost
+  return cost
+    and function(later, _, earlier)
+      local least
+      for _, action in ipairs(actions(earlier)) do
+        if core.equal(result(earlier, action), later) then
+          local step = cost(earlier, action, later)
+          least = least and least <= step and least or step
+        end
+      end
+      return least or M.raise_missing_step("search.bidirectional", rules, earlier, later)
+    end
+end
+
+---@param predecessors function
+---@return function
+local function listing_predecessors(predecessors)
+  return function(state)
+    local states = predecessors(state)
+    if type(states) ~= "table" then
+      local brief = require("moonlab.support.show").brief
+      local advice = "It must return a list of the states from which one action leads to it."
+      errors.raise("predecessors(state) returned %s.\n  state:  %s\n%s", brief(states), brief(state), advice)
+    end
+    return states
+  end
+end
+
+---@param _ any
+---@param earlier any
+---@return any
+local function go_to(_, earlier)
+  return earlier
+end
+
+---The problem from its goal.
+---@param caller string
+---@param rules table
+---@param source? moonlab.search.Data
+---@return table
+local function backward(caller, rules, source)
+  local goal = rules.goal
+  if type(goal) == "function" then
+    errors.raise("%s: it also searches from the goal, so `goal` must be a state, not a function.", caller)
+  elseif source then
+    source.check_start(caller, goal)
+    return { data = source.native, start = goal, backward = true }
+  elseif not (rules.predecessors or rules.reversible) then
+    errors.raise(
+      "%s: the problem does not say how to go backward.\nIf every action can be undone, add reversible = true. "
+        .. "If not, add predecessors(state), which lists the states that lead to it.",
+      caller
+    )
+  end
+  if type(goal) == "table" and type(rules.start) == "table" and not getmetatable(goal) then
+    goal = debug.setmetatable(core.copy(goal), debug.getmetatable(rules.start))
+  end
+  return {
+    start = goal,
+    actions = rules.predecessors and listing_predecessors(rules.predecessors) or rules.actions,
+    result = rules.predecessors and go_to or rules.result,
+    cost = backward_cost(rules),
+  }
+end
+
+---Explains a step of a plan that no action makes.
+---@param caller string
+---@param rules table
+---@param from any
+---@param to any
+function M.raise_missing_step(caller, rules, from, to)
+  local brief = require("moonlab.support.show").brief
+  local cause = "An action did so earlier in the search. The rules must give the same answer each time:\n"
+    .. "look for math.random, or a variable outside the state that they change."
+  if caller:find("bidirectional") then
+    cause = rules.predecessors and "Yet predecessors(state) lists the first for the second. Make it agree with result."
+      or "Yet one leads the other way, so the problem is not reversible. Give it predecessors(state) instead."
+  end
+  errors.raise("%s: no action makes this step.\n  from: %s\n  to:   %s\n%s", caller, brief(from), brief(to), cause)
+end
+
+---@class moonlab.search.Task
+---@field caller string
+---@field problem moonlab.search.Problem
+---@field rules table The problem's fields, as the options amend them.
+---@field options table
+---@field forward table What the native module is given.
+---@field backward? table
+---@field source? moonlab.search.Data
+
+---@param caller string
+---@param name string Of the algorithm.
+---@param problem moonlab.search.Problem
+---@param given? table Options.
+---@return moonlab.search.Task
+function M.task(caller, name, problem, given)
+  local rules = options.fields(caller, "problem", problem, FIELDS, REQUIRED[name] or REQUIRED.search)
+  local chosen = algorithms.check(caller, name, given)
+  if chosen.start ~= nil then
+    rules.start = chosen.start
+  end
+  rules.heuristic = algorithms.all[name].options.heuristic and (chosen.heuristic or rules.heuristic)
+  local source = data.behind(rules)
+  if source then
+    source.check_start(caller, rules.start)
+    if not (given and given.max_nodes) and algorithms.keeps_states(chosen) and (chosen.repeats or "graph") == "graph" then
+      chosen.max_nodes = math.huge
+    end
+  end
+  return {
+    caller = caller,
+    problem = problem,
+    rules = rules,
+    options = chosen,
+    source = source,
+    forward = {
+      data = source and source.native,
+      start = rules.start,
+      actions = rules.actions,
+      result = rules.result,
+      goal = rules.goal,
+      cost = name ~= "explore" and rules.cost or nil,
+      heuristic = rules.heuristic,
+    },
+    backward = name == "bidirectional" and backward(caller, rules, source) or nil,
+  }
+end
+
+---A state as one short line.
+---@param problem moonlab.search.Problem
+---@param state any
+---@return string
+function M.label(problem, state)
+  local text = require("moonlab.support.text")
+  local shown = problem.show and tostring(problem.show(state)) or state
+  if type(shown) ~= "string" then
+    return require("moonlab.support.show").brief(shown)
+  end
+  local lines = text.lines(text.cut(text.trim(shown), 300))
+  for i, line in ipairs(lines) do
+    lines[i] = text.trim(line)
+  end
+  return table.concat(lines, " / ")
+end
+
+return M

@@ -1,0 +1,323 @@
+#include "search/frontier.h"
+
+#include "search/alphabetical.h"
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+/* Sums of fractions differ in their last bits by the order of adding: that is no cheaper path. */
+static const double ROUNDING = 0x1p-46;
+
+/* The node being expanded. */
+typedef struct {
+    uint32_t node;
+    double g, key;
+} origin;
+
+static int compare_nodes(const void *frontier, uint32_t node, uint32_t other)
+{
+    return ml_state_compare(ml_frontier_state(frontier, node), ml_frontier_state(frontier, other));
+}
+
+/* All that sets one algorithm apart from another is its order, and what it does with a repeat. */
+ALWAYS_INLINE ml_rank rank_of(const ml_search *search, double parent_key, double g, double h)
+{
+    double tie = search->options.ties == ML_TIES_LOW_H ? h : 0;
+    switch (search->options.algorithm) {
+    case ML_SEARCH_ASTAR:
+        return (ml_rank){ml_search_f(search, g, h), tie};
+    case ML_SEARCH_UCS:
+    case ML_SEARCH_BIDIRECTIONAL:
+        return (ml_rank){g, 0};
+    case ML_SEARCH_GREEDY:
+        return (ml_rank){h, 0};
+    case ML_SEARCH_DFS:
+        return (ml_rank){-(double)search->report.expanded, 0};
+    default: /* by depth, and a beam's layer by h */
+        return (ml_rank){parent_key + 1, h};
+    }
+}
+
+static inline bool is_cheaper(double g, double known)
+{
+    return g < known && (g < known * (1 - ROUNDING) || (ml_is_whole(g) && ml_is_whole(known)));
+}
+
+ALWAYS_INLINE ml_fate fate_of(const ml_search *search, const ml_node *known, uint32_t parent,
+                              double g)
+{
+    ml_search_algorithm algorithm = search->options.algorithm;
+    if (known->stage == ML_UNSEEN)
+        return ML_NEW;
+    if (algorithm == ML_SEARCH_DFS) /* the deepest way to a state is the one that it takes */
+        return known->stage == ML_WAITING && known->parent != parent ? ML_BETTER : ML_DUPLICATE;
+    if (!is_cheaper(g, known->g) || algorithm == ML_SEARCH_BFS || algorithm == ML_SEARCH_BEAM ||
+        algorithm == ML_SEARCH_EXPLORE)
+        return ML_DUPLICATE;
+    if (known->stage == ML_WAITING)
+        return ML_BETTER;
+    return algorithm == ML_SEARCH_ASTAR && search->options.reopen ? ML_REOPENED : ML_DUPLICATE;
+}
+
+static void look_for_meeting(ml_frontier *self, uint32_t node)
+{
+    ml_frontier *opposite = self->opposite;
+    uint32_t twin = node;
+    if (!opposite->nodes)
+        return;
+    if (!self->network) {
+        ml_state state = ml_frontier_state(self, node);
+        twin = ml_store_find(&opposite->store, state, ml_state_hash(state));
+    }
+    if (twin == ML_NO_STATE || opposite->nodes[twin].stage == ML_UNSEEN)
+        return;
+    if (self->found == ML_NO_NODE ||
+        self->nodes[node].g + opposite->nodes[twin].g <
+            self->nodes[self->found].g + opposite->nodes[self->found_opposite].g) {
+        self->found = opposite->found_opposite = node;
+        self->found_opposite = opposite->found = twin;
+    }
+}
+
+ALWAYS_INLINE ml_status enter(ml_frontier *self, origin from, uint32_t node, size_t action,
+                              double g, double h, ml_fate fate)
+{
+    ml_search *search = self->search;
+    self->nodes[node] = (ml_node){g, from.node, (uint32_t)action, ML_WAITING};
+    self->waiting += fate != ML_BETTER;
+    search->report.reopened += fate == ML_REOPENED;
+    if (self->opposite)
+        look_for_meeting(self, node);
+    return ml_queue_push(&self->queue, rank_of(search, from.key, g, h), node);
+}
+
+static ml_status expand_network(ml_frontier *self, origin from)
+{
+    ml_search *search = self->search;
+    ml_edge room[ML_NETWORK_ROOM];
+    const ml_edge *edges;
+    size_t count = self->network->edges(self->network, from.node, room, &edges), entered = 0;
+    for (size_t nth = 0; nth < count; nth++) {
+        size_t action = ml_search_nth_action(search, nth, count);
+        const ml_edge *edge = &edges[action];
+        double g = from.g + edge->cost;
+        ml_fate fate = fate_of(search, &self->nodes[edge->to], from.node, g);
+        if (fate == ML_DUPLICATE)
+            continue;
+        double h =
+            search->problem.has_heuristic ? self->network->estimate(self->network, edge->to) : 0;
+        entered++;
+        search->report.reached += fate == ML_NEW;
+        ML_TRY(enter(self, from, edge->to, action, g, h, fate));
+    }
+    search->report.generated += count;
+    search->report.duplicates += count - entered;
+    return ML_OK;
+}
+
+/* In a tree search: the ancestor whose state this is, as far back as the options look. */
+static uint32_t repeated_ancestor(const ml_frontier *self, uint32_t parent, uint32_t state)
+{
+    ml_search_repeats repeats = self->search->options.repeats;
+    if (repeats == ML_REPEATS_TREE)
+        return ML_NO_NODE;
+    uint32_t node = repeats == ML_REPEATS_PATH ? parent : self->nodes[parent].parent;
+    while (node != ML_NO_NODE && self->states[node] != state)
+        node = repeats == ML_REPEATS_PATH ? self->nodes[node].parent : ML_NO_NODE;
+    return node;
+}
+
+static ml_status add_tree_node(ml_frontier *self, uint32_t state)
+{
+    if (self->node_count == ML_NO_NODE)
+        return ML_NO_MEMORY;
+    ML_TRY(ML_RESERVE(self->store.alloc, self->states, self->states_capacity, self->node_count + 1));
+    self->states[self->node_count] = state;
+    return ML_OK;
+}
+
+/* Finds or makes the node for a state. */
+ALWAYS_INLINE ml_status look_up(ml_frontier *self, uint32_t parent, ml_state state, uint64_t hash,
+                                double g, uint32_t *node, ml_fate *fate)
+{
+    ml_search *search = self->search;
+    bool added, is_tree = search->options.repeats != ML_REPEATS_GRAPH;
+    ML_TRY(ML_RESERVE(search->alloc, self->nodes, self->nodes_capacity, self->node_count + 1));
+    ML_TRY(ml_store_add(&self->store, state, hash, node, &added));
+    search->report.reached += added;
+    if (is_tree) {
+        uint32_t number = *node;
+        *node = added ? ML_NO_NODE : repeated_ancestor(self, parent, number);
+        *fate = ML_DUPLICATE;
+        if (*node != ML_NO_NODE)
+            return ML_OK;
+        ML_TRY(add_tree_node(self, number));
+    } else if (!added) {
+        *fate = fate_of(search, &self->nodes[*node], parent, g);
+        return ML_OK;
+    }
+    *node = (uint32_t)self->node_count++;
+    self->nodes[*node] = (ml_node){.g = g};
+    *fate = ML_NEW;
+    return ML_OK;
+}
+
+/* Asks what must be known of a state before it joins the frontier. */
+ALWAYS_INLINE ml_status examine(ml_frontier *self, size_t slot, uint32_t node, double *h)
+{
+    const ml_search *search = self->search;
+    bool is_goal = false;
+    ML_TRY(ml_search_heuristic(search, self->side.rules, slot, h));
+    if (search->options.early_goal)
+        ML_TRY(ml_search_goal(search, self->side.rules, slot, &is_goal));
+    if (is_goal)
+        self->found = node;
+    return self->side.trace ? ml_frontier_note(self, node, *h) : ML_OK;
+}
+
+ALWAYS_INLINE ml_status admit(ml_frontier *self, origin from, const ml_successor *successor,
+                              ml_state state)
+{
+    uint32_t node;
+    ml_fate fate;
+    double g = from.g + successor->cost, h;
+    ML_TRY(look_up(self, from.node, state, successor->hash, g, &node, &fate));
+    self->search->report.generated++;
+    if (fate == ML_DUPLICATE) {
+        self->search->report.duplicates++;
+    } else {
+        ML_TRY(examine(self, 1, node, &h));
+        ML_TRY(enter(self, from, node, successor->action, g, h, fate));
+    }
+    return self->side.trace ? ml_frontier_trace_successor(self, from.node, node, successor, fate)
+                            : ML_OK;
+}
+
+ALWAYS_INLINE ml_status generate(ml_frontier *self, size_t action, ml_successor *successor,
+                                 ml_state *state)
+{
+    ml_rules *rules = self->side.rules;
+    ML_TRY(ML_RULES(rules, apply, 0, action));
+    ML_TRY(ml_search_cost(self->search, rules, 0, action, &successor->cost));
+    ML_TRY(ML_RULES(rules, save, 1, state));
+    successor->action = action;
+    successor->hash = ml_state_hash(*state);
+    return ML_OK;
+}
+
+/* Each successor is dealt with while it is in its slot, where rules can be asked about it. */
+static ml_status expand_in_turn(ml_frontier *self, origin from, size_t count)
+{
+    for (size_t nth = 0; nth < count; nth++) {
+        ml_successor successor;
+        ml_state state;
+        ML_TRY(generate(self, ml_search_nth_action(self->search, nth, count), &successor, &state));
+        ML_TRY(admit(self, from, &successor, state));
+        if (self->search->options.early_goal && self->found != ML_NO_NODE)
+            break;
+    }
+    return ML_OK;
+}
+
+/* All successors are made before any is looked up, so that their waits for memory overlap. */
+static ml_status expand_at_once(ml_frontier *self, origin from, size_t count)
+{
+    ml_buffer *bytes = &self->bytes;
+    ML_TRY(ML_RESERVE(bytes->alloc, self->successors, self->successors_capacity, count));
+    bytes->size = 0;
+    for (size_t nth = 0; nth < count; nth++) {
+        ml_successor *successor = &self->successors[nth];
+        ml_state state;
+        ML_TRY(generate(self, ml_search_nth_action(self->search, nth, count), successor, &state));
+        ml_store_prefetch(&self->store, successor->hash);
+        successor->offset = bytes->size;
+        successor->size = state.size;
+        successor->notes = state.notes;
+        ML_TRY(ml_buffer_add(bytes, state.bytes, (size_t)state.size + state.notes));
+    }
+    for (size_t nth = 0; nth < count; nth++) {
+        const ml_successor *successor = &self->successors[nth];
+        ml_state state = {bytes->bytes + successor->offset, successor->size, successor->notes};
+        ML_TRY(admit(self, from, successor, state));
+    }
+    return ML_OK;
+}
+
+static ml_status expand_by_rules(ml_frontier *self, origin from)
+{
+    const ml_search *search = self->search;
+    size_t count;
+    ML_TRY(ML_RULES(self->side.rules, actions, 0, &count));
+    if (self->side.trace) {
+        ML_TRY(ml_frontier_trace_node(self, "expand", from.node));
+        ML_TRY(expand_in_turn(self, from, count));
+        return ml_frontier_trace_queue(self);
+    }
+    bool asks_more = search->problem.has_heuristic || search->options.early_goal;
+    return asks_more ? expand_in_turn(self, from, count) : expand_at_once(self, from, count);
+}
+
+ml_status ml_frontier_expand(ml_frontier *self)
+{
+    double key = ml_queue_first_rank(&self->queue).key;
+    uint32_t node = ml_frontier_take(self);
+    origin from = {node, self->nodes[node].g, key};
+    ML_TRY(self->network ? expand_network(self, from) : expand_by_rules(self, from));
+    uint64_t waiting = self->waiting + (self->opposite ? self->opposite->waiting : 0);
+    self->search->report.max_frontier = ML_MAX(self->search->report.max_frontier, waiting);
+    return ML_OK;
+}
+
+static bool can_read_network(const ml_search *search, const ml_search_side *side)
+{
+    const ml_search_options *options = &search->options;
+    return side->network && !side->trace && options->repeats == ML_REPEATS_GRAPH &&
+           !options->early_goal && options->ties != ML_TIES_ALPHABETICAL &&
+           options->algorithm != ML_SEARCH_EXPLORE;
+}
+
+static ml_status add_root(ml_frontier *self)
+{
+    ml_state start = self->side.start;
+    ml_fate fate;
+    if (!self->network)
+        return look_up(self, ML_NO_NODE, start, ml_state_hash(start), 0, &self->root, &fate);
+    self->root = self->network->number(self->network, start);
+    self->nodes = ml_calloc(self->search->alloc, self->network->count, sizeof *self->nodes);
+    self->search->report.reached++;
+    return self->nodes ? ml_buffer_reserve(&self->bytes, ML_NETWORK_STATE_ROOM) : ML_NO_MEMORY;
+}
+
+ml_status ml_frontier_begin(ml_frontier *self, ml_search *search, const ml_search_side *side,
+                            ml_frontier *opposite)
+{
+    self->search = search;
+    self->side = *side;
+    self->opposite = opposite;
+    self->network = can_read_network(search, side) ? side->network : NULL;
+    self->store.alloc = self->queue.alloc = self->bytes.alloc = search->alloc;
+    self->queue.last_first = search->options.ties == ML_TIES_LIFO;
+    self->queue.compare = search->options.ties == ML_TIES_ALPHABETICAL ? compare_nodes : NULL;
+    self->queue.context = self;
+    self->found = ML_NO_NODE;
+
+    double h;
+    ML_TRY(ML_RULES(side->rules, load, 0, side->start));
+    ML_TRY(add_root(self));
+    ML_TRY(examine(self, 0, self->root, &h));
+    ML_TRY(enter(self, (origin){ML_NO_NODE, 0, -1}, self->root, 0, 0, h, ML_NEW));
+    search->report.max_frontier++;
+    return ml_frontier_trace_node(self, "start", self->root);
+}
+
+void ml_frontier_free(ml_frontier *self)
+{
+    ml_alloc *alloc = self->store.alloc;
+    ml_store_free(&self->store);
+    ml_queue_free(&self->queue);
+    ml_buffer_free(&self->bytes);
+    ml_free(alloc, self->nodes);
+    ml_free(alloc, self->states);
+    ml_free(alloc, self->successors);
+    ml_free(alloc, self->traced);
+    ml_free(alloc, self->listing);
+}

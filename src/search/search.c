@@ -1,0 +1,90 @@
+#include "search/engine.h"
+
+enum { USUAL_WIDTH = 100, USUALLY_LISTED = 20 };
+
+ml_search_options ml_search_defaults(ml_search_algorithm algorithm)
+{
+    return (ml_search_options){.algorithm = algorithm,
+                               .reopen = true,
+                               .weight = 1,
+                               .max_nodes = ML_SEARCH_NO_LIMIT,
+                               .depth = ML_SEARCH_NO_LIMIT,
+                               .width = USUAL_WIDTH,
+                               .listed = USUALLY_LISTED};
+}
+
+static const ml_search_engine *engine_for(const ml_search_options *options)
+{
+    switch (options->algorithm) {
+    case ML_SEARCH_DFS:
+        return options->depth == ML_SEARCH_NO_LIMIT ? &ml_one_way_engine : &ml_depth_first_engine;
+    case ML_SEARCH_IDS:
+    case ML_SEARCH_IDASTAR:
+        return &ml_depth_first_engine;
+    case ML_SEARCH_BIDIRECTIONAL:
+        return &ml_bidirectional_engine;
+    case ML_SEARCH_AUDIT:
+        return &ml_audit_engine;
+    default:
+        return &ml_one_way_engine;
+    }
+}
+
+ml_status ml_search_new(const ml_search_problem *problem, const ml_search_options *options,
+                        ml_alloc *alloc, ml_search **out)
+{
+    const ml_search_engine *engine = engine_for(options);
+    ml_search *search = ml_calloc(alloc, 1, engine->size);
+    if (!search)
+        return ML_NO_MEMORY;
+    *search = (ml_search){engine, alloc, *problem, *options};
+    if (options->algorithm == ML_SEARCH_BIDIRECTIONAL || options->algorithm == ML_SEARCH_EXPLORE) {
+        search->options.repeats = ML_REPEATS_GRAPH;
+        search->options.early_goal = false;
+    }
+    *out = search;
+    return ML_OK;
+}
+
+ml_status ml_search_step(ml_search *search, size_t budget)
+{
+    const ml_search_engine *engine = search->engine;
+    ml_search_report *report = &search->report;
+    if (!search->begun) {
+        search->begun = true;
+        ML_TRY(engine->begin(search));
+        ML_TRY(engine->choose(search));
+    }
+    while (report->outcome == ML_SEARCH_RUNNING) {
+        if (report->expanded >= search->options.max_nodes) {
+            report->outcome = ML_SEARCH_CUT_BY_NODES;
+            break;
+        }
+        if (budget-- == 0)
+            return ML_PAUSED;
+        report->expanded++;
+        ML_TRY(engine->expand(search));
+        ML_TRY(engine->choose(search));
+    }
+    return ML_OK;
+}
+
+const ml_search_report *ml_search_report_of(const ml_search *search)
+{
+    return &search->report;
+}
+
+ml_status ml_search_read_plan(ml_search *search, const ml_plan_reader *reader, double *cost,
+                              ml_state *missed)
+{
+    *cost = 0;
+    return search->engine->read_plan(search, reader, cost, missed);
+}
+
+void ml_search_free(ml_search *search)
+{
+    if (!search)
+        return;
+    search->engine->release(search);
+    ml_free(search->alloc, search);
+}
