@@ -9,7 +9,7 @@ bool ml_crossover_suits(ml_crossover crossover, ml_genome_kind kind)
 {
     if (crossover == ML_ORDER || crossover == ML_PMX)
         return kind == ML_GENOME_PERMUTATION;
-    if (crossover == ML_BLEND || crossover == ML_ARITHMETIC || crossover == ML_LINE)
+    if (crossover == ML_BLEND || crossover == ML_ARITHMETIC || crossover == ML_LINE || crossover == ML_MIXED)
         return kind == ML_GENOME_REALS;
     return kind != ML_GENOME_PERMUTATION;
 }
@@ -23,6 +23,8 @@ size_t ml_crossover_cut_count(ml_crossover crossover)
 
 ml_cuts ml_crossover_draw_cuts(ml_crossover crossover, size_t length, ml_random *random)
 {
+    if (crossover == ML_MIXED && ml_random_bits(random) & 1)
+        crossover = ML_TWO_POINT;
     /* A stretch of a permutation may reach either end; other cuts fall between two genes. */
     int64_t first = crossover != ML_ORDER && crossover != ML_PMX;
     size_t places = length + 1 - 2 * (size_t)first, wanted = ml_crossover_cut_count(crossover);
@@ -133,6 +135,8 @@ void ml_cross(ml_crossover crossover, const ml_genome *genome, ml_cuts cuts,
     size_t length = genome->length, width = ml_gene_size(ml_genome_type(genome));
     size_t from = cuts.count > 0 ? (size_t)cuts.at[0] : length;
     size_t to = cuts.count > 1 ? (size_t)cuts.at[1] : length;
+    if (crossover == ML_MIXED)
+        crossover = cuts.count ? ML_TWO_POINT : ML_LINE;
     if (crossover == ML_UNIFORM) {
         deal_genes(genome, parents, children, random);
     } else if (!ml_crossover_cut_count(crossover)) {

@@ -10,6 +10,7 @@ typedef enum {
     ML_BLEND,
     ML_ARITHMETIC,
     ML_LINE,
+    ML_MIXED, /* two-point or line, by the toss of a coin */
     ML_ORDER,
     ML_PMX,
 } ml_crossover;

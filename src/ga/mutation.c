@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-/* A real creeps by between half of its range and this many halvings of that. */
-enum { CREEP_HALVINGS = 16 };
+/* A real creeps by up to half of its range, halved fewer than so many times. */
+enum { LONG_HALVINGS = 3, MOST_HALVINGS = 16 };
 
 bool ml_mutation_suits(ml_mutation_kind mutation, ml_genome_kind kind)
 {
@@ -31,8 +31,9 @@ static double change_real(const ml_mutation *mutation, const ml_genome *genome, 
     if (mutation->kind == ML_GAUSSIAN) {
         share = mutation->sigma * ml_random_normal(random);
     } else {
-        /* Steps of every scale are equally likely, so one setting both explores and refines. */
-        uint64_t halvings = ml_random_below(random, CREEP_HALVINGS);
+        /* Half of the steps are long, to explore; the others are of any scale, to refine. */
+        bool is_long = ml_random_bits(random) & 1;
+        uint64_t halvings = ml_random_below(random, is_long ? LONG_HALVINGS : MOST_HALVINGS);
         share = (ml_random_unit(random) - 0.5) / (double)(1U << halvings);
     }
     return ml_genome_clamp(genome, place, value + share * range);

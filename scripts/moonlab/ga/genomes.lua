@@ -35,7 +35,7 @@ local OPERATORS = {
   integers = { crossover = SPLICES, mutation = { "creep", "reset" } },
   symbols = { crossover = SPLICES, mutation = { "reset" } },
   reals = {
-    crossover = { "line", "blend", "arithmetic", table.unpack(SPLICES) },
+    crossover = { "mixed", "line", "blend", "arithmetic", table.unpack(SPLICES) },
     mutation = { "creep", "gaussian", "reset" },
   },
   permutation = { crossover = { "order", "pmx" }, mutation = { "inversion", "swap", "insertion" } },
@@ -53,6 +53,14 @@ function M.operator(caller, genome, role, given)
   end
   local names = OPERATORS[genome.kind][role]
   return options.argument(caller, ("the %s for ga.%s"):format(role, genome.kind), given, options.choice(names, names[1]))
+end
+
+---The default chance for each gene: one change a child, or fewer where most changes are large ones.
+---@param genome moonlab.ga.Genome
+---@return number
+function M.mutation_rate(genome)
+  local changes = (genome.kind == "reals" or genome.kind == "permutation") and 0.3 or 1
+  return math.min(changes / genome.length, 0.5)
 end
 
 local LENGTH = options.integer(1, 10000000)

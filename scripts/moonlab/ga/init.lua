@@ -151,8 +151,16 @@ function M.mutate(genome, genes, given)
   options.argument("ga.mutate", "the genome", genome, genomes.GENOME)
   local chosen = options.check("ga.mutate", given, settings.MUTATE)
   chosen.mutation = genomes.operator("ga.mutate", genome, "mutation", chosen.mutation)
-  chosen.mutation_rate = chosen.mutation_rate or run.default_rate(genome)
+  chosen.mutation_rate = chosen.mutation_rate or genomes.mutation_rate(genome)
   return native.mutate(genome, chosen, genomes.parse(genome, genes))
+end
+
+---Reads a TSPLIB tour, such as the best one known, as genes for `ga.load("salesman", { file = ... })`.
+---@param path string
+---@return integer[] cities
+function M.read_tour(path)
+  options.argument("ga.read_tour", "the path", path, options.string())
+  return require("moonlab.ga.tsplib").tour(require("moonlab.support.files").read(path), path)
 end
 
 local PROBLEMS = options.choice({ "knapsack", "onemax", "phrase", "polynomial", "queens", "rastrigin", "salesman" })

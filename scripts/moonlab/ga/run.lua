@@ -11,12 +11,6 @@ local M = {}
 
 local HISTORY_OF_A_WALK = 100
 
----@param genome moonlab.ga.Genome
----@return number
-function M.default_rate(genome)
-  return 1 / math.max(genome.length, 2)
-end
-
 ---@param caller string
 ---@param problem moonlab.ga.Problem
 ---@param given table?
@@ -36,7 +30,7 @@ local function prepare(caller, problem, given, description)
   local genome, chosen = fields.genome, options.check(caller, given, description)
   chosen.fitness, chosen.minimize = fields.fitness, fields.minimize
   chosen.mutation = genomes.operator(caller, genome, "mutation", chosen.mutation)
-  chosen.mutation_rate = chosen.mutation_rate or M.default_rate(genome)
+  chosen.mutation_rate = chosen.mutation_rate or genomes.mutation_rate(genome)
   chosen.events = (chosen.trace or chosen.account) and {} or nil
   chosen.seed = chosen.seed or core.random(0)
   local initial = {}
@@ -72,6 +66,7 @@ end
 function M.evolve(problem, given)
   local genome, chosen = prepare("ga.evolve", problem, given, settings.EVOLVE)
   chosen.crossover = genomes.operator("ga.evolve", genome, "crossover", chosen.crossover)
+  chosen.crossover_rate = chosen.crossover_rate or genome.kind == "permutation" and 0.7 or 0.9
   chosen.population = chosen.population or #chosen.initial > 1 and #chosen.initial or 100
   if #chosen.initial > chosen.population then
     errors.raise("ga.evolve: initial lists %d members for a population of %d.", #chosen.initial, chosen.population)

@@ -19,6 +19,10 @@ M.PROBLEM = {
   show = options.func(),
 }
 
+M.POINT = options.kind("{x, y}", function(point)
+  return options.list(options.number(-1e150, 1e150)).accepts(point) and #point == 2
+end)
+
 local OPERATOR = options.either(options.string(), options.func())
 local SELECTIONS = options.choice({ "tournament", "roulette", "rank", "sus" }, "tournament")
 
@@ -39,7 +43,7 @@ M.CROSS = { crossover = options.string(), cuts = options.list(options.integer(0)
 
 ---@class moonlab.ga.MutateOptions
 ---@field mutation? string The genome's default when left out.
----@field mutation_rate? number The chance for each gene; 1 / length.
+---@field mutation_rate? number The chance for each gene; the same default as in `ga.evolve`.
 ---@field place? integer Change this gene, in place of a random choice.
 ---@field sigma? number The deviation of a "gaussian" step, as a share of the gene's range; 0.1.
 ---@field seed? integer
@@ -81,8 +85,8 @@ local RUN = {
 ---@field selection? "tournament"|"roulette"|"rank"|"sus"|fun(fitnesses: number[], minimize: boolean): integer
 ---@field tournament? integer The contestants in a tournament; 3.
 ---@field crossover? string|fun(first: any[], second: any[]): any[], any[]? A name, or a function that gives children.
----@field crossover_rate? number The chance that a pair is crossed rather than copied; 0.9.
----@field mutation_rate? number The chance for each gene; 1 / length, and at most 0.5.
+---@field crossover_rate? number The chance that a pair is crossed rather than copied; 0.9, for permutations 0.7.
+---@field mutation_rate? number The chance for each gene; 1 / length, for reals and permutations 0.3 / length.
 ---@field elite? integer The best members that pass on unchanged; 1.
 ---@field stall? integer Stop after this many generations with no new best.
 ---@field workers? integer Processes that call the fitness; 1.
@@ -93,7 +97,7 @@ M.EVOLVE = options.merge(RUN, {
   selection = options.either(SELECTIONS, options.func(), "tournament"),
   tournament = M.SHARES.tournament,
   crossover = OPERATOR,
-  crossover_rate = options.number(0, 1, 0.9),
+  crossover_rate = options.number(0, 1),
   mutation_rate = M.MUTATE.mutation_rate,
   elite = options.integer(0, nil, 1),
   stall = options.integer(1),

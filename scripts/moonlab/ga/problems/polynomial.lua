@@ -1,13 +1,10 @@
 -- A polynomial through given points. The genes are its coefficients, the constant first.
 local ga = require("moonlab.ga")
 local options = require("moonlab.support.options")
-
-local POINT = options.kind("{x, y}", function(point)
-  return options.list(options.number()).accepts(point) and #point == 2
-end)
+local settings = require("moonlab.ga.settings")
 
 local OPTIONS = {
-  points = options.list(POINT, { { 0, 0 }, { 1, 4 }, { 2, 9 } }),
+  points = options.list(settings.POINT, { { 0, 0 }, { 1, 4 }, { 2, 9 } }),
   degree = options.integer(0),
   bound = options.positive(5),
   score = options.choice({ "squared", "clipped" }, "squared"),

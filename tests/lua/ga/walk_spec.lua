@@ -1,0 +1,76 @@
+local ga = require("moonlab.ga")
+
+-- Ones lead uphill to a false peak. The summit is all zeroes.
+local trap = {
+  genome = ga.bits(4),
+  fitness = function(bits)
+    local ones = bits[1] + bits[2] + bits[3] + bits[4]
+    return ones == 0 and 10 or ones
+  end,
+}
+
+describe("ga.climb", function()
+  it("gets stuck on a false peak, and escapes by starting afresh", function()
+    local stuck = ga.climb(trap, { initial = { "0111" }, restarts = 0, seed = 1 })
+    assert.same({ 4, "restarts", 0 }, { stuck.fitness, stuck.reason, stuck.restarts })
+    local freed = ga.climb(trap, { initial = { "0111" }, target = 10, seed = 1 })
+    assert.same({ 10, "target" }, { freed.fitness, freed.reason })
+    assert.is_true(freed.restarts > 0)
+  end)
+
+  it("never steps down", function()
+    local result, height = ga.climb(ga.load("onemax"), { evaluations = 3000, trace = true, seed = 1 }), nil
+    for _, event in ipairs(result.trace) do
+      assert.is_true(event.kind ~= "move" or event.fitness > height)
+      height = event.fitness or height
+    end
+    assert.same({ 100, 3000, 101 }, { result.fitness, result.evaluations, #result.history })
+  end)
+end)
+
+describe("ga.anneal", function()
+  it("leaves a false peak when it is warm, and not when it is frozen", function()
+    assert.equal(10, ga.anneal(trap, { initial = { "1111" }, seed = 1 }).fitness)
+    assert.equal(4, ga.anneal(trap, { initial = { "1111" }, temperature = 0, seed = 1 }).fitness)
+  end)
+
+  it("spends its time as Boltzmann's law says", function()
+    local problem = { genome = ga.bits(1), fitness = load("return (...)[1]") }
+    local settings = { temperature = 1, cooling = 1, evaluations = 40000, seed = 1 }
+    local history, mean = ga.anneal(problem, settings).history, 0
+    for i = 2, #history do
+      mean = mean + history[i].mean / (#history - 1)
+    end
+    assert.near(math.exp(1) / (1 + math.exp(1)), mean, 0.01)
+  end)
+
+  it("fits its schedule to the scale of the fitness", function()
+    for _, scale in ipairs({ 1e-9, 1e9 }) do
+      local ones = ga.load("onemax", { size = 50 })
+      local function scaled(bits)
+        return scale * ones.fitness(bits)
+      end
+      local result = ga.anneal({ genome = ones.genome, fitness = scaled }, { seed = 1 })
+      assert.equal(50, ones.fitness(result.best))
+      assert.near(0.1, result.history[#result.history].temperature / scale, 1e-6)
+    end
+  end)
+
+  it("stops on time, with a whole history", function()
+    local result = ga.anneal(ga.load("onemax"), { evaluations = 1e15, seconds = 0.01 })
+    assert.same({ "seconds", result.evaluations }, { result.reason, result.history[#result.history].evaluations })
+    assert.matches("evaluations +best +mean +temperature", result:table())
+  end)
+end)
+
+describe("ga.compare", function()
+  it("gives each method the same number of evaluations", function()
+    local comparison = ga.compare(ga.load("queens", { size = 12 }), { evaluations = 450, runs = 3, seed = 1 })
+    for i, method in ipairs({ "evolve", "climb", "anneal" }) do
+      local row = comparison[i]
+      assert.same({ method, 450 }, { row.method, row.results[3].evaluations })
+      assert.is_true(row.best <= row.median and row.median <= row.worst)
+    end
+    assert.matches("^method +runs +evaluations +best +median +worst\nevolve", tostring(comparison))
+  end)
+end)
