@@ -27,12 +27,15 @@ ml_status mlb_lua_fitness_evaluate(void *self, const void *genes, double *out)
     lua_call(L, 1, 1);
     *out = lua_tonumber(L, -1);
     if (lua_type(L, -1) != LUA_TNUMBER || isnan(*out)) {
+        const char *advice = lua_isnil(L, -1) ? "Is a `return` missing?"
+                             : isnan(*out)
+                                 ? "Look for 0 / 0, or the root or logarithm of a negative number."
+                                 : "Call it on those genes to see why.";
         const char *value = mlb_show(L, -1);
         mlb_push_genes(L, &fitness->shape, fitness->alphabet, genes);
         mlb_error_in(L, fitness->function,
-                     "fitness(genes) returned %s, and it must return a number.\n  genes: %s\n"
-                     "Call it on those genes to see why.",
-                     value, mlb_show(L, -1));
+                     "fitness(genes) returned %s, and it must return a number.\n  genes: %s\n%s",
+                     value, mlb_show(L, -1), advice);
     }
     lua_pop(L, 1);
     return ML_OK;

@@ -9,7 +9,8 @@ bool ml_crossover_suits(ml_crossover crossover, ml_genome_kind kind)
 {
     if (crossover == ML_ORDER || crossover == ML_PMX)
         return kind == ML_GENOME_PERMUTATION;
-    if (crossover == ML_BLEND || crossover == ML_ARITHMETIC || crossover == ML_LINE || crossover == ML_MIXED)
+    if (crossover == ML_BLEND || crossover == ML_ARITHMETIC || crossover == ML_LINE ||
+        crossover == ML_MIXED)
         return kind == ML_GENOME_REALS;
     return kind != ML_GENOME_PERMUTATION;
 }

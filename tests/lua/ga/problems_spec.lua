@@ -64,7 +64,7 @@ describe("TSPLIB", function()
   it("brings berlin52 within 5% with the manual's settings", function()
     local problem, lengths = ga.load("salesman", { file = helper.reference("tsp/berlin52.tsp", pending) }), {}
     for seed = 1, 10 do
-      local settings = { SETTINGS, evaluations = 500000, seed = seed }
+      local settings = { population = 2000, tournament = 4, mutation_rate = 0.002, evaluations = 500000, seed = seed }
       lengths[seed] = ga.evolve(problem, settings).fitness
     end
     table.sort(lengths)
