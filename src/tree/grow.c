@@ -1,0 +1,320 @@
+#include "tree/grow.h"
+
+#include <stdlib.h>
+
+#include "tree/choose.h"
+
+/* In cells of the table: what is worth a thread's while, what one round of tasks may take, and
+ * what a column or a node costs over and above its rows. */
+enum { TASK_CELLS = 2048, ROUND_CELLS = 1 << 20, OVERHEAD = 16 };
+
+struct ml_grower {
+    ml_alloc *alloc;
+    const ml_tree_ground *ground;
+    ml_pool *pool;
+    const ml_trace *trace;
+    size_t threads;
+    ml_tree *tree;
+    ml_random random;
+    ml_router router;
+    /* A survey first follows `path`, the nodes of `model` from the one asked for up to the root. */
+    const ml_tree *model;
+    uint32_t *path;
+    size_t path_left;
+
+    /* The node in hand. Its candidates are those of splits[0 .. wanted); `tried` have been. */
+    ml_visit visit;
+    ml_node_rows rows;
+    ml_split *splits;
+    size_t tried, wanted;
+    size_t round_end, columns_per_task;
+    ml_split_scratch scratch[]; /* for each thread */
+};
+
+ml_status ml_grower_new(ml_alloc *alloc, const ml_tree_ground *ground, ml_pool *pool,
+                        const ml_trace *trace, ml_grower **out)
+{
+    size_t threads = (size_t)ml_pool_threads(pool);
+    ml_grower *grower = *out =
+        ml_calloc_aligned(alloc, 1, sizeof *grower + threads * sizeof(ml_split_scratch));
+    if (!grower)
+        return ML_NO_MEMORY;
+    *grower = (ml_grower){alloc, ground, pool, trace, threads, .router = {alloc, ground->examples}};
+    for (size_t i = 0; i < threads; i++)
+        grower->scratch[i].alloc = alloc;
+    grower->splits = ml_calloc(alloc, ground->shape->columns, sizeof *grower->splits);
+    return grower->splits ? ml_node_rows_new(alloc, ground, &grower->rows) : ML_NO_MEMORY;
+}
+
+ml_status ml_grower_start(ml_grower *grower, ml_tree *tree, const uint8_t *copies, ml_random random)
+{
+    grower->tree = tree;
+    grower->random = random;
+    grower->tried = grower->wanted = 0;
+    for (uint32_t column = 0; column < grower->ground->shape->columns; column++)
+        grower->splits[column].column = column;
+    ML_TRY(ml_tree_add_children(tree, 0, 1));
+    return ml_router_start(&grower->router, copies, 0);
+}
+
+ml_status ml_grower_survey(ml_grower *grower, const ml_tree *model, size_t node)
+{
+    grower->model = model;
+    grower->path = ml_calloc(grower->alloc, model->depth + 1, sizeof *grower->path);
+    if (!grower->path)
+        return ML_NO_MEMORY;
+    for (; node > 0; node = model->nodes[node].parent)
+        grower->path[grower->path_left++] = (uint32_t)node;
+    return ML_OK;
+}
+
+/* Keeps only the child that is next on the path. */
+static ml_status follow_path(ml_grower *grower)
+{
+    ml_router *router = &grower->router;
+    uint32_t child = grower->path[--grower->path_left];
+    ML_TRY(ml_router_divide(router, grower->model, &grower->visit));
+    router->visits[0] = router->visits[router->visits[0].node - child];
+    router->waiting = 1;
+    return ML_OK;
+}
+
+static ml_status try_column(ml_grower *grower, ml_split *split, int worker)
+{
+    const ml_tree_ground *ground = grower->ground;
+    *split = (ml_split){.column = split->column};
+    ML_TRY((ground->shape->levels[split->column] ? ml_split_category : ml_split_number)(
+        ground, &grower->rows, &grower->scratch[worker], split));
+    if (split->gain < grower->rows.tie)
+        split->gain = 0;
+    return ML_OK;
+}
+
+static void try_columns(void *user, size_t task, int worker)
+{
+    ml_grower *grower = user;
+    size_t first = grower->tried + task * grower->columns_per_task;
+    for (size_t i = first; i < ML_MIN(first + grower->columns_per_task, grower->round_end); i++)
+        if (try_column(grower, &grower->splits[i], worker) != ML_OK)
+            grower->splits[i].kind = ML_SPLIT_NO_MEMORY;
+}
+
+static ml_status try_a_round(ml_grower *grower, int64_t *work)
+{
+    size_t cells = grower->rows.count + OVERHEAD, threads = grower->threads;
+    size_t count = ML_MIN(grower->wanted - grower->tried, threads * (ROUND_CELLS / cells + 1));
+    grower->round_end = grower->tried + count;
+    grower->columns_per_task = TASK_CELLS / cells + 1;
+    ml_pool_run(grower->pool, (count - 1) / grower->columns_per_task + 1, try_columns, grower);
+    *work -= (int64_t)(count * cells);
+    for (; grower->tried < grower->round_end; grower->tried++)
+        if (grower->splits[grower->tried].kind == ML_SPLIT_NO_MEMORY)
+            return ML_NO_MEMORY;
+    return ML_OK;
+}
+
+/* The next steps of a Fisher-Yates shuffle, unless every column is wanted anyway. */
+static void draw_columns(ml_grower *grower)
+{
+    size_t columns = grower->ground->shape->columns, features = grower->ground->settings.features;
+    if (features == 0 || features >= columns) {
+        grower->wanted = columns;
+        return;
+    }
+    for (size_t count = grower->wanted == 0 ? features : 1; count > 0; count--) {
+        ml_split *next = &grower->splits[grower->wanted++];
+        ml_split *drawn = next + ml_random_below(&grower->random, columns - grower->wanted + 1);
+        uint32_t column = drawn->column;
+        drawn->column = next->column;
+        next->column = column;
+    }
+}
+
+static const char *reason_to_stop(const ml_grower *grower, double weight, const double *summary)
+{
+    const ml_tree_ground *ground = grower->ground;
+    size_t present = 0;
+    for (size_t c = 0; c < ground->shape->classes; c++)
+        present += summary[c] > 0;
+    if (weight == 0)
+        return "empty";
+    if (grower->model)
+        return NULL;
+    if (ground->shape->classes ? present == 1 : summary[ML_TREE_DEVIATION] == 0)
+        return "pure";
+    if (grower->visit.depth >= ground->settings.depth)
+        return "depth";
+    if (weight < 2 * ground->settings.min_leaf - ML_WEIGHT_SLACK)
+        return "few";
+    return ground->shape->columns == 0 ? "no_split" : NULL;
+}
+
+static ml_status make_leaf(const ml_grower *grower, const char *reason)
+{
+    return ML_TRACE(grower->trace, "leaf", ML_TEXT("reason", reason));
+}
+
+static ml_status open_node(ml_grower *grower, int64_t *work)
+{
+    const ml_tree_ground *ground = grower->ground;
+    ml_visit *visit = &grower->visit;
+    ML_TRY(ml_router_pop(&grower->router, visit));
+    *work -= (int64_t)(2 * visit->count + ground->shape->classes + OVERHEAD);
+    if (grower->path_left > 0)
+        return follow_path(grower);
+    if (grower->model)
+        visit->node = 0;
+    double *summary = ml_tree_summary(grower->tree, visit->node);
+    double weight = grower->tree->nodes[visit->node].weight =
+        ml_router_summarise(&grower->router, visit, ground->shape->classes, summary);
+    ML_TRY(ML_TRACE(grower->trace, "node", ML_INTEGER("node", visit->node),
+                    ML_INTEGER("depth", visit->depth),
+                    ML_NUMBERS("summary", summary, ml_tree_width(ground->shape))));
+    const char *reason = reason_to_stop(grower, weight, summary);
+    if (reason)
+        return make_leaf(grower, reason);
+    draw_columns(grower);
+    return ml_node_rows_load(grower->alloc, ground, grower->router.samples + visit->start,
+                             visit->count, summary, &grower->rows);
+}
+
+static double gain_in_units(const ml_grower *grower, const ml_split *split)
+{
+    if (grower->ground->shape->classes || split->gain == 0)
+        return split->gain;
+    return split->gain * ml_tree_impurity(grower->tree, grower->visit.node, ML_TREE_VARIANCE);
+}
+
+static int compare_groups(const void *first, const void *second)
+{
+    uint32_t a = *(const uint32_t *)first, b = *(const uint32_t *)second;
+    return (a > b) - (a < b);
+}
+
+/* Candidates do not keep their groups, so those that are needed are found again. The first branch
+ * is the one with the first level. */
+static ml_status find_groups(ml_grower *grower, ml_split split)
+{
+    ml_split_scratch *scratch = &grower->scratch[0];
+    scratch->group_count = 0;
+    if (grower->ground->settings.method != ML_TREE_CART ||
+        !grower->ground->shape->levels[split.column])
+        return ML_OK;
+    ML_TRY(try_column(grower, &split, 0));
+    qsort(scratch->groups, scratch->group_count, sizeof *scratch->groups, compare_groups);
+    for (size_t i = scratch->group_count; i-- > 0;)
+        scratch->groups[i] ^= scratch->groups[0] & 1;
+    return ML_OK;
+}
+
+static double threshold_of(const ml_grower *grower, const ml_split *split)
+{
+    const ml_tree_ground *ground = grower->ground;
+    if (ground->shape->levels[split->column])
+        return 0;
+    return ml_ranks_threshold(&ground->ranks[split->column], split->low, split->high,
+                              ground->settings.method != ML_TREE_C45);
+}
+
+static ml_status report(ml_grower *grower, const char *kind, const ml_split *split)
+{
+    ml_split_scratch *scratch = &grower->scratch[0];
+    ML_TRY(find_groups(grower, *split));
+    size_t count = scratch->group_count;
+    ML_TRY(ML_RESERVE(grower->alloc, scratch->weights, scratch->weights_capacity, count));
+    for (size_t i = 0; i < count; i++)
+        scratch->weights[i] = scratch->groups[i];
+    return ML_TRACE(grower->trace, kind, ML_INTEGER("column", split->column),
+                    ML_NUMBER("gain", gain_in_units(grower, split)),
+                    ML_INTEGER("first_child", grower->tree->size),
+                    ML_WHEN(grower->ground->settings.method == ML_TREE_C45,
+                            ML_NUMBER("ratio", ml_gain_ratio(split))),
+                    ML_WHEN(!grower->ground->shape->levels[split->column],
+                            ML_NUMBER("threshold", threshold_of(grower, split))),
+                    ML_WHEN(count > 0, ML_INTEGERS("groups", scratch->weights, count)));
+}
+
+static bool is_tested_above(const ml_grower *grower, uint32_t column)
+{
+    const ml_tree_node *nodes = (grower->model ? grower->model : grower->tree)->nodes;
+    for (uint32_t node = grower->model ? grower->path[0] : grower->visit.node; node > 0;) {
+        node = nodes[node].parent;
+        if (nodes[node].column == column)
+            return true;
+    }
+    return false;
+}
+
+/* The textbook's ID3 may take any attribute that is not used up, even one that parts nothing. */
+static void admit_lopsided(ml_grower *grower)
+{
+    const ml_tree_ground *ground = grower->ground;
+    if (ground->settings.method != ML_TREE_ID3 || ground->settings.min_leaf > 1)
+        return;
+    for (ml_split *split = grower->splits; split < grower->splits + grower->tried; split++)
+        if (split->kind == ML_SPLIT_LOPSIDED && ground->shape->levels[split->column] > 1 &&
+            !is_tested_above(grower, split->column))
+            split->kind = ML_SPLIT_FOUND;
+}
+
+static ml_status make_split(ml_grower *grower, const ml_split *split)
+{
+    ml_tree *tree = grower->tree;
+    const ml_split_scratch *scratch = &grower->scratch[0];
+    size_t node = grower->visit.node, levels = tree->shape->levels[split->column];
+    ML_TRY(grower->trace ? report(grower, "split", split) : find_groups(grower, *split));
+    tree->nodes[node].column = split->column;
+    tree->nodes[node].threshold = threshold_of(grower, split);
+    if (scratch->group_count)
+        ML_TRY(ml_tree_set_groups(tree, node, scratch->groups, scratch->group_count));
+    ML_TRY(ml_tree_add_children(tree, node, levels && !scratch->group_count ? levels : 2));
+    return ml_router_divide(&grower->router, tree, &grower->visit);
+}
+
+static ml_status close_node(ml_grower *grower)
+{
+    admit_lopsided(grower);
+    size_t count = grower->tried;
+    const ml_split *best = ml_choose_split(grower->ground, grower->splits, count, grower->rows.tie);
+    if (!best && count < grower->ground->shape->columns) {
+        draw_columns(grower);
+        return ML_OK;
+    }
+    grower->tried = grower->wanted = 0;
+    for (size_t i = 0; grower->trace && i < count; i++)
+        if (grower->splits[i].kind == ML_SPLIT_FOUND)
+            ML_TRY(report(grower, "candidate", &grower->splits[i]));
+    if (!best || grower->model)
+        return make_leaf(grower, "no_split");
+    if (gain_in_units(grower, best) < grower->ground->settings.min_gain)
+        return make_leaf(grower, "low_gain");
+    return make_split(grower, best);
+}
+
+ml_status ml_grower_step(ml_grower *grower, int64_t *work)
+{
+    while (*work > 0) {
+        if (grower->tried < grower->wanted)
+            ML_TRY(try_a_round(grower, work));
+        else if (grower->wanted > 0)
+            ML_TRY(close_node(grower));
+        else if (grower->router.waiting > 0)
+            ML_TRY(open_node(grower, work));
+        else
+            return ML_OK;
+    }
+    return ML_PAUSED;
+}
+
+void ml_grower_free(ml_grower *grower)
+{
+    if (!grower)
+        return;
+    for (size_t i = 0; i < grower->threads; i++)
+        ml_split_scratch_free(&grower->scratch[i]);
+    ml_router_free(&grower->router);
+    ml_node_rows_free(grower->alloc, &grower->rows);
+    ml_free(grower->alloc, grower->splits);
+    ml_free(grower->alloc, grower->path);
+    ml_free(grower->alloc, grower);
+}

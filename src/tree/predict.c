@@ -1,0 +1,191 @@
+#include "tree/predict.h"
+
+#include <string.h>
+
+/* A chunk of rows goes down one tree after another while that tree is in the cache. */
+enum { CHUNK_ROWS = 4096, CHUNK_CELLS = 1 << 16, ROUND_TREES = 16, WORK_PER_WALK = 16 };
+
+/* A split whose branches share a row: those from `next` on are still to be followed. */
+typedef struct ml_tree_frame {
+    uint32_t node, next;
+    double share, weight; /* of the row here, and of all the branches */
+} frame;
+
+typedef struct {
+    const ml_tree *tree;
+    const ml_tree_column *columns;
+    const ml_trace *trace;
+    frame *frames;
+    double scale; /* of each tree's answer, so that a sum of huge numbers stays finite */
+} walker;
+
+/* A row's sums are those of each class or of the number, and then the trees that had a say. */
+static size_t sums_per_row(const ml_tree *tree)
+{
+    return ML_MAX(tree->shape->classes, 1) + 1;
+}
+
+static uint32_t heaviest_child(const ml_tree *tree, const ml_tree_node *node)
+{
+    uint32_t best = node->first_child;
+    for (uint32_t child = best; child < node->first_child + node->branches; child++)
+        if (tree->nodes[child].weight > tree->nodes[best].weight)
+            best = child;
+    return best;
+}
+
+static ml_status report_test(const walker *w, uint32_t node, int64_t child, double share)
+{
+    return ML_TRACE(w->trace, "test", ML_INTEGER("node", node),
+                    ML_WHEN(child >= 0, ML_INTEGER("child", child)), ML_NUMBER("share", share));
+}
+
+static ml_status end_at(const walker *w, uint32_t node, double share, double *sums)
+{
+    size_t speaker = ml_tree_speaker(w->tree, node), classes = w->tree->shape->classes;
+    const double *summary = ml_tree_summary(w->tree, speaker);
+    if (classes == 0)
+        sums[0] += share * w->scale * summary[ML_TREE_MEAN];
+    for (size_t c = 0; c < classes; c++)
+        sums[c] += share * w->scale * (summary[c] / w->tree->nodes[speaker].weight);
+    return ML_TRACE(w->trace, "end", ML_INTEGER("node", node), ML_NUMBER("share", share));
+}
+
+/* Follows single branches, until the row ends or has to be shared. */
+static ml_status descend(const walker *w, size_t row, frame at, size_t *depth, double *sums)
+{
+    const ml_tree *tree = w->tree;
+    for (const ml_tree_node *node; (node = &tree->nodes[at.node])->branches > 0;) {
+        int64_t branch = ml_tree_branch(tree, node, ml_tree_value(&w->columns[node->column], row));
+        uint32_t child = node->first_child + (uint32_t)branch;
+        if (__builtin_expect(branch < 0, 0)) {
+            child = heaviest_child(tree, node);
+            if (branch == ML_TREE_NO_BRANCH || tree->nodes[child].weight == 0) {
+                ML_TRY(report_test(w, at.node, -1, at.share));
+                break;
+            }
+            if (tree->share_gaps) {
+                double weight = 0;
+                for (uint32_t b = 0; b < node->branches; b++)
+                    weight += tree->nodes[node->first_child + b].weight;
+                w->frames[(*depth)++] = (frame){at.node, 0, at.share, weight};
+                return ML_OK;
+            }
+        }
+        if (w->trace)
+            ML_TRY(report_test(w, at.node, child, at.share));
+        at.node = child;
+    }
+    return end_at(w, at.node, at.share, sums);
+}
+
+static ml_status walk(const walker *w, size_t row, double *sums)
+{
+    size_t depth = 0;
+    ML_TRY(descend(w, row, (frame){.share = 1}, &depth, sums));
+    while (depth > 0) {
+        frame *top = &w->frames[depth - 1];
+        const ml_tree_node *node = &w->tree->nodes[top->node];
+        if (top->next == node->branches) {
+            depth--;
+            continue;
+        }
+        uint32_t child = node->first_child + top->next++;
+        double share = top->share * (w->tree->nodes[child].weight / top->weight);
+        if (share > 0) {
+            ML_TRY(report_test(w, top->node, child, share));
+            ML_TRY(descend(w, row, (frame){.node = child, .share = share}, &depth, sums));
+        }
+    }
+    return ML_OK;
+}
+
+static double tree_scale(const ml_prediction *self)
+{
+    return ldexp(1, -ilogb((double)(2 * self->tree_count - 1)));
+}
+
+static void walk_chunk(void *user, size_t chunk, int worker)
+{
+    ml_prediction *self = user;
+    size_t rows = self->examples->rows, width = sums_per_row(self->trees);
+    size_t first = self->done + chunk * self->chunk_rows;
+    size_t end = ML_MIN(first + self->chunk_rows, rows);
+    walker w = {NULL, self->examples->columns, self->trace,
+                self->frames + (size_t)worker * self->frames_each, tree_scale(self)};
+    for (size_t t = self->next_tree; t < self->next_tree + self->round_trees; t++) {
+        const uint8_t *bag = self->bags ? self->bags + t * ((rows + 7) / 8) : NULL;
+        w.tree = &self->trees[t];
+        for (size_t row = first; row < end; row++) {
+            if (bag && bag[row / 8] >> row % 8 & 1)
+                continue;
+            double *sums = self->sums + (row - self->done) * width;
+            sums[width - 1]++;
+            ml_status status = walk(&w, row, sums);
+            if (status != ML_OK)
+                self->status = status; /* only a trace can fail, and it has one thread */
+        }
+    }
+}
+
+static void finish_rows(ml_prediction *self, size_t count)
+{
+    size_t classes = self->trees->shape->classes, width = sums_per_row(self->trees);
+    double scale = tree_scale(self);
+    for (size_t i = 0; i < count; i++, self->done++) {
+        double *sums = self->sums + i * width, voices = sums[width - 1] * scale;
+        if (voices == 0)
+            self->predictions[self->done] = NAN;
+        else
+            self->predictions[self->done] =
+                classes ? (double)ml_tree_majority(sums, classes) : sums[0] / voices;
+        for (size_t c = 0; self->probabilities && c < classes; c++)
+            self->probabilities[self->done * classes + c] = sums[c] / voices;
+    }
+    memset(self->sums, 0, count * width * sizeof *self->sums);
+}
+
+static ml_status prepare(ml_prediction *self)
+{
+    size_t threads = (size_t)ml_pool_threads(self->pool), width = sums_per_row(self->trees);
+    size_t longest_walk = 1;
+    for (size_t t = 0; t < self->tree_count; t++) {
+        const ml_tree *tree = &self->trees[t];
+        self->frames_each = ML_MAX(self->frames_each, tree->share_gaps ? tree->depth : 0);
+        longest_walk = ML_MAX(longest_walk, tree->share_gaps ? tree->size / 16 : tree->depth / 16);
+    }
+    self->chunk_rows = ML_MIN(CHUNK_ROWS, CHUNK_CELLS / ML_MAX(width, longest_walk) + 1);
+    self->round_rows = ML_MIN(threads * self->chunk_rows, self->examples->rows);
+    self->sums = ml_calloc(self->trees->alloc, self->round_rows, width * sizeof *self->sums);
+    self->frames = ml_malloc(self->trees->alloc, threads * self->frames_each, sizeof(frame));
+    return self->sums && self->frames ? ML_OK : ML_NO_MEMORY;
+}
+
+ml_status ml_prediction_step(ml_prediction *self, int64_t *work)
+{
+    if (!self->sums)
+        ML_TRY(prepare(self));
+    while (self->done < self->examples->rows) {
+        if (*work <= 0)
+            return ML_PAUSED;
+        size_t rows = ML_MIN(self->round_rows, self->examples->rows - self->done);
+        self->round_trees = ML_MIN(ROUND_TREES, self->tree_count - self->next_tree);
+        ml_pool_run(self->pool, (rows - 1) / self->chunk_rows + 1, walk_chunk, self);
+        ML_TRY(self->status);
+        *work -= (int64_t)(rows * self->round_trees * WORK_PER_WALK);
+        self->next_tree += self->round_trees;
+        if (self->next_tree == self->tree_count) {
+            self->next_tree = 0;
+            finish_rows(self, rows);
+        }
+    }
+    return ML_OK;
+}
+
+void ml_prediction_free(ml_prediction *self, ml_alloc *alloc)
+{
+    ml_free(alloc, self->sums);
+    ml_free(alloc, self->frames);
+    self->sums = NULL;
+    self->frames = NULL;
+}

@@ -1,0 +1,36 @@
+/* Sends rows down finished trees. An explanation is the same walk, with a trace.
+ *
+ * Events:
+ *   test  node, child (absent where no branch takes the value), share
+ *   end   node, share */
+#ifndef ML_TREE_PREDICT_H
+#define ML_TREE_PREDICT_H
+#include "core/pool.h"
+#include "core/trace.h"
+#include "tree/tree.h"
+
+typedef struct {
+    const ml_tree *trees;
+    size_t tree_count;
+    const ml_tree_examples *examples;
+    /* Optional, [tree_count][(rows + 7) / 8]: a tree has no say on the rows whose bit is set. */
+    const uint8_t *bags;
+    ml_pool *pool;
+    const ml_trace *trace; /* only without a pool */
+    /* [rows]: the number, or the index of the likeliest class. NaN where no tree had a say. */
+    double *predictions;
+    double *probabilities; /* optional, [rows][classes] */
+    size_t done;           /* rows; start from 0 */
+
+    /* Private. */
+    size_t chunk_rows, round_rows, next_tree, round_trees, frames_each;
+    ml_status status;
+    double *sums;
+    struct ml_tree_frame *frames;
+} ml_prediction;
+
+/* As ml_grower_step. */
+ml_status ml_prediction_step(ml_prediction *self, int64_t *work);
+void ml_prediction_free(ml_prediction *self, ml_alloc *alloc);
+
+#endif

@@ -1,0 +1,136 @@
+#include "tree/ranks.h"
+
+#include <string.h>
+
+#include "tree/sort.h"
+
+enum { BYTE_VALUES = 256 };
+
+/* Bits that sort as the numbers do. Adding 0 turns -0 into 0. */
+static uint64_t sortable(double value)
+{
+    uint64_t bits;
+    value += 0.0;
+    memcpy(&bits, &value, sizeof bits);
+    return bits >> 63 ? ~bits : bits | 1ULL << 63;
+}
+
+/* Sorts by the upper half of the bits, and then each run of equals by the lower half. */
+static uint64_t *sort_rows(const double *numbers, uint64_t *items, uint64_t *spare, size_t count)
+{
+    uint64_t *sorted = ml_sort_keyed(items, spare, count, UINT32_MAX);
+    spare = sorted == items ? spare : items;
+    for (size_t start = 0, end; start < count; start = end) {
+        for (end = start + 1; end < count && ml_key_of(sorted[end]) == ml_key_of(sorted[start]);)
+            end++;
+        if (end - start == 1)
+            continue;
+        bool ascending = true;
+        for (size_t i = start; i < end; i++) {
+            uint32_t row = (uint32_t)sorted[i];
+            sorted[i] = ml_keyed((uint32_t)sortable(numbers[row]), row);
+            ascending &= i == start || sorted[i - 1] < sorted[i];
+        }
+        if (!ascending)
+            memmove(sorted + start, ml_sort_keyed(sorted + start, spare, end - start, UINT32_MAX),
+                    (end - start) * sizeof *sorted);
+    }
+    return sorted;
+}
+
+static ml_status rank_numbers(ml_alloc *alloc, const ml_tree_examples *examples,
+                              const double *numbers, uint64_t *items, ml_ranks *out)
+{
+    size_t rows = examples->rows, known = 0;
+    for (uint32_t row = 0; row < rows; row++)
+        if (!isnan(numbers[row]) && ml_tree_has_target(examples, row))
+            items[known++] = ml_keyed(ml_key_of(sortable(numbers[row])), row);
+    uint64_t *sorted = sort_rows(numbers, items, items + rows, known);
+    double *values = (double *)(sorted == items ? items + rows : items), last = NAN;
+    for (size_t i = 0; i < known; i++) {
+        double value = numbers[(uint32_t)sorted[i]];
+        out->distinct += value != last;
+        memcpy(&values[out->distinct - 1], &value, sizeof value);
+        sorted[i] = ml_keyed(out->distinct - 1, (uint32_t)sorted[i]);
+        last = value;
+    }
+    out->largest = known < rows ? out->distinct : out->distinct - 1;
+    out->values = ml_malloc(alloc, out->distinct, sizeof(double));
+    if (out->largest < BYTE_VALUES)
+        out->narrow = ml_malloc(alloc, rows, sizeof(uint8_t));
+    else
+        out->wide = ml_malloc(alloc, rows, sizeof(uint32_t));
+    if (!out->values || !(out->narrow || out->wide))
+        return ML_NO_MEMORY;
+    memcpy(out->values, values, out->distinct * sizeof(double));
+    if (out->narrow) {
+        memset(out->narrow, (int)out->largest, rows);
+        for (size_t i = 0; i < known; i++)
+            out->narrow[(uint32_t)sorted[i]] = (uint8_t)ml_key_of(sorted[i]);
+    } else {
+        for (size_t row = 0; row < rows; row++)
+            out->wide[row] = out->largest;
+        for (size_t i = 0; i < known; i++)
+            out->wide[(uint32_t)sorted[i]] = ml_key_of(sorted[i]);
+    }
+    return ML_OK;
+}
+
+/* A pixel's byte serves as its rank. */
+static ml_status rank_pixels(ml_alloc *alloc, const ml_tree_column *column, size_t rows,
+                             ml_ranks *out)
+{
+    out->distinct = BYTE_VALUES;
+    out->largest = BYTE_VALUES - 1;
+    out->values = ml_malloc(alloc, BYTE_VALUES, sizeof(double));
+    out->narrow = ml_malloc(alloc, rows, sizeof(uint8_t));
+    if (!out->values || !out->narrow)
+        return ML_NO_MEMORY;
+    for (int byte = 0; byte < BYTE_VALUES; byte++)
+        out->values[byte] = byte / 255.0;
+    uint8_t *restrict ranks = out->narrow;
+    for (size_t row = 0; row < rows; row++)
+        ranks[row] = column->pixels[row * column->stride];
+    return ML_OK;
+}
+
+ml_status ml_ranks_make(ml_alloc *alloc, const ml_tree_examples *examples, size_t column,
+                        ml_ranks *out)
+{
+    const ml_tree_column *source = &examples->columns[column];
+    if (source->pixels)
+        return rank_pixels(alloc, source, examples->rows, out);
+    if (!source->numbers)
+        return ML_OK;
+    uint64_t *items = ml_malloc(alloc, examples->rows, 2 * sizeof *items);
+    ml_status status =
+        items ? rank_numbers(alloc, examples, source->numbers, items, out) : ML_NO_MEMORY;
+    ml_free(alloc, items);
+    return status;
+}
+
+double ml_ranks_threshold(const ml_ranks *ranks, uint32_t low, uint32_t high, bool halfway)
+{
+    double below = ranks->values[low], above = ranks->values[high];
+    double middle = below / 2 + above / 2; /* their sum may overflow */
+    if (!(below <= middle && middle < above))
+        middle = below;
+    if (isinf(middle))
+        middle = nextafter(above, below);
+    if (halfway)
+        return middle;
+    /* A value that stands exactly halfway counts, whichever way the halves were rounded. */
+    double reach = middle + fmin(fabs(middle) * 0x1p-50, above / 2 - middle / 2);
+    while (high - low > 1) {
+        uint32_t between = low + (high - low) / 2;
+        *(ranks->values[between] <= reach ? &low : &high) = between;
+    }
+    return isinf(ranks->values[low]) ? middle : ranks->values[low];
+}
+
+void ml_ranks_free(ml_alloc *alloc, ml_ranks *ranks)
+{
+    ml_free(alloc, ranks->values);
+    ml_free(alloc, ranks->narrow);
+    ml_free(alloc, ranks->wide);
+}

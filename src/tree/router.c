@@ -1,0 +1,167 @@
+#include "tree/router.h"
+
+#include <string.h>
+
+ml_status ml_router_push(ml_router *router, ml_visit visit)
+{
+    ML_TRY(ML_RESERVE(router->alloc, router->visits, router->visits_capacity, router->waiting + 1));
+    router->visits[router->waiting++] = visit;
+    return ML_OK;
+}
+
+ml_status ml_router_start(ml_router *router, const uint8_t *copies, int purpose)
+{
+    size_t rows = router->examples->rows, count = 0;
+    ML_TRY(ML_RESERVE(router->alloc, router->samples, router->samples_capacity, rows + 1));
+    for (uint32_t row = 0; row < rows; row++) {
+        int64_t weight = (copies ? copies[row] : 1) * ML_WHOLE_ROW;
+        router->samples[count] = (ml_sample){weight, row};
+        count += (weight > 0) & ml_tree_has_target(router->examples, row);
+    }
+    router->waiting = 0;
+    return ml_router_push(router, (ml_visit){.purpose = purpose, .count = count, .top = count});
+}
+
+ml_status ml_router_pop(ml_router *router, ml_visit *out)
+{
+    ml_visit visit = router->visits[--router->waiting];
+    if (visit.gap_count > 0) {
+        size_t end = visit.top + visit.count;
+        ML_TRY(ML_RESERVE(router->alloc, router->samples, router->samples_capacity,
+                          end + visit.gap_count));
+        ml_sample *samples = router->samples;
+        memcpy(samples + visit.top, samples + visit.start, visit.count * sizeof *samples);
+        for (size_t i = visit.gap_start; i < visit.gap_start + visit.gap_count; i++) {
+            samples[end] = samples[i];
+            samples[end].weight = llrint((double)samples[i].weight * visit.share);
+            end += samples[end].weight > 0;
+        }
+        visit.start = visit.top;
+        visit.count = end - visit.top;
+        visit.gap_count = 0;
+        visit.top = end;
+    }
+    *out = visit;
+    return ML_OK;
+}
+
+/* `parts` are the children's visits, last branch first, after one for the rows with a gap. */
+static void tally_parts(ml_router *router, const ml_tree *tree, const ml_visit *visit,
+                        ml_visit *parts)
+{
+    const ml_tree_node node = tree->nodes[visit->node];
+    const ml_tree_column column = router->examples->columns[node.column];
+    const ml_sample *samples = router->samples + visit->start;
+    for (size_t i = 0; i < visit->count; i++) {
+        int64_t branch = ml_tree_branch(tree, &node, ml_tree_value(&column, samples[i].row));
+        uint32_t part = branch < 0 ? 0 : node.branches - (uint32_t)branch;
+        router->spare[i] = (ml_sample){samples[i].weight, samples[i].row, part};
+        parts[part].count++;
+        parts[part].share += (double)samples[i].weight;
+    }
+}
+
+static void give_gaps_to_heaviest(ml_sample *samples, size_t count, ml_visit *parts,
+                                  uint32_t branches)
+{
+    uint32_t heaviest = branches;
+    for (uint32_t part = branches; part > 0; part--)
+        if (parts[part].share > parts[heaviest].share)
+            heaviest = part;
+    for (size_t i = 0; i < count; i++)
+        if (samples[i].branch == 0)
+            samples[i].branch = heaviest;
+    parts[heaviest].count += parts[0].count;
+    parts[0].count = 0;
+}
+
+ml_status ml_router_divide(ml_router *router, const ml_tree *tree, const ml_visit *visit)
+{
+    uint32_t branches = tree->nodes[visit->node].branches;
+    ML_TRY(ML_RESERVE(router->alloc, router->spare, router->spare_capacity, visit->count));
+    ML_TRY(ML_RESERVE(router->alloc, router->visits, router->visits_capacity,
+                      router->waiting + branches + 1));
+    ml_visit *parts = router->visits + router->waiting;
+    memset(parts, 0, (branches + 1) * sizeof *parts);
+    tally_parts(router, tree, visit, parts);
+    if (parts[0].count > 0 && !tree->share_gaps)
+        give_gaps_to_heaviest(router->spare, visit->count, parts, branches);
+
+    double known = 0;
+    for (size_t part = 0, start = visit->start; part <= branches; start += parts[part++].count) {
+        parts[part].start = parts[part].top = start;
+        known += part > 0 ? parts[part].share : 0;
+    }
+    for (size_t i = 0; i < visit->count; i++)
+        router->samples[parts[router->spare[i].branch].top++] = router->spare[i];
+
+    ml_visit gaps = parts[0];
+    for (uint32_t part = 1; part <= branches; part++) {
+        double share = known > 0 ? parts[part].share / known : 1.0 / branches;
+        parts[part - 1] = (ml_visit){
+            .node = tree->nodes[visit->node].first_child + branches - part,
+            .depth = visit->depth + 1,
+            .purpose = visit->purpose,
+            .start = parts[part].start,
+            .count = parts[part].count,
+            .gap_start = gaps.start,
+            .gap_count = share > 0 ? gaps.count : 0,
+            .share = share,
+            .top = visit->top,
+        };
+    }
+    router->waiting += branches;
+    return ML_OK;
+}
+
+/* Works on targets scaled by a power of two, whose squares can neither overflow nor vanish. */
+static double find_moments(const ml_sample *samples, size_t count, const double *targets,
+                           double *moments)
+{
+    double least = INFINITY, most = -INFINITY, weight = 0, sum = 0, squares = 0;
+    for (size_t i = 0; i < count; i++) {
+        least = ML_MIN(least, targets[samples[i].row]);
+        most = ML_MAX(most, targets[samples[i].row]);
+        weight += ml_weight_in_rows(samples[i].weight);
+    }
+    moments[ML_TREE_WEIGHT] = weight;
+    moments[ML_TREE_MEAN] = count > 0 ? least : 0;
+    moments[ML_TREE_DEVIATION] = 0;
+    if (least >= most)
+        return weight;
+    double scale = ldexp(1, -ML_MAX(ilogb(fmax(-least, most)), -1000));
+    for (size_t i = 0; i < count; i++)
+        sum += ml_weight_in_rows(samples[i].weight) * (targets[samples[i].row] * scale);
+    double mean = fmin(fmax(sum / weight, least * scale), most * scale);
+    for (size_t i = 0; i < count; i++) {
+        double off = targets[samples[i].row] * scale - mean;
+        squares += ml_weight_in_rows(samples[i].weight) * off * off;
+    }
+    moments[ML_TREE_MEAN] = mean / scale;
+    moments[ML_TREE_DEVIATION] = fmin(sqrt(squares / weight) / scale, most / 2 - least / 2);
+    return weight;
+}
+
+double ml_router_summarise(const ml_router *router, const ml_visit *visit, size_t classes,
+                           double *summary)
+{
+    const ml_sample *samples = router->samples + visit->start;
+    if (classes == 0)
+        return find_moments(samples, visit->count, router->examples->targets, summary);
+    int64_t weights[ML_TREE_MOST_CLASSES];
+    memset(weights, 0, classes * sizeof *weights);
+    for (size_t i = 0; i < visit->count; i++)
+        weights[router->examples->labels[samples[i].row]] += samples[i].weight;
+    double total = 0;
+    for (size_t c = 0; c < classes; c++)
+        total += summary[c] = ml_weight_in_rows(weights[c]);
+    return total;
+}
+
+void ml_router_free(ml_router *router)
+{
+    ml_free(router->alloc, router->samples);
+    ml_free(router->alloc, router->spare);
+    ml_free(router->alloc, router->visits);
+    *router = (ml_router){router->alloc, router->examples};
+}

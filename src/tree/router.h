@@ -1,0 +1,59 @@
+/* Carries weighted training rows down a tree, depth first, on a stack of its own.
+ * Growing and pruning both walk in this way. */
+#ifndef ML_TREE_ROUTER_H
+#define ML_TREE_ROUTER_H
+#include "tree/tree.h"
+
+/* Weights are fixed-point, so that sums are exact in any order. */
+enum { ML_WEIGHT_BITS = 30 };
+#define ML_WHOLE_ROW ((int64_t)1 << ML_WEIGHT_BITS)
+
+static inline double ml_weight_in_rows(int64_t weight)
+{
+    return (double)weight / (double)ML_WHOLE_ROW;
+}
+
+typedef struct {
+    int64_t weight;
+    uint32_t row;
+    uint32_t branch; /* the router's scratch */
+} ml_sample;
+
+/* A node that waits with its rows: a range of samples, and a share of those with a gap. */
+typedef struct {
+    uint32_t node, depth;
+    int purpose; /* the walker's; children inherit it */
+    size_t start, count, gap_start, gap_count;
+    double share;
+    size_t top; /* the samples from here on are free once this visit begins */
+} ml_visit;
+
+/* Start from {alloc, examples}. */
+typedef struct {
+    ml_alloc *alloc;
+    const ml_tree_examples *examples;
+    ml_sample *samples, *spare;
+    ml_visit *visits;
+    size_t waiting;
+    size_t samples_capacity, spare_capacity, visits_capacity;
+} ml_router;
+
+/* Makes the root wait with every row that has a target, each `copies[row]` times if given. */
+ml_status ml_router_start(ml_router *router, const uint8_t *copies, int purpose);
+
+/* Takes the last visit that waits. Its rows are then `count` samples from `start`. */
+ml_status ml_router_pop(ml_router *router, ml_visit *out);
+
+/* Makes a visit that was taken wait again. It keeps its rows, though perhaps in another order. */
+ml_status ml_router_push(ml_router *router, ml_visit visit);
+
+/* Makes the children of a visit's node wait, the first on top. */
+ml_status ml_router_divide(ml_router *router, const ml_tree *tree, const ml_visit *visit);
+
+/* Writes the summary of a visit's rows, and returns their weight. */
+double ml_router_summarise(const ml_router *router, const ml_visit *visit, size_t classes,
+                           double *summary);
+
+void ml_router_free(ml_router *router);
+
+#endif

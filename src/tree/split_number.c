@@ -1,0 +1,222 @@
+/* The exact best threshold: put the rows in order of rank, then move them left one by one. */
+#include <string.h>
+
+#include "tree/sort.h"
+#include "tree/split.h"
+
+#define SPECIALISED static inline __attribute__((always_inline))
+
+/* C4.5 asks each side for a tenth of the rows of an average class, but for no more than 25. */
+static const double C45_SIDE_SHARE = 0.1, C45_LARGEST_SIDE = 25;
+
+enum { CELLS_PER_ROW = 3, CACHE_LINE_WEIGHTS = 8 };
+
+typedef struct {
+    const uint64_t *items; /* keyed by rank, ascending, with no gaps */
+    size_t count;
+    int64_t *left, *totals; /* for each label */
+    int64_t weight, least;  /* in all, and that each side must have */
+    double sum;
+    /* Found: the cut after items[best], and how many there were to choose from. */
+    size_t best, cuts;
+    int64_t best_left;
+    double drop; /* in impurity times weight */
+} sweep;
+
+SPECIALISED double weight_log(const double *table, bool packed, int64_t weight)
+{
+    if (packed)
+        return table[weight];
+    if (weight % ML_WHOLE_ROW == 0)
+        return table[weight >> ML_WEIGHT_BITS] * (double)ML_WHOLE_ROW;
+    return (double)weight * log2(ml_weight_in_rows(weight));
+}
+
+/* Each criterion is a sum over classes, which a row changes in one term only. `score` is minus the
+ * impurity times the weight of both sides, less a constant. */
+SPECIALISED void run_sweep(sweep *s, const ml_node_rows *node, const double *table,
+                           ml_tree_criterion criterion, bool packed)
+{
+    const uint64_t *items = s->items;
+    int64_t *restrict left = s->left, total = s->weight, least = s->least, moved = 0;
+    const int64_t *restrict totals = s->totals;
+    double on_left = 0, on_right = s->sum, unsplit;
+    if (criterion == ML_TREE_GINI)
+        for (size_t c = 0; c < node->classes; c++)
+            on_right += (double)totals[c] * (double)totals[c];
+    if (criterion == ML_TREE_ENTROPY)
+        unsplit = -weight_log(table, packed, total);
+    else
+        unsplit = (criterion == ML_TREE_GINI ? on_right : on_right * on_right) / (double)total;
+
+    double bar = -INFINITY, margin = node->tie * (double)total;
+    size_t cuts = 0;
+    for (size_t i = 0, last = s->count - 1; i < last; i++) {
+        ml_outcome row = ml_outcome_of(node, packed, (uint32_t)items[i]);
+        moved += row.weight;
+        double score, lefts = (double)moved, rights = (double)(total - moved);
+        if (criterion == ML_TREE_VARIANCE) {
+            on_left += row.sum;
+            on_right -= row.sum;
+            score = (on_left * on_left * rights + on_right * on_right * lefts) / (lefts * rights);
+        } else {
+            int64_t here = left[row.label], there = totals[row.label] - here;
+            left[row.label] = here + row.weight;
+            if (criterion == ML_TREE_GINI) {
+                on_left += (double)row.weight * (double)(2 * here + row.weight);
+                on_right -= (double)row.weight * (double)(2 * there - row.weight);
+                score = (on_left * rights + on_right * lefts) / (lefts * rights);
+            } else {
+                on_left += (weight_log(table, packed, here + row.weight) -
+                            weight_log(table, packed, here)) +
+                           (weight_log(table, packed, there - row.weight) -
+                            weight_log(table, packed, there));
+                score = on_left - (weight_log(table, packed, moved) +
+                                   weight_log(table, packed, total - moved));
+            }
+        }
+        bool open = (ml_key_of(items[i]) != ml_key_of(items[i + 1])) &
+                    ((uint64_t)(moved - least) <= (uint64_t)(total - 2 * least));
+        cuts += open;
+        if (__builtin_expect(open & (score > bar), 0)) {
+            bar = score + margin;
+            s->best = i;
+            s->best_left = moved;
+        }
+    }
+    s->cuts = cuts;
+    s->drop = bar - margin - unsplit;
+}
+
+ML_VECTORISED static void find_cut(sweep *s, const ml_node_rows *node, const ml_tree_ground *ground)
+{
+    ml_tree_criterion criterion = ground->settings.criterion;
+    if (criterion == ML_TREE_VARIANCE)
+        run_sweep(s, node, NULL, ML_TREE_VARIANCE, false);
+    else if (criterion == ML_TREE_GINI && node->packed)
+        run_sweep(s, node, NULL, ML_TREE_GINI, true);
+    else if (criterion == ML_TREE_GINI)
+        run_sweep(s, node, NULL, ML_TREE_GINI, false);
+    else if (node->packed)
+        run_sweep(s, node, ground->n_log_n, ML_TREE_ENTROPY, true);
+    else
+        run_sweep(s, node, ground->n_log_n, ML_TREE_ENTROPY, false);
+}
+
+static void sort_rows(sweep *s, const ml_node_rows *node, const ml_ranks *ranks, uint64_t *items)
+{
+    const uint32_t *rows = node->rows, *payloads = node->payloads;
+    size_t count = s->count = node->count;
+    if (ranks->narrow)
+        for (size_t i = 0; i < count; i++)
+            items[i] = ml_keyed(ranks->narrow[rows[i]], payloads[i]);
+    else
+        for (size_t i = 0; i < count; i++)
+            items[i] = ml_keyed(ranks->wide[rows[i]], payloads[i]);
+    s->items = ml_sort_keyed(items, items + count, count, ranks->largest);
+}
+
+/* With many rows and few ranks, all rows of one rank and class become one heavy item. */
+static void merge_rows(sweep *s, const ml_node_rows *node, const ml_ranks *ranks,
+                       ml_split_scratch *scratch)
+{
+    uint32_t *restrict cells = scratch->cells, classes = (uint32_t)node->classes;
+    const uint32_t *rows = node->rows, *payloads = node->payloads;
+    for (size_t i = 0, count = node->count; i < count; i++) {
+        ml_outcome row = ml_outcome_of(node, true, payloads[i]);
+        size_t rank = ranks->narrow ? ranks->narrow[rows[i]] : ranks->wide[rows[i]];
+        cells[rank * classes + row.label] += (uint32_t)row.weight;
+    }
+    uint64_t *item = scratch->items;
+    for (uint32_t rank = 0; rank <= ranks->largest; rank++) {
+        for (uint32_t label = 0; label < classes; label++) {
+            uint32_t weight = *cells++;
+            for (; __builtin_expect(weight > ML_HEAVIEST_PAYLOAD, 0); weight -= ML_HEAVIEST_PAYLOAD)
+                *item++ = ml_keyed(rank, (uint32_t)ML_HEAVIEST_PAYLOAD << ML_LABEL_BITS | label);
+            *item = ml_keyed(rank, weight << ML_LABEL_BITS | label);
+            item += weight > 0;
+        }
+    }
+    memset(scratch->cells, 0, (size_t)(cells - scratch->cells) * sizeof *cells);
+    s->items = scratch->items;
+    s->count = (size_t)(item - scratch->items);
+}
+
+static void leave_out_gaps(sweep *s, const ml_node_rows *node, uint32_t gap)
+{
+    while (s->count > 0 && ml_key_of(s->items[s->count - 1]) == gap) {
+        ml_outcome row = ml_outcome_of(node, node->packed, (uint32_t)s->items[--s->count]);
+        s->weight -= row.weight;
+        if (node->classes)
+            s->totals[row.label] -= row.weight;
+        else
+            s->sum -= row.sum;
+    }
+}
+
+static double least_side(const ml_tree_ground *ground, double known)
+{
+    double least = ground->settings.min_leaf;
+    if (ground->settings.method != ML_TREE_C45)
+        return least;
+    double share = C45_SIDE_SHARE * known / (double)ground->shape->classes;
+    return fmax(least, fmin(share, C45_LARGEST_SIDE));
+}
+
+/* C4.5 charges a threshold the bits that it takes to say which one it is (Quinlan, 1996). */
+static void charge_for_threshold(const sweep *s, const ml_node_rows *node, ml_split *split)
+{
+    double all = (double)node->weight;
+    split->gain -= log2((double)s->cuts) / (all * node->unit);
+    split->information = -ml_x_log_x((double)s->best_left / all) -
+                         ml_x_log_x((double)(s->weight - s->best_left) / all) -
+                         ml_x_log_x((double)(node->weight - s->weight) / all);
+    if (split->gain <= node->tie)
+        split->kind = ML_SPLIT_NONE;
+}
+
+ml_status ml_split_number(const ml_tree_ground *ground, const ml_node_rows *node,
+                          ml_split_scratch *scratch, ml_split *split)
+{
+    const ml_ranks *ranks = &ground->ranks[split->column];
+    if (ranks->distinct < 2)
+        return ML_OK;
+    size_t classes = node->classes, cells = ((size_t)ranks->largest + 1) * classes;
+    ML_TRY(ML_RESERVE(scratch->alloc, scratch->items, scratch->items_capacity, 2 * node->count));
+    /* The padding keeps two threads' counters off one cache line. */
+    ML_TRY(ML_RESERVE(scratch->alloc, scratch->weights, scratch->weights_capacity,
+                      2 * (classes + CACHE_LINE_WEIGHTS)));
+    sweep s = {.left = scratch->weights + CACHE_LINE_WEIGHTS,
+               .totals = scratch->weights + CACHE_LINE_WEIGHTS + classes,
+               .weight = node->weight,
+               .sum = node->sum};
+    for (size_t c = 0; c < classes; c++) {
+        s.left[c] = 0;
+        s.totals[c] = node->totals[c];
+    }
+    if (node->packed && cells <= CELLS_PER_ROW * node->count) {
+        ML_TRY(ml_split_reserve_cells(scratch, cells));
+        merge_rows(&s, node, ranks, scratch);
+    } else {
+        sort_rows(&s, node, ranks, scratch->items);
+    }
+    leave_out_gaps(&s, node, ranks->distinct);
+
+    double known = (double)s.weight * node->unit;
+    double least = least_side(ground, known) - ML_WEIGHT_SLACK;
+    if (2 * least > known || ml_key_of(s.items[0]) == ml_key_of(s.items[s.count - 1]))
+        return ML_OK;
+    s.least = (int64_t)ceil(least / node->unit);
+    if (2 * s.least > s.weight)
+        return ML_OK;
+    find_cut(&s, node, ground);
+    if (s.cuts == 0)
+        return ML_OK;
+    split->kind = ML_SPLIT_FOUND;
+    split->low = ml_key_of(s.items[s.best]);
+    split->high = ml_key_of(s.items[s.best + 1]);
+    split->gain = s.drop / (double)node->weight;
+    if (ground->settings.method == ML_TREE_C45)
+        charge_for_threshold(&s, node, split);
+    return ML_OK;
+}

@@ -1,0 +1,282 @@
+#include "tree/train.h"
+
+#include <string.h>
+
+#include "tree/grow.h"
+#include "tree/predict.h"
+#include "tree/prune.h"
+
+enum { RANKING_CELLS = 1 << 18, WORK_PER_RANK = 4 };
+
+/* One tree in the making. */
+typedef struct {
+    _Alignas(64) enum { IDLE, GROWING, PRUNING } stage;
+    ml_status status;
+    ml_tree *tree;
+    ml_grower *grower;
+    ml_pessimist pessimist;
+    uint8_t *copies;
+} bench;
+
+struct ml_training {
+    ml_alloc *alloc;
+    ml_forest *forest;
+    ml_tree_ground ground;
+    ml_pool *pool;
+    const ml_trace *trace;
+    const ml_tree *surveyed;
+    size_t surveyed_node;
+    size_t columns, ranked;
+    _Atomic ml_status ranking_status;
+    atomic_size_t started, finished; /* trees */
+    size_t wanted;
+    int64_t work_each;
+    uint8_t *bags;
+    ml_prediction out_of_bag;
+    size_t bench_count;
+    bench benches[];
+};
+
+static bool suits(const ml_tree_settings *settings, const ml_tree_shape *shape)
+{
+    if (shape->classes == 0)
+        return settings->criterion == ML_TREE_VARIANCE && settings->method == ML_TREE_CART &&
+               settings->significance == 0 && settings->confidence == 0;
+    return settings->criterion != ML_TREE_VARIANCE &&
+           !(settings->bootstrap && settings->confidence > 0);
+}
+
+static ml_status prepare_ground(ml_alloc *alloc, ml_tree_ground *ground)
+{
+    for (size_t row = 0; row < ground->examples->rows; row++)
+        ground->rows += ml_tree_has_target(ground->examples, row);
+    if (ground->rows == 0 || !suits(&ground->settings, ground->shape))
+        return ML_INVALID;
+    ground->ranks = ml_calloc(alloc, ground->shape->columns, sizeof *ground->ranks);
+    if (!ground->ranks)
+        return ML_NO_MEMORY;
+    if (ground->settings.criterion != ML_TREE_ENTROPY)
+        return ML_OK;
+    ground->n_log_n = ml_malloc(alloc, ground->rows + 1, sizeof(double));
+    if (!ground->n_log_n)
+        return ML_NO_MEMORY;
+    for (size_t n = 0; n <= ground->rows; n++)
+        ground->n_log_n[n] = ml_x_log_x((double)n);
+    return ML_OK;
+}
+
+static ml_status prepare_bags(ml_training *self)
+{
+    size_t rows = self->ground.examples->rows;
+    self->bags = ml_calloc(self->alloc, self->forest->count, (rows + 7) / 8);
+    self->out_of_bag = (ml_prediction){self->forest->trees, self->forest->count,
+                                       self->ground.examples, self->bags, self->pool};
+    self->out_of_bag.predictions = ml_malloc(self->alloc, rows, sizeof(double));
+    for (size_t i = 0; i < self->bench_count; i++)
+        if (!(self->benches[i].copies = ml_malloc(self->alloc, rows, 1)))
+            return ML_NO_MEMORY;
+    return self->bags && self->out_of_bag.predictions ? ML_OK : ML_NO_MEMORY;
+}
+
+ml_status ml_training_new(ml_forest *forest, const ml_tree_examples *examples,
+                          const ml_tree_settings *settings, ml_pool *pool, const ml_trace *trace,
+                          ml_training **out)
+{
+    ml_alloc *alloc = forest->alloc;
+    bool lone = forest->count == 1;
+    size_t benches = ML_MIN(forest->count, (size_t)ml_pool_threads(pool));
+    ml_training *self = *out = ml_calloc_aligned(alloc, 1, sizeof *self + benches * sizeof(bench));
+    if (!self)
+        return ML_NO_MEMORY;
+    self->alloc = alloc;
+    self->forest = forest;
+    self->ground = (ml_tree_ground){&forest->shape, examples, *settings};
+    self->pool = pool;
+    self->trace = lone ? trace : NULL;
+    self->columns = forest->shape.columns;
+    self->bench_count = benches;
+    self->wanted = forest->count;
+    ML_TRY(prepare_ground(alloc, &self->ground));
+    for (size_t i = 0; i < benches; i++)
+        ML_TRY(ml_grower_new(alloc, &self->ground, lone ? pool : NULL, self->trace,
+                             &self->benches[i].grower));
+    return settings->bootstrap ? prepare_bags(self) : ML_OK;
+}
+
+void ml_training_survey(ml_training *training, const ml_tree *model, size_t node)
+{
+    training->surveyed = model;
+    training->surveyed_node = node;
+}
+
+static void rank_column(void *user, size_t task, int worker)
+{
+    (void)worker;
+    ml_training *self = user;
+    size_t column = self->ranked + task;
+    if (!self->ground.shape->levels[column] &&
+        ml_ranks_make(self->alloc, self->ground.examples, column, &self->ground.ranks[column]))
+        self->ranking_status = ML_NO_MEMORY;
+}
+
+static ml_status rank_some_columns(ml_training *self, int64_t *work)
+{
+    size_t rows = self->ground.examples->rows, left = self->columns - self->ranked;
+    size_t count = ML_MIN(left, (size_t)ml_pool_threads(self->pool) * (RANKING_CELLS / rows + 1));
+    ml_pool_run(rows * count > ML_TREE_WORK_PER_UNIT ? self->pool : NULL, count, rank_column, self);
+    self->ranked += count;
+    *work -= (int64_t)(count * rows * WORK_PER_RANK);
+    return self->ranking_status;
+}
+
+/* Draws as many rows as have a target, with replacement. */
+static void fill_bag(const ml_training *self, size_t tree, uint8_t *copies, ml_random *random)
+{
+    const ml_tree_examples *examples = self->ground.examples;
+    uint8_t *bag = self->bags + tree * ((examples->rows + 7) / 8);
+    memset(copies, 0, examples->rows);
+    for (size_t drawn = 0; drawn < self->ground.rows;) {
+        size_t row = ml_random_below(random, examples->rows);
+        if (ml_tree_has_target(examples, row) && copies[row] < UINT8_MAX) {
+            copies[row]++;
+            bag[row / 8] |= (uint8_t)(1 << row % 8);
+            drawn++;
+        }
+    }
+}
+
+static ml_status begin_tree(ml_training *self, bench *b, size_t index)
+{
+    ml_random random = ml_random_seeded(self->ground.settings.seed, index);
+    b->tree = &self->forest->trees[index];
+    b->stage = GROWING;
+    if (b->copies)
+        fill_bag(self, index, b->copies, &random);
+    ML_TRY(ml_grower_start(b->grower, b->tree, b->copies, random));
+    return self->surveyed ? ml_grower_survey(b->grower, self->surveyed, self->surveyed_node)
+                          : ML_OK;
+}
+
+static ml_status begin_pruning(const ml_training *self, bench *b)
+{
+    const ml_tree_settings *settings = &self->ground.settings;
+    b->stage = PRUNING;
+    if (settings->method == ML_TREE_C45)
+        ML_TRY(ml_prune_useless(b->tree, self->trace));
+    if (settings->significance > 0)
+        ML_TRY(ml_prune_insignificant(b->tree, settings->significance, self->trace));
+    if (settings->alpha > 0)
+        ML_TRY(ml_prune_by_cost(b->tree, settings->criterion, settings->alpha, self->trace));
+    if (settings->confidence == 0)
+        return ML_OK;
+    return ml_pessimist_start(&b->pessimist, b->tree, self->ground.examples, settings->confidence,
+                              settings->raising, self->trace);
+}
+
+static ml_status work_at(ml_training *self, bench *b, int64_t work)
+{
+    while (work > 0) {
+        if (b->stage == IDLE) {
+            size_t index = self->started++;
+            if (index >= self->wanted)
+                break;
+            ML_TRY(begin_tree(self, b, index));
+            work -= (int64_t)self->ground.examples->rows;
+        } else if (b->stage == GROWING) {
+            ML_TRY(ml_grower_step(b->grower, &work));
+            ML_TRY(begin_pruning(self, b));
+        } else {
+            ML_TRY(ml_pessimist_step(&b->pessimist, &work));
+            ml_pessimist_free(&b->pessimist);
+            ML_TRY(ml_tree_compact(b->tree));
+            b->stage = IDLE;
+            self->finished++;
+        }
+    }
+    return ML_OK;
+}
+
+static void work_at_bench(void *user, size_t task, int worker)
+{
+    (void)worker;
+    ml_training *self = user;
+    self->benches[task].status = work_at(self, &self->benches[task], self->work_each);
+}
+
+ml_status ml_training_step(ml_training *training, size_t budget)
+{
+    int64_t work = (int64_t)budget * ML_TREE_WORK_PER_UNIT;
+    while (training->ranked < training->columns) {
+        ML_TRY(rank_some_columns(training, &work));
+        if (work <= 0)
+            return ML_PAUSED;
+    }
+    if (training->finished == training->forest->count)
+        return training->bags ? ml_prediction_step(&training->out_of_bag, &work) : ML_OK;
+    training->work_each = work;
+    ml_pool_run(training->pool, training->bench_count, work_at_bench, training);
+    for (size_t i = 0; i < training->bench_count; i++)
+        if (training->benches[i].status != ML_PAUSED)
+            ML_TRY(training->benches[i].status);
+    return ML_PAUSED;
+}
+
+void ml_training_hurry(ml_training *training)
+{
+    training->ground.settings.depth = 0;
+    training->ranked = training->columns;
+    training->wanted = ML_MAX(1, ML_MIN(training->started, training->wanted));
+    training->forest->count = training->out_of_bag.tree_count = training->wanted;
+    training->ground.settings.raising = training->benches[0].pessimist.raising = false;
+}
+
+size_t ml_training_progress(const ml_training *training, size_t *nodes)
+{
+    *nodes = training->forest->trees[0].size;
+    return training->finished;
+}
+
+double ml_training_out_of_bag(const ml_training *training)
+{
+    const ml_tree_examples *examples = training->ground.examples;
+    const double *predictions = training->out_of_bag.predictions;
+    double count = 0, right = 0, mean = 0, spread = 0, missed = 0;
+    for (size_t row = 0; predictions && row < examples->rows; row++) {
+        if (isnan(predictions[row]) || !ml_tree_has_target(examples, row))
+            continue;
+        count++;
+        if (examples->labels) {
+            right += predictions[row] == examples->labels[row];
+            continue;
+        }
+        double target = examples->targets[row], off = target - mean;
+        mean += off / count;
+        spread += off * (target - mean);
+        missed += (target - predictions[row]) * (target - predictions[row]);
+    }
+    if (count == 0)
+        return NAN;
+    if (examples->labels)
+        return right / count;
+    return spread > 0 ? 1 - missed / spread : missed == 0;
+}
+
+void ml_training_free(ml_training *training)
+{
+    if (!training)
+        return;
+    ml_alloc *alloc = training->alloc;
+    for (size_t i = 0; i < training->bench_count; i++) {
+        ml_grower_free(training->benches[i].grower);
+        ml_pessimist_free(&training->benches[i].pessimist);
+        ml_free(alloc, training->benches[i].copies);
+    }
+    for (size_t i = 0; training->ground.ranks && i < training->columns; i++)
+        ml_ranks_free(alloc, &training->ground.ranks[i]);
+    ml_prediction_free(&training->out_of_bag, alloc);
+    ml_free(alloc, training->out_of_bag.predictions);
+    ml_free(alloc, training->bags);
+    ml_free(alloc, training->ground.ranks);
+    ml_free(alloc, training->ground.n_log_n);
+    ml_free(alloc, training);
+}

@@ -1,0 +1,146 @@
+#include "tree/tree.h"
+
+#include <string.h>
+
+static const double ROUNDING = 1e-9;
+
+int64_t ml_tree_group_branch(const ml_tree *tree, const ml_tree_node *node, uint32_t level)
+{
+    const uint32_t *groups = tree->groups + node->first_group;
+    size_t low = 0, high = node->group_count;
+    while (high - low > 1) {
+        size_t middle = (low + high) / 2;
+        *(groups[middle] / 2 <= level ? &low : &high) = middle;
+    }
+    return groups[low] / 2 == level ? (int64_t)(groups[low] % 2) : ML_TREE_NO_BRANCH;
+}
+
+ml_status ml_tree_add_children(ml_tree *tree, size_t parent, size_t count)
+{
+    size_t first = tree->size, size = first + count, width = ml_tree_width(tree->shape);
+    if (size > INT32_MAX)
+        return ML_NO_MEMORY;
+    ML_TRY(ML_RESERVE(tree->alloc, tree->nodes, tree->nodes_capacity, size));
+    ML_TRY(ML_RESERVE(tree->alloc, tree->summaries, tree->summaries_capacity, size * width));
+    for (size_t i = first; i < size; i++)
+        tree->nodes[i] = (ml_tree_node){.parent = (uint32_t)parent};
+    memset(ml_tree_summary(tree, first), 0, count * width * sizeof(double));
+    if (first > 0) {
+        tree->nodes[parent].first_child = (uint32_t)first;
+        tree->nodes[parent].branches = (uint32_t)count;
+    }
+    tree->size = size;
+    return ML_OK;
+}
+
+ml_status ml_tree_set_groups(ml_tree *tree, size_t node, const void *groups, size_t count)
+{
+    size_t first = tree->group_count;
+    if (first + count > UINT32_MAX)
+        return ML_NO_MEMORY;
+    ML_TRY(ML_RESERVE(tree->alloc, tree->groups, tree->groups_capacity, first + count));
+    memcpy(tree->groups + first, groups, count * sizeof *tree->groups);
+    tree->nodes[node].first_group = (uint32_t)first;
+    tree->nodes[node].group_count = (uint32_t)count;
+    tree->group_count += count;
+    return ML_OK;
+}
+
+/* Until its turn comes, a node of `copy` holds the index of its original in `first_child`. */
+static ml_status copy_breadth_first(const ml_tree *tree, ml_tree *copy)
+{
+    ML_TRY(ml_tree_add_children(copy, 0, 1));
+    for (size_t i = 0, level_end = 1; i < copy->size; i++) {
+        if (i == level_end) {
+            copy->depth++;
+            level_end = copy->size;
+        }
+        size_t original = copy->nodes[i].first_child;
+        const ml_tree_node *node = &tree->nodes[original];
+        memcpy(ml_tree_summary(copy, i), ml_tree_summary(tree, original),
+               ml_tree_width(tree->shape) * sizeof(double));
+        copy->nodes[i].weight = node->weight;
+        copy->nodes[i].first_child = 0;
+        copy->leaves += node->branches == 0;
+        if (node->branches == 0)
+            continue;
+        copy->nodes[i].column = node->column;
+        copy->nodes[i].threshold = node->threshold;
+        if (node->group_count)
+            ML_TRY(
+                ml_tree_set_groups(copy, i, tree->groups + node->first_group, node->group_count));
+        ML_TRY(ml_tree_add_children(copy, i, node->branches));
+        for (uint32_t b = 0; b < node->branches; b++)
+            copy->nodes[copy->nodes[i].first_child + b].first_child = node->first_child + b;
+    }
+    return ML_OK;
+}
+
+ml_status ml_tree_compact(ml_tree *tree)
+{
+    ml_tree copy = {tree->alloc, tree->shape, tree->share_gaps};
+    ml_status status = copy_breadth_first(tree, &copy);
+    ml_tree_free(status == ML_OK ? tree : &copy);
+    if (status == ML_OK)
+        *tree = copy;
+    return status;
+}
+
+size_t ml_tree_speaker(const ml_tree *tree, size_t node)
+{
+    while (node > 0 && tree->nodes[node].weight == 0)
+        node = tree->nodes[node].parent;
+    return node;
+}
+
+size_t ml_tree_majority(const double *weights, size_t count)
+{
+    size_t best = 0;
+    for (size_t i = 1; i < count; i++)
+        if (weights[i] > weights[best] * (1 + ROUNDING))
+            best = i;
+    return best;
+}
+
+double ml_tree_impurity(const ml_tree *tree, size_t node, ml_tree_criterion criterion)
+{
+    const double *summary = ml_tree_summary(tree, node);
+    if (!tree->shape->classes)
+        return summary[ML_TREE_DEVIATION] * summary[ML_TREE_DEVIATION];
+    double impurity = 0;
+    for (size_t c = 0; c < tree->shape->classes; c++) {
+        if (summary[c] > 0) {
+            double share = summary[c] / tree->nodes[node].weight;
+            impurity += share * (criterion == ML_TREE_GINI ? 1 - share : -log2(share));
+        }
+    }
+    return impurity;
+}
+
+double ml_tree_gain(const ml_tree *tree, size_t node, ml_tree_criterion criterion)
+{
+    const ml_tree_node *split = &tree->nodes[node];
+    if (split->branches == 0 || split->weight == 0)
+        return 0;
+    double gain = ml_tree_impurity(tree, node, criterion);
+    for (size_t child = split->first_child; child < split->first_child + split->branches; child++)
+        gain -=
+            tree->nodes[child].weight / split->weight * ml_tree_impurity(tree, child, criterion);
+    return fmax(gain, 0);
+}
+
+void ml_tree_add_gains(const ml_tree *tree, ml_tree_criterion criterion, double *by_column)
+{
+    for (size_t i = 0; i < tree->size; i++)
+        if (tree->nodes[i].branches)
+            by_column[tree->nodes[i].column] +=
+                tree->nodes[i].weight / tree->nodes[0].weight * ml_tree_gain(tree, i, criterion);
+}
+
+void ml_tree_free(ml_tree *tree)
+{
+    ml_free(tree->alloc, tree->nodes);
+    ml_free(tree->alloc, tree->summaries);
+    ml_free(tree->alloc, tree->groups);
+    *tree = (ml_tree){tree->alloc, tree->shape, tree->share_gaps};
+}

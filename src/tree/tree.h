@@ -1,0 +1,86 @@
+/* The one tree type: nodes in an array, where children stand together and after their parent. */
+#ifndef ML_TREE_H
+#define ML_TREE_H
+#include "tree/examples.h"
+
+typedef enum { ML_TREE_ENTROPY, ML_TREE_GINI, ML_TREE_VARIANCE } ml_tree_criterion;
+
+/* A node's summary is the weight of each class, or for regression these. */
+enum { ML_TREE_WEIGHT, ML_TREE_MEAN, ML_TREE_DEVIATION, ML_TREE_MOMENTS };
+
+/* What ml_tree_branch gives in place of a branch. */
+enum { ML_TREE_GAP = -1, ML_TREE_NO_BRANCH = -2 };
+
+typedef struct {
+    double threshold; /* of a number: branch 0 takes the values up to it */
+    double weight;    /* of the training rows that came here */
+    double cost;      /* of the subtree, while it is pruned */
+    uint32_t column, parent, first_child;
+    uint32_t branches; /* 0 at a leaf */
+    /* A category that is split in two has a range of `groups`; otherwise a branch for each level.
+     */
+    uint32_t first_group, group_count;
+} ml_tree_node;
+
+/* Start from {alloc, shape, share_gaps}. */
+typedef struct {
+    ml_alloc *alloc;
+    const ml_tree_shape *shape;
+    bool share_gaps; /* a row with a gap goes down every branch in part, not down the heaviest */
+    ml_tree_node *nodes;
+    double *summaries; /* [size][ml_tree_width] */
+    uint32_t *groups;  /* 2 * level + branch, ascending in each node */
+    size_t size, group_count;
+    size_t leaves, depth; /* set by ml_tree_compact */
+    size_t nodes_capacity, summaries_capacity, groups_capacity;
+} ml_tree;
+
+static inline size_t ml_tree_width(const ml_tree_shape *shape)
+{
+    return shape->classes ? shape->classes : ML_TREE_MOMENTS;
+}
+
+static inline double *ml_tree_summary(const ml_tree *tree, size_t node)
+{
+    return tree->summaries + node * ml_tree_width(tree->shape);
+}
+
+int64_t ml_tree_group_branch(const ml_tree *tree, const ml_tree_node *node, uint32_t level);
+
+/* The branch of a split that a result of ml_tree_value takes. */
+static inline int64_t ml_tree_branch(const ml_tree *tree, const ml_tree_node *node, double value)
+{
+    if (isnan(value))
+        return ML_TREE_GAP;
+    if (!tree->shape->levels[node->column])
+        return value > node->threshold;
+    if (value < 0)
+        return ML_TREE_NO_BRANCH;
+    return node->group_count ? ml_tree_group_branch(tree, node, (uint32_t)value) : (int64_t)value;
+}
+
+/* Appends empty leaves; with a `count` of 1 on an empty tree, the root. */
+ml_status ml_tree_add_children(ml_tree *tree, size_t parent, size_t count);
+/* Gives a node a copy of `groups`. */
+ml_status ml_tree_set_groups(ml_tree *tree, size_t node, const void *groups, size_t count);
+
+/* Drops what pruning cut off, and numbers the nodes breadth first. */
+ml_status ml_tree_compact(ml_tree *tree);
+
+/* The node whose summary speaks for this one: itself, or its parent when no row came here. */
+size_t ml_tree_speaker(const ml_tree *tree, size_t node);
+
+/* The index of the largest; among those that differ only by rounding, the first. */
+size_t ml_tree_majority(const double *weights, size_t count);
+
+/* Of a node's rows: bits, Gini's index or the variance. */
+double ml_tree_impurity(const ml_tree *tree, size_t node, ml_tree_criterion criterion);
+/* How much lower it is in the node's children, on average. */
+double ml_tree_gain(const ml_tree *tree, size_t node, ml_tree_criterion criterion);
+/* Adds to each column the gains of its splits, weighted by their share of the rows. */
+void ml_tree_add_gains(const ml_tree *tree, ml_tree_criterion criterion, double *by_column);
+
+/* Leaves it empty and usable. */
+void ml_tree_free(ml_tree *tree);
+
+#endif
