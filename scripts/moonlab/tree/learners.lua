@@ -1,0 +1,202 @@
+-- Each learner's options, as settings of the one grower.
+local Forest = require("moonlab.tree.forest")
+local Tree = require("moonlab.tree.tree")
+local errors = require("moonlab.support.errors")
+local models = require("moonlab.support.models")
+local native = require("moonlab.native.tree")
+local options = require("moonlab.support.options")
+
+local M = {}
+
+---@class moonlab.tree.Options
+---@field depth? integer The most tests on a path; no limit by default.
+---@field min_leaf? number The rows that two branches of a split must each get; 1, and 2 for c45.
+---@field min_gain? number A node whose chosen split gains less becomes a leaf; 0.
+---@field missing? "share"|"heaviest" Where a row with a gap goes: down every branch in part (id3, c45), or down one.
+---@field seconds? number After this long, what is not yet split becomes a leaf.
+---@field threads? integer No result depends on it.
+
+---@class moonlab.tree.Id3Options: moonlab.tree.Options
+---@field significance? number Prunes the last splits that fail a χ² test at this level, such as 0.05.
+---@field trace? boolean Records the growth in `trace`.
+
+---@class moonlab.tree.C45Options: moonlab.tree.Options
+---@field prune? boolean True by default.
+---@field confidence? number Up to 0.5; the lower, the more is pruned. 0.25 by default.
+---@field raising? boolean Whether pruning may put a node's heaviest branch in its place; true.
+---@field trace? boolean Records the growth and the pruning in `trace`.
+
+---@class moonlab.tree.CartOptions: moonlab.tree.Options
+---@field task? "classify"|"regress" What to do with a target of numbers.
+---@field criterion? "gini"|"entropy"|"variance" By default "gini" for classes and "variance" for numbers.
+---@field alpha? number The price of a leaf in cost-complexity pruning; 0 prunes nothing.
+---@field trace? boolean Records the growth and the pruning in `trace`.
+
+---@class moonlab.tree.ForestOptions: moonlab.tree.Options
+---@field task? "classify"|"regress" What to do with a target of numbers.
+---@field criterion? "gini"|"entropy"|"variance" By default "gini" for classes and "variance" for numbers.
+---@field alpha? number The price of a leaf in cost-complexity pruning; 0 prunes nothing.
+---@field trees? integer 100 by default.
+---@field features? integer|"sqrt"|"third"|"all" Attributes drawn at a node; "sqrt" for classes, "third" for numbers.
+---@field bootstrap? boolean Whether each tree learns from rows drawn with replacement; true.
+---@field seed? integer Makes the same forest in every run.
+
+---@class moonlab.tree.GainsOptions
+---@field where? table<string, any> Only the rows with these values.
+---@field criterion? "entropy"|"gini"|"variance" "entropy" by default; "variance" is for a target of numbers.
+
+local MISSING = { "share", "heaviest" }
+local CRITERION = options.choice({ "gini", "entropy", "variance" })
+
+local COMMON = {
+  depth = options.integer(0),
+  min_leaf = options.number(1, nil, 1),
+  min_gain = options.number(0),
+  missing = options.choice(MISSING, "share"),
+  seconds = options.seconds,
+  threads = options.threads,
+}
+local TRACED = { trace = options.boolean(false) }
+local BINARY = {
+  task = models.task,
+  criterion = CRITERION,
+  alpha = options.number(0),
+  missing = options.choice(MISSING, "heaviest"),
+}
+
+---@param most number
+---@param default? number
+---@return moonlab.Kind
+local function above_zero(most, default)
+  return options.kind("a number above 0 and up to " .. most, function(value)
+    return type(value) == "number" and value > 0 and value <= most
+  end, default)
+end
+
+local ID3 = options.merge(COMMON, TRACED, { significance = above_zero(1) })
+local C45 = options.merge(COMMON, TRACED, {
+  min_leaf = options.number(1, nil, 2),
+  prune = options.boolean(true),
+  confidence = above_zero(0.5, 0.25),
+  raising = options.boolean(true),
+})
+local CART = options.merge(COMMON, TRACED, BINARY)
+local FOREST = options.merge(COMMON, BINARY, {
+  trees = options.integer(1, native.MOST_TREES, 100),
+  features = options.either(options.integer(1), options.choice({ "sqrt", "third", "all" })),
+  bootstrap = options.boolean(true),
+  seed = options.seed,
+})
+local GAINS = { where = options.table({}), criterion = CRITERION }
+
+---@param caller string
+---@param schema moonlab.Schema
+---@param rows moonlab.Dataset
+---@param settings table
+---@return moonlab.tree.Parts
+local function grow(caller, schema, rows, settings)
+  local regress = schema.task == "regress"
+  settings.criterion = settings.criterion or (regress and "variance" or "gini")
+  if regress ~= (settings.criterion == "variance") then
+    local wording = '%s: the criterion "%s" is for %s, and "%s" is read as %s. Leave it out, or change `task`.'
+    local wanted, found = regress and "classes" or "numbers", regress and "numbers" or "classes"
+    errors.raise(wording, caller, settings.criterion, wanted, schema.target, found)
+  end
+  settings.share_gaps = settings.missing == "share"
+  -- C4.5 keeps the order in which a file declares its classes.
+  settings.first_seen = settings.method ~= "c45" or rows:type(schema.target) ~= "category"
+  local events = settings.trace and {} or nil
+  local trees, order, oob_score, late = native.grow(schema, rows, settings, events)
+  return {
+    schema = schema,
+    trees = trees,
+    order = order,
+    method = settings.method,
+    criterion = settings.criterion,
+    min_leaf = settings.min_leaf,
+    share_gaps = settings.share_gaps,
+    threads = settings.threads,
+    oob_score = oob_score,
+    late = late,
+    data = rows,
+    events = events,
+  }
+end
+
+---@param method "id3"|"c45"|"cart"
+---@param description table<string, moonlab.Kind>
+---@return fun(dataset: moonlab.Dataset, options?: table): moonlab.tree.Tree
+local function tree_learner(method, description)
+  local caller = "tree." .. method
+  return models.learner(caller, description, function(dataset, given)
+    local settings, task = options.merge(given, { method = method }), given.task
+    if method ~= "cart" then
+      task, settings.criterion = "classify", "entropy"
+    end
+    settings.confidence = given.prune and given.confidence or nil
+    local schema, rows = models.schema(caller, dataset, task)
+    return Tree.of(grow(caller, schema, rows, settings), 1)
+  end)
+end
+
+M.id3 = tree_learner("id3", ID3)
+M.c45 = tree_learner("c45", C45)
+M.cart = tree_learner("cart", CART)
+
+M.forest = models.learner("tree.forest", FOREST, function(dataset, given)
+  local schema, rows = models.schema("tree.forest", dataset, given.task)
+  local count, features = #schema.inputs, given.features or (schema.task == "regress" and "third" or "sqrt")
+  features = ({ sqrt = math.floor(math.sqrt(count)), third = count // 3, all = count })[features] or features
+  if features > count then
+    errors.raise("tree.forest: features is %d, and the dataset has only %d attributes.", features, count)
+  end
+  local settings = options.merge(given, { method = "cart", features = math.max(features, 1) })
+  return Forest.of(grow("tree.forest", schema, rows, settings))
+end)
+
+---@param dataset moonlab.Dataset
+---@param where table<string, any>
+---@return moonlab.Dataset
+local function rows_where(dataset, where)
+  for _, name in ipairs(errors.names(where)) do
+    local column, kept = dataset:column(name), {}
+    local is_category = dataset:type(name) == "category"
+    local wanted = is_category and tostring(where[name]) or where[name]
+    for row = 1, column.n do
+      if column[row] ~= nil and (is_category and tostring(column[row]) or column[row]) == wanted then
+        kept[#kept + 1] = row
+      end
+    end
+    if #kept == 0 then
+      local hint = is_category and errors.nearest(wanted, dataset:levels(name))
+      hint = hint and hint ~= wanted and (' Did you mean "%s"?'):format(hint) or ""
+      errors.raise("tree.gains: no row is left where %s = %s.%s", name, tostring(wanted), hint)
+    end
+    dataset = dataset:subset(kept)
+  end
+  return dataset
+end
+
+local DATASET = options.kind("a dataset", models.is_dataset)
+
+---@param dataset moonlab.Dataset
+---@param given? moonlab.tree.GainsOptions
+---@return table<string, number>
+function M.gains(dataset, given)
+  options.argument("tree.gains", "the first argument", dataset, DATASET)
+  local settings = options.check("tree.gains", given, GAINS)
+  if #errors.names(settings.where) == 0 and next(settings.where) ~= nil then
+    errors.raise('tree.gains: where is written { attribute = value }, as in { Patrons = "Full" }.')
+  end
+  local regress = settings.criterion == "variance"
+  local task = regress and "regress" or "classify"
+  local schema, rows = models.schema("tree.gains", rows_where(dataset, settings.where), task)
+  local stump = { method = regress and "cart" or "id3", criterion = settings.criterion or "entropy", depth = 0 }
+  local gains = Tree.of(grow("tree.gains", schema, rows, stump), 1):gains()
+  for name in next, settings.where do
+    gains[name] = nil
+  end
+  return gains
+end
+
+return M

@@ -1,0 +1,136 @@
+-- The engine's numbers in the user's terms, for nodes and for events alike.
+local native = require("moonlab.native.tree")
+local text = require("moonlab.support.text")
+
+local M = {}
+
+---A split as the engine gives it.
+---@class moonlab.tree.RawSplit
+---@field column integer From 0.
+---@field threshold? number
+---@field groups? integer[] 2 * level + branch.
+---@field first_child integer From 0.
+---@field gain number
+---@field ratio? number
+
+---The way into a node.
+---@class moonlab.tree.Edge
+---@field label string Such as "Full" or "<= 2.45".
+---@field condition string Such as "Patrons = Full".
+---@field operator "="|"in"|"<="|">"
+---@field values? any[] The categories that take it.
+
+---A value on one line. A number keeps all the digits that people write.
+---@param value any
+---@return string
+function M.word(value)
+  if math.type(value) == "float" then
+    return ("%.15g"):format(value)
+  end
+  return (tostring(value):gsub("%c", " "))
+end
+
+---Rows, which may be fractions: 12, 253.41.
+---@param weight number
+---@return string
+function M.rows(weight)
+  return (("%.2f"):format(weight):gsub("%.?0+$", ""))
+end
+
+---@param parts moonlab.tree.Parts
+---@param prediction any
+---@return string
+function M.answer(parts, prediction)
+  return (parts.classes or parts.written) and M.word(prediction) or text.number(prediction, 6)
+end
+
+---@param parts moonlab.tree.Parts
+---@param split moonlab.tree.RawSplit
+---@return moonlab.tree.Edge[]
+function M.edges(parts, split)
+  local input, edges = parts.schema.inputs[split.column + 1], {}
+  local function add(operator, operand, values)
+    local test = operator .. " " .. operand
+    local label, condition = values and operand or test, M.word(input.name) .. " " .. test
+    edges[#edges + 1] = { label = label, condition = condition, operator = operator, values = values }
+  end
+  if split.threshold then
+    add("<=", M.word(split.threshold))
+    add(">", M.word(split.threshold))
+  elseif split.groups then
+    local values, words = { {}, {} }, { {}, {} }
+    for _, entry in ipairs(split.groups) do
+      table.insert(values[entry % 2 + 1], input.levels[entry // 2 + 1])
+      table.insert(words[entry % 2 + 1], M.word(input.levels[entry // 2 + 1]))
+    end
+    for side = 1, 2 do
+      local single = #words[side] == 1
+      add(single and "=" or "in", single and words[side][1] or "{" .. table.concat(words[side], ", ") .. "}", values[side])
+    end
+  else
+    for _, level in ipairs(input.levels) do
+      add("=", M.word(level), { level })
+    end
+  end
+  return edges
+end
+
+---Sets `weight`, `prediction`, and `counts` and `errors` or `deviation`.
+---@param parts moonlab.tree.Parts
+---@param summary number[]
+---@param parent? { prediction: any } Speaks for a node without rows.
+---@param into table
+function M.summarise(parts, summary, parent, into)
+  local function tidy(weight)
+    return math.tointeger(weight) or weight
+  end
+  if parts.classes then
+    local winner, weight = native.majority(summary), 0
+    into.counts = {}
+    for i, class in ipairs(parts.classes) do
+      into.counts[class], weight = tidy(summary[i]), weight + summary[i]
+    end
+    into.weight, into.errors, into.prediction = tidy(weight), tidy(weight - summary[winner]), parts.classes[winner]
+  else
+    into.weight, into.prediction, into.deviation = tidy(summary[1]), summary[2] + 0.0, summary[3]
+  end
+  if into.weight == 0 and parent then
+    into.prediction = parent.prediction
+  end
+end
+
+---"(6)" for six rows, "(6/2)" when two of them are of another class, "(6, sd 1.5)" for numbers.
+---@param parts moonlab.tree.Parts
+---@param node { weight: number, errors?: number, deviation?: number }
+---@return string
+function M.tally(parts, node)
+  if parts.written then
+    return ""
+  elseif node.deviation and node.deviation > 0 then
+    return (" (%s, sd %s)"):format(M.rows(node.weight), text.number(node.deviation))
+  end
+  local errors = M.rows(node.errors or 0)
+  return (" (%s%s)"):format(M.rows(node.weight), errors ~= "0" and "/" .. errors or "")
+end
+
+---The conditions on the way to a node. A later one replaces any that it makes redundant.
+---@class moonlab.tree.Path
+---@field conditions string[]
+---@field keys string[]
+
+---@param path moonlab.tree.Path
+---@param attribute string
+---@param edge moonlab.tree.Edge
+---@return moonlab.tree.Path
+function M.extend(path, attribute, edge)
+  local key, conditions, keys = (edge.values and "=" or edge.operator) .. " " .. attribute, {}, {}
+  for i, earlier in ipairs(path.keys) do
+    if earlier ~= key then
+      conditions[#conditions + 1], keys[#keys + 1] = path.conditions[i], earlier
+    end
+  end
+  conditions[#conditions + 1], keys[#keys + 1] = edge.condition, key
+  return { conditions = conditions, keys = keys }
+end
+
+return M
