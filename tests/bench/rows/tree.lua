@@ -1,0 +1,49 @@
+local bench = require("support.bench")
+local classification = require("support.classification")
+
+local TEST_ROWS = 50000
+
+local function synthetic(rows)
+  return function()
+    return { classification.datasets(rows, TEST_ROWS) }
+  end
+end
+
+-- Times the fit alone, as the peer does. `least` is the peer's accuracy, less what chance moves it.
+local function fit(learner, least)
+  return function(sets)
+    local started = moonlab.clock()
+    local model = learner(sets[1])
+    local seconds, accuracy = moonlab.clock() - started, model:score(sets[2])
+    local note = ("accuracy %.4f, %d leaves, depth %d"):format(accuracy, model.leaves, model.depth)
+    return { seconds = seconds, met = accuracy >= least, note = note }
+  end
+end
+
+local exact_tree = tree.cart({ criterion = "entropy", threads = 1 })
+
+return {
+  {
+    name = "Exact tree, Fashion-MNIST",
+    peer = { "trees.py", "fashion", threads = 1, repeats = 1 },
+    target = 10,
+    prepare = function()
+      return { data.images(bench.fashion("train")), (data.images(bench.fashion("t10k"))) }
+    end,
+    run = fit(exact_tree, 0.795),
+  },
+  {
+    name = "Exact tree, 200,000 × 20",
+    peer = { "trees.py", "lightgbm", threads = 1 },
+    target = 2,
+    prepare = synthetic(200000),
+    run = fit(exact_tree, 0),
+  },
+  {
+    name = "Forest of 100, 2 threads",
+    peer = { "trees.py", "forest", threads = 2, repeats = 1 },
+    target = 4,
+    prepare = synthetic(50000),
+    run = fit(tree.forest({ trees = 100, threads = 2, seed = 0 }), 0),
+  },
+}
