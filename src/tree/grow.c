@@ -3,10 +3,14 @@
 #include <stdlib.h>
 
 #include "tree/choose.h"
+#include "tree/focus.h"
 
 /* In cells of the table: what is worth a thread's while, what one round of tasks may take, and
  * what a column or a node costs over and above its rows. */
 enum { TASK_CELLS = 2048, ROUND_CELLS = 1 << 20, OVERHEAD = 16 };
+
+/* A prime above any number of columns. */
+static const size_t LEAP = 2654435761;
 
 struct ml_grower {
     ml_alloc *alloc;
@@ -17,6 +21,7 @@ struct ml_grower {
     ml_tree *tree;
     ml_random random;
     ml_router router;
+    ml_focus focus;
     /* A survey first follows `path`, the nodes of `model` from the one asked for up to the root. */
     const ml_tree *model;
     uint32_t *path;
@@ -27,6 +32,8 @@ struct ml_grower {
     ml_node_rows rows;
     ml_split *splits;
     size_t tried, wanted;
+    _Atomic double bar; /* a gain that one of them has */
+    _Atomic ml_status status;
     size_t round_end, columns_per_task;
     ml_split_scratch scratch[]; /* for each thread */
 };
@@ -39,7 +46,7 @@ ml_status ml_grower_new(ml_alloc *alloc, const ml_tree_ground *ground, ml_pool *
         ml_calloc_aligned(alloc, 1, sizeof *grower + threads * sizeof(ml_split_scratch));
     if (!grower)
         return ML_NO_MEMORY;
-    *grower = (ml_grower){alloc, ground, pool, trace, threads, .router = {alloc, ground->examples}};
+    *grower = (ml_grower){alloc, ground, pool, trace, threads, .router = {alloc, ground->examples}, .focus = {alloc, ground}};
     for (size_t i = 0; i < threads; i++)
         grower->scratch[i].alloc = alloc;
     grower->splits = ml_calloc(alloc, ground->shape->columns, sizeof *grower->splits);
@@ -73,7 +80,7 @@ static ml_status follow_path(ml_grower *grower)
 {
     ml_router *router = &grower->router;
     uint32_t child = grower->path[--grower->path_left];
-    ML_TRY(ml_router_divide(router, grower->model, &grower->visit));
+    ML_TRY(ml_router_divide(router, grower->model, &grower->visit, NULL));
     router->visits[0] = router->visits[router->visits[0].node - child];
     router->waiting = 1;
     return ML_OK;
@@ -83,11 +90,26 @@ static ml_status try_column(ml_grower *grower, ml_split *split, int worker)
 {
     const ml_tree_ground *ground = grower->ground;
     *split = (ml_split){.column = split->column};
-    ML_TRY((ground->shape->levels[split->column] ? ml_split_category : ml_split_number)(
-        ground, &grower->rows, &grower->scratch[worker], split));
+    ml_focus_fill(&grower->focus, split->column);
+    if (ground->shape->levels[split->column])
+        ML_TRY(ml_split_category(ground, &grower->rows, &grower->scratch[worker], split));
+    else if (ml_split_may_reach(ground, &grower->rows, split->column, grower->bar))
+        ML_TRY(ml_split_number(ground, &grower->rows, &grower->scratch[worker], split));
     if (split->gain < grower->rows.tie)
         split->gain = 0;
+    /* A trace shows every gain, and C4.5 averages them. A lost race only leaves the bar lower. */
+    if (split->kind == ML_SPLIT_FOUND && split->gain > grower->bar && !grower->trace &&
+        ground->settings.method != ML_TREE_C45)
+        grower->bar = split->gain;
     return ML_OK;
+}
+
+/* Neighbouring columns gain alike, so leaping about among them raises the bar sooner. */
+static ml_split *split_in_turn(ml_grower *grower, size_t turn)
+{
+    size_t features = grower->ground->settings.features;
+    bool is_drawn = features > 0 && features < grower->ground->shape->columns;
+    return &grower->splits[is_drawn ? turn : turn * LEAP % grower->wanted];
 }
 
 static void try_columns(void *user, size_t task, int worker)
@@ -95,8 +117,8 @@ static void try_columns(void *user, size_t task, int worker)
     ml_grower *grower = user;
     size_t first = grower->tried + task * grower->columns_per_task;
     for (size_t i = first; i < ML_MIN(first + grower->columns_per_task, grower->round_end); i++)
-        if (try_column(grower, &grower->splits[i], worker) != ML_OK)
-            grower->splits[i].kind = ML_SPLIT_NO_MEMORY;
+        if (try_column(grower, split_in_turn(grower, i), worker) != ML_OK)
+            grower->status = ML_NO_MEMORY;
 }
 
 static ml_status try_a_round(ml_grower *grower, int64_t *work)
@@ -107,10 +129,8 @@ static ml_status try_a_round(ml_grower *grower, int64_t *work)
     grower->columns_per_task = TASK_CELLS / cells + 1;
     ml_pool_run(grower->pool, (count - 1) / grower->columns_per_task + 1, try_columns, grower);
     *work -= (int64_t)(count * cells);
-    for (; grower->tried < grower->round_end; grower->tried++)
-        if (grower->splits[grower->tried].kind == ML_SPLIT_NO_MEMORY)
-            return ML_NO_MEMORY;
-    return ML_OK;
+    grower->tried = grower->round_end;
+    return grower->status;
 }
 
 /* The next steps of a Fisher-Yates shuffle, unless every column is wanted anyway. */
@@ -173,9 +193,11 @@ static ml_status open_node(ml_grower *grower, int64_t *work)
     const char *reason = reason_to_stop(grower, weight, summary);
     if (reason)
         return make_leaf(grower, reason);
+    grower->bar = 0;
     draw_columns(grower);
-    return ml_node_rows_load(grower->alloc, ground, grower->router.samples + visit->start,
-                             visit->count, summary, &grower->rows);
+    ML_TRY(ml_node_rows_load(grower->alloc, ground, grower->router.samples + visit->start,
+                             visit->count, summary, &grower->rows));
+    return ml_focus_on(&grower->focus, visit->depth, &grower->rows);
 }
 
 static double gain_in_units(const ml_grower *grower, const ml_split *split)
@@ -257,6 +279,18 @@ static void admit_lopsided(ml_grower *grower)
             split->kind = ML_SPLIT_FOUND;
 }
 
+/* The ranks are in the cache by now, and the numbers are not. Overwrites the payloads. */
+static const uint32_t *branches_by_rank(ml_node_rows *rows, const ml_split *split)
+{
+    const ml_ranks ranks = rows->ranks[split->column];
+    uint32_t *restrict branches = rows->payloads, low = split->low;
+    for (size_t i = 0, count = rows->count; i < count; i++) {
+        uint32_t rank = ml_rank_at(&ranks, rows->places[i]);
+        branches[i] = rank == ranks.distinct ? (uint32_t)ML_TREE_GAP : rank > low;
+    }
+    return branches;
+}
+
 static ml_status make_split(ml_grower *grower, const ml_split *split)
 {
     ml_tree *tree = grower->tree;
@@ -268,7 +302,7 @@ static ml_status make_split(ml_grower *grower, const ml_split *split)
     if (scratch->group_count)
         ML_TRY(ml_tree_set_groups(tree, node, scratch->groups, scratch->group_count));
     ML_TRY(ml_tree_add_children(tree, node, levels && !scratch->group_count ? levels : 2));
-    return ml_router_divide(&grower->router, tree, &grower->visit);
+    return ml_router_divide(&grower->router, tree, &grower->visit, levels ? NULL : branches_by_rank(&grower->rows, split));
 }
 
 static ml_status close_node(ml_grower *grower)
@@ -313,6 +347,7 @@ void ml_grower_free(ml_grower *grower)
     for (size_t i = 0; i < grower->threads; i++)
         ml_split_scratch_free(&grower->scratch[i]);
     ml_router_free(&grower->router);
+    ml_focus_free(&grower->focus);
     ml_node_rows_free(grower->alloc, &grower->rows);
     ml_free(grower->alloc, grower->splits);
     ml_free(grower->alloc, grower->path);

@@ -8,8 +8,9 @@ ml_status ml_node_rows_new(ml_alloc *alloc, const ml_tree_ground *ground, ml_nod
 {
     node->rows = ml_malloc(alloc, ground->rows, sizeof *node->rows);
     node->payloads = ml_malloc(alloc, ground->rows, sizeof *node->payloads);
+    node->places = ml_malloc(alloc, ground->rows, sizeof *node->places);
     node->totals = ml_malloc(alloc, ground->shape->classes, sizeof *node->totals);
-    return node->rows && node->payloads && node->totals ? ML_OK : ML_NO_MEMORY;
+    return node->rows && node->payloads && node->places && node->totals ? ML_OK : ML_NO_MEMORY;
 }
 
 static void load_labels(ml_node_rows *node, const ml_tree_ground *ground, const ml_sample *samples,
@@ -81,6 +82,7 @@ void ml_node_rows_free(ml_alloc *alloc, ml_node_rows *node)
 {
     ml_free(alloc, node->rows);
     ml_free(alloc, node->payloads);
+    ml_free(alloc, node->places);
     ml_free(alloc, node->outcomes);
     ml_free(alloc, node->totals);
 }

@@ -77,7 +77,7 @@ static ml_status enter(ml_pessimist *self, const ml_visit *visit)
     if (node->branches == 0)
         return ML_OK;
     ML_TRY(visit_again(self, *visit, visit->node, TRY_RAISING));
-    return ml_router_divide(&self->router, tree, visit);
+    return ml_router_divide(&self->router, tree, visit, NULL);
 }
 
 static ml_status try_raising(ml_pessimist *self, const ml_visit *visit)
@@ -93,7 +93,7 @@ static ml_status run_trial(ml_pessimist *self, const ml_visit *visit)
 {
     const ml_tree *tree = self->tree;
     if (tree->nodes[visit->node].branches > 0)
-        return ml_router_divide(&self->router, tree, visit);
+        return ml_router_divide(&self->router, tree, visit, NULL);
     double rows = ml_router_summarise(&self->router, visit, tree->shape->classes, self->summary);
     self->trial += estimate(self, self->summary, rows);
     return ML_OK;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* A chunk of rows goes down one tree after another while that tree is in the cache. */
-enum { CHUNK_ROWS = 4096, CHUNK_CELLS = 1 << 16, ROUND_TREES = 16, WORK_PER_WALK = 16 };
+enum { CHUNK_ROWS = 2048, CHUNK_CELLS = 1 << 16, ROUND_TREES = 16, WORK_PER_WALK = 16 };
 
 /* A split whose branches share a row: those from `next` on are still to be followed. */
 typedef struct ml_tree_frame {
@@ -79,10 +79,10 @@ static ml_status descend(const walker *w, size_t row, frame at, size_t *depth, d
     return end_at(w, at.node, at.share, sums);
 }
 
-static ml_status walk(const walker *w, size_t row, double *sums)
+static ml_status walk(const walker *w, size_t row, uint32_t from, double *sums)
 {
     size_t depth = 0;
-    ML_TRY(descend(w, row, (frame){.share = 1}, &depth, sums));
+    ML_TRY(descend(w, row, (frame){.node = from, .share = 1}, &depth, sums));
     while (depth > 0) {
         frame *top = &w->frames[depth - 1];
         const ml_tree_node *node = &w->tree->nodes[top->node];
@@ -98,6 +98,31 @@ static ml_status walk(const walker *w, size_t row, double *sums)
         }
     }
     return ML_OK;
+}
+
+/* A head start: moves all the rows down a level at a time, while each has one plain branch to take.
+ * One row's reads wait for each other, but those of many rows overlap. */
+static void advance_together(const walker *w, const uint32_t *rows, uint32_t *nodes, size_t count)
+{
+    const ml_tree *tree = w->tree;
+    uint16_t moving[CHUNK_ROWS];
+    for (size_t i = 0; i < count; i++)
+        moving[i] = (uint16_t)i;
+    while (count > 0 && tree->size > 1) {
+        size_t kept = 0;
+        for (size_t i = 0; i < count; i++) {
+            size_t at = moving[i];
+            const ml_tree_node *node = &tree->nodes[nodes[at]];
+            double value = ml_tree_value(&w->columns[node->column], rows[at]);
+            int64_t branch = ml_tree_branch(tree, node, value);
+            if (branch < 0)
+                continue;
+            nodes[at] = node->first_child + (uint32_t)branch;
+            moving[kept] = (uint16_t)at;
+            kept += tree->nodes[nodes[at]].branches > 0;
+        }
+        count = kept;
+    }
 }
 
 static double tree_scale(const ml_prediction *self)
@@ -116,12 +141,19 @@ static void walk_chunk(void *user, size_t chunk, int worker)
     for (size_t t = self->next_tree; t < self->next_tree + self->round_trees; t++) {
         const uint8_t *bag = self->bags ? self->bags + t * ((rows + 7) / 8) : NULL;
         w.tree = &self->trees[t];
+        uint32_t chosen[CHUNK_ROWS], nodes[CHUNK_ROWS];
+        size_t count = 0;
         for (size_t row = first; row < end; row++) {
-            if (bag && bag[row / 8] >> row % 8 & 1)
-                continue;
-            double *sums = self->sums + (row - self->done) * width;
+            chosen[count] = (uint32_t)row;
+            nodes[count] = 0;
+            count += !(bag && bag[row / 8] >> row % 8 & 1);
+        }
+        if (!self->trace)
+            advance_together(&w, chosen, nodes, count);
+        for (size_t i = 0; i < count; i++) {
+            double *sums = self->sums + (chosen[i] - self->done) * width;
             sums[width - 1]++;
-            ml_status status = walk(&w, row, sums);
+            ml_status status = walk(&w, chosen[i], nodes[i], sums);
             if (status != ML_OK)
                 self->status = status; /* only a trace can fail, and it has one thread */
         }

@@ -12,6 +12,11 @@ typedef struct {
     uint32_t *wide;
 } ml_ranks;
 
+static inline uint32_t ml_rank_at(const ml_ranks *ranks, size_t place)
+{
+    return ranks->narrow ? ranks->narrow[place] : ranks->wide[place];
+}
+
 /* `out` starts zeroed. A row without a target counts as a gap. */
 ml_status ml_ranks_make(ml_alloc *alloc, const ml_tree_examples *examples, size_t column,
                         ml_ranks *out);

@@ -45,20 +45,45 @@ ml_status ml_router_pop(ml_router *router, ml_visit *out)
     return ML_OK;
 }
 
-/* `parts` are the children's visits, last branch first, after one for the rows with a gap. */
-static void tally_parts(ml_router *router, const ml_tree *tree, const ml_visit *visit,
-                        ml_visit *parts)
+/* Copies a visit's rows to `spare`, each with its part: 0 for a gap, then the last branch first. */
+static void find_parts(ml_router *router, const ml_tree *tree, const ml_visit *visit,
+                       const uint32_t *known_branches)
 {
     const ml_tree_node node = tree->nodes[visit->node];
     const ml_tree_column column = router->examples->columns[node.column];
     const ml_sample *samples = router->samples + visit->start;
-    for (size_t i = 0; i < visit->count; i++) {
-        int64_t branch = ml_tree_branch(tree, &node, ml_tree_value(&column, samples[i].row));
+    ml_sample *restrict spare = router->spare;
+    for (size_t i = 0, count = visit->count; i < count; i++) {
+        int64_t branch = known_branches
+                             ? (int32_t)known_branches[i]
+                             : ml_tree_branch(tree, &node, ml_tree_value(&column, samples[i].row));
         uint32_t part = branch < 0 ? 0 : node.branches - (uint32_t)branch;
-        router->spare[i] = (ml_sample){samples[i].weight, samples[i].row, part};
-        parts[part].count++;
-        parts[part].share += (double)samples[i].weight;
+        spare[i] = (ml_sample){samples[i].weight, samples[i].row, part};
     }
+}
+
+/* The common case, with its counters in registers. False when a row has a gap. */
+static bool deal_into_two(ml_router *router, const ml_visit *visit, ml_visit *parts)
+{
+    const ml_sample *spare = router->spare;
+    size_t count = visit->count, in_first = 0, gaps = 0;
+    for (size_t i = 0; i < count; i++) {
+        in_first += spare[i].branch == 1;
+        gaps += spare[i].branch == 0;
+    }
+    if (gaps > 0)
+        return false;
+    size_t first = visit->start, second = first + in_first;
+    parts[1] = (ml_visit){.start = first, .count = in_first};
+    parts[2] = (ml_visit){.start = second, .count = count - in_first};
+    ml_sample *restrict samples = router->samples;
+    for (size_t i = 0; i < count; i++) {
+        size_t is_second = spare[i].branch - 1;
+        samples[first ^ ((first ^ second) & -is_second)] = spare[i];
+        second += is_second;
+        first += 1 - is_second;
+    }
+    return true;
 }
 
 static void give_gaps_to_heaviest(ml_sample *samples, size_t count, ml_visit *parts,
@@ -66,7 +91,7 @@ static void give_gaps_to_heaviest(ml_sample *samples, size_t count, ml_visit *pa
 {
     uint32_t heaviest = branches;
     for (uint32_t part = branches; part > 0; part--)
-        if (parts[part].share > parts[heaviest].share)
+        if (parts[part].weight > parts[heaviest].weight)
             heaviest = part;
     for (size_t i = 0; i < count; i++)
         if (samples[i].branch == 0)
@@ -75,7 +100,23 @@ static void give_gaps_to_heaviest(ml_sample *samples, size_t count, ml_visit *pa
     parts[0].count = 0;
 }
 
-ml_status ml_router_divide(ml_router *router, const ml_tree *tree, const ml_visit *visit)
+static void deal(ml_router *router, const ml_tree *tree, const ml_visit *visit, ml_visit *parts)
+{
+    uint32_t branches = tree->nodes[visit->node].branches;
+    ml_sample *spare = router->spare;
+    for (size_t i = 0; i < visit->count; i++) {
+        parts[spare[i].branch].count++;
+        parts[spare[i].branch].weight += spare[i].weight;
+    }
+    if (parts[0].count > 0 && !tree->share_gaps)
+        give_gaps_to_heaviest(spare, visit->count, parts, branches);
+    for (size_t part = 0, start = visit->start; part <= branches; start += parts[part++].count)
+        parts[part].start = parts[part].top = start;
+    for (size_t i = 0; i < visit->count; i++)
+        router->samples[parts[spare[i].branch].top++] = spare[i];
+}
+
+ml_status ml_router_divide(ml_router *router, const ml_tree *tree, const ml_visit *visit, const uint32_t *known_branches)
 {
     uint32_t branches = tree->nodes[visit->node].branches;
     ML_TRY(ML_RESERVE(router->alloc, router->spare, router->spare_capacity, visit->count));
@@ -83,21 +124,16 @@ ml_status ml_router_divide(ml_router *router, const ml_tree *tree, const ml_visi
                       router->waiting + branches + 1));
     ml_visit *parts = router->visits + router->waiting;
     memset(parts, 0, (branches + 1) * sizeof *parts);
-    tally_parts(router, tree, visit, parts);
-    if (parts[0].count > 0 && !tree->share_gaps)
-        give_gaps_to_heaviest(router->spare, visit->count, parts, branches);
+    find_parts(router, tree, visit, known_branches);
+    if (branches != 2 || !deal_into_two(router, visit, parts))
+        deal(router, tree, visit, parts);
 
     double known = 0;
-    for (size_t part = 0, start = visit->start; part <= branches; start += parts[part++].count) {
-        parts[part].start = parts[part].top = start;
-        known += part > 0 ? parts[part].share : 0;
-    }
-    for (size_t i = 0; i < visit->count; i++)
-        router->samples[parts[router->spare[i].branch].top++] = router->spare[i];
-
+    for (uint32_t part = 1; part <= branches; part++)
+        known += (double)parts[part].weight;
     ml_visit gaps = parts[0];
     for (uint32_t part = 1; part <= branches; part++) {
-        double share = known > 0 ? parts[part].share / known : 1.0 / branches;
+        double share = known > 0 ? (double)parts[part].weight / known : 1.0 / branches;
         parts[part - 1] = (ml_visit){
             .node = tree->nodes[visit->node].first_child + branches - part,
             .depth = visit->depth + 1,

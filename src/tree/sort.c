@@ -6,11 +6,6 @@ enum { FEW_BITS = 6, FEW = 1 << FEW_BITS, LANES = 8, WIDEST_DIGIT = 11 };
 
 typedef int32_t lanes __attribute__((vector_size(LANES * sizeof(int32_t))));
 
-static int bits_of(uint64_t value)
-{
-    return 64 - __builtin_clzll(value | 1);
-}
-
 static void sort_by_insertion(uint64_t *items, size_t count)
 {
     for (size_t i = 1; i < count; i++) {
@@ -43,7 +38,7 @@ ML_VECTORISED static void sort_few(const uint64_t *items, uint64_t *sorted, size
 ML_VECTORISED static uint64_t *sort_by_digits(uint64_t *items, uint64_t *spare, size_t count,
                                               int bits)
 {
-    int widest = ML_MAX(ML_MIN(bits_of(count) + 1, WIDEST_DIGIT), FEW_BITS);
+    int widest = ML_MAX(ML_MIN(ml_bit_length(count) + 1, WIDEST_DIGIT), FEW_BITS);
     int passes = (bits + widest - 1) / widest, width = (bits + passes - 1) / passes;
     uint32_t mask = (1U << width) - 1, tallies[2][1 << WIDEST_DIGIT];
     memset(tallies[0], 0, (mask + 1) * sizeof(uint32_t));
@@ -77,7 +72,7 @@ ML_VECTORISED static uint64_t *sort_by_digits(uint64_t *items, uint64_t *spare, 
 
 uint64_t *ml_sort_keyed(uint64_t *items, uint64_t *spare, size_t count, uint32_t largest)
 {
-    int bits = bits_of(largest);
+    int bits = ml_bit_length(largest);
     if (count > FEW)
         return sort_by_digits(items, spare, count, bits);
     if (bits + FEW_BITS < 32) {

@@ -5,6 +5,9 @@
 #include "tree/router.h"
 #include "tree/settings.h"
 
+/* For a loop that is written once and compiled for each value of its constant arguments. */
+#define ML_SPECIALISED static inline __attribute__((always_inline))
+
 /* What all the trees of a model grow from. It does not change while they do. */
 typedef struct {
     const ml_tree_shape *shape;
@@ -31,6 +34,8 @@ typedef struct {
 typedef struct {
     size_t count, classes;
     uint32_t *rows, *payloads;
+    const ml_ranks *ranks; /* for each column */
+    uint32_t *places;      /* of the rows in those */
     ml_outcome *outcomes;
     size_t outcomes_capacity;
     bool packed;
@@ -58,7 +63,6 @@ typedef enum {
     ML_SPLIT_NONE,
     ML_SPLIT_LOPSIDED, /* fewer than two branches have min_leaf rows */
     ML_SPLIT_FOUND,
-    ML_SPLIT_NO_MEMORY,
 } ml_split_kind;
 
 typedef struct {
@@ -91,6 +95,9 @@ ml_status ml_split_number(const ml_tree_ground *ground, const ml_node_rows *node
                           ml_split_scratch *scratch, ml_split *split);
 ml_status ml_split_category(const ml_tree_ground *ground, const ml_node_rows *node,
                             ml_split_scratch *scratch, ml_split *split);
+
+/* False only when no threshold of a column of numbers comes near `gain`. */
+bool ml_split_may_reach(const ml_tree_ground *ground, const ml_node_rows *node, size_t column, double gain);
 
 /* Makes room for that many cells. */
 ml_status ml_split_reserve_cells(ml_split_scratch *scratch, size_t count);

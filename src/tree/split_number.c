@@ -4,8 +4,6 @@
 #include "tree/sort.h"
 #include "tree/split.h"
 
-#define SPECIALISED static inline __attribute__((always_inline))
-
 /* C4.5 asks each side for a tenth of the rows of an average class, but for no more than 25. */
 static const double C45_SIDE_SHARE = 0.1, C45_LARGEST_SIDE = 25;
 
@@ -23,7 +21,7 @@ typedef struct {
     double drop; /* in impurity times weight */
 } sweep;
 
-SPECIALISED double weight_log(const double *table, bool packed, int64_t weight)
+ML_SPECIALISED double weight_log(const double *table, bool packed, int64_t weight)
 {
     if (packed)
         return table[weight];
@@ -32,13 +30,23 @@ SPECIALISED double weight_log(const double *table, bool packed, int64_t weight)
     return (double)weight * log2(ml_weight_in_rows(weight));
 }
 
+/* The score of whole rows of two classes, `a` and `b` on the left and `c` and `d` on the right. */
+ML_SPECIALISED double score_of_two(const double *table, ml_tree_criterion criterion, int64_t a,
+                                int64_t b, int64_t c, int64_t d)
+{
+    if (criterion == ML_TREE_ENTROPY)
+        return (table[a] + table[b] - table[a + b]) + (table[c] + table[d] - table[c + d]);
+    double lefts = (double)(a + b), rights = (double)(c + d);
+    return ((double)(a * a + b * b) * rights + (double)(c * c + d * d) * lefts) / (lefts * rights);
+}
+
 /* Each criterion is a sum over classes, which a row changes in one term only. `score` is minus the
  * impurity times the weight of both sides, less a constant. */
-SPECIALISED void run_sweep(sweep *s, const ml_node_rows *node, const double *table,
-                           ml_tree_criterion criterion, bool packed)
+ML_SPECIALISED void run_sweep(sweep *s, const ml_node_rows *node, const double *table,
+                           ml_tree_criterion criterion, bool packed, bool two_classes)
 {
     const uint64_t *items = s->items;
-    int64_t *restrict left = s->left, total = s->weight, least = s->least, moved = 0;
+    int64_t *restrict left = s->left, total = s->weight, least = s->least, moved = 0, seconds = 0;
     const int64_t *restrict totals = s->totals;
     double on_left = 0, on_right = s->sum, unsplit;
     if (criterion == ML_TREE_GINI)
@@ -48,6 +56,9 @@ SPECIALISED void run_sweep(sweep *s, const ml_node_rows *node, const double *tab
         unsplit = -weight_log(table, packed, total);
     else
         unsplit = (criterion == ML_TREE_GINI ? on_right : on_right * on_right) / (double)total;
+
+    if (two_classes && criterion == ML_TREE_ENTROPY)
+        unsplit += table[totals[0]] + table[totals[1]];
 
     double bar = -INFINITY, margin = node->tie * (double)total;
     size_t cuts = 0;
@@ -59,6 +70,10 @@ SPECIALISED void run_sweep(sweep *s, const ml_node_rows *node, const double *tab
             on_left += row.sum;
             on_right -= row.sum;
             score = (on_left * on_left * rights + on_right * on_right * lefts) / (lefts * rights);
+        } else if (two_classes) {
+            seconds += row.weight & -(int64_t)row.label;
+            int64_t firsts = moved - seconds;
+            score = score_of_two(table, criterion, firsts, seconds, totals[0] - firsts, totals[1] - seconds);
         } else {
             int64_t here = left[row.label], there = totals[row.label] - here;
             left[row.label] = here + row.weight;
@@ -78,7 +93,7 @@ SPECIALISED void run_sweep(sweep *s, const ml_node_rows *node, const double *tab
         bool open = (ml_key_of(items[i]) != ml_key_of(items[i + 1])) &
                     ((uint64_t)(moved - least) <= (uint64_t)(total - 2 * least));
         cuts += open;
-        if (__builtin_expect(open & (score > bar), 0)) {
+        if (__builtin_expect((open & (score > bar)), 0)) {
             bar = score + margin;
             s->best = i;
             s->best_left = moved;
@@ -91,21 +106,27 @@ SPECIALISED void run_sweep(sweep *s, const ml_node_rows *node, const double *tab
 ML_VECTORISED static void find_cut(sweep *s, const ml_node_rows *node, const ml_tree_ground *ground)
 {
     ml_tree_criterion criterion = ground->settings.criterion;
+    const double *table = ground->n_log_n;
+    bool two = node->packed && node->classes == 2 && node->weight <= INT32_MAX;
     if (criterion == ML_TREE_VARIANCE)
-        run_sweep(s, node, NULL, ML_TREE_VARIANCE, false);
+        run_sweep(s, node, table, ML_TREE_VARIANCE, false, false);
+    else if (criterion == ML_TREE_GINI && two)
+        run_sweep(s, node, table, ML_TREE_GINI, true, true);
     else if (criterion == ML_TREE_GINI && node->packed)
-        run_sweep(s, node, NULL, ML_TREE_GINI, true);
+        run_sweep(s, node, table, ML_TREE_GINI, true, false);
     else if (criterion == ML_TREE_GINI)
-        run_sweep(s, node, NULL, ML_TREE_GINI, false);
+        run_sweep(s, node, table, ML_TREE_GINI, false, false);
+    else if (two)
+        run_sweep(s, node, table, ML_TREE_ENTROPY, true, true);
     else if (node->packed)
-        run_sweep(s, node, ground->n_log_n, ML_TREE_ENTROPY, true);
+        run_sweep(s, node, table, ML_TREE_ENTROPY, true, false);
     else
-        run_sweep(s, node, ground->n_log_n, ML_TREE_ENTROPY, false);
+        run_sweep(s, node, table, ML_TREE_ENTROPY, false, false);
 }
 
 static void sort_rows(sweep *s, const ml_node_rows *node, const ml_ranks *ranks, uint64_t *items)
 {
-    const uint32_t *rows = node->rows, *payloads = node->payloads;
+    const uint32_t *rows = node->places, *payloads = node->payloads;
     size_t count = s->count = node->count;
     if (ranks->narrow)
         for (size_t i = 0; i < count; i++)
@@ -121,11 +142,9 @@ static void merge_rows(sweep *s, const ml_node_rows *node, const ml_ranks *ranks
                        ml_split_scratch *scratch)
 {
     uint32_t *restrict cells = scratch->cells, classes = (uint32_t)node->classes;
-    const uint32_t *rows = node->rows, *payloads = node->payloads;
     for (size_t i = 0, count = node->count; i < count; i++) {
-        ml_outcome row = ml_outcome_of(node, true, payloads[i]);
-        size_t rank = ranks->narrow ? ranks->narrow[rows[i]] : ranks->wide[rows[i]];
-        cells[rank * classes + row.label] += (uint32_t)row.weight;
+        ml_outcome row = ml_outcome_of(node, true, node->payloads[i]);
+        cells[(size_t)ml_rank_at(ranks, node->places[i]) * classes + row.label] += (uint32_t)row.weight;
     }
     uint64_t *item = scratch->items;
     for (uint32_t rank = 0; rank <= ranks->largest; rank++) {
@@ -178,7 +197,7 @@ static void charge_for_threshold(const sweep *s, const ml_node_rows *node, ml_sp
 ml_status ml_split_number(const ml_tree_ground *ground, const ml_node_rows *node,
                           ml_split_scratch *scratch, ml_split *split)
 {
-    const ml_ranks *ranks = &ground->ranks[split->column];
+    const ml_ranks *ranks = &node->ranks[split->column];
     if (ranks->distinct < 2)
         return ML_OK;
     size_t classes = node->classes, cells = ((size_t)ranks->largest + 1) * classes;
