@@ -123,7 +123,8 @@ static double progress(void *user, char *text, size_t size)
     return (double)finished / (double)self->forest->count;
 }
 
-/* (schema, dataset, options, trace?) -> model, order of classes, out-of-bag score, out of time */
+/* (schema, dataset, options, trace?) -> model, order of classes, out of time, and the
+ * out-of-bag prediction of each row that has one */
 int mlb_tree_grow(lua_State *L)
 {
     lua_settop(L, TRACE);
@@ -140,12 +141,15 @@ int mlb_tree_grow(lua_State *L)
     mlb_check(L, status);
     lua_pushvalue(L, self->forest_index);
     lua_pushvalue(L, self->order_index);
-    double score = ml_training_out_of_bag(self->training);
-    if (isnan(score))
-        lua_pushnil(L);
-    else
-        lua_pushnumber(L, score);
     lua_pushboolean(L, late);
+    const double *predictions = ml_training_out_of_bag(self->training);
+    lua_newtable(L);
+    for (size_t row = 0; predictions && row < self->examples.rows; row++) {
+        if (!isnan(predictions[row])) {
+            lua_pushnumber(L, predictions[row]);
+            lua_rawseti(L, -2, (lua_Integer)row + 1);
+        }
+    }
     return 4;
 }
 

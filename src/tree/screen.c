@@ -7,7 +7,7 @@
 
 /* Neighbouring rows often fall in one cell and would wait for each other, so they take turns among
  * several tables. */
-enum { TABLES = 4, MOST_CELLS = 1024, MOST_CLASSES = 28, FEWEST_ROWS = 100 };
+enum { TABLES = 4, MOST_CELLS = 1024, MOST_CLASSES = 28, FEWEST_ROWS = 24 };
 
 /* Far above rounding and ties, so the order in which threads raise the bar changes nothing. */
 static const double SAFETY = 1e-7;

@@ -236,29 +236,9 @@ size_t ml_training_progress(const ml_training *training, size_t *nodes)
     return training->finished;
 }
 
-double ml_training_out_of_bag(const ml_training *training)
+const double *ml_training_out_of_bag(const ml_training *training)
 {
-    const ml_tree_examples *examples = training->ground.examples;
-    const double *predictions = training->out_of_bag.predictions;
-    double count = 0, right = 0, mean = 0, spread = 0, missed = 0;
-    for (size_t row = 0; predictions && row < examples->rows; row++) {
-        if (isnan(predictions[row]) || !ml_tree_has_target(examples, row))
-            continue;
-        count++;
-        if (examples->labels) {
-            right += predictions[row] == examples->labels[row];
-            continue;
-        }
-        double target = examples->targets[row], off = target - mean;
-        mean += off / count;
-        spread += off * (target - mean);
-        missed += (target - predictions[row]) * (target - predictions[row]);
-    }
-    if (count == 0)
-        return NAN;
-    if (examples->labels)
-        return right / count;
-    return spread > 0 ? 1 - missed / spread : missed == 0;
+    return training->out_of_bag.predictions;
 }
 
 void ml_training_free(ml_training *training)

@@ -28,9 +28,9 @@ void ml_training_hurry(ml_training *training);
 /* The trees that are finished, and the nodes so far of a lone tree. */
 size_t ml_training_progress(const ml_training *training, size_t *nodes);
 
-/* After bootstrapping: the accuracy or R² of each row's prediction by the trees that never saw it.
- * NaN when there is no such row. */
-double ml_training_out_of_bag(const ml_training *training);
+/* After bootstrapping: each row's prediction by the trees that never saw it, as ml_prediction has
+ * them. Otherwise NULL. */
+const double *ml_training_out_of_bag(const ml_training *training);
 
 /* Accepts NULL. */
 void ml_training_free(ml_training *training);

@@ -102,11 +102,12 @@ size_t ml_tree_majority(const double *weights, size_t count)
     return best;
 }
 
-double ml_tree_impurity(const ml_tree *tree, size_t node, ml_tree_criterion criterion)
+/* A deviation is measured in `unit`s. */
+static double impurity_in(const ml_tree *tree, size_t node, ml_tree_criterion criterion, double unit)
 {
     const double *summary = ml_tree_summary(tree, node);
     if (!tree->shape->classes)
-        return summary[ML_TREE_DEVIATION] * summary[ML_TREE_DEVIATION];
+        return pow(summary[ML_TREE_DEVIATION] / unit, 2);
     double impurity = 0;
     for (size_t c = 0; c < tree->shape->classes; c++) {
         if (summary[c] > 0) {
@@ -117,24 +118,35 @@ double ml_tree_impurity(const ml_tree *tree, size_t node, ml_tree_criterion crit
     return impurity;
 }
 
-double ml_tree_gain(const ml_tree *tree, size_t node, ml_tree_criterion criterion)
+double ml_tree_impurity(const ml_tree *tree, size_t node, ml_tree_criterion criterion)
+{
+    return impurity_in(tree, node, criterion, 1);
+}
+
+static double gain_in(const ml_tree *tree, size_t node, ml_tree_criterion criterion, double unit)
 {
     const ml_tree_node *split = &tree->nodes[node];
     if (split->branches == 0 || split->weight == 0)
         return 0;
-    double gain = ml_tree_impurity(tree, node, criterion);
+    double gain = impurity_in(tree, node, criterion, unit);
     for (size_t child = split->first_child; child < split->first_child + split->branches; child++)
         gain -=
-            tree->nodes[child].weight / split->weight * ml_tree_impurity(tree, child, criterion);
+            tree->nodes[child].weight / split->weight * impurity_in(tree, child, criterion, unit);
     return fmax(gain, 0);
+}
+
+double ml_tree_gain(const ml_tree *tree, size_t node, ml_tree_criterion criterion)
+{
+    return gain_in(tree, node, criterion, 1);
 }
 
 void ml_tree_add_gains(const ml_tree *tree, ml_tree_criterion criterion, double *by_column)
 {
-    for (size_t i = 0; i < tree->size; i++)
+    double unit = tree->shape->classes ? 1 : ml_tree_summary(tree, 0)[ML_TREE_DEVIATION];
+    for (size_t i = 0; i < tree->size && unit > 0; i++)
         if (tree->nodes[i].branches)
             by_column[tree->nodes[i].column] +=
-                tree->nodes[i].weight / tree->nodes[0].weight * ml_tree_gain(tree, i, criterion);
+                tree->nodes[i].weight / tree->nodes[0].weight * gain_in(tree, i, criterion, unit);
 }
 
 void ml_tree_free(ml_tree *tree)

@@ -2,6 +2,7 @@
 local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
 local model = require("moonlab.tree.model")
+local models = require("moonlab.support.models")
 local native = require("moonlab.native.tree")
 local options = require("moonlab.support.options")
 local splits = require("moonlab.tree.splits")
@@ -63,7 +64,7 @@ function M.candidates(tree, node, dataset, caller)
   if dataset == nil and not tree.data then
     errors.raise("%s: this tree does not hold its training rows. Give them: t:%s(node, dataset).", caller, caller)
   end
-  dataset = options.argument(caller, "the second argument", dataset or tree.data, model.DATASET)
+  dataset = options.argument(caller, "the second argument", dataset or tree.data, models.dataset)
   local settings = { method = parts.method, criterion = parts.criterion, min_leaf = parts.min_leaf }
   native.survey(parts.schema, dataset, settings, events, parts.trees, tree.index, id)
   for _, event in ipairs(events) do

@@ -89,6 +89,27 @@ local FOREST = options.merge(COMMON, BINARY, {
 })
 local GAINS = { where = options.table({}), criterion = CRITERION }
 
+---@param schema moonlab.Schema
+---@param rows moonlab.Dataset
+---@param order? integer[]
+---@param answers table<integer, number> For some rows: a number, or a class counted from 0.
+---@return number?
+local function score_out_of_bag(schema, rows, order, answers)
+  if next(answers) == nil then
+    return nil
+  end
+  local answered, predictions, classes = {}, {}, schema.classes
+  for row = 1, #rows do
+    if answers[row] then
+      answered[#answered + 1], predictions[#answered + 1] = row, answers[row]
+      if order then
+        predictions[#answered] = classes[order[answers[row] + 1]]
+      end
+    end
+  end
+  return models.score(schema, #answered == #rows and rows or rows:subset(answered), predictions)
+end
+
 ---@param caller string
 ---@param schema moonlab.Schema
 ---@param rows moonlab.Dataset
@@ -106,7 +127,7 @@ local function grow(caller, schema, rows, settings)
   -- C4.5 keeps the order in which a file declares its classes.
   settings.first_seen = settings.method ~= "c45" or rows:type(schema.target) ~= "category"
   local events = settings.trace and {} or nil
-  local trees, order, oob_score, late = native.grow(schema, rows, settings, events)
+  local trees, order, late, out_of_bag = native.grow(schema, rows, settings, events)
   return {
     schema = schema,
     trees = trees,
@@ -116,7 +137,7 @@ local function grow(caller, schema, rows, settings)
     min_leaf = settings.min_leaf,
     share_gaps = settings.share_gaps,
     threads = settings.threads,
-    oob_score = oob_score,
+    oob_score = score_out_of_bag(schema, rows, order, out_of_bag),
     late = late,
     data = rows,
     events = events,
@@ -177,13 +198,11 @@ local function rows_where(dataset, where)
   return dataset
 end
 
-local DATASET = options.kind("a dataset", models.is_dataset)
-
 ---@param dataset moonlab.Dataset
 ---@param given? moonlab.tree.GainsOptions
 ---@return table<string, number>
 function M.gains(dataset, given)
-  options.argument("tree.gains", "the first argument", dataset, DATASET)
+  options.argument("tree.gains", "the first argument", dataset, models.dataset)
   local settings = options.check("tree.gains", given, GAINS)
   if #errors.names(settings.where) == 0 and next(settings.where) ~= nil then
     errors.raise('tree.gains: where is written { attribute = value }, as in { Patrons = "Full" }.')

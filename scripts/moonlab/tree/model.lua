@@ -101,8 +101,6 @@ function M.check_self(model, method)
   end
 end
 
-M.DATASET = options.kind("a dataset", models.is_dataset)
-
 local SUBJECT = options.kind("a row such as { name = value }, or a dataset", function(subject)
   return type(subject) == "table" or models.is_dataset(subject)
 end)
@@ -128,7 +126,7 @@ end
 ---@return number
 function M.score(model, dataset)
   M.check_self(model, "score")
-  options.argument("score", "the argument", dataset, M.DATASET)
+  options.argument("score", "the argument", dataset, models.dataset)
   return models.score(model.parts.schema, dataset, M.ask(model, "predict", dataset))
 end
 

@@ -2,7 +2,6 @@
 local Tree = require("moonlab.tree.tree")
 local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
-local model = require("moonlab.tree.model")
 local models = require("moonlab.support.models")
 local native = require("moonlab.native.tree")
 local options = require("moonlab.support.options")
@@ -22,7 +21,7 @@ local M = {}
 local OPTIONS = {
   target = options.string(),
   task = options.choice({ "classify", "regress" }, "classify"),
-  like = model.DATASET,
+  like = models.dataset,
   attributes = options.table({}),
 }
 
@@ -173,15 +172,23 @@ end
 ---@param given table
 ---@return moonlab.tree.Draft[] drafts Each before those below it.
 local function read_drafts(root, columns, answers, given)
-  local drafts = { { branch = root, below = {} } }
+  local drafts, seen = { { branch = root, below = {} } }, {}
   for _, draft in ipairs(drafts) do
     local branch = draft.branch
     if #drafts > MOST_NODES then
-      errors.raise("tree.new: the tree has more than a million nodes. Does a test hold itself?")
+      errors.raise("tree.new: the tree has more than a million nodes.")
     elseif type(branch) == "table" then
       if given.like and type(branch[1]) == "string" and not columns[branch[1]] then
         reject(draft, 'there is no attribute "%s". %s', branch[1], errors.suggest(branch[1], errors.names(columns)))
       end
+      local above = seen[branch] and draft.parent
+      while above and above.branch ~= branch do
+        above = above.parent
+      end
+      if above then
+        reject(draft, "a test holds itself.")
+      end
+      seen[branch] = true
       read_test(draft, columns, drafts)
     elseif not (given.task == "regress" and is_finite or is_value)(branch) then
       local wanted = given.task == "regress" and "a number" or "a string, a number or a boolean"
