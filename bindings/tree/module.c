@@ -17,8 +17,7 @@ ml_forest *mlb_new_forest(lua_State *L, int schema_index, size_t count, bool sha
         mlb_error(L, "a tree needs a target");
     size_t classes = ml_schema_classes(schema);
     if (classes > ML_TREE_MOST_CLASSES)
-        mlb_error(L,
-                  "a tree takes at most %d classes, and \"%s\" has %zu. Is it the right target?",
+        mlb_error(L, "a tree takes at most %d classes, and \"%s\" has %zu. Is it the right target?",
                   ML_TREE_MOST_CLASSES, schema->target->name, classes);
     ml_forest *forest = mlb_new(L, &FOREST);
     lua_pushvalue(L, schema_index);
@@ -214,10 +213,17 @@ static int read_trees(lua_State *L)
 MLB_MODULE(tree)
 {
     static const luaL_Reg functions[] = {
-        {"grow", mlb_tree_grow}, {"survey", mlb_tree_survey}, {"predict", mlb_tree_predict},
-        {"count", count_trees},  {"measure", measure},        {"node", describe_node},
-        {"majority", majority},  {"sum_gains", sum_gains},    {"write", write_tree},
-        {"read", read_trees},    {NULL, NULL},
+        {"grow", mlb_tree_grow},
+        {"survey", mlb_tree_survey},
+        {"predict", mlb_tree_predict},
+        {"count", count_trees},
+        {"measure", measure},
+        {"node", describe_node},
+        {"majority", majority},
+        {"sum_gains", sum_gains},
+        {"write", write_tree},
+        {"read", read_trees},
+        {NULL, NULL},
     };
     luaL_newlib(L, functions);
     mlb_set_integer(L, "MOST_TREES", ML_FOREST_MOST_TREES);

@@ -10,8 +10,8 @@ enum { ML_TREE_MOST_CLASSES = 4096 };
 /* One of `numbers`, `codes` and `pixels` is set. */
 typedef struct {
     const double *numbers;
-    const int32_t *codes;  /* negative is missing */
-    const double *recode;  /* optional: the value of each code */
+    const int32_t *codes; /* negative is missing */
+    const double *recode; /* optional: the value of each code */
     const uint8_t *pixels;
     size_t stride; /* from one row's pixel to the next's */
 } ml_tree_column;

@@ -67,8 +67,8 @@ ml_status ml_focus_on(ml_focus *focus, size_t depth, ml_node_rows *node)
 
     ml_rank_copy *copy = &focus->copies[focus->count];
     ML_TRY(lay_out(focus, copy, node->count));
-    ML_TRY(ML_RESERVE(focus->alloc, focus->source_places, focus->source_places_capacity,
-                      node->count));
+    ML_TRY(
+        ML_RESERVE(focus->alloc, focus->source_places, focus->source_places_capacity, node->count));
     for (uint32_t i = 0; i < node->count; i++) {
         focus->source_places[i] = node->places[i];
         copy->places[node->rows[i]] = node->places[i] = i;

@@ -46,7 +46,13 @@ ml_status ml_grower_new(ml_alloc *alloc, const ml_tree_ground *ground, ml_pool *
         ml_calloc_aligned(alloc, 1, sizeof *grower + threads * sizeof(ml_split_scratch));
     if (!grower)
         return ML_NO_MEMORY;
-    *grower = (ml_grower){alloc, ground, pool, trace, threads, .router = {alloc, ground->examples}, .focus = {alloc, ground}};
+    *grower = (ml_grower){alloc,
+                          ground,
+                          pool,
+                          trace,
+                          threads,
+                          .router = {alloc, ground->examples},
+                          .focus = {alloc, ground}};
     for (size_t i = 0; i < threads; i++)
         grower->scratch[i].alloc = alloc;
     grower->splits = ml_calloc(alloc, ground->shape->columns, sizeof *grower->splits);
@@ -302,7 +308,8 @@ static ml_status make_split(ml_grower *grower, const ml_split *split)
     if (scratch->group_count)
         ML_TRY(ml_tree_set_groups(tree, node, scratch->groups, scratch->group_count));
     ML_TRY(ml_tree_add_children(tree, node, levels && !scratch->group_count ? levels : 2));
-    return ml_router_divide(&grower->router, tree, &grower->visit, levels ? NULL : branches_by_rank(&grower->rows, split));
+    return ml_router_divide(&grower->router, tree, &grower->visit,
+                            levels ? NULL : branches_by_rank(&grower->rows, split));
 }
 
 static ml_status close_node(ml_grower *grower)

@@ -116,7 +116,8 @@ static void deal(ml_router *router, const ml_tree *tree, const ml_visit *visit, 
         router->samples[parts[spare[i].branch].top++] = spare[i];
 }
 
-ml_status ml_router_divide(ml_router *router, const ml_tree *tree, const ml_visit *visit, const uint32_t *known_branches)
+ml_status ml_router_divide(ml_router *router, const ml_tree *tree, const ml_visit *visit,
+                           const uint32_t *known_branches)
 {
     uint32_t branches = tree->nodes[visit->node].branches;
     ML_TRY(ML_RESERVE(router->alloc, router->spare, router->spare_capacity, visit->count));

@@ -26,7 +26,7 @@ typedef struct {
     size_t start, count, gap_start, gap_count;
     double share;
     int64_t weight; /* the router's scratch */
-    size_t top; /* the samples from here on are free once this visit begins */
+    size_t top;     /* the samples from here on are free once this visit begins */
 } ml_visit;
 
 /* Start from {alloc, examples}. */
@@ -50,7 +50,8 @@ ml_status ml_router_push(ml_router *router, ml_visit visit);
 
 /* Makes the children of a visit's node wait, the first on top. `known_branches`, which may be NULL,
  * has what ml_tree_branch would give for each of its rows. */
-ml_status ml_router_divide(ml_router *router, const ml_tree *tree, const ml_visit *visit, const uint32_t *known_branches);
+ml_status ml_router_divide(ml_router *router, const ml_tree *tree, const ml_visit *visit,
+                           const uint32_t *known_branches);
 
 /* Writes the summary of a visit's rows, and returns their weight. */
 double ml_router_summarise(const ml_router *router, const ml_visit *visit, size_t classes,

@@ -97,7 +97,8 @@ ml_status ml_split_category(const ml_tree_ground *ground, const ml_node_rows *no
                             ml_split_scratch *scratch, ml_split *split);
 
 /* False only when no threshold of a column of numbers comes near `gain`. */
-bool ml_split_may_reach(const ml_tree_ground *ground, const ml_node_rows *node, size_t column, double gain);
+bool ml_split_may_reach(const ml_tree_ground *ground, const ml_node_rows *node, size_t column,
+                        double gain);
 
 /* Makes room for that many cells. */
 ml_status ml_split_reserve_cells(ml_split_scratch *scratch, size_t count);

@@ -32,7 +32,7 @@ ML_SPECIALISED double weight_log(const double *table, bool packed, int64_t weigh
 
 /* The score of whole rows of two classes, `a` and `b` on the left and `c` and `d` on the right. */
 ML_SPECIALISED double score_of_two(const double *table, ml_tree_criterion criterion, int64_t a,
-                                int64_t b, int64_t c, int64_t d)
+                                   int64_t b, int64_t c, int64_t d)
 {
     if (criterion == ML_TREE_ENTROPY)
         return (table[a] + table[b] - table[a + b]) + (table[c] + table[d] - table[c + d]);
@@ -43,7 +43,7 @@ ML_SPECIALISED double score_of_two(const double *table, ml_tree_criterion criter
 /* Each criterion is a sum over classes, which a row changes in one term only. `score` is minus the
  * impurity times the weight of both sides, less a constant. */
 ML_SPECIALISED void run_sweep(sweep *s, const ml_node_rows *node, const double *table,
-                           ml_tree_criterion criterion, bool packed, bool two_classes)
+                              ml_tree_criterion criterion, bool packed, bool two_classes)
 {
     const uint64_t *items = s->items;
     int64_t *restrict left = s->left, total = s->weight, least = s->least, moved = 0, seconds = 0;
@@ -73,7 +73,8 @@ ML_SPECIALISED void run_sweep(sweep *s, const ml_node_rows *node, const double *
         } else if (two_classes) {
             seconds += row.weight & -(int64_t)row.label;
             int64_t firsts = moved - seconds;
-            score = score_of_two(table, criterion, firsts, seconds, totals[0] - firsts, totals[1] - seconds);
+            score = score_of_two(table, criterion, firsts, seconds, totals[0] - firsts,
+                                 totals[1] - seconds);
         } else {
             int64_t here = left[row.label], there = totals[row.label] - here;
             left[row.label] = here + row.weight;
@@ -144,7 +145,8 @@ static void merge_rows(sweep *s, const ml_node_rows *node, const ml_ranks *ranks
     uint32_t *restrict cells = scratch->cells, classes = (uint32_t)node->classes;
     for (size_t i = 0, count = node->count; i < count; i++) {
         ml_outcome row = ml_outcome_of(node, true, node->payloads[i]);
-        cells[(size_t)ml_rank_at(ranks, node->places[i]) * classes + row.label] += (uint32_t)row.weight;
+        cells[(size_t)ml_rank_at(ranks, node->places[i]) * classes + row.label] +=
+            (uint32_t)row.weight;
     }
     uint64_t *item = scratch->items;
     for (uint32_t rank = 0; rank <= ranks->largest; rank++) {

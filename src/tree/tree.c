@@ -103,7 +103,8 @@ size_t ml_tree_majority(const double *weights, size_t count)
 }
 
 /* A deviation is measured in `unit`s. */
-static double impurity_in(const ml_tree *tree, size_t node, ml_tree_criterion criterion, double unit)
+static double impurity_in(const ml_tree *tree, size_t node, ml_tree_criterion criterion,
+                          double unit)
 {
     const double *summary = ml_tree_summary(tree, node);
     if (!tree->shape->classes)

@@ -77,8 +77,8 @@ size_t ml_tree_majority(const double *weights, size_t count);
 double ml_tree_impurity(const ml_tree *tree, size_t node, ml_tree_criterion criterion);
 /* How much lower it is in the node's children, on average. */
 double ml_tree_gain(const ml_tree *tree, size_t node, ml_tree_criterion criterion);
-/* Adds to each column the gains of its splits, weighted by their share of the rows. In regression they
- * are shares of the root's variance, which may itself overflow. */
+/* Adds to each column the gains of its splits, weighted by their share of the rows. In regression
+ * they are shares of the root's variance, which may itself overflow. */
 void ml_tree_add_gains(const ml_tree *tree, ml_tree_criterion criterion, double *by_column);
 
 /* Leaves it empty and usable. */

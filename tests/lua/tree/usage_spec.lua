@@ -53,7 +53,7 @@ describe("a written tree", function()
     cycle.x = cycle
     for _, case in ipairs({
       { { "sky", rian = "bus" }, 'sky has no value "rian". Did you mean "rain"?', { like = trips } },
-      { { "skie", rain = "bus" }, 'there is no attribute "skie". Did you mean "sky"?', { like = trips } },
+      { { "skky", rain = "bus" }, 'there is no attribute "skky". Did you mean "sky"?', { like = trips } },
       { { "sky", rain = { "km", 3, "walk" } }, "under sky = rain, a test is written as" },
       { { "km", 3, "walk", { "km", far = "bus" } }, '"km" is a number in one place and a category in another' },
       { { "sky", rain = print }, "the answer must be a string, a number or a boolean" },
@@ -92,7 +92,7 @@ describe("a saved model", function()
     assert.same(tree.cart(trips):gains(), t:gains(t.root, trips))
     local forest = moonlab.load(FIXTURES .. "forest-1.model")
     assert.same({ 3, "regress" }, { #forest.trees, forest.task })
-    assert.near(FOREST_ANSWER, forest:predict({ sky = "sun", way = "bike" }), 1e-12)
+    assert.near(4.583333333333, forest:predict({ sky = "sun", way = "bike" }), 1e-12)
   end)
 
   it("is refused when its fields make no sense", function()

@@ -89,7 +89,8 @@ START_TEST(sorting_is_stable_at_every_size)
     for (size_t count = 0; count < ROWS; count += 1 + count / 8) {
         uint64_t balance = 0;
         for (uint32_t i = 0; i < count; i++)
-            balance += items[i] = ml_keyed((uint32_t)ml_random_below(&random, largest[_i] + 1ULL), i);
+            balance += items[i] =
+                ml_keyed((uint32_t)ml_random_below(&random, largest[_i] + 1ULL), i);
         const uint64_t *sorted = ml_sort_keyed(items, items + count, count, largest[_i]);
         bool ascending = true;
         for (size_t i = 0; i < count; i++) {
