@@ -1,0 +1,148 @@
+-- The charts that scripts make, as pictures.
+local axes = require("moonlab.plot.axis")
+local core = require("moonlab.native.core")
+local errors = require("moonlab.support.errors")
+local options = require("moonlab.support.options")
+local palette = require("moonlab.plot.palette")
+local series = require("moonlab.plot.series")
+local text = require("moonlab.support.text")
+
+local M = {}
+
+---@param given table
+---@return table picture
+function M.bar(given)
+  local labels = given.labels
+  if given[1] == nil and given.y == nil and type(select(2, next(given))) == "number" then
+    local values = {}
+    labels = {}
+    for name, value in core.pairs(given) do
+      labels[#labels + 1], values[#labels + 1] = name, value
+    end
+    given = values
+  end
+  local layers, names = series.layers("plot.bar", given, "bars"), {}
+  for _, layer in ipairs(layers) do
+    labels = labels or layer.labels
+    for i, x in ipairs(layer.x) do
+      names[i] = labels and labels[i] or x
+    end
+  end
+  return { form = "chart", layers = series.as_bars(layers), names = names }
+end
+
+---Bins have round edges, unless their number is given. Each holds its left edge, and the last both.
+---@param extent moonlab.plot.Extent
+---@param count integer Of values.
+---@param bins integer?
+---@return number first
+---@return number width
+---@return integer bins
+local function bins_for(extent, count, bins)
+  local low, high = math.max(extent.low, -1e307), math.min(extent.high, 1e307)
+  if high - low <= math.max(math.abs(high) * 1e-12, 1e-300) then
+    local width = low < math.huge and math.max(1, math.abs(low) * 0.1) or 1
+    return low < math.huge and low - width / 2 or 0, width, 1
+  elseif bins then
+    return low, (high - low) / bins, bins
+  end
+  local width = axes.round_step((high - low) / math.min(80, 3 * count ^ (1 / 3)))
+  if extent.whole and width <= 1 then
+    return low - 0.5, 1, math.floor(high - low) + 1
+  end
+  local first = low // width * width
+  return first, width, math.max(1, math.ceil((high - first) / width))
+end
+
+---@param given table
+---@param wanted_bins integer?
+---@return table picture
+function M.histogram(given, wanted_bins)
+  local layers, extent, most = series.layers("plot.histogram", given, "bars"), axes.extent(), 1
+  for _, layer in ipairs(layers) do
+    axes.cover(extent, layer.y)
+    most = math.max(most, #layer.y)
+  end
+  local first, width, bins = bins_for(extent, most, wanted_bins)
+  for place, layer in ipairs(layers) do
+    local values = layer.y
+    layer.x, layer.y, layer.breadth, layer.low, layer.high = {}, {}, width / #layers, nil, nil
+    for bin = 1, bins do
+      layer.x[bin], layer.y[bin] = first + (bin - 1) * width + (place - 0.5) * layer.breadth, 0
+    end
+    for _, value in ipairs(values) do
+      if math.abs(value) < math.huge then
+        local bin = math.max(1, math.min(bins, (value - first) / width // 1 + 1))
+        layer.y[bin] = layer.y[bin] + 1
+      end
+    end
+  end
+  local note = extent.skipped > 0 and ("Left out: %s (missing or infinite)."):format(text.count(extent.skipped, "value"))
+  return { form = "chart", layers = layers, y_label = "count", note = note or nil }
+end
+
+---@param caller string
+---@param given any
+---@return number[][] rows
+---@return moonlab.plot.Extent extent
+local function matrix(caller, given)
+  local rows, extent = {}, axes.extent()
+  for i, row in ipairs(options.argument(caller, "a matrix", given, options.list(options.table()))) do
+    rows[i] = series.numbers(caller, ("row %d"):format(i), row)
+    axes.cover(extent, rows[i])
+    if #rows[i] ~= #rows[1] then
+      errors.raise("%s: row %d has %d values, and row 1 has %d.", caller, i, #rows[i], #rows[1])
+    end
+  end
+  if #(rows[1] or {}) == 0 then
+    errors.raise("%s: a matrix is a list of rows of numbers, and this one is empty.", caller)
+  elseif extent.low > extent.high then
+    extent.low, extent.high = 0, 1
+  end
+  return rows, extent
+end
+
+---@param given any
+---@param range number[]?
+---@return table picture
+function M.heatmap(given, range)
+  local rows, extent = matrix("plot.heatmap", given)
+  local shading = palette.shading(range and range[1] or extent.low, range and range[2] or extent.high)
+  local numbered = #rows <= 20 and #rows[1] <= 20
+  local function cell(column, row)
+    return shading.colour(rows[row][column]), numbered and text.number(rows[row][column], 3) or nil
+  end
+  return { form = "cells", columns = #rows[1], rows = #rows, cell = cell, shading = shading, stretch = not numbered }
+end
+
+M.MOST_IMAGES = 64
+
+---@param shown integer
+---@param total integer
+---@param noun string
+---@return string? note
+function M.first_of(shown, total, noun)
+  return shown < total and ("The first %s of %s."):format(text.number(shown), text.count(total, noun)) or nil
+end
+
+---Matrices on one scale: grey, or orange below 0 and blue above.
+---@param given any[]
+---@param labels string[]?
+---@return table picture
+function M.images(given, labels)
+  local matrices, images, low, high = {}, {}, math.huge, -math.huge
+  for i = 1, math.min(math.max(1, #given), M.MOST_IMAGES) do
+    local rows, extent = matrix("plot.images", given[i])
+    matrices[i], low, high = rows, math.min(low, extent.low), math.max(high, extent.high)
+  end
+  local shading = palette.shading(low, high, low < 0 and "signed" or "grey")
+  for i, rows in ipairs(matrices) do
+    images[i] = { width = #rows[1], height = #rows, label = labels and labels[i] and tostring(labels[i]) }
+    images[i].colour = function(x, y)
+      return shading.colour(rows[y][x])
+    end
+  end
+  return { form = "images", images = images, note = M.first_of(#images, #given, "image") }
+end
+
+return M

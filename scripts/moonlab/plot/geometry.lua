@@ -1,0 +1,170 @@
+-- A chart's layers in the unit square, cut to it and thinned to what can be seen.
+local axes = require("moonlab.plot.axis")
+
+local M = {}
+
+---@class moonlab.plot.Layer
+---@field kind "line"|"points"|"bars"
+---@field x number[]
+---@field y number[] Bars may have gaps.
+---@field low? number[] With `high`: a band round a line, or whiskers.
+---@field high? number[]
+---@field name? string
+---@field index? integer Picks its colour and marker; by default its place.
+---@field colour? integer
+---@field colours? integer[] One for each point.
+---@field dashed? boolean
+---@field marks? boolean Of a line: mark its points. By default when they are few.
+---@field radius? number
+---@field labels? string[] Beside the points.
+---@field breadth? number Of a bar, in units of x.
+---@field unranged? boolean It does not widen the y axis.
+
+---@param chart moonlab.plot.ChartPicture
+---@return moonlab.plot.Extent x
+---@return moonlab.plot.Extent y
+---@return boolean has_bars
+function M.extents(chart)
+  local x, y, has_bars = axes.extent(chart.log_x), axes.extent(chart.log_y), false
+  for _, layer in ipairs(chart.layers) do
+    axes.cover(x, layer.x)
+    if layer.kind == "bars" and layer.x[1] then
+      has_bars = true
+      axes.cover(x, { layer.x[1] - layer.breadth / 2, layer.x[#layer.x] + layer.breadth / 2 })
+    end
+    if not layer.unranged then
+      axes.cover(y, layer.y, #layer.x)
+      local skipped = y.skipped
+      axes.cover(y, layer.low, #layer.x)
+      axes.cover(y, layer.high, #layer.x)
+      y.skipped = skipped
+    end
+  end
+  return x, y, has_bars
+end
+
+---The part of a segment inside the unit square, by Liang and Barsky's method.
+---@param x number
+---@param y number
+---@param dx number
+---@param dy number
+---@return number from
+---@return number to Less than `from` when nothing is inside.
+local function visible_part(x, y, dx, dy)
+  local from, to = 0, 1
+  for _, side in ipairs({ { -dx, x }, { dx, 1 - x }, { -dy, y }, { dy, 1 - y } }) do
+    local outward, room = side[1], side[2]
+    if outward < 0 then
+      from = math.max(from, room / outward)
+    elseif outward > 0 then
+      to = math.min(to, room / outward)
+    elseif room < 0 then
+      return 1, 0
+    end
+  end
+  return from, to
+end
+
+---Of the points that follow one another in one column of pixels, keeps the ends and the extremes.
+---@param run number[]
+---@param columns number
+---@return number[]
+local function thinned(run, columns)
+  local kept, first = {}, 1
+  while first < #run do
+    local column, last, lowest, highest = run[first] * columns // 1, first, first, first
+    while last + 2 < #run and run[last + 2] * columns // 1 == column do
+      last = last + 2
+      lowest = run[last + 1] < run[lowest + 1] and last or lowest
+      highest = run[last + 1] > run[highest + 1] and last or highest
+    end
+    local previous
+    for _, i in ipairs({ first, math.min(lowest, highest), math.max(lowest, highest), last }) do
+      if i ~= previous then
+        kept[#kept + 1], kept[#kept + 2], previous = run[i], run[i + 1], i
+      end
+    end
+    first = last + 2
+  end
+  return kept
+end
+
+---A line as unbroken runs of x and y in turn. It breaks at a gap, and where it leaves the square.
+---@param layer moonlab.plot.Layer
+---@param x_axis moonlab.plot.Axis
+---@param y_axis moonlab.plot.Axis
+---@param columns number
+---@return number[][]
+function M.runs(layer, x_axis, y_axis, columns)
+  local runs, run, size, last_x, last_y = {}, {}, 0, nil, nil
+  local function close()
+    runs[#runs + 1] = size > 0 and (size > 4 * columns and thinned(run, columns) or run) or nil
+    run, size = size > 0 and {} or run, 0
+  end
+  for i = 1, #layer.x do
+    local x, y = x_axis.share(layer.x[i]), y_axis.share(layer.y[i])
+    local inside = x and y and x >= 0 and x <= 1 and y >= 0 and y <= 1
+    if inside and (size > 0 or not last_x) then
+      run[size + 1], run[size + 2], size = x, y, size + 2
+    elseif x and y and last_x then
+      local dx, dy = x - last_x, y - last_y
+      local from, to = visible_part(last_x, last_y, dx, dy)
+      for _, along in ipairs(from > to and {} or (size > 0 and { to } or { from, to })) do
+        local cut_x, cut_y = M.clamp(last_x + along * dx), M.clamp(last_y + along * dy)
+        run[size + 1], run[size + 2], size = cut_x, cut_y, size + 2
+      end
+    end
+    if not inside then
+      close()
+    end
+    last_x, last_y = y and x, y
+  end
+  close()
+  return runs
+end
+
+---@param share number
+---@return number
+function M.clamp(share)
+  return share > 0 and math.min(share, 1) or 0
+end
+
+---Calls `visit` for each point that is inside the square.
+---@param layer moonlab.plot.Layer
+---@param x_axis moonlab.plot.Axis
+---@param y_axis moonlab.plot.Axis
+---@param visit fun(x: number, y: number, index: integer)
+function M.each_point(layer, x_axis, y_axis, visit)
+  for i = 1, #layer.x do
+    local x, y = x_axis.share(layer.x[i]), y_axis.share(layer.y[i])
+    if x and y and x >= 0 and x <= 1 and y >= 0 and y <= 1 then
+      visit(x, y, i)
+    end
+  end
+end
+
+---The outlines of a line's band, as x and y in turn.
+---@param layer moonlab.plot.Layer
+---@param x_axis moonlab.plot.Axis
+---@param y_axis moonlab.plot.Axis
+---@param columns number
+---@return number[][]
+function M.bands(layer, x_axis, y_axis, columns)
+  local outlines, upper, lower = {}, {}, {}
+  for i = 1, #layer.x + 1 do
+    local x, high = x_axis.share(layer.x[i]), y_axis.share(layer.high[i])
+    if x and high and layer.low[i] and layer.low[i] == layer.low[i] then
+      upper[#upper + 1], upper[#upper + 2] = M.clamp(x), M.clamp(high)
+      lower[#lower + 1], lower[#lower + 2] = M.clamp(x), M.clamp(y_axis.share(layer.low[i]) or 0)
+    elseif upper[1] then
+      upper, lower = thinned(upper, columns), thinned(lower, columns)
+      for j = #lower - 1, 1, -2 do
+        upper[#upper + 1], upper[#upper + 2] = lower[j], lower[j + 1]
+      end
+      outlines[#outlines + 1], upper, lower = upper, {}, {}
+    end
+  end
+  return outlines
+end
+
+return M

@@ -1,0 +1,71 @@
+-- What the pictures of graphs and trees share.
+local figures = require("moonlab.plot.figure")
+local show = require("moonlab.support.show")
+local text = require("moonlab.support.text")
+
+local M = {}
+
+local MOST_LINES, LONGEST_LINE = 10, 34
+
+---An action or a state in a few words.
+---@param value any
+---@param most? integer
+---@return string
+function M.words(value, most)
+  return figures.label(type(value) == "string" and value or show.brief(value), most or 20)
+end
+
+---A node that shows a state. A text of several lines is taken for a board.
+---@param state any
+---@param show_state? fun(state: any): string
+---@return moonlab.plot.Node
+function M.of_state(state, show_state)
+  local lines = {}
+  for i, line in ipairs(text.lines(show_state and tostring(show_state(state)) or M.words(state, LONGEST_LINE))) do
+    lines[math.min(i, MOST_LINES)] = i > MOST_LINES and "…" or figures.label(line, LONGEST_LINE)
+  end
+  return { lines = lines, board = #lines > 1 and #lines or nil }
+end
+
+---Adds a line in small type.
+---@param node moonlab.plot.Node
+---@param line string
+function M.annotate(node, line)
+  node.lines[#node.lines + 1], node.small = figures.label(line, 48), (node.small or 0) + 1
+end
+
+---The top of a tree, breadth first, with each node's children all or none.
+---@generic T
+---@param root T Has `children`.
+---@param most integer
+---@return T[] shown
+---@return table<T, integer> parents The place of each one's parent.
+---@return table<T, true> cut Those whose children are left out.
+function M.top_of(root, most)
+  local shown, parents, cut = { root }, {}, {}
+  for place, node in ipairs(shown) do
+    local children = node.children or {}
+    local room = (next(cut) == nil and #shown + #children <= most) and #children or (place == 1 and most - 1 or 0)
+    cut[node] = #children > room or nil
+    for i = 1, room do
+      shown[#shown + 1], parents[children[i]] = children[i], place
+    end
+  end
+  return shown, parents, cut
+end
+
+---@param shown integer
+---@param total integer?
+---@return string
+function M.cut_note(shown, total)
+  local whole = total and " of " .. text.number(total) or ""
+  return ("Cut to %d%s nodes. The option nodes shows more."):format(shown, whole)
+end
+
+---@param value number
+---@return string
+function M.number(value)
+  return (text.number(value, 3):gsub("^%-", "−"):gsub("inf", "∞"))
+end
+
+return M

@@ -1,0 +1,122 @@
+-- A grid of coloured cells: heat maps, mazes, policies.
+local figures = require("moonlab.plot.figure")
+local legends = require("moonlab.plot.legend")
+local palette = require("moonlab.plot.palette")
+
+local M = {}
+
+---@class moonlab.plot.CellsPicture: moonlab.plot.Picture
+---@field columns integer
+---@field rows integer
+---@field cell fun(column: integer, row: integer): integer, string?, string? Its colour, a text and a smaller one.
+---@field symbol? fun(column: integer, row: integer): string What a terminal shows for it.
+---@field column_names? string[]
+---@field row_names? string[]
+---@field x_label? string
+---@field y_label? string
+---@field route? integer[][] Cells to join with a line, each { column, row }.
+---@field shading? moonlab.plot.Shading
+---@field keys? moonlab.plot.Key[]
+---@field stretch? boolean Cells need not be square.
+
+local MARGIN, LARGEST_CELL, MOST_BOXES, MOST_PIXELS, LONGEST_NAME = figures.MARGIN, 72, 2500, 1200, 24
+
+---@param names string[]?
+---@return string[]
+local function labels_of(names)
+  local labels = {}
+  for i, name in ipairs(names or {}) do
+    labels[i] = figures.label(name, LONGEST_NAME)
+  end
+  return labels
+end
+
+---@param figure moonlab.plot.Figure
+---@param box { x: number, y: number, width: number, height: number }
+---@param colour integer
+---@param lines string[]
+local function write_in(figure, box, colour, lines)
+  for i, line in ipairs(lines) do
+    local wanted = math.min(box.height * (i == 1 and 0.42 or 0.24), i == 1 and #lines == 2 and 24 or 15)
+    local size = math.min(wanted, (box.width - 4) / math.max(1, figures.measure(line, 10)) * 10)
+    if size >= 6.5 then
+      local y = box.y + box.height * (#lines == 1 and 0.5 or 0.38 * i)
+      figure:text(box.x + box.width / 2, y, line, { size = size, anchor = 0.5, fill = palette.ink_on(colour) })
+    end
+  end
+end
+
+---@param cells moonlab.plot.CellsPicture
+---@param figure moonlab.plot.Figure
+---@param area { x: number, y: number, width: number, height: number }
+local function draw_cells(cells, figure, area)
+  local across, down = area.width / cells.columns, area.height / cells.rows
+  local boxed = cells.columns * cells.rows <= MOST_BOXES
+  if not boxed then
+    local columns, rows = math.min(cells.columns, MOST_PIXELS), math.min(cells.rows, MOST_PIXELS)
+    figure:image(area, columns, rows, function(x, y)
+      return (cells.cell((x - 1) * cells.columns // columns + 1, (y - 1) * cells.rows // rows + 1))
+    end)
+  end
+  local texts = {}
+  for i = 0, boxed and cells.columns * cells.rows - 1 or -1 do
+    local column, row = i % cells.columns, i // cells.columns
+    local colour, first, second = cells.cell(column + 1, row + 1)
+    local box = { x = area.x + column * across, y = area.y + row * down, width = across, height = down }
+    local edge = math.min(across, down) >= 12 and palette.mix(colour, palette.FAINT, 0.35) or colour
+    figure:box(box.x, box.y, across, down, { fill = colour, stroke = edge, thickness = 0.8 })
+    texts[#texts + 1] = first and { box, colour, { first, second } }
+  end
+  local line = {}
+  for _, cell in ipairs(cells.route or {}) do
+    line[#line + 1], line[#line + 2] = area.x + (cell[1] - 0.5) * across, area.y + (cell[2] - 0.5) * down
+  end
+  if line[1] then
+    local paint = { stroke = palette.RED, thickness = math.max(2, across / 5), opacity = across >= 20 and 0.45 or nil }
+    figure:path(line, paint)
+  end
+  for _, written in ipairs(texts) do
+    write_in(figure, table.unpack(written))
+  end
+  figure:box(area.x, area.y, area.width, area.height, { stroke = palette.FAINT })
+end
+
+---@param cells moonlab.plot.CellsPicture
+---@return moonlab.plot.Figure
+---@return string? note
+function M.draw(cells)
+  local across = math.min(LARGEST_CELL, (cells.width or 640) / cells.columns)
+  local down = math.min(LARGEST_CELL, (cells.height or 560) / cells.rows)
+  if not cells.stretch then
+    across, down = math.min(across, down), math.min(across, down)
+  end
+  local beside, under = labels_of(cells.row_names), labels_of(cells.column_names)
+  local under_width = figures.widest(under, 13)
+  local turned = under_width + 6 > across
+  local area = { y = MARGIN, width = math.max(1, across * cells.columns), height = math.max(1, down * cells.rows) }
+  area.x = MARGIN + (cells.y_label and 26 or 0) + (beside[1] and figures.widest(beside, 13) + 8 or 0)
+  local legend = cells.shading and legends.scale(cells.shading, math.max(area.height, 60)) or legends.keys(cells.keys or {})
+  local bottom = area.y + area.height + (under[1] and (turned and under_width + 8 or 24) or 0)
+  local height = math.max(bottom + (cells.x_label and 26 or 0), area.y + legend.height) + MARGIN
+  local figure = figures.new(area.x + area.width + MARGIN + legend.width, height)
+
+  draw_cells(cells, figure, area)
+  for row = 1, #beside, math.ceil(15 / down) do
+    figure:text(area.x - 8, area.y + (row - 0.5) * down, beside[row], { size = 13, anchor = 1 })
+  end
+  for column = 1, #under, math.ceil(15 / across) do
+    local x, y = area.x + (column - 0.5) * across, area.y + area.height + (turned and 8 or 14)
+    figure:text(x, y, under[column], { size = 13, anchor = turned and 1 or 0.5, turned = turned })
+  end
+  if cells.x_label then
+    figure:text(area.x + area.width / 2, bottom + 14, figures.label(cells.x_label, 60), { anchor = 0.5 })
+  end
+  if cells.y_label then
+    figure:text(MARGIN + 6, area.y + area.height / 2, figures.label(cells.y_label, 60), { anchor = 0.5, turned = true })
+  end
+  figure:place(legend, figure.width - legend.width, area.y)
+  local sampled = math.max(cells.columns, cells.rows) > MOST_PIXELS
+  return figure, sampled and ("Sampled to at most %d cells a side."):format(MOST_PIXELS) or nil
+end
+
+return M

@@ -1,0 +1,294 @@
+-- Lines, points and bars between two axes.
+local axes = require("moonlab.plot.axis")
+local figures = require("moonlab.plot.figure")
+local geometry = require("moonlab.plot.geometry")
+local legends = require("moonlab.plot.legend")
+local palette = require("moonlab.plot.palette")
+local text = require("moonlab.support.text")
+
+local M = {}
+
+---@class moonlab.plot.ChartPicture: moonlab.plot.Picture
+---@field layers moonlab.plot.Layer[]
+---@field names? string[] For x = 1, 2, ...
+---@field x_label? string
+---@field y_label? string
+---@field log_x? boolean
+---@field log_y? boolean
+---@field x_range? number[]
+---@field y_range? number[]
+---@field square? boolean A unit is as long on both axes.
+---@field field? fun(xs: number[], ys: number[]): integer[] The series that each point of the background belongs to.
+---@field shading? moonlab.plot.Shading With this, the field gives numbers to shade by.
+
+local MARGIN, FEW_POINTS, MANY_POINTS, FIELD_PIXEL, LONGEST_NAME = figures.MARGIN, 30, 5000, 2, 36
+
+---@param layer moonlab.plot.Layer
+---@param place integer
+---@return moonlab.plot.Key
+function M.key_of(layer, place)
+  local index = layer.index or place
+  local dashed = layer.dashed or (layer.kind == "line" and index > palette.SERIES_COUNT)
+  return { name = layer.name, colour = layer.colour or palette.series(index), kind = layer.kind, index = index, dashed = dashed }
+end
+
+---Asks the chart's field about the middle of each cell, in rows from the top.
+---@param chart moonlab.plot.ChartPicture
+---@param x_axis moonlab.plot.Axis
+---@param y_axis moonlab.plot.Axis
+---@param columns integer
+---@param rows integer
+---@return integer[]
+function M.sample_field(chart, x_axis, y_axis, columns, rows)
+  local function value_at(axis, log, share)
+    return log and axis.low * (axis.high / axis.low) ^ share or axis.low + (axis.high - axis.low) * share
+  end
+  local xs, ys = {}, {}
+  for i = 1, columns * rows do
+    xs[i] = value_at(x_axis, chart.log_x, ((i - 1) % columns + 0.5) / columns)
+    ys[i] = value_at(y_axis, chart.log_y, 1 - ((i - 1) // columns + 0.5) / rows)
+  end
+  return chart.field(xs, ys)
+end
+
+---@class moonlab.plot.Area
+---@field figure moonlab.plot.Figure
+---@field x number
+---@field y number
+---@field width number
+---@field height number
+---@field x_axis moonlab.plot.Axis
+---@field y_axis moonlab.plot.Axis
+---@field sideways boolean The x axis runs down the left side.
+
+---From the unit square to the page, in place.
+---@param area moonlab.plot.Area
+---@param points number[]
+---@return number[]
+local function onto(area, points)
+  for i = 1, #points, 2 do
+    local across, down = points[i], 1 - points[i + 1]
+    if area.sideways then
+      across, down = points[i + 1], points[i]
+    end
+    points[i], points[i + 1] = area.x + across * area.width, area.y + down * area.height
+  end
+  return points
+end
+
+---@param area moonlab.plot.Area
+---@param layer moonlab.plot.Layer
+---@param colour integer
+local function draw_whiskers(area, layer, colour)
+  local cap = 4 / (area.sideways and area.height or area.width)
+  for i = 1, layer.low and #layer.x or 0 do
+    local x, high = area.x_axis.share(layer.x[i]), area.y_axis.share(layer.high[i])
+    if x and high and x == geometry.clamp(x) then
+      local from, to = geometry.clamp(area.y_axis.share(layer.low[i]) or 0), geometry.clamp(high)
+      local outline = { x - cap, from, x + cap, from, x, from, x, to, x - cap, to, x + cap, to }
+      area.figure:path(onto(area, outline), { stroke = colour, thickness = 1.4 })
+    end
+  end
+end
+
+---So many points are drawn as their density.
+---@param area moonlab.plot.Area
+---@param layers moonlab.plot.Layer[]
+---@param keys moonlab.plot.Key[]
+---@param background fun(column: integer, row: integer): integer
+local function draw_density(area, layers, keys, background)
+  local columns, rows = area.width // FIELD_PIXEL | 0, area.height // FIELD_PIXEL | 0
+  local counts, colours, most = {}, {}, 1
+  for place, layer in next, layers do
+    geometry.each_point(layer, area.x_axis, area.y_axis, function(x, y)
+      local cell = (1 - y) * (rows - 1e-9) // 1 * columns + x * (columns - 1e-9) // 1
+      local count, colour = (counts[cell] or 0) + 1, keys[place].colour
+      counts[cell], most = count, count > most and count or most
+      local before = colours[cell] or colour
+      colours[cell] = before == colour and colour or palette.mix(before, colour, 1 / count)
+    end)
+  end
+  area.figure:image({ x = area.x, y = area.y, width = area.width, height = area.height }, columns, rows, function(x, y)
+    local cell = (y - 1) * columns + x - 1
+    local strength = counts[cell] and 0.4 + 0.6 * math.log(counts[cell]) / math.log(most + 1)
+    return strength and palette.mix(background(x, y), colours[cell], strength) or background(x, y)
+  end)
+end
+
+---@type table<string, fun(area: moonlab.plot.Area, layer: moonlab.plot.Layer, key: moonlab.plot.Key)>
+local DRAW = {}
+
+function DRAW.points(area, layer, key)
+  local crowded = #layer.x > 600
+  local radius = layer.radius or (crowded and 2.2 or 4)
+  local paint = { fill = key.colour, stroke = not crowded and palette.PAPER or nil, thickness = 0.7 }
+  paint.opacity = crowded and 0.6 or nil
+  geometry.each_point(layer, area.x_axis, area.y_axis, function(x, y, i)
+    local at = onto(area, { x, y })
+    if layer.colours then
+      paint.fill, paint.stroke, paint.opacity = layer.colours[i], palette.INK, nil
+    end
+    area.figure:marker(at[1], at[2], radius, paint, key.index)
+    if layer.labels and layer.labels[i] then
+      local lettering = { size = figures.SMALL, anchor = x > 0.85 and 1 or 0 }
+      area.figure:text(at[1] + (x > 0.85 and -7 or 7), at[2] - 8, figures.label(layer.labels[i], 16), lettering)
+    end
+  end)
+  if layer.kind == "points" then
+    draw_whiskers(area, layer, key.colour)
+  end
+end
+
+function DRAW.line(area, layer, key)
+  for _, outline in ipairs(layer.low and geometry.bands(layer, area.x_axis, area.y_axis, area.width) or {}) do
+    area.figure:path(onto(area, outline), { fill = key.colour, opacity = 0.18 }, "closed")
+  end
+  local paint = { stroke = key.colour, thickness = #layer.x > MANY_POINTS and 1 or 2.2, dashed = key.dashed }
+  for _, run in ipairs(geometry.runs(layer, area.x_axis, area.y_axis, area.width)) do
+    if #onto(area, run) == 2 then
+      area.figure:marker(run[1], run[2], 2.5, { fill = key.colour })
+    else
+      area.figure:path(run, paint)
+    end
+  end
+  if layer.marks or (layer.marks == nil and #layer.x <= FEW_POINTS) then
+    DRAW.points(area, layer, key)
+  end
+end
+
+function DRAW.bars(area, layer, key)
+  local base = geometry.clamp(area.y_axis.share(0) or 0)
+  for i, x in ipairs(layer.x) do
+    local left, right = area.x_axis.share(x - layer.breadth / 2), area.x_axis.share(x + layer.breadth / 2)
+    local top = area.y_axis.share(layer.y[i])
+    if top and left and right then
+      left, right, top = geometry.clamp(left), geometry.clamp(right), geometry.clamp(top)
+      local paint = { fill = key.colour, stroke = #layer.x <= 100 and palette.PAPER or nil, thickness = 0.7 }
+      area.figure:path(onto(area, { left, base, left, top, right, top, right, base }), paint, "closed")
+    end
+  end
+  draw_whiskers(area, layer, palette.INK)
+end
+
+---@param axis moonlab.plot.Axis
+---@return number
+local function widest_tick(axis)
+  local widest = 0
+  for i = 1, #axis.ticks, #axis.ticks // 200 + 1 do
+    widest = math.max(widest, figures.measure(axis.ticks[i].label, 13))
+  end
+  return widest
+end
+
+---@param area moonlab.plot.Area
+---@param axis moonlab.plot.Axis
+---@param below boolean It is the axis under the chart, not the one beside it.
+---@param ruled boolean
+local function draw_ticks(area, axis, below, ruled)
+  local figure, room, last = area.figure, below and widest_tick(axis) + 8 or 15, -math.huge
+  for _, tick in ipairs(axis.ticks) do
+    local share = geometry.clamp(axis.share(tick.value) or 0)
+    local x, y = area.x + share * area.width, area.y + (area.sideways and share or 1 - share) * area.height
+    if math.abs((below and x or y) - last) >= room then
+      last = below and x or y
+      local bottom, right = area.y + area.height, area.x + area.width
+      if ruled then
+        figure:path(below and { x, area.y, x, bottom } or { area.x, y, right, y }, { stroke = palette.RULE })
+      end
+      figure:path(below and { x, bottom, x, bottom + 4 } or { area.x - 4, y, area.x, y }, { stroke = palette.SOFT })
+      figure:text(below and x or area.x - 8, below and bottom + 15 or y, tick.label, { size = 13, anchor = below and 0.5 or 1 })
+    end
+  end
+end
+
+---Widens one extent until a unit is as long on both axes.
+---@param x moonlab.plot.Extent
+---@param y moonlab.plot.Extent
+---@param aspect number
+local function make_square(x, y, aspect)
+  local half = math.max((x.high - x.low) / aspect, y.high - y.low) / 2
+  if half > 0 and half < 1e300 then
+    local across, up = (x.low + x.high) / 2, (y.low + y.high) / 2
+    x.low, x.high, y.low, y.high = across - half * aspect, across + half * aspect, up - half, up + half
+  end
+end
+
+---@param chart moonlab.plot.ChartPicture
+---@param legend moonlab.plot.Figure
+---@return moonlab.plot.Area
+---@return integer skipped
+local function lay_out(chart, legend)
+  local x, y, has_bars = geometry.extents(chart)
+  local width, height, names = chart.width or 640, math.max(chart.height or 400, legend.height + 30), {}
+  for i, name in ipairs(chart.names or {}) do
+    names[i] = figures.label(name, LONGEST_NAME)
+  end
+  local x_axis = chart.names and axes.of_names(names)
+  local sideways = x_axis and widest_tick(x_axis) + 8 > (width - 90) / (#names + 0.2) or false
+  if sideways and not chart.height then
+    height = math.max(legend.height + 30, math.min(#names * math.max(22, 12 * #chart.layers) + 90, 1400))
+  end
+  local under, beside = chart.x_label, chart.y_label
+  if sideways then
+    under, beside = beside, under
+  end
+  local area = { y = MARGIN, height = height - MARGIN - (under and 56 or 34), sideways = sideways }
+  if chart.square then
+    make_square(x, y, (width - 80) / area.height)
+  end
+  area.y_axis = axes.new(y, sideways and 5 or area.height / 45, { range = chart.y_range, from_zero = has_bars })
+  area.x = MARGIN + (beside and 24 or 0) + widest_tick(sideways and x_axis or area.y_axis) + 8
+  area.x_axis = x_axis or axes.new(x, width / 85, { range = chart.x_range, padding = 0.025 })
+  local overhang = math.max(MARGIN, chart.names and not sideways and 0 or widest_tick(sideways and area.y_axis or area.x_axis) / 2)
+  area.width = math.max(width - area.x - overhang, width / 2)
+  area.figure = figures.new(area.x + area.width + overhang + legend.width, height)
+  if under then
+    area.figure:text(area.x + area.width / 2, height - 18, figures.label(under, area.width // 8 | 0), { anchor = 0.5 })
+  end
+  if beside then
+    local label = figures.label(beside, area.height // 8 | 0)
+    area.figure:text(MARGIN + 6, area.y + area.height / 2, label, { anchor = 0.5, turned = true })
+  end
+  return area, x.skipped + y.skipped
+end
+
+---@param chart moonlab.plot.ChartPicture
+---@return moonlab.plot.Figure
+---@return string? note
+function M.draw(chart)
+  local keys, named, dense = {}, {}, {}
+  for place, layer in ipairs(chart.layers) do
+    keys[place] = M.key_of(layer, place)
+    named[#named + 1] = layer.name and keys[place]
+    dense[place] = layer.kind == "points" and #layer.x > MANY_POINTS and not chart.names and layer or nil
+  end
+  local legend = chart.shading and legends.scale(chart.shading, (chart.height or 400) - 70) or legends.keys(named)
+  local area, skipped = lay_out(chart, legend)
+  local painted = chart.field or next(dense)
+  if painted then
+    local columns, rows = area.width // FIELD_PIXEL | 0, area.height // FIELD_PIXEL | 0
+    local owners, tints = chart.field and M.sample_field(chart, area.x_axis, area.y_axis, columns, rows) or {}, {}
+    draw_density(area, dense, keys, function(column, row)
+      local owner = owners[(row - 1) * columns + column] or 0
+      if chart.shading then
+        return chart.shading.colour(owner)
+      end
+      tints[owner] = tints[owner] or (owner == 0 and palette.PAPER or palette.tint(palette.series(owner)))
+      return tints[owner]
+    end)
+  end
+  draw_ticks(area, area.x_axis, not area.sideways, not (painted or chart.names))
+  draw_ticks(area, area.y_axis, area.sideways, not painted)
+  for place, layer in ipairs(chart.layers) do
+    if not dense[place] then
+      DRAW[layer.kind](area, layer, keys[place])
+    end
+  end
+  local bottom = area.y + area.height
+  area.figure:path({ area.x, area.y, area.x, bottom, area.x + area.width, bottom }, { stroke = palette.SOFT })
+  area.figure:place(legend, area.figure.width - legend.width, area.y)
+  local why = (chart.log_x or chart.log_y) and "missing, infinite, or not above 0" or "missing or infinite"
+  return area.figure, skipped > 0 and ("Left out: %s (%s)."):format(text.count(skipped, "value"), why) or nil
+end
+
+return M

@@ -1,0 +1,139 @@
+-- Boxes and arrows, placed by Graphviz.
+local dot = require("moonlab.plot.dot")
+local figures = require("moonlab.plot.figure")
+local legends = require("moonlab.plot.legend")
+local palette = require("moonlab.plot.palette")
+local text = require("moonlab.support.text")
+
+local M = {}
+
+local LINE, SMALL_LINE, BOARD_COLUMN, PADDING = 17, 15, 8.5, 7
+
+---@param node moonlab.plot.Node
+---@param index integer
+---@return boolean
+local function is_small(node, index)
+  return index > #node.lines - (node.small or 0)
+end
+
+---@param node moonlab.plot.Node
+---@return number width
+---@return number height
+local function text_size(node)
+  local width, height = 0, 0
+  for i, line in ipairs(node.lines) do
+    local small = is_small(node, i)
+    local wide = i <= (node.board or 0) and text.width(line) * BOARD_COLUMN or figures.measure(line, small and figures.SMALL or nil)
+    width, height = math.max(width, wide), height + (small and SMALL_LINE or LINE)
+  end
+  return width, height
+end
+
+---@param node moonlab.plot.Node
+---@return number[]
+local function size_of(node)
+  local width, height = text_size(node)
+  width = math.max(width, figures.widest(node.room or {}, figures.SMALL), 16) + 2 * PADDING
+  height = math.max(height + (#(node.room or {}) > 0 and (#node.room - (node.small or 0)) * SMALL_LINE or 0), LINE) + PADDING + 2
+  if node.shape == "round" then
+    width = math.max(width, height + 6, 40)
+    height = width
+  end
+  return { width, height }
+end
+
+---@param figure moonlab.plot.Figure
+---@param node moonlab.plot.Node
+---@param at number[]
+---@param size number[]
+local function draw_node(figure, node, at, size)
+  local paint = { fill = node.fill or palette.PAPER, stroke = node.stroke or palette.SOFT, dashed = node.dashed }
+  paint.thickness = node.strong and 2.4 or 1.1
+  if node.shape == "round" then
+    figure:marker(at[1], at[2], size[1] / 2, paint)
+  else
+    figure:box(at[1] - size[1] / 2, at[2] - size[2] / 2, size[1], size[2], paint, 5)
+  end
+  local y, board_width = at[2] - select(2, text_size(node)) / 2, 0
+  for i = 1, node.board or 0 do
+    board_width = math.max(board_width, text.width(node.lines[i]))
+  end
+  for i, line in ipairs(node.lines) do
+    local small = is_small(node, i)
+    local lettering = { anchor = 0.5, size = small and figures.SMALL or nil, fill = node.ink }
+    y = y + (small and SMALL_LINE or LINE) / 2
+    if i <= (node.board or 0) then
+      local x = at[1] - (board_width + 1) * BOARD_COLUMN / 2
+      lettering.size = 13
+      for character in line:gmatch(utf8.charpattern) do
+        x = x + BOARD_COLUMN
+        if character ~= " " then
+          figure:text(x, y, character, lettering)
+        end
+      end
+    else
+      figure:text(at[1], y, line, lettering)
+    end
+    y = y + (small and SMALL_LINE or LINE) / 2
+  end
+end
+
+---@param figure moonlab.plot.Figure
+---@param edge moonlab.plot.Edge
+---@param route table
+local function draw_edge(figure, edge, route)
+  local points, tip, colour = { table.unpack(route.points) }, route.tip, edge.colour or palette.SOFT
+  local x, y = points[#points - 1], points[#points]
+  local dx, dy = (tip[1] - x) * 0.45, (tip[2] - y) * 0.45
+  figure:path(points, { stroke = colour, thickness = edge.thickness or 1.1, dashed = edge.dashed }, "curved")
+  local head = edge.plain and { x, y, tip[1], tip[2] } or { tip[1], tip[2], x - dy, y + dx, x + dy, y - dx }
+  figure:path(head, { fill = colour, stroke = colour }, "closed")
+end
+
+---Where Graphviz kept no room for it, a label sits on its edge, away from the crossings in the middle.
+---@param figure moonlab.plot.Figure
+---@param edge moonlab.plot.Edge
+---@param route table
+local function draw_label(figure, edge, route)
+  local at = route.label
+  if not at then
+    at = { route.points[1] * 0.27 + route.tip[1] * 0.73, route.points[2] * 0.27 + route.tip[2] * 0.73 }
+    local width = figures.measure(edge.label, figures.SMALL) + 4
+    figure:box(at[1] - width / 2, at[2] - 7, width, 14, { fill = palette.PAPER }, 4)
+  end
+  figure:text(at[1], at[2], edge.label, { size = figures.SMALL, anchor = 0.5, fill = edge.dashed and palette.SOFT or nil })
+end
+
+---@param graph moonlab.plot.GraphPicture
+---@return moonlab.plot.Figure
+function M.draw(graph)
+  local shared = graph.layout or {}
+  if not shared.places then
+    shared.sizes = {}
+    for i, node in ipairs(graph.nodes) do
+      shared.sizes[i] = size_of(node)
+    end
+    shared.places = dot.lay_out(graph, shared.sizes)
+  end
+  local places, legend = shared.places, legends.keys(graph.keys or {})
+  local body = figures.new(places.width, places.height)
+  for _, draw in ipairs({ draw_edge, draw_label }) do
+    for i, edge in ipairs(graph.edges) do
+      if places.edges[i] and not edge.hidden and (edge.label or draw == draw_edge) then
+        draw(body, edge, places.edges[i])
+      end
+    end
+  end
+  for i, node in ipairs(graph.nodes) do
+    if not node.hidden then
+      draw_node(body, node, places.nodes[i], shared.sizes[i])
+    end
+  end
+  local margin = figures.MARGIN
+  local figure = figures.new(body.width + 2 * margin + legend.width, math.max(body.height, legend.height) + 2 * margin)
+  figure:place(body, margin, margin)
+  figure:place(legend, body.width + 2 * margin, margin)
+  return figure
+end
+
+return M

@@ -1,0 +1,303 @@
+-- Pictures as text: braille dots for charts, blocks for cells and images, an outline for graphs.
+local axes = require("moonlab.plot.axis")
+local charts = require("moonlab.plot.pictures.chart")
+local geometry = require("moonlab.plot.geometry")
+local label = require("moonlab.plot.figure").label
+local palette = require("moonlab.plot.palette")
+local text = require("moonlab.support.text")
+
+local M = {}
+
+---@class moonlab.plot.Screen
+---@field width integer
+---@field coloured boolean
+
+---In the 256 colours that all terminals have.
+---@param screen moonlab.plot.Screen
+---@param words string
+---@param colour integer?
+---@param background integer?
+---@return string
+local function painted(screen, words, colour, background)
+  local function code(rgb)
+    local red, green, blue = rgb >> 16, rgb >> 8 & 255, rgb & 255
+    if red == green and green == blue then
+      return 232 + red * 23 // 255
+    end
+    return 16 + 36 * ((red + 15) // 52) + 6 * ((green + 15) // 52) + (blue + 15) // 52
+  end
+  if not (screen.coloured and (colour or background)) then
+    return words
+  end
+  local front = colour and (background or palette.brightness(colour) > 0.25) and ("\27[38;5;%dm"):format(code(colour))
+  return (front or "") .. (background and ("\27[48;5;%dm"):format(code(background)) or "") .. words .. "\27[0m"
+end
+
+local BRAILLE = { [0] = { [0] = 1, 2, 4, 64 }, { [0] = 8, 16, 32, 128 } }
+local MARKERS, SHADES = { "●", "■", "▲", "◆", "▼", "○", "□", "△", "◇", "▽" }, { " ", "░", "▒", "▓", "█" }
+local FIELD_MARKS, CHART_ROWS, MOST_ROWS = { "·", "-", "'", ":", "~" }, 16, 60
+
+---@param list string[]
+---@param index integer
+---@return string
+local function nth(list, index)
+  return list[(index - 1) % #list + 1]
+end
+
+---@param chart moonlab.plot.ChartPicture
+---@param screen moonlab.plot.Screen
+---@return string[]
+local function named_bars(chart, screen)
+  local _, y = geometry.extents(chart)
+  local axis, lines, widest = axes.new(y, 2, { from_zero = true, padding = 0 }), {}, 0
+  local rows = {}
+  for i = 1, math.min(#chart.names, MOST_ROWS) do
+    for place, layer in ipairs(chart.layers) do
+      local name = label(chart.names[i], 24) .. (layer.name and #chart.layers > 1 and " " .. label(layer.name, 16) or "")
+      rows[#rows + 1], widest = { name, layer.y[i], charts.key_of(layer, place).colour }, math.max(widest, text.width(name))
+    end
+  end
+  local room = math.max(10, screen.width - widest - 14)
+  local base = math.floor(geometry.clamp(axis.share(0) or 0) * room + 0.5)
+  for i, row in ipairs(rows) do
+    local tip = axis.share(row[2]) and math.floor(geometry.clamp(axis.share(row[2]) or 0) * room + 0.5) or base
+    local bar = (" "):rep(math.min(base, tip)) .. painted(screen, ("█"):rep(math.abs(tip - base)), row[3])
+    lines[i] = ("%s │%s %s"):format(text.pad(row[1], widest, true), bar, row[2] and text.number(row[2]) or "")
+  end
+  lines[#lines + 1] = #chart.names > MOST_ROWS and ("... and %d more"):format(#chart.names - MOST_ROWS) or nil
+  return lines
+end
+
+---The chart's characters and their colours, by row * columns + column from 0.
+---@param chart moonlab.plot.ChartPicture
+---@param x_axis moonlab.plot.Axis
+---@param y_axis moonlab.plot.Axis
+---@param columns integer
+---@return table<integer, string|integer> cells An integer is a set of braille dots.
+---@return table<integer, integer> colours
+local function plot_cells(chart, x_axis, y_axis, columns)
+  local cells, colours = {}, {}
+  for i, owner in ipairs(chart.field and charts.sample_field(chart, x_axis, y_axis, columns, CHART_ROWS) or {}) do
+    local shade = chart.shading and chart.shading.colour(owner)
+    cells[i - 1] = shade and SHADES[math.floor((1 - palette.brightness(shade)) * 4) + 1] or nth(FIELD_MARKS, owner)
+    colours[i - 1] = shade or palette.series(owner)
+  end
+  for place, layer in ipairs(chart.layers) do
+    local key = charts.key_of(layer, place)
+    local function dot(x, y, marker)
+      local across, down = math.floor(x * (2 * columns - 1) + 0.5), math.floor((1 - y) * (4 * CHART_ROWS - 1) + 0.5)
+      local cell = down // 4 * columns + across // 2
+      local dots = math.type(cells[cell]) and cells[cell] or 0
+      cells[cell], colours[cell] = marker or dots | BRAILLE[across % 2][down % 4], key.colour
+    end
+    local function stroke(x, y, to_x, to_y)
+      local steps = math.ceil(math.max(math.abs(to_x - x) * 2 * columns, math.abs(to_y - y) * 4 * CHART_ROWS, 1))
+      for step = 0, steps do
+        dot(x + (to_x - x) * step / steps, y + (to_y - y) * step / steps)
+      end
+    end
+    if layer.kind == "line" then
+      for _, run in ipairs(geometry.runs(layer, x_axis, y_axis, 2 * columns)) do
+        for i = 1, #run, 2 do
+          stroke(run[i], run[i + 1], run[i + 2] or run[i], run[i + 3] or run[i + 1])
+        end
+        if #chart.layers > 1 then -- without colour, this is what tells the lines apart
+          dot(run[#run - 1], run[#run], nth(MARKERS, key.index))
+        end
+      end
+    else
+      local marker = (#chart.layers > 1 or #layer.x <= 200) and nth(MARKERS, key.index) or nil
+      geometry.each_point(layer, x_axis, y_axis, function(x, y, i)
+        local half = layer.kind == "bars" and (x_axis.share(layer.x[i] + layer.breadth / 2) or x) - x
+        for across = half and x - half or 1, half and y > 0 and x + half or 0, 0.5 / columns do
+          stroke(geometry.clamp(across), 0, geometry.clamp(across), y)
+        end
+        if not half then
+          dot(x, y, marker)
+        end
+      end)
+    end
+  end
+  return cells, colours
+end
+
+---@param axis moonlab.plot.Axis
+---@param indent integer
+---@param columns integer
+---@return string
+local function tick_line(axis, indent, columns)
+  local line = ""
+  for _, tick in ipairs(axis.ticks) do
+    local name = label(tick.label, 16)
+    local start = indent + math.floor(geometry.clamp(axis.share(tick.value) or 0) * (columns - 1)) - text.width(name) // 2
+    line = start > text.width(line) and text.pad(line, start) .. name or line
+  end
+  return line
+end
+
+---@type table<string, fun(picture: any, screen: moonlab.plot.Screen): string[]>
+local FORMS = {}
+
+function FORMS.chart(chart, screen)
+  if chart.names and chart.layers[1] and chart.layers[1].kind == "bars" then
+    return named_bars(chart, screen)
+  end
+  local x, y, has_bars = geometry.extents(chart)
+  local y_axis, beside, indent = axes.new(y, 5, { range = chart.y_range, from_zero = has_bars }), {}, 0
+  for _, tick in ipairs(y_axis.ticks) do
+    beside[math.floor((1 - geometry.clamp(y_axis.share(tick.value) or 0)) * (4 * CHART_ROWS - 1) + 0.5) // 4] = tick.label
+    indent = math.max(indent, text.width(tick.label))
+  end
+  local columns = math.max(10, screen.width - indent - 8)
+  local x_axis = chart.names and axes.of_names(chart.names) or axes.new(x, columns / 10, { range = chart.x_range })
+  local cells, colours = plot_cells(chart, x_axis, y_axis, columns)
+  local lines, keys = { chart.y_label and label(chart.y_label) }, {}
+  for row = 0, CHART_ROWS - 1 do
+    local parts = { text.pad(beside[row] or "", indent, true), beside[row] and " ┤" or " │" }
+    for cell = row * columns, (row + 1) * columns - 1 do
+      local mark = cells[cell] or " "
+      parts[#parts + 1] = painted(screen, type(mark) == "number" and utf8.char(0x2800 + mark) or mark, colours[cell])
+    end
+    lines[#lines + 1] = table.concat(parts):match(".*[^ ]")
+  end
+  lines[#lines + 1] = (" "):rep(indent) .. " └" .. ("─"):rep(columns)
+  lines[#lines + 1] = tick_line(x_axis, indent + 2, columns)
+  lines[#lines + 1] = chart.x_label and text.pad(label(chart.x_label), indent + 2 + columns, true)
+  for place, layer in ipairs(chart.layers) do
+    local key = charts.key_of(layer, place)
+    keys[#keys + 1] = key.name and painted(screen, nth(MARKERS, key.index), key.colour) .. " " .. label(key.name, 32)
+  end
+  lines[#lines + 1] = keys[1] and table.concat(keys, "   ")
+  return lines
+end
+
+---@param screen moonlab.plot.Screen
+---@param colour integer
+---@param share number From 0 to 1: how much ink stands for it without colour.
+---@param width integer
+---@return string
+local function block(screen, colour, share, width)
+  return screen.coloured and painted(screen, (" "):rep(width), nil, colour)
+    or SHADES[math.floor(share * (#SHADES - 1) + 0.5) + 1]:rep(width)
+end
+
+---@param cells moonlab.plot.CellsPicture
+---@return string[]? lines Nil when the cells have no text, or too much.
+local function cells_as_table(cells)
+  if cells.symbol or cells.columns > 16 or cells.rows > MOST_ROWS or not select(2, cells.cell(1, 1)) then
+    return nil
+  end
+  local header, rows = { label(cells.y_label and cells.x_label and cells.y_label .. " \\ " .. cells.x_label or "") }, {}
+  for row = 1, cells.rows do
+    rows[row] = { cells.row_names and label(cells.row_names[row], 24) }
+    for column = 1, cells.columns do
+      local _, first, second = cells.cell(column, row)
+      header[column + 1] = cells.column_names and label(cells.column_names[column], 12) or ""
+      rows[row][column + 1] = text.pad(label((first or "") .. (second and " " .. second or "")), 5, true)
+    end
+  end
+  return text.lines((text.table(header, rows):gsub("^\n", "")))
+end
+
+function FORMS.cells(cells, screen)
+  local lines = cells_as_table(cells)
+  if lines then
+    return lines
+  end
+  local stride = math.ceil(math.max(cells.columns / screen.width, cells.rows / MOST_ROWS))
+  local width, on_route = 2 * cells.columns <= screen.width * stride and 2 or 1, {}
+  for _, cell in ipairs(stride > 1 and cells.route or {}) do
+    on_route[(cell[2] - 1) // stride * cells.columns + (cell[1] - 1) // stride] = true
+  end
+  lines = {}
+  for row = 1, cells.rows, stride do
+    local parts = {}
+    for column = 1, cells.columns, stride do
+      local colour = cells.cell(column, row)
+      local symbol = on_route[row // stride * cells.columns + column // stride] and "*" or (cells.symbol and cells.symbol(column, row))
+      parts[#parts + 1] = symbol and painted(screen, text.pad(symbol, width), palette.ink_on(colour), colour)
+        or block(screen, colour, 1 - palette.brightness(colour), width)
+    end
+    lines[#lines + 1] = table.concat(parts)
+  end
+  lines[#lines + 1] = stride > 1 and ("One cell in %d is shown, each way."):format(stride) or nil
+  lines[#lines + 1] = cells.shading and ("From %s to %s."):format(text.number(cells.shading.low), text.number(cells.shading.high))
+  return lines
+end
+
+function FORMS.images(picture, screen)
+  local lines, first, used = {}, 0, math.huge
+  for _, image in ipairs(picture.images) do
+    local stride = math.ceil(image.width / math.min(screen.width, 40))
+    local wide = image.width <= 12 and 2 or 1 -- a character is twice as high as it is wide
+    local width = math.ceil(image.width / stride) * wide
+    if used + width > screen.width then
+      first, used = #lines, 0
+    end
+    local rows = { label(image.label or "", math.max(2, width)) }
+    for y = 1, image.height, stride * (3 - wide) do
+      local parts = {}
+      for x = 1, image.width, stride do
+        parts[#parts + 1] = block(screen, image.colour(x, y), palette.brightness(image.colour(x, y)), wide)
+      end
+      rows[#rows + 1] = table.concat(parts)
+    end
+    rows[1] = text.pad(rows[1], width)
+    for i, row in ipairs(rows) do
+      lines[first + i] = (lines[first + i] or (" "):rep(used)) .. row .. "  "
+    end
+    used = used + width + 2
+  end
+  return lines
+end
+
+function FORMS.graph(graph)
+  if graph.text then
+    return text.lines(graph.text)
+  end
+  local below, lines, seen = {}, {}, {}
+  for _, edge in ipairs(graph.edges) do
+    below[edge.from] = below[edge.from] or {}
+    table.insert(below[edge.from], edge)
+  end
+  local function outline(edge, lead, indent)
+    local node, again = graph.nodes[edge.to], seen[edge.to] or edge.loose
+    local name = table.concat(node.lines, " / ", 1, node.board or 0)
+    local rest = table.concat(node.lines, "  ", (node.board or 0) + 1, again and #node.lines - (node.small or 0) or #node.lines)
+    local mark = again and " (again)" or (node.strong and " *" or (node.dashed and " (not visited)" or ""))
+    lines[#lines + 1] = lead .. (edge.label and edge.label .. " → " or "") .. text.trim(name .. "  " .. rest) .. mark
+    seen[edge.to] = seen[edge.to] or not again
+    local edges = not again and below[edge.to] or {}
+    for i, next_edge in ipairs(edges) do
+      outline(next_edge, indent .. (i < #edges and "├─ " or "└─ "), indent .. (i < #edges and "│  " or "   "))
+    end
+  end
+  for i in ipairs(graph.nodes) do
+    if not seen[i] then
+      outline({ to = i }, "", "")
+    end
+  end
+  return lines
+end
+
+function FORMS.panels(picture, screen)
+  local texts = {}
+  for i, panel in ipairs(picture.panels) do
+    texts[i] = M.text(panel, screen)
+  end
+  return { table.concat(texts, "\n\n") }
+end
+
+---@param picture moonlab.plot.Picture
+---@param screen moonlab.plot.Screen
+---@return string
+function M.text(picture, screen)
+  local lines = FORMS[picture.form](picture, screen)
+  if picture.title then
+    table.insert(lines, 1, label(picture.title))
+  end
+  lines[#lines + 1] = picture.note and label(picture.note, 400)
+  return table.concat(lines, "\n")
+end
+
+return M

@@ -1,0 +1,137 @@
+-- Pictures of game searches and tournaments.
+local charts = require("moonlab.plot.charts")
+local nodes = require("moonlab.plot.nodes")
+local palette = require("moonlab.plot.palette")
+local text = require("moonlab.support.text")
+
+local M = {}
+
+local MAX, MIN, CHANCE = palette.tint(palette.BLUE), palette.tint(palette.ORANGE, 0.3), palette.tint(palette.GREEN)
+local PRUNED = 0xF1F1F1
+local BOUNDS = { lower = "≥ ", upper = "≤ " }
+
+---@param known { value: number?, bound: string? }
+---@return string
+function M.value_text(known)
+  return known.value and (BOUNDS[known.bound] or "") .. nodes.number(known.value) or "?"
+end
+
+---@param player any
+---@return string
+function M.mover(player)
+  return player == "chance" and "chance" or (player == 1 and "MAX" or "MIN")
+end
+
+local FILLS = { MAX = MAX, MIN = MIN, chance = CHANCE }
+
+---@param node table
+---@param known table What is known of it at this moment.
+---@param game table
+---@return moonlab.plot.Node
+local function node_for(node, known, game)
+  local drawn = node.label ~= "" and node.state ~= nil and nodes.of_state(node.state, game.show) or { lines = {} }
+  drawn.lines[#drawn.lines + 1] = (node.pruned and not node.value) and "–" or M.value_text(known)
+  if known.alpha and node.player and not node.pruned then
+    nodes.annotate(drawn, ("α %s  β %s"):format(nodes.number(known.alpha), nodes.number(known.beta)))
+    drawn.room = { "α −∞  β −∞" }
+  end
+  drawn.fill = known.pruned and PRUNED or (node.player and FILLS[M.mover(node.player)])
+  drawn.dashed, drawn.ink = known.pruned, known.pruned and 0x8A8A8A or nil
+  drawn.stroke = known.pruned and palette.FAINT or nil
+  return drawn
+end
+
+---@param root table From result:tree().
+---@param game table
+---@param most integer
+---@param knowledge? fun(node: table): table What is known of a node at some step; by default, all.
+---@return table picture
+function M.tree_picture(root, game, most, knowledge)
+  local shown, parents, cut = nodes.top_of(root, most)
+  local picture, seen = { form = "graph", nodes = {}, edges = {}, keys = {} }, {}
+  for place, node in ipairs(shown) do
+    local known = knowledge and knowledge(node) or node
+    picture.nodes[place] = node_for(node, known, game)
+    picture.nodes[place].strong = known.current
+    seen[node.pruned and "pruned" or (node.player and M.mover(node.player) or "")] = true
+    picture.edges[place - 1] = parents[node] and {
+      from = parents[node],
+      to = place,
+      label = node.probability and nodes.number(node.probability) or (node.label ~= "" and nodes.words(node.action) or nil),
+      colour = known.pruned and palette.FAINT or (known.best and palette.INK or nil),
+      thickness = known.best and 2.6 or nil,
+      dashed = known.pruned,
+    }
+  end
+  for _, name in ipairs({ "MAX", "MIN", "chance", "pruned" }) do
+    picture.keys[#picture.keys + 1] = seen[name] and { name = name, colour = FILLS[name] or PRUNED }
+  end
+  picture.note = next(cut) and nodes.cut_note(#shown) or nil
+  return picture
+end
+
+---@param result table
+---@return boolean
+function M.has_tree(result)
+  return result.trace ~= nil and result.trace[1] ~= nil and result.trace[1].kind == "enter"
+end
+
+---@param result table
+---@return string
+local function title_of(result)
+  return ("%s: value %s, %s"):format(result.algorithm, M.value_text(result), text.count(result.nodes, "node"))
+end
+
+M.Result = {
+  {
+    "tree",
+    function(result, settings)
+      local picture = M.has_tree(result) and M.tree_picture(result:tree(), result.game, settings.nodes) or {}
+      picture.title = title_of(result)
+      return picture.form and picture
+    end,
+  },
+  {
+    "moves",
+    function(result)
+      local names, visits = {}, {}
+      for i, move in ipairs(result.moves or {}) do
+        names[i], visits[i] = nodes.words(move.action), move.visits
+      end
+      local picture = charts.bar({ y = visits, labels = names })
+      picture.title, picture.x_label, picture.y_label = title_of(result), "move", "playouts"
+      return result.moves and picture
+    end,
+  },
+  {
+    "line",
+    function(result, settings)
+      local state, count = result.state, math.min(#result.line, settings.nodes - 1)
+      local picture = { form = "graph", nodes = { nodes.of_state(state, result.game.show) }, edges = {}, sideways = count <= 9 }
+      for i = 1, count do
+        state = result.game.result(state, result.line[i])
+        picture.nodes[i + 1] = nodes.of_state(state, result.game.show)
+        picture.edges[i] = { from = i, to = i + 1, label = nodes.words(result.line[i]) }
+      end
+      picture.title = title_of(result)
+      picture.note = "The expected play. For the tree, use plain or alphabeta with trace = true."
+      return picture
+    end,
+  },
+}
+
+M.Tournament = { {
+  "scores",
+  function(tournament)
+    local bars = { y = {}, low = {}, high = {}, labels = {} }
+    for i, row in ipairs(tournament.standings) do
+      bars.y[i], bars.low[i], bars.high[i], bars.labels[i] = row.score, row.low, row.high, row.name
+    end
+    local picture = charts.bar(bars)
+    picture.y_label = "score, with its 95% interval"
+    return picture
+  end,
+} }
+M.Match = M.Tournament
+
+return M
