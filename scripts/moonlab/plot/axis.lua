@@ -3,7 +3,7 @@ local text = require("moonlab.support.text")
 
 local M = {}
 
-local LARGEST, SMALLEST = 1e307, 1e-300
+local LARGEST, SMALLEST = 1.7976931348623157e308, 1e-300
 
 ---@class moonlab.plot.Axis
 ---@field low number
@@ -66,7 +66,7 @@ local function tick_label(value, step)
     local digits = math.floor(math.log(math.abs(value), 10)) - math.floor(math.log(step, 10) + 1e-9) + 1
     label = ("%." .. math.max(1, math.min(digits, 15)) .. "g"):format(value):gsub("e%+?(%-?)0*", "e%1")
   elseif step >= 1 then
-    label = math.abs(value) < 1e4 and ("%.0f"):format(value) or text.number(math.floor(value + 0.5))
+    label = math.abs(value) < 1e4 and step < 1000 and ("%.0f"):format(value) or text.number(math.floor(value + 0.5))
   else
     label = ("%." .. -math.floor(math.log(step, 10) + 1e-9) .. "f"):format(value)
   end
@@ -79,7 +79,7 @@ end
 ---@param whole boolean
 ---@return table[]
 local function even_ticks(low, high, most, whole)
-  local ticks, step = {}, math.max(M.round_step((high - low) / most), whole and 1 or 0)
+  local ticks, step = {}, math.max(M.round_step(math.min(high / most - low / most, 1e308)), whole and 1 or 0)
   for multiple = math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) do
     ticks[#ticks + 1] = { value = multiple * step, label = tick_label(multiple * step, step) }
   end
@@ -103,10 +103,17 @@ local function log_ticks(low, high, most)
   return #ticks >= 2 and ticks or even_ticks(low, high, most, false)
 end
 
+---A linear axis works in quarters, so that the span between any two numbers is finite.
 ---@param value number
 ---@return number
-local function same(value)
-  return value
+local function quarter(value)
+  return value / 4
+end
+
+---@param value number
+---@return number
+local function whole_of(value)
+  return value * 4
 end
 
 ---@param extent moonlab.plot.Extent
@@ -114,7 +121,7 @@ end
 ---@param settings { range?: number[], padding?: number, from_zero?: boolean }
 ---@return moonlab.plot.Axis
 function M.new(extent, most_ticks, settings)
-  local forth, back = extent.log and math.log or same, extent.log and math.exp or same
+  local forth, back = extent.log and math.log or quarter, extent.log and math.exp or whole_of
   local low, high, range = extent.low, extent.high, settings.range
   if range and (range[1] > 0 or not extent.log) then
     low, high = range[1], range[2]
@@ -123,19 +130,19 @@ function M.new(extent, most_ticks, settings)
   elseif settings.from_zero and not extent.log then
     low, high = math.min(low, 0), math.max(high, 0)
   end
-  low, high = forth(math.max(low + 0.0, -LARGEST)), forth(math.min(high + 0.0, LARGEST))
+  low, high = forth(low), forth(high)
   local padding = range and 0 or (high - low) * (settings.padding or 0.04)
   if high - low <= math.max(math.abs(high) * 1e-13, SMALLEST) then
-    padding = math.max(math.abs(high) * 0.1, (extent.whole or math.abs(high) < SMALLEST) and 1 or 0)
+    padding = math.max(math.abs(high) * 0.1, (extent.whole or math.abs(high) < SMALLEST) and 0.25 or 0)
   end
   local on_zero = settings.from_zero and not extent.log
   low, high = on_zero and low == 0 and low or low - padding, on_zero and high == 0 and low < 0 and high or high + padding
   local least, span = extent.log and 0 or -math.huge, high - low
-  local axis = { low = math.max(back(low), extent.log and SMALLEST or -math.huge), high = math.min(back(high), 1.7e308) }
+  local axis = { low = math.max(back(low), extent.log and SMALLEST or -LARGEST), high = math.min(back(high), LARGEST) }
   axis.ticks = (extent.log and log_ticks or even_ticks)(axis.low, axis.high, math.max(2, most_ticks), extent.whole)
   function axis.share(value)
     if value and value > least and value < math.huge then
-      return (forth(value < -LARGEST and -LARGEST or (value > LARGEST and LARGEST or value)) - low) / span
+      return (forth(value) - low) / span
     end
     return nil
   end

@@ -24,6 +24,7 @@ local M = {}
 ---@field from integer
 ---@field to integer
 ---@field label? string
+---@field label_at? number Of the way along a straight edge.
 ---@field colour? integer
 ---@field thickness? number
 ---@field dashed? boolean
@@ -35,7 +36,9 @@ local M = {}
 ---@field nodes moonlab.plot.Node[]
 ---@field edges moonlab.plot.Edge[]
 ---@field sideways? boolean Left to right.
----@field straight? boolean Edges are straight lines, with their labels near their ends.
+---@field unordered? boolean Children may change places, for fewer crossings.
+---@field springs? boolean No ranks: the edges are springs.
+---@field straight? boolean Edges are straight lines, with their labels on them.
 ---@field keys? moonlab.plot.Key[]
 ---@field text? string What a terminal shows, instead of an outline.
 ---@field layout? table Filled by the first drawing, and used again by pictures that share it.
@@ -67,10 +70,12 @@ function M.write(graph, sizes)
     ('  graph [rankdir=%s nodesep=0.2 ranksep=%s fontname="DejaVu Sans"%s]'):format(
       graph.sideways and "LR" or "TB",
       graph.straight and 1.6 or 0.35,
-      graph.straight and " splines=line" or " ordering=out"
+      (graph.straight and " splines=line")
+        or (graph.springs and " layout=neato overlap=scale splines=true")
+        or (graph.unordered and "" or " ordering=out")
     ),
     '  node [fontname="DejaVu Sans" fontsize=14]',
-    '  edge [fontname="DejaVu Sans" fontsize=12 arrowsize=0.7]',
+    '  edge [fontname="DejaVu Sans" fontsize=12 arrowsize=0.7 len=1.5]',
   }
   if not sizes and (graph.title or graph.note) then
     lines[#lines + 1] = "  labelloc=t label=" .. quoted({ graph.title or graph.note, graph.title and graph.note })
@@ -89,7 +94,7 @@ function M.write(graph, sizes)
     )
   end
   for i, edge in ipairs(graph.edges) do
-    local label = edge.label and not (sizes and graph.straight) and " label=" .. quoted({ " " .. edge.label .. " " })
+    local label = edge.label and not (sizes and (graph.straight or graph.springs)) and " label=" .. quoted({ " " .. edge.label .. " " })
     lines[#lines + 1] = ('  n%d -> n%d [id=%d color="#%06x" penwidth=%.1f%s%s%s]'):format(
       edge.from,
       edge.to,

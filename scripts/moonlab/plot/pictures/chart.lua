@@ -226,7 +226,7 @@ local function lay_out(chart, legend)
   local x_axis = chart.names and axes.of_names(names)
   local sideways = x_axis and widest_tick(x_axis) + 8 > (width - 90) / (#names + 0.2) or false
   if sideways and not chart.height then
-    height = math.max(legend.height + 30, math.min(#names * math.max(22, 12 * #chart.layers) + 90, 1400))
+    height = math.max(legend.height + 30, math.min(math.max(6, #names) * math.max(24, 14 * #chart.layers) + 90, 1400))
   end
   local under, beside = chart.x_label, chart.y_label
   if sideways then

@@ -90,14 +90,15 @@ local function draw_edge(figure, edge, route)
   figure:path(head, { fill = colour, stroke = colour }, "closed")
 end
 
----Where Graphviz kept no room for it, a label sits on its edge, away from the crossings in the middle.
+---Where Graphviz kept no room for it, a label sits on its edge.
 ---@param figure moonlab.plot.Figure
 ---@param edge moonlab.plot.Edge
 ---@param route table
 local function draw_label(figure, edge, route)
   local at = route.label
   if not at then
-    at = { route.points[1] * 0.27 + route.tip[1] * 0.73, route.points[2] * 0.27 + route.tip[2] * 0.73 }
+    local along = edge.label_at or 0.5
+    at = { route.points[1] * (1 - along) + route.tip[1] * along, route.points[2] * (1 - along) + route.tip[2] * along }
     local width = figures.measure(edge.label, figures.SMALL) + 4
     figure:box(at[1] - width / 2, at[2] - 7, width, 14, { fill = palette.PAPER }, 4)
   end

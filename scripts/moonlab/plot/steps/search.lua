@@ -30,16 +30,19 @@ local OUTCOMES = {
   { "cutoff", " It leaves out %s, past the bound." },
 }
 
----For each expansion: its node, its children's names by outcome, and the frontier after it.
+---For each expansion: its node, its children by outcome, the events that gave nodes their g, and the frontier after it.
 ---@param result table
 ---@param graph table
 ---@return table[]
 local function expansions_of(result, graph)
-  local expansions = { [0] = { children = {} } }
+  local expansions = { [0] = { children = {}, scored = {} } }
   for _, event in ipairs(result.trace) do
     local current = expansions[#expansions]
+    if event.kind == "start" or (event.kind == "generate" and event.outcome ~= "duplicate" and event.node) then
+      table.insert(current.scored, event)
+    end
     if event.kind == "expand" then
-      expansions[#expansions + 1] = { node = graph.nodes[event.node], children = {} }
+      expansions[#expansions + 1] = { node = graph.nodes[event.node], children = {}, scored = {} }
     elseif event.kind == "generate" then
       current.children[event.outcome] = current.children[event.outcome] or {}
       table.insert(current.children[event.outcome], event)
@@ -68,12 +71,12 @@ function M.Result(result, settings)
     return nil
   end
   local graph, problem, layout = result:graph(), result.problem, {}
-  local expansions = expansions_of(result, graph)
+  local expansions, scores, replayed = expansions_of(result, graph), {}, 0
   local function picture_after(step)
     if kinds.of(problem.map) == "search.Map" then
       return things.map_picture(problem.map, problem, things.standings_on(graph, problem.map, step), not step and result.states or nil)
     end
-    local picture = things.graph_picture(graph, problem, settings.nodes, step)
+    local picture = things.graph_picture(graph, problem, settings.nodes, step, step and scores)
     picture.layout = layout
     return picture
   end
@@ -88,6 +91,12 @@ function M.Result(result, settings)
       end
       return { sentence = ending(result), picture = picture_after(nil), caption = "Plan", header = { "step", "action" }, rows = rows }
     end
+    while replayed < index do
+      for _, event in ipairs(expansions[replayed].scored) do
+        scores[event.node] = event
+      end
+      replayed = replayed + 1
+    end
     local sentence = expansion.node and ("The search expands %s."):format(name_of(expansion.node))
       or "The frontier begins with the start."
     for _, outcome in ipairs(OUTCOMES) do
@@ -100,7 +109,7 @@ function M.Result(result, settings)
     local rows, informed = {}, graph.nodes[1].h ~= nil
     for i, id in ipairs(expansion.frontier and expansion.frontier.nodes or {}) do
       local node = graph.nodes[id]
-      rows[i] = { name_of(node), node.g, node.h, node.f, marked = i == 1 }
+      rows[i] = { name_of(node), scores[id].g, scores[id].h, scores[id].f, marked = i == 1 }
     end
     local header = informed and { "state", "g", "h", "f" } or { "state", "g" }
     return { sentence = sentence, picture = picture_after(index - 1), caption = "Frontier, next first", header = header, rows = rows }

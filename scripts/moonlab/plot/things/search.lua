@@ -7,7 +7,7 @@ local text = require("moonlab.support.text")
 local M = {}
 
 local PLAN, EXPANDED, FRONTIER = palette.tint(palette.GREEN, 0.3), palette.tint(palette.BLUE), palette.tint(palette.ORANGE, 0.35)
-local WALL, TERRAIN = 0x3A3A3A, 0x8C6D46
+local WALL, TERRAIN, FEW_NODES = 0x3A3A3A, 0x8C6D46, 16
 
 ---@param result table
 ---@return string
@@ -68,15 +68,16 @@ end
 ---@param problem table
 ---@param most integer
 ---@param step integer? The picture after so many expansions; nil for the end.
+---@param scores? table<integer, table> Each node's g and h at that step.
 ---@return table picture
-function M.graph_picture(graph, problem, most, step)
+function M.graph_picture(graph, problem, most, step, scores)
   graph.chosen = graph.chosen or chosen_nodes(graph.nodes, most)
   local picture, places, weighted = { form = "graph", nodes = {}, edges = {}, keys = KEYS }, {}, false
   for place, node in ipairs(graph.chosen) do
     local drawn, standing = nodes.of_state(node.state, problem.show), node.entered and M.standing(node, step)
     local numbered = node.order and not (step and node.order > step)
     if standing then
-      nodes.annotate(drawn, (numbered and "#" .. node.order .. "  " or "") .. scores_of(node))
+      nodes.annotate(drawn, (numbered and "#" .. node.order .. "  " or "") .. scores_of(scores and scores[node.id] or node))
     end
     drawn.fill, drawn.hidden = FILLS[standing] or (node.goal and PLAN or nil), standing == "hidden"
     drawn.strong = standing == "plan" or (step and node.order == step)
@@ -88,19 +89,22 @@ function M.graph_picture(graph, problem, most, step)
   end
   local is_data = kinds.of(problem) == "search.Graph"
   for _, edge in ipairs(graph.edges) do
-    -- In a large picture, the ways back to known states would hide the tree.
-    if places[edge.from] and places[edge.to] and (edge.tree ~= false or #graph.chosen <= 16) then
-      local cost, planned = weighted and nodes.number(edge.cost), edge.on_plan and not step
+    -- Each move back to a parent, and in a large picture any move to a known state, would hide the tree.
+    local is_shown = edge.tree or (#graph.chosen <= FEW_NODES and graph.nodes[edge.from].parent ~= edge.to)
+    if places[edge.from] and places[edge.to] and is_shown then
+      local cost, planned = weighted and nodes.number(edge.cost) or nil, edge.on_plan and not step
+      local action = not is_data and nodes.words(edge.action) .. (cost and " (" .. cost .. ")" or "")
       picture.edges[#picture.edges + 1] = {
         from = places[edge.from],
         to = places[edge.to],
-        label = is_data and cost or (not is_data and nodes.words(edge.action) .. (cost and " (" .. cost .. ")" or "") or nil),
-        colour = planned and palette.GREEN or (edge.tree == false and palette.FAINT or nil),
+        label = action or cost,
+        colour = planned and palette.GREEN or (not edge.tree and palette.FAINT or nil),
         thickness = planned and 2.6 or nil,
-        dashed = edge.tree == false,
-        loose = edge.tree == false,
+        dashed = not edge.tree,
+        loose = not edge.tree,
         hidden = step and edge.step > step,
       }
+      picture.unordered = picture.unordered or not edge.tree
     end
   end
   picture.note = #graph.chosen < #graph.nodes and nodes.cut_note(#graph.chosen, #graph.nodes) or nil
@@ -200,7 +204,7 @@ M.Map = { {
 M.Graph = { {
   "graph",
   function(graph, settings)
-    local picture, places = { form = "graph", nodes = {}, edges = {}, sideways = true }, {}
+    local picture, places = { form = "graph", nodes = {}, edges = {}, springs = true }, {}
     for place = 1, math.min(#graph.nodes, settings.nodes) do
       local name = graph.nodes[place]
       local node = nodes.of_state(name)
@@ -225,7 +229,7 @@ M.Comparison = { {
   function(comparison)
     local names, expanded = {}, {}
     for i, result in ipairs(comparison) do
-      names[i], expanded[i] = result.algorithm, result.expanded
+      names[i], expanded[i] = result.name, result.expanded
     end
     local picture = require("moonlab.plot.charts").bar({ y = expanded, labels = names })
     picture.y_label = "states expanded"

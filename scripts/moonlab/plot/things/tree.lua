@@ -40,7 +40,9 @@ end
 ---@param label string
 ---@return string
 function M.branch_label(label)
-  return figures.label(label:gsub("^<=", "≤"), 26)
+  local operator, threshold = label:match("^([<>]=?) (%S+)$")
+  local fraction = tonumber(threshold) and threshold:find("%.%d%d%d%d%d") and text.number(tonumber(threshold), 5)
+  return figures.label((fraction and operator .. " " .. fraction or label):gsub("^<=", "≤"), 26)
 end
 
 M.Tree = { {
