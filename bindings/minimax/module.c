@@ -152,14 +152,16 @@ static int solve(lua_State *L)
 
     mlb_job job = {ALGORITHMS[options.algorithm], self, step, progress, seconds};
     ml_status status = mlb_run(L, &job);
+    bool timed_out = status == ML_TIMEOUT;
+    if (status == ML_OK || timed_out)
+        status = ml_minimax_finish(self->engine);
     if (status == ML_INVALID) {
         lua_pushnil(L);
         push_fault(L, self);
         return 2;
     }
-    mlb_check(L, status == ML_TIMEOUT ? ML_OK : status);
-    mlb_check(L, ml_minimax_finish(self->engine));
-    push_result(L, self, status == ML_TIMEOUT);
+    mlb_check(L, status);
+    push_result(L, self, timed_out);
     mlb_set_number(L, "seconds", job.elapsed);
     return 1;
 }

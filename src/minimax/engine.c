@@ -4,7 +4,7 @@ ml_status ml_minimax_new(ml_alloc *alloc, ml_rules *rules, ml_state start,
                          const ml_minimax_options *options, ml_minimax **out)
 {
     static const ml_minimax_kind *const kinds[] = {&ml_textbook_kind, &ml_textbook_kind,
-                                                   &ml_textbook_kind, &ml_textbook_kind};
+                                                   &ml_best_kind, &ml_mcts_kind};
     const ml_minimax_kind *kind = kinds[options->algorithm];
     ml_minimax *engine = *out = ml_calloc(alloc, 1, kind->size);
     if (!engine)
@@ -29,8 +29,8 @@ ml_status ml_minimax_step(ml_minimax *engine, size_t budget)
 
 ml_status ml_minimax_finish(ml_minimax *engine)
 {
-    ML_TRY(ML_RULES(engine->rules, finish));
-    return engine->kind->finish(engine);
+    ML_TRY(engine->kind->finish(engine));
+    return ML_RULES(engine->rules, finish);
 }
 
 const ml_minimax_result *ml_minimax_result_of(const ml_minimax *engine)

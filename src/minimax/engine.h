@@ -50,15 +50,20 @@ typedef struct {
     const double *probabilities; /* at a chance state; on loan from the rules */
 } ml_turn;
 
-/* Lists the moves of a slot in which the game goes on. */
-static inline ml_status ml_game_turn(ml_minimax *engine, size_t slot, ml_turn *turn)
+/* Lists the moves of a slot in which the game goes on, and whose player is known. */
+static inline ml_status ml_game_moves(ml_minimax *engine, size_t slot, ml_turn *turn)
 {
-    ML_TRY(ML_RULES(engine->rules, player, slot, &turn->player));
     if (turn->player == ML_CHANCE)
         ML_TRY(ML_RULES(engine->rules, chances, slot, &turn->count, &turn->probabilities));
     else
         ML_TRY(ML_RULES(engine->rules, actions, slot, &turn->count));
     return turn->count ? ML_OK : ml_game_fail(engine, ML_GAME_STUCK, slot, 0);
+}
+
+static inline ml_status ml_game_turn(ml_minimax *engine, size_t slot, ml_turn *turn)
+{
+    ML_TRY(ML_RULES(engine->rules, player, slot, &turn->player));
+    return ml_game_moves(engine, slot, turn);
 }
 
 /* The value of a chance state. Every engine adds in the same order, and so gets the same bits. */

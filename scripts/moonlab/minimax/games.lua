@@ -1,4 +1,5 @@
 -- What a game is, how its states are shown, and the wording for the faults that engines find.
+local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
 local native = require("moonlab.native.minimax")
 local options = require("moonlab.support.options")
@@ -44,6 +45,20 @@ function M.rules(caller, game)
     errors.raise("%s: the game must be a table. For one from the library, pass minimax.load(%q).", caller, game)
   end
   return options.fields(caller, "game", game, FIELDS, REQUIRED)
+end
+
+---The rules as a referee keeps them: nothing that a player does to the game can change them.
+---@param caller string
+---@param game moonlab.Game
+---@param state? any Takes the place of the start.
+---@return moonlab.Game
+function M.private_rules(caller, game, state)
+  local rules = M.rules(caller, game)
+  if state ~= nil then
+    rules.start = state
+  end
+  rules.start, rules.range = core.copy(rules.start), core.copy(rules.range)
+  return rules
 end
 
 ---The utility that favours neither side: the middle of the range, or 0.

@@ -1,0 +1,80 @@
+-- Players: ready-made ones, and the ways in which a script may name them.
+local core = require("moonlab.native.core")
+local errors = require("moonlab.support.errors")
+local options = require("moonlab.support.options")
+local show = require("moonlab.support.show")
+local solve = require("moonlab.minimax.solve")
+
+local M = {}
+
+---Gives its move. It gets its own copy of the state.
+---@alias moonlab.minimax.Player fun(game: moonlab.Game, state: any): any
+
+local NAMES = { "random", "plain", "alphabeta", "best", "mcts" }
+local USUAL_NODES = 20000
+
+---@type moonlab.minimax.Player
+local function random(game, state)
+  local actions = game.actions(state)
+  return actions[core.random(#actions)]
+end
+
+---@param name string
+---@param given? moonlab.minimax.Options
+---@return moonlab.minimax.Player
+function M.new(name, given)
+  options.argument("minimax.player", "the name", name, options.choice(NAMES))
+  local settings = options.check("minimax.player", given, solve.OPTIONS[name] or {})
+  if name == "random" then
+    return random
+  elseif settings.depth == 0 then
+    errors.raise("minimax.player: a search of depth 0 chooses no move. Give a depth of 1 or more.")
+  elseif name == "best" and not (settings.depth or settings.seconds) then
+    settings.max_nodes = settings.max_nodes or USUAL_NODES
+  end
+  return function(game, state)
+    settings.state = state
+    local action = solve.run(name, game, settings).action
+    if action == nil then -- a limit stopped the search within its first move
+      return game.actions(state)[1]
+    end
+    return action
+  end
+end
+
+M.KIND = options.either(
+  options.kind("a function(game, state)", function(player)
+    local metatable = debug.getmetatable(player)
+    return type(player) == "function" or (metatable and rawget(metatable, "__call"))
+  end),
+  options.choice(NAMES)
+)
+
+---@param player moonlab.minimax.Player|string
+---@return moonlab.minimax.Player
+function M.resolve(player)
+  return type(player) == "string" and M.new(player) or player --[[@as moonlab.minimax.Player]]
+end
+
+---@class moonlab.minimax.Entrant
+---@field name string
+---@field move moonlab.minimax.Player
+
+---The players of a list in its order, and then the named ones in the order of their names.
+---@param caller string
+---@param players table
+---@return moonlab.minimax.Entrant[]
+function M.entrants(caller, players)
+  local entrants, taken = {}, {}
+  for key, player in core.pairs(players) do
+    options.argument(caller, ("players[%s]"):format(show.brief(key)), player, M.KIND)
+    local name = type(key) == "string" and key or type(player) == "string" and player or "player " .. tostring(key)
+    while taken[name] or (name ~= key and players[name]) do
+      name = name .. "'"
+    end
+    entrants[#entrants + 1], taken[name] = { name = name, move = M.resolve(player) }, true
+  end
+  return entrants
+end
+
+return M

@@ -1,0 +1,188 @@
+-- Keeps the record of one game, and trusts no player.
+local core = require("moonlab.native.core")
+local errors = require("moonlab.support.errors")
+local games = require("moonlab.minimax.games")
+local kinds = require("moonlab.support.kinds")
+local show = require("moonlab.support.show")
+local solve = require("moonlab.minimax.solve")
+local text = require("moonlab.support.text")
+
+local M = {}
+
+local LONGEST_FAULT, TRIAL_MOVES = 300, 100
+
+---@param record moonlab.minimax.Record
+---@return string
+local function report(record)
+  local length = text.count(#record.moves, "move")
+  if record.ending == "forfeit" then
+    return ("%s forfeited after %s: %s"):format(record.names[3 - record.winner], length, record.fault)
+  elseif record.ending ~= "rules" then
+    return ("%s after %s"):format(record.ending == "quit" and "stopped" or "a draw by the move limit,", length)
+  end
+  return ("%s in %s"):format(record.winner and record.names[record.winner] .. " won" or "a draw", length)
+end
+
+---One game as it was played.
+---@class moonlab.minimax.Record
+---@field names string[] Who had player 1's side, and who the other.
+---@field moves any[] The actions, those of chance too.
+---@field state any The last position.
+---@field ending? "rules"|"forfeit"|"max_moves"|"quit"
+---@field winner? integer The side, 1 or 2; nil for a draw.
+---@field utility? number Player 1's payoff, when the rules ended the game.
+---@field fault? string What the loser did to forfeit.
+local Record = kinds.define("minimax.Record", report)
+
+---@param start any
+---@param names string[]
+---@return moonlab.minimax.Record
+function M.begin(start, names)
+  return setmetatable({ names = names, moves = {}, state = core.copy(start) }, Record)
+end
+
+---A search one move deep finds all that the engines would refuse in a state, and raises it in their words.
+---@param rules moonlab.Game
+---@param state any
+---@return integer nodes
+function M.vet(rules, state)
+  return solve.run("plain", rules, { state = state, depth = 1, compile = false }).nodes
+end
+
+---@param rules moonlab.Game
+---@param state any
+local function blame_rules(rules, state)
+  M.vet(rules, state)
+  errors.raise("the rules gave different answers for one state: %s", show.brief(state))
+end
+
+---@param rules moonlab.Game
+---@param record moonlab.minimax.Record
+---@param action any
+function M.apply(rules, record, action)
+  local state = rules.result(core.copy(record.state), action)
+  if state == nil then
+    blame_rules(rules, record.state)
+  end
+  record.moves[#record.moves + 1], record.state = action, state
+end
+
+---@param rules moonlab.Game
+---@param state any
+---@param random fun(): number
+---@return any action
+local function draw_outcome(rules, state, random)
+  M.vet(rules, state) -- checks the probabilities
+  local left, drawn = random(), nil
+  for _, outcome in ipairs(rules.chances(state)) do
+    if left >= 0 and outcome[2] > 0 then
+      left, drawn = left - outcome[2], outcome[1]
+    end
+  end
+  return drawn
+end
+
+---Says what comes next. When the game is over, it completes the record and gives nothing.
+---@param rules moonlab.Game
+---@param record moonlab.minimax.Record
+---@param random fun(): number
+---@return integer|"chance"|nil side 1, or 2 for any minimiser.
+---@return any choices The legal actions, or the one that chance has drawn.
+function M.turn(rules, record, random)
+  local state = record.state
+  local utility = rules.utility(state)
+  if utility then
+    if type(utility) ~= "number" or utility ~= utility then
+      blame_rules(rules, state)
+    end
+    local draw = games.draw(rules)
+    record.ending, record.utility, record.winner = "rules", utility, utility > draw and 1 or utility < draw and 2 or nil
+    return nil
+  end
+  local player = rules.player(state)
+  if player == "chance" then
+    return player, draw_outcome(rules, state, random)
+  end
+  local actions = rules.actions(state)
+  if type(player) ~= "number" or player < 1 or type(actions) ~= "table" or #actions == 0 then
+    blame_rules(rules, state)
+  end
+  return player == 1 and 1 or 2, table.move(actions, 1, #actions, 1, {})
+end
+
+---Asks a player for its move. Gives the game's own copy of that action, or else nil and the fault.
+---@param player moonlab.minimax.Player
+---@param game moonlab.Game
+---@param state any
+---@param actions any[]
+---@param seconds? number
+---@return any action
+---@return string? fault
+function M.ask(player, game, state, actions, seconds)
+  local copy, started = core.copy(state), core.clock()
+  local ok, answer = pcall(player, game, copy)
+  if not ok then
+    local message = type(answer) == "string" and answer:match("[^\n]*") or show.brief(answer)
+    return nil, "an error: " .. text.cut(message, LONGEST_FAULT):gsub("%c", " ")
+  elseif seconds and core.clock() - started > seconds then
+    return nil, ("a move took over %s"):format(text.count(seconds, "second"))
+  end
+  for _, action in ipairs(actions) do
+    if core.equal(action, answer) then
+      return action
+    end
+  end
+  return nil, "the illegal move " .. show.brief(answer)
+end
+
+---A random one of the choices that `turn` gave.
+---@param side integer|"chance"
+---@param choices any
+---@param random function
+---@return any action
+function M.any_move(side, choices, random)
+  if side == "chance" then
+    return choices
+  end
+  return choices[random(#choices)]
+end
+
+---Plays on at random, since a player's error may come from a fault of the rules further on. That is then raised.
+---@param rules moonlab.Game
+---@param state any
+local function try_rules(rules, state)
+  local trial, random = M.begin(state, {}), core.generator(1)
+  for _ = 1, TRIAL_MOVES do
+    M.vet(rules, trial.state)
+    local side, choices = M.turn(rules, trial, random)
+    if not side then
+      return
+    end
+    M.apply(rules, trial, M.any_move(side, choices, random))
+  end
+end
+
+---@param rules moonlab.Game
+---@param record moonlab.minimax.Record
+---@param side integer
+---@param fault string
+function M.forfeit(rules, record, side, fault)
+  if fault:find("^an error") then
+    try_rules(rules, record.state)
+  end
+  record.ending, record.winner, record.fault = "forfeit", 3 - side, fault
+end
+
+---Players draw from the program's generator. Keep this in a <close> variable while they play:
+---afterwards the generator goes on from a seed that it gave before.
+---@return table
+function M.borrow_generator()
+  local seed = core.random(0)
+  return setmetatable({}, {
+    __close = function()
+      core.randomseed(seed)
+    end,
+  })
+end
+
+return M

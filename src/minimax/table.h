@@ -1,0 +1,68 @@
+/* The transposition table. It starts small and grows with the search, up to 256 MB. */
+#ifndef ML_MINIMAX_TABLE_H
+#define ML_MINIMAX_TABLE_H
+#include "minimax/score.h"
+
+typedef struct {
+    uint64_t key;
+    int64_t rank; /* with `haste`, the mover's score, as seen from this position */
+    int32_t haste;
+    int32_t depth; /* that was left to search; 0 in an empty entry */
+    uint32_t move;
+    uint16_t ply;   /* its low bits */
+    uint8_t bounds; /* of the value at that depth */
+    uint8_t proof;
+} ml_entry;
+
+typedef struct {
+    void *block;
+    ml_entry *entries; /* in pairs, each on a cache line */
+    size_t pairs;
+} ml_entries;
+
+/* Start from zeroes. */
+typedef struct {
+    ml_entries now, old;
+    size_t moved; /* of the old pairs */
+    size_t room;  /* new entries before it grows */
+} ml_table;
+
+static inline ml_entry *ml_table_pair(const ml_table *table, uint64_t key)
+{
+    return table->now.entries + 2 * (key & (table->now.pairs - 1));
+}
+
+static inline const ml_entry *ml_table_find(const ml_table *table, uint64_t key)
+{
+    const ml_entry *pair = ml_table_pair(table, key);
+    const ml_entry *entry = pair + (pair->key != key);
+    return entry->key == key && entry->depth ? entry : NULL;
+}
+
+/* The first of a pair is the deeper, and the second is the latest of the others. */
+static inline void ml_table_store(ml_table *table, ml_entry entry)
+{
+    ml_entry *pair = ml_table_pair(table, entry.key);
+    if (pair[0].key == entry.key) {
+        pair[0] = entry;
+        return;
+    }
+    table->room -= table->room && pair[1].key != entry.key;
+    bool deeper = entry.depth >= pair[0].depth;
+    pair[1] = deeper ? pair[0] : entry;
+    if (deeper)
+        pair[0] = entry;
+}
+
+static inline bool ml_table_is_ready(const ml_table *table)
+{
+    return table->room > 0;
+}
+
+/* Does a little of the work of growing, so that a time limit is kept. Call it until the table is
+ * ready, and use the table only then. A table that cannot grow stays as it is. */
+ml_status ml_table_grow(ml_table *table, ml_alloc *alloc);
+
+void ml_table_free(ml_table *table, ml_alloc *alloc);
+
+#endif
