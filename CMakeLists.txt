@@ -82,6 +82,8 @@ set_target_properties(module PROPERTIES PREFIX "" OUTPUT_NAME moonlab)
 # Closing a Lua state unloads its libraries before the last finalisers have run.
 target_link_options(module PRIVATE LINKER:-z,nodelete)
 
+include(scripts/build/install.cmake)
+
 if(BUILD_TESTING)
   add_subdirectory(tests)
 endif()

@@ -14,12 +14,15 @@ foreach(source ${units})
   add_test(NAME ${name} COMMAND ${program})
 endforeach()
 
+set(settings XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache MOONLAB_SANITIZE=${MOONLAB_SANITIZE}
+    LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt:print_suppressions=0)
+
 # Each NAME_spec.lua is a busted file, run inside moonlab.
 file(GLOB_RECURSE specs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_spec.lua)
 foreach(spec ${specs})
   string(REPLACE "_spec.lua" "" name ${spec})
   add_test(NAME ${name} COMMAND moonlab tests/run.lua tests/${spec}
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 240 SKIP_RETURN_CODE ${skipped} ENVIRONMENT
-    "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache;MOONLAB_SANITIZE=${MOONLAB_SANITIZE}")
+  set_tests_properties(${name} PROPERTIES TIMEOUT 240 SKIP_RETURN_CODE ${skipped}
+                                          ENVIRONMENT "${settings}")
 endforeach()

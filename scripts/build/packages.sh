@@ -5,7 +5,7 @@ build_packages=(gcc libc6-dev cmake ninja-build pkgconf lua5.4 liblua5.4-dev lib
   libblis-serial-dev libcsv-dev zlib1g-dev libjansson-dev libxxhash-dev libcairo2-dev libpng-dev
   libjpeg-dev libsndfile1-dev libseccomp-dev check)
 run_packages=(graphviz fonts-dejavu-core zip)
-test_packages=(lua-busted unzip tmux swi-prolog-nox)
+test_packages=(lua-busted unzip tmux libxml2-utils swi-prolog-nox)
 ci_packages=(chromium slurmctld slurmd slurm-client munge iproute2 dataset-fashion-mnist festlex-cmu)
 lint_packages=(clang-format clang-tidy lua-check shellcheck)
 bench_packages=(dataset-fashion-mnist festlex-cmu swi-prolog-nox time)
