@@ -175,8 +175,9 @@ describe("a time limit", function()
         start = 1,
         goal = 2,
         actions = function()
+          local try, abs = pcall, math.abs
           while true do
-            pcall(math.abs, 1)
+            try(abs, 1)
           end
         end,
         result = math.max,

@@ -4,7 +4,7 @@ local helper = require("support.helper")
 local pictures = require("moonlab.plot.pictures")
 local programs = require("moonlab.support.programs")
 
-local NAN, HOSTILE = 0 / 0, [[</text><script>"q" \N &amp; αβ $(x)]]
+local NAN, HOSTILE = 0 / 0, [[</text><script>"q" \N &amp; α$(x)]]
 
 local function saved(thing, ending, settings)
   local path = helper.folder() .. "/picture." .. ending
