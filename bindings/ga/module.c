@@ -93,7 +93,7 @@ static int cross(lua_State *L)
                        ? given_cuts(L, ml_crossover_cut_count(crossover), length)
                        : ml_crossover_draw_cuts(crossover, length, &random);
     ml_cross(crossover, &genome.genome, cuts, parents, children,
-             mlb_scratch(L, length + 1, sizeof(int64_t)), &random);
+             mlb_scratch(L, ml_genome_room(&genome.genome), sizeof(int64_t)), &random);
     mlb_genome_push(&genome, children[0]);
     mlb_genome_push(&genome, children[1]);
     push_integers(L, cuts.at, cuts.count);

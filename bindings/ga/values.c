@@ -164,8 +164,9 @@ ml_selection mlb_ga_selection(lua_State *L, int settings)
 
 ml_crossover mlb_ga_crossover(const mlb_genome *self)
 {
-    static const char *const names[] = {"one_point", "two_point", "uniform", "blend", "arithmetic",
-                                        "line",      "mixed",     "order",   "pmx",   NULL};
+    static const char *const names[] = {"one_point",  "two_point", "uniform", "blend",
+                                        "arithmetic", "line",      "mixed",   "order",
+                                        "pmx",        "edge",      NULL};
     int kind = operator_field(self->L, MLB_GA_SETTINGS, "crossover", names);
     if (kind >= 0 && !ml_crossover_suits(kind, self->genome.kind))
         mlb_error(self->L, "the crossover %s does not suit this genome", names[kind]);

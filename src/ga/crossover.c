@@ -2,12 +2,14 @@
 
 #include <string.h>
 
+#include "ga/edges.h"
+
 /* How far past its parents a child may lie, as a share of the gap between them. */
 static const double BLEND_REACH = 0.5, LINE_REACH = 1;
 
 bool ml_crossover_suits(ml_crossover crossover, ml_genome_kind kind)
 {
-    if (crossover == ML_ORDER || crossover == ML_PMX)
+    if (crossover == ML_ORDER || crossover == ML_PMX || crossover == ML_EDGE)
         return kind == ML_GENOME_PERMUTATION;
     if (crossover == ML_BLEND || crossover == ML_ARITHMETIC || crossover == ML_LINE ||
         crossover == ML_MIXED)
@@ -140,13 +142,15 @@ void ml_cross(ml_crossover crossover, const ml_genome *genome, ml_cuts cuts,
         crossover = cuts.count ? ML_TWO_POINT : ML_LINE;
     if (crossover == ML_UNIFORM) {
         deal_genes(genome, parents, children, random);
-    } else if (!ml_crossover_cut_count(crossover)) {
+    } else if (crossover != ML_EDGE && !ml_crossover_cut_count(crossover)) {
         mix_reals(crossover, genome, parents, children, random);
     } else {
         for (int i = 0; i < 2; i++) {
             const void *own = parents[i], *other = parents[1 - i];
             if (crossover == ML_ORDER)
                 keep_order(own, other, children[i], from, to, length, room);
+            else if (crossover == ML_EDGE)
+                ml_recombine_edges(own, other, children[i], length, room, random);
             else if (crossover == ML_PMX)
                 map_partly(own, other, children[i], from, to, length, room);
             else

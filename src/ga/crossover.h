@@ -13,6 +13,7 @@ typedef enum {
     ML_MIXED, /* two-point or line, by the toss of a coin */
     ML_ORDER,
     ML_PMX,
+    ML_EDGE,
 } ml_crossover;
 
 /* A cut at k falls after the first k genes. Cuts ascend, and none is past the length. */
@@ -28,7 +29,7 @@ size_t ml_crossover_cut_count(ml_crossover crossover);
 
 ml_cuts ml_crossover_draw_cuts(ml_crossover crossover, size_t length, ml_random *random);
 
-/* No child overlaps a parent. `room` holds length + 1 items. */
+/* No child overlaps a parent. `room` holds ml_genome_room items. */
 void ml_cross(ml_crossover crossover, const ml_genome *genome, ml_cuts cuts,
               const void *const parents[2], void *const children[2], int64_t *room,
               ml_random *random);

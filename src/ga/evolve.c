@@ -247,18 +247,17 @@ static ml_status end_generation(ml_evolution *self)
     return ml_ga_add_record(progress, describe(self));
 }
 
-/* A generation is bred whole and then scored, so that a trace does not depend on who scores it. */
 ml_status ml_evolution_step(ml_evolution *self, size_t budget)
 {
     ml_ga_progress *progress = &self->progress;
     size_t population = self->settings.population;
-    for (; !progress->reason && (budget > 0 || !progress->evaluations); budget -= budget > 0) {
+    for (; !progress->reason && budget > 0; budget--) {
         if (self->made == 0 && self->members.count > 0)
             ML_TRY(begin_generation(self));
-        if (self->made < population) {
+        /* Workers need the whole generation, and an account must read the same without them. */
+        bool whole = progress->task.hooks.evaluate_many || account(self);
+        while (self->made < (whole ? population : self->children.count + 1))
             ML_TRY(make_children(self));
-            continue;
-        }
         ML_TRY(score_children(self));
         if (self->children.count == population ||
             progress->evaluations == progress->task.evaluations)

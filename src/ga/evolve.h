@@ -40,7 +40,7 @@ typedef struct {
 ml_status ml_evolution_open(ml_evolution *evolution, const ml_ga_task *task,
                             const ml_evolve_settings *settings, ml_alloc *alloc);
 
-/* Evaluates about `budget` candidates, at least one; ML_PAUSED means call again. */
+/* Evaluates `budget` candidates, or one batch; ML_PAUSED means call again. */
 ml_status ml_evolution_step(ml_evolution *evolution, size_t budget);
 
 /* Ends a paused run because its time is up. */

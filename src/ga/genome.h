@@ -32,6 +32,12 @@ static inline size_t ml_genome_size(const ml_genome *genome)
     return genome->length * (genome->kind == ML_GENOME_BITS ? 1 : sizeof(ml_gene));
 }
 
+/* The items of scratch that any operator needs, at least one for each gene. */
+static inline size_t ml_genome_room(const ml_genome *genome)
+{
+    return genome->kind == ML_GENOME_PERMUTATION ? 3 * (genome->length + 1) : genome->length;
+}
+
 /* The nearest value that the real gene at `place` may have. */
 static inline double ml_genome_clamp(const ml_genome *genome, size_t place, double value)
 {

@@ -8,8 +8,8 @@ ml_status ml_ga_progress_open(ml_ga_progress *progress, const ml_ga_task *task, 
     progress->random = ml_random_seeded(task->seed, 0);
     progress->size = ml_genome_size(&task->genome);
     progress->best = ml_calloc(alloc, 1, progress->size);
-    progress->room = ml_malloc(alloc, task->genome.length + 1, sizeof(int64_t));
-    progress->places = ml_malloc(alloc, task->genome.length + 1, sizeof(int64_t));
+    progress->room = ml_malloc(alloc, ml_genome_room(&task->genome), sizeof(int64_t));
+    progress->places = ml_malloc(alloc, task->genome.length, sizeof(int64_t));
     return progress->best && progress->room && progress->places ? ML_OK : ML_NO_MEMORY;
 }
 

@@ -65,7 +65,7 @@ typedef struct {
     double best_score;
     ml_ga_record *history;
     size_t history_count, history_capacity;
-    int64_t *room, *places; /* scratch, of length + 1 items each */
+    int64_t *room, *places; /* scratch for the operators */
 } ml_ga_progress;
 
 /* Turns a fitness into a score, of which more is better, and a score back into a fitness. */

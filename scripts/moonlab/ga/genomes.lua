@@ -38,7 +38,7 @@ local OPERATORS = {
     crossover = { "mixed", "line", "blend", "arithmetic", table.unpack(SPLICES) },
     mutation = { "creep", "gaussian", "reset" },
   },
-  permutation = { crossover = { "order", "pmx" }, mutation = { "inversion", "swap", "insertion" } },
+  permutation = { crossover = { "order", "pmx", "edge" }, mutation = { "inversion", "swap", "insertion" } },
 }
 
 ---The operator to use: the one given, if it suits the genome, or else the genome's default.

@@ -15,10 +15,10 @@ START_TEST(permutations_stay_permutations)
 {
     ml_genome genome = {ML_GENOME_PERMUTATION, (size_t)_i};
     ml_random random = ml_random_seeded(1, (uint64_t)_i);
-    int64_t genes[4][LONGEST], room[LONGEST + 1];
+    int64_t genes[4][LONGEST], room[3 * (LONGEST + 1)];
     bool sound = true;
     for (int trial = 0; trial < TRIALS; trial++) {
-        ml_crossover crossover = trial % 2 ? ML_ORDER : ML_PMX;
+        ml_crossover crossover = ML_ORDER + trial / 3 % 3;
         ml_genome_draw(&genome, &random, genes[0]);
         ml_genome_draw(&genome, &random, genes[1]);
         ml_cross(crossover, &genome, ml_crossover_draw_cuts(crossover, genome.length, &random),

@@ -1,0 +1,105 @@
+#include "rl/world.h"
+
+void ml_world_open(ml_world *world, ml_alloc *alloc)
+{
+    world->states.alloc = world->actions.alloc = alloc;
+}
+
+void ml_world_close(ml_world *world)
+{
+    ml_free(world->states.alloc, world->places);
+    ml_free(world->states.alloc, world->choices);
+    ml_free(world->states.alloc, world->outcomes);
+    ml_store_free(&world->states);
+    ml_store_free(&world->actions);
+}
+
+ml_status ml_world_state(ml_world *world, ml_state state, uint32_t *id)
+{
+    bool added;
+    ML_TRY(ML_RESERVE(world->states.alloc, world->places, world->places_capacity,
+                      (size_t)world->states.count + 1));
+    ML_TRY(ml_store_add(&world->states, state, ml_state_hash(state), id, &added));
+    if (added)
+        world->places[*id] = (ml_place){0};
+    return world->states.count > world->most_states ? ML_LIMIT : ML_OK;
+}
+
+ml_status ml_world_add_choice(ml_world *world, ml_state action)
+{
+    ml_choice choice = {.q = world->first_q};
+    bool added;
+    if (world->choice_count == UINT32_MAX)
+        return ML_NO_MEMORY;
+    ML_TRY(ml_store_add(&world->actions, action, ml_state_hash(action), &choice.action, &added));
+    ML_TRY(ML_RESERVE(world->states.alloc, world->choices, world->choices_capacity,
+                      world->choice_count + 1));
+    world->choices[world->choice_count++] = choice;
+    return ML_OK;
+}
+
+ml_status ml_world_add_outcome(ml_world *world, ml_outcome outcome)
+{
+    if (world->outcome_count == UINT32_MAX)
+        return ML_NO_MEMORY;
+    ML_TRY(ML_RESERVE(world->states.alloc, world->outcomes, world->outcomes_capacity,
+                      world->outcome_count + 1));
+    world->outcomes[world->outcome_count++] = outcome;
+    return ML_OK;
+}
+
+ml_status ml_world_list(ml_world *world, uint32_t state)
+{
+    if (world->places[state].listed)
+        return ML_OK;
+    uint32_t first = (uint32_t)world->choice_count;
+    ML_TRY(world->rules.actions(world->rules.self, state));
+    world->places[state] = (ml_place){first, (uint32_t)world->choice_count - first, .listed = true};
+    return ML_OK;
+}
+
+/* Each state that the samples reach becomes an outcome, with their share and their mean reward. */
+static ml_status estimate(ml_world *world, uint32_t state, uint32_t action, size_t samples)
+{
+    size_t first = world->outcome_count;
+    for (size_t i = 0; i < samples; i++) {
+        ml_outcome drawn;
+        ML_TRY(world->rules.step(world->rules.self, state, action, &drawn));
+        size_t at = first;
+        while (at < world->outcome_count && world->outcomes[at].next != drawn.next)
+            at++;
+        if (at == world->outcome_count)
+            ML_TRY(ml_world_add_outcome(world, (ml_outcome){drawn.next}));
+        ml_outcome *seen = &world->outcomes[at];
+        seen->reward += (drawn.reward - seen->reward) / ++seen->probability;
+    }
+    for (size_t at = first; at < world->outcome_count; at++)
+        world->outcomes[at].probability /= (double)samples;
+    return ML_OK;
+}
+
+ml_status ml_world_model(ml_world *world, uint32_t state, size_t choice, size_t samples)
+{
+    if (world->choices[choice].outcome_count)
+        return ML_OK;
+    uint32_t first = (uint32_t)world->outcome_count, action = world->choices[choice].action;
+    ML_TRY(world->rules.transitions ? world->rules.transitions(world->rules.self, state, action)
+                                    : estimate(world, state, action, samples));
+    world->choices[choice].first_outcome = first;
+    world->choices[choice].outcome_count = (uint32_t)world->outcome_count - first;
+    return ML_OK;
+}
+
+ml_status ml_world_sample(ml_world *world, uint32_t state, size_t choice, ml_random *random,
+                          ml_outcome *out)
+{
+    if (!world->rules.transitions)
+        return world->rules.step(world->rules.self, state, world->choices[choice].action, out);
+    ML_TRY(ml_world_model(world, state, choice, 0));
+    const ml_outcome *outcome = world->outcomes + world->choices[choice].first_outcome;
+    const ml_outcome *last = outcome + world->choices[choice].outcome_count - 1;
+    for (double left = ml_random_unit(random); outcome < last && left >= outcome->probability;)
+        left -= outcome++->probability;
+    *out = *outcome;
+    return ML_OK;
+}

@@ -1,0 +1,85 @@
+/* A Markov decision process, as far as it has been met. Its rules are asked once about each state
+ * and each action, and their answers are kept in flat arrays. */
+#ifndef ML_WORLD_H
+#define ML_WORLD_H
+#include "core/core.h"
+#include "core/store.h"
+#include "core/trace.h"
+
+typedef struct {
+    uint32_t next; /* ML_NO_STATE when the episode ends in no state */
+    double probability, reward;
+} ml_outcome;
+
+/* An action in a state. */
+typedef struct {
+    uint32_t action;                       /* in the store of actions */
+    uint32_t first_outcome, outcome_count; /* none until they are asked for */
+    double q;
+    uint64_t tries;
+} ml_choice;
+
+typedef struct {
+    uint32_t first_choice, choice_count;
+    uint32_t policy; /* the chosen one, counted from first_choice */
+    bool listed;
+    double value;
+} ml_place;
+
+typedef struct ml_world ml_world;
+
+/* Each may fail or longjmp. They name states with ml_world_state. */
+typedef struct {
+    ml_status (*start)(void *self, uint32_t *state);
+    /* Calls ml_world_add_choice for each action. */
+    ml_status (*actions)(void *self, uint32_t state);
+    /* A model calls ml_world_add_outcome for each outcome, at least once. NULL for a simulator. */
+    ml_status (*transitions)(void *self, uint32_t state, uint32_t action);
+    /* A simulator draws one outcome. NULL for a model. */
+    ml_status (*step)(void *self, uint32_t state, uint32_t action, ml_outcome *out);
+    void *self;
+} ml_world_rules;
+
+/* Start from zeroes and set the first four fields, then call ml_world_open. */
+struct ml_world {
+    ml_world_rules rules;
+    double discount;
+    double first_q; /* of an action that was never tried */
+    size_t most_states;
+    ml_store states, actions;
+    ml_place *places; /* one for each state */
+    ml_choice *choices;
+    ml_outcome *outcomes;
+    size_t choice_count, outcome_count;
+    size_t places_capacity, choices_capacity, outcomes_capacity;
+};
+
+void ml_world_open(ml_world *world, ml_alloc *alloc);
+void ml_world_close(ml_world *world);
+
+/* The number of a state, which is added when it is new. ML_LIMIT past `most_states`. */
+ml_status ml_world_state(ml_world *world, ml_state state, uint32_t *id);
+ml_status ml_world_add_choice(ml_world *world, ml_state action);
+ml_status ml_world_add_outcome(ml_world *world, ml_outcome outcome);
+
+/* Makes sure that the state's actions are known. */
+ml_status ml_world_list(ml_world *world, uint32_t state);
+
+/* Makes sure that the choice's outcomes are known. A simulator is stepped `samples` times. */
+ml_status ml_world_model(ml_world *world, uint32_t state, size_t choice, size_t samples);
+
+/* One outcome of the choice, drawn from the model or by the simulator. */
+ml_status ml_world_sample(ml_world *world, uint32_t state, size_t choice, ml_random *random,
+                          ml_outcome *out);
+
+/* The first of a state's choices with the greatest q, counted from its first. 0 when it has none.
+ */
+static inline uint32_t ml_world_best(const ml_world *world, const ml_place *place)
+{
+    uint32_t best = 0, first = place->first_choice;
+    for (uint32_t i = 1; i < place->choice_count; i++)
+        best = world->choices[first + i].q > world->choices[first + best].q ? i : best;
+    return best;
+}
+
+#endif
