@@ -135,6 +135,10 @@ static ml_status try_a_round(ml_grower *grower, int64_t *work)
     grower->columns_per_task = TASK_CELLS / cells + 1;
     ml_pool_run(grower->pool, (count - 1) / grower->columns_per_task + 1, try_columns, grower);
     *work -= (int64_t)(count * cells);
+    for (size_t i = 0; i < threads; i++) {
+        *work -= (int64_t)grower->scratch[i].effort;
+        grower->scratch[i].effort = 0;
+    }
     grower->tried = grower->round_end;
     return grower->status;
 }

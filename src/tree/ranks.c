@@ -4,7 +4,7 @@
 
 #include "tree/sort.h"
 
-enum { BYTE_VALUES = 256 };
+enum { BYTE_VALUES = 256, SIGNIFICANT_DIGITS = 15, LARGEST_EXACT_POWER = 22 };
 
 /* Bits that sort as the numbers do. Adding 0 turns -0 into 0. */
 static uint64_t sortable(double value)
@@ -109,23 +109,32 @@ ml_status ml_ranks_make(ml_alloc *alloc, const ml_tree_examples *examples, size_
     return status;
 }
 
+/* Halfway from 5.1 to 5.2 is 5.15 as people write it, not the number next to that. */
+static double to_decimals(double value, double magnitude)
+{
+    double decimals = SIGNIFICANT_DIGITS - 1 - floor(log10(magnitude));
+    if (!(decimals >= 0 && decimals <= LARGEST_EXACT_POWER))
+        return value;
+    double scale = pow(10, decimals);
+    return nearbyint(value * scale) / scale + 0.0;
+}
+
 double ml_ranks_threshold(const ml_ranks *ranks, uint32_t low, uint32_t high, bool halfway)
 {
     double below = ranks->values[low], above = ranks->values[high];
     double middle = below / 2 + above / 2; /* their sum may overflow */
-    if (!(below <= middle && middle < above))
+    double tidy = to_decimals(middle, fmax(fabs(below), fabs(above)));
+    if (below < tidy && tidy < above)
+        middle = tidy;
+    else if (!(below <= middle && middle < above))
         middle = below;
-    if (isinf(middle))
-        middle = nextafter(above, below);
     if (halfway)
         return middle;
-    /* A value that stands exactly halfway counts, whichever way the halves were rounded. */
-    double reach = middle + fmin(fabs(middle) * 0x1p-50, above / 2 - middle / 2);
     while (high - low > 1) {
         uint32_t between = low + (high - low) / 2;
-        *(ranks->values[between] <= reach ? &low : &high) = between;
+        *(ranks->values[between] <= middle ? &low : &high) = between;
     }
-    return isinf(ranks->values[low]) ? middle : ranks->values[low];
+    return ranks->values[low];
 }
 
 void ml_ranks_free(ml_alloc *alloc, ml_ranks *ranks)

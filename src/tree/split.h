@@ -87,6 +87,7 @@ typedef struct {
     } * levels;
     uint32_t *groups; /* of the last category that was split in two */
     size_t group_count;
+    size_t effort; /* the work of trying groups, which the number of rows does not tell */
     size_t items_capacity, weights_capacity, cells_capacity, table_capacity, levels_capacity,
         groups_capacity;
 } ml_split_scratch;

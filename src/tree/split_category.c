@@ -4,8 +4,8 @@
 
 #include "tree/split.h"
 
-/* Every way to part this many levels is tried. */
-enum { MOST_LEVELS_TO_COMBINE = 12 };
+/* Every way to part this many levels is tried. More are ordered by this many classes in turn. */
+enum { MOST_LEVELS_TO_COMBINE = 12, MOST_ORDERS = 10 };
 
 /* The table's lines: three working ones, then one for each level that is present. A line is a
  * weight in rows, followed by the weight of each class or by the sum of the outcomes. */
@@ -104,6 +104,7 @@ static void empty_left(const tally *t)
 /* Moves a level to the left, or back for a sign of -1. Says whether the split is the best yet. */
 static bool move_improves(tally *t, size_t index, double sign)
 {
+    t->scratch->effort += t->width;
     add_line(t, LEFT, t->scratch->levels[index].line, sign);
     add_line(t, RIGHT, t->scratch->levels[index].line, -sign);
     if (!is_heavy_enough(t, LEFT) || !is_heavy_enough(t, RIGHT))
@@ -155,6 +156,17 @@ static void try_ordered_groups(tally *t, size_t cell)
         t->scratch->groups[i] = 2 * levels[i].level + (i >= on_left);
 }
 
+static void try_orders_of_heaviest(tally *t, size_t classes)
+{
+    double weights[ML_TREE_MOST_CLASSES];
+    memcpy(weights, line(t, KNOWN) + 1, classes * sizeof *weights);
+    for (size_t order = 0; order < ML_MIN(classes, MOST_ORDERS); order++) {
+        size_t heaviest = ml_tree_majority(weights, classes);
+        weights[heaviest] = -1;
+        try_ordered_groups(t, 1 + heaviest);
+    }
+}
+
 static void split_in_two(tally *t, size_t classes, ml_split *split)
 {
     t->best = -INFINITY;
@@ -162,9 +174,10 @@ static void split_in_two(tally *t, size_t classes, ml_split *split)
     bool order_suffices = classes <= 2 && t->ground->settings.min_leaf <= 1;
     if (!order_suffices && t->present <= MOST_LEVELS_TO_COMBINE)
         try_all_groups(t);
+    else if (classes <= 2)
+        try_ordered_groups(t, 1);
     else
-        for (size_t cell = 1; cell <= (classes > 2 ? classes : 1); cell++)
-            try_ordered_groups(t, cell);
+        try_orders_of_heaviest(t, classes);
     t->scratch->group_count = t->present;
     if (isfinite(t->best))
         split->kind = ML_SPLIT_FOUND;

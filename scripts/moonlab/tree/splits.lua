@@ -25,7 +25,8 @@ local M = {}
 ---@return string
 function M.word(value)
   if math.type(value) == "float" then
-    return ("%.15g"):format(value)
+    local short = ("%.15g"):format(value)
+    return tonumber(short) == value and short or ("%.17g"):format(value)
   end
   return (tostring(value):gsub("%c", " "))
 end

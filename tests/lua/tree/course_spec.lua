@@ -128,6 +128,12 @@ describe("faults of other tools", function()
     end
   end)
 
+  it("puts a threshold where it is printed", function()
+    for _, case in ipairs({ { 5.1, 5.2, 5.15 }, { -1.1, 1.2, 0.05 }, { 0.1, 0.7, 0.4 } }) do
+      assert.equal(case[3], tree.cart(dataset({ "x", "y" }, { { case[1], "a" }, { case[2], "b" } })).root.threshold)
+    end
+  end)
+
   it("averages huge and tiny targets", function()
     for _, unit in ipairs({ 1e308, 1e-300 }) do
       local d = dataset({ "x", "y" }, { { 1, -1.5 * unit }, { 2, -1.5 * unit }, { 3, 1.5 * unit }, { 4, 1.6 * unit } })
