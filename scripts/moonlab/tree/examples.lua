@@ -16,7 +16,7 @@ local MOST_ROWS = 10000000
 ---@return number[]? range The least and the greatest of a column of numbers.
 function M.range(dataset, name)
   local column, low, high = dataset:column(name), math.huge, -math.huge
-  for row = 1, column.n do
+  for row = 1, #dataset do
     low, high = math.min(low, column[row] or low), math.max(high, column[row] or high)
   end
   return low <= high and { low, high } or nil

@@ -86,7 +86,8 @@ function M.row(tree, row)
       ends[#ends + 1] = { node = node, share = event.share }
       largest = largest and largest.share >= event.share and largest or ends[#ends]
     else
-      local child, column = event.child and node.children[event.child - node.split.first_child + 1], node.split.column + 1
+      local child = event.child and node.children[event.child - node.split.first_child + 1]
+      local column = node.split.column + 1
       local step = { attribute = node.attribute, node = node, child = child, share = event.share }
       if values[column] ~= nil and values[column] == values[column] then
         step.value = row[node.attribute]

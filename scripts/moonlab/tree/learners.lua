@@ -98,7 +98,7 @@ local function score_out_of_bag(schema, rows, order, answers)
   if next(answers) == nil then
     return nil
   end
-  local answered, predictions, classes = {}, {}, schema.classes
+  local answered, predictions, classes = {}, {}, schema.classes or {}
   for row = 1, #rows do
     if answers[row] then
       answered[#answered + 1], predictions[#answered + 1] = row, answers[row]
@@ -149,13 +149,12 @@ end
 ---@return fun(dataset: moonlab.Dataset, options?: table): moonlab.tree.Tree
 local function tree_learner(method, description)
   local caller = "tree." .. method
-  return models.learner(caller, description, function(dataset, given)
-    local settings, task = options.merge(given, { method = method }), given.task
+  return models.learner(caller, description, function(dataset, settings)
+    settings.method, settings.confidence = method, settings.prune and settings.confidence or nil
     if method ~= "cart" then
-      task, settings.criterion = "classify", "entropy"
+      settings.task, settings.criterion = "classify", "entropy"
     end
-    settings.confidence = given.prune and given.confidence or nil
-    local schema, rows = models.schema(caller, dataset, task)
+    local schema, rows = models.schema(caller, dataset, settings.task)
     return Tree.of(grow(caller, schema, rows, settings), 1)
   end)
 end
@@ -164,14 +163,15 @@ M.id3 = tree_learner("id3", ID3)
 M.c45 = tree_learner("c45", C45)
 M.cart = tree_learner("cart", CART)
 
-M.forest = models.learner("tree.forest", FOREST, function(dataset, given)
-  local schema, rows = models.schema("tree.forest", dataset, given.task)
-  local count, features = #schema.inputs, given.features or (schema.task == "regress" and "third" or "sqrt")
-  features = ({ sqrt = math.floor(math.sqrt(count)), third = count // 3, all = count })[features] or features
+M.forest = models.learner("tree.forest", FOREST, function(dataset, settings)
+  local schema, rows = models.schema("tree.forest", dataset, settings.task)
+  local count = #schema.inputs
+  local named = { sqrt = math.floor(math.sqrt(count)), third = count // 3, all = count }
+  local features = named[settings.features or (schema.task == "regress" and "third" or "sqrt")] or settings.features
   if features > count then
     errors.raise("tree.forest: features is %d, and the dataset has only %d attributes.", features, count)
   end
-  local settings = options.merge(given, { method = "cart", features = math.max(features, 1) })
+  settings.method, settings.features = "cart", math.max(features, 1)
   return Forest.of(grow("tree.forest", schema, rows, settings))
 end)
 
@@ -183,13 +183,13 @@ local function rows_where(dataset, where)
     local column, kept = dataset:column(name), {}
     local is_category = dataset:type(name) == "category"
     local wanted = is_category and tostring(where[name]) or where[name]
-    for row = 1, column.n do
+    for row = 1, #dataset do
       if column[row] ~= nil and (is_category and tostring(column[row]) or column[row]) == wanted then
         kept[#kept + 1] = row
       end
     end
     if #kept == 0 then
-      local hint = is_category and errors.nearest(wanted, dataset:levels(name))
+      local hint = is_category and errors.nearest(wanted, dataset:levels(name) or {})
       hint = hint and hint ~= wanted and (' Did you mean "%s"?'):format(hint) or ""
       errors.raise("tree.gains: no row is left where %s = %s.%s", name, tostring(wanted), hint)
     end

@@ -63,7 +63,7 @@ end)
 function M.new(parts, index)
   local schema = parts.schema
   if parts.order and not parts.classes then
-    local classes = schema.classes
+    local classes = assert(schema.classes)
     parts.classes = {}
     for i, class in ipairs(parts.order) do
       parts.classes[i] = classes[class]

@@ -58,7 +58,8 @@ local function parts_of(fields, most_trees)
   end
   local schema = models.restore_schema(fields.schema)
   local classes = schema.task == "classify" and #schema.classes or 0
-  if not schema.target or not is_permutation(parts.order, classes) or (classes == 0) ~= (parts.criterion == "variance") then
+  local criterion_fits = (classes == 0) == (parts.criterion == "variance")
+  if not (schema.target and criterion_fits and is_permutation(parts.order, classes)) then
     models.damaged("its classes do not fit its target")
   elseif #fields.trees == 0 or #fields.trees > most_trees then
     models.damaged("it holds %d trees", #fields.trees)

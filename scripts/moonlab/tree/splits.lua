@@ -65,8 +65,8 @@ function M.edges(parts, split)
       table.insert(words[entry % 2 + 1], M.word(input.levels[entry // 2 + 1]))
     end
     for side = 1, 2 do
-      local single = #words[side] == 1
-      add(single and "=" or "in", single and words[side][1] or "{" .. table.concat(words[side], ", ") .. "}", values[side])
+      local single, listed = #words[side] == 1, table.concat(words[side], ", ")
+      add(single and "=" or "in", single and listed or "{" .. listed .. "}", values[side])
     end
   else
     for _, level in ipairs(input.levels) do

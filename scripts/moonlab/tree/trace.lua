@@ -32,7 +32,7 @@ local M = {}
 ---@param raw table[]
 ---@return moonlab.tree.Event[]
 function M.dress(parts, raw)
-  local trace = { cut = raw.cut }
+  local trace = { cut = rawget(raw, "cut") }
   local places = { [0] = { path = { conditions = {}, keys = {} }, depth = 0 } }
   local event, place = {}, places[0]
   for _, step in ipairs(raw) do
@@ -102,7 +102,8 @@ local function pruning(event)
   if event.p_value then
     return ("%s (χ² %s, p = %s)"):format(done, text.number(event.chi_square), text.number(event.p_value))
   end
-  return ("%s (%s %s with it, %s without)"):format(done, event.measure, text.number(event.before), text.number(event.after))
+  local before, after = text.number(event.before), text.number(event.after)
+  return ("%s (%s %s with it, %s without)"):format(done, event.measure, before, after)
 end
 
 ---@param tree moonlab.tree.Tree
@@ -116,7 +117,8 @@ function M.table(tree)
     local heading = ("%d. %s: "):format(i, #event.path > 0 and table.concat(event.path, " and ") or "The root")
     if event.kind == "split" then
       local candidates = gains.table(event.candidates, event.attribute):gsub("\n", "\n     ")
-      lines[i] = ("%s%s; test %s\n     %s"):format(heading, rows_of(tree, event), splits.word(event.attribute), candidates)
+      local name = splits.word(event.attribute)
+      lines[i] = ("%s%s; test %s\n     %s"):format(heading, rows_of(tree, event), name, candidates)
     elseif event.kind == "leaf" then
       local answer = splits.answer(tree.parts, event.prediction)
       lines[i] = ("%s%s; leaf %s (%s)"):format(heading, rows_of(tree, event), answer, REASONS[event.reason])

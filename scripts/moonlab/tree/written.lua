@@ -159,7 +159,8 @@ local function read_test(draft, columns, drafts)
   for value, branch in core.pairs(test) do
     if value ~= 1 then
       if not is_value(value) or (attribute.closed and attribute.known[tostring(value)] == nil) then
-        reject(draft, "%s has no value %s. %s", name, show.brief(value), errors.suggest(value, errors.names(attribute.known)))
+        local suggestion = errors.suggest(value, errors.names(attribute.known))
+        reject(draft, "%s has no value %s. %s", name, show.brief(value), suggestion)
       end
       add(level_of(attribute, value), ("%s = %s"):format(name, value), branch)
     end
@@ -206,8 +207,8 @@ end
 local function schema_of(columns, task)
   local names, types, levels, row = {}, {}, {}, {}
   for i, column in ipairs(columns) do
-    names[i], types[column.name], levels[column.name] = column.name, column.levels and "category" or "number", column.levels
-    row[i] = (column.levels or { 0 })[1]
+    names[i], row[i] = column.name, (column.levels or { 0 })[1]
+    types[column.name], levels[column.name] = column.levels and "category" or "number", column.levels
   end
   local rows = { row }
   for i, class in ipairs(columns[#columns].levels or {}) do
@@ -234,7 +235,7 @@ local function summarise(drafts, classes)
     end
   end
   for i = #drafts, 2, -1 do
-    local summary, parent = drafts[i].summary, drafts[i].parent
+    local summary, parent = assert(drafts[i].summary), assert(drafts[i].parent)
     for c = classes and 1 or 2, classes and #classes or 2 do
       parent.summary[c] = parent.summary[c] + summary[c] / (classes and 1 or parent.count)
     end
@@ -254,8 +255,12 @@ local function encode(root, schema)
     local threshold = attribute and not attribute.levels and draft.branch[2] or 0
     bytes[#bytes + 1] = string.pack("<I4I4d", attribute and attribute.place or 0, 0, threshold)
       .. string.pack("<" .. ("d"):rep(#draft.summary), table.unpack(draft.summary))
-    for _, key in ipairs(attribute and (schema.inputs[attribute.place].levels or { 1, 2 }) or {}) do
-      queue[#queue + 1] = draft.below[attribute.levels and attribute.known[tostring(key)] or key] or empty
+    if attribute and attribute.levels then
+      for _, level in ipairs(schema.inputs[attribute.place].levels) do
+        queue[#queue + 1] = draft.below[attribute.known[tostring(level)]] or empty
+      end
+    elseif attribute then
+      table.move(draft.below, 1, 2, #queue + 1, queue)
     end
   end
   return table.concat(bytes)
@@ -266,7 +271,8 @@ end
 ---@return moonlab.tree.Tree
 function M.new(root, given)
   local settings = options.check("tree.new", given, OPTIONS)
-  local target, classify = settings.target or settings.like and settings.like.target or "class", settings.task == "classify"
+  local target = settings.target or settings.like and settings.like.target or "class"
+  local classify = settings.task == "classify"
   local columns, ranges = declared_columns(settings, target), {}
   local answers = { name = target, levels = classify and {} or nil, known = {} }
   local drafts = read_drafts(root, columns, answers, settings)

@@ -37,13 +37,31 @@ return {
     peer = { "trees.py", "lightgbm", threads = 1 },
     target = 2,
     prepare = synthetic(200000),
-    run = fit(exact_tree, 0),
+    run = fit(exact_tree, 0.8498),
   },
   {
     name = "Forest of 100, 2 threads",
     peer = { "trees.py", "forest", threads = 2, repeats = 1 },
     target = 4,
     prepare = synthetic(50000),
-    run = fit(tree.forest({ trees = 100, threads = 2, seed = 0 }), 0),
+    run = fit(tree.forest({ trees = 100, threads = 2, seed = 0 }), 0.907),
+  },
+  {
+    name = "Exact tree, 20,000 rows and 200,000",
+    goal = "about 12× the time",
+    prepare = function()
+      local large = classification.datasets(200000, 4)
+      return { (large:split(0.1, { seed = 1 })), large }
+    end,
+    run = function(sets)
+      local seconds = {}
+      for i, d in ipairs(sets) do
+        local started = moonlab.clock()
+        exact_tree(d)
+        seconds[i] = moonlab.clock() - started
+      end
+      local ratio = seconds[2] / seconds[1]
+      return { seconds = seconds[2], met = ratio < 13, note = ("%.1f× the time"):format(ratio) }
+    end,
   },
 }

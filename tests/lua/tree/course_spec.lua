@@ -64,11 +64,13 @@ describe("the restaurant", function()
     assert.near(1.5, last.chi_square, 1e-12)
     assert.near(0.220671, last.p_value, 1e-6)
     -- Patrons has a chi-square of 6.67 with two degrees of freedom: p = 0.0357.
-    assert.same({ 3, 1 }, { tree.id3(d, { significance = 0.036 }).leaves, tree.id3(d, { significance = 0.035 }).leaves })
+    assert.equal(3, tree.id3(d, { significance = 0.036 }).leaves)
+    assert.equal(1, tree.id3(d, { significance = 0.035 }).leaves)
   end)
 
   it("is learned better from more examples of a written tree", function()
-    local hungry = { "Hungry", No = "No", Yes = { "Type", French = "Yes", Thai = "No", Burger = "Yes", Italian = "No" } }
+    local by_type = { "Type", French = "Yes", Thai = "No", Burger = "Yes", Italian = "No" }
+    local hungry = { "Hungry", No = "No", Yes = by_type }
     local truth = tree.new({ "Patrons", None = "No", Some = "Yes", Full = hungry }, { like = d })
     local unseen = truth:examples(500, { seed = 0 })
     assert.same(d.columns, unseen.columns)
@@ -99,7 +101,8 @@ describe("id3", function()
 
   it("learns XOR, where no first split gains", function()
     for _, v in ipairs({ { 0, 1 }, { "f", "t" } }) do
-      local d = dataset({ "a", "b", "y" }, { { v[1], v[1], 0 }, { v[1], v[2], 1 }, { v[2], v[1], 1 }, { v[2], v[2], 0 } })
+      local off, on = table.unpack(v)
+      local d = dataset({ "a", "b", "y" }, { { off, off, 0 }, { off, on, 1 }, { on, off, 1 }, { on, on, 0 } })
       assert.same({ 4, 1, 1 }, { tree.id3(d).leaves, tree.id3(d):score(d), tree.cart(d):score(d) })
     end
   end)
@@ -118,7 +121,13 @@ describe("faults of other tools", function()
   local learners = { tree.id3, tree.cart, tree.c45({ min_leaf = 1, prune = false }) }
 
   it("parts numbers that are close or huge, at finite thresholds", function()
-    for _, pair in ipairs({ { 16777216, 16777217 }, { 1e308, 1.7e308 }, { -1.7e308, 1.7e308 }, { 1, 1 + 2 ^ -52 }, { 0, 5e-324 } }) do
+    for _, pair in ipairs({
+      { 16777216, 16777217 },
+      { 1e308, 1.7e308 },
+      { -1.7e308, 1.7e308 },
+      { 1, 1 + 2 ^ -52 },
+      { 0, 5e-324 },
+    }) do
       local d = dataset({ "x", "y" }, { { pair[1], "low" }, { pair[2], "high" } })
       for _, learner in ipairs(learners) do
         local t = learner(d)
@@ -151,7 +160,8 @@ describe("faults of other tools", function()
       local x = i * 7919 % 1000
       rows[i] = { x, x, "c" .. i % 3, "c" .. i % 3, (x // 100 + i % 3 + (i % 11 == 0 and 1 or 0)) % 2 }
     end
-    for _, learner in ipairs({ tree.id3({ min_gain = 1e-9 }), tree.cart, tree.c45, tree.forest({ features = "all", trees = 3 }) }) do
+    local bagging = tree.forest({ features = "all", trees = 3 })
+    for _, learner in ipairs({ tree.id3({ min_gain = 1e-9 }), tree.cart, tree.c45, bagging }) do
       local importances = learner(dataset({ "a", "b", "c", "d", "y" }, rows), { threads = 2 }).importances
       assert.same({ 0, 0 }, { importances.b, importances.d })
     end
@@ -169,6 +179,19 @@ describe("faults of other tools", function()
 end)
 
 describe("c45", function()
+  it("prunes by the estimates of Quinlan's example", function()
+    local rows = { { "u", "republican" } }
+    for i = 1, 15 do
+      rows[i + 1] = { i <= 6 and "n" or "y", "democrat" }
+    end
+    local t = tree.c45(dataset({ "vote", "party" }, rows), { trace = true, min_leaf = 1 })
+    local last = t.trace[#t.trace]
+    assert.same({ "democrat (16/1)", "prune" }, { t:text(), last.kind })
+    assert.near(3.273, last.before, 1e-3)
+    assert.near(2.5, last.after, 0.05)
+    assert.equal(3, tree.c45(t.data, { prune = false, min_leaf = 1 }).leaves)
+  end)
+
   for _, name in ipairs({ "weather.nominal", "weather.numeric", "iris", "vote", "diabetes", "soybean" }) do
     it("grows J48's tree for " .. name, function()
       local d = data.read(helper.reference("tables/" .. name .. ".arff", pending))

@@ -134,6 +134,19 @@ describe("a grown tree", function()
     end
   end)
 
+  it("counts its rows again when c45 raises a branch", function()
+    local raised = 0
+    for seed = 1, 10 do
+      local t, weight = tree.c45(draw(seed, 400, 2, 0.05), { trace = true }), 0
+      for _, rule in ipairs(t:rules()) do
+        weight = weight + rule.weight
+      end
+      assert.near(400, weight, 1e-6)
+      raised = raised + select(2, t:table():gsub("replaces the test of", ""))
+    end
+    assert.is_true(raised > 0)
+  end)
+
   it("is cut by alpha as its pruning path says", function()
     for _, classes in ipairs({ 0, 3 }) do
       local d = draw(5, 120, classes)

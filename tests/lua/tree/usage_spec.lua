@@ -34,6 +34,8 @@ describe("a written tree", function()
     local t = tree.new({ "a", [true] = { "b", [true] = false, [false] = true }, [false] = false })
     assert.same({ true, false }, { t:predict({ a = true, b = false }), t:predict({ a = false }) })
     assert.equal(1, tree.id3(t:examples(40, { seed = 1 })):score(t:examples(40, { seed = 2 })))
+    local seats = tree.new({ "deck", ["1"] = "wide", ["2"] = "narrow" }, { attributes = { deck = { 1, 2 } } })
+    assert.same({ "wide", "narrow" }, { seats:predict({ deck = 1 }), seats:predict({ deck = 2 }) })
     local prices = tree.new({ "km", 100, 9.5, 4 }, { task = "regress" })
     assert.same({ 4, 6.75 }, { prices:predict({ km = 101 }), prices:predict({}) })
   end)
@@ -148,7 +150,7 @@ describe("a mistake", function()
 
   it("in a direct call is an error and no crash", function()
     local parts = t.parts
-    local junk = { 0, 1, 99, "x", {}, { "x" }, trips, parts.schema, parts.trees, { method = "c45", criterion = "variance" } }
+    local junk = { 0, 1, 99, "x", {}, { "x" }, trips, parts.schema, parts.trees, { criterion = "variance" } }
     local random, failures = require("moonlab.native.core").generator(1), 0
     for _, call in ipairs({
       { native.grow, parts.schema, trips, {}, {} },
@@ -174,6 +176,20 @@ describe("a run", function()
     local forest, t = tree.forest(d, { trees = 5000, seconds = 0.02 }), tree.c45(d, { seconds = 1e-9 })
     assert.same({ "limit", "limit", 1 }, { forest.status, t.status, t.leaves })
     assert.is_true(#forest.trees < 5000 and forest:score(d) > 0.3 and t:score(d) > 0.3)
+  end)
+
+  it("stops at the hook that Ctrl-C sets", function()
+    local d, calls = tree.new(WAY):examples(20000, { seed = 1, noise = 0.3 }), 0
+    local schema = models.schema("test", d, "classify")
+    local run = coroutine.create(native.grow)
+    debug.sethook(run, function()
+      calls = calls + 1
+      assert(calls < 20, "interrupted")
+    end, "c")
+    local finished, message = coroutine.resume(run, schema, d, { trees = 100000, features = 1 })
+    coroutine.close(run)
+    assert.is_false(finished)
+    assert.matches("interrupted", message)
   end)
 
   it("gives back its memory when an allocation fails", function()
