@@ -97,15 +97,20 @@ static ml_status try_column(ml_grower *grower, ml_split *split, int worker)
     const ml_tree_ground *ground = grower->ground;
     *split = (ml_split){.column = split->column};
     ml_focus_fill(&grower->focus, split->column);
+    ml_split_scratch *scratch = &grower->scratch[worker];
+    /* A trace shows every gain, and C4.5 averages them and counts the cuts. */
+    bool needs_all = grower->trace || ground->settings.method == ML_TREE_C45;
+    ml_window window;
+    window.narrowed = false;
     if (ground->shape->levels[split->column])
-        ML_TRY(ml_split_category(ground, &grower->rows, &grower->scratch[worker], split));
-    else if (ml_split_may_reach(ground, &grower->rows, split->column, grower->bar))
-        ML_TRY(ml_split_number(ground, &grower->rows, &grower->scratch[worker], split));
+        ML_TRY(ml_split_category(ground, &grower->rows, scratch, split));
+    else if (needs_all ||
+             ml_split_screen(ground, &grower->rows, split->column, grower->bar, &window))
+        ML_TRY(ml_split_number(ground, &grower->rows, &window, scratch, split));
     if (split->gain < grower->rows.tie)
         split->gain = 0;
-    /* A trace shows every gain, and C4.5 averages them. A lost race only leaves the bar lower. */
-    if (split->kind == ML_SPLIT_FOUND && split->gain > grower->bar && !grower->trace &&
-        ground->settings.method != ML_TREE_C45)
+    /* A race between threads only leaves the bar lower. */
+    if (split->kind == ML_SPLIT_FOUND && split->gain > grower->bar)
         grower->bar = split->gain;
     return ML_OK;
 }

@@ -20,8 +20,8 @@ typedef struct {
     /* Pruning; 0 is none. */
     double significance; /* chi-square */
     double confidence;   /* pessimistic */
-    bool raising;
-    double alpha; /* cost-complexity */
+    double alpha;        /* cost-complexity */
+    bool raising;        /* in pessimistic pruning */
 
     bool bootstrap;
     uint64_t seed;

@@ -92,14 +92,24 @@ typedef struct {
         groups_capacity;
 } ml_split_scratch;
 
+enum { ML_MOST_SCREENED_CLASSES = 28 };
+
+/* Unless it is `narrowed`, all the ranks, and nothing else is set. */
+typedef struct {
+    bool narrowed;
+    uint32_t low, high;
+    uint32_t below[ML_MOST_SCREENED_CLASSES], above[ML_MOST_SCREENED_CLASSES]; /* by label */
+} ml_window;
+
 ml_status ml_split_number(const ml_tree_ground *ground, const ml_node_rows *node,
-                          ml_split_scratch *scratch, ml_split *split);
+                          const ml_window *window, ml_split_scratch *scratch, ml_split *split);
 ml_status ml_split_category(const ml_tree_ground *ground, const ml_node_rows *node,
                             ml_split_scratch *scratch, ml_split *split);
 
-/* False only when no threshold of a column of numbers comes near `gain`. */
-bool ml_split_may_reach(const ml_tree_ground *ground, const ml_node_rows *node, size_t column,
-                        double gain);
+/* Narrows `window` to the ranks where a threshold may be the best and may come near `gain`.
+ * False when there are none. */
+bool ml_split_screen(const ml_tree_ground *ground, const ml_node_rows *node, size_t column,
+                     double gain, ml_window *window);
 
 /* Makes room for that many cells. */
 ml_status ml_split_reserve_cells(ml_split_scratch *scratch, size_t count);

@@ -12,6 +12,7 @@ enum { CELLS_PER_ROW = 3, CACHE_LINE_WEIGHTS = 8 };
 typedef struct {
     const uint64_t *items; /* keyed by rank, ascending, with no gaps */
     size_t count;
+    uint32_t first_rank;    /* what a key of 0 stands for */
     int64_t *left, *totals; /* for each label */
     int64_t weight, least;  /* in all, and that each side must have */
     double sum;
@@ -138,29 +139,58 @@ static void sort_rows(sweep *s, const ml_node_rows *node, const ml_ranks *ranks,
     s->items = ml_sort_keyed(items, items + count, count, ranks->largest);
 }
 
+/* Writes an item for each label that has some weight. One more item's room may be written to. */
+static inline uint64_t *put_merged(uint64_t *item, uint32_t rank, const uint32_t *weights,
+                                   size_t classes)
+{
+    for (uint32_t label = 0; label < classes; label++) {
+        uint32_t weight = weights[label];
+        for (; __builtin_expect(weight > ML_HEAVIEST_PAYLOAD, 0); weight -= ML_HEAVIEST_PAYLOAD)
+            *item++ = ml_keyed(rank, (uint32_t)ML_HEAVIEST_PAYLOAD << ML_LABEL_BITS | label);
+        *item = ml_keyed(rank, weight << ML_LABEL_BITS | label);
+        item += weight > 0;
+    }
+    return item;
+}
+
 /* With many rows and few ranks, all rows of one rank and class become one heavy item. */
 static void merge_rows(sweep *s, const ml_node_rows *node, const ml_ranks *ranks,
                        ml_split_scratch *scratch)
 {
-    uint32_t *restrict cells = scratch->cells, classes = (uint32_t)node->classes;
+    uint32_t *restrict cells = scratch->cells;
+    size_t classes = node->classes;
     for (size_t i = 0, count = node->count; i < count; i++) {
         ml_outcome row = ml_outcome_of(node, true, node->payloads[i]);
-        cells[(size_t)ml_rank_at(ranks, node->places[i]) * classes + row.label] +=
-            (uint32_t)row.weight;
+        cells[ml_rank_at(ranks, node->places[i]) * classes + row.label] += (uint32_t)row.weight;
     }
     uint64_t *item = scratch->items;
-    for (uint32_t rank = 0; rank <= ranks->largest; rank++) {
-        for (uint32_t label = 0; label < classes; label++) {
-            uint32_t weight = *cells++;
-            for (; __builtin_expect(weight > ML_HEAVIEST_PAYLOAD, 0); weight -= ML_HEAVIEST_PAYLOAD)
-                *item++ = ml_keyed(rank, (uint32_t)ML_HEAVIEST_PAYLOAD << ML_LABEL_BITS | label);
-            *item = ml_keyed(rank, weight << ML_LABEL_BITS | label);
-            item += weight > 0;
-        }
-    }
-    memset(scratch->cells, 0, (size_t)(cells - scratch->cells) * sizeof *cells);
+    for (uint32_t rank = 0; rank <= ranks->largest; rank++)
+        item = put_merged(item, rank, cells + rank * classes, classes);
+    memset(cells, 0, ((size_t)ranks->largest + 1) * classes * sizeof *cells);
     s->items = scratch->items;
     s->count = (size_t)(item - scratch->items);
+}
+
+/* The rows on each side of the window are merged under the rank next to it. That rank may not be
+ * theirs, but the screen has shown that a cut beside them then loses. Keys count from that rank. */
+static void sort_window(sweep *s, const ml_node_rows *node, ml_ranks ranks, const ml_window *window,
+                        uint64_t *items)
+{
+    const uint32_t *places = node->places, *payloads = node->payloads;
+    uint32_t low = window->low, span = window->high - low;
+    uint64_t *inside = put_merged(items, 0, window->below, node->classes), *item = inside;
+    for (size_t i = 0, count = node->count; i < count; i++) {
+        uint32_t offset = ml_rank_at(&ranks, places[i]) - low;
+        *item = ml_keyed(offset + 1, payloads[i]);
+        item += offset <= span;
+    }
+    size_t count = (size_t)(item - inside);
+    const uint64_t *sorted = ml_sort_keyed(inside, item, count, span + 1);
+    if (sorted != inside)
+        memcpy(inside, sorted, count * sizeof *sorted);
+    s->items = items;
+    s->count = (size_t)(put_merged(item, span + 2, window->above, node->classes) - items);
+    s->first_rank = low - 1;
 }
 
 static void leave_out_gaps(sweep *s, const ml_node_rows *node, uint32_t gap)
@@ -197,7 +227,7 @@ static void charge_for_threshold(const sweep *s, const ml_node_rows *node, ml_sp
 }
 
 ml_status ml_split_number(const ml_tree_ground *ground, const ml_node_rows *node,
-                          ml_split_scratch *scratch, ml_split *split)
+                          const ml_window *window, ml_split_scratch *scratch, ml_split *split)
 {
     const ml_ranks *ranks = &node->ranks[split->column];
     if (ranks->distinct < 2)
@@ -215,13 +245,17 @@ ml_status ml_split_number(const ml_tree_ground *ground, const ml_node_rows *node
         s.left[c] = 0;
         s.totals[c] = node->totals[c];
     }
-    if (node->packed && cells <= CELLS_PER_ROW * node->count) {
+    bool has_few_ranks = node->packed && cells <= CELLS_PER_ROW * node->count;
+    if (window->narrowed && !(has_few_ranks && window->high - window->low > ranks->largest / 2)) {
+        sort_window(&s, node, *ranks, window, scratch->items);
+    } else if (has_few_ranks) {
         ML_TRY(ml_split_reserve_cells(scratch, cells));
         merge_rows(&s, node, ranks, scratch);
     } else {
         sort_rows(&s, node, ranks, scratch->items);
     }
-    leave_out_gaps(&s, node, ranks->distinct);
+    if (ranks->largest == ranks->distinct)
+        leave_out_gaps(&s, node, ranks->distinct);
 
     double known = (double)s.weight * node->unit;
     double least = least_side(ground, known) - ML_WEIGHT_SLACK;
@@ -234,8 +268,8 @@ ml_status ml_split_number(const ml_tree_ground *ground, const ml_node_rows *node
     if (s.cuts == 0)
         return ML_OK;
     split->kind = ML_SPLIT_FOUND;
-    split->low = ml_key_of(s.items[s.best]);
-    split->high = ml_key_of(s.items[s.best + 1]);
+    split->low = s.first_rank + ml_key_of(s.items[s.best]);
+    split->high = s.first_rank + ml_key_of(s.items[s.best + 1]);
     split->gain = s.drop / (double)node->weight;
     if (ground->settings.method == ML_TREE_C45)
         charge_for_threshold(&s, node, split);

@@ -137,7 +137,7 @@ describe("a grown tree", function()
   it("counts its rows again when c45 raises a branch", function()
     local raised = 0
     for seed = 1, 10 do
-      local t, weight = tree.c45(draw(seed, 400, 2, 0.05), { trace = true }), 0
+      local t, weight = tree.c45(draw(seed, 400, 3, 0.05), { trace = true }), 0
       for _, rule in ipairs(t:rules()) do
         weight = weight + rule.weight
       end
