@@ -1,0 +1,168 @@
+-- Looking inside a net: its activations, its gradients, and a check of those.
+local coding = require("moonlab.neural.coding")
+local kinds = require("moonlab.support.kinds")
+local native = require("moonlab.native.neural")
+local network = require("moonlab.neural.network")
+local options = require("moonlab.support.options")
+local text = require("moonlab.support.text")
+
+local M = {}
+
+---@class moonlab.neural.Values
+---@field [integer] number
+---@field shape integer[] Height, width and channels.
+
+---@param net moonlab.neural.Net
+---@param input table
+---@return moonlab.neural.Values[]
+function M.activations(net, input)
+  local inputs = coding.inputs(net, input)
+  local values = native.inspect(net.handle, inputs).values
+  values[0] = native.unpack(native.pack(inputs, "the net's input"))
+  for i = 0, #values do
+    values[i].shape = { table.unpack(i == 0 and net.shape or net.layers[i].shape) }
+  end
+  return values
+end
+
+---@class moonlab.neural.LayerGradients: moonlab.neural.LayerWeights
+---@field deltas number[] The slopes by the units' sums; for a layer with no sums, or a recurrent one, by its outputs.
+
+---A list with an entry for each layer, in the form of `net:layer(i)`.
+---@class moonlab.neural.Gradients
+---@field [integer] moonlab.neural.LayerGradients
+---@field loss number
+---@field flat number[] In the order of `net:weights()`.
+
+---@param net moonlab.neural.Net
+---@param input table
+---@param target any
+---@return moonlab.neural.Gradients
+function M.gradients(net, input, target)
+  local found = native.inspect(net.handle, coding.inputs(net, input), coding.target("gradients", net, input, target))
+  local gradients = { loss = found.loss, flat = found.gradient }
+  for i, layer in ipairs(net.layers) do
+    gradients[i] = network.arrange(net, i, function(place)
+      return found.gradient[layer.first + place - 1]
+    end)
+    gradients[i].deltas = found.deltas[i]
+  end
+  return gradients
+end
+
+---One example, ready to be judged.
+---@param caller string
+---@param net moonlab.neural.Net
+---@param input table
+---@param target any
+---@return { inputs: string, targets: string }
+local function example_of(caller, net, input, target)
+  local shape, output = net.shape, net.layers[#net.layers].shape
+  local outputs = net.schema and 1 or output[1] * output[2] * output[3]
+  return {
+    inputs = native.pack(coding.inputs(net, input), "the net's input", shape[1] * shape[2] * shape[3]),
+    targets = native.pack(coding.target(caller, net, input, target), "the target", outputs),
+  }
+end
+
+local ALONE = { threads = 1 }
+
+---@param net moonlab.neural.Net
+---@param input table
+---@param target any
+---@return number
+function M.loss(net, input, target)
+  return native.judge(net.handle, example_of("loss", net, input, target), ALONE)
+end
+
+---@class moonlab.neural.CheckedWeight
+---@field layer integer
+---@field place integer In `net:weights()`.
+---@field computed number By back-propagation.
+---@field measured number By nudging the weight both ways.
+---@field error number Their difference as a share of their size, beyond what rounding and kinks explain.
+
+---@class moonlab.neural.GradientCheck
+---@field ok boolean Whether no error is above 1%.
+---@field error number The greatest.
+---@field weights moonlab.neural.CheckedWeight[]
+local Check = kinds.define("neural.GradientCheck", function(check)
+  local steepest, rows = {}, {}
+  for _, weight in ipairs(check.weights) do
+    local rival = steepest[weight.layer]
+    rows[#rows + 1] = not rival and weight.layer or nil
+    local by = check.ok and "computed" or "error"
+    steepest[weight.layer] = rival and math.abs(rival[by]) >= math.abs(weight[by]) and rival or weight
+  end
+  for i, layer in ipairs(rows) do
+    rows[i] = { layer, steepest[layer].place, steepest[layer].computed, steepest[layer].measured }
+  end
+  local verdict = check.ok and "agrees" or "does not agree"
+  return ("Back-propagation %s with the measured slopes of %s. The %s of each layer:\n%s"):format(
+    verdict,
+    text.count(#check.weights, "weight"),
+    check.ok and "steepest" or "worst",
+    text.table({ "layer", "weight", "computed", "measured" }, rows)
+  )
+end)
+
+-- A long nudge may cross a kink of relu or of pooling, and a short one drowns in the rounding of floats.
+local NUDGES, ROUNDING, TOLERANCE = { 2 ^ -7, 2 ^ -10, 2 ^ -13 }, 2 ^ -22, 0.01
+
+---@param net moonlab.neural.Net A copy, whose weights may change.
+---@param example table
+---@param place integer
+---@param computed number
+---@param loss number
+---@return number measured
+---@return number error
+local function measure(net, example, place, computed, loss)
+  local original = native.weights(net.handle, place, 1)
+  local function slope(nudge)
+    local weight = string.unpack("f", original)
+    local moved = string.pack("f", weight + nudge * math.max(1, math.abs(weight)))
+    native.set_weights(net.handle, moved, place)
+    return (native.judge(net.handle, example, ALONE) - loss) / (string.unpack("f", moved) - weight)
+  end
+  local measured, least = 0, math.huge
+  for _, nudge in ipairs(NUDGES) do
+    local left, right = slope(-nudge), slope(nudge)
+    -- At a kink, any slope between those of its two sides is right.
+    local gap = math.max(math.min(left, right) - computed, computed - math.max(left, right), 0)
+    local miss = math.max(gap - ROUNDING * math.max(loss, 1) / nudge, 0)
+    miss = miss > 0 and miss / (math.abs(computed) + math.abs(left + right) / 2) or 0
+    if miss < least then
+      measured, least = (left + right) / 2, miss
+    end
+    if least <= TOLERANCE then
+      break
+    end
+  end
+  native.set_weights(net.handle, original, place)
+  return measured, least
+end
+
+---@param net moonlab.neural.Net
+---@param input table
+---@param target any
+---@param given? { samples?: integer }
+---@return moonlab.neural.GradientCheck
+function M.check_gradients(net, input, target, given)
+  local samples = options.check("check_gradients", given, { samples = options.integer(1, nil, 50) }).samples
+  local example, trial = example_of("check_gradients", net, input, target), net:copy()
+  local found = native.inspect(net.handle, native.unpack(example.inputs), native.unpack(example.targets))
+  local check = { error = 0, weights = {} }
+  for i, layer in ipairs(net.layers) do
+    local count = math.min(samples, layer.weights)
+    for k = 0, count - 1 do
+      local place = layer.first + k * (layer.weights - 1) // math.max(count - 1, 1)
+      local weight = { layer = i, place = place, computed = found.gradient[place] }
+      weight.measured, weight.error = measure(trial, example, place, weight.computed, found.loss)
+      check.weights[#check.weights + 1], check.error = weight, math.max(check.error, weight.error)
+    end
+  end
+  check.ok = check.error <= TOLERANCE
+  return setmetatable(check, Check)
+end
+
+return M

@@ -1,0 +1,204 @@
+-- What text and sequence models share: a recurrent net that learns to predict the next item.
+local errors = require("moonlab.support.errors")
+local layers = require("moonlab.neural.layers")
+local native = require("moonlab.native.neural")
+local network = require("moonlab.neural.network")
+local options = require("moonlab.support.options")
+local text = require("moonlab.support.text")
+local training = require("moonlab.neural.training")
+
+local M = {}
+
+M.MOST_SYMBOLS, M.LONGEST_SAMPLE = 1 << 16, 10000000
+
+---@class moonlab.neural.StreamTraining: moonlab.neural.Optimising
+---@field steps? integer Updates of the weights: 2,000 for a text, and 500 for a sequence.
+---@field sequence? integer How many items back the errors are sent: 64 for a text, and 32 for a sequence.
+---@field every? integer Steps from one checkpoint to the next; a tenth of the run.
+---@field validation? string|any[]|number Items to judge each checkpoint by, or the share to hold out from the end.
+---@field on_checkpoint? fun(record: moonlab.neural.Record, model: any): boolean? Return false to stop.
+
+---@class moonlab.neural.StreamOptions: moonlab.neural.StreamTraining
+---@field cell? "lstm"|"plain" The kind of recurrence; "lstm".
+---@field embedding? integer Numbers for each symbol: 64 for a text, and 16 for a sequence.
+---@field hidden? integer|integer[] Recurrent units: 128 for a text, and 32 for a sequence. A list stacks layers.
+---@field dropout? number The share silenced after each recurrent layer; 0.
+
+local COUNT, UNITS = options.integer(1, training.LONGEST), options.integer(1, layers.MOST_UNITS)
+
+M.SETTINGS = options.merge(training.SETTINGS, { steps = options.integer(0, training.LONGEST), sequence = COUNT })
+M.TRAINING = options.merge(training.OPTIONS, M.SETTINGS, { every = COUNT, on_checkpoint = options.func() })
+M.DESIGN = {
+  cell = options.choice({ "lstm", "plain" }, "lstm"),
+  embedding = UNITS,
+  hidden = options.either(UNITS, options.kind("a list of such", function(list)
+    return options.list(UNITS).accepts(list) and #list > 0
+  end)),
+  dropout = layers.share,
+}
+M.SAMPLING = {
+  length = options.integer(0, M.LONGEST_SAMPLE),
+  temperature = options.number(0, 1e9, 1),
+  seed = options.seed,
+}
+
+---What text and sequence models share.
+---@class moonlab.neural.Stream: moonlab.neural.Network
+---@field symbols? any[] Those that it knows, in the order first met.
+
+---Gives each item the float of its number in `symbols`. Any other is added while `growing`, and else is 0.
+---@param symbols any[]
+---@param growing? string The caller.
+---@return table<any, string>
+function M.codes(symbols, growing)
+  local codes = {}
+  for number, symbol in ipairs(symbols) do
+    codes[symbol] = string.pack("f", number)
+  end
+  return setmetatable(codes, {
+    __index = function(_, symbol)
+      if growing and #symbols == M.MOST_SYMBOLS then
+        errors.raise("%s: there are more than %s different symbols.", growing, text.number(M.MOST_SYMBOLS))
+      elseif growing then
+        symbols[#symbols + 1] = symbol
+      end
+      codes[symbol] = string.pack("f", growing and #symbols or 0)
+      return codes[symbol]
+    end,
+  })
+end
+
+---An untrained model: of symbols, or without them of `width` numbers a step.
+---@param caller string
+---@param given table Checked options, with `embedding` and `hidden`.
+---@param symbols? any[]
+---@param width? integer
+---@return any
+function M.new(caller, given, symbols, width)
+  local list = { symbols and layers.embedding(given.embedding, #symbols) }
+  for _, units in ipairs(type(given.hidden) == "table" and given.hidden or { given.hidden }) do
+    list[#list + 1] = given.cell == "lstm" and layers.lstm(units) or layers.recurrent(units)
+    list[#list + 1] = (given.dropout or 0) > 0 and layers.dropout(given.dropout) or nil
+  end
+  list[#list + 1] = symbols and layers.dense(#symbols + 1, "softmax") or layers.dense(width --[[@as integer]])
+  local design = { shape = { 1, 1, width or 1 }, layers = list }
+  design.classes, design.loss = symbols and #symbols + 1, symbols and "cross_entropy"
+  local model = network.random(caller, design, given.seed)
+  model.symbols = symbols
+  return model
+end
+
+---@param caller string
+---@param model moonlab.neural.Stream
+---@param floats string
+---@param name string
+---@return { stream: string }
+local function examples_of(caller, model, floats, name)
+  if #floats < 2 * 4 * model.shape[3] then
+    errors.raise("%s: %s is too short: it takes two items for one to follow another.", caller, name)
+  end
+  return { stream = floats }
+end
+
+---@param caller string
+---@param model moonlab.neural.Stream
+---@param floats string
+---@param validation? string|number Floats, or a share.
+---@param given table Checked options.
+---@param usual { steps: integer, sequence: integer, annotate?: fun(record: moonlab.neural.Record) }
+function M.train(caller, model, floats, validation, given, usual)
+  if type(validation) == "number" then
+    local item = 4 * model.shape[3]
+    local cut = math.floor(#floats // item * (1 - validation) + 0.5) * item
+    floats, validation = floats:sub(1, cut), floats:sub(cut + 1)
+  end
+  local steps = given.steps or model.settings.steps or usual.steps
+  training.run(model, {
+    caller = caller,
+    kept = M.SETTINGS,
+    examples = examples_of(caller, model, floats, "what it is to learn"),
+    validation = validation and examples_of(caller, model, validation --[[@as string]], "the validation"),
+    defaults = {
+      steps = steps,
+      sequence = usual.sequence,
+      every = given.every or math.max(math.ceil(steps / 10), 1),
+      clip = 1,
+      schedule = "linear",
+      rates = { adam = 0.01, sgd = 1 },
+    },
+    callback = function(record)
+      if usual.annotate then
+        usual.annotate(record)
+      end
+      return not given.on_checkpoint or given.on_checkpoint(record, model)
+    end,
+  }, given)
+end
+
+---The mean loss of each item but the first, given those before it.
+---@param caller string
+---@param model moonlab.neural.Stream
+---@param floats string
+---@return number
+function M.loss(caller, model, floats)
+  return native.judge(model.handle, examples_of(caller, model, floats, "the argument"), {})
+end
+
+---The probability of each known symbol to follow.
+---@param model moonlab.neural.Stream
+---@param floats string
+---@return table<any, number>
+function M.probabilities(model, floats)
+  local _, outputs = native.sample(model.handle, floats, {})
+  local total, probabilities = 0, {}
+  for number = 2, #outputs do
+    total = total + outputs[number]
+  end
+  for number, symbol in ipairs(model.symbols) do
+    probabilities[symbol] = outputs[number + 1] / total
+  end
+  return probabilities
+end
+
+---@param model moonlab.neural.Stream
+---@param floats string
+---@param count? integer
+---@return any[] symbols The likeliest first.
+function M.likeliest(model, floats, count)
+  count = options.argument("next", "the count", count, options.integer(1, nil, 1))
+  local probabilities, symbols = M.probabilities(model, floats), table.move(model.symbols, 1, #model.symbols, 1, {})
+  require("moonlab.native.core").sort(symbols, function(a, b)
+    return probabilities[a] > probabilities[b]
+  end)
+  return table.move(symbols, 1, math.min(count, #symbols), 1, {})
+end
+
+---@param model moonlab.neural.Stream
+---@param floats string
+---@param given table Checked options.
+---@return any[] items Symbols; or the numbers that the net gave, all in one list.
+function M.sample(model, floats, given)
+  local items = native.sample(model.handle, floats, given)
+  for i = 1, model.symbols and #items or 0 do
+    items[i] = model.symbols[items[i]]
+  end
+  return items
+end
+
+---@param model moonlab.neural.Stream
+---@param noun string
+---@param item string What it predicts.
+---@return string
+function M.report(model, noun, item)
+  local cells = {}
+  for _, layer in ipairs(model.layers) do
+    cells[#cells + 1] = layers.recurs(layer) and layer.kind .. " " .. layer.units or nil
+  end
+  local known = model.symbols and text.count(#model.symbols, "symbol") or "numbers"
+  local head = ("%s model of %s, %s, %s, "):format(noun, known, table.concat(cells, " → "), text.count(model.size, "weight"))
+  return head .. training.report(model, function(loss)
+    return model.symbols and ("%.3f bits %s"):format(loss / math.log(2), item) or "loss " .. text.number(loss)
+  end)
+end
+
+return M

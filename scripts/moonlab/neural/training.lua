@@ -1,0 +1,176 @@
+-- One run of training: its options, how it ends, and what it reports.
+local errors = require("moonlab.support.errors")
+local layers = require("moonlab.neural.layers")
+local native = require("moonlab.native.neural")
+local options = require("moonlab.support.options")
+local text = require("moonlab.support.text")
+
+local M = {}
+
+M.LONGEST = (1 << 31) - 1
+
+---An epoch, or a checkpoint of a text or sequence model.
+---@class moonlab.neural.Record
+---@field epoch? integer Counted over all of the net's training.
+---@field step? integer In its place, for a text or sequence model.
+---@field loss number The mean over the batches, each as it was met.
+---@field accuracy? number The same, when there are classes.
+---@field validation_loss? number
+---@field validation_accuracy? number
+---@field sample? string What a text model wrote at this point.
+
+---What every kind of training takes.
+---@class moonlab.neural.Optimising
+---@field batch? integer Examples for each update; 32.
+---@field optimizer? "adam"|"sgd" "adam" by default.
+---@field rate? number The learning rate.
+---@field momentum? number Of "sgd"; 0.
+---@field weight_decay? number Each update shrinks the weights by this times the rate; 0.
+---@field clip? number The greatest length of a gradient; 0 for any.
+---@field schedule? "constant"|"linear"|"cosine" The last two lower the rate to 0 over the run.
+---@field patience? integer Stop after this many records with no better validation loss, and keep the best weights.
+---@field seconds? number A time limit.
+---@field seed? integer
+---@field threads? integer
+
+---The options that a net keeps from one training to the next.
+M.SETTINGS = {
+  batch = options.integer(1, M.LONGEST),
+  optimizer = options.choice({ "adam", "sgd" }),
+  rate = options.kind("a number above 0", function(rate)
+    return type(rate) == "number" and rate > 0 and rate < math.huge
+  end),
+  momentum = layers.share,
+  weight_decay = options.number(0, 1e9),
+  clip = options.number(0, 1e38),
+  schedule = options.choice({ "constant", "linear", "cosine" }),
+  seed = options.seed,
+}
+
+M.OPTIONS = options.merge(M.SETTINGS, {
+  patience = options.integer(1, M.LONGEST),
+  seconds = options.seconds,
+  threads = options.threads,
+})
+
+M.held_out = options.kind("a share between 0 and 1", function(share)
+  return type(share) == "number" and share > 0 and share < 1
+end)
+
+local interrupted
+
+---The net whose training was last cut short by an error, such as Ctrl-C.
+---@return moonlab.neural.Network?
+function M.interrupted()
+  return interrupted
+end
+
+---@class moonlab.neural.Run
+---@field caller string
+---@field kept table<string, moonlab.Kind> The options that are settings.
+---@field defaults table With `rates`, by optimiser.
+---@field examples table
+---@field validation? table
+---@field callback? fun(record: moonlab.neural.Record): boolean?
+
+---@param net moonlab.neural.Network
+---@param run moonlab.neural.Run
+---@param given table
+---@return table
+local function settle(net, run, given)
+  local before, settings = options.merge(net.settings), {}
+  if given.optimizer and given.optimizer ~= before.optimizer then
+    before.rate, before.momentum = nil, nil
+  end
+  local chosen = options.merge(run.defaults, before, given)
+  for name in next, run.kept do
+    settings[name] = chosen[name]
+  end
+  settings.optimizer, settings.batch = settings.optimizer or "adam", settings.batch or 32
+  settings.rate = settings.rate or run.defaults.rates[settings.optimizer]
+  if settings.momentum and settings.optimizer ~= "sgd" then
+    errors.raise('%s: momentum is for optimizer = "sgd". Adam has its own.', run.caller)
+  elseif given.patience and not run.validation then
+    errors.raise("%s: patience watches the validation loss. Add a validation, such as validation = 0.2.", run.caller)
+  end
+  return settings
+end
+
+local DIVERGED = [[
+%s: training diverged at update %s: %s.
+The learning rate, %s, is probably too high. Try rate = %s, or limit the gradient with clip = 1.]]
+
+---@param caller string
+---@param outcome { steps: integer, loss: number }
+---@param rate number
+---@param usual number
+local function explain_divergence(caller, outcome, rate, usual)
+  local evidence = "the weights grew a millionfold"
+  if outcome.loss ~= outcome.loss or outcome.loss == math.huge then
+    evidence = "the loss is no longer a number"
+  elseif outcome.loss > 1e6 then
+    evidence = ("the loss has grown to %.3g"):format(outcome.loss)
+  end
+  local better = ("%g"):format(math.min(rate / 10, usual))
+  errors.raise(DIVERGED, caller, text.number(math.max(outcome.steps, 1)), evidence, ("%g"):format(rate), better)
+end
+
+---Trains the net. If that diverges, it raises and leaves the weights as they were.
+---@param net moonlab.neural.Network
+---@param run moonlab.neural.Run
+---@param given table Checked options.
+function M.run(net, run, given)
+  local settings, records, outcome = settle(net, run, given), #net.history, nil
+  local before = { settings = net.settings, steps = net.steps }
+  local _ <close> = setmetatable({}, {
+    __close = function(_, reason)
+      local by_hand = type(reason) == "string" and reason:find("interrupted!?$")
+      if not outcome and (by_hand or #net.history > records) then
+        interrupted, net.stopped = net, "interrupted"
+        net.steps = math.max(net.steps, #net.history > 0 and net.history[#net.history].step or 0)
+      end
+      if by_hand then
+        io.stderr:write("The net is usable as far as it has learned. neural.interrupted() gives it.\n")
+      end
+    end,
+  })
+  net.settings, net.best = settings, nil
+  local chosen = options.merge(given, settings, { steps_before = net.steps, every = run.defaults.every })
+  outcome = native.train(net.handle, run.examples, run.validation, chosen, net.history, run.callback)
+  if outcome.ending == "diverged" then
+    table.move({}, 1, #net.history - records, records + 1, net.history)
+    net.settings = before.settings
+    explain_divergence(run.caller, outcome, settings.rate, run.defaults.rates[settings.optimizer])
+  end
+  net.stopped, net.best, net.steps = outcome.ending, outcome.best, before.steps + outcome.steps
+end
+
+local ENDINGS = {
+  patience = "; stopped early",
+  seconds = "; stopped by the time limit",
+  callback = "; stopped by the callback",
+  interrupted = "; interrupted",
+}
+
+---A line on how far the net has come.
+---@param net moonlab.neural.Network
+---@param figures fun(loss: number, accuracy: number?): string
+---@return string
+function M.report(net, figures)
+  local last, record = net.history[#net.history], net.history[net.best or #net.history]
+  if not record then
+    return net.stopped and ENDINGS[net.stopped] and "in its first epoch" .. ENDINGS[net.stopped] or "not trained"
+  end
+  local noun = last.step and "step" or "epoch"
+  local line = ("after %s%s"):format(text.count(last[noun], noun), ENDINGS[net.stopped] or "")
+  if record ~= last then
+    line = ("%s, back at %s %s"):format(line, noun, text.number(record[noun]))
+  end
+  line = ("%s\n  training    %s"):format(line, figures(record.loss, record.accuracy))
+  if record.validation_loss then
+    line = ("%s\n  validation  %s"):format(line, figures(record.validation_loss, record.validation_accuracy))
+  end
+  return line
+end
+
+return M

@@ -1,0 +1,62 @@
+/* Room to send a batch of examples through a net and their errors back, with no allocation.
+ *
+ * The rows are cut into shards by the sizes of the batch and the net alone. One thread takes a shard
+ * through all the layers and back, and shards are combined in order: threads change no result. */
+#ifndef ML_NEURAL_BATCH_H
+#define ML_NEURAL_BATCH_H
+#include "core/pool.h"
+#include "neural/examples.h"
+#include "neural/loss.h"
+
+typedef struct ml_batch ml_batch;
+
+typedef struct {
+    size_t rows;   /* the most */
+    size_t steps;  /* of a stream, whose rows keep their recurrent state between runs; else 0 */
+    bool learns;   /* makes room for gradients */
+    ml_pool *pool; /* may be NULL */
+} ml_batch_plan;
+
+typedef enum {
+    ML_PREDICT, /* needs no targets */
+    ML_JUDGE,
+    ML_BLAME, /* also sends the errors back */
+    ML_LEARN, /* the same, with dropout */
+} ml_purpose;
+
+/* The net must outlive the batch. */
+ml_status ml_batch_new(const ml_net *net, ml_batch_plan plan, ml_batch **out);
+
+/* The plan's pool, or NULL when the work is too small to share. */
+ml_pool *ml_batch_pool(const ml_batch *batch);
+
+/* `noise` picks what dropout silences. */
+ml_tally ml_batch_run(ml_batch *batch, const ml_examples *examples, const uint32_t *rows,
+                      size_t count, ml_purpose purpose, uint64_t noise);
+
+/* Lends [rows][steps][outputs] of the last run. */
+const float *ml_batch_outputs(const ml_batch *batch);
+
+/* After a run of one row: lends what a layer gave, and the slopes of the loss by its sums. */
+const float *ml_batch_values(const ml_batch *batch, size_t layer);
+const float *ml_batch_deltas(const ml_batch *batch, size_t layer);
+
+/* A row of a stream starts afresh. */
+void ml_batch_forget(ml_batch *batch, size_t row);
+
+/* Some rows of a layer's matrix of weights. Row `depth` is the biases. */
+typedef struct {
+    size_t layer, first, count;
+} ml_piece;
+
+/* The gradient of the mean loss of the last run. Safe from many threads. */
+void ml_batch_gradient(const ml_batch *batch, ml_piece piece, float *out);
+
+/* A batch that learns keeps a transposed copy of the weights: call this when they have changed.
+ * Safe from many threads, for pieces that do not overlap. */
+void ml_batch_refresh(ml_batch *batch, ml_piece piece);
+
+/* Accepts NULL. */
+void ml_batch_free(ml_batch *batch);
+
+#endif

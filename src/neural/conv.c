@@ -1,0 +1,137 @@
+/* Filters that slide over an image. Weights are [y][x][channel][filter].
+ * A patch is never copied: item k of patch i is image[corners[i] + taps[k]]. */
+#include "neural/lanes.h"
+#include "neural/layer.h"
+#include "neural/product.h"
+
+enum { PATCHES_AT_ONCE = 48 };
+
+typedef struct {
+    size_t line, image; /* floats in a line and in an image, with the padding */
+    size_t places;      /* of the window on one image */
+    uint32_t *corners, *taps;
+    float *padded, *padded_delta; /* NULL without padding */
+    float *patch_deltas;
+    size_t size;
+} layout;
+
+static layout lay_out(const ml_pass *pass)
+{
+    const ml_layer *layer = pass->layer;
+    ml_carver carver = {pass->scratch};
+    size_t images = pass->most_rows * pass->steps;
+    layout l = {.line = (layer->in.width + 2 * layer->across.padding) * layer->in.channels,
+                .places = layer->out.height * layer->out.width};
+    l.image = (layer->in.height + 2 * layer->down.padding) * l.line;
+    l.corners = ml_carve(&carver, images * l.places);
+    l.taps = ml_carve(&carver, layer->depth);
+    l.patch_deltas = ml_carve(&carver, PATCHES_AT_ONCE * layer->depth);
+    if (layer->down.padding || layer->across.padding) {
+        l.padded = ml_carve(&carver, images * l.image);
+        l.padded_delta = ml_carve(&carver, l.image);
+    }
+    l.size = carver.used;
+    return l;
+}
+
+static ml_status shape(ml_layer *layer, ml_error *error)
+{
+    ML_TRY(ml_slide_window(layer, error));
+    double area = (double)layer->down.size * (double)layer->across.size;
+    if (area * (double)layer->in.channels > ML_MOST_VALUES)
+        return ml_fail(error, ML_LIMIT, "has filters of more than %d weights.", ML_MOST_VALUES);
+    layer->out.channels = layer->columns = layer->units;
+    layer->depth = layer->down.size * layer->across.size * layer->in.channels;
+    return ML_OK;
+}
+
+static size_t scratch_size(const ml_pass *pass)
+{
+    return lay_out(pass).size;
+}
+
+static void prepare(const ml_pass *pass)
+{
+    const ml_layer *layer = pass->layer;
+    layout l = lay_out(pass);
+    size_t channels = layer->in.channels, span = layer->across.size * channels;
+    for (size_t k = 0; k < layer->depth; k++)
+        l.taps[k] = (uint32_t)(k / span * l.line + k % span);
+    for (size_t image = 0; image < pass->most_rows * pass->steps; image++)
+        for (size_t y = 0; y < layer->out.height; y++)
+            for (size_t x = 0; x < layer->out.width; x++)
+                *l.corners++ = (uint32_t)(image * l.image + y * layer->down.stride * l.line +
+                                          x * layer->across.stride * channels);
+}
+
+/* Where line y of the image itself begins in its padded copy. */
+static size_t inside(const ml_layer *layer, const layout *l, size_t y)
+{
+    return (y + layer->down.padding) * l->line + layer->across.padding * layer->in.channels;
+}
+
+static void forward(const ml_pass *pass)
+{
+    const ml_layer *layer = pass->layer;
+    layout l = lay_out(pass);
+    size_t images = pass->rows * pass->steps, line = layer->in.width * layer->in.channels;
+    for (size_t image = 0; l.padded && image < images; image++)
+        for (size_t y = 0; y < layer->in.height; y++)
+            memcpy(l.padded + image * l.image + inside(layer, &l, y),
+                   pass->in + (image * layer->in.height + y) * line, line * sizeof(float));
+    size_t filters = layer->columns;
+    ml_multiply(&(ml_product){
+        images * l.places, filters, layer->depth, .left = l.padded ? l.padded : pass->in,
+        .down.offsets = l.corners, .across.offsets = l.taps, .right = pass->weights, filters,
+        .start = pass->weights + layer->depth * filters, .out = pass->out, filters});
+}
+
+ML_VECTORISED static void add_patches(const ml_layer *layer, const layout *l, size_t first,
+                                      size_t count, float *image)
+{
+    size_t span = layer->across.size * layer->in.channels;
+    for (size_t y = 0; y < layer->down.size; y++) {
+        for (size_t i = 0; i < count; i++) {
+            const float *from = l->patch_deltas + i * layer->depth + y * span;
+            float *to = image + l->corners[first + i] + y * l->line;
+            ML_EACH_GROUP(j, n, span,
+                          ML_STORE_FIRST(to + j, n, ml_load(to + j, n) + ml_load(from + j, n)));
+        }
+    }
+}
+
+static void pass_back(const ml_pass *pass, const layout *l, size_t image)
+{
+    const ml_layer *layer = pass->layer;
+    size_t filters = layer->columns, line = layer->in.width * layer->in.channels;
+    float *in_delta = pass->in_delta + image * ml_shape_size(layer->in);
+    float *sums = l->padded ? l->padded_delta : in_delta;
+    memset(sums, 0, l->image * sizeof *sums);
+    for (size_t first = 0; first < l->places; first += PATCHES_AT_ONCE) {
+        size_t count = ML_MIN(PATCHES_AT_ONCE, l->places - first);
+        ml_multiply(&(ml_product){count, layer->depth, filters,
+                                  .left = pass->out_delta + (image * l->places + first) * filters,
+                                  .down = {filters}, .across = {1}, .right = pass->transposed,
+                                  layer->depth, .out = l->patch_deltas, layer->depth});
+        add_patches(layer, l, first, count, sums);
+    }
+    for (size_t y = 0; l->padded && y < layer->in.height; y++)
+        memcpy(in_delta + y * line, sums + inside(layer, l, y), line * sizeof *sums);
+}
+
+static void backward(const ml_pass *pass)
+{
+    const ml_layer *layer = pass->layer;
+    layout l = lay_out(pass);
+    size_t images = pass->rows * pass->steps, filters = layer->columns;
+    ml_multiply(&(ml_product){layer->depth, filters, images * l.places,
+                              .left = l.padded ? l.padded : pass->in, .down.offsets = l.taps,
+                              .across.offsets = l.corners, .right = pass->out_delta, filters,
+                              .out = pass->gradient, filters});
+    ml_sum_rows(pass->out_delta, images * l.places, filters,
+                pass->gradient + layer->depth * filters);
+    for (size_t image = 0; pass->in_delta && image < images; image++)
+        pass_back(pass, &l, image);
+}
+
+const ml_layer_ops ml_conv_ops = {"conv", shape, scratch_size, prepare, forward, backward};

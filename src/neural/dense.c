@@ -1,0 +1,45 @@
+/* Every unit sees every input. */
+#include "neural/layer.h"
+#include "neural/product.h"
+
+static ml_status shape(ml_layer *layer, ml_error *error)
+{
+    (void)error;
+    layer->out = (ml_shape){1, 1, layer->units};
+    layer->depth = ml_shape_size(layer->in);
+    layer->columns = layer->units;
+    return ML_OK;
+}
+
+static void forward(const ml_pass *pass)
+{
+    size_t inputs = pass->layer->depth, units = pass->layer->columns;
+    ml_multiply(&(ml_product){pass->rows * pass->steps, units, inputs, .left = pass->in,
+                              .down = {inputs}, .across = {1}, .right = pass->weights, units,
+                              .start = pass->weights + inputs * units, .out = pass->out, units});
+}
+
+void ml_dense_gradient(const ml_pass *pass, size_t first, size_t count, float *out)
+{
+    size_t inputs = pass->layer->depth, units = pass->layer->columns;
+    size_t items = pass->rows * pass->steps;
+    if (first + count > inputs)
+        ml_sum_rows(pass->out_delta, items, units, out + --count * units);
+    if (count > 0)
+        ml_multiply(&(ml_product){count, units, items, .left = pass->in + first, .down = {1},
+                                  .across = {inputs}, .right = pass->out_delta, units, .out = out,
+                                  units});
+}
+
+static void backward(const ml_pass *pass)
+{
+    size_t inputs = pass->layer->depth, units = pass->layer->columns;
+    if (pass->gradient)
+        ml_dense_gradient(pass, 0, inputs + 1, pass->gradient);
+    if (pass->in_delta)
+        ml_multiply(&(ml_product){pass->rows * pass->steps, inputs, units, .left = pass->out_delta,
+                                  .down = {units}, .across = {1}, .right = pass->transposed, inputs,
+                                  .out = pass->in_delta, inputs});
+}
+
+const ml_layer_ops ml_dense_ops = {"dense", shape, .forward = forward, .backward = backward};

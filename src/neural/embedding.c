@@ -1,0 +1,36 @@
+/* Gives each symbol a vector of its own. */
+#include <string.h>
+
+#include "neural/layer.h"
+#include "neural/product.h"
+
+static ml_status shape(ml_layer *layer, ml_error *error)
+{
+    if (layer->symbols < 1 || layer->symbols > ML_MOST_VALUES)
+        return ml_fail(error, ML_INVALID, "needs from 1 to %d symbols.", ML_MOST_VALUES);
+    layer->activation = ML_LINEAR;
+    layer->out = (ml_shape){ml_shape_size(layer->in), 1, layer->units};
+    layer->depth = layer->symbols;
+    layer->columns = layer->units;
+    return ML_OK;
+}
+
+static void forward(const ml_pass *pass)
+{
+    size_t units = pass->layer->units, count = pass->rows * pass->steps * pass->layer->out.height;
+    for (size_t i = 0; i < count; i++)
+        memcpy(pass->out + i * units,
+               pass->weights + ml_symbol_at(pass->in[i], pass->layer->symbols) * units,
+               units * sizeof(float));
+}
+
+static void backward(const ml_pass *pass)
+{
+    size_t units = pass->layer->units, count = pass->rows * pass->steps * pass->layer->out.height;
+    memset(pass->gradient, 0, pass->layer->weight_count * sizeof(float));
+    for (size_t i = 0; i < count; i++)
+        ml_add_floats(pass->gradient + ml_symbol_at(pass->in[i], pass->layer->symbols) * units,
+                      pass->out_delta + i * units, units);
+}
+
+const ml_layer_ops ml_embedding_ops = {"embedding", shape, .forward = forward, .backward = backward};

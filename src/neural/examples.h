@@ -1,0 +1,32 @@
+/* Where a net's examples come from. */
+#ifndef ML_NEURAL_EXAMPLES_H
+#define ML_NEURAL_EXAMPLES_H
+#include "core/core.h"
+
+typedef struct ml_examples ml_examples;
+
+struct ml_examples {
+    size_t count; /* fits a uint32_t */
+    /* In a stream the examples follow each other, and a row is `steps` of them from the one named.
+     * Past the end, its targets are NaN. Elsewhere `steps` is 1. */
+    bool stream;
+    /* Fills inputs[count][steps][input size], and the targets likewise unless they are NULL.
+     * Called from many threads. */
+    void (*fetch)(const ml_examples *self, const uint32_t *rows, size_t count, size_t steps,
+                  float *inputs, float *targets);
+};
+
+/* Examples that stand in two arrays, which the caller keeps. */
+typedef struct {
+    ml_examples examples;
+    const float *inputs, *targets;
+    size_t input_size, target_size;
+} ml_arrays;
+
+ml_arrays ml_arrays_of(size_t count, const float *inputs, size_t input_size, const float *targets,
+                       size_t target_size);
+
+/* In items[count][size], each item is the target of the one before. */
+ml_arrays ml_stream_of(size_t count, const float *items, size_t size);
+
+#endif

@@ -1,0 +1,103 @@
+/* Eight floats at a time, in GCC's portable vectors. For use inside ML_VECTORISED functions. */
+#ifndef ML_NEURAL_LANES_H
+#define ML_NEURAL_LANES_H
+#include <string.h>
+
+#include "core/core.h"
+
+/* These are always inlined, so no vector ever crosses a call. */
+#pragma GCC diagnostic ignored "-Wpsabi"
+#define ML_INLINE static inline __attribute__((always_inline))
+
+enum { ML_LANES = 8 };
+
+typedef float ml_lanes __attribute__((vector_size(32)));
+typedef int32_t ml_mask __attribute__((vector_size(32)));
+typedef float ml_loose_lanes __attribute__((vector_size(32), aligned(4), may_alias));
+
+#define ML_ALL(value) ((value) - (ml_lanes){0})
+#define ML_CHOOSE(mask, yes, no)                                                                   \
+    ((ml_lanes)(((mask) & (ml_mask)(yes)) | (~(mask) & (ml_mask)(no))))
+#define ML_WHERE(mask, value) ((ml_lanes)((mask) & (ml_mask)(value)))
+#define ML_LOAD(at) (*(const ml_loose_lanes *)(at))
+#define ML_STORE(at, value) (*(ml_loose_lanes *)(at) = (value))
+
+/* Copies up to eight floats with no call and no loop. */
+ML_INLINE void ml_copy_few(float *to, const float *from, size_t count)
+{
+    if (count >= 4) {
+        memcpy(to, from, 4 * sizeof *to);
+        memcpy(to + count - 4, from + count - 4, 4 * sizeof *to);
+    } else if (count > 0) {
+        to[0] = from[0];
+        to[count / 2] = from[count / 2];
+        to[count - 1] = from[count - 1];
+    }
+}
+
+/* The first `count` lanes; the others are 0. */
+ML_INLINE ml_lanes ml_load(const float *at, size_t count)
+{
+    if (count == ML_LANES)
+        return ML_LOAD(at);
+    return (ml_lanes){at[0],
+                      count > 1 ? at[1] : 0,
+                      count > 2 ? at[2] : 0,
+                      count > 3 ? at[3] : 0,
+                      count > 4 ? at[4] : 0,
+                      count > 5 ? at[5] : 0,
+                      count > 6 ? at[6] : 0};
+}
+
+#define ML_STORE_FIRST(at, count, value)                                                           \
+    do {                                                                                           \
+        ml_lanes ml_stored = (value);                                                              \
+        if ((count) == ML_LANES)                                                                   \
+            ML_STORE(at, ml_stored);                                                               \
+        else                                                                                       \
+            ml_copy_few(at, (const float *)&ml_stored, count);                                     \
+    } while (0)
+
+/* Runs the statement for each group of lanes in `total` items, with `at` its first item and `count`
+ * its size. In the copy for whole groups, `count` is a constant. */
+#define ML_EACH_GROUP(at, count, total, ...)                                                       \
+    do {                                                                                           \
+        size_t at = 0, ml_total = (total);                                                         \
+        for (; (at) + ML_LANES <= ml_total; (at) += ML_LANES) {                                    \
+            const size_t count = ML_LANES;                                                         \
+            __VA_ARGS__;                                                                           \
+        }                                                                                          \
+        if ((at) < ml_total) {                                                                     \
+            const size_t count = (ml_total - (at)) % ML_LANES;                                     \
+            __VA_ARGS__;                                                                           \
+        }                                                                                          \
+    } while (0)
+
+/* e^x = power * (1 + rest), to float precision, with x held to what a float can hold. NaN stays.
+ * Unlike a call to libmvec, this fuses into the loops of the gates, and arm64 has it too. */
+ML_INLINE void ml_exp_parts(const ml_lanes *exponent, ml_lanes *power, ml_lanes *rest)
+{
+    const float rounder = 0x1.8p23F + 127; /* leaves the biased exponent in the low bits */
+    typedef uint32_t bits __attribute__((vector_size(32)));
+    ml_lanes x = *exponent;
+    x = ML_CHOOSE(x < -88.0F, ML_ALL(-88.0F), x);
+    x = ML_CHOOSE(x > 87.0F, ML_ALL(87.0F), x);
+    ml_lanes shifted = x * 1.44269504F + rounder, twos = shifted - rounder;
+    ml_lanes r = x - twos * 0.693359375F + twos * 2.12194440e-4F, square = r * r;
+    ml_lanes high = r * (1.0F / 120) + 1.0F / 24 + square * (1.0F / 720);
+    *power = (ml_lanes)((bits)shifted << 23);
+    *rest = r + square * (r * (1.0F / 6) + 0.5F + square * high);
+}
+
+#define ML_WITH_EXP(x, result)                                                                     \
+    __extension__({                                                                                \
+        ml_lanes ml_exponent = (x), power, rest;                                                   \
+        ml_exp_parts(&ml_exponent, &power, &rest);                                                 \
+        result;                                                                                    \
+    })
+#define ML_EXP_OF(x) ML_WITH_EXP(x, power *rest + power)
+#define ML_SIGMOID_OF(x) ML_WITH_EXP(-(x), 1.0F / (power * rest + (power + 1.0F)))
+#define ML_TANH_OF(x)                                                                                 \
+    ML_WITH_EXP((x) * 2.0F, (power * rest + (power - 1.0F)) / (power * rest + (power + 1.0F)))
+
+#endif

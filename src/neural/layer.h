@@ -1,0 +1,74 @@
+/* What each kind of layer provides. */
+#ifndef ML_NEURAL_LAYER_H
+#define ML_NEURAL_LAYER_H
+#include "neural/net.h"
+
+/* One layer's work on some rows of a batch. Values are [rows][steps][the layer's shape]. */
+typedef struct {
+    const ml_layer *layer;
+    size_t rows, steps;
+    const float *weights;
+    const float *transposed; /* the matrix of weights, as [columns][depth] */
+    const float *in;
+    float *out;
+    const float *out_delta;
+    float *in_delta; /* overwritten; NULL when no earlier layer has weights */
+    float *gradient; /* overwritten; NULL when the caller works it out for the whole batch */
+    void *scratch;   /* lasts from `forward` to `backward` */
+    size_t most_rows; /* that the scratch was laid out for */
+    bool training;
+    uint32_t noise; /* picks what is dropped */
+    /* Recurrent layers only. */
+    float *state;         /* [rows][2][units], read and then replaced; NULL starts from zeroes */
+    const float *symbols; /* when set, `in` and `in_delta` are an embedding's whole table */
+    size_t table_rows;
+} ml_pass;
+
+typedef struct {
+    const char *name;
+    /* Sets `out`, `depth` and `columns` from `in`. */
+    ml_status (*shape)(ml_layer *layer, ml_error *error);
+    /* Optional: scratch, in floats, for `most_rows` and `steps`; and its contents at the start. */
+    size_t (*scratch_size)(const ml_pass *pass);
+    void (*prepare)(const ml_pass *pass);
+    /* Neither applies the activation, unless the layer is recurrent. */
+    void (*forward)(const ml_pass *pass);
+    void (*backward)(const ml_pass *pass);
+} ml_layer_ops;
+
+extern const ml_layer_ops ml_dense_ops, ml_conv_ops, ml_pooling_ops, ml_dropout_ops,
+    ml_embedding_ops, ml_recurrent_ops;
+
+const ml_layer_ops *ml_layer_ops_of(const ml_layer *layer);
+
+static inline bool ml_layer_recurs(const ml_layer *layer)
+{
+    return layer->kind == ML_RECURRENT || layer->kind == ML_LSTM;
+}
+
+/* Any input that is no symbol stands for symbol 0. */
+static inline size_t ml_symbol_at(float input, size_t symbols)
+{
+    return input >= 0 && input < (float)symbols ? (size_t)input : 0;
+}
+
+/* Sets the height and width of `out`, for a layer that slides a window. */
+ml_status ml_slide_window(ml_layer *layer, ml_error *error);
+
+/* Rows `first` to `first + count - 1` of a dense layer's gradient. Row `depth` is the biases'. */
+void ml_dense_gradient(const ml_pass *pass, size_t first, size_t count, float *out);
+
+/* Hands out parts of a layer's scratch, each on a cache line. With a NULL block it only counts. */
+typedef struct {
+    float *block;
+    size_t used;
+} ml_carver;
+
+static inline void *ml_carve(ml_carver *carver, size_t floats)
+{
+    float *part = carver->block ? carver->block + carver->used : NULL;
+    carver->used += (floats + 15) / 16 * 16;
+    return part;
+}
+
+#endif

@@ -1,0 +1,187 @@
+#include "neural/net.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "neural/layer.h"
+
+const ml_layer_ops *ml_layer_ops_of(const ml_layer *layer)
+{
+    static const ml_layer_ops *const ops[] = {
+        [ML_DENSE] = &ml_dense_ops,         [ML_CONV] = &ml_conv_ops,
+        [ML_MAX_POOL] = &ml_pooling_ops,    [ML_AVERAGE_POOL] = &ml_pooling_ops,
+        [ML_DROPOUT] = &ml_dropout_ops,     [ML_EMBEDDING] = &ml_embedding_ops,
+        [ML_RECURRENT] = &ml_recurrent_ops, [ML_LSTM] = &ml_recurrent_ops,
+    };
+    return ops[layer->kind];
+}
+
+static size_t places(size_t length, ml_window window)
+{
+    size_t padded = length + 2 * window.padding;
+    return padded < window.size ? 0 : (padded - window.size) / window.stride + 1;
+}
+
+ml_status ml_slide_window(ml_layer *layer, ml_error *error)
+{
+    ml_shape in = layer->in;
+    ml_window down = layer->down, across = layer->across;
+    if (!down.size || !down.stride || !across.size || !across.stride)
+        return ml_fail(error, ML_INVALID, "needs a size and a stride of 1 or more.");
+    if (down.padding >= down.size || across.padding >= across.size)
+        return ml_fail(error, ML_INVALID,
+                       "has padding as wide as its window, which would then see nothing else.");
+    layer->out.height = places(in.height, down);
+    layer->out.width = places(in.width, across);
+    if (layer->out.height && layer->out.width)
+        return ML_OK;
+    return ml_fail(error, ML_INVALID,
+                   "has a %zu×%zu window, but the image that reaches it is only %zu×%zu.\n"
+                   "Use a smaller window, add padding, or pool less before it.",
+                   down.size, across.size, in.height, in.width);
+}
+
+static bool within_limits(ml_shape shape)
+{
+    double size = (double)shape.height * (double)shape.width * (double)shape.channels;
+    return size >= 1 && size <= ML_MOST_VALUES;
+}
+
+static ml_status shape_layer(ml_net *net, size_t index, ml_error *error)
+{
+    ml_layer *layer = &net->layers[index];
+    layer->in = index ? layer[-1].out : net->input;
+    layer->last_step_only = true;
+    for (size_t later = index + 1; later < net->layer_count; later++)
+        layer->last_step_only &= !ml_layer_recurs(&net->layers[later]);
+    layer->depth = layer->columns = 0;
+    if (layer->kind == ML_EMBEDDING && index > 0)
+        return ml_fail(error, ML_INVALID, "looks up symbols, so it must be the first layer.");
+    ML_TRY(ml_layer_ops_of(layer)->shape(layer, error));
+    if (!within_limits(layer->out))
+        return ml_fail(error, ML_LIMIT, "must give from 1 to %d values.", ML_MOST_VALUES);
+    size_t rows = layer->depth + (layer->kind != ML_EMBEDDING);
+    if ((double)rows * (double)layer->columns + (double)net->weight_count > ML_MOST_WEIGHTS)
+        return ml_fail(error, ML_LIMIT, "takes the net past %d weights.", ML_MOST_WEIGHTS);
+    layer->first_weight = net->weight_count;
+    layer->weight_count = rows * layer->columns;
+    net->weight_count += layer->weight_count;
+    return ML_OK;
+}
+
+static ml_status check_output(const ml_net *net, ml_error *error)
+{
+    const ml_layer *last = &net->layers[net->layer_count - 1];
+    bool probable = last->activation == ML_SOFTMAX || last->activation == ML_SIGMOID;
+    if (net->loss == ML_CROSS_ENTROPY && !(probable && last->kind == ML_DENSE))
+        return ml_fail(error, ML_INVALID,
+                       "cross-entropy needs probabilities: end with a dense layer of \"softmax\" or "
+                       "\"sigmoid\", or use loss = \"squared\".");
+    if (last->activation == ML_SOFTMAX && last->units == 1)
+        return ml_fail(error, ML_INVALID,
+                       "softmax over one unit always gives 1. Use a unit for each class, or one "
+                       "\"sigmoid\" unit for two classes.");
+    if (net->classes && net->outputs != net->classes && !(net->classes == 2 && net->outputs == 1))
+        return ml_fail(error, ML_INVALID,
+                       "the last layer has %zu output%s, but there are %zu classes.\n"
+                       "End the layers with neural.dense(%zu, \"softmax\").",
+                       net->outputs, net->outputs == 1 ? "" : "s", net->classes, net->classes);
+    return ML_OK;
+}
+
+static ml_status build(ml_net *net, const ml_design *design, ml_error *error)
+{
+    if (net->layer_count < 1 || net->layer_count > ML_MOST_LAYERS)
+        return ml_fail(error, ML_INVALID, "a net has from 1 to %d layers.", ML_MOST_LAYERS);
+    if (!within_limits(net->input))
+        return ml_fail(error, ML_LIMIT, "a net has from 1 to %d inputs.", ML_MOST_VALUES);
+    net->layers = ml_calloc(net->alloc, net->layer_count, sizeof *net->layers);
+    if (!net->layers)
+        return ML_NO_MEMORY;
+    memcpy(net->layers, design->layers, net->layer_count * sizeof *net->layers);
+    for (size_t i = 0; i < net->layer_count; i++) {
+        ml_error why = {0};
+        ml_status status = shape_layer(net, i, &why);
+        if (status != ML_OK)
+            return ml_fail(error, status, "layer %zu (%s) %s", i + 1,
+                           ml_layer_ops_of(&net->layers[i])->name, why.text);
+    }
+    net->outputs = ml_shape_size(net->layers[net->layer_count - 1].out);
+    ML_TRY(check_output(net, error));
+    net->weights = ml_calloc_aligned(net->alloc, net->weight_count, sizeof(float));
+    return net->weights ? ML_OK : ML_NO_MEMORY;
+}
+
+ml_status ml_net_new(ml_alloc *alloc, const ml_design *design, ml_net **out, ml_error *error)
+{
+    ml_net *net = ml_malloc(alloc, 1, sizeof *net);
+    if (!net)
+        return ML_NO_MEMORY;
+    *net = (ml_net){.alloc = alloc,
+                    .input = design->input,
+                    .layer_count = design->layer_count,
+                    .loss = design->loss,
+                    .classes = design->classes};
+    ml_status status = build(net, design, error);
+    if (status == ML_OK)
+        *out = net;
+    else
+        ml_net_free(net);
+    return status;
+}
+
+/* He's rule for rectifiers and Glorot's for the rest keep a signal's size from layer to layer. */
+static double initial_variance(const ml_layer *layer)
+{
+    if (layer->kind == ML_EMBEDDING)
+        return 1;
+    if (ml_layer_recurs(layer))
+        return 1.0 / (3.0 * (double)layer->units);
+    if (layer->activation == ML_RELU || layer->activation == ML_LEAKY_RELU)
+        return 2.0 / (double)layer->depth;
+    return 2.0 / (double)(layer->depth + layer->columns);
+}
+
+void ml_net_randomise(ml_net *net, uint64_t seed)
+{
+    ml_random random = ml_random_seeded(seed, 0);
+    memset(net->weights, 0, net->weight_count * sizeof(float));
+    for (ml_layer *layer = net->layers; layer < net->layers + net->layer_count; layer++) {
+        float *weights = net->weights + layer->first_weight;
+        size_t count = layer->depth * layer->columns;
+        double bound = count ? sqrt(3 * initial_variance(layer)) : 0;
+        for (size_t i = 0; i < count; i++)
+            weights[i] = (float)((2 * ml_random_unit(&random) - 1) * bound);
+        /* Where a whole sequence leads to one answer, the forget gates start open. */
+        if (layer->kind == ML_LSTM && layer->in.height > 1)
+            for (size_t i = 0; i < layer->units; i++)
+                weights[count + layer->units + i] = 1;
+    }
+}
+
+void ml_net_forget(ml_net *net)
+{
+    net->memory.updates = 0;
+    if (net->memory.moments)
+        memset(net->memory.moments, 0, 2 * net->weight_count * sizeof(float));
+}
+
+ml_status ml_net_remember(ml_net *net, ml_optimizer optimizer)
+{
+    if (optimizer != net->memory.optimizer)
+        ml_net_forget(net);
+    net->memory.optimizer = optimizer;
+    if (!net->memory.moments)
+        net->memory.moments = ml_calloc_aligned(net->alloc, 2 * net->weight_count, sizeof(float));
+    return net->memory.moments ? ML_OK : ML_NO_MEMORY;
+}
+
+void ml_net_free(ml_net *net)
+{
+    if (!net)
+        return;
+    ml_free(net->alloc, net->memory.moments);
+    ml_free(net->alloc, net->weights);
+    ml_free(net->alloc, net->layers);
+    ml_free(net->alloc, net);
+}

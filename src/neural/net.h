@@ -1,0 +1,101 @@
+/* A net: its layers, their shapes, and all their weights in one array. */
+#ifndef ML_NEURAL_NET_H
+#define ML_NEURAL_NET_H
+#include "neural/activation.h"
+
+enum {
+    ML_MOST_LAYERS = 64,
+    ML_MOST_VALUES = 1 << 23, /* that one layer takes or gives, for one example */
+    ML_MOST_WEIGHTS = 1 << 28,
+};
+
+/* Channels vary fastest. A list of n numbers is {1, 1, n}, and a sequence runs down the height. */
+typedef struct {
+    size_t height, width, channels;
+} ml_shape;
+
+static inline size_t ml_shape_size(ml_shape shape)
+{
+    return shape.height * shape.width * shape.channels;
+}
+
+typedef enum {
+    ML_DENSE,
+    ML_CONV,
+    ML_MAX_POOL,
+    ML_AVERAGE_POOL,
+    ML_DROPOUT,
+    ML_EMBEDDING,
+    ML_RECURRENT,
+    ML_LSTM,
+} ml_layer_kind;
+
+typedef struct {
+    size_t size, stride, padding;
+} ml_window;
+
+typedef struct {
+    ml_layer_kind kind;
+    ml_activation activation;
+    size_t units;           /* or filters */
+    ml_window down, across; /* of a convolution or a pooling */
+    float rate;             /* of dropout */
+    size_t symbols;         /* of an embedding, whose inputs are whole numbers below this */
+
+    /* The rest is worked out by ml_net_new. */
+    bool last_step_only; /* a recurrent layer that feeds no other one */
+    ml_shape in, out;
+    /* From `first_weight` on stand a matrix [depth][columns], and then any biases [columns]. */
+    size_t first_weight, weight_count, depth, columns;
+} ml_layer;
+
+typedef enum { ML_SQUARED_ERROR, ML_CROSS_ENTROPY } ml_loss;
+typedef enum { ML_SGD, ML_ADAM } ml_optimizer;
+
+typedef struct {
+    ml_shape input;
+    ml_layer layers[ML_MOST_LAYERS];
+    size_t layer_count;
+    ml_loss loss;   /* cross-entropy needs a softmax or sigmoid output */
+    size_t classes; /* a target is one class from 0; or, with 0 here, a number for each output */
+} ml_design;
+
+/* What an optimiser remembers, so that training can go on where it stopped. */
+typedef struct {
+    ml_optimizer optimizer;
+    uint64_t updates;
+    float *moments; /* [2][weight_count], or NULL before any training */
+} ml_memory;
+
+typedef struct {
+    ml_alloc *alloc;
+    ml_shape input;
+    ml_layer *layers;
+    size_t layer_count;
+    ml_loss loss;
+    size_t classes, outputs;
+    float *weights;
+    size_t weight_count;
+    uint64_t edits; /* add 1 after changing the weights while a trainer lives */
+    ml_memory memory;
+} ml_net;
+
+/* Every weight starts at 0. `error` says which layer does not fit, and why. */
+ml_status ml_net_new(ml_alloc *alloc, const ml_design *design, ml_net **out, ml_error *error);
+
+/* Small random weights, of a size that suits each layer's activation. */
+void ml_net_randomise(ml_net *net, uint64_t seed);
+
+/* Makes room for the moments. They start from zero unless they are this optimiser's. */
+ml_status ml_net_remember(ml_net *net, ml_optimizer optimizer);
+void ml_net_forget(ml_net *net);
+
+static inline size_t ml_net_target_size(const ml_net *net)
+{
+    return net->classes ? 1 : net->outputs;
+}
+
+/* Accepts NULL. */
+void ml_net_free(ml_net *net);
+
+#endif

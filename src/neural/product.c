@@ -1,0 +1,280 @@
+#include "neural/product.h"
+
+#include "neural/lanes.h"
+
+/* A tile's sums stay in registers: AVX2 has sixteen. A panel of `right` stays in the first cache,
+ * and a block of `left` in the second. */
+enum {
+    PANEL = 2 * ML_LANES,
+    WIDE_PANEL = 8 * ML_LANES,
+    TILE_ROWS = 6,
+    NARROW_TILE_ROWS = 9,
+    BLOCK_DEPTH = 272,
+    BLOCK_ROWS = 180,
+    TINY_PRODUCT = 64,
+};
+
+/* Some rows of a product, by one panel of its columns and one block of its depth. */
+typedef struct {
+    const float *left;
+    ml_axis down;
+    const uint32_t *across;
+    size_t depth;
+    const float *right;
+    size_t right_step;
+    float *copy; /* where a copying tile leaves the panel, with no gaps */
+    const float *start;
+    size_t start_step;
+    float *out;
+    size_t out_step;
+    size_t last_lanes; /* how many of the last vector are columns */
+} strip;
+
+#define UNROLLED _Pragma("GCC unroll 10")
+
+ML_INLINE void tile(const strip *s, size_t row, const int rows, const int vectors, bool copying)
+{
+    const float *left[NARROW_TILE_ROWS], *right = s->right;
+    ml_lanes sums[NARROW_TILE_ROWS][WIDE_PANEL / ML_LANES];
+    size_t last_lanes = s->last_lanes, right_step = s->right_step;
+    UNROLLED for (int i = 0; i < rows; i++) {
+        left[i] = s->left + (s->down.offsets ? s->down.offsets[row + i] : (row + i) * s->down.step);
+        UNROLLED for (int v = 0; v < vectors; v++)
+            sums[i][v] = ML_ALL(0.0F);
+    }
+    float *copy = s->copy;
+    const uint32_t *across = s->across, *end = across + s->depth;
+    do {
+        size_t offset = *across;
+        ml_lanes factors[WIDE_PANEL / ML_LANES];
+        UNROLLED for (int v = 0; v < vectors; v++) {
+            factors[v] = ML_LOAD(right + v * ML_LANES);
+            if (copying)
+                ML_STORE(copy + v * ML_LANES, factors[v]);
+        }
+        UNROLLED for (int i = 0; i < rows; i++) {
+            UNROLLED for (int v = 0; v < vectors; v++)
+                sums[i][v] += factors[v] * left[i][offset];
+        }
+        right += right_step;
+        copy += copying ? PANEL : 0;
+    } while (++across < end);
+
+    size_t start_step = s->start_step, out_step = s->out_step;
+    const float *start = s->start + row * start_step;
+    float *out = s->out + row * out_step;
+    if (__builtin_expect(last_lanes == ML_LANES, 1)) {
+        UNROLLED for (int i = 0; i < rows; i++, start += start_step, out += out_step) {
+            UNROLLED for (int v = 0; v < vectors; v++)
+                ML_STORE(out + v * ML_LANES, sums[i][v] + ML_LOAD(start + v * ML_LANES));
+        }
+        return;
+    }
+    ml_lanes spilled[NARROW_TILE_ROWS][WIDE_PANEL / ML_LANES];
+    UNROLLED for (int i = 0; i < rows; i++) {
+        UNROLLED for (int v = 0; v < vectors; v++)
+            spilled[i][v] = sums[i][v];
+    }
+    _Pragma("GCC unroll 1") for (int i = 0; i < rows; i++, start += start_step, out += out_step) {
+        UNROLLED for (int v = 0; v < vectors; v++) {
+            size_t j = v * ML_LANES, lanes = v + 1 < vectors ? ML_LANES : last_lanes;
+            ML_STORE_FIRST(out + j, lanes, spilled[i][v] + ml_load(start + j, lanes));
+        }
+    }
+}
+
+/* Each shape of tile is a function of its own, which leaves it all the registers. */
+typedef void tiles(const strip *s, size_t row, size_t end);
+
+#define TILES(name, rows, vectors, copying)                                                        \
+    ML_VECTORISED static void name(const strip *s, size_t row, size_t end)                         \
+    {                                                                                              \
+        for (; row < end; row += (rows))                                                           \
+            tile(s, row, rows, vectors, copying);                                                  \
+    }
+#define TILES_OF(rows) TILES(narrow_##rows, rows, 1, false) TILES(full_##rows, rows, 2, false)
+
+/* clang-format off */
+TILES_OF(1) TILES_OF(2) TILES_OF(3) TILES_OF(4) TILES_OF(5) TILES_OF(6)
+TILES(narrow_7, 7, 1, false) TILES(narrow_8, 8, 1, false) TILES(narrow_9, 9, 1, false)
+TILES(copying_6, 6, 2, true) TILES(wide_1, 1, 8, false)
+
+static tiles *const NARROW[] = {NULL, narrow_1, narrow_2, narrow_3, narrow_4, narrow_5,
+                                narrow_6, narrow_7, narrow_8, narrow_9};
+static tiles *const FULL[] = {NULL, full_1, full_2, full_3, full_4, full_5, full_6};
+/* clang-format on */
+
+/* Tiles of two neighbouring heights, since a very low one would wait on its own sums. */
+ML_INLINE void run_tiles(const strip *s, size_t row, size_t end, tiles *const *shapes, size_t most)
+{
+    uint32_t rows = (uint32_t)(end - row), count = (rows + most - 1) / most;
+    size_t low = rows / count, split = row + rows % count * (low + 1);
+    if (split > row)
+        shapes[low + 1](s, row, split);
+    shapes[low](s, split, end);
+}
+
+/* Copies a panel that ends within a vector, reading nothing past its last item. */
+ML_VECTORISED static void copy_ragged(const strip *s, size_t columns)
+{
+    size_t padded = columns > ML_LANES ? PANEL : ML_LANES;
+    const float *right = s->right, *end = right + (s->depth - 1) * s->right_step + columns;
+    for (float *copy = s->copy; right < end; right += s->right_step, copy += PANEL) {
+        if (padded == PANEL)
+            ML_STORE(copy, ML_LOAD(right));
+        size_t last = padded - ML_LANES;
+        if (right + padded <= end)
+            ML_STORE(copy + last, ML_LOAD(right + last));
+        else
+            ML_STORE(copy + last, ml_load(right + last, columns - last));
+    }
+}
+
+static void run_panel(strip *s, size_t row, size_t end, size_t columns)
+{
+    s->last_lanes = (columns - 1) % ML_LANES + 1;
+    bool copied = s->last_lanes < ML_LANES;
+    if (copied) {
+        copy_ragged(s, columns);
+    } else if (columns == PANEL && s->right_step != PANEL && end - row >= TILE_ROWS + 4) {
+        copying_6(s, row, row + TILE_ROWS);
+        row += TILE_ROWS;
+        copied = true;
+    }
+    if (copied) {
+        s->right = s->copy;
+        s->right_step = PANEL;
+    }
+    if (columns > ML_LANES)
+        run_tiles(s, row, end, FULL, TILE_ROWS);
+    else
+        run_tiles(s, row, end, NARROW, NARROW_TILE_ROWS);
+}
+
+static size_t offset_of(ml_axis axis, size_t index)
+{
+    return axis.offsets ? axis.offsets[index] : index * axis.step;
+}
+
+static void multiply_tiny(const ml_product *p)
+{
+    for (size_t i = 0; i < p->rows; i++) {
+        const float *left = p->left + offset_of(p->down, i);
+        for (size_t j = 0; j < p->columns; j++) {
+            float sum = p->start ? p->start[i * p->start_step + j] : 0;
+            for (size_t k = 0; k < p->depth; k++)
+                sum += left[offset_of(p->across, k)] * p->right[k * p->right_step + j];
+            p->out[i * p->out_step + j] = sum;
+        }
+    }
+}
+
+/* The size of equal blocks, each of at most `most`, that cover `total`. */
+ML_INLINE size_t block_size(size_t total, size_t most)
+{
+    size_t blocks = (total + most - 1) / most;
+    return blocks == 1 ? total : (total + blocks - 1) / blocks;
+}
+
+ML_VECTORISED void ml_multiply(const ml_product *p)
+{
+    if (p->rows * p->columns * p->depth <= TINY_PRODUCT) {
+        multiply_tiny(p);
+        return;
+    }
+    static const float zeroes[WIDE_PANEL];
+    _Alignas(64) float copy[BLOCK_DEPTH * PANEL];
+    uint32_t across[BLOCK_DEPTH];
+    size_t depth = block_size(p->depth, BLOCK_DEPTH), rows = block_size(p->rows, BLOCK_ROWS);
+    if (!p->across.offsets)
+        for (uint32_t k = 0; k < (uint32_t)depth; k++)
+            across[k] = k * (uint32_t)p->across.step;
+    strip s = {.down = p->down, .copy = copy, .out_step = p->out_step};
+    for (size_t row = 0; row < p->rows; row += rows) {
+        for (size_t k = 0; k < p->depth; k += depth) {
+            const float *start = k ? p->out : p->start;
+            s.start_step = k ? p->out_step : start ? p->start_step : 0;
+            s.depth = ML_MIN(depth, p->depth - k);
+            s.left = p->across.offsets ? p->left : p->left + k * p->across.step;
+            s.across = p->across.offsets ? p->across.offsets + k : across;
+            for (size_t j = 0, columns; j < p->columns; j += columns) {
+                s.right = p->right + k * p->right_step + j;
+                s.right_step = p->right_step;
+                s.start = start ? start + j : zeroes;
+                s.out = p->out + j;
+                if (p->rows == 1 && j + WIDE_PANEL <= p->columns) {
+                    columns = WIDE_PANEL;
+                    s.last_lanes = ML_LANES;
+                    wide_1(&s, 0, 1);
+                } else {
+                    columns = ML_MIN(PANEL, p->columns - j);
+                    run_panel(&s, row, ML_MIN(row + rows, p->rows), columns);
+                }
+            }
+        }
+    }
+}
+
+ML_INLINE void sum_group(const float *in, size_t rows, size_t step, size_t lanes, float *out)
+{
+    ml_lanes sums[4] = {0};
+    size_t row = 0;
+    for (; row + 4 <= rows; row += 4)
+        UNROLLED for (size_t i = 0; i < 4; i++)
+            sums[i] += ml_load(in + (row + i) * step, lanes);
+    for (; row < rows; row++)
+        sums[0] += ml_load(in + row * step, lanes);
+    ML_STORE_FIRST(out, lanes, (sums[0] + sums[1]) + (sums[2] + sums[3]));
+}
+
+ML_VECTORISED void ml_sum_rows(const float *in, size_t rows, size_t columns, float *out)
+{
+    if (columns <= WIDE_PANEL) {
+        ML_EACH_GROUP(j, n, columns, sum_group(in + j, rows, columns, n, out + j));
+        return;
+    }
+    memcpy(out, in, columns * sizeof *out);
+    for (size_t row = 1; row < rows; row++)
+        ml_add_floats(out, in + row * columns, columns);
+}
+
+ML_VECTORISED void ml_add_floats(float *to, const float *from, size_t count)
+{
+#pragma omp simd
+    for (size_t i = 0; i < count; i++)
+        to[i] += from[i];
+}
+
+ML_INLINE void transpose_square(const float *in, size_t in_step, float *out, size_t out_step)
+{
+    ml_lanes a[ML_LANES], b[ML_LANES];
+    UNROLLED for (int i = 0; i < ML_LANES; i++)
+        a[i] = ML_LOAD(in + i * in_step);
+    UNROLLED for (int i = 0; i < ML_LANES; i += 2) {
+        b[i] = __builtin_shufflevector(a[i], a[i + 1], 0, 8, 1, 9, 4, 12, 5, 13);
+        b[i + 1] = __builtin_shufflevector(a[i], a[i + 1], 2, 10, 3, 11, 6, 14, 7, 15);
+    }
+    UNROLLED for (int i = 0; i < 4; i++) {
+        int from = i / 2 * 4 + i % 2;
+        a[2 * i] = __builtin_shufflevector(b[from], b[from + 2], 0, 1, 8, 9, 4, 5, 12, 13);
+        a[2 * i + 1] = __builtin_shufflevector(b[from], b[from + 2], 2, 3, 10, 11, 6, 7, 14, 15);
+    }
+    UNROLLED for (int i = 0; i < 4; i++) {
+        ML_STORE(out + i * out_step,
+                 __builtin_shufflevector(a[i], a[i + 4], 0, 1, 2, 3, 8, 9, 10, 11));
+        ML_STORE(out + (i + 4) * out_step,
+                 __builtin_shufflevector(a[i], a[i + 4], 4, 5, 6, 7, 12, 13, 14, 15));
+    }
+}
+
+ML_VECTORISED void ml_transpose(const float *in, size_t rows, size_t columns, float *out,
+                                size_t out_step)
+{
+    size_t whole_rows = rows - rows % ML_LANES, whole_columns = columns - columns % ML_LANES;
+    for (size_t j = 0; j < whole_columns; j += ML_LANES)
+        for (size_t i = 0; i < whole_rows; i += ML_LANES)
+            transpose_square(in + i * columns + j, columns, out + j * out_step + i, out_step);
+    for (size_t i = 0; i < rows; i++)
+        for (size_t j = i < whole_rows ? whole_columns : 0; j < columns; j++)
+            out[j * out_step + i] = in[i * columns + j];
+}

@@ -1,0 +1,37 @@
+/* The product under every layer. Its left matrix is read in place through tables of offsets, so a
+ * convolution needs no copy of its patches, and a call costs too little to slow the smallest net. */
+#ifndef ML_NEURAL_PRODUCT_H
+#define ML_NEURAL_PRODUCT_H
+#include "core/core.h"
+
+/* Index i lies at offsets[i], or without a table at i * step. */
+typedef struct {
+    size_t step;
+    const uint32_t *offsets;
+} ml_axis;
+
+/* out[rows][columns] = start + left[rows][depth] * right[depth][columns]. No size is 0. */
+typedef struct {
+    size_t rows, columns, depth;
+    const float *left;
+    ml_axis down, across; /* of `left` */
+    const float *right;
+    size_t right_step;
+    const float *start; /* NULL for zeroes; a row of biases with a step of 0; or `out` itself */
+    size_t start_step;
+    float *out;
+    size_t out_step;
+} ml_product;
+
+void ml_multiply(const ml_product *product);
+
+/* out[columns] = the sum of the rows of in[rows][columns]. */
+void ml_sum_rows(const float *in, size_t rows, size_t columns, float *out);
+
+/* to[count] += from[count]. */
+void ml_add_floats(float *to, const float *from, size_t count);
+
+/* out[j * out_step + i] = in[i * columns + j]. */
+void ml_transpose(const float *in, size_t rows, size_t columns, float *out, size_t out_step);
+
+#endif

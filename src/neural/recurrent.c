@@ -1,0 +1,221 @@
+/* Layers that read a sequence a step at a time: plain recurrence, and the LSTM.
+ * Weights are [inputs, then units][columns]. An LSTM's columns are four gates of `units` each:
+ * input, forget, candidate and output. The scratch is ordered by step and then by row. */
+#include "neural/lanes.h"
+#include "neural/layer.h"
+#include "neural/product.h"
+
+typedef struct {
+    size_t steps, inputs, units, columns;
+    size_t sources;  /* rows of inputs: one for each step of each row, or for each symbol */
+    float *in;       /* [steps][rows][inputs]; later their deltas */
+    float *table;    /* [symbols][columns]: what each symbol adds to the sums; later its deltas */
+    float *gates;    /* [steps][rows][columns]; later the deltas of their sums */
+    float *hidden;   /* [steps + 1][rows][units] */
+    float *cells;    /* the same */
+    float *hidden_delta, *cell_delta; /* [rows][units] */
+    size_t size;
+} layout;
+
+static layout lay_out(const ml_pass *pass)
+{
+    const ml_layer *layer = pass->layer;
+    ml_carver carver = {pass->scratch};
+    layout l = {pass->steps * layer->in.height, layer->depth - layer->units, layer->units,
+                layer->columns};
+    size_t rows = pass->most_rows;
+    l.sources = pass->table_rows ? pass->table_rows : l.steps * pass->rows;
+    l.in = ml_carve(&carver, pass->table_rows ? 0 : l.steps * rows * l.inputs);
+    l.table = ml_carve(&carver, pass->table_rows * l.columns);
+    l.gates = ml_carve(&carver, l.steps * rows * l.columns);
+    l.hidden = ml_carve(&carver, (l.steps + 1) * rows * l.units);
+    l.cells = ml_carve(&carver, (l.steps + 1) * rows * l.units);
+    l.hidden_delta = ml_carve(&carver, rows * l.units);
+    l.cell_delta = ml_carve(&carver, rows * l.units);
+    l.size = carver.used;
+    return l;
+}
+
+static ml_status shape(ml_layer *layer, ml_error *error)
+{
+    if (layer->activation == ML_SOFTMAX)
+        return ml_fail(error, ML_INVALID, "cannot use softmax. Put a dense layer after it.");
+    layer->out = (ml_shape){layer->last_step_only ? 1 : layer->in.height, 1, layer->units};
+    layer->depth = layer->in.width * layer->in.channels + layer->units;
+    layer->columns = layer->units * (layer->kind == ML_LSTM ? 4 : 1);
+    return ML_OK;
+}
+
+static size_t scratch_size(const ml_pass *pass)
+{
+    return lay_out(pass).size;
+}
+
+/* From [outer][inner][width] to [inner][outer][width]. */
+static void swap_axes(const float *from, size_t outer, size_t inner, size_t width, float *to)
+{
+    for (size_t i = 0; i < outer; i++)
+        for (size_t j = 0; j < inner; j++)
+            memcpy(to + (j * outer + i) * width, from + (i * inner + j) * width, width * sizeof *to);
+}
+
+static float *table_row(const ml_pass *pass, const layout *l, size_t row, size_t step)
+{
+    return l->table + ml_symbol_at(pass->symbols[row * l->steps + step], l->sources) * l->columns;
+}
+
+/* Where a step's output stands among the layer's, or SIZE_MAX when it is not passed on. */
+static size_t output_at(const ml_pass *pass, const layout *l, size_t row, size_t step)
+{
+    size_t height = pass->layer->in.height;
+    if (!pass->layer->last_step_only || height == 1)
+        return (row * l->steps + step) * l->units;
+    return (step + 1) % height ? SIZE_MAX : (row * pass->steps + step / height) * l->units;
+}
+
+#define GATE(values, k) ((values) + (k) * units + j)
+
+ML_VECTORISED static void open_gates(size_t units, float *gates, const float *added,
+                                     const float *cell_before, float *cell, float *hidden)
+{
+    /* Short loops, whose turns do not wait on each other, keep the divider busy. */
+    for (size_t k = 0; k < 4; k++) {
+        ML_EACH_GROUP(j, n, units, {
+            ml_lanes sum = ml_load(GATE(gates, k), n) + ml_load(GATE(added, k), n);
+            ML_STORE_FIRST(GATE(gates, k), n, k == 2 ? ML_TANH_OF(sum) : ML_SIGMOID_OF(sum));
+        });
+    }
+    ML_EACH_GROUP(j, n, units, {
+        ml_lanes kept = ml_load(GATE(gates, 1), n) * ml_load(cell_before + j, n);
+        ml_lanes memory = kept + ml_load(GATE(gates, 0), n) * ml_load(GATE(gates, 2), n);
+        ML_STORE_FIRST(cell + j, n, memory);
+        ML_STORE_FIRST(hidden + j, n, ml_load(GATE(gates, 3), n) * ML_TANH_OF(memory));
+    });
+}
+
+ML_VECTORISED static void blame_gates(size_t units, float *gates, const float *cell_before,
+                                      const float *cell, const float *hidden_delta,
+                                      float *cell_delta)
+{
+    ML_EACH_GROUP(j, n, units, {
+        ml_lanes input = ml_load(GATE(gates, 0), n), forget = ml_load(GATE(gates, 1), n);
+        ml_lanes candidate = ml_load(GATE(gates, 2), n), output = ml_load(GATE(gates, 3), n);
+        ml_lanes squashed = ML_TANH_OF(ml_load(cell + j, n));
+        ml_lanes through = ml_load(hidden_delta + j, n) * output;
+        ml_lanes memory = ml_load(cell_delta + j, n) + through * (1 - squashed * squashed);
+        ml_lanes let_in = memory * input, kept = memory * forget;
+        ML_STORE_FIRST(GATE(gates, 0), n, (1 - input) * candidate * let_in);
+        ML_STORE_FIRST(GATE(gates, 1), n, (1 - forget) * ml_load(cell_before + j, n) * kept);
+        ML_STORE_FIRST(GATE(gates, 2), n, (1 - candidate * candidate) * let_in);
+        ML_STORE_FIRST(GATE(gates, 3), n, (1 - output) * squashed * through);
+        ML_STORE_FIRST(cell_delta + j, n, kept);
+    });
+}
+
+static void step_forward(const ml_pass *pass, const layout *l, size_t step)
+{
+    size_t rows = pass->rows, units = l->units, columns = l->columns;
+    const float *biases = pass->weights + pass->layer->depth * columns;
+    float *gates = l->gates + step * rows * columns;
+    ml_multiply(&(ml_product){rows, columns, units, .left = l->hidden + step * rows * units,
+                              .down = {units}, .across = {1},
+                              .right = pass->weights + l->inputs * columns, columns,
+                              .start = pass->symbols ? NULL : gates, columns, .out = gates, columns});
+    for (size_t row = 0; row < rows; row++, gates += columns) {
+        const float *added = pass->symbols ? table_row(pass, l, row, step) : biases;
+        size_t before = (step * rows + row) * units, now = before + rows * units;
+        if (pass->layer->kind == ML_LSTM) {
+            open_gates(units, gates, added, l->cells + before, l->cells + now, l->hidden + now);
+        } else {
+            ml_add_floats(gates, added, units);
+            ml_activate(pass->layer->activation, gates, 1, units);
+            memcpy(l->hidden + now, gates, units * sizeof *gates);
+        }
+        size_t at = output_at(pass, l, row, step);
+        if (at != SIZE_MAX)
+            memcpy(pass->out + at, l->hidden + now, units * sizeof(float));
+    }
+}
+
+static void forward(const ml_pass *pass)
+{
+    layout l = lay_out(pass);
+    size_t rows = pass->rows, bytes = l.units * sizeof(float);
+    if (!pass->symbols)
+        swap_axes(pass->in, rows, l.steps, l.inputs, l.in);
+    ml_multiply(&(ml_product){
+        l.sources, l.columns, l.inputs, .left = pass->symbols ? pass->in : l.in, .down = {l.inputs},
+        .across = {1}, .right = pass->weights, l.columns,
+        .start = pass->symbols ? pass->weights + pass->layer->depth * l.columns : NULL,
+        .out = pass->symbols ? l.table : l.gates, l.columns});
+    memset(l.hidden, 0, rows * bytes);
+    memset(l.cells, 0, rows * bytes);
+    for (size_t row = 0; pass->state && row < rows; row++) {
+        memcpy(l.hidden + row * l.units, pass->state + 2 * row * l.units, bytes);
+        memcpy(l.cells + row * l.units, pass->state + (2 * row + 1) * l.units, bytes);
+    }
+    for (size_t step = 0; step < l.steps; step++)
+        step_forward(pass, &l, step);
+    for (size_t row = 0; pass->state && row < rows; row++) {
+        size_t last = (l.steps * rows + row) * l.units;
+        memcpy(pass->state + 2 * row * l.units, l.hidden + last, bytes);
+        memcpy(pass->state + (2 * row + 1) * l.units, l.cells + last, bytes);
+    }
+}
+
+static void step_backward(const ml_pass *pass, const layout *l, size_t step)
+{
+    size_t rows = pass->rows, units = l->units, columns = l->columns;
+    for (size_t row = 0; row < rows; row++) {
+        size_t before = (step * rows + row) * units, now = before + rows * units;
+        size_t at = output_at(pass, l, row, step);
+        float *gates = l->gates + (step * rows + row) * columns;
+        float *delta = l->hidden_delta + row * units;
+        if (at != SIZE_MAX)
+            ml_add_floats(delta, pass->out_delta + at, units);
+        if (pass->layer->kind == ML_LSTM) {
+            blame_gates(units, gates, l->cells + before, l->cells + now, delta,
+                        l->cell_delta + row * units);
+        } else {
+            memcpy(gates, delta, units * sizeof *gates);
+            ml_activate_backward(pass->layer->activation, l->hidden + now, gates, 1, units);
+        }
+        if (pass->symbols)
+            ml_add_floats(table_row(pass, l, row, step), gates, columns);
+    }
+    if (step > 0)
+        ml_multiply(&(ml_product){rows, units, columns, .left = l->gates + step * rows * columns,
+                                  .down = {columns}, .across = {1},
+                                  .right = pass->transposed + l->inputs, pass->layer->depth,
+                                  .out = l->hidden_delta, units});
+}
+
+static void backward(const ml_pass *pass)
+{
+    layout l = lay_out(pass);
+    size_t rows = pass->rows, depth = pass->layer->depth;
+    memset(l.hidden_delta, 0, rows * l.units * sizeof(float));
+    memset(l.cell_delta, 0, rows * l.units * sizeof(float));
+    memset(l.table, 0, pass->table_rows * l.columns * sizeof(float));
+    for (size_t step = l.steps; step-- > 0;)
+        step_backward(pass, &l, step);
+
+    const float *deltas = pass->symbols ? l.table : l.gates;
+    ml_multiply(&(ml_product){l.inputs, l.columns, l.sources,
+                              .left = pass->symbols ? pass->in : l.in, .down = {1},
+                              .across = {l.inputs}, .right = deltas, l.columns,
+                              .out = pass->gradient, l.columns});
+    ml_multiply(&(ml_product){l.units, l.columns, l.steps * rows, .left = l.hidden, .down = {1},
+                              .across = {l.units}, .right = l.gates, l.columns,
+                              .out = pass->gradient + l.inputs * l.columns, l.columns});
+    ml_sum_rows(deltas, l.sources, l.columns, pass->gradient + depth * l.columns);
+    if (!pass->in_delta)
+        return;
+    ml_multiply(&(ml_product){l.sources, l.inputs, l.columns, .left = deltas, .down = {l.columns},
+                              .across = {1}, .right = pass->transposed, depth,
+                              .out = pass->symbols ? pass->in_delta : l.in, l.inputs});
+    if (!pass->symbols)
+        swap_axes(l.in, l.steps, rows, l.inputs, pass->in_delta);
+}
+
+const ml_layer_ops ml_recurrent_ops = {"recurrent", shape, scratch_size, NULL, forward, backward};

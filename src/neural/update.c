@@ -1,0 +1,176 @@
+#include "neural/update.h"
+
+#include <math.h>
+
+#include "neural/denormals.h"
+#include "neural/lanes.h"
+
+/* A piece's gradient is used while it is still in the cache. Its rows suit both the product's
+ * tiles and the transposition's. */
+enum { PIECE_FLOATS = 12288, PIECE_ROWS = 24 };
+
+static const double FIRST_FADE = 0.9, SECOND_FADE = 0.999, EPSILON = 1e-8;
+
+typedef struct {
+    ml_piece piece;
+    double square; /* of its gradient's length */
+} task;
+
+struct ml_updater {
+    ml_net *net;
+    ml_alloc *alloc;
+    ml_batch *batch;
+    ml_update_rule rule;
+    task *tasks;
+    size_t task_count, tasks_capacity;
+    /* With clipping, the whole gradient. Without, room for a piece for each thread. */
+    float *gradient;
+    size_t largest_piece;
+    /* For the update under way. */
+    float scale, shrink, step, epsilon;
+};
+
+static ml_status cut_layer(ml_updater *updater, size_t index)
+{
+    const ml_layer *layer = &updater->net->layers[index];
+    if (!layer->weight_count)
+        return ML_OK;
+    size_t total = layer->weight_count / layer->columns;
+    size_t rows = ML_MAX(PIECE_FLOATS / PIECE_ROWS / layer->columns, 1) * PIECE_ROWS;
+    for (size_t first = 0, count; first < total; first += count) {
+        count = total - first <= rows + 1 ? total - first : rows;
+        ML_TRY(ML_RESERVE(updater->alloc, updater->tasks, updater->tasks_capacity,
+                          updater->task_count + 1));
+        updater->tasks[updater->task_count++] = (task){{index, first, count}};
+        updater->largest_piece = ML_MAX(updater->largest_piece, (count * layer->columns + 15) / 16 * 16);
+    }
+    return ML_OK;
+}
+
+static ml_status build(ml_updater *updater)
+{
+    ML_TRY(ml_net_remember(updater->net, updater->rule.optimizer));
+    for (size_t i = 0; i < updater->net->layer_count; i++)
+        ML_TRY(cut_layer(updater, i));
+    size_t threads = (size_t)ml_pool_threads(ml_batch_pool(updater->batch));
+    size_t floats = updater->rule.clip > 0 ? updater->net->weight_count : threads * updater->largest_piece;
+    updater->gradient = ml_calloc_aligned(updater->alloc, floats, sizeof(float));
+    return updater->gradient ? ML_OK : ML_NO_MEMORY;
+}
+
+ml_status ml_updater_new(ml_net *net, ml_batch *batch, ml_update_rule rule, ml_updater **out)
+{
+    ml_updater *updater = ml_malloc(net->alloc, 1, sizeof *updater);
+    if (!updater)
+        return ML_NO_MEMORY;
+    *updater = (ml_updater){net, net->alloc, batch, rule};
+    ml_status status = build(updater);
+    if (status == ML_OK)
+        *out = updater;
+    else
+        ml_updater_free(updater);
+    return status;
+}
+
+/* Changes `count` weights from `first` on. Those from `biases` on do not decay. */
+ML_VECTORISED static void descend(const ml_updater *updater, const float *gradient, size_t first,
+                                  size_t count, size_t biases)
+{
+    const ml_net *net = updater->net;
+    float *weights = net->weights + first, *means = net->memory.moments + first;
+    float *squares = means + net->weight_count;
+    float scale = updater->scale, step = updater->step, epsilon = updater->epsilon;
+    float momentum = (float)updater->rule.momentum, shrink = updater->shrink;
+    if (shrink != 1) {
+#pragma omp simd
+        for (size_t i = 0; i < ML_MIN(count, biases - first); i++)
+            weights[i] *= shrink;
+    }
+    if (updater->rule.optimizer == ML_ADAM) {
+#pragma omp simd
+        for (size_t i = 0; i < count; i++) {
+            float slope = gradient[i] * scale;
+            float mean = means[i] + (slope - means[i]) * (float)(1 - FIRST_FADE);
+            float square = squares[i] + (slope * slope - squares[i]) * (float)(1 - SECOND_FADE);
+            means[i] = mean;
+            squares[i] = square;
+            weights[i] -= step * mean / (sqrtf(square) + epsilon);
+        }
+    } else {
+#pragma omp simd
+        for (size_t i = 0; i < count; i++) {
+            means[i] = momentum * means[i] + gradient[i] * scale;
+            weights[i] -= step * means[i];
+        }
+    }
+}
+
+ML_VECTORISED static double square_length(const float *values, size_t count)
+{
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (size_t i = 0; i < count; i++)
+        sum += (double)values[i] * values[i];
+    return sum;
+}
+
+static void measure_piece(void *user, size_t index, int worker)
+{
+    (void)worker;
+    ml_updater *updater = user;
+    ml_piece piece = updater->tasks[index].piece;
+    const ml_layer *layer = &updater->net->layers[piece.layer];
+    float *gradient = updater->gradient + layer->first_weight + piece.first * layer->columns;
+    unsigned mode = ml_flush_denormals();
+    ml_batch_gradient(updater->batch, piece, gradient);
+    updater->tasks[index].square = square_length(gradient, piece.count * layer->columns);
+    ml_restore_denormals(mode);
+}
+
+static void update_piece(void *user, size_t index, int worker)
+{
+    ml_updater *updater = user;
+    ml_piece piece = updater->tasks[index].piece;
+    const ml_layer *layer = &updater->net->layers[piece.layer];
+    size_t first = layer->first_weight + piece.first * layer->columns;
+    bool measured = updater->rule.clip > 0;
+    float *gradient = updater->gradient + (measured ? first : worker * updater->largest_piece);
+    unsigned mode = ml_flush_denormals();
+    if (!measured)
+        ml_batch_gradient(updater->batch, piece, gradient);
+    descend(updater, gradient, first, piece.count * layer->columns,
+            layer->first_weight + layer->depth * layer->columns);
+    ml_batch_refresh(updater->batch, piece);
+    ml_restore_denormals(mode);
+}
+
+void ml_update(ml_updater *updater, double rate)
+{
+    ml_pool *pool = ml_batch_pool(updater->batch);
+    double updates = (double)++updater->net->memory.updates, square = 0;
+    if (updater->rule.clip > 0) {
+        ml_pool_run(pool, updater->task_count, measure_piece, updater);
+        for (size_t i = 0; i < updater->task_count; i++)
+            square += updater->tasks[i].square;
+    }
+    double length = sqrt(square), clip = updater->rule.clip;
+    updater->scale = length > clip ? (float)(clip / length) : 1;
+    updater->shrink = (float)(1 - rate * updater->rule.decay);
+    if (updater->rule.optimizer == ML_ADAM) {
+        /* The moments start at 0, and are too small by these factors. */
+        double root = sqrt(-expm1(updates * log(SECOND_FADE)));
+        rate *= root / -expm1(updates * log(FIRST_FADE));
+        updater->epsilon = (float)(EPSILON * root);
+    }
+    updater->step = (float)rate;
+    ml_pool_run(pool, updater->task_count, update_piece, updater);
+}
+
+void ml_updater_free(ml_updater *updater)
+{
+    if (!updater)
+        return;
+    ml_free(updater->alloc, updater->tasks);
+    ml_free(updater->alloc, updater->gradient);
+    ml_free(updater->alloc, updater);
+}
