@@ -1,0 +1,190 @@
+/* Adding and erasing clauses, and the index on their first arguments. */
+#include "logic/machine.h"
+
+enum { FEW_DEAD = 8, CHOICES_FOR_A_DEAD_CLAUSE = 32 };
+
+ml_predicate *ml_query_define(ml_query *query, ml_term head)
+{
+    if (!ml_is_callable(query, head))
+        ml_query_expected(query, "a name in lower case as the head of a clause", head);
+    ml_term symbol = ml_head(query, head);
+    ml_symbol_entry *entry = ml_entry(query, symbol);
+    if (symbol == ML_KNOWN(AND))
+        ml_query_raise(query, "a clause has one head. Is there a comma in place of a full stop?");
+    if (entry->builtin || ml_id_of(symbol) <= ML_LAST_CONTROL)
+        ml_query_raise(query, "%s/%u is built in, and cannot be defined. Choose another name.",
+                       ml_term_name(query, symbol, NULL), ml_arity_of(symbol));
+    bool in_library = query->options.reading == ML_READ_LIBRARY;
+    ml_predicate **predicate = in_library ? &entry->library : &entry->user;
+    if (!*predicate) {
+        *predicate = ml_malloc(query->kb->alloc, 1, sizeof **predicate);
+        ml_query_check(query, *predicate ? ML_OK : ML_NO_MEMORY);
+        **predicate = (ml_predicate){.in_library = in_library, .keys = {query->kb->alloc}};
+    }
+    return *predicate;
+}
+
+static ml_state key_bytes(const ml_term *key)
+{
+    return (ml_state){(const uint8_t *)key, sizeof *key, 0};
+}
+
+static void index_clause(ml_query *query, ml_predicate *predicate, ml_clause *clause, bool first)
+{
+    uint32_t id = 0;
+    bool added = false;
+    ml_state key = key_bytes(&clause->key);
+    ml_query_check(query, ML_RESERVE(query->kb->alloc, predicate->chains,
+                                     predicate->chains_capacity, predicate->keys.count + 1));
+    ml_query_check(query, ml_store_add(&predicate->keys, key, ml_state_hash(key), &id, &added));
+    struct ml_clause_chain *chain = &predicate->chains[id];
+    if (added) {
+        *chain = (struct ml_clause_chain){clause, clause};
+    } else if (first) {
+        clause->next_with_key = chain->first;
+        chain->first = clause;
+    } else {
+        chain->last = chain->last->next_with_key = clause;
+    }
+}
+
+/* Building the index again leaves every link as it is or as it should be, so a call that is under
+ * way is not disturbed, even when the building fails. */
+static void build_index(ml_query *query, ml_predicate *predicate)
+{
+    ml_store_free(&predicate->keys);
+    for (ml_clause *clause = predicate->first; clause; clause = clause->next)
+        index_clause(query, predicate, clause, false);
+    predicate->indexed = true;
+}
+
+ml_clause *ml_predicate_look_up(ml_query *query, ml_predicate *predicate, ml_term key)
+{
+    if (!predicate->indexed)
+        build_index(query, predicate);
+    uint32_t id = ml_store_find(&predicate->keys, key_bytes(&key), ml_state_hash(key_bytes(&key)));
+    return id == ML_NO_STATE ? NULL : predicate->chains[id].first;
+}
+
+static size_t bytes_of(size_t cells)
+{
+    return sizeof(ml_clause) + cells * sizeof(ml_term);
+}
+
+static ml_clause *make_clause(ml_query *query, ml_term rule)
+{
+    size_t slots, start = ML_STORED_START(ml_term_store(query, rule, true, &slots));
+    const ml_term *cells = query->stored.items;
+    size_t size = query->stored.count;
+    if (query->kb->clause_bytes + bytes_of(size) > query->options.memory)
+        ml_query_overflow(query);
+    ml_clause *clause = ml_malloc(query->kb->alloc, 1, bytes_of(size));
+    ml_query_check(query, clause ? ML_OK : ML_NO_MEMORY);
+    query->kb->clause_bytes += bytes_of(size);
+    *clause = (ml_clause){.born = ++query->kb->generation,
+                          .died = UINT64_MAX,
+                          .head = cells[start + 1],
+                          .body = cells[start + 2],
+                          .size = (uint32_t)size,
+                          .slots = (uint32_t)slots};
+    memcpy(clause->cells, cells, size * sizeof *cells);
+    if (ml_tag_of(clause->head) == ML_TERM_COMPOUND) {
+        ml_term key = cells[ML_STORED_START(clause->head) + 1];
+        key = ml_tag_of(key) == ML_TERM_COMPOUND ? cells[ML_STORED_START(key)] : key;
+        clause->key = ml_tag_of(key) == ML_TERM_SLOT ? ML_NO_TERM : key;
+    }
+    return clause;
+}
+
+void ml_query_add_clause(ml_query *query, ml_term term, bool first, size_t line)
+{
+    if (ml_head(query, term) != ML_KNOWN(RULE))
+        term = ML_MAKE(query, RULE, term, ML_KNOWN(TRUE));
+    ml_predicate *predicate = ml_query_define(query, ml_argument(query, term, 1));
+    ml_clause *clause = make_clause(query, term);
+    clause->line = (uint32_t)line;
+    if (!predicate->first) {
+        predicate->first = predicate->last = clause;
+    } else if (first) {
+        clause->next = predicate->first;
+        predicate->first = clause;
+    } else {
+        predicate->last = predicate->last->next = clause;
+    }
+    if (first || !predicate->first_alive)
+        predicate->first_alive = clause;
+    predicate->count++;
+    predicate->keyless += !clause->key;
+    if (predicate->indexed) {
+        predicate->indexed = false;
+        index_clause(query, predicate, clause, first);
+        predicate->indexed = true;
+    }
+}
+
+/* The generation in which the oldest call that may yet come back to the predicate began. */
+static uint64_t oldest_call(const ml_kb *kb, const ml_predicate *predicate)
+{
+    uint64_t oldest = kb->generation;
+    for (const ml_query *query = kb->queries; query; query = query->sibling) {
+        for (size_t i = 0; i < query->choice_count; i++) {
+            const ml_choice *choice = &query->choices[i];
+            if (choice->kind == ML_CHOICE_CLAUSES && choice->cursor.predicate == predicate)
+                oldest = ML_MIN(oldest, choice->cursor.generation);
+        }
+    }
+    return oldest;
+}
+
+/* Frees the clauses that no call can see. */
+static void sweep(ml_kb *kb, ml_predicate *predicate)
+{
+    uint64_t oldest = oldest_call(kb, predicate);
+    for (ml_clause *clause = predicate->first; clause; clause = clause->next)
+        while (clause->died > oldest && clause->next_with_key &&
+               clause->next_with_key->died <= oldest)
+            clause->next_with_key = clause->next_with_key->next_with_key;
+    predicate->last = NULL;
+    for (ml_clause **link = &predicate->first, *clause; (clause = *link);) {
+        if (clause->died > oldest) {
+            predicate->last = clause;
+            link = &clause->next;
+            continue;
+        }
+        *link = clause->next;
+        predicate->count--;
+        predicate->dead--;
+        predicate->keyless -= !clause->key;
+        kb->clause_bytes -= bytes_of(clause->size);
+        ml_free(kb->alloc, clause);
+    }
+    predicate->dead_kept = predicate->dead;
+    predicate->indexed = false;
+}
+
+void ml_query_erase_clause(ml_query *query, ml_predicate *predicate, ml_clause *clause)
+{
+    if (clause->died != UINT64_MAX)
+        return;
+    clause->died = ++query->kb->generation;
+    predicate->dead++;
+    while (predicate->first_alive && predicate->first_alive->died != UINT64_MAX)
+        predicate->first_alive = predicate->first_alive->next;
+    /* A sweep visits every clause and every choice, so it waits until that has been earned. */
+    size_t earned = predicate->count / 2 + query->choice_count / CHOICES_FOR_A_DEAD_CLAUSE;
+    if (predicate->dead > 2 * predicate->dead_kept + earned + FEW_DEAD)
+        sweep(query->kb, predicate);
+}
+
+void ml_predicate_free(ml_kb *kb, ml_predicate *predicate)
+{
+    if (!predicate)
+        return;
+    for (ml_clause *clause = predicate->first, *next; clause; clause = next) {
+        next = clause->next;
+        ml_free(kb->alloc, clause);
+    }
+    ml_store_free(&predicate->keys);
+    ml_free(kb->alloc, predicate->chains);
+    ml_free(kb->alloc, predicate);
+}

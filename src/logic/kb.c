@@ -1,0 +1,171 @@
+/* The knowledge base's symbols and operators. */
+#include "logic/machine.h"
+
+enum { LONGEST_NAME = 1 << 26 };
+
+static const struct {
+    int priority;
+    const char *type, *names;
+} OPERATORS[] = {
+    {1200, "xfx", ":- -->"},
+    {1200, "fx", ":- ?-"},
+    {1150, "fx", "dynamic discontiguous initialization table"},
+    {1100, "xfy", ";"},
+    {1050, "xfy", "->"},
+    {1000, "xfy", ","},
+    {900, "fy", "\\+"},
+    {700, "xfx", "= \\= == \\== @< @> @=< @>= =.. is =:= =\\= < > =< >="},
+    {500, "yfx", "+ - /\\ \\/ xor"},
+    {400, "yfx", "* / // mod rem div << >>"},
+    {200, "xfx", "**"},
+    {200, "xfy", "^ :"},
+    {200, "fy", "- + \\"},
+};
+
+/* A symbol's key is its name, a zero, and its arity. */
+static ml_status intern(ml_kb *kb, const char *name, size_t size, uint32_t arity, ml_term *out)
+{
+    kb->key.size = 0;
+    ML_TRY(ml_buffer_add(&kb->key, name, size));
+    ML_TRY(ml_buffer_add(&kb->key, "", 1));
+    ML_TRY(ml_buffer_add(&kb->key, &arity, sizeof arity));
+    ML_TRY(ML_RESERVE(kb->alloc, kb->symbols, kb->symbols_capacity, kb->names.count + 1));
+    ml_state key = {kb->key.bytes, (uint32_t)kb->key.size, 0};
+    uint32_t id;
+    bool added;
+    ML_TRY(ml_store_add(&kb->names, key, ml_state_hash(key), &id, &added));
+    *out = ML_SYMBOL(id, arity);
+    if (added)
+        kb->symbols[id] = (ml_symbol_entry){.atom = arity ? ML_NO_TERM : *out};
+    return ML_OK;
+}
+
+ml_status ml_kb_symbol(ml_kb *kb, const char *name, size_t size, size_t arity, ml_term *out)
+{
+    if (size > LONGEST_NAME || arity > ML_MOST_ARGUMENTS)
+        return ML_LIMIT;
+    return intern(kb, name, size, (uint32_t)arity, out);
+}
+
+static const char *name_of(const ml_kb *kb, uint32_t id, size_t *size, uint32_t *arity)
+{
+    ml_state key = ml_store_get(&kb->names, id);
+    *size = key.size - sizeof *arity - 1;
+    memcpy(arity, key.bytes + *size + 1, sizeof *arity);
+    return (const char *)key.bytes;
+}
+
+const char *ml_term_name(const ml_query *query, ml_term symbol, size_t *size)
+{
+    size_t unused;
+    uint32_t arity;
+    return name_of(query->kb, ml_id_of(symbol), size ? size : &unused, &arity);
+}
+
+ml_term ml_term_atom(ml_query *query, const char *name, size_t size)
+{
+    ml_term atom = ML_NO_TERM;
+    ml_query_check(query, ml_kb_symbol(query->kb, name, size, 0, &atom));
+    return atom;
+}
+
+ml_term ml_term_symbol(ml_query *query, ml_term atom, size_t arity)
+{
+    if (arity == 0 && ml_entry(query, atom)->atom)
+        return ml_entry(query, atom)->atom;
+    size_t size;
+    const char *name = ml_term_name(query, atom, &size);
+    ml_term symbol = ML_NO_TERM;
+    ml_query_check(query, ml_kb_symbol(query->kb, name, size, arity, &symbol));
+    if (arity == 0)
+        ml_entry(query, atom)->atom = symbol;
+    return symbol;
+}
+
+bool ml_kb_set_operator(ml_kb *kb, ml_term atom, int priority, const char *type)
+{
+    static const char *const types[] = {"xfx", "xfy", "yfx", "fy", "fx", "xf", "yf"};
+    ml_symbol_entry *entry = &kb->symbols[ml_id_of(atom)];
+    for (size_t i = 0; i < ML_COUNT(types); i++) {
+        if (strcmp(type, types[i]) != 0)
+            continue;
+        char first = type[0], last = type[strlen(type) - 1];
+        ml_operator *op = first == 'f'  ? &entry->prefix
+                          : last == 'f' ? &entry->postfix
+                                        : &entry->infix;
+        *op = (ml_operator){priority, priority - (first == 'x'), priority - (last == 'x')};
+        return true;
+    }
+    return false;
+}
+
+static ml_status add_builtins(ml_kb *kb, const ml_builtin_row *row)
+{
+    for (ml_term symbol; row->name; row++) {
+        ML_TRY(intern(kb, row->name, strlen(row->name), row->arity, &symbol));
+        kb->symbols[ml_id_of(symbol)].builtin = row->run;
+    }
+    return ML_OK;
+}
+
+static ml_status fill(ml_kb *kb)
+{
+#define KNOWN_ROW(key, name, arity) {name, arity, NULL},
+    static const ml_builtin_row known[] = {ML_KNOWN_SYMBOLS(KNOWN_ROW){NULL}};
+    ML_TRY(add_builtins(kb, known));
+    ML_TRY(add_builtins(kb, ml_term_builtins));
+    ML_TRY(add_builtins(kb, ml_text_builtins));
+    for (size_t i = 0; i < ML_COUNT(OPERATORS); i++) {
+        for (const char *name = OPERATORS[i].names; *name; name += strspn(name, " ")) {
+            ml_term atom;
+            size_t size = strcspn(name, " ");
+            ML_TRY(intern(kb, name, size, 0, &atom));
+            ml_kb_set_operator(kb, atom, OPERATORS[i].priority, OPERATORS[i].type);
+            name += size;
+        }
+    }
+    return ML_OK;
+}
+
+ml_status ml_kb_new(ml_alloc *alloc, ml_kb **out)
+{
+    ml_kb *kb = *out = ml_malloc(alloc, 1, sizeof *kb);
+    if (!kb)
+        return ML_NO_MEMORY;
+    *kb = (ml_kb){.alloc = alloc, .names = {.alloc = alloc}, .key = {.alloc = alloc}};
+    ml_status status = fill(kb);
+    if (status != ML_OK) {
+        ml_kb_free(kb);
+        *out = NULL;
+    }
+    return status;
+}
+
+void ml_kb_free(ml_kb *kb)
+{
+    if (!kb)
+        return;
+    kb->abandoned = true;
+    if (kb->queries)
+        return;
+    for (uint32_t id = 0; id < kb->names.count; id++) {
+        ml_predicate_free(kb, kb->symbols[id].user);
+        ml_predicate_free(kb, kb->symbols[id].library);
+    }
+    ml_store_free(&kb->names);
+    ml_buffer_free(&kb->key);
+    ml_free(kb->alloc, kb->symbols);
+    ml_free(kb->alloc, kb);
+}
+
+bool ml_kb_next_predicate(const ml_kb *kb, size_t *cursor, const char **name, uint32_t *arity)
+{
+    while (*cursor < kb->names.count) {
+        size_t size, id = (*cursor)++;
+        if (kb->symbols[id].user) {
+            *name = name_of(kb, (uint32_t)id, &size, arity);
+            return true;
+        }
+    }
+    return false;
+}

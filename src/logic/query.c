@@ -1,0 +1,181 @@
+/* A query's life, its memory and its failures. */
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "logic/machine.h"
+
+enum { BRIEF = 160, FIRST_COLLECTION = 1 << 17 };
+
+ml_status ml_query_protect(ml_query *query, void (*work)(ml_query *, void *), void *user)
+{
+    if (query->status == ML_OK && setjmp(query->escape) == 0)
+        work(query, user);
+    return query->status;
+}
+
+static _Noreturn void escape(ml_query *query, ml_status status)
+{
+    query->status = status;
+    longjmp(query->escape, 1);
+}
+
+void ml_query_check(ml_query *query, ml_status status)
+{
+    if (status != ML_OK)
+        escape(query, ml_fail(&query->error, status, "%s", ml_status_text(status)));
+}
+
+const char *ml_term_brief(ml_query *query, ml_term term)
+{
+    return ml_term_text(query, term, BRIEF, NULL);
+}
+
+__attribute__((format(printf, 2, 3))) static void append(ml_query *query, const char *format, ...)
+{
+    size_t used = strlen(query->error.text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(query->error.text + used, sizeof query->error.text - used, format, arguments);
+    va_end(arguments);
+}
+
+void ml_query_raise(ml_query *query, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(query->error.text, sizeof query->error.text, format, arguments);
+    va_end(arguments);
+    if (query->running) {
+        query->running = false;
+        query->options.memory = SIZE_MAX; /* room to write the message */
+        ml_term goal = ml_term_resolve(query, query->now.goal), head = ml_head(query, goal);
+        if (ml_is_callable(query, goal) && *ml_term_name(query, head, NULL) != '$')
+            append(query, "\n  goal: %s", ml_term_brief(query, goal));
+        if (ml_small_of(query->now.line))
+            append(query, "\n  in the clause at line %d", (int)ml_small_of(query->now.line));
+    }
+    escape(query, ML_INVALID);
+}
+
+void ml_query_expected(ml_query *query, const char *wanted, ml_term term)
+{
+    if (ml_is_variable(term))
+        ml_query_raise(query, "expected %s, got a variable that has no value yet.", wanted);
+    ml_query_raise(query, "expected %s, got %s.", wanted, ml_term_brief(query, term));
+}
+
+void ml_query_overflow(ml_query *query)
+{
+    ml_query_raise(query,
+                   "the query needs more than its %zu MB of memory, at depth %u.\n"
+                   "Look for a recursion with no end, or raise the option `megabytes`.",
+                   query->options.memory >> 20, ML_PLACE_DEPTH(query->now.place));
+}
+
+void ml_query_grow(ml_query *query, void *array, size_t *capacity, size_t needed, size_t size)
+{
+    size_t before = *capacity;
+    if (query->bytes + (needed - before) * size > query->options.memory)
+        ml_query_overflow(query);
+    ml_query_check(query, ml_grow(query->kb->alloc, array, capacity, needed, size));
+    query->bytes += (*capacity - before) * size;
+}
+
+void ml_query_add_text(ml_query *query, const char *text, size_t size)
+{
+    ml_buffer *buffer = &query->text;
+    if (buffer->size + size >= buffer->capacity)
+        ml_query_grow(query, &buffer->bytes, &buffer->capacity, buffer->size + size + 1, 1);
+    memcpy(buffer->bytes + buffer->size, text, size);
+    buffer->size += size;
+    buffer->bytes[buffer->size] = 0;
+}
+
+static void start(ml_query *query, void *unused)
+{
+    (void)unused;
+    ml_terms_push(query, &query->heap, ML_KNOWN(NIL));
+    query->goal = query->options.reading == ML_READ_GOAL ? ml_query_read(query) : ML_KNOWN(CONSULT);
+    query->now.goal = query->goal;
+}
+
+ml_status ml_query_new(ml_kb *kb, const char *text, size_t size, ml_query_options options,
+                       ml_query **out)
+{
+    ml_query *query = *out = ml_calloc(kb->alloc, 1, sizeof *query);
+    if (!query)
+        return ML_NO_MEMORY;
+    query->kb = kb;
+    query->sibling = kb->queries;
+    kb->queries = query;
+    query->options = options;
+    query->options.memory = ML_MIN(options.memory, ML_QUERY_MOST_MEMORY);
+    query->collect_at = ML_MIN(FIRST_COLLECTION, options.memory / sizeof(ml_term) / 4);
+    query->variables = query->proof = ML_KNOWN(NIL);
+    query->now = (ml_goal){ML_KNOWN(TRUE), ML_KNOWN(NIL), ML_SMALL(0), ML_SMALL(0), ML_SMALL(0)};
+    query->text.alloc = kb->alloc;
+    query->source = (ml_source){ml_calloc(kb->alloc, size + 1, 1), size, .names = {kb->alloc}};
+    if (!query->source.text)
+        return query->status = ML_NO_MEMORY;
+    memcpy(query->source.text, text, size);
+    return ml_query_protect(query, start, NULL);
+}
+
+void ml_query_free(ml_query *query)
+{
+    if (!query)
+        return;
+    ml_kb *kb = query->kb;
+    void *blocks[] = {query->heap.items,  query->trail.items,   query->slots.items,
+                      query->stack.items, query->pending.items, query->stored.items,
+                      query->bags.items,  query->marks.items,   query->choices,
+                      query->source.text, query->text.bytes};
+    for (size_t i = 0; i < ML_COUNT(blocks); i++)
+        ml_free(kb->alloc, blocks[i]);
+    ml_store_free(&query->source.names);
+    ml_query **link = &kb->queries;
+    while (*link != query)
+        link = &(*link)->sibling;
+    *link = query->sibling;
+    ml_free(kb->alloc, query);
+    if (kb->abandoned)
+        ml_kb_free(kb);
+}
+
+uint64_t ml_query_inferences(const ml_query *query)
+{
+    return query->inferences;
+}
+
+const ml_error *ml_query_error(const ml_query *query)
+{
+    return &query->error;
+}
+
+const char *ml_query_unknown(const ml_query *query)
+{
+    return query->unknown ? ml_term_name(query, query->unknown, NULL) : NULL;
+}
+
+ml_term ml_query_variables(const ml_query *query)
+{
+    return query->variables;
+}
+
+ml_term ml_query_goal(const ml_query *query)
+{
+    return ml_term_resolve(query, query->goal);
+}
+
+bool ml_query_proof_step(const ml_query *query, ml_term *cursor, ml_proof_step *out)
+{
+    ml_term step = *cursor ? *cursor : query->proof;
+    if (step == ML_KNOWN(NIL))
+        return false;
+    *out = (ml_proof_step){ml_argument(query, step, 1),
+                           (ml_proof_reason)ml_small_of(ml_argument(query, step, 2)),
+                           ML_PLACE_DEPTH(ml_argument(query, step, 3)),
+                           (uint32_t)ml_small_of(ml_argument(query, step, 4))};
+    *cursor = ml_argument(query, step, 5);
+    return true;
+}
