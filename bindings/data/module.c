@@ -10,5 +10,7 @@ MLB_MODULE(data)
     mlb_open_schemas(L);
     mlb_open_encoders(L);
     mlb_open_reading(L);
+    mlb_open_parsing(L);
+    mlb_open_writing(L);
     return 1;
 }

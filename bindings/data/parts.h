@@ -11,6 +11,7 @@ void mlb_open_tables(lua_State *L);
 void mlb_open_schemas(lua_State *L);
 void mlb_open_encoders(lua_State *L);
 void mlb_open_reading(lua_State *L);
+void mlb_open_parsing(lua_State *L);
 void mlb_open_writing(lua_State *L);
 void mlb_open_media(lua_State *L);
 
@@ -41,7 +42,7 @@ void mlb_push_values(lua_State *L, const double *numbers, size_t count);
 /* Returns nil and the text of `error`, for Lua to add the file name. Raises when there is none. */
 int mlb_fault(lua_State *L, ml_status status, const ml_error *error);
 
-/* The bytes of a moonlab.Bytes. */
-ml_buffer *mlb_check_bytes(lua_State *L, int index);
+/* The bytes of a moonlab.Bytes, claimed as by mlb_claim. */
+ml_buffer *mlb_claim_bytes(lua_State *L, int index);
 
 #endif

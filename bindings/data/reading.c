@@ -11,11 +11,11 @@ static void release(void *payload, ml_alloc *alloc)
     ml_buffer_free(payload);
 }
 
-static const mlb_type BYTES = {"moonlab.Bytes", sizeof(ml_buffer), 0, release, true};
+static const mlb_type BYTES = {"moonlab.Bytes", sizeof(ml_buffer), 0, release, false};
 
-ml_buffer *mlb_check_bytes(lua_State *L, int index)
+ml_buffer *mlb_claim_bytes(lua_State *L, int index)
 {
-    return mlb_object(L, index, &BYTES);
+    return mlb_claim(L, index, &BYTES);
 }
 
 static ml_buffer *new_bytes(lua_State *L)
@@ -53,10 +53,19 @@ static int string_bytes(lua_State *L)
     return 1;
 }
 
+/* discard(bytes) gives their memory back at once, and leaves them empty. */
+static int discard(lua_State *L)
+{
+    ml_buffer *bytes = mlb_claim_bytes(L, 1);
+    ml_buffer_free(bytes);
+    mlb_check(L, ml_buffer_reserve(bytes, 1));
+    return 0;
+}
+
 /* idx(images, labels) */
 static int parse_idx(lua_State *L)
 {
-    const ml_buffer *images = mlb_check_bytes(L, 1), *labels = mlb_check_bytes(L, 2);
+    const ml_buffer *images = mlb_object(L, 1, &BYTES), *labels = mlb_object(L, 2, &BYTES);
     ml_error error = {0};
     ml_status status = ml_idx_parse(images, labels, mlb_new_dataset(L), &error);
     return status == ML_OK ? 1 : mlb_fault(L, status, &error);
@@ -77,6 +86,7 @@ void mlb_open_reading(lua_State *L)
     static const luaL_Reg functions[] = {
         {"file_bytes", file_bytes},
         {"string_bytes", string_bytes},
+        {"discard", discard},
         {"idx", parse_idx},
         {"checksum", checksum},
         {NULL, NULL},

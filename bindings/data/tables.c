@@ -1,6 +1,4 @@
 /* Datasets from Lua rows. */
-#include <string.h>
-
 #include "data/parts.h"
 
 enum { HEADINGS = 1, ROWS, TARGET, CALLER, NAMES };
@@ -29,20 +27,12 @@ static _Noreturn void explain(const builder *self, size_t column)
     mlb_error(L, "%s", lua_tostring(L, -1));
 }
 
-static void set_missing(ml_column *column, size_t row)
-{
-    if (column->type == ML_COLUMN_NUMBER)
-        column->numbers[row] = NAN;
-    else
-        column->codes[row] = ML_MISSING_CODE;
-}
-
 static void decide(const builder *self, ml_column *column, ml_column_type type)
 {
     column->type = type;
     mlb_check(self->L, ml_column_make_cells(self->data->alloc, column, self->data->rows));
     for (size_t row = 0; row < self->data->rows; row++)
-        set_missing(column, row);
+        ml_column_set_missing(column, row);
 }
 
 /* Takes the value on top of the stack, which is not nil. */

@@ -91,6 +91,14 @@ ml_status ml_column_copy_heading(ml_alloc *alloc, const ml_column *from, ml_colu
 /* Makes `rows` cells, which are not set, for a column of numbers or categories. */
 ml_status ml_column_make_cells(ml_alloc *alloc, ml_column *column, size_t rows);
 
+static inline void ml_column_set_missing(ml_column *column, size_t row)
+{
+    if (column->type == ML_COLUMN_NUMBER)
+        column->numbers[row] = NAN;
+    else
+        column->codes[row] = ML_MISSING_CODE;
+}
+
 void ml_column_free(ml_alloc *alloc, ml_column *column);
 
 #endif

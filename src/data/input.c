@@ -9,13 +9,12 @@
 
 enum { LEAST_READ = 1 << 16, MOST_READ = 1 << 30, HUGE_PAGE = 1 << 21 };
 
-/* Else page faults take longer than the reading. It is only advice, so a refusal is no failure. */
-static void ask_for_huge_pages(const ml_buffer *buffer)
+/* It is only advice, so a refusal is no failure. */
+void ml_advise_filling(void *block, size_t size)
 {
-    size_t skipped = -(uintptr_t)buffer->bytes % HUGE_PAGE;
-    if (buffer->capacity >= skipped + HUGE_PAGE)
-        madvise(buffer->bytes + skipped, (buffer->capacity - skipped) / HUGE_PAGE * HUGE_PAGE,
-                MADV_HUGEPAGE);
+    size_t skipped = -(uintptr_t)block % HUGE_PAGE;
+    if (size >= skipped + HUGE_PAGE)
+        madvise((char *)block + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
 }
 
 static ml_status read_all(gzFile file, const char *path, ml_buffer *out, ml_error *error)
@@ -23,7 +22,7 @@ static ml_status read_all(gzFile file, const char *path, ml_buffer *out, ml_erro
     struct stat facts;
     if (stat(path, &facts) == 0 && S_ISREG(facts.st_mode))
         ML_TRY(ml_buffer_reserve(out, (size_t)facts.st_size + LEAST_READ));
-    ask_for_huge_pages(out);
+    ml_advise_filling(out->bytes, out->capacity);
     int count, code;
     do {
         ML_TRY(ml_buffer_reserve(out, LEAST_READ));

@@ -260,7 +260,8 @@ end
 
 local DERIVING = { type = options.choice({ "number", "category" }) }
 
----Adds a column computed from each row, or replaces the one of that name. The target stays.
+---Adds a column computed from each row, or replaces the one of that name.
+---The target stays the target, and stays last if it was.
 ---```lua
 ---local d = data.load("iris"):derive("area", function(row) return row.petal_length * row.petal_width end)
 ---```
@@ -276,9 +277,15 @@ function Dataset:derive(name, compute, given)
   for number = 1, #self do
     rows[number] = { (compute(native.row(self, number), number)) }
   end
-  local places = up_to(#self.columns)
-  places[native.find(self, name) or #places + 1] = -1
-  return native.gather(self, places, native.find(self, self.target), native.table({ heading }, rows, 1, caller))
+  local places, target, old = up_to(#self.columns), native.find(self, self.target), native.find(self, name)
+  if old then
+    places[old] = -1
+  elseif target == #places and self:type(target) ~= "pixel" then
+    places[target], places[target + 1], target = -1, target, target + 1
+  else
+    places[#places + 1] = -1
+  end
+  return native.gather(self, places, target, native.table({ heading }, rows, 1, caller))
 end
 
 ---Writes CSV, or TSV to a path that ends in .tsv. The file is replaced whole or not at all.

@@ -2,25 +2,106 @@
 ---@class moonlab.data
 local M = {}
 
-local errors = require("moonlab.support.errors")
 local native = require("moonlab.native.data")
+local options = require("moonlab.support.options")
+
+local TEXT = options.string()
+
+---Reads a CSV, TSV, ARFF or UCI file, gzipped or not. It finds the separator, the header and each column's type.
+---Where the file is ambiguous, the error names the line and the option that settles it.
+---```lua no-run
+---local d = data.read("votes.csv", { target = "party" })
+---```
+---@param path string
+---@param given? moonlab.data.ReadOptions
+---@return moonlab.Dataset
+function M.read(path, given)
+  options.argument("data.read", "the path", path, TEXT)
+  return require("moonlab.data.read").read("data.read", path, function()
+    return native.file_bytes(path)
+  end, given)
+end
+
+---As `read`, from the text itself.
+---```lua
+---local d = data.parse("size,price\n40,120\n65,180")
+---```
+---@param text string
+---@param given? moonlab.data.ReadOptions
+---@return moonlab.Dataset
+function M.parse(text, given)
+  options.argument("data.parse", "the text", text, TEXT)
+  return require("moonlab.data.read").read("data.parse", "the text", function()
+    return native.string_bytes(text)
+  end, given)
+end
 
 ---A dataset written in Lua.
+---```lua
+---local d = data.table{ columns = { "x1", "x2", "y" }, rows = { { 0, 0, "no" }, { 1, 1, "yes" } } }
+---```
 ---@param description moonlab.data.TableOptions
 ---@return moonlab.Dataset
 function M.table(description)
   return require("moonlab.data.table").build(description)
 end
 
----Images from two IDX files, gzipped or not.
----@param images string
----@param labels string
+---A dataset of rows that a function makes.
+---```lua
+---local d = data.generate(function(random)
+---  local x = random()
+---  return { x, 3 * x + 1 }
+---end, { rows = 50, columns = { "x", "y" }, seed = 1 })
+---```
+---@param make fun(random: fun(m?: integer, n?: integer): number, number: integer): table Gives one row.
+---@param given? moonlab.data.GenerateOptions
 ---@return moonlab.Dataset
-function M.images(images, labels)
-  local pixels <close> = native.file_bytes(images)
-  local classes <close> = native.file_bytes(labels)
-  local d, fault = native.idx(pixels, classes)
-  return d or errors.raise("data.images: %s", fault)
+function M.generate(make, given)
+  return require("moonlab.data.table").generate(make, given)
+end
+
+---A built-in or generated dataset. `data.names()` lists them.
+---```lua
+---local iris, moons = data.load("iris"), data.load("moons", { rows = 300, noise = 0.2, seed = 1 })
+---```
+---@param name string
+---@param given? table What that set takes, such as `rows`, `noise` and `seed`.
+---@return moonlab.Dataset
+function M.load(name, given)
+  return require("moonlab.data.library").load(name, given)
+end
+
+---The names that `load` knows.
+---@return string[]
+function M.names()
+  return require("moonlab.data.library").names()
+end
+
+---Images from two IDX files, gzipped or not, or from a folder of PNG and JPEG files with a sub-folder for each class.
+---@param path string The folder, or the IDX file of images.
+---@param labels? string|moonlab.data.ImageOptions The IDX file of labels, or options for a folder.
+---@return moonlab.Dataset
+function M.images(path, labels)
+  return require("moonlab.data.media").images(path, labels)
+end
+
+---The WAV files of a folder as images: log spectrograms, with time across and pitch upwards.
+---A file's class is its sub-folder, or else its name up to the first underscore.
+---@param folder string
+---@param given? moonlab.data.AudioOptions
+---@return moonlab.Dataset
+function M.audio(folder, given)
+  return require("moonlab.data.media").audio(folder, given)
+end
+
+---Rows of cells as CSV text, in which no text can become a spreadsheet's formula.
+---```lua
+---io.write(data.csv{ { "name", "score" }, { "=ada", 0.9 } })
+---```
+---@param rows (string|number|boolean|nil)[][]
+---@return string
+function M.csv(rows)
+  return require("moonlab.data.csv").format(rows)
 end
 
 return M

@@ -56,9 +56,10 @@ local function check_list(rows)
 end
 
 ---@param description moonlab.data.TableOptions
+---@param caller? string
 ---@return moonlab.Dataset
-function M.build(description)
-  local caller = "data.table"
+function M.build(description, caller)
+  caller = caller or "data.table"
   local given = options.check(caller, description, OPTIONS)
   check_list(options.argument(caller, "rows", given.rows, OPTIONS.rows))
   local names, named = given.columns, false
@@ -77,6 +78,32 @@ function M.build(description)
     heading.type, heading.levels = "category", options.argument(caller, "levels." .. name, levels, LEVELS)
   end
   return native.table(headings, given.rows, columns.find(caller, names, given.target or #names), caller)
+end
+
+---@class moonlab.data.GenerateOptions
+---@field rows? integer How many; 100 by default.
+---@field seed? integer
+---@field columns? string[] As for `data.table`, as are `target`, `types` and `levels`.
+---@field target? string|integer
+---@field types? table<string, "number"|"category">
+---@field levels? table<string, any[]>
+
+M.MOST_GENERATED = 10000000
+local GENERATING = options.merge(OPTIONS, { rows = options.integer(1, M.MOST_GENERATED, 100), seed = options.seed })
+
+---@param make fun(random: fun(m?: integer, n?: integer): number, number: integer): table
+---@param given? moonlab.data.GenerateOptions
+---@return moonlab.Dataset
+function M.generate(make, given)
+  local caller = "data.generate"
+  options.argument(caller, "the first argument", make, options.func())
+  local description = options.check(caller, given, GENERATING)
+  local random, rows = core.generator(description.seed or core.random(0)), {}
+  for number = 1, description.rows do
+    rows[number] = make(random, number) or false
+  end
+  description.rows, description.seed = rows, nil
+  return M.build(description, caller)
 end
 
 ---@param names string[]
@@ -119,7 +146,7 @@ function M.explain(caller, headings, rows, number, column)
   if type(value) ~= "string" and type(value) ~= "boolean" and not (type(value) == "number" and value - value == 0) then
     return start .. ". A cell is a finite number, a string, a boolean, or nil for a missing value."
   end
-  local remedy = caller == "data.table" and ('types = { %s = "category" }'):format(columns.as_key(name))
+  local remedy = caller ~= "dataset:derive" and ('types = { %s = "category" }'):format(columns.as_key(name))
   return ("%s, which holds %s.\nWrite nil for a missing value. To make every value a category, add %s."):format(
     start,
     type(value) == "number" and "categories" or "numbers",

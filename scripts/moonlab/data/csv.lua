@@ -1,0 +1,28 @@
+-- Rows of cells as CSV, in which no text can become a spreadsheet's formula.
+local errors = require("moonlab.support.errors")
+local native = require("moonlab.native.data")
+local options = require("moonlab.support.options")
+
+local M = {}
+
+local ROWS = options.list(options.table())
+
+---Every line is as wide as the widest row. Floats keep every digit. A nil or a NaN is an empty cell.
+---@param rows (string|number|boolean|nil)[][] The header, if any, is the first.
+---@param separator? string A comma by default.
+---@return string
+function M.format(rows, separator)
+  local width = 0
+  for number, row in ipairs(options.argument("data.csv", "the rows", rows, ROWS)) do
+    for key in next, row do
+      if math.type(key) == "integer" then
+        width = key > width and key or width
+      elseif key ~= "n" then
+        errors.raise("data.csv: row %d must be a list of cells, and it has a name in it.", number)
+      end
+    end
+  end
+  return native.format(rows, width, separator)
+end
+
+return M

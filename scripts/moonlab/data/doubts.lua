@@ -1,0 +1,180 @@
+-- Judges what a pass over a table's cells found: stray words, decimal marks, totals, spellings.
+local columns = require("moonlab.data.columns")
+local native = require("moonlab.native.data")
+local show = require("moonlab.support.show")
+
+local M = {}
+
+---@class moonlab.data.Sighting
+---@field line integer
+---@field text string
+
+---@class moonlab.data.Evidence
+---@field numbers integer Cells.
+---@field words integer Cells.
+---@field levels integer Different words.
+---@field word? moonlab.data.Sighting The first.
+---@field point? moonlab.data.Sighting Such as 1.5.
+---@field comma? moonlab.data.Sighting Such as 1,5.
+---@field maybe_point? moonlab.data.Sighting Such as 1.234.
+---@field maybe_comma? moonlab.data.Sighting Such as 1,234.
+
+---@param words string
+---@return table<string, boolean>
+local function set_of(words)
+  local set = {}
+  for word in words:gmatch("%S+") do
+    set[word] = true
+  end
+  return set
+end
+
+local GAP_WORDS = set_of("n/a n.a. na nan null nil none missing unknown - -- . — – inf -inf #n/a #div/0! #value!")
+local TOTAL_WORDS = set_of("total totals sum average mean summe gesamt")
+local FEW_LEVELS = 30
+
+---@param source moonlab.data.Source
+---@param heading moonlab.data.PlannedColumn
+---@param word moonlab.data.Sighting
+local function explain_word(source, heading, word)
+  local shown, name = show.brief(word.text), show.brief(heading.name)
+  if heading.levels then
+    source.fail("line %d has %s for %s, which its @attribute line does not list.", word.line, shown, name)
+  end
+  source.fail(
+    "line %d has %s in %s, a column of numbers.\nCorrect it, or add one of:\n"
+      .. '  missing = { %s } if it stands for a missing value\n  types = { %s = "category" } if these are categories\n'
+      .. "  skip = { %d } to leave the line out",
+    word.line, shown, name, shown, columns.as_key(heading.name), word.line
+  )
+end
+
+---Whether the words among a column's numbers look like slips, and not like categories such as 2, 4, "more".
+---@param found moonlab.data.Evidence
+---@param distinct? integer Different numbers, once they are known.
+---@return boolean
+local function are_strays(found, distinct)
+  if found.levels <= 2 and (GAP_WORDS[found.word.text:lower()] or (distinct or 0) > 10) then
+    return true
+  end
+  return found.words <= math.max(1, found.numbers / 10)
+end
+
+---@param plan moonlab.data.Plan
+---@param evidence moonlab.data.Evidence[]
+---@return table<string, moonlab.data.Sighting> marks The first sighting of each kind among the numbers.
+local function marks_of(plan, evidence)
+  local marks = {}
+  for place, found in ipairs(evidence) do
+    for _, kind in ipairs(plan.columns[place].mixed and {} or { "point", "comma", "maybe_point", "maybe_comma" }) do
+      marks[kind] = marks[kind] or found[kind]
+    end
+  end
+  return marks
+end
+
+---@param source moonlab.data.Source
+---@param plan moonlab.data.Plan
+---@param evidence moonlab.data.Evidence[]
+---@return string? decimal The mark to read again with.
+local function settle_decimal(source, plan, evidence)
+  local marks = marks_of(plan, evidence)
+  local point, comma = marks.point, marks.comma
+  if point and comma then
+    source.fail(
+      'line %d has %s and line %d has %s, so the decimal mark differs.\nCorrect one, or add decimal = "." or ",".',
+      point.line, point.text, comma.line, comma.text
+    )
+  elseif point or comma then
+    return point and marks.maybe_comma and "." or comma and marks.maybe_point and "," or nil
+  end
+  local doubt = marks.maybe_comma or plan.separator == ";" and marks.maybe_point
+  if doubt then
+    source.fail(
+      'line %d has %s, which may be a fraction or thousands.\nSay which mark is the decimal one: decimal = "." or ",".',
+      doubt.line, doubt.text
+    )
+  end
+  return nil
+end
+
+---Raises about what is ambiguous, and writes what has become clear into the plan.
+---@param source moonlab.data.Source
+---@param plan moonlab.data.Plan
+---@param evidence moonlab.data.Evidence[]
+---@return boolean again Whether the cells must be read once more.
+function M.settle(source, plan, evidence)
+  local again = false
+  for place, found in ipairs(evidence) do
+    local heading = plan.columns[place]
+    if found.word and (heading.type or found.numbers > 0 and are_strays(found)) then
+      explain_word(source, heading, found.word)
+    elseif found.word and found.numbers > 0 then
+      heading.type, heading.mixed, again = "category", found, true
+    elseif heading.mixed and are_strays(heading.mixed, found.levels - heading.mixed.levels) then
+      explain_word(source, heading, heading.mixed.word)
+    end
+  end
+  local decimal = not plan.decimal and settle_decimal(source, plan, evidence)
+  plan.decimal = decimal or plan.decimal
+  return again or decimal ~= nil and decimal ~= false
+end
+
+---@param level string
+---@return boolean
+local function is_amount(level)
+  local bare, signs = level:gsub("[$%%]", "")
+  for _, sign in ipairs({ "€", "£", "¥" }) do
+    signs, bare = signs + select(2, bare:gsub(sign, "")), bare:gsub(sign, "")
+  end
+  return signs == 1 and native.is_number(require("moonlab.support.text").trim(bare))
+end
+
+---@param source moonlab.data.Source
+---@param heading moonlab.data.PlannedColumn
+---@param levels string[]
+local function check_spellings(source, heading, levels)
+  local spellings = {}
+  for _, level in ipairs(levels) do
+    local plain = level:lower():gsub("(%a)%.$", "%1")
+    if spellings[plain] and #plain > 1 then
+      source.fail(
+        '%s has both %s and %s.\nSpell them alike, or add types = { %s = "category" } if they do differ.',
+        show.brief(heading.name), show.brief(spellings[plain]), show.brief(level), columns.as_key(heading.name)
+      )
+    end
+    spellings[plain] = level
+  end
+end
+
+---Raises about a table that was read without trouble, and yet is probably not what was meant.
+---@param source moonlab.data.Source
+---@param plan moonlab.data.Plan
+---@param d moonlab.Dataset
+---@param evidence moonlab.data.Evidence[]|{ last: moonlab.data.Sighting }
+function M.review(source, plan, d, evidence)
+  for place, found in ipairs(evidence) do
+    local heading, word = plan.columns[place], found.word
+    if word and is_amount(word.text) then
+      source.fail(
+        'line %d has %s in %s.\nAdd types = { %s = "number" } to read it without the sign, or "category" to keep it.',
+        word.line, show.brief(word.text), show.brief(heading.name), columns.as_key(heading.name)
+      )
+    elseif word and found.levels <= FEW_LEVELS then
+      check_spellings(source, heading, native.heading(d, place).levels)
+    end
+  end
+  local last, first = evidence.last, evidence[1]
+  if first.word and #d > 2 and TOTAL_WORDS[last.text:lower():match("^(%a+):?$") or last.text:lower():match("^grand (%a+)")] then
+    local summary = native.summary(d, 1)
+    if summary.levels[#summary.levels] == last.text and summary.counts[#summary.counts] == 1 then
+      source.fail(
+        'line %d begins with %s, like a row of totals.\nLeave it out with skip = { %d }, or keep it with '
+          .. 'types = { %s = "category" }.',
+        last.line, show.brief(last.text), last.line, columns.as_key(plan.columns[1].name)
+      )
+    end
+  end
+end
+
+return M

@@ -1,0 +1,143 @@
+-- Images and sounds, from IDX files and from folders.
+local errors = require("moonlab.support.errors")
+local files = require("moonlab.support.files")
+local native = require("moonlab.native.data")
+local options = require("moonlab.support.options")
+
+local M = {}
+
+---@class moonlab.data.ImageOptions
+---@field size? integer|integer[] Stretches each image to a square, or to `{ width, height }`.
+---@field channels? 1|3 Grey or colour. By default colour, if any file has it.
+---@field label? fun(file: string): any A file's class, from its path below the folder. Nil leaves it out.
+
+---@class moonlab.data.AudioOptions
+---@field size? integer|integer[] A square, or `{ moments, bands }`; 32 by default.
+---@field highest? number The top of the highest band, in hertz; 4000 by default, which suits speech.
+---@field label? fun(file: string): any A file's class, from its path below the folder. Nil leaves it out.
+
+local SIDE = options.integer(1, 1000)
+local SIZE = options.kind("a whole number from 1 to 1000, or a list of two", function(size)
+  return SIDE.accepts(size) or options.list(SIDE).accepts(size) and #size == 2
+end)
+local CHANNELS = options.kind("1 or 3", function(channels)
+  return channels == 1 or channels == 3
+end)
+local IMAGES = { size = SIZE, channels = CHANNELS, label = options.func() }
+local AUDIO = { size = SIZE, highest = options.number(100, 100000, 4000), label = options.func() }
+local DEEPEST = 8
+
+---Leaves out hidden files, and the __MACOSX folder that a zip file may bring.
+---@param folder string
+---@param endings table<string, boolean>
+---@return string[] files Below the folder.
+local function find_files(folder, endings)
+  local found = {}
+  local function look(below, depth)
+    for _, name in ipairs(files.list(folder .. "/" .. below)) do
+      local kind = not name:find("^%.") and name ~= "__MACOSX" and files.kind(folder .. "/" .. below .. name)
+      if kind == "folder" and depth == DEEPEST then
+        errors.raise("%s holds folders over %d deep, or a link to itself.", folder, DEEPEST)
+      elseif kind == "folder" then
+        look(below .. name .. "/", depth + 1)
+      elseif kind == "file" and endings[name:lower():match("%.(%w+)$")] then
+        found[#found + 1] = below .. name
+      end
+    end
+  end
+  look("", 0)
+  return found
+end
+
+---@param caller string
+---@param folder string
+---@param endings string[]
+---@param label? fun(file: string): any
+---@return { folder: string, files: string[], labels: any[] }
+local function labelled_files(caller, folder, endings, label)
+  local job, wanted = { folder = folder, files = {}, labels = {} }, {}
+  for _, ending in ipairs(endings) do
+    wanted[ending] = true
+  end
+  local found = find_files(folder, wanted)
+  local nested = table.concat(found, "\n"):find("/") ~= nil
+  for _, file in ipairs(found) do
+    local class = file:match(nested and "^([^/]+)/" or "^([^_]+)_")
+    if label then
+      class = label(file)
+    elseif not class then
+      errors.raise("%s: %s/%s has no class. Put it in a sub-folder that names one, or give label = function(file).",
+        caller, folder, file)
+    end
+    if class ~= nil then
+      job.files[#job.files + 1], job.labels[#job.labels + 1] = file, class
+    end
+  end
+  if #job.files == 0 then
+    errors.raise("%s: %s has no %sfile that ends in .%s.", caller, folder, #found > 0 and "labelled " or "",
+      table.concat(endings, " or ."))
+  end
+  return job
+end
+
+---@param size integer|integer[]
+---@return integer width
+---@return integer height
+local function sides(size)
+  if type(size) == "table" then
+    return size[1], size[2]
+  end
+  return size, size
+end
+
+---@param folder string
+---@param given moonlab.data.ImageOptions
+---@return moonlab.Dataset
+local function read_pictures(folder, given)
+  local job = labelled_files("data.images", folder, { "png", "jpg", "jpeg" }, given.label) --[[@as table]]
+  job.channels = given.channels or 1
+  for _, file in ipairs(given.size and given.channels and {} or job.files) do
+    local width, height, colour = native.picture_size(folder .. "/" .. file)
+    job.width, job.height = job.width or width, job.height or height
+    job.channels = given.channels or colour and 3 or job.channels
+    if not given.size and (width ~= job.width or height ~= job.height) then
+      errors.raise("data.images: %s is %d × %d, and %s is %d × %d.\nBring them to one size, such as size = 32.",
+        job.files[1], job.width, job.height, file, width, height)
+    end
+  end
+  if given.size then
+    job.width, job.height = sides(given.size)
+  end
+  return native.pictures(job)
+end
+
+---@param path string
+---@param labels? string|moonlab.data.ImageOptions
+---@return moonlab.Dataset
+function M.images(path, labels)
+  options.argument("data.images", "the path", path, options.string())
+  if type(labels) ~= "string" then
+    if files.kind(path) == "file" then
+      errors.raise("data.images: %s is a file. Give a folder, or an IDX file of images and one of labels.", path)
+    end
+    return read_pictures(path, options.check("data.images", labels, IMAGES))
+  end
+  local pixels = native.file_bytes(path)
+  local d, fault = native.idx(pixels, native.file_bytes(labels))
+  native.discard(pixels)
+  return d or errors.raise("data.images: %s and %s: %s", path, labels, fault) --[[@as moonlab.Dataset]]
+end
+
+---@param folder string
+---@param given? moonlab.data.AudioOptions
+---@return moonlab.Dataset
+function M.audio(folder, given)
+  options.argument("data.audio", "the folder", folder, options.string())
+  given = options.check("data.audio", given, AUDIO)
+  local job = labelled_files("data.audio", folder, { "wav", "flac", "ogg" }, given.label) --[[@as table]]
+  job.width, job.height = sides(given.size or 32)
+  job.highest = given.highest
+  return native.sounds(job)
+end
+
+return M

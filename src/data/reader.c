@@ -1,0 +1,243 @@
+#include "data/reader.h"
+
+#include <string.h>
+
+#include "data/input.h"
+#include "data/number.h"
+#include "data/writer.h"
+
+ml_status ml_reader_begin(ml_reader *reader)
+{
+    ml_alloc *alloc = reader->data->alloc;
+    size_t count = reader->data->column_count;
+    reader->columns = ml_calloc(alloc, count, sizeof *reader->columns);
+    reader->spread = ml_calloc(alloc, count, sizeof *reader->spread);
+    if (!reader->columns || !reader->spread)
+        return ML_NO_MEMORY;
+    for (; reader->column_count < count; reader->column_count++)
+        reader->columns[reader->column_count].levels.alloc = alloc;
+    for (uint32_t id = 0; id < reader->missing.count; id++) {
+        size_t size = ml_store_get(&reader->missing, id).size;
+        reader->longest_missing = ML_MAX(reader->longest_missing, size);
+    }
+    reader->room = ml_records_most(&reader->records);
+    size_t fitting = (size_t)(reader->records.end - reader->records.at) / count + 1;
+    if (reader->records.dialect.separator != ML_ARFF)
+        reader->room = ML_MIN(reader->room, fitting);
+    return ML_OK;
+}
+
+static void note(ml_sighting *sighting, size_t line, ml_cell cell)
+{
+    size_t length = ML_MIN(cell.length, sizeof sighting->text - 1);
+    memcpy(sighting->text, cell.text, length);
+    sighting->text[length] = '\0';
+    sighting->line = line;
+}
+
+static void sight(const ml_reader *reader, ml_column_reader *column, ml_sight kind, ml_cell cell)
+{
+    if (!column->first[kind].line)
+        note(&column->first[kind], reader->records.line, cell);
+}
+
+static bool parse_either_way(const ml_reader *reader, ml_column_reader *column, ml_cell cell,
+                             double *out)
+{
+    double with_comma;
+    bool point = ml_number_parse_written(cell.text, cell.length, '.', out);
+    if (!ml_number_parse_written(cell.text, cell.length, ',', &with_comma)) {
+        if (point)
+            sight(reader, column, ML_SIGHT_POINT, cell);
+        return point;
+    }
+    if (point && *out == with_comma)
+        return true;
+    bool comma = !point || memchr(cell.text, ',', cell.length);
+    ml_sight doubt = comma ? ML_SIGHT_MAYBE_COMMA : ML_SIGHT_MAYBE_POINT;
+    sight(reader, column, point ? doubt : ML_SIGHT_COMMA, cell);
+    if (comma)
+        *out = with_comma;
+    return true;
+}
+
+static inline bool parse_number(const ml_reader *reader, ml_column_reader *column, ml_cell cell,
+                                double *out)
+{
+    static const char *const signs[] = {"$", "€", "£", "¥", "%", " ", "\u00A0", NULL};
+    char mark = reader->mark;
+    if (ml_number_parse(cell.text, cell.length, mark ? mark : '.', out) &&
+        (mark || column->first[ML_SIGHT_POINT].line || !memchr(cell.text, '.', cell.length)))
+        return true;
+    if (column->reading == ML_READ_NUMBER)
+        cell = ml_cell_strip(cell, signs);
+    else if ((int8_t)cell.text[0] > '9')
+        return false;
+    return mark ? ml_number_parse_written(cell.text, cell.length, mark, out)
+                : parse_either_way(reader, column, cell, out);
+}
+
+/* A column gets its cells with its first value. The rows before that are missing. */
+static ml_status make_cells(const ml_reader *reader, ml_column *column, ml_column_type type)
+{
+    column->type = type;
+    ML_TRY(ml_column_make_cells(reader->data->alloc, column, reader->room));
+    if (type == ML_COLUMN_NUMBER)
+        ml_advise_filling(column->numbers, reader->room * sizeof *column->numbers);
+    for (size_t row = 0; row < reader->data->rows; row++)
+        ml_column_set_missing(column, row);
+    return ML_OK;
+}
+
+static ml_status put_word(const ml_reader *reader, ml_column_reader *source, ml_column *column,
+                          ml_cell cell)
+{
+    int32_t code = ML_MISSING_CODE;
+    if (source->reading == ML_READ_DECLARED) {
+        code = ml_levels_find(&source->levels, cell.text, cell.length);
+    } else if (source->reading != ML_READ_NUMBER) {
+        size_t guard = ml_formula_guard(cell.text, cell.length);
+        ML_TRY(ml_levels_add(&source->levels, cell.text + guard, cell.length - guard, &code));
+    }
+    if (code == ML_MISSING_CODE || source->reading == ML_READ_EITHER) {
+        source->words++;
+        sight(reader, source, ML_SIGHT_WORD, cell);
+    }
+    if (!column->numbers && !column->codes)
+        ML_TRY(make_cells(reader, column, ML_COLUMN_CATEGORY));
+    if (column->codes)
+        column->codes[reader->data->rows] = code;
+    else
+        ml_column_set_missing(column, reader->data->rows);
+    return ML_OK;
+}
+
+static inline bool is_missing(const ml_reader *reader, ml_cell cell)
+{
+    return cell.length <= reader->longest_missing && !cell.quoted &&
+           ml_levels_find(&reader->missing, cell.text, cell.length) != ML_MISSING_CODE;
+}
+
+static inline ml_status put_cell(const ml_reader *reader, size_t c, ml_cell cell)
+{
+    ml_column_reader *source = &reader->columns[c];
+    ml_column *column = &reader->data->columns[c];
+    double number = NAN;
+    if (source->reading == ML_READ_NOTHING)
+        return ML_OK;
+    if ((cell.length > 0 || cell.quoted) && !is_missing(reader, cell)) {
+        if (source->reading > ML_READ_NUMBER || cell.length == 0 ||
+            !parse_number(reader, source, cell, &number))
+            return put_word(reader, source, column, cell);
+        source->numbers++;
+        if (!column->numbers && !column->codes)
+            ML_TRY(make_cells(reader, column, ML_COLUMN_NUMBER));
+    }
+    if (column->numbers)
+        column->numbers[reader->data->rows] = number;
+    else if (column->codes)
+        column->codes[reader->data->rows] = ML_MISSING_CODE;
+    return ML_OK;
+}
+
+static bool is_brace(ml_cell cell, char brace)
+{
+    return !cell.quoted && cell.length == 1 && cell.text[0] == brace;
+}
+
+/* {1 X, 3 Y} counts columns from 0. Those left out are 0, which for a category is its first level.
+ */
+static ml_status spread_sparse(const ml_reader *reader, ml_error *error)
+{
+    const ml_records *records = &reader->records;
+    for (size_t c = 0; c < reader->column_count; c++) {
+        const ml_column_reader *column = &reader->columns[c];
+        reader->spread[c] = (ml_cell){"0", 1};
+        if (column->reading == ML_READ_DECLARED && column->levels.count > 0) {
+            ml_state level = ml_store_get(&column->levels, 0);
+            reader->spread[c] = (ml_cell){(const char *)level.bytes, level.size, true};
+        }
+    }
+    size_t i = 1;
+    for (double place; i + 2 < records->count; i += 2) {
+        if (!ml_number_parse(records->cells[i].text, records->cells[i].length, '.', &place) ||
+            place < 0 || place >= (double)reader->column_count || place != floor(place))
+            break;
+        reader->spread[(size_t)place] = records->cells[i + 1];
+    }
+    if (i + 1 == records->count && is_brace(records->cells[i], '}'))
+        return ML_OK;
+    return ml_fail(error, ML_INVALID,
+                   "line %zu is not a sparse row such as {0 1.5, 2 yes}, with columns below %zu.",
+                   records->line, reader->column_count);
+}
+
+/* Empty cells past the last column are what a trailing separator leaves. */
+static ml_status check_width(const ml_reader *reader, ml_error *error)
+{
+    const ml_records *records = &reader->records;
+    size_t count = records->count, wanted = reader->column_count;
+    while (count > wanted && records->cells[count - 1].length == 0)
+        count--;
+    if (count == wanted)
+        return ML_OK;
+    return ml_fail(error, ML_INVALID,
+                   "line %zu has %zu cell%s, and the table has %zu column%s.\n%s, or leave the line "
+                   "out with skip = { %zu }.",
+                   records->line, count, count == 1 ? "" : "s", wanted, wanted == 1 ? "" : "s",
+                   count > wanted ? "Quote a cell that holds the separator"
+                                  : "Write ? for each missing value",
+                   records->line);
+}
+
+static ml_status put_row(ml_reader *reader, ml_error *error)
+{
+    const ml_records *records = &reader->records;
+    bool sparse = records->dialect.separator == ML_ARFF && is_brace(records->cells[0], '{');
+    ML_TRY(sparse ? spread_sparse(reader, error) : check_width(reader, error));
+    if (reader->data->rows == reader->room || reader->data->rows == ML_MOST_ROWS)
+        return ml_fail(error, ML_LIMIT, "it has over %zu rows.", reader->data->rows);
+    const ml_cell *cells = sparse ? reader->spread : records->cells;
+    for (size_t c = 0; c < reader->column_count; c++)
+        ML_TRY(put_cell(reader, c, cells[c]));
+    note(&reader->last, records->line, cells[0]);
+    reader->data->rows++;
+    return ML_OK;
+}
+
+static ml_status finish(const ml_reader *reader)
+{
+    for (size_t c = 0; c < reader->column_count; c++) {
+        const ml_column_reader *source = &reader->columns[c];
+        ml_column *column = &reader->data->columns[c];
+        bool category = source->reading == ML_READ_CATEGORY || source->reading == ML_READ_DECLARED;
+        if (!column->numbers && !column->codes)
+            ML_TRY(make_cells(reader, column, category ? ML_COLUMN_CATEGORY : ML_COLUMN_NUMBER));
+        if (column->codes)
+            ML_TRY(ml_levels_give(&source->levels, column));
+    }
+    return ML_OK;
+}
+
+ml_status ml_reader_step(ml_reader *reader, size_t budget, ml_error *error)
+{
+    for (size_t done = 0; done < budget; done += reader->column_count) {
+        ML_TRY(ml_records_next(&reader->records, error));
+        if (reader->records.count == 0)
+            return finish(reader);
+        ML_TRY(put_row(reader, error));
+    }
+    return ML_PAUSED;
+}
+
+void ml_reader_free(ml_reader *reader)
+{
+    ml_alloc *alloc = reader->records.alloc;
+    for (size_t c = 0; c < reader->column_count; c++)
+        ml_store_free(&reader->columns[c].levels);
+    ml_free(alloc, reader->columns);
+    ml_free(alloc, reader->spread);
+    ml_store_free(&reader->missing);
+    ml_records_free(&reader->records);
+    *reader = (ml_reader){0};
+}
