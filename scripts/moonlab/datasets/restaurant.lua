@@ -16,7 +16,7 @@ return function(given)
       { "Yes", "No", "No", "Yes", "Some", "$$$", "No", "Yes", "French", "0-10", "Yes" },
       { "Yes", "No", "No", "Yes", "Full", "$", "No", "No", "Thai", "30-60", "No" },
       { "No", "Yes", "No", "No", "Some", "$", "No", "No", "Burger", "0-10", "Yes" },
-      { "Yes", "No", "Yes", "Yes", "Full", "$", "Yes", "No", "Thai", "10-30", "Yes" },
+      { "Yes", "No", "Yes", "Yes", "Full", "$", "No", "No", "Thai", "10-30", "Yes" },
       { "Yes", "No", "Yes", "No", "Full", "$$$", "No", "Yes", "French", ">60", "No" },
       { "No", "Yes", "No", "Yes", "Some", "$$", "Yes", "Yes", "Italian", "0-10", "Yes" },
       { "No", "Yes", "No", "No", "None", "$", "Yes", "No", "Burger", "0-10", "No" },
