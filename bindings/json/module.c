@@ -103,9 +103,11 @@ static void fill(lua_State *L, json_t *made, int depth)
             size_t length;
             lua_pushvalue(L, -2);
             const char *key = mend(L, &length);
+            if (strlen(key) != length)
+                mlb_error(L, "a key with a zero byte cannot be written as JSON");
             lua_insert(L, -2);
             json_t *item = make(L);
-            mlb_check(L, json_object_setn_new(made, key, length, item) ? ML_NO_MEMORY : ML_OK);
+            mlb_check(L, json_object_set_new(made, key, item) ? ML_NO_MEMORY : ML_OK);
             fill(L, item, depth + 1);
         }
     }
@@ -136,15 +138,15 @@ static void push(lua_State *L, json_t *value)
 {
     luaL_checkstack(L, ROOM_FOR_A_LEVEL, NULL);
     const char *special = json_string_value(json_object_get(value, FLOAT_KEY)), *key;
-    size_t index, length;
+    size_t index;
     json_t *item;
     if (special && json_object_size(value) == 1) {
         lua_pushnumber(L, strtod(special, NULL));
     } else if (json_is_object(value)) {
         lua_createtable(L, 0, (int)json_object_size(value));
-        json_object_keylen_foreach(value, key, length, item)
+        json_object_foreach(value, key, item)
         {
-            lua_pushlstring(L, key, length);
+            lua_pushstring(L, key);
             push(L, item);
             lua_rawset(L, -3);
         }

@@ -7,6 +7,7 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "core/machine.h"
@@ -230,6 +231,18 @@ static int output(lua_State *L)
     return 2;
 }
 
+/* child:cpu() gives the processor seconds that it has used so far, or nil once it has ended. */
+static int cpu(lua_State *L)
+{
+    const mlb_peer *peer = mlb_object(L, 1, &MLB_PEER);
+    clockid_t clock;
+    struct timespec used;
+    if (peer->ended || clock_getcpuclockid(peer->pid, &clock) || clock_gettime(clock, &used))
+        return 0;
+    lua_pushnumber(L, (double)used.tv_sec + (double)used.tv_nsec * 1e-9);
+    return 1;
+}
+
 static int pid(lua_State *L)
 {
     lua_pushinteger(L, ((mlb_peer *)mlb_object(L, 1, &MLB_PEER))->pid);
@@ -263,9 +276,9 @@ int mlb_peer_ready(lua_State *L)
 void mlb_peer_define_methods(lua_State *L)
 {
     static const luaL_Reg methods[] = {
-        {"send", send_message},   {"receive", receive}, {"wait", wait_for_end},
-        {"kill", kill_child},     {"output", output},   {"pid", pid},
-        {"interrupt", interrupt}, {NULL, NULL},
+        {"send", send_message}, {"receive", receive},     {"wait", wait_for_end},
+        {"kill", kill_child},   {"output", output},       {"pid", pid},
+        {"cpu", cpu},           {"interrupt", interrupt}, {NULL, NULL},
     };
     mlb_push_metatable(L, &MLB_PEER);
     luaL_newlib(L, methods);

@@ -26,7 +26,7 @@ local ENVIRONMENT = {
 ---@return string
 local function man_page()
   local lines = {
-    (".TH MOONLAB 1 \"\" \"moonlab %s\""):format(moonlab.version),
+    ('.TH MOONLAB 1 "" "moonlab %s"'):format(require("moonlab").version),
     ".SH NAME\nmoonlab \\- " .. roff(usage.program.summary),
   }
   local function add(command, heading)

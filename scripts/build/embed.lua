@@ -33,16 +33,18 @@ for _, path in ipairs(paths) do
 end
 
 local out <close> = assert(io.open(output, "w"))
-assert(out:write(
-  '#include "embedded/embedded.h"\n',
-  '#define OPENER(symbol, name) __attribute__((visibility("default"))) ',
-  "int luaopen_##symbol(lua_State *L) { return mlb_open_module(L, name); }\n",
-  table.concat(openers, "\n"),
-  "\n",
-  (natives:gsub("([^,]+),?", "int luaopen_moonlab_native_%1(lua_State *L);\n")),
-  "const luaL_Reg mlb_native_modules[] = {\n",
-  (natives:gsub("([^,]+),?", '{"moonlab.native.%1", luaopen_moonlab_native_%1},\n')),
-  "{0}};\nconst mlb_file mlb_files[] = {\n",
-  table.concat(files, "\n"),
-  "\n{0}};\n"
-))
+assert(
+  out:write(
+    '#include "embedded/embedded.h"\n',
+    '#define OPENER(symbol, name) __attribute__((visibility("default"))) ',
+    "int luaopen_##symbol(lua_State *L) { return mlb_open_module(L, name); }\n",
+    table.concat(openers, "\n"),
+    "\n",
+    (natives:gsub("([^,]+),?", "int luaopen_moonlab_native_%1(lua_State *L);\n")),
+    "const luaL_Reg mlb_native_modules[] = {\n",
+    (natives:gsub("([^,]+),?", '{"moonlab.native.%1", luaopen_moonlab_native_%1},\n')),
+    "{0}};\nconst mlb_file mlb_files[] = {\n",
+    table.concat(files, "\n"),
+    "\n{0}};\n"
+  )
+)

@@ -16,7 +16,7 @@
 
 /* Marks a hot loop to be built for AVX2 with FMA too, and chosen at start-up.
  * The chooser runs before ThreadSanitizer is ready, and crashes it. */
-#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__) && !defined(__clang__)
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__) && __GNUC__ >= 12
 #define ML_VECTORISED __attribute__((target_clones("arch=x86-64-v3", "default")))
 #else
 #define ML_VECTORISED

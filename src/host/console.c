@@ -57,8 +57,8 @@ static void abandon_line(void)
 {
     rl_free_line_state();
     rl_callback_sigcleanup();
-    rl_callback_handler_remove();
     fputs("^C\n", stdout);
+    rl_callback_handler_remove();
 }
 
 /* read_line(prompt, completer) gives a line or a pasted block; nil at the end; false after Ctrl-C.

@@ -180,7 +180,8 @@ ml_status ml_canvas_finish(ml_canvas *canvas, const ml_buffer **out, ml_error *e
     status = status ? status : canvas->cairo_surface_status(canvas->surface);
     *out = &canvas->file;
     if (status)
-        return ml_fail(error, ML_INVALID, "cannot draw: %s", canvas->cairo_status_to_string(status));
+        return ml_fail(error, ML_INVALID, "cannot draw: %s",
+                       canvas->cairo_status_to_string(status));
     return ML_OK;
 }
 

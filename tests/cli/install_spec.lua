@@ -25,9 +25,16 @@ describe("an installation", function()
 
   it("completes commands, options and topics in bash", function()
     local script = 'source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _moonlab; echo "${COMPREPLY[*]}"'
-    for expected, words in pairs({ sweep = { "swe" }, ["--slurm"] = { "sweep", "--sl" }, ["ga.evolve"] = { "help", "ga.evo" } }) do
+    for expected, words in pairs({
+      sweep = { "swe" },
+      ["--slurm"] = { "sweep", "--sl" },
+      ["ga.evolve"] = { "help", "ga.evo" },
+    }) do
       local completion = prefix .. "/share/bash-completion/completions/moonlab"
-      assert.equal(expected .. "\n", programs.run({ "bash", "-c", script, completion, "moonlab", table.unpack(words) }).output)
+      assert.equal(
+        expected .. "\n",
+        programs.run({ "bash", "-c", script, completion, "moonlab", table.unpack(words) }).output
+      )
     end
   end)
 

@@ -45,11 +45,15 @@ end
 describe("a page in Chromium steps through", function()
   it("a search, whose text stays text", function()
     local name = "</script><b>"
-    local graph = search.graph({ edges = { { "S", name, 2 }, { name, "G", 1 }, { "S", "G", 9 } }, start = "S", goal = "G" })
+    local graph =
+      search.graph({ edges = { { "S", name, 2 }, { name, "G", 1 }, { "S", "G", 9 } }, start = "S", goal = "G" })
     local seen = stepped(search.ucs(graph, { trace = true }))
     assert.equal("The search expands S. It adds " .. name .. " and G to the frontier.", seen[2].sentence)
     assert.matches(name .. "2G9", seen[2].table, 1, true)
-    assert.same({ false, true }, { seen[1].picture:find(name, 1, true) ~= nil, seen[2].picture:find(name, 1, true) ~= nil })
+    assert.same(
+      { false, true },
+      { seen[1].picture:find(name, 1, true) ~= nil, seen[2].picture:find(name, 1, true) ~= nil }
+    )
     assert.matches("cheaper way to G", seen[4].sentence, 1, true)
     assert.matches("costs 3", seen[3].sentence, 1, true)
   end)

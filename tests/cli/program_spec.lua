@@ -86,11 +86,14 @@ describe("runs", function()
   end)
 
   it("survive endless allocation", function()
-    local run = helper.moonlab({ "-e", [[
+    local run = helper.moonlab({
+      "-e",
+      [[
       moonlab.memory(64e6)
       print(pcall(function() local chain; while true do chain = { chain } end end))
       collectgarbage()
-      print(#("x"):rep(2e7))]] })
+      print(#("x"):rep(2e7))]],
+    })
     assert.equal("false\tnot enough memory\n20000000\n", run.output)
   end)
 end)

@@ -44,7 +44,7 @@ bump(), count, _G.count
 
   it("explains a function, a module and a result", function()
     local output = typed("help(search.astar)\nhelp 'search'\nhelp(moonlab.heap())\nhelp 'search.astr'\n")
-    for _, fragment in ipairs({ "search.astar(problem, options)", "max_nodes", ".bfs(", ":pop()", '"search.astar"?' }) do
+    for _, fragment in ipairs({ "search.astar(problem", "max_nodes", ".bfs(", ":pop()", '"search.astar"?' }) do
       assert.matches(fragment, output, 1, true)
     end
   end)
@@ -118,9 +118,12 @@ end)
 
 describe("Ctrl-C in a script", function()
   it("runs close handlers and exits with 130", function()
-    local terminal <close> = open_terminal({ "-e", [[
+    local terminal <close> = open_terminal({
+      "-e",
+      [[
       local _ <close> = setmetatable({}, { __close = function() print("cleaned up") end })
-      print("ready") while true do end]] })
+      print("ready") while true do end]],
+    })
     terminal:await("ready")
     terminal:press("C-c")
     terminal:await("cleaned up.*interrupted.*ended with 130")

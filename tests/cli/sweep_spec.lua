@@ -19,7 +19,10 @@ end }]]):format(fields or "grid = { a = { 1, 2 } }, seeds = 3", body)
     return helper.moonlab({ "sweep", "e.lua", "--out", "out", ... }, { folder = folder })
   end
   function self.start(...)
-    return process.spawn({ helper.program, "sweep", "e.lua", "--out", "out", ... }, { folder = folder, capture = "apart" })
+    return process.spawn(
+      { helper.program, "sweep", "e.lua", "--out", "out", ... },
+      { folder = folder, capture = "apart" }
+    )
   end
   function self.report(...)
     return helper.moonlab({ "report", "out", ... }, { folder = folder }).output
@@ -68,27 +71,36 @@ describe("a sweep", function()
   end)
 
   it("keeps output, files, series, NaN and infinity", function()
-    local e = experiment([[print("said") io.open(p.folder .. "/kept", "w"):write("it"):close()
-      return { curve = { 1, 0 / 0, 1 / 0 }, word = "=1+1", exact = 0.1 + 0.2 }]], "seeds = 1")
+    local e = experiment(
+      [[print("said") io.open(p.folder .. "/kept", "w"):write("it"):close()
+      return { curve = { 1, 0 / 0, 1 / 0 }, word = "=1+1", exact = 0.1 + 0.2 }]],
+      "seeds = 1"
+    )
     e.run()
     local run = sweep.runs(e.out)[1]
     local own, curve = e.out .. "/runs/" .. run.id, run.results.curve
     assert.same({ "said\n", "it" }, { files.read(own .. "/output.txt"), files.read(own .. "/kept") })
     assert.same({ true, math.huge, 0.1 + 0.2 }, { curve[2] ~= curve[2], curve[3], run.results.exact })
-    assert.matches("^seed,curve,exact,word,status,run_seconds\r?\n1,[^,]+,0.30000000000000004,\"?'=1", e.report("--csv"))
+    assert.matches(
+      "^seed,curve,exact,word,status,run_seconds\r?\n1,[^,]+,0.30000000000000004,\"?'=1",
+      e.report("--csv")
+    )
     assert.matches("\n1,curve,1,1\r?\n", e.report("--series"))
     assert.equal("=1+1", sweep.load(e.out):row(1).word)
   end)
 
   it("records each way of failing, goes on, and tries those again", function()
-    local e = experiment([[
+    local e = experiment(
+      [[
       if p.a == 1 then error("broken") end
       while p.a == 2 do pcall(math.abs, 1) end
       if p.a == 3 then os.exit(0) end
       local grown = {}
       while p.a == 4 do grown[#grown + 1] = ("x"):rep(1e6) end
       if p.a == 5 then string.find(("a"):rep(99), ("a*"):rep(40) .. "b") end
-      return p.a == 6 and { f = print } or {}]], "grid = { a = { 1, 2, 3, 4, 5, 6, 7 } }")
+      return p.a == 6 and { f = print } or {}]],
+      "grid = { a = { 1, 2, 3, 4, 5, 6, 7 } }"
+    )
     assert.equal(1, e.run("--seconds", "0.5", "--set", "a=2,5", "--jobs", "2").code)
     assert.equal(1, e.run("--megabytes", "150", "--set", "a=1,3,4,6,7").code)
     local groups = sweep.summary(e.out).groups
@@ -181,7 +193,8 @@ describe("a report", function()
   end)
 
   it("is a page with plots, in which users' text stays text", function()
-    local e = experiment("return { ['<i>'] = p.seed, curve = { 1, p.seed } }", "seeds = 2, grid = { a = { '<script>' } }")
+    local e =
+      experiment("return { ['<i>'] = p.seed, curve = { 1, p.seed } }", "seeds = 2, grid = { a = { '<script>' } }")
     e.run()
     e.report("--html")
     local page = files.read(e.out .. "/report.html")

@@ -29,7 +29,7 @@ local SYNTAX = {
   { "[%w_%]]%s*[-+*/]=", "Lua has no += or -=. Write x = x + 1." },
   { "^%s*elif%f[%W]", 'In Lua, "elif" is elseif.' },
   { "^%s*def%s", "In Lua, a function is written: function name(x) ... end" },
-  { "^%s*import%s", "moonlab's modules are there already. For others: local name = require \"name\"" },
+  { "^%s*import%s", 'moonlab\'s modules are there already. For others: local name = require "name"' },
   { "^%s*#", "In Lua, a comment begins with --." },
   { "^%s*//", "In Lua, a comment begins with --." },
   { ":%s*$", "In Lua, a block opens with `then` or `do`, and closes with `end`." },
@@ -86,7 +86,7 @@ local function overwritten(line, variables)
       local is_global = variables[name] == nil
       if (is_global and not told[name]) or (field and modules[name][field] ~= nil) then
         told[name] = is_global
-        local note = 'The module `%s` was overwritten by a variable of that name. Rename the variable, and get\n'
+        local note = "The module `%s` was overwritten by a variable of that name. Rename the variable, and get\n"
           .. 'the module back with: %s = require "%s"'
         return note:format(name, name, module)
       end

@@ -109,7 +109,7 @@ function M.run()
   if system.terminal(0) then
     host.use_locale()
     history = open_history()
-    print('Type help() for an overview. Tab completes names, Ctrl-C stops a run, Ctrl-D leaves.')
+    print("Type help() for an overview. Tab completes names, Ctrl-C stops a run, Ctrl-D leaves.")
   end
   local function turn()
     local entry = read(session, #waiting > 0)

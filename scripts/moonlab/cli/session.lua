@@ -56,10 +56,13 @@ function Session:wrap(code, chunk_name)
   local keeping = code:find("local") and (";keep_locals_{ %s } end"):format(table.concat(readers, ", "))
   -- Nothing may follow a `return`.
   local outer = keeping and load(opening .. keeping, chunk_name, "t") or load(opening .. "end", chunk_name, "t")
-  local chunk = outer and outer(function(found)
+  if not outer then
+    return nil
+  end
+  local chunk = outer(function(found)
     self:keep(found)
   end)
-  for i = 1, chunk and debug.getinfo(chunk, "u").nups or 0 do
+  for i = 1, debug.getinfo(chunk, "u").nups do
     local reader = self.locals[debug.getupvalue(chunk, i)]
     if reader then
       debug.upvaluejoin(chunk, i, reader, 1)

@@ -95,14 +95,16 @@ function command.run(words)
     failed = #folders.unfinished(given.out, tasks)
   end
   local summary = "%s: %s done now, %s done before, %s %s.\nTo see the results: moonlab report %s"
-  print(summary:format(
-    text.count(#tasks, "run"),
-    text.number(#left - failed),
-    text.number(#tasks - #left),
-    text.number(failed),
-    given.slurm and "failed or not run" or "failed",
-    text.shell_word(given.out)
-  ))
+  print(
+    summary:format(
+      text.count(#tasks, "run"),
+      text.number(#left - failed),
+      text.number(#tasks - #left),
+      text.number(failed),
+      given.slurm and "failed or not run" or "failed",
+      text.shell_word(given.out)
+    )
+  )
   return failed > 0 and 1 or 0
 end
 

@@ -80,7 +80,9 @@ end
 function M.members(kind)
   local class, names = M.class(kind), {}
   for _, what in ipairs(class and { "fields", "members" } or {}) do
-    for _, item in ipairs(M.inherited(class --[[@as moonlab.help.Entry]], what)) do
+    for _, item in
+      ipairs(M.inherited(class --[[@as moonlab.help.Entry]], what))
+    do
       names[#names + 1] = item.name:match("^[%a_][%w_]*")
     end
   end

@@ -42,9 +42,11 @@ end
 ---@param entry moonlab.help.Entry
 ---@return string
 local function description(entry)
-  return (entry.text:gsub("\n?```[^\n]*\n(.-)\n```", function(example)
-    return "\n\n    " .. example:gsub("\n", "\n    ")
-  end))
+  return (
+    entry.text:gsub("\n?```[^\n]*\n(.-)\n```", function(example)
+      return "\n\n    " .. example:gsub("\n", "\n    ")
+    end)
+  )
 end
 
 ---@param sections string[]
@@ -166,9 +168,11 @@ local function by_value(thing)
     end
   end
   local place = type(thing) == "function" and debug.getinfo(thing, "S")
-  return place and find_members(function(_, member)
-    return member.line == place.linedefined and "=[moonlab]" .. member.path:sub(#"moonlab" + 1) == place.source
-  end)[1] or nil
+  return place
+      and find_members(function(_, member)
+        return member.line == place.linedefined and "=[moonlab]" .. member.path:sub(#"moonlab" + 1) == place.source
+      end)[1]
+    or nil
 end
 
 ---@param topic any

@@ -97,7 +97,8 @@ local function log_ticks(low, high, most)
   for power = first - first % stride, last, stride do
     for _, multiple in ipairs(decades * 3 <= most and { 1, 2, 5 } or { 1 }) do
       local value = multiple * 10.0 ^ power
-      ticks[#ticks + 1] = value >= low and value <= high and { value = value, label = tick_label(value, 10.0 ^ power) } or nil
+      ticks[#ticks + 1] = value >= low and value <= high and { value = value, label = tick_label(value, 10.0 ^ power) }
+        or nil
     end
   end
   return #ticks >= 2 and ticks or even_ticks(low, high, most, false)
@@ -136,7 +137,8 @@ function M.new(extent, most_ticks, settings)
     padding = math.max(math.abs(high) * 0.1, (extent.whole or math.abs(high) < SMALLEST) and 0.25 or 0)
   end
   local on_zero = settings.from_zero and not extent.log
-  low, high = on_zero and low == 0 and low or low - padding, on_zero and high == 0 and low < 0 and high or high + padding
+  low, high =
+    on_zero and low == 0 and low or low - padding, on_zero and high == 0 and low < 0 and high or high + padding
   local least, span = extent.log and 0 or -math.huge, high - low
   local axis = { low = math.max(back(low), extent.log and SMALLEST or -LARGEST), high = math.min(back(high), LARGEST) }
   axis.ticks = (extent.log and log_ticks or even_ticks)(axis.low, axis.high, math.max(2, most_ticks), extent.whole)

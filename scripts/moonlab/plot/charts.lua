@@ -77,7 +77,8 @@ function M.histogram(given, wanted_bins)
       end
     end
   end
-  local note = extent.skipped > 0 and ("Left out: %s (missing or infinite)."):format(text.count(extent.skipped, "value"))
+  local note = extent.skipped > 0
+    and ("Left out: %s (missing or infinite)."):format(text.count(extent.skipped, "value"))
   return { form = "chart", layers = layers, y_label = "count", note = note or nil }
 end
 

@@ -82,7 +82,8 @@ function M.write(graph, sizes)
   end
   for i, node in ipairs(graph.nodes) do
     local size = sizes and (" fixedsize=true width=%.3f height=%.3f"):format(sizes[i][1] / 72, sizes[i][2] / 72)
-    lines[#lines + 1] = ('  n%d [label=%s shape=%s fillcolor="#%06x" color="#%06x" fontcolor="#%06x" penwidth=%d%s]'):format(
+    local form = '  n%d [label=%s shape=%s fillcolor="#%06x" color="#%06x" fontcolor="#%06x" penwidth=%d%s]'
+    lines[#lines + 1] = form:format(
       i,
       quoted(sizes and {} or node.lines),
       node.shape == "round" and "circle" or "box",
@@ -94,7 +95,9 @@ function M.write(graph, sizes)
     )
   end
   for i, edge in ipairs(graph.edges) do
-    local label = edge.label and not (sizes and (graph.straight or graph.springs)) and " label=" .. quoted({ " " .. edge.label .. " " })
+    local label = edge.label
+      and not (sizes and (graph.straight or graph.springs))
+      and " label=" .. quoted({ " " .. edge.label .. " " })
     lines[#lines + 1] = ('  n%d -> n%d [id=%d color="#%06x" penwidth=%.1f%s%s%s]'):format(
       edge.from,
       edge.to,

@@ -14,7 +14,10 @@ end
 
 function M.png(picture)
   local figure = pictures.figure(picture)
-  local fitting = math.min(math.sqrt(MOST_PIXELS / figure.width / figure.height), LONGEST_SIDE / math.max(figure.width, figure.height))
+  local fitting = math.min(
+    math.sqrt(MOST_PIXELS / figure.width / figure.height),
+    LONGEST_SIDE / math.max(figure.width, figure.height)
+  )
   return native.render(figure, "png", math.min(PIXELS_A_POINT, fitting))
 end
 

@@ -106,7 +106,7 @@ function M.runs(layer, x_axis, y_axis, columns)
     local inside = x and y and x >= 0 and x <= 1 and y >= 0 and y <= 1
     if inside and (size > 0 or not last_x) then
       run[size + 1], run[size + 2], size = x, y, size + 2
-    elseif x and y and last_x then
+    elseif x and y and last_x and last_y then
       local dx, dy = x - last_x, y - last_y
       local from, to = visible_part(last_x, last_y, dx, dy)
       for _, along in ipairs(from > to and {} or (size > 0 and { to } or { from, to })) do

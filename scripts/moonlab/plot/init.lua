@@ -107,7 +107,10 @@ local function xy_chart(caller, kind, values, second, third)
   if type(second) == "table" and (second[1] ~= nil or second.n ~= nil) then
     values, second = { x = values, y = second }, third
   end
-  return chart_of({ form = "chart", layers = series.layers(caller, values, kind) }, options.check(caller, second, LOOKS))
+  return chart_of(
+    { form = "chart", layers = series.layers(caller, values, kind) },
+    options.check(caller, second, LOOKS)
+  )
 end
 
 ---A line chart. It takes a list of numbers, a list of `{ x, y }`, a series, or a list or a map of these;
@@ -215,7 +218,8 @@ end
 ---@return moonlab.plot.Chart
 function M.regions(model, dataset, settings)
   settings = options.check("plot.regions", settings, LOOKS)
-  local wanted = { view = "regions", data = dataset and options.argument("plot.regions", "the data", dataset, DRAWING.data) }
+  local wanted =
+    { view = "regions", data = dataset and options.argument("plot.regions", "the data", dataset, DRAWING.data) }
   return chart_of(views.picture("plot.regions", model, wanted), settings)
 end
 

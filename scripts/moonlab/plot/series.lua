@@ -38,7 +38,7 @@ function M.numbers(caller, name, list, count)
     errors.raise("%s: %s has %d values, and y has %d. They must be equally long.", caller, name, length, count)
   end
   for i = 1, length do
-    local value = list[i] or 0 / 0
+    local value = list[i] or (0 / 0)
     if not math.type(value) then
       errors.raise("%s: %s[%d] must be a number, got %s.", caller, name, i, show.brief(value))
     end

@@ -53,7 +53,8 @@ return function(picture, count, step_at)
     end
     steps[index] = { picture = used, table = table_of(step), sentence = step.sentence }
   end
-  local note = count > MOST_STEPS and ("The first %d of %s steps, and the last."):format(MOST_STEPS - 1, text.number(count))
+  local note = count > MOST_STEPS
+    and ("The first %d of %s steps, and the last."):format(MOST_STEPS - 1, text.number(count))
   -- No "<" may stand in a script element's text.
   local payload = json.encode({ parts = parts, steps = steps }):gsub("<", "\\u003c")
   return html.page(title, BODY:format(note or "", payload, embedded.read("moonlab/plot/stepper.js")))

@@ -10,13 +10,15 @@ local DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/
 ---@param bytes string
 ---@return string
 local function base64(bytes)
-  return (bytes:gsub("..?.?", function(group)
-    local bits, digits = (">I3"):unpack(group .. "\0\0"), {}
-    for i = 1, #group + 1 do
-      digits[i] = DIGITS:byte((bits >> 24 - 6 * i & 63) + 1)
-    end
-    return string.char(table.unpack(digits)) .. ("="):rep(3 - #group)
-  end))
+  return (
+    bytes:gsub("..?.?", function(group)
+      local bits, digits = (">I3"):unpack(group .. "\0\0"), {}
+      for i = 1, #group + 1 do
+        digits[i] = DIGITS:byte((bits >> 24 - 6 * i & 63) + 1)
+      end
+      return string.char(table.unpack(digits)) .. ("="):rep(3 - #group)
+    end)
+  )
 end
 
 ---@param shape table

@@ -34,7 +34,8 @@ local function painted(screen, words, colour, background)
 end
 
 local BRAILLE = { [0] = { [0] = 1, 2, 4, 64 }, { [0] = 8, 16, 32, 128 } }
-local MARKERS, SHADES = { "●", "■", "▲", "◆", "▼", "○", "□", "△", "◇", "▽" }, { " ", "░", "▒", "▓", "█" }
+local MARKERS, SHADES =
+  { "●", "■", "▲", "◆", "▼", "○", "□", "△", "◇", "▽" }, { " ", "░", "▒", "▓", "█" }
 local FIELD_MARKS, CHART_ROWS, MOST_ROWS = { "·", "-", "'", ":", "~" }, 16, 60
 
 ---@param list string[]
@@ -53,8 +54,10 @@ local function named_bars(chart, screen)
   local rows = {}
   for i = 1, math.min(#chart.names, MOST_ROWS) do
     for place, layer in ipairs(chart.layers) do
-      local name = label(chart.names[i], 24) .. (layer.name and #chart.layers > 1 and " " .. label(layer.name, 16) or "")
-      rows[#rows + 1], widest = { name, layer.y[i], charts.key_of(layer, place).colour }, math.max(widest, text.width(name))
+      local name = label(chart.names[i], 24)
+        .. (layer.name and #chart.layers > 1 and " " .. label(layer.name, 16) or "")
+      rows[#rows + 1], widest =
+        { name, layer.y[i], charts.key_of(layer, place).colour }, math.max(widest, text.width(name))
     end
   end
   local room = math.max(10, screen.width - widest - 14)
@@ -129,7 +132,9 @@ local function tick_line(axis, indent, columns)
   local line = ""
   for _, tick in ipairs(axis.ticks) do
     local name = label(tick.label, 16)
-    local start = indent + math.floor(geometry.clamp(axis.share(tick.value) or 0) * (columns - 1)) - text.width(name) // 2
+    local start = indent
+      + math.floor(geometry.clamp(axis.share(tick.value) or 0) * (columns - 1))
+      - text.width(name) // 2
     line = start > text.width(line) and text.pad(line, start) .. name or line
   end
   return line
@@ -145,7 +150,8 @@ function FORMS.chart(chart, screen)
   local x, y, has_bars = geometry.extents(chart)
   local y_axis, beside, indent = axes.new(y, 5, { range = chart.y_range, from_zero = has_bars }), {}, 0
   for _, tick in ipairs(y_axis.ticks) do
-    beside[math.floor((1 - geometry.clamp(y_axis.share(tick.value) or 0)) * (4 * CHART_ROWS - 1) + 0.5) // 4] = tick.label
+    beside[math.floor((1 - geometry.clamp(y_axis.share(tick.value) or 0)) * (4 * CHART_ROWS - 1) + 0.5) // 4] =
+      tick.label
     indent = math.max(indent, text.width(tick.label))
   end
   local columns = math.max(10, screen.width - indent - 8)
@@ -156,7 +162,8 @@ function FORMS.chart(chart, screen)
     local parts = { text.pad(beside[row] or "", indent, true), beside[row] and " ┤" or " │" }
     for cell = row * columns, (row + 1) * columns - 1 do
       local mark = cells[cell] or " "
-      parts[#parts + 1] = painted(screen, type(mark) == "number" and utf8.char(0x2800 + mark) or mark, colours[cell])
+      parts[#parts + 1] =
+        painted(screen, type(mark) == "number" and utf8.char(0x2800 + mark) or tostring(mark), colours[cell])
     end
     lines[#lines + 1] = table.concat(parts):match(".*[^ ]")
   end
@@ -214,14 +221,16 @@ function FORMS.cells(cells, screen)
     local parts = {}
     for column = 1, cells.columns, stride do
       local colour = cells.cell(column, row)
-      local symbol = on_route[row // stride * cells.columns + column // stride] and "*" or (cells.symbol and cells.symbol(column, row))
+      local symbol = on_route[row // stride * cells.columns + column // stride] and "*"
+        or (cells.symbol and cells.symbol(column, row))
       parts[#parts + 1] = symbol and painted(screen, text.pad(symbol, width), palette.ink_on(colour), colour)
         or block(screen, colour, 1 - palette.brightness(colour), width)
     end
     lines[#lines + 1] = table.concat(parts)
   end
   lines[#lines + 1] = stride > 1 and ("One cell in %d is shown, each way."):format(stride) or nil
-  lines[#lines + 1] = cells.shading and ("From %s to %s."):format(text.number(cells.shading.low), text.number(cells.shading.high))
+  lines[#lines + 1] = cells.shading
+    and ("From %s to %s."):format(text.number(cells.shading.low), text.number(cells.shading.high))
   return lines
 end
 
@@ -263,7 +272,8 @@ function FORMS.graph(graph)
   local function outline(edge, lead, indent)
     local node, again = graph.nodes[edge.to], seen[edge.to] or edge.loose
     local name = table.concat(node.lines, " / ", 1, node.board or 0)
-    local rest = table.concat(node.lines, "  ", (node.board or 0) + 1, again and #node.lines - (node.small or 0) or #node.lines)
+    local rest =
+      table.concat(node.lines, "  ", (node.board or 0) + 1, again and #node.lines - (node.small or 0) or #node.lines)
     local mark = again and " (again)" or (node.strong and " *" or (node.dashed and " (not visited)" or ""))
     lines[#lines + 1] = lead .. (edge.label and edge.label .. " → " or "") .. text.trim(name .. "  " .. rest) .. mark
     seen[edge.to] = seen[edge.to] or not again

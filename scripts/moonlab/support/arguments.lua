@@ -28,6 +28,7 @@ local Refusal = {
 ---Ends the command with a message, no traceback, and exit code 2.
 ---@param format string
 ---@param ... any
+---@return any never
 function M.refuse(format, ...)
   error(setmetatable({ message = format:format(...) }, Refusal))
 end

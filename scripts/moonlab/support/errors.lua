@@ -6,6 +6,7 @@ local M = {}
 ---Raises at the nearest caller outside the library, however deep the library has gone.
 ---@param format string
 ---@param ... any
+---@return any never So that `value or errors.raise(...)` has the type of the value.
 function M.raise(format, ...)
   error(core.where() .. format:format(...), 0)
 end

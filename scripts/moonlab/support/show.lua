@@ -5,8 +5,10 @@ local text = require("moonlab.support.text")
 local M = {}
 
 local KEYWORDS = {}
-for word in ([[and break do else elseif end false for function goto if in local nil not or repeat
-  return then true until while]]):gmatch("%a+") do
+for word in
+  ([[and break do else elseif end false for function goto if in local nil not or repeat
+  return then true until while]]):gmatch("%a+")
+do
   KEYWORDS[word] = true
 end
 M.keywords = KEYWORDS
@@ -17,9 +19,11 @@ local ESCAPES = { ["\n"] = "\\n", ["\t"] = "\\t", ["\r"] = "\\r", ['"'] = '\\"',
 ---@return string
 local function quote(value)
   local unsafe = utf8.len(value) and '[%c"\\]' or '[%c"\\\128-\255]'
-  return '"' .. value:gsub(unsafe, function(byte)
-    return ESCAPES[byte] or ("\\%03d"):format(byte:byte())
-  end) .. '"'
+  return '"'
+    .. value:gsub(unsafe, function(byte)
+      return ESCAPES[byte] or ("\\%03d"):format(byte:byte())
+    end)
+    .. '"'
 end
 
 ---@class moonlab.ShowLimits

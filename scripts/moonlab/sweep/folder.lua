@@ -25,7 +25,7 @@ Folder.__index = Folder
 
 ---@param byte integer
 ---@param shared? boolean
----@return userdata|false lock
+---@return any lock A closable lock, or false.
 function Folder:lock(byte, shared)
   local lock, reason = system.lock(self.path .. "/lock", byte, shared)
   if lock == nil then
@@ -35,7 +35,7 @@ function Folder:lock(byte, shared)
 end
 
 ---@package
----@return userdata lock
+---@return any lock
 function Folder:await_manifest()
   while true do
     local lock = self:lock(MANIFEST)
@@ -176,7 +176,7 @@ function Folder:folder_of(task)
 end
 
 ---@param task moonlab.sweep.Task
----@return userdata|false lock False while another sweep is doing this run.
+---@return any lock False while another sweep is doing this run.
 function Folder:claim(task)
   return self:lock(tonumber(system.hash(task.id):sub(1, 15), 16) + MANIFEST + 1)
 end

@@ -44,7 +44,7 @@ function M.load(folder)
   local columns, rows = require("moonlab.sweep.tidy").by_run((read("sweep.load", folder)))
   local types = {}
   for _, row in ipairs(rows) do
-    row.n = nil
+    rawset(row, "n", nil)
     for column, name in ipairs(columns) do
       types[name] = type(row[column]) == "string" and "category" or types[name]
     end

@@ -15,7 +15,7 @@ local MOST_RUNS, DRAWS_FOR_A_SAMPLE = 1000000, 50
 ---What an experiment file returns.
 ---@class moonlab.sweep.Experiment
 ---@field run fun(p: table): table<string, any>? Gets the parameters, `seed` and `folder`, and returns its results.
----@field grid table<string, any[]|fun(): any> The values of each parameter; with `samples`, or a function that draws one.
+---@field grid table<string, any[]|fun(): any> Each parameter's values or, with `samples`, a function that draws one.
 ---@field configurations table[] Settings written out, each combined with the grid.
 ---@field samples? integer Draw this many points of the grid at random.
 ---@field seeds integer
@@ -94,7 +94,10 @@ local function grid_with(experiment, settings)
   for _, source in ipairs({ experiment.grid, table.unpack(experiment.configurations) }) do
     for name in next, source do
       if type(name) ~= "string" or name == "seed" or name == "folder" then
-        refuse("%s cannot name a parameter. Write name = values; p.seed and p.folder are set for you.", show.brief(name))
+        refuse(
+          "%s cannot name a parameter. Write name = values; p.seed and p.folder are set for you.",
+          show.brief(name)
+        )
       end
       grid[name], known[name] = experiment.grid[name], true
     end
@@ -129,7 +132,7 @@ local function check_size(count)
   end
 end
 
----@param grid table<string, any[]>
+---@param grid table<string, any>
 ---@param runs_each integer
 ---@return table[]
 local function all_points(grid, runs_each)
@@ -194,7 +197,11 @@ function M.tasks(experiment, settings)
       end
       local storable, reason = pcall(json.encode, parameters)
       if not storable then
-        refuse("the parameters %s cannot be stored: %s.\nUse a name, and look it up in run.", show.brief(parameters), reason)
+        refuse(
+          "the parameters %s cannot be stored: %s.\nUse a name, and look it up in run.",
+          show.brief(parameters),
+          reason
+        )
       end
       local key = core.key(parameters, "the parameters")
       distinct[#distinct + 1], seen[key] = not seen[key] and parameters or nil, true

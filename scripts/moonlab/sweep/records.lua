@@ -95,7 +95,12 @@ function M.manifest(folder)
   local manifest = json.decode(files.read(path))
   local is_ours = type(manifest) == "table" and manifest.format == M.FORMAT and math.type(manifest.version)
   if is_ours and manifest.version > M.VERSION then
-    errors.raise("%s is in format %s, and this moonlab reads up to %d. Upgrade it.", folder, manifest.version, M.VERSION)
+    errors.raise(
+      "%s is in format %s, and this moonlab reads up to %d. Upgrade it.",
+      folder,
+      manifest.version,
+      M.VERSION
+    )
   elseif not (is_ours and is_map_of(manifest.sources, is_string) and is_string(manifest.script)) then
     errors.raise("%s is damaged, or is not moonlab's. Remove it and run the sweep again with --keep.", path)
   end

@@ -85,7 +85,7 @@ local function failure(experiment, job, ending, reported)
   elseif experiment.megabytes and (job.too_large or reported == "not enough memory") then
     return ("not enough memory: it needed more than %s MB"):format(text.number(experiment.megabytes))
   end
-  return reported or ("the process ended before run(p) returned (%s)"):format(ending.cause or "exit " .. ending.code)
+  return reported or ("the process ended before run(p) returned (%s)"):format(ending.cause or ("exit " .. ending.code))
 end
 
 ---@param experiment moonlab.sweep.Experiment

@@ -145,9 +145,11 @@ describe("the program's Lua", function()
       visited[#visited + 1], map.b = key, nil
     end
     assert.same({ "a", "c" }, visited)
-    local proxy = setmetatable({}, { __pairs = function()
-      return ipairs({ "only" })
-    end })
+    local proxy = setmetatable({}, {
+      __pairs = function()
+        return ipairs({ "only" })
+      end,
+    })
     local step, state, first = pairs(proxy)
     assert.same({ 1, "only" }, { step(state, first) })
   end)

@@ -22,7 +22,10 @@ local function assert_within_page(chart)
       points = { left, shape.y, left + width, shape.y }
     end
     for i = 1, #points, 2 do
-      local inside = points[i] >= 0 and points[i] <= figure.width and points[i + 1] >= 0 and points[i + 1] <= figure.height
+      local inside = points[i] >= 0
+        and points[i] <= figure.width
+        and points[i + 1] >= 0
+        and points[i + 1] <= figure.height
       assert.is_true(inside, moonlab.show(shape):sub(1, 200))
     end
   end
@@ -47,7 +50,8 @@ describe("a chart", function()
 
   it("stays on its page, whatever the numbers", function()
     moonlab.seed(1)
-    local odd = { NAN, 1 / 0, -1 / 0, 0, 1.7e308, -1.7e308, 5e-324, 1e15 + 1, 1e15, -3, math.maxinteger, math.mininteger }
+    local odd =
+      { NAN, 1 / 0, -1 / 0, 0, 1.7e308, -1.7e308, 5e-324, 1e15 + 1, 1e15, -3, math.maxinteger, math.mininteger }
     for round = 1, 120 do
       local xs, ys, scale = {}, {}, 10.0 ^ math.random(-12, 12)
       for i = 1, math.random(0, 5) do
@@ -107,13 +111,27 @@ describe("a chart", function()
   end)
 
   for call, message in pairs({
-    [function() plot.line({ 1, "two" }) end] = 'y[2] must be a number, got "two"',
-    [function() plot.scatter({ 1, 2 }, { 1 }) end] = "x has 2 values, and y has 1",
-    [function() plot.heatmap({ { 1, 2 }, { 3 } }) end] = "row 2 has 1 values",
-    [function() plot.save(plot.line({ 1 }), "x.gif") end] = "must end in .dot, .html",
-    [function() plot.save(plot.line({ 1 }), "x.dot") end] = "only graphs and trees",
-    [function() plot.show({ 1, 2 }) end] = "there is no picture of {1, 2}",
-    [function() plot.show(data.load("iris"), { view = "scater" }) end] = 'Did you mean "scatter"?',
+    [function()
+      plot.line({ 1, "two" })
+    end] = 'y[2] must be a number, got "two"',
+    [function()
+      plot.scatter({ 1, 2 }, { 1 })
+    end] = "x has 2 values, and y has 1",
+    [function()
+      plot.heatmap({ { 1, 2 }, { 3 } })
+    end] = "row 2 has 1 values",
+    [function()
+      plot.save(plot.line({ 1 }), "x.gif")
+    end] = "must end in .dot, .html",
+    [function()
+      plot.save(plot.line({ 1 }), "x.dot")
+    end] = "only graphs and trees",
+    [function()
+      plot.show({ 1, 2 })
+    end] = "there is no picture of {1, 2}",
+    [function()
+      plot.show(data.load("iris"), { view = "scater" })
+    end] = 'Did you mean "scatter"?',
   }) do
     it("explains: " .. message, function()
       helper.raises(call, "charts_spec.lua:", message)

@@ -95,7 +95,8 @@ function M.draw(cells)
   local turned = under_width + 6 > across
   local area = { y = MARGIN, width = math.max(1, across * cells.columns), height = math.max(1, down * cells.rows) }
   area.x = MARGIN + (cells.y_label and 26 or 0) + (beside[1] and figures.widest(beside, 13) + 8 or 0)
-  local legend = cells.shading and legends.scale(cells.shading, math.max(area.height, 60)) or legends.keys(cells.keys or {})
+  local legend = cells.shading and legends.scale(cells.shading, math.max(area.height, 60))
+    or legends.keys(cells.keys or {})
   local bottom = area.y + area.height + (under[1] and (turned and under_width + 8 or 24) or 0)
   local height = math.max(bottom + (cells.x_label and 26 or 0), area.y + legend.height) + MARGIN
   local figure = figures.new(area.x + area.width + MARGIN + legend.width, height)

@@ -29,7 +29,13 @@ local MARGIN, FEW_POINTS, MANY_POINTS, FIELD_PIXEL, LONGEST_NAME = figures.MARGI
 function M.key_of(layer, place)
   local index = layer.index or place
   local dashed = layer.dashed or (layer.kind == "line" and index > palette.SERIES_COUNT)
-  return { name = layer.name, colour = layer.colour or palette.series(index), kind = layer.kind, index = index, dashed = dashed }
+  return {
+    name = layer.name,
+    colour = layer.colour or palette.series(index),
+    kind = layer.kind,
+    index = index,
+    dashed = dashed,
+  }
 end
 
 ---Asks the chart's field about the middle of each cell, in rows from the top.
@@ -196,7 +202,12 @@ local function draw_ticks(area, axis, below, ruled)
         figure:path(below and { x, area.y, x, bottom } or { area.x, y, right, y }, { stroke = palette.RULE })
       end
       figure:path(below and { x, bottom, x, bottom + 4 } or { area.x - 4, y, area.x, y }, { stroke = palette.SOFT })
-      figure:text(below and x or area.x - 8, below and bottom + 15 or y, tick.label, { size = 13, anchor = below and 0.5 or 1 })
+      figure:text(
+        below and x or area.x - 8,
+        below and bottom + 15 or y,
+        tick.label,
+        { size = 13, anchor = below and 0.5 or 1 }
+      )
     end
   end
 end
@@ -239,7 +250,8 @@ local function lay_out(chart, legend)
   area.y_axis = axes.new(y, sideways and 5 or area.height / 45, { range = chart.y_range, from_zero = has_bars })
   area.x = MARGIN + (beside and 24 or 0) + widest_tick(sideways and x_axis or area.y_axis) + 8
   area.x_axis = x_axis or axes.new(x, width / 85, { range = chart.x_range, padding = 0.025 })
-  local overhang = math.max(MARGIN, chart.names and not sideways and 0 or widest_tick(sideways and area.y_axis or area.x_axis) / 2)
+  local overhang =
+    math.max(MARGIN, chart.names and not sideways and 0 or widest_tick(sideways and area.y_axis or area.x_axis) / 2)
   area.width = math.max(width - area.x - overhang, width / 2)
   area.figure = figures.new(area.x + area.width + overhang + legend.width, height)
   if under then

@@ -23,7 +23,8 @@ local function text_size(node)
   local width, height = 0, 0
   for i, line in ipairs(node.lines) do
     local small = is_small(node, i)
-    local wide = i <= (node.board or 0) and text.width(line) * BOARD_COLUMN or figures.measure(line, small and figures.SMALL or nil)
+    local wide = i <= (node.board or 0) and text.width(line) * BOARD_COLUMN
+      or figures.measure(line, small and figures.SMALL or nil)
     width, height = math.max(width, wide), height + (small and SMALL_LINE or LINE)
   end
   return width, height
@@ -34,7 +35,9 @@ end
 local function size_of(node)
   local width, height = text_size(node)
   width = math.max(width, figures.widest(node.room or {}, figures.SMALL), 16) + 2 * PADDING
-  height = math.max(height + (#(node.room or {}) > 0 and (#node.room - (node.small or 0)) * SMALL_LINE or 0), LINE) + PADDING + 2
+  height = math.max(height + (#(node.room or {}) > 0 and (#node.room - (node.small or 0)) * SMALL_LINE or 0), LINE)
+    + PADDING
+    + 2
   if node.shape == "round" then
     width = math.max(width, height + 6, 40)
     height = width
@@ -102,7 +105,12 @@ local function draw_label(figure, edge, route)
     local width = figures.measure(edge.label, figures.SMALL) + 4
     figure:box(at[1] - width / 2, at[2] - 7, width, 14, { fill = palette.PAPER }, 4)
   end
-  figure:text(at[1], at[2], edge.label, { size = figures.SMALL, anchor = 0.5, fill = edge.dashed and palette.SOFT or nil })
+  figure:text(
+    at[1],
+    at[2],
+    edge.label,
+    { size = figures.SMALL, anchor = 0.5, fill = edge.dashed and palette.SOFT or nil }
+  )
 end
 
 ---@param graph moonlab.plot.GraphPicture

@@ -24,7 +24,8 @@ end
 ---@return string
 local function sentence_for(event, node, child_value)
   local mover = node.player and things.mover(node.player)
-  local window = event.alpha and (" α is %s and β is %s."):format(nodes.number(event.alpha), nodes.number(event.beta)) or ""
+  local window = event.alpha and (" α is %s and β is %s."):format(nodes.number(event.alpha), nodes.number(event.beta))
+    or ""
   if event.kind == "enter" then
     local way = node.depth == 0 and "The search begins at the root" or "The search tries " .. nodes.words(node.action)
     return ("%s, where %s is to move.%s"):format(way, mover, window)
@@ -32,9 +33,13 @@ local function sentence_for(event, node, child_value)
     local verb = event.estimate and "is estimated at" or "is worth"
     return ("After %s, the position %s %s."):format(nodes.words(node.action), verb, nodes.number(event.value))
   elseif event.kind == "update" and mover == "chance" then
-    return ("The outcome is worth %s, which brings the weighted sum to %s."):format(child_value, nodes.number(event.value))
+    return ("The outcome is worth %s, which brings the weighted sum to %s."):format(
+      child_value,
+      nodes.number(event.value)
+    )
   elseif event.kind == "update" then
-    local verdict = event.best and "is %s's best so far." or "is no better for %s than " .. nodes.number(event.value) .. "."
+    local verdict = event.best and "is %s's best so far."
+      or "is no better for %s than " .. nodes.number(event.value) .. "."
     return ("The value %s comes back, and "):format(child_value) .. verdict:format(mover) .. window
   elseif event.kind == "prune" then
     local reason = "α = %s has reached β = %s, so play would never come here. The move %s is pruned."
@@ -80,36 +85,40 @@ function M.Result(result, settings)
     end
   end
 
-  return #moments, function(index)
-    while replayed < moments[index] do
-      replayed = replayed + 1
-      replay(result.trace[replayed])
+  return #moments,
+    function(index)
+      while replayed < moments[index] do
+        replayed = replayed + 1
+        replay(result.trace[replayed])
+      end
+      local event, rows = result.trace[replayed], {}
+      local current = by_id[event.node]
+      local picture = things.tree_picture(root, result.game, settings.nodes, function(node)
+        local facts = known_of(node)
+        facts.current, facts.pruned =
+          node == current, facts.pruned or (parents[node] and known_of(parents[node]).pruned)
+        facts.value = facts.pruned and node.value or facts.value
+        return facts
+      end)
+      picture.layout = layout
+      local node = current
+      while node do
+        local facts = known_of(node)
+        local move, mover =
+          node.depth > 0 and nodes.words(node.action) or "root", node.player and things.mover(node.player)
+        local alpha, beta =
+          mover and facts.alpha and nodes.number(facts.alpha), mover and facts.beta and nodes.number(facts.beta)
+        table.insert(rows, 1, { move, mover, things.value_text(facts), alpha, beta, marked = node == current })
+        node = parents[node]
+      end
+      return {
+        sentence = sentence_for(event, current, event.child and things.value_text(by_id[event.child])),
+        picture = picture,
+        caption = "The path from the root",
+        header = result.trace[1].alpha and { "move", "turn", "value", "α", "β" } or { "move", "turn", "value" },
+        rows = rows,
+      }
     end
-    local event, rows = result.trace[replayed], {}
-    local current = by_id[event.node]
-    local picture = things.tree_picture(root, result.game, settings.nodes, function(node)
-      local facts = known_of(node)
-      facts.current, facts.pruned = node == current, facts.pruned or (parents[node] and known_of(parents[node]).pruned)
-      facts.value = facts.pruned and node.value or facts.value
-      return facts
-    end)
-    picture.layout = layout
-    local node = current
-    while node do
-      local facts = known_of(node)
-      local move, mover = node.depth > 0 and nodes.words(node.action) or "root", node.player and things.mover(node.player)
-      local alpha, beta = mover and facts.alpha and nodes.number(facts.alpha), mover and facts.beta and nodes.number(facts.beta)
-      table.insert(rows, 1, { move, mover, things.value_text(facts), alpha, beta, marked = node == current })
-      node = parents[node]
-    end
-    return {
-      sentence = sentence_for(event, current, event.child and things.value_text(by_id[event.child])),
-      picture = picture,
-      caption = "The path from the root",
-      header = result.trace[1].alpha and { "move", "turn", "value", "α", "β" } or { "move", "turn", "value" },
-      rows = rows,
-    }
-  end
 end
 
 return M

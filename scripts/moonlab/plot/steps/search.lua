@@ -57,9 +57,13 @@ end
 ---@return string
 local function ending(result)
   if result.status == "solved" then
-    return ("A goal is reached. The plan has %s and costs %s."):format(text.count(#result.actions, "step"), text.number(result.cost))
+    return ("A goal is reached. The plan has %s and costs %s."):format(
+      text.count(#result.actions, "step"),
+      text.number(result.cost)
+    )
   end
-  return result.status == "unsolvable" and "The frontier is empty, so there is no plan." or "The search stops at its limit."
+  return result.status == "unsolvable" and "The frontier is empty, so there is no plan."
+    or "The search stops at its limit."
 end
 
 ---@param result table
@@ -74,7 +78,12 @@ function M.Result(result, settings)
   local expansions, scores, replayed = expansions_of(result, graph), {}, 0
   local function picture_after(step)
     if kinds.of(problem.map) == "search.Map" then
-      return things.map_picture(problem.map, problem, things.standings_on(graph, problem.map, step), not step and result.states or nil)
+      return things.map_picture(
+        problem.map,
+        problem,
+        things.standings_on(graph, problem.map, step),
+        not step and result.states or nil
+      )
     end
     local picture = things.graph_picture(graph, problem, settings.nodes, step, step and scores)
     picture.layout = layout
@@ -82,38 +91,52 @@ function M.Result(result, settings)
   end
   require("moonlab.plot.pictures").figure(picture_after(nil)) -- the last labels are the longest, so they fix the layout
 
-  return #expansions + 2, function(index)
-    local expansion = expansions[index - 1]
-    if not expansion then
-      local rows = {}
-      for i, action in ipairs(result.actions or {}) do
-        rows[i] = { i, nodes.words(action, 40) }
+  return #expansions + 2,
+    function(index)
+      local expansion = expansions[index - 1]
+      if not expansion then
+        local rows = {}
+        for i, action in ipairs(result.actions or {}) do
+          rows[i] = { i, nodes.words(action, 40) }
+        end
+        return {
+          sentence = ending(result),
+          picture = picture_after(nil),
+          caption = "Plan",
+          header = { "step", "action" },
+          rows = rows,
+        }
       end
-      return { sentence = ending(result), picture = picture_after(nil), caption = "Plan", header = { "step", "action" }, rows = rows }
-    end
-    while replayed < index do
-      for _, event in ipairs(expansions[replayed].scored) do
-        scores[event.node] = event
+      while replayed < index do
+        for _, event in ipairs(expansions[replayed].scored) do
+          scores[event.node] = event
+        end
+        replayed = replayed + 1
       end
-      replayed = replayed + 1
-    end
-    local sentence = expansion.node and ("The search expands %s."):format(name_of(expansion.node))
-      or "The frontier begins with the start."
-    for _, outcome in ipairs(OUTCOMES) do
-      local names = {}
-      for i, event in ipairs(expansion.children[outcome[1]] or {}) do
-        names[i] = nodes.words(problem.show and tostring(problem.show(event.state)):gsub("\n", " / ") or event.state, 40)
+      local sentence = expansion.node and ("The search expands %s."):format(name_of(expansion.node))
+        or "The frontier begins with the start."
+      for _, outcome in ipairs(OUTCOMES) do
+        local names = {}
+        for i, event in ipairs(expansion.children[outcome[1]] or {}) do
+          names[i] =
+            nodes.words(problem.show and tostring(problem.show(event.state)):gsub("\n", " / ") or event.state, 40)
+        end
+        sentence = sentence .. (names[1] and outcome[2]:format(listed(names)) or "")
       end
-      sentence = sentence .. (names[1] and outcome[2]:format(listed(names)) or "")
+      local rows, informed = {}, graph.nodes[1].h ~= nil
+      for i, id in ipairs(expansion.frontier and expansion.frontier.nodes or {}) do
+        local node = graph.nodes[id]
+        rows[i] = { name_of(node), scores[id].g, scores[id].h, scores[id].f, marked = i == 1 }
+      end
+      local header = informed and { "state", "g", "h", "f" } or { "state", "g" }
+      return {
+        sentence = sentence,
+        picture = picture_after(index - 1),
+        caption = "Frontier, next first",
+        header = header,
+        rows = rows,
+      }
     end
-    local rows, informed = {}, graph.nodes[1].h ~= nil
-    for i, id in ipairs(expansion.frontier and expansion.frontier.nodes or {}) do
-      local node = graph.nodes[id]
-      rows[i] = { name_of(node), scores[id].g, scores[id].h, scores[id].f, marked = i == 1 }
-    end
-    local header = informed and { "state", "g", "h", "f" } or { "state", "g" }
-    return { sentence = sentence, picture = picture_after(index - 1), caption = "Frontier, next first", header = header, rows = rows }
-  end
 end
 
 return M

@@ -32,7 +32,8 @@ function M.answer(problem, genes)
     tour.marks, tour.radius = #genes <= 1000, 3.5
     return { form = "chart", layers = { tour }, square = true }
   elseif problem.points and problem.curve then
-    local points, curve = series.layers("plot", problem.points, "points")[1], { kind = "line", x = {}, y = {}, index = 1 }
+    local points, curve =
+      series.layers("plot", problem.points, "points")[1], { kind = "line", x = {}, y = {}, index = 1 }
     local low, high = math.min(table.unpack(points.x)), math.max(table.unpack(points.x))
     for i = 0, CURVE_STEPS do
       curve.x[i + 1] = low + (high - low) * (1.2 * i / CURVE_STEPS - 0.1)
@@ -63,18 +64,20 @@ M.Result = {
   { "best", best },
 }
 
-M.Comparison = { {
-  "bars",
-  function(comparison)
-    local bars = { y = {}, low = {}, high = {}, labels = {} }
-    for i, row in ipairs(comparison) do
-      bars.y[i], bars.labels[i] = row.median, row.method
-      bars.low[i], bars.high[i] = math.min(row.best, row.worst), math.max(row.best, row.worst)
-    end
-    local picture = charts.bar(bars)
-    picture.y_label = "fitness: median, best and worst"
-    return picture
-  end,
-} }
+M.Comparison = {
+  {
+    "bars",
+    function(comparison)
+      local bars = { y = {}, low = {}, high = {}, labels = {} }
+      for i, row in ipairs(comparison) do
+        bars.y[i], bars.labels[i] = row.median, row.method
+        bars.low[i], bars.high[i] = math.min(row.best, row.worst), math.max(row.best, row.worst)
+      end
+      local picture = charts.bar(bars)
+      picture.y_label = "fitness: median, best and worst"
+      return picture
+    end,
+  },
+}
 
 return M

@@ -6,18 +6,20 @@ local palette = require("moonlab.plot.palette")
 local FILLS = { fact = palette.tint(palette.GREEN, 0.3), rule = palette.tint(palette.BLUE) }
 
 return {
-  Proof = { {
-    "proof",
-    function(proof, settings)
-      local shown, parents, cut = nodes.top_of(proof, settings.nodes)
-      local picture = { form = "graph", nodes = {}, edges = {} }
-      for place, step in ipairs(shown) do
-        picture.nodes[place] = { lines = { figures.label(step.goal, 44) }, fill = FILLS[step.by], dashed = cut[step] }
-        nodes.annotate(picture.nodes[place], step.by .. (step.line and ", line " .. step.line or ""))
-        picture.edges[place - 1] = parents[step] and { from = parents[step], to = place }
-      end
-      picture.sideways, picture.note = #shown > 12, next(cut) and nodes.cut_note(#shown) or nil
-      return picture
-    end,
-  } },
+  Proof = {
+    {
+      "proof",
+      function(proof, settings)
+        local shown, parents, cut = nodes.top_of(proof, settings.nodes)
+        local picture = { form = "graph", nodes = {}, edges = {} }
+        for place, step in ipairs(shown) do
+          picture.nodes[place] = { lines = { figures.label(step.goal, 44) }, fill = FILLS[step.by], dashed = cut[step] }
+          nodes.annotate(picture.nodes[place], step.by .. (step.line and ", line " .. step.line or ""))
+          picture.edges[place - 1] = parents[step] and { from = parents[step], to = place }
+        end
+        picture.sideways, picture.note = #shown > 12, next(cut) and nodes.cut_note(#shown) or nil
+        return picture
+      end,
+    },
+  },
 }

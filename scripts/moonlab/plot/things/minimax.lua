@@ -54,14 +54,16 @@ function M.tree_picture(root, game, most, knowledge)
     picture.nodes[place] = node_for(node, known, game)
     picture.nodes[place].strong = known.current
     seen[node.pruned and "pruned" or (node.player and M.mover(node.player) or "")] = true
-    picture.edges[place - 1] = parents[node] and {
-      from = parents[node],
-      to = place,
-      label = node.probability and nodes.number(node.probability) or (node.label ~= "" and nodes.words(node.action) or nil),
-      colour = known.pruned and palette.FAINT or (known.best and palette.INK or nil),
-      thickness = known.best and 2.6 or nil,
-      dashed = known.pruned,
-    }
+    picture.edges[place - 1] = parents[node]
+      and {
+        from = parents[node],
+        to = place,
+        label = node.probability and nodes.number(node.probability)
+          or (node.label ~= "" and nodes.words(node.action) or nil),
+        colour = known.pruned and palette.FAINT or (known.best and palette.INK or nil),
+        thickness = known.best and 2.6 or nil,
+        dashed = known.pruned,
+      }
   end
   for _, name in ipairs({ "MAX", "MIN", "chance", "pruned" }) do
     picture.keys[#picture.keys + 1] = seen[name] and { name = name, colour = FILLS[name] or PRUNED }
@@ -107,7 +109,8 @@ M.Result = {
     "line",
     function(result, settings)
       local state, count = result.state, math.min(#result.line, settings.nodes - 1)
-      local picture = { form = "graph", nodes = { nodes.of_state(state, result.game.show) }, edges = {}, sideways = count <= 9 }
+      local picture =
+        { form = "graph", nodes = { nodes.of_state(state, result.game.show) }, edges = {}, sideways = count <= 9 }
       for i = 1, count do
         state = result.game.result(state, result.line[i])
         picture.nodes[i + 1] = nodes.of_state(state, result.game.show)
@@ -120,18 +123,20 @@ M.Result = {
   },
 }
 
-M.Tournament = { {
-  "scores",
-  function(tournament)
-    local bars = { y = {}, low = {}, high = {}, labels = {} }
-    for i, row in ipairs(tournament.standings) do
-      bars.y[i], bars.low[i], bars.high[i], bars.labels[i] = row.score, row.low, row.high, row.name
-    end
-    local picture = charts.bar(bars)
-    picture.y_label = "score, with its 95% interval"
-    return picture
-  end,
-} }
+M.Tournament = {
+  {
+    "scores",
+    function(tournament)
+      local bars = { y = {}, low = {}, high = {}, labels = {} }
+      for i, row in ipairs(tournament.standings) do
+        bars.y[i], bars.low[i], bars.high[i], bars.labels[i] = row.score, row.low, row.high, row.name
+      end
+      local picture = charts.bar(bars)
+      picture.y_label = "score, with its 95% interval"
+      return picture
+    end,
+  },
+}
 M.Match = M.Tournament
 
 return M

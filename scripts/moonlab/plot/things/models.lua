@@ -43,7 +43,7 @@ function M.scatter(d, x_name, y_name, groups, order)
       return M.shaded(d, x_name, y_name, groups --[[@as number[] ]])
     end
     local layer = layer_of(group == nil and "missing" or group)
-    layer.x[#layer.x + 1], layer.y[#layer.x + 1] = xs[i] or 0 / 0, ys[i] or 0 / 0
+    layer.x[#layer.x + 1], layer.y[#layer.x + 1] = xs[i] or (0 / 0), ys[i] or (0 / 0)
   end
   return { form = "chart", layers = layers, x_label = x_name, y_label = y_name, places = places }
 end
@@ -148,7 +148,7 @@ local function predictions(model, settings)
   local points, extent = { kind = "points", x = {}, y = model:predict(d) }, axes.extent()
   local truths = d:column(d.target)
   for i = 1, #d do
-    points.x[i] = truths[i] or 0 / 0
+    points.x[i] = truths[i] or (0 / 0)
   end
   axes.cover(extent, points.x)
   local ends = { extent.low, extent.high }

@@ -32,7 +32,16 @@ local function policy(result)
     return cells[y][x].wall and "#" or select(2, cell_at(x, y))
   end
   local title = "The policy, and each state's value"
-  return { form = "cells", columns = #cells[1], rows = #cells, cell = cell_at, symbol = symbol, shading = shading, title = title, width = 760 }
+  return {
+    form = "cells",
+    columns = #cells[1],
+    rows = #cells,
+    cell = cell_at,
+    symbol = symbol,
+    shading = shading,
+    title = title,
+    width = 760,
+  }
 end
 
 local SMOOTHED_OVER = 20

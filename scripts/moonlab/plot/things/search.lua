@@ -6,7 +6,8 @@ local text = require("moonlab.support.text")
 
 local M = {}
 
-local PLAN, EXPANDED, FRONTIER = palette.tint(palette.GREEN, 0.3), palette.tint(palette.BLUE), palette.tint(palette.ORANGE, 0.35)
+local PLAN, EXPANDED, FRONTIER =
+  palette.tint(palette.GREEN, 0.3), palette.tint(palette.BLUE), palette.tint(palette.ORANGE, 0.35)
 local WALL, TERRAIN, FEW_NODES = 0x3A3A3A, 0x8C6D46, 16
 
 ---@param result table
@@ -77,7 +78,10 @@ function M.graph_picture(graph, problem, most, step, scores)
     local drawn, standing = nodes.of_state(node.state, problem.show), node.entered and M.standing(node, step)
     local numbered = node.order and not (step and node.order > step)
     if standing then
-      nodes.annotate(drawn, (numbered and "#" .. node.order .. "  " or "") .. scores_of(scores and scores[node.id] or node))
+      nodes.annotate(
+        drawn,
+        (numbered and "#" .. node.order .. "  " or "") .. scores_of(scores and scores[node.id] or node)
+      )
     end
     drawn.fill, drawn.hidden = FILLS[standing] or (node.goal and PLAN or nil), standing == "hidden"
     drawn.strong = standing == "plan" or (step and node.order == step)
@@ -136,7 +140,15 @@ function M.map_picture(map, problem, standings, route)
     return not map:cost(x, y) and "#" or ends[index] or SYMBOLS[standings[index]] or " "
   end
   local keys = problem.start and { KEYS[1], { name = "expanded", colour = EXPANDED }, KEYS[3] }
-  return { form = "cells", columns = map.width, rows = map.height, cell = cell, symbol = symbol, route = route, keys = keys }
+  return {
+    form = "cells",
+    columns = map.width,
+    rows = map.height,
+    cell = cell,
+    symbol = symbol,
+    route = route,
+    keys = keys,
+  }
 end
 
 ---@param graph table
@@ -169,30 +181,35 @@ local function plan_picture(result, most)
   return picture
 end
 
-M.Result = { {
-  "search",
-  function(result, settings)
-    local map, graph = result.problem.map, result.trace and result:graph()
-    local picture
-    if kinds.of(map) == "search.Map" then
-      picture = M.map_picture(map, result.problem, graph and M.standings_on(graph, map) or {}, result.states)
-      picture.note, picture.keys = not graph and NO_TRACE or nil, graph and picture.keys
-    else
-      picture = graph and M.graph_picture(graph, result.problem, settings.nodes) or plan_picture(result, settings.nodes)
-    end
-    picture.title = title_of(result)
-    return picture
-  end,
-} }
+M.Result = {
+  {
+    "search",
+    function(result, settings)
+      local map, graph = result.problem.map, result.trace and result:graph()
+      local picture
+      if kinds.of(map) == "search.Map" then
+        picture = M.map_picture(map, result.problem, graph and M.standings_on(graph, map) or {}, result.states)
+        picture.note, picture.keys = not graph and NO_TRACE or nil, graph and picture.keys
+      else
+        picture = graph and M.graph_picture(graph, result.problem, settings.nodes)
+          or plan_picture(result, settings.nodes)
+      end
+      picture.title = title_of(result)
+      return picture
+    end,
+  },
+}
 
-M.Space = { {
-  "graph",
-  function(space, settings)
-    local picture = M.graph_picture(space:graph(), space.problem, settings.nodes)
-    picture.title, picture.keys = text.count(space.count, "state"), nil
-    return picture
-  end,
-} }
+M.Space = {
+  {
+    "graph",
+    function(space, settings)
+      local picture = M.graph_picture(space:graph(), space.problem, settings.nodes)
+      picture.title, picture.keys = text.count(space.count, "state"), nil
+      return picture
+    end,
+  },
+}
 
 M.Map = { {
   "map",
@@ -201,40 +218,44 @@ M.Map = { {
   end,
 } }
 
-M.Graph = { {
-  "graph",
-  function(graph, settings)
-    local picture, places = { form = "graph", nodes = {}, edges = {}, springs = true }, {}
-    for place = 1, math.min(#graph.nodes, settings.nodes) do
-      local name = graph.nodes[place]
-      local node = nodes.of_state(name)
-      if graph.heuristic then
-        nodes.annotate(node, "h " .. nodes.number(graph.heuristic(name)))
+M.Graph = {
+  {
+    "graph",
+    function(graph, settings)
+      local picture, places = { form = "graph", nodes = {}, edges = {}, springs = true }, {}
+      for place = 1, math.min(#graph.nodes, settings.nodes) do
+        local name = graph.nodes[place]
+        local node = nodes.of_state(name)
+        if graph.heuristic then
+          nodes.annotate(node, "h " .. nodes.number(graph.heuristic(name)))
+        end
+        node.fill = name == graph.start and FRONTIER or (name == graph.goal and PLAN or nil)
+        picture.nodes[place], places[name] = node, place
       end
-      node.fill = name == graph.start and FRONTIER or (name == graph.goal and PLAN or nil)
-      picture.nodes[place], places[name] = node, place
-    end
-    for _, edge in ipairs(graph.edges) do
-      local from, to = places[edge[1]], places[edge[2]]
-      local drawn = { from = from, to = to, label = nodes.number(edge[3] or 1), plain = not graph.directed }
-      picture.edges[#picture.edges + 1] = from and to and drawn
-    end
-    picture.note = #graph.nodes > settings.nodes and nodes.cut_note(settings.nodes, #graph.nodes) or nil
-    return picture
-  end,
-} }
+      for _, edge in ipairs(graph.edges) do
+        local from, to = places[edge[1]], places[edge[2]]
+        local drawn = { from = from, to = to, label = nodes.number(edge[3] or 1), plain = not graph.directed }
+        picture.edges[#picture.edges + 1] = from and to and drawn
+      end
+      picture.note = #graph.nodes > settings.nodes and nodes.cut_note(settings.nodes, #graph.nodes) or nil
+      return picture
+    end,
+  },
+}
 
-M.Comparison = { {
-  "bars",
-  function(comparison)
-    local names, expanded = {}, {}
-    for i, result in ipairs(comparison) do
-      names[i], expanded[i] = result.name, result.expanded
-    end
-    local picture = require("moonlab.plot.charts").bar({ y = expanded, labels = names })
-    picture.y_label = "states expanded"
-    return picture
-  end,
-} }
+M.Comparison = {
+  {
+    "bars",
+    function(comparison)
+      local names, expanded = {}, {}
+      for i, result in ipairs(comparison) do
+        names[i], expanded[i] = result.name, result.expanded
+      end
+      local picture = require("moonlab.plot.charts").bar({ y = expanded, labels = names })
+      picture.y_label = "states expanded"
+      return picture
+    end,
+  },
+}
 
 return M

@@ -43,7 +43,8 @@ end
 ---@param estimate moonlab.sweep.Estimate
 local function add_point(layer, x, estimate)
   local i = #layer.x + 1
-  layer.x[i], layer.y[i], layer.low[i], layer.high[i] = x, estimate.mean, estimate.low or 0 / 0, estimate.high or 0 / 0
+  layer.x[i], layer.y[i], layer.low[i], layer.high[i] =
+    x, estimate.mean, estimate.low or (0 / 0), estimate.high or (0 / 0)
 end
 
 ---@param kind "line"|"points"
@@ -95,7 +96,7 @@ local function error_bars(summary, result)
     if not (numeric or places[x]) then
       names[#names + 1], places[x] = x, #names + 1
     end
-    x = places[x] or x
+    x = places[x] or x --[[@as number]]
     least, most = math.min(least, x), math.max(most, x)
     if group.estimates[result] then
       add_point(by_name[name], x, group.estimates[result])
@@ -113,7 +114,14 @@ local function error_bars(summary, result)
     end
   end
   local log_x = numeric and least > 0 and most / least >= WIDE_RANGE
-  return { form = "chart", layers = layers, names = not numeric and names or nil, x_label = along, y_label = result, log_x = log_x }
+  return {
+    form = "chart",
+    layers = layers,
+    names = not numeric and names or nil,
+    x_label = along,
+    y_label = result,
+    log_x = log_x,
+  }
 end
 
 ---@param summary moonlab.sweep.Summary
@@ -130,15 +138,17 @@ function M.of_result(summary, result)
   return nil
 end
 
-M.Summary = { {
-  "results",
-  function(summary)
-    local panels = {}
-    for _, result in ipairs(summary.results) do
-      panels[#panels + 1] = M.of_result(summary, result)
-    end
-    return { form = "panels", panels = panels, title = summary.title }
-  end,
-} }
+M.Summary = {
+  {
+    "results",
+    function(summary)
+      local panels = {}
+      for _, result in ipairs(summary.results) do
+        panels[#panels + 1] = M.of_result(summary, result)
+      end
+      return { form = "panels", panels = panels, title = summary.title }
+    end,
+  },
+}
 
 return M

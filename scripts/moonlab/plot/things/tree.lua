@@ -17,7 +17,8 @@ local MOST_COUNTED = 3
 ---@param as_leaf boolean
 ---@return moonlab.plot.Node
 function M.node_for(facts, tree, as_leaf)
-  local node = { lines = { as_leaf and figures.label(facts.prediction, 28) or figures.label(facts.attribute, 28) .. "?" } }
+  local node =
+    { lines = { as_leaf and figures.label(facts.prediction, 28) or figures.label(facts.attribute, 28) .. "?" } }
   local counts = {}
   for place, class in ipairs(tree.classes or {}) do
     local count = facts.counts and facts.counts[class] or 0
@@ -28,7 +29,8 @@ function M.node_for(facts, tree, as_leaf)
   end
   node.fill = node.fill or (as_leaf and palette.tint(palette.BLUE) or nil)
   if not tree.written then
-    local rows = text.count(facts.weight, "row") .. (facts.errors and facts.errors > 0 and ", " .. text.number(facts.errors) .. " others" or "")
+    local rows = text.count(facts.weight, "row")
+      .. (facts.errors and facts.errors > 0 and ", " .. text.number(facts.errors) .. " others" or "")
     local line = #counts > 0 and #counts <= MOST_COUNTED and table.concat(counts, ", ") or rows
     for part in (#line > 24 and line:gsub(", ", "\n") or line):gmatch("[^\n]+") do
       nodes.annotate(node, part)
@@ -41,24 +43,27 @@ end
 ---@return string
 function M.branch_label(label)
   local operator, threshold = label:match("^([<>]=?) (%S+)$")
-  local fraction = tonumber(threshold) and threshold:find("%.%d%d%d%d%d") and text.number(tonumber(threshold), 5)
+  local fraction = tonumber(threshold) and threshold:find("%.%d%d%d%d%d") and text.number(threshold + 0, 5)
   return figures.label((fraction and operator .. " " .. fraction or label):gsub("^<=", "≤"), 26)
 end
 
-M.Tree = { {
-  "tree",
-  function(tree, settings)
-    local shown, parents, cut = nodes.top_of(tree.root, settings.nodes)
-    local picture = { form = "graph", nodes = {}, edges = {}, title = tree.target }
-    for place, node in ipairs(shown) do
-      picture.nodes[place] = M.node_for(node, tree, not node.attribute)
-      picture.nodes[place].dashed = cut[node]
-      picture.edges[place - 1] = parents[node] and { from = parents[node], to = place, label = M.branch_label(node.label) }
-    end
-    picture.note = next(cut) and nodes.cut_note(#shown, tree.size) .. " Dashed nodes have more below." or nil
-    return picture
-  end,
-} }
+M.Tree = {
+  {
+    "tree",
+    function(tree, settings)
+      local shown, parents, cut = nodes.top_of(tree.root, settings.nodes)
+      local picture = { form = "graph", nodes = {}, edges = {}, title = tree.target }
+      for place, node in ipairs(shown) do
+        picture.nodes[place] = M.node_for(node, tree, not node.attribute)
+        picture.nodes[place].dashed = cut[node]
+        picture.edges[place - 1] = parents[node]
+          and { from = parents[node], to = place, label = M.branch_label(node.label) }
+      end
+      picture.note = next(cut) and nodes.cut_note(#shown, tree.size) .. " Dashed nodes have more below." or nil
+      return picture
+    end,
+  },
+}
 
 local MOST_RANKED = 20
 
