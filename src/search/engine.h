@@ -12,6 +12,8 @@ typedef struct {
     ml_status (*read_plan)(ml_search *search, const ml_plan_reader *reader, double *cost,
                            ml_state *missed);
     void (*release)(ml_search *search);
+    /* Optional: expands the node that is due and more, up to `most` in all, or else none. */
+    ml_status (*hurry)(ml_search *search, size_t most, size_t *done);
 } ml_search_engine;
 
 struct ml_search {

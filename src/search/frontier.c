@@ -1,14 +1,16 @@
 #include "search/frontier.h"
 
 #include "search/alphabetical.h"
+#include "search/grid.h"
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 /* Sums of fractions differ in their last bits by the order of adding: that is no cheaper path. */
 static const double ROUNDING = 0x1p-46;
 
-/* The node being expanded. */
+/* The node being expanded. The algorithm comes along so that it can be a constant when inlined. */
 typedef struct {
+    ml_search_algorithm algorithm;
     uint32_t node;
     double g, key;
 } origin;
@@ -19,10 +21,10 @@ static int compare_nodes(const void *frontier, uint32_t node, uint32_t other)
 }
 
 /* All that sets one algorithm apart from another is its order, and what it does with a repeat. */
-ALWAYS_INLINE ml_rank rank_of(const ml_search *search, double parent_key, double g, double h)
+ALWAYS_INLINE ml_rank rank_of(const ml_search *search, origin from, double g, double h)
 {
     double tie = search->options.ties == ML_TIES_LOW_H ? h : 0;
-    switch (search->options.algorithm) {
+    switch (from.algorithm) {
     case ML_SEARCH_ASTAR:
         return (ml_rank){ml_search_f(search, g, h), tie};
     case ML_SEARCH_UCS:
@@ -33,7 +35,7 @@ ALWAYS_INLINE ml_rank rank_of(const ml_search *search, double parent_key, double
     case ML_SEARCH_DFS:
         return (ml_rank){-(double)search->report.expanded, 0};
     default: /* by depth, and a beam's layer by h */
-        return (ml_rank){parent_key + 1, h};
+        return (ml_rank){from.key + 1, h};
     }
 }
 
@@ -42,14 +44,14 @@ static inline bool is_cheaper(double g, double known)
     return g < known && (g < known * (1 - ROUNDING) || (ml_is_whole(g) && ml_is_whole(known)));
 }
 
-ALWAYS_INLINE ml_fate fate_of(const ml_search *search, const ml_node *known, uint32_t parent,
+ALWAYS_INLINE ml_fate fate_of(const ml_search *search, const ml_node *known, origin from,
                               double g)
 {
-    ml_search_algorithm algorithm = search->options.algorithm;
+    ml_search_algorithm algorithm = from.algorithm;
     if (known->stage == ML_UNSEEN)
         return ML_NEW;
     if (algorithm == ML_SEARCH_DFS) /* the deepest way to a state is the one that it takes */
-        return known->stage == ML_WAITING && known->parent != parent ? ML_BETTER : ML_DUPLICATE;
+        return known->stage == ML_WAITING && known->parent != from.node ? ML_BETTER : ML_DUPLICATE;
     if (!is_cheaper(g, known->g) || algorithm == ML_SEARCH_BFS || algorithm == ML_SEARCH_BEAM ||
         algorithm == ML_SEARCH_EXPLORE)
         return ML_DUPLICATE;
@@ -87,30 +89,51 @@ ALWAYS_INLINE ml_status enter(ml_frontier *self, origin from, uint32_t node, siz
     search->report.reopened += fate == ML_REOPENED;
     if (self->opposite)
         look_for_meeting(self, node);
-    return ml_queue_push(&self->queue, rank_of(search, from.key, g, h), node);
+    return ml_queue_push(&self->queue, rank_of(search, from, g, h), node);
+}
+
+ALWAYS_INLINE ml_status follow_edge(ml_frontier *self, origin from, ml_edge edge, size_t action,
+                                    bool is_grid)
+{
+    ml_search *search = self->search;
+    const ml_network *network = self->network;
+    double g = from.g + edge.cost, h = 0;
+    ml_fate fate = fate_of(search, &self->nodes[edge.to], from, g);
+    search->report.generated++;
+    if (fate == ML_DUPLICATE) {
+        search->report.duplicates++;
+        return ML_OK;
+    }
+    if (is_grid) /* the cell one step farther on is wanted before long */
+        __builtin_prefetch(&self->nodes[ML_MIN(2 * edge.to - from.node, network->count)]);
+    if (search->problem.has_heuristic)
+        h = is_grid ? ml_grid_estimate(network, edge.to) : network->estimate(network, edge.to);
+    search->report.reached += fate == ML_NEW;
+    return enter(self, from, edge.to, action, g, h, fate);
 }
 
 static ml_status expand_network(ml_frontier *self, origin from)
 {
-    ml_search *search = self->search;
     ml_edge room[ML_NETWORK_ROOM];
     const ml_edge *edges;
-    size_t count = self->network->edges(self->network, from.node, room, &edges), entered = 0;
+    size_t count = self->network->edges(self->network, from.node, room, &edges);
     for (size_t nth = 0; nth < count; nth++) {
-        size_t action = ml_search_nth_action(search, nth, count);
-        const ml_edge *edge = &edges[action];
-        double g = from.g + edge->cost;
-        ml_fate fate = fate_of(search, &self->nodes[edge->to], from.node, g);
-        if (fate == ML_DUPLICATE)
-            continue;
-        double h =
-            search->problem.has_heuristic ? self->network->estimate(self->network, edge->to) : 0;
-        entered++;
-        search->report.reached += fate == ML_NEW;
-        ML_TRY(enter(self, from, edge->to, action, g, h, fate));
+        size_t action = ml_search_nth_action(self->search, nth, count);
+        ML_TRY(follow_edge(self, from, edges[action], action, false));
     }
-    search->report.generated += count;
-    search->report.duplicates += count - entered;
+    return ML_OK;
+}
+
+/* As expand_network. With the loop unrolled, each direction has branches of its own to predict. */
+ALWAYS_INLINE ml_status expand_cell(ml_frontier *self, origin from)
+{
+    unsigned moves = ((const ml_grid *)self->network->data)->moves[from.node];
+    size_t action = 0;
+#pragma GCC unroll 8
+    for (uint32_t direction = 0; direction < ML_NETWORK_ROOM; direction++)
+        if (moves >> direction & 1)
+            ML_TRY(follow_edge(self, from, ml_grid_edge(self->network, from.node, direction),
+                               action++, true));
     return ML_OK;
 }
 
@@ -136,7 +159,7 @@ static ml_status add_tree_node(ml_frontier *self, uint32_t state)
 }
 
 /* Finds or makes the node for a state. */
-ALWAYS_INLINE ml_status look_up(ml_frontier *self, uint32_t parent, ml_state state, uint64_t hash,
+ALWAYS_INLINE ml_status look_up(ml_frontier *self, origin from, ml_state state, uint64_t hash,
                                 double g, uint32_t *node, ml_fate *fate)
 {
     ml_search *search = self->search;
@@ -146,13 +169,13 @@ ALWAYS_INLINE ml_status look_up(ml_frontier *self, uint32_t parent, ml_state sta
     search->report.reached += added;
     if (is_tree) {
         uint32_t number = *node;
-        *node = added ? ML_NO_NODE : repeated_ancestor(self, parent, number);
+        *node = added ? ML_NO_NODE : repeated_ancestor(self, from.node, number);
         *fate = ML_DUPLICATE;
         if (*node != ML_NO_NODE)
             return ML_OK;
         ML_TRY(add_tree_node(self, number));
     } else if (!added) {
-        *fate = fate_of(search, &self->nodes[*node], parent, g);
+        *fate = fate_of(search, &self->nodes[*node], from, g);
         return ML_OK;
     }
     *node = (uint32_t)self->node_count++;
@@ -180,7 +203,7 @@ ALWAYS_INLINE ml_status admit(ml_frontier *self, origin from, const ml_successor
     uint32_t node;
     ml_fate fate;
     double g = from.g + successor->cost, h;
-    ML_TRY(look_up(self, from.node, state, successor->hash, g, &node, &fate));
+    ML_TRY(look_up(self, from, state, successor->hash, g, &node, &fate));
     self->search->report.generated++;
     if (fate == ML_DUPLICATE) {
         self->search->report.duplicates++;
@@ -256,14 +279,42 @@ static ml_status expand_by_rules(ml_frontier *self, origin from)
     return asks_more ? expand_in_turn(self, from, count) : expand_at_once(self, from, count);
 }
 
-ml_status ml_frontier_expand(ml_frontier *self)
+ALWAYS_INLINE origin take_origin(ml_frontier *self, ml_search_algorithm algorithm)
 {
     double key = ml_queue_first_rank(&self->queue).key;
     uint32_t node = ml_frontier_take(self);
-    origin from = {node, self->nodes[node].g, key};
-    ML_TRY(self->network ? expand_network(self, from) : expand_by_rules(self, from));
+    return (origin){algorithm, node, self->nodes[node].g, key};
+}
+
+ALWAYS_INLINE void note_size(ml_frontier *self)
+{
     uint64_t waiting = self->waiting + (self->opposite ? self->opposite->waiting : 0);
-    self->search->report.max_frontier = ML_MAX(self->search->report.max_frontier, waiting);
+    if (waiting > self->search->report.max_frontier)
+        self->search->report.max_frontier = waiting;
+}
+
+ml_status ml_frontier_expand(ml_frontier *self)
+{
+    origin from = take_origin(self, self->search->options.algorithm);
+    ML_TRY(self->network ? expand_network(self, from) : expand_by_rules(self, from));
+    note_size(self);
+    return ML_OK;
+}
+
+ml_status ml_frontier_hurry(ml_frontier *self, size_t most, size_t *done)
+{
+    const ml_search_options *options = &self->search->options;
+    *done = 0;
+    if (!self->network || !self->network->is_grid || options->reverse ||
+        options->algorithm != ML_SEARCH_ASTAR)
+        return ML_OK;
+    size_t count = 0;
+    for (uint32_t node; count < most && (node = ml_frontier_first(self)) != ML_NO_NODE &&
+                        node != self->network->goal; count++) {
+        ML_TRY(expand_cell(self, take_origin(self, ML_SEARCH_ASTAR)));
+        note_size(self);
+    }
+    *done = count;
     return ML_OK;
 }
 
@@ -275,12 +326,12 @@ static bool can_read_network(const ml_search *search, const ml_search_side *side
            options->algorithm != ML_SEARCH_EXPLORE;
 }
 
-static ml_status add_root(ml_frontier *self)
+static ml_status add_root(ml_frontier *self, origin nowhere)
 {
     ml_state start = self->side.start;
     ml_fate fate;
     if (!self->network)
-        return look_up(self, ML_NO_NODE, start, ml_state_hash(start), 0, &self->root, &fate);
+        return look_up(self, nowhere, start, ml_state_hash(start), 0, &self->root, &fate);
     self->root = self->network->number(self->network, start);
     self->nodes = ml_calloc(self->search->alloc, self->network->count, sizeof *self->nodes);
     self->search->report.reached++;
@@ -301,10 +352,11 @@ ml_status ml_frontier_begin(ml_frontier *self, ml_search *search, const ml_searc
     self->found = ML_NO_NODE;
 
     double h;
+    origin nowhere = {search->options.algorithm, ML_NO_NODE, 0, -1};
     ML_TRY(ML_RULES(side->rules, load, 0, side->start));
-    ML_TRY(add_root(self));
+    ML_TRY(add_root(self, nowhere));
     ML_TRY(examine(self, 0, self->root, &h));
-    ML_TRY(enter(self, (origin){ML_NO_NODE, 0, -1}, self->root, 0, 0, h, ML_NEW));
+    ML_TRY(enter(self, nowhere, self->root, 0, 0, h, ML_NEW));
     search->report.max_frontier++;
     return ml_frontier_trace_node(self, "start", self->root);
 }

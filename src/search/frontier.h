@@ -113,6 +113,10 @@ static inline ml_status ml_frontier_load(ml_frontier *frontier, uint32_t node, b
 /* Takes the node that is due, and adds its successors. */
 ml_status ml_frontier_expand(ml_frontier *frontier);
 
+/* A* on a grid spends more on the calls between two expansions than in them. This expands up to
+ * `most` nodes in one loop and stops before the goal. For any other search it does nothing. */
+ml_status ml_frontier_hurry(ml_frontier *frontier, size_t most, size_t *done);
+
 void ml_frontier_free(ml_frontier *frontier);
 
 /* frontier_trace.c: each does nothing without a trace. */

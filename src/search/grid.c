@@ -1,9 +1,6 @@
 #include "search/grid.h"
 
 #include <math.h>
-#include <stdlib.h>
-
-enum { STRAIGHT_DIRECTIONS = 4 };
 
 static const struct {
     const char *name;
@@ -12,9 +9,6 @@ static const struct {
     {"up", 0, -1},       {"down", 0, 1},      {"left", -1, 0},      {"right", 1, 0},
     {"up-left", -1, -1}, {"up-right", 1, -1}, {"down-left", -1, 1}, {"down-right", 1, 1},
 };
-
-/* The square root of 2 to 36 binary places. Sums of it are exact, so equal paths really tie. */
-static const double DIAGONAL = 0x1.6A09E667Fp0;
 
 static bool is_open(const ml_grid *grid, int64_t x, int64_t y)
 {
@@ -25,7 +19,7 @@ static bool is_open(const ml_grid *grid, int64_t x, int64_t y)
 static uint8_t moves_from(const ml_grid *grid, int64_t x, int64_t y)
 {
     uint8_t moves = 0;
-    for (int i = 0; i < (grid->shape.diagonals ? ML_NETWORK_ROOM : STRAIGHT_DIRECTIONS); i++) {
+    for (int i = 0; i < (grid->shape.diagonals ? ML_NETWORK_ROOM : ML_GRID_STRAIGHT); i++) {
         int64_t to_x = x + DIRECTIONS[i].dx, to_y = y + DIRECTIONS[i].dy;
         int open_sides = is_open(grid, to_x, y) + is_open(grid, x, to_y);
         if (is_open(grid, to_x, to_y) && open_sides >= (grid->shape.corners ? 1 : 2))
@@ -43,6 +37,7 @@ ml_status ml_grid_init(ml_grid *grid, ml_alloc *alloc, const ml_grid_shape *shap
     if (!grid->terrain || !grid->moves)
         return ML_NO_MEMORY;
     memcpy(grid->terrain, terrain, cells);
+    double most_cost = 0;
     for (int i = 0; i < ML_NETWORK_ROOM; i++)
         grid->offsets[i] = DIRECTIONS[i].dy * (int32_t)shape->width + DIRECTIONS[i].dx;
     for (size_t y = 0, cell = 0; y < shape->height; y++) {
@@ -51,8 +46,10 @@ ml_status ml_grid_init(ml_grid *grid, ml_alloc *alloc, const ml_grid_shape *shap
                 continue;
             grid->moves[cell] = moves_from(grid, (int64_t)x, (int64_t)y);
             grid->least_cost = ML_MIN(grid->least_cost, shape->costs[terrain[cell]]);
+            most_cost = ML_MAX(most_cost, shape->costs[terrain[cell]]);
         }
     }
+    grid->is_even = most_cost == grid->least_cost;
     return ML_OK;
 }
 
@@ -60,25 +57,10 @@ static size_t edges(const ml_network *self, uint32_t from, ml_edge *room, const 
 {
     const ml_grid *grid = self->data;
     size_t count = 0;
-    for (unsigned moves = grid->moves[from]; moves; moves &= moves - 1) {
-        uint32_t direction = (uint32_t)__builtin_ctz(moves), to = from + grid->offsets[direction];
-        double cost = grid->shape.costs[grid->terrain[self->backward ? from : to]];
-        room[count++] =
-            (ml_edge){to, direction, direction < STRAIGHT_DIRECTIONS ? cost : cost * DIAGONAL};
-    }
+    for (unsigned moves = grid->moves[from]; moves; moves &= moves - 1)
+        room[count++] = ml_grid_edge(self, from, (uint32_t)__builtin_ctz(moves));
     *out = room;
     return count;
-}
-
-static double estimate(const ml_network *self, uint32_t cell)
-{
-    const ml_grid *grid = self->data;
-    int64_t across = llabs(cell % grid->shape.width - self->goal_x);
-    int64_t down = llabs(cell / grid->shape.width - self->goal_y);
-    double steps = (double)(across + down);
-    if (grid->shape.diagonals)
-        steps -= (2 - DIAGONAL) * (double)ML_MIN(across, down);
-    return steps * grid->least_cost;
 }
 
 static ml_state state(const ml_network *self, uint32_t cell, uint8_t *room)
@@ -119,7 +101,7 @@ ml_network ml_grid_network(const ml_grid *grid, const ml_state *goal, bool backw
 {
     ml_network network = {grid,           grid->shape.width * grid->shape.height,
                           backward,       ML_NO_STATE,
-                          .edges = edges, estimate,
+                          .is_grid = true, .edges = edges, ml_grid_estimate,
                           state,          action,
                           number};
     if (goal)

@@ -1,9 +1,16 @@
 /* A map of square cells. A state is {x, y}, from 1, and an action is a direction's name. */
 #ifndef ML_SEARCH_GRID_H
 #define ML_SEARCH_GRID_H
+#include <stdlib.h>
+
 #include "search/network.h"
 
 enum { ML_GRID_MOST_CELLS = 1 << 26, ML_GRID_TERRAINS = 256, ML_GRID_WALL = 0 };
+
+enum { ML_GRID_STRAIGHT = 4 }; /* the directions that come before the diagonal ones */
+
+/* The square root of 2 to 36 binary places. Sums of it are exact, so equal paths really tie. */
+#define ML_GRID_DIAGONAL 0x1.6A09E667Fp0
 
 typedef struct {
     uint32_t width, height; /* neither is 0, and there are at most ML_GRID_MOST_CELLS cells */
@@ -18,6 +25,7 @@ typedef struct {
     uint8_t *moves;   /* for each cell, a bit for each direction that is open */
     int32_t offsets[ML_NETWORK_ROOM];
     double least_cost;
+    bool is_even; /* every open cell has that cost */
 } ml_grid;
 
 /* Copies `terrain`. Call ml_grid_free even when it fails. */
@@ -28,5 +36,27 @@ ml_status ml_grid_init(ml_grid *grid, ml_alloc *alloc, const ml_grid_shape *shap
 ml_network ml_grid_network(const ml_grid *grid, const ml_state *goal, bool backward);
 
 void ml_grid_free(ml_grid *grid, ml_alloc *alloc);
+
+/* The network's edges and estimates, for an engine to inline. `direction` is a bit of `moves`. */
+
+static inline ml_edge ml_grid_edge(const ml_network *network, uint32_t from, uint32_t direction)
+{
+    const ml_grid *grid = network->data;
+    uint32_t to = from + grid->offsets[direction];
+    double cost = grid->is_even ? grid->least_cost
+                                : grid->shape.costs[grid->terrain[network->backward ? from : to]];
+    return (ml_edge){to, direction, direction < ML_GRID_STRAIGHT ? cost : cost * ML_GRID_DIAGONAL};
+}
+
+static inline double ml_grid_estimate(const ml_network *network, uint32_t cell)
+{
+    const ml_grid *grid = network->data;
+    int64_t across = llabs(cell % grid->shape.width - network->goal_x);
+    int64_t down = llabs(cell / grid->shape.width - network->goal_y);
+    double steps = (double)(across + down);
+    if (grid->shape.diagonals)
+        steps -= (2 - ML_GRID_DIAGONAL) * (double)ML_MIN(across, down);
+    return steps * grid->least_cost;
+}
 
 #endif

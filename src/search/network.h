@@ -21,6 +21,7 @@ struct ml_network {
     uint32_t goal;        /* or ML_NO_STATE */
     const uint8_t *goals; /* optional: further goals, a flag for each state */
     int64_t goal_x, goal_y;
+    bool is_grid; /* `data` is an ml_grid */
 
     /* Lends the edges that leave a state, perhaps from `room`, and gives their count. */
     size_t (*edges)(const ml_network *self, uint32_t from, ml_edge *room, const ml_edge **out);

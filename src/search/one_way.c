@@ -90,6 +90,11 @@ static ml_status expand(ml_search *search)
     return ml_frontier_expand(&((one_way *)search)->frontier);
 }
 
+static ml_status hurry(ml_search *search, size_t most, size_t *done)
+{
+    return ml_frontier_hurry(&((one_way *)search)->frontier, most, done);
+}
+
 static ml_status read_plan(ml_search *search, const ml_plan_reader *reader, double *cost,
                            ml_state *missed)
 {
@@ -104,7 +109,7 @@ static void release(ml_search *search)
 }
 
 const ml_search_engine ml_one_way_engine = {sizeof(one_way), begin,     choose,
-                                            expand,          read_plan, release};
+                                            expand,          read_plan, release, hurry};
 
 ml_state ml_search_reached(const ml_search *search, uint32_t nth, double *g)
 {

@@ -55,6 +55,14 @@ ml_status ml_search_step(ml_search *search, size_t budget)
         ML_TRY(engine->begin(search));
         ML_TRY(engine->choose(search));
     }
+    if (engine->hurry && report->outcome == ML_SEARCH_RUNNING) {
+        size_t done;
+        ML_TRY(engine->hurry(search, ML_MIN(budget, search->options.max_nodes - report->expanded), &done));
+        report->expanded += done;
+        budget -= done;
+        if (done > 0)
+            ML_TRY(engine->choose(search));
+    }
     while (report->outcome == ML_SEARCH_RUNNING) {
         if (report->expanded >= search->options.max_nodes) {
             report->outcome = ML_SEARCH_CUT_BY_NODES;
