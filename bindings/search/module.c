@@ -8,9 +8,9 @@
 #include "search/data.h"
 #include "search/run.h"
 
-static const char *const ALGORITHMS[] = {"bfs",           "dfs",     "ids",     "ucs",
-                                         "greedy",        "astar",   "idastar", "beam",
-                                         "bidirectional", "explore", "check_heuristic", NULL};
+static const char *const ALGORITHMS[] = {
+    "bfs",     "dfs",  "ids",           "ucs",     "greedy",          "astar",
+    "idastar", "beam", "bidirectional", "explore", "check_heuristic", NULL};
 static const char *const TIES[] = {"fifo", "lifo", "low_h", "alphabetical", NULL};
 static const char *const REPEATS[] = {"graph", "path", "parent", "tree", NULL};
 static const char *const GOAL_TESTS[] = {"expansion", "generation", NULL};
@@ -181,8 +181,9 @@ static int states(lua_State *L)
 MLB_MODULE(search)
 {
     static const luaL_Reg functions[] = {
-        {"solve", solve},          {"start", start},            {"step", step}, {"states", states},
-        {"grid", mlb_search_grid}, {"graph", mlb_search_graph}, {NULL, NULL}};
+        {"solve", solve},   {"start", start},          {"step", step},
+        {"states", states}, {"grid", mlb_search_grid}, {"graph", mlb_search_graph},
+        {NULL, NULL}};
     luaL_newlib(L, functions);
     return 1;
 }

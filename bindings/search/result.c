@@ -119,7 +119,10 @@ static void set_status(lua_State *L, ml_status status, ml_search_outcome outcome
         reason = "memory";
     if (reason)
         mlb_set_string(L, "reason", reason);
-    mlb_set_string(L, "status", reason ? "limit" : outcome == ML_SEARCH_SOLVED ? "solved" : "unsolvable");
+    mlb_set_string(L, "status",
+                   reason                        ? "limit"
+                   : outcome == ML_SEARCH_SOLVED ? "solved"
+                                                 : "unsolvable");
 }
 
 static void set_counts(lua_State *L, const ml_search_report *report)

@@ -53,5 +53,5 @@ static void release(ml_search *search)
     ml_frontier_free(&((bidirectional *)search)->backward);
 }
 
-const ml_search_engine ml_bidirectional_engine = {sizeof(bidirectional), begin,  choose, expand,
-                                                  read_plan,             release};
+const ml_search_engine ml_bidirectional_engine = {
+    sizeof(bidirectional), begin, choose, expand, read_plan, release};

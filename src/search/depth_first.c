@@ -239,5 +239,5 @@ static void release(ml_search *search)
     ml_buffer_free(&((depth_first *)search)->action);
 }
 
-const ml_search_engine ml_depth_first_engine = {sizeof(depth_first), begin,     choose,
-                                                expand,              read_plan, release};
+const ml_search_engine ml_depth_first_engine = {sizeof(depth_first), begin,  choose, expand,
+                                                read_plan,           release};

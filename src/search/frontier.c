@@ -44,8 +44,7 @@ static inline bool is_cheaper(double g, double known)
     return g < known && (g < known * (1 - ROUNDING) || (ml_is_whole(g) && ml_is_whole(known)));
 }
 
-ALWAYS_INLINE ml_fate fate_of(const ml_search *search, const ml_node *known, origin from,
-                              double g)
+ALWAYS_INLINE ml_fate fate_of(const ml_search *search, const ml_node *known, origin from, double g)
 {
     ml_search_algorithm algorithm = from.algorithm;
     if (known->stage == ML_UNSEEN)
@@ -153,7 +152,8 @@ static ml_status add_tree_node(ml_frontier *self, uint32_t state)
 {
     if (self->node_count == ML_NO_NODE)
         return ML_NO_MEMORY;
-    ML_TRY(ML_RESERVE(self->store.alloc, self->states, self->states_capacity, self->node_count + 1));
+    ML_TRY(
+        ML_RESERVE(self->store.alloc, self->states, self->states_capacity, self->node_count + 1));
     self->states[self->node_count] = state;
     return ML_OK;
 }
@@ -310,7 +310,8 @@ ml_status ml_frontier_hurry(ml_frontier *self, size_t most, size_t *done)
         return ML_OK;
     size_t count = 0;
     for (uint32_t node; count < most && (node = ml_frontier_first(self)) != ML_NO_NODE &&
-                        node != self->network->goal; count++) {
+                        node != self->network->goal;
+         count++) {
         ML_TRY(expand_cell(self, take_origin(self, ML_SEARCH_ASTAR)));
         note_size(self);
     }
@@ -323,7 +324,7 @@ static bool can_read_network(const ml_search *search, const ml_search_side *side
     const ml_search_options *options = &search->options;
     return side->network && !side->trace && options->repeats == ML_REPEATS_GRAPH &&
            !options->early_goal && options->ties != ML_TIES_ALPHABETICAL &&
-           options->algorithm != ML_SEARCH_EXPLORE;
+           options->algorithm != ML_SEARCH_EXPLORE && options->algorithm != ML_SEARCH_BEAM;
 }
 
 static ml_status add_root(ml_frontier *self, origin nowhere)

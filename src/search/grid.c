@@ -99,10 +99,15 @@ static uint32_t number(const ml_network *self, ml_state value)
 
 ml_network ml_grid_network(const ml_grid *grid, const ml_state *goal, bool backward)
 {
-    ml_network network = {grid,           grid->shape.width * grid->shape.height,
-                          backward,       ML_NO_STATE,
-                          .is_grid = true, .edges = edges, ml_grid_estimate,
-                          state,          action,
+    ml_network network = {grid,
+                          grid->shape.width * grid->shape.height,
+                          backward,
+                          ML_NO_STATE,
+                          .is_grid = true,
+                          .edges = edges,
+                          ml_grid_estimate,
+                          state,
+                          action,
                           number};
     if (goal)
         network.goal = number(&network, *goal);

@@ -108,8 +108,8 @@ static void release(ml_search *search)
     ml_free(search->alloc, self->survivors);
 }
 
-const ml_search_engine ml_one_way_engine = {sizeof(one_way), begin,     choose,
-                                            expand,          read_plan, release, hurry};
+const ml_search_engine ml_one_way_engine = {sizeof(one_way), begin,   choose, expand,
+                                            read_plan,       release, hurry};
 
 ml_state ml_search_reached(const ml_search *search, uint32_t nth, double *g)
 {

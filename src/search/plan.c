@@ -77,7 +77,8 @@ static ml_status follow_links(const walk *self, const ml_frontier *side, uint32_
 {
     const ml_node *nodes = side->nodes;
     for (uint32_t node = nodes[from].parent; node != ML_NO_NODE; node = nodes[node].parent)
-        ML_TRY(step_to(self, ml_frontier_state(side, node), hints ? nodes[node].action : NO_ACTION));
+        ML_TRY(
+            step_to(self, ml_frontier_state(side, node), hints ? nodes[node].action : NO_ACTION));
     return ML_OK;
 }
 

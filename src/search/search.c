@@ -57,7 +57,8 @@ ml_status ml_search_step(ml_search *search, size_t budget)
     }
     if (engine->hurry && report->outcome == ML_SEARCH_RUNNING) {
         size_t done;
-        ML_TRY(engine->hurry(search, ML_MIN(budget, search->options.max_nodes - report->expanded), &done));
+        ML_TRY(engine->hurry(search, ML_MIN(budget, search->options.max_nodes - report->expanded),
+                             &done));
         report->expanded += done;
         budget -= done;
         if (done > 0)

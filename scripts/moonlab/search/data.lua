@@ -5,7 +5,7 @@ local M = {}
 ---@class moonlab.search.Data
 ---@field native userdata
 ---@field rules table<string, function>
----@field check_start fun(caller: string, start: any)
+---@field check_state fun(caller: string, start: any)
 ---@field needs_goal? boolean Its heuristic measures the way to a goal state.
 ---@field inexact? boolean Its costs are rounded in C, so a plan's cost is added up again.
 

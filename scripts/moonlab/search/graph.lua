@@ -216,7 +216,7 @@ function M.new(description)
   data.register({
     native = pack(links, estimates, goals),
     rules = rules,
-    check_start = function(caller, name)
+    check_state = function(caller, name)
       refuse_slip(caller, links, "the node", name)
       if not links.places[name] then
         errors.raise("%s: the graph has no node %s.", caller, require("moonlab.support.show").brief(name))

@@ -150,7 +150,7 @@ function Map:problem(ends)
     rules = rules,
     needs_goal = true,
     inexact = self.neighbours == 8,
-    check_start = function(caller, cell)
+    check_state = function(caller, cell)
       open_cell(caller, self, "the cell", cell)
     end,
   })

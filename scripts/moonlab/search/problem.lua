@@ -83,7 +83,6 @@ local function backward(caller, rules, source)
   if type(goal) == "function" then
     errors.raise("%s: it also searches from the goal, so `goal` must be a state, not a function.", caller)
   elseif source then
-    source.check_start(caller, goal)
     return { data = source.native, start = goal, backward = true }
   elseif not (rules.predecessors or rules.reversible) then
     errors.raise(
@@ -142,8 +141,12 @@ function M.task(caller, name, problem, given)
   rules.heuristic = algorithms.all[name].options.heuristic and (chosen.heuristic or rules.heuristic)
   local source = data.behind(rules)
   if source then
-    source.check_start(caller, rules.start)
-    if not (given and given.max_nodes) and algorithms.keeps_states(chosen) and (chosen.repeats or "graph") == "graph" then
+    source.check_state(caller, rules.start)
+    if rules.goal ~= nil and type(rules.goal) ~= "function" then
+      source.check_state(caller, rules.goal)
+    end
+    local must_end = algorithms.keeps_states(chosen) and (chosen.repeats or "graph") == "graph"
+    if must_end and not (given and given.max_nodes) then
       chosen.max_nodes = math.huge
     end
   end
