@@ -64,5 +64,6 @@ return function(given)
   for _, city in ipairs(CITIES) do
     heuristic[city] = math.abs(TO_BUCHAREST[city] - TO_BUCHAREST[given.goal])
   end
-  return require("moonlab.search").graph({ edges = ROADS, start = given.start, goal = given.goal, heuristic = heuristic })
+  local graph = require("moonlab.search").graph
+  return graph({ edges = ROADS, start = given.start, goal = given.goal, heuristic = heuristic })
 end

@@ -128,7 +128,8 @@ local function shuffle(puzzle, count, seed)
   local random = seed and core.generator(seed) or core.random
   local board, previous = core.copy(puzzle.goal), nil
   for _ = 1, count do
-    local moves, moved = puzzle.actions(board), nil
+    local moves = puzzle.actions(board)
+    local moved
     repeat
       moved = puzzle.result(board, moves[random(#moves)])
     until #moves == 1 or not core.equal(moved, previous)
@@ -147,8 +148,9 @@ local function shape(given, squares)
     width = width or height and squares // height or math.tointeger(math.sqrt(squares))
     height = height or width and squares // math.max(width, 1)
   end
-  width, height = width or height or not squares and 3, height or width or 3
-  if not width or width * height < 2 or width * height > 1024 then
+  width = width or height or squares and 0 or 3
+  height = height or width
+  if width * height < 2 or width * height > 1024 then
     errors.raise("%s: a board has 2 to 1,024 squares, and needs a `width` unless it is square.", CALLER)
   end
   return width, height

@@ -50,7 +50,8 @@ local function report(check)
   elseif drop then
     lines[#lines + 1] = ("  h(%s) = %s, but at a goal it must be 0."):format(label(drop.state), exactly(drop.h))
   end
-  lines[#lines + 1] = ("Checked %s and %s."):format(text.count(check.count, "state"), text.count(check.generated, "step"))
+  local states, steps = text.count(check.count, "state"), text.count(check.generated, "step")
+  lines[#lines + 1] = ("Checked %s and %s."):format(states, steps)
   lines[#lines + 1] = check.reason and require("moonlab.search.limits").explain(check)
   if check.complete and check.goals == 0 then
     lines[#lines + 1] = "No goal can be reached, so no estimate can be too high."

@@ -8,6 +8,7 @@ local text = require("moonlab.support.text")
 local M = {}
 
 local CALLER = "search.compare"
+local ENTRIES = options.list(options.either(options.string(), options.table()))
 local HEADER = { "search", "status", "actions", "cost", "expanded", "generated", "largest frontier" }
 
 ---@class moonlab.search.Comparison
@@ -30,7 +31,7 @@ end)
 ---@return table options
 local function read_entry(entry, shared)
   local own = type(entry) == "table" and entry or { entry }
-  local algorithm = options.argument(CALLER, "each name", own[1], algorithms.name)
+  local algorithm = options.argument(CALLER, "each name", own[1], algorithms.name) --[[@as string]]
   local chosen, words = {}, { algorithm }
   for name, value in next, shared do
     if algorithms.all[algorithm].options[name] then
@@ -53,7 +54,7 @@ end
 function M.compare(problem, names, shared)
   options.argument(CALLER, "the problem", problem, options.table())
   local usual = problem.heuristic and { "bfs", "dfs", "ucs", "greedy", "astar" } or { "bfs", "dfs", "ucs" }
-  names = options.argument(CALLER, "names", names, options.list(options.either(options.string(), options.table()), usual))
+  local entries = options.argument(CALLER, "names", names or usual, ENTRIES)
   local any = {}
   for _, algorithm in next, algorithms.all do
     for name in next, algorithm.options do
@@ -62,15 +63,15 @@ function M.compare(problem, names, shared)
   end
   shared = options.check(CALLER, shared, any)
   local rows, results = {}, {}
-  for i, entry in ipairs(names) do
+  for i, entry in ipairs(entries) do
     rows[i] = { read_entry(entry, shared) }
     algorithms.check(CALLER, rows[i][1], rows[i][3])
   end
   for i, row in ipairs(rows) do
     local result = run.solve(row[1], problem, row[3])
-    results[i], results[row[2]] = rawset(result, "name", row[2]), result
+    result.name, results[i], results[row[2]] = row[2], result, result
   end
-  return setmetatable(results, Comparison)
+  return setmetatable(results, Comparison) --[[@as moonlab.search.Comparison]]
 end
 
 return M

@@ -72,9 +72,10 @@ function M.of(result)
       iteration = iteration + (event.bound and 1 or 0)
       reach(event)
     elseif kind == "generate" then
-      edges[#edges + 1] = { from = event.parent, to = event.node, action = event.action, cost = event.cost, step = step }
+      local edge = { from = event.parent, to = event.node, action = event.action, cost = event.cost, step = step }
+      edges[#edges + 1] = edge
       if event.outcome ~= "duplicate" then
-        arrivals[event.node] = edges[#edges]
+        arrivals[event.node] = edge
         reach(event)
       end
     elseif kind == "expand" then

@@ -147,7 +147,7 @@ local function read_estimates(links, heuristic)
   local estimates = {}
   for name, h in core.pairs(type(heuristic) == "table" and heuristic or {}) do
     refuse_slip(CALLER, links, "a node in the heuristic", name)
-    estimates[name] = AMOUNT.accepts(h) and h or options.argument(CALLER, "the heuristic of " .. tostring(name), h, AMOUNT)
+    estimates[name] = options.argument(CALLER, "the heuristic of " .. tostring(name), h, AMOUNT)
   end
   return estimates
 end

@@ -50,13 +50,13 @@ end
 ---@param result? moonlab.search.Result
 ---@return string
 function Map:draw(result)
-  result = options.argument("map:draw", "the result", result, options.table({}))
-  local marks, plan, lines = {}, result.states or {}, {}
+  options.argument("map:draw", "the result", result, options.table({}))
+  local marks, plan, lines = {}, result and result.states or {}, {}
   local function mark(cell, symbol)
     marks[cell[2]] = marks[cell[2]] or {}
     marks[cell[2]][cell[1]] = symbol
   end
-  for _, cell in ipairs(result.order or {}) do
+  for _, cell in ipairs(result and result.order or {}) do
     mark(cell, "o")
   end
   for i, cell in ipairs(plan) do
@@ -90,7 +90,8 @@ local function open_cell(caller, map, role, cell)
     local message = "%s: %s {%d, %d} is off the map. x is the column, from 1 to %d, and y the row, from 1 to %d."
     errors.raise(message, caller, role, x, y, map.width, map.height)
   elseif not map:cost(x, y) then
-    errors.raise("%s: %s {%d, %d} is a wall. x is the column and y the row, from 1 at the top left.", caller, role, x, y)
+    local message = "%s: %s {%d, %d} is a wall. x is the column and y the row, from 1 at the top left."
+    errors.raise(message, caller, role, x, y)
   end
   return { x, y }
 end
@@ -175,7 +176,8 @@ local function read_terrain(rows, legend)
       if cost == nil then
         local column = text.width(row:sub(1, (row:find(symbol, 1, true)) - 1)) + 1
         local shown = require("moonlab.support.show").brief(symbol)
-        local message = "%s: row %d, column %d is %s, which has no meaning.\nSay what it is: walls = %s, or costs = { [%s] = 1 }."
+        local message = "%s: row %d, column %d is %s, which has no meaning.\n"
+          .. "Say what it is: walls = %s, or costs = { [%s] = 1 }."
         errors.raise(message, legend.caller, row_number, column, shown, shown, shown)
       elseif cost and #costs == MOST_TERRAINS then
         errors.raise("%s: a map has at most %d kinds of open cell.", legend.caller, MOST_TERRAINS)

@@ -65,9 +65,9 @@ local function find_only(map, symbol)
   local found
   for y, row in ipairs(map.rows) do
     for at in row:gmatch("()" .. symbol) do
-      local x = text.width(row:sub(1, at))
+      local x = text.width(row:sub(1, at --[[@as integer]]))
       if found then
-        local message = "%s: the map has %s at {%d, %d} and again at {%d, %d}. Keep one, or give %s a meaning in `costs`."
+        local message = "%s: the map has %s at {%d, %d} and again at {%d, %d}. Keep one, or give %s a cost in `costs`."
         errors.raise(message, CALLER, symbol, found[1], found[2], x, y, symbol)
       end
       found = { x, y }

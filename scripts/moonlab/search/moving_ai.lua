@@ -16,7 +16,7 @@ local USUAL = { open = ".GS", walls = "@OTW", neighbours = 8 }
 ---@return integer[] numbers
 local function read_lines(source, place)
   if source:find("\0", 1, true) then
-    errors.raise("%s: this is not plain text. If it is UTF-16, save it as UTF-8; if it is compressed, unpack it.", place)
+    errors.raise("%s: this is not plain text. If it is UTF-16, save it as UTF-8; if it is packed, unpack it.", place)
   end
   local lines, numbers = {}, {}
   for number, line in ipairs(text.lines(text.valid(source))) do
@@ -33,20 +33,18 @@ end
 ---@return integer height
 ---@return integer length The lines of the header.
 local function read_header(lines, place)
-  local header = {}
-  for i, line in ipairs(lines) do
-    local name, value = line:lower():match("^(%a+)%s*(%S*)$")
-    if name == "map" and header.width and header.height then
-      return header.width, header.height, i
-    elseif name ~= "type" and name ~= "width" and name ~= "height" then
-      break
-    end
-    local size = value:find("^%d+$") and math.tointeger(tonumber(value))
-    header[name] = size and size > 0 and size or nil
+  local header, length = {}, 0
+  repeat
+    length = length + 1
+    local name, value = (lines[length] or ""):lower():match("^(%a+)%f[%A]%s*(%w*)$")
+    header[name or ""] = value and value:find("^0*[1-9]") and math.tointeger(tonumber(value)) or nil
+  until name ~= "type" and name ~= "width" and name ~= "height"
+  if not (header.width and header.height and (lines[length] or ""):lower() == "map") then
+    local message = '%s: a .map file begins with the lines "type octile", "height N", "width N" and "map".\n'
+      .. "For a maze with no header, read the file and call search.grid(text)."
+    errors.raise(message, place)
   end
-  local message = '%s: a .map file begins with the lines "type octile", "height N", "width N" and "map".\n'
-    .. "For a maze with no header, read the file and call search.grid(text)."
-  return errors.raise(message, place)
+  return header.width, header.height, length
 end
 
 ---@param source string
@@ -59,7 +57,8 @@ function M.parse_map(source, name, options)
   local width, height, skipped = read_header(lines, name)
   maps.check_size(name, width, height)
   if #lines - skipped ~= height then
-    errors.raise("%s: the header says height %d, but the map has %s.", name, height, text.count(#lines - skipped, "row"))
+    local rows = text.count(#lines - skipped, "row")
+    errors.raise("%s: the header says height %d, but the map has %s.", name, height, rows)
   end
   for i = skipped + 1, #lines do
     if text.width(lines[i]) ~= width then

@@ -169,13 +169,11 @@ function M.task(caller, name, problem, given)
   }
 end
 
----A state as one short line.
----@param problem moonlab.search.Problem
----@param state any
+---A value as one short line; a string goes without quotes.
+---@param shown any
 ---@return string
-function M.label(problem, state)
+function M.line(shown)
   local text = require("moonlab.support.text")
-  local shown = problem.show and tostring(problem.show(state)) or state
   if type(shown) ~= "string" then
     return require("moonlab.support.show").brief(shown)
   end
@@ -184,6 +182,14 @@ function M.label(problem, state)
     lines[i] = text.trim(line)
   end
   return table.concat(lines, " / ")
+end
+
+---A state as one short line.
+---@param problem moonlab.search.Problem
+---@param state any
+---@return string
+function M.label(problem, state)
+  return M.line(problem.show and tostring(problem.show(state)) or state)
 end
 
 return M

@@ -11,7 +11,7 @@ local function plan_line(result)
   local text, words = require("moonlab.support.text"), {}
   local actions = result.actions --[[@as any[] ]]
   for i = 1, math.min(#actions, MOST_ACTIONS) do
-    words[i] = problems.label({} --[[@as moonlab.search.Problem]], actions[i])
+    words[i] = problems.line(actions[i])
   end
   if #actions > MOST_ACTIONS then
     words[#words + 1] = ("... %s more"):format(text.number(#actions - MOST_ACTIONS))
@@ -58,6 +58,7 @@ end
 ---@field compiled boolean Whether the search ran without the Lua interpreter.
 ---@field why? string Why it did not.
 ---@field algorithm string Such as "astar".
+---@field name? string From `compare`: the name of its row.
 ---@field problem moonlab.search.Problem What was searched.
 ---@field options moonlab.search.Options The options, with their defaults.
 ---@field trace? moonlab.search.Event[] With `trace = true`: all that happened.

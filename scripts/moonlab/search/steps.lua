@@ -59,7 +59,8 @@ end)
 ---@param problem moonlab.search.Problem
 ---@return fun(event: moonlab.search.Event): moonlab.search.Step?
 function M.reader(problem)
-  local waiting, count, keeps_frontier, step = {}, 0, true, nil
+  local waiting, count, keeps_frontier = {}, 0, true
+  local step ---@type moonlab.search.Step
   return function(event)
     local kind = event.kind
     keeps_frontier = keeps_frontier and not event.bound
@@ -68,8 +69,8 @@ function M.reader(problem)
     end
     if kind == "expand" then
       count, waiting[event.node] = count + 1, nil
-      step = { number = count, node = event.node, state = event.state, children = {}, problem = problem }
-      step.g, step.h, step.f, step.side = event.g, event.h, event.f, event.side
+      step = { number = count, node = event.node, state = event.state, g = event.g, children = {}, problem = problem }
+      step.h, step.f, step.side = event.h, event.f, event.side
       return setmetatable(step, Step)
     elseif kind == "generate" then
       step.children[#step.children + 1] = event
@@ -157,7 +158,8 @@ function M.table(result)
     end
     rows[r][#header + 1] = step and aftermath(result.problem, step, children[event.node], measure)
   end
-  header[#header + 1] = (first and first.bound and "successors" or "frontier") .. (measure and " (" .. measure .. ")" or "")
+  local last_column = first and first.bound and "successors" or "frontier"
+  header[#header + 1] = measure and ("%s (%s)"):format(last_column, measure) or last_column
   local is_cut = rawget(result.trace, "cut")
   return text.table(header, rows) .. (is_cut and "\nThe trace was cut here: it holds at most 2,000,000 events." or "")
 end

@@ -36,7 +36,8 @@ local function korf(wanted)
   for id, length, tiles in source:gmatch("(%d+) (%d+) %d+%s*\n([%d ]+)") do
     if wanted[tonumber(id)] then
       local goal = "0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15"
-      table.insert(instances, { length = tonumber(length), problem = search.load("tiles", { start = tiles, goal = goal }) })
+      local problem = search.load("tiles", { start = tiles, goal = goal })
+      table.insert(instances, { length = tonumber(length), problem = problem })
     end
   end
   return instances

@@ -290,7 +290,8 @@ describe("on random graphs", function()
 
   it("every search agrees with brute force, traced or not, as data or in Lua", function()
     local random = require("moonlab.native.core").generator(7)
-    local promises = { ucs = "cost", astar = "cost", idastar = "cost", bidirectional = "cost", bfs = "steps", ids = "steps" }
+    local cheapest = { ucs = true, astar = true, idastar = true, bidirectional = true }
+    local shortest = { bfs = true, ids = true }
     for _ = 1, 150 do
       local problem, cost, steps = random_case(random)
       for _, name in ipairs(ALL) do
@@ -305,8 +306,8 @@ describe("on random graphs", function()
         end
         if result.actions then
           assert(total == result.cost, name)
-          assert(promises[name] ~= "cost" or result.cost == cost, name)
-          assert(promises[name] ~= "steps" or #result.actions == steps, name)
+          assert(not cheapest[name] or result.cost == cost, name)
+          assert(not shortest[name] or #result.actions == steps, name)
         end
       end
       for _, options in ipairs({ { repeats = "path" }, { ties = "lifo" }, { ties = "low_h" }, { reverse = true } }) do
@@ -320,7 +321,8 @@ describe("on random graphs", function()
     local random = require("moonlab.native.core").generator(8)
     for _ = 1, 60 do
       local problem = random_case(random)
-      for _, case in ipairs({ { "bfs" }, { "dfs" }, { "greedy" }, { "astar", { ties = "lifo" } }, { "beam", { width = 2 } } }) do
+      local cases = { { "bfs" }, { "dfs" }, { "greedy" }, { "astar", { ties = "lifo" } }, { "beam", { width = 2 } } }
+      for _, case in ipairs(cases) do
         local due = problem.start
         for step in search.steps(case[1], problem, case[2]) do
           assert(step.state == due and #step.frontier == step.frontier_size, case[1])

@@ -162,13 +162,13 @@ describe("callbacks", function()
       end
     end
     for _, name in ipairs({ "check_heuristic", table.unpack(ALL) }) do
-      local nth, ok, outcome = 0, false, nil
-      while not ok do
+      local nth = 0
+      repeat
         nth = nth + 1
         left = nth
-        ok, outcome = pcall(search[name], puzzle)
+        local ok, outcome = pcall(search[name], puzzle)
         assert(ok or outcome == puzzle)
-      end
+      until ok
       assert.is_true(nth > 5)
     end
   end)
