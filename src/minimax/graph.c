@@ -137,12 +137,14 @@ static ml_choice choose(const ml_game_graph *graph, const position *at, uint32_t
     ml_choice best = ML_NO_CHOICE;
     for (uint32_t i = 0; i < at->edge_count; i++) {
         const position *next = &graph->positions[graph->edges[at->first_edge + i].to];
-        ml_score score = ml_score_from_earlier(next->score, 1);
-        if (ml_choice_add(&best, maximises ? score : -score,
-                          maximises ? next->proof : ml_bounds_negated(next->proof)))
+        ml_choice child = ml_choice_for(
+            maximises, (ml_choice){ml_score_from_earlier(next->score, 1), next->proof});
+        if (child.score == best.score && child.proof & ~best.proof & ML_AT_LEAST)
+            best.score--; /* of equal moves, one that is proved takes over */
+        if (ml_choice_add(&best, child.score, child.proof))
             *move = i;
     }
-    return maximises ? best : (ml_choice){-best.score, ml_bounds_negated(best.proof)};
+    return ml_choice_for(maximises, best);
 }
 
 static bool average(const ml_game_graph *graph, const position *at, ml_choice *out)

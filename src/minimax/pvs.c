@@ -26,11 +26,6 @@ struct ml_pvs_frame {
 
 typedef ml_pvs_frame frame;
 
-static inline ml_choice for_side(bool maximises, ml_choice choice)
-{
-    return maximises ? choice : (ml_choice){-choice.score, ml_bounds_negated(choice.proof)};
-}
-
 static inline int depth_left(const ml_pvs *self, size_t ply)
 {
     return self->horizon - (int)ply;
@@ -83,7 +78,7 @@ static inline ml_status take(ml_pvs *self, frame *at, size_t ply, ml_choice chil
         ml_lottery_add(&at->lottery, self->engine, move->probability, child.score, child.proof);
         return ML_OK;
     }
-    child = for_side(at->maximises, child);
+    child = ml_choice_for(at->maximises, child);
     if (!ml_choice_add(&at->best, child.score, child.proof) || child.score <= at->alpha)
         return ML_OK;
     at->alpha = child.score;
@@ -186,16 +181,18 @@ static inline ml_status push(ml_pvs *self)
     /* No game ends sooner than after the next move. */
     ml_score quickest = ml_score_of_win((int)ply + 1);
     if (at->alpha >= quickest)
-        return back_up(self, for_side(at->maximises, (ml_choice){quickest, ML_AT_MOST}), false);
+        return back_up(self, ml_choice_for(at->maximises, (ml_choice){quickest, ML_AT_MOST}),
+                       false);
     if (at->beta <= -quickest)
-        return back_up(self, for_side(at->maximises, (ml_choice){-quickest, ML_AT_LEAST}), false);
+        return back_up(self, ml_choice_for(at->maximises, (ml_choice){-quickest, ML_AT_LEAST}),
+                       false);
 
     const ml_entry *entry = ml_table_find(&self->table, at->key);
     ml_choice known;
     if (entry) {
         self->met_at_two_depths |= entry->ply != (uint16_t)ply;
         if (!at->wants_line && recall(self, entry, at, ply, &known))
-            return back_up(self, for_side(at->maximises, known), false);
+            return back_up(self, ml_choice_for(at->maximises, known), false);
     }
     self->height++;
     return list_moves(self, at, ply, player, entry);
@@ -248,7 +245,7 @@ static inline ml_status pop(ml_pvs *self)
     ml_table_store(&self->table, (ml_entry){at->key, ml_score_rank(score), ml_score_haste(score),
                                             depth_left(self, ply), at->best_move, (uint16_t)ply,
                                             bounds, best.proof});
-    return back_up(self, for_side(at->maximises, best), false);
+    return back_up(self, ml_choice_for(at->maximises, best), false);
 }
 
 static inline ml_status try_next_move(ml_pvs *self, frame *at, size_t ply)

@@ -96,16 +96,20 @@ typedef struct {
 
 #define ML_NO_CHOICE ((ml_choice){-ML_SCORE_INFINITE, ML_AT_MOST})
 
-/* One good move proves a lower bound; an upper bound needs them all. True when it is the best. */
+/* The chosen move proves a lower bound; an upper bound needs them all. True when it is chosen. */
 static inline bool ml_choice_add(ml_choice *choice, ml_score score, unsigned proof)
 {
     bool improves = score > choice->score;
     choice->proof &= proof | ML_AT_LEAST;
     if (improves)
-        *choice = (ml_choice){score, choice->proof & ML_AT_MOST};
-    if (score == choice->score)
-        choice->proof |= proof & ML_AT_LEAST;
+        *choice = (ml_choice){score, (choice->proof & ML_AT_MOST) | (proof & ML_AT_LEAST)};
     return improves;
+}
+
+/* The same as player 1 sees it, or back again. */
+static inline ml_choice ml_choice_for(bool maximises, ml_choice choice)
+{
+    return maximises ? choice : (ml_choice){-choice.score, ml_bounds_negated(choice.proof)};
 }
 
 /* The score of a chance state. When every outcome ends alike, it is that of the slowest. */

@@ -46,9 +46,10 @@ static double probability_of(const textbook *self, const frame *at, size_t index
 static ml_status trace_entry(textbook *self, size_t depth, bool is_leaf)
 {
     frame *at = &self->frames[depth];
-    const frame *parent = depth ? at - 1 : NULL;
+    bool has_parent = depth > 0;
+    const frame *parent = at - has_parent;
     ml_state state, action = {0};
-    if (parent) {
+    if (has_parent) {
         ML_TRY(ml_line_prepend(&self->base, &at->line, depth - 1, parent->next - 1));
         action = ml_line_next(&at->line, &(size_t){at->line.packed.size});
         ml_line_clear(&at->line);
@@ -59,9 +60,9 @@ static ml_status trace_entry(textbook *self, size_t depth, bool is_leaf)
     return ML_TRACE(
         self->base.options.trace, "enter", ML_INTEGER("node", self->base.result.nodes),
         ML_STATE("state", state), ML_INTEGER("depth", depth), ML_WHEN(!is_leaf, player),
-        ML_WHEN(parent, ML_INTEGER("parent", parent->node)),
-        ML_WHEN(parent, ML_STATE("action", action)),
-        ML_WHEN(parent && parent->player == ML_CHANCE,
+        ML_WHEN(has_parent, ML_INTEGER("parent", parent->node)),
+        ML_WHEN(has_parent, ML_STATE("action", action)),
+        ML_WHEN(has_parent && parent->player == ML_CHANCE,
                 ML_NUMBER("probability", probability_of(self, parent, parent->next - 1))),
         WINDOW(self, at));
 }
@@ -143,15 +144,12 @@ static bool cuts_off(const textbook *self, const frame *at)
 static inline ml_status choose(textbook *self, frame *at, outcome child, bool *improves)
 {
     bool maximises = at->player == 1;
-    /* One good move proves a bound in the mover's favour; the other bound needs them all. */
+    /* The chosen move proves a bound in the mover's favour; the other bound needs them all. */
     unsigned by_one = maximises ? ML_AT_LEAST : ML_AT_MOST;
     at->proof &= child.proof | by_one;
     *improves = at->next == 1 || (maximises ? child.value > at->value : child.value < at->value);
-    if (!*improves) {
-        if (child.value == at->value)
-            at->proof |= child.proof & by_one;
+    if (!*improves)
         return ML_OK;
-    }
     at->value = child.value;
     at->proof = (at->proof & ~by_one) | (child.proof & by_one);
     if (child.value >= at->alpha && child.value <= at->beta) {

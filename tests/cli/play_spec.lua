@@ -9,7 +9,7 @@ end
 
 describe("minimax.play", function()
   it("is won at eleven by taking 2 and then making up fours", function()
-    assert.matches("You won in 6 moves.\n$", play('minimax.load("eleven", { sticks = 11 }), { opponent = "plain" }', "2\n3\n3\n"))
+    assert.matches("You won in 6 moves.\n$", play('minimax.load("eleven"), { opponent = "plain" }', "2\n3\n3\n"))
   end)
 
   it("lets the machine begin, and win", function()

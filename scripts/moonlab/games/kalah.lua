@@ -1,5 +1,5 @@
 -- Kalah. A move sows the seeds of one of your pits, one by one, into the next pits and your own store.
--- A last seed in your store earns another turn. One in an empty pit of yours takes the seeds opposite, if there are any.
+-- A last seed in your store earns another turn. One in an empty pit of yours takes any seeds opposite.
 -- When either side is empty, each player keeps the seeds on their own side, and the one with more wins.
 -- An action is a pit, counted from 1 in the direction of sowing.
 

@@ -84,7 +84,8 @@ return function(options)
       end
     end
     board[square] = mark
-    return { board = board, marks = state.marks + 1, lead = state.lead + (mark == 1 and gain or -gain), winner = winner }
+    local lead = state.lead + (mark == 1 and gain or -gain)
+    return { board = board, marks = state.marks + 1, lead = lead, winner = winner }
   end
 
   function game.utility(state)

@@ -83,7 +83,8 @@ function Inspection:fault(kind, message, where)
       return
     end
   end
-  table.insert(self.result.faults, { kind = kind, message = message, state = where.state, moves = core.copy(where.moves) })
+  local finding = { kind = kind, message = message, state = where.state, moves = core.copy(where.moves) }
+  table.insert(self.result.faults, finding)
 end
 
 ---Keeps the highest and the lowest value of a rule.
@@ -209,7 +210,8 @@ function Inspection:look_at_outcomes(max_moves)
   if ended == 0 then
     return self:fault("endless", ENDLESS:format(text.count(max_moves, "move"), brief(self.record.state)))
   elseif ended < result.games then
-    table.insert(result.notes, ("%d did not end within %s."):format(result.games - ended, text.count(max_moves, "move")))
+    local limit = text.count(max_moves, "move")
+    table.insert(result.notes, ("%d did not end within %s."):format(result.games - ended, limit))
   end
   self.movers.chance = nil
   if next(self.movers) and not next(self.movers, (next(self.movers))) then

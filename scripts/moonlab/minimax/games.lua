@@ -19,7 +19,8 @@ local M = {}
 ---@field chances? fun(state: any): {[1]: any, [2]: number}[] The actions and probabilities at a "chance" state.
 ---@field range? number[] The least and the greatest utility.
 ---@field show? fun(state: any): string A state as text.
----@field name? string What reports call the game.
+---@field name? string A title for pictures.
+---@field written? boolean It comes from `minimax.tree`, so what lies below a pruned move is known.
 
 local FIELDS = {
   start = options.any(),

@@ -109,7 +109,8 @@ function M.game(root)
       local by_chance = players[node] == "chance"
       local turn = by_chance and place.turn or players[node] == 1 and 2 or 1
       for index = 1, count do
-        children[node][index] = number_of({ written = place.written[index], turn = turn, parent = place, index = index })
+        local child = { written = place.written[index], turn = turn, parent = place, index = index }
+        children[node][index] = number_of(child)
         odds[node][index] = by_chance and { index, fields.probabilities and fields.probabilities[index] or 1 / count }
           or nil
       end

@@ -180,8 +180,9 @@ local function run(caller, game, given, most)
         bar:show(#result.games)
         core.randomseed(seed, -round)
         local sides = round % 2 == 1 and { first, second } or { second, first }
-        result.games[#result.games + 1] = play_game(game, rules, sides, settings, core.generator(seed, (round + 1) // 2))
-        tally(result.players, result.games[#result.games])
+        local record = play_game(game, rules, sides, settings, core.generator(seed, (round + 1) // 2))
+        table.insert(result.games, record)
+        tally(result.players, record)
       end
       local repeats = only_repeats(result.games, settings.games)
       result.repeated = result.repeated or repeats

@@ -164,7 +164,8 @@ local function steps(result)
       rows[#rows + 1] = row
     end
   end
-  return text.table(prunes and { "node", "turn", "value", "α", "β", "step" } or { "node", "turn", "value", "step" }, rows)
+  local header = prunes and { "node", "turn", "value", "α", "β", "step" } or { "node", "turn", "value", "step" }
+  return text.table(header, rows)
 end
 
 ---@param result moonlab.minimax.Result
@@ -194,7 +195,7 @@ local TABLES = { plain = steps, alphabeta = steps, best = passes, mcts = first_m
 ---@param result moonlab.minimax.Result
 ---@return string
 function M.table(result)
-  local cut = result.trace and result.trace.cut and "\n(the trace is too long, and ends here)" or ""
+  local cut = result.trace and rawget(result.trace, "cut") and "\n(the trace is too long, and ends here)" or ""
   return TABLES[result.algorithm](result) .. cut
 end
 

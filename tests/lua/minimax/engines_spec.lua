@@ -104,6 +104,14 @@ describe("values", function()
     end
   end)
 
+  it("are proved only by the move that is chosen", function()
+    local game = minimax.tree({ { -1, estimate = 0 }, 0 })
+    for _, name in ipairs(SEARCHES) do
+      assert.is_false(minimax[name](game, { depth = 1 }).exact)
+    end
+    chooses(SEARCHES, game, 2, 0)
+  end)
+
   it("leave no move when the game is over", function()
     for _, name in ipairs(ENGINES) do
       local result = minimax[name](minimax.load("eleven"), { state = { sticks = 0, turn = 2 } })
@@ -269,7 +277,7 @@ describe("mistakes", function()
   end)
 
   it("a utility outside the range", function()
-    each_engine_raises(with(minimax.tree({ 5 }), { range = { -1, 1 } }), "returned 5, outside the game's range of {-1, 1}")
+    each_engine_raises(with(minimax.tree({ 5 }), { range = { -1, 1 } }), "returned 5, outside", "range of {-1, 1}")
   end)
 
   it("a changed state", function()
@@ -346,7 +354,8 @@ describe("the binding", function()
   end)
 
   it("survives the failure of each allocation", function()
-    for name, options in pairs({ alphabeta = { depth = 4, trace = true }, best = {}, mcts = { playouts = 20, seed = 1 } }) do
+    local runs = { alphabeta = { depth = 4, trace = true }, best = {}, mcts = { playouts = 20, seed = 1 } }
+    for name, options in pairs(runs) do
       options.compile = false
       local game = minimax.load("pig", { goal = 4 })
       local value = minimax[name](game, options).value

@@ -50,8 +50,9 @@ describe("a match", function()
       end,
       ["a move took over 1e-12 seconds"] = first_move,
     }) do
-      local limit = player == first_move and 1e-12 or nil
-      local result = minimax.match(minimax.load("eleven"), { players = { player, "random" }, games = 1, move_seconds = limit })
+      local options = { players = { player, "random" }, games = 1 }
+      options.move_seconds = player == first_move and 1e-12 or nil
+      local result = minimax.match(minimax.load("eleven"), options)
       assert.same({ 1, 1, fault }, { result.losses, result.players["player 1"].forfeits, result.games[1].fault })
       assert.matches("player 1 forfeited after 0 moves: " .. fault, tostring(result), 1, true)
     end
@@ -83,7 +84,8 @@ describe("a match", function()
   end)
 
   it("explains its players", function()
-    for message, players in pairs({ ["it takes two players, got 1"] = { "best" }, ['mean "random"?'] = { "best", "randon" } }) do
+    local mistakes = { ["it takes two players, got 1"] = { "best" }, ['mean "random"?'] = { "best", "randon" } }
+    for message, players in pairs(mistakes) do
       helper.raises(function()
         minimax.match(minimax.load("eleven"), { players = players })
       end, message)

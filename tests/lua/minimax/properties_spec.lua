@@ -134,10 +134,12 @@ describe("on random games", function()
   it("every engine solves a game that ends", function()
     for seed = 1, GAMES do
       local game = random_game(seed, { chance = seed % 3 == 0 })
-      local value = reference(game, zero)(1, game.size)
+      local solve = reference(game, zero)
+      local value = solve(1, game.size)
       for _, name in ipairs({ "plain", "alphabeta", "best" }) do
         local result = search(name, game, {})
         expect(result.value == value and result.exact, name .. " is wrong", seed)
+        expect(solve(end_of_line(game, result), game.size) == value, name .. " has a wrong line", seed)
       end
     end
   end)
@@ -146,10 +148,12 @@ describe("on random games", function()
     local endless = 0
     for seed = 1, 2 * GAMES do
       local game = random_game(seed, { cycles = seed % 3 > 0 })
-      local value, distance = reference(game, zero)(1, 2 * game.size)
+      local solve = reference(game, zero)
+      local value, distance = solve(1, 2 * game.size)
       local result = search("best", game, { max_nodes = seed % 5 == 0 and 1e7 or nil })
       endless = endless + (result.reason == "endless" and 1 or 0)
       expect(result.value == value and result.exact == not result.reason, "a wrong value", seed)
+      expect(solve(end_of_line(game, result), 2 * game.size) == value, "a wrong move", seed)
       if value ~= 0 then
         expect(result.exact and result.distance == distance and #result.line == distance, "a wrong distance", seed)
         expect(game.utility(end_of_line(game, result)) == value, "a wrong line", seed)
