@@ -30,6 +30,7 @@ local OPTIONS = {
   state = options.any(),
   seed = options.seed,
 }
+local EXAMPLE = 'Write { players = { my_player, "random" } }.'
 
 ---@class moonlab.minimax.Standing
 ---@field name string
@@ -156,12 +157,14 @@ end
 ---@return moonlab.minimax.Tournament
 ---@return moonlab.minimax.Entrant[]
 local function run(caller, game, given, most)
+  if players.KIND.accepts(given) or (type(given) == "table" and given[1] ~= nil) then
+    errors.raise("%s: the players are an option. %s", caller, EXAMPLE)
+  end
   local settings = options.check(caller, given, OPTIONS)
   local rules = games.private_rules(caller, game, settings.state)
   local entrants = players.entrants(caller, settings.players or {})
   if #entrants < 2 or #entrants > most then
-    local message = '%s: it takes two players%s, got %d. Write { players = { my_player, "random" } }.'
-    errors.raise(message, caller, most > 2 and " or more" or "", #entrants)
+    errors.raise("%s: it takes two players%s, got %d. %s", caller, most > 2 and " or more" or "", #entrants, EXAMPLE)
   end
   local result = setmetatable({ standings = {}, players = {}, games = {}, repeated = false }, Tournament)
   local independent = {}

@@ -90,6 +90,9 @@ describe("a match", function()
         minimax.match(minimax.load("eleven"), { players = players })
       end, message)
     end
+    helper.raises(function()
+      minimax.match(minimax.load("eleven"), first_move, first_move)
+    end, "the players are an option")
   end)
 end)
 
