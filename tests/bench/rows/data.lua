@@ -1,0 +1,43 @@
+-- Reading a large table of numbers: the same shape and format as the peer's file.
+local data = require("moonlab.data")
+local files = require("moonlab.support.files")
+
+local ROWS, COLUMNS, BLOCK = 1000000, 20, 50000
+
+local function write_numbers()
+  local random, normal = require("moonlab.native.core").generator(0), require("moonlab.data.library").normal
+  local names, lines = {}, {}
+  for column = 1, COLUMNS do
+    names[column] = "x" .. column - 1
+  end
+  for line = 1, BLOCK do
+    local cells = {}
+    for column = 1, COLUMNS do
+      cells[column] = ("%.6f"):format(normal(random))
+    end
+    lines[line] = table.concat(cells, ",") .. "\n"
+  end
+  local folder, block = files.temporary_folder(), table.concat(lines)
+  local path = folder.path .. "/numbers.csv"
+  local file <close> = assert(io.open(path, "wb"))
+  assert(file:write(table.concat(names, ","), "\n"))
+  for _ = 1, ROWS // BLOCK do
+    assert(file:write(block))
+  end
+  return { folder = folder, path = path, megabytes = file:seek() / 1e6 }
+end
+
+return {
+  {
+    name = "Numeric CSV",
+    peer = { "read_csv.py", "pyarrow", threads = 1 },
+    target = 1,
+    rate = "mb_per_s",
+    prepare = write_numbers,
+    run = function(input)
+      local d = data.read(input.path)
+      assert(#d == ROWS and #d.columns == COLUMNS and d:type(COLUMNS) == "number")
+      return { work = input.megabytes, note = "1,000,000 × 20" }
+    end,
+  },
+}
