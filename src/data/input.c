@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <zlib.h>
 
+#include "data/accents.h"
+
 enum { LEAST_READ = 1 << 16, MOST_READ = 1 << 30, HUGE_PAGE = 1 << 21 };
 
 /* It is only advice, so a refusal is no failure. */
@@ -84,17 +86,20 @@ ml_status ml_input_decode(ml_buffer *text, const char *encoding, ml_error *error
     ml_buffer out = {.alloc = text->alloc};
     ml_status status = convert(converter, text, &out);
     iconv_close(converter);
-    ml_buffer_free(text);
-    *text = out;
+    if (out.bytes) {
+        ml_buffer_free(text);
+        *text = out;
+    }
     if (status == ML_INVALID) {
         size_t line = 1;
         for (size_t i = 0; i < out.size; i++)
             line += out.bytes[i] == '\n';
         return ml_fail(error, status, "line %zu is not %.40s text.", line, encoding);
     }
-    if (status == ML_OK && out.size >= MARK && memcmp(out.bytes, mark, MARK) == 0) {
+    ML_TRY(status);
+    if (out.size >= MARK && memcmp(out.bytes, mark, MARK) == 0) {
         text->size -= MARK;
         memmove(text->bytes, text->bytes + MARK, text->size);
     }
-    return status;
+    return ml_compose_accents(text, error);
 }

@@ -75,20 +75,27 @@ ml_cell ml_cell_strip(ml_cell cell, const char *const *texts)
     return cell;
 }
 
-static inline ml_cell trim(ml_cell cell)
+static void trim(ml_cell *cell)
 {
     static const char *const blanks[] = {" ", "\t", "\u00A0", "\u200B", "\u3000", "\uFEFF", NULL};
-    if (cell.length == 0 || ((int8_t)cell.text[0] > ' ' && (int8_t)cell.text[cell.length - 1] > ' '))
-        return cell;
-    return ml_cell_strip(cell, blanks);
+    *cell = ml_cell_strip(*cell, blanks);
 }
 
-static inline ml_status add_cell(ml_records *records, ml_cell cell)
+/* Whether the text is sure to have neither a blank nor a quotation mark at its ends. */
+static inline bool is_bare(const char *text, size_t length)
+{
+    return length == 0 || ((int8_t)text[0] > '"' && (int8_t)text[length - 1] > '"');
+}
+
+static inline ml_status add_cell(ml_records *records, const char *text, size_t length, bool quoted)
 {
     if (records->count > (size_t)2 * ML_MOST_COLUMNS + 2) /* a sparse ARFF row has two a column */
         return ML_LIMIT;
     ML_TRY(ML_RESERVE(records->alloc, records->cells, records->capacity, records->count + 1));
-    records->cells[records->count++] = cell;
+    ml_cell *cell = &records->cells[records->count++];
+    cell->text = text;
+    cell->length = length;
+    cell->quoted = quoted;
     return ML_OK;
 }
 
@@ -100,8 +107,8 @@ static void place_cells(ml_records *records)
         ml_cell *cell = &records->cells[i];
         cell->text = at;
         at += cell->length;
-        if (!cell->quoted)
-            *cell = trim(*cell);
+        if (!cell->quoted && !is_bare(cell->text, cell->length))
+            trim(cell);
     }
 }
 
@@ -111,7 +118,7 @@ static void on_cell(void *text, size_t length, void *user)
     if (records->status == ML_OK)
         records->status = ml_buffer_add(&records->unquoted, text, length);
     if (records->status == ML_OK)
-        records->status = add_cell(records, (ml_cell){.length = length});
+        records->status = add_cell(records, NULL, length, false);
 }
 
 static void on_record(int terminator, void *user)
@@ -154,10 +161,14 @@ static ml_status split_delimited(ml_records *records, line whole, ml_error *erro
 {
     for (const char *from = whole.from, *to;; from = to + 1) {
         to = find(from, whole.to, records->dialect.separator);
-        ml_cell cell = trim((ml_cell){from, (size_t)(to - from)});
-        if (cell.length > 0 && cell.text[0] == '"')
-            return split_quoted(records, whole, error);
-        ML_TRY(add_cell(records, cell));
+        ML_TRY(add_cell(records, from, (size_t)(to - from), false));
+        if (!is_bare(from, (size_t)(to - from))) {
+            ml_cell *cell = &records->cells[records->count - 1];
+            if (*from != '"')
+                trim(cell);
+            if (cell->length > 0 && cell->text[0] == '"')
+                return split_quoted(records, whole, error);
+        }
         if (to == whole.to)
             return ML_OK;
     }
@@ -212,7 +223,7 @@ static ml_status split_words(ml_records *records, line whole, ml_error *error)
         if (!to)
             return ml_fail(error, ML_INVALID, "line %zu has a quotation mark that is not closed.",
                            records->line);
-        ML_TRY(add_cell(records, (ml_cell){NULL, (size_t)(to - word), arff && quoted}));
+        ML_TRY(add_cell(records, NULL, (size_t)(to - word), arff && quoted));
     }
     place_cells(records);
     return ML_OK;

@@ -1,0 +1,58 @@
+#include "data/accents.h"
+
+#include <glib.h>
+#include <string.h>
+
+#include "core/library.h"
+
+#define GLIB(X) X(g_utf8_normalize) X(g_free)
+
+/* GLib's memory is not counted and its time is quadratic in a run of accents, so it gets pieces. */
+enum { PIECE = 256, LONGEST_PIECE = 1024 };
+
+/* The combining marks from U+0300 to U+037F begin with one of these bytes. */
+static bool is_accent(uint8_t lead)
+{
+    return lead == 0xCC || lead == 0xCD;
+}
+
+/* Ends before an ASCII character where it can, since nothing composes across that. */
+static size_t piece_size(const uint8_t *at, size_t left)
+{
+    size_t size = ML_MIN(left, PIECE);
+    while (size < left && at[size] >= 0x80 && (size < LONGEST_PIECE || at[size] < 0xC0))
+        size++;
+    return size;
+}
+
+ml_status ml_compose_accents(ml_buffer *text, ml_error *error)
+{
+    size_t first = 0;
+    while (first < text->size && !is_accent(text->bytes[first]))
+        first++;
+    if (first == text->size)
+        return ML_OK;
+    static const char *const names[] = {GLIB(ML_LIBRARY_NAME)};
+    struct {
+        GLIB(ML_LIBRARY_FIELD)
+    } glib;
+    ML_TRY(
+        ml_library_load("libglib-2.0.so.0", "libglib2.0-0", names, ML_COUNT(names), &glib, error));
+    ml_buffer out = {.alloc = text->alloc};
+    ml_status status = ML_OK;
+    for (size_t done = 0, size; done < text->size && status == ML_OK; done += size) {
+        const uint8_t *piece = text->bytes + done;
+        size = piece_size(piece, text->size - done);
+        char *composed = glib.g_utf8_normalize((const char *)piece, (gssize)size, G_NORMALIZE_NFC);
+        status = composed ? ml_buffer_add(&out, composed, strlen(composed))
+                          : ml_buffer_add(&out, piece, size);
+        (glib.g_free)(composed);
+    }
+    if (status != ML_OK) {
+        ml_buffer_free(&out);
+        return status;
+    }
+    ml_buffer_free(text);
+    *text = out;
+    return ML_OK;
+}
