@@ -195,7 +195,11 @@ static outcome finish_inspection(ml_query *query, ml_clause_cursor cursor, ml_te
 
 static void show_match(ml_query *query, bool in_library, bool fact, uint32_t line)
 {
-    add_to_proof(query, in_library ? ML_BY_BUILT_IN : fact ? ML_BY_FACT : ML_BY_RULE, line);
+    add_to_proof(query,
+                 in_library ? ML_BY_BUILT_IN
+                 : fact     ? ML_BY_FACT
+                            : ML_BY_RULE,
+                 in_library ? 0 : line);
     if (!in_library)
         report(query, "match", query->now.goal, line);
 }

@@ -6,19 +6,27 @@
 
 #include "logic/tokens.h"
 
-enum { HIGHEST = 1200, ARGUMENT = 999, NUMBER_SIZE = 40, MOST_NAMES = 64 };
+enum { HIGHEST = 1200, HIGHEST_ARGUMENT = 999, NUMBER_SIZE = 40, MOST_NAMES = 64 };
 /* A job on the stack is a term and one of these, or else the highest priority that it may have. */
-enum { PUNCTUATION = HIGHEST + 1, INFIX, NAME, LIST_REST };
+enum { PUNCTUATION = HIGHEST + 1, INFIX, NAME, LIST_REST, ARGUMENT };
 
 typedef struct {
     ml_query *query;
     bool quoted;
     size_t start;
+    size_t prefix_end; /* where the latest prefix operator ended */
 } writer;
 
-static void put(const writer *w, const char *text)
+static void put(writer *w, const char *text)
 {
     ml_query_add_text(w->query, text, strlen(text));
+}
+
+/* - 1 is not the number -1, and \+ (a,b) is not \+(a,b). */
+static void part_from_prefix(writer *w)
+{
+    if (w->prefix_end > w->start && w->prefix_end == w->query->text.size)
+        put(w, " ");
 }
 
 static int class_of(char byte)
@@ -29,7 +37,7 @@ static int class_of(char byte)
 }
 
 /* Keeps two words, or two runs of signs, from reading as one. */
-static void put_token(const writer *w, const char *text, size_t size)
+static void put_token(writer *w, const char *text, size_t size)
 {
     const ml_buffer *out = &w->query->text;
     if (out->size > w->start && class_of(*text) &&
@@ -38,21 +46,23 @@ static void put_token(const writer *w, const char *text, size_t size)
     ml_query_add_text(w->query, text, size);
 }
 
-static bool needs_quotes(const char *name, size_t size)
+static bool needs_quotes(const char *name, size_t size, size_t arity)
 {
+    if (!strcmp(name, "[]") || !strcmp(name, "{}"))
+        return arity > 0 || size != 2;
     if (size == 0 || strlen(name) != size || !strcmp(name, ".") || !strncmp(name, "/*", 2))
         return true;
     if (ml_token_word_size(name) == size)
         return ml_token_starts_variable(name) || (*name >= '0' && *name <= '9');
-    return strspn(name, ML_SYMBOL_CHARACTERS) != size && strcmp(name, "[]") != 0 &&
-           strcmp(name, "{}") != 0 && strcmp(name, "!") != 0 && strcmp(name, ";") != 0;
+    return strspn(name, ML_SYMBOL_CHARACTERS) != size && strcmp(name, "!") != 0 &&
+           strcmp(name, ";") != 0;
 }
 
-static void put_name(const writer *w, ml_term symbol)
+static void put_name(writer *w, ml_term symbol)
 {
     size_t size;
     const char *name = ml_term_name(w->query, symbol, &size);
-    if (!w->quoted || !needs_quotes(name, size)) {
+    if (!w->quoted || !needs_quotes(name, size, ml_arity_of(symbol))) {
         put_token(w, name, size);
         return;
     }
@@ -71,7 +81,7 @@ static void put_name(const writer *w, ml_term symbol)
 }
 
 /* A float has the fewest digits that give it back, and always a point. */
-static void put_number(const writer *w, ml_term_number number)
+static void put_number(writer *w, ml_term_number number)
 {
     char text[NUMBER_SIZE];
     snprintf(text, sizeof text, "%" PRId64, number.integer);
@@ -81,6 +91,7 @@ static void put_number(const writer *w, ml_term_number number)
             break;
     }
     size_t mantissa = strcspn(text, "e");
+    part_from_prefix(w);
     put_token(w, text, mantissa);
     if (number.is_float && isfinite(number.real) && !strchr(text, '.'))
         put(w, ".0");
@@ -88,7 +99,7 @@ static void put_number(const writer *w, ml_term_number number)
 }
 
 /* One of the query's own variables goes by its name. */
-static void put_variable(const writer *w, ml_term variable)
+static void put_variable(writer *w, ml_term variable)
 {
     ml_query *query = w->query;
     char numbered[NUMBER_SIZE];
@@ -104,19 +115,21 @@ static void put_variable(const writer *w, ml_term variable)
     put_token(w, name, strlen(name));
 }
 
-static void plan(const writer *w, ml_term term, int job)
+static void plan(writer *w, ml_term term, int job)
 {
     ml_terms_push(w->query, &w->query->stack, term);
     ml_terms_push(w->query, &w->query->stack, (ml_term)job);
 }
 
-static void plan_argument(const writer *w, ml_term term, size_t place, int job)
+static void plan_argument(writer *w, ml_term term, size_t place, int job)
 {
     plan(w, ml_argument(w->query, term, place), job);
 }
 
-static void enclose(const writer *w, const char *opening, char closing)
+static void enclose(writer *w, const char *opening, char closing)
 {
+    if (*opening == '(')
+        part_from_prefix(w);
     put(w, opening);
     plan(w, (ml_term)closing, PUNCTUATION);
 }
@@ -138,16 +151,13 @@ static ml_operator operator_of(ml_query *query, ml_term term, bool *prefix)
     return ml_arity_of(symbol) == 2 ? entry->infix : *prefix ? entry->prefix : entry->postfix;
 }
 
-static void write_operation(const writer *w, ml_term term, ml_operator op, bool prefix)
+static void write_operation(writer *w, ml_term term, ml_operator op, bool prefix)
 {
     ml_query *query = w->query;
     ml_term symbol = ml_head(query, term), first = ml_argument(query, term, 1);
     if (prefix) {
         put_name(w, symbol);
-        /* -(1) is not the number -1, and \+ (a,b) is not \+(a,b). */
-        if (ml_term_to_number(query, first, &(ml_term_number){0}) || is_operator(query, first) ||
-            operator_of(query, first, &prefix).priority > op.right)
-            put(w, " ");
+        w->prefix_end = query->text.size;
         plan(w, first, op.right);
         return;
     }
@@ -157,7 +167,7 @@ static void write_operation(const writer *w, ml_term term, ml_operator op, bool 
     plan(w, first, op.left);
 }
 
-static void write_compound(const writer *w, ml_term term, int highest)
+static void write_compound(writer *w, ml_term term, int highest)
 {
     ml_query *query = w->query;
     ml_term symbol = ml_head(query, term), first = ml_argument(query, term, 1);
@@ -187,7 +197,7 @@ static void write_compound(const writer *w, ml_term term, int highest)
     }
 }
 
-static void write_list_rest(const writer *w, ml_term rest)
+static void write_list_rest(writer *w, ml_term rest)
 {
     if (ml_head(w->query, rest) == ML_KNOWN(CONS)) {
         put(w, ",");
@@ -199,7 +209,7 @@ static void write_list_rest(const writer *w, ml_term rest)
     }
 }
 
-static void write_infix(const writer *w, ml_term symbol)
+static void write_infix(writer *w, ml_term symbol)
 {
     bool is_word = ml_token_word_size(ml_term_name(w->query, symbol, NULL));
     put(w, is_word ? " " : "");
@@ -207,7 +217,7 @@ static void write_infix(const writer *w, ml_term symbol)
     put(w, is_word ? " " : "");
 }
 
-static void do_job(const writer *w, ml_term term, int job)
+static void do_job(writer *w, ml_term term, int job)
 {
     ml_term_number number;
     if (job == PUNCTUATION) {
@@ -219,13 +229,13 @@ static void do_job(const writer *w, ml_term term, int job)
     } else if (ml_is_variable(term)) {
         put_variable(w, term);
     } else if (ml_tag_of(term) == ML_TERM_SYMBOL) {
-        if (job < ARGUMENT && is_operator(w->query, term))
+        if (job < HIGHEST && is_operator(w->query, term))
             enclose(w, "(", ')');
         put_name(w, term);
     } else if (ml_term_to_number(w->query, term, &number)) {
         put_number(w, number);
     } else {
-        write_compound(w, term, job);
+        write_compound(w, term, job == ARGUMENT ? HIGHEST_ARGUMENT : job);
     }
 }
 
