@@ -226,7 +226,8 @@ static void do_job(writer *w, ml_term term, int job)
         write_infix(w, term);
     } else if (job == LIST_REST) {
         write_list_rest(w, term);
-    } else if (ml_is_variable(term)) {
+    } else if (ml_is_variable(term) || ml_tag_of(term) == ML_TERM_SLOT) {
+        /* A slot is met when storing a term has failed half way. */
         put_variable(w, term);
     } else if (ml_tag_of(term) == ML_TERM_SYMBOL) {
         if (job < HIGHEST && is_operator(w->query, term))

@@ -98,6 +98,7 @@ describe("logic", function()
     refuses("parent(a, b).", "parent(a)", "There is parent/2")
     refuses("p(X) :- X > 1.", "p(_)", "no value yet", "line 1")
     refuses("", "X is 2 ** 64", "64-bit")
+    refuses("", "assertz((p(X, Y) :- 1))", "a goal in the body", "goal: assertz((p(X,Y):-1))")
     refuses("", "X is 1 / 0", "division by zero")
   end)
 
