@@ -37,8 +37,12 @@ static ml_status begin_sweeps(ml_planner *self)
     self->policy = ml_calloc(alloc, world->states.count, sizeof(int64_t));
     if (!self->values || !self->earlier || !self->policy)
         return ML_NO_MEMORY;
-    bool must_end = self->settings.improves_policy && world->discount == 1;
-    return must_end ? ml_steer_to_an_end(world, INFINITY) : ML_OK;
+    if (!self->settings.improves_policy || world->discount < 1)
+        return ML_OK;
+    /* The first policy needs finite values. And since idling ties with whatever comes after it, no
+     * improvement would ever take it up. */
+    ML_TRY(ml_steer_to_an_end(world, INFINITY));
+    return ml_steer_to_idle(world);
 }
 
 static double expected_return(const ml_world *world, const ml_choice *choice, const double *values)

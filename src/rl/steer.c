@@ -73,3 +73,44 @@ ml_status ml_steer_to_an_end(ml_world *world, double slack)
         ml_free(alloc, blocks[i]);
     return has_room ? ML_OK : ML_NO_MEMORY;
 }
+
+static bool costs_nothing(const ml_world *world, const ml_choice *choice, const bool *pays)
+{
+    for (uint32_t k = 0; k < choice->outcome_count; k++) {
+        const ml_outcome *outcome = &world->outcomes[choice->first_outcome + k];
+        if (outcome->reward != 0 || (outcome->next != ML_NO_STATE && pays[outcome->next]))
+            return false;
+    }
+    return true;
+}
+
+/* The state's first choice that costs nothing, or its number of choices. */
+static uint32_t idle_choice(const ml_world *world, const ml_place *place, const bool *pays)
+{
+    uint32_t i = 0;
+    while (i < place->choice_count &&
+           !costs_nothing(world, &world->choices[place->first_choice + i], pays))
+        i++;
+    return i;
+}
+
+ml_status ml_steer_to_idle(ml_world *world)
+{
+    bool *pays = ml_calloc(world->states.alloc, world->states.count, sizeof *pays);
+    if (!pays)
+        return ML_NO_MEMORY;
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (uint32_t state = world->states.count; state-- > 0;) {
+            const ml_place *place = &world->places[state];
+            if (!pays[state] && place->choice_count &&
+                idle_choice(world, place, pays) == place->choice_count)
+                pays[state] = grew = true;
+        }
+    }
+    for (uint32_t state = 0; state < world->states.count; state++)
+        if (!pays[state])
+            world->places[state].policy = idle_choice(world, &world->places[state], pays);
+    ml_free(world->states.alloc, pays);
+    return ML_OK;
+}

@@ -36,7 +36,8 @@ local function breeding(genome, events)
     local genes = event.genes and text.cut(genomes.text(genome, event.genes, event.cuts), WIDEST_GENES)
     local child = children[event.child]
     if event.kind == "member" then
-      members[event.member] = { event.member, genes, event.fitness, event.share and ("%5.1f%%"):format(100 * event.share) }
+      local share = event.share and ("%5.1f%%"):format(100 * event.share)
+      members[event.member] = { event.member, genes, event.fitness, share }
     elseif event.kind == "elite" then
       local member = members[event.member]
       children[event.child] = { event.child, "elite " .. event.member, nil, nil, member[2], member[3] }

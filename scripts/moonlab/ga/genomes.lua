@@ -52,7 +52,8 @@ function M.operator(caller, genome, role, given)
     return given
   end
   local names = OPERATORS[genome.kind][role]
-  return options.argument(caller, ("the %s for ga.%s"):format(role, genome.kind), given, options.choice(names, names[1]))
+  local name = ("the %s for ga.%s"):format(role, genome.kind)
+  return options.argument(caller, name, given or names[1], options.choice(names))
 end
 
 ---The default chance for each gene: one change a child, or fewer where most changes are large ones.

@@ -88,12 +88,13 @@ local function default_patience(genome)
   return 20 + 5 * genome.length * (moves[genome.kind] or #genome.alphabet)
 end
 
----@param method "climb"|"anneal"
+---@param method string "climb" or "anneal".
 ---@param problem moonlab.ga.Problem
 ---@param given table?
 ---@return moonlab.ga.Result
 function M.walk(method, problem, given)
-  local genome, chosen = prepare("ga." .. method, problem, given, method == "climb" and settings.CLIMB or settings.ANNEAL)
+  local description = method == "climb" and settings.CLIMB or settings.ANNEAL
+  local genome, chosen = prepare("ga." .. method, problem, given, description)
   chosen.anneals = method == "anneal"
   chosen.every = math.max(1, chosen.evaluations // HISTORY_OF_A_WALK)
   chosen.patience = chosen.patience or default_patience(genome)

@@ -12,6 +12,7 @@ M.MOST_GENERATIONS, M.MOST_MEMBERS = 1000000, 10000000
 ---@field minimize? boolean Whether less is better; false by default.
 ---@field show? fun(genes: any[]): string A candidate as text, for the report.
 ---@field [string] any Fields of your own, such as `cities`, which makes the picture a tour.
+
 M.PROBLEM = {
   genome = genomes.GENOME,
   fitness = options.func(),
@@ -32,6 +33,7 @@ local SELECTIONS = options.choice({ "tournament", "roulette", "rank", "sus" }, "
 ---@field minimize? boolean Whether less is better.
 ---@field count? integer How many `ga.select` chooses; as many as there are members.
 ---@field seed? integer
+
 M.SHARES = { selection = SELECTIONS, tournament = options.integer(1, 10000, 3), minimize = options.boolean() }
 M.SELECT = options.merge(M.SHARES, { count = options.integer(0, M.MOST_MEMBERS), seed = options.seed })
 
@@ -39,6 +41,7 @@ M.SELECT = options.merge(M.SHARES, { count = options.integer(0, M.MOST_MEMBERS),
 ---@field crossover? string The genome's default when left out.
 ---@field cuts? integer[] Where to cut, in place of a random choice: 3 is after the third gene.
 ---@field seed? integer
+
 M.CROSS = { crossover = options.string(), cuts = options.list(options.integer(0)), seed = options.seed }
 
 ---@class moonlab.ga.MutateOptions
@@ -47,6 +50,7 @@ M.CROSS = { crossover = options.string(), cuts = options.list(options.integer(0)
 ---@field place? integer Change this gene, in place of a random choice.
 ---@field sigma? number The deviation of a "gaussian" step, as a share of the gene's range; 0.1.
 ---@field seed? integer
+
 M.MUTATE = {
   mutation = options.string(),
   mutation_rate = options.number(0, 1),
@@ -66,6 +70,7 @@ M.MUTATE = {
 ---@field trace? boolean Keep the events in `result.trace`.
 ---@field seed? integer
 ---@field compile? boolean|"auto" Whether the fitness is turned into native code.
+
 local RUN = {
   evaluations = options.integer(1),
   target = options.number(),
@@ -91,6 +96,7 @@ local RUN = {
 ---@field stall? integer Stop after this many generations with no new best.
 ---@field workers? integer Processes that call the fitness; 1.
 ---@field account? integer|"all" The generation whose breeding a trace gives in full; 1.
+
 M.EVOLVE = options.merge(RUN, {
   population = options.integer(2, M.MOST_MEMBERS),
   generations = options.integer(0, M.MOST_GENERATIONS),
@@ -110,17 +116,20 @@ local WALK = options.merge(RUN, { evaluations = options.integer(1, nil, 10000) }
 ---@class moonlab.ga.ClimbOptions: moonlab.ga.RunOptions
 ---@field patience? integer Moves with no gain before a fresh start; by default it grows with the genome.
 ---@field restarts? integer The most fresh starts; no limit by default.
+
 M.CLIMB = options.merge(WALK, { patience = options.integer(1), restarts = options.integer(0) })
 
 ---@class moonlab.ga.AnnealOptions: moonlab.ga.RunOptions
 ---@field temperature? number At the start; by default the mean change in fitness over the first moves.
 ---@field cooling? number Multiplies the temperature after each move; by default it freezes as the evaluations end.
+
 M.ANNEAL = options.merge(WALK, { temperature = options.number(0, 1e300), cooling = options.number(0, 1) })
 
 ---@class moonlab.ga.CompareOptions
 ---@field evaluations? integer For each run; 10,000.
 ---@field runs? integer Of each method; 5.
 ---@field seed? integer
+
 M.COMPARE = { evaluations = WALK.evaluations, runs = options.integer(1, nil, 5), seed = options.seed }
 
 return M

@@ -20,6 +20,13 @@ local function squared(a, b)
   return (a[1] - b[1]) ^ 2 + (a[2] - b[2]) ^ 2 + ((a[3] or 0) - (b[3] or 0)) ^ 2
 end
 
+---@param a number[]
+---@param b number[]
+---@return number
+local function straight(a, b)
+  return math.sqrt(squared(a, b))
+end
+
 -- The published optima use these values, and whole degrees cut toward zero.
 local PI, EARTH_RADIUS = 3.141592, 6378.388
 
@@ -33,10 +40,10 @@ end
 ---@type table<string, fun(a: number[], b: number[]): integer>
 local METRICS = {
   EUC_2D = function(a, b)
-    return nearest(math.sqrt(squared(a, b)))
+    return nearest(straight(a, b))
   end,
   CEIL_2D = function(a, b)
-    return math.ceil(math.sqrt(squared(a, b)))
+    return math.ceil(straight(a, b))
   end,
   ATT = function(a, b)
     return math.ceil(math.sqrt(squared(a, b) / 10))
@@ -183,7 +190,7 @@ function M.distances(cities, metric)
   for from, a in ipairs(cities) do
     local row = {}
     for to, b in ipairs(cities) do
-      row[to] = to < from and distances[to][from] or metric and (to == from and 0 or metric(a, b)) or math.sqrt(squared(a, b))
+      row[to] = to < from and distances[to][from] or to == from and 0 or (metric or straight)(a, b)
     end
     distances[from] = row
   end

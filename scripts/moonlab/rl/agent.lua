@@ -99,6 +99,7 @@ end
 ---@field knowledge? table An empty table by default.
 ---@field rate? number 0.5.
 ---@field epsilon? number 0.1.
+
 local OPTIONS = {
   performance = options.func(performance),
   critic = options.func(critic),
@@ -176,6 +177,7 @@ end
 ---@field seconds? number Stop after this time.
 ---@field trace? boolean Keep each step in `trace`.
 ---@field seed? integer
+
 local TRAIN = {
   episodes = options.integer(1, 10000000, 1000),
   steps = options.integer(1, nil, 200),

@@ -48,6 +48,7 @@ end
 ---@field steps? integer The most; 1,000.
 ---@field likeliest? boolean In a model, always take the likeliest outcome.
 ---@field seed? integer
+
 local OPTIONS = {
   start = options.any(),
   steps = options.integer(0, 10000000, 1000),

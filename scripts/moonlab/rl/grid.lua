@@ -9,7 +9,8 @@ local M = {}
 local MOST_CELLS = 1000000
 local FLOOR, WALL, START, CLIFF = ".", "#", "S", "C"
 local MOVES = { up = { 0, -1 }, right = { 1, 0 }, down = { 0, 1 }, left = { -1, 0 } }
-local SIDES = { up = { "left", "right" }, right = { "up", "down" }, down = { "left", "right" }, left = { "up", "down" } }
+local ACROSS, ALONG = { "left", "right" }, { "up", "down" }
+local SIDES = { up = ACROSS, right = ALONG, down = ACROSS, left = ALONG }
 local ARROWS = { up = "↑", right = "→", down = "↓", left = "←" }
 local REWARD = options.number(-1e300, 1e300)
 
@@ -29,6 +30,7 @@ end, {})
 ---@field rewards? table<string, number> Symbols that can be walked over, and what a move that ends there adds.
 ---@field cliff? number The whole reward for stepping on "C", which leads back to the start; -100.
 ---@field discount? number 1.
+
 M.OPTIONS = {
   move = options.number(-1e300, 1e300, -0.04),
   slip = options.number(0, 0.5, 0),
@@ -175,8 +177,8 @@ function M.new(picture, given)
 
   function grid.transitions(state, action)
     local outcomes = { outcome(state, action, 1 - 2 * chosen.slip) }
-    if chosen.slip > 0 then
-      outcomes[2], outcomes[3] = outcome(state, SIDES[action][1], chosen.slip), outcome(state, SIDES[action][2], chosen.slip)
+    for _, side in ipairs(chosen.slip > 0 and SIDES[action] or {}) do
+      outcomes[#outcomes + 1] = outcome(state, side, chosen.slip)
     end
     return outcomes
   end

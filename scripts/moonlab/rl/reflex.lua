@@ -34,7 +34,8 @@ local function features(agent, caller, percept)
   local row = {}
   for name, value in core.pairs(options.argument(caller, "the percept", percept, options.table())) do
     if type(name) ~= "string" then
-      errors.raise('%s: a percept is written { name = value }, such as { light = "red" }, got %s.', caller, show.brief(percept))
+      local format = '%s: a percept is written { name = value }, such as { light = "red" }, got %s.'
+      errors.raise(format, caller, show.brief(percept))
     end
     row[name] = options.argument(caller, "percept." .. name, value, CELL)
   end
@@ -52,7 +53,7 @@ function Reflex:learn(percept, action)
     if self.types[name] == nil then
       self.columns[#self.columns + 1] = name
     end
-    self.types[name] = type(row[name]) == "number" and self.types[name] or type(row[name]) == "number" and "number" or "category"
+    self.types[name] = type(row[name]) ~= "number" and "category" or self.types[name] or "number"
   end
   local key = core.key(row)
   row[self.target], self.places[key] = action, self.places[key] or #self.examples + 1
@@ -67,7 +68,8 @@ function Reflex:model()
   elseif not self.induced then
     local columns = table.move(self.columns, 1, #self.columns, 1, {})
     columns[#columns + 1] = self.target
-    self.induced = self.learner(require("moonlab.data").table({ columns = columns, rows = self.examples, types = self.types }))
+    local examples = require("moonlab.data").table({ columns = columns, rows = self.examples, types = self.types })
+    self.induced = self.learner(examples)
   end
   return self.induced
 end

@@ -53,7 +53,8 @@ local function headline(result)
   local name, states = "rl." .. result.method, text.count(#result.states, "state")
   if result.episodes then
     local ran = result.reason == "seconds" and "ran out of time after" or "ran"
-    return ("%s %s %s and met %s. %s"):format(name, ran, text.count(result.episodes, "episode"), states, M.earnings(result.history))
+    local episodes = text.count(result.episodes, "episode")
+    return text.trim(("%s %s %s and met %s. %s"):format(name, ran, episodes, states, M.earnings(result.history)))
   end
   local endings = { converged = "converged in", sweeps = "did not converge in", seconds = "ran out of time after" }
   local line = ("%s %s %s of %s."):format(name, endings[result.reason], text.count(result.sweeps, "sweep"), states)
@@ -61,7 +62,7 @@ local function headline(result)
     line = ("%s\nThe model is an estimate, from %s of each action."):format(line, text.count(result.samples, "step"))
   end
   if result.reason == "sweeps" and result.discount == 1 and result.sweeps > #result.states then
-    line = line .. "\nWith no discount, rewards that go on for ever have no sum. If that is so here, set discount = 0.9."
+    line = line .. "\nWith no discount, rewards that go on for ever have no sum. If so here, set discount = 0.9."
   end
   return line
 end
@@ -70,7 +71,7 @@ end
 ---@return string
 function M.summary(result)
   local world = result.world
-  local cells = kinds.of(world) == "rl.Grid" and world.width <= WIDEST_GRID and world.height <= WIDEST_GRID and result:cells()
+  local cells = kinds.of(world) == "rl.Grid" and math.max(world.width, world.height) <= WIDEST_GRID and result:cells()
   if not cells then
     return headline(result) .. "\n" .. state_table(result, MOST_STATES)
   end

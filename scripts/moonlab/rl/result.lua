@@ -143,7 +143,8 @@ end
 ---The policy of a grid world, as arrows.
 ---@return string
 function Result:arrows()
-  return grids.draw(self:cells() or errors.raise("only a world from rl.grid has arrows. Try result:table()."), grids.arrow)
+  local cells = self:cells() or errors.raise("only a world from rl.grid has arrows. Try result:table().")
+  return grids.draw(cells, grids.arrow)
 end
 
 ---The trace as a worked solution; with no trace, each state's value and action.

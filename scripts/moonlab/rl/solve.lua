@@ -13,6 +13,7 @@ local M = {}
 ---@field seconds? number Stop after this time.
 ---@field trace? boolean Keep the events in `result.trace`.
 ---@field seed? integer
+
 local RUN = {
   discount = options.number(0, 1),
   max_states = options.integer(1, 2000000000, 1000000),
@@ -25,6 +26,7 @@ local RUN = {
 ---@field tolerance? number How near the values must be to their limit; 1e-9.
 ---@field sweeps? integer The most passes over all states; 100,000.
 ---@field samples? integer Calls of a simulator's `step` for each action, and of a `start` function; 1,000.
+
 local PLAN = options.merge(RUN, {
   tolerance = options.number(0, nil, 1e-9),
   sweeps = options.integer(1, 10000000, 100000),
@@ -45,6 +47,7 @@ local SCHEDULE = options.either(
 ---@field epsilon? number|number[] The chance of a random action, or `{ first, last }`; { 1, 0.1 }, for SARSA 0.1.
 ---@field rate? number|number[] The learning rate, in the same way; by default it falls as each action is tried.
 ---@field initial? number The q of an action that was never tried; 0.
+
 local LEARN = options.merge(RUN, {
   episodes = options.integer(1, 10000000, 50000),
   steps = options.integer(1, nil, 1000),
@@ -60,7 +63,8 @@ local LEARN = options.merge(RUN, {
 ---@return table settings The world's rules, and the options.
 local function prepare(method, world, given, description)
   local rules = worlds.check("rl." .. method, world)
-  local settings = options.merge(rules --[[@as table]], options.check("rl." .. method, given, description)) --[[@as table]]
+  ---@type table
+  local settings = options.merge(rules, options.check("rl." .. method, given, description))
   settings.events = settings.trace and {} or nil
   return settings
 end
@@ -72,7 +76,8 @@ end
 ---@param lists table
 ---@return moonlab.rl.Result
 local function finish(method, world, settings, result, lists)
-  result.reason = result.timed_out and "seconds" or result.converged and "converged" or result.sweeps and "sweeps" or "episodes"
+  local limit = result.timed_out and "seconds" or result.sweeps and "sweeps" or "episodes"
+  result.reason = result.converged and "converged" or limit
   result.method, result.world, result.discount, result.trace = method, world, settings.discount, settings.events
   result.timed_out = nil
   return results.dress(result, lists)

@@ -16,6 +16,7 @@ local M = {}
 ---@field states? any[] More states to plan for, beside those that `start` leads to.
 ---@field show? fun(state: any): string A state as text.
 ---@field [string] any Fields of your own.
+
 local FIELDS = {
   start = options.any(),
   actions = options.func(),
@@ -106,10 +107,10 @@ end
 function M.step(rules, state, action, likeliest)
   local new_state, reward, ended
   if rules.transitions then
-    local outcome = pick(rules.transitions(core.copy(state), action), likeliest) or {}
+    local outcome = pick(rules.transitions(core.copy(state), core.copy(action)), likeliest) or {}
     new_state, reward = outcome[1], outcome[3]
   else
-    new_state, reward, ended = rules.step(core.copy(state), action)
+    new_state, reward, ended = rules.step(core.copy(state), core.copy(action))
   end
   if type(reward) ~= "number" or reward ~= reward or new_state == nil and not ended then
     errors.raise(

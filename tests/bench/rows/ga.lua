@@ -52,6 +52,24 @@ return {
     end,
   },
   {
+    name = "berlin52, 500,000 evaluations, 10 seeds",
+    goal = "a median within 5% of 7542",
+    repeats = 1,
+    prepare = function()
+      return ga.load("salesman", { file = require("support.bench").reference("tsp/berlin52.tsp") })
+    end,
+    run = function(problem)
+      local settings, lengths = { crossover = "edge", population = 2000, tournament = 4, mutation_rate = 0.002 }, {}
+      for seed = 1, 10 do
+        settings.evaluations, settings.seed = 500000, seed
+        lengths[seed] = ga.evolve(problem, settings).fitness
+      end
+      table.sort(lengths)
+      local median = (lengths[5] + lengths[6]) / 2
+      return { met = median <= 1.05 * 7542, note = ("median %g, worst %g"):format(median, lengths[10]) }
+    end,
+  },
+  {
     name = "GA, a 1 ms fitness on two workers",
     goal = "1.8 times one worker",
     repeats = 1,

@@ -205,7 +205,8 @@ describe("ga.evolve", function()
     assert.near(members[3].fitness / total, members[3].share, 1e-12)
     for _, event in ipairs(events(result, "cross")) do
       local first, second = members[event.parents[1]].genes, members[event.parents[2]].genes
-      assert.same(event.crossed and ga.cross(problem.genome, first, second, { cuts = event.cuts }) or first, event.genes)
+      local child = event.crossed and ga.cross(problem.genome, first, second, { cuts = event.cuts }) or first
+      assert.same(child, event.genes)
       children[event.child] = event.genes
     end
     for _, event in ipairs(events(result, "mutate")) do

@@ -55,6 +55,13 @@ describe("crossover", function()
     assert.equal("423187659 182456793", crossed(ga.permutation(9), "123456789", "452187693", "pmx", { 3, 7 }))
   end)
 
+  it("keeps the edges that two tours share, whichever way they run", function()
+    for seed = 1, 20 do
+      local child = table.concat((ga.cross(ga.permutation(6), "123456", "321654", { crossover = "edge", seed = seed })))
+      assert.is_true(child == "123456" or child == "165432", child)
+    end
+  end)
+
   it("deals each gene to either child with even odds", function()
     for _, genome in ipairs({ ga.bits(69), ga.integers(69, 0, 1) }) do
       local swaps = {}
@@ -101,7 +108,8 @@ describe("mutation", function()
     for mutation, expected in pairs(neighbours) do
       local seen = {}
       for seed = 1, 40 do
-        seen[table.concat((ga.mutate(ga.permutation(4), "1234", { mutation = mutation, place = 2, seed = seed })))] = true
+        local mutant = ga.mutate(ga.permutation(4), "1234", { mutation = mutation, place = 2, seed = seed })
+        seen[table.concat(mutant)] = true
       end
       assert.same(expected, seen)
     end

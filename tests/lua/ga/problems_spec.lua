@@ -64,7 +64,8 @@ describe("TSPLIB", function()
   it("brings berlin52 within 5% with the manual's settings", function()
     local problem, lengths = ga.load("salesman", { file = helper.reference("tsp/berlin52.tsp", pending) }), {}
     for seed = 1, 10 do
-      local settings = { population = 2000, tournament = 4, mutation_rate = 0.002, evaluations = 500000, seed = seed }
+      local settings = { crossover = "edge", population = 2000, tournament = 4, mutation_rate = 0.002, seed = seed }
+      settings.evaluations, settings.target = 500000, 1.05 * 7542
       lengths[seed] = ga.evolve(problem, settings).fitness
     end
     table.sort(lengths)

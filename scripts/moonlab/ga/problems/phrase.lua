@@ -3,7 +3,10 @@ local ga = require("moonlab.ga")
 local options = require("moonlab.support.options")
 local text = require("moonlab.support.text")
 
-local OPTIONS = { text = options.string("to the moon and back"), alphabet = options.string("abcdefghijklmnopqrstuvwxyz ") }
+local OPTIONS = {
+  text = options.string("to the moon and back"),
+  alphabet = options.string("abcdefghijklmnopqrstuvwxyz "),
+}
 
 ---@param given? { text: string?, alphabet: string? } The phrase's own characters join the alphabet.
 ---@return moonlab.ga.Problem

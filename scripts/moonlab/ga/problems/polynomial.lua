@@ -29,7 +29,8 @@ local function show(coefficients)
   local formula = ("y = %.4f"):format(coefficients[1])
   for power = 1, #coefficients - 1 do
     local factor = coefficients[power + 1]
-    formula = ("%s %s %.4f x%s"):format(formula, factor < 0 and "-" or "+", math.abs(factor), power > 1 and "^" .. power or "")
+    local sign, exponent = factor < 0 and "-" or "+", power > 1 and ("^" .. power) or ""
+    formula = ("%s %s %.4f x%s"):format(formula, sign, math.abs(factor), exponent)
   end
   return formula
 end

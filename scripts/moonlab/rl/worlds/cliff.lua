@@ -9,7 +9,7 @@ local PICTURE = [[
   S C C C C C C C C C C G
 ]]
 
-local OPTIONS = { cliff = options.number(nil, nil, -100), slip = options.number(0, 0.5), discount = options.number(0, 1) }
+local OPTIONS = { cliff = options.number(), slip = options.number(0, 0.5), discount = options.number(0, 1) }
 
 ---@param given? { cliff: number?, slip: number?, discount: number? }
 ---@return moonlab.rl.Grid
