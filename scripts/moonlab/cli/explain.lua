@@ -69,7 +69,7 @@ local function traceback(frames)
   local lines = { "stack traceback:" }
   for i, frame in ipairs(frames) do
     local within = frame.name and "function '" .. frame.name .. "'" or "a function"
-    within = (frame.what == "main" or (i == #frames and M.sources[frame.short_src])) and "main chunk" or within
+    within = (frame.what == "main" or (i == #frames and frame.short_src == "stdin")) and "main chunk" or within
     lines[i + 1] = i > FRAMES_SHOWN and "\t..." or ("\t%s:%d: in %s"):format(frame.short_src, frame.currentline, within)
   end
   return #frames > 1 and table.concat(lines, "\n") or nil
@@ -102,7 +102,7 @@ function M.error(problem, level)
   local line = name and source_line(name, math.tointeger(tonumber(number)) or 0, frame)
   local parts = { message }
   local hint = hints.for_error(message, line or "", frame and frame.variables or {})
-  if line and line:find("%S") and not message:find("\n") and not M.sources[name] then
+  if line and line:find("%S") and not message:find("\n") and name ~= "stdin" then
     parts[#parts + 1] = "    " .. text.cut(text.trim(line), 160)
   end
   parts[#parts + 1] = hint

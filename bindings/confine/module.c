@@ -1,0 +1,74 @@
+/* moonlab.native.confine */
+#include <unistd.h>
+
+#include "confine/confine.h"
+#include "support/support.h"
+
+enum { INSTRUCTIONS_A_TICK = 1000 };
+static const char BUDGET_KEY;
+
+static void release(void *buffer, ml_alloc *alloc)
+{
+    (void)alloc;
+    ml_buffer_free(buffer);
+}
+
+/* filter() gives the seccomp program. */
+static int filter(lua_State *L)
+{
+    static const mlb_type type = {"moonlab.Filter", sizeof(ml_buffer), 0, release, true};
+    ml_buffer *program = mlb_new_scoped(L, &type);
+    program->alloc = mlb_alloc(L);
+    ml_error error = {0};
+    mlb_check_error(L, ml_confine_filter(program, &error), &error);
+    lua_pushlstring(L, (const char *)program->bytes, program->size);
+    return 1;
+}
+
+/* enter(program) */
+static int enter(lua_State *L)
+{
+    size_t size;
+    const char *program = luaL_checklstring(L, 1, &size);
+    ml_error error = {0};
+    mlb_check_error(L, ml_confine(program, size, &error), &error);
+    return 0;
+}
+
+static void spend(lua_State *L, lua_Debug *event)
+{
+    (void)event;
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &BUDGET_KEY);
+    lua_Integer *left = lua_touserdata(L, -1);
+    *left -= INSTRUCTIONS_A_TICK;
+    if (*left < 0) {
+        lua_getiuservalue(L, -1, 1);
+        mlb_push_where(L);
+        lua_pcall(L, 1, 0, 0);
+        _exit(1);
+    }
+}
+
+/* budget(instructions, farewell): after so many of Lua's instructions, in any coroutine made from
+ * now on too, calls farewell("file:line: ") and ends the process. */
+static int budget(lua_State *L)
+{
+    lua_Integer instructions = luaL_checkinteger(L, 1);
+    *(lua_Integer *)lua_newuserdatauv(L, sizeof instructions, 1) = instructions;
+    lua_pushvalue(L, 2);
+    lua_setiuservalue(L, -2, 1);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &BUDGET_KEY);
+    lua_sethook(L, spend, LUA_MASKCOUNT, INSTRUCTIONS_A_TICK);
+    return 0;
+}
+
+MLB_MODULE(confine)
+{
+    static const luaL_Reg functions[] = {
+        {"filter", filter}, {"enter", enter}, {"budget", budget}, {NULL, NULL}};
+    luaL_newlib(L, functions);
+#ifdef __SANITIZE_ADDRESS__
+    mlb_set_boolean(L, "sanitized", true); /* its shadow memory allows no limit on addresses */
+#endif
+    return 1;
+}

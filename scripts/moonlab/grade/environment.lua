@@ -1,0 +1,127 @@
+-- The globals of a submission. This keeps withheld functions out of reach; seccomp does the confining.
+local core = require("moonlab.native.core")
+local errors = require("moonlab.support.errors")
+local public = require("moonlab.support.modules")
+
+local M = {}
+
+local BASICS = [[_VERSION assert collectgarbage error getmetatable ipairs next pairs pcall print rawequal rawget
+  rawlen rawset select setmetatable tonumber tostring type warn xpcall string utf8]]
+
+-- These run their module's other functions by name, so they go when any of those does.
+local WAYS_ROUND = {
+  search = { "steps", "compare" },
+  minimax = { "player", "play", "match", "tournament" },
+  ga = { "compare" },
+}
+
+---@param library table
+---@param wanted? string Names; by default all.
+---@return table
+local function part_of(library, wanted)
+  local part = {}
+  for name, value in core.pairs(library) do
+    part[name] = (not wanted or wanted:find("%f[%w_]" .. name .. "%f[^%w_]")) and value or nil
+  end
+  return part
+end
+
+---@param name string
+---@param rules { withhold: string[], allow: string[] }
+---@return table
+local function module_for(name, rules)
+  local module, withheld = part_of(require(name == "moonlab" and name or "moonlab." .. name)), {}
+  for _, entry in ipairs(rules.withhold) do
+    local member = entry:match("^" .. name .. "%.(.+)$")
+    for _, lost in
+      ipairs(
+        entry == name and errors.names(module) or (member and { member, table.unpack(WAYS_ROUND[name] or {}) }) or {}
+      )
+    do
+      withheld[lost] = true
+    end
+  end
+  for _, entry in ipairs(rules.allow) do
+    withheld[entry:match("^" .. name .. "%.(.+)$") or ""] = nil
+  end
+  for member in next, withheld do
+    module[member] = function()
+      errors.raise("%s.%s is withheld in this assignment. Write your own.", name, member)
+    end
+  end
+  return module
+end
+
+---@param rules { withhold: string[], allow: string[] }
+---@return fun(name: any): table? module
+local function modules_under(rules)
+  local known, made = { moonlab = true, eliza = true }, {}
+  for _, name in ipairs(public) do
+    known[name] = true
+  end
+  local function module_named(name)
+    if known[name] and not made[name] then
+      made[name] = module_for(name, rules)
+      if name == "moonlab" then
+        made[name].memory, made[name].threads = nil, nil
+        setmetatable(made[name], {
+          __index = function(_, key)
+            return module_named(key)
+          end,
+        })
+      end
+    end
+    return made[name]
+  end
+  return module_named
+end
+
+---@param setup { files: table<string, string>, withhold: string[], allow: string[] }
+---@return table globals
+---@return fun(path: string, ...: any): any run Runs one of the submission's files.
+function M.new(setup)
+  local globals, loaded, module_named = part_of(_G, BASICS), {}, modules_under(setup)
+  string.dump = nil -- luacheck: ignore 122
+  globals._G, globals.table, globals.math, globals.coroutine =
+    globals, part_of(table), part_of(math), part_of(coroutine)
+  globals.os, globals.debug = part_of(os, "clock time date difftime exit"), part_of(debug, "traceback")
+  globals.io = part_of(io, "write read lines open stdin stdout stderr type")
+
+  function globals.load(chunk, name, _, ...)
+    if select("#", ...) > 0 then
+      return load(chunk, name, "t", ...)
+    end
+    return load(chunk, name, "t", globals)
+  end
+
+  local function run(path, ...)
+    -- As loadfile does, pass over a byte-order mark and a #! line.
+    local source = setup.files[path]:gsub("^\u{FEFF}", ""):gsub("^#[^\n]*", "")
+    local chunk, reason = load(source, "@" .. path, "t", globals)
+    return ((chunk or error(reason, 0))(...))
+  end
+
+  function globals.require(name)
+    name = tostring(name)
+    local module = name:find("^moonlab") and module_named(name:match("^moonlab%.(.*)$") or name)
+    local path = name:gsub("%.", "/") .. ".lua"
+    if module or loaded[name] ~= nil then
+      return module or loaded[name]
+    elseif name:find("^moonlab%.games%.[%w_]+$") or name:find("^moonlab%.problems%.[%w_]+$") then
+      return (require(name))
+    elseif not setup.files[path] then
+      errors.raise('module "%s" is not in your submission, and is none of moonlab\'s public ones.', name)
+    end
+    loaded[name] = run(path)
+    return loaded[name]
+  end
+
+  setmetatable(globals, {
+    __index = function(_, name)
+      return module_named(name)
+    end,
+  })
+  return globals, run
+end
+
+return M

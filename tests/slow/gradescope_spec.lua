@@ -1,0 +1,21 @@
+local files = require("moonlab.support.files")
+local helper = require("support.helper")
+local json = require("moonlab.native.json")
+local programs = require("moonlab.support.programs")
+
+it("a Gradescope zip builds from its own source and marks a submission", function()
+  local master = "scripts/assignments/search"
+  local autograder = helper.folder({ ["submission/answer.lua"] = files.read(master .. "/solution.lua") })
+  local function run(...)
+    local outcome = programs.run({ ... }, { folder = autograder, environment = { "XDG_STATE_HOME=" .. autograder } })
+    assert.equal(0, outcome.code, outcome.errors)
+  end
+  run(helper.program, "assignment", "gradescope", files.absolute(master), "autograder.zip")
+  run("unzip", "-q", "autograder.zip", "-d", "source")
+  run("cp", "source/run_autograder", ".")
+  run("bash", "source/setup.sh")
+  run("./run_autograder")
+  local results = json.decode(files.read(autograder .. "/results/results.json"))
+  assert.is_true(results.score > 0)
+  assert.equal(results.extra_data.max_score, results.score)
+end)
