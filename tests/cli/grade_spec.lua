@@ -20,7 +20,7 @@ end
 
 local DOUBLING = [[
 local function doubles(name) return function(student, t) t.equal(student[name](4), 8) end end
-return { title = "Doubling", seconds = 0.3, megabytes = 64, questions = {
+return { title = "Doubling", seconds = 0.4, megabytes = 8, questions = {
   { name = "a", check = doubles("a") }, { name = "b", check = doubles("b") }, { name = "c", check = doubles("c") } } }]]
 
 local function with_b(body)
@@ -36,7 +36,7 @@ describe("a submission that misbehaves loses that question alone", function()
     { "while true do coroutine.resume(coroutine.create(function() while true do end end)) end", "out of time" },
     { "setmetatable({}, { __gc = function() while true do end end }) collectgarbage()", "out of time" },
     { "return ('a'):rep(99):find(('a*'):rep(40) .. 'b')", "out of time" },
-    { "local t = {} while true do t[#t + 1] = ('x'):rep(1e6) end", "Out of memory: the limit is 64 MB" },
+    { "local t = {} while true do t[#t + 1] = ('x'):rep(1e6) end", "Out of memory: the limit is 8 MB" },
     { "os.exit(0)", "exited instead of returning" },
     { "while true do print(('x'):rep(999)) end", "too much output" },
     { "return setmetatable({}, { __eq = function() return true end })", "expected: 8\nactual:   {}" },
@@ -216,7 +216,7 @@ describe("a class", function()
       ["empty/notes.txt"] = "",
     }, "=1+1<b>.lua", "team", "empty", "--csv", "g.csv", "--html", "g.html")
     assert.same(
-      { "student,a,b,c,total,possible", "'=1+1<b>,1,0,1,2,3", "team,1,1,1,3,3", "empty,0,0,0,0,3" },
+      { "student,a,b,c,total,possible", [["'=1+1<b>",1,0,1,2,3]], "team,1,1,1,3,3", "empty,0,0,0,0,3" },
       require("moonlab.support.text").lines(files.read(folder .. "/g.csv"))
     )
     assert.is_nil(files.read(folder .. "/g.html"):find("<script>") or output:find("\27"))
