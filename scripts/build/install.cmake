@@ -42,7 +42,7 @@ set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "For students and lecturers of introductory
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SHLIBDEPS ON)
 # What is loaded or run on first use, which dpkg-shlibdeps cannot see.
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS "libblis4-serial, libcairo2, graphviz, fonts-dejavu-core, \
-libpng16-16, libjpeg62-turbo, libsndfile1, libseccomp2")
+libpng16-16, libjpeg62-turbo, libsndfile1, libseccomp2, libglib2.0-0")
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS "gcc, libc6-dev")
 set(CPACK_DEBIAN_TEACHING_PACKAGE_NAME moonlab-teaching)
 set(CPACK_DEBIAN_TEACHING_DESCRIPTION "Assignments with their solutions, for lecturers only.")
