@@ -3,6 +3,13 @@
 
 enum { FEW_DEAD = 8, CHOICES_FOR_A_DEAD_CLAUSE = 32 };
 
+static void *allocate(ml_query *query, size_t size)
+{
+    void *block = ml_malloc(query->kb->alloc, 1, size);
+    ml_query_check(query, block ? ML_OK : ML_NO_MEMORY);
+    return block;
+}
+
 ml_predicate *ml_query_define(ml_query *query, ml_term head)
 {
     if (!ml_is_callable(query, head))
@@ -17,8 +24,7 @@ ml_predicate *ml_query_define(ml_query *query, ml_term head)
     bool in_library = query->options.reading == ML_READ_LIBRARY;
     ml_predicate **predicate = in_library ? &entry->library : &entry->user;
     if (!*predicate) {
-        *predicate = ml_malloc(query->kb->alloc, 1, sizeof **predicate);
-        ml_query_check(query, *predicate ? ML_OK : ML_NO_MEMORY);
+        *predicate = allocate(query, sizeof **predicate);
         **predicate = (ml_predicate){.in_library = in_library, .keys = {query->kb->alloc}};
     }
     return *predicate;
@@ -78,8 +84,7 @@ static ml_clause *make_clause(ml_query *query, ml_term rule)
     size_t size = query->stored.count;
     if (query->kb->clause_bytes + bytes_of(size) > query->options.memory)
         ml_query_overflow(query);
-    ml_clause *clause = ml_malloc(query->kb->alloc, 1, bytes_of(size));
-    ml_query_check(query, clause ? ML_OK : ML_NO_MEMORY);
+    ml_clause *clause = allocate(query, bytes_of(size));
     query->kb->clause_bytes += bytes_of(size);
     *clause = (ml_clause){.born = ++query->kb->generation,
                           .died = UINT64_MAX,

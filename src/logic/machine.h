@@ -141,12 +141,18 @@ _Noreturn void ml_query_raise(ml_query *query, const char *format, ...)
 /* "Expected `wanted`, got `term`." */
 _Noreturn void ml_query_expected(ml_query *query, const char *wanted, ml_term term);
 _Noreturn void ml_query_overflow(ml_query *query);
-void ml_query_check(ml_query *query, ml_status status);
+_Noreturn void ml_query_fail(ml_query *query, ml_status status);
 /* As ml_grow, within the query's memory. */
 void ml_query_grow(ml_query *query, void *array, size_t *capacity, size_t needed, size_t size);
 void ml_query_add_text(ml_query *query, const char *text, size_t size);
 /* Short text for a message. */
 const char *ml_term_brief(ml_query *query, ml_term term);
+
+static inline void ml_query_check(ml_query *query, ml_status status)
+{
+    if (status != ML_OK)
+        ml_query_fail(query, status);
+}
 
 static inline void ml_terms_reserve(ml_query *query, ml_terms *list, size_t more)
 {

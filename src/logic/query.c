@@ -19,10 +19,9 @@ static _Noreturn void escape(ml_query *query, ml_status status)
     longjmp(query->escape, 1);
 }
 
-void ml_query_check(ml_query *query, ml_status status)
+void ml_query_fail(ml_query *query, ml_status status)
 {
-    if (status != ML_OK)
-        escape(query, ml_fail(&query->error, status, "%s", ml_status_text(status)));
+    escape(query, ml_fail(&query->error, status, "%s", ml_status_text(status)));
 }
 
 const char *ml_term_brief(ml_query *query, ml_term term)

@@ -83,8 +83,10 @@ static void trace_call(ml_query *query)
 static outcome trace_exit(ml_query *query, ml_term goal)
 {
     report(query, "exit", goal, 0);
-    const ml_choice *last = query->choice_count ? &query->choices[query->choice_count - 1] : NULL;
-    if (last && last->kind == ML_CHOICE_FAIL && last->now.goal == goal &&
+    if (query->choice_count == 0)
+        return SUCCEEDED;
+    const ml_choice *last = &query->choices[query->choice_count - 1];
+    if (last->kind == ML_CHOICE_FAIL && last->now.goal == goal &&
         last->now.place == query->now.place)
         cut_to(query, query->choice_count - 1);
     else

@@ -6,7 +6,7 @@ local words = require("moonlab.eliza.words")
 
 ---@class moonlab.eliza.Rule
 ---@field pattern string Words, `*` for any run of words, and `@name` for a word of that group.
----@field replies string[] Used in turn. `{1}` is what the first `*` or `@name` matched; "=word" hands over to that keyword.
+---@field replies string[] Used in turn. `{1}` is what the first `*` or `@name` matched; "=word" hands over.
 ---@field memory? string[] Remarks to keep for a moment with no keyword.
 
 ---@class moonlab.eliza.Keyword
@@ -112,8 +112,9 @@ end
 ---@param script table With its keywords listed by word.
 ---@return table
 local function prepare_rule(place, given, script)
-  local rule, captures = check(place, given, RULE, "pattern", "replies"), nil
-  rule.steps, captures = steps_of(place, rule.pattern, script.groups)
+  local rule = check(place, given, RULE, "pattern", "replies")
+  local steps, captures = steps_of(place, rule.pattern, script.groups)
+  rule.steps = steps
   for number in (table.concat(rule.replies, " ") .. table.concat(rule.memory or {}, " ")):gmatch("{(%d+)}") do
     if tonumber(number) < 1 or tonumber(number) > captures then
       errors.raise('%s: a reply uses {%s}, but "%s" has %d of * and @.', place, number, rule.pattern, captures)

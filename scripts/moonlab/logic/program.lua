@@ -14,6 +14,7 @@ local values = require("moonlab.logic.values")
 ---@field megabytes? integer Memory for terms and open choices, 1 to 4096; 512 by default.
 ---@field loop_check? boolean Raise when a deep goal comes back to itself unchanged; true by default.
 ---@field output? fun(text: string) Takes what `write` and `format` print; `io.write` by default.
+
 local LIMITS = {
   seconds = options.seconds,
   max_inferences = options.integer(1),
@@ -24,12 +25,14 @@ local LIMITS = {
 
 ---@class moonlab.logic.Options: moonlab.logic.Limits
 ---@field with? table<string, any> Lua values for some of the query's variables, by name.
+
 local OPTIONS = options.merge(LIMITS, { with = options.table() })
 
 ---@class moonlab.logic.SolveOptions: moonlab.logic.Options
 ---@field limit? integer Stop after this many answers; a million by default.
 ---@field proofs? boolean Keep each answer's proof.
 ---@field trace? boolean Keep every step.
+
 local SOLVE_OPTIONS = options.merge(OPTIONS, {
   limit = options.integer(1, nil, 1000000),
   proofs = options.boolean(false),
