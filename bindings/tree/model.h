@@ -14,7 +14,7 @@ const ml_tree *mlb_check_tree(lua_State *L, int index);
 size_t mlb_check_node(lua_State *L, int index, const ml_tree *tree);
 
 /* The inputs of a matched dataset. Pushes scratch memory: leave it on the stack. */
-ml_tree_examples mlb_tree_examples(lua_State *L, const ml_match *match);
+ml_tree_column *mlb_tree_columns(lua_State *L, const ml_match *match);
 
 /* The `criterion` in the table at `options`. */
 ml_tree_criterion mlb_tree_criterion(lua_State *L, int options);

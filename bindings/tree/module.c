@@ -63,7 +63,7 @@ ml_tree_criterion mlb_tree_criterion(lua_State *L, int options)
     return mlb_choice_field(L, options, "criterion", names, ML_TREE_ENTROPY);
 }
 
-ml_tree_examples mlb_tree_examples(lua_State *L, const ml_match *match)
+ml_tree_column *mlb_tree_columns(lua_State *L, const ml_match *match)
 {
     const ml_dataset *data = match->data;
     ml_tree_column *columns = mlb_scratch(L, match->schema->input_count, sizeof *columns);
@@ -78,7 +78,7 @@ ml_tree_examples mlb_tree_examples(lua_State *L, const ml_match *match)
             columns[i] = (ml_tree_column){.pixels = data->pixels + link->column,
                                           .stride = data->height * data->width * data->channels};
     }
-    return (ml_tree_examples){data->rows, columns};
+    return columns;
 }
 
 /* (model) -> trees */

@@ -19,14 +19,14 @@ static ml_status step(void *self, size_t budget)
     return ml_prediction_step(self, &work);
 }
 
-static ml_tree_examples read_row(lua_State *L, size_t inputs)
+static ml_tree_column *read_row(lua_State *L, size_t inputs)
 {
     ml_tree_column *columns = mlb_scratch(L, inputs, sizeof *columns + sizeof(double));
     double *values = (double *)(columns + inputs);
     mlb_row_values(L, SCHEMA, SUBJECT, values);
     for (size_t i = 0; i < inputs; i++)
         columns[i].numbers = &values[i];
-    return (ml_tree_examples){1, columns};
+    return columns;
 }
 
 static void push_prediction(lua_State *L, const ml_prediction *self, size_t row)
@@ -61,9 +61,10 @@ int mlb_tree_predict(lua_State *L)
     luaL_checktype(L, OPTIONS, LUA_TTABLE);
     bool shares = mlb_boolean_field(L, OPTIONS, "probabilities", false);
     lua_getiuservalue(L, MODEL, 1);
-    bool many = mlb_test_dataset(L, SUBJECT);
-    ml_tree_examples examples = many ? mlb_tree_examples(L, mlb_match(L, SCHEMA, SUBJECT, false))
-                                     : read_row(L, forest->shape.columns);
+    const ml_dataset *many = mlb_test_dataset(L, SUBJECT);
+    ml_tree_examples examples = {many ? many->rows : 1};
+    examples.columns = many ? mlb_tree_columns(L, mlb_match(L, SCHEMA, SUBJECT, false))
+                            : read_row(L, forest->shape.columns);
     size_t cells = 1 + (shares ? forest->shape.classes : 0);
     double *answers = mlb_scratch(L, examples.rows, cells * sizeof *answers);
     mlb_tracer tracer;

@@ -18,7 +18,7 @@ local function report(forest)
       forest.target,
       text.count(forest.leaves, "leaf", "leaves"),
       forest.depth,
-      forest.status == "limit" and " (the time ran out)" or ""
+      model.remarks(forest)
     ),
   }
   if forest.oob_score then

@@ -65,8 +65,7 @@ function M.candidates(tree, node, dataset, caller)
     errors.raise("%s: this tree does not hold its training rows. Give them: t:%s(node, dataset).", caller, caller)
   end
   dataset = options.argument(caller, "the second argument", dataset or tree.data, models.dataset)
-  local settings = { method = parts.method, criterion = parts.criterion, min_leaf = parts.min_leaf }
-  native.survey(parts.schema, dataset, settings, events, parts.trees, tree.index, id)
+  native.survey(parts.schema, dataset, model.settings(parts), events, parts.trees, tree.index, id)
   for _, event in ipairs(events) do
     if event.kind == "candidate" then
       candidates[#candidates + 1] = M.candidate(parts, event)

@@ -30,12 +30,14 @@ local M = {}
 ---@field task? "classify"|"regress" What to do with a target of numbers.
 ---@field criterion? "gini"|"entropy"|"variance" By default "gini" for classes and "variance" for numbers.
 ---@field alpha? number The price of a leaf in cost-complexity pruning; 0 prunes nothing.
+---@field identifiers? boolean Also tests categories that all but name their rows; false.
 ---@field trace? boolean Records the growth and the pruning in `trace`.
 
 ---@class moonlab.tree.ForestOptions: moonlab.tree.Options
 ---@field task? "classify"|"regress" What to do with a target of numbers.
 ---@field criterion? "gini"|"entropy"|"variance" By default "gini" for classes and "variance" for numbers.
 ---@field alpha? number The price of a leaf in cost-complexity pruning; 0 prunes nothing.
+---@field identifiers? boolean Also tests categories that all but name their rows; false.
 ---@field trees? integer 100 by default.
 ---@field features? integer|"sqrt"|"third"|"all" Attributes drawn at a node; "sqrt" for classes, "third" for numbers.
 ---@field bootstrap? boolean Whether each tree learns from rows drawn with replacement; true.
@@ -61,6 +63,7 @@ local BINARY = {
   task = models.task,
   criterion = CRITERION,
   alpha = options.number(0),
+  identifiers = options.boolean(false),
   missing = options.choice(MISSING, "heaviest"),
 }
 
@@ -88,6 +91,28 @@ local FOREST = options.merge(COMMON, BINARY, {
   seed = options.seed,
 })
 local GAINS = { where = options.table({}), criterion = CRITERION }
+
+local FEW_VALUES = 12
+
+---Two groups of names or ticket numbers fit any target, and say nothing about a new row.
+---@param schema moonlab.Schema
+---@param rows moonlab.Dataset
+---@return table<string, true>? names The categories whose many values stand in under two rows each, on average.
+local function find_identifiers(schema, rows)
+  local found = {}
+  for _, input in ipairs(schema.inputs) do
+    if input.levels and #input.levels > FEW_VALUES then
+      local seen, distinct, known = {}, 0, 0
+      for row, value in next, rows:column(input.name) do
+        if row ~= "n" then
+          seen[value], distinct, known = true, distinct + (seen[value] and 0 or 1), known + 1
+        end
+      end
+      found[input.name] = distinct > FEW_VALUES and known < 2 * distinct or nil
+    end
+  end
+  return next(found) and found
+end
 
 ---@param schema moonlab.Schema
 ---@param rows moonlab.Dataset
@@ -126,6 +151,7 @@ local function grow(caller, schema, rows, settings)
   settings.share_gaps = settings.missing == "share"
   -- C4.5 keeps the order in which a file declares its classes.
   settings.first_seen = settings.method ~= "c45" or rows:type(schema.target) ~= "category"
+  settings.ignored = settings.identifiers == false and find_identifiers(schema, rows) or nil
   local events = settings.trace and {} or nil
   local trees, order, late, out_of_bag = native.grow(schema, rows, settings, events)
   return {
@@ -135,6 +161,7 @@ local function grow(caller, schema, rows, settings)
     method = settings.method,
     criterion = settings.criterion,
     min_leaf = settings.min_leaf,
+    ignored = settings.ignored,
     share_gaps = settings.share_gaps,
     threads = settings.threads,
     oob_score = score_out_of_bag(schema, rows, order, out_of_bag),

@@ -17,6 +17,7 @@ local M = {}
 ---@field method "id3"|"c45"|"cart"
 ---@field criterion "entropy"|"gini"|"variance"
 ---@field min_leaf? number
+---@field ignored? table<string, true>
 ---@field share_gaps boolean
 ---@field threads? integer
 ---@field oob_score? number
@@ -31,6 +32,7 @@ local M = {}
 ---@field task "classify"|"regress" What it predicts.
 ---@field classes? any[] What it can answer, when it classifies.
 ---@field attributes string[] The columns that it may test.
+---@field ignored string[] Those that were left out as identifiers.
 ---@field criterion "entropy"|"gini"|"variance" The measure of impurity.
 ---@field importances table<string, number> Each attribute's share of the gain of all splits.
 ---@field status "complete"|"limit" "limit" when `seconds` cut the growth short.
@@ -84,11 +86,28 @@ function M.new(parts, index)
     task = schema.task,
     classes = parts.order and schema.classes,
     attributes = attributes,
+    ignored = errors.names(parts.ignored or {}),
     criterion = parts.criterion,
     importances = setmetatable(importances, Importances),
     status = parts.late and "limit" or "complete",
     data = parts.data,
   }
+end
+
+---What the grower needs to judge splits as it did for this model.
+---@param parts moonlab.tree.Parts
+---@return table
+function M.settings(parts)
+  return { method = parts.method, criterion = parts.criterion, min_leaf = parts.min_leaf, ignored = parts.ignored }
+end
+
+---What ends the first line of a report.
+---@param model moonlab.tree.Model
+---@return string
+function M.remarks(model)
+  local left_out = "\nLeft out, as their values seldom repeat: %s (see the option `identifiers`)"
+  return (model.status == "limit" and " (the time ran out)" or "")
+    .. (#model.ignored > 0 and left_out:format(table.concat(model.ignored, ", ")) or "")
 end
 
 ---Explains `t.predict(row)` for `t:predict(row)`.
@@ -145,6 +164,7 @@ function M.save(model, path)
     method = parts.method,
     criterion = parts.criterion,
     min_leaf = parts.min_leaf,
+    ignored = parts.ignored,
     share_gaps = parts.share_gaps,
     oob_score = not model.index and parts.oob_score or nil,
     late = parts.late,

@@ -1,4 +1,5 @@
 -- A tree as indented text.
+local model = require("moonlab.tree.model")
 local nodes = require("moonlab.tree.nodes")
 local options = require("moonlab.support.options")
 local splits = require("moonlab.tree.splits")
@@ -58,7 +59,7 @@ function M.report(tree)
     text.count(tree.leaves, "leaf", "leaves"),
     text.count(tree.size, "node"),
     tree.depth,
-    tree.status == "limit" and " (the time ran out)" or "",
+    model.remarks(tree),
     M.node(tree.root)
   )
 end

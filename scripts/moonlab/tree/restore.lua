@@ -18,6 +18,7 @@ local REQUIRED = {
 local OPTIONAL = {
   order = options.list(options.integer(1)),
   min_leaf = options.number(1),
+  ignored = options.table(),
   oob_score = options.number(),
   late = options.boolean(),
   written = options.boolean(),

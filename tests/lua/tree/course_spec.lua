@@ -107,13 +107,17 @@ describe("id3", function()
     end
   end)
 
-  it("falls for a many-valued attribute, and c45 does not", function()
+  it("falls for a many-valued attribute, and the others do not", function()
     local rows = {}
     for i = 1, 20 do
       rows[i] = { "day " .. i, (i % 2 == 0 or i == 1) and "wet" or "dry", i % 2 == 0 }
     end
     local d = dataset({ "day", "sky", "y" }, rows)
     assert.same({ "day", "sky" }, { tree.id3(d).root.attribute, tree.c45(d).root.attribute })
+    local t = tree.cart(d)
+    assert.same({ "sky", { "day" }, 0 }, { t.root.attribute, t.ignored, tree.forest(d).importances.day })
+    assert.matches("seldom repeat: day", tostring(t))
+    assert.equal("day", tree.cart(d, { identifiers = true }).root.attribute)
   end)
 end)
 
