@@ -105,7 +105,8 @@ local function find_identifiers(schema, rows)
       local seen, distinct, known = {}, 0, 0
       for row, value in next, rows:column(input.name) do
         if row ~= "n" then
-          seen[value], distinct, known = true, distinct + (seen[value] and 0 or 1), known + 1
+          distinct, known = distinct + (seen[value] and 0 or 1), known + 1
+          seen[value] = true
         end
       end
       found[input.name] = distinct > FEW_VALUES and known < 2 * distinct or nil
