@@ -75,11 +75,12 @@ static ml_status list_actions(audit *self, uint32_t id, size_t *count)
     return ML_RULES(rules, actions, 0, count);
 }
 
-static ml_status expand(ml_search *search)
+static ml_status expand(ml_search *search, size_t most)
 {
+    (void)most;
     audit *self = (audit *)search;
     ml_rules *rules = search->problem.forward.rules;
-    uint32_t from = (uint32_t)search->report.expanded - 1;
+    uint32_t from = (uint32_t)search->report.expanded++;
     size_t count;
     ML_TRY(list_actions(self, from, &count));
     if (self->step_count + count >= NO_STEP)

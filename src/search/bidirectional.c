@@ -36,9 +36,9 @@ static ml_status choose(ml_search *search)
     return ml_frontier_trace_node(backward, "meet", backward->found);
 }
 
-static ml_status expand(ml_search *search)
+static ml_status expand(ml_search *search, size_t most)
 {
-    return ml_frontier_expand(((bidirectional *)search)->due);
+    return ml_frontier_expand(((bidirectional *)search)->due, most);
 }
 
 static ml_status read_plan(ml_search *search, const ml_plan_reader *reader, double *cost,

@@ -205,8 +205,10 @@ static ml_status choose(ml_search *search)
     return ML_OK;
 }
 
-static ml_status expand(ml_search *search)
+static ml_status expand(ml_search *search, size_t most)
 {
+    (void)most;
+    search->report.expanded++;
     depth_first *self = (depth_first *)search;
     size_t slot = self->path.length - 1;
     ML_TRY(ML_RULES(self->path.rules, actions, slot, &self->path.frames[slot].count));

@@ -8,12 +8,11 @@ typedef struct {
     size_t size;
     ml_status (*begin)(ml_search *search);
     ml_status (*choose)(ml_search *search);
-    ml_status (*expand)(ml_search *search);
+    /* Expands and counts that node, and may go on, up to `most` nodes in all. */
+    ml_status (*expand)(ml_search *search, size_t most);
     ml_status (*read_plan)(ml_search *search, const ml_plan_reader *reader, double *cost,
                            ml_state *missed);
     void (*release)(ml_search *search);
-    /* Optional: expands the node that is due and more, up to `most` in all, or else none. */
-    ml_status (*hurry)(ml_search *search, size_t most, size_t *done);
 } ml_search_engine;
 
 struct ml_search {

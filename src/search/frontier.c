@@ -5,6 +5,8 @@
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
+enum { MOST_DEFERRED_NODES = 32, MOST_DEFERRED_BYTES = 1 << 16 };
+
 /* Sums of fractions differ in their last bits by the order of adding: that is no cheaper path. */
 static const double ROUNDING = 0x1p-46;
 
@@ -175,7 +177,8 @@ ALWAYS_INLINE ml_status look_up(ml_frontier *self, origin from, ml_state state, 
             return ML_OK;
         ML_TRY(add_tree_node(self, number));
     } else if (!added) {
-        *fate = fate_of(search, &self->nodes[*node], from, g);
+        bool is_settled = from.algorithm == ML_SEARCH_BFS; /* which spares a read of the node */
+        *fate = is_settled ? ML_DUPLICATE : fate_of(search, &self->nodes[*node], from, g);
         return ML_OK;
     }
     *node = (uint32_t)self->node_count++;
@@ -204,7 +207,6 @@ ALWAYS_INLINE ml_status admit(ml_frontier *self, origin from, const ml_successor
     ml_fate fate;
     double g = from.g + successor->cost, h;
     ML_TRY(look_up(self, from, state, successor->hash, g, &node, &fate));
-    self->search->report.generated++;
     if (fate == ML_DUPLICATE) {
         self->search->report.duplicates++;
     } else {
@@ -215,15 +217,30 @@ ALWAYS_INLINE ml_status admit(ml_frontier *self, origin from, const ml_successor
                             : ML_OK;
 }
 
-ALWAYS_INLINE ml_status generate(ml_frontier *self, size_t action, ml_successor *successor,
-                                 ml_state *state)
+/* Where moves can be undone, this is the commonest duplicate, and it needs no look-up. */
+ALWAYS_INLINE bool goes_back(const ml_frontier *self, origin from, ml_state state)
 {
+    uint32_t back = self->nodes[from.node].parent;
+    return back != ML_NO_NODE && !self->states && !self->side.trace &&
+           ml_state_equal(state, ml_store_get(&self->store, back));
+}
+
+/* Makes the nth successor of slot 0. `*wanted` is false when it has been counted as a duplicate. */
+ALWAYS_INLINE ml_status generate(ml_frontier *self, origin from, size_t nth, size_t count,
+                                 ml_successor *successor, ml_state *state, bool *wanted)
+{
+    ml_search *search = self->search;
     ml_rules *rules = self->side.rules;
-    ML_TRY(ML_RULES(rules, apply, 0, action));
-    ML_TRY(ml_search_cost(self->search, rules, 0, action, &successor->cost));
+    successor->action = ml_search_nth_action(search, nth, count);
+    ML_TRY(ML_RULES(rules, apply, 0, successor->action));
+    ML_TRY(ml_search_cost(search, rules, 0, successor->action, &successor->cost));
     ML_TRY(ML_RULES(rules, save, 1, state));
-    successor->action = action;
-    successor->hash = ml_state_hash(*state);
+    search->report.generated++;
+    *wanted = !goes_back(self, from, *state);
+    if (*wanted)
+        successor->hash = ml_state_hash(*state);
+    else
+        search->report.duplicates++;
     return ML_OK;
 }
 
@@ -233,33 +250,54 @@ static ml_status expand_in_turn(ml_frontier *self, origin from, size_t count)
     for (size_t nth = 0; nth < count; nth++) {
         ml_successor successor;
         ml_state state;
-        ML_TRY(generate(self, ml_search_nth_action(self->search, nth, count), &successor, &state));
-        ML_TRY(admit(self, from, &successor, state));
+        bool wanted;
+        ML_TRY(generate(self, from, nth, count, &successor, &state, &wanted));
+        if (wanted)
+            ML_TRY(admit(self, from, &successor, state));
         if (self->search->options.early_goal && self->found != ML_NO_NODE)
             break;
     }
     return ML_OK;
 }
 
-/* All successors are made before any is looked up, so that their waits for memory overlap. */
-static ml_status expand_at_once(ml_frontier *self, origin from, size_t count)
+/* When nothing more is asked about successors, many are made before any is looked up, so that
+ * their waits for memory overlap. */
+static bool can_defer(const ml_frontier *self)
+{
+    return !self->side.trace && !self->search->problem.has_heuristic &&
+           !self->search->options.early_goal;
+}
+
+ALWAYS_INLINE ml_status defer_successors(ml_frontier *self, origin from, size_t count)
 {
     ml_buffer *bytes = &self->bytes;
-    ML_TRY(ML_RESERVE(bytes->alloc, self->successors, self->successors_capacity, count));
-    bytes->size = 0;
+    ML_TRY(ML_RESERVE(bytes->alloc, self->successors, self->successors_capacity,
+                      self->successor_count + count));
     for (size_t nth = 0; nth < count; nth++) {
-        ml_successor *successor = &self->successors[nth];
+        ml_successor *successor = &self->successors[self->successor_count];
         ml_state state;
-        ML_TRY(generate(self, ml_search_nth_action(self->search, nth, count), successor, &state));
+        bool wanted;
+        ML_TRY(generate(self, from, nth, count, successor, &state, &wanted));
+        if (!wanted)
+            continue;
         ml_store_prefetch(&self->store, successor->hash);
+        size_t size = (size_t)state.size + state.notes;
+        ML_TRY(ml_buffer_reserve(bytes, size));
+        memcpy(bytes->bytes + bytes->size, state.bytes, size);
         successor->offset = bytes->size;
         successor->size = state.size;
         successor->notes = state.notes;
-        ML_TRY(ml_buffer_add(bytes, state.bytes, (size_t)state.size + state.notes));
+        bytes->size += size;
+        self->successor_count++;
     }
-    for (size_t nth = 0; nth < count; nth++) {
-        const ml_successor *successor = &self->successors[nth];
-        ml_state state = {bytes->bytes + successor->offset, successor->size, successor->notes};
+    return ML_OK;
+}
+
+ALWAYS_INLINE ml_status admit_deferred(ml_frontier *self, origin from, size_t first, size_t end)
+{
+    for (size_t i = first; i < end; i++) {
+        const ml_successor *successor = &self->successors[i];
+        ml_state state = {self->bytes.bytes + successor->offset, successor->size, successor->notes};
         ML_TRY(admit(self, from, successor, state));
     }
     return ML_OK;
@@ -267,16 +305,18 @@ static ml_status expand_at_once(ml_frontier *self, origin from, size_t count)
 
 static ml_status expand_by_rules(ml_frontier *self, origin from)
 {
-    const ml_search *search = self->search;
     size_t count;
     ML_TRY(ML_RULES(self->side.rules, actions, 0, &count));
-    if (self->side.trace) {
-        ML_TRY(ml_frontier_trace_node(self, "expand", from.node));
-        ML_TRY(expand_in_turn(self, from, count));
-        return ml_frontier_trace_queue(self);
+    if (can_defer(self)) {
+        self->successor_count = self->bytes.size = 0;
+        ML_TRY(defer_successors(self, from, count));
+        return admit_deferred(self, from, 0, self->successor_count);
     }
-    bool asks_more = search->problem.has_heuristic || search->options.early_goal;
-    return asks_more ? expand_in_turn(self, from, count) : expand_at_once(self, from, count);
+    if (!self->side.trace)
+        return expand_in_turn(self, from, count);
+    ML_TRY(ml_frontier_trace_node(self, "expand", from.node));
+    ML_TRY(expand_in_turn(self, from, count));
+    return ml_frontier_trace_queue(self);
 }
 
 ALWAYS_INLINE origin take_origin(ml_frontier *self, ml_search_algorithm algorithm)
@@ -293,29 +333,74 @@ ALWAYS_INLINE void note_size(ml_frontier *self)
         self->search->report.max_frontier = waiting;
 }
 
-ml_status ml_frontier_expand(ml_frontier *self)
+/* On a grid, the calls between two expansions would cost as much as the expansions. */
+static ml_status hurry_across_grid(ml_frontier *self, size_t most)
 {
-    origin from = take_origin(self, self->search->options.algorithm);
-    ML_TRY(self->network ? expand_network(self, from) : expand_by_rules(self, from));
-    note_size(self);
-    return ML_OK;
-}
-
-ml_status ml_frontier_hurry(ml_frontier *self, size_t most, size_t *done)
-{
-    const ml_search_options *options = &self->search->options;
-    *done = 0;
-    if (!self->network || !self->network->is_grid || options->reverse ||
-        options->algorithm != ML_SEARCH_ASTAR)
-        return ML_OK;
-    size_t count = 0;
-    for (uint32_t node; count < most && (node = ml_frontier_first(self)) != ML_NO_NODE &&
-                        node != self->network->goal;
-         count++) {
+    for (size_t i = 0; i < most; i++) {
+        uint32_t node = ml_frontier_first(self);
+        if (node == ML_NO_NODE || node == self->network->goal)
+            break;
+        self->search->report.expanded++;
         ML_TRY(expand_cell(self, take_origin(self, ML_SEARCH_ASTAR)));
         note_size(self);
     }
-    *done = count;
+    return ML_OK;
+}
+
+/* Loads the next node of a layer, unless the layer has ended or that node is a goal. */
+static ml_status load_next_in_layer(ml_frontier *self, double depth, bool *loaded)
+{
+    uint32_t node = ml_frontier_first(self);
+    bool is_goal = false;
+    *loaded = node != ML_NO_NODE && ml_queue_first_rank(&self->queue).key == depth;
+    if (*loaded)
+        ML_TRY(ml_frontier_load(self, node, &is_goal));
+    *loaded = *loaded && !is_goal;
+    return ML_OK;
+}
+
+/* Breadth first, successors join the back of the queue, so those of many nodes can be deferred. */
+static ml_status hurry_through_layer(ml_frontier *self, size_t most)
+{
+    origin origins[MOST_DEFERRED_NODES];
+    size_t ends[MOST_DEFERRED_NODES], taken = 0;
+    self->successor_count = self->bytes.size = 0;
+    for (bool loaded = true; loaded;) {
+        size_t count;
+        origin from = origins[taken] = take_origin(self, ML_SEARCH_BFS);
+        self->search->report.expanded++;
+        ML_TRY(ML_RULES(self->side.rules, actions, 0, &count));
+        ML_TRY(defer_successors(self, from, count));
+        ends[taken++] = self->successor_count;
+        if (taken == ML_MIN(most, MOST_DEFERRED_NODES) || self->bytes.size > MOST_DEFERRED_BYTES)
+            break;
+        ML_TRY(load_next_in_layer(self, from.key, &loaded));
+    }
+    self->waiting += taken; /* the frontier is measured as if they had left one by one */
+    for (size_t i = 0; i < taken; i++) {
+        origin from = origins[i];
+        from.algorithm = ML_SEARCH_BFS;
+        self->waiting--;
+        ML_TRY(admit_deferred(self, from, i ? ends[i - 1] : 0, ends[i]));
+        note_size(self);
+    }
+    return ML_OK;
+}
+
+ml_status ml_frontier_expand(ml_frontier *self, size_t most)
+{
+    const ml_search_options *options = &self->search->options;
+    ml_search_algorithm algorithm = options->algorithm;
+    if (self->network) {
+        if (algorithm == ML_SEARCH_ASTAR && self->network->is_grid && !options->reverse)
+            return hurry_across_grid(self, most);
+    } else if ((algorithm == ML_SEARCH_BFS || algorithm == ML_SEARCH_EXPLORE) && can_defer(self)) {
+        return hurry_through_layer(self, most);
+    }
+    origin from = take_origin(self, algorithm);
+    self->search->report.expanded++;
+    ML_TRY(self->network ? expand_network(self, from) : expand_by_rules(self, from));
+    note_size(self);
     return ML_OK;
 }
 

@@ -45,7 +45,7 @@ struct ml_frontier {
     uint32_t found_opposite;
 
     ml_successor *successors;
-    size_t successors_capacity;
+    size_t successor_count, successors_capacity;
     ml_buffer bytes; /* of the successors, or of a state that is lent out */
 
     /* For the trace. */
@@ -110,12 +110,9 @@ static inline ml_status ml_frontier_load(ml_frontier *frontier, uint32_t node, b
     return is_goal ? ml_search_goal(frontier->search, rules, 0, is_goal) : ML_OK;
 }
 
-/* Takes the node that is due, and adds its successors. */
-ml_status ml_frontier_expand(ml_frontier *frontier);
-
-/* A* on a grid spends more on the calls between two expansions than in them. This expands up to
- * `most` nodes in one loop and stops before the goal. For any other search it does nothing. */
-ml_status ml_frontier_hurry(ml_frontier *frontier, size_t most, size_t *done);
+/* Takes the node that is due and adds its successors. Where that is quicker it goes on to the next,
+ * for up to `most` nodes, stopping before a goal. */
+ml_status ml_frontier_expand(ml_frontier *frontier, size_t most);
 
 void ml_frontier_free(ml_frontier *frontier);
 

@@ -85,14 +85,9 @@ static ml_status choose(ml_search *search)
     return ML_OK;
 }
 
-static ml_status expand(ml_search *search)
+static ml_status expand(ml_search *search, size_t most)
 {
-    return ml_frontier_expand(&((one_way *)search)->frontier);
-}
-
-static ml_status hurry(ml_search *search, size_t most, size_t *done)
-{
-    return ml_frontier_hurry(&((one_way *)search)->frontier, most, done);
+    return ml_frontier_expand(&((one_way *)search)->frontier, most);
 }
 
 static ml_status read_plan(ml_search *search, const ml_plan_reader *reader, double *cost,
@@ -108,8 +103,8 @@ static void release(ml_search *search)
     ml_free(search->alloc, self->survivors);
 }
 
-const ml_search_engine ml_one_way_engine = {sizeof(one_way), begin,   choose, expand,
-                                            read_plan,       release, hurry};
+const ml_search_engine ml_one_way_engine = {sizeof(one_way), begin,     choose,
+                                            expand,          read_plan, release};
 
 ml_state ml_search_reached(const ml_search *search, uint32_t nth, double *g)
 {

@@ -97,6 +97,7 @@ static inline ml_rank ml_queue_first_rank(const ml_queue *queue)
 static inline void ml_queue_pop(ml_queue *queue)
 {
     uint32_t link = queue->runs[0].head, next = queue->links[link].next;
+    __builtin_prefetch(&queue->links[next]);
     if (next)
         queue->runs[0].head = next;
     else

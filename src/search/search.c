@@ -55,26 +55,16 @@ ml_status ml_search_step(ml_search *search, size_t budget)
         ML_TRY(engine->begin(search));
         ML_TRY(engine->choose(search));
     }
-    if (engine->hurry && report->outcome == ML_SEARCH_RUNNING) {
-        size_t done;
-        ML_TRY(engine->hurry(search, ML_MIN(budget, search->options.max_nodes - report->expanded),
-                             &done));
-        report->expanded += done;
-        budget -= done;
-        if (done > 0)
-            ML_TRY(engine->choose(search));
-    }
-    while (report->outcome == ML_SEARCH_RUNNING) {
-        if (report->expanded >= search->options.max_nodes) {
-            report->outcome = ML_SEARCH_CUT_BY_NODES;
-            break;
-        }
-        if (budget-- == 0)
-            return ML_PAUSED;
-        report->expanded++;
-        ML_TRY(engine->expand(search));
+    uint64_t most = search->options.max_nodes;
+    uint64_t end = report->expanded + ML_MIN(budget, most - report->expanded);
+    while (report->outcome == ML_SEARCH_RUNNING && report->expanded < end) {
+        ML_TRY(engine->expand(search, end - report->expanded));
         ML_TRY(engine->choose(search));
     }
+    if (report->outcome == ML_SEARCH_RUNNING && report->expanded < most)
+        return ML_PAUSED;
+    if (report->outcome == ML_SEARCH_RUNNING)
+        report->outcome = ML_SEARCH_CUT_BY_NODES;
     return ML_OK;
 }
 

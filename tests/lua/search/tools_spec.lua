@@ -46,6 +46,17 @@ describe("explore", function()
     assert.same({ 181440, 31, true, 2 }, { space.count, space.depth, space.complete, space.layers[32] })
   end)
 
+  it("counts alike when many nodes are expanded at once", function()
+    for _, name in ipairs({ "bfs", "explore" }) do
+      for _, problem in ipairs({ search.load("hanoi", { discs = 5 }), search.load("queens", { size = 7 }) }) do
+        local quick, traced = search[name](problem), search[name](problem, { trace = true })
+        for _, count in ipairs({ "expanded", "generated", "duplicates", "max_frontier", "reached", "goals" }) do
+          assert.equal(traced[count], quick[count], count)
+        end
+      end
+    end
+  end)
+
   it("lists states and edges, and keeps to a depth", function()
     local space = search.explore(reopening())
     assert.same({ { "S", "A", "B", "G" }, { 1, 2, 1 }, 4 }, { space.states, space.layers, #space.edges })
