@@ -38,7 +38,11 @@ end
 
 ---@class moonlab.ga.Workers
 ---@field children any[]
----@field deadline number
+---@field idle any[]
+---@field busy any[]
+---@field jobs table<any, { before: integer, started: number }> Of each busy worker.
+---@field replies table<integer, string> Values that came early, by the number of evaluations before them.
+---@field sent integer Evaluations handed out.
 ---@field pace? number Seconds for one evaluation.
 ---@field outcome? string What the last reply said about compiling.
 local Workers = {}
@@ -80,31 +84,42 @@ function Workers:collect(child)
   return details
 end
 
----The packed values of the candidates: of all, or of the first few once time is up.
+---Gives each idle worker a share of the candidates that nobody has yet.
 ---@param genes string
 ---@param count integer
 ---@param before integer
+function Workers:hand_out(genes, count, before)
+  local size = #genes // count
+  while #self.idle > 0 and self.sent < before + count do
+    local child, skipped = table.remove(self.idle), self.sent - before
+    local share = self:share(count - skipped)
+    self.busy[#self.busy + 1], self.jobs[child] = child, { before = self.sent, started = core.clock() }
+    child:send(REQUEST:pack(self.sent, genes:sub(skipped * size + 1, (skipped + share) * size)))
+    self.sent = self.sent + share
+  end
+end
+
+---The packed values of the candidates, or of the first few when that took a while: the run then looks
+---at the clock and asks for the rest, while the workers go on.
+---@param genes string
+---@param count integer
+---@param before integer The number of evaluations so far.
 ---@return string
 function Workers:evaluate(genes, count, before)
-  local size, sent, shares, replies = #genes // count, 0, 0, {}
-  local idle, busy, jobs = { table.unpack(self.children) }, {}, {}
-  repeat
-    while #idle > 0 and sent < count and (sent == 0 or core.clock() < self.deadline) do
-      local child, share = table.remove(idle), self:share(count - sent)
-      shares = shares + 1
-      busy[#busy + 1], jobs[child] = child, { number = shares, started = core.clock() }
-      child:send(REQUEST:pack(before + sent, genes:sub(sent * size + 1, (sent + share) * size)))
-      sent = sent + share
-    end
-    if #busy == 0 then
-      break
-    end
-    local child = table.remove(busy, process.ready(busy))
-    local values, job = self:collect(child), jobs[child]
-    replies[job.number], idle[#idle + 1] = values, child
+  local parts, done, due = {}, before, core.clock() + LONGEST_SHARE
+  self:hand_out(genes, count, before)
+  while done < before + count and (done == before or core.clock() < due) do
+    local child = table.remove(self.busy, process.ready(self.busy))
+    local values, job = self:collect(child), self.jobs[child]
+    self.replies[job.before], self.idle[#self.idle + 1] = values, child
     self.pace = math.max(core.clock() - job.started, 1e-9) / (#values // VALUE_SIZE)
-  until false
-  return table.concat(replies)
+    self:hand_out(genes, count, before)
+    while self.replies[done] do
+      parts[#parts + 1], self.replies[done] = self.replies[done], nil
+      done = done + #parts[#parts] // VALUE_SIZE
+    end
+  end
+  return table.concat(parts)
 end
 
 ---Runs `native.evolve` with its evaluations spread over `settings.workers` processes.
@@ -114,14 +129,15 @@ end
 ---@return string genes
 ---@return string scores
 function M.evolve(genome, settings)
-  local workers <close> = setmetatable({ children = {}, deadline = math.huge }, Workers)
+  local workers <close> =
+    setmetatable({ children = {}, idle = {}, busy = {}, jobs = {}, replies = {}, sent = 0 }, Workers)
   function settings.spread(...)
     if #workers.children == 0 then -- only now: with compile = true, the workers find the build in the cache
-      workers.deadline = core.clock() + (settings.seconds or math.huge)
       for i = 1, math.min(settings.workers, settings.population) do
         workers.children[i] = process.fork(function(parent)
           serve(genome, settings, parent)
         end, {})
+        workers.idle[i] = workers.children[i]
       end
     end
     return workers:evaluate(...)

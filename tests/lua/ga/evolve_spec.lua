@@ -324,7 +324,7 @@ describe("workers", function()
     end
   end)
 
-  it("keep a time limit inside a generation", function()
+  it("keep a time limit inside a slow generation, and its order", function()
     local problem = {
       genome = ga.bits(8),
       fitness = function(genes)
@@ -334,8 +334,14 @@ describe("workers", function()
         return sum(genes)
       end,
     }
-    local result = ga.evolve(problem, { population = 5000, seconds = 0.03, workers = 2 })
-    assert.same({ "seconds", result.fitness }, { result.reason, sum(result.best) })
-    assert.is_true(result.evaluations < 100)
+    for workers = 1, 2 do
+      local result = ga.evolve(problem, { population = 5000, seconds = 0.12, workers = workers })
+      assert.same({ "seconds", result.fitness }, { result.reason, sum(result.best) })
+      assert.is_true(result.evaluations < 200)
+    end
+    local settings = { population = 30, generations = 1, seed = 1 }
+    local alone = ga.evolve(problem, settings).history
+    settings.workers = 2
+    assert.same(alone, ga.evolve(problem, settings).history)
   end)
 end)
