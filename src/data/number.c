@@ -38,13 +38,17 @@ static bool scale_extended(uint64_t digits, int exponent, double *out)
     return (significand & 0x7FF) != 0x400;
 }
 
-/* With the mark taken out, strtod needs no locale. */
-static double scale_by_library(const char *from, const char *to, int exponent)
+/* `digits` is those from `from` to `to`, if they fit. Without the mark, strtod needs no locale. */
+__attribute__((noinline)) static double scale_long(const char *from, const char *to,
+                                                   uint64_t digits, int exponent)
 {
     char plain[MOST_DIGITS + ML_NUMBER_SIZE], *at = plain;
     for (; from < to; from++)
-        if (is_digit(*from))
+        if (is_digit(*from) && (*from != '0' || at > plain))
             *at++ = *from;
+    double value = 0;
+    if (at == plain || (at - plain <= DIGITS_IN_A_WORD && scale_extended(digits, exponent, &value)))
+        return value;
     snprintf(at, ML_NUMBER_SIZE, "e%d", exponent);
     return strtod(plain, NULL);
 }
@@ -88,18 +92,14 @@ bool ml_number_parse(const char *text, size_t length, char mark, double *out)
     }
     if (count == 0 || (at < end && !parse_exponent(at, end, &exponent)))
         return false;
-    if (count > DIGITS_IN_A_WORD) /* leading zeros add nothing to `digits` */
-        for (const char *zero = first; zero < at && (*zero == '0' || *zero == mark); zero++)
-            count -= *zero == '0';
-    double value;
-    bool fits = count <= DIGITS_IN_A_WORD;
-    if (fits && digits >> DBL_MANT_DIG == 0 && abs(exponent) <= EXACT_POWERS)
-        value = exponent <= 0 ? (double)(int64_t)digits / POWERS[-exponent]
-                              : (double)(int64_t)digits * POWERS[exponent];
-    else if (!fits || !scale_extended(digits, exponent, &value))
-        value = scale_by_library(first, at, exponent);
-    *out = value * signs[negative];
-    return isfinite(value);
+    /* Both the digits and the power are exact, so the one rounding is right. */
+    if (count <= DIGITS_IN_A_WORD && digits >> DBL_MANT_DIG == 0 && abs(exponent) <= EXACT_POWERS) {
+        double whole = (double)(int64_t)digits * signs[negative];
+        *out = exponent <= 0 ? whole / POWERS[-exponent] : whole * POWERS[exponent];
+        return true;
+    }
+    *out = scale_long(first, at, digits, exponent) * signs[negative];
+    return isfinite(*out);
 }
 
 static size_t starts_with(const char *at, const char *end, const char *start)

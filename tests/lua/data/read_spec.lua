@@ -1,0 +1,271 @@
+local core = require("moonlab.native.core")
+local data = require("moonlab.data")
+local files = require("moonlab.support.files")
+local helper = require("support.helper")
+local native = require("moonlab.native.data")
+
+local function contents(d)
+  local all = { columns = d.columns, target = d.target }
+  for i, row in d:rows() do
+    all[i] = row
+  end
+  return all
+end
+
+local function refuses(text, options, ...)
+  helper.raises(function()
+    data.parse(text, options)
+  end, ...)
+end
+
+local function gzip(text)
+  local stored = ("<I2I2"):pack(#text, ~#text & 0xFFFF) .. text
+  return "\x1f\x8b\8\0\0\0\0\0\0\3\1" .. stored .. ("<I4I4"):pack(native.checksum(text, #text), #text)
+end
+
+local CLEAN = "city,size,kind\nZürich,1.5,a\nOslo,-1200.25,None\nRome,?,b\n"
+local TABLE = {
+  columns = { "city", "size", "kind" },
+  target = "kind",
+  { city = "Zürich", size = 1.5, kind = "a" },
+  { city = "Oslo", size = -1200.25, kind = "None" },
+  { city = "Rome", kind = "b" },
+}
+
+describe("a table as people save it", function()
+  for name, text in pairs({
+    clean = CLEAN,
+    ["a byte-order mark and CRLF"] = "\u{FEFF}" .. CLEAN:gsub("\n", "\r\n"),
+    ["CR alone"] = CLEAN:gsub("\n", "\r"),
+    ["no last line end"] = CLEAN:sub(1, -2),
+    tabs = CLEAN:gsub(",", "\t"),
+    bars = CLEAN:gsub(",", " | "),
+    spaces = CLEAN:gsub(",", "   "),
+    ["decimal commas"] = CLEAN:gsub(",", ";"):gsub("%.", ","),
+    ["thousands points"] = CLEAN:gsub(",", ";"):gsub("%.", ","):gsub("1200", "1.200"),
+    ["thousands commas"] = CLEAN:gsub("%-1200.25", '"-1,200.25"'),
+    ["a typographic minus"] = CLEAN:gsub("%-", "\u{2212}"),
+    padding = CLEAN:gsub(",", " ,\u{A0}"),
+    quotes = CLEAN:gsub("[^,\n]+", ' "%0" '),
+    ["empty rows"] = "\n" .. CLEAN:gsub("\n", "\n,,\n \n"),
+    ["trailing separators"] = CLEAN:gsub("\n", ",\n"),
+    ["trailing separators below the header"] = CLEAN:gsub("\n", ",\n"):gsub(",\n", "\n", 1),
+    ["an empty first column"] = CLEAN:gsub("[^\n]+", ",%0"),
+    ["a title"] = "Cities of Europe\n\n" .. CLEAN,
+    ["a title in a spreadsheet"] = "Cities,,\nfrom 2020,,\n,,\n" .. CLEAN,
+    ["a comment"] = "# made by hand, in May\n" .. CLEAN,
+    ["Excel's sep line"] = "sep=;\n" .. CLEAN:gsub(",", ";"),
+    ["a separate accent"] = CLEAN:gsub("ü", "u\u{308}"),
+    NA = CLEAN:gsub("%?", "NA"),
+    ["an empty cell"] = CLEAN:gsub("%?", ""),
+    gzip = gzip(CLEAN),
+  }) do
+    it("is the same with " .. name, function()
+      assert.same(TABLE, contents(data.read(helper.file("cities.txt", text))))
+    end)
+  end
+
+  it("keeps None, and reads 1,5", function()
+    assert.same({ crowd = "None", price = 1.5 }, data.parse("\u{FEFF}crowd;price\r\nNone;1,5\r\n"):row(1))
+  end)
+
+  it("keeps what is inside quotes, and an inch mark outside them", function()
+    local d = data.parse('note,n\n"two\nlines, ""quoted""",1\n5" disk,2\n')
+    assert.same({ 'two\nlines, "quoted"', '5" disk', n = 2 }, d:column("note"))
+  end)
+
+  it("has no header when the first row is numbers like the rest", function()
+    assert.same({ x1 = 1, x2 = 2, x3 = "a" }, data.parse("1,2,a\n4,5,b\n"):row(1))
+    assert.same({ x1 = 1.5, x2 = 2.5 }, data.parse("1,5;2,5\n3,5;4,5\n"):row(1))
+    assert.same({ x1 = 7 }, data.parse("7"):row(1))
+  end)
+
+  it("may have one column", function()
+    assert.same({ "Ann Lee", "Bo Li", n = 2 }, data.read(helper.file("a.csv", "full name\nAnn Lee\nBo Li\n")):column(1))
+    assert.same({ 1.5, 2.5, n = 2 }, data.parse("price\n1,5\n2,5\n", { decimal = "," }):column("price"))
+  end)
+
+  it("settles 1,234 by the other numbers", function()
+    assert.equal(1234, data.parse('a,b\n"1,234",0.5\n'):row(1).a)
+    assert.equal(1.234, data.parse("a;b\n1,234;0,5\n"):row(1).a)
+    assert.equal(1234, data.parse("a;b\n1.234;0,5\n"):row(1).a)
+  end)
+
+  it("takes a few numbers among words as categories, as they were written", function()
+    local d = data.parse("doors,n\n02,1\nmore,2\n4,3\nmore,4\n")
+    assert.same({ "02", "more", "4" }, d:levels("doors"))
+  end)
+end)
+
+describe("an ambiguous table names the line and the option", function()
+  for _, case in ipairs({
+    { "low,small\nlow,big\n", { "line 1", "header = false" }, { header = false }, { x1 = "low", x2 = "small" } },
+    { "land,2019,2020\nA,5,6\n", { "line 1", "header = true" }, { header = true, drop = 3 }, { land = "A", ["2019"] = 5 } },
+    { "a,b\nn/a,1\n2,2\n3,3\n", { 'line 2 has "n/a" in "a"', 'missing = { "n/a" }' }, { missing = "n/a" }, { b = 1 } },
+    { "a b,c\n1,1\nl,2\n3,3\n", { "line 3", '["a b"] = "category"' }, { types = { "category" } }, { ["a b"] = "1", c = 1 } },
+    { "a,b\ncm,kg\n1,2\n3,4\n", { "line 2", "skip = { 2 }" }, { skip = { 2 } }, { a = 1, b = 2 } },
+    { "a;b\n1,234;5\n", { "line 2 has 1,234", "decimal =" }, { decimal = "." }, { a = 1234, b = 5 } },
+    { "a;b\n1.234;5\n", { "line 2 has 1.234", "decimal =" }, { decimal = "." }, { a = 1.234, b = 5 } },
+    { "Title\n1,2,3\n4,5,6\n", { "line 1", "skip = 1" }, { skip = 1 }, { x1 = 1, x2 = 2, x3 = 3 } },
+    { "price\n1,5\n2,5\n", { "line 1", 'decimal = ","' }, { decimal = "," }, { price = 1.5 } },
+    { "a,b\n$5,1\n$6,2\n", { "line 2", 'a = "number"' }, { types = { a = "number" } }, { a = 5, b = 1 } },
+    { "a,b\nx,1\ny,2\nTotal,3\n", { "line 4", "skip = { 4 }" }, { skip = { 4 } }, { a = "x", b = 1 } },
+    { "a,b\n1,yes\n2,Yes\n", { '"yes" and "Yes"', "types =" }, { types = { b = "category" } }, { a = 1, b = "yes" } },
+    { "a,a\n1,2\n", { 'both named "a"', "columns =" }, { header = true, columns = { "a", "b" } }, { a = 1, b = 2 } },
+    { "a,b\n1,2\n", nil, { columns = { "a", "c" } }, { a = 1, c = 2 } },
+    { "a,b\n\xe9,1\n", { "line 2", "encoding =" }, { encoding = "windows-1252" }, { a = "é", b = 1 } },
+    { "\xff\xfea\0\n\0" .. "1\0", { "line 1", "UTF-16" }, { encoding = "UTF-16" }, { a = 1 } },
+  }) do
+    it(("%q"):format(case[1]), function()
+      if case[2] then
+        refuses(case[1], nil, table.unpack(case[2]))
+      end
+      assert.same(case[4], data.parse(case[1], case[3]):row(1))
+    end)
+  end
+
+  it("finds a stray word far below the top", function()
+    refuses("a,b\n" .. ("1,2\n"):rep(5000) .. "1,two\n", nil, 'line 5002 has "two" in "b"')
+  end)
+end)
+
+describe("a faulty table", function()
+  it("says what is wrong", function()
+    refuses("", nil, "it is empty")
+    refuses("a,b\n", nil, "no rows")
+    refuses("a,b,c\n1,2,3\n4,5\n6,7,8\n", nil, "line 3 has 2 cells, and the table has 3 columns")
+    refuses('a,b\n"x\ny",1\n1,2,3\n4,5\n6,7\n', nil, "line 4 has 3 cells")
+    refuses('a,b\n1,2\n3,"open\n4,5\n', nil, "line 3 has a quotation mark")
+    refuses("a;b\n1.5;1\n2,5;1\n", nil, "line 2 has 1.5 and line 3 has 2,5")
+    refuses("a,b\n1,2\n", { target = "c" }, 'no column "c"')
+    refuses("a,b\n1,2\n", { target = "a", drop = "a" }, "both the target and dropped")
+    refuses("a,b\n1,2\n", { seperator = ";" }, 'Did you mean "separator"?')
+    refuses("1,2\n3,4\n", { columns = { "a" } }, "columns has 1 name, and line 1 has 2 cells")
+    refuses("a,b\n1,2\n", { columns = { "x", "y" } }, "looks like a header")
+    refuses((","):rep(3 << 20) .. "x", nil, "line 1", "cells")
+    helper.raises(function()
+      data.read(helper.file("cut.csv.gz", gzip(CLEAN):sub(1, -12)))
+    end, "cannot unpack")
+  end)
+
+  it("never crashes when its bytes are changed at random", function()
+    local random, letters = core.generator(4), ',;"\'\n\r\t {}%\\?-.e0\0\xff@'
+    local arff = "@relation r\n@attribute a {x,'y z'}\n@attribute b real\n@data\nx,1\n{1 2}\n'y z',?\n"
+    local read = 0
+    for round = 1, 1500 do
+      local text = round % 2 == 0 and CLEAN or arff
+      for _ = 1, random(4) do
+        local at, letter = random(#text), random(#letters)
+        text = text:sub(1, at - 1) .. letters:sub(letter, letter) .. text:sub(at + random(0, 2))
+      end
+      local ok, outcome = pcall(data.parse, text)
+      read = read + (ok and tostring(outcome:describe()) and 1 or 0)
+      assert(ok or outcome:find("data.parse: "), ("%q gave %s"):format(text, outcome))
+    end
+    assert.is_true(read > 100)
+  end)
+
+  it("survives each allocation failing", function()
+    local path = helper.file("a.csv", 'a,b,c\n"é",1,2\ny,,x\nz,3,y\nz,4,4\n')
+    helper.fail_each_allocation(function()
+      return data.read(path, { drop = "b" }):write(path .. ".out")
+    end)
+  end)
+end)
+
+describe("ARFF", function()
+  local HEAD = "% note\n@RELATION r\n@attribute 'the sky' {clear, 'it\\'s wet', NA} % why\n@attribute t REAL\n@data\n"
+
+  it("keeps the declared levels, and reads sparse rows", function()
+    local d = data.parse(HEAD .. "NA, 1\n'it\\'s wet',?\n% aside\n{1 2.5}\n{}\n")
+    assert.same({ "clear", "it's wet", "NA" }, d:levels(1))
+    assert.same({ "NA", "it's wet", "clear", "clear", n = 4 }, d:column("the sky"))
+    assert.same({ 1, nil, 2.5, 0, n = 4 }, d:column("t"))
+  end)
+
+  it("refuses what the header does not allow", function()
+    refuses(HEAD .. "foggy,1\n", nil, 'line 6 has "foggy"', "does not list")
+    refuses(HEAD .. "clear,warm\n", nil, 'line 6 has "warm"')
+    refuses(HEAD .. "{2 1}\n", nil, "line 6 is not a sparse row")
+    refuses("@relation r\n@attribute a relational\n@data\n", nil, "line 2")
+  end)
+end)
+
+describe("writing CSV", function()
+  it("makes no formula", function()
+    assert.equal(
+      '"\'=1+1","\'-2","\' @x",-2,"a;=b",true,,0.1,9007199254740993\n',
+      data.csv({ { "=1+1", "-2", " @x", -2, "a;=b", true, nil, 0.1, 9007199254740993 } })
+    )
+  end)
+
+  it("reads back as it was", function()
+    local random, pieces = core.generator(7), { "=", "'", "+", '"', ",", "\n", ";", "é", "w", "\t", "@" }
+    for _, name in ipairs({ "a.csv", "a.tsv" }) do
+      local rows = { {} }
+      for i = 2, 200 do
+        local text = pieces[random(#pieces)]:gsub("%s", "") .. pieces[random(#pieces)] .. "x"
+        rows[i] = { text:match("%S.*"), random() < 0.9 and (random() - 0.5) * 10 ^ random(-30, 30) or nil, random(9) }
+      end
+      local d, path = data.table({ columns = { "=text", "x", "y" }, rows = rows }), helper.folder() .. "/" .. name
+      d:write(path)
+      assert.same(contents(d), contents(data.read(path)))
+    end
+  end)
+end)
+
+describe("the reference files", function()
+  it("have their known sizes and gaps", function()
+    for name, known in pairs({
+      ["iris.data"] = { 150, 5, 0 },
+      ["auto-mpg.data"] = { 398, 9, 6 },
+      ["penguins.csv"] = { 344, 8, 19 },
+      ["titanic-train.csv"] = { 891, 12, 177 + 687 + 2 },
+      ["winequality-red.csv"] = { 1599, 12, 0 },
+      ["car.data"] = { 1728, 7, 0, header = false },
+      ["restaurant.csv"] = { 12, 11, 0, header = false },
+      ["vote.arff"] = { 435, 17, 392 },
+      ["soybean.arff"] = { 683, 36, 2337 },
+      ["diabetes.arff"] = { 768, 9, 0 },
+      ["cpu.arff"] = { 209, 7, 0 },
+    }) do
+      local d, gaps = data.read(helper.reference("tables/" .. name, pending), { header = known.header }), 0
+      for _, column in ipairs(d:describe()) do
+        gaps = gaps + column.missing
+      end
+      assert.same({ name, table.unpack(known) }, { name, #d, #d.columns, gaps })
+    end
+    refuses(files.read(helper.reference("tables/car.data", pending)), nil, "line 1", "header = false")
+  end)
+
+  it("agree with the built-in sets", function()
+    local restaurant = data.load("restaurant")
+    local published = data.read(helper.reference("tables/restaurant.csv", pending), { columns = restaurant.columns })
+    assert.same(contents(published), contents(restaurant))
+    for name, numeric in pairs({ nominal = false, numeric = true }) do
+      local weka = data.read(helper.reference("tables/weather." .. name .. ".arff", pending))
+      weka = weka:derive("windy", function(row)
+        return row.windy:lower()
+      end)
+      assert.same(contents(weka), contents(data.load("weather", { numeric = numeric })))
+    end
+  end)
+
+  it("of csv-spectrum give their JSON", function()
+    local folder = helper.reference("csv", pending)
+    for _, name in ipairs(files.list(folder .. "/csvs")) do
+      local expected = require("moonlab.native.json").decode(files.read(folder .. "/json/" .. name:gsub("csv$", "json")))
+      local types = {}
+      for column in pairs(expected[1]) do
+        types[column] = "category"
+      end
+      local d = data.read(folder .. "/csvs/" .. name, { types = types })
+      assert.equal(#expected, #d)
+      for i, row in ipairs(expected) do
+        for column, cell in pairs(row) do
+          assert.equal(cell, d:row(i)[column] or "")
+        end
+      end
+    end
+  end)
+end)
