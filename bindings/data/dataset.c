@@ -147,8 +147,14 @@ static int get_row(lua_State *L)
         lua_setfield(L, -2, data->files.name);
     }
     for (size_t c = 0; c < data->column_count; c++) {
+        double value = ml_dataset_value(data, row, c);
+        if (isnan(value)) { /* the names tell a model that this gap is no misspelling */
+            lua_pushvalue(L, -2);
+            lua_setmetatable(L, -2);
+            continue;
+        }
         lua_rawgeti(L, -2, (lua_Integer)c + 1);
-        mlb_push_cell(L, &data->columns[c], ml_dataset_value(data, row, c));
+        mlb_push_cell(L, &data->columns[c], value);
         lua_rawset(L, -3);
     }
     return 1;
@@ -267,9 +273,15 @@ static int median(lua_State *L)
 void mlb_open_datasets(lua_State *L)
 {
     static const luaL_Reg functions[] = {
-        {"is_dataset", is_dataset}, {"row", get_row},       {"column", get_column},
-        {"files", get_files},       {"find", find},         {"heading", get_heading},
-        {"summary", summarise},     {"distinct", distinct}, {"median", median},
+        {"is_dataset", is_dataset},
+        {"row", get_row},
+        {"column", get_column},
+        {"files", get_files},
+        {"find", find},
+        {"heading", get_heading},
+        {"summary", summarise},
+        {"distinct", distinct},
+        {"median", median},
         {NULL, NULL},
     };
     luaL_setfuncs(L, functions, 0);

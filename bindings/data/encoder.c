@@ -124,8 +124,11 @@ static int encode(lua_State *L)
 void mlb_open_encoders(lua_State *L)
 {
     static const luaL_Reg functions[] = {
-        {"encoder", learn}, {"features", get_features}, {"restore_encoder", from_features},
-        {"encode", encode}, {NULL, NULL},
+        {"encoder", learn},
+        {"features", get_features},
+        {"restore_encoder", from_features},
+        {"encode", encode},
+        {NULL, NULL},
     };
     mlb_index_by_facts(L, &ENCODER, "moonlab.data.encoder");
     luaL_setfuncs(L, functions, 0);

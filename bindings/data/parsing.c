@@ -126,7 +126,8 @@ static void plan_columns(lua_State *L, ml_reader *reader)
         ml_column *column = &reader->data->columns[c];
         lua_rawgeti(L, -1, (lua_Integer)c + 1);
         if (mlb_read_heading(L, column, &source->levels))
-            source->reading = column->type == ML_COLUMN_CATEGORY ? ML_READ_CATEGORY : ML_READ_NUMBER;
+            source->reading =
+                column->type == ML_COLUMN_CATEGORY ? ML_READ_CATEGORY : ML_READ_NUMBER;
         if (source->levels.count > 0)
             source->reading = ML_READ_DECLARED;
         if (mlb_boolean_field(L, lua_gettop(L), "dropped", false))
@@ -199,8 +200,8 @@ static int parse(lua_State *L)
 void mlb_open_parsing(lua_State *L)
 {
     static const luaL_Reg functions[] = {
-        {"decode", decode}, {"records", visit_records}, {"is_number", is_number},
-        {"parse", parse},   {NULL, NULL},
+        {"decode", decode}, {"records", visit_records}, {"is_number", is_number}, {"parse", parse},
+        {NULL, NULL},
     };
     luaL_setfuncs(L, functions, 0);
 }

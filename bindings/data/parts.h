@@ -1,8 +1,8 @@
 /* What the files of moonlab.native.data share. */
 #ifndef MLB_DATA_PARTS_H
 #define MLB_DATA_PARTS_H
-#include "dataset.h"
 #include "data/levels.h"
+#include "dataset.h"
 
 /* Each adds its functions to the table on top of the stack. */
 void mlb_open_datasets(lua_State *L);

@@ -84,12 +84,8 @@ static int checksum(lua_State *L)
 void mlb_open_reading(lua_State *L)
 {
     static const luaL_Reg functions[] = {
-        {"file_bytes", file_bytes},
-        {"string_bytes", string_bytes},
-        {"discard", discard},
-        {"idx", parse_idx},
-        {"checksum", checksum},
-        {NULL, NULL},
+        {"file_bytes", file_bytes}, {"string_bytes", string_bytes}, {"discard", discard},
+        {"idx", parse_idx},         {"checksum", checksum},         {NULL, NULL},
     };
     luaL_setfuncs(L, functions, 0);
 }

@@ -1,4 +1,5 @@
-/* Schemas, and reading datasets and Lua rows through them. Their methods are in moonlab.data.schema.
+/* Schemas, and reading datasets and Lua rows through them. Their methods are in
+ * moonlab.data.schema.
  */
 #include "data/parts.h"
 
@@ -156,7 +157,8 @@ static ml_schema *new_schema(lua_State *L)
 /* schema(d, task) */
 static int learn(lua_State *L)
 {
-    static const char *const tasks[] = {"classify", "regress", "ignore_target", "all_columns", NULL};
+    static const char *const tasks[] = {"classify", "regress", "ignore_target", "all_columns",
+                                        NULL};
     const ml_dataset *data = mlb_check_dataset(L, 1);
     ml_task_kind task = (ml_task_kind)luaL_checkoption(L, 2, NULL, tasks);
     ml_error error = {0};

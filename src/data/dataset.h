@@ -21,7 +21,7 @@ typedef struct {
     ml_column_type type;
     double *numbers;
     int32_t *codes;
-    char **levels; /* in the order first seen, or as an ARFF header declares them */
+    char **levels;      /* in the order first seen, or as an ARFF header declares them */
     size_t level_count; /* a subset keeps every level, also those that none of its rows has */
     ml_level_kind level_kind;
 } ml_column;

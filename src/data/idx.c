@@ -20,8 +20,8 @@ static ml_status parse(const ml_buffer *file, const char *role, idx_array *array
     if (file->size < WORD || at[0] || at[1] || at[3] == 0 || at[3] > MOST_DIMENSIONS)
         return ml_fail(error, ML_INVALID, "the %s file is not in the IDX format.", role);
     if (at[2] != UNSIGNED_BYTES)
-        return ml_fail(error, ML_INVALID, "the %s file holds IDX type %#x, and only bytes are read.",
-                       role, at[2]);
+        return ml_fail(error, ML_INVALID,
+                       "the %s file holds IDX type %#x, and only bytes are read.", role, at[2]);
     array->dimensions = at[3];
     size_t header = WORD * (1 + array->dimensions);
     double count = 1;

@@ -32,8 +32,8 @@ ml_status ml_levels_give(const ml_levels *levels, ml_column *column)
     column->level_count = levels->count;
     for (uint32_t id = 0; id < levels->count; id++) {
         ml_state text = ml_store_get(levels, id);
-        ML_TRY(ml_text_copy(levels->alloc, (const char *)text.bytes, text.size,
-                            &column->levels[id]));
+        ML_TRY(
+            ml_text_copy(levels->alloc, (const char *)text.bytes, text.size, &column->levels[id]));
     }
     return ML_OK;
 }

@@ -98,7 +98,8 @@ static void on_jpeg_error(j_common_ptr decoder)
 static void on_jpeg_message(j_common_ptr decoder, int level)
 {
     int code = decoder->err->msg_code;
-    if (level < 0 && (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE))
+    if (level < 0 &&
+        (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE))
         on_jpeg_error(decoder);
 }
 

@@ -17,8 +17,15 @@ ml_status ml_reader_begin(ml_reader *reader)
     for (; reader->column_count < count; reader->column_count++)
         reader->columns[reader->column_count].levels.alloc = alloc;
     for (uint32_t id = 0; id < reader->missing.count; id++) {
-        size_t size = ml_store_get(&reader->missing, id).size;
-        reader->longest_missing = ML_MAX(reader->longest_missing, size);
+        ml_state gap = ml_store_get(&reader->missing, id);
+        reader->longest_missing = ML_MAX(reader->longest_missing, gap.size);
+        char text[ML_NUMBER_SIZE];
+        double number;
+        int32_t code;
+        if (ml_number_parse((const char *)gap.bytes, gap.size, '.', &number)) {
+            reader->missing_numbers = true;
+            ML_TRY(ml_levels_add(&reader->missing, text, ml_number_format(number, text), &code));
+        }
     }
     reader->room = ml_records_most(&reader->records);
     size_t fitting = (size_t)(reader->records.end - reader->records.at) / count + 1;
@@ -118,6 +125,13 @@ static inline bool is_missing(const ml_reader *reader, ml_cell cell)
            ml_levels_find(&reader->missing, cell.text, cell.length) != ML_MISSING_CODE;
 }
 
+/* -999.0 is as missing as -999. */
+static bool is_missing_number(const ml_reader *reader, double number)
+{
+    char text[ML_NUMBER_SIZE];
+    return is_missing(reader, (ml_cell){text, ml_number_format(number, text)});
+}
+
 static inline ml_status put_cell(const ml_reader *reader, size_t c, ml_cell cell)
 {
     ml_column_reader *source = &reader->columns[c];
@@ -130,6 +144,8 @@ static inline ml_status put_cell(const ml_reader *reader, size_t c, ml_cell cell
             !parse_number(reader, source, cell, &number))
             return put_word(reader, source, column, cell);
         source->numbers++;
+        if (reader->missing_numbers && is_missing_number(reader, number))
+            number = NAN;
         if (!column->numbers && !column->codes)
             ML_TRY(make_cells(reader, column, ML_COLUMN_NUMBER));
     }
@@ -181,13 +197,13 @@ static ml_status check_width(const ml_reader *reader, ml_error *error)
         count--;
     if (count == wanted)
         return ML_OK;
-    return ml_fail(error, ML_INVALID,
-                   "line %zu has %zu cell%s, and the table has %zu column%s.\n%s, or leave the line "
-                   "out with skip = { %zu }.",
-                   records->line, count, count == 1 ? "" : "s", wanted, wanted == 1 ? "" : "s",
-                   count > wanted ? "Quote a cell that holds the separator"
-                                  : "Write ? for each missing value",
-                   records->line);
+    return ml_fail(
+        error, ML_INVALID,
+        "line %zu has %zu cell%s, and the table has %zu column%s.\n%s, or leave the line "
+        "out with skip = { %zu }.",
+        records->line, count, count == 1 ? "" : "s", wanted, wanted == 1 ? "" : "s",
+        count > wanted ? "Quote a cell that holds the separator" : "Write ? for each missing value",
+        records->line);
 }
 
 static ml_status put_row(ml_reader *reader, ml_error *error)

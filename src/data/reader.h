@@ -43,8 +43,9 @@ typedef struct {
     ml_levels missing; /* the cells that stand for a missing value */
     ml_column_reader *columns;
     size_t column_count, room, longest_missing;
-    ml_cell *spread; /* a sparse ARFF row, written out */
-    ml_sighting last; /* the first cell of the last row */
+    bool missing_numbers; /* whether a number, such as -999, stands for a missing value */
+    ml_cell *spread;      /* a sparse ARFF row, written out */
+    ml_sighting last;     /* the first cell of the last row */
 } ml_reader;
 
 /* Makes `columns`, whose readings and declared levels the caller then sets. */

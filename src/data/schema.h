@@ -50,7 +50,7 @@ typedef struct {
     const ml_dataset *data;
     ml_link *links; /* one for each input, then the target's */
     size_t link_count;
-    bool images; /* the inputs are just the dataset's pixels, in order */
+    bool images;         /* the inputs are just the dataset's pixels, in order */
     const char *lacking; /* after a failure: the name that the dataset lacks, if that was why */
 } ml_match;
 

@@ -103,8 +103,9 @@ ml_status ml_write_row(ml_writer *writer, const ml_dataset *data, size_t row)
             continue;
         }
         const char *level = column->levels[(size_t)value];
-        ML_TRY(column->level_kind == ML_LEVELS_NUMBER ? write_plain(writer, level, strlen(level))
-                                                      : ml_write_text(writer, level, strlen(level)));
+        ML_TRY(column->level_kind == ML_LEVELS_NUMBER
+                   ? write_plain(writer, level, strlen(level))
+                   : ml_write_text(writer, level, strlen(level)));
     }
     return ml_write_row_end(writer);
 }

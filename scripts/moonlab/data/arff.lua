@@ -69,7 +69,8 @@ function M.plan(source)
   for place, name in ipairs(given.columns or {}) do
     headings[place].name = name
   end
-  return { separator = ARFF, above = start, columns = headings, missing = { "?", table.unpack(source.extra) }, decimal = "." }
+  local missing = { "?", table.unpack(source.extra) }
+  return { separator = ARFF, above = start, columns = headings, missing = missing, decimal = "." }
 end
 
 return M

@@ -115,9 +115,11 @@ function M.settle(source, plan, evidence)
       explain_word(source, heading, heading.mixed.word)
     end
   end
-  local decimal = not plan.decimal and settle_decimal(source, plan, evidence)
-  plan.decimal = decimal or plan.decimal
-  return again or decimal ~= nil and decimal ~= false
+  if not plan.decimal then
+    plan.decimal = settle_decimal(source, plan, evidence)
+    return again or plan.decimal ~= nil
+  end
+  return again
 end
 
 ---@param level string
@@ -165,7 +167,8 @@ function M.review(source, plan, d, evidence)
     end
   end
   local last, first = evidence.last, evidence[1]
-  if first.word and #d > 2 and TOTAL_WORDS[last.text:lower():match("^(%a+):?$") or last.text:lower():match("^grand (%a+)")] then
+  local opening = last.text:lower():gsub("^grand ", ""):gsub(":$", "")
+  if first.word and #d > 2 and TOTAL_WORDS[opening] then
     local summary = native.summary(d, 1)
     if summary.levels[#summary.levels] == last.text and summary.counts[#summary.counts] == 1 then
       source.fail(

@@ -135,6 +135,7 @@ end
 ---@param records moonlab.data.Record[]
 ---@param first integer
 ---@return boolean? is_header Nil when that is in doubt.
+---@return boolean? above_numbers Whether it is a header because it has names above numbers.
 local function judge(source, records, first)
   local names, numbers, fractions, recurs, stands_out, any_number = 0, {}, false, false, false, false
   for place, cell in ipairs(records[first]) do
@@ -148,8 +149,10 @@ local function judge(source, records, first)
     end
   end
   if #numbers == 0 and (names > 0 or not recurs and not any_number) then
-    return true
-  elseif names == 0 and (#numbers > 0 or first == #records) and not stands_out and not counts_up(numbers, fractions) then
+    return true, names > 0
+  elseif names > 0 or stands_out or counts_up(numbers, fractions) then
+    return nil
+  elseif #numbers > 0 or first == #records then
     return false
   end
   return nil
@@ -237,6 +240,33 @@ local function name_columns(source, top, width, header)
   return headings
 end
 
+---`columns` are for a file with no header, so with them it takes names above numbers to raise a doubt.
+---@param source moonlab.data.Source
+---@param records moonlab.data.Record[]
+---@param first integer
+---@param separator string
+---@return boolean
+local function has_header(source, records, first, separator)
+  local top, names = records[first], source.given.columns
+  local verdict, above_numbers = judge(source, records, first)
+  if verdict and names and top[1]:lower() == tostring(names[1]):lower() then
+    return true
+  elseif names and above_numbers then
+    source.fail(
+      "line %d (%s) looks like a header, though columns were given.\n"
+        .. "Add header = true to replace its names, or header = false if it is data.",
+      top.line, quote(top, separator)
+    )
+  elseif not names and verdict == nil then
+    source.fail(
+      "line %d may be the names of the columns, or a row of data:\n  %s\n"
+        .. "If it is data, add header = false, or name the columns with columns = { ... }. Else add header = true.",
+      top.line, quote(top, separator)
+    )
+  end
+  return not names and verdict == true
+end
+
 ---@param source moonlab.data.Source
 ---@return moonlab.data.Plan
 function M.plan(source)
@@ -251,20 +281,7 @@ function M.plan(source)
   local first = find_start(source, records, width, separator)
   local top, header = records[first], given.header
   if header == nil then
-    header = judge(source, records, first)
-    if given.columns then
-      header = header and top[1]:lower() == tostring(given.columns[1]):lower() or header and source.fail(
-        "line %d (%s) looks like a header, though columns were given.\n"
-          .. "Add header = true to replace its names, or header = false if it is data.",
-        top.line, quote(top, separator)
-      ) or false
-    elseif header == nil then
-      source.fail(
-        "line %d may be the names of the columns, or a row of data:\n  %s\n"
-          .. "If it is data, add header = false, or name the columns with columns = { ... }. Else add header = true.",
-        top.line, quote(top, separator)
-      )
-    end
+    header = has_header(source, records, first, separator)
   end
   width = used_width(records, first, math.min(width, #top))
   return {

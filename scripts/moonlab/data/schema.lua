@@ -105,9 +105,13 @@ end
 ---@param row table
 function M.check_keys(schema, row)
   local names, lacking, known = {}, {}, { [schema.target or ""] = true }
+  local true_gaps = {} -- a dataset's row with gaps has the list of its columns as its metatable
+  for _, name in ipairs(debug.getmetatable(row) or {}) do
+    true_gaps[name] = true
+  end
   for place, input in ipairs(schema.inputs) do
     names[place], known[input.name] = input.name, true
-    lacking[#lacking + 1] = row[input.name] == nil and input.name or nil
+    lacking[#lacking + 1] = row[input.name] == nil and not true_gaps[input.name] and input.name or nil
   end
   if #row > #names or (#row > 0 and #row < #names) then
     local listed = table.concat(names, ", ", 1, math.min(#names, 12)) .. (#names > 12 and ", ..." or "")

@@ -113,7 +113,7 @@ describe("a dataset", function()
     local junk = { d, schema, native.encoder(schema, d, {}), native.string_bytes("a,b\n1,2"), {}, { 1, -9 }, 1, -1, "" }
     local refused = 0
     for name, call in pairs(native) do
-      for n = 0, name == "write" and -1 or #junk ^ 3 // 1 - 1 do
+      for n = 0, name == "write" and -1 or #junk * #junk * #junk - 1 do
         local ok = pcall(call, junk[n % #junk + 1], junk[n // #junk % #junk + 1], junk[n // #junk // #junk + 1])
         refused = refused + (ok and 0 or 1)
       end

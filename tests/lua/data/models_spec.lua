@@ -76,6 +76,13 @@ describe("an encoder", function()
     assert.same({ 4, 1, 0 }, encoder:encode({ colour = "red", owner = "Ada" }))
   end)
 
+  it("takes a dataset's gap for a gap, beside a column with a similar name", function()
+    local d = data.parse("sepal_width,petal_width,y\n1,2,0\n3,?,1\n")
+    local schema = models.schema("test", d:drop("sepal_width"))
+    local value = schema:values(d:row(2))[1]
+    assert.is_true(value ~= value)
+  end)
+
   it("matches another dataset by name, and by value", function()
     local schema = models.schema("test", data.parse("doors,n\n2,1\nmore,1\n4,0\nmore,0\n"):with_target("doors"))
     assert.same({ "4", 3, n = 2 }, schema:targets(data.parse("doors,n\n4,1\n3,1\n")))

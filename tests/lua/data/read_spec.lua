@@ -91,6 +91,10 @@ describe("a table as people save it", function()
     assert.equal(1234, data.parse("a;b\n1.234;0,5\n"):row(1).a)
   end)
 
+  it("may have a number that stands for a gap, however it is written", function()
+    assert.same({ [3] = 5, n = 3 }, data.parse("a\n-999\n-999.00\n5\n", { missing = -999 }):column("a"))
+  end)
+
   it("takes a few numbers among words as categories, as they were written", function()
     local d = data.parse("doors,n\n02,1\nmore,2\n4,3\nmore,4\n")
     assert.same({ "02", "more", "4" }, d:levels("doors"))

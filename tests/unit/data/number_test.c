@@ -55,8 +55,9 @@ END_TEST
 
 START_TEST(words_are_not_numbers)
 {
-    static const char *const words[] = {"",      "-",     ".",    "1e",   "e5",  "0x10",   "inf",
-                                        "1e999", "1.2.3", "12,34", "0,123", "1,", "1234,567", "1 2"};
+    static const char *const words[] = {"",      "-",   ".",        "1e",    "e5",
+                                        "0x10",  "inf", "1e999",    "1.2.3", "12,34",
+                                        "0,123", "1,",  "1234,567", "1 2"};
     double value;
     ck_assert(!ml_number_parse_written(words[_i], strlen(words[_i]), '.', &value));
 }
