@@ -2,9 +2,12 @@
  * A patch is never copied: item k of patch i is image[corners[i] + taps[k]]. */
 #include "neural/lanes.h"
 #include "neural/layer.h"
-#include "neural/product.h"
+#include "neural/sparse.h"
 
 enum { PATCHES_AT_ONCE = 48 };
+
+/* Max pooling leaves most deltas 0. Up to this share of others, it pays to visit just those. */
+static const float DENSEST = 0.3F;
 
 typedef struct {
     size_t line, image; /* floats in a line and in an image, with the padding */
@@ -12,6 +15,7 @@ typedef struct {
     uint32_t *corners, *taps;
     float *padded, *padded_delta; /* NULL without padding */
     float *patch_deltas;
+    float *by_filter; /* the gradient, as [filter][y][x][channel] */
     size_t size;
 } layout;
 
@@ -26,6 +30,7 @@ static layout lay_out(const ml_pass *pass)
     l.corners = ml_carve(&carver, images * l.places);
     l.taps = ml_carve(&carver, layer->depth);
     l.patch_deltas = ml_carve(&carver, PATCHES_AT_ONCE * layer->depth);
+    l.by_filter = ml_carve(&carver, layer->depth * layer->columns);
     if (layer->down.padding || layer->across.padding) {
         l.padded = ml_carve(&carver, images * l.image);
         l.padded_delta = ml_carve(&carver, l.image);
@@ -100,38 +105,89 @@ ML_VECTORISED static void add_patches(const ml_layer *layer, const layout *l, si
     }
 }
 
-static void pass_back(const ml_pass *pass, const layout *l, size_t image)
+static void pass_back(const ml_pass *pass, const layout *l, const float *deltas, float *in_delta)
 {
-    const ml_layer *layer = pass->layer;
-    size_t filters = layer->columns, line = layer->in.width * layer->in.channels;
-    float *in_delta = pass->in_delta + image * ml_shape_size(layer->in);
-    float *sums = l->padded ? l->padded_delta : in_delta;
-    memset(sums, 0, l->image * sizeof *sums);
+    size_t filters = pass->layer->columns, depth = pass->layer->depth;
     for (size_t first = 0; first < l->places; first += PATCHES_AT_ONCE) {
         size_t count = ML_MIN(PATCHES_AT_ONCE, l->places - first);
-        ml_multiply(&(ml_product){count, layer->depth, filters,
-                                  .left = pass->out_delta + (image * l->places + first) * filters,
+        ml_multiply(&(ml_product){count, depth, filters, .left = deltas + first * filters,
                                   .down = {filters}, .across = {1}, .right = pass->transposed,
-                                  layer->depth, .out = l->patch_deltas, layer->depth});
-        add_patches(layer, l, first, count, sums);
+                                  depth, .out = l->patch_deltas, depth});
+        add_patches(pass->layer, l, first, count, in_delta);
     }
-    for (size_t y = 0; l->padded && y < layer->in.height; y++)
-        memcpy(in_delta + y * line, sums + inside(layer, l, y), line * sizeof *sums);
+}
+
+/* For each place in the mask, adds the patch to the filter's gradient and the filter to the patch's
+ * deltas, both times the delta at that place. */
+ML_VECTORISED static void blame_filter(const ml_pass *pass, const layout *l, size_t filter,
+                                       uint64_t mask, const uint32_t *corners, const float *deltas,
+                                       const float *image, float *in_delta)
+{
+    size_t depth = pass->layer->depth, filters = pass->layer->columns, line = l->line;
+    size_t span = pass->layer->across.size * pass->layer->in.channels;
+    float *gradient = l->by_filter + filter * depth;
+    const float *weights = in_delta ? pass->transposed + filter * depth : NULL;
+    for (; mask; mask &= mask - 1) {
+        size_t place = (size_t)__builtin_ctzll(mask), at = corners[place];
+        float delta = deltas[place * filters + filter];
+        for (size_t k = 0; k < depth; at += line - span) {
+            for (size_t end = k + span; k < end; k += ML_LANES, at += ML_LANES) {
+                ML_STORE(gradient + k, ML_LOAD(gradient + k) + ML_LOAD(image + at) * delta);
+                if (in_delta)
+                    ML_STORE(in_delta + at, ML_LOAD(in_delta + at) + ML_LOAD(weights + k) * delta);
+            }
+        }
+    }
+}
+
+static void blame_sparsely(const ml_pass *pass, const layout *l, const float *deltas,
+                           const float *image, float *in_delta)
+{
+    size_t filters = pass->layer->columns;
+    for (size_t first = 0; first < l->places; first += ML_MASK_BITS) {
+        for (size_t filter = 0; filter < filters; filter += ML_LANES) {
+            uint64_t masks[ML_LANES];
+            size_t count = ML_MIN(ML_LANES, filters - filter);
+            ml_mask_columns(deltas + first * filters + filter, filters,
+                            ML_MIN(ML_MASK_BITS, l->places - first), count, masks);
+            for (size_t i = 0; i < count; i++)
+                blame_filter(pass, l, filter + i, masks[i], l->corners + first,
+                             deltas + first * filters, image, in_delta);
+        }
+    }
 }
 
 static void backward(const ml_pass *pass)
 {
     const ml_layer *layer = pass->layer;
     layout l = lay_out(pass);
-    size_t images = pass->rows * pass->steps, filters = layer->columns;
-    ml_multiply(&(ml_product){layer->depth, filters, images * l.places,
-                              .left = l.padded ? l.padded : pass->in, .down.offsets = l.taps,
-                              .across.offsets = l.corners, .right = pass->out_delta, filters,
-                              .out = pass->gradient, filters});
-    ml_sum_rows(pass->out_delta, images * l.places, filters,
-                pass->gradient + layer->depth * filters);
-    for (size_t image = 0; pass->in_delta && image < images; image++)
-        pass_back(pass, &l, image);
+    size_t images = pass->rows * pass->steps, filters = layer->columns, depth = layer->depth;
+    size_t line = layer->in.width * layer->in.channels;
+    const float *in = l.padded ? l.padded : pass->in;
+    bool sparse = layer->across.size * layer->in.channels % ML_LANES == 0 &&
+                  ml_density(pass->out_delta, images * l.places * filters) <= DENSEST;
+    if (sparse)
+        memset(l.by_filter, 0, depth * filters * sizeof(float));
+    for (size_t image = 0; image < images; image++) {
+        const float *deltas = pass->out_delta + image * l.places * filters;
+        float *in_delta = pass->in_delta ? pass->in_delta + image * layer->in.height * line : NULL;
+        float *sums = in_delta && l.padded ? l.padded_delta : in_delta;
+        if (sums)
+            memset(sums, 0, l.image * sizeof *sums);
+        if (sparse)
+            blame_sparsely(pass, &l, deltas, in + image * l.image, sums);
+        else if (sums)
+            pass_back(pass, &l, deltas, sums);
+        for (size_t y = 0; sums != in_delta && y < layer->in.height; y++)
+            memcpy(in_delta + y * line, sums + inside(layer, &l, y), line * sizeof *sums);
+    }
+    if (sparse)
+        ml_transpose(l.by_filter, filters, depth, pass->gradient, filters);
+    else
+        ml_multiply(&(ml_product){depth, filters, images * l.places, .left = in,
+                                  .down.offsets = l.taps, .across.offsets = l.corners,
+                                  .right = pass->out_delta, filters, .out = pass->gradient, filters});
+    ml_sum_rows(pass->out_delta, images * l.places, filters, pass->gradient + depth * filters);
 }
 
 const ml_layer_ops ml_conv_ops = {"conv", shape, scratch_size, prepare, forward, backward};

@@ -9,6 +9,8 @@
 #pragma GCC diagnostic ignored "-Wpsabi"
 #define ML_INLINE static inline __attribute__((always_inline))
 
+#define ML_UNROLLED _Pragma("GCC unroll 10")
+
 enum { ML_LANES = 8 };
 
 typedef float ml_lanes __attribute__((vector_size(32)));

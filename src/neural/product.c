@@ -27,19 +27,30 @@ typedef struct {
     size_t start_step;
     float *out;
     size_t out_step;
-    size_t last_lanes; /* how many of the last vector are columns */
+    size_t columns;
 } strip;
 
-#define UNROLLED _Pragma("GCC unroll 10")
+
+
+ML_INLINE size_t offset_of(ml_axis axis, size_t index)
+{
+    return axis.offsets ? axis.offsets[index] : index * axis.step;
+}
+
+/* A panel of 9 to 15 columns is two vectors that overlap, and agree where they do. */
+ML_INLINE size_t vector_at(int v, int vectors, size_t columns)
+{
+    return vectors == 2 && v == 1 ? columns - ML_LANES : (size_t)v * ML_LANES;
+}
 
 ML_INLINE void tile(const strip *s, size_t row, const int rows, const int vectors, bool copying)
 {
     const float *left[NARROW_TILE_ROWS], *right = s->right;
     ml_lanes sums[NARROW_TILE_ROWS][WIDE_PANEL / ML_LANES];
-    size_t last_lanes = s->last_lanes, right_step = s->right_step;
-    UNROLLED for (int i = 0; i < rows; i++) {
-        left[i] = s->left + (s->down.offsets ? s->down.offsets[row + i] : (row + i) * s->down.step);
-        UNROLLED for (int v = 0; v < vectors; v++)
+    size_t columns = s->columns, right_step = s->right_step;
+    ML_UNROLLED for (int i = 0; i < rows; i++) {
+        left[i] = s->left + offset_of(s->down, row + i);
+        ML_UNROLLED for (int v = 0; v < vectors; v++)
             sums[i][v] = ML_ALL(0.0F);
     }
     float *copy = s->copy;
@@ -47,39 +58,31 @@ ML_INLINE void tile(const strip *s, size_t row, const int rows, const int vector
     do {
         size_t offset = *across;
         ml_lanes factors[WIDE_PANEL / ML_LANES];
-        UNROLLED for (int v = 0; v < vectors; v++) {
-            factors[v] = ML_LOAD(right + v * ML_LANES);
+        ML_UNROLLED for (int v = 0; v < vectors; v++) {
+            factors[v] = ML_LOAD(right + vector_at(v, vectors, copying ? PANEL : columns));
             if (copying)
                 ML_STORE(copy + v * ML_LANES, factors[v]);
         }
-        UNROLLED for (int i = 0; i < rows; i++) {
-            UNROLLED for (int v = 0; v < vectors; v++)
+        ML_UNROLLED for (int i = 0; i < rows; i++) {
+            ML_UNROLLED for (int v = 0; v < vectors; v++)
                 sums[i][v] += factors[v] * left[i][offset];
         }
+        if (copying) {
+            __builtin_prefetch(right + PANEL, 0, 2);
+            copy += PANEL;
+        }
         right += right_step;
-        copy += copying ? PANEL : 0;
     } while (++across < end);
 
     size_t start_step = s->start_step, out_step = s->out_step;
     const float *start = s->start + row * start_step;
     float *out = s->out + row * out_step;
-    if (__builtin_expect(last_lanes == ML_LANES, 1)) {
-        UNROLLED for (int i = 0; i < rows; i++, start += start_step, out += out_step) {
-            UNROLLED for (int v = 0; v < vectors; v++)
-                ML_STORE(out + v * ML_LANES, sums[i][v] + ML_LOAD(start + v * ML_LANES));
-        }
-        return;
-    }
-    ml_lanes spilled[NARROW_TILE_ROWS][WIDE_PANEL / ML_LANES];
-    UNROLLED for (int i = 0; i < rows; i++) {
-        UNROLLED for (int v = 0; v < vectors; v++)
-            spilled[i][v] = sums[i][v];
-    }
-    _Pragma("GCC unroll 1") for (int i = 0; i < rows; i++, start += start_step, out += out_step) {
-        UNROLLED for (int v = 0; v < vectors; v++) {
-            size_t j = v * ML_LANES, lanes = v + 1 < vectors ? ML_LANES : last_lanes;
-            ML_STORE_FIRST(out + j, lanes, spilled[i][v] + ml_load(start + j, lanes));
-        }
+    size_t lanes = vectors == 1 ? columns : ML_LANES;
+    ML_UNROLLED for (int i = 0; i < rows; i++, start += start_step, out += out_step) {
+        ML_UNROLLED for (int v = 0; v < vectors; v++)
+            sums[i][v] += ml_load(start + vector_at(v, vectors, columns), lanes);
+        ML_UNROLLED for (int v = 0; v < vectors; v++)
+            ML_STORE_FIRST(out + vector_at(v, vectors, columns), lanes, sums[i][v]);
     }
 }
 
@@ -114,46 +117,38 @@ ML_INLINE void run_tiles(const strip *s, size_t row, size_t end, tiles *const *s
     shapes[low](s, split, end);
 }
 
-/* Copies a panel that ends within a vector, reading nothing past its last item. */
-ML_VECTORISED static void copy_ragged(const strip *s, size_t columns)
+/* Widens a panel that is narrower than a vector, reading nothing past its last item. */
+ML_VECTORISED static void copy_slim(const strip *s)
 {
-    size_t padded = columns > ML_LANES ? PANEL : ML_LANES;
-    const float *right = s->right, *end = right + (s->depth - 1) * s->right_step + columns;
-    for (float *copy = s->copy; right < end; right += s->right_step, copy += PANEL) {
-        if (padded == PANEL)
-            ML_STORE(copy, ML_LOAD(right));
-        size_t last = padded - ML_LANES;
-        if (right + padded <= end)
-            ML_STORE(copy + last, ML_LOAD(right + last));
-        else
-            ML_STORE(copy + last, ml_load(right + last, columns - last));
-    }
+    const float *right = s->right, *end = right + (s->depth - 1) * s->right_step + s->columns;
+    for (float *copy = s->copy; right < end; right += s->right_step, copy += PANEL)
+        ML_STORE(copy, ml_load(right, right + ML_LANES <= end ? ML_LANES : s->columns));
 }
 
-static void run_panel(strip *s, size_t row, size_t end, size_t columns)
+static void run_panel(strip *s, size_t row, size_t end)
 {
-    s->last_lanes = (columns - 1) % ML_LANES + 1;
-    bool copied = s->last_lanes < ML_LANES;
-    if (copied) {
-        copy_ragged(s, columns);
-    } else if (columns == PANEL && s->right_step != PANEL && end - row >= TILE_ROWS + 4) {
+    bool slim = s->columns < ML_LANES;
+    bool scattered = s->columns == PANEL && s->right_step != PANEL && end - row >= TILE_ROWS + 4;
+    if (slim)
+        copy_slim(s);
+    if (scattered) {
         copying_6(s, row, row + TILE_ROWS);
         row += TILE_ROWS;
-        copied = true;
     }
-    if (copied) {
+    if (slim || scattered) {
         s->right = s->copy;
         s->right_step = PANEL;
     }
-    if (columns > ML_LANES)
+    if (s->columns > ML_LANES)
         run_tiles(s, row, end, FULL, TILE_ROWS);
     else
         run_tiles(s, row, end, NARROW, NARROW_TILE_ROWS);
 }
 
-static size_t offset_of(ml_axis axis, size_t index)
+/* The next panel's width, which leaves no remainder narrower than a vector. */
+static size_t panel_width(size_t left)
 {
-    return axis.offsets ? axis.offsets[index] : index * axis.step;
+    return left > PANEL && left < PANEL + ML_LANES ? ML_LANES : ML_MIN(left, PANEL);
 }
 
 static void multiply_tiny(const ml_product *p)
@@ -178,7 +173,7 @@ ML_INLINE size_t block_size(size_t total, size_t most)
 
 ML_VECTORISED void ml_multiply(const ml_product *p)
 {
-    if (p->rows * p->columns * p->depth <= TINY_PRODUCT) {
+    if (p->rows * p->columns * p->depth <= TINY_PRODUCT && !p->packed) {
         multiply_tiny(p);
         return;
     }
@@ -197,21 +192,34 @@ ML_VECTORISED void ml_multiply(const ml_product *p)
             s.depth = ML_MIN(depth, p->depth - k);
             s.left = p->across.offsets ? p->left : p->left + k * p->across.step;
             s.across = p->across.offsets ? p->across.offsets + k : across;
-            for (size_t j = 0, columns; j < p->columns; j += columns) {
-                s.right = p->right + k * p->right_step + j;
-                s.right_step = p->right_step;
+            for (size_t j = 0, panel = 0; j < p->columns; j += s.columns, panel++) {
+                size_t left = p->columns - j;
+                bool wide = p->rows == 1 && !p->packed && (left == WIDE_PANEL || left >= WIDE_PANEL + ML_LANES);
+                s.columns = wide ? WIDE_PANEL : panel_width(left);
+                s.right_step = p->packed ? PANEL : p->right_step;
+                s.right = p->right + k * s.right_step + (p->packed ? panel * PANEL * p->depth : j);
                 s.start = start ? start + j : zeroes;
                 s.out = p->out + j;
-                if (p->rows == 1 && j + WIDE_PANEL <= p->columns) {
-                    columns = WIDE_PANEL;
-                    s.last_lanes = ML_LANES;
+                if (wide)
                     wide_1(&s, 0, 1);
-                } else {
-                    columns = ML_MIN(PANEL, p->columns - j);
-                    run_panel(&s, row, ML_MIN(row + rows, p->rows), columns);
-                }
+                else
+                    run_panel(&s, row, ML_MIN(row + rows, p->rows));
             }
         }
+    }
+}
+
+size_t ml_packed_size(size_t depth, size_t columns)
+{
+    return (columns + PANEL - 1) / PANEL * PANEL * depth;
+}
+
+ML_VECTORISED void ml_pack(const float *right, size_t step, size_t depth, size_t columns, float *out)
+{
+    for (size_t first = 0, width; first < columns; first += width) {
+        width = panel_width(columns - first);
+        for (size_t k = 0; k < depth; k++, out += PANEL)
+            ML_EACH_GROUP(j, n, width, ML_STORE(out + j, ml_load(right + k * step + first + j, n)));
     }
 }
 
@@ -220,7 +228,7 @@ ML_INLINE void sum_group(const float *in, size_t rows, size_t step, size_t lanes
     ml_lanes sums[4] = {0};
     size_t row = 0;
     for (; row + 4 <= rows; row += 4)
-        UNROLLED for (size_t i = 0; i < 4; i++)
+        ML_UNROLLED for (size_t i = 0; i < 4; i++)
             sums[i] += ml_load(in + (row + i) * step, lanes);
     for (; row < rows; row++)
         sums[0] += ml_load(in + row * step, lanes);
@@ -248,18 +256,18 @@ ML_VECTORISED void ml_add_floats(float *to, const float *from, size_t count)
 ML_INLINE void transpose_square(const float *in, size_t in_step, float *out, size_t out_step)
 {
     ml_lanes a[ML_LANES], b[ML_LANES];
-    UNROLLED for (int i = 0; i < ML_LANES; i++)
+    ML_UNROLLED for (int i = 0; i < ML_LANES; i++)
         a[i] = ML_LOAD(in + i * in_step);
-    UNROLLED for (int i = 0; i < ML_LANES; i += 2) {
+    ML_UNROLLED for (int i = 0; i < ML_LANES; i += 2) {
         b[i] = __builtin_shufflevector(a[i], a[i + 1], 0, 8, 1, 9, 4, 12, 5, 13);
         b[i + 1] = __builtin_shufflevector(a[i], a[i + 1], 2, 10, 3, 11, 6, 14, 7, 15);
     }
-    UNROLLED for (int i = 0; i < 4; i++) {
+    ML_UNROLLED for (int i = 0; i < 4; i++) {
         int from = i / 2 * 4 + i % 2;
         a[2 * i] = __builtin_shufflevector(b[from], b[from + 2], 0, 1, 8, 9, 4, 5, 12, 13);
         a[2 * i + 1] = __builtin_shufflevector(b[from], b[from + 2], 2, 3, 10, 11, 6, 7, 14, 15);
     }
-    UNROLLED for (int i = 0; i < 4; i++) {
+    ML_UNROLLED for (int i = 0; i < 4; i++) {
         ML_STORE(out + i * out_step,
                  __builtin_shufflevector(a[i], a[i + 4], 0, 1, 2, 3, 8, 9, 10, 11));
         ML_STORE(out + (i + 4) * out_step,

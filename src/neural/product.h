@@ -21,9 +21,15 @@ typedef struct {
     size_t start_step;
     float *out;
     size_t out_step;
+    bool packed; /* `right` is from ml_pack, and has no step */
 } ml_product;
 
 void ml_multiply(const ml_product *product);
+
+/* Lays out a right matrix in the order in which it is read, for one that serves many products.
+ * `out` has room for ml_packed_size floats. */
+void ml_pack(const float *right, size_t step, size_t depth, size_t columns, float *out);
+size_t ml_packed_size(size_t depth, size_t columns);
 
 /* out[columns] = the sum of the rows of in[rows][columns]. */
 void ml_sum_rows(const float *in, size_t rows, size_t columns, float *out);

@@ -5,6 +5,8 @@
 #include "neural/layer.h"
 #include "neural/product.h"
 
+enum { FEWEST_STEPS_TO_PACK = 4 };
+
 typedef struct {
     size_t steps, inputs, units, columns;
     size_t sources;  /* rows of inputs: one for each step of each row, or for each symbol */
@@ -13,7 +15,9 @@ typedef struct {
     float *gates;    /* [steps][rows][columns]; later the deltas of their sums */
     float *hidden;   /* [steps + 1][rows][units] */
     float *cells;    /* the same */
+    float *sums; /* [rows][columns], from the last step's outputs */
     float *hidden_delta, *cell_delta; /* [rows][units] */
+    float *packed; /* the weights that each step uses; NULL when there are too few steps to pay */
     size_t size;
 } layout;
 
@@ -30,8 +34,11 @@ static layout lay_out(const ml_pass *pass)
     l.gates = ml_carve(&carver, l.steps * rows * l.columns);
     l.hidden = ml_carve(&carver, (l.steps + 1) * rows * l.units);
     l.cells = ml_carve(&carver, (l.steps + 1) * rows * l.units);
+    l.sums = ml_carve(&carver, rows * l.columns);
     l.hidden_delta = ml_carve(&carver, rows * l.units);
     l.cell_delta = ml_carve(&carver, rows * l.units);
+    if (l.steps >= FEWEST_STEPS_TO_PACK && rows > 1)
+        l.packed = ml_carve(&carver, ML_MAX(ml_packed_size(l.units, l.columns), ml_packed_size(l.columns, l.units)));
     l.size = carver.used;
     return l;
 }
@@ -75,13 +82,12 @@ static size_t output_at(const ml_pass *pass, const layout *l, size_t row, size_t
 
 #define GATE(values, k) ((values) + (k) * units + j)
 
-ML_VECTORISED static void open_gates(size_t units, float *gates, const float *added,
-                                     const float *cell_before, float *cell, float *hidden)
+ML_VECTORISED static void open_gates(size_t units, float *gates, const float *sums, const float *added, const float *cell_before, float *cell, float *hidden)
 {
     /* Short loops, whose turns do not wait on each other, keep the divider busy. */
     for (size_t k = 0; k < 4; k++) {
         ML_EACH_GROUP(j, n, units, {
-            ml_lanes sum = ml_load(GATE(gates, k), n) + ml_load(GATE(added, k), n);
+            ml_lanes sum = ml_load(GATE(sums, k), n) + ml_load(GATE(added, k), n);
             ML_STORE_FIRST(GATE(gates, k), n, k == 2 ? ML_TANH_OF(sum) : ML_SIGMOID_OF(sum));
         });
     }
@@ -115,21 +121,21 @@ ML_VECTORISED static void blame_gates(size_t units, float *gates, const float *c
 static void step_forward(const ml_pass *pass, const layout *l, size_t step)
 {
     size_t rows = pass->rows, units = l->units, columns = l->columns;
-    const float *biases = pass->weights + pass->layer->depth * columns;
     float *gates = l->gates + step * rows * columns;
     ml_multiply(&(ml_product){rows, columns, units, .left = l->hidden + step * rows * units,
                               .down = {units}, .across = {1},
-                              .right = pass->weights + l->inputs * columns, columns,
-                              .start = pass->symbols ? NULL : gates, columns, .out = gates, columns});
+                              .right = l->packed ? l->packed : pass->weights + l->inputs * columns, columns,
+                              .out = l->sums, columns, l->packed != NULL});
     for (size_t row = 0; row < rows; row++, gates += columns) {
-        const float *added = pass->symbols ? table_row(pass, l, row, step) : biases;
+        const float *added = pass->symbols ? table_row(pass, l, row, step) : gates;
+ float *sums = l->sums + row * columns;
         size_t before = (step * rows + row) * units, now = before + rows * units;
         if (pass->layer->kind == ML_LSTM) {
-            open_gates(units, gates, added, l->cells + before, l->cells + now, l->hidden + now);
+            open_gates(units, gates, sums, added, l->cells + before, l->cells + now, l->hidden + now);
         } else {
-            ml_add_floats(gates, added, units);
-            ml_activate(pass->layer->activation, gates, 1, units);
-            memcpy(l->hidden + now, gates, units * sizeof *gates);
+            ml_add_floats(sums, added, units);
+ ml_activate(pass->layer->activation, sums, 1, units);
+ memcpy(l->hidden + now, sums, units * sizeof *gates);
         }
         size_t at = output_at(pass, l, row, step);
         if (at != SIZE_MAX)
@@ -146,7 +152,7 @@ static void forward(const ml_pass *pass)
     ml_multiply(&(ml_product){
         l.sources, l.columns, l.inputs, .left = pass->symbols ? pass->in : l.in, .down = {l.inputs},
         .across = {1}, .right = pass->weights, l.columns,
-        .start = pass->symbols ? pass->weights + pass->layer->depth * l.columns : NULL,
+        .start = pass->weights + pass->layer->depth * l.columns,
         .out = pass->symbols ? l.table : l.gates, l.columns});
     memset(l.hidden, 0, rows * bytes);
     memset(l.cells, 0, rows * bytes);
@@ -154,7 +160,9 @@ static void forward(const ml_pass *pass)
         memcpy(l.hidden + row * l.units, pass->state + 2 * row * l.units, bytes);
         memcpy(l.cells + row * l.units, pass->state + (2 * row + 1) * l.units, bytes);
     }
-    for (size_t step = 0; step < l.steps; step++)
+    if (l.packed)
+ ml_pack(pass->weights + l.inputs * l.columns, l.columns, l.units, l.columns, l.packed);
+ for (size_t step = 0; step < l.steps; step++)
         step_forward(pass, &l, step);
     for (size_t row = 0; pass->state && row < rows; row++) {
         size_t last = (l.steps * rows + row) * l.units;
@@ -186,8 +194,8 @@ static void step_backward(const ml_pass *pass, const layout *l, size_t step)
     if (step > 0)
         ml_multiply(&(ml_product){rows, units, columns, .left = l->gates + step * rows * columns,
                                   .down = {columns}, .across = {1},
-                                  .right = pass->transposed + l->inputs, pass->layer->depth,
-                                  .out = l->hidden_delta, units});
+                                  .right = l->packed ? l->packed : pass->transposed + l->inputs, pass->layer->depth,
+                                  .out = l->hidden_delta, units, l->packed != NULL});
 }
 
 static void backward(const ml_pass *pass)
@@ -197,7 +205,9 @@ static void backward(const ml_pass *pass)
     memset(l.hidden_delta, 0, rows * l.units * sizeof(float));
     memset(l.cell_delta, 0, rows * l.units * sizeof(float));
     memset(l.table, 0, pass->table_rows * l.columns * sizeof(float));
-    for (size_t step = l.steps; step-- > 0;)
+    if (l.packed)
+ ml_pack(pass->transposed + l.inputs, depth, l.columns, l.units, l.packed);
+ for (size_t step = l.steps; step-- > 0;)
         step_backward(pass, &l, step);
 
     const float *deltas = pass->symbols ? l.table : l.gates;
@@ -205,8 +215,9 @@ static void backward(const ml_pass *pass)
                               .left = pass->symbols ? pass->in : l.in, .down = {1},
                               .across = {l.inputs}, .right = deltas, l.columns,
                               .out = pass->gradient, l.columns});
-    ml_multiply(&(ml_product){l.units, l.columns, l.steps * rows, .left = l.hidden, .down = {1},
-                              .across = {l.units}, .right = l.gates, l.columns,
+    /* The cells have served, and make room for the outputs in the order in which they are read. */
+    ml_transpose(l.hidden, l.steps * rows, l.units, l.cells, (l.steps + 1) * rows);
+    ml_multiply(&(ml_product){l.units, l.columns, l.steps * rows, .left = l.cells, .down = {(l.steps + 1) * rows}, .across = {1}, .right = l.gates, l.columns,
                               .out = pass->gradient + l.inputs * l.columns, l.columns});
     ml_sum_rows(deltas, l.sources, l.columns, pass->gradient + depth * l.columns);
     if (!pass->in_delta)

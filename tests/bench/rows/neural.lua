@@ -23,13 +23,13 @@ local function train_on_fashion(sets, settings)
   return { seconds = seconds, accuracy = accuracy, note = ("accuracy %.1f%%"):format(100 * accuracy) }
 end
 
--- As the peer's: each of 80 symbols has four equally likely successors.
+-- As the peer's: each symbol has four equally likely successors. With the unknown one, there are 80.
 local function synthetic_text()
   moonlab.seed(0)
   local successors, symbols = {}, {}
-  for symbol = 1, 80 do
-    local first = math.random(80)
-    successors[symbol] = { first, (first + 19) % 80 + 1, (first + 39) % 80 + 1, symbol % 80 + 1 }
+  for symbol = 1, 79 do
+    local first = math.random(79)
+    successors[symbol] = { first, (first + 19) % 79 + 1, (first + 39) % 79 + 1, symbol % 79 + 1 }
   end
   local symbol = 1
   for i = 1, 100000 do

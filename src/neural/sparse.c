@@ -1,0 +1,143 @@
+#include "neural/sparse.h"
+
+#include "neural/lanes.h"
+
+/* One row's sums fill eight registers, and a square of `right` half of the first cache. */
+enum { VECTORS = 8, PANEL = VECTORS * ML_LANES, BLOCK_ROWS = 128, FEW_ROWS = 4, SAMPLES = 61 };
+
+/* A product here takes a load of its own, so it costs half as much again as in a tile. */
+static const float DENSEST = 0.62F;
+
+typedef uint32_t words __attribute__((vector_size(32)));
+
+ML_VECTORISED float ml_density(const float *values, size_t count)
+{
+    size_t groups = count / ML_LANES, samples = ML_MIN(groups, SAMPLES);
+    ml_mask found = {0};
+    for (size_t i = 0; i < samples; i++) {
+        /* Golden steps do not fall in line with the rows. */
+        size_t group = ((uint32_t)(i * 0x9E3779B9U) * groups) >> 32;
+        found -= ML_LOAD(values + group * ML_LANES) != 0;
+    }
+    int total = 0;
+    for (size_t i = 0; i < ML_LANES; i++)
+        total += found[i];
+    return samples ? (float)total / (float)(samples * ML_LANES) : 1;
+}
+
+ML_INLINE void mask_group(const float *values, size_t step, size_t depth, size_t lanes,
+                          uint64_t *masks)
+{
+    words halves[2] = {0};
+    for (size_t half = 0; half < 2; half++) {
+        words bits = {0};
+        for (size_t k = ML_MIN(depth, 32 * half + 32); k > 32 * half; k--)
+            bits = bits + bits - (words)(ml_load(values + (k - 1) * step, lanes) != 0);
+        halves[half] = bits;
+    }
+    for (size_t j = 0; j < lanes; j++)
+        masks[j] = halves[0][j] | (uint64_t)halves[1][j] << 32;
+}
+
+ML_VECTORISED void ml_mask_columns(const float *values, size_t step, size_t depth, size_t columns,
+                                   uint64_t *masks)
+{
+    ML_EACH_GROUP(j, n, columns, mask_group(values + j, step, depth, n, masks + j));
+}
+
+ML_INLINE uint64_t mask_row(const float *values, size_t depth)
+{
+    uint64_t mask = 0;
+    size_t k = 0;
+    for (; k + 32 <= depth; k += 32) {
+        words bits = {0}, lane = {1, 2, 4, 8, 16, 32, 64, 128};
+        for (size_t i = 0; i < 32; i += ML_LANES)
+            bits |= (words)(ML_LOAD(values + k + i) != 0) & lane << i;
+        bits |= __builtin_shufflevector(bits, bits, 4, 5, 6, 7, 0, 1, 2, 3);
+        bits |= __builtin_shufflevector(bits, bits, 2, 3, 0, 1, 6, 7, 4, 5);
+        mask |= (uint64_t)(bits[0] | bits[1]) << k;
+    }
+    for (; k < depth; k++)
+        mask |= (uint64_t)(values[k] != 0) << k;
+    return mask;
+}
+
+/* A product of at most BLOCK_ROWS, PANEL and ML_MASK_BITS. It fetches `ahead` into the cache. */
+ML_VECTORISED static void multiply_square(const ml_product *square, const uint64_t *masks,
+                                          const float *ahead, size_t ahead_step)
+{
+    const ml_product p = *square;
+    size_t lines = ahead ? (ML_MASK_BITS + p.rows - 1) / p.rows : 0;
+    for (size_t row = 0; row < p.rows; row++) {
+        for (size_t k = row * lines; k < (row + 1) * lines && k < ML_MASK_BITS; k++)
+            for (size_t j = 0; j < PANEL; j += 2 * ML_LANES)
+                __builtin_prefetch(ahead + k * ahead_step + j, 0, 2);
+        const float *left = p.left + row * p.down.step;
+        ml_lanes sums[VECTORS];
+        ML_UNROLLED for (size_t v = 0; v < VECTORS; v++)
+            sums[v] = ML_LOAD(p.start + row * p.start_step + v * ML_LANES);
+        for (uint64_t mask = masks[row]; mask; mask &= mask - 1) {
+            size_t k = (size_t)__builtin_ctzll(mask);
+            const float *right = p.right + k * p.right_step;
+            float value = left[k * p.across.step];
+            ML_UNROLLED for (size_t v = 0; v < VECTORS; v++)
+                sums[v] += ML_LOAD(right + v * ML_LANES) * value;
+        }
+        ML_UNROLLED for (size_t v = 0; v < VECTORS; v++)
+            ML_STORE(p.out + row * p.out_step + v * ML_LANES, sums[v]);
+    }
+}
+
+/* At most BLOCK_ROWS, by whole panels. */
+ML_VECTORISED static void multiply_block(const ml_product *p)
+{
+    static const float zeroes[PANEL];
+    _Alignas(64) float copy[ML_MASK_BITS * PANEL];
+    uint64_t masks[BLOCK_ROWS];
+    bool copies = p->rows > FEW_ROWS;
+    ml_product square = *p;
+    for (size_t k = 0; k < p->depth; k += ML_MASK_BITS) {
+        size_t depth = ML_MIN(ML_MASK_BITS, p->depth - k);
+        square.left = p->left + k * p->across.step;
+        if (p->across.step != 1)
+            ml_mask_columns(square.left, p->across.step, depth, p->rows, masks);
+        for (size_t row = 0; p->across.step == 1 && row < p->rows; row++)
+            masks[row] = mask_row(square.left + row * p->down.step, depth);
+        for (size_t j = 0; j < p->columns; j += PANEL) {
+            const float *right = p->right + k * p->right_step + j, *ahead = right + PANEL;
+            if (j + PANEL == p->columns)
+                ahead = k + depth < p->depth ? right - j + depth * p->right_step : NULL;
+            for (size_t i = 0; copies && i < depth; i++)
+                ML_UNROLLED for (size_t v = 0; v < PANEL; v += ML_LANES)
+                    ML_STORE(copy + i * PANEL + v, ML_LOAD(right + i * p->right_step + v));
+            square.right = copies ? copy : right;
+            square.right_step = copies ? PANEL : p->right_step;
+            square.out = p->out + j;
+            square.start = k ? square.out : p->start ? p->start + j : zeroes;
+            square.start_step = k ? p->out_step : p->start ? p->start_step : 0;
+            multiply_square(&square, masks, copies ? ahead : NULL, p->right_step);
+        }
+    }
+}
+
+void ml_multiply_sparse(const ml_product *product, float density)
+{
+    size_t columns = density <= DENSEST ? product->columns / PANEL * PANEL : 0;
+    for (size_t row = 0; columns && row < product->rows; row += BLOCK_ROWS) {
+        ml_product block = *product;
+        block.rows = ML_MIN(BLOCK_ROWS, product->rows - row);
+        block.columns = columns;
+        block.left += row * block.down.step;
+        block.start = block.start ? block.start + row * block.start_step : NULL;
+        block.out += row * block.out_step;
+        multiply_block(&block);
+    }
+    if (columns == product->columns)
+        return;
+    ml_product rest = *product;
+    rest.columns -= columns;
+    rest.right += columns;
+    rest.start = rest.start ? rest.start + columns : NULL;
+    rest.out += columns;
+    ml_multiply(&rest);
+}

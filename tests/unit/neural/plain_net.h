@@ -1,0 +1,142 @@
+/* Every layer again, as plain loops over doubles, for one example. */
+#ifndef PLAIN_NET_H
+#define PLAIN_NET_H
+#include <math.h>
+#include <string.h>
+
+#include "neural/layer.h"
+
+enum { MOST_VALUES = 8192 };
+
+static double squash(ml_activation activation, double sum)
+{
+    switch (activation) {
+    case ML_RELU:
+        return fmax(sum, 0);
+    case ML_LEAKY_RELU:
+        return fmax(sum, 0.01 * sum);
+    case ML_SIGMOID:
+        return 1 / (1 + exp(-sum));
+    case ML_TANH:
+        return tanh(sum);
+    default:
+        return sum;
+    }
+}
+
+static void activate(ml_activation activation, double *values, size_t width)
+{
+    double total = 0;
+    for (size_t i = 0; i < width; i++)
+        total += values[i] = activation == ML_SOFTMAX ? exp(values[i]) : squash(activation, values[i]);
+    for (size_t i = 0; activation == ML_SOFTMAX && i < width; i++)
+        values[i] /= total;
+}
+
+static void weigh(const ml_layer *layer, const double *weights, const double *in, double *out)
+{
+    for (size_t j = 0; j < layer->columns; j++) {
+        out[j] = weights[layer->depth * layer->columns + j];
+        for (size_t k = 0; k < layer->depth; k++)
+            out[j] += in[k] * weights[k * layer->columns + j];
+    }
+}
+
+static void plain_window(const ml_layer *layer, const double *weights, const double *in, size_t y,
+                         size_t x, double *out)
+{
+    static double patch[MOST_VALUES];
+    size_t channels = layer->in.channels, taps = layer->down.size * layer->across.size;
+    for (size_t tap = 0; tap < taps; tap++) {
+        size_t line = y * layer->down.stride + tap / layer->across.size - layer->down.padding;
+        size_t column = x * layer->across.stride + tap % layer->across.size - layer->across.padding;
+        bool within = line < layer->in.height && column < layer->in.width;
+        for (size_t c = 0; c < channels; c++)
+            patch[tap * channels + c] = within ? in[(line * layer->in.width + column) * channels + c] : 0;
+    }
+    if (layer->kind == ML_CONV) {
+        weigh(layer, weights, patch, out);
+        return;
+    }
+    for (size_t c = 0; c < channels; c++) {
+        double most = -INFINITY, sum = 0;
+        for (size_t tap = 0; tap < taps; tap++) {
+            most = fmax(most, patch[tap * channels + c]);
+            sum += patch[tap * channels + c];
+        }
+        out[c] = layer->kind == ML_MAX_POOL ? most : sum / (double)taps;
+    }
+}
+
+static void plain_recurrence(const ml_layer *layer, const double *weights, const double *in,
+                             size_t steps, double *out)
+{
+    size_t units = layer->units, inputs = layer->depth - units;
+    double seen[256] = {0}, cell[64] = {0}, sums[256] = {0}, *hidden = seen + inputs;
+    for (size_t step = 0; step < steps * layer->in.height; step++) {
+        memcpy(seen, in + step * inputs, inputs * sizeof *in);
+        weigh(layer, weights, seen, sums);
+        for (size_t i = 0; i < units; i++) {
+            hidden[i] = squash(layer->activation, sums[i]);
+            if (layer->kind == ML_LSTM) {
+                cell[i] = squash(ML_SIGMOID, sums[units + i]) * cell[i] +
+                          squash(ML_SIGMOID, sums[i]) * tanh(sums[2 * units + i]);
+                hidden[i] = squash(ML_SIGMOID, sums[3 * units + i]) * tanh(cell[i]);
+            }
+        }
+        memcpy(out + step / (layer->in.height / layer->out.height) * units, hidden, units * sizeof *out);
+    }
+}
+
+static void plain_layer(const ml_layer *layer, const double *weights, const double *in, double *out)
+{
+    size_t width = layer->out.channels;
+    for (size_t place = 0; place < layer->out.height * layer->out.width; place++, out += width) {
+        if (layer->kind == ML_DENSE)
+            weigh(layer, weights, in, out);
+        else if (layer->kind == ML_EMBEDDING)
+            memcpy(out, weights + (size_t)in[place] * width, width * sizeof *out);
+        else if (layer->kind == ML_DROPOUT)
+            memcpy(out, in + place * width, width * sizeof *out);
+        else
+            plain_window(layer, weights, in, place / layer->out.width, place % layer->out.width, out);
+        activate(layer->activation, out, width);
+    }
+}
+
+/* Lends the outputs of each step until the next call. */
+static const double *plain_outputs(const ml_net *net, const double *weights, const float *input,
+                                   size_t steps)
+{
+    static double values[2][MOST_VALUES];
+    for (size_t i = 0; i < steps * ml_shape_size(net->input); i++)
+        values[0][i] = input[i];
+    for (size_t i = 0; i < net->layer_count; i++) {
+        const ml_layer *layer = &net->layers[i];
+        const double *own = weights + layer->first_weight, *in = values[i % 2];
+        double *out = values[(i + 1) % 2];
+        if (ml_layer_recurs(layer))
+            plain_recurrence(layer, own, in, steps, out);
+        for (size_t step = 0; !ml_layer_recurs(layer) && step < steps; step++)
+            plain_layer(layer, own, in + step * ml_shape_size(layer->in),
+                        out + step * ml_shape_size(layer->out));
+    }
+    return values[net->layer_count % 2];
+}
+
+static double plain_loss(const ml_net *net, const double *outputs, const float *target)
+{
+    double loss = 0;
+    for (size_t i = 0; i < net->outputs; i++) {
+        double wanted = net->classes && net->outputs > 1 ? (double)(*target == (float)i) : target[i];
+        if (net->loss == ML_SQUARED_ERROR)
+            loss += (outputs[i] - wanted) * (outputs[i] - wanted) / 2;
+        else if (net->layers[net->layer_count - 1].activation == ML_SOFTMAX)
+            loss -= wanted * log(outputs[i]);
+        else
+            loss -= wanted * log(outputs[i]) + (1 - wanted) * log(1 - outputs[i]);
+    }
+    return loss;
+}
+
+#endif
