@@ -113,7 +113,7 @@ add_accuracy("MLP", 88, 120, { layers = MLP, batch = 128, epochs = 10, schedule 
 add_accuracy("CNN", 90, 120, {
   layers = { conv(16, 5, "relu"), pool(2), conv(32, 5, "relu"), pool(2), dropout(0.1), dense(128, "relu"), dense(10, "softmax") },
   batch = 64,
-  epochs = 6,
+  epochs = 5,
   rate = 3e-3,
   schedule = "linear",
 })
@@ -130,7 +130,7 @@ rows[#rows + 1] = {
   end,
   run = function(book)
     local started = moonlab.clock()
-    local writer = neural.text(book.train, { hidden = 256, steps = 3000, seed = 1, threads = 2 })
+    local writer = neural.text(book.train, { hidden = 192, steps = 3000, seed = 1, threads = 2 })
     local seconds, bits = moonlab.clock() - started, writer:bits(book.test)
     return { seconds = seconds, met = bits < 2.15 and seconds <= 300, note = ("%.3f bits"):format(bits) }
   end,

@@ -1,4 +1,5 @@
 #include <math.h>
+#include <stdlib.h>
 
 #include "core/gemm.h"
 #include "neural/activation.h"
