@@ -59,6 +59,23 @@ return function(given)
     return away
   end
 
+  ---The solution on three pegs, with no search: calls `move(from, to)` for each move, and gives their number.
+  ---@param move? fun(from: integer, to: integer)
+  ---@return integer
+  function hanoi.by_recursion(move)
+    local function shift(count, from, to, spare)
+      if count == 0 then
+        return 0
+      end
+      local before = shift(count - 1, from, spare, to)
+      if move then
+        move(from, to)
+      end
+      return before + 1 + shift(count - 1, spare, to, from)
+    end
+    return shift(discs, 1, pegs, 2)
+  end
+
   function hanoi.show(state)
     local stacks = {}
     for peg = 1, pegs do

@@ -17,10 +17,6 @@ for i = 5, #DIRECTIONS do
   DX[DIRECTIONS[i]], DY[DIRECTIONS[i]] = DX[horizontal], DY[vertical]
 end
 
----What a map keeps out of sight: a byte for each cell, 0 for a wall, and the cost of each byte.
----@type table<moonlab.search.Map, { terrain: string, costs: number[], least: number, native: userdata }>
-local hidden = setmetatable({}, { __mode = "k" })
-
 ---@class moonlab.search.Map
 ---@field width integer Columns.
 ---@field height integer Rows.
@@ -29,6 +25,7 @@ local hidden = setmetatable({}, { __mode = "k" })
 ---@field corners boolean Whether a diagonal step may pass one wall.
 ---@field start? integer[] Where the text has S.
 ---@field goal? integer[] Where the text has G.
+---@field cells table How it is stored: `terrain` has a byte for each cell, 0 for a wall, and `costs` a cost for each.
 local Map = kinds.define("search.Map", function(map)
   local title = ("A map of %d by %d cells, with %d neighbours"):format(map.width, map.height, map.neighbours)
   return math.max(map.width, map.height) > WIDEST_SHOWN and title or title .. "\n" .. map:draw()
@@ -42,8 +39,7 @@ function Map:cost(x, y)
   if x < 1 or y < 1 or x > self.width or y > self.height then
     return nil
   end
-  local own = hidden[self]
-  return own.costs[own.terrain:byte((y - 1) * self.width + x)]
+  return self.cells.costs[self.cells.terrain:byte((y - 1) * self.width + x)]
 end
 
 ---The map as text, with `*` along a result's plan and `o` on the other cells that its trace expanded.
@@ -101,7 +97,7 @@ end
 ---@param problem table
 ---@return table<string, function>
 local function make_rules(map, problem)
-  local rules, goal, least = {}, problem.goal, hidden[map].least
+  local rules, goal, least = {}, problem.goal, map.cells.least
   function rules.actions(cell)
     local x, y, actions = cell[1], cell[2], {}
     for i = 1, map.neighbours do
@@ -133,7 +129,7 @@ end
 ---@param ends? { start?: integer[], goal?: integer[] } Each is `{x, y}`; by default where the text has S and G.
 ---@return moonlab.search.Problem
 function Map:problem(ends)
-  if not hidden[self] then
+  if kinds.of(self) ~= "search.Map" then
     errors.raise("map:problem needs a colon: write map:problem{ start = {x, y}, goal = {x, y} }.")
   end
   local given = options.check("map:problem", ends, ENDS)
@@ -147,7 +143,7 @@ function Map:problem(ends)
   problem.actions, problem.result, problem.cost = rules.actions, rules.result, rules.cost
   problem.heuristic = rules.heuristic
   data.register({
-    native = hidden[self].native,
+    native = self.cells.native,
     rules = rules,
     needs_goal = true,
     inexact = self.neighbours == 8,
@@ -214,7 +210,7 @@ function M.new(rows, legend)
   local shape = { width = map.width, height = map.height, terrain = terrain, costs = costs }
   shape.diagonals, shape.corners = map.neighbours == 8, map.corners
   local least = math.min(math.huge, table.unpack(costs))
-  hidden[map] = { terrain = terrain, costs = costs, least = least, native = native.grid(shape) }
+  map.cells = { terrain = terrain, costs = costs, least = least, native = native.grid(shape) }
   return setmetatable(map, Map)
 end
 

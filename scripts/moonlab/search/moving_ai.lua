@@ -24,6 +24,9 @@ local function read_lines(source, place)
       lines[#lines + 1], numbers[#numbers + 1] = text.trim(line), number
     end
   end
+  if #lines == 0 then
+    errors.raise("%s: the file is empty.", place)
+  end
   return lines, numbers
 end
 
@@ -110,9 +113,6 @@ end
 ---@return moonlab.search.Scenario[]
 function M.parse_scenarios(source, name)
   local lines, numbers = read_lines(source, name)
-  if #lines == 0 then
-    errors.raise("%s: the file is empty.", name)
-  end
   local scenarios = {}
   for i = lines[1]:lower():find("^version%s") and 2 or 1, #lines do
     scenarios[#scenarios + 1] = read_scenario(lines[i])

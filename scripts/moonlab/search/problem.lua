@@ -118,6 +118,20 @@ function M.raise_missing_step(caller, rules, from, to)
   errors.raise("%s: no action makes this step.\n  from: %s\n  to:   %s\n%s", caller, brief(from), brief(to), cause)
 end
 
+---@param caller string
+---@param name string
+---@param subject any
+local function refuse_lookalike(caller, name, subject)
+  if type(subject) ~= "table" then
+    return
+  elseif require("moonlab.support.kinds").of(subject) == "search.Map" then
+    errors.raise("%s: this is a map. Search map:problem{ start = {x, y}, goal = {x, y} }.", caller)
+  elseif subject.utility and subject.player and subject.goal == nil then
+    local goal = name == "explore" and "" or ", { goal = f }"
+    errors.raise("%s: this is a game. Search its positions with search.from_game(game%s).", caller, goal)
+  end
+end
+
 ---@class moonlab.search.Task
 ---@field caller string
 ---@field problem moonlab.search.Problem
@@ -133,6 +147,7 @@ end
 ---@param given? table Options.
 ---@return moonlab.search.Task
 function M.task(caller, name, problem, given)
+  refuse_lookalike(caller, name, problem)
   local rules = options.fields(caller, "problem", problem, FIELDS, REQUIRED[name] or REQUIRED.search)
   local chosen = algorithms.check(caller, name, given)
   if chosen.start ~= nil then

@@ -68,6 +68,9 @@ describe("explore", function()
   it("finds the 5,478 positions of tic-tac-toe", function()
     local game = minimax.load("tictactoe")
     assert.equal(5478, search.explore(search.from_game(game)).count)
+    helper.raises(function()
+      search.explore(game)
+    end, "this is a game", "search.from_game(game)")
     local function first_player_won(state)
       return (game.utility(state) or 0) > 0
     end
@@ -171,6 +174,15 @@ describe("the library", function()
       local hanoi = search.load("hanoi", { discs = discs })
       assert.same({ 3 ^ discs, 2 ^ discs - 1 }, { search.explore(hanoi).count, search.bidirectional(hanoi).cost })
     end
+  end)
+
+  it("solves Hanoi by recursion as search does", function()
+    local hanoi, moves = search.load("hanoi", { discs = 4 }), {}
+    hanoi.by_recursion(function(from, to)
+      moves[#moves + 1] = { from, to }
+    end)
+    assert.same(search.bfs(hanoi).actions, moves)
+    assert.equal(1048575, search.load("hanoi", { discs = 20 }).by_recursion())
   end)
 
   it("has jugs, the river, queens and Romania", function()
