@@ -31,6 +31,7 @@ static void call(mlb_ga_calls *self, int arguments, int results)
 {
     ml_random kept = borrow_generator(self, UINT64_MAX - self->calls++);
     lua_call(self->genome.L, arguments, results);
+    mlb_provider_doubt(self->provider);
     *self->random = kept;
 }
 

@@ -51,7 +51,8 @@ void mlb_push_genes(lua_State *L, const mlb_genes *shape, int alphabet, const vo
 
 ml_status mlb_lua_fitness_evaluate(void *self, const void *genes, double *out)
 {
-    const mlb_lua_fitness *fitness = self;
+    mlb_lua_fitness *fitness = self;
+    fitness->evaluations++;
     lua_State *L = fitness->L;
     lua_pushvalue(L, fitness->function);
     mlb_push_genes(L, &fitness->shape, fitness->alphabet, genes);

@@ -10,7 +10,6 @@ const char *const mlb_rule_names[MLB_RULE_COUNT] = {
  * Later it is looked at once, when an expanded slot is emptied, and the rule is found by replay. */
 enum { CLOSE_LOOKS = 512, WORKING_ROOM = 24 };
 enum { KEPT_STATES = MLB_RULE_COUNT + 1, KEPT_ACTIONS, KEPT_METATABLES };
-static const double PROBABILITY_SLACK = 1e-6;
 
 static void push_state(mlb_interpreted *self, size_t slot)
 {
@@ -163,7 +162,7 @@ static ml_status chances(void *provider, size_t slot, size_t *count, const doubl
     double total = 0;
     for (size_t i = 0; i < *count; i++)
         total += self->probabilities[i];
-    if (fabs(total - 1) > PROBABILITY_SLACK)
+    if (fabs(total - 1) > MLB_PROBABILITY_SLACK)
         mlb_fault_returned(self, MLB_RULE_CHANCES, slot, 0, "total");
     lua_pop(self->codec.L, 1);
     *probabilities = self->probabilities;
@@ -214,8 +213,7 @@ static ml_status goal(void *provider, size_t slot, bool *out)
     mlb_interpreted *self = provider;
     lua_State *L = self->codec.L;
     if (self->goal_is_state || !self->has[MLB_RULE_GOAL]) {
-        ml_state wanted = {self->goal.bytes, (uint32_t)self->goal.size, 0};
-        *out = self->goal_is_state && ml_state_equal(mlb_slot_state(self, slot), wanted);
+        *out = self->goal_is_state && ml_state_equal(mlb_slot_state(self, slot), mlb_goal_state(self));
         return ML_OK;
     }
     ML_TRY(call(self, MLB_RULE_GOAL, slot, 0));
@@ -338,6 +336,12 @@ void mlb_interpreted_enter(mlb_interpreted *self, lua_State *L, int kept)
     for (int i = 1; i <= KEPT_METATABLES; i++)
         lua_rawgeti(L, kept, i);
     mlb_codec_enter(&self->codec, L, -1);
+}
+
+void mlb_interpreted_restart(mlb_interpreted *self)
+{
+    self->filled = self->encodings.size = 0;
+    self->close_looks = CLOSE_LOOKS;
 }
 
 void mlb_interpreted_free(mlb_interpreted *self)

@@ -19,6 +19,8 @@ typedef enum {
 
 extern const char *const mlb_rule_names[MLB_RULE_COUNT];
 
+#define MLB_PROBABILITY_SLACK 1e-6
+
 typedef struct {
     size_t offset; /* of the state's encoding, in `encodings` */
     uint32_t size, notes;
@@ -48,6 +50,14 @@ void mlb_interpreted_open(mlb_interpreted *self, lua_State *L, int subject);
 
 /* Pushes its working values from that table; they stay until the calling C function returns. */
 void mlb_interpreted_enter(mlb_interpreted *self, lua_State *L, int kept);
+
+/* Empties the slots, before it takes over from another provider. */
+void mlb_interpreted_restart(mlb_interpreted *self);
+
+static inline ml_state mlb_goal_state(const mlb_interpreted *self)
+{
+    return (ml_state){self->goal.bytes, (uint32_t)self->goal.size, 0};
+}
 
 void mlb_interpreted_free(mlb_interpreted *self);
 

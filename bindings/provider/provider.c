@@ -1,50 +1,69 @@
 #include "provider/provider.h"
 
-#include "provider/genes.h"
-#include "provider/interpreted.h"
+#include <math.h>
 
-struct mlb_provider {
-    lua_State *L;
-    ml_rules rules;
-    ml_fitness fitness;
-    mlb_interpreted interpreted;
-    mlb_lua_fitness lua_fitness;
-    ml_buffer start_bytes;
-    ml_state start;
-};
+#include "core/machine.h"
+#include "provider/switching.h"
 
-enum { KEPT = 1, ALPHABET, WORKING_ROOM = 24 };
+enum { WORKING_ROOM = 24 };
+/* A shorter job does not even load the code that looks for a build. */
+static const double FIRST_LOOK = 0.002;
 
 static void release(void *payload, ml_alloc *alloc)
 {
     (void)alloc;
     mlb_provider *provider = payload;
+    mlb_compiled_close(&provider->compiled);
     mlb_interpreted_free(&provider->interpreted);
     ml_buffer_free(&provider->start_bytes);
 }
 
-static const mlb_type PROVIDER = {"moonlab.Provider", sizeof(mlb_provider), ALPHABET, release,
+static const mlb_type PROVIDER = {"moonlab.Provider", sizeof(mlb_provider), MLB_WHY, release,
                                   true};
 
-static void refuse_to_compile(lua_State *L, int options)
+static mlb_provider *push_provider(lua_State *L, int options)
 {
     luaL_checktype(L, options, LUA_TTABLE);
-    if (lua_getfield(L, options, "compile") == LUA_TBOOLEAN && lua_toboolean(L, -1))
-        mlb_error(L, "this build has no rule compiler");
+    bool is_given = lua_getfield(L, options, "compile") == LUA_TBOOLEAN, wanted = lua_toboolean(L, -1);
     lua_pop(L, 1);
+    mlb_provider *provider = mlb_new(L, &PROVIDER);
+    provider->option = !is_given ? MLB_COMPILE_AUTO : (wanted ? MLB_COMPILE_NOW : MLB_COMPILE_NEVER);
+    provider->compiled.recover = mlb_recover;
+    provider->compiled.rules = &provider->rules;
+    provider->compiled.fitness = &provider->fitness;
+    return provider;
+}
+
+static mlb_provider *push_working_values(lua_State *L, int owner)
+{
+    owner = lua_absindex(L, owner);
+    mlb_provider *provider = mlb_object(L, owner, &PROVIDER);
+    luaL_checkstack(L, WORKING_ROOM, NULL);
+    lua_pushvalue(L, owner);
+    provider->L = L;
+    provider->owner = lua_gettop(L);
+    lua_getiuservalue(L, owner, MLB_KEPT);
+    if (provider->rules.ops) {
+        mlb_interpreted_enter(&provider->interpreted, L, -1);
+    } else {
+        lua_getiuservalue(L, owner, MLB_ALPHABET);
+        provider->lua_fitness.L = L;
+        provider->lua_fitness.alphabet = lua_gettop(L);
+        provider->lua_fitness.function = lua_gettop(L) - 1;
+    }
+    return provider;
 }
 
 mlb_provider *mlb_provider_for_rules(lua_State *L, int subject, int options)
 {
     subject = lua_absindex(L, subject);
-    refuse_to_compile(L, options);
-    mlb_provider *provider = mlb_new(L, &PROVIDER);
+    mlb_provider *provider = push_provider(L, options);
     int owner = lua_gettop(L);
     mlb_interpreted_open(&provider->interpreted, L, subject);
-    lua_setiuservalue(L, owner, KEPT);
+    lua_setiuservalue(L, owner, MLB_KEPT);
     provider->rules = (ml_rules){&mlb_interpreted_ops, &provider->interpreted};
 
-    mlb_provider_enter(L, owner);
+    push_working_values(L, owner);
     lua_getfield(L, subject, "start");
     ml_state start = mlb_encode(mlb_provider_codec(provider), -1, "start");
     provider->start_bytes.alloc = mlb_alloc(L);
@@ -58,13 +77,12 @@ mlb_provider *mlb_provider_for_fitness(lua_State *L, int subject, int options, m
 {
     subject = lua_absindex(L, subject);
     luaL_checktype(L, subject, LUA_TTABLE);
-    refuse_to_compile(L, options);
-    mlb_provider *provider = mlb_new(L, &PROVIDER);
+    mlb_provider *provider = push_provider(L, options);
     lua_getfield(L, subject, "fitness");
-    lua_setiuservalue(L, -2, KEPT);
+    lua_setiuservalue(L, -2, MLB_KEPT);
     if (lua_getfield(L, subject, "alphabet") != LUA_TTABLE && genes.type == ML_GENE_SYMBOL)
         mlb_error(L, "a genome of symbols needs an alphabet");
-    lua_setiuservalue(L, -2, ALPHABET);
+    lua_setiuservalue(L, -2, MLB_ALPHABET);
     provider->lua_fitness.shape = genes;
     provider->fitness = (ml_fitness){mlb_lua_fitness_evaluate, &provider->lua_fitness};
     return provider;
@@ -72,18 +90,17 @@ mlb_provider *mlb_provider_for_fitness(lua_State *L, int subject, int options, m
 
 mlb_provider *mlb_provider_enter(lua_State *L, int owner)
 {
-    owner = lua_absindex(L, owner);
-    mlb_provider *provider = mlb_object(L, owner, &PROVIDER);
-    provider->L = L;
-    luaL_checkstack(L, WORKING_ROOM, NULL);
-    lua_getiuservalue(L, owner, KEPT);
-    if (provider->rules.ops) {
-        mlb_interpreted_enter(&provider->interpreted, L, -1);
-    } else {
-        lua_getiuservalue(L, owner, ALPHABET);
-        provider->lua_fitness.L = L;
-        provider->lua_fitness.alphabet = lua_gettop(L);
-        provider->lua_fitness.function = lua_gettop(L) - 1;
+    mlb_provider *provider = push_working_values(L, owner);
+    bool is_first = !provider->entered;
+    provider->entered = true;
+    provider->began = provider->counted = ml_clock();
+    if (provider->is_compiled) {
+        mlb_machine_enter(&provider->compiled.machine, L);
+        mlb_recheck_build(provider);
+    } else if (is_first && provider->option == MLB_COMPILE_NOW) {
+        mlb_look_for_build(provider);
+    } else if (is_first || isfinite(provider->next_look)) {
+        provider->next_look = provider->option == MLB_COMPILE_NEVER ? INFINITY : provider->began + FIRST_LOOK;
     }
     return provider;
 }
@@ -110,11 +127,35 @@ ml_state mlb_provider_start(const mlb_provider *provider)
 
 void mlb_provider_tick(mlb_provider *provider)
 {
-    (void)provider;
+    if (isfinite(provider->next_look) && ml_clock() >= provider->next_look)
+        mlb_look_for_build(provider);
+}
+
+static ml_status recheck_and_evaluate(void *self, const void *genes, double *out)
+{
+    mlb_provider *provider = self;
+    provider->fitness = (ml_fitness){mlb_compiled_evaluate, &provider->compiled};
+    mlb_recheck_build(provider);
+    return provider->fitness.evaluate(provider->fitness.self, genes, out);
+}
+
+void mlb_provider_doubt(mlb_provider *provider)
+{
+    if (provider->is_compiled)
+        provider->fitness = (ml_fitness){recheck_and_evaluate, provider};
 }
 
 void mlb_provider_report(mlb_provider *provider)
 {
-    mlb_set_boolean(provider->L, "compiled", false);
-    mlb_set_string(provider->L, "why", "this build has no rule compiler");
+    lua_State *L = provider->L;
+    mlb_set_boolean(L, "compiled", provider->is_compiled);
+    if (provider->is_compiled)
+        return;
+    if (lua_getiuservalue(L, provider->owner, MLB_WHY) == LUA_TNIL) {
+        lua_pop(L, 1);
+        lua_pushstring(L, provider->option == MLB_COMPILE_NEVER
+                              ? "compile is false"
+                              : "the job was over before compiling could pay");
+    }
+    lua_setfield(L, -2, "why");
 }

@@ -44,6 +44,9 @@ ml_state mlb_provider_start(const mlb_provider *provider);
 /* A moment between two steps, at which another provider may take over. */
 void mlb_provider_tick(mlb_provider *provider);
 
+/* Other Lua code has run since the last call of a fitness, and may have changed its upvalues. */
+void mlb_provider_doubt(mlb_provider *provider);
+
 /* Sets `compiled` and `why` in the table on top of the stack. */
 void mlb_provider_report(mlb_provider *provider);
 

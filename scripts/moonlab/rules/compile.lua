@@ -1,0 +1,51 @@
+-- The stages in a row: read, infer, emit, build.
+local build = require("moonlab.rules.build")
+local emit = require("moonlab.rules.emit")
+local infer = require("moonlab.rules.infer")
+local refusal = require("moonlab.rules.refusal")
+local world = require("moonlab.rules.read.world")
+
+local M = {}
+
+---What the compiler is asked for.
+---@class moonlab.rules.Order
+---@field root table The rules by name, `strings` and `metatables`; for a fitness, the genome's facts.
+---@field samples any[] States that the code must be able to hold.
+---@field cautious? boolean
+
+---Plain data, so that a child process can send it.
+---@class moonlab.rules.Outcome
+---@field facts any[] While these hold, so does the rest.
+---@field why? string
+---@field source? string
+---@field path? string
+---@field scratch? string
+---@field metatables? integer[] The facts' numbers for the metatables that the code knows.
+
+---@param order moonlab.rules.Order
+---@param seen moonlab.rules.World
+---@return string source
+---@return moonlab.rules.Program program
+function M.translate(order, seen)
+  local program = infer.infer(seen, order)
+  return emit.emit(program, order.cautious or false), program
+end
+
+---@param order moonlab.rules.Order
+---@return moonlab.rules.Outcome
+function M.compile(order)
+  local seen = world.new(order.root)
+  local outcome = { facts = seen.facts, metatables = {} }
+  local ok, raised = pcall(function()
+    local source, program = M.translate(order, seen)
+    for i, metatable in ipairs(program.metatables) do
+      outcome.metatables[i] = seen.numbers[metatable.value]
+    end
+    outcome.source = source
+    outcome.path, outcome.scratch = build.build(source)
+  end)
+  outcome.why = not ok and (refusal.why(raised) or error(raised, 0)) or nil
+  return outcome
+end
+
+return M

@@ -1,0 +1,87 @@
+-- The emit stage: writes the typed rules as one C file, which exports an rt_module.
+local code = require("moonlab.rules.emit.code")
+local embedded = require("moonlab.native.embedded")
+local forms = require("moonlab.rules.emit.forms")
+local helpers = require("moonlab.rules.emit.helpers")
+local infer = require("moonlab.rules.infer")
+local units = require("moonlab.rules.emit.unit")
+
+local M = {}
+
+local GENES = { [0] = { "rt_code", "CODE" }, { "rt_int", "WIDE" }, { "double", "FLOAT" }, { "rt_int" } } -- by ml_gene_type
+
+local function write_rule(unit, name)
+  local entry = unit.program.entries[name]
+  if not entry then
+    return "0"
+  end
+  unit:add("functions", "static rt_value rule_%s(rt_run *run, rt_value p1, rt_value p2, const rt_value *next)\n%s\n", name,
+    code.body(unit, entry):gsub("%f[%w]p3%f[%W]", "(*next)"))
+  return "rule_" .. name
+end
+
+---Genes that are only read stay where the engine has them.
+local function write_fitness(unit)
+  local genes = unit.program.genes
+  if not genes then
+    return "0"
+  end
+  local layout, gene = unit:layout(genes.shape), GENES[genes.kind]
+  local marks, at = layout.shape.marks, ("((const %s *)genes)[i]"):format(gene[1])
+  local in_place = layout.storage == gene[2] and not marks.changed and not marks.copied
+  local lines = { ("rt_table *t = %s(run);"):format(helpers.name(unit, "new",
+    { shape = layout.shape, items = in_place and 1 or genes.length })) }
+  if in_place then
+    lines[2] = "t->items = (struct rt_items *)genes;"
+  else
+    local value = genes.alphabet
+      and ("%s(run, %s, %s + 1)"):format(helpers.name(unit, "item", { shape = genes.alphabet.object.shape }),
+        unit:literal(genes.alphabet), at)
+      or (gene[1] == "double" and "rt_float(%s)" or "rt_integer(%s)"):format(at)
+    lines[2] = ("for (rt_bits i = 0; i < %d; i++)\n        rt_write(&shapes[%d].item, t->items, i, %s);")
+      :format(genes.length, layout.number, value)
+  end
+  unit:add("functions", "static rt_value fitness(rt_run *run, const void *genes)\n{\n    %s\n    t->count = %d;\n"
+    .. "    return %s(run, rt_tag(RT_TABLE, (rt_bits)t), RT_NO_VALUE, 0);\n}\n", table.concat(lines, "\n    "), genes.length,
+    write_rule(unit, "fitness"))
+  return "fitness"
+end
+
+local function write_state_functions(unit)
+  local state = unit.program.state
+  unit:add("declarations", "static const rt_slot state = %s;", unit:slot(state, "VALUE"))
+  unit:add("functions", "static unsigned char *put_state(rt_run *run, unsigned char *at, rt_value v)\n{\n    return %s;\n}\n",
+    helpers.put(unit, state, "state"))
+  unit:add("functions", "static int same_state(rt_run *run, rt_value x, rt_value y)\n{\n    return %s;\n}\n",
+    helpers.same(unit, state))
+end
+
+---@param program moonlab.rules.Program
+---@param cautious boolean
+---@return string source
+function M.emit(program, cautious)
+  local unit, rules, library = units.new(program, cautious), {}, {}
+  for _, name in ipairs(infer.RULES) do
+    rules[#rules + 1] = name ~= "fitness" and write_rule(unit, name) or nil
+  end
+  local fitness = write_fitness(unit)
+  write_state_functions(unit)
+  local parts = {}
+  for i, name in ipairs({ "abi", "scalars", "tables" }) do
+    parts[i] = embedded.read("moonlab/rules/runtime/" .. name .. ".h")
+  end
+  parts[#parts + 1] = "/* The rules. */\n\n" .. unit:finish()
+  for i, name in ipairs(unit.library) do
+    library[i] = forms.text(name) .. ", "
+  end
+  parts[#parts + 1] = ([[
+static const rt_constant_map maps[] = {%s{0}};
+static const char *const library[] = {%s0};
+const rt_module moonlab_rules = {
+    shapes, &state, %d, {%s},
+    %s, put_state, same_state, maps, library};
+]]):format(table.concat(unit.maps), table.concat(library), program.irregular and 1 or 0, table.concat(rules, ", "), fitness)
+  return table.concat(parts, "\n")
+end
+
+return M

@@ -1,0 +1,207 @@
+-- What is known of a value: the kinds that it may have, and more about each. Types are never changed.
+local world = require("moonlab.rules.read.world")
+
+local M = {}
+
+---@class moonlab.rules.Type
+---@field kinds integer A bit for each, in the order of the tags in runtime/abi.h.
+---@field low? integer Of an integer.
+---@field high? integer
+---@field grown? integer How often that range has grown.
+---@field orderly? boolean The integer counts up from 1, so that storing at it leaves no gap.
+---@field float? number The only float that it can be.
+---@field strings? string[] All that a string can be, sorted; nil for any.
+---@field object? moonlab.rules.Object The one constant that a table can be; or else
+---@field shape? moonlab.rules.Shape
+---@field old? boolean The table may be older than the running rule, which then must not change it.
+---@field callees? moonlab.rules.Callee[] All that a function can be, by id.
+
+local NIL, FALSE, TRUE, INTEGER, FLOAT, STRING, TABLE, FUNCTION = 1, 2, 4, 8, 16, 32, 64, 128
+M.NIL, M.FALSE, M.TRUE, M.INTEGER, M.FLOAT, M.STRING, M.TABLE, M.FUNCTION = 1, 2, 4, 8, 16, 32, 64, 128
+M.OPAQUE = 256 -- true, and nothing else is known
+M.BOOLEAN, M.NUMBER, M.FALSY, M.ANY = FALSE | TRUE, INTEGER | FLOAT, NIL | FALSE, 511
+M.LONGEST = 1 << 28 -- no table or string in the arena is longer
+
+local MOST_STRINGS, EXACT_GROWTHS = 64, 3
+-- A range that keeps growing jumps to the limits of the ways to store an integer.
+local LOWS, HIGHS = { 0, -8, -0x7FFFFFFF, math.mininteger }, { 95, 0x7FFFFFFF, math.maxinteger }
+
+---@param low integer
+---@param high integer
+---@return moonlab.rules.Type
+function M.range(low, high)
+  return { kinds = INTEGER, low = low, high = high }
+end
+
+M.none, M.null, M.boolean = { kinds = 0 }, { kinds = NIL }, { kinds = M.BOOLEAN }
+M.float, M.string, M.opaque = { kinds = FLOAT }, { kinds = STRING }, { kinds = M.OPAQUE }
+M.integer, M.length = M.range(math.mininteger, math.maxinteger), M.range(0, M.LONGEST)
+
+---@param value nil|boolean|number|string
+---@return moonlab.rules.Type
+function M.of(value)
+  if math.type(value) == "integer" then
+    return { kinds = INTEGER, low = value, high = value, orderly = value > 0 }
+  elseif type(value) == "number" then
+    return { kinds = FLOAT, float = value }
+  elseif type(value) == "string" then
+    return { kinds = STRING, strings = { value } }
+  end
+  return value == nil and M.null or { kinds = value and TRUE or FALSE }
+end
+
+---@param t moonlab.rules.Type
+---@return boolean known Whether the type has just one value, a scalar.
+---@return any value
+function M.scalar(t)
+  local kinds = t.kinds
+  if kinds == INTEGER then
+    return t.low == t.high, t.low
+  elseif kinds == FLOAT then
+    return t.float ~= nil, t.float
+  elseif kinds == STRING then
+    return t.strings ~= nil and #t.strings == 1, t.strings and t.strings[1]
+  elseif kinds == FALSE or kinds == TRUE then
+    return true, kinds == TRUE
+  end
+  return kinds == NIL, nil
+end
+
+---@param t moonlab.rules.Type
+---@return boolean constant Whether it has just one value, which then needs no variable.
+function M.is_constant(t)
+  if t.kinds == FUNCTION then
+    return #t.callees == 1 and not t.callees[1].captured
+  end
+  return t.kinds == TABLE and t.object ~= nil or (M.scalar(t))
+end
+
+---@param t moonlab.rules.Type
+---@param changes table
+---@return moonlab.rules.Type
+function M.with(t, changes)
+  for name, value in next, t do
+    if changes[name] == nil then
+      changes[name] = value
+    end
+  end
+  return changes
+end
+
+---@param t moonlab.rules.Type
+---@param kinds integer
+---@return moonlab.rules.Type part
+function M.only(t, kinds)
+  return t.kinds & ~kinds == 0 and t or M.with(t, { kinds = t.kinds & kinds })
+end
+
+---@param t moonlab.rules.Type Of a table.
+---@return moonlab.rules.Shape
+function M.shape(t)
+  return (t.object and t.object:as_shape() or t.shape --[[@as moonlab.rules.Shape]]):root()
+end
+
+local function union(a, b, before)
+  if a == b then
+    return a
+  end
+  local all, i, j = {}, 1, 1
+  while a[i] or b[j] do
+    if a[i] == b[j] then
+      all[#all + 1], i, j = a[i], i + 1, j + 1
+    elseif not b[j] or a[i] and before(a[i], b[j]) then
+      all[#all + 1], i = a[i], i + 1
+    else
+      all[#all + 1], j = b[j], j + 1
+    end
+  end
+  return #all == #a and a or all
+end
+
+local function less(a, b)
+  return a < b
+end
+
+local function by_id(a, b)
+  return a.id < b.id
+end
+
+local function limit(limits, value, sign)
+  for _, candidate in ipairs(limits) do
+    if sign > 0 and candidate >= value or sign < 0 and candidate <= value then
+      return candidate
+    end
+  end
+end
+
+local function join_ranges(a, b, widen)
+  local low, high, grown = math.min(a.low, b.low), math.max(a.high, b.high), a.grown
+  if widen and (low < a.low or high > a.high) then
+    grown = (grown or 0) + 1
+    if grown > EXACT_GROWTHS then
+      low, high = low < a.low and limit(LOWS, low, -1) or low, high > a.high and limit(HIGHS, high, 1) or high
+    end
+  end
+  return low, high, grown, a.orderly and b.orderly
+end
+
+local FIELDS = { "kinds", "low", "high", "orderly", "strings", "object", "shape", "old", "callees" }
+
+---A type for the values of both. Two shapes that meet become one.
+---@param a moonlab.rules.Type
+---@param b moonlab.rules.Type
+---@param widen? boolean Grow by leaps, so that repeated joins come to an end.
+---@return moonlab.rules.Type joined `a` itself when it covers `b`.
+function M.join(a, b, widen)
+  if a == b or b.kinds == 0 then
+    return a
+  end
+  local both, t = a.kinds & b.kinds, { kinds = a.kinds | b.kinds }
+  local function source(kind)
+    return a.kinds & kind ~= 0 and a or b.kinds & kind ~= 0 and b or a
+  end
+  local from = source(INTEGER)
+  t.low, t.high, t.grown, t.orderly = from.low, from.high, from == a and a.grown or nil, from.orderly
+  if both & INTEGER ~= 0 then
+    t.low, t.high, t.grown, t.orderly = join_ranges(a, b, widen)
+  end
+  t.float = (both & FLOAT == 0 or world.same(a.float, b.float)) and source(FLOAT).float or nil
+  t.strings = source(STRING).strings
+  if both & STRING ~= 0 then
+    t.strings = a.strings and b.strings and union(a.strings, b.strings, less)
+    t.strings = t.strings and #t.strings <= MOST_STRINGS and t.strings or nil
+  end
+  from = source(TABLE)
+  t.object, t.shape, t.old = from.object, from.shape, from.old
+  if both & TABLE ~= 0 and not (a.object and a.object == b.object) then
+    t.object, t.shape, t.old = nil, a.shape or M.shape(a), a.old or b.old
+    M.shape(a):merge(M.shape(b))
+  end
+  t.callees = both & FUNCTION ~= 0 and union(a.callees, b.callees, by_id) or source(FUNCTION).callees
+  for _, name in ipairs(FIELDS) do
+    if (t[name] or nil) ~= (a[name] or nil) then
+      return t
+    end
+  end
+  return (t.float == nil) == (a.float == nil) and a or t
+end
+
+---@param t moonlab.rules.Type
+---@return moonlab.rules.Type
+function M.or_nil(t)
+  return t.kinds & NIL ~= 0 and t or M.with(t, { kinds = t.kinds | NIL })
+end
+
+---@param t moonlab.rules.Type
+---@return moonlab.rules.Type stored What is known of it when it is read back from a table.
+function M.stored(t)
+  local stored = M.with(t, { kinds = t.kinds & ~NIL, orderly = false })
+  if t.kinds & TABLE ~= 0 then
+    stored.shape, stored.object, stored.old = M.shape(t), nil, true
+  end
+  return stored
+end
+
+M.number = M.join(M.integer, M.float)
+
+return M
