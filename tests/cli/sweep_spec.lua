@@ -209,7 +209,7 @@ describe("a report", function()
       for i = 1, n do
         values[i] = i
       end
-      local estimate = require("moonlab.sweep.statistics").estimate(values)
+      local estimate = require("moonlab.support.statistics").estimate(values)
       assert.near(t, (estimate.high - estimate.mean) * math.sqrt(n) / estimate.deviation, 1e-6)
     end
   end)

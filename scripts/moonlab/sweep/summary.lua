@@ -3,7 +3,7 @@ local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
 local show = require("moonlab.support.show")
-local statistics = require("moonlab.sweep.statistics")
+local statistics = require("moonlab.support.statistics")
 local text = require("moonlab.support.text")
 
 local M = {}

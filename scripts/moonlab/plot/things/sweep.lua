@@ -1,6 +1,6 @@
 -- Pictures of a sweep: error bars for each result, and mean curves for each series.
 local plan = require("moonlab.sweep.plan")
-local statistics = require("moonlab.sweep.statistics")
+local statistics = require("moonlab.support.statistics")
 local summaries = require("moonlab.sweep.summary")
 
 local M = {}

@@ -1,0 +1,75 @@
+-- The terms of a polynomial in a model's features, and its weights in the units of the columns.
+local errors = require("moonlab.support.errors")
+local native = require("moonlab.native.learn")
+
+local M = {}
+
+---Every product of up to `degree` features, as the engine reads them. A category's levels are 0 or 1 and
+---exclude one another, so a term takes at most one of them.
+---@param caller string
+---@param encoder moonlab.Encoder
+---@param degree integer
+---@return string
+function M.up_to(caller, encoder, degree)
+  local terms, packed, features = { { last = 1, degree = 0 } }, { ("I4I4"):pack(0, 0) }, encoder.features
+  for parent, term in ipairs(terms) do
+    for place = term.last, term.degree < degree and #features or 0 do
+      if not (term.degree > 0 and features[place].level and features[place].input == features[term.last].input) then
+        terms[#terms + 1] = { last = place, degree = term.degree + 1 }
+        packed[#terms] = ("I4I4"):pack(parent - 1, place - 1)
+      end
+      if #terms > native.most_terms then
+        local advice = "Lower the degree, or drop columns with many different words, such as names."
+        errors.raise("%s: that takes more than %d weights. %s", caller, native.most_terms, advice)
+      end
+    end
+  end
+  return table.concat(packed)
+end
+
+---Such as "km", "x^2" or "x1*x2".
+---@param encoder moonlab.Encoder
+---@param factors integer[] Features, in order.
+---@return string
+local function name_of(encoder, factors)
+  local parts, power = {}, 0
+  for i, feature in ipairs(factors) do
+    power = power + 1
+    if factors[i + 1] ~= feature then
+      parts[#parts + 1], power = encoder.names[feature] .. (power > 1 and "^" .. power or ""), 0
+    end
+  end
+  return table.concat(parts, "*")
+end
+
+---The engine's weights are for scaled features. This multiplies the scaling out.
+---@param encoder moonlab.Encoder
+---@param packed string The terms.
+---@param weights number[]
+---@return string[] names The first, the constant's, is "".
+---@return number[] weights
+function M.unscaled(encoder, packed, weights)
+  local factors, names, totals, places = { {} }, { "" }, { weights[1] }, { [""] = 1 }
+  local expansions = { { 1 } } -- each term as a sum of the plain terms, by their places
+  for i = 2, #weights do
+    local parent, feature = ("I4I4"):unpack(packed, 8 * i - 7)
+    local scaling = encoder.features[feature + 1]
+    factors[i] = { table.unpack(factors[parent + 1]) }
+    table.insert(factors[i], feature + 1)
+    names[i], places[table.concat(factors[i], " ")], totals[i], expansions[i] = name_of(encoder, factors[i]), i, 0, {}
+    for place = 1, i - 1 do
+      local share = expansions[parent + 1][place]
+      if share then
+        local raised = places[table.concat(factors[place], " ") .. (place > 1 and " " or "") .. feature + 1]
+        expansions[i][raised] = (expansions[i][raised] or 0) + share / scaling.spread
+        expansions[i][place] = (expansions[i][place] or 0) - share * scaling.center / scaling.spread
+      end
+    end
+    for place, share in next, expansions[i] do
+      totals[place] = totals[place] + weights[i] * share
+    end
+  end
+  return names, totals
+end
+
+return M

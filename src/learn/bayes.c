@@ -1,0 +1,138 @@
+#include "learn/bayes.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "data/summary.h"
+
+enum { MEAN, DEVIATION, LOG_DEVIATION, NUMBER_ROOM };
+/* A class whose rows all agree must not rule out every other value. The least deviation is this
+ * share of the whole column's; pixels, which are often blank in a class, get a fixed one. */
+static const double LEAST_SHARE = 1e-3, PIXEL_DEVIATION = 0.1;
+
+size_t ml_bayes_room(const ml_column *input)
+{
+    return input->type == ML_COLUMN_CATEGORY ? input->level_count : NUMBER_ROOM;
+}
+
+size_t ml_bayes_block(const ml_schema *schema)
+{
+    size_t block = 1;
+    for (size_t input = 0; input < schema->input_count; input++)
+        block += ml_bayes_room(&schema->inputs[input]);
+    return block;
+}
+
+typedef struct {
+    const ml_match *rows;
+    size_t input, classes, block;
+    double *cells;  /* the input's part of the first class's block */
+    double *counts; /* of each class's rows that have a value */
+} lesson;
+
+static void learn_levels(const lesson *from, double smoothing)
+{
+    size_t levels = from->rows->schema->inputs[from->input].level_count, seen = 0;
+    for (size_t row = 0; row < from->rows->data->rows; row++) {
+        double code = ml_match_value(from->rows, row, from->input);
+        size_t label = (size_t)ml_match_target(from->rows, row);
+        if (code >= 0) {
+            from->cells[label * from->block + (size_t)code]++;
+            from->counts[label]++;
+        }
+    }
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t level = 0; level < levels; level++) {
+            bool occurs = false;
+            for (size_t label = 0; label < from->classes; label++)
+                occurs = occurs || from->cells[label * from->block + level] > 0;
+            seen += pass == 0 && occurs;
+            for (size_t label = 0; pass == 1 && occurs && label < from->classes; label++) {
+                double *cell = &from->cells[label * from->block + level];
+                double all = from->counts[label] + smoothing * (double)seen;
+                *cell = log(all > 0 ? (*cell + smoothing) / all : 1 / (double)seen);
+            }
+        }
+    }
+}
+
+/* Welford's sums, in units of the whole column's deviation so that no square overflows. */
+static void learn_numbers(const lesson *from)
+{
+    ml_summary whole = ml_summarise(from->rows->data, from->rows->links[from->input].column);
+    if (!(whole.deviation > 0))
+        return;
+    for (size_t row = 0; row < from->rows->data->rows; row++) {
+        double value = ml_match_value(from->rows, row, from->input) / whole.deviation;
+        size_t label = (size_t)ml_match_target(from->rows, row);
+        double *cell = from->cells + label * from->block, gap = value - cell[MEAN];
+        if (!isnan(value)) {
+            cell[MEAN] += gap / ++from->counts[label];
+            cell[DEVIATION] += gap * (value - cell[MEAN]);
+        }
+    }
+    bool is_pixel = from->rows->schema->inputs[from->input].type == ML_COLUMN_PIXEL;
+    double least = is_pixel ? PIXEL_DEVIATION : LEAST_SHARE * whole.deviation;
+    for (size_t label = 0; label < from->classes; label++) {
+        double *cell = from->cells + label * from->block, count = from->counts[label];
+        cell[MEAN] = count ? cell[MEAN] * whole.deviation : whole.mean;
+        cell[DEVIATION] =
+            fmax(least, whole.deviation * (count ? sqrt(cell[DEVIATION] / count) : 1));
+        cell[LOG_DEVIATION] = log(cell[DEVIATION]);
+    }
+}
+
+void ml_bayes_learn(const ml_match *training, size_t input, size_t offset, double smoothing,
+                    double *table, double *scratch)
+{
+    const ml_schema *schema = training->schema;
+    lesson from = {training,       input,  ml_schema_classes(schema), ml_bayes_block(schema),
+                   table + offset, scratch};
+    memset(scratch, 0, from.classes * sizeof *scratch);
+    if (input == schema->input_count) {
+        for (size_t row = 0; row < training->data->rows; row++)
+            scratch[(size_t)ml_match_target(training, row)]++;
+        for (size_t label = 0; label < from.classes; label++)
+            table[label * from.block] = log(scratch[label] / (double)training->data->rows);
+    } else if (schema->inputs[input].type == ML_COLUMN_CATEGORY) {
+        learn_levels(&from, smoothing);
+    } else {
+        learn_numbers(&from);
+    }
+}
+
+static double log_likelihood(const ml_schema *schema, const double *cell, const double *values)
+{
+    double sum = *cell++;
+    for (size_t input = 0; input < schema->input_count; input++) {
+        double value = values[input];
+        if (schema->inputs[input].type == ML_COLUMN_CATEGORY) {
+            sum += value >= 0 ? cell[(size_t)value] : 0;
+        } else if (!isnan(value) && cell[DEVIATION] > 0) {
+            double off = (value - cell[MEAN]) / cell[DEVIATION];
+            sum -= off * off / 2 + cell[LOG_DEVIATION];
+        }
+        cell += ml_bayes_room(&schema->inputs[input]);
+    }
+    return sum;
+}
+
+size_t ml_bayes_answer(const ml_schema *schema, const double *table, size_t block,
+                       const double *values, double *out)
+{
+    size_t classes = ml_schema_classes(schema), best = 0;
+    /* When the row is impossible in every class, the priors decide. */
+    for (int try = 0; try < 2 && (try == 0 || !isfinite(out[best])); try++) {
+        for (size_t label = 0; label < classes; label++) {
+            const double *own = table + label * block;
+            out[label] = try == 0 ? log_likelihood(schema, own, values) : *own;
+            best = label == 0 || out[label] > out[best] ? label : best;
+        }
+    }
+    double top = out[best], total = 0;
+    for (size_t label = 0; label < classes; label++)
+        total += out[label] = exp(out[label] - top);
+    for (size_t label = 0; label < classes; label++)
+        out[label] /= total;
+    return best;
+}

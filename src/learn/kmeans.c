@@ -1,0 +1,287 @@
+#include "learn/kmeans.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A task is about this many products, and a group of centres shares one bound for each row: one
+ * group is Hamerly's method, and one for each centre is Elkan's. */
+enum { TASK_WORK = 1 << 19, WIDTH_FOR_A_GROUP = 16 };
+#define NO_CENTRE UINT32_MAX
+/* Rounding must never make a bound too tight. */
+static const double SLACK = 1 + 1e-9;
+
+typedef enum { SEEDING, ASSIGNING, MEASURING, DONE } phase;
+
+struct ml_kmeans {
+    ml_alloc *alloc;
+    const ml_points *points;
+    ml_kmeans_settings settings;
+    ml_pool *pool;
+    phase phase;
+    size_t groups, seeded, iterations, moved;
+    size_t next_row, task_rows;
+    bool converged;
+    double *centres, *sums, *counts, *shifts, *group_shifts, *scratch;
+    double *upper; /* for each row: at least its distance to its own centre. While seeding, and at
+                      the end, the squared distance itself. */
+    double *lower; /* for each row and group: at most its distance to the other centres there */
+    uint32_t *labels, *summed; /* each row's centre, and the one whose sum holds it */
+};
+
+static double *centre_at(const ml_kmeans *run, size_t index)
+{
+    return run->centres + index * run->points->width;
+}
+
+static double distance_to(const ml_kmeans *run, const double *point, size_t centre)
+{
+    return sqrt(ml_squared_distance(point, centre_at(run, centre), run->points->width, INFINITY));
+}
+
+/* Loosens the row's bounds by how far the centres moved, and gives the least of the lower ones. */
+static double loosen(const ml_kmeans *run, size_t row)
+{
+    double least = INFINITY, *lower = run->lower + row * run->groups;
+    run->upper[row] += run->shifts[run->labels[row]];
+    for (size_t group = 0; group < run->groups; group++) {
+        lower[group] -= run->group_shifts[group];
+        least = lower[group] < least ? lower[group] : least;
+    }
+    return least;
+}
+
+/* Ties go to the first centre. Centre c is in group c % groups. */
+static void assign(const ml_kmeans *run, size_t row, double *scratch)
+{
+    double least = loosen(run, row), *lower = run->lower + row * run->groups;
+    if (run->upper[row] * SLACK < least)
+        return;
+    const double *point = ml_point(run->points, row, scratch);
+    size_t old = run->labels[row], best = old;
+    double to_old = distance_to(run, point, old), to_best = to_old;
+    for (size_t group = 0; group < run->groups; group++) {
+        if (to_best * SLACK < lower[group])
+            continue;
+        lower[group] = INFINITY;
+        for (size_t centre = group; centre < run->settings.k; centre += run->groups) {
+            double to_loser = centre == old ? INFINITY : distance_to(run, point, centre);
+            size_t loser = centre;
+            if (centre != old && (to_loser < to_best || (to_loser == to_best && centre < best))) {
+                double to_winner = to_loser;
+                loser = best, to_loser = to_best;
+                best = centre, to_best = to_winner;
+            }
+            double *bound = &lower[loser == centre ? group : loser % run->groups];
+            *bound = to_loser < *bound ? to_loser : *bound;
+        }
+    }
+    if (best != old)
+        lower[old % run->groups] = fmin(lower[old % run->groups], to_old);
+    run->labels[row] = (uint32_t)best;
+    run->upper[row] = to_best;
+}
+
+static void do_rows(void *self, size_t task, int worker)
+{
+    const ml_kmeans *run = self;
+    size_t width = run->points->width, first = run->next_row + task * run->task_rows;
+    double *scratch = run->scratch + (size_t)worker * width;
+    for (size_t row = first; row < ML_MIN(first + run->task_rows, run->points->rows); row++) {
+        if (run->phase == ASSIGNING) {
+            assign(run, row, scratch);
+            continue;
+        }
+        bool seeding = run->phase == SEEDING;
+        double known = seeding ? run->upper[row] : INFINITY;
+        const double *centre = centre_at(run, seeding ? run->seeded - 1 : run->labels[row]);
+        double squared =
+            ml_squared_distance(ml_point(run->points, row, scratch), centre, width, known);
+        run->upper[row] = squared < known ? squared : known;
+    }
+}
+
+/* In the order of the rows, so that no sum depends on the threads. */
+static void move_between_sums(ml_kmeans *run, size_t first, size_t end)
+{
+    size_t width = run->points->width;
+    for (size_t row = first; row < end; row++) {
+        size_t from = run->summed[row], to = run->labels[row];
+        if (from == to)
+            continue;
+        const double *point = ml_point(run->points, row, run->scratch);
+        if (from != NO_CENTRE) {
+            ml_add_scaled(run->sums + from * width, point, -1, width);
+            run->counts[from]--;
+        }
+        ml_add_scaled(run->sums + to * width, point, 1, width);
+        run->counts[to]++;
+        run->summed[row] = (uint32_t)to;
+        run->moved++;
+    }
+}
+
+static void seed_with(ml_kmeans *run, size_t row)
+{
+    memcpy(centre_at(run, run->seeded++), ml_point(run->points, row, run->scratch),
+           run->points->width * sizeof(double));
+}
+
+static void begin_assigning(ml_kmeans *run)
+{
+    run->phase = ASSIGNING;
+    for (size_t row = 0; row < run->points->rows; row++)
+        run->summed[row] = NO_CENTRE;
+}
+
+/* A row is drawn in proportion to its squared distance from the centres so far. */
+static void seed_next(ml_kmeans *run)
+{
+    size_t rows = run->points->rows, row = 0;
+    double total = 0;
+    for (size_t i = 0; i < rows; i++)
+        total += run->upper[i];
+    double left = total * ml_random_unit(&run->settings.random);
+    while (row + 1 < rows && left >= run->upper[row])
+        left -= run->upper[row++];
+    seed_with(run, row);
+    if (run->seeded == run->settings.k)
+        begin_assigning(run);
+}
+
+/* An empty cluster takes the row that seems farthest from its centre, if another can spare it. */
+static void refill(ml_kmeans *run, size_t empty)
+{
+    size_t farthest = NO_CENTRE;
+    for (size_t row = 0; row < run->points->rows; row++)
+        if (run->counts[run->labels[row]] > 1 &&
+            run->upper[row] > (farthest == NO_CENTRE ? 0 : run->upper[farthest]))
+            farthest = row;
+    if (farthest == NO_CENTRE || !(distance_to(run, ml_point(run->points, farthest, run->scratch),
+                                               run->labels[farthest]) > 0))
+        return;
+    run->labels[farthest] = (uint32_t)empty;
+    memset(run->lower + farthest * run->groups, 0, run->groups * sizeof *run->lower);
+    move_between_sums(run, farthest, farthest + 1);
+}
+
+static void move_centres(ml_kmeans *run)
+{
+    size_t width = run->points->width;
+    memset(run->group_shifts, 0, run->groups * sizeof *run->group_shifts);
+    for (size_t centre = 0; centre < run->settings.k; centre++) {
+        for (size_t i = 0; i < width; i++)
+            run->scratch[i] = run->counts[centre]
+                                  ? run->sums[centre * width + i] / run->counts[centre]
+                                  : centre_at(run, centre)[i];
+        double *group_shift = &run->group_shifts[centre % run->groups];
+        run->shifts[centre] = distance_to(run, run->scratch, centre);
+        *group_shift = fmax(*group_shift, run->shifts[centre]);
+        memcpy(centre_at(run, centre), run->scratch, width * sizeof(double));
+    }
+}
+
+static void end_assigning(ml_kmeans *run)
+{
+    run->converged = run->moved == 0;
+    if (run->converged || run->iterations >= run->settings.most_iterations) {
+        run->phase = MEASURING;
+        return;
+    }
+    for (size_t centre = 0; centre < run->settings.k; centre++)
+        if (run->counts[centre] == 0)
+            refill(run, centre);
+    move_centres(run);
+    run->iterations++;
+    run->moved = 0;
+}
+
+ml_status ml_kmeans_step(ml_kmeans *run, size_t budget)
+{
+    while (budget > 0 && run->phase != DONE) {
+        size_t rows = run->points->rows;
+        size_t tasks = ML_MIN(budget, (rows - run->next_row - 1) / run->task_rows + 1);
+        size_t end = ML_MIN(rows, run->next_row + tasks * run->task_rows);
+        ml_pool_run(run->pool, tasks, do_rows, run);
+        if (run->phase == ASSIGNING)
+            move_between_sums(run, run->next_row, end);
+        budget -= tasks;
+        run->next_row = end % rows;
+        if (end < rows)
+            continue;
+        if (run->phase == SEEDING)
+            seed_next(run);
+        else if (run->phase == ASSIGNING)
+            end_assigning(run);
+        else
+            run->phase = DONE;
+    }
+    return run->phase == DONE ? ML_OK : ML_PAUSED;
+}
+
+static void choose_start(ml_kmeans *run)
+{
+    size_t rows = run->points->rows, k = run->settings.k;
+    for (size_t row = 0; row < rows; row++) {
+        run->upper[row] = INFINITY;
+        run->summed[row] = (uint32_t)row;
+    }
+    ml_random_shuffle(&run->settings.random, run->summed, rows);
+    if (run->settings.start) {
+        memcpy(run->centres, run->settings.start, k * run->points->width * sizeof(double));
+        run->seeded = k;
+    }
+    while (run->seeded < (run->settings.spread ? 1 : k))
+        seed_with(run, run->summed[run->seeded]);
+    if (run->seeded == k)
+        begin_assigning(run);
+}
+
+ml_status ml_kmeans_new(ml_alloc *alloc, const ml_points *points, ml_kmeans_settings settings,
+                        ml_pool *pool, ml_kmeans **out)
+{
+    size_t k = settings.k, rows = points->rows, width = points->width;
+    ml_kmeans *run = *out = ml_malloc(alloc, 1, sizeof *run);
+    if (!run)
+        return ML_NO_MEMORY;
+    *run = (ml_kmeans){.alloc = alloc, .points = points, .settings = settings, .pool = pool};
+    run->groups = ML_MIN(k, width / WIDTH_FOR_A_GROUP + 1);
+    run->task_rows = TASK_WORK / (k * (width + WIDTH_FOR_A_GROUP)) + 1;
+    size_t per_centre = 2 * width + 3, scratch = (size_t)ml_pool_threads(pool) * width;
+    run->centres = ml_calloc(alloc, k * per_centre + scratch, sizeof(double));
+    run->upper = ml_calloc(alloc, rows, (run->groups + 1) * sizeof(double));
+    run->labels = ml_calloc(alloc, rows, 2 * sizeof(uint32_t));
+    if (!run->centres || !run->upper || !run->labels)
+        return ML_NO_MEMORY;
+    run->sums = run->centres + k * width;
+    run->counts = run->sums + k * width;
+    run->shifts = run->counts + k;
+    run->group_shifts = run->shifts + k;
+    run->scratch = run->group_shifts + k;
+    run->lower = run->upper + rows;
+    run->summed = run->labels + rows;
+    choose_start(run);
+    return ML_OK;
+}
+
+void ml_kmeans_hurry(ml_kmeans *run)
+{
+    run->settings.most_iterations = 0;
+}
+
+ml_clusters ml_kmeans_result(const ml_kmeans *run)
+{
+    ml_clusters clusters = {run->centres, run->labels, run->iterations, run->converged, 0};
+    for (size_t row = 0; row < run->points->rows; row++)
+        clusters.inertia += run->upper[row];
+    return clusters;
+}
+
+void ml_kmeans_free(ml_kmeans *run)
+{
+    if (!run)
+        return;
+    ml_free(run->alloc, run->centres);
+    ml_free(run->alloc, run->upper);
+    ml_free(run->alloc, run->labels);
+    ml_free(run->alloc, run);
+}

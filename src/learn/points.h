@@ -1,0 +1,31 @@
+/* Encoded rows, and the distances between them. Images stay bytes, at an eighth of the memory. */
+#ifndef ML_POINTS_H
+#define ML_POINTS_H
+#include "data/encoder.h"
+
+/* Borrows one of its two arrays, each rows × width. */
+typedef struct {
+    size_t rows, width;
+    const double *numbers;
+    const uint8_t *pixels; /* a value is its byte / 255 */
+} ml_points;
+
+/* Whether the encoding of these rows is just their pixels. */
+static inline bool ml_encodes_as_pixels(const ml_encoder *encoder, const ml_match *match)
+{
+    return match->images && encoder->width == match->schema->input_count;
+}
+
+/* A row's numbers. `scratch` holds `width`, and is used for pixels. */
+const double *ml_point(const ml_points *points, size_t row, double *scratch);
+
+/* The squared distance, or something above `enough` as soon as it is known to be that. */
+double ml_squared_distance(const double *a, const double *b, size_t width, double enough);
+/* The same, exact, in units of one byte. */
+double ml_squared_pixels(const uint8_t *a, const uint8_t *b, size_t width, double enough);
+
+/* to += factor * from */
+void ml_add_scaled(double *restrict to, const double *restrict from, double factor, size_t count);
+double ml_dot(const double *a, const double *b, size_t count);
+
+#endif
