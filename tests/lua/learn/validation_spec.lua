@@ -53,7 +53,7 @@ describe("cross-validation", function()
 end)
 
 it("a learning curve rises, on examples drawn from a hand-written tree", function()
-  local truth = tree.new({ "a", { x = { "b", { x = "yes", y = "no" } }, y = { "c", { x = "no", y = "yes" } } } })
+  local truth = tree.new({ "a", x = { "b", x = "yes", y = "no" }, y = { "c", x = "no", y = "yes" } })
   local curve = learn.curve(tree.id3, truth:examples(100, { seed = 1 }), { sizes = { 2, 10, 80 }, seed = 1 })
   assert.is_true(curve[1].high < curve[2].low and curve[3].mean == 1)
   assert.same({ 2, 10, 80 }, curve.sizes)
