@@ -1,0 +1,86 @@
+local arguments = require("moonlab.support.arguments")
+local course = require("moonlab.lesson.course")
+local errors = require("moonlab.support.errors")
+local files = require("moonlab.support.files")
+local session = require("moonlab.lesson.session")
+local text = require("moonlab.support.text")
+
+local FORMATS = { svg = true, png = true, pdf = true, html = true, txt = true }
+
+---@type moonlab.Command
+local command = {
+  summary = "List the lessons, run one, or copy one out to edit.",
+  usage = [[
+moonlab lesson
+moonlab lesson NAME [ARG...] [--no-pause] [--save DIR] [--format ENDING]
+moonlab lesson NAME --copy [FILE] ]],
+  details = "NAME may also be a file of your own that ends in .lua. A lesson on large data takes its path as ARG.",
+  options = {
+    { name = "no-pause", help = "run straight through, also on a terminal" },
+    { name = "save", value = "DIR", help = "also write the pictures there, as NAME-1.svg and so on" },
+    { name = "format", value = "ENDING", help = "of those pictures: svg, png, pdf, html or txt" },
+    { name = "copy", help = "write the lesson's script to FILE, by default NAME.lua, and stop" },
+  },
+  run = function() end,
+}
+
+local function list()
+  for _, part in ipairs(course.PARTS) do
+    print(require("moonlab.support.colour").paint("bold", part.title))
+    for _, name in ipairs(part) do
+      print("  " .. text.pad(name, 14) .. course.summary(name))
+    end
+  end
+  print("\nRun one:           moonlab lesson tour\nCopy it, to edit:  moonlab lesson tour --copy")
+end
+
+---@param name string
+---@return string
+local function source_of(name)
+  return course.source(name)
+    or arguments.refuse('there is no lesson "%s". %s', name, errors.suggest(name, course.names()))
+end
+
+---@param name string
+---@param path string
+local function copy(name, path)
+  local source = source_of(name)
+  path = files.kind(path) == "folder" and ("%s/%s.lua"):format(path:gsub("/$", ""), name) or path
+  if files.kind(path) then
+    arguments.refuse("%s is already there. Give another name: moonlab lesson %s --copy mine.lua", path, name)
+  end
+  files.write(path, source)
+  print(("Wrote %s. Edit it, and run: moonlab %s"):format(path, text.shell_word(path)))
+end
+
+---@param name string
+---@return function
+local function chunk_of(name)
+  if name:find("%.lua$") then
+    return require("moonlab.support.scripts").load(name)
+  end
+  return assert(load(source_of(name), "@lessons/" .. name .. ".lua"))
+end
+
+function command.run(words)
+  local given, operands = arguments.parse(command, words)
+  local name = table.remove(operands, 1)
+  if given.format and not FORMATS[given.format] then
+    arguments.refuse('there is no format "%s". %s', given.format, errors.suggest(given.format, errors.names(FORMATS)))
+  elseif given.format and not given.save then
+    arguments.refuse("--format is for saved pictures. Add --save DIR.")
+  elseif not name and next(given) then
+    arguments.refuse("name a lesson, as in: moonlab lesson tour %s", table.concat(words, " "))
+  elseif not name then
+    list()
+  elseif given.copy then
+    copy(name, operands[1] or name .. ".lua")
+  else
+    session.name, session.pause = files.name_of(name):gsub("%.lua$", ""), not given.no_pause
+    session.folder, session.format = given.save, given.format or session.format
+    chunk_of(name)(table.unpack(operands))
+  end
+  return 0
+end
+
+return command
