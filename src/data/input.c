@@ -83,13 +83,13 @@ ml_status ml_input_decode(ml_buffer *text, const char *encoding, ml_error *error
     iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1)
         return ml_fail(error, ML_INVALID, "there is no encoding \"%.40s\".", encoding);
-    ml_buffer out = {.alloc = text->alloc};
-    ml_status status = convert(converter, text, &out);
+    ml_buffer out = {text->alloc, ml_malloc(text->alloc, 1, 1), 0, 1};
+    ml_status status = out.bytes ? convert(converter, text, &out) : ML_NO_MEMORY;
     iconv_close(converter);
-    if (out.bytes) {
-        ml_buffer_free(text);
-        *text = out;
-    }
+    if (!out.bytes)
+        return status;
+    ml_buffer_free(text);
+    *text = out;
     if (status == ML_INVALID) {
         size_t line = 1;
         for (size_t i = 0; i < out.size; i++)

@@ -93,9 +93,10 @@ bool ml_number_parse(const char *text, size_t length, char mark, double *out)
     if (count == 0 || (at < end && !parse_exponent(at, end, &exponent)))
         return false;
     /* Both the digits and the power are exact, so the one rounding is right. */
-    if (count <= DIGITS_IN_A_WORD && digits >> DBL_MANT_DIG == 0 && abs(exponent) <= EXACT_POWERS) {
+    unsigned power = (unsigned)abs(exponent);
+    if (count <= DIGITS_IN_A_WORD && digits >> DBL_MANT_DIG == 0 && power <= EXACT_POWERS) {
         double whole = (double)(int64_t)digits * signs[negative];
-        *out = exponent <= 0 ? whole / POWERS[-exponent] : whole * POWERS[exponent];
+        *out = exponent <= 0 ? whole / POWERS[power] : whole * POWERS[power];
         return true;
     }
     *out = scale_long(first, at, digits, exponent) * signs[negative];

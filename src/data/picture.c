@@ -168,7 +168,7 @@ void ml_picture_resample(const ml_picture *picture, size_t width, size_t height,
                          uint8_t *out)
 {
     static const uint64_t luma[RGB] = {299, 587, 114}; /* thousandths, of ITU-R BT.601 */
-    size_t across = picture->width, down = picture->height, area = across * down;
+    size_t across = picture->width, down = picture->height, area = ML_MAX(across * down, 1);
     for (size_t y = 0; y < height; y++) {
         for (size_t x = 0; x < width; x++) {
             uint64_t sums[RGB] = {0}, grey = 0;

@@ -114,8 +114,8 @@ static ml_status put_word(const ml_reader *reader, ml_column_reader *source, ml_
         ML_TRY(make_cells(reader, column, ML_COLUMN_CATEGORY));
     if (column->codes)
         column->codes[reader->data->rows] = code;
-    else
-        ml_column_set_missing(column, reader->data->rows);
+    else if (column->numbers)
+        column->numbers[reader->data->rows] = NAN;
     return ML_OK;
 }
 

@@ -102,7 +102,7 @@ static void paint(const double *powers, size_t stride, size_t width, size_t heig
     for (size_t y = 0; y < height; y++) {
         for (size_t x = 0; x < width; x++) {
             double level = 1 + 10 * log10(powers[x * stride + height - y] / loudest) / DECIBELS;
-            *out++ = level > 0 ? (uint8_t)(255 * level + 0.5) : 0; /* silence gives NaN */
+            *out++ = level > 0 ? (uint8_t)lround(255 * level) : 0; /* silence gives NaN */
         }
     }
 }

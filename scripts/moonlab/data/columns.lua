@@ -60,7 +60,7 @@ function M.find_all(caller, names, wanted)
   options.argument(caller, "the columns", wanted, M.MANY)
   local found, places = {}, M.index(caller, names)
   for i, column in ipairs(type(wanted) == "table" and wanted or { wanted }) do
-    found[i] = M.find(caller, names, column, places)
+    found[i] = M.find(caller, names, column --[[@as string|integer]], places)
   end
   return found
 end

@@ -144,13 +144,13 @@ end)
 ---@param d moonlab.Dataset
 ---@return moonlab.data.Description
 function M.describe(d)
-  local description = setmetatable({}, Description)
+  local description = {}
   for place = pixel_count(d) + 1, #d.columns do
     local summary = summarise(d, place)
     description[#description + 1], description[summary.name] = summary, summary
   end
   headlines[description] = headline(d)
-  return description
+  return setmetatable(description, Description) --[[@as any]]
 end
 
 return M

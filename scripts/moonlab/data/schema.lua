@@ -53,10 +53,8 @@ local BOOLEANS = { ["true"] = true, ["false"] = false }
 local function codes_of(levels)
   local codes = {}
   for code = #levels, 1, -1 do
-    local level, twin = levels[code], tostring(levels[code])
-    if type(level) == "string" then
-      twin = tonumber(level) or BOOLEANS[level]
-    end
+    local level = levels[code]
+    local twin = type(level) ~= "string" and tostring(level) or tonumber(level) or BOOLEANS[level]
     if twin ~= nil then
       codes[twin] = code
     end

@@ -14,7 +14,7 @@ return function(given)
     bytes[("0123456789abcdefg"):sub(ink + 1, ink + 1)] = string.char((ink * 255 + MOST_INK // 2) // MOST_INK)
   end
   for inks, digit in require("moonlab.native.embedded").read("moonlab/datasets/digits.txt"):gmatch("(%w+) (%d)") do
-    images[#images + 1], labels[#labels + 1] = inks:gsub(".", bytes), string.char(tonumber(digit))
+    images[#images + 1], labels[#labels + 1] = inks:gsub(".", bytes), string.char(tonumber(digit, 10))
   end
   return (native.idx(
     native.string_bytes((">I4I4I4I4"):pack(0x803, #images, SIDE, SIDE) .. table.concat(images)),

@@ -26,7 +26,7 @@ return function(gate, given)
     local row, on = {}, 0
     for i = 1, inputs do
       row[i] = pattern >> (inputs - i) & 1
-      names[i], on = names[i] or "x" .. i, on + row[i]
+      names[i], on = "x" .. i, on + row[i]
     end
     row[inputs + 1] = FIRES[gate](on, inputs) and 1 or 0
     rows[pattern + 1] = row

@@ -191,7 +191,7 @@ function M.decode(bytes, name)
     local shown = require("moonlab.support.show").brief(kind)
     errors.raise("%s holds a %s, which this moonlab does not know. A newer one may have saved it.", name, shown)
   end
-  local ok, model = pcall(restore, fields)
+  local ok, model = pcall(restore --[[@as function]], fields)
   if ok then
     return model
   elseif type(model) ~= "string" or model:find("interrupted") or model:find("memory") then

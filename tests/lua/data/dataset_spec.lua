@@ -34,7 +34,8 @@ describe("a dataset", function()
     local lines = { "4 rows, 3 columns; the target is tame", "age  kind  tame", "  2  cat   true", "  ?  dog   true" }
     assert.matches(table.concat(lines, "\n"), tostring(pets()), 1, true)
     local summary = pets():describe()
-    assert.same({ 1, 2, 7, 4, 3 }, { summary.age.missing, summary[1].min, summary.age.max, summary.age.mean, summary.age.median })
+    local age = summary.age
+    assert.same({ 1, 2, 7, 4, 3 }, { age.missing, summary[1].min, age.max, age.mean, age.median })
     assert.near(math.sqrt(7), summary.age.deviation, 1e-12)
     assert.same({ cat = 2, dog = 1 }, summary.kind.counts)
     assert.matches("cat (2), dog (1)", tostring(summary), 1, true)

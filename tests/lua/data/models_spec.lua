@@ -17,7 +17,8 @@ local function encoder_of(given)
 end
 
 describe("a learner", function()
-  local learner = models.learner("test.fit", { depth = options.integer(0, nil, 9), k = options.integer() }, function(d, given)
+  local takes = { depth = options.integer(0, nil, 9), k = options.integer() }
+  local learner = models.learner("test.fit", takes, function(d, given)
     return { #d, given.depth, given.k }
   end)
 
@@ -122,7 +123,8 @@ describe("the model file", function()
       floats[i], integers[i] = i / 7, math.maxinteger - i
     end
     local odd = { [true] = 1, [2.5] = "x", ["$bytes"] = { 0, 1 }, ["\255"] = -math.huge }
-    return { floats = floats, integers = integers, odd = odd, bytes = "\0\255", name = "é", list = { false, {}, 1, 1.0 } }
+    local list = { false, {}, 1, 1.0 }
+    return { floats = floats, integers = integers, odd = odd, bytes = "\0\255", name = "é", list = list }
   end
 
   local function sealed(body)
@@ -134,7 +136,8 @@ describe("the model file", function()
   end
 
   it("keeps any plain data, and format 1 still opens", function()
-    for _, bytes in ipairs({ model_file.encode("test.All", fields()), files.read("tests/lua/data/fixtures/format-1.model") }) do
+    local released = files.read("tests/lua/data/fixtures/format-1.model")
+    for _, bytes in ipairs({ model_file.encode("test.All", fields()), released }) do
       local kind, read = model_file.decode(bytes)
       assert.same({ "test.All", fields() }, { kind, read })
       assert.same({ "integer", "float" }, { math.type(read.list[3]), math.type(read.list[4]) })

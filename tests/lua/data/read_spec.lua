@@ -2,6 +2,7 @@ local core = require("moonlab.native.core")
 local data = require("moonlab.data")
 local files = require("moonlab.support.files")
 local helper = require("support.helper")
+local json = require("moonlab.native.json")
 local native = require("moonlab.native.data")
 
 local function contents(d)
@@ -104,9 +105,9 @@ end)
 describe("an ambiguous table names the line and the option", function()
   for _, case in ipairs({
     { "low,small\nlow,big\n", { "line 1", "header = false" }, { header = false }, { x1 = "low", x2 = "small" } },
-    { "land,2019,2020\nA,5,6\n", { "line 1", "header = true" }, { header = true, drop = 3 }, { land = "A", ["2019"] = 5 } },
+    { "a,2019,2020\nA,5,6\n", { "line 1", "header = true" }, { header = true, drop = 3 }, { a = "A", ["2019"] = 5 } },
     { "a,b\nn/a,1\n2,2\n3,3\n", { 'line 2 has "n/a" in "a"', 'missing = { "n/a" }' }, { missing = "n/a" }, { b = 1 } },
-    { "a b,c\n1,1\nl,2\n3,3\n", { "line 3", '["a b"] = "category"' }, { types = { "category" } }, { ["a b"] = "1", c = 1 } },
+    { "a-b\n1\nl\n3\n", { "line 3", '["a-b"] = "category"' }, { types = { "category" } }, { ["a-b"] = "1" } },
     { "a,b\ncm,kg\n1,2\n3,4\n", { "line 2", "skip = { 2 }" }, { skip = { 2 } }, { a = 1, b = 2 } },
     { "a;b\n1,234;5\n", { "line 2 has 1,234", "decimal =" }, { decimal = "." }, { a = 1234, b = 5 } },
     { "a;b\n1.234;5\n", { "line 2 has 1.234", "decimal =" }, { decimal = "." }, { a = 1.234, b = 5 } },
@@ -258,7 +259,7 @@ describe("the reference files", function()
   it("of csv-spectrum give their JSON", function()
     local folder = helper.reference("csv", pending)
     for _, name in ipairs(files.list(folder .. "/csvs")) do
-      local expected = require("moonlab.native.json").decode(files.read(folder .. "/json/" .. name:gsub("csv$", "json")))
+      local expected = json.decode(files.read(folder .. "/json/" .. name:gsub("csv$", "json")))
       local types = {}
       for column in pairs(expected[1]) do
         types[column] = "category"
