@@ -18,7 +18,7 @@ ml_status ml_reader_begin(ml_reader *reader)
         reader->columns[reader->column_count].levels.alloc = alloc;
     for (uint32_t id = 0; id < reader->missing.count; id++) {
         ml_state gap = ml_store_get(&reader->missing, id);
-        reader->longest_missing = ML_MAX(reader->longest_missing, gap.size);
+        reader->starts_gap[gap.size ? gap.bytes[0] : 0] = true;
         char text[ML_NUMBER_SIZE];
         double number;
         int32_t code;
@@ -121,7 +121,7 @@ static ml_status put_word(const ml_reader *reader, ml_column_reader *source, ml_
 
 static inline bool is_missing(const ml_reader *reader, ml_cell cell)
 {
-    return cell.length <= reader->longest_missing && !cell.quoted &&
+    return !cell.quoted && reader->starts_gap[(uint8_t)cell.text[0]] &&
            ml_levels_find(&reader->missing, cell.text, cell.length) != ML_MISSING_CODE;
 }
 

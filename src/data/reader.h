@@ -42,10 +42,11 @@ typedef struct {
     char mark;         /* the decimal mark, or 0 to take either */
     ml_levels missing; /* the cells that stand for a missing value */
     ml_column_reader *columns;
-    size_t column_count, room, longest_missing;
-    bool missing_numbers; /* whether a number, such as -999, stands for a missing value */
-    ml_cell *spread;      /* a sparse ARFF row, written out */
-    ml_sighting last;     /* the first cell of the last row */
+    size_t column_count, room;
+    bool starts_gap[UINT8_MAX + 1]; /* by a cell's first byte: spares most of them the look-up */
+    bool missing_numbers;           /* whether a number, such as -999, stands for a missing value */
+    ml_cell *spread;                /* a sparse ARFF row, written out */
+    ml_sighting last;               /* the first cell of the last row */
 } ml_reader;
 
 /* Makes `columns`, whose readings and declared levels the caller then sets. */

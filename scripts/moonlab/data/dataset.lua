@@ -3,7 +3,7 @@ local columns = require("moonlab.data.columns")
 local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
 local native = require("moonlab.native.data")
-local options = require("moonlab.support.options")
+local checks = require("moonlab.support.options")
 
 ---A table of numbers and categories, or a set of images. It never changes: methods give new datasets.
 ---`#d` counts its rows.
@@ -121,14 +121,14 @@ end
 ---@param numbers integer[]
 ---@return moonlab.Dataset
 function Dataset:subset(numbers)
-  return native.subset(self, options.argument(method_of(self, "subset"), "the rows", numbers, options.table()))
+  return native.subset(self, checks.argument(method_of(self, "subset"), "the rows", numbers, checks.table()))
 end
 
 ---The first rows.
 ---@param count? integer 10 by default.
 ---@return moonlab.Dataset
 function Dataset:head(count)
-  count = options.argument(method_of(self, "head"), "the count", count, options.integer(0, nil, 10))
+  count = checks.argument(method_of(self, "head"), "the count", count, checks.integer(0, nil, 10))
   return native.subset(self, up_to(math.min(count --[[@as integer]], #self)))
 end
 
@@ -138,7 +138,7 @@ end
 ---@return integer[] passed
 ---@return integer[] failed
 local function sift(d, caller, test)
-  options.argument(caller, "the test", test, options.func())
+  checks.argument(caller, "the test", test, checks.func())
   local passed, failed = {}, {}
   for number = 1, #d do
     local list = test(native.row(d, number), number) and passed or failed
@@ -166,18 +166,18 @@ function Dataset:complete(column)
 end
 
 ---The rows in a random order.
----@param given? { seed?: integer }
+---@param options? { seed?: integer }
 ---@return moonlab.Dataset
-function Dataset:shuffle(given)
-  return native.shuffle(self, options.check(method_of(self, "shuffle"), given, { seed = options.seed }))
+function Dataset:shuffle(options)
+  return native.shuffle(self, checks.check(method_of(self, "shuffle"), options, { seed = checks.seed }))
 end
 
 ---@class moonlab.data.SplitOptions
 ---@field seed? integer
 ---@field stratify? boolean Keep the classes' shares; true by default.
 
-local DEALING = { seed = options.seed, stratify = options.boolean(true) }
-local SHARE = options.kind("between 0 and 1, such as 0.8, or a test of a row", function(share)
+local DEALING = { seed = checks.seed, stratify = checks.boolean(true) }
+local SHARE = checks.kind("between 0 and 1, such as 0.8, or a test of a row", function(share)
   return type(share) == "function" or type(share) == "number" and share > 0 and share < 1
 end, 0.8)
 
@@ -187,29 +187,29 @@ end, 0.8)
 ---local train, test = data.load("iris"):split(0.8, { seed = 1 })
 ---```
 ---@param share? number|fun(row: table, number: integer): any Of the first part; 0.8 by default.
----@param given? moonlab.data.SplitOptions
+---@param options? moonlab.data.SplitOptions
 ---@return moonlab.Dataset first
 ---@return moonlab.Dataset second
-function Dataset:split(share, given)
+function Dataset:split(share, options)
   local caller = method_of(self, "split")
-  share, given = options.argument(caller, "the share", share, SHARE), options.check(caller, given, DEALING)
+  share, options = checks.argument(caller, "the share", share, SHARE), checks.check(caller, options, DEALING)
   if type(share) == "function" then
     local passed, failed = sift(self, caller, share)
     return native.subset(self, passed), native.subset(self, failed)
   elseif #self < 2 then
     errors.raise("%s: it takes 2 rows or more, and the dataset has %d.", caller, #self)
   end
-  return native.split(self, math.max(1, math.min(#self - 1, math.floor(share * #self + 0.5))), given)
+  return native.split(self, math.max(1, math.min(#self - 1, math.floor(share * #self + 0.5))), options)
 end
 
 ---Deals the rows' numbers into folds of equal size, each with the classes' shares.
 ---@param count integer
----@param given? moonlab.data.SplitOptions
+---@param options? moonlab.data.SplitOptions
 ---@return integer[][]
-function Dataset:folds(count, given)
+function Dataset:folds(count, options)
   local caller = method_of(self, "folds")
-  count = options.argument(caller, "the number of folds", count, options.integer(1, #self))
-  return native.folds(self, count, options.check(caller, given, DEALING))
+  count = checks.argument(caller, "the number of folds", count, checks.integer(1, #self))
+  return native.folds(self, count, checks.check(caller, options, DEALING))
 end
 
 ---These columns, in this order. The target stays when it is among them, and else it is the last.
@@ -251,14 +251,14 @@ function Dataset:rename(changes)
   local caller = method_of(self, "rename")
   local old, new = self.columns, self.columns
   local places = columns.index(caller, old)
-  for column, name in core.pairs(options.argument(caller, "the changes", changes, options.table())) do
-    new[columns.find(caller, old, column, places)] = options.argument(caller, "each new name", name, columns.NAME)
+  for column, name in core.pairs(checks.argument(caller, "the changes", changes, checks.table())) do
+    new[columns.find(caller, old, column, places)] = checks.argument(caller, "each new name", name, columns.NAME)
   end
   columns.index(caller, new)
   return native.gather(self, up_to(#old), places[self.target], nil, new)
 end
 
-local DERIVING = { type = options.choice({ "number", "category" }) }
+local DERIVING = { type = checks.choice({ "number", "category" }) }
 
 ---Adds a column computed from each row, or replaces the one of that name.
 ---The target stays the target, and stays last if it was.
@@ -267,13 +267,13 @@ local DERIVING = { type = options.choice({ "number", "category" }) }
 ---```
 ---@param name string
 ---@param compute fun(row: table, number: integer): any Gives nil for a missing value.
----@param given? { type?: "number"|"category" }
+---@param options? { type?: "number"|"category" }
 ---@return moonlab.Dataset
-function Dataset:derive(name, compute, given)
+function Dataset:derive(name, compute, options)
   local caller = method_of(self, "derive")
-  options.argument(caller, "the name", name, columns.NAME)
-  options.argument(caller, "the rule", compute, options.func())
-  local heading, rows = { name = name, type = options.check(caller, given, DERIVING).type }, {}
+  checks.argument(caller, "the name", name, columns.NAME)
+  checks.argument(caller, "the rule", compute, checks.func())
+  local heading, rows = { name = name, type = checks.check(caller, options, DERIVING).type }, {}
   for number = 1, #self do
     rows[number] = { (compute(native.row(self, number), number)) }
   end
@@ -292,7 +292,7 @@ end
 ---Text that a spreadsheet would run as a formula gets an apostrophe in front, which `data.read` takes off.
 ---@param path string
 function Dataset:write(path)
-  options.argument(method_of(self, "write"), "the path", path, options.string())
+  checks.argument(method_of(self, "write"), "the path", path, checks.string())
   native.write(self, path, path:lower():find("%.tsv$") and "\t" or ",")
 end
 

@@ -3,9 +3,9 @@
 local M = {}
 
 local native = require("moonlab.native.data")
-local options = require("moonlab.support.options")
+local checks = require("moonlab.support.options")
 
-local TEXT = options.string()
+local TEXT = checks.string()
 
 ---Reads a CSV, TSV, ARFF or UCI file, gzipped or not. It finds the separator, the header and each column's type.
 ---Where the file is ambiguous, the error names the line and the option that settles it.
@@ -13,13 +13,13 @@ local TEXT = options.string()
 ---local d = data.read("votes.csv", { target = "party" })
 ---```
 ---@param path string
----@param given? moonlab.data.ReadOptions
+---@param options? moonlab.data.ReadOptions
 ---@return moonlab.Dataset
-function M.read(path, given)
-  options.argument("data.read", "the path", path, TEXT)
+function M.read(path, options)
+  checks.argument("data.read", "the path", path, TEXT)
   return require("moonlab.data.read").read("data.read", path, function()
     return native.file_bytes(path)
-  end, given)
+  end, options)
 end
 
 ---As `read`, from the text itself.
@@ -27,13 +27,13 @@ end
 ---local d = data.parse("size,price\n40,120\n65,180")
 ---```
 ---@param text string
----@param given? moonlab.data.ReadOptions
+---@param options? moonlab.data.ReadOptions
 ---@return moonlab.Dataset
-function M.parse(text, given)
-  options.argument("data.parse", "the text", text, TEXT)
+function M.parse(text, options)
+  checks.argument("data.parse", "the text", text, TEXT)
   return require("moonlab.data.read").read("data.parse", "the text", function()
     return native.string_bytes(text)
-  end, given)
+  end, options)
 end
 
 ---A dataset written in Lua.
@@ -53,11 +53,11 @@ end
 ---  return { x, 3 * x + 1 }
 ---end, { rows = 50, columns = { "x", "y" }, seed = 1 })
 ---```
----@param make fun(random: fun(m?: integer, n?: integer): number, number: integer): table Gives one row.
----@param given? moonlab.data.GenerateOptions
+---@param make fun(random: moonlab.data.Random, number: integer): table Gives one row.
+---@param options? moonlab.data.GenerateOptions
 ---@return moonlab.Dataset
-function M.generate(make, given)
-  return require("moonlab.data.table").generate(make, given)
+function M.generate(make, options)
+  return require("moonlab.data.table").generate(make, options)
 end
 
 ---A built-in or generated dataset. `data.names()` lists them.
@@ -65,10 +65,10 @@ end
 ---local iris, moons = data.load("iris"), data.load("moons", { rows = 300, noise = 0.2, seed = 1 })
 ---```
 ---@param name string
----@param given? table What that set takes, such as `rows`, `noise` and `seed`.
+---@param options? table What that set takes, such as `rows`, `noise` and `seed`.
 ---@return moonlab.Dataset
-function M.load(name, given)
-  return require("moonlab.data.library").load(name, given)
+function M.load(name, options)
+  return require("moonlab.data.library").load(name, options)
 end
 
 ---The names that `load` knows.
@@ -88,10 +88,10 @@ end
 ---The WAV files of a folder as images: log spectrograms, with time across and pitch upwards.
 ---A file's class is its sub-folder, or else its name up to the first underscore.
 ---@param folder string
----@param given? moonlab.data.AudioOptions
+---@param options? moonlab.data.AudioOptions
 ---@return moonlab.Dataset
-function M.audio(folder, given)
-  return require("moonlab.data.media").audio(folder, given)
+function M.audio(folder, options)
+  return require("moonlab.data.media").audio(folder, options)
 end
 
 ---Rows of cells as CSV text, in which no text can become a spreadsheet's formula.

@@ -80,6 +80,9 @@ function M.build(description, caller)
   return native.table(headings, given.rows, columns.find(caller, names, given.target or #names), caller)
 end
 
+---Like `math.random`, with a stream of its own.
+---@alias moonlab.data.Random fun(m?: integer, n?: integer): number
+
 ---@class moonlab.data.GenerateOptions
 ---@field rows? integer How many; 100 by default.
 ---@field seed? integer
@@ -91,7 +94,7 @@ end
 M.MOST_GENERATED = 10000000
 local GENERATING = options.merge(OPTIONS, { rows = options.integer(1, M.MOST_GENERATED, 100), seed = options.seed })
 
----@param make fun(random: fun(m?: integer, n?: integer): number, number: integer): table
+---@param make fun(random: moonlab.data.Random, number: integer): table
 ---@param given? moonlab.data.GenerateOptions
 ---@return moonlab.Dataset
 function M.generate(make, given)
