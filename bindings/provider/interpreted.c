@@ -7,8 +7,9 @@ const char *const mlb_rule_names[MLB_RULE_COUNT] = {
     "actions", "result", "goal", "cost", "heuristic", "player", "utility", "evaluate", "chances"};
 
 /* A state is looked at for changes after each of the first calls, which names the rule for sure.
- * Later it is looked at once, when an expanded slot is emptied, and the rule is found by replay. */
-enum { CLOSE_LOOKS = 512, WORKING_ROOM = 24 };
+ * Later it is looked at once, when an expanded slot is emptied, and the rule is found by replay.
+ * A leaf that was changed harms nothing, so only a sample of those is looked at. */
+enum { CLOSE_LOOKS = 512, LEAVES_PER_LOOK = 61, WORKING_ROOM = 24 };
 enum { KEPT_STATES = MLB_RULE_COUNT + 1, KEPT_ACTIONS, KEPT_METATABLES };
 
 static void push_state(mlb_interpreted *self, size_t slot)
@@ -62,7 +63,7 @@ static ml_status empty_from(mlb_interpreted *self, size_t slot)
 {
     for (; self->filled > slot; self->filled--) {
         const mlb_slot *top = &self->slots[self->filled - 1];
-        if (top->listing != ML_UNLISTED)
+        if (top->listing != ML_UNLISTED || ++self->leaves % LEAVES_PER_LOOK == 0)
             ML_TRY(check_unchanged(self, MLB_RULE_COUNT, self->filled - 1, 0));
         self->encodings.size = top->offset;
     }
@@ -213,7 +214,8 @@ static ml_status goal(void *provider, size_t slot, bool *out)
     mlb_interpreted *self = provider;
     lua_State *L = self->codec.L;
     if (self->goal_is_state || !self->has[MLB_RULE_GOAL]) {
-        *out = self->goal_is_state && ml_state_equal(mlb_slot_state(self, slot), mlb_goal_state(self));
+        *out =
+            self->goal_is_state && ml_state_equal(mlb_slot_state(self, slot), mlb_goal_state(self));
         return ML_OK;
     }
     ML_TRY(call(self, MLB_RULE_GOAL, slot, 0));

@@ -40,6 +40,7 @@ typedef struct {
     size_t filled, slots_capacity;
     double *probabilities;
     size_t probabilities_capacity;
+    size_t leaves;
     size_t close_looks; /* calls left that are each checked at once for a changed state */
 } mlb_interpreted;
 

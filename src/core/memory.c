@@ -4,10 +4,12 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "core/machine.h"
 
-enum { CACHE_LINE = 64, FIRST_CAPACITY = 8 };
+enum { CACHE_LINE = 64, FIRST_CAPACITY = 8, WORTH_HUGE_PAGES = 2 << 20 };
 
 /* Any machine allows this much, so small jobs never pay for reading the cgroup's files. */
 #define ALWAYS_ALLOWED ((size_t)32 << 20)
@@ -32,7 +34,14 @@ static bool admit(ml_alloc *alloc, size_t count, size_t size, size_t freed, size
 
 static void *counted(ml_alloc *alloc, void *block)
 {
-    atomic_fetch_add(&alloc->used, malloc_usable_size(block));
+    size_t size = malloc_usable_size(block);
+    atomic_fetch_add(&alloc->used, size);
+    /* Page faults and TLB misses are a quarter of a large search. It is only advice. The whole
+     * mapping gets it, since realloc can move a mapping cheaply only while it is one piece. */
+    if (size >= WORTH_HUGE_PAGES) {
+        uintptr_t within = (uintptr_t)block % (uintptr_t)sysconf(_SC_PAGESIZE);
+        madvise((char *)block - within, size + within, MADV_HUGEPAGE);
+    }
     return block;
 }
 

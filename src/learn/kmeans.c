@@ -5,10 +5,10 @@
 
 /* A task is about this many products, and a group of centres shares one bound for each row: one
  * group is Hamerly's method, and one for each centre is Elkan's. */
-enum { TASK_WORK = 1 << 19, WIDTH_FOR_A_GROUP = 16 };
+enum { TASK_WORK = 1 << 19, WIDTH_FOR_A_GROUP = 16, ROWS_AT_ONCE = 64, CACHE_LINE = 64 };
 #define NO_CENTRE UINT32_MAX
 /* Rounding must never make a bound too tight. */
-static const double SLACK = 1 + 1e-9;
+static const double SLACK = 1 + 1e-5;
 
 typedef enum { SEEDING, ASSIGNING, MEASURING, DONE } phase;
 
@@ -25,6 +25,7 @@ struct ml_kmeans {
     double *upper; /* for each row: at least its distance to its own centre. While seeding, and at
                       the end, the squared distance itself. */
     double *lower; /* for each row and group: at most its distance to the other centres there */
+    float *pixel_centres;      /* for images: the centres in units of one byte */
     uint32_t *labels, *summed; /* each row's centre, and the one whose sum holds it */
 };
 
@@ -33,9 +34,28 @@ static double *centre_at(const ml_kmeans *run, size_t index)
     return run->centres + index * run->points->width;
 }
 
-static double distance_to(const ml_kmeans *run, const double *point, size_t centre)
+static double squared_to(const ml_kmeans *run, size_t row, size_t centre)
 {
-    return sqrt(ml_squared_distance(point, centre_at(run, centre), run->points->width, INFINITY));
+    size_t width = run->points->width;
+    if (run->points->numbers)
+        return ml_squared_distance(run->points->numbers + row * width, centre_at(run, centre),
+                                   width, INFINITY);
+    return ml_squared_to_floats(run->points->pixels + row * width,
+                                run->pixel_centres + centre * width, width) /
+           (255.0 * 255);
+}
+
+static double distance_to(const ml_kmeans *run, size_t row, size_t centre)
+{
+    return sqrt(squared_to(run, row, centre));
+}
+
+static void set_centre(ml_kmeans *run, size_t centre, const double *point)
+{
+    size_t width = run->points->width;
+    memcpy(centre_at(run, centre), point, width * sizeof *point);
+    for (size_t i = 0; run->points->pixels && i < width; i++)
+        run->pixel_centres[centre * width + i] = (float)(point[i] * 255);
 }
 
 /* Loosens the row's bounds by how far the centres moved, and gives the least of the lower ones. */
@@ -51,20 +71,17 @@ static double loosen(const ml_kmeans *run, size_t row)
 }
 
 /* Ties go to the first centre. Centre c is in group c % groups. */
-static void assign(const ml_kmeans *run, size_t row, double *scratch)
+static void assign(const ml_kmeans *run, size_t row)
 {
-    double least = loosen(run, row), *lower = run->lower + row * run->groups;
-    if (run->upper[row] * SLACK < least)
-        return;
-    const double *point = ml_point(run->points, row, scratch);
+    double *lower = run->lower + row * run->groups;
     size_t old = run->labels[row], best = old;
-    double to_old = distance_to(run, point, old), to_best = to_old;
+    double to_old = distance_to(run, row, old), to_best = to_old;
     for (size_t group = 0; group < run->groups; group++) {
         if (to_best * SLACK < lower[group])
             continue;
         lower[group] = INFINITY;
         for (size_t centre = group; centre < run->settings.k; centre += run->groups) {
-            double to_loser = centre == old ? INFINITY : distance_to(run, point, centre);
+            double to_loser = centre == old ? INFINITY : distance_to(run, row, centre);
             size_t loser = centre;
             if (centre != old && (to_loser < to_best || (to_loser == to_best && centre < best))) {
                 double to_winner = to_loser;
@@ -81,23 +98,38 @@ static void assign(const ml_kmeans *run, size_t row, double *scratch)
     run->upper[row] = to_best;
 }
 
+/* The rows in doubt lie scattered in memory, so each is fetched while the one before is done. */
+static void assign_rows(const ml_kmeans *run, size_t first, size_t end)
+{
+    const ml_points *points = run->points;
+    const char *cells =
+        points->pixels ? (const char *)points->pixels : (const char *)points->numbers;
+    size_t doubtful[ROWS_AT_ONCE], count = 0,
+                                   size = points->width * (points->pixels ? 1 : sizeof(double));
+    for (size_t row = first; row < end; row++) {
+        double least = loosen(run, row);
+        doubtful[count] = row;
+        count += !(run->upper[row] * SLACK < least);
+    }
+    for (size_t i = 0; i < count; i++) {
+        for (size_t at = 0; i + 1 < count && at < size; at += CACHE_LINE)
+            __builtin_prefetch(cells + doubtful[i + 1] * size + at);
+        assign(run, doubtful[i]);
+    }
+}
+
 static void do_rows(void *self, size_t task, int worker)
 {
+    (void)worker;
     const ml_kmeans *run = self;
-    size_t width = run->points->width, first = run->next_row + task * run->task_rows;
-    double *scratch = run->scratch + (size_t)worker * width;
-    for (size_t row = first; row < ML_MIN(first + run->task_rows, run->points->rows); row++) {
-        if (run->phase == ASSIGNING) {
-            assign(run, row, scratch);
-            continue;
-        }
-        bool seeding = run->phase == SEEDING;
-        double known = seeding ? run->upper[row] : INFINITY;
-        const double *centre = centre_at(run, seeding ? run->seeded - 1 : run->labels[row]);
-        double squared =
-            ml_squared_distance(ml_point(run->points, row, scratch), centre, width, known);
-        run->upper[row] = squared < known ? squared : known;
-    }
+    size_t row = run->next_row + task * run->task_rows;
+    size_t end = ML_MIN(row + run->task_rows, run->points->rows);
+    for (; run->phase == ASSIGNING && row < end; row += ROWS_AT_ONCE)
+        assign_rows(run, row, ML_MIN(end, row + ROWS_AT_ONCE));
+    for (; row < end; row++)
+        run->upper[row] = run->phase == SEEDING
+                              ? fmin(run->upper[row], squared_to(run, row, run->seeded - 1))
+                              : squared_to(run, row, run->labels[row]);
 }
 
 /* In the order of the rows, so that no sum depends on the threads. */
@@ -122,8 +154,7 @@ static void move_between_sums(ml_kmeans *run, size_t first, size_t end)
 
 static void seed_with(ml_kmeans *run, size_t row)
 {
-    memcpy(centre_at(run, run->seeded++), ml_point(run->points, row, run->scratch),
-           run->points->width * sizeof(double));
+    set_centre(run, run->seeded++, ml_point(run->points, row, run->scratch));
 }
 
 static void begin_assigning(ml_kmeans *run)
@@ -156,8 +187,7 @@ static void refill(ml_kmeans *run, size_t empty)
         if (run->counts[run->labels[row]] > 1 &&
             run->upper[row] > (farthest == NO_CENTRE ? 0 : run->upper[farthest]))
             farthest = row;
-    if (farthest == NO_CENTRE || !(distance_to(run, ml_point(run->points, farthest, run->scratch),
-                                               run->labels[farthest]) > 0))
+    if (farthest == NO_CENTRE || !(distance_to(run, farthest, run->labels[farthest]) > 0))
         return;
     run->labels[farthest] = (uint32_t)empty;
     memset(run->lower + farthest * run->groups, 0, run->groups * sizeof *run->lower);
@@ -174,9 +204,10 @@ static void move_centres(ml_kmeans *run)
                                   ? run->sums[centre * width + i] / run->counts[centre]
                                   : centre_at(run, centre)[i];
         double *group_shift = &run->group_shifts[centre % run->groups];
-        run->shifts[centre] = distance_to(run, run->scratch, centre);
+        run->shifts[centre] =
+            sqrt(ml_squared_distance(run->scratch, centre_at(run, centre), width, INFINITY));
         *group_shift = fmax(*group_shift, run->shifts[centre]);
-        memcpy(centre_at(run, centre), run->scratch, width * sizeof(double));
+        set_centre(run, centre, run->scratch);
     }
 }
 
@@ -226,10 +257,8 @@ static void choose_start(ml_kmeans *run)
         run->summed[row] = (uint32_t)row;
     }
     ml_random_shuffle(&run->settings.random, run->summed, rows);
-    if (run->settings.start) {
-        memcpy(run->centres, run->settings.start, k * run->points->width * sizeof(double));
-        run->seeded = k;
-    }
+    for (; run->settings.start && run->seeded < k; run->seeded++)
+        set_centre(run, run->seeded, run->settings.start + run->seeded * run->points->width);
     while (run->seeded < (run->settings.spread ? 1 : k))
         seed_with(run, run->summed[run->seeded]);
     if (run->seeded == k)
@@ -246,8 +275,8 @@ ml_status ml_kmeans_new(ml_alloc *alloc, const ml_points *points, ml_kmeans_sett
     *run = (ml_kmeans){.alloc = alloc, .points = points, .settings = settings, .pool = pool};
     run->groups = ML_MIN(k, width / WIDTH_FOR_A_GROUP + 1);
     run->task_rows = TASK_WORK / (k * (width + WIDTH_FOR_A_GROUP)) + 1;
-    size_t per_centre = 2 * width + 3, scratch = (size_t)ml_pool_threads(pool) * width;
-    run->centres = ml_calloc(alloc, k * per_centre + scratch, sizeof(double));
+    size_t per_centre = 3 * width + 3;
+    run->centres = ml_calloc(alloc, k * per_centre + width, sizeof(double));
     run->upper = ml_calloc(alloc, rows, (run->groups + 1) * sizeof(double));
     run->labels = ml_calloc(alloc, rows, 2 * sizeof(uint32_t));
     if (!run->centres || !run->upper || !run->labels)
@@ -257,6 +286,7 @@ ml_status ml_kmeans_new(ml_alloc *alloc, const ml_points *points, ml_kmeans_sett
     run->shifts = run->counts + k;
     run->group_shifts = run->shifts + k;
     run->scratch = run->group_shifts + k;
+    run->pixel_centres = (float *)(run->scratch + width);
     run->lower = run->upper + rows;
     run->summed = run->labels + rows;
     choose_start(run);

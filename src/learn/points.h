@@ -24,6 +24,9 @@ double ml_squared_distance(const double *a, const double *b, size_t width, doubl
 /* The same, exact, in units of one byte. */
 double ml_squared_pixels(const uint8_t *a, const uint8_t *b, size_t width, double enough);
 
+/* The same from pixels to a point in those units, in single precision. */
+double ml_squared_to_floats(const uint8_t *pixels, const float *point, size_t width);
+
 /* to += factor * from */
 void ml_add_scaled(double *restrict to, const double *restrict from, double factor, size_t count);
 double ml_dot(const double *a, const double *b, size_t count);

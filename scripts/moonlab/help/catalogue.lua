@@ -8,11 +8,6 @@ local M = {}
 ---@type string[]
 M.modules = { "moonlab", table.unpack(require("moonlab.support.modules")) }
 table.move({ "eliza", "sweep" }, 1, 2, #M.modules + 1, M.modules)
-for i = #M.modules, 2, -1 do
-  if not package.preload["moonlab." .. M.modules[i]] then
-    table.remove(M.modules, i)
-  end
-end
 
 ---@param module string
 ---@return string

@@ -1,6 +1,7 @@
 -- Training any learner on some rows, and scoring it on others.
 local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
+local generator = require("moonlab.support.generator")
 local kinds = require("moonlab.support.kinds")
 local models = require("moonlab.support.models")
 local options = require("moonlab.support.options")
@@ -42,13 +43,14 @@ end
 ---@field learner function
 ---@field data moonlab.Dataset The rows that have a target.
 ---@field draw function Seeds.
+---@field loan table
 ---@field schema? moonlab.Schema
 local Trials = {}
 Trials.__index = Trials
 
 ---Learners draw from the program's generator, so it is seeded for each trial, and moved on at the end.
 function Trials:__close()
-  core.randomseed(rawget(self, "resume"))
+  local _ <close> = self.loan
 end
 
 ---@param caller string
@@ -63,7 +65,7 @@ function M.new(caller, learner, d, seed)
     errors.raise("%s: it takes 2 rows with a target or more, and the dataset has %d.", caller, #d)
   end
   local draw = core.generator(seed or core.random(0))
-  return setmetatable({ caller = caller, learner = learner, data = d, draw = draw, resume = core.random(0) }, Trials)
+  return setmetatable({ caller = caller, learner = learner, data = d, draw = draw, loan = generator.borrow() }, Trials)
 end
 
 ---@param training moonlab.Dataset

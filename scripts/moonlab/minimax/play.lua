@@ -139,7 +139,7 @@ function M.play(game, given)
   local record = referee.begin(rules.start, names)
   local sitting = { game = game, rules = rules, record = record, limits = limits, earlier = {} }
 
-  local _ <close> = referee.borrow_generator()
+  local _ <close> = require("moonlab.support.generator").borrow()
   core.randomseed(settings.seed or system.entropy())
   say("Type a move, or hint, undo or quit.")
   while not record.ending do

@@ -173,16 +173,4 @@ function M.forfeit(rules, record, side, fault)
   record.ending, record.winner, record.fault = "forfeit", 3 - side, fault
 end
 
----Players draw from the program's generator. Keep this in a <close> variable while they play:
----afterwards the generator goes on from a seed that it gave before.
----@return table
-function M.borrow_generator()
-  local seed = core.random(0)
-  return setmetatable({}, {
-    __close = function()
-      core.randomseed(seed)
-    end,
-  })
-end
-
 return M

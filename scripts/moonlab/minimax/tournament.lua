@@ -174,7 +174,7 @@ local function run(caller, game, given, most)
   end
 
   local seed = settings.seed or core.random(0)
-  local _ <close> = referee.borrow_generator()
+  local _ <close> = require("moonlab.support.generator").borrow()
   local bar <close> = progress.new(settings.games * #entrants * (#entrants - 1) // 2, "games")
   for i, first in ipairs(entrants) do
     for j = i + 1, #entrants do
