@@ -4,6 +4,8 @@
 #include "data/dataset.h"
 #include "neural/neural.h"
 
+enum { CACHE_LINE = 64, FETCHED_AHEAD = 1024 };
+
 typedef struct {
     const float *of_level;
     size_t levels;
@@ -31,6 +33,12 @@ static void fetch_encoded(const ml_examples *self, const uint32_t *rows, size_t 
 {
     (void)steps;
     const encoded *source = (const encoded *)self;
+    /* Shuffled images come from all over memory. */
+    const ml_dataset *data = source->match->data;
+    size_t pixels = source->match->images ? source->encoder->width : 0;
+    for (size_t i = 0; pixels && i < count; i++)
+        for (size_t at = 0; at < ML_MIN(pixels, FETCHED_AHEAD); at += CACHE_LINE)
+            __builtin_prefetch(data->pixels + rows[i] * pixels + at);
     if (!source->symbols)
         ml_encode_rows_floats(source->encoder, source->match, rows, 0, count, inputs);
     for (size_t i = 0; i < count; i++) {
@@ -48,7 +56,7 @@ static void check_fit(lua_State *L, bool fits)
         mlb_error(L, "the examples do not fit the net");
 }
 
-/* Leaves each string on the stack's table, where a callback cannot take it away. */
+/* Keeps each string in a table on the stack, where no callback can take it away. */
 static const symbol_map *open_symbols(lua_State *L, int list, size_t inputs)
 {
     luaL_checktype(L, list, LUA_TTABLE);

@@ -64,7 +64,7 @@ static void choose_shards(ml_batch *batch)
     size_t rows = batch->plan.rows, shards = 1;
     bool images = sliding > work / 2;
     size_t fewest = images ? 1 : 4, ample = images ? 4 : batch->steps > 1 ? 16 : 32;
-    while (shards < MOST_SHARDS && rows >= 2 * shards * (shards == 1 ? fewest : ample) &&
+    while (shards < MOST_SHARDS && rows >= 2 * shards * (shards == 1 ? fewest : images ? ample : ample * shards / 2) &&
            work * (double)rows >= 2.0 * (double)shards * LEAST_SHARED_WORK)
         shards *= 2;
     batch->shard_rows = (rows + shards - 1) / shards;
@@ -176,9 +176,9 @@ ml_status ml_batch_new(const ml_net *net, ml_batch_plan plan, ml_batch **out)
     return status;
 }
 
-ml_pool *ml_batch_pool(const ml_batch *batch)
+ml_batch_plan ml_batch_plan_of(const ml_batch *batch)
 {
-    return batch->plan.pool;
+    return batch->plan;
 }
 
 typedef struct {

@@ -27,8 +27,8 @@ typedef enum {
 /* The net must outlive the batch. */
 ml_status ml_batch_new(const ml_net *net, ml_batch_plan plan, ml_batch **out);
 
-/* The plan's pool, or NULL when the work is too small to share. */
-ml_pool *ml_batch_pool(const ml_batch *batch);
+/* Its pool is NULL when the work is too small to share. */
+ml_batch_plan ml_batch_plan_of(const ml_batch *batch);
 
 /* `noise` picks what dropout silences. */
 ml_tally ml_batch_run(ml_batch *batch, const ml_examples *examples, const uint32_t *rows,

@@ -1,5 +1,6 @@
 #include "neural/product.h"
 
+#include "core/gemm.h"
 #include "neural/lanes.h"
 
 /* A tile's sums stay in registers: AVX2 has sixteen. A panel of `right` stays in the first cache,
@@ -11,7 +12,12 @@ enum {
     NARROW_TILE_ROWS = 9,
     BLOCK_DEPTH = 272,
     BLOCK_ROWS = 180,
+    BAND_ROWS = 32, /* of a transposition, so that both sides use whole cache lines */
     TINY_PRODUCT = 64,
+    /* From here on, the copies that BLIS makes of both matrices pay for themselves. */
+    MANY_ROWS = 96,
+    MANY_COLUMNS = 640,
+ DEEP = 384,
 };
 
 /* Some rows of a product, by one panel of its columns and one block of its depth. */
@@ -164,6 +170,20 @@ static void multiply_tiny(const ml_product *p)
     }
 }
 
+static bool suits_blis(const ml_product *p)
+{
+    return p->rows >= MANY_ROWS && p->depth >= DEEP && p->columns >= MANY_COLUMNS && !p->packed &&
+           !p->down.offsets && !p->across.offsets;
+}
+
+static void multiply_large(const ml_product *p)
+{
+    for (size_t i = 0; p->start && p->start != p->out && i < p->rows; i++)
+        memcpy(p->out + i * p->out_step, p->start + i * p->start_step, p->columns * sizeof(float));
+    ml_gemm_floats(p->rows, p->columns, p->depth, 1, (ml_matrix){p->left, p->down.step, p->across.step},
+                   (ml_matrix){p->right, p->right_step, 1}, p->start != NULL, p->out, p->out_step);
+}
+
 /* The size of equal blocks, each of at most `most`, that cover `total`. */
 ML_INLINE size_t block_size(size_t total, size_t most)
 {
@@ -177,7 +197,11 @@ ML_VECTORISED void ml_multiply(const ml_product *p)
         multiply_tiny(p);
         return;
     }
-    static const float zeroes[WIDE_PANEL];
+    if (suits_blis(p)) {
+ multiply_large(p);
+ return;
+ }
+ static const float zeroes[WIDE_PANEL];
     _Alignas(64) float copy[BLOCK_DEPTH * PANEL];
     uint32_t across[BLOCK_DEPTH];
     size_t depth = block_size(p->depth, BLOCK_DEPTH), rows = block_size(p->rows, BLOCK_ROWS);
@@ -279,8 +303,9 @@ ML_VECTORISED void ml_transpose(const float *in, size_t rows, size_t columns, fl
                                 size_t out_step)
 {
     size_t whole_rows = rows - rows % ML_LANES, whole_columns = columns - columns % ML_LANES;
+    for (size_t band = 0; band < whole_rows; band += BAND_ROWS)
     for (size_t j = 0; j < whole_columns; j += ML_LANES)
-        for (size_t i = 0; i < whole_rows; i += ML_LANES)
+        for (size_t i = band; i < ML_MIN(band + BAND_ROWS, whole_rows); i += ML_LANES)
             transpose_square(in + i * columns + j, columns, out + j * out_step + i, out_step);
     for (size_t i = 0; i < rows; i++)
         for (size_t j = i < whole_rows ? whole_columns : 0; j < columns; j++)

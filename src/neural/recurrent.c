@@ -99,9 +99,9 @@ ML_VECTORISED static void open_gates(size_t units, float *gates, const float *su
     });
 }
 
+/* Turns the gates into the deltas of their sums, and adds these to `totals` unless that is NULL. */
 ML_VECTORISED static void blame_gates(size_t units, float *gates, const float *cell_before,
-                                      const float *cell, const float *hidden_delta,
-                                      float *cell_delta)
+                                      const float *cell, const float *hidden_delta, float *cell_delta, float *totals)
 {
     ML_EACH_GROUP(j, n, units, {
         ml_lanes input = ml_load(GATE(gates, 0), n), forget = ml_load(GATE(gates, 1), n);
@@ -110,10 +110,14 @@ ML_VECTORISED static void blame_gates(size_t units, float *gates, const float *c
         ml_lanes through = ml_load(hidden_delta + j, n) * output;
         ml_lanes memory = ml_load(cell_delta + j, n) + through * (1 - squashed * squashed);
         ml_lanes let_in = memory * input, kept = memory * forget;
-        ML_STORE_FIRST(GATE(gates, 0), n, (1 - input) * candidate * let_in);
-        ML_STORE_FIRST(GATE(gates, 1), n, (1 - forget) * ml_load(cell_before + j, n) * kept);
-        ML_STORE_FIRST(GATE(gates, 2), n, (1 - candidate * candidate) * let_in);
-        ML_STORE_FIRST(GATE(gates, 3), n, (1 - output) * squashed * through);
+        ml_lanes deltas[] = {(1 - input) * candidate * let_in,
+                             (1 - forget) * ml_load(cell_before + j, n) * kept,
+                             (1 - candidate * candidate) * let_in, (1 - output) * squashed * through};
+        ML_UNROLLED for (size_t k = 0; k < 4; k++) {
+            ML_STORE_FIRST(GATE(gates, k), n, deltas[k]);
+            if (totals)
+                ML_STORE_FIRST(GATE(totals, k), n, ml_load(GATE(totals, k), n) + deltas[k]);
+        }
         ML_STORE_FIRST(cell_delta + j, n, kept);
     });
 }
@@ -179,17 +183,21 @@ static void step_backward(const ml_pass *pass, const layout *l, size_t step)
         size_t at = output_at(pass, l, row, step);
         float *gates = l->gates + (step * rows + row) * columns;
         float *delta = l->hidden_delta + row * units;
-        if (at != SIZE_MAX)
+        float *totals = pass->symbols ? table_row(pass, l, row, step) : NULL;
+ if (at != SIZE_MAX)
             ml_add_floats(delta, pass->out_delta + at, units);
+        /* The processor does not foresee a walk backwards through so many rows. */
+        for (size_t j = 0; at != SIZE_MAX && at >= units && j < units; j += 2 * ML_LANES)
+            __builtin_prefetch(pass->out_delta + at - units + j, 0, 2);
         if (pass->layer->kind == ML_LSTM) {
             blame_gates(units, gates, l->cells + before, l->cells + now, delta,
-                        l->cell_delta + row * units);
+                        l->cell_delta + row * units, totals);
         } else {
             memcpy(gates, delta, units * sizeof *gates);
             ml_activate_backward(pass->layer->activation, l->hidden + now, gates, 1, units);
-        }
-        if (pass->symbols)
-            ml_add_floats(table_row(pass, l, row, step), gates, columns);
+ if (totals)
+ ml_add_floats(totals, gates, units);
+ }
     }
     if (step > 0)
         ml_multiply(&(ml_product){rows, units, columns, .left = l->gates + step * rows * columns,

@@ -7,7 +7,7 @@
 
 /* A piece's gradient is used while it is still in the cache. Its rows suit both the product's
  * tiles and the transposition's. */
-enum { PIECE_FLOATS = 12288, PIECE_ROWS = 24 };
+enum { PIECE_FLOATS = 12288, PIECE_ROWS = 24, MANY_DELTAS = 1 << 16 };
 
 static const double FIRST_FADE = 0.9, SECOND_FADE = 0.999, EPSILON = 1e-8;
 
@@ -36,7 +36,10 @@ static ml_status cut_layer(ml_updater *updater, size_t index)
     if (!layer->weight_count)
         return ML_OK;
     size_t total = layer->weight_count / layer->columns;
-    size_t rows = ML_MAX(PIECE_FLOATS / PIECE_ROWS / layer->columns, 1) * PIECE_ROWS;
+    /* Each piece of a dense layer reads all the batch's deltas, so many of these call for more rows. */
+    size_t deltas = ml_batch_plan_of(updater->batch).rows * layer->columns;
+    size_t fewest = layer->kind == ML_DENSE && deltas > MANY_DELTAS ? 5 : 1;
+    size_t rows = ML_MAX(PIECE_FLOATS / PIECE_ROWS / layer->columns, fewest) * PIECE_ROWS;
     for (size_t first = 0, count; first < total; first += count) {
         count = total - first <= rows + 1 ? total - first : rows;
         ML_TRY(ML_RESERVE(updater->alloc, updater->tasks, updater->tasks_capacity,
@@ -52,7 +55,7 @@ static ml_status build(ml_updater *updater)
     ML_TRY(ml_net_remember(updater->net, updater->rule.optimizer));
     for (size_t i = 0; i < updater->net->layer_count; i++)
         ML_TRY(cut_layer(updater, i));
-    size_t threads = (size_t)ml_pool_threads(ml_batch_pool(updater->batch));
+    size_t threads = (size_t)ml_pool_threads(ml_batch_plan_of(updater->batch).pool);
     size_t floats = updater->rule.clip > 0 ? updater->net->weight_count : threads * updater->largest_piece;
     updater->gradient = ml_calloc_aligned(updater->alloc, floats, sizeof(float));
     return updater->gradient ? ML_OK : ML_NO_MEMORY;
@@ -146,7 +149,7 @@ static void update_piece(void *user, size_t index, int worker)
 
 void ml_update(ml_updater *updater, double rate)
 {
-    ml_pool *pool = ml_batch_pool(updater->batch);
+    ml_pool *pool = ml_batch_plan_of(updater->batch).pool;
     double updates = (double)++updater->net->memory.updates, square = 0;
     if (updater->rule.clip > 0) {
         ml_pool_run(pool, updater->task_count, measure_piece, updater);

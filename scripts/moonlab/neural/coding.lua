@@ -117,21 +117,23 @@ function M.answer(net, output)
   return output * net.scale.spread + net.scale.center
 end
 
----Raises when the dataset has a class for which the net has no output.
+---The rows that have a target. Raises at a class for which the net has no output.
 ---@param caller string
 ---@param net moonlab.neural.Net
----@param d moonlab.Dataset
-function M.check_classes(caller, net, d)
+---@param d any
+---@return moonlab.Dataset
+function M.with_targets(caller, net, d)
   local known, targets = {}, net.schema:targets(d)
-  for _, class in ipairs(net.classes) do
+  for _, class in ipairs(net.classes or {}) do
     known[class] = true
   end
-  for i = 1, #d do
+  for i = 1, net.classes and #d or 0 do
     if targets[i] ~= nil and not known[targets[i]] then
       local shown = require("moonlab.support.show").brief(d:row(i)[net.target])
       errors.raise("%s: row %d is of the class %s, for which this net has no output. Train a new net.", caller, i, shown)
     end
   end
+  return d:complete(net.target)
 end
 
 return M

@@ -76,9 +76,10 @@ local function examples_of(caller, net, subject, name)
   if net.schema then
     local d = options.argument(caller, name, subject, models.dataset)
     return coding.examples(net, d --[[@as moonlab.Dataset]]), #d
+  elseif models.is_dataset(subject) then
+    errors.raise("%s: a net from neural.net takes lists of numbers. For a dataset, use neural.train.", caller)
   elseif type(subject) ~= "table" or type(subject.inputs) ~= "table" or type(subject.targets) ~= "table" then
-    local advice = "For a dataset, make the net with neural.train."
-    errors.raise("%s: %s must be { inputs = { ... }, targets = { ... } }. %s", caller, name, advice)
+    errors.raise("%s: %s must be { inputs = { ... }, targets = { ... } }.", caller, name)
   elseif #subject.inputs ~= #subject.targets then
     errors.raise("%s: there are %d inputs but %d targets.", caller, #subject.inputs, #subject.targets)
   end
@@ -139,6 +140,7 @@ function M.train(caller, net, subject, validation, given)
   local judged = 1
   if validation then
     run.validation, judged = examples_of(caller, net, validation, "validation")
+    judged = net.schema and #run.validation.dataset:complete(net.target) or judged
   end
   if count == 0 or judged == 0 then
     errors.raise("%s: there are no examples to %s.", caller, count == 0 and "learn from" or "validate with")
@@ -161,10 +163,10 @@ end
 ---@return moonlab.neural.Net self
 function Net:train(d, given)
   local checked = options.check("net:train", given, M.OPTIONS)
-  local subject, validation = M.hold_out("net:train", d, checked.validation, checked.seed or self.settings.seed)
-  if self.classes and models.is_dataset(subject) then
-    coding.check_classes("net:train", self, subject)
+  if self.schema then
+    d = coding.with_targets("net:train", self, options.argument("net:train", "the first argument", d, models.dataset))
   end
+  local subject, validation = M.hold_out("net:train", d, checked.validation, checked.seed or self.settings.seed)
   M.train("net:train", self, subject, validation, checked)
   return self
 end

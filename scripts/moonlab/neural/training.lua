@@ -105,6 +105,9 @@ The learning rate, %s, is probably too high. Try rate = %s, or limit the gradien
 ---@param rate number
 ---@param usual number
 local function explain_divergence(caller, outcome, rate, usual)
+  if outcome.steps == 0 then
+    errors.raise("%s: the loss overflows before any learning. Scale the inputs and the targets down.", caller)
+  end
   local evidence = "the weights grew a millionfold"
   if outcome.loss ~= outcome.loss or outcome.loss == math.huge then
     evidence = "the loss is no longer a number"
@@ -112,7 +115,7 @@ local function explain_divergence(caller, outcome, rate, usual)
     evidence = ("the loss has grown to %.3g"):format(outcome.loss)
   end
   local better = ("%g"):format(math.min(rate / 10, usual))
-  errors.raise(DIVERGED, caller, text.number(math.max(outcome.steps, 1)), evidence, ("%g"):format(rate), better)
+  errors.raise(DIVERGED, caller, text.number(outcome.steps), evidence, ("%g"):format(rate), better)
 end
 
 ---Trains the net. If that diverges, it raises and leaves the weights as they were.
@@ -124,8 +127,9 @@ function M.run(net, run, given)
   local before = { settings = net.settings, steps = net.steps }
   local _ <close> = setmetatable({}, {
     __close = function(_, reason)
-      local by_hand = type(reason) == "string" and reason:find("interrupted!?$")
-      if not outcome and (by_hand or #net.history > records) then
+      local message = type(reason) == "string" and reason or ""
+      local by_hand = message:find("interrupted!?$")
+      if not outcome and (by_hand or #net.history > records) and not message:find("memory") then
         interrupted, net.stopped = net, "interrupted"
         net.steps = math.max(net.steps, #net.history > 0 and net.history[#net.history].step or 0)
       end

@@ -55,9 +55,8 @@ static void multiply(int way, ml_product p, float *room)
         ml_multiply(&p);
 }
 
-static void try_product(int way)
+static void try_product(int way, size_t rows, size_t columns, size_t depth)
 {
-    size_t rows = random_size(), columns = random_size(), depth = random_size();
     size_t step = columns + ml_random_below(&dice, 3);
     float *left = random_floats(rows * depth, 0.4), *biases = random_floats(columns, 1);
     float *right = random_floats((depth - 1) * step + columns, 1), *out = random_floats(rows * step, 1);
@@ -92,8 +91,12 @@ static void try_product(int way)
 START_TEST(products_agree_with_a_plain_loop)
 {
     dice = ml_random_seeded(1, (uint64_t)_i);
-    for (int trial = 0; trial < (_i == BLIS ? 30 : 200); trial++)
-        try_product(_i);
+    for (int trial = 0; trial < (_i == BLIS ? 30 : 200); trial++) {
+        size_t rows = random_size(), columns = random_size();
+        try_product(_i, rows, columns, random_size());
+    }
+    for (int trial = 0; _i == PLAIN && trial < 3; trial++)
+        try_product(PLAIN, 97, 641, 385); /* large enough for BLIS */
 }
 END_TEST
 
