@@ -45,8 +45,8 @@ static void fetch_encoded(const ml_examples *self, const uint32_t *rows, size_t 
         if (source->symbols)
             fetch_symbols(source, rows[i], inputs + i * source->match->schema->input_count);
         if (targets)
-            targets[i] =
-                (float)((ml_match_target(source->match, rows[i]) - source->center) / source->spread);
+            targets[i] = (float)((ml_match_target(source->match, rows[i]) - source->center) /
+                                 source->spread);
     }
 }
 
@@ -70,7 +70,8 @@ static const symbol_map *open_symbols(lua_State *L, int list, size_t inputs)
     return maps;
 }
 
-static const ml_examples *open_dataset(lua_State *L, int index, const ml_net *net, bool with_targets)
+static const ml_examples *open_dataset(lua_State *L, int index, const ml_net *net,
+                                       bool with_targets)
 {
     int dataset = lua_gettop(L);
     size_t rows = mlb_check_dataset(L, dataset)->rows;
@@ -109,6 +110,7 @@ const ml_examples *mlb_open_examples(lua_State *L, int index, const ml_net *net,
         targets = mlb_check_floats(L, lua_gettop(L), &target_floats);
         check_fit(L, target_floats == count * out);
     }
-    *arrays = stream ? ml_stream_of(count, inputs, in) : ml_arrays_of(count, inputs, in, targets, out);
+    *arrays =
+        stream ? ml_stream_of(count, inputs, in) : ml_arrays_of(count, inputs, in, targets, out);
     return &arrays->examples;
 }

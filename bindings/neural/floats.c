@@ -48,7 +48,8 @@ void mlb_read_exactly(lua_State *L, int index, const char *name, float *to, size
 {
     size_t found = mlb_read_floats(L, index, name, to, count);
     if (found != count)
-        mlb_error(L, "%s must be %zu number%s, got %zu.", name, count, count == 1 ? "" : "s", found);
+        mlb_error(L, "%s must be %zu number%s, got %zu.", name, count, count == 1 ? "" : "s",
+                  found);
 }
 
 const float *mlb_check_floats(lua_State *L, int index, size_t *count)
@@ -75,7 +76,7 @@ static int pack(lua_State *L)
 {
     const char *name = luaL_checkstring(L, 2);
     size_t count = lua_isnoneornil(L, 3) ? mlb_read_floats(L, 1, name, NULL, 0)
- : (size_t)luaL_checkinteger(L, 3);
+                                         : (size_t)luaL_checkinteger(L, 3);
     float *floats = mlb_scratch(L, count, sizeof(float));
     mlb_read_exactly(L, 1, name, floats, count);
     lua_pushlstring(L, (const char *)floats, count * sizeof(float));
@@ -101,4 +102,5 @@ static int softmax(lua_State *L)
     return 1;
 }
 
-const luaL_Reg mlb_float_functions[] = {{"softmax", softmax}, {"pack", pack}, {"unpack", unpack}, {0}};
+const luaL_Reg mlb_float_functions[] = {
+    {"softmax", softmax}, {"pack", pack}, {"unpack", unpack}, {0}};

@@ -4,8 +4,8 @@
 
 #include "neural/neural.h"
 
-static const char *const KINDS[] = {"dense",     "conv",      "max_pool", "average_pool", "dropout",
-                                    "embedding", "recurrent", "lstm",     NULL};
+static const char *const KINDS[] = {
+    "dense", "conv", "max_pool", "average_pool", "dropout", "embedding", "recurrent", "lstm", NULL};
 static const char *const ACTIVATIONS[] = {"linear", "relu",    "leaky_relu", "sigmoid",
                                           "tanh",   "softmax", NULL};
 static const char *const LOSSES[] = {"squared", "cross_entropy", NULL};
@@ -82,7 +82,8 @@ static int new_net(lua_State *L)
 {
     luaL_checktype(L, 1, LUA_TTABLE);
     int input = push_table(L, 1, "input"), layers = push_table(L, 1, "layers");
-    ml_design design = {.input = {size_field(L, input, "height", 1), size_field(L, input, "width", 1),
+    ml_design design = {.input = {size_field(L, input, "height", 1),
+                                  size_field(L, input, "width", 1),
                                   size_field(L, input, "channels", 1)},
                         .layer_count = lua_rawlen(L, layers),
                         .loss = mlb_choice_field(L, 1, "loss", LOSSES, ML_SQUARED_ERROR),
@@ -186,6 +187,10 @@ static int set_memory(lua_State *L)
     return 0;
 }
 
-const luaL_Reg mlb_net_functions[] = {
-    {"new", new_net},       {"randomise", randomise},   {"weights", get_weights},
-    {"set_weights", set_weights}, {"memory", get_memory}, {"set_memory", set_memory}, {0}};
+const luaL_Reg mlb_net_functions[] = {{"new", new_net},
+                                      {"randomise", randomise},
+                                      {"weights", get_weights},
+                                      {"set_weights", set_weights},
+                                      {"memory", get_memory},
+                                      {"set_memory", set_memory},
+                                      {0}};

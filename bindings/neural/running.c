@@ -9,7 +9,8 @@
 static ml_tally run_one(const ml_net *net, ml_batch *batch, const float *input, const float *target,
                         ml_purpose purpose)
 {
-    ml_arrays one = ml_arrays_of(1, input, ml_shape_size(net->input), target, ml_net_target_size(net));
+    ml_arrays one =
+        ml_arrays_of(1, input, ml_shape_size(net->input), target, ml_net_target_size(net));
     return ml_batch_run(batch, &one.examples, &(uint32_t){0}, 1, purpose, 0);
 }
 
@@ -53,7 +54,8 @@ static void set_by_layer(lua_State *L, const char *name, const ml_net *net, cons
 /* inspect(net, numbers, target?) gives { values }, and with a target { loss, deltas, gradient }. */
 static int inspect(lua_State *L)
 {
-    static const mlb_type batch_type = {"moonlab.Batch", sizeof(ml_batch *), 0, release_batch, true};
+    static const mlb_type batch_type = {"moonlab.Batch", sizeof(ml_batch *), 0, release_batch,
+                                        true};
     lua_settop(L, 3);
     const ml_net *net = mlb_check_net(L, 1)->net;
     bool judged = !lua_isnil(L, 3);
@@ -101,7 +103,8 @@ static double scorer_progress(void *self, char *text, size_t size)
     return (double)scorer->done / (double)scorer->runs;
 }
 
-static ml_tally run_scorer(lua_State *L, const ml_net *net, const ml_examples *examples, float *outputs)
+static ml_tally run_scorer(lua_State *L, const ml_net *net, const ml_examples *examples,
+                           float *outputs)
 {
     static const mlb_type type = {"moonlab.Scorer", sizeof(ml_scorer), 0, release_scorer, true};
     ml_scorer *scorer = mlb_new_scoped(L, &type);
@@ -164,7 +167,8 @@ static int sample(lua_State *L)
     const ml_net *net = mlb_check_net(L, 1)->net;
     size_t floats, size = ml_shape_size(net->input);
     const float *prime = mlb_check_floats(L, 2, &floats);
-    size_t given = floats / size, length = (size_t)mlb_integer_field(L, 3, "length", 0, INT32_MAX, 0);
+    size_t given = floats / size,
+           length = (size_t)mlb_integer_field(L, 3, "length", 0, INT32_MAX, 0);
     float *items = mlb_scratch(L, given + length, size * sizeof(float));
     memcpy(items, prime, given * size * sizeof(float));
     ml_sampler *sampler = mlb_new_scoped(L, &type);
@@ -179,5 +183,6 @@ static int sample(lua_State *L)
     return 2;
 }
 
-const luaL_Reg mlb_running_functions[] = {{"forward", forward}, {"inspect", inspect}, {"predict", predict},
-                                          {"judge", judge}, {"sample", sample}, {0}};
+const luaL_Reg mlb_running_functions[] = {{"forward", forward}, {"inspect", inspect},
+                                          {"predict", predict}, {"judge", judge},
+                                          {"sample", sample},   {0}};

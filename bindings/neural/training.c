@@ -71,7 +71,8 @@ static double describe(void *user, char *text, size_t size)
     return (double)progress->step / (double)progress->steps;
 }
 
-static uint64_t count_option(lua_State *L, const char *name, lua_Integer least, lua_Integer otherwise)
+static uint64_t count_option(lua_State *L, const char *name, lua_Integer least,
+                             lua_Integer otherwise)
 {
     return (uint64_t)mlb_integer_field(L, OPTIONS, name, least, LONGEST_RUN, otherwise);
 }
@@ -104,7 +105,8 @@ static ml_training read_options(lua_State *L)
 static int train(lua_State *L)
 {
     static const mlb_type run_type = {"moonlab.Training", sizeof(run), 0, release_run, true};
-    static const char *const endings[] = {"seconds", "finished", "patience", "callback", "diverged"};
+    static const char *const endings[] = {"seconds", "finished", "patience", "callback",
+                                          "diverged"};
     lua_settop(L, CALLBACK);
     luaL_checktype(L, HISTORY, LUA_TTABLE);
     ml_net *net = ((mlb_net *)mlb_claim(L, NET, &mlb_net_type))->net;
@@ -113,8 +115,13 @@ static int train(lua_State *L)
     if (!lua_isnil(L, VALIDATION))
         training.validation = mlb_open_examples(L, VALIDATION, net, true);
     run *self = training.user = mlb_new_scoped(L, &run_type);
-    *self = (run){L, NULL, net->classes > 0, training.examples->stream, training.validation != NULL,
-                  (lua_Integer)training.epochs_before, (lua_Integer)count_option(L, "steps_before", 0, 0)};
+    *self = (run){L,
+                  NULL,
+                  net->classes > 0,
+                  training.examples->stream,
+                  training.validation != NULL,
+                  (lua_Integer)training.epochs_before,
+                  (lua_Integer)count_option(L, "steps_before", 0, 0)};
     mlb_job job = {"training", self, step, describe,
                    mlb_number_field(L, OPTIONS, "seconds", 0, INFINITY, 0)};
     mlb_check(L, ml_trainer_new(net, &training, &self->trainer));

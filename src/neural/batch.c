@@ -43,7 +43,8 @@ struct ml_batch {
     stage stages[];
 };
 
-/* A shard has few rows for each weight of a dense layer, so its gradient would be mostly traffic. */
+/* A shard has few rows for each weight of a dense layer, so its gradient would be mostly traffic.
+ */
 static bool waits_for_batch(const ml_batch *batch, size_t layer)
 {
     return layer < batch->net->layer_count && batch->net->layers[layer].kind == ML_DENSE &&
@@ -56,7 +57,8 @@ static void choose_shards(ml_batch *batch)
     double work = 0, sliding = 0; /* products for one row */
     for (size_t i = 0; i < batch->net->layer_count; i++) {
         const ml_layer *layer = &batch->net->layers[i];
-        size_t uses = ml_layer_recurs(layer) ? layer->in.height : layer->out.height * layer->out.width;
+        size_t uses =
+            ml_layer_recurs(layer) ? layer->in.height : layer->out.height * layer->out.width;
         double products = (double)layer->weight_count * (double)uses * (double)batch->steps;
         work += layer->kind == ML_EMBEDDING ? 0 : products;
         sliding += layer->kind == ML_CONV ? products : 0;
@@ -64,7 +66,11 @@ static void choose_shards(ml_batch *batch)
     size_t rows = batch->plan.rows, shards = 1;
     bool images = sliding > work / 2;
     size_t fewest = images ? 1 : 4, ample = images ? 4 : batch->steps > 1 ? 16 : 32;
-    while (shards < MOST_SHARDS && rows >= 2 * shards * (shards == 1 ? fewest : images ? ample : ample * shards / 2) &&
+    while (shards < MOST_SHARDS &&
+           rows >= 2 * shards *
+                       (shards == 1 ? fewest
+                        : images    ? ample
+                                    : ample * shards / 2) &&
            work * (double)rows >= 2.0 * (double)shards * LEAST_SHARED_WORK)
         shards *= 2;
     batch->shard_rows = (rows + shards - 1) / shards;
@@ -95,7 +101,8 @@ static void carve_stage(ml_batch *batch, ml_carver *carver, size_t index)
     bool last = index + 1 == net->layer_count, learns = batch->plan.learns;
     size_t size = index < batch->first_run ? 0 : ml_shape_size(layer->out);
     s->values = carve_buffer(batch, carver, size, last || waits_for_batch(batch, index + 1));
-    s->deltas = carve_buffer(batch, carver, learns || last ? size : 0, waits_for_batch(batch, index));
+    s->deltas =
+        carve_buffer(batch, carver, learns || last ? size : 0, waits_for_batch(batch, index));
     s->pass = (ml_pass){.layer = layer,
                         .steps = batch->steps,
                         .weights = net->weights + layer->first_weight,
@@ -115,8 +122,9 @@ static void carve_stage(ml_batch *batch, ml_carver *carver, size_t index)
 static size_t carve_all(ml_batch *batch)
 {
     const ml_net *net = batch->net;
-    ml_carver carver = {batch->block};
-    batch->inputs = carve_buffer(batch, &carver, ml_shape_size(net->input), waits_for_batch(batch, 0));
+    ml_carver carver = {batch->block, !batch->block};
+    batch->inputs =
+        carve_buffer(batch, &carver, ml_shape_size(net->input), waits_for_batch(batch, 0));
     batch->targets = carve_buffer(batch, &carver, ml_net_target_size(net), false);
     for (size_t i = 0; i < net->layer_count; i++)
         carve_stage(batch, &carver, i);
@@ -128,8 +136,8 @@ static size_t carve_all(ml_batch *batch)
 static bool reads_table(const ml_batch *batch)
 {
     const ml_layer *first = batch->net->layers;
-    return batch->net->layer_count > 1 && first->kind == ML_EMBEDDING && ml_layer_recurs(first + 1) &&
-           (batch->plan.rows > 1 || batch->plan.steps) &&
+    return batch->net->layer_count > 1 && first->kind == ML_EMBEDDING &&
+           ml_layer_recurs(first + 1) && (batch->plan.rows > 1 || batch->plan.steps) &&
            first->symbols < batch->shard_rows * batch->steps * first->out.height;
 }
 
@@ -138,11 +146,13 @@ static ml_status build(ml_batch *batch)
     const ml_net *net = batch->net;
     choose_shards(batch);
     batch->first_run = reads_table(batch);
-    while (batch->first_trained < net->layer_count && !net->layers[batch->first_trained].weight_count)
+    while (batch->first_trained < net->layer_count &&
+           !net->layers[batch->first_trained].weight_count)
         batch->first_trained++;
     size_t floats = carve_all(batch);
     /* Offsets are 32 bits. */
-    if (floats > MOST_FLOATS || !(batch->block = ml_calloc_aligned(net->alloc, floats, sizeof(float))))
+    if (floats > MOST_FLOATS ||
+        !(batch->block = ml_calloc_aligned(net->alloc, floats, sizeof(float))))
         return ML_NO_MEMORY;
     carve_all(batch);
     for (size_t i = 0; i < net->layer_count; i++) {
@@ -251,7 +261,8 @@ static void send_through(ml_batch *batch, shard part)
 
 static void send_back(const ml_batch *batch, shard part)
 {
-    for (size_t i = batch->net->layer_count; i-- > ML_MAX(batch->first_run, batch->first_trained);) {
+    for (size_t i = batch->net->layer_count;
+         i-- > ML_MAX(batch->first_run, batch->first_trained);) {
         ml_pass pass = pass_of(batch, i, part);
         ml_activate_backward(activation_of(batch, i), pass.out,
                              part_of(batch, batch->stages[i].deltas, part), places_in(&pass),
@@ -338,8 +349,9 @@ void ml_batch_refresh(ml_batch *batch, ml_piece piece)
     const stage *s = &batch->stages[piece.layer];
     size_t depth = s->pass.layer->depth, columns = s->pass.layer->columns;
     if (s->transposed && piece.first < depth)
-        ml_transpose(s->pass.weights + piece.first * columns, ML_MIN(piece.count, depth - piece.first),
-                     columns, s->transposed + piece.first, depth);
+        ml_transpose(s->pass.weights + piece.first * columns,
+                     ML_MIN(piece.count, depth - piece.first), columns, s->transposed + piece.first,
+                     depth);
 }
 
 void ml_batch_free(ml_batch *batch)

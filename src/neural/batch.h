@@ -1,7 +1,8 @@
 /* Room to send a batch of examples through a net and their errors back, with no allocation.
  *
- * The rows are cut into shards by the sizes of the batch and the net alone. One thread takes a shard
- * through all the layers and back, and shards are combined in order: threads change no result. */
+ * The rows are cut into shards by the sizes of the batch and the net alone. One thread takes a
+ * shard through all the layers and back, and shards are combined in order: threads change no
+ * result. */
 #ifndef ML_NEURAL_BATCH_H
 #define ML_NEURAL_BATCH_H
 #include "core/pool.h"

@@ -19,10 +19,10 @@ typedef struct {
     size_t size;
 } layout;
 
-static layout lay_out(const ml_pass *pass)
+static layout lay_out(const ml_pass *pass, bool counting)
 {
     const ml_layer *layer = pass->layer;
-    ml_carver carver = {pass->scratch};
+    ml_carver carver = {pass->scratch, counting};
     size_t images = pass->most_rows * pass->steps;
     layout l = {.line = (layer->in.width + 2 * layer->across.padding) * layer->in.channels,
                 .places = layer->out.height * layer->out.width};
@@ -52,13 +52,13 @@ static ml_status shape(ml_layer *layer, ml_error *error)
 
 static size_t scratch_size(const ml_pass *pass)
 {
-    return lay_out(pass).size;
+    return lay_out(pass, true).size;
 }
 
 static void prepare(const ml_pass *pass)
 {
     const ml_layer *layer = pass->layer;
-    layout l = lay_out(pass);
+    layout l = lay_out(pass, false);
     size_t channels = layer->in.channels, span = layer->across.size * channels;
     for (size_t k = 0; k < layer->depth; k++)
         l.taps[k] = (uint32_t)(k / span * l.line + k % span);
@@ -78,7 +78,7 @@ static size_t inside(const ml_layer *layer, const layout *l, size_t y)
 static void forward(const ml_pass *pass)
 {
     const ml_layer *layer = pass->layer;
-    layout l = lay_out(pass);
+    layout l = lay_out(pass, false);
     size_t images = pass->rows * pass->steps, line = layer->in.width * layer->in.channels;
     for (size_t image = 0; l.padded && image < images; image++)
         for (size_t y = 0; y < layer->in.height; y++)
@@ -160,7 +160,7 @@ static void blame_sparsely(const ml_pass *pass, const layout *l, const float *de
 static void backward(const ml_pass *pass)
 {
     const ml_layer *layer = pass->layer;
-    layout l = lay_out(pass);
+    layout l = lay_out(pass, false);
     size_t images = pass->rows * pass->steps, filters = layer->columns, depth = layer->depth;
     size_t line = layer->in.width * layer->in.channels;
     const float *in = l.padded ? l.padded : pass->in;
@@ -186,7 +186,8 @@ static void backward(const ml_pass *pass)
     else
         ml_multiply(&(ml_product){depth, filters, images * l.places, .left = in,
                                   .down.offsets = l.taps, .across.offsets = l.corners,
-                                  .right = pass->out_delta, filters, .out = pass->gradient, filters});
+                                  .right = pass->out_delta, filters, .out = pass->gradient,
+                                  filters});
     ml_sum_rows(pass->out_delta, images * l.places, filters, pass->gradient + depth * filters);
 }
 

@@ -24,8 +24,9 @@ static void forward(const ml_pass *pass)
 {
     size_t inputs = pass->layer->depth, units = pass->layer->columns;
     multiply(&(ml_product){pass->rows * pass->steps, units, inputs, .left = pass->in,
-                              .down = {inputs}, .across = {1}, .right = pass->weights, units,
-                              .start = pass->weights + inputs * units, .out = pass->out, units}, pass->in, pass->rows * pass->steps * inputs);
+                           .down = {inputs}, .across = {1}, .right = pass->weights, units,
+                           .start = pass->weights + inputs * units, .out = pass->out, units},
+             pass->in, pass->rows * pass->steps * inputs);
 }
 
 void ml_dense_gradient(const ml_pass *pass, size_t first, size_t count, float *out)
@@ -36,7 +37,9 @@ void ml_dense_gradient(const ml_pass *pass, size_t first, size_t count, float *o
         ml_sum_rows(pass->out_delta, items, units, out + --count * units);
     if (count > 0)
         multiply(&(ml_product){count, units, items, .left = pass->in + first, .down = {1},
-                                  .across = {inputs}, .right = pass->out_delta, units, .out = out, units}, pass->in, items * inputs);
+                               .across = {inputs}, .right = pass->out_delta, units, .out = out,
+                               units},
+                 pass->in, items * inputs);
 }
 
 static void backward(const ml_pass *pass)
@@ -46,8 +49,9 @@ static void backward(const ml_pass *pass)
         ml_dense_gradient(pass, 0, inputs + 1, pass->gradient);
     if (pass->in_delta)
         multiply(&(ml_product){pass->rows * pass->steps, inputs, units, .left = pass->out_delta,
-                                  .down = {units}, .across = {1}, .right = pass->transposed, inputs,
-                                  .out = pass->in_delta, inputs}, pass->out_delta, pass->rows * pass->steps * units);
+                               .down = {units}, .across = {1}, .right = pass->transposed, inputs,
+                               .out = pass->in_delta, inputs},
+                 pass->out_delta, pass->rows * pass->steps * units);
 }
 
 const ml_layer_ops ml_dense_ops = {"dense", shape, .forward = forward, .backward = backward};

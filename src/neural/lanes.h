@@ -9,8 +9,6 @@
 #pragma GCC diagnostic ignored "-Wpsabi"
 #define ML_INLINE static inline __attribute__((always_inline))
 
-#define ML_UNROLLED _Pragma("GCC unroll 10")
-
 enum { ML_LANES = 8 };
 
 typedef float ml_lanes __attribute__((vector_size(32)));
@@ -18,8 +16,7 @@ typedef int32_t ml_mask __attribute__((vector_size(32)));
 typedef float ml_loose_lanes __attribute__((vector_size(32), aligned(4), may_alias));
 
 #define ML_ALL(value) ((value) - (ml_lanes){0})
-#define ML_CHOOSE(mask, yes, no)                                                                   \
-    ((ml_lanes)(((mask) & (ml_mask)(yes)) | (~(mask) & (ml_mask)(no))))
+#define ML_CHOOSE(mask, yes, no) ((ml_lanes)(((mask) & (ml_mask)(yes)) | (~(mask) & (ml_mask)(no))))
 #define ML_WHERE(mask, value) ((ml_lanes)((mask) & (ml_mask)(value)))
 #define ML_LOAD(at) (*(const ml_loose_lanes *)(at))
 #define ML_STORE(at, value) (*(ml_loose_lanes *)(at) = (value))
@@ -99,7 +96,7 @@ ML_INLINE void ml_exp_parts(const ml_lanes *exponent, ml_lanes *power, ml_lanes 
     })
 #define ML_EXP_OF(x) ML_WITH_EXP(x, power *rest + power)
 #define ML_SIGMOID_OF(x) ML_WITH_EXP(-(x), 1.0F / (power * rest + (power + 1.0F)))
-#define ML_TANH_OF(x)                                                                                 \
-    ML_WITH_EXP((x) * 2.0F, (power * rest + (power - 1.0F)) / (power * rest + (power + 1.0F)))
+#define ML_TANH_OF(x)                                                                              \
+    ML_WITH_EXP((x)*2.0F, (power * rest + (power - 1.0F)) / (power * rest + (power + 1.0F)))
 
 #endif

@@ -12,9 +12,9 @@ typedef struct {
     const float *in;
     float *out;
     const float *out_delta;
-    float *in_delta; /* overwritten; NULL when no earlier layer has weights */
-    float *gradient; /* overwritten; NULL when the caller works it out for the whole batch */
-    void *scratch;   /* lasts from `forward` to `backward` */
+    float *in_delta;  /* overwritten; NULL when no earlier layer has weights */
+    float *gradient;  /* overwritten; NULL when the caller works it out for the whole batch */
+    void *scratch;    /* lasts from `forward` to `backward` */
     size_t most_rows; /* that the scratch was laid out for */
     bool training;
     uint32_t noise; /* picks what is dropped */
@@ -58,15 +58,16 @@ ml_status ml_slide_window(ml_layer *layer, ml_error *error);
 /* Rows `first` to `first + count - 1` of a dense layer's gradient. Row `depth` is the biases'. */
 void ml_dense_gradient(const ml_pass *pass, size_t first, size_t count, float *out);
 
-/* Hands out parts of a layer's scratch, each on a cache line. With a NULL block it only counts. */
+/* Hands out parts of a layer's scratch, each on a cache line. */
 typedef struct {
     float *block;
+    bool counting; /* there is no block yet */
     size_t used;
 } ml_carver;
 
 static inline void *ml_carve(ml_carver *carver, size_t floats)
 {
-    float *part = carver->block ? carver->block + carver->used : NULL;
+    float *part = carver->counting ? NULL : carver->block + carver->used;
     carver->used += (floats + 15) / 16 * 16;
     return part;
 }

@@ -74,9 +74,10 @@ static ml_status check_output(const ml_net *net, ml_error *error)
     const ml_layer *last = &net->layers[net->layer_count - 1];
     bool probable = last->activation == ML_SOFTMAX || last->activation == ML_SIGMOID;
     if (net->loss == ML_CROSS_ENTROPY && !(probable && last->kind == ML_DENSE))
-        return ml_fail(error, ML_INVALID,
-                       "cross-entropy needs probabilities: end with a dense layer of \"softmax\" or "
-                       "\"sigmoid\", or use loss = \"squared\".");
+        return ml_fail(
+            error, ML_INVALID,
+            "cross-entropy needs probabilities: end with a dense layer of \"softmax\" or "
+            "\"sigmoid\", or use loss = \"squared\".");
     if (last->activation == ML_SOFTMAX && last->units == 1)
         return ml_fail(error, ML_INVALID,
                        "softmax over one unit always gives 1. Use a unit for each class, or one "

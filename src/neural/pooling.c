@@ -17,12 +17,13 @@ typedef struct {
 
 #define EACH_TAP(w, tap)                                                                           \
     for (size_t y = 0; y < (w).height; y++)                                                        \
-        for (size_t x = 0, tap = y * (w).line; x < (w).width; x++, (tap) += (w).channels)
+        for (size_t x = 0, (tap) = y * (w).line; x < (w).width; x++, (tap) += (w).channels)
 
 ML_INLINE void pool(window w, const float *in, float *out, size_t lanes)
 {
     ml_lanes result = w.greatest ? ml_load(in, lanes) : ML_ALL(0.0F);
-    EACH_TAP(w, tap) {
+    EACH_TAP(w, tap)
+    {
         ml_lanes value = ml_load(in + tap, lanes);
         result = w.greatest ? ML_CHOOSE(value > result, value, result) : result + value;
     }
@@ -35,7 +36,8 @@ ML_INLINE void spread(window w, const ml_pass *pass, size_t from, size_t to, siz
     ml_lanes left = ml_load(pass->out_delta + to, lanes), greatest = ml_load(pass->out + to, lanes);
     const float *in = pass->in + from;
     float *in_delta = pass->in_delta + from;
-    EACH_TAP(w, tap) {
+    EACH_TAP(w, tap)
+    {
         ml_lanes share = left / (float)(w.height * w.width);
         if (w.greatest) {
             ml_mask wins = ml_load(in + tap, lanes) == greatest;
@@ -60,7 +62,8 @@ ML_INLINE void slide(const ml_pass *given, window w, bool backward)
                 if (backward)
                     ML_EACH_GROUP(c, n, w.channels, spread(w, &pass, from + c, to + c, n));
                 else
-                    ML_EACH_GROUP(c, n, w.channels, pool(w, pass.in + from + c, pass.out + to + c, n));
+                    ML_EACH_GROUP(c, n, w.channels,
+                                  pool(w, pass.in + from + c, pass.out + to + c, n));
             }
         }
     }
@@ -71,12 +74,17 @@ ML_INLINE void run(const ml_pass *pass, bool backward)
     const ml_layer *layer = pass->layer;
     ml_window down = layer->down, across = layer->across;
     size_t channels = layer->in.channels, line = layer->in.width * channels;
-    window w = {down.size, across.size, line, channels, layer->kind == ML_MAX_POOL,
+    window w = {down.size,
+                across.size,
+                line,
+                channels,
+                layer->kind == ML_MAX_POOL,
                 down.stride < down.size || across.stride < across.size};
     bool covered = layer->out.height * down.size == layer->in.height &&
                    layer->out.width * across.size == layer->in.width;
     if (backward && (w.overlapping || !covered))
-        memset(pass->in_delta, 0, pass->rows * pass->steps * layer->in.height * line * sizeof(float));
+        memset(pass->in_delta, 0,
+               pass->rows * pass->steps * layer->in.height * line * sizeof(float));
     /* The commonest window gets a copy of the loops with its sizes built in. */
     if (w.height == 2 && w.width == 2 && w.greatest && !w.overlapping)
         slide(pass, (window){2, 2, line, channels, true, false}, backward);

@@ -17,7 +17,7 @@ enum {
     /* From here on, the copies that BLIS makes of both matrices pay for themselves. */
     MANY_ROWS = 96,
     MANY_COLUMNS = 640,
- DEEP = 384,
+    DEEP = 384,
 };
 
 /* Some rows of a product, by one panel of its columns and one block of its depth. */
@@ -36,8 +36,6 @@ typedef struct {
     size_t columns;
 } strip;
 
-
-
 ML_INLINE size_t offset_of(ml_axis axis, size_t index)
 {
     return axis.offsets ? axis.offsets[index] : index * axis.step;
@@ -54,9 +52,11 @@ ML_INLINE void tile(const strip *s, size_t row, const int rows, const int vector
     const float *left[NARROW_TILE_ROWS], *right = s->right;
     ml_lanes sums[NARROW_TILE_ROWS][WIDE_PANEL / ML_LANES];
     size_t columns = s->columns, right_step = s->right_step;
-    ML_UNROLLED for (int i = 0; i < rows; i++) {
+#pragma GCC unroll 10
+    for (int i = 0; i < rows; i++) {
         left[i] = s->left + offset_of(s->down, row + i);
-        ML_UNROLLED for (int v = 0; v < vectors; v++)
+#pragma GCC unroll 10
+        for (int v = 0; v < vectors; v++)
             sums[i][v] = ML_ALL(0.0F);
     }
     float *copy = s->copy;
@@ -64,13 +64,16 @@ ML_INLINE void tile(const strip *s, size_t row, const int rows, const int vector
     do {
         size_t offset = *across;
         ml_lanes factors[WIDE_PANEL / ML_LANES];
-        ML_UNROLLED for (int v = 0; v < vectors; v++) {
+#pragma GCC unroll 10
+        for (int v = 0; v < vectors; v++) {
             factors[v] = ML_LOAD(right + vector_at(v, vectors, copying ? PANEL : columns));
             if (copying)
                 ML_STORE(copy + v * ML_LANES, factors[v]);
         }
-        ML_UNROLLED for (int i = 0; i < rows; i++) {
-            ML_UNROLLED for (int v = 0; v < vectors; v++)
+#pragma GCC unroll 10
+        for (int i = 0; i < rows; i++) {
+#pragma GCC unroll 10
+            for (int v = 0; v < vectors; v++)
                 sums[i][v] += factors[v] * left[i][offset];
         }
         if (copying) {
@@ -84,10 +87,13 @@ ML_INLINE void tile(const strip *s, size_t row, const int rows, const int vector
     const float *start = s->start + row * start_step;
     float *out = s->out + row * out_step;
     size_t lanes = vectors == 1 ? columns : ML_LANES;
-    ML_UNROLLED for (int i = 0; i < rows; i++, start += start_step, out += out_step) {
-        ML_UNROLLED for (int v = 0; v < vectors; v++)
+#pragma GCC unroll 10
+    for (int i = 0; i < rows; i++, start += start_step, out += out_step) {
+#pragma GCC unroll 10
+        for (int v = 0; v < vectors; v++)
             sums[i][v] += ml_load(start + vector_at(v, vectors, columns), lanes);
-        ML_UNROLLED for (int v = 0; v < vectors; v++)
+#pragma GCC unroll 10
+        for (int v = 0; v < vectors; v++)
             ML_STORE_FIRST(out + vector_at(v, vectors, columns), lanes, sums[i][v]);
     }
 }
@@ -180,7 +186,8 @@ static void multiply_large(const ml_product *p)
 {
     for (size_t i = 0; p->start && p->start != p->out && i < p->rows; i++)
         memcpy(p->out + i * p->out_step, p->start + i * p->start_step, p->columns * sizeof(float));
-    ml_gemm_floats(p->rows, p->columns, p->depth, 1, (ml_matrix){p->left, p->down.step, p->across.step},
+    ml_gemm_floats(p->rows, p->columns, p->depth, 1,
+                   (ml_matrix){p->left, p->down.step, p->across.step},
                    (ml_matrix){p->right, p->right_step, 1}, p->start != NULL, p->out, p->out_step);
 }
 
@@ -198,10 +205,10 @@ ML_VECTORISED void ml_multiply(const ml_product *p)
         return;
     }
     if (suits_blis(p)) {
- multiply_large(p);
- return;
- }
- static const float zeroes[WIDE_PANEL];
+        multiply_large(p);
+        return;
+    }
+    static const float zeroes[WIDE_PANEL];
     _Alignas(64) float copy[BLOCK_DEPTH * PANEL];
     uint32_t across[BLOCK_DEPTH];
     size_t depth = block_size(p->depth, BLOCK_DEPTH), rows = block_size(p->rows, BLOCK_ROWS);
@@ -218,7 +225,8 @@ ML_VECTORISED void ml_multiply(const ml_product *p)
             s.across = p->across.offsets ? p->across.offsets + k : across;
             for (size_t j = 0, panel = 0; j < p->columns; j += s.columns, panel++) {
                 size_t left = p->columns - j;
-                bool wide = p->rows == 1 && !p->packed && (left == WIDE_PANEL || left >= WIDE_PANEL + ML_LANES);
+                bool wide = p->rows == 1 && !p->packed &&
+                            (left == WIDE_PANEL || left >= WIDE_PANEL + ML_LANES);
                 s.columns = wide ? WIDE_PANEL : panel_width(left);
                 s.right_step = p->packed ? PANEL : p->right_step;
                 s.right = p->right + k * s.right_step + (p->packed ? panel * PANEL * p->depth : j);
@@ -238,7 +246,8 @@ size_t ml_packed_size(size_t depth, size_t columns)
     return (columns + PANEL - 1) / PANEL * PANEL * depth;
 }
 
-ML_VECTORISED void ml_pack(const float *right, size_t step, size_t depth, size_t columns, float *out)
+ML_VECTORISED void ml_pack(const float *right, size_t step, size_t depth, size_t columns,
+                           float *out)
 {
     for (size_t first = 0, width; first < columns; first += width) {
         width = panel_width(columns - first);
@@ -252,7 +261,8 @@ ML_INLINE void sum_group(const float *in, size_t rows, size_t step, size_t lanes
     ml_lanes sums[4] = {0};
     size_t row = 0;
     for (; row + 4 <= rows; row += 4)
-        ML_UNROLLED for (size_t i = 0; i < 4; i++)
+#pragma GCC unroll 10
+        for (size_t i = 0; i < 4; i++)
             sums[i] += ml_load(in + (row + i) * step, lanes);
     for (; row < rows; row++)
         sums[0] += ml_load(in + row * step, lanes);
@@ -280,18 +290,22 @@ ML_VECTORISED void ml_add_floats(float *to, const float *from, size_t count)
 ML_INLINE void transpose_square(const float *in, size_t in_step, float *out, size_t out_step)
 {
     ml_lanes a[ML_LANES], b[ML_LANES];
-    ML_UNROLLED for (int i = 0; i < ML_LANES; i++)
+#pragma GCC unroll 10
+    for (int i = 0; i < ML_LANES; i++)
         a[i] = ML_LOAD(in + i * in_step);
-    ML_UNROLLED for (int i = 0; i < ML_LANES; i += 2) {
+#pragma GCC unroll 10
+    for (int i = 0; i < ML_LANES; i += 2) {
         b[i] = __builtin_shufflevector(a[i], a[i + 1], 0, 8, 1, 9, 4, 12, 5, 13);
         b[i + 1] = __builtin_shufflevector(a[i], a[i + 1], 2, 10, 3, 11, 6, 14, 7, 15);
     }
-    ML_UNROLLED for (int i = 0; i < 4; i++) {
+#pragma GCC unroll 10
+    for (int i = 0; i < 4; i++) {
         int from = i / 2 * 4 + i % 2;
         a[2 * i] = __builtin_shufflevector(b[from], b[from + 2], 0, 1, 8, 9, 4, 5, 12, 13);
         a[2 * i + 1] = __builtin_shufflevector(b[from], b[from + 2], 2, 3, 10, 11, 6, 7, 14, 15);
     }
-    ML_UNROLLED for (int i = 0; i < 4; i++) {
+#pragma GCC unroll 10
+    for (int i = 0; i < 4; i++) {
         ML_STORE(out + i * out_step,
                  __builtin_shufflevector(a[i], a[i + 4], 0, 1, 2, 3, 8, 9, 10, 11));
         ML_STORE(out + (i + 4) * out_step,
@@ -304,9 +318,9 @@ ML_VECTORISED void ml_transpose(const float *in, size_t rows, size_t columns, fl
 {
     size_t whole_rows = rows - rows % ML_LANES, whole_columns = columns - columns % ML_LANES;
     for (size_t band = 0; band < whole_rows; band += BAND_ROWS)
-    for (size_t j = 0; j < whole_columns; j += ML_LANES)
-        for (size_t i = band; i < ML_MIN(band + BAND_ROWS, whole_rows); i += ML_LANES)
-            transpose_square(in + i * columns + j, columns, out + j * out_step + i, out_step);
+        for (size_t j = 0; j < whole_columns; j += ML_LANES)
+            for (size_t i = band; i < ML_MIN(band + BAND_ROWS, whole_rows); i += ML_LANES)
+                transpose_square(in + i * columns + j, columns, out + j * out_step + i, out_step);
     for (size_t i = 0; i < rows; i++)
         for (size_t j = i < whole_rows ? whole_columns : 0; j < columns; j++)
             out[j * out_step + i] = in[i * columns + j];

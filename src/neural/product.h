@@ -1,5 +1,6 @@
 /* The product under every layer. Its left matrix is read in place through tables of offsets, so a
- * convolution needs no copy of its patches, and a call costs too little to slow the smallest net. */
+ * convolution needs no copy of its patches, and a call costs too little to slow the smallest net.
+ */
 #ifndef ML_NEURAL_PRODUCT_H
 #define ML_NEURAL_PRODUCT_H
 #include "core/core.h"

@@ -9,22 +9,22 @@ enum { FEWEST_STEPS_TO_PACK = 4 };
 
 typedef struct {
     size_t steps, inputs, units, columns;
-    size_t sources;  /* rows of inputs: one for each step of each row, or for each symbol */
-    float *in;       /* [steps][rows][inputs]; later their deltas */
-    float *table;    /* [symbols][columns]: what each symbol adds to the sums; later its deltas */
-    float *gates;    /* [steps][rows][columns]; later the deltas of their sums */
-    float *hidden;   /* [steps + 1][rows][units] */
-    float *cells;    /* the same */
-    float *sums; /* [rows][columns], from the last step's outputs */
+    size_t sources; /* rows of inputs: one for each step of each row, or for each symbol */
+    float *in;      /* [steps][rows][inputs]; later their deltas */
+    float *table;   /* [symbols][columns]: what each symbol adds to the sums; later its deltas */
+    float *gates;   /* [steps][rows][columns]; later the deltas of their sums */
+    float *hidden;  /* [steps + 1][rows][units] */
+    float *cells;   /* the same */
+    float *sums;    /* [rows][columns], from the last step's outputs */
     float *hidden_delta, *cell_delta; /* [rows][units] */
     float *packed; /* the weights that each step uses; NULL when there are too few steps to pay */
     size_t size;
 } layout;
 
-static layout lay_out(const ml_pass *pass)
+static layout lay_out(const ml_pass *pass, bool counting)
 {
     const ml_layer *layer = pass->layer;
-    ml_carver carver = {pass->scratch};
+    ml_carver carver = {pass->scratch, counting};
     layout l = {pass->steps * layer->in.height, layer->depth - layer->units, layer->units,
                 layer->columns};
     size_t rows = pass->most_rows;
@@ -38,7 +38,8 @@ static layout lay_out(const ml_pass *pass)
     l.hidden_delta = ml_carve(&carver, rows * l.units);
     l.cell_delta = ml_carve(&carver, rows * l.units);
     if (l.steps >= FEWEST_STEPS_TO_PACK && rows > 1)
-        l.packed = ml_carve(&carver, ML_MAX(ml_packed_size(l.units, l.columns), ml_packed_size(l.columns, l.units)));
+        l.packed = ml_carve(&carver, ML_MAX(ml_packed_size(l.units, l.columns),
+                                            ml_packed_size(l.columns, l.units)));
     l.size = carver.used;
     return l;
 }
@@ -55,7 +56,7 @@ static ml_status shape(ml_layer *layer, ml_error *error)
 
 static size_t scratch_size(const ml_pass *pass)
 {
-    return lay_out(pass).size;
+    return lay_out(pass, true).size;
 }
 
 /* From [outer][inner][width] to [inner][outer][width]. */
@@ -63,7 +64,8 @@ static void swap_axes(const float *from, size_t outer, size_t inner, size_t widt
 {
     for (size_t i = 0; i < outer; i++)
         for (size_t j = 0; j < inner; j++)
-            memcpy(to + (j * outer + i) * width, from + (i * inner + j) * width, width * sizeof *to);
+            memcpy(to + (j * outer + i) * width, from + (i * inner + j) * width,
+                   width * sizeof *to);
 }
 
 static float *table_row(const ml_pass *pass, const layout *l, size_t row, size_t step)
@@ -80,9 +82,11 @@ static size_t output_at(const ml_pass *pass, const layout *l, size_t row, size_t
     return (step + 1) % height ? SIZE_MAX : (row * pass->steps + step / height) * l->units;
 }
 
-#define GATE(values, k) ((values) + (k) * units + j)
+#define GATE(values, k) ((values) + (k)*units + j)
 
-ML_VECTORISED static void open_gates(size_t units, float *gates, const float *sums, const float *added, const float *cell_before, float *cell, float *hidden)
+ML_VECTORISED static void open_gates(size_t units, float *gates, const float *sums,
+                                     const float *added, const float *cell_before, float *cell,
+                                     float *hidden)
 {
     /* Short loops, whose turns do not wait on each other, keep the divider busy. */
     for (size_t k = 0; k < 4; k++) {
@@ -101,7 +105,8 @@ ML_VECTORISED static void open_gates(size_t units, float *gates, const float *su
 
 /* Turns the gates into the deltas of their sums, and adds these to `totals` unless that is NULL. */
 ML_VECTORISED static void blame_gates(size_t units, float *gates, const float *cell_before,
-                                      const float *cell, const float *hidden_delta, float *cell_delta, float *totals)
+                                      const float *cell, const float *hidden_delta,
+                                      float *cell_delta, float *totals)
 {
     ML_EACH_GROUP(j, n, units, {
         ml_lanes input = ml_load(GATE(gates, 0), n), forget = ml_load(GATE(gates, 1), n);
@@ -110,10 +115,10 @@ ML_VECTORISED static void blame_gates(size_t units, float *gates, const float *c
         ml_lanes through = ml_load(hidden_delta + j, n) * output;
         ml_lanes memory = ml_load(cell_delta + j, n) + through * (1 - squashed * squashed);
         ml_lanes let_in = memory * input, kept = memory * forget;
-        ml_lanes deltas[] = {(1 - input) * candidate * let_in,
-                             (1 - forget) * ml_load(cell_before + j, n) * kept,
-                             (1 - candidate * candidate) * let_in, (1 - output) * squashed * through};
-        ML_UNROLLED for (size_t k = 0; k < 4; k++) {
+        ml_lanes deltas[] = {
+            (1 - input) * candidate * let_in, (1 - forget) * ml_load(cell_before + j, n) * kept,
+            (1 - candidate * candidate) * let_in, (1 - output) * squashed * through};
+        for (size_t k = 0; k < 4; k++) {
             ML_STORE_FIRST(GATE(gates, k), n, deltas[k]);
             if (totals)
                 ML_STORE_FIRST(GATE(totals, k), n, ml_load(GATE(totals, k), n) + deltas[k]);
@@ -128,18 +133,19 @@ static void step_forward(const ml_pass *pass, const layout *l, size_t step)
     float *gates = l->gates + step * rows * columns;
     ml_multiply(&(ml_product){rows, columns, units, .left = l->hidden + step * rows * units,
                               .down = {units}, .across = {1},
-                              .right = l->packed ? l->packed : pass->weights + l->inputs * columns, columns,
-                              .out = l->sums, columns, l->packed != NULL});
+                              .right = l->packed ? l->packed : pass->weights + l->inputs * columns,
+                              columns, .out = l->sums, columns, l->packed != NULL});
     for (size_t row = 0; row < rows; row++, gates += columns) {
         const float *added = pass->symbols ? table_row(pass, l, row, step) : gates;
- float *sums = l->sums + row * columns;
+        float *sums = l->sums + row * columns;
         size_t before = (step * rows + row) * units, now = before + rows * units;
         if (pass->layer->kind == ML_LSTM) {
-            open_gates(units, gates, sums, added, l->cells + before, l->cells + now, l->hidden + now);
+            open_gates(units, gates, sums, added, l->cells + before, l->cells + now,
+                       l->hidden + now);
         } else {
             ml_add_floats(sums, added, units);
- ml_activate(pass->layer->activation, sums, 1, units);
- memcpy(l->hidden + now, sums, units * sizeof *gates);
+            ml_activate(pass->layer->activation, sums, 1, units);
+            memcpy(l->hidden + now, sums, units * sizeof *gates);
         }
         size_t at = output_at(pass, l, row, step);
         if (at != SIZE_MAX)
@@ -149,15 +155,15 @@ static void step_forward(const ml_pass *pass, const layout *l, size_t step)
 
 static void forward(const ml_pass *pass)
 {
-    layout l = lay_out(pass);
+    layout l = lay_out(pass, false);
     size_t rows = pass->rows, bytes = l.units * sizeof(float);
     if (!pass->symbols)
         swap_axes(pass->in, rows, l.steps, l.inputs, l.in);
-    ml_multiply(&(ml_product){
-        l.sources, l.columns, l.inputs, .left = pass->symbols ? pass->in : l.in, .down = {l.inputs},
-        .across = {1}, .right = pass->weights, l.columns,
-        .start = pass->weights + pass->layer->depth * l.columns,
-        .out = pass->symbols ? l.table : l.gates, l.columns});
+    ml_multiply(&(ml_product){l.sources, l.columns, l.inputs,
+                              .left = pass->symbols ? pass->in : l.in, .down = {l.inputs},
+                              .across = {1}, .right = pass->weights, l.columns,
+                              .start = pass->weights + pass->layer->depth * l.columns,
+                              .out = pass->symbols ? l.table : l.gates, l.columns});
     memset(l.hidden, 0, rows * bytes);
     memset(l.cells, 0, rows * bytes);
     for (size_t row = 0; pass->state && row < rows; row++) {
@@ -165,8 +171,8 @@ static void forward(const ml_pass *pass)
         memcpy(l.cells + row * l.units, pass->state + (2 * row + 1) * l.units, bytes);
     }
     if (l.packed)
- ml_pack(pass->weights + l.inputs * l.columns, l.columns, l.units, l.columns, l.packed);
- for (size_t step = 0; step < l.steps; step++)
+        ml_pack(pass->weights + l.inputs * l.columns, l.columns, l.units, l.columns, l.packed);
+    for (size_t step = 0; step < l.steps; step++)
         step_forward(pass, &l, step);
     for (size_t row = 0; pass->state && row < rows; row++) {
         size_t last = (l.steps * rows + row) * l.units;
@@ -184,7 +190,7 @@ static void step_backward(const ml_pass *pass, const layout *l, size_t step)
         float *gates = l->gates + (step * rows + row) * columns;
         float *delta = l->hidden_delta + row * units;
         float *totals = pass->symbols ? table_row(pass, l, row, step) : NULL;
- if (at != SIZE_MAX)
+        if (at != SIZE_MAX)
             ml_add_floats(delta, pass->out_delta + at, units);
         /* The processor does not foresee a walk backwards through so many rows. */
         for (size_t j = 0; at != SIZE_MAX && at >= units && j < units; j += 2 * ML_LANES)
@@ -195,38 +201,38 @@ static void step_backward(const ml_pass *pass, const layout *l, size_t step)
         } else {
             memcpy(gates, delta, units * sizeof *gates);
             ml_activate_backward(pass->layer->activation, l->hidden + now, gates, 1, units);
- if (totals)
- ml_add_floats(totals, gates, units);
- }
+            if (totals)
+                ml_add_floats(totals, gates, units);
+        }
     }
     if (step > 0)
-        ml_multiply(&(ml_product){rows, units, columns, .left = l->gates + step * rows * columns,
-                                  .down = {columns}, .across = {1},
-                                  .right = l->packed ? l->packed : pass->transposed + l->inputs, pass->layer->depth,
-                                  .out = l->hidden_delta, units, l->packed != NULL});
+        ml_multiply(&(ml_product){
+            rows, units, columns, .left = l->gates + step * rows * columns, .down = {columns},
+            .across = {1}, .right = l->packed ? l->packed : pass->transposed + l->inputs,
+            pass->layer->depth, .out = l->hidden_delta, units, l->packed != NULL});
 }
 
 static void backward(const ml_pass *pass)
 {
-    layout l = lay_out(pass);
+    layout l = lay_out(pass, false);
     size_t rows = pass->rows, depth = pass->layer->depth;
     memset(l.hidden_delta, 0, rows * l.units * sizeof(float));
     memset(l.cell_delta, 0, rows * l.units * sizeof(float));
     memset(l.table, 0, pass->table_rows * l.columns * sizeof(float));
     if (l.packed)
- ml_pack(pass->transposed + l.inputs, depth, l.columns, l.units, l.packed);
- for (size_t step = l.steps; step-- > 0;)
+        ml_pack(pass->transposed + l.inputs, depth, l.columns, l.units, l.packed);
+    for (size_t step = l.steps; step-- > 0;)
         step_backward(pass, &l, step);
 
     const float *deltas = pass->symbols ? l.table : l.gates;
-    ml_multiply(&(ml_product){l.inputs, l.columns, l.sources,
-                              .left = pass->symbols ? pass->in : l.in, .down = {1},
-                              .across = {l.inputs}, .right = deltas, l.columns,
-                              .out = pass->gradient, l.columns});
+    ml_multiply(&(ml_product){
+        l.inputs, l.columns, l.sources, .left = pass->symbols ? pass->in : l.in, .down = {1},
+        .across = {l.inputs}, .right = deltas, l.columns, .out = pass->gradient, l.columns});
     /* The cells have served, and make room for the outputs in the order in which they are read. */
     ml_transpose(l.hidden, l.steps * rows, l.units, l.cells, (l.steps + 1) * rows);
-    ml_multiply(&(ml_product){l.units, l.columns, l.steps * rows, .left = l.cells, .down = {(l.steps + 1) * rows}, .across = {1}, .right = l.gates, l.columns,
-                              .out = pass->gradient + l.inputs * l.columns, l.columns});
+    ml_multiply(&(ml_product){l.units, l.columns, l.steps * rows, .left = l.cells,
+                              .down = {(l.steps + 1) * rows}, .across = {1}, .right = l.gates,
+                              l.columns, .out = pass->gradient + l.inputs * l.columns, l.columns});
     ml_sum_rows(deltas, l.sources, l.columns, pass->gradient + depth * l.columns);
     if (!pass->in_delta)
         return;

@@ -38,12 +38,15 @@ ml_status ml_scorer_step(ml_scorer *scorer, size_t budget)
     for (; budget > 0 && scorer->done < scorer->runs; budget--, scorer->done++) {
         uint32_t rows[ML_SCORER_ROWS];
         size_t first = scorer->done * scorer->rows, width = scorer->net->outputs;
-        size_t count = examples->stream ? scorer->rows : ML_MIN(scorer->rows, examples->count - first);
+        size_t count =
+            examples->stream ? scorer->rows : ML_MIN(scorer->rows, examples->count - first);
         for (size_t i = 0; i < count; i++)
-            rows[i] = (uint32_t)(examples->stream ? (i * scorer->runs + scorer->done) * scorer->steps
-                                                  : first + i);
+            rows[i] =
+                (uint32_t)(examples->stream ? (i * scorer->runs + scorer->done) * scorer->steps
+                                            : first + i);
         ml_purpose purpose = scorer->outputs ? ML_PREDICT : ML_JUDGE;
-        ml_tally_add(&scorer->tally, ml_batch_run(scorer->batch, examples, rows, count, purpose, 0));
+        ml_tally_add(&scorer->tally,
+                     ml_batch_run(scorer->batch, examples, rows, count, purpose, 0));
         if (scorer->outputs)
             memcpy(scorer->outputs + first * width, ml_batch_outputs(scorer->batch),
                    count * width * sizeof(float));

@@ -74,16 +74,19 @@ ML_VECTORISED static void multiply_square(const ml_product *square, const uint64
                 __builtin_prefetch(ahead + k * ahead_step + j, 0, 2);
         const float *left = p.left + row * p.down.step;
         ml_lanes sums[VECTORS];
-        ML_UNROLLED for (size_t v = 0; v < VECTORS; v++)
+#pragma GCC unroll 10
+        for (size_t v = 0; v < VECTORS; v++)
             sums[v] = ML_LOAD(p.start + row * p.start_step + v * ML_LANES);
         for (uint64_t mask = masks[row]; mask; mask &= mask - 1) {
             size_t k = (size_t)__builtin_ctzll(mask);
             const float *right = p.right + k * p.right_step;
             float value = left[k * p.across.step];
-            ML_UNROLLED for (size_t v = 0; v < VECTORS; v++)
+#pragma GCC unroll 10
+            for (size_t v = 0; v < VECTORS; v++)
                 sums[v] += ML_LOAD(right + v * ML_LANES) * value;
         }
-        ML_UNROLLED for (size_t v = 0; v < VECTORS; v++)
+#pragma GCC unroll 10
+        for (size_t v = 0; v < VECTORS; v++)
             ML_STORE(p.out + row * p.out_step + v * ML_LANES, sums[v]);
     }
 }
@@ -108,7 +111,8 @@ ML_VECTORISED static void multiply_block(const ml_product *p)
             if (j + PANEL == p->columns)
                 ahead = k + depth < p->depth ? right - j + depth * p->right_step : NULL;
             for (size_t i = 0; copies && i < depth; i++)
-                ML_UNROLLED for (size_t v = 0; v < PANEL; v += ML_LANES)
+#pragma GCC unroll 10
+                for (size_t v = 0; v < PANEL; v += ML_LANES)
                     ML_STORE(copy + i * PANEL + v, ML_LOAD(right + i * p->right_step + v));
             square.right = copies ? copy : right;
             square.right_step = copies ? PANEL : p->right_step;

@@ -69,7 +69,8 @@ static ml_status build(ml_trainer *trainer)
         ML_TRY(ml_scorer_start(&trainer->scorer, net, plan->validation, plan->pool, NULL));
     trainer->order = ml_calloc(net->alloc, stream ? plan->batch : count, sizeof(uint32_t));
     trainer->first_weights = ml_malloc(net->alloc, net->weight_count, sizeof(float));
-    trainer->best_weights = ml_malloc(net->alloc, plan->patience ? net->weight_count : 0, sizeof(float));
+    trainer->best_weights =
+        ml_malloc(net->alloc, plan->patience ? net->weight_count : 0, sizeof(float));
     if (!trainer->order || !trainer->first_weights || !trainer->best_weights)
         return ML_NO_MEMORY;
     copy_weights(net, trainer->first_weights, net->weights);
@@ -101,7 +102,8 @@ static void begin_epoch(ml_trainer *trainer)
     if (plan->examples->stream && trainer->progress.epoch > 0)
         return;
     /* Stream 0 of the seed gave the first weights. */
-    trainer->random = ml_random_seeded(plan->seed, plan->epochs_before + trainer->progress.epoch + 1);
+    trainer->random =
+        ml_random_seeded(plan->seed, plan->epochs_before + trainer->progress.epoch + 1);
     if (plan->examples->stream)
         return;
     for (size_t i = 0; i < count; i++)
@@ -166,7 +168,8 @@ static void learn_batch(ml_trainer *trainer)
     if (progress->step == 0)
         trainer->first_loss = fmax(loss, 1);
     /* One rare example may hold the loss of all the others together. */
-    double patience = plan->examples->count > count ? (double)plan->examples->count / (double)count : 1;
+    double patience =
+        plan->examples->count > count ? (double)plan->examples->count / (double)count : 1;
     if (!isfinite(loss) || loss > RUNAWAY * trainer->first_loss * patience) {
         progress->ending = ML_DIVERGED;
         progress->loss = loss;
@@ -204,7 +207,8 @@ static void end_epoch(ml_trainer *trainer)
         progress->ending = ML_FINISHED;
     else if (plan->patience && epoch.epoch - progress->best_epoch >= plan->patience)
         progress->ending = ML_OUT_OF_PATIENCE;
-    if (plan->epoch_ended && !plan->epoch_ended(plan->user, &epoch) && progress->ending == ML_RUNNING)
+    if (plan->epoch_ended && !plan->epoch_ended(plan->user, &epoch) &&
+        progress->ending == ML_RUNNING)
         progress->ending = ML_TOLD_TO_STOP;
 }
 

@@ -31,7 +31,13 @@ typedef struct {
     void *user;
 } ml_training;
 
-typedef enum { ML_RUNNING, ML_FINISHED, ML_OUT_OF_PATIENCE, ML_TOLD_TO_STOP, ML_DIVERGED } ml_ending;
+typedef enum {
+    ML_RUNNING,
+    ML_FINISHED,
+    ML_OUT_OF_PATIENCE,
+    ML_TOLD_TO_STOP,
+    ML_DIVERGED
+} ml_ending;
 
 typedef struct {
     ml_ending ending;

@@ -36,7 +36,8 @@ static ml_status cut_layer(ml_updater *updater, size_t index)
     if (!layer->weight_count)
         return ML_OK;
     size_t total = layer->weight_count / layer->columns;
-    /* Each piece of a dense layer reads all the batch's deltas, so many of these call for more rows. */
+    /* Each piece of a dense layer reads all the batch's deltas, so many of these call for more
+     * rows. */
     size_t deltas = ml_batch_plan_of(updater->batch).rows * layer->columns;
     size_t fewest = layer->kind == ML_DENSE && deltas > MANY_DELTAS ? 5 : 1;
     size_t rows = ML_MAX(PIECE_FLOATS / PIECE_ROWS / layer->columns, fewest) * PIECE_ROWS;
@@ -45,7 +46,8 @@ static ml_status cut_layer(ml_updater *updater, size_t index)
         ML_TRY(ML_RESERVE(updater->alloc, updater->tasks, updater->tasks_capacity,
                           updater->task_count + 1));
         updater->tasks[updater->task_count++] = (task){{index, first, count}};
-        updater->largest_piece = ML_MAX(updater->largest_piece, (count * layer->columns + 15) / 16 * 16);
+        updater->largest_piece =
+            ML_MAX(updater->largest_piece, (count * layer->columns + 15) / 16 * 16);
     }
     return ML_OK;
 }
@@ -56,7 +58,8 @@ static ml_status build(ml_updater *updater)
     for (size_t i = 0; i < updater->net->layer_count; i++)
         ML_TRY(cut_layer(updater, i));
     size_t threads = (size_t)ml_pool_threads(ml_batch_plan_of(updater->batch).pool);
-    size_t floats = updater->rule.clip > 0 ? updater->net->weight_count : threads * updater->largest_piece;
+    size_t floats =
+        updater->rule.clip > 0 ? updater->net->weight_count : threads * updater->largest_piece;
     updater->gradient = ml_calloc_aligned(updater->alloc, floats, sizeof(float));
     return updater->gradient ? ML_OK : ML_NO_MEMORY;
 }

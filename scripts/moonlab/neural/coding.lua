@@ -40,8 +40,8 @@ function M.symbols_of(caller, schema)
   local symbols, numbers, maps = {}, {}, {}
   for i, input in ipairs(schema.inputs) do
     if not input.levels then
-      local advice = 'Read it with types = { %s = "category" }, or leave it out.'
-      errors.raise('%s: an embedding reads categories, and "%s" holds numbers.\n' .. advice, caller, input.name, input.name)
+      local advice = ('Read it with types = { %s = "category" }, or leave it out.'):format(input.name)
+      errors.raise('%s: an embedding reads categories, and "%s" holds numbers.\n%s', caller, input.name, advice)
     end
     local floats = {}
     for code, level in ipairs(input.levels) do
@@ -102,7 +102,7 @@ function M.target(caller, net, row, target)
   end
   if net.classes or type(target) ~= "number" then
     local shown = require("moonlab.support.show").brief(target)
-    errors.raise('%s: %s is not a value that the target "%s" takes.', caller, shown, schema.target)
+    errors.raise('%s: %s is not a value that the target "%s" takes.', caller, shown, net.target)
   end
   return (target - net.scale.center) / net.scale.spread
 end
@@ -130,7 +130,7 @@ function M.with_targets(caller, net, d)
   for i = 1, net.classes and #d or 0 do
     if targets[i] ~= nil and not known[targets[i]] then
       local shown = require("moonlab.support.show").brief(d:row(i)[net.target])
-      errors.raise("%s: row %d is of the class %s, for which this net has no output. Train a new net.", caller, i, shown)
+      errors.raise("%s: row %d is of the class %s, for which the net has no output. Train a new net.", caller, i, shown)
     end
   end
   return d:complete(net.target)

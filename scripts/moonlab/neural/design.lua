@@ -28,8 +28,11 @@ local function shape_for(caller, list, inputs)
   end
   local first = list[list[1].kind == "dropout" and list[2] and 2 or 1]
   if first.down then
-    local advice = "If they are pixels, say how they lie, as {height, width}."
-    errors.raise("%s: %s needs an image, and the input is a list of %s.\n%s", caller, first, text.count(inputs, "number"), advice)
+    local advice = ("If they are pixels, say how they lie: %s = {height, width}."):format(
+      caller == "neural.net" and "inputs" or "shape"
+    )
+    local given = text.count(inputs, "number")
+    errors.raise("%s: %s needs an image, and the input is a list of %s.\n%s", caller, first, given, advice)
   end
   return (layers.recurs(first) or first.kind == "embedding") and { inputs, 1, 1 } or { 1, 1, inputs }
 end
@@ -65,7 +68,7 @@ end
 
 ---@class moonlab.neural.Options: moonlab.neural.TrainingOptions
 ---@field layers? moonlab.neural.Layer[] Every layer, the output too. By default one hidden layer of relu.
----@field loss? "squared"|"cross_entropy" Cross-entropy for classes after softmax or sigmoid; else half the squared error.
+---@field loss? "squared"|"cross_entropy" By default cross-entropy for classes under softmax or sigmoid.
 ---@field task? "classify"|"regress" For a target of numbers. A net that ends in softmax classifies.
 ---@field scale? "standard"|"minmax"|"none" Of numeric columns; "standard". "none" also leaves the target as it is.
 ---@field shape? integer[] Reads a table's columns as an image of `{height, width, channels}`.
@@ -101,9 +104,11 @@ local function design_for(encoder, classes, given)
   if inputs == 0 then
     errors.raise('%s: the dataset has no column to learn "%s" from.', CALLER, schema.target)
   end
-  local shape = shape_for(CALLER, list, given.shape or schema.height and { schema.height, schema.width, schema.channels } or inputs)
+  local image = schema.height and { schema.height, schema.width, schema.channels }
+  local shape = shape_for(CALLER, list, given.shape or image or inputs)
   if shape[1] * shape[2] * shape[3] ~= inputs then
-    errors.raise("%s: the shape %s does not hold the %s that a row gives.", CALLER, table.concat(shape, "×"), text.count(inputs, "input"))
+    local message = "%s: the shape %s does not hold the %s that a row gives."
+    errors.raise(message, CALLER, table.concat(shape, "×"), text.count(inputs, "input"))
   end
   return { shape = shape, layers = list, classes = classes, loss = given.loss or loss_for(list[#list], classes == 0) }
 end
@@ -128,10 +133,12 @@ function M.train(all, given)
   local net = network.random(CALLER, design_for(encoder, classes, given), seed)
   local output, scale = net.layers[#net.layers], nil
   if classes == 0 and output.shape[1] * output.shape[2] * output.shape[3] ~= 1 then
-    local message = '%s: the last layer gives %s numbers, but the target "%s" is one. End the layers with neural.dense(1).'
+    local message = '%s: the last layer gives %s numbers, but the target "%s" is one. End with neural.dense(1).'
     errors.raise(message, CALLER, layers.shape_text(output.shape), schema.target)
+  elseif classes == 0 and given.scale == "none" then
+    scale = { center = 0, spread = 1 }
   elseif classes == 0 then
-    scale = given.scale == "none" and { center = 0, spread = 1 } or coding.scale_of(schema:targets(d), output.activation ~= "linear")
+    scale = coding.scale_of(schema:targets(d), output.activation ~= "linear")
   end
   nets.train(CALLER, nets.dress(net, encoder, scale), d, validation, given)
   return net

@@ -49,8 +49,8 @@ local function apply(caller, image, layer, weights)
     rows[y] = {}
     for x = 1, width do
       local last = ((y - 1) * width + x) * channels
-      local value = values[last]
-      rows[y][x] = channels > 1 and table.move(values, last - channels + 1, last, 1, {}) or math.tointeger(value) or value
+      local pixel = table.move(values, last - channels + 1, last, 1, {})
+      rows[y][x] = channels > 1 and pixel or math.tointeger(pixel[1]) or pixel[1]
     end
   end
   return rows
@@ -72,7 +72,8 @@ local FILTER = options.merge(layers.CONV, { bias = options.number(-1e38, 1e38, 0
 ---@return number[][]
 function M.filter(image, kernel, given)
   local checked = options.check("neural.filter", given, FILTER)
-  local size, channels = shape_of("neural.filter", "the kernel", kernel), shape_of("neural.filter", "the image", image)[3]
+  local size = shape_of("neural.filter", "the kernel", kernel)
+  local channels = shape_of("neural.filter", "the image", image)[3]
   if size[3] ~= channels then
     errors.raise("neural.filter: the image's pixels have %d channels, and the kernel's have %d.", channels, size[3])
   end

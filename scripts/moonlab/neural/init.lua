@@ -64,8 +64,14 @@ end
 M.dense = layers.dense
 
 ---A layer of filters that slide over an image. The size is one number, or `{height, width}`.
----@type fun(filters: integer, size: integer|integer[], activation?: moonlab.neural.Activation, options?: moonlab.neural.ConvOptions): moonlab.neural.Layer
-M.conv = layers.conv
+---@param filters integer
+---@param size integer|integer[]
+---@param activation? moonlab.neural.Activation
+---@param options? moonlab.neural.ConvOptions
+---@return moonlab.neural.Layer
+function M.conv(filters, size, activation, options)
+  return layers.conv(filters, size, activation, options)
+end
 
 ---@class moonlab.neural.PoolOptions
 ---@field kind? "max"|"average" "max" by default. It may be given in place of the options.

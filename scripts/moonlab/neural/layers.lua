@@ -128,7 +128,8 @@ end
 ---@return moonlab.neural.Layer
 function M.pool(size, given)
   size = options.argument("neural.pool", "the size", size, SIZE)
-  local checked = options.check("neural.pool", type(given) == "string" and { kind = given } or given --[[@as table]], M.POOL)
+  local named = type(given) == "string" and { kind = given } or given
+  local checked = options.check("neural.pool", named --[[@as table]], M.POOL)
   return with_window({ kind = checked.kind .. "_pool" }, size, checked.stride or size, 0)
 end
 

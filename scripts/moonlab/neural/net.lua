@@ -96,7 +96,7 @@ end
 
 ---@class moonlab.neural.TrainingOptions: moonlab.neural.Optimising
 ---@field epochs? integer By default enough for 1,000 updates, and at least 10.
----@field validation? moonlab.Dataset|moonlab.neural.Examples|number Examples to judge each epoch by, or a share to hold out.
+---@field validation? moonlab.Dataset|moonlab.neural.Examples|number To judge each epoch by; or a share to hold out.
 ---@field shuffle? boolean False meets the examples in their own order.
 ---@field on_epoch? fun(record: moonlab.neural.Record, net: moonlab.neural.Net): boolean? Return false to stop.
 

@@ -144,7 +144,8 @@ function Network:set_layer(index, values)
     if values[part] and (#wanted > 0 or #values[part] > 0) then
       local numbers = native.unpack(native.pack(values[part], "set_layer: the " .. part, #wanted))
       if #values[part] ~= #places[part] then
-        errors.raise("set_layer: the %s must be a list of %d, one for each unit, got %d.", part, #places[part], #values[part])
+        local message = "set_layer: the %s must be a list of %d, one for each unit, got %d."
+        errors.raise(message, part, #places[part], #values[part])
       end
       for i, place in ipairs(wanted) do
         weights[place] = numbers[i]
@@ -161,7 +162,8 @@ end
 function Network:summary()
   local rows = { { "", "input", layers.shape_text(self.shape) } }
   for i, layer in ipairs(self.layers) do
-    rows[i + 1] = { i, layers.describe(layer), layers.shape_text(layer.shape), layer.weights > 0 and layer.weights or nil }
+    local weights = layer.weights > 0 and layer.weights or nil
+    rows[i + 1] = { i, layers.describe(layer), layers.shape_text(layer.shape), weights }
   end
   rows[#rows + 1] = { "", "total", "", self.size }
   return text.table({ "", "layer", "shape", "weights" }, rows)

@@ -41,7 +41,8 @@ local function layer_of(plain)
     if kind ~= "conv" then
       return layers.pool(size, { kind = kind:match("%a+"), stride = stride })
     end
-    return layers.conv(plain.units, size, plain.activation, { stride = stride, padding = { down.padding, across.padding } })
+    local padding = { down.padding, across.padding }
+    return layers.conv(plain.units, size, plain.activation, { stride = stride, padding = padding })
   elseif kind == "embedding" then
     return layers.embedding(plain.units, field("symbols", plain.symbols, COUNT) - 1)
   end
@@ -91,7 +92,8 @@ end
 ---@return moonlab.neural.Scale
 local function scale_of(scale)
   field("a scale", scale, TABLE)
-  return { center = field("a center", scale.center, FINITE), spread = field("a spread", scale.spread, options.positive()) }
+  local spread = field("a spread", scale.spread, options.positive())
+  return { center = field("a center", scale.center, FINITE), spread = spread }
 end
 
 ---@param shape integer[]

@@ -167,8 +167,9 @@ end
 ---@return any[]
 function Sequence:sample(given)
   local checked = options.check("sample", given, SAMPLING)
-  local prime = checked.prime or self.symbols and { self.symbols[1] } or options.argument("sample", "prime", nil, ITEMS)
+  local prime = options.argument("sample", "prime", checked.prime or self.symbols and { self.symbols[1] }, ITEMS)
   checked.length = checked.length or 20
+  ---@cast prime any[]
   local drawn = stream.sample(self, encode("sample", self, prime), checked)
   local items = table.move(prime, 1, checked.prime and #prime or 0, 1, {})
   if self.symbols then
@@ -188,7 +189,8 @@ end
 ---@param items any[]
 ---@return any
 function Sequence:predict(items)
-  return self:sample({ prime = options.argument("predict", "the sequence", items, ITEMS), length = 1, temperature = 0, seed = 0 })[#items + 1]
+  options.argument("predict", "the sequence", items, ITEMS)
+  return self:sample({ prime = items, length = 1, temperature = 0, seed = 0 })[#items + 1]
 end
 
 ---@param caller string

@@ -165,12 +165,12 @@ end
 ---@param count? integer
 ---@return any[] symbols The likeliest first.
 function M.likeliest(model, floats, count)
-  count = options.argument("next", "the count", count, options.integer(1, nil, 1))
+  local most = options.argument("next", "the count", count or 1, options.integer(1))
   local probabilities, symbols = M.probabilities(model, floats), table.move(model.symbols, 1, #model.symbols, 1, {})
   require("moonlab.native.core").sort(symbols, function(a, b)
     return probabilities[a] > probabilities[b]
   end)
-  return table.move(symbols, 1, math.min(count, #symbols), 1, {})
+  return table.move(symbols, 1, math.min(most, #symbols), 1, {})
 end
 
 ---@param model moonlab.neural.Stream
@@ -195,7 +195,8 @@ function M.report(model, noun, item)
     cells[#cells + 1] = layers.recurs(layer) and layer.kind .. " " .. layer.units or nil
   end
   local known = model.symbols and text.count(#model.symbols, "symbol") or "numbers"
-  local head = ("%s model of %s, %s, %s, "):format(noun, known, table.concat(cells, " → "), text.count(model.size, "weight"))
+  local size = text.count(model.size, "weight")
+  local head = ("%s model of %s, %s, %s, "):format(noun, known, table.concat(cells, " → "), size)
   return head .. training.report(model, function(loss)
     return model.symbols and ("%.3f bits %s"):format(loss / math.log(2), item) or "loss " .. text.number(loss)
   end)

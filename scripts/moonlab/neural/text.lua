@@ -50,7 +50,7 @@ local function beginning(caller, model, prime)
 end
 
 ---@class moonlab.neural.TextOptions: moonlab.neural.StreamOptions
----@field sample? integer|moonlab.neural.Sampling What to write into each checkpoint's record: a length (100), or options.
+---@field sample? integer|moonlab.neural.Sampling What each checkpoint writes: a length (100), or options.
 
 ---@class moonlab.neural.Sampling
 ---@field length? integer How many new items; 200 of a text, and 20 of a sequence.

@@ -51,7 +51,8 @@ for threads = 1, 2 do
       end,
     }
   end
-  add_epoch("MLP 784-256-128-10, one epoch", { "mlp.py", "torch" }, ({ 1.3, 1.7 })[threads], { layers = MLP, batch = 128 })
+  local mlp = { layers = MLP, batch = 128 }
+  add_epoch("MLP 784-256-128-10, one epoch", { "mlp.py", "torch" }, ({ 1.3, 1.7 })[threads], mlp)
   add_epoch("CNN, one epoch", { "cnn.py", "channels-last" }, ({ 2.5, 3 })[threads], { layers = CNN, batch = 64 })
   rows[#rows + 1] = {
     name = "LSTM training" .. on,
@@ -111,7 +112,10 @@ end
 add_accuracy("one epoch", 82, 10, { epochs = 1 })
 add_accuracy("MLP", 88, 120, { layers = MLP, batch = 128, epochs = 10, schedule = "linear" })
 add_accuracy("CNN", 90, 120, {
-  layers = { conv(16, 5, "relu"), pool(2), conv(32, 5, "relu"), pool(2), dropout(0.1), dense(128, "relu"), dense(10, "softmax") },
+  layers = {
+    conv(16, 5, "relu"), pool(2), conv(32, 5, "relu"), pool(2),
+    dropout(0.1), dense(128, "relu"), dense(10, "softmax"),
+  },
   batch = 64,
   epochs = 5,
   rate = 3e-3,

@@ -34,7 +34,8 @@ describe("neural.text", function()
       squares = squares + chance ^ 0.5
     end
     for seed = 1, 1000 do
-      hits = hits + (writer:sample({ prime = "the ", length = 1, temperature = 2, seed = seed }) == "the " .. top and 1 or 0)
+      local sample = writer:sample({ prime = "the ", length = 1, temperature = 2, seed = seed })
+      hits = hits + (sample == "the " .. top and 1 or 0)
     end
     assert.near(chances[top] ^ 0.5 / squares, hits / 1000, 0.05)
   end)
@@ -109,7 +110,8 @@ describe("neural.sequence", function()
     for _, cell in ipairs({ "lstm", "plain" }) do
       local model = neural.sequence(tune, small({ cell = cell })):copy()
       local prime = { "do", false, "do", "do" }
-      assert.same({ "do", false, "do", "do", true, "do", false }, model:sample({ prime = prime, length = 3, temperature = 0 }))
+      local sample = model:sample({ prime = prime, length = 3, temperature = 0 })
+      assert.same({ "do", false, "do", "do", true, "do", false }, sample)
       assert.same({ true, { true } }, { model:predict(prime), model:next(prime) })
     end
   end)

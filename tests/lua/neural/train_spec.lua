@@ -89,7 +89,8 @@ describe("neural.train", function()
       { neural.conv(6, 3, "relu", { padding = "same" }), neural.pool(2), neural.dropout(0.1), dense(2, "softmax") },
       { neural.lstm(12), dense(2, "softmax") },
     }) do
-      assert.is_true(neural.train(train, { layers = layers, shape = { 6, 6 }, epochs = 40, seed = 1 }):score(test) > 0.9)
+      local net = neural.train(train, { layers = layers, shape = { 6, 6 }, epochs = 40, seed = 1 })
+      assert.is_true(net:score(test) > 0.9)
     end
   end)
 
@@ -113,7 +114,8 @@ describe("neural.train", function()
   it("gives the same weights on any number of threads, and others with another seed", function()
     local images = lines(70, 12)
     local wide = { dense(128, "relu"), neural.dropout(0.3), dense(64, "relu"), dense(2, "softmax") }
-    local deep = { neural.conv(8, 3, "relu"), neural.conv(8, 3, "relu"), neural.pool(2), neural.lstm(9), dense(2, "softmax") }
+    local conv = neural.conv(8, 3, "relu")
+    local deep = { conv, conv, neural.pool(2), neural.lstm(9), dense(2, "softmax") }
     for clip, layers in ipairs({ wide, deep }) do
       local function weights(threads, seed)
         local options = { layers = layers, shape = { 12, 12 }, epochs = 2, batch = 50, clip = clip - 1 }
@@ -198,7 +200,8 @@ describe("a run of training", function()
   it("stops a diverging run, and leaves the net as it was", function()
     for _, optimizer in ipairs({ "adam", "sgd" }) do
       for _, activation in ipairs({ "relu", "sigmoid" }) do
-        local net = neural.train(iris, { layers = { dense(5, activation), dense(3, activation) }, epochs = 2, seed = 1 })
+        local layers = { dense(5, activation), dense(3, activation) }
+        local net = neural.train(iris, { layers = layers, epochs = 2, seed = 1 })
         local before = net:weights()
         helper.raises(function()
           net:train(iris, { rate = 1e9, optimizer = optimizer })
@@ -209,7 +212,7 @@ describe("a run of training", function()
   end)
 
   it("goes on from a saved net as if it had never stopped", function()
-    local layers, path = { dense(8, "relu"), neural.dropout(0.2), dense(3, "softmax") }, helper.folder() .. "/iris.model"
+    local layers, path = { dense(8, "relu"), neural.dropout(0.2), dense(3, "softmax") }, helper.folder() .. "/net"
     local whole = neural.train(iris, { layers = layers, epochs = 6, batch = 20, validation = 0.2, seed = 4 })
     neural.train(iris, { layers = layers, epochs = 3, batch = 20, validation = 0.2, seed = 4 }):save(path)
     local resumed = moonlab.load(path):train(iris, { validation = 0.2 })

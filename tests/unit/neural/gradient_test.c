@@ -69,12 +69,15 @@ static ml_batch *set_up(const example *e, ml_pool *pool)
     steps = ML_MAX(e->steps, 1);
     size_t symbols = net->layers[0].symbols;
     for (size_t i = 0; i < MOST_VALUES; i++) {
-        inputs[i] = (float)(symbols ? (double)ml_random_below(&dice, symbols) : ml_random_normal(&dice));
-        targets[i] = (float)(net->classes ? (double)ml_random_below(&dice, net->classes) : ml_random_unit(&dice));
+        inputs[i] =
+            (float)(symbols ? (double)ml_random_below(&dice, symbols) : ml_random_normal(&dice));
+        targets[i] = (float)(net->classes ? (double)ml_random_below(&dice, net->classes)
+                                          : ml_random_unit(&dice));
     }
     for (size_t row = 0; row < rows; row++)
         starts[row] = (uint32_t)(row * steps);
-    arrays = ml_arrays_of(rows * steps, inputs, ml_shape_size(net->input), targets, ml_net_target_size(net));
+    arrays = ml_arrays_of(rows * steps, inputs, ml_shape_size(net->input), targets,
+                          ml_net_target_size(net));
     ml_batch *batch;
     ck_assert_ok(ml_batch_new(net, (ml_batch_plan){rows, e->steps, true, pool}, &batch));
     return batch;
@@ -84,7 +87,8 @@ static double mean_plain_loss(void)
 {
     double loss = 0;
     for (size_t row = 0; row < rows; row++) {
-        const double *outputs = plain_outputs(net, weights, inputs + row * steps * arrays.input_size, steps);
+        const double *outputs =
+            plain_outputs(net, weights, inputs + row * steps * arrays.input_size, steps);
         for (size_t step = 0; step < steps; step++)
             loss += plain_loss(net, outputs + step * net->outputs,
                                targets + (row * steps + step) * arrays.target_size);
@@ -113,7 +117,8 @@ START_TEST(outputs_agree_with_plain_loops)
     run(batch, ML_PREDICT);
     size_t width = steps * net->outputs;
     for (size_t row = 0; row < rows; row++) {
-        const double *expected = plain_outputs(net, weights, inputs + row * steps * arrays.input_size, steps);
+        const double *expected =
+            plain_outputs(net, weights, inputs + row * steps * arrays.input_size, steps);
         for (size_t i = 0; i < width; i++)
             ck_assert_double_eq_tol(ml_batch_outputs(batch)[row * width + i], expected[i], 2e-5);
     }
@@ -153,7 +158,8 @@ END_TEST
 
 START_TEST(dropout_silences_its_share_and_its_gradient_follows)
 {
-    ml_batch *batch = set_up(&(example){1, 0, {{1, 1, 1}, LAYERS(DENSE(2000, LINEAR), DROPOUT)}}, NULL);
+    ml_batch *batch =
+        set_up(&(example){1, 0, {{1, 1, 1}, LAYERS(DENSE(2000, LINEAR), DROPOUT)}}, NULL);
     run(batch, ML_LEARN);
     const float *before = ml_batch_values(batch, 0), *after = ml_batch_outputs(batch);
     int silenced = 0;
@@ -198,9 +204,11 @@ static void update_plainly(ml_update_rule rule, double rate, int step, double mo
             double slope = gradient[i] * (rule.clip > 0 ? fmin(1, rule.clip / sqrt(square)) : 1);
             double *m = moments[i];
             weights[i] *= k < layer->depth * layer->columns ? 1 - rate * rule.decay : 1;
-            m[0] = rule.optimizer == ML_ADAM ? 0.9 * m[0] + 0.1 * slope : rule.momentum * m[0] + slope;
+            m[0] =
+                rule.optimizer == ML_ADAM ? 0.9 * m[0] + 0.1 * slope : rule.momentum * m[0] + slope;
             m[1] = 0.999 * m[1] + 0.001 * slope * slope;
-            double adam = m[0] / (1 - pow(0.9, step)) / (sqrt(m[1] / (1 - pow(0.999, step))) + 1e-8);
+            double adam =
+                m[0] / (1 - pow(0.9, step)) / (sqrt(m[1] / (1 - pow(0.999, step))) + 1e-8);
             weights[i] -= rate * (rule.optimizer == ML_ADAM ? adam : m[0]);
         }
     }
@@ -241,8 +249,8 @@ END_TEST
 START_TEST(training_allocates_nothing)
 {
     ml_batch_free(set_up(&EXAMPLES[10], NULL));
-    ml_training training = {&arrays.examples, &arrays.examples, {ML_ADAM}, 0.01, .batch = 2,
-                            .shuffle = true, .epochs = 3, .patience = 5};
+    ml_training training = {&arrays.examples, &arrays.examples, {ML_ADAM},   0.01,
+                            .batch = 2,       .shuffle = true,  .epochs = 3, .patience = 5};
     ml_trainer *trainer;
     ck_assert_ok(ml_trainer_new(net, &training, &trainer));
     test_alloc.fail_in = 1;

@@ -28,7 +28,8 @@ static void activate(ml_activation activation, double *values, size_t width)
 {
     double total = 0;
     for (size_t i = 0; i < width; i++)
-        total += values[i] = activation == ML_SOFTMAX ? exp(values[i]) : squash(activation, values[i]);
+        total += values[i] =
+            activation == ML_SOFTMAX ? exp(values[i]) : squash(activation, values[i]);
     for (size_t i = 0; activation == ML_SOFTMAX && i < width; i++)
         values[i] /= total;
 }
@@ -52,7 +53,8 @@ static void plain_window(const ml_layer *layer, const double *weights, const dou
         size_t column = x * layer->across.stride + tap % layer->across.size - layer->across.padding;
         bool within = line < layer->in.height && column < layer->in.width;
         for (size_t c = 0; c < channels; c++)
-            patch[tap * channels + c] = within ? in[(line * layer->in.width + column) * channels + c] : 0;
+            patch[tap * channels + c] =
+                within ? in[(line * layer->in.width + column) * channels + c] : 0;
     }
     if (layer->kind == ML_CONV) {
         weigh(layer, weights, patch, out);
@@ -84,7 +86,8 @@ static void plain_recurrence(const ml_layer *layer, const double *weights, const
                 hidden[i] = squash(ML_SIGMOID, sums[3 * units + i]) * tanh(cell[i]);
             }
         }
-        memcpy(out + step / (layer->in.height / layer->out.height) * units, hidden, units * sizeof *out);
+        memcpy(out + step / (layer->in.height / layer->out.height) * units, hidden,
+               units * sizeof *out);
     }
 }
 
@@ -99,7 +102,8 @@ static void plain_layer(const ml_layer *layer, const double *weights, const doub
         else if (layer->kind == ML_DROPOUT)
             memcpy(out, in + place * width, width * sizeof *out);
         else
-            plain_window(layer, weights, in, place / layer->out.width, place % layer->out.width, out);
+            plain_window(layer, weights, in, place / layer->out.width, place % layer->out.width,
+                         out);
         activate(layer->activation, out, width);
     }
 }
@@ -128,7 +132,8 @@ static double plain_loss(const ml_net *net, const double *outputs, const float *
 {
     double loss = 0;
     for (size_t i = 0; i < net->outputs; i++) {
-        double wanted = net->classes && net->outputs > 1 ? (double)(*target == (float)i) : target[i];
+        double wanted =
+            net->classes && net->outputs > 1 ? (double)(*target == (float)i) : target[i];
         if (net->loss == ML_SQUARED_ERROR)
             loss += (outputs[i] - wanted) * (outputs[i] - wanted) / 2;
         else if (net->layers[net->layer_count - 1].activation == ML_SOFTMAX)

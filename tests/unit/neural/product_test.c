@@ -47,7 +47,8 @@ static void multiply(int way, ml_product p, float *room)
         p.packed = true;
     }
     if (way == BLIS)
-        ml_gemm_floats(p.rows, p.columns, p.depth, 1, (ml_matrix){p.left, p.down.step, p.across.step},
+        ml_gemm_floats(p.rows, p.columns, p.depth, 1,
+                       (ml_matrix){p.left, p.down.step, p.across.step},
                        (ml_matrix){p.right, p.right_step, 1}, p.start != NULL, p.out, p.out_step);
     else if (way == SPARSE)
         ml_multiply_sparse(&p, 0);
@@ -59,12 +60,22 @@ static void try_product(int way, size_t rows, size_t columns, size_t depth)
 {
     size_t step = columns + ml_random_below(&dice, 3);
     float *left = random_floats(rows * depth, 0.4), *biases = random_floats(columns, 1);
-    float *right = random_floats((depth - 1) * step + columns, 1), *out = random_floats(rows * step, 1);
+    float *right = random_floats((depth - 1) * step + columns, 1),
+          *out = random_floats(rows * step, 1);
     float *room = random_floats(ml_packed_size(depth, columns), 0);
     bool transposed = ml_random_below(&dice, 2);
     const float *starts[] = {NULL, out, biases};
-    ml_product p = {rows, columns, depth, left, {transposed ? 1 : depth}, {transposed ? rows : 1},
-                    right, step, starts[ml_random_below(&dice, way == BLIS ? 2 : 3)], .out = out, step};
+    ml_product p = {rows,
+                    columns,
+                    depth,
+                    left,
+                    {transposed ? 1 : depth},
+                    {transposed ? rows : 1},
+                    right,
+                    step,
+                    starts[ml_random_below(&dice, way == BLIS ? 2 : 3)],
+                    .out = out,
+                    step};
     p.start_step = p.start == out ? step : 0;
     uint32_t down[300], across[300];
     if (way == TABLES) {
@@ -112,7 +123,8 @@ START_TEST(transposing_and_summing_agree_with_plain_loops)
 {
     dice = ml_random_seeded(2, (uint64_t)_i);
     size_t rows = random_size(), columns = random_size(), wrong = 0;
-    float *in = random_floats(rows * columns, 1), *out = random_floats(rows * columns, 0), sums[300];
+    float *in = random_floats(rows * columns, 1), *out = random_floats(rows * columns, 0),
+          sums[300];
     ml_transpose(in, rows, columns, out, rows);
     ml_sum_rows(in, rows, columns, sums);
     for (size_t j = 0; j < columns; j++) {
