@@ -104,8 +104,8 @@ static void assign_rows(const ml_kmeans *run, size_t first, size_t end)
     const ml_points *points = run->points;
     const char *cells =
         points->pixels ? (const char *)points->pixels : (const char *)points->numbers;
-    size_t doubtful[ROWS_AT_ONCE], count = 0,
-                                   size = points->width * (points->pixels ? 1 : sizeof(double));
+    size_t doubtful[ROWS_AT_ONCE] = {0}, count = 0,
+           size = points->width * (points->pixels ? 1 : sizeof(double));
     for (size_t row = first; row < end; row++) {
         double least = loosen(run, row);
         doubtful[count] = row;

@@ -10,13 +10,19 @@ local function pages_in(folder, pages)
 end
 
 -- The page with all but its Lua blocks blanked, so that an error gives the page's own line.
+-- A block that returns stands for a whole file, and is run as a function.
 local function examples_of(page)
-  local lines, within, blocks = {}, false, 0
+  local lines, opened, blocks = {}, nil, 0
   for line in files.read(page):gmatch("[^\n]*") do
-    local fence = line:find("^```") ~= nil
-    lines[#lines + 1] = within and not fence and line or (fence and ";" or "")
-    within = (within and not fence) or line == "```lua"
-    blocks = blocks + (line == "```lua" and 1 or 0)
+    local is_fence = line:find("^```") ~= nil
+    lines[#lines + 1] = opened and not is_fence and line or ""
+    if opened and is_fence then
+      local returns = table.concat(lines, "\n", opened):find("\nreturn ")
+      lines[opened], lines[#lines] = returns and ";(function()" or ";", returns and "end)()" or ""
+      opened, blocks = nil, blocks + 1
+    elseif line == "```lua" then
+      opened = #lines
+    end
   end
   return blocks > 0 and table.concat(lines, "\n")
 end

@@ -16,7 +16,7 @@ local M = {}
 ---@field epochs? integer The most steps of descent; 10,000.
 ---@field rate? number Of descent; by default one that cannot diverge.
 ---@field ridge? number The price of each squared weight of a standardised column, beside the sum of squared errors; 0.
----@field weights? table<string, number> Set by hand, instead of learned: by column, or by "column=value" for a category.
+---@field weights? table<string, number> Set by hand, not learned: by column, or by "column=value".
 ---@field intercept? number With `weights`; 0.
 
 ---@class moonlab.learn.PolynomialOptions: moonlab.learn.LinearOptions
@@ -65,7 +65,7 @@ local Linear = base.define("Linear", report)
 
 ---Each row's actual value, prediction and error. It prints as a table.
 ---@class moonlab.learn.Errors
----@field [integer] { actual: number, predicted: number, error: number } The error is the prediction less the actual value.
+---@field [integer] { actual: number, predicted: number, error: number } The error is predicted - actual.
 ---@field mean_squared number Their mean square.
 local Errors = kinds.define("learn.Errors", function(found)
   local rows = {}
@@ -82,7 +82,7 @@ end)
 ---@return moonlab.learn.Errors
 function Linear:errors(d)
   base.check_self(self, "errors")
-  d = options.argument("errors", "the argument", d or self.data, models.dataset)
+  d = options.argument("errors", "the argument", d or self.data, models.dataset) --[[@as moonlab.Dataset]]
   local found, predicted, actual, sum = {}, self:predict(d), self.encoder.schema:targets(d), 0
   for row = 1, #d do
     if actual[row] then
