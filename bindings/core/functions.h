@@ -9,6 +9,12 @@ int mlb_equal(lua_State *L);
 /* Pushes the function key(value, name), which gives a state's content as a string. */
 void mlb_push_key_function(lua_State *L);
 
+/* heap.c */
+int mlb_heap_new(lua_State *L);
+int mlb_heap_push(lua_State *L);
+int mlb_heap_first(lua_State *L);
+int mlb_heap_priorities(lua_State *L);
+
 /* What the program puts in place of Lua's own, so that runs repeat. */
 int mlb_pairs(lua_State *L);      /* pairs.c */
 int mlb_sort(lua_State *L);       /* sort.c */

@@ -203,17 +203,10 @@ end
 ---Lowest priority first; among equals, first in, first out. `#heap` is its size.
 ---@class moonlab.Heap
 ---@field package size integer
----@field package pushed integer
----@field package entries table[] Each is { priority, its turn, item }.
+---@field package order userdata
+---@field package items table<integer, any> By the turn at which they came.
 local Heap = kinds.define("moonlab.Heap", listing("heap"))
 Heap.__len = size_of
-
----@param a table
----@param b table
----@return boolean
-local function precedes(a, b)
-  return a[1] < b[1] or (a[1] == b[1] and a[2] < b[2])
-end
 
 ---Adds an item.
 ---@param item any
@@ -224,12 +217,7 @@ function Heap:push(item, priority)
   if type(priority) ~= "number" or priority ~= priority then
     errors.raise("heap:push(item, priority): the priority must be a number, got %s.", show.brief(priority))
   end
-  self.size, self.pushed = self.size + 1, self.pushed + 1
-  local entries, entry, at = self.entries, { priority, self.pushed, item }, self.size
-  while at > 1 and priority < entries[at // 2][1] do
-    entries[at], at = entries[at // 2], at // 2
-  end
-  entries[at] = entry
+  self.items[core.heap_push(self.order, priority)], self.size = item, self.size + 1
 end
 
 ---The first item, left in place; nil when the heap is empty.
@@ -237,8 +225,8 @@ end
 ---@return number? priority
 function Heap:peek()
   check_self(self, Heap, "peek")
-  local first = self.entries[1] or {}
-  return first[3], first[1]
+  local turn, priority = core.heap_first(self.order)
+  return self.items[turn], priority
 end
 
 ---Takes the first item; nil when the heap is empty.
@@ -246,32 +234,27 @@ end
 ---@return number? priority
 function Heap:pop()
   check_self(self, Heap, "pop")
-  local entries, size = self.entries, self.size - 1
-  local first, last, at = entries[1], entries[size + 1], 1
-  if not first then
-    return nil
+  local turn, priority = core.heap_first(self.order, true)
+  local item = self.items[turn]
+  if turn then
+    self.items[turn], self.size = nil, self.size - 1
   end
-  while 2 * at <= size do
-    local child = 2 * at
-    child = child < size and precedes(entries[child + 1], entries[child]) and child + 1 or child
-    if precedes(last, entries[child]) then
-      break
-    end
-    entries[at], at = entries[child], child
-  end
-  entries[at] = last
-  entries[size + 1], self.size = nil, size
-  return first[3], first[1]
+  return item, priority
 end
 
 ---The items, in the order in which they would leave.
 ---@return any[]
 function Heap:list()
   check_self(self, Heap, "list")
-  local list = table.move(self.entries, 1, self.size, 1, {})
-  table.sort(list, precedes)
-  for i, entry in ipairs(list) do
-    list[i] = entry[3]
+  local priorities, list = core.heap_priorities(self.order), {}
+  for turn in core.pairs(priorities) do
+    list[#list + 1] = turn
+  end
+  core.sort(list, function(a, b)
+    return priorities[a] < priorities[b]
+  end)
+  for i, turn in ipairs(list) do
+    list[i] = self.items[turn]
   end
   return list
 end
@@ -299,7 +282,7 @@ end
 
 ---@return moonlab.Heap
 function M.heap()
-  return setmetatable({ size = 0, pushed = 0, entries = {} }, Heap)
+  return setmetatable({ size = 0, order = core.heap(), items = {} }, Heap)
 end
 
 return M

@@ -37,9 +37,7 @@ local ADVICE = {
 ---@return string message
 ---@return any culprit
 function M.returned(fault)
-  local rule, advice =
-    fault.rule, --[[@as string]]
-    ADVICE[fault.problem]
+  local rule, advice = assert(fault.rule), ADVICE[fault.problem]
   local verb = fault.problem == "action" and "listed" or "returned"
   local lines = { ("%s %s %s."):format(signature(rule), verb, brief(fault.value)), "  state:  " .. brief(fault.state) }
   if fault.action ~= nil then

@@ -107,7 +107,9 @@ describe("containers", function()
     table.sort(entries, function(a, b)
       return a[2] < b[2] or (a[2] == b[2] and a[1] < b[1])
     end)
+    local listed = heap:list()
     for i, entry in ipairs(entries) do
+      assert.equal(entry[1], listed[i])
       assert.same(entry, { heap:pop() })
       assert.equal(i, queue:pop())
     end
@@ -137,6 +139,20 @@ describe("the program's Lua", function()
     local large = { (1 << 60) + 1, 1 << 60 }
     table.sort(large)
     assert.same({ 1 << 60, (1 << 60) + 1 }, large)
+  end)
+
+  it("visits any number of keys in order", function()
+    for size = 0, 70 do
+      local map, count = {}, 0
+      for i = size, 1, -1 do
+        map[("k%02d"):format(i)] = i
+      end
+      for _, value in pairs(map) do
+        count = count + 1
+        assert.equal(count, value)
+      end
+      assert.equal(size, count)
+    end
   end)
 
   it("lets pairs clear keys on the way, and honours __pairs", function()
