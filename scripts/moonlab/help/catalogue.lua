@@ -7,7 +7,7 @@ local M = {}
 ---The documented modules, by their short names.
 ---@type string[]
 M.modules = { "moonlab", table.unpack(require("moonlab.support.modules")) }
-table.move({ "eliza", "sweep" }, 1, 2, #M.modules + 1, M.modules)
+table.move({ "eliza", "sweep", "lesson" }, 1, 3, #M.modules + 1, M.modules)
 
 ---@param module string
 ---@return string

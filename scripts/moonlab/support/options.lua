@@ -137,9 +137,9 @@ M.seconds = M.positive()
 M.threads = M.integer(1, 256)
 M.compile = M.either(M.boolean(), M.choice({ "auto" }), "auto")
 
----One description out of several; later ones win.
----@param ... table<string, moonlab.Kind>
----@return table<string, moonlab.Kind>
+---One description, or one set of options, out of several; later ones win.
+---@param ... table?
+---@return table
 function M.merge(...)
   local merged = {}
   for _, description in ipairs({ ... }) do
