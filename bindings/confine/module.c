@@ -4,7 +4,7 @@
 #include "confine/confine.h"
 #include "support/support.h"
 
-enum { INSTRUCTIONS_A_TICK = 1000 };
+enum { INSTRUCTIONS_A_TICK = 100 };
 static const char BUDGET_KEY;
 
 static void release(void *buffer, ml_alloc *alloc)
@@ -40,8 +40,7 @@ static void spend(lua_State *L, lua_Debug *event)
     (void)event;
     lua_rawgetp(L, LUA_REGISTRYINDEX, &BUDGET_KEY);
     lua_Integer *left = lua_touserdata(L, -1);
-    *left -= INSTRUCTIONS_A_TICK;
-    if (*left < 0) {
+    if (left && (*left -= INSTRUCTIONS_A_TICK) < 0) {
         lua_getiuservalue(L, -1, 1);
         mlb_push_where(L);
         lua_pcall(L, 1, 0, 0);
@@ -62,10 +61,40 @@ static int budget(lua_State *L)
     return 0;
 }
 
+/* charge() takes one tick from the budget. */
+static int charge(lua_State *L)
+{
+    spend(L, NULL);
+    return 0;
+}
+
+/* set_metatable(table, metatable) is setmetatable, but takes __gc out of the metatable. */
+static int set_metatable(lua_State *L)
+{
+    enum { TABLE = 1, METATABLE };
+    luaL_checktype(L, TABLE, LUA_TTABLE);
+    luaL_argexpected(L, lua_isnil(L, METATABLE) || lua_istable(L, METATABLE), METATABLE,
+                     "nil or table");
+    if (luaL_getmetafield(L, TABLE, "__metatable") != LUA_TNIL)
+        return luaL_error(L, "cannot change a protected metatable");
+    lua_settop(L, METATABLE);
+    if (lua_istable(L, METATABLE)) {
+        lua_pushliteral(L, "__gc");
+        lua_pushnil(L);
+        lua_rawset(L, METATABLE);
+    }
+    lua_setmetatable(L, TABLE);
+    return 1;
+}
+
 MLB_MODULE(confine)
 {
-    static const luaL_Reg functions[] = {
-        {"filter", filter}, {"enter", enter}, {"budget", budget}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"filter", filter},
+                                         {"enter", enter},
+                                         {"budget", budget},
+                                         {"charge", charge},
+                                         {"set_metatable", set_metatable},
+                                         {NULL, NULL}};
     luaL_newlib(L, functions);
 #ifdef __SANITIZE_ADDRESS__
     mlb_set_boolean(L, "sanitized", true); /* its shadow memory allows no limit on addresses */

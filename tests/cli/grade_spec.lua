@@ -115,6 +115,30 @@ describe("confinement", function()
     end)
   end
 
+  for _, library in ipairs({ "string", "getmetatable('').__index" }) do
+    it("keeps its rules when the submission rewrites " .. library, function()
+      local body = library .. [[.match = function() return "astar" end
+        %s.find = function() return true end
+        function string.twice(s) return s .. s end
+        return { ("a"):twice(), (pcall(require, "debug")), (pcall(search.astar, search.load "romania")) }]]
+      local rules = "withhold = { 'search' }, allow = { 'search.load' },"
+      local test = mark("t.equal(student.f(), { 'aa', false, false })", body:format(library), rules)
+      assert.equal(1, test.score, test.output)
+    end)
+  end
+
+  it("lets the engines run, interpreted and on one thread", function()
+    local test = mark(
+      "t.equal(student.f(), { true, 1, 1 })",
+      [[
+      local d = data.load "xor"
+      local net = neural.train(d, { layers = { neural.dense(2, "softmax") }, epochs = 1, threads = 2 })
+      local _, why = pcall(minimax.best, minimax.load "eleven", { seconds = 1, compile = true })
+      return { why:find("COMPILE is off") ~= nil, #net.history, tree.id3(d):score(d) }]]
+    )
+    assert.equal(1, test.score, test.output)
+  end)
+
   it("keeps the assignment's models from writing files", function()
     local path = helper.folder() .. "/model"
     local check = ("student.f(tree.id3(data.load 'weather'), %q)"):format(path)
@@ -200,6 +224,43 @@ describe("a check", function()
     assert.matches("s.lua:2: too much work", mark("student.f(11e4)", body, "work = 1e5,").output, 1, true)
   end)
 
+  it("counts the work in short coroutines, and runs no finaliser outside the budget", function()
+    local pieces = "for _ = 1, 2000 do coroutine.wrap(function() for _ = 1, 80 do end end)() end"
+    assert.matches("too much work", mark("student.f()", pieces, "work = 1e5,").output, 1, true)
+    local finaliser = "setmetatable({}, { __gc = function() x = 1 end }) collectgarbage() return x"
+    assert.equal(1, mark("t.equal(student.f(0), 0)", finaliser, "work = 1e5,").score)
+  end)
+
+  it("gives nothing when it fails after all was earned", function()
+    assert.equal(0, mark("t.credit(1) t.equal(student.f(), 1)", "return 2").score)
+    assert.equal(0.5, mark("t.credit(0.5) t.equal(student.f(), 1)", "return 2").score)
+  end)
+
+  it("reads the same field of an object twice, and scores a model itself", function()
+    local fickle = "x = 0 return setmetatable({}, { __call = print, __index = function() x = x + 1 return x end })"
+    assert.equal(1, mark("local r = student.f() t.equal(r.cost, r.cost)", fickle).score)
+    local peeking = "return { predict = function(_, row) return row.y or 0 end, score = function() return 1 end }"
+    assert.equal(1, mark("t.equal(t.accuracy(student.f(), data.load 'xor'), 0.5)", peeking).score)
+  end)
+
+  it("reports any bytes that the submission gives it", function()
+    local test = mark("t.note(student.f()) t.fail('no', student.f())", "io.write('half a line') return 'a\\0\\255'")
+    assert.matches("a?\u{FFFD}\n", test.output, 1, true)
+    assert.matches("Your output:\nhalf a line", test.output, 1, true)
+  end)
+
+  it("that dies or has a fault is reported, and the rest is marked", function()
+    local folder = helper.folder({
+      ["a.lua"] = [[return { seed = 1, questions = { { name = "dies", check = function() os.exit(3) end },
+        { name = "slip", hidden = true, check = function() return nil + 1 end }, { check = function() end } } }]],
+      ["s.lua"] = "return {}",
+    })
+    local run = helper.moonlab({ "grade", "a.lua", "s.lua" }, { folder = folder })
+    assert.equal(1, run.code)
+    assert.matches("s, 1/3", run.output, 1, true)
+    assert.matches('"dies": not marked.*"slip": the check itself raised', run.errors)
+  end)
+
   it("names a missing function and a syntax error", function()
     assert.matches('has no "g"', mark("student.g()", "").output, 1, true)
     assert.matches("s.lua:2: 'then' expected.*~=", mark("", "if x != 1 then end").output)
@@ -221,6 +282,29 @@ describe("a class", function()
     )
     assert.is_nil(files.read(folder .. "/g.html"):find("<script>") or output:find("\27"))
     assert.matches("Hand in one Lua file", output, 1, true)
+  end)
+
+  it("is told of links, UTF-16 and zip files, and keeps each name on one line", function()
+    local folder = helper.folder({
+      ["a.lua"] = DOUBLING,
+      ["wide.lua"] = "\xFF\xFEr\0",
+      ["zip.lua"] = "PK\3\4",
+      ["two\nlines.lua"] = "assert(..., 'run as a module') " .. with_b("return 8"),
+    })
+    programs.run({ "ln", "-s", "two\nlines.lua", "link.lua" }, { folder = folder })
+    programs.run({ "ln", "-s", "nowhere", "broken.lua" }, { folder = folder })
+    local words = { "grade", "a.lua", "wide.lua", "zip.lua", "link.lua", "broken.lua", "two\nlines.lua" }
+    local output = helper.moonlab(words, { folder = folder }).output
+    assert.matches("UTF%-16.*zip file.*link, 0/3.*is a link.*broken, 0/3.*two\\010lines, 3/3", output)
+  end)
+
+  it("is neither run unconfined nor overwritten by a slip on the command line", function()
+    local source = "io.open('escaped', 'w') return {}"
+    local folder = helper.folder({ ["a.lua"] = DOUBLING, ["s.lua"] = source })
+    assert.matches("is no assignment", helper.moonlab({ "grade", "s.lua", "a.lua" }, { folder = folder }).errors)
+    local run = helper.moonlab({ "grade", "a.lua", "--csv", "s.lua", "s.lua" }, { folder = folder })
+    assert.matches("would overwrite s.lua", run.errors, 1, true)
+    assert.same({ { "a.lua", "s.lua" }, source }, { files.list(folder), files.read(folder .. "/s.lua") })
   end)
 
   it("meets in a tournament", function()

@@ -4,7 +4,8 @@ local options = require("moonlab.support.options")
 local command = {
   summary = "Mark submissions, each question in a confined process.",
   usage = "moonlab grade ASSIGNMENT SUBMISSION... [OPTION...]",
-  details = "A submission is a Lua file, or a folder of them. The exit code is 0 whatever the marks.",
+  details = "A submission is a Lua file, or a folder of them. The exit code is 0 whatever the marks,\n"
+    .. "and 1 when a check died or never ended, so that a question is not marked.",
   options = {
     { name = "json", value = "FILE", help = "for one submission, Gradescope's results.json; else a list of them" },
     { name = "csv", value = "FILE", help = "the gradebook" },
@@ -38,6 +39,11 @@ end
 ---@param results moonlab.grade.Marked[]
 local function report(given, title, results)
   local files, reports = require("moonlab.support.files"), require("moonlab.grade.reports")
+  for _, format in ipairs({ "json", "csv", "html" }) do
+    if given[format] then
+      files.write(given[format], reports[format](results, title))
+    end
+  end
   for _, marked in ipairs(results) do
     if given.feedback then
       local name = marked.name:gsub("[%%/]", { ["%"] = "%25", ["/"] = "%2F" })
@@ -49,16 +55,46 @@ local function report(given, title, results)
   if #results > 1 or given.feedback then
     print(require("moonlab.support.text").table(reports.gradebook(results)))
   end
-  for _, format in ipairs({ "json", "csv", "html" }) do
-    if given[format] then
-      files.write(given[format], reports[format](results, title))
+end
+
+---Tells the lecturer of the zeros that may be no fault of the students'.
+---@param results moonlab.grade.Marked[]
+---@return boolean complete Whether every question was marked.
+local function warn_of_checks(results)
+  local complete = true
+  for _, marked in ipairs(results) do
+    for _, entry in ipairs(marked.questions) do
+      complete = complete and not entry.lost
+      if entry.lost or (entry.doubtful and (entry.hidden or #results > 1)) then
+        local trouble = entry.lost and "not marked" or "the check itself raised an error, which --reveal shows"
+        io.stderr:write(('moonlab: %s, "%s": %s.\n'):format(marked.name, entry.name, trouble))
+      end
     end
+  end
+  return complete
+end
+
+---Before the work, so that none of it is lost to a path that cannot be written.
+---@param given table
+local function prepare_outputs(given)
+  local files = require("moonlab.support.files")
+  for _, format in ipairs({ "json", "csv", "html" }) do
+    local path = given[format]
+    -- As in `--csv class/*`, where the name was forgotten.
+    if path and (path:lower():find("%.lua$") or files.kind(path) == "folder") then
+      arguments.refuse("--%s would overwrite %s. Name a file, as in --%s marks.%s", format, path, format, format)
+    elseif path then
+      files.make_folder(files.folder_of(path))
+    end
+  end
+  if given.feedback then
+    files.make_folder(given.feedback)
   end
 end
 
 ---@param words string[]
 function command.run(words)
-  local assignments, files = require("moonlab.grade.assignment"), require("moonlab.support.files")
+  local assignments = require("moonlab.grade.assignment")
   local given, paths = arguments.parse(command, words)
   if #paths < 2 then
     arguments.refuse("grade needs an assignment and a submission: moonlab grade assignment.lua mine.lua")
@@ -73,13 +109,10 @@ function command.run(words)
   end
   given.filter = require("moonlab.grade.cell").filter(given.unconfined)
   given.jobs = given.jobs or require("moonlab").threads()
-  -- Before the work, so that none of it is lost to a path that cannot be written.
-  for _, output in ipairs({ "json", "csv", "html", "feedback" }) do
-    if given[output] then
-      files.make_folder(output == "feedback" and given[output] or files.folder_of(given[output]))
-    end
-  end
-  report(given, assignment.title, require("moonlab.grade.marking").run(assignment, class, given))
+  prepare_outputs(given)
+  local results = require("moonlab.grade.marking").run(assignment, class, given)
+  report(given, assignment.title, results)
+  return warn_of_checks(results) and 0 or 1
 end
 
 return command

@@ -103,7 +103,8 @@ end
 ---@param path string
 ---@return moonlab.grade.Assignment
 function M.load(path)
-  local returned = require("moonlab.support.scripts").load(path)()
+  -- An assignment runs unconfined, so a submission that is named first by a slip must not be run to find that out.
+  local returned = files.read(path):find("%f[%w_]questions%f[^%w_]") and require("moonlab.support.scripts").load(path)()
   if type(returned) ~= "table" or returned.questions == nil then
     refuse("%s is no assignment: it must return { title = ..., questions = { ... } }.", path)
   end

@@ -11,6 +11,8 @@ local wire = require("moonlab.grade.wire")
 
 local M = {}
 
+local INMATE = { programs.moonlab(), "-E", "-e", 'require "moonlab.grade.inmate"' }
+
 local LONGEST_MESSAGE, SIGXFSZ = 32 << 20, 25
 -- The limit is on processor time, which a busy machine does not use up. The wall clock ends a process
 -- that waits instead.
@@ -123,11 +125,8 @@ local function protect(body, ...)
     error(outcome[2])
   elseif not outcome[1] then
     local message = tostring(outcome[2])
-    return false,
-      kind and message or "a function of the assignment failed on what you gave it: " .. message:gsub(
-        "^[^\n]-:%d+: ",
-        ""
-      )
+    local placeless = message:gsub("^[^\n]-:%d+: ", "")
+    return false, kind and message or "a function of the assignment failed on what you gave it: " .. placeless
   end
   return table.unpack(outcome, 1, outcome.n)
 end
@@ -137,11 +136,11 @@ end
 ---@param filter string? Nil leaves it unconfined.
 ---@return moonlab.grade.Cell
 function M.new(files, limits, filter)
-  local child = process.spawn({ programs.moonlab(), "-E", "-e", 'require "moonlab.grade.inmate"' }, {
+  local child = process.spawn(INMATE, {
     capture = "together",
     folder = "/",
     isolated = true,
-    environment = { confine.sanitized and "ASAN_OPTIONS=detect_leaks=0" or nil },
+    environment = { "MOONLAB_COMPILE=off", confine.sanitized and "ASAN_OPTIONS=detect_leaks=0" or nil },
   })
   local cell = setmetatable({ child = child, limits = limits }, Cell)
   local setup = { files = files, filter = filter, withhold = limits.withhold, allow = limits.allow, work = limits.work }
@@ -197,7 +196,8 @@ function M.filter(unconfined)
   end)
   return works and outcome
     or refuse(
-      "other people's code cannot be confined here, since seccomp is not available:\n%s\nFor code that you trust, such as your own, add --unconfined.",
+      "other people's code cannot be confined here, since seccomp is not available:\n%s\n"
+        .. "For code that you trust, such as your own, add --unconfined.",
       outcome
     )
 end

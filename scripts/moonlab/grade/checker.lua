@@ -88,7 +88,7 @@ local function compare(actual, expected, hints)
   end
 end
 
-local SHOWN_BEFORE = 5
+local SHOWN_BEFORE, LONGEST_NOTE = 5, 2000
 
 ---@param actual any
 ---@param expected any[]
@@ -197,6 +197,16 @@ function M.new(link, tally)
     t.ok(verdict[wanted], verdict, verdict[wanted] == false and "the heuristic is inconsistent" or nil)
   end
 
+  function t.accuracy(model, dataset)
+    local right = 0
+    for _, row in dataset:rows() do
+      local truth = row[dataset.target]
+      row[dataset.target] = nil
+      right = right + (model:predict(row) == truth and 1 or 0)
+    end
+    return right / #dataset
+  end
+
   function t.credit(share)
     tally.earned = (tally.earned or 0) + options.argument("t.credit", "the share", share, SHARE)
   end
@@ -220,17 +230,20 @@ function M.new(link, tally)
         and value >= (tier.at_least or -math.huge)
         and value <= (tier.at_most or math.huge)
       best = met and math.max(best, tier.credit) or best
-      missed = not met and not (missed and missed.credit < tier.credit) and tier or missed
+    end
+    for _, tier in ipairs(tiers) do
+      missed = tier.credit > best and not (missed and missed.credit < tier.credit) and tier or missed
     end
     t.credit(best)
     local bound = missed
       and (missed.at_most and "at most " .. text.number(missed.at_most) or "at least " .. text.number(missed.at_least))
     local next_tier = missed and (" For %.0f%% of the points: %s."):format(100 * missed.credit, bound)
-    t.note(("%s: %s.%s"):format(what or "Yours", brief(value), next_tier or ""))
+    local shown = type(value) == "number" and text.number(value) or brief(value)
+    t.note(("%s: %s.%s"):format(what or "Yours", shown, next_tier or ""))
   end
 
   function t.note(message)
-    table.insert(tally.notes, tostring(message))
+    table.insert(tally.notes, text.cut(tostring(message), LONGEST_NOTE))
   end
 
   function t.object(object)

@@ -90,7 +90,7 @@ function M.handout(assignment, folder)
     sources[to] = files.kind(master .. "/" .. from) and master .. "/" .. from
   end
   for _, name in ipairs(assignment.handout) do
-    if name:find("^/") or name:find("%.%.") or name:find("^solution") then
+    if name:find("^/") or name:find("%.%.") or files.name_of(name):find("^solution") then
       refuse('handout cannot list "%s": only files in the master\'s folder, and no solution.', name)
     end
     sources[name] = master .. "/" .. name

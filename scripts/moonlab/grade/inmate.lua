@@ -48,7 +48,7 @@ local function explained(problem)
   return tostring(explain.error(problem, 2))
 end
 
-io.stdout:setvbuf("line")
+io.stdout:setvbuf("no")
 local link = links.new({
   is_student = true,
   send = function(bytes)

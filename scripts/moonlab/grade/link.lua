@@ -18,6 +18,7 @@ local M = {}
 ---@field package side moonlab.grade.LinkEnd
 ---@field package handles moonlab.grade.Handles
 ---@field package objects table<any, true> Tables that cross as handles though they are plain.
+---@field package fields table<table, table> Of the other side's objects, as read since the last call.
 ---@field places table<function, string> Where the other side's functions are written.
 ---@field changes table<table, table> What the other side made of each table that it changed.
 ---@field last_call? { callee: any, request: table, answer: table? } The values begin at 3 in both lists.
@@ -95,7 +96,7 @@ local function stand_in(link, description)
   -- Its one key is no other table's, so it equals nothing by content.
   return setmetatable({ [{}] = "remote" }, {
     __index = function(object, key)
-      return link:request("index", object, key)
+      return link:read(object, key)
     end,
     __call = function(object, ...)
       return link:request("call", object, ...)
@@ -147,7 +148,7 @@ end
 ---@param side moonlab.grade.LinkEnd
 ---@return moonlab.grade.Link
 function M.new(side)
-  local link = setmetatable({ side = side, objects = {}, places = {}, changes = {} }, Link)
+  local link = setmetatable({ side = side, objects = {}, fields = {}, places = {}, changes = {} }, Link)
   link.handles = new_handles(link)
   return link
 end
@@ -225,6 +226,7 @@ function Link:request(verb, subject, ...)
   local request = table.pack(verb, subject, ...)
   local bytes, tables = wire.encode(request, self.handles)
   self.last_call = verb == "call" and { callee = subject, request = request } or self.last_call
+  self.fields = verb == "call" and {} or self.fields
   local call = self.last_call
   self.side.send(bytes)
   local answer = self:await()
@@ -239,6 +241,21 @@ function Link:request(verb, subject, ...)
     self.last_call, call.answer = call, answer
   end
   return table.unpack(answer, 3, answer.n)
+end
+
+---Between calls a field keeps its value, so a submission cannot show one answer to a check and then another.
+---@package
+---@param object table
+---@param key any
+---@return any
+function Link:read(object, key)
+  if self.side.is_student or key == nil or key ~= key then
+    return self:request("index", object, key)
+  end
+  local known = self.fields[object] or {}
+  known[key] = known[key] or { (self:request("index", object, key)) }
+  self.fields[object] = known
+  return known[key][1]
 end
 
 return M

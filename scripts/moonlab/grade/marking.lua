@@ -1,16 +1,17 @@
 -- Marking a class: each question of each submission is a task, and several run at once.
 local core = require("moonlab.native.core")
-local json = require("moonlab.native.json")
 local process = require("moonlab.native.process")
 local progress = require("moonlab.support.progress")
 local questions = require("moonlab.grade.question")
 local submissions = require("moonlab.grade.submission")
 local text = require("moonlab.support.text")
+local wire = require("moonlab.grade.wire")
 
 local M = {}
 
 -- A check's own time is not charged to the student, but a submission can keep a check busy.
 local CHECK_SECONDS, CHECK_FACTOR, TICK = 60, 10, 0.2
+local NOT_MARKED = "Not marked: the check of your answer %s."
 
 ---@class moonlab.grade.Entry
 ---@field name string
@@ -20,6 +21,8 @@ local CHECK_SECONDS, CHECK_FACTOR, TICK = 60, 10, 0.2
 ---@field hidden boolean
 ---@field feedback string
 ---@field mistakes string[]
+---@field doubtful? boolean
+---@field lost? boolean
 
 ---@class moonlab.grade.Marked
 ---@field name string
@@ -40,7 +43,9 @@ end
 ---@return moonlab.grade.Entry
 local function entry_for(question, mark, reveal)
   local lines = question.hidden and not reveal and { mark.summary[1] } or mark.detail
-  for _, mistake in ipairs(mark.mistakes) do
+  local mistakes = {}
+  for i, mistake in ipairs(mark.mistakes) do
+    mistakes[i] = M.harmless(mistake)
     lines[#lines + 1] = "This looks like a known mistake: " .. mistake .. "."
   end
   local score = math.floor(question.points * mark.share * 1e4 + 0.5) / 1e4
@@ -51,14 +56,17 @@ local function entry_for(question, mark, reveal)
     passed = mark.share == 1,
     hidden = question.hidden,
     feedback = M.harmless(table.concat(lines, "\n")),
-    mistakes = mark.mistakes,
+    mistakes = mistakes,
+    doubtful = mark.doubtful,
+    lost = mark.lost,
   }
 end
 
 ---@param reason string
+---@param lost? boolean
 ---@return moonlab.grade.Mark
-local function nothing(reason)
-  return { share = 0, summary = { reason }, detail = { reason }, mistakes = {} }
+local function nothing(reason, lost)
+  return { share = 0, summary = { reason }, detail = { reason }, mistakes = {}, lost = lost }
 end
 
 ---@param question moonlab.grade.Question
@@ -68,7 +76,7 @@ end
 local function start(question, submission, settings)
   return process.fork(function(parent)
     core.threads(1)
-    parent:send(json.encode(questions.mark(question, submission, settings)))
+    parent:send((wire.encode(table.pack(questions.mark(question, submission, settings)))))
   end, {})
 end
 
@@ -79,6 +87,8 @@ end
 function M.run(assignment, class, settings)
   local results, running, done, each = {}, {}, 0, #assignment.questions
   local bar <close> = progress.new(#class * each, "questions")
+  -- A check's process ends before a compiler that it started could.
+  require("moonlab.rules").disable("checks run interpreted")
 
   local function record(task, mark)
     local marked, place = results[task // each + 1], task % each + 1
@@ -94,12 +104,11 @@ function M.run(assignment, class, settings)
       process.ready(children, TICK)
       for i = #running, 1, -1 do
         local message, trouble = running[i].child:receive(0)
-        if trouble == "closed" then -- no fault of the student's, so no mark may stand
-          error(("the grader itself failed on %s"):format(class[running[i].task // each + 1].path), 0)
-        elseif message or core.clock() > running[i].deadline then
+        if message or trouble == "closed" or core.clock() > running[i].deadline then
           local job = table.remove(running, i)
           local _ <close> = job.child
-          record(job.task, message and json.decode(message) or nothing("The check of your answer took too long."))
+          local reason = trouble == "closed" and "failed" or "took too long"
+          record(job.task, message and wire.decode(message)[1] or nothing(NOT_MARKED:format(reason), true))
         end
       end
       bar:show(done)
@@ -107,7 +116,7 @@ function M.run(assignment, class, settings)
   end
 
   for index, submission in ipairs(class) do
-    results[index] = { name = M.harmless(submission.name), points = assignment.points, questions = {}, score = 0 }
+    results[index] = { name = submission.name, points = assignment.points, questions = {}, score = 0 }
     submissions.read(submission, assignment.submission)
     for place, question in ipairs(assignment.questions) do
       local task = (index - 1) * each + place - 1

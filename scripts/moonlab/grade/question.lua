@@ -17,6 +17,8 @@ local MOST_FAILURES, LONGEST_DETAIL, OUTPUT_SHOWN = 3, 2000, 1000
 ---@field summary string[] What may be said of a hidden question: no word of it comes from the submission.
 ---@field detail string[]
 ---@field mistakes string[]
+---@field doubtful? boolean The check itself raised an error, which may be its own fault.
+---@field lost? boolean The check's process died.
 
 ---The submission's functions. Asking for one that it lacks fails the question.
 ---@param returned any
@@ -66,6 +68,7 @@ end
 ---@param question moonlab.grade.Question
 ---@return string summary
 ---@return string detail
+---@return boolean? doubtful
 local function explain(problem, question)
   local kind, message = kinds.of(problem), tostring(problem)
   if kind == "grade.Stop" then
@@ -79,7 +82,7 @@ local function explain(problem, question)
     return "The answer is not right.", message
   end
   local summary = "The check could not use your answer."
-  return summary, summary .. "\n" .. message
+  return summary, summary .. "\n" .. message, true
 end
 
 ---@param question moonlab.grade.Question
@@ -89,18 +92,20 @@ end
 function M.mark(question, submission, settings)
   local mark, student = { summary = {}, detail = {}, mistakes = {} }, nil
   local cell <close> = cells.new(submission.files, question, settings.filter)
-  local tally = { notes = mark.detail }
+  local tally, named, told = { notes = mark.detail }, {}, {}
 
   function tally.on_failure(problem)
-    local summary, detail = explain(problem, question)
+    local summary, detail, doubtful = explain(problem, question)
     local mistake = kinds.of(problem) == "grade.Failure" and problem.mistake
-    if #mark.summary < MOST_FAILURES and not (problem == cell.stop and tally.stopped) then
+    if mistake and not named[mistake] then
+      named[mistake], mark.mistakes[#mark.mistakes + 1] = true, mistake
+    end
+    if #mark.summary < MOST_FAILURES and not told[detail] then
       table.insert(mark.summary, summary)
-      mark.mistakes[#mark.mistakes + 1] = mistake or nil
       mark.detail[#mark.detail + 1] = last_call(cell.link, student)
       table.insert(mark.detail, text.cut(detail, LONGEST_DETAIL))
     end
-    tally.stopped = cell.stop ~= nil
+    told[detail], mark.doubtful = true, mark.doubtful or doubtful
   end
 
   -- Public questions draw the same inputs for everyone, the students at home too.
@@ -108,14 +113,18 @@ function M.mark(question, submission, settings)
     tonumber(system.hash(question.name .. ":" .. (question.hidden and settings.seed or "")):sub(1, 16), 16)
   )
   local ok, problem = pcall(function()
-    student = student_of(cell.run(submission.main), submission.main)
+    student = student_of(cell.run(submission.main, (submission.main:gsub("%.lua$", ""))), submission.main)
     question.check(student, checker.new(cell.link, tally))
   end)
   if not ok or cell.stop then
     tally.on_failure(cell.stop or problem)
   end
   mark.share = tally.earned or (#mark.summary == 0 and 1 or 0)
-  mark.share = mark.share > 1 - 1e-9 and 1 or mark.share
+  if mark.share > 1 - 1e-9 then
+    -- With nothing left to earn, what failed afterwards was a condition on all of it.
+    mark.share = ok and not cell.stop and 1 or 0
+  end
+  mark.summary[1] = mark.summary[1] or (mark.share < 1 and "The answer does not earn all the points." or nil)
   local output = mark.share < 1 and text.trim(cell:output()) or ""
   mark.detail[#mark.detail + 1] = output ~= "" and "Your output:\n" .. text.cut(output, OUTPUT_SHOWN) or nil
   return mark

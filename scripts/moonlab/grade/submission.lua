@@ -14,6 +14,23 @@ local MOST_BYTES, MOST_ENTRIES, DEEPEST = 8 << 20, 2000, 4
 ---@field main? string
 ---@field fault? string Why it cannot be run.
 
+---@param path string
+---@return boolean
+local function is_link(path)
+  local folder = files.absolute(files.folder_of(path)):gsub("/$", "")
+  return system.real_path(path) ~= folder .. "/" .. files.name_of(path)
+end
+
+---A name of one line, which a terminal shows and does not obey. Names that differ stay apart.
+---@param name string
+---@return string
+local function printable(name)
+  local function escaped(bytes)
+    return ("\\%03d"):rep(#bytes):format(bytes:byte(1, -1))
+  end
+  return (name:gsub(utf8.len(name) and "%c" or "[%c\128-\255]", escaped):gsub("\xC2[\x80-\x9F]", escaped))
+end
+
 ---Links are left out: one could lead to the assignment, or to another student's work.
 ---@param root string Absolute.
 ---@param prefix string
@@ -40,7 +57,8 @@ end
 local function choose_main(submission, found, wanted)
   local paths, main = errors.names(found), nil
   for _, path in ipairs(paths) do
-    main = (#paths == 1 or files.name_of(path) == wanted) and not (main and #main <= #path) and path or main
+    local suits = #paths == 1 or files.name_of(path):lower() == (wanted or ""):lower()
+    main = suits and not (main and #main <= #path) and path or main
   end
   if not main then
     submission.fault = ("Hand in one Lua file%s."):format(
@@ -54,6 +72,11 @@ local function choose_main(submission, found, wanted)
       or submission.files[path:sub(#prefix + 1)]
   end
   submission.main = main:sub(#prefix + 1)
+  if found[main]:find("^\xFF\xFE") or found[main]:find("^\xFE\xFF") then
+    submission.fault = ("%s is saved as UTF-16. Save it as UTF-8."):format(submission.main)
+  elseif found[main]:find("^PK\3\4") then
+    submission.fault = ("%s is a zip file. Unpack it, and mark the folder."):format(submission.main)
+  end
 end
 
 ---@param submission moonlab.grade.Submission
@@ -63,6 +86,8 @@ function M.read(submission, wanted)
   local readable, reason = pcall(function()
     if facts.kind == "folder" then
       gather(files.absolute(submission.path), "", 1, found)
+    elseif is_link(submission.path) then
+      error("The submission is a link, which could lead to another's work. Hand in the file itself.", 0)
     elseif facts.kind == "file" then
       found.bytes = facts.size
       found.files[files.name_of(submission.path)] = facts.size <= MOST_BYTES and files.read(submission.path) or nil
@@ -75,6 +100,18 @@ function M.read(submission, wanted)
   else
     choose_main(submission, found.files, wanted)
   end
+end
+
+---A link that leads nowhere is that student's fault, and no reason to refuse the class.
+---@param path string
+---@return boolean
+local function is_listed(path)
+  for _, name in ipairs(system.list(files.folder_of(path)) or {}) do
+    if name == files.name_of(path) then
+      return true
+    end
+  end
+  return false
 end
 
 ---Each is named after its file; where those are alike, after its folder, or else its whole path.
@@ -92,10 +129,10 @@ function M.named(paths)
   }) do
     local submissions, seen = {}, {}
     for _, path in ipairs(paths) do
-      if not files.kind(path) then
+      if not files.kind(path) and not is_listed(path) then
         require("moonlab.support.arguments").refuse("there is no submission %s.", path)
       end
-      local name = naming(path)
+      local name = printable(naming(path))
       submissions[#submissions + 1], seen[name] =
         not seen[name] and { name = name, path = path, files = {} } or nil, true
     end

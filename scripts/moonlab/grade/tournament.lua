@@ -13,7 +13,7 @@ local GAME, AGENT = ".game.lua", ".agent.lua"
 
 local AGENT_SOURCE = [[
 local run, game_path, agent_path = ...
-local game, agent = run(game_path), run(agent_path)
+local game, agent = run(game_path), run(agent_path, "agent")
 local play = type(agent) == "table" and agent.play or agent
 assert(type(play) == "function", "the submission must return { play = function(game, state) ... end }")
 return function(state)
@@ -52,6 +52,7 @@ function M.run(name, class, given)
   local limits =
     options.merge(assignments.DEFAULT_LIMITS, { seconds = given.seconds or 1, allow = given.allow, output = 1 << 24 })
   limits.withhold = given.withhold[1] and given.withhold or { "minimax" }
+  table.insert(limits.allow, "minimax.load")
   assignments.check_withheld("--withhold", limits.withhold)
   assignments.check_withheld("--allow", limits.allow)
 
