@@ -126,4 +126,120 @@ function M.softmax(scores)
   return native.softmax(native.pack(scores, "neural.softmax: the scores"))
 end
 
+---A unit with hand-set weights, which fires when their sum reaches its threshold.
+---```lua
+---local AND = neural.unit({ weights = { 1, 1 }, threshold = 1.5 })
+---print(AND({ 1, 1 }))
+---print(AND:table())
+---```
+---@param options moonlab.neural.UnitOptions
+---@return moonlab.neural.Unit
+function M.unit(options)
+  return require("moonlab.neural.classic.unit").new(options)
+end
+
+---The thresholds at which these weights fire on one set of points and not on the other: any above `low`, up to and
+---including `high`. For a strict unit, `low` is included and `high` is not. Gives nil and a reason when none does.
+---@param weights number[]
+---@param yes number[][]
+---@param no number[][]
+---@return number? low
+---@return number|string high
+function M.thresholds(weights, yes, no)
+  return require("moonlab.neural.classic.separation").thresholds(weights, yes, no)
+end
+
+---A unit that fires on one set of points and not on the other, with small whole weights where it finds some.
+---@param yes number[][]
+---@param no number[][]
+---@return moonlab.neural.Unit? unit
+---@return string? reason Present when there is none.
+function M.separate(yes, no)
+  return require("moonlab.neural.classic.separation").separate(yes, no)
+end
+
+---A net of hand-set units: a list of layers, each a list of units or of their options.
+---```lua
+---local XOR = neural.layered({
+---  { { weights = { 1, -1 }, threshold = 0.5 }, { weights = { -1, 1 }, threshold = 0.5 } },
+---  { { weights = { 1, 1 }, threshold = 0.5 } },
+---})
+---print(XOR:table())
+---```
+---@param list (moonlab.neural.Unit|moonlab.neural.UnitOptions)[][]
+---@return moonlab.neural.Layered
+function M.layered(list)
+  return require("moonlab.neural.classic.layered").new(list)
+end
+
+---A net for any truth table: a hidden unit for each true row, under an OR.
+---@param truth (integer|boolean)[]|moonlab.Dataset|function The outputs for 00, 01, 10, 11; or a function of 0s and 1s.
+---@param inputs? integer For a function; by default as many as it names.
+---@return moonlab.neural.Layered
+function M.from_truth(truth, inputs)
+  return require("moonlab.neural.classic.constructions").from_truth(truth, inputs)
+end
+
+---A net that fires inside a convex polygon, with one hidden layer; or inside any of several, with two.
+---@param ... number[][] Each a list of `{ x, y }` corners, in order.
+---@return moonlab.neural.Layered
+function M.region(...)
+  return require("moonlab.neural.classic.constructions").region(...)
+end
+
+---Trains a threshold unit by the delta rule, until it gets every row right or it is clear that it never will.
+---```lua
+---local p = neural.perceptron(data.load("and"), { trace = true })
+---print(p:table())
+---```
+---@param d moonlab.Dataset|moonlab.neural.PerceptronOptions
+---@param options? moonlab.neural.PerceptronOptions
+---@return moonlab.neural.Perceptron
+function M.perceptron(d, options)
+  local rules = require("moonlab.neural.classic.rules")
+  return models.fit("neural.perceptron", rules.DELTA, rules.delta, d, options)
+end
+
+---Trains a threshold unit by Hebb's rule: one pass, in which each weight grows by its input times the target.
+---@param d moonlab.Dataset|moonlab.neural.HebbOptions
+---@param options? moonlab.neural.HebbOptions
+---@return moonlab.neural.Perceptron
+function M.hebb(d, options)
+  local rules = require("moonlab.neural.classic.rules")
+  return models.fit("neural.hebb", rules.HEBB, rules.hebb, d, options)
+end
+
+---A Hopfield memory of some patterns: lists of 1 and -1 (or 1 and 0), lists of such rows, or lines of "#" and ".".
+---```lua
+---local memory = neural.hopfield({ "###\n.#.\n.#.", "#..\n#..\n###" })
+---print(memory:recall("##.\n.#.\n.#."))
+---```
+---@param patterns moonlab.neural.Pattern[]
+---@return moonlab.neural.Hopfield
+function M.hopfield(patterns)
+  return require("moonlab.neural.classic.hopfield").new(patterns)
+end
+
+---Competitive learning: for each row the nearest unit wins, and moves towards it.
+---@param d moonlab.Dataset|moonlab.neural.CompeteOptions
+---@param options? moonlab.neural.CompeteOptions
+---@return moonlab.neural.Map
+function M.compete(d, options)
+  local competition = require("moonlab.neural.classic.competition")
+  return models.fit("neural.compete", competition.COMPETE, competition.compete, d, options)
+end
+
+---A self-organising map: the winner pulls its neighbours on a grid along, so that like rows land close together.
+---```lua
+---local map = neural.som(data.load("iris"), { width = 6 })
+---print(map:place({ 5.1, 3.5, 1.4, 0.2 }))
+---```
+---@param d moonlab.Dataset|moonlab.neural.SomOptions
+---@param options? moonlab.neural.SomOptions
+---@return moonlab.neural.Map
+function M.som(d, options)
+  local competition = require("moonlab.neural.classic.competition")
+  return models.fit("neural.som", competition.SOM, competition.som, d, options)
+end
+
 return M

@@ -163,4 +163,4 @@ function M.Sequence(fields)
   return setmetatable(model, sequence.Sequence)
 end
 
-return M
+return options.merge(M, require("moonlab.neural.classic.restore"))
