@@ -13,6 +13,9 @@ set(CMAKE_C_STANDARD 11) # as gnu11, which lets products and sums fuse
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Finds the serial BLIS. A path that CMake pads for installing would search the working folder too.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 add_compile_definitions(_GNU_SOURCE MOONLAB_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wno-missing-field-initializers
                     -fno-math-errno -fopenmp-simd $<$<BOOL:${MOONLAB_WERROR}>:-Werror>)
