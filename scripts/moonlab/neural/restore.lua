@@ -163,4 +163,4 @@ function M.Sequence(fields)
   return setmetatable(model, sequence.Sequence)
 end
 
-return options.merge(M, require("moonlab.neural.classic.restore"))
+return options.merge(M, (require("moonlab.neural.classic.restore")))

@@ -173,7 +173,7 @@ function M.damaged(format, ...)
 end
 
 -- A file names its kind, and so must not be able to name any other module.
-local LEARNERS = { tree = true, neural = true, learn = true, rl = true }
+local LEARNERS = { tree = true, neural = true, learn = true }
 
 ---A model from the bytes of its file.
 ---@param bytes string
@@ -185,8 +185,7 @@ function M.decode(bytes, name)
     errors.raise("%s %s", name, fields)
   end
   local module, class = assert(kind):match("^(%a+)%.([%w_]+)$")
-  local found, restorers = pcall(require, LEARNERS[module] and "moonlab." .. module .. ".restore" or nil)
-  local restore = found and restorers[class]
+  local restore = LEARNERS[module] and require("moonlab." .. module .. ".restore")[class]
   if type(restore) ~= "function" then
     local shown = require("moonlab.support.show").brief(kind)
     errors.raise("%s holds a %s, which this moonlab does not know. A newer one may have saved it.", name, shown)
