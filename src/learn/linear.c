@@ -5,10 +5,12 @@
 #include <string.h>
 
 #include "learn/points.h"
+#include "learn/solver.h"
 
-enum { BLOCK_ROWS = 64, MOST_SWEEPS = 60 };
+enum { BLOCK_ROWS = 64, POWER_ROUNDS = 30 };
+static const double NOISE_SHARE = 1e-14;
 
-typedef enum { FOLDING, ROTATING, DESCENDING, DONE } phase;
+typedef enum { FOLDING, SOLVING, DESCENDING, DONE } phase;
 
 struct ml_linear {
     ml_alloc *alloc;
@@ -17,11 +19,12 @@ struct ml_linear {
     ml_linear_settings settings;
     phase phase;
     size_t side; /* the terms and then the target */
-    size_t next, sweeps;
-    bool rotated;
+    size_t next; /* the row to fold in */
+    ml_solver solver;
+    double cost; /* what descent lowers: the mean squared error, and the ridge's price */
     double unit; /* the largest target: they are divided by it, so that no square overflows */
     /* All by columns of `side` numbers, but the block, whose columns are BLOCK_ROWS long. */
-    double *triangle, *rotating, *turns, *block;
+    double *triangle, *block;
     double *features, *weights, *residuals, *history;
     size_t history_capacity;
     ml_linear_fit fit;
@@ -63,96 +66,79 @@ static void fold_block(ml_linear *run)
     }
 }
 
-/* Without the triangle's first row, what is left is the problem with every mean taken out. */
-static void begin_rotating(ml_linear *run)
+static const double *column_at(const ml_linear *run, size_t column)
 {
-    memcpy(run->rotating, run->triangle, run->side * run->side * sizeof(double));
-    for (size_t column = 0; column < run->side; column++) {
-        run->rotating[column * run->side] = 0;
-        run->turns[column * run->side + column] = 1;
-    }
-    run->phase = ROTATING;
-    run->next = 1;
+    return run->triangle + column * run->side;
 }
 
-ML_VECTORISED static void rotate(double *restrict a, double *restrict b, double cosine, double sine,
-                                 size_t count)
+static double squared_length(const ml_linear *run, size_t column)
 {
-    for (size_t i = 0; i < count; i++) {
-        double first = a[i];
-        a[i] = cosine * first - sine * b[i];
-        b[i] = sine * first + cosine * b[i];
-    }
+    return ml_dot(column_at(run, column), column_at(run, column), column + 1);
 }
 
-/* Columns this short, against the longest, are rounding noise. */
-static double noise_floor(const ml_linear *run)
+/* Without the triangle's first row and column, what is left is the problem with every mean taken
+ * out. Columns that are very short against the longest are rounding noise. */
+static void begin_solving(ml_linear *run)
 {
+    size_t count = run->solver.count;
     double longest = 0, share = DBL_EPSILON * (double)ML_MAX(run->side, 1000);
-    for (size_t column = 0; column + 1 < run->side; column++) {
-        const double *at = run->triangle + column * run->side;
-        longest = fmax(longest, ml_dot(at, at, column + 1));
+    for (size_t column = 0; column <= count; column++) {
+        memcpy(run->solver.columns + column * count, column_at(run, column + 1) + 1,
+               count * sizeof(double));
+        longest = fmax(longest, squared_length(run, column));
     }
-    return longest * share * share;
+    run->solver.noise = longest * share * share;
+    run->phase = SOLVING;
 }
 
-/* One-sided Jacobi: makes the next column square to each later one. */
-static void rotate_column(ml_linear *run, double noise)
-{
-    size_t side = run->side, first = run->next++;
-    double *a = run->rotating + first * side;
-    for (size_t second = first + 1; second + 1 < side; second++) {
-        double *b = run->rotating + second * side;
-        double aa = ml_dot(a, a, side), bb = ml_dot(b, b, side), ab = ml_dot(a, b, side);
-        if (fmin(aa, bb) <= noise * 1e-4 || fabs(ab) <= 1e-14 * sqrt(aa) * sqrt(bb))
-            continue;
-        double ratio = (bb - aa) / (2 * ab);
-        double tangent = copysign(1, ratio) / (fabs(ratio) + hypot(1, ratio));
-        double cosine = 1 / hypot(1, tangent);
-        rotate(a, b, cosine, cosine * tangent, side);
-        rotate(run->turns + first * side, run->turns + second * side, cosine, cosine * tangent,
-               side);
-        run->rotated = true;
-    }
-}
-
+/* A weight that adds only rounding noise to the predictions is 0. */
 static void finish(ml_linear *run)
 {
-    for (size_t i = 0; i + 1 < run->side; i++)
-        run->weights[i] *= run->unit;
+    double noise = NOISE_SHARE * sqrt(squared_length(run, run->side - 1));
+    for (size_t i = 0; i + 1 < run->side; i++) {
+        bool is_noise = fabs(run->weights[i]) * sqrt(squared_length(run, i)) < noise;
+        run->weights[i] = is_noise ? 0 : run->weights[i] * run->unit;
+    }
     run->phase = DONE;
 }
 
-static void end_rotating(ml_linear *run, double noise)
+/* The error's greatest curvature, by the power method. Descent is stable up to twice its inverse,
+ * so a rough figure does. */
+static double steepest_curvature(ml_linear *run)
 {
-    size_t side = run->side, count = side - 1;
-    const double *target = run->rotating + count * side;
-    double largest = 0;
-    run->fit.rank = 1;
-    for (size_t column = 1; column < count; column++) {
-        const double *at = run->rotating + column * side;
-        double squared = ml_dot(at, at, side);
-        run->fit.rank += squared > noise;
-        if (squared > noise && !run->settings.epochs)
-            ml_add_scaled(run->weights, run->turns + column * side,
-                          ml_dot(at, target, side) / (squared + run->settings.ridge), count);
-        largest = fmax(largest, squared);
+    size_t count = run->side - 1;
+    double *direction = run->block, *image = run->residuals, stretch = 1;
+    for (size_t i = 0; i < count; i++)
+        direction[i] = sin((double)i + 1); /* unlike any direction that data has */
+    for (int round = 0; round < POWER_ROUNDS; round++) {
+        memset(image, 0, count * sizeof *image);
+        for (size_t i = 0; i < count; i++)
+            ml_add_scaled(image, column_at(run, i), direction[i] / stretch, i + 1);
+        for (size_t i = 0; i < count; i++)
+            direction[i] = ml_dot(column_at(run, i), image, i + 1);
+        stretch = sqrt(ml_dot(direction, direction, count));
     }
-    double constant = run->triangle[count * side], of_means = 0;
-    for (size_t column = 0; column < count; column++) {
-        constant -= run->triangle[column * side] * run->weights[column];
-        of_means += run->triangle[column * side] * run->triangle[column * side];
-    }
+    return (stretch + run->settings.ridge) / (double)run->training->data->rows;
+}
+
+static void end_solving(ml_linear *run)
+{
+    size_t count = run->side - 1;
+    run->fit.rank = run->solver.rank + 1;
     if (run->settings.epochs) {
-        double steepest =
-            (largest + of_means + run->settings.ridge) / (double)run->training->data->rows;
-        run->fit.rate = run->settings.rate > 0 ? run->settings.rate : 1 / steepest;
+        run->fit.rate = run->settings.rate > 0 ? run->settings.rate : 1 / steepest_curvature(run);
+        run->cost = squared_length(run, count) / (double)run->training->data->rows;
         run->phase = DESCENDING;
-    } else {
-        run->weights[0] = constant / run->triangle[0];
-        run->fit.converged = true;
-        finish(run);
+        return;
     }
+    double constant = *column_at(run, count);
+    for (size_t column = 1; column < count; column++) {
+        run->weights[column] = run->solver.weights[column - 1];
+        constant -= *column_at(run, column) * run->weights[column];
+    }
+    run->weights[0] = constant / run->triangle[0];
+    run->fit.converged = true;
+    finish(run);
 }
 
 /* Leaves the errors in `residuals`, and gives the sum of their squares. */
@@ -182,7 +168,10 @@ static ml_status descend(ml_linear *run)
     double error = measure(run) / rows; /* with no weights, it is at most 1 */
     fit->history = run->history;
     run->history[fit->epochs++] = error * run->unit * run->unit;
-    fit->diverged = !(error < 1e3);
+    double price = run->settings.ridge * ml_dot(run->weights + 1, run->weights + 1, run->side - 2);
+    /* At any rate that converges, the cost falls at every step. */
+    fit->diverged = !(error + price / rows <= run->cost + 1e-12);
+    run->cost = error + price / rows;
     fit->converged = largest_change < 1e-10;
     if (fit->diverged || fit->converged || fit->epochs == run->settings.epochs)
         finish(run);
@@ -195,16 +184,11 @@ ml_status ml_linear_step(ml_linear *run, size_t budget)
         if (run->phase == FOLDING) {
             fold_block(run);
             if (run->next == run->training->data->rows)
-                begin_rotating(run);
+                begin_solving(run);
         } else if (run->phase == DESCENDING) {
             ML_TRY(descend(run));
-        } else if (run->next + 1 < run->side) {
-            rotate_column(run, noise_floor(run));
-        } else if (run->rotated && ++run->sweeps < MOST_SWEEPS) {
-            run->rotated = false;
-            run->next = 1;
-        } else {
-            end_rotating(run, noise_floor(run));
+        } else if (ml_solver_step(&run->solver)) {
+            end_solving(run);
         }
     }
     return run->phase == DONE ? ML_OK : ML_PAUSED;
@@ -219,12 +203,10 @@ ml_status ml_linear_new(ml_alloc *alloc, const ml_encoder *encoder, const ml_mat
         return ML_NO_MEMORY;
     *run = (ml_linear){alloc, encoder, training, settings, .side = side};
     run->triangle =
-        ml_calloc(alloc, 3 * square + (BLOCK_ROWS + 2) * side + encoder->width, sizeof(double));
+        ml_calloc(alloc, square + (BLOCK_ROWS + 2) * side + encoder->width, sizeof(double));
     if (!run->triangle)
         return ML_NO_MEMORY;
-    run->rotating = run->triangle + square;
-    run->turns = run->rotating + square;
-    run->block = run->turns + square;
+    run->block = run->triangle + square;
     run->fit.weights = run->weights = run->block + BLOCK_ROWS * side;
     run->residuals = run->weights + side;
     run->features = run->residuals + side;
@@ -232,7 +214,7 @@ ml_status ml_linear_new(ml_alloc *alloc, const ml_encoder *encoder, const ml_mat
     for (size_t row = 0; row < training->data->rows; row++)
         largest = fmax(largest, fabs(ml_match_target(training, row)));
     run->unit = largest > 0 ? largest : 1;
-    return ML_OK;
+    return ml_solver_init(alloc, &run->solver, settings.count - 1, settings.ridge);
 }
 
 const ml_linear_fit *ml_linear_result(const ml_linear *linear)
@@ -244,6 +226,7 @@ void ml_linear_free(ml_linear *linear)
 {
     if (!linear)
         return;
+    ml_solver_free(linear->alloc, &linear->solver);
     ml_free(linear->alloc, linear->triangle);
     ml_free(linear->alloc, linear->history);
     ml_free(linear->alloc, linear);

@@ -1,7 +1,7 @@
 /* Least squares over terms, each an earlier term times a feature. Term 0 is the constant 1.
  *
  * The rows are folded into a triangle by Householder reflections, so memory does not grow with
- * them. The closed form takes that triangle's singular values: where the rows do not fix the
+ * them. The closed form solves that triangle: where the rows do not fix the
  * weights, it gives the smallest ones, the constant aside. Gradient descent on the triangle is
  * exactly full-batch descent on the rows. */
 #ifndef ML_LINEAR_H

@@ -9,7 +9,7 @@ local text = require("moonlab.support.text")
 local M = {}
 
 ---@class moonlab.learn.KnnOptions
----@field k? integer How many neighbours vote; 5, or all the rows when they are fewer.
+---@field k? integer How many neighbours vote; 5. When the rows are fewer, all of them do.
 ---@field weighted? boolean Each vote counts 1 / distance.
 ---@field scale? "minmax"|"standard"|"none" How numbers are scaled, as learned from the training rows; "minmax".
 ---@field task? "classify"|"regress" What to do with a target of numbers.
@@ -60,12 +60,9 @@ end
 ---@return moonlab.learn.Neighbours
 function M.knn(d, settings)
   local schema, training = models.schema("learn.knn", d, settings.task)
-  if (settings.k or 1) > #training then
-    errors.raise("learn.knn: k is %d, but there are only %s to learn from.", settings.k, text.count(#training, "row"))
-  end
   local encoder = models.encoder(schema, training, { scale = settings.scale })
   local parts = native.neighbours(encoder, training, {})
-  parts.family, parts.k = "neighbours", settings.k or math.min(USUAL_K, #training)
+  parts.family, parts.k = "neighbours", math.min(settings.k or USUAL_K, #training)
   parts.weighted, parts.threads = settings.weighted, settings.threads
   return M.dress_neighbours(encoder, parts, training)
 end

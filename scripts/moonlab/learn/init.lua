@@ -8,6 +8,7 @@ local kmeans = require("moonlab.learn.kmeans")
 local linear = require("moonlab.learn.linear")
 local models = require("moonlab.support.models")
 local options = require("moonlab.support.options")
+local trials = require("moonlab.learn.trials")
 local validation = require("moonlab.learn.validation")
 
 ---Least squares. When the rows do not fix the weights, it says so and still answers.
@@ -84,8 +85,9 @@ function M.confusion(model, d, settings)
   elseif result then
     return confusion(result.data, result.predictions)
   end
-  d = options.argument(caller, "the second argument", d, models.dataset):complete(d.target)
-  return confusion(d, require("moonlab.learn.trials").predictions(caller, model, d))
+  options.argument(caller, "the second argument", d, models.dataset)
+  d = trials.scorable(d, type(model) == "table" and model.target or d.target)
+  return confusion(d, trials.predictions(caller, model, d))
 end
 
 return M

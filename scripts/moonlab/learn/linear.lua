@@ -151,7 +151,9 @@ function M.train(caller, d, settings)
   local encoder =
     models.encoder(schema, training, not settings.weights and { scale = "standard", drop_first = true } or nil)
   local packed = terms.up_to(caller, encoder, settings.degree or 1)
-  if settings.weights then
+  if settings.weights and (settings.method or settings.epochs or settings.rate or settings.ridge) then
+    errors.raise("%s: weights that are set by hand are not learned, so they take no method, epochs, rate or ridge.", caller)
+  elseif settings.weights then
     return M.dress(
       encoder,
       { family = "linear", terms = packed, weights = hand_set(caller, encoder, packed, settings) },
@@ -174,7 +176,7 @@ function M.train(caller, d, settings)
     errors.raise(
       "%s: the error grows instead of falling, so the rate %s is too high. Lower it, or leave it out.",
       caller,
-      settings.rate
+      text.number(settings.rate)
     )
   end
   parts.family, parts.terms, parts.rows, parts.diverged = "linear", packed, #training, nil

@@ -42,6 +42,9 @@ local function name_of(encoder, factors)
   return table.concat(parts, "*")
 end
 
+-- A sum this much smaller than its parts is rounding noise.
+local CANCELLED = 1e-13
+
 ---The engine's weights are for scaled features. This multiplies the scaling out.
 ---@param encoder moonlab.Encoder
 ---@param packed string The terms.
@@ -51,6 +54,7 @@ end
 function M.unscaled(encoder, packed, weights)
   local factors, names, totals, places = { {} }, { "" }, { weights[1] }, { [""] = 1 }
   local expansions = { { 1 } } -- each term as a sum of the plain terms, by their places
+  local largest = {} -- of what was added to each total
   for i = 2, #weights do
     local parent, feature = ("I4I4"):unpack(packed, 8 * i - 7)
     local scaling = encoder.features[feature + 1]
@@ -67,7 +71,11 @@ function M.unscaled(encoder, packed, weights)
     end
     for place, share in next, expansions[i] do
       totals[place] = totals[place] + weights[i] * share
+      largest[place] = math.max(largest[place] or 0, math.abs(weights[i] * share))
     end
+  end
+  for place, size in next, largest do
+    totals[place] = math.abs(totals[place]) < CANCELLED * size and 0.0 or totals[place]
   end
   return names, totals
 end

@@ -13,9 +13,10 @@ local M = {}
 ---@class moonlab.learn.ValidationOptions
 ---@field folds? integer 10, or one for each row when they are fewer.
 ---@field stratify? boolean Each fold has the classes' shares; true by default.
+---@field task? "classify"|"regress" What to do with a target of numbers, unless the learner says.
 ---@field seed? integer Fixes the folds, and what the learner draws.
 
-M.VALIDATION_OPTIONS = { folds = options.integer(2), stratify = options.boolean(), seed = options.seed }
+M.VALIDATION_OPTIONS = { folds = options.integer(2), stratify = options.boolean(), task = models.task, seed = options.seed }
 
 ---@class moonlab.learn.CrossValidation
 ---@field mean number The mean of the folds' scores. For numbers, when a fold has under 5 rows, it is `pooled`.
@@ -45,7 +46,7 @@ local FEW_ROWS = 5
 ---@param settings table
 ---@return moonlab.learn.CrossValidation
 function M.cross_validate(caller, learner, d, settings)
-  local run <close> = trials.new(caller, learner, d, settings.seed)
+  local run <close> = trials.new(caller, learner, d, settings)
   local rows, result = #run.data, { scores = {}, predictions = {}, data = run.data }
   local count = options.argument(caller, "folds", settings.folds or math.min(10, rows), options.integer(2, rows))
   local bar <close> = progress.new(count, "folds")
@@ -66,8 +67,8 @@ function M.cross_validate(caller, learner, d, settings)
     bar:show(place)
   end
   local estimate = statistics.estimate(result.scores)
-  result.measure, result.deviation, result.pooled =
-    run:measure(), estimate.deviation, run:score(result.predictions, run.data)
+  result.measure, result.deviation = run:measure(), estimate.deviation
+  result.pooled = run:score(result.predictions, run.data)
   -- R² of a few rows says nothing.
   result.mean = result.measure ~= "accuracy" and rows // count < FEW_ROWS and result.pooled or estimate.mean
   return setmetatable(result, CrossValidation)
@@ -77,12 +78,14 @@ end
 ---@field sizes? integer[] The numbers of training rows; by default up to 10, as far as four fifths of the rows.
 ---@field repeats? integer Random splits for each size; 20.
 ---@field test? moonlab.Dataset Score on these rows, instead of on those not drawn.
+---@field task? "classify"|"regress" What to do with a target of numbers, unless the learner says.
 ---@field seed? integer Fixes the splits, and what the learner draws.
 
 M.CURVE_OPTIONS = {
   sizes = options.list(options.integer(1)),
   repeats = options.integer(1, nil, 20),
   test = models.dataset,
+  task = models.task,
   seed = options.seed,
 }
 
@@ -124,7 +127,7 @@ end
 ---@return moonlab.learn.Curve
 function M.curve(learner, d, settings)
   local caller = "learn.curve"
-  local run <close> = trials.new(caller, learner, d, settings.seed)
+  local run <close> = trials.new(caller, learner, d, settings)
   local rows, curve = #run.data, { sizes = {}, means = {} }
   local sizes, most =
     settings.sizes or usual_sizes(settings.test and rows or rows * 4 // 5), rows - (settings.test and 0 or 1)
@@ -137,6 +140,7 @@ function M.curve(learner, d, settings)
     )
   end
   local seeds, order = {}, {}
+  local given_test = settings.test and trials.scorable(settings.test, run.data.target)
   for row = 1, rows do
     order[row] = row
   end
@@ -147,8 +151,8 @@ function M.curve(learner, d, settings)
       seeds[round] = seeds[round] or run.draw(0) -- each size has the same splits, which makes the curve smoother
       local shuffled = run.data:shuffle({ seed = seeds[round] })
       local training = shuffled:head(size)
-      local model, test =
-        run:train(training), settings.test or shuffled:subset(table.move(order, size + 1, rows, 1, {}))
+      local model = run:train(training)
+      local test = given_test or shuffled:subset(table.move(order, size + 1, rows, 1, {}))
       unseen[round] = run:score(trials.predictions(caller, model, test), test)
       seen[round] = run:score(trials.predictions(caller, model, training), training)
       bar:show((place - 1) * settings.repeats + round)

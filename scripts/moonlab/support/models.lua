@@ -50,25 +50,38 @@ end
 
 local MOST_CLASSES = 30
 
----Whether the target is classes or amounts, for a learner that does both.
----@param caller string
+---The task for a sample, as settled on the whole table: a few rows of amounts may look like classes.
+---@type table<moonlab.Dataset, "classify"|"regress"|nil>
+M.settled_tasks = setmetatable({}, { __mode = "k" })
+
+---Whether the target is classes or amounts, where its values leave no doubt.
 ---@param d moonlab.Dataset
----@return "classify"|"regress"
-function M.task_of(caller, d)
+---@return "classify"|"regress"|nil
+function M.plain_task(d)
   local place = native.find(d, d.target)
   local summary = native.summary(d, place)
   if summary.levels or (summary.whole and summary.least >= 0 and summary.most <= 1) then
     return "classify"
   end
-  local count = summary.whole and native.distinct(d, place)
-  if count and count <= MOST_CLASSES then
-    errors.raise(
-      '%s: the target "%s" has %s from %.15g to %.15g, which may be classes or amounts.\n'
-        .. 'Say which, with task = "classify" or task = "regress".',
-      caller, d.target, require("moonlab.support.text").count(count, "whole number"), summary.least, summary.most
-    )
+  return not (summary.whole and native.distinct(d, place) <= MOST_CLASSES) and "regress" or nil
+end
+
+---Whether the target is classes or amounts, for a learner that does both.
+---@param caller string
+---@param d moonlab.Dataset
+---@return "classify"|"regress"
+function M.task_of(caller, d)
+  local task = M.settled_tasks[d] or M.plain_task(d)
+  if task then
+    return task
   end
-  return "regress"
+  local place = native.find(d, d.target)
+  local summary, count = native.summary(d, place), native.distinct(d, place)
+  return errors.raise(
+    '%s: the target "%s" has %s from %.15g to %.15g, which may be classes or amounts.\n'
+      .. 'Say which, with task = "classify" or task = "regress".',
+    caller, d.target, require("moonlab.support.text").count(count, "whole number"), summary.least, summary.most
+  )
 end
 
 ---What a model must remember of the columns that it learns from.

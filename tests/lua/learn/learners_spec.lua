@@ -232,3 +232,29 @@ describe("every model", function()
     assert.matches("always yes", helper.stock_lua(code):lower(), 1, true)
   end)
 end)
+
+describe("a linear fit", function()
+  it("prints no rounding noise", function()
+    local squares = data.table({ columns = { "x", "y" }, rows = { { 0, 0 }, { 1, 1 }, { 2, 4 }, { 3, 9 }, { 4, 16 } } })
+    assert.equal("y = 0 + 0 × x + 1 × x^2 + 0 × x^3", tostring(learn.polynomial(squares, { degree = 3 })))
+  end)
+
+  it("notices a rate that is only just too high", function()
+    local line = data.load("line")
+    assert.is_true(learn.linear(line, { rate = 1.9 }).converged)
+    helper.raises(function()
+      learn.linear(line, { rate = 2.01, epochs = 20 })
+    end, "too high")
+  end)
+
+  it("takes a column of names", function()
+    local rows = {}
+    for i = 1, 300 do
+      rows[i] = { "person " .. i, i % 7, i % 11 + 0.5 }
+    end
+    local d = data.table({ rows = rows })
+    local model = learn.linear(d)
+    assert.equal(300, model.rank)
+    assert.near(1, model:score(d), 1e-12)
+  end)
+end)

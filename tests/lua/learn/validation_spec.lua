@@ -78,3 +78,69 @@ describe("a confusion matrix", function()
     assert.is_true(confusion.accuracy > 0.9 and confusion.accuracy < 1)
   end)
 end)
+
+describe("evaluation of any learner", function()
+  local iris = data.load("iris")
+  local function multiples(count)
+    local rows = {}
+    for x = 1, count do
+      rows[x] = { x, 3 * x }
+    end
+    return data.table({ columns = { "x", "y" }, rows = rows })
+  end
+  local function always(answer)
+    return function()
+      return function()
+        return answer
+      end
+    end
+  end
+
+  it("takes a few rows of amounts for amounts", function()
+    for _, learner in ipairs({ tree.cart, learn.knn({ k = 5 }), learn.majority }) do
+      assert.equal("R²", learn.curve(learner, multiples(40), { repeats = 2 }).measure)
+    end
+    assert.equal("R²", learn.cross_validate(tree.cart, multiples(31)).measure)
+  end)
+
+  it("takes the task that its message asks for", function()
+    helper.raises(function()
+      learn.cross_validate(always(3), multiples(10))
+    end, 'task = "classify"')
+    assert.equal(0.1, learn.cross_validate(always(3), multiples(10), { task = "classify" }).pooled)
+    assert.equal("R²", learn.curve(tree.cart, multiples(10), { task = "regress" }).measure)
+  end)
+
+  it("scores against the model's target, wherever the test table has it", function()
+    local other = iris:with_target("sepal_length")
+    assert.equal(0.96, learn.confusion(learn.bayes(iris), other).accuracy)
+    local function peeking()
+      return function(row)
+        return row.species or "setosa"
+      end
+    end
+    assert.near(1 / 3, learn.curve(peeking, iris, { test = other, sizes = { 9 } }).means[1], 1e-12)
+  end)
+
+  it("asks a predict that is written with a dot or with a colon", function()
+    local dot, colon = {}, { limit = 2.5 }
+    function dot.predict(row)
+      return row.petal_length < 2.5 and "setosa" or "virginica"
+    end
+    function colon:predict(row)
+      return row.petal_length < self.limit and "setosa" or "virginica"
+    end
+    assert.same({ 2 / 3, 2 / 3 }, { learn.confusion(dot, iris).accuracy, learn.confusion(colon, iris).accuracy })
+  end)
+
+  it("refuses answers that can never be right", function()
+    for _, case in ipairs({ { always(nil), "answered nil" }, { always(true), "true" }, { always("1"), '"1"' } }) do
+      helper.raises(function()
+        learn.cross_validate(case[1], data.load("xor"))
+      end, case[2], "must return a number")
+    end
+    helper.raises(function()
+      learn.confusion(learn.kmeans(iris), iris)
+    end, "predicts no target")
+  end)
+end)
