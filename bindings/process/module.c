@@ -4,6 +4,7 @@
  *   capture  "apart" or "together": keep standard output and error for child:output()
  *   log      a file to keep both in, instead of memory
  *   folder   the working folder */
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -12,6 +13,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/files.h"
@@ -96,6 +98,29 @@ static bool split(lua_State *L, const launch *next)
     return true;
 }
 
+/* A fork shares each open file's position with its parent and its siblings, so what it read would
+ * depend on what they had. Opening the file again gives it a position of its own. */
+static void unshare_read_positions(void)
+{
+    DIR *descriptors = opendir("/proc/self/fd");
+    if (!descriptors)
+        return;
+    for (const struct dirent *entry; (entry = readdir(descriptors));) {
+        int shared = (int)strtol(entry->d_name, NULL, 10);
+        struct stat facts;
+        if (shared <= STDERR_FILENO || (fcntl(shared, F_GETFL) & O_ACCMODE) != O_RDONLY ||
+            fstat(shared, &facts) != 0 || !S_ISREG(facts.st_mode))
+            continue;
+        int own = openat(dirfd(descriptors), entry->d_name, O_RDONLY);
+        if (own >= 0) {
+            lseek(own, lseek(shared, 0, SEEK_CUR), SEEK_SET);
+            dup2(own, shared);
+            close(own);
+        }
+    }
+    closedir(descriptors);
+}
+
 /* fork(body, options) runs body(parent) in a copy of this process, which then exits: with 0, or
  * with 1 after printing an error. */
 static int fork_child(lua_State *L)
@@ -105,6 +130,7 @@ static int fork_child(lua_State *L)
     launch next = prepare(L);
     if (!split(L, &next))
         return 1;
+    unshare_read_positions();
     lua_pushvalue(L, TARGET);
     lua_pushvalue(L, -3);
     bool failed = lua_pcall(L, 1, 0, 0) != LUA_OK;

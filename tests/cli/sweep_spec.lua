@@ -214,3 +214,37 @@ describe("a report", function()
     end
   end)
 end)
+
+describe("a sweep as people type it", function()
+  it("keeps every value of --set, and refuses a name that the script never reads", function()
+    local e = experiment("return { b = p.b or 5 }", "grid = { a = { 1 } }")
+    local listed = e.run("--dry-run", "--set", 'a="x y",tanh,{relu}', "--set", "b=false").output
+    assert.matches('a = "x y", b = false.*a = "tanh".*a = {"relu"}.*3 runs', listed)
+    assert.matches('no parameter "learning_rate"', e.run("--set", "learning_rate=1").errors)
+    assert.matches("cannot read %[4,8%]", e.run("--set", "a=[4,8]").errors)
+    assert.matches("no spaces", e.run("--set", "a=1,", "2").errors)
+    assert.matches("%-%-set needs a value", e.run("--set", "--jobs", "2").errors)
+    assert.equal(0, e.calls())
+  end)
+
+  it("refuses parameters that would not come back from the folder", function()
+    assert.matches("not UTF%-8", experiment("", [[grid = { a = { "caf\xe9", "caf\xe8" } }]]).run().errors)
+  end)
+
+  it("gives each run its own place in a file that was opened at the top", function()
+    local fields = 'seeds = 4, title = (function() INPUT = io.open("in.txt"); return INPUT:read("l") end)()'
+    local e = experiment('return { line = INPUT:read("l") }', fields, { ["in.txt"] = "a\nb\nc\n" })
+    e.run()
+    assert.same({ b = 4 }, sweep.summary(e.out).groups[1].tallies.line)
+  end)
+
+  it("orders lists by their items, and loads infinite results and columns", function()
+    local body = 'return { loss = 1 / (p.a[1] - 4), y = data.load("and"):column("y") }'
+    local e = experiment(body, "grid = { a = { { 16 }, { 4, 4 }, { 4 } } }")
+    assert.equal(0, e.run().code)
+    local d = sweep.load(e.out)
+    assert.same({ "{4}", "{4, 4}", "{16}", n = 3 }, d:column("a"))
+    assert.same({ nil, nil, 1 / 12, n = 3 }, d:column("loss"))
+    assert.same({ 0, 0, 0, 1 }, sweep.runs(e.out)[1].results.y)
+  end)
+end)

@@ -19,6 +19,8 @@ function command.run(words)
   local folder = operands[1]
   if not folder or #operands > (given.html and 2 or 1) then
     arguments.refuse("report takes the folder of a sweep: moonlab report DIR")
+  elseif (given.csv and given.series) or (given.html and (given.csv or given.series)) then
+    arguments.refuse("choose one of --csv, --series and --html.")
   elseif given.html then
     local path = operands[2] or folder .. "/report.html"
     require("moonlab.support.files").write(path, require("moonlab.sweep.page")(sweep.summary(folder)))

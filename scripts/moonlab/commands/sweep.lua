@@ -35,6 +35,8 @@ local function read_words(words)
     arguments.refuse("sweep needs an experiment and a folder: moonlab sweep FILE --out DIR")
   elseif given.keep and given.fresh then
     arguments.refuse("choose one of --keep and --fresh.")
+  elseif not given.slurm and operands[1] and not operands[1]:find("^%-") then
+    arguments.refuse('sweep takes one experiment, and "%s" is a second word. Join values with commas, and no spaces.', operands[1])
   elseif not given.slurm and (operands[1] or given.wait or given.pack) then
     arguments.refuse("%s needs --slurm.", operands[1] or (given.wait and "--wait" or "--pack"))
   end
@@ -76,7 +78,7 @@ function command.run(words)
     tasks = slurm.tasks_of(given.task, os.getenv("SLURM_ARRAY_TASK_ID") or arguments.refuse("--task is for Slurm."))
     core.threads(math.min(core.threads(), tonumber(os.getenv("SLURM_CPUS_PER_TASK")) or 1))
   else
-    tasks = plan.tasks(experiment, given.set)
+    tasks = plan.tasks(experiment, given.set, sources)
   end
   if given.dry_run then
     return list_runs(given, tasks, sources)

@@ -143,7 +143,8 @@ end
 ---@param settings table
 ---@return moonlab.learn.Majority
 function M.majority(d, settings)
-  local schema, training = models.schema("learn.majority", d:select(d.target), settings.task)
+  local task = settings.task or models.settled_tasks[d]
+  local schema, training = models.schema("learn.majority", d:select(d.target), task)
   local encoder, constant = models.encoder(schema, training), ("\0"):rep(8)
   local parts = (schema.classes and native.bayes or native.linear)(encoder, training, { terms = constant })
   parts.family, parts.terms = schema.classes and "bayes" or "linear", constant

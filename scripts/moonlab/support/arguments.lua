@@ -61,7 +61,7 @@ end
 local function value_of(option, word)
   if not option.value then
     return word == nil or M.refuse("--%s takes no value.", option.name)
-  elseif not word then
+  elseif not word or word == "" then
     M.refuse("--%s needs a value: %s", option.name, M.spelling(option))
   end
   local number = tonumber(word)
@@ -91,7 +91,7 @@ function M.parse(command, words)
       print(M.help(command))
       os.exit(0, true)
     elseif option then
-      if option.value and not value then
+      if option.value and not value and not (words[i + 1] or ""):find("^%-%-") then
         i, value = i + 1, words[i + 1]
       end
       local key = name:gsub("%-", "_")

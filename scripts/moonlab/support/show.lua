@@ -1,5 +1,6 @@
 -- Values as text, written as Lua would read them.
 local core = require("moonlab.native.core")
+local kinds = require("moonlab.support.kinds")
 local text = require("moonlab.support.text")
 
 local M = {}
@@ -32,6 +33,7 @@ end
 ---@field depth number
 ---@field values number In all.
 ---@field characters number Of one string.
+---@field no_reports? boolean A result, a model or a dataset is only named.
 
 ---Lays out the parts of a table: on one line, in filled lines when all are short, or one a line.
 ---@param parts string[]
@@ -104,6 +106,8 @@ local function render(root, limits)
       return quote(long and text.cut(value, limits.characters // 1 | 0) or value)
     elseif kind == "nil" or kind == "boolean" or kind == "number" then
       return value ~= value and "nan" or tostring(value)
+    elseif limits.no_reports and tostring(kinds.of(value)):find("^%a+%.%u") then
+      return "<" .. kinds.of(value) .. ">"
     elseif metatable and rawget(metatable, "__tostring") then
       local ok, shown = pcall(tostring, value)
       if ok then
@@ -148,7 +152,8 @@ end
 ---@param value any
 ---@return string
 function M.brief(value)
-  return text.cut(render(value, { width = ALL, items = 64, depth = 6, values = 120, characters = 120 }), 300)
+  local limits = { width = ALL, items = 64, depth = 6, values = 120, characters = 120, no_reports = true }
+  return text.cut(render(value, limits), 300)
 end
 
 return M

@@ -13,10 +13,14 @@ local function checked(results)
     error(("run(p) returned %s. Name it: return { result = ... }"):format(show.brief(results)), 0)
   end
   for name, value in core.pairs(results or {}) do
+    if type(value) == "table" and rawget(value, "n") == rawlen(value) then
+      value = table.move(value, 1, rawlen(value), 1, {}) -- a dataset's column, without its length
+      results[name] = value
+    end
     if type(name) ~= "string" or not records.is_result(value) then
       local advice = "Results have names, and are numbers, strings, booleans or lists of numbers.\n"
-        .. "Save anything else in a file under p.folder."
-      error(("run(p) returned [%s] = %s.\n%s"):format(show.brief(name), show.brief(value), advice), 0)
+        .. "For a curve, list one number from each entry of a history. Save anything else in a file under p.folder."
+      error(("run(p) returned %s = %s.\n%s"):format(type(name) == "string" and name or "[" .. show.brief(name) .. "]", show.brief(value), advice), 0)
     end
   end
   return results or {}

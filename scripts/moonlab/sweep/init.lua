@@ -38,6 +38,7 @@ function M.summary(folder)
 end
 
 ---A dataset with a row for each run, as `moonlab report --csv` prints it. The target is the last result.
+---NaN and infinity are missing values there.
 ---@param folder string
 ---@return moonlab.Dataset
 function M.load(folder)
@@ -46,7 +47,12 @@ function M.load(folder)
   for _, row in ipairs(rows) do
     rawset(row, "n", nil)
     for column, name in ipairs(columns) do
-      types[name] = type(row[column]) == "string" and "category" or types[name]
+      local cell = row[column]
+      if type(cell) == "string" then
+        types[name] = "category"
+      elseif cell == math.huge or cell == -math.huge then
+        row[column] = nil
+      end
     end
   end
   return require("moonlab.data").table({ columns = columns, rows = rows, types = types, target = #columns - 2 })

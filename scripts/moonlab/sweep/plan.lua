@@ -1,6 +1,7 @@
 -- From an experiment's description to its list of runs.
 local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
+local grid_with = require("moonlab.sweep.grid")
 local json = require("moonlab.native.json")
 local options = require("moonlab.support.options")
 local refuse = require("moonlab.support.arguments").refuse
@@ -43,6 +44,9 @@ function M.check(path, returned)
   end
   local experiment = options.check(path, returned, FIELDS)
   options.argument(path, "run", experiment.run, FIELDS.run)
+  if #experiment.configurations == 0 then
+    refuse("%s: configurations is empty, so there is nothing to run.", path)
+  end
   return experiment
 end
 
@@ -68,61 +72,6 @@ function M.label(task)
   end
   parts[#parts + 1] = task.seed and "seed = " .. task.seed
   return table.concat(parts, ", ")
-end
-
----The values in `--set name=a,b`: numbers, true, false, "quoted" or plain text, or {tables}.
----@param words string
----@return any[]
-local function read_values(words)
-  if words:find("[{\"']") then
-    local chunk = load("return {" .. words .. "}", "=--set", "t", {})
-    return chunk and chunk() or refuse("--set cannot read the values %s", words)
-  end
-  local values = {}
-  for word in words:gmatch("[^,]+") do
-    word = text.trim(word)
-    values[#values + 1] = word == "true" or (word ~= "false" and (tonumber(word) or word))
-  end
-  return values
-end
-
----@param experiment moonlab.sweep.Experiment
----@param settings string[]
----@return table<string, any[]|fun(): any>
-local function grid_with(experiment, settings)
-  local grid, known, set = {}, {}, {}
-  for _, source in ipairs({ experiment.grid, table.unpack(experiment.configurations) }) do
-    for name in next, source do
-      if type(name) ~= "string" or name == "seed" or name == "folder" then
-        refuse(
-          "%s cannot name a parameter. Write name = values; p.seed and p.folder are set for you.",
-          show.brief(name)
-        )
-      end
-      grid[name], known[name] = experiment.grid[name], true
-    end
-  end
-  for _, setting in ipairs(settings) do
-    local name, words = setting:match("^([^=]+)=(.+)$")
-    if not name then
-      refuse('--set takes name=value, got "%s".', setting)
-    end
-    local meant = not known[name] and errors.nearest(name, errors.names(known))
-    if meant or name == "seed" or name == "seeds" or name == "folder" then
-      refuse('there is no parameter "%s". Did you mean %s?', name, meant and '"' .. meant .. '"' or "--seeds")
-    end
-    local values = read_values(words)
-    set[name] = table.move(values, 1, #values, #(set[name] or {}) + 1, set[name] or {})
-    grid[name] = set[name]
-  end
-  for name, values in core.pairs(grid) do
-    if type(values) == "function" and not experiment.samples then
-      refuse("grid.%s is a function, which draws values. Say how many with samples = 20.", name)
-    elseif type(values) ~= "function" and not (options.list(options.any()).accepts(values) and #values > 0) then
-      refuse("grid.%s must be a list of values, such as { 1, 2 }, got %s.", name, show.brief(values))
-    end
-  end
-  return grid
 end
 
 ---@param count number
@@ -170,21 +119,33 @@ local function drawn_points(grid, samples)
         point[name] = values[core.random(#values)]
       end
     end
-    local key = core.key(point, "the parameters")
+    local key = core.key(point, "p")
     repeats = seen[key] and repeats + 1 or 0
-    points[#points + 1], seen[key] = not seen[key] and point or nil, true
+    if not seen[key] then
+      points[#points + 1], seen[key] = point, true
+    end
   end
   return points
 end
 
----The runs, a seed at a time, so that a sweep cut short has all configurations equally far.
+---A run is known by its parameters, so they must come back from JSON as they are.
+---@param parameters table<string, any>
+---@return string key
+local function storable_key(parameters)
+  local encodes, stored = pcall(json.encode, parameters)
+  local key = encodes and core.key(parameters, "p")
+  if not (encodes and core.equal(json.decode(stored), parameters)) then
+    local wording = "the parameters %s cannot be stored: %s.\nUse a name, and look it up in run."
+    refuse(wording, show.brief(parameters), encodes and "their text is not UTF-8" or stored)
+  end
+  return key --[[@as string]]
+end
+
+---Each configuration with each point, once.
 ---@param experiment moonlab.sweep.Experiment
----@param settings string[] From --set.
----@return moonlab.sweep.Task[]
-function M.tasks(experiment, settings)
-  local grid, runs_each = grid_with(experiment, settings), experiment.seeds * #experiment.configurations
-  check_size((experiment.samples or 1) * runs_each)
-  local points = experiment.samples and drawn_points(grid, experiment.samples) or all_points(grid, runs_each)
+---@param points table[]
+---@return table[]
+local function combinations(experiment, points)
   local distinct, seen = {}, {}
   for _, configuration in ipairs(experiment.configurations) do
     for _, point in ipairs(points) do
@@ -195,18 +156,25 @@ function M.tasks(experiment, settings)
         end
         parameters[name] = value
       end
-      local storable, reason = pcall(json.encode, parameters)
-      if not storable then
-        refuse(
-          "the parameters %s cannot be stored: %s.\nUse a name, and look it up in run.",
-          show.brief(parameters),
-          reason
-        )
+      local key = storable_key(parameters)
+      if not seen[key] then
+        distinct[#distinct + 1], seen[key] = parameters, true
       end
-      local key = core.key(parameters, "the parameters")
-      distinct[#distinct + 1], seen[key] = not seen[key] and parameters or nil, true
     end
   end
+  return distinct
+end
+
+---The runs, a seed at a time, so that a sweep cut short has all configurations equally far.
+---@param experiment moonlab.sweep.Experiment
+---@param settings string[] From --set.
+---@param sources moonlab.sweep.Sources
+---@return moonlab.sweep.Task[]
+function M.tasks(experiment, settings, sources)
+  local grid, runs_each = grid_with(experiment, settings, sources), experiment.seeds * #experiment.configurations
+  check_size((experiment.samples or 1) * runs_each)
+  local points = experiment.samples and drawn_points(grid, experiment.samples) or all_points(grid, runs_each)
+  local distinct = combinations(experiment, points)
   local tasks = {}
   for seed = 1, experiment.seeds do
     for _, parameters in ipairs(distinct) do

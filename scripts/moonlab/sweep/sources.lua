@@ -29,6 +29,20 @@ function Sources:hash_now(name)
   return files.kind(path) == "file" and system.hash(files.read(path)) or nil
 end
 
+---Whether one of the files has `.name` in it.
+---@param name string
+---@return boolean
+function Sources:read_field(name)
+  for file in next, self.loaded do
+    for field in files.read(self:path_of(file)):gmatch("%.([%a_][%w_]*)") do
+      if field == name then
+        return true
+      end
+    end
+  end
+  return false
+end
+
 ---@param path any
 function Sources:note(path)
   local absolute = type(path) == "string" and system.real_path(path)

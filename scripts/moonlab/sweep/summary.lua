@@ -2,6 +2,7 @@
 local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
+local options = require("moonlab.support.options")
 local show = require("moonlab.support.show")
 local statistics = require("moonlab.support.statistics")
 local text = require("moonlab.support.text")
@@ -46,18 +47,24 @@ function M.names(runs, part)
   return errors.names(names)
 end
 
----@param names string[]
----@return fun(a: moonlab.sweep.Group, b: moonlab.sweep.Group): boolean
-local function by_parameters(names)
-  return function(a, b)
-    for _, name in ipairs(names) do
-      local first, second = M.cell(a.parameters[name]), M.cell(b.parameters[name])
-      if first ~= second then
-        return type(first) < type(second) or (type(first) == type(second) and first < second)
-      end
-    end
-    return false
+---Orders any two parameters. Lists go item by item, so that {4} comes before {16}.
+---@param a any
+---@param b any
+---@return boolean
+local function precedes(a, b)
+  if type(a) ~= type(b) then
+    return type(a) < type(b)
+  elseif type(a) == "boolean" then
+    return b and not a
+  elseif type(a) ~= "table" then
+    return a ~= nil and a < b
   end
+  for key in core.pairs(options.merge(a, b)) do
+    if not core.equal(a[key], b[key]) then
+      return precedes(a[key], b[key])
+    end
+  end
+  return false
 end
 
 ---@param runs moonlab.sweep.Run[]
@@ -73,7 +80,9 @@ function M.groups(runs)
     table.insert(by_key[key].runs, run)
     by_key[key].failed = by_key[key].failed + (run.status == "ok" and 0 or 1)
   end
-  core.sort(groups, by_parameters(M.names(runs, "parameters")))
+  core.sort(groups, function(a, b)
+    return precedes(a.parameters, b.parameters)
+  end)
   for _, group in ipairs(groups) do
     core.sort(group.runs, function(a, b)
       return a.seed < b.seed
@@ -134,7 +143,7 @@ function M.table_of(summary, name)
   for _, group in ipairs(summary.groups) do
     has_numbers, has_texts = has_numbers or group.estimates[name] ~= nil, has_texts or group.tallies[name] ~= nil
   end
-  table.move({ "n", "failed", "mean", "deviation", "95% interval" }, 1, has_numbers and 5 or 2, first, header)
+  table.move({ "done", "failed", "mean", "deviation", "95% interval" }, 1, has_numbers and 5 or 2, first, header)
   header[#header + 1] = has_texts and "values" or nil
   for i, group in ipairs(summary.groups) do
     local estimate, row = group.estimates[name] or {}, {}
