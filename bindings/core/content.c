@@ -24,6 +24,10 @@ static bool copy_table(walk *on, int table, int depth)
     lua_State *L = on->L;
     if (!descend(on, depth))
         return false;
+    if (luaL_callmeta(L, table, "__duplicate")) { /* a container copies itself */
+        lua_replace(L, table);
+        return true;
+    }
     if (on->seen) {
         lua_pushvalue(L, table);
         if (lua_rawget(L, on->seen) != LUA_TNIL) {
@@ -75,6 +79,15 @@ int mlb_copy(lua_State *L)
     return 1;
 }
 
+/* A container is compared by what its __content gives, not by how it is built. */
+static void open_container(lua_State *L, int index)
+{
+    if (luaL_callmeta(L, index, "__content")) {
+        luaL_checktype(L, -1, LUA_TTABLE);
+        lua_replace(L, index);
+    }
+}
+
 /* Of the two values on top of the stack. */
 static bool equal_values(walk *on, int depth)
 {
@@ -87,6 +100,8 @@ static bool equal_values(walk *on, int depth)
         mlb_error(L, "moonlab.equal: the values hold themselves, or are nested more than %d deep",
                   ML_STATE_MAX_DEPTH);
     int second = lua_gettop(L), first = second - 1;
+    open_container(L, first);
+    open_container(L, second);
     lua_Integer unmatched = 0;
     for (lua_pushnil(L); lua_next(L, first); lua_pop(L, 2), unmatched++) {
         lua_pushvalue(L, -2);

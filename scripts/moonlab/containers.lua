@@ -31,13 +31,29 @@ local function check_self(container, class, method)
   end
 end
 
+---Brackets would compare by address, and store beside the container instead of in it.
+---@param name string
+---@param advice string
+---@return table class
+local function define(name, advice)
+  local class = kinds.define("moonlab." .. name, listing(name:lower()))
+  local function refuse()
+    errors.raise("a %s is not used with [ ] or ipairs. Use %s.", name:lower(), advice)
+  end
+  class.__len, class.__newindex = size_of, refuse
+  return setmetatable(class, {
+    __index = function(_, key)
+      return type(key) ~= "string" and refuse() or nil
+    end,
+  })
+end
+
 ---Values under keys that are compared by content. `#map` is its size; `pairs` goes in order of entry.
 ---@class moonlab.Map
 ---@field package size integer
 ---@field package entries table<string, table> Each is { key, value }, in a ring with `ring`.
 ---@field package ring table
-local Map = kinds.define("moonlab.Map", listing("map"))
-Map.__len = size_of
+local Map = define("Map", "map:set(key, value), map:get(key) and pairs(map)")
 
 ---@param class table
 ---@return any
@@ -79,7 +95,29 @@ local function entries_of(map)
     return entry[1], entry[2]
   end
 end
-Map.__pairs = entries_of
+
+---What `moonlab.equal` compares.
+---@param map moonlab.Map|moonlab.Set
+---@return table<string, any>
+local function content_of(map)
+  local values = {}
+  for content, entry in next, map.entries do
+    values[content] = entry[2]
+  end
+  return values
+end
+
+---What `moonlab.copy` gives.
+---@param map moonlab.Map|moonlab.Set
+---@return moonlab.Map|moonlab.Set
+local function duplicate(map)
+  local copy = new_keyed(getmetatable(map))
+  for key, value in entries_of(map) do
+    put(copy, key, core.copy(value))
+  end
+  return copy
+end
+Map.__pairs, Map.__content, Map.__duplicate = entries_of, content_of, duplicate
 
 ---The value under a key, or nil.
 ---@param key any
@@ -122,8 +160,8 @@ end
 ---@field package size integer
 ---@field package entries table<string, table>
 ---@field package ring table
-local Set = kinds.define("moonlab.Set", listing("set"))
-Set.__len, Set.__pairs = size_of, entries_of
+local Set = define("Set", "set:add(item), set:has(item) and pairs(set)")
+Set.__pairs, Set.__content, Set.__duplicate = entries_of, content_of, duplicate
 
 ---Adds a copy of the item.
 ---@param item any
@@ -165,8 +203,7 @@ end
 ---@field package size integer
 ---@field package first integer
 ---@field package items any[]
-local Queue = kinds.define("moonlab.Queue", listing("queue"))
-Queue.__len = size_of
+local Queue = define("Queue", "queue:push(item), queue:pop() and queue:list()")
 
 ---Adds at the back.
 ---@param item any
@@ -200,13 +237,14 @@ function Queue:list()
   return table.move(self.items, self.first, self.first + self.size - 1, 1, {})
 end
 
+Queue.__content = Queue.list
+
 ---Lowest priority first; among equals, first in, first out. `#heap` is its size.
 ---@class moonlab.Heap
 ---@field package size integer
 ---@field package order userdata
 ---@field package items table<integer, any> By the turn at which they came.
-local Heap = kinds.define("moonlab.Heap", listing("heap"))
-Heap.__len = size_of
+local Heap = define("Heap", "heap:push(item, priority), heap:pop() and heap:list()")
 
 ---Adds an item.
 ---@param item any
@@ -257,6 +295,18 @@ function Heap:list()
     list[i] = self.items[turn]
   end
   return list
+end
+
+Heap.__content = Heap.list
+
+---@package
+---@return moonlab.Heap
+function Heap:__duplicate()
+  local copy = M.heap()
+  for turn, priority in core.pairs(core.heap_priorities(self.order)) do
+    copy:push(core.copy(self.items[turn]), priority)
+  end
+  return copy
 end
 
 ---@return moonlab.Map

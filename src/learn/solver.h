@@ -10,8 +10,9 @@
 typedef struct {
     size_t count; /* of unknowns, and of equations */
     double ridge;
-    double noise;    /* a column whose squared length is no more than this counts as zero */
-    double *columns; /* count + 1 columns of `count`; the last is the right side. The caller fills it */
+    double noise; /* a column whose squared length is no more than this counts as zero */
+    double *
+        columns; /* count + 1 columns of `count`; the last is the right side. The caller fills it */
     double *weights; /* the solution, once done */
     size_t rank;
 

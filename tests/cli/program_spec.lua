@@ -126,3 +126,25 @@ describe("an error", function()
     assert.matches("Check its base case", failure("local function f() return 1 + f() end f()"), 1, true)
   end)
 end)
+
+describe("a beginner's slip", function()
+  for code, advice in pairs({
+    ["x =\u{A0}1"] = "no-break space",
+    ["print(“hi”)"] = "curly quotes",
+    ["x = {a: 1}"] = "name = 1",
+    ["if x\nprint(x)\nend"] = "followed by `then`",
+    ["for i = 1, 2 do continue end"] = "no continue",
+    ["local t = {2, 1}\nt:sort()"] = "table.sort(t, ...)",
+    ['print(("%d"):format(1.5))'] = "%g",
+    ['search:bfs(search.load("jugs"))'] = "search.bfs\n",
+    ['print("it is " .. search.bfs(search.load("jugs")))'] = "tostring",
+    ["\nerror({ code = 1 })"] = "s.lua:2: {code = 1}",
+    ["local f = coroutine.wrap(function() return #nothing end)\nf()"] = "    local f =",
+    ['learn.cross_validate(data.load("iris"), learn.knn)'] = "got <moonlab.Dataset>.",
+  }) do
+    it("gets a next step: " .. advice, function()
+      local errors = helper.moonlab({ helper.file("s.lua", code) }).errors
+      assert.truthy(errors:find(advice, 1, true), errors)
+    end)
+  end
+end)

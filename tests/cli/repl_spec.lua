@@ -65,6 +65,19 @@ describe("the REPL on a terminal", function()
     terminal:await("\n4000\n")
   end)
 
+  it("ends each pasted statement where a script would", function()
+    local terminal <close> = repl()
+    terminal:paste('local v = 10\n  - 2\n  -- a note\n\n  + 4\nlocal big = v\n  > 11\nstring.format("%d %s", v, big)')
+    terminal:press("Enter")
+    terminal:await("\n12 true\n")
+  end)
+
+  it("answers a module's name, an open quote and exit", function()
+    local terminal <close> = repl()
+    terminal:type('plot\rprint("abc\rexit\r')
+    terminal:await('help "plot".*unfinished string.*\nCtrl%-D leaves')
+  end)
+
   it("remembers entries across runs, a block as one", function()
     local state = { "XDG_STATE_HOME=" .. helper.folder() }
     do

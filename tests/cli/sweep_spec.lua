@@ -238,6 +238,23 @@ describe("a sweep as people type it", function()
     assert.same({ b = 4 }, sweep.summary(e.out).groups[1].tallies.line)
   end)
 
+  it("counts a run once when its file was copied", function()
+    local e = experiment("return { x = 1 }")
+    e.run()
+    local path = ("%s/runs/%s"):format(e.out, sweep.runs(e.out)[1].id)
+    files.write(path .. " (copy).json", files.read(path .. ".json"))
+    assert.equal(6, sweep.summary(e.out).count)
+  end)
+
+  it("loads the file in the same way whatever the command line", function()
+    local e = experiment("return { top = TOP }", 'title = (function() TOP = arg[0] .. math.random(1e9) end)()')
+    e.run()
+    helper.moonlab({ "--seed", "5", "sweep", "e.lua", "--out", "out", "--seeds", "2" }, { folder = e.folder })
+    local runs = sweep.runs(e.out)
+    assert.matches("^e%.lua", runs[1].results.top)
+    assert.equal(runs[1].results.top, runs[2].results.top)
+  end)
+
   it("orders lists by their items, and loads infinite results and columns", function()
     local body = 'return { loss = 1 / (p.a[1] - 4), y = data.load("and"):column("y") }'
     local e = experiment(body, "grid = { a = { { 16 }, { 4, 4 }, { 4 } } }")

@@ -95,9 +95,11 @@ function M.error(problem, level)
   end
   local message, frames = as_text(problem), user_frames(level)
   local frame = frames[1]
-  if frame and (message == "interrupted" or message:find("^%[moonlab%]")) then
+  if frame and (type(problem) ~= "string" or message == "interrupted" or message:find("^%[moonlab%]")) then
     message = ("%s:%d: %s"):format(frame.short_src, frame.currentline, message)
   end
+  -- coroutine.wrap puts its caller's line before that of the mistake.
+  message = message:gsub("^[^%s:]+:%d+: ([^%s:[]+:%d+: attempt to)", "%1")
   local name, number = message:match("^([^\n]-):(%d+): ")
   local line = name and source_line(name, math.tointeger(tonumber(number)) or 0, frame)
   local parts = { message }

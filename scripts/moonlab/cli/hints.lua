@@ -25,6 +25,9 @@ local PYTHON_NAMES = {
 }
 
 local SYNTAX = {
+  { "\u{A0}", "This line has a no-break space, as text copied from a page often does. Type its spaces again." },
+  { "\226\128[\152\153\156\157]", "This line has curly quotes. Lua needs straight ones: \" or '." },
+  { "\226\136\146", "This line has a typeset minus. Type it again as -." },
   { "!=", 'In Lua, "not equal" is ~=.' },
   { "[%w_%]]%s*[-+*/]=", "Lua has no += or -=. Write x = x + 1." },
   { "^%s*elif%f[%W]", 'In Lua, "elif" is elseif.' },
@@ -38,6 +41,17 @@ local SYNTAX = {
   { "&&", "In Lua, && is `and`." },
   { "||", "In Lua, || is `or`." },
   { "%*%*", "In Lua, a power is x ^ y." },
+  { "[{,]%s*[\"']?[%a_][%w_]*[\"']?:%s", "In Lua, a table's fields are written with =, as in { name = 1 }." },
+  { "%f[%w_]continue%f[^%w_]", "Lua has no continue. Put the rest of the loop in an `if`, or use goto." },
+}
+
+-- By Lua's message, when the line itself shows nothing.
+local UNCLOSED = {
+  { "'then' expected", "The condition of an `if` or `elseif`, here or just above, must be followed by `then`." },
+  { "'do' expected", "The head of a `for` or `while`, here or just above, must be followed by `do`." },
+  { "'end' expected", "Each function, if, for and while needs an `end`. `else if` needs two; `elseif` does not." },
+  { "'}' expected", "Is a comma missing after the item before?" },
+  { "unfinished string", "A quote is not closed on its line." },
 }
 
 local GENERAL = {
@@ -45,6 +59,8 @@ local GENERAL = {
   { "nil value %(field '%?'%)", "The table has nothing at that index. Lists run from 1 to #list." },
   { "attempt to add a 'string' with a", "To join strings, write a .. b." },
   { "attempt to compare two table values", "Tables have no order. Compare their fields." },
+  { "attempt to concatenate a %a+%.%u%a* value", "For it as text, use tostring(value), or one of its fields." },
+  { "to 'format' %(number has no integer", "%d is for whole numbers. For others, use %g or %.2f." },
   { "attempt to concatenate a table value", "For a table as text, use moonlab.show(value)." },
   { "for iterator 'for iterator'", "To go through a list, write: for i, item in ipairs(list) do" },
   { "stack overflow", "A function calls itself without end, or too deeply. Check its base case." },
@@ -95,6 +111,18 @@ local function overwritten(line, variables)
   return nil
 end
 
+---@param line string
+---@param variables table<string, any>
+---@return string?
+local function called_with_colon(line, variables)
+  for name, field in line:gmatch("%f[%w_.]([%a_][%w_]*):([%a_][%w_]*)") do
+    if modules[name] and rawequal(lookup(name, variables), modules[name]) then
+      return ("%s is a module, so call its functions with a dot: %s.%s"):format(name, name, field)
+    end
+  end
+  return nil
+end
+
 ---@param name string
 ---@param variables table<string, any>
 ---@return string
@@ -121,6 +149,8 @@ local function unknown_field(name, line, variables)
   local names = fields.names(owner)
   if name == "append" then
     return "To add to a list, write: table.insert(list, item)"
+  elseif type(owner) == "table" and table[name] and line:find(":" .. name) and not getmetatable(owner) then
+    return ("A list has no methods. Write: table.%s(%s, ...)"):format(name, path)
   end
   return names[1] and ('%s has no "%s". %s'):format(path, name, errors.suggest(name, names))
 end
@@ -132,10 +162,11 @@ end
 function M.for_error(message, line, variables)
   local first = message:match("[^\n]*")
   if first:find(" near ['<]") then
-    return first_match(SYNTAX, line)
+    return first_match(SYNTAX, line) or first_match(UNCLOSED, first)
   end
   local scope, name = first:match("a nil value %((%a+) '([%a_][%w_]*)'%)")
   return overwritten(line, variables)
+    or called_with_colon(line, variables)
     or (scope == "global" and unknown_global(name, variables))
     or ((scope == "field" or scope == "method") and unknown_field(name, line, variables))
     or first_match(GENERAL, first)

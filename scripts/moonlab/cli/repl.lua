@@ -4,6 +4,7 @@ local complete = require("moonlab.cli.complete")
 local explain = require("moonlab.cli.explain")
 local files = require("moonlab.support.files")
 local host = require("moonlab.host")
+local modules = require("moonlab.cli.globals").modules
 local sessions = require("moonlab.cli.session")
 local show = require("moonlab.support.show")
 local system = require("moonlab.native.system")
@@ -23,16 +24,26 @@ local function open_history()
   return nil
 end
 
+---What to say of a value that is of no use to look at.
+---@param value any
+---@return string?
+local function pointer_for(value)
+  for name, module in next, modules do
+    if rawequal(value, module) then
+      return ('The module %s. Type help "%s" for what it holds.'):format(name, name)
+    end
+  end
+  return value == modules.moonlab.help
+      and 'Type help() for an overview, help "search" for a module, or help(search.astar).'
+    or nil
+end
+
 ---@param ... any
 local function print_values(...)
   local shown, width = table.pack(...), system.terminal(1) or 80
   for i = 1, shown.n do
     local value = shown[i]
-    if value == _G.help then
-      shown[i] = 'Type help() for an overview, help "search" for a module, or help(search.astar).'
-    else
-      shown[i] = type(value) == "string" and value or show.screen(value, width)
-    end
+    shown[i] = pointer_for(value) or (type(value) == "string" and value or show.screen(value, width))
   end
   if shown.n > 0 then
     print(table.concat(shown, "\t"))
@@ -50,6 +61,10 @@ end
 ---@param reason string?
 ---@return boolean ok
 local function evaluate(code, chunk, reason)
+  if (code == "exit" or code == "quit") and chunk and chunk() == nil then
+    print("Ctrl-D leaves.")
+    return true
+  end
   explain.sources[CHUNK] = code
   local ok, message = host.protect(function()
     print_values((chunk or error(reason, 0))())
@@ -61,12 +76,24 @@ local function evaluate(code, chunk, reason)
   return ok
 end
 
----Whether a pasted line carries on the statement above it, as ":method()" and "or x" do.
----@param line string?
+---Whether a script would read the next pasted code as more of this statement, as it does ":method()" and "- 1".
+---@param session moonlab.Session
+---@param code string A whole statement.
+---@param lines string[]
+---@param last integer Where it ends among them.
 ---@return boolean
-local function carries_on(line)
-  local start = line and line:match("^%s*([%a_]+)%f[^%w_]")
-  return start == "and" or start == "or" or (line or ""):find("^%s*[.:+*/,=][^:]") ~= nil
+local function carries_on(session, code, lines, last)
+  for i = last + 1, #lines do
+    local start = lines[i]:match("^%s*([%w_]+)") or lines[i]:match("%S%S?")
+    if start and start ~= "--" then
+      if start:find("^[%w_]") then
+        return start == "and" or start == "or"
+      end
+      local chunk, _, unfinished = session:compile(code .. "\n" .. lines[i], "=")
+      return chunk ~= nil or unfinished == true
+    end
+  end
+  return false
 end
 
 ---Runs each whole statement of the lines, until one fails.
@@ -78,7 +105,7 @@ local function run_lines(session, lines)
   for last = 1, #lines do
     local code = table.concat(lines, "\n", first, last)
     local chunk, reason, unfinished = session:compile(code, "=" .. CHUNK)
-    if not (unfinished or carries_on(lines[last + 1])) then
+    if not (unfinished or carries_on(session, code, lines, last)) then
       if not evaluate(code, chunk, reason) then
         return {}
       end

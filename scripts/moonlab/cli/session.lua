@@ -83,6 +83,9 @@ function Session:compile(code, chunk_name)
   if expression or statements then
     return self:wrap(expression and "return " .. code or code, chunk_name) or expression or statements
   end
+  if tostring(reason):find("unfinished string near <eof>") and not code:find("\\z?%s*$") then
+    return nil, reason, false -- a quoted string ends on its own line
+  end
   return nil, reason, (reason .. "\n" .. not_expression .. "\n"):find("<eof>\n") ~= nil
 end
 

@@ -36,7 +36,10 @@ local function read_words(words)
   elseif given.keep and given.fresh then
     arguments.refuse("choose one of --keep and --fresh.")
   elseif not given.slurm and operands[1] and not operands[1]:find("^%-") then
-    arguments.refuse('sweep takes one experiment, and "%s" is a second word. Join values with commas, and no spaces.', operands[1])
+    arguments.refuse(
+      'sweep takes one experiment, and "%s" is a second word. Join values with commas, and no spaces.',
+      operands[1]
+    )
   elseif not given.slurm and (operands[1] or given.wait or given.pack) then
     arguments.refuse("%s needs --slurm.", operands[1] or (given.wait and "--wait" or "--pack"))
   end
@@ -68,6 +71,9 @@ function command.run(words)
   local given, script = read_words(words)
   local chunk = require("moonlab.support.scripts").load(script)
   local sources = require("moonlab.sweep.sources").watch(script)
+  -- The top of the file must do the same in each resumption and on each node.
+  _G.arg = { [0] = script }
+  core.randomseed(0)
   local experiment = plan.check(script, (chunk()))
   for _, name in ipairs({ "seeds", "samples", "seconds", "megabytes" }) do
     experiment[name] = given[name] or experiment[name]

@@ -152,7 +152,10 @@ function M.train(caller, d, settings)
     models.encoder(schema, training, not settings.weights and { scale = "standard", drop_first = true } or nil)
   local packed = terms.up_to(caller, encoder, settings.degree or 1)
   if settings.weights and (settings.method or settings.epochs or settings.rate or settings.ridge) then
-    errors.raise("%s: weights that are set by hand are not learned, so they take no method, epochs, rate or ridge.", caller)
+    errors.raise(
+      "%s: weights that are set by hand are not learned, so they take no method, epochs, rate or ridge.",
+      caller
+    )
   elseif settings.weights then
     return M.dress(
       encoder,

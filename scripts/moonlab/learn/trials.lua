@@ -94,7 +94,8 @@ function M.new(caller, learner, d, settings)
     errors.raise("%s: it takes 2 rows with a target or more, and the dataset has %d.", caller, #d)
   end
   local draw = core.generator(settings.seed or core.random(0))
-  local trials = { caller = caller, learner = learner, data = d, draw = draw, task = settings.task or models.plain_task(d) }
+  local trials =
+    { caller = caller, learner = learner, data = d, draw = draw, task = settings.task or models.plain_task(d) }
   trials.loan = generator.borrow()
   return setmetatable(trials, Trials)
 end

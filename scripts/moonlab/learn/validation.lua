@@ -16,7 +16,8 @@ local M = {}
 ---@field task? "classify"|"regress" What to do with a target of numbers, unless the learner says.
 ---@field seed? integer Fixes the folds, and what the learner draws.
 
-M.VALIDATION_OPTIONS = { folds = options.integer(2), stratify = options.boolean(), task = models.task, seed = options.seed }
+M.VALIDATION_OPTIONS =
+  { folds = options.integer(2), stratify = options.boolean(), task = models.task, seed = options.seed }
 
 ---@class moonlab.learn.CrossValidation
 ---@field mean number The mean of the folds' scores. For numbers, when a fold has under 5 rows, it is `pooled`.

@@ -80,7 +80,11 @@ function M.task_of(caller, d)
   return errors.raise(
     '%s: the target "%s" has %s from %.15g to %.15g, which may be classes or amounts.\n'
       .. 'Say which, with task = "classify" or task = "regress".',
-    caller, d.target, require("moonlab.support.text").count(count, "whole number"), summary.least, summary.most
+    caller,
+    d.target,
+    require("moonlab.support.text").count(count, "whole number"),
+    summary.least,
+    summary.most
   )
 end
 

@@ -29,6 +29,9 @@ function M.fault(root, name)
       return ("%s is a %s.\n%s\nKeep it outside the state, or in a metatable."):format(path, kind, RULE)
     elseif kind ~= "table" or looks > MOST_LOOKS then
       return nil
+    elseif rawget(debug.getmetatable(value) or {}, "__duplicate") then
+      local advice = "In a state, use a plain table: { a = true, b = true } is a set."
+      return ("%s is a %s.\n%s"):format(path, require("moonlab.support.kinds").of(value), advice)
     elseif open[value] then
       local cycle = "%s is %s again: a cycle.\nA state cannot hold itself. Leave out links back, or use an index."
       return cycle:format(path, open[value])

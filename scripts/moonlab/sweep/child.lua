@@ -20,7 +20,14 @@ local function checked(results)
     if type(name) ~= "string" or not records.is_result(value) then
       local advice = "Results have names, and are numbers, strings, booleans or lists of numbers.\n"
         .. "For a curve, list one number from each entry of a history. Save anything else in a file under p.folder."
-      error(("run(p) returned %s = %s.\n%s"):format(type(name) == "string" and name or "[" .. show.brief(name) .. "]", show.brief(value), advice), 0)
+      error(
+        ("run(p) returned %s = %s.\n%s"):format(
+          type(name) == "string" and name or "[" .. show.brief(name) .. "]",
+          show.brief(value),
+          advice
+        ),
+        0
+      )
     end
   end
   return results or {}

@@ -37,7 +37,10 @@ local function parameter_names(experiment)
   for place = 0, #experiment.configurations do
     for name in next, experiment.configurations[place] or experiment.grid do
       if type(name) ~= "string" or RESERVED[name] then
-        refuse("%s cannot name a parameter. Write name = values; p.seed and p.folder are set for you.", show.brief(name))
+        refuse(
+          "%s cannot name a parameter. Write name = values; p.seed and p.folder are set for you.",
+          show.brief(name)
+        )
       end
       known[name] = true
     end

@@ -108,16 +108,21 @@ function M.manifest(folder)
   return manifest
 end
 
+---A run that is there twice, as after a file was copied, counts once.
 ---@param folder string
 ---@return moonlab.sweep.Run[] runs
 ---@return string[] damaged The paths of files that cannot be read.
 function M.runs(folder)
-  local runs, damaged = {}, {}
+  local runs, damaged, places = {}, {}, {}
   for _, name in ipairs(files.kind(folder .. "/runs") and files.list(folder .. "/runs") or {}) do
     local id, path = name:match("^([^.].*)%.json$"), folder .. "/runs/" .. name
     local run = id and M.parse(files.read(path))
     if run then
-      runs[#runs + 1], run.id = run, id
+      local key = core.key(run.parameters) .. run.seed
+      local place = places[key] or #runs + 1
+      if not (runs[place] and runs[place].status == "ok") then
+        runs[place], places[key], run.id = run, place, id
+      end
     elseif id then
       damaged[#damaged + 1] = path
     end

@@ -204,3 +204,39 @@ describe("a time limit", function()
     end, "values_spec.lua:", "a loop that never ends")
   end)
 end)
+
+describe("containers as values", function()
+  it("are equal by content", function()
+    local queue = moonlab.queue({ 0, 1 })
+    queue:pop()
+    assert.is_true(
+      moonlab.equal({ moonlab.set({ 1, { 2 } }), queue }, { moonlab.set({ { 2 }, 1 }), moonlab.queue({ 1 }) })
+    )
+    assert.is_false(moonlab.equal(moonlab.set({ 1, 2 }), moonlab.set({ 1, 3 })))
+  end)
+
+  it("are copied whole, and apart", function()
+    local map, heap = moonlab.map(), moonlab.heap()
+    for i = 1, 6000 do
+      map:set(i, { i })
+      heap:push({ i }, i % 2)
+    end
+    local copy = moonlab.copy({ map = map, heap = heap })
+    copy.map:get(1)[1] = "changed"
+    assert.same({ { 2 }, { 4 } }, { copy.heap:pop(), (copy.heap:pop()) })
+    assert.same({ 6000, { 1 }, { 2 } }, { #copy.map, map:get(1), (heap:pop()) })
+  end)
+
+  it("refuse brackets, and say what to use", function()
+    local seen = moonlab.set()
+    helper.raises(function()
+      seen.a = true
+    end, "values_spec.lua:", "set:add(item)")
+    helper.raises(function()
+      return moonlab.map()[{ 1, 2 }]
+    end, "map:get(key)")
+    helper.raises(function()
+      seen:add({ visited = moonlab.set() })
+    end, "visited is a moonlab.Set", "plain table")
+  end)
+end)
