@@ -8,7 +8,7 @@
 #include "learn/solver.h"
 
 enum { BLOCK_ROWS = 64, POWER_ROUNDS = 30 };
-static const double NOISE_SHARE = 1e-14;
+static const double NOISE_SHARE = 1e-14, MOST_ROUNDING = 1e-7;
 
 typedef enum { FOLDING, SOLVING, DESCENDING, DONE } phase;
 
@@ -22,7 +22,9 @@ struct ml_linear {
     size_t next; /* the row to fold in */
     ml_solver solver;
     double cost; /* what descent lowers: the mean squared error, and the ridge's price */
-    double unit; /* the largest target: they are divided by it, so that no square overflows */
+    /* Targets are taken less the origin, which keeps their digits, and in the unit, so that no
+     * square overflows. Descent starts from weights of 0, and so has no origin. */
+    double origin, unit;
     /* All by columns of `side` numbers, but the block, whose columns are BLOCK_ROWS long. */
     double *triangle, *block;
     double *features, *weights, *residuals, *history;
@@ -45,7 +47,7 @@ static void fold_block(ml_linear *run)
         ml_encode_rows_doubles(run->encoder, run->training, NULL, run->next, 1, run->features);
         ml_terms_expand(run->settings.terms, side - 1, run->features, run->block + i, BLOCK_ROWS);
         run->block[(side - 1) * BLOCK_ROWS + i] =
-            ml_match_target(run->training, run->next) / run->unit;
+            (ml_match_target(run->training, run->next) - run->origin) / run->unit;
     }
     for (size_t column = 0; column < side; column++) {
         const double *below = run->block + column * BLOCK_ROWS;
@@ -76,12 +78,23 @@ static double squared_length(const ml_linear *run, size_t column)
     return ml_dot(column_at(run, column), column_at(run, column), column + 1);
 }
 
+/* How much of a feature may be rounding: more when its column varies only in its last digits. */
+static double rounding_share(const ml_linear *run)
+{
+    double roundings = (double)ML_MAX(run->side, 1000);
+    for (size_t i = 0; i < run->encoder->width; i++) {
+        const ml_feature *feature = &run->encoder->features[i];
+        roundings = fmax(roundings, 8 * fabs(feature->center / feature->spread));
+    }
+    return fmin(DBL_EPSILON * roundings, MOST_ROUNDING);
+}
+
 /* Without the triangle's first row and column, what is left is the problem with every mean taken
  * out. Columns that are very short against the longest are rounding noise. */
 static void begin_solving(ml_linear *run)
 {
     size_t count = run->solver.count;
-    double longest = 0, share = DBL_EPSILON * (double)ML_MAX(run->side, 1000);
+    double longest = 0, share = rounding_share(run);
     for (size_t column = 0; column <= count; column++) {
         memcpy(run->solver.columns + column * count, column_at(run, column + 1) + 1,
                count * sizeof(double));
@@ -136,7 +149,7 @@ static void end_solving(ml_linear *run)
         run->weights[column] = run->solver.weights[column - 1];
         constant -= *column_at(run, column) * run->weights[column];
     }
-    run->weights[0] = constant / run->triangle[0];
+    run->weights[0] = constant / run->triangle[0] + run->origin / run->unit;
     run->fit.converged = true;
     finish(run);
 }
@@ -210,9 +223,13 @@ ml_status ml_linear_new(ml_alloc *alloc, const ml_encoder *encoder, const ml_mat
     run->fit.weights = run->weights = run->block + BLOCK_ROWS * side;
     run->residuals = run->weights + side;
     run->features = run->residuals + side;
-    double largest = 0;
-    for (size_t row = 0; row < training->data->rows; row++)
-        largest = fmax(largest, fabs(ml_match_target(training, row)));
+    double least = INFINITY, most = -INFINITY;
+    for (size_t row = 0; row < training->data->rows; row++) {
+        least = fmin(least, ml_match_target(training, row));
+        most = fmax(most, ml_match_target(training, row));
+    }
+    run->origin = settings.epochs ? 0 : least / 2 + most / 2;
+    double largest = fmax(fabs(least - run->origin), fabs(most - run->origin));
     run->unit = largest > 0 ? largest : 1;
     return ml_solver_init(alloc, &run->solver, settings.count - 1, settings.ridge);
 }

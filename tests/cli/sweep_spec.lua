@@ -247,7 +247,7 @@ describe("a sweep as people type it", function()
   end)
 
   it("loads the file in the same way whatever the command line", function()
-    local e = experiment("return { top = TOP }", 'title = (function() TOP = arg[0] .. math.random(1e9) end)()')
+    local e = experiment("return { top = TOP }", "title = (function() TOP = arg[0] .. math.random(1e9) end)()")
     e.run()
     helper.moonlab({ "--seed", "5", "sweep", "e.lua", "--out", "out", "--seeds", "2" }, { folder = e.folder })
     local runs = sweep.runs(e.out)

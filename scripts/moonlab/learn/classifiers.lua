@@ -1,6 +1,5 @@
 -- Nearest neighbours, naive Bayes and the majority.
 local base = require("moonlab.learn.model")
-local errors = require("moonlab.support.errors")
 local models = require("moonlab.support.models")
 local native = require("moonlab.native.learn")
 local options = require("moonlab.support.options")
@@ -143,8 +142,7 @@ end
 ---@param settings table
 ---@return moonlab.learn.Majority
 function M.majority(d, settings)
-  local task = settings.task or models.settled_tasks[d]
-  local schema, training = models.schema("learn.majority", d:select(d.target), task)
+  local schema, training = models.schema("learn.majority", d:select(d.target), settings.task)
   local encoder, constant = models.encoder(schema, training), ("\0"):rep(8)
   local parts = (schema.classes and native.bayes or native.linear)(encoder, training, { terms = constant })
   parts.family, parts.terms = schema.classes and "bayes" or "linear", constant

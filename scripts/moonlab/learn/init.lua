@@ -86,7 +86,7 @@ function M.confusion(model, d, settings)
     return confusion(result.data, result.predictions)
   end
   options.argument(caller, "the second argument", d, models.dataset)
-  d = trials.scorable(d, type(model) == "table" and model.target or d.target)
+  d = trials.scorable(d, type(model) == "table" and model.target or nil)
   return confusion(d, trials.predictions(caller, model, d))
 end
 

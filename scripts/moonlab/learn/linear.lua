@@ -107,7 +107,8 @@ function M.dress(encoder, parts, d)
     model.weights[names[i]] = weights[i]
   end
   if parts.rank and parts.rank < #weights then
-    local cause = parts.rows < #weights and ("%s do not"):format(text.count(parts.rows, "row"))
+    local cause = parts.rows < #weights
+        and text.count(parts.rows, "row") .. (parts.rows == 1 and " does not" or " do not")
       or "Some columns are constant or follow from others, so the rows do not"
     model.warning = ("%s fix %d weights, only %d. Many fits are as good; this one has small weights."):format(
       cause,

@@ -58,12 +58,15 @@ function M.predictions(caller, model, d)
   return predictions
 end
 
----The rows that a model can be scored on, with its target as theirs.
+---The rows that a model can be scored on. Its target becomes theirs, where they have that column.
 ---@param d moonlab.Dataset
----@param target string
+---@param target string?
 ---@return moonlab.Dataset
 function M.scorable(d, target)
-  return d:with_target(target):complete(target)
+  for _, name in ipairs(d.columns) do
+    d = name == target and d:with_target(name) or d
+  end
+  return d:complete(d.target)
 end
 
 ---@class moonlab.learn.Trials
@@ -104,7 +107,7 @@ end
 ---@return any model
 function Trials:train(training)
   core.randomseed(self.draw(0))
-  models.settled_tasks[training] = self.task
+  local _ <close> = models.settle_task(training.target, self.task)
   local model = self.learner(training)
   if not self.schema then
     local task = type(model) == "table" and model.task or self.task

@@ -50,9 +50,23 @@ end
 
 local MOST_CLASSES = 30
 
----The task for a sample, as settled on the whole table: a few rows of amounts may look like classes.
----@type table<moonlab.Dataset, "classify"|"regress"|nil>
-M.settled_tasks = setmetatable({}, { __mode = "k" })
+---@type table<string, "classify"|"regress"|nil>
+local settled = {}
+
+---Settles the task for a target of numbers, until the handle is closed. A sample of a table is then
+---treated as the whole table is, although a few rows of amounts may look like classes.
+---@param target string
+---@param task? "classify"|"regress"
+---@return table handle
+function M.settle_task(target, task)
+  local before = settled[target]
+  settled[target] = task
+  return setmetatable({}, {
+    __close = function()
+      settled[target] = before
+    end,
+  })
+end
 
 ---Whether the target is classes or amounts, where its values leave no doubt.
 ---@param d moonlab.Dataset
@@ -60,7 +74,9 @@ M.settled_tasks = setmetatable({}, { __mode = "k" })
 function M.plain_task(d)
   local place = native.find(d, d.target)
   local summary = native.summary(d, place)
-  if summary.levels or (summary.whole and summary.least >= 0 and summary.most <= 1) then
+  if settled[d.target] and not summary.levels then
+    return settled[d.target]
+  elseif summary.levels or (summary.whole and summary.least >= 0 and summary.most <= 1) then
     return "classify"
   end
   return not (summary.whole and native.distinct(d, place) <= MOST_CLASSES) and "regress" or nil
@@ -71,7 +87,7 @@ end
 ---@param d moonlab.Dataset
 ---@return "classify"|"regress"
 function M.task_of(caller, d)
-  local task = M.settled_tasks[d] or M.plain_task(d)
+  local task = M.plain_task(d)
   if task then
     return task
   end

@@ -247,6 +247,15 @@ describe("a linear fit", function()
     end, "too high")
   end)
 
+  it("is sound when the numbers differ only in their last digits", function()
+    local far, sums = {}, {}
+    for i, part in ipairs({ 0.2, 0.7, 0.5, 0.2, 0.1 }) do
+      far[i], sums[i] = { i, 1e15 + i }, { 1e6 + i / 10, part, 1e6 + i / 10 + part, i % 3 + 0.5 }
+    end
+    assert.near(1, learn.linear(data.table({ rows = far })).weights.x1, 1e-12)
+    assert.equal(3, learn.linear(data.table({ rows = sums })).rank)
+  end)
+
   it("takes a column of names", function()
     local rows = {}
     for i = 1, 300 do

@@ -97,10 +97,16 @@ describe("evaluation of any learner", function()
   end
 
   it("takes a few rows of amounts for amounts", function()
-    for _, learner in ipairs({ tree.cart, learn.knn({ k = 5 }), learn.majority }) do
+    local function own(d)
+      return tree.cart(d:shuffle())
+    end
+    for _, learner in ipairs({ tree.cart, learn.knn({ k = 5 }), learn.majority, own }) do
       assert.equal("R²", learn.curve(learner, multiples(40), { repeats = 2 }).measure)
     end
     assert.equal("R²", learn.cross_validate(tree.cart, multiples(31)).measure)
+    helper.raises(function()
+      tree.cart(multiples(5))
+    end, "classes or amounts")
   end)
 
   it("takes the task that its message asks for", function()
