@@ -18,6 +18,7 @@ local SECTIONS = { "types", "texts", "declarations", "shapes", "data", "helpers"
 ---@field number integer
 ---@field shape moonlab.rules.Shape
 ---@field dense boolean
+---@field from_zero? boolean
 ---@field storage string Of the items.
 ---@field fields { name: string, type: moonlab.rules.Type, storage: string }[]
 ---@field places table<string, integer> Of the fields, from 0.
@@ -91,6 +92,8 @@ local function is_dense(unit, shape)
     return true
   elseif marks.gappy or unit.cautious and marks.changed then
     return false
+  elseif marks["from zero"] then
+    return not (marks["from one"] or marks.changed or marks.state or marks.copied)
   end
   return marks.filled or not marks.scattered
 end
@@ -128,8 +131,9 @@ function Unit:describe(layout)
   end
   self:add("types", "struct __attribute__((aligned(RT_CHUNK))) table%d { rt_table head;%s };", number, table.concat(members))
   self:add("declarations", "static const rt_field fields%d[] = {\n%s    {0}};", number, table.concat(fields))
-  self.sections.shapes[number + 1] = ("    {sizeof(struct table%d), %d, %d, %d, 0x%XULL,\n     %s,\n     %s,\n     %s, %d, %s},")
-    :format(number, shape:fixed_length() or 0, layout.dense and 1 or 0, shape.marks.dictionary and 1 or 0, metatables,
+  self.sections.shapes[number + 1] = ("    {sizeof(struct table%d), %d, %d, %d, %d, 0x%XULL,\n     %s,\n     %s,\n     %s, %d, %s},")
+    :format(number, shape:fixed_length() or 0, layout.dense and 1 or 0, layout.from_zero and 1 or 0,
+      shape.marks.dictionary and 1 or 0, metatables,
       self:slot(shape:slot(shapes.ITEM), layout.storage), self:slot(shape:slot(shapes.OTHER), "VALUE"),
       self:slot(shape:slot(shapes.KEY), "VALUE"), #fields, "fields" .. number)
 end
@@ -140,6 +144,7 @@ function Unit:layout(shape)
   shape = shape:root()
   if not self.names[shape] then
     local layout = { number = #self.layouts, shape = shape, dense = is_dense(self, shape), fields = {}, places = {} }
+    layout.from_zero = layout.dense and shape.marks["from zero"]
     layout.storage = forms.storage(shape:slot(shapes.ITEM), not layout.dense, shape.marks.wide)
     for i, name in ipairs(shape:fields()) do
       layout.fields[i] = { name = name, type = shape:slot(name), storage = forms.storage(shape:slot(name), true) }
@@ -221,8 +226,9 @@ local function write_object(unit, object, name)
   local layout, metatable = unit:layout(object.shape), object:metatable()
   local count, gaps = item_count(object)
   local items, entries, fields = {}, {}, {}
-  for i = 1, count do
-    items[i] = unit:cell(object:field(i), layout.storage) .. (i % 16 == 0 and ",\n    " or ", ")
+  local first = layout.from_zero and 0 or 1
+  for i = first, count do
+    items[#items + 1] = unit:cell(object:field(i), layout.storage) .. (i % 16 == 0 and ",\n    " or ", ")
   end
   for _, key in ipairs(object.keys) do
     local is_positive = math.type(key) == "integer" and key > 0
@@ -237,12 +243,12 @@ local function write_object(unit, object, name)
   end
   local cell = CELLS[layout.storage]
   local in_a_chunk = CHUNK // cell[2]
-  if count > 0 then
+  if items[1] then
     unit:add("data", "static const %s %s_items[%d] = {\n    %s};", cell[1], name,
-      (count + in_a_chunk - 1) // in_a_chunk * in_a_chunk, table.concat(items))
+      (count + in_a_chunk - 1) // in_a_chunk * in_a_chunk + 1 - first, table.concat(items))
   end
   unit:add("data", "static const struct table%d %s = {{(struct rt_items *)%s, %d, %d, %s, %d, %d, %d}%s};", layout.number,
-    name, count > 0 and name .. "_items" or "0", count, count, entries[1] and write_map(unit, name, entries) or "0", gaps,
+    name, items[1] and ("(%s_items + %d)"):format(name, 1 - first) or "0", count, count, entries[1] and write_map(unit, name, entries) or "0", gaps,
     layout.number, metatable and metatable.metatable_number or 0, table.concat(fields))
 end
 

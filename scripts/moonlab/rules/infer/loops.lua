@@ -37,7 +37,8 @@ local function counter_type(first, limit, step)
 end
 
 local function count_integers(b, first, limit, step)
-  b:guard(b:compute("is_nonzero", types.boolean, step))
+  b:guard(b:pick(numbers.compare(b, "eq", step, constant(0)), function() return constant(false) end,
+    function() return constant(true) end))
   if limit.type.kinds ~= INTEGER then
     limit = b:compute("integer_limit", types.integer, tagged(limit), step)
   end

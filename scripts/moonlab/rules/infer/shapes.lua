@@ -53,7 +53,8 @@ end
 ---Notes how the tables are used:
 ---"dictionary": strings are keys like any other, and there are no fields;
 ---"changed": the rules make or write such tables; "copied": by the chunk; "state": they are part of a state;
----"filled", "scattered", "gappy": evidence for and against lists with no gaps; "wide": items take eight bytes.
+---"filled", "scattered", "gappy": evidence for and against lists with no gaps; 
+---"from zero", "from one": a table that exists already has the key 0, or lacks it; "wide": items take eight bytes.
 ---@param mark string
 function Shape:mark(mark)
   local shape = self:root()
@@ -171,11 +172,12 @@ end
 ---@param type_at fun(key: any): moonlab.rules.Type, moonlab.rules.Type The types of the key and of its value.
 function Shape:absorb(keys, type_at)
   local length = 0
+  self:mark(keys[1] == 0 and "from zero" or "from one")
   for _, key in ipairs(keys) do
     if key == length + 1 then
       length = key
       self:mark("filled")
-    elseif type(key) == "number" then
+    elseif type(key) == "number" and key ~= 0 then
       self:mark("gappy")
     end
     local key_type, held = type_at(key)

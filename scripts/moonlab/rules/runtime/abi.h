@@ -96,6 +96,7 @@ typedef struct {
     unsigned size;  /* of the table with its fields */
     unsigned fixed; /* the count of every such table, or 0 */
     int dense;      /* the code relies on the numeric keys being 1 to count */
+    int from_zero;  /* but for 0, which each table has in its map, and again before its items */
     int dictionary; /* strings are keys of the map */
     rt_bits metatables;
     rt_slot item, other, key;

@@ -147,7 +147,6 @@ OPERATION(void, descend, int slots, const char *why)
     charge(run, 1);
 }
 
-OPERATION(int, is_nonzero, rt_int x) { return x != 0; }
 OPERATION(rt_int, same_integer, rt_int x) { return x; }
 OPERATION(rt_int, next_integer, rt_int x, rt_int step) { return x + step; }
 

@@ -18,8 +18,10 @@ static __attribute__((noinline, unused)) void store(rt_run *run, rt_table *table
 
 OPERATION(rt_value, item, const rt_shape *shape, const rt_table *table, rt_int key)
 {
-    if (RT_LIKELY((rt_bits)key - 1 < (rt_bits)count_of(shape, table)))
-        return rt_read(&shape->item, table->items, key - 1, !shape->dense);
+    rt_bits place = (rt_bits)key - 1 + shape->from_zero;
+    const char *cells = (const char *)table->items - shape->from_zero * rt_width(&shape->item);
+    if (RT_LIKELY(place < (rt_bits)count_of(shape, table) + shape->from_zero))
+        return rt_read(&shape->item, cells, place, !shape->dense);
     return !shape->dense && table->map ? look_up(run, table, rt_integer(key)) : RT_NO_VALUE;
 }
 
@@ -98,7 +100,7 @@ OPERATION(void, extend, const rt_shape *shape, const rt_shape *from, rt_table *t
           const rt_table *source)
 {
     rt_bits count = source->count, width = rt_width(&shape->item), size = rt_chunks(count * width);
-    if (filled || table->count || table->map)
+    if (filled || table->count || table->map || table->gaps)
         return run->host->extend(run, table, filled, source);
     if (count > table->capacity) {
         table->items = rt_allocate(run, size + RT_CHUNK);
@@ -125,7 +127,7 @@ OPERATION(rt_table *, clone, const rt_shape *shape, const rt_table *source)
     return table;
 }
 
-RT_INLINE int may_have_map(const rt_shape *shape) { return !shape->dense || shape->other.kinds; }
+RT_INLINE int may_have_map(const rt_shape *shape) { return !shape->dense || shape->from_zero || shape->other.kinds; }
 
 RT_INLINE int is_plain(const rt_shape *shape, const rt_table *table)
 {
