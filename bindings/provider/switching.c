@@ -28,8 +28,7 @@ static void describe_rules(mlb_provider *provider, int samples)
             lua_setfield(L, -2, mlb_rule_names[rule]);
         }
     }
-    lua_pushvalue(L, interpreted->codec.metatables);
-    lua_setfield(L, -2, "metatables");
+    mlb_set_boolean(L, "metatables", provider->start.notes > 0);
     mlb_decode(&interpreted->codec, provider->start);
     lua_rawseti(L, samples, 1);
     if (interpreted->goal_is_state) {
@@ -87,7 +86,7 @@ static ml_status hand_over(mlb_provider *provider, bool to_compiled)
     size_t count = to_compiled ? interpreted->filled : compiled->filled;
     ml_listing *listings = lua_newuserdatauv(provider->L, count * sizeof *listings, 0);
     for (size_t slot = 0; slot < count; slot++)
-        listings[slot] = to_compiled ? interpreted->slots[slot].listing : compiled->slots[slot].listing;
+        listings[slot] = to_compiled ? interpreted->slots[slot].listing : (ml_listing)compiled->slots[slot].listing;
     if (!to_compiled)
         mlb_interpreted_restart(interpreted);
     ml_rules next = to_compiled ? (ml_rules){&mlb_compiled_ops, compiled}

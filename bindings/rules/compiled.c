@@ -8,9 +8,12 @@
 
 #ifndef __clang__
 #pragma GCC diagnostic ignored "-Wclobbered" /* a failed call reads only its unchanged arguments */
+#pragma GCC optimize("no-tree-slp-vectorize") /* it moves values through memory, which stalls */
 #endif
 
 _Static_assert(+RT_RULE_COUNT == MLB_RULE_COUNT, "a module lists the rules in the provider's order");
+
+_Static_assert(+RT_ACTIONS == ML_LISTED_ACTIONS && +RT_CHANCES == ML_LISTED_CHANCES, "and listings too");
 
 /* Stands before anything that may fail. A failed call has changed no slot that it was given. */
 #define OR_ELSE(call, ...)                                                                         \
@@ -28,18 +31,18 @@ static inline void expect(rt_run *run, bool as_interpreted)
         mlb_fail(run, MLB_DECLINED, NULL);
 }
 
-static inline rt_value call(mlb_compiled *self, mlb_rule rule, size_t slot, rt_value action)
+static inline rt_value call(mlb_compiled *self, mlb_rule rule, size_t slot, size_t action)
 {
     rt_run *run = &self->machine.run;
     run->top = run->fresh = self->slots[self->filled - 1].end;
-    return self->module.rules[rule](run, self->slots[slot].state, action, &self->slots[slot + 1].state);
+    return self->module.rules[rule](run, &self->slots[slot], action);
 }
 
 static inline void fill(mlb_compiled *self, size_t slot, rt_value state)
 {
     rt_run *run = &self->machine.run;
-    MLB_RESERVE(run, self->slots, self->slots_capacity, slot + 2);
-    self->slots[slot] = (mlb_live_slot){state, NULL, run->top, run->top, ML_UNLISTED};
+    MLB_RESERVE(run, self->slots, self->slots_capacity, slot + 1);
+    self->slots[slot] = (rt_node){state, NULL, run->top, run->top, RT_UNLISTED};
     self->filled = slot + 1;
 }
 
@@ -77,11 +80,11 @@ static ml_status same(void *provider, size_t slot, size_t other, bool *out)
 static inline const rt_table *list(mlb_compiled *self, mlb_rule rule, size_t slot)
 {
     rt_run *run = &self->machine.run;
-    mlb_live_slot *at = &self->slots[slot];
+    rt_node *at = &self->slots[slot];
     self->filled = slot + 1;
-    at->listing = ML_UNLISTED;
+    at->listing = RT_UNLISTED;
     at->end = at->state_end;
-    rt_value listed = call(self, rule, slot, RT_NO_VALUE);
+    rt_value listed = call(self, rule, slot, 0);
     expect(run, listed.tag == RT_TABLE);
     const rt_table *table = at->list = rt_as_table(listed);
     bool has_more = table->map || mlb_shape_of(run, table)->field_count;
@@ -95,7 +98,7 @@ static ml_status actions(void *provider, size_t slot, size_t *count)
     OR_ELSE(actions, slot, count)
     (void)run;
     *count = list(self, MLB_RULE_ACTIONS, slot)->count;
-    self->slots[slot].listing = ML_LISTED_ACTIONS;
+    self->slots[slot].listing = RT_ACTIONS;
     return ML_OK;
 }
 
@@ -125,25 +128,16 @@ static ml_status chances(void *provider, size_t slot, size_t *count, const doubl
         expect(run, self->probabilities[i] >= 0);
     }
     expect(run, fabs(total - 1) <= MLB_PROBABILITY_SLACK);
-    self->slots[slot].listing = ML_LISTED_CHANCES;
+    self->slots[slot].listing = RT_CHANCES;
     *count = pairs->count;
     *probabilities = self->probabilities;
     return ML_OK;
 }
 
-static inline rt_value action_at(mlb_compiled *self, size_t slot, size_t index)
-{
-    rt_run *run = &self->machine.run;
-    const mlb_live_slot *at = &self->slots[slot];
-    expect(run, index < at->list->count);
-    rt_value listed = item(run, at->list, index);
-    return at->listing == ML_LISTED_CHANCES ? item(run, rt_as_table(listed), 0) : listed;
-}
-
 static ml_status action(void *provider, size_t slot, size_t index, ml_state *out)
 {
     OR_ELSE(action, slot, index, out)
-    *out = mlb_put_end(run, mlb_put(run, mlb_put_begin(run), action_at(self, slot, index)));
+    *out = mlb_put_end(run, mlb_put(run, mlb_put_begin(run), self->module.action(run, &self->slots[slot], index)));
     return ML_OK;
 }
 
@@ -151,7 +145,7 @@ static ml_status apply(void *provider, size_t slot, size_t index)
 {
     OR_ELSE(apply, slot, index)
     self->filled = slot + 1;
-    rt_value state = call(self, MLB_RULE_RESULT, slot, action_at(self, slot, index));
+    rt_value state = call(self, MLB_RULE_RESULT, slot, index);
     expect(run, state.tag != RT_NIL);
     if (self->module.irregular)
         decode_into(self, slot + 1, mlb_put_end(run, self->module.put_state(run, mlb_put_begin(run), state)));
@@ -163,7 +157,7 @@ static ml_status apply(void *provider, size_t slot, size_t index)
 static ml_status goal_by_rule(void *provider, size_t slot, bool *out)
 {
     OR_ELSE(goal, slot, out)
-    rt_value answer = call(self, MLB_RULE_GOAL, slot, RT_NO_VALUE);
+    rt_value answer = call(self, MLB_RULE_GOAL, slot, 0);
     expect(run, answer.tag != RT_INTEGER && answer.tag != RT_FLOAT);
     *out = answer.tag > RT_FALSE;
     return ML_OK;
@@ -188,7 +182,7 @@ static inline double distance(rt_run *run, rt_value value)
 static ml_status cost_by_rule(void *provider, size_t slot, size_t index, double *out)
 {
     OR_ELSE(cost, slot, index, out)
-    *out = distance(run, call(self, MLB_RULE_COST, slot, action_at(self, slot, index)));
+    *out = distance(run, call(self, MLB_RULE_COST, slot, index));
     return ML_OK;
 }
 
@@ -202,7 +196,7 @@ static ml_status heuristic(void *provider, size_t slot, double *out)
 {
     OR_ELSE(heuristic, slot, out)
     bool has_rule = self->module.rules[MLB_RULE_HEURISTIC];
-    *out = has_rule ? distance(run, call(self, MLB_RULE_HEURISTIC, slot, RT_NO_VALUE)) : 0;
+    *out = has_rule ? distance(run, call(self, MLB_RULE_HEURISTIC, slot, 0)) : 0;
     return ML_OK;
 }
 
@@ -210,14 +204,14 @@ static ml_status evaluate(void *provider, size_t slot, double *out)
 {
     OR_ELSE(evaluate, slot, out)
     bool has_rule = self->module.rules[MLB_RULE_EVALUATE];
-    *out = has_rule ? number(run, call(self, MLB_RULE_EVALUATE, slot, RT_NO_VALUE)) : 0;
+    *out = has_rule ? number(run, call(self, MLB_RULE_EVALUATE, slot, 0)) : 0;
     return ML_OK;
 }
 
 static ml_status utility(void *provider, size_t slot, bool *over, double *out)
 {
     OR_ELSE(utility, slot, over, out)
-    rt_value payoff = call(self, MLB_RULE_UTILITY, slot, RT_NO_VALUE);
+    rt_value payoff = call(self, MLB_RULE_UTILITY, slot, 0);
     *over = payoff.tag > RT_FALSE;
     if (*over)
         *out = number(run, payoff);
@@ -227,7 +221,7 @@ static ml_status utility(void *provider, size_t slot, bool *over, double *out)
 static ml_status player(void *provider, size_t slot, int *out)
 {
     OR_ELSE(player, slot, out)
-    rt_value who = call(self, MLB_RULE_PLAYER, slot, RT_NO_VALUE);
+    rt_value who = call(self, MLB_RULE_PLAYER, slot, 0);
     if (who.tag == RT_STRING) {
         static const char chance[] = "chance";
         expect(run, who.bits == mlb_string(run, chance, sizeof chance - 1) &&

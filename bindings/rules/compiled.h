@@ -5,20 +5,13 @@
 #include "core/rules.h"
 #include "rules/machine.h"
 
-typedef struct {
-    rt_value state;
-    const rt_table *list; /* of actions or chances */
-    char *state_end, *end; /* in the arena: after the state, and after the list too */
-    ml_listing listing;
-} mlb_live_slot;
-
 typedef struct mlb_compiled mlb_compiled;
 
 /* Start from zeroes, and set the last three fields. */
 struct mlb_compiled {
     mlb_machine machine;
     rt_module module;
-    mlb_live_slot *slots;
+    rt_node *slots;
     size_t filled, slots_capacity;
     char *start;     /* of the slots, in the arena */
     rt_value goal;   /* nil unless the goal is a state */

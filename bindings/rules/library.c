@@ -38,7 +38,8 @@ void mlb_push_library_names(lua_State *L)
     for (size_t i = 0; i < ML_COUNT(libraries); i++) {
         lua_getglobal(fresh, libraries[i]);
         for (lua_pushnil(fresh); lua_next(fresh, -2); lua_pop(fresh, 1)) {
-            if (lua_iscfunction(fresh, -1)) {
+            /* math.atan2, where it exists, is math.atan under another name. */
+            if (lua_iscfunction(fresh, -1) && strcmp(lua_tostring(fresh, -2), "atan2") != 0) {
                 lua_pushcfunction(L, lua_tocfunction(fresh, -1));
                 lua_pushfstring(L, "%s%s%s", i ? libraries[i] : "", i ? "." : "",
                                 lua_tostring(fresh, -2));

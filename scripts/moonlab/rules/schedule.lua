@@ -57,12 +57,26 @@ local function family_of(root)
   return families[key]
 end
 
+local function add_metatables(value, found)
+  if type(value) == "table" then
+    local metatable = debug.getmetatable(value)
+    if metatable and not found[metatable] then
+      found[metatable], found[#found + 1] = true, metatable
+    end
+    for _, key in ipairs((require("moonlab.rules.read.world").sorted_keys(value))) do
+      add_metatables(rawget(value, key), found)
+    end
+  end
+  return found
+end
+
 ---@param waits boolean
 ---@param samples any[]
 ---@param root table
 ---@return moonlab.rules.Job
 function M.job(waits, samples, root)
   root.strings = debug.getmetatable("")
+  root.metatables = root.metatables and add_metatables(samples[1], {}) or nil
   return { root = root, samples = samples, waits = waits, family = family_of(root), tries = 0 }
 end
 

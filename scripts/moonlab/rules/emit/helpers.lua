@@ -7,7 +7,7 @@ local types = require("moonlab.rules.infer.types")
 local M = {}
 
 local TABLE = types.TABLE
-local LEAST_ROOM, MOST_ROOM = 8, 256
+local LEAST_ROOM, MOST_ROOM, SHORT_STRING = 8, 256, 7
 
 ---Fills in $S, the shape's description, and $N, its number.
 local function define(unit, layout, key, stem, write)
@@ -91,14 +91,37 @@ function HELPERS.set_field(unit, layout, request)
   end)
 end
 
+---A field whose description serves for all, if they are held alike under short names.
+local function typical_field(layout)
+  local typical = 1
+  for i, field in ipairs(layout.fields) do
+    local t, first = field.type, layout.fields[1]
+    if #field.name > SHORT_STRING or field.storage ~= first.storage or t.kinds ~= first.type.kinds then
+      return nil
+    end
+    typical = t.kinds & types.INTEGER ~= 0 and t.low < 0 and i or typical
+  end
+  return typical - 1
+end
+
+---Which name is asked for is hard to foresee, so where it can this takes no branch.
 function HELPERS.named(unit, layout)
   return define(unit, layout, "named", "named", function()
-    local body = {}
+    local head, body, typical = "rt_value %sconst rt_table *t, rt_string name)", {}, typical_field(layout)
+    if typical then
+      for i in ipairs(layout.fields) do
+        body[i] = ("    offset |= -(name == fields$N[%d].name) & fields$N[%d].offset;"):format(i - 1, i - 1)
+      end
+      table.insert(body, 1, "    unsigned offset = 0;")
+      body[#body + 1] = ("    return offset ? rt_read(&fields$N[%d].slot, (const char *)t + offset, 0, 1) : RT_NO_VALUE;")
+        :format(typical)
+      return head, body
+    end
     for i in ipairs(layout.fields) do
       body[i] = ("    if (rt_same_string(name, fields$N[%d].name))\n        return %s;"):format(i - 1, field_value(i - 1, "t"))
     end
     body[#body + 1] = "    return RT_NO_VALUE;"
-    return "rt_value %sconst rt_table *t, rt_string name)", body
+    return head, body
   end)
 end
 

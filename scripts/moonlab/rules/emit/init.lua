@@ -4,6 +4,8 @@ local embedded = require("moonlab.native.embedded")
 local forms = require("moonlab.rules.emit.forms")
 local helpers = require("moonlab.rules.emit.helpers")
 local infer = require("moonlab.rules.infer")
+local shapes = require("moonlab.rules.infer.shapes")
+local types = require("moonlab.rules.infer.types")
 local units = require("moonlab.rules.emit.unit")
 
 local M = {}
@@ -15,9 +17,34 @@ local function write_rule(unit, name)
   if not entry then
     return "0"
   end
-  unit:add("functions", "static rt_value rule_%s(rt_run *run, rt_value p1, rt_value p2, const rt_value *next)\n%s\n", name,
-    code.body(unit, entry):gsub("%f[%w]p3%f[%W]", "(*next)"))
+  unit:add("functions", "RT_INLINE rt_value enter_%s(rt_run *run, rt_value p1, rt_value p2, rt_value p3)\n%s\n", name,
+    code.body(unit, entry))
+  if name ~= "fitness" then
+    unit:add("functions", "static rt_value rule_%s(rt_run *run, const rt_node *node, rt_bits index)\n{\n"
+      .. "    return enter_%s(run, node->state, %s, %s);\n}\n", name, name,
+      (name == "result" or name == "cost") and "action(run, node, index)" or "RT_NO_VALUE",
+      name == "cost" and "node[1].state" or "RT_NO_VALUE")
+  end
   return "rule_" .. name
+end
+
+---The host has seen that the list has no gaps, and that each chance is a pair.
+local function write_action(unit)
+  local function item_of(t, list, index)
+    if t.kinds & types.TABLE == 0 then
+      return "RT_NO_VALUE", types.none
+    end
+    local layout = unit:layout(types.shape(t))
+    return ("rt_read(&shapes[%d].item, %s->items, %s, 0)"):format(layout.number, list, index), layout.shape:slot(shapes.ITEM)
+  end
+  local entries = unit.program.entries
+  local action = item_of(entries.actions and entries.actions.result or types.none, "node->list", "index")
+  if entries.chances then
+    local pair, pair_type = item_of(entries.chances.result, "node->list", "index")
+    action = ("node->listing == RT_CHANCES ? %s : %s"):format(item_of(pair_type, ("rt_as_table(%s)"):format(pair), 0), action)
+  end
+  unit:add("functions", "RT_INLINE rt_value action(rt_run *run, const rt_node *node, rt_bits index)\n{\n"
+    .. "    if (index >= node->list->count)\n        FAIL();\n    return %s;\n}\n", action)
 end
 
 ---Genes that are only read stay where the engine has them.
@@ -41,9 +68,10 @@ local function write_fitness(unit)
     lines[2] = ("for (rt_bits i = 0; i < %d; i++)\n        rt_write(&shapes[%d].item, t->items, i, %s);")
       :format(genes.length, layout.number, value)
   end
+  write_rule(unit, "fitness")
   unit:add("functions", "static rt_value fitness(rt_run *run, const void *genes)\n{\n    %s\n    t->count = %d;\n"
-    .. "    return %s(run, rt_tag(RT_TABLE, (rt_bits)t), RT_NO_VALUE, 0);\n}\n", table.concat(lines, "\n    "), genes.length,
-    write_rule(unit, "fitness"))
+    .. "    return enter_fitness(run, rt_tag(RT_TABLE, (rt_bits)t), RT_NO_VALUE, RT_NO_VALUE);\n}\n",
+    table.concat(lines, "\n    "), genes.length)
   return "fitness"
 end
 
@@ -61,6 +89,7 @@ end
 ---@return string source
 function M.emit(program, cautious)
   local unit, rules, library = units.new(program, cautious), {}, {}
+  write_action(unit)
   for _, name in ipairs(infer.RULES) do
     rules[#rules + 1] = name ~= "fitness" and write_rule(unit, name) or nil
   end
@@ -79,7 +108,7 @@ static const rt_constant_map maps[] = {%s{0}};
 static const char *const library[] = {%s0};
 const rt_module moonlab_rules = {
     shapes, &state, %d, {%s},
-    %s, put_state, same_state, maps, library};
+    action, %s, put_state, same_state, maps, library};
 ]]):format(table.concat(unit.maps), table.concat(library), program.irregular and 1 or 0, table.concat(rules, ", "), fitness)
   return table.concat(parts, "\n")
 end

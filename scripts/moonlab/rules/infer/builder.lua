@@ -184,6 +184,9 @@ end
 ---@return moonlab.rules.Value
 function Builder:narrow(value, kinds, reason)
   local others = self:current(value).type.kinds & ~kinds
+  if others == 0 then
+    return self:current(value)
+  end
   self:guard(self:is(value, kinds), others ~= types.NIL and reason or nil)
   return self:assume(value, kinds)
 end
@@ -266,6 +269,10 @@ end
 ---@param no fun(value: moonlab.rules.Value): moonlab.rules.Value
 ---@return moonlab.rules.Value
 function Builder:split(value, kinds, yes, no)
+  value = self:current(value)
+  if value.type.kinds & kinds == 0 or value.type.kinds & ~kinds == 0 then
+    return (value.type.kinds & kinds ~= 0 and yes or no)(value)
+  end
   return self:pick(self:is(value, kinds), function() return yes(self:current(value)) end,
     function() return no(self:current(value)) end)
 end

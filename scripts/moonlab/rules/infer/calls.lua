@@ -248,18 +248,15 @@ function Builder:call(callable, arguments)
   end
   callable = self:narrow(callable, types.FUNCTION, "this value cannot be called in compiled code")
   local callees = callable.type.callees --[[@as moonlab.rules.Callee[] ]]
-  local function from(i)
-    local callee = callees[i]
-    local function this()
+  local function among(first, last)
+    local callee, middle = callees[first], (first + last) // 2
+    if first == last then
       return callee.proto and call_lua(self, callee, callable, arguments) or library.call(self, callee.builtin, arguments)
     end
-    if i == #callees then
-      return this()
-    end
-    return self:choose(self:compute("is_function", types.boolean, callable, callee.id), this,
-      function() return from(i + 1) end)
+    return self:choose(self:compute("is_function_up_to", types.boolean, callable, callees[middle].id),
+      function() return among(first, middle) end, function() return among(middle + 1, last) end)
   end
-  return from(1)
+  return among(1, #callees)
 end
 
 return M

@@ -19,6 +19,9 @@ end
 
 ---Calls the handler of the first operand that has one, and otherwise builds `plain`.
 local function with_handlers(b, event, x, y, plain, finish)
+  if (x.type.kinds | y.type.kinds) & TABLE == 0 then
+    return plain()
+  end
   local function call(handler)
     local result = b:take(b:call(handler, { x, y }), 1)[1]
     return finish and finish(b, result) or result

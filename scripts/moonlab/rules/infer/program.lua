@@ -88,9 +88,9 @@ end
 ---@return boolean grew
 function Program:learn(holder, key, t, widen)
   local before = holder[key] or types.none
-  holder[key] = types.join(before, t, widen)
-  self.changed = self.changed or holder[key] ~= before
-  return holder[key] ~= before
+  local after = types.join(before, t, widen)
+  holder[key], self.changed = after, self.changed or after ~= before
+  return after ~= before
 end
 
 ---@param name string

@@ -102,9 +102,6 @@ function M.shape(t)
 end
 
 local function union(a, b, before)
-  if a == b then
-    return a
-  end
   local all, i, j = {}, 1, 1
   while a[i] or b[j] do
     if a[i] == b[j] then
@@ -115,7 +112,7 @@ local function union(a, b, before)
       all[#all + 1], j = b[j], j + 1
     end
   end
-  return #all == #a and a or all
+  return all
 end
 
 local function less(a, b)
@@ -145,7 +142,30 @@ local function join_ranges(a, b, widen)
   return low, high, grown, a.orderly and b.orderly
 end
 
-local FIELDS = { "kinds", "low", "high", "orderly", "strings", "object", "shape", "old", "callees" }
+local function includes(list, other)
+  if list == other or not list then
+    return true
+  end
+  local at = 1
+  for i = 1, other and #list or 0 do
+    at = list[i] == other[at] and at + 1 or at
+  end
+  return other ~= nil and at > #other
+end
+
+local function covers(a, b)
+  local kinds = b.kinds
+  return kinds & ~a.kinds == 0
+    and (kinds & INTEGER == 0 or a.low <= b.low and a.high >= b.high and (b.orderly or not a.orderly))
+    and (kinds & FLOAT == 0 or not a.float or world.same(a.float, b.float))
+    and (kinds & STRING == 0 or includes(a.strings, b.strings))
+    and (kinds & FUNCTION == 0 or includes(a.callees, b.callees))
+    and (kinds & TABLE == 0 or (a.old or not b.old) and (not a.object or a.object == b.object))
+end
+
+local function source(a, b, kind)
+  return a.kinds & kind == 0 and b or a
+end
 
 ---A type for the values of both. Two shapes that meet become one.
 ---@param a moonlab.rules.Type
@@ -155,35 +175,35 @@ local FIELDS = { "kinds", "low", "high", "orderly", "strings", "object", "shape"
 function M.join(a, b, widen)
   if a == b or b.kinds == 0 then
     return a
+  elseif a.kinds == 0 then
+    return b.grown and M.with(b, { grown = 0 }) or b
   end
-  local both, t = a.kinds & b.kinds, { kinds = a.kinds | b.kinds }
-  local function source(kind)
-    return a.kinds & kind ~= 0 and a or b.kinds & kind ~= 0 and b or a
+  local both = a.kinds & b.kinds
+  local shapes_meet = both & TABLE ~= 0 and not (a.object and a.object == b.object)
+  if shapes_meet then
+    M.shape(a):merge(M.shape(b))
   end
-  local from = source(INTEGER)
-  t.low, t.high, t.grown, t.orderly = from.low, from.high, from == a and a.grown or nil, from.orderly
+  if covers(a, b) then
+    return a
+  end
+  local integer, table = source(a, b, INTEGER), source(a, b, TABLE)
+  local t = {
+    kinds = a.kinds | b.kinds, low = integer.low, high = integer.high, orderly = integer.orderly,
+    float = (both & FLOAT == 0 or world.same(a.float, b.float)) and source(a, b, FLOAT).float or nil,
+    strings = source(a, b, STRING).strings, object = table.object, shape = table.shape, old = table.old,
+    callees = both & FUNCTION ~= 0 and union(a.callees, b.callees, by_id) or source(a, b, FUNCTION).callees,
+  }
   if both & INTEGER ~= 0 then
     t.low, t.high, t.grown, t.orderly = join_ranges(a, b, widen)
   end
-  t.float = (both & FLOAT == 0 or world.same(a.float, b.float)) and source(FLOAT).float or nil
-  t.strings = source(STRING).strings
   if both & STRING ~= 0 then
     t.strings = a.strings and b.strings and union(a.strings, b.strings, less)
     t.strings = t.strings and #t.strings <= MOST_STRINGS and t.strings or nil
   end
-  from = source(TABLE)
-  t.object, t.shape, t.old = from.object, from.shape, from.old
-  if both & TABLE ~= 0 and not (a.object and a.object == b.object) then
-    t.object, t.shape, t.old = nil, a.shape or M.shape(a), a.old or b.old
-    M.shape(a):merge(M.shape(b))
+  if shapes_meet then
+    t.object, t.shape, t.old = nil, M.shape(a), a.old or b.old
   end
-  t.callees = both & FUNCTION ~= 0 and union(a.callees, b.callees, by_id) or source(FUNCTION).callees
-  for _, name in ipairs(FIELDS) do
-    if (t[name] or nil) ~= (a[name] or nil) then
-      return t
-    end
-  end
-  return (t.float == nil) == (a.float == nil) and a or t
+  return t
 end
 
 ---@param t moonlab.rules.Type

@@ -150,14 +150,23 @@ typedef struct {
     unsigned count;
 } rt_constant_map;
 
+/* A slot of core/rules.h. */
+typedef struct {
+    rt_value state;
+    const rt_table *list;  /* of actions or chances */
+    char *state_end, *end; /* in the arena: after the state, and after the list too */
+    enum { RT_UNLISTED, RT_ACTIONS, RT_CHANCES } listing;
+} rt_node;
+
 enum { RT_RULE_COUNT = 9 };
 
 typedef struct {
     const rt_shape *shapes;
     const rt_slot *state;
     int irregular; /* a result must be encoded and decoded, to check it and to make floats whole */
-    /* In the order of mlb_rule. Each takes the state, and some an action and the next state. */
-    rt_value (*rules[RT_RULE_COUNT])(rt_run *, rt_value, rt_value, const rt_value *);
+    /* In the order of mlb_rule. Some read one of the node's actions, and the node after it. */
+    rt_value (*rules[RT_RULE_COUNT])(rt_run *, const rt_node *, rt_bits action);
+    rt_value (*action)(rt_run *, const rt_node *, rt_bits action);
     rt_value (*fitness)(rt_run *, const void *genes);
     unsigned char *(*put_state)(rt_run *, unsigned char *at, rt_value);
     int (*same_state)(rt_run *, rt_value, rt_value);
@@ -272,8 +281,8 @@ RT_INLINE rt_value rt_from_code(const rt_slot *slot, unsigned code)
 {
     unsigned kinds = slot->kinds, booleans = RT_KIND(RT_FALSE) | RT_KIND(RT_TRUE);
     if (kinds == RT_KIND(RT_INTEGER) || (kinds & RT_KIND(RT_INTEGER) && code < RT_CODE_FALSE))
-        return rt_integer(slot->low < 0 && code >= RT_CODE_NEGATIVE ? (rt_int)code - RT_CODE_FALSE
-                                                                    : code);
+        return rt_integer(slot->low < 0 ? (rt_int)code - (-(code >= RT_CODE_NEGATIVE) & RT_CODE_FALSE)
+                                        : code);
     if (kinds & RT_KIND(RT_STRING) && (!(kinds & booleans) || code >= RT_CODE_LETTER))
         return rt_tag(RT_STRING, rt_letter(code - RT_CODE_LETTER + ' '));
     return rt_boolean(code != RT_CODE_FALSE);

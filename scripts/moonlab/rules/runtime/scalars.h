@@ -180,7 +180,7 @@ OPERATION(int, floats_go_on, double x, double limit, double step) { return step 
 
 OPERATION(int, identical, rt_value x, rt_value y) { return x.tag == y.tag && x.bits == y.bits; }
 OPERATION(int, equal, rt_value x, rt_value y) { return rt_equal(x, y); }
-OPERATION(int, is_function, const rt_closure *closure, int id) { return closure->id == id; }
+OPERATION(int, is_function_up_to, const rt_closure *closure, int id) { return closure->id <= id; }
 OPERATION(rt_value, opaque) { return rt_tag(RT_OPAQUE, 0); }
 
 /* Strings. */
