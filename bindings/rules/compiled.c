@@ -158,7 +158,7 @@ static ml_status goal_by_rule(void *provider, size_t slot, bool *out)
 {
     OR_ELSE(goal, slot, out)
     rt_value answer = call(self, MLB_RULE_GOAL, slot, 0);
-    expect(run, answer.tag != RT_INTEGER && answer.tag != RT_FLOAT);
+    expect(run, answer.tag != RT_INTEGER && answer.tag != RT_FLOAT && answer.tag != RT_OPAQUE);
     *out = answer.tag > RT_FALSE;
     return ML_OK;
 }

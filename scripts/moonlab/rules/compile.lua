@@ -31,6 +31,10 @@ function M.translate(order, seen)
   return emit.emit(program, order.cautious or false), program
 end
 
+local function overflow(raised)
+  return tostring(raised):find("stack overflow") and "the rules are nested too deep for the compiler"
+end
+
 ---@param order moonlab.rules.Order
 ---@return moonlab.rules.Outcome
 function M.compile(order)
@@ -44,7 +48,7 @@ function M.compile(order)
     outcome.source = source
     outcome.path, outcome.scratch = build.build(source)
   end)
-  outcome.why = not ok and (refusal.why(raised) or error(raised, 0)) or nil
+  outcome.why = not ok and (refusal.why(raised) or overflow(raised) or error(raised, 0)) or nil
   return outcome
 end
 

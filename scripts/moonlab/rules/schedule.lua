@@ -7,7 +7,7 @@ local M = {}
 -- the job has run many times as long as that takes. So neither costs a job a tenth of its time.
 local WORTH_COMPILING, SECONDS_PER_HEAP_KB = 0.05, 4e-7
 local SECONDS_PER_FACT, TIMES_THE_CHECK, LOOK_AGAIN = 3e-7, 15, 0.01
-local MOST_BUILDS, MOST_FAMILIES, MOST_TRIES = 8, 64, 12
+local MOST_BUILDS, MOST_FAMILIES, MOST_TRIES, MOST_SAMPLES = 8, 64, 12, 40
 local TOO_SHORT = "the job was over before compiling could pay"
 
 ---@class moonlab.rules.Build: moonlab.rules.Outcome
@@ -75,7 +75,7 @@ end
 ---@param root table
 ---@return moonlab.rules.Job
 function M.job(waits, samples, root)
-  root.strings = debug.getmetatable("")
+  root.strings, root.loaded = debug.getmetatable(""), package.loaded
   root.metatables = root.metatables and add_metatables(samples[1], {}) or nil
   return { root = root, samples = samples, waits = waits, family = family_of(root), tries = 0 }
 end
@@ -217,6 +217,9 @@ function M.revise(job, misfit)
   local build = job.build --[[@as moonlab.rules.Build]]
   build.outdated, build.cautious = true, build.cautious or misfit == nil
   build.samples[#build.samples + 1] = misfit
+  if #build.samples > MOST_SAMPLES then
+    build.outdated, build.loaded, build.why = false, nil, "the states keep changing their form"
+  end
   job.family.spent = math.max(job.family.spent, WORTH_COMPILING)
 end
 

@@ -27,7 +27,6 @@ local function compare(tally, source, seed, run)
   tally[outcome] = tally[outcome] + 1
   if outcome == "fell_back" then
     local why = got.why:gsub("^.-:%d+: ", "")
-    if os.getenv("SHOW") and why:find(os.getenv("SHOW")) then print(source) end
     tally.reasons[why] = (tally.reasons[why] or 0) + 1
   end
 end
@@ -53,7 +52,7 @@ end
 
 -- A problem with random states, which a graph search encodes and a depth-first search keeps live.
 function M.problem(tally, seed)
-  local source = generator.result(seed)
+  local source = generator.result(seed):gsub("%((v%d+) == (v%d+)%)", "equal(%1, %2)") -- a state has no addresses
   local problem = {
     start = {}, result = assert(load(generator.PREAMBLE .. "return " .. source, "=result"))(),
     actions = function() return { 1, 2, 5 } end,

@@ -68,7 +68,7 @@ local LEAVES = {
     "9007199254740993" },
   small = { "0", "1", "2", "3", "5", "(-1)", "(-2)" },
   index = { "1", "2", "3" },
-  divisor = { "2", "3", "8", "(-1)", "(-4)", "1000" },
+  divisor = { "2", "3", "8", "(-1)", "(-4)", "1000", "0" },
   float = { "0.0", "(-0.0)", "0.5", "1.0", "(-2.25)", "0.1", "1e308", "math.huge", "math.pi", "9007199254740992.0", "2^63" },
   num = { "1", "2.0", "0.25" },
   str = { "('')", "('a')", "('12')", "('banana')", "('seven77')", "('exactly8')", "('a\\0\"*/\\\\?\\255%s$N')" },
@@ -79,6 +79,7 @@ local LEAVES = {
 
 local STATEMENTS = {
   "@int = <int>", "@num = <num>", "@any = <any>", "@bool = <bool>", "@float = <float>", "@str = <str>:sub(1, 12)",
+  "@num = <any> + <num>", "@bool = <any> < <any>", "@int = @list[<small>] + 1", "@str = (<any> .. ''):sub(1, 12)", "@int = #@sparse",
   "@int, @int = swap(<int>, <int>)", "@any, @any = table.unpack(@list)",
   "if <bool> then {block} end", "if <any> then {block} else {block} end", "if <bool> then {block} elseif <bool> then {block} end",
   "for $small = <small>, math.min(<small>, 6) do {loop} end", "for $index = 3, 1, -1 do {loop} end",
@@ -91,7 +92,7 @@ local STATEMENTS = {
   "do local n = 0 while n < 4 and <bool> do n = n + 1 {loop} end end", "do local n = 0 repeat n = n + 1 do {loop} end until n > 2 or <bool> end",
   "for _ = 1, 3 do if <bool> then goto skip$ end do {block} end ::skip$:: end",
   "do local made = {} for $index = 1, 3 do local $int = <int> made[#made + 1] = function() {block} return <int> end end"
-    .. " @int = made[<index>]() + made[1]() end",
+    .. " @int = made[2]() + made[1]() end",
 }
 
 local WRITES = {
@@ -99,7 +100,7 @@ local WRITES = {
   "do local t = @list if #t < 9 then table.insert(t, <int> % (#t + 1) + 1, <int>) end end", "@any = table.remove(@list)",
   "@any = table.remove(@list, 1)", "do local t = @list if #t > 0 then t[<int> % #t + 1] = <int> end end", "table.sort(@list)",
   "table.sort(@list, function(p, q) return p % 3 >= q % 3 end)", "do local t = @list t[#t] = nil end", "@sparse[<small>] = <int>",
-  "@sparse[<small>] = nil", "@sparse[<int>] = <small>", "@sparse[<small> / 2] = 1", "@sparse[<index> * 40] = 2", "@bag[<index>] = <any>",
+  "@sparse[<small>] = nil", "@counts[<any>] = 1", "@sparse[<int>] = <small>", "@sparse[<small> / 2] = 1", "@sparse[<index> * 40] = 2", "@bag[<index>] = <any>",
   "@counts[<str>] = <int>", "@counts[<any> or 0] = <small>", "@counts[<name>] = nil", "@record.x = <int>", "@record.z = <any>",
   "@record[<bool> and 'x' or 'y'] = <small>", "@grid[<index>][<index>] = <int>", "@point.x = <int>",
   "do local t = @sparse for k in pairs(t) do if <bool> then t[k] = nil end end end", "@list = <list>", "@record = <record>",

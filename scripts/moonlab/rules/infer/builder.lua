@@ -328,8 +328,11 @@ function Builder:all(values)
   values = self:flatten(values)
   local all = {}
   for i, value in ipairs(values) do
-    all[i] = i <= (values.least or i) and self:current(value)
-      or self:narrow(value, ~types.NIL, "the number of arguments varies")
+    if i > (values.least or i) then
+      self:guard(self:is(value, ~types.NIL), "the number of arguments varies")
+      self:assume(value, ~types.NIL)
+    end
+    all[i] = self:current(value)
   end
   return all
 end

@@ -44,7 +44,6 @@ local MOST_NODES = 20000
 ---@field pass? integer
 ---@field active? boolean
 ---@field recursive? boolean
----@field has_loops? boolean
 local Instance = {}
 Instance.__index = Instance
 
@@ -100,7 +99,7 @@ function Instance:node(pc, around, changed)
   if not self.nodes[name] then
     local block = flow.blocks(self.callee.proto)[pc]
     self.nodes[name] = { id = self.program:new_id(), block = block, types = {}, loops = loops, copies = copies, owned = {} }
-    self.has_loops, self.program.changed = self.has_loops or block.loop_head, true
+    self.program.changed = true
   end
   return self.nodes[name]
 end
@@ -223,10 +222,6 @@ local function call_lua(b, callee, closure, values)
     b.program.changed, instance.recursive = b.program.changed or not instance.recursive, true
   elseif grew or instance.pass ~= b.program.pass then
     instance:analyse(enter_function)
-  end
-  b.instance.has_loops = b.instance.has_loops or instance.has_loops
-  if instance.has_loops and b.instruction.in_loop then
-    b:compute("charge", nil, 1)
   end
   local results = { least = instance.results.least }
   for i, t in ipairs(instance.results) do

@@ -65,6 +65,7 @@ local function genes_type(program, root)
   end
   shape:store(types.range(1, program.genes.length), gene, true)
   shape:mark("filled")
+  shape:mark("from one")
   shape.length = types.of(program.genes.length)
   return { kinds = types.TABLE, shape = shape, old = false }
 end
@@ -146,7 +147,7 @@ end
 function M.infer(seen, order)
   local program, rules = programs.new(seen), {}
   local root = program:type_of(order.root, seen).object --[[@as moonlab.rules.Object]]
-  program.strings = root:field("strings")
+  program.strings, program.loaded = root:field("strings"), root:field("loaded").object
   for _, name in ipairs(M.RULES) do
     local rule = root:field(name)
     rules[name] = rule.kinds ~= types.NIL and rule or nil

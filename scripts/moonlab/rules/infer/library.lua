@@ -34,6 +34,15 @@ local function a_table(b, value)
   return b:narrow(given(b, value), TABLE, "a table was expected")
 end
 
+---The functions of `table` would call __len.
+local function a_list(b, value)
+  value = a_table(b, value)
+  if tables.may_have(value.type, "__len") then
+    b:refuse("the table library is not compiled for a table with __len")
+  end
+  return value
+end
+
 local function a_string(b, value)
   return b:split(given(b, value), STRING, function(text) return text end,
     function(other) return operators.concat(b, { other }) end)
@@ -52,7 +61,16 @@ end
 
 -- The basic functions.
 
-function LIBRARY.error(b)
+function LIBRARY.require(b, name)
+  local known, text = types.scalar(given(b, name).type)
+  local module = known and type(text) == "string" and b.program.loaded:field(text)
+  if not module or module.kinds & types.FALSY ~= 0 then
+    b:refuse("require is compiled only for a module that is loaded already")
+  end
+  return { { type = module } }
+end
+
+function VARIADIC.error(b)
   return b:stop()
 end
 
@@ -83,7 +101,15 @@ function LIBRARY.ipairs(b, t)
 end
 
 LIBRARY["moonlab.pairs"] = function(b, t)
-  return { { type = b.program:builtin("pairs step") }, a_table(b, t), constant(nil) }
+  t = a_table(b, t)
+  return tables.by_metatable(b, t, function(metatable) return metatable:field("__pairs") end, function(handler)
+    return b:take(b:call(handler, { t }), 3)
+  end, function()
+    if tables.may_have(t.type, "__pairs") then
+      b:stop("tables with and without __pairs meet in one loop")
+    end
+    return { { type = b.program:builtin("pairs step") }, t, constant(nil) }
+  end)
 end
 
 function LIBRARY.next(b, t, key)
@@ -91,7 +117,11 @@ function LIBRARY.next(b, t, key)
     b:refuse("next is compiled only to ask whether a table is empty; pairs has a fixed order")
   end
   t = a_table(b, t)
-  types.shape(t.type)
+  for name, held in next, types.shape(t.type).slots do
+    if held.kinds & types.FALSE ~= 0 and (name == shapes.KEY or b.instruction.open) then
+      b:refuse("next is not compiled where it may give false")
+    end
+  end
   return b:choose(b:compute("is_empty", types.boolean, t), function() return { constant(nil) } end,
     function() return { b:compute_tagged("opaque", types.opaque), b:compute_tagged("opaque", types.opaque) } end)
 end
@@ -123,7 +153,7 @@ function LIBRARY.rawset(b, t, key, value)
 end
 
 function LIBRARY.rawlen(b, value)
-  return { operators.length(b, given(b, value)) }
+  return { tables.raw_length(b, a_table(b, value)) }
 end
 
 function LIBRARY.rawequal(b, x, y)
@@ -191,7 +221,7 @@ end
 -- table
 
 LIBRARY["table.insert"] = function(b, t, at, value, extra)
-  t = a_table(b, t)
+  t = a_list(b, t)
   if extra or not at then
     b:stop()
   elseif value then
@@ -203,14 +233,14 @@ LIBRARY["table.insert"] = function(b, t, at, value, extra)
 end
 
 LIBRARY["table.remove"] = function(b, t, at)
-  t = a_table(b, t)
+  t = a_list(b, t)
   tables.writable(b, t)
   return in_lua(b, "remove", t, an_integer(b, at, function() return tables.length(b, t) end))
 end
 
 LIBRARY["table.move"] = function(b, from, first, last, at, to)
-  from = a_table(b, from)
-  to = to and to.type.kinds ~= NIL and a_table(b, to) or from
+  from = a_list(b, from)
+  to = to and to.type.kinds ~= NIL and a_list(b, to) or from
   if tables.may_have(from.type, "__eq") or tables.may_have(to.type, "__eq") then
     b:refuse("table.move on tables with __eq is not compiled")
   end
@@ -222,7 +252,7 @@ end
 local MOST_UNPACKED = 32
 
 LIBRARY["table.unpack"] = function(b, t, first, last)
-  t = a_table(b, t)
+  t = a_list(b, t)
   local is_whole = not first and not last
   first, last = an_integer(b, first, just(1)), an_integer(b, last, function() return tables.length(b, t) end)
   local from, to = first.type.low, last.type.low
@@ -246,7 +276,7 @@ LIBRARY["table.pack"] = function(b, ...)
 end
 
 LIBRARY["table.concat"] = function(b, t, separator, first, last)
-  t = a_table(b, t)
+  t = a_list(b, t)
   separator = b:split(separator or constant(nil), NIL, just(""), function(text) return a_string(b, text) end)
   if first then
     return in_lua(b, "concat_slice", t, separator, an_integer(b, first, just(1)),
@@ -257,7 +287,7 @@ LIBRARY["table.concat"] = function(b, t, separator, first, last)
 end
 
 LIBRARY["moonlab.sort"] = function(b, t, before)
-  t = a_table(b, t)
+  t = a_list(b, t)
   tables.writable(b, t)
   return in_lua(b, "sort", t, before)
 end
@@ -331,9 +361,10 @@ LIBRARY["math.type"] = function(b, x)
     just("integer"), function(other) return b:split(other, types.FLOAT, just("float"), just(nil)) end) }
 end
 
-for name, whole_list in next, { max = "greatest", min = "least" } do
+for _, name in ipairs({ "max", "min" }) do
   VARIADIC["math." .. name] = function(b, arguments)
-    return arguments.rest and #arguments == 0 and in_lua(b, whole_list, arguments.rest) or nil
+    return arguments.rest
+      and in_lua(b, name, arguments.rest, arguments[1] and LIBRARY["math." .. name](b, table.unpack(arguments))[1])
   end
   LIBRARY["math." .. name] = function(b, best, ...)
     best = numbers.number(b, given(b, best))
@@ -371,8 +402,8 @@ function M.call(b, name, arguments)
   end
   ---@cast name string
   local results = VARIADIC[name] and VARIADIC[name](b, arguments)
-  if results or name == "error" then
-    return results or b:stop()
+  if results then
+    return results
   end
   return LIBRARY[name] and LIBRARY[name](b, table.unpack(b:all(arguments))) or pure.call(b, name, b:all(arguments))
 end

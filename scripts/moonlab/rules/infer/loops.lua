@@ -9,12 +9,14 @@ local M = {}
 
 local NIL, INTEGER, FLOAT, NUMBER, TABLE = types.NIL, types.INTEGER, types.FLOAT, types.NUMBER, types.TABLE
 local constant, tagged = builder.constant, builder.tagged
-local SHORT_LOOP, MOST_UNROLLED = 256, 1500
+local SHORT_LOOP, LONGEST_COUNT, MOST_UNROLLED = 256, 1 << 20, 1500
 
 -- A loop looks for Ctrl-C as it repeats, unless it is innermost and sure to end soon. Such a loop is charged for at
 -- its start, which leaves the C compiler free to vectorise it.
 local function is_bounded(b, counter)
-  return b.instruction.innermost and counter.kinds == INTEGER and counter.high + 0.0 - counter.low <= 2 * types.LONGEST
+  local span = counter.kinds == INTEGER and counter.high + 0.0 - counter.low or math.huge
+  local is_over_a_table = math.abs(span - types.LONGEST) <= SHORT_LOOP
+  return b.instruction.innermost and (span <= LONGEST_COUNT or is_over_a_table)
 end
 
 local function jumps(b, condition, yes)

@@ -48,7 +48,7 @@ function M.arithmetic(b, operator, event, x, y)
     if event:find("^__b") or event:find("^__sh") then
       return numbers.arithmetic(b, operator, x, y)
     end
-    return numbers.arithmetic(b, event:sub(3) == "sub" and x.type.kinds & STRING ~= 0 and "sub" or operator,
+    return numbers.arithmetic(b, event:sub(3) == "sub" and x.type.kinds & NUMBER == 0 and "sub" or operator,
       as_number(b, x), as_number(b, y))
   end)
 end
@@ -151,7 +151,7 @@ function M.raw_equal(b, x, y)
     x, y = y, x
   end
   local known, value = types.scalar(y.type)
-  if known and (value == nil or type(value) == "boolean") then
+  if known and (not value or value == true and x.type.kinds & types.OPAQUE == 0) then
     return b:is(x, y.type.kinds)
   elseif known and x.type_of and KINDS[value] then
     return b:is(x.type_of, KINDS[value])

@@ -72,10 +72,10 @@ function M.bytes(text)
   return items
 end
 
-function M.greatest(list)
-  local best = list[1]
+function M.max(list, best)
+  best = best or list[1]
   check(math_type(best))
-  for i = 2, #list do
+  for i = 1, #list do
     if best < list[i] then
       best = list[i]
     end
@@ -83,10 +83,10 @@ function M.greatest(list)
   return best
 end
 
-function M.least(list)
-  local best = list[1]
+function M.min(list, best)
+  best = best or list[1]
   check(math_type(best))
-  for i = 2, #list do
+  for i = 1, #list do
     if list[i] < best then
       best = list[i]
     end

@@ -45,6 +45,7 @@ Object.__index = Object
 ---@field instances integer
 ---@field identities { a: moonlab.rules.Type, b: moonlab.rules.Type, place: string }[] Tables compared by address.
 ---@field strings moonlab.rules.Type The strings' metatable.
+---@field loaded moonlab.rules.Object package.loaded
 ---@field state moonlab.rules.Type
 ---@field irregular boolean A state that a rule gives may be no state, or may hold whole floats.
 ---@field entries table<string, table> By rule: a function that takes and gives tagged values.
@@ -135,7 +136,7 @@ function Program:number_metatable(metatable)
     end
     table.insert(self.metatables, metatable)
     metatable.metatable_number = #self.metatables
-    for _, event in ipairs({ "__mode", "__gc", "__metatable", "__newindex", "__pairs", "__len" }) do
+    for _, event in ipairs({ "__mode", "__gc", "__metatable", "__newindex" }) do
       if metatable:field(event).kinds ~= types.NIL then
         refusal.raise(nil, ("a metatable with %s is not compiled"):format(event))
       end

@@ -98,7 +98,7 @@ function M.by_metatable(b, t, wanted, found, otherwise)
     if value.type.kinds == NIL then
       return from(i + 1)
     end
-    local has = t.type.object and constant(true)
+    local has = types.is_constant(t.type) and constant(true)
       or b:compute("has_metatable", types.boolean, tagged(t), metatable.metatable_number)
     return b:choose(has, function() return found(value) end, function() return from(i + 1) end)
   end
@@ -238,16 +238,21 @@ end
 ---@param b moonlab.rules.Builder
 ---@param t moonlab.rules.Value A table.
 ---@return moonlab.rules.Value
-function M.length(b, t)
-  for _, metatable in ipairs(M.metatables(t.type)) do
-    b.program:number_metatable(metatable)
-  end
+function M.raw_length(b, t)
   local object = t.type.object
   local fixed = object and object.world:look("length", object.value) or types.shape(t.type):fixed_length()
   local length = fixed and constant(fixed) or b:compute("length", types.length, { shape = types.shape(t.type) }, t,
     b:why("# is asked of a list with gaps, where Lua may give any border"))
   length.is_length = true
   return length
+end
+
+---@param b moonlab.rules.Builder
+---@param t moonlab.rules.Value A table.
+---@return moonlab.rules.Value
+function M.length(b, t)
+  return M.by_event(b, t, "__len", function(handler) return b:take(b:call(handler, { t, t }), 1)[1] end,
+    function() return M.raw_length(b, t) end)
 end
 
 ---@param b moonlab.rules.Builder

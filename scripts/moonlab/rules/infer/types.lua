@@ -92,7 +92,12 @@ end
 ---@param kinds integer
 ---@return moonlab.rules.Type part
 function M.only(t, kinds)
-  return t.kinds & ~kinds == 0 and t or M.with(t, { kinds = t.kinds & kinds })
+  if t.kinds & ~kinds == 0 then
+    return t
+  end
+  local part = M.with(t, { kinds = t.kinds & kinds })
+  part.object, part.callees = kinds & TABLE ~= 0 and t.object or nil, kinds & FUNCTION ~= 0 and t.callees or nil
+  return part
 end
 
 ---@param t moonlab.rules.Type Of a table.

@@ -40,7 +40,7 @@ local function last(block)
   return block.instructions[#block.instructions]
 end
 
----Marks each instruction `in_loop`, and those that begin or repeat a loop with none inside it `innermost`.
+---The instructions that begin or repeat a loop with no loop, call or `..` inside it are `innermost`.
 local function mark_loops(blocks, ordered)
   local loops = {}
   for _, block in ipairs(ordered) do
@@ -52,17 +52,20 @@ local function mark_loops(blocks, ordered)
     end
   end
   for _, loop in ipairs(loops) do
-    local innermost = true
+    local innermost, ends = true, {}
     for _, other in ipairs(loops) do
       innermost = innermost and (other == loop or other.last < loop.first or other.last > loop.last)
     end
     for _, block in ipairs(ordered) do
       for _, instruction in ipairs(block.instructions) do
-        instruction.in_loop = instruction.in_loop or instruction.pc >= loop.first and instruction.pc <= loop.last
-        if instruction.pc == loop.last or instruction.pc == loop.first - 1 then
-          instruction.innermost = instruction.innermost or innermost
+        if instruction.pc >= loop.first and instruction.pc <= loop.last then
+          innermost = innermost and instruction.op ~= "call" and instruction.op ~= "concat"
         end
+        ends[#ends + 1] = (instruction.pc == loop.last or instruction.pc == loop.first - 1) and instruction or nil
       end
+    end
+    for _, instruction in ipairs(ends) do
+      instruction.innermost = instruction.innermost or innermost
     end
   end
 end

@@ -1,6 +1,7 @@
 -- The tables and closures that the rules reach. Each look at them is kept as a fact, and a build serves for as long as
 -- its facts hold. Facts name objects by their path from a root, so they also fit a fresh copy of the same rules.
 local core = require("moonlab.native.core")
+local errors = require("moonlab.support.errors")
 local native = require("moonlab.native.rules")
 local refusal = require("moonlab.rules.refusal")
 
@@ -14,7 +15,9 @@ M.library = native.library()
 for _, name in ipairs({ "copy", "equal", "key", "pairs", "sort" }) do
   M.library[core[name]] = "moonlab." .. name
 end
-M.library[core.random] = "math.random"
+M.library[core.random], M.library[errors.raise], M.library[require] = "math.random", "error", "require"
+
+local codes = setmetatable({}, { __mode = "k" })
 
 ---@type table<string, fun(object: any, key: any): any>
 local LOOKS = {
@@ -23,7 +26,10 @@ local LOOKS = {
   metatable = debug.getmetatable,
   upvalue = function(closure, index) return (select(2, debug.getupvalue(closure, index))) end,
   code = function(closure)
-    return M.library[closure] or debug.getinfo(closure, "S").what ~= "C" and string.dump(closure)
+    if not codes[closure] then
+      codes[closure] = M.library[closure] or debug.getinfo(closure, "S").what ~= "C" and string.dump(closure)
+    end
+    return codes[closure]
   end,
   count = function(object)
     local count = 0

@@ -62,8 +62,8 @@ OPERATION(void, check_new, const rt_table *table, const char *why)
 
 OPERATION(void, check_unpack, const rt_table *table)
 {
-    if (RT_RARELY(table->count > 100000))
-        give_up(run, "more than 100,000 values are unpacked");
+    if (RT_RARELY(table->count > 100000 || table->gaps))
+        give_up(run, "a list with gaps, or with more than 100,000 items, is unpacked");
 }
 
 OPERATION(int, has_metatable, rt_value value, unsigned number)
