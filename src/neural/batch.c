@@ -172,7 +172,11 @@ ml_status ml_batch_new(const ml_net *net, ml_batch_plan plan, ml_batch **out)
     size_t steps = ML_MAX(plan.steps, 1);
     if (plan.rows < 1)
         return ML_INVALID;
-    if ((double)plan.rows * (double)steps > MOST_FLOATS)
+    size_t widest = ml_shape_size(net->input);
+    for (size_t i = 0; i < net->layer_count; i++)
+        widest = ML_MAX(widest, ml_shape_size(net->layers[i].out));
+    /* Below this, no size that is worked out from them can overflow. */
+    if ((double)plan.rows * (double)steps * (double)widest > MOST_FLOATS)
         return ML_NO_MEMORY;
     ml_batch *batch = ml_calloc(net->alloc, 1, sizeof *batch + net->layer_count * sizeof(stage));
     if (!batch)
