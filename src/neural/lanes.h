@@ -21,6 +21,23 @@ typedef float ml_loose_lanes __attribute__((vector_size(32), aligned(4), may_ali
 #define ML_LOAD(at) (*(const ml_loose_lanes *)(at))
 #define ML_STORE(at, value) (*(ml_loose_lanes *)(at) = (value))
 
+/* A running sum of lanes. GCC keeps a vector that is wider than the machine's in memory, so on
+ * arm64 it is two halves. */
+#ifdef __aarch64__
+typedef float ml_half __attribute__((vector_size(16), aligned(4), may_alias));
+typedef struct {
+    ml_half low, high;
+} ml_sum;
+#define ML_SUM_AT(at) ((ml_sum){*(const ml_half *)(at), *(const ml_half *)((at) + 4)})
+#define ML_SUM_ADD(sum, more, factor) ((sum).low += (more).low * (factor), (sum).high += (more).high * (factor))
+#define ML_SUM_LANES(sum) __builtin_shufflevector((sum).low, (sum).high, 0, 1, 2, 3, 4, 5, 6, 7)
+#else
+typedef ml_lanes ml_sum;
+#define ML_SUM_AT(at) ML_LOAD(at)
+#define ML_SUM_ADD(sum, more, factor) ((sum) += (more) * (factor))
+#define ML_SUM_LANES(sum) (sum)
+#endif
+
 /* Copies up to eight floats with no call and no loop. */
 ML_INLINE void ml_copy_few(float *to, const float *from, size_t count)
 {

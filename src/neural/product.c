@@ -50,31 +50,31 @@ ML_INLINE size_t vector_at(int v, int vectors, size_t columns)
 ML_INLINE void tile(const strip *s, size_t row, const int rows, const int vectors, bool copying)
 {
     const float *left[NARROW_TILE_ROWS], *right = s->right;
-    ml_lanes sums[NARROW_TILE_ROWS][WIDE_PANEL / ML_LANES];
+    ml_sum sums[NARROW_TILE_ROWS][WIDE_PANEL / ML_LANES];
     size_t columns = s->columns, right_step = s->right_step;
 #pragma GCC unroll 10
     for (int i = 0; i < rows; i++) {
         left[i] = s->left + offset_of(s->down, row + i);
 #pragma GCC unroll 10
         for (int v = 0; v < vectors; v++)
-            sums[i][v] = ML_ALL(0.0F);
+            sums[i][v] = (ml_sum){0};
     }
     float *copy = s->copy;
     const uint32_t *across = s->across, *end = across + s->depth;
     do {
         size_t offset = *across;
-        ml_lanes factors[WIDE_PANEL / ML_LANES];
+        ml_sum factors[WIDE_PANEL / ML_LANES];
 #pragma GCC unroll 10
         for (int v = 0; v < vectors; v++) {
-            factors[v] = ML_LOAD(right + vector_at(v, vectors, copying ? PANEL : columns));
+            factors[v] = ML_SUM_AT(right + vector_at(v, vectors, copying ? PANEL : columns));
             if (copying)
-                ML_STORE(copy + v * ML_LANES, factors[v]);
+                ML_STORE(copy + v * ML_LANES, ML_SUM_LANES(factors[v]));
         }
 #pragma GCC unroll 10
         for (int i = 0; i < rows; i++) {
 #pragma GCC unroll 10
             for (int v = 0; v < vectors; v++)
-                sums[i][v] += factors[v] * left[i][offset];
+                ML_SUM_ADD(sums[i][v], factors[v], left[i][offset]);
         }
         if (copying) {
             __builtin_prefetch(right + PANEL, 0, 2);
@@ -89,12 +89,13 @@ ML_INLINE void tile(const strip *s, size_t row, const int rows, const int vector
     size_t lanes = vectors == 1 ? columns : ML_LANES;
 #pragma GCC unroll 10
     for (int i = 0; i < rows; i++, start += start_step, out += out_step) {
+ ml_lanes totals[WIDE_PANEL / ML_LANES];
 #pragma GCC unroll 10
         for (int v = 0; v < vectors; v++)
-            sums[i][v] += ml_load(start + vector_at(v, vectors, columns), lanes);
+            totals[v] = ML_SUM_LANES(sums[i][v]) + ml_load(start + vector_at(v, vectors, columns), lanes);
 #pragma GCC unroll 10
         for (int v = 0; v < vectors; v++)
-            ML_STORE_FIRST(out + vector_at(v, vectors, columns), lanes, sums[i][v]);
+            ML_STORE_FIRST(out + vector_at(v, vectors, columns), lanes, totals[v]);
     }
 }
 

@@ -79,7 +79,7 @@ end
 ---@field layer integer
 ---@field place integer In `net:weights()`.
 ---@field computed number By back-propagation.
----@field measured number By nudging the weight both ways.
+---@field measured number By nudging the weight both ways: the nearest of three sizes of nudge.
 ---@field error number Their difference as a share of their size, beyond what rounding and kinks explain.
 
 ---@class moonlab.neural.GradientCheck
@@ -124,17 +124,18 @@ local function measure(net, example, place, computed, loss)
     native.set_weights(net.handle, moved, place)
     return (native.judge(net.handle, example, ALONE) - loss) / (string.unpack("f", moved) - weight)
   end
-  local measured, least = 0, math.huge
+  local measured, least = math.huge, math.huge
   for _, nudge in ipairs(NUDGES) do
     local left, right = slope(-nudge), slope(nudge)
     -- At a kink, any slope between those of its two sides is right.
     local gap = math.max(math.min(left, right) - computed, computed - math.max(left, right), 0)
     local miss = math.max(gap - ROUNDING * math.max(loss, 1) / nudge, 0)
     miss = miss > 0 and miss / (math.abs(computed) + math.abs(left + right) / 2) or 0
-    if miss < least then
-      measured, least = (left + right) / 2, miss
+    least = math.min(least, miss)
+    if math.abs((left + right) / 2 - computed) < math.abs(measured - computed) then
+      measured = (left + right) / 2
     end
-    if least <= TOLERANCE then
+    if least == 0 and math.abs(measured - computed) <= math.abs(computed) * TOLERANCE / 10 then
       break
     end
   end

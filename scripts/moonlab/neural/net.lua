@@ -263,4 +263,6 @@ function Net:check_gradients(input, target, given)
   return inside.check_gradients(self, input, target, given)
 end
 
+network.insist_on_colon(Net)
+
 return M
