@@ -65,7 +65,7 @@ static void choose_shards(ml_batch *batch)
     }
     size_t rows = batch->plan.rows, shards = 1;
     bool images = sliding > work / 2;
-    size_t fewest = images ? 1 : 4, ample = images ? 4 : batch->steps > 1 ? 16 : 32;
+    size_t fewest = images ? 1 : 4, ample = images ? 4 : batch->steps > 1 ? 16 : 64;
     while (shards < MOST_SHARDS &&
            rows >= 2 * shards *
                        (shards == 1 ? fewest

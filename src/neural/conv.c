@@ -45,9 +45,11 @@ static ml_status shape(ml_layer *layer, ml_error *error)
     double area = (double)layer->down.size * (double)layer->across.size;
     if (area * (double)layer->in.channels > ML_MOST_VALUES)
         return ml_fail(error, ML_LIMIT, "has filters of more than %d weights.", ML_MOST_VALUES);
-    double padded = (double)(layer->in.height + 2 * layer->down.padding) * (double)(layer->in.width + 2 * layer->across.padding);
+    double padded = (double)(layer->in.height + 2 * layer->down.padding) *
+                    (double)(layer->in.width + 2 * layer->across.padding);
     if (padded * (double)layer->in.channels > 2 * ML_MOST_VALUES)
-        return ml_fail(error, ML_LIMIT, "pads its image to more than %d values.", 2 * ML_MOST_VALUES);
+        return ml_fail(error, ML_LIMIT, "pads its image to more than %d values.",
+                       2 * ML_MOST_VALUES);
     layer->out.channels = layer->columns = layer->units;
     layer->depth = layer->down.size * layer->across.size * layer->in.channels;
     return ML_OK;

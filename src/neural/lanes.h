@@ -29,7 +29,8 @@ typedef struct {
     ml_half low, high;
 } ml_sum;
 #define ML_SUM_AT(at) ((ml_sum){*(const ml_half *)(at), *(const ml_half *)((at) + 4)})
-#define ML_SUM_ADD(sum, more, factor) ((sum).low += (more).low * (factor), (sum).high += (more).high * (factor))
+#define ML_SUM_ADD(sum, more, factor)                                                              \
+    ((sum).low += (more).low * (factor), (sum).high += (more).high * (factor))
 #define ML_SUM_LANES(sum) __builtin_shufflevector((sum).low, (sum).high, 0, 1, 2, 3, 4, 5, 6, 7)
 #else
 typedef ml_lanes ml_sum;

@@ -89,10 +89,11 @@ ML_INLINE void tile(const strip *s, size_t row, const int rows, const int vector
     size_t lanes = vectors == 1 ? columns : ML_LANES;
 #pragma GCC unroll 10
     for (int i = 0; i < rows; i++, start += start_step, out += out_step) {
- ml_lanes totals[WIDE_PANEL / ML_LANES];
+        ml_lanes totals[WIDE_PANEL / ML_LANES];
 #pragma GCC unroll 10
         for (int v = 0; v < vectors; v++)
-            totals[v] = ML_SUM_LANES(sums[i][v]) + ml_load(start + vector_at(v, vectors, columns), lanes);
+            totals[v] =
+                ML_SUM_LANES(sums[i][v]) + ml_load(start + vector_at(v, vectors, columns), lanes);
 #pragma GCC unroll 10
         for (int v = 0; v < vectors; v++)
             ML_STORE_FIRST(out + vector_at(v, vectors, columns), lanes, totals[v]);

@@ -13,7 +13,8 @@ static const double FIRST_FADE = 0.9, SECOND_FADE = 0.999, EPSILON = 1e-8;
 
 typedef struct {
     ml_piece piece;
-    double square; /* of its gradient's length */
+    double square;               /* of its gradient's length */
+    atomic_uint_least64_t round; /* in which it was last claimed */
 } task;
 
 struct ml_updater {
@@ -27,6 +28,7 @@ struct ml_updater {
     float *gradient;
     size_t largest_piece;
     /* For the update under way. */
+    uint64_t round;
     float scale, shrink, step, epsilon;
 };
 
@@ -120,23 +122,39 @@ ML_VECTORISED static double square_length(const float *values, size_t count)
     return sum;
 }
 
-static void measure_piece(void *user, size_t index, int worker)
+/* A thread takes the same pieces in every update, as far as it can, and finds them in its cache. */
+static task *claim(ml_updater *updater, int worker)
 {
-    (void)worker;
+    size_t count = updater->task_count;
+    size_t threads = (size_t)ml_pool_threads(ml_batch_plan_of(updater->batch).pool);
+    size_t home = (size_t)(worker + 1) / 2 * 2 * count / threads, step = worker % 2 ? count - 1 : 1;
+    for (size_t index = (home + (worker % 2 ? step : 0)) % count;; index = (index + step) % count) {
+        task *next = &updater->tasks[index];
+        if (next->round != updater->round &&
+            atomic_exchange(&next->round, updater->round) != updater->round)
+            return next;
+    }
+}
+
+static void measure_piece(void *user, size_t turn, int worker)
+{
+    (void)turn;
     ml_updater *updater = user;
-    ml_piece piece = updater->tasks[index].piece;
+    task *own = claim(updater, worker);
+    ml_piece piece = own->piece;
     const ml_layer *layer = &updater->net->layers[piece.layer];
     float *gradient = updater->gradient + layer->first_weight + piece.first * layer->columns;
     unsigned mode = ml_flush_denormals();
     ml_batch_gradient(updater->batch, piece, gradient);
-    updater->tasks[index].square = square_length(gradient, piece.count * layer->columns);
+    own->square = square_length(gradient, piece.count * layer->columns);
     ml_restore_denormals(mode);
 }
 
-static void update_piece(void *user, size_t index, int worker)
+static void update_piece(void *user, size_t turn, int worker)
 {
+    (void)turn;
     ml_updater *updater = user;
-    ml_piece piece = updater->tasks[index].piece;
+    ml_piece piece = claim(updater, worker)->piece;
     const ml_layer *layer = &updater->net->layers[piece.layer];
     size_t first = layer->first_weight + piece.first * layer->columns;
     bool measured = updater->rule.clip > 0;
@@ -155,6 +173,7 @@ void ml_update(ml_updater *updater, double rate)
     ml_pool *pool = ml_batch_plan_of(updater->batch).pool;
     double updates = (double)++updater->net->memory.updates, square = 0;
     if (updater->rule.clip > 0) {
+        updater->round++;
         ml_pool_run(pool, updater->task_count, measure_piece, updater);
         for (size_t i = 0; i < updater->task_count; i++)
             square += updater->tasks[i].square;
@@ -169,6 +188,7 @@ void ml_update(ml_updater *updater, double rate)
         updater->epsilon = (float)(EPSILON * root);
     }
     updater->step = (float)rate;
+    updater->round++;
     ml_pool_run(pool, updater->task_count, update_piece, updater);
 }
 
