@@ -129,14 +129,15 @@ end
 ---Matrices on one scale: grey, or orange below 0 and blue above.
 ---@param given any[]
 ---@param labels string[]?
+---@param ramp? "signed"
 ---@return table picture
-function M.images(given, labels)
+function M.images(given, labels, ramp)
   local matrices, images, low, high = {}, {}, math.huge, -math.huge
   for i = 1, math.min(math.max(1, #given), M.MOST_IMAGES) do
     local rows, extent = matrix("plot.images", given[i])
     matrices[i], low, high = rows, math.min(low, extent.low), math.max(high, extent.high)
   end
-  local shading = palette.shading(low, high, low < 0 and "signed" or "grey")
+  local shading = palette.shading(low, high, ramp or (low < 0 and "signed" or "grey"))
   for i, rows in ipairs(matrices) do
     images[i] = { width = #rows[1], height = #rows, label = labels and labels[i] and tostring(labels[i]) }
     images[i].colour = function(x, y)
@@ -144,6 +145,58 @@ function M.images(given, labels)
     end
   end
   return { form = "images", images = images, note = M.first_of(#images, #given, "image") }
+end
+
+---One channel of an image that is kept as a flat list, pixel after pixel.
+---@param values number[]
+---@param shape integer[] Height, width and channels.
+---@param channel integer
+---@return number[][] rows
+function M.channel(values, shape, channel)
+  local rows = {}
+  for y = 1, shape[1] do
+    rows[y] = {}
+    for x = 1, shape[2] do
+      rows[y][x] = values[((y - 1) * shape[2] + x - 1) * shape[3] + channel]
+    end
+  end
+  return rows
+end
+
+---Each unit's weights, as an image for each channel that it sees.
+---@param lists number[][]
+---@param shape integer[]
+---@param labels string[]
+---@return table picture
+function M.weight_images(lists, shape, labels)
+  local matrices, names, channels = {}, {}, shape[3]
+  for i = 1, math.min(#lists * channels, M.MOST_IMAGES) do
+    local unit, channel = (i - 1) // channels + 1, (i - 1) % channels + 1
+    matrices[i], names[i] =
+      M.channel(lists[unit], shape, channel), labels[unit] .. (channels > 1 and "." .. channel or "")
+  end
+  local picture = M.images(matrices, names, "signed")
+  picture.note = ("Blue is above 0, and orange below.%s %s"):format(
+    channels > 1 and " 2.1 is what unit 2 makes of channel 1." or "",
+    M.first_of(#matrices, #lists * channels, "image") or ""
+  )
+  return picture
+end
+
+---A grey or colour image, from values between 0 and 1.
+---@param size { width: integer, height: integer, channels: integer }
+---@param value_at fun(place: integer): number
+---@return moonlab.plot.Image
+function M.photograph(size, value_at)
+  local function colour(x, y)
+    local rgb, first = 0, ((y - 1) * size.width + x - 1) * size.channels
+    for channel = 1, 3 do
+      rgb = rgb << 8
+        | math.floor(math.max(0, math.min(1, value_at(first + math.min(channel, size.channels)))) * 255 + 0.5)
+    end
+    return rgb
+  end
+  return { width = size.width, height = size.height, colour = colour }
 end
 
 return M

@@ -13,6 +13,7 @@ local M = {}
 ---@field small? integer The last so many lines are in small type.
 ---@field room? string[] Lines that it must have room for too, in small type.
 ---@field shape? "box"|"round"
+---@field column? integer When the nodes have these, they stand in columns and Graphviz is not needed.
 ---@field fill? integer
 ---@field stroke? integer
 ---@field ink? integer
@@ -24,7 +25,7 @@ local M = {}
 ---@field from integer
 ---@field to integer
 ---@field label? string
----@field label_at? number Of the way along a straight edge.
+---@field weight? number Of a net. In columns, an edge without one is short and level.
 ---@field colour? integer
 ---@field thickness? number
 ---@field dashed? boolean
@@ -38,7 +39,6 @@ local M = {}
 ---@field sideways? boolean Left to right.
 ---@field unordered? boolean Children may change places, for fewer crossings.
 ---@field springs? boolean No ranks: the edges are springs.
----@field straight? boolean Edges are straight lines, with their labels on them.
 ---@field keys? moonlab.plot.Key[]
 ---@field text? string What a terminal shows, instead of an outline.
 ---@field layout? table Filled by the first drawing, and used again by pictures that share it.
@@ -67,12 +67,9 @@ end
 function M.write(graph, sizes)
   local lines = {
     "digraph {",
-    ('  graph [rankdir=%s nodesep=0.2 ranksep=%s fontname="DejaVu Sans"%s]'):format(
+    ('  graph [rankdir=%s nodesep=0.2 ranksep=0.35 fontname="DejaVu Sans"%s]'):format(
       graph.sideways and "LR" or "TB",
-      graph.straight and 1.6 or 0.35,
-      (graph.straight and " splines=line")
-        or (graph.springs and " layout=neato overlap=scale splines=true")
-        or (graph.unordered and "" or " ordering=out")
+      (graph.springs and " layout=neato overlap=scale splines=true") or (graph.unordered and "" or " ordering=out")
     ),
     '  node [fontname="DejaVu Sans" fontsize=14]',
     '  edge [fontname="DejaVu Sans" fontsize=12 arrowsize=0.7 len=1.5]',
@@ -95,9 +92,7 @@ function M.write(graph, sizes)
     )
   end
   for i, edge in ipairs(graph.edges) do
-    local label = edge.label
-      and not (sizes and (graph.straight or graph.springs))
-      and " label=" .. quoted({ " " .. edge.label .. " " })
+    local label = edge.label and not (sizes and graph.springs) and " label=" .. quoted({ " " .. edge.label .. " " })
     lines[#lines + 1] = ('  n%d -> n%d [id=%d color="#%06x" penwidth=%.1f%s%s%s]'):format(
       edge.from,
       edge.to,

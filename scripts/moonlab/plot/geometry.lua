@@ -18,6 +18,10 @@ local M = {}
 ---@field radius? number
 ---@field labels? string[] Beside the points.
 ---@field breadth? number Of a bar, in units of x.
+---@field thickness? number
+---@field ring? boolean Its points are empty circles.
+---@field plane? number[] a, b and c: it is the line a x + b y = c, right across the chart.
+---@field sides? integer[] The series whose tints lie below and above c; 0 for none.
 ---@field unranged? boolean It does not widen the y axis.
 
 ---@param chart moonlab.plot.ChartPicture
@@ -165,6 +169,33 @@ function M.bands(layer, x_axis, y_axis, columns)
     end
   end
   return outlines
+end
+
+---Where the line a x + b y = c crosses the unit square, and the part of that square which lies above c.
+---@param plane number[]
+---@param x_axis moonlab.plot.Axis
+---@param y_axis moonlab.plot.Axis
+---@return number[] ends Fewer than two points when it misses.
+---@return number[] outline
+function M.half_plane(plane, x_axis, y_axis)
+  local corners, ends, outline = { { 0, 0 }, { 1, 0 }, { 1, 1 }, { 0, 1 } }, {}, {}
+  local function above(corner)
+    local x, y = corner[1] == 0 and x_axis.low or x_axis.high, corner[2] == 0 and y_axis.low or y_axis.high
+    return plane[1] * x + plane[2] * y - plane[3]
+  end
+  for i, from in ipairs(corners) do
+    local to = corners[i % 4 + 1]
+    local along = above(from) / (above(from) - above(to))
+    if above(from) >= 0 then
+      table.move(from, 1, 2, #outline + 1, outline)
+    end
+    if (above(from) >= 0) ~= (above(to) >= 0) and along == along then
+      local crossing = { from[1] + along * (to[1] - from[1]), from[2] + along * (to[2] - from[2]) }
+      table.move(crossing, 1, 2, #outline + 1, outline)
+      table.move(crossing, 1, 2, #ends + 1, ends)
+    end
+  end
+  return ends, outline
 end
 
 return M

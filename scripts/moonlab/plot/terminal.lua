@@ -99,7 +99,12 @@ local function plot_cells(chart, x_axis, y_axis, columns)
         dot(x + (to_x - x) * step / steps, y + (to_y - y) * step / steps)
       end
     end
-    if layer.kind == "line" then
+    if layer.plane then
+      local ends = geometry.half_plane(layer.plane, x_axis, y_axis)
+      if ends[4] and not (chart.log_x or chart.log_y) then
+        stroke(table.unpack(ends))
+      end
+    elseif layer.kind == "line" then
       for _, run in ipairs(geometry.runs(layer, x_axis, y_axis, 2 * columns)) do
         for i = 1, #run, 2 do
           stroke(run[i], run[i + 1], run[i + 2] or run[i], run[i + 3] or run[i + 1])
@@ -148,14 +153,16 @@ function FORMS.chart(chart, screen)
     return named_bars(chart, screen)
   end
   local x, y, has_bars = geometry.extents(chart)
-  local y_axis, beside, indent = axes.new(y, 5, { range = chart.y_range, from_zero = has_bars }), {}, 0
+  local y_axis, beside, indent =
+    axes.new(y, 5, { range = chart.y_range, from_zero = has_bars, padding = chart.padding }), {}, 0
   for _, tick in ipairs(y_axis.ticks) do
     beside[math.floor((1 - geometry.clamp(y_axis.share(tick.value) or 0)) * (4 * CHART_ROWS - 1) + 0.5) // 4] =
       tick.label
     indent = math.max(indent, text.width(tick.label))
   end
   local columns = math.max(10, screen.width - indent - 8)
-  local x_axis = chart.names and axes.of_names(chart.names) or axes.new(x, columns / 10, { range = chart.x_range })
+  local x_axis = chart.names and axes.of_names(chart.names)
+    or axes.new(x, columns / 10, { range = chart.x_range, padding = chart.padding })
   local cells, colours = plot_cells(chart, x_axis, y_axis, columns)
   local lines, keys = { chart.y_label and label(chart.y_label) }, {}
   for row = 0, CHART_ROWS - 1 do
@@ -247,7 +254,9 @@ function FORMS.images(picture, screen)
     for y = 1, image.height, stride * (3 - wide) do
       local parts = {}
       for x = 1, image.width, stride do
-        parts[#parts + 1] = block(screen, image.colour(x, y), palette.brightness(image.colour(x, y)), wide)
+        local brightness = palette.brightness(image.colour(x, y))
+        parts[#parts + 1] =
+          block(screen, image.colour(x, y), picture.inked and (brightness < 0.5 and 1 or 0) or brightness, wide)
       end
       rows[#rows + 1] = table.concat(parts)
     end

@@ -17,6 +17,8 @@ local M = {}
 ---@field log_y? boolean
 ---@field x_range? number[]
 ---@field y_range? number[]
+---@field padding? number The share of the values' range that is left free at each end of both axes.
+---@field keyless? boolean Its legend stands beside another chart.
 ---@field square? boolean A unit is as long on both axes.
 ---@field field? fun(xs: number[], ys: number[]): integer[] The series that each point of the background belongs to.
 ---@field shading? moonlab.plot.Shading With this, the field gives numbers to shade by.
@@ -129,6 +131,7 @@ function DRAW.points(area, layer, key)
   local radius = layer.radius or (crowded and 2.2 or 4)
   local paint = { fill = key.colour, stroke = not crowded and palette.PAPER or nil, thickness = 0.7 }
   paint.opacity = crowded and 0.6 or nil
+  paint = layer.ring and { stroke = key.colour, thickness = 2.5 } or paint
   geometry.each_point(layer, area.x_axis, area.y_axis, function(x, y, i)
     local at = onto(area, { x, y })
     if layer.colours then
@@ -149,7 +152,8 @@ function DRAW.line(area, layer, key)
   for _, outline in ipairs(layer.low and geometry.bands(layer, area.x_axis, area.y_axis, area.width) or {}) do
     area.figure:path(onto(area, outline), { fill = key.colour, opacity = 0.18 }, "closed")
   end
-  local paint = { stroke = key.colour, thickness = #layer.x > MANY_POINTS and 1 or 2.2, dashed = key.dashed }
+  local paint =
+    { stroke = key.colour, thickness = layer.thickness or (#layer.x > MANY_POINTS and 1 or 2.2), dashed = key.dashed }
   for _, run in ipairs(geometry.runs(layer, area.x_axis, area.y_axis, area.width)) do
     if #onto(area, run) == 2 then
       area.figure:marker(run[1], run[2], 2.5, { fill = key.colour })
@@ -174,6 +178,23 @@ function DRAW.bars(area, layer, key)
     end
   end
   draw_whiskers(area, layer, palette.INK)
+end
+
+---A boundary, and the tints of its two sides.
+---@param area moonlab.plot.Area
+---@param layer moonlab.plot.Layer
+---@param key moonlab.plot.Key
+---@param tinted boolean
+local function draw_plane(area, layer, key, tinted)
+  local ends, outline = geometry.half_plane(layer.plane, area.x_axis, area.y_axis)
+  for side, points in ipairs(tinted and { { 0, 0, 1, 0, 1, 1, 0, 1 }, outline } or {}) do
+    if layer.sides[side] > 0 and points[1] then
+      area.figure:path(onto(area, points), { fill = palette.tint(palette.series(layer.sides[side])) }, "closed")
+    end
+  end
+  if ends[4] then
+    area.figure:path(onto(area, ends), { stroke = key.colour, thickness = layer.thickness or 2.2, dashed = key.dashed })
+  end
 end
 
 ---@param axis moonlab.plot.Axis
@@ -247,9 +268,13 @@ local function lay_out(chart, legend)
   if chart.square then
     make_square(x, y, (width - 80) / area.height)
   end
-  area.y_axis = axes.new(y, sideways and 5 or area.height / 45, { range = chart.y_range, from_zero = has_bars })
+  area.y_axis = axes.new(
+    y,
+    sideways and 5 or area.height / 45,
+    { range = chart.y_range, from_zero = has_bars, padding = chart.padding }
+  )
   area.x = MARGIN + (beside and 24 or 0) + widest_tick(sideways and x_axis or area.y_axis) + 8
-  area.x_axis = x_axis or axes.new(x, width / 85, { range = chart.x_range, padding = 0.025 })
+  area.x_axis = x_axis or axes.new(x, width / 85, { range = chart.x_range, padding = chart.padding or 0.025 })
   local overhang =
     math.max(MARGIN, chart.names and not sideways and 0 or widest_tick(sideways and area.y_axis or area.x_axis) / 2)
   area.width = math.max(width - area.x - overhang, width / 2)
@@ -268,15 +293,16 @@ end
 ---@return moonlab.plot.Figure
 ---@return string? note
 function M.draw(chart)
-  local keys, named, dense = {}, {}, {}
+  local keys, named, dense, straight, halved = {}, {}, {}, not (chart.log_x or chart.log_y), false
   for place, layer in ipairs(chart.layers) do
     keys[place] = M.key_of(layer, place)
-    named[#named + 1] = layer.name and keys[place]
+    named[#named + 1] = layer.name and not chart.keyless and keys[place] or nil
+    halved = halved or (straight and layer.sides ~= nil)
     dense[place] = layer.kind == "points" and #layer.x > MANY_POINTS and not chart.names and layer or nil
   end
   local legend = chart.shading and legends.scale(chart.shading, (chart.height or 400) - 70) or legends.keys(named)
   local area, skipped = lay_out(chart, legend)
-  local painted = chart.field or next(dense)
+  local painted = (chart.field and not halved) or next(dense)
   if painted then
     local columns, rows = area.width // FIELD_PIXEL | 0, area.height // FIELD_PIXEL | 0
     local owners, tints = chart.field and M.sample_field(chart, area.x_axis, area.y_axis, columns, rows) or {}, {}
@@ -289,8 +315,13 @@ function M.draw(chart)
       return tints[owner]
     end)
   end
-  draw_ticks(area, area.x_axis, not area.sideways, not (painted or chart.names))
-  draw_ticks(area, area.y_axis, area.sideways, not painted)
+  for place, layer in ipairs(straight and chart.layers or {}) do
+    if layer.plane then
+      draw_plane(area, layer, keys[place], layer.sides ~= nil and not painted)
+    end
+  end
+  draw_ticks(area, area.x_axis, not area.sideways, not (painted or halved or chart.names))
+  draw_ticks(area, area.y_axis, area.sideways, not (painted or halved))
   for place, layer in ipairs(chart.layers) do
     if not dense[place] then
       DRAW[layer.kind](area, layer, keys[place])

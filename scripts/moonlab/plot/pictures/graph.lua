@@ -98,10 +98,8 @@ end
 ---@param edge moonlab.plot.Edge
 ---@param route table
 local function draw_label(figure, edge, route)
-  local at = route.label
-  if not at then
-    local along = edge.label_at or 0.5
-    at = { route.points[1] * (1 - along) + route.tip[1] * along, route.points[2] * (1 - along) + route.tip[2] * along }
+  local at = route.label or { (route.points[1] + route.tip[1]) / 2, (route.points[2] + route.tip[2]) / 2 }
+  if route.covers or not route.label then
     local width = figures.measure(edge.label, figures.SMALL) + 4
     figure:box(at[1] - width / 2, at[2] - 7, width, 14, { fill = palette.PAPER }, 4)
   end
@@ -122,7 +120,8 @@ function M.draw(graph)
     for i, node in ipairs(graph.nodes) do
       shared.sizes[i] = size_of(node)
     end
-    shared.places = dot.lay_out(graph, shared.sizes)
+    local in_columns = graph.nodes[1] and graph.nodes[1].column
+    shared.places = (in_columns and require("moonlab.plot.columns") or dot).lay_out(graph, shared.sizes)
   end
   local places, legend = shared.places, legends.keys(graph.keys or {})
   local body = figures.new(places.width, places.height)

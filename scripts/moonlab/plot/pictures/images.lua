@@ -13,6 +13,8 @@ local M = {}
 ---@class moonlab.plot.ImagesPicture: moonlab.plot.Picture
 ---@field images moonlab.plot.Image[]
 ---@field columns? integer
+---@field side? number The largest that an image is drawn.
+---@field inked? boolean It is dark on white, so a terminal draws what is dark.
 
 local GAP, LABEL, LARGEST = 8, 18, 200
 
@@ -21,7 +23,8 @@ local GAP, LABEL, LARGEST = 8, 18, 200
 function M.draw(picture)
   local images = picture.images
   local columns = math.min(#images, picture.columns or (#images <= 8 and 8 or math.ceil(math.sqrt(#images * 2))))
-  local side, aspect, labelled = math.max(8, math.min(LARGEST, (picture.width or 680) / columns - GAP)), 0, false
+  local side, aspect, labelled =
+    math.max(8, math.min(picture.side or LARGEST, (picture.width or 680) / columns - GAP)), 0, false
   for _, image in ipairs(images) do
     aspect, labelled = math.max(aspect, math.min(1, image.height / image.width)), labelled or image.label ~= nil
   end

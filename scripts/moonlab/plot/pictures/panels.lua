@@ -10,15 +10,24 @@ local M = {}
 ---@param picture moonlab.plot.PanelsPicture
 ---@return moonlab.plot.Figure
 function M.draw(picture)
-  local whole, columns, x, y = figures.new(1, 1), picture.columns or 2, 0, 0
+  local columns, drawn, lefts, widths = picture.columns or 2, {}, { [0] = 0 }, { [0] = 0 }
   for i, panel in ipairs(picture.panels) do
-    local figure = require("moonlab.plot.pictures").figure(panel)
-    if (i - 1) % columns == 0 then
-      x, y = 0, i > 1 and whole.height or 0
-    end
-    whole:place(figure, x, y)
-    x = x + figure.width
-    whole.width, whole.height = math.max(whole.width, x), math.max(whole.height, y + figure.height)
+    drawn[i] = require("moonlab.plot.pictures").figure(panel)
+    widths[(i - 1) % columns + 1] = math.max(widths[(i - 1) % columns + 1] or 0, drawn[i].width)
+  end
+  for column = 1, #widths do
+    lefts[column] = lefts[column - 1] + widths[column - 1]
+  end
+  local whole, y = figures.new(math.max(1, lefts[#widths] + widths[#widths]), 1), 0
+  for i, figure in ipairs(drawn) do
+    local column = (i - 1) % columns + 1
+    y = (column == 1 and i > 1) and whole.height or y
+    whole:place(
+      figure,
+      lefts[column] + (picture.panels[i].form == "chart" and 0 or (widths[column] - figure.width) // 2),
+      y
+    )
+    whole.height = math.max(whole.height, y + figure.height)
   end
   return whole
 end

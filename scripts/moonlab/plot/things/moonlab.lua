@@ -10,14 +10,10 @@ local function images(d)
   local shown, columns = {}, d.columns
   for i = 1, d.width and math.min(#d, MOST_SHOWN) or 0 do
     local row = d:row(i)
-    shown[i] = { width = d.width, height = d.height, label = tostring(row[d.target]) }
-    shown[i].colour = function(x, y)
-      local colour, first = 0, ((y - 1) * d.width + x - 1) * d.channels
-      for channel = 1, 3 do
-        colour = colour << 8 | math.floor(row[columns[first + math.min(channel, d.channels)]] * 255 + 0.5)
-      end
-      return colour
-    end
+    shown[i] = charts.photograph(d, function(place)
+      return row[columns[place]]
+    end)
+    shown[i].label = tostring(row[d.target])
   end
   return shown[1] and { form = "images", images = shown, note = charts.first_of(#shown, #d, "image") }
 end
