@@ -118,10 +118,11 @@ function LIBRARY.next(b, t, key)
   end
   t = a_table(b, t)
   for name, held in next, types.shape(t.type).slots do
-    if held.kinds & types.FALSE ~= 0 and (name == shapes.KEY or b.instruction.open) then
+    if held.kinds & types.FALSE ~= 0 and name ~= shapes.KEY and b.instruction.open then
       b:refuse("next is not compiled where it may give false")
     end
   end
+  b:guard(b:is(tables.raw_get(b, t, constant(false)), NIL), "next is not compiled where it may give false")
   return b:choose(b:compute("is_empty", types.boolean, t), function() return { constant(nil) } end,
     function() return { b:compute_tagged("opaque", types.opaque), b:compute_tagged("opaque", types.opaque) } end)
 end
@@ -194,28 +195,33 @@ end
 
 -- moonlab
 
+---A container has its own ways to be copied and compared.
+local function refuse_containers(b, value, event)
+  shapes.each_within(value.type, function(shape)
+    if tables.may_have({ kinds = TABLE, shape = shape }, event) then
+      b:refuse("copying or comparing a set, map, queue or heap is not compiled")
+    end
+  end)
+  return tagged(value)
+end
+
 LIBRARY["moonlab.copy"] = function(b, value)
   return { b:split(value or constant(nil), TABLE, function(t)
     local shape = types.shape(t.type)
+    refuse_containers(b, t, "__duplicate")
     shapes.each_within(t.type, function(inner) inner:mark("copied") end)
     return b:compute("copy", { kinds = TABLE, shape = shape }, { shape = shape }, t)
   end, function(other) return other end) }
 end
 
-local function as_data(value)
-  if value.type.kinds & TABLE ~= 0 then
-    types.shape(value.type)
-  end
-  return tagged(value)
-end
-
 LIBRARY["moonlab.equal"] = function(b, x, y)
-  return { b:compute("same_content", types.boolean, as_data(x or constant(nil)), as_data(y or constant(nil))) }
+  return { b:compute("same_content", types.boolean, refuse_containers(b, x or constant(nil), "__content"),
+    refuse_containers(b, y or constant(nil), "__content")) }
 end
 
 LIBRARY["moonlab.key"] = function(b, value, name)
   b:narrow(name or constant(nil), STRING | NIL, "a name was expected")
-  return { b:compute("key", types.string, as_data(given(b, value))) }
+  return { b:compute("key", types.string, refuse_containers(b, given(b, value), "__content")) }
 end
 
 -- table

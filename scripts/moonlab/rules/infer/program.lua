@@ -136,7 +136,7 @@ function Program:number_metatable(metatable)
     end
     table.insert(self.metatables, metatable)
     metatable.metatable_number = #self.metatables
-    for _, event in ipairs({ "__mode", "__gc", "__metatable", "__newindex" }) do
+    for _, event in ipairs({ "__mode", "__gc", "__metatable" }) do
       if metatable:field(event).kinds ~= types.NIL then
         refusal.raise(nil, ("a metatable with %s is not compiled"):format(event))
       end

@@ -189,6 +189,10 @@ function M.set(b, t, key, value)
   t = b:narrow(t, TABLE, "this value cannot be indexed in compiled code")
   key = b:narrow(key, ~(NIL | types.OPAQUE), "this key is not compiled")
   value = b:current(value)
+  M.by_event(b, t, "__newindex", function()
+    b:guard(b:is(M.raw_get(b, t, key), ~NIL), "__newindex is not compiled")
+    return t
+  end, function() return t end)
   local known, name = types.scalar(key.type)
   if t.type.object and changes_nothing(t.type.object, key, value) then
     return
