@@ -1,0 +1,57 @@
+-- A learning agent drives a taxi; a reflex agent recalls and induces
+local lesson = require("moonlab.lesson")
+
+local taxi = rl.load("taxi")
+local fare = { x = 3, y = 3, passenger = "A", destination = "D" }
+
+local driver = rl.agent({
+  performance = function(agent, state, actions)
+    local best = actions[1]
+    for _, action in ipairs(actions) do
+      best = agent:q(state, action) > agent:q(state, best) and action or best
+    end
+    return best
+  end,
+  critic = function(_, step)
+    return step.reward
+  end,
+  learning = function(agent, step)
+    local ahead = #step.new_actions > 0 and agent:performance(step.new_state, step.new_actions)
+    local target = step.feedback + (ahead and step.discount * agent:q(step.new_state, ahead) or 0)
+    local old = agent:q(step.state, step.action)
+    agent:set_q(step.state, step.action, old + 0.8 * (target - old))
+  end,
+  problem_generator = function(_, _, actions)
+    return math.random() < 0.1 and actions[math.random(#actions)] or nil
+  end,
+})
+
+lesson.step("Four parts")
+lesson.print(taxi.show(fare))
+lesson.say([[The taxi, @, must fetch a passenger and deliver them. The performance element drives. The critic says how
+  a step went. The learning element changes what the driver knows. The problem generator now and then suggests
+  something new. These are their first steps:]])
+lesson.print(driver:train(taxi, { episodes = 1, steps = 8, trace = true, seed = 1 }):table())
+
+lesson.step("Practice")
+local shift = driver:train(taxi, { episodes = 800, steps = 100, seed = 1 })
+lesson.show(shift)
+local trip = driver:episode(taxi, { start = fare, steps = 30 })
+lesson.say("After {} fares, it drives ours so: {}.", #shift.history, table.concat(trip.actions, ", "))
+local planned = rl.value_iteration(taxi):episode({ start = fare })
+lesson.say("That is {} steps. A planner that is given the map and the rules needs {}.", trip.steps, planned.steps)
+
+lesson.step("A reflex agent that learns")
+lesson.say("This one is told what to do. It recalls a percept that it has met, and else asks a tree of its examples.")
+local reflex = rl.reflex(tree.id3)
+reflex:learn({ light = "red", road = "dry" }, "brake")
+reflex:learn({ light = "red", road = "wet" }, "brake")
+reflex:learn({ light = "green", road = "dry" }, "drive")
+local rows = {}
+for _, light in ipairs({ "red", "green" }) do
+  for _, road in ipairs({ "dry", "wet" }) do
+    rows[#rows + 1] = { light, road, reflex:act({ light = light, road = road }) }
+  end
+end
+lesson.table({ "light", "road", "action", "how" }, rows)
+lesson.show(reflex:model())

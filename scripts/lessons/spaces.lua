@@ -1,0 +1,51 @@
+-- State spaces, and the graphs that searches build
+local lesson = require("moonlab.lesson")
+
+local puzzle = search.load("tiles", { start = "1 2 3 _ 4 6 7 5 8" })
+
+lesson.step("Breadth first")
+lesson.say([[A state is a board, and an action slides a tile into the gap. Breadth-first search
+  tries all that is one move away, then two, and so on. The numbers give its order.]])
+local broad = search.bfs(puzzle, { trace = true })
+lesson.show(broad)
+
+lesson.step("Depth first, to a limit")
+lesson.say("This one follows a line to 3 moves, and then backs up. It has only that line to remember.")
+local deep = search.dfs(puzzle, { depth = 3, trace = true })
+lesson.show(deep)
+
+lesson.step("With a heuristic")
+lesson.say("A* adds to the moves made, g, a guess at those left, h: the tiles' distances from home.")
+local guided = search.astar(puzzle, { trace = true })
+lesson.show(guided)
+lesson.say(
+  "States expanded: {} breadth first, {} depth first, {} by A*.",
+  broad.expanded,
+  deep.expanded,
+  guided.expanded
+)
+
+lesson.step("The whole 8-puzzle")
+local space = search.explore(puzzle, { start = puzzle.goal })
+lesson.say("It has {} states, and none is more than {} moves from the goal.", space.count, space.depth)
+local layers = {}
+for i, count in ipairs(space.layers) do
+  layers[i] = { i - 1, count }
+end
+lesson.show(plot.line(layers, { x_label = "moves from the goal", y_label = "states" }))
+
+lesson.step("Tic-tac-toe is a state space too")
+local game = minimax.load("tictactoe")
+lesson.say("Play can reach {} positions.", search.explore(search.from_game(game)).count)
+local won = search.from_game(game, {
+  goal = function(state)
+    return game.utility(state) == 1
+  end,
+  heuristic = function(state)
+    return 1 - game.evaluate(state)
+  end,
+})
+lesson.say("Three searches look for a position that X has won:")
+lesson.print(search.compare(won, { "bfs", { "dfs", depth = 5 }, "greedy" }))
+lesson.show(search.greedy(won, { trace = true }), { nodes = 16 })
+lesson.say("Such a plan needs O's help. For an opponent who resists, see: moonlab lesson minimax")

@@ -1,0 +1,43 @@
+-- Spoken digits, as pictures of sound [FOLDER]
+local lesson = require("moonlab.lesson")
+
+lesson.step("Sound as a picture")
+lesson.say([[A spectrogram has time from left to right, pitch from bottom to top, and loudness as brightness.
+  So a net that reads pictures can also listen.]])
+local folder = lesson.data((...), [[
+This lesson needs the Free Spoken Digit Dataset (Z. Jackson and contributors,
+CC BY-SA 4.0), or any folder of files named as 7_theo_12.wav: digit, speaker, take.
+  git clone https://github.com/Jakobovski/free-spoken-digit-dataset
+  moonlab lesson speech free-spoken-digit-dataset/recordings]])
+if not folder then
+  return
+end
+local spoken = data.audio(folder)
+lesson.show(spoken:shuffle({ seed = 1 }):head(2))
+
+lesson.step("Training")
+local train, test = spoken:split(function(row)
+  return (tonumber(row.file:match("_(%d+)%.%w+$") or "") or 5) >= 5
+end)
+assert(#train > 0 and #test > 0, "Takes 0 to 4 are for testing, and later ones for training. The folder needs both.")
+lesson.say("Takes 0 to 4 are kept for the test: {} recordings. The net learns from the other {}.", #test, #train)
+local net = neural.train(train, {
+  layers = {
+    neural.conv(16, 5, "relu"),
+    neural.pool(2),
+    neural.conv(32, 3, "relu"),
+    neural.pool(3),
+    neural.dropout(0.3),
+    neural.dense(#train:levels("label"), "softmax"),
+  },
+  epochs = 25,
+  batch = 16,
+  rate = 0.005,
+  schedule = "linear",
+  seed = 1,
+})
+lesson.show(net, { view = "curves" })
+
+lesson.step("The test")
+lesson.print(learn.confusion(net, test))
+lesson.say("It hears {%} of the unseen recordings right. It knows these speakers; a stranger is harder.", net:score(test))
