@@ -6,7 +6,7 @@ local unit = neural.net({ inputs = 1, layers = { neural.dense(1, "tanh") } })
 unit:set_weights({ 0.5, 0 })
 local y = unit:forward({ 1 })[1]
 lesson.say([[A tanh unit with the weight 0.5 gets the input 1, and gives y = {} where we wanted 0. The loss is y² / 2.
-  By the chain rule, its slope by the weight is y (1 − y²) × 1 = {}.]], y, y * (1 - y ^ 2))
+  By the chain rule, its slope by the weight is y(1−y²) = {}.]], y, y * (1 - y ^ 2))
 lesson.say([[Back-propagation is that rule, applied from the output backwards. It finds {}.
   Training moves each weight a little way down its slope.]], unit:gradients({ 1 }, { 0 }).flat[1])
 
@@ -44,7 +44,7 @@ for i, hidden in ipairs({ 1, 4, 64 }) do
 end
 lesson.table({ "hidden units", "training error", "validation error" }, sizes)
 lesson.say("One unit cannot draw a ring. The largest net has room to learn the wrong labels too:")
-lesson.show(net, { view = "regions" })
+lesson.show(net, { view = "regions", data = train })
 
 lesson.step("When to stop")
 local curves, best = { training = {}, validation = {} }, net.history[1]

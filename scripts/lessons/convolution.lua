@@ -45,7 +45,8 @@ local responses
 for _, corner in ipairs({ { 1, 2 }, { 5, 4 } }) do
   local image = picture(CROSS, corner[1], corner[2])
   responses = neural.filter(image, filter)
-  lesson.show(plot.images({ image, responses }, { labels = { "picture", "response" } }))
+  lesson.show(plot.images({ image }))
+  lesson.show(plot.heatmap(responses, { title = "The response" }))
   lesson.say("The response peaks at {}, in column {} and row {}.", peak(responses))
 end
 lesson.say("A ring gets no more than {}.", (peak(neural.filter(picture(RING, 3, 3), filter))))

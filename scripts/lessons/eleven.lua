@@ -19,7 +19,7 @@ local eleven = {
     end
   end,
   show = function(state)
-    return ("|"):rep(state.sticks) .. " " .. state.sticks
+    return state.sticks .. " left"
   end,
 }
 

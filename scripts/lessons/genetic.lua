@@ -37,5 +37,4 @@ for i, score in ipairs({ "squared", "clipped" }) do
 end
 lesson.table({ "score", "after 80 generations of 600", "worst miss" }, fits)
 lesson.show(evolved, { view = "best" })
-lesson.say([[Algebra gives y = 3.5x + 0.5x². A published run of this size missed a point by 0.96:
-  the choice of operators matters as much as the effort.]])
+lesson.say([[Algebra gives y = 3.5x + 0.5x². For comparison, a published run of this size missed a point by 0.96.]])

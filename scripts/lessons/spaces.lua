@@ -47,5 +47,9 @@ local won = search.from_game(game, {
 })
 lesson.say("Three searches look for a position that X has won:")
 lesson.print(search.compare(won, { "bfs", { "dfs", depth = 5 }, "greedy" }))
-lesson.show(search.greedy(won, { trace = true }), { nodes = 16 })
-lesson.say("Such a plan needs O's help. For an opponent who resists, see: moonlab lesson minimax")
+lesson.say("From a later position, their graphs are small enough to see:")
+local later = { board = { 1, 2, 0, 2, 1, 1, 0, 0, 0 }, turn = 2 }
+lesson.show(search.bfs(won, { start = later, trace = true }))
+lesson.show(search.dfs(won, { start = later, depth = 2, trace = true }))
+lesson.show(search.greedy(won, { start = later, trace = true }))
+lesson.say("Such a plan needs O's help. The lesson on minimax has an opponent who resists.")

@@ -5,6 +5,12 @@ local M = {}
 
 M.PARTS = {
   { title = "First", "tour" },
+  { title = "Symbols and search", "eliza", "hanoi", "spaces", "heuristics", "logic" },
+  { title = "Games", "eleven", "minimax" },
+  { title = "Learning", "kinds", "regression", "ockham", "trees", "curve", "agent" },
+  { title = "Neural nets", "units", "perceptron", "layers", "backprop", "hopfield", "writer", "convolution" },
+  { title = "Applications", "digits", "phonemes", "speech" },
+  { title = "Evolution", "genetic", "salesman" },
 }
 
 ---@param name string

@@ -26,7 +26,7 @@ end
 ---@param coefficients number[]
 ---@return string
 local function show(coefficients)
-  local formula = ("y = %.4f"):format(coefficients[1])
+  local formula = ("y = %.4f"):format(coefficients[1]):gsub("%-(0%.0000)$", "%1")
   for power = 1, #coefficients - 1 do
     local factor = coefficients[power + 1]
     local sign, exponent = factor < 0 and "-" or "+", power > 1 and ("^" .. power) or ""
