@@ -6,7 +6,7 @@ return {
   run = function(p)
     local match = minimax.match(minimax.load("connect4"), {
       players = { minimax.player("best", { depth = p.depth }), minimax.player("best", { depth = 2 }) },
-      games = 4,
+      games = 10,
       opening = 4, -- random first moves, or every game would be the same
     })
     return { score = match.score }

@@ -28,13 +28,14 @@ else
   end
   text = table.concat(sentences)
 end
+lesson.say("The text is {} characters long.", utf8.len(text) or #text)
 
 lesson.step("Noise, then words, then sentences")
 lesson.say([[The net has one job: to guess the next character. Its own state carries what it has read so far.
   To make it write, draw a character by its guess, and feed that back in.]])
 local writer = neural.text(text, path and { steps = 0, seed = 1 } or { steps = 0, hidden = 48, embedding = 16, seed = 1 })
 local done = 0
-for _, steps in ipairs(path and { 0, 20, 100, 400, 1200 } or { 0, 15, 40, 150 }) do
+for _, steps in ipairs(path and { 0, 20, 100, 400, 1000 } or { 0, 15, 40, 150 }) do
   if steps > done then
     writer:train(text, { steps = steps - done, rate = path and 0.01 or 0.03, sequence = path and 64 or 32 })
     done = steps

@@ -1,0 +1,303 @@
+local course = require("moonlab.lesson.course")
+local files = require("moonlab.support.files")
+local helper = require("support.helper")
+local programs = require("moonlab.support.programs")
+local pronouncing = require("moonlab.lesson.pronouncing")
+local terminal = require("support.terminal")
+
+-- What a lesson prints, with each run of blanks as one space.
+local function printed(words, folder)
+  local run = helper.moonlab({ "lesson", table.unpack(words) }, { folder = folder, seconds = 300 })
+  assert.same({ 0, "" }, { run.code, run.errors })
+  return (run.output:gsub("%s+", " "))
+end
+
+local function refusal(...)
+  local run = helper.moonlab({ "lesson", ... }, { folder = helper.folder() })
+  assert.equal(2, run.code, run.errors)
+  return run.errors
+end
+
+local function numbers(output, pattern)
+  local found = { output:match((pattern:gsub("#", "([%%d.,e-]*%%d)"))) }
+  assert.is_true(#found > 0, pattern .. " is not in: " .. output)
+  for i, word in ipairs(found) do
+    found[i] = tonumber((word:gsub(",", "")))
+  end
+  return table.unpack(found)
+end
+
+-- For each lesson: text that it must print, and checks of the figures that training may move a little.
+local FIGURES = {
+  tour = {
+    "in 31 moves",
+    "a draw in 549,946 nodes",
+    "take 2, which wins",
+    "Patrons at the root",
+    "0 0 0 0 0 1 1 1 1 0 1 1 1 1 0 0",
+    "y = 0.0000 + 3.5000 x + 0.5000 x^2",
+  },
+  eliza = { "your sister?", "you are always tired", "So your van hates you.", "Step well back", "And the van?" },
+  hanoi = { "20 discs take 1,048,575", "7 127 2,187", "Moves = [left-right, left-middle, right-middle, left-right," },
+  spaces = { "181,440 states", "more than 31 moves", "5,478 positions", "16 breadth first, 7 depth first, 3 by A*" },
+  heuristics = { "greedy solved 3 450", "astar solved 4 418", "Admissible: no", "pays 5, where the cheapest plan costs 4" },
+  logic = { "a is above c", "on(a,b) fact", "on(b,c) fact", "above(c, a) is false", "hanoi(2,[left-middle" },
+  eleven = { "loses at 1, 5, 9, 13", "From 11, take 2", "it takes 1 3 2 2 3 1" },
+  minimax = { "The game is worth 3", "still 3, from 7 of the 9 leaves", "5 leaves are enough", "plain 0 549,946" },
+  kinds = {
+    function(output)
+      assert.is_true(numbers(output, "right for #%%") > 90)
+      assert.is_true(numbers(output, "hidden classes for #%%") > 90)
+      assert.is_true(numbers(output, "winners match the classes for #%%") > 90)
+      local tried, planned = numbers(output, "start at #%. .- that is #")
+      assert.near(0.705, planned, 0.001)
+      assert.near(planned, tried, 0.03)
+    end,
+  },
+  regression = {
+    "2 8,000 12,500 4,500",
+    "the estimate is 4,800",
+    "3 rows do not fix 4 weights",
+    function(output)
+      local red, blue = numbers(output, "at # in red, and # in blue")
+      assert.is_true(math.abs(red - blue) > 2000)
+      assert.is_true(numbers(output, "# × colour") < 300)
+    end,
+  },
+  ockham = {
+    "degree 1 does best",
+    function(output)
+      assert.is_true(numbers(output, " 4 0%.000 #") > 10)
+    end,
+  },
+  trees = {
+    "Patrons gains 0.5409 bits. Type gains 0:",
+    "5 attributes tie at 0.2516",
+    "so Hungry is tested",
+    "has 0 rows, so it takes its parent's majority, Yes",
+    "sun → yes 2 yes, 1 no",
+    "if Patrons = None then WillWait = No",
+    "Patrons is missing: 50%",
+    "ID3 asks for Date",
+    "and asks for Patrons",
+  },
+  curve = {
+    function(output)
+      local few, many = numbers(output, "from #%% with 2 examples to #%%")
+      assert.is_true(few < 70 and many > 99)
+      local grown, pruned = numbers(output, "ends at #%%%. Pruning reaches #%%")
+      assert.is_true(pruned > grown + 5)
+    end,
+  },
+  agent = {
+    "green dry drive recalled green wet drive induced",
+    function(output)
+      local driven, planned = numbers(output, "That is # steps.- needs #")
+      assert.equal(planned, driven)
+    end,
+  },
+  units = {
+    "OR 1, 1 0.5 0 1 1 1",
+    "NOT -1 -0.5 1 0",
+    "1, -1, 1 1.5 0 0 0 0 0 1 0 0",
+    "{0.5, 1}",
+    "{-0.5, 0.5}",
+    "x1 + x2 + x3 = 1.5",
+    "above 2 and up to 3",
+  },
+  perceptron = {},
+  layers = { "outputs are {0, 1, 1, 0}", "negation, {1, 0, 0, 1}", "{2, 1} 1 1 {4.5, 2} 0 0 {6, 2} 0 1" },
+  backprop = {
+    "y(1−y²) = 0.3634",
+    "It finds 0.3634",
+    "linear hidden layer ends with a loss of 0.693",
+    function(output)
+      assert.near(numbers(output, "10 %-7 # #"), select(2, numbers(output, "10 %-7 # #")), 0.01)
+      local _, few, _, enough, memorised, many = numbers(output, "validation error 1 # # 4 # # 64 # #")
+      assert.is_true(enough < few and enough < many and memorised < 0.03)
+      local lowest, last = numbers(output, "lowest at epoch %d+, at #, and then rises to #")
+      local before, after = numbers(output, "falls from # to #")
+      assert.is_true(last > 1.5 * lowest and after < before / 2)
+    end,
+  },
+  hopfield = { "rests at pattern 2", "50 tries 4 50" },
+  writer = {
+    "Project Gutenberg",
+    '"The pri" "n"',
+    function(output)
+      assert.is_true(numbers(output, "fallen to # bits") < 0.4)
+      assert.matches("After 150 steps:.- The %l+ %l+ed the %l+ %l+%.", output)
+    end,
+  },
+  convolution = {
+    "peaks at 5, in column 1 and row 2",
+    "peaks at 5, in column 5 and row 4",
+    "no more than 3",
+    "2 2 0.5 0.6931",
+    "convolutional 50 1 1",
+    function(output)
+      assert.is_true(numbers(output, "dense 1,074 1 #") < 0.8)
+    end,
+  },
+  digits = {
+    function(output)
+      assert.is_true(numbers(output, "#%% of the unseen") >= 97)
+    end,
+  },
+  phonemes = { "_ k n i g h t ay", "sudo apt install festlex-cmu" },
+  speech = { "Free Spoken Digit Dataset" },
+  genetic = {
+    "1 mono 2 28.6%",
+    "20 to the moon and back",
+    function(output)
+      for _, score in ipairs({ "squared", "clipped" }) do
+        assert.is_true(numbers(output, score .. " y = .-x%^2 #") < 0.01)
+      end
+    end,
+  },
+  salesman = {
+    "berlin52.tsp",
+    function(output)
+      assert.is_true(numbers(output, "best tour is # long") < numbers(output, "at random is # long") / 2)
+    end,
+  },
+}
+
+describe("the lesson", function()
+  for _, name in ipairs(course.names()) do
+    it(name .. " prints its figures, and can save its pictures", function()
+      local folder = helper.folder()
+      local output = printed({ name, "--save", "." }, folder)
+      assert.is_true(#FIGURES[name] > 0)
+      for _, figure in ipairs(FIGURES[name]) do
+        if type(figure) == "string" then
+          assert.matches(figure, output, 1, true)
+        else
+          figure(output)
+        end
+      end
+      assert.equal(select(2, output:gsub("Wrote ", "")), #files.list(folder))
+    end)
+  end
+
+  it("salesman comes within 5% on berlin52", function()
+    local output = printed({ "salesman", helper.reference("tsp/berlin52.tsp", pending) })
+    assert.is_true(numbers(output, "best tour is # long") <= 1.05 * 7542)
+  end)
+
+  it("speech learns from a folder", function()
+    local archive, folder = helper.reference("audio/spoken-digits.tar.gz", pending), helper.folder()
+    assert.equal(0, programs.run({ "tar", "-xzf", archive, "-C", folder, "--wildcards", "*/[01]_*" }).code)
+    local output = printed({ "speech", folder .. "/spoken-digits" })
+    assert.matches("test: 60 recordings. The net learns from the other 120.", output, 1, true)
+    assert.is_true(numbers(output, "hears #%%") >= 90)
+  end)
+end)
+
+describe("spelling to phonemes", function()
+  -- A language in which c is soft before e, x is two phonemes, and h is silent.
+  local function dictionary()
+    local lines = { "MNCL" }
+    moonlab.seed(1)
+    for i = 1, 1500 do
+      local spelling = ("."):rep(math.random(3, 6)):gsub(".", function()
+        return ({ "a", "c", "e", "h", "o", "t", "x" })[math.random(7)]
+      end)
+      local sounds = spelling:gsub("ce", "se"):gsub(".", { c = "k", h = "", x = "ks" }):gsub(".", "%0 ")
+      lines[i + 1] = ('("%s" nil (((%s) 1)))'):format(spelling, sounds)
+    end
+    return helper.file("words.out", table.concat(lines, "\n"))
+  end
+
+  it("aligns silent letters and double sounds", function()
+    local odds = pronouncing.learn(pronouncing.read(dictionary()))
+    assert.same({ "-", "o", "a", "k+s" }, pronouncing.align({ spelling = "hoax", phonemes = { "o", "a", "k", "s" } }, odds))
+    assert.is_nil(pronouncing.align({ spelling = "x", phonemes = { "e", "k", "s" } }, odds))
+  end)
+
+  it("gives every phoneme to one letter, in order", function()
+    local words = pronouncing.read(dictionary())
+    local odds = pronouncing.learn({ words[1] })
+    for _, word in ipairs(words) do
+      local sounds, phonemes = pronouncing.align(word, odds), {}
+      for phoneme in table.concat(sounds, " "):gmatch("%l+") do
+        phonemes[#phonemes + 1] = phoneme
+      end
+      assert.same({ #word.spelling, word.phonemes }, { #sounds, phonemes })
+    end
+  end)
+
+  it("reads each spelling once, whatever the line ends", function()
+    local entries = '\u{FEFF}("a" dt (((ax) 0)))\r\n("a" n (((ey) 1)))\r\n("ago" nil (((ax) 0) ((g ow) 1)))\r\n'
+    assert.same(
+      { { spelling = "a", phonemes = { "ax" } }, { spelling = "ago", phonemes = { "ax", "g", "ow" } } },
+      pronouncing.read(helper.file("words.out", entries))
+    )
+    helper.raises(function()
+      pronouncing.read(helper.file("words.txt", "AGO  AH0 G OW1"))
+    end, "has no entries such as", "cmudict-0.4.out")
+  end)
+
+  it("learns what only the window can tell", function()
+    local output = printed({ "phonemes", dictionary() })
+    assert.is_true(numbers(output, "reads #%%") > math.max(98, (numbers(output, "right sound for #%%"))))
+  end)
+end)
+
+describe("moonlab lesson", function()
+  it("lists every script, and the manual names each", function()
+    local list, page = helper.moonlab({ "lesson" }).output, files.read("docs/lessons.md")
+    for _, file in ipairs(files.list("scripts/lessons")) do
+      local name = file:gsub("%.lua$", "")
+      assert.matches("\n  " .. name .. " +%u", list)
+      assert.matches("| `" .. name .. "` |", page, 1, true)
+    end
+  end)
+
+  it("writes no file unless it is asked to", function()
+    local folder = helper.folder()
+    printed({ "logic" }, folder)
+    assert.same({}, files.list(folder))
+    printed({ "logic", "--save", "slides/week 1", "--format", "pdf" }, folder)
+    assert.same({ "logic-1.pdf", "logic-2.pdf" }, files.list(folder .. "/slides/week 1"))
+  end)
+
+  it("copies a lesson that then runs alike, and never overwrites it", function()
+    local folder = helper.folder()
+    printed({ "eleven", "--copy" }, folder)
+    assert.equal(helper.moonlab({ "lesson", "eleven" }).output, helper.moonlab({ folder .. "/eleven.lua" }).output)
+    files.write(folder .. "/eleven.lua", "print('mine', ...)")
+    assert.matches("already there", refusal("eleven", "--copy", folder))
+    assert.equal("mine too ", printed({ "eleven.lua", "too" }, folder))
+  end)
+
+  it("refuses what it cannot do, and says why", function()
+    assert.matches('no lesson "tres". Did you mean "trees"?', refusal("tres"), 1, true)
+    assert.matches('no format "gif"', refusal("trees", "--save", ".", "--format", "gif"))
+    assert.matches("Add --save DIR", refusal("trees", "--format", "png"), 1, true)
+    assert.matches("name a lesson", refusal("--copy"))
+    assert.matches("nothing at nowhere.*apt install", refusal("phonemes", "nowhere"))
+  end)
+
+  it("waits between steps on a terminal, and offers a game", function()
+    local screen <close> = terminal({ "lesson", "eleven" })
+    assert.not_matches("Which piles", screen:await("Enter goes on"))
+    screen:enter("")
+    screen:await("Which piles.*Enter goes on")
+    screen:enter("")
+    screen:await("Play against the machine")
+    screen:enter("y")
+    screen:await("11 left")
+    screen:enter("quit")
+    screen:await("ended with 0")
+  end)
+
+  it("stops at q, and does not wait with --no-pause", function()
+    local screen <close> = terminal({ "lesson", "eleven" })
+    screen:await("Enter goes on")
+    screen:enter("q")
+    assert.not_matches("Which piles", screen:await("ended with 0"))
+    local other <close> = terminal({ "lesson", "eleven", "--no-pause" })
+    other:await("The winning rule.*ended with 0")
+  end)
+end)
