@@ -5,10 +5,17 @@ lesson.step("One step by hand")
 local unit = neural.net({ inputs = 1, layers = { neural.dense(1, "tanh") } })
 unit:set_weights({ 0.5, 0 })
 local y = unit:forward({ 1 })[1]
-lesson.say([[A tanh unit with the weight 0.5 gets the input 1, and gives y = {} where we wanted 0. The loss is y² / 2.
-  By the chain rule, its slope by the weight is y(1−y²) = {}.]], y, y * (1 - y ^ 2))
-lesson.say([[Back-propagation is that rule, applied from the output backwards. It finds {}.
-  Training moves each weight a little way down its slope.]], unit:gradients({ 1 }, { 0 }).flat[1])
+lesson.say(
+  [[A tanh unit with the weight 0.5 gets the input 1, and gives y = {} where we wanted 0. The loss is y² / 2.
+  By the chain rule, its slope by the weight is y(1−y²) = {}.]],
+  y,
+  y * (1 - y ^ 2)
+)
+lesson.say(
+  [[Back-propagation is that rule, applied from the output backwards. It finds {}.
+  Training moves each weight a little way down its slope.]],
+  unit:gradients({ 1 }, { 0 }).flat[1]
+)
 
 lesson.step("Linear layers collapse")
 local deep = neural.net({ inputs = 2, layers = { neural.dense(5), neural.dense(5), neural.dense(1) }, seed = 1 })
@@ -39,7 +46,8 @@ lesson.say("Two rings of points, with every seventh training label wrong. The va
 local sizes, net = {}, nil
 for i, hidden in ipairs({ 1, 4, 64 }) do
   local layers = { neural.dense(hidden, "tanh"), neural.dense(2, "softmax") }
-  net = neural.train(train, { layers = layers, epochs = 1500, batch = 100, rate = 0.03, validation = held_out, seed = 1 })
+  net =
+    neural.train(train, { layers = layers, epochs = 1500, batch = 100, rate = 0.03, validation = held_out, seed = 1 })
   sizes[i] = { hidden, 1 - net:score(train), 1 - net:score(held_out) }
 end
 lesson.table({ "hidden units", "training error", "validation error" }, sizes)
@@ -54,6 +62,14 @@ for epoch, record in ipairs(net.history) do
 end
 lesson.show(plot.line(curves, { x_label = "epoch", y_label = "loss" }))
 local last = net.history[#net.history]
-lesson.say("The validation loss is lowest at epoch {}, at {}, and then rises to {}.",
-  best.epoch, best.validation_loss, last.validation_loss)
-lesson.say("Meanwhile the training loss falls from {} to {}. The option patience stops at the turn.", best.loss, last.loss)
+lesson.say(
+  "The validation loss is lowest at epoch {}, at {}, and then rises to {}.",
+  best.epoch,
+  best.validation_loss,
+  last.validation_loss
+)
+lesson.say(
+  "Meanwhile the training loss falls from {} to {}. The option patience stops at the turn.",
+  best.loss,
+  last.loss
+)

@@ -34,4 +34,8 @@ lesson.show(plot.line({
   ["ID3"] = { x = grown.sizes, y = grown.means },
   ["C4.5, which prunes"] = { x = pruned.sizes, y = pruned.means },
 }, { x_label = "training examples", y_label = "accuracy" }))
-lesson.say("ID3 learns the mistakes too, and ends at {%}. Pruning reaches {%}.", grown[#grown].mean, pruned[#pruned].mean)
+lesson.say(
+  "ID3 learns the mistakes too, and ends at {%}. Pruning reaches {%}.",
+  grown[#grown].mean,
+  pruned[#pruned].mean
+)

@@ -2,11 +2,14 @@
 local lesson = require("moonlab.lesson")
 
 lesson.step("The pictures")
-local folder = lesson.data((...), [[
+local folder = lesson.data(
+  (...),
+  [[
 With no folder, this lesson uses 1,797 built-in digits of 8 × 8 pixels. For more,
 put MNIST's four files (train-images-idx3-ubyte.gz, ...) in a folder, and give that.
 Debian's dataset-fashion-mnist has clothes in the same form:
-  moonlab lesson digits /usr/share/datasets/fashion-mnist]])
+  moonlab lesson digits /usr/share/datasets/fashion-mnist]]
+)
 local train, test
 if folder then
   train = data.images(folder .. "/train-images-idx3-ubyte.gz", folder .. "/train-labels-idx1-ubyte.gz")

@@ -8,8 +8,11 @@ local LETTERS = {
 }
 
 lesson.step("Storing")
-lesson.say([[Every pixel is a unit, joined to every other. Two that agree in a pattern get a stronger weight, and two
-  that differ a weaker one. We store {} letters.]], #LETTERS)
+lesson.say(
+  [[Every pixel is a unit, joined to every other. Two that agree in a pattern get a stronger weight, and two
+  that differ a weaker one. We store {} letters.]],
+  #LETTERS
+)
 local memory = neural.hopfield(LETTERS)
 lesson.show(memory)
 
@@ -19,8 +22,11 @@ local damaged = memory:damage(LETTERS[2], 10, { seed = 1 })
 lesson.print(damaged)
 local recalled = memory:recall(damaged)
 lesson.print(recalled.pattern)
-lesson.say("After {} flips it rests at pattern {}. No flip can raise the energy, so it must stop.",
-  recalled.flips, recalled.match or "none")
+lesson.say(
+  "After {} flips it rests at pattern {}. No flip can raise the energy, so it must stop.",
+  recalled.flips,
+  recalled.match or "none"
+)
 lesson.show(plot.line(recalled.energies, { y_label = "energy" }))
 
 lesson.step("How much damage is too much?")

@@ -47,5 +47,8 @@ lesson.say([[A walker on a slippery floor earns 1 at the + and loses 1 at the -.
 local room = rl.load("textbook")
 local tried, planned = rl.q_learning(room, { seed = 1 }), rl.value_iteration(room)
 lesson.show(tried)
-lesson.say("It values the start at {}. Worked out from the rules, that is {}.",
-  tried:value(room.start), planned:value(room.start))
+lesson.say(
+  "It values the start at {}. Worked out from the rules, that is {}.",
+  tried:value(room.start),
+  planned:value(room.start)
+)

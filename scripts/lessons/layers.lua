@@ -15,7 +15,11 @@ local xor = neural.layered({ { unit(1, -1, 0.5), unit(-1, 1, 0.5) }, { unit(1, 1
 lesson.show(xor, { view = "net" })
 lesson.print(xor:table())
 local same = neural.layered({ { unit(1, 1, 1.5), unit(-1, -1, -0.5) }, { unit(1, 1, 0.5) } })
-lesson.say("XOR's outputs are {}. Hidden units for both and for neither give its negation, {}.", xor:truth(), same:truth())
+lesson.say(
+  "XOR's outputs are {}. Hidden units for both and for neither give its negation, {}.",
+  xor:truth(),
+  same:truth()
+)
 
 lesson.step("Any truth table")
 lesson.say("Give each true row a hidden unit that fires on it alone, and OR them. This is the parity of three bits:")

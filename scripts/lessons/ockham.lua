@@ -32,5 +32,8 @@ for degree = 0, 4 do
 end
 lesson.say("The mean squared error, on the five and on {} more from the same source:", #unseen)
 lesson.table({ "degree", "the five", "new points" }, rows)
-lesson.say([[On the five, each degree does better than the last. On new points, degree {} does best: the higher
-  ones have learned the noise. Prefer the simplest explanation that fits.]], assert(best)[1])
+lesson.say(
+  [[On the five, each degree does better than the last. On new points, degree {} does best: the higher
+  ones have learned the noise. Prefer the simplest explanation that fits.]],
+  assert(best)[1]
+)

@@ -4,11 +4,13 @@ local lesson = require("moonlab.lesson")
 local AND = data.load("and")
 
 lesson.step("The delta rule")
-lesson.say([[Show the unit one example at a time. When it is wrong, add to each weight the rate × (target − output) ×
-  that weight's input. Here it learns AND, from weights of 0:]])
+lesson.say(
+  [[Show the unit one example at a time. When it is wrong, add to each weight the rate × (target − output) ×
+  that weight's input. Here it learns AND, from weights of 0:]]
+)
 local learned = neural.perceptron(AND, { rate = 1, trace = true })
 lesson.print(learned:table())
-lesson.print(learned)
+lesson.say("Its boundary is now the line {}.", learned.unit:equation())
 lesson.show(learned, { view = "regions" })
 
 lesson.step("The threshold is one more weight")
@@ -29,11 +31,17 @@ lesson.say("That loop ends with the weights {}.", weights)
 
 lesson.step("XOR")
 lesson.say("If some line parts the classes, the rule is sure to find one. For XOR there is none.")
-lesson.print(neural.perceptron(data.load("xor")))
+lesson.say("{}", neural.perceptron(data.load("xor")).reason)
 
 lesson.step("Hebb's rule")
 lesson.say([[An older rule never looks at the output: it strengthens a weight whenever its input and the target agree.
   It makes one pass, and promises nothing.]])
 local hebbian = neural.hebb(AND, { trace = true })
 lesson.print(hebbian:table())
-lesson.say("On AND it gets {%} right, and the delta rule {%}.", hebbian:score(AND), learned:score(AND))
+local lopsided = data.table({ rows = { { 1, 1, 1, 1 }, { 1, 1, 0, 0 }, { 1, 0, 1, 0 }, { 0, 1, 1, 0 } } })
+lesson.say(
+  [[It can fail where the delta rule succeeds. Told to fire on 111, but not on 110, 101 or 011,
+  it gets {%} right, and the delta rule {%}.]],
+  neural.hebb(lopsided):score(lopsided),
+  neural.perceptron(lopsided):score(lopsided)
+)

@@ -24,10 +24,13 @@ lesson.step("A sliding window")
 lesson.say([[A letter's sound depends on its neighbours. So slide a window along the word, and make a row of each
   position. A dash is a silent letter.]])
 lesson.table(COLUMNS, slide({}, "knight", { "-", "n", "ay", "-", "-", "t" }))
-local path = lesson.data((...), [[
+local path = lesson.data(
+  (...),
+  [[
 The rest of this lesson needs the CMU pronouncing dictionary. On Debian or Ubuntu:
   sudo apt install festlex-cmu
-  moonlab lesson phonemes /usr/share/festival/dicts/cmu/cmudict-0.4.out]])
+  moonlab lesson phonemes /usr/share/festival/dicts/cmu/cmudict-0.4.out]]
+)
 if not path then
   return
 end
@@ -41,8 +44,11 @@ end
 local used = math.min(#words, MOST_WORDS)
 local known = used * 4 // 5
 local odds = pronouncing.learn(table.move(words, 1, math.min(known, 3000), 1, {}))
-lesson.say([[The dictionary gives the phonemes of {} words, but not which letter makes which. Counting finds out:
-  guess, count the pairs, and guess again by those counts.]], #words)
+lesson.say(
+  [[The dictionary gives the phonemes of {} words, but not which letter makes which. Counting finds out:
+  guess, count the pairs, and guess again by those counts.]],
+  #words
+)
 local training, testing, shown = {}, {}, {}
 for i = 1, used do
   local sounds = pronouncing.align(words[i], odds)
@@ -54,12 +60,14 @@ end
 lesson.table({ "word", "letter by letter" }, shown)
 
 lesson.step("Learning to read aloud")
-local train, test = data.table({ columns = COLUMNS, rows = training }), data.table({ columns = COLUMNS, rows = testing })
+local train, test =
+  data.table({ columns = COLUMNS, rows = training }), data.table({ columns = COLUMNS, rows = testing })
 lesson.say("We train on the letters of {} words, and test on those of {} others.", known, used - known)
 local alone = tree.id3(train:select("letter", "sound"))
 lesson.say("The letter alone gives the right sound for {%} of them.", alone:score(test))
 local layers = { neural.dense(192, "relu"), neural.dense(#train:levels("sound"), "softmax") }
-local net = neural.train(train, { layers = layers, epochs = 4, batch = 128, rate = 0.01, schedule = "linear", seed = 1 })
+local net =
+  neural.train(train, { layers = layers, epochs = 4, batch = 128, rate = 0.01, schedule = "linear", seed = 1 })
 lesson.say("With the window, a net reads {%} of the letters of unseen words.", net:score(test))
 for _, row in ipairs(shown) do
   local said = {}

@@ -2,10 +2,13 @@
 local lesson = require("moonlab.lesson")
 
 lesson.step("The cities")
-local path = lesson.data((...), [[
+local path = lesson.data(
+  (...),
+  [[
 With no file, this lesson uses 25 random cities. For a classic, get berlin52.tsp
 from TSPLIB (G. Reinelt, Heidelberg); its shortest tour is 7,542. Then run:
-  moonlab lesson salesman berlin52.tsp]])
+  moonlab lesson salesman berlin52.tsp]]
+)
 local problem = ga.load("salesman", path and { file = path } or { size = 25 })
 local cities, chance = #problem.distances, ga.random(problem.genome, { seed = 1 })
 lesson.say("A tour is an order of the {} cities. One drawn at random is {} long.", cities, problem.fitness(chance))
@@ -35,8 +38,11 @@ end
 lesson.say("The best tour is {} long.", evolved.fitness)
 
 lesson.step("Is a population needed?")
-lesson.say([[Hill climbing changes one tour, and keeps what is no worse. Annealing also takes some steps back, fewer
-  as it cools. With {} evaluations each:]], evaluations)
+lesson.say(
+  [[Hill climbing changes one tour, and keeps what is no worse. Annealing also takes some steps back, fewer
+  as it cools. With {} evaluations each:]],
+  evaluations
+)
 lesson.table({ "method", "length" }, {
   { "evolution", evolved.fitness },
   { "climbing", ga.climb(problem, { evaluations = evaluations, seed = 1 }).fitness },

@@ -4,11 +4,14 @@ local lesson = require("moonlab.lesson")
 lesson.step("Sound as a picture")
 lesson.say([[A spectrogram has time from left to right, pitch from bottom to top, and loudness as brightness.
   So a net that reads pictures can also listen.]])
-local folder = lesson.data((...), [[
+local folder = lesson.data(
+  (...),
+  [[
 This lesson needs the Free Spoken Digit Dataset (Z. Jackson and contributors,
 CC BY-SA 4.0), or any folder of files named as 7_theo_12.wav: digit, speaker, take.
   git clone https://github.com/Jakobovski/free-spoken-digit-dataset
-  moonlab lesson speech free-spoken-digit-dataset/recordings]])
+  moonlab lesson speech free-spoken-digit-dataset/recordings]]
+)
 if not folder then
   return
 end
@@ -40,4 +43,7 @@ lesson.show(net, { view = "curves" })
 
 lesson.step("The test")
 lesson.print(learn.confusion(net, test))
-lesson.say("It hears {%} of the unseen recordings right. It knows these speakers; a stranger is harder.", net:score(test))
+lesson.say(
+  "It hears {%} of the unseen recordings right. It knows these speakers; a stranger is harder.",
+  net:score(test)
+)

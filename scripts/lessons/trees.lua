@@ -28,8 +28,12 @@ lesson.step("The tree, and its rules")
 lesson.show(waiting)
 lesson.print(waiting:rules())
 local french = waiting:node("Full", "Yes", "French")
-lesson.say([[The French branch has {} rows, so it takes its parent's majority, {}.
-  The parent is split evenly, and a tie goes to the class that was seen first.]], french.weight, french.prediction)
+lesson.say(
+  [[The French branch has {} rows, so it takes its parent's majority, {}.
+  The parent is split evenly, and a tie goes to the class that was seen first.]],
+  french.weight,
+  french.prediction
+)
 
 lesson.step("Noise")
 lesson.say("When rows agree on everything but the answer, the leaf takes their majority.")
@@ -47,9 +51,13 @@ local dated = restaurant:derive("Date", function()
   day = day + 1
   return "May " .. day
 end)
-lesson.say([[A date tells every evening apart, so it gains {} bit and ID3 asks for {} first. That says nothing about
+lesson.say(
+  [[A date tells every evening apart, so it gains {} bit and ID3 asks for {} first. That says nothing about
   tomorrow. C4.5 marks down an attribute for its many branches, and asks for {}.]],
-  tree.gains(dated).Date, tree.id3(dated).root.attribute, tree.c45(dated).root.attribute)
+  tree.gains(dated).Date,
+  tree.id3(dated).root.attribute,
+  tree.c45(dated).root.attribute
+)
 
 lesson.step("Numbers")
 lesson.say("A number is cut in two, wherever that gains most. Here the petals of irises tell their species:")

@@ -12,10 +12,13 @@ local function any(words)
 end
 
 lesson.step("The text")
-local path = lesson.data((...), [[
+local path = lesson.data(
+  (...),
+  [[
 With no file, this lesson makes up a text from a tiny grammar. Any long UTF-8 text
 will do instead, such as War and Peace, which is book 2600 of Project Gutenberg:
-  moonlab lesson writer war-and-peace.txt]])
+  moonlab lesson writer war-and-peace.txt]]
+)
 local text
 if path then
   local file <close> = assert(io.open(path, "rb"))
@@ -33,7 +36,8 @@ lesson.say("The text is {} characters long.", utf8.len(text) or #text)
 lesson.step("Noise, then words, then sentences")
 lesson.say([[The net has one job: to guess the next character. Its own state carries what it has read so far.
   To make it write, draw a character by its guess, and feed that back in.]])
-local writer = neural.text(text, path and { steps = 0, seed = 1 } or { steps = 0, hidden = 48, embedding = 16, seed = 1 })
+local writer =
+  neural.text(text, path and { steps = 0, seed = 1 } or { steps = 0, hidden = 48, embedding = 16, seed = 1 })
 local done = 0
 for _, steps in ipairs(path and { 0, 20, 100, 400, 1000 } or { 0, 15, 40, 150 }) do
   if steps > done then

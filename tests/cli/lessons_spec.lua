@@ -40,7 +40,12 @@ local FIGURES = {
   eliza = { "your sister?", "you are always tired", "So your van hates you.", "Step well back", "And the van?" },
   hanoi = { "20 discs take 1,048,575", "7 127 2,187", "Moves = [left-right, left-middle, right-middle, left-right," },
   spaces = { "181,440 states", "more than 31 moves", "5,478 positions", "16 breadth first, 7 depth first, 3 by A*" },
-  heuristics = { "greedy solved 3 450", "astar solved 4 418", "Admissible: no", "pays 5, where the cheapest plan costs 4" },
+  heuristics = {
+    "greedy solved 3 450",
+    "astar solved 4 418",
+    "Admissible: no",
+    "pays 5, where the cheapest plan costs 4",
+  },
   logic = { "a is above c", "on(a,b) fact", "on(b,c) fact", "above(c, a) is false", "hanoi(2,[left-middle" },
   eleven = { "loses at 1, 5, 9, 13", "From 11, take 2", "it takes 1 3 2 2 3 1" },
   minimax = { "The game is worth 3", "still 3, from 7 of the 9 leaves", "5 leaves are enough", "plain 0 549,946" },
@@ -105,7 +110,13 @@ local FIGURES = {
     "x1 + x2 + x3 = 1.5",
     "above 2 and up to 3",
   },
-  perceptron = {},
+  perceptron = {
+    "converged after 6 epochs and 11 updates",
+    "the line 2 x1 + x2 = 3",
+    "ends with the weights {2, 1, 3}",
+    "not linearly separable",
+    "gets 75.0% right, and the delta rule 100.0%",
+  },
   layers = { "outputs are {0, 1, 1, 0}", "negation, {1, 0, 0, 1}", "{2, 1} 1 1 {4.5, 2} 0 0 {6, 2} 0 1" },
   backprop = {
     "y(1−y²) = 0.3634",
@@ -211,7 +222,10 @@ describe("spelling to phonemes", function()
 
   it("aligns silent letters and double sounds", function()
     local odds = pronouncing.learn(pronouncing.read(dictionary()))
-    assert.same({ "-", "o", "a", "k+s" }, pronouncing.align({ spelling = "hoax", phonemes = { "o", "a", "k", "s" } }, odds))
+    assert.same(
+      { "-", "o", "a", "k+s" },
+      pronouncing.align({ spelling = "hoax", phonemes = { "o", "a", "k", "s" } }, odds)
+    )
     assert.is_nil(pronouncing.align({ spelling = "x", phonemes = { "e", "k", "s" } }, odds))
   end)
 
