@@ -1,4 +1,4 @@
--- A learning agent drives a taxi; a reflex agent recalls and induces
+-- A taxi driver in four parts, and a reflex agent that learns
 local lesson = require("moonlab.lesson")
 
 local taxi = rl.load("taxi")

@@ -1,4 +1,4 @@
--- Convolution: a filter by hand, subsampling, dense layers, the loss
+-- A filter by hand, subsampling, dense layers and the loss
 local lesson = require("moonlab.lesson")
 
 local SIZE = 8

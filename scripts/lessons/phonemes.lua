@@ -1,4 +1,4 @@
--- English spelling to phonemes, through a sliding window [DICTIONARY]
+-- Spelling to phonemes, through a sliding window [DICTIONARY]
 local lesson = require("moonlab.lesson")
 local pronouncing = require("moonlab.lesson.pronouncing")
 
@@ -37,6 +37,7 @@ end
 
 lesson.step("Lining up letters and phonemes")
 local words = pronouncing.read(path)
+assert(#words >= 50, "The dictionary has too few words to learn from.")
 for i = #words, 2, -1 do
   local other = math.random(i)
   words[i], words[other] = words[other], words[i]

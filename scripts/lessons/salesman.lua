@@ -1,4 +1,4 @@
--- The travelling salesman: evolution, climbing and annealing [FILE.tsp]
+-- The shortest tour: evolving, climbing, annealing [FILE.tsp]
 local lesson = require("moonlab.lesson")
 
 lesson.step("The cities")

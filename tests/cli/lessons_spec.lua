@@ -249,7 +249,7 @@ describe("spelling to phonemes", function()
     )
     helper.raises(function()
       pronouncing.read(helper.file("words.txt", "AGO  AH0 G OW1"))
-    end, "has no entries such as", "cmudict-0.4.out")
+    end, "words.txt:1: expected an entry of cmudict-0.4.out")
   end)
 
   it("learns what only the window can tell", function()

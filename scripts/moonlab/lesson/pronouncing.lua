@@ -8,6 +8,7 @@ local M = {}
 M.SILENT = "-"
 
 local LONGEST = 40 -- letters; aligning takes time as their square
+local EXAMPLE = '("box" nil (((b aa k s) 1)))'
 local ROUNDS = 5
 local NEVER = -math.huge
 
@@ -15,24 +16,24 @@ local NEVER = -math.huge
 ---@field spelling string
 ---@field phonemes string[]
 
----Entries such as `("box" nil (((b aa k s) 1)))`. Of each spelling the first is kept, so none can be both trained on
----and tested. Stress is dropped, and so are words that are not 1 to 40 letters from a to z.
+---Of each spelling the first entry is kept, so that none can be both trained on and tested.
+---Stress is dropped, and so are words that are not 1 to 40 letters from a to z.
 ---@param path string
 ---@return moonlab.lesson.Word[]
 function M.read(path)
   local words, seen = {}, {}
-  for _, line in ipairs(text.lines(files.read(path))) do
-    local spelling, sounds = line:match('^%s*%("(%l+)"%s+%S+%s+(%(.*)')
-    if spelling and #spelling <= LONGEST and not seen[spelling] then
+  for number, line in ipairs(text.lines(files.read(path))) do
+    line = text.trim(line)
+    local spelling, sounds = line:match('^%("([^"]+)"%s+[%w_]+%s+(%([%l%d%s()]*%))$')
+    if not spelling and line ~= "" and line ~= "MNCL" then
+      errors.raise("%s:%d: expected an entry of cmudict-0.4.out, such as %s.", path, number, EXAMPLE)
+    elseif spelling and spelling:find("^%l+$") and #spelling <= LONGEST and not seen[spelling] then
       local phonemes = {}
       for phoneme in sounds:gmatch("%l+") do
         phonemes[#phonemes + 1] = phoneme
       end
       words[#words + 1], seen[spelling] = { spelling = spelling, phonemes = phonemes }, true
     end
-  end
-  if #words == 0 then
-    errors.raise('%s has no entries such as ("box" nil (((b aa k s) 1))). Give cmudict-0.4.out, in UTF-8.', path)
   end
   return words
 end
