@@ -35,7 +35,11 @@ lesson.print(driver:train(taxi, { episodes = 1, steps = 8, trace = true, seed = 
 
 lesson.step("Practice")
 local shift = driver:train(taxi, { episodes = 800, steps = 100, seed = 1 })
-lesson.show(shift)
+local rewards = {}
+for i, episode in ipairs(shift.history) do
+  rewards[i] = episode.reward
+end
+lesson.show(plot.line(rewards, { x_label = "fare", y_label = "reward" }))
 local trip = driver:episode(taxi, { start = fare, steps = 30 })
 lesson.say("After {} fares, it drives ours so: {}.", #shift.history, table.concat(trip.actions, ", "))
 local planned = rl.value_iteration(taxi):episode({ start = fare })

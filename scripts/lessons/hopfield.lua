@@ -27,7 +27,7 @@ lesson.say(
   recalled.flips,
   recalled.match or "none"
 )
-lesson.show(plot.line(recalled.energies, { y_label = "energy" }))
+lesson.say("The energy fell from {} to {}.", memory:energy(damaged), memory:energy(recalled.pattern))
 
 lesson.step("How much damage is too much?")
 local rows = {}

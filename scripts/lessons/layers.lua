@@ -41,4 +41,4 @@ local rows = {}
 for i, point in ipairs({ { 2, 1 }, { 4.5, 2 }, { 6, 2 } }) do
   rows[i] = { moonlab.show(point), inside(point), (either(point)) }
 end
-lesson.table({ "point", ("%d layers"):format(#inside.layers), ("%d layers"):format(#either.layers) }, rows)
+lesson.table({ "point", "in the triangle", "in either" }, rows)
