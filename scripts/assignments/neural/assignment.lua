@@ -1,0 +1,294 @@
+-- The questions of "Perceptrons and back-propagation". To mark your work: moonlab grade assignment.lua network.lua
+
+local STRICT = "a sum equal to the threshold must fire"
+
+---@return number[] list
+local function draw(count, make)
+  local list = {}
+  for i = 1, count do
+    list[i] = make(i)
+  end
+  return list
+end
+
+local function small_whole()
+  return math.random(-4, 4)
+end
+
+local function small_fraction()
+  return math.random(-15, 15) / 10 + 0.05
+end
+
+local function check_fire(student, t)
+  for case = 1, 12 do
+    local unit = { weights = draw(case % 3 + 2, small_whole), threshold = 0 }
+    local inputs = draw(#unit.weights, small_whole)
+    unit.threshold = neural.unit(unit):sum(inputs) + ({ -1, 1, 0 })[(case - 1) // 4 + 1]
+    local mistakes = case > 8 and { [STRICT] = 0 } or nil
+    t.equal(student.fire(unit, inputs), neural.unit(unit)(inputs), { mistakes = mistakes })
+  end
+end
+
+---Examples that a line parts, and the same as a dataset.
+---@return table[] examples
+---@return moonlab.Dataset
+local function separable(count, width)
+  local truth, examples, rows, ones = neural.unit({ weights = draw(width, small_whole), threshold = 1.5 }), {}, {}, 0
+  for i = 1, count do
+    local inputs = draw(width, small_whole)
+    examples[i], rows[i] = { inputs = inputs, targets = { truth(inputs) } }, { table.unpack(inputs) }
+    rows[i][width + 1], ones = truth(inputs), ones + truth(inputs)
+  end
+  if ones < 2 or ones > count - 2 then
+    return separable(count, width)
+  end
+  local columns = draw(width + 1, function(i)
+    return "x" .. i
+  end)
+  return examples, data.table({ columns = columns, rows = rows })
+end
+
+local function unit_of(source)
+  return { weights = { table.unpack(source.weights) }, threshold = source.threshold }
+end
+
+---Asks for each step of one of moonlab's own runs.
+local function check_updates(student, t, dataset, rate)
+  local before = { weights = draw(#dataset.columns - 1, small_whole), threshold = math.random(3) + 0.125 }
+  local options = { weights = before.weights, threshold = before.threshold, rate = rate, epochs = 2, trace = true }
+  for _, event in ipairs(neural.perceptron(dataset, options).trace) do
+    local after, mistakes = unit_of(event), {}
+    local function with_changes_times(for_weights, for_threshold)
+      local weights = draw(#after.weights, function(i)
+        return before.weights[i] + for_weights * (after.weights[i] - before.weights[i])
+      end)
+      return { weights = weights, threshold = before.threshold + for_threshold * (after.threshold - before.threshold) }
+    end
+    mistakes["the threshold is not learned"] = with_changes_times(1, 0)
+    mistakes["the threshold moves the wrong way: its input is -1"] = with_changes_times(1, -1)
+    mistakes["the error has the wrong sign: it is target - output"] = with_changes_times(-1, -1)
+    mistakes["the rate is left out"] = with_changes_times(1 / rate, 1 / rate)
+    local answer = student.update(before, { table.unpack(event.inputs) }, event.target, rate)
+    t.unchanged(before)
+    t.near(answer, after, 1e-9, { mistakes = mistakes })
+    before = after
+  end
+end
+
+local function check_perceptron(student, t, count, width)
+  local examples, dataset = separable(count, width)
+  t.part(0.5, function()
+    check_updates(student, t, dataset, 0.5)
+  end)
+  t.part(0.5, function()
+    for _, epochs in ipairs({ 1, 2, 30 }) do
+      local function after(options)
+        options.rate, options.epochs = 0.25, options.epochs or epochs
+        return unit_of(neural.perceptron(dataset, options))
+      end
+      local mistakes = { [STRICT] = after({ strict = true }), ["an epoch too many"] = after({ epochs = epochs + 1 }) }
+      t.near(student.perceptron(examples, 0.25, epochs), after({}), 1e-9, { mistakes = mistakes })
+    end
+  end)
+end
+
+---A student's net, or one of the check's, as moonlab's.
+---@param output "step"|"sigmoid"
+local function built(net, output, t)
+  local ok, layered = pcall(function()
+    return neural.layered(draw(#net, function(layer)
+      return draw(#net[layer], function(i)
+        return neural.unit({ weights = net[layer][i].weights, threshold = net[layer][i].threshold, output = output })
+      end)
+    end))
+  end)
+  t.ok(ok, "That is no net: it must be a list of layers, each a list of units that fit the layer before.")
+  return layered
+end
+
+local function check_xor(student, t)
+  local net = built(student.xor(), "step", t)
+  t.equal({ net({ 0, 0 }), net({ 0, 1 }), net({ 1, 0 }), net({ 1, 1 }) }, { 0, 1, 1, 0 }, net:table())
+end
+
+---@param sizes integer[] The inputs, and then the units of each layer.
+local function random_net(sizes)
+  return draw(#sizes - 1, function(layer)
+    return draw(sizes[layer + 1], function()
+      return { weights = draw(sizes[layer], small_fraction), threshold = small_fraction() }
+    end)
+  end)
+end
+
+local function random_example(sizes)
+  return { inputs = draw(sizes[1], small_fraction), targets = draw(sizes[#sizes], function(i)
+    return i % 2
+  end) }
+end
+
+local function check_forward(student, t, sizes)
+  local net, inputs = random_net(sizes), draw(sizes[1], small_fraction)
+  local function with_thresholds_times(factor)
+    local copy = moonlab.copy(net)
+    for _, layer in ipairs(copy) do
+      for _, unit in ipairs(layer) do
+        unit.threshold = factor * unit.threshold
+      end
+    end
+    return { built(copy, "sigmoid", t)(inputs) }
+  end
+  local mistakes = {
+    ["the threshold is added to the sum, not taken from it"] = with_thresholds_times(-1),
+    ["the threshold is left out"] = with_thresholds_times(0),
+  }
+  t.near(student.forward(net, inputs), with_thresholds_times(1), 1e-9, { mistakes = mistakes })
+end
+
+---How the loss changes when one number of the net is nudged. Back-propagation must give the same, far more cheaply.
+local function slope(net, example, holder, key, t)
+  local kept, losses = holder[key], {}
+  for side, nudge in ipairs({ 1e-5, -1e-5 }) do
+    holder[key], losses[side] = kept + nudge, 0
+    for i, output in ipairs({ built(net, "sigmoid", t)(example.inputs) }) do
+      losses[side] = losses[side] + (output - example.targets[i]) ^ 2 / 2
+    end
+  end
+  holder[key] = kept
+  return (losses[1] - losses[2]) / 2e-5
+end
+
+---Calls `visit` for a weight and the threshold of some units, from the last layer back, with the same of `answer`.
+local function compare_nets(net, answer, t, visit)
+  for layer = #net, 1, -1 do
+    for _, i in ipairs(moonlab.set({ 1, math.random(#net[layer]), #net[layer] }):list()) do
+      local unit, j = net[layer][i], math.random(#net[layer][i].weights)
+      local theirs = type(answer) == "table" and type(answer[layer]) == "table" and answer[layer][i]
+      local place = ("[%d][%d]"):format(layer, i)
+      t.ok(type(theirs) == "table" and type(theirs.weights) == "table", place .. " must have weights and a threshold.")
+      visit(theirs.weights[j], unit.weights, j, ("That is %s.weights[%d]."):format(place, j), layer, i)
+      visit(theirs.threshold, unit, "threshold", ("That is %s.threshold."):format(place), layer, i)
+    end
+  end
+end
+
+local function check_gradient(student, t, sizes)
+  local net, example = random_net(sizes), random_example(sizes)
+  local answer = student.gradient(net, example.inputs, example.targets)
+  t.unchanged(net)
+  local outputs = built(net, "sigmoid", t):activations(example.inputs)
+  compare_nets(net, answer, t, function(got, holder, key, hint, layer, i)
+    local right, output = slope(net, example, holder, key, t), outputs[layer][i]
+    local reversed = key == "threshold" and "the threshold's derivative has the wrong sign: its input is -1"
+    local where = layer == #net and "the output layer" or "a hidden layer"
+    local mistakes = {
+      [reversed or "the gradient has the wrong sign: it points up the loss"] = -right,
+      ["the loss is not halved"] = 2 * right,
+      ["the sigmoid's derivative is left out in " .. where] = right / (output * (1 - output)),
+    }
+    t.near(got, right, 1e-8, { hint = hint, mistakes = mistakes })
+  end)
+end
+
+---A question with an equal share for each size of net. The largest comes first, since it tests the cost.
+local function with_nets(check, all_sizes)
+  return function(student, t)
+    for _, sizes in ipairs(all_sizes) do
+      t.part(1 / #all_sizes, function()
+        check(student, t, sizes)
+      end)
+    end
+  end
+end
+
+local function check_train(student, t, sizes)
+  local net, first, second = random_net(sizes), random_example(sizes), random_example(sizes)
+  local stepped = student.train(net, { first }, 0.5, 1)
+  t.unchanged(net)
+  compare_nets(net, stepped, t, function(got, holder, key, hint)
+    local right = slope(net, first, holder, key, t)
+    local mistakes = {
+      ["the step goes up the gradient"] = holder[key] + 0.5 * right,
+      ["the rate is left out"] = holder[key] - right,
+    }
+    t.near(got, holder[key] - 0.5 * right, 1e-8, { hint = hint, mistakes = mistakes })
+  end)
+  for _, example in ipairs({ second, first, second }) do
+    stepped = student.train(stepped, { example }, 0.5, 1)
+  end
+  local hint = "Two epochs of two examples must give the same as your own four single steps."
+  t.near(student.train(net, { first, second }, 0.5, 2), stepped, 1e-9, hint)
+end
+
+---Points inside a ring, and points on it.
+local function check_learning(student, t)
+  local x, y = math.random() * 0.4 - 0.2, math.random() * 0.4 - 0.2
+  local function example(i)
+    local radius, angle = (i % 2 == 1 and 0 or 1.2) + 0.6 * math.random(), 2 * math.pi * math.random()
+    return { inputs = { x + radius * math.cos(angle), y + radius * math.sin(angle) }, targets = { i % 2 } }
+  end
+  local training, unseen, right = draw(80, example), draw(400, example), 0
+  local net = built(student.learn(training), "sigmoid", t)
+  for _, case in ipairs(unseen) do
+    right = right + (math.abs(net(case.inputs) - case.targets[1]) < 0.5 and 1 or 0)
+  end
+  local tiers = { { at_least = 0.93, credit = 1 }, { at_least = 0.85, credit = 0.5 } }
+  t.tiers(right / #unseen, tiers, "Accuracy on new points")
+end
+
+return {
+  title = "Perceptrons and back-propagation",
+  submission = "network.lua",
+  withhold = { "neural", "learn" },
+  work = 1e7,
+  seconds = 20,
+  questions = {
+    { name = "a threshold unit", points = 0.5, check = check_fire },
+    {
+      name = "the perceptron",
+      points = 2,
+      check = function(student, t)
+        check_perceptron(student, t, 6, 2)
+      end,
+    },
+    { name = "exclusive or", check = check_xor },
+    { name = "forward", check = with_nets(check_forward, { { 2, 1 }, { 2, 3, 2 } }) },
+    {
+      name = "back-propagation",
+      points = 3,
+      work = 2e6,
+      check = with_nets(check_gradient, { { 30, 20, 2 }, { 2, 1 }, { 2, 2, 1 }, { 2, 3, 2, 2 } }),
+    },
+    { name = "gradient descent", points = 1.5, check = with_nets(check_train, { { 2, 2, 1 } }) },
+    { name = "a net of your own", work = 2e8, check = check_learning },
+    -- BEGIN HIDDEN
+    { name = "other threshold units", points = 0.5, hidden = true, check = check_fire },
+    {
+      name = "the perceptron, on other examples",
+      points = 2,
+      hidden = true,
+      check = function(student, t)
+        check_perceptron(student, t, math.random(12, 16), math.random(3, 5))
+      end,
+    },
+    {
+      name = "forward, in other nets",
+      hidden = true,
+      check = with_nets(check_forward, { { 5, 4, 3 }, { 3, 2, 6, 4, 1 } }),
+    },
+    {
+      name = "back-propagation, in other nets",
+      points = 3,
+      hidden = true,
+      work = 2e6,
+      check = with_nets(check_gradient, { { 28, 22, 3 }, { 4, 3 }, { 3, 4, 2 }, { 3, 2, 4, 3, 2 } }),
+    },
+    {
+      name = "gradient descent, in other nets",
+      points = 1.5,
+      hidden = true,
+      check = with_nets(check_train, { { 4, 2 }, { 3, 3, 2, 2 } }),
+    },
+    { name = "a net of your own, on other points", points = 2, hidden = true, work = 2e8, check = check_learning },
+    -- END HIDDEN
+  },
+}

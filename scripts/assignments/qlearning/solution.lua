@@ -1,0 +1,121 @@
+-- Q-learning: a reference solution.
+local M = {}
+
+---@param world table
+---@param sweeps integer
+---@return table<string, number>
+function M.value_iteration(world, sweeps)
+  local values = {}
+  for _ = 1, sweeps do
+    local new_values = {}
+    for _, state in ipairs(world.states) do
+      local best = nil
+      for _, action in ipairs(world.actions(state)) do
+        local mean = 0
+        for _, outcome in ipairs(world.transitions(state, action)) do
+          local new_state, probability, reward = table.unpack(outcome)
+          mean = mean + probability * (reward + world.discount * (values[new_state] or 0))
+        end
+        best = math.max(best or mean, mean)
+      end
+      new_values[state] = best or 0
+    end
+    values = new_values
+  end
+  return values
+end
+
+---@param q table
+---@param state string
+---@param action string?
+---@return number
+local function worth(q, state, action)
+  return q[state] and q[state][action] or 0
+end
+
+---@param q table
+---@param state string
+---@param actions string[]
+---@return string
+function M.greedy(q, state, actions)
+  local best = actions[1]
+  for i = 2, #actions do
+    best = worth(q, state, actions[i]) > worth(q, state, best) and actions[i] or best
+  end
+  return best
+end
+
+---@param q table
+---@param state string
+---@param actions string[]
+---@param epsilon number
+---@return string
+function M.explore(q, state, actions, epsilon)
+  return math.random() < epsilon and actions[math.random(#actions)] or M.greedy(q, state, actions)
+end
+
+---@param q table
+---@param step table
+---@param rate number
+---@param discount number
+function M.update(q, step, rate, discount)
+  local future = worth(q, step.new_state, M.greedy(q, step.new_state, step.new_actions))
+  local old = worth(q, step.state, step.action)
+  q[step.state] = q[step.state] or {}
+  q[step.state][step.action] = old + rate * (step.reward + discount * future - old)
+end
+
+---Takes one step, from where the last one led or, after an episode's end, from the start.
+---@param world table
+---@param q table
+---@param last table?
+---@param epsilon number
+---@return table step
+local function act(world, q, last, epsilon)
+  local state, actions = world.start, last and last.new_actions
+  if last and #actions > 0 then
+    state = last.new_state
+  else
+    actions = world.actions(state)
+  end
+  local action = M.explore(q, state, actions, epsilon)
+  local new_state, reward = world.step(state, action)
+  return { state = state, action = action, reward = reward, new_state = new_state, new_actions = world.actions(new_state) }
+end
+
+---@param world table
+---@param settings table
+---@return table q
+function M.learn(world, settings)
+  local q, step = {}, nil
+  for _ = 1, settings.episodes do
+    repeat
+      step = act(world, q, step, settings.epsilon)
+      M.update(q, step, settings.rate, world.discount)
+    until #step.new_actions == 0
+  end
+  return q
+end
+
+---Steps are scarce and thought is cheap, so it learns from each step again, at a falling rate.
+---@param world table
+---@param steps integer
+---@return table<string, string>
+function M.master(world, steps)
+  local q, memory, policy = {}, {}, {}
+  for i = 1, steps do
+    memory[i] = act(world, q, memory[i - 1], 0.6)
+    M.update(q, memory[i], 0.3, world.discount)
+  end
+  for _, rate in ipairs({ 0.1, 0.05, 0.02, 0.01, 0.01 }) do
+    for _ = 1, steps do
+      M.update(q, memory[math.random(steps)], rate, world.discount)
+    end
+  end
+  for state in pairs(q) do
+    policy[state] = M.greedy(q, state, world.actions(state))
+  end
+  return policy
+end
+
+return M
