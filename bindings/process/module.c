@@ -69,18 +69,17 @@ static launch prepare(lua_State *L)
     return next;
 }
 
-/* True in the child, once it is set up. */
-static bool split(lua_State *L, const launch *next)
+static int adopt(lua_State *L, mlb_peer *child, pid_t pid)
 {
-    mlb_peer *child = next->child;
-    fflush(NULL); /* or both would print what is waiting */
-    pid_t pid = fork();
-    child->pid = ML_MAX(0, pid);
-    if (getpid() == child->owner) {
-        checked(L, child->pid ? 0 : -1);
-        setpgid(child->pid, child->pid);
-        return false;
-    }
+    child->pid = checked(L, pid);
+    setpgid(pid, pid);
+    return 1;
+}
+
+/* In the child, which after vfork still shares its parent's memory. */
+static void settle_in(const launch *next)
+{
+    const mlb_peer *child = next->child;
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != child->owner)
@@ -95,7 +94,6 @@ static bool split(lua_State *L, const launch *next)
         perror(next->folder);
         _exit(CANNOT_RUN);
     }
-    return true;
 }
 
 /* A fork shares each open file's position with its parent and its siblings, so what it read would
@@ -128,8 +126,11 @@ static int fork_child(lua_State *L)
     luaL_checktype(L, TARGET, LUA_TFUNCTION);
     lua_settop(L, OPTIONS);
     launch next = prepare(L);
-    if (!split(L, &next))
-        return 1;
+    fflush(NULL); /* or both would print what is waiting */
+    pid_t pid = fork();
+    if (pid)
+        return adopt(L, next.child, pid);
+    settle_in(&next);
     unshare_read_positions();
     lua_pushvalue(L, TARGET);
     lua_pushvalue(L, -3);
@@ -157,6 +158,50 @@ static char **push_words(lua_State *L, int list)
     return words;
 }
 
+/* The inherited variables and then the settings, less those that a later one replaces or unsets. */
+static char **push_environment(lua_State *L, char **inherited, char **settings)
+{
+    size_t most = 1, count = 0;
+    char **lists[] = {inherited, settings};
+    for (size_t i = 0; i < ML_COUNT(lists); i++)
+        for (char **entry = lists[i]; entry && *entry; entry++)
+            most++;
+    char **merged = lua_newuserdatauv(L, most * sizeof *merged, 0);
+    for (size_t i = 0; i < ML_COUNT(lists); i++)
+        for (char **entry = lists[i]; entry && *entry; entry++) {
+            size_t length = strcspn(*entry, "=");
+            bool kept = (*entry)[length] == '=';
+            for (char **later = i ? entry + 1 : settings; kept && *later; later++)
+                kept = strcspn(*later, "=") != length || strncmp(*later, *entry, length) != 0;
+            if (kept)
+                merged[count++] = *entry;
+        }
+    merged[count] = NULL;
+    return merged;
+}
+
+/* With vfork, since copying the page tables is much of the cost of a short program's run.
+ * posix_spawn cannot make a child die with its parent. */
+static pid_t execute(const launch *next, char **words, char **environment)
+{
+    /* NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork) */
+    char **own = environ;
+    environ = environment; /* so that execvp searches the child's PATH */
+    pid_t pid = vfork();
+    if (!pid) {
+        settle_in(next);
+        dup2(next->far->channel, MLB_CHANNEL_DESCRIPTOR);
+        fcntl(MLB_CHANNEL_DESCRIPTOR, F_SETFD, 0);
+        closefrom(MLB_CHANNEL_DESCRIPTOR + 1);
+        execvp(words[0], words);
+        perror(words[0]);
+        _exit(CANNOT_RUN);
+    }
+    environ = own;
+    return pid;
+    /* NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork) */
+}
+
 /* spawn(words, options) runs a program from PATH, with no shell. It exits with 127 when it cannot
  * start. options.environment lists "NAME=value" to set and "NAME" to unset, after all are dropped
  * if options.isolated. */
@@ -168,19 +213,10 @@ static int spawn(lua_State *L)
         lua_newtable(L);
     char **settings = push_words(L, lua_gettop(L)), **words = push_words(L, TARGET);
     luaL_argcheck(L, words[0], TARGET, "no program is named");
+    char **environment = push_environment(L, isolated ? NULL : environ, settings);
     launch next = prepare(L);
-    if (!split(L, &next))
-        return 1;
-    if (isolated)
-        clearenv();
-    for (; *settings; settings++)
-        putenv(*settings);
-    dup2(next.far->channel, MLB_CHANNEL_DESCRIPTOR);
-    fcntl(MLB_CHANNEL_DESCRIPTOR, F_SETFD, 0);
-    closefrom(MLB_CHANNEL_DESCRIPTOR + 1);
-    execvp(words[0], words);
-    perror(words[0]);
-    _exit(CANNOT_RUN);
+    fflush(NULL); /* so that the child's output comes after ours */
+    return adopt(L, next.child, execute(&next, words, environment));
 }
 
 /* parent() gives a spawned moonlab its end of the channel. */
