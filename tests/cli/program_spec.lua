@@ -148,3 +148,10 @@ describe("a beginner's slip", function()
     end)
   end
 end)
+
+describe("help by name", function()
+  it("finds a method under any owner, and an option, among what is public", function()
+    assert.matches("^Dataset:split%(", helper.moonlab({ "help", "d:split" }).output)
+    assert.matches("search%.Options%.max_nodes\n  The most expansions", helper.moonlab({ "help", "max_nodes" }).output)
+  end)
+end)

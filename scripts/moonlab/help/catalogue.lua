@@ -125,6 +125,21 @@ function M.reached(module, with_parents)
   return reached
 end
 
+---The documented modules and the classes that they reach: all that a user can meet.
+---@return moonlab.help.Entry[]
+function M.public()
+  local public, seen = {}, {}
+  for _, name in ipairs(M.modules) do
+    local module = assert(M.class(name))
+    for _, class in ipairs({ module, table.unpack(M.reached(module, true)) }) do
+      if not seen[class] then
+        public[#public + 1], seen[class] = class, true
+      end
+    end
+  end
+  return public
+end
+
 ---@param name string
 ---@return string
 function M.short(name)

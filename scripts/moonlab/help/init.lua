@@ -111,15 +111,34 @@ end
 ---@return string[] names
 local function find_members(matches)
   local pages, names = {}, {}
-  for _, name in ipairs(errors.names(catalogue.classes())) do
-    local class = catalogue.classes()[name]
+  for _, class in ipairs(catalogue.public()) do
     for _, member in ipairs(class.members) do
       if matches(class, member) then
-        pages[#pages + 1], names[#names + 1] = member_page(class, member), catalogue.short(name) .. "." .. member.name
+        pages[#pages + 1], names[#names + 1] =
+          member_page(class, member), catalogue.short(class.name) .. "." .. member.name
       end
     end
   end
   return pages, names
+end
+
+---What an option or a field of this name is, wherever there is one.
+---@param name string
+---@return string?
+local function field_page(name)
+  local lines = {}
+  for _, class in ipairs(catalogue.public()) do
+    for _, field in ipairs(class.fields) do
+      if field.name:gsub("%?$", "") == name then
+        lines[#lines + 1] = ("%s.%s\n  %s"):format(
+          catalogue.short(class.name),
+          name,
+          field.text ~= "" and field.text or field.type
+        )
+      end
+    end
+  end
+  return lines[1] and table.concat(lines, "\n")
 end
 
 ---@param topic string
@@ -140,13 +159,14 @@ local function by_name(topic)
   local known = { table.unpack(catalogue.modules) }
   local pages, names = find_members(function(holder, member)
     table.move({ member.name, catalogue.short(holder.name) .. "." .. member.name }, 1, 2, #known + 1, known)
-    return member.name == topic
+    return member.name == (wanted or topic)
   end)
   if #pages > 1 then
     return ('"%s" may be: %s'):format(topic, text.series(names, "or"))
   end
   local nearest = errors.nearest(topic, known)
-  return pages[1], errors.suggest(nearest or topic, nearest and { nearest } or catalogue.modules)
+  return pages[1] or field_page(wanted or topic),
+    errors.suggest(nearest or topic, nearest and { nearest } or catalogue.modules)
 end
 
 ---@param thing any
