@@ -4,6 +4,7 @@ project(moonlab VERSION 0.1.0 LANGUAGES C
 
 include(CTest)
 set(MOONLAB_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+option(MOONLAB_FUZZ "Build the fuzzer, which needs clang" OFF)
 option(MOONLAB_WERROR "Treat warnings as errors" OFF)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -25,6 +26,9 @@ if(MOONLAB_SANITIZE)
   add_compile_options(-fsanitize=${MOONLAB_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${MOONLAB_SANITIZE})
+endif()
+if(MOONLAB_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 find_package(PkgConfig REQUIRED)

@@ -27,3 +27,9 @@ foreach(spec ${specs})
   set_tests_properties(${name} PROPERTIES TIMEOUT 240 SKIP_RETURN_CODE ${skipped}
                                           ENVIRONMENT "${settings}")
 endforeach()
+
+if(MOONLAB_FUZZ)
+  add_executable(fuzzer fuzz/fuzzer.c)
+  target_link_libraries(fuzzer PRIVATE bindings ${LUA_STATIC})
+  target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+endif()

@@ -1,0 +1,148 @@
+-- For each parser, small inputs that it accepts. They are laid out as parsers.lua takes them.
+local files = require("moonlab.support.files")
+local json = require("moonlab.native.json")
+local parsers = require("fuzz.parsers")
+local wire = require("moonlab.grade.wire")
+
+local M = {}
+
+function M.csv()
+  return {
+    '\0name,size,class\r\n"a, ""b""",1.5,yes\r\nc,?,no\r\n',
+    "\0\u{FEFF}sep=;\nprice;day;ok\n1.234,5;2020-01-02;TRUE\n7,25;2020-01-03;FALSE\n",
+    "\0# note\n1 2.5e3  x\n3 -4 y\n5 NA e\u{301}\n",
+    "\0a\tb\t\n50%\t$3\t\n7%\tinf\t\n",
+    "\1a|b\n1|2\n",
+    '\2a;b\n"1,5";2\n',
+    "\3title\nx y\n1 2\n",
+    "\4a,b\n\xe9,-\n0,2\n",
+    "\5\xff\xfea\0,\0b\0\n\0001\0,\0002\0",
+    "\6a,b\n1,2\n3,4\n",
+    "\0071,2,3\nx\n4,5,6\n",
+  }
+end
+
+function M.arff()
+  return {
+    "r\n% note\n@attribute 'a b' {x, 'y z', \"w\\\"\"}\n@ATTRIBUTE n real\n@attribute s string\n@data\nx,1,'a\\n'\n?,?,b % c\n",
+    "r\n@attribute a numeric\n@attribute b {0,1}\n@data\n{0 2.5, 1 1}\n{}\n1,0,{2}\n",
+    "r\n@attribute a integer [0,9]\n@attribute d date 'yyyy-MM-dd'\n@data\n1\t2020-01-02\n",
+    "r\n@attribute bag relational\n@attribute a real\n@end bag\n@data\n'1'\n",
+  }
+end
+
+function M.idx()
+  local labels = "LABELS" .. (">I4I4"):pack(0x801, 2) .. "\3\7"
+  return {
+    (">I4I4I4I4"):pack(0x803, 2, 2, 2) .. "abcdefgh" .. labels,
+    (">I4I4I4I4I4"):pack(0x804, 2, 1, 1, 3) .. "abcdef" .. labels,
+  }
+end
+
+function M.map()
+  return {
+    "type octile\nheight 3\nwidth 4\nmap\n..@.\n.GT.\nS.W.\n",
+    "version 1\n0\ta b.map\t4\t3\t0\t0\t1\t2\t2.41\n",
+    "#####\n#S.3#\n# #G#\n#####\n",
+    "  S█é\r\n  ..G\r\n",
+    ". . . +1\n. # . -1\nS . . .\n",
+  }
+end
+
+function M.tsplib()
+  local list = { "TYPE: TOUR\nDIMENSION: 3\nTOUR_SECTION\n1 3 2\n-1\nEOF\n" }
+  for metric in ("EUC_2D CEIL_2D ATT MAN_2D MAX_2D GEO EUC_3D"):gmatch("%S+") do
+    local text = "NAME: a\nTYPE: TSP\nDIMENSION: 2\nEDGE_WEIGHT_TYPE: %s\nNODE_COORD_SECTION\n1 0 0\n2 3.5 4\nEOF\n"
+    list[#list + 1] = text:format(metric)
+  end
+  for layout in ("FULL_MATRIX UPPER_ROW LOWER_DIAG_ROW"):gmatch("%S+") do
+    local text = "DIMENSION: 2\nEDGE_WEIGHT_TYPE: EXPLICIT\nEDGE_WEIGHT_FORMAT: %s\nEDGE_WEIGHT_SECTION\n0 5 0\n"
+    list[#list + 1] = text:format(layout) .. "DISPLAY_DATA_SECTION\n1 0 0\n2 1 1\n"
+  end
+  return list
+end
+
+function M.logic()
+  return {
+    "on(a,b). on(b,c). up(X,Y) :- on(X,Y). up(X,Y) :- on(X,Z), !, up(Z,Y). ??up(a,X), \\+ on(X,a)",
+    ":- dynamic n/1. % note\n/* more */ ??assertz(n(1)), asserta((n(X) :- X = 2)), retract(n(Y)), findall(Z, n(Z), L)",
+    "??X is 2 ** 3 mod 5 + abs(-1.5e2) / max(1, 0'a) - (7 // 2) * (1 << 3), (X > 1 -> write(X), nl ; fail)",
+    "??T =.. [f, 'a b', \"text\", [1, 2 | R], {x}], functor(T, N, A), arg(1, T, B), copy_term(T, U), T \\== U, writeq(T)",
+    "??atom_codes(A, [97]), atom_chars(abc, L), atom_length(A, N), number_codes(M, \"12\"), atom_concat(X, Y, ab)",
+    "??between(1, 3, X), length(L, X), msort([b, a], S), setof(Y, member(Y, S), Z), call(append, S, Z, W)",
+    "s --> [a], s. s --> []. ??phrase(s, [a])",
+    ":- op(700, xfx, likes). a likes b. ??catch(throw(X likes Y), _, true), forall(a likes Z, atom(Z))",
+    "loop(X) :- loop(f(X)). ??X = f(X), loop(X)",
+  }
+end
+
+function M.model()
+  local d, scratch = parsers.trips(), files.temporary_folder()
+  local costs, steps = d:with_target("cost"), { steps = 1, hidden = 2, sequence = 2, batch = 1 }
+  local pixels = data.load("digits"):head(4)
+  local convolution = { neural.conv(1, 3, "relu"), neural.pool(3), neural.dropout(0.5), neural.dense(4, "softmax") }
+  local list = {}
+  for i, model in ipairs({
+    tree.c45(d, { min_leaf = 1 }),
+    tree.cart(costs),
+    tree.forest(d, { trees = 2 }),
+    learn.linear(costs),
+    learn.polynomial(costs, { degree = 2 }),
+    learn.knn(d, { k = 2 }),
+    learn.bayes(d),
+    learn.majority(d),
+    learn.kmeans(d, { k = 2 }),
+    neural.train(d, { layers = { neural.dense(2, "tanh"), neural.dense(3, "softmax") }, epochs = 1 }),
+    neural.train(costs, { layers = { neural.dense(1) }, epochs = 1 }),
+    neural.train(pixels, { layers = convolution, epochs = 1 }),
+    neural.net({ inputs = 2, layers = { neural.dense(1, "sigmoid") } }),
+    neural.text("abababab", { steps = 1, hidden = 2, sequence = 2, batch = 1, embedding = 2 }),
+    neural.sequence({ "a", "b", "a", "b", "a", "b" }, steps),
+    neural.sequence({ 0.5, 1.5, 0.25, 1.5, 0.5, 1.25 }, steps),
+  }) do
+    model:save(scratch.path .. "/model")
+    local bytes = files.read(scratch.path .. "/model")
+    local size, _, at = ("<I8I8"):unpack(bytes, 21)
+    list[i] = bytes:sub(at, at + size - 1) .. "\0" .. bytes:sub(at + size, -5)
+    list[0] = bytes:sub(1, -5)
+  end
+  return table.move(list, 0, #list, 1, {})
+end
+
+function M.sweep()
+  local manifest = json.encode({ format = "moonlab sweep", version = 1, script = "a.lua", sources = { a = "0" } })
+  local function line(seed, parameters, results, problem)
+    local status = problem and "failed" or "ok"
+    return json.encode({ seed = seed, seconds = 0.5, status = status, error = problem, parameters = parameters, results = results })
+  end
+  return {
+    table.concat({ manifest, line(1, { n = 1 }, { a = 2 }), line(2, { n = 1 }, { a = 3 }), line(1, { n = 8 }, { a = 1 }) }, "\n"),
+    table.concat({ manifest, line(1, { n = { 1, 2 }, m = "x" }, { curve = { 1, 2.5 }, won = true, word = "é" }) }, "\n"),
+    table.concat({ manifest, line(1, { n = "a" }, { a = 1 }, "it broke"), line(1, { n = false }, { a = math.huge }) }, "\n"),
+  }
+end
+
+function M.grader()
+  local said, cycle = {}, { 1.5, "text", [true] = {} }
+  cycle.self = cycle
+  local link = require("moonlab.grade.link").new({
+    is_student = true,
+    send = function(bytes)
+      said[#said + 1] = bytes
+    end,
+  })
+  link:send("return", false, cycle, nil, 7)
+  link:send("return", { { 2 } }, M.grader, parsers.trips(), setmetatable({}, { __call = print }))
+  link:send("error", "a.lua:1: it broke")
+  local ours = {
+    origin = function()
+      return 1
+    end,
+  }
+  for _, verb in ipairs({ "call", "index" }) do
+    said[#said + 1] = wire.encode(table.pack(verb, print, "predict"), ours) .. "NEXT" .. said[1]
+  end
+  return said
+end
+
+return M
