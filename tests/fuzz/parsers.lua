@@ -9,7 +9,7 @@ local input, faults
 
 local function judge(problem)
   local message = tostring(problem)
-  if wording.raw(message, input) or message:find("not enough memory") then
+  if wording.raw(message, input) then
     faults[#faults + 1] = debug.traceback(message, 2)
   end
 end

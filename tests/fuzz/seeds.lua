@@ -80,7 +80,7 @@ function M.model()
   local d, scratch = parsers.trips(), files.temporary_folder()
   local costs, steps = d:with_target("cost"), { steps = 1, hidden = 2, sequence = 2, batch = 1 }
   local pixels = data.load("digits"):head(4)
-  local convolution = { neural.conv(1, 3, "relu"), neural.pool(3), neural.dropout(0.5), neural.dense(4, "softmax") }
+  local convolution = { neural.conv(1, 3, "relu"), neural.pool(3), neural.dropout(0.5), neural.dense(10, "softmax") }
   local list = {}
   for i, model in ipairs({
     tree.c45(d, { min_leaf = 1 }),

@@ -12,6 +12,7 @@ local RAW = {
   "invalid value %(",
   "too many results",
   "assertion failed",
+  "not enough memory",
 }
 
 -- The part of the message that gives it away, or nil. Words quoted from `input` do not count.

@@ -1,0 +1,287 @@
+-- Small, correct uses of the library. The calls that they make, down to the native ones, are recorded and then spoilt.
+-- A function that no scene calls is tried all the same, but from worse starting points.
+local files = require("moonlab.support.files")
+local json = require("moonlab.native.json")
+
+local function jumps()
+  return {
+    start = { at = 1 },
+    goal = { at = 5 },
+    actions = function(s)
+      return s.at == 5 and {} or { 1, 2 }
+    end,
+    result = function(s, jump)
+      return { at = math.min(5, s.at + jump) }
+    end,
+    cost = function()
+      return 1
+    end,
+    heuristic = function()
+      return 0
+    end,
+    show = moonlab.show,
+  }
+end
+
+local function sticks()
+  return {
+    start = { left = 4, turn = 1 },
+    player = function(s)
+      return s.turn
+    end,
+    actions = function()
+      return { 1, 2 }
+    end,
+    result = function(s, take)
+      return { left = s.left - take, turn = 3 - s.turn }
+    end,
+    utility = function(s)
+      return s.left <= 0 and 3 - 2 * s.turn or nil
+    end,
+    evaluate = function()
+      return 0
+    end,
+    range = { -1, 1 },
+  }
+end
+
+local function trips()
+  local rows = { { 1, "sun", 2.5, "yes" }, { 2, "rain", 3.5, "no" }, { 3, "sun", 1.5, "yes" }, { 8, "fog", 9.5, "no" } }
+  return data.table({ columns = { "km", "sky", "cost", "go" }, rows = rows, types = { km = "number" } })
+end
+
+local ROW = { km = 3, sky = "sun", cost = 2, go = "no" }
+
+local function use_model(model, d)
+  model:predict(ROW)
+  model:predict(d)
+  model:score(d)
+  model:save("a.model")
+  if model.classes then
+    model:probabilities(ROW)
+  end
+  return model
+end
+
+local scenes = {}
+
+function scenes.values()
+  local value = { 1, { name = "two" } }
+  moonlab.equal(moonlab.copy(value), value)
+  moonlab.show(value, 20)
+  moonlab.help("search.bfs")
+  local set, map, queue, heap = moonlab.set({ value }), moonlab.map(), moonlab.queue({ 1 }), moonlab.heap()
+  set:add(value)
+  set:remove(value)
+  map:set(value, 1)
+  map:get(value)
+  queue:push(value)
+  heap:push(value, 2)
+  json.decode(json.encode(value, 1))
+  table.sort({ 3, 1, 2 }, function(a, b)
+    return a < b
+  end)
+end
+
+function scenes.search()
+  for name in ("bfs dfs ids ucs greedy astar idastar explore"):gmatch("%S+") do
+    local result = search[name](jumps(), name == "explore" and {} or { trace = true })
+    result:table()
+    result:graph()
+  end
+  search.beam(jumps(), { width = 2 })
+  search.steps("ucs", jumps(), {})()
+  search.compare(jumps(), { "bfs", { "astar", weight = 2 } }, {})
+  search.check_heuristic(jumps(), {})
+  search.bfs(search.from_game(sticks(), { goal = next }))
+  local edges = { { "S", "A", 5 }, { "A", "G", 4 } }
+  search.bidirectional(search.graph({ edges = edges, start = "S", goal = "G", heuristic = { A = 1 } }), {})
+  local map = search.grid("S.#\n.3G", {})
+  map:draw(search.astar(map:problem({ start = { 1, 1 }, goal = { 3, 2 } }), { trace = true }))
+  map:cost(1, 1)
+  files.write("a.map", "type octile\nheight 1\nwidth 2\nmap\n..\n")
+  search.read_map("a.map", {})
+  for name in ("tiles hanoi jugs river queens romania"):gmatch("%S+") do
+    search.load(name, {})
+  end
+end
+
+function scenes.minimax()
+  for name in ("plain alphabeta best"):gmatch("%S+") do
+    minimax[name](sticks(), { depth = 3, trace = true }):table()
+  end
+  minimax.mcts(sticks(), { playouts = 5 })
+  minimax.plain(minimax.tree({ 3, { 6, 0, probabilities = { 0.75, 0.25 } } }), { trace = true }):tree()
+  minimax.check(sticks(), { games = 2 })
+  local function first()
+    return 1
+  end
+  minimax.match(sticks(), { players = { first, minimax.player("best", { depth = 1 }) }, games = 2 })
+  minimax.tournament(sticks(), { players = { first = first, random = "random" }, games = 2 })
+  pcall(minimax.play, sticks(), { human = 2, depth = 1 })
+  for name in ("eleven tictactoe connect4 nim mnk othello kalah pig"):gmatch("%S+") do
+    minimax.load(name, {})
+  end
+end
+
+function scenes.ga()
+  local function first(genes)
+    return tonumber(genes[1]) or 0
+  end
+  for _, genome in ipairs({ ga.bits(3), ga.integers(3, 0, 5), ga.reals(3, 0, 1), ga.permutation(3), ga.symbols(3, "ab") }) do
+    local problem = { genome = genome, fitness = first }
+    ga.evolve(problem, { population = 4, generations = 2, trace = true }):table()
+    ga.mutate(genome, ga.cross(genome, ga.random(genome, {}), ga.random(genome), {}), {})
+  end
+  local problem = { genome = ga.bits(3), fitness = first }
+  ga.evolve(problem, { population = 4, generations = 2, selection = first, crossover = moonlab.copy, mutation = moonlab.copy })
+  ga.climb(problem, { evaluations = 9 })
+  ga.anneal(problem, { evaluations = 9 })
+  ga.compare(problem, { evaluations = 9, runs = 1 })
+  ga.select(ga.shares({ 1, 3 }, {}), { count = 2 })
+  for name in ("onemax knapsack queens phrase polynomial rastrigin salesman"):gmatch("%S+") do
+    ga.load(name, {})
+  end
+end
+
+function scenes.rl()
+  local world = { start = "in", discount = 0.5 }
+  function world.actions(state)
+    return state == "in" and { "stay", "quit" } or {}
+  end
+  function world.transitions()
+    return { { "in", 0.5, 4 }, { "out", 0.5, 1 } }
+  end
+  rl.policy_iteration(world, {}):q("in", "quit")
+  rl.q_learning(world, { episodes = 3 }):value("in")
+  rl.sarsa(world, { episodes = 3 }):action("in")
+  rl.value_iteration(world, { trace = true }):table()
+  local planned = rl.value_iteration(rl.grid(". +\nS -", { slip = 0.1 }), {})
+  planned:arrows()
+  planned:episode({ steps = 3 }):frames()
+  rl.episode(world, function()
+    return "stay"
+  end, { steps = 3 })
+  local agent, reflex = rl.agent({}), rl.reflex(tree.id3, {})
+  agent:train(world, { episodes = 2 })
+  agent:episode(world, { steps = 3 })
+  agent:set_q("in", "stay", agent:q("in", "quit"))
+  reflex:learn({ light = "red" }, "stop")
+  reflex:act({ light = "red" })
+  for name in ("textbook cliff taxi"):gmatch("%S+") do
+    rl.load(name, {})
+  end
+end
+
+function scenes.data()
+  local d = trips()
+  local function km(row)
+    return row.km
+  end
+  d:write("a.csv")
+  data.read("a.csv", {}):describe()
+  data.parse("a,b\n1,x\n", {}):row(1)
+  data.csv({ { "a", 1 } })
+  data.generate(function(random)
+    return { random(), 1 }
+  end, { rows = 2, columns = { "x", "y" } })
+  for name in ("blobs spirals wave parity weather"):gmatch("%S+") do
+    data.load(name, {})
+  end
+  d:subset({ 1, 2, 3 }):head(3):filter(km):complete("km"):shuffle({}):derive("far", km, {}):rename({ far = "way" })
+  d:select({ "km", "sky", "go" }):drop("km"):with_target("sky"):levels("sky")
+  d:split(0.5, {})
+  d:folds(2, {})
+  d:column("km")
+  files.write("images", (">I4I4I4I4"):pack(0x803, 1, 1, 2) .. "ab")
+  files.write("labels", (">I4I4"):pack(0x801, 1) .. "\1")
+  data.images("images", "labels")
+end
+
+function scenes.tree()
+  local d = trips()
+  for _, learner in ipairs({ tree.id3, tree.c45, tree.cart }) do
+    local t = use_model(learner(d, { trace = true }), d)
+    t:explain(ROW)
+    t:text({})
+    t:gains(t:node(), d)
+    t:candidates(t.root, d)
+  end
+  use_model(tree.forest(d:with_target("cost"), { trees = 2 }), d)
+  moonlab.load("a.model")
+  tree.cart(d):pruning_path()
+  tree.gains(d, { where = { sky = "sun" } })
+  tree.new({ "sky", sun = "yes", rain = "no", fog = "no" }, { like = d }):examples(2, {})
+end
+
+function scenes.learn()
+  local d = trips()
+  local costs = d:with_target("cost")
+  use_model(learn.linear(costs, {}), d):errors(d)
+  use_model(learn.polynomial(costs, { degree = 2 }), d)
+  use_model(learn.knn(d, { k = 2 }), d):nearest(ROW)
+  use_model(learn.bayes(d, {}), d)
+  use_model(learn.kmeans(d, { k = 2 }), d)
+  learn.confusion(use_model(learn.majority(d, {}), d), d, {})
+  learn.cross_validate(learn.bayes, d, { folds = 2 })
+  learn.curve(function()
+    return function()
+      return "yes"
+    end
+  end, d, { folds = 2 })
+end
+
+function scenes.neural()
+  local d = trips()
+  local layers = { neural.dense(2, "tanh"), neural.dropout(0.1), neural.dense(2, "softmax") }
+  local net = use_model(neural.train(d, { layers = layers, epochs = 1 }), d):train(d, { epochs = 1 })
+  net:activations(ROW)
+  net:check_gradients(ROW, nil, {})
+  net:set_layer(1, net:layer(1))
+  net:set_weights(net:weights())
+  local bare = neural.net({ inputs = { 3, 3, 1 }, layers = { neural.conv(1, 2, "relu", {}), neural.pool(2, {}), neural.dense(1) } })
+  local image = { 1, 2, 3, 4, 5, 6, 7, 8, 9 }
+  bare:gradients(image, bare:forward(image))
+  bare:train({ inputs = { image }, targets = { 1 } }, { epochs = 1 }):loss(image, { 1 })
+  neural.subsample(neural.filter({ { 0, 1, 1 }, { 1, 0, 1 } }, { { -1, 1 } }, {}), 2, {})
+  neural.softmax({ 1, 2 })
+  neural.embedding(2, 3)
+  local writer = neural.text("abababab", { steps = 1, hidden = 2, sequence = 2, batch = 1 })
+  writer:train("abab", { steps = 1 }):sample({ length = 2, prime = "a" })
+  writer:next("a", 2)
+  writer:bits("ab")
+  for _, items in ipairs({ { "a", "b", "a", "b" }, { 0.5, 1.5, 0.25, 1 } }) do
+    local model = neural.sequence(items, { steps = 1, hidden = 2, sequence = 2, batch = 1 })
+    model:train(items, { steps = 1 }):sample({ length = 2 })
+    model:predict(items)
+    model:loss(items)
+  end
+end
+
+function scenes.logic()
+  local kb = logic.program("on(a, b). up(X, Y) :- on(X, Y), write(X).", {}):add("on(b, c).", {})
+  kb:query("up(X, Y)", { output = tostring })()
+  kb:ask("X = Y", { with = { X = { 1, logic.term("f", "a") } } })
+  kb:proof("up(a, Y)", {})
+  kb:solve("up(a, Y)", { trace = true }):table()
+  kb:show({ 1, "a" })
+  local rules = { { pattern = "* my @pet *", replies = { "Your {2}?" }, memory = { "And {2}?" } } }
+  local script = { greeting = "Hello.", farewell = "Bye.", quit = { "bye" }, fallback = { "Go on." } }
+  script.swap, script.groups, script.keywords = { my = "your" }, { pet = { "dog" } }, { { words = { "my" }, rules = rules } }
+  moonlab.eliza.new(script):reply("my dog")
+end
+
+function scenes.plot()
+  local line = plot.line({ a = { x = { 1, 2 }, y = { 3, 5 }, low = { 2, 4 }, high = { 4, 6 } } }, {})
+  local charts = { line, plot.scatter({ 1, 2 }, { 2, 1 }, {}), plot.bar({ a = 1 }, {}), plot.histogram({ 1, 2 }, {}) }
+  plot.heatmap({ { 1, 2 }, { 3, 4 } }, {})
+  plot.images({ { { 0, 1 }, { 1, 0 } } }, {})
+  plot.show(plot.overlay({ line, charts[2] }, {}), {})
+  plot.save(plot.panels({ charts[3], charts[4] }, {}), "a.svg", {})
+  plot.save(line, "a.png", {})
+  local d = trips():drop("sky")
+  plot.regions(learn.majority(d), d, {})
+  plot.of(tree.id3(d), {})
+end
+
+return scenes
