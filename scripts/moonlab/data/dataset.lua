@@ -292,7 +292,7 @@ end
 ---Text that a spreadsheet would run as a formula gets an apostrophe in front, which `data.read` takes off.
 ---@param path string
 function Dataset:write(path)
-  checks.argument(method_of(self, "write"), "the path", path, checks.string())
+  checks.argument(method_of(self, "write"), "the path", path, checks.path)
   native.write(self, path, path:lower():find("%.tsv$") and "\t" or ",")
 end
 

@@ -16,7 +16,7 @@ local TEXT = checks.string()
 ---@param options? moonlab.data.ReadOptions
 ---@return moonlab.Dataset
 function M.read(path, options)
-  checks.argument("data.read", "the path", path, TEXT)
+  checks.argument("data.read", "the path", path, checks.path)
   return require("moonlab.data.read").read("data.read", path, function()
     return native.file_bytes(path)
   end, options)

@@ -115,7 +115,7 @@ end
 ---@param labels? string|moonlab.data.ImageOptions
 ---@return moonlab.Dataset
 function M.images(path, labels)
-  options.argument("data.images", "the path", path, options.string())
+  options.argument("data.images", "the path", path, options.path)
   if type(labels) ~= "string" then
     if files.kind(path) == "file" then
       errors.raise("data.images: %s is a file. Give a folder, or an IDX file of images and one of labels.", path)
@@ -132,7 +132,7 @@ end
 ---@param given? moonlab.data.AudioOptions
 ---@return moonlab.Dataset
 function M.audio(folder, given)
-  options.argument("data.audio", "the folder", folder, options.string())
+  options.argument("data.audio", "the folder", folder, options.path)
   given = options.check("data.audio", given, AUDIO)
   local job = labelled_files("data.audio", folder, { "wav", "flac", "ogg" }, given.label) --[[@as table]]
   job.width, job.height = sides(given.size or 32)

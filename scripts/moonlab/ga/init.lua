@@ -159,7 +159,7 @@ end
 ---@param path string
 ---@return integer[] cities
 function M.read_tour(path)
-  options.argument("ga.read_tour", "the path", path, options.string())
+  options.argument("ga.read_tour", "the path", path, options.path)
   return require("moonlab.ga.tsplib").tour(require("moonlab.support.files").read(path), path)
 end
 

@@ -116,7 +116,7 @@ function M.data(path, advice)
   options.argument("lesson.data", "the advice", advice, options.string())
   if not path then
     M.print(advice)
-  elseif not files.kind(options.argument("lesson.data", "the path", path, options.string())) then
+  elseif not files.kind(options.argument("lesson.data", "the path", path, options.path)) then
     require("moonlab.support.arguments").refuse("there is nothing at %s.\n%s", path, advice)
   end
   return path

@@ -24,7 +24,7 @@ end
 ---@param limits? moonlab.logic.Limits For its directives.
 ---@return moonlab.logic.Program
 function M.read(path, limits)
-  options.argument("logic.read", "the path", path, options.string())
+  options.argument("logic.read", "the path", path, options.path)
   return new_program(path, require("moonlab.support.files").read(path), limits)
 end
 

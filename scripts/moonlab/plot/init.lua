@@ -286,7 +286,7 @@ end
 ---@param settings? moonlab.plot.DrawOptions
 function M.save(thing, path, settings)
   local formats = require("moonlab.plot.formats")
-  local ending = (options.argument("plot.save", "the path", path, options.string()):match("%.(%w+)$") or ""):lower()
+  local ending = (options.argument("plot.save", "the path", path, options.path):match("%.(%w+)$") or ""):lower()
   if not formats[ending] then
     errors.raise('plot.save: "%s" must end in .%s.', path, table.concat(errors.names(formats), ", ."))
   end

@@ -164,7 +164,7 @@ end
 ---@param path string
 ---@return string
 local function read(caller, path)
-  return require("moonlab.support.files").read(checks.argument(caller, "the path", path, checks.string()))
+  return require("moonlab.support.files").read(checks.argument(caller, "the path", path, checks.path))
 end
 
 ---A map from a Moving AI .map file, with 8 neighbours.

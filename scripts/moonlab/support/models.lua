@@ -194,7 +194,7 @@ end
 ---@param kind string "module.name": `require("moonlab.module.restore").name(fields)` makes the model again.
 ---@param fields table Booleans, numbers, strings and tables of these. A binary array is a string.
 function M.save(path, kind, fields)
-  options.argument("save", "the path", path, options.string())
+  options.argument("save", "the path", path, options.path)
   require("moonlab.support.files").write(path, require("moonlab.data.model_file").encode(kind, fields), true)
 end
 
@@ -236,7 +236,7 @@ end
 ---@param path string
 ---@return table
 function M.load(path)
-  options.argument("moonlab.load", "the path", path, options.string())
+  options.argument("moonlab.load", "the path", path, options.path)
   return M.decode(require("moonlab.support.files").read(path), path)
 end
 

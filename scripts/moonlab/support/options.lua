@@ -132,6 +132,10 @@ function M.either(first, second, default)
   return kind
 end
 
+-- Joined to a file's name, an empty path would mean the root, and the system stops reading at a zero byte.
+M.path = M.kind("the name of a file or folder", function(path)
+  return type(path) == "string" and path ~= "" and not path:find("\0", 1, true)
+end)
 M.seed = M.integer()
 M.seconds = M.positive()
 M.threads = M.integer(1, 256)

@@ -11,7 +11,7 @@ local records = require("moonlab.sweep.records")
 ---@return moonlab.sweep.Run[] runs
 ---@return moonlab.sweep.Manifest manifest
 local function read(caller, folder)
-  local manifest = records.manifest(options.argument(caller, "the folder", folder, options.string()))
+  local manifest = records.manifest(options.argument(caller, "the folder", folder, options.path))
   if not manifest then
     errors.raise("%s holds no sweep. Make one with: moonlab sweep FILE --out %s", folder, folder)
   end

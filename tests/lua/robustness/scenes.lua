@@ -85,9 +85,7 @@ end
 
 function scenes.search()
   for name in ("bfs dfs ids ucs greedy astar idastar explore"):gmatch("%S+") do
-    local result = search[name](jumps(), name == "explore" and {} or { trace = true })
-    result:table()
-    result:graph()
+    search[name](jumps(), name == "explore" and {} or { trace = true }):graph()
   end
   search.beam(jumps(), { width = 2 })
   search.steps("ucs", jumps(), {})()
@@ -134,7 +132,7 @@ function scenes.ga()
     ga.mutate(genome, ga.cross(genome, ga.random(genome, {}), ga.random(genome), {}), {})
   end
   local problem = { genome = ga.bits(3), fitness = first }
-  ga.evolve(problem, { population = 4, generations = 2, selection = first, crossover = moonlab.copy, mutation = moonlab.copy })
+  ga.evolve(problem, { population = 4, generations = 2, selection = rawlen, crossover = moonlab.copy, mutation = moonlab.copy })
   ga.climb(problem, { evaluations = 9 })
   ga.anneal(problem, { evaluations = 9 })
   ga.compare(problem, { evaluations = 9, runs = 1 })
@@ -162,7 +160,7 @@ function scenes.rl()
   rl.episode(world, function()
     return "stay"
   end, { steps = 3 })
-  local agent, reflex = rl.agent({}), rl.reflex(tree.id3, {})
+  local agent, reflex = rl.agent({}), rl.reflex(tree.id3)
   agent:train(world, { episodes = 2 })
   agent:episode(world, { steps = 3 })
   agent:set_q("in", "stay", agent:q("in", "quit"))
@@ -228,7 +226,7 @@ function scenes.learn()
     return function()
       return "yes"
     end
-  end, d, { folds = 2 })
+  end, d, { repeats = 1, sizes = { 2 } })
 end
 
 function scenes.neural()
@@ -252,7 +250,7 @@ function scenes.neural()
   writer:bits("ab")
   for _, items in ipairs({ { "a", "b", "a", "b" }, { 0.5, 1.5, 0.25, 1 } }) do
     local model = neural.sequence(items, { steps = 1, hidden = 2, sequence = 2, batch = 1 })
-    model:train(items, { steps = 1 }):sample({ length = 2 })
+    model:train(items, { steps = 1 }):sample({ length = 2, prime = items })
     model:predict(items)
     model:loss(items)
   end

@@ -13,7 +13,7 @@ local LONG, DEAF = SANITIZED and 0.4 or 0.15, 5
 
 local function fault_in(problem)
   local message = tostring(problem)
-  local at_users_line = message:find("^[%w_./]*robustness/%a+%.lua:%d+: ")
+  local at_users_line = message:find("^[^\n:]*robustness/%a+%.lua:%d+: ")
   if message:find("attempt to yield") or (at_users_line and message:find("attempt to")) then
     return nil -- the user's own callback failed
   elseif not at_users_line or message:find("%[moonlab%]/[%w_/]+%.lua:%d+:") then

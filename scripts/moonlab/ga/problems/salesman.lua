@@ -12,7 +12,7 @@ local CITIES = options.kind(("a list of 1 to %d cities, each {x, y}"):format(tsp
 end)
 
 local OPTIONS = {
-  file = options.string(),
+  file = options.path,
   cities = CITIES,
   size = options.integer(1, tsplib.MOST_CITIES),
   seed = options.integer(nil, nil, 1),
