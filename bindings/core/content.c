@@ -2,7 +2,7 @@
 #include "core/functions.h"
 #include "support/codec.h"
 
-enum { ROOM_FOR_A_LEVEL = 8, TABLES_PER_POLL = 4096, MOST_PRESIZED = 1 << 24, DEEPEST_COPY = 5000 };
+enum { ROOM_FOR_A_LEVEL = 8, TABLES_PER_POLL = 4096, MOST_PRESIZED = 1 << 16, DEEPEST_COPY = 5000 };
 
 typedef struct {
     lua_State *L;
@@ -36,7 +36,7 @@ static bool copy_table(walk *on, int table, int depth)
         }
         lua_pop(L, 1);
     }
-    lua_Unsigned length = lua_rawlen(L, table);
+    lua_Unsigned length = lua_rawlen(L, table); /* with gaps, it can be far above the count */
     int copy = table + 1, key = table + 2;
     lua_createtable(L, (int)ML_MIN(length, MOST_PRESIZED), length ? 0 : 4);
     if (on->seen) {

@@ -174,7 +174,7 @@ void mlb_ga_calls_open(mlb_ga_calls *self, lua_State *L)
     lua_pushvalue(L, self->genome.alphabet);
     lua_setfield(L, -2, "alphabet");
     self->provider = mlb_provider_for_fitness(L, -1, MLB_GA_SETTINGS, self->genome.shape);
-    lua_toclose(L, -1);
+    mlb_close_later(L);
     mlb_provider_enter(L, -1);
     self->provided = mlb_provider_fitness(self->provider);
     luaL_checkstack(L, 2 * LUA_MINSTACK, NULL);

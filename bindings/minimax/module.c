@@ -141,7 +141,7 @@ static int solve(lua_State *L)
     options.timed = seconds > 0 && isfinite(seconds);
     run *self = mlb_new_scoped(L, &RUN);
     self->provider = mlb_provider_for_rules(L, GAME, OPTIONS);
-    lua_toclose(L, -1);
+    mlb_close_later(L);
     mlb_provider_enter(L, -1);
     if (!lua_isnil(L, TRACE))
         options.trace =

@@ -49,7 +49,7 @@ static launch prepare(lua_State *L)
     const char *input = luaL_optlstring(L, -1, "", &size);
 
     next.far = mlb_peer_new(L);
-    lua_toclose(L, -1);
+    mlb_close_later(L);
     next.child = mlb_peer_new(L);
     int ends[2];
     checked(L, socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends));

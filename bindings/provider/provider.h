@@ -1,7 +1,7 @@
 /* How a binding gets rules or a fitness for its engine, whoever provides them.
  *
  *     mlb_provider *provider = mlb_provider_for_rules(L, problem, options);
- *     lua_toclose(L, -1);         or keep it as a user value, for an iterator
+ *     mlb_close_later(L);         or keep it as a user value, for an iterator
  *     mlb_provider_enter(L, -1);  on every entry from Lua
  *     ...
  *     mlb_provider_tick(provider);  before each step of the engine

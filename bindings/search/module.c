@@ -75,7 +75,7 @@ static mlb_search_run *open_run(lua_State *L, const mlb_type *type)
     for (int i = 0; i < run->side_count; i++) {
         sides[i] = mlb_side_open(&run->sides[i], L, FORWARD + i, OPTIONS, run->traced);
         if (type->closable && run->sides[i].provider)
-            lua_toclose(L, -1);
+            mlb_close_later(L);
         lua_pushvalue(L, -1);
         lua_setiuservalue(L, owner, i + 1);
     }

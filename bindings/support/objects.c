@@ -11,7 +11,7 @@ typedef struct {
     double payload[];
 } object;
 
-enum { REPORT_EVERY = 1 << 20, ROOM_FOR_AN_OBJECT = 8 };
+enum { REPORT_EVERY = 1 << 20, ROOM_FOR_AN_OBJECT = 8, ROOM_TO_CLOSE = 5 * LUA_MINSTACK };
 
 static object *as_object(lua_State *L, int index, const mlb_type *type)
 {
@@ -81,10 +81,18 @@ void *mlb_new(lua_State *L, const mlb_type *type)
     return self->payload;
 }
 
+/* In Lua 5.4.4, lua_settop and lua_pop leave a dangling top when the __close that they call makes
+ * the stack grow, as a coroutine's small stack often must. So it grows now. */
+void mlb_close_later(lua_State *L)
+{
+    luaL_checkstack(L, ROOM_TO_CLOSE, NULL);
+    lua_toclose(L, -1);
+}
+
 void *mlb_new_scoped(lua_State *L, const mlb_type *type)
 {
     void *payload = mlb_new(L, type);
-    lua_toclose(L, -1);
+    mlb_close_later(L);
     return payload;
 }
 

@@ -98,6 +98,8 @@ typedef struct {
 void mlb_push_metatable(lua_State *L, const mlb_type *type);
 /* Pushes a new object and returns its payload. */
 void *mlb_new(lua_State *L, const mlb_type *type);
+/* Marks the value on top of the stack as to be closed. Use it in place of lua_toclose. */
+void mlb_close_later(lua_State *L);
 /* As mlb_new, released when the calling C function returns or raises. Leave it on the stack. */
 void *mlb_new_scoped(lua_State *L, const mlb_type *type);
 /* Pushes zeroed scratch memory of that same lifetime, counted against the ceiling. */

@@ -8,6 +8,7 @@ run_packages=(graphviz fonts-dejavu-core zip)
 test_packages=(lua-busted unzip tmux libxml2-utils swi-prolog-nox)
 ci_packages=(chromium slurmctld slurmd slurm-client munge iproute2 dataset-fashion-mnist festlex-cmu)
 lint_packages=(clang-format clang-tidy lua-check shellcheck)
+fuzz_packages=(clang libclang-rt-dev)
 bench_packages=(dataset-fashion-mnist festlex-cmu swi-prolog-nox time)
 
 install_missing() {

@@ -22,15 +22,6 @@ local function size_of(container)
   return container.size
 end
 
----@param container any
----@param class table
----@param method string
-local function check_self(container, class, method)
-  if getmetatable(container) ~= class then
-    errors.raise("%s is a method: call it with a colon, as in x:%s(...).", method, method)
-  end
-end
-
 ---Brackets would compare by address, and store beside the container instead of in it.
 ---@param name string
 ---@param advice string
@@ -123,7 +114,6 @@ Map.__pairs, Map.__content, Map.__duplicate = entries_of, content_of, duplicate
 ---@param key any
 ---@return any
 function Map:get(key)
-  check_self(self, Map, "get")
   local entry = self.entries[key_of(key, "the key")]
   return entry and entry[2]
 end
@@ -132,7 +122,6 @@ end
 ---@param key any
 ---@param value any
 function Map:set(key, value)
-  check_self(self, Map, "set")
   put(self, key, value)
 end
 
@@ -140,14 +129,12 @@ end
 ---@param key any
 ---@return boolean
 function Map:has(key)
-  check_self(self, Map, "has")
   return self:get(key) ~= nil
 end
 
 ---The entries as { key, value }.
 ---@return any[][]
 function Map:list()
-  check_self(self, Map, "list")
   local list = {}
   for key, value in entries_of(self) do
     list[#list + 1] = { key, value }
@@ -167,7 +154,6 @@ Set.__pairs, Set.__content, Set.__duplicate = entries_of, content_of, duplicate
 ---@param item any
 ---@return boolean new False when it was there already.
 function Set:add(item)
-  check_self(self, Set, "add")
   return put(self, item, true)
 end
 
@@ -175,7 +161,6 @@ end
 ---@param item any
 ---@return boolean found
 function Set:remove(item)
-  check_self(self, Set, "remove")
   return put(self, item, nil)
 end
 
@@ -183,14 +168,12 @@ end
 ---@param item any
 ---@return boolean
 function Set:has(item)
-  check_self(self, Set, "has")
   return self.entries[key_of(item, "the item")] ~= nil
 end
 
 ---The items.
 ---@return any[]
 function Set:list()
-  check_self(self, Set, "list")
   local list = {}
   for item in entries_of(self) do
     list[#list + 1] = item
@@ -208,21 +191,18 @@ local Queue = define("Queue", "queue:push(item), queue:pop() and queue:list()")
 ---Adds at the back.
 ---@param item any
 function Queue:push(item)
-  check_self(self, Queue, "push")
   self.items[self.first + self.size], self.size = item, self.size + 1
 end
 
 ---The front item, left in place; nil when the queue is empty.
 ---@return any
 function Queue:peek()
-  check_self(self, Queue, "peek")
   return self.items[self.first]
 end
 
 ---Takes the front item; nil when the queue is empty.
 ---@return any
 function Queue:pop()
-  check_self(self, Queue, "pop")
   local item = self.items[self.first]
   if self.size > 0 then
     self.items[self.first], self.first, self.size = nil, self.first + 1, self.size - 1
@@ -233,7 +213,6 @@ end
 ---The items, front first.
 ---@return any[]
 function Queue:list()
-  check_self(self, Queue, "list")
   return table.move(self.items, self.first, self.first + self.size - 1, 1, {})
 end
 
@@ -250,7 +229,6 @@ local Heap = define("Heap", "heap:push(item, priority), heap:pop() and heap:list
 ---@param item any
 ---@param priority? number A number may stand for its own priority.
 function Heap:push(item, priority)
-  check_self(self, Heap, "push")
   priority = priority or item
   if type(priority) ~= "number" or priority ~= priority then
     errors.raise("heap:push(item, priority): the priority must be a number, got %s.", show.brief(priority))
@@ -262,7 +240,6 @@ end
 ---@return any item
 ---@return number? priority
 function Heap:peek()
-  check_self(self, Heap, "peek")
   local turn, priority = core.heap_first(self.order)
   return self.items[turn], priority
 end
@@ -271,7 +248,6 @@ end
 ---@return any item
 ---@return number? priority
 function Heap:pop()
-  check_self(self, Heap, "pop")
   local turn, priority = core.heap_first(self.order, true)
   local item = self.items[turn]
   if turn then
@@ -283,7 +259,6 @@ end
 ---The items, in the order in which they would leave.
 ---@return any[]
 function Heap:list()
-  check_self(self, Heap, "list")
   local priorities, list = core.heap_priorities(self.order), {}
   for turn in core.pairs(priorities) do
     list[#list + 1] = turn

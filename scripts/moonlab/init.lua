@@ -15,6 +15,13 @@ local function checked(caller, name, value, kind, ...)
   return options.argument("moonlab." .. caller, name, value, options[kind](...))
 end
 
+---@param caller string
+---@param items any
+---@return any[]
+local function list_of(caller, items)
+  return items == nil and {} or checked(caller, "the items", items, "list", require("moonlab.support.options").any())
+end
+
 ---The version, such as "0.1.0".
 ---@type string
 M.version = core.version
@@ -48,7 +55,7 @@ end
 ---@param items? any[]
 ---@return moonlab.Set
 function M.set(items)
-  return require("moonlab.containers").set(checked("set", "items", items, "table", {}))
+  return require("moonlab.containers").set(list_of("set", items))
 end
 
 ---A map that compares its keys by content.
@@ -61,7 +68,7 @@ end
 ---@param items? any[]
 ---@return moonlab.Queue
 function M.queue(items)
-  return require("moonlab.containers").queue(checked("queue", "items", items, "table", {}))
+  return require("moonlab.containers").queue(list_of("queue", items))
 end
 
 ---A priority queue: lowest first, and ties first in, first out.

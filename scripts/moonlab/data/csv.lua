@@ -6,6 +6,7 @@ local options = require("moonlab.support.options")
 local M = {}
 
 local ROWS = options.list(options.table())
+local MOST_COLUMNS = 1 << 20
 
 ---Every line is as wide as the widest row. Floats keep every digit. A nil or a NaN is an empty cell.
 ---@param rows (string|number|boolean|nil)[][] The header, if any, is the first.
@@ -21,6 +22,9 @@ function M.format(rows, separator)
         errors.raise("data.csv: row %d must be a list of cells, and it has a name in it.", number)
       end
     end
+  end
+  if width > MOST_COLUMNS then
+    errors.raise("data.csv: a row holds at most %d cells, and one has a cell at %d.", MOST_COLUMNS, width)
   end
   return native.format(rows, width, separator)
 end

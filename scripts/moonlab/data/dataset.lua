@@ -162,7 +162,7 @@ end
 ---@return moonlab.Dataset
 function Dataset:complete(column)
   method_of(self, "complete")
-  return native.complete(self, column and find(self, "complete", column))
+  return native.complete(self, column ~= nil and find(self, "complete", column) or nil)
 end
 
 ---The rows in a random order.

@@ -120,9 +120,6 @@ end
 ---@return string reply
 ---@return moonlab.eliza.Reason reason
 function Conversation:reply(sentence)
-  if getmetatable(self) ~= Conversation then
-    errors.raise("reply: call it with a colon, as in doctor:reply(sentence).")
-  end
   options.argument("reply", "the sentence", sentence, options.string())
   self.finished = self.script.quit[table.concat(words.split(sentence), " ")] or false
   if self.finished then

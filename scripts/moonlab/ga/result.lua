@@ -73,7 +73,7 @@ local last_generations = setmetatable({}, { __mode = "k" })
 function Result:population()
   local last = last_generations[self]
   if not last then
-    errors.raise("only a result of ga.evolve has a population. Write result:population(), with a colon.")
+    errors.raise("only a result of ga.evolve has a population.")
   end
   local members, fitnesses = native.unpack(last.genome, {}, last.genes), {}
   for i = 1, #members do

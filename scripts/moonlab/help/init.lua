@@ -187,7 +187,7 @@ local function by_value(thing)
       end
     end
   end
-  local place = type(thing) == "function" and debug.getinfo(thing, "S")
+  local place = type(thing) == "function" and debug.getinfo(kinds.body_of(thing), "S")
   return place
       and find_members(function(_, member)
         return member.line == place.linedefined and "=[moonlab]" .. member.path:sub(#"moonlab" + 1) == place.source

@@ -36,7 +36,6 @@ end)
 ---@param row table
 ---@return { row: integer, distance: number }[]
 function Neighbours:nearest(row)
-  base.check_self(self, "nearest")
   return native.nearest(
     self.encoder,
     options.argument("nearest", "the row", row, options.table()),

@@ -67,12 +67,12 @@ end
 ---@field iterations integer Of the start that was kept.
 ---@field converged boolean Whether no row moved any more.
 local Clusters = base.define("Clusters", report)
+rawset(Clusters, "score", nil) -- only a new method gets a guard
 
 ---Minus the mean squared distance of the rows from their nearest centres: higher is better, as for other models.
 ---@param d moonlab.Dataset
 ---@return number
 function Clusters:score(d)
-  base.check_self(self, "score")
   local found, total = self:predict(options.argument("score", "the argument", d, models.dataset)), 0
   local centres, width = base.unpack_numbers(rawget(self, "parts").centres), self.encoder.width
   for row = 1, #d do

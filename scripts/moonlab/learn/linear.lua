@@ -81,7 +81,6 @@ end)
 ---@param d? moonlab.Dataset By default, the training rows.
 ---@return moonlab.learn.Errors
 function Linear:errors(d)
-  base.check_self(self, "errors")
   d = options.argument("errors", "the argument", d or self.data, models.dataset) --[[@as moonlab.Dataset]]
   local found, predicted, actual, sum = {}, self:predict(d), self.encoder.schema:targets(d), 0
   for row = 1, #d do

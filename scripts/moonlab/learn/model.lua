@@ -18,19 +18,10 @@ local Model = {}
 
 local SUBJECT = options.either(options.table(), models.dataset)
 
----@param model any
----@param method string
-function M.check_self(model, method)
-  if type(model) ~= "table" or not rawget(model, "parts") then
-    errors.raise("%s is a method: write model:%s(...), with a colon.", method, method)
-  end
-end
-
 ---The answer for a row, or a list of them for a dataset.
 ---@param subject table|moonlab.Dataset
 ---@return any
 function Model:predict(subject)
-  M.check_self(self, "predict")
   if type(subject) ~= "table" then
     options.argument("predict", "the row", subject, SUBJECT)
   end
@@ -41,7 +32,6 @@ end
 ---@param row table
 ---@return table<any, number>
 function Model:probabilities(row)
-  M.check_self(self, "probabilities")
   if not self.classes then
     errors.raise("probabilities: this model does not classify. Use predict.")
   end
@@ -52,7 +42,6 @@ end
 ---@param d moonlab.Dataset
 ---@return number
 function Model:score(d)
-  M.check_self(self, "score")
   return models.score(
     self.encoder.schema,
     d,
@@ -63,7 +52,6 @@ end
 ---Writes it to a file, for `moonlab.load`.
 ---@param path string
 function Model:save(path)
-  M.check_self(self, "save")
   local parts = options.merge(self.parts)
   parts.threads = nil
   models.save(path, kinds.of(self) --[[@as string]], { encoder = self.encoder:fields(), parts = parts })

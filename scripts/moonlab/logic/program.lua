@@ -1,6 +1,5 @@
 -- A knowledge base, and the ways to question it.
 local Search = require("moonlab.logic.search")
-local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
 local native = require("moonlab.native.logic")
 local options = require("moonlab.support.options")
@@ -50,14 +49,6 @@ local Program = kinds.define("logic.Program", function(program)
   return text.cut(("A program of %s: %s"):format(text.count(#names, "predicate"), table.concat(names, ", ")), 1000)
 end)
 
----@param program any
----@param caller string
-local function check_self(program, caller)
-  if getmetatable(program) ~= Program then
-    errors.raise("%s: call it with a colon, as in %s(...).", caller, caller)
-  end
-end
-
 ---@param program moonlab.logic.Program
 ---@param caller string
 ---@param goal string
@@ -65,16 +56,6 @@ end
 ---@return moonlab.logic.Search
 local function open(program, caller, goal, settings)
   return Search.open(program, caller, options.argument(caller, "the goal", goal, TEXT), settings)
-end
-
----@param program moonlab.logic.Program
----@param caller string
----@param given table?
----@param description? table
----@return table
-local function settings_of(program, caller, given, description)
-  check_self(program, caller)
-  return options.check(caller, given, description or OPTIONS)
 end
 
 ---@param program moonlab.logic.Program
@@ -98,7 +79,7 @@ end
 ---@return nil
 ---@return any closer Frees the search when a loop is left early.
 function Program:query(goal, given)
-  local search = open(self, "kb:query", goal, settings_of(self, "kb:query", given))
+  local search = open(self, "kb:query", goal, options.check("kb:query", given, OPTIONS))
   return function()
     return (search:next_or_raise())
   end, nil, nil, search
@@ -109,7 +90,7 @@ end
 ---@param given? moonlab.logic.Options
 ---@return moonlab.logic.Answer?
 function Program:ask(goal, given)
-  local search <close> = open(self, "kb:ask", goal, settings_of(self, "kb:ask", given))
+  local search <close> = open(self, "kb:ask", goal, options.check("kb:ask", given, OPTIONS))
   return (search:next_or_raise())
 end
 
@@ -119,7 +100,7 @@ end
 ---@return moonlab.logic.Proof? proof
 ---@return string? reason When there is none.
 function Program:proof(goal, given)
-  local settings = settings_of(self, "kb:proof", given)
+  local settings = options.check("kb:proof", given, OPTIONS)
   settings.proofs = true
   local search <close> = open(self, "kb:proof", goal, settings)
   local _, proof = search:next_or_raise()
@@ -137,7 +118,7 @@ end
 ---@param given? moonlab.logic.SolveOptions
 ---@return moonlab.logic.Result
 function Program:solve(goal, given)
-  local settings = settings_of(self, "kb:solve", given, SOLVE_OPTIONS)
+  local settings = options.check("kb:solve", given, SOLVE_OPTIONS)
   settings.events = settings.trace and {} or nil
   local search <close> = open(self, "kb:solve", goal, settings)
   local answers, proofs = {}, {}
@@ -162,14 +143,13 @@ end
 ---@param given? moonlab.logic.Limits For its directives.
 ---@return moonlab.logic.Program self
 function Program:add(source, given)
-  consult(self, "kb:add", source, settings_of(self, "kb:add", given, LIMITS))
+  consult(self, "kb:add", source, options.check("kb:add", given, LIMITS))
   return self
 end
 
 ---The predicates that the program defines, such as "on/2", sorted.
 ---@return string[]
 function Program:predicates()
-  check_self(self, "kb:predicates")
   local names = {}
   for i, predicate in ipairs(native.predicates(self.clauses)) do
     names[i] = predicate.name .. "/" .. predicate.arity
@@ -182,7 +162,6 @@ end
 ---@param value any
 ---@return string
 function Program:show(value)
-  check_self(self, "kb:show")
   return values.show(self.clauses, value)
 end
 

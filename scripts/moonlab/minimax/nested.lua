@@ -48,10 +48,16 @@ local function fields_of(place)
     local message = "minimax.tree: %s is %s. It must be a number, or a list of numbers and such lists."
     errors.raise(message, path_of(place), show.brief(branch))
   end
+  local listed = 0
   for key, value in next, branch do
     if math.type(key) ~= "integer" or key < 1 or key > #branch then
       named[key] = value
+    else
+      listed = listed + 1
     end
+  end
+  if listed ~= #branch then
+    errors.raise("minimax.tree: %s has a gap: %s.", path_of(place), show.brief(branch))
   end
   if next(named) then
     named = options.check("minimax.tree: " .. path_of(place), named, FIELDS)
@@ -140,6 +146,9 @@ function M.game(root)
   end
 
   function game.utility(node)
+    if not children[node] then
+      errors.raise("the states of this tree are its nodes, from 1 to %d, and %s is none.", #children, show.brief(node))
+    end
     return #children[node] == 0 and values[node] or nil
   end
 

@@ -7,6 +7,8 @@ local options = require("moonlab.support.options")
 
 local M = {}
 
+local MOST_VALUES = 1 << 23 -- as for any layer
+
 ---@alias moonlab.neural.Image number[][]|number[][][]
 
 ---@param caller string
@@ -22,6 +24,9 @@ local function shape_of(caller, name, image)
     return type(pixel) == "table" and #pixel or 1
   end
   local shape = { #image, #image[1], channels(image[1][1]) }
+  if 1.0 * shape[1] * shape[2] * shape[3] > MOST_VALUES then
+    errors.raise("%s: %s is %d by %d, and may hold at most %d values.", caller, name, shape[1], shape[2], MOST_VALUES)
+  end
   for y = 1, #image do
     if type(image[y]) ~= "table" or #image[y] ~= shape[2] then
       errors.raise("%s: row %d of %s is not %d wide, as the first is.", caller, y, name, shape[2])

@@ -13,7 +13,7 @@ local M = {}
 ---@return table picture
 function M.bar(given)
   local labels = given.labels
-  if given[1] == nil and given.y == nil and type(select(2, next(given))) == "number" then
+  if given[1] == nil and given.y == nil and type(given[next(given) or 1]) == "number" then
     local values = {}
     labels = {}
     for name, value in core.pairs(given) do

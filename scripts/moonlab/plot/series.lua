@@ -6,6 +6,8 @@ local show = require("moonlab.support.show")
 
 local M = {}
 
+local LONGEST = 100000000
+
 ---One series. Only `y` is needed.
 ---@class moonlab.plot.Series
 ---@field y number[] The values. NaN leaves a gap.
@@ -34,7 +36,9 @@ local FIELDS = {
 ---@return number[]
 function M.numbers(caller, name, list, count)
   local copy, length = {}, math.type(list.n) == "integer" and math.min(list.n, #list + 1e7 // 1 | 0) or #list
-  if count and length ~= count then
+  if length > LONGEST then
+    errors.raise("%s: %s has %d values, and a series holds at most %d.", caller, name, length, LONGEST)
+  elseif count and length ~= count then
     errors.raise("%s: %s has %d values, and y has %d. They must be equally long.", caller, name, length, count)
   end
   for i = 1, length do

@@ -172,7 +172,12 @@ function M.new(picture, given)
   end
 
   function grid.actions(state)
-    return cells[state[2]][state[1]].exit and {} or { "up", "right", "down", "left" }
+    local cell = type(state) == "table" and (cells[state[2]] or {})[state[1]]
+    if not cell then
+      local shown = require("moonlab.support.show").brief(state)
+      errors.raise("a state of this grid is {x, y}, from {1, 1} to {%d, %d}, got %s.", grid.width, grid.height, shown)
+    end
+    return cell.exit and {} or { "up", "right", "down", "left" }
   end
 
   function grid.transitions(state, action)

@@ -44,7 +44,7 @@ local tables = setmetatable({}, { __mode = "k" })
 ---@return integer? place
 ---@return table lists
 local function find(result, state)
-  local lists = tables[result] or errors.raise("call this on a result, with a colon, as in result:value(state).")
+  local lists = tables[result] or errors.raise("this is a copy of a result. Only the result itself can be asked.")
   if not lists.places then
     local places = {}
     for place, known in ipairs(result.states) do

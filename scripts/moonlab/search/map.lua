@@ -36,6 +36,9 @@ end)
 ---@param y integer The row, from 1 at the top.
 ---@return number? cost Nil for a wall, or outside the map.
 function Map:cost(x, y)
+  if math.type(x) ~= "integer" or math.type(y) ~= "integer" then
+    x, y = options.argument("map:cost", "x", x, options.integer()), options.argument("map:cost", "y", y, options.integer())
+  end
   if x < 1 or y < 1 or x > self.width or y > self.height then
     return nil
   end
@@ -129,9 +132,6 @@ end
 ---@param ends? { start?: integer[], goal?: integer[] } Each is `{x, y}`; by default where the text has S and G.
 ---@return moonlab.search.Problem
 function Map:problem(ends)
-  if kinds.of(self) ~= "search.Map" then
-    errors.raise("map:problem needs a colon: write map:problem{ start = {x, y}, goal = {x, y} }.")
-  end
   local given = options.check("map:problem", ends, ENDS)
   local start, goal = given.start or self.start, given.goal or self.goal
   if not start then

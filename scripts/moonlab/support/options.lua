@@ -116,7 +116,7 @@ function M.list(item, default)
         return false
       end
     end
-    return true
+    return #list == count
   end, default)
 end
 

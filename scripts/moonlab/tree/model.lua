@@ -110,16 +110,6 @@ function M.remarks(model)
     .. (#model.ignored > 0 and left_out:format(table.concat(model.ignored, ", ")) or "")
 end
 
----Explains `t.predict(row)` for `t:predict(row)`.
----@param model any
----@param method string
-function M.check_self(model, method)
-  local kind = kinds.of(model)
-  if kind ~= "tree.Tree" and kind ~= "tree.Forest" then
-    errors.raise("%s is a method: write model:%s(...), with a colon.", method, method)
-  end
-end
-
 local SUBJECT = options.kind("a row such as { name = value }, or a dataset", function(subject)
   return type(subject) == "table" or models.is_dataset(subject)
 end)
@@ -130,7 +120,6 @@ end)
 ---@param events? table[]
 ---@return any
 function M.ask(model, method, subject, events)
-  M.check_self(model, method)
   options.argument(method, "the argument", subject, SUBJECT)
   local parts, wanted = model.parts, method == "probabilities"
   if wanted and not parts.classes then
@@ -144,7 +133,6 @@ end
 ---@param dataset moonlab.Dataset
 ---@return number
 function M.score(model, dataset)
-  M.check_self(model, "score")
   options.argument("score", "the argument", dataset, models.dataset)
   return models.score(model.parts.schema, dataset, M.ask(model, "predict", dataset))
 end
@@ -152,7 +140,6 @@ end
 ---@param model moonlab.tree.Model
 ---@param path string
 function M.save(model, path)
-  M.check_self(model, "save")
   local parts, trees = model.parts, {}
   for index = model.index or 1, model.index or native.count(parts.trees) do
     trees[#trees + 1] = native.write(parts.trees, index)

@@ -49,14 +49,12 @@ end
 ---@param options? { depth?: integer }
 ---@return string
 function Tree:text(options)
-  model.check_self(self, "text")
   return require("moonlab.tree.outline").text(self, options)
 end
 
 ---One rule for each leaf.
 ---@return moonlab.tree.Rule[]
 function Tree:rules()
-  model.check_self(self, "rules")
   return require("moonlab.tree.rules").of(self)
 end
 
@@ -64,7 +62,6 @@ end
 ---@param row table
 ---@return moonlab.tree.Explanation
 function Tree:explain(row)
-  model.check_self(self, "explain")
   return require("moonlab.tree.explain").row(self, row)
 end
 
@@ -73,7 +70,6 @@ end
 ---@param ... string|integer
 ---@return moonlab.tree.Node
 function Tree:node(...)
-  model.check_self(self, "node")
   return nodes.follow(self.root, ...)
 end
 
@@ -82,7 +78,6 @@ end
 ---@param dataset? moonlab.Dataset The training rows by default.
 ---@return table<string, number>
 function Tree:gains(node, dataset)
-  model.check_self(self, "gains")
   return require("moonlab.tree.gains").at(self, node, dataset)
 end
 
@@ -91,21 +86,18 @@ end
 ---@param dataset? moonlab.Dataset The training rows by default.
 ---@return moonlab.tree.Candidate[]
 function Tree:candidates(node, dataset)
-  model.check_self(self, "candidates")
   return require("moonlab.tree.gains").candidates(self, node, dataset, "candidates")
 end
 
 ---The trace as a worked solution: each node with the gains that were compared, then the pruning.
 ---@return string
 function Tree:table()
-  model.check_self(self, "table")
   return require("moonlab.tree.trace").table(self)
 end
 
 ---The values of `alpha` at which cost-complexity pruning cuts this tree further.
 ---@return moonlab.tree.PruningStep[]
 function Tree:pruning_path()
-  model.check_self(self, "pruning_path")
   return require("moonlab.tree.pruning_path").of(self)
 end
 
@@ -114,7 +106,6 @@ end
 ---@param options? moonlab.tree.ExamplesOptions
 ---@return moonlab.Dataset
 function Tree:examples(count, options)
-  model.check_self(self, "examples")
   return require("moonlab.tree.examples").draw(self, count, options)
 end
 

@@ -219,6 +219,17 @@ local function schema_of(columns, task)
   return (models.schema("tree.new", dataset, task))
 end
 
+---A dataset keeps numbers as doubles, and all of a column as text when some of it is.
+---@param answer any
+---@param class any
+---@return boolean
+local function is_class(answer, class)
+  if math.type(answer) and math.type(class) then
+    return answer + 0.0 == class + 0.0
+  end
+  return tostring(answer) == tostring(class)
+end
+
 ---A test shares its weight equally among its branches, so a gap or a new value favours none.
 ---@param drafts moonlab.tree.Draft[]
 ---@param classes? any[]
@@ -231,7 +242,7 @@ local function summarise(drafts, classes)
     draft.weight = draft.parent and math.max(draft.parent.weight / draft.parent.count, 1e-300) or 1
     draft.summary = classes and {} or { draft.weight, draft.attribute and 0 or draft.branch, 0 }
     for i, class in ipairs(classes or {}) do
-      draft.summary[i] = not draft.attribute and tostring(class) == tostring(draft.branch) and draft.weight or 0
+      draft.summary[i] = not draft.attribute and is_class(draft.branch, class) and draft.weight or 0
     end
   end
   for i = #drafts, 2, -1 do

@@ -76,7 +76,7 @@ M.values = {
   { "a table that yields", function() return answering("index len pairs call", coroutine.yield) end },
   { "a table that claims a huge length", function() return answering("len", constant(math.maxinteger)) end },
   { "a table whose length grows", growing },
-  { "a false dataset", function() return setmetatable({}, { __name = "moonlab.Dataset" }) end },
+  { "an object of another kind", moonlab.queue },
 }
 for _, value in ipairs({ true, false, 0, -1, 3, 0.5, 0 / 0, 1 / 0, -1 / 0, 1e308, 1e-320, 1 << 31, 1 << 40 }) do
   M.values[#M.values + 1] = { tostring(value), constant(value) }
@@ -108,6 +108,11 @@ local MISDEEDS = {
 
 local function is_plain(value)
   return type(value) == "table" and not debug.getmetatable(value)
+end
+
+-- A problem that the library made. Its rules may rely on each other, as a user's do.
+local function has_library_rules(value)
+  return type(value.actions) == "function" and debug.getinfo(value.actions, "S").source:find("^=%[moonlab%]")
 end
 
 local DEEPEST, WIDEST = 4, 24
@@ -189,7 +194,7 @@ function M.cases(arguments, names_of)
   local places, cases = {}, {}
   for i = 1, arguments.n + 1 do
     places[#places + 1] = { path = { i }, name = tostring(i), is_callback = type(arguments[i]) == "function" }
-    if is_plain(arguments[i]) then
+    if is_plain(arguments[i]) and not has_library_rules(arguments[i]) then
       add_places(places, arguments[i], { i }, names_of)
     end
   end

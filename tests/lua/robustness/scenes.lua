@@ -19,7 +19,9 @@ local function jumps()
     heuristic = function()
       return 0
     end,
-    show = moonlab.show,
+    show = function(s)
+      return "at " .. moonlab.show(s)
+    end,
   }
 end
 
@@ -91,7 +93,7 @@ function scenes.search()
   search.steps("ucs", jumps(), {})()
   search.compare(jumps(), { "bfs", { "astar", weight = 2 } }, {})
   search.check_heuristic(jumps(), {})
-  search.bfs(search.from_game(sticks(), { goal = next }))
+  search.bfs(search.from_game(sticks(), { goal = sticks().utility }))
   local edges = { { "S", "A", 5 }, { "A", "G", 4 } }
   search.bidirectional(search.graph({ edges = edges, start = "S", goal = "G", heuristic = { A = 1 } }), {})
   local map = search.grid("S.#\n.3G", {})

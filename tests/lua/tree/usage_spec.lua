@@ -134,7 +134,7 @@ describe("a mistake", function()
       { 'the criterion "gini" is for classes', tree.cart, distances, { task = "regress", criterion = "gini" } },
       { "features is 3, and the dataset has only 2 attributes", tree.forest, trips, { features = 3 } },
       { 'no row is left where sky = rian. Did you mean "rain"?', tree.gains, trips, { where = { sky = "rian" } } },
-      { "write model:predict(...), with a colon", t.predict, { km = 1 } },
+      { "write x:predict(...), with a colon", t.predict, { km = 1 } },
       { "must be one row", t.explain, t, trips },
       { "Grow it with { trace = true }", t.table, t },
       { 'sky has no branch "snow"', t.node, t, "snow" },
