@@ -15,11 +15,21 @@ local function checked(caller, name, value, kind, ...)
   return options.argument("moonlab." .. caller, name, value, options[kind](...))
 end
 
+---Without the gaps and the `n` that a dataset's column has.
 ---@param caller string
 ---@param items any
 ---@return any[]
 local function list_of(caller, items)
-  return items == nil and {} or checked(caller, "the items", items, "list", require("moonlab.support.options").any())
+  local list = {}
+  for key, item in core.pairs(checked(caller, "items", items, "table", {})) do
+    if math.type(key) == "integer" then
+      list[#list + 1] = item
+    elseif key ~= "n" then
+      local shown = require("moonlab.support.show").brief(items)
+      require("moonlab.support.errors").raise("moonlab.%s: the items must be a list, got %s.", caller, shown)
+    end
+  end
+  return list
 end
 
 ---The version, such as "0.1.0".

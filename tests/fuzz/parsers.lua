@@ -20,7 +20,7 @@ local function try(call, ...)
 end
 
 local function try_method(object, name, ...)
-  if object[name] then
+  if type(object[name]) == "function" then
     return try(object[name], object, ...)
   end
   return nil
@@ -124,13 +124,14 @@ local function use_model(model)
     try_method(model, "score", M.trips())
     try_method(model, "train", M.trips(), { epochs = 1 })
   end
-  for _, name in ipairs({ "predict", "probabilities", "explain", "nearest", "activations" }) do
+  for _, name in ipairs({ "predict", "probabilities", "explain", "nearest", "activations", "place" }) do
     try(tostring, (try_method(model, name, row)))
   end
-  for _, name in ipairs({ "rules", "text", "summary", "pruning_path", "copy" }) do
+  for _, name in ipairs({ "rules", "text", "summary", "pruning_path", "copy", "table", "truth", "equation", "weights" }) do
     try_method(model, name)
   end
   try_method(model, "forward", items)
+  try(tostring, (try_method(model, "recall", { 1, 0 })))
   try_method(model, "examples", 2, { seed = 1 })
 end
 

@@ -3,7 +3,6 @@ local base = require("moonlab.learn.model")
 local classifiers = require("moonlab.learn.classifiers")
 local models = require("moonlab.support.models")
 local native = require("moonlab.native.learn")
-local options = require("moonlab.support.options")
 
 ---The engine checks the parts at each prediction, so one trial shows any damage. So does one report.
 ---@param dress fun(encoder: moonlab.Encoder, parts: table): table
@@ -11,7 +10,6 @@ local options = require("moonlab.support.options")
 local function restorer(dress)
   return function(fields)
     local encoder = models.restore_encoder(fields.encoder)
-    options.argument("the model", "its parts", fields.parts, options.table())
     native.predict(encoder, {}, fields.parts)
     local model = dress(encoder, fields.parts)
     return tostring(model) and model

@@ -226,8 +226,10 @@ function M.decode(bytes, name)
   local ok, model = pcall(restore --[[@as function]], fields)
   if ok then
     return model
-  elseif type(model) ~= "string" or model:find("interrupted") or model:find("memory") then
+  elseif type(model) ~= "string" or model:find("interrupted") or model:find("not enough memory") then
     error(model, 0)
+  elseif model:find("^%[moonlab%]") then -- Lua's own complaint about a field of the wrong type
+    model = ("its fields are not those of a %s."):format(kind)
   end
   return errors.raise("%s is damaged: %s", name, (model:gsub("^[^\n]-:%d+: ", ""))) --[[@as table]]
 end

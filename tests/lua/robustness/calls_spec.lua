@@ -52,7 +52,7 @@ describe("a mistake is worded", function()
     ['got "a\\000b"'] = { moonlab.load, "a\0b" },
     ["tree has a gap"] = { minimax.tree, gap },
     ["its nodes, from 1 to 3, and 9 is none"] = { minimax.plain, minimax.tree({ 1, 2 }), { state = 9 } },
-    ["moonlab.queue: the items must be a list"] = { moonlab.queue, gap },
+    ["moonlab.queue: the items must be a list"] = { moonlab.queue, { a = 1 } },
     ["the fitnesses must be"] = { ga.shares, claims_more },
     ["from {1, 1} to {2, 1}, got {3, 1}"] = { rl.grid("S +").actions, { 3, 1 } },
     ["x must be a whole number"] = { search.grid("SG").cost, search.grid("SG"), 1.5, 1 },
@@ -63,6 +63,13 @@ describe("a mistake is worded", function()
       end, "calls_spec.lua:", wording)
     end)
   end
+end)
+
+describe("a set or a queue", function()
+  it("takes the whole of a column with gaps", function()
+    local column = data.parse("a,b\n1,x\n?,x\n3,y"):column("a")
+    assert.same({ { 1, 3 }, { 1, 3 } }, { moonlab.set(column):list(), moonlab.queue(column):list() })
+  end)
 end)
 
 describe("a tree written by hand", function()

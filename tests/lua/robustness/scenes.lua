@@ -93,7 +93,8 @@ function scenes.search()
   search.steps("ucs", jumps(), {})()
   search.compare(jumps(), { "bfs", { "astar", weight = 2 } }, {})
   search.check_heuristic(jumps(), {})
-  search.bfs(search.from_game(sticks(), { goal = sticks().utility }))
+  search.bfs(search.from_game(sticks(), {
+ goal = function(s) return s.left == 0 end }))
   local edges = { { "S", "A", 5 }, { "A", "G", 4 } }
   search.bidirectional(search.graph({ edges = edges, start = "S", goal = "G", heuristic = { A = 1 } }), {})
   local map = search.grid("S.#\n.3G", {})
@@ -256,6 +257,26 @@ function scenes.neural()
     model:predict(items)
     model:loss(items)
   end
+end
+
+function scenes.units()
+  local unit, yes, no = neural.unit({ weights = { 1, 1 }, threshold = 1.5 }), { { 1, 1 } }, { { 0, 1 }, { 0, 0 } }
+  unit:sum({ 1, 0 })
+  unit:table(no)
+  unit:separates(yes, no)
+  neural.thresholds({ 1, 1 }, yes, no)
+  neural.separate(yes, no)
+  neural.layered({ { unit, { weights = { 1, 1 }, threshold = 1 } }, { unit } }):activations({ 1, 0 })
+  neural.from_truth({ 0, 1, 1, 0 })
+  neural.region({ { 0, 0 }, { 1, 0 }, { 0, 1 } })
+  local d = trips()
+  use_model(neural.perceptron(d, { epochs = 3, trace = true }), d):table({})
+  neural.hebb(d, {})
+  neural.compete(d, { units = 2, epochs = 1 }):majorities(d)
+  neural.som(d, { width = 2, height = 2, epochs = 1 }):place(ROW)
+  local memory = neural.hopfield({ { 1, 0, 1 }, { 0, 0, 1 } })
+  memory:recall(memory:damage({ 1, 0, 1 }, 1, {}), { trace = true })
+  memory:energy({ 1, 1, 1 })
 end
 
 function scenes.logic()
