@@ -107,7 +107,9 @@ end
 -- The rows that the seed models learn from.
 function M.trips()
   M.trips_made = M.trips_made
-    or data.parse("km,sky,cost,go\n1,sun,2.5,yes\n2,rain,3.5,no\n?,sun,1.5,yes\n8,fog,9.5,no\n5,?,4.5,bus\n9,sun,8,bus\n")
+    or data.parse(
+      "km,sky,cost,go\n1,sun,2.5,yes\n2,rain,3.5,no\n?,sun,1.5,yes\n8,fog,9.5,no\n5,?,4.5,bus\n9,sun,8,bus\n"
+    )
   return M.trips_made
 end
 
@@ -119,7 +121,12 @@ local function use_model(model)
     row = getmetatable(model).__name == "neural.Text" and "ab" or items
     try_method(model, "next", row, 2)
     try_method(model, "bits", row)
-    try_method(model, "train", type(row) == "string" and "ababab" or { 1, 2, 1, 2, 1, 2 }, { steps = 1, batch = 1, sequence = 2 })
+    try_method(
+      model,
+      "train",
+      type(row) == "string" and "ababab" or { 1, 2, 1, 2, 1, 2 },
+      { steps = 1, batch = 1, sequence = 2 }
+    )
   else
     try_method(model, "score", M.trips())
     try_method(model, "train", M.trips(), { epochs = 1 })

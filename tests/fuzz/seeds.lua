@@ -68,7 +68,7 @@ function M.logic()
     ":- dynamic n/1. % note\n/* more */ ??assertz(n(1)), asserta((n(X) :- X = 2)), retract(n(Y)), findall(Z, n(Z), L)",
     "??X is 2 ** 3 mod 5 + abs(-1.5e2) / max(1, 0'a) - (7 // 2) * (1 << 3), (X > 1 -> write(X), nl ; fail)",
     "??T =.. [f, 'a b', \"text\", [1, 2 | R], {x}], functor(T, N, A), arg(1, T, B), copy_term(T, U), T \\== U, writeq(T)",
-    "??atom_codes(A, [97]), atom_chars(abc, L), atom_length(A, N), number_codes(M, \"12\"), atom_concat(X, Y, ab)",
+    '??atom_codes(A, [97]), atom_chars(abc, L), atom_length(A, N), number_codes(M, "12"), atom_concat(X, Y, ab)',
     "??between(1, 3, X), length(L, X), msort([b, a], S), setof(Y, member(Y, S), Z), call(append, S, Z, W)",
     "s --> [a], s. s --> []. ??phrase(s, [a])",
     ":- op(700, xfx, likes). a likes b. ??catch(throw(X likes Y), _, true), forall(a likes Z, atom(Z))",
@@ -119,12 +119,28 @@ function M.sweep()
   local manifest = json.encode({ format = "moonlab sweep", version = 1, script = "a.lua", sources = { a = "0" } })
   local function line(seed, parameters, results, problem)
     local status = problem and "failed" or "ok"
-    return json.encode({ seed = seed, seconds = 0.5, status = status, error = problem, parameters = parameters, results = results })
+    return json.encode({
+      seed = seed,
+      seconds = 0.5,
+      status = status,
+      error = problem,
+      parameters = parameters,
+      results = results,
+    })
   end
   return {
-    table.concat({ manifest, line(1, { n = 1 }, { a = 2 }), line(2, { n = 1 }, { a = 3 }), line(1, { n = 8 }, { a = 1 }) }, "\n"),
-    table.concat({ manifest, line(1, { n = { 1, 2 }, m = "x" }, { curve = { 1, 2.5 }, won = true, word = "é" }) }, "\n"),
-    table.concat({ manifest, line(1, { n = "a" }, { a = 1 }, "it broke"), line(1, { n = false }, { a = math.huge }) }, "\n"),
+    table.concat(
+      { manifest, line(1, { n = 1 }, { a = 2 }), line(2, { n = 1 }, { a = 3 }), line(1, { n = 8 }, { a = 1 }) },
+      "\n"
+    ),
+    table.concat(
+      { manifest, line(1, { n = { 1, 2 }, m = "x" }, { curve = { 1, 2.5 }, won = true, word = "é" }) },
+      "\n"
+    ),
+    table.concat(
+      { manifest, line(1, { n = "a" }, { a = 1 }, "it broke"), line(1, { n = false }, { a = math.huge }) },
+      "\n"
+    ),
   }
 end
 

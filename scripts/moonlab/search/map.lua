@@ -37,7 +37,8 @@ end)
 ---@return number? cost Nil for a wall, or outside the map.
 function Map:cost(x, y)
   if math.type(x) ~= "integer" or math.type(y) ~= "integer" then
-    x, y = options.argument("map:cost", "x", x, options.integer()), options.argument("map:cost", "y", y, options.integer())
+    x, y =
+      options.argument("map:cost", "x", x, options.integer()), options.argument("map:cost", "y", y, options.integer())
   end
   if x < 1 or y < 1 or x > self.width or y > self.height then
     return nil
@@ -63,10 +64,11 @@ function Map:draw(result)
   end
   for y, row in ipairs(self.rows) do
     local x = 0
-    lines[y] = not marks[y] and row or row:gsub(utf8.charpattern, function()
-      x = x + 1
-      return marks[y][x]
-    end)
+    lines[y] = not marks[y] and row
+      or row:gsub(utf8.charpattern, function()
+        x = x + 1
+        return marks[y][x]
+      end)
   end
   return table.concat(lines, "\n")
 end

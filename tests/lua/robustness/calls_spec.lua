@@ -15,7 +15,8 @@ end)
 describe("a call in a coroutine", function()
   it("works however little room the stack has left", function()
     local iris = data.load("iris")
-    local row, models = iris:row(1), { tree.cart(iris), tree.forest(iris, { trees = 2 }), learn.kmeans(iris, { k = 2 }) }
+    local row, models =
+      iris:row(1), { tree.cart(iris), tree.forest(iris, { trees = 2 }), learn.kmeans(iris, { k = 2 }) }
     for _, model in ipairs(models) do
       for filled = 0, 100 do
         local predict = coroutine.wrap(function(...) -- luacheck: ignore 212
@@ -46,7 +47,12 @@ describe("a method", function()
 end)
 
 describe("a mistake is worded", function()
-  local gap, claims_more = { 1, 2, nil, 4 }, setmetatable({ 1 }, { __len = function() return 1 << 40 end })
+  local gap, claims_more =
+    { 1, 2, nil, 4 }, setmetatable({ 1 }, {
+      __len = function()
+        return 1 << 40
+      end,
+    })
   for wording, call in pairs({
     ["the path must be the name of a file or folder"] = { data.images, "" },
     ['got "a\\000b"'] = { moonlab.load, "a\0b" },

@@ -57,32 +57,87 @@ end
 local LONG, DEEP = ("x"):rep(100000), nested(20000)
 
 -- Each is a name and a maker. No string leads out of the working folder.
-M.values = {
+local VALUES = {
   { "nil", constant(nil) },
-  { "{}", function() return {} end },
+  {
+    "{}",
+    function()
+      return {}
+    end,
+  },
   { "a long text", constant(LONG) },
   { "a function", constant(constant(nil)) },
-  { "a coroutine", function() return coroutine.create(refuse) end },
+  {
+    "a coroutine",
+    function()
+      return coroutine.create(refuse)
+    end,
+  },
   { "a file", constant(io.stdin) },
   { "a cycle", cycle },
   { "a deep table", constant(DEEP) },
-  { "a table that doubles 60 times", function() return nested(60, true) end },
+  {
+    "a table that doubles 60 times",
+    function()
+      return nested(60, true)
+    end,
+  },
   { "a sparse list", sparse },
-  { "a list of NaN", function() return { 0 / 0, 0 / 0 } end },
-  { "a list of huge numbers", function() return { math.maxinteger, 1e308 } end },
-  { "a ragged list", function() return { { 1 }, {}, "x", [5] = false } end },
-  { "a table with odd keys", function() return { [true] = 1, [{}] = 2, [0.5] = 3 } end },
-  { "a table that raises", function() return answering("index newindex len pairs eq lt call tostring", refuse) end },
-  { "a table that yields", function() return answering("index len pairs call", coroutine.yield) end },
-  { "a table that claims a huge length", function() return answering("len", constant(math.maxinteger)) end },
+  {
+    "a list of NaN",
+    function()
+      return { 0 / 0, 0 / 0 }
+    end,
+  },
+  {
+    "a list of huge numbers",
+    function()
+      return { math.maxinteger, 1e308 }
+    end,
+  },
+  {
+    "a ragged list",
+    function()
+      return { { 1 }, {}, "x", [5] = false }
+    end,
+  },
+  {
+    "a table with odd keys",
+    function()
+      return { [true] = 1, [{}] = 2, [0.5] = 3 }
+    end,
+  },
+  {
+    "a table that raises",
+    function()
+      return answering("index newindex len pairs eq lt call tostring", refuse)
+    end,
+  },
+  {
+    "a table that yields",
+    function()
+      return answering("index len pairs call", coroutine.yield)
+    end,
+  },
+  {
+    "a table that claims a huge length",
+    function()
+      return answering("len", constant(math.maxinteger))
+    end,
+  },
   { "a table whose length grows", growing },
-  { "an object of another kind", moonlab.queue },
+  {
+    "an object of another kind",
+    function()
+      return moonlab.queue()
+    end,
+  },
 }
 for _, value in ipairs({ true, false, 0, -1, 3, 0.5, 0 / 0, 1 / 0, -1 / 0, 1e308, 1e-320, 1 << 31, 1 << 40 }) do
-  M.values[#M.values + 1] = { tostring(value), constant(value) }
+  VALUES[#VALUES + 1] = { tostring(value), constant(value) }
 end
 for _, value in ipairs({ math.maxinteger, math.mininteger, "", "x", "1", "a\0b", "\xff\xc3", "%s%n[" }) do
-  M.values[#M.values + 1] = { moonlab.show(value), constant(value) }
+  VALUES[#VALUES + 1] = { moonlab.show(value), constant(value) }
 end
 
 local function empty(value)
@@ -95,15 +150,23 @@ end
 local MISDEEDS = {
   { "raises", refuse },
   { "yields", coroutine.yield },
-  { "calls in again", function(again) pcall(again) end },
-  { "empties the tables", function(_, arguments, ...)
-    for _, list in ipairs({ arguments, { ... } }) do
-      for _, value in next, list do
-        empty(value)
+  {
+    "calls in again",
+    function(again)
+      pcall(again)
+    end,
+  },
+  {
+    "empties the tables",
+    function(_, arguments, ...)
+      for _, list in ipairs({ arguments, { ... } }) do
+        for _, value in next, list do
+          empty(value)
+        end
       end
-    end
-    collectgarbage()
-  end },
+      collectgarbage()
+    end,
+  },
 }
 
 local function is_plain(value)
@@ -115,7 +178,7 @@ local function has_library_rules(value)
   return type(value.actions) == "function" and debug.getinfo(value.actions, "S").source:find("^=%[moonlab%]")
 end
 
-local DEEPEST, WIDEST = 4, 24
+local DEEPEST = 4
 
 local function copy(value, depth)
   if not is_plain(value) or depth > DEEPEST then
@@ -128,82 +191,86 @@ local function copy(value, depth)
   return twin
 end
 
--- The paths into a table, with the options that it could have had.
-local function add_places(places, holder, path, names_of)
-  local keys = { table.unpack(names_of[holder] or {}) }
-  for key in core.pairs(holder) do
-    local counts = (type(key) == "string" and #keys < WIDEST) or (math.type(key) == "integer" and key <= 2)
-    keys[#keys + 1] = counts and key or nil
+-- Adds the path to a value and those into it, with the options that it could have had.
+local function add_places(places, value, path, names_of)
+  places[#places + 1] = { path = path, is_callback = type(value) == "function" }
+  if not is_plain(value) or #path > DEEPEST or has_library_rules(value) then
+    return
+  end
+  local keys = {}
+  for _, name in ipairs(names_of[value] or {}) do
+    keys[#keys + 1] = value[name] == nil and name or nil
+  end
+  for key in core.pairs(value) do
+    keys[#keys + 1] = (type(key) == "string" or key == 1 or key == 2) and key or nil
   end
   for _, key in ipairs(keys) do
-    local longer, value = { table.unpack(path) }, rawget(holder, key)
-    longer[#longer + 1] = key
-    local name = table.concat(longer, ".")
-    if not places[name] then
-      places[name], places[#places + 1] = true, { path = longer, name = name, is_callback = type(value) == "function" }
-      if is_plain(value) and #longer < DEEPEST then
-        add_places(places, value, longer, names_of)
+    add_places(places, value[key], table.move({ key }, 1, 1, #path + 1, { table.unpack(path) }), names_of)
+  end
+end
+
+-- Each is a name, and a function that gives what takes the place of the real value.
+local FOR_ANY, FOR_CALLBACKS = {}, {}
+for i, value in ipairs(VALUES) do
+  FOR_ANY[i] = { "is " .. value[1], value[2] }
+  table.insert(FOR_CALLBACKS, FOR_ANY[i])
+  table.insert(FOR_CALLBACKS, { "returns " .. value[1], constant(value[2]) })
+end
+for _, misdeed in ipairs(MISDEEDS) do
+  for _, nth in ipairs({ 1, 3 }) do
+    local function replace(real, arguments, call)
+      local calls = 0
+      local function again()
+        return call(table.unpack(arguments, 1, arguments.n))
+      end
+      return function(...)
+        calls = calls + 1
+        local results = table.pack(real(...))
+        if calls == nth then
+          misdeed[2](again, arguments, ...)
+        end
+        return table.unpack(results, 1, results.n)
       end
     end
+    table.insert(FOR_CALLBACKS, { ("%s at call %d"):format(misdeed[1], nth), replace })
   end
 end
 
--- A spoilt call: `build(call)` gives its arguments, and `name` tells a reader what they are.
-local function case(arguments, place, name, replace)
-  return {
-    name = ("argument %s %s"):format(place.name, name),
-    build = function(call)
-      local twin = copy(arguments, 0)
-      local holder, key = twin, place.path[#place.path]
-      for i = 1, #place.path - 1 do
-        holder = holder[place.path[i]]
-      end
-      twin.n = math.max(twin.n, place.path[1])
-      holder[key] = replace(holder[key], twin, call)
-      return twin
-    end,
-  }
+local function spoil(subject, place, replace)
+  local path = place.path
+  local arguments = copy(subject.samples[path[1]], 0)
+  local holder, key = arguments, path[#path]
+  for i = 2, #path - 1 do
+    holder = holder[path[i]]
+  end
+  arguments.n = math.max(arguments.n, path[2])
+  holder[key] = replace(holder[key], arguments, subject.call)
+  return arguments
 end
 
-local function add_callback_cases(cases, arguments, place)
-  for _, misdeed in ipairs(MISDEEDS) do
-    for _, nth in ipairs({ 1, 3 }) do
-      cases[#cases + 1] = case(arguments, place, ("%s at call %d"):format(misdeed[1], nth), function(real, twin, call)
-        local calls = 0
-        local function again()
-          return call(table.unpack(twin, 1, twin.n))
-        end
-        return function(...)
-          calls = calls + 1
-          local results = table.pack(real(...))
-          if calls == nth then
-            misdeed[2](again, twin, ...)
-          end
-          return table.unpack(results, 1, results.n)
-        end
-      end)
-    end
-  end
-  for _, value in ipairs(M.values) do
-    cases[#cases + 1] = case(arguments, place, "returns " .. value[1], constant(value[2]))
-  end
-end
-
--- Every way to spoil one place of `arguments`, a list with its length in `n`.
-function M.cases(arguments, names_of)
-  local places, cases = {}, {}
-  for i = 1, arguments.n + 1 do
-    places[#places + 1] = { path = { i }, name = tostring(i), is_callback = type(arguments[i]) == "function" }
-    if is_plain(arguments[i]) and not has_library_rules(arguments[i]) then
-      add_places(places, arguments[i], { i }, names_of)
+-- Draws `count` of the ways to spoil one place in one of a subject's samples. A case's `build` gives its arguments.
+function M.cases(subject, count, random)
+  local places, cases, left = {}, {}, 0
+  for number, arguments in ipairs(subject.samples) do
+    for i = 1, arguments.n + 1 do
+      add_places(places, arguments[i], { number, i }, subject.names_of)
     end
   end
   for _, place in ipairs(places) do
-    for _, value in ipairs(M.values) do
-      cases[#cases + 1] = case(arguments, place, "is " .. value[1], value[2])
-    end
-    if place.is_callback then
-      add_callback_cases(cases, arguments, place)
+    place.ways = place.is_callback and FOR_CALLBACKS or FOR_ANY
+    left = left + #place.ways
+  end
+  for _, place in ipairs(places) do
+    for _, way in ipairs(place.ways) do
+      if random(left) <= count - #cases then
+        cases[#cases + 1] = {
+          name = ("sample %d, argument %s %s"):format(place.path[1], table.concat(place.path, ".", 2), way[1]),
+          build = function()
+            return spoil(subject, place, way[2])
+          end,
+        }
+      end
+      left = left - 1
     end
   end
   return cases

@@ -14,10 +14,11 @@ local tried, calls, faults = 0, 0, 0
 for _, subject in ipairs(require("lua.robustness.subjects")()) do
   if subject.name:find(pattern) then
     tried = tried + 1
-    calls = calls + trial.run(subject, count, seed, function(kind, text)
-      faults = faults + (kind == "long" and 0 or 1)
-      io.stderr:write(kind, ": ", kind == "crash" and text or text:gsub("\n", " "), "\n")
-    end)
+    calls = calls
+      + trial.run(subject, count, seed, function(kind, text)
+        faults = faults + (kind == "long" and 0 or 1)
+        io.stderr:write(kind, ": ", kind == "crash" and text or text:gsub("\n", " "), "\n")
+      end)
   end
 end
 io.stderr:write(("%d functions, %d calls, %d faults\n"):format(tried, calls, faults))

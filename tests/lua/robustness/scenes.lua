@@ -94,7 +94,10 @@ function scenes.search()
   search.compare(jumps(), { "bfs", { "astar", weight = 2 } }, {})
   search.check_heuristic(jumps(), {})
   search.bfs(search.from_game(sticks(), {
- goal = function(s) return s.left == 0 end }))
+    goal = function(s)
+      return s.left == 0
+    end,
+  }))
   local edges = { { "S", "A", 5 }, { "A", "G", 4 } }
   search.bidirectional(search.graph({ edges = edges, start = "S", goal = "G", heuristic = { A = 1 } }), {})
   local map = search.grid("S.#\n.3G", {})
@@ -129,13 +132,22 @@ function scenes.ga()
   local function first(genes)
     return tonumber(genes[1]) or 0
   end
-  for _, genome in ipairs({ ga.bits(3), ga.integers(3, 0, 5), ga.reals(3, 0, 1), ga.permutation(3), ga.symbols(3, "ab") }) do
+  for _, genome in ipairs({
+    ga.bits(3),
+    ga.integers(3, 0, 5),
+    ga.reals(3, 0, 1),
+    ga.permutation(3),
+    ga.symbols(3, "ab"),
+  }) do
     local problem = { genome = genome, fitness = first }
     ga.evolve(problem, { population = 4, generations = 2, trace = true }):table()
     ga.mutate(genome, ga.cross(genome, ga.random(genome, {}), ga.random(genome), {}), {})
   end
   local problem = { genome = ga.bits(3), fitness = first }
-  ga.evolve(problem, { population = 4, generations = 2, selection = rawlen, crossover = moonlab.copy, mutation = moonlab.copy })
+  ga.evolve(
+    problem,
+    { population = 4, generations = 2, selection = rawlen, crossover = moonlab.copy, mutation = moonlab.copy }
+  )
   ga.climb(problem, { evaluations = 9 })
   ga.anneal(problem, { evaluations = 9 })
   ga.compare(problem, { evaluations = 9, runs = 1 })
@@ -240,7 +252,10 @@ function scenes.neural()
   net:check_gradients(ROW, nil, {})
   net:set_layer(1, net:layer(1))
   net:set_weights(net:weights())
-  local bare = neural.net({ inputs = { 3, 3, 1 }, layers = { neural.conv(1, 2, "relu", {}), neural.pool(2, {}), neural.dense(1) } })
+  local bare = neural.net({
+    inputs = { 3, 3, 1 },
+    layers = { neural.conv(1, 2, "relu", {}), neural.pool(2, {}), neural.dense(1) },
+  })
   local image = { 1, 2, 3, 4, 5, 6, 7, 8, 9 }
   bare:gradients(image, bare:forward(image))
   bare:train({ inputs = { image }, targets = { 1 } }, { epochs = 1 }):loss(image, { 1 })
@@ -288,7 +303,8 @@ function scenes.logic()
   kb:show({ 1, "a" })
   local rules = { { pattern = "* my @pet *", replies = { "Your {2}?" }, memory = { "And {2}?" } } }
   local script = { greeting = "Hello.", farewell = "Bye.", quit = { "bye" }, fallback = { "Go on." } }
-  script.swap, script.groups, script.keywords = { my = "your" }, { pet = { "dog" } }, { { words = { "my" }, rules = rules } }
+  script.swap, script.groups, script.keywords =
+    { my = "your" }, { pet = { "dog" } }, { { words = { "my" }, rules = rules } }
   moonlab.eliza.new(script):reply("my dog")
 end
 

@@ -40,7 +40,8 @@ describe("threads", function()
   end)
 
   agree_on("a convolutional net", function()
-    local layers = { neural.conv(8, 3, "relu"), neural.conv(16, 3, "relu"), neural.pool(2), neural.dense(10, "softmax") }
+    local layers =
+      { neural.conv(8, 3, "relu"), neural.conv(16, 3, "relu"), neural.pool(2), neural.dense(10, "softmax") }
     return neural.train(digits, { layers = layers, epochs = 1, batch = 128, seed = 1 }):weights()
   end)
 

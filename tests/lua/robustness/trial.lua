@@ -2,6 +2,7 @@
 local core = require("moonlab.native.core")
 local hostile = require("lua.robustness.hostile")
 local process = require("moonlab.native.process")
+local system = require("moonlab.native.system")
 local wording = require("support.wording")
 
 local M = {}
@@ -23,7 +24,7 @@ local function fault_in(problem)
 end
 
 local function attempt(subject, case)
-  local arguments = case.build(subject.call)
+  local arguments = case.build()
   local _, problem = coroutine.resume(coroutine.create(function()
     local result = subject.call(table.unpack(arguments, 1, arguments.n))
     if subject.is_public and debug.getmetatable(result) and not rawequal(result, arguments[1]) then
@@ -79,27 +80,13 @@ local function run_child(subject, cases, first, note)
   return at
 end
 
-local function sample(cases, count, random)
-  for i = 1, math.min(count, #cases) do
-    local other = random(i, #cases)
-    cases[i], cases[other] = cases[other], cases[i]
-  end
-  return table.move(cases, 1, math.min(count, #cases), 1, {})
-end
-
 -- Calls `report(kind, text)` for each call that went wrong, out of `count` drawn for the subject.
 -- The kinds are "crash" (a leak too), "deaf", "wording" and "long"; the last is no fault in itself.
 function M.run(subject, count, seed, report)
-  local cases = {}
-  for number, arguments in ipairs(subject.samples) do
-    for _, case in ipairs(hostile.cases(arguments, subject.names_of)) do
-      cases[#cases + 1], case.sample = case, number
-    end
-  end
-  cases = sample(cases, count, core.generator(seed, #cases))
+  local cases = hostile.cases(subject, count, core.generator(seed, tonumber(system.hash(subject.name):sub(1, 8), 16)))
   local function note(kind, case, detail)
     if kind then
-      report(kind, ("%s, sample %d, %s: %s"):format(subject.name, case.sample, case.name, detail))
+      report(kind, ("%s, %s: %s"):format(subject.name, case.name, detail))
     end
   end
   local at = 1
