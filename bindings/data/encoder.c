@@ -60,6 +60,8 @@ static int get_features(lua_State *L)
         mlb_set_number(L, "fill", feature->fill);
         if (feature->level >= 0)
             mlb_set_integer(L, "level", feature->level + 1);
+        if (feature->baseline)
+            mlb_set_integer(L, "baseline", feature->baseline);
         mlb_set_number(L, "center", feature->center);
         mlb_set_number(L, "spread", feature->spread);
         lua_rawseti(L, -2, (lua_Integer)f + 1);
@@ -81,6 +83,8 @@ static ml_feature read_feature(lua_State *L, const ml_schema *schema)
     if (level == 0 && column->type == ML_COLUMN_CATEGORY)
         mlb_error(L, "a feature of \"%s\" has no level.", column->name);
     return (ml_feature){
+        .baseline =
+            (uint32_t)mlb_integer_field(L, at, "baseline", 1, (lua_Integer)column->level_count, 0),
         .input = (uint32_t)input - 1,
         .level = (int32_t)level - 1,
         .fill = mlb_number_field(L, at, "fill", -DBL_MAX, DBL_MAX, 0),

@@ -33,13 +33,16 @@ static void learn_levels(ml_encoder *encoder, const ml_match *training, uint32_t
             known++;
         }
     }
+    uint32_t baseline = 0;
     for (size_t level = 0; level < levels; level++) {
         if (counts[level].fill == 0)
             continue;
         counts[level].fill /= (double)known;
-        if (!drop)
+        counts[level].baseline = baseline;
+        if (drop && !baseline)
+            baseline = (uint32_t)level + 1;
+        else
             encoder->features[encoder->width++] = counts[level];
-        drop = false;
     }
 }
 
@@ -72,6 +75,23 @@ static inline double encode(const ml_feature *feature, double value)
     return ((isnan(value) ? feature->fill : value) / 2 - feature->center / 2) / feature->spread * 2;
 }
 
+static inline bool begins_input(const ml_encoder *encoder, size_t f)
+{
+    return f == 0 || encoder->features[f].input != encoder->features[f - 1].input;
+}
+
+/* The value for the input whose features begin at `f`. */
+static inline double known_or_gap(const ml_encoder *encoder, size_t f, double value)
+{
+    const ml_feature *first = &encoder->features[f];
+    if (!first->baseline || value == first->baseline - 1)
+        return value;
+    for (; f < encoder->width && encoder->features[f].input == first->input; f++)
+        if (value == encoder->features[f].level)
+            return value;
+    return NAN;
+}
+
 static bool copies_pixels(const ml_encoder *encoder, const ml_match *match)
 {
     return match->images && encoder->width == match->schema->input_count;
@@ -80,8 +100,12 @@ static bool copies_pixels(const ml_encoder *encoder, const ml_match *match)
 #define DEFINE_ENCODING(type, one_row, many_rows)                                                  \
     void one_row(const ml_encoder *encoder, const double *values, type out[])                      \
     {                                                                                              \
-        for (size_t f = 0; f < encoder->width; f++)                                                \
-            out[f] = (type)encode(&encoder->features[f], values[encoder->features[f].input]);      \
+        double value = 0;                                                                          \
+        for (size_t f = 0; f < encoder->width; f++) {                                              \
+            if (begins_input(encoder, f))                                                          \
+                value = known_or_gap(encoder, f, values[encoder->features[f].input]);              \
+            out[f] = (type)encode(&encoder->features[f], value);                                   \
+        }                                                                                          \
     }                                                                                              \
                                                                                                    \
     ML_VECTORISED static void scale_##type(const uint8_t *restrict pixels, size_t count,           \
@@ -101,9 +125,12 @@ static bool copies_pixels(const ml_encoder *encoder, const ml_match *match)
                 scale_##type(match->data->pixels + row * width, width, out);                       \
                 continue;                                                                          \
             }                                                                                      \
+            double value = 0;                                                                      \
             for (size_t f = 0; f < width; f++) {                                                   \
                 const ml_feature *feature = &encoder->features[f];                                 \
-                out[f] = (type)encode(feature, ml_match_value(match, row, feature->input));        \
+                if (begins_input(encoder, f))                                                      \
+                    value = known_or_gap(encoder, f, ml_match_value(match, row, feature->input));  \
+                out[f] = (type)encode(feature, value);                                             \
             }                                                                                      \
         }                                                                                          \
     }

@@ -10,7 +10,8 @@ typedef enum { ML_SCALE_NONE, ML_SCALE_STANDARD, ML_SCALE_MINMAX } ml_scaling;
  * Pixels and levels are never scaled. A gap stands for `fill`, the training mean before scaling. */
 typedef struct {
     uint32_t input;
-    int32_t level; /* -1 for a number */
+    int32_t level;     /* -1 for a number */
+    uint32_t baseline; /* 1 + the level that `drop_first` left out of this column, or 0 */
     double fill, center, spread;
 } ml_feature;
 
@@ -22,7 +23,7 @@ typedef struct {
 } ml_encoder;
 
 /* A level gets a feature when a training row has it. `drop_first` leaves out each column's first
- * such level, as a model with an intercept needs. */
+ * such level, as a model with an intercept needs; an unseen level is then a gap, not that one. */
 ml_status ml_encoder_learn(ml_encoder *encoder, const ml_match *training, ml_scaling scaling,
                            bool drop_first);
 

@@ -6,6 +6,7 @@ local M = {}
 ---@class moonlab.data.Feature
 ---@field input integer Of the schema.
 ---@field level? integer Of that input, when the feature is 1 for that level and else 0.
+---@field baseline? integer The level of that input that has no feature of its own.
 ---@field fill number What a missing value counts as.
 ---@field center number A number becomes (value - center) / spread.
 ---@field spread number

@@ -70,6 +70,17 @@ describe("regression", function()
     assert.near(1, learn.linear(d:select("x1", "x4"), { ridge = 4 }).weights.x1, 1e-9)
   end)
 
+  it("answers for an unseen category as for a gap, whatever the order of the rows", function()
+    local d = table_of({ { "a", 1.5 }, { "b", 2.5 }, { "c", 8 }, { "d", 0.5 } })
+    for _, rows in ipairs({ { 1, 2, 3 }, { 3, 2, 1 } }) do
+      local model, path = learn.linear(d:subset(rows)), helper.folder() .. "/model"
+      model:save(path)
+      assert.near(4, model:predict({ "new" }), 1e-9)
+      assert.near(4, moonlab.load(path):predict(d)[4], 1e-9)
+      assert.near(1.5, model:predict(d)[1], 1e-9)
+    end
+  end)
+
   it("stops when the rate is too high", function()
     helper.raises(function()
       learn.linear(data.load("line"), { rate = 1e9 })
