@@ -33,6 +33,7 @@ local function define(name, advice)
   end
   class.__len, class.__newindex = size_of, refuse
   return setmetatable(class, {
+    __newindex = getmetatable(class).__newindex,
     __index = function(_, key)
       return type(key) ~= "string" and refuse() or nil
     end,

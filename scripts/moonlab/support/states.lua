@@ -12,7 +12,7 @@ local RULE = "States and actions are booleans, numbers, strings, and tables of t
 ---@param name string What to call it.
 ---@return string
 function M.fault(root, name)
-  local open, looks = {}, 0
+  local open, sound, looks = {}, {}, 0
 
   ---@param value any
   ---@param path string
@@ -27,7 +27,7 @@ function M.fault(root, name)
       return path .. " is nil.\n" .. RULE
     elseif kind == "function" or kind == "userdata" or kind == "thread" then
       return ("%s is a %s.\n%s\nKeep it outside the state, or in a metatable."):format(path, kind, RULE)
-    elseif kind ~= "table" or looks > MOST_LOOKS then
+    elseif kind ~= "table" or sound[value] or looks > MOST_LOOKS then
       return nil
     elseif rawget(debug.getmetatable(value) or {}, "__duplicate") then
       local advice = "In a state, use a plain table: { a = true, b = true } is a set."
@@ -54,7 +54,7 @@ function M.fault(root, name)
         return fault
       end
     end
-    open[value] = nil
+    open[value], sound[value] = nil, true
     return nil
   end
 
