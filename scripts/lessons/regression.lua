@@ -39,7 +39,9 @@ local market = data.generate(function(random)
   return { new_price, km, heavy and "heavy" or "light", random() < 0.5 and "red" or "blue", price }
 end, { rows = 300, seed = 1, columns = { "new_price", "km", "wear", "colour", "price" } })
 lesson.say("More rows cure that. In a made-up market of {} cars, the colour's weight is next to nothing:", #market)
-lesson.print(learn.linear(market))
+local informed = learn.linear(market)
+lesson.print(informed)
+lesson.show(informed, { view = "predictions" })
 
 lesson.step("With no prices")
 lesson.say("Without a target there is nothing to predict, but the cars can still be put in groups.")
