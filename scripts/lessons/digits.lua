@@ -41,5 +41,6 @@ for i = 1, #test do
   end
 end
 if #wrong > 0 then
-  lesson.show(plot.images(test:subset(wrong), { labels = labels }))
+  lesson.show(test:subset(wrong))
+  lesson.say("It read {}.", table.concat(labels, ", "))
 end
