@@ -51,7 +51,8 @@ static bool waits_for_batch(const ml_batch *batch, size_t layer)
            batch->steps == 1 && batch->plan.learns;
 }
 
-/* Two shards as soon as they pay; more only while each still reuses the weights that it reads. */
+/* Two shards as soon as they pay; more only while each still reuses the weights that it reads.
+ * So a dense net with a batch of 128 keeps two threads busy on its way through, and no more. */
 static void choose_shards(ml_batch *batch)
 {
     double work = 0, sliding = 0; /* products for one row */

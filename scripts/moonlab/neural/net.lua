@@ -25,6 +25,7 @@ end
 ---@field target? string The name of the column that it predicts.
 ---@field classes? any[] In the order of the outputs.
 ---@field symbols? string[] What the rows of an embedding stand for.
+---@field data? moonlab.Dataset What it last trained on, for pictures. A loaded net has none.
 ---@field schema? moonlab.Schema The columns that it learned from.
 ---@field encoder? moonlab.Encoder Its `names` are those of the inputs.
 ---@field scale? moonlab.neural.Scale Of a numeric target.
@@ -154,6 +155,7 @@ function M.train(caller, net, subject, validation, given)
   run.callback = given.on_epoch and function(record)
     return given.on_epoch(record, net)
   end
+  net.data = examples.dataset
   training.run(net, run, given)
 end
 
