@@ -13,7 +13,8 @@ typedef struct {
     size_t line, image; /* floats in a line and in an image, with the padding */
     size_t places;      /* of the window on one image */
     uint32_t *corners, *taps;
-    float *padded, *padded_delta; /* NULL without padding */
+    bool pads;
+    float *padded, *padded_delta;
     float *patch_deltas;
     float *by_filter; /* the gradient, as [filter][y][x][channel] */
     size_t size;
@@ -31,10 +32,9 @@ static layout lay_out(const ml_pass *pass, bool counting)
     l.taps = ml_carve(&carver, layer->depth);
     l.patch_deltas = ml_carve(&carver, PATCHES_AT_ONCE * layer->depth);
     l.by_filter = ml_carve(&carver, layer->depth * layer->columns);
-    if (layer->down.padding || layer->across.padding) {
-        l.padded = ml_carve(&carver, images * l.image);
-        l.padded_delta = ml_carve(&carver, l.image);
-    }
+    l.pads = layer->down.padding || layer->across.padding;
+    l.padded = ml_carve(&carver, l.pads ? images * l.image : 0);
+    l.padded_delta = ml_carve(&carver, l.pads ? l.image : 0);
     l.size = carver.used;
     return l;
 }
@@ -85,13 +85,13 @@ static void forward(const ml_pass *pass)
     const ml_layer *layer = pass->layer;
     layout l = lay_out(pass, false);
     size_t images = pass->rows * pass->steps, line = layer->in.width * layer->in.channels;
-    for (size_t image = 0; l.padded && image < images; image++)
+    for (size_t image = 0; l.pads && image < images; image++)
         for (size_t y = 0; y < layer->in.height; y++)
             memcpy(l.padded + image * l.image + inside(layer, &l, y),
                    pass->in + (image * layer->in.height + y) * line, line * sizeof(float));
     size_t filters = layer->columns;
     ml_multiply(&(ml_product){
-        images * l.places, filters, layer->depth, .left = l.padded ? l.padded : pass->in,
+        images * l.places, filters, layer->depth, .left = l.pads ? l.padded : pass->in,
         .down.offsets = l.corners, .across.offsets = l.taps, .right = pass->weights, filters,
         .start = pass->weights + layer->depth * filters, .out = pass->out, filters});
 }
@@ -168,7 +168,7 @@ static void backward(const ml_pass *pass)
     layout l = lay_out(pass, false);
     size_t images = pass->rows * pass->steps, filters = layer->columns, depth = layer->depth;
     size_t line = layer->in.width * layer->in.channels;
-    const float *in = l.padded ? l.padded : pass->in;
+    const float *in = l.pads ? l.padded : pass->in;
     bool sparse = layer->across.size * layer->in.channels % ML_LANES == 0 &&
                   ml_density(pass->out_delta, images * l.places * filters) <= DENSEST;
     if (sparse)
@@ -176,14 +176,14 @@ static void backward(const ml_pass *pass)
     for (size_t image = 0; image < images; image++) {
         const float *deltas = pass->out_delta + image * l.places * filters;
         float *in_delta = pass->in_delta ? pass->in_delta + image * layer->in.height * line : NULL;
-        float *sums = in_delta && l.padded ? l.padded_delta : in_delta;
+        float *sums = in_delta && l.pads ? l.padded_delta : in_delta;
         if (sums)
             memset(sums, 0, l.image * sizeof *sums);
         if (sparse)
             blame_sparsely(pass, &l, deltas, in + image * l.image, sums);
         else if (sums)
             pass_back(pass, &l, deltas, sums);
-        for (size_t y = 0; sums != in_delta && y < layer->in.height; y++)
+        for (size_t y = 0; in_delta && l.pads && y < layer->in.height; y++)
             memcpy(in_delta + y * line, sums + inside(layer, &l, y), line * sizeof *sums);
     }
     if (sparse)

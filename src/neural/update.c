@@ -7,7 +7,7 @@
 
 /* A piece's gradient is used while it is still in the cache. Its rows suit both the product's
  * tiles and the transposition's. */
-enum { PIECE_FLOATS = 12288, PIECE_ROWS = 24, MANY_DELTAS = 1 << 16 };
+enum { PIECE_FLOATS = 12288, PIECE_ROWS = 24, MANY_DELTAS = 3 << 14, MOST_TIMES = 11 };
 
 static const double FIRST_FADE = 0.9, SECOND_FADE = 0.999, EPSILON = 1e-8;
 
@@ -40,8 +40,9 @@ static ml_status cut_layer(ml_updater *updater, size_t index)
     size_t total = layer->weight_count / layer->columns;
     /* Each piece of a dense layer reads all the batch's deltas, so many of these call for more
      * rows. */
-    size_t deltas = ml_batch_plan_of(updater->batch).rows * layer->columns;
-    size_t fewest = layer->kind == ML_DENSE && deltas > MANY_DELTAS ? 5 : 1;
+    size_t deltas =
+        layer->kind == ML_DENSE ? ml_batch_plan_of(updater->batch).rows * layer->columns : 0;
+    size_t fewest = ML_MIN(deltas / MANY_DELTAS + 1, MOST_TIMES);
     size_t rows = ML_MAX(PIECE_FLOATS / PIECE_ROWS / layer->columns, fewest) * PIECE_ROWS;
     for (size_t first = 0, count; first < total; first += count) {
         count = total - first <= rows + 1 ? total - first : rows;
