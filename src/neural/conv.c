@@ -183,7 +183,7 @@ static void backward(const ml_pass *pass)
             blame_sparsely(pass, &l, deltas, in + image * l.image, sums);
         else if (sums)
             pass_back(pass, &l, deltas, sums);
-        for (size_t y = 0; in_delta && l.pads && y < layer->in.height; y++)
+        for (size_t y = 0; sums && l.pads && y < layer->in.height; y++)
             memcpy(in_delta + y * line, sums + inside(layer, &l, y), line * sizeof *sums);
     }
     if (sparse)
