@@ -141,7 +141,8 @@ function M.new(extent, most_ticks, settings)
     on_zero and low == 0 and low or low - padding, on_zero and high == 0 and low < 0 and high or high + padding
   local least, span = extent.log and 0 or -math.huge, high - low
   local axis = { low = math.max(back(low), extent.log and SMALLEST or -LARGEST), high = math.min(back(high), LARGEST) }
-  axis.ticks = (extent.log and log_ticks or even_ticks)(axis.low, axis.high, math.max(2, most_ticks), extent.whole)
+  local whole = extent.whole and not (range and (range[1] % 1 ~= 0 or range[2] % 1 ~= 0))
+  axis.ticks = (extent.log and log_ticks or even_ticks)(axis.low, axis.high, math.max(2, most_ticks), whole)
   function axis.share(value)
     if value and value > least and value < math.huge then
       return (forth(value) - low) / span

@@ -3,7 +3,7 @@ local figures = require("moonlab.plot.figure")
 
 local M = {}
 
-local ARROW, LABEL_HEIGHT, ROOMY, TIGHT, SHORT = 7, 16, 46, 10, 44
+local ARROW, LABEL_HEIGHT, ROOMY, TIGHT, SHORT = 7, 16, 64, 10, 44
 
 ---How far it is from a node's middle to its outline, in a direction.
 ---@param node moonlab.plot.Node
@@ -37,7 +37,7 @@ end
 ---@param box number[] x, y and width.
 ---@return number
 local function clearance(own, routes, box)
-  local least = LABEL_HEIGHT + 0.0
+  local least = 1.5 * LABEL_HEIGHT
   for _, route in ipairs(routes) do
     local x, y, other = route.points[1], route.points[2], route.label
     if other and math.abs(other[1] - box[1]) < (other[3] + box[3]) / 2 then

@@ -11,6 +11,7 @@ local M = {}
 ---@field lines string[] Valid labels, as figure.label gives.
 ---@field board? integer The first so many lines are a board, with its characters in columns.
 ---@field small? integer The last so many lines are in small type.
+---@field bold? integer The number of a line in bold type.
 ---@field room? string[] Lines that it must have room for too, in small type.
 ---@field shape? "box"|"round"
 ---@field column? integer When the nodes have these, they stand in columns and Graphviz is not needed.
@@ -72,7 +73,9 @@ function M.write(graph, sizes)
       (graph.springs and " layout=neato overlap=scale splines=true") or (graph.unordered and "" or " ordering=out")
     ),
     '  node [fontname="DejaVu Sans" fontsize=14]',
-    '  edge [fontname="DejaVu Sans" fontsize=12 arrowsize=0.7 len=1.5]',
+    ('  edge [fontname="DejaVu Sans" fontsize=12 arrowsize=0.7 len=%s]'):format(
+      graph.edges[1] and graph.edges[1].label and 1.65 or 1
+    ),
   }
   if not sizes and (graph.title or graph.note) then
     lines[#lines + 1] = "  labelloc=t label=" .. quoted({ graph.title or graph.note, graph.title and graph.note })

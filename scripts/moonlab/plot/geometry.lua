@@ -18,6 +18,7 @@ local M = {}
 ---@field radius? number
 ---@field labels? string[] Beside the points.
 ---@field breadth? number Of a bar, in units of x.
+---@field numbered? boolean Each bar shows its value, where that fits.
 ---@field thickness? number
 ---@field ring? boolean Its points are empty circles.
 ---@field plane? number[] a, b and c: it is the line a x + b y = c, right across the chart.

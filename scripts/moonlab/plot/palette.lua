@@ -45,12 +45,13 @@ end
 ---@param background integer
 ---@return integer
 function M.ink_on(background)
-  return M.brightness(background) < 0.5 and M.PAPER or M.INK
+  return M.brightness(background) < 0.55 and M.PAPER or M.INK
 end
 
 local RAMPS = {
   rising = { 0xF7FBFF, 0xB3D4EA, 0x4A9BCB, 0x0B5C9C, 0x082A55 },
   signed = { 0x9C4400, 0xEFA85A, 0xFAFAFA, 0x6FB1D9, 0x08457E },
+  pale = { 0xF7FBFF, 0xB3D4EA, 0x74B3DA },
   grey = { 0x000000, 0xFFFFFF },
 }
 local MISSING = 0xBBBBBB
@@ -63,7 +64,7 @@ local MISSING = 0xBBBBBB
 ---Colours for the values from `low` to `high`. By default, values of both signs part at white.
 ---@param low number
 ---@param high number
----@param ramp? "rising"|"signed"|"grey"
+---@param ramp? "rising"|"pale"|"signed"|"grey"
 ---@return moonlab.plot.Shading
 function M.shading(low, high, ramp)
   ramp = ramp or (low < 0 and high > 0 and "signed" or "rising")

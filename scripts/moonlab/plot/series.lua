@@ -137,6 +137,7 @@ end
 function M.as_bars(layers)
   for place, layer in ipairs(layers) do
     layer.kind, layer.breadth, layer.labels = "bars", 0.8 / #layers, nil
+    layer.numbered = not layer.low
     for i in ipairs(layer.x) do
       layer.x[i] = i - 0.4 + (place - 0.5) * layer.breadth
     end

@@ -35,7 +35,7 @@ end
 ---@param step_at fun(index: integer): moonlab.plot.Step It is asked in order.
 ---@return string
 return function(picture, count, step_at)
-  local title = picture.title or "moonlab"
+  local title = count and picture.heading or picture.title or "moonlab"
   if not count then
     picture.title = nil
     return html.page(title, svg.write(pictures.figure(picture)))

@@ -51,6 +51,7 @@ local ANCHORS = { [0.5] = ' text-anchor="middle"', [1] = ' text-anchor="end"' }
 function ELEMENTS.text(shape)
   local place = shape.turned and 'transform="translate(%.1f %.1f) rotate(-90)"' or 'x="%.1f" y="%.1f"'
   local style = (ANCHORS[shape.anchor] or "") .. (shape.bold and ' font-weight="bold"' or "") .. paint(shape)
+  style = style .. (shape.text:find("  ") and ' xml:space="preserve"' or "") -- Chromium does not inherit it
   local element = '<text %s font-size="%.3g"%s>%s</text>'
   return element:format(place:format(shape.x, shape.y), shape.size, style, markup(shape.text))
 end
@@ -68,7 +69,7 @@ end
 ---@return string[]
 function M.parts(figure)
   local opening = '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" role="img" '
-    .. 'width="W" height="H" viewBox="0 0 W H" fill="none" stroke-linejoin="round" xml:space="preserve" '
+    .. 'width="W" height="H" viewBox="0 0 W H" fill="none" stroke-linejoin="round" '
     .. 'font-family="DejaVu Sans,Verdana,sans-serif"><rect width="W" height="H" fill="#fff"/>'
   local parts = { (opening:gsub("[WH]", { W = figure.width, H = figure.height })) }
   for i, shape in ipairs(figure) do

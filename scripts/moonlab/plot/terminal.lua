@@ -179,7 +179,8 @@ function FORMS.chart(chart, screen)
   lines[#lines + 1] = chart.x_label and text.pad(label(chart.x_label), indent + 2 + columns, true)
   for place, layer in ipairs(chart.layers) do
     local key = charts.key_of(layer, place)
-    keys[#keys + 1] = key.name and painted(screen, nth(MARKERS, key.index), key.colour) .. " " .. label(key.name, 32)
+    keys[#keys + 1] = key.name
+      and painted(screen, layer.plane and "⠔" or nth(MARKERS, key.index), key.colour) .. " " .. label(key.name, 32)
   end
   lines[#lines + 1] = keys[1] and table.concat(keys, "   ")
   return lines

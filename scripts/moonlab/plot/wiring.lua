@@ -11,6 +11,7 @@ local MOST_LABELLED = 21
 
 ---@class moonlab.plot.Wired
 ---@field weights number[]
+---@field name? string
 ---@field lines string[] What its circle says: one line, and perhaps a small one.
 
 ---@param unit { output: string, strict: boolean, threshold: number, weights: number[] }
@@ -19,7 +20,7 @@ local MOST_LABELLED = 21
 function M.of_unit(unit, name)
   local fires = unit.output == "step" or unit.output == "sign"
   local test = (not fires and "θ " or unit.strict and "> " or "≥ ") .. nodes.number(unit.threshold)
-  return { weights = unit.weights, lines = { test, unit.output ~= "step" and unit.output or name } }
+  return { name = name, weights = unit.weights, lines = { test, unit.output ~= "step" and unit.output or name } }
 end
 
 ---@param picture table
@@ -73,9 +74,9 @@ local function as_text(inputs, layers)
     local rows, names, header = {}, {}, { "layer " .. l, table.unpack(sources) }
     header[#header + 1] = ""
     for u = 1, math.min(#layers[l], M.MOST_UNITS) do
-      names[u] = "unit " .. u
+      names[u] = layers[l][u].name or "unit " .. u
       rows[u] = { names[u], table.unpack(layers[l][u].weights, 1, #sources) }
-      table.insert(rows[u], table.concat(layers[l][u].lines, "  "))
+      table.insert(rows[u], table.concat(layers[l][u].lines, "  ", 1, layers[l][u].lines[2] == names[u] and 1 or nil))
     end
     tables[l], sources = text.table(header, rows), names
   end

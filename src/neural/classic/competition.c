@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static const double LAST_RADIUS = 0.6, FAINTEST_PULL = 1e-3;
+static const double LAST_RADIUS = 0.5, SHRINKING_SHARE = 0.7, FAINTEST_PULL = 1e-3;
 
 size_t ml_competition_winner(const ml_competition *c, const double *point, double *squared)
 {
@@ -56,7 +56,7 @@ ml_status ml_competition_step(ml_competition *c, size_t budget)
         double done = c->decay ? (double)c->shown / (double)total : 0, squared;
         double rate = c->rate * (1 - done), radius = c->radius;
         if (radius > LAST_RADIUS)
-            radius *= pow(LAST_RADIUS / radius, done);
+            radius *= pow(LAST_RADIUS / radius, fmin(done / SHRINKING_SHARE, 1));
         const double *point = ml_point(c->points, c->order[next], c->scratch);
         size_t winner = ml_competition_winner(c, point, &squared);
         double at_one = radius > 0 ? exp(-0.5 / (radius * radius)) : 0;

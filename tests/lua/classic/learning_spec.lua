@@ -60,6 +60,14 @@ describe("a perceptron", function()
     assert.is_true(p.separable)
   end)
 
+  it("needs one unit when a subset leaves two classes", function()
+    local two = iris:filter(function(row)
+      return row.species ~= "versicolor"
+    end)
+    local p = reloaded(neural.perceptron(two))
+    assert.same({ true, 4, "virginica", 1 }, { p.converged, #p.weights, p.positive, p:score(two) })
+  end)
+
   it("is a learner like the others", function()
     local d = data.table({ columns = { "sky", "go" }, rows = { { "sun", true }, { "rain", false }, { "fog", false } } })
     local p = neural.perceptron(d)

@@ -12,12 +12,12 @@ local text = require("moonlab.support.text")
 
 local M = {}
 
-local LONGEST_SIDE, SHOWINGS, SHOWINGS_A_UNIT, UNITS_SHOWN = 256, 3000, 200, 30
+local LONGEST_SIDE, SHOWINGS, SHOWINGS_A_UNIT, UNITS_SHOWN = 256, 3000, 500, 30
 
 ---@class moonlab.neural.Competing
----@field epochs? integer Passes over the rows. By default enough to show 200 rows for each unit, and 3,000 in all.
+---@field epochs? integer Passes over the rows. By default enough to show 500 rows for each unit, and 3,000 in all.
 ---@field rate? number The share of the way to the row that the winner moves, at the start; 0.5.
----@field decay? boolean Let the rate fall to 0, and the radius to 0.6; true.
+---@field decay? boolean Let the rate fall to 0, and the radius to 0.5; true.
 ---@field shuffle? boolean Show the rows in a new order in each epoch; true.
 ---@field columns? string[] Those to go by. By default all, less a target that holds labels.
 ---@field scale? "none"|"standard"|"minmax" How numbers are scaled first; "none".

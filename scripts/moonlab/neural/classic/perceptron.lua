@@ -158,6 +158,7 @@ local SAVED = {
   mistakes = options.list(options.integer(0)),
   positive = options.integer(1, 2),
   units = options.list(options.table()),
+  classes = options.list(options.any()),
   encoder = options.table(),
 }
 
@@ -165,7 +166,7 @@ local SAVED = {
 ---@param path string
 function Perceptron:save(path)
   points.check_self(self, Perceptron, "save")
-  local fields = { encoder = self.encoder:fields(), units = {}, mistakes = {} }
+  local fields = { encoder = self.encoder:fields(), classes = self.classes, units = {}, mistakes = {} }
   fields.converged, fields.separable, fields.reason = self.converged, self.separable, self.reason
   fields.rule, fields.updates = self.rule, self.updates
   fields.positive = self.unit and (self.positive == self.classes[1] and 1 or 2)
@@ -183,7 +184,7 @@ end
 ---@return moonlab.neural.Perceptron
 function M.dress(encoder, facts)
   local schema = encoder.schema
-  local p = { encoder = encoder, target = schema.target, task = schema.task, classes = schema.classes }
+  local p = { encoder = encoder, target = schema.target, task = schema.task, classes = facts.classes }
   p.converged, p.separable, p.reason, p.rule = facts.converged, facts.separable, facts.reason, facts.rule
   p.updates, p.epochs, p.history, p.units = facts.updates, #facts.mistakes, {}, {}
   for epoch, mistakes in ipairs(facts.mistakes) do
@@ -207,10 +208,10 @@ function M.restore(fields)
     "perceptron",
     fields,
     SAVED,
-    { "converged", "reason", "rule", "updates", "mistakes", "units" }
+    { "converged", "reason", "rule", "updates", "mistakes", "units", "classes" }
   )
   local encoder = models.restore_encoder(facts.encoder)
-  local classes = #(encoder.schema.classes or {})
+  local classes = encoder.schema.classes and #facts.classes or 0
   if classes == 0 or #facts.units ~= (classes == 2 and 1 or classes) or (classes == 2) ~= (facts.positive ~= nil) then
     models.damaged("the units do not fit the classes")
   end

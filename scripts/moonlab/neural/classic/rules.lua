@@ -61,6 +61,24 @@ local function positive_class(caller, classes, chosen)
   return type(classes[1]) ~= "number" and AFFIRMATIVE[tostring(classes[1]):lower()] and 1 or 2
 end
 
+---A subset remembers the classes of the whole, but only those that its rows have are to be told apart.
+---@param schema moonlab.Schema
+---@param d moonlab.Dataset
+---@return any[] classes
+---@return integer[] codes Their places among the schema's.
+local function classes_in(schema, d)
+  local targets, seen, classes, codes = schema:targets(d), {}, {}, {}
+  for row = 1, #d do
+    seen[targets[row]] = true
+  end
+  for code, class in ipairs(schema.classes) do
+    if seen[class] then
+      classes[#classes + 1], codes[#codes + 1] = class, code
+    end
+  end
+  return classes, codes
+end
+
 ---@param run table From the engine.
 ---@param subject string Such as "The perceptron".
 ---@return string
@@ -156,7 +174,7 @@ end
 ---@return moonlab.neural.Perceptron
 local function train(caller, d, settings, hebb)
   local schema, rows = models.schema(caller, d, "classify")
-  local encoder, classes = models.encoder(schema, rows, { scale = settings.scale }), assert(schema.classes)
+  local encoder, classes, codes = models.encoder(schema, rows, { scale = settings.scale }), classes_in(schema, rows)
   local start, positive = first_unit(caller, encoder, settings), positive_class(caller, classes, settings.positive)
   local run, runs, trained = options.merge(settings, { hebb = hebb, weights = start.weights }), {}, {}
   local count, trace = positive and 1 or #classes, settings.trace and {} or nil
@@ -164,7 +182,8 @@ local function train(caller, d, settings, hebb)
   local deadline = settings.seconds and core.clock() + settings.seconds
   for i = 1, count do
     local first = trace and #trace + 1
-    run.class, run.seconds = positive or i, deadline and math.max((deadline - core.clock()) / (count - i + 1), 1e-6)
+    run.class, run.seconds =
+      codes[positive or i], deadline and math.max((deadline - core.clock()) / (count - i + 1), 1e-6)
     runs[i] = native.perceptron(encoder, rows, run)
     for event = first or 1, (trace and not positive) and #trace or 0 do
       assert(trace)[event].class = classes[i]
@@ -178,6 +197,7 @@ local function train(caller, d, settings, hebb)
   end
   local facts = summary(runs, classes)
   facts.units, facts.positive, facts.rule = trained, positive, hebb and "hebb" or "delta"
+  facts.classes = classes
   local p = perceptrons.dress(encoder, facts)
   p.data, p.trace, p.start = rows, trace, start
   if hebb then

@@ -37,8 +37,9 @@ end
 ---@param lines string[]
 local function write_in(figure, box, colour, lines)
   for i, line in ipairs(lines) do
-    local wanted = math.min(box.height * (i == 1 and 0.42 or 0.24), i == 1 and #lines == 2 and 24 or 15)
-    local size = math.min(wanted, (box.width - 4) / math.max(1, figures.measure(line, 10)) * 10)
+    local wanted =
+      math.min(box.height * (i == 1 and 0.42 or 0.24), i == 1 and #lines == 2 and 22 or (i == 1 and 15 or 14))
+    local size = math.min(wanted, (box.width * 0.88) / math.max(1, figures.measure(line, 10)) * 10)
     if size >= 6.5 then
       local y = box.y + box.height * (#lines == 1 and 0.5 or 0.38 * i)
       figure:text(box.x + box.width / 2, y, line, { size = size, anchor = 0.5, fill = palette.ink_on(colour) })
@@ -72,7 +73,11 @@ local function draw_cells(cells, figure, area)
     line[#line + 1], line[#line + 2] = area.x + (cell[1] - 0.5) * across, area.y + (cell[2] - 0.5) * down
   end
   if line[1] then
-    local paint = { stroke = palette.RED, thickness = math.max(2, across / 5), opacity = across >= 20 and 0.45 or nil }
+    local paint = {
+      stroke = palette.GREEN,
+      thickness = math.max(2, math.min(7, across / 5)),
+      opacity = across >= 20 and 0.6 or nil,
+    }
     figure:path(line, paint)
   end
   for _, written in ipairs(texts) do

@@ -3,6 +3,7 @@ local axes = require("moonlab.plot.axis")
 local figures = require("moonlab.plot.figure")
 local geometry = require("moonlab.plot.geometry")
 local legends = require("moonlab.plot.legend")
+local nodes = require("moonlab.plot.nodes")
 local palette = require("moonlab.plot.palette")
 local text = require("moonlab.support.text")
 
@@ -166,6 +167,27 @@ function DRAW.line(area, layer, key)
   end
 end
 
+---Writes a bar's value inside its tip, or just past the tip of a short one.
+---@param area moonlab.plot.Area
+---@param box number[] A corner at its base, and the opposite one.
+---@param label string
+---@param colour integer
+local function number_bar(area, box, label, colour)
+  local along, across, width = area.sideways and 1 or 2, area.sideways and 2 or 1, figures.measure(label, figures.SMALL)
+  local length, needed = box[along + 2] - box[along], area.sideways and width + 10 or 22
+  local outward = length ~= 0 and length / math.abs(length) or (area.sideways and 1 or -1)
+  local inside, at = math.abs(length) >= needed, {}
+  at[along], at[across] = box[along + 2] + outward * needed / (inside and -2 or 2), (box[across] + box[across + 2]) / 2
+  if math.abs(box[across + 2] - box[across]) >= (area.sideways and 12 or width + 2) then
+    area.figure:text(
+      at[1],
+      at[2],
+      label,
+      { size = figures.SMALL, anchor = 0.5, fill = inside and palette.ink_on(colour) or nil }
+    )
+  end
+end
+
 function DRAW.bars(area, layer, key)
   local base = geometry.clamp(area.y_axis.share(0) or 0)
   for i, x in ipairs(layer.x) do
@@ -173,8 +195,15 @@ function DRAW.bars(area, layer, key)
     local top = area.y_axis.share(layer.y[i])
     if top and left and right then
       left, right, top = geometry.clamp(left), geometry.clamp(right), geometry.clamp(top)
-      local paint = { fill = key.colour, stroke = #layer.x <= 100 and palette.PAPER or nil, thickness = 0.7 }
+      local paint = {
+        fill = layer.low and not layer.name and palette.tint(key.colour, 0.5) or key.colour,
+        stroke = #layer.x <= 100 and palette.PAPER or nil,
+        thickness = 0.7,
+      }
       area.figure:path(onto(area, { left, base, left, top, right, top, right, base }), paint, "closed")
+      if layer.numbered then
+        number_bar(area, onto(area, { left, base, right, top }), nodes.number(layer.y[i]), key.colour)
+      end
     end
   end
   draw_whiskers(area, layer, palette.INK)

@@ -24,7 +24,7 @@ local function text_size(node)
   for i, line in ipairs(node.lines) do
     local small = is_small(node, i)
     local wide = i <= (node.board or 0) and text.width(line) * BOARD_COLUMN
-      or figures.measure(line, small and figures.SMALL or nil)
+      or figures.measure(line, small and figures.SMALL or nil, i == node.bold)
     width, height = math.max(width, wide), height + (small and SMALL_LINE or LINE)
   end
   return width, height
@@ -63,7 +63,7 @@ local function draw_node(figure, node, at, size)
   end
   for i, line in ipairs(node.lines) do
     local small = is_small(node, i)
-    local lettering = { anchor = 0.5, size = small and figures.SMALL or nil, fill = node.ink }
+    local lettering = { anchor = 0.5, size = small and figures.SMALL or nil, fill = node.ink, bold = i == node.bold }
     y = y + (small and SMALL_LINE or LINE) / 2
     if i <= (node.board or 0) then
       local x = at[1] - (board_width + 1) * BOARD_COLUMN / 2
@@ -97,9 +97,10 @@ end
 ---@param figure moonlab.plot.Figure
 ---@param edge moonlab.plot.Edge
 ---@param route table
-local function draw_label(figure, edge, route)
+---@param crossed? boolean Other edges may run through it.
+local function draw_label(figure, edge, route, crossed)
   local at = route.label or { (route.points[1] + route.tip[1]) / 2, (route.points[2] + route.tip[2]) / 2 }
-  if route.covers or not route.label then
+  if route.covers or not route.label or crossed then
     local width = figures.measure(edge.label, figures.SMALL) + 4
     figure:box(at[1] - width / 2, at[2] - 7, width, 14, { fill = palette.PAPER }, 4)
   end
@@ -107,7 +108,11 @@ local function draw_label(figure, edge, route)
     at[1],
     at[2],
     edge.label,
-    { size = figures.SMALL, anchor = 0.5, fill = edge.dashed and palette.SOFT or nil }
+    {
+      size = figures.SMALL,
+      anchor = 0.5,
+      fill = edge.dashed and palette.SOFT or (edge.weight and palette.mix(edge.colour, palette.INK, 0.3)),
+    }
   )
 end
 
@@ -125,10 +130,10 @@ function M.draw(graph)
   end
   local places, legend = shared.places, legends.keys(graph.keys or {})
   local body = figures.new(places.width, places.height)
-  for _, draw in ipairs({ draw_edge, draw_label }) do
+  for _, draw in ipairs({ draw_edge, draw_label } --[[@as function[] ]]) do
     for i, edge in ipairs(graph.edges) do
       if places.edges[i] and not edge.hidden and (edge.label or draw == draw_edge) then
-        draw(body, edge, places.edges[i])
+        draw(body, edge, places.edges[i], graph.unordered)
       end
     end
   end

@@ -6,6 +6,7 @@ local M = {}
 ---@class moonlab.plot.Picture
 ---@field form "chart"|"cells"|"images"|"graph"|"panels"
 ---@field title? string
+---@field heading? string For a page of steps, when the title holds only at the end.
 ---@field note? string Such as what was cut.
 ---@field width? number
 ---@field height? number

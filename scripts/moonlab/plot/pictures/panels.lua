@@ -11,8 +11,10 @@ local M = {}
 ---@return moonlab.plot.Figure
 function M.draw(picture)
   local columns, drawn, lefts, widths = picture.columns or 2, {}, { [0] = 0 }, { [0] = 0 }
+  local heights = {}
   for i, panel in ipairs(picture.panels) do
     drawn[i] = require("moonlab.plot.pictures").figure(panel)
+    heights[(i - 1) // columns] = math.max(heights[(i - 1) // columns] or 0, drawn[i].height)
     widths[(i - 1) % columns + 1] = math.max(widths[(i - 1) % columns + 1] or 0, drawn[i].width)
   end
   for column = 1, #widths do
@@ -22,11 +24,11 @@ function M.draw(picture)
   for i, figure in ipairs(drawn) do
     local column = (i - 1) % columns + 1
     y = (column == 1 and i > 1) and whole.height or y
-    whole:place(
-      figure,
-      lefts[column] + (picture.panels[i].form == "chart" and 0 or (widths[column] - figure.width) // 2),
-      y
-    )
+    -- Charts line up by their axes, and titles with each other. All else is centred.
+    local panel = picture.panels[i]
+    local across = panel.form == "chart" and 0 or (widths[column] - figure.width) // 2
+    local down = (panel.form == "chart" or panel.title) and 0 or (heights[(i - 1) // columns] - figure.height) // 2
+    whole:place(figure, lefts[column] + across, y + down)
     whole.height = math.max(whole.height, y + figure.height)
   end
   return whole

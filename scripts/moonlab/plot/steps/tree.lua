@@ -95,14 +95,13 @@ function M.Tree(tree, settings)
       picture.note = #grown == settings.nodes and nodes.cut_note(#grown) or nil
       for i, candidate in ipairs(event.candidates or {}) do
         rows[i] = {
-          candidate.attribute,
-          candidate.test,
+          candidate.attribute .. (candidate.test and " " .. candidate.test or ""),
           candidate.gain,
           candidate.ratio,
           marked = candidate.attribute == event.attribute,
         }
       end
-      local header = rows[1] and { "attribute", "test", "gain", rows[1][4] and "ratio" }
+      local header = rows[1] and { "attribute", "gain", rows[1][3] and "ratio" }
       return { sentence = sentence_for(event), picture = picture, caption = "Candidates", header = header, rows = rows }
     end
 end

@@ -53,6 +53,30 @@ M.CrossValidation = {
   },
 }
 
+M.Errors = {
+  {
+    "errors",
+    function(found)
+      local bars = series.of_records(found, "row", "error")
+      local picture = charts.bar(bars and bars.y or {})
+      picture.x_label, picture.y_label = "row", "predicted less actual"
+      return picture
+    end,
+  },
+}
+
+M.Linear = {
+  models.VIEWS[1],
+  models.VIEWS[2],
+  {
+    "curves",
+    function(model)
+      local layers = { series.of_records(model.history or {}, "epoch", "loss") }
+      return layers[1] and { form = "chart", layers = layers, x_label = "epoch", y_label = "mean squared error" }
+    end,
+  },
+}
+
 M.Clusters = {
   {
     "clusters",
@@ -70,6 +94,7 @@ M.Clusters = {
       end
       local picture = models.scatter(d, names[1], names[2], clusters:predict(d), numbers)
       if #clusters.columns == 2 then
+        picture.square = true
         models.add_field(picture, clusters)
       else
         picture.note = ("Two of %d columns."):format(#clusters.columns)

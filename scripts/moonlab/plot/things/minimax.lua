@@ -31,6 +31,7 @@ local FILLS = { MAX = MAX, MIN = MIN, chance = CHANCE }
 local function node_for(node, known, game)
   local drawn = node.label ~= "" and node.state ~= nil and nodes.of_state(node.state, game.show) or { lines = {} }
   drawn.lines[#drawn.lines + 1] = (node.pruned and not node.value) and "–" or M.value_text(known)
+  drawn.bold = #drawn.lines > 1 and #drawn.lines or nil
   if known.alpha and node.player and not node.pruned then
     nodes.annotate(drawn, ("α %s  β %s"):format(nodes.number(known.alpha), nodes.number(known.beta)))
     drawn.room = { "α −∞  β −∞" }

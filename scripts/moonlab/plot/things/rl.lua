@@ -1,67 +1,127 @@
--- Pictures of a policy on its grid, and of how it was found.
+-- Pictures of a grid world, a policy or an episode on it, and of how a policy was found.
 local axes = require("moonlab.plot.axis")
+local kinds = require("moonlab.support.kinds")
+local nodes = require("moonlab.plot.nodes")
 local palette = require("moonlab.plot.palette")
 local series = require("moonlab.plot.series")
+local text = require("moonlab.support.text")
 
-local ARROWS, WALL = { up = "↑", down = "↓", left = "←", right = "→" }, 0x3A3A3A
+local ARROWS, WALL, SMOOTHED_OVER = { up = "↑", down = "↓", left = "←", right = "→" }, 0x3A3A3A, 20
+local GOOD, BAD = palette.tint(palette.GREEN, 0.5), palette.tint(palette.RED, 0.5)
+
+---@param cell moonlab.rl.Cell
+---@return integer colour
+---@return string? text
+local function ground_of(cell)
+  if cell.wall then
+    return WALL
+  elseif cell.cliff then
+    return palette.tint(palette.RED, 0.25), "cliff"
+  elseif (cell.reward or 0) ~= 0 then
+    local colour = cell.reward > 0 and GOOD or BAD
+    return cell.exit and colour or palette.tint(colour, 0.5),
+      (cell.reward > 0 and "+" or "") .. nodes.number(cell.reward)
+  end
+  return cell.exit and GOOD or palette.PAPER, cell.symbol ~= "." and cell.symbol or nil
+end
+
+---@param cells moonlab.rl.Cell[][]
+---@return table picture
+local function grid_picture(cells)
+  local picture = { form = "cells", columns = #cells[1], rows = #cells, width = 760 }
+  function picture.cell(x, y)
+    return ground_of(cells[y][x])
+  end
+  function picture.symbol(x, y)
+    return ARROWS[cells[y][x].action] or cells[y][x].symbol
+  end
+  return picture
+end
 
 ---@param result table
 ---@return table? picture
 local function policy(result)
-  local on_grid, cells = pcall(result.cells, result)
-  if not (on_grid and cells) then
+  local cells, extent = result:cells(), axes.extent()
+  if not cells then
     return nil
   end
-  local extent = axes.extent()
   for _, row in ipairs(cells) do
     for _, cell in ipairs(row) do
-      axes.cover(extent, { not cell.exit and cell.value or nil })
+      axes.cover(extent, { cell.action and cell.value or nil })
     end
   end
-  local shading = palette.shading(math.min(extent.low, extent.high, 1e300), math.max(extent.high, -1e300))
-  local function cell_at(x, y)
+  local picture = grid_picture(cells)
+  local shading = palette.shading(math.min(extent.low, extent.high, 1e300), math.max(extent.high, -1e300), "pale")
+  function picture.cell(x, y)
     local cell = cells[y][x]
-    if cell.wall then
-      return WALL
-    elseif cell.exit or not cell.value then
-      return palette.tint(palette.ORANGE, cell.exit and 0.45 or 0.2), cell.symbol
+    if not (cell.action and cell.value) then
+      return ground_of(cell)
     end
-    return shading.colour(cell.value), ARROWS[cell.action] or "·", ("%.3f"):format(cell.value)
+    return shading.colour(cell.value), ARROWS[cell.action], nodes.number(cell.value)
   end
-  local function symbol(x, y)
-    return cells[y][x].wall and "#" or select(2, cell_at(x, y))
-  end
-  local title = "The policy, and each state's value"
-  return {
-    form = "cells",
-    columns = #cells[1],
-    rows = #cells,
-    cell = cell_at,
-    symbol = symbol,
-    shading = shading,
-    title = title,
-    width = 760,
-  }
+  picture.shading, picture.title = shading, "The policy, and each state's value"
+  return picture
 end
-
-local SMOOTHED_OVER = 20
 
 ---@param result table
 ---@return table picture
 local function progress(result)
   local rewards = series.of_records(result.history, "episode", "reward", "each episode")
-  if not rewards then
+  if not rewards and result.sweeps then
     local layers = { series.of_records(result.history, "sweep", "change") }
     return { form = "chart", layers = layers, x_label = "sweep", y_label = "largest change of a value", log_y = true }
   end
-  local window, sum = math.max(1, #rewards.y // SMOOTHED_OVER), 0
-  local mean = { kind = "line", x = rewards.x, y = {}, name = ("mean of %d"):format(window), index = 1 }
-  for i, reward in ipairs(rewards.y) do
-    sum = sum + reward - (rewards.y[i - window] or 0)
-    mean.y[i] = sum / math.min(i, window)
+  local picture = { form = "chart", layers = { rewards }, x_label = "episode", y_label = "reward" }
+  local window, sum = rewards and #rewards.y // SMOOTHED_OVER or 0, 0
+  if rewards and window > 1 then
+    local mean = { kind = "line", x = rewards.x, y = {}, name = ("mean of %d"):format(window), index = 1 }
+    for i, reward in ipairs(rewards.y) do
+      sum = sum + reward - (rewards.y[i - window] or 0)
+      mean.y[i] = sum / math.min(i, window)
+    end
+    rewards.colour, picture.layers[2] = palette.tint(palette.BLUE, 0.3), mean
   end
-  rewards.colour = palette.tint(palette.BLUE, 0.3)
-  return { form = "chart", layers = { rewards, mean }, x_label = "episode", y_label = "reward" }
+  return picture
 end
 
-return { Result = { { "policy", policy }, { "progress", progress } } }
+---@param episode table
+---@param settings table
+---@return table picture
+local function path(episode, settings)
+  local picture = { form = "graph", nodes = {}, edges = {}, sideways = #episode.states <= 8 }
+  if kinds.of(episode.world) == "rl.Grid" then
+    picture = grid_picture(episode.world.cells)
+    local visited, symbol = {}, picture.symbol
+    for _, state in ipairs(episode.states) do
+      visited[state[1] .. " " .. state[2]] = true
+    end
+    function picture.symbol(x, y)
+      return symbol(x, y) == "." and visited[x .. " " .. y] and "*" or symbol(x, y)
+    end
+    picture.route = episode.states
+  else
+    for i = 1, math.min(#episode.states, settings.nodes) do
+      picture.nodes[i] = nodes.of_state(episode.states[i], episode.world.show)
+      local label = i > 1
+        and ("%s (%s)"):format(nodes.words(episode.actions[i - 1]), nodes.number(episode.rewards[i - 1]))
+      picture.edges[i - 1] = label and { from = i - 1, to = i, label = label } or nil
+    end
+    picture.note = #episode.states > settings.nodes and nodes.cut_note(settings.nodes, #episode.states) or nil
+  end
+  picture.title = ("A reward of %s in %s"):format(nodes.number(episode.reward), text.count(episode.steps, "step"))
+  return picture
+end
+
+---@param grid table
+---@return table picture
+local function world(grid)
+  return grid_picture(grid.cells)
+end
+
+return {
+  Result = { { "policy", policy }, { "progress", progress } },
+  Grid = { { "grid", world } },
+  Episode = { { "path", path } },
+  Training = { { "progress", progress } },
+  Agent = { { "progress", progress } },
+}

@@ -8,7 +8,7 @@ local M = {}
 
 local PLAN, EXPANDED, FRONTIER =
   palette.tint(palette.GREEN, 0.3), palette.tint(palette.BLUE), palette.tint(palette.ORANGE, 0.35)
-local WALL, TERRAIN, FEW_NODES = 0x3A3A3A, 0x8C6D46, 16
+local WALL, TERRAIN, FEW_NODES, FEW_CROSSINGS = 0x3A3A3A, 0x8C6D46, 16, 10
 
 ---@param result table
 ---@return string
@@ -91,11 +91,20 @@ function M.graph_picture(graph, problem, most, step, scores)
   for _, edge in ipairs(graph.edges) do
     weighted = weighted or edge.cost ~= 1
   end
-  local is_data = kinds.of(problem) == "search.Graph"
+  local crossings = 0
+  for _, edge in ipairs(#graph.chosen <= FEW_NODES and graph.edges or {}) do
+    crossings = crossings + ((edge.tree or graph.nodes[edge.from].parent == edge.to) and 0 or 1)
+  end
+  local is_sparse = #graph.chosen <= FEW_NODES and crossings <= FEW_CROSSINGS
+  local is_data, drawn_between, left_out = kinds.of(problem) == "search.Graph", {}, false
   for _, edge in ipairs(graph.edges) do
-    -- Each move back to a parent, and in a large picture any move to a known state, would hide the tree.
-    local is_shown = edge.tree or (#graph.chosen <= FEW_NODES and graph.nodes[edge.from].parent ~= edge.to)
-    if places[edge.from] and places[edge.to] and is_shown then
+    -- Each move back to a parent, and in a crowded picture any move to a known state, would hide the tree.
+    local is_shown = edge.tree or (is_sparse and graph.nodes[edge.from].parent ~= edge.to)
+    local opposite = drawn_between[edge.to .. " " .. edge.from]
+    left_out = left_out or (places[edge.from] and places[edge.to] and not is_shown)
+    if is_shown and opposite and opposite.loose and not edge.tree then
+      opposite.plain, opposite.label = true, weighted and is_data and opposite.label or nil
+    elseif places[edge.from] and places[edge.to] and is_shown then
       local cost, planned = weighted and nodes.number(edge.cost) or nil, edge.on_plan and not step
       local action = not is_data and nodes.words(edge.action) .. (cost and " (" .. cost .. ")" or "")
       picture.edges[#picture.edges + 1] = {
@@ -108,10 +117,15 @@ function M.graph_picture(graph, problem, most, step, scores)
         loose = not edge.tree,
         hidden = step and edge.step > step,
       }
+      drawn_between[edge.from .. " " .. edge.to] = picture.edges[#picture.edges]
       picture.unordered = picture.unordered or not edge.tree
     end
   end
   picture.note = #graph.chosen < #graph.nodes and nodes.cut_note(#graph.chosen, #graph.nodes) or nil
+  if left_out then
+    local which = is_sparse and "back to a parent" or "to a state already met"
+    picture.note = (picture.note and picture.note .. " " or "") .. ("Moves %s are not drawn."):format(which)
+  end
   return picture
 end
 
@@ -200,16 +214,40 @@ M.Result = {
   },
 }
 
-M.Space = {
-  {
-    "graph",
-    function(space, settings)
-      local picture = M.graph_picture(space:graph(), space.problem, settings.nodes)
-      picture.title, picture.keys = text.count(space.count, "state"), nil
-      return picture
-    end,
-  },
-}
+---A whole space in which every move can be undone, as the puzzle's own shape.
+---@param space table
+---@param settings table
+---@return table? picture
+local function web(space, settings)
+  local graph, moves = space.count <= settings.nodes and space:graph(), {}
+  local picture = { form = "graph", nodes = {}, edges = {}, springs = true, title = text.count(space.count, "state") }
+  for _, edge in ipairs(graph and graph.edges or {}) do
+    moves[edge.from .. " " .. edge.to] = true
+  end
+  for _, edge in ipairs(graph and graph.edges or {}) do
+    if not moves[edge.to .. " " .. edge.from] or edge.cost ~= 1 then
+      return nil
+    end
+    picture.edges[#picture.edges + 1] = edge.from < edge.to and { from = edge.from, to = edge.to, plain = true } or nil
+  end
+  for place, node in ipairs(graph and graph.nodes or {}) do
+    picture.nodes[place] = nodes.of_state(node.state, space.problem.show)
+    picture.nodes[place].fill = place == 1 and FRONTIER or (node.goal and PLAN or nil)
+  end
+  picture.note = "Each line is a move that can be made both ways. The start is orange."
+  return graph and picture
+end
+
+---@param space table
+---@param settings table
+---@return table picture
+local function levels(space, settings)
+  local picture = M.graph_picture(space:graph(), space.problem, settings.nodes)
+  picture.title, picture.keys = text.count(space.count, "state"), nil
+  return picture
+end
+
+M.Space = { { "graph", web }, { "tree", levels } }
 
 M.Map = { {
   "map",
@@ -249,7 +287,9 @@ M.Comparison = {
     function(comparison)
       local names, expanded = {}, {}
       for i, result in ipairs(comparison) do
-        names[i], expanded[i] = result.name, result.expanded
+        local outcome = result.cost and result.status == "solved" and "cost " .. text.number(result.cost)
+          or result.status
+        names[i], expanded[i] = ("%s (%s)"):format(result.name, outcome), result.expanded
       end
       local picture = require("moonlab.plot.charts").bar({ y = expanded, labels = names })
       picture.y_label = "states expanded"

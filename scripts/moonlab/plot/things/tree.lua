@@ -3,6 +3,7 @@ local charts = require("moonlab.plot.charts")
 local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
 local figures = require("moonlab.plot.figure")
+local kinds = require("moonlab.support.kinds")
 local nodes = require("moonlab.plot.nodes")
 local palette = require("moonlab.plot.palette")
 local text = require("moonlab.support.text")
@@ -22,7 +23,9 @@ function M.node_for(facts, tree, as_leaf)
   local counts = {}
   for place, class in ipairs(tree.classes or {}) do
     local count = facts.counts and facts.counts[class] or 0
-    counts[#counts + 1] = count > 0 and ("%s %s"):format(text.number(count), figures.label(class, 14)) or nil
+    counts[#counts + 1] = count > 0
+        and (tonumber(class) and "%s of %s" or "%s %s"):format(text.number(count), figures.label(class, 14))
+      or nil
     if as_leaf and class == facts.prediction then
       node.fill = palette.tint(palette.series(place), 0.3)
     end
@@ -67,24 +70,46 @@ M.Tree = {
 
 local MOST_RANKED = 20
 
-M.Forest = {
-  require("moonlab.plot.things.models").VIEWS[1],
-  {
-    "importances",
-    function(forest)
-      local names, shares = errors.names(forest.importances), {}
-      core.sort(names, function(a, b)
-        return forest.importances[a] > forest.importances[b]
-      end)
-      for i = 1, math.min(#names, MOST_RANKED) do
-        shares[i] = forest.importances[names[i]]
-      end
-      local picture = charts.bar({ y = shares, labels = names })
-      picture.title, picture.y_label = "What the forest relies on", "share of the gain"
-      picture.note = charts.first_of(#shares, #names, "attribute")
-      return picture
-    end,
-  },
-}
+---@param amounts table<string, number>
+---@param y_label string
+---@return table picture
+local function ranking(amounts, y_label)
+  local names, shown = errors.names(amounts), {}
+  core.sort(names, function(a, b)
+    return amounts[a] > amounts[b]
+  end)
+  for i = 1, math.min(#names, MOST_RANKED) do
+    shown[i] = amounts[names[i]] > 1e-12 and amounts[names[i]] or 0
+  end
+  local picture = charts.bar({ y = shown, labels = names })
+  picture.y_label, picture.note = y_label, charts.first_of(#shown, #names, "attribute")
+  return picture
+end
+
+---@param thing table A tree, a forest, or their importances.
+---@return table? picture
+local function importances(thing)
+  local amounts = kinds.of(thing) == "tree.Importances" and thing or thing.importances
+  return amounts and ranking(amounts, "share of the gain")
+end
+
+---@param gains table
+---@return table picture
+local function gain_bars(gains)
+  return ranking(gains, "gain")
+end
+
+---@param steps table
+---@return table picture
+local function pruning(steps)
+  local layers = { require("moonlab.plot.series").of_records(steps, "leaves", "impurity") }
+  return { form = "chart", layers = layers, x_label = "leaves", y_label = "impurity" }
+end
+
+M.Tree[2] = { "importances", importances }
+M.Forest = { require("moonlab.plot.things.models").VIEWS[1], M.Tree[2] }
+M.Importances = { M.Tree[2] }
+M.Gains = { { "gains", gain_bars } }
+M.PruningPath = { { "path", pruning } }
 
 return M

@@ -54,7 +54,7 @@ function M.recall(recall)
     nodes.number(recall.energies[1]),
     nodes.number(recall.energies[#recall.energies])
   )
-  return { form = "images", images = images, note = note, inked = true }
+  return { form = "images", images = images, note = note, side = SIDE, inked = true, title = "A recall" }
 end
 
 ---@param recall table

@@ -23,8 +23,10 @@ end
 ---@param count integer
 ---@return string[]
 local function output_names(net, count)
-  if net.classes then
-    return count == #net.classes and net.classes or { net.classes[#net.classes] }
+  if net.classes and count == #net.classes then
+    return net.classes
+  elseif net.classes then
+    return { ("%s = %s"):format(net.target, net.classes[#net.classes]) }
   end
   return count == 1 and { net.target or "y" } or points.names("y", count)
 end

@@ -82,7 +82,7 @@ function M.classes(map, settings)
   function picture.cell(x, y)
     local unit = (y - 1) * map.width + x
     local key = keys[places[majorities[unit]]]
-    return key and key.colour or palette.PAPER, sizes[unit] and text.number(sizes[unit])
+    return key and key.colour or palette.PAPER, key and text.number(sizes[unit]), key and figures.label(key.name, 12)
   end
   function picture.symbol(x, y)
     local key = keys[places[majorities[(y - 1) * map.width + x]]]

@@ -10,6 +10,7 @@ local wiring = require("moonlab.plot.wiring")
 
 local M = {}
 
+local TRAINING = "A perceptron's training"
 local CORNERS, MOST_NAMED, MOST_LINES, CURVE_STEPS = { { 0, 0 }, { 0, 1 }, { 1, 0 }, { 1, 1 } }, 4, 32, 400
 
 ---@param unit table
@@ -61,7 +62,9 @@ end
 ---@param p table
 ---@return table picture
 function M.perceptron(p)
-  return M.perceptron_with(p)
+  local picture = M.perceptron_with(p)
+  picture.heading = TRAINING
+  return picture
 end
 
 ---@param unit table
@@ -214,7 +217,10 @@ function M.boundary_with(p, d, unit, class)
     threshold = unit.threshold + a * features[1].center + b * features[2].center,
     strict = unit.strict,
   })
-  local on = picture.places[p.positive == nil and class or p.positive] or picture.places[false]
+  if p.unit then
+    class = p.positive
+  end
+  local on = picture.places[class]
   line.sides = { p.unit and 3 - on or 0, on }
   for _, layer in ipairs(#d <= 30 and picture.layers or {}) do
     layer.radius = 7
@@ -231,7 +237,7 @@ function M.boundary(p, settings)
   if picture then
     models.add_field(picture, p)
     picture.layers[#picture.layers] = p.unit and picture.layers[#picture.layers] or nil
-    picture.title = p.unit and rule_of(p.unit)
+    picture.title, picture.heading = p.unit and rule_of(p.unit), TRAINING
   end
   return picture
 end
@@ -241,7 +247,14 @@ end
 function M.filters(p)
   local schema, lists, labels = p.encoder.schema, {}, {}
   for i, unit in ipairs(schema.width and p.units or {}) do
-    lists[i], labels[i] = unit.weights, tostring(p.classes[p.unit and (p.positive == p.classes[1] and 1 or 2) or i])
+    local extent = axes.extent()
+    axes.cover(extent, unit.weights)
+    -- A unit that trained for longer has larger weights, so each gets a scale of its own.
+    lists[i] = {}
+    for k, weight in ipairs(unit.weights) do
+      lists[i][k] = weight / math.max(-extent.low, extent.high, 1e-300)
+    end
+    labels[i] = tostring(p.classes[p.unit and (p.positive == p.classes[1] and 1 or 2) or i])
   end
   return lists[1] and charts.weight_images(lists, { schema.height, schema.width, schema.channels }, labels)
 end
