@@ -207,6 +207,9 @@ function M.images(images, settings)
   settings = options.check("plot.images", settings, IMAGES)
   local picture = kinds.of(images) == "moonlab.Dataset" and views.picture("plot.images", images, { view = "images" })
     or charts.images(options.argument("plot.images", "the images", images, options.table()), settings.labels)
+  for i, image in ipairs(picture.images) do
+    image.label = (settings.labels or {})[i] ~= nil and tostring(settings.labels[i]) or image.label
+  end
   picture.columns = settings.columns
   return chart_of(picture, settings)
 end

@@ -11,6 +11,7 @@ local ROW, SWATCH, MOST_KEYS, LONGEST = 21, 30, 16, 32
 ---@field name string
 ---@field colour integer
 ---@field kind? "line"|"points"|"bars"
+---@field symbol? string What stands for it among the cells.
 ---@field index? integer
 ---@field dashed? boolean
 
@@ -19,7 +20,8 @@ local ROW, SWATCH, MOST_KEYS, LONGEST = 21, 30, 16, 32
 function M.keys(keys)
   local names = {}
   for i = 1, math.min(#keys, MOST_KEYS) do
-    names[i] = figures.label(keys[i].name, LONGEST)
+    local symbol = keys[i].symbol ~= keys[i].name and keys[i].symbol
+    names[i] = figures.label((symbol and symbol .. ": " or "") .. keys[i].name, LONGEST)
   end
   names[#names + 1] = #keys > MOST_KEYS and ("and %d more"):format(#keys - MOST_KEYS) or nil
   local legend = figures.new(#names > 0 and SWATCH + figures.widest(names, 13) + figures.MARGIN or 0, #names * ROW)

@@ -79,7 +79,7 @@ end
 ---@return table<integer, string|integer> cells An integer is a set of braille dots.
 ---@return table<integer, integer> colours
 local function plot_cells(chart, x_axis, y_axis, columns)
-  local cells, colours = {}, {}
+  local cells, colours, marked = {}, {}, {}
   for i, owner in ipairs(chart.field and charts.sample_field(chart, x_axis, y_axis, columns, CHART_ROWS) or {}) do
     local shade = chart.shading and chart.shading.colour(owner)
     cells[i - 1] = shade and SHADES[math.floor((1 - palette.brightness(shade)) * 4) + 1] or nth(FIELD_MARKS, owner)
@@ -91,7 +91,9 @@ local function plot_cells(chart, x_axis, y_axis, columns)
       local across, down = math.floor(x * (2 * columns - 1) + 0.5), math.floor((1 - y) * (4 * CHART_ROWS - 1) + 0.5)
       local cell = down // 4 * columns + across // 2
       local dots = math.type(cells[cell]) and cells[cell] or 0
-      cells[cell], colours[cell] = marker or dots | BRAILLE[across % 2][down % 4], key.colour
+      if marker or not marked[cell] then -- a line never hides a point
+        cells[cell], colours[cell], marked[cell] = marker or dots | BRAILLE[across % 2][down % 4], key.colour, marker
+      end
     end
     local function stroke(x, y, to_x, to_y)
       local steps = math.ceil(math.max(math.abs(to_x - x) * 2 * columns, math.abs(to_y - y) * 4 * CHART_ROWS, 1))
@@ -109,7 +111,7 @@ local function plot_cells(chart, x_axis, y_axis, columns)
         for i = 1, #run, 2 do
           stroke(run[i], run[i + 1], run[i + 2] or run[i], run[i + 3] or run[i + 1])
         end
-        if #chart.layers > 1 then -- without colour, this is what tells the lines apart
+        if #chart.layers > 1 and layer.name then -- without colour, this is what tells the lines apart
           dot(run[#run - 1], run[#run], nth(MARKERS, key.index))
         end
       end
@@ -235,6 +237,9 @@ function FORMS.cells(cells, screen)
         or block(screen, colour, 1 - palette.brightness(colour), width)
     end
     lines[#lines + 1] = table.concat(parts)
+  end
+  for _, key in ipairs(cells.keys or {}) do
+    lines[#lines + 1] = key.symbol and key.symbol ~= key.name and key.symbol .. " " .. label(key.name, 32) or nil
   end
   lines[#lines + 1] = stride > 1 and ("One cell in %d is shown, each way."):format(stride) or nil
   lines[#lines + 1] = cells.shading

@@ -74,7 +74,7 @@ local function as_text(inputs, layers)
     local rows, names, header = {}, {}, { "layer " .. l, table.unpack(sources) }
     header[#header + 1] = ""
     for u = 1, math.min(#layers[l], M.MOST_UNITS) do
-      names[u] = layers[l][u].name or "unit " .. u
+      names[u] = layers[l][u].name or ("unit " .. u)
       rows[u] = { names[u], table.unpack(layers[l][u].weights, 1, #sources) }
       table.insert(rows[u], table.concat(layers[l][u].lines, "  ", 1, layers[l][u].lines[2] == names[u] and 1 or nil))
     end

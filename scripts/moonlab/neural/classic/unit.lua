@@ -73,6 +73,12 @@ function M.rule(unit)
   return ("gives %s(%s%s)"):format(unit.output, sum, less)
 end
 
+---@param unit moonlab.neural.Unit
+---@return string
+local function report(unit)
+  return ("a %s unit that %s"):format(unit.output, M.rule(unit))
+end
+
 ---A threshold unit. Call it with a list of inputs, or with the inputs one by one.
 ---@class moonlab.neural.Unit
 ---@field weights number[] One for each input. You may change them.
@@ -81,9 +87,7 @@ end
 ---@field strict boolean Whether it fires only above the threshold.
 ---@field inputs string[] The names of its inputs.
 ---@overload fun(...: number|boolean|number[]): number
-local Unit = kinds.define("neural.Unit", function(unit)
-  return ("a %s unit that %s"):format(unit.output, M.rule(unit))
-end)
+local Unit = kinds.define("neural.Unit", report)
 
 ---@param unit moonlab.neural.Unit
 ---@param margin number The sum less the threshold.

@@ -58,18 +58,15 @@ local function picture_at(p, event)
   if picture and event then
     local row, names = p.data:row(event.row), p.encoder.names
     local colour = event.kind == "keep" and palette.GREEN or palette.RED
-    table.insert(
-      picture.layers,
-      {
-        kind = "points",
-        x = { row[names[1]] or 0 / 0 },
-        y = { row[names[2]] or 0 / 0 },
-        ring = true,
-        radius = 13,
-        index = 1,
-        colour = colour,
-      }
-    )
+    table.insert(picture.layers, {
+      kind = "points",
+      x = { row[names[1]] or (0 / 0) },
+      y = { row[names[2]] or (0 / 0) },
+      ring = true,
+      radius = 13,
+      index = 1,
+      colour = colour,
+    })
   end
   return picture or things.perceptron_with(p, { unit }, class)
 end

@@ -235,7 +235,7 @@ local function web(space, settings)
     picture.nodes[place].fill = place == 1 and FRONTIER or (node.goal and PLAN or nil)
   end
   picture.note = "Each line is a move that can be made both ways. The start is orange."
-  return graph and picture
+  return graph and picture or nil
 end
 
 ---@param space table

@@ -128,7 +128,7 @@ function M.filters(net, settings)
   for i = 1, index and 0 or #net.layers do
     index = index or (net.layers[i].weights > 0 and i or nil)
   end
-  local layer, seen = net.layers[index], index and (net.layers[index - 1] or net).shape
+  local layer, seen = net.layers[index], (net.layers[(index or 1) - 1] or net).shape
   if not layer or not (layer.kind == "conv" or (layer.kind == "dense" and seen[1] > 1)) then
     errors.raise("plot: filters need a convolution, or a dense layer that sees an image. Choose one with layer = n.")
   end

@@ -75,20 +75,22 @@ function M.classes(map, settings)
     sizes[unit] = (sizes[unit] or 0) + 1
     if class ~= nil and not places[class] then
       places[class] = #keys + 1
-      keys[#keys + 1] = { name = tostring(class), colour = palette.tint(palette.series(#keys + 1), 0.55) }
+      local name, colour = figures.label(class), palette.tint(palette.series(#keys + 1), 0.55)
+      keys[#keys + 1] =
+        { name = name, colour = colour, symbol = text.width(name) == 1 and name or string.char(65 + #keys % 26) }
     end
   end
   local picture = { form = "cells", columns = map.width, rows = map.height, keys = keys, width = 480, height = 480 }
   function picture.cell(x, y)
     local unit = (y - 1) * map.width + x
     local key = keys[places[majorities[unit]]]
-    return key and key.colour or palette.PAPER, key and text.number(sizes[unit]), key and figures.label(key.name, 12)
+    return key and key.colour or palette.PAPER, key and key.symbol, key and text.count(sizes[unit], "row")
   end
   function picture.symbol(x, y)
     local key = keys[places[majorities[(y - 1) * map.width + x]]]
-    return key and figures.label(key.name):match("^" .. utf8.charpattern .. "[%w]?") or "·"
+    return key and key.symbol or "·"
   end
-  picture.title, picture.note = "Each unit's commonest class", "The numbers count the rows that each unit wins."
+  picture.title = "Each unit's commonest class"
   return #keys <= MOST_CLASSES and picture or nil
 end
 
