@@ -184,7 +184,9 @@ local function look_in_passing(job, running, interpreted)
       return nil, reason
     end
   end
-  return nil, family.pending and "the job was over before the C compiler was" or TOO_SHORT, math.min(running, LOOK_AGAIN)
+  -- Rules with a side effect outdate the facts of their own refusal, which is still the best explanation.
+  local why = family.builds[1] and family.builds[1].why or family.pending and "the job was over before the C compiler was"
+  return nil, why or TOO_SHORT, math.min(running, LOOK_AGAIN)
 end
 
 ---@param job moonlab.rules.Job

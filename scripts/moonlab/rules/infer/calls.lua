@@ -181,6 +181,8 @@ local function descends(ancestor, argument)
     return false
   elseif argument.type.kinds & types.TABLE == 0 then
     return true
+  elseif argument.type.object and outer.object then
+    return argument.type.object ~= outer.object
   end
   local shape = types.shape(argument.type)
   for _, held in next, types.shape(outer).slots do
