@@ -18,16 +18,17 @@ static void release(void *payload, ml_alloc *alloc)
     ml_buffer_free(&provider->start_bytes);
 }
 
-static const mlb_type PROVIDER = {"moonlab.Provider", sizeof(mlb_provider), MLB_WHY, release,
-                                  true};
+static const mlb_type PROVIDER = {"moonlab.Provider", sizeof(mlb_provider), MLB_WHY, release, true};
 
 static mlb_provider *push_provider(lua_State *L, int options)
 {
     luaL_checktype(L, options, LUA_TTABLE);
-    bool is_given = lua_getfield(L, options, "compile") == LUA_TBOOLEAN, wanted = lua_toboolean(L, -1);
+    bool is_given = lua_getfield(L, options, "compile") == LUA_TBOOLEAN,
+         wanted = lua_toboolean(L, -1);
     lua_pop(L, 1);
     mlb_provider *provider = mlb_new(L, &PROVIDER);
-    provider->option = !is_given ? MLB_COMPILE_AUTO : (wanted ? MLB_COMPILE_NOW : MLB_COMPILE_NEVER);
+    provider->option =
+        !is_given ? MLB_COMPILE_AUTO : (wanted ? MLB_COMPILE_NOW : MLB_COMPILE_NEVER);
     provider->compiled.recover = mlb_recover;
     provider->compiled.rules = &provider->rules;
     provider->compiled.fitness = &provider->fitness;
@@ -100,7 +101,8 @@ mlb_provider *mlb_provider_enter(lua_State *L, int owner)
     } else if (is_first && provider->option == MLB_COMPILE_NOW) {
         mlb_look_for_build(provider);
     } else if (is_first || isfinite(provider->next_look)) {
-        provider->next_look = provider->option == MLB_COMPILE_NEVER ? INFINITY : provider->began + FIRST_LOOK;
+        provider->next_look =
+            provider->option == MLB_COMPILE_NEVER ? INFINITY : provider->began + FIRST_LOOK;
     }
     return provider;
 }

@@ -78,15 +78,17 @@ static ml_status hand_over(mlb_provider *provider, bool to_compiled)
     mlb_compiled *compiled = &provider->compiled;
     mlb_interpreted *interpreted = &provider->interpreted;
     if (!has_rules(provider)) {
-        provider->fitness = to_compiled ? (ml_fitness){mlb_compiled_evaluate, compiled}
-                                        : (ml_fitness){mlb_lua_fitness_evaluate, &provider->lua_fitness};
+        provider->fitness = to_compiled
+                                ? (ml_fitness){mlb_compiled_evaluate, compiled}
+                                : (ml_fitness){mlb_lua_fitness_evaluate, &provider->lua_fitness};
         provider->is_compiled = to_compiled;
         return ML_OK;
     }
     size_t count = to_compiled ? interpreted->filled : compiled->filled;
     ml_listing *listings = lua_newuserdatauv(provider->L, count * sizeof *listings, 0);
     for (size_t slot = 0; slot < count; slot++)
-        listings[slot] = to_compiled ? interpreted->slots[slot].listing : (ml_listing)compiled->slots[slot].listing;
+        listings[slot] = to_compiled ? interpreted->slots[slot].listing
+                                     : (ml_listing)compiled->slots[slot].listing;
     if (!to_compiled)
         mlb_interpreted_restart(interpreted);
     ml_rules next = to_compiled ? (ml_rules){&mlb_compiled_ops, compiled}
@@ -129,7 +131,7 @@ static bool learn_from_failure(mlb_provider *provider)
     mlb_failure failure = machine->failure;
     set_why(provider, failure == MLB_STARVED ? "there is not enough memory for compiled rules"
                       : machine->why         ? machine->why
-                                             : "a rule did something that only the interpreter does");
+                                     : "a rule did something that only the interpreter does");
     bool may_do_better = failure == MLB_HAS_GAPS || failure == MLB_MISFIT;
     if (may_do_better) {
         begin_call(provider, "revise");
@@ -151,12 +153,14 @@ static bool look_once(mlb_provider *provider)
     int top = lua_gettop(L);
     double now = ml_clock();
     if (provider->lua_fitness.evaluations)
-        provider->evaluation_seconds = (now - provider->counted) / (double)provider->lua_fitness.evaluations;
+        provider->evaluation_seconds =
+            (now - provider->counted) / (double)provider->lua_fitness.evaluations;
     provider->lua_fitness.evaluations = 0;
     begin_call(provider, "look");
     lua_pushnumber(L, now - provider->began);
     lua_pushnumber(L, now - provider->counted);
-    lua_call(L, 3, 3); /* a build and its metatables; or nil, why, and the seconds to the next look */
+    lua_call(L, 3,
+             3); /* a build and its metatables; or nil, why, and the seconds to the next look */
     provider->counted = ml_clock();
     mlb_build *build = mlb_test(L, top + 1, &MLB_BUILD);
     bool again = false;

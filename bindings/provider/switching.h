@@ -23,8 +23,8 @@ struct mlb_provider {
 
     mlb_compile_option option;
     bool entered, is_compiled, is_handing_over;
-    double began, next_look; /* by the clock: this stretch of interpreting, and the next look */
-    double counted;          /* when the schedule last heard how long the interpreter has run */
+    double began, next_look;   /* by the clock: this stretch of interpreting, and the next look */
+    double counted;            /* when the schedule last heard how long the interpreter has run */
     double evaluation_seconds; /* of a fitness, interpreted */
     double overdraft;          /* the seconds spent on rechecks, less those that compiling saved */
 };

@@ -7,13 +7,16 @@
 #include "provider/interpreted.h"
 
 #ifndef __clang__
-#pragma GCC diagnostic ignored "-Wclobbered" /* a failed call reads only its unchanged arguments */
+#pragma GCC diagnostic ignored "-Wclobbered"  /* a failed call reads only its unchanged arguments  \
+                                               */
 #pragma GCC optimize("no-tree-slp-vectorize") /* it moves values through memory, which stalls */
 #endif
 
-_Static_assert(+RT_RULE_COUNT == MLB_RULE_COUNT, "a module lists the rules in the provider's order");
+_Static_assert(+RT_RULE_COUNT == MLB_RULE_COUNT,
+               "a module lists the rules in the provider's order");
 
-_Static_assert(+RT_ACTIONS == ML_LISTED_ACTIONS && +RT_CHANCES == ML_LISTED_CHANCES, "and listings too");
+_Static_assert(+RT_ACTIONS == ML_LISTED_ACTIONS && +RT_CHANCES == ML_LISTED_CHANCES,
+               "and listings too");
 
 /* Stands before anything that may fail. A failed call has changed no slot that it was given. */
 #define OR_ELSE(call, ...)                                                                         \
@@ -65,7 +68,8 @@ static ml_status load(void *provider, size_t slot, ml_state state)
 static ml_status save(void *provider, size_t slot, ml_state *out)
 {
     OR_ELSE(save, slot, out)
-    *out = mlb_put_end(run, self->module.put_state(run, mlb_put_begin(run), self->slots[slot].state));
+    *out =
+        mlb_put_end(run, self->module.put_state(run, mlb_put_begin(run), self->slots[slot].state));
     return ML_OK;
 }
 
@@ -73,7 +77,8 @@ static ml_status save(void *provider, size_t slot, ml_state *out)
 static ml_status same(void *provider, size_t slot, size_t other, bool *out)
 {
     mlb_compiled *self = provider;
-    *out = self->module.same_state(&self->machine.run, self->slots[slot].state, self->slots[other].state);
+    *out = self->module.same_state(&self->machine.run, self->slots[slot].state,
+                                   self->slots[other].state);
     return ML_OK;
 }
 
@@ -123,7 +128,8 @@ static ml_status chances(void *provider, size_t slot, size_t *count, const doubl
     double total = 0;
     for (size_t i = 0; i < pairs->count; i++) {
         rt_value pair = item(run, pairs, i);
-        expect(run, pair.tag == RT_TABLE && rt_as_table(pair)->count >= 2 && !rt_as_table(pair)->gaps);
+        expect(run,
+               pair.tag == RT_TABLE && rt_as_table(pair)->count >= 2 && !rt_as_table(pair)->gaps);
         total += self->probabilities[i] = number(run, item(run, rt_as_table(pair), 1));
         expect(run, self->probabilities[i] >= 0);
     }
@@ -137,7 +143,8 @@ static ml_status chances(void *provider, size_t slot, size_t *count, const doubl
 static ml_status action(void *provider, size_t slot, size_t index, ml_state *out)
 {
     OR_ELSE(action, slot, index, out)
-    *out = mlb_put_end(run, mlb_put(run, mlb_put_begin(run), self->module.action(run, &self->slots[slot], index)));
+    *out = mlb_put_end(
+        run, mlb_put(run, mlb_put_begin(run), self->module.action(run, &self->slots[slot], index)));
     return ML_OK;
 }
 
@@ -148,7 +155,8 @@ static ml_status apply(void *provider, size_t slot, size_t index)
     rt_value state = call(self, MLB_RULE_RESULT, slot, index);
     expect(run, state.tag != RT_NIL);
     if (self->module.irregular)
-        decode_into(self, slot + 1, mlb_put_end(run, self->module.put_state(run, mlb_put_begin(run), state)));
+        decode_into(self, slot + 1,
+                    mlb_put_end(run, self->module.put_state(run, mlb_put_begin(run), state)));
     else
         fill(self, slot + 1, state);
     return ML_OK;
@@ -189,7 +197,9 @@ static ml_status cost_by_rule(void *provider, size_t slot, size_t index, double 
 static ml_status cost(void *provider, size_t slot, size_t index, double *out)
 {
     *out = 1;
-    return ((mlb_compiled *)provider)->module.rules[MLB_RULE_COST] ? cost_by_rule(provider, slot, index, out) : ML_OK;
+    return ((mlb_compiled *)provider)->module.rules[MLB_RULE_COST]
+               ? cost_by_rule(provider, slot, index, out)
+               : ML_OK;
 }
 
 static ml_status heuristic(void *provider, size_t slot, double *out)
@@ -242,8 +252,8 @@ static ml_status finish(void *provider)
     return ML_OK;
 }
 
-const ml_rules_ops mlb_compiled_ops = {load,      save,   same,    actions,  action,  apply, goal, cost,
-                                       heuristic, player, utility, evaluate, chances, finish};
+const ml_rules_ops mlb_compiled_ops = {load, save,      same,   actions, action,   apply,   goal,
+                                       cost, heuristic, player, utility, evaluate, chances, finish};
 
 ml_status mlb_compiled_evaluate(void *provider, const void *genes, double *out)
 {
@@ -284,5 +294,6 @@ void mlb_compiled_close(mlb_compiled *self)
     ml_free(self->machine.alloc, self->slots);
     ml_free(self->machine.alloc, self->probabilities);
     mlb_machine_close(&self->machine);
-    *self = (mlb_compiled){.recover = self->recover, .rules = self->rules, .fitness = self->fitness};
+    *self =
+        (mlb_compiled){.recover = self->recover, .rules = self->rules, .fitness = self->fitness};
 }

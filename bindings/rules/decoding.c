@@ -31,7 +31,8 @@ static rt_value fitted(const reader *from, const rt_slot *slot, rt_value value)
 static rt_value get_string(reader *from, uint64_t length)
 {
     from->at += length;
-    return rt_tag(RT_STRING, mlb_string(from->run, (const char *)from->at - length, (rt_int)length));
+    return rt_tag(RT_STRING,
+                  mlb_string(from->run, (const char *)from->at - length, (rt_int)length));
 }
 
 static inline rt_value get_scalar(reader *from, uint8_t code)
@@ -63,7 +64,8 @@ static unsigned short get_metatable(reader *from, const rt_shape *shape)
     from->note = note;
     uint64_t number = ml_get_varint(&from->note);
     unsigned short known = 1;
-    while (known <= MLB_MOST_METATABLES && mlb_machine_of(from->run)->metatable_numbers[known] != number)
+    while (known <= MLB_MOST_METATABLES &&
+           mlb_machine_of(from->run)->metatable_numbers[known] != number)
         known++;
     expect(from, known <= MLB_MOST_METATABLES && shape->metatables >> known & 1);
     return known;
@@ -91,7 +93,8 @@ static size_t get_small_integers(reader *from, const rt_slot *item, rt_table *ta
 {
     size_t done = 0;
     if (item->storage == RT_AS_CODE && item->kinds & RT_KIND(RT_INTEGER) && item->high >= 0) {
-        uint8_t *codes = (uint8_t *)table->items, low = ML_MAX(item->low, 0), span = item->high - low;
+        uint8_t *codes = (uint8_t *)table->items, low = ML_MAX(item->low, 0),
+                span = item->high - low;
         const uint8_t *at = from->at;
         for (size_t count = table->count; done < count && (uint8_t)(at[done] - low) <= span; done++)
             codes[done] = at[done];

@@ -5,8 +5,8 @@
 
 _Static_assert(+RT_CODE_NEGATIVE == ML_CODE_NEGATIVE && +RT_CODE_FALSE == ML_CODE_FALSE &&
                    +RT_CODE_LIST == ML_CODE_LIST && +RT_CODE_TABLE == ML_CODE_TABLE &&
-                   +RT_CODE_NIL < ML_CODE_SHORT_STRING && +RT_CODE_SHORT_LIST == ML_CODE_SHORT_LIST &&
-                   +RT_CODE_LETTER == ML_CODE_LETTER,
+                   +RT_CODE_NIL < ML_CODE_SHORT_STRING &&
+                   +RT_CODE_SHORT_LIST == ML_CODE_SHORT_LIST && +RT_CODE_LETTER == ML_CODE_LETTER,
                "generated code writes these codes itself");
 
 enum { FIRST_ROOM = 256 };

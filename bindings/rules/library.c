@@ -140,7 +140,8 @@ void mlb_call_library(rt_run *run, int function, int count, const rt_value *argu
     mlb_machine *machine = mlb_machine_of(run);
     call asked = {machine->build->library[function], count, arguments};
     if (!machine->remembered)
-        machine->remembered = ml_calloc(machine->alloc, 1 << REMEMBERED_BITS, sizeof(mlb_remembered));
+        machine->remembered =
+            ml_calloc(machine->alloc, 1 << REMEMBERED_BITS, sizeof(mlb_remembered));
     if (!machine->remembered)
         mlb_fail(run, MLB_STARVED, NULL);
     uint64_t hash = (uint64_t)function;

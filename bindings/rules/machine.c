@@ -21,7 +21,8 @@ static __attribute__((noreturn)) void give_up(rt_run *run, const char *why)
 
 static __attribute__((noreturn)) void out_of_room(rt_run *run)
 {
-    mlb_fail(run, MLB_OUT_OF_ROOM, "the rules make more tables and strings than compiled code holds");
+    mlb_fail(run, MLB_OUT_OF_ROOM,
+             "the rules make more tables and strings than compiled code holds");
 }
 
 static void poll(rt_run *run)
@@ -69,8 +70,11 @@ ml_status mlb_machine_open(mlb_machine *machine, lua_State *L, mlb_build *build)
     if (!machine->arena)
         return ML_NO_MEMORY;
     char *start = machine->arena + (-(uintptr_t)machine->arena & (RT_CHUNK - 1));
-    machine->run = (rt_run){
-        .top = start, .limit = start + build->arena_size, .fresh = start, .fuel = FUEL, .host = &HOST};
+    machine->run = (rt_run){.top = start,
+                            .limit = start + build->arena_size,
+                            .fresh = start,
+                            .fuel = FUEL,
+                            .host = &HOST};
     machine->build = build;
     machine->shapes = build->module->shapes;
     mlb_machine_enter(machine, L);

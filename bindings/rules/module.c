@@ -104,9 +104,9 @@ static const char *compiler_flags(void)
 
 MLB_MODULE(rules)
 {
-    static const luaL_Reg functions[] = {{"library", library},       {"load", load},
-                                         {"touch", touch},           {"process_id", process_id},
-                                         {"step_back", step_back},   {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"library", library},     {"load", load},
+                                         {"touch", touch},         {"process_id", process_id},
+                                         {"step_back", step_back}, {NULL, NULL}};
     luaL_newlib(L, functions);
     mlb_set_string(L, "flags", compiler_flags());
 #if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && __SIZEOF_LONG__ == 8

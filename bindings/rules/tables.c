@@ -35,8 +35,8 @@ rt_entry *mlb_probe(const rt_map *map, rt_value key)
     for (;; hash++) {
         rt_entry *entry = &map->entries[hash & map->mask];
         if (entry->key.tag == RT_NIL ||
-            (entry->key.tag == key.tag &&
-             (entry->key.bits == key.bits || (is_long && rt_same_string(entry->key.bits, key.bits)))))
+            (entry->key.tag == key.tag && (entry->key.bits == key.bits ||
+                                           (is_long && rt_same_string(entry->key.bits, key.bits)))))
             return entry;
     }
 }
@@ -122,7 +122,8 @@ static rt_value take_next(rt_run *run, rt_table *table)
 
 static void replace_item(const rt_shape *shape, rt_table *table, size_t place, rt_value value)
 {
-    table->gaps += (value.tag == RT_NIL) - (rt_read(&shape->item, table->items, place, 1).tag == RT_NIL);
+    table->gaps +=
+        (value.tag == RT_NIL) - (rt_read(&shape->item, table->items, place, 1).tag == RT_NIL);
     rt_write(&shape->item, table->items, place, value);
     for (; table->count && rt_read(&shape->item, table->items, table->count - 1, 1).tag == RT_NIL;
          table->count--)
@@ -158,8 +159,9 @@ void mlb_store(rt_run *run, rt_table *table, rt_value key, rt_value value)
         store_densely(run, shape, table, key, value);
     } else if (place < table->count) {
         replace_item(shape, table, place, value);
-    } else if (value.tag != RT_NIL && (place == table->count ||
-                                       place < NEARBY + (size_t)4 * (table->count - ML_MIN(table->gaps, table->count)))) {
+    } else if (value.tag != RT_NIL &&
+               (place == table->count ||
+                place < NEARBY + (size_t)4 * (table->count - ML_MIN(table->gaps, table->count)))) {
         while (table->count < place)
             append(run, shape, table, take_next(run, table));
         take_next(run, table);

@@ -15,6 +15,10 @@ local HASH_SIZE, MOST_SECONDS, CANNOT_RUN = 32, 120, 127
 local FLAGS = [[-std=gnu11 -O2 -w -shared -fPIC -pipe -nostdlib -ffp-contract=off -fno-builtin -fno-math-errno
   -fno-trapping-math -fno-plt -fno-stack-protector -ftree-vectorize -fpeel-loops]]
 
+local SCRATCH = {
+  __close = function(guard) return guard.folder and system.remove_tree(guard.folder) end,
+}
+
 ---@return string[] words
 local function command()
   local words = {}
@@ -75,7 +79,8 @@ local function compile(words, source, scratch)
   if run.code == CANNOT_RUN then
     refusal.raise(nil, "there is no C compiler: install one that answers to cc")
   elseif run.code ~= 0 then
-    refusal.raise(nil, "the C compiler failed: " .. (run.errors:match("[^\n]*error[^\n]*") or run.errors:match("[^\n]*")))
+    refusal.raise(nil, "the C compiler failed: "
+      .. (run.errors:match("[^\n]*error[^\n]*") or run.errors:match("[^\n]*")))
   end
   local library = files.read(scratch .. "/rules.so")
   return library .. system.hash(library)
@@ -98,7 +103,7 @@ function M.build(source)
   local is_kept = scratch ~= nil
   scratch = scratch or system.temporary_folder((os.getenv("TMPDIR") or "/tmp") .. "/moonlab-rules-")
     or refusal.raise(nil, "there is no folder to compile in")
-  local guard <close> = setmetatable({}, { __close = function(done) return done.keep or system.remove_tree(scratch) end })
+  local guard <close> = setmetatable({ folder = scratch }, SCRATCH)
   local path = (is_kept and folder or scratch) .. name
   local written, reason = system.replace(path, compile(words, source, files.absolute(scratch)))
   if not written then
@@ -106,8 +111,8 @@ function M.build(source)
   elseif is_kept then
     prune(folder --[[@as string]])
   end
-  guard.keep = not is_kept
-  return path, guard.keep and scratch or nil
+  guard.folder = is_kept and scratch or nil
+  return path, not is_kept and scratch or nil
 end
 
 return M

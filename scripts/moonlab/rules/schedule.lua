@@ -103,7 +103,8 @@ end
 local function order_for(job)
   local revised = job.build and job.build.outdated and job.build or { samples = {} }
   local samples = table.move(revised.samples, 1, #revised.samples, 1, {})
-  return { root = job.root, samples = table.move(job.samples, 1, #job.samples, #samples + 1, samples), cautious = revised.cautious }
+  table.move(job.samples, 1, #job.samples, #samples + 1, samples)
+  return { root = job.root, samples = samples, cautious = revised.cautious }
 end
 
 ---@return any[]? objects
@@ -185,7 +186,8 @@ local function look_in_passing(job, running, interpreted)
     end
   end
   -- Rules with a side effect outdate the facts of their own refusal, which is still the best explanation.
-  local why = family.builds[1] and family.builds[1].why or family.pending and "the job was over before the C compiler was"
+  local why = family.builds[1] and family.builds[1].why
+    or family.pending and "the job was over before the C compiler was"
   return nil, why or TOO_SHORT, math.min(running, LOOK_AGAIN)
 end
 

@@ -35,7 +35,8 @@ end
 local function evolving(generations, crossover_rate)
   return function(problem, small)
     return ga.evolve(problem, {
-      population = 200, generations = small and 1 or generations, crossover_rate = crossover_rate, seed = 1, compile = true,
+      population = 200, generations = small and 1 or generations, crossover_rate = crossover_rate, seed = 1,
+        compile = true,
     })
   end
 end
@@ -46,7 +47,8 @@ end
 
 local function cheapest_of_korf()
   local instances = {}
-  for length, nodes, tiles in files.read(bench.reference("puzzle15/test_full.txt")):gmatch("%d+ (%d+) (%d+)%s*\n([%d ]+)") do
+  local listing = files.read(bench.reference("puzzle15/test_full.txt"))
+  for length, nodes, tiles in listing:gmatch("%d+ (%d+) (%d+)%s*\n([%d ]+)") do
     table.insert(instances, { length = tonumber(length), nodes = tonumber(nodes), tiles = tiles })
   end
   table.sort(instances, function(a, b) return a.nodes < b.nodes end)
@@ -80,9 +82,11 @@ return {
     function() return minimax.load("connect4") end,
     function(game, small) return minimax.alphabeta(game, { depth = small and 1 or 8, compile = true }) end,
     function(result) return result.nodes, result.nodes .. " nodes" end),
-  row({ name = "OneMax, 1,000 bits, compiled", peer = { "ga_deap.py", "array", threads = 1 }, rate = "evaluations_per_s",
+  row({ name = "OneMax, 1,000 bits, compiled", peer = { "ga_deap.py", "array", threads = 1 },
+    rate = "evaluations_per_s",
     target = 50 }, function() return ga.load("onemax", { size = 1000 }) end, evolving(200, 0.7), evaluations),
-  row({ name = "Rastrigin, 30 numbers, compiled", peer = { "ga_pygmo.py", "builtin", threads = 1 }, rate = "evaluations_per_s",
+  row({ name = "Rastrigin, 30 numbers, compiled", peer = { "ga_pygmo.py", "builtin", threads = 1 },
+    rate = "evaluations_per_s",
     target = 1.5 }, function() return ga.load("rastrigin", { size = 30 }) end, evolving(500), evaluations),
   {
     name = "Korf's ten cheapest instances, compiled",
@@ -106,7 +110,9 @@ return {
     run = function()
       local started = moonlab.clock()
       local wrong, nodes = pons.solve(bench.reference("connect4/Test_L2_R1"), 1000, true)
-      return { met = #wrong == 0 and moonlab.clock() - started < 60, note = ("%d wrong, %d nodes"):format(#wrong, nodes) }
+      return {
+        met = #wrong == 0 and moonlab.clock() - started < 60, note = ("%d wrong, %d nodes"):format(#wrong, nodes),
+      }
     end,
   },
   {
@@ -121,7 +127,8 @@ return {
         local compiles, seconds = pcall(compile_seconds, function() return job(subject, true, true) end)
         waits[#waits + 1] = compiles and seconds or nil
         gains[#gains + 1] = compiles
-          and best_seconds(1, function() job(subject, false) end) / best_seconds(3, function() job(subject, true) end) or 1
+          and best_seconds(1, function() job(subject, false) end) / best_seconds(3, function() job(subject, true) end)
+            or 1
       end
       table.sort(gains)
       table.sort(waits)

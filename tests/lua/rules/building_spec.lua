@@ -23,7 +23,8 @@ end
 describe("by default", function()
   it("a short job starts no compiler", function()
     local cache = helper.folder()
-    assert.equal("false\tthe job was over before compiling could pay\n", run("local r = job() print(r.compiled, r.why)", cache))
+    assert.equal("false\tthe job was over before compiling could pay\n",
+      run("local r = job() print(r.compiled, r.why)", cache))
     assert.same({}, files.list(cache))
   end)
 

@@ -32,7 +32,9 @@ M.jobs = {
   memo = searching("astar"),
   missionaries = searching("dfs", { depth = 9, max_nodes = 20000 }),
   nim_functional = playing(12),
-  noughts = function(game, compile, quick) return minimax.plain(game, { compile = compile, depth = quick and 4 or 9 }) end,
+  noughts = function(game, compile, quick)
+    return minimax.plain(game, { compile = compile, depth = quick and 4 or 9 })
+  end,
   pancakes = searching("idastar"),
   pawns = playing(7),
   pig = playing(12),

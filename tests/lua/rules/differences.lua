@@ -21,7 +21,8 @@ local function compare(tally, source, seed, run)
   local ran, expected = pcall(run, false)
   local ran_too, got = pcall(run, true)
   if ran ~= ran_too or not moonlab.equal(ran and expected.seen or expected, ran and got.seen or got) then
-    error(("seed %d differs\n%s\ninterpreted: %s\ncompiled: %s"):format(seed, source, moonlab.show(expected), moonlab.show(got)), 0)
+    error(("seed %d differs\n%s\ninterpreted: %s\ncompiled: %s")
+      :format(seed, source, moonlab.show(expected), moonlab.show(got)), 0)
   end
   local outcome = not ran and "raised" or got.compiled and "compiled" or "fell_back"
   tally[outcome] = tally[outcome] + 1

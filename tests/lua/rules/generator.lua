@@ -11,65 +11,74 @@ local EXPRESSIONS = {
     "(<int> << <int>)", "#<str>", "#@list", "(@list[<small>] or <int>)", "(@sparse[<small>] or <int>)", "@record.x",
     "math.abs(<int>)", "math.max(<int>, <int>)", "math.min(<int>, <int>, <int>)", "math.floor(<small> / 3)",
     "math.ceil(<small> * 0.7)", "(<bool> and <int> or <int>)", "(<str>:byte(<small>) or 0)", "(<str>:find('a') or 0)",
-    "@grid[<index>][<index>]", "WEIGHTS[<index>]", "FROM_ZERO[<int> % 4]", "(STEPS[<name>] or 0)", "(@counts[<any>] or 0)",
-    "select('#', <any>, <any>)", "sum(<int>, <int>, <int>)", "sum(table.unpack(@list))", "@point:total()", "(@point + @point).x",
-    "math.max(0, table.unpack(@list))", "gcd(<int> % 100, <small>)", "@counter()", "(<small> & 2.0)", "(tonumber(<str>) or 1) // 1 % 5",
-    "(math.tointeger(<num>) or 3)", "(FAR[<small> * 500] or -1)",
+    "@grid[<index>][<index>]", "WEIGHTS[<index>]", "FROM_ZERO[<int> % 4]", "(STEPS[<name>] or 0)",
+    "(@counts[<any>] or 0)", "select('#', <any>, <any>)", "sum(<int>, <int>, <int>)", "sum(table.unpack(@list))",
+    "@point:total()", "(@point + @point).x", "math.max(0, table.unpack(@list))", "gcd(<int> % 100, <small>)",
+    "@counter()", "(<small> & 2.0)", "(tonumber(<str>) or 1) // 1 % 5", "(math.tointeger(<num>) or 3)",
+    "(FAR[<small> * 500] or -1)",
   },
-  small = { "(<int> % 7)", "(<int> % 9 - 3)", "(<int> & 3)", "#@list", "(<small> + 1)", "math.min(<small>, 4)", "(3 - <index>)" },
+  small = { "(<int> % 7)", "(<int> % 9 - 3)", "(<int> & 3)", "#@list", "(<small> + 1)", "math.min(<small>, 4)",
+    "(3 - <index>)" },
   index = { "(<int> % 3 + 1)", "(4 - <index>)" },
   divisor = { "(<int> | 1)", "(<index> * 2)", "(- <index>)", "<small>" },
   float = {
-    "(<num> / <num>)", "(<float> + <num>)", "(<num> - <float>)", "(<float> * <num>)", "(<num> ^ 2)", "(<num> ^ <small>)",
-    "(<float> % <num>)", "(<float> // <num>)", "(- <float>)", "math.sqrt(<num>)", "math.sin(<num>)", "math.cos(<num>)",
-    "math.exp(<small>)", "math.log(<num>)", "math.log(<num>, <index> + 1)", "math.atan(<num>, <num>)", "math.abs(<float>)",
-    "(<float> - 0)", "(<float> * <float> + <float>)",
+    "(<num> / <num>)", "(<float> + <num>)", "(<num> - <float>)", "(<float> * <num>)", "(<num> ^ 2)",
+    "(<num> ^ <small>)", "(<float> % <num>)", "(<float> // <num>)", "(- <float>)", "math.sqrt(<num>)",
+    "math.sin(<num>)", "math.cos(<num>)", "math.exp(<small>)", "math.log(<num>)", "math.log(<num>, <index> + 1)",
+    "math.atan(<num>, <num>)", "math.abs(<float>)", "(<float> - 0)", "(<float> * <float> + <float>)",
   },
   num = {
-    "<int>", "<float>", "(<bool> and <int> or <float>)", "(<num> + <num>)", "(<num> * <num>)", "(<num> - <num>)", "(- <num>)",
-    "(<num> // <divisor>)", "(<num> % <divisor>)", "math.max(<num>, <num>)", "math.min(<num>, <num>)", "math.abs(<num>)",
-    "@record.y", "math.fmod(<num>, <divisor>)", "(math.modf(<num>))", "('1' + <small>)", "math.floor(<num>)",
+    "<int>", "<float>", "(<bool> and <int> or <float>)", "(<num> + <num>)", "(<num> * <num>)", "(<num> - <num>)",
+    "(- <num>)", "(<num> // <divisor>)", "(<num> % <divisor>)", "math.max(<num>, <num>)", "math.min(<num>, <num>)",
+    "math.abs(<num>)", "@record.y", "math.fmod(<num>, <divisor>)", "(math.modf(<num>))", "('1' + <small>)",
+    "math.floor(<num>)",
   },
   str = {
-    "(<str> .. <str>)", "(<int> .. ',' .. <small>)", "(<small> / 2 .. '')", "<str>:sub(<small>)", "<str>:sub(<small>, <small>)",
-    "<str>:upper()", "<str>:reverse()", "<str>:rep(<index>)", "tostring(<int>)", "tostring(<bool>)", "type(<any>)",
-    "(math.type(<any>) or 'no')", "table.concat(@list, <name>)", "('%d:%s'):format(<int>, <str>)", "(<str>:match('%a+') or '')",
-    "(<str>:gsub('a', 'bb'))", "string.char(97 + <index>)", "<name>", "(<bool> and <str> or <str>)", "NAMES[<index>]",
+    "(<str> .. <str>)", "(<int> .. ',' .. <small>)", "(<small> / 2 .. '')", "<str>:sub(<small>)",
+    "<str>:sub(<small>, <small>)", "<str>:upper()", "<str>:reverse()", "<str>:rep(<index>)", "tostring(<int>)",
+    "tostring(<bool>)", "type(<any>)", "(math.type(<any>) or 'no')", "table.concat(@list, <name>)",
+    "('%d:%s'):format(<int>, <str>)", "(<str>:match('%a+') or '')", "(<str>:gsub('a', 'bb'))",
+    "string.char(97 + <index>)", "<name>", "(<bool> and <str> or <str>)", "NAMES[<index>]",
   },
   name = { "(<bool> and <name> or <name>)", "NAMES[<index>]" },
   bool = {
-    "(<int> < <int>)", "(<small> <= <small>)", "(<num> < <num>)", "(<num> >= <num>)", "(<num> == <num>)", "(<small> == <small>)",
-    "(<any> == <any>)", "(<any> ~= <any>)", "(<str> == <str>)", "(<str> < <str>)", "(<name> == <name>)", "(not <any>)",
-    "(<bool> and <bool>)", "(<bool> or <bool>)", "(<num> > 2)", "(<num> == 1.0)", "(type(<any>) == 'number')",
-    "(next(@counts) == nil)", "(@sparse[<small>] == nil)", "equal(@list, @list)", "equal(@record, @record)", "(@list == @list)",
-    "(@point == @point)", "equal(@counts, @sparse)",
+    "(<int> < <int>)", "(<small> <= <small>)", "(<num> < <num>)", "(<num> >= <num>)", "(<num> == <num>)",
+    "(<small> == <small>)", "(<any> == <any>)", "(<any> ~= <any>)", "(<str> == <str>)", "(<str> < <str>)",
+    "(<name> == <name>)", "(not <any>)", "(<bool> and <bool>)", "(<bool> or <bool>)", "(<num> > 2)", "(<num> == 1.0)",
+    "(type(<any>) == 'number')", "(next(@counts) == nil)", "(@sparse[<small>] == nil)", "equal(@list, @list)",
+    "equal(@record, @record)", "(@list == @list)", "(@point == @point)", "equal(@counts, @sparse)",
   },
   any = {
     "<int>", "<num>", "<str>", "<bool>", "<name>", "<small>", "(<any> and <any>)", "(<any> or <any>)", "@bag[<small>]",
-    "@record[<name>]", "@list[<num>]", "@sparse[<small>]", "@record.z", "MIXED[<small>]", "(select(<index>, <any>, <any>, <any>))",
-    "(swap(<any>, <any>))", "OPERATIONS[<index>](<small>, <small>)",
+    "@record[<name>]", "@list[<num>]", "@sparse[<small>]", "@record.z", "MIXED[<small>]",
+    "(select(<index>, <any>, <any>, <any>))", "(swap(<any>, <any>))", "OPERATIONS[<index>](<small>, <small>)",
   },
   list = {
-    "{ <int>, <int>, <int> }", "{ <small>, <small> }", "{}", "{ table.unpack(@list) }", "copy(@list)", "@list", "deep(@list)",
-    "table.move(@list, 1, #@list, 1, {})", "{ <str>:byte(1, -1) }", "copy(WEIGHTS)", "{ <small>, swap(<int>, <int>) }",
-    "map(@list, function(v) return v + <int> end)", "{ table.unpack(@list, 2) }",
+    "{ <int>, <int>, <int> }", "{ <small>, <small> }", "{}", "{ table.unpack(@list) }", "copy(@list)", "@list",
+    "deep(@list)", "table.move(@list, 1, #@list, 1, {})", "{ <str>:byte(1, -1) }", "copy(WEIGHTS)",
+    "{ <small>, swap(<int>, <int>) }", "map(@list, function(v) return v + <int> end)", "{ table.unpack(@list, 2) }",
   },
-  sparse = { "{}", "{ [<small>] = <int> }", "{ <small>, nil, <small> }", "copy(@sparse)", "{ [0] = 1, [2] = <int> }", "deep(@sparse)" },
+  sparse = { "{}", "{ [<small>] = <int> }", "{ <small>, nil, <small> }", "copy(@sparse)", "{ [0] = 1, [2] = <int> }",
+    "deep(@sparse)" },
   bag = { "{ <any>, <any> }", "{ <name>, false, <small> }", "copy(MIXED)", "table.pack(<any>, <any>)", "copy(@bag)" },
   counts = { "{}", "{ [<str>] = <int> }", "{ x = 1, [true] = 2 }", "copy(@counts)", "deep(@counts)" },
-  record = { "{ x = <int>, y = <num> }", "{ x = <small>, y = 0, z = <any> }", "copy(@record)", "deep(@record)", "@record" },
-  grid = { "{ { 1, 2, 3 }, { <small>, 0, 0 }, { 0, 0, <int> } }", "copy(GRID)", "deep(@grid)", "{ @grid[2], @grid[1], @grid[1] }" },
+  record = { "{ x = <int>, y = <num> }", "{ x = <small>, y = 0, z = <any> }", "copy(@record)", "deep(@record)",
+    "@record" },
+  grid = { "{ { 1, 2, 3 }, { <small>, 0, 0 }, { 0, 0, <int> } }", "copy(GRID)", "deep(@grid)",
+    "{ @grid[2], @grid[1], @grid[1] }" },
   point = { "point(<int>, <small>)", "(@point + @point)", "copy(@point)", "deep(@point)" },
   counter = { "counter(<int>)", "function() @int = @int + 1 return <int> end" },
 }
 
 local LEAVES = {
-  int = { "0", "1", "2", "(-1)", "7", "95", "96", "(-9)", "255", "1000003", "2147483648", "math.maxinteger", "math.mininteger",
+  int = { "0", "1", "2", "(-1)", "7", "95", "96", "(-9)", "255", "1000003", "2147483648", "math.maxinteger",
+    "math.mininteger",
     "9007199254740993" },
   small = { "0", "1", "2", "3", "5", "(-1)", "(-2)" },
   index = { "1", "2", "3" },
   divisor = { "2", "3", "8", "(-1)", "(-4)", "1000", "0" },
-  float = { "0.0", "(-0.0)", "0.5", "1.0", "(-2.25)", "0.1", "1e308", "math.huge", "math.pi", "9007199254740992.0", "2^63" },
+  float = { "0.0", "(-0.0)", "0.5", "1.0", "(-2.25)", "0.1", "1e308", "math.huge", "math.pi", "9007199254740992.0",
+    "2^63" },
   num = { "1", "2.0", "0.25" },
   str = { "('')", "('a')", "('12')", "('banana')", "('seven77')", "('exactly8')", "('a\\0\"*/\\\\?\\255%s$N')" },
   name = { "('x')", "('y')", "('z')", "('up')", "('a long name')" },
@@ -79,32 +88,37 @@ local LEAVES = {
 
 local STATEMENTS = {
   "@int = <int>", "@num = <num>", "@any = <any>", "@bool = <bool>", "@float = <float>", "@str = <str>:sub(1, 12)",
-  "@num = <any> + <num>", "@bool = <any> < <any>", "@int = @list[<small>] + 1", "@str = (<any> .. ''):sub(1, 12)", "@int = #@sparse",
-  "@int, @int = swap(<int>, <int>)", "@any, @any = table.unpack(@list)",
-  "if <bool> then {block} end", "if <any> then {block} else {block} end", "if <bool> then {block} elseif <bool> then {block} end",
-  "for $small = <small>, math.min(<small>, 6) do {loop} end", "for $index = 3, 1, -1 do {loop} end",
-  "for $num = <index> / 2, 2, 0.75 do {loop} end", "for $num = <bool> and 1 or 1.5, 3.5 do {loop} end",
+  "@num = <any> + <num>", "@bool = <any> < <any>", "@int = @list[<small>] + 1", "@str = (<any> .. ''):sub(1, 12)",
+  "@int = #@sparse", "@int, @int = swap(<int>, <int>)", "@any, @any = table.unpack(@list)",
+  "if <bool> then {block} end", "if <any> then {block} else {block} end",
+  "if <bool> then {block} elseif <bool> then {block} end", "for $small = <small>, math.min(<small>, 6) do {loop} end",
+  "for $index = 3, 1, -1 do {loop} end", "for $num = <index> / 2, 2, 0.75 do {loop} end",
+  "for $num = <bool> and 1 or 1.5, 3.5 do {loop} end",
   "for $int = math.maxinteger - 3, math.huge, <index> do {loop} end", "for $small = 5, 0, - <index> do {loop} end",
   "for $small, $int in ipairs(@list) do {loop} end", "for $small, $any in ipairs(@bag) do {loop} end",
   "for $any, $int in pairs(@sparse) do {reading} end", "for $any, $any in pairs(@record) do {reading} end",
   "for $any, $int in pairs(@counts) do {reading} end", "for $name, $int in pairs(STEPS) do {reading} end",
   "for $str in <str>:sub(1, 6):gmatch('a?.') do {loop} end", "for $small in upto(<index>) do {loop} end",
-  "do local n = 0 while n < 4 and <bool> do n = n + 1 {loop} end end", "do local n = 0 repeat n = n + 1 do {loop} end until n > 2 or <bool> end",
+  "do local n = 0 while n < 4 and <bool> do n = n + 1 {loop} end end",
+  "do local n = 0 repeat n = n + 1 do {loop} end until n > 2 or <bool> end",
   "for _ = 1, 3 do if <bool> then goto skip$ end do {block} end ::skip$:: end",
   "do local made = {} for $index = 1, 3 do local $int = <int> made[#made + 1] = function() {block} return <int> end end"
     .. " @int = made[2]() + made[1]() end",
 }
 
 local WRITES = {
-  "do local t = @list if #t < 9 then t[#t + 1] = <int> end end", "do local t = @list if #t < 9 then table.insert(t, <small>) end end",
-  "do local t = @list if #t < 9 then table.insert(t, <int> % (#t + 1) + 1, <int>) end end", "@any = table.remove(@list)",
-  "@any = table.remove(@list, 1)", "do local t = @list if #t > 0 then t[<int> % #t + 1] = <int> end end", "table.sort(@list)",
-  "table.sort(@list, function(p, q) return p % 3 >= q % 3 end)", "do local t = @list t[#t] = nil end", "@sparse[<small>] = <int>",
-  "@sparse[<small>] = nil", "@counts[<any>] = 1", "@sparse[<int>] = <small>", "@sparse[<small> / 2] = 1", "@sparse[<index> * 40] = 2", "@bag[<index>] = <any>",
-  "@counts[<str>] = <int>", "@counts[<any> or 0] = <small>", "@counts[<name>] = nil", "@record.x = <int>", "@record.z = <any>",
+  "do local t = @list if #t < 9 then t[#t + 1] = <int> end end",
+  "do local t = @list if #t < 9 then table.insert(t, <small>) end end",
+  "do local t = @list if #t < 9 then table.insert(t, <int> % (#t + 1) + 1, <int>) end end",
+  "@any = table.remove(@list)", "@any = table.remove(@list, 1)",
+  "do local t = @list if #t > 0 then t[<int> % #t + 1] = <int> end end", "table.sort(@list)",
+  "table.sort(@list, function(p, q) return p % 3 >= q % 3 end)", "do local t = @list t[#t] = nil end",
+  "@sparse[<small>] = <int>", "@sparse[<small>] = nil", "@counts[<any>] = 1", "@sparse[<int>] = <small>",
+  "@sparse[<small> / 2] = 1", "@sparse[<index> * 40] = 2", "@bag[<index>] = <any>", "@counts[<str>] = <int>",
+  "@counts[<any> or 0] = <small>", "@counts[<name>] = nil", "@record.x = <int>", "@record.z = <any>",
   "@record[<bool> and 'x' or 'y'] = <small>", "@grid[<index>][<index>] = <int>", "@point.x = <int>",
-  "do local t = @sparse for k in pairs(t) do if <bool> then t[k] = nil end end end", "@list = <list>", "@record = <record>",
-  "do local t = @list table.move(t, 1, #t - 1, 2) end",
+  "do local t = @sparse for k in pairs(t) do if <bool> then t[k] = nil end end end", "@list = <list>",
+  "@record = <record>", "do local t = @list table.move(t, 1, #t - 1, 2) end",
 }
 
 -- What every function may use.
@@ -233,7 +247,8 @@ end
 
 local function writer(seed, arguments, is_small)
   local self = setmetatable({
-    random = core.generator(seed), top = arguments, scope = arguments, open_scopes = {}, declarations = {}, declaring = 0,
+    random = core.generator(seed), top = arguments, scope = arguments, open_scopes = {}, declarations = {},
+      declaring = 0,
     count = 0, context = {}, depth = is_small and 1 or 2,
   }, Writer)
   return self, self:block(is_small and 1 or self.random(2, 4), self.depth, "block")
@@ -242,11 +257,13 @@ end
 -- A function of an integer, a number and a string, which gives all its variables as text. Most are
 -- small, since the C compiler's time is what limits their number.
 function M.case(seed)
-  local self, body = writer(seed, { { kind = "int", name = "a" }, { kind = "num", name = "b" }, { kind = "str", name = "s" } },
+  local self, body = writer(seed, { { kind = "int", name = "a" }, { kind = "num", name = "b" },
+    { kind = "str", name = "s" } },
     seed % 16 ~= 0)
   local shown = {}
   for _, variable in ipairs(self.top) do
-    shown[#shown + 1] = variable.kind ~= "counter" and (LEAVES[variable.kind] and "%s" or "key(%s)"):format(variable.name) or nil
+    shown[#shown + 1] = variable.kind ~= "counter" and (LEAVES[variable.kind] and "%s" or "key(%s)")
+      :format(variable.name) or nil
   end
   return ("function(a, b, s)\n%s\n%s\nreturn (%q):format(%s)\nend"):format(table.concat(self.declarations, "\n"), body,
     ("%q "):rep(#shown), table.concat(shown, ", "))
@@ -258,7 +275,8 @@ function M.result(seed)
   local loads, fields = {}, {}
   for i, variable in ipairs(self.top) do
     if variable.kind ~= "counter" and i > 1 then
-      loads[#loads + 1] = ("if state.%s ~= nil then %s = copy(state.%s) end"):format(variable.name, variable.name, variable.name)
+      loads[#loads + 1] = ("if state.%s ~= nil then %s = copy(state.%s) end")
+        :format(variable.name, variable.name, variable.name)
       fields[#fields + 1] = ("%s = %s"):format(variable.name, variable.name)
     end
   end

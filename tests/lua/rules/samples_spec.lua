@@ -3,7 +3,8 @@ local embedded = require("moonlab.native.embedded")
 
 local function seen(result)
   local kept = {}
-  for _, name in ipairs({ "status", "cost", "expanded", "generated", "actions", "states", "value", "nodes", "action", "line",
+  for _, name in ipairs({ "status", "cost", "expanded", "generated", "actions", "states", "value", "nodes", "action",
+    "line",
     "best", "fitness", "history", "trace" }) do
     kept[name] = result[name]
   end
@@ -21,7 +22,8 @@ describe("a program in a student's style", function()
     it(name == "memo" and "stays interpreted when it remembers" or "compiles: " .. name, function()
       local subject = catalogue.load(name)
       if name == "memo" then
-        assert.error_matches(function() job(subject, true, true) end, "memo.lua:11: a table from outside the rule is changed")
+        assert.error_matches(function() job(subject, true, true) end,
+          "memo.lua:11: a table from outside the rule is changed")
       else
         agrees(function(compile) return job(subject, compile, true) end)
       end
@@ -33,10 +35,13 @@ describe("the library compiles", function()
   for folder, job in pairs({
     problems = function(name, compile)
       local problem = search.load(name)
-      return (problem.heuristic and search.astar or search.bfs)(problem, { compile = compile, max_nodes = 100, trace = true })
+      return (problem.heuristic and search.astar or search.bfs)(problem,
+        { compile = compile, max_nodes = 100, trace = true })
     end,
     games = function(name, compile) return minimax.best(minimax.load(name), { compile = compile, depth = 4 }) end,
-    ["ga/problems"] = function(name, compile) return ga.evolve(ga.load(name), { compile = compile, seed = 1, generations = 5 }) end,
+    ["ga/problems"] = function(name, compile)
+      return ga.evolve(ga.load(name), { compile = compile, seed = 1, generations = 5 })
+    end,
   }) do
     for _, path in ipairs(embedded.list("moonlab/" .. folder .. "/")) do
       local name = path:match("([%w_]+)%.lua$")

@@ -83,7 +83,8 @@ describe("compiled rules", function()
   end)
 
   it("get more room for a deep search", function()
-    local problem = counting(function(state) return { state[1] + 1 } end, { goal = function(s) return s[1] == 20000 end })
+    local problem = counting(function(state) return { state[1] + 1 } end,
+      { goal = function(s) return s[1] == 20000 end })
     assert.is_nil(why_after(function(compile) return search.dfs(problem, { compile = compile, depth = 30000 }) end))
   end)
 end)
@@ -139,7 +140,8 @@ describe("what is not compiled", function()
     end
     assert.equal(0, calls)
     helper.raises(function()
-      search.bfs(counting(function(state) return state.last == state and state or { 1, last = state } end), { compile = true })
+      search.bfs(counting(function(state) return state.last == state and state or { 1, last = state } end),
+        { compile = true })
     end, "compared by its address")
   end)
 
@@ -147,7 +149,7 @@ describe("what is not compiled", function()
     local scratch = { { 0 }, { 0 } }
     local problem = counting(function(state, step)
       if state[1] == 4 then scratch[step][1] = 1 end
-      return { state[1] + step }
+      return { state[1] + step + 0 * scratch[step][1] }
     end)
     assert.matches("semantics_spec.lua:%d+: a table from outside the rule is changed",
       why_after(function(compile) return search.ids(problem, { compile = compile, trace = true }) end))
@@ -157,7 +159,9 @@ describe("what is not compiled", function()
 
   it("raises the ordinary message", function()
     local function result(state, step)
-      if step == 2 and state[1] == 3 then return state.mode == 1 and { state[2] + 1 } or state.mode == 2 and { 0 / 0 } or nil end
+      if step == 2 and state[1] == 3 then
+        return state.mode == 1 and { state[2] + 1 } or state.mode == 2 and { 0 / 0 } or nil
+      end
       if step == 2 and state[1] == 2 and state.mode == 4 then state[1] = 9 end
       if step == 1 and state.mode == 5 then error("no " .. moonlab.show(state)) end
       return { state[1] + step, mode = state.mode }

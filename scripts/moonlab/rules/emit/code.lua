@@ -65,7 +65,8 @@ end
 ---@return string
 function Writer:value(value, form)
   local t, source = value.type, value.from or value
-  local own, text = forms.of(t), nil
+  local own = forms.of(t)
+  local text
   if t.kinds == types.NIL then
     return forms.TAGS[form] and "0" or "RT_NO_VALUE"
   elseif types.is_constant(t) then
@@ -250,7 +251,8 @@ end
 function WRITE.closure(w, s)
   local name, made = closure_struct(w.unit, s.callee), w:variable(s.out)
   w:line("%s = rt_allocate(run, rt_chunks(sizeof(%s)));", made, name)
-  w:line("*(%s *)%s = (%s){%s};", name, made, name, w:passed(s.callee.captured, s.values, { "{" .. s.callee.id .. "}" }))
+  w:line("*(%s *)%s = (%s){%s};", name, made, name,
+    w:passed(s.callee.captured, s.values, { "{" .. s.callee.id .. "}" }))
 end
 
 function WRITE.fill(w, s)
@@ -285,8 +287,9 @@ end
 ---@param instance moonlab.rules.Instance
 ---@return string body
 function M.body(unit, instance)
-  local w = setmetatable({ unit = unit, instance = instance, lines = {}, indent = "", variables = {}, names = {}, count = 0 },
-    Writer)
+  local w = setmetatable({
+    unit = unit, instance = instance, lines = {}, indent = "", variables = {}, names = {}, count = 0,
+  }, Writer)
   local proto = instance.callee.proto
   if instance.recursive and proto then
     local why = ("%s:%d: the recursion is very deep"):format(proto.file, proto.line)

@@ -13,7 +13,7 @@ local LEAST_ROOM, MOST_ROOM, SHORT_STRING = 8, 256, 7
 local function define(unit, layout, key, stem, write)
   return unit:name(("%s %d"):format(key, layout.number), stem, function(name)
     local head, body = write()
-    local text = ("static inline " .. head:format(name .. "(rt_run *run, ") .. "\n{\n" .. table.concat(body, "\n") .. "\n}")
+    local text = ("static inline %s\n{\n%s\n}"):format(head:format(name .. "(rt_run *run, "), table.concat(body, "\n"))
     unit:add("helpers", "%s", (text:gsub("%$S", "shapes[$N]"):gsub("%$N", layout.number):gsub(", %)", ")", 1)))
   end)
 end
@@ -79,7 +79,8 @@ end
 function HELPERS.field(unit, layout, request)
   local place = layout.places[request.field]
   return define(unit, layout, "field " .. place, "field", function()
-    return "__attribute__((always_inline)) rt_value %sconst rt_table *t)", { "    return " .. field_value(place, "t") .. ";" }
+    return "__attribute__((always_inline)) rt_value %sconst rt_table *t)",
+      { "    return " .. field_value(place, "t") .. ";" }
   end)
 end
 
@@ -113,12 +114,13 @@ function HELPERS.named(unit, layout)
         body[i] = ("    offset |= -(name == fields$N[%d].name) & fields$N[%d].offset;"):format(i - 1, i - 1)
       end
       table.insert(body, 1, "    unsigned offset = 0;")
-      body[#body + 1] = ("    return offset ? rt_read(&fields$N[%d].slot, (const char *)t + offset, 0, 1) : RT_NO_VALUE;")
-        :format(typical)
+      body[#body + 1] = "    if (!offset)\n        return RT_NO_VALUE;"
+      body[#body + 1] = ("    return rt_read(&fields$N[%d].slot, (const char *)t + offset, 0, 1);"):format(typical)
       return head, body
     end
     for i in ipairs(layout.fields) do
-      body[i] = ("    if (rt_same_string(name, fields$N[%d].name))\n        return %s;"):format(i - 1, field_value(i - 1, "t"))
+      body[i] = ("    if (rt_same_string(name, fields$N[%d].name))\n        return %s;")
+        :format(i - 1, field_value(i - 1, "t"))
     end
     body[#body + 1] = "    return RT_NO_VALUE;"
     return head, body
@@ -208,8 +210,8 @@ end
 ---@return string expression Encodes the value v, of a state.
 function M.put(unit, t, slot)
   local scalar = ("put_scalar(run, &%s, at, v)"):format(slot)
-  return holds_tables(t) and ("v.tag == RT_TABLE ? %s(run, at, rt_as_table(v)) : %s"):format(inner(unit, "put", t), scalar)
-    or scalar
+  return holds_tables(t)
+    and ("v.tag == RT_TABLE ? %s(run, at, rt_as_table(v)) : %s"):format(inner(unit, "put", t), scalar) or scalar
 end
 
 local function state_has_metatables(program)

@@ -10,7 +10,8 @@ local units = require("moonlab.rules.emit.unit")
 
 local M = {}
 
-local GENES = { [0] = { "rt_code", "CODE" }, { "rt_int", "WIDE" }, { "double", "FLOAT" }, { "rt_int" } } -- by ml_gene_type
+-- By ml_gene_type: the C type of a gene, and the storage that is the same.
+local GENES = { [0] = { "rt_code", "CODE" }, { "rt_int", "WIDE" }, { "double", "FLOAT" }, { "rt_int" } }
 
 local function write_rule(unit, name)
   local entry = unit.program.entries[name]
@@ -35,13 +36,15 @@ local function write_action(unit)
       return "RT_NO_VALUE", types.none
     end
     local layout = unit:layout(types.shape(t))
-    return ("rt_read(&shapes[%d].item, %s->items, %s, 0)"):format(layout.number, list, index), layout.shape:slot(shapes.ITEM)
+    return ("rt_read(&shapes[%d].item, %s->items, %s, 0)"):format(layout.number, list, index),
+      layout.shape:slot(shapes.ITEM)
   end
   local entries = unit.program.entries
   local action = item_of(entries.actions and entries.actions.result or types.none, "node->list", "index")
   if entries.chances then
     local pair, pair_type = item_of(entries.chances.result, "node->list", "index")
-    action = ("node->listing == RT_CHANCES ? %s : %s"):format(item_of(pair_type, ("rt_as_table(%s)"):format(pair), 0), action)
+    action = ("node->listing == RT_CHANCES ? %s : %s")
+      :format(item_of(pair_type, ("rt_as_table(%s)"):format(pair), 0), action)
   end
   unit:add("functions", "RT_INLINE rt_value action(rt_run *run, const rt_node *node, rt_bits index)\n{\n"
     .. "    if (index >= node->list->count)\n        FAIL();\n    return %s;\n}\n", action)
@@ -78,8 +81,8 @@ end
 local function write_state_functions(unit)
   local state = unit.program.state
   unit:add("declarations", "static const rt_slot state = %s;", unit:slot(state, "VALUE"))
-  unit:add("functions", "static unsigned char *put_state(rt_run *run, unsigned char *at, rt_value v)\n{\n    return %s;\n}\n",
-    helpers.put(unit, state, "state"))
+  unit:add("functions", "static unsigned char *put_state(rt_run *run, unsigned char *at, rt_value v)\n"
+    .. "{\n    return %s;\n}\n", helpers.put(unit, state, "state"))
   unit:add("functions", "static int same_state(rt_run *run, rt_value x, rt_value y)\n{\n    return %s;\n}\n",
     helpers.same(unit, state))
 end
@@ -109,7 +112,8 @@ static const char *const library[] = {%s0};
 const rt_module moonlab_rules = {
     shapes, &state, %d, {%s},
     action, %s, put_state, same_state, maps, library};
-]]):format(table.concat(unit.maps), table.concat(library), program.irregular and 1 or 0, table.concat(rules, ", "), fitness)
+]]):format(table.concat(unit.maps), table.concat(library), program.irregular and 1 or 0, table.concat(rules, ", "),
+  fitness)
   return table.concat(parts, "\n")
 end
 

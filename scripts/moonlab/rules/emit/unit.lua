@@ -41,8 +41,8 @@ Unit.__index = Unit
 ---@return moonlab.rules.Unit
 function M.new(program, cautious)
   local unit = {
-    program = program, cautious = cautious, sections = {}, names = {}, layouts = {}, later = {}, maps = {}, library = {},
-    count = 0,
+    program = program, cautious = cautious, sections = {}, names = {}, layouts = {}, later = {}, maps = {},
+    library = {}, count = 0,
   }
   for _, section in ipairs(SECTIONS) do
     unit.sections[section] = {}
@@ -123,19 +123,20 @@ function Unit:describe(layout)
   local shape, number, members, fields, metatables = layout.shape, layout.number, {}, {}, 1
   for i, field in ipairs(layout.fields) do
     members[i] = (" %s f%d;"):format(CELLS[field.storage][1], i - 1)
-    fields[i] = ("    {%s, __builtin_offsetof(struct table%d, f%d), %s},\n"):format(self:string(field.name), number, i - 1,
-      self:slot(field.type, field.storage))
+    fields[i] = ("    {%s, __builtin_offsetof(struct table%d, f%d), %s},\n")
+      :format(self:string(field.name), number, i - 1, self:slot(field.type, field.storage))
   end
   for _, metatable in ipairs(shape.metatables) do
     metatables = metatables | 1 << metatable.metatable_number
   end
-  self:add("types", "struct __attribute__((aligned(RT_CHUNK))) table%d { rt_table head;%s };", number, table.concat(members))
+  self:add("types", "struct __attribute__((aligned(RT_CHUNK))) table%d { rt_table head;%s };", number,
+    table.concat(members))
   self:add("declarations", "static const rt_field fields%d[] = {\n%s    {0}};", number, table.concat(fields))
-  self.sections.shapes[number + 1] = ("    {sizeof(struct table%d), %d, %d, %d, %d, 0x%XULL,\n     %s,\n     %s,\n     %s, %d, %s},")
-    :format(number, shape:fixed_length() or 0, layout.dense and 1 or 0, layout.from_zero and 1 or 0,
-      shape.marks.dictionary and 1 or 0, metatables,
-      self:slot(shape:slot(shapes.ITEM), layout.storage), self:slot(shape:slot(shapes.OTHER), "VALUE"),
-      self:slot(shape:slot(shapes.KEY), "VALUE"), #fields, "fields" .. number)
+  local facts = ("sizeof(struct table%d), %d, %d, %d, %d, 0x%XULL"):format(number, shape:fixed_length() or 0,
+    layout.dense and 1 or 0, layout.from_zero and 1 or 0, shape.marks.dictionary and 1 or 0, metatables)
+  self.sections.shapes[number + 1] = ("    {%s,\n     %s,\n     %s,\n     %s, %d, fields%d},"):format(facts,
+    self:slot(shape:slot(shapes.ITEM), layout.storage), self:slot(shape:slot(shapes.OTHER), "VALUE"),
+    self:slot(shape:slot(shapes.KEY), "VALUE"), #fields, number)
 end
 
 ---@param shape moonlab.rules.Shape
@@ -222,8 +223,13 @@ local function item_count(object)
   return count, count - present
 end
 
+local function metatable_number(object)
+  local metatable = object:metatable()
+  return metatable and metatable.metatable_number or 0
+end
+
 local function write_object(unit, object, name)
-  local layout, metatable = unit:layout(object.shape), object:metatable()
+  local layout = unit:layout(object.shape)
   local count, gaps = item_count(object)
   local items, entries, fields = {}, {}, {}
   local first = layout.from_zero and 0 or 1
@@ -247,9 +253,10 @@ local function write_object(unit, object, name)
     unit:add("data", "static const %s %s_items[%d] = {\n    %s};", cell[1], name,
       (count + in_a_chunk - 1) // in_a_chunk * in_a_chunk + 1 - first, table.concat(items))
   end
-  unit:add("data", "static const struct table%d %s = {{(struct rt_items *)%s, %d, %d, %s, %d, %d, %d}%s};", layout.number,
-    name, items[1] and ("(%s_items + %d)"):format(name, 1 - first) or "0", count, count, entries[1] and write_map(unit, name, entries) or "0", gaps,
-    layout.number, metatable and metatable.metatable_number or 0, table.concat(fields))
+  local head = ("(struct rt_items *)%s, %d, %d, %s, %d, %d, %d"):format(
+    items[1] and ("(%s_items + %d)"):format(name, 1 - first) or "0", count, count,
+    entries[1] and write_map(unit, name, entries) or "0", gaps, layout.number, metatable_number(object))
+  unit:add("data", "static const struct table%d %s = {{%s}%s};", layout.number, name, head, table.concat(fields))
 end
 
 ---@param object moonlab.rules.Object
@@ -260,8 +267,7 @@ function Unit:object(object)
       self:add("declarations", "static const struct table%d %s;", self:layout(object.shape).number, name)
       table.insert(self.later, function() write_object(self, object, name) end)
     else -- only its address is used, and its metatable
-      local metatable = object:metatable()
-      self:add("texts", "static const rt_table %s = {.metatable = %d};", name, metatable and metatable.metatable_number or 0)
+      self:add("texts", "static const rt_table %s = {.metatable = %d};", name, metatable_number(object))
     end
   end)
 end

@@ -98,7 +98,9 @@ function Instance:node(pc, around, changed)
   end
   if not self.nodes[name] then
     local block = flow.blocks(self.callee.proto)[pc]
-    self.nodes[name] = { id = self.program:new_id(), block = block, types = {}, loops = loops, copies = copies, owned = {} }
+    self.nodes[name] = {
+      id = self.program:new_id(), block = block, types = {}, loops = loops, copies = copies, owned = {},
+    }
     self.program.changed = true
   end
   return self.nodes[name]
@@ -248,7 +250,8 @@ function Builder:call(callable, arguments)
   local function among(first, last)
     local callee, middle = callees[first], (first + last) // 2
     if first == last then
-      return callee.proto and call_lua(self, callee, callable, arguments) or library.call(self, callee.builtin, arguments)
+      return callee.proto and call_lua(self, callee, callable, arguments)
+        or library.call(self, callee.builtin, arguments)
     end
     return self:choose(self:compute("is_function_up_to", types.boolean, callable, callees[middle].id),
       function() return among(first, middle) end, function() return among(middle + 1, last) end)

@@ -305,7 +305,9 @@ LIBRARY["string.len"] = function(b, text)
 end
 
 LIBRARY["string.sub"] = function(b, text, first, last)
-  return { b:compute("substring", types.string, a_string(b, text), an_integer(b, first), an_integer(b, last, just(-1))) }
+  return {
+    b:compute("substring", types.string, a_string(b, text), an_integer(b, first), an_integer(b, last, just(-1))),
+  }
 end
 
 local BYTE = types.or_nil(types.range(0, 255))
@@ -340,7 +342,8 @@ for name, otherwise in next, { atan = 1.0, log = false } do
   LIBRARY["math." .. name] = function(b, x, y)
     x = numbers.float(b, given(b, x))
     return { b:split(y or constant(nil), NIL, function()
-      return otherwise and b:compute("math_atan2", types.float, x, constant(1.0)) or b:compute("math_log", types.float, x)
+      return otherwise and b:compute("math_atan2", types.float, x, constant(1.0))
+        or b:compute("math_log", types.float, x)
     end, function(second)
       return b:compute(otherwise and "math_atan2" or "math_log_base", types.float, x, numbers.float(b, second))
     end) }
@@ -358,13 +361,16 @@ end
 LIBRARY["math.abs"] = function(b, x)
   return { b:split(numbers.number(b, given(b, x)), INTEGER, function(whole)
     local low, high = whole.type.low, whole.type.high
-    return b:compute("abs_integer", low == math.mininteger and types.integer or types.range(0, math.max(-low, high)), whole)
+    return b:compute("abs_integer", low == math.mininteger and types.integer or types.range(0, math.max(-low, high)),
+      whole)
   end, function(float) return b:compute("abs_float", types.float, float) end) }
 end
 
 LIBRARY["math.type"] = function(b, x)
-  return { b:split(b:narrow(given(b, x), ~types.OPAQUE, "the type of this value is not known to compiled code"), INTEGER,
-    just("integer"), function(other) return b:split(other, types.FLOAT, just("float"), just(nil)) end) }
+  x = b:narrow(given(b, x), ~types.OPAQUE, "the type of this value is not known to compiled code")
+  return { b:split(x, INTEGER, just("integer"), function(other)
+    return b:split(other, types.FLOAT, just("float"), just(nil))
+  end) }
 end
 
 for _, name in ipairs({ "max", "min" }) do

@@ -63,10 +63,12 @@ function M.count_from(b, values)
   local first, limit, step = numbers.number(b, values[1]), numbers.number(b, values[2]), numbers.number(b, values[3])
   local function count_floats()
     local from, to, by = numbers.float(b, first), numbers.float(b, limit), numbers.float(b, step)
-    jumps(b, b:compute("floats_begin", types.boolean, from, to, by), function() enter_body(b, { from, to, by, from }) end)
+    local enters = b:compute("floats_begin", types.boolean, from, to, by)
+    jumps(b, enters, function() enter_body(b, { from, to, by, from }) end)
   end
   b:choose(b:is(first, INTEGER), function()
-    b:choose(b:is(step, INTEGER), function() count_integers(b, b:current(first), limit, b:current(step)) end, count_floats)
+    b:choose(b:is(step, INTEGER), function() count_integers(b, b:current(first), limit, b:current(step)) end,
+      count_floats)
   end, count_floats)
 end
 
@@ -145,7 +147,8 @@ function M.iterate_from(b, values)
     b:narrow(values[3], NIL, "pairs is started in the middle")
     return begin_pairs(b, values[1], values[2])
   elseif name then
-    b:guard(numbers.compare(b, "eq", b:narrow(values[3], INTEGER, "ipairs is misused"), constant(0)), "ipairs is misused")
+    b:guard(numbers.compare(b, "eq", b:narrow(values[3], INTEGER, "ipairs is misused"), constant(0)),
+      "ipairs is misused")
     values[3] = constant(0)
   end
   enter_body(b, { b:current(values[1]), values[2], values[3], constant(nil), constant(nil) })
@@ -198,7 +201,8 @@ local function step_keys(b, loop, values, finish)
     local key = b:compute_tagged("key_at", keys_type, keys, index)
     local value = tables.raw_get(b, t, key)
     b:write(b.instruction.ins[3], index)
-    b:choose(b:is(value, ~NIL), function() visit(b, { key, b:current(value) }) end, function() b:jump(b.instruction.pc) end)
+    b:choose(b:is(value, ~NIL), function() visit(b, { key, b:current(value) }) end,
+      function() b:jump(b.instruction.pc) end)
   end, finish)
 end
 

@@ -182,8 +182,8 @@ end
 ---@param y moonlab.rules.Value
 ---@return moonlab.rules.Value boolean
 function M.equal(b, x, y)
-  if x.type.kinds & y.type.kinds & TABLE == 0 or not (tables.may_have(x.type, "__eq") or tables.may_have(y.type, "__eq"))
-  then
+  local has_handler = tables.may_have(x.type, "__eq") or tables.may_have(y.type, "__eq")
+  if x.type.kinds & y.type.kinds & TABLE == 0 or not has_handler then
     return M.raw_equal(b, x, y)
   end
   local function plain()

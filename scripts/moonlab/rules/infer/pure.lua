@@ -29,6 +29,8 @@ end
 
 ---@type table<string, fun(arguments: moonlab.rules.Value[]): table>
 local RESULTS = {
+  tostring = gives(types.string),
+  ["utf8.char"] = gives(types.string),
   tonumber = gives(types.or_nil(types.number)),
   ["string.gsub"] = gives(types.string, PLACE),
   ["math.fmod"] = gives(types.number),
@@ -44,9 +46,8 @@ local RESULTS = {
     return all
   end,
 }
-for name in ("tostring string.char string.format string.lower string.upper string.rep string.reverse utf8.char"):gmatch("%S+")
-do
-  RESULTS[name] = gives(types.string)
+for name in ("char format lower upper rep reverse"):gmatch("%S+") do
+  RESULTS["string." .. name] = gives(types.string)
 end
 for name in ("deg rad pow log10 sinh cosh tanh ldexp"):gmatch("%S+") do
   RESULTS["math." .. name] = gives(types.float)

@@ -53,7 +53,7 @@ end
 ---Notes how the tables are used:
 ---"dictionary": strings are keys like any other, and there are no fields;
 ---"changed": the rules make or write such tables; "copied": by the chunk; "state": they are part of a state;
----"filled", "scattered", "gappy": evidence for and against lists with no gaps; 
+---"filled", "scattered", "gappy": evidence for and against lists with no gaps;
 ---"from zero", "from one": a table that exists already has the key 0, or lacks it; "wide": items take eight bytes.
 ---@param mark string
 function Shape:mark(mark)

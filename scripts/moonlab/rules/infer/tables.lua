@@ -39,6 +39,8 @@ function M.raw_get(b, t, key)
   local known, name = types.scalar(key.type)
   if known and t.type.object then
     return name == nil and constant(nil) or { type = t.type.object:field(name) }
+  elseif key.type.kinds == TABLE and key.type.object and t.type.object then
+    return { type = t.type.object:field(key.type.object.value) }
   end
   local shape = types.shape(t.type)
   M.note_identity(b, key.type, shape:slot(shapes.KEY))

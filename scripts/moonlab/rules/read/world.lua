@@ -83,7 +83,8 @@ function World:look(look, object, key)
       refusal.raise(nil, ("the rules reach more than %d constants"):format(MOST_FACTS))
     end
     local n = facts.n
-    facts[n + 1], facts[n + 2], facts[n + 3], facts[n + 4] = look, self.numbers[object], self:note(key), self:note(value)
+    facts[n + 1], facts[n + 2], facts[n + 3], facts[n + 4] = look, self.numbers[object], self:note(key),
+      self:note(value)
     facts.n = n + 4
   end
   return value

@@ -13,7 +13,17 @@ typedef long rt_int;
 typedef unsigned long long rt_bits;
 typedef enum __attribute__((packed)) { RT_LAST_CODE = 255 } rt_code;
 
-enum { RT_NIL, RT_FALSE, RT_TRUE, RT_INTEGER, RT_FLOAT, RT_STRING, RT_TABLE, RT_FUNCTION, RT_OPAQUE };
+enum {
+    RT_NIL,
+    RT_FALSE,
+    RT_TRUE,
+    RT_INTEGER,
+    RT_FLOAT,
+    RT_STRING,
+    RT_TABLE,
+    RT_FUNCTION,
+    RT_OPAQUE
+};
 #define RT_KIND(tag) (1U << (tag))
 
 typedef struct {
@@ -281,8 +291,8 @@ RT_INLINE rt_value rt_from_code(const rt_slot *slot, unsigned code)
 {
     unsigned kinds = slot->kinds, booleans = RT_KIND(RT_FALSE) | RT_KIND(RT_TRUE);
     if (kinds == RT_KIND(RT_INTEGER) || (kinds & RT_KIND(RT_INTEGER) && code < RT_CODE_FALSE))
-        return rt_integer(slot->low < 0 ? (rt_int)code - (-(code >= RT_CODE_NEGATIVE) & RT_CODE_FALSE)
-                                        : code);
+        return rt_integer(
+            slot->low < 0 ? (rt_int)code - (-(code >= RT_CODE_NEGATIVE) & RT_CODE_FALSE) : code);
     if (kinds & RT_KIND(RT_STRING) && (!(kinds & booleans) || code >= RT_CODE_LETTER))
         return rt_tag(RT_STRING, rt_letter(code - RT_CODE_LETTER + ' '));
     return rt_boolean(code != RT_CODE_FALSE);
@@ -369,8 +379,13 @@ RT_INLINE rt_table *rt_new_table(rt_run *run, const rt_shape *shape, unsigned nu
 {
     rt_bits size = rt_chunks(items * rt_width(&shape->item));
     rt_table *table = rt_allocate(run, shape->size + size);
-    *table = (rt_table){(struct rt_items *)((char *)table + shape->size), 0,
-                        size / rt_width(&shape->item), 0, 0, number, 0};
+    *table = (rt_table){(struct rt_items *)((char *)table + shape->size),
+                        0,
+                        size / rt_width(&shape->item),
+                        0,
+                        0,
+                        number,
+                        0};
     return table;
 }
 

@@ -9,38 +9,73 @@ static __attribute__((noreturn, cold, noinline)) void give_up(rt_run *run, const
 #define OPERATION(result, name, ...) RT_INLINE result name(rt_run *run, ##__VA_ARGS__)
 
 /* The C library's own, which the C compiler must not work out in its own way. */
-#define FROM_LIBM(name, ...) double name(__VA_ARGS__) __attribute__((const));
+#define FROM_LIBM(name, ...) double name(__VA_ARGS__) __attribute__((const))
 #define MATH(name)                                                                                 \
-    FROM_LIBM(name, double) OPERATION(double, math_##name, double x) { return name(x); }
-MATH(sin) MATH(cos) MATH(tan) MATH(asin) MATH(acos) MATH(exp) MATH(log) MATH(log2) MATH(log10)
-FROM_LIBM(pow, double, double) FROM_LIBM(fmod, double, double) FROM_LIBM(atan2, double, double)
+    FROM_LIBM(name, double);                                                                       \
+    OPERATION(double, math_##name, double x)                                                       \
+    {                                                                                              \
+        return name(x);                                                                            \
+    }
+MATH(sin);
+MATH(cos);
+MATH(tan);
+MATH(asin);
+MATH(acos);
+MATH(exp);
+MATH(log);
+MATH(log2);
+MATH(log10);
+FROM_LIBM(pow, double, double);
+FROM_LIBM(fmod, double, double);
+FROM_LIBM(atan2, double, double);
 
-#define WRAPPING(name, operator)                                                                   \
-    OPERATION(rt_int, name##_integers, rt_int x, rt_int y) { return (rt_bits)x operator(rt_bits) y; }
-WRAPPING(add, +) WRAPPING(sub, -) WRAPPING(mul, *) WRAPPING(band, &) WRAPPING(bor, |) WRAPPING(bxor, ^)
-WRAPPING(mod_natural, %) WRAPPING(idiv_natural, /)
+#define WRAPPING(name, SIGN)                                                                       \
+    OPERATION(rt_int, name##_integers, rt_int x, rt_int y)                                         \
+    {                                                                                              \
+        return (rt_bits)x SIGN(rt_bits) y;                                                         \
+    }
+WRAPPING(add, +);
+WRAPPING(sub, -);
+WRAPPING(mul, *);
+WRAPPING(band, &);
+WRAPPING(bor, |);
+WRAPPING(bxor, ^);
+WRAPPING(mod_natural, %);
+WRAPPING(idiv_natural, /);
 
-#define FLOATING(name, operator)                                                                   \
-    OPERATION(double, name##_floats, double x, double y) { return x operator y; }
-FLOATING(add, +) FLOATING(sub, -) FLOATING(mul, *) FLOATING(div, /)
+#define FLOATING(name, SIGN)                                                                       \
+    OPERATION(double, name##_floats, double x, double y)                                           \
+    {                                                                                              \
+        return x SIGN y;                                                                           \
+    }
+FLOATING(add, +);
+FLOATING(sub, -);
+FLOATING(mul, *);
+FLOATING(div, /);
 
 /* A long double holds every integer and every float. */
 #define EXACT(v) ((v).tag == RT_INTEGER ? (long double)(rt_int)(v).bits : rt_as_float(v))
 #define IS_MODEST(v) ((v).tag != RT_INTEGER || (v).bits + (1ULL << 53) <= 1ULL << 54)
-#define ORDER(name, operator)                                                                      \
-    OPERATION(int, name##_integers, rt_int x, rt_int y) { return x operator y; }                   \
-    OPERATION(int, name##_floats, double x, double y) { return x operator y; }                     \
+#define ORDER(name, SIGN)                                                                          \
+    OPERATION(int, name##_integers, rt_int x, rt_int y)                                            \
+    {                                                                                              \
+        return x SIGN y;                                                                           \
+    }                                                                                              \
+    OPERATION(int, name##_floats, double x, double y)                                              \
+    {                                                                                              \
+        return x SIGN y;                                                                           \
+    }                                                                                              \
     OPERATION(int, name##_strings, rt_string x, rt_string y)                                       \
     {                                                                                              \
-        return run->host->compare_strings(run, x, y) operator 0;                                   \
+        return run->host->compare_strings(run, x, y) SIGN 0;                                       \
     }                                                                                              \
     OPERATION(int, name##_numbers, rt_value x, rt_value y)                                         \
     {                                                                                              \
         if (x.tag == RT_INTEGER && y.tag == RT_INTEGER)                                            \
-            return (rt_int)x.bits operator(rt_int) y.bits;                                         \
+            return (rt_int)x.bits SIGN(rt_int) y.bits;                                             \
         if (RT_LIKELY(IS_MODEST(x) && IS_MODEST(y)))                                               \
-            return to_float(run, x) operator to_float(run, y);                                     \
-        return EXACT(x) operator EXACT(y);                                                         \
+            return to_float(run, x) SIGN to_float(run, y);                                         \
+        return EXACT(x) SIGN EXACT(y);                                                             \
     }
 
 OPERATION(double, to_float, rt_value x)
@@ -48,7 +83,9 @@ OPERATION(double, to_float, rt_value x)
     return x.tag == RT_INTEGER ? (double)(rt_int)x.bits : rt_as_float(x);
 }
 
-ORDER(lt, <) ORDER(le, <=) ORDER(eq, ==)
+ORDER(lt, <);
+ORDER(le, <=);
+ORDER(eq, ==);
 
 OPERATION(rt_int, to_integer, rt_value x)
 {
@@ -85,16 +122,46 @@ OPERATION(rt_int, shl_integers, rt_int x, rt_int y)
     return y <= -64 || y >= 64 ? 0 : y < 0 ? (rt_bits)x >> -y : (rt_bits)x << y;
 }
 
-OPERATION(rt_int, shr_integers, rt_int x, rt_int y) { return shl_integers(run, x, 0 - (rt_bits)y); }
-OPERATION(rt_int, abs_integer, rt_int x) { return x < 0 ? 0 - (rt_bits)x : (rt_bits)x; }
-OPERATION(rt_int, max_integers, rt_int x, rt_int y) { return x < y ? y : x; }
-OPERATION(rt_int, min_integers, rt_int x, rt_int y) { return y < x ? y : x; }
-OPERATION(double, negate_float, double x) { return -x; }
-OPERATION(double, abs_float, double x) { return __builtin_fabs(x); }
-OPERATION(double, idiv_floats, double x, double y) { return __builtin_floor(x / y); }
-OPERATION(double, pow_floats, double x, double y) { return y == 2 ? x * x : pow(x, y); }
-OPERATION(double, math_sqrt, double x) { return __builtin_sqrt(x); }
-OPERATION(double, math_atan2, double y, double x) { return atan2(y, x); }
+OPERATION(rt_int, shr_integers, rt_int x, rt_int y)
+{
+    return shl_integers(run, x, 0 - (rt_bits)y);
+}
+OPERATION(rt_int, abs_integer, rt_int x)
+{
+    return x < 0 ? 0 - (rt_bits)x : (rt_bits)x;
+}
+OPERATION(rt_int, max_integers, rt_int x, rt_int y)
+{
+    return x < y ? y : x;
+}
+OPERATION(rt_int, min_integers, rt_int x, rt_int y)
+{
+    return y < x ? y : x;
+}
+OPERATION(double, negate_float, double x)
+{
+    return -x;
+}
+OPERATION(double, abs_float, double x)
+{
+    return __builtin_fabs(x);
+}
+OPERATION(double, idiv_floats, double x, double y)
+{
+    return __builtin_floor(x / y);
+}
+OPERATION(double, pow_floats, double x, double y)
+{
+    return y == 2 ? x * x : pow(x, y);
+}
+OPERATION(double, math_sqrt, double x)
+{
+    return __builtin_sqrt(x);
+}
+OPERATION(double, math_atan2, double y, double x)
+{
+    return atan2(y, x);
+}
 
 OPERATION(double, mod_floats, double x, double y)
 {
@@ -114,8 +181,14 @@ OPERATION(rt_int, rounded, double x, const char *why)
     return (rt_int)x;
 }
 
-OPERATION(rt_int, math_floor, double x, const char *why) { return rounded(run, __builtin_floor(x), why); }
-OPERATION(rt_int, math_ceil, double x, const char *why) { return rounded(run, __builtin_ceil(x), why); }
+OPERATION(rt_int, math_floor, double x, const char *why)
+{
+    return rounded(run, __builtin_floor(x), why);
+}
+OPERATION(rt_int, math_ceil, double x, const char *why)
+{
+    return rounded(run, __builtin_ceil(x), why);
+}
 
 /* Loops. */
 
@@ -130,7 +203,10 @@ OPERATION(void, charge_between, rt_int first, rt_int last)
     charge(run, first < last ? last - first : first - last);
 }
 
-OPERATION(void, charge_for, const rt_table *table) { charge(run, table->count); }
+OPERATION(void, charge_for, const rt_table *table)
+{
+    charge(run, table->count);
+}
 
 OPERATION(void, charge_below, rt_int index, rt_int end)
 {
@@ -142,13 +218,20 @@ OPERATION(void, charge_below, rt_int index, rt_int end)
 /* Well inside Lua's own limit, so that a recursion that overflows there is left to it. */
 OPERATION(void, descend, int slots, const char *why)
 {
-    if (RT_RARELY((run->depth += slots) > 400000 || (char *)__builtin_frame_address(0) < run->stack_floor))
+    if (RT_RARELY((run->depth += slots) > 400000 ||
+                  (char *)__builtin_frame_address(0) < run->stack_floor))
         give_up(run, why);
     charge(run, 1);
 }
 
-OPERATION(rt_int, same_integer, rt_int x) { return x; }
-OPERATION(rt_int, next_integer, rt_int x, rt_int step) { return x + step; }
+OPERATION(rt_int, same_integer, rt_int x)
+{
+    return x;
+}
+OPERATION(rt_int, next_integer, rt_int x, rt_int step)
+{
+    return x + step;
+}
 
 OPERATION(rt_int, integer_limit, rt_value limit, rt_int step)
 {
@@ -157,7 +240,8 @@ OPERATION(rt_int, integer_limit, rt_value limit, rt_int step)
         return limit.bits;
     if (step > 0 ? x >= 0x1p63 : x < -0x1p63)
         return step > 0 ? __LONG_MAX__ : RT_NIL_INT64;
-    return rounded(run, step < 0 ? __builtin_ceil(x) : __builtin_floor(x), "a loop has no sound limit");
+    return rounded(run, step < 0 ? __builtin_ceil(x) : __builtin_floor(x),
+                   "a loop has no sound limit");
 }
 
 OPERATION(int, integers_go_on, rt_int x, rt_int limit, rt_int step)
@@ -174,23 +258,45 @@ OPERATION(int, floats_begin, double x, double limit, double step)
     return !(step > 0 ? limit < x : x < limit);
 }
 
-OPERATION(int, floats_go_on, double x, double limit, double step) { return step > 0 ? x <= limit : limit <= x; }
+OPERATION(int, floats_go_on, double x, double limit, double step)
+{
+    return step > 0 ? x <= limit : limit <= x;
+}
 
 /* Any values. */
 
-OPERATION(int, identical, rt_value x, rt_value y) { return x.tag == y.tag && x.bits == y.bits; }
-OPERATION(int, equal, rt_value x, rt_value y) { return rt_equal(x, y); }
-OPERATION(int, is_function_up_to, const rt_closure *closure, int id) { return closure->id <= id; }
-OPERATION(rt_value, opaque) { return rt_tag(RT_OPAQUE, 0); }
+OPERATION(int, identical, rt_value x, rt_value y)
+{
+    return x.tag == y.tag && x.bits == y.bits;
+}
+OPERATION(int, equal, rt_value x, rt_value y)
+{
+    return rt_equal(x, y);
+}
+OPERATION(int, is_function_up_to, const rt_closure *closure, int id)
+{
+    return closure->id <= id;
+}
+OPERATION(rt_value, opaque)
+{
+    return rt_tag(RT_OPAQUE, 0);
+}
 
 /* Strings. */
 
-OPERATION(rt_int, string_length, rt_string text) { return rt_length(text); }
-OPERATION(rt_string, concat, rt_int count, const rt_value *parts) { return run->host->concat(run, count, parts); }
+OPERATION(rt_int, string_length, rt_string text)
+{
+    return rt_length(text);
+}
+OPERATION(rt_string, concat, rt_int count, const rt_value *parts)
+{
+    return run->host->concat(run, count, parts);
+}
 
 RT_INLINE unsigned byte_at(rt_string text, rt_int place)
 {
-    return (unsigned char)(text & 1 ? text >> 8 * place : (rt_bits)rt_as_text(text)->bytes[place - 1]);
+    return (unsigned char)(text & 1 ? text >> 8 * place
+                                    : (rt_bits)rt_as_text(text)->bytes[place - 1]);
 }
 
 OPERATION(rt_value, byte, rt_string text, rt_int place)

@@ -6,12 +6,14 @@ RT_INLINE rt_int count_of(const rt_shape *shape, const rt_table *table)
     return shape->fixed ? shape->fixed : table->count;
 }
 
-static __attribute__((pure, noinline, unused)) rt_value look_up(rt_run *run, const rt_table *table, rt_value key)
+static __attribute__((pure, noinline, unused)) rt_value look_up(rt_run *run, const rt_table *table,
+                                                                rt_value key)
 {
     return run->host->look_up(run, table, key);
 }
 
-static __attribute__((noinline, unused)) void store(rt_run *run, rt_table *table, rt_value key, rt_value value)
+static __attribute__((noinline, unused)) void store(rt_run *run, rt_table *table, rt_value key,
+                                                    rt_value value)
 {
     run->host->store(run, table, key, value);
 }
@@ -71,10 +73,22 @@ OPERATION(int, has_metatable, rt_value value, unsigned number)
     return value.tag == RT_TABLE && rt_as_table(value)->metatable == number;
 }
 
-OPERATION(void, set_metatable, rt_table *table, unsigned number, int given) { table->metatable = given ? number : 0; }
-OPERATION(int, is_empty, const rt_table *table) { return !table->count && run->host->is_empty(run, table); }
-OPERATION(int, same_content, rt_value x, rt_value y) { return run->host->same_content(run, x, y); }
-OPERATION(rt_string, key, rt_value value) { return run->host->key(run, value); }
+OPERATION(void, set_metatable, rt_table *table, unsigned number, int given)
+{
+    table->metatable = given ? number : 0;
+}
+OPERATION(int, is_empty, const rt_table *table)
+{
+    return !table->count && run->host->is_empty(run, table);
+}
+OPERATION(int, same_content, rt_value x, rt_value y)
+{
+    return run->host->same_content(run, x, y);
+}
+OPERATION(rt_string, key, rt_value value)
+{
+    return run->host->key(run, value);
+}
 
 OPERATION(rt_string, join, const rt_table *table, rt_int count, rt_string separator)
 {
@@ -121,13 +135,21 @@ OPERATION(rt_table *, clone, const rt_shape *shape, const rt_table *source)
     rt_bits size = shape->item.kinds ? rt_chunks((count + 1) * width) : 0;
     rt_table *table = rt_allocate(run, shape->size + size);
     __builtin_memcpy(table + 1, source + 1, shape->size - sizeof *table);
-    *table = (rt_table){(struct rt_items *)((char *)table + shape->size), count, size / width, 0,
-                        shape->dense ? 0 : source->gaps, source->shape, source->metatable};
+    *table = (rt_table){(struct rt_items *)((char *)table + shape->size),
+                        count,
+                        size / width,
+                        0,
+                        shape->dense ? 0 : source->gaps,
+                        source->shape,
+                        source->metatable};
     copy_chunks(table->items, source->items, count * width);
     return table;
 }
 
-RT_INLINE int may_have_map(const rt_shape *shape) { return !shape->dense || shape->from_zero || shape->other.kinds; }
+RT_INLINE int may_have_map(const rt_shape *shape)
+{
+    return !shape->dense || shape->from_zero || shape->other.kinds;
+}
 
 RT_INLINE int is_plain(const rt_shape *shape, const rt_table *table)
 {
@@ -156,7 +178,9 @@ OPERATION(rt_int, sorted_keys, const rt_shape *shape, const rt_table *table, int
 
 RT_INLINE rt_int key_count(const rt_table *table, rt_int keys, int all)
 {
-    return !keys ? table->count : all ? ((const rt_value *)keys)->bits : ((const rt_value *)keys)->tag;
+    return !keys ? table->count
+           : all ? ((const rt_value *)keys)->bits
+                 : ((const rt_value *)keys)->tag;
 }
 
 OPERATION(int, has_more_keys, const rt_table *table, rt_int done, rt_int keys, rt_int extent)
@@ -168,14 +192,21 @@ OPERATION(int, has_more_keys, const rt_table *table, rt_int done, rt_int keys, r
     return 0;
 }
 
-OPERATION(rt_value, key_at, rt_int keys, rt_int index) { return keys ? ((const rt_value *)keys)[index] : rt_integer(index); }
-OPERATION(int, had_field, rt_int extent, int place) { return extent >> (32 + place) & 1; }
+OPERATION(rt_value, key_at, rt_int keys, rt_int index)
+{
+    return keys ? ((const rt_value *)keys)[index] : rt_integer(index);
+}
+OPERATION(int, had_field, rt_int extent, int place)
+{
+    return extent >> (32 + place) & 1;
+}
 
 /* Encoding, as in core/state.h. */
 
 OPERATION(unsigned char *, put_room, unsigned char *at, rt_bits size)
 {
-    return RT_LIKELY(size <= (rt_bits)(run->bytes_end - at)) ? at : run->host->put_room(run, at, size);
+    return RT_LIKELY(size <= (rt_bits)(run->bytes_end - at)) ? at
+                                                             : run->host->put_room(run, at, size);
 }
 
 OPERATION(unsigned char *, put_bytes, unsigned char *at, const char *bytes, rt_bits size)
@@ -194,7 +225,8 @@ OPERATION(unsigned char *, put_scalar, const rt_slot *slot, unsigned char *at, r
     return at + 1;
 }
 
-/* Begins a table of fewer than 128 items, with room for as many codes and for the count of pairs. */
+/* Begins a table of fewer than 128 items, with room for as many codes and for the count of pairs.
+ */
 OPERATION(unsigned char *, put_table, unsigned char *at, unsigned count, unsigned pairs)
 {
     at = put_room(run, at, count + 3 + RT_CHUNK);
