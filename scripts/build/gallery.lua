@@ -122,7 +122,7 @@ picture(
   "A unit and its half-plane",
   [[
 local AND = neural.unit({ weights = { 1, 1 }, threshold = 1.5 })
-thing = plot.panels({ plot.of(AND, { title = "AND" }), plot.of(AND, { view = "regions" }) })
+thing = plot.panels({ plot.of(AND, { title = "" }), plot.of(AND, { view = "regions" }) })
 ]]
 )
 picture(

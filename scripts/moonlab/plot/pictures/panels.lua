@@ -27,7 +27,8 @@ function M.draw(picture)
     -- Charts line up by their axes, and titles with each other. All else is centred.
     local panel = picture.panels[i]
     local across = panel.form == "chart" and 0 or (widths[column] - figure.width) // 2
-    local down = (panel.form == "chart" or panel.title) and 0 or (heights[(i - 1) // columns] - figure.height) // 2
+    local down = (panel.form == "chart" or (panel.title or "") ~= "") and 0
+      or (heights[(i - 1) // columns] - figure.height) // 2
     whole:place(figure, lefts[column] + across, y + down)
     whole.height = math.max(whole.height, y + figure.height)
   end

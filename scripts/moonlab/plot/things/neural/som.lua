@@ -44,7 +44,7 @@ function M.centres(map, settings)
   local picture = models.scatter(d, x, y)
   picture.layers[1].name, picture.layers[1].colour = "rows", palette.tint(palette.BLUE, 0.45)
   local function add_line(first, last, step)
-    local line = { kind = "line", x = {}, y = {}, colour = palette.RED, index = 1, thickness = 1.4, radius = 3.2 }
+    local line = { kind = "line", x = {}, y = {}, colour = palette.RED, index = 2, thickness = 1.4, radius = 3.2 }
     for unit = first, last, step do
       line.x[#line.x + 1], line.y[#line.y + 1] = map.centres[unit][x], map.centres[unit][y]
     end

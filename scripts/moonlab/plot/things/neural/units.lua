@@ -225,7 +225,7 @@ function M.boundary_with(p, d, unit, class)
   for _, layer in ipairs(#d <= 30 and picture.layers or {}) do
     layer.radius = 7
   end
-  picture.layers[#picture.layers + 1], picture.padding = line, #d <= 30 and 0.3 or nil
+  picture.layers[#picture.layers + 1], picture.padding = line, #d <= 30 and math.min(0.75, 3 / #d) or nil
   return picture
 end
 
