@@ -72,7 +72,7 @@ function M.number(value, digits)
   digits = digits or 4
   if value ~= value then
     return "nan"
-  elseif not whole and math.abs(value) >= 10 ^ digits and math.abs(value) < 1e15 then
+  elseif not whole and math.abs(value) >= 10 ^ (digits - 1) and math.abs(value) < 1e15 then
     whole = math.floor(value + 0.5)
   end
   if not whole then
