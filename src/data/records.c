@@ -89,7 +89,9 @@ static inline bool is_bare(const char *text, size_t length)
 
 static inline ml_status add_cell(ml_records *records, const char *text, size_t length, bool quoted)
 {
-    if (records->count > (size_t)2 * ML_MOST_COLUMNS + 2) /* a sparse ARFF row has two a column */
+    /* A sparse ARFF row has two cells a column. */
+    if (records->count >= ML_MOST_COLUMNS &&
+        (records->dialect.separator != ML_ARFF || records->count > (size_t)2 * ML_MOST_COLUMNS + 2))
         return ML_LIMIT;
     ML_TRY(ML_RESERVE(records->alloc, records->cells, records->capacity, records->count + 1));
     ml_cell *cell = &records->cells[records->count++];

@@ -90,7 +90,7 @@ local CASES = {
     "columns",
     "1048576",
     function()
-      data.parse(("1,"):rep(2 << 20))
+      data.parse(("1,"):rep(1 << 20) .. "1\n")
     end,
   },
   {
