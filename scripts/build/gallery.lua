@@ -35,9 +35,9 @@ end
 local function picture(name, caption, code, given)
   local scope = setmetatable(given or {}, { __index = _G })
   code = code:gsub("\n$", "")
-  moonlab.seed(1)
+  require("moonlab").seed(1)
   assert(load(code, "=" .. name, "t", scope))()
-  plot.save(scope.thing, ("%s/gallery/%s.%s"):format(folder, name, ending))
+  require("moonlab.plot").save(scope.thing, ("%s/gallery/%s.%s"):format(folder, name, ending))
   local entry = "### %s\n\n```lua no-run\n%s\n```\n\n![%s](gallery/%s.%s)"
   page[#page + 1] = entry:format(caption, code, caption, name, ending)
 end
@@ -189,8 +189,8 @@ picture(
   "Training and validation curves",
   [[
 local train, held_out = data.load("moons", { noise = 0.3, rows = 400 }):split(0.12)
-thing = neural.train(train, { layers = { neural.dense(64, "relu"), neural.dense(64, "relu"), neural.dense(2, "softmax") },
-  validation = held_out, epochs = 60, rate = 0.001, batch = 48 })
+local layers = { neural.dense(64, "relu"), neural.dense(64, "relu"), neural.dense(2, "softmax") }
+thing = neural.train(train, { layers = layers, validation = held_out, epochs = 60, rate = 0.001, batch = 48 })
 ]]
 )
 picture(

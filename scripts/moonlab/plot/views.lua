@@ -45,7 +45,7 @@ function M.picture(caller, thing, settings)
   if settings.view and errors.nearest(settings.view, names, 0) ~= settings.view then
     errors.raise('%s: this has no view "%s". %s', caller, settings.view, errors.suggest(settings.view, names))
   end
-  local needs = is_model(thing)
+  local needs = (is_model(thing) or settings.view == "regions")
     and "Regions need a model of two numbers, and a fit a model of one. A loaded model needs { data = d }."
   errors.raise(
     "%s: this %s cannot be drawn%s. %s",

@@ -60,8 +60,9 @@ ml_status ml_competition_step(ml_competition *c, size_t budget)
         const double *point = ml_point(c->points, c->order[next], c->scratch);
         size_t winner = ml_competition_winner(c, point, &squared);
         double at_one = radius > 0 ? exp(-0.5 / (radius * radius)) : 0;
-        fill_pulls(across, c->across, winner % c->across, at_one);
-        fill_pulls(down, c->down, winner / c->across, at_one);
+        size_t line = winner / ML_MAX(c->across, 1);
+        fill_pulls(across, c->across, winner - line * c->across, at_one);
+        fill_pulls(down, c->down, line, at_one);
         pull_units(c, point, rate, across, down);
         c->errors[epoch] += sqrt(squared) / (double)rows;
         ML_TRY(ML_TRACE(c->trace, "move", ML_INTEGER("epoch", epoch + 1),

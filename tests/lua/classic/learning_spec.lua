@@ -94,6 +94,12 @@ describe("a perceptron", function()
     end
   end)
 
+  it("refuses amounts for classes", function()
+    helper.raises(function()
+      neural.perceptron(data.load("line"))
+    end, 'the target "y" holds amounts')
+  end)
+
   it("learns AND in one pass by Hebb's rule, but not XOR", function()
     local p = neural.hebb(data.load("and"), { trace = true })
     assert.same({ { 2, 2 }, 2 }, { p.trace[4].weights, p.trace[4].threshold })

@@ -58,6 +58,7 @@ describe("a threshold unit", function()
       ['input 2 must be a finite number, got "1"'] = { AND, 1, "1" },
       ['Did you mean "threshold"?'] = { neural.unit, { weights = { 1 }, treshold = 1 } },
       ["weights must be a list of finite numbers"] = { neural.unit, { weights = { 0 / 0 } } },
+      ["too large for a number"] = { unit({ 1e308, -1e308 }, 0), 9, 9 },
       ["with a colon"] = { AND.table },
       ["point 2 of the first set has 1"] = { neural.thresholds, { 1, 1 }, { { 1, 1 }, { 1 } }, {} },
       ["has 2 weights, but layer 1 has 1 unit"] = { neural.layered, { { AND }, { AND } } },

@@ -78,6 +78,16 @@ local function report(map)
   )
 end
 
+---@class moonlab.neural.Move
+---@field kind "move" Every event is one.
+---@field epoch integer The pass over the rows.
+---@field row integer The row that was shown.
+---@field inputs number[] That row as numbers.
+---@field winner integer The nearest unit.
+---@field distance number From the row, before the move.
+---@field rate number The share of that which it moved.
+---@field weights number[] The winner's, after the move.
+
 ---Units that have competed. As with clusters, `predict` gives the number of the nearest, and `score` minus the mean
 ---squared distance to it. On a map they are numbered along each line in turn.
 ---@class moonlab.neural.Map: moonlab.learn.Clusters
@@ -85,7 +95,7 @@ end
 ---@field width integer The units across.
 ---@field height integer The units down.
 ---@field history { epoch: integer, distance: number }[] The mean distance of a row from its winner during each epoch.
----@field trace? { kind: "move", epoch: integer, row: integer, inputs: number[], winner: integer, distance: number, rate: number, weights: number[] }[] Each move.
+---@field trace? moonlab.neural.Move[] When asked for.
 local Map = kinds.define("neural.Map", report)
 
 ---Where on the grid a row's winner is.

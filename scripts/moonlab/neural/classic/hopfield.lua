@@ -25,6 +25,14 @@ function M.outcome(recall)
   )
 end
 
+---@class moonlab.neural.Flip
+---@field kind "flip" Every event is one.
+---@field sweep integer The pass over the units.
+---@field unit integer The one that flipped.
+---@field sum integer The weighted sum of the others.
+---@field value integer What it became: 1 or -1.
+---@field energy number After the flip.
+
 ---What a memory made of a pattern.
 ---@class moonlab.neural.Recall
 ---@field pattern moonlab.neural.Pattern Where it settled, in the form that it was given.
@@ -35,7 +43,7 @@ end
 ---@field sweeps integer The passes over the units; the last changes nothing.
 ---@field energies number[] At the start, and after each sweep.
 ---@field memory moonlab.neural.Hopfield That recalled it.
----@field trace? { kind: "flip", sweep: integer, unit: integer, sum: integer, value: integer, energy: number }[] Each flip.
+---@field trace? moonlab.neural.Flip[] When asked for.
 local Recall = kinds.define("neural.Recall", function(recall)
   local state, width = patterns.read("the pattern", recall.pattern), recall.memory.width
   local drawn = width <= WIDEST_PRINTED and #state <= WIDEST_PRINTED * width

@@ -34,7 +34,7 @@ end
 ---@field layers moonlab.neural.Unit[][] From the first hidden layer to the output.
 ---@field inputs string[] The names of its inputs.
 ---@field names string[][] Of the units, by layer: h1, h2 and so on, and last y.
----@overload fun(...: number|boolean|number[]): number
+---@operator call: number
 local Layered = kinds.define("neural.Layered", report)
 
 ---The outputs of each layer's units.
@@ -98,7 +98,7 @@ local LAYER = options.kind("a list of units", function(layer)
   return UNITS.accepts(layer) and #layer > 0
 end)
 
----@param layers table[][]
+---@param layers table[]
 ---@return moonlab.neural.Layered
 function M.new(layers)
   local caller, net, hidden = "neural.layered", { layers = {}, names = {} }, 0

@@ -59,17 +59,17 @@ end
 ---@return string state
 ---@return moonlab.neural.PatternForm
 function M.read(place, pattern)
-  local form, lines = {}, nil
+  local form, lines = {}, {}
   if type(pattern) == "string" then
     form.text, lines = true, lines_of_art(place, pattern)
   elseif type(pattern) == "table" then
     form.rows = type(pattern[1]) == "table"
     lines = lines_of_rows(place, form.rows and pattern or { pattern }, form)
   end
-  if not lines or (lines[1] or "") == "" then
+  if (lines[1] or "") == "" then
     errors.raise('%s must be a list of 1 and -1, or lines of "#" and ".", got %s.', place, show.brief(pattern))
   end
-  for i, line in ipairs(assert(lines)) do
+  for i, line in ipairs(lines) do
     if #line ~= #lines[1] then
       errors.raise("%s has %d units in its first line, and %d in line %d.", place, #lines[1], #line, i)
     end

@@ -74,7 +74,8 @@ function Perceptron:predict(subject)
   local inputs = not many and self.encoder:encode(subject --[[@as table]])
   local on = self.positive == classes[1] and 1 or 2
   for u, unit in ipairs(self.units) do
-    for row, margin in ipairs(many and native.answers(self.encoder, subject, unit) or { native.margin(unit, inputs) }) do
+    local margins = many and native.answers(self.encoder, subject, unit) or { native.margin(unit, inputs) }
+    for row, margin in ipairs(margins) do
       if self.unit then
         answers[row] = classes[units.fires(unit, margin) and on or 3 - on]
       elseif u == 1 or margin > best[row] then

@@ -21,7 +21,9 @@ local M = {}
 ---@field trace? boolean Keep each step, for `table` and for a page that steps through them.
 
 M.HEBB = {
-  rate = options.positive(1),
+  rate = options.kind("a finite number above 0", function(rate)
+    return type(rate) == "number" and rate > 0 and rate < math.huge
+  end, 1),
   weights = units.OPTIONS.weights,
   threshold = units.OPTIONS.threshold,
   strict = units.OPTIONS.strict,
@@ -175,6 +177,11 @@ end
 local function train(caller, d, settings, hebb)
   local schema, rows = models.schema(caller, d, "classify")
   local encoder, classes, codes = models.encoder(schema, rows, { scale = settings.scale }), classes_in(schema, rows)
+  for _, class in ipairs(#classes > 2 and classes or {}) do
+    if type(class) == "number" and class % 1 ~= 0 then
+      errors.raise('%s: it tells classes apart, and the target "%s" holds amounts. Try learn.linear.', caller, d.target)
+    end
+  end
   local start, positive = first_unit(caller, encoder, settings), positive_class(caller, classes, settings.positive)
   local run, runs, trained = options.merge(settings, { hebb = hebb, weights = start.weights }), {}, {}
   local count, trace = positive and 1 or #classes, settings.trace and {} or nil

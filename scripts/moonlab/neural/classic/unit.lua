@@ -53,8 +53,8 @@ local function weighted_sum(unit)
   local terms, names = {}, unit.inputs
   for i, weight in ipairs(unit.weights) do
     if weight ~= 0 and #terms < MOST_TERMS then
-      local size = text.number(math.abs(weight))
-      terms[#terms + 1] = (weight < 0 and "- " or "+ ") .. (size == "1" and "" or size .. " ") .. names[i]
+      local size, name = text.number(math.abs(weight)), names[i]:find("[=%s]") and "[" .. names[i] .. "]" or names[i]
+      terms[#terms + 1] = (weight < 0 and "- " or "+ ") .. (size == "1" and "" or size .. " ") .. name
     elseif weight ~= 0 then
       terms[MOST_TERMS + 1] = "+ ..."
     end
@@ -86,7 +86,7 @@ end
 ---@field output string The name of its output function.
 ---@field strict boolean Whether it fires only above the threshold.
 ---@field inputs string[] The names of its inputs.
----@overload fun(...: number|boolean|number[]): number
+---@operator call: number
 local Unit = kinds.define("neural.Unit", report)
 
 ---@param unit moonlab.neural.Unit
@@ -102,6 +102,9 @@ end
 ---@return boolean fires
 function M.answer(unit, inputs)
   local margin = native.margin(unit, inputs)
+  if margin - margin ~= 0 then
+    errors.raise("the unit's weighted sum is too large for a number.")
+  end
   local fires = M.fires(unit, margin)
   return M.OUTPUTS[unit.output](margin, fires), fires
 end

@@ -115,7 +115,8 @@ end
 ---@param d any
 ---@return table picture
 local function plane_of(thing, first, last, d)
-  local graded, picture = last.output ~= "step" and last.output ~= "sign", nil
+  local graded = last.output ~= "step" and last.output ~= "sign"
+  local picture
   local answers = { last.output == "sign" and -1 or 0, 1 }
   local inputs = d and models.numeric_inputs(d) or {}
   if #inputs == 2 then
