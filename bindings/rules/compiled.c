@@ -65,11 +65,17 @@ static ml_status load(void *provider, size_t slot, ml_state state)
     return ML_OK;
 }
 
+static inline ml_state encode(mlb_compiled *self, rt_value state)
+{
+    rt_run *run = &self->machine.run;
+    return mlb_put_end(run, self->module.put_state(run, mlb_put_begin(run), state));
+}
+
 static ml_status save(void *provider, size_t slot, ml_state *out)
 {
     OR_ELSE(save, slot, out)
-    *out =
-        mlb_put_end(run, self->module.put_state(run, mlb_put_begin(run), self->slots[slot].state));
+    (void)run;
+    *out = encode(self, self->slots[slot].state);
     return ML_OK;
 }
 
@@ -148,17 +154,24 @@ static ml_status action(void *provider, size_t slot, size_t index, ml_state *out
     return ML_OK;
 }
 
-static ml_status apply(void *provider, size_t slot, size_t index)
+/* Apart from `apply`, since a function that catches keeps all its variables in memory. */
+static __attribute__((noinline)) void make_result(mlb_compiled *self, size_t slot, size_t index)
 {
-    OR_ELSE(apply, slot, index)
+    rt_run *run = &self->machine.run;
     self->filled = slot + 1;
     rt_value state = call(self, MLB_RULE_RESULT, slot, index);
     expect(run, state.tag != RT_NIL);
     if (self->module.irregular)
-        decode_into(self, slot + 1,
-                    mlb_put_end(run, self->module.put_state(run, mlb_put_begin(run), state)));
+        decode_into(self, slot + 1, encode(self, state));
     else
         fill(self, slot + 1, state);
+}
+
+static ml_status apply(void *provider, size_t slot, size_t index)
+{
+    OR_ELSE(apply, slot, index)
+    (void)run;
+    make_result(self, slot, index);
     return ML_OK;
 }
 
@@ -176,7 +189,8 @@ static ml_status goal(void *provider, size_t slot, bool *out)
     mlb_compiled *self = provider;
     if (self->module.rules[MLB_RULE_GOAL])
         return goal_by_rule(provider, slot, out);
-    *out = self->module.same_state(&self->machine.run, self->slots[slot].state, self->goal);
+    *out = self->goal.tag != RT_NIL &&
+           self->module.same_state(&self->machine.run, self->slots[slot].state, self->goal);
     return ML_OK;
 }
 

@@ -9,39 +9,14 @@ _Static_assert(+RT_CODE_NEGATIVE == ML_CODE_NEGATIVE && +RT_CODE_FALSE == ML_COD
                    +RT_CODE_SHORT_LIST == ML_CODE_SHORT_LIST && +RT_CODE_LETTER == ML_CODE_LETTER,
                "generated code writes these codes itself");
 
-enum { FIRST_ROOM = 256 };
-
-static uint8_t *reserve(rt_run *run, size_t used, size_t more)
+uint8_t *mlb_put_more(rt_run *run, size_t used, size_t more)
 {
     ml_buffer *bytes = &mlb_machine_of(run)->bytes;
     if (used + more > ML_STATE_MAX_SIZE / 2)
-        mlb_fail(run, MLB_DECLINED, "a state is very large");
+        mlb_fail(run, MLB_DECLINED, "a state or a string is very large");
     MLB_RESERVE(run, bytes->bytes, bytes->capacity, used + more);
     run->bytes_end = bytes->bytes + bytes->capacity;
     return bytes->bytes + used;
-}
-
-uint8_t *mlb_put_begin(rt_run *run)
-{
-    mlb_machine *machine = mlb_machine_of(run);
-    machine->notes.size = machine->tables = 0;
-    return machine->bytes.bytes ? machine->bytes.bytes : reserve(run, 0, FIRST_ROOM);
-}
-
-uint8_t *mlb_put_room(rt_run *run, uint8_t *at, rt_bits size)
-{
-    if (size <= (size_t)(run->bytes_end - at))
-        return at;
-    return reserve(run, (size_t)(at - mlb_machine_of(run)->bytes.bytes), size);
-}
-
-ml_state mlb_put_end(rt_run *run, uint8_t *at)
-{
-    mlb_machine *machine = mlb_machine_of(run);
-    size_t size = (size_t)(at - machine->bytes.bytes), notes = machine->notes.size;
-    if (notes)
-        memcpy(mlb_put_room(run, at, notes), machine->notes.bytes, notes);
-    return (ml_state){machine->bytes.bytes, (uint32_t)size, (uint32_t)notes};
 }
 
 void mlb_note_table(rt_run *run, const rt_table *table)

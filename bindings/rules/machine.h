@@ -121,12 +121,33 @@ rt_table *mlb_copy_table(rt_run *run, const rt_table *table);
 int mlb_same_content(rt_run *run, rt_value a, rt_value b);
 
 /* encoding.c */
-uint8_t *mlb_put_begin(rt_run *run);
-uint8_t *mlb_put_room(rt_run *run, uint8_t *at, rt_bits size);
+uint8_t *mlb_put_more(rt_run *run, size_t used, size_t more);
 uint8_t *mlb_put(rt_run *run, uint8_t *at, rt_value value);
 void mlb_note_table(rt_run *run, const rt_table *table);
-ml_state mlb_put_end(rt_run *run, uint8_t *at);
 rt_string mlb_content_key(rt_run *run, rt_value value);
+
+static inline uint8_t *mlb_put_begin(rt_run *run)
+{
+    mlb_machine *machine = mlb_machine_of(run);
+    machine->notes.size = machine->tables = 0;
+    return machine->bytes.bytes ? machine->bytes.bytes : mlb_put_more(run, 0, 1);
+}
+
+static inline uint8_t *mlb_put_room(rt_run *run, uint8_t *at, rt_bits size)
+{
+    if (size <= (size_t)(run->bytes_end - at))
+        return at;
+    return mlb_put_more(run, (size_t)(at - mlb_machine_of(run)->bytes.bytes), size);
+}
+
+static inline ml_state mlb_put_end(rt_run *run, uint8_t *at)
+{
+    mlb_machine *machine = mlb_machine_of(run);
+    size_t size = (size_t)(at - machine->bytes.bytes), notes = machine->notes.size;
+    if (notes)
+        memcpy(mlb_put_room(run, at, notes), machine->notes.bytes, notes);
+    return (ml_state){machine->bytes.bytes, (uint32_t)size, (uint32_t)notes};
+}
 
 /* decoding.c */
 rt_value mlb_get_state(rt_run *run, ml_state state);

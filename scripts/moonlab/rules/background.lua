@@ -44,12 +44,12 @@ local function work(order, parent)
 end
 
 ---@param order moonlab.rules.Order
----@return moonlab.rules.Background?
+---@return moonlab.rules.Background? started
 ---@return string? why
 function M.start(order)
   local ok, child = pcall(process.fork, function(parent) work(order, parent) end, { capture = "together" })
   if ok then
-    return setmetatable({ order = order, child = child, parent = native.process_id() }, Background)
+    return setmetatable({ order = order, child = child, parent = native.process_id() }, Background), nil
   elseif not tostring(child):find("cannot start a process") and not tostring(child):find("memory") then
     error(child, 0) -- Ctrl-C
   end

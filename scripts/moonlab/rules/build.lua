@@ -13,7 +13,8 @@ local HASH_SIZE, MOST_SECONDS, CANNOT_RUN = 32, 120, 127
 
 -- Floats must round as in Lua: no fused operations, and no function of libm worked out by the compiler.
 local FLAGS = [[-std=gnu11 -O2 -w -shared -fPIC -pipe -nostdlib -ffp-contract=off -fno-builtin -fno-math-errno
-  -fno-trapping-math -fno-plt -fno-stack-protector -ftree-vectorize -fpeel-loops]]
+  -fno-trapping-math -fno-plt -fno-stack-protector -ftree-vectorize -fpeel-loops
+  --param=max-completely-peeled-insns=400 --param=max-peel-branches=80]]
 
 local SCRATCH = {
   __close = function(guard) return guard.folder and system.remove_tree(guard.folder) end,
@@ -102,7 +103,10 @@ function M.build(source)
   local scratch = folder and system.temporary_folder(folder .. "/build-")
   local is_kept = scratch ~= nil
   scratch = scratch or system.temporary_folder((os.getenv("TMPDIR") or "/tmp") .. "/moonlab-rules-")
-    or refusal.raise(nil, "there is no folder to compile in")
+  if not scratch then
+    refusal.raise(nil, "there is no folder to compile in")
+  end
+  ---@cast scratch string
   local guard <close> = setmetatable({ folder = scratch }, SCRATCH)
   local path = (is_kept and folder or scratch) .. name
   local written, reason = system.replace(path, compile(words, source, files.absolute(scratch)))

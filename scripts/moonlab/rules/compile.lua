@@ -15,7 +15,7 @@ local M = {}
 
 ---Plain data, so that a child process can send it.
 ---@class moonlab.rules.Outcome
----@field facts any[] While these hold, so does the rest.
+---@field facts table While these hold, so does the rest.
 ---@field why? string
 ---@field source? string
 ---@field path? string

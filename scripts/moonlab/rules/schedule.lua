@@ -133,6 +133,9 @@ local function take_up(job, objects)
 end
 
 local function wait_for_build(job)
+  if M.disabled then
+    return nil, M.disabled
+  end
   local objects = find_build(job)
   if not objects or not job.build.loaded then
     job.tries = job.tries + 1
@@ -158,12 +161,15 @@ local function check_seconds(family)
 end
 
 local function look_in_passing(job, running, interpreted)
+  if M.disabled then
+    return nil, M.disabled
+  end
   local family = job.family
   family.spent = family.spent + interpreted
   local state = family.pending and family.pending:poll()
   if state and state ~= "running" then
     if state ~= "lost" then
-      add_build(family, state, family.pending.order)
+      add_build(family, state --[[@as moonlab.rules.Outcome]], family.pending.order)
     end
     family.pending = nil
   end
@@ -199,15 +205,9 @@ end
 ---@return number? seconds Until the next look; nil for never.
 function M.look(job, running, interpreted)
   if not job.waits then
-    if M.disabled then
-      return nil, M.disabled
-    end
     return look_in_passing(job, running, interpreted)
   end
-  local is_first, build, more = not job.build, nil, M.disabled
-  if not M.disabled then
-    build, more = wait_for_build(job)
-  end
+  local is_first, build, more = not job.build, wait_for_build(job)
   if is_first and not build then
     errors.raise("the rules cannot be compiled: %s", more)
   end

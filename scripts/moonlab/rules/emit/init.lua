@@ -84,7 +84,8 @@ local function write_state_functions(unit)
   unit:add("functions", "static unsigned char *put_state(rt_run *run, unsigned char *at, rt_value v)\n"
     .. "{\n    return %s;\n}\n", helpers.put(unit, state, "state"))
   unit:add("functions", "static int same_state(rt_run *run, rt_value x, rt_value y)\n{\n    return %s;\n}\n",
-    helpers.same(unit, state))
+    state.kinds == types.TABLE and helpers.name(unit, "same", state) .. "(run, rt_as_table(x), rt_as_table(y))"
+      or helpers.same(unit, state))
 end
 
 ---@param program moonlab.rules.Program

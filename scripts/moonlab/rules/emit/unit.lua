@@ -31,7 +31,7 @@ local SECTIONS = { "types", "texts", "declarations", "shapes", "data", "helpers"
 ---@field layouts moonlab.rules.Layout[]
 ---@field later function[] What is still to be written.
 ---@field maps string[]
----@field library string[]
+---@field library table The names of the functions of Lua that are called, and by name their places.
 ---@field count integer
 local Unit = {}
 Unit.__index = Unit

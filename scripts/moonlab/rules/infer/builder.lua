@@ -120,7 +120,7 @@ end
 ---Calls a function of runtime/operations.h.
 ---@param name string
 ---@param t moonlab.rules.Type? Of its result, if it has one.
----@param ... moonlab.rules.Value|table|integer
+---@param ... any Values, integers, and requests such as `{ shape = s }` for the function made for that shape.
 ---@return moonlab.rules.Value
 function Builder:compute(name, t, ...)
   local out = t and self:temporary(t)
@@ -131,7 +131,7 @@ end
 ---The same, for a function that gives a tagged value.
 ---@param name string
 ---@param t moonlab.rules.Type
----@param ... moonlab.rules.Value|table|integer
+---@param ... any
 ---@return moonlab.rules.Value
 function Builder:compute_tagged(name, t, ...)
   local out = self:compute(name, t, ...)

@@ -19,7 +19,7 @@ local MOST_NODES = 20000
 ---@field types table<integer, moonlab.rules.Type> Of the live registers.
 ---@field loops table[] The `pairs` loops around it, each in one phase.
 ---@field copies? integer
----@field statements table[]
+---@field statements? table[]
 ---@field owned table
 ---@field visit? integer
 ---@field waiting? boolean
@@ -41,6 +41,7 @@ local MOST_NODES = 20000
 ---@field reached moonlab.rules.Node[] By the last analysis; the first is the entry.
 ---@field entry moonlab.rules.Node
 ---@field visit integer
+---@field result? moonlab.rules.Type Of a function through which the host calls a rule.
 ---@field pass? integer
 ---@field active? boolean
 ---@field recursive? boolean

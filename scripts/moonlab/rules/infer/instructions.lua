@@ -185,7 +185,7 @@ function M.run(b, instruction)
   end
   local outs = { RUN[instruction.op](b, ins, instruction) }
   for i, register in ipairs(instruction.targets and {} or instruction.outs) do
-    local value = outs[i] or outs[1]
+    local value = outs[i] or outs[1] --[[@as moonlab.rules.Value]]
     if value.type == b.program:builtin("error") then
       b:stop() -- whatever words the message is left to the interpreter too
     end

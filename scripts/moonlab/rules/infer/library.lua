@@ -170,7 +170,8 @@ function LIBRARY.setmetatable(b, t, metatable)
   elseif not object then
     b:refuse("a metatable is compiled only when it is one constant table, made outside the rules")
   end
-  shape:add_metatable(object --[[@as moonlab.rules.Object]])
+  ---@cast object moonlab.rules.Object
+  shape:add_metatable(object)
   b:compute("set_metatable", nil, t, object.metatable_number, b:is(metatable, TABLE))
   return { t }
 end
@@ -270,7 +271,7 @@ LIBRARY["table.unpack"] = function(b, t, first, last)
     return values
   end
   local rest = is_whole and t or in_lua(b, "slice", t, first, last)[1]
-  b:compute("check_unpack", nil, rest)
+  b:compute("check_unpack", nil, { shape = types.shape(rest.type) }, rest)
   return { rest = rest }
 end
 
@@ -319,7 +320,7 @@ LIBRARY["string.byte"] = function(b, text, first, last)
   end
   local part = b:compute("substring", types.string, text, first, an_integer(b, last, function() return first end))
   local rest = in_lua(b, "bytes", part)[1]
-  b:compute("check_unpack", nil, rest)
+  b:compute("check_unpack", nil, { shape = types.shape(rest.type) }, rest)
   return { rest = rest }
 end
 

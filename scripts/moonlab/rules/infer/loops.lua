@@ -154,6 +154,10 @@ function M.iterate_from(b, values)
   enter_body(b, { b:current(values[1]), values[2], values[3], constant(nil), constant(nil) })
 end
 
+local function set_control(b, value)
+  b:write(b.instruction.ins[3], value)
+end
+
 local function visit(b, results, version)
   for i, value in ipairs(b:take(results, #b.instruction.outs)) do
     b:write(b.instruction.outs[i], value)
@@ -170,7 +174,7 @@ local function step_ipairs(b, t, done)
   end
   local value = tables.get(b, t, index)
   jumps(b, b:is(value, ~NIL), function()
-    b:write(b.instruction.ins[3], index)
+    set_control(b, index)
     visit(b, { index, b:current(value) })
   end)
 end
@@ -200,7 +204,7 @@ local function step_keys(b, loop, values, finish)
     local index = b:compute("next_integer", COUNTER, done, constant(1))
     local key = b:compute_tagged("key_at", keys_type, keys, index)
     local value = tables.raw_get(b, t, key)
-    b:write(b.instruction.ins[3], index)
+    set_control(b, index)
     b:choose(b:is(value, ~NIL), function() visit(b, { key, b:current(value) }) end,
       function() b:jump(b.instruction.pc) end)
   end, finish)
@@ -252,7 +256,7 @@ function M.iterate_on(b, values)
   local results = b:take(b:call(values[1], { values[2], values[3] }), #b.instruction.outs)
   jumps(b, b:is(results[1], ~NIL), function()
     results[1] = b:current(results[1])
-    b:write(b.instruction.ins[3], results[1])
+    set_control(b, results[1])
     visit(b, results)
   end)
 end

@@ -27,7 +27,7 @@ local function gives(...)
   return function() return results end
 end
 
----@type table<string, fun(arguments: moonlab.rules.Value[]): table>
+---@type table<string, fun(arguments: moonlab.rules.Value[]): moonlab.rules.Signature>
 local RESULTS = {
   tostring = gives(types.string),
   ["utf8.char"] = gives(types.string),

@@ -29,7 +29,7 @@ end
 function Shape:root()
   local shape = self
   while shape.merged do
-    shape = shape.merged
+    shape = shape.merged --[[@as moonlab.rules.Shape]]
   end
   self.merged = shape ~= self and shape or nil
   return shape

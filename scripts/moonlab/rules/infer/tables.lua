@@ -142,8 +142,8 @@ function M.get(b, subject, key, depth)
       return M.by_event(b, t, "__index", inherit, function() return constant(nil) end)
     end, function(present) return present end)
   end, function()
-    local strings = b.program.strings.object or b:stop()
-    return inherit({ type = strings:field("__index") })
+    local strings = b.program.strings.object
+    return inherit({ type = strings and strings:field("__index") or types.null })
   end)
 end
 

@@ -105,7 +105,7 @@ function Reader:prototype(file)
   end)
   proto.children = self:list(function() return self:prototype(file) end)
   proto.lines = self:lines(proto.line)
-  self:list(function() return self:text(), self:size(), self:size() end)
+  self:list(function() return { self:text(), self:size(), self:size() } end) -- the local variables
   for i, name in ipairs(self:list(function() return self:text() end)) do
     proto.upvalues[i].name = name
   end

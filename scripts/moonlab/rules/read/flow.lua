@@ -28,9 +28,11 @@ local function cut(lowered)
       current = { pc = pc, instructions = {}, boxed = {} }
       blocks[pc], ordered[#ordered + 1] = current, current
     end
-    for _, instruction in ipairs(current and instructions or {}) do
-      table.insert(current.instructions, instruction)
-      current = not instruction.targets and current or nil
+    for _, instruction in ipairs(instructions) do
+      if current then
+        table.insert(current.instructions, instruction)
+        current = not instruction.targets and current or nil
+      end
     end
   end
   return blocks, ordered

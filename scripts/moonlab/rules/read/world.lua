@@ -41,7 +41,7 @@ local LOOKS = {
 }
 
 ---@class moonlab.rules.World
----@field facts any[] Four items each: the look, the object's number, the key, what was seen.
+---@field facts table `n` items, four for each: the look, the object's number, the key, what was seen.
 ---@field numbers table<any, integer>
 ---@field count integer
 ---@field looked table<any, table<string, table>>
@@ -127,7 +127,7 @@ function M.same(a, b)
   return rawequal(a, b) and math.type(a) == math.type(b)
 end
 
----@param facts any[]
+---@param facts table
 ---@param root table
 ---@return any[]? objects By number, when every fact holds.
 function M.match(facts, root)

@@ -381,7 +381,7 @@ RT_INLINE rt_table *rt_new_table(rt_run *run, const rt_shape *shape, unsigned nu
     rt_table *table = rt_allocate(run, shape->size + size);
     *table = (rt_table){(struct rt_items *)((char *)table + shape->size),
                         0,
-                        size / rt_width(&shape->item),
+                        size >> __builtin_ctz(rt_width(&shape->item)),
                         0,
                         0,
                         number,

@@ -62,9 +62,9 @@ OPERATION(void, check_new, const rt_table *table, const char *why)
         give_up(run, why);
 }
 
-OPERATION(void, check_unpack, const rt_table *table)
+OPERATION(void, check_unpack, const rt_shape *shape, const rt_table *table)
 {
-    if (RT_RARELY(table->count > 100000 || table->gaps))
+    if (RT_RARELY(table->count > 100000 || (!shape->dense && table->gaps)))
         give_up(run, "a list with gaps, or with more than 100,000 items, is unpacked");
 }
 
@@ -103,7 +103,7 @@ RT_INLINE int can_fill(const rt_table *table, rt_int filled, rt_int count)
 
 RT_INLINE void copy_chunks(void *to, const void *from, rt_bits size)
 {
-    if (size > 16 * RT_CHUNK)
+    if (size > 4 * RT_CHUNK)
         __builtin_memcpy(to, from, size);
     else
         for (rt_bits done = 0; done < size; done += RT_CHUNK)
@@ -114,7 +114,7 @@ OPERATION(void, extend, const rt_shape *shape, const rt_shape *from, rt_table *t
           const rt_table *source)
 {
     rt_bits count = source->count, width = rt_width(&shape->item), size = rt_chunks(count * width);
-    if (filled || table->count || table->map || table->gaps)
+    if (filled || table->count || table->map)
         return run->host->extend(run, table, filled, source);
     if (count > table->capacity) {
         table->items = rt_allocate(run, size + RT_CHUNK);
@@ -159,14 +159,13 @@ RT_INLINE int is_plain(const rt_shape *shape, const rt_table *table)
 /* Of two lists of one shape and count, whose items are equal when their bytes are. */
 RT_INLINE int same_bytes(const rt_shape *shape, const rt_table *a, const rt_table *b)
 {
-    rt_bits size = (rt_bits)a->count * rt_width(&shape->item), x, y;
-    for (rt_bits done = 0; done < size; done += sizeof x) {
+    rt_bits size = (rt_bits)a->count * rt_width(&shape->item), x, y, difference = 0;
+    for (rt_bits done = 0; done < size; done += sizeof x) { /* an early exit would be a guess */
         __builtin_memcpy(&x, (const char *)a->items + done, sizeof x);
         __builtin_memcpy(&y, (const char *)b->items + done, sizeof y);
-        if (x != y)
-            return (rt_bits)__builtin_ctzll(x ^ y) / 8 >= size - done;
+        difference |= (x ^ y) << (size - done < sizeof x ? 8 * (sizeof x - (size - done)) : 0);
     }
-    return 1;
+    return !difference;
 }
 
 /* `pairs`. It goes by a list of the keys, unless those that it wants are just 1 to count. */
