@@ -5,7 +5,7 @@ local M = {}
 
 -- The compiler starts once the interpreter has spent this long on the rules, and checking a build's facts waits until
 -- the job has run many times as long as that takes. So neither costs a job a tenth of its time.
-local WORTH_COMPILING, SECONDS_PER_HEAP_KB = 0.05, 4e-7
+local WORTH_COMPILING, SECONDS_PER_HEAP_KB = 0.05, 4e-6
 local SECONDS_PER_FACT, TIMES_THE_CHECK, LOOK_AGAIN = 3e-7, 15, 0.01
 local MOST_BUILDS, MOST_FAMILIES, MOST_TRIES, MOST_SAMPLES = 8, 64, 12, 40
 local TOO_SHORT = "the job was over before compiling could pay"

@@ -76,7 +76,8 @@ end
 ---@return string place The user's line. The library's own Lua code stands for its caller.
 function Builder:place()
   local proto = self.instance.callee.proto
-  if not proto or self.instance.callee.internal then
+  local is_called_by_user = self.instance.depth > 1 and not self.instance.place:find("^%[moonlab%]")
+  if not proto or self.instance.callee.internal or is_called_by_user and proto.file:find("^%[moonlab%]") then
     return self.instance.place
   end
   return ("%s:%d"):format(proto.file, proto.lines[self.instruction.pc] or proto.line)

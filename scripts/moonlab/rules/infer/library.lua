@@ -63,7 +63,9 @@ end
 
 function LIBRARY.require(b, name)
   local known, text = types.scalar(given(b, name).type)
-  local module = known and type(text) == "string" and b.program.loaded:field(text)
+  local seen = b.program.world
+  local module = known and type(text) == "string"
+    and b.program:type_of(seen:look("module", b.program.loaded.value, text), seen)
   if not module or module.kinds & types.FALSY ~= 0 then
     b:refuse("require is compiled only for a module that is loaded already")
   end

@@ -31,6 +31,9 @@ local LOOKS = {
     end
     return codes[closure]
   end,
+  module = function(loaded, name) -- moonlab's own modules load each other on first use
+    return loaded[name] or name:find("^moonlab%.") and package.preload[name] and (require(name))
+  end,
   count = function(object)
     local count = 0
     for _ in next, object do
