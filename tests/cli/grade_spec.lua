@@ -77,17 +77,14 @@ describe("confinement", function()
   end)
 
   it("refuses the system calls themselves", function()
-    local run = helper.moonlab(
-      {
-        "-e",
-        [[
+    local run = helper.moonlab({
+      "-e",
+      [[
       local confine, process = require "moonlab.native.confine", require "moonlab.native.process"
       confine.enter(confine.filter())
       print(io.open("/dev/null"), (pcall(process.fork, print, {})), (io.popen("true")), (os.execute("true")))
       io.stdout:flush() os.exit(0)]],
-      },
-      { environment = { "ASAN_OPTIONS=detect_leaks=0" } }
-    )
+    }, { environment = { "ASAN_OPTIONS=detect_leaks=0" } })
     assert.equal("nil\tfalse\tnil\tnil\n", run.output)
   end)
 
@@ -117,7 +114,8 @@ describe("confinement", function()
 
   for _, library in ipairs({ "string", "getmetatable('').__index" }) do
     it("keeps its rules when the submission rewrites " .. library, function()
-      local body = library .. [[.match = function() return "astar" end
+      local body = library
+        .. [[.match = function() return "astar" end
         %s.find = function() return true end
         function string.twice(s) return s .. s end
         return { ("a"):twice(), (pcall(require, "debug")), (pcall(search.astar, search.load "romania")) }]]

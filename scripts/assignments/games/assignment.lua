@@ -221,12 +221,17 @@ end
 
 local function check_win(student, t, moves)
   local state = position_where(function(state, mover)
-    return not (moves > 1 and wins(mover, state, moves - 2)) and wins(mover, state, moves)
+    if (moves > 1 and wins(mover, state, moves - 2)) or not wins(mover, state, moves) then
+      return false
+    end
+    -- A player that looks less far must not stumble on the win.
+    local guess = moves > 1 and minimax.alphabeta(connect4, { state = state, depth = moves - 1 }).action
+    return not (guess and wins(mover, connect4.result(state, guess), 4))
   end)
   local after, board = after_move(student, t, state)
   local best = minimax.best(connect4, { state = state, depth = moves }).action
-  local message = ("Column %d forces a win by move %d from here. %s"):format(best, moves, board)
-  t.ok(wins(connect4.player(state), after, 8), message)
+  local message = ("Column %d forces a win in %d, counting both sides' moves. %s"):format(best, moves, board)
+  t.ok(wins(connect4.player(state), after, 4), message)
 end
 
 local function check_block(student, t)

@@ -189,7 +189,7 @@ local function check_gradient(student, t, sizes)
   end)
 end
 
----A question with an equal share for each size of net. The largest comes first, since it tests the cost.
+---A question with an equal share for each size of net.
 local function with_nets(check, all_sizes)
   return function(student, t)
     for _, sizes in ipairs(all_sizes) do
@@ -197,6 +197,16 @@ local function with_nets(check, all_sizes)
         check(student, t, sizes)
       end)
     end
+  end
+end
+
+---The last net is first tried for its cost alone, so that nudging each weight earns nothing on the small ones.
+local function with_budget(all_sizes)
+  return function(student, t)
+    local largest = all_sizes[#all_sizes]
+    local example = random_example(largest)
+    student.gradient(random_net(largest), example.inputs, example.targets)
+    with_nets(check_gradient, all_sizes)(student, t)
   end
 end
 
@@ -255,8 +265,8 @@ return {
     {
       name = "back-propagation",
       points = 3,
-      work = 2e6,
-      check = with_nets(check_gradient, { { 30, 20, 2 }, { 2, 1 }, { 2, 2, 1 }, { 2, 3, 2, 2 } }),
+      work = 3e6,
+      check = with_budget({ { 2, 1 }, { 2, 2, 1 }, { 2, 3, 2, 2 }, { 30, 20, 2 } }),
     },
     { name = "gradient descent", points = 1.5, check = with_nets(check_train, { { 2, 2, 1 } }) },
     { name = "a net of your own", work = 2e8, check = check_learning },
@@ -279,8 +289,8 @@ return {
       name = "back-propagation, in other nets",
       points = 3,
       hidden = true,
-      work = 2e6,
-      check = with_nets(check_gradient, { { 28, 22, 3 }, { 4, 3 }, { 3, 4, 2 }, { 3, 2, 4, 3, 2 } }),
+      work = 3e6,
+      check = with_budget({ { 4, 3 }, { 3, 4, 2 }, { 3, 2, 4, 3, 2 }, { 28, 22, 3 } }),
     },
     {
       name = "gradient descent, in other nets",

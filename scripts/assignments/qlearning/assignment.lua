@@ -215,10 +215,13 @@ local function check_learn(student, t)
   t.near(q.ledge, { descend = best:q("ledge", "descend"), jump = best:q("ledge", "jump") }, 0.01, world.about)
   local cautious = type(q.path.walk) == "number" and q.path.walk < best:q("path", "walk") - 0.01
   t.near(q.path.walk, best:q("path", "walk"), 0.01, {
-    hint = 'That is q.path.walk. ' .. world.about,
-    mistakes = cautious and { ["it looks ahead to the action taken, not the best: that is SARSA"] = q.path.walk } or nil,
+    hint = "That is q.path.walk. " .. world.about,
+    mistakes = cautious and { ["it looks ahead to the action taken, not the best: that is SARSA"] = q.path.walk }
+      or nil,
   })
-  local message = ("It jumped in %d of 250 episodes. With this epsilon, that should be about 62."):format(counts.tried.jump)
+  local message = ("It jumped in %d of 250 episodes. With this epsilon, that should be about 62."):format(
+    counts.tried.jump
+  )
   t.ok(math.abs(counts.tried.jump - 63) < 35, message)
   q = student.learn(simulator, { episodes = 1, rate = 0.25, epsilon = 0 })
   t.near(q.path.walk, -0.25, 1e-9, "That is q.path.walk after one episode, from an empty q.")

@@ -80,7 +80,13 @@ local function act(world, q, last, epsilon)
   end
   local action = M.explore(q, state, actions, epsilon)
   local new_state, reward = world.step(state, action)
-  return { state = state, action = action, reward = reward, new_state = new_state, new_actions = world.actions(new_state) }
+  return {
+    state = state,
+    action = action,
+    reward = reward,
+    new_state = new_state,
+    new_actions = world.actions(new_state),
+  }
 end
 
 ---@param world table
@@ -97,19 +103,22 @@ function M.learn(world, settings)
   return q
 end
 
----Steps are scarce and thought is cheap, so it learns from each step again, at a falling rate.
+---Steps are scarce and thought is cheap, so it goes over its memories of each choice, at a falling rate.
 ---@param world table
 ---@param steps integer
 ---@return table<string, string>
 function M.master(world, steps)
-  local q, memory, policy = {}, {}, {}
-  for i = 1, steps do
-    memory[i] = act(world, q, memory[i - 1], 0.6)
-    M.update(q, memory[i], 0.3, world.discount)
+  local q, memories, policy, step = {}, {}, {}, nil
+  for _ = 1, steps do
+    step = act(world, q, step, 0.7)
+    M.update(q, step, 0.3, world.discount)
+    local choice = step.state .. " " .. step.action
+    memories[choice] = memories[choice] or {}
+    table.insert(memories[choice], step)
   end
-  for _, rate in ipairs({ 0.1, 0.05, 0.02, 0.01, 0.01 }) do
-    for _ = 1, steps do
-      M.update(q, memory[math.random(steps)], rate, world.discount)
+  for round = 1, 200 do
+    for _, memory in pairs(memories) do
+      M.update(q, memory[math.random(#memory)], 10 / (10 + round), world.discount)
     end
   end
   for state in pairs(q) do

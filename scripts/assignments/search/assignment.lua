@@ -3,7 +3,7 @@
 local EARLY = "the goal is tested too early, when a node is made and not when it leaves the frontier"
 local STALE = "a cheaper way to a state on the frontier is ignored"
 local CLOSED = "a state is not expanded again when a cheaper way to it is found"
-local REPEATS = "a state is expanded again, so states are not remembered by their content"
+local REPEATS = "a state is expanded twice: remember states by their content, and pass over outdated nodes"
 
 ---A map of roads, whose actions read "go to B".
 ---@param map table As search.graph takes it.

@@ -189,7 +189,7 @@ local function check_node(node, examples, attributes, t, place)
     t.ok(is_majority(node, examples), where .. "the leaf must have the commonest class.")
   else
     local early = "it stops too soon: perhaps an attribute that one branch has used is lost to the others"
-    t.ok(type(node) == "table", where .. "the classes differ and attributes are left, so go on.", early)
+    t.ok(type(node) == "table", where .. "the classes differ and attributes are left, so go on.", place.above and early)
     local chosen = named(attributes, node.attribute)
     t.ok(chosen and type(node.branches) == "table", where .. "test an attribute that is not yet used on this path.")
     local gains, best = gains_of(examples), chosen.name
@@ -198,7 +198,12 @@ local function check_node(node, examples, attributes, t, place)
       best = gains[attribute.name] > gains[best] + 1e-9 and attribute.name or best
       best_overall = best_overall and place.gains[attribute.name] <= place.gains[chosen.name] + 1e-9
     end
-    local message = ("you test %s, which gains %.4f, but %s gains %.4f."):format(chosen.name, gains[chosen.name], best, gains[best])
+    local message = ("you test %s, which gains %.4f, but %s gains %.4f."):format(
+      chosen.name,
+      gains[chosen.name],
+      best,
+      gains[best]
+    )
     local stale = best_overall and "gains are measured on all the examples, not on those that reach the node" or nil
     t.ok(best == chosen.name, where .. message, stale)
     for _, value in ipairs(chosen.values) do
@@ -241,16 +246,17 @@ local function check_threshold(student, t, count)
   end
 end
 
----A tree of two levels whose classes are about equally common.
+---A tree of two levels whose classes are about equally common. Its first test tells something by itself, since no
+---greedy learner can be expected to find an exclusive or in noise.
 ---@return moonlab.tree.Tree
 local function hidden_rule(t)
   while true do
-    local rule, walks = model_of(random_tree(2, ATTRIBUTES, 2), t), 0
-    for _, example in ipairs(random_examples(100, ATTRIBUTES, 1)) do
-      example.class = nil
-      walks = walks + (rule:predict(example) == "walk" and 1 or 0)
+    local root, examples = random_tree(2, ATTRIBUTES, 2), random_examples(100, ATTRIBUTES, 1)
+    local rule = model_of(root, t)
+    for _, example in ipairs(examples) do
+      example.class = rule:predict(example)
     end
-    if walks > 35 and walks < 65 then
+    if entropy_of(examples) > 0.93 and gains_of(examples)[root.attribute] > 0.25 then
       return rule
     end
   end
@@ -261,14 +267,11 @@ local function check_noise(student, t)
   for _ = 1, 3 do
     local rule, examples = hidden_rule(t), random_examples(550, ATTRIBUTES, 1)
     for i, example in ipairs(examples) do
-      example.class = nil
       example.class = (rule:predict(example) == "walk") == (i > 300 or math.random() > 0.15) and "walk" or "ride"
     end
     local model = model_of(student.learn(first(300, examples), ATTRIBUTES), t)
     for i = 301, #examples do
-      local class = examples[i].class
-      examples[i].class = nil
-      right = right + (model:predict(examples[i]) == class and 1 or 0)
+      right = right + (model:predict(examples[i]) == examples[i].class and 1 or 0)
     end
   end
   local tiers = { { at_least = 0.93, credit = 1 }, { at_least = 0.88, credit = 0.5 } }

@@ -130,7 +130,7 @@ function M.load(path)
 end
 
 ---The seed of the hidden questions: the assignment's, or else one that is made once for this user.
----@param assignment moonlab.grade.Assignment
+---@param assignment { seed: integer? }
 ---@return integer
 function M.seed(assignment)
   if assignment.seed then

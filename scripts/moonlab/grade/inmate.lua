@@ -45,7 +45,7 @@ end
 local function explained(problem)
   local explain = require("moonlab.cli.explain")
   explain.sources = setup.files
-  return tostring(explain.error(problem, 2))
+  return (tostring(explain.error(problem, 2)):gsub("\n\t%(command line%)[^\n]*$", ""))
 end
 
 io.stdout:setvbuf("no")

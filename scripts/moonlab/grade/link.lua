@@ -11,7 +11,7 @@ local M = {}
 ---@field receive fun(): string
 ---@field protect fun(body: function, ...: any): boolean, any Runs what the other side asked for; gives a message.
 ---@field offers? table<string, true> The only fields of this side's objects that the other may read.
----@field is_student? boolean That end tells where its functions are written, and what became of the tables that it was given.
+---@field is_student? boolean That end tells where its functions are written, and what became of their arguments.
 ---@field broken fun(message: table) The other side sent something else. It must not return.
 
 ---@class moonlab.grade.Link

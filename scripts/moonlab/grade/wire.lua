@@ -70,7 +70,7 @@ end
 function M.decode(bytes, handles)
   local at, tables, values = 2, {}, { n = unpack("<B", bytes) }
   local function take()
-    local tag, value, description = bytes:byte(at), nil, nil
+    local tag, value = bytes:byte(at), nil
     if tag == INTEGER then
       value, at = unpack("<j", bytes, at + 1)
     elseif tag == STRING then
@@ -89,6 +89,7 @@ function M.decode(bytes, handles)
         value = tag == TRUE
       end
     elseif tag == THEIRS and handles then
+      local description
       value, description, at = unpack("<I4s4", bytes, at + 1)
       value = handles.import(value, description)
     elseif tag == OURS and handles then

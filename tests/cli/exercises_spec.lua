@@ -1,0 +1,181 @@
+local files = require("moonlab.support.files")
+local helper = require("support.helper")
+local sheets = require("moonlab.exercises.sheet")
+
+local function make(list_name, list, ...)
+  local folder = helper.folder({ [list_name] = list })
+  local state = { "XDG_STATE_HOME=" .. folder }
+  local run = helper.moonlab({ "exercises", list_name, "--out", "out", ... }, { folder = folder, environment = state })
+  return run, folder .. "/out/"
+end
+
+local function numbers_in(words)
+  local numbers = {}
+  for number in words:gmatch("%-?[%d.]*%d") do
+    numbers[#numbers + 1] = tonumber(number)
+  end
+  return numbers
+end
+
+-- Each is worked again from the printed sheet alone, without moonlab's engines, and held against the printed key.
+local WORKED = {}
+
+function WORKED.search(sheet, key)
+  local costs, h = {}, {}
+  for from, to, cost in sheet:match("edges: (.-)\n"):gmatch("(%u)%-(%u) (%d)") do
+    costs[from .. to], costs[to .. from] = tonumber(cost), tonumber(cost)
+  end
+  for name, estimate in sheet:match("\nh: (.-)\n"):gmatch("(%u) (%d+)") do
+    h[name] = tonumber(estimate)
+  end
+  for part, weight in pairs({ a = false, b = 0, c = 1 }) do
+    local frontier, reached, order = { "S" }, { S = { g = 0, path = "S" } }, {}
+    repeat
+      table.sort(frontier, function(a, b)
+        return weight and reached[a].g + weight * h[a] < reached[b].g + weight * h[b]
+      end)
+      local node, rival = table.remove(frontier, 1), frontier[1]
+      local tied = weight and rival and reached[rival].g + weight * h[rival] == reached[node].g + weight * h[node]
+      assert.is_falsy(tied, sheet)
+      order[#order + 1] = node
+      for other in ("ABCDEFG"):gmatch(".") do
+        local g = reached[node].g + (costs[node .. other] or math.huge)
+        if g < (not reached[other] and math.huge or weight and reached[other].g or 0) then
+          frontier[#frontier + 1] = not reached[other] and other or nil
+          reached[other] = { g = g, path = reached[node].path .. "-" .. other }
+        end
+      end
+    until node == "G"
+    local answer = ("%s; the path %s costs %d"):format(table.concat(order, " "), reached.G.path, reached.G.g)
+    assert.equal(answer, key:match("%(" .. part .. "%).-\n +(.-)\n"))
+  end
+end
+
+function WORKED.alphabeta(sheet, key)
+  local leaves, unread, alpha = numbers_in(sheet:match("B %(MIN%).-\n\n")), {}, -math.huge
+  for first = 1, 12, 4 do
+    local a, b, c, d = table.unpack(leaves, first, first + 3)
+    local beta = math.max(a, b)
+    table.move(beta < alpha and { c, d } or c > beta and { d } or {}, 1, 2, #unread + 1, unread)
+    alpha = math.max(alpha, math.min(beta, math.max(c, d)))
+  end
+  assert.equal(12, #moonlab.set(leaves))
+  assert.same({ { alpha }, unread }, { numbers_in(key:match("move:\n(.-),")), numbers_in(key:match("read:\n(.-)\n")) })
+end
+
+function WORKED.perceptron(sheet, key)
+  local given, worked = numbers_in(sheet:match("start(.-)\n\n")), {}
+  local w1, w2, threshold = table.unpack(given)
+  for i = 4, #given, 3 do
+    local x1, x2, target = table.unpack(given, i)
+    local sum = w1 * x1 + w2 * x2
+    local miss = target - (sum > threshold and 1 or 0)
+    assert.not_equal(threshold, sum)
+    w1, w2, threshold = w1 + miss * x1, w2 + miss * x2, threshold - miss
+    table.move({ x1, x2, target, sum, target - miss, w1, w2, threshold }, 1, 8, #worked + 1, worked)
+  end
+  assert.equal(64, #worked)
+  assert.same(worked, numbers_in(key:match("start.-\n(.-)\n\n"):gsub("%a[^\n]*", "")))
+end
+
+function WORKED.gain(sheet, key)
+  local function bits(pattern)
+    local rows = sheet:match("cycle(\n%l+  .-\n)\n")
+    local yes = select(2, rows:gsub(pattern .. "[^\n]*yes\n", ""))
+    local no = select(2, rows:gsub(pattern .. "[^\n]*no\n", ""))
+    return yes * no > 0 and (yes * math.log(1 + no / yes, 2) + no * math.log(1 + yes / no, 2)) / 8 or 0
+  end
+  local gains = {
+    sky = bits("") - bits("sun") - bits("cloud") - bits("rain"),
+    wind = bits("") - bits("calm") - bits("gale"),
+    day = bits("") - bits("work") - bits("rest"),
+  }
+  for name, gain in pairs(gains) do
+    assert.near(gain, tonumber(key:match(name .. " (%d%.%d+)")), 0.000501)
+    assert.is_true(gain <= gains[key:match("root:\n +(%l+)")])
+  end
+end
+
+function WORKED.genetic(sheet, key)
+  local wheel, parents, cuts, flips = {}, {}, {}, {}
+  for genes in sheet:gmatch("\n%u +([01]+)") do
+    for _ = 1, tonumber(genes, 2) do
+      wheel[#wheel + 1] = genes
+    end
+  end
+  for spin, cut, flip in sheet:gmatch("\n +(%d+) +(%d) +(%w+)") do
+    local i = #parents + 1
+    parents[i], cuts[i], flips[i] = wheel[tonumber(spin)], tonumber(cut), tonumber(flip)
+  end
+  local total = 0
+  for i, mate in ipairs({ 2, 1, 4, 3 }) do
+    local crossed = tonumber(parents[i]:sub(1, cuts[i]) .. parents[mate]:sub(cuts[i] + 1), 2)
+    total = total + (crossed ~ (flips[i] and 32 >> flips[i] or 0))
+  end
+  assert.same({ #wheel / 4, total / 4 }, numbers_in(key:match("after:\n(.*)")))
+end
+
+for _, topic in ipairs(sheets.TOPICS) do
+  it("the key for " .. topic .. " is what its sheet leads to", function()
+    local seen = moonlab.set()
+    for seed = 1, 25 do
+      local papers = { sheets.new("Ada", seed, { topic }) }
+      local sheet = sheets.text(papers, "sheet", "")
+      WORKED[topic](sheet, sheets.text(papers, "key", ""))
+      assert.is_true(seen:add(sheet:match("\n1%..*")))
+    end
+  end)
+end
+
+describe("moonlab exercises", function()
+  it("gives each student the same sheet, however the list is saved and whoever else is on it", function()
+    local expected = sheets.text({ sheets.new("Zoë Ng", 7, sheets.TOPICS) }, "sheet", "Exercises")
+    for _, case in ipairs({
+      { "class.txt", "Zoë Ng" },
+      { "class.txt", "\u{FEFF}\r\n Zoë\u{A0}\tNg \r\n\r\nBo\r\n" },
+      { "class.csv", "\u{FEFF}id;Name;mark\r\n007;Zoë Ng;1,5\r\n8;Bo;absent\r\n" },
+      { "class.csv", "name\nZoë Ng\nBo Li\n" },
+      { "class.csv", "Last,First\nNg,Zoë\n", "--column=First", "--column=Last" },
+    }) do
+      local run, out = make(case[1], case[2], "--seed=7", table.unpack(case, 3))
+      assert.equal(0, run.code, run.errors)
+      assert.equal(expected, files.read(out .. "sheets/001-Zoë-Ng.txt"))
+    end
+  end)
+
+  it("keeps names as text, the keys apart, and the seed to the lecturer", function()
+    local _, out = make("class.txt", "<script>%s</script>\n../../x\27[2J\n", "--title", "<i>")
+    local page = files.read(out .. "sheets.html")
+    assert.is_nil(page:find("<script") or page:find("<i>") or page:find("\27") or page:find("<b>[^<]"))
+    assert.matches("&lt;script&gt;%s", page, 1, true)
+    assert.equal(6, select(2, page:gsub("<svg", "")))
+    assert.same(
+      { "001-script-s-script.html", "001-script-s-script.txt" },
+      { table.unpack(files.list(out .. "keys"), 1, 2) }
+    )
+    assert.matches("the path S", files.read(out .. "keys.html"), 1, true)
+    local _, other = make("class.txt", "<script>%s</script>\n../../x\27[2J\n", "--title", "<i>")
+    assert.not_equal(page, files.read(other .. "sheets.html"))
+  end)
+
+  for message, case in pairs({
+    ['lists "Bo" twice'] = { "c.txt", "Bo\nAl\nBo \n" },
+    ["from 1 to 5,000"] = { "c.txt", "\n" },
+    ["not UTF-8"] = { "c.txt", "Zo\xEB\n" },
+    ["--column: a, b"] = { "c.csv", "a,b\nx,y\n" },
+    ['Did you mean "First"'] = { "c.csv", "First,b\nx,y\n", "--column=Frist" },
+    ['Did you mean "gain"'] = { "c.txt", "Bo", "--topic=gains" },
+    ["is there already"] = { "c.txt", "Bo", "--out=." },
+  }) do
+    it("refuses with: " .. message, function()
+      local run, out = make(table.unpack(case))
+      assert.matches(message, run.errors, 1, true)
+      assert.same({ 2 }, { run.code, files.kind(out) })
+    end)
+  end
+
+  it("prints a sheet to practise on, or its key", function()
+    assert.matches("(b) The leaves that are never read:\n    ___", helper.moonlab({ "exercises" }).output, 1, true)
+    assert.matches("by moving to", helper.moonlab({ "exercises", "--key", "--topic=alphabeta" }).output, 1, true)
+  end)
+end)
