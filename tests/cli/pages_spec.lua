@@ -13,7 +13,8 @@ local DRIVER = [[
 {
   const seen = [], by = (id) => document.getElementById(id);
   const look = () => seen.push({ count: by("count").textContent, sentence: by("sentence").textContent,
-    table: by("table").textContent, picture: [...by("picture").querySelectorAll("text")].map((text) => text.textContent).join("|") });
+    table: by("table").textContent,
+    picture: [...by("picture").querySelectorAll("text")].map((text) => text.textContent).join("|") });
   const press = (key) => document.dispatchEvent(new KeyboardEvent("keydown", { key }));
   for (const act of [() => by("back").click(), () => by("next").click(), () => press("End"), () => press("ArrowLeft"),
     () => { by("slider").value = 2; by("slider").dispatchEvent(new Event("input")); }]) { act(); look(); }

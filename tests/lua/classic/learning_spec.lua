@@ -211,6 +211,20 @@ describe("competing units", function()
 end)
 
 describe("the classic nets", function()
+  it("open their files of format 1", function()
+    local function stored(name)
+      return moonlab.load(("%s/tests/fixtures/classic/%s-1.model"):format(helper.root, name))
+    end
+    assert.same({ 0, 0, 0, 1 }, stored("unit"):truth())
+    assert.same({ 0, 1, 1, 0 }, stored("layered"):truth())
+    assert.same({ 2, 1 }, stored("perceptron").weights)
+    assert.equal(1, stored("hopfield"):recall("##.\n#.#").match)
+    assert.same({ 4, 2 }, { stored("map").k, stored("map").width })
+    helper.raises(function()
+      stored("map").place({ 0, 0 })
+    end, "colon")
+  end)
+
   it("refuse damaged files", function()
     local path, encoder = helper.folder() .. "/bad.model", neural.perceptron(data.load("and")).encoder:fields()
     local parts = { family = "centres", centres = "short", sizes = { 1 }, errors = {}, inertia = 0, width = 1 }

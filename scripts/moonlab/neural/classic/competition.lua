@@ -103,7 +103,6 @@ local Map = kinds.define("neural.Map", report)
 ---@return integer x
 ---@return integer y
 function Map:place(row)
-  points.check_self(self, Map, "place")
   local unit = self:predict(options.argument("place", "the row", row, options.table())) - 1
   return unit % self.width + 1, unit // self.width + 1
 end
@@ -112,7 +111,6 @@ end
 ---@param d? moonlab.Dataset By default the training rows.
 ---@return table<integer, any>
 function Map:majorities(d)
-  points.check_self(self, Map, "majorities")
   d = options.argument("majorities", "the argument", d or self.data, models.dataset) --[[@as moonlab.Dataset]]
   local targets, counts, commonest = d:column(d.target), {}, {}
   for row, unit in ipairs(self:predict(d)) do
@@ -130,7 +128,6 @@ end
 ---The trace as text: each row's winner, and where that moved to.
 ---@return string
 function Map:table()
-  points.check_self(self, Map, "table")
   local rows, names = {}, self.encoder.names
   for i, move in ipairs(self.trace or errors.raise("table: train with { trace = true } to keep the moves.")) do
     rows[i] = points.join(

@@ -5,7 +5,6 @@ local kinds = require("moonlab.support.kinds")
 local native = require("moonlab.native.classic")
 local options = require("moonlab.support.options")
 local patterns = require("moonlab.neural.classic.patterns")
-local points = require("moonlab.neural.classic.points")
 local text = require("moonlab.support.text")
 
 local M = {}
@@ -53,7 +52,6 @@ end)
 ---The trace as text: each flip, the sum that caused it, and the energy after it.
 ---@return string
 function Recall:table()
-  points.check_self(self, Recall, "table")
   local rows = { { "start", [5] = self.energies[1] } }
   for i, flip in ipairs(self.trace or errors.raise("table: recall with { trace = true } to keep the flips.")) do
     rows[i + 1] = { flip.sweep, flip.unit, flip.sum, flip.value, flip.energy }
@@ -88,7 +86,6 @@ end)
 ---@return string state
 ---@return moonlab.neural.PatternForm
 local function state_of(memory, method, pattern)
-  points.check_self(memory, Hopfield, method)
   local state, form = patterns.read(method .. ": the pattern", pattern)
   if #state ~= memory.size then
     errors.raise("%s: the memory has %s, and the pattern %d.", method, text.count(memory.size, "unit"), #state)
@@ -154,7 +151,6 @@ end
 ---The weight between each two units: the patterns in which they agree, less those in which they differ.
 ---@return integer[][]
 function Hopfield:weights()
-  points.check_self(self, Hopfield, "weights")
   if self.size > MOST_FOR_A_MATRIX then
     errors.raise("weights: they are listed for at most %d units, and this memory has %d.", MOST_FOR_A_MATRIX, self.size)
   end
@@ -178,7 +174,6 @@ end
 ---Writes it to a file, for `moonlab.load`.
 ---@param path string
 function Hopfield:save(path)
-  points.check_self(self, Hopfield, "save")
   require("moonlab.support.models").save(path, "neural.Hopfield", { patterns = self.patterns })
 end
 

@@ -41,7 +41,6 @@ local Layered = kinds.define("neural.Layered", report)
 ---@param ... number|boolean|number[]
 ---@return number[][]
 function Layered:activations(...)
-  points.check_self(self, Layered, "activations")
   local values, activations = points.inputs("net", #self.inputs, ...), {}
   for l, layer in ipairs(self.layers) do
     activations[l] = {}
@@ -60,7 +59,6 @@ end)
 ---Its output for each row of the truth table: for 00, 01, 10 and 11. With several outputs, each is a list.
 ---@return (number|number[])[]
 function Layered:truth()
-  points.check_self(self, Layered, "truth")
   local outputs = {}
   for i, corner in ipairs(points.corners(#self.inputs)) do
     local last = self:activations(corner)[#self.layers]
@@ -73,7 +71,6 @@ end
 ---@param list? number[][] Points to show in place of the zeros and ones.
 ---@return string
 function Layered:table(list)
-  points.check_self(self, Layered, "table")
   return points.table(self.inputs, list, points.join(table.unpack(self.names)), function(point)
     return points.join(table.unpack(self:activations(point)))
   end)
@@ -82,7 +79,6 @@ end
 ---Writes it to a file, for `moonlab.load`.
 ---@param path string
 function Layered:save(path)
-  points.check_self(self, Layered, "save")
   local layers = {}
   for l, layer in ipairs(self.layers) do
     layers[l] = {}

@@ -65,7 +65,6 @@ local SUBJECT = options.either(options.table(), models.dataset)
 ---@param subject table|moonlab.Dataset
 ---@return any
 function Perceptron:predict(subject)
-  points.check_self(self, Perceptron, "predict")
   local many = models.is_dataset(options.argument("predict", "the row", subject, SUBJECT))
   if many and #subject == 0 then
     return {}
@@ -93,7 +92,6 @@ end
 ---@param row table
 ---@return table<any, number>
 function Perceptron:probabilities(row)
-  points.check_self(self, Perceptron, "probabilities")
   local answer, shares = self:predict(options.argument("probabilities", "the row", row, options.table())), {}
   for _, class in ipairs(self.classes) do
     shares[class] = class == answer and 1 or 0
@@ -105,7 +103,6 @@ end
 ---@param d moonlab.Dataset
 ---@return number
 function Perceptron:score(d)
-  points.check_self(self, Perceptron, "score")
   return models.score(
     self.encoder.schema,
     d,
@@ -117,7 +114,6 @@ end
 ---@param given? { all?: boolean } `all` lists the rows that changed nothing too.
 ---@return string
 function Perceptron:table(given)
-  points.check_self(self, Perceptron, "table")
   local all = options.check("table", given, { all = options.boolean(false) }).all
   local trace = self.trace or errors.raise("table: train with { trace = true } to keep the updates.")
   local names, delta, rows = self.encoder.names, self.rule == "delta", {}
@@ -166,7 +162,6 @@ local SAVED = {
 ---Writes it to a file, for `moonlab.load`.
 ---@param path string
 function Perceptron:save(path)
-  points.check_self(self, Perceptron, "save")
   local fields = { encoder = self.encoder:fields(), classes = self.classes, units = {}, mistakes = {} }
   fields.converged, fields.separable, fields.reason = self.converged, self.separable, self.reason
   fields.rule, fields.updates = self.rule, self.updates

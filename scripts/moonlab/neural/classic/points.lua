@@ -121,13 +121,4 @@ function M.table(names, points, header, cells_of)
   return text.table(M.join(names, header), rows)
 end
 
----@param thing any
----@param class table
----@param method string
-function M.check_self(thing, class, method)
-  if getmetatable(thing) ~= class then
-    errors.raise("%s is a method: write it with a colon, as in thing:%s(...).", method, method)
-  end
-end
-
 return M

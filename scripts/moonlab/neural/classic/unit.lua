@@ -117,7 +117,6 @@ end)
 ---@param ... number|boolean|number[]
 ---@return number
 function Unit:sum(...)
-  points.check_self(self, Unit, "sum")
   return native.margin({ weights = self.weights }, points.inputs("unit", #self.weights, ...))
 end
 
@@ -125,14 +124,12 @@ end
 ---@param ... number|boolean|number[]
 ---@return boolean
 function Unit:fires(...)
-  points.check_self(self, Unit, "fires")
   return (select(2, M.answer(self, points.inputs("unit", #self.weights, ...))))
 end
 
 ---Its output for each row of the truth table: for 00, 01, 10 and 11.
 ---@return number[]
 function Unit:truth()
-  points.check_self(self, Unit, "truth")
   local outputs = {}
   for i, corner in ipairs(points.corners(#self.weights)) do
     outputs[i] = M.answer(self, corner)
@@ -144,7 +141,6 @@ end
 ---@param list? number[][] Points to show in place of the zeros and ones.
 ---@return string
 function Unit:table(list)
-  points.check_self(self, Unit, "table")
   return points.table(self.inputs, list, { "sum", "output" }, function(point)
     return { self:sum(point), (M.answer(self, point)) }
   end)
@@ -153,7 +149,6 @@ end
 ---Where its boundary cuts each axis: `math.huge` for an axis whose weight is 0.
 ---@return number[]
 function Unit:cuts()
-  points.check_self(self, Unit, "cuts")
   local cuts = {}
   for i, weight in ipairs(self.weights) do
     local cut = weight == 0 and math.huge or self.threshold / weight
@@ -165,7 +160,6 @@ end
 ---Its boundary, such as "x1 + x2 = 1.5". The first weight is made positive.
 ---@return string
 function Unit:equation()
-  points.check_self(self, Unit, "equation")
   local sign, turned = nil, {}
   for i, weight in ipairs(self.weights) do
     sign = sign or (weight > 0 and 1) or (weight < 0 and -1) or nil
@@ -181,7 +175,6 @@ end
 ---@return boolean
 ---@return number[]? wrong The first point on the wrong side.
 function Unit:separates(yes, no)
-  points.check_self(self, Unit, "separates")
   points.check("separates", "the first set", yes, #self.weights)
   points.check("separates", "the second set", no, #self.weights)
   for i, point in ipairs(points.join(yes, no)) do
@@ -195,7 +188,6 @@ end
 ---Writes it to a file, for `moonlab.load`.
 ---@param path string
 function Unit:save(path)
-  points.check_self(self, Unit, "save")
   require("moonlab.support.models").save(path, "neural.Unit", options.merge(self))
 end
 
