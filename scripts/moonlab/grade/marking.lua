@@ -1,4 +1,5 @@
 -- Marking a class: each question of each submission is a task, and several run at once.
+local cells = require("moonlab.grade.cell")
 local core = require("moonlab.native.core")
 local process = require("moonlab.native.process")
 local progress = require("moonlab.support.progress")
@@ -76,7 +77,8 @@ end
 local function start(question, submission, settings)
   return process.fork(function(parent)
     core.threads(1)
-    parent:send((wire.encode(table.pack(questions.mark(question, submission, settings)))))
+    local cell <close> = cells.new(submission.files, question, settings.filter)
+    parent:send((wire.encode(table.pack(questions.mark(question, submission, cell, settings.seed)))))
   end, {})
 end
 
@@ -95,6 +97,14 @@ function M.run(assignment, class, settings)
     marked.questions[place], done = entry_for(assignment.questions[place], mark, settings.reveal), done + 1
   end
 
+  -- A process that has given its mark winds up while the next one starts.
+  local leaving
+  local function see_off(next_to_leave)
+    local child <close> = leaving
+    leaving = next_to_leave
+    return child and child:wait(TICK)
+  end
+
   local function collect(most_running)
     while #running > most_running do
       local children = {}
@@ -106,7 +116,7 @@ function M.run(assignment, class, settings)
         local message, trouble = running[i].child:receive(0)
         if message or trouble == "closed" or core.clock() > running[i].deadline then
           local job = table.remove(running, i)
-          local _ <close> = job.child
+          see_off(job.child)
           local reason = trouble == "closed" and "failed" or "took too long"
           record(job.task, message and wire.decode(message)[1] or nothing(NOT_MARKED:format(reason), true))
         end
@@ -131,6 +141,7 @@ function M.run(assignment, class, settings)
     submission.files = {}
   end
   collect(0)
+  see_off(nil)
   for _, marked in ipairs(results) do
     for _, entry in ipairs(marked.questions) do
       marked.score = marked.score + entry.score

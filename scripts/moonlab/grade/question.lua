@@ -1,5 +1,4 @@
 -- Marking one question of one submission, in a trusted process that is forked for it.
-local cells = require("moonlab.grade.cell")
 local checker = require("moonlab.grade.checker")
 local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
@@ -87,11 +86,11 @@ end
 
 ---@param question moonlab.grade.Question
 ---@param submission moonlab.grade.Submission
----@param settings { filter: string?, seed: integer? }
+---@param cell moonlab.grade.Cell
+---@param seed integer? For a hidden question.
 ---@return moonlab.grade.Mark
-function M.mark(question, submission, settings)
+function M.mark(question, submission, cell, seed)
   local mark, student = { summary = {}, detail = {}, mistakes = {} }, nil
-  local cell <close> = cells.new(submission.files, question, settings.filter)
   local tally, named, told = { notes = mark.detail }, {}, {}
 
   function tally.on_failure(problem)
@@ -109,9 +108,7 @@ function M.mark(question, submission, settings)
   end
 
   -- Public questions draw the same inputs for everyone, the students at home too.
-  core.randomseed(
-    tonumber(system.hash(question.name .. ":" .. (question.hidden and settings.seed or "")):sub(1, 16), 16)
-  )
+  core.randomseed(tonumber(system.hash(question.name .. ":" .. (question.hidden and seed or "")):sub(1, 16), 16))
   local ok, problem = pcall(function()
     student = student_of(cell.run(submission.main, (submission.main:gsub("%.lua$", ""))), submission.main)
     question.check(student, checker.new(cell.link, tally))
