@@ -19,7 +19,7 @@ set(settings XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache MOONLAB_SANITIZE=${MOONL
 
 # Each NAME_spec.lua is a busted file, run inside moonlab.
 file(GLOB_RECURSE specs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_spec.lua)
-list(FILTER specs EXCLUDE REGEX "^slow/") # those build moonlab again, so only CI runs them
+list(FILTER specs EXCLUDE REGEX "^slow/") # only CI runs those
 foreach(spec ${specs})
   string(REPLACE "_spec.lua" "" name ${spec})
   add_test(NAME ${name} COMMAND moonlab tests/run.lua tests/${spec}

@@ -1,4 +1,5 @@
 #include "classic/classic.h"
+#include "learn/learn.h"
 #include "neural/classic/separation.h"
 
 ml_points mlb_classic_points(lua_State *L, const ml_match **match, bool with_target)
@@ -11,11 +12,7 @@ ml_points mlb_classic_points(lua_State *L, const ml_match **match, bool with_tar
     *match = mlb_match(L, MLB_CLASSIC_SCHEMA, MLB_CLASSIC_ROWS, with_target);
     size_t rows = (*match)->data->rows, width = encoder->width;
     luaL_argcheck(L, rows > 0 && rows <= INT32_MAX && width > 0, 2, "it has no rows or no inputs");
-    if (ml_encodes_as_pixels(encoder, *match))
-        return (ml_points){rows, width, .pixels = (*match)->data->pixels};
-    double *numbers = mlb_scratch(L, rows, width * sizeof *numbers);
-    ml_encode_rows_doubles(encoder, *match, NULL, 0, rows, numbers);
-    return (ml_points){rows, width, .numbers = numbers};
+    return mlb_push_points(L, encoder, *match);
 }
 
 uint32_t *mlb_classic_order(lua_State *L, size_t count)

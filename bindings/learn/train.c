@@ -72,9 +72,8 @@ int mlb_learn_linear(lua_State *L)
     return 1;
 }
 
-static ml_points push_points(lua_State *L, const ml_match *match)
+ml_points mlb_push_points(lua_State *L, const ml_encoder *encoder, const ml_match *match)
 {
-    const ml_encoder *encoder = mlb_check_encoder(L, ENCODER);
     ml_points points = {.rows = match->data->rows, .width = encoder->width};
     if (!points.width)
         mlb_error(L, "the dataset has no column to measure distances by");
@@ -94,7 +93,7 @@ static ml_points push_points(lua_State *L, const ml_match *match)
 int mlb_learn_neighbours(lua_State *L)
 {
     const ml_match *training = begin(L, NEEDS_EITHER);
-    ml_points points = push_points(L, training);
+    ml_points points = mlb_push_points(L, mlb_check_encoder(L, ENCODER), training);
     ml_sorted_row *sorted = mlb_scratch(L, points.rows, sizeof *sorted);
     for (size_t row = 0; row < points.rows; row++)
         sorted[row].target = ml_match_target(training, row);
@@ -160,7 +159,7 @@ static void push_clusters(lua_State *L, ml_clusters clusters, size_t k, const ml
 int mlb_learn_kmeans(lua_State *L)
 {
     static const mlb_type type = {"moonlab.Kmeans", sizeof(ml_kmeans *), 0, release_kmeans, true};
-    ml_points points = push_points(L, begin(L, NEEDS_NO_TARGET));
+    ml_points points = mlb_push_points(L, mlb_check_encoder(L, ENCODER), begin(L, NEEDS_NO_TARGET));
     ml_kmeans_settings settings = {
         .k = (size_t)mlb_integer_field(L, OPTIONS, "k", 1, (lua_Integer)points.rows, 1),
         .most_iterations = (size_t)mlb_integer_field(L, OPTIONS, "iterations", 0, INT64_MAX, 0),

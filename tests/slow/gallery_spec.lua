@@ -1,0 +1,10 @@
+local files = require("moonlab.support.files")
+local helper = require("support.helper")
+
+it("the gallery's script draws every picture that the manual has", function()
+  local folder = helper.folder()
+  local run = helper.moonlab({ "scripts/build/gallery.lua", folder })
+  assert.equal(0, run.code, run.errors)
+  assert.same(files.list("docs/gallery"), files.list(folder .. "/gallery"))
+  assert.equal(files.read("docs/gallery.md"), files.read(folder .. "/gallery.md"))
+end)
