@@ -132,6 +132,9 @@ static void plan_columns(lua_State *L, ml_reader *reader)
             source->reading = ML_READ_DECLARED;
         if (mlb_boolean_field(L, lua_gettop(L), "dropped", false))
             source->reading = ML_READ_NOTHING;
+        if (lua_getfield(L, -1, "unit") == LUA_TSTRING)
+            snprintf(source->unit, sizeof source->unit, "%s", lua_tostring(L, -1));
+        lua_pop(L, 1);
         column->level_kind = ML_LEVELS_TEXT;
     }
     lua_pop(L, 1);

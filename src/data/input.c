@@ -3,28 +3,18 @@
 #include <errno.h>
 #include <iconv.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <zlib.h>
 
 #include "data/accents.h"
 
-enum { LEAST_READ = 1 << 16, MOST_READ = 1 << 30, HUGE_PAGE = 1 << 21 };
-
-/* It is only advice, so a refusal is no failure. */
-void ml_advise_filling(void *block, size_t size)
-{
-    size_t skipped = -(uintptr_t)block % HUGE_PAGE;
-    if (size >= skipped + HUGE_PAGE)
-        madvise((char *)block + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-}
+enum { LEAST_READ = 1 << 16, MOST_READ = 1 << 30 };
 
 static ml_status read_all(gzFile file, const char *path, ml_buffer *out, ml_error *error)
 {
     struct stat facts;
     if (stat(path, &facts) == 0 && S_ISREG(facts.st_mode))
         ML_TRY(ml_buffer_reserve(out, (size_t)facts.st_size + LEAST_READ));
-    ml_advise_filling(out->bytes, out->capacity);
     int count, code;
     do {
         ML_TRY(ml_buffer_reserve(out, LEAST_READ));

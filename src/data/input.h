@@ -10,8 +10,4 @@ ml_status ml_input_read(const char *path, ml_buffer *out, ml_error *error);
  * ML_INVALID names the first line that is no such text. */
 ml_status ml_input_decode(ml_buffer *text, const char *encoding, ml_error *error);
 
-/* Asks for huge pages under a block that will be filled, since page faults take longer than that.
- */
-void ml_advise_filling(void *block, size_t size);
-
 #endif

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "data/input.h"
 #include "data/number.h"
 #include "data/writer.h"
 
@@ -68,20 +67,40 @@ static bool parse_either_way(const ml_reader *reader, ml_column_reader *column, 
     return true;
 }
 
+static bool parse_written(const ml_reader *reader, ml_column_reader *column, ml_cell cell,
+                          double *out)
+{
+    return reader->mark ? ml_number_parse_written(cell.text, cell.length, reader->mark, out)
+                        : parse_either_way(reader, column, cell, out);
+}
+
+/* Such as 12%, -$5 or 3 kg. */
+static bool parse_amount(const ml_reader *reader, ml_column_reader *column, ml_cell cell,
+                         double *out)
+{
+    static const char *const signs[] = {"$", "€", "£", "¥", "%", " ", "\u00A0", NULL};
+    size_t unit = strlen(column->unit);
+    if (unit < cell.length && memcmp(cell.text + cell.length - unit, column->unit, unit) == 0)
+        cell.length -= unit;
+    if (parse_written(reader, column, ml_cell_strip(cell, signs), out))
+        return true;
+    ml_cell rest = ml_cell_strip((ml_cell){cell.text + 1, cell.length - 1}, signs);
+    if (cell.text[0] != '-' || !parse_written(reader, column, rest, out) || signbit(*out))
+        return false;
+    *out = -*out;
+    return true;
+}
+
 static inline bool parse_number(const ml_reader *reader, ml_column_reader *column, ml_cell cell,
                                 double *out)
 {
-    static const char *const signs[] = {"$", "€", "£", "¥", "%", " ", "\u00A0", NULL};
     char mark = reader->mark;
     if (ml_number_parse(cell.text, cell.length, mark ? mark : '.', out) &&
         (mark || column->first[ML_SIGHT_POINT].line || !memchr(cell.text, '.', cell.length)))
         return true;
     if (column->reading == ML_READ_NUMBER)
-        cell = ml_cell_strip(cell, signs);
-    else if ((int8_t)cell.text[0] > '9')
-        return false;
-    return mark ? ml_number_parse_written(cell.text, cell.length, mark, out)
-                : parse_either_way(reader, column, cell, out);
+        return parse_amount(reader, column, cell, out);
+    return (int8_t)cell.text[0] <= '9' && parse_written(reader, column, cell, out);
 }
 
 /* A column gets its cells with its first value. The rows before that are missing. */
@@ -89,8 +108,6 @@ static ml_status make_cells(const ml_reader *reader, ml_column *column, ml_colum
 {
     column->type = type;
     ML_TRY(ml_column_make_cells(reader->data->alloc, column, reader->room));
-    if (type == ML_COLUMN_NUMBER)
-        ml_advise_filling(column->numbers, reader->room * sizeof *column->numbers);
     for (size_t row = 0; row < reader->data->rows; row++)
         ml_column_set_missing(column, row);
     return ML_OK;

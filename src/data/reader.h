@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
     ml_reading reading;
     ml_levels levels;
+    char unit[16]; /* may follow the numbers of an ML_READ_NUMBER column */
     size_t numbers, words;
     ml_sighting first[ML_SIGHTS];
 } ml_column_reader;

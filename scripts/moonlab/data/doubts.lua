@@ -31,7 +31,18 @@ end
 
 local GAP_WORDS = set_of("n/a n.a. na nan null nil none missing unknown - -- . — – inf -inf #n/a #div/0! #value!")
 local TOTAL_WORDS = set_of("total totals sum average mean summe gesamt")
-local FEW_LEVELS = 30
+local ORDINALS = set_of("st nd rd th")
+local FEW_LEVELS, LONGEST_UNIT = 30, 10
+
+---@param cell string
+---@return string? unit Of a cell such as "2.5 kg".
+---@return boolean? is_apart Whether a space stands before it.
+local function unit_of(cell)
+  local number, space, unit = cell:gsub("\u{A0}", " "):match("^(.*%d)( ?)([%a\128-\255][%a/\128-\255]*)$")
+  if number and #unit <= LONGEST_UNIT and not ORDINALS[unit] and native.is_number(number) then
+    return unit, space ~= ""
+  end
+end
 
 ---@param source moonlab.data.Source
 ---@param heading moonlab.data.PlannedColumn
@@ -54,7 +65,9 @@ end
 ---@param distinct? integer Different numbers, once they are known.
 ---@return boolean
 local function are_strays(found, distinct)
-  if found.levels <= 2 and (GAP_WORDS[found.word.text:lower()] or (distinct or 0) > 10) then
+  if found.levels <= 2 and GAP_WORDS[found.word.text:lower()] then
+    return true
+  elseif distinct and distinct > 10 and found.levels <= math.max(2, distinct / 10) then
     return true
   end
   return found.words <= math.max(1, found.numbers / 10)
@@ -107,7 +120,10 @@ function M.settle(source, plan, evidence)
   local again = false
   for place, found in ipairs(evidence) do
     local heading = plan.columns[place]
-    if found.word and (heading.type or found.numbers > 0 and are_strays(found)) then
+    local unit = found.word and heading.typed and found.words > found.numbers and unit_of(found.word.text)
+    if unit and not (heading.unit or heading.levels) then
+      heading.unit, again = unit, true
+    elseif found.word and (heading.type or found.numbers > 0 and are_strays(found)) then
       explain_word(source, heading, found.word)
     elseif found.word and found.numbers > 0 then
       heading.type, heading.mixed, again = "category", found, true
@@ -130,6 +146,31 @@ local function is_amount(level)
     signs, bare = signs + select(2, bare:gsub(sign, "")), bare:gsub(sign, "")
   end
   return signs == 1 and native.is_number(require("moonlab.support.text").trim(bare))
+end
+
+---Whether most of a column's words are like 2 kg. Those like 1A, 2A, 1B, 2B are not.
+---@param first string
+---@param levels string[]
+---@return boolean
+local function are_measures(first, levels)
+  local usual, words, measures = unit_of(first), 0, 0
+  for _, level in ipairs(usual and levels or {}) do
+    local unit, is_apart = unit_of(level)
+    words = words + (native.is_number(level) and 0 or 1)
+    measures = measures + ((unit == usual or is_apart) and 1 or 0)
+  end
+  return measures >= 2 and measures > words * 3 / 4
+end
+
+---@param levels string[]
+---@return boolean
+local function are_numbers_and_gaps(levels)
+  for _, level in ipairs(levels) do
+    if not (GAP_WORDS[level:lower()] or native.is_number(level)) then
+      return false
+    end
+  end
+  return true
 end
 
 ---@param source moonlab.data.Source
@@ -156,14 +197,18 @@ end
 ---@param evidence moonlab.data.Evidence[]|{ last: moonlab.data.Sighting }
 function M.review(source, plan, d, evidence)
   for place, found in ipairs(evidence) do
-    local heading, word = plan.columns[place], found.word
-    if word and is_amount(word.text) then
+    local heading = plan.columns[place]
+    local word, few = (heading.mixed or found).word, found.levels <= FEW_LEVELS
+    local levels = word and (few or heading.mixed or unit_of(word.text)) and native.heading(d, place).levels or {}
+    if word and (is_amount(word.text) or are_measures(word.text, levels)) then
       source.fail(
-        'line %d has %s in %s.\nAdd types = { %s = "number" } to read it without the sign, or "category" to keep it.',
+        'line %d has %s in %s.\nAdd types = { %s = "number" } to read the number alone, or "category" to keep it all.',
         word.line, show.brief(word.text), show.brief(heading.name), columns.as_key(heading.name)
       )
-    elseif word and found.levels <= FEW_LEVELS then
-      check_spellings(source, heading, native.heading(d, place).levels)
+    elseif word and heading.mixed and are_numbers_and_gaps(levels) then
+      explain_word(source, heading, word)
+    elseif word and few then
+      check_spellings(source, heading, levels)
     end
   end
   local last, first = evidence.last, evidence[1]

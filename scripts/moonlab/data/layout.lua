@@ -9,6 +9,7 @@ local M = {}
 ---@field [integer] string
 
 local FEW, MANY, MOST_CELLS = 40, 300, 20000
+local UNLIKELY = 1 / 20
 
 ---@param source moonlab.data.Source
 ---@param separator string
@@ -92,28 +93,35 @@ local function find_separator(source)
   return best and best.separator or source.given.decimal == "," and ";" or ","
 end
 
----What the records below `first` have in one column.
+---What the records below `first` have in one column. `novelty` is the chance that one more row brings a new word,
+---which by Good and Turing goes with the share of the words that were seen once. A word with no digit is no row
+---of a column of dates or measures.
 ---@param source moonlab.data.Source
 ---@param records moonlab.data.Record[]
 ---@param first integer
 ---@param place integer
----@return { numeric: boolean, fractions: boolean, recurs: boolean, repetitive: boolean }
+---@return { numeric: boolean, fractions: boolean, recurs: boolean, repetitive: boolean, novelty: number }
 local function survey(source, records, first, place)
-  local numbers, words, distinct, fractions, seen = 0, 0, 0, false, {}
+  local numbers, words, distinct, repeated, fractions, seen = 0, 0, 0, 0, false, {}
+  local top, all_digits = records[first][place], true
   for r = first + 1, #records do
     local cell = records[r][place] or ""
     if not source.is_missing[cell] then
+      all_digits = all_digits and cell:find("^%d") ~= nil
       if native.is_number(cell) then
         numbers, fractions = numbers + 1, fractions or cell:find("[.,]") ~= nil
       else
-        words, distinct, seen[cell] = words + 1, distinct + (seen[cell] and 0 or 1), true
+        local times = (seen[cell] or 0) + 1
+        words, seen[cell] = words + 1, times
+        distinct, repeated = distinct + (times == 1 and 1 or 0), repeated + (times == 2 and 1 or 0)
       end
     end
   end
   return {
     numeric = numbers > 0 and words <= math.max(1, numbers / 10),
     fractions = fractions,
-    recurs = seen[records[first][place]] or false,
+    recurs = seen[top] ~= nil,
+    novelty = all_digits and words > 0 and not top:find("%d") and 0 or (distinct - repeated + 1) / (words + 1),
     repetitive = words >= 20 and distinct <= words / 10,
   }
 end
@@ -131,6 +139,21 @@ local function counts_up(numbers, fractions)
   return #numbers >= 2 and numbers[1]:find("^[12][09]%d%d$") ~= nil or #numbers >= 3 and fractions and numbers[1] == "0"
 end
 
+---Whether an option calls a column by one of the record's cells.
+---@param given moonlab.data.ReadOptions
+---@param record moonlab.data.Record
+---@return boolean
+local function is_referred_to(given, record)
+  local dropped = type(given.drop) == "table" and given.drop[1] or given.drop
+  local named = given.columns and tostring(given.columns[1]):lower()
+  for _, cell in ipairs(record) do
+    if cell == given.target or cell == dropped or given.types and given.types[cell] or cell:lower() == named then
+      return true
+    end
+  end
+  return false
+end
+
 ---@param source moonlab.data.Source
 ---@param records moonlab.data.Record[]
 ---@param first integer
@@ -138,6 +161,7 @@ end
 ---@return boolean? above_numbers Whether it is a header because it has names above numbers.
 local function judge(source, records, first)
   local names, numbers, fractions, recurs, stands_out, any_number = 0, {}, false, false, false, false
+  local novelty = 1
   for place, cell in ipairs(records[first]) do
     local below, is_number = survey(source, records, first, place), native.is_number(cell)
     any_number = any_number or is_number
@@ -145,10 +169,12 @@ local function judge(source, records, first)
       numbers[#numbers + 1], fractions = cell, fractions or below.fractions
     elseif not source.is_missing[cell] then
       names, recurs = names + (below.numeric and 1 or 0), recurs or below.recurs
+      novelty = novelty * below.novelty
       stands_out = stands_out or below.repetitive and not below.recurs and not is_number
     end
   end
-  if #numbers == 0 and (names > 0 or not recurs and not any_number) then
+  local is_unlike_data = novelty <= UNLIKELY or first == #records or is_referred_to(source.given, records[first])
+  if #numbers == 0 and (names > 0 or is_unlike_data and not recurs and not any_number) then
     return true, names > 0
   elseif names > 0 or stands_out or counts_up(numbers, fractions) then
     return nil
@@ -191,8 +217,11 @@ local function find_start(source, records, width, separator)
   while comments < titles and (records[comments + 1][1]:find("^#") or records[comments + 1][1] == "sep=") do
     comments = comments + 1
   end
-  local told = source.given.header
-  if titles == comments or told ~= false and titles + 1 < #records and judge(source, records, titles + 1) then
+  local given, header_follows = source.given, false ---@type moonlab.data.ReadOptions, boolean?
+  if titles > comments and given.header ~= false and titles + 1 < #records then
+    header_follows = judge(source, records, titles + 1)
+  end
+  if titles == comments or header_follows then
     return titles + 1
   end
   local top = records[comments + 1]
@@ -201,6 +230,12 @@ local function find_start(source, records, width, separator)
       "line %d (%s) has %s, and the table below it has %d.\nIf it is a title, add skip = %d.%s",
       top.line, quote(top, separator), text.count(#top, "cell"), width, records[titles + 1].line - 1,
       width == 2 and separator == "," and ' If it heads one column of numbers such as 1,5, add decimal = ",".' or ""
+    )
+  elseif header_follows == nil and not given.columns then
+    source.fail(
+      "line %d (%s) is mostly empty, so it may be a title.\nIf it is, add skip = %d. "
+        .. "If it is data, add header = false.\nIf it is the header, add header = true, columns = { ... }.",
+      top.line, quote(top, separator), records[titles + 1].line - 1
     )
   end
   return comments + 1
@@ -283,7 +318,17 @@ function M.plan(source)
   if header == nil then
     header = has_header(source, records, first, separator)
   end
-  width = used_width(records, first, math.min(width, #top))
+  if header and #top == width - 1 and share > 0.5 and used_width(records, first, width) == width then
+    if not given.columns then
+      source.fail(
+        "line %d has %s, and the rows below it have %d cells, as when R writes row names.\n"
+          .. "Name all %d with header = true, columns = { ... }.",
+        top.line, text.count(#top, "name"), width, width
+      )
+    end
+  else
+    width = used_width(records, first, math.min(width, #top))
+  end
   return {
     separator = separator,
     above = top.line - 1,

@@ -51,6 +51,8 @@ local OPTIONS = {
 ---@class moonlab.data.PlannedColumn: moonlab.data.Heading
 ---@field unnamed? boolean Its cell in the header is empty.
 ---@field dropped? boolean
+---@field typed? boolean Its type is the user's.
+---@field unit? string Such as "kg", which follows its numbers.
 ---@field mixed? moonlab.data.Evidence It has numbers and words, and is read again as categories.
 
 ---@class moonlab.data.Plan
@@ -104,7 +106,7 @@ local function plan_of(caller, source)
   end
   for place, kind in next, columns.types(caller, names, given.types) do
     local heading = plan.columns[place]
-    heading.type, heading.levels = kind, kind == "category" and heading.levels or nil
+    heading.type, heading.typed, heading.levels = kind, true, kind == "category" and heading.levels or nil
   end
   for _, place in ipairs(given.drop and columns.others(caller, names, given.drop) or {}) do
     plan.columns[place].dropped = false

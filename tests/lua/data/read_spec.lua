@@ -81,8 +81,19 @@ describe("a table as people save it", function()
     assert.same({ x1 = 7 }, data.parse("7"):row(1))
   end)
 
+  it("has a header of words when the rows below repeat theirs", function()
+    assert.same({ "sky", "play" }, data.parse("sky,play\nsun,no\nrain,no\nsun,yes\nrain,yes\n").columns)
+    assert.same({ "day", "who" }, data.parse("day,who\n2020-01-31,Ann\n2020-02-01,Bo\n").columns)
+  end)
+
+  it("keeps codes that begin with a digit", function()
+    local d = data.parse("rank,room,n\n4th,1A,1\n5th,2A,2\n6th,1B,3\n7th,2B,4\n")
+    assert.same({ rank = "4th", room = "1A", n = 1 }, d:row(1))
+  end)
+
   it("may have one column", function()
-    assert.same({ "Ann Lee", "Bo Li", n = 2 }, data.read(helper.file("a.csv", "full name\nAnn Lee\nBo Li\n")):column(1))
+    local names = data.read(helper.file("a.csv", "full name\nAnn Lee\nBo Li\n"), { header = true })
+    assert.same({ "Ann Lee", "Bo Li", n = 2 }, names:column(1))
     assert.same({ 1.5, 2.5, n = 2 }, data.parse("price\n1,5\n2,5\n", { decimal = "," }):column("price"))
   end)
 
@@ -114,6 +125,21 @@ describe("an ambiguous table names the line and the option", function()
     { "Title\n1,2,3\n4,5,6\n", { "line 1", "skip = 1" }, { skip = 1 }, { x1 = 1, x2 = 2, x3 = 3 } },
     { "price\n1,5\n2,5\n", { "line 1", 'decimal = ","' }, { decimal = "," }, { price = 1.5 } },
     { "a,b\n$5,1\n$6,2\n", { "line 2", 'a = "number"' }, { types = { a = "number" } }, { a = 5, b = 1 } },
+    { "a,b\n-$5,1\n$6,2\n", { "line 2", 'a = "number"' }, { types = { a = "number" } }, { a = -5, b = 1 } },
+    { "a,b\n0,1\n$5,2\n$6,3\n", { "line 3", 'a = "number"' }, { types = { a = "number" } }, { a = 0, b = 1 } },
+    { "a\tb\n1.5 kg\t1\n2kg\t2\n", { "line 2", 'a = "number"' }, { types = { "number" } }, { a = 1.5, b = 1 } },
+    { "a,b\n1 kg,1\n500 g,2\n", { "line 2", '"category"' }, { types = { "category" } }, { a = "1 kg", b = 1 } },
+    { "a,b\n1,1\nn/a,2\n-,3\nnull,4\n", { "line 3" }, { missing = { "n/a", "-", "null" } }, { a = 1, b = 1 } },
+    { "ann,red\nbob,blue\ncy,green\n", { "line 1", "header =" }, { header = false }, { x1 = "ann", x2 = "red" } },
+    { "who,hue\nbob,blue\ncy,green\n", { "line 1", "header =" }, { target = "hue" }, { who = "bob", hue = "blue" } },
+    { "a,\nu,v\nw,x\ny,z\n", { "line 1", "title" }, { header = true, columns = { "a", "b" } }, { a = "u", b = "v" } },
+    { "Title,\na,b\nu,v\nw,x\n", { "line 1", "skip = 1" }, { skip = 1, header = true }, { a = "u", b = "v" } },
+    {
+      '"a","b"\n"1",5,6\n"2",7,8\n"3",9,1\n',
+      { "line 1 has 2 names", "row names" },
+      { header = true, columns = { "row", "a", "b" } },
+      { row = 1, a = 5, b = 6 },
+    },
     { "a,b\nx,1\ny,2\nTotal,3\n", { "line 4", "skip = { 4 }" }, { skip = { 4 } }, { a = "x", b = 1 } },
     { "a,b\n1,yes\n2,Yes\n", { '"yes" and "Yes"', "types =" }, { types = { b = "category" } }, { a = 1, b = "yes" } },
     { "a,a\n1,2\n", { 'both named "a"', "columns =" }, { header = true, columns = { "a", "b" } }, { a = 1, b = 2 } },
@@ -128,6 +154,20 @@ describe("an ambiguous table names the line and the option", function()
       assert.same(case[4], data.parse(case[1], case[3]):row(1))
     end)
   end
+
+  it("takes off one unit only, and no slip of the finger", function()
+    refuses("a,b\n1 kg,1\n2 kg,2\n500 g,3\n", { types = { a = "number" } }, 'line 4 has "500 g"')
+    refuses("a,b\n1 g,1\n2 g,2\n5 kg,3\n", { types = { a = "number" } }, 'line 4 has "5 kg"')
+    refuses("a,b\n1O,1\n20,2\n30,3\n", { types = { a = "number" } }, 'line 2 has "1O"')
+  end)
+
+  it("finds a few kinds of word among many different numbers", function()
+    local lines = { "a,b" }
+    for i = 1, 40 do
+      lines[#lines + 1] = i .. ",1" .. (i <= 3 and "\n<1,1\n>99,1\nlow,1" or "")
+    end
+    refuses(table.concat(lines, "\n"), nil, 'line 3 has "<1" in "a"')
+  end)
 
   it("finds a stray word far below the top", function()
     refuses("a,b\n" .. ("1,2\n"):rep(5000) .. "1,two\n", nil, 'line 5002 has "two" in "b"')
