@@ -112,7 +112,7 @@ function M.train(caller, model, floats, validation, given, usual)
     local cut = math.floor(#floats // item * (1 - validation) + 0.5) * item
     floats, validation = floats:sub(1, cut), floats:sub(cut + 1)
   end
-  local steps = given.steps or model.settings.steps or usual.steps
+  local steps = given.steps or model.settings.steps ~= 0 and model.settings.steps or usual.steps
   training.run(model, {
     caller = caller,
     kept = M.SETTINGS,

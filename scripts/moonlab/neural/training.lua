@@ -82,6 +82,9 @@ local function settle(net, run, given)
   if given.optimizer and given.optimizer ~= before.optimizer then
     before.rate, before.momentum = nil, nil
   end
+  for _, length in ipairs({ "epochs", "steps" }) do
+    before[length] = before[length] ~= 0 and before[length] or nil -- 0 only made the net
+  end
   local chosen = options.merge(run.defaults, before, given)
   for name in next, run.kept do
     settings[name] = chosen[name]

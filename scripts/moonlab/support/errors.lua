@@ -69,12 +69,24 @@ end
 
 local MOST_LISTED = 40
 
+---Other tools say learning_rate, batch_size and max_depth.
+---@param word any
+---@param names string[]
+---@return string? name The only one that is a part of the word, between underscores.
+local function only_part(word, names)
+  local found = {}
+  for _, name in ipairs(type(word) == "string" and names or {}) do
+    found[#found + 1] = ("_" .. word .. "_"):find("_" .. name .. "_", 1, true) and name or nil
+  end
+  return #found == 1 and found[1] or nil
+end
+
 ---The sentence after "there is no such name": the nearest, or else all of them.
 ---@param word any
 ---@param names string[]
 ---@return string
 function M.suggest(word, names)
-  local nearest = M.nearest(word, names)
+  local nearest = M.nearest(word, names) or only_part(word, names)
   if nearest then
     return ('Did you mean "%s"?'):format(nearest)
   elseif #names == 0 then

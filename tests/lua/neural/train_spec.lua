@@ -249,6 +249,7 @@ describe("a mistake", function()
     ["patience watches the validation loss"] = { iris, { patience = 3 } },
     ['momentum is for optimizer = "sgd"'] = { iris, { momentum = 0.9 } },
     ['Did you mean "epochs"?'] = { iris, { epoch = 3 } },
+    ['Did you mean "rate"?'] = { iris, { learning_rate = 0.1 } },
     ["takes the net past 268435456 weights"] = { iris, { layers = { dense(1e6), dense(1e6), dense(3) } } },
   }) do
     it("is explained: " .. expected:match("[^\n]*"), function()
@@ -268,5 +269,13 @@ describe("a mistake", function()
     helper.raises(function()
       neural.train(xor):train(data.table({ columns = xor.columns, rows = { { 0, 0, 2 } } }))
     end, "row 1 is of the class 2")
+  end)
+end)
+
+describe("a net that was made and not trained", function()
+  it("trains for the usual length", function()
+    assert.equal(1000, #neural.train(xor, { epochs = 0 }):train(xor).history)
+    local writer = neural.text("abcabc", { steps = 0, hidden = 2, embedding = 2, batch = 1, sample = 1 })
+    assert.equal(2000, writer:train("abcabc").steps)
   end)
 end)
