@@ -12,7 +12,8 @@ local RAW = {
   "invalid value %(",
   "too many results",
   "assertion failed",
-  "not enough memory",
+  "^not enough memory",
+  "%.lua:%d+: not enough memory",
 }
 
 -- The part of the message that gives it away, or nil. Words quoted from `input` do not count.

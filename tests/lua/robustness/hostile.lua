@@ -22,7 +22,7 @@ local function refuse()
 end
 
 local function nested(depth, twice)
-  local list = { 1 }
+  local list = { ("x"):rep(10000) }
   for _ = 1, depth do
     list = { list, twice and list or nil }
   end

@@ -17,10 +17,12 @@ local function fault_in(problem)
   local at_users_line = message:find("^[^\n:]*robustness/%a+%.lua:%d+: ")
   if message:find("attempt to yield") or (at_users_line and message:find("attempt to")) then
     return nil -- the user's own callback failed
+  elseif message:find("not enough memory") then
+    return nil -- the cap did its job
   elseif not at_users_line or message:find("%[moonlab%]/[%w_/]+%.lua:%d+:") then
     return message
   end
-  return wording.raw(message:gsub("^[^\n]-: bad argument #%d to", ""), "not enough memory") and message
+  return wording.raw(message:gsub("^[^\n]-: bad argument #%d to", ""), "") and message
 end
 
 local function attempt(subject, case)
