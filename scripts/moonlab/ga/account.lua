@@ -77,7 +77,7 @@ function M.text(result)
     if event.kind ~= "generation" then
       events[#events + 1] = event
     elseif #events > 0 then
-      parts[#parts + 1], events = breeding(result.problem.genome, events), {}
+      parts[#parts + 1], events = breeding(result.genome, events), {}
     end
   end
   local columns, rows = HISTORY_COLUMNS[result.method], {}

@@ -35,7 +35,7 @@ local function report(result)
   counts[#counts + 1] = text.count(result.evaluations, "evaluation")
   counts[#counts + 1] = result.restarts and text.count(result.restarts, "restart")
   local best = problem.show and tostring(problem.show(result.best))
-    or text.cut(genomes.text(problem.genome, result.best), 200)
+    or text.cut(genomes.text(result.genome, result.best), 200)
   return ("ga.%s %s %s.\nfitness %s, found at evaluation %s\n%s"):format(
     result.method,
     ending .. (ending == "ran" and " for" or " after"),
@@ -58,6 +58,7 @@ end
 ---@field trace? moonlab.ga.Event[]
 ---@field method "evolve"|"climb"|"anneal"
 ---@field problem moonlab.ga.Problem
+---@field genome moonlab.ga.Genome The one that the problem had then.
 ---@field minimize boolean
 ---@field seconds number
 ---@field compiled boolean Whether the fitness ran as native code.
@@ -96,6 +97,7 @@ end
 ---@param scores? string
 ---@return moonlab.ga.Result
 function M.dress(result, genome, genes, scores)
+  result.genome = genome
   last_generations[result] = genes and { genome = genome, genes = genes, scores = scores }
   for _, event in ipairs(genome.alphabet and result.trace or {}) do
     for i, symbol in ipairs(event.genes or {}) do

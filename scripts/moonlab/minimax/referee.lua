@@ -104,10 +104,14 @@ function M.turn(rules, record, random)
     return player, draw_outcome(rules, state, random)
   end
   local actions = rules.actions(state)
-  if type(player) ~= "number" or player < 1 or type(actions) ~= "table" or #actions == 0 then
+  if type(player) ~= "number" or player < 1 or type(actions) ~= "table" or actions[1] == nil then
     blame_rules(rules, state)
   end
-  return player == 1 and 1 or 2, table.move(actions, 1, #actions, 1, {})
+  local legal = {}
+  for i, action in ipairs(actions) do
+    legal[i] = action
+  end
+  return player == 1 and 1 or 2, legal
 end
 
 ---Asks a player for its move. Gives the game's own copy of that action, or else nil and the fault.

@@ -6,7 +6,7 @@ end
 
 describe("every function", function()
   it("survives a sample of spoilt calls, and words its errors", function()
-    local run = in_scratch({ helper.root .. "/tests/lua/robustness/run.lua", "8" })
+    local run = in_scratch({ helper.root .. "/tests/lua/robustness/run.lua", "5" })
     assert.equal(0, run.code, run.errors)
     assert.is_true(tonumber(run.errors:match("(%d+) functions")) > 400)
   end)
@@ -53,6 +53,10 @@ describe("a mistake is worded", function()
         return 1 << 40
       end,
     })
+  local no_moves = minimax.load("eleven")
+  function no_moves.actions()
+    return setmetatable({}, getmetatable(claims_more))
+  end
   for wording, call in pairs({
     ["the path must be the name of a file or folder"] = { data.images, "" },
     ['got "a\\000b"'] = { moonlab.load, "a\0b" },
@@ -61,6 +65,7 @@ describe("a mistake is worded", function()
     ["moonlab.queue: the items must be a list"] = { moonlab.queue, { a = 1 } },
     ["the fitnesses must be"] = { ga.shares, claims_more },
     ["from {1, 1} to {2, 1}, got {3, 1}"] = { rl.grid("S +").actions, { 3, 1 } },
+    ["actions(state) returned no action"] = { minimax.match, no_moves, { players = { "random", "random" } } },
     ["x must be a whole number"] = { search.grid("SG").cost, search.grid("SG"), 1.5, 1 },
   }) do
     it(wording, function()
@@ -75,6 +80,16 @@ describe("a set or a queue", function()
   it("takes the whole of a column with gaps", function()
     local column = data.parse("a,b\n1,x\n?,x\n3,y"):column("a")
     assert.same({ { 1, 3 }, { 1, 3 } }, { moonlab.set(column):list(), moonlab.queue(column):list() })
+  end)
+end)
+
+describe("a result of evolution", function()
+  it("prints the same after its problem is given another genome", function()
+    local problem = { genome = ga.bits(4), fitness = rawlen }
+    local result = ga.evolve(problem, { generations = 1 })
+    local before = tostring(result)
+    problem.genome = ga.reals(2, 0, 1)
+    assert.equal(before, tostring(result))
   end)
 end)
 

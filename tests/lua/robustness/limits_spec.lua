@@ -317,3 +317,11 @@ describe("the limit on", function()
     end)
   end
 end)
+
+describe("the depth of a term", function()
+  it("has no limit", function()
+    for _, term in ipairs({ ("f("):rep(100000) .. "x" .. (")"):rep(100000), ("1+"):rep(100000) .. "1" }) do
+      assert.truthy(logic.program("a(" .. term .. ")."):ask("a(X), copy_term(X, _Y), X == _Y, assertz(b(X))").X)
+    end
+  end)
+end)
