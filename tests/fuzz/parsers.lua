@@ -116,13 +116,13 @@ function parse.logic(bytes)
   end
 end
 
+local TRIPS = "km,sky,cost,go\n1,sun,2.5,yes\n2,rain,3.5,no\n?,sun,1.5,yes\n8,fog,9.5,no\n5,?,4.5,bus\n9,sun,8,bus\n"
+local trips
+
 -- The rows that the seed models learn from.
 function M.trips()
-  M.trips_made = M.trips_made
-    or data.parse(
-      "km,sky,cost,go\n1,sun,2.5,yes\n2,rain,3.5,no\n?,sun,1.5,yes\n8,fog,9.5,no\n5,?,4.5,bus\n9,sun,8,bus\n"
-    )
-  return M.trips_made
+  trips = trips or data.parse(TRIPS)
+  return trips
 end
 
 local function use_model(model)

@@ -24,7 +24,8 @@ end
 
 function M.arff()
   return {
-    "r\n% note\n@attribute 'a b' {x, 'y z', \"w\\\"\"}\n@ATTRIBUTE n real\n@attribute s string\n@data\nx,1,'a\\n'\n?,?,b % c\n",
+    "r\n% note\n@attribute 'a b' {x, 'y z', \"w\\\"\"}\n@ATTRIBUTE n real\n@attribute s string\n"
+      .. "@data\nx,1,'a\\n'\n?,?,b % c\n",
     "r\n@attribute a numeric\n@attribute b {0,1}\n@data\n{0 2.5, 1 1}\n{}\n1,0,{2}\n",
     "r\n@attribute a integer [0,9]\n@attribute d date 'yyyy-MM-dd'\n@data\n1\t2020-01-02\n",
     "r\n@attribute bag relational\n@attribute a real\n@end bag\n@data\n'1'\n",
@@ -67,7 +68,8 @@ function M.logic()
     "on(a,b). on(b,c). up(X,Y) :- on(X,Y). up(X,Y) :- on(X,Z), !, up(Z,Y). ??up(a,X), \\+ on(X,a)",
     ":- dynamic n/1. % note\n/* more */ ??assertz(n(1)), asserta((n(X) :- X = 2)), retract(n(Y)), findall(Z, n(Z), L)",
     "??X is 2 ** 3 mod 5 + abs(-1.5e2) / max(1, 0'a) - (7 // 2) * (1 << 3), (X > 1 -> write(X), nl ; fail)",
-    "??T =.. [f, 'a b', \"text\", [1, 2 | R], {x}], functor(T, N, A), arg(1, T, B), copy_term(T, U), T \\== U, writeq(T)",
+    "??T =.. [f, 'a b', \"text\", [1, 2 | R], {x}], functor(T, N, A), arg(1, T, B), "
+      .. "copy_term(T, U), T \\== U, writeq(T)",
     '??atom_codes(A, [97]), atom_chars(abc, L), atom_length(A, N), number_codes(M, "12"), atom_concat(X, Y, ab)',
     "??between(1, 3, X), length(L, X), msort([b, a], S), setof(Y, member(Y, S), Z), call(append, S, Z, W)",
     "s --> [a], s. s --> []. ??phrase(s, [a])",

@@ -6,7 +6,7 @@ end
 
 describe("every function", function()
   it("survives a sample of spoilt calls, and words its errors", function()
-    local run = in_scratch({ helper.root .. "/tests/lua/robustness/run.lua", "5" })
+    local run = in_scratch({ helper.root .. "/tests/lua/robustness/run.lua", "20" })
     assert.equal(0, run.code, run.errors)
     assert.is_true(tonumber(run.errors:match("(%d+) functions")) > 400)
   end)

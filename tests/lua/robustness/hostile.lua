@@ -264,6 +264,7 @@ function M.cases(subject, count, random)
     for _, way in ipairs(place.ways) do
       if random(left) <= count - #cases then
         cases[#cases + 1] = {
+          subject = subject,
           name = ("sample %d, argument %s %s"):format(place.path[1], table.concat(place.path, ".", 2), way[1]),
           build = function()
             return spoil(subject, place, way[2])

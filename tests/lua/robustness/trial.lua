@@ -1,14 +1,12 @@
 -- Makes spoilt calls in forked children, under a cap on memory and time, and lists what went wrong.
 local core = require("moonlab.native.core")
-local hostile = require("lua.robustness.hostile")
 local process = require("moonlab.native.process")
-local system = require("moonlab.native.system")
 local wording = require("support.wording")
 
 local M = {}
 
 local SANITIZED = (os.getenv("MOONLAB_SANITIZE") or "") ~= ""
-local MEMORY, ADDRESS_SPACE, OUTPUT = 256 << 20, 4 << 30, 64 << 20
+local MEMORY, ADDRESS_SPACE, OUTPUT, BATCH = 256 << 20, 4 << 30, 64 << 20, 200
 -- Processor seconds. A huge request may run on, but then it must stop at Ctrl-C.
 local LONG, DEAF = SANITIZED and 0.4 or 0.15, 5
 
@@ -25,27 +23,30 @@ local function fault_in(problem)
   return wording.raw(message:gsub("^[^\n]-: bad argument #%d to", ""), "") and message
 end
 
-local function attempt(subject, case)
-  local arguments = case.build()
+local function attempt(case)
+  local subject, arguments = case.subject, case.build()
   local _, problem = coroutine.resume(coroutine.create(function()
     local result = subject.call(table.unpack(arguments, 1, arguments.n))
     if subject.is_public and debug.getmetatable(result) and not rawequal(result, arguments[1]) then
-      tostring(result)
+      local _ = tostring(result)
     end
   end))
   return subject.is_public and type(problem) == "string" and fault_in(problem) or ""
 end
 
-local function serve(parent, subject, cases, first)
+local function serve(parent, cases, first, last)
   if not SANITIZED then
     process.limit("memory", ADDRESS_SPACE)
   end
   process.limit("file_size", OUTPUT)
-  moonlab.memory(MEMORY)
-  for i = first, #cases do
-    parent:send(attempt(subject, cases[i]):sub(1, 300))
-    core.fail_allocation(0)
-  end
+  require("moonlab.host").protect(function()
+    for i = first, last do
+      moonlab.memory(MEMORY) -- these three are among the functions that are called
+      moonlab.threads(1)
+      core.fail_allocation(0)
+      parent:send(attempt(cases[i]):sub(1, 300))
+    end
+  end, tostring)
   os.exit(0, true) -- so that LeakSanitizer looks
 end
 
@@ -62,40 +63,40 @@ local function await(child, seconds)
 end
 
 -- Runs cases from `first` until the child ends, and gives the next one to run.
-local function run_child(subject, cases, first, note)
+local function run_child(cases, first, report)
+  local last = math.min(first + BATCH - 1, #cases)
   local child <close> = process.fork(function(parent)
-    serve(parent, subject, cases, first)
+    serve(parent, cases, first, last)
   end, { capture = "apart" })
-  local at, message, trouble = first, "", nil
-  while at <= #cases and not trouble do
-    message, trouble = await(child, LONG)
-    note(message ~= "" and message and "wording", cases[at], message)
+  local at = first - 1
+  repeat
     at = at + 1
+    local message, trouble = await(child, LONG)
+    if trouble == "long" then
+      child:interrupt()
+      if select(2, await(child, DEAF)) == "long" then
+        report("deaf", cases[at], "")
+        return at + 1
+      end
+      report("long", cases[at], "")
+    elseif message and message ~= "" then
+      report("wording", cases[at], message)
+    end
+  until trouble or at == last
+  local ending = child:wait()
+  if ending.code ~= 0 then
+    report("crash", cases[at], (ending.cause or "") .. select(2, child:output()):sub(-3000))
   end
-  if trouble == "long" then
-    child:interrupt()
-    note(select(2, await(child, DEAF)) == "long" and "deaf" or "long", cases[at - 1], "")
-    return at
-  end
-  local ending, _, printed = child:wait(), child:output()
-  note(ending.code ~= 0 and "crash", cases[at - 1], (ending.cause or "") .. printed:sub(-3000))
-  return at
+  return at + 1
 end
 
--- Calls `report(kind, text)` for each call that went wrong, out of `count` drawn for the subject.
--- The kinds are "crash" (a leak too), "deaf", "wording" and "long"; the last is no fault in itself.
-function M.run(subject, count, seed, report)
-  local cases = hostile.cases(subject, count, core.generator(seed, tonumber(system.hash(subject.name):sub(1, 8), 16)))
-  local function note(kind, case, detail)
-    if kind then
-      report(kind, ("%s, %s: %s"):format(subject.name, case.name, detail))
-    end
-  end
+-- Calls `report(kind, case, detail)` for each case that goes wrong. The kinds are "crash", "deaf", "wording"
+-- and "long", which is no fault in itself. A leak is a crash of the last case that its child ran.
+function M.run(cases, report)
   local at = 1
   while at <= #cases do
-    at = run_child(subject, cases, at, note)
+    at = run_child(cases, at, report)
   end
-  return #cases
 end
 
 return M
