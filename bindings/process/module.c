@@ -171,7 +171,7 @@ static char **push_environment(lua_State *L, char **inherited, char **settings)
         for (char **entry = lists[i]; entry && *entry; entry++) {
             size_t length = strcspn(*entry, "=");
             bool kept = (*entry)[length] == '=';
-            for (char **later = i ? entry + 1 : settings; kept && *later; later++)
+            for (char **later = i ? entry + 1 : settings; kept && later && *later; later++)
                 kept = strcspn(*later, "=") != length || strncmp(*later, *entry, length) != 0;
             if (kept)
                 merged[count++] = *entry;

@@ -37,6 +37,7 @@ local function random_game(shape)
     end
     return ("%s[%s]"):format(({ "MAX", "MIN", chance = "CHANCE" })[player], table.concat(shown, ", "))
   end
+  ---@type table<string, any>
   local game = { start = "/", about = "The game: " .. grow("/", shape.root or 1) }
   local rules = { player = "player", actions = "actions", chances = "chances", utility = "utility" }
   rules.evaluate = "estimate"

@@ -2,7 +2,7 @@
 
 local STRICT = "a sum equal to the threshold must fire"
 
----@return number[] list
+---@return any[] list
 local function draw(count, make)
   local list = {}
   for i = 1, count do
@@ -162,7 +162,7 @@ local function compare_nets(net, answer, t, visit)
   for layer = #net, 1, -1 do
     for _, i in ipairs(moonlab.set({ 1, math.random(#net[layer]), #net[layer] }):list()) do
       local unit, j = net[layer][i], math.random(#net[layer][i].weights)
-      local theirs = type(answer) == "table" and type(answer[layer]) == "table" and answer[layer][i]
+      local theirs = type(answer) == "table" and type(answer[layer]) == "table" and answer[layer][i] or {}
       local place = ("[%d][%d]"):format(layer, i)
       t.ok(type(theirs) == "table" and type(theirs.weights) == "table", place .. " must have weights and a threshold.")
       visit(theirs.weights[j], unit.weights, j, ("That is %s.weights[%d]."):format(place, j), layer, i)

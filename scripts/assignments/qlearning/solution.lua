@@ -72,12 +72,9 @@ end
 ---@param epsilon number
 ---@return table step
 local function act(world, q, last, epsilon)
-  local state, actions = world.start, last and last.new_actions
-  if last and #actions > 0 then
-    state = last.new_state
-  else
-    actions = world.actions(state)
-  end
+  local going_on = last and #last.new_actions > 0 and last
+  local state = going_on and going_on.new_state or world.start
+  local actions = going_on and going_on.new_actions or world.actions(state)
   local action = M.explore(q, state, actions, epsilon)
   local new_state, reward = world.step(state, action)
   return {

@@ -28,6 +28,7 @@ local function without(attributes, name)
   return others
 end
 
+---@return any attribute Nil when there is none.
 local function named(attributes, name)
   for _, attribute in ipairs(attributes) do
     if attribute.name == name then

@@ -160,7 +160,11 @@ function M.new(files, limits, filter)
         error(cell.stop)
       end
       local sent, trouble = child:send(bytes, cell.wall_left)
-      return sent or (trouble == "closed" and cell:halt_for_ending()) or cell:halt_for_time()
+      if trouble == "closed" then
+        cell:halt_for_ending()
+      elseif not sent then
+        cell:halt_for_time()
+      end
     end,
     receive = function()
       return cell:receive()

@@ -60,7 +60,7 @@ end
 ---@param value table
 ---@return boolean
 local function is_object(value)
-  local metatable = debug.getmetatable(value)
+  local metatable = debug.getmetatable(value) --[[@as any]]
   for _ = 1, metatable and 10 or 0 do
     if rawget(metatable, "__call") or rawget(metatable, "predict") or rawget(value, "predict") then
       return true

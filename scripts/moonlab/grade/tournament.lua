@@ -56,6 +56,7 @@ function M.run(name, class, given)
   assignments.check_withheld("--withhold", limits.withhold)
   assignments.check_withheld("--allow", limits.allow)
 
+  ---@type string?, table<string, any>
   local filter, players = cells.filter(given.unconfined), { ["(random)"] = given.random and "random" }
   for _, submission in ipairs(class) do
     submissions.read(submission, "agent.lua")

@@ -108,7 +108,7 @@ function M.decode(bytes, handles)
     count, at = unpack("<I4", bytes, at)
     for _ = 1, count do
       local key = take()
-      map[key] = take()
+      map[key --[[@as any]]] = take()
     end
   end
   if at ~= #bytes + 1 then

@@ -116,7 +116,7 @@ return function(random)
   local drawn = { figure = picture(map, names), instead = in_words(map) }
   local sheet, key = { TASK, drawn }, { drawn }
   for _, entry in ipairs(SEARCHES) do
-    local result = results[entry[1]]
+    local result = results[entry[1]] --[[@as table]]
     local order, path = table.concat(result.order, " "), table.concat(result.states, "-")
     sheet[#sheet + 1] = { ask = entry[2] .. ":" }
     key[#key + 1] = { ask = entry[2] .. ":", answer = ("%s G; the path %s costs %d"):format(order, path, result.cost) }
