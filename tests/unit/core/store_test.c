@@ -1,7 +1,7 @@
 #include "core/store.h"
 #include "unit.h"
 
-enum { STATES = 5000 };
+enum { STATES = 5000, ROOM = 256 }; /* less, and the compiler warns of reads in the inlined hash */
 
 static ml_state number_state(uint8_t *bytes, int64_t number)
 {
@@ -13,7 +13,7 @@ START_TEST(states_keep_their_first_number)
     ml_store store = {.alloc = &test_alloc};
     for (int round = 0; round < 2; round++) {
         for (int64_t i = 0; i < STATES; i++) {
-            uint8_t bytes[ML_CODE_MAX_SIZE];
+            uint8_t bytes[ROOM];
             ml_state state = number_state(bytes, (i - 20) * (i % 2 ? 1 : 100003));
             /* The second run of the test makes hashes collide. */
             uint64_t hash = _i ? ml_state_hash(state) % 64 : ml_state_hash(state);
@@ -32,7 +32,7 @@ START_TEST(the_ceiling_refuses_and_loses_nothing)
 {
     test_alloc.ceiling = 4096;
     ml_store store = {.alloc = &test_alloc};
-    uint8_t bytes[ML_CODE_MAX_SIZE];
+    uint8_t bytes[ROOM];
     ml_status status = ML_OK;
     for (int64_t i = 0; status == ML_OK; i++) {
         ml_state state = number_state(bytes, i);
