@@ -134,6 +134,7 @@ describe("moonlab exercises", function()
       { "class.txt", "Zoë Ng" },
       { "class.txt", "\u{FEFF}\r\n Zoë\u{A0}\tNg \r\n\r\nBo\r\n" },
       { "class.csv", "\u{FEFF}id;Name;mark\r\n007;Zoë Ng;1,5\r\n8;Bo;absent\r\n" },
+      { "class.csv", "AI 101,\n\nid,student\n1,Zoë Ng\n" },
       { "class.csv", "name\nZoë Ng\nBo Li\n" },
       { "class.csv", "Last,First\nNg,Zoë\n", "--column=First", "--column=Last" },
     }) do

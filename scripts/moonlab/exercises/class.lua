@@ -7,12 +7,29 @@ local text = require("moonlab.support.text")
 local M = {}
 
 local MOST_STUDENTS, LONGEST_NAME, MOST_BYTES = 5000, 200, 16 << 20
+local NAME_COLUMNS = { name = true, student = true }
+
+---@param lines string[]
+---@param column string?
+---@return string[] lines Without any title above the header.
+local function from_header(lines, column)
+  for first, line in ipairs(lines) do
+    for cell in line:gmatch('[^,;\t"]+') do
+      local name = text.trim(cell)
+      if name == column or (not column and NAME_COLUMNS[name:lower()]) then
+        return table.move(lines, first, #lines, 1, {})
+      end
+    end
+  end
+  return lines
+end
 
 ---@param path string
 ---@param lines string[]
 ---@param wanted string[] The columns that make up a name.
 ---@return string[] names
 local function from_columns(path, lines, wanted)
+  lines = from_header(lines, wanted[1])
   -- The header says which separator it is. Left to guess, the reader would part a lone column's names at their spaces.
   local separator, types = lines[1]:gsub('%b""', ""):match("[,;\t]") or ",", {}
   local function parse(source)
@@ -23,7 +40,7 @@ local function from_columns(path, lines, wanted)
   local columns = parse(lines[1] .. "\n" .. lines[1]).columns
   local chosen = wanted[1] and wanted or {}
   for _, column in ipairs(columns) do
-    local says_so = #columns == 1 or column:lower() == "name" or column:lower() == "student"
+    local says_so = #columns == 1 or NAME_COLUMNS[column:lower()]
     types[column], chosen[1] = "category", chosen[1] or (says_so and column or nil)
   end
   if not chosen[1] then
