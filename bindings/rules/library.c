@@ -1,5 +1,6 @@
 /* Calls of Lua's own pure functions, such as string.match. */
 #include <lualib.h>
+#include <math.h>
 
 #include "rules/machine.h"
 
@@ -98,6 +99,9 @@ static rt_value take_result(rt_run *run, lua_State *own, int index)
 
 static void run_call(rt_run *run, call asked, int wanted, rt_value *results)
 {
+    for (int i = 0; i < asked.count; i++) /* its sign shows in text, and C does not keep that */
+        if (asked.arguments[i].tag == RT_FLOAT && isnan(rt_as_float(asked.arguments[i])))
+            mlb_fail(run, MLB_DECLINED, "a NaN is turned into text, or given to the library");
     mlb_machine *machine = mlb_machine_of(run);
     lua_State *own = machine->own = machine->own ? machine->own : luaL_newstate();
     if (!own)

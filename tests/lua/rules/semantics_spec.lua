@@ -40,6 +40,10 @@ describe("compiled rules", function()
     end))
   end)
 
+  it("leave the spelling of NaN to the interpreter", function()
+    assert.matches("NaN", why_fitness(function(g) return #tostring(-((g[1] - g[1]) / 0)) end))
+  end)
+
   it("turn whole floats in a state into integers, and keep its metatables", function()
     local Kind = { __index = { half = function(self) return self[1] / 2 end } }
     local problem = counting(function(state, step)
@@ -65,6 +69,12 @@ describe("compiled rules", function()
       for gene in pairs(seen) do add(gene) end
       return total + #seen + (walls:has({ g[1], g[2] }) and 100 or 0)
     end))
+  end)
+
+  it("call a class, and spell its objects", function()
+    local Pair = setmetatable({}, { __call = function(class, ...) return setmetatable({ ... }, class) end })
+    function Pair.__tostring(pair) return pair[1] .. "0" .. pair[2] end
+    assert.is_nil(why_fitness(function(g) return tonumber(tostring(Pair(table.unpack(g)))) end))
   end)
 
   it("are built again for a list with gaps, and for a start of another form", function()
@@ -132,7 +142,7 @@ describe("what is not compiled", function()
       ["the outer variable calls is changed"] = function(g) calls = calls + 1 return g[1] end,
       ["print is not compiled"] = function(g) return g[1] > 4 and print(g) or 0 end,
       ["math.random is a side effect"] = function() return math.random() end,
-      ["a C function that the compiler does not know"] = function() return moonlab.clock() end,
+      ["a C function that the compiler does not know"] = function() return coroutine.isyieldable() and 1 or 0 end,
       ["next is compiled only to ask"] = function(g) return select(2, next(g, 1)) end,
     }) do
       local line = debug.getinfo(fitness, "S").linedefined

@@ -239,25 +239,29 @@ local function call_lua(b, callee, closure, values)
   return results
 end
 
----@param callable moonlab.rules.Value
----@param arguments moonlab.rules.Values
----@return moonlab.rules.Values
-function Builder:call(callable, arguments)
-  if tables.may_have(callable.type, "__call") then
-    self:refuse("calling a table is not compiled")
-  end
-  callable = self:narrow(callable, types.FUNCTION, "this value cannot be called in compiled code")
+local function call_function(b, callable, arguments)
+  callable = b:narrow(callable, types.FUNCTION, "this value cannot be called in compiled code")
   local callees = callable.type.callees --[[@as moonlab.rules.Callee[] ]]
   local function among(first, last)
     local callee, middle = callees[first], (first + last) // 2
     if first == last then
-      return callee.proto and call_lua(self, callee, callable, arguments)
-        or library.call(self, callee.builtin, arguments)
+      return callee.proto and call_lua(b, callee, callable, arguments)
+        or library.call(b, callee.builtin, arguments)
     end
-    return self:choose(self:compute("is_function_up_to", types.boolean, callable, callees[middle].id),
+    return b:choose(b:compute("is_function_up_to", types.boolean, callable, callees[middle].id),
       function() return among(first, middle) end, function() return among(middle + 1, last) end)
   end
   return among(1, #callees)
+end
+
+---@param callable moonlab.rules.Value
+---@param arguments moonlab.rules.Values
+---@return moonlab.rules.Values
+function Builder:call(callable, arguments)
+  return tables.by_metatable(self, callable, function(metatable) return metatable:field("__call") end, function(handler)
+    local all = { callable, least = arguments.least and arguments.least + 1, rest = arguments.rest }
+    return call_function(self, handler, table.move(arguments, 1, #arguments, 2, all))
+  end, function() return call_function(self, callable, arguments) end)
 end
 
 return M

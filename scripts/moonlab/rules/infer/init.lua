@@ -136,7 +136,8 @@ local function check_identities(program)
   for _, use in ipairs(program.identities) do
     local shape = shape_of(use.a)
     if shape and shape == shape_of(use.b) and shape.marks.state then
-      refusal.raise(use.place, "a table of the state is compared by its address, or used as a key")
+      refusal.raise(use.place,
+        "a table of the state is compared by its address, or used as a key; use moonlab.equal or moonlab.copy")
     end
   end
 end

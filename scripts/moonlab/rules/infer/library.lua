@@ -116,7 +116,7 @@ end
 
 function LIBRARY.next(b, t, key)
   if key and key.type.kinds ~= NIL or not b.instruction.open and #b.instruction.outs > 1 then
-    b:refuse("next is compiled only to ask whether a table is empty; pairs has a fixed order")
+    b:refuse("next is compiled only to ask whether a table is empty; use pairs, or moonlab.copy")
   end
   t = a_table(b, t)
   for name, held in next, types.shape(t.type).slots do
@@ -186,7 +186,11 @@ end
 
 function LIBRARY.tostring(b, value)
   return { b:split(given(b, value), STRING | types.NUMBER, function(plain) return a_string(b, plain) end,
-    function(other) return pure.call(b, "tostring", { other })[1] end) }
+    function(other)
+      return tables.by_event(b, other, "__tostring", function(handler)
+        return b:narrow(b:take(b:call(handler, { other }), 1)[1], STRING, "__tostring gives no string")
+      end, function() return pure.call(b, "tostring", { other })[1] end)
+    end) }
 end
 
 function LIBRARY.tonumber(b, value, base)

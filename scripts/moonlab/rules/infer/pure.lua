@@ -71,7 +71,7 @@ function M.call(b, name, arguments)
   local expected = RESULTS[name](scalars)
   local results = { least = expected.least }
   for i, t in ipairs(expected) do
-    results[i] = b:temporary(t)
+    results[i] = b:temporary(t --[[@as moonlab.rules.Type]])
     results[i].tagged = true
   end
   b:add({ op = "library", name = name, values = scalars, outs = results })

@@ -15,6 +15,7 @@ M.library = native.library()
 for _, name in ipairs({ "copy", "equal", "key", "pairs", "sort" }) do
   M.library[core[name]] = "moonlab." .. name
 end
+M.library[core.heap], M.library[core.clock] = "moonlab.heap", "moonlab.clock"
 M.library[core.random], M.library[errors.raise], M.library[require] = "math.random", "error", "require"
 
 local codes = setmetatable({}, { __mode = "k" })
