@@ -146,7 +146,7 @@ local function use_model(model)
   for _, name in ipairs({ "predict", "probabilities", "explain", "nearest", "activations", "place" }) do
     try(tostring, (try_method(model, name, row)))
   end
-  for _, name in ipairs({ "rules", "text", "summary", "pruning_path", "copy", "table", "truth", "equation", "weights" }) do
+  for name in ("rules text summary pruning_path copy table truth equation weights"):gmatch("%S+") do
     try_method(model, name)
   end
   try_method(model, "forward", items)

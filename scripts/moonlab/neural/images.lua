@@ -21,14 +21,14 @@ local function shape_of(caller, name, image)
     errors.raise("%s: %s must be a list of rows, such as {{1, 0}, {0, 1}}, got %s.", caller, name, shown)
   end
   local function channels(pixel)
-    return type(pixel) == "table" and #pixel or 1
+    return type(pixel) == "table" and rawlen(pixel) or 1
   end
-  local shape = { #image, #image[1], channels(image[1][1]) }
+  local shape = { rawlen(image), rawlen(image[1]), channels(image[1][1]) }
   if 1.0 * shape[1] * shape[2] * shape[3] > MOST_VALUES then
     errors.raise("%s: %s is %d by %d, and may hold at most %d values.", caller, name, shape[1], shape[2], MOST_VALUES)
   end
-  for y = 1, #image do
-    if type(image[y]) ~= "table" or #image[y] ~= shape[2] then
+  for y = 1, shape[1] do
+    if type(image[y]) ~= "table" or rawlen(image[y]) ~= shape[2] then
       errors.raise("%s: row %d of %s is not %d wide, as the first is.", caller, y, name, shape[2])
     end
     for x = 1, shape[2] do

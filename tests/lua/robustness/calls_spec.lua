@@ -53,6 +53,11 @@ describe("a mistake is worded", function()
         return 1 << 40
       end,
     })
+  local one_long = {
+    __len = function()
+      return 1
+    end,
+  }
   local no_moves = minimax.load("eleven")
   function no_moves.actions()
     return setmetatable({}, getmetatable(claims_more))
@@ -66,6 +71,7 @@ describe("a mistake is worded", function()
     ["the fitnesses must be"] = { ga.shares, claims_more },
     ["from {1, 1} to {2, 1}, got {3, 1}"] = { rl.grid("S +").actions, { 3, 1 } },
     ["actions(state) returned no action"] = { minimax.match, no_moves, { players = { "random", "random" } } },
+    ["pixel 2 has other channels"] = { neural.filter, { { 1, 1 } }, { { { 1 }, setmetatable({ 1, 2 }, one_long) } } },
     ["x must be a whole number"] = { search.grid("SG").cost, search.grid("SG"), 1.5, 1 },
   }) do
     it(wording, function()

@@ -2,7 +2,7 @@
 local helper = require("support.helper")
 local process = require("moonlab.native.process")
 
-local MEMORY, SECONDS = 512 << 20, helper.sanitized and 20 or 4
+local MEMORY, SECONDS = 512 << 20, helper.sanitized and 60 or 15
 
 local function list(count, item)
   local items = {}

@@ -5,17 +5,17 @@ local kinds = require("moonlab.support.kinds")
 local options = require("moonlab.support.options")
 local scenes = require("lua.robustness.scenes")
 
--- These act on processes, or on whatever path they are given.
-local LEFT_OUT = { "^native%.process", "^native%.confine", "^native%.system", "^native%.ga%.serve" }
-table.move({ "^native%.rules%.load", "^native%.rules%.touch", "^native%.rules%.step_back" }, 1, 3, 5, LEFT_OUT)
+-- Native functions that act on processes, or on whatever path they are given.
+local LEFT_OUT = [[process%. confine%. ga%.serve rules%.load rules%.touch rules%.step_back system%.sleep
+  system%.list system%.lock system%.%a+_folder system%.re system%.set_mode system%.stat]]
 local MOST_SAMPLES = 8
 
 local subjects, by_function, seen_kinds = {}, {}, {}
 local names_of = setmetatable({}, { __mode = "k" })
 
 local function add(name, func, receiver)
-  for _, pattern in ipairs(LEFT_OUT) do
-    func = not name:find(pattern) and func
+  for pattern in LEFT_OUT:gmatch("%S+") do
+    func = not name:find("^native%." .. pattern) and func
   end
   if type(func) == "function" and not by_function[func] then
     local subject = { name = name, call = func, samples = {}, receiver = receiver, names_of = names_of }

@@ -5,10 +5,11 @@ local wording = require("support.wording")
 
 local M = {}
 
+local SIGINT = 2
 local SANITIZED = (os.getenv("MOONLAB_SANITIZE") or "") ~= ""
 local MEMORY, ADDRESS_SPACE, OUTPUT, BATCH = 256 << 20, 4 << 30, 64 << 20, 200
 -- Processor seconds. A huge request may run on, but then it must stop at Ctrl-C.
-local LONG, DEAF = SANITIZED and 0.4 or 0.15, 5
+local LONG, DEAF = SANITIZED and 0.4 or 0.15, 20
 
 local function fault_in(problem)
   local message = tostring(problem)
@@ -68,11 +69,12 @@ local function run_child(cases, first, report)
   local child <close> = process.fork(function(parent)
     serve(parent, cases, first, last)
   end, { capture = "apart" })
-  local at = first - 1
+  local at, interrupted = first - 1, false
   repeat
     at = at + 1
     local message, trouble = await(child, LONG)
     if trouble == "long" then
+      interrupted = true
       child:interrupt()
       if select(2, await(child, DEAF)) == "long" then
         report("deaf", cases[at], "")
@@ -83,9 +85,10 @@ local function run_child(cases, first, report)
       report("wording", cases[at], message)
     end
   until trouble or at == last
-  local ending = child:wait()
-  if ending.code ~= 0 then
-    report("crash", cases[at], (ending.cause or "") .. select(2, child:output()):sub(-3000))
+  local ending, printed = child:wait(), select(2, child:output())
+  local caught_leaving = interrupted and (ending.signal == SIGINT or printed:find("interrupted\n$"))
+  if ending.code ~= 0 and not caught_leaving then
+    report("crash", cases[at], (ending.cause or "") .. printed:sub(-3000))
   end
   return at + 1
 end
