@@ -230,7 +230,7 @@ end
 local STEPS = 4000
 
 local function check_master(student, t)
-  local world = grid_world(random_picture(5, 4, "-#-"), { slip = 0.1, move = -0.04, discount = 0.95 })
+  local world = grid_world(random_picture(5, 4, "-##"), { slip = 0.1, move = -0.04, discount = 0.95 })
   local policy = student.master(simulator_of(world, STEPS, t), STEPS)
   t.ok(type(policy) == "table", "Return a table with an action for each state.")
   local obedient = { start = world.start, discount = world.discount, transitions = world.transitions }
@@ -239,7 +239,7 @@ local function check_master(student, t)
     return { moonlab.set(actions):has(policy[state] or "") and policy[state] or actions[#actions] }
   end
   local lost = rl.value_iteration(world):value(world.start) - rl.value_iteration(obedient):value(world.start)
-  local tiers = { { at_most = 0.15, credit = 1 }, { at_most = 0.4, credit = 0.5 } }
+  local tiers = { { at_most = 0.15, credit = 1 }, { at_most = 0.25, credit = 0.5 } }
   t.tiers(math.max(0, lost), tiers, "Value lost at the start, against the best policy")
 end
 

@@ -100,22 +100,38 @@ function M.learn(world, settings)
   return q
 end
 
----Steps are scarce and thought is cheap, so it goes over its memories of each choice, at a falling rate.
+---First it tries every choice about equally often, led by a second q in which each repeat costs more. Then, since
+---steps are scarce and thought is cheap, it plans with the mean of its memories of each choice.
 ---@param world table
 ---@param steps integer
 ---@return table<string, string>
 function M.master(world, steps)
-  local q, memories, policy, step = {}, {}, {}, nil
+  local q, boredom, memories, policy = {}, {}, {}, {}
+  local first_actions, step = world.actions(world.start), nil
   for _ = 1, steps do
-    step = act(world, q, step, 0.7)
-    M.update(q, step, 0.3, world.discount)
+    step = act(world, boredom, step, 0)
     local choice = step.state .. " " .. step.action
     memories[choice] = memories[choice] or {}
     table.insert(memories[choice], step)
+    local felt = moonlab.copy(step)
+    felt.reward = -#memories[choice]
+    if #step.new_actions == 0 then
+      felt.new_state, felt.new_actions = world.start, first_actions
+    end
+    M.update(boredom, felt, 0.7, 0.9)
   end
-  for round = 1, 200 do
+  for _ = 1, 20 do
+    local before = moonlab.copy(q)
     for _, memory in pairs(memories) do
-      M.update(q, memory[math.random(#memory)], 10 / (10 + round), world.discount)
+      local state, action, total = memory[1].state, memory[1].action, 0
+      local value_of = {}
+      for _, seen in ipairs(memory) do
+        local reached = seen.new_state
+        value_of[reached] = value_of[reached] or worth(before, reached, M.greedy(before, reached, seen.new_actions))
+        total = total + seen.reward + world.discount * value_of[reached]
+      end
+      q[state] = q[state] or {}
+      q[state][action] = total / #memory
     end
   end
   for state in pairs(q) do
