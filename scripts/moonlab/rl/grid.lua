@@ -177,7 +177,7 @@ function M.new(picture, given)
       local shown = require("moonlab.support.show").brief(state)
       errors.raise("a state of this grid is {x, y}, from {1, 1} to {%d, %d}, got %s.", grid.width, grid.height, shown)
     end
-    return cell.exit and {} or { "up", "right", "down", "left" }
+    return cell and cell.exit and {} or { "up", "right", "down", "left" }
   end
 
   function grid.transitions(state, action)
