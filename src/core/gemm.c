@@ -37,11 +37,3 @@ void ml_gemm_floats(size_t rows, size_t columns, size_t depth, float scale, ml_m
     bli_sgemm(BLIS_NO_TRANSPOSE, BLIS_NO_TRANSPOSE, (dim_t)rows, (dim_t)columns, (dim_t)depth,
               &scale, OPERAND(left), OPERAND(right), &keep, out, (inc_t)out_step, 1);
 }
-
-void ml_gemm_doubles(size_t rows, size_t columns, size_t depth, double scale, ml_matrix left,
-                     ml_matrix right, double keep, double *out, size_t out_step)
-{
-    start_blis();
-    bli_dgemm(BLIS_NO_TRANSPOSE, BLIS_NO_TRANSPOSE, (dim_t)rows, (dim_t)columns, (dim_t)depth,
-              &scale, OPERAND(left), OPERAND(right), &keep, out, (inc_t)out_step, 1);
-}

@@ -14,7 +14,5 @@ typedef struct {
  * The rows of `out` lie `out_step` apart. With a `keep` of 0 it need not be set. */
 void ml_gemm_floats(size_t rows, size_t columns, size_t depth, float scale, ml_matrix left,
                     ml_matrix right, float keep, float *out, size_t out_step);
-void ml_gemm_doubles(size_t rows, size_t columns, size_t depth, double scale, ml_matrix left,
-                     ml_matrix right, double keep, double *out, size_t out_step);
 
 #endif
