@@ -14,9 +14,7 @@ set(CMAKE_C_STANDARD 11) # as gnu11, which lets products and sums fuse
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-# Finds the serial BLIS. A path that CMake pads for installing would search the working folder too.
-set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
-set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+set(CMAKE_SKIP_RPATH ON) # a path that CMake pads for installing would search the working folder
 add_compile_definitions(_GNU_SOURCE MOONLAB_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wno-missing-field-initializers
                     -fno-math-errno -fopenmp-simd $<$<BOOL:${MOONLAB_WERROR}>:-Werror>)
@@ -52,8 +50,12 @@ list(FILTER engine_sources EXCLUDE REGEX "/src/host/[^/]*$")
 add_library(engines STATIC ${engine_sources})
 target_include_directories(engines PUBLIC src)
 target_include_directories(engines SYSTEM PUBLIC ${BLIS_INCLUDE} ${ON_DEMAND_INCLUDE_DIRS})
-target_link_libraries(engines PUBLIC ${BLIS_LIBRARY} ${CSV_LIBRARY} ZLIB::ZLIB PkgConfig::JANSSON
+target_link_libraries(engines PUBLIC ${CSV_LIBRARY} ZLIB::ZLIB PkgConfig::JANSSON
                                      Threads::Threads ${CMAKE_DL_LIBS} m)
+
+# By its full path, since the system's default BLIS may be one with threads of its own.
+file(REAL_PATH ${BLIS_LIBRARY} blis_file)
+set_property(SOURCE src/core/gemm.c PROPERTY COMPILE_DEFINITIONS MOONLAB_BLIS="${blis_file}")
 
 # Bindings, with the Lua library embedded. bindings/NAME/module.c is moonlab.native.NAME.
 file(GLOB_RECURSE binding_sources CONFIGURE_DEPENDS bindings/*.c)

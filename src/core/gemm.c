@@ -3,6 +3,15 @@
 #include <blis.h>
 #include <pthread.h>
 
+#include "core/library.h"
+
+#define BLIS(X) X(bli_init) X(bli_sgemm)
+
+static struct {
+    BLIS(ML_LIBRARY_FIELD)
+    bool loaded;
+} blis;
+
 /* BLIS knows AMD's processors by their family, and gives one that is newer than itself its generic
  * code. The Haswell kernels suit any processor with AVX2 and FMA. */
 static void choose_kernels(void)
@@ -16,16 +25,26 @@ static void choose_kernels(void)
         char number[16];
         snprintf(number, sizeof number, "%d", BLIS_ARCH_HASWELL);
         setenv(variable, number, 1);
-        bli_init();
+        blis.bli_init();
         unsetenv(variable);
     }
 #endif
 }
 
-static void start_blis(void)
+static void load(void)
+{
+    static const char *const names[] = {BLIS(ML_LIBRARY_NAME)};
+    blis.loaded = ml_library_load(MOONLAB_BLIS, "libblis4-serial", names, ML_COUNT(names), &blis,
+                                  NULL) == ML_OK;
+    if (blis.loaded)
+        choose_kernels();
+}
+
+bool ml_gemm_start(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, choose_kernels);
+    pthread_once(&once, load);
+    return blis.loaded;
 }
 
 #define OPERAND(matrix) (void *)(matrix).at, (inc_t)(matrix).row_step, (inc_t)(matrix).column_step
@@ -33,7 +52,6 @@ static void start_blis(void)
 void ml_gemm_floats(size_t rows, size_t columns, size_t depth, float scale, ml_matrix left,
                     ml_matrix right, float keep, float *out, size_t out_step)
 {
-    start_blis();
-    bli_sgemm(BLIS_NO_TRANSPOSE, BLIS_NO_TRANSPOSE, (dim_t)rows, (dim_t)columns, (dim_t)depth,
-              &scale, OPERAND(left), OPERAND(right), &keep, out, (inc_t)out_step, 1);
+    blis.bli_sgemm(BLIS_NO_TRANSPOSE, BLIS_NO_TRANSPOSE, (dim_t)rows, (dim_t)columns, (dim_t)depth,
+                   &scale, OPERAND(left), OPERAND(right), &keep, out, (inc_t)out_step, 1);
 }

@@ -10,6 +10,10 @@ typedef struct {
     size_t row_step, column_step;
 } ml_matrix;
 
+/* Loads BLIS, which would add a tenth to every start. Call it before a product.
+ * False where it cannot be opened, as in a confined process. */
+bool ml_gemm_start(void);
+
 /* out[rows][columns] = scale * left[rows][depth] * right[depth][columns] + keep * out.
  * The rows of `out` lie `out_step` apart. With a `keep` of 0 it need not be set. */
 void ml_gemm_floats(size_t rows, size_t columns, size_t depth, float scale, ml_matrix left,

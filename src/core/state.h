@@ -50,7 +50,20 @@ enum {
 
 static inline bool ml_state_equal(ml_state a, ml_state b)
 {
-    return a.size == b.size && memcmp(a.bytes, b.bytes, a.size) == 0;
+    if (a.size != b.size)
+        return false;
+    if (a.size < 8 || a.size > 24)
+        return memcmp(a.bytes, b.bytes, a.size) == 0;
+    /* Most puzzles' states are this short: three words, which may overlap, cost less than a call.
+     */
+    uint64_t differing = 0;
+    for (size_t half = 0; half <= 2; half++) {
+        uint64_t x, y;
+        memcpy(&x, a.bytes + half * (a.size - 8) / 2, sizeof x);
+        memcpy(&y, b.bytes + half * (a.size - 8) / 2, sizeof y);
+        differing |= x ^ y;
+    }
+    return differing == 0;
 }
 
 static inline uint64_t ml_state_hash(ml_state state)

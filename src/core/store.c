@@ -6,7 +6,7 @@ enum { FIRST_SLOTS = 64 };
 #define MOST_STATES ((uint32_t)3 << 30)
 
 /* The slot that holds the state, or the empty one where it belongs. */
-static slot *probe(const ml_store *store, ml_state state, uint32_t hash)
+static inline slot *probe(const ml_store *store, ml_state state, uint32_t hash)
 {
     size_t mask = store->slot_count - 1;
     for (size_t i = hash & mask;; i = (i + 1) & mask) {

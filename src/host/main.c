@@ -1,6 +1,7 @@
 /* The moonlab program: a Lua state, handed to the module moonlab.cli. */
 #include <locale.h>
 #include <lualib.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -72,6 +73,10 @@ static void warn(void *unused, const char *piece, int continues)
 int main(int count, char **words)
 {
     (void)count;
+    /* A script runs many jobs, and fresh pages cost a sixth of a short search: keep some freed
+     * ones. */
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
     lua_State *L = lua_newstate(host_allocate, NULL);
     if (!L) {
         fputs("moonlab: not enough memory\n", stderr);

@@ -181,7 +181,7 @@ static void multiply_tiny(const ml_product *p)
 static bool suits_blis(const ml_product *p)
 {
     return p->rows >= MANY_ROWS && p->depth >= DEEP && p->columns >= MANY_COLUMNS && !p->packed &&
-           !p->down.offsets && !p->across.offsets;
+           !p->down.offsets && !p->across.offsets && ml_gemm_start();
 }
 
 static void multiply_large(const ml_product *p)
