@@ -93,8 +93,9 @@ ALWAYS_INLINE ml_status enter(ml_frontier *self, origin from, uint32_t node, siz
     return ml_queue_push(&self->queue, rank_of(search, from, g, h), node);
 }
 
+/* On a grid, `cell` is the x and y that the edge leads to. */
 ALWAYS_INLINE ml_status follow_edge(ml_frontier *self, origin from, ml_edge edge, size_t action,
-                                    bool is_grid)
+                                    const int64_t *cell)
 {
     ml_search *search = self->search;
     const ml_network *network = self->network;
@@ -105,10 +106,11 @@ ALWAYS_INLINE ml_status follow_edge(ml_frontier *self, origin from, ml_edge edge
         search->report.duplicates++;
         return ML_OK;
     }
-    if (is_grid) /* the cell one step farther on is wanted before long */
+    if (cell) /* the cell one step farther on is wanted before long */
         __builtin_prefetch(&self->nodes[ML_MIN(2 * edge.to - from.node, network->count)]);
     if (search->problem.has_heuristic)
-        h = is_grid ? ml_grid_estimate(network, edge.to) : network->estimate(network, edge.to);
+        h = cell ? ml_grid_estimate_at(network, cell[0], cell[1])
+                 : network->estimate(network, edge.to);
     search->report.reached += fate == ML_NEW;
     return enter(self, from, edge.to, action, g, h, fate);
 }
@@ -120,7 +122,7 @@ static ml_status expand_network(ml_frontier *self, origin from)
     size_t count = self->network->edges(self->network, from.node, room, &edges);
     for (size_t nth = 0; nth < count; nth++) {
         size_t action = ml_search_nth_action(self->search, nth, count);
-        ML_TRY(follow_edge(self, from, edges[action], action, false));
+        ML_TRY(follow_edge(self, from, edges[action], action, NULL));
     }
     return ML_OK;
 }
@@ -128,13 +130,18 @@ static ml_status expand_network(ml_frontier *self, origin from)
 /* As expand_network. With the loop unrolled, each direction has branches of its own to predict. */
 ALWAYS_INLINE ml_status expand_cell(ml_frontier *self, origin from)
 {
-    unsigned moves = ((const ml_grid *)self->network->data)->moves[from.node];
+    const ml_grid *grid = self->network->data;
+    unsigned moves = grid->moves[from.node];
+    int64_t x = from.node % grid->shape.width, y = from.node / grid->shape.width;
     size_t action = 0;
 #pragma GCC unroll 8
-    for (uint32_t direction = 0; direction < ML_NETWORK_ROOM; direction++)
+    for (uint32_t direction = 0; direction < ML_NETWORK_ROOM; direction++) {
+        const int64_t cell[] = {x + ML_GRID_DIRECTIONS[direction].dx,
+                                y + ML_GRID_DIRECTIONS[direction].dy};
         if (moves >> direction & 1)
             ML_TRY(follow_edge(self, from, ml_grid_edge(self->network, from.node, direction),
-                               action++, true));
+                               action++, cell));
+    }
     return ML_OK;
 }
 

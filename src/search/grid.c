@@ -2,14 +2,6 @@
 
 #include <math.h>
 
-static const struct {
-    const char *name;
-    int dx, dy;
-} DIRECTIONS[ML_NETWORK_ROOM] = {
-    {"up", 0, -1},       {"down", 0, 1},      {"left", -1, 0},      {"right", 1, 0},
-    {"up-left", -1, -1}, {"up-right", 1, -1}, {"down-left", -1, 1}, {"down-right", 1, 1},
-};
-
 static bool is_open(const ml_grid *grid, int64_t x, int64_t y)
 {
     return x >= 0 && y >= 0 && x < grid->shape.width && y < grid->shape.height &&
@@ -20,7 +12,7 @@ static uint8_t moves_from(const ml_grid *grid, int64_t x, int64_t y)
 {
     uint8_t moves = 0;
     for (int i = 0; i < (grid->shape.diagonals ? ML_NETWORK_ROOM : ML_GRID_STRAIGHT); i++) {
-        int64_t to_x = x + DIRECTIONS[i].dx, to_y = y + DIRECTIONS[i].dy;
+        int64_t to_x = x + ML_GRID_DIRECTIONS[i].dx, to_y = y + ML_GRID_DIRECTIONS[i].dy;
         int open_sides = is_open(grid, to_x, y) + is_open(grid, x, to_y);
         if (is_open(grid, to_x, to_y) && open_sides >= (grid->shape.corners ? 1 : 2))
             moves |= 1 << i;
@@ -39,7 +31,8 @@ ml_status ml_grid_init(ml_grid *grid, ml_alloc *alloc, const ml_grid_shape *shap
     memcpy(grid->terrain, terrain, cells);
     double most_cost = 0;
     for (int i = 0; i < ML_NETWORK_ROOM; i++)
-        grid->offsets[i] = DIRECTIONS[i].dy * (int32_t)shape->width + DIRECTIONS[i].dx;
+        grid->offsets[i] =
+            ML_GRID_DIRECTIONS[i].dy * (int32_t)shape->width + ML_GRID_DIRECTIONS[i].dx;
     for (size_t y = 0, cell = 0; y < shape->height; y++) {
         for (size_t x = 0; x < shape->width; x++, cell++) {
             if (terrain[cell] == ML_GRID_WALL)
@@ -74,7 +67,7 @@ static ml_state state(const ml_network *self, uint32_t cell, uint8_t *room)
 static ml_state action(const ml_network *self, uint32_t direction, uint8_t *room)
 {
     (void)self;
-    const char *name = DIRECTIONS[direction].name;
+    const char *name = ML_GRID_DIRECTIONS[direction].name;
     return (ml_state){room, (uint32_t)(ml_put_string(room, name, strlen(name)) - room)};
 }
 

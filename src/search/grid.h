@@ -12,6 +12,14 @@ enum { ML_GRID_STRAIGHT = 4 }; /* the directions that come before the diagonal o
 /* The square root of 2 to 36 binary places. Sums of it are exact, so equal paths really tie. */
 #define ML_GRID_DIAGONAL 0x1.6A09E667Fp0
 
+static const struct {
+    const char *name;
+    int dx, dy;
+} ML_GRID_DIRECTIONS[ML_NETWORK_ROOM] = {
+    {"up", 0, -1},       {"down", 0, 1},      {"left", -1, 0},      {"right", 1, 0},
+    {"up-left", -1, -1}, {"up-right", 1, -1}, {"down-left", -1, 1}, {"down-right", 1, 1},
+};
+
 typedef struct {
     uint32_t width, height; /* neither is 0, and there are at most ML_GRID_MOST_CELLS cells */
     bool diagonals;
@@ -48,15 +56,21 @@ static inline ml_edge ml_grid_edge(const ml_network *network, uint32_t from, uin
     return (ml_edge){to, direction, direction < ML_GRID_STRAIGHT ? cost : cost * ML_GRID_DIAGONAL};
 }
 
-static inline double ml_grid_estimate(const ml_network *network, uint32_t cell)
+static inline double ml_grid_estimate_at(const ml_network *network, int64_t x, int64_t y)
 {
     const ml_grid *grid = network->data;
-    int64_t across = llabs(cell % grid->shape.width - network->goal_x);
-    int64_t down = llabs(cell / grid->shape.width - network->goal_y);
+    int64_t across = llabs(x - network->goal_x);
+    int64_t down = llabs(y - network->goal_y);
     double steps = (double)(across + down);
     if (grid->shape.diagonals)
         steps -= (2 - ML_GRID_DIAGONAL) * (double)ML_MIN(across, down);
     return steps * grid->least_cost;
+}
+
+static inline double ml_grid_estimate(const ml_network *network, uint32_t cell)
+{
+    uint32_t width = ((const ml_grid *)network->data)->shape.width;
+    return ml_grid_estimate_at(network, cell % width, cell / width);
 }
 
 #endif

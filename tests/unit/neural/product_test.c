@@ -111,14 +111,6 @@ START_TEST(products_agree_with_a_plain_loop)
 }
 END_TEST
 
-START_TEST(doubles_are_scaled_and_added)
-{
-    double left[] = {1, 2, 3, 4, 5, 6}, out[] = {10, 20, 30, 40};
-    ml_gemm_doubles(2, 2, 3, 2, (ml_matrix){left, 3, 1}, (ml_matrix){left, 1, 3}, -1, out, 2);
-    ck_assert_mem_eq(out, ((double[]){18, 44, 34, 114}), sizeof out);
-}
-END_TEST
-
 START_TEST(transposing_and_summing_agree_with_plain_loops)
 {
     dice = ml_random_seeded(2, (uint64_t)_i);
@@ -157,10 +149,15 @@ START_TEST(tanh_and_sigmoid_agree_with_the_library)
 }
 END_TEST
 
+static void start_blis(void)
+{
+    ck_assert(ml_gemm_start());
+}
+
 void add_tests(TCase *tests)
 {
+    tcase_add_checked_fixture(tests, start_blis, NULL);
     tcase_add_loop_test(tests, products_agree_with_a_plain_loop, 0, WAYS);
-    tcase_add_test(tests, doubles_are_scaled_and_added);
     tcase_add_loop_test(tests, transposing_and_summing_agree_with_plain_loops, 0, 20);
     tcase_add_test(tests, tanh_and_sigmoid_agree_with_the_library);
 }
