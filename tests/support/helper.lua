@@ -41,6 +41,10 @@ function M.stock_lua(code)
   if M.sanitized then
     local runtime = programs.run({ "cc", "-print-file-name=libasan.so" }).output
     environment[2] = "LD_PRELOAD=" .. runtime:match("[^\n]*")
+    -- The C compiler would inherit that, and fail on leaks of its own.
+    local wrapper = M.file("cc", '#!/bin/sh\nunset LD_PRELOAD\nPATH=${PATH#*:} exec cc "$@"\n')
+    require("moonlab.native.system").set_mode(wrapper, tonumber("755", 8))
+    environment[3] = "PATH=" .. files.folder_of(wrapper) .. ":" .. os.getenv("PATH")
   end
   local run = programs.run({ "lua5.4", "-e", code }, { environment = environment })
   assert.same({ 0, "" }, { run.code, run.errors })
