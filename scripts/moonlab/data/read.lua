@@ -118,14 +118,24 @@ local function plan_of(caller, source)
   return plan
 end
 
----Without the columns that were dropped, or have neither a name nor a value.
+---Whether a column with no name is empty, or is the row numbers that pandas and R write first.
+---In a sorted table those would give the target away.
+---@param d moonlab.Dataset
+---@param place integer
+---@return boolean
+local function is_void(d, place)
+  local summary = native.summary(d, place)
+  return summary.count == 0 or (place == 1 and not summary.levels and summary.whole and native.distinct(d, 1) == #d)
+end
+
+---Without the columns that were dropped, or have no name and tell nothing.
 ---@param d moonlab.Dataset
 ---@param plan moonlab.data.Plan
 ---@return moonlab.Dataset
 local function without_dropped(d, plan)
   local kept, target = {}, nil
   for place, heading in ipairs(plan.columns) do
-    local void = heading.unnamed and place ~= plan.target and native.summary(d, place).count == 0
+    local void = heading.unnamed and place ~= plan.target and not heading.typed and is_void(d, place)
     if not heading.dropped and not void then
       kept[#kept + 1], target = place, place == plan.target and #kept + 1 or target
     end

@@ -37,7 +37,7 @@ return {
     run = function(input)
       local d = data.read(input.path)
       assert(#d == ROWS and #d.columns == COLUMNS and d:type(COLUMNS) == "number")
-      return { work = input.megabytes, note = "1,000,000 × 20" }
+      return { work = input.megabytes, note = "in MB; 1,000,000 × 20" }
     end,
   },
 }

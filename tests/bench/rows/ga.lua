@@ -78,8 +78,12 @@ return {
       local function seconds(workers)
         return ga.evolve(problem, { population = 200, generations = 5, workers = workers, compile = false }).seconds
       end
-      local gain = seconds(1) / seconds(2)
-      return { met = gain >= 1.8, note = ("%.2f times"):format(gain) }
+      local one, two = math.huge, math.huge
+      for _ = 1, 3 do
+        one, two = math.min(one, seconds(1)), math.min(two, seconds(2))
+      end
+      local gain = one / two
+      return { seconds = two, met = gain >= 1.8, note = ("%.2f times"):format(gain) }
     end,
   },
 }

@@ -314,3 +314,11 @@ describe("the reference files", function()
     end
   end)
 end)
+
+it("row numbers with no name, from pandas or R, are no input", function()
+  for _, text in ipairs({ ",a,y\n0,5,p\n2,6,q\n1,5,q\n", '"","a","y"\n"1",5,"p"\n"2",6,"q"\n"3",5,"q"\n' }) do
+    assert.same({ "a", "y" }, data.parse(text).columns)
+    assert.same({ "x1", "a", "y" }, data.parse(text, { types = { x1 = "number" } }).columns)
+  end
+  assert.same({ "x1", "a", "y" }, data.parse(",a,y\n7,5,p\n7,6,q\n").columns)
+end)
