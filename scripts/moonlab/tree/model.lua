@@ -47,7 +47,7 @@ local M = {}
 function M.ranking(map, heading, most)
   local rows = {}
   for _, name in ipairs(errors.names(map)) do
-    rows[#rows + 1] = { name, tonumber(("%.11g"):format(map[name])) }
+    rows[#rows + 1] = { name, tonumber(("%.11g"):format(map[name])) or map[name] }
   end
   require("moonlab.native.core").sort(rows, function(a, b)
     return a[2] > b[2]
@@ -72,8 +72,9 @@ function M.new(parts, index)
     end
   end
   local gains, total = native.sum_gains(parts.trees, index, parts), 0
-  for _, gain in ipairs(gains) do
-    total = total + gain
+  for i, gain in ipairs(gains) do
+    gains[i] = gain > 0 and math.min(gain, 1e300) or 0 -- a variance can overflow
+    total = total + gains[i]
   end
   local attributes, importances = {}, {}
   for i, input in ipairs(schema.inputs) do
