@@ -79,6 +79,8 @@ local function compile(words, source, scratch)
   })
   if run.code == CANNOT_RUN then
     refusal.raise(nil, "there is no C compiler: install one that answers to cc")
+  elseif run.signal then
+    refusal.raise(nil, ("the C compiler was killed, or took over %d s"):format(MOST_SECONDS))
   elseif run.code ~= 0 then
     refusal.raise(nil, "the C compiler failed: "
       .. (run.errors:match("[^\n]*error[^\n]*") or run.errors:match("[^\n]*")))
