@@ -57,20 +57,20 @@ target_link_libraries(engines PUBLIC ${CSV_LIBRARY} ZLIB::ZLIB PkgConfig::JANSSO
 file(REAL_PATH ${BLIS_LIBRARY} blis_file)
 set_property(SOURCE src/core/gemm.c PROPERTY COMPILE_DEFINITIONS MOONLAB_BLIS="${blis_file}")
 
-# Bindings, with the Lua library embedded. bindings/NAME/module.c is moonlab.native.NAME.
+# Bindings, with the Lua library embedded. NAME/native/module.c is moonlab.native.NAME.
 file(GLOB_RECURSE binding_sources CONFIGURE_DEPENDS bindings/*.c)
-file(GLOB natives CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/bindings bindings/*/module.c)
-list(TRANSFORM natives REPLACE "/module.c" "")
+set(natives ${binding_sources})
+list(FILTER natives INCLUDE REGEX "/native/module.c$")
+list(TRANSFORM natives REPLACE "^.*/([^/]*)/native/module.c$" "\\1")
 list(JOIN natives "," natives)
-file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/scripts
-     scripts/moonlab/* scripts/lessons/* scripts/experiments/*)
-list(FILTER embedded EXCLUDE REGEX "(^|/)[.#]|~$")
-list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/scripts/ OUTPUT_VARIABLE embedded_paths)
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} bindings/* scripts/*)
+list(FILTER embedded EXCLUDE REGEX "/native/|^scripts/(assignments/|tools/|[^/]*$)|/[.#]|~$")
+list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
 add_custom_command(
   OUTPUT embedded.c
-  COMMAND ${LUA_PROGRAM} ${PROJECT_SOURCE_DIR}/scripts/build/embed.lua embedded.c
-          ${PROJECT_SOURCE_DIR}/scripts ${natives} ${embedded}
-  DEPENDS scripts/build/embed.lua ${embedded_paths}
+  COMMAND ${LUA_PROGRAM} ${PROJECT_SOURCE_DIR}/scripts/tools/embed.lua embedded.c
+          ${PROJECT_SOURCE_DIR} ${natives} ${embedded}
+  DEPENDS scripts/tools/embed.lua ${embedded_paths}
   COMMENT "Embedding the Lua library"
   VERBATIM)
 add_library(bindings OBJECT ${binding_sources} ${PROJECT_BINARY_DIR}/embedded.c)
@@ -91,7 +91,7 @@ set_target_properties(module PROPERTIES PREFIX "" OUTPUT_NAME moonlab)
 # Closing a Lua state unloads its libraries before the last finalisers have run.
 target_link_options(module PRIVATE LINKER:-z,nodelete)
 
-include(scripts/build/install.cmake)
+include(scripts/tools/install.cmake)
 
 if(BUILD_TESTING)
   add_subdirectory(tests)

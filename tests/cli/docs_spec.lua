@@ -49,11 +49,11 @@ describe("the manual", function()
 
   it("has a reference that matches the annotations", function()
     local fresh = helper.folder()
-    assert.equal("", helper.moonlab({ "scripts/build/reference.lua", fresh }).errors)
+    assert.equal("", helper.moonlab({ "scripts/tools/reference.lua", fresh }).errors)
     assert.same(files.list(fresh), files.list("docs/reference"))
     for _, name in ipairs(files.list(fresh)) do
       local same = files.read(fresh .. "/" .. name) == files.read("docs/reference/" .. name)
-      assert.is_true(same, name .. " is stale. Run: scripts/run scripts/build/reference.lua docs/reference")
+      assert.is_true(same, name .. " is stale. Run: scripts/run scripts/tools/reference.lua docs/reference")
     end
   end)
 end)

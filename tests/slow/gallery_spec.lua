@@ -3,7 +3,7 @@ local helper = require("support.helper")
 
 it("the gallery's script draws every picture that the manual has", function()
   local folder = helper.folder()
-  local run = helper.moonlab({ "scripts/build/gallery.lua", folder })
+  local run = helper.moonlab({ "scripts/tools/gallery.lua", folder })
   assert.equal(0, run.code, run.errors)
   assert.same(files.list("docs/gallery"), files.list(folder .. "/gallery"))
   assert.equal(files.read("docs/gallery.md"), files.read(folder .. "/gallery.md"))

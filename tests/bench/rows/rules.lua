@@ -1,7 +1,7 @@
 local bench = require("support.bench")
-local catalogue = require("lua.rules.catalogue")
+local catalogue = require("lua.compiler.catalogue")
 local files = require("moonlab.support.files")
-local native = require("moonlab.native.rules")
+local native = require("moonlab.native.compiler")
 local pons = require("support.connect4")
 local system = require("moonlab.native.system")
 

@@ -3,7 +3,7 @@ local files = require("moonlab.support.files")
 local helper = require("support.helper")
 local palette = require("moonlab.plot.palette")
 local pictures = require("moonlab.plot.pictures")
-local views = require("moonlab.plot.views")
+local views = require("moonlab.plot.choose")
 
 local iris, digits = data.load("iris"), data.load("digits"):subset({ 1, 2, 3, 4, 5, 6, 7, 8, 9, 10 })
 

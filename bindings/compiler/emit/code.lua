@@ -1,0 +1,334 @@
+-- Writes an instance of a Lua function as a C function.
+local forms = require("moonlab.compiler.emit.forms")
+local helpers = require("moonlab.compiler.emit.helpers")
+local types = require("moonlab.compiler.infer.types")
+
+local M = {}
+
+local C_TYPES = forms.C_TYPES
+
+---@class moonlab.compiler.Writer
+---@field unit moonlab.compiler.Unit
+---@field instance moonlab.compiler.Instance
+---@field lines string[]
+---@field indent string
+---@field variables string[] Declarations.
+---@field names table<any, string>
+---@field count integer
+local Writer = {}
+Writer.__index = Writer
+
+---@param format string
+---@param ... any
+function Writer:line(format, ...)
+  self.lines[#self.lines + 1] = self.indent .. format:format(...)
+end
+
+---Names are counted within the function, so that two instances with the same code have the same text.
+---@param key any
+---@param stem string
+---@param form? moonlab.compiler.Form Declares a variable.
+---@return string
+function Writer:name(key, stem, form)
+  if not self.names[key] then
+    self.count = self.count + 1
+    self.names[key] = stem .. self.count
+    self.variables[#self.variables + 1] = form and ("    %s %s;"):format(C_TYPES[form], self.names[key])
+  end
+  return self.names[key]
+end
+
+local function form_held(value)
+  return value.tagged and "value" or forms.of(value.type)
+end
+
+---@param register integer
+---@param form moonlab.compiler.Form
+---@return string
+function Writer:register(register, form)
+  return self:name(register .. form, "r", form)
+end
+
+---@param value moonlab.compiler.Value Not a view of another.
+---@return string
+function Writer:variable(value)
+  if value.id then
+    return self:name(value.id, "t", form_held(value))
+  elseif value.register then
+    return self:register(value.register, form_held(value))
+  end
+  return value.parameter and "p" .. value.parameter or "self->u" .. value.upvalue
+end
+
+---@param value moonlab.compiler.Value
+---@param form? moonlab.compiler.Form One that covers its type; by default the type's own.
+---@return string
+function Writer:value(value, form)
+  local t, source = value.type, value.from or value
+  local own = forms.of(t)
+  local text
+  if t.kinds == types.NIL then
+    return forms.TAGS[form] and "0" or "RT_NO_VALUE"
+  elseif types.is_constant(t) then
+    text = self.unit:literal(t)
+  elseif t.kinds == types.OPAQUE then
+    text = "opaque(run)"
+  else
+    text = self:variable(source)
+    if form_held(source) == "value" and t.kinds & types.NIL ~= 0 and form == "value" then
+      return text
+    end
+    text = form_held(source) == "value" and forms.unbox(text, own) or text
+  end
+  return form == "value" and forms.box(text, t) or text
+end
+
+---@param values moonlab.compiler.Value[]
+---@return string array Of tagged values.
+function Writer:array(values)
+  local items = {}
+  for i, value in ipairs(values) do
+    items[i] = self:value(value, "value")
+  end
+  return items[1] and ("(rt_value[]){%s}"):format(table.concat(items, ", ")) or "0"
+end
+
+---@param argument any
+---@return string
+function Writer:argument(argument)
+  if math.type(argument) then
+    return tostring(argument)
+  elseif argument.text then
+    return forms.text(argument.text)
+  end
+  return argument.list and self:array(argument.list) or self:value(argument.box or argument, argument.box and "value")
+end
+
+---@param out moonlab.compiler.Value?
+---@return string start Of a statement that sets it.
+function Writer:setting(out)
+  return out and not types.is_constant(out.type) and self:variable(out) .. " = " or ""
+end
+
+---Those types of a signature that need a variable, as C declarations.
+local function members(signature, stem)
+  local list = {}
+  for i, t in ipairs(signature) do
+    list[#list + 1] = not types.is_constant(t) and ("%s %s%d"):format(C_TYPES[forms.of(t)], stem, i) or nil
+  end
+  return list
+end
+
+local function struct(unit, stem, list)
+  local body = list[1] and table.concat(list, "; ") .. ";" or "char none;"
+  return unit:name(stem .. body, stem, function(name) unit:add("types", "typedef struct { %s } %s;", body, name) end)
+end
+
+local function closure_struct(unit, callee)
+  return struct(unit, "closure", { "rt_closure head", table.unpack(members(callee.captured, "u")) })
+end
+
+local function results_struct(unit, instance)
+  return struct(unit, "results", members(instance.results, "v"))
+end
+
+---@param signature moonlab.compiler.Type[]
+---@param values moonlab.compiler.Value[]
+---@param list string[]
+---@return string
+function Writer:passed(signature, values, list)
+  for i, t in ipairs(signature) do
+    list[#list + 1] = not types.is_constant(t) and self:value(values[i] or { type = types.null }, forms.of(t)) or nil
+  end
+  return table.concat(list, ", ")
+end
+
+---@type table<string, fun(w: moonlab.compiler.Writer, s: table)>
+local WRITE = {}
+
+---@param statements table[]
+function Writer:block(statements)
+  local indent = self.indent
+  self.indent = indent .. "    "
+  for _, statement in ipairs(statements) do
+    WRITE[statement.op](self, statement)
+  end
+  self.indent = indent
+end
+
+function WRITE.compute(w, s)
+  local name, arguments = s.name, { "run" }
+  for _, argument in ipairs(s.arguments) do
+    if type(argument) == "table" and argument.shape then
+      name = helpers.name(w.unit, name, argument)
+    else
+      arguments[#arguments + 1] = w:argument(argument)
+    end
+  end
+  w:line("%s%s(%s);", w:setting(s.out), name, table.concat(arguments, ", "))
+end
+
+function WRITE.is(w, s)
+  local t = s.value.type
+  local form, text, wanted, others = forms.of(t), w:value(s.value), t.kinds & s.kinds, t.kinds & ~s.kinds
+  local test = ("RT_KIND(%s.tag) & %d"):format(text, wanted)
+  if form ~= "value" then
+    test = (wanted & types.FALSY ~= 0 and "!%s" or "!!%s"):format(text)
+  elseif others & (others - 1) == 0 and wanted & (wanted - 1) ~= 0 then
+    test = ("%s.tag != %d"):format(text, math.floor(math.log(others, 2)))
+  elseif wanted & (wanted - 1) == 0 then
+    test = ("%s.tag == %d"):format(text, math.floor(math.log(wanted, 2)))
+  end
+  w:line("%s!!(%s);", w:setting(s.out), test)
+end
+
+WRITE["if"] = function(w, s)
+  if #s.yes == 0 then
+    w:line("if (!%s) {", w:value(s.condition))
+  else
+    w:line("if (%s) {", w:value(s.condition))
+    w:block(s.yes)
+    w:line("} else {")
+  end
+  w:block(s.no)
+  w:line("}")
+end
+
+function WRITE.assign(w, s)
+  if not types.is_constant(s.out.type) then
+    w:line("%s%s;", w:setting(s.out), w:value(s.value, form_held(s.out)))
+  end
+end
+
+function WRITE.stop(w, s)
+  w:line("give_up(run, %s);", s.why and forms.text(s.why) or "0")
+end
+
+---The registers are set all at once, as one may be given another's value.
+function WRITE.jump(w, s)
+  local reads, writes = {}, {}
+  for _, register in ipairs(s.target.block.live) do
+    local t = s.target.types[register]
+    local form = forms.of(t)
+    local name = not types.is_constant(t) and w:register(register, form)
+    local text = name and w:value(s.values[register], form)
+    if name ~= text then
+      reads[#reads + 1] = ("%s n%d = %s;"):format(C_TYPES[form], register, text)
+      writes[#writes + 1] = ("%s = n%d;"):format(name, register)
+    end
+  end
+  if reads[1] then
+    w:line("{ %s %s }", table.concat(reads, " "), table.concat(writes, " "))
+  end
+  w:line("goto %s;", w:name(s.target, "block"))
+end
+
+WRITE["return"] = function(w, s)
+  if w.instance.recursive then
+    w:line("run->depth -= %d;", w.instance.callee.proto.frame_size)
+  end
+  w:line("return (%s){%s};", results_struct(w.unit, w.instance), w:passed(w.instance.results, s.values, {}))
+end
+
+function WRITE.answer(w, s)
+  w:line("return %s;", w:value(s.value, "value"))
+end
+
+function WRITE.call(w, s)
+  local instance, settings = s.instance, {}
+  local first = { "run", s.closure and "(void *)" .. w:value(s.closure) or nil }
+  local call = ("%s(%s)"):format(M.name(w.unit, instance), w:passed(instance.parameters, s.values, first))
+  for i, out in ipairs(s.outs) do
+    settings[#settings + 1] = not types.is_constant(out.type) and ("%sgot.v%d;"):format(w:setting(out), i) or nil
+  end
+  if settings[1] then
+    w:line("{ %s got = %s; %s }", results_struct(w.unit, instance), call, table.concat(settings, " "))
+  else
+    w:line("%s;", call)
+  end
+end
+
+function WRITE.closure(w, s)
+  local name, made = closure_struct(w.unit, s.callee), w:variable(s.out)
+  w:line("%s = rt_allocate(run, rt_chunks(sizeof(%s)));", made, name)
+  w:line("*(%s *)%s = (%s){%s};", name, made, name,
+    w:passed(s.callee.captured, s.values, { "{" .. s.callee.id .. "}" }))
+end
+
+function WRITE.fill(w, s)
+  local number, t, count = w.unit:layout(s.shape).number, w:value(s.table), #s.values
+  local tests = { ("can_fill(%s, %d, %d)"):format(t, s.filled, count) }
+  for _, value in ipairs(s.values) do
+    tests[#tests + 1] = value.type.kinds & types.NIL ~= 0 and w:value(value, "value") .. ".tag != RT_NIL" or nil
+  end
+  w:line("if (RT_LIKELY(%s)) {", table.concat(tests, " && "))
+  for i, value in ipairs(s.values) do
+    w:line("    rt_write(&shapes[%d].item, %s->items, %d, %s);", number, t, s.filled + i - 1, w:value(value, "value"))
+  end
+  w:line("    %s->count = %d;", t, s.filled + count)
+  w:line("} else {")
+  w:line("    run->host->fill(run, %s, %d, %d, %s);", t, s.filled, count, w:array(s.values))
+  w:line("}")
+end
+
+function WRITE.library(w, s)
+  local library, settings = w.unit.library, {}
+  if not library[s.name] then
+    library[s.name], library[#library + 1] = #library, s.name
+  end
+  for i, out in ipairs(s.outs) do
+    settings[i] = ("%sgot[%d];"):format(w:setting(out), i - 1)
+  end
+  w:line("{ rt_value got[%d]; run->host->library(run, %d, %d, %s, %d, got); %s }", #s.outs, library[s.name], #s.values,
+    w:array(s.values), #s.outs, table.concat(settings, " "))
+end
+
+---@param unit moonlab.compiler.Unit
+---@param instance moonlab.compiler.Instance
+---@return string body
+function M.body(unit, instance)
+  local w = setmetatable({
+    unit = unit, instance = instance, lines = {}, indent = "", variables = {}, names = {}, count = 0,
+  }, Writer)
+  local proto = instance.callee.proto
+  if instance.recursive and proto then
+    local why = ("%s:%d: the recursion is very deep"):format(proto.file, proto.line)
+    w:line("    descend(run, %d, %s);", proto.frame_size, forms.text(why))
+  end
+  local nodes = table.move(instance.reached, 1, #instance.reached, 1, {})
+  table.sort(nodes, function(a, b) return a.block.pc < b.block.pc or a.block.pc == b.block.pc and a.id < b.id end)
+  for _, node in ipairs(nodes) do
+    if proto and node ~= instance.entry then
+      w:line("%s: /* line %d */", w:name(node, "block"), proto.lines[node.block.pc] or proto.line)
+    end
+    w:block(node.statements)
+  end
+  return ("{\n%s\n%s\n}"):format(table.concat(w.variables, "\n"), table.concat(w.lines, "\n"))
+end
+
+---@param unit moonlab.compiler.Unit
+---@param instance moonlab.compiler.Instance
+---@return string name Of its C function, which is written if need be.
+function M.name(unit, instance)
+  if unit.names[instance] then
+    return unit.names[instance]
+  end
+  local callee = instance.callee
+  local parameters = { "rt_run *run", callee.captured and closure_struct(unit, callee) .. " *self" }
+  local listed = members(instance.parameters, "p")
+  local head = ("static %s %%s(%s)"):format(results_struct(unit, instance),
+    table.concat(table.move(listed, 1, #listed, #parameters + 1, parameters), ", "))
+  local stem = ("line%d_"):format(callee.proto.line)
+  local function write(name, body)
+    unit:add("declarations", "%s;", head:format(name))
+    unit:add("functions", "%s\n%s\n", head:format(name), body or M.body(unit, instance))
+  end
+  if instance.recursive or callee.shared then
+    return unit:name(instance, stem, write)
+  end
+  local body = M.body(unit, instance)
+  unit.names[instance] = unit:name(head .. body, stem, function(name) write(name, body) end)
+  return unit.names[instance]
+end
+
+return M

@@ -1,0 +1,341 @@
+-- Collects the typed statements of one block. The emit stage turns them into C.
+local refusal = require("moonlab.compiler.refusal")
+local types = require("moonlab.compiler.infer.types")
+
+local M = {}
+
+---A value whose type has one member needs nothing more.
+---@class moonlab.compiler.Value
+---@field type moonlab.compiler.Type
+---@field id? integer A temporary.
+---@field register? integer As it stands at the start of the block.
+---@field parameter? integer
+---@field upvalue? integer
+---@field from? moonlab.compiler.Value The same value, of which more is known here.
+---@field tagged? boolean Held with its tag, whatever its type.
+---@field test? { value: moonlab.compiler.Value, kinds: integer, one_way: boolean? } What it tells when it is true.
+---@field [string] any Where it came from, for the instructions that follow.
+
+---Arguments or results. Those after the first `least` may be absent, and then read as nil.
+---@class moonlab.compiler.Values
+---@field [integer] moonlab.compiler.Value
+---@field least? integer By default all.
+---@field rest? moonlab.compiler.Value A list with no gaps, whose items follow.
+
+---@class moonlab.compiler.Builder
+---@field program moonlab.compiler.Program
+---@field instance moonlab.compiler.Instance
+---@field node moonlab.compiler.Node
+---@field instruction moonlab.compiler.Instruction
+---@field statements table[]
+---@field registers table<integer, moonlab.compiler.Value>
+---@field boxed table<integer, true>
+---@field known table<moonlab.compiler.Value, moonlab.compiler.Value>
+---@field open moonlab.compiler.Values The results that the next instruction takes.
+local Builder = {}
+Builder.__index = Builder
+M.Builder = Builder
+
+local DEAD_END = {}
+
+---@param value nil|boolean|number|string
+---@return moonlab.compiler.Value
+function M.constant(value)
+  return { type = types.of(value) }
+end
+
+---@param value moonlab.compiler.Value
+---@return table argument Asks for the value with its tag.
+function M.tagged(value)
+  return { box = value }
+end
+
+local function copy(original)
+  local result = {}
+  for key, value in next, original do
+    result[key] = value
+  end
+  return result
+end
+
+---@param instance moonlab.compiler.Instance
+---@param node moonlab.compiler.Node
+---@return moonlab.compiler.Builder
+function M.new(instance, node)
+  node.statements = {}
+  local b = {
+    program = instance.program, instance = instance, node = node, statements = node.statements, registers = {},
+    boxed = copy(node.block.boxed), known = {}, instruction = node.block.instructions[1],
+  }
+  for register, t in next, node.types do
+    b.registers[register] = { type = t, register = register }
+  end
+  return setmetatable(b, Builder)
+end
+
+---@return string place The user's line. The library's own Lua code stands for its caller.
+function Builder:place()
+  local proto = self.instance.callee.proto
+  local is_called_by_user = self.instance.depth > 1 and not self.instance.place:find("^%[moonlab%]")
+  if not proto or self.instance.callee.internal or is_called_by_user and proto.file:find("^%[moonlab%]") then
+    return self.instance.place
+  end
+  return ("%s:%d"):format(proto.file, proto.lines[self.instruction.pc] or proto.line)
+end
+
+---@param format string
+---@param ... any
+function Builder:refuse(format, ...)
+  refusal.raise(self:place(), format:format(...))
+end
+
+---@param statement table
+function Builder:add(statement)
+  self.statements[#self.statements + 1] = statement
+end
+
+---Leaves the rest of this call to the interpreter.
+---@param reason? string Left out when Lua raises an error here.
+function Builder:stop(reason)
+  self:add({ op = "stop", why = reason and refusal.word(self:place(), reason) })
+  error(DEAD_END)
+end
+
+---@param build fun(): any
+---@return boolean goes_on False when it came to a stop.
+---@return any result
+function M.attempt(build)
+  local ok, result = pcall(build)
+  if not ok and result ~= DEAD_END then
+    error(result, 0)
+  end
+  return ok, result
+end
+
+---@param t moonlab.compiler.Type
+---@return moonlab.compiler.Value
+function Builder:temporary(t)
+  return { type = t, id = self.program:new_id() }
+end
+
+---Calls a function of runtime/operations.h.
+---@param name string
+---@param t moonlab.compiler.Type? Of its result, if it has one.
+---@param ... any Values, integers, and requests such as `{ shape = s }` for the function made for that shape.
+---@return moonlab.compiler.Value
+function Builder:compute(name, t, ...)
+  local out = t and self:temporary(t)
+  self:add({ op = "compute", name = name, out = out, arguments = { ... } })
+  return out --[[@as moonlab.compiler.Value]]
+end
+
+---The same, for a function that gives a tagged value.
+---@param name string
+---@param t moonlab.compiler.Type
+---@param ... any
+---@return moonlab.compiler.Value
+function Builder:compute_tagged(name, t, ...)
+  local out = self:compute(name, t, ...)
+  out.tagged = true
+  return out
+end
+
+---@return table argument The words for a failed guard on this line.
+function Builder:why(reason)
+  return { text = refusal.word(self:place(), reason) }
+end
+
+---@param value moonlab.compiler.Value
+---@return moonlab.compiler.Value same With all that tests have shown about it.
+function Builder:current(value)
+  local known = self.known[value.from or value]
+  return known and known.type.kinds & ~value.type.kinds == 0 and known or value
+end
+
+---@param value moonlab.compiler.Value
+---@param kinds integer
+---@return moonlab.compiler.Value
+function Builder:assume(value, kinds)
+  value = self:current(value)
+  if value.type.kinds & ~kinds ~= 0 then
+    value = { type = types.only(value.type, kinds), from = value.from or value }
+    self.known[value.from] = value
+  end
+  return value
+end
+
+---@param value moonlab.compiler.Value
+---@param kinds integer
+---@return moonlab.compiler.Value boolean
+function Builder:is(value, kinds)
+  value = self:current(value)
+  if value.type.kinds & kinds == 0 or value.type.kinds & ~kinds == 0 then
+    return M.constant(value.type.kinds & kinds ~= 0)
+  end
+  local out = self:temporary(types.boolean)
+  self:add({ op = "is", out = out, value = value, kinds = kinds })
+  out.test = { value = value, kinds = kinds }
+  return out
+end
+
+---Goes on only with a value of those kinds.
+---@param value moonlab.compiler.Value
+---@param kinds integer
+---@param reason? string Left out when Lua raises an error for the other kinds.
+---@return moonlab.compiler.Value
+function Builder:narrow(value, kinds, reason)
+  local others = self:current(value).type.kinds & ~kinds
+  if others == 0 then
+    return self:current(value)
+  end
+  self:guard(self:is(value, kinds), others ~= types.NIL and reason or nil)
+  return self:assume(value, kinds)
+end
+
+---@param condition moonlab.compiler.Value
+---@param reason? string
+function Builder:guard(condition, reason)
+  if condition.type.kinds == types.FALSE then
+    self:stop(reason)
+  elseif condition.type.kinds ~= types.TRUE then
+    local stop = { op = "stop", why = reason and refusal.word(self:place(), reason) }
+    self:add({ op = "if", condition = condition, yes = {}, no = { stop } })
+  end
+end
+
+---@param condition moonlab.compiler.Value
+---@param outcome boolean
+---@param build fun(): moonlab.compiler.Values?
+---@return table[] statements
+---@return moonlab.compiler.Values? results Nil when it does not come back.
+function Builder:arm(condition, outcome, build)
+  local statements, registers, boxed, known = self.statements, self.registers, self.boxed, self.known
+  local own, test = {}, condition.test
+  self.statements, self.registers, self.boxed, self.known = own, copy(registers), copy(boxed), copy(known)
+  local goes_on, results = M.attempt(function()
+    if test and (outcome or not test.one_way) then
+      if self:assume(test.value, outcome and test.kinds or ~test.kinds).type.kinds == 0 then
+        self:stop()
+      end
+    end
+    local values = build()
+    return values and self:flatten(values)
+  end)
+  self.statements, self.registers, self.boxed, self.known = statements, registers, boxed, known
+  return own, goes_on and results or nil
+end
+
+---Builds one way or both. A way that leaves the block gives nil.
+---@param condition moonlab.compiler.Value A boolean.
+---@param yes fun(): moonlab.compiler.Values?
+---@param no fun(): moonlab.compiler.Values?
+---@return moonlab.compiler.Values
+function Builder:choose(condition, yes, no)
+  if condition.type.kinds ~= types.BOOLEAN then
+    return (condition.type.kinds == types.TRUE and yes or no)() or error(DEAD_END)
+  end
+  local statement, arms, results = { op = "if", condition = condition }, {}, {}
+  self:add(statement)
+  for _, outcome in ipairs({ true, false }) do
+    local statements, values = self:arm(condition, outcome, outcome and yes or no)
+    statement[outcome and "yes" or "no"] = statements
+    arms[#arms + 1] = values and { statements = statements, values = values }
+  end
+  local first, second = arms[1] or error(DEAD_END), arms[#arms]
+  results.least = math.min(first.values.least or #first.values, second.values.least or #second.values)
+  for i = 1, math.max(#first.values, #second.values) do
+    results[i] = self:temporary(types.none)
+    for _, arm in ipairs(arms) do
+      local value = arm.values[i] or M.constant(nil)
+      results[i].type = types.join(results[i].type, value.type)
+      table.insert(arm.statements, { op = "assign", out = results[i], value = value })
+    end
+  end
+  return results
+end
+
+---`choose`, for one value.
+---@param condition moonlab.compiler.Value
+---@param yes fun(): moonlab.compiler.Value
+---@param no fun(): moonlab.compiler.Value
+---@return moonlab.compiler.Value
+function Builder:pick(condition, yes, no)
+  return self:choose(condition, function() return { (yes()) } end, function() return { (no()) } end)[1]
+end
+
+---`pick` by the kind of a value, which each way is given.
+---@param value moonlab.compiler.Value
+---@param kinds integer
+---@param yes fun(value: moonlab.compiler.Value): moonlab.compiler.Value
+---@param no fun(value: moonlab.compiler.Value): moonlab.compiler.Value
+---@return moonlab.compiler.Value
+function Builder:split(value, kinds, yes, no)
+  value = self:current(value)
+  if value.type.kinds & kinds == 0 or value.type.kinds & ~kinds == 0 then
+    return (value.type.kinds & kinds ~= 0 and yes or no)(value)
+  end
+  return self:pick(self:is(value, kinds), function() return yes(self:current(value)) end,
+    function() return no(self:current(value)) end)
+end
+
+---What belongs to this instruction for good, such as the shape of the tables that it makes.
+---@generic T
+---@param key any
+---@param make fun(): T
+---@return T
+function Builder:own(key, make)
+  local owned = self.node.owned[self.instruction] or {}
+  self.node.owned[self.instruction] = owned
+  owned[key] = owned[key] or make()
+  return owned[key]
+end
+
+---@param list moonlab.compiler.Value
+---@param key moonlab.compiler.Value An integer.
+---@return moonlab.compiler.Value raw
+function Builder:item(list, key)
+  local shape = types.shape(list.type)
+  return self:compute_tagged("item", shape:find(key.type), { shape = shape }, list, key)
+end
+
+---@param values moonlab.compiler.Values
+---@param count integer
+---@return moonlab.compiler.Value[] exactly That many.
+function Builder:take(values, count)
+  local taken = {}
+  for i = 1, count do
+    taken[i] = values[i] or values.rest and self:item(values.rest, M.constant(i - #values)) or M.constant(nil)
+  end
+  return taken
+end
+
+local MOST_SPREAD = 12
+
+---@param values moonlab.compiler.Values
+---@return moonlab.compiler.Values flat With no `rest`.
+function Builder:flatten(values)
+  if not values.rest then
+    return values
+  end
+  local flat = self:take(values, #values + MOST_SPREAD + 1) --[[@as moonlab.compiler.Values]]
+  self:narrow(table.remove(flat), types.NIL, ("more than %d values are passed on at once"):format(MOST_SPREAD))
+  flat.least = #values
+  return flat
+end
+
+---@param values moonlab.compiler.Values
+---@return moonlab.compiler.Value[] all For a function that tells nil from nothing.
+function Builder:all(values)
+  values = self:flatten(values)
+  local all = {}
+  for i, value in ipairs(values) do
+    if i > (values.least or i) then
+      self:guard(self:is(value, ~types.NIL), "the number of arguments varies")
+      self:assume(value, ~types.NIL)
+    end
+    all[i] = self:current(value)
+  end
+  return all
+end
+
+return M

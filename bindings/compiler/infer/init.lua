@@ -1,0 +1,172 @@
+-- The infer stage: runs the rules on types instead of values, again and again, until nothing more is learned.
+local builder = require("moonlab.compiler.infer.builder")
+local calls = require("moonlab.compiler.infer.calls")
+local programs = require("moonlab.compiler.infer.program")
+local refusal = require("moonlab.compiler.refusal")
+local shapes = require("moonlab.compiler.infer.shapes")
+local types = require("moonlab.compiler.infer.types")
+local core = require("moonlab.native.core")
+local world = require("moonlab.compiler.read.world")
+
+local M = {}
+
+---In the order of rt_module.rules. Each comes after those that its arguments come from.
+M.RULES = { "actions", "result", "goal", "cost", "heuristic", "player", "utility", "evaluate", "chances", "fitness" }
+local MOST_PASSES, VARIED_SAMPLES = 200, 4
+local BIT, INTEGER, REAL = 0, 1, 2 -- ml_gene_type
+
+---@param program moonlab.compiler.Program
+---@param value any A state.
+---@param metatables table<table, moonlab.compiler.Object>
+---@param varied boolean Earlier starts differed, so that later ones will too.
+---@return moonlab.compiler.Type
+local function sample_type(program, value, metatables, varied)
+  if type(value) ~= "table" then
+    return varied and math.type(value) == "integer" and types.integer or varied and math.type(value) and types.float
+      or varied and type(value) == "string" and types.string or types.of(value)
+  end
+  local shape = shapes.new(program)
+  shape:absorb(world.sorted_keys(value), function(key)
+    return types.of(key), sample_type(program, rawget(value, key), metatables, varied)
+  end)
+  if shape:slot(shapes.ITEM).kinds ~= 0 then
+    shape:hold(shapes.KEY, types.range(1, types.LONGEST)) -- another start may be longer
+  end
+  if metatables[debug.getmetatable(value)] then
+    shape:add_metatable(metatables[debug.getmetatable(value)])
+  end
+  return { kinds = types.TABLE, shape = shape, old = true }
+end
+
+local function learn_samples(program, root, samples)
+  local list, metatables = root:field("metatables").object, {}
+  for i = 1, list and #list.value or 0 do
+    metatables[list.value[i]] = list:field(i).object
+  end
+  for _, sample in ipairs(samples) do
+    program:learn(program, "state", sample_type(program, sample, metatables, #samples > VARIED_SAMPLES))
+  end
+end
+
+local function genes_type(program, root)
+  local function field(name)
+    return (select(2, types.scalar(root:field(name))))
+  end
+  local kind, shape, gene = field("gene_type"), shapes.new(program), types.float
+  program.genes = { kind = kind, length = field("length"), shape = shape }
+  if kind == BIT then
+    gene = types.range(0, 1)
+  elseif kind == INTEGER then
+    gene = types.range(field("least"), field("most"))
+    shape:mark("wide")
+  elseif kind ~= REAL then
+    program.genes.alphabet = root:field("alphabet")
+    gene = types.shape(program.genes.alphabet):slot(shapes.ITEM)
+  end
+  shape:store(types.range(1, program.genes.length), gene, true)
+  shape:mark("filled")
+  shape:mark("from one")
+  shape.length = types.of(program.genes.length)
+  return { kinds = types.TABLE, shape = shape, old = false }
+end
+
+---Saving and loading a state turns its whole floats into integers.
+local function close_state(program)
+  local function settle(t)
+    program.irregular = program.irregular or t.kinds & (types.FLOAT | types.FUNCTION | types.OPAQUE) ~= 0
+    return t.kinds & types.FLOAT ~= 0 and types.number or types.none
+  end
+  program:learn(program, "state", settle(program.state))
+  program.recursive = shapes.each_within(program.state, function(shape)
+    shape:mark("state")
+    program.irregular = program.irregular or shape:slot(shapes.KEY).kinds & types.TABLE ~= 0
+    for name, held in core.pairs(shape:root().slots) do
+      shape:hold(name, settle(held))
+    end
+  end)
+  program.irregular = program.irregular or program.recursive
+end
+
+local function item_of(t)
+  return t.kinds & types.TABLE ~= 0 and types.shape(t):slot(shapes.ITEM) or types.none
+end
+
+---Builds the function through which the host calls one rule.
+local function enter(program, name, rule, arguments)
+  local entry = program.entries[name] or calls.instance(program, { id = 0 }, nil, name)
+  program.entries[name], entry.result = entry, types.none
+  entry:analyse(function(b)
+    local values = {}
+    for i, t in ipairs(arguments) do
+      values[i] = { type = t, parameter = i, tagged = true }
+      b:guard(builder.constant(t.kinds ~= 0))
+    end
+    local result = b:take(b:call({ type = rule }, values), 1)[1]
+    if result.type.kinds & types.TABLE ~= 0 then
+      types.shape(result.type)
+    end
+    entry.result = result.type
+    b:add({ op = "answer", value = result })
+  end)
+  return entry.result
+end
+
+local function run_pass(program, rules, genes)
+  local function run(name, ...)
+    return rules[name] and enter(program, name, rules[name], { ... }) or types.none
+  end
+  if genes then
+    return run("fitness", genes)
+  end
+  local action = types.join(item_of(run("actions", program.state)), item_of(item_of(run("chances", program.state))))
+  program:learn(program, "state", types.stored(run("result", program.state, action)), true)
+  close_state(program)
+  run("cost", program.state, action, program.state)
+  for _, name in ipairs({ "goal", "heuristic", "player", "utility", "evaluate" }) do
+    run(name, program.state)
+  end
+end
+
+---A state is copied whenever it is stored, so its tables have no lasting address.
+local function check_identities(program)
+  local function shape_of(t)
+    local shape = t.object and t.object.shape or t.shape
+    return shape and shape:root()
+  end
+  for _, use in ipairs(program.identities) do
+    local shape = shape_of(use.a)
+    if shape and shape == shape_of(use.b) and shape.marks.state then
+      refusal.raise(use.place,
+        "a table of the state is compared by its address, or used as a key; use moonlab.equal or moonlab.copy")
+    end
+  end
+end
+
+---@param seen moonlab.compiler.World
+---@param order moonlab.compiler.Order
+---@return moonlab.compiler.Program
+function M.infer(seen, order)
+  local program, rules = programs.new(seen), {}
+  local root = program:type_of(order.root, seen).object --[[@as moonlab.compiler.Object]]
+  program.strings, program.loaded = root:field("strings"), root:field("loaded").object
+  for _, name in ipairs(M.RULES) do
+    local rule = root:field(name)
+    rules[name] = rule.kinds ~= types.NIL and rule or nil
+    if rules[name] and rule.kinds ~= types.FUNCTION then
+      refusal.raise(nil, name .. " is not a function")
+    end
+  end
+  local genes = rules.fitness and genes_type(program, root)
+  learn_samples(program, root, order.samples)
+  while program.changed do
+    program.changed, program.pass, program.identities = false, program.pass + 1, {}
+    run_pass(program, rules, genes)
+    if program.pass > MOST_PASSES then
+      refusal.raise(nil, "the types of these rules do not settle")
+    end
+  end
+  check_identities(program)
+  return program
+end
+
+return M

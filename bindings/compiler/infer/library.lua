@@ -1,0 +1,430 @@
+-- The C functions that compiled rules may call.
+local builder = require("moonlab.compiler.infer.builder")
+local numbers = require("moonlab.compiler.infer.numbers")
+local operators = require("moonlab.compiler.infer.operators")
+local prelude = require("moonlab.compiler.infer.prelude")
+local pure = require("moonlab.compiler.infer.pure")
+local shapes = require("moonlab.compiler.infer.shapes")
+local tables = require("moonlab.compiler.infer.tables")
+local types = require("moonlab.compiler.infer.types")
+local world = require("moonlab.compiler.read.world")
+
+local M = {}
+
+local NIL, INTEGER, STRING, TABLE = types.NIL, types.INTEGER, types.STRING, types.TABLE
+local constant, tagged = builder.constant, builder.tagged
+
+---@type table<string, fun(b: moonlab.compiler.Builder, ...: moonlab.compiler.Value): moonlab.compiler.Values>
+local LIBRARY = {}
+---These take the arguments as they come, a list of unknown length included. With nil they leave the call to LIBRARY.
+---@type table<string, fun(b: moonlab.compiler.Builder, arguments: moonlab.compiler.Values): moonlab.compiler.Values?>
+local VARIADIC = {}
+
+local function in_lua(b, name, ...)
+  local program = b.program
+  program.own_world = program.own_world or world.new(prelude)
+  return b:call({ type = program:type_of(prelude[name], program.own_world) }, { ... })
+end
+
+local function given(b, value)
+  return value or b:stop()
+end
+
+local function a_table(b, value)
+  return b:narrow(given(b, value), TABLE, "a table was expected")
+end
+
+---The functions of `table` would call __len.
+local function a_list(b, value)
+  value = a_table(b, value)
+  if tables.may_have(value.type, "__len") then
+    b:refuse("the table library is not compiled for a table with __len")
+  end
+  return value
+end
+
+local function a_string(b, value)
+  return b:split(given(b, value), STRING, function(text) return text end,
+    function(other) return operators.concat(b, { other }) end)
+end
+
+local function an_integer(b, value, otherwise)
+  if not otherwise then
+    return numbers.integer(b, given(b, value))
+  end
+  return b:split(value or constant(nil), NIL, otherwise, function(number) return numbers.integer(b, number) end)
+end
+
+local function just(value)
+  return function() return constant(value) end
+end
+
+-- The basic functions.
+
+function LIBRARY.require(b, name)
+  local known, text = types.scalar(given(b, name).type)
+  local seen = b.program.world
+  local module = known and type(text) == "string"
+    and b.program:type_of(seen:look("module", b.program.loaded.value, text), seen)
+  if not module or module.kinds & types.FALSY ~= 0 then
+    b:refuse("require is compiled only for a module that is loaded already")
+  end
+  return { { type = module } }
+end
+
+function VARIADIC.error(b)
+  return b:stop()
+end
+
+function VARIADIC.assert(b, arguments)
+  local results = b:flatten(arguments)
+  results[1] = b:narrow(given(b, results[1]), ~types.FALSY)
+  results.least = math.max(1, results.least or #results)
+  return results
+end
+
+function LIBRARY.type(b, value)
+  value = b:narrow(given(b, value), ~types.OPAQUE, "the type of this value is not known to compiled code")
+  local names = types.none
+  for _, name in ipairs({ "boolean", "function", "nil", "number", "string", "table" }) do
+    names = value.type.kinds & operators.KINDS[name] ~= 0 and types.join(names, types.of(name)) or names
+  end
+  local function from(i)
+    return i == #names.strings and constant(names.strings[i])
+      or b:split(value, operators.KINDS[names.strings[i]], just(names.strings[i]), function() return from(i + 1) end)
+  end
+  local name = from(1)
+  name.type_of = value
+  return { name }
+end
+
+function LIBRARY.ipairs(b, t)
+  return { { type = b.program:builtin("ipairs step") }, given(b, t), constant(0) }
+end
+
+LIBRARY["moonlab.pairs"] = function(b, t)
+  t = a_table(b, t)
+  return tables.by_metatable(b, t, function(metatable) return metatable:field("__pairs") end, function(handler)
+    return b:take(b:call(handler, { t }), 3)
+  end, function()
+    if tables.may_have(t.type, "__pairs") then
+      b:stop("tables with and without __pairs meet in one loop")
+    end
+    return { { type = b.program:builtin("pairs step") }, t, constant(nil) }
+  end)
+end
+
+function LIBRARY.next(b, t, key)
+  if key and key.type.kinds ~= NIL or not b.instruction.open and #b.instruction.outs > 1 then
+    b:refuse("next is compiled only to ask whether a table is empty; use pairs, or moonlab.copy")
+  end
+  t = a_table(b, t)
+  for name, held in next, types.shape(t.type).slots do
+    if held.kinds & types.FALSE ~= 0 and name ~= shapes.KEY and b.instruction.open then
+      b:refuse("next is not compiled where it may give false")
+    end
+  end
+  b:guard(b:is(tables.raw_get(b, t, constant(false)), NIL), "next is not compiled where it may give false")
+  return b:choose(b:compute("is_empty", types.boolean, t), function() return { constant(nil) } end,
+    function() return { b:compute_tagged("opaque", types.opaque), b:compute_tagged("opaque", types.opaque) } end)
+end
+
+function LIBRARY.select(b, which, ...)
+  local values, known, index = { ... }, types.scalar(given(b, which).type)
+  if known and index == "#" then
+    return { constant(#values) }
+  end
+  which = an_integer(b, which)
+  local function from(i)
+    if i > #values then
+      b:guard(numbers.compare(b, "lt", constant(0), which), "select counts from the end")
+      return {}
+    end
+    return b:choose(numbers.compare(b, "eq", which, constant(i)), function() return { table.unpack(values, i) } end,
+      function() return from(i + 1) end)
+  end
+  return known and index == -1 and { given(b, values[#values]) } or from(1)
+end
+
+function LIBRARY.rawget(b, t, key)
+  return { tables.raw_get(b, a_table(b, t), given(b, key)) }
+end
+
+function LIBRARY.rawset(b, t, key, value)
+  tables.set(b, a_table(b, t), given(b, key), given(b, value))
+  return { b:current(t) }
+end
+
+function LIBRARY.rawlen(b, value)
+  return { tables.raw_length(b, a_table(b, value)) }
+end
+
+function LIBRARY.rawequal(b, x, y)
+  return { operators.raw_equal(b, given(b, x), given(b, y)) }
+end
+
+function LIBRARY.setmetatable(b, t, metatable)
+  t, metatable = a_table(b, t), b:narrow(given(b, metatable), TABLE | NIL)
+  local shape, object = tables.writable(b, t), metatable.type.object
+  if metatable.type.kinds & TABLE == 0 then
+    b:compute("set_metatable", nil, t, 0, constant(false))
+    return { t }
+  elseif not object then
+    b:refuse("a metatable is compiled only when it is one constant table, made outside the rules")
+  end
+  ---@cast object moonlab.compiler.Object
+  shape:add_metatable(object)
+  b:compute("set_metatable", nil, t, object.metatable_number, b:is(metatable, TABLE))
+  return { t }
+end
+
+function LIBRARY.getmetatable(b, value)
+  value = b:narrow(given(b, value), ~(STRING | types.OPAQUE), "this metatable is not known to compiled code")
+  return tables.by_metatable(b, value, function(object) return b.program:type_of(object.value, object.world) end,
+    function(metatable) return { metatable } end, function() return { constant(nil) } end)
+end
+
+function LIBRARY.tostring(b, value)
+  return { b:split(given(b, value), STRING | types.NUMBER, function(plain) return a_string(b, plain) end,
+    function(other)
+      return tables.by_event(b, other, "__tostring", function(handler)
+        return b:narrow(b:take(b:call(handler, { other }), 1)[1], STRING, "__tostring gives no string")
+      end, function() return pure.call(b, "tostring", { other })[1] end)
+    end) }
+end
+
+function LIBRARY.tonumber(b, value, base)
+  if not base and given(b, value).type.kinds & ~types.NUMBER == 0 then
+    return { value }
+  end
+  return pure.call(b, "tonumber", { value, base })
+end
+
+-- moonlab
+
+---A container has its own ways to be copied and compared.
+local function refuse_containers(b, value, event)
+  shapes.each_within(value.type, function(shape)
+    if tables.may_have({ kinds = TABLE, shape = shape }, event) then
+      b:refuse("copying or comparing a set, map, queue or heap is not compiled")
+    end
+  end)
+  return tagged(value)
+end
+
+LIBRARY["moonlab.copy"] = function(b, value)
+  return { b:split(value or constant(nil), TABLE, function(t)
+    local shape = types.shape(t.type)
+    refuse_containers(b, t, "__duplicate")
+    shapes.each_within(t.type, function(inner) inner:mark("copied") end)
+    return b:compute("copy", { kinds = TABLE, shape = shape }, { shape = shape }, t)
+  end, function(other) return other end) }
+end
+
+LIBRARY["moonlab.equal"] = function(b, x, y)
+  return { b:compute("same_content", types.boolean, refuse_containers(b, x or constant(nil), "__content"),
+    refuse_containers(b, y or constant(nil), "__content")) }
+end
+
+LIBRARY["moonlab.key"] = function(b, value, name)
+  b:narrow(name or constant(nil), STRING | NIL, "a name was expected")
+  return { b:compute("key", types.string, refuse_containers(b, given(b, value), "__content")) }
+end
+
+-- table
+
+LIBRARY["table.insert"] = function(b, t, at, value, extra)
+  t = a_list(b, t)
+  if extra or not at then
+    b:stop()
+  elseif value then
+    tables.writable(b, t)
+    return in_lua(b, "insert", t, an_integer(b, at), value)
+  end
+  tables.set(b, t, numbers.arithmetic(b, "add", tables.length(b, t), constant(1)), at)
+  return {}
+end
+
+LIBRARY["table.remove"] = function(b, t, at)
+  t = a_list(b, t)
+  tables.writable(b, t)
+  return in_lua(b, "remove", t, an_integer(b, at, function() return tables.length(b, t) end))
+end
+
+LIBRARY["table.move"] = function(b, from, first, last, at, to)
+  from = a_list(b, from)
+  to = to and to.type.kinds ~= NIL and a_list(b, to) or from
+  if tables.may_have(from.type, "__eq") or tables.may_have(to.type, "__eq") then
+    b:refuse("table.move on tables with __eq is not compiled")
+  end
+  tables.writable(b, to):mark("filled")
+  return in_lua(b, "move", from, an_integer(b, first), an_integer(b, last), an_integer(b, at), to,
+    b:compute("identical", types.boolean, tagged(from), tagged(to)))
+end
+
+local MOST_UNPACKED = 32
+
+LIBRARY["table.unpack"] = function(b, t, first, last)
+  t = a_list(b, t)
+  local is_whole = not first and not last
+  first, last = an_integer(b, first, just(1)), an_integer(b, last, function() return tables.length(b, t) end)
+  local from, to = first.type.low, last.type.low
+  if types.scalar(first.type) and types.scalar(last.type) and to + 0.0 - from < MOST_UNPACKED then
+    local values = {}
+    for i = from, to do
+      values[#values + 1] = tables.get(b, t, constant(i))
+    end
+    return values
+  end
+  local rest = is_whole and t or in_lua(b, "slice", t, first, last)[1]
+  b:compute("check_unpack", nil, { shape = types.shape(rest.type) }, rest)
+  return { rest = rest }
+end
+
+LIBRARY["table.pack"] = function(b, ...)
+  local t = tables.new(b, select("#", ...))
+  tables.fill(b, t, 0, { ... })
+  tables.set(b, t, constant("n"), constant(select("#", ...)))
+  return { t }
+end
+
+LIBRARY["table.concat"] = function(b, t, separator, first, last)
+  t = a_list(b, t)
+  separator = b:split(separator or constant(nil), NIL, just(""), function(text) return a_string(b, text) end)
+  if first then
+    return in_lua(b, "concat_slice", t, separator, an_integer(b, first, just(1)),
+      an_integer(b, last, function() return tables.length(b, t) end))
+  end
+  types.shape(t.type)
+  return { b:compute("join", types.string, t, tables.length(b, t), separator) }
+end
+
+LIBRARY["moonlab.sort"] = function(b, t, before)
+  t = a_list(b, t)
+  tables.writable(b, t)
+  return in_lua(b, "sort", t, before)
+end
+
+-- string
+
+LIBRARY["string.len"] = function(b, text)
+  return { operators.length(b, a_string(b, text)) }
+end
+
+LIBRARY["string.sub"] = function(b, text, first, last)
+  return {
+    b:compute("substring", types.string, a_string(b, text), an_integer(b, first), an_integer(b, last, just(-1))),
+  }
+end
+
+local BYTE = types.or_nil(types.range(0, 255))
+
+LIBRARY["string.byte"] = function(b, text, first, last)
+  text, first = a_string(b, text), an_integer(b, first, just(1))
+  if not last then
+    return { b:compute_tagged("byte", BYTE, text, first), least = 0 }
+  end
+  local part = b:compute("substring", types.string, text, first, an_integer(b, last, function() return first end))
+  local rest = in_lua(b, "bytes", part)[1]
+  b:compute("check_unpack", nil, { shape = types.shape(rest.type) }, rest)
+  return { rest = rest }
+end
+
+LIBRARY["string.gmatch"] = function(b, text, pattern, first)
+  if first then
+    b:refuse("string.gmatch with a third argument is not compiled")
+  end
+  return in_lua(b, "gmatch", text, pattern)
+end
+
+-- math
+
+for _, name in ipairs({ "sqrt", "sin", "cos", "tan", "asin", "acos", "exp" }) do
+  LIBRARY["math." .. name] = function(b, x)
+    return { b:compute("math_" .. name, types.float, numbers.float(b, given(b, x))) }
+  end
+end
+
+for name, otherwise in next, { atan = 1.0, log = false } do
+  LIBRARY["math." .. name] = function(b, x, y)
+    x = numbers.float(b, given(b, x))
+    return { b:split(y or constant(nil), NIL, function()
+      return otherwise and b:compute("math_atan2", types.float, x, constant(1.0))
+        or b:compute("math_log", types.float, x)
+    end, function(second)
+      return b:compute(otherwise and "math_atan2" or "math_log_base", types.float, x, numbers.float(b, second))
+    end) }
+  end
+end
+
+for _, name in ipairs({ "floor", "ceil" }) do
+  LIBRARY["math." .. name] = function(b, x)
+    return { b:split(numbers.number(b, given(b, x)), INTEGER, function(whole) return whole end, function(float)
+      return b:compute("math_" .. name, types.integer, float, b:why("math." .. name .. " is given a huge number"))
+    end) }
+  end
+end
+
+LIBRARY["math.abs"] = function(b, x)
+  return { b:split(numbers.number(b, given(b, x)), INTEGER, function(whole)
+    local low, high = whole.type.low, whole.type.high
+    return b:compute("abs_integer", low == math.mininteger and types.integer or types.range(0, math.max(-low, high)),
+      whole)
+  end, function(float) return b:compute("abs_float", types.float, float) end) }
+end
+
+LIBRARY["math.type"] = function(b, x)
+  x = b:narrow(given(b, x), ~types.OPAQUE, "the type of this value is not known to compiled code")
+  return { b:split(x, INTEGER, just("integer"), function(other)
+    return b:split(other, types.FLOAT, just("float"), just(nil))
+  end) }
+end
+
+for _, name in ipairs({ "max", "min" }) do
+  VARIADIC["math." .. name] = function(b, arguments)
+    return arguments.rest
+      and in_lua(b, name, arguments.rest, arguments[1] and LIBRARY["math." .. name](b, table.unpack(arguments))[1])
+  end
+  LIBRARY["math." .. name] = function(b, best, ...)
+    best = numbers.number(b, given(b, best))
+    for _, other in ipairs({ ... }) do
+      local x, y = best, numbers.number(b, other)
+      if x.type.kinds == INTEGER and y.type.kinds == INTEGER then
+        local t = types.range(math[name](x.type.low, y.type.low), math[name](x.type.high, y.type.high))
+        best = b:compute(name .. "_integers", t, x, y)
+      else
+        local replaces = name == "max" and numbers.compare(b, "lt", x, y) or numbers.compare(b, "lt", y, x)
+        best = b:pick(replaces, function() return y end, function() return x end)
+      end
+    end
+    return { best }
+  end
+end
+
+local REFUSALS = {
+  ["math.random"] = "math.random is a side effect",
+  pairs = "this pairs has no fixed order; moonlab's own has",
+  ["table.sort"] = "this table.sort has no fixed order for equal items; moonlab's own has",
+  ["ipairs step"] = "the iterator of ipairs is compiled only in a for loop",
+  ["pairs step"] = "the iterator of pairs is compiled only in a for loop",
+}
+
+---@param b moonlab.compiler.Builder
+---@param name string|false
+---@param arguments moonlab.compiler.Values
+---@return moonlab.compiler.Values
+function M.call(b, name, arguments)
+  if not name then
+    b:refuse("a C function that the compiler does not know is called")
+  elseif not (LIBRARY[name] or VARIADIC[name] or pure.knows(name)) then
+    b:refuse("%s", REFUSALS[name] or name .. " is not compiled")
+  end
+  ---@cast name string
+  local results = VARIADIC[name] and VARIADIC[name](b, arguments)
+  if results then
+    return results
+  end
+  return LIBRARY[name] and LIBRARY[name](b, table.unpack(b:all(arguments))) or pure.call(b, name, b:all(arguments))
+end
+
+return M

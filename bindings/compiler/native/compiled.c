@@ -1,0 +1,313 @@
+/* Whatever interpreted.c would report as a fault makes a call fail here, to be reported there. */
+#include "compiler/native/compiled.h"
+
+#include <limits.h>
+#include <math.h>
+
+#include "rules/native/interpreted.h"
+
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wclobbered"  /* a failed call reads only its unchanged arguments  \
+                                               */
+#pragma GCC optimize("no-tree-slp-vectorize") /* it moves values through memory, which stalls */
+#endif
+
+_Static_assert(+RT_RULE_COUNT == MLB_RULE_COUNT,
+               "a module lists the rules in the provider's order");
+
+_Static_assert(+RT_ACTIONS == ML_LISTED_ACTIONS && +RT_CHANCES == ML_LISTED_CHANCES,
+               "and listings too");
+
+/* Stands before anything that may fail. A failed call has changed no slot that it was given. */
+#define OR_ELSE(call, ...)                                                                         \
+    mlb_compiled *self = provider;                                                                 \
+    rt_run *run = &self->machine.run;                                                              \
+    if (MLB_CATCH(&self->machine)) {                                                               \
+        ml_rules *next = self->rules;                                                              \
+        ML_TRY(self->recover(self));                                                               \
+        return ML_RULES(next, call, __VA_ARGS__);                                                  \
+    }
+
+static inline void expect(rt_run *run, bool as_interpreted)
+{
+    if (RT_RARELY(!as_interpreted))
+        mlb_fail(run, MLB_DECLINED, NULL);
+}
+
+static inline rt_value call(mlb_compiled *self, mlb_rule rule, size_t slot, size_t action)
+{
+    rt_run *run = &self->machine.run;
+    run->top = run->fresh = self->slots[self->filled - 1].end;
+    return self->module.rules[rule](run, &self->slots[slot], action);
+}
+
+static inline void fill(mlb_compiled *self, size_t slot, rt_value state)
+{
+    rt_run *run = &self->machine.run;
+    MLB_RESERVE(run, self->slots, self->slots_capacity, slot + 1);
+    self->slots[slot] = (rt_node){state, NULL, run->top, run->top, RT_UNLISTED};
+    self->filled = slot + 1;
+}
+
+static inline void decode_into(mlb_compiled *self, size_t slot, ml_state state)
+{
+    self->filled = slot;
+    self->loaded = state;
+    self->machine.run.top = slot ? self->slots[slot - 1].end : self->start;
+    fill(self, slot, mlb_get_state(&self->machine.run, state));
+}
+
+static ml_status load(void *provider, size_t slot, ml_state state)
+{
+    OR_ELSE(load, slot, state)
+    (void)run;
+    decode_into(self, slot, state);
+    return ML_OK;
+}
+
+static inline ml_state encode(mlb_compiled *self, rt_value state)
+{
+    rt_run *run = &self->machine.run;
+    return mlb_put_end(run, self->module.put_state(run, mlb_put_begin(run), state));
+}
+
+static ml_status save(void *provider, size_t slot, ml_state *out)
+{
+    OR_ELSE(save, slot, out)
+    (void)run;
+    *out = encode(self, self->slots[slot].state);
+    return ML_OK;
+}
+
+/* Comparing states never fails: they are nested less deep than a comparison may go. */
+static ml_status same(void *provider, size_t slot, size_t other, bool *out)
+{
+    mlb_compiled *self = provider;
+    *out = self->module.same_state(&self->machine.run, self->slots[slot].state,
+                                   self->slots[other].state);
+    return ML_OK;
+}
+
+static inline const rt_table *list(mlb_compiled *self, mlb_rule rule, size_t slot)
+{
+    rt_run *run = &self->machine.run;
+    rt_node *at = &self->slots[slot];
+    self->filled = slot + 1;
+    at->listing = RT_UNLISTED;
+    at->end = at->state_end;
+    rt_value listed = call(self, rule, slot, 0);
+    expect(run, listed.tag == RT_TABLE);
+    const rt_table *table = at->list = rt_as_table(listed);
+    bool has_more = table->map || mlb_shape_of(run, table)->field_count;
+    expect(run, !table->gaps && (!has_more || mlb_count_pairs(run, table) == table->count));
+    at->end = run->top;
+    return table;
+}
+
+static ml_status actions(void *provider, size_t slot, size_t *count)
+{
+    OR_ELSE(actions, slot, count)
+    (void)run;
+    *count = list(self, MLB_RULE_ACTIONS, slot)->count;
+    self->slots[slot].listing = RT_ACTIONS;
+    return ML_OK;
+}
+
+static inline rt_value item(rt_run *run, const rt_table *table, size_t index)
+{
+    return rt_read(&mlb_shape_of(run, table)->item, table->items, index, 0);
+}
+
+static inline double number(rt_run *run, rt_value value)
+{
+    if (value.tag == RT_INTEGER)
+        return (double)(rt_int)value.bits;
+    expect(run, value.tag == RT_FLOAT && !isnan(rt_as_float(value)));
+    return rt_as_float(value);
+}
+
+static ml_status chances(void *provider, size_t slot, size_t *count, const double **probabilities)
+{
+    OR_ELSE(chances, slot, count, probabilities)
+    const rt_table *pairs = list(self, MLB_RULE_CHANCES, slot);
+    MLB_RESERVE(run, self->probabilities, self->probabilities_capacity, pairs->count);
+    double total = 0;
+    for (size_t i = 0; i < pairs->count; i++) {
+        rt_value pair = item(run, pairs, i);
+        expect(run,
+               pair.tag == RT_TABLE && rt_as_table(pair)->count >= 2 && !rt_as_table(pair)->gaps);
+        total += self->probabilities[i] = number(run, item(run, rt_as_table(pair), 1));
+        expect(run, self->probabilities[i] >= 0);
+    }
+    expect(run, fabs(total - 1) <= MLB_PROBABILITY_SLACK);
+    self->slots[slot].listing = RT_CHANCES;
+    *count = pairs->count;
+    *probabilities = self->probabilities;
+    return ML_OK;
+}
+
+static ml_status action(void *provider, size_t slot, size_t index, ml_state *out)
+{
+    OR_ELSE(action, slot, index, out)
+    *out = mlb_put_end(
+        run, mlb_put(run, mlb_put_begin(run), self->module.action(run, &self->slots[slot], index)));
+    return ML_OK;
+}
+
+/* Apart from `apply`, since a function that catches keeps all its variables in memory. */
+static __attribute__((noinline)) void make_result(mlb_compiled *self, size_t slot, size_t index)
+{
+    rt_run *run = &self->machine.run;
+    self->filled = slot + 1;
+    rt_value state = call(self, MLB_RULE_RESULT, slot, index);
+    expect(run, state.tag != RT_NIL);
+    if (self->module.irregular)
+        decode_into(self, slot + 1, encode(self, state));
+    else
+        fill(self, slot + 1, state);
+}
+
+static ml_status apply(void *provider, size_t slot, size_t index)
+{
+    OR_ELSE(apply, slot, index)
+    (void)run;
+    make_result(self, slot, index);
+    return ML_OK;
+}
+
+static ml_status goal_by_rule(void *provider, size_t slot, bool *out)
+{
+    OR_ELSE(goal, slot, out)
+    rt_value answer = call(self, MLB_RULE_GOAL, slot, 0);
+    expect(run, answer.tag != RT_INTEGER && answer.tag != RT_FLOAT && answer.tag != RT_OPAQUE);
+    *out = answer.tag > RT_FALSE;
+    return ML_OK;
+}
+
+static ml_status goal(void *provider, size_t slot, bool *out)
+{
+    mlb_compiled *self = provider;
+    if (self->module.rules[MLB_RULE_GOAL])
+        return goal_by_rule(provider, slot, out);
+    *out = self->goal.tag != RT_NIL &&
+           self->module.same_state(&self->machine.run, self->slots[slot].state, self->goal);
+    return ML_OK;
+}
+
+static inline double distance(rt_run *run, rt_value value)
+{
+    double found = number(run, value);
+    expect(run, found >= 0);
+    return found;
+}
+
+static ml_status cost_by_rule(void *provider, size_t slot, size_t index, double *out)
+{
+    OR_ELSE(cost, slot, index, out)
+    *out = distance(run, call(self, MLB_RULE_COST, slot, index));
+    return ML_OK;
+}
+
+static ml_status cost(void *provider, size_t slot, size_t index, double *out)
+{
+    *out = 1;
+    return ((mlb_compiled *)provider)->module.rules[MLB_RULE_COST]
+               ? cost_by_rule(provider, slot, index, out)
+               : ML_OK;
+}
+
+static ml_status heuristic(void *provider, size_t slot, double *out)
+{
+    OR_ELSE(heuristic, slot, out)
+    bool has_rule = self->module.rules[MLB_RULE_HEURISTIC];
+    *out = has_rule ? distance(run, call(self, MLB_RULE_HEURISTIC, slot, 0)) : 0;
+    return ML_OK;
+}
+
+static ml_status evaluate(void *provider, size_t slot, double *out)
+{
+    OR_ELSE(evaluate, slot, out)
+    bool has_rule = self->module.rules[MLB_RULE_EVALUATE];
+    *out = has_rule ? number(run, call(self, MLB_RULE_EVALUATE, slot, 0)) : 0;
+    return ML_OK;
+}
+
+static ml_status utility(void *provider, size_t slot, bool *over, double *out)
+{
+    OR_ELSE(utility, slot, over, out)
+    rt_value payoff = call(self, MLB_RULE_UTILITY, slot, 0);
+    *over = payoff.tag > RT_FALSE;
+    if (*over)
+        *out = number(run, payoff);
+    return ML_OK;
+}
+
+static ml_status player(void *provider, size_t slot, int *out)
+{
+    OR_ELSE(player, slot, out)
+    rt_value who = call(self, MLB_RULE_PLAYER, slot, 0);
+    if (who.tag == RT_STRING) {
+        static const char chance[] = "chance";
+        expect(run, who.bits == mlb_string(run, chance, sizeof chance - 1) &&
+                        self->module.rules[MLB_RULE_CHANCES]);
+        *out = ML_CHANCE;
+        return ML_OK;
+    }
+    if (RT_RARELY(who.tag != RT_INTEGER) && rt_is_whole(number(run, who)))
+        who = rt_integer((rt_int)rt_as_float(who));
+    expect(run, who.tag == RT_INTEGER && who.bits - 1 < INT_MAX);
+    *out = (int)who.bits;
+    return ML_OK;
+}
+
+static ml_status finish(void *provider)
+{
+    (void)provider;
+    return ML_OK;
+}
+
+const ml_rules_ops mlb_compiled_ops = {load, save,      same,   actions, action,   apply,   goal,
+                                       cost, heuristic, player, utility, evaluate, chances, finish};
+
+ml_status mlb_compiled_evaluate(void *provider, const void *genes, double *out)
+{
+    mlb_compiled *self = provider;
+    rt_run *run = &self->machine.run;
+    if (MLB_CATCH(&self->machine)) {
+        ml_fitness *next = self->fitness;
+        ML_TRY(self->recover(self));
+        return next->evaluate(next->self, genes, out);
+    }
+    run->top = self->start;
+    self->evaluations++;
+    *out = number(run, self->module.fitness(run, genes));
+    return ML_OK;
+}
+
+ml_status mlb_compiled_open(mlb_compiled *self, lua_State *L, mlb_build *build)
+{
+    mlb_compiled_close(self);
+    ML_TRY(mlb_machine_open(&self->machine, L, build));
+    self->module = *build->module;
+    self->start = self->machine.run.top;
+    return ML_OK;
+}
+
+ml_status mlb_compiled_set_goal(mlb_compiled *self, ml_state goal)
+{
+    self->loaded = goal;
+    if (MLB_CATCH(&self->machine))
+        return ML_INVALID;
+    self->goal = mlb_get_state(&self->machine.run, goal);
+    self->start = self->machine.run.top;
+    return ML_OK;
+}
+
+void mlb_compiled_close(mlb_compiled *self)
+{
+    ml_free(self->machine.alloc, self->slots);
+    ml_free(self->machine.alloc, self->probabilities);
+    mlb_machine_close(&self->machine);
+    *self =
+        (mlb_compiled){.recover = self->recover, .rules = self->rules, .fitness = self->fitness};
+}

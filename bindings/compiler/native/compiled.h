@@ -1,0 +1,40 @@
+/* The provider that calls compiled rules, or a compiled fitness. */
+#ifndef MLB_COMPILED_H
+#define MLB_COMPILED_H
+#include "compiler/native/machine.h"
+#include "core/fitness.h"
+#include "core/rules.h"
+
+typedef struct mlb_compiled mlb_compiled;
+
+/* Start from zeroes, and set the last three fields. */
+struct mlb_compiled {
+    mlb_machine machine;
+    rt_module module;
+    rt_node *slots;
+    size_t filled, slots_capacity;
+    char *start;     /* of the slots, in the arena */
+    rt_value goal;   /* nil unless the goal is a state */
+    ml_state loaded; /* last; on loan from the engine */
+    double *probabilities;
+    size_t probabilities_capacity;
+    size_t evaluations; /* of a fitness */
+
+    /* A call has failed, for the reason in `machine`. With ML_OK, another provider has taken over
+     * in `rules` or `fitness`, and the call is made again there. */
+    ml_status (*recover)(mlb_compiled *self);
+    ml_rules *rules;
+    ml_fitness *fitness;
+};
+
+extern const ml_rules_ops mlb_compiled_ops;
+/* For ml_fitness. */
+ml_status mlb_compiled_evaluate(void *self, const void *genes, double *out);
+
+/* Leaves it with no slots and no goal. */
+ml_status mlb_compiled_open(mlb_compiled *self, lua_State *L, mlb_build *build);
+/* Comes before the first load. ML_INVALID when it fails, for the reason in `machine`. */
+ml_status mlb_compiled_set_goal(mlb_compiled *self, ml_state goal);
+void mlb_compiled_close(mlb_compiled *self);
+
+#endif

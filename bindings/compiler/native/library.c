@@ -1,0 +1,178 @@
+/* Calls of Lua's own pure functions, such as string.match. */
+#include <lualib.h>
+#include <math.h>
+
+#include "compiler/native/machine.h"
+
+enum { FEW = 3, REMEMBERED_BITS = 9 };
+
+/* Rules tend to ask the same few things again and again, such as tonumber("7"). */
+struct mlb_remembered {
+    lua_CFunction function;
+    int count, wanted;
+    rt_value arguments[FEW], results[FEW];
+};
+
+static int open_libraries(lua_State *fresh)
+{
+    luaL_openlibs(fresh);
+    return 0;
+}
+
+static void close_state(void *payload, ml_alloc *alloc)
+{
+    (void)alloc;
+    if (*(lua_State **)payload)
+        lua_close(*(lua_State **)payload);
+}
+
+/* The names come from a new state, as a script may have changed the libraries of its own. */
+void mlb_push_library_names(lua_State *L)
+{
+    static const mlb_type type = {"moonlab.Libraries", sizeof(lua_State *), 0, close_state, true};
+    static const char *const libraries[] = {"_G", "math", "string", "table", "utf8", "os", "io"};
+    lua_newtable(L);
+    lua_State **owned = mlb_new_scoped(L, &type), *fresh = *owned = luaL_newstate();
+    if (fresh)
+        lua_pushcfunction(fresh, open_libraries);
+    mlb_check(L, fresh && lua_pcall(fresh, 0, 0, 0) == LUA_OK ? ML_OK : ML_NO_MEMORY);
+    for (size_t i = 0; i < ML_COUNT(libraries); i++) {
+        lua_getglobal(fresh, libraries[i]);
+        for (lua_pushnil(fresh); lua_next(fresh, -2); lua_pop(fresh, 1)) {
+            /* math.atan2, where it exists, is math.atan under another name. */
+            if (lua_iscfunction(fresh, -1) && strcmp(lua_tostring(fresh, -2), "atan2") != 0) {
+                lua_pushcfunction(L, lua_tocfunction(fresh, -1));
+                lua_pushfstring(L, "%s%s%s", i ? libraries[i] : "", i ? "." : "",
+                                lua_tostring(fresh, -2));
+                lua_rawset(L, -4);
+            }
+        }
+        lua_pop(fresh, 1);
+    }
+    lua_pop(L, 1);
+}
+
+typedef struct {
+    lua_CFunction function;
+    int count;
+    const rt_value *arguments;
+} call;
+
+/* Runs under lua_pcall, since pushing a string may fail too. */
+static int make_call(lua_State *own)
+{
+    const call *asked = lua_touserdata(own, 1);
+    lua_settop(own, 0);
+    luaL_checkstack(own, asked->count + LUA_MINSTACK, NULL);
+    for (const rt_value *at = asked->arguments; at < asked->arguments + asked->count; at++) {
+        if (at->tag == RT_STRING)
+            lua_pushlstring(own, mlb_bytes_of(&at->bits), (size_t)rt_length(at->bits));
+        else if (at->tag == RT_INTEGER)
+            lua_pushinteger(own, (rt_int)at->bits);
+        else if (at->tag == RT_FLOAT)
+            lua_pushnumber(own, rt_as_float(*at));
+        else if (at->tag == RT_NIL)
+            lua_pushnil(own);
+        else
+            lua_pushboolean(own, at->tag == RT_TRUE);
+    }
+    return asked->function(own);
+}
+
+static rt_value take_result(rt_run *run, lua_State *own, int index)
+{
+    size_t length;
+    switch (lua_type(own, index)) {
+    case LUA_TSTRING: {
+        const char *bytes = lua_tolstring(own, index, &length);
+        return rt_tag(RT_STRING, mlb_string(run, bytes, (rt_int)length));
+    }
+    case LUA_TNUMBER:
+        return lua_isinteger(own, index) ? rt_integer(lua_tointeger(own, index))
+                                         : rt_float(lua_tonumber(own, index));
+    case LUA_TBOOLEAN:
+        return rt_boolean(lua_toboolean(own, index));
+    default:
+        return RT_NO_VALUE;
+    }
+}
+
+static void run_call(rt_run *run, call asked, int wanted, rt_value *results)
+{
+    for (int i = 0; i < asked.count; i++) /* its sign shows in text, and C does not keep that */
+        if (asked.arguments[i].tag == RT_FLOAT && isnan(rt_as_float(asked.arguments[i])))
+            mlb_fail(run, MLB_DECLINED, "a NaN is turned into text, or given to the library");
+    mlb_machine *machine = mlb_machine_of(run);
+    lua_State *own = machine->own = machine->own ? machine->own : luaL_newstate();
+    if (!own)
+        mlb_fail(run, MLB_STARVED, NULL);
+    lua_settop(own, 0);
+    lua_pushcfunction(own, make_call);
+    lua_pushlightuserdata(own, &asked);
+    if (lua_pcall(own, 1, LUA_MULTRET, 0) != LUA_OK)
+        mlb_fail(run, MLB_DECLINED, NULL);
+    if (lua_gettop(own) > wanted)
+        mlb_fail(run, MLB_DECLINED, "a pattern has very many captures");
+    for (int i = 0; i < wanted; i++)
+        results[i] = i < lua_gettop(own) ? take_result(run, own, i + 1) : RT_NO_VALUE;
+}
+
+/* Whether none of the values is in the arena, which will be used again. */
+static bool all_last(rt_run *run, const rt_value *values, int count)
+{
+    uintptr_t arena = (uintptr_t)mlb_machine_of(run)->arena;
+    for (int i = 0; i < count; i++)
+        if (values[i].tag == RT_STRING && !(values[i].bits & 1) && values[i].bits >= arena &&
+            values[i].bits < (uintptr_t)run->limit)
+            return false;
+    return count <= FEW;
+}
+
+static bool is_remembered(const mlb_remembered *memory, call asked, int wanted)
+{
+    bool same = memory->function == asked.function && memory->count == asked.count &&
+                memory->wanted == wanted;
+    for (int i = 0; same && i < asked.count; i++)
+        same = memory->arguments[i].tag == asked.arguments[i].tag &&
+               memory->arguments[i].bits == asked.arguments[i].bits;
+    return same;
+}
+
+void mlb_call_library(rt_run *run, int function, int count, const rt_value *arguments, int wanted,
+                      rt_value *results)
+{
+    mlb_machine *machine = mlb_machine_of(run);
+    call asked = {machine->build->library[function], count, arguments};
+    if (!machine->remembered)
+        machine->remembered =
+            ml_calloc(machine->alloc, 1 << REMEMBERED_BITS, sizeof(mlb_remembered));
+    if (!machine->remembered)
+        mlb_fail(run, MLB_STARVED, NULL);
+    uint64_t hash = (uint64_t)function;
+    for (int i = 0; i < count; i++)
+        hash = (hash ^ hash >> 32 ^ arguments[i].bits) * 0x9E3779B97F4A7C15U;
+    mlb_remembered *memory = &machine->remembered[hash >> (64 - REMEMBERED_BITS)];
+    if (is_remembered(memory, asked, wanted)) {
+        for (int i = 0; i < wanted; i++)
+            results[i] = memory->results[i];
+        return;
+    }
+    run_call(run, asked, wanted, results);
+    if (count && all_last(run, arguments, count) && all_last(run, results, wanted)) {
+        *memory = (mlb_remembered){asked.function, count, wanted};
+        memcpy(memory->arguments, arguments, count * sizeof *arguments);
+        memcpy(memory->results, results, wanted * sizeof *results);
+    }
+}
+
+static int spell(lua_State *own)
+{
+    lua_tolstring(own, 1, NULL);
+    return 1;
+}
+
+rt_string mlb_float_text(rt_run *run, rt_value number)
+{
+    run_call(run, (call){spell, 1, &number}, 1, &number);
+    return number.bits;
+}

@@ -1,0 +1,186 @@
+/* Reading and writing a table under any key. Generated code does the common cases itself. */
+#include <math.h>
+
+#include "compiler/native/machine.h"
+
+enum { LEAST_ENTRIES = 8, LEAST_ITEMS = 8, NEARBY = 64 };
+
+rt_table *mlb_new_table(rt_run *run, unsigned number, size_t items)
+{
+    const rt_shape *shape = &mlb_machine_of(run)->shapes[number];
+    rt_table *table = rt_new_table(run, shape, number, items);
+    for (unsigned i = 0; i < shape->field_count; i++)
+        rt_write_field(&shape->fields[i], table, RT_NO_VALUE);
+    return table;
+}
+
+const rt_field *mlb_find_field(const rt_shape *shape, rt_string name)
+{
+    for (unsigned i = 0; i < shape->field_count; i++)
+        if (rt_same_string(shape->fields[i].name, name))
+            return &shape->fields[i];
+    return NULL;
+}
+
+static inline bool is_long_string(rt_value value)
+{
+    return value.tag == RT_STRING && !(value.bits & 1);
+}
+
+rt_entry *mlb_probe(const rt_map *map, rt_value key)
+{
+    bool is_long = is_long_string(key);
+    uint64_t hash = is_long ? XXH3_64bits(rt_as_text(key.bits)->bytes, rt_length(key.bits))
+                            : (key.bits ^ key.bits >> 29) * 0x9E3779B97F4A7C15U >> 37;
+    for (;; hash++) {
+        rt_entry *entry = &map->entries[hash & map->mask];
+        if (entry->key.tag == RT_NIL ||
+            (entry->key.tag == key.tag && (entry->key.bits == key.bits ||
+                                           (is_long && rt_same_string(entry->key.bits, key.bits)))))
+            return entry;
+    }
+}
+
+static inline rt_value as_key(rt_value key)
+{
+    bool is_whole = key.tag == RT_FLOAT && rt_is_whole(rt_as_float(key));
+    return is_whole ? rt_integer((rt_int)rt_as_float(key)) : key;
+}
+
+rt_value mlb_look_up(rt_run *run, const rt_table *table, rt_value key)
+{
+    const rt_shape *shape = mlb_shape_of(run, table);
+    key = as_key(key);
+    if (key.tag == RT_INTEGER && key.bits - 1 < table->count)
+        return rt_read(&shape->item, table->items, key.bits - 1, !shape->dense);
+    if (key.tag == RT_STRING && !shape->dictionary) {
+        const rt_field *field = mlb_find_field(shape, key.bits);
+        return field ? rt_read_field(field, table) : RT_NO_VALUE;
+    }
+    return table->map ? mlb_probe(table->map, key)->value : RT_NO_VALUE;
+}
+
+static void grow_map(rt_run *run, rt_table *table)
+{
+    const rt_map *old = table->map;
+    size_t size = LEAST_ENTRIES;
+    while (old && size < (size_t)2 * old->live + 2)
+        size *= 2;
+    size_t head = rt_chunks(sizeof(rt_map));
+    rt_map *map = rt_allocate(run, head + size * sizeof(rt_entry));
+    *map = (rt_map){size - 1, 0, 0, memset((char *)map + head, 0, size * sizeof(rt_entry))};
+    for (size_t i = 0; old && i <= old->mask; i++) {
+        if (old->entries[i].value.tag != RT_NIL) {
+            *mlb_probe(map, old->entries[i].key) = old->entries[i];
+            map->used = ++map->live;
+        }
+    }
+    table->map = map;
+}
+
+/* Gives the value that was there. */
+static rt_value exchange_in_map(rt_run *run, rt_table *table, rt_value key, rt_value value)
+{
+    rt_entry *entry = table->map ? mlb_probe(table->map, key) : NULL;
+    if (!entry || entry->key.tag == RT_NIL) {
+        if (value.tag == RT_NIL)
+            return value;
+        if (!entry || table->map->used >= table->map->mask - table->map->mask / 4) {
+            grow_map(run, table);
+            entry = mlb_probe(table->map, key);
+        }
+        entry->key = key;
+        table->map->used++;
+    }
+    rt_value old = entry->value;
+    int change = (value.tag != RT_NIL) - (old.tag != RT_NIL);
+    entry->value = value;
+    table->map->live += change;
+    table->gaps += key.tag == RT_INTEGER && (rt_int)key.bits > 0 ? change : 0;
+    return old;
+}
+
+static void append(rt_run *run, const rt_shape *shape, rt_table *table, rt_value value)
+{
+    if (table->count == table->capacity) {
+        size_t width = rt_width(&shape->item);
+        size_t size = rt_chunks(ML_MAX((size_t)2 * table->count, LEAST_ITEMS) * width);
+        table->items = memcpy(rt_allocate(run, size), table->items, table->count * width);
+        table->capacity = size / width;
+    }
+    rt_write(&shape->item, table->items, table->count++, value);
+    table->gaps += value.tag == RT_NIL;
+}
+
+/* Takes the key after the last item out of the map. */
+static rt_value take_next(rt_run *run, rt_table *table)
+{
+    if (!table->map || !table->gaps)
+        return RT_NO_VALUE;
+    return exchange_in_map(run, table, rt_integer((rt_int)table->count + 1), RT_NO_VALUE);
+}
+
+static void replace_item(const rt_shape *shape, rt_table *table, size_t place, rt_value value)
+{
+    table->gaps +=
+        (value.tag == RT_NIL) - (rt_read(&shape->item, table->items, place, 1).tag == RT_NIL);
+    rt_write(&shape->item, table->items, place, value);
+    for (; table->count && rt_read(&shape->item, table->items, table->count - 1, 1).tag == RT_NIL;
+         table->count--)
+        table->gaps--;
+}
+
+static void store_densely(rt_run *run, const rt_shape *shape, rt_table *table, rt_value key,
+                          rt_value value)
+{
+    size_t place = key.tag == RT_INTEGER ? key.bits - 1 : SIZE_MAX;
+    if (value.tag != RT_NIL && place < table->count)
+        rt_write(&shape->item, table->items, place, value);
+    else if (value.tag != RT_NIL && place == table->count)
+        append(run, shape, table, value);
+    else if (value.tag == RT_NIL && table->count && place == table->count - 1)
+        table->count--;
+    else if (value.tag != RT_NIL || place < table->count)
+        mlb_fail(run, MLB_HAS_GAPS, "a list has gaps that were not expected");
+}
+
+void mlb_store(rt_run *run, rt_table *table, rt_value key, rt_value value)
+{
+    const rt_shape *shape = mlb_shape_of(run, table);
+    key = as_key(key);
+    size_t place = key.tag == RT_INTEGER ? key.bits - 1 : SIZE_MAX;
+    if (key.tag == RT_FLOAT && isnan(rt_as_float(key))) {
+        mlb_fail(run, MLB_DECLINED, NULL);
+    } else if (key.tag == RT_STRING && !shape->dictionary) {
+        const rt_field *field = mlb_find_field(shape, key.bits);
+        if (field) /* there is one for every name that is given anything but nil */
+            rt_write_field(field, table, value);
+    } else if (shape->dense && (key.tag == RT_INTEGER || key.tag == RT_FLOAT)) {
+        store_densely(run, shape, table, key, value);
+    } else if (place < table->count) {
+        replace_item(shape, table, place, value);
+    } else if (value.tag != RT_NIL &&
+               (place == table->count ||
+                place < NEARBY + (size_t)4 * (table->count - ML_MIN(table->gaps, table->count)))) {
+        while (table->count < place)
+            append(run, shape, table, take_next(run, table));
+        take_next(run, table);
+        for (; value.tag != RT_NIL; value = take_next(run, table))
+            append(run, shape, table, value);
+    } else {
+        exchange_in_map(run, table, key, value);
+    }
+}
+
+void mlb_fill(rt_run *run, rt_table *table, rt_int filled, rt_int count, const rt_value *values)
+{
+    for (rt_int i = 0; i < count; i++)
+        mlb_store(run, table, rt_integer(filled + i + 1), values[i]);
+}
+
+void mlb_extend(rt_run *run, rt_table *table, rt_int filled, const rt_table *source)
+{
+    const rt_slot *item = &mlb_shape_of(run, source)->item;
+    for (rt_int i = 0; i < source->count; i++)
+        mlb_store(run, table, rt_integer(filled + i + 1), rt_read(item, source->items, i, 0));
+}

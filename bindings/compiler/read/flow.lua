@@ -1,0 +1,202 @@
+-- Cuts a function into blocks, and finds its loops, its live registers and the variables that closures change.
+local lower = require("moonlab.compiler.read.lower")
+
+local M = {}
+
+---@class moonlab.compiler.Block
+---@field pc integer
+---@field instructions moonlab.compiler.Instruction[] The last has targets.
+---@field live integer[] The registers that are read before they are written, ascending.
+---@field boxed table<integer, true> The registers that hold a cell on entry, shared with a closure.
+---@field loop_head? boolean
+
+local function cut(lowered)
+  local starts = { [1] = true }
+  for _, instructions in ipairs(lowered) do
+    for _, instruction in ipairs(instructions) do
+      for _, target in ipairs(instruction.targets or {}) do
+        starts[target] = true
+      end
+    end
+  end
+  local blocks, ordered, current = {}, {}, nil
+  for pc, instructions in ipairs(lowered) do
+    if starts[pc] then
+      if current then
+        table.insert(current.instructions, { op = "jump", ins = {}, outs = {}, targets = { pc }, pc = pc - 1 })
+      end
+      current = { pc = pc, instructions = {}, boxed = {} }
+      blocks[pc], ordered[#ordered + 1] = current, current
+    end
+    for _, instruction in ipairs(instructions) do
+      if current then
+        table.insert(current.instructions, instruction)
+        current = not instruction.targets and current or nil
+      end
+    end
+  end
+  return blocks, ordered
+end
+
+local function last(block)
+  return block.instructions[#block.instructions]
+end
+
+---The instructions that begin or repeat a loop with no loop, call or `..` inside it are `innermost`.
+local function mark_loops(blocks, ordered)
+  local loops = {}
+  for _, block in ipairs(ordered) do
+    for _, target in ipairs(last(block).targets) do
+      if target <= last(block).pc then
+        blocks[target].loop_head = true
+        loops[#loops + 1] = { first = target, last = last(block).pc }
+      end
+    end
+  end
+  for _, loop in ipairs(loops) do
+    local innermost, ends = true, {}
+    for _, other in ipairs(loops) do
+      innermost = innermost and (other == loop or other.last < loop.first or other.last > loop.last)
+    end
+    for _, block in ipairs(ordered) do
+      for _, instruction in ipairs(block.instructions) do
+        if instruction.pc >= loop.first and instruction.pc <= loop.last then
+          innermost = innermost and instruction.op ~= "call" and instruction.op ~= "concat"
+        end
+        ends[#ends + 1] = (instruction.pc == loop.last or instruction.pc == loop.first - 1) and instruction or nil
+      end
+    end
+    for _, instruction in ipairs(ends) do
+      instruction.innermost = instruction.innermost or innermost
+    end
+  end
+end
+
+---@param proto moonlab.compiler.Prototype
+---@param upvalue integer
+---@return boolean
+local function assigns_upvalue(proto, upvalue)
+  for _, block in pairs(M.blocks(proto)) do
+    for _, instruction in ipairs(block.instructions) do
+      if instruction.op == "set_upvalue" and instruction.upvalue == upvalue then
+        return true
+      end
+    end
+  end
+  for _, child in ipairs(proto.children) do
+    for i, source in ipairs(child.upvalues) do
+      if not source.in_stack and source.index + 1 == upvalue and assigns_upvalue(child, i) then
+        return true
+      end
+    end
+  end
+  return false
+end
+
+---Follows which registers are captured, and gives those that are assigned while they are.
+local function find_captured(blocks, ordered)
+  local assigned = {}
+  repeat
+    local changed = false
+    for _, block in ipairs(ordered) do
+      local open = {}
+      for register in pairs(block.boxed) do
+        open[register] = true
+      end
+      for _, instruction in ipairs(block.instructions) do
+        for _, register in ipairs(instruction.outs) do
+          assigned[register] = assigned[register] or open[register]
+        end
+        for i, source in ipairs(instruction.child and instruction.child.upvalues or {}) do
+          if source.in_stack then
+            open[source.index] = true
+            assigned[source.index] = assigned[source.index] or assigns_upvalue(instruction.child, i)
+          end
+        end
+        for register in pairs(instruction.op == "close" and open or {}) do
+          open[register] = register < instruction.from or nil
+        end
+      end
+      for _, target in ipairs(last(block).targets) do
+        for register in pairs(open) do
+          changed = changed or not blocks[target].boxed[register]
+          blocks[target].boxed[register] = true
+        end
+      end
+    end
+  until not changed
+  return assigned
+end
+
+---A variable that never changes after its capture is copied into the closure. Any other lives in a cell.
+local function mark_cells(blocks, ordered)
+  local assigned = find_captured(blocks, ordered)
+  for _, block in ipairs(ordered) do
+    for register in pairs(block.boxed) do
+      block.boxed[register] = assigned[register] or nil
+    end
+    for _, instruction in ipairs(block.instructions) do
+      instruction.cells = instruction.child and assigned
+    end
+  end
+end
+
+---Writing a cell reads the register that holds it.
+local function reads_and_writes(block)
+  local read, written = {}, {}
+  for _, instruction in ipairs(block.instructions) do
+    for _, operand in ipairs(instruction.ins) do
+      local is_own_name = instruction.child and operand == instruction.outs[1] and not block.boxed[operand]
+      if math.type(operand) and not written[operand] and not is_own_name then
+        read[operand] = true
+      end
+    end
+    for _, register in ipairs(instruction.outs) do
+      read[register] = read[register] or not written[register] and block.boxed[register] or nil
+      written[register] = true
+    end
+  end
+  return read, written
+end
+
+local function mark_live(blocks, ordered)
+  local live, written = {}, {}
+  for _, block in ipairs(ordered) do
+    live[block], written[block] = reads_and_writes(block)
+  end
+  repeat
+    local changed = false
+    for i = #ordered, 1, -1 do
+      local block = ordered[i]
+      for _, target in ipairs(last(block).targets) do
+        for register in pairs(live[blocks[target]]) do
+          if not live[block][register] and not written[block][register] then
+            live[block][register], changed = true, true
+          end
+        end
+      end
+    end
+  until not changed
+  for _, block in ipairs(ordered) do
+    block.live = {}
+    for register in pairs(live[block]) do
+      table.insert(block.live, register)
+    end
+    table.sort(block.live)
+  end
+end
+
+---@param proto moonlab.compiler.Prototype
+---@return table<integer, moonlab.compiler.Block> blocks By their first pc.
+function M.blocks(proto)
+  if not proto.blocks then
+    local blocks, ordered = cut(lower.lower(proto))
+    mark_loops(blocks, ordered)
+    mark_cells(blocks, ordered)
+    mark_live(blocks, ordered)
+    proto.blocks = blocks
+  end
+  return proto.blocks
+end
+
+return M

@@ -1,0 +1,155 @@
+-- The tables and closures that the rules reach. Each look at them is kept as a fact, and a build serves for as long as
+-- its facts hold. Facts name objects by their path from a root, so they also fit a fresh copy of the same rules.
+local core = require("moonlab.native.core")
+local errors = require("moonlab.support.errors")
+local native = require("moonlab.native.compiler")
+local refusal = require("moonlab.compiler.refusal")
+
+local M = {}
+
+local MOST_FACTS = 500000
+local SCALAR = { ["nil"] = true, boolean = true, number = true, string = true }
+
+---@type table<function, string> The names of the C functions that the compiler knows, such as "math.floor".
+M.library = native.library()
+for _, name in ipairs({ "copy", "equal", "key", "pairs", "sort" }) do
+  M.library[core[name]] = "moonlab." .. name
+end
+M.library[core.heap], M.library[core.clock] = "moonlab.heap", "moonlab.clock"
+M.library[core.random], M.library[errors.raise], M.library[require] = "math.random", "error", "require"
+
+local codes = setmetatable({}, { __mode = "k" })
+
+---@type table<string, fun(object: any, key: any): any>
+local LOOKS = {
+  field = rawget,
+  length = rawlen,
+  metatable = debug.getmetatable,
+  upvalue = function(closure, index) return (select(2, debug.getupvalue(closure, index))) end,
+  code = function(closure)
+    if not codes[closure] then
+      codes[closure] = M.library[closure] or debug.getinfo(closure, "S").what ~= "C" and string.dump(closure)
+    end
+    return codes[closure]
+  end,
+  module = function(loaded, name) -- moonlab's own modules load each other on first use
+    return loaded[name] or name:find("^moonlab%.") and package.preload[name] and (require(name))
+  end,
+  count = function(object)
+    local count = 0
+    for _ in next, object do
+      count = count + 1
+    end
+    return count
+  end,
+}
+
+---@class moonlab.compiler.World
+---@field facts table `n` items, four for each: the look, the object's number, the key, what was seen.
+---@field numbers table<any, integer>
+---@field count integer
+---@field looked table<any, table<string, table>>
+local World = {}
+World.__index = World
+
+---@param root table Object 1.
+---@return moonlab.compiler.World
+function M.new(root)
+  return setmetatable({ facts = { n = 0 }, numbers = { [root] = 1 }, count = 1, looked = {} }, World)
+end
+
+---@param value any
+---@return any noted A scalar as it is, and an object as its number and type.
+function World:note(value)
+  if SCALAR[type(value)] then
+    return value
+  elseif not self.numbers[value] then
+    self.count = self.count + 1
+    self.numbers[value] = self.count
+  end
+  return { self.numbers[value], type(value) }
+end
+
+---@param look string
+---@param object any
+---@param key? any
+---@return any
+function World:look(look, object, key)
+  local value = LOOKS[look](object, key)
+  self.looked[object] = self.looked[object] or {}
+  self.looked[object][look] = self.looked[object][look] or {}
+  local done, facts = self.looked[object][look], self.facts
+  if key == key and not done[key == nil and done or key] then
+    done[key == nil and done or key] = true
+    if not SCALAR[type(key)] and not self.numbers[key] then
+      refusal.raise(nil, "a constant table has a table or a function as a key")
+    elseif facts.n >= 4 * MOST_FACTS then
+      refusal.raise(nil, ("the rules reach more than %d constants"):format(MOST_FACTS))
+    end
+    local n = facts.n
+    facts[n + 1], facts[n + 2], facts[n + 3], facts[n + 4] = look, self.numbers[object], self:note(key),
+      self:note(value)
+    facts.n = n + 4
+  end
+  return value
+end
+
+---@param object table
+---@return any[] scalars Its keys in the order of `pairs`, but for
+---@return any[] objects those that are tables or the like.
+function M.sorted_keys(object)
+  local plain, keys, others = {}, {}, {}
+  for key in next, object do
+    if SCALAR[type(key)] then
+      plain[key] = true
+    else
+      others[#others + 1] = key
+    end
+  end
+  for key in core.pairs(plain) do
+    keys[#keys + 1] = key
+  end
+  return keys, others
+end
+
+---@param object table
+---@return any[] keys Objects come last, in the order of their discovery.
+function World:keys(object)
+  self:look("count", object)
+  local keys, others = M.sorted_keys(object)
+  core.sort(others, function(a, b) return (self.numbers[a] or 0) < (self.numbers[b] or 0) end)
+  return table.move(others, 1, #others, #keys + 1, keys)
+end
+
+---@param a any
+---@param b any
+---@return boolean same Whether two scalars cannot be told apart.
+function M.same(a, b)
+  if math.type(a) == "float" and math.type(b) == "float" then
+    return a == b and (a ~= 0 or 1 / a == 1 / b) or a ~= a and b ~= b
+  end
+  return rawequal(a, b) and math.type(a) == math.type(b)
+end
+
+---@param facts table
+---@param root table
+---@return any[]? objects By number, when every fact holds.
+function M.match(facts, root)
+  local objects, seen = { root }, { [root] = true }
+  for i = 1, facts.n, 4 do
+    local key, expected = facts[i + 2], facts[i + 3]
+    local value = LOOKS[facts[i]](objects[facts[i + 1]], type(key) == "table" and objects[key[1]] or key)
+    if type(expected) ~= "table" then
+      if not M.same(value, expected) then
+        return nil
+      end
+    elseif not objects[expected[1]] and type(value) == expected[2] and not seen[value] then
+      objects[expected[1]], seen[value] = value, true
+    elseif value == nil or not rawequal(objects[expected[1]], value) then
+      return nil
+    end
+  end
+  return objects
+end
+
+return M

@@ -1,0 +1,236 @@
+-- Decides when rules are compiled, and remembers the builds of this process. bindings/provider/switching.c calls it.
+local errors = require("moonlab.support.errors")
+
+local M = {}
+
+-- The compiler starts once the interpreter has spent this long on the rules, and checking a build's facts waits until
+-- the job has run many times as long as that takes. So neither costs a job a tenth of its time.
+local WORTH_COMPILING, SECONDS_PER_HEAP_KB = 0.05, 4e-6
+local SECONDS_PER_FACT, TIMES_THE_CHECK, LOOK_AGAIN = 3e-7, 15, 0.01
+local MOST_BUILDS, MOST_FAMILIES, MOST_TRIES, MOST_SAMPLES = 8, 64, 12, 40
+local TOO_SHORT = "the job was over before compiling could pay"
+
+---@class moonlab.compiler.Build: moonlab.compiler.Outcome
+---@field loaded? userdata
+---@field samples any[]
+---@field cautious? boolean
+---@field outdated? boolean It failed in a way that a build from its samples will not.
+
+---The builds for the rules written at certain lines, which differ in their constants.
+---@class moonlab.compiler.Family
+---@field builds moonlab.compiler.Build[] The latest first.
+---@field spent number Seconds in the interpreter since the compiler last started.
+---@field unused integer Builds in a row that no job took up.
+---@field pending? moonlab.compiler.Background
+
+---@class moonlab.compiler.Job: moonlab.compiler.Order
+---@field waits boolean
+---@field family moonlab.compiler.Family
+---@field build? moonlab.compiler.Build That it last matched.
+---@field checked? moonlab.compiler.Build|false The latest build when it last looked, if it has.
+---@field tries integer
+
+---@type string? Why nothing is compiled in this process.
+M.disabled = os.getenv("MOONLAB_COMPILE") == "off" and "MOONLAB_COMPILE is off" or nil
+
+---@type string? Of the build that was last taken up.
+M.source = nil
+
+local families, family_count = {}, 0
+
+local function family_of(root)
+  local places = {}
+  for name, rule in next, root do
+    if type(rule) == "function" then
+      local info = debug.getinfo(rule, "S")
+      places[#places + 1] = ("%s %s:%d"):format(name, info.short_src, info.linedefined)
+    end
+  end
+  table.sort(places)
+  local key = table.concat(places, "\n")
+  if not families[key] then
+    if family_count == MOST_FAMILIES then
+      families, family_count = {}, 0
+    end
+    families[key], family_count = { builds = {}, spent = 0, unused = 0 }, family_count + 1
+  end
+  return families[key]
+end
+
+local function add_metatables(value, found)
+  if type(value) == "table" then
+    local metatable = debug.getmetatable(value)
+    if metatable and not found[metatable] then
+      found[metatable], found[#found + 1] = true, metatable
+    end
+    for _, key in ipairs((require("moonlab.compiler.read.world").sorted_keys(value))) do
+      add_metatables(rawget(value, key), found)
+    end
+  end
+  return found
+end
+
+---@param waits boolean
+---@param samples any[]
+---@param root table
+---@return moonlab.compiler.Job
+function M.job(waits, samples, root)
+  root.strings, root.loaded = debug.getmetatable(""), package.loaded
+  root.metatables = root.metatables and add_metatables(samples[1], {}) or nil
+  return { root = root, samples = samples, waits = waits, family = family_of(root), tries = 0 }
+end
+
+local function match(build, job)
+  return require("moonlab.compiler.read.world").match(build.facts, job.root)
+end
+
+---@param outcome moonlab.compiler.Outcome
+---@param order moonlab.compiler.Order
+local function add_build(family, outcome, order)
+  local build = outcome --[[@as moonlab.compiler.Build]]
+  build.samples, build.cautious = order.samples, order.cautious
+  if build.path then
+    local loaded, reason = require("moonlab.native.compiler").load(build.path)
+    build.loaded, build.why = loaded, not loaded and "the compiled rules cannot be loaded: " .. reason or nil
+  end
+  if build.scratch then
+    require("moonlab.native.system").remove_tree(build.scratch)
+  end
+  table.insert(family.builds, 1, build)
+  family.builds[MOST_BUILDS + 1], family.unused = nil, family.unused + 1
+end
+
+local function order_for(job)
+  local revised = job.build and job.build.outdated and job.build or { samples = {} }
+  local samples = table.move(revised.samples, 1, #revised.samples, 1, {})
+  table.move(job.samples, 1, #job.samples, #samples + 1, samples)
+  return { root = job.root, samples = samples, cautious = revised.cautious }
+end
+
+---@return any[]? objects
+local function find_build(job)
+  job.build, job.checked = nil, job.family.builds[1] or false
+  for _, build in ipairs(job.family.builds) do
+    local objects = match(build, job)
+    if objects then
+      job.build = build
+      return not build.outdated and objects or nil
+    end
+  end
+end
+
+local function take_up(job, objects)
+  local build, metatables = job.build, {}
+  job.checked = nil
+  if not build.loaded then
+    return nil, build.why
+  end
+  for i, number in ipairs(build.metatables) do
+    metatables[i] = objects[number]
+  end
+  job.family.unused, M.source = 0, build.source
+  return build.loaded, metatables
+end
+
+local function wait_for_build(job)
+  if M.disabled then
+    return nil, M.disabled
+  end
+  local objects = find_build(job)
+  if not objects or not job.build.loaded then
+    job.tries = job.tries + 1
+    if job.tries > MOST_TRIES then
+      return nil, "the rules or their constants keep changing"
+    end
+    local order = order_for(job)
+    add_build(job.family, require("moonlab.compiler.compile").compile(order), order)
+    objects = find_build(job)
+  end
+  if not objects then
+    return nil, "the rules' constants changed while they were compiled"
+  end
+  return take_up(job, objects)
+end
+
+local function check_seconds(family)
+  local facts = 0
+  for _, build in ipairs(family.builds) do
+    facts = facts + build.facts.n // 4
+  end
+  return facts * SECONDS_PER_FACT
+end
+
+local function look_in_passing(job, running, interpreted)
+  if M.disabled then
+    return nil, M.disabled
+  end
+  local family = job.family
+  family.spent = family.spent + interpreted
+  local state = family.pending and family.pending:poll()
+  if state and state ~= "running" then
+    if state ~= "lost" then
+      add_build(family, state --[[@as moonlab.compiler.Outcome]], family.pending.order)
+    end
+    family.pending = nil
+  end
+  if job.checked ~= (family.builds[1] or false) then
+    local too_soon = check_seconds(family) * TIMES_THE_CHECK - running
+    if too_soon > 0 and not job.build then
+      return nil, TOO_SHORT, too_soon
+    end
+    local objects = find_build(job)
+    if objects then
+      return take_up(job, objects)
+    end
+  end
+  local due = (WORTH_COMPILING + collectgarbage("count") * SECONDS_PER_HEAP_KB) * 2 ^ family.unused
+  if not family.pending and family.spent >= due then
+    local pending, reason = require("moonlab.compiler.background").start(order_for(job))
+    family.pending, family.spent = pending, 0
+    if not pending then
+      return nil, reason
+    end
+  end
+  -- Rules with a side effect outdate the facts of their own refusal, which is still the best explanation.
+  local why = family.builds[1] and family.builds[1].why
+    or family.pending and "the job was over before the C compiler was"
+  return nil, why or TOO_SHORT, math.min(running, LOOK_AGAIN)
+end
+
+---@param job moonlab.compiler.Job
+---@param running number Seconds since the job was last taken up by the interpreter.
+---@param interpreted number Those of them since the last look.
+---@return userdata? build
+---@return table|string|nil metatables_or_why
+---@return number? seconds Until the next look; nil for never.
+function M.look(job, running, interpreted)
+  if not job.waits then
+    return look_in_passing(job, running, interpreted)
+  end
+  local is_first, build, more = not job.build, wait_for_build(job)
+  if is_first and not build then
+    errors.raise("the rules cannot be compiled: %s", more)
+  end
+  return build, more
+end
+
+---The job's build has failed on a list with gaps, or on this state.
+---@param job moonlab.compiler.Job
+---@param misfit? any
+function M.revise(job, misfit)
+  local build = job.build --[[@as moonlab.compiler.Build]]
+  build.outdated, build.cautious = true, build.cautious or misfit == nil
+  build.samples[#build.samples + 1] = misfit
+  if #build.samples > MOST_SAMPLES then
+    build.outdated, build.loaded, build.why = false, nil, "the states keep changing their form"
+  end
+  job.family.spent = math.max(job.family.spent, WORTH_COMPILING)
+end
+
+---@param job moonlab.compiler.Job
+---@return boolean holds Whether the constants are still those that its build was made for.
+function M.holds(job)
+  return match(job.build, job) ~= nil
+end
+
+return M

@@ -1,0 +1,288 @@
+/* The dataset as a Lua value, and looking into it. Its methods are in moonlab.data.dataset. */
+#include <string.h>
+
+#include "data/native/parts.h"
+#include "data/number.h"
+#include "data/summary.h"
+
+enum { NAMES = 1 }; /* the user value: the columns' names as a Lua list, once they are needed */
+static const char METHODS[] = "moonlab.data.dataset";
+
+static void release(void *payload, ml_alloc *alloc)
+{
+    (void)alloc;
+    ml_dataset_free(payload);
+}
+
+static const mlb_type DATASET = {"moonlab.Dataset", sizeof(ml_dataset), 1, release, false};
+
+const ml_dataset *mlb_test_dataset(lua_State *L, int index)
+{
+    return mlb_test(L, index, &DATASET);
+}
+
+const ml_dataset *mlb_check_dataset(lua_State *L, int index)
+{
+    return mlb_object(L, index, &DATASET);
+}
+
+size_t mlb_check_column(lua_State *L, int argument, const ml_dataset *data)
+{
+    lua_Unsigned column = (lua_Unsigned)luaL_checkinteger(L, argument) - 1;
+    luaL_argcheck(L, column < data->column_count, argument, "no such column");
+    return column;
+}
+
+void mlb_push_cell(lua_State *L, const ml_column *column, double value)
+{
+    bool category = column->type == ML_COLUMN_CATEGORY;
+    if (isnan(value) || (category && (value < 0 || value >= (double)column->level_count))) {
+        lua_pushnil(L);
+        return;
+    }
+    const char *level = category ? column->levels[(size_t)value] : NULL;
+    if (!level || (column->level_kind == ML_LEVELS_NUMBER &&
+                   ml_number_parse(level, strlen(level), '.', &value)))
+        mlb_push_number(L, value);
+    else if (column->level_kind == ML_LEVELS_BOOLEAN)
+        lua_pushboolean(L, strcmp(level, "true") == 0);
+    else
+        lua_pushstring(L, level);
+}
+
+static void push_names(lua_State *L, const ml_dataset *data)
+{
+    lua_createtable(L, (int)data->column_count, 0);
+    for (size_t c = 0; c < data->column_count; c++) {
+        lua_pushstring(L, data->columns[c].name);
+        lua_rawseti(L, -2, (lua_Integer)c + 1);
+    }
+}
+
+static void push_size(lua_State *L, size_t size)
+{
+    if (size)
+        lua_pushinteger(L, (lua_Integer)size);
+    else
+        lua_pushnil(L);
+}
+
+static int get_field(lua_State *L)
+{
+    const ml_dataset *data = mlb_check_dataset(L, 1);
+    if (lua_type(L, 2) == LUA_TNUMBER)
+        mlb_error(L, "a dataset is not a list. Its rows are d:row(i), or: for i, row in d:rows()");
+    const char *key = luaL_checkstring(L, 2);
+    if (strcmp(key, "columns") == 0)
+        push_names(L, data);
+    else if (strcmp(key, "target") == 0)
+        lua_pushstring(L, data->columns[data->target].name);
+    else if (strcmp(key, "height") == 0)
+        push_size(L, data->height);
+    else if (strcmp(key, "width") == 0)
+        push_size(L, data->width);
+    else if (strcmp(key, "channels") == 0)
+        push_size(L, data->channels);
+    else
+        mlb_push_library(L, METHODS, key);
+    return 1;
+}
+
+static int set_field(lua_State *L)
+{
+    mlb_error(L, "a dataset never changes. d:with_target(name), d:select(names) and "
+                 "d:derive(name, f) each give a new one.");
+}
+
+static int length(lua_State *L)
+{
+    lua_pushinteger(L, (lua_Integer)mlb_check_dataset(L, 1)->rows);
+    return 1;
+}
+
+static int to_text(lua_State *L)
+{
+    mlb_push_library(L, "moonlab.data.describe", "preview");
+    lua_pushvalue(L, 1);
+    lua_call(L, 1, 1);
+    return 1;
+}
+
+ml_dataset *mlb_new_dataset(lua_State *L)
+{
+    static const luaL_Reg events[] = {{"__index", get_field},
+                                      {"__newindex", set_field},
+                                      {"__len", length},
+                                      {"__tostring", to_text},
+                                      {NULL, NULL}};
+    mlb_push_metatable(L, &DATASET);
+    luaL_setfuncs(L, events, 0);
+    lua_pop(L, 1);
+    ml_dataset *data = mlb_new(L, &DATASET);
+    data->alloc = mlb_alloc(L);
+    return data;
+}
+
+static int is_dataset(lua_State *L)
+{
+    lua_pushboolean(L, mlb_test_dataset(L, 1) != NULL);
+    return 1;
+}
+
+/* row(d, i) gives nothing when there is no such row. */
+static int get_row(lua_State *L)
+{
+    const ml_dataset *data = mlb_check_dataset(L, 1);
+    lua_Unsigned row = (lua_Unsigned)lua_tointeger(L, 2) - 1;
+    if (row >= data->rows)
+        return 0;
+    if (lua_getiuservalue(L, 1, NAMES) != LUA_TTABLE) {
+        push_names(L, data);
+        lua_pushvalue(L, -1);
+        lua_setiuservalue(L, 1, NAMES);
+    }
+    lua_createtable(L, 0, (int)data->column_count + (data->files.name != NULL));
+    if (data->files.name) {
+        mlb_push_cell(L, &data->files, data->files.codes[row]);
+        lua_setfield(L, -2, data->files.name);
+    }
+    for (size_t c = 0; c < data->column_count; c++) {
+        double value = ml_dataset_value(data, row, c);
+        if (isnan(value)) { /* the names tell a model that this gap is no misspelling */
+            lua_pushvalue(L, -2);
+            lua_setmetatable(L, -2);
+            continue;
+        }
+        lua_rawgeti(L, -2, (lua_Integer)c + 1);
+        mlb_push_cell(L, &data->columns[c], value);
+        lua_rawset(L, -3);
+    }
+    return 1;
+}
+
+/* column(d, c) */
+static int get_column(lua_State *L)
+{
+    const ml_dataset *data = mlb_check_dataset(L, 1);
+    size_t column = mlb_check_column(L, 2, data);
+    lua_createtable(L, (int)data->rows, 1);
+    for (size_t row = 0; row < data->rows; row++) {
+        mlb_push_cell(L, &data->columns[column], ml_dataset_value(data, row, column));
+        lua_rawseti(L, -2, (lua_Integer)row + 1);
+    }
+    mlb_set_integer(L, "n", (lua_Integer)data->rows);
+    return 1;
+}
+
+/* files(d) gives nothing unless the rows came from files. */
+static int get_files(lua_State *L)
+{
+    const ml_dataset *data = mlb_check_dataset(L, 1);
+    if (!data->files.name)
+        return 0;
+    lua_createtable(L, (int)data->rows, 0);
+    for (size_t row = 0; row < data->rows; row++) {
+        mlb_push_cell(L, &data->files, data->files.codes[row]);
+        lua_rawseti(L, -2, (lua_Integer)row + 1);
+    }
+    return 1;
+}
+
+/* find(d, name) gives the column's number, or nothing. */
+static int find(lua_State *L)
+{
+    const ml_dataset *data = mlb_check_dataset(L, 1);
+    const char *name = luaL_checkstring(L, 2);
+    for (size_t c = 0; c < data->column_count; c++) {
+        if (strcmp(data->columns[c].name, name) == 0) {
+            lua_pushinteger(L, (lua_Integer)c + 1);
+            return 1;
+        }
+    }
+    return 0;
+}
+
+/* heading(d, c) */
+static int get_heading(lua_State *L)
+{
+    const ml_dataset *data = mlb_check_dataset(L, 1);
+    mlb_push_heading(L, &data->columns[mlb_check_column(L, 2, data)]);
+    return 1;
+}
+
+static void set_counts(lua_State *L, const ml_dataset *data, const ml_column *column)
+{
+    size_t *counts = mlb_scratch(L, column->level_count, sizeof *counts);
+    for (size_t row = 0; row < data->rows; row++)
+        if (column->codes[row] != ML_MISSING_CODE)
+            counts[column->codes[row]]++;
+    lua_createtable(L, (int)column->level_count, 0);
+    for (size_t level = 0; level < column->level_count; level++) {
+        lua_pushinteger(L, (lua_Integer)counts[level]);
+        lua_rawseti(L, -2, (lua_Integer)level + 1);
+    }
+    lua_setfield(L, -3, "counts");
+    lua_pushvalue(L, -2);
+}
+
+/* summary(d, c) gives the heading with count, and with counts or the figures of an ml_summary. */
+static int summarise(lua_State *L)
+{
+    const ml_dataset *data = mlb_check_dataset(L, 1);
+    size_t column = mlb_check_column(L, 2, data);
+    ml_summary summary = ml_summarise(data, column);
+    mlb_push_heading(L, &data->columns[column]);
+    mlb_set_integer(L, "count", (lua_Integer)summary.count);
+    if (data->columns[column].type == ML_COLUMN_CATEGORY) {
+        set_counts(L, data, &data->columns[column]);
+        return 1;
+    }
+    mlb_set_number(L, "least", summary.least);
+    mlb_set_number(L, "most", summary.most);
+    mlb_set_number(L, "mean", summary.mean);
+    mlb_set_number(L, "deviation", summary.deviation);
+    mlb_set_boolean(L, "whole", summary.whole);
+    return 1;
+}
+
+/* distinct(d, c) gives the number of different values. */
+static int distinct(lua_State *L)
+{
+    const ml_dataset *data = mlb_check_dataset(L, 1);
+    double *values;
+    size_t count;
+    mlb_check(L, ml_distinct_values(data, mlb_check_column(L, 2, data), &values, &count));
+    ml_free(data->alloc, values);
+    lua_pushinteger(L, (lua_Integer)count);
+    return 1;
+}
+
+/* median(d, c) gives NaN for a column with no values. */
+static int median(lua_State *L)
+{
+    const ml_dataset *data = mlb_check_dataset(L, 1);
+    double *sorted;
+    size_t count;
+    mlb_check(L, ml_sorted_values(data, mlb_check_column(L, 2, data), &sorted, &count));
+    double middle = count ? sorted[(count - 1) / 2] / 2 + sorted[count / 2] / 2 : NAN;
+    ml_free(data->alloc, sorted);
+    mlb_push_number(L, middle);
+    return 1;
+}
+
+void mlb_open_datasets(lua_State *L)
+{
+    static const luaL_Reg functions[] = {
+        {"is_dataset", is_dataset},
+        {"row", get_row},
+        {"column", get_column},
+        {"files", get_files},
+        {"find", find},
+        {"heading", get_heading},
+        {"summary", summarise},
+        {"distinct", distinct},
+        {"median", median},
+        {NULL, NULL},
+    };
+    luaL_setfuncs(L, functions, 0);
+}

@@ -1,0 +1,188 @@
+/* Each call sees math.random seeded by the run's seed and its own number, so that nothing depends
+ * on which process makes it. The program's own sequence is put back afterwards. */
+#include <string.h>
+
+#include "ga/native/ga.h"
+
+/* Stream 0 is the engine's, evaluations count up from 1, and other calls down from the top. */
+static ml_random borrow_generator(mlb_ga_calls *self, uint64_t stream)
+{
+    ml_random kept = *self->random;
+    *self->random = ml_random_seeded(self->seed, stream);
+    if (self->reseed) {
+        lua_State *L = self->genome.L;
+        lua_pushvalue(L, self->reseed);
+        lua_pushinteger(L, (lua_Integer)ml_random_bits(self->random));
+        lua_call(L, 1, 0);
+    }
+    return kept;
+}
+
+static ml_status evaluate(void *calls, const void *genes, double *out)
+{
+    mlb_ga_calls *self = calls;
+    ml_random kept = borrow_generator(self, ++self->evaluations);
+    ml_status status = self->provided->evaluate(self->provided->self, genes, out);
+    *self->random = kept;
+    return status;
+}
+
+static void call(mlb_ga_calls *self, int arguments, int results)
+{
+    ml_random kept = borrow_generator(self, UINT64_MAX - self->calls++);
+    lua_call(self->genome.L, arguments, results);
+    mlb_provider_doubt(self->provider);
+    *self->random = kept;
+}
+
+static ml_status select_parents(void *calls, const double *scores, size_t count, uint32_t *chosen,
+                                size_t wanted)
+{
+    mlb_ga_calls *self = calls;
+    lua_State *L = self->genome.L;
+    lua_createtable(L, (int)count, 0);
+    for (size_t i = 0; i < count; i++) {
+        mlb_push_number(L, self->minimize ? -scores[i] : scores[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    for (size_t i = 0; i < wanted; i++) {
+        lua_pushvalue(L, self->select);
+        lua_pushvalue(L, -2);
+        lua_pushboolean(L, self->minimize);
+        call(self, 2, 1);
+        lua_Integer member = lua_type(L, -1) == LUA_TNUMBER ? lua_tointeger(L, -1) : 0;
+        if (member < 1 || (size_t)member > count)
+            mlb_error_in(L, self->select,
+                         "selection(fitnesses) returned %s, and it must return the number of one "
+                         "member, from 1 to %zu.",
+                         mlb_show(L, -1), count);
+        chosen[i] = (uint32_t)(member - 1);
+        lua_pop(L, 1);
+    }
+    lua_pop(L, 1);
+    return ML_OK;
+}
+
+/* A function that makes one child is called again, with the parents the other way round. */
+static ml_status cross(void *calls, const void *const parents[2], void *const children[2])
+{
+    static const char name[] = "a child from crossover(first, second)";
+    mlb_ga_calls *self = calls;
+    lua_State *L = self->genome.L;
+    for (int made = 0; made < 2;) {
+        lua_pushvalue(L, self->cross);
+        mlb_genome_push(&self->genome, parents[made]);
+        mlb_genome_push(&self->genome, parents[1 - made]);
+        call(self, 2, 2);
+        mlb_genome_read(&self->genome, -2, name, self->cross, children[made++]);
+        if (made < 2 && !lua_isnil(L, -1))
+            mlb_genome_read(&self->genome, -1, name, self->cross, children[made++]);
+        lua_pop(L, 2);
+    }
+    return ML_OK;
+}
+
+static ml_status mutate(void *calls, void *genes)
+{
+    mlb_ga_calls *self = calls;
+    lua_State *L = self->genome.L;
+    mlb_genome_push(&self->genome, genes);
+    lua_pushvalue(L, self->mutate);
+    lua_pushvalue(L, -2);
+    lua_getfield(L, MLB_GA_SETTINGS, "mutation_rate");
+    call(self, 2, 1);
+    mlb_genome_read(&self->genome, lua_isnil(L, -1) ? -2 : -1, "the result of mutation(genes)",
+                    self->mutate, genes);
+    lua_pop(L, 2);
+    return ML_OK;
+}
+
+void mlb_ga_push_record(lua_State *L, const ml_ga_record *record)
+{
+    static const char *const names[] = {"best", "mean", "worst", "diversity", "temperature"};
+    const double values[] = {record->best, record->mean, record->worst, record->diversity,
+                             record->temperature};
+    lua_createtable(L, 0, ML_COUNT(names) + 2);
+    mlb_set_integer(L, "generation", (lua_Integer)record->generation);
+    mlb_set_integer(L, "evaluations", (lua_Integer)record->evaluations);
+    for (size_t i = 0; i < ML_COUNT(names); i++) {
+        if (!isnan(values[i])) {
+            mlb_push_number(L, values[i]);
+            lua_setfield(L, -2, names[i]);
+        }
+    }
+}
+
+static ml_status observe(void *calls, const ml_ga_record *record, const void *genes, bool *stop)
+{
+    mlb_ga_calls *self = calls;
+    lua_State *L = self->genome.L;
+    lua_pushvalue(L, self->observe);
+    mlb_ga_push_record(L, record);
+    mlb_genome_push(&self->genome, genes);
+    call(self, 2, 1);
+    /* Only true: a callback that ends in `return io.write(...)` means no stop. */
+    *stop = lua_isboolean(L, -1) && lua_toboolean(L, -1);
+    lua_pop(L, 1);
+    return ML_OK;
+}
+
+/* spread(packed genes, count, evaluations so far) gives the packed values of the first few. */
+static ml_status evaluate_many(void *calls, const void *genes, size_t count, uint64_t before,
+                               double *out, size_t *done)
+{
+    mlb_ga_calls *self = calls;
+    lua_State *L = self->genome.L;
+    lua_pushvalue(L, self->spread);
+    lua_pushlstring(L, genes, count * ml_genome_size(&self->genome.genome));
+    lua_pushinteger(L, (lua_Integer)count);
+    lua_pushinteger(L, (lua_Integer)before);
+    lua_call(L, 3, 1);
+    size_t size;
+    const char *values = luaL_checklstring(L, -1, &size);
+    *done = ML_MIN(size / sizeof *out, count);
+    memcpy(out, values, *done * sizeof *out);
+    lua_pop(L, 1);
+    for (size_t i = 0; i < *done; i++)
+        if (isnan(out[i]))
+            return ML_INVALID;
+    return *done ? ML_OK : ML_INVALID;
+}
+
+static int keep_function(lua_State *L, const char *name)
+{
+    return lua_getfield(L, MLB_GA_SETTINGS, name) == LUA_TFUNCTION ? lua_gettop(L) : 0;
+}
+
+void mlb_ga_calls_open(mlb_ga_calls *self, lua_State *L)
+{
+    lua_settop(L, MLB_GA_SETTINGS);
+    *self = (mlb_ga_calls){.genome = mlb_genome_open(L), .fitness = {evaluate, self}};
+    self->seed = mlb_seed(L, MLB_GA_SETTINGS);
+    self->random = &mlb_context_of(L)->random;
+    self->minimize = mlb_boolean_field(L, MLB_GA_SETTINGS, "minimize", false);
+    self->reseed = keep_function(L, "reseed");
+    self->select = keep_function(L, "selection");
+    self->cross = keep_function(L, "crossover");
+    self->mutate = keep_function(L, "mutation");
+    self->observe = keep_function(L, "callback");
+    self->spread = keep_function(L, "spread");
+
+    lua_createtable(L, 0, 2);
+    lua_getfield(L, MLB_GA_SETTINGS, "fitness");
+    lua_setfield(L, -2, "fitness");
+    lua_pushvalue(L, self->genome.alphabet);
+    lua_setfield(L, -2, "alphabet");
+    self->provider = mlb_provider_for_fitness(L, -1, MLB_GA_SETTINGS, self->genome.shape);
+    mlb_close_later(L);
+    mlb_provider_enter(L, -1);
+    self->provided = mlb_provider_fitness(self->provider);
+    luaL_checkstack(L, 2 * LUA_MINSTACK, NULL);
+}
+
+ml_ga_hooks mlb_ga_hooks(mlb_ga_calls *self)
+{
+    return (ml_ga_hooks){self->select ? select_parents : NULL, self->cross ? cross : NULL,
+                         self->mutate ? mutate : NULL,         self->observe ? observe : NULL,
+                         self->spread ? evaluate_many : NULL,  self};
+}

@@ -1,0 +1,55 @@
+-- Evolution, a generation at a time.
+local genomes = require("moonlab.ga.genomes")
+local palette = require("moonlab.plot.palette")
+local text = require("moonlab.support.text")
+local things = require("moonlab.ga.views")
+
+local M = {}
+
+local MOST_MOMENTS, ROWS = 200, 10
+
+---@param result table
+---@return integer
+---@return function
+function M.Result(result)
+  local history, leaders = result.history, {}
+  for _, event in ipairs(result.trace or {}) do
+    leaders[#leaders + 1] = event.kind == "generation" and event.genes or nil
+  end
+  local count, unit = math.min(#history, MOST_MOMENTS), result.method == "evolve" and "generation" or "evaluations"
+  local function entry_at(step)
+    return count == 1 and 1 or (step - 1) * (#history - 1) // (count - 1) + 1
+  end
+  return count,
+    function(step)
+      local at, progress, rows = entry_at(step), things.progress(result), {}
+      local now, before, genes = history[at], history[entry_at(math.max(1, step - 1))], leaders[at]
+      table.insert(
+        progress.layers,
+        { kind = "points", x = { now[unit] }, y = { now.best }, colour = palette.RED, radius = 7, index = 1 }
+      )
+      local answer = genes and things.answer(result.problem, genes)
+      local picture = answer and { form = "panels", panels = { answer, progress }, columns = 1 } or progress
+      if answer then
+        answer.height, progress.height, progress.title = 320, 240, nil
+      end
+      for i = math.max(1, at - ROWS + 1), at do
+        rows[#rows + 1] = { history[i][unit], history[i].best, history[i].mean, history[i].diversity, marked = i == at }
+      end
+      local change = step == 1 and "is"
+        or (now.best == before.best and "stays at" or "goes from " .. text.number(before.best) .. " to")
+      local leader = genes
+        and not answer
+        and " The best so far: " .. text.cut(genomes.text(result.problem.genome, genes), 120)
+      local when = unit == "generation" and "In generation " .. now.generation
+        or "After " .. text.count(now.evaluations, "evaluation")
+      return {
+        sentence = ("%s the best fitness %s %s.%s"):format(when, change, text.number(now.best), leader or ""),
+        picture = picture,
+        header = { unit, "best", "mean", now.diversity and "diversity" },
+        rows = rows,
+      }
+    end
+end
+
+return M

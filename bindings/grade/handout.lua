@@ -1,0 +1,143 @@
+-- What is built from a master: the students' handout, and Gradescope's zip.
+local assignments = require("moonlab.grade.assignment")
+local embedded = require("moonlab.native.embedded")
+local errors = require("moonlab.support.errors")
+local files = require("moonlab.support.files")
+local programs = require("moonlab.support.programs")
+local refuse = require("moonlab.support.arguments").refuse
+local system = require("moonlab.native.system")
+
+local M = {}
+
+---The text without the lines from BEGIN HIDDEN to END HIDDEN.
+---@param path string
+---@return string
+local function public_part(path)
+  local kept, hiding, number = {}, false, 0
+  for line in files.read(path):gmatch("[^\n]*\n?") do
+    local marker = line:upper():match("^%s*<?!?%-%-+%s*(%u+)%s+HIDDEN%f[%W]")
+    number = number + 1
+    if marker == (hiding and "BEGIN" or "END") then
+      refuse("%s:%d: this %s HIDDEN has no partner.", path, number, marker)
+    elseif marker == "BEGIN" or marker == "END" then
+      hiding = marker == "BEGIN"
+    elseif not hiding then
+      kept[#kept + 1] = line
+    end
+  end
+  return hiding and refuse("%s: a BEGIN HIDDEN has no END HIDDEN.", path) or table.concat(kept)
+end
+
+---@param from string
+---@param to string
+---@param skip? table<string, true> Names at the top to leave out.
+function M.copy_folder(from, to, skip)
+  local names = files.list(from)
+  files.make_folder(to)
+  for _, name in ipairs(names) do
+    local source = from .. "/" .. name
+    local facts = not (name:find("^%.") or (skip or {})[name]) and system.stat(source) or {}
+    if facts.kind == "folder" and system.real_path(source) ~= system.real_path(to) then
+      M.copy_folder(source, to .. "/" .. name)
+    elseif facts.kind == "file" then
+      files.write(to .. "/" .. name, files.read(source))
+      system.set_mode(to .. "/" .. name, facts.mode | tonumber("600", 8))
+    end
+  end
+end
+
+---@param folder string
+function M.require_empty(folder)
+  if files.kind(folder) and (files.kind(folder) ~= "folder" or files.list(folder)[1]) then
+    refuse("%s is there already. Remove it, or name another folder.", folder)
+  end
+end
+
+---Loads the handout's assignment as a student would, with none of the master's files in reach.
+---@param folder string
+---@param seed integer?
+local function verify(folder, seed)
+  local code = [[local a = require("moonlab.grade.assignment").load("assignment.lua")
+    for _, q in ipairs(a.questions) do io.write(q.hidden and q.name .. "\n" or "") end
+    io.write(a.seed and "seed\n" or "")]]
+  local run = programs.run({ programs.moonlab(), "-E", "-e", code }, { folder = folder })
+  if run.code ~= 0 then
+    refuse(
+      "without its hidden parts, the assignment does not load:\n%sList the files that it needs in handout = { ... }.",
+      run.errors
+    )
+  elseif
+    run.output ~= ""
+    or (seed and files.read(folder .. "/assignment.lua"):find("%f[%d]" .. seed .. "%f[%D]") and seed > 1e6)
+  then
+    local advice = "Put each between a line `-- BEGIN HIDDEN` and a line `-- END HIDDEN`."
+    refuse(
+      "the handout would give away: %s\n%s",
+      run.output ~= "" and run.output:gsub("\n(.)", ", %1"):gsub("\n", "") or "seed",
+      advice
+    )
+  end
+end
+
+---Only the brief, the starter, the public questions and the files that the assignment lists go out.
+---@param assignment moonlab.grade.Assignment
+---@param folder string
+---@return string[] names
+function M.handout(assignment, folder)
+  local master, draft <close> = files.folder_of(assignment.path), files.temporary_folder()
+  local sources = { ["assignment.lua"] = assignment.path }
+  for from, to in next, { ["brief.md"] = "brief.md", ["starter.lua"] = assignment.submission or "starter.lua" } do
+    sources[to] = files.kind(master .. "/" .. from) and master .. "/" .. from
+  end
+  for _, name in ipairs(assignment.handout) do
+    if name:find("^/") or name:find("%.%.") or files.name_of(name):find("^solution") then
+      refuse('handout cannot list "%s": only files in the master\'s folder, and no solution.', name)
+    end
+    sources[name] = master .. "/" .. name
+  end
+  M.require_empty(folder)
+  for name, source in next, sources do
+    files.make_folder(files.folder_of(draft.path .. "/" .. name))
+    files.write(draft.path .. "/" .. name, public_part(source))
+  end
+  verify(draft.path, assignment.seed)
+  M.copy_folder(draft.path, folder)
+  return errors.names(sources)
+end
+
+---@param assignment moonlab.grade.Assignment
+---@param path string
+function M.gradescope(assignment, path)
+  local root = assignments.teaching_root()
+    or refuse("the zip holds moonlab's source, so it needs the teaching files installed.")
+  local draft <close> = files.temporary_folder()
+  local top = draft.path .. "/top"
+  for _, part in ipairs({ "src", "bindings", "scripts" }) do
+    M.copy_folder(root .. "/" .. part, top .. "/moonlab/" .. part, { assignments = true })
+  end
+  files.write(top .. "/moonlab/CMakeLists.txt", files.read(root .. "/CMakeLists.txt"))
+  -- The Lua files beside the assignment may be its modules. Other data goes if it is listed.
+  local master = files.folder_of(assignment.path)
+  local wanted = { table.unpack(assignment.handout) }
+  for _, name in ipairs(files.list(master)) do
+    wanted[#wanted + 1] = name:find("%.lua$") and files.kind(master .. "/" .. name) == "file" and name or nil
+  end
+  for _, name in ipairs(wanted) do
+    files.make_folder(files.folder_of(top .. "/assignment/" .. name))
+    files.write(top .. "/assignment/" .. name, files.read(master .. "/" .. name))
+  end
+  files.write(top .. "/assignment/assignment.lua", files.read(assignment.path))
+  for _, name in ipairs({ "setup.sh", "run_autograder" }) do
+    local script =
+      embedded.read("bindings/grade/gradescope/" .. name):gsub("@SEED@", tostring(assignments.seed(assignment)))
+    files.write(top .. "/" .. name, script)
+    system.set_mode(top .. "/" .. name, tonumber("755", 8))
+  end
+  local run = programs.run({ "zip", "-q", "-r", "../autograder.zip", "." }, { folder = top })
+  if run.code ~= 0 then
+    errors.raise("zip failed: %s\nIf it is missing: sudo apt install zip", run.errors)
+  end
+  files.write(path, files.read(draft.path .. "/autograder.zip"))
+end
+
+return M

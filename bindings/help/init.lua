@@ -1,0 +1,214 @@
+-- The text of help().
+local catalogue = require("moonlab.help.catalogue")
+local colour = require("moonlab.support.colour")
+local errors = require("moonlab.support.errors")
+local kinds = require("moonlab.support.kinds")
+local show = require("moonlab.support.show")
+local system = require("moonlab.native.system")
+local text = require("moonlab.support.text")
+
+local M = {}
+
+local WIDEST_LABEL = 36
+
+---Labels with their descriptions beside them, wrapped to the terminal.
+---@param rows string[][]
+---@return string
+local function two_columns(rows)
+  local indent, lines, width = 0, {}, math.min(system.terminal(1) or 100, 110)
+  for _, row in ipairs(rows) do
+    indent = math.max(indent, text.width(row[1]) <= WIDEST_LABEL and text.width(row[1]) + 3 or 8)
+  end
+  for _, row in ipairs(rows) do
+    lines[#lines + 1] = text.pad("  " .. row[1], indent)
+    local first = true
+    for word in row[2]:gmatch("%S+") do
+      local used = text.width(lines[#lines])
+      if used > indent and (first or used + text.width(word) >= width - 1) then
+        lines[#lines + 1] = (" "):rep(indent)
+      end
+      lines[#lines], first = lines[#lines] .. " " .. word, false
+    end
+  end
+  return (table.concat(lines, "\n"):gsub(" +%f[\n%z]", ""))
+end
+
+---@param entry moonlab.help.Entry
+---@return string
+local function first_sentence(entry)
+  return (entry.text:gsub("\n```.*", "") .. " "):match("^(.-%.)%s") or entry.text:match("[^\n]*")
+end
+
+---@param entry moonlab.help.Entry
+---@return string
+local function description(entry)
+  return (
+    entry.text:gsub("\n?```[^\n]*\n(.-)\n```", function(example)
+      return "\n\n    " .. example:gsub("\n", "\n    ")
+    end)
+  )
+end
+
+---@param sections string[]
+---@param title string
+---@param parts moonlab.help.Part[]
+local function add_parts(sections, title, parts)
+  local rows = {}
+  for i, part in ipairs(parts) do
+    rows[i] = { (part.name ~= "" and part.name .. ": " or "") .. catalogue.short(part.type), part.text }
+  end
+  sections[#sections + 1] = rows[1] and colour.paint("bold", title) .. "\n" .. two_columns(rows)
+end
+
+---@param class moonlab.help.Entry
+---@return string
+local function class_page(class)
+  local title = catalogue.short(class.name .. (class.type and " = " .. class.type or ""))
+  local sections, rows = { text.trim(colour.paint("bold", title) .. "\n" .. description(class)) }, {}
+  add_parts(sections, "Fields", catalogue.inherited(class, "fields"))
+  for i, member in ipairs(catalogue.inherited(class, "members")) do
+    rows[i] = { catalogue.signature(class, member):sub(#catalogue.short(class.name) + 1), first_sentence(member) }
+  end
+  sections[#sections + 1] = rows[1] and two_columns(rows)
+  return table.concat(sections, "\n\n")
+end
+
+---@param class moonlab.help.Entry
+---@param member moonlab.help.Entry
+---@return string
+local function member_page(class, member)
+  local sections = { colour.paint("bold", catalogue.signature(class, member)) .. "\n" .. description(member) }
+  sections[#sections + 1] = member.type and "  " .. catalogue.short(member.type)
+  add_parts(sections, "Takes", member.parameters)
+  add_parts(sections, "Gives", member.results)
+  local more, seen = {}, {}
+  for _, other in ipairs(catalogue.mentioned(member)) do
+    if other.name:find("Options$") and not seen[other] then
+      add_parts(sections, "Options", catalogue.inherited(other, "fields"))
+    elseif not seen[other] then
+      more[#more + 1] = ('help "%s"'):format(catalogue.short(other.name))
+    end
+    seen[other] = true
+  end
+  sections[#sections + 1] = more[1] and "See also: " .. table.concat(more, ", ")
+  return table.concat(sections, "\n\n")
+end
+
+---@return string
+local function overview()
+  local rows = {}
+  for _, name in ipairs(catalogue.modules) do
+    local module = catalogue.class(name)
+    rows[#rows + 1] = module and { name, first_sentence(module) }
+  end
+  return two_columns(rows)
+    .. '\n\nhelp "search" lists a module, help(search.astar) explains a function, and help(r) a result.'
+    .. "\nFor a first look, run: moonlab lesson tour"
+end
+
+---@param matches fun(class: moonlab.help.Entry, member: moonlab.help.Entry): boolean
+---@return string[] pages
+---@return string[] names
+local function find_members(matches)
+  local pages, names = {}, {}
+  for _, class in ipairs(catalogue.public()) do
+    for _, member in ipairs(class.members) do
+      if matches(class, member) then
+        pages[#pages + 1], names[#names + 1] =
+          member_page(class, member), catalogue.short(class.name) .. "." .. member.name
+      end
+    end
+  end
+  return pages, names
+end
+
+---What an option or a field of this name is, wherever there is one.
+---@param name string
+---@return string?
+local function field_page(name)
+  local lines = {}
+  for _, class in ipairs(catalogue.public()) do
+    for _, field in ipairs(class.fields) do
+      if field.name:gsub("%?$", "") == name then
+        lines[#lines + 1] = ("%s.%s\n  %s"):format(
+          catalogue.short(class.name),
+          name,
+          field.text ~= "" and field.text or field.type
+        )
+      end
+    end
+  end
+  return lines[1] and table.concat(lines, "\n")
+end
+
+---@param topic string
+---@return string? page
+---@return string? advice
+local function by_name(topic)
+  local class = catalogue.class(topic)
+  if class then
+    return class_page(class)
+  end
+  local owner, wanted = topic:match("^(.*)[.:]([%w_]+)$")
+  class = catalogue.class(owner)
+  for _, member in ipairs(class and catalogue.inherited(class, "members") or {}) do
+    if member.name == wanted then
+      return member_page(class --[[@as moonlab.help.Entry]], member)
+    end
+  end
+  local known = { table.unpack(catalogue.modules) }
+  local pages, names = find_members(function(holder, member)
+    table.move({ member.name, catalogue.short(holder.name) .. "." .. member.name }, 1, 2, #known + 1, known)
+    return member.name == (wanted or topic)
+  end)
+  if #pages > 1 then
+    return ('"%s" may be: %s'):format(topic, text.series(names, "or"))
+  end
+  local nearest = errors.nearest(topic, known)
+  return pages[1] or field_page(wanted or topic),
+    errors.suggest(nearest or topic, nearest and { nearest } or catalogue.modules)
+end
+
+---@param thing any
+---@return string?
+local function by_value(thing)
+  local class = catalogue.class(kinds.of(thing))
+  if class then
+    return class_page(class)
+  end
+  for _, name in ipairs(catalogue.modules) do
+    local module = package.loaded[catalogue.full_name(name)]
+    if rawequal(module, thing) then
+      return (by_name(name))
+    end
+    for _, key in ipairs(errors.names(module or {})) do
+      if rawequal(module[key], thing) then
+        return (by_name(name .. "." .. key))
+      end
+    end
+  end
+  local place = type(thing) == "function" and debug.getinfo(kinds.body_of(thing), "S")
+  return place
+      and find_members(function(_, member)
+        return member.line == place.linedefined and "=[moonlab]" .. member.path:match("/.*") == place.source
+      end)[1]
+    or nil
+end
+
+---@param topic any
+---@return string page
+---@return boolean found
+function M.text(topic)
+  if topic == nil then
+    return overview(), true
+  end
+  local page, advice
+  if type(topic) == "string" then
+    page, advice = by_name(topic)
+  else
+    page, advice = by_value(topic), "Lua's own functions are in its manual: https://www.lua.org/manual/5.4/"
+  end
+  return page or ("There is no help on %s. %s"):format(show.brief(topic), advice), page ~= nil
+end
+
+return M

@@ -1,0 +1,137 @@
+---What all modules share: values by content, containers, seeds, saved models and help.
+---@class moonlab
+local M = {}
+
+local core = require("moonlab.native.core")
+
+---@param caller string
+---@param name string
+---@param value any
+---@param kind string The name of a kind in moonlab.support.options.
+---@param ... any Its bounds or its default.
+---@return any
+local function checked(caller, name, value, kind, ...)
+  local options = require("moonlab.support.options")
+  return options.argument("moonlab." .. caller, name, value, options[kind](...))
+end
+
+---Without the gaps and the `n` that a dataset's column has.
+---@param caller string
+---@param items any
+---@return any[]
+local function list_of(caller, items)
+  local list = {}
+  for key, item in core.pairs(checked(caller, "items", items, "table", {})) do
+    if math.type(key) == "integer" then
+      list[#list + 1] = item
+    elseif key ~= "n" then
+      local shown = require("moonlab.support.show").brief(items)
+      require("moonlab.support.errors").raise("moonlab.%s: the items must be a list, got %s.", caller, shown)
+    end
+  end
+  return list
+end
+
+---The version, such as "0.1.0".
+---@type string
+M.version = core.version
+
+---A deep copy, with the same metatables. A table that stands twice becomes two, unless there is a cycle.
+---@type fun(value: any): any
+M.copy = core.copy
+
+---Whether two values have the same content. Metatables are not compared.
+---@type fun(a: any, b: any): boolean
+M.equal = core.equal
+
+---Wall seconds from an arbitrary origin.
+---@type fun(): number
+M.clock = core.clock
+
+---A value as text, written as Lua would read it, with keys in order.
+---@param value any
+---@param width? integer Break it into lines of about this many characters.
+---@return string
+function M.show(value, width)
+  return require("moonlab.support.show").whole(value, width and checked("show", "width", width, "integer", 1))
+end
+
+---A set that compares its items by content.
+---```lua
+---local seen = moonlab.set()
+---seen:add{ 1, 2 }
+---assert(seen:has{ 1, 2 } and #seen == 1)
+---```
+---@param items? any[]
+---@return moonlab.Set
+function M.set(items)
+  return require("moonlab.core.containers").set(list_of("set", items))
+end
+
+---A map that compares its keys by content.
+---@return moonlab.Map
+function M.map()
+  return require("moonlab.core.containers").map()
+end
+
+---A first-in, first-out queue.
+---@param items? any[]
+---@return moonlab.Queue
+function M.queue(items)
+  return require("moonlab.core.containers").queue(list_of("queue", items))
+end
+
+---A priority queue: lowest first, and ties first in, first out.
+---@return moonlab.Heap
+function M.heap()
+  return require("moonlab.core.containers").heap()
+end
+
+---Restarts the program's generator, which drives `math.random` and every call that is given no `seed`.
+---@param seed integer
+function M.seed(seed)
+  seed = checked("seed", "the seed", seed, "integer")
+  core.randomseed(seed)
+  math.randomseed(seed) -- stock Lua's is another generator
+end
+
+---Loads any saved model.
+---@param path string
+---@return any model
+function M.load(path)
+  return require("moonlab.support.models").load(path)
+end
+
+---The engines' memory. The ceiling starts at half of what the machine or its container allows;
+---a search that meets it ends with the status "limit". In the program it binds Lua's own memory too.
+---@param ceiling? integer A new ceiling, in bytes.
+---@return integer used
+---@return integer ceiling
+function M.memory(ceiling)
+  ceiling = ceiling and checked("memory", "the ceiling", ceiling, "integer", 1 << 20)
+  local host = package.loaded["moonlab.host"]
+  if ceiling and host then
+    host.limit_heap(math.max(ceiling, 64 << 20))
+  end
+  return core.memory(ceiling or nil)
+end
+
+---The default for the option `threads`. It starts as the cores that the process may use.
+---@param count? integer A new default.
+---@return integer
+function M.threads(count)
+  return core.threads(count and checked("threads", "the count", count, "integer", 1, 256) or nil)
+end
+
+---Prints what a module, a function or a result is: `help "search"`, `help(search.astar)`.
+---@param topic? any A name, or the thing itself.
+function M.help(topic)
+  print((require("moonlab.help").text(topic)))
+end
+
+return setmetatable(M, {
+  __index = function(_, name)
+    local module = "moonlab." .. tostring(name)
+    return package.preload[module] and (require(module))
+  end,
+})

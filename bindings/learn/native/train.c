@@ -1,0 +1,186 @@
+#include <float.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "learn/bayes.h"
+#include "learn/kmeans.h"
+#include "learn/native/learn.h"
+#include "learn/neighbours.h"
+
+enum { ENCODER = 1, DATASET, OPTIONS, SCHEMA, ROWS_PER_POLL = 4096 };
+typedef enum { NEEDS_NO_TARGET, NEEDS_NUMBERS, NEEDS_CLASSES, NEEDS_EITHER } need;
+
+static const ml_match *begin(lua_State *L, need needed)
+{
+    lua_settop(L, OPTIONS);
+    luaL_checktype(L, OPTIONS, LUA_TTABLE);
+    const ml_schema *schema = mlb_push_encoder_schema(L, ENCODER);
+    bool classifies = ml_schema_classes(schema) > 0;
+    luaL_argcheck(L,
+                  needed == NEEDS_NO_TARGET ||
+                      (schema->target && needed != (classifies ? NEEDS_NUMBERS : NEEDS_CLASSES)),
+                  ENCODER, "it has the wrong kind of target");
+    const ml_match *match = mlb_match(L, SCHEMA, DATASET, needed != NEEDS_NO_TARGET);
+    luaL_argcheck(L, match->data->rows > 0, DATASET, "it has no rows");
+    for (size_t row = 0; needed != NEEDS_NO_TARGET && row < match->data->rows; row++) {
+        double target = ml_match_target(match, row);
+        luaL_argcheck(L, classifies ? target >= 0 : !isnan(target), DATASET, "a row has no target");
+    }
+    return match;
+}
+
+static void set_array(lua_State *L, const char *name, const void *items, size_t bytes)
+{
+    lua_pushlstring(L, items, bytes);
+    lua_setfield(L, -2, name);
+}
+
+static void release_linear(void *linear, ml_alloc *alloc)
+{
+    (void)alloc;
+    ml_linear_free(*(ml_linear **)linear);
+}
+
+static ml_status step_linear(void *linear, size_t budget)
+{
+    return ml_linear_step(linear, budget);
+}
+
+int mlb_learn_linear(lua_State *L)
+{
+    static const mlb_type type = {"moonlab.Fit", sizeof(ml_linear *), 0, release_linear, true};
+    const ml_match *training = begin(L, NEEDS_NUMBERS);
+    const ml_encoder *encoder = mlb_check_encoder(L, ENCODER);
+    ml_linear_settings settings = {
+        .ridge = mlb_number_field(L, OPTIONS, "ridge", 0, DBL_MAX, 0),
+        .epochs = (size_t)mlb_integer_field(L, OPTIONS, "epochs", 0, INT32_MAX, 0),
+        .rate = mlb_number_field(L, OPTIONS, "rate", 0, DBL_MAX, 0),
+    };
+    settings.terms = mlb_terms_field(L, OPTIONS, encoder->width, &settings.count);
+    ml_linear **linear = mlb_new_scoped(L, &type);
+    mlb_check(L, ml_linear_new(mlb_alloc(L), encoder, training, settings, linear));
+    mlb_check(L, mlb_run(L, &(mlb_job){"least squares", *linear, step_linear}));
+
+    const ml_linear_fit *fit = ml_linear_result(*linear);
+    lua_newtable(L);
+    set_array(L, "weights", fit->weights, settings.count * sizeof(double));
+    set_array(L, "history", fit->history, fit->epochs * sizeof(double));
+    mlb_set_integer(L, "rank", (lua_Integer)fit->rank);
+    mlb_set_number(L, "rate", fit->rate);
+    mlb_set_boolean(L, "converged", fit->converged);
+    mlb_set_boolean(L, "diverged", fit->diverged);
+    return 1;
+}
+
+ml_points mlb_push_points(lua_State *L, const ml_encoder *encoder, const ml_match *match)
+{
+    ml_points points = {.rows = match->data->rows, .width = encoder->width};
+    if (!points.width)
+        mlb_error(L, "the dataset has no column to measure distances by");
+    if (ml_encodes_as_pixels(encoder, match)) {
+        points.pixels = match->data->pixels;
+        return points;
+    }
+    double *numbers = mlb_scratch(L, points.rows, points.width * sizeof *numbers);
+    for (size_t first = 0; first < points.rows; first += ROWS_PER_POLL, mlb_poll(L))
+        ml_encode_rows_doubles(encoder, match, NULL, first,
+                               ML_MIN(ROWS_PER_POLL, points.rows - first),
+                               numbers + first * points.width);
+    points.numbers = numbers;
+    return points;
+}
+
+int mlb_learn_neighbours(lua_State *L)
+{
+    const ml_match *training = begin(L, NEEDS_EITHER);
+    ml_points points = mlb_push_points(L, mlb_check_encoder(L, ENCODER), training);
+    ml_sorted_row *sorted = mlb_scratch(L, points.rows, sizeof *sorted);
+    for (size_t row = 0; row < points.rows; row++)
+        sorted[row].target = ml_match_target(training, row);
+    size_t axis = ml_neighbours_sort(&points, sorted, mlb_scratch(L, points.width, sizeof(double)));
+
+    lua_newtable(L);
+    mlb_set_integer(L, "axis", (lua_Integer)axis);
+    mlb_set_boolean(L, "pixels", points.pixels);
+    set_array(L, "sorted", sorted, points.rows * sizeof *sorted);
+    size_t size = points.width * (points.pixels ? 1 : sizeof(double));
+    const char *from = points.pixels ? (const char *)points.pixels : (const char *)points.numbers;
+    luaL_Buffer text;
+    char *to = luaL_buffinitsize(L, &text, points.rows * size);
+    for (size_t i = 0; i < points.rows; i++)
+        memcpy(to + i * size, from + sorted[i].row * size, size);
+    luaL_pushresultsize(&text, points.rows * size);
+    lua_setfield(L, -2, "points");
+    return 1;
+}
+
+int mlb_learn_bayes(lua_State *L)
+{
+    const ml_match *training = begin(L, NEEDS_CLASSES);
+    const ml_schema *schema = training->schema;
+    double smoothing = mlb_number_field(L, OPTIONS, "smoothing", 0, 1e12, 1);
+    size_t classes = ml_schema_classes(schema), block = ml_bayes_block(schema);
+    double *table = mlb_scratch(L, classes, (block + 1) * sizeof *table);
+    for (size_t input = 0, offset = 1; input <= schema->input_count; input++, mlb_poll(L)) {
+        ml_bayes_learn(training, input, offset, smoothing, table, table + classes * block);
+        offset += ml_bayes_room(&schema->inputs[input]);
+    }
+    lua_newtable(L);
+    set_array(L, "likelihoods", table, classes * block * sizeof *table);
+    return 1;
+}
+
+static void release_kmeans(void *kmeans, ml_alloc *alloc)
+{
+    (void)alloc;
+    ml_kmeans_free(*(ml_kmeans **)kmeans);
+}
+
+static ml_status step_kmeans(void *kmeans, size_t budget)
+{
+    return ml_kmeans_step(kmeans, budget);
+}
+
+static void push_clusters(lua_State *L, ml_clusters clusters, size_t k, const ml_points *points)
+{
+    lua_newtable(L);
+    set_array(L, "centres", clusters.centres, k * points->width * sizeof(double));
+    mlb_set_integer(L, "iterations", (lua_Integer)clusters.iterations);
+    mlb_set_boolean(L, "converged", clusters.converged);
+    mlb_set_number(L, "inertia", clusters.inertia);
+    lua_createtable(L, (int)ML_MIN(points->rows, INT32_MAX), 0);
+    for (size_t row = 0; row < points->rows; row++) {
+        lua_pushinteger(L, clusters.labels[row] + 1);
+        lua_rawseti(L, -2, (lua_Integer)row + 1);
+    }
+    lua_setfield(L, -2, "labels");
+}
+
+int mlb_learn_kmeans(lua_State *L)
+{
+    static const mlb_type type = {"moonlab.Kmeans", sizeof(ml_kmeans *), 0, release_kmeans, true};
+    ml_points points = mlb_push_points(L, mlb_check_encoder(L, ENCODER), begin(L, NEEDS_NO_TARGET));
+    ml_kmeans_settings settings = {
+        .k = (size_t)mlb_integer_field(L, OPTIONS, "k", 1, (lua_Integer)points.rows, 1),
+        .most_iterations = (size_t)mlb_integer_field(L, OPTIONS, "iterations", 0, INT64_MAX, 0),
+        .spread = mlb_boolean_field(L, OPTIONS, "spread", true),
+        .random = ml_random_seeded(mlb_seed(L, OPTIONS), 0),
+    };
+    if (lua_getfield(L, OPTIONS, "centres") != LUA_TNIL) {
+        size_t count;
+        settings.start =
+            mlb_array_field(L, OPTIONS, "centres", points.width * sizeof(double), &count);
+        luaL_argcheck(L, count == settings.k, OPTIONS, "there must be k centres");
+    }
+    ml_kmeans **kmeans = mlb_new_scoped(L, &type);
+    mlb_check(L, ml_kmeans_new(mlb_alloc(L), &points, settings, mlb_pool(L, OPTIONS), kmeans));
+    mlb_job job = {"learn.kmeans", *kmeans, step_kmeans,
+                   .seconds = mlb_number_field(L, OPTIONS, "seconds", 0, INFINITY, 0)};
+    if (mlb_run(L, &job) == ML_TIMEOUT) {
+        ml_kmeans_hurry(*kmeans);
+        job.seconds = 0;
+        mlb_run(L, &job);
+    }
+    push_clusters(L, ml_kmeans_result(*kmeans), settings.k, &points);
+    return 1;
+}

@@ -1,0 +1,109 @@
+-- Pictures of evaluations and clusters.
+local charts = require("moonlab.plot.charts")
+local models = require("moonlab.plot.views.models")
+local palette = require("moonlab.plot.palette")
+local series = require("moonlab.plot.series")
+local text = require("moonlab.support.text")
+
+local M = {}
+
+M.Curve = {
+  {
+    "curve",
+    function(curve)
+      local unseen = series.of_records(curve, "size", "mean", "unseen rows") or {}
+      unseen.low, unseen.high = {}, {}
+      for i, point in ipairs(curve) do
+        unseen.low[i], unseen.high[i] = point.low, point.high
+      end
+      local layers = { unseen, series.of_records(curve, "size", "training", "training rows") }
+      return {
+        form = "chart",
+        layers = layers,
+        x_label = "training rows",
+        y_label = curve.measure,
+        title = "Learning curve",
+      }
+    end,
+  },
+}
+
+M.Confusion = {
+  {
+    "matrix",
+    function(confusion)
+      local picture = charts.heatmap(confusion.counts)
+      picture.row_names, picture.column_names, picture.shading = confusion.classes, confusion.classes, nil
+      picture.x_label, picture.y_label = "predicted", "actual"
+      picture.title = ("Accuracy %.1f%%"):format(100 * confusion.accuracy)
+      return picture
+    end,
+  },
+}
+
+M.CrossValidation = {
+  {
+    "folds",
+    function(validation)
+      local picture = charts.bar(validation.scores)
+      picture.x_label, picture.y_label, picture.title =
+        "fold", validation.measure, "Mean " .. text.number(validation.mean)
+      return picture
+    end,
+  },
+}
+
+M.Errors = {
+  {
+    "errors",
+    function(found)
+      local bars = series.of_records(found, "row", "error")
+      local picture = charts.bar(bars and bars.y or {})
+      picture.x_label, picture.y_label = "row", "predicted less actual"
+      return picture
+    end,
+  },
+}
+
+M.Linear = {
+  models.VIEWS[1],
+  models.VIEWS[2],
+  {
+    "curves",
+    function(model)
+      local layers = { series.of_records(model.history or {}, "epoch", "loss") }
+      return layers[1] and { form = "chart", layers = layers, x_label = "epoch", y_label = "mean squared error" }
+    end,
+  },
+}
+
+M.Clusters = {
+  {
+    "clusters",
+    function(clusters, settings)
+      local d, names, numbers = settings.data or clusters.data, {}, {}
+      for _, name in ipairs(d and clusters.columns or {}) do
+        names[#names + 1] = d:type(name) == "number" and name or nil
+      end
+      if #names < 2 then
+        return nil
+      end
+      local centres = { kind = "points", x = {}, y = {}, name = "centres", colour = palette.INK, radius = 7, index = 4 }
+      for i, centre in ipairs(clusters.centres) do
+        numbers[i], centres.x[i], centres.y[i] = i, centre[names[1]], centre[names[2]]
+      end
+      local picture = models.scatter(d, names[1], names[2], clusters:predict(d), numbers)
+      if #clusters.columns == 2 then
+        picture.square = true
+        models.add_field(picture, clusters)
+      else
+        picture.note = ("Two of %d columns."):format(#clusters.columns)
+      end
+      table.insert(picture.layers, centres)
+      picture.title = text.count(#numbers, "cluster")
+      return picture
+    end,
+  },
+}
+
+return M

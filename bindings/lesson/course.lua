@@ -1,0 +1,38 @@
+-- The built-in lessons, in the order of a course.
+local embedded = require("moonlab.native.embedded")
+
+local M = {}
+
+M.PARTS = {
+  { title = "First", "tour" },
+  { title = "Symbols and search", "eliza", "hanoi", "spaces", "heuristics", "logic" },
+  { title = "Games", "eleven", "minimax" },
+  { title = "Learning", "kinds", "regression", "ockham", "trees", "curve", "agent" },
+  { title = "Neural nets", "units", "perceptron", "layers", "backprop", "hopfield", "writer", "convolution" },
+  { title = "Applications", "digits", "phonemes", "speech" },
+  { title = "Evolution", "genetic", "salesman" },
+}
+
+---@param name string
+---@return string? source Nil when there is no such lesson.
+function M.source(name)
+  return embedded.read("scripts/lessons/" .. name .. ".lua")
+end
+
+---A lesson's first line is a comment that says what it shows.
+---@param name string
+---@return string
+function M.summary(name)
+  return assert(M.source(name)):match("^%-%- ([^\n]*)")
+end
+
+---@return string[]
+function M.names()
+  local names = {}
+  for _, part in ipairs(M.PARTS) do
+    table.move(part, 1, #part, #names + 1, names)
+  end
+  return names
+end
+
+return M

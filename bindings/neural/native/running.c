@@ -1,0 +1,188 @@
+/* Using a net: on one example, on many, and on its own output. */
+#include <math.h>
+#include <string.h>
+
+#include "neural/native/neural.h"
+#include "neural/sampler.h"
+#include "neural/scorer.h"
+
+static ml_tally run_one(const ml_net *net, ml_batch *batch, const float *input, const float *target,
+                        ml_purpose purpose)
+{
+    ml_arrays one =
+        ml_arrays_of(1, input, ml_shape_size(net->input), target, ml_net_target_size(net));
+    return ml_batch_run(batch, &one.examples, &(uint32_t){0}, 1, purpose, 0);
+}
+
+/* forward(net, numbers) gives the outputs, and the class from 1 when there are classes. */
+static int forward(lua_State *L)
+{
+    mlb_net *box = mlb_check_net(L, 1);
+    const ml_net *net = box->net;
+    size_t inputs = ml_shape_size(net->input);
+    if (!box->single)
+        mlb_check(L, ml_batch_new(net, (ml_batch_plan){.rows = 1}, &box->single));
+    if (!box->input && !(box->input = ml_malloc(net->alloc, inputs, sizeof(float))))
+        mlb_check(L, ML_NO_MEMORY);
+    mlb_read_exactly(L, 2, "the net's input", box->input, inputs);
+    run_one(net, box->single, box->input, NULL, ML_PREDICT);
+    const float *outputs = ml_batch_outputs(box->single);
+    mlb_push_floats(L, outputs, net->outputs);
+    if (!net->classes)
+        return 1;
+    lua_pushinteger(L, (lua_Integer)ml_class_of(net, outputs) + 1);
+    return 2;
+}
+
+static void release_batch(void *payload, ml_alloc *alloc)
+{
+    (void)alloc;
+    ml_batch_free(*(ml_batch **)payload);
+}
+
+static void set_by_layer(lua_State *L, const char *name, const ml_net *net, const ml_batch *batch,
+                         const float *(*part)(const ml_batch *, size_t))
+{
+    lua_createtable(L, (int)net->layer_count, 0);
+    for (size_t i = 0; i < net->layer_count; i++) {
+        mlb_push_floats(L, part(batch, i), ml_shape_size(net->layers[i].out));
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    lua_setfield(L, -2, name);
+}
+
+/* inspect(net, numbers, target?) gives { values }, and with a target { loss, deltas, gradient }. */
+static int inspect(lua_State *L)
+{
+    static const mlb_type batch_type = {"moonlab.Batch", sizeof(ml_batch *), 0, release_batch,
+                                        true};
+    lua_settop(L, 3);
+    const ml_net *net = mlb_check_net(L, 1)->net;
+    bool judged = !lua_isnil(L, 3);
+    size_t inputs = ml_shape_size(net->input);
+    float *input = mlb_scratch(L, inputs + ml_net_target_size(net), sizeof(float));
+    float *gradient = mlb_scratch(L, judged ? net->weight_count : 0, sizeof(float));
+    mlb_read_exactly(L, 2, "the net's input", input, inputs);
+    if (judged)
+        mlb_read_exactly(L, 3, "the target", input + inputs, ml_net_target_size(net));
+    ml_batch **batch = mlb_new_scoped(L, &batch_type);
+    mlb_check(L, ml_batch_new(net, (ml_batch_plan){.rows = 1, .learns = judged}, batch));
+    ml_tally tally = run_one(net, *batch, input, input + inputs, judged ? ML_BLAME : ML_PREDICT);
+    lua_newtable(L);
+    set_by_layer(L, "values", net, *batch, ml_batch_values);
+    if (!judged)
+        return 1;
+    mlb_set_number(L, "loss", tally.loss);
+    set_by_layer(L, "deltas", net, *batch, ml_batch_deltas);
+    for (size_t i = 0; i < net->layer_count; i++) {
+        const ml_layer *layer = &net->layers[i];
+        if (layer->weight_count)
+            ml_batch_gradient(*batch, (ml_piece){i, 0, layer->weight_count / layer->columns},
+                              gradient + layer->first_weight);
+    }
+    mlb_push_floats(L, gradient, net->weight_count);
+    lua_setfield(L, -2, "gradient");
+    return 1;
+}
+
+static void release_scorer(void *payload, ml_alloc *alloc)
+{
+    (void)alloc;
+    ml_scorer_free(payload);
+}
+
+static ml_status step_scorer(void *self, size_t budget)
+{
+    return ml_scorer_step(self, budget);
+}
+
+static double scorer_progress(void *self, char *text, size_t size)
+{
+    (void)text, (void)size;
+    const ml_scorer *scorer = self;
+    return (double)scorer->done / (double)scorer->runs;
+}
+
+static ml_tally run_scorer(lua_State *L, const ml_net *net, const ml_examples *examples,
+                           float *outputs)
+{
+    static const mlb_type type = {"moonlab.Scorer", sizeof(ml_scorer), 0, release_scorer, true};
+    ml_scorer *scorer = mlb_new_scoped(L, &type);
+    mlb_check(L, ml_scorer_start(scorer, net, examples, mlb_pool(L, 3), outputs));
+    mlb_check(L, mlb_run(L, &(mlb_job){"predicting", scorer, step_scorer, scorer_progress}));
+    return scorer->tally;
+}
+
+/* predict(net, examples, options) gives for each its class from 1, or else its first output. */
+static int predict(lua_State *L)
+{
+    lua_settop(L, 3);
+    const ml_net *net = mlb_check_net(L, 1)->net;
+    const ml_examples *examples = mlb_open_examples(L, 2, net, false);
+    float *outputs = mlb_scratch(L, examples->count, net->outputs * sizeof(float));
+    run_scorer(L, net, examples, outputs);
+    lua_createtable(L, (int)ML_MIN(examples->count, INT32_MAX), 0);
+    for (size_t i = 0; i < examples->count; i++, outputs += net->outputs) {
+        if (net->classes)
+            lua_pushinteger(L, (lua_Integer)ml_class_of(net, outputs) + 1);
+        else
+            lua_pushnumber(L, *outputs);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
+/* judge(net, examples, options) gives the mean loss, or nil when no example has a target. */
+static int judge(lua_State *L)
+{
+    lua_settop(L, 3);
+    const ml_net *net = mlb_check_net(L, 1)->net;
+    ml_tally tally = run_scorer(L, net, mlb_open_examples(L, 2, net, true), NULL);
+    lua_pushnumber(L, tally.loss / (double)ML_MAX(tally.items, 1));
+    return tally.items > 0;
+}
+
+static void release_sampler(void *payload, ml_alloc *alloc)
+{
+    ml_sampler_free(payload, alloc);
+}
+
+static ml_status step_sampler(void *self, size_t budget)
+{
+    return ml_sampler_step(self, budget);
+}
+
+static double sampler_progress(void *self, char *text, size_t size)
+{
+    (void)text, (void)size;
+    const ml_sampler *sampler = self;
+    return (double)sampler->read / (double)sampler->total;
+}
+
+/* sample(net, floats, options) gives `length` more items, and the outputs after the last item. */
+static int sample(lua_State *L)
+{
+    static const mlb_type type = {"moonlab.Sampler", sizeof(ml_sampler), 0, release_sampler, true};
+    lua_settop(L, 3);
+    const ml_net *net = mlb_check_net(L, 1)->net;
+    size_t floats, size = ml_shape_size(net->input);
+    const float *prime = mlb_check_floats(L, 2, &floats);
+    size_t given = floats / size,
+           length = (size_t)mlb_integer_field(L, 3, "length", 0, INT32_MAX, 0);
+    float *items = mlb_scratch(L, given + length, size * sizeof(float));
+    memcpy(items, prime, given * size * sizeof(float));
+    ml_sampler *sampler = mlb_new_scoped(L, &type);
+    *sampler = (ml_sampler){net, items, given, given + length,
+                            mlb_number_field(L, 3, "temperature", 0, INFINITY, 1)};
+    if (length > 0 && net->classes)
+        sampler->random = ml_random_seeded(mlb_seed(L, 3), 0);
+    mlb_check(L, ml_sampler_start(sampler));
+    mlb_check(L, mlb_run(L, &(mlb_job){"sampling", sampler, step_sampler, sampler_progress}));
+    mlb_push_floats(L, items + given * size, length * size);
+    mlb_push_floats(L, ml_batch_outputs(sampler->batch), net->outputs);
+    return 2;
+}
+
+const luaL_Reg mlb_running_functions[] = {{"forward", forward}, {"inspect", inspect},
+                                          {"predict", predict}, {"judge", judge},
+                                          {"sample", sample},   {0}};

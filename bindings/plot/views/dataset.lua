@@ -1,0 +1,43 @@
+-- Pictures of a dataset.
+local charts = require("moonlab.plot.charts")
+local models = require("moonlab.plot.views.models")
+
+local MOST_SHOWN = 32
+
+---@param d any
+---@return table? picture
+local function images(d)
+  local shown, columns = {}, d.columns
+  for i = 1, d.width and math.min(#d, MOST_SHOWN) or 0 do
+    local row = d:row(i)
+    shown[i] = charts.photograph(d, function(place)
+      return row[columns[place]]
+    end)
+    shown[i].label = tostring(row[d.target])
+  end
+  return shown[1] and { form = "images", images = shown, note = charts.first_of(#shown, #d, "image") }
+end
+
+---@param d any
+---@return table? picture
+local function scatter(d)
+  local inputs, all = models.numeric_inputs(d)
+  local y = inputs[2] or (d:type(d.target) == "number" and d.target)
+  if not (inputs[1] and y) then
+    return nil
+  end
+  local picture = models.scatter(d, inputs[1], y, y ~= d.target and d:column(d.target) or nil)
+  picture.note = #all > 2 and ("Two of %d inputs. Choose others with d:select."):format(#all) or nil
+  return picture
+end
+
+---@param d any
+---@return table picture
+local function target(d)
+  local counts = d:describe()[d.target].counts
+  local picture = counts and charts.bar(counts) or charts.histogram(d:column(d.target))
+  picture.x_label, picture.y_label = d.target, "rows"
+  return picture
+end
+
+return { Dataset = { { "images", images }, { "scatter", scatter }, { "target", target } } }

@@ -1,0 +1,209 @@
+#include "rl/native/rules.h"
+
+#include <math.h>
+
+static const double PROBABILITY_SLACK = 1e-6;
+enum { NO_ACTION = -1 };
+
+static void push_state(mlb_world *self, uint32_t state)
+{
+    mlb_decode(&self->codec, ml_store_get(&self->world.states, state));
+}
+
+static void push_action(mlb_world *self, uint32_t action)
+{
+    mlb_decode(&self->codec, ml_store_get(&self->world.actions, action));
+}
+
+/* A call of a rule, whose results begin at `returned` on the stack. */
+typedef struct {
+    mlb_world *self;
+    int function, returned;
+    uint32_t state;
+    int64_t action;
+} call;
+
+static call call_rule(mlb_world *self, int function, uint32_t state, int64_t action, int results)
+{
+    lua_State *L = self->codec.L;
+    int returned = lua_gettop(L) + 1;
+    lua_pushvalue(L, function);
+    push_state(self, state);
+    if (action != NO_ACTION)
+        push_action(self, (uint32_t)action);
+    lua_call(L, action == NO_ACTION ? 1 : 2, results);
+    return (call){self, function, returned, state, action};
+}
+
+static _Noreturn void refuse(const call *made, const char *advice)
+{
+    mlb_world *self = made->self;
+    lua_State *L = self->codec.L;
+    const char *rule = "actions(state)", *value = mlb_show(L, made->returned), *action = "";
+    if (made->action != NO_ACTION) {
+        bool simulates = self->world.rules.step != NULL;
+        rule = simulates ? "step(state, action)" : "transitions(state, action)";
+        if (simulates)
+            value = lua_pushfstring(L, "%s, %s", value, mlb_show(L, made->returned + 1));
+        push_action(self, (uint32_t)made->action);
+        action = lua_pushfstring(L, "\n  action: %s", mlb_show(L, -1));
+    }
+    push_state(self, made->state);
+    mlb_error_in(L, made->function, "%s returned %s.\n  state:  %s%s\n%s", rule, value,
+                 mlb_show(L, -1), action, advice);
+}
+
+static ml_state encode(const call *made, int index, const char *name)
+{
+    ml_state encoded;
+    lua_State *L = made->self->codec.L;
+    index = lua_absindex(L, index);
+    ml_status status = mlb_try_encode(&made->self->codec, index, &encoded);
+    if (status == ML_INVALID || status == ML_LIMIT)
+        refuse(made, mlb_encode_fault(L, index, name));
+    mlb_check(L, status);
+    return encoded;
+}
+
+/* The length of the list that the rule returned. */
+static size_t list_length(const call *made, const char *advice)
+{
+    lua_State *L = made->self->codec.L;
+    if (!lua_istable(L, made->returned))
+        refuse(made, advice);
+    size_t length = lua_rawlen(L, made->returned), count = 0;
+    for (lua_pushnil(L); lua_next(L, made->returned); lua_pop(L, 1))
+        count++;
+    if (count != length)
+        refuse(made, advice);
+    return length;
+}
+
+static bool read_number(lua_State *L, int index, double *out)
+{
+    *out = lua_tonumber(L, index);
+    return lua_type(L, index) == LUA_TNUMBER && isfinite(*out);
+}
+
+static ml_status start(void *world, uint32_t *state)
+{
+    mlb_world *self = world;
+    lua_State *L = self->codec.L;
+    lua_pushvalue(L, self->start);
+    bool is_drawn = lua_isfunction(L, -1);
+    if (is_drawn)
+        lua_call(L, 0, 1);
+    ml_state encoded = mlb_encode(&self->codec, -1, is_drawn ? "start()" : "start");
+    lua_pop(L, 1);
+    return ml_world_state(&self->world, encoded, state);
+}
+
+static ml_status actions(void *world, uint32_t state)
+{
+    mlb_world *self = world;
+    lua_State *L = self->codec.L;
+    call made = call_rule(self, self->actions, state, NO_ACTION, 1);
+    size_t count = list_length(
+        &made, "It must return a list of actions with no gaps, or {} where the episode ends.");
+    for (size_t i = 1; i <= count; i++) {
+        lua_rawgeti(L, made.returned, (lua_Integer)i);
+        ML_TRY(ml_world_add_choice(&self->world, encode(&made, -1, "action")));
+        lua_pop(L, 1);
+    }
+    lua_pop(L, 1);
+    return ML_OK;
+}
+
+static ml_status transitions(void *world, uint32_t state, uint32_t action)
+{
+    static const char shape[] = "It must return a list of {new_state, probability, reward}, with "
+                                "finite numbers and no negative probability.";
+    mlb_world *self = world;
+    lua_State *L = self->codec.L;
+    call made = call_rule(self, self->move, state, action, 1);
+    size_t count = list_length(&made, shape), first = self->world.outcome_count;
+    double total = 0;
+    for (size_t i = 1; i <= count; i++) {
+        ml_outcome outcome;
+        if (lua_rawgeti(L, made.returned, (lua_Integer)i) != LUA_TTABLE)
+            refuse(&made, shape);
+        for (int part = 1; part <= 3; part++)
+            lua_rawgeti(L, made.returned + 1, part);
+        if (!read_number(L, -2, &outcome.probability) || !read_number(L, -1, &outcome.reward) ||
+            outcome.probability < 0)
+            refuse(&made, shape);
+        if (outcome.probability > 0) {
+            ML_TRY(ml_world_state(&self->world, encode(&made, -3, "new_state"), &outcome.next));
+            ML_TRY(ml_world_add_outcome(&self->world, outcome));
+        }
+        total += outcome.probability;
+        lua_settop(L, made.returned);
+    }
+    if (fabs(total - 1) > PROBABILITY_SLACK)
+        refuse(&made, lua_pushfstring(L, "The probabilities add up to %f, and not to 1.", total));
+    /* Or the slack would act as a discount, or make values grow for ever. */
+    for (size_t i = first; i < self->world.outcome_count; i++)
+        self->world.outcomes[i].probability /= total;
+    lua_pop(L, 1);
+    return ML_OK;
+}
+
+static ml_status step(void *world, uint32_t state, uint32_t action, ml_outcome *out)
+{
+    mlb_world *self = world;
+    lua_State *L = self->codec.L;
+    call made = call_rule(self, self->move, state, action, 3);
+    if (!read_number(L, -2, &out->reward) || !(lua_isnil(L, -1) || lua_isboolean(L, -1)))
+        refuse(&made, "It must return the new state, a finite reward, and perhaps true to end the "
+                      "episode:\n  return new_state, reward");
+    out->next = ML_NO_STATE;
+    if (!lua_toboolean(L, -1))
+        ML_TRY(ml_world_state(&self->world, encode(&made, made.returned, "new_state"), &out->next));
+    lua_pop(L, 3);
+    return ML_OK;
+}
+
+static int keep(lua_State *L, int settings, const char *name)
+{
+    lua_getfield(L, settings, name);
+    return lua_gettop(L);
+}
+
+void mlb_world_open(mlb_world *self, lua_State *L, int settings)
+{
+    ml_world *world = &self->world;
+    luaL_checkstack(L, 3 * LUA_MINSTACK, NULL);
+    ml_world_open(world, mlb_alloc(L));
+    world->discount = mlb_number_field(L, settings, "discount", 0, 1, 1);
+    world->first_q = mlb_number_field(L, settings, "initial", -1e300, 1e300, 0);
+    world->most_states = (size_t)mlb_integer_field(L, settings, "max_states", 1, INT32_MAX, 1);
+    self->start = keep(L, settings, "start");
+    self->actions = keep(L, settings, "actions");
+    self->move = keep(L, settings, "transitions");
+    world->rules = (ml_world_rules){start, actions, transitions, NULL, self};
+    if (lua_isnil(L, -1)) {
+        self->move = keep(L, settings, "step");
+        world->rules = (ml_world_rules){start, actions, NULL, step, self};
+    }
+    lua_newtable(L);
+    mlb_codec_enter(&self->codec, L, -1);
+}
+
+void mlb_world_close(mlb_world *self)
+{
+    ml_world_close(&self->world);
+    mlb_codec_free(&self->codec);
+}
+
+ml_status mlb_world_add_states(mlb_world *self, int list)
+{
+    lua_State *L = self->codec.L;
+    luaL_checktype(L, list, LUA_TTABLE);
+    for (lua_Integer i = 1; lua_rawgeti(L, list, i) != LUA_TNIL; i++) {
+        uint32_t id;
+        ML_TRY(ml_world_state(&self->world, mlb_encode(&self->codec, -1, "a listed state"), &id));
+        lua_pop(L, 1);
+    }
+    lua_pop(L, 1);
+    return ML_OK;
+}

@@ -1,0 +1,22 @@
+/* A world whose rules are Lua functions. Each call gets fresh copies of its state and action. */
+#ifndef MLB_RL_RULES_H
+#define MLB_RL_RULES_H
+#include "rl/world.h"
+#include "support/native/codec.h"
+
+/* Lives inside an owner, which calls mlb_world_close. */
+typedef struct {
+    ml_world world;
+    mlb_codec codec;
+    int start, actions, move; /* on the stack; `move` is transitions or step */
+} mlb_world;
+
+/* Reads the rules, `discount`, `initial` and `max_states` from the table at `settings`. Pushes
+ * working values that must stay on the stack. */
+void mlb_world_open(mlb_world *self, lua_State *L, int settings);
+void mlb_world_close(mlb_world *self);
+
+/* Adds each state of the list at `list`. */
+ml_status mlb_world_add_states(mlb_world *self, int list);
+
+#endif

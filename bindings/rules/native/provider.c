@@ -1,0 +1,163 @@
+#include "rules/native/provider.h"
+
+#include <math.h>
+
+#include "core/machine.h"
+#include "rules/native/switching.h"
+
+enum { WORKING_ROOM = 24 };
+/* A shorter job does not even load the code that looks for a build. */
+static const double FIRST_LOOK = 0.002;
+
+static void release(void *payload, ml_alloc *alloc)
+{
+    (void)alloc;
+    mlb_provider *provider = payload;
+    mlb_compiled_close(&provider->compiled);
+    mlb_interpreted_free(&provider->interpreted);
+    ml_buffer_free(&provider->start_bytes);
+}
+
+static const mlb_type PROVIDER = {"moonlab.Provider", sizeof(mlb_provider), MLB_WHY, release, true};
+
+static mlb_provider *push_provider(lua_State *L, int options)
+{
+    luaL_checktype(L, options, LUA_TTABLE);
+    bool is_given = lua_getfield(L, options, "compile") == LUA_TBOOLEAN,
+         wanted = lua_toboolean(L, -1);
+    lua_pop(L, 1);
+    mlb_provider *provider = mlb_new(L, &PROVIDER);
+    provider->option =
+        !is_given ? MLB_COMPILE_AUTO : (wanted ? MLB_COMPILE_NOW : MLB_COMPILE_NEVER);
+    provider->compiled.recover = mlb_recover;
+    provider->compiled.rules = &provider->rules;
+    provider->compiled.fitness = &provider->fitness;
+    return provider;
+}
+
+static mlb_provider *push_working_values(lua_State *L, int owner)
+{
+    owner = lua_absindex(L, owner);
+    mlb_provider *provider = mlb_object(L, owner, &PROVIDER);
+    luaL_checkstack(L, WORKING_ROOM, NULL);
+    lua_pushvalue(L, owner);
+    provider->L = L;
+    provider->owner = lua_gettop(L);
+    lua_getiuservalue(L, owner, MLB_KEPT);
+    if (provider->rules.ops) {
+        mlb_interpreted_enter(&provider->interpreted, L, -1);
+    } else {
+        lua_getiuservalue(L, owner, MLB_ALPHABET);
+        provider->lua_fitness.L = L;
+        provider->lua_fitness.alphabet = lua_gettop(L);
+        provider->lua_fitness.function = lua_gettop(L) - 1;
+    }
+    return provider;
+}
+
+mlb_provider *mlb_provider_for_rules(lua_State *L, int subject, int options)
+{
+    subject = lua_absindex(L, subject);
+    mlb_provider *provider = push_provider(L, options);
+    int owner = lua_gettop(L);
+    mlb_interpreted_open(&provider->interpreted, L, subject);
+    lua_setiuservalue(L, owner, MLB_KEPT);
+    provider->rules = (ml_rules){&mlb_interpreted_ops, &provider->interpreted};
+
+    push_working_values(L, owner);
+    lua_getfield(L, subject, "start");
+    ml_state start = mlb_encode(mlb_provider_codec(provider), -1, "start");
+    provider->start_bytes.alloc = mlb_alloc(L);
+    mlb_check(L, ml_buffer_add(&provider->start_bytes, start.bytes, start.size + start.notes));
+    provider->start = (ml_state){provider->start_bytes.bytes, start.size, start.notes};
+    lua_settop(L, owner);
+    return provider;
+}
+
+mlb_provider *mlb_provider_for_fitness(lua_State *L, int subject, int options, mlb_genes genes)
+{
+    subject = lua_absindex(L, subject);
+    luaL_checktype(L, subject, LUA_TTABLE);
+    mlb_provider *provider = push_provider(L, options);
+    lua_getfield(L, subject, "fitness");
+    lua_setiuservalue(L, -2, MLB_KEPT);
+    if (lua_getfield(L, subject, "alphabet") != LUA_TTABLE && genes.type == ML_GENE_SYMBOL)
+        mlb_error(L, "a genome of symbols needs an alphabet");
+    lua_setiuservalue(L, -2, MLB_ALPHABET);
+    provider->lua_fitness.shape = genes;
+    provider->fitness = (ml_fitness){mlb_lua_fitness_evaluate, &provider->lua_fitness};
+    return provider;
+}
+
+mlb_provider *mlb_provider_enter(lua_State *L, int owner)
+{
+    mlb_provider *provider = push_working_values(L, owner);
+    bool is_first = !provider->entered;
+    provider->entered = true;
+    provider->began = provider->counted = ml_clock();
+    if (provider->is_compiled) {
+        mlb_machine_enter(&provider->compiled.machine, L);
+        mlb_recheck_build(provider);
+    } else if (is_first && provider->option == MLB_COMPILE_NOW) {
+        mlb_look_for_build(provider);
+    } else if (is_first || isfinite(provider->next_look)) {
+        provider->next_look =
+            provider->option == MLB_COMPILE_NEVER ? INFINITY : provider->began + FIRST_LOOK;
+    }
+    return provider;
+}
+
+ml_rules *mlb_provider_rules(mlb_provider *provider)
+{
+    return &provider->rules;
+}
+
+ml_fitness *mlb_provider_fitness(mlb_provider *provider)
+{
+    return &provider->fitness;
+}
+
+mlb_codec *mlb_provider_codec(mlb_provider *provider)
+{
+    return &provider->interpreted.codec;
+}
+
+ml_state mlb_provider_start(const mlb_provider *provider)
+{
+    return provider->start;
+}
+
+void mlb_provider_tick(mlb_provider *provider)
+{
+    if (isfinite(provider->next_look) && ml_clock() >= provider->next_look)
+        mlb_look_for_build(provider);
+}
+
+static ml_status recheck_and_evaluate(void *self, const void *genes, double *out)
+{
+    mlb_provider *provider = self;
+    provider->fitness = (ml_fitness){mlb_compiled_evaluate, &provider->compiled};
+    mlb_recheck_build(provider);
+    return provider->fitness.evaluate(provider->fitness.self, genes, out);
+}
+
+void mlb_provider_doubt(mlb_provider *provider)
+{
+    if (provider->is_compiled)
+        provider->fitness = (ml_fitness){recheck_and_evaluate, provider};
+}
+
+void mlb_provider_report(mlb_provider *provider)
+{
+    lua_State *L = provider->L;
+    mlb_set_boolean(L, "compiled", provider->is_compiled);
+    if (provider->is_compiled)
+        return;
+    if (lua_getiuservalue(L, provider->owner, MLB_WHY) == LUA_TNIL) {
+        lua_pop(L, 1);
+        lua_pushstring(L, provider->option == MLB_COMPILE_NEVER
+                              ? "compile is false"
+                              : "the job was over before compiling could pay");
+    }
+    lua_setfield(L, -2, "why");
+}

@@ -1,0 +1,53 @@
+/* How a binding gets rules or a fitness for its engine, whoever provides them.
+ *
+ *     mlb_provider *provider = mlb_provider_for_rules(L, problem, options);
+ *     mlb_close_later(L);         or keep it as a user value, for an iterator
+ *     mlb_provider_enter(L, -1);  on every entry from Lua
+ *     ...
+ *     mlb_provider_tick(provider);  before each step of the engine
+ *     ...
+ *     mlb_provider_report(provider);
+ */
+#ifndef MLB_PROVIDER_H
+#define MLB_PROVIDER_H
+#include "core/fitness.h"
+#include "core/rules.h"
+#include "support/native/codec.h"
+
+typedef struct mlb_provider mlb_provider;
+
+/* Each pushes a closable owner, and reads `compile` from the table at `options`. */
+
+/* `subject` holds `start` and just those rules that this run calls. `start` is the state that the
+ * run begins from. */
+mlb_provider *mlb_provider_for_rules(lua_State *L, int subject, int options);
+
+typedef struct {
+    ml_gene_type type;
+    size_t length;
+    int64_t least, most; /* of all integer genes */
+} mlb_genes;
+
+/* `subject` holds `fitness`, and for symbols the list `alphabet`. */
+mlb_provider *mlb_provider_for_fitness(lua_State *L, int subject, int options, mlb_genes genes);
+
+/* Pushes working values, which must stay where they are until the calling C function returns. */
+mlb_provider *mlb_provider_enter(lua_State *L, int owner);
+
+ml_rules *mlb_provider_rules(mlb_provider *provider);
+ml_fitness *mlb_provider_fitness(mlb_provider *provider);
+/* Encodes and decodes with this run's metatables. Encoding ends a loan from the provider. */
+mlb_codec *mlb_provider_codec(mlb_provider *provider);
+/* Lends the encoding of `start` for as long as the owner lives. */
+ml_state mlb_provider_start(const mlb_provider *provider);
+
+/* A moment between two steps, at which another provider may take over. */
+void mlb_provider_tick(mlb_provider *provider);
+
+/* Other Lua code has run since the last call of a fitness, and may have changed its upvalues. */
+void mlb_provider_doubt(mlb_provider *provider);
+
+/* Sets `compiled` and `why` in the table on top of the stack. */
+void mlb_provider_report(mlb_provider *provider);
+
+#endif

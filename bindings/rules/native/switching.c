@@ -1,0 +1,227 @@
+#include "rules/native/switching.h"
+
+#include <math.h>
+
+#include "core/machine.h"
+
+enum { LARGEST_ARENA = 1 << 28, ARENA_GROWTH = 4, ROOM_FOR_A_LOOK = 16 };
+static const double MOST_OVERDRAFT = 0.002;
+
+static bool has_rules(const mlb_provider *provider)
+{
+    return provider->rules.ops != NULL;
+}
+
+static void set_why(mlb_provider *provider, const char *why)
+{
+    lua_pushstring(provider->L, why);
+    lua_setiuservalue(provider->L, provider->owner, MLB_WHY);
+}
+
+static void describe_rules(mlb_provider *provider, int samples)
+{
+    lua_State *L = provider->L;
+    mlb_interpreted *interpreted = &provider->interpreted;
+    for (int rule = 0; rule < MLB_RULE_COUNT; rule++) {
+        if (rule != MLB_RULE_GOAL || !interpreted->goal_is_state) {
+            lua_pushvalue(L, interpreted->base + rule);
+            lua_setfield(L, -2, mlb_rule_names[rule]);
+        }
+    }
+    mlb_set_boolean(L, "metatables", provider->start.notes > 0);
+    mlb_decode(&interpreted->codec, provider->start);
+    lua_rawseti(L, samples, 1);
+    if (interpreted->goal_is_state) {
+        mlb_decode(&interpreted->codec, mlb_goal_state(interpreted));
+        lua_rawseti(L, samples, 2);
+    }
+}
+
+static void describe_fitness(const mlb_lua_fitness *fitness)
+{
+    lua_State *L = fitness->L;
+    lua_pushvalue(L, fitness->function);
+    lua_setfield(L, -2, "fitness");
+    lua_pushvalue(L, fitness->alphabet);
+    lua_setfield(L, -2, "alphabet");
+    mlb_set_integer(L, "gene_type", fitness->shape.type);
+    mlb_set_integer(L, "length", (lua_Integer)fitness->shape.length);
+    mlb_set_integer(L, "least", fitness->shape.least);
+    mlb_set_integer(L, "most", fitness->shape.most);
+}
+
+/* Pushes a function of the schedule, and the job as its first argument. */
+static void begin_call(mlb_provider *provider, const char *name)
+{
+    lua_State *L = provider->L;
+    luaL_checkstack(L, ROOM_FOR_A_LOOK, NULL);
+    mlb_push_library(L, "moonlab.compiler.schedule", name);
+    if (lua_getiuservalue(L, provider->owner, MLB_JOB) != LUA_TNIL)
+        return;
+    lua_pop(L, 1);
+    mlb_push_library(L, "moonlab.compiler.schedule", "job");
+    lua_pushboolean(L, provider->option == MLB_COMPILE_NOW);
+    lua_newtable(L);
+    lua_newtable(L);
+    if (has_rules(provider))
+        describe_rules(provider, lua_gettop(L) - 1);
+    else
+        describe_fitness(&provider->lua_fitness);
+    lua_call(L, 3, 1);
+    lua_pushvalue(L, -1);
+    lua_setiuservalue(L, provider->owner, MLB_JOB);
+}
+
+/* Rebuilds the slots in the other provider. While it does, a compiled call that fails is final. */
+static ml_status hand_over(mlb_provider *provider, bool to_compiled)
+{
+    mlb_compiled *compiled = &provider->compiled;
+    mlb_interpreted *interpreted = &provider->interpreted;
+    if (!has_rules(provider)) {
+        provider->fitness = to_compiled
+                                ? (ml_fitness){mlb_compiled_evaluate, compiled}
+                                : (ml_fitness){mlb_lua_fitness_evaluate, &provider->lua_fitness};
+        provider->is_compiled = to_compiled;
+        return ML_OK;
+    }
+    size_t count = to_compiled ? interpreted->filled : compiled->filled;
+    ml_listing *listings = lua_newuserdatauv(provider->L, count * sizeof *listings, 0);
+    for (size_t slot = 0; slot < count; slot++)
+        listings[slot] = to_compiled ? interpreted->slots[slot].listing
+                                     : (ml_listing)compiled->slots[slot].listing;
+    if (!to_compiled)
+        mlb_interpreted_restart(interpreted);
+    ml_rules next = to_compiled ? (ml_rules){&mlb_compiled_ops, compiled}
+                                : (ml_rules){&mlb_interpreted_ops, interpreted};
+    provider->is_handing_over = true;
+    ml_status status = ml_rules_hand_over(&provider->rules, next, listings, count);
+    provider->is_handing_over = false;
+    provider->is_compiled = provider->rules.self == compiled;
+    lua_pop(provider->L, 1);
+    return status;
+}
+
+static ml_status try_build(mlb_provider *provider, mlb_build *build, int metatables)
+{
+    lua_State *L = provider->L;
+    mlb_compiled *compiled = &provider->compiled;
+    mlb_interpreted *interpreted = &provider->interpreted;
+    if (mlb_compiled_open(compiled, L, build) != ML_OK) {
+        compiled->machine.failure = MLB_STARVED;
+        return ML_NO_MEMORY;
+    }
+    if (!has_rules(provider))
+        return hand_over(provider, true);
+    for (int i = 1; i <= MLB_MOST_METATABLES && i <= (int)lua_rawlen(L, metatables); i++) {
+        lua_rawgeti(L, metatables, i);
+        compiled->machine.metatable_numbers[i] = mlb_metatable_number(&interpreted->codec);
+    }
+    if (interpreted->goal_is_state)
+        ML_TRY(mlb_compiled_set_goal(compiled, mlb_goal_state(interpreted)));
+    mlb_check(L, ML_RULES(&provider->rules, finish));
+    return hand_over(provider, true);
+}
+
+/* Tells the schedule of the failure, and gives whether another try may do better. */
+static bool learn_from_failure(mlb_provider *provider)
+{
+    lua_State *L = provider->L;
+    mlb_compiled *compiled = &provider->compiled;
+    mlb_machine *machine = &compiled->machine;
+    mlb_failure failure = machine->failure;
+    set_why(provider, failure == MLB_STARVED ? "there is not enough memory for compiled rules"
+                      : machine->why         ? machine->why
+                                     : "a rule did something that only the interpreter does");
+    bool may_do_better = failure == MLB_HAS_GAPS || failure == MLB_MISFIT;
+    if (may_do_better) {
+        begin_call(provider, "revise");
+        if (failure == MLB_MISFIT)
+            mlb_decode(&provider->interpreted.codec, compiled->loaded);
+        lua_call(L, failure == MLB_MISFIT ? 2 : 1, 0);
+    } else if (failure == MLB_OUT_OF_ROOM && machine->build->arena_size < LARGEST_ARENA) {
+        machine->build->arena_size *= ARENA_GROWTH;
+        may_do_better = true;
+    }
+    provider->next_look = INFINITY;
+    return may_do_better;
+}
+
+/* Gives whether to look again at once. */
+static bool look_once(mlb_provider *provider)
+{
+    lua_State *L = provider->L;
+    int top = lua_gettop(L);
+    double now = ml_clock();
+    if (provider->lua_fitness.evaluations)
+        provider->evaluation_seconds =
+            (now - provider->counted) / (double)provider->lua_fitness.evaluations;
+    provider->lua_fitness.evaluations = 0;
+    begin_call(provider, "look");
+    lua_pushnumber(L, now - provider->began);
+    lua_pushnumber(L, now - provider->counted);
+    lua_call(L, 3,
+             3); /* a build and its metatables; or nil, why, and the seconds to the next look */
+    provider->counted = ml_clock();
+    mlb_build *build = mlb_test(L, top + 1, &MLB_BUILD);
+    bool again = false;
+    if (build && lua_istable(L, top + 2)) {
+        mlb_compiled_close(&provider->compiled);
+        lua_pushvalue(L, top + 1);
+        lua_setiuservalue(L, provider->owner, MLB_LOADED);
+        provider->next_look = INFINITY;
+        again = try_build(provider, build, top + 2) != ML_OK && learn_from_failure(provider);
+    } else {
+        set_why(provider, lua_tostring(L, top + 2));
+        provider->next_look = provider->counted + luaL_optnumber(L, top + 3, INFINITY);
+    }
+    lua_settop(L, top);
+    return again;
+}
+
+void mlb_look_for_build(mlb_provider *provider)
+{
+    while (look_once(provider))
+        continue;
+    if (!provider->is_compiled)
+        mlb_compiled_close(&provider->compiled);
+}
+
+static ml_status hand_back(mlb_provider *provider)
+{
+    ML_TRY(hand_over(provider, false));
+    provider->began = provider->counted = ml_clock();
+    return ML_OK;
+}
+
+ml_status mlb_recover(mlb_compiled *compiled)
+{
+    mlb_provider *provider = (mlb_provider *)compiled;
+    if (provider->is_handing_over)
+        return compiled->machine.failure == MLB_STARVED ? ML_NO_MEMORY : ML_LIMIT;
+    bool may_do_better = learn_from_failure(provider);
+    ML_TRY(hand_back(provider));
+    mlb_compiled_close(compiled);
+    if (may_do_better)
+        mlb_look_for_build(provider);
+    return ML_OK;
+}
+
+void mlb_recheck_build(mlb_provider *provider)
+{
+    lua_State *L = provider->L;
+    double began = ml_clock();
+    begin_call(provider, "holds");
+    lua_call(L, 1, 1);
+    bool holds = lua_toboolean(L, -1);
+    lua_pop(L, 1);
+    double saved = (double)provider->compiled.evaluations * provider->evaluation_seconds;
+    provider->compiled.evaluations = 0;
+    provider->overdraft = fmax(provider->overdraft + ml_clock() - began - saved, -1);
+    bool pays = provider->option == MLB_COMPILE_NOW || provider->overdraft < MOST_OVERDRAFT;
+    if (holds && pays)
+        return;
+    mlb_check(L, hand_back(provider));
+    set_why(provider, "callbacks run between the rules too often for compiled rules to pay");
+    if (!holds)
+        mlb_look_for_build(provider);
+}

@@ -1,0 +1,87 @@
+#include <math.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "core/machine.h"
+#include "support/native/watchdog.h"
+
+static const double SLICE = 0.004, SLICES_IN_A_LIMIT = 64, BAR_DELAY = 0.7, BAR_PERIOD = 0.1;
+/* Work can turn slow all at once, as when compiled rules hand back to the interpreter. */
+enum { BAR_WIDTH = 24, LARGEST_BUDGET = 1 << 14 };
+
+int mlb_do_nothing(lua_State *L)
+{
+    (void)L;
+    return 0;
+}
+
+/* Both moonlab and stock Lua answer Ctrl-C by setting a hook, which any call then fires. */
+void mlb_poll(lua_State *L)
+{
+    if (lua_gethook(L)) {
+        luaL_checkstack(L, 1, NULL);
+        lua_pushcfunction(L, mlb_do_nothing);
+        lua_call(L, 0, 0);
+    }
+}
+
+/* Leaves the cursor at the start of the line, so that whatever is printed next covers the bar. */
+static void draw_bar(const mlb_job *job)
+{
+    char text[96] = "", bar[BAR_WIDTH + 16] = "";
+    double share = job->progress ? job->progress(job->self, text, sizeof text) : -1;
+    if (job->seconds > 0)
+        share = fmax(share, job->elapsed / job->seconds);
+    if (share >= 0) {
+        int filled = (int)(fmin(share, 1) * BAR_WIDTH);
+        snprintf(bar, sizeof bar, " [%-*.*s] %2.0f%%", BAR_WIDTH, filled,
+                 "########################", fmin(share, 1) * 100);
+    }
+    fprintf(stderr, "\033[?7l%s%s %.0f s  %s\033[K\033[?7h\r", job->name, bar, job->elapsed, text);
+}
+
+static void erase_bar(void *drawn, ml_alloc *alloc)
+{
+    (void)alloc;
+    if (*(bool *)drawn)
+        fputs("\r\033[K", stderr);
+}
+
+static ml_status run_slices(lua_State *L, mlb_job *job, bool *drawn)
+{
+    double started = ml_clock(), next_bar = job->name ? BAR_DELAY : INFINITY;
+    double slice = job->seconds > 0 ? fmin(SLICE, job->seconds / SLICES_IN_A_LIMIT) : SLICE;
+    mlb_watchdog *watchdog = job->seconds > 0 ? mlb_watchdog_new(L, job->seconds) : NULL;
+    job->elapsed = 0;
+    for (size_t budget = 1;;) {
+        mlb_poll(L);
+        ml_status status = job->step(job->self, budget);
+        double took = ml_clock() - started - job->elapsed;
+        job->elapsed += took;
+        if (watchdog)
+            mlb_watchdog_feed(watchdog, took);
+        if (status != ML_PAUSED)
+            return status;
+        if (job->seconds > 0 && job->elapsed >= job->seconds)
+            return ML_TIMEOUT;
+        if (took < slice / 2)
+            budget = ML_MIN(2 * budget, LARGEST_BUDGET);
+        else if (took > slice)
+            budget = (size_t)ceil((double)budget * slice / took);
+        if (job->elapsed >= next_bar) {
+            *drawn = isatty(STDERR_FILENO);
+            next_bar = *drawn ? job->elapsed + BAR_PERIOD : INFINITY;
+            if (*drawn)
+                draw_bar(job);
+        }
+    }
+}
+
+ml_status mlb_run(lua_State *L, mlb_job *job)
+{
+    static const mlb_type bar = {"moonlab.Bar", sizeof(bool), 0, erase_bar, true};
+    int top = lua_gettop(L);
+    ml_status status = run_slices(L, job, mlb_new_scoped(L, &bar));
+    lua_settop(L, top);
+    return status;
+}

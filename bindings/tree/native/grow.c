@@ -1,0 +1,185 @@
+/* Runs a training. */
+#include <stdio.h>
+#include <string.h>
+
+#include "data/native/dataset.h"
+#include "support/native/tracer.h"
+#include "tree/native/model.h"
+#include "tree/train.h"
+
+enum { SCHEMA = 1, DATASET, OPTIONS, TRACE, MODEL, TREE, NODE };
+
+typedef struct {
+    ml_training *training;
+    ml_forest *forest;
+    ml_tree_examples examples;
+    mlb_tracer tracer;
+    int forest_index, order_index; /* on the stack */
+} run;
+
+static void release_run(void *self, ml_alloc *alloc)
+{
+    (void)alloc;
+    ml_training_free(((run *)self)->training);
+}
+
+static ml_tree_settings read_settings(lua_State *L)
+{
+    static const char *const methods[] = {"id3", "c45", "cart", NULL};
+    ml_tree_settings settings = {.criterion = mlb_tree_criterion(L, OPTIONS)};
+    settings.method = mlb_choice_field(L, OPTIONS, "method", methods, ML_TREE_ID3);
+    settings.depth = mlb_integer_field(L, OPTIONS, "depth", 0, LUA_MAXINTEGER, LUA_MAXINTEGER);
+    settings.min_leaf = mlb_number_field(L, OPTIONS, "min_leaf", 1, INFINITY, 1);
+    settings.min_gain = mlb_number_field(L, OPTIONS, "min_gain", 0, INFINITY, 0);
+    settings.features = mlb_integer_field(L, OPTIONS, "features", 0, LUA_MAXINTEGER, 0);
+    settings.significance = mlb_number_field(L, OPTIONS, "significance", 0, 1, 0);
+    settings.confidence = mlb_number_field(L, OPTIONS, "confidence", 0, 0.5, 0);
+    settings.raising = mlb_boolean_field(L, OPTIONS, "raising", false);
+    settings.alpha = mlb_number_field(L, OPTIONS, "alpha", 0, INFINITY, 0);
+    settings.bootstrap = mlb_boolean_field(L, OPTIONS, "bootstrap", false);
+    if (settings.bootstrap || settings.features)
+        settings.seed = mlb_seed(L, OPTIONS);
+    return settings;
+}
+
+/* Of tied classes the first wins, so with `first_seen` they are numbered as the rows bring them.
+ * Pushes scratch memory, and then the schema's class for each of those numbers. */
+static const int32_t *read_labels(lua_State *L, const ml_match *match, bool first_seen)
+{
+    size_t classes = ml_schema_classes(match->schema);
+    int32_t *labels = mlb_scratch(L, match->data->rows, sizeof *labels);
+    int32_t label_of[ML_TREE_MOST_CLASSES], numbered = 0;
+    memset(label_of, -1, classes * sizeof *label_of);
+    for (size_t row = 0; row < match->data->rows; row++) {
+        double target = ml_match_target(match, row);
+        labels[row] = target >= 0 ? (int32_t)target : -1;
+        if (first_seen && labels[row] >= 0) {
+            if (label_of[labels[row]] < 0)
+                label_of[labels[row]] = numbered++;
+            labels[row] = label_of[labels[row]];
+        }
+    }
+    lua_createtable(L, (int)classes, 0);
+    for (size_t c = 0; c < classes; c++) {
+        lua_pushinteger(L, (lua_Integer)c + 1);
+        lua_rawseti(L, -2, 1 + (label_of[c] < 0 ? numbered++ : label_of[c]));
+    }
+    return labels;
+}
+
+/* Pushes as read_labels does. */
+static const double *read_targets(lua_State *L, const ml_match *match)
+{
+    double *targets = mlb_scratch(L, match->data->rows, sizeof *targets);
+    for (size_t row = 0; row < match->data->rows; row++)
+        if (isinf(targets[row] = ml_match_target(match, row)))
+            mlb_error(L, "a tree cannot average \"%s\": it is infinite in row %zu",
+                      match->schema->target->name, row + 1);
+    lua_pushnil(L);
+    return targets;
+}
+
+/* The columns in the set `ignored` read as a constant, which no split can use. */
+static void hide_ignored(lua_State *L, const ml_schema *schema, ml_tree_column *columns)
+{
+    static const uint8_t constant = 0;
+    if (lua_getfield(L, OPTIONS, "ignored") == LUA_TTABLE) {
+        for (size_t i = 0; i < schema->input_count; i++) {
+            if (lua_getfield(L, -1, schema->inputs[i].name) != LUA_TNIL)
+                columns[i] = (ml_tree_column){.pixels = &constant, .stride = 0};
+            lua_pop(L, 1);
+        }
+    }
+    lua_pop(L, 1);
+}
+
+static run *begin(lua_State *L)
+{
+    static const mlb_type type = {"moonlab.TreeTraining", sizeof(run), 0, release_run, true};
+    ml_tree_settings settings = read_settings(L);
+    size_t trees = mlb_integer_field(L, OPTIONS, "trees", 1, ML_FOREST_MOST_TREES, 1);
+    ml_forest *forest =
+        mlb_new_forest(L, SCHEMA, trees, mlb_boolean_field(L, OPTIONS, "share_gaps", false));
+    int forest_index = lua_gettop(L);
+    const ml_match *match = mlb_match(L, SCHEMA, DATASET, true);
+    ml_tree_column *columns = mlb_tree_columns(L, match);
+    hide_ignored(L, match->schema, columns);
+    ml_tree_examples examples = {match->data->rows, columns};
+    if (forest->shape.classes)
+        examples.labels = read_labels(L, match, mlb_boolean_field(L, OPTIONS, "first_seen", false));
+    else
+        examples.targets = read_targets(L, match);
+
+    run *self = mlb_new_scoped(L, &type);
+    *self = (run){NULL, forest, examples, {{0}}, forest_index, lua_gettop(L) - 1};
+    const ml_trace *trace =
+        lua_istable(L, TRACE) ? mlb_tracer_enter(&self->tracer, L, TRACE, NULL) : NULL;
+    ml_status status = ml_training_new(forest, &self->examples, &settings, mlb_pool(L, OPTIONS),
+                                       trace, &self->training);
+    if (status == ML_INVALID)
+        mlb_error(L, "no row has a target that this kind of tree can learn");
+    mlb_check(L, status);
+    return self;
+}
+
+static ml_status step(void *self, size_t budget)
+{
+    return ml_training_step(((run *)self)->training, budget);
+}
+
+static double progress(void *user, char *text, size_t size)
+{
+    const run *self = user;
+    size_t nodes, finished = ml_training_progress(self->training, &nodes);
+    if (self->forest->count == 1) {
+        snprintf(text, size, "%zu nodes", nodes);
+        return -1;
+    }
+    snprintf(text, size, "%zu of %zu trees", finished, self->forest->count);
+    return (double)finished / (double)self->forest->count;
+}
+
+/* (schema, dataset, options, trace?) -> model, order of classes, out of time, and the
+ * out-of-bag prediction of each row that has one */
+int mlb_tree_grow(lua_State *L)
+{
+    lua_settop(L, TRACE);
+    run *self = begin(L);
+    mlb_job job = {"tree", self, step, progress,
+                   mlb_number_field(L, OPTIONS, "seconds", 0, INFINITY, 0)};
+    ml_status status = mlb_run(L, &job);
+    bool late = status == ML_TIMEOUT;
+    if (late) {
+        ml_training_hurry(self->training);
+        job.seconds = 0;
+        status = mlb_run(L, &job);
+    }
+    mlb_check(L, status);
+    lua_pushvalue(L, self->forest_index);
+    lua_pushvalue(L, self->order_index);
+    lua_pushboolean(L, late);
+    const double *predictions = ml_training_out_of_bag(self->training);
+    lua_newtable(L);
+    for (size_t row = 0; predictions && row < self->examples.rows; row++) {
+        if (!isnan(predictions[row])) {
+            lua_pushnumber(L, predictions[row]);
+            lua_rawseti(L, -2, (lua_Integer)row + 1);
+        }
+    }
+    return 4;
+}
+
+/* (schema, dataset, options, trace, model, tree, node): traces the candidates at that node */
+int mlb_tree_survey(lua_State *L)
+{
+    lua_settop(L, NODE);
+    const ml_tree *model = mlb_check_tree(L, MODEL);
+    size_t node = mlb_check_node(L, NODE, model);
+    lua_getiuservalue(L, MODEL, 1);
+    luaL_argcheck(L, lua_rawequal(L, -1, SCHEMA), SCHEMA, "not the model's schema");
+    run *self = begin(L);
+    luaL_argcheck(L, self->forest->count == 1, OPTIONS, "a survey is of one tree");
+    ml_training_survey(self->training, model, node);
+    mlb_check(L, mlb_run(L, &(mlb_job){"tree", self, step}));
+    return 0;
+}

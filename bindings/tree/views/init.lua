@@ -1,0 +1,115 @@
+-- Pictures of decision trees and forests.
+local charts = require("moonlab.plot.charts")
+local core = require("moonlab.native.core")
+local errors = require("moonlab.support.errors")
+local figures = require("moonlab.plot.figure")
+local kinds = require("moonlab.support.kinds")
+local nodes = require("moonlab.plot.nodes")
+local palette = require("moonlab.plot.palette")
+local text = require("moonlab.support.text")
+
+local M = {}
+
+local MOST_COUNTED = 3
+
+---A node with its test or its answer, and its training rows. A trace's event will do for the facts.
+---@param facts table
+---@param tree table
+---@param as_leaf boolean
+---@return moonlab.plot.Node
+function M.node_for(facts, tree, as_leaf)
+  local node =
+    { lines = { as_leaf and figures.label(facts.prediction, 28) or figures.label(facts.attribute, 28) .. "?" } }
+  local counts = {}
+  for place, class in ipairs(tree.classes or {}) do
+    local count = facts.counts and facts.counts[class] or 0
+    counts[#counts + 1] = count > 0
+        and (tonumber(class) and "%s of %s" or "%s %s"):format(text.number(count), figures.label(class, 14))
+      or nil
+    if as_leaf and class == facts.prediction then
+      node.fill = palette.tint(palette.series(place), 0.3)
+    end
+  end
+  node.fill = node.fill or (as_leaf and palette.tint(palette.BLUE) or nil)
+  if not tree.written then
+    local rows = text.count(facts.weight, "row")
+      .. (facts.errors and facts.errors > 0 and ", " .. text.number(facts.errors) .. " others" or "")
+    local line = #counts > 0 and #counts <= MOST_COUNTED and table.concat(counts, ", ") or rows
+    for part in (#line > 24 and line:gsub(", ", "\n") or line):gmatch("[^\n]+") do
+      nodes.annotate(node, part)
+    end
+  end
+  return node
+end
+
+---@param label string
+---@return string
+function M.branch_label(label)
+  local operator, threshold = label:match("^([<>]=?) (%S+)$")
+  local fraction = tonumber(threshold) and threshold:find("%.%d%d%d%d%d") and text.number(threshold + 0, 5)
+  return figures.label((fraction and operator .. " " .. fraction or label):gsub("^<=", "≤"), 26)
+end
+
+M.Tree = {
+  {
+    "tree",
+    function(tree, settings)
+      local shown, parents, cut = nodes.top_of(tree.root, settings.nodes)
+      local picture = { form = "graph", nodes = {}, edges = {}, title = tree.target }
+      for place, node in ipairs(shown) do
+        picture.nodes[place] = M.node_for(node, tree, not node.attribute)
+        picture.nodes[place].dashed = cut[node]
+        picture.edges[place - 1] = parents[node]
+          and { from = parents[node], to = place, label = M.branch_label(node.label) }
+      end
+      picture.note = next(cut) and nodes.cut_note(#shown, tree.size) .. " Dashed nodes have more below." or nil
+      return picture
+    end,
+  },
+}
+
+local MOST_RANKED = 20
+
+---@param amounts table<string, number>
+---@param y_label string
+---@return table picture
+local function ranking(amounts, y_label)
+  local names, shown = errors.names(amounts), {}
+  core.sort(names, function(a, b)
+    return amounts[a] > amounts[b]
+  end)
+  for i = 1, math.min(#names, MOST_RANKED) do
+    shown[i] = amounts[names[i]] > 1e-12 and amounts[names[i]] or 0
+  end
+  local picture = charts.bar({ y = shown, labels = names })
+  picture.y_label, picture.note = y_label, charts.first_of(#shown, #names, "attribute")
+  return picture
+end
+
+---@param thing table A tree, a forest, or their importances.
+---@return table? picture
+local function importances(thing)
+  local amounts = kinds.of(thing) == "tree.Importances" and thing or thing.importances
+  return amounts and ranking(amounts, "share of the gain")
+end
+
+---@param gains table
+---@return table picture
+local function gain_bars(gains)
+  return ranking(gains, "gain")
+end
+
+---@param steps table
+---@return table picture
+local function pruning(steps)
+  local layers = { require("moonlab.plot.series").of_records(steps, "leaves", "impurity") }
+  return { form = "chart", layers = layers, x_label = "leaves", y_label = "impurity" }
+end
+
+M.Tree[2] = { "importances", importances }
+M.Forest = { require("moonlab.plot.views.models").VIEWS[1], M.Tree[2] }
+M.Importances = { M.Tree[2] }
+M.Gains = { { "gains", gain_bars } }
+M.PruningPath = { { "path", pruning } }
+
+return M

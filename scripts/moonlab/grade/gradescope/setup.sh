@@ -1,9 +1,0 @@
-#!/usr/bin/env bash
-# Gradescope runs this once, to build its image. It needs Ubuntu 22.04 or later.
-set -euo pipefail
-source=$(dirname "$(realpath "$0")")
-[[ -d $source/moonlab ]] || source=/autograder/source
-# shellcheck source=scripts/build/packages.sh
-source "$source/moonlab/scripts/build/packages.sh"
-install_missing "${build_packages[@]}"
-build "$source/moonlab/build" moonlab -DBUILD_TESTING=OFF

@@ -1,0 +1,63 @@
+-- Writes the C tables of bindings/embedded/native/embedded.h.
+-- Usage: lua5.4 embed.lua OUTPUT.c PROJECT_FOLDER NATIVE,NAMES FILE...
+
+local output, root, natives = arg[1], arg[2], arg[3]
+local paths = table.move(arg, 4, #arg, 1, {})
+table.sort(paths)
+
+local escapes = {}
+for byte = 0, 255 do
+  escapes[string.char(byte)] = ("\\%03o"):format(byte)
+end
+
+---@param bytes string
+---@return string literal Followed by its size.
+local function c_bytes(bytes)
+  return ('"%s", %d'):format(bytes:gsub('[%c"\\?\128-\255]', escapes), #bytes)
+end
+
+-- Lessons and experiments are programs, which are only read. All other Lua is for `require`.
+local PROGRAMS = { lessons = true, experiments = true }
+
+---Both bindings/search/run.lua and scripts/games/nim.lua are named by what follows their first folder.
+---@param path string
+---@return string? module Such as "moonlab.search.run".
+local function module_name(path)
+  local inner = path:match("^%a+(/.*)%.lua$")
+  if not inner or PROGRAMS[path:match("^scripts/(%a+)")] then
+    return nil
+  end
+  return "moonlab" .. inner:gsub("/init$", ""):gsub("/", ".")
+end
+
+local openers, files = {}, {}
+for _, path in ipairs(paths) do
+  local file <close> = assert(io.open(root .. "/" .. path, "rb"))
+  local source = file:read("a")
+  local module = module_name(path)
+  local compiled = "NULL, NULL, 0"
+  if module then
+    -- The name marks the library's frames, which errors and tracebacks pass over.
+    local chunk = assert(load(source, "=[moonlab]" .. path:match("/.*"), "t"))
+    compiled = ('"%s", %s'):format(module, c_bytes(string.dump(chunk)))
+    openers[#openers + 1] = ('OPENER(%s, "%s")'):format(module:gsub("%.", "_"), module)
+  end
+  files[#files + 1] = ('{"%s", %s, %s},'):format(path, c_bytes(source), compiled)
+end
+
+local out <close> = assert(io.open(output, "w"))
+assert(
+  out:write(
+    '#include "embedded/native/embedded.h"\n',
+    '#define OPENER(symbol, name) __attribute__((visibility("default"))) ',
+    "int luaopen_##symbol(lua_State *L) { return mlb_open_module(L, name); }\n",
+    table.concat(openers, "\n"),
+    "\n",
+    (natives:gsub("([^,]+),?", "int luaopen_moonlab_native_%1(lua_State *L);\n")),
+    "const luaL_Reg mlb_native_modules[] = {\n",
+    (natives:gsub("([^,]+),?", '{"moonlab.native.%1", luaopen_moonlab_native_%1},\n')),
+    "{0}};\nconst mlb_file mlb_files[] = {\n",
+    table.concat(files, "\n"),
+    "\n{0}};\n"
+  )
+)

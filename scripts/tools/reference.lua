@@ -1,0 +1,47 @@
+-- Writes docs/reference from the annotations. Usage: moonlab scripts/tools/reference.lua FOLDER
+local catalogue = require("moonlab.help.catalogue")
+local files = require("moonlab.support.files")
+
+---@param type string
+---@return string
+local function type_cell(type)
+  return "`" .. catalogue.short(type):gsub("|", "\\|") .. "`"
+end
+
+---@param page string[]
+---@param heading string
+---@param parts moonlab.help.Part[]
+local function add_table(page, heading, parts)
+  local lines = { ("| %s | Type | |\n|---|---|---|"):format(heading) }
+  for _, part in ipairs(parts) do
+    local name = part.name ~= "" and "`" .. part.name .. "`" or ""
+    lines[#lines + 1] = ("| %s | %s | %s |"):format(name, type_cell(part.type), (part.text:gsub("|", "\\|")))
+  end
+  page[#page + 1] = #parts > 0 and table.concat(lines, "\n") or nil
+end
+
+---@param page string[]
+---@param class moonlab.help.Entry
+local function add_class(page, class)
+  page[#page + 1] = class.text ~= "" and class.text or nil
+  page[#page + 1] = class.type and type_cell(class.type):gsub("\\|", "|")
+  add_table(page, "Field", catalogue.inherited(class, "fields"))
+  for _, member in ipairs(catalogue.inherited(class, "members")) do
+    page[#page + 1] = ("### `%s`\n\n%s"):format(catalogue.signature(class, member), member.text)
+    page[#page + 1] = member.type and type_cell(member.type):gsub("\\|", "|")
+    add_table(page, "Takes", member.parameters)
+    add_table(page, "Gives", member.results)
+  end
+end
+
+files.make_folder(arg[1])
+for _, name in ipairs(catalogue.modules) do
+  local module = assert(catalogue.class(name), name .. " has no annotations")
+  local page = { "<!-- Made from the annotations by scripts/tools/reference.lua. -->\n# " .. name }
+  add_class(page, module)
+  for _, class in ipairs(catalogue.reached(module)) do
+    page[#page + 1] = "## " .. catalogue.short(class.name)
+    add_class(page, class)
+  end
+  files.write(("%s/%s.md"):format(arg[1], name), table.concat(page, "\n\n") .. "\n")
+end
