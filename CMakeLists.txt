@@ -36,7 +36,7 @@ pkg_check_modules(LUA REQUIRED lua5.4)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(READLINE REQUIRED IMPORTED_TARGET readline)
 # Loaded on first use: only their headers are needed here.
-pkg_check_modules(ON_DEMAND REQUIRED cairo glib-2.0 libpng libjpeg sndfile libseccomp)
+pkg_check_modules(ON_DEMAND REQUIRED cairo glib-2.0 libpng libjpeg sndfile libseccomp libzip expat)
 find_program(LUA_PROGRAM lua5.4 REQUIRED)
 # Callbacks take a quarter less time than with the shared library.
 find_library(LUA_STATIC liblua5.4.a REQUIRED)

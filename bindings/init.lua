@@ -7,12 +7,12 @@ local core = require("moonlab.native.core")
 ---@param caller string
 ---@param name string
 ---@param value any
----@param kind string The name of a kind in moonlab.support.options.
+---@param option_type string The name of a type in moonlab.support.options.
 ---@param ... any Its bounds or its default.
 ---@return any
-local function checked(caller, name, value, kind, ...)
+local function checked(caller, name, value, option_type, ...)
   local options = require("moonlab.support.options")
-  return options.argument("moonlab." .. caller, name, value, options[kind](...))
+  return options.argument("moonlab." .. caller, name, value, options[option_type](...))
 end
 
 ---Without the gaps and the `n` that a dataset's column has.

@@ -35,7 +35,7 @@ end
 function M.install()
   -- luacheck: ignore 122
   _G.pairs, table.sort, math.random, math.randomseed = core.pairs, core.sort, core.random, core.randomseed
-  for _, name in ipairs(require("moonlab.support.modules")) do
+  for _, name in ipairs(require("moonlab.support.modules").globals) do
     M.modules[name] = on_first_use("moonlab." .. name)
     package.loaded["moonlab." .. name] = M.modules[name]
   end

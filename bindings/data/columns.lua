@@ -5,7 +5,7 @@ local options = require("moonlab.support.options")
 local M = {}
 
 M.MOST = 1 << 20
-M.NAME = options.kind("a name", function(name)
+M.NAME = options.custom("a name", function(name)
   return type(name) == "string" and name ~= "" and not name:find("\0", 1, true)
 end)
 M.NAMES = options.list(M.NAME)

@@ -177,7 +177,7 @@ end
 ---@field stratify? boolean Keep the classes' shares; true by default.
 
 local DEALING = { seed = checks.seed, stratify = checks.boolean(true) }
-local SHARE = checks.kind("between 0 and 1, such as 0.8, or a test of a row", function(share)
+local SHARE = checks.custom("between 0 and 1, such as 0.8, or a test of a row", function(share)
   return type(share) == "function" or type(share) == "number" and share > 0 and share < 1
 end, 0.8)
 

@@ -33,7 +33,7 @@ end
 ---Checks a set's options.
 ---@param name string
 ---@param given? table
----@param description? table<string, moonlab.Kind>
+---@param description? table<string, moonlab.OptionType>
 ---@return table
 function M.options(name, given, description)
   return options.check(('data.load("%s")'):format(name), given, description or {})
@@ -43,7 +43,7 @@ end
 ---@param name string
 ---@param given? table
 ---@param noise number The default.
----@param own? table<string, moonlab.Kind>
+---@param own? table<string, moonlab.OptionType>
 ---@return table
 function M.drawing_options(name, given, noise, own)
   local rows = options.integer(1, require("moonlab.data.table").MOST_GENERATED, 200)

@@ -17,10 +17,10 @@ local M = {}
 ---@field label? fun(file: string): any A file's class, from its path below the folder. Nil leaves it out.
 
 local SIDE = options.integer(1, 1000)
-local SIZE = options.kind("a whole number from 1 to 1000, or a list of two", function(size)
+local SIZE = options.custom("a whole number from 1 to 1000, or a list of two", function(size)
   return SIDE.accepts(size) or options.list(SIDE).accepts(size) and #size == 2
 end)
-local CHANNELS = options.kind("1 or 3", function(channels)
+local CHANNELS = options.custom("1 or 3", function(channels)
   return channels == 1 or channels == 3
 end)
 local IMAGES = { size = SIZE, channels = CHANNELS, label = options.func() }

@@ -26,7 +26,7 @@ local OPTIONS = {
   target = columns.ONE,
   header = options.boolean(),
   columns = columns.NAMES,
-  separator = options.kind('one character, such as ",", ";", "\\t" or " "', function(separator)
+  separator = options.custom('one character, such as ",", ";", "\\t" or " "', function(separator)
     return type(separator) == "string" and separator:find("^[\t\31 ,;|:^~/#&]$")
   end),
   decimal = options.choice({ ".", "," }),

@@ -25,7 +25,7 @@ local words = require("moonlab.eliza.words")
 ---@field groups? table<string, string[]> The words that each `@name` stands for.
 
 local TEXTS = options.list(options.string())
-local SOME_TEXTS = options.kind("a list of one or more strings", function(list)
+local SOME_TEXTS = options.custom("a list of one or more strings", function(list)
   return TEXTS.accepts(list) and #list > 0
 end)
 local TABLES = options.list(options.table())
@@ -74,7 +74,7 @@ end
 
 ---@param name string
 ---@param map table
----@param kind moonlab.Kind
+---@param kind moonlab.OptionType
 ---@return table
 local function respelled(name, map, kind)
   local checked = {}

@@ -23,7 +23,7 @@ local Genome = kinds.define("ga.Genome", function(genome)
   return ("ga.%s(%s)"):format(genome.kind, table.concat(arguments, ", "))
 end)
 
-M.GENOME = options.kind("made by ga.bits, ga.integers, ga.reals, ga.permutation or ga.symbols", function(value)
+M.GENOME = options.custom("made by ga.bits, ga.integers, ga.reals, ga.permutation or ga.symbols", function(value)
   return getmetatable(value) == Genome
 end)
 
@@ -122,7 +122,7 @@ function M.parse(genome, genes)
   return list
 end
 
-local ALPHABET = options.kind("a string or a list, with at least one symbol", function(list)
+local ALPHABET = options.custom("a string or a list, with at least one symbol", function(list)
   return options.list(options.any()).accepts(list) and #list > 0
 end)
 

@@ -96,7 +96,7 @@ function M.random(genome, given)
   return native.draw(genome, options.check("ga.random", given, { seed = options.seed }))
 end
 
-local FITNESSES = options.kind("a list of one or more numbers, none of them NaN", function(list)
+local FITNESSES = options.custom("a list of one or more numbers, none of them NaN", function(list)
   return options.list(options.number()).accepts(list) and #list > 0
 end)
 

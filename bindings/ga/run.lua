@@ -14,7 +14,7 @@ local HISTORY_OF_A_WALK = 100
 ---@param caller string
 ---@param problem moonlab.ga.Problem
 ---@param given table?
----@param description table<string, moonlab.Kind>
+---@param description table<string, moonlab.OptionType>
 ---@return moonlab.ga.Genome genome
 ---@return table chosen
 local function prepare(caller, problem, given, description)

@@ -20,7 +20,7 @@ M.PROBLEM = {
   show = options.func(),
 }
 
-M.POINT = options.kind("{x, y}", function(point)
+M.POINT = options.custom("{x, y}", function(point)
   return options.list(options.number(-1e150, 1e150)).accepts(point) and #point == 2
 end)
 

@@ -74,7 +74,7 @@ local QUESTION = options.merge(LIMITS, {
 ---@param caller string
 ---@param names string[]
 function M.check_withheld(caller, names)
-  local modules = { "moonlab", "eliza", table.unpack(require("moonlab.support.modules")) }
+  local modules = { "moonlab", "eliza", table.unpack(require("moonlab.support.modules").globals) }
   for _, name in ipairs(names) do
     local module, member = name:match("^([^.]*)%.?(.*)$")
     options.argument(caller, "a withheld or allowed module", module, options.choice(modules))

@@ -2,7 +2,7 @@
 local confine = require("moonlab.native.confine")
 local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
-local public = require("moonlab.support.modules")
+local public = require("moonlab.support.modules").globals
 
 local M = {}
 

@@ -1,21 +1,32 @@
--- Everything that the library's annotations describe.
+-- Everything that the library's descriptors and annotations describe.
 local annotations = require("moonlab.help.annotations")
 local embedded = require("moonlab.native.embedded")
+local modules = require("moonlab.support.modules")
 
 local M = {}
 
----The documented modules, by their short names.
----@type string[]
-M.modules = { "moonlab", table.unpack(require("moonlab.support.modules")) }
-table.move({ "eliza", "sweep", "lesson" }, 1, 3, #M.modules + 1, M.modules)
-
----@param module string
----@return string
-function M.full_name(module)
-  return module == "moonlab" and module or "moonlab." .. module
-end
-
 local classes
+
+---@param source string
+---@param path string
+local function add_classes(source, path)
+  for _, class in ipairs(annotations.read(source, path)) do
+    local known = classes[class.name]
+    if known then -- a class may be spread over files
+      table.move(class.members, 1, #class.members, #known.members + 1, known.members)
+      table.move(class.fields, 1, #class.fields, #known.fields + 1, known.fields)
+      table.move(class.parents, 1, #class.parents, #known.parents + 1, known.parents)
+      if #class.block > #known.block then
+        known.block = class.block
+      end
+      if #class.text > #known.text then
+        known.text = class.text
+      end
+    else
+      classes[class.name] = class
+    end
+  end
+end
 
 ---Classes and aliases by name. A module is the class of its own name.
 ---@return table<string, moonlab.help.Entry>
@@ -24,19 +35,11 @@ function M.classes()
     return classes
   end
   classes = {}
+  add_classes(require("moonlab.help.declared").annotations(), "/declared")
   for _, path in ipairs(embedded.list("")) do
     local source = path:find("%.lua$") and embedded.read(path) or ""
-    local has_classes = source:find("@class", 1, true) or source:find("@alias", 1, true)
-    for _, class in ipairs(has_classes and annotations.read(source, path) or {}) do
-      local known = classes[class.name]
-      if known then -- a class may be spread over files
-        table.move(class.members, 1, #class.members, #known.members + 1, known.members)
-        table.move(class.fields, 1, #class.fields, #known.fields + 1, known.fields)
-        table.move(class.parents, 1, #class.parents, #known.parents + 1, known.parents)
-        known.text = #class.text > #known.text and class.text or known.text
-      else
-        classes[class.name] = class
-      end
+    if source:find("@class", 1, true) or source:find("@alias", 1, true) then
+      add_classes(source, path)
     end
   end
   return classes
@@ -129,7 +132,7 @@ end
 ---@return moonlab.help.Entry[]
 function M.public()
   local public, seen = {}, {}
-  for _, name in ipairs(M.modules) do
+  for _, name in ipairs(modules.documented) do
     local module = assert(M.class(name))
     for _, class in ipairs({ module, table.unpack(M.reached(module, true)) }) do
       if not seen[class] then

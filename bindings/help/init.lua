@@ -3,6 +3,7 @@ local catalogue = require("moonlab.help.catalogue")
 local colour = require("moonlab.support.colour")
 local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
+local modules = require("moonlab.support.modules")
 local show = require("moonlab.support.show")
 local system = require("moonlab.native.system")
 local text = require("moonlab.support.text")
@@ -97,7 +98,7 @@ end
 ---@return string
 local function overview()
   local rows = {}
-  for _, name in ipairs(catalogue.modules) do
+  for _, name in ipairs(modules.documented) do
     local module = catalogue.class(name)
     rows[#rows + 1] = module and { name, first_sentence(module) }
   end
@@ -126,17 +127,22 @@ end
 ---@param name string
 ---@return string?
 local function field_page(name)
-  local lines = {}
+  local meanings, holders = {}, {}
   for _, class in ipairs(catalogue.public()) do
     for _, field in ipairs(class.fields) do
       if field.name:gsub("%?$", "") == name then
-        lines[#lines + 1] = ("%s.%s\n  %s"):format(
-          catalogue.short(class.name),
-          name,
-          field.text ~= "" and field.text or field.type
-        )
+        local meaning = field.text ~= "" and field.text or field.type
+        if not holders[meaning] then
+          holders[meaning] = {}
+          table.insert(meanings, meaning)
+        end
+        table.insert(holders[meaning], catalogue.short(class.name))
       end
     end
+  end
+  local lines = {}
+  for i, meaning in ipairs(meanings) do
+    lines[i] = ("%s, in %s\n  %s"):format(name, table.concat(holders[meaning], ", "), meaning)
   end
   return lines[1] and table.concat(lines, "\n")
 end
@@ -156,7 +162,7 @@ local function by_name(topic)
       return member_page(class --[[@as moonlab.help.Entry]], member)
     end
   end
-  local known = { table.unpack(catalogue.modules) }
+  local known = { table.unpack(modules.documented) }
   local pages, names = find_members(function(holder, member)
     table.move({ member.name, catalogue.short(holder.name) .. "." .. member.name }, 1, 2, #known + 1, known)
     return member.name == (wanted or topic)
@@ -166,7 +172,7 @@ local function by_name(topic)
   end
   local nearest = errors.nearest(topic, known)
   return pages[1] or field_page(wanted or topic),
-    errors.suggest(nearest or topic, nearest and { nearest } or catalogue.modules)
+    errors.suggest(nearest or topic, nearest and { nearest } or modules.documented)
 end
 
 ---@param thing any
@@ -176,8 +182,8 @@ local function by_value(thing)
   if class then
     return class_page(class)
   end
-  for _, name in ipairs(catalogue.modules) do
-    local module = package.loaded[catalogue.full_name(name)]
+  for _, name in ipairs(modules.documented) do
+    local module = package.loaded[modules.full_name(name)]
     if rawequal(module, thing) then
       return (by_name(name))
     end
@@ -186,6 +192,10 @@ local function by_value(thing)
         return (by_name(name .. "." .. key))
       end
     end
+  end
+  local descriptor = require("moonlab.support.declare").find(kinds.body_of(thing))
+  if descriptor then
+    return (by_name(descriptor.name))
   end
   local place = type(thing) == "function" and debug.getinfo(kinds.body_of(thing), "S")
   return place

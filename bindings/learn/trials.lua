@@ -9,7 +9,7 @@ local show = require("moonlab.support.show")
 
 local M = {}
 
-M.learner = options.kind("a learner, such as tree.c45 or function(d) return model end", function(value)
+M.learner = options.custom("a learner, such as tree.c45 or function(d) return model end", function(value)
   return type(value) == "function"
 end)
 

@@ -31,7 +31,7 @@ local FIELDS = {
   evaluate = options.func(),
   chances = options.func(),
   show = options.func(),
-  range = options.kind("the least and the greatest utility, such as {-1, 1}", function(range)
+  range = options.custom("the least and the greatest utility, such as {-1, 1}", function(range)
     return options.list(options.number()).accepts(range) and #range == 2 and range[1] < range[2]
   end),
 }

@@ -12,7 +12,7 @@ local GAMES = {
   mnk = { columns = SIDE, rows = SIDE, connect = SIDE },
   connect4 = { columns = SIDE, rows = SIDE },
   othello = {
-    size = options.kind("an even number from 4 to 26", function(size)
+    size = options.custom("an even number from 4 to 26", function(size)
       return SIDE.accepts(size) and size >= 4 and size % 2 == 0
     end),
   },

@@ -43,7 +43,7 @@ function M.new(name, given)
 end
 
 M.KIND = options.either(
-  options.kind("a function(game, state)", function(player)
+  options.custom("a function(game, state)", function(player)
     local metatable = debug.getmetatable(player)
     return type(player) == "function" or (metatable and rawget(metatable, "__call"))
   end),

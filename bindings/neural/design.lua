@@ -12,7 +12,7 @@ local text = require("moonlab.support.text")
 local M = {}
 
 local SIZE = options.integer(1, layers.MOST_UNITS)
-local SHAPE = options.kind("{height, width} or {height, width, channels}", function(shape)
+local SHAPE = options.custom("{height, width} or {height, width, channels}", function(shape)
   return options.list(SIZE).accepts(shape) and (#shape == 2 or #shape == 3)
 end)
 local LOSS = options.choice({ "squared", "cross_entropy" })

@@ -60,10 +60,10 @@ local UNITS = options.integer(1, M.MOST_UNITS)
 M.activation = options.choice({ "linear", "relu", "leaky_relu", "sigmoid", "tanh", "softmax" }, "linear")
 
 ---@param least integer
----@return moonlab.Kind
+---@return moonlab.OptionType
 local function one_or_two(least)
   local one = options.integer(least, M.MOST_UNITS)
-  return options.either(one, options.kind("{height, width}", function(value)
+  return options.either(one, options.custom("{height, width}", function(value)
     return options.list(one).accepts(value) and #value == 2
   end))
 end
@@ -133,7 +133,7 @@ function M.pool(size, given)
   return with_window({ kind = checked.kind .. "_pool" }, size, checked.stride or size, 0)
 end
 
-M.share = options.kind("a number from 0 to below 1", function(value)
+M.share = options.custom("a number from 0 to below 1", function(value)
   return type(value) == "number" and value >= 0 and value < 1
 end)
 
@@ -174,10 +174,10 @@ function M.lstm(units)
   return setmetatable({ kind = "lstm", units = units }, Layer)
 end
 
-M.list = options.kind(
+M.list = options.custom(
   'a list of layers, such as { neural.dense(8, "relu"), neural.dense(3, "softmax") }',
   function(list)
-    return options.list(options.kind("", function(layer)
+    return options.list(options.custom("", function(layer)
       return kinds.of(layer) == "neural.Layer"
     end)).accepts(list) and #list > 0
   end

@@ -14,7 +14,7 @@ local M = {}
 
 ---@param name string
 ---@param value any
----@param kind moonlab.Kind
+---@param kind moonlab.OptionType
 ---@return any
 local function field(name, value, kind)
   return options.argument("the net", name, value, kind)
@@ -120,7 +120,7 @@ function M.Net(fields)
 end
 
 ---@param fields table
----@param symbol moonlab.Kind
+---@param symbol moonlab.OptionType
 ---@return any
 local function model_of_symbols(fields, symbol)
   local symbols, seen = field("the symbols", fields.symbols, options.list(symbol)), {}
@@ -136,7 +136,7 @@ local function model_of_symbols(fields, symbol)
   return model
 end
 
-local CHARACTER = options.kind("a character", function(symbol)
+local CHARACTER = options.custom("a character", function(symbol)
   return type(symbol) == "string" and utf8.len(symbol) == 1
 end)
 

@@ -25,19 +25,19 @@ function Sequence.fields(model)
   return options.merge(network.fields(model), { symbols = model.symbols, scales = model.scales, lists = model.lists })
 end
 
-local NUMBER = options.kind("a finite number", function(value)
+local NUMBER = options.custom("a finite number", function(value)
   return type(value) == "number" and math.abs(value + 0.0) < math.huge
 end)
-M.SYMBOL = options.kind("a string, a number or a boolean", function(value)
+M.SYMBOL = options.custom("a string, a number or a boolean", function(value)
   return type(value) == "string" or type(value) == "boolean" or NUMBER.accepts(value)
 end)
-local ITEMS = options.kind("a list with no gaps, and not empty", function(items)
+local ITEMS = options.custom("a list with no gaps, and not empty", function(items)
   return options.list(options.any()).accepts(items) and #items > 0
 end)
 
 ---@param caller string
 ---@param items any[]
----@param kind moonlab.Kind
+---@param kind moonlab.OptionType
 local function check_items(caller, items, kind)
   for i, item in ipairs(options.argument(caller, "the sequence", items, ITEMS)) do
     if not kind.accepts(item) then
@@ -47,10 +47,10 @@ local function check_items(caller, items, kind)
 end
 
 ---@param width? integer Of an item that is a list.
----@return moonlab.Kind
+---@return moonlab.OptionType
 local function amounts(width)
   local numbers = options.list(NUMBER).accepts
-  return not width and NUMBER or options.kind(("a list of %d numbers, as the first is"):format(width), function(item)
+  return not width and NUMBER or options.custom(("a list of %d numbers, as the first is"):format(width), function(item)
     return numbers(item) and #item == width
   end)
 end

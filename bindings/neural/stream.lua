@@ -31,7 +31,7 @@ M.TRAINING = options.merge(training.OPTIONS, M.SETTINGS, { every = COUNT, on_che
 M.DESIGN = {
   cell = options.choice({ "lstm", "plain" }, "lstm"),
   embedding = UNITS,
-  hidden = options.either(UNITS, options.kind("a list of such", function(list)
+  hidden = options.either(UNITS, options.custom("a list of such", function(list)
     return options.list(UNITS).accepts(list) and #list > 0
   end)),
   dropout = layers.share,

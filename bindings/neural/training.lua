@@ -37,7 +37,7 @@ M.LONGEST = (1 << 31) - 1
 M.SETTINGS = {
   batch = options.integer(1, M.LONGEST),
   optimizer = options.choice({ "adam", "sgd" }),
-  rate = options.kind("a number above 0", function(rate)
+  rate = options.custom("a number above 0", function(rate)
     return type(rate) == "number" and rate > 0 and rate < math.huge
   end),
   momentum = layers.share,
@@ -53,7 +53,7 @@ M.OPTIONS = options.merge(M.SETTINGS, {
   threads = options.threads,
 })
 
-M.held_out = options.kind("a share between 0 and 1", function(share)
+M.held_out = options.custom("a share between 0 and 1", function(share)
   return type(share) == "number" and share > 0 and share < 1
 end)
 
@@ -67,7 +67,7 @@ end
 
 ---@class moonlab.neural.Run
 ---@field caller string
----@field kept table<string, moonlab.Kind> The options that are settings.
+---@field kept table<string, moonlab.OptionType> The options that are settings.
 ---@field defaults table With `rates`, by optimiser.
 ---@field examples table
 ---@field validation? table

@@ -21,7 +21,7 @@ local views = require("moonlab.plot.choose")
 ---@field width? integer In points, without the legend; 640 for a chart.
 ---@field height? integer In points; 400 for a chart.
 
-local RANGE = options.kind("{ low, high }", function(range)
+local RANGE = options.custom("{ low, high }", function(range)
   local is_pair = options.list(options.number(-1e307, 1e307)).accepts(range) and #range == 2
   return is_pair and range[1] < range[2]
 end)
@@ -47,7 +47,7 @@ local LOOKS = {
 
 local DRAWING = options.merge(LOOKS, {
   view = options.string(),
-  data = options.kind("a dataset", function(value)
+  data = options.custom("a dataset", function(value)
     return kinds.of(value) == "moonlab.Dataset"
   end),
   row = options.either(options.integer(1), options.table()),

@@ -67,7 +67,7 @@ local function layer_of(caller, given, name)
     local points = given
     given = { x = {}, y = {} }
     for i, point in ipairs(points) do
-      options.argument(caller, ("point %d"):format(i), point, options.kind("{ x, y }", is_point))
+      options.argument(caller, ("point %d"):format(i), point, options.custom("{ x, y }", is_point))
       given.x[i], given.y[i] = point[1] or point.x, point[2] or point.y
     end
   elseif given.y == nil then

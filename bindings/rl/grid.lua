@@ -14,7 +14,7 @@ local SIDES = { up = ACROSS, right = ALONG, down = ACROSS, left = ALONG }
 local ARROWS = { up = "↑", right = "→", down = "↓", left = "←" }
 local REWARD = options.number(-1e300, 1e300)
 
-local REWARDS = options.kind('a table of symbol = reward, such as { G = 10, ["-"] = -1 }', function(rewards)
+local REWARDS = options.custom('a table of symbol = reward, such as { G = 10, ["-"] = -1 }', function(rewards)
   for symbol, reward in next, type(rewards) == "table" and rewards or { false } do
     if type(symbol) ~= "string" or text.width(symbol) ~= 1 or not REWARD.accepts(reward) then
       return false

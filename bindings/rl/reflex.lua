@@ -21,7 +21,7 @@ local Reflex = kinds.define("rl.Reflex", function(agent)
   return ("A reflex agent that remembers %s."):format(text.count(#agent.examples, "example"))
 end)
 
-local CELL = options.kind("a finite number, a string or a boolean", function(value)
+local CELL = options.custom("a finite number, a string or a boolean", function(value)
   return type(value) == "string" or type(value) == "boolean" or type(value) == "number" and value - value == 0
 end)
 

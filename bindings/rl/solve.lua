@@ -36,7 +36,7 @@ local PLAN = options.merge(RUN, {
 local SHARE = options.number(0, 1)
 local SCHEDULE = options.either(
   SHARE,
-  options.kind("two such numbers, { first, last }", function(pair)
+  options.custom("two such numbers, { first, last }", function(pair)
     return options.list(SHARE).accepts(pair) and #pair == 2
   end)
 )
@@ -59,7 +59,7 @@ local LEARN = options.merge(RUN, {
 ---@param method string
 ---@param world moonlab.rl.World
 ---@param given table?
----@param description table<string, moonlab.Kind>
+---@param description table<string, moonlab.OptionType>
 ---@return table settings The world's rules, and the options.
 local function prepare(method, world, given, description)
   local rules = worlds.check("rl." .. method, world)

@@ -1,99 +1,188 @@
--- The algorithms, and the options that each one takes.
+-- The searches. The engine finds each by its name.
+local declare = require("moonlab.support.declare")
 local options = require("moonlab.support.options")
 
 local M = {}
 
----@class moonlab.search.Options
----@field max_nodes? number The most expansions: 10 million by default, and 100 million for searches that keep no
----states. `math.huge` lifts the limit.
----@field seconds? number The time limit.
----@field trace? boolean Record every step in `trace` and `order`.
----@field start? any Begin from this state instead of the problem's.
----@field heuristic? fun(state: any): number Use this instead of the problem's, in an informed search.
----@field depth? integer For `bfs`, `dfs`, `ids` and `explore`: the most actions in a plan.
----@field weight? number For `astar` and `idastar`: f = g + weight * h.
----@field width? integer For `beam`: the nodes kept of each layer; 100 by default.
----@field ties? "fifo"|"lifo"|"low_h"|"alphabetical" Which of equally good nodes goes first; "fifo" by default.
----@field reverse? boolean Try the last action first.
----@field goal_test? "expansion"|"generation" When a node is tested; "expansion" by default.
----@field repeats? "graph"|"path"|"parent"|"tree" Which repeated states are passed over: any, those on the path, a
----step straight back, or none.
----@field reopen? boolean For `astar`: expand a state again when it is reached more cheaply; true by default.
----@field listed? integer How many nodes of the frontier a trace or a step lists.
----@field compile? boolean|"auto" Whether the rules are compiled.
-
 local MOST_DEPTH = 4000000
-local MOST_KEPT, MOST_UNKEPT = 1e7, 1e8
+
+---@type moonlab.Parameter
+M.PROBLEM = { "problem", "moonlab.search.Problem" }
 
 local LIMITS = {
-  max_nodes = options.number(0),
-  seconds = options.seconds,
-  start = options.any(),
+  max_nodes = options.cap(0):describe(
+    "The most expansions: 10 million by default, and 100 million for searches that keep no states."
+  ),
+  start = options.any():describe("Begin from this state instead of the problem's."),
   compile = options.compile,
 }
-local COMMON = options.merge(LIMITS, { trace = options.boolean(false), reverse = options.boolean(false) })
-local FRONTIER = options.merge(COMMON, { listed = options.integer(0) })
-local ONE_WAY = options.merge(FRONTIER, {
-  goal_test = options.choice({ "expansion", "generation" }),
-  repeats = options.choice({ "graph", "path", "parent", "tree" }),
+local COMMON = options.merge(LIMITS, {
+  trace = options.boolean(false):describe("Record every step in `trace` and `order`."),
+  reverse = options.boolean(false):describe("Try the last action first."),
 })
-local PATH_ONLY = options.merge(COMMON, { repeats = options.choice({ "path", "parent", "tree" }) })
-local DEPTH = { depth = options.integer(0, MOST_DEPTH) }
-local TIES = { ties = options.choice({ "fifo", "lifo", "alphabetical" }) }
-local HEURISTIC = { heuristic = options.func() }
-local WEIGHT = options.merge(HEURISTIC, { weight = options.number(0, 1e9) })
-
----@class moonlab.search.Algorithm
----@field title string
----@field options table<string, moonlab.Kind> It is informed when they hold `heuristic`.
-
----@type table<string, moonlab.search.Algorithm>
-M.all = {
-  bfs = { title = "Breadth-first search", options = options.merge(ONE_WAY, DEPTH) },
-  dfs = { title = "Depth-first search", options = options.merge(ONE_WAY, DEPTH) },
-  ids = { title = "Iterative deepening", options = options.merge(PATH_ONLY, DEPTH) },
-  ucs = { title = "Uniform-cost search", options = options.merge(ONE_WAY, TIES) },
-  greedy = { title = "Greedy search", options = options.merge(ONE_WAY, TIES, HEURISTIC) },
-  astar = {
-    title = "A*",
-    options = options.merge(ONE_WAY, WEIGHT, {
-      ties = options.choice({ "fifo", "lifo", "low_h", "alphabetical" }),
-      reopen = options.boolean(true),
-    }),
-  },
-  idastar = { title = "IDA*", options = options.merge(PATH_ONLY, WEIGHT) },
-  beam = { title = "Beam search", options = options.merge(ONE_WAY, TIES, HEURISTIC, { width = options.integer(1) }) },
-  bidirectional = { title = "Bidirectional search", options = options.merge(FRONTIER, TIES) },
-  explore = { title = "Exploration", options = options.merge(FRONTIER, DEPTH) },
-  check_heuristic = { title = "Heuristic check", options = options.merge(LIMITS, HEURISTIC) },
+local FRONTIER = options.merge(COMMON, {
+  listed = options.cap(0):describe("How many nodes of the frontier a trace or a step lists."),
+})
+local ONE_WAY = options.merge(FRONTIER, {
+  goal_test = options.choice({ "expansion", "generation" }):describe('When a node is tested; "expansion" by default.'),
+  repeats = options.choice({ "graph", "path", "parent", "tree" }):describe(
+    "Which repeated states are passed over: any, those on the path, a step straight back, or none."
+  ),
+})
+local PATH_ONLY = options.merge(COMMON, {
+  repeats = options.choice({ "path", "parent", "tree" }):describe(
+    "Which repeated states are passed over: those on the path, a step straight back, or none."
+  ),
+})
+local DEPTH = { depth = options.cap(0, nil, MOST_DEPTH):describe("The most actions in a plan.") }
+local WHICH_FIRST = "Which of equally good nodes goes first."
+local TIES = { ties = options.choice({ "fifo", "lifo", "alphabetical" }, "fifo"):describe(WHICH_FIRST) }
+local HEURISTIC = {
+  heuristic = options.func():describe("Use this instead of the problem's.", "fun(state: any): number"),
 }
+local WEIGHT = options.merge(HEURISTIC, { weight = options.number(0, 1e9):describe("The w of f = g + w * h; 1.") })
 
----The name of an algorithm that looks for a plan.
-M.name = options.choice({ "bfs", "dfs", "ids", "ucs", "greedy", "astar", "idastar", "beam", "bidirectional" })
+---A search is informed when its options hold `heuristic`.
+---@class moonlab.search.Algorithm: moonlab.Descriptor
+---@field takes? moonlab.Parameter[]
+---@field run? function
+---@field keeps_only_path? fun(options: table): boolean Whether it remembers no other states.
 
----@param chosen table Checked options.
----@return boolean
-function M.keeps_states(chosen)
-  local name = chosen.algorithm
-  return not (name == "ids" or name == "idastar" or name == "dfs" and chosen.depth ~= nil)
-end
+---The searches that look for a plan, by their short names.
+---@type table<string, moonlab.search.Algorithm>
+M.planners = {}
+local names = {}
 
----The options with `algorithm` and the defaults filled in.
----@param caller string
----@param name string
----@param given? table
----@return table
-function M.check(caller, name, given)
-  local chosen = options.check(caller, given, M.all[name].options)
-  chosen.algorithm = name
-  if not M.keeps_states(chosen) and (chosen.repeats == "graph" or chosen.goal_test) then
-    require("moonlab.support.errors").raise(
-      '%s: with a depth it keeps only its path, so it takes neither goal_test nor repeats = "graph".',
-      caller
-    )
+---@param algorithm moonlab.search.Algorithm
+local function planner(algorithm)
+  local name = algorithm.name:sub(#"search." + 1)
+  algorithm.takes, algorithm.gives = { M.PROBLEM }, "moonlab.search.Result"
+  function algorithm.run(problem, chosen)
+    return require("moonlab.search.run").solve(algorithm, problem, chosen)
   end
-  chosen.max_nodes = chosen.max_nodes or M.keeps_states(chosen) and MOST_KEPT or MOST_UNKEPT
-  return chosen
+  declare.algorithm(algorithm)
+  M.planners[name] = algorithm
+  table.insert(names, name)
 end
+
+local function always()
+  return true
+end
+
+planner({
+  name = "search.bfs",
+  title = "Breadth-first search",
+  help = "Breadth-first search: finds a plan with the fewest actions.",
+  example = 'print(search.bfs(search.load("jugs")))',
+  options = options.merge(ONE_WAY, DEPTH),
+})
+
+planner({
+  name = "search.dfs",
+  title = "Depth-first search",
+  help = "Depth-first search: follows the first action as far as it goes. With `depth` it keeps only its path.",
+  example = 'print(search.dfs(search.load("jugs")))',
+  options = options.merge(ONE_WAY, DEPTH),
+  keeps_only_path = function(chosen)
+    return chosen.depth ~= nil
+  end,
+})
+
+planner({
+  name = "search.ids",
+  title = "Iterative deepening",
+  help = "Iterative deepening: depth-first to depth 0, 1, 2 and so on. Finds the fewest actions, in little memory.",
+  example = 'print(search.ids(search.load("river")))',
+  options = options.merge(PATH_ONLY, DEPTH),
+  keeps_only_path = always,
+})
+
+planner({
+  name = "search.ucs",
+  title = "Uniform-cost search",
+  help = "Uniform-cost search: expands the cheapest node first, and finds the cheapest plan.",
+  example = 'print(search.ucs(search.load("romania")).cost) --> 418',
+  options = options.merge(ONE_WAY, TIES),
+})
+
+planner({
+  name = "search.greedy",
+  title = "Greedy search",
+  help = "Greedy best-first search: expands the node with the lowest heuristic. Often quick, and not always cheapest.",
+  example = 'print(search.greedy(search.load("romania")).cost) --> 450',
+  options = options.merge(ONE_WAY, TIES, HEURISTIC),
+})
+
+planner({
+  name = "search.astar",
+  title = "A*",
+  help = "A*: expands the node with the lowest g + h. With an admissible heuristic it finds the cheapest plan.",
+  example = [[
+local result = search.astar(search.load("romania"), { trace = true })
+print(result:table())]],
+  options = options.merge(ONE_WAY, WEIGHT, {
+    ties = options.choice({ "fifo", "lifo", "low_h", "alphabetical" }, "fifo"):describe(WHICH_FIRST),
+    reopen = options.boolean(true):describe("Expand a state again when it is reached more cheaply."),
+  }),
+})
+
+planner({
+  name = "search.idastar",
+  title = "IDA*",
+  help = "IDA*: depth-first within a rising bound on g + h. Finds a plan as cheap as A*'s, in little memory.",
+  example = 'print(search.idastar(search.load("romania")).cost) --> 418',
+  options = options.merge(PATH_ONLY, WEIGHT),
+  keeps_only_path = always,
+})
+
+planner({
+  name = "search.beam",
+  title = "Beam search",
+  help = "Beam search: breadth-first, keeping of each layer only the `width` nodes with the lowest heuristic.",
+  example = 'print(search.beam(search.load("romania"), { width = 2 }))',
+  options = options.merge(ONE_WAY, TIES, HEURISTIC, {
+    width = options.cap(1, 100):describe("The nodes that are kept of each layer."),
+  }),
+})
+
+planner({
+  name = "search.bidirectional",
+  title = "Bidirectional search",
+  help = "Uniform-cost search from both ends, which finds the cheapest plan. The problem needs a goal state, and\n"
+    .. "`predecessors` or `reversible = true`.",
+  example = 'print(search.bidirectional(search.load("romania")).cost) --> 418',
+  options = options.merge(FRONTIER, TIES),
+})
+
+---The name of a search that looks for a plan.
+M.name = options.choice(names)
+
+---@type moonlab.search.Algorithm
+local exploration = {
+  name = "search.explore",
+  help = "Visits every state that can be reached. The problem needs no goal.",
+  example = 'print(search.explore(search.load("hanoi", { discs = 4 })).count) --> 81',
+  takes = { M.PROBLEM },
+  options = options.merge(FRONTIER, DEPTH),
+  gives = "moonlab.search.Space",
+}
+function exploration.run(problem, chosen)
+  return require("moonlab.search.space").explore(exploration, problem, chosen)
+end
+declare.algorithm(exploration)
+
+---@type moonlab.search.Algorithm
+local audit = {
+  name = "search.check_heuristic",
+  help = "Tests on every reachable state whether the heuristic is admissible and consistent, and shows where not.",
+  example = 'print(search.check_heuristic(search.load("romania")))',
+  takes = { M.PROBLEM },
+  options = options.merge(LIMITS, HEURISTIC),
+  gives = "moonlab.search.HeuristicCheck",
+}
+function audit.run(problem, chosen)
+  return require("moonlab.search.audit").check(audit, problem, chosen)
+end
+declare.algorithm(audit)
 
 return M

@@ -59,7 +59,7 @@ local function report(check)
   return table.concat(lines, "\n")
 end
 
----@class moonlab.search.HeuristicCheck
+---@class moonlab.search.HeuristicCheck: moonlab.search.Work
 ---@field admissible? boolean Whether h never exceeds the true cost; nil when a limit left that open.
 ---@field consistent? boolean Whether h is 0 at the goals and never falls by more than a step's cost; nil likewise.
 ---@field overestimate? moonlab.search.Overestimate Why it is not admissible.
@@ -69,9 +69,6 @@ end
 ---@field goals integer The goals among the states.
 ---@field complete boolean Whether every reachable state was checked.
 ---@field status "complete"|"limit" The same, as a word.
----@field reason? string Which limit it was.
----@field problem moonlab.search.Problem What was checked.
----@field options moonlab.search.Options The options, with their defaults.
 local Check = kinds.define("search.HeuristicCheck", report)
 
 ---@param fault? table
@@ -84,11 +81,12 @@ local function verdict(fault, complete)
   return complete or nil
 end
 
+---@param algorithm moonlab.search.Algorithm
 ---@param problem moonlab.search.Problem
----@param options? moonlab.search.Options
+---@param options table Checked.
 ---@return moonlab.search.HeuristicCheck
-function M.check(problem, options)
-  local task = problems.task("search.check_heuristic", "check_heuristic", problem, options)
+function M.check(algorithm, problem, options)
+  local task = problems.task(algorithm.name, algorithm, problem, options)
   if not task.rules.heuristic then
     errors.raise('search.check_heuristic: the problem has no "heuristic". It must be a function.')
   end

@@ -2,7 +2,6 @@
 local algorithms = require("moonlab.search.algorithms")
 local kinds = require("moonlab.support.kinds")
 local options = require("moonlab.support.options")
-local run = require("moonlab.search.run")
 local text = require("moonlab.support.text")
 
 local M = {}
@@ -11,7 +10,7 @@ local CALLER = "search.compare"
 local ENTRIES = options.list(options.either(options.string(), options.table()))
 local HEADER = { "search", "status", "actions", "cost", "expanded", "generated", "largest frontier" }
 
----@class moonlab.search.Comparison
+---@class moonlab.search.Comparison: moonlab.Outcome
 ---@field [integer] moonlab.search.Result The results in the order asked for, each with a `name`.
 ---@field [string] moonlab.search.Result The same results by name.
 local Comparison = kinds.define("search.Comparison", function(results)
@@ -34,7 +33,7 @@ local function read_entry(entry, shared)
   local algorithm = options.argument(CALLER, "each name", own[1], algorithms.name) --[[@as string]]
   local chosen, words = {}, { algorithm }
   for name, value in next, shared do
-    if algorithms.all[algorithm].options[name] then
+    if algorithms.planners[algorithm].options[name] then
       chosen[name] = value
     end
   end
@@ -49,27 +48,21 @@ end
 
 ---@param problem moonlab.search.Problem
 ---@param names? (string|table)[]
----@param shared? moonlab.search.Options
+---@param shared table
 ---@return moonlab.search.Comparison
 function M.compare(problem, names, shared)
   options.argument(CALLER, "the problem", problem, options.table())
   local usual = problem.heuristic and { "bfs", "dfs", "ucs", "greedy", "astar" } or { "bfs", "dfs", "ucs" }
   local entries = options.argument(CALLER, "names", names or usual, ENTRIES)
-  local any = {}
-  for _, algorithm in next, algorithms.all do
-    for name in next, algorithm.options do
-      any[name] = options.any()
-    end
-  end
-  shared = options.check(CALLER, shared, any)
   local rows, results = {}, {}
   for i, entry in ipairs(entries) do
     rows[i] = { read_entry(entry, shared) }
-    algorithms.check(CALLER, rows[i][1], rows[i][3])
+    options.check(CALLER, rows[i][3], algorithms.planners[rows[i][1]].options)
   end
   for i, row in ipairs(rows) do
-    local result = run.solve(row[1], problem, row[3])
+    local result = algorithms.planners[row[1]].call(problem, row[3])
     result.name, results[i], results[row[2]] = row[2], result, result
+    results.reason = results.reason or result.reason
   end
   return setmetatable(results, Comparison) --[[@as moonlab.search.Comparison]]
 end

@@ -17,7 +17,7 @@ local M = {}
 ---@field sorted? boolean Try neighbours in alphabetical order, instead of in the order of the edges.
 
 local CALLER = "search.graph"
-local NODE = options.kind("a string or a number", function(value)
+local NODE = options.custom("a string or a number", function(value)
   return type(value) == "string" or type(value) == "number" and value == value
 end)
 local AMOUNT = options.number(0)

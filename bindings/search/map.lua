@@ -73,7 +73,7 @@ function Map:draw(result)
   return table.concat(lines, "\n")
 end
 
-local CELL = options.kind("a cell {x, y}", function(cell)
+local CELL = options.custom("a cell {x, y}", function(cell)
   return options.list(options.integer()).accepts(cell) and #cell == 2
 end)
 -- A scenario can be given as it is.
@@ -222,7 +222,7 @@ end
 ---@field walls? string More characters that are walls.
 ---@field costs? table<string, number> The cost of a step onto each of these characters.
 
-local NEIGHBOURS = options.kind("4 or 8", function(value)
+local NEIGHBOURS = options.custom("4 or 8", function(value)
   return value == 4 or value == 8
 end)
 local OPTIONS = {

@@ -1,5 +1,4 @@
 -- Checks a problem, and picks out the rules that a search will call.
-local algorithms = require("moonlab.search.algorithms")
 local core = require("moonlab.native.core")
 local data = require("moonlab.search.data")
 local errors = require("moonlab.support.errors")
@@ -19,10 +18,10 @@ local M = {}
 ---@field reversible? boolean For `bidirectional`: every action can be undone by another.
 
 local FIELDS = {
-  start = options.kind("a state", options.any().accepts),
+  start = options.custom("a state", options.any().accepts),
   actions = options.func(),
   result = options.func(),
-  goal = options.kind("a function or a state", options.any().accepts),
+  goal = options.custom("a function or a state", options.any().accepts),
   cost = options.func(),
   heuristic = options.func(),
   show = options.func(),
@@ -141,30 +140,51 @@ end
 ---@field backward? table
 ---@field source? moonlab.search.Data
 
+local MOST_KEPT, MOST_UNKEPT = 1e7, 1e8
+
+---The default of `max_nodes`.
+---@param keeps_states boolean
+---@param chosen table
+---@param is_finite boolean Whether the problem is a graph or a grid.
+---@return number
+local function usual_cap(keeps_states, chosen, is_finite)
+  if not keeps_states then
+    return MOST_UNKEPT
+  end
+  local must_end = is_finite and (chosen.repeats or "graph") == "graph"
+  return must_end and math.huge or MOST_KEPT
+end
+
 ---@param caller string
----@param name string Of the algorithm.
+---@param algorithm moonlab.search.Algorithm
 ---@param problem moonlab.search.Problem
----@param given? table Options.
+---@param chosen table Checked options. They gain `algorithm` and `max_nodes`.
 ---@return moonlab.search.Task
-function M.task(caller, name, problem, given)
+function M.task(caller, algorithm, problem, chosen)
+  local name = algorithm.name:sub(#"search." + 1)
   refuse_lookalike(caller, name, problem)
   local rules = options.fields(caller, "problem", problem, FIELDS, REQUIRED[name] or REQUIRED.search)
-  local chosen = algorithms.check(caller, name, given)
+  if chosen.depth == math.huge then
+    chosen.depth = nil
+  end
+  local keeps_states = not (algorithm.keeps_only_path and algorithm.keeps_only_path(chosen))
+  if not keeps_states and (chosen.repeats == "graph" or chosen.goal_test) then
+    local message = '%s: with a depth it keeps only its path, so it takes neither goal_test nor repeats = "graph".'
+    errors.raise(message, caller)
+  end
   if chosen.start ~= nil then
     rules.start = chosen.start
   end
-  rules.heuristic = algorithms.all[name].options.heuristic and (chosen.heuristic or rules.heuristic)
+  rules.heuristic = algorithm.options.heuristic and (chosen.heuristic or rules.heuristic)
   local source = data.behind(rules)
   if source then
     source.check_state(caller, rules.start)
     if rules.goal ~= nil and type(rules.goal) ~= "function" then
       source.check_state(caller, rules.goal)
     end
-    local must_end = algorithms.keeps_states(chosen) and (chosen.repeats or "graph") == "graph"
-    if must_end and not (given and given.max_nodes) then
-      chosen.max_nodes = math.huge
-    end
   end
+  chosen.algorithm = name
+  chosen.max_nodes = chosen.max_nodes or usual_cap(keeps_states, chosen, source ~= nil)
   return {
     caller = caller,
     problem = problem,

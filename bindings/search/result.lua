@@ -22,7 +22,7 @@ end
 ---@param result moonlab.search.Result
 ---@return string
 local function report(result)
-  local text, algorithm = require("moonlab.support.text"), algorithms.all[result.algorithm]
+  local text, algorithm = require("moonlab.support.text"), algorithms.planners[result.algorithm]
   local lines = {}
   if result.status == "solved" then
     local length = text.count(#result.actions, "action")
@@ -41,26 +41,28 @@ local function report(result)
   return table.concat(lines, "\n  ")
 end
 
----@class moonlab.search.Result
----@field status "solved"|"unsolvable"|"limit" "unsolvable" only when every reachable state was tried.
----@field reason? "max_nodes"|"seconds"|"memory"|"depth"|"width" Which limit it was.
----@field actions? any[] The plan.
----@field states? any[] The states along the plan, from the start to the goal.
----@field cost? number The sum of the plan's step costs.
+---What every search counts.
+---@class moonlab.search.Work: moonlab.Outcome
 ---@field expanded integer Nodes whose actions were tried. The goal is not one of them.
 ---@field generated integer Successors made, duplicates too. The start is not one of them.
 ---@field duplicates integer Successors that were passed over as repeats.
 ---@field reopened integer Times that A* put an expanded state back on the frontier.
 ---@field max_frontier integer The most nodes that waited at once; for searches that keep no states, the longest path.
 ---@field reached? integer Distinct states seen, for searches that keep them.
----@field iterations? integer Rounds from the start, for searches that keep no states.
----@field seconds number Wall time.
 ---@field compiled boolean Whether the search ran without the Lua interpreter.
 ---@field why? string Why it did not.
 ---@field algorithm string Such as "astar".
----@field name? string From `compare`: the name of its row.
 ---@field problem moonlab.search.Problem What was searched.
----@field options moonlab.search.Options The options, with their defaults.
+---@field options table The options, with their defaults.
+
+---@class moonlab.search.Result: moonlab.search.Work
+---@field status "solved"|"unsolvable"|"limit" "unsolvable" only when every reachable state was tried.
+---@field reason? "max_nodes"|"seconds"|"memory"|"depth"|"width" Which limit it was.
+---@field actions? any[] The plan.
+---@field states? any[] The states along the plan, from the start to the goal.
+---@field cost? number The sum of the plan's step costs.
+---@field iterations? integer Rounds from the start, for searches that keep no states.
+---@field name? string From `compare`: the name of its row.
 ---@field trace? moonlab.search.Event[] With `trace = true`: all that happened.
 ---@field order? any[] With `trace = true`: the states in the order of their expansion.
 local Result = kinds.define("search.Result", report)

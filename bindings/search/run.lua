@@ -1,4 +1,4 @@
--- Runs a task, whole or a step at a time, and dresses what the native module gives.
+-- Runs a task, whole or a step at a time, and completes what the native module gives.
 local native = require("moonlab.native.search")
 local problems = require("moonlab.search.problem")
 local Result = require("moonlab.search.result")
@@ -54,20 +54,21 @@ function M.finish(task)
   return complete(task, found, trace), run
 end
 
----@param name string
+---@param algorithm moonlab.search.Algorithm
 ---@param problem moonlab.search.Problem
----@param options? moonlab.search.Options
+---@param options table Checked.
 ---@return moonlab.search.Result
-function M.solve(name, problem, options)
-  return setmetatable(M.finish(problems.task("search." .. name, name, problem, options)), Result)
+function M.solve(algorithm, problem, options)
+  return setmetatable(M.finish(problems.task(algorithm.name, algorithm, problem, options)), Result)
 end
 
----@param name string
+---@param caller string
+---@param algorithm moonlab.search.Algorithm
 ---@param problem moonlab.search.Problem
----@param options? moonlab.search.Options
+---@param options table Checked.
 ---@return fun(): moonlab.search.Step?, moonlab.search.Result?
-function M.steps(name, problem, options)
-  local task = problems.task(('search.steps("%s")'):format(name), name, problem, options)
+function M.steps(caller, algorithm, problem, options)
+  local task = problems.task(caller, algorithm, problem, options)
   if task.options.seconds then
     require("moonlab.support.errors").raise("%s: it takes no `seconds`. Leave the loop with break.", task.caller)
   end

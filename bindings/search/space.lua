@@ -23,20 +23,16 @@ local function report(space)
   return table.concat(lines, "\n  ")
 end
 
----@class moonlab.search.Space
+---@class moonlab.search.Space: moonlab.search.Work
 ---@field count integer The states reached, the start too.
 ---@field complete boolean Whether that is all of them.
 ---@field status "complete"|"limit" The same, as a word.
----@field reason? string Which limit it was.
 ---@field depth integer The most actions that any of them needs.
 ---@field layers integer[] How many states need 0 actions, 1 action, and so on.
 ---@field goals integer How many are goals.
 ---@field generated integer The edges: one for each action of each expanded state.
 ---@field states any[] All the states, nearest first. The list is made when it is first asked for.
 ---@field edges moonlab.search.Edge[] Those of `graph()`: `from` and `to` are places in `states`.
----@field problem moonlab.search.Problem What was explored.
----@field options moonlab.search.Options The options, with their defaults.
----@field algorithm string "explore".
 ---@field trace? moonlab.search.Event[] With `trace = true`: all that happened.
 local Space = kinds.define("search.Space", report)
 
@@ -51,7 +47,7 @@ local function traced(space)
     return space
   end
   local options = space.options
-  return M.explore(space.problem, {
+  return require("moonlab.search").explore(space.problem, {
     trace = true,
     listed = 0,
     start = options.start,
@@ -90,11 +86,12 @@ function Space.__index(space, name)
   return rawget(space, name) or Space[name]
 end
 
+---@param algorithm moonlab.search.Algorithm
 ---@param problem moonlab.search.Problem
----@param options? moonlab.search.Options
+---@param options table Checked.
 ---@return moonlab.search.Space
-function M.explore(problem, options)
-  local space, native_run = run.finish(problems.task("search.explore", "explore", problem, options))
+function M.explore(algorithm, problem, options)
+  local space, native_run = run.finish(problems.task(algorithm.name, algorithm, problem, options))
   space.count, space.depth, space.complete = space.reached, #space.layers - 1, space.reason == nil
   space.status = space.complete and "complete" or "limit"
   runs[space] = native_run

@@ -8,7 +8,7 @@ local M = {}
 ---@field name string Without the dashes.
 ---@field help string
 ---@field value? string Such as "DIR", when it takes one.
----@field kind? moonlab.Kind For a value that is a number.
+---@field kind? moonlab.OptionType For a value that is a number.
 ---@field many? boolean It may be repeated, and gives a list.
 
 ---@class moonlab.Command

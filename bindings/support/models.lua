@@ -8,7 +8,7 @@ local M = {}
 ---@type fun(value: any): boolean
 M.is_dataset = native.is_dataset
 
-M.dataset = options.kind("a dataset, from data.read, data.table or data.load", native.is_dataset)
+M.dataset = options.custom("a dataset, from data.read, data.table or data.load", native.is_dataset)
 M.task = options.choice({ "classify", "regress" })
 M.scale = options.choice({ "none", "standard", "minmax" })
 
@@ -16,7 +16,7 @@ M.scale = options.choice({ "none", "standard", "minmax" })
 
 ---Trains on a dataset. Given options in its place, it gives a learner that has them built in.
 ---@param caller string Such as "tree.cart".
----@param description table<string, moonlab.Kind>
+---@param description table<string, moonlab.OptionType>
 ---@param train fun(d: moonlab.Dataset, options: table): any Gets the checked options.
 ---@param d? moonlab.Dataset|table
 ---@param given? table
@@ -39,7 +39,7 @@ end
 
 ---A learner whose calls go through `fit`.
 ---@param caller string
----@param description table<string, moonlab.Kind>
+---@param description table<string, moonlab.OptionType>
 ---@param train fun(d: moonlab.Dataset, options: table): any
 ---@return fun(d: moonlab.Dataset|table, options?: table): any
 function M.learner(caller, description, train)

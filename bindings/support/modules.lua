@@ -1,2 +1,33 @@
--- The public modules that the program sets as globals, beside `moonlab` itself.
-return { "search", "minimax", "neural", "tree", "ga", "data", "learn", "rl", "logic", "plot" }
+-- The public modules. A folder of bindings/ is one when its manifest.lua says so, and no other file lists them.
+local manifests = require("moonlab.manifests")
+
+---@class moonlab.Manifest
+---@field exposed? "global"|"required" For a module of the manual: a global in the program, or one to `require`.
+---@field uses string[] The other folders of bindings/ that it may depend on.
+
+local M = {}
+
+---The modules that the program sets as globals, beside `moonlab` itself.
+---@type string[]
+M.globals = {}
+
+---Every module that the manual describes, `moonlab` first.
+---@type string[]
+M.documented = { "moonlab" }
+
+for _, manifest in ipairs(manifests) do
+  if manifest.exposed then
+    table.insert(M.documented, manifest.name)
+  end
+  if manifest.exposed == "global" then
+    table.insert(M.globals, manifest.name)
+  end
+end
+
+---@param name string Such as "search".
+---@return string name For `require`.
+function M.full_name(name)
+  return name == "moonlab" and name or "moonlab." .. name
+end
+
+return M

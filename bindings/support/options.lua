@@ -6,19 +6,47 @@ local errors = require("moonlab.support.errors")
 
 local M = {}
 
----@class moonlab.Kind
+---One description, or one set of options, out of several; later ones win.
+---@param ... table?
+---@return table
+function M.merge(...)
+  local merged = {}
+  for i = 1, select("#", ...) do
+    for name, value in next, select(i, ...) or {} do
+      merged[name] = value
+    end
+  end
+  return merged
+end
+
+---@class moonlab.OptionType
 ---@field wants string Ends the sentence "it must be ...".
 ---@field accepts fun(value: any): any
+---@field annotation string The type as the language server writes it.
 ---@field default any
+---@field help? string One line, which leaves out the default.
 ---@field whole? boolean 1e6 is handed on as an integer.
+---@field cap? boolean It caps the work, and math.huge lifts it.
 ---@field names? string[] To offer the nearest from.
+local OptionType = {}
+OptionType.__index = OptionType
+
+---A copy with its line of help, for a descriptor.
+---@param help? string
+---@param annotation? string A more exact one, such as "fun(state: any): number".
+---@return moonlab.OptionType
+function OptionType:describe(help, annotation)
+  return setmetatable(M.merge(self, { help = help, annotation = annotation }), OptionType)
+end
 
 ---@param wants string
 ---@param accepts fun(value: any): any
 ---@param default? any
----@return moonlab.Kind
-function M.kind(wants, accepts, default)
-  return { wants = wants, accepts = accepts, default = default }
+---@param annotation? string
+---@return moonlab.OptionType
+function M.custom(wants, accepts, default, annotation)
+  local fields = { wants = wants, accepts = accepts, default = default, annotation = annotation or "any" }
+  return setmetatable(fields, OptionType)
 end
 
 ---@param least? number
@@ -34,42 +62,56 @@ end
 ---@param least? number
 ---@param most? number
 ---@param default? number
----@return moonlab.Kind
+---@return moonlab.OptionType
 function M.number(least, most, default)
-  return M.kind("a number" .. range(least, most), function(value)
+  return M.custom("a number" .. range(least, most), function(value)
     return type(value) == "number" and value >= (least or -math.huge) and value <= (most or math.huge)
-  end, default)
+  end, default, "number")
 end
 
 ---@param least? integer
 ---@param most? integer
 ---@param default? integer
----@return moonlab.Kind
+---@return moonlab.OptionType
 function M.integer(least, most, default)
   local in_range = M.number(least, most).accepts
-  local kind = M.kind("a whole number" .. range(least, most), function(value)
+  local option_type = M.custom("a whole number" .. range(least, most), function(value)
     return in_range(value) and math.tointeger(value)
-  end, default)
-  kind.whole = true
-  return kind
+  end, default, "integer")
+  option_type.whole = true
+  return option_type
+end
+
+---A cap on the work, such as a number of nodes or of generations. `math.huge` lifts it.
+---@param least integer
+---@param default? number
+---@param most? integer The largest number other than `math.huge`.
+---@return moonlab.OptionType
+function M.cap(least, default, most)
+  local in_range = M.number(least, most).accepts
+  local option_type = M.custom("a whole number" .. range(least, most) .. ", or math.huge", function(value)
+    return value == math.huge or in_range(value) and value == math.floor(value)
+  end, default, "number")
+  option_type.whole, option_type.cap = true, true
+  return option_type
 end
 
 ---@param default? number
----@return moonlab.Kind
+---@return moonlab.OptionType
 function M.positive(default)
-  return M.kind("a number above 0", function(value)
+  return M.custom("a number above 0", function(value)
     return type(value) == "number" and value > 0
-  end, default)
+  end, default, "number")
 end
 
 ---@param name type
 ---@param wants string
----@return fun(default?: any): moonlab.Kind
+---@return fun(default?: any): moonlab.OptionType
 local function of_type(name, wants)
   return function(default)
-    return M.kind(wants, function(value)
+    return M.custom(wants, function(value)
       return type(value) == name
-    end, default)
+    end, default, name)
   end
 end
 
@@ -79,33 +121,33 @@ M.table = of_type("table", "a table")
 M.func = of_type("function", "a function")
 
 ---@param default? any
----@return moonlab.Kind
+---@return moonlab.OptionType
 function M.any(default)
-  return M.kind("a value", function(value)
+  return M.custom("a value", function(value)
     return value ~= nil
   end, default)
 end
 
 ---@param names string[]
 ---@param default? string
----@return moonlab.Kind
+---@return moonlab.OptionType
 function M.choice(names, default)
   local allowed = {}
   for _, name in ipairs(names) do
     allowed[name] = true
   end
-  local kind = M.kind(('one of "%s"'):format(table.concat(names, '", "')), function(value)
+  local option_type = M.custom(('one of "%s"'):format(table.concat(names, '", "')), function(value)
     return allowed[value]
-  end, default)
-  kind.names = names
-  return kind
+  end, default, ('"%s"'):format(table.concat(names, '"|"')))
+  option_type.names = names
+  return option_type
 end
 
----@param item moonlab.Kind
+---@param item moonlab.OptionType
 ---@param default? any[]
----@return moonlab.Kind
+---@return moonlab.OptionType
 function M.list(item, default)
-  return M.kind("a list, each item " .. item.wants, function(list)
+  return M.custom("a list, each item " .. item.wants, function(list)
     if type(list) ~= "table" then
       return false
     end
@@ -117,71 +159,60 @@ function M.list(item, default)
       end
     end
     return #list == count
-  end, default)
+  end, default, (item.annotation:find("[| ]") and "(%s)[]" or "%s[]"):format(item.annotation))
 end
 
----@param first moonlab.Kind
----@param second moonlab.Kind
+---@param first moonlab.OptionType
+---@param second moonlab.OptionType
 ---@param default? any
----@return moonlab.Kind
+---@return moonlab.OptionType
 function M.either(first, second, default)
-  local kind = M.kind(first.wants .. ", or " .. second.wants, function(value)
+  local option_type = M.custom(first.wants .. ", or " .. second.wants, function(value)
     return first.accepts(value) or second.accepts(value)
-  end, default)
-  kind.names, kind.whole = first.names or second.names, first.whole or second.whole
-  return kind
+  end, default, first.annotation .. "|" .. second.annotation)
+  option_type.names, option_type.whole = first.names or second.names, first.whole or second.whole
+  return option_type
 end
 
 -- Joined to a file's name, an empty path would mean the root, and the system stops reading at a zero byte.
-M.path = M.kind("the name of a file or folder", function(path)
+M.path = M.custom("the name of a file or folder", function(path)
   return type(path) == "string" and path ~= "" and not path:find("\0", 1, true)
-end)
-M.seed = M.integer()
-M.seconds = M.positive()
-M.threads = M.integer(1, 256)
-M.compile = M.either(M.boolean(), M.choice({ "auto" }), "auto")
+end, nil, "string")
 
----One description, or one set of options, out of several; later ones win.
----@param ... table?
----@return table
-function M.merge(...)
-  local merged = {}
-  for _, description in ipairs({ ... }) do
-    for name, kind in next, description do
-      merged[name] = kind
-    end
-  end
-  return merged
-end
+-- The options that many modules share.
+M.seed = M.integer():describe("The same seed gives the same run. Without one, the program's generator draws it.")
+M.seconds = M.positive():describe("The time limit.")
+M.threads = M.integer(1, 256):describe("Threads to work on; all cores by default. No result depends on it.")
+M.compile = M.either(M.boolean(), M.choice({ "auto" }), "auto"):describe("Whether your rules become native code.")
 
----Checks one value. A nil takes the kind's default, and without one is a mistake.
+---Checks one value. A nil takes the type's default, and without one is a mistake.
 ---@generic T
 ---@param caller string Such as "search.astar".
 ---@param name string
 ---@param value T
----@param kind moonlab.Kind
+---@param option_type moonlab.OptionType
 ---@return T
-function M.argument(caller, name, value, kind)
-  if value == nil and kind.default ~= nil then
-    return kind.default
-  elseif value == nil or not kind.accepts(value) then
-    local nearest = kind.names and errors.nearest(value, kind.names)
+function M.argument(caller, name, value, option_type)
+  if value == nil and option_type.default ~= nil then
+    return option_type.default
+  elseif value == nil or not option_type.accepts(value) then
+    local nearest = option_type.names and errors.nearest(value, option_type.names)
     errors.raise(
       "%s: %s must be %s, got %s.%s",
       caller,
       name,
-      kind.wants,
+      option_type.wants,
       require("moonlab.support.show").brief(value),
       nearest and (' Did you mean "%s"?'):format(nearest) or ""
     )
   end
-  return kind.whole and math.type(value) == "float" and math.tointeger(value) or value
+  return option_type.whole and math.type(value) == "float" and math.tointeger(value) or value
 end
 
 ---Raises the first fault in the order of the names, so that the message is the same in every run.
 ---@param caller string
 ---@param given table
----@param description table<string, moonlab.Kind>
+---@param description table<string, moonlab.OptionType>
 local function explain(caller, given, description)
   for name, value in require("moonlab.native.core").pairs(given) do
     if type(name) ~= "string" then
@@ -200,7 +231,7 @@ local NONE = {}
 ---The options in a fresh table, with the defaults filled in.
 ---@param caller string Such as "search.astar".
 ---@param given table?
----@param description table<string, moonlab.Kind>
+---@param description table<string, moonlab.OptionType>
 ---@return table
 function M.check(caller, given, description)
   if given ~= nil and type(given) ~= "table" then
@@ -208,15 +239,15 @@ function M.check(caller, given, description)
     errors.raise("%s: the options must be a table of name = value, got %s.", caller, shown)
   end
   local checked = {}
-  for name, kind in next, description do
-    checked[name] = kind.default
+  for name, option_type in next, description do
+    checked[name] = option_type.default
   end
   for name, value in next, given or NONE do
-    local kind = description[name]
-    if not (kind and kind.accepts(value)) then
+    local option_type = description[name]
+    if not (option_type and option_type.accepts(value)) then
       explain(caller, given or NONE, description)
     end
-    checked[name] = M.argument(caller, name, value, kind)
+    checked[name] = M.argument(caller, name, value, option_type)
   end
   return checked
 end
@@ -225,7 +256,7 @@ end
 ---@param caller string
 ---@param noun string Such as "problem".
 ---@param subject any
----@param description table<string, moonlab.Kind>
+---@param description table<string, moonlab.OptionType>
 ---@param required string[]
 ---@return table
 function M.fields(caller, noun, subject, description, required)

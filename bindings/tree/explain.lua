@@ -69,7 +69,7 @@ end
 
 local Explanation = kinds.define("tree.Explanation", report)
 
-local ROW = options.kind("one row, such as { name = value }", function(row)
+local ROW = options.custom("one row, such as { name = value }", function(row)
   return type(row) == "table"
 end)
 

@@ -57,7 +57,7 @@ end
 ---@return moonlab.tree.Candidate[]
 function M.candidates(tree, node, dataset, caller)
   local parts, events, candidates = tree.parts, {}, {}
-  local own_node = options.kind("one of this tree's, such as t.root.children[1]", function(value)
+  local own_node = options.custom("one of this tree's, such as t.root.children[1]", function(value)
     return kinds.of(value) == "tree.Node" and value.tree == tree
   end, tree.root)
   local id = options.argument(caller, "the node", node, own_node).id

@@ -69,9 +69,9 @@ local BINARY = {
 
 ---@param most number
 ---@param default? number
----@return moonlab.Kind
+---@return moonlab.OptionType
 local function above_zero(most, default)
-  return options.kind("a number above 0 and up to " .. most, function(value)
+  return options.custom("a number above 0 and up to " .. most, function(value)
     return type(value) == "number" and value > 0 and value <= most
   end, default)
 end
@@ -173,7 +173,7 @@ local function grow(caller, schema, rows, settings)
 end
 
 ---@param method "id3"|"c45"|"cart"
----@param description table<string, moonlab.Kind>
+---@param description table<string, moonlab.OptionType>
 ---@return fun(dataset: moonlab.Dataset, options?: table): moonlab.tree.Tree
 local function tree_learner(method, description)
   local caller = "tree." .. method

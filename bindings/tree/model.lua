@@ -111,7 +111,7 @@ function M.remarks(model)
     .. (#model.ignored > 0 and left_out:format(table.concat(model.ignored, ", ")) or "")
 end
 
-local SUBJECT = options.kind("a row such as { name = value }, or a dataset", function(subject)
+local SUBJECT = options.custom("a row such as { name = value }, or a dataset", function(subject)
   return type(subject) == "table" or models.is_dataset(subject)
 end)
 

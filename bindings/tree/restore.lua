@@ -22,7 +22,7 @@ local OPTIONAL = {
   oob_score = options.number(),
   late = options.boolean(),
   written = options.boolean(),
-  ranges = options.kind("ranges", function(ranges)
+  ranges = options.custom("ranges", function(ranges)
     for _, range in next, type(ranges) == "table" and ranges or { false } do
       if not (options.list(options.number()).accepts(range) and #range == 2) then
         return false

@@ -93,7 +93,7 @@ end
 ---@param name string
 ---@param domain any
 local function declare(columns, name, domain)
-  local is_list = options.list(options.kind("a value", is_value)).accepts(domain) and #domain > 0
+  local is_list = options.list(options.custom("a value", is_value)).accepts(domain) and #domain > 0
   local is_range = type(domain) == "table" and is_finite(domain.min) and is_finite(domain.max)
   if not is_list and not (is_range and domain.min <= domain.max) then
     local wording = "tree.new: attributes.%s must be a list of values or { min = 0, max = 1 }, got %s."

@@ -4,6 +4,7 @@ local arguments = require("moonlab.support.arguments")
 local catalogue = require("moonlab.help.catalogue")
 local errors = require("moonlab.support.errors")
 local files = require("moonlab.support.files")
+local modules = require("moonlab.support.modules")
 local text = require("moonlab.support.text")
 local usage = require("moonlab.cli.usage")
 
@@ -77,7 +78,7 @@ complete -o bashdefault -o default -F _moonlab moonlab
 ---@return string
 local function completion()
   local operands = { help = { table.unpack(command_names) }, lesson = {} }
-  for _, name in ipairs(catalogue.modules) do
+  for _, name in ipairs(modules.documented) do
     table.insert(operands.help, name)
     for _, member in ipairs(catalogue.members(name)) do
       table.insert(operands.help, name .. "." .. member)
@@ -111,7 +112,7 @@ end
 ---@return string
 local function stubs()
   local lines, done = { "---@meta\n" }, {}
-  for _, name in ipairs(catalogue.modules) do
+  for _, name in ipairs(modules.documented) do
     local module = assert(catalogue.class(name))
     local is_global = rawget(_G, name) ~= nil
     add_stub(module, is_global and name or "local " .. name, lines)

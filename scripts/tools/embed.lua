@@ -31,19 +31,33 @@ local function module_name(path)
 end
 
 local openers, files = {}, {}
-for _, path in ipairs(paths) do
-  local file <close> = assert(io.open(root .. "/" .. path, "rb"))
-  local source = file:read("a")
+
+---@param path string
+---@param source string
+local function embed(path, source)
   local module = module_name(path)
   local compiled = "NULL, NULL, 0"
   if module then
     -- The name marks the library's frames, which errors and tracebacks pass over.
     local chunk = assert(load(source, "=[moonlab]" .. path:match("/.*"), "t"))
     compiled = ('"%s", %s'):format(module, c_bytes(string.dump(chunk)))
-    openers[#openers + 1] = ('OPENER(%s, "%s")'):format(module:gsub("%.", "_"), module)
+    table.insert(openers, ('OPENER(%s, "%s")'):format(module:gsub("%.", "_"), module))
   end
-  files[#files + 1] = ('{"%s", %s, %s},'):format(path, c_bytes(source), compiled)
+  table.insert(files, ('{"%s", %s, %s},'):format(path, c_bytes(source), compiled))
 end
+
+-- The manifests become one module, moonlab.manifests, so that the program starts without reading each.
+local manifests = { "local function named(name, manifest) manifest.name = name return manifest end", "return {" }
+for _, path in ipairs(paths) do
+  local file <close> = assert(io.open(root .. "/" .. path, "rb"))
+  local source, folder = file:read("a"), path:match("^bindings/([%w_]+)/manifest%.lua$")
+  if folder then
+    table.insert(manifests, ("named(%q, (function() %s end)()),"):format(folder, source))
+  else
+    embed(path, source)
+  end
+end
+embed("bindings/manifests.lua", table.concat(manifests, "\n") .. "\n}")
 
 local out <close> = assert(io.open(output, "w"))
 assert(

@@ -1,6 +1,7 @@
 -- Writes docs/reference from the annotations. Usage: moonlab scripts/tools/reference.lua FOLDER
 local catalogue = require("moonlab.help.catalogue")
 local files = require("moonlab.support.files")
+local modules = require("moonlab.support.modules")
 
 ---@param type string
 ---@return string
@@ -35,7 +36,7 @@ local function add_class(page, class)
 end
 
 files.make_folder(arg[1])
-for _, name in ipairs(catalogue.modules) do
+for _, name in ipairs(modules.documented) do
   local module = assert(catalogue.class(name), name .. " has no annotations")
   local page = { "<!-- Made from the annotations by scripts/tools/reference.lua. -->\n# " .. name }
   add_class(page, module)

@@ -1,6 +1,7 @@
 local catalogue = require("moonlab.help.catalogue")
 local files = require("moonlab.support.files")
 local helper = require("support.helper")
+local modules = require("moonlab.support.modules")
 
 local function pages_in(folder, pages)
   for _, name in ipairs(files.list(folder)) do
@@ -59,7 +60,7 @@ describe("the manual", function()
 end)
 
 describe("every export", function()
-  for _, name in ipairs(catalogue.modules) do
+  for _, name in ipairs(modules.documented) do
     it("of " .. name .. " is described and typed", function()
       local described, lacking = {}, {}
       for _, member in ipairs(catalogue.class(name).members) do
@@ -69,7 +70,7 @@ describe("every export", function()
       for _, field in ipairs(catalogue.class(name).fields) do
         described[field.name:match("[%w_]+")] = field.text ~= ""
       end
-      for export in pairs(require(catalogue.full_name(name))) do
+      for export in pairs(require(modules.full_name(name))) do
         lacking[#lacking + 1] = not described[export] and export or nil
       end
       assert.same({}, lacking)

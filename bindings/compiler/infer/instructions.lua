@@ -132,7 +132,10 @@ local function make_closure(b, instruction)
 end
 
 ---Each is given its operands' values, and gives those of its `outs`.
----@type table<string, fun(b: moonlab.compiler.Builder, ins: moonlab.compiler.Value[], i: moonlab.compiler.Instruction): ...>
+---@alias moonlab.compiler.Inference
+---| fun(b: moonlab.compiler.Builder, ins: moonlab.compiler.Value[], i: moonlab.compiler.Instruction): ...
+
+---@type table<string, moonlab.compiler.Inference>
 local RUN = {
   move = function(_, ins) return ins[1] end,
   get = function(b, ins) return tables.get(b, ins[1], ins[2]) end,

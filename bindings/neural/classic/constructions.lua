@@ -68,7 +68,7 @@ local function true_rows(source, width)
       TRUTH,
       "the table",
       source,
-      options.kind("a list of outputs, a dataset or a function", function()
+      options.custom("a list of outputs, a dataset or a function", function()
         return type(source) == "table"
       end)
     )

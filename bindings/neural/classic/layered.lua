@@ -90,7 +90,7 @@ function Layered:save(path)
 end
 
 local UNITS = options.list(options.table())
-local LAYER = options.kind("a list of units", function(layer)
+local LAYER = options.custom("a list of units", function(layer)
   return UNITS.accepts(layer) and #layer > 0
 end)
 

@@ -7,13 +7,13 @@ local M = {}
 
 M.MOST_BITS = 16
 
-M.FINITE = options.kind("a finite number", function(value)
+M.FINITE = options.custom("a finite number", function(value)
   return type(value) == "number" and math.abs(value) < math.huge
 end)
 
 local NUMBERS = options.list(M.FINITE)
 
-M.POINT = options.kind("a list of finite numbers, such as { 1, -0.5 }", function(list)
+M.POINT = options.custom("a list of finite numbers, such as { 1, -0.5 }", function(list)
   return NUMBERS.accepts(list) and #list > 0
 end)
 

@@ -21,7 +21,7 @@ local M = {}
 ---@field trace? boolean Keep each step, for `table` and for a page that steps through them.
 
 M.HEBB = {
-  rate = options.kind("a finite number above 0", function(rate)
+  rate = options.custom("a finite number above 0", function(rate)
     return type(rate) == "number" and rate > 0 and rate < math.huge
   end, 1),
   weights = units.OPTIONS.weights,

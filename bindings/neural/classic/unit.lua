@@ -17,7 +17,7 @@ local M = {}
 
 M.OPTIONS = {
   weights = points.POINT,
-  threshold = options.kind(points.FINITE.wants, points.FINITE.accepts, 0),
+  threshold = options.custom(points.FINITE.wants, points.FINITE.accepts, 0),
   output = options.choice({ "step", "sign", "ramp", "sigmoid", "tanh", "linear" }, "step"),
   strict = options.boolean(false),
   inputs = options.list(options.string()),

@@ -20,7 +20,7 @@ local CAMPING = {
   { name = "blanket", weight = 10, value = 33 },
 }
 
-local ITEM = options.kind("{weight = a number, value = a number}, neither negative", function(item)
+local ITEM = options.custom("{weight = a number, value = a number}, neither negative", function(item)
   local amount = options.number(0).accepts
   return type(item) == "table" and amount(item.weight) and amount(item.value)
 end)

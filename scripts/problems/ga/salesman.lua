@@ -7,7 +7,7 @@ local options = require("moonlab.support.options")
 local settings = require("moonlab.ga.settings")
 local tsplib = require("moonlab.ga.tsplib")
 
-local CITIES = options.kind(("a list of 1 to %d cities, each {x, y}"):format(tsplib.MOST_CITIES), function(cities)
+local CITIES = options.custom(("a list of 1 to %d cities, each {x, y}"):format(tsplib.MOST_CITIES), function(cities)
   return options.list(settings.POINT).accepts(cities) and #cities > 0 and #cities <= tsplib.MOST_CITIES
 end)
 

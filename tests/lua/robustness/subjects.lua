@@ -2,6 +2,7 @@
 local catalogue = require("moonlab.help.catalogue")
 local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
+local modules = require("moonlab.support.modules")
 local options = require("moonlab.support.options")
 local scenes = require("lua.robustness.scenes")
 
@@ -83,8 +84,8 @@ end
 
 -- Runs the scenes, which write to the working folder.
 return function()
-  for _, name in ipairs(catalogue.modules) do
-    add_module(catalogue.full_name(name))
+  for _, name in ipairs(modules.documented) do
+    add_module(modules.full_name(name))
   end
   for _, name in ipairs(errors.names(package.preload)) do
     if name:find("^moonlab%.native%.") then

@@ -1,0 +1,5 @@
+---@type moonlab.Manifest
+return {
+  exposed = "required",
+  uses = { "core", "support", "system" },
+}

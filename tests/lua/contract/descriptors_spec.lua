@@ -1,0 +1,119 @@
+-- What every module shares, checked for each descriptor on the arguments of its own example.
+local catalogue = require("moonlab.help.catalogue")
+local declared = require("moonlab.help.declared")
+local help = require("moonlab.help")
+local helper = require("support.helper")
+local options = require("moonlab.support.options")
+
+local function silent() end
+
+-- Runs the example up to its first call of the descriptor, and gives that call's arguments and options.
+local function arguments_of(descriptor)
+  local run, arguments = descriptor.run, nil
+  descriptor.run = function(...)
+    arguments = table.pack(...)
+    error(descriptor)
+  end
+  local example = assert(load(descriptor.example, "=example", "t", setmetatable({ print = silent }, { __index = _G })))
+  local _, problem = pcall(example)
+  descriptor.run = run
+  assert(arguments, ("the example does not make the call: %s"):format(problem))
+  return arguments
+end
+
+local function call_with(descriptor, more)
+  local arguments = arguments_of(descriptor)
+  arguments[arguments.n] = options.merge(arguments[arguments.n], more)
+  return descriptor.call(table.unpack(arguments, 1, arguments.n))
+end
+
+local PLAIN_TYPES = { boolean = "boolean", string = "string", number = "number", integer = "number" }
+
+-- The ways in which a result differs from the fields that its class declares.
+local function differences(result, class)
+  local found, known = {}, {}
+  for _, field in ipairs(catalogue.inherited(class, "fields")) do
+    local name, optional = field.name:match("^([%w_]+)(%??)$")
+    local value = name and result[name]
+    known[name or field.name] = true
+    if name and value == nil and optional == "" and not field.type:find("%?$") then
+      table.insert(found, name .. " is missing")
+    elseif value ~= nil and PLAIN_TYPES[field.type] and PLAIN_TYPES[field.type] ~= type(value) then
+      table.insert(found, name .. " is no " .. field.type)
+    elseif value ~= nil and field.type:find('^"[%w_"|]*"$') and not field.type:find('"' .. value .. '"', 1, true) then
+      table.insert(found, ("%s is %s"):format(name, value))
+    end
+  end
+  for name in pairs(result) do
+    if type(name) == "string" and not (known[name] or known["[string]"] or name:find("^_")) then
+      table.insert(found, name .. " is not declared")
+    end
+  end
+  return found
+end
+
+local function check_outcome(descriptor, result)
+  assert.is_string(result.status)
+  assert.is_true(result.seconds >= 0)
+  assert.equal(result.status == "limit", result.reason ~= nil)
+  if result.reason and result.reason ~= "memory" then
+    assert.is_table(descriptor.options[result.reason], "the reason names no option: " .. result.reason)
+  end
+  assert.same({}, differences(result, assert(catalogue.class(descriptor.gives:match("^%S+")))))
+end
+
+for _, descriptor in ipairs(declared.descriptors()) do
+  describe(descriptor.name, function()
+    it("has help, for each option too", function()
+      local page, found = help.text(descriptor.call)
+      assert.is_true(found)
+      assert.matches(descriptor.help:match("[^\n]*"), page, 1, true)
+      for name, option in pairs(descriptor.options or {}) do
+        assert.matches("%.$", option.help or name .. " has no help")
+        assert.matches("\n  " .. name .. "?: ", page, 1, true)
+        assert.is_true(option.default == nil or option.accepts(option.default) and true, name)
+      end
+    end)
+
+    if descriptor.options then
+      it("refuses an unknown option, and offers the nearest", function()
+        local longest = ""
+        for name in pairs(descriptor.options) do
+          longest = #name > #longest and name or longest
+        end
+        helper.raises(function()
+          call_with(descriptor, { [longest .. "x"] = 1 })
+        end, descriptor.name, ('no option "%sx"'):format(longest), longest ~= "" and ('"%s"?'):format(longest) or nil)
+      end)
+    end
+
+    if descriptor.long then
+      it("gives a status, its time, and the fields that it declares", function()
+        check_outcome(descriptor, call_with(descriptor, {}))
+      end)
+
+      it("repeats", function()
+        moonlab.seed(1)
+        local first = tostring(call_with(descriptor, {}))
+        moonlab.seed(1)
+        assert.equal(first, tostring(call_with(descriptor, {})))
+      end)
+
+      it("stops when its time is up", function()
+        local result = call_with(descriptor, { seconds = 1e-9 })
+        check_outcome(descriptor, result)
+        assert.equal(not descriptor.one_pass and "seconds" or nil, result.reason)
+        assert.is_string(tostring(result))
+      end)
+
+      it("takes math.huge for every cap", function()
+        check_outcome(descriptor, call_with(descriptor, { seconds = math.huge }))
+        for name, option in pairs(descriptor.options) do
+          if option.cap then
+            check_outcome(descriptor, call_with(descriptor, { [name] = math.huge, seconds = 0.02 }))
+          end
+        end
+      end)
+    end
+  end)
+end
