@@ -99,7 +99,7 @@ end
 ---@param path string
 ---@return any model
 function M.load(path)
-  return require("moonlab.support.models").load(path)
+  return require("moonlab.model.encoding").load(path)
 end
 
 ---The engines' memory. The ceiling starts at half of what the machine or its container allows;

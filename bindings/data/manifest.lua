@@ -1,5 +1,5 @@
 ---@type moonlab.Manifest
 return {
   exposed = "global",
-  uses = { "core", "json", "support" },
+  uses = { "core", "support" },
 }

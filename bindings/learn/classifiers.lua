@@ -1,6 +1,6 @@
 -- Nearest neighbours, naive Bayes and the majority.
 local base = require("moonlab.learn.model")
-local models = require("moonlab.support.models")
+local models = require("moonlab.model.encoding")
 local native = require("moonlab.native.learn")
 local options = require("moonlab.support.options")
 local text = require("moonlab.support.text")

@@ -6,7 +6,7 @@ local classifiers = require("moonlab.learn.classifiers")
 local errors = require("moonlab.support.errors")
 local kmeans = require("moonlab.learn.kmeans")
 local linear = require("moonlab.learn.linear")
-local models = require("moonlab.support.models")
+local models = require("moonlab.model.encoding")
 local options = require("moonlab.support.options")
 local trials = require("moonlab.learn.trials")
 local validation = require("moonlab.learn.validation")
@@ -77,7 +77,7 @@ end
 ---@param settings? moonlab.learn.ValidationOptions For a learner.
 ---@return moonlab.learn.Confusion
 function M.confusion(model, d, settings)
-  local caller, confusion = "learn.confusion", require("moonlab.learn.confusion")
+  local caller, confusion = "learn.confusion", require("moonlab.model.confusion")
   settings = options.check(caller, settings, validation.VALIDATION_OPTIONS)
   local result = type(model) == "function" and validation.cross_validate(caller, model, d, settings)
   if (result and result.measure ~= "accuracy") or (type(model) == "table" and model.task == "regress") then

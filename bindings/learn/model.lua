@@ -1,7 +1,7 @@
 -- What the models of `learn` share. A model is its facts, its encoder, and the parts that the engine reads.
 local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
-local models = require("moonlab.support.models")
+local models = require("moonlab.model.encoding")
 local native = require("moonlab.native.learn")
 local options = require("moonlab.support.options")
 

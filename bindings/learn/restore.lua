@@ -1,7 +1,7 @@
 -- Models of `learn` from their files.
 local base = require("moonlab.learn.model")
 local classifiers = require("moonlab.learn.classifiers")
-local models = require("moonlab.support.models")
+local models = require("moonlab.model.encoding")
 local native = require("moonlab.native.learn")
 
 ---The engine checks the parts at each prediction, so one trial shows any damage. So does one report.

@@ -3,7 +3,7 @@ local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
 local generator = require("moonlab.support.generator")
 local kinds = require("moonlab.support.kinds")
-local models = require("moonlab.support.models")
+local models = require("moonlab.model.encoding")
 local options = require("moonlab.support.options")
 local show = require("moonlab.support.show")
 

@@ -1,7 +1,7 @@
 -- Cross-validation and learning curves.
 local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
-local models = require("moonlab.support.models")
+local models = require("moonlab.model.encoding")
 local options = require("moonlab.support.options")
 local progress = require("moonlab.support.progress")
 local statistics = require("moonlab.support.statistics")

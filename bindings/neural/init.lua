@@ -4,7 +4,7 @@ local M = {}
 
 local design = require("moonlab.neural.design")
 local layers = require("moonlab.neural.layers")
-local models = require("moonlab.support.models")
+local models = require("moonlab.model.encoding")
 
 ---Trains a net on a table or on images. It learns its own encoding of categories, gaps and scales.
 ---Given options alone, it gives a learner that has them built in.

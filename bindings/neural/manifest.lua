@@ -1,5 +1,5 @@
 ---@type moonlab.Manifest
 return {
   exposed = "global",
-  uses = { "core", "data", "learn", "plot", "support" },
+  uses = { "core", "data", "learn", "model", "plot", "support" },
 }

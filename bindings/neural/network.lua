@@ -194,7 +194,7 @@ end
 ---Writes the model, with all that training needs to go on. `moonlab.load` reads it.
 ---@param path string
 function Network:save(path)
-  require("moonlab.support.models").save(path, kinds.of(self) --[[@as string]], getmetatable(self).fields(self))
+  require("moonlab.model.encoding").save(path, kinds.of(self) --[[@as string]], getmetatable(self).fields(self))
 end
 
 ---A net of its own, with the same weights.

@@ -1,6 +1,6 @@
 -- Nets from their files. Nothing in the fields is trusted.
 local layers = require("moonlab.neural.layers")
-local models = require("moonlab.support.models")
+local models = require("moonlab.model.encoding")
 local native = require("moonlab.native.neural")
 local nets = require("moonlab.neural.net")
 local network = require("moonlab.neural.network")

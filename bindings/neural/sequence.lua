@@ -1,7 +1,7 @@
 -- A model of a list of symbols, of numbers, or of lists of numbers.
 local coding = require("moonlab.neural.coding")
 local errors = require("moonlab.support.errors")
-local models = require("moonlab.support.models")
+local models = require("moonlab.model.encoding")
 local native = require("moonlab.native.neural")
 local network = require("moonlab.neural.network")
 local options = require("moonlab.support.options")

@@ -8,10 +8,10 @@ local show = require("moonlab.support.show")
 local M = {}
 
 ---@param file "views"|"views.steps"
----@param thing any
+---@param kind? string
 ---@return any
-local function entry_for(file, thing)
-  local module, name = tostring(kinds.of(thing)):match("^(%l+)%.(%a+)$")
+local function entry_for(file, kind)
+  local module, name = tostring(kind):match("^(%l+)%.(%a+)$")
   local path = ("moonlab.%s.%s"):format(module, file)
   if module == "moonlab" and file == "views" then -- a dataset, whose module cannot depend on this one
     path = "moonlab.plot.views.dataset"
@@ -30,9 +30,9 @@ end
 ---@param settings table
 ---@return table picture
 function M.picture(caller, thing, settings)
-  local views, names = { table.unpack(entry_for("views", thing) or {}) }, {}
+  local views, names = { table.unpack(entry_for("views", kinds.of(thing)) or {}) }, {}
   if is_model(thing) then
-    local general = require("moonlab.plot.views.models").VIEWS
+    local general = entry_for("views", "model.Model")
     table.move(general, 1, #general, #views + 1, views)
   elseif #views == 0 then
     local advice = "Give a result, a model, a dataset, or a chart such as plot.line{ 1, 4, 9 }."
@@ -72,7 +72,7 @@ end
 ---@return integer? count Nil when the thing has no steps.
 ---@return fun(index: integer): moonlab.plot.Step
 function M.steps(thing, settings)
-  local steps = entry_for("views.steps", thing)
+  local steps = entry_for("views.steps", kinds.of(thing))
   if steps and not settings.view then
     return steps(thing, settings)
   end

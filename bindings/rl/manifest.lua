@@ -1,5 +1,5 @@
 ---@type moonlab.Manifest
 return {
   exposed = "global",
-  uses = { "core", "data", "plot", "support" },
+  uses = { "core", "data", "model", "plot", "support" },
 }

@@ -2,7 +2,7 @@
 local Forest = require("moonlab.tree.forest")
 local Tree = require("moonlab.tree.tree")
 local errors = require("moonlab.support.errors")
-local models = require("moonlab.support.models")
+local models = require("moonlab.model.encoding")
 local native = require("moonlab.native.tree")
 local options = require("moonlab.support.options")
 

@@ -1,7 +1,7 @@
 -- What a tree and a forest have in common.
 local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
-local models = require("moonlab.support.models")
+local models = require("moonlab.model.encoding")
 local native = require("moonlab.native.tree")
 local options = require("moonlab.support.options")
 local text = require("moonlab.support.text")

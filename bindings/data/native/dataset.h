@@ -1,5 +1,5 @@
 /* Datasets, schemas and encoders, for the bindings of learners and pictures.
- * Lua makes schemas and encoders (moonlab.support.models). None of them ever changes. */
+ * Lua makes schemas and encoders (moonlab.model.encoding). None of them ever changes. */
 #ifndef MLB_DATASET_H
 #define MLB_DATASET_H
 #include "data/encoder.h"

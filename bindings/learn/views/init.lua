@@ -1,7 +1,8 @@
 -- Pictures of evaluations and clusters.
 local charts = require("moonlab.plot.charts")
-local models = require("moonlab.plot.views.models")
+local models = require("moonlab.model.views")
 local palette = require("moonlab.plot.palette")
+local scatter = require("moonlab.plot.scatter")
 local series = require("moonlab.plot.series")
 local text = require("moonlab.support.text")
 
@@ -66,8 +67,8 @@ M.Errors = {
 }
 
 M.Linear = {
-  models.VIEWS[1],
-  models.VIEWS[2],
+  models.Model[1],
+  models.Model[2],
   {
     "curves",
     function(model)
@@ -92,7 +93,7 @@ M.Clusters = {
       for i, centre in ipairs(clusters.centres) do
         numbers[i], centres.x[i], centres.y[i] = i, centre[names[1]], centre[names[2]]
       end
-      local picture = models.scatter(d, names[1], names[2], clusters:predict(d), numbers)
+      local picture = scatter.points(d, names[1], names[2], clusters:predict(d), numbers)
       if #clusters.columns == 2 then
         picture.square = true
         models.add_field(picture, clusters)

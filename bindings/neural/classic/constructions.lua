@@ -1,7 +1,7 @@
 -- Nets that are built, not trained: for a truth table, and for a region of the plane.
 local errors = require("moonlab.support.errors")
 local layered = require("moonlab.neural.classic.layered")
-local models = require("moonlab.support.models")
+local models = require("moonlab.model.encoding")
 local options = require("moonlab.support.options")
 local points = require("moonlab.neural.classic.points")
 local show = require("moonlab.support.show")

@@ -174,7 +174,7 @@ end
 ---Writes it to a file, for `moonlab.load`.
 ---@param path string
 function Hopfield:save(path)
-  require("moonlab.support.models").save(path, "neural.Hopfield", { patterns = self.patterns })
+  require("moonlab.model.encoding").save(path, "neural.Hopfield", { patterns = self.patterns })
 end
 
 ---@param list any

@@ -86,7 +86,7 @@ function Layered:save(path)
       layers[l][i] = options.merge(unit)
     end
   end
-  require("moonlab.support.models").save(path, "neural.Layered", { layers = layers })
+  require("moonlab.model.encoding").save(path, "neural.Layered", { layers = layers })
 end
 
 local UNITS = options.list(options.table())

@@ -1,7 +1,7 @@
 -- A trained layer of threshold units, as a model.
 local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
-local models = require("moonlab.support.models")
+local models = require("moonlab.model.encoding")
 local native = require("moonlab.native.classic")
 local options = require("moonlab.support.options")
 local points = require("moonlab.neural.classic.points")

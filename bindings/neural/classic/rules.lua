@@ -1,7 +1,7 @@
 -- Training threshold units, by the delta rule or by Hebb's.
 local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
-local models = require("moonlab.support.models")
+local models = require("moonlab.model.encoding")
 local native = require("moonlab.native.classic")
 local options = require("moonlab.support.options")
 local perceptrons = require("moonlab.neural.classic.perceptron")

@@ -1,6 +1,6 @@
 -- Weights and thresholds that part two sets of points.
 local errors = require("moonlab.support.errors")
-local models = require("moonlab.support.models")
+local models = require("moonlab.model.encoding")
 local native = require("moonlab.native.classic")
 local options = require("moonlab.support.options")
 local points = require("moonlab.neural.classic.points")

@@ -188,7 +188,7 @@ end
 ---Writes it to a file, for `moonlab.load`.
 ---@param path string
 function Unit:save(path)
-  require("moonlab.support.models").save(path, "neural.Unit", options.merge(self))
+  require("moonlab.model.encoding").save(path, "neural.Unit", options.merge(self))
 end
 
 ---@param given table

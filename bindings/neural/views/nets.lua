@@ -7,7 +7,7 @@ local palette = require("moonlab.plot.palette")
 local points = require("moonlab.neural.classic.points")
 local series = require("moonlab.plot.series")
 local text = require("moonlab.support.text")
-local wiring = require("moonlab.plot.wiring")
+local wiring = require("moonlab.neural.views.wiring")
 
 local M = {}
 

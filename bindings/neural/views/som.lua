@@ -1,8 +1,8 @@
 -- Pictures of a self-organising map, and of units that compete without a grid.
 local charts = require("moonlab.plot.charts")
 local figures = require("moonlab.plot.figure")
-local models = require("moonlab.plot.views.models")
 local palette = require("moonlab.plot.palette")
+local scatter = require("moonlab.plot.scatter")
 local series = require("moonlab.plot.series")
 local text = require("moonlab.support.text")
 
@@ -41,7 +41,7 @@ function M.centres(map, settings)
   elseif not d or x ~= map.columns[1] or not y or y ~= map.columns[2] or (#map.columns > 2 and not settings.view) then
     return nil
   end
-  local picture = models.scatter(d, x, y)
+  local picture = scatter.points(d, x, y)
   picture.layers[1].name, picture.layers[1].colour = "rows", palette.tint(palette.BLUE, 0.45)
   local function add_line(first, last, step)
     local line = { kind = "line", x = {}, y = {}, colour = palette.RED, index = 2, thickness = 1.4, radius = 3.2 }

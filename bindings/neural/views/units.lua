@@ -1,12 +1,13 @@
 -- Pictures of threshold units: their wiring, and how they part the plane.
 local axes = require("moonlab.plot.axis")
 local charts = require("moonlab.plot.charts")
-local models = require("moonlab.plot.views.models")
+local models = require("moonlab.model.views")
 local nodes = require("moonlab.plot.nodes")
 local palette = require("moonlab.plot.palette")
+local scatter = require("moonlab.plot.scatter")
 local series = require("moonlab.plot.series")
 local units = require("moonlab.neural.classic.unit")
-local wiring = require("moonlab.plot.wiring")
+local wiring = require("moonlab.neural.views.wiring")
 
 local M = {}
 
@@ -118,9 +119,9 @@ local function plane_of(thing, first, last, d)
   local graded = last.output ~= "step" and last.output ~= "sign"
   local picture
   local answers = { last.output == "sign" and -1 or 0, 1 }
-  local inputs = d and models.numeric_inputs(d) or {}
+  local inputs = d and scatter.numeric_inputs(d) or {}
   if #inputs == 2 then
-    picture = models.scatter(
+    picture = scatter.points(
       d,
       inputs[1],
       inputs[2],
@@ -133,7 +134,7 @@ local function plane_of(thing, first, last, d)
       rows[i] = { corner[1], corner[2], (thing(corner)) }
     end
     d = require("moonlab.data").table({ columns = { "x", "y", "output" }, rows = rows })
-    picture = models.scatter(d, "x", "y", not graded and d:column("output") or nil, not graded and answers or nil)
+    picture = scatter.points(d, "x", "y", not graded and d:column("output") or nil, not graded and answers or nil)
     picture.x_label, picture.y_label, picture.width, picture.height = thing.inputs[1], thing.inputs[2], 440, 420
     picture.x_range, picture.y_range = ranges_for(first)
     for _, layer in ipairs(picture.layers) do
@@ -205,13 +206,13 @@ function M.boundary_with(p, d, unit, class)
     not d
     or #names ~= 2
     or #p.encoder.schema.inputs ~= 2
-    or #models.numeric_inputs(d) < 2
+    or #scatter.numeric_inputs(d) < 2
     or features[1].level
     or features[2].level
   then
     return nil
   end
-  local picture = models.scatter(d, names[1], names[2], d:column(d.target), p.classes)
+  local picture = scatter.points(d, names[1], names[2], d:column(d.target), p.classes)
   local a, b = unit.weights[1] / features[1].spread, unit.weights[2] / features[2].spread
   local line = line_of({
     weights = { a, b },

@@ -1,6 +1,6 @@
 -- Pictures of a dataset.
 local charts = require("moonlab.plot.charts")
-local models = require("moonlab.plot.views.models")
+local scatter = require("moonlab.plot.scatter")
 
 local MOST_SHOWN = 32
 
@@ -20,13 +20,13 @@ end
 
 ---@param d any
 ---@return table? picture
-local function scatter(d)
-  local inputs, all = models.numeric_inputs(d)
+local function points(d)
+  local inputs, all = scatter.numeric_inputs(d)
   local y = inputs[2] or (d:type(d.target) == "number" and d.target)
   if not (inputs[1] and y) then
     return nil
   end
-  local picture = models.scatter(d, inputs[1], y, y ~= d.target and d:column(d.target) or nil)
+  local picture = scatter.points(d, inputs[1], y, y ~= d.target and d:column(d.target) or nil)
   picture.note = #all > 2 and ("Two of %d inputs. Choose others with d:select."):format(#all) or nil
   return picture
 end
@@ -40,4 +40,4 @@ local function target(d)
   return picture
 end
 
-return { Dataset = { { "images", images }, { "scatter", scatter }, { "target", target } } }
+return { Dataset = { { "images", images }, { "scatter", points }, { "target", target } } }

@@ -107,7 +107,7 @@ local function pruning(steps)
 end
 
 M.Tree[2] = { "importances", importances }
-M.Forest = { require("moonlab.plot.views.models").VIEWS[1], M.Tree[2] }
+M.Forest = { require("moonlab.model.views").Model[1], M.Tree[2] }
 M.Importances = { M.Tree[2] }
 M.Gains = { { "gains", gain_bars } }
 M.PruningPath = { { "path", pruning } }

@@ -1,5 +1,5 @@
 local helper = require("support.helper")
-local models = require("moonlab.support.models")
+local models = require("moonlab.model.encoding")
 local native = require("moonlab.native.classic")
 
 local T, O = "#####\n..#..\n..#..\n..#..\n..#..", "#####\n#...#\n#...#\n#...#\n#####"

@@ -1,5 +1,5 @@
 local helper = require("support.helper")
-local models = require("moonlab.support.models")
+local models = require("moonlab.model.encoding")
 
 local dense = neural.dense
 

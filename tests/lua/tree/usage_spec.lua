@@ -1,5 +1,5 @@
 local helper = require("support.helper")
-local models = require("moonlab.support.models")
+local models = require("moonlab.model.encoding")
 local native = require("moonlab.native.tree")
 
 local raises = helper.raises
@@ -98,7 +98,7 @@ describe("a saved model", function()
   end)
 
   it("is refused when its fields make no sense", function()
-    local decode = require("moonlab.data.model_file").decode
+    local decode = require("moonlab.model.file").decode
     local bytes, path = require("moonlab.support.files").read(FIXTURES .. "cart-1.model"), helper.folder() .. "/model"
     local whole = select(2, decode(bytes)).trees[1]
     for _, change in ipairs({

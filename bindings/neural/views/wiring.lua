@@ -9,14 +9,14 @@ local M = {}
 M.MOST_UNITS, M.MOST_LAYERS = 16, 12
 local MOST_LABELLED = 21
 
----@class moonlab.plot.Wired
+---@class moonlab.neural.Wired
 ---@field weights number[]
 ---@field name? string
 ---@field lines string[] What its circle says: one line, and perhaps a small one.
 
 ---@param unit { output: string, strict: boolean, threshold: number, weights: number[] }
 ---@param name? string
----@return moonlab.plot.Wired
+---@return moonlab.neural.Wired
 function M.of_unit(unit, name)
   local fires = unit.output == "step" or unit.output == "sign"
   local test = (not fires and "θ " or unit.strict and "> " or "≥ ") .. nodes.number(unit.threshold)
@@ -24,7 +24,7 @@ function M.of_unit(unit, name)
 end
 
 ---@param picture table
----@param layer moonlab.plot.Wired[]
+---@param layer moonlab.neural.Wired[]
 ---@param sources integer[] The nodes of the column before.
 ---@param column integer
 ---@return integer[] added
@@ -63,7 +63,7 @@ end
 
 ---For a terminal: each unit, and its weights.
 ---@param inputs string[]
----@param layers moonlab.plot.Wired[][]
+---@param layers moonlab.neural.Wired[][]
 ---@return string
 local function as_text(inputs, layers)
   local tables, sources = {}, {}
@@ -84,7 +84,7 @@ local function as_text(inputs, layers)
 end
 
 ---@param inputs string[]
----@param layers moonlab.plot.Wired[][]
+---@param layers moonlab.neural.Wired[][]
 ---@param outputs any[] A name for each unit of the last layer.
 ---@return table picture
 function M.picture(inputs, layers, outputs)

@@ -1,7 +1,7 @@
 -- Which classes are taken for which.
 local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
-local models = require("moonlab.support.models")
+local models = require("moonlab.model.encoding")
 local text = require("moonlab.support.text")
 
 local MOST_CLASSES = 1000

@@ -1,8 +1,8 @@
 local data = require("moonlab.data")
 local files = require("moonlab.support.files")
 local helper = require("support.helper")
-local model_file = require("moonlab.data.model_file")
-local models = require("moonlab.support.models")
+local model_file = require("moonlab.model.file")
+local models = require("moonlab.model.encoding")
 local native = require("moonlab.native.data")
 local options = require("moonlab.support.options")
 
@@ -136,7 +136,7 @@ describe("the model file", function()
   end
 
   it("keeps any plain data, and format 1 still opens", function()
-    local released = files.read("tests/lua/data/fixtures/format-1.model")
+    local released = files.read("tests/lua/model/fixtures/format-1.model")
     for _, bytes in ipairs({ model_file.encode("test.All", fields()), released }) do
       local kind, read = model_file.decode(bytes)
       assert.same({ "test.All", fields() }, { kind, read })

@@ -1,68 +1,11 @@
 -- What any model can show: its answers over its data.
 local axes = require("moonlab.plot.axis")
 local palette = require("moonlab.plot.palette")
+local scatter = require("moonlab.plot.scatter")
 
 local M = {}
 
-local CURVE_STEPS, MOST_CLASSES = 300, 30
-
----@param d any
----@return string[] numeric
----@return string[] all
-function M.numeric_inputs(d)
-  local numeric, all = {}, {}
-  for _, name in ipairs(d.columns) do
-    all[#all + 1] = name ~= d.target and name or nil
-    numeric[#numeric + 1] = name ~= d.target and d:type(name) == "number" and name or nil
-  end
-  return numeric, all
-end
-
----The rows as points, with a series for each group. Many different numbers are shaded instead.
----@param d any
----@param x_name string
----@param y_name string
----@param groups? any[] One for each row.
----@param order? any[] Of the groups.
----@return table picture With `places`, each group's series.
-function M.scatter(d, x_name, y_name, groups, order)
-  local xs, ys, layers, places = d:column(x_name), d:column(y_name), {}, {}
-  local function layer_of(group)
-    if not places[group] then
-      places[group] = #layers + 1
-      layers[#layers + 1] = { kind = "points", x = {}, y = {}, name = groups and tostring(group) }
-    end
-    return layers[places[group]]
-  end
-  for _, group in ipairs(order or {}) do
-    layer_of(group)
-  end
-  for i = 1, #d do
-    local group = groups and groups[i]
-    if math.type(group) and not order and (group % 1 ~= 0 or #layers > MOST_CLASSES) then
-      return M.shaded(d, x_name, y_name, groups --[[@as number[] ]])
-    end
-    local layer = layer_of(group == nil and "missing" or group)
-    layer.x[#layer.x + 1], layer.y[#layer.x + 1] = xs[i] or (0 / 0), ys[i] or (0 / 0)
-  end
-  return { form = "chart", layers = layers, x_label = x_name, y_label = y_name, places = places }
-end
-
----The rows as points, shaded by a number.
----@param d any
----@param x_name string
----@param y_name string
----@param values number[]
----@return table picture
-function M.shaded(d, x_name, y_name, values)
-  local picture, extent = M.scatter(d, x_name, y_name), axes.extent()
-  axes.cover(extent, values, #d)
-  picture.shading, picture.layers[1].colours = palette.shading(extent.low, extent.high), {}
-  for i = 1, #d do
-    picture.layers[1].colours[i] = picture.shading.colour(values[i])
-  end
-  return picture
-end
+local CURVE_STEPS = 300
 
 ---@param model any
 ---@param names string[]
@@ -77,7 +20,7 @@ function M.predictions(model, names, columns)
 end
 
 ---Paints the background with each point's predicted series.
----@param picture table From M.scatter.
+---@param picture table From scatter.points.
 ---@param model any
 function M.add_field(picture, model)
   local names = { picture.x_label, picture.y_label }
@@ -95,7 +38,7 @@ end
 ---@param name string
 ---@return table picture
 local function fitted_curve(model, d, name)
-  local picture, extent, xs = M.scatter(d, name, d.target), axes.extent(), {}
+  local picture, extent, xs = scatter.points(d, name, d.target), axes.extent(), {}
   axes.cover(extent, picture.layers[1].x)
   for i = 0, CURVE_STEPS do
     xs[i + 1] = extent.low + (extent.high - extent.low) * (1.1 * i / CURVE_STEPS - 0.05)
@@ -121,7 +64,7 @@ local function regions(model, settings)
   if not d then
     return nil
   end
-  local inputs, all = M.numeric_inputs(d)
+  local inputs, all = scatter.numeric_inputs(d)
   local classes = model.classes
   local regresses = not classes and d:type(d.target) == "number" and model.task ~= "classify"
   if #inputs == 1 and #all == 1 and d:type(d.target) == "number" then
@@ -129,7 +72,7 @@ local function regions(model, settings)
   elseif #inputs ~= 2 or #all ~= 2 then
     return nil
   end
-  local picture = (regresses and M.shaded or M.scatter)(d, inputs[1], inputs[2], d:column(d.target), classes)
+  local picture = (regresses and scatter.shaded or scatter.points)(d, inputs[1], inputs[2], d:column(d.target), classes)
   M.add_field(picture, model)
   return picture
 end
@@ -156,6 +99,7 @@ local function predictions(model, settings)
   return { form = "chart", layers = { points, diagonal }, x_label = d.target, y_label = "predicted" }
 end
 
-M.VIEWS = { { "regions", regions }, { "predictions", predictions } }
+---Those of any table with a `predict`, after the views of its own kind.
+M.Model = { { "regions", regions }, { "predictions", predictions } }
 
 return M

@@ -195,7 +195,7 @@ end
 ---@param fields table Booleans, numbers, strings and tables of these. A binary array is a string.
 function M.save(path, kind, fields)
   options.argument("save", "the path", path, options.path)
-  require("moonlab.support.files").write(path, require("moonlab.data.model_file").encode(kind, fields), true)
+  require("moonlab.support.files").write(path, require("moonlab.model.file").encode(kind, fields), true)
 end
 
 ---For a restore function whose fields make no sense.
@@ -213,7 +213,7 @@ local LEARNERS = { tree = true, neural = true, learn = true }
 ---@param name string Of the file, for messages.
 ---@return table
 function M.decode(bytes, name)
-  local kind, fields = require("moonlab.data.model_file").decode(bytes)
+  local kind, fields = require("moonlab.model.file").decode(bytes)
   if not kind then
     errors.raise("%s %s", name, fields)
   end

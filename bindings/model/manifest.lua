@@ -1,0 +1,4 @@
+---@type moonlab.Manifest
+return {
+  uses = { "core", "data", "json", "plot", "support" },
+}
