@@ -1,4 +1,5 @@
 -- Turns an uncaught error into the user's line, the mistake and a next step.
+local errors = require("moonlab.support.errors")
 local hints = require("moonlab.cli.hints")
 local kinds = require("moonlab.support.kinds")
 local text = require("moonlab.support.text")
@@ -40,7 +41,7 @@ local function user_frames(level)
     local frame = debug.getinfo(at, "Slnf") --[[@as moonlab.Frame?]]
     if not frame or #frames > FRAMES_SHOWN then
       break
-    elseif frame.currentline > 0 and not frame.source:find("^=%[moonlab%]") then
+    elseif frame.currentline > 0 and not errors.is_library(frame.source) then
       frame.variables = #frames == 0 and variables_at(at, frame.func) or {}
       frames[#frames + 1] = frame
     end
@@ -93,9 +94,10 @@ function M.error(problem, level)
   if kinds.of(problem) == "moonlab.Refusal" then
     return problem
   end
+  local error_type = errors.type_of(problem, level)
   local message, frames = as_text(problem), user_frames(level)
   local frame = frames[1]
-  if frame and (type(problem) ~= "string" or message == "interrupted" or message:find("^%[moonlab%]")) then
+  if frame and (type(problem) ~= "string" or error_type == "interrupt" or error_type == "internal") then
     message = ("%s:%d: %s"):format(frame.short_src, frame.currentline, message)
   end
   -- coroutine.wrap puts its caller's line before that of the mistake.

@@ -1,4 +1,5 @@
 -- Compiles in a copy of this process, while the job goes on in the interpreter.
+local errors = require("moonlab.support.errors")
 local native = require("moonlab.native.compiler")
 local process = require("moonlab.native.process")
 
@@ -47,11 +48,11 @@ end
 ---@return moonlab.compiler.Background? started
 ---@return string? why
 function M.start(order)
-  local ok, child = pcall(process.fork, function(parent) work(order, parent) end, { capture = "together" })
+  local ok, child = errors.catch(process.fork, function(parent)
+    work(order, parent)
+  end, { capture = "together" })
   if ok then
     return setmetatable({ order = order, child = child, parent = native.process_id() }, Background), nil
-  elseif not tostring(child):find("cannot start a process") and not tostring(child):find("memory") then
-    error(child, 0) -- Ctrl-C
   end
   return nil, "no process can be started for the compiler"
 end

@@ -1,6 +1,7 @@
 -- The stages in a row: read, infer, emit, build.
 local build = require("moonlab.compiler.build")
 local emit = require("moonlab.compiler.emit")
+local errors = require("moonlab.support.errors")
 local infer = require("moonlab.compiler.infer")
 local refusal = require("moonlab.compiler.refusal")
 local world = require("moonlab.compiler.read.world")
@@ -31,16 +32,12 @@ function M.translate(order, seen)
   return emit.emit(program, order.cautious or false), program
 end
 
-local function overflow(raised)
-  return tostring(raised):find("stack overflow") and "the rules are nested too deep for the compiler"
-end
-
 ---@param order moonlab.compiler.Order
 ---@return moonlab.compiler.Outcome
 function M.compile(order)
   local seen = world.new(order.root)
   local outcome = { facts = seen.facts, metatables = {} }
-  local ok, raised = pcall(function()
+  local ok, raised, error_type = errors.try(function()
     local source, program = M.translate(order, seen)
     for i, metatable in ipairs(program.metatables) do
       outcome.metatables[i] = seen.numbers[metatable.value]
@@ -48,7 +45,11 @@ function M.compile(order)
     outcome.source = source
     outcome.path, outcome.scratch = build.build(source)
   end)
-  outcome.why = not ok and (refusal.why(raised) or overflow(raised) or error(raised, 0)) or nil
+  if error_type == "overflow" then
+    outcome.why = "the rules are nested too deep for the compiler"
+  elseif not ok then
+    outcome.why = refusal.why(raised) or error(raised, 0)
+  end
   return outcome
 end
 

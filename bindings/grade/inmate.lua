@@ -3,6 +3,7 @@
 local confine = require("moonlab.native.confine")
 local core = require("moonlab.native.core")
 local environments = require("moonlab.grade.environment")
+local errors = require("moonlab.support.errors")
 local host = require("moonlab.host")
 local links = require("moonlab.grade.link")
 local process = require("moonlab.native.process")
@@ -58,7 +59,7 @@ local link = links.new({
     return parent:receive() or os.exit(0)
   end,
   protect = function(body, ...)
-    return host.protect(body, explained, ...)
+    return errors.try_with(explained, body, ...)
   end,
   broken = function()
     os.exit(1)

@@ -189,7 +189,7 @@ function Link:serve(request, tables)
   local before = self.side.is_student and tables[1] and wire.encode({ tables, n = 1 }, self.handles)
   local outcome = table.pack(self.side.protect(self.perform, self, table.unpack(request, 1, request.n)))
   if not outcome[1] then
-    return self:send("error", outcome[2])
+    return self:send("error", outcome[2], outcome[3])
   end
   local changed = before and before ~= wire.encode({ tables, n = 1 }, self.handles) and tables
   self:send("return", changed or false, table.unpack(outcome, 2, outcome.n))
@@ -232,7 +232,10 @@ function Link:request(verb, subject, ...)
   local answer = self:await()
   if answer[1] == "error" then
     local message = type(answer[2]) == "string" and answer[2] or "an error"
-    error(self.side.is_student and core.where() .. message or setmetatable({ message = message }, RemoteError), 0)
+    if self.side.is_student then
+      error(core.where() .. message, 0)
+    end
+    error(setmetatable({ message = message, type = answer[3] }, RemoteError))
   end
   for i, sent in ipairs(type(answer[2]) == "table" and tables or {}) do
     self.changes[sent] = rawget(answer[2], i)

@@ -72,7 +72,7 @@ local function explain(problem, question)
   local kind, message = kinds.of(problem), tostring(problem)
   if kind == "grade.Stop" then
     return problem.reason:gsub("^%l", string.upper), message
-  elseif kind == "grade.RemoteError" and message:find("^not enough memory") then
+  elseif kind == "grade.RemoteError" and problem.type == "memory" then
     local reason = ("Out of memory: the limit is %s MB."):format(text.number(question.megabytes))
     return reason, reason
   elseif kind == "grade.RemoteError" then

@@ -1,5 +1,6 @@
 -- Looks for faults in a game's rules by playing at random.
 local core = require("moonlab.native.core")
+local errors = require("moonlab.support.errors")
 local games = require("moonlab.minimax.games")
 local kinds = require("moonlab.support.kinds")
 local options = require("moonlab.support.options")
@@ -233,7 +234,7 @@ function M.check(game, given)
   local ran, message
   repeat
     result.games, self.record = result.games + 1, referee.begin(rules.start, {})
-    ran, message = pcall(self.play, self, random, settings.max_moves)
+    ran, message = errors.catch(self.play, self, random, settings.max_moves)
   until not ran or result.games == (settings.games or USUAL_GAMES) or (self.nodes > USUAL_NODES and not settings.games)
   self:compare_estimates()
   if ran then

@@ -115,9 +115,9 @@ end
 ---@param side integer
 ---@param actions any[]
 local function ask_machine(sitting, opponent, side, actions)
-  local action, fault = referee.ask(opponent, sitting.game, sitting.record.state, actions)
+  local action, fault, raised = referee.ask(opponent, sitting.game, sitting.record.state, actions)
   if fault then
-    return referee.forfeit(sitting.rules, sitting.record, side, fault)
+    return referee.forfeit(sitting.rules, sitting.record, side, fault, raised)
   end
   say("The machine plays ", games.action_text(action), ".")
   referee.apply(sitting.rules, sitting.record, action)

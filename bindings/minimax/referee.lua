@@ -122,12 +122,13 @@ end
 ---@param seconds? number
 ---@return any action
 ---@return string? fault
+---@return boolean? raised The fault is an error of the player's.
 function M.ask(player, game, state, actions, seconds)
   local copy, started = core.copy(state), core.clock()
-  local ok, answer = pcall(player, game, copy)
+  local ok, answer = errors.catch(player, game, copy)
   if not ok then
     local message = type(answer) == "string" and answer:match("[^\n]*") or show.brief(answer)
-    return nil, "an error: " .. text.cut(message, LONGEST_FAULT):gsub("%c", " ")
+    return nil, "an error: " .. text.cut(message, LONGEST_FAULT):gsub("%c", " "), true
   elseif seconds and core.clock() - started > seconds then
     return nil, ("a move took over %s"):format(text.count(seconds, "second"))
   end
@@ -170,8 +171,9 @@ end
 ---@param record moonlab.minimax.Record
 ---@param side integer
 ---@param fault string
-function M.forfeit(rules, record, side, fault)
-  if fault:find("^an error") then
+---@param raised? boolean The player raised an error, which may be the game's own.
+function M.forfeit(rules, record, side, fault, raised)
+  if raised then
     try_rules(rules, record.state)
   end
   record.ending, record.winner, record.fault = "forfeit", 3 - side, fault

@@ -98,9 +98,10 @@ local function play_game(game, rules, sides, settings, random)
       opening = opening - 1
       referee.apply(rules, record, choices[random(#choices)])
     elseif side then
-      local action, fault = referee.ask(sides[side].move, game, record.state, choices, settings.move_seconds)
+      local action, fault, raised =
+        referee.ask(sides[side].move, game, record.state, choices, settings.move_seconds)
       if fault then
-        referee.forfeit(rules, record, side --[[@as integer]], fault)
+        referee.forfeit(rules, record, side --[[@as integer]], fault, raised)
       else
         referee.apply(rules, record, action)
       end

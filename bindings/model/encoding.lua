@@ -223,12 +223,12 @@ function M.decode(bytes, name)
     local shown = require("moonlab.support.show").brief(kind)
     errors.raise("%s holds a %s, which this moonlab does not know. A newer one may have saved it.", name, shown)
   end
-  local ok, model = pcall(restore --[[@as function]], fields)
+  local ok, model, error_type = errors.try(restore --[[@as function]], fields)
   if ok then
     return model
-  elseif type(model) ~= "string" or model:find("interrupted") or model:find("not enough memory") then
+  elseif type(model) ~= "string" or error_type == "interrupt" or error_type == "memory" then
     error(model, 0)
-  elseif model:find("^%[moonlab%]") then -- Lua's own complaint about a field of the wrong type
+  elseif error_type == "internal" then -- Lua's own complaint about a field of the wrong type
     model = ("its fields are not those of a %s."):format(kind)
   end
   return errors.raise("%s is damaged: %s", name, (model:gsub("^[^\n]-:%d+: ", ""))) --[[@as table]]

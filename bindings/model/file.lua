@@ -209,7 +209,7 @@ function M.decode(bytes)
     local newer = "was saved by a newer moonlab, in format %d. This one reads up to format %d: upgrade it."
     return nil, newer:format(version, VERSION)
   end
-  local ok, contents = pcall(function()
+  local ok, contents, error_type = errors.catch(function()
     expect(version >= 1 and text_size >= 0 and arrays_size >= 0 and HEADER_SIZE + text_size + arrays_size == body)
     local start = HEADER_SIZE + text_size
     local read = json.decode(bytes:sub(HEADER_SIZE + 1, start))
@@ -217,7 +217,9 @@ function M.decode(bytes)
     expect(type(read) == "table" and type(read.kind) == "string" and type(read.fields) == "table")
     return read
   end)
-  if not ok then
+  if error_type == "memory" then
+    error(contents, 0)
+  elseif not ok then
     return nil, ("is damaged: %s."):format(contents)
   end
   return contents.kind, contents.fields

@@ -126,23 +126,23 @@ end
 ---@param run moonlab.neural.Run
 ---@param given table Checked options.
 function M.run(net, run, given)
-  local settings, records, outcome = settle(net, run, given), #net.history, nil
+  local settings, records = settle(net, run, given), #net.history
   local before = { settings = net.settings, steps = net.steps }
-  local _ <close> = setmetatable({}, {
-    __close = function(_, reason)
-      local message = type(reason) == "string" and reason or ""
-      local by_hand = message:find("interrupted!?$")
-      if not outcome and (by_hand or #net.history > records) and not message:find("memory") then
-        interrupted, net.stopped = net, "interrupted"
-        net.steps = math.max(net.steps, #net.history > 0 and net.history[#net.history].step or 0)
-      end
-      if by_hand then
-        io.stderr:write("The net is usable as far as it has learned. neural.interrupted() gives it.\n")
-      end
-    end,
-  })
   net.settings, net.best = settings, nil
   local chosen = options.merge(given, settings, { steps_before = net.steps, every = run.defaults.every })
+  local outcome
+  local _ <close> = errors.on_error(function(error_type)
+    if outcome then
+      return
+    end
+    if error_type == "interrupt" or (#net.history > records and error_type ~= "memory") then
+      interrupted, net.stopped = net, "interrupted"
+      net.steps = math.max(net.steps, #net.history > 0 and net.history[#net.history].step or 0)
+    end
+    if error_type == "interrupt" then
+      io.stderr:write("The net is usable as far as it has learned. neural.interrupted() gives it.\n")
+    end
+  end)
   outcome = native.train(net.handle, run.examples, run.validation, chosen, net.history, run.callback)
   if outcome.ending == "diverged" then
     table.move({}, 1, #net.history - records, records + 1, net.history)

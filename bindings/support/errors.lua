@@ -1,4 +1,4 @@
--- Raising at the user's own line, and guessing what they meant.
+-- Raising at the user's own line, catching by type, and guessing what the user meant.
 local core = require("moonlab.native.core")
 
 local M = {}
@@ -8,7 +8,78 @@ local M = {}
 ---@param ... any
 ---@return any never So that `value or errors.raise(...)` has the type of the value.
 function M.raise(format, ...)
-  error(core.where() .. format:format(...), 0)
+  return core.throw("error", core.where() .. format:format(...))
+end
+
+---An error is a plain string to scripts. Its type travels beside it, and stays when it is raised again.
+---@alias moonlab.ErrorType
+---| "error" A mistake in the script or its input.
+---| "memory" Lua's memory or the engines' ran out.
+---| "interrupt" Ctrl-C.
+---| "timeout" A function of the script's outlasted a time limit.
+---| "overflow" Calls were nested too deep.
+---| "internal" Lua's own complaint about a line of the library.
+
+---Raises the problem as it is, with a type. This is how an error from another process is raised here.
+---@type fun(error_type: moonlab.ErrorType, problem: any): any
+M.throw = core.throw
+
+---As pcall, with the error's type as a third result. The caller must raise an "interrupt" again.
+---@param body function
+---@param ... any
+---@return boolean ok
+---@return any ... The results; or the problem and its type.
+function M.try(body, ...)
+  return core.try(nil, body, ...)
+end
+
+---As `try`, with a message handler as xpcall has.
+---@type fun(handler: function, body: function, ...: any): boolean, ...
+M.try_with = core.try
+
+---@param ok boolean
+---@param ... any
+---@return boolean ok
+---@return any ...
+local function pass_interrupt_on(ok, ...)
+  if not ok and select(2, ...) == "interrupt" then
+    core.throw("interrupt", (...))
+  end
+  return ok, ...
+end
+
+---As `try`, but Ctrl-C is not caught. Use it in place of pcall, which catches Ctrl-C in stock Lua.
+---@param body function
+---@param ... any
+---@return boolean ok
+---@return any ... The results; or the problem and its type.
+function M.catch(body, ...)
+  return pass_interrupt_on(core.try(nil, body, ...))
+end
+
+---Keep this in a <close> variable. It calls `action` with the type of an error that passes, and catches
+---nothing, so the traceback stays whole.
+---@param action fun(error_type: moonlab.ErrorType)
+---@return table
+function M.on_error(action)
+  return setmetatable({}, {
+    __close = function(_, problem)
+      if problem ~= nil then
+        action(select(3, core.try(nil, error, problem, 0)))
+      end
+    end,
+  })
+end
+
+---The type of an error, for a message handler. `level` is the raiser's, as for debug.getinfo.
+---@type fun(problem: any, level: integer): moonlab.ErrorType
+M.type_of = core.error_type
+
+---Whether a function's `source` or `short_src`, or a place made from it, is in moonlab's own library.
+---@param source string
+---@return boolean
+function M.is_library(source)
+  return source:find("^=?%[moonlab%]") ~= nil
 end
 
 ---Edits that turn one word into the other; swapping two neighbours is one.
@@ -61,7 +132,9 @@ end
 function M.names(map)
   local names = {}
   for name in next, map do
-    names[#names + 1] = type(name) == "string" and name or nil
+    if type(name) == "string" then
+      table.insert(names, name)
+    end
   end
   table.sort(names)
   return names
@@ -74,9 +147,14 @@ local MOST_LISTED = 40
 ---@param names string[]
 ---@return string? name The only one that is a part of the word, between underscores.
 local function only_part(word, names)
+  if type(word) ~= "string" then
+    return nil
+  end
   local found = {}
-  for _, name in ipairs(type(word) == "string" and names or {}) do
-    found[#found + 1] = ("_" .. word .. "_"):find("_" .. name .. "_", 1, true) and name or nil
+  for _, name in ipairs(names) do
+    if ("_" .. word .. "_"):find("_" .. name .. "_", 1, true) then
+      table.insert(found, name)
+    end
   end
   return #found == 1 and found[1] or nil
 end

@@ -23,7 +23,12 @@ static void raise_interrupt(lua_State *L, lua_Debug *event)
     if (stage == CALM)
         return;
     stage = RAISED;
+    /* These fields give the error its type: see mlb_record_error. */
+    lua_pushliteral(L, "interrupt");
+    lua_setfield(L, LUA_REGISTRYINDEX, "moonlab.last_error_type");
     lua_pushliteral(L, "interrupted");
+    lua_pushvalue(L, -1);
+    lua_setfield(L, LUA_REGISTRYINDEX, "moonlab.last_error");
     lua_error(L);
 }
 

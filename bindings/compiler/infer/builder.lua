@@ -1,4 +1,5 @@
 -- Collects the typed statements of one block. The emit stage turns them into C.
+local errors = require("moonlab.support.errors")
 local refusal = require("moonlab.compiler.refusal")
 local types = require("moonlab.compiler.infer.types")
 
@@ -76,8 +77,8 @@ end
 ---@return string place The user's line. The library's own Lua code stands for its caller.
 function Builder:place()
   local proto = self.instance.callee.proto
-  local is_called_by_user = self.instance.depth > 1 and not self.instance.place:find("^%[moonlab%]")
-  if not proto or self.instance.callee.internal or is_called_by_user and proto.file:find("^%[moonlab%]") then
+  local is_called_by_user = self.instance.depth > 1 and not errors.is_library(self.instance.place)
+  if not proto or self.instance.callee.internal or is_called_by_user and errors.is_library(proto.file) then
     return self.instance.place
   end
   return ("%s:%d"):format(proto.file, proto.lines[self.instruction.pc] or proto.line)
@@ -105,7 +106,7 @@ end
 ---@return boolean goes_on False when it came to a stop.
 ---@return any result
 function M.attempt(build)
-  local ok, result = pcall(build)
+  local ok, result = errors.try(build)
   if not ok and result ~= DEAD_END then
     error(result, 0)
   end

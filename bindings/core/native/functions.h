@@ -9,6 +9,14 @@ int mlb_equal(lua_State *L);
 /* Pushes the function key(value, name), which gives a state's content as a string. */
 void mlb_push_key_function(lua_State *L);
 
+/* errors.c: see moonlab.support.errors. */
+/* try(handler, body, ...), where the handler may be nil. */
+int mlb_try(lua_State *L);
+/* throw(type, problem) */
+int mlb_throw(lua_State *L);
+/* error_type(problem, level) */
+int mlb_error_type(lua_State *L);
+
 /* heap.c */
 int mlb_heap_new(lua_State *L);
 int mlb_heap_push(lua_State *L);

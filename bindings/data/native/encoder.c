@@ -103,7 +103,7 @@ static int from_features(lua_State *L)
     ml_encoder *encoder = new_encoder(L);
     encoder->features = ml_malloc(encoder->alloc, width, sizeof *encoder->features);
     if (!encoder->features)
-        mlb_error(L, "%s", ml_status_text(ML_NO_MEMORY));
+        mlb_error_as(L, "memory", "%s", ml_status_text(ML_NO_MEMORY));
     for (; encoder->width < width; encoder->width++) {
         lua_rawgeti(L, 2, (lua_Integer)encoder->width + 1);
         encoder->features[encoder->width] = read_feature(L, schema);

@@ -41,7 +41,7 @@ ml_levels *mlb_new_levels(lua_State *L, size_t count)
     ml_alloc *alloc = mlb_alloc(L);
     owner->sets = ml_calloc(alloc, count, sizeof *owner->sets);
     if (!owner->sets)
-        mlb_error(L, "%s", ml_status_text(ML_NO_MEMORY));
+        mlb_error_as(L, "memory", "%s", ml_status_text(ML_NO_MEMORY));
     for (; owner->count < count; owner->count++)
         owner->sets[owner->count].alloc = alloc;
     return owner->sets;

@@ -218,7 +218,7 @@ static int from_fields(lua_State *L)
     ml_schema *schema = new_schema(L);
     schema->inputs = ml_calloc(schema->alloc, count + 1, sizeof *schema->inputs);
     if (!schema->inputs)
-        mlb_error(L, "%s", ml_status_text(ML_NO_MEMORY));
+        mlb_error_as(L, "memory", "%s", ml_status_text(ML_NO_MEMORY));
     schema->input_count = count;
     schema->target = has_target ? schema->inputs + count : NULL;
     for (size_t i = 0; i < count + has_target; i++) {

@@ -25,57 +25,111 @@ void mlb_push_where(lua_State *L)
     lua_pushliteral(L, "");
 }
 
-static _Noreturn void raise_after_place(lua_State *L, const char *message)
+void mlb_record_error(lua_State *L, const char *type)
 {
-    lua_pushstring(L, message);
-    lua_concat(L, 2);
-    lua_error(L);
+    if (lua_type(L, -1) != LUA_TSTRING)
+        return;
+    lua_pushstring(L, type);
+    lua_setfield(L, LUA_REGISTRYINDEX, MLB_LAST_ERROR_TYPE);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, LUA_REGISTRYINDEX, MLB_LAST_ERROR);
 }
 
-void mlb_error(lua_State *L, const char *format, ...)
+/* coroutine.wrap puts its caller's place before an error that passes through it. */
+bool mlb_is_recorded(lua_State *L, int problem)
 {
-    char message[MESSAGE_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    luaL_checkstack(L, ROOM_FOR_A_MESSAGE, message);
-    mlb_push_where(L);
-    raise_after_place(L, message);
+    if (lua_type(L, problem) != LUA_TSTRING)
+        return false;
+    size_t size, recorded_size;
+    const char *text = lua_tolstring(L, problem, &size);
+    lua_getfield(L, LUA_REGISTRYINDEX, MLB_LAST_ERROR);
+    const char *recorded = lua_tolstring(L, -1, &recorded_size);
+    lua_pop(L, 1);
+    if (!recorded || recorded_size > size)
+        return false;
+    size_t start = size - recorded_size;
+    return memcmp(text + start, recorded, recorded_size) == 0 &&
+           (start == 0 || (start >= 2 && memcmp(text + start - 2, ": ", 2) == 0));
 }
 
-void mlb_error_in(lua_State *L, int function, const char *format, ...)
+/* Pushes "file:line: " for the function at `function` if the user wrote it, and else their call. */
+static void push_place(lua_State *L, int function)
 {
-    char message[MESSAGE_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    luaL_checkstack(L, ROOM_FOR_A_MESSAGE, message);
-    lua_Debug definition;
-    if (lua_isfunction(L, function)) {
+    if (function && lua_isfunction(L, function)) {
+        lua_Debug definition;
         lua_pushvalue(L, function);
         lua_getinfo(L, ">S", &definition);
         if (mlb_is_users(&definition)) {
             lua_pushfstring(L, "%s:%d: ", definition.short_src, definition.linedefined);
-            raise_after_place(L, message);
+            return;
         }
     }
     mlb_push_where(L);
-    raise_after_place(L, message);
+}
+
+static __attribute__((format(printf, 4, 0))) void
+push_error(lua_State *L, const char *type, int function, const char *format, va_list arguments)
+{
+    char message[MESSAGE_SIZE];
+    vsnprintf(message, sizeof message, format, arguments);
+    luaL_checkstack(L, ROOM_FOR_A_MESSAGE, message);
+    push_place(L, function);
+    lua_pushstring(L, message);
+    lua_concat(L, 2);
+    mlb_record_error(L, type);
+}
+
+void mlb_error(lua_State *L, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    push_error(L, "error", 0, format, arguments);
+    va_end(arguments);
+    lua_error(L);
+}
+
+void mlb_error_as(lua_State *L, const char *type, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    push_error(L, type, 0, format, arguments);
+    va_end(arguments);
+    lua_error(L);
+}
+
+void mlb_error_in(lua_State *L, int function, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    push_error(L, "error", function, format, arguments);
+    va_end(arguments);
+    lua_error(L);
 }
 
 void mlb_check(lua_State *L, ml_status status)
 {
-    if (status != ML_OK && status != ML_PAUSED)
-        mlb_error(L, "%s", ml_status_text(status));
+    mlb_check_error(L, status, NULL);
+}
+
+static const char *type_of_status(ml_status status)
+{
+    switch (status) {
+    case ML_NO_MEMORY:
+        return "memory";
+    case ML_TIMEOUT:
+        return "timeout";
+    case ML_INTERRUPTED:
+        return "interrupt";
+    default:
+        return "error";
+    }
 }
 
 void mlb_check_error(lua_State *L, ml_status status, const ml_error *error)
 {
-    if (status != ML_OK && status != ML_PAUSED && error->text[0])
-        mlb_error(L, "%s", error->text);
-    mlb_check(L, status);
+    if (status != ML_OK && status != ML_PAUSED)
+        mlb_error_as(L, type_of_status(status), "%s",
+                     error && error->text[0] ? error->text : ml_status_text(status));
 }
 
 void mlb_push_library(lua_State *L, const char *module, const char *name)

@@ -18,11 +18,15 @@ int mlb_do_nothing(lua_State *L)
 /* Both moonlab and stock Lua answer Ctrl-C by setting a hook, which any call then fires. */
 void mlb_poll(lua_State *L)
 {
-    if (lua_gethook(L)) {
-        luaL_checkstack(L, 1, NULL);
-        lua_pushcfunction(L, mlb_do_nothing);
-        lua_call(L, 0, 0);
-    }
+    if (!lua_gethook(L))
+        return;
+    luaL_checkstack(L, 2, NULL);
+    lua_pushcfunction(L, mlb_do_nothing);
+    if (lua_pcall(L, 0, 0, 0) == LUA_OK)
+        return;
+    if (!mlb_is_recorded(L, -1))
+        mlb_record_error(L, "interrupt"); /* stock Lua's hook records nothing */
+    lua_error(L);
 }
 
 /* Leaves the cursor at the start of the line, so that whatever is printed next covers the bar. */

@@ -42,6 +42,14 @@ ml_pool *mlb_pool(lua_State *L, int options);
 
 /* errors.c */
 
+/* The registry's fields for the message and the type of the last error that was recorded. */
+#define MLB_LAST_ERROR "moonlab.last_error"
+#define MLB_LAST_ERROR_TYPE "moonlab.last_error_type"
+
+/* Records the type of the error on top of the stack: see moonlab.support.errors. */
+void mlb_record_error(lua_State *L, const char *type);
+/* Whether the value at `problem` is the last error that was recorded. */
+bool mlb_is_recorded(lua_State *L, int problem);
 /* Whether a function, described by lua_getinfo with "S", is Lua from outside the library. */
 bool mlb_is_users(const lua_Debug *frame);
 /* Pushes "file:line: " for the nearest caller outside moonlab's library, or "". */
@@ -49,6 +57,9 @@ void mlb_push_where(lua_State *L);
 /* Raises at that caller. */
 _Noreturn void mlb_error(lua_State *L, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+/* The same, for an error of a type other than "error". */
+_Noreturn void mlb_error_as(lua_State *L, const char *type, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 /* Raises at the definition of the function at `function`, when the user wrote it. */
 _Noreturn void mlb_error_in(lua_State *L, int function, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
