@@ -161,16 +161,33 @@ function Figure:image(box, columns, rows, colour_at)
   self:add({ kind = "image", columns = columns, rows = rows, pixels = table.concat(lines) }, box)
 end
 
+---Adds the shapes that `draw` makes, as one group. They are made once for each key of `groups`, so that the steps of
+---a page share them. Only SVG knows groups.
+---@param groups table<any, moonlab.plot.Figure>
+---@param key any
+---@param draw fun(group: moonlab.plot.Figure)
+function Figure:group(groups, key, draw)
+  if not groups[key] then
+    groups[key] = M.new(0, 0)
+    draw(groups[key])
+  end
+  self[#self + 1] = { kind = "group", x = 0, y = 0, shapes = groups[key] }
+end
+
 ---Moves the shapes of another figure into this one, with its corner at (x, y).
 ---@param other moonlab.plot.Figure
 ---@param x number
 ---@param y number
 function Figure:place(other, x, y)
   for _, shape in ipairs(other) do
-    for i = 1, #(shape.points or {}), 2 do
-      shape.points[i], shape.points[i + 1] = shape.points[i] + x, shape.points[i + 1] + y
+    local points = shape.points
+    if points then
+      for i = 1, #points, 2 do
+        points[i], points[i + 1] = points[i] + x, points[i + 1] + y
+      end
+    else
+      shape.x, shape.y = shape.x + x, shape.y + y
     end
-    shape.x, shape.y = shape.x and shape.x + x, shape.y and shape.y + y
     self[#self + 1] = shape
   end
 end

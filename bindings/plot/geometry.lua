@@ -25,6 +25,19 @@ local M = {}
 ---@field sides? integer[] The series whose tints lie below and above c; 0 for none.
 ---@field unranged? boolean It does not widen the y axis.
 
+---A bar of no height is rightly drawn as nothing, on a logarithmic axis too.
+---@param heights number[]
+---@return number[]
+local function without_zeroes(heights)
+  local kept = {}
+  for _, height in ipairs(heights) do
+    if height ~= 0 then
+      table.insert(kept, height)
+    end
+  end
+  return kept
+end
+
 ---@param chart moonlab.plot.ChartPicture
 ---@return moonlab.plot.Extent x
 ---@return moonlab.plot.Extent y
@@ -38,7 +51,11 @@ function M.extents(chart)
       axes.cover(x, { layer.x[1] - layer.breadth / 2, layer.x[#layer.x] + layer.breadth / 2 })
     end
     if not layer.unranged then
-      axes.cover(y, layer.y, #layer.x)
+      if layer.kind == "bars" and chart.log_y then
+        axes.cover(y, without_zeroes(layer.y))
+      else
+        axes.cover(y, layer.y, #layer.x)
+      end
       local skipped = y.skipped
       axes.cover(y, layer.low, #layer.x)
       axes.cover(y, layer.high, #layer.x)

@@ -64,6 +64,23 @@ function ELEMENTS.image(shape)
   return element:format(shape.x, shape.y, shape.width, shape.height, base64(native.render(size, "png", 1)))
 end
 
+-- What each group was last written as, and where.
+local written = setmetatable({}, { __mode = "k" })
+
+function ELEMENTS.group(shape)
+  local last = written[shape.shapes]
+  if not (last and last.x == shape.x and last.y == shape.y) then
+    local elements = {}
+    for i, member in ipairs(shape.shapes) do
+      elements[i] = ELEMENTS[member.kind](member)
+    end
+    local element = ('<g transform="translate(%.1f %.1f)">%s</g>'):format(shape.x, shape.y, table.concat(elements))
+    last = { x = shape.x, y = shape.y, element = element }
+    written[shape.shapes] = last
+  end
+  return last.element
+end
+
 ---The opening tag, an element for each shape, and the closing tag.
 ---@param figure moonlab.plot.Figure
 ---@return string[]

@@ -1,5 +1,4 @@
 -- Reads a trace as the graph that the search built.
-local core = require("moonlab.native.core")
 local problems = require("moonlab.search.problem")
 local steps = require("moonlab.search.steps")
 
@@ -49,9 +48,10 @@ local function mark_plan(nodes, arrivals, last)
   end
 end
 
----@param result { trace?: moonlab.search.Event[], algorithm: string, problem: moonlab.search.Problem }
+---The graph without its labels, which take most of the time, and of which a picture needs few.
+---@param result { trace?: moonlab.search.Event[], algorithm: string }
 ---@return moonlab.search.Drawing
-function M.of(result)
+function M.unlabelled(result)
   local nodes, edges, arrivals = {}, {}, {}
   local step, iteration = 0, 0
 
@@ -59,7 +59,6 @@ function M.of(result)
   local function reach(event)
     local id = event.node
     local node = nodes[id] or { id = id, state = event.state, entered = step, iteration = math.max(iteration, 1) }
-    node.label = node.label or problems.label(result.problem, event.state)
     node.g, node.h, node.f, node.side, node.parent = event.g, event.h, event.f, event.side, event.parent
     node.depth = event.parent and nodes[event.parent].depth + 1 or 0
     node.left = event.outcome == "cutoff" and step or nil
@@ -90,10 +89,20 @@ function M.of(result)
       end
     end
   end
-  for _, edge in core.pairs(arrivals) do
+  for _, edge in next, arrivals do
     edge.tree = true
   end
   return { nodes = nodes, edges = edges }
+end
+
+---@param result { trace?: moonlab.search.Event[], algorithm: string, problem: moonlab.search.Problem }
+---@return moonlab.search.Drawing
+function M.of(result)
+  local graph = M.unlabelled(result)
+  for _, node in ipairs(graph.nodes) do
+    node.label = problems.label(result.problem, node.state)
+  end
+  return graph
 end
 
 return M

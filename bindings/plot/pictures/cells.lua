@@ -17,6 +17,8 @@ local M = {}
 ---@field route? integer[][] Cells to join with a line, each { column, row }.
 ---@field shading? moonlab.plot.Shading
 ---@field keys? moonlab.plot.Key[]
+---@field layout? table Shared by the steps of a page, whose cells are then drawn once.
+---@field marks? { column: integer, row: integer, colour: integer, text: string? }[] This step's own cells.
 ---@field stretch? boolean Cells need not be square.
 
 local MARGIN, LARGEST_CELL, MOST_BOXES, MOST_PIXELS, LONGEST_NAME = figures.MARGIN, 72, 2500, 1200, 24
@@ -50,23 +52,37 @@ end
 ---@param cells moonlab.plot.CellsPicture
 ---@param figure moonlab.plot.Figure
 ---@param area { x: number, y: number, width: number, height: number }
+---@param place { column: integer, row: integer, colour: integer }
+---@return { x: number, y: number, width: number, height: number } box
+local function draw_cell(cells, figure, area, place)
+  local across, down, colour = area.width / cells.columns, area.height / cells.rows, place.colour
+  local x, y = area.x + (place.column - 1) * across, area.y + (place.row - 1) * down
+  local edge = math.min(across, down) >= 12 and palette.mix(colour, palette.FAINT, 0.35) or colour
+  figure:box(x, y, across, down, { fill = colour, stroke = edge, thickness = 0.8 })
+  return { x = x, y = y, width = across, height = down }
+end
+
+---@param cells moonlab.plot.CellsPicture
+---@param figure moonlab.plot.Figure
+---@param area { x: number, y: number, width: number, height: number }
 local function draw_cells(cells, figure, area)
   local across, down = area.width / cells.columns, area.height / cells.rows
-  local boxed = cells.columns * cells.rows <= MOST_BOXES
-  if not boxed then
+  local texts = {}
+  if cells.columns * cells.rows > MOST_BOXES then
     local columns, rows = math.min(cells.columns, MOST_PIXELS), math.min(cells.rows, MOST_PIXELS)
     figure:image(area, columns, rows, function(x, y)
       return (cells.cell((x - 1) * cells.columns // columns + 1, (y - 1) * cells.rows // rows + 1))
     end)
-  end
-  local texts = {}
-  for i = 0, boxed and cells.columns * cells.rows - 1 or -1 do
-    local column, row = i % cells.columns, i // cells.columns
-    local colour, first, second = cells.cell(column + 1, row + 1)
-    local box = { x = area.x + column * across, y = area.y + row * down, width = across, height = down }
-    local edge = math.min(across, down) >= 12 and palette.mix(colour, palette.FAINT, 0.35) or colour
-    figure:box(box.x, box.y, across, down, { fill = colour, stroke = edge, thickness = 0.8 })
-    texts[#texts + 1] = first and { box, colour, { first, second } }
+  else
+    for row = 1, cells.rows do
+      for column = 1, cells.columns do
+        local colour, first, second = cells.cell(column, row)
+        local box = draw_cell(cells, figure, area, { column = column, row = row, colour = colour })
+        if first then
+          table.insert(texts, { box, colour, { first, second } })
+        end
+      end
+    end
   end
   local line = {}
   for _, cell in ipairs(cells.route or {}) do
@@ -84,6 +100,21 @@ local function draw_cells(cells, figure, area)
     write_in(figure, table.unpack(written))
   end
   figure:box(area.x, area.y, area.width, area.height, { stroke = palette.FAINT })
+end
+
+---Draws one step of a page: the cells that all steps share, and its marks over them.
+---@param cells moonlab.plot.CellsPicture
+---@param figure moonlab.plot.Figure
+---@param area { x: number, y: number, width: number, height: number }
+local function draw_step(cells, figure, area)
+  figure:group(cells.layout, "cells", function(group)
+    draw_cells(cells, group, area)
+  end)
+  for _, mark in ipairs(cells.marks) do
+    figure:group(cells.layout, mark, function(group)
+      write_in(group, draw_cell(cells, group, area, mark), mark.colour, { mark.text })
+    end)
+  end
 end
 
 ---@param cells moonlab.plot.CellsPicture
@@ -106,7 +137,11 @@ function M.draw(cells)
   local height = math.max(bottom + (cells.x_label and 26 or 0), area.y + legend.height) + MARGIN
   local figure = figures.new(area.x + area.width + MARGIN + legend.width, height)
 
-  draw_cells(cells, figure, area)
+  if cells.layout then
+    draw_step(cells, figure, area)
+  else
+    draw_cells(cells, figure, area)
+  end
   for row = 1, #beside, math.ceil(15 / down) do
     figure:text(area.x - 8, area.y + (row - 0.5) * down, beside[row], { size = 13, anchor = 1 })
   end

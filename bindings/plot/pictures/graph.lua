@@ -116,12 +116,27 @@ local function draw_label(figure, edge, route, crossed)
   )
 end
 
+local STYLE = { "label", "fill", "stroke", "ink", "colour", "thickness", "strong", "dashed", "plain", "bold", "small" }
+
+---A text that differs whenever the node or edge would be drawn differently.
+---@param item moonlab.plot.Node|moonlab.plot.Edge
+---@return string
+local function appearance(item)
+  local parts = { item.lines and table.concat(item.lines, "\n") or "" }
+  for _, name in ipairs(STYLE) do
+    if item[name] then
+      table.insert(parts, name .. tostring(item[name]))
+    end
+  end
+  return table.concat(parts, "\0")
+end
+
 ---@param graph moonlab.plot.GraphPicture
 ---@return moonlab.plot.Figure
 function M.draw(graph)
   local shared = graph.layout or {}
   if not shared.places then
-    shared.sizes = {}
+    shared.sizes, shared.groups = {}, {}
     for i, node in ipairs(graph.nodes) do
       shared.sizes[i] = size_of(node)
     end
@@ -130,16 +145,28 @@ function M.draw(graph)
   end
   local places, legend = shared.places, legends.keys(graph.keys or {})
   local body = figures.new(places.width, places.height)
-  for _, draw in ipairs({ draw_edge, draw_label } --[[@as function[] ]]) do
-    for i, edge in ipairs(graph.edges) do
-      if places.edges[i] and not edge.hidden and (edge.label or draw == draw_edge) then
-        draw(body, edge, places.edges[i], graph.unordered)
-      end
+  -- From one step of a page to the next, few nodes and edges change.
+  local function add(draw, key, item, place, more)
+    if not graph.layout then
+      return draw(body, item, place, more)
+    end
+    body:group(shared.groups, key .. appearance(item), function(group)
+      draw(group, item, place, more)
+    end)
+  end
+  for i, edge in ipairs(graph.edges) do
+    if places.edges[i] and not edge.hidden then
+      add(draw_edge, "edge " .. i .. " ", edge, places.edges[i])
+    end
+  end
+  for i, edge in ipairs(graph.edges) do
+    if places.edges[i] and not edge.hidden and edge.label then
+      add(draw_label, "label " .. i .. " ", edge, places.edges[i], graph.unordered)
     end
   end
   for i, node in ipairs(graph.nodes) do
     if not node.hidden then
-      draw_node(body, node, places.nodes[i], shared.sizes[i])
+      add(draw_node, "node " .. i .. " ", node, places.nodes[i], shared.sizes[i])
     end
   end
   local margin = figures.MARGIN

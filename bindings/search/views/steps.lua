@@ -1,25 +1,33 @@
 -- A search, an expansion at a time.
+local explored = require("moonlab.search.views.explored")
 local kinds = require("moonlab.support.kinds")
 local nodes = require("moonlab.plot.nodes")
-local things = require("moonlab.search.views")
+local problems = require("moonlab.search.problem")
 local text = require("moonlab.support.text")
 
 local M = {}
 
 local MOST_NAMED = 6
 
----@param node table
+---@param problem moonlab.search.Problem
+---@param event moonlab.search.Event
 ---@return string
-local function name_of(node)
-  return nodes.words(node.label, 40)
+local function name_of(problem, event)
+  return nodes.words(problems.label(problem, event.state), 40)
 end
 
----@param names string[]
+---@param problem moonlab.search.Problem
+---@param events moonlab.search.Event[]
 ---@return string
-local function listed(names)
-  local shown = table.move(names, 1, math.min(#names, MOST_NAMED), 1, {})
-  shown[#shown + 1] = #names > MOST_NAMED and ("%d more"):format(#names - MOST_NAMED) or nil
-  return text.series(shown, "and")
+local function listed(problem, events)
+  local names = {}
+  for i = 1, math.min(#events, MOST_NAMED) do
+    names[i] = name_of(problem, events[i])
+  end
+  if #events > MOST_NAMED then
+    table.insert(names, ("%d more"):format(#events - MOST_NAMED))
+  end
+  return text.series(names, "and")
 end
 
 local OUTCOMES = {
@@ -30,27 +38,42 @@ local OUTCOMES = {
   { "cutoff", " It leaves out %s, past the bound." },
 }
 
----For each expansion: its node, its children by outcome, the events that gave nodes their g, and the frontier after it.
----@param result table
----@param graph table
----@return table[]
-local function expansions_of(result, graph)
-  local expansions = { [0] = { children = {}, scored = {} } }
-  for _, event in ipairs(result.trace) do
-    local current = expansions[#expansions]
-    if event.kind == "start" or (event.kind == "generate" and event.outcome ~= "duplicate" and event.node) then
-      table.insert(current.scored, event)
+---@class moonlab.search.Expansion
+---@field event? moonlab.search.Event The expansion itself; none before the first.
+---@field children table<string, moonlab.search.Event[]> By their outcomes.
+---@field frontier integer[] The nodes that wait afterwards.
+
+---Reads the trace only as far as it is asked, since a page shows only the first steps.
+---@param trace moonlab.search.Event[]
+---@param scores table<integer, moonlab.search.Event> Kept up to date with the event that gave each node its g.
+---@return fun(): moonlab.search.Expansion next
+local function expansions_in(trace, scores)
+  local at = 1
+  return function()
+    local expansion = { children = {}, frontier = {} }
+    if trace[at].kind == "expand" then
+      expansion.event, at = trace[at], at + 1
     end
-    if event.kind == "expand" then
-      expansions[#expansions + 1] = { node = graph.nodes[event.node], children = {}, scored = {} }
-    elseif event.kind == "generate" then
-      current.children[event.outcome] = current.children[event.outcome] or {}
-      table.insert(current.children[event.outcome], event)
-    elseif event.kind == "frontier" then
-      current.frontier = event
+    while trace[at] and trace[at].kind ~= "expand" do
+      local event = trace[at]
+      if event.kind == "start" then
+        scores[event.node] = event
+        if not expansion.event then
+          table.insert(expansion.frontier, event.node)
+        end
+      elseif event.kind == "generate" then
+        expansion.children[event.outcome] = expansion.children[event.outcome] or {}
+        table.insert(expansion.children[event.outcome], event)
+        if event.outcome ~= "duplicate" then
+          scores[event.node] = event
+        end
+      elseif event.kind == "frontier" then
+        expansion.frontier = event.nodes
+      end
+      at = at + 1
     end
+    return expansion
   end
-  return expansions
 end
 
 ---@param result table
@@ -66,6 +89,56 @@ local function ending(result)
     or "The search stops at its limit."
 end
 
+---@param problem moonlab.search.Problem
+---@param expansion moonlab.search.Expansion
+---@return string
+local function sentence_of(problem, expansion)
+  if not expansion.event then
+    return "The frontier begins with the start."
+  end
+  local sentence = ("The search expands %s."):format(name_of(problem, expansion.event))
+  for _, outcome in ipairs(OUTCOMES) do
+    local children = expansion.children[outcome[1]]
+    if children then
+      sentence = sentence .. outcome[2]:format(listed(problem, children))
+    end
+  end
+  return sentence
+end
+
+---@param result table
+---@param most integer Nodes.
+---@param scores table<integer, moonlab.search.Event>
+---@return fun(step: integer): table picture_after
+---@return table last The picture at the end.
+local function pictures_of(result, most, scores)
+  local graph, problem = explored.graph_of(result), result.problem
+  if kinds.of(problem.map) == "search.Map" then
+    local standings = explored.standings_on(graph, problem.map)
+    return explored.map_steps(graph, problem), explored.map_picture(problem.map, problem, standings, result.states)
+  end
+  local part = explored.part_of(graph, problem, most)
+  local last = explored.graph_picture(part)
+  last.layout = {}
+  require("moonlab.plot.pictures").figure(last) -- the last labels are the longest, so they fix the layout
+  return function(step)
+    local picture = explored.graph_picture(part, step, scores)
+    picture.layout = last.layout
+    return picture
+  end, last
+end
+
+---@param result table
+---@param picture table
+---@return moonlab.plot.Step
+local function last_step(result, picture)
+  local rows = {}
+  for i, action in ipairs(result.actions or {}) do
+    rows[i] = { i, nodes.words(action, 40) }
+  end
+  return { sentence = ending(result), picture = picture, caption = "Plan", header = { "step", "action" }, rows = rows }
+end
+
 ---@param result table
 ---@param settings table
 ---@return integer?
@@ -74,69 +147,29 @@ function M.Result(result, settings)
   if not result.trace then
     return nil
   end
-  local graph, problem, layout = result:graph(), result.problem, {}
-  local expansions, scores, replayed = expansions_of(result, graph), {}, 0
-  local function picture_after(step)
-    if kinds.of(problem.map) == "search.Map" then
-      return things.map_picture(
-        problem.map,
-        problem,
-        things.standings_on(graph, problem.map, step),
-        not step and result.states or nil
-      )
+  local count, scores, names = #result.order + 2, {}, {}
+  local next_expansion = expansions_in(result.trace, scores)
+  local picture_after, last_picture = pictures_of(result, settings.nodes, scores)
+  local header = result.trace[1].h and { "state", "g", "h", "f" } or { "state", "g" }
+  local function step_at(index)
+    if index == count then
+      return last_step(result, last_picture)
     end
-    local picture = things.graph_picture(graph, problem, settings.nodes, step, step and scores)
-    picture.layout = layout
-    return picture
+    local expansion, rows = next_expansion(), {}
+    for i, node in ipairs(expansion.frontier) do
+      local event = scores[node]
+      names[node] = names[node] or name_of(result.problem, event)
+      rows[i] = { names[node], event.g, event.h, event.f, marked = i == 1 }
+    end
+    return {
+      sentence = sentence_of(result.problem, expansion),
+      picture = picture_after(index - 1),
+      caption = "Frontier, next first",
+      header = header,
+      rows = rows,
+    }
   end
-  require("moonlab.plot.pictures").figure(picture_after(nil)) -- the last labels are the longest, so they fix the layout
-
-  return #expansions + 2,
-    function(index)
-      local expansion = expansions[index - 1]
-      if not expansion then
-        local rows = {}
-        for i, action in ipairs(result.actions or {}) do
-          rows[i] = { i, nodes.words(action, 40) }
-        end
-        return {
-          sentence = ending(result),
-          picture = picture_after(nil),
-          caption = "Plan",
-          header = { "step", "action" },
-          rows = rows,
-        }
-      end
-      while replayed < index do
-        for _, event in ipairs(expansions[replayed].scored) do
-          scores[event.node] = event
-        end
-        replayed = replayed + 1
-      end
-      local sentence = expansion.node and ("The search expands %s."):format(name_of(expansion.node))
-        or "The frontier begins with the start."
-      for _, outcome in ipairs(OUTCOMES) do
-        local names = {}
-        for i, event in ipairs(expansion.children[outcome[1]] or {}) do
-          names[i] =
-            nodes.words(problem.show and tostring(problem.show(event.state)):gsub("\n", " / ") or event.state, 40)
-        end
-        sentence = sentence .. (names[1] and outcome[2]:format(listed(names)) or "")
-      end
-      local rows, informed = {}, graph.nodes[1].h ~= nil
-      for i, id in ipairs(expansion.frontier and expansion.frontier.nodes or {}) do
-        local node = graph.nodes[id]
-        rows[i] = { name_of(node), scores[id].g, scores[id].h, scores[id].f, marked = i == 1 }
-      end
-      local header = informed and { "state", "g", "h", "f" } or { "state", "g" }
-      return {
-        sentence = sentence,
-        picture = picture_after(index - 1),
-        caption = "Frontier, next first",
-        header = header,
-        rows = rows,
-      }
-    end
+  return count, step_at
 end
 
 return M

@@ -94,6 +94,14 @@ describe("a chart", function()
     assert.matches("Left out: 1 value", picture.note, 1, true)
   end)
 
+  it("does not count the empty bins of a logarithmic histogram as left out", function()
+    local path = helper.folder() .. "/bins.svg"
+    plot.save(plot.histogram({ 1, 1, 2, 9, 9, 9 }, { bins = 8, log_y = true }), path)
+    assert.is_nil(require("moonlab.support.files").read(path):find("Left out"))
+    plot.save(plot.bar({ 1, 0, -2 }, { log_y = true }), path)
+    assert.matches("Left out: 1 value", require("moonlab.support.files").read(path), 1, true)
+  end)
+
   it("stays small with many points, and keeps a spike", function()
     local ys = {}
     for i = 1, 1e5 do
