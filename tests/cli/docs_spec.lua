@@ -10,13 +10,43 @@ local function pages_in(folder, pages)
   return pages
 end
 
+-- Goes before a page's examples. `printed_is(text)` raises unless the last `print` gave that text, in which "..."
+-- stands for anything and all white space is alike.
+local COMPARING = [[
+local last, plain_print = nil, print
+function print(...)
+  local parts = table.pack(...)
+  for i = 1, parts.n do parts[i] = tostring(parts[i]) end
+  last = table.concat(parts, " "):gsub("%s+", " "):match("^ ?(.-) ?$")
+  plain_print(...)
+end
+function printed_is(promised)
+  local pattern = promised:gsub("%s+", " "):gsub("%p", "%%%0"):gsub("%%%.%%%.%%%.", ".*")
+  if not (last and last:find("^" .. pattern .. "$")) then
+    error(("the manual promises %q, and it prints %q"):format(promised, last or "nothing"), 2)
+  end
+  last = nil
+end]]
+
+-- A line of an example, with a check in place of its `--> output`.
+local function checked(line)
+  local code, promised = line:match("^(.-)%-%-> (.-)%s*$")
+  return code and ("%s printed_is(%q)"):format(code, promised) or line
+end
+
 -- The page with all but its Lua blocks blanked, so that an error gives the page's own line.
 -- A block that returns stands for a whole file, and is run as a function.
-local function examples_of(page)
-  local lines, opened, blocks = {}, nil, 0
-  for line in files.read(page):gmatch("[^\n]*") do
+local function examples_of(source)
+  local lines, opened, blocks, in_long_string = {}, nil, 0, false
+  for line in source:gmatch("[^\n]*") do
     local is_fence = line:find("^```") ~= nil
-    lines[#lines + 1] = opened and not is_fence and line or ""
+    if opened and not is_fence then
+      in_long_string = line:find("%[=*%[") ~= nil or in_long_string
+      table.insert(lines, in_long_string and line or checked(line))
+      in_long_string = in_long_string and not line:find("%]=*%]")
+    else
+      table.insert(lines, "")
+    end
     if opened and is_fence then
       local returns = table.concat(lines, "\n", opened):find("\nreturn ")
       lines[opened], lines[#lines] = returns and ";(function()" or ";", returns and "end)()" or ""
@@ -28,13 +58,16 @@ local function examples_of(page)
   return blocks > 0 and table.concat(lines, "\n")
 end
 
+local function run_examples(name, examples)
+  return helper.moonlab({ "-e", COMPARING, name }, { folder = helper.folder({ [name] = examples }), seconds = 120 })
+end
+
 describe("the manual", function()
   for _, page in ipairs(pages_in("docs/reference", pages_in("docs", { "README.md" }))) do
-    local examples = examples_of(page)
+    local examples = examples_of(files.read(page))
     if examples then
-      it("has examples that run: " .. page, function()
-        local name = files.name_of(page)
-        local run = helper.moonlab({ name }, { folder = helper.folder({ [name] = examples }), seconds = 120 })
+      it("has examples that print what it says: " .. page, function()
+        local run = run_examples(files.name_of(page), examples)
         assert.equal(0, run.code, run.errors)
       end)
     end
@@ -47,6 +80,12 @@ describe("the manual", function()
       assert.same({}, broken)
     end)
   end
+
+  it("would fail with an output that is not the true one", function()
+    local page = "```lua\nprint(1, 2) --> 1  2\nprint('a b c') --> a ... c\nprint(3) --> 4\n```"
+    local run = run_examples("page.md", examples_of(page))
+    assert.matches('page.md:4: the manual promises "4", and it prints "3"', run.errors, 1, true)
+  end)
 
   it("has a reference that matches the annotations", function()
     local fresh = helper.folder()
