@@ -3,13 +3,6 @@ local options = require("moonlab.support.options")
 
 local M = {}
 
----@class moonlab.search.GameOptions
----@field goal? any A function of a position that gives true at a goal, or the goal position itself.
----@field heuristic? fun(state: any): number An estimate of the moves to a goal.
----@field cost? fun(state: any, action: any, new_state: any): number The cost of a move; 1 without it.
----@field start? any Begin from this position instead of the game's.
-
-local OPTIONS = { goal = options.any(), heuristic = options.func(), cost = options.func(), start = options.any() }
 local FIELDS = {
   start = options.any(),
   actions = options.func(),
@@ -40,11 +33,10 @@ local function with_outcomes(actions, player, chances)
 end
 
 ---@param game table
----@param given? moonlab.search.GameOptions
+---@param problem table The checked options, which become the problem.
 ---@return moonlab.search.Problem
-function M.problem(game, given)
+function M.problem(game, problem)
   local rules = options.fields("search.from_game", "game", game, FIELDS, { "start", "actions", "result", "utility" })
-  local problem = options.check("search.from_game", given, OPTIONS)
   local utility, moves = rules.utility, rules.actions
   if rules.chances and rules.player then
     moves = with_outcomes(rules.actions, rules.player, rules.chances)

@@ -1,34 +1,17 @@
 -- A problem from a list of edges.
 local core = require("moonlab.native.core")
 local data = require("moonlab.search.data")
+local declare = require("moonlab.support.declare")
 local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
 local native = require("moonlab.native.search")
 local options = require("moonlab.support.options")
 
-local M = {}
-
----@class moonlab.search.GraphOptions
----@field edges table[] Each is `{ from, to, cost }`. Nodes are strings or numbers, and a cost left out is 1.
----@field directed? boolean Edges run one way only.
----@field start string|number The first node.
----@field goal? any A node, a list of nodes, or a function of a node.
----@field heuristic? table<any, number>|fun(node: any): number An estimate for each node; 0 where it has none.
----@field sorted? boolean Try neighbours in alphabetical order, instead of in the order of the edges.
-
 local CALLER = "search.graph"
 local NODE = options.custom("a string or a number", function(value)
   return type(value) == "string" or type(value) == "number" and value == value
-end)
+end, nil, "string|number")
 local AMOUNT = options.number(0)
-local OPTIONS = {
-  edges = options.table(),
-  directed = options.boolean(false),
-  start = NODE,
-  goal = options.either(NODE, options.either(options.list(NODE), options.func())),
-  heuristic = options.either(options.table(), options.func()),
-  sorted = options.boolean(false),
-}
 
 ---@class moonlab.search.Graph: moonlab.search.Problem
 ---@field nodes (string|number)[] In the order in which they were first named.
@@ -108,6 +91,19 @@ local function refuse_slip(caller, links, role, name)
   end
 end
 
+---Numbers come first, and then names as in a dictionary.
+---@param a string|number
+---@param b string|number
+---@return boolean
+local function precedes(a, b)
+  if type(a) ~= type(b) then
+    return type(a) == "number"
+  elseif type(a) == "number" then
+    return a < b
+  end
+  return native.precedes(a, b)
+end
+
 ---@param given table Checked options.
 ---@param edges table[]
 ---@param goals any[]
@@ -130,12 +126,10 @@ local function link(given, edges, goals)
   for _, goal in ipairs(goals) do
     add_node(links, goal)
   end
-  for _, name in ipairs(given.sorted and links.names or {}) do
-    local sorted = {}
-    for neighbour in core.pairs(links.costs[name]) do
-      sorted[#sorted + 1] = neighbour
+  if given.sorted then
+    for _, name in ipairs(links.names) do
+      table.sort(links.neighbours[name], precedes)
     end
-    links.neighbours[name] = sorted
   end
   return links
 end
@@ -199,10 +193,9 @@ local function make_rules(links, estimates, goals)
   return rules
 end
 
----@param description moonlab.search.GraphOptions
+---@param given table Checked options.
 ---@return moonlab.search.Graph
-function M.new(description)
-  local given = options.check(CALLER, description, OPTIONS)
+local function new_graph(given)
   options.argument(CALLER, "start", given.start, NODE)
   local edges = read_edges(given.edges)
   local goals = type(given.goal) == "table" and given.goal or { NODE.accepts(given.goal) and given.goal or nil }
@@ -237,4 +230,25 @@ function M.new(description)
   }, Graph)
 end
 
-return M
+return declare.call({
+  name = CALLER,
+  help = "A problem from a list of edges. An action is the name of the next node.",
+  example = [[
+local roads = search.graph{ edges = { { "S", "A", 5 }, { "A", "G", 4 } }, start = "S", goal = "G" }
+print(search.ucs(roads).cost) --> 9]],
+  takes = {},
+  options = {
+    edges = options.table():describe("Each is `{ from, to, cost }`. Nodes are strings or numbers; no cost means 1."),
+    directed = options.boolean(false):describe("Edges run one way only."),
+    start = NODE:describe("The first node."),
+    goal = options
+      .either(NODE, options.either(options.list(NODE), options.func()))
+      :describe("A node, a list of nodes, or a function of a node."),
+    heuristic = options
+      .either(options.table(), options.func())
+      :describe("An estimate for each node; 0 where it has none.", "table<any, number>|fun(node: any): number"),
+    sorted = options.boolean(false):describe("Try neighbours in alphabetical order, and not in that of the edges."),
+  },
+  gives = "moonlab.search.Graph",
+  run = new_graph,
+})

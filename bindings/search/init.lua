@@ -5,6 +5,7 @@ local M = {}
 local algorithms = require("moonlab.search.algorithms")
 local checks = require("moonlab.support.options")
 local declare = require("moonlab.support.declare")
+require("moonlab.search.graph")
 
 declare.call({
   name = "search.steps",
@@ -35,36 +36,47 @@ declare.algorithm({
   end,
 })
 
----A problem over a game's positions, in which the search makes every player's moves, and chance's.
----@param game table A game, as `minimax` takes it.
----@param options? moonlab.search.GameOptions
----@return moonlab.search.Problem
-function M.from_game(game, options)
-  return require("moonlab.search.game").problem(game, options)
-end
+declare.call({
+  name = "search.from_game",
+  help = "A problem over a game's positions, in which the search makes every player's moves, and chance's.",
+  example = 'print(search.explore(search.from_game(minimax.load("tictactoe"))).count) --> 5478',
+  takes = { { "game", "table", "A game, as `minimax` takes it." } },
+  options = {
+    goal = checks.any():describe("A function of a position that gives true at a goal, or the goal position itself."),
+    heuristic = checks.func():describe("An estimate of the moves to a goal.", "fun(state: any): number"),
+    cost = checks.func():describe("The cost of a move; 1 without it.", "fun(state, action, new_state): number"),
+    start = checks.any():describe("Begin from this position instead of the game's."),
+  },
+  gives = "moonlab.search.Problem",
+  run = function(game, chosen)
+    return require("moonlab.search.game").problem(game, chosen)
+  end,
+})
 
----A problem from a list of edges. An action is the name of the next node.
----```lua
----local roads = search.graph{ edges = { { "S", "A", 5 }, { "A", "G", 4 } }, start = "S", goal = "G" }
----print(search.ucs(roads))
----```
----@param description moonlab.search.GraphOptions
----@return moonlab.search.Graph
-function M.graph(description)
-  return require("moonlab.search.graph").new(description)
-end
+local NEIGHBOURS = checks.custom("4 or 8", function(value)
+  return value == 4 or value == 8
+end, nil, "4|8")
+local MAP = {
+  neighbours = NEIGHBOURS:describe("With 8, a diagonal step costs √2 times as much. 4 for `grid`, 8 for `read_map`."),
+  corners = checks.boolean(false):describe("A diagonal step may pass one wall, though never between two."),
+  walls = checks.string(""):describe("More characters that are walls."),
+  costs = checks.table({}):describe("The cost of a step onto each of these characters.", "table<string, number>"),
+}
 
----A map from text: `#` is a wall, `.` or a space is open, a digit is a cell of that cost, and S and G are the ends.
----```lua
----local map = search.grid("S.#.\n..#G\n....")
----print(map:draw(search.astar(map:problem())))
----```
----@param text string
----@param options? moonlab.search.MapOptions
----@return moonlab.search.Map
-function M.grid(text, options)
-  return require("moonlab.search.maze").parse(text, options)
-end
+declare.call({
+  name = "search.grid",
+  help = "A map from text: `#` is a wall, `.` or a space is open, a digit is a cell of that cost,\n"
+    .. "and S and G are the ends.",
+  example = [[
+local map = search.grid("S.#.\n..#G\n....")
+print(map:draw(search.astar(map:problem())))]],
+  takes = { { "text", "string" } },
+  options = MAP,
+  gives = "moonlab.search.Map",
+  run = function(text, chosen)
+    return require("moonlab.search.maze").parse(text, chosen)
+  end,
+})
 
 ---@param caller string
 ---@param path string
@@ -73,13 +85,21 @@ local function read(caller, path)
   return require("moonlab.support.files").read(checks.argument(caller, "the path", path, checks.path))
 end
 
----A map from a Moving AI .map file, with 8 neighbours.
----@param path string
----@param options? moonlab.search.MapOptions
----@return moonlab.search.Map
-function M.read_map(path, options)
-  return require("moonlab.search.moving_ai").parse_map(read("search.read_map", path), path, options)
-end
+declare.call({
+  name = "search.read_map",
+  help = "A map from a Moving AI .map file, with 8 neighbours.",
+  example = [[
+local path = os.tmpname()
+io.open(path, "w"):write("type octile\nheight 2\nwidth 3\nmap\n.@.\n...\n"):close()
+print(search.read_map(path).width) --> 3
+os.remove(path)]],
+  takes = { { "path", "string" } },
+  options = MAP,
+  gives = "moonlab.search.Map",
+  run = function(path, chosen)
+    return require("moonlab.search.moving_ai").parse_map(read("search.read_map", path), path, chosen)
+  end,
+})
 
 ---The scenarios of a Moving AI .scen file, with x and y from 1. Each can be given to `map:problem`.
 ---@param path string

@@ -1,5 +1,5 @@
 ---@type moonlab.Manifest
 return {
   exposed = "global",
-  uses = { "core", "embedded", "plot", "rules", "support" },
+  uses = { "core", "plot", "rules", "support" },
 }

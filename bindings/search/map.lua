@@ -77,7 +77,15 @@ local CELL = options.custom("a cell {x, y}", function(cell)
   return options.list(options.integer()).accepts(cell) and #cell == 2
 end)
 -- A scenario can be given as it is.
-local ENDS = { start = CELL, goal = CELL, cost = options.number(), bucket = options.integer(), map = options.string() }
+local ENDS = {
+  start = CELL,
+  goal = CELL,
+  width = options.integer(1),
+  height = options.integer(1),
+  cost = options.number(),
+  bucket = options.integer(),
+  map = options.string(),
+}
 
 ---@param caller string
 ---@param map moonlab.search.Map
@@ -130,11 +138,49 @@ local function make_rules(map, problem)
   return rules
 end
 
+-- A file has many scenarios of one size, so each map keeps its latest scaled copy.
+local scaled_copies = setmetatable({}, { __mode = "k" })
+
+---The map stretched to another size, as the Moving AI benchmarks do it: each cell is the one under its top left corner.
+---@param map moonlab.search.Map
+---@param width integer
+---@param height integer
+---@return moonlab.search.Map
+local function scaled(map, width, height)
+  local copy = scaled_copies[map]
+  if copy and copy.width == width and copy.height == height then
+    return copy
+  end
+  M.check_size("map:problem", width, height)
+  local stretched, rows = {}, {}
+  for y = 1, height do
+    local source = (y - 1) * map.height // height + 1
+    if not stretched[source] then
+      local symbols, row = {}, {}
+      for symbol in map.rows[source]:gmatch(utf8.charpattern) do
+        table.insert(symbols, symbol)
+      end
+      for x = 1, width do
+        row[x] = symbols[(x - 1) * map.width // width + 1]
+      end
+      stretched[source] = table.concat(row)
+    end
+    rows[y] = stretched[source]
+  end
+  scaled_copies[map] = M.new(rows, map.cells.legend)
+  return scaled_copies[map]
+end
+
 ---The problem of going from one cell to another. Its heuristic is the distance across an empty map.
+---Given a scenario that is meant for a map of another size, the problem's `map` is this one scaled to that size.
 ---@param ends? { start?: integer[], goal?: integer[] } Each is `{x, y}`; by default where the text has S and G.
 ---@return moonlab.search.Problem
 function Map:problem(ends)
   local given = options.check("map:problem", ends, ENDS)
+  local width, height = given.width or self.width, given.height or self.height
+  if width ~= self.width or height ~= self.height then
+    return scaled(self, width, height):problem(given)
+  end
   local start, goal = given.start or self.start, given.goal or self.goal
   if not start then
     errors.raise("map:problem: there is no start. Give start = {x, y}, or put an S on the map.")
@@ -212,33 +258,16 @@ function M.new(rows, legend)
   local shape = { width = map.width, height = map.height, terrain = terrain, costs = costs }
   shape.diagonals, shape.corners = map.neighbours == 8, map.corners
   local least = math.min(math.huge, table.unpack(costs))
-  map.cells = { terrain = terrain, costs = costs, least = least, native = native.grid(shape) }
+  map.cells = { terrain = terrain, costs = costs, least = least, legend = legend, native = native.grid(shape) }
   return setmetatable(map, Map)
 end
 
----@class moonlab.search.MapOptions
----@field neighbours? 4|8 With 8, a diagonal step costs √2 times a straight one. 4 for `grid`, 8 for `read_map`.
----@field corners? boolean A diagonal step may pass one wall, though never between two.
----@field walls? string More characters that are walls.
----@field costs? table<string, number> The cost of a step onto each of these characters.
-
-local NEIGHBOURS = options.custom("4 or 8", function(value)
-  return value == 4 or value == 8
-end)
-local OPTIONS = {
-  neighbours = NEIGHBOURS,
-  corners = options.boolean(false),
-  walls = options.string(""),
-  costs = options.table({}),
-}
-
 ---A format's own meanings, as the options amend them.
 ---@param caller string
----@param given? moonlab.search.MapOptions
+---@param chosen table Checked options.
 ---@param usual { open: string, walls: string, neighbours: integer }
 ---@return moonlab.search.Legend
-function M.legend(caller, given, usual)
-  local chosen = options.check(caller, given, OPTIONS)
+function M.legend(caller, chosen, usual)
   local costs = {}
   for symbol in usual.open:gmatch(".") do
     costs[symbol] = tonumber(symbol) or 1

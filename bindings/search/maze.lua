@@ -77,7 +77,7 @@ local function find_only(map, symbol)
 end
 
 ---@param source string
----@param given? moonlab.search.MapOptions
+---@param given table Checked options.
 ---@return moonlab.search.Map
 function M.parse(source, given)
   options.argument(CALLER, "the map", source, options.string())

@@ -52,7 +52,7 @@ end
 
 ---@param source string
 ---@param name string Of the file.
----@param options? moonlab.search.MapOptions
+---@param options table Checked.
 ---@return moonlab.search.Map
 function M.parse_map(source, name, options)
   local legend = maps.legend("search.read_map", options, USUAL)
@@ -79,6 +79,8 @@ end
 ---@field cost number Of the cheapest path, as the file rounds it.
 ---@field bucket integer The file's class of difficulty.
 ---@field map string The name of its map.
+---@field width integer The size of map that it is meant for. `map:problem` scales a map of another size to this.
+---@field height integer The same, in rows.
 
 ---The map's name may hold spaces, so the numbers are counted from the end.
 ---@param line string
@@ -102,6 +104,8 @@ local function read_scenario(line)
     and {
       bucket = whole[1],
       map = table.concat(words, " ", 2, #words - 7),
+      width = whole[2],
+      height = whole[3],
       start = { whole[4] + 1, whole[5] + 1 },
       goal = { whole[6] + 1, whole[7] + 1 },
       cost = cost,

@@ -1,4 +1,4 @@
-/* What ML_SEARCH_AUDIT finds out about a heuristic. */
+/* What an audit finds out about a heuristic. */
 #ifndef ML_SEARCH_AUDIT_H
 #define ML_SEARCH_AUDIT_H
 #include "search/search.h"

@@ -22,9 +22,9 @@ typedef struct {
     size_t repeated; /* the frame that it duplicates */
 } successor;
 
-static bool is_idastar(const depth_first *self)
+static bool bounds_f(const depth_first *self)
 {
-    return self->base.options.algorithm == ML_SEARCH_IDASTAR;
+    return self->base.options.algorithm->order == ML_BY_F;
 }
 
 static ml_field h_field(const depth_first *self, double h)
@@ -34,7 +34,7 @@ static ml_field h_field(const depth_first *self, double h)
 
 static ml_field f_field(const depth_first *self, double g, double h)
 {
-    return ML_WHEN(is_idastar(self), ML_NUMBER("f", ml_search_f(&self->base, g, h)));
+    return ML_WHEN(bounds_f(self), ML_NUMBER("f", ml_search_f(&self->base, g, h)));
 }
 
 static ml_status trace_last(depth_first *self, const char *kind, ml_field more)
@@ -81,15 +81,15 @@ static ml_status begin_iteration(depth_first *self)
     ML_TRY(ML_RULES(self->path.rules, load, 0, search->problem.forward.start));
     ML_TRY(ml_search_heuristic(search, self->path.rules, 0, &h));
     ML_TRY(ml_path_push(&self->path, 0, h, ++self->ids));
-    if (is_idastar(self))
+    if (bounds_f(self))
         self->bound = search->report.iterations ? self->next_bound : ml_search_f(search, 0, h);
-    if (search->options.algorithm == ML_SEARCH_IDS)
+    if (search->options.algorithm->deepens)
         self->deepest = search->report.iterations;
     search->report.iterations++;
     self->next_bound = INFINITY;
     self->cut_by_depth = self->cut_by_bound = false;
     return trace_last(self, "start",
-                      ML_NUMBER("bound", is_idastar(self) ? self->bound : (double)self->deepest));
+                      ML_NUMBER("bound", bounds_f(self) ? self->bound : (double)self->deepest));
 }
 
 static size_t depth_limit(const depth_first *self)

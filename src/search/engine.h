@@ -4,7 +4,7 @@
 #include "search/search.h"
 
 /* A search takes turns: `choose` finds the node that is due, or sets the outcome. */
-typedef struct {
+struct ml_search_engine {
     size_t size;
     ml_status (*begin)(ml_search *search);
     ml_status (*choose)(ml_search *search);
@@ -13,7 +13,7 @@ typedef struct {
     ml_status (*read_plan)(ml_search *search, const ml_plan_reader *reader, double *cost,
                            ml_state *missed);
     void (*release)(ml_search *search);
-} ml_search_engine;
+};
 
 struct ml_search {
     const ml_search_engine *engine;

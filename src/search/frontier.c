@@ -10,9 +10,9 @@ enum { MOST_DEFERRED_NODES = 32, MOST_DEFERRED_BYTES = 1 << 16 };
 /* Sums of fractions differ in their last bits by the order of adding: that is no cheaper path. */
 static const double ROUNDING = 0x1p-46;
 
-/* The node being expanded. The algorithm comes along so that it can be a constant when inlined. */
+/* The node being expanded. The order comes along so that it can be a constant when inlined. */
 typedef struct {
-    ml_search_algorithm algorithm;
+    ml_search_order order;
     uint32_t node;
     double g, key;
 } origin;
@@ -26,15 +26,14 @@ static int compare_nodes(const void *frontier, uint32_t node, uint32_t other)
 ALWAYS_INLINE ml_rank rank_of(const ml_search *search, origin from, double g, double h)
 {
     double tie = search->options.ties == ML_TIES_LOW_H ? h : 0;
-    switch (from.algorithm) {
-    case ML_SEARCH_ASTAR:
+    switch (from.order) {
+    case ML_BY_F:
         return (ml_rank){ml_search_f(search, g, h), tie};
-    case ML_SEARCH_UCS:
-    case ML_SEARCH_BIDIRECTIONAL:
+    case ML_BY_COST:
         return (ml_rank){g, 0};
-    case ML_SEARCH_GREEDY:
+    case ML_BY_HEURISTIC:
         return (ml_rank){h, 0};
-    case ML_SEARCH_DFS:
+    case ML_BY_NEWEST:
         return (ml_rank){-(double)search->report.expanded, 0};
     default: /* by depth, and a beam's layer by h */
         return (ml_rank){from.key + 1, h};
@@ -48,17 +47,16 @@ static inline bool is_cheaper(double g, double known)
 
 ALWAYS_INLINE ml_fate fate_of(const ml_search *search, const ml_node *known, origin from, double g)
 {
-    ml_search_algorithm algorithm = from.algorithm;
+    ml_search_order order = from.order;
     if (known->stage == ML_UNSEEN)
         return ML_NEW;
-    if (algorithm == ML_SEARCH_DFS) /* the deepest way to a state is the one that it takes */
+    if (order == ML_BY_NEWEST) /* the deepest way to a state is the one that it takes */
         return known->stage == ML_WAITING && known->parent != from.node ? ML_BETTER : ML_DUPLICATE;
-    if (!is_cheaper(g, known->g) || algorithm == ML_SEARCH_BFS || algorithm == ML_SEARCH_BEAM ||
-        algorithm == ML_SEARCH_EXPLORE)
+    if (!is_cheaper(g, known->g) || order == ML_BY_DEPTH || order == ML_BY_LAYER)
         return ML_DUPLICATE;
     if (known->stage == ML_WAITING)
         return ML_BETTER;
-    return algorithm == ML_SEARCH_ASTAR && search->options.reopen ? ML_REOPENED : ML_DUPLICATE;
+    return order == ML_BY_F && search->options.reopen ? ML_REOPENED : ML_DUPLICATE;
 }
 
 static void look_for_meeting(ml_frontier *self, uint32_t node)
@@ -184,7 +182,7 @@ ALWAYS_INLINE ml_status look_up(ml_frontier *self, origin from, ml_state state, 
             return ML_OK;
         ML_TRY(add_tree_node(self, number));
     } else if (!added) {
-        bool is_settled = from.algorithm == ML_SEARCH_BFS; /* which spares a read of the node */
+        bool is_settled = from.order == ML_BY_DEPTH; /* which spares a read of the node */
         *fate = is_settled ? ML_DUPLICATE : fate_of(search, &self->nodes[*node], from, g);
         return ML_OK;
     }
@@ -326,11 +324,11 @@ static ml_status expand_by_rules(ml_frontier *self, origin from)
     return ml_frontier_trace_queue(self);
 }
 
-ALWAYS_INLINE origin take_origin(ml_frontier *self, ml_search_algorithm algorithm)
+ALWAYS_INLINE origin take_origin(ml_frontier *self, ml_search_order order)
 {
     double key = ml_queue_first_rank(&self->queue).key;
     uint32_t node = ml_frontier_take(self);
-    return (origin){algorithm, node, self->nodes[node].g, key};
+    return (origin){order, node, self->nodes[node].g, key};
 }
 
 ALWAYS_INLINE void note_size(ml_frontier *self)
@@ -341,14 +339,14 @@ ALWAYS_INLINE void note_size(ml_frontier *self)
 }
 
 /* On a grid, the calls between two expansions would cost as much as the expansions. */
-static ml_status hurry_across_grid(ml_frontier *self, size_t most)
+static ml_status expand_many_cells(ml_frontier *self, size_t most)
 {
     for (size_t i = 0; i < most; i++) {
         uint32_t node = ml_frontier_first(self);
         if (node == ML_NO_NODE || node == self->network->goal)
             break;
         self->search->report.expanded++;
-        ML_TRY(expand_cell(self, take_origin(self, ML_SEARCH_ASTAR)));
+        ML_TRY(expand_cell(self, take_origin(self, ML_BY_F)));
         note_size(self);
     }
     return ML_OK;
@@ -367,14 +365,14 @@ static ml_status load_next_in_layer(ml_frontier *self, double depth, bool *loade
 }
 
 /* Breadth first, successors join the back of the queue, so those of many nodes can be deferred. */
-static ml_status hurry_through_layer(ml_frontier *self, size_t most)
+static ml_status expand_many_in_layer(ml_frontier *self, size_t most)
 {
     origin origins[MOST_DEFERRED_NODES];
     size_t ends[MOST_DEFERRED_NODES], taken = 0;
     self->successor_count = self->bytes.size = 0;
     for (bool loaded = true; loaded;) {
         size_t count;
-        origin from = origins[taken] = take_origin(self, ML_SEARCH_BFS);
+        origin from = origins[taken] = take_origin(self, ML_BY_DEPTH);
         self->search->report.expanded++;
         ML_TRY(ML_RULES(self->side.rules, actions, 0, &count));
         ML_TRY(defer_successors(self, from, count));
@@ -386,7 +384,7 @@ static ml_status hurry_through_layer(ml_frontier *self, size_t most)
     self->waiting += taken; /* the frontier is measured as if they had left one by one */
     for (size_t i = 0; i < taken; i++) {
         origin from = origins[i];
-        from.algorithm = ML_SEARCH_BFS;
+        from.order = ML_BY_DEPTH;
         self->waiting--;
         ML_TRY(admit_deferred(self, from, i ? ends[i - 1] : 0, ends[i]));
         note_size(self);
@@ -397,14 +395,14 @@ static ml_status hurry_through_layer(ml_frontier *self, size_t most)
 ml_status ml_frontier_expand(ml_frontier *self, size_t most)
 {
     const ml_search_options *options = &self->search->options;
-    ml_search_algorithm algorithm = options->algorithm;
+    ml_search_order order = options->algorithm->order;
     if (self->network) {
-        if (algorithm == ML_SEARCH_ASTAR && self->network->is_grid && !options->reverse)
-            return hurry_across_grid(self, most);
-    } else if ((algorithm == ML_SEARCH_BFS || algorithm == ML_SEARCH_EXPLORE) && can_defer(self)) {
-        return hurry_through_layer(self, most);
+        if (order == ML_BY_F && self->network->is_grid && !options->reverse)
+            return expand_many_cells(self, most);
+    } else if (order == ML_BY_DEPTH && can_defer(self)) {
+        return expand_many_in_layer(self, most);
     }
-    origin from = take_origin(self, algorithm);
+    origin from = take_origin(self, order);
     self->search->report.expanded++;
     ML_TRY(self->network ? expand_network(self, from) : expand_by_rules(self, from));
     note_size(self);
@@ -416,7 +414,7 @@ static bool can_read_network(const ml_search *search, const ml_search_side *side
     const ml_search_options *options = &search->options;
     return side->network && !side->trace && options->repeats == ML_REPEATS_GRAPH &&
            !options->early_goal && options->ties != ML_TIES_ALPHABETICAL &&
-           options->algorithm != ML_SEARCH_EXPLORE && options->algorithm != ML_SEARCH_BEAM;
+           !options->algorithm->explores && options->algorithm->order != ML_BY_LAYER;
 }
 
 static ml_status add_root(ml_frontier *self, origin nowhere)
@@ -445,7 +443,7 @@ ml_status ml_frontier_begin(ml_frontier *self, ml_search *search, const ml_searc
     self->found = ML_NO_NODE;
 
     double h;
-    origin nowhere = {search->options.algorithm, ML_NO_NODE, 0, -1};
+    origin nowhere = {search->options.algorithm->order, ML_NO_NODE, 0, -1};
     ML_TRY(ML_RULES(side->rules, load, 0, side->start));
     ML_TRY(add_root(self, nowhere));
     ML_TRY(examine(self, 0, self->root, &h));

@@ -14,7 +14,7 @@ static ml_field h_field(const ml_frontier *self, uint32_t node)
 
 static ml_field f_field(const ml_frontier *self, uint32_t node, double g)
 {
-    return ML_WHEN(self->search->options.algorithm == ML_SEARCH_ASTAR,
+    return ML_WHEN(self->search->options.algorithm->order == ML_BY_F,
                    ML_NUMBER("f", ml_search_f(self->search, g, self->traced[node].h)));
 }
 

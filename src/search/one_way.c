@@ -63,13 +63,13 @@ static ml_status choose(ml_search *search)
         return succeed(self, frontier->found);
     for (uint32_t node; (node = ml_frontier_first(frontier)) != ML_NO_NODE;) {
         double key = ml_queue_first_rank(&frontier->queue).key;
-        if (options->algorithm == ML_SEARCH_BEAM && key > self->layer) {
+        if (options->algorithm->order == ML_BY_LAYER && key > self->layer) {
             ML_TRY(narrow_beam(self));
             continue;
         }
         bool is_goal = false;
         ML_TRY(ml_frontier_load(frontier, node, options->early_goal ? NULL : &is_goal));
-        if (is_goal && options->algorithm != ML_SEARCH_EXPLORE)
+        if (is_goal && !options->algorithm->explores)
             return succeed(self, node);
         if (is_goal) {
             search->report.goals++;

@@ -2,7 +2,7 @@
 
 enum { USUAL_WIDTH = 100, USUALLY_LISTED = 20 };
 
-ml_search_options ml_search_defaults(ml_search_algorithm algorithm)
+ml_search_options ml_search_defaults(const ml_search_algorithm *algorithm)
 {
     return (ml_search_options){.algorithm = algorithm,
                                .reopen = true,
@@ -15,19 +15,10 @@ ml_search_options ml_search_defaults(ml_search_algorithm algorithm)
 
 static const ml_search_engine *engine_for(const ml_search_options *options)
 {
-    switch (options->algorithm) {
-    case ML_SEARCH_DFS:
-        return options->depth == ML_SEARCH_NO_LIMIT ? &ml_one_way_engine : &ml_depth_first_engine;
-    case ML_SEARCH_IDS:
-    case ML_SEARCH_IDASTAR:
-        return &ml_depth_first_engine;
-    case ML_SEARCH_BIDIRECTIONAL:
-        return &ml_bidirectional_engine;
-    case ML_SEARCH_AUDIT:
-        return &ml_audit_engine;
-    default:
-        return &ml_one_way_engine;
-    }
+    const ml_search_algorithm *algorithm = options->algorithm;
+    bool has_depth = options->depth != ML_SEARCH_NO_LIMIT;
+    return has_depth && algorithm->engine_with_depth ? algorithm->engine_with_depth
+                                                     : algorithm->engine;
 }
 
 ml_status ml_search_new(const ml_search_problem *problem, const ml_search_options *options,
@@ -38,7 +29,7 @@ ml_status ml_search_new(const ml_search_problem *problem, const ml_search_option
     if (!search)
         return ML_NO_MEMORY;
     *search = (ml_search){engine, alloc, *problem, *options};
-    if (options->algorithm == ML_SEARCH_BIDIRECTIONAL || options->algorithm == ML_SEARCH_EXPLORE) {
+    if (options->algorithm->two_sided || options->algorithm->explores) {
         search->options.repeats = ML_REPEATS_GRAPH;
         search->options.early_goal = false;
     }

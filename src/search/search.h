@@ -5,19 +5,32 @@
 #include "core/trace.h"
 #include "search/network.h"
 
+/* Which node is expanded next. */
 typedef enum {
-    ML_SEARCH_BFS,
-    ML_SEARCH_DFS,
-    ML_SEARCH_IDS,
-    ML_SEARCH_UCS,
-    ML_SEARCH_GREEDY,
-    ML_SEARCH_ASTAR,
-    ML_SEARCH_IDASTAR,
-    ML_SEARCH_BEAM,
-    ML_SEARCH_BIDIRECTIONAL,
-    ML_SEARCH_EXPLORE, /* breadth first, past every goal */
-    ML_SEARCH_AUDIT,   /* tests the heuristic on every state */
+    ML_BY_DEPTH,
+    ML_BY_LAYER, /* by depth and then by h, keeping only the `width` best of each layer */
+    ML_BY_NEWEST,
+    ML_BY_COST,
+    ML_BY_HEURISTIC,
+    ML_BY_F,
+} ml_search_order;
+
+typedef struct ml_search_engine ml_search_engine;
+
+/* An algorithm is a row of the table in algorithms.c. */
+typedef struct {
+    const char *name;
+    const ml_search_engine *engine;
+    const ml_search_engine *engine_with_depth; /* optional: used when there is a limit on depth */
+    ml_search_order order;
+    bool deepens;   /* it starts again with a limit on depth of 0, 1, 2 and so on */
+    bool two_sided; /* it also searches from the goal */
+    bool explores;  /* it goes past every goal, and its states can be read afterwards */
+    bool audits;    /* it tests the heuristic on every state */
 } ml_search_algorithm;
+
+/* NULL when there is none of that name. */
+const ml_search_algorithm *ml_search_find(const char *name);
 
 typedef enum { ML_TIES_FIFO, ML_TIES_LIFO, ML_TIES_LOW_H, ML_TIES_ALPHABETICAL } ml_search_ties;
 
@@ -35,7 +48,7 @@ enum { ML_SEARCH_MOST_DEPTH = 4000000 };
 #define ML_SEARCH_NO_LIMIT UINT64_MAX
 
 typedef struct {
-    ml_search_algorithm algorithm;
+    const ml_search_algorithm *algorithm;
     ml_search_ties ties;
     ml_search_repeats repeats;
     bool reverse;    /* try the last action first */
@@ -78,7 +91,7 @@ typedef struct {
 
 typedef struct ml_search ml_search;
 
-ml_search_options ml_search_defaults(ml_search_algorithm algorithm);
+ml_search_options ml_search_defaults(const ml_search_algorithm *algorithm);
 
 /* Calls no rule. What `problem` points to must outlive the search. */
 ml_status ml_search_new(const ml_search_problem *problem, const ml_search_options *options,
@@ -102,7 +115,8 @@ typedef struct {
 ml_status ml_search_read_plan(ml_search *search, const ml_plan_reader *reader, double *cost,
                               ml_state *missed);
 
-/* Of ML_SEARCH_EXPLORE: lends the nth state reached, from 0, and gives its cost from the start. */
+/* Of a search that explores: lends the nth state reached, from 0, and gives its cost from the
+ * start. */
 ml_state ml_search_reached(const ml_search *search, uint32_t nth, double *g);
 
 /* Accepts NULL. */

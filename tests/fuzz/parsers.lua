@@ -76,7 +76,7 @@ end
 
 function parse.map(bytes)
   local moving_ai = require("moonlab.search.moving_ai")
-  use_map(try(moving_ai.parse_map, bytes, "a.map"))
+  use_map(try(moving_ai.parse_map, bytes, "a.map", { walls = "", costs = {} }))
   try(moving_ai.parse_scenarios, bytes, "a.scen")
   use_map(try(search.grid, bytes))
   try(tostring, try(rl.grid, bytes))

@@ -5,12 +5,10 @@
 #include <stdio.h>
 
 #include "core/machine.h"
+#include "search/alphabetical.h"
 #include "search/native/data.h"
 #include "search/native/run.h"
 
-static const char *const ALGORITHMS[] = {
-    "bfs",     "dfs",  "ids",           "ucs",     "greedy",          "astar",
-    "idastar", "beam", "bidirectional", "explore", "check_heuristic", NULL};
 static const char *const TIES[] = {"fifo", "lifo", "low_h", "alphabetical", NULL};
 static const char *const REPEATS[] = {"graph", "path", "parent", "tree", NULL};
 static const char *const GOAL_TESTS[] = {"expansion", "generation", NULL};
@@ -37,10 +35,20 @@ static uint64_t limit_field(lua_State *L, const char *name, double least, uint64
     return limit >= 0x1p63 ? ML_SEARCH_NO_LIMIT : (uint64_t)limit;
 }
 
+static const ml_search_algorithm *read_algorithm(lua_State *L)
+{
+    luaL_checktype(L, OPTIONS, LUA_TTABLE);
+    bool is_named = lua_getfield(L, OPTIONS, "algorithm") == LUA_TSTRING;
+    const ml_search_algorithm *algorithm = is_named ? ml_search_find(lua_tostring(L, -1)) : NULL;
+    if (!algorithm)
+        mlb_error(L, "the engine has no search %s", mlb_show(L, -1));
+    lua_pop(L, 1);
+    return algorithm;
+}
+
 static ml_search_options read_options(lua_State *L)
 {
-    ml_search_options options =
-        ml_search_defaults(mlb_choice_field(L, OPTIONS, "algorithm", ALGORITHMS, 0));
+    ml_search_options options = ml_search_defaults(read_algorithm(L));
     options.ties = mlb_choice_field(L, OPTIONS, "ties", TIES, options.ties);
     options.repeats = mlb_choice_field(L, OPTIONS, "repeats", REPEATS, options.repeats);
     options.early_goal = mlb_choice_field(L, OPTIONS, "goal_test", GOAL_TESTS, 0);
@@ -70,7 +78,7 @@ static mlb_search_run *open_run(lua_State *L, const mlb_type *type)
     int owner = lua_gettop(L);
     run->algorithm = options.algorithm;
     run->traced = mlb_boolean_field(L, OPTIONS, "trace", false);
-    run->side_count = options.algorithm == ML_SEARCH_BIDIRECTIONAL ? 2 : 1;
+    run->side_count = options.algorithm->two_sided ? 2 : 1;
     ml_search_side sides[2] = {0};
     for (int i = 0; i < run->side_count; i++) {
         sides[i] = mlb_side_open(&run->sides[i], L, FORWARD + i, OPTIONS, run->traced);
@@ -120,9 +128,9 @@ static double describe_progress(void *payload, char *text, size_t size)
  * which holds the states. */
 static int solve(lua_State *L)
 {
-    bool lasts = mlb_choice_field(L, OPTIONS, "algorithm", ALGORITHMS, 0) == ML_SEARCH_EXPLORE;
+    bool lasts = read_algorithm(L)->explores;
     mlb_search_run *run = open_run(L, lasts ? &RUN : &BRIEF_RUN);
-    mlb_job job = {ALGORITHMS[run->algorithm], run, take_steps, describe_progress,
+    mlb_job job = {run->algorithm->name, run, take_steps, describe_progress,
                    mlb_number_field(L, OPTIONS, "seconds", 0, INFINITY, 0)};
     enter(L, run, EVENTS + 1, EVENTS);
     run->steppable = false;
@@ -166,7 +174,7 @@ static int step(lua_State *L)
 static int states(lua_State *L)
 {
     mlb_search_run *run = mlb_claim(L, 1, &RUN);
-    luaL_argcheck(L, run->algorithm == ML_SEARCH_EXPLORE, 1, "not a run of explore");
+    luaL_argcheck(L, run->algorithm->explores, 1, "not a run of explore");
     enter(L, run, 1, 0);
     lua_newtable(L);
     for (uint32_t nth = 0; nth < ml_search_report_of(run->search)->reached; nth++) {
@@ -178,12 +186,25 @@ static int states(lua_State *L)
     return 1;
 }
 
+/* precedes(a, b) tells whether one text comes before another in the alphabet. */
+static int precedes(lua_State *L)
+{
+    size_t a_size, b_size;
+    const char *a = luaL_checklstring(L, 1, &a_size), *b = luaL_checklstring(L, 2, &b_size);
+    lua_pushboolean(L, ml_text_compare((const uint8_t *)a, a_size, (const uint8_t *)b, b_size) < 0);
+    return 1;
+}
+
 MLB_MODULE(search)
 {
-    static const luaL_Reg functions[] = {
-        {"solve", solve},   {"start", start},          {"step", step},
-        {"states", states}, {"grid", mlb_search_grid}, {"graph", mlb_search_graph},
-        {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"solve", solve},
+                                         {"start", start},
+                                         {"step", step},
+                                         {"states", states},
+                                         {"grid", mlb_search_grid},
+                                         {"graph", mlb_search_graph},
+                                         {"precedes", precedes},
+                                         {NULL, NULL}};
     luaL_newlib(L, functions);
     return 1;
 }

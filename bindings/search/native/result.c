@@ -153,11 +153,11 @@ void mlb_search_push_result(lua_State *L, mlb_search_run *run, ml_status status)
     mlb_set_number(L, "seconds", run->seconds);
     if (status == ML_OK && report->outcome == ML_SEARCH_SOLVED)
         set_plan(L, run);
-    if (run->algorithm == ML_SEARCH_EXPLORE)
+    if (run->algorithm->explores)
         set_layers(L, run);
-    if (run->algorithm == ML_SEARCH_AUDIT && status != ML_NO_MEMORY)
+    if (run->algorithm->audits && status != ML_NO_MEMORY)
         set_audit(L, run);
-    if (run->algorithm == ML_SEARCH_EXPLORE || run->algorithm == ML_SEARCH_AUDIT)
+    if (run->algorithm->explores || run->algorithm->audits)
         mlb_set_integer(L, "goals", (lua_Integer)report->goals);
     if (run->sides[0].provider)
         mlb_provider_report(run->sides[0].provider);

@@ -5,7 +5,7 @@
 
 typedef struct {
     ml_search *search;
-    ml_search_algorithm algorithm;
+    const ml_search_algorithm *algorithm;
     mlb_side sides[2];
     int side_count;
     bool traced;

@@ -92,7 +92,7 @@ describe("conventions", function()
   end)
 
   it("sorts names, numbers and lists alphabetically", function()
-    local states = { -300, -2, 0.5, 7, 1000, "Ab", "B", ("a"):rep(20), "b", { 1, "z" }, { 2, "a" } }
+    local states = { -300, -2, 0.5, 7, 1000, ("a"):rep(20), "Ab", "B", "b", { 1, "z" }, { 2, "a" } }
     local problem = counting("none")
     function problem.actions(state)
       return state == 0 and { 9, 4, 11, 1, 7, 3, 10, 2, 8, 6, 5 } or {}

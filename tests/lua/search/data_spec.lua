@@ -134,7 +134,9 @@ describe("Moving AI files", function()
   it("count from 1 once they are read", function()
     local map = search.read_map(helper.file("a.map", (MAP:gsub("\n", "\r\n"))))
     local scenarios = search.read_scenarios(helper.file("a.scen", "version 1\n0\tmy maps/a.map\t3\t2\t0\t0\t2\t0\t4\n"))
-    assert.same({ { start = { 1, 1 }, goal = { 3, 1 }, cost = 4, bucket = 0, map = "my maps/a.map" } }, scenarios)
+    local scenario = { start = { 1, 1 }, goal = { 3, 1 }, cost = 4, bucket = 0, width = 3, height = 2 }
+    scenario.map = "my maps/a.map"
+    assert.same({ scenario }, scenarios)
     assert.equal(4, search.astar(map:problem(scenarios[1])).cost)
   end)
 
@@ -157,5 +159,29 @@ describe("Moving AI files", function()
         assert.near(scenarios[i].cost, search.astar(map:problem(scenarios[i])).cost, 1e-5 * scenarios[i].cost)
       end
     end
+  end)
+end)
+
+describe("a scenario that is meant for a map of another size", function()
+  it("is solved on the map scaled to that size", function()
+    local map = search.read_map(helper.file("a.map", "type octile\nheight 2\nwidth 3\nmap\n.@.\n...\n"))
+    local scenario = search.read_scenarios(helper.file("a.scen", "version 1\n0 a.map 6 4 1 0 4 0 7\n"))[1]
+    local problem = map:problem(scenario)
+    assert.same({ "..@@..", "..@@..", "......", "......" }, problem.map.rows)
+    assert.equal(7, search.astar(problem).cost)
+    assert.equal(3, map.width)
+  end)
+end)
+
+describe("alphabetical order", function()
+  it("is a dictionary's, for sorted neighbours and for ties", function()
+    local sorted = { 2, 10, "c", "G", "g", "Örebro", "oslo", "Ștei", "Sulina", "Z", "альфа", "Бета" }
+    local edges = {}
+    for i, name in ipairs(sorted) do
+      edges[#sorted + 1 - i] = { "start", name }
+    end
+    assert.same(sorted, search.graph({ edges = edges, start = "start", sorted = true }).actions("start"))
+    local problem = search.graph({ edges = edges, start = "start", goal = "far away" })
+    assert.same({ "start", table.unpack(sorted) }, search.ucs(problem, { ties = "alphabetical", trace = true }).order)
   end)
 end)

@@ -213,13 +213,14 @@ describe("the native module", function()
     local grid = native.grid({ width = 2, height = 1, terrain = "\1\1", costs = { 1 } })
     local side = { data = grid, start = { 1, 1 }, goal = { 2, 1 } }
     for _, call in ipairs({
-      { native.solve, {}, {} },
-      { native.solve, {}, { data = io.stdout, start = 1 } },
-      { native.solve, {}, { data = grid, start = { 3, 1 } } },
-      { native.solve, { trace = true }, side },
+      { native.solve, {}, side },
+      { native.solve, { algorithm = "bfs" }, {} },
+      { native.solve, { algorithm = "bfs" }, { data = io.stdout, start = 1 } },
+      { native.solve, { algorithm = "bfs" }, { data = grid, start = { 3, 1 } } },
+      { native.solve, { algorithm = "bfs", trace = true }, side },
       { native.solve, { algorithm = "bidirectional" }, side, counter({}) },
       { native.step, grid },
-      { native.states, (native.start({}, side)) },
+      { native.states, (native.start({ algorithm = "bfs" }, side)) },
       { native.grid, { width = 9, height = 9, terrain = "\1", costs = {} } },
       { native.graph, { names = { 1 }, from = { 1 }, to = { 2 }, costs = { 1 }, estimates = { 0 }, goals = {} } },
     }) do

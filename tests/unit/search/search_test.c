@@ -23,7 +23,20 @@ static ml_status skip_action(void *count, ml_state action)
     return ML_OK;
 }
 
-static ml_search_report cross(ml_search_algorithm algorithm, size_t budget, bool as_data)
+static const struct {
+    const char *name;
+    bool informed, shortest;
+} SEARCHES[] = {{"bfs", false, true},
+                {"dfs"},
+                {"ids", false, true},
+                {"ucs", false, true},
+                {"greedy", true},
+                {"astar", true, true},
+                {"idastar", true, true},
+                {"beam", true, true},
+                {"bidirectional", false, true}};
+
+static ml_search_report cross(int which, size_t budget, bool as_data)
 {
     ml_grid grid;
     ck_assert_ok(
@@ -32,13 +45,13 @@ static ml_search_report cross(ml_search_algorithm algorithm, size_t budget, bool
     ml_network_provider ahead = {&test_alloc, ml_grid_network(&grid, &goal, false)};
     ml_network_provider behind = {&test_alloc, ml_grid_network(&grid, NULL, true)};
     ml_rules forward = {&ml_network_ops, &ahead}, backward = {&ml_network_ops, &behind};
-    bool informed = algorithm >= ML_SEARCH_GREEDY && algorithm <= ML_SEARCH_BEAM;
+    bool informed = SEARCHES[which].informed;
     ml_search_problem problem = {{&forward, start, as_data ? &ahead.network : NULL},
                                  {&backward, goal, as_data ? &behind.network : NULL},
                                  true,
                                  true,
                                  informed};
-    ml_search_options options = ml_search_defaults(algorithm);
+    ml_search_options options = ml_search_defaults(ml_search_find(SEARCHES[which].name));
     ml_search *search;
     ck_assert_ok(ml_search_new(&problem, &options, &test_alloc, &search));
     for (uint64_t allowed = budget; ml_search_step(search, budget) == ML_PAUSED; allowed += budget)
@@ -52,7 +65,7 @@ static ml_search_report cross(ml_search_algorithm algorithm, size_t budget, bool
     ck_assert_ok(ml_search_read_plan(search, &(ml_plan_reader){count_state, skip_action, &states},
                                      &cost, &missed));
     ck_assert_double_eq(cost, states - 1);
-    if (algorithm != ML_SEARCH_DFS && algorithm != ML_SEARCH_GREEDY)
+    if (SEARCHES[which].shortest)
         ck_assert_double_eq(cost, SHORTEST);
 
     ml_search_free(search);
@@ -77,6 +90,6 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, neither_the_budget_nor_the_short_cut_for_data_changes_a_search,
-                        ML_SEARCH_BFS, ML_SEARCH_BIDIRECTIONAL + 1);
+    tcase_add_loop_test(tests, neither_the_budget_nor_the_short_cut_for_data_changes_a_search, 0,
+                        ML_COUNT(SEARCHES));
 }
