@@ -1,0 +1,65 @@
+local tables = require("support.tables")
+
+local function each_column(call)
+  return function(d)
+    for _, name in ipairs(d.columns) do
+      call(d, name)
+    end
+  end
+end
+
+local methods = tables.groups({
+  ["d:row, each"] = function(d)
+    for number = 1, #d do
+      d:row(number)
+    end
+  end,
+  ["d:rows"] = function(d)
+    for _ in d:rows() do end -- luacheck: ignore 542
+  end,
+  ["d:column, d:type, d:levels, each"] = each_column(function(d, name)
+    return d:column(name), d:type(name), d:levels(name)
+  end),
+  ["d:derive, each"] = function(d)
+    for _, name in ipairs({ table.unpack(d.columns) }) do
+      d = d:derive(name .. "_again", function(row) return row[name] end)
+    end
+  end,
+  ["d:describe, print"] = function(d) return tostring(d:describe()), tostring(d) end,
+  ["d:filter, d:complete"] = function(d) return d:filter(function(row) return row.x1 > 0.5 end), d:complete() end,
+  ["d:shuffle, d:head, d:subset"] = function(d) return d:shuffle():head(#d // 2):subset({ 1, 2 }) end,
+  ["d:split, d:folds"] = function(d) return d:split(0.8), d:folds(5) end,
+  ["d:select, d:drop, d:rename, d:with_target"] = function(d)
+    return d:select(d.columns):drop("x2"):rename({ x1 = "first" }):with_target("group")
+  end,
+  ["d:write"] = function(d, folder) d:write(folder .. "/table.csv") end,
+  ["plot.save of a dataset"] = function(d, folder) plot.save(d, folder .. "/table.svg") end,
+}, {})
+
+local readers = tables.groups({
+  ["data.read"] = function(given) return data.read(given.path) end,
+  ["data.parse"] = function(given) return data.parse(given.text) end,
+  ["data.table"] = function(given) return data.table({ columns = given.columns, rows = given.rows }) end,
+}, {
+  prepare = function(d, folder)
+    local given = { path = folder .. "/table.csv", columns = d.columns, rows = {} }
+    d:write(given.path)
+    given.text = require("moonlab.support.files").read(given.path)
+    for number = 1, #d do
+      given.rows[number] = d:row(number)
+    end
+    return given
+  end,
+})
+
+return tables.joined(methods, readers, {
+  {
+    along = "rows",
+    size = 10000,
+    prepare = function(n) return n end,
+    calls = {
+      ["data.generate"] = function(n) return tables.make({ rows = n }) end,
+      ["data.load"] = function(n) return data.load("spirals", { rows = n }) end,
+    },
+  },
+})
