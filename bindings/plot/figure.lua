@@ -143,22 +143,26 @@ function Figure:text(x, y, line, lettering)
   self:add(shape, lettering)
 end
 
+M.MOST_PIXELS = 1200
+
+---An image with more than MOST_PIXELS on a side is sampled.
 ---@param box { x: number, y: number, width: number, height: number }
 ---@param columns integer
 ---@param rows integer
 ---@param colour_at fun(column: integer, row: integer): integer
 function Figure:image(box, columns, rows, colour_at)
+  local width, height = math.min(columns, M.MOST_PIXELS), math.min(rows, M.MOST_PIXELS)
   local lines, bytes = {}, {}
-  for row = 1, rows do
+  for row = 1, height do
     local line = {}
-    for column = 1, columns do
-      local colour = colour_at(column, row)
+    for column = 1, width do
+      local colour = colour_at((column - 1) * columns // width + 1, (row - 1) * rows // height + 1)
       bytes[colour] = bytes[colour] or (">I3"):pack(colour)
       line[column] = bytes[colour]
     end
     lines[row] = table.concat(line)
   end
-  self:add({ kind = "image", columns = columns, rows = rows, pixels = table.concat(lines) }, box)
+  self:add({ kind = "image", columns = width, rows = height, pixels = table.concat(lines) }, box)
 end
 
 ---Adds the shapes that `draw` makes, as one group. They are made once for each key of `groups`, so that the steps of

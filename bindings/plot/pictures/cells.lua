@@ -21,7 +21,7 @@ local M = {}
 ---@field marks? { column: integer, row: integer, colour: integer, text: string? }[] This step's own cells.
 ---@field stretch? boolean Cells need not be square.
 
-local MARGIN, LARGEST_CELL, MOST_BOXES, MOST_PIXELS, LONGEST_NAME = figures.MARGIN, 72, 2500, 1200, 24
+local MARGIN, LARGEST_CELL, MOST_BOXES, LONGEST_NAME = figures.MARGIN, 72, 2500, 24
 
 ---@param names string[]?
 ---@return string[]
@@ -69,10 +69,7 @@ local function draw_cells(cells, figure, area)
   local across, down = area.width / cells.columns, area.height / cells.rows
   local texts = {}
   if cells.columns * cells.rows > MOST_BOXES then
-    local columns, rows = math.min(cells.columns, MOST_PIXELS), math.min(cells.rows, MOST_PIXELS)
-    figure:image(area, columns, rows, function(x, y)
-      return (cells.cell((x - 1) * cells.columns // columns + 1, (y - 1) * cells.rows // rows + 1))
-    end)
+    figure:image(area, cells.columns, cells.rows, cells.cell)
   else
     for row = 1, cells.rows do
       for column = 1, cells.columns do
@@ -156,8 +153,8 @@ function M.draw(cells)
     figure:text(MARGIN + 6, area.y + area.height / 2, figures.label(cells.y_label, 60), { anchor = 0.5, turned = true })
   end
   figure:place(legend, figure.width - legend.width, area.y)
-  local sampled = math.max(cells.columns, cells.rows) > MOST_PIXELS
-  return figure, sampled and ("Sampled to at most %d cells a side."):format(MOST_PIXELS) or nil
+  local sampled = math.max(cells.columns, cells.rows) > figures.MOST_PIXELS
+  return figure, sampled and ("Sampled to at most %d cells a side."):format(figures.MOST_PIXELS) or nil
 end
 
 return M
