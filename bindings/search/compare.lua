@@ -3,6 +3,7 @@ local algorithms = require("moonlab.search.algorithms")
 local kinds = require("moonlab.support.kinds")
 local options = require("moonlab.support.options")
 local text = require("moonlab.support.text")
+local uniform = require("moonlab.search.uniform")
 
 local M = {}
 
@@ -52,7 +53,8 @@ end
 ---@return moonlab.search.Comparison
 function M.compare(problem, names, shared)
   options.argument(CALLER, "the problem", problem, options.table())
-  local usual = problem.heuristic and { "bfs", "dfs", "ucs", "greedy", "astar" } or { "bfs", "dfs", "ucs" }
+  local is_informed = uniform.original(problem.heuristic)
+  local usual = is_informed and { "bfs", "dfs", "ucs", "greedy", "astar" } or { "bfs", "dfs", "ucs" }
   local entries = options.argument(CALLER, "names", names or usual, ENTRIES)
   local rows, results = {}, {}
   for i, entry in ipairs(entries) do

@@ -108,7 +108,7 @@ function M.read_scenarios(path)
   return require("moonlab.search.moving_ai").parse_scenarios(read("search.read_scenarios", path), path)
 end
 
----A problem from the library: "tiles", "hanoi", "jugs", "river", "queens" or "romania".
+---A problem from the library, such as "tiles" or "romania". Its `goal`, `cost` and `heuristic` can all be called.
 ---```lua
 ---print(search.astar(search.load("tiles", { start = "1 2 3 4 5 6 _ 7 8" })))
 ---```
@@ -116,7 +116,8 @@ end
 ---@param options? table Those of that problem.
 ---@return moonlab.search.Problem
 function M.load(name, options)
-  return require("moonlab.support.library").load("search.load", "problems/search", name, options)
+  local problem = require("moonlab.support.library").load("search.load", "problems/search", name, options)
+  return require("moonlab.search.uniform").complete(problem)
 end
 
 return declare.export("search", M)

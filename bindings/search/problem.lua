@@ -3,6 +3,7 @@ local core = require("moonlab.native.core")
 local data = require("moonlab.search.data")
 local errors = require("moonlab.support.errors")
 local options = require("moonlab.support.options")
+local uniform = require("moonlab.search.uniform")
 
 local M = {}
 
@@ -140,6 +141,7 @@ end
 ---@field backward? table
 ---@field source? moonlab.search.Data
 
+local STAND_INS = { "start", "goal", "cost", "heuristic" }
 local MOST_KEPT, MOST_UNKEPT = 1e7, 1e8
 
 ---The default of `max_nodes`.
@@ -174,6 +176,9 @@ function M.task(caller, algorithm, problem, chosen)
   end
   if chosen.start ~= nil then
     rules.start = chosen.start
+  end
+  for _, field in ipairs(STAND_INS) do
+    rules[field] = uniform.original(rules[field])
   end
   rules.heuristic = algorithm.options.heuristic and (chosen.heuristic or rules.heuristic)
   local source = data.behind(rules)

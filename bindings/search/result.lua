@@ -2,6 +2,7 @@
 local algorithms = require("moonlab.search.algorithms")
 local kinds = require("moonlab.support.kinds")
 local problems = require("moonlab.search.problem")
+local uniform = require("moonlab.search.uniform")
 
 local MOST_ACTIONS = 40
 
@@ -35,7 +36,7 @@ local function report(result)
     lines[2] = require("moonlab.search.limits").explain(result)
   end
   lines[#lines + 1] = ("%s expanded, %s generated"):format(text.number(result.expanded), text.number(result.generated))
-  if algorithm.options.heuristic and not (result.options.heuristic or result.problem.heuristic) then
+  if algorithm.options.heuristic and not (result.options.heuristic or uniform.original(result.problem.heuristic)) then
     lines[#lines + 1] = "The problem has no heuristic, so h was 0 everywhere."
   end
   return table.concat(lines, "\n  ")

@@ -3,6 +3,7 @@ local explored = require("moonlab.search.views.explored")
 local kinds = require("moonlab.support.kinds")
 local nodes = require("moonlab.plot.nodes")
 local text = require("moonlab.support.text")
+local uniform = require("moonlab.search.uniform")
 
 local M = {}
 
@@ -111,7 +112,7 @@ M.Graph = {
         if graph.heuristic then
           nodes.annotate(node, "h " .. nodes.number(graph.heuristic(name)))
         end
-        node.fill = name == graph.start and FRONTIER or (name == graph.goal and PLAN or nil)
+        node.fill = name == graph.start and FRONTIER or (name == uniform.original(graph.goal) and PLAN or nil)
         picture.nodes[place], places[name] = node, place
       end
       for _, edge in ipairs(graph.edges) do

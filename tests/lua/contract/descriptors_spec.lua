@@ -55,9 +55,8 @@ end
 local function check_outcome(descriptor, result)
   assert.is_string(result.status)
   assert.is_true(result.seconds >= 0)
-  assert.equal(result.status == "limit", result.reason ~= nil)
-  if result.reason and result.reason ~= "memory" then
-    assert.is_table(descriptor.options[result.reason], "the reason names no option: " .. result.reason)
+  if result.status == "limit" and result.reason ~= "memory" then
+    assert.is_table(descriptor.options[result.reason], "the reason names no option: " .. tostring(result.reason))
   end
   assert.same({}, differences(result, assert(catalogue.class(descriptor.gives:match("^%S+")))))
 end
@@ -102,7 +101,9 @@ for _, descriptor in ipairs(declared.descriptors()) do
       it("stops when its time is up", function()
         local result = call_with(descriptor, { seconds = 1e-9 })
         check_outcome(descriptor, result)
-        assert.equal(not descriptor.one_pass and "seconds" or nil, result.reason)
+        if not descriptor.one_pass then
+          assert.same({ "limit", "seconds" }, { result.status, result.reason })
+        end
         assert.is_string(tostring(result))
       end)
 

@@ -213,3 +213,19 @@ describe("the library", function()
     assert.same({ tonumber(length), tonumber(nodes) }, { result.cost, result.generated - result.duplicates + 1 })
   end)
 end)
+
+describe("every problem of the library", function()
+  for _, name in ipairs(require("moonlab.support.library").names("problems/search")) do
+    it("has a goal, a cost and a heuristic to call: " .. name, function()
+      local problem = search.load(name)
+      local plan, cost = search.astar(problem), 0
+      for i, action in ipairs(plan.actions) do
+        assert.is_false(problem.goal(plan.states[i]))
+        cost = cost + problem.cost(plan.states[i], action)
+      end
+      assert.is_true(problem.goal(plan.states[#plan.states]))
+      assert.equal(plan.cost, cost)
+      assert.is_true(problem.heuristic(problem.start) <= cost)
+    end)
+  end
+end)
