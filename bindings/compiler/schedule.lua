@@ -1,4 +1,4 @@
--- Decides when rules are compiled, and remembers the builds of this process. bindings/provider/switching.c calls it.
+-- Decides when rules are compiled, and remembers the builds of this process. rules/native/switching.c calls it.
 local errors = require("moonlab.support.errors")
 
 local M = {}
@@ -35,6 +35,12 @@ M.disabled = os.getenv("MOONLAB_COMPILE") == "off" and "MOONLAB_COMPILE is off" 
 
 ---@type string? Of the build that was last taken up.
 M.source = nil
+
+---How many builds this process has loaded.
+M.builds = 0
+
+---Set in a worker, which takes up the builds that it was copied with and starts none in the background.
+M.leaves_building_to_parent = false
 
 local families, family_count = {}, 0
 
@@ -92,6 +98,7 @@ local function add_build(family, outcome, order)
   if build.path then
     local loaded, reason = require("moonlab.native.compiler").load(build.path)
     build.loaded, build.why = loaded, not loaded and "the compiled rules cannot be loaded: " .. reason or nil
+    M.builds = M.builds + 1
   end
   if build.scratch then
     require("moonlab.native.system").remove_tree(build.scratch)
@@ -184,7 +191,7 @@ local function look_in_passing(job, running, interpreted)
     end
   end
   local due = (WORTH_COMPILING + collectgarbage("count") * SECONDS_PER_HEAP_KB) * 2 ^ family.unused
-  if not family.pending and family.spent >= due then
+  if not (family.pending or M.leaves_building_to_parent) and family.spent >= due then
     local pending, reason = require("moonlab.compiler.background").start(order_for(job))
     family.pending, family.spent = pending, 0
     if not pending then

@@ -1,5 +1,5 @@
 ---@type moonlab.Manifest
 return {
   exposed = "global",
-  uses = { "core", "plot", "process", "rules", "support" },
+  uses = { "compiler", "core", "plot", "process", "rules", "support" },
 }

@@ -1,57 +1,63 @@
--- Spreads evaluations over forked processes.
+-- Spreads evaluations over the process pool.
+--
+-- A worker is a copy of this process, so it is outdated once a function of the script's has run here, or a build
+-- of the fitness has become ready. It is then replaced.
 local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
 local native = require("moonlab.native.ga")
-local process = require("moonlab.native.process")
+local pools = require("moonlab.process.pool")
+local schedule = require("moonlab.compiler.schedule")
 local show = require("moonlab.support.show")
 
 local M = {}
 
 -- A share of the work is long enough to be worth a message, and short enough to keep a time limit.
 local SHORTEST_SHARE, LONGEST_SHARE = 0.0005, 0.05
-local REQUEST, REPLY = "js", "zs" -- evaluations so far and genes; what happened and its details
 local VALUE_SIZE = string.packsize("d")
+local SCRIPT_FUNCTIONS = { "callback", "selection", "crossover", "mutation" }
 
----@param genome moonlab.ga.Genome
----@param settings table
----@param parent any
-local function serve(genome, settings, parent)
-  local function reply(outcome, details)
-    io.stdout:flush()
-    parent:send(REPLY:pack(outcome, details))
-  end
-  function settings.exchange(values, report)
-    if values then
-      reply(report.compiled and "compiled" or "interpreted: " .. report.why:gsub("%z", ""), values)
-    end
-    local request = parent:receive()
-    if request then
-      local before, genes = REQUEST:unpack(request)
-      return genes, before
-    end
-  end
-  local ok, fault = pcall(native.serve, genome, settings)
-  if not ok then
-    reply("error", type(fault) == "string" and fault or "fitness(genes) raised " .. show.brief(fault))
-  end
-end
+---@class moonlab.ga.Worker: moonlab.process.Job
+---@field builds integer How many builds there were when it was made.
+---@field before? integer The number of evaluations before its share.
+---@field asked? number When it was given its share.
 
 ---@class moonlab.ga.Workers
----@field children any[]
----@field idle any[]
----@field busy any[]
----@field jobs table<any, { before: integer, started: number }> Of each busy worker.
----@field replies table<integer, string> Values that came early, by the number of evaluations before them.
+---@field genome moonlab.ga.Genome
+---@field settings table
+---@field pool moonlab.process.Pool
+---@field idle moonlab.ga.Worker[]
+---@field replies table<integer, string|moonlab.ga.Worker> Values or a failed worker, by the evaluations before them.
 ---@field sent integer Evaluations handed out.
+---@field generation_end integer The number of evaluations at the end of this generation.
+---@field runs_script boolean The script's functions run between generations.
 ---@field pace? number Seconds for one evaluation.
----@field outcome? string What the last reply said about compiling.
+---@field report? { compiled: boolean, why: string? } From the last reply.
 local Workers = {}
 Workers.__index = Workers
 
 function Workers:__close()
-  for _, child in ipairs(self.children) do
-    child:kill()
+  self.pool:clear()
+end
+
+---@param problem any
+---@return string
+local function explain(problem)
+  return type(problem) == "string" and problem or "fitness(genes) raised " .. show.brief(problem)
+end
+
+---@return moonlab.ga.Worker
+function Workers:new_worker()
+  local function serve(parent)
+    schedule.leaves_building_to_parent = true
+    function self.settings.exchange(values, report)
+      if values then
+        parent:send(values, report)
+      end
+      return parent:receive()
+    end
+    native.serve(self.genome, self.settings)
   end
+  return self.pool:add({ run = serve, explain = explain, builds = schedule.builds })
 end
 
 ---Shares shrink toward the end of a generation, so that all workers finish together.
@@ -61,41 +67,63 @@ function Workers:share(left)
   if not self.pace then
     return 1
   end
-  local size = math.max(left / (2 * #self.children), SHORTEST_SHARE / self.pace)
+  local size = math.max(left / (2 * self.pool.workers), SHORTEST_SHARE / self.pace)
   return math.ceil(math.min(size, LONGEST_SHARE / self.pace, left))
 end
 
----@param child any
----@return string values
-function Workers:collect(child)
-  local message = child:receive()
-  if not message then
-    local ending = child:wait(1) or child:kill()
-    errors.raise(
-      "ga.evolve: a worker %s while it was in fitness(genes).\nRun with workers = 1 to see where.",
-      ending.code and "exited with code " .. ending.code or "died (" .. ending.cause .. ")"
-    )
-  end
-  local outcome, details = REPLY:unpack(message)
-  if outcome == "error" then
-    error(details, 0)
-  end
-  self.outcome = outcome
-  return details
-end
-
----Gives each idle worker a share of the candidates that nobody has yet.
+---Gives each free worker a share of the candidates that nobody has yet.
 ---@param genes string
 ---@param count integer
 ---@param before integer
 function Workers:hand_out(genes, count, before)
   local size = #genes // count
-  while #self.idle > 0 and self.sent < before + count do
-    local child, skipped = table.remove(self.idle), self.sent - before
-    local share = self:share(count - skipped)
-    self.busy[#self.busy + 1], self.jobs[child] = child, { before = self.sent, started = core.clock() }
-    child:send(REQUEST:pack(self.sent, genes:sub(skipped * size + 1, (skipped + share) * size)))
-    self.sent = self.sent + share
+  while self.sent < before + count and (self.idle[1] or self.pool:has_room()) do
+    local worker = table.remove(self.idle) or self:new_worker()
+    if worker.builds == schedule.builds then
+      local skipped = self.sent - before
+      local share = self:share(count - skipped)
+      worker.before, worker.asked = self.sent, core.clock()
+      pools.send(worker, genes:sub(skipped * size + 1, (skipped + share) * size), self.sent)
+      self.sent = self.sent + share
+    else
+      self.pool:cancel(worker)
+    end
+  end
+end
+
+---Goes on from `done` evaluations with fresh workers.
+---@param workers integer
+---@param done integer
+function Workers:restart(workers, done)
+  self.pool:clear()
+  self.pool, self.idle, self.replies, self.sent = pools.new("ga.evolve", workers), {}, {}, done
+end
+
+---@param worker moonlab.ga.Worker
+local function raise_failure(worker)
+  if worker.problem then
+    errors.throw(worker.error_type --[[@as moonlab.ErrorType]], worker.problem)
+  end
+  local wording = "ga.evolve: a worker %s while it was in fitness(genes).\nRun with workers = 1 to see where."
+  errors.raise(wording, pools.describe_ending(worker))
+end
+
+---Waits for one worker. An error is kept until its turn, so it is the one that a single process would meet.
+---@param done integer
+function Workers:collect(done)
+  local job, reply = self.pool:next()
+  local worker = job --[[@as moonlab.ga.Worker]]
+  if reply then
+    self.replies[worker.before], self.report = reply[1], reply[2]
+    self.pace = math.max(core.clock() - worker.asked, 1e-9) / (#reply[1] // VALUE_SIZE)
+    worker.before = nil
+    table.insert(self.idle, worker)
+  elseif worker.outgrown then
+    self:restart(self.pool.workers // 2, done)
+  elseif worker.before then
+    self.replies[worker.before] = worker
+  else
+    raise_failure(worker)
   end
 end
 
@@ -106,18 +134,23 @@ end
 ---@param before integer The number of evaluations so far.
 ---@return string
 function Workers:evaluate(genes, count, before)
+  if self.runs_script and before >= self.generation_end then
+    self:restart(self.pool.workers, before)
+  end
+  self.generation_end = before + count
   local parts, done, due = {}, before, core.clock() + LONGEST_SHARE
   self:hand_out(genes, count, before)
   while done < before + count and (done == before or core.clock() < due) do
-    local child = table.remove(self.busy, process.ready(self.busy))
-    local values, job = self:collect(child), self.jobs[child]
-    self.replies[job.before], self.idle[#self.idle + 1] = values, child
-    self.pace = math.max(core.clock() - job.started, 1e-9) / (#values // VALUE_SIZE)
-    self:hand_out(genes, count, before)
+    self:collect(done)
     while self.replies[done] do
-      parts[#parts + 1], self.replies[done] = self.replies[done], nil
-      done = done + #parts[#parts] // VALUE_SIZE
+      local reply = self.replies[done]
+      if type(reply) == "table" then
+        raise_failure(reply)
+      end
+      table.insert(parts, reply)
+      self.replies[done], done = nil, done + #reply // VALUE_SIZE
     end
+    self:hand_out(genes, count, before)
   end
   return table.concat(parts)
 end
@@ -129,21 +162,27 @@ end
 ---@return string genes
 ---@return string scores
 function M.evolve(genome, settings)
-  local workers <close> =
-    setmetatable({ children = {}, idle = {}, busy = {}, jobs = {}, replies = {}, sent = 0 }, Workers)
+  if not pools.available then
+    return native.evolve(genome, settings)
+  end
+  local workers <close> = setmetatable({
+    genome = genome,
+    settings = settings,
+    pool = pools.new("ga.evolve", math.min(settings.workers, settings.population)),
+    idle = {},
+    replies = {},
+    sent = 0,
+    generation_end = 0,
+    runs_script = false,
+  }, Workers)
+  for _, name in ipairs(SCRIPT_FUNCTIONS) do
+    workers.runs_script = workers.runs_script or type(settings[name]) == "function"
+  end
   function settings.spread(...)
-    if #workers.children == 0 then -- only now: with compile = true, the workers find the build in the cache
-      for i = 1, math.min(settings.workers, settings.population) do
-        workers.children[i] = process.fork(function(parent)
-          serve(genome, settings, parent)
-        end, {})
-        workers.idle[i] = workers.children[i]
-      end
-    end
     return workers:evaluate(...)
   end
   local result, genes, scores = native.evolve(genome, settings)
-  result.compiled, result.why = workers.outcome == "compiled", assert(workers.outcome):match("^interpreted: (.*)")
+  result.compiled, result.why = workers.report.compiled, workers.report.why
   return result, genes, scores
 end
 
