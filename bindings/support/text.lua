@@ -78,6 +78,9 @@ function M.number(value, digits)
   if not whole then
     return ("%." .. digits .. "g"):format(value)
   end
+  if whole > -1000 and whole < 1000 then
+    return tostring(whole)
+  end
   local grouped = tostring(whole):reverse():gsub("(%d%d%d)", "%1,")
   return (grouped:reverse():gsub("^(%-?),", "%1"))
 end
@@ -107,22 +110,25 @@ end
 ---@param rows (string|number)[][] A nil cell is left blank.
 ---@return string
 function M.table(header, rows)
-  local cells, widths, right = {}, {}, {}
-  for r = 0, #rows do
-    cells[r] = {}
-    for c = 1, #header do
-      local cell = (r == 0 and header or rows[r])[c]
-      right[c] = right[c] or type(cell) == "number"
-      cells[r][c] = type(cell) == "number" and M.number(cell) or tostring(cell == nil and "" or cell)
-      widths[c] = math.max(widths[c] or 0, M.width(cells[r][c]))
+  local columns, widths, right = {}, {}, {}
+  for c, name in ipairs(header) do
+    local cells, width = { [0] = tostring(name) }, M.width(tostring(name))
+    for r = 1, #rows do
+      local cell = rows[r][c]
+      if type(cell) == "number" then
+        right[c], cell = true, M.number(cell)
+      end
+      cells[r] = cell == nil and "" or tostring(cell)
+      width = math.max(width, M.width(cells[r]))
     end
+    columns[c], widths[c] = cells, width
   end
-  local lines = {}
+  local lines, line = {}, {}
   for r = 0, #rows do
-    for c, cell in ipairs(cells[r]) do
-      cells[r][c] = M.pad(cell, widths[c], right[c])
+    for c, cells in ipairs(columns) do
+      line[c] = M.pad(cells[r], widths[c], right[c])
     end
-    lines[r + 1] = table.concat(cells[r], "  "):match("^.*%S") or ""
+    lines[r + 1] = table.concat(line, "  "):match("^.*%S") or ""
   end
   return table.concat(lines, "\n")
 end
