@@ -5,7 +5,17 @@
 
 #include "core/library.h"
 
-#define GLIB(X) X(g_utf8_normalize) X(g_free)
+#define GLIB(X) X(g_utf8_normalize) X(g_utf8_casefold) X(g_free)
+
+typedef struct {
+    GLIB(ML_LIBRARY_FIELD)
+} glib_library;
+
+static ml_status load(glib_library *glib, ml_error *error)
+{
+    static const char *const names[] = {GLIB(ML_LIBRARY_NAME)};
+    return ml_library_load("libglib-2.0.so.0", "libglib2.0-0", names, ML_COUNT(names), glib, error);
+}
 
 /* GLib's memory is not counted and its time is quadratic in a run of accents, so it gets pieces. */
 enum { PIECE = 256, LONGEST_PIECE = 1024 };
@@ -32,12 +42,8 @@ ml_status ml_compose_accents(ml_buffer *text, ml_error *error)
         first++;
     if (first == text->size)
         return ML_OK;
-    static const char *const names[] = {GLIB(ML_LIBRARY_NAME)};
-    struct {
-        GLIB(ML_LIBRARY_FIELD)
-    } glib;
-    ML_TRY(
-        ml_library_load("libglib-2.0.so.0", "libglib2.0-0", names, ML_COUNT(names), &glib, error));
+    glib_library glib;
+    ML_TRY(load(&glib, error));
     ml_buffer out = {.alloc = text->alloc};
     ml_status status = ML_OK;
     for (size_t done = 0, size; done < text->size && status == ML_OK; done += size) {
@@ -55,4 +61,15 @@ ml_status ml_compose_accents(ml_buffer *text, ml_error *error)
     ml_buffer_free(text);
     *text = out;
     return ML_OK;
+}
+
+ml_status ml_fold_case(ml_buffer *text, ml_error *error)
+{
+    glib_library glib;
+    ML_TRY(load(&glib, error));
+    char *folded = glib.g_utf8_casefold((const char *)text->bytes, (gssize)text->size);
+    text->size = 0;
+    ml_status status = ml_buffer_add(text, folded, strlen(folded));
+    (glib.g_free)(folded);
+    return status;
 }

@@ -7,4 +7,7 @@
  * which is loaded only then. */
 ml_status ml_compose_accents(ml_buffer *text, ml_error *error);
 
+/* Brings valid UTF-8 to a form that is the same for capitals and small letters. */
+ml_status ml_fold_case(ml_buffer *text, ml_error *error);
+
 #endif

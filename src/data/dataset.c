@@ -13,19 +13,53 @@ ml_status ml_text_copy(ml_alloc *alloc, const char *text, size_t length, char **
     return ML_OK;
 }
 
+/* Gives a column's count of owners, which is made when it first matters. It is no part of what the
+ * column holds, so it may change in a column that is const. */
+static size_t *count_of(ml_alloc *alloc, size_t *const *owners)
+{
+    if (!*owners) {
+        size_t *count = ml_malloc(alloc, 1, sizeof *count);
+        if (count)
+            *count = 1;
+        *(size_t **)owners = count;
+    }
+    return *owners;
+}
+
+/* Takes one owner away, and says whether it was the last. */
+static bool was_last_owner(ml_alloc *alloc, size_t *owners)
+{
+    if (owners && --*owners > 0)
+        return false;
+    ml_free(alloc, owners);
+    return true;
+}
+
 ml_status ml_column_copy_heading(ml_alloc *alloc, const ml_column *from, ml_column *to)
 {
     to->type = from->type;
     to->level_kind = from->level_kind;
+    to->labels_rows = from->labels_rows;
     ML_TRY(ml_text_copy(alloc, from->name, strlen(from->name), &to->name));
     if (from->level_count == 0)
         return ML_OK;
-    to->levels = ml_calloc(alloc, from->level_count, sizeof *to->levels);
-    if (!to->levels)
+    to->level_owners = count_of(alloc, &from->level_owners);
+    if (!to->level_owners)
         return ML_NO_MEMORY;
+    ++*to->level_owners;
+    to->levels = from->levels;
     to->level_count = from->level_count;
-    for (size_t i = 0; i < from->level_count; i++)
-        ML_TRY(ml_text_copy(alloc, from->levels[i], strlen(from->levels[i]), &to->levels[i]));
+    return ML_OK;
+}
+
+/* Both counts are made first, so that the two columns have the same ones. */
+static ml_status share_column(ml_alloc *alloc, const ml_column *from, ml_column *to)
+{
+    if (!count_of(alloc, &from->owners) ||
+        (from->level_count > 0 && !count_of(alloc, &from->level_owners)))
+        return ML_NO_MEMORY;
+    *to = *from;
+    ++*to->owners;
     return ML_OK;
 }
 
@@ -41,12 +75,16 @@ ml_status ml_column_make_cells(ml_alloc *alloc, ml_column *column, size_t rows)
 
 void ml_column_free(ml_alloc *alloc, ml_column *column)
 {
-    for (size_t i = 0; i < column->level_count; i++)
-        ml_free(alloc, column->levels[i]);
-    ml_free(alloc, column->levels);
-    ml_free(alloc, column->name);
-    ml_free(alloc, column->numbers);
-    ml_free(alloc, column->codes);
+    if (was_last_owner(alloc, column->owners)) {
+        if (was_last_owner(alloc, column->level_owners)) {
+            for (size_t i = 0; i < column->level_count; i++)
+                ml_free(alloc, column->levels[i]);
+            ml_free(alloc, column->levels);
+        }
+        ml_free(alloc, column->name);
+        ml_free(alloc, column->numbers);
+        ml_free(alloc, column->codes);
+    }
     *column = (ml_column){0};
 }
 
@@ -150,6 +188,28 @@ static bool keeps_images(const ml_column_source *sources, size_t count)
     return true;
 }
 
+static ml_status gather_column(ml_dataset *out, const ml_column_source *source, size_t place)
+{
+    const ml_column *from = &source->data->columns[source->column];
+    ml_column *to = &out->columns[place];
+    bool leaves_image = from->type == ML_COLUMN_PIXEL && place >= ml_dataset_pixel_count(out);
+    bool is_renamed = source->name && strcmp(source->name, from->name) != 0;
+    if (!leaves_image && !is_renamed)
+        return share_column(out->alloc, from, to);
+    ML_TRY(copy_column(out, from, NULL, to));
+    if (is_renamed) {
+        ml_free(out->alloc, to->name);
+        ML_TRY(ml_text_copy(out->alloc, source->name, strlen(source->name), &to->name));
+    }
+    if (leaves_image) {
+        to->type = ML_COLUMN_NUMBER;
+        ML_TRY(ml_column_make_cells(out->alloc, to, out->rows));
+        for (size_t r = 0; r < out->rows; r++)
+            to->numbers[r] = ml_dataset_value(source->data, r, source->column);
+    }
+    return ML_OK;
+}
+
 ml_status ml_dataset_gather(const ml_column_source *sources, size_t count, ml_dataset *out)
 {
     ML_TRY(ml_dataset_begin(out, count));
@@ -157,16 +217,8 @@ ml_status ml_dataset_gather(const ml_column_source *sources, size_t count, ml_da
     ML_TRY(copy_files(sources->data, NULL, out));
     if (keeps_images(sources, count))
         ML_TRY(copy_images(sources->data, NULL, out));
-    for (size_t c = 0; c < count; c++) {
-        ml_column *to = &out->columns[c];
-        ML_TRY(copy_column(out, &sources[c].data->columns[sources[c].column], NULL, to));
-        if (to->type != ML_COLUMN_PIXEL || c < ml_dataset_pixel_count(out))
-            continue;
-        to->type = ML_COLUMN_NUMBER;
-        ML_TRY(ml_column_make_cells(out->alloc, to, out->rows));
-        for (size_t r = 0; r < out->rows; r++)
-            to->numbers[r] = ml_dataset_value(sources[c].data, r, sources[c].column);
-    }
+    for (size_t c = 0; c < count; c++)
+        ML_TRY(gather_column(out, &sources[c], c));
     return ML_OK;
 }
 

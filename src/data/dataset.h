@@ -24,6 +24,10 @@ typedef struct {
     char **levels;      /* in the order first seen, or as an ARFF header declares them */
     size_t level_count; /* a subset keeps every level, also those that none of its rows has */
     ml_level_kind level_kind;
+    bool labels_rows; /* its file had it as the names of the rows, so it is no input */
+    /* How many columns share the name and the cells, and how many of those sets share the levels.
+     * Each is NULL until there is a second. */
+    size_t *owners, *level_owners;
 } ml_column;
 
 typedef struct {
@@ -66,17 +70,19 @@ ml_status ml_dataset_begin(ml_dataset *data, size_t count);
 ml_status ml_dataset_begin_images(ml_dataset *data, size_t rows, size_t height, size_t width,
                                   size_t channels, ml_error *error);
 
-/* The given rows, in that order. A row may stand twice. */
+/* A copy of the given rows, in that order, or of the first ones when `rows` is NULL. A row may
+ * stand twice. */
 ml_status ml_dataset_subset(const ml_dataset *data, const uint32_t *rows, size_t count,
                             ml_dataset *out);
 
 typedef struct {
     const ml_dataset *data;
     size_t column;
+    const char *name; /* a new name, or NULL */
 } ml_column_source;
 
 /* Columns of datasets that have the same number of rows. Pixels stay images when all of them come
- * first and in order, and else become numbers. */
+ * first and in order, and else become numbers. Other columns are shared, and not copied. */
 ml_status ml_dataset_gather(const ml_column_source *sources, size_t count, ml_dataset *out);
 
 /* Leaves it empty and usable. */
@@ -85,7 +91,7 @@ void ml_dataset_free(ml_dataset *data);
 /* A copy that ends with a zero byte. */
 ml_status ml_text_copy(ml_alloc *alloc, const char *text, size_t length, char **out);
 
-/* Copies the name, type and levels, and no cells, into a zeroed column. */
+/* Gives a zeroed column the name, type and levels of another, and no cells. */
 ml_status ml_column_copy_heading(ml_alloc *alloc, const ml_column *from, ml_column *to);
 
 /* Makes `rows` cells, which are not set, for a column of numbers or categories. */

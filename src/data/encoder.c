@@ -19,7 +19,7 @@ static ml_feature learn_number(const ml_match *training, uint32_t input, ml_scal
     return feature;
 }
 
-/* Counts in the place where the features go, and then closes the gaps. */
+/* Counts in the place where the features go, and then keeps those of the levels that occur. */
 static void learn_levels(ml_encoder *encoder, const ml_match *training, uint32_t input, bool drop)
 {
     ml_feature *counts = encoder->features + encoder->width;
@@ -81,7 +81,7 @@ static inline bool begins_input(const ml_encoder *encoder, size_t f)
 }
 
 /* The value for the input whose features begin at `f`. */
-static inline double known_or_gap(const ml_encoder *encoder, size_t f, double value)
+static inline double known_or_missing(const ml_encoder *encoder, size_t f, double value)
 {
     const ml_feature *first = &encoder->features[f];
     if (!first->baseline || value == first->baseline - 1)
@@ -103,7 +103,7 @@ static bool copies_pixels(const ml_encoder *encoder, const ml_match *match)
         double value = 0;                                                                          \
         for (size_t f = 0; f < encoder->width; f++) {                                              \
             if (begins_input(encoder, f))                                                          \
-                value = known_or_gap(encoder, f, values[encoder->features[f].input]);              \
+                value = known_or_missing(encoder, f, values[encoder->features[f].input]);          \
             out[f] = (type)encode(&encoder->features[f], value);                                   \
         }                                                                                          \
     }                                                                                              \
@@ -129,7 +129,8 @@ static bool copies_pixels(const ml_encoder *encoder, const ml_match *match)
             for (size_t f = 0; f < width; f++) {                                                   \
                 const ml_feature *feature = &encoder->features[f];                                 \
                 if (begins_input(encoder, f))                                                      \
-                    value = known_or_gap(encoder, f, ml_match_value(match, row, feature->input));  \
+                    value =                                                                        \
+                        known_or_missing(encoder, f, ml_match_value(match, row, feature->input));  \
                 out[f] = (type)encode(feature, value);                                             \
             }                                                                                      \
         }                                                                                          \

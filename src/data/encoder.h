@@ -1,4 +1,4 @@
-/* Rows as vectors of numbers: categories one-hot, gaps filled, numbers scaled.
+/* Rows as vectors of numbers: categories one-hot, missing values filled, numbers scaled.
  * All of it is learned from the training rows alone. */
 #ifndef ML_ENCODER_H
 #define ML_ENCODER_H
@@ -7,7 +7,8 @@
 typedef enum { ML_SCALE_NONE, ML_SCALE_STANDARD, ML_SCALE_MINMAX } ml_scaling;
 
 /* A number gives (value - center) / spread. A level gives 1 or 0, and 0 when it is unseen.
- * Pixels and levels are never scaled. A gap stands for `fill`, the training mean before scaling. */
+ * Pixels and levels are never scaled. A missing value stands for `fill`, the training mean before
+ * scaling. */
 typedef struct {
     uint32_t input;
     int32_t level;     /* -1 for a number */
@@ -23,7 +24,7 @@ typedef struct {
 } ml_encoder;
 
 /* A level gets a feature when a training row has it. `drop_first` leaves out each column's first
- * such level, as a model with an intercept needs; an unseen level is then a gap, not that one. */
+ * such level, as a model with an intercept needs; an unseen level then counts as missing. */
 ml_status ml_encoder_learn(ml_encoder *encoder, const ml_match *training, ml_scaling scaling,
                            bool drop_first);
 

@@ -2,7 +2,7 @@
 #ifndef ML_LEVELS_H
 #define ML_LEVELS_H
 #include "core/store.h"
-#include "dataset.h"
+#include "data/dataset.h"
 
 /* Start from {.alloc = alloc}, and end with ml_store_free. */
 typedef ml_store ml_levels;

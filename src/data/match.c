@@ -9,7 +9,7 @@ static bool same_levels(const ml_column *a, const ml_column *b)
 {
     if (a->level_count != b->level_count)
         return false;
-    for (size_t i = 0; i < a->level_count; i++)
+    for (size_t i = 0; a->levels != b->levels && i < a->level_count; i++)
         if (strcmp(a->levels[i], b->levels[i]) != 0)
             return false;
     return true;
@@ -95,6 +95,8 @@ static ml_status translate(const ml_match *match, const ml_column *known, ml_lin
     if (codes)
         status = has_levels ? levels_to_codes(given, known, link, &seen, codes)
                             : numbers_to_codes(match, known, link, &seen, codes);
+    for (size_t i = 0; i < count && status == ML_OK; i++)
+        link->has_unseen |= link->values[i] == ML_UNSEEN;
     ml_store_free(&seen);
     ml_free(match->alloc, codes);
     return status;

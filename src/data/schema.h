@@ -5,7 +5,7 @@
  * schema lacks. The target is read in the same way, and its code is the class. */
 #ifndef ML_SCHEMA_H
 #define ML_SCHEMA_H
-#include "dataset.h" /* by its short name: bindings have a data/dataset.h too */
+#include "data/dataset.h"
 
 enum { ML_UNSEEN = -1 };
 
@@ -37,8 +37,9 @@ static inline size_t ml_schema_classes(const ml_schema *schema)
 void ml_schema_free(ml_schema *schema);
 
 typedef struct {
-    size_t column;  /* of the dataset */
-    double *values; /* for each of that column's levels, or rows; NULL when nothing differs */
+    size_t column;   /* of the dataset */
+    double *values;  /* for each of that column's levels, or rows; NULL when nothing differs */
+    bool has_unseen; /* whether any of `values` is ML_UNSEEN */
 } ml_link;
 
 /* A dataset's columns matched by name with a schema's. Start from zeroes. Both must outlive it.

@@ -1,7 +1,7 @@
 /* Dealing rows at random into parts that each keep the classes' shares. */
 #ifndef ML_SPLIT_H
 #define ML_SPLIT_H
-#include "dataset.h"
+#include "data/dataset.h"
 
 /* Shuffles the rows into `order`, and gives each row its part, from 0. `stratify` keeps the shares
  * of the target's values when these are categories or at most 30 whole numbers. */

@@ -1,7 +1,7 @@
 /* Facts about one column. Missing values are left out of each. */
 #ifndef ML_SUMMARY_H
 #define ML_SUMMARY_H
-#include "dataset.h"
+#include "data/dataset.h"
 
 typedef struct {
     size_t count;

@@ -1,7 +1,7 @@
 /* CSV whose text stays text: no cell that is written can become a spreadsheet's formula. */
 #ifndef ML_WRITER_H
 #define ML_WRITER_H
-#include "dataset.h"
+#include "data/dataset.h"
 
 /* Start from {.text.alloc = alloc, .separator = ','}, and end with ml_buffer_free(&text). */
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef MLB_DATA_PARTS_H
 #define MLB_DATA_PARTS_H
 #include "data/levels.h"
-#include "dataset.h"
+#include "data/native/dataset.h"
 
 /* Each adds its functions to the table on top of the stack. */
 void mlb_open_datasets(lua_State *L);

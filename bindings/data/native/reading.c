@@ -1,6 +1,7 @@
 /* Files as bytes that stay in C, and the datasets in them. */
 #include <zlib.h>
 
+#include "data/accents.h"
 #include "data/idx.h"
 #include "data/input.h"
 #include "data/native/parts.h"
@@ -62,6 +63,20 @@ static int discard(lua_State *L)
     return 0;
 }
 
+/* fold_case(text), of valid UTF-8 */
+static int fold_case(lua_State *L)
+{
+    size_t length;
+    const char *text = luaL_checklstring(L, 1, &length);
+    ml_buffer *folded = new_bytes(L);
+    ml_error error = {0};
+    mlb_check(L, ml_buffer_add(folded, text, length));
+    mlb_check_error(L, ml_input_decode(folded, "UTF-8", &error), &error);
+    mlb_check_error(L, ml_fold_case(folded, &error), &error);
+    lua_pushlstring(L, (const char *)folded->bytes, folded->size);
+    return 1;
+}
+
 /* idx(images, labels) */
 static int parse_idx(lua_State *L)
 {
@@ -84,8 +99,13 @@ static int checksum(lua_State *L)
 void mlb_open_reading(lua_State *L)
 {
     static const luaL_Reg functions[] = {
-        {"file_bytes", file_bytes}, {"string_bytes", string_bytes}, {"discard", discard},
-        {"idx", parse_idx},         {"checksum", checksum},         {NULL, NULL},
+        {"file_bytes", file_bytes},
+        {"string_bytes", string_bytes},
+        {"discard", discard},
+        {"idx", parse_idx},
+        {"checksum", checksum},
+        {"fold_case", fold_case},
+        {NULL, NULL},
     };
     luaL_setfuncs(L, functions, 0);
 }

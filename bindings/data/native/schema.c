@@ -2,8 +2,10 @@
  * moonlab.data.schema.
  */
 #include "data/native/parts.h"
+#include "data/screening.h"
 
-enum { FACTS = 1, LOOKUP }; /* the user values */
+/* The user values. IDENTIFIERS lists the { name, place } of the columns that were left out. */
+enum { FACTS = 1, LOOKUP, IDENTIFIERS };
 enum { ROOM_FOR_A_ROW = 12 };
 static const char LIBRARY[] = "moonlab.data.schema";
 
@@ -13,7 +15,7 @@ static void release(void *payload, ml_alloc *alloc)
     ml_schema_free(payload);
 }
 
-static const mlb_type SCHEMA = {"moonlab.Schema", sizeof(ml_schema), 2, release, false};
+static const mlb_type SCHEMA = {"moonlab.Schema", sizeof(ml_schema), 3, release, false};
 
 const ml_schema *mlb_check_schema(lua_State *L, int index)
 {
@@ -60,6 +62,21 @@ static void release_match(void *payload, ml_alloc *alloc)
     ml_match_free(payload);
 }
 
+/* Raises when a level that the schema lacks is another spelling of one that it has. */
+static void check_unseen_levels(lua_State *L, int schema, int dataset, const ml_match *match)
+{
+    for (size_t i = 0; i < match->link_count; i++) {
+        if (!match->links[i].has_unseen)
+            continue;
+        mlb_push_library(L, LIBRARY, "check_column");
+        lua_pushvalue(L, schema);
+        lua_pushinteger(L, (lua_Integer)i + 1);
+        lua_pushvalue(L, dataset);
+        lua_pushinteger(L, (lua_Integer)match->links[i].column + 1);
+        lua_call(L, 4, 0);
+    }
+}
+
 const ml_match *mlb_match(lua_State *L, int schema, int dataset, bool with_target)
 {
     static const mlb_type type = {"moonlab.Match", sizeof(ml_match), 2, release_match, true};
@@ -81,6 +98,7 @@ const ml_match *mlb_match(lua_State *L, int schema, int dataset, bool with_targe
         lua_call(L, 2, 0);
     }
     mlb_check_error(L, status, &error);
+    check_unseen_levels(L, schema, dataset, match);
     return match;
 }
 
@@ -117,9 +135,18 @@ void mlb_row_values(lua_State *L, int schema, int row, double *values)
     if (!lua_istable(L, row))
         mlb_error(L, "expected a row, such as { name = value }, or a dataset, got %s.",
                   lua_isnone(L, row) ? "nothing" : mlb_show(L, row));
+    int top = lua_gettop(L);
+    size_t count = known->input_count, found = 0, listed = lua_rawlen(L, row);
+    if (listed > count) {
+        mlb_push_library(L, LIBRARY, "without_identifiers");
+        lua_pushvalue(L, schema);
+        lua_pushvalue(L, row);
+        lua_call(L, 2, 1);
+        row = lua_gettop(L);
+        listed = lua_rawlen(L, row);
+    }
     push_kept(L, schema, LOOKUP, LIBRARY, "lookup");
     int lookup = lua_gettop(L);
-    size_t count = known->input_count, found = 0, listed = lua_rawlen(L, row);
     for (size_t i = 0; i < count; i++, lua_settop(L, lookup)) {
         lua_rawgeti(L, lookup, (lua_Integer)i + 1);
         int type = lua_gettable(L, row);
@@ -141,10 +168,12 @@ void mlb_row_values(lua_State *L, int schema, int row, double *values)
         lua_gettable(L, -2);
         lua_Unsigned code = (lua_Unsigned)lua_tointeger(L, -1) - 1;
         values[i] = code < known->inputs[i].level_count ? (double)code : ML_UNSEEN;
+        if (values[i] == ML_UNSEEN)
+            examine(L, "check_unseen", schema, row, i);
     }
     if (listed > count || (found < count && (listed || has_other_keys(L, known, row, found))))
         examine(L, "check_keys", schema, row, 0);
-    lua_pop(L, 1);
+    lua_settop(L, top);
 }
 
 static ml_schema *new_schema(lua_State *L)
@@ -154,7 +183,47 @@ static ml_schema *new_schema(lua_State *L)
     return schema;
 }
 
-/* schema(d, task) */
+/* identifiers(d) gives the numbers of the columns that name their rows. */
+static int find_identifiers(lua_State *L)
+{
+    const ml_dataset *data = mlb_check_dataset(L, 1);
+    lua_Integer count = 0;
+    lua_newtable(L);
+    for (size_t c = 0; c < data->column_count; c++) {
+        bool is_identifier;
+        mlb_check(L, ml_is_identifier(data, c, &is_identifier));
+        if (is_identifier) {
+            lua_pushinteger(L, (lua_Integer)c + 1);
+            lua_rawseti(L, -2, ++count);
+        }
+    }
+    return 1;
+}
+
+/* settle_constants(d, with_target) gives `d` itself when it has none to settle. */
+static int settle_constants(lua_State *L)
+{
+    const ml_dataset *data = mlb_check_dataset(L, 1);
+    bool with_target = lua_toboolean(L, 2);
+    ml_dataset *settled = mlb_new_dataset(L);
+    mlb_check(L, ml_settle_constants(data, with_target, settled));
+    if (settled->column_count == 0)
+        lua_pushvalue(L, 1);
+    return 1;
+}
+
+/* Gives the schema on top of the stack its own copy of the list of { name, place } at `list`. */
+static void keep_identifiers(lua_State *L, int list)
+{
+    if (lua_isnoneornil(L, list))
+        return;
+    mlb_push_library(L, LIBRARY, "copy_identifiers");
+    lua_pushvalue(L, list);
+    lua_call(L, 1, 1);
+    lua_setiuservalue(L, -2, IDENTIFIERS);
+}
+
+/* schema(d, task, [identifiers]) */
 static int learn(lua_State *L)
 {
     static const char *const tasks[] = {"classify", "regress", "ignore_target", "all_columns",
@@ -162,11 +231,14 @@ static int learn(lua_State *L)
     const ml_dataset *data = mlb_check_dataset(L, 1);
     ml_task_kind task = (ml_task_kind)luaL_checkoption(L, 2, NULL, tasks);
     ml_error error = {0};
+    lua_settop(L, 3);
     mlb_check_error(L, ml_schema_learn(new_schema(L), data, task, &error), &error);
+    keep_identifiers(L, 3);
     return 1;
 }
 
-/* schema_fields(schema) gives { inputs =, target =, height =, width =, channels = }. */
+/* schema_fields(schema) gives { inputs =, target =, identifiers =, height =, width =, channels = }.
+ */
 static int to_fields(lua_State *L)
 {
     const ml_schema *schema = mlb_check_schema(L, 1);
@@ -181,6 +253,10 @@ static int to_fields(lua_State *L)
         mlb_push_heading(L, schema->target);
         lua_setfield(L, -2, "target");
     }
+    mlb_push_library(L, LIBRARY, "copy_identifiers");
+    lua_getiuservalue(L, 1, IDENTIFIERS);
+    lua_call(L, 1, 1);
+    lua_setfield(L, -2, "identifiers");
     if (schema->channels) {
         mlb_set_integer(L, "height", (lua_Integer)schema->height);
         mlb_set_integer(L, "width", (lua_Integer)schema->width);
@@ -207,13 +283,14 @@ static void read_shape(lua_State *L, ml_schema *schema)
 /* restore_schema(fields) */
 static int from_fields(lua_State *L)
 {
-    enum { INPUTS = 2, TARGET };
+    enum { INPUTS = 2, TARGET, LEFT_OUT };
     lua_settop(L, 1);
     if (!lua_istable(L, 1) || lua_getfield(L, 1, "inputs") != LUA_TTABLE ||
         lua_rawlen(L, INPUTS) > ML_MOST_COLUMNS)
         mlb_error(L, "the list of columns is lacking.");
     size_t count = lua_rawlen(L, INPUTS);
     bool has_target = lua_getfield(L, 1, "target") != LUA_TNIL;
+    lua_getfield(L, 1, "identifiers");
     ml_levels *levels = mlb_new_levels(L, 2), *names = levels + 1;
     ml_schema *schema = new_schema(L);
     schema->inputs = ml_calloc(schema->alloc, count + 1, sizeof *schema->inputs);
@@ -241,6 +318,7 @@ static int from_fields(lua_State *L)
     if (has_target && schema->target->type != ML_COLUMN_NUMBER && !schema->target->level_count)
         mlb_error(L, "the target has no classes.");
     read_shape(L, schema);
+    keep_identifiers(L, LEFT_OUT);
     return 1;
 }
 
@@ -286,8 +364,14 @@ void mlb_push_values(lua_State *L, const double *numbers, size_t count)
 void mlb_open_schemas(lua_State *L)
 {
     static const luaL_Reg functions[] = {
-        {"schema", learn},      {"schema_fields", to_fields}, {"restore_schema", from_fields},
-        {"values", row_values}, {"targets", targets},         {NULL, NULL},
+        {"schema", learn},
+        {"schema_fields", to_fields},
+        {"restore_schema", from_fields},
+        {"values", row_values},
+        {"targets", targets},
+        {"identifiers", find_identifiers},
+        {"settle_constants", settle_constants},
+        {NULL, NULL},
     };
     mlb_index_by_facts(L, &SCHEMA, LIBRARY);
     luaL_setfuncs(L, functions, 0);

@@ -106,20 +106,6 @@ static int folds(lua_State *L)
     return 1;
 }
 
-static void rename_columns(lua_State *L, int names, ml_dataset *data)
-{
-    for (size_t c = 0; c < data->column_count; c++) {
-        size_t length;
-        lua_rawgeti(L, names, (lua_Integer)c + 1);
-        const char *name = luaL_checklstring(L, -1, &length);
-        char *copy;
-        mlb_check(L, ml_text_copy(data->alloc, name, length, &copy));
-        ml_free(data->alloc, data->columns[c].name);
-        data->columns[c].name = copy;
-        lua_pop(L, 1);
-    }
-}
-
 /* gather(d, columns, target, [other], [names]): a negative column is one of `other`. */
 static int gather(lua_State *L)
 {
@@ -138,12 +124,15 @@ static int gather(lua_State *L)
         sources[c].column = (size_t)(column < 0 ? -(column + 1) : column - 1);
         luaL_argcheck(L, sources[c].column < sources[c].data->column_count, 2, "no such column");
         lua_pop(L, 1);
+        if (lua_istable(L, 5)) {
+            luaL_argcheck(L, lua_rawgeti(L, 5, (lua_Integer)c + 1) == LUA_TSTRING, 5, "not a name");
+            sources[c].name = lua_tostring(L, -1);
+            lua_pop(L, 1);
+        }
     }
     ml_dataset *out = mlb_new_dataset(L);
     mlb_check(L, ml_dataset_gather(sources, count, out));
     out->target = target;
-    if (lua_istable(L, 5))
-        rename_columns(L, 5, out);
     return 1;
 }
 
