@@ -90,9 +90,7 @@ end
 ---Restarts the program's generator, which drives `math.random` and every call that is given no `seed`.
 ---@param seed integer
 function M.seed(seed)
-  seed = checked("seed", "the seed", seed, "integer")
-  core.randomseed(seed)
-  math.randomseed(seed) -- stock Lua's is another generator
+  require("moonlab.support.generator").seed(checked("seed", "the seed", seed, "integer"))
 end
 
 ---Loads any saved model.

@@ -8,7 +8,7 @@ local arguments = require("moonlab.support.arguments")
 local files = require("moonlab.support.files")
 local json = require("moonlab.native.json")
 local process = require("moonlab.native.process")
-local programs = require("moonlab.support.programs")
+local programs = require("moonlab.process.programs")
 local text = require("moonlab.support.text")
 
 local given, patterns = arguments.parse({

@@ -5,7 +5,7 @@
 -- than its size, `needs[name]` is the factor by which it does.
 local arguments = require("moonlab.support.arguments")
 local files = require("moonlab.support.files")
-local programs = require("moonlab.support.programs")
+local programs = require("moonlab.process.programs")
 local text = require("moonlab.support.text")
 
 local FOLDER, FACTOR, LONGEST = "tests/bench/growth/", 10, 120

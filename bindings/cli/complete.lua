@@ -1,35 +1,111 @@
 -- Tab completion.
+local declare = require("moonlab.support.declare")
 local errors = require("moonlab.support.errors")
-local fields = require("moonlab.cli.fields")
+local fields = require("moonlab.explain.fields")
 local keywords = require("moonlab.support.show").keywords
+local kinds = require("moonlab.support.kinds")
+
+---@param session moonlab.Session
+---@param path string Such as "a.b.c".
+---@return any
+local function value_of(session, path)
+  return fields.follow(path, function(name)
+    return session:lookup(name)
+  end)
+end
+
+---Leaves only the brackets that are still open.
+---@param code string With no strings in it.
+---@return string
+local function without_closed_brackets(code)
+  return (code:gsub("%b()", " _ "):gsub("%b{}", " _ "):gsub("%b[]", " _ "))
+end
+
+---The options that may be named here, when the cursor is at a key in the options table of a declared call.
+---@param session moonlab.Session
+---@param code string Up to the cursor, with no strings in it.
+---@return string[]
+local function option_names(session, code)
+  local before, inside = without_closed_brackets(code):match("^(.*){([^{([]*)$")
+  if not (before and ("," .. inside):find("[,;]%s*[%w_]*$")) then
+    return {}
+  end
+  local callee, earlier = before:match("([%a_][%w_.:]*)%s*%(([^({[]*)$")
+  if not (callee and ("," .. earlier):find(",%s*$")) then
+    callee, earlier = before:match("([%a_][%w_.:]*)%s*$"), ""
+  end
+  local call = callee and value_of(session, (callee:gsub(":", ".")))
+  local descriptor = call and (declare.find(call) or declare.find(kinds.body_of(call)))
+  if not (descriptor and descriptor.options) then
+    return {}
+  end
+  -- A learner also takes its options alone.
+  local arguments_before = select(2, earlier:gsub(",", ""))
+  local first_is_optional = descriptor.takes[1] and descriptor.takes[1][1]:find("?", 1, true)
+  if arguments_before ~= #descriptor.takes and not (arguments_before == 0 and first_is_optional) then
+    return {}
+  end
+  local names = {}
+  for _, name in ipairs(errors.names(descriptor.options)) do
+    if not inside:find("%f[%w_]" .. name .. "%s*=") then
+      table.insert(names, name)
+    end
+  end
+  return names
+end
+
+---@param session moonlab.Session
+---@return string[]
+local function names_in_scope(session)
+  local names = {}
+  for _, scope in ipairs({ session.locals, _G, keywords }) do
+    local found = errors.names(scope)
+    table.move(found, 1, #found, #names + 1, names)
+  end
+  return names
+end
+
+---@param owner any
+---@return string[]
+local function method_names(owner)
+  local names = {}
+  for _, name in ipairs(fields.names(owner)) do
+    if type(fields.get(owner, name)) == "function" then
+      table.insert(names, name)
+    end
+  end
+  return names
+end
+
+---The word with its last name completed, in each way that fits.
+---@param word string
+---@param names string[]
+---@return string[]
+local function completions(word, names)
+  local start, begun = word:match("^(.-)([%w_]*)$")
+  local candidates = {}
+  for _, name in ipairs(names) do
+    if name:sub(1, #begun) == begun then
+      table.insert(candidates, start .. name)
+    end
+  end
+  return candidates
+end
 
 ---@param session moonlab.Session
 ---@param line string Up to the cursor.
 ---@param word string What readline will replace.
 ---@return string[]? candidates Nil inside a string, where readline offers file names.
 return function(session, line, word)
-  if line:gsub('%b""', ""):gsub("%b''", ""):find("[\"']") then
+  local code = line:gsub('%b""', " _ "):gsub("%b''", " _ ")
+  if code:find("[\"']") then
     return nil
   end
-  local path, separator, begun = word:match("([%a_][%w_.]*)([.:])([%w_]*)$")
-  local names, owner = {}, nil
+  local path, separator = word:match("([%a_][%w_.]*)([.:])[%w_]*$")
   if path and not path:find("%.$") then
-    owner = fields.follow(path, function(name)
-      return session:lookup(name)
-    end)
-    names = fields.names(owner)
-  else
-    begun = word:match("[%w_]*$")
-    for _, scope in ipairs({ session.locals, _G, keywords }) do
-      local found = errors.names(scope)
-      table.move(found, 1, #found, #names + 1, names)
-    end
+    local owner = value_of(session, path)
+    return completions(word, separator == ":" and method_names(owner) or fields.names(owner))
   end
-  local candidates = {}
-  for _, name in ipairs(names) do
-    if name:sub(1, #begun) == begun and (separator ~= ":" or type(fields.get(owner, name)) == "function") then
-      candidates[#candidates + 1] = word:sub(1, #word - #begun) .. name
-    end
-  end
-  return candidates
+  local options = completions(word, option_names(session, code))
+  return options[1] and options or completions(word, names_in_scope(session))
 end

@@ -105,7 +105,7 @@ local function run_script_or_command(name, rest, is_file)
     compiled(loadfile())(table.unpack(rest))
   elseif not name:find("[./]") and not system.stat(name) then
     local errors = require("moonlab.support.errors")
-    local names = errors.names(require("moonlab.cli.usage").commands())
+    local names = errors.names(require("moonlab.commands").commands())
     refuse('there is no file or command "%s". %s', name, errors.suggest(name, names))
   else
     require("moonlab.support.scripts").load(name)(table.unpack(rest))
@@ -120,7 +120,7 @@ local function start(words)
   local invocation = read_options(words)
   local has, script = invocation.has, words[invocation.script]
   if has["--help"] then
-    return print(require("moonlab.cli.usage").help())
+    return print(require("moonlab.commands").help())
   end
   _G.arg = table.move(words, 1, #words, script and 1 - invocation.script or 0, {})
   local idle = not (script or has["-e"] or has["-v"] or has["-i"])
@@ -139,7 +139,7 @@ end
 ---@param problem any
 ---@return any
 local function explain(problem)
-  return require("moonlab.cli.explain").error(problem, 2)
+  return require("moonlab.explain").error(problem, 2)
 end
 
 ---@param ... string The program's name and its arguments.

@@ -1,4 +1,4 @@
 ---@type moonlab.Manifest
 return {
-  uses = { "commands", "core", "embedded", "help", "support", "system" },
+  uses = { "commands", "core", "explain", "support", "system" },
 }

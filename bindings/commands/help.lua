@@ -9,7 +9,7 @@ command = {
   details = "A topic is a name such as search, search.astar, Dataset or grade.",
   run = function(words)
     local _, topics = arguments.parse(command, words)
-    local usage = require("moonlab.cli.usage")
+    local usage = require("moonlab.commands")
     local help = require("moonlab.help")
     if #topics > 1 then
       arguments.refuse("help takes one topic, such as search.astar.")

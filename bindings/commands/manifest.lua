@@ -1,7 +1,4 @@
 ---@type moonlab.Manifest
 return {
-  uses = {
-    "cli", "core", "data", "eliza", "embedded", "exercises", "grade",
-    "help", "lesson", "support", "sweep", "system",
-  },
+  uses = { "core", "data", "eliza", "embedded", "exercises", "grade", "help", "lesson", "support", "sweep", "system" },
 }

@@ -1,7 +1,7 @@
 -- The build stage: runs the C compiler, and keeps what it made in a private folder, by the hash of what it was given.
 local files = require("moonlab.support.files")
 local native = require("moonlab.native.compiler")
-local programs = require("moonlab.support.programs")
+local programs = require("moonlab.process.programs")
 local refusal = require("moonlab.compiler.refusal")
 local system = require("moonlab.native.system")
 

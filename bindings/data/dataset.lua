@@ -2,6 +2,7 @@
 local columns = require("moonlab.data.columns")
 local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
+local kinds = require("moonlab.support.kinds")
 local native = require("moonlab.native.data")
 local checks = require("moonlab.support.options")
 
@@ -21,7 +22,7 @@ local Dataset = {}
 ---@return string caller
 local function method_of(d, method)
   if not native.is_dataset(d) then
-    errors.raise("%s is a method: write d:%s(...), with a colon.", method, method)
+    kinds.raise_missing_colon(method, "dataset")
   end
   return "dataset:" .. method
 end

@@ -2,7 +2,7 @@
 local errors = require("moonlab.support.errors")
 local files = require("moonlab.support.files")
 local options = require("moonlab.support.options")
-local programs = require("moonlab.support.programs")
+local programs = require("moonlab.process.programs")
 local refuse = require("moonlab.support.arguments").refuse
 local system = require("moonlab.native.system")
 

@@ -3,7 +3,7 @@ local assignments = require("moonlab.grade.assignment")
 local embedded = require("moonlab.native.embedded")
 local errors = require("moonlab.support.errors")
 local files = require("moonlab.support.files")
-local programs = require("moonlab.support.programs")
+local programs = require("moonlab.process.programs")
 local refuse = require("moonlab.support.arguments").refuse
 local system = require("moonlab.native.system")
 

@@ -44,7 +44,7 @@ end
 ---@param problem any
 ---@return string
 local function explained(problem)
-  local explain = require("moonlab.cli.explain")
+  local explain = require("moonlab.explain")
   explain.sources = setup.files
   return (tostring(explain.error(problem, 2)):gsub("\n\t%(command line%)[^\n]*$", ""))
 end

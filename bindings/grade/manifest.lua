@@ -1,7 +1,7 @@
 ---@type moonlab.Manifest
 return {
   uses = {
-    "cli", "confine", "core", "data", "embedded", "json", "minimax",
+    "confine", "core", "data", "embedded", "explain", "json", "minimax",
     "plot", "process", "rules", "search", "support", "system",
   },
 }

@@ -265,6 +265,4 @@ function Net:check_gradients(input, target, given)
   return inside.check_gradients(self, input, target, given)
 end
 
-network.insist_on_colon(Net)
-
 return M

@@ -216,19 +216,4 @@ function M.define(name, report)
   return kind
 end
 
----Makes each method of the kind explain a call with a dot. For when all of them are defined.
----@param kind table
-function M.insist_on_colon(kind)
-  for name, method in next, kind do
-    if not name:find("^__") then
-      kind[name] = function(self, ...)
-        if getmetatable(self) ~= kind then
-          errors.raise("%s is a method: write model:%s(...), with a colon.", name, name)
-        end
-        return method(self, ...)
-      end
-    end
-  end
-end
-
 return M

@@ -233,6 +233,4 @@ function Sequence:loss(items)
   return stream.loss("loss", self, encode("loss", self, items))
 end
 
-network.insist_on_colon(Sequence)
-
 return M

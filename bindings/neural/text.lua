@@ -143,6 +143,4 @@ function Text:bits(text)
   return stream.loss("bits", self, encode("bits", "the text", text, stream.codes(self.symbols))) / math.log(2)
 end
 
-network.insist_on_colon(Text)
-
 return M

@@ -3,7 +3,7 @@ local errors = require("moonlab.support.errors")
 local figures = require("moonlab.plot.figure")
 local json = require("moonlab.native.json")
 local palette = require("moonlab.plot.palette")
-local programs = require("moonlab.support.programs")
+local programs = require("moonlab.process.programs")
 
 local M = {}
 

@@ -10,6 +10,14 @@ function M.body_of(method)
   return bodies[method] or method
 end
 
+---Raises for a method that was not given its object.
+---@param method string
+---@param kind string The name of the object's kind.
+function M.raise_missing_colon(method, kind)
+  local message = "%s is a method of a %s: write x:%s(...), with a colon."
+  require("moonlab.support.errors").raise(message, method, kind, method)
+end
+
 ---@param class table
 ---@param name string
 ---@param body function
@@ -18,8 +26,7 @@ local function guard(class, name, body)
   local guarded
   local function check_heir(self)
     if type(self) ~= "table" or self[name] ~= guarded then
-      local message = "%s is a method of a %s: write x:%s(...), with a colon."
-      require("moonlab.support.errors").raise(message, name, class.__name, name)
+      M.raise_missing_colon(name, class.__name)
     end
   end
   local shape = debug.getinfo(body, "u")

@@ -1,4 +1,4 @@
 ---@type moonlab.Manifest
 return {
-  uses = { "core", "embedded", "process", "system" },
+  uses = { "core", "embedded", "system" },
 }

@@ -1,4 +1,4 @@
--- A progress bar for work that is counted in Lua. It shows only when standard error is a terminal.
+-- The progress bar, for work in Lua and for the engines' run loop. It shows only when standard error is a terminal.
 local core = require("moonlab.native.core")
 local system = require("moonlab.native.system")
 local text = require("moonlab.support.text")
@@ -7,8 +7,25 @@ local M = {}
 
 local WIDTH, PERIOD = 24, 0.1
 
+---Leaves the cursor at the start of the line, so that whatever is printed next covers the bar. Wrapping is off
+---meanwhile, so a narrow terminal cuts the line.
+---@param name string Of the job, or "".
+---@param share number That is done; negative when it is unknown.
+---@param words string
+function M.draw(name, share, words)
+  local parts = { words }
+  if share >= 0 then
+    share = math.min(share, 1)
+    table.insert(parts, 1, ("[%s] %2.0f%%"):format(text.pad(("#"):rep(math.floor(share * WIDTH)), WIDTH), share * 100))
+  end
+  if name ~= "" then
+    table.insert(parts, 1, name)
+  end
+  io.stderr:write("\27[?7l" .. table.concat(parts, " ") .. "\27[K\27[?7h\r")
+end
+
 ---@class moonlab.Progress
----@field package total integer
+---@field package total number
 ---@field package noun string
 ---@field package started number
 ---@field package due number When it is next drawn.
@@ -16,7 +33,7 @@ local Progress = {}
 Progress.__index = Progress
 
 ---Keep it in a <close> variable, which wipes the bar.
----@param total integer
+---@param total number It may be math.huge.
 ---@param noun string Such as "runs".
 ---@return moonlab.Progress
 function M.new(total, noun)
@@ -37,12 +54,18 @@ end
 ---@param done integer
 function Progress:show(done)
   local now = core.clock()
-  if now >= self.due then
-    self.due = now + PERIOD
-    local left = done > 0 and (", %s left"):format(duration((now - self.started) * (self.total - done) / done))
-    local bar = text.pad(("#"):rep(WIDTH * done // math.max(1, self.total)), WIDTH)
-    io.stderr:write(("[%s] %d of %d %s%s\27[K\r"):format(bar, done, self.total, self.noun, left or ""))
+  if now < self.due then
+    return
   end
+  self.due = now + PERIOD
+  if self.total >= math.maxinteger then
+    return M.draw("", -1, ("%d %s"):format(done, self.noun))
+  end
+  local words = ("%d of %.0f %s"):format(done, self.total, self.noun)
+  if done > 0 then
+    words = ("%s, %s left"):format(words, duration((now - self.started) * (self.total - done) / done))
+  end
+  M.draw("", done / math.max(1, self.total), words)
 end
 
 ---Clears the line, so that something else can be printed.

@@ -1,6 +1,6 @@
 -- One run, in its own process.
 local core = require("moonlab.native.core")
-local explain = require("moonlab.cli.explain")
+local explain = require("moonlab.explain")
 local host = require("moonlab.host")
 local json = require("moonlab.native.json")
 local records = require("moonlab.sweep.records")

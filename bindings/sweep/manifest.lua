@@ -1,5 +1,5 @@
 ---@type moonlab.Manifest
 return {
   exposed = "required",
-  uses = { "cli", "core", "data", "json", "plot", "process", "support", "system" },
+  uses = { "core", "data", "explain", "json", "plot", "process", "support", "system" },
 }

@@ -6,7 +6,7 @@ local errors = require("moonlab.support.errors")
 local files = require("moonlab.support.files")
 local modules = require("moonlab.support.modules")
 local text = require("moonlab.support.text")
-local usage = require("moonlab.cli.usage")
+local usage = require("moonlab.commands")
 
 local commands = usage.commands()
 local command_names = errors.names(commands)

@@ -252,7 +252,7 @@ thing = plot.panels({
 section("Experiments")
 local scratch <close> = files.temporary_folder()
 files.write(scratch.path .. "/mutation.lua", EXPERIMENT)
-local programs = require("moonlab.support.programs")
+local programs = require("moonlab.process.programs")
 local swept =
   programs.run({ programs.moonlab(), "sweep", scratch.path .. "/mutation.lua", "--out", scratch.path .. "/runs" })
 assert(swept.code == 0, swept.errors)

@@ -1,7 +1,7 @@
 local course = require("moonlab.lesson.course")
 local files = require("moonlab.support.files")
 local helper = require("support.helper")
-local programs = require("moonlab.support.programs")
+local programs = require("moonlab.process.programs")
 local pronouncing = require("moonlab.lesson.pronouncing")
 local terminal = require("support.terminal")
 

@@ -1,7 +1,7 @@
 local files = require("moonlab.support.files")
 local helper = require("support.helper")
 local json = require("moonlab.native.json")
-local programs = require("moonlab.support.programs")
+local programs = require("moonlab.process.programs")
 
 if programs.run({ "chromium", "--version" }).code ~= 0 then
   helper.skip_file("Chromium is not installed")

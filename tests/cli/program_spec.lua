@@ -1,5 +1,5 @@
 local helper = require("support.helper")
-local programs = require("moonlab.support.programs")
+local programs = require("moonlab.process.programs")
 
 local function failure(source)
   local run = helper.moonlab({ "mine.lua" }, { folder = helper.folder({ ["mine.lua"] = source }) })
@@ -54,7 +54,7 @@ describe("the command line", function()
   end)
 
   it("has --help for each command", function()
-    for name in pairs(require("moonlab.cli.usage").commands()) do
+    for name in pairs(require("moonlab.commands").commands()) do
       local run = helper.moonlab({ name, "--help" })
       assert.same({ 0, "Usage: moonlab " .. name }, { run.code, run.output:match("^%S+ %S+ %w+") })
       assert.matches("\n  " .. name .. " ", helper.moonlab({ "--help" }).output, 1, true)

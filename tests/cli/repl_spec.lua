@@ -58,6 +58,18 @@ describe("the REPL on a terminal", function()
     terminal:await("print%(waiting:peek%(%), minimax.alphabeta ~= nil%)\n77%s+true")
   end)
 
+  it("completes the names of a call's options", function()
+    local complete, session = require("moonlab.cli.complete"), require("moonlab.cli.session").new()
+    local function offered(line)
+      return complete(session, line, line:match("[%w_.]*$"))
+    end
+    assert.same({ "max_nodes" }, offered('search.astar(search.load("romania", { a = 1 }), { max_n'))
+    assert.same({ "seconds" }, offered("print(search.bfs(p, { trace = f(1, 2), sec"))
+    assert.same({}, offered("search.bfs(p, { seconds = 1, seco"))
+    assert.same({}, offered("search.bfs({ max_n"))
+    assert.same({ "math" }, offered("search.bfs(p, { max_nodes = mat"))
+  end)
+
   it("runs a pasted block", function()
     local terminal <close> = repl()
     terminal:paste('local word = ("ab")\n\t:rep(2)\nlocal function f()\n\treturn #word\nend\nf() * 1000')

@@ -1,7 +1,7 @@
 local files = require("moonlab.support.files")
 local helper = require("support.helper")
 local process = require("moonlab.native.process")
-local programs = require("moonlab.support.programs")
+local programs = require("moonlab.process.programs")
 local sweep = require("moonlab.sweep")
 local system = require("moonlab.native.system")
 

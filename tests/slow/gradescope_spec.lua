@@ -1,7 +1,7 @@
 local files = require("moonlab.support.files")
 local helper = require("support.helper")
 local json = require("moonlab.native.json")
-local programs = require("moonlab.support.programs")
+local programs = require("moonlab.process.programs")
 
 it("a Gradescope zip builds from its own source and marks a submission", function()
   local master = "scripts/assignments/search"

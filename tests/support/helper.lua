@@ -2,7 +2,7 @@
 local assert = require("luassert")
 local core = require("moonlab.native.core")
 local files = require("moonlab.support.files")
-local programs = require("moonlab.support.programs")
+local programs = require("moonlab.process.programs")
 
 local M = {}
 

@@ -1,6 +1,6 @@
 -- The program on a real terminal, in a tmux server of the test's own.
 local helper = require("support.helper")
-local programs = require("moonlab.support.programs")
+local programs = require("moonlab.process.programs")
 local system = require("moonlab.native.system")
 local text = require("moonlab.support.text")
 

@@ -4,7 +4,7 @@
 #include <limits.h>
 #include <math.h>
 
-#include "rules/native/interpreted.h"
+#include "support/native/rule_names.h"
 
 #ifndef __clang__
 #pragma GCC diagnostic ignored "-Wclobbered"  /* a failed call reads only its unchanged arguments  \

@@ -3,23 +3,9 @@
 #define MLB_INTERPRETED_H
 #include "core/rules.h"
 #include "support/native/codec.h"
-
-typedef enum {
-    MLB_RULE_ACTIONS,
-    MLB_RULE_RESULT,
-    MLB_RULE_GOAL,
-    MLB_RULE_COST,
-    MLB_RULE_HEURISTIC,
-    MLB_RULE_PLAYER,
-    MLB_RULE_UTILITY,
-    MLB_RULE_EVALUATE,
-    MLB_RULE_CHANCES,
-    MLB_RULE_COUNT
-} mlb_rule;
+#include "support/native/rule_names.h"
 
 extern const char *const mlb_rule_names[MLB_RULE_COUNT];
-
-#define MLB_PROBABILITY_SLACK 1e-6
 
 typedef struct {
     size_t offset; /* of the state's encoding, in `encodings` */

@@ -1,7 +1,7 @@
 -- Each row runs a lesson, and reads its accuracy on unseen examples from what it prints.
 local bench = require("support.bench")
 local files = require("moonlab.support.files")
-local programs = require("moonlab.support.programs")
+local programs = require("moonlab.process.programs")
 
 local DICTIONARY = "/usr/share/festival/dicts/cmu/cmudict-0.4.out"
 

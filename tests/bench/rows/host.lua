@@ -1,4 +1,4 @@
-local programs = require("moonlab.support.programs")
+local programs = require("moonlab.process.programs")
 
 local STARTS = 200
 

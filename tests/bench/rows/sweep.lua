@@ -1,5 +1,5 @@
 local files = require("moonlab.support.files")
-local programs = require("moonlab.support.programs")
+local programs = require("moonlab.process.programs")
 
 local function timed(folder, ...)
   local started = moonlab.clock()

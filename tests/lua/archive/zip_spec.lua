@@ -1,7 +1,7 @@
 local archive = require("moonlab.archive")
 local files = require("moonlab.support.files")
 local helper = require("support.helper")
-local programs = require("moonlab.support.programs")
+local programs = require("moonlab.process.programs")
 
 local raises = helper.raises
 

@@ -103,7 +103,7 @@ it("Ctrl-C stops an endless compiled rule", function()
   ]] }, { capture = "apart" })
   while child:output() == "" and not child:wait(0.02) do end
   system.sleep(0.1)
-  require("moonlab.support.programs").run({ "sh", "-c", "kill -INT " .. child:pid() })
+  require("moonlab.process.programs").run({ "sh", "-c", "kill -INT " .. child:pid() })
   assert.is_table(child:wait(10))
   local output, errors = child:output()
   assert.equal("true\n", output)

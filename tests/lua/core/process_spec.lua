@@ -1,7 +1,7 @@
 local helper = require("support.helper")
 local json = require("moonlab.native.json")
 local process = require("moonlab.native.process")
-local programs = require("moonlab.support.programs")
+local programs = require("moonlab.process.programs")
 
 describe("child processes", function()
   it("exchange messages of any size", function()

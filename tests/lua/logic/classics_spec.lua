@@ -1,7 +1,7 @@
 local files = require("moonlab.support.files")
 local helper = require("support.helper")
 local logic = require("moonlab.logic")
-local programs = require("moonlab.support.programs")
+local programs = require("moonlab.process.programs")
 
 -- A query that prints each answer's named variables, and which both systems can run.
 local function printing(goal)

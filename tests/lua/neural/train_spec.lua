@@ -262,7 +262,7 @@ describe("a mistake", function()
   it("is explained: a dot for a colon", function()
     helper.raises(function()
       neural.train(xor, { epochs = 0 }).predict({ a = 1, b = 0 })
-    end, "write model:predict(...), with a colon")
+    end, "write x:predict(...), with a colon")
   end)
 
   it("is explained: a class that the net has no output for", function()

@@ -2,7 +2,7 @@ local axes = require("moonlab.plot.axis")
 local files = require("moonlab.support.files")
 local helper = require("support.helper")
 local pictures = require("moonlab.plot.pictures")
-local programs = require("moonlab.support.programs")
+local programs = require("moonlab.process.programs")
 
 local NAN, HOSTILE = 0 / 0, [[</text><script>"q" \N &amp; α$(x)]]
 

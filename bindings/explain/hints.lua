@@ -1,9 +1,15 @@
 -- A next step for Lua's own errors, with an eye for habits brought from Python.
 local errors = require("moonlab.support.errors")
-local fields = require("moonlab.cli.fields")
-local modules = require("moonlab.cli.globals").modules
+local fields = require("moonlab.explain.fields")
+local known_modules = require("moonlab.support.modules")
 
 local M = {}
+
+---The modules by the names of their globals.
+local modules = { moonlab = package.loaded.moonlab }
+for _, name in ipairs(known_modules.globals) do
+  modules[name] = package.loaded[known_modules.full_name(name)]
+end
 
 local PYTHON_NAMES = {
   True = "true",
@@ -97,7 +103,7 @@ local told = {}
 local function overwritten(line, variables)
   for _, name in ipairs(errors.names(modules)) do
     local value, field = lookup(name, variables), line:match("%f[%w_.]" .. name .. "%.([%a_][%w_]*)")
-    local module = name == "moonlab" and name or "moonlab." .. name
+    local module = known_modules.full_name(name)
     if not rawequal(value, modules[name]) then
       local is_global = variables[name] == nil
       if (is_global and not told[name]) or (field and modules[name][field] ~= nil) then

@@ -1,6 +1,6 @@
 -- Turns an uncaught error into the user's line, the mistake and a next step.
 local errors = require("moonlab.support.errors")
-local hints = require("moonlab.cli.hints")
+local hints = require("moonlab.explain.hints")
 local kinds = require("moonlab.support.kinds")
 local text = require("moonlab.support.text")
 

@@ -28,7 +28,9 @@ function M.commands()
   local commands = {}
   for _, path in ipairs(embedded.list("bindings/commands/")) do
     local name = path:match("^bindings/commands/([%w_]+)%.lua$")
-    commands[name] = require("moonlab.commands." .. name)
+    if name and name ~= "init" then
+      commands[name] = require("moonlab.commands." .. name)
+    end
   end
   return commands
 end

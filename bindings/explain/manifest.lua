@@ -1,0 +1,4 @@
+---@type moonlab.Manifest
+return {
+  uses = { "help", "support", "system" },
+}
