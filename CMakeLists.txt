@@ -4,6 +4,11 @@ project(moonlab VERSION 0.1.0 LANGUAGES C
 
 include(CTest)
 set(MOONLAB_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  set(MOONLAB_PLATFORM linux CACHE STRING "The folder of src/platform to build: linux or posix")
+else()
+  set(MOONLAB_PLATFORM posix CACHE STRING "The folder of src/platform to build: linux or posix")
+endif()
 option(MOONLAB_FUZZ "Build the fuzzer, which needs clang" OFF)
 option(MOONLAB_WERROR "Treat warnings as errors" OFF)
 if(NOT CMAKE_BUILD_TYPE)
@@ -15,10 +20,18 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_SKIP_RPATH ON) # a path that CMake pads for installing would search the working folder
-add_compile_definitions(_GNU_SOURCE MOONLAB_VERSION="${PROJECT_VERSION}")
+if(MOONLAB_PLATFORM STREQUAL linux)
+  add_compile_definitions(_GNU_SOURCE)
+else()
+  # POSIX with the few BSD calls that every Unix has, such as wait4, and none of GNU's.
+  add_compile_definitions(_XOPEN_SOURCE=700 _DEFAULT_SOURCE _DARWIN_C_SOURCE)
+endif()
+add_compile_definitions(MOONLAB_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wno-missing-field-initializers
                     -fno-math-errno -fopenmp-simd $<$<BOOL:${MOONLAB_WERROR}>:-Werror>)
-add_link_options(LINKER:--as-needed)
+if(NOT APPLE)
+  add_link_options(LINKER:--as-needed)
+endif()
 if(MOONLAB_SANITIZE)
   set(CMAKE_C_FLAGS_RELEASE "-O1 -g1")
   add_compile_options(-fsanitize=${MOONLAB_SANITIZE} -fno-sanitize-recover=all
@@ -29,67 +42,42 @@ if(MOONLAB_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
-find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
-find_package(ZLIB REQUIRED)
-pkg_check_modules(LUA REQUIRED lua5.4)
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
-pkg_check_modules(READLINE REQUIRED IMPORTED_TARGET readline)
-# Loaded on first use: only their headers are needed here.
-pkg_check_modules(ON_DEMAND REQUIRED cairo glib-2.0 libpng libjpeg sndfile libseccomp libzip expat)
-find_program(LUA_PROGRAM lua5.4 REQUIRED)
-# Callbacks take a quarter less time than with the shared library.
-find_library(LUA_STATIC liblua5.4.a REQUIRED)
-find_library(CSV_LIBRARY csv REQUIRED)
-find_library(BLIS_LIBRARY blis PATH_SUFFIXES blis-serial REQUIRED)
-find_path(BLIS_INCLUDE blis.h PATH_SUFFIXES blis-serial REQUIRED)
+include(scripts/tools/sources.cmake)
+include(scripts/tools/libraries.cmake)
 
 # Engines: plain C, with no Lua header in reach.
-file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER engine_sources EXCLUDE REGEX "/src/host/[^/]*$")
+file(GLOB platform_sources CONFIGURE_DEPENDS src/platform/common/*.c src/platform/${MOONLAB_PLATFORM}/*.c)
+list(APPEND engine_sources ${platform_sources})
+leave_out_absent(engine_sources ${absent_sources})
 add_library(engines STATIC ${engine_sources})
 target_include_directories(engines PUBLIC src)
-target_include_directories(engines SYSTEM PUBLIC ${BLIS_INCLUDE} ${ON_DEMAND_INCLUDE_DIRS})
+target_include_directories(engines SYSTEM PUBLIC ${library_includes})
 target_link_libraries(engines PUBLIC ${CSV_LIBRARY} ZLIB::ZLIB PkgConfig::JANSSON
                                      Threads::Threads ${CMAKE_DL_LIBS} m)
+set_property(SOURCE src/platform/common/library.c PROPERTY INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR})
 
-# By its full path, since the system's default BLIS may be one with threads of its own.
-file(REAL_PATH ${BLIS_LIBRARY} blis_file)
-set_property(SOURCE src/core/gemm.c PROPERTY COMPILE_DEFINITIONS MOONLAB_BLIS="${blis_file}")
-
-# Bindings, with the Lua library embedded. NAME/native/module.c is moonlab.native.NAME.
-file(GLOB_RECURSE binding_sources CONFIGURE_DEPENDS bindings/*.c)
-set(natives ${binding_sources})
-list(FILTER natives INCLUDE REGEX "/native/module.c$")
-list(TRANSFORM natives REPLACE "^.*/([^/]*)/native/module.c$" "\\1")
-list(JOIN natives "," natives)
-file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} bindings/* scripts/*)
-list(FILTER embedded EXCLUDE REGEX "/native/|^scripts/(assignments/|tools/|[^/]*$)|/[.#]|~$")
-list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
-add_custom_command(
-  OUTPUT embedded.c
-  COMMAND ${LUA_PROGRAM} ${PROJECT_SOURCE_DIR}/scripts/tools/embed.lua embedded.c
-          ${PROJECT_SOURCE_DIR} ${natives} ${embedded}
-  DEPENDS scripts/tools/embed.lua ${embedded_paths}
-  COMMENT "Embedding the Lua library"
-  VERBATIM)
+# Bindings, with the Lua library embedded.
+embed_library(${LUA_PROGRAM})
 add_library(bindings OBJECT ${binding_sources} ${PROJECT_BINARY_DIR}/embedded.c)
 target_include_directories(bindings PRIVATE bindings)
-target_include_directories(bindings SYSTEM PUBLIC ${LUA_INCLUDE_DIRS})
+target_include_directories(bindings SYSTEM PUBLIC ${LUA_INCLUDE_DIR})
 target_link_libraries(bindings PUBLIC engines)
 
 file(GLOB host_sources CONFIGURE_DEPENDS src/host/*.c)
 add_executable(moonlab ${host_sources})
-target_link_libraries(moonlab PRIVATE bindings ${LUA_STATIC} PkgConfig::READLINE)
-# C modules find Lua in the program. Ctrl-C needs to know which coroutine runs.
-target_link_options(moonlab PRIVATE LINKER:-E LINKER:--wrap=lua_resume)
+target_link_libraries(moonlab PRIVATE bindings ${LUA_LIBRARY} PkgConfig::READLINE)
+set_target_properties(moonlab PROPERTIES ENABLE_EXPORTS ON) # C modules find Lua in the program
 
 # The same modules for stock lua5.4, which supplies Lua itself.
 add_library(module MODULE)
 target_link_libraries(module PRIVATE bindings)
 set_target_properties(module PROPERTIES PREFIX "" OUTPUT_NAME moonlab)
-# Closing a Lua state unloads its libraries before the last finalisers have run.
-target_link_options(module PRIVATE LINKER:-z,nodelete)
+if(APPLE)
+  target_link_options(module PRIVATE LINKER:-undefined,dynamic_lookup)
+else()
+  # Closing a Lua state unloads its libraries before the last finalisers have run.
+  target_link_options(module PRIVATE LINKER:-z,nodelete)
+endif()
 
 include(scripts/tools/install.cmake)
 

@@ -111,7 +111,8 @@ function M.memory(ceiling)
   if ceiling and host then
     host.limit_heap(math.max(ceiling, 64 << 20))
   end
-  return core.memory(ceiling or nil)
+  local used, limit = core.memory(ceiling or nil)
+  return used, limit
 end
 
 ---The default for the option `threads`. It starts as the cores that the process may use.

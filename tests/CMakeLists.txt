@@ -28,7 +28,13 @@ foreach(spec ${specs})
                                           ENVIRONMENT "${settings}")
 endforeach()
 
+# The other platform and the stand-ins are listed so that the linter knows their flags.
+file(GLOB_RECURSE unused_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*.c)
+list(FILTER unused_sources INCLUDE REGEX "/src/platform/posix/|/absent/[^/]*$")
+add_library(unused OBJECT EXCLUDE_FROM_ALL ${unused_sources})
+target_link_libraries(unused PRIVATE engines)
+
 # It links only with MOONLAB_FUZZ, and is always listed so that the linter knows its flags.
 add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/fuzzer.c)
-target_link_libraries(fuzzer PRIVATE bindings ${LUA_STATIC})
+target_link_libraries(fuzzer PRIVATE bindings ${LUA_LIBRARY})
 target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)

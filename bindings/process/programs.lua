@@ -1,13 +1,13 @@
 -- Running other programs, never through a shell.
-local files = require("moonlab.support.files")
 local process = require("moonlab.native.process")
+local system = require("moonlab.native.system")
 
 local M = {}
 
 ---The path of the running program.
 ---@return string
 function M.moonlab()
-  return files.absolute("/proc/self/exe")
+  return system.program() or "moonlab"
 end
 
 ---@class moonlab.ProgramRun

@@ -23,7 +23,7 @@ Parent.__index = Parent
 
 ---@return integer
 local function count_refusals()
-  return (select(3, core.memory()) or 0) + (host and host.heap_refusals and host.heap_refusals() or 0)
+  return select(3, core.memory()) + (host and host.limit_heap() or 0)
 end
 
 ---A job can outgrow its share and raise no error: a search just ends with "limit".

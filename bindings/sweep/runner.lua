@@ -48,8 +48,7 @@ end
 ---@param job moonlab.sweep.Job
 ---@return number
 local function megabytes_of(job)
-  local status <close> = io.open(("/proc/%d/status"):format(job.child:pid()))
-  return (tonumber((status and status:read("a") or ""):match("RssAnon:%s*(%d+)")) or 0) / 1024
+  return (job.child:memory() or 0) / 2 ^ 20
 end
 
 ---@param experiment moonlab.sweep.Experiment

@@ -2,7 +2,7 @@
 
 #include <zip.h>
 
-#include "core/library.h"
+#include "platform/library.h"
 
 /* clang-format off */
 #define ZIP(X)                                                                                     \
@@ -37,7 +37,7 @@ static ml_status load(ml_zip *zip, ml_error *error)
     zip->library = ml_calloc(zip->alloc, 1, sizeof *zip->library);
     if (!zip->library)
         return ML_NO_MEMORY;
-    return ml_library_load("libzip.so.4", "libzip4", names, ML_COUNT(names), zip->library, error);
+    return ml_library_load("zip", names, ML_COUNT(names), zip->library, error);
 }
 
 static ml_status fail(const ml_zip *zip, zip_error_t *cause, ml_error *error)

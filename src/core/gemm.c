@@ -1,9 +1,10 @@
 #include "core/gemm.h"
 
 #include <blis.h>
-#include <pthread.h>
 
-#include "core/library.h"
+#include "platform/library.h"
+#include "platform/process.h"
+#include "platform/threads.h"
 
 #define BLIS(X) X(bli_init) X(bli_sgemm)
 
@@ -24,9 +25,9 @@ static void choose_kernels(void)
         !getenv(variable)) {
         char number[16];
         snprintf(number, sizeof number, "%d", BLIS_ARCH_HASWELL);
-        setenv(variable, number, 1);
+        ml_process_set_variable(variable, number);
         blis.bli_init();
-        unsetenv(variable);
+        ml_process_set_variable(variable, NULL);
     }
 #endif
 }
@@ -34,16 +35,15 @@ static void choose_kernels(void)
 static void load(void)
 {
     static const char *const names[] = {BLIS(ML_LIBRARY_NAME)};
-    blis.loaded = ml_library_load(MOONLAB_BLIS, "libblis4-serial", names, ML_COUNT(names), &blis,
-                                  NULL) == ML_OK;
+    blis.loaded = ml_library_load("blis", names, ML_COUNT(names), &blis, NULL) == ML_OK;
     if (blis.loaded)
         choose_kernels();
 }
 
 bool ml_gemm_start(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load);
+    static atomic_bool tried;
+    ml_once(&tried, load);
     return blis.loaded;
 }
 

@@ -1,15 +1,12 @@
 #include "core/memory.h"
 
-#include <malloc.h>
 #include <stdbool.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-#include "core/machine.h"
+#include "platform/blocks.h"
+#include "platform/machine.h"
 
-enum { CACHE_LINE = 64, FIRST_CAPACITY = 8, WORTH_HUGE_PAGES = 2 << 20 };
+enum { FIRST_CAPACITY = 8 };
 
 /* Any machine allows this much, so small jobs never pay for reading the cgroup's files. */
 #define ALWAYS_ALLOWED ((size_t)32 << 20)
@@ -29,19 +26,15 @@ static bool admit(ml_alloc *alloc, size_t count, size_t size, size_t freed, size
         return false;
     if (*bytes == 0)
         *bytes = 1;
-    return (!alloc->ceiling && total <= ALWAYS_ALLOWED) || total <= ml_alloc_ceiling(alloc);
+    if ((!alloc->ceiling && total <= ALWAYS_ALLOWED) || total <= ml_alloc_ceiling(alloc))
+        return true;
+    alloc->refusals++;
+    return false;
 }
 
 static void *counted(ml_alloc *alloc, void *block)
 {
-    size_t size = malloc_usable_size(block);
-    atomic_fetch_add(&alloc->used, size);
-    /* Page faults and TLB misses are a quarter of a large search. It is only advice. The whole
-     * mapping gets it, since realloc can move a mapping cheaply only while it is one piece. */
-    if (size >= WORTH_HUGE_PAGES) {
-        uintptr_t within = (uintptr_t)block % (uintptr_t)sysconf(_SC_PAGESIZE);
-        madvise((char *)block - within, size + within, MADV_HUGEPAGE);
-    }
+    atomic_fetch_add(&alloc->used, ml_block_size(block));
     return block;
 }
 
@@ -53,24 +46,22 @@ void *ml_malloc(ml_alloc *alloc, size_t count, size_t size)
 void *ml_calloc(ml_alloc *alloc, size_t count, size_t size)
 {
     size_t bytes;
-    return admit(alloc, count, size, 0, &bytes) ? counted(alloc, calloc(1, bytes)) : NULL;
+    return admit(alloc, count, size, 0, &bytes) ? counted(alloc, ml_block_zeroed(bytes)) : NULL;
 }
 
 void *ml_calloc_aligned(ml_alloc *alloc, size_t count, size_t size)
 {
     size_t bytes;
-    void *block;
-    if (!admit(alloc, count, size, 0, &bytes) || posix_memalign(&block, CACHE_LINE, bytes) != 0)
-        return NULL;
-    return counted(alloc, memset(block, 0, bytes));
+    void *block = admit(alloc, count, size, 0, &bytes) ? ml_block_aligned(bytes) : NULL;
+    return block ? counted(alloc, memset(block, 0, bytes)) : NULL;
 }
 
 void *ml_realloc(ml_alloc *alloc, void *block, size_t count, size_t size)
 {
-    size_t bytes, before = malloc_usable_size(block);
+    size_t bytes, before = ml_block_size(block);
     if (!admit(alloc, count, size, before, &bytes))
         return NULL;
-    void *moved = realloc(block, bytes);
+    void *moved = ml_block_resize(block, bytes);
     if (!moved)
         return NULL;
     atomic_fetch_sub(&alloc->used, before);
@@ -81,8 +72,8 @@ void ml_free(ml_alloc *alloc, void *block)
 {
     if (!block)
         return;
-    atomic_fetch_sub(&alloc->used, malloc_usable_size(block));
-    free(block);
+    atomic_fetch_sub(&alloc->used, ml_block_size(block));
+    ml_block_free(block);
 }
 
 ml_status ml_grow(ml_alloc *alloc, void *array, size_t *capacity, size_t needed, size_t size)

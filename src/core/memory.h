@@ -10,8 +10,15 @@
 typedef struct {
     size_t ceiling; /* bytes; 0 is half of what the machine allows, looked up when it matters */
     atomic_size_t used;
-    atomic_long fail_in; /* for tests: when positive, that allocation from now fails */
+    atomic_size_t refusals; /* how often the ceiling has refused */
+    atomic_long fail_in;    /* for tests: when positive, that allocation from now fails */
 } ml_alloc;
+
+/* A count of bytes as a size. One that is too large for this machine becomes the largest. */
+static inline size_t ml_size_from(int64_t bytes)
+{
+    return (uint64_t)bytes < SIZE_MAX ? (size_t)bytes : SIZE_MAX;
+}
 
 size_t ml_alloc_ceiling(const ml_alloc *alloc);
 
@@ -42,6 +49,8 @@ typedef struct {
 
 static inline ml_status ml_buffer_reserve(ml_buffer *buffer, size_t more)
 {
+    if (more > SIZE_MAX - buffer->size)
+        return ML_NO_MEMORY;
     return ML_RESERVE(buffer->alloc, buffer->bytes, buffer->capacity, buffer->size + more);
 }
 

@@ -1,22 +1,16 @@
 #include "core/pool.h"
 
-#include <limits.h>
-#include <linux/futex.h>
-#include <pthread.h>
-#include <sched.h>
-#include <signal.h>
-#include <sys/syscall.h>
-#include <unistd.h>
+#include "platform/process.h"
+#include "platform/threads.h"
 
 /* A training step hands out work every few microseconds, and waking a sleeper takes fifty. */
 enum { SPINS_BEFORE_SLEEP = 8192, SPINS_PER_YIELD = 512 };
 
 typedef struct {
     ml_pool *pool;
-    pthread_t thread;
+    ml_thread *thread;
 } worker;
 
-/* Futexes, not mutexes: a fork cannot leave one locked. */
 typedef struct {
     atomic_uint value, sleepers;
 } signal_word;
@@ -24,7 +18,7 @@ typedef struct {
 struct ml_pool {
     ml_alloc *alloc;
     int threads, started;
-    pid_t process; /* in which the workers were started */
+    int process; /* in which the workers were started */
     atomic_bool closing;
     ml_task *task;
     void *user;
@@ -49,12 +43,12 @@ static void await_change(signal_word *word, unsigned seen)
         if (word->value != seen)
             return;
         if (spin % SPINS_PER_YIELD == 0)
-            sched_yield();
+            ml_thread_yield();
         relax();
     }
     word->sleepers++;
     while (word->value == seen)
-        syscall(SYS_futex, &word->value, FUTEX_WAIT_PRIVATE, seen, NULL, NULL, 0);
+        ml_word_wait(&word->value, seen);
     word->sleepers--;
 }
 
@@ -62,7 +56,7 @@ static void announce(signal_word *word)
 {
     word->value++;
     if (word->sleepers)
-        syscall(SYS_futex, &word->value, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
+        ml_word_wake(&word->value);
 }
 
 static void take_tasks(ml_pool *pool, int index)
@@ -87,21 +81,35 @@ static void *serve(void *argument)
     }
 }
 
-/* Where the system refuses a thread, the others do its share. Signals stay with the caller. */
+/* A forked child has the records of its parent's workers, but not the workers. */
+static void end_workers(ml_pool *pool)
+{
+    bool running = pool->process == ml_process_id();
+    if (running) {
+        pool->closing = true;
+        announce(&pool->posted);
+    }
+    for (int i = 0; i < pool->started; i++) {
+        if (running)
+            ml_thread_join(pool->workers[i].thread);
+        else
+            ml_thread_forget(pool->workers[i].thread);
+    }
+}
+
+/* Where the system refuses a thread, the others do its share. */
 static void start_workers(ml_pool *pool)
 {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    pool->process = getpid();
+    end_workers(pool);
+    pool->process = ml_process_id();
     pool->posted.sleepers = 0;
     for (pool->started = 0; pool->started < pool->threads - 1; pool->started++) {
         worker *next = &pool->workers[pool->started];
         next->pool = pool;
-        if (pthread_create(&next->thread, NULL, serve, next) != 0)
+        next->thread = ml_thread_start(serve, next);
+        if (!next->thread)
             break;
     }
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 ml_status ml_pool_new(ml_alloc *alloc, int threads, ml_pool **out)
@@ -129,7 +137,7 @@ void ml_pool_run(ml_pool *pool, size_t count, ml_task *task, void *user)
             task(user, i, 0);
         return;
     }
-    if (pool->process != getpid())
+    if (pool->process != ml_process_id())
         start_workers(pool);
     pool->task = task;
     pool->user = user;
@@ -146,11 +154,6 @@ void ml_pool_free(ml_pool *pool)
 {
     if (!pool)
         return;
-    if (pool->process == getpid()) {
-        pool->closing = true;
-        announce(&pool->posted);
-        for (int i = 0; i < pool->started; i++)
-            pthread_join(pool->workers[i].thread, NULL);
-    }
+    end_workers(pool);
     ml_free(pool->alloc, pool);
 }

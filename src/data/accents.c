@@ -3,7 +3,7 @@
 #include <glib.h>
 #include <string.h>
 
-#include "core/library.h"
+#include "platform/library.h"
 
 #define GLIB(X) X(g_utf8_normalize) X(g_utf8_casefold) X(g_free)
 
@@ -14,17 +14,11 @@ typedef struct {
 static ml_status load(glib_library *glib, ml_error *error)
 {
     static const char *const names[] = {GLIB(ML_LIBRARY_NAME)};
-    return ml_library_load("libglib-2.0.so.0", "libglib2.0-0", names, ML_COUNT(names), glib, error);
+    return ml_library_load("glib", names, ML_COUNT(names), glib, error);
 }
 
 /* GLib's memory is not counted and its time is quadratic in a run of accents, so it gets pieces. */
 enum { PIECE = 256, LONGEST_PIECE = 1024 };
-
-/* The combining marks from U+0300 to U+037F begin with one of these bytes. */
-static bool is_accent(uint8_t lead)
-{
-    return lead == 0xCC || lead == 0xCD;
-}
 
 /* Ends before an ASCII character where it can, since nothing composes across that. */
 static size_t piece_size(const uint8_t *at, size_t left)
@@ -37,10 +31,7 @@ static size_t piece_size(const uint8_t *at, size_t left)
 
 ml_status ml_compose_accents(ml_buffer *text, ml_error *error)
 {
-    size_t first = 0;
-    while (first < text->size && !is_accent(text->bytes[first]))
-        first++;
-    if (first == text->size)
+    if (!ml_has_separate_accents(text))
         return ML_OK;
     glib_library glib;
     ML_TRY(load(&glib, error));

@@ -3,6 +3,15 @@
 #define ML_ACCENTS_H
 #include "core/core.h"
 
+static inline bool ml_has_separate_accents(const ml_buffer *text)
+{
+    /* The combining marks from U+0300 to U+037F begin with one of these bytes. */
+    for (size_t i = 0; i < text->size; i++)
+        if (text->bytes[i] == 0xCC || text->bytes[i] == 0xCD)
+            return true;
+    return false;
+}
+
 /* Brings valid UTF-8 that has separate accents to Unicode's composed form (NFC), through GLib,
  * which is loaded only then. */
 ml_status ml_compose_accents(ml_buffer *text, ml_error *error);

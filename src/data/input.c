@@ -3,18 +3,18 @@
 #include <errno.h>
 #include <iconv.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <zlib.h>
 
 #include "data/accents.h"
+#include "platform/files.h"
 
 enum { LEAST_READ = 1 << 16, MOST_READ = 1 << 30 };
 
 static ml_status read_all(gzFile file, const char *path, ml_buffer *out, ml_error *error)
 {
-    struct stat facts;
-    if (stat(path, &facts) == 0 && S_ISREG(facts.st_mode))
-        ML_TRY(ml_buffer_reserve(out, (size_t)facts.st_size + LEAST_READ));
+    ml_file_facts facts;
+    if (ml_file_examine(path, &facts) && facts.type == ML_PLAIN_FILE)
+        ML_TRY(ml_buffer_reserve(out, ml_size_from(facts.size + LEAST_READ)));
     int count, code;
     do {
         ML_TRY(ml_buffer_reserve(out, LEAST_READ));

@@ -9,13 +9,7 @@
 /* jerror.h needs jpeglib.h first. */
 #include <jerror.h>
 
-#include "core/library.h"
-
-#if JPEG_LIB_VERSION == 62
-#define JPEG_SONAME "libjpeg.so.62"
-#else
-#define JPEG_SONAME "libjpeg.so.8"
-#endif
+#include "platform/library.h"
 
 #define PNG(X) X(png_image_begin_read_from_memory) X(png_image_finish_read) X(png_image_free)
 #define JPEG(X)                                                                                    \
@@ -35,11 +29,11 @@ struct ml_jpeg_library {
 enum { RGB = 3 };
 
 /* Gives the table of functions, or NULL and the status. */
-static void *load(ml_alloc *alloc, const char *soname, const char *package,
-                  const char *const *names, size_t count, ml_status *status, ml_error *error)
+static void *load(ml_alloc *alloc, const char *library, const char *const *names, size_t count,
+                  ml_status *status, ml_error *error)
 {
     void *table = ml_calloc(alloc, count, sizeof(void *));
-    *status = table ? ml_library_load(soname, package, names, count, table, error) : ML_NO_MEMORY;
+    *status = table ? ml_library_load(library, names, count, table, error) : ML_NO_MEMORY;
     if (*status == ML_OK)
         return table;
     ml_free(alloc, table);
@@ -49,7 +43,7 @@ static void *load(ml_alloc *alloc, const char *soname, const char *package,
 static ml_status set_size(ml_picture *picture, size_t width, size_t height, bool pixels,
                           ml_error *error)
 {
-    if (width * height > ML_MOST_PICTURE_PIXELS)
+    if ((uint64_t)width * height > ML_MOST_PICTURE_PIXELS)
         return ml_fail(error, ML_LIMIT, "it is %zu × %zu, and the limit is %d pixels.", width,
                        height, ML_MOST_PICTURE_PIXELS);
     picture->width = width;
@@ -66,8 +60,7 @@ static ml_status decode_png(ml_picture *picture, const ml_buffer *file, bool pix
     static const png_color white = {255, 255, 255};
     ml_status status = ML_OK;
     if (!picture->png)
-        picture->png = load(picture->alloc, "libpng16.so.16", "libpng16-16", names, ML_COUNT(names),
-                            &status, error);
+        picture->png = load(picture->alloc, "png", names, ML_COUNT(names), &status, error);
     if (!picture->png)
         return status;
     png_image image = {.version = PNG_IMAGE_VERSION};
@@ -134,8 +127,7 @@ static ml_status decode_jpeg(ml_picture *picture, const ml_buffer *file, bool pi
     static const char *const names[] = {JPEG(ML_LIBRARY_NAME)};
     ml_status status = ML_OK;
     if (!picture->jpeg)
-        picture->jpeg = load(picture->alloc, JPEG_SONAME, "libjpeg-dev", names, ML_COUNT(names),
-                             &status, error);
+        picture->jpeg = load(picture->alloc, "jpeg", names, ML_COUNT(names), &status, error);
     if (!picture->jpeg)
         return status;
     jpeg_trap trap;

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <sndfile.h>
 
-#include "core/library.h"
+#include "platform/library.h"
 
 #define SNDFILE_FUNCTIONS(X) X(sf_open) X(sf_readf_float) X(sf_strerror) X(sf_close)
 
@@ -15,8 +15,7 @@ static ml_status load(ml_sound *sound, ml_error *error)
 {
     static const char *const names[] = {SNDFILE_FUNCTIONS(ML_LIBRARY_NAME)};
     struct ml_sound_library library;
-    ML_TRY(
-        ml_library_load("libsndfile.so.1", "libsndfile1", names, ML_COUNT(names), &library, error));
+    ML_TRY(ml_library_load("sndfile", names, ML_COUNT(names), &library, error));
     sound->library = ml_malloc(sound->alloc, 1, sizeof library);
     if (!sound->library)
         return ML_NO_MEMORY;

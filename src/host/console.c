@@ -1,10 +1,10 @@
 /* Line editing through readline's callback interface, which lets Ctrl-C just clear the line. */
 #include <errno.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/select.h>
 
 #include <readline/history.h>
 #include <readline/readline.h>
@@ -61,6 +61,15 @@ static void abandon_line(void)
     rl_callback_handler_remove();
 }
 
+/* Ctrl-C is let in only during the wait, so that none is missed. False when a signal ends it. */
+static bool await_input(const sigset_t *mask)
+{
+    fd_set input;
+    FD_ZERO(&input);
+    FD_SET(fileno(stdin), &input);
+    return pselect(fileno(stdin) + 1, &input, NULL, NULL, NULL, mask) > 0 || errno != EINTR;
+}
+
 /* read_line(prompt, completer) gives a line or a pasted block; nil at the end; false after Ctrl-C.
  */
 int host_read_line(lua_State *L)
@@ -83,8 +92,7 @@ int host_read_line(lua_State *L)
     sigprocmask(SIG_BLOCK, &interrupt, &usual);
     bool interrupted = false;
     while (!entered && !(interrupted = host_take_interrupt(L)))
-        if (ppoll(&(struct pollfd){fileno(stdin), POLLIN, 0}, 1, NULL, &usual) > 0 ||
-            errno != EINTR)
+        if (await_input(&usual))
             rl_callback_read_char();
     sigprocmask(SIG_SETMASK, &usual, NULL);
     reader = NULL;

@@ -4,11 +4,11 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #include "core/core.h"
-#include "core/machine.h"
 #include "host/host.h"
+#include "platform/blocks.h"
+#include "platform/machine.h"
 
 #ifdef __SANITIZE_ADDRESS__
 enum { LARGEST_SMALL = 0 }; /* it must see every block */
@@ -42,6 +42,7 @@ static struct {
     size_t spare_count, fresh_count;
     size_t used;    /* by slabs with live blocks, and by large blocks */
     size_t ceiling; /* 0 until it is looked up */
+    lua_Integer refusals;
 } heap;
 
 static bool has_room(size_t more)
@@ -50,7 +51,10 @@ static bool has_room(size_t more)
         return true;
     if (!heap.ceiling)
         heap.ceiling = ml_machine_memory() / 2;
-    return more <= heap.ceiling && heap.used <= heap.ceiling - more;
+    if (more <= heap.ceiling && heap.used <= heap.ceiling - more)
+        return true;
+    heap.refusals++;
+    return false;
 }
 
 static void *resize_large(void *block, size_t old_size, size_t size)
@@ -86,8 +90,8 @@ static void unlink_slab(slab *leaving, size_t grains)
 static bool map_slabs(void)
 {
     size_t size = (size_t)(SLABS_AT_ONCE + 1) * SLAB_SIZE;
-    char *mapped = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapped == MAP_FAILED)
+    char *mapped = ml_pages_map(size);
+    if (!mapped)
         return false;
     heap.fresh = mapped + (-(uintptr_t)mapped & (SLAB_SIZE - 1));
     heap.fresh_count = SLABS_AT_ONCE;
@@ -117,7 +121,7 @@ static __attribute__((noinline)) void close_slab(slab *empty, size_t grains)
 {
     unlink_slab(empty, grains);
     heap.used -= SLAB_SIZE;
-    if (heap.spare_count >= SPARE_SLABS && munmap(empty, SLAB_SIZE) == 0)
+    if (heap.spare_count >= SPARE_SLABS && ml_pages_unmap(empty, SLAB_SIZE))
         return;
     empty->next = heap.spare;
     heap.spare = empty;
@@ -181,9 +185,11 @@ void *host_allocate(void *unused, void *block, size_t old_size, size_t size)
     return moved;
 }
 
-/* limit_heap(bytes) */
+/* limit_heap([bytes]) gives how often the ceiling has refused. */
 int host_limit_heap(lua_State *L)
 {
-    heap.ceiling = (size_t)luaL_checkinteger(L, 1);
-    return 0;
+    if (!lua_isnoneornil(L, 1))
+        heap.ceiling = ml_size_from(luaL_checkinteger(L, 1));
+    lua_pushinteger(L, heap.refusals);
+    return 1;
 }

@@ -5,6 +5,12 @@
 #include <lua.h>
 #include <stdbool.h>
 
+/* state.c */
+/* An empty state, or NULL when there is no memory. */
+lua_State *host_new_state(void);
+/* It may raise, so call it in protected mode. */
+void host_open_libraries(lua_State *L);
+
 /* heap.c: a lua_Alloc for the program's one state. It takes no user data. */
 void *host_allocate(void *unused, void *block, size_t old_size, size_t size);
 int host_limit_heap(lua_State *L);

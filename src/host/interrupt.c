@@ -12,7 +12,7 @@ enum { CALM, PRESSED, RAISED };
 
 static volatile sig_atomic_t stage;
 static lua_State *volatile running;
-static lua_CFunction catchers[5];
+static lua_CFunction library_resume, catchers[5];
 
 static void raise_again(lua_State *L, lua_Debug *event);
 
@@ -61,21 +61,64 @@ static void on_interrupt(int number)
     set_hook(running);
 }
 
-/* The linker sends Lua's own calls of lua_resume here. */
-/* NOLINTBEGIN(bugprone-reserved-identifier) */
-int __real_lua_resume(lua_State *L, lua_State *from, int arguments, int *results);
-int __wrap_lua_resume(lua_State *L, lua_State *from, int arguments, int *results)
+/* Lua's own coroutine.resume, with a note of which coroutine runs meanwhile. */
+static int resume(lua_State *L)
 {
-    lua_State *resumer = running;
-    running = L;
-    set_hook(L);
-    int status = __real_lua_resume(L, from, arguments, results);
+    luaL_checktype(L, 1, LUA_TTHREAD);
+    lua_State *resumer = running, *resumed = lua_tothread(L, 1);
+    running = resumed;
+    set_hook(resumed);
+    int results = library_resume(L);
     running = resumer;
     if (resumer)
         set_hook(resumer);
-    return status;
+    return results;
 }
-/* NOLINTEND(bugprone-reserved-identifier) */
+
+/* The function that coroutine.wrap gives. A coroutine that fails is closed, and its error passed
+ * on. */
+static int call_wrapped(lua_State *L)
+{
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_insert(L, 1);
+    int results = resume(L);
+    if (lua_toboolean(L, -results))
+        return results - 1;
+    lua_State *failed = lua_tothread(L, 1);
+    int status = lua_status(failed);
+    if (status != LUA_OK && status != LUA_YIELD) {
+        status = lua_resetthread(failed);
+        lua_xmove(failed, L, 1);
+    }
+    if (status != LUA_ERRMEM && lua_type(L, -1) == LUA_TSTRING) {
+        luaL_where(L, 1);
+        lua_insert(L, -2);
+        lua_concat(L, 2);
+    }
+    return lua_error(L);
+}
+
+static int wrap(lua_State *L)
+{
+    luaL_checktype(L, 1, LUA_TFUNCTION);
+    lua_State *coroutine = lua_newthread(L);
+    lua_pushvalue(L, 1);
+    lua_xmove(L, coroutine, 1);
+    lua_pushcclosure(L, call_wrapped, 1);
+    return 1;
+}
+
+/* Hooks belong to one coroutine, and Lua does not tell which is running. */
+static void follow_coroutines(lua_State *L)
+{
+    static const luaL_Reg functions[] = {{"resume", resume}, {"wrap", wrap}, {NULL, NULL}};
+    lua_getglobal(L, "coroutine");
+    lua_getfield(L, -1, "resume");
+    library_resume = lua_tocfunction(L, -1);
+    lua_pop(L, 1);
+    luaL_setfuncs(L, functions, 0);
+    lua_pop(L, 1);
+}
 
 void host_catch_interrupts(lua_State *L)
 {
@@ -85,6 +128,8 @@ void host_catch_interrupts(lua_State *L)
                                            {"coroutine", "resume"},
                                            {"coroutine", "close"}};
     running = L;
+    if (L)
+        follow_coroutines(L);
     for (size_t i = 0; L && i < ML_COUNT(catchers); i++) {
         lua_getglobal(L, names[i][0]);
         lua_getfield(L, -1, names[i][1]);

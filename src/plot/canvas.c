@@ -4,7 +4,7 @@
 #include <cairo.h>
 #include <math.h>
 
-#include "core/library.h"
+#include "platform/library.h"
 
 /* clang-format off */
 #define CAIRO(X)                                                                                   \
@@ -67,7 +67,7 @@ ml_status ml_canvas_new(ml_alloc *alloc, ml_canvas_format format, double width, 
         return ML_NO_MEMORY;
     canvas->file.alloc = alloc;
     canvas->format = format;
-    ML_TRY(ml_library_load("libcairo.so.2", "libcairo2", names, ML_COUNT(names), canvas, error));
+    ML_TRY(ml_library_load("cairo", names, ML_COUNT(names), canvas, error));
     if (format == ML_CANVAS_PDF) {
         canvas->surface =
             canvas->cairo_pdf_surface_create_for_stream(append, &canvas->file, width, height);

@@ -1,20 +1,15 @@
 /* moonlab.native.compiler: what the rule compiler, bindings/compiler, needs from C. */
-#include <dlfcn.h>
-#include <fcntl.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "compiler/native/machine.h"
+#include "platform/files.h"
+#include "platform/library.h"
+#include "platform/process.h"
 
-enum { FIRST_ARENA = 1 << 16, BACKGROUND = 10 };
+enum { FIRST_ARENA = 1 << 16 };
 
 static void unload(void *payload, ml_alloc *alloc)
 {
     (void)alloc;
-    mlb_build *build = payload;
-    if (build->handle)
-        dlclose(build->handle);
+    ml_plugin_close(((mlb_build *)payload)->handle);
 }
 
 const mlb_type MLB_BUILD = {"moonlab.Build", sizeof(mlb_build), 0, unload, false};
@@ -59,11 +54,11 @@ static int load(lua_State *L)
     const char *path = mlb_check_path(L, 1);
     mlb_build *build = mlb_new(L, &MLB_BUILD);
     build->arena_size = FIRST_ARENA;
-    build->handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    build->module = build->handle ? dlsym(build->handle, "moonlab_rules") : NULL;
+    ml_error error;
+    build->module = ml_plugin_open(path, "moonlab_rules", &build->handle, &error);
     if (!build->module || !find_functions(L, build)) {
         lua_pushnil(L);
-        lua_pushstring(L, build->module ? "it calls a function that this Lua lacks" : dlerror());
+        lua_pushstring(L, build->module ? "it calls a function that this Lua lacks" : error.text);
         return 2;
     }
     fill_maps(build->module);
@@ -73,20 +68,19 @@ static int load(lua_State *L)
 static int touch(lua_State *L)
 {
     const char *path = mlb_check_path(L, 1);
-    return luaL_fileresult(L, utimensat(AT_FDCWD, path, NULL, 0) == 0, path);
+    return luaL_fileresult(L, ml_file_touch(path), path);
 }
 
 static int process_id(lua_State *L)
 {
-    lua_pushinteger(L, getpid());
+    lua_pushinteger(L, ml_process_id());
     return 1;
 }
 
 /* Leaves this process a tenth of a core that another wants too. */
 static int step_back(lua_State *L)
 {
-    int now = getpriority(PRIO_PROCESS, 0);
-    return luaL_fileresult(L, setpriority(PRIO_PROCESS, 0, now + BACKGROUND) == 0, NULL);
+    return luaL_fileresult(L, ml_process_lower_priority(), NULL);
 }
 
 /* They are part of a build's name, so machines that share a home folder share only what they can

@@ -1,27 +1,20 @@
 /* moonlab.native.confine */
-#include <unistd.h>
+#include <stdlib.h>
 
-#include "confine/confine.h"
+#include "platform/confine.h"
 #include "support/native/support.h"
 
 enum { INSTRUCTIONS_A_TICK = 100 };
 static const char BUDGET_KEY;
 
-static void release(void *buffer, ml_alloc *alloc)
-{
-    (void)alloc;
-    ml_buffer_free(buffer);
-}
-
-/* filter() gives the seccomp program. */
+/* filter() gives the seccomp program, or raises where processes cannot be confined. */
 static int filter(lua_State *L)
 {
-    static const mlb_type type = {"moonlab.Filter", sizeof(ml_buffer), 0, release, true};
-    ml_buffer *program = mlb_new_scoped(L, &type);
-    program->alloc = mlb_alloc(L);
+    uint8_t program[ML_LONGEST_FILTER];
+    size_t size;
     ml_error error = {0};
-    mlb_check_error(L, ml_confine_filter(program, &error), &error);
-    lua_pushlstring(L, (const char *)program->bytes, program->size);
+    mlb_check_error(L, ml_confine_filter(program, &size, &error), &error);
+    lua_pushlstring(L, (const char *)program, size);
     return 1;
 }
 
@@ -44,7 +37,7 @@ static void spend(lua_State *L, lua_Debug *event)
         lua_getiuservalue(L, -1, 1);
         mlb_push_where(L);
         lua_pcall(L, 1, 0, 0);
-        _exit(1);
+        _Exit(1);
     }
 }
 

@@ -1,6 +1,6 @@
 /* moonlab.native.core */
-#include "core/machine.h"
 #include "core/native/functions.h"
+#include "platform/machine.h"
 
 static int clock_seconds(lua_State *L)
 {
@@ -14,22 +14,23 @@ static int where(lua_State *L)
     return 1;
 }
 
-/* memory([ceiling]) gives the bytes in use and the ceiling. */
+/* memory([ceiling]) gives the bytes in use, the ceiling, and how often it has refused. */
 static int memory(lua_State *L)
 {
     ml_alloc *alloc = mlb_alloc(L);
     if (!lua_isnoneornil(L, 1))
-        alloc->ceiling = (size_t)luaL_checkinteger(L, 1);
+        alloc->ceiling = ml_size_from(luaL_checkinteger(L, 1));
     lua_pushinteger(L, (lua_Integer)alloc->used);
     lua_pushinteger(L, (lua_Integer)ml_alloc_ceiling(alloc));
-    return 2;
+    lua_pushinteger(L, (lua_Integer)alloc->refusals);
+    return 3;
 }
 
 /* fail_allocation(n) makes the engines' nth allocation from now fail, and gives what was left of
  * the last such count. */
 static int fail_allocation(lua_State *L)
 {
-    long count = luaL_checkinteger(L, 1);
+    long count = (long)luaL_checkinteger(L, 1);
     lua_pushinteger(L, atomic_exchange(&mlb_alloc(L)->fail_in, count));
     return 1;
 }

@@ -1,8 +1,8 @@
 /* math.random and math.randomseed over the program's generator, which is their upvalue. */
 #include <string.h>
-#include <sys/random.h>
 
 #include "core/native/functions.h"
+#include "platform/machine.h"
 
 int mlb_random(lua_State *L)
 {
@@ -28,7 +28,7 @@ int mlb_randomseed(lua_State *L)
 {
     lua_Integer seed = 0, stream = luaL_optinteger(L, 2, 0);
     if (lua_isnone(L, 1)) {
-        if (getentropy(&seed, sizeof seed) != 0)
+        if (!ml_entropy(&seed, sizeof seed))
             return luaL_error(L, "the system gave no random seed");
     } else if (!lua_isinteger(L, 1)) {
         double number = luaL_checknumber(L, 1);

@@ -1,7 +1,7 @@
 /* CSV from a dataset, or from Lua rows. */
-#include "core/files.h"
 #include "data/native/parts.h"
 #include "data/writer.h"
+#include "platform/files.h"
 
 enum { ROWS_PER_POLL = 256 };
 

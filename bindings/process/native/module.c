@@ -4,119 +4,40 @@
  *   capture  "apart" or "together": keep standard output and error for child:output()
  *   log      a file to keep both in, instead of memory
  *   folder   the working folder */
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/socket.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include "core/files.h"
 #include "process/native/process.h"
 
-enum { TARGET = 1, OPTIONS, CANNOT_RUN = 127, MOST_WORDS = 1 << 16 };
-typedef enum { CAPTURE_APART, CAPTURE_TOGETHER, CAPTURE_NOTHING } capture;
+enum { TARGET = 1, OPTIONS, MOST_WORDS = 1 << 16 };
 
-typedef struct {
-    mlb_peer *child;
-    mlb_peer *far; /* the child's view: its end of the channel, with its input as `output` */
-    capture captured;
-    const char *folder;
-} launch;
-
-static int checked(lua_State *L, int result)
+static void check_started(lua_State *L, mlb_peer *peer, bool started)
 {
-    if (result < 0)
-        mlb_error(L, "cannot start a process: %s", strerror(errno));
-    return result;
-}
-
-/* Leaves the child's handle on top of the stack, and its view of the parent below that. */
-static launch prepare(lua_State *L)
-{
-    static const char *const captures[] = {"apart", "together", NULL};
-    launch next = {.captured = mlb_choice_field(L, OPTIONS, "capture", captures, CAPTURE_NOTHING)};
-    if (lua_getfield(L, OPTIONS, "folder") != LUA_TNIL)
-        next.folder = mlb_check_path(L, -1);
-    const char *log = lua_getfield(L, OPTIONS, "log") == LUA_TNIL ? NULL : mlb_check_path(L, -1);
-    size_t size;
-    lua_getfield(L, OPTIONS, "input");
-    const char *input = luaL_optlstring(L, -1, "", &size);
-
-    next.far = mlb_peer_new(L);
-    mlb_close_later(L);
-    next.child = mlb_peer_new(L);
-    int ends[2];
-    checked(L, socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends));
-    next.child->channel = ends[0];
-    next.far->channel = ends[1];
-    next.far->output = checked(L, memfd_create("input", MFD_CLOEXEC));
-    checked(L, ml_write_all(next.far->output, input, size) ? 0 : -1);
-    lseek(next.far->output, 0, SEEK_SET);
-    if (log) {
-        next.captured = CAPTURE_TOGETHER;
-        next.child->output = checked(L, open(log, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
-    } else if (next.captured != CAPTURE_NOTHING) {
-        next.child->output = checked(L, memfd_create("output", MFD_CLOEXEC));
-    }
-    if (next.captured == CAPTURE_APART)
-        next.child->errors = checked(L, memfd_create("errors", MFD_CLOEXEC));
-    return next;
-}
-
-static int adopt(lua_State *L, mlb_peer *child, pid_t pid)
-{
-    child->pid = checked(L, pid);
-    setpgid(pid, pid);
-    return 1;
-}
-
-/* In the child, which after vfork still shares its parent's memory. */
-static void settle_in(const launch *next)
-{
-    const mlb_peer *child = next->child;
-    setpgid(0, 0);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != child->owner)
-        _exit(CANNOT_RUN);
-    close(child->channel);
-    dup2(next->far->output, STDIN_FILENO);
-    if (next->captured != CAPTURE_NOTHING) {
-        dup2(child->output, STDOUT_FILENO);
-        dup2(next->captured == CAPTURE_APART ? child->errors : child->output, STDERR_FILENO);
-    }
-    if (next->folder && chdir(next->folder) != 0) {
-        perror(next->folder);
-        _exit(CANNOT_RUN);
-    }
-}
-
-/* A fork shares each open file's position with its parent and its siblings, so what it read would
- * depend on what they had. Opening the file again gives it a position of its own. */
-static void unshare_read_positions(void)
-{
-    DIR *descriptors = opendir("/proc/self/fd");
-    if (!descriptors)
+    if (started)
         return;
-    for (const struct dirent *entry; (entry = readdir(descriptors));) {
-        int shared = (int)strtol(entry->d_name, NULL, 10);
-        struct stat facts;
-        if (shared <= STDERR_FILENO || (fcntl(shared, F_GETFL) & O_ACCMODE) != O_RDONLY ||
-            fstat(shared, &facts) != 0 || !S_ISREG(facts.st_mode))
-            continue;
-        int own = openat(dirfd(descriptors), entry->d_name, O_RDONLY);
-        if (own >= 0) {
-            lseek(own, lseek(shared, 0, SEEK_CUR), SEEK_SET);
-            dup2(own, shared);
-            close(own);
-        }
-    }
-    closedir(descriptors);
+    int cause = errno;
+    ml_process_close(&peer->process);
+    mlb_error(L, "cannot start a process: %s", strerror(cause));
+}
+
+static const char *optional_path(lua_State *L, const char *option)
+{
+    return lua_getfield(L, OPTIONS, option) == LUA_TNIL ? NULL : mlb_check_path(L, -1);
+}
+
+/* The strings stay alive on the stack. */
+static ml_launch read_launch(lua_State *L)
+{
+    static const char *const captures[] = {
+        [ML_CAPTURE_APART] = "apart", [ML_CAPTURE_TOGETHER] = "together", NULL};
+    ml_launch launch = {0};
+    launch.capture = mlb_choice_field(L, OPTIONS, "capture", captures, ML_CAPTURE_NOTHING);
+    launch.folder = optional_path(L, "folder");
+    launch.log = optional_path(L, "log");
+    lua_getfield(L, OPTIONS, "input");
+    launch.input = luaL_optlstring(L, -1, "", &launch.input_size);
+    return launch;
 }
 
 /* fork(body, options) runs body(parent) in a copy of this process, which then exits: with 0, or
@@ -125,20 +46,18 @@ static int fork_child(lua_State *L)
 {
     luaL_checktype(L, TARGET, LUA_TFUNCTION);
     lua_settop(L, OPTIONS);
-    launch next = prepare(L);
-    fflush(NULL); /* or both would print what is waiting */
-    pid_t pid = fork();
-    if (pid)
-        return adopt(L, next.child, pid);
-    settle_in(&next);
-    unshare_read_positions();
+    ml_launch launch = read_launch(L);
+    mlb_peer *other = mlb_peer_new(L);
+    check_started(L, other, ml_process_fork(&launch, &other->process));
+    if (other->process.pid)
+        return 1;
     lua_pushvalue(L, TARGET);
-    lua_pushvalue(L, -3);
+    lua_pushvalue(L, -2);
     bool failed = lua_pcall(L, 1, 0, 0) != LUA_OK;
     if (failed && lua_type(L, -1) == LUA_TSTRING)
         fprintf(stderr, "%s\n", lua_tostring(L, -1));
     fflush(NULL);
-    _exit(failed);
+    _Exit(failed);
 }
 
 /* The strings stay alive in the list. */
@@ -180,28 +99,6 @@ static char **push_environment(lua_State *L, char **inherited, char **settings)
     return merged;
 }
 
-/* With vfork, since copying the page tables is much of the cost of a short program's run.
- * posix_spawn cannot make a child die with its parent. */
-static pid_t execute(const launch *next, char **words, char **environment)
-{
-    /* NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork) */
-    char **own = environ;
-    environ = environment; /* so that execvp searches the child's PATH */
-    pid_t pid = vfork();
-    if (!pid) {
-        settle_in(next);
-        dup2(next->far->channel, MLB_CHANNEL_DESCRIPTOR);
-        fcntl(MLB_CHANNEL_DESCRIPTOR, F_SETFD, 0);
-        closefrom(MLB_CHANNEL_DESCRIPTOR + 1);
-        execvp(words[0], words);
-        perror(words[0]);
-        _exit(CANNOT_RUN);
-    }
-    environ = own;
-    return pid;
-    /* NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork) */
-}
-
 /* spawn(words, options) runs a program from PATH, with no shell. It exits with 127 when it cannot
  * start. options.environment lists "NAME=value" to set and "NAME" to unset, after all are dropped
  * if options.isolated. */
@@ -213,32 +110,29 @@ static int spawn(lua_State *L)
         lua_newtable(L);
     char **settings = push_words(L, lua_gettop(L)), **words = push_words(L, TARGET);
     luaL_argcheck(L, words[0], TARGET, "no program is named");
-    char **environment = push_environment(L, isolated ? NULL : environ, settings);
-    launch next = prepare(L);
-    fflush(NULL); /* so that the child's output comes after ours */
-    return adopt(L, next.child, execute(&next, words, environment));
+    char **environment = push_environment(L, isolated ? NULL : ml_process_environment(), settings);
+    ml_launch launch = read_launch(L);
+    mlb_peer *child = mlb_peer_new(L);
+    check_started(L, child, ml_process_spawn(&launch, words, environment, &child->process));
+    return 1;
 }
 
 /* parent() gives a spawned moonlab its end of the channel. */
 static int parent(lua_State *L)
 {
     mlb_peer *peer = mlb_peer_new(L);
-    peer->channel = checked(L, fcntl(MLB_CHANNEL_DESCRIPTOR, F_DUPFD_CLOEXEC, 0));
+    check_started(L, peer, ml_process_parent(&peer->process));
     return 1;
 }
 
 /* limit(name, amount) lowers a limit of this process for good: see setrlimit(2). */
 static int limit(lua_State *L)
 {
-    static const char *const names[] = {"memory", "cpu", "file_size", "files", "core", NULL};
-    static const int resources[] = {RLIMIT_AS, RLIMIT_CPU, RLIMIT_FSIZE, RLIMIT_NOFILE,
-                                    RLIMIT_CORE};
-    int resource = resources[luaL_checkoption(L, 1, NULL, names)];
-    rlim_t amount = (rlim_t)luaL_checkinteger(L, 2);
-    struct rlimit now;
-    getrlimit(resource, &now);
-    now.rlim_cur = now.rlim_max = ML_MIN(amount, now.rlim_max);
-    return luaL_fileresult(L, setrlimit(resource, &now) == 0, NULL);
+    static const char *const names[] = {
+        [ML_LIMIT_MEMORY] = "memory", [ML_LIMIT_CPU] = "cpu",   [ML_LIMIT_FILE_SIZE] = "file_size",
+        [ML_LIMIT_FILES] = "files",   [ML_LIMIT_CORE] = "core", NULL};
+    ml_resource resource = luaL_checkoption(L, 1, NULL, names);
+    return luaL_fileresult(L, ml_process_limit(resource, (uint64_t)luaL_checkinteger(L, 2)), NULL);
 }
 
 MLB_MODULE(process)
@@ -249,5 +143,6 @@ MLB_MODULE(process)
     };
     mlb_peer_define_methods(L);
     luaL_newlib(L, functions);
+    mlb_set_boolean(L, "available", ml_processes_available());
     return 1;
 }

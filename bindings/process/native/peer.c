@@ -1,49 +1,24 @@
 /* Talking to, waiting for and ending another process. Waits take seconds, or nil for no limit. */
-#include <errno.h>
 #include <math.h>
-#include <poll.h>
-#include <signal.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
-#include <time.h>
-#include <unistd.h>
 
-#include "core/machine.h"
+#include "platform/machine.h"
 #include "process/native/process.h"
 
-enum { READ_SIZE = 1 << 16, MOST_WATCHED = 1024 };
+enum { READ_SIZE = 1 << 16 };
 /* A child's end is seen at once when it closes its channel, and within this time otherwise. */
 static const double LOOK_AGAIN = 0.02, FIRST_NAP = 2e-5;
 
-/* The child is reaped only after its group is killed, so the group's number cannot be reused. */
-static bool has_ended(mlb_peer *peer, bool by_force)
+static bool has_ended(mlb_peer *peer)
 {
-    if (peer->ended || !peer->pid || peer->owner != getpid())
-        return peer->ended;
-    siginfo_t seen = {0};
-    if (!by_force && waitid(P_PID, (id_t)peer->pid, &seen, WEXITED | WNOHANG | WNOWAIT) == 0 &&
-        !seen.si_pid)
-        return false;
-    kill(-peer->pid, SIGKILL);
-    kill(peer->pid, SIGKILL);
-    while (wait4(peer->pid, &peer->status, 0, &peer->usage) < 0 && errno == EINTR)
-        continue;
-    return peer->ended = true;
+    return ml_process_has_ended(&peer->process, false);
 }
 
 static void release(void *payload, ml_alloc *alloc)
 {
     (void)alloc;
     mlb_peer *peer = payload;
-    if (!peer->opened)
-        return;
-    has_ended(peer, true);
-    const int descriptors[] = {peer->channel, peer->output, peer->errors};
-    for (size_t i = 0; i < ML_COUNT(descriptors); i++)
-        if (descriptors[i] >= 0)
-            close(descriptors[i]);
+    ml_process_close(&peer->process);
     ml_buffer_free(&peer->received);
 }
 
@@ -52,8 +27,6 @@ const mlb_type MLB_PEER = {"moonlab.Process", sizeof(mlb_peer), 0, release, true
 mlb_peer *mlb_peer_new(lua_State *L)
 {
     mlb_peer *peer = mlb_new(L, &MLB_PEER);
-    *peer =
-        (mlb_peer){.opened = true, .owner = getpid(), .channel = -1, .output = -1, .errors = -1};
     peer->received.alloc = mlb_alloc(L);
     return peer;
 }
@@ -63,13 +36,25 @@ static double deadline_at(lua_State *L, int argument)
     return ml_clock() + luaL_optnumber(L, argument, INFINITY);
 }
 
+/* How long to wait before looking again. */
+static double next_wait(double deadline)
+{
+    return fmax(0, fmin(deadline - ml_clock(), LOOK_AGAIN));
+}
+
 /* Waits for one look's time at most. False when the deadline had already passed. */
-static bool await(lua_State *L, struct pollfd *watched, size_t count, double deadline, double nap)
+static bool await(lua_State *L, const ml_process *const *others, size_t count,
+                  ml_channel_event event, double deadline)
 {
     mlb_poll(L);
-    double left = deadline - ml_clock();
-    struct timespec time = {.tv_nsec = (long)(fmax(0, fmin(left, fmin(nap, LOOK_AGAIN))) * 1e9)};
-    return ppoll(watched, count, &time, NULL) > 0 || left > 0;
+    double seconds = next_wait(deadline);
+    return ml_channels_await(others, count, event, seconds) || seconds > 0;
+}
+
+static bool await_one(lua_State *L, const mlb_peer *peer, ml_channel_event event, double deadline)
+{
+    const ml_process *other = &peer->process;
+    return await(L, &other, 1, event, deadline);
 }
 
 static int fail(lua_State *L, const char *reason)
@@ -104,9 +89,9 @@ static bool read_some(lua_State *L, mlb_peer *peer)
         peer->taken = 0;
     }
     mlb_check(L, ml_buffer_reserve(received, READ_SIZE));
-    ssize_t got = recv(peer->channel, received->bytes + received->size, READ_SIZE, MSG_DONTWAIT);
+    ptrdiff_t got = ml_channel_read(&peer->process, received->bytes + received->size, READ_SIZE);
     received->size += got > 0 ? (size_t)got : 0;
-    peer->hung_up = got == 0 || (got < 0 && errno != EAGAIN && errno != EINTR);
+    peer->hung_up = got < 0;
     return got > 0;
 }
 
@@ -129,9 +114,9 @@ static int receive(lua_State *L)
         }
         if (read_some(L, peer))
             continue;
-        if (peer->hung_up || (has_ended(peer, false) && !read_some(L, peer)))
+        if (peer->hung_up || (has_ended(peer) && !read_some(L, peer)))
             return fail(L, "closed");
-        if (!peer->ended && !await(L, &(struct pollfd){peer->channel, POLLIN, 0}, 1, deadline, 1))
+        if (!peer->process.ended && !await_one(L, peer, ML_READABLE, deadline))
             return fail(L, "timeout");
     }
 }
@@ -148,16 +133,14 @@ static int send_message(lua_State *L)
     lua_pushvalue(L, 2);
     lua_concat(L, 2);
     for (const char *at = lua_tolstring(L, -1, &size); size > 0;) {
-        int channel = ((mlb_peer *)mlb_object(L, 1, &MLB_PEER))->channel;
-        ssize_t sent = send(channel, at, size, MSG_DONTWAIT | MSG_NOSIGNAL);
-        if (sent >= 0) {
-            at += sent;
-            size -= (size_t)sent;
-        } else if (errno != EAGAIN && errno != EINTR) {
+        const mlb_peer *peer = mlb_object(L, 1, &MLB_PEER);
+        ptrdiff_t sent = ml_channel_write(&peer->process, at, size);
+        if (sent < 0)
             return fail(L, "closed");
-        } else if (!await(L, &(struct pollfd){channel, POLLOUT, 0}, 1, deadline, 1)) {
+        if (sent == 0 && !await_one(L, peer, ML_WRITABLE, deadline))
             return fail(L, "timeout");
-        }
+        at += sent;
+        size -= (size_t)sent;
     }
     lua_pushboolean(L, true);
     return 1;
@@ -165,18 +148,16 @@ static int send_message(lua_State *L)
 
 static int push_ending(lua_State *L, const mlb_peer *peer)
 {
-    const struct rusage *used = &peer->usage;
+    const ml_ending *ending = &peer->process.ending;
     lua_createtable(L, 0, 4);
-    if (WIFEXITED(peer->status)) {
-        mlb_set_integer(L, "code", WEXITSTATUS(peer->status));
+    if (ending->signal) {
+        mlb_set_integer(L, "signal", ending->signal);
+        mlb_set_string(L, "cause", ml_signal_text(ending->signal));
     } else {
-        mlb_set_integer(L, "signal", WTERMSIG(peer->status));
-        mlb_set_string(L, "cause", strsignal(WTERMSIG(peer->status)));
+        mlb_set_integer(L, "code", ending->code);
     }
-    mlb_set_number(L, "cpu",
-                   (double)(used->ru_utime.tv_sec + used->ru_stime.tv_sec) +
-                       (double)(used->ru_utime.tv_usec + used->ru_stime.tv_usec) * 1e-6);
-    mlb_set_integer(L, "memory", used->ru_maxrss * 1024);
+    mlb_set_number(L, "cpu", ending->cpu);
+    mlb_set_integer(L, "memory", ending->memory);
     return 1;
 }
 
@@ -184,15 +165,19 @@ static int push_ending(lua_State *L, const mlb_peer *peer)
 static int wait_for_end(lua_State *L)
 {
     double deadline = deadline_at(L, 2), nap = FIRST_NAP;
-    for (bool hung_up = false;;) {
+    for (;; mlb_poll(L)) {
         mlb_peer *peer = mlb_object(L, 1, &MLB_PEER);
-        if (has_ended(peer, false))
+        if (has_ended(peer))
             return push_ending(L, peer);
-        struct pollfd channel = {peer->channel, 0, 0};
-        if (!await(L, &channel, !hung_up, deadline, hung_up ? nap : 1))
+        double seconds = next_wait(deadline);
+        if (seconds <= 0)
             return fail(L, "timeout");
-        nap = hung_up ? fmin(nap * 1.5, 1) : nap;
-        hung_up = hung_up || channel.revents;
+        /* Its channel closes a moment before it ends, so the naps after that start short. */
+        const ml_process *child = &peer->process;
+        if (ml_channels_await(&child, 1, ML_HUNG_UP, seconds) && !has_ended(peer)) {
+            ml_sleep(nap);
+            nap = fmin(nap * 1.5, seconds);
+        }
     }
 }
 
@@ -200,7 +185,7 @@ static int wait_for_end(lua_State *L)
 static int kill_child(lua_State *L)
 {
     mlb_peer *peer = mlb_object(L, 1, &MLB_PEER);
-    has_ended(peer, true);
+    ml_process_has_ended(&peer->process, true);
     return push_ending(L, peer);
 }
 
@@ -208,26 +193,24 @@ static int kill_child(lua_State *L)
 static int interrupt(lua_State *L)
 {
     mlb_peer *peer = mlb_object(L, 1, &MLB_PEER);
-    if (peer->pid && !has_ended(peer, false))
-        kill(peer->pid, SIGINT);
+    ml_process_interrupt(&peer->process);
     return 0;
 }
 
-static void push_captured(lua_State *L, int descriptor)
+static void push_captured(lua_State *L, const ml_process *child, int stream)
 {
-    struct stat facts;
-    size_t size = fstat(descriptor, &facts) == 0 ? (size_t)facts.st_size : 0;
+    size_t size = ml_process_captured(child, stream, NULL, 0);
     luaL_Buffer text;
-    ssize_t got = pread(descriptor, luaL_buffinitsize(L, &text, size), size, 0);
-    luaL_pushresultsize(&text, got > 0 ? (size_t)got : 0);
+    char *bytes = luaL_buffinitsize(L, &text, size);
+    luaL_pushresultsize(&text, ml_process_captured(child, stream, bytes, size));
 }
 
 /* child:output() gives what was captured so far, of standard output and of standard error. */
 static int output(lua_State *L)
 {
     const mlb_peer *peer = mlb_object(L, 1, &MLB_PEER);
-    push_captured(L, peer->output);
-    push_captured(L, peer->errors);
+    push_captured(L, &peer->process, 0);
+    push_captured(L, &peer->process, 1);
     return 2;
 }
 
@@ -235,17 +218,27 @@ static int output(lua_State *L)
 static int cpu(lua_State *L)
 {
     const mlb_peer *peer = mlb_object(L, 1, &MLB_PEER);
-    clockid_t clock;
-    struct timespec used;
-    if (peer->ended || clock_getcpuclockid(peer->pid, &clock) || clock_gettime(clock, &used))
+    double seconds = ml_process_cpu(&peer->process);
+    if (seconds < 0)
         return 0;
-    lua_pushnumber(L, (double)used.tv_sec + (double)used.tv_nsec * 1e-9);
+    lua_pushnumber(L, seconds);
+    return 1;
+}
+
+/* child:memory() gives the bytes that it has in memory now, or nil once it has ended. */
+static int memory(lua_State *L)
+{
+    const mlb_peer *peer = mlb_object(L, 1, &MLB_PEER);
+    int64_t bytes = ml_process_memory(&peer->process);
+    if (bytes < 0)
+        return 0;
+    lua_pushinteger(L, bytes);
     return 1;
 }
 
 static int pid(lua_State *L)
 {
-    lua_pushinteger(L, ((mlb_peer *)mlb_object(L, 1, &MLB_PEER))->pid);
+    lua_pushinteger(L, ((mlb_peer *)mlb_object(L, 1, &MLB_PEER))->process.pid);
     return 1;
 }
 
@@ -254,22 +247,22 @@ int mlb_peer_ready(lua_State *L)
 {
     luaL_checktype(L, 1, LUA_TTABLE);
     size_t count = lua_rawlen(L, 1);
-    luaL_argcheck(L, count <= MOST_WATCHED, 1, "too many processes");
+    luaL_argcheck(L, count <= ML_MOST_AWAITED, 1, "too many processes");
     double deadline = deadline_at(L, 2);
-    struct pollfd watched[MOST_WATCHED];
+    const ml_process *watched[ML_MOST_AWAITED];
     do {
         for (size_t i = 0; i < count; i++) {
             lua_rawgeti(L, 1, (lua_Integer)i + 1);
             mlb_peer *peer = mlb_object(L, -1, &MLB_PEER);
             lua_pop(L, 1);
             if (has_message(peer) || (read_some(L, peer) && has_message(peer)) || peer->hung_up ||
-                has_ended(peer, false)) {
+                has_ended(peer)) {
                 lua_pushinteger(L, (lua_Integer)i + 1);
                 return 1;
             }
-            watched[i] = (struct pollfd){peer->channel, POLLIN, 0};
+            watched[i] = &peer->process;
         }
-    } while (await(L, watched, count, deadline, 1));
+    } while (await(L, watched, count, ML_READABLE, deadline));
     return 0;
 }
 
@@ -278,7 +271,8 @@ void mlb_peer_define_methods(lua_State *L)
     static const luaL_Reg methods[] = {
         {"send", send_message}, {"receive", receive},     {"wait", wait_for_end},
         {"kill", kill_child},   {"output", output},       {"pid", pid},
-        {"cpu", cpu},           {"interrupt", interrupt}, {NULL, NULL},
+        {"cpu", cpu},           {"interrupt", interrupt}, {"memory", memory},
+        {NULL, NULL},
     };
     mlb_push_metatable(L, &MLB_PEER);
     luaL_newlib(L, methods);

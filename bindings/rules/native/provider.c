@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "core/machine.h"
+#include "platform/machine.h"
 #include "rules/native/switching.h"
 
 enum { WORKING_ROOM = 24 };

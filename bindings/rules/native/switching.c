@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "core/machine.h"
+#include "platform/machine.h"
 
 enum { LARGEST_ARENA = 1 << 28, ARENA_GROWTH = 4, ROOM_FOR_A_LOOK = 16 };
 static const double MOST_OVERDRAFT = 0.002;

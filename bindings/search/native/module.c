@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "core/machine.h"
+#include "platform/machine.h"
 #include "search/alphabetical.h"
 #include "search/native/data.h"
 #include "search/native/run.h"

@@ -1,4 +1,4 @@
-#include "core/machine.h"
+#include "platform/machine.h"
 #include "support/native/support.h"
 
 static const char CONTEXT_KEY;

@@ -1,8 +1,7 @@
 #include <math.h>
 #include <stdio.h>
-#include <unistd.h>
 
-#include "core/machine.h"
+#include "platform/machine.h"
 #include "support/native/watchdog.h"
 
 static const double SLICE = 0.004, SLICES_IN_A_LIMIT = 64, BAR_DELAY = 0.7, BAR_PERIOD = 0.1;
@@ -73,7 +72,8 @@ static ml_status run_slices(lua_State *L, mlb_job *job, bool *drawn)
         else if (took > slice)
             budget = (size_t)ceil((double)budget * slice / took);
         if (job->elapsed >= next_bar) {
-            *drawn = isatty(STDERR_FILENO);
+            int columns, rows;
+            *drawn = ml_terminal_size(ML_STANDARD_ERROR, &columns, &rows);
             next_bar = *drawn ? job->elapsed + BAR_PERIOD : INFINITY;
             if (*drawn)
                 draw_bar(job);

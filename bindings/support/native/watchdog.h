@@ -6,7 +6,7 @@
 
 typedef struct mlb_watchdog mlb_watchdog;
 
-/* Pushes a scoped owner. It bites when one step outlasts the whole limit, a second, and many times
+/* Pushes a scoped owner. It raises when one step outlasts the whole limit, a second, and many times
  * the longest step before it: a slow fitness is no endless one. */
 mlb_watchdog *mlb_watchdog_new(lua_State *L, double seconds);
 

@@ -1,47 +1,34 @@
 /* moonlab.native.system: files, folders and the terminal. A failure gives nil and a message. */
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <ftw.h>
-#include <limits.h>
 #include <math.h>
-#include <stdlib.h>
-#include <sys/ioctl.h>
-#include <sys/random.h>
-#include <sys/stat.h>
-#include <time.h>
-#include <unistd.h>
 
-#include "core/files.h"
-#include "core/machine.h"
 #include "core/state.h"
+#include "platform/files.h"
+#include "platform/lock.h"
+#include "platform/machine.h"
+#include "platform/process.h"
 #include "support/native/support.h"
-
-enum { OPEN_FOLDERS = 32 };
 
 static void close_folder(void *folder, ml_alloc *alloc)
 {
     (void)alloc;
-    if (*(DIR **)folder)
-        closedir(*(DIR **)folder);
+    ml_folder_close(*(ml_folder **)folder);
 }
 
 /* list(folder) gives its names, in no order. */
 static int list(lua_State *L)
 {
-    static const mlb_type type = {"moonlab.Folder", sizeof(DIR *), 0, close_folder, true};
+    static const mlb_type type = {"moonlab.Folder", sizeof(ml_folder *), 0, close_folder, true};
     const char *path = mlb_check_path(L, 1);
-    DIR **folder = mlb_new_scoped(L, &type);
-    *folder = opendir(path);
+    ml_folder **folder = mlb_new_scoped(L, &type);
+    *folder = ml_folder_open(path);
     if (!*folder)
         return luaL_fileresult(L, 0, path);
     lua_newtable(L);
     lua_Integer count = 0;
-    for (const struct dirent *entry; (entry = readdir(*folder));) {
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
-            lua_pushstring(L, entry->d_name);
-            lua_rawseti(L, -2, ++count);
-        }
+    for (const char *name; (name = ml_folder_next(*folder));) {
+        lua_pushstring(L, name);
+        lua_rawseti(L, -2, ++count);
     }
     return 1;
 }
@@ -49,18 +36,18 @@ static int list(lua_State *L)
 /* stat(path) gives { kind = "file" | "folder" | "other", size, modified, mode, mine }. */
 static int stat_path(lua_State *L)
 {
+    static const char *const kinds[] = {
+        [ML_PLAIN_FILE] = "file", [ML_FOLDER] = "folder", [ML_SPECIAL_FILE] = "other"};
     const char *path = mlb_check_path(L, 1);
-    struct stat facts;
-    if (stat(path, &facts) != 0)
+    ml_file_facts facts;
+    if (!ml_file_examine(path, &facts))
         return luaL_fileresult(L, 0, path);
     lua_createtable(L, 0, 5);
-    mlb_set_string(L, "kind",
-                   S_ISREG(facts.st_mode) ? "file" : (S_ISDIR(facts.st_mode) ? "folder" : "other"));
-    mlb_set_integer(L, "size", facts.st_size);
-    mlb_set_number(L, "modified",
-                   (double)facts.st_mtim.tv_sec + (double)facts.st_mtim.tv_nsec * 1e-9);
-    mlb_set_integer(L, "mode", facts.st_mode & 07777);
-    mlb_set_boolean(L, "mine", facts.st_uid == geteuid());
+    mlb_set_string(L, "kind", kinds[facts.type]);
+    mlb_set_integer(L, "size", facts.size);
+    mlb_set_number(L, "modified", facts.modified);
+    mlb_set_integer(L, "mode", facts.mode);
+    mlb_set_boolean(L, "mine", facts.mine);
     return 1;
 }
 
@@ -68,35 +55,28 @@ static int stat_path(lua_State *L)
 static int make_folder(lua_State *L)
 {
     const char *path = mlb_check_path(L, 1);
-    return luaL_fileresult(L, mkdir(path, (mode_t)luaL_optinteger(L, 2, 0777)) == 0, path);
+    return luaL_fileresult(L, ml_folder_make(path, (unsigned)luaL_optinteger(L, 2, 0777)), path);
 }
 
 static int set_mode(lua_State *L)
 {
     const char *path = mlb_check_path(L, 1);
-    return luaL_fileresult(L, chmod(path, (mode_t)luaL_checkinteger(L, 2)) == 0, path);
-}
-
-static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place)
-{
-    (void)facts, (void)kind, (void)place;
-    return remove(path);
+    return luaL_fileresult(L, ml_file_set_mode(path, (unsigned)luaL_checkinteger(L, 2)), path);
 }
 
 /* Links are removed, never followed. */
 static int remove_tree(lua_State *L)
 {
     const char *path = mlb_check_path(L, 1);
-    return luaL_fileresult(L, nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) == 0,
-                           path);
+    return luaL_fileresult(L, ml_remove_tree(path), path);
 }
 
 /* temporary_folder(prefix) makes a private folder whose path begins so. */
 static int temporary_folder(lua_State *L)
 {
-    char path[PATH_MAX];
+    char path[ML_PATH_SIZE];
     snprintf(path, sizeof path, "%sXXXXXX", mlb_check_path(L, 1));
-    if (!mkdtemp(path))
+    if (!ml_folder_make_temporary(path))
         return luaL_fileresult(L, 0, path);
     lua_pushstring(L, path);
     return 1;
@@ -104,9 +84,9 @@ static int temporary_folder(lua_State *L)
 
 static int real_path(lua_State *L)
 {
-    char resolved[PATH_MAX];
+    char resolved[ML_PATH_SIZE];
     const char *path = mlb_check_path(L, 1);
-    if (!realpath(path, resolved))
+    if (!ml_file_real_path(path, resolved))
         return luaL_fileresult(L, 0, path);
     lua_pushstring(L, resolved);
     return 1;
@@ -127,52 +107,37 @@ static int replace(lua_State *L)
     return 2;
 }
 
-typedef struct {
-    int descriptor;
-    pid_t owner;
-} held_lock;
-
-static void unlock(void *payload, ml_alloc *alloc)
+static void unlock(void *lock, ml_alloc *alloc)
 {
     (void)alloc;
-    const held_lock *held = payload;
-    if (held->descriptor <= 0)
-        return;
-    /* A forked child shares the lock: it must neither end it nor keep it from ending. */
-    if (held->owner == getpid())
-        fcntl(held->descriptor, F_OFD_SETLK, &(struct flock){.l_type = F_UNLCK});
-    close(held->descriptor);
+    ml_lock_release(*(ml_lock **)lock);
 }
 
 /* lock(path, [byte], [shared]) gives a closable lock on one byte of the file, or false when another
- * holds it. It ends with its holders, however they die, and works over NFS. */
+ * holds it. */
 static int lock(lua_State *L)
 {
-    static const mlb_type type = {"moonlab.Lock", sizeof(held_lock), 0, unlock, true};
+    static const mlb_type type = {"moonlab.Lock", sizeof(ml_lock *), 0, unlock, true};
     const char *path = mlb_check_path(L, 1);
-    struct flock byte = {.l_type = lua_toboolean(L, 3) ? F_RDLCK : F_WRLCK,
-                         .l_start = luaL_optinteger(L, 2, 0),
-                         .l_len = 1};
-    held_lock *held = mlb_new(L, &type);
-    *held = (held_lock){open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666), getpid()};
-    if (held->descriptor >= 0 && fcntl(held->descriptor, F_OFD_SETLK, &byte) == 0)
-        return 1;
-    if (held->descriptor < 0 || (errno != EAGAIN && errno != EACCES))
+    lua_Integer byte = luaL_optinteger(L, 2, 0);
+    bool shared = lua_toboolean(L, 3);
+    ml_lock **held = mlb_new(L, &type);
+    *held = ml_lock_take(path, byte, shared);
+    if (!*held && errno != EAGAIN)
         return luaL_fileresult(L, 0, path);
-    close(held->descriptor);
-    held->descriptor = 0;
-    lua_pushboolean(L, false);
+    if (!*held)
+        lua_pushboolean(L, false);
     return 1;
 }
 
 /* terminal(descriptor) gives its columns and rows, or nil when it is no terminal. */
 static int terminal(lua_State *L)
 {
-    struct winsize size;
-    if (ioctl((int)luaL_checkinteger(L, 1), TIOCGWINSZ, &size) != 0)
+    int columns, rows;
+    if (!ml_terminal_size((int)luaL_checkinteger(L, 1), &columns, &rows))
         return 0;
-    lua_pushinteger(L, size.ws_col ? size.ws_col : 80);
-    lua_pushinteger(L, size.ws_row ? size.ws_row : 24);
+    lua_pushinteger(L, columns ? columns : 80);
+    lua_pushinteger(L, rows ? rows : 24);
     return 2;
 }
 
@@ -180,7 +145,7 @@ static int sleep_seconds(lua_State *L)
 {
     double until = ml_clock() + luaL_checknumber(L, 1);
     for (double left; (left = until - ml_clock()) > 0; mlb_poll(L))
-        nanosleep(&(struct timespec){.tv_nsec = (long)(fmin(left, 0.05) * 1e9)}, NULL);
+        ml_sleep(fmin(left, 0.05));
     return 0;
 }
 
@@ -201,7 +166,7 @@ static int hash(lua_State *L)
 static int entropy(lua_State *L)
 {
     lua_Integer bits;
-    if (getentropy(&bits, sizeof bits) != 0)
+    if (!ml_entropy(&bits, sizeof bits))
         return luaL_fileresult(L, 0, NULL);
     lua_pushinteger(L, bits);
     return 1;
@@ -209,7 +174,14 @@ static int entropy(lua_State *L)
 
 static int pid(lua_State *L)
 {
-    lua_pushinteger(L, getpid());
+    lua_pushinteger(L, ml_process_id());
+    return 1;
+}
+
+/* program() gives the path of the running program, or nil when it is not known. */
+static int program(lua_State *L)
+{
+    lua_pushstring(L, ml_program_path());
     return 1;
 }
 
@@ -230,8 +202,10 @@ MLB_MODULE(system)
         {"hash", hash},
         {"entropy", entropy},
         {"pid", pid},
+        {"program", program},
         {NULL, NULL},
     };
     luaL_newlib(L, functions);
+    mlb_set_string(L, "platform", ml_platform_name());
     return 1;
 }

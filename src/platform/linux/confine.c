@@ -1,17 +1,22 @@
-#include "confine/confine.h"
+#include "platform/confine.h"
 
 #include <errno.h>
 #include <linux/filter.h>
-#include <linux/landlock.h>
 #include <linux/seccomp.h>
 #include <seccomp.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "core/library.h"
+#include "platform/common/descriptors.h"
+#include "platform/library.h"
+
+/* The headers of older systems lack Landlock. Its calls have these numbers on x86 and Arm alike. */
+#ifndef SYS_landlock_create_ruleset
+#define SYS_landlock_create_ruleset 444
+#define SYS_landlock_restrict_self 446
+#endif
 
 #define SECCOMP(X) X(seccomp_init) X(seccomp_rule_add) X(seccomp_export_bpf) X(seccomp_release)
 
@@ -28,35 +33,34 @@ static const int ALLOWED[] = {
 };
 /* clang-format on */
 
-enum { LONGEST_PROGRAM = BPF_MAXINSNS * sizeof(struct sock_filter) };
+_Static_assert(ML_LONGEST_FILTER >= BPF_MAXINSNS * sizeof(struct sock_filter), "a filter must fit");
 
-ml_status ml_confine_filter(ml_buffer *program, ml_error *error)
+ml_status ml_confine_filter(uint8_t filter[ML_LONGEST_FILTER], size_t *size, ml_error *error)
 {
     static const char *const names[] = {SECCOMP(ML_LIBRARY_NAME)};
     struct {
         SECCOMP(ML_LIBRARY_FIELD)
     } library;
-    ML_TRY(
-        ml_library_load("libseccomp.so.2", "libseccomp2", names, ML_COUNT(names), &library, error));
-    ML_TRY(ml_buffer_reserve(program, LONGEST_PROGRAM));
-    scmp_filter_ctx filter = library.seccomp_init(SCMP_ACT_ERRNO(EPERM));
-    int failure = filter ? 0 : -ENOSYS, file = memfd_create("filter", MFD_CLOEXEC);
+    ML_TRY(ml_library_load("seccomp", names, ML_COUNT(names), &library, error));
+    scmp_filter_ctx rules = library.seccomp_init(SCMP_ACT_ERRNO(EPERM));
+    int failure = rules ? 0 : -ENOSYS, file = ml_nameless_file();
     for (size_t i = 0; !failure && i < ML_COUNT(ALLOWED); i++)
-        failure = library.seccomp_rule_add(filter, SCMP_ACT_ALLOW, ALLOWED[i], 0);
-    failure = failure ? failure : library.seccomp_export_bpf(filter, file);
-    ssize_t size = pread(file, program->bytes + program->size, LONGEST_PROGRAM, 0);
-    library.seccomp_release(filter);
+        failure = library.seccomp_rule_add(rules, SCMP_ACT_ALLOW, ALLOWED[i], 0);
+    failure = failure ? failure : library.seccomp_export_bpf(rules, file);
+    ssize_t exported = pread(file, filter, ML_LONGEST_FILTER, 0);
+    library.seccomp_release(rules);
     close(file);
-    if (failure || size <= 0)
+    if (failure || exported <= 0)
         return ml_fail(error, ML_IO, "no seccomp filter can be built: %s", strerror(-failure));
-    program->size += (size_t)size;
+    *size = (size_t)exported;
     return ML_OK;
 }
 
 /* A ruleset with no rules denies all that it handles: here, the rights that every version knows. */
 static void lock_files_away(void)
 {
-    struct landlock_ruleset_attr handled = {(LANDLOCK_ACCESS_FS_MAKE_SYM << 1) - 1};
+    enum { FIRST_RIGHTS = 13 };
+    uint64_t handled = (1 << FIRST_RIGHTS) - 1; /* the first field of landlock_ruleset_attr */
     long ruleset = syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0);
     if (ruleset >= 0) {
         syscall(SYS_landlock_restrict_self, ruleset, 0);
@@ -64,13 +68,13 @@ static void lock_files_away(void)
     }
 }
 
-ml_status ml_confine(const void *program, size_t size, ml_error *error)
+ml_status ml_confine(const void *filter, size_t size, ml_error *error)
 {
-    struct sock_fprog filter = {(unsigned short)(size / sizeof(struct sock_filter)),
-                                (struct sock_filter *)program};
+    struct sock_fprog program = {(unsigned short)(size / sizeof(struct sock_filter)),
+                                 (struct sock_filter *)filter};
     if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0) {
         lock_files_away();
-        if (prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) == 0)
+        if (prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0)
             return ML_OK;
     }
     return ml_fail(error, ML_IO, "the kernel refused the seccomp filter: %s", strerror(errno));
