@@ -63,24 +63,27 @@ local function breeding(genome, events)
   )
 end
 
-local HISTORY_COLUMNS = {
-  evolve = { "generation", "evaluations", "best", "mean", "worst", "diversity" },
-  climb = { "evaluations", "best", "mean" },
-  anneal = { "evaluations", "best", "mean", "temperature" },
-}
+---@param result moonlab.ga.Result
+---@return string[]
+local function history_columns(result)
+  if result.generations then
+    return { "generation", "evaluations", "best", "mean", "worst", "diversity" }
+  end
+  return { "evaluations", "best", "mean", result.history[#result.history].temperature and "temperature" }
+end
 
 ---@param result moonlab.ga.Result
 ---@return string
 function M.text(result)
   local parts, events = {}, {}
-  for _, event in ipairs(result.method == "evolve" and result.trace or {}) do
+  for _, event in ipairs(result.generations and result.trace or {}) do
     if event.kind ~= "generation" then
       events[#events + 1] = event
     elseif #events > 0 then
       parts[#parts + 1], events = breeding(result.genome, events), {}
     end
   end
-  local columns, rows = HISTORY_COLUMNS[result.method], {}
+  local columns, rows = history_columns(result), {}
   for i, record in ipairs(result.history) do
     rows[i] = {}
     for c, name in ipairs(columns) do

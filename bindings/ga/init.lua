@@ -2,11 +2,10 @@
 ---@class moonlab.ga
 local M = {}
 
+local algorithms = require("moonlab.ga.algorithms")
+local declare = require("moonlab.support.declare")
 local genomes = require("moonlab.ga.genomes")
-local native = require("moonlab.native.ga")
 local options = require("moonlab.support.options")
-local run = require("moonlab.ga.run")
-local settings = require("moonlab.ga.settings")
 
 ---A genome of zeroes and ones.
 ---@param length integer
@@ -48,112 +47,23 @@ function M.symbols(length, alphabet)
   return genomes.symbols(length, alphabet)
 end
 
----Runs a genetic algorithm.
----```lua
----local problem = { genome = ga.reals(1, 0, 2), fitness = function(x) return math.sin(x[1]) end }
----print(ga.evolve(problem, { population = 50, generations = 20 }))
----```
----@param problem moonlab.ga.Problem
----@param given? moonlab.ga.EvolveOptions
----@return moonlab.ga.Result
-function M.evolve(problem, given)
-  return run.evolve(problem, given)
-end
-
----Hill climbing: keeps each random change that is no worse, and starts afresh when it is stuck.
----@param problem moonlab.ga.Problem
----@param given? moonlab.ga.ClimbOptions
----@return moonlab.ga.Result
-function M.climb(problem, given)
-  return run.walk("climb", problem, given)
-end
-
----Simulated annealing: also keeps a change that is worse by d, with the chance exp(-d / temperature).
----@param problem moonlab.ga.Problem
----@param given? moonlab.ga.AnnealOptions
----@return moonlab.ga.Result
-function M.anneal(problem, given)
-  return run.walk("anneal", problem, given)
-end
-
----Runs evolve, climb and anneal with their defaults and the same number of evaluations.
----```lua
----print(ga.compare(ga.load("queens"), { evaluations = 2000 }))
----```
----@param problem moonlab.ga.Problem
----@param given? moonlab.ga.CompareOptions
----@return moonlab.ga.Comparison
-function M.compare(problem, given)
-  return run.compare(problem, given)
-end
-
----Random genes, such as the first population has.
----@param genome moonlab.ga.Genome
----@param given? { seed: integer? }
----@return any[] genes
-function M.random(genome, given)
-  options.argument("ga.random", "the genome", genome, genomes.GENOME)
-  return native.draw(genome, options.check("ga.random", given, { seed = options.seed }))
-end
-
-local FITNESSES = options.custom("a list of one or more numbers, none of them NaN", function(list)
-  return options.list(options.number()).accepts(list) and #list > 0
-end)
-
----Each member's chance of being chosen as a parent.
----```lua
----ga.shares({ 1, 3 }, { selection = "roulette" }) --> { 0.25, 0.75 }
----```
----@param fitnesses number[]
----@param given? moonlab.ga.SelectOptions
----@return number[] shares
-function M.shares(fitnesses, given)
-  options.argument("ga.shares", "the fitnesses", fitnesses, FITNESSES)
-  return native.shares(fitnesses, options.check("ga.shares", given, settings.SHARES))
-end
-
----Selection on its own.
----@param fitnesses number[]
----@param given? moonlab.ga.SelectOptions
----@return integer[] members The places of those chosen.
-function M.select(fitnesses, given)
-  options.argument("ga.select", "the fitnesses", fitnesses, FITNESSES)
-  local chosen = options.check("ga.select", given, settings.SELECT)
-  chosen.count = chosen.count or #fitnesses
-  return native.select(fitnesses, chosen)
-end
-
----Crossover on its own. The parents stay as they are.
----```lua
----ga.cross(ga.bits(4), "0000", "1111", { crossover = "one_point", cuts = { 1 } }) --> { 0, 1, 1, 1 }, ...
----```
----@param genome moonlab.ga.Genome
----@param first any[]|string
----@param second any[]|string
----@param given? moonlab.ga.CrossOptions
----@return any[] child
----@return any[] other_child
----@return integer[] cuts
-function M.cross(genome, first, second, given)
-  options.argument("ga.cross", "the genome", genome, genomes.GENOME)
-  local chosen = options.check("ga.cross", given, settings.CROSS)
-  chosen.crossover = genomes.operator("ga.cross", genome, "crossover", chosen.crossover)
-  return native.cross(genome, chosen, genomes.parse(genome, first), genomes.parse(genome, second))
-end
-
----Mutation on its own, of a copy of the genes.
----@param genome moonlab.ga.Genome
----@param genes any[]|string
----@param given? moonlab.ga.MutateOptions
----@return any[] mutant
----@return integer[] places The genes that were chosen.
-function M.mutate(genome, genes, given)
-  options.argument("ga.mutate", "the genome", genome, genomes.GENOME)
-  local chosen = options.check("ga.mutate", given, settings.MUTATE)
-  chosen.mutation = genomes.operator("ga.mutate", genome, "mutation", chosen.mutation)
-  chosen.mutation_rate = chosen.mutation_rate or genomes.mutation_rate(genome)
-  return native.mutate(genome, chosen, genomes.parse(genome, genes))
-end
+declare.algorithm({
+  name = "ga.compare",
+  help = "Runs each method with its defaults and the same number of evaluations.",
+  example = 'print(ga.compare(ga.load("queens"), { evaluations = 2000 }))',
+  takes = { algorithms.PROBLEM },
+  options = {
+    methods = options.list(options.choice(algorithms.names), algorithms.names):describe("Those to compare."),
+    evaluations = algorithms.evaluations:describe("For each run."),
+    runs = options.integer(1, nil, 5):describe("Of each method."),
+    seconds = options.seconds:describe("The time limit, of which each run gets an equal share."),
+    seed = options.seed,
+  },
+  gives = "moonlab.ga.Comparison",
+  run = function(problem, chosen)
+    return require("moonlab.ga.compare").compare(problem, chosen)
+  end,
+})
 
 ---Reads a TSPLIB tour, such as the best one known, as genes for `ga.load("salesman", { file = ... })`.
 ---@param path string
@@ -163,9 +73,7 @@ function M.read_tour(path)
   return require("moonlab.ga.tsplib").tour(require("moonlab.support.files").read(path), path)
 end
 
-local PROBLEMS = options.choice({ "knapsack", "onemax", "phrase", "polynomial", "queens", "rastrigin", "salesman" })
-
----A problem from the library: knapsack, onemax, phrase, polynomial, queens, rastrigin or salesman.
+---A problem from the library, such as "knapsack" or "salesman". Each is a file in scripts/problems/ga.
 ---```lua
 ---print(ga.evolve(ga.load("queens", { size = 8 }), { target = 0 }))
 ---```
@@ -173,7 +81,7 @@ local PROBLEMS = options.choice({ "knapsack", "onemax", "phrase", "polynomial", 
 ---@param given? table The problem's own options.
 ---@return moonlab.ga.Problem
 function M.load(name, given)
-  return require("moonlab.problems.ga." .. options.argument("ga.load", "the name", name, PROBLEMS))(given)
+  return require("moonlab.support.library").load("ga.load", "problems/ga", name, given)
 end
 
-return M
+return declare.export("ga", M)

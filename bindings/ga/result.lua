@@ -31,9 +31,11 @@ local ENDINGS = {
 ---@return string
 local function report(result)
   local problem, ending, counts = result.problem, ENDINGS[result.reason], {}
-  counts[1] = result.generations and text.count(result.generations, "generation")
-  counts[#counts + 1] = text.count(result.evaluations, "evaluation")
-  counts[#counts + 1] = result.restarts and text.count(result.restarts, "restart")
+  for _, noun in ipairs({ "generation", "evaluation", "restart" }) do
+    if result[noun .. "s"] then
+      table.insert(counts, text.count(result[noun .. "s"], noun))
+    end
+  end
   local best = problem.show and tostring(problem.show(result.best))
     or text.cut(genomes.text(result.genome, result.best), 200)
   return ("ga.%s %s %s.\nfitness %s, found at evaluation %s\n%s"):format(
@@ -46,7 +48,7 @@ local function report(result)
   )
 end
 
----@class moonlab.ga.Result
+---@class moonlab.ga.Result: moonlab.Outcome
 ---@field best any[] The best genes that the run met.
 ---@field fitness number Theirs.
 ---@field evaluations integer Calls of the fitness.
@@ -56,11 +58,10 @@ end
 ---@field reason "target"|"generations"|"evaluations"|"stall"|"restarts"|"callback"|"seconds" What ended the run.
 ---@field history moonlab.ga.Record[] The first entry is the first population.
 ---@field trace? moonlab.ga.Event[]
----@field method "evolve"|"climb"|"anneal"
+---@field method string Such as "evolve".
 ---@field problem moonlab.ga.Problem
 ---@field genome moonlab.ga.Genome The one that the problem had then.
 ---@field minimize boolean
----@field seconds number
 ---@field compiled boolean Whether the fitness ran as native code.
 ---@field why? string Why it did not.
 local Result = kinds.define("ga.Result", report)
@@ -96,7 +97,7 @@ end
 ---@param genes? string
 ---@param scores? string
 ---@return moonlab.ga.Result
-function M.dress(result, genome, genes, scores)
+function M.new(result, genome, genes, scores)
   result.genome = genome
   last_generations[result] = genes and { genome = genome, genes = genes, scores = scores }
   for _, event in ipairs(genome.alphabet and result.trace or {}) do
@@ -106,15 +107,5 @@ function M.dress(result, genome, genes, scores)
   end
   return setmetatable(result, Result)
 end
-
----@class moonlab.ga.Comparison
----@field [integer] { method: string, best: number, median: number, worst: number, results: moonlab.ga.Result[] }
-M.Comparison = kinds.define("ga.Comparison", function(comparison)
-  local rows = {}
-  for i, row in ipairs(comparison) do
-    rows[i] = { row.method, #row.results, row.results[1].evaluations, row.best, row.median, row.worst }
-  end
-  return text.table({ "method", "runs", "evaluations", "best", "median", "worst" }, rows)
-end)
 
 return M

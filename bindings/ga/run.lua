@@ -1,83 +1,37 @@
--- The three methods: from a problem and options to the engine's settings, and on to a result.
+-- From a problem and checked options to the engine's settings, and on to a result.
 local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
 local genomes = require("moonlab.ga.genomes")
 local native = require("moonlab.native.ga")
-local options = require("moonlab.support.options")
+local problems = require("moonlab.ga.problem")
 local results = require("moonlab.ga.result")
-local settings = require("moonlab.ga.settings")
 
 local M = {}
 
-local HISTORY_OF_A_WALK = 100
+local CAPS = { "evaluations", "generations", "stall", "patience", "restarts" }
+local NO_LIMIT = math.maxinteger
+local USUAL_GENERATIONS, USUAL_POPULATION, USUAL_EVALUATIONS = 100, 100, 10000
+local MOST_GENERATIONS_KEPT, RECORDS_OF_A_WALK = 1000000, 100
 
----@param caller string
----@param problem moonlab.ga.Problem
----@param given table?
----@param description table<string, moonlab.OptionType>
----@return moonlab.ga.Genome genome
----@return table chosen
-local function prepare(caller, problem, given, description)
-  local fields = options.fields(caller, "problem", problem, settings.PROBLEM, { "genome", "fitness" })
-  for _, name in ipairs(errors.names(problem)) do
-    if problem.minimize == nil and type(problem[name]) == "boolean" and errors.nearest(name, { "minimize" }, 1) then
-      errors.raise('%s: the problem has "%s" but no "minimize". Rename it.', caller, name)
-    end
-  end
-  if type(given) == "table" and given.minimize ~= nil then
-    errors.raise("%s: minimize belongs in the problem, beside fitness, and not in the options.", caller)
-  end
-  local genome, chosen = fields.genome, options.check(caller, given, description)
-  chosen.fitness, chosen.minimize = fields.fitness, fields.minimize
-  chosen.mutation = genomes.operator(caller, genome, "mutation", chosen.mutation)
-  chosen.mutation_rate = chosen.mutation_rate or genomes.mutation_rate(genome)
-  chosen.events = (chosen.trace or chosen.account) and {} or nil
-  chosen.seed = chosen.seed or core.random(0)
-  local initial = {}
-  for i, genes in ipairs(chosen.initial or {}) do
-    initial[i] = genomes.parse(genome, genes)
-  end
-  chosen.initial = initial
-  return genome, chosen
-end
-
----@param method string
----@param engine function
----@param problem moonlab.ga.Problem
 ---@param genome moonlab.ga.Genome
----@param chosen table
----@return moonlab.ga.Result
-local function run(method, engine, problem, genome, chosen)
-  -- Stock Lua's generator cannot be saved, so it goes on from a seed that it draws now.
-  local resume = math.random ~= core.random and math.random(0)
-  chosen.reseed = resume and math.randomseed
-  local result, genes, scores = engine(genome, chosen)
-  if resume then
-    math.randomseed(resume)
+---@param settings table
+function M.prepare_evolution(genome, settings)
+  settings.crossover = genomes.operator("ga.evolve", genome, "crossover", settings.crossover)
+  settings.crossover_rate = settings.crossover_rate or genome.kind == "permutation" and 0.7 or 0.9
+  local population = settings.population or #settings.initial > 1 and #settings.initial or USUAL_POPULATION
+  if #settings.initial > population then
+    errors.raise("ga.evolve: initial lists %d members for a population of %d.", #settings.initial, population)
+  elseif settings.elite >= population then
+    errors.raise("ga.evolve: an elite of %d leaves no room for children among %d.", settings.elite, population)
   end
-  result.method, result.problem, result.minimize, result.trace = method, problem, chosen.minimize, chosen.events
-  result.generations = genes and #result.history - 1
-  return results.dress(result, genome, genes, scores)
-end
-
----@param problem moonlab.ga.Problem
----@param given? moonlab.ga.EvolveOptions
----@return moonlab.ga.Result
-function M.evolve(problem, given)
-  local genome, chosen = prepare("ga.evolve", problem, given, settings.EVOLVE)
-  chosen.crossover = genomes.operator("ga.evolve", genome, "crossover", chosen.crossover)
-  chosen.crossover_rate = chosen.crossover_rate or genome.kind == "permutation" and 0.7 or 0.9
-  chosen.population = chosen.population or #chosen.initial > 1 and #chosen.initial or 100
-  if #chosen.initial > chosen.population then
-    errors.raise("ga.evolve: initial lists %d members for a population of %d.", #chosen.initial, chosen.population)
-  elseif chosen.elite >= chosen.population then
-    errors.raise("ga.evolve: an elite of %d leaves no room for children among %d.", chosen.elite, chosen.population)
+  settings.population = population
+  if not settings.generations then
+    local least_cap = math.min(settings.evaluations or NO_LIMIT, settings.stall or NO_LIMIT)
+    local ends_otherwise = least_cap < NO_LIMIT or (settings.seconds or math.huge) < math.huge
+    settings.generations = ends_otherwise and NO_LIMIT or USUAL_GENERATIONS
   end
-  local ends_otherwise = chosen.evaluations or chosen.seconds or chosen.stall
-  chosen.generations = chosen.generations or ends_otherwise and settings.MOST_GENERATIONS or 100
-  chosen.account, chosen.account_for_all = chosen.account or 1, chosen.account == "all"
-  local engine = chosen.workers > 1 and require("moonlab.ga.workers").evolve or native.evolve
-  return run("evolve", engine, problem, genome, chosen)
+  settings.most_records = MOST_GENERATIONS_KEPT + 1
+  settings.account, settings.account_for_all = settings.account or 1, settings.account == "all"
 end
 
 ---Enough random moves to have tried nearly every neighbour.
@@ -88,41 +42,59 @@ local function default_patience(genome)
   return 20 + 5 * genome.length * (moves[genome.kind] or #genome.alphabet)
 end
 
----@param method string "climb" or "anneal".
----@param problem moonlab.ga.Problem
----@param given table?
----@return moonlab.ga.Result
-function M.walk(method, problem, given)
-  local description = method == "climb" and settings.CLIMB or settings.ANNEAL
-  local genome, chosen = prepare("ga." .. method, problem, given, description)
-  chosen.anneals = method == "anneal"
-  chosen.every = math.max(1, chosen.evaluations // HISTORY_OF_A_WALK)
-  chosen.patience = chosen.patience or default_patience(genome)
-  return run(method, native.walk, problem, genome, chosen)
+---@param genome moonlab.ga.Genome
+---@param settings table
+function M.prepare_walk(genome, settings)
+  local planned = settings.evaluations
+  if planned == NO_LIMIT then -- the history and the cooling cannot be fitted to the end, so they grow in stages
+    planned, settings.cycle, settings.most_records = USUAL_EVALUATIONS, USUAL_EVALUATIONS, 2 * RECORDS_OF_A_WALK
+  end
+  settings.every = math.max(1, planned // RECORDS_OF_A_WALK)
+  settings.patience = settings.patience or default_patience(genome)
 end
 
+---With no target, a number of generations or evaluations is the whole job. With one, it cuts the job short.
+---@param reason string
+---@param settings table
+---@return string
+local function status_of(reason, settings)
+  local missed_target = settings.target and reason ~= "target" and reason ~= "callback"
+  return (reason == "seconds" or missed_target) and "limit" or "done"
+end
+
+---@param method string Such as "evolve".
+---@param prepare fun(genome: moonlab.ga.Genome, settings: table)
 ---@param problem moonlab.ga.Problem
----@param given? moonlab.ga.CompareOptions
----@return moonlab.ga.Comparison
-function M.compare(problem, given)
-  local chosen, comparison = options.check("ga.compare", given, settings.COMPARE), {}
-  local seed = chosen.seed or core.random(0)
-  for i, method in ipairs({ "evolve", "climb", "anneal" }) do
-    local runs, values = {}, {}
-    for r = 1, chosen.runs do
-      local same = { evaluations = chosen.evaluations, seed = seed + r }
-      runs[r] = method == "evolve" and M.evolve(problem, same) or M.walk(method, problem, same)
-      values[r] = runs[r].fitness
-    end
-    table.sort(values)
-    local best, worst = values[#values], values[1]
-    if runs[1].minimize then
-      best, worst = worst, best
-    end
-    local median = (values[(#values + 1) // 2] + values[#values // 2 + 1]) / 2
-    comparison[i] = { method = method, best = best, median = median, worst = worst, results = runs }
+---@param settings table The checked options, which become the engine's settings.
+---@return moonlab.ga.Result
+function M.solve(method, prepare, problem, settings)
+  local caller = "ga." .. method
+  local fields = problems.check(caller, problem)
+  local genome, initial = fields.genome, {}
+  for i, genes in ipairs(settings.initial or {}) do
+    initial[i] = genomes.parse(genome, genes)
   end
-  return setmetatable(comparison, results.Comparison)
+  for _, cap in ipairs(CAPS) do
+    settings[cap] = settings[cap] and (math.tointeger(settings[cap]) or NO_LIMIT)
+  end
+  settings.fitness, settings.minimize, settings.initial = fields.fitness, fields.minimize, initial
+  settings.mutation = genomes.operator(caller, genome, "mutation", settings.mutation)
+  settings.mutation_rate = settings.mutation_rate or genomes.mutation_rate(genome)
+  settings.events = (settings.trace or settings.account) and {} or nil
+  settings.seed = settings.seed or core.random(0)
+  prepare(genome, settings)
+
+  local engine = (settings.workers or 1) > 1 and require("moonlab.ga.workers").evolve or native[method]
+  -- Stock Lua's generator cannot be saved, so it goes on from a seed that it draws now.
+  local resume = math.random ~= core.random and math.random(0)
+  settings.reseed = resume and math.randomseed
+  local result, genes, scores = engine(genome, settings)
+  if resume then
+    math.randomseed(resume)
+  end
+  result.method, result.problem, result.minimize, result.trace = method, problem, settings.minimize, settings.events
+  result.status = status_of(result.reason, settings)
+  return results.new(result, genome, genes, scores)
 end
 
 return M

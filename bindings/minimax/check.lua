@@ -3,7 +3,7 @@ local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
 local games = require("moonlab.minimax.games")
 local kinds = require("moonlab.support.kinds")
-local options = require("moonlab.support.options")
+local progress = require("moonlab.support.progress")
 local referee = require("moonlab.minimax.referee")
 local brief = require("moonlab.support.show").brief
 local solve = require("moonlab.minimax.solve")
@@ -11,18 +11,6 @@ local text = require("moonlab.support.text")
 
 local M = {}
 
----@class moonlab.minimax.CheckOptions
----@field games? integer How many to play; by default 100, or fewer when they are large.
----@field max_moves? integer A game is given up after this many; 1,000 by default.
----@field state? any Where each game begins.
----@field seed? integer
-
-local OPTIONS = {
-  games = options.integer(1),
-  max_moves = options.integer(1, nil, 1000),
-  state = options.any(),
-  seed = options.seed,
-}
 local USUAL_GAMES, USUAL_NODES = 100, 50000
 
 ---@class moonlab.minimax.Finding
@@ -37,17 +25,22 @@ local function report(result)
   local played = ("%s (%s)"):format(text.count(result.games, "random game"), text.count(result.positions, "position"))
   local lines = { ("%s in %s."):format(result.ok and "No faults" or text.count(#result.faults, "fault"), played) }
   for _, fault in ipairs(result.faults) do
-    lines[#lines + 1] = "\n" .. fault.message
-    lines[#lines + 1] = #fault.moves > 0 and "  after the moves " .. brief(fault.moves) or nil
+    table.insert(lines, "\n" .. fault.message)
+    if #fault.moves > 0 then
+      table.insert(lines, "  after the moves " .. brief(fault.moves))
+    end
   end
   if result.ok then
     lines[2] = ("Player 1 won %d, drew %d and lost %d."):format(result.wins, result.draws, result.losses)
+  end
+  if result.reason then
+    table.insert(lines, "The check ran out of time.")
   end
   table.move(result.notes, 1, #result.notes, #lines + 1, lines)
   return table.concat(lines, "\n")
 end
 
----@class moonlab.minimax.Check
+---@class moonlab.minimax.Check: moonlab.Outcome
 ---@field ok boolean Whether no fault was found.
 ---@field faults moonlab.minimax.Finding[] The first of each kind.
 ---@field notes string[] What looks odd, but may be meant.
@@ -58,25 +51,27 @@ end
 ---@field losses integer
 local Check = kinds.define("minimax.Check", report)
 
----A value that some rule gave, and where.
----@class moonlab.minimax.Sighting
+---The highest or the lowest value that a rule gave, and where.
+---@class moonlab.minimax.Extreme
 ---@field value number
 ---@field state any
----@field moves any[]
+---@field moves any[] Of that whole game.
+---@field move_count integer How many of them lead to the state.
 
 ---@class moonlab.minimax.Inspection
 ---@field rules moonlab.Game
 ---@field result moonlab.minimax.Check
 ---@field record moonlab.minimax.Record Of the game in hand.
 ---@field nodes integer
+---@field deadline number
 ---@field movers table<any, boolean>
----@field extremes table<string, moonlab.minimax.Sighting>
+---@field extremes table<string, moonlab.minimax.Extreme>
 local Inspection = {}
 Inspection.__index = Inspection
 
 ---@param kind string
 ---@param message string
----@param where? {state: any, moves: any[]}
+---@param where? {state: any, moves: any[], move_count: integer?}
 function Inspection:fault(kind, message, where)
   where = where or self.record
   for _, known in ipairs(self.result.faults) do
@@ -84,18 +79,19 @@ function Inspection:fault(kind, message, where)
       return
     end
   end
-  local finding = { kind = kind, message = message, state = where.state, moves = core.copy(where.moves) }
-  table.insert(self.result.faults, finding)
+  local moves = core.copy(table.move(where.moves, 1, where.move_count or #where.moves, 1, {}))
+  table.insert(self.result.faults, { kind = kind, message = message, state = where.state, moves = moves })
 end
 
 ---Keeps the highest and the lowest value of a rule.
 ---@param rule string
 ---@param value number
-function Inspection:sight(rule, value)
+function Inspection:note_extremes(rule, value)
   for name, sign in next, { ["highest " .. rule] = 1, ["lowest " .. rule] = -1 } do
     local known = self.extremes[name]
     if not known or sign * value > sign * known.value then
-      self.extremes[name] = { value = value, state = self.record.state, moves = core.copy(self.record.moves) }
+      local moves = self.record.moves
+      self.extremes[name] = { value = value, state = self.record.state, moves = moves, move_count = #moves }
     end
   end
 end
@@ -136,15 +132,15 @@ function Inspection:look_for_duplicates(actions)
 end
 
 function Inspection:look_at_state()
-  self.nodes = self.nodes + referee.vet(self.rules, self.record.state)
+  self.nodes = self.nodes + referee.check_state(self.rules, self.record.state)
   self.result.positions = self.result.positions + 1
   local utility = self:ask("utility")
   if utility then
-    return self:sight("utility", utility)
+    return self:note_extremes("utility", utility)
   end
   if self.rules.evaluate then
     local settings = { state = self.record.state, depth = 0, compile = false }
-    self:sight("estimate", solve.run("plain", self.rules, settings).value)
+    self:note_extremes("estimate", solve.run("plain", self.rules, settings).value)
     self:ask("evaluate")
   end
   local player = self:ask("player")
@@ -157,10 +153,10 @@ function Inspection:look_at_state()
 end
 
 ---@param random function
----@param max_moves integer
+---@param max_moves number
 function Inspection:play(random, max_moves)
   local record = self.record
-  while true do
+  while core.clock() < self.deadline do
     self:look_at_state()
     local side, choices = referee.turn(self.rules, record, random)
     if not side then
@@ -174,6 +170,7 @@ function Inspection:play(random, max_moves)
     self:ask("result", action)
     referee.apply(self.rules, record, action)
   end
+  self.result.reason, self.result.games = "seconds", self.result.games - 1
 end
 
 local OUTRANKS = [[
@@ -204,11 +201,13 @@ no game ended within %s.
   state:  %s
 Does utility(state) return a number when the game is over? If games are this long, raise max_moves.]]
 
----@param max_moves integer
+---@param max_moves number
 function Inspection:look_at_outcomes(max_moves)
   local result = self.result
   local ended = result.wins + result.draws + result.losses
-  if ended == 0 then
+  if result.games == 0 then
+    return
+  elseif ended == 0 then
     return self:fault("endless", ENDLESS:format(text.count(max_moves, "move"), brief(self.record.state)))
   elseif ended < result.games then
     local limit = text.count(max_moves, "move")
@@ -223,19 +222,22 @@ function Inspection:look_at_outcomes(max_moves)
 end
 
 ---@param game moonlab.Game
----@param given? moonlab.minimax.CheckOptions
+---@param settings table
 ---@return moonlab.minimax.Check
-function M.check(game, given)
-  local settings = options.check("minimax.check", given, OPTIONS)
+function M.check(game, settings)
   local rules = games.private_rules("minimax.check", game, settings.state)
   local result = { faults = {}, notes = {}, games = 0, positions = 0, wins = 0, draws = 0, losses = 0 }
   local self = setmetatable({ rules = rules, result = result, nodes = 0, movers = {}, extremes = {} }, Inspection)
+  self.deadline = core.clock() + (settings.seconds or math.huge)
+  local most_games, most_nodes = settings.games or USUAL_GAMES, settings.games and math.huge or USUAL_NODES
   local random = core.generator(settings.seed or core.random(0))
+  local bar <close> = progress.new(most_games, "games")
   local ran, message
   repeat
+    bar:show(result.games)
     result.games, self.record = result.games + 1, referee.begin(rules.start, {})
     ran, message = errors.catch(self.play, self, random, settings.max_moves)
-  until not ran or result.games == (settings.games or USUAL_GAMES) or (self.nodes > USUAL_NODES and not settings.games)
+  until not ran or result.reason or result.games == most_games or self.nodes > most_nodes
   self:compare_estimates()
   if ran then
     self:look_at_outcomes(settings.max_moves)

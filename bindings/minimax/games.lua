@@ -37,15 +37,39 @@ local FIELDS = {
 }
 local REQUIRED = { "start", "player", "actions", "result", "utility" }
 
+-- Players search one game at every move, and checking it takes longer than a shallow search.
+local last_checked = setmetatable({}, { __mode = "k" })
+
+---@param game table
+---@return moonlab.Game? rules A copy of its known fields, when they are as they were at its last check.
+local function unchanged_rules(game)
+  local checked, rules = last_checked[game], {}
+  if not checked then
+    return nil
+  end
+  for name in next, FIELDS do
+    rules[name] = game[name]
+    if not rawequal(rules[name], checked[name]) then
+      return nil
+    end
+  end
+  return rules
+end
+
 ---Checks a game, and gives its known fields in a fresh table.
 ---@param caller string
 ---@param game moonlab.Game
 ---@return moonlab.Game
 function M.rules(caller, game)
-  if type(game) == "string" then
+  local rules = unchanged_rules(game)
+  if rules then
+    return rules
+  elseif type(game) == "string" then
     errors.raise("%s: the game must be a table. For one from the library, pass minimax.load(%q).", caller, game)
   end
-  return options.fields(caller, "game", game, FIELDS, REQUIRED)
+  rules = options.fields(caller, "game", game, FIELDS, REQUIRED)
+  last_checked[game] = options.merge(rules)
+  return rules
 end
 
 ---The rules as a referee keeps them: nothing that a player does to the game can change them.

@@ -1,17 +1,14 @@
 -- Players: ready-made ones, and the ways in which a script may name them.
+local algorithms = require("moonlab.minimax.algorithms")
 local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
 local options = require("moonlab.support.options")
 local show = require("moonlab.support.show")
-local solve = require("moonlab.minimax.solve")
 
 local M = {}
 
 ---Gives its move. It gets its own copy of the state.
 ---@alias moonlab.minimax.Player fun(game: moonlab.Game, state: any): any
-
-local NAMES = { "random", "plain", "alphabeta", "best", "mcts" }
-local USUAL_NODES = 20000
 
 ---@type moonlab.minimax.Player
 local function random(game, state)
@@ -19,22 +16,22 @@ local function random(game, state)
   return actions[core.random(#actions)]
 end
 
----@param name string
----@param given? moonlab.minimax.Options
+---@param name string One of `algorithms.player_name`.
+---@param given? table
 ---@return moonlab.minimax.Player
 function M.new(name, given)
-  options.argument("minimax.player", "the name", name, options.choice(NAMES))
-  local settings = options.check("minimax.player", given, solve.OPTIONS[name] or {})
-  if name == "random" then
+  local algorithm = algorithms.searches[name]
+  local settings = options.check("minimax.player", given, algorithm and algorithm.options or {})
+  if not algorithm then
     return random
   elseif settings.depth == 0 then
     errors.raise("minimax.player: a search of depth 0 chooses no move. Give a depth of 1 or more.")
-  elseif name == "best" and not (settings.depth or settings.seconds) then
-    settings.max_nodes = settings.max_nodes or USUAL_NODES
+  elseif not (settings.depth or settings.seconds or settings.max_nodes) then
+    settings.max_nodes = algorithm.nodes_a_move
   end
   return function(game, state)
     settings.state = state
-    local action = solve.run(name, game, settings).action
+    local action = algorithm.run(game, settings).action
     if action == nil then -- a limit stopped the search within its first move
       return game.actions(state)[1]
     end
@@ -42,12 +39,14 @@ function M.new(name, given)
   end
 end
 
-M.KIND = options.either(
+M.EXAMPLE = 'Write { players = { my_player, "random" } }.'
+
+M.PLAYER = options.either(
   options.custom("a function(game, state)", function(player)
     local metatable = debug.getmetatable(player)
     return type(player) == "function" or (metatable and rawget(metatable, "__call"))
   end),
-  options.choice(NAMES)
+  algorithms.player_name
 )
 
 ---@param player moonlab.minimax.Player|string
@@ -67,7 +66,7 @@ end
 function M.entrants(caller, players)
   local entrants, taken = {}, {}
   for key, player in core.pairs(players) do
-    options.argument(caller, ("players[%s]"):format(show.brief(key)), player, M.KIND)
+    options.argument(caller, ("players[%s]"):format(show.brief(key)), player, M.PLAYER)
     local name = type(key) == "string" and key or type(player) == "string" and player or "player " .. tostring(key)
     while taken[name] or (name ~= key and players[name]) do
       name = name .. "'"

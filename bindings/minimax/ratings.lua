@@ -20,7 +20,7 @@ end
 ---The Elo ratings under which the results are likeliest, with a mean of 0, by Zermelo's iteration.
 ---Each pair is given one extra draw, which keeps the rating of an unbeaten player finite.
 ---@param points number[] Of each player.
----@param games integer That each pair played.
+---@param games integer[][] That each pair played.
 ---@return number[]
 function M.elo(points, games)
   local count, strengths = #points, {}
@@ -32,7 +32,7 @@ function M.elo(points, games)
     for i = 1, count do
       local exposure = 0
       for j = 1, count do
-        exposure = exposure + (i == j and 0 or (games + 1) / (strengths[i] + strengths[j]))
+        exposure = exposure + (i == j and 0 or (games[i][j] + 1) / (strengths[i] + strengths[j]))
       end
       local strength = (points[i] + (count - 1) / 2) / exposure
       change, strengths[i] = math.max(change, math.abs(strength / strengths[i] - 1)), strength

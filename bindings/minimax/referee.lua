@@ -45,14 +45,14 @@ end
 ---@param rules moonlab.Game
 ---@param state any
 ---@return integer nodes
-function M.vet(rules, state)
+function M.check_state(rules, state)
   return solve.run("plain", rules, { state = state, depth = 1, compile = false }).nodes
 end
 
 ---@param rules moonlab.Game
 ---@param state any
 local function blame_rules(rules, state)
-  M.vet(rules, state)
+  M.check_state(rules, state)
   errors.raise("the rules gave different answers for one state: %s", show.brief(state))
 end
 
@@ -72,7 +72,7 @@ end
 ---@param random fun(): number
 ---@return any action
 local function draw_outcome(rules, state, random)
-  M.vet(rules, state) -- checks the probabilities
+  M.check_state(rules, state) -- checks the probabilities
   local left, drawn = random(), nil
   for _, outcome in ipairs(rules.chances(state)) do
     if left >= 0 and outcome[2] > 0 then
@@ -158,7 +158,7 @@ end
 local function try_rules(rules, state)
   local trial, random = M.begin(state, {}), core.generator(1)
   for _ = 1, TRIAL_MOVES do
-    M.vet(rules, trial.state)
+    M.check_state(rules, trial.state)
     local side, choices = M.turn(rules, trial, random)
     if not side then
       return

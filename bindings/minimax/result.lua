@@ -42,13 +42,15 @@ local function report(result)
     result.playouts and text.count(result.playouts, "playout") or text.count(result.leaves, "leaf", "leaves"),
     text.number(result.depth)
   )
-  lines[#lines + 1] = result.reason and "  note   " .. REASONS[result.reason]
+  if result.reason then
+    table.insert(lines, "  note   " .. REASONS[result.reason])
+  end
   return table.concat(lines, "\n")
 end
 
----@class moonlab.minimax.Result
----@field action any The move to play; nil when the game is over or chance moves next.
----@field value number What the position is worth to player 1.
+---@class moonlab.minimax.Result: moonlab.Outcome
+---@field action? any The move to play; nil when the game is over or chance moves next.
+---@field value? number What the position is worth to player 1; nil when a limit came before any answer.
 ---@field line any[] The moves that both sides are expected to play, up to the first chance state.
 ---@field nodes integer Positions visited, the root too.
 ---@field leaves integer Positions valued by `utility` or `evaluate`.
@@ -58,7 +60,6 @@ end
 ---@field reason? "seconds"|"max_nodes"|"endless" The limit that stopped it, or that play need never end.
 ---@field playouts? integer `mcts`: the random games played.
 ---@field moves? {action: any, visits: integer, value: number?}[] `mcts`: how each first move fared.
----@field seconds number The time taken.
 ---@field compiled boolean Whether the rules ran as native code.
 ---@field why? string Why they did not.
 ---@field trace? moonlab.minimax.Event[] The steps, with `trace = true`.

@@ -2,72 +2,56 @@
 local Result = require("moonlab.minimax.result")
 local games = require("moonlab.minimax.games")
 local native = require("moonlab.native.minimax")
-local options = require("moonlab.support.options")
 
 local M = {}
 
----@class moonlab.minimax.Options
----@field state? any Where to search from; by default the game's start.
----@field depth? integer The most moves to look ahead. Extra turns, passes and chance outcomes each count.
----@field seconds? number A time limit.
----@field max_nodes? integer A limit on the positions visited.
----@field trace? boolean Keep the steps in `result.trace`.
----@field compile? boolean|"auto" Whether to turn the rules into native code.
----@field prune_equal? boolean `alphabeta`: prune when α equals β, too; true by default.
----@field playouts? integer `mcts`: the number of random games; 1,000 when there is no other limit.
----@field exploration? number `mcts`: the constant in UCB1, for payoffs scaled to 0 to 1; √2 by default.
----@field seed? integer `mcts`: fixes the random games.
-
-local SHARED = {
-  state = options.any(),
-  depth = options.integer(0, native.longest_game),
-  seconds = options.seconds,
-  max_nodes = options.integer(1),
-  trace = options.boolean(false),
-  compile = options.compile,
-}
-
-M.OPTIONS = {
-  plain = SHARED,
-  alphabeta = options.merge(SHARED, { prune_equal = options.boolean(true) }),
-  best = SHARED,
-  mcts = options.merge(SHARED, {
-    playouts = options.integer(1),
-    exploration = options.number(0, 1e9),
-    seed = options.seed,
-  }),
-}
-
 local USUAL_PLAYOUTS = 1000
 
----@param algorithm string
+---@param cap? number
+---@return integer? cap Nil when it is too large ever to be reached.
+local function reachable(cap)
+  return cap and math.tointeger(cap)
+end
+
+---@param name string Such as "best".
 ---@param game moonlab.Game
----@param given? moonlab.minimax.Options
+---@param chosen table Options that have been checked.
+---@param deepens? boolean Whether any limit, and not only a depth, brings in `evaluate`.
 ---@return moonlab.minimax.Result
-function M.run(algorithm, game, given)
-  local caller = "minimax." .. algorithm
-  local rules = games.rules(caller, game)
-  local settings = options.check(caller, given, M.OPTIONS[algorithm])
-  local limited = settings.seconds or settings.max_nodes
-  if algorithm == "mcts" and not limited then
-    settings.playouts = settings.playouts or USUAL_PLAYOUTS
+function M.run(name, game, chosen, deepens)
+  local rules = games.rules("minimax." .. name, game)
+  local settings = {
+    depth = reachable(chosen.depth),
+    max_nodes = reachable(chosen.max_nodes),
+    playouts = reachable(chosen.playouts),
+    seconds = chosen.seconds ~= math.huge and chosen.seconds or nil,
+    prune_equal = chosen.prune_equal,
+    exploration = chosen.exploration,
+    seed = chosen.seed,
+    compile = chosen.compile,
+  }
+  local is_limited = settings.seconds or settings.max_nodes
+  if not (is_limited or chosen.playouts) then
+    settings.playouts = USUAL_PLAYOUTS
   end
-  if settings.state ~= nil then
-    rules.start = settings.state
+  if chosen.state ~= nil then
+    rules.start = chosen.state
   end
-  if not (settings.depth or (algorithm == "best" and limited)) then
+  if not (settings.depth or deepens and is_limited) then
     rules.evaluate = nil
   end
-  settings.least, settings.most = table.unpack(rules.range or {})
+  if rules.range then
+    settings.least, settings.most = rules.range[1], rules.range[2]
+  end
   rules.range, rules.show = nil, nil
 
-  local trace = settings.trace and {} or nil
-  local result, fault = native.solve(algorithm, rules, settings, trace)
+  local trace = chosen.trace and {} or nil
+  local result, fault = native.solve(name, rules, settings, trace)
   if not result then
     games.raise(game, fault)
   end
   result.action, result.trace = result.line[1], trace
-  result.algorithm, result.game, result.state = algorithm, game, rules.start
+  result.algorithm, result.game, result.state = name, game, rules.start
   return setmetatable(result, Result)
 end
 

@@ -3,7 +3,6 @@ local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
 local games = require("moonlab.minimax.games")
 local kinds = require("moonlab.support.kinds")
-local options = require("moonlab.support.options")
 local players = require("moonlab.minimax.players")
 local progress = require("moonlab.support.progress")
 local ratings = require("moonlab.minimax.ratings")
@@ -11,26 +10,6 @@ local referee = require("moonlab.minimax.referee")
 local text = require("moonlab.support.text")
 
 local M = {}
-
----@class moonlab.minimax.MatchOptions
----@field players table A list of players, or a table of name = player. "random", "best" and "mcts" stand for players.
----@field games? integer For each pair, who take turns to be player 1; 10 by default.
----@field opening? integer Moves made at random, the same in each two games, before the players take over.
----@field max_moves? integer A game this long is a draw; 1,000 by default.
----@field move_seconds? number A player who took longer over a move forfeits.
----@field state? any Where each game begins.
----@field seed? integer Fixes the openings, chance, and the random numbers that players draw.
-
-local OPTIONS = {
-  players = options.table(),
-  games = options.integer(1, nil, 10),
-  opening = options.integer(0, nil, 0),
-  max_moves = options.integer(1, nil, 1000),
-  move_seconds = options.seconds,
-  state = options.any(),
-  seed = options.seed,
-}
-local EXAMPLE = 'Write { players = { my_player, "random" } }.'
 
 ---@class moonlab.minimax.Standing
 ---@field name string
@@ -48,7 +27,7 @@ local EXAMPLE = 'Write { players = { my_player, "random" } }.'
 ---@param result moonlab.minimax.Tournament
 ---@return string
 local function report(result)
-  local rows, lines, blamed = {}, {}, {}
+  local rows, lines, blamed, too_long = {}, {}, {}, 0
   for i, row in ipairs(result.standings) do
     local score = ("%3.0f%%  (%.0f%% to %.0f%%)"):format(100 * row.score, 100 * row.low, 100 * row.high)
     rows[i] = { row.name, row.games, row.wins, row.draws, row.losses, score, math.floor(row.elo + 0.5) }
@@ -57,8 +36,17 @@ local function report(result)
   for _, record in ipairs(result.games) do
     local loser = record.ending == "forfeit" and record.names[3 - record.winner]
     if loser and not blamed[loser] then
-      lines[#lines + 1], blamed[loser] = tostring(record), true
+      table.insert(lines, tostring(record))
+      blamed[loser] = true
+    elseif record.ending == "max_moves" then
+      too_long = too_long + 1
     end
+  end
+  if too_long > 0 then
+    table.insert(lines, ("%s reached max_moves, which counts as a draw."):format(text.count(too_long, "game")))
+  end
+  if result.reason == "seconds" then
+    table.insert(lines, ("The time ran out after %s."):format(text.count(#result.games, "game")))
   end
   if result.repeated then
     lines[#lines + 1] = "Some players repeated the same two games, which count once in the intervals. Try opening = 2."
@@ -66,7 +54,7 @@ local function report(result)
   return table.concat(lines, "\n")
 end
 
----@class moonlab.minimax.Tournament
+---@class moonlab.minimax.Tournament: moonlab.Outcome
 ---@field standings moonlab.minimax.Standing[] The best first.
 ---@field players table<string, moonlab.minimax.Standing> The same, by name.
 ---@field games moonlab.minimax.Record[] In the order of play.
@@ -85,12 +73,14 @@ local Tournament = kinds.define("minimax.Tournament", report)
 ---@param sides moonlab.minimax.Entrant[]
 ---@param settings table
 ---@param random function For the opening and for chance.
----@return moonlab.minimax.Record
+---@return moonlab.minimax.Record? record Nil when the time ran out.
 local function play_game(game, rules, sides, settings, random)
   local record, opening = referee.begin(rules.start, { sides[1].name, sides[2].name }), settings.opening
   while not record.ending do
     local side, choices = referee.turn(rules, record, random)
-    if side and #record.moves == settings.max_moves then
+    if core.clock() >= settings.deadline then
+      return nil
+    elseif side and #record.moves == settings.max_moves then
       record.ending = "max_moves"
     elseif side == "chance" then
       referee.apply(rules, record, choices)
@@ -120,97 +110,125 @@ local function tally(rows, record)
   end
 end
 
----Whether the last `count` games only repeat the first two of them.
+---Two players, by their places in the list, and their games.
+---@class moonlab.minimax.Pairing
+---@field first integer
+---@field second integer
+---@field records moonlab.minimax.Record[]
+
+---Whether the games only repeat the first two of them.
 ---@param records moonlab.minimax.Record[]
----@param count integer
 ---@return boolean
-local function only_repeats(records, count)
-  for i = #records - count + 3, #records do
+local function only_repeats(records)
+  for i = 3, #records do
     if not core.equal(records[i].moves, records[i - 2].moves) then
       return false
     end
   end
-  return count > 2
+  return #records > 2
 end
 
 ---@param result moonlab.minimax.Tournament
----@param independent table<string, integer> The games that count in each player's interval.
----@param games_a_pair integer
-local function rank(result, independent, games_a_pair)
-  local points = {}
+---@param pairings moonlab.minimax.Pairing[]
+local function rank(result, pairings)
+  local points, independent, played = {}, {}, {}
   for i, row in ipairs(result.standings) do
     row.points = row.wins + row.draws / 2
-    row.score, points[i] = row.points / row.games, row.points
-    row.low, row.high = ratings.interval(row.score, independent[row.name])
+    points[i], independent[i], played[i] = row.points, 0, {}
   end
-  for i, rating in ipairs(ratings.elo(points, games_a_pair)) do
-    result.standings[i].elo = rating
+  for _, pairing in ipairs(pairings) do
+    local i, j, count = pairing.first, pairing.second, #pairing.records
+    played[i][j], played[j][i] = count, count
+    if only_repeats(pairing.records) then
+      result.repeated, count = true, 2
+    end
+    independent[i], independent[j] = independent[i] + count, independent[j] + count
+  end
+  local elo = ratings.elo(points, played)
+  for i, row in ipairs(result.standings) do
+    row.score, row.low, row.high, row.elo = 0.5, 0, 1, elo[i]
+    if row.games > 0 then
+      row.score = row.points / row.games
+      row.low, row.high = ratings.interval(row.score, independent[i])
+    end
   end
   core.sort(result.standings, function(a, b)
-    return a.points > b.points
+    return a.score > b.score
   end)
+end
+
+---Every pair plays one game in each round, so that a time limit leaves them all about as many.
+---@param result moonlab.minimax.Tournament
+---@param pairings moonlab.minimax.Pairing[]
+---@param rounds number
+---@param play fun(pairing: moonlab.minimax.Pairing, round: integer): moonlab.minimax.Record?
+local function play_rounds(result, pairings, rounds, play)
+  local bar <close> = progress.new(rounds * #pairings, "games")
+  for round = 1, rounds do
+    for _, pairing in ipairs(pairings) do
+      bar:show(#result.games)
+      local record = play(pairing, round)
+      if not record then
+        result.reason = "seconds"
+        return
+      elseif record.ending == "max_moves" then
+        result.reason = "max_moves"
+      end
+      table.insert(pairing.records, record)
+      table.insert(result.games, record)
+      tally(result.players, record)
+    end
+  end
 end
 
 ---@param caller string
 ---@param game moonlab.Game
----@param given moonlab.minimax.MatchOptions
+---@param settings table
 ---@param most number Of players.
 ---@return moonlab.minimax.Tournament
 ---@return moonlab.minimax.Entrant[]
-local function run(caller, game, given, most)
-  if players.KIND.accepts(given) or (type(given) == "table" and given[1] ~= nil) then
-    errors.raise("%s: the players are an option. %s", caller, EXAMPLE)
-  end
-  local settings = options.check(caller, given, OPTIONS)
+local function run(caller, game, settings, most)
   local rules = games.private_rules(caller, game, settings.state)
   local entrants = players.entrants(caller, settings.players or {})
   if #entrants < 2 or #entrants > most then
-    errors.raise("%s: it takes two players%s, got %d. %s", caller, most > 2 and " or more" or "", #entrants, EXAMPLE)
+    local wanted = most > 2 and "two players or more" or "two players"
+    errors.raise("%s: it takes %s, got %d. %s", caller, wanted, #entrants, players.EXAMPLE)
   end
   local result = setmetatable({ standings = {}, players = {}, games = {}, repeated = false }, Tournament)
-  local independent = {}
+  local pairings = {}
   for i, entrant in ipairs(entrants) do
     local row = { name = entrant.name, games = 0, wins = 0, draws = 0, losses = 0, forfeits = 0 }
-    result.standings[i], result.players[entrant.name], independent[entrant.name] = row, row, 0
+    result.standings[i], result.players[entrant.name] = row, row
+    for j = i + 1, #entrants do
+      table.insert(pairings, { first = i, second = j, records = {} })
+    end
   end
 
   local seed = settings.seed or core.random(0)
   local _ <close> = require("moonlab.support.generator").borrow()
-  local bar <close> = progress.new(settings.games * #entrants * (#entrants - 1) // 2, "games")
-  for i, first in ipairs(entrants) do
-    for j = i + 1, #entrants do
-      local second = entrants[j]
-      for round = 1, settings.games do
-        bar:show(#result.games)
-        core.randomseed(seed, -round)
-        local sides = round % 2 == 1 and { first, second } or { second, first }
-        local record = play_game(game, rules, sides, settings, core.generator(seed, (round + 1) // 2))
-        table.insert(result.games, record)
-        tally(result.players, record)
-      end
-      local repeats = only_repeats(result.games, settings.games)
-      result.repeated = result.repeated or repeats
-      for _, entrant in ipairs({ first, second }) do
-        independent[entrant.name] = independent[entrant.name] + (repeats and 2 or settings.games)
-      end
-    end
-  end
-  rank(result, independent, settings.games)
+  settings.deadline = core.clock() + (settings.seconds or math.huge)
+  play_rounds(result, pairings, settings.games, function(pairing, round)
+    local first, second = entrants[pairing.first], entrants[pairing.second]
+    local sides = round % 2 == 1 and { first, second } or { second, first }
+    core.randomseed(seed, -round)
+    return play_game(game, rules, sides, settings, core.generator(seed, (round + 1) // 2))
+  end)
+  rank(result, pairings)
   return result, entrants
 end
 
 ---@param game moonlab.Game
----@param given moonlab.minimax.MatchOptions
+---@param settings table
 ---@return moonlab.minimax.Tournament
-function M.tournament(game, given)
-  return (run("minimax.tournament", game, given, math.huge))
+function M.tournament(game, settings)
+  return (run("minimax.tournament", game, settings, math.huge))
 end
 
 ---@param game moonlab.Game
----@param given moonlab.minimax.MatchOptions
+---@param settings table
 ---@return moonlab.minimax.Tournament
-function M.match(game, given)
-  local result, entrants = run("minimax.match", game, given, 2)
+function M.match(game, settings)
+  local result, entrants = run("minimax.match", game, settings, 2)
   local first, second = result.players[entrants[1].name], result.players[entrants[2].name]
   result.wins, result.draws, result.losses = first.wins, first.draws, first.losses
   result.score, result.low, result.high, result.elo = first.score, first.low, first.high, first.elo - second.elo

@@ -227,21 +227,16 @@ function M.regions(model, dataset, settings)
 end
 
 ---Charts on one pair of axes, such as points and a line through them. The first gives the title and labels.
+---Of several runs, such as those of `ga.climb` and `ga.evolve`, it draws one named line each, over the same unit.
 ---@param things any[] Charts, or things whose pictures are charts.
 ---@param settings? moonlab.plot.Options
 ---@return moonlab.plot.Chart
 function M.overlay(things, settings)
-  local whole
+  local pictures = {}
   for i, thing in ipairs(options.argument("plot.overlay", "the charts", things, options.list(options.any()))) do
-    local picture = picture_of("plot.overlay", thing)
-    if picture.form ~= "chart" then
-      errors.raise("plot.overlay: item %d has no axes. To set it beside the others, use plot.panels.", i)
-    end
-    local layers = { table.unpack(whole and whole.layers or {}) }
-    whole = whole or picture
-    whole.layers = table.move(picture.layers, 1, #picture.layers, #layers + 1, layers)
+    pictures[i] = picture_of("plot.overlay", thing)
   end
-  return chart_of(whole or { form = "chart", layers = {} }, options.check("plot.overlay", settings, LOOKS))
+  return chart_of(require("moonlab.plot.overlay").join(pictures), options.check("plot.overlay", settings, LOOKS))
 end
 
 ---@class moonlab.plot.PanelsOptions: moonlab.plot.Options

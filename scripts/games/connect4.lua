@@ -1,4 +1,7 @@
 -- Connect Four. An action is a column, numbered from the left. Player 1 is X.
+local options = require("moonlab.support.options")
+
+local OPTIONS = { columns = options.integer(1, 26, 7), rows = options.integer(1, 26, 6) }
 
 local DIRECTIONS = { { 1, 0 }, { 0, 1 }, { 1, 1 }, { 1, -1 } }
 local MARKS = { "X", "O" }
@@ -30,11 +33,11 @@ local function count_lines(width, height)
   return worth, total
 end
 
----@param options? {columns: integer?, rows: integer?} 7 by 6 by default.
+---@param given? {columns: integer?, rows: integer?}
 ---@return moonlab.Game
-return function(options)
-  options = options or {}
-  local width, height = options.columns or 7, options.rows or 6
+return function(given)
+  local chosen = options.check("connect4", given, OPTIONS)
+  local width, height = chosen.columns, chosen.rows
   local worth, total_worth = count_lines(width, height)
 
   -- Each column is a list of discs from the bottom up, and a disc is its player's number.

@@ -1,12 +1,15 @@
 -- The game of eleven: take 1 to 3 sticks in turn. Whoever takes the last one loses.
+local options = require("moonlab.support.options")
 
----@param options? {sticks: integer?, take: integer?} 11 sticks, and at most 3 a turn, by default.
+local OPTIONS = { sticks = options.integer(1, nil, 11), take = options.integer(1, 1000, 3) }
+
+---@param given? {sticks: integer?, take: integer?}
 ---@return moonlab.Game
-return function(options)
-  options = options or {}
-  local most = options.take or 3
+return function(given)
+  local chosen = options.check("eleven", given, OPTIONS)
+  local most = chosen.take
 
-  local game = { name = "eleven", start = { sticks = options.sticks or 11, turn = 1 }, range = { -1, 1 } }
+  local game = { name = "eleven", start = { sticks = chosen.sticks, turn = 1 }, range = { -1, 1 } }
 
   function game.player(state)
     return state.turn

@@ -2,12 +2,15 @@
 -- A last seed in your store earns another turn. One in an empty pit of yours takes any seeds opposite.
 -- When either side is empty, each player keeps the seeds on their own side, and the one with more wins.
 -- An action is a pit, counted from 1 in the direction of sowing.
+local options = require("moonlab.support.options")
 
----@param options? {pits: integer?, seeds: integer?} 6 pits a side, with 4 seeds each, by default.
+local OPTIONS = { pits = options.integer(1, 26, 6), seeds = options.integer(1, 100, 4) }
+
+---@param given? {pits: integer?, seeds: integer?}
 ---@return moonlab.Game
-return function(options)
-  options = options or {}
-  local pits, seeds = options.pits or 6, options.seeds or 4
+return function(given)
+  local chosen = options.check("kalah", given, OPTIONS)
+  local pits, seeds = chosen.pits, chosen.seeds
 
   -- The board lists player 1's pits and store, and then player 2's.
   local places, all_seeds = 2 * (pits + 1), 2 * pits * seeds

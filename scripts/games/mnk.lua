@@ -1,5 +1,12 @@
 -- The m,n,k game: mark squares in turn, and win with k in a line. 3,3,3 is tic-tac-toe and 15,15,5 is gomoku.
 -- An action is a square, numbered from 1 in reading order. Player 1 is X.
+local options = require("moonlab.support.options")
+
+local OPTIONS = {
+  columns = options.integer(1, 26, 4),
+  rows = options.integer(1, 26, 4),
+  connect = options.integer(1, 26, 3),
+}
 
 local DIRECTIONS = { { 1, 0 }, { 0, 1 }, { 1, 1 }, { -1, 1 } }
 local MARKS = { "X", "O" }
@@ -33,11 +40,11 @@ local function find_lines(width, height, length)
   return through, count
 end
 
----@param options? {columns: integer?, rows: integer?, connect: integer?} 3 in a line on 4 by 4 by default.
+---@param given? {columns: integer?, rows: integer?, connect: integer?}
 ---@return moonlab.Game
-return function(options)
-  options = options or {}
-  local width, height, connect = options.columns or 4, options.rows or 4, options.connect or 3
+return function(given)
+  local chosen = options.check("mnk", given, OPTIONS)
+  local width, height, connect = chosen.columns, chosen.rows, chosen.connect
   local through, line_count = find_lines(width, height, connect)
 
   -- A line that only one player has marked is worth the cube of its marks to that player.

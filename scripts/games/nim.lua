@@ -1,14 +1,16 @@
 -- Nim: take any number of sticks from one heap. Whoever takes the last stick wins, or in the misère game loses.
 -- An action is { heap, count }.
+local options = require("moonlab.support.options")
 
----@param options? {heaps: integer[]?, misere: boolean?} Heaps of 3, 4 and 5 by default.
+local OPTIONS = { heaps = options.list(options.integer(0, 1000), { 3, 4, 5 }), misere = options.boolean(false) }
+
+---@param given? {heaps: integer[]?, misere: boolean?}
 ---@return moonlab.Game
-return function(options)
-  options = options or {}
-  local last_taker_gets = options.misere and -1 or 1
+return function(given)
+  local chosen = options.check("nim", given, OPTIONS)
+  local last_taker_gets = chosen.misere and -1 or 1
 
-  local heaps = options.heaps or { 3, 4, 5 }
-  local game = { name = "Nim", start = { heaps = { table.unpack(heaps) }, turn = 1 }, range = { -1, 1 } }
+  local game = { name = "Nim", start = { heaps = { table.unpack(chosen.heaps) }, turn = 1 }, range = { -1, 1 } }
 
   function game.player(state)
     return state.turn

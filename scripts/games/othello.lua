@@ -1,4 +1,11 @@
 -- Othello. An action is a square such as "d3", or "pass" when there is no other. Player 1 is X, and plays black.
+local options = require("moonlab.support.options")
+
+local OPTIONS = {
+  size = options.custom("an even number from 4 to 26", function(size)
+    return options.integer(4, 26).accepts(size) and size % 2 == 0
+  end, 8),
+}
 
 local EMPTY, EDGE = 0, 3
 local MARKS = { [EMPTY] = ".", "X", "O" }
@@ -16,10 +23,11 @@ local function worth_at(inset_x, inset_y)
   return (inset_x == 0 or inset_y == 0) and 4 or 1
 end
 
----@param options? {size: integer?} 8 by default.
+---@param given? {size: integer?}
 ---@return moonlab.Game
-return function(options)
-  local size = options and options.size or 8
+return function(given)
+  local chosen = options.check("othello", given, OPTIONS)
+  local size = math.floor(chosen.size)
 
   -- The board is one list, row after row, with a border of EDGE that ends every walk.
   local stride = size + 1

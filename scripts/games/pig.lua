@@ -1,12 +1,16 @@
 -- Pig, a dice game. Roll as often as you dare, adding to your stake; hold to bank it and pass the die.
 -- A 1 loses the stake and the turn. The first whose score and stake reach the goal wins.
+local options = require("moonlab.support.options")
+
+local OPTIONS = { goal = options.integer(1, nil, 30) }
 
 local FACES = { { 1, 1 / 6 }, { 2, 1 / 6 }, { 3, 1 / 6 }, { 4, 1 / 6 }, { 5, 1 / 6 }, { 6, 1 / 6 } }
 
----@param options? {goal: integer?} 30 by default.
+---@param given? {goal: integer?}
 ---@return moonlab.Game
-return function(options)
-  local goal = options and options.goal or 30
+return function(given)
+  local chosen = options.check("pig", given, OPTIONS)
+  local goal = chosen.goal
 
   local game = { name = "Pig", start = { scores = { 0, 0 }, stake = 0, turn = 1, rolling = false }, range = { -1, 1 } }
 

@@ -1,4 +1,5 @@
 -- Tic-tac-toe. An action is a square, numbered 1 to 9 in reading order. Player 1 is X.
+local options = require("moonlab.support.options")
 
 local LINES = {
   { 1, 2, 3 }, { 4, 5, 6 }, { 7, 8, 9 },
@@ -7,8 +8,11 @@ local LINES = {
 }
 local MARKS = { [0] = ".", "X", "O" }
 
+---@param given? table There are no options.
 ---@return moonlab.Game
-return function()
+return function(given)
+  options.check("tictactoe", given, {})
+
   -- A square holds 0, or the number of the player who marked it.
   local game = { name = "tic-tac-toe", start = { board = { 0, 0, 0, 0, 0, 0, 0, 0, 0 }, turn = 1 }, range = { -1, 1 } }
 

@@ -42,7 +42,7 @@ void ml_evolution_close(ml_evolution *self)
 /* The trace, while the generation under way is one to account for. */
 static const ml_trace *account(const ml_evolution *self)
 {
-    uint64_t wanted = self->settings.account, generation = self->progress.history_count;
+    uint64_t wanted = self->settings.account, generation = self->progress.generation;
     bool is_wanted = generation > 0 && (wanted == generation || wanted == ML_EVERY_GENERATION);
     return is_wanted ? self->progress.task.trace : NULL;
 }
@@ -59,7 +59,7 @@ static ml_status trace_members(ml_evolution *self, const ml_trace *trace)
     ml_selection_shares(&self->settings.selection, members->scores, members->count, self->ranked,
                         self->shares);
     for (size_t i = 0; i < members->count; i++)
-        ML_TRY(ML_TRACE(trace, "member", ML_INTEGER("generation", self->progress.history_count - 1),
+        ML_TRY(ML_TRACE(trace, "member", ML_INTEGER("generation", self->progress.generation - 1),
                         ML_INTEGER("member", i + 1), fitness_field(self, members->scores[i]),
                         ML_WHEN(has_shares, ML_NUMBER("share", self->shares[i])),
                         ml_ga_genes_field(&self->progress, genes_of(self, members, i))));
@@ -186,7 +186,7 @@ static ml_status score_children(ml_evolution *self)
         genes = genes_of(self, children, children->count++);
         values[i] = ml_ga_count(progress, genes, values[i]);
         if (progress->found_at == progress->evaluations)
-            self->improved_in = progress->history_count;
+            self->improved_in = progress->generation;
         ML_TRY(ML_TRACE(account(self), "child", ML_INTEGER("child", children->count),
                         fitness_field(self, values[i]), ml_ga_genes_field(progress, genes)));
     }
@@ -231,7 +231,7 @@ static ml_ga_record describe(const ml_evolution *self)
 static ml_status end_generation(ml_evolution *self)
 {
     ml_ga_progress *progress = &self->progress;
-    uint64_t generation = progress->history_count, stall = self->settings.stall;
+    uint64_t generation = progress->generation, stall = self->settings.stall;
     while (self->children.count < self->members.count)
         carry_over(self, self->children.count);
     ml_population spent = self->members;

@@ -4,7 +4,7 @@
 
 ml_status ml_ga_progress_open(ml_ga_progress *progress, const ml_ga_task *task, ml_alloc *alloc)
 {
-    *progress = (ml_ga_progress){.task = *task, .alloc = alloc};
+    *progress = (ml_ga_progress){.task = *task, .alloc = alloc, .stride = 1};
     progress->random = ml_random_seeded(task->seed, 0);
     progress->size = ml_genome_size(&task->genome);
     progress->best = ml_calloc(alloc, 1, progress->size);
@@ -48,11 +48,30 @@ ml_ga_reason ml_ga_limit_reached(const ml_ga_progress *progress)
     return progress->evaluations >= task->evaluations ? ML_GA_EVALUATIONS : ML_GA_RUNNING;
 }
 
+/* Drops the last record unless it falls on the stride, and every other one when the history is
+ * full. */
+static void thin_history(ml_ga_progress *progress)
+{
+    ml_ga_record *history = progress->history;
+    size_t count = progress->history_count;
+    if (count && history[count - 1].generation % progress->stride)
+        count--;
+    if (count == progress->task.most_records) {
+        count = (count + 1) / 2;
+        for (size_t i = 0; i < count; i++)
+            history[i] = history[2 * i];
+        progress->stride *= 2;
+    }
+    progress->history_count = count;
+}
+
 ml_status ml_ga_add_record(ml_ga_progress *progress, ml_ga_record record)
 {
     const ml_ga_hooks *hooks = &progress->task.hooks;
-    record.generation = progress->history_count;
+    record.generation = progress->generation++;
     record.evaluations = progress->evaluations;
+    if (progress->task.most_records)
+        thin_history(progress);
     ML_TRY(ML_RESERVE(progress->alloc, progress->history, progress->history_capacity,
                       progress->history_count + 1));
     progress->history[progress->history_count++] = record;

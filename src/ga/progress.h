@@ -48,6 +48,7 @@ typedef struct {
     size_t initial_count;
     double target;        /* NaN for none */
     uint64_t evaluations; /* the most; at least 1 */
+    size_t most_records;  /* in the history, which is thinned to fit; 0 for no limit */
     uint64_t seed;
     ml_ga_hooks hooks;
     const ml_trace *trace;
@@ -63,6 +64,8 @@ typedef struct {
     uint64_t evaluations, found_at;
     void *best;
     double best_score;
+    uint64_t generation; /* the number of the next record */
+    uint64_t stride;     /* the history keeps one record in so many, and the latest */
     ml_ga_record *history;
     size_t history_count, history_capacity;
     int64_t *room, *places; /* scratch for the operators */

@@ -15,8 +15,25 @@ static void fit_schedule(ml_walk *self)
     if (isnan(settings->temperature))
         settings->temperature = self->probes.mean;
     double end = fmin(self->probes.least, settings->temperature) / FROZEN;
-    if (isnan(settings->cooling))
-        settings->cooling = end > 0 ? pow(end / settings->temperature, 1 / fmax(moves, 1)) : 1;
+    if (!isnan(settings->cooling))
+        return;
+    if (settings->cycle)
+        moves = (double)settings->cycle;
+    settings->cooling = end > 0 ? pow(end / settings->temperature, 1 / fmax(moves, 1)) : 1;
+    self->first_temperature = settings->temperature;
+    self->moves_to_reheating = settings->cycle;
+}
+
+static void cool(ml_walk *self)
+{
+    ml_walk_settings *settings = &self->settings;
+    settings->temperature *= settings->cooling;
+    if (self->moves_to_reheating && --self->moves_to_reheating == 0) {
+        settings->temperature = self->first_temperature;
+        settings->cooling = sqrt(settings->cooling);
+        settings->cycle *= 2;
+        self->moves_to_reheating = settings->cycle;
+    }
 }
 
 ml_status ml_walk_open(ml_walk *self, const ml_ga_task *task, const ml_walk_settings *settings,
@@ -86,7 +103,7 @@ static bool accepts(ml_walk *self, double score)
     } else if (settings->anneals) {
         accepted = accepted || ml_random_unit(&self->progress.random) <
                                    exp((score - self->score) / settings->temperature);
-        settings->temperature *= settings->cooling;
+        cool(self);
     }
     return accepted;
 }

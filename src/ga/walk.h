@@ -11,6 +11,9 @@ typedef struct {
     /* Annealing multiplies the temperature by `cooling` after each move. NaN fits either to the
      * changes in fitness that the first moves meet. */
     double temperature, cooling;
+    /* When it is not 0, a fitted cooling freezes after this many moves, and not as the evaluations
+     * end. The walk is then heated again, for twice as long each time. */
+    uint64_t cycle;
 } ml_walk_settings;
 
 /* Start from zeroes. Callers read `progress` and `restarts`; the rest is private. */
@@ -21,6 +24,8 @@ typedef struct {
     void *here, *next;
     double score;
     uint64_t since_gain;
+    double first_temperature;
+    uint64_t moves_to_reheating; /* 0 for never */
     struct {
         size_t left, count;
         double mean, least;

@@ -157,7 +157,7 @@ static ml_status finish(ml_minimax *base)
         return ML_OK;
     int player;
     result->has_value = true;
-    ML_TRY(ML_RULES(base->rules, evaluate, 0, &result->value));
+    ML_TRY(ml_game_estimate(base, 0, &result->value));
     ML_TRY(ML_RULES(base->rules, player, 0, &player));
     return player == ML_CHANCE ? ML_OK : ml_line_prepend(base, &result->line, 0, 0);
 }

@@ -1,11 +1,24 @@
 #include "minimax/engine.h"
 
+static const ml_minimax_algorithm ALGORITHMS[] = {
+    {"plain", &ml_textbook_kind},
+    {"alphabeta", &ml_textbook_kind, .prunes = true},
+    {"best", &ml_best_kind},
+    {"mcts", &ml_mcts_kind, .plays_at_random = true},
+};
+
+const ml_minimax_algorithm *ml_minimax_find(const char *name)
+{
+    for (size_t i = 0; i < ML_COUNT(ALGORITHMS); i++)
+        if (strcmp(ALGORITHMS[i].name, name) == 0)
+            return &ALGORITHMS[i];
+    return NULL;
+}
+
 ml_status ml_minimax_new(ml_alloc *alloc, ml_rules *rules, ml_state start,
                          const ml_minimax_options *options, ml_minimax **out)
 {
-    static const ml_minimax_kind *const kinds[] = {&ml_textbook_kind, &ml_textbook_kind,
-                                                   &ml_best_kind, &ml_mcts_kind};
-    const ml_minimax_kind *kind = kinds[options->algorithm];
+    const ml_minimax_kind *kind = options->algorithm->kind;
     ml_minimax *engine = *out = ml_calloc(alloc, 1, kind->size);
     if (!engine)
         return ML_NO_MEMORY;

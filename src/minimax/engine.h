@@ -5,7 +5,7 @@
 
 #include "minimax/minimax.h"
 
-typedef struct {
+typedef struct ml_minimax_kind {
     size_t size;
     ml_status (*step)(ml_minimax *engine, size_t budget);
     ml_status (*finish)(ml_minimax *engine);
@@ -42,6 +42,14 @@ static inline ml_status ml_game_visit(ml_minimax *engine, size_t slot, bool *ove
     if (*over && (*utility < engine->options.least || *utility > engine->options.most))
         return ml_game_fail(engine, ML_GAME_OUT_OF_RANGE, slot, *utility);
     return ML_OK;
+}
+
+/* The estimate of a slot. Without the rule it is a draw: in a range from 0 to 1, 0 would be a loss.
+ */
+static inline ml_status ml_game_estimate(ml_minimax *engine, size_t slot, double *out)
+{
+    *out = engine->draw;
+    return engine->options.lacks_evaluate ? ML_OK : ML_RULES(engine->rules, evaluate, slot, out);
 }
 
 typedef struct {

@@ -141,7 +141,7 @@ static ml_status play_one_move(mcts *self)
     if (!over && !at_limit && !too_long)
         return ML_OK;
     if (!over && at_limit)
-        ML_TRY(ML_RULES(base->rules, evaluate, self->ply, &payoff));
+        ML_TRY(ml_game_estimate(base, self->ply, &payoff));
     else if (!over)
         payoff = base->draw;
     if (base->options.trace) {
@@ -167,7 +167,7 @@ static ml_status visit_root(mcts *self)
     result->has_value = result->exact || base->options.depth == 0;
     result->leaves = result->has_value;
     if (result->has_value && !result->exact)
-        ML_TRY(ML_RULES(base->rules, evaluate, 0, &result->value));
+        ML_TRY(ml_game_estimate(base, 0, &result->value));
     return ML_OK;
 }
 

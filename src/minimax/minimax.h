@@ -6,25 +6,29 @@
 
 typedef struct ml_minimax ml_minimax;
 
-typedef enum {
-    ML_MINIMAX_PLAIN,
-    ML_MINIMAX_ALPHABETA,
-    ML_MINIMAX_BEST,
-    ML_MINIMAX_MCTS,
+typedef struct {
+    const char *name;
+    const struct ml_minimax_kind *kind;
+    bool prunes;          /* the textbook's search, with alpha and beta */
+    bool plays_at_random; /* it needs a generator, and reports playouts and moves */
 } ml_minimax_algorithm;
+
+/* NULL when no algorithm has this name. */
+const ml_minimax_algorithm *ml_minimax_find(const char *name);
 
 enum { ML_MINIMAX_LONGEST_GAME = 2000000, ML_MINIMAX_NO_DEPTH = -1 };
 
 typedef struct {
-    ml_minimax_algorithm algorithm;
-    int depth;          /* or ML_MINIMAX_NO_DEPTH */
-    uint64_t max_nodes; /* 0 for no limit */
-    bool timed;         /* the caller may stop stepping before the end */
-    double least, most; /* of all utilities; infinite when unknown */
-    bool keep_equal;    /* alphabeta: do not prune on equality */
-    uint64_t playouts;  /* mcts; 0 for no limit */
-    double exploration; /* mcts */
-    ml_random random;   /* mcts */
+    const ml_minimax_algorithm *algorithm;
+    int depth;           /* or ML_MINIMAX_NO_DEPTH */
+    uint64_t max_nodes;  /* 0 for no limit */
+    bool timed;          /* the caller may stop stepping before the end */
+    double least, most;  /* of all utilities; infinite when unknown */
+    bool lacks_evaluate; /* every estimate is then a draw */
+    bool keep_equal;     /* alphabeta: do not prune on equality */
+    uint64_t playouts;   /* mcts; 0 for no limit */
+    double exploration;  /* mcts */
+    ml_random random;    /* mcts */
     const ml_trace *trace;
 } ml_minimax_options;
 

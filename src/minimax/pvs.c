@@ -215,7 +215,7 @@ static inline ml_status visit(ml_pvs *self)
                        true);
     value = engine->draw;
     if (self->estimates)
-        ML_TRY(ML_RULES(engine->rules, evaluate, ply, &value));
+        ML_TRY(ml_game_estimate(engine, ply, &value));
     return back_up(self, (ml_choice){ml_score_of_estimate(value), 0}, true);
 }
 

@@ -37,10 +37,8 @@ static double probability_of(const textbook *self, const frame *at, size_t index
 }
 
 #define WINDOW(self, at)                                                                           \
-    ML_WHEN((self)->base.options.algorithm == ML_MINIMAX_ALPHABETA,                                \
-            ML_NUMBER("alpha", (at)->alpha)),                                                      \
-        ML_WHEN((self)->base.options.algorithm == ML_MINIMAX_ALPHABETA,                            \
-                ML_NUMBER("beta", (at)->beta))
+    ML_WHEN((self)->base.options.algorithm->prunes, ML_NUMBER("alpha", (at)->alpha)),              \
+        ML_WHEN((self)->base.options.algorithm->prunes, ML_NUMBER("beta", (at)->beta))
 
 /* A loan from the rules ends with the next call on them, so the action is copied. */
 static ml_status trace_entry(textbook *self, size_t depth, bool is_leaf)
@@ -156,7 +154,7 @@ static inline ml_status choose(textbook *self, frame *at, outcome child, bool *i
         ml_line_swap(&at->line, &at[1].line);
         ML_TRY(ml_line_prepend(&self->base, &at->line, self->height - 1, at->next - 1));
     }
-    if (self->base.options.algorithm == ML_MINIMAX_PLAIN)
+    if (!self->base.options.algorithm->prunes)
         return ML_OK;
     if (maximises)
         at->alpha = ML_MAX(at->alpha, child.value);
@@ -208,7 +206,7 @@ static inline ml_status visit(textbook *self)
     if (!over && (int)depth != base->options.depth)
         return push(self);
     if (!over)
-        ML_TRY(ML_RULES(base->rules, evaluate, depth, &value));
+        ML_TRY(ml_game_estimate(base, depth, &value));
     base->result.leaves++;
     outcome leaf = {value, over ? ML_PROVED : 0, base->result.nodes};
     if (base->options.trace)

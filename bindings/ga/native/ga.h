@@ -48,7 +48,8 @@ void mlb_ga_push_record(lua_State *L, const ml_ga_record *record);
 
 /* run.c */
 int mlb_ga_evolve(lua_State *L);
-int mlb_ga_walk(lua_State *L);
+int mlb_ga_climb(lua_State *L);
+int mlb_ga_anneal(lua_State *L);
 int mlb_ga_serve(lua_State *L);
 
 #endif

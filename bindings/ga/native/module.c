@@ -176,10 +176,10 @@ static int select_members(lua_State *L)
 MLB_MODULE(ga)
 {
     static const luaL_Reg functions[] = {
-        {"evolve", mlb_ga_evolve},  {"walk", mlb_ga_walk}, {"serve", mlb_ga_serve},
-        {"check", check},           {"draw", draw},        {"unpack", unpack},
-        {"cross", cross},           {"mutate", mutate},    {"shares", shares},
-        {"select", select_members}, {NULL, NULL},
+        {"evolve", mlb_ga_evolve}, {"climb", mlb_ga_climb},    {"anneal", mlb_ga_anneal},
+        {"serve", mlb_ga_serve},   {"check", check},           {"draw", draw},
+        {"unpack", unpack},        {"cross", cross},           {"mutate", mutate},
+        {"shares", shares},        {"select", select_members}, {NULL, NULL},
     };
     luaL_newlib(L, functions);
     return 1;

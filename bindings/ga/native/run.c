@@ -56,6 +56,7 @@ static void open_run(run *self, lua_State *L)
         .mutation = mlb_ga_mutation(&calls->genome),
         .target = number_field(L, "target", -INFINITY, INFINITY),
         .evaluations = count_field(L, "evaluations", 1, LUA_MAXINTEGER),
+        .most_records = count_field(L, "most_records", 4, 0),
         .seed = calls->seed,
         .hooks = mlb_ga_hooks(calls),
     };
@@ -79,7 +80,7 @@ static double describe_progress(void *job, char *text, size_t size)
     const ml_ga_progress *progress = self->progress;
     snprintf(text, size, "best %g", ml_ga_oriented(&self->task, progress->best_score));
     return fmax((double)progress->evaluations / (double)self->task.evaluations,
-                (double)progress->history_count / ((double)self->generations + 1));
+                (double)progress->generation / ((double)self->generations + 1));
 }
 
 /* Runs to the end, and pushes the result. */
@@ -144,6 +145,7 @@ int mlb_ga_evolve(lua_State *L)
     self.generations = settings.generations;
     mlb_check(L, ml_evolution_open(self.evolution, &self.task, &settings, mlb_alloc(L)));
     finish_run(&self, L, "ga.evolve");
+    mlb_set_integer(L, "generations", (lua_Integer)self.progress->generation - 1);
     const ml_population *last = &self.evolution->members;
     lua_pushlstring(L, (const char *)last->genes, last->count * self.progress->size);
     lua_pushlstring(L, (const char *)last->scores, last->count * sizeof *last->scores);
@@ -156,27 +158,38 @@ static void release_walk(void *payload, ml_alloc *alloc)
     ml_walk_close(payload);
 }
 
-/* walk(genome, settings) climbs, or with `anneals` anneals. */
-int mlb_ga_walk(lua_State *L)
+static int walk(lua_State *L, bool anneals)
 {
     static const mlb_type type = {"moonlab.Walk", sizeof(ml_walk), 0, release_walk, true};
     run self = {.generations = UINT64_MAX};
     open_run(&self, L);
     ml_walk_settings settings = {
-        .anneals = mlb_boolean_field(L, MLB_GA_SETTINGS, "anneals", false),
+        .anneals = anneals,
         .record_every = count_field(L, "every", 1, LUA_MAXINTEGER),
         .patience = count_field(L, "patience", 1, LUA_MAXINTEGER),
         .restarts = count_field(L, "restarts", 0, LUA_MAXINTEGER),
         .temperature = number_field(L, "temperature", 0, INFINITY),
         .cooling = number_field(L, "cooling", 0, 1),
+        .cycle = count_field(L, "cycle", 1, 0),
     };
     self.walk = mlb_new_scoped(L, &type);
     self.progress = &self.walk->progress;
     mlb_check(L, ml_walk_open(self.walk, &self.task, &settings, mlb_alloc(L)));
-    finish_run(&self, L, settings.anneals ? "ga.anneal" : "ga.climb");
-    if (!settings.anneals)
+    finish_run(&self, L, anneals ? "ga.anneal" : "ga.climb");
+    if (!anneals)
         mlb_set_integer(L, "restarts", (lua_Integer)self.walk->restarts);
     return 1;
+}
+
+/* climb(genome, settings) and anneal(genome, settings) give the result. */
+int mlb_ga_climb(lua_State *L)
+{
+    return walk(L, false);
+}
+
+int mlb_ga_anneal(lua_State *L)
+{
+    return walk(L, true);
 }
 
 /* serve(genome, settings) is a worker's life. It calls settings.exchange(values, report), with

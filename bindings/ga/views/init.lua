@@ -11,12 +11,17 @@ local CURVE_STEPS = 100
 ---@param result table
 ---@return table picture
 function M.progress(result)
-  local x, layers = result.method == "evolve" and "generation" or "evaluations", {}
+  local x, layers = result.generations and "generation" or "evaluations", {}
   for _, name in ipairs({ "best", "mean" }) do
     layers[#layers + 1] = series.of_records(result.history, x, name, name)
   end
   local title = ("ga.%s: fitness %s"):format(result.method, text.number(result.fitness, 6))
-  return { form = "chart", layers = layers, x_label = x, y_label = "fitness", title = title }
+  local picture = { form = "chart", layers = layers, x_label = x, y_label = "fitness", title = title }
+  -- Only evaluations measure the work of every method, and of populations of any size.
+  local best = series.of_records(result.history, "evaluations", "best", "ga." .. result.method)
+  picture.among_others =
+    { layers = { best }, x_label = "evaluations", y_label = "fitness", title = "The best fitness" }
+  return picture
 end
 
 ---@param problem table
@@ -50,6 +55,11 @@ end
 local function best(result)
   local picture = M.answer(result.problem, result.best) or {}
   picture.title = (result.problem.cities and "A tour of length " or "Fitness ") .. text.number(result.fitness, 6)
+  if result.problem.cities then
+    local tour = series.layers("plot", { x = picture.layers[1].x, y = picture.layers[1].y }, "line")[1]
+    tour.name = ("ga.%s: %s"):format(result.method, text.number(result.fitness, 6))
+    picture.among_others = { layers = { tour }, title = "The best tours" }
+  end
   return picture.form and picture
 end
 

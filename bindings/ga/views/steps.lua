@@ -1,5 +1,6 @@
 -- Evolution, a generation at a time.
 local genomes = require("moonlab.ga.genomes")
+local options = require("moonlab.support.options")
 local palette = require("moonlab.plot.palette")
 local text = require("moonlab.support.text")
 local things = require("moonlab.ga.views")
@@ -14,20 +15,22 @@ local MOST_MOMENTS, ROWS = 200, 10
 function M.Result(result)
   local history, leaders = result.history, {}
   for _, event in ipairs(result.trace or {}) do
-    leaders[#leaders + 1] = event.kind == "generation" and event.genes or nil
+    if event.kind == "generation" then
+      leaders[event.generation] = event.genes
+    end
   end
-  local count, unit = math.min(#history, MOST_MOMENTS), result.method == "evolve" and "generation" or "evaluations"
+  local count, unit = math.min(#history, MOST_MOMENTS), result.generations and "generation" or "evaluations"
   local function entry_at(step)
     return count == 1 and 1 or (step - 1) * (#history - 1) // (count - 1) + 1
   end
+  local whole = things.progress(result)
   return count,
     function(step)
-      local at, progress, rows = entry_at(step), things.progress(result), {}
-      local now, before, genes = history[at], history[entry_at(math.max(1, step - 1))], leaders[at]
-      table.insert(
-        progress.layers,
-        { kind = "points", x = { now[unit] }, y = { now.best }, colour = palette.RED, radius = 7, index = 1 }
-      )
+      local at, rows = entry_at(step), {}
+      local now, before = history[at], history[entry_at(math.max(1, step - 1))]
+      local genes = leaders[now.generation]
+      local mark = { kind = "points", x = { now[unit] }, y = { now.best }, colour = palette.RED, radius = 7, index = 1 }
+      local progress = options.merge(whole, { layers = { whole.layers[1], whole.layers[2], mark } })
       local answer = genes and things.answer(result.problem, genes)
       local picture = answer and { form = "panels", panels = { answer, progress }, columns = 1 } or progress
       if answer then

@@ -22,7 +22,6 @@ static void release(void *payload, ml_alloc *alloc)
 }
 
 static const mlb_type RUN = {"moonlab.GameSearch", sizeof(run), 0, release, true};
-static const char *const ALGORITHMS[] = {"plain", "alphabeta", "best", "mcts", NULL};
 
 static ml_status step(void *payload, size_t budget)
 {
@@ -43,16 +42,19 @@ static double progress(void *payload, char *text, size_t size)
 
 static ml_minimax_options read_options(lua_State *L)
 {
+    const ml_minimax_algorithm *algorithm = ml_minimax_find(luaL_checkstring(L, ALGORITHM));
+    luaL_argcheck(L, algorithm, ALGORITHM, "no such algorithm");
     ml_minimax_options options = {
-        .algorithm = luaL_checkoption(L, ALGORITHM, NULL, ALGORITHMS),
+        .algorithm = algorithm,
         .depth = (int)mlb_integer_field(L, OPTIONS, "depth", 0, ML_MINIMAX_LONGEST_GAME,
                                         ML_MINIMAX_NO_DEPTH),
         .max_nodes = mlb_integer_field(L, OPTIONS, "max_nodes", 1, LUA_MAXINTEGER, 0),
         .least = mlb_number_field(L, OPTIONS, "least", -INFINITY, INFINITY, -INFINITY),
+        .lacks_evaluate = !mlb_boolean_field(L, GAME, "evaluate", false),
         .keep_equal = !mlb_boolean_field(L, OPTIONS, "prune_equal", true),
     };
     options.most = mlb_number_field(L, OPTIONS, "most", options.least, INFINITY, INFINITY);
-    if (options.algorithm == ML_MINIMAX_MCTS) {
+    if (options.algorithm->plays_at_random) {
         options.playouts = mlb_integer_field(L, OPTIONS, "playouts", 1, LUA_MAXINTEGER, 0);
         options.exploration = mlb_number_field(L, OPTIONS, "exploration", 0, 1e9, M_SQRT2);
         options.random = ml_random_seeded(mlb_seed(L, OPTIONS), 0);
@@ -104,11 +106,12 @@ static void push_result(lua_State *L, const run *self, bool timed_out)
     mlb_set_boolean(L, "exact", result->exact);
     if (result->distance >= 0)
         mlb_set_integer(L, "distance", result->distance);
+    mlb_set_string(L, "status", timed_out || result->cut_short ? "limit" : "done");
     if (timed_out || result->cut_short)
         mlb_set_string(L, "reason", timed_out ? "seconds" : "max_nodes");
     else if (result->endless)
         mlb_set_string(L, "reason", "endless");
-    if (self->options.algorithm == ML_MINIMAX_MCTS) {
+    if (self->options.algorithm->plays_at_random) {
         mlb_set_integer(L, "playouts", (lua_Integer)result->playouts);
         push_moves(L, self, result);
         lua_setfield(L, -2, "moves");
@@ -150,7 +153,7 @@ static int solve(lua_State *L)
     mlb_check(L, ml_minimax_new(mlb_alloc(L), mlb_provider_rules(self->provider),
                                 mlb_provider_start(self->provider), &options, &self->engine));
 
-    mlb_job job = {ALGORITHMS[options.algorithm], self, step, progress, seconds};
+    mlb_job job = {options.algorithm->name, self, step, progress, seconds};
     ml_status status = mlb_run(L, &job);
     bool timed_out = status == ML_TIMEOUT;
     if (status == ML_OK || timed_out)

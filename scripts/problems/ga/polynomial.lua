@@ -1,10 +1,10 @@
 -- A polynomial through given points. The genes are its coefficients, the constant first.
 local ga = require("moonlab.ga")
 local options = require("moonlab.support.options")
-local settings = require("moonlab.ga.settings")
+local problems = require("moonlab.ga.problem")
 
 local OPTIONS = {
-  points = options.list(settings.POINT, { { 0, 0 }, { 1, 4 }, { 2, 9 } }),
+  points = options.list(problems.POINT, { { 0, 0 }, { 1, 4 }, { 2, 9 } }),
   degree = options.integer(0),
   bound = options.positive(5),
   score = options.choice({ "squared", "clipped" }, "squared"),

@@ -4,11 +4,11 @@ local errors = require("moonlab.support.errors")
 local files = require("moonlab.support.files")
 local ga = require("moonlab.ga")
 local options = require("moonlab.support.options")
-local settings = require("moonlab.ga.settings")
+local problems = require("moonlab.ga.problem")
 local tsplib = require("moonlab.ga.tsplib")
 
 local CITIES = options.custom(("a list of 1 to %d cities, each {x, y}"):format(tsplib.MOST_CITIES), function(cities)
-  return options.list(settings.POINT).accepts(cities) and #cities > 0 and #cities <= tsplib.MOST_CITIES
+  return options.list(problems.POINT).accepts(cities) and #cities > 0 and #cities <= tsplib.MOST_CITIES
 end)
 
 local OPTIONS = {

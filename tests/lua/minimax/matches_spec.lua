@@ -112,7 +112,7 @@ describe("a tournament", function()
     local low, high = ratings.interval(0.5, 100)
     assert.near(0.4038, low, 1e-4)
     assert.near(0.5962, high, 1e-4)
-    local elo = ratings.elo({ 9.5, 0.5 }, 10) -- 10 to 1, with the extra draw
+    local elo = ratings.elo({ 9.5, 0.5 }, { { 0, 10 }, { 10, 0 } }) -- 10 to 1, with the extra draw
     assert.near(400, elo[1] - elo[2], 1e-4)
   end)
 end)

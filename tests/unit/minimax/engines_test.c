@@ -109,11 +109,10 @@ static void draw_game(graph_game *game, uint64_t seed, bool cycles)
     }
 }
 
-static ml_minimax_result search(graph_game *game, ml_minimax_algorithm algorithm, int depth,
-                                size_t budget)
+static ml_minimax_result search(graph_game *game, const char *algorithm, int depth, size_t budget)
 {
     ml_rules rules = {&OPS, game};
-    ml_minimax_options options = {algorithm,
+    ml_minimax_options options = {ml_minimax_find(algorithm),
                                   depth,
                                   .least = -2,
                                   .most = 2,
@@ -140,21 +139,23 @@ START_TEST(pruning_never_changes_a_value)
         bool cycles = seed % 4 > 1;
         int depth = cycles || seed % 8 > 3 ? (int)(seed / 8 % 10) : ML_MINIMAX_NO_DEPTH;
         draw_game(&game, seed, cycles);
-        double value = search(&game, ML_MINIMAX_PLAIN, depth, 1000).value;
-        if (search(&game, ML_MINIMAX_ALPHABETA, depth, 1000).value != value ||
-            search(&game, ML_MINIMAX_BEST, depth, 1000).value != value)
+        double value = search(&game, "plain", depth, 1000).value;
+        if (search(&game, "alphabeta", depth, 1000).value != value ||
+            search(&game, "best", depth, 1000).value != value)
             ck_abort_msg("game %d at depth %d", (int)seed, depth);
     }
 }
 END_TEST
 
+static const char *const NAMES[] = {"plain", "alphabeta", "best", "mcts"};
+
 START_TEST(the_size_of_a_step_changes_nothing)
 {
     graph_game game;
     for (uint64_t seed = 0; seed < 50; seed++) {
-        draw_game(&game, seed, _i == ML_MINIMAX_BEST);
-        ml_minimax_result whole = search(&game, _i, ML_MINIMAX_NO_DEPTH, 1 << 20);
-        ml_minimax_result stepped = search(&game, _i, ML_MINIMAX_NO_DEPTH, 1);
+        draw_game(&game, seed, strcmp(NAMES[_i], "best") == 0);
+        ml_minimax_result whole = search(&game, NAMES[_i], ML_MINIMAX_NO_DEPTH, 1 << 20);
+        ml_minimax_result stepped = search(&game, NAMES[_i], ML_MINIMAX_NO_DEPTH, 1);
         ck_assert(whole.value == stepped.value && whole.nodes == stepped.nodes);
     }
 }
@@ -205,7 +206,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, pruning_never_changes_a_value);
-    tcase_add_loop_test(tests, the_size_of_a_step_changes_nothing, 0, ML_MINIMAX_MCTS + 1);
+    tcase_add_loop_test(tests, the_size_of_a_step_changes_nothing, 0, ML_COUNT(NAMES));
     tcase_add_test(tests, scores_sort_as_a_player_would);
     tcase_add_test(tests, a_growing_table_keeps_its_entries);
 }

@@ -1,0 +1,39 @@
+-- What a problem holds.
+local errors = require("moonlab.support.errors")
+local genomes = require("moonlab.ga.genomes")
+local options = require("moonlab.support.options")
+
+local M = {}
+
+---@class moonlab.ga.Problem
+---@field genome moonlab.ga.Genome The shape of a candidate.
+---@field fitness fun(genes: any[]): number Scores a candidate, which is a plain list.
+---@field minimize? boolean Whether less is better; false by default.
+---@field show? fun(genes: any[]): string A candidate as text, for the report.
+---@field [string] any Fields of your own, such as `cities`, which makes the picture a tour.
+
+local FIELDS = {
+  genome = genomes.GENOME,
+  fitness = options.func(),
+  minimize = options.boolean(false),
+  show = options.func(),
+}
+
+M.POINT = options.custom("{x, y}", function(point)
+  return options.list(options.number(-1e150, 1e150)).accepts(point) and #point == 2
+end)
+
+---@param caller string
+---@param problem moonlab.ga.Problem
+---@return moonlab.ga.Problem fields Its known fields, with the defaults filled in.
+function M.check(caller, problem)
+  local fields = options.fields(caller, "problem", problem, FIELDS, { "genome", "fitness" })
+  for _, name in ipairs(errors.names(problem)) do
+    if problem.minimize == nil and type(problem[name]) == "boolean" and errors.nearest(name, { "minimize" }, 1) then
+      errors.raise('%s: the problem has "%s" but no "minimize". Rename it.', caller, name)
+    end
+  end
+  return fields
+end
+
+return M
