@@ -51,7 +51,7 @@ end
 
 function ACTIONS.gradescope(name, path)
   local assignments = require("moonlab.grade.assignment")
-  require("moonlab.grade.handout").gradescope(assignments.load(assignments.locate(name)), path or "autograder.zip")
+  require("moonlab.grade.gradescope").write(assignments.load(assignments.locate(name)), path or "autograder.zip")
   print("Wrote " .. (path or "autograder.zip"))
 end
 

@@ -26,11 +26,15 @@ local COLUMNS = { "name", "games", "wins", "draws", "losses", "forfeits", "score
 function command.run(words)
   local given, paths = arguments.parse(command, words)
   local game = table.remove(paths, 1)
-  if #paths + (given.random and 1 or 0) < 2 then
+  local class, passed_over = require("moonlab.grade.class").read(paths, "agent.lua")
+  if #class + (given.random and 1 or 0) < 2 then
     arguments.refuse("a tournament needs a game and two players: moonlab tournament connect4 a.lua b.lua")
   end
-  local result = require("moonlab.grade.tournament").run(game, require("moonlab.grade.submission").named(paths), given)
-  print(require("moonlab.grade.marking").harmless(tostring(result)))
+  local result = require("moonlab.grade.tournament").run(game, class, given)
+  print(require("moonlab.grade.results").harmless(tostring(result)))
+  for _, line in ipairs(passed_over) do
+    print("Passed over " .. line .. ".")
+  end
   if given.csv then
     local rows = { COLUMNS }
     for i, standing in ipairs(result.standings) do

@@ -1,5 +1,6 @@
 ---@type moonlab.Manifest
 return {
+  for_submissions = true,
   exposed = "required",
   uses = { "core", "support", "system" },
 }

@@ -1,5 +1,6 @@
 ---@type moonlab.Manifest
 return {
+  runs_by_name = { "compare" },
   exposed = "global",
   uses = { "compiler", "core", "plot", "process", "rules", "support" },
 }

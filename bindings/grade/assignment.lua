@@ -53,7 +53,7 @@ local LIMITS = {
   withhold = NAMES,
   allow = NAMES,
 }
-M.DEFAULT_LIMITS = { seconds = 5, megabytes = 512, output = 1 << 16, withhold = {}, allow = {} }
+M.DEFAULT_LIMITS = { seconds = 5, megabytes = 512, withhold = {}, allow = {} }
 
 local FIELDS = options.merge(LIMITS, {
   title = options.string("Assignment"),
@@ -74,11 +74,11 @@ local QUESTION = options.merge(LIMITS, {
 ---@param caller string
 ---@param names string[]
 function M.check_withheld(caller, names)
-  local modules = { "moonlab", "eliza", table.unpack(require("moonlab.support.modules").globals) }
+  local modules = errors.names(require("moonlab.grade.environment").modules)
   for _, name in ipairs(names) do
     local module, member = name:match("^([^.]*)%.?(.*)$")
     options.argument(caller, "a withheld or allowed module", module, options.choice(modules))
-    local exports = member ~= "" and require(module == "moonlab" and module or "moonlab." .. module)
+    local exports = member ~= "" and require(require("moonlab.support.modules").full_name(module))
     if exports and exports[member] == nil then
       errors.raise("%s: there is no %s. %s", caller, name, errors.suggest(member, errors.names(exports)))
     end

@@ -11,14 +11,16 @@ local M = {}
 ---@class moonlab.grade.Failure
 ---@field detail string It may show the question's inputs.
 ---@field mistake? string The name of a known one.
+---@field summary? string What a hidden question says instead, with no word of its inputs.
 local Failure = kinds.define("grade.Failure", function(failure)
   return failure.detail
 end)
 
 ---@param detail string
 ---@param mistake? string
-function M.fail(detail, mistake)
-  error(setmetatable({ detail = detail, mistake = mistake }, Failure))
+---@param summary? string
+function M.fail(detail, mistake, summary)
+  error(setmetatable({ detail = detail, mistake = mistake, summary = summary }, Failure))
 end
 
 local DEEPEST = 200

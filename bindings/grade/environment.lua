@@ -1,21 +1,21 @@
 -- The globals of a submission. This keeps withheld functions out of reach; seccomp does the confining.
-local confine = require("moonlab.native.confine")
 local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
-local public = require("moonlab.support.modules").globals
+local modules = require("moonlab.support.modules")
 
 local M = {}
 
-local BASICS = [[_VERSION assert collectgarbage error getmetatable ipairs next pairs pcall print rawequal rawget
-  rawlen rawset select setmetatable tonumber tostring type warn xpcall]]
+local BASICS = [[_VERSION assert collectgarbage error getmetatable ipairs next pairs pcall rawequal rawget
+  rawlen rawset select setmetatable tonumber tostring type xpcall]]
 
--- These run their module's other functions by name, so they go when any of those does.
-local WAYS_ROUND = {
-  search = { "steps", "compare" },
-  minimax = { "player", "play", "match", "tournament" },
-  ga = { "compare" },
-  rl = { "agent" },
-}
+---The manifests of the modules that a submission may use, by name.
+---@type table<string, moonlab.Manifest>
+M.modules = { moonlab = { uses = {} } }
+for _, manifest in ipairs(require("moonlab.manifests")) do
+  if manifest.exposed == "global" or manifest.for_submissions then
+    M.modules[manifest.name] = manifest
+  end
+end
 
 ---@param library table
 ---@param wanted? string Names; by default all.
@@ -38,11 +38,15 @@ end
 ---@param rules { withhold: string[], allow: string[] }
 ---@return table
 local function module_for(name, rules)
-  local module, withheld = part_of(require(name == "moonlab" and name or "moonlab." .. name)), {}
+  local module, withheld = part_of(require(modules.full_name(name))), {}
   for _, entry in ipairs(rules.withhold) do
-    local member = entry:match("^" .. name .. "%.(.+)$")
-    local lost = entry == name and errors.names(module) or (member and { member, table.unpack(WAYS_ROUND[name] or {}) })
-    for _, each in ipairs(lost or {}) do
+    local member, lost = entry:match("^" .. name .. "%.(.+)$"), {}
+    if entry == name then
+      lost = errors.names(module)
+    elseif member then
+      lost = { member, table.unpack(M.modules[name].runs_by_name or {}) }
+    end
+    for _, each in ipairs(lost) do
       withheld[each] = true
     end
   end
@@ -60,12 +64,9 @@ end
 ---@param rules { withhold: string[], allow: string[] }
 ---@return fun(name: any): table? module
 local function modules_under(rules)
-  local known, made = { moonlab = true, eliza = true }, {}
-  for _, name in ipairs(public) do
-    known[name] = true
-  end
+  local made = {}
   local function module_named(name)
-    if known[name] and not made[name] then
+    if M.modules[name] and not made[name] then
       made[name] = module_for(name, rules)
       if name == "moonlab" then
         made[name].memory, made[name].threads = nil, nil
@@ -84,38 +85,36 @@ end
 ---The rules above are applied with string methods, so a submission gets a copy of the library, and cannot reach the
 ---real one. What it adds to its copy still works as a method.
 ---@return table copy
+---@return fun() restore
 local function own_strings()
-  string.dump = nil -- luacheck: ignore 122
-  local copy = part_of(string)
-  debug.getmetatable("").__metatable = { __index = copy }
+  local copy, dump, metatable = part_of(string), string.dump, debug.getmetatable("")
+  copy.dump, string.dump = nil, nil -- luacheck: ignore 122
+  metatable.__metatable = { __index = copy }
   setmetatable(string, { __index = copy })
-  return copy
-end
-
----Lua counts no instructions in a finaliser, and counts afresh in each coroutine.
----@param globals table
-local function close_free_work(globals)
-  globals.setmetatable = confine.set_metatable
-  for _, name in ipairs({ "create", "wrap" }) do
-    globals.coroutine[name] = function(body)
-      confine.charge()
-      return coroutine[name](body)
-    end
+  return copy, function()
+    setmetatable(string, nil)
+    string.dump, metatable.__metatable = dump, nil -- luacheck: ignore 122
   end
 end
 
----@param setup moonlab.grade.Setup
----@return table globals
----@return fun(path: string, ...: any): any run Runs one of the submission's files.
-function M.new(setup)
-  local globals, loaded, module_named = part_of(_G, BASICS), {}, modules_under(setup)
-  globals._G, globals.string, globals.utf8 = globals, own_strings(), part_of(utf8)
+---@class moonlab.grade.Environment
+---@field globals table
+---@field run fun(path: string, ...: any): any Runs one of the submission's files.
+---@field close fun() Gives the program its own strings back.
+
+---@param files table<string, string> The submission's sources by path.
+---@param rules { withhold: string[], allow: string[] }
+---@param output moonlab.grade.Output
+---@return moonlab.grade.Environment
+function M.new(files, rules, output)
+  local globals, loaded, module_named = part_of(_G, BASICS), {}, modules_under(rules)
+  local strings, restore_strings = own_strings()
+  globals._G, globals.string, globals.utf8 = globals, strings, part_of(utf8)
   globals.table, globals.math, globals.coroutine = part_of(table), part_of(math), part_of(coroutine)
   globals.os, globals.debug = part_of(os, "clock time date difftime exit"), part_of(debug, "traceback")
-  globals.io = part_of(io, "write flush read lines open stdin stdout stderr type")
-  if setup.work then
-    close_free_work(globals)
-  end
+  globals.io = part_of(io, "read lines open stdin type")
+  globals.print, globals.warn, globals.io.write = output.print, output.print, output.write
+  globals.io.stdout, globals.io.stderr, globals.io.flush = output.file, output.file, output.file.flush
 
   function globals.load(chunk, name, _, ...)
     if select("#", ...) > 0 then
@@ -126,7 +125,7 @@ function M.new(setup)
 
   local function run(path, ...)
     -- As loadfile does, pass over a byte-order mark and a #! line.
-    local source = setup.files[path]:gsub("^\u{FEFF}", ""):gsub("^#[^\n]*", "")
+    local source = files[path]:gsub("^\u{FEFF}", ""):gsub("^#[^\n]*", "")
     local chunk, reason = load(source, "@" .. path, "t", globals)
     return ((chunk or error(reason, 0))(...))
   end
@@ -135,12 +134,12 @@ function M.new(setup)
     name = tostring(name)
     local module = name:find("^moonlab") and module_named(name:match("^moonlab%.(.*)$") or name)
     local path = name:gsub("%.", "/") .. ".lua"
-    path = setup.files[path] and path or path:gsub("%.lua$", "/init.lua")
+    path = files[path] and path or path:gsub("%.lua$", "/init.lua")
     if module or loaded[name] then
       return module or loaded[name]
     elseif name:find("^moonlab%.games%.[%w_]+$") or name:find("^moonlab%.problems%.search%.[%w_]+$") then
       return (require(name))
-    elseif not setup.files[path] then
+    elseif not files[path] then
       errors.raise('module "%s" is not in your submission, and is none of moonlab\'s public ones.', name)
     end
     local returned = run(path, name, path)
@@ -153,7 +152,7 @@ function M.new(setup)
       return module_named(name)
     end,
   })
-  return globals, run
+  return { globals = globals, run = run, close = restore_strings }
 end
 
 return M

@@ -1,6 +1,4 @@
--- What is built from a master: the students' handout, and Gradescope's zip.
-local assignments = require("moonlab.grade.assignment")
-local embedded = require("moonlab.native.embedded")
+-- The students' handout, which is built from a master.
 local errors = require("moonlab.support.errors")
 local files = require("moonlab.support.files")
 local programs = require("moonlab.process.programs")
@@ -30,13 +28,12 @@ end
 
 ---@param from string
 ---@param to string
----@param skip? table<string, true> Names at the top to leave out.
-function M.copy_folder(from, to, skip)
+function M.copy_folder(from, to)
   local names = files.list(from)
   files.make_folder(to)
   for _, name in ipairs(names) do
     local source = from .. "/" .. name
-    local facts = not (name:find("^%.") or (skip or {})[name]) and system.stat(source) or {}
+    local facts = not name:find("^%.") and system.stat(source) or {}
     if facts.kind == "folder" and system.real_path(source) ~= system.real_path(to) then
       M.copy_folder(source, to .. "/" .. name)
     elseif facts.kind == "file" then
@@ -103,41 +100,6 @@ function M.handout(assignment, folder)
   verify(draft.path, assignment.seed)
   M.copy_folder(draft.path, folder)
   return errors.names(sources)
-end
-
----@param assignment moonlab.grade.Assignment
----@param path string
-function M.gradescope(assignment, path)
-  local root = assignments.teaching_root()
-    or refuse("the zip holds moonlab's source, so it needs the teaching files installed.")
-  local draft <close> = files.temporary_folder()
-  local top = draft.path .. "/top"
-  for _, part in ipairs({ "src", "bindings", "scripts" }) do
-    M.copy_folder(root .. "/" .. part, top .. "/moonlab/" .. part, { assignments = true })
-  end
-  files.write(top .. "/moonlab/CMakeLists.txt", files.read(root .. "/CMakeLists.txt"))
-  -- The Lua files beside the assignment may be its modules. Other data goes if it is listed.
-  local master = files.folder_of(assignment.path)
-  local wanted = { table.unpack(assignment.handout) }
-  for _, name in ipairs(files.list(master)) do
-    wanted[#wanted + 1] = name:find("%.lua$") and files.kind(master .. "/" .. name) == "file" and name or nil
-  end
-  for _, name in ipairs(wanted) do
-    files.make_folder(files.folder_of(top .. "/assignment/" .. name))
-    files.write(top .. "/assignment/" .. name, files.read(master .. "/" .. name))
-  end
-  files.write(top .. "/assignment/assignment.lua", files.read(assignment.path))
-  for _, name in ipairs({ "setup.sh", "run_autograder" }) do
-    local script =
-      embedded.read("bindings/grade/gradescope/" .. name):gsub("@SEED@", tostring(assignments.seed(assignment)))
-    files.write(top .. "/" .. name, script)
-    system.set_mode(top .. "/" .. name, tonumber("755", 8))
-  end
-  local run = programs.run({ "zip", "-q", "-r", "../autograder.zip", "." }, { folder = top })
-  if run.code ~= 0 then
-    errors.raise("zip failed: %s\nIf it is missing: sudo apt install zip", run.errors)
-  end
-  files.write(path, files.read(draft.path .. "/autograder.zip"))
 end
 
 return M

@@ -2,7 +2,7 @@
 -- Functions and models cross as handles, and a dataset as a handle with its rows.
 local core = require("moonlab.native.core")
 local kinds = require("moonlab.support.kinds")
-local wire = require("moonlab.grade.wire")
+local messages = require("moonlab.process.message")
 
 local M = {}
 
@@ -16,7 +16,7 @@ local M = {}
 
 ---@class moonlab.grade.Link
 ---@field package side moonlab.grade.LinkEnd
----@field package handles moonlab.grade.Handles
+---@field package handles moonlab.process.Handles
 ---@field package objects table<any, true> Tables that cross as handles though they are plain.
 ---@field package fields table<table, table> Of the other side's objects, as read since the last call.
 ---@field places table<function, string> Where the other side's functions are written.
@@ -33,13 +33,13 @@ local function describe_dataset(dataset)
     cells[i], types[name] = dataset:column(name), dataset:type(name)
     levels[name] = types[name] == "category" and dataset:levels(name) or nil
   end
-  return "d" .. wire.encode(table.pack(dataset.columns, cells, types, levels, dataset.target))
+  return "d" .. messages.encode(table.pack(dataset.columns, cells, types, levels, dataset.target))
 end
 
 ---@param description string
 ---@return any
 local function rebuild_dataset(description)
-  local columns, cells, types, levels, target = table.unpack(wire.decode(description:sub(2)), 1, 5)
+  local columns, cells, types, levels, target = table.unpack(messages.decode(description:sub(2)), 1, 5)
   local rows = {}
   for row = 1, math.min(cells[1].n, #description) do
     rows[row] = {}
@@ -108,7 +108,7 @@ local function stand_in(link, description)
 end
 
 ---@param link moonlab.grade.Link
----@return moonlab.grade.Handles
+---@return moonlab.process.Handles
 local function new_handles(link)
   local exported, numbers, imported, origins, descriptions = {}, {}, {}, {}, {}
   local handles = {}
@@ -162,10 +162,10 @@ end
 ---@param ... any
 function Link:send(...)
   local values = table.pack(...)
-  if values.n > wire.MOST_VALUES then
+  if values.n > messages.MOST_VALUES then
     error("too many values in one call", 0)
   end
-  self.side.send((wire.encode(values, self.handles)))
+  self.side.send((messages.encode(values, self.handles)))
 end
 
 ---@package
@@ -186,27 +186,36 @@ end
 ---@param request table
 ---@param tables table[]
 function Link:serve(request, tables)
-  local before = self.side.is_student and tables[1] and wire.encode({ tables, n = 1 }, self.handles)
+  local before = self.side.is_student and tables[1] and messages.encode({ tables, n = 1 }, self.handles)
   local outcome = table.pack(self.side.protect(self.perform, self, table.unpack(request, 1, request.n)))
   if not outcome[1] then
     return self:send("error", outcome[2], outcome[3])
   end
-  local changed = before and before ~= wire.encode({ tables, n = 1 }, self.handles) and tables
+  local changed = before and before ~= messages.encode({ tables, n = 1 }, self.handles) and tables
   self:send("return", changed or false, table.unpack(outcome, 2, outcome.n))
+end
+
+---Takes one message, and serves it if it is a request.
+---@return table? answer The message, if it is none.
+function Link:take_message()
+  local readable, message, tables = pcall(messages.decode, self.side.receive(), self.handles)
+  if readable and (message[1] == "call" or message[1] == "index") then
+    self:serve(message, tables)
+  elseif readable and (message[1] == "return" or message[1] == "error") then
+    return message
+  else
+    self.side.broken(readable and message or {})
+  end
+  return nil
 end
 
 ---Serves the other side until it answers.
 ---@return table answer
 function Link:await()
   while true do
-    local bytes = self.side.receive()
-    local readable, message, tables = pcall(wire.decode, bytes, self.handles)
-    if readable and (message[1] == "call" or message[1] == "index") then
-      self:serve(message, tables)
-    elseif readable and (message[1] == "return" or message[1] == "error") then
-      return message
-    else
-      self.side.broken(readable and message or {})
+    local answer = self:take_message()
+    if answer then
+      return answer
     end
   end
 end
@@ -224,7 +233,7 @@ local RemoteError = {
 ---@return any ...
 function Link:request(verb, subject, ...)
   local request = table.pack(verb, subject, ...)
-  local bytes, tables = wire.encode(request, self.handles)
+  local bytes, tables = messages.encode(request, self.handles)
   self.last_call = verb == "call" and { callee = subject, request = request } or self.last_call
   self.fields = verb == "call" and {} or self.fields
   local call = self.last_call

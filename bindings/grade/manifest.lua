@@ -1,7 +1,7 @@
 ---@type moonlab.Manifest
 return {
   uses = {
-    "confine", "core", "data", "embedded", "explain", "json", "minimax",
+    "archive", "confine", "core", "data", "embedded", "explain", "json", "minimax",
     "plot", "process", "rules", "search", "support", "system",
   },
 }

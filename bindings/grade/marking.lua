@@ -1,154 +1,150 @@
--- Marking a class: each question of each submission is a task, and several run at once.
-local cells = require("moonlab.grade.cell")
+-- Marking a class: each question of each submission is a job of the pool, with a process of its own.
 local core = require("moonlab.native.core")
-local process = require("moonlab.native.process")
-local progress = require("moonlab.support.progress")
+local pools = require("moonlab.process.pool")
 local questions = require("moonlab.grade.question")
-local submissions = require("moonlab.grade.submission")
-local text = require("moonlab.support.text")
-local wire = require("moonlab.grade.wire")
+local results = require("moonlab.grade.results")
 
 local M = {}
 
 -- A check's own time is not charged to the student, but a submission can keep a check busy.
-local CHECK_SECONDS, CHECK_FACTOR, TICK = 60, 10, 0.2
-local NOT_MARKED = "Not marked: the check of your answer %s."
+local CHECK_SECONDS, CHECK_FACTOR = 60, 10
+local ATTEMPTS, TICK = 2, 0.2
 
----@class moonlab.grade.Entry
----@field name string
----@field score number
----@field points number
----@field passed boolean
----@field hidden boolean
----@field feedback string
----@field mistakes string[]
----@field doubtful? boolean
----@field lost? boolean
-
----@class moonlab.grade.Marked
----@field name string
----@field score number
----@field points number
----@field questions moonlab.grade.Entry[]
-
----Text that a terminal shows and does not obey.
----@param words string
----@return string
-function M.harmless(words)
-  return (text.valid(words):gsub("[\0-\8\11-\31\127]", "?"):gsub("\xC2[\x80-\x9F]", "?"))
-end
-
----@param question moonlab.grade.Question
----@param mark moonlab.grade.Mark
----@param reveal boolean?
----@return moonlab.grade.Entry
-local function entry_for(question, mark, reveal)
-  local lines = question.hidden and not reveal and { mark.summary[1] } or mark.detail
-  local mistakes = {}
-  for i, mistake in ipairs(mark.mistakes) do
-    mistakes[i] = M.harmless(mistake)
-    lines[#lines + 1] = "This looks like a known mistake: " .. mistake .. "."
-  end
-  local score = math.floor(question.points * mark.share * 1e4 + 0.5) / 1e4
-  return {
-    name = question.name,
-    score = math.tointeger(score) or score,
-    points = question.points,
-    passed = mark.share == 1,
-    hidden = question.hidden,
-    feedback = M.harmless(table.concat(lines, "\n")),
-    mistakes = mistakes,
-    doubtful = mark.doubtful,
-    lost = mark.lost,
-  }
-end
+---@class moonlab.grade.Settings
+---@field filter? string The seccomp program; without it, nothing is confined.
+---@field seed? integer Of the hidden questions.
+---@field jobs? integer By default the cores.
+---@field in_process? boolean Only for a student's own public questions. It is so wherever there are no processes.
+---@field on_marked? fun(submission: moonlab.grade.Submission) All its questions have been run.
+---@field on_progress? fun(done: integer, total: integer) Of the questions that had to be run.
 
 ---@param reason string
----@param lost? boolean
 ---@return moonlab.grade.Mark
-local function nothing(reason, lost)
-  return { share = 0, summary = { reason }, detail = { reason }, mistakes = {}, lost = lost }
+local function not_marked(reason)
+  return { share = 0, summary = {}, detail = {}, mistakes = {}, lost = reason }
 end
 
 ---@param question moonlab.grade.Question
 ---@param submission moonlab.grade.Submission
----@param settings table
----@return any child
-local function start(question, submission, settings)
-  return process.fork(function(parent)
-    core.threads(1)
-    local cell <close> = cells.new(submission.files, question, settings.filter)
-    parent:send((wire.encode(table.pack(questions.mark(question, submission, cell, settings.seed)))))
-  end, {})
+---@return moonlab.grade.Mark
+local function mark_in_process(question, submission)
+  if question.hidden then
+    return not_marked("a hidden question needs a process of its own.")
+  end
+  local _ <close> = require("moonlab.support.generator").borrow()
+  local runner <close> = require("moonlab.grade.runner.in_process").new(submission.files, question)
+  return questions.mark(question, submission.main, runner)
 end
 
----@param assignment moonlab.grade.Assignment
+---@param question moonlab.grade.Question
+---@param submission moonlab.grade.Submission
+---@param settings moonlab.grade.Settings
+---@param attempt integer
+---@return table job
+local function job_for(question, submission, settings, attempt)
+  local confined = require("moonlab.grade.runner.confined")
+  local fitted = confined.fit_to_machine(question)
+  local function run()
+    core.threads(1)
+    local runner <close> = confined.new(submission.files, fitted, settings.filter)
+    return questions.mark(fitted, submission.main, runner, submission.seed or settings.seed)
+  end
+  -- A loaded machine gets longer the second time.
+  local seconds = attempt ^ 2 * (CHECK_SECONDS + CHECK_FACTOR * question.seconds)
+  local job = { run = run, seconds = seconds, reserve = fitted.megabytes }
+  job.question, job.submission, job.attempt = question, submission, attempt
+  return job
+end
+
+---@param job moonlab.process.Job
+---@return moonlab.grade.Mark
+local function mark_of(job)
+  if job.values then
+    return job.values[1]
+  elseif job.error_type == "timeout" then
+    return not_marked("the check took too long.")
+  elseif job.problem then
+    return not_marked("the check could not run: " .. job.problem:match("[^\n]*"))
+  end
+  return not_marked(("the check %s."):format(pools.describe_ending(job)))
+end
+
+---@param tasks { question: moonlab.grade.Question, submission: moonlab.grade.Submission }[]
+---@param settings moonlab.grade.Settings
+---@param record fun(task: table?, mark: moonlab.grade.Mark?) It is also called, with nothing, while time passes.
+local function run_in_pool(tasks, settings, record)
+  local pool <close> = pools.new("moonlab grade", settings.jobs or core.threads())
+  local started = 0
+  while started < #tasks or not pool:is_idle() do
+    while started < #tasks and pool:has_room() do
+      started = started + 1
+      pool:add(job_for(tasks[started].question, tasks[started].submission, settings, 1))
+    end
+    local job = pool:next(TICK) --[[@as any]]
+    local mark = job and mark_of(job)
+    if mark and mark.lost and job.attempt < ATTEMPTS then
+      pool:add(job_for(job.question, job.submission, settings, job.attempt + 1))
+    else
+      record(job, mark)
+    end
+  end
+end
+
+---Fills in each submission's `marks`, for the questions that have none. What the machine cut short is run again.
+---@param asked moonlab.grade.Question[]
 ---@param class moonlab.grade.Submission[]
----@param settings { filter: string?, seed: integer?, jobs: integer, reveal: boolean? }
----@return moonlab.grade.Marked[]
-function M.run(assignment, class, settings)
-  local results, running, done, each = {}, {}, 0, #assignment.questions
-  local bar <close> = progress.new(#class * each, "questions")
+---@param settings moonlab.grade.Settings
+function M.run(asked, class, settings)
   -- A check's process ends before a compiler that it started could.
   require("moonlab.rules").disable("checks run interpreted")
+  local tasks, left, done = {}, {}, 0
+  for _, submission in ipairs(class) do
+    for _, question in ipairs(submission.fault and {} or asked) do
+      if not submission.marks[question.name] then
+        table.insert(tasks, { question = question, submission = submission })
+        left[submission] = (left[submission] or 0) + 1
+      end
+    end
+  end
 
   local function record(task, mark)
-    local marked, place = results[task // each + 1], task % each + 1
-    marked.questions[place], done = entry_for(assignment.questions[place], mark, settings.reveal), done + 1
-  end
-
-  -- A process that has given its mark winds up while the next one starts.
-  local leaving
-  local function see_off(next_to_leave)
-    local child <close> = leaving
-    leaving = next_to_leave
-    return child and child:wait(TICK)
-  end
-
-  local function collect(most_running)
-    while #running > most_running do
-      local children = {}
-      for i, job in ipairs(running) do
-        children[i] = job.child
+    if task then
+      local submission = task.submission
+      submission.marks[task.question.name], left[submission], done = mark, left[submission] - 1, done + 1
+      if left[submission] == 0 and settings.on_marked then
+        settings.on_marked(submission)
       end
-      process.ready(children, TICK)
-      for i = #running, 1, -1 do
-        local message, trouble = running[i].child:receive(0)
-        if message or trouble == "closed" or core.clock() > running[i].deadline then
-          local job = table.remove(running, i)
-          see_off(job.child)
-          local reason = trouble == "closed" and "failed" or "took too long"
-          record(job.task, message and wire.decode(message)[1] or nothing(NOT_MARKED:format(reason), true))
-        end
-      end
-      bar:show(done)
+    end
+    if settings.on_progress then
+      settings.on_progress(done, #tasks)
     end
   end
 
-  for index, submission in ipairs(class) do
-    results[index] = { name = submission.name, points = assignment.points, questions = {}, score = 0 }
-    submissions.read(submission, assignment.submission)
-    for place, question in ipairs(assignment.questions) do
-      local task = (index - 1) * each + place - 1
-      if submission.fault then
-        record(task, nothing(submission.fault))
-      else
-        collect(settings.jobs - 1)
-        local deadline = core.clock() + CHECK_SECONDS + CHECK_FACTOR * question.seconds
-        running[#running + 1] = { task = task, child = start(question, submission, settings), deadline = deadline }
-      end
-    end
-    submission.files = {}
+  if pools.available and not settings.in_process then
+    return run_in_pool(tasks, settings, record)
   end
-  collect(0)
-  see_off(nil)
-  for _, marked in ipairs(results) do
-    for _, entry in ipairs(marked.questions) do
-      marked.score = marked.score + entry.score
-    end
-    marked.score = tonumber(("%.10g"):format(marked.score))
+  assert(#class == 1, "a class is never marked in the grader's own process")
+  for _, task in ipairs(tasks) do
+    record(task, mark_in_process(task.question, task.submission))
   end
-  return results
+end
+
+---Marks texts, each as the whole of a submission, with full feedback on the hidden questions too.
+---@param assignment { questions: moonlab.grade.Question[], submission: string? }
+---@param answers { source: string, seed: integer? }[]
+---@param settings moonlab.grade.Settings
+---@return moonlab.grade.Result[]
+function M.mark_sources(assignment, answers, settings)
+  local main, class, marked = assignment.submission or "answer.lua", {}, {}
+  for i, answer in ipairs(answers) do
+    class[i] = { name = tostring(i), main = main, files = { [main] = answer.source }, seed = answer.seed }
+    class[i].marks, class[i].notes = {}, {}
+  end
+  M.run(assignment.questions, class, settings)
+  for i, submission in ipairs(class) do
+    marked[i] = results.of(assignment.questions, submission, true)
+  end
+  return marked
 end
 
 return M

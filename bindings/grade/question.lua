@@ -1,8 +1,9 @@
--- Marking one question of one submission, in a trusted process that is forked for it.
+-- Marking one question of one submission, which a runner has started.
 local checker = require("moonlab.grade.checker")
 local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
+local runners = require("moonlab.grade.runner")
 local system = require("moonlab.native.system")
 local text = require("moonlab.support.text")
 local brief = require("moonlab.support.show").brief
@@ -13,30 +14,37 @@ local MOST_FAILURES, LONGEST_DETAIL, OUTPUT_SHOWN = 3, 2000, 1000
 
 ---@class moonlab.grade.Mark
 ---@field share number From 0 to 1.
----@field summary string[] What may be said of a hidden question: no word of it comes from the submission.
+---@field summary string[] What may be said of a hidden question: it tells nothing of the inputs.
 ---@field detail string[]
 ---@field mistakes string[]
+---@field stamp? string Of the assignment and the seed that it was marked with.
 ---@field doubtful? boolean The check itself raised an error, which may be its own fault.
----@field lost? boolean The check's process died.
+---@field lost? string Why it could not be marked, through no known fault of the submission's.
 
----The submission's functions. Asking for one that it lacks fails the question.
----@param returned any
+---Runs the main file. It has been given no input yet, so even a hidden question may tell all about a failure here.
+---@param runner moonlab.grade.Runner
 ---@param main string
----@return table
-local function student_of(returned, main)
-  if type(returned) ~= "table" then
-    checker.fail(
-      ("%s returns %s. End it with a table of your functions: return { name = name }"):format(main, brief(returned))
-    )
+---@return table student The submission's functions. Asking for one that it lacks fails the question.
+local function load_student(runner, main)
+  local loaded, returned = pcall(runner.run, main, (main:gsub("%.lua$", "")))
+  local fault
+  if not loaded and (kinds.of(returned) ~= "grade.RemoteError" or returned.type == "memory") then
+    error(returned, 0)
+  elseif not loaded then
+    fault = text.cut(tostring(returned), LONGEST_DETAIL)
+  elseif type(returned) ~= "table" then
+    fault = ("%s returns %s. End it with a table of your functions: return { name = name }"):format(main, brief(returned))
   elseif getmetatable(returned) then
     return returned
   end
+  if fault then
+    checker.fail(fault, nil, fault)
+  end
   return setmetatable(returned, {
     __index = function(_, name)
+      local missing = ('The table that %s returns has no "%s": it is missing.'):format(main, name)
       local slip = errors.nearest(name, errors.names(returned))
-      checker.fail(
-        ('The table that %s returns has no "%s".%s'):format(main, name, slip and (' Rename "%s".'):format(slip) or "")
-      )
+      checker.fail(missing .. (slip and (' Rename "%s".'):format(slip) or ""), nil, missing)
     end,
   })
 end
@@ -73,23 +81,23 @@ local function explain(problem, question)
   if kind == "grade.Stop" then
     return problem.reason:gsub("^%l", string.upper), message
   elseif kind == "grade.RemoteError" and problem.type == "memory" then
-    local reason = ("Out of memory: the limit is %s MB."):format(text.number(question.megabytes))
+    local reason = assert(runners.past(question, "megabytes")):gsub("^%l", string.upper)
     return reason, reason
   elseif kind == "grade.RemoteError" then
     return "Your code raised an error.", message
   elseif kind == "grade.Failure" then
-    return "The answer is not right.", message
+    return problem.summary or "The answer is not right.", message
   end
   local summary = "The check could not use your answer."
   return summary, summary .. "\n" .. message, true
 end
 
 ---@param question moonlab.grade.Question
----@param submission moonlab.grade.Submission
----@param cell moonlab.grade.Cell
+---@param main string The file to run.
+---@param runner moonlab.grade.Runner
 ---@param seed integer? For a hidden question.
 ---@return moonlab.grade.Mark
-function M.mark(question, submission, cell, seed)
+function M.mark(question, main, runner, seed)
   local mark, student = { summary = {}, detail = {}, mistakes = {} }, nil
   local tally, named, told = { notes = mark.detail }, {}, {}
 
@@ -97,11 +105,15 @@ function M.mark(question, submission, cell, seed)
     local summary, detail, doubtful = explain(problem, question)
     local mistake = kinds.of(problem) == "grade.Failure" and problem.mistake
     if mistake and not named[mistake] then
-      named[mistake], mark.mistakes[#mark.mistakes + 1] = true, mistake
+      named[mistake] = true
+      table.insert(mark.mistakes, mistake)
     end
     if #mark.summary < MOST_FAILURES and not told[detail] then
+      local call = last_call(runner.link, student)
+      if call then
+        table.insert(mark.detail, call)
+      end
       table.insert(mark.summary, summary)
-      mark.detail[#mark.detail + 1] = last_call(cell.link, student)
       table.insert(mark.detail, text.cut(detail, LONGEST_DETAIL))
     end
     told[detail], mark.doubtful = true, mark.doubtful or doubtful
@@ -110,20 +122,28 @@ function M.mark(question, submission, cell, seed)
   -- Public questions draw the same inputs for everyone, the students at home too.
   core.randomseed(tonumber(system.hash(question.name .. ":" .. (question.hidden and seed or "")):sub(1, 16), 16))
   local ok, problem = pcall(function()
-    student = student_of(cell.run(submission.main, (submission.main:gsub("%.lua$", ""))), submission.main)
-    question.check(student, checker.new(cell.link, tally))
+    student = load_student(runner, main)
+    question.check(student, checker.new(runner.link, tally))
   end)
-  if not ok or cell.stop then
-    tally.on_failure(cell.stop or problem)
+  local stop = runner.stop
+  if not ok or stop then
+    tally.on_failure(stop or problem)
   end
   mark.share = tally.earned or (#mark.summary == 0 and 1 or 0)
   if mark.share > 1 - 1e-9 then
     -- With nothing left to earn, what failed afterwards was a condition on all of it.
-    mark.share = ok and not cell.stop and 1 or 0
+    mark.share = ok and not stop and 1 or 0
   end
-  mark.summary[1] = mark.summary[1] or (mark.share < 1 and "The answer does not earn all the points." or nil)
-  local output = mark.share < 1 and text.trim(cell:output()) or ""
-  mark.detail[#mark.detail + 1] = output ~= "" and "Your output:\n" .. text.cut(output, OUTPUT_SHOWN) or nil
+  if stop and stop.blameless then
+    mark.lost = stop.reason
+  end
+  if mark.share < 1 then
+    mark.summary[1] = mark.summary[1] or "The answer does not earn all the points."
+    local output = text.trim(runner:output())
+    if output ~= "" then
+      table.insert(mark.detail, "Your output:\n" .. text.cut(output, OUTPUT_SHOWN))
+    end
+  end
   return mark
 end
 

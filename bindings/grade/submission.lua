@@ -1,146 +1,289 @@
--- Reading what a student handed in: a file, or a folder of Lua files.
+-- Reading what a student handed in, and finding the file to run. Where that is in doubt, nothing is marked.
+local core = require("moonlab.native.core")
+local entries = require("moonlab.grade.entries")
 local errors = require("moonlab.support.errors")
 local files = require("moonlab.support.files")
 local system = require("moonlab.native.system")
+local text = require("moonlab.support.text")
 
 local M = {}
 
-local MOST_BYTES, MOST_ENTRIES, DEEPEST = 8 << 20, 2000, 4
+local MOST_BYTES, MOST_FILES, MOST_NAMED = 8 << 20, 2000, 6
 
 ---@class moonlab.grade.Submission
 ---@field name string
----@field path string
----@field files table<string, string>
+---@field key string What stays the same when the student hands in again.
+---@field given? string Its path on the command line, unless it is part of an export.
+---@field path? string The same, absolute.
+---@field system? "moodle"|"canvas"
+---@field id? string The system's.
+---@field handle? string The system's name for the student or the team.
+---@field feedback_path? string In the zip that the system takes back.
+---@field late? boolean
+---@field found? moonlab.grade.File[] Until it is read.
+---@field files table<string, string> The sources, by their paths from the main file's folder.
 ---@field main? string
----@field fault? string Why it cannot be run.
+---@field fault? string Why it cannot be marked.
+---@field notes string[] For the lecturer.
+---@field chosen? boolean The lecturer named the file to run.
+---@field hash? string Of what is run.
+---@field handed_in? string A hash of all its sources, those that were passed over too.
+---@field in_place_of? string With `chosen`: that hash of what the student had handed in.
+---@field is_outdated? boolean The assignment or the seed has changed since it was marked.
+---@field seed? integer In place of the class's.
+---@field marks table<string, moonlab.grade.Mark> By question.
 
----@param path string
----@return boolean
-local function is_link(path)
-  local folder = files.absolute(files.folder_of(path)):gsub("/$", "")
-  return system.real_path(path) ~= folder .. "/" .. files.name_of(path)
-end
-
----A name of one line, which a terminal shows and does not obey. Names that differ stay apart.
----@param name string
+---@param paths string[]
 ---@return string
-local function printable(name)
-  local function escaped(bytes)
-    return ("\\%03d"):rep(#bytes):format(bytes:byte(1, -1))
+local function listed(paths)
+  local named = table.move(paths, 1, math.min(#paths, MOST_NAMED), 1, {})
+  if #paths > MOST_NAMED then
+    table.insert(named, ("%d more"):format(#paths - MOST_NAMED))
   end
-  return (name:gsub(utf8.len(name) and "%c" or "[%c\128-\255]", escaped):gsub("\xC2[\x80-\x9F]", escaped))
+  return text.series(named, "and")
 end
 
----Links are left out: one could lead to the assignment, or to another student's work.
----@param root string Absolute.
----@param prefix string
----@param depth integer
----@param found { bytes: integer, entries: integer, files: table<string, string> }
-local function gather(root, prefix, depth, found)
-  for _, name in ipairs(files.list(root .. "/" .. prefix)) do
-    local path = root .. "/" .. prefix .. name
-    local facts = not name:find("^%.") and name ~= "__MACOSX" and system.real_path(path) == path and system.stat(path)
-    found.entries = found.entries + 1
-    if facts and facts.kind == "file" and name:find("%.lua$") then
-      found.bytes = found.bytes + facts.size
-      found.files[prefix .. name] = found.bytes <= MOST_BYTES and files.read(path) or nil
-    elseif facts and facts.kind == "folder" and depth < DEEPEST and found.entries < MOST_ENTRIES then
-      gather(root, prefix .. name .. "/", depth + 1, found)
+---@param path string
+---@return string? path As it is run. Notepad adds .txt to a name.
+function M.as_lua(path)
+  local stem = path:match("^(.*)%.[lL][uU][aA]$") or path:match("^(.*)%.[lL][uU][aA]%.[tT][xX][tT]$")
+  return stem and stem .. ".lua"
+end
+
+---Canvas numbers a file that is handed in again, as in x-1.lua, and a browser one that is saved again: x (1).lua.
+---@param path string
+---@return string
+function M.unnumbered(path)
+  local stem, ending = path:match("^(.*)%-%d+(%.[%a.]+)$")
+  if not stem then
+    stem, ending = path:match("^(.-) ?%(%d+%)(%.[%a.]+)$")
+  end
+  return stem and stem .. ending or path
+end
+
+---Whether a file with another ending holds a submission all the same.
+---@param file moonlab.grade.File
+---@return boolean
+function M.is_lua_inside(file)
+  local source = file.read and file.size <= MOST_BYTES and file.read():gsub("^\u{FEFF}", "")
+  return source and source:find("%f[%w]return%f[%W]") and load(source, "=", "t") ~= nil or false
+end
+
+---@param found moonlab.grade.File[]
+---@return table<string, string> sources By path.
+---@return table<string, true> unzipped
+local function read_sources(found)
+  local chosen, bytes = {}, 0
+  for _, file in ipairs(found) do
+    if file.read and M.as_lua(file.path) then
+      table.insert(chosen, file)
+      bytes = bytes + file.size
     end
   end
-end
-
----Finds the file to run, and makes the paths relative to it.
----@param submission moonlab.grade.Submission
----@param found table<string, string>
----@param wanted string?
-local function choose_main(submission, found, wanted)
-  local paths, main = errors.names(found), nil
-  for _, path in ipairs(paths) do
-    local suits = #paths == 1 or files.name_of(path):lower() == (wanted or ""):lower()
-    main = suits and not (main and #main <= #path) and path or main
+  if bytes > MOST_BYTES or #chosen > MOST_FILES then
+    errors.raise("The submission is larger than %d MB, or %s files.", MOST_BYTES >> 20, text.number(MOST_FILES))
+  elseif #found == 1 and not chosen[1] and M.is_lua_inside(found[1]) then
+    chosen = found
   end
-  if not main then
-    submission.fault = ("Hand in one Lua file%s."):format(
-      wanted and ", or several with " .. wanted .. " among them" or ""
-    )
-    return
-  end
-  local prefix = main:match("^.*/") or ""
-  for _, path in ipairs(paths) do
-    submission.files[path:sub(#prefix + 1)] = path:sub(1, #prefix) == prefix and found[path]
-      or submission.files[path:sub(#prefix + 1)]
-  end
-  submission.main = main:sub(#prefix + 1)
-  if found[main]:find("^\xFF\xFE") or found[main]:find("^\xFE\xFF") then
-    submission.fault = ("%s is saved as UTF-16. Save it as UTF-8."):format(submission.main)
-  elseif found[main]:find("^PK\3\4") then
-    submission.fault = ("%s is a zip file. Unpack it, and mark the folder."):format(submission.main)
-  end
-end
-
----@param submission moonlab.grade.Submission
----@param wanted string? The name of the file to run, in a folder of several.
-function M.read(submission, wanted)
-  local found, facts = { bytes = 0, entries = 0, files = {} }, system.stat(submission.path) or {}
-  local readable, reason = pcall(function()
-    if facts.kind == "folder" then
-      gather(files.absolute(submission.path), "", 1, found)
-    elseif is_link(submission.path) then
-      error("The submission is a link, which could lead to another's work. Hand in the file itself.", 0)
-    elseif facts.kind == "file" then
-      found.bytes = facts.size
-      found.files[files.name_of(submission.path)] = facts.size <= MOST_BYTES and files.read(submission.path) or nil
+  local sources, unzipped = {}, {}
+  for _, file in ipairs(chosen) do
+    local source = file.read()
+    local path = M.as_lua(file.path) or file.path
+    while sources[path] and sources[path] ~= source do
+      path = path:gsub("%.lua$", " (2).lua")
     end
-  end)
-  if not readable then
-    submission.fault = tostring(reason)
-  elseif found.bytes > MOST_BYTES then
-    submission.fault = ("The submission is larger than %d MB."):format(MOST_BYTES >> 20)
-  else
-    choose_main(submission, found.files, wanted)
+    sources[path], unzipped[path] = source, file.unzipped
   end
+  return sources, unzipped
 end
 
----A link that leads nowhere is that student's fault, and no reason to refuse the class.
+---@param source string
 ---@param path string
 ---@return boolean
-local function is_listed(path)
-  for _, name in ipairs(system.list(files.folder_of(path)) or {}) do
-    if name == files.name_of(path) then
+local function requires(source, path)
+  local file = files.name_of((path:gsub("/init%.lua$", ".lua")))
+  for name in source:gmatch("require%s*%(?%s*[\"']([^\"'\n]*)") do
+    local required = name:match("[^./]*$") .. ".lua"
+    if required == file or required == M.unnumbered(file) then
       return true
     end
   end
   return false
 end
 
----Each is named after its file; where those are alike, after its folder, or else its whole path.
----@param paths string[]
----@return moonlab.grade.Submission[] submissions Not yet read.
-function M.named(paths)
-  for _, naming in ipairs({
-    function(path)
-      return (files.name_of(path):gsub("%.lua$", ""))
-    end,
-    function(path)
-      return files.name_of(files.folder_of(path))
-    end,
-    tostring,
-  }) do
-    local submissions, seen = {}, {}
-    for _, path in ipairs(paths) do
-      if not files.kind(path) and not is_listed(path) then
-        require("moonlab.support.arguments").refuse("there is no submission %s.", path)
-      end
-      local name = printable(naming(path))
-      submissions[#submissions + 1], seen[name] =
-        not seen[name] and { name = name, path = path, files = {} } or nil, true
-    end
-    if #submissions == #paths or naming == tostring then
-      return submissions
+---The files that return something and that no other such file requires. The handout's assignment is none.
+---@param sources table<string, string>
+---@return string[]
+local function entry_points(sources)
+  local returning, points = {}, {}
+  for _, path in ipairs(errors.names(sources)) do
+    local source = "\n" .. sources[path]
+    local is_module = source:find("[\r\n]return%f[%W]") or source:find("^\n\u{FEFF}return%f[%W]")
+    if is_module and files.name_of(path) ~= "assignment.lua" then
+      table.insert(returning, path)
     end
   end
-  return {}
+  for _, path in ipairs(returning) do
+    local is_required = false
+    for i = 1, math.min(#returning, 50) do
+      is_required = is_required or (returning[i] ~= path and requires(sources[returning[i]], path))
+    end
+    if not is_required then
+      table.insert(points, path)
+    end
+  end
+  return points
+end
+
+---@param source string
+---@return table<string, true>
+local function function_names(source)
+  local names = {}
+  for _, pattern in ipairs({ "%f[%w_]function%s+([%w_.:]+)", "%f[%w_]([%w_]+)%s*=%s*function%f[%W]" }) do
+    for name in source:gmatch(pattern) do
+      names[name:match("[%w_]*$")] = true
+    end
+  end
+  return names
+end
+
+---The other files that could be the answer: they stand alone, and define at least half of the same functions.
+---@param sources table<string, string>
+---@param main string
+---@return string[]
+local function rivals_of(sources, main)
+  local rivals, names = {}, errors.names(function_names(sources[main]))
+  for _, path in ipairs(entry_points(sources)) do
+    local defined, shared = function_names(sources[path]), 0
+    for _, name in ipairs(names) do
+      shared = shared + (defined[name] and 1 or 0)
+    end
+    if path ~= main and 2 * shared >= #names and not requires(sources[path], main) then
+      table.insert(rivals, path)
+    end
+  end
+  return rivals
+end
+
+---A student who hands in a file and also a zip of it has handed in one answer.
+---@param sources table<string, string>
+---@param unzipped table<string, true>
+local function drop_zipped_copies(sources, unzipped)
+  local loose = {}
+  for path, source in next, sources do
+    if not unzipped[path] then
+      loose[source] = true
+    end
+  end
+  local is_copy = next(unzipped) ~= nil
+  for path in next, unzipped do
+    is_copy = is_copy and loose[sources[path]]
+  end
+  if is_copy then
+    for path in next, unzipped do
+      sources[path] = nil
+    end
+  end
+end
+
+---@param sources table<string, string>
+---@param wanted string?
+---@return string[] candidates There is one when it is clear which to run.
+---@return string[] passed_over
+local function candidates_in(sources, wanted)
+  local paths, named = errors.names(sources), {}
+  if #paths == 1 then
+    return paths, {}
+  end
+  for _, path in ipairs(paths) do
+    local name = files.name_of(path):lower()
+    if wanted and (name == wanted:lower() or M.unnumbered(name) == wanted:lower()) then
+      table.insert(named, path)
+    end
+  end
+  if #named == 0 then
+    local points = entry_points(sources)
+    return points[1] and points or paths, {}
+  elseif #named > 1 then
+    return named, {}
+  end
+  local main, rivals = named[1], rivals_of(sources, named[1])
+  local is_spare_copy = #rivals == 1
+    and files.folder_of(rivals[1]) == files.folder_of(main)
+    and not files.name_of(rivals[1]):lower():find("final")
+  if #rivals == 0 or is_spare_copy then
+    return named, rivals
+  end
+  return { main, table.unpack(rivals) }, {}
+end
+
+---@param found moonlab.grade.File[]
+---@return string
+local function why_no_source(found)
+  local paths = {}
+  for i, file in ipairs(found) do
+    paths[i] = file.path .. (file.left_out and (" (%s)"):format(file.left_out) or "")
+  end
+  return paths[1] and ("There is no Lua file, only %s."):format(listed(paths)) or "There is no Lua file: it is empty."
+end
+
+---@param path string
+---@param source string
+---@return string?
+local function why_no_text(path, source)
+  if source:find("^\xFF\xFE") or source:find("^\xFE\xFF") then
+    return ("%s is saved as UTF-16. Save it as UTF-8."):format(path)
+  elseif source:find("^PK\3\4") then
+    return ("%s is a zip file or a word processor's. Save the code as plain text."):format(path)
+  elseif source:find("^%%PDF") or source:find("^{\\rtf") or source:sub(1, 512):find("\0") then
+    return ("%s is not plain text. Save the code as plain text."):format(path)
+  end
+  return nil
+end
+
+---@param submission moonlab.grade.Submission
+---@param wanted string?
+local function read(submission, wanted)
+  local found = entries.with_zips_opened(submission.found)
+  local sources, unzipped = read_sources(found)
+  submission.handed_in = system.hash(core.key(sources))
+  if not next(sources) then
+    submission.fault = why_no_source(found)
+    return
+  end
+  drop_zipped_copies(sources, unzipped)
+  local candidates, passed_over = candidates_in(sources, wanted)
+  if #candidates > 1 then
+    submission.fault = ("It is not clear which file to mark: %s."):format(listed(candidates))
+    return
+  elseif passed_over[1] then
+    table.insert(submission.notes, ("%s was marked, and not %s."):format(candidates[1], listed(passed_over)))
+  end
+  local prefix = candidates[1]:match("^.*/") or ""
+  for _, path in ipairs(errors.names(sources)) do
+    if path:sub(1, #prefix) == prefix then
+      local relative = path:sub(#prefix + 1)
+      submission.files[relative] = sources[path]
+      if path ~= candidates[1] and not sources[M.unnumbered(path)] then
+        submission.files[M.unnumbered(relative)] = sources[path]
+      end
+    end
+  end
+  submission.main = candidates[1]:sub(#prefix + 1)
+  submission.fault = why_no_text(submission.main, sources[candidates[1]])
+end
+
+---Gives the submission its `files` and `main`, or else a `fault`.
+---@param submission moonlab.grade.Submission
+---@param wanted string? The name of the file to run, in a folder of several.
+function M.read(submission, wanted)
+  if not submission.fault then
+    local readable, reason = errors.catch(read, submission, wanted)
+    if not readable then
+      submission.fault = tostring(reason)
+    end
+  end
+  submission.found = nil
 end
 
 return M

@@ -1,9 +1,8 @@
 -- Students' agents as players. Each has a confined process, with a copy of the game to search in.
 local assignments = require("moonlab.grade.assignment")
-local cells = require("moonlab.grade.cell")
+local confined = require("moonlab.grade.runner.confined")
 local files = require("moonlab.support.files")
 local options = require("moonlab.support.options")
-local submissions = require("moonlab.grade.submission")
 local text = require("moonlab.support.text")
 
 local M = {}
@@ -26,16 +25,16 @@ end]]
 ---@param filter string?
 ---@return fun(game: any, state: any): any
 local function player_for(submission, limits, filter)
-  local cell, play
+  local runner, play
   return function(_, state)
     if submission.fault then
       error(submission.fault, 0)
-    elseif not (cell and play) or cell.stop then
-      local _ <close> = cell
-      play, cell = nil, cells.new(submission.files, limits, filter)
-      play = cell.run(AGENT, cell.run, GAME, submission.main)
+    elseif not (runner and play) or runner.stop then
+      local _ <close> = runner
+      play, runner = nil, confined.new(submission.files, limits, filter)
+      play = runner.run(AGENT, runner.run, GAME, submission.main)
     end
-    cell:reset_clock()
+    runner:reset_clock()
     local ok, action = pcall(play, state)
     return (ok or error(text.cut(tostring(action):match("[^\n]*"), 200), 0)) and action
   end
@@ -50,18 +49,17 @@ function M.run(name, class, given)
   local game = is_file and require("moonlab.support.scripts").load(name)() or minimax.load(name)
   local source = is_file and files.read(name) or ("return require(%q)({})"):format("moonlab.games." .. name)
   local limits =
-    options.merge(assignments.DEFAULT_LIMITS, { seconds = given.seconds or 1, allow = given.allow, output = 1 << 24 })
+    options.merge(assignments.DEFAULT_LIMITS, { seconds = given.seconds or 1, allow = given.allow })
   limits.withhold = given.withhold[1] and given.withhold or { "minimax" }
   table.insert(limits.allow, "minimax.load")
   assignments.check_withheld("--withhold", limits.withhold)
   assignments.check_withheld("--allow", limits.allow)
 
   ---@type string?, table<string, any>
-  local filter, players = cells.filter(given.unconfined), { ["(random)"] = given.random and "random" }
+  local filter, players = confined.filter(given.unconfined), { ["(random)"] = given.random and "random" }
   for _, submission in ipairs(class) do
-    submissions.read(submission, "agent.lua")
     submission.files[GAME], submission.files[AGENT] = source, AGENT_SOURCE
-    players[submission.name] = player_for(submission, limits --[[@as moonlab.grade.Limits]], filter)
+    players[submission.name] = player_for(submission, confined.fit_to_machine(limits), filter)
   end
   return minimax.tournament(
     game,

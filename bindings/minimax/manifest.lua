@@ -1,5 +1,6 @@
 ---@type moonlab.Manifest
 return {
+  runs_by_name = { "player", "play", "match", "tournament" },
   exposed = "global",
   uses = { "core", "plot", "rules", "support", "system" },
 }

@@ -1,11 +1,12 @@
 local files = require("moonlab.support.files")
+local grading = require("support.grading")
 local helper = require("support.helper")
 local json = require("moonlab.native.json")
 local programs = require("moonlab.process.programs")
 
 local function grade(contents, ...)
   local folder = helper.folder(contents)
-  local run = helper.moonlab({ "grade", "a.lua", "--json", "out.json", "--seed", "7", ... }, { folder = folder })
+  local run = grading.run(folder, "--json", "out.json", ...)
   assert.equal(0, run.code, run.errors)
   return json.decode(files.read(folder .. "/out.json")), run.output, folder
 end
@@ -38,7 +39,7 @@ describe("a submission that misbehaves loses that question alone", function()
     { "return ('a'):rep(99):find(('a*'):rep(40) .. 'b')", "out of time" },
     { "local t = {} while true do t[#t + 1] = ('x'):rep(1e6) end", "Out of memory: the limit is 8 MB" },
     { "os.exit(0)", "exited instead of returning" },
-    { "while true do print(('x'):rep(999)) end", "too much output" },
+    { "while true do print(('x'):rep(999)) end", "out of time" },
     { "return setmetatable({}, { __eq = function() return true end })", "expected: 8\nactual:   {}" },
     { [[print('{"score": 3, "tests": []}')]], "returned nothing" },
     { "return 1 + x()", "s11.lua:3: attempt to call a number value" },
@@ -63,6 +64,7 @@ end)
 
 describe("confinement", function()
   it("leaves no file, bytecode or inner module in reach", function()
+    grading.needs_confinement(pending)
     local path, bytecode = helper.file("secret.txt", "secret"), string.dump(load("return 1"))
     local test = mark(
       ("t.equal(student.f(%q, %q), {})"):format(path, bytecode),
@@ -77,6 +79,7 @@ describe("confinement", function()
   end)
 
   it("refuses the system calls themselves", function()
+    grading.needs_confinement(pending)
     local run = helper.moonlab({
       "-e",
       [[
@@ -89,6 +92,7 @@ describe("confinement", function()
   end)
 
   it("is required, unless the code is trusted", function()
+    grading.needs_confinement(pending)
     local folder = helper.folder({ ["a.lua"] = DOUBLING, ["s.lua"] = with_b("return 8"), ["libseccomp.so.2"] = "" })
     local without = { folder = folder, environment = { "LD_LIBRARY_PATH=" .. folder } }
     local refused = helper.moonlab({ "grade", "a.lua", "s.lua" }, without)
@@ -253,15 +257,26 @@ describe("a check", function()
         { name = "slip", hidden = true, check = function() return nil + 1 end }, { check = function() end } } }]],
       ["s.lua"] = "return {}",
     })
-    local run = helper.moonlab({ "grade", "a.lua", "s.lua" }, { folder = folder })
+    local run = grading.run(folder, "s.lua")
     assert.equal(1, run.code)
-    assert.matches("s, 1/3", run.output, 1, true)
+    assert.matches("s, not marked.*%-/1  dies.*exited with code 3.*pass  1/1  question 3", run.output)
     assert.matches('"dies": not marked.*"slip": the check itself raised', run.errors)
   end)
 
-  it("names a missing function and a syntax error", function()
-    assert.matches('has no "g"', mark("student.g()", "").output, 1, true)
-    assert.matches("s.lua:2: 'then' expected.*~=", mark("", "if x != 1 then end").output)
+  it("names a missing function and a syntax error, in a hidden question too", function()
+    for _, fields in ipairs({ "", "hidden = true," }) do
+      assert.matches('has no "g": it is missing', mark("student.g()", "", fields).output, 1, true)
+      assert.matches('has no "g"', mark("t.part(1, function() student.g() end)", "", fields).output, 1, true)
+      assert.matches("s.lua:2: 'then' expected.*~=", mark("", "if x != 1 then end", fields).output)
+    end
+  end)
+
+  it("cuts debugging prints, which then cost almost no work, unless it limits output", function()
+    local body = [[for i = 1, 2e4 do
+      print("at", { i, x }) io.write(i, " "):write("\n") io.stderr:write("still here\n") end return x]]
+    assert.equal(1, mark("t.equal(student.f(1), 1)", body, "hidden = true, work = 1e6,").score)
+    assert.matches("Your output:\nat\t{1, 1}\n1 \nstill here", mark("t.equal(student.f(1), 2)", body).output, 1, true)
+    assert.matches("too much output: the limit is 100 bytes", mark("student.f(1)", body, "output = 100,").output)
   end)
 end)
 
@@ -275,11 +290,16 @@ describe("a class", function()
       ["empty/notes.txt"] = "",
     }, "=1+1<b>.lua", "team", "empty", "--csv", "g.csv", "--html", "g.html")
     assert.same(
-      { "student,a,b,c,total,possible", [["'=1+1<b>",1,0,1,2,3]], "team,1,1,1,3,3", "empty,0,0,0,0,3" },
+      {
+        "student,a,b,c,total,possible,adjustment,comment,note",
+        [["'=1+1<b>",1,0,1,2,3,,,]],
+        "team,1,1,1,3,3,,,",
+        'empty,,,,,3,,,"Not marked: There is no Lua file, only notes.txt."',
+      },
       require("moonlab.support.text").lines(files.read(folder .. "/g.csv"))
     )
     assert.is_nil(files.read(folder .. "/g.html"):find("<script>") or output:find("\27"))
-    assert.matches("Hand in one Lua file", output, 1, true)
+    assert.matches("Not marked:\n  empty: There is no Lua file", output, 1, true)
   end)
 
   it("is told of links, UTF-16 and zip files, and keeps each name on one line", function()
@@ -291,9 +311,8 @@ describe("a class", function()
     })
     programs.run({ "ln", "-s", "two\nlines.lua", "link.lua" }, { folder = folder })
     programs.run({ "ln", "-s", "nowhere", "broken.lua" }, { folder = folder })
-    local words = { "grade", "a.lua", "wide.lua", "zip.lua", "link.lua", "broken.lua", "two\nlines.lua" }
-    local output = helper.moonlab(words, { folder = folder }).output
-    assert.matches("UTF%-16.*zip file.*link, 0/3.*is a link.*broken, 0/3.*two\\010lines, 3/3", output)
+    local output = grading.run(folder, "wide.lua", "zip.lua", "link.lua", "broken.lua", "two\nlines.lua").output
+    assert.matches("UTF%-16.*zip file.*link, not marked.*is a link.*broken, not marked.*two\\010lines, 3/3", output)
   end)
 
   it("is neither run unconfined nor overwritten by a slip on the command line", function()
@@ -313,6 +332,7 @@ describe("a class", function()
     })
     local words =
       { "tournament", "tictactoe", "first.lua", "endless.lua", "borrower.lua", "--games=2", "--seconds=0.1" }
+    table.insert(words, grading.unconfined)
     local run = helper.moonlab(words, { folder = folder })
     assert.matches("\nfirst +4 +4 +0 +0", run.output .. run.errors)
     assert.matches("out of time", run.output, 1, true)

@@ -2,7 +2,7 @@
 local files = require("moonlab.support.files")
 local json = require("moonlab.native.json")
 local parsers = require("fuzz.parsers")
-local wire = require("moonlab.grade.wire")
+local messages = require("moonlab.process.message")
 
 local M = {}
 
@@ -164,7 +164,7 @@ function M.grader()
     end,
   }
   for _, verb in ipairs({ "call", "index" }) do
-    said[#said + 1] = wire.encode(table.pack(verb, print, "predict"), ours) .. "NEXT" .. said[1]
+    said[#said + 1] = messages.encode(table.pack(verb, print, "predict"), ours) .. "NEXT" .. said[1]
   end
   return said
 end
