@@ -8,14 +8,14 @@ local command = {
   details = "The same command again does only what is left. The exit code is 1 when a run failed.",
   options = {
     { name = "out", value = "DIR", help = "the folder for the results" },
-    { name = "jobs", value = "N", kind = options.integer(1, 1024), help = "runs at a time; by default the cores" },
+    { name = "jobs", value = "N", kind = options.integer(1, 1024), help = "runs at a time (with --slurm, in each task); by default the cores" },
     { name = "set", value = "NAME=A,B", many = true, help = "run with these values of a parameter" },
     { name = "seeds", value = "N", kind = options.integer(1), help = "run seeds 1 to N" },
     { name = "samples", value = "N", kind = options.integer(1), help = "draw N points of the grid at random" },
     { name = "seconds", value = "S", kind = options.seconds, help = "the time limit for each run" },
     { name = "megabytes", value = "M", kind = options.positive(), help = "the memory limit for each run" },
     { name = "dry-run", help = "list what would be run" },
-    { name = "keep", help = "the script has changed, and the old runs still count" },
+    { name = "keep", help = "the script or its data has changed, and the old runs still count" },
     { name = "fresh", help = "set the old runs aside and start again" },
     { name = "slurm", help = "submit what is left as a Slurm job array" },
     { name = "pack", value = "N", kind = options.integer(1), help = "with --slurm: runs in each task" },
@@ -30,7 +30,6 @@ local command = {
 local function read_words(words)
   local given, operands = arguments.parse(command, words)
   local script = table.remove(operands, 1)
-  given.sbatch = operands
   if not (script and (given.out or given.dry_run)) then
     arguments.refuse("sweep needs an experiment and a folder: moonlab sweep FILE --out DIR")
   elseif given.keep and given.fresh then
@@ -43,6 +42,8 @@ local function read_words(words)
   elseif not given.slurm and (operands[1] or given.wait or given.pack) then
     arguments.refuse("%s needs --slurm.", operands[1] or (given.wait and "--wait" or "--pack"))
   end
+  given.sbatch = require("moonlab.sweep.sbatch_options")(operands)
+  given.wait = given.wait or given.sbatch.wait
   return given, script
 end
 
@@ -62,58 +63,61 @@ local function list_runs(given, tasks, sources)
   end
 end
 
+---@param folder moonlab.sweep.Folder
+---@param tasks moonlab.sweep.Task[]
+---@param given table
+---@return moonlab.sweep.Result? result Nil when it does not wait.
+local function run_on_slurm(folder, tasks, given)
+  local folders, slurm = require("moonlab.sweep.folder"), require("moonlab.sweep.slurm")
+  local left = folders.unfinished(given.out, tasks)
+  local result = { runs = #tasks, done = 0, done_before = #tasks - #left, failed = 0 }
+  if #left > 0 then
+    slurm.submit(folder, left, given)
+    if not given.wait then
+      return nil
+    end
+    slurm.wait(folder)
+    for _, task in ipairs(left) do
+      local run = folder:stored(task)
+      if run and run.status == "ok" then
+        result.done = result.done + 1
+      elseif run then
+        result.failed = result.failed + 1
+      end
+    end
+  end
+  return setmetatable(result, require("moonlab.sweep.session").Result)
+end
+
 ---@param words string[]
 ---@return integer?
 function command.run(words)
-  local folders, plan = require("moonlab.sweep.folder"), require("moonlab.sweep.plan")
-  local runner, slurm = require("moonlab.sweep.runner"), require("moonlab.sweep.slurm")
-  local core = require("moonlab.native.core")
+  local core, session = require("moonlab.native.core"), require("moonlab.sweep.session")
   local given, script = read_words(words)
-  local chunk = require("moonlab.support.scripts").load(script)
-  local sources = require("moonlab.sweep.sources").watch(script)
-  -- The top of the file must do the same in each resumption and on each node.
-  _G.arg = { [0] = script }
-  core.randomseed(0)
-  local experiment = plan.check(script, (chunk()))
-  for _, name in ipairs({ "seeds", "samples", "seconds", "megabytes" }) do
-    experiment[name] = given[name] or experiment[name]
-  end
-
+  local experiment, sources = session.load(script, given)
   local tasks
   if given.task then
-    tasks = slurm.tasks_of(given.task, os.getenv("SLURM_ARRAY_TASK_ID") or arguments.refuse("--task is for Slurm."))
-    core.threads(math.min(core.threads(), tonumber(os.getenv("SLURM_CPUS_PER_TASK")) or 1))
+    local index = os.getenv("SLURM_ARRAY_TASK_ID") or arguments.refuse("--task is for Slurm.")
+    tasks = require("moonlab.sweep.slurm").tasks_of(given.task, index)
+    core.threads(math.min(core.threads(), require("moonlab.sweep.cluster").cpus()))
   else
-    tasks = plan.tasks(experiment, given.set, sources)
+    tasks = require("moonlab.sweep.plan").tasks(experiment, given.set, sources)
   end
   if given.dry_run then
     return list_runs(given, tasks, sources)
   end
 
-  local folder = folders.open(given.out, sources, { keep = given.keep, fresh = given.fresh, title = experiment.title })
-  local left, failed = given.task and tasks or folders.unfinished(given.out, tasks), 0
-  if not given.slurm then
-    failed = runner.run(experiment, folder, left, given.jobs or core.threads())
-  elseif #left > 0 then
-    slurm.submit(experiment, folder, left, given)
-    if not given.wait then
-      return 0
-    end
-    slurm.wait(folder)
-    failed = #folders.unfinished(given.out, tasks)
+  local folder, result = session.open(experiment, sources, given), nil
+  if given.slurm then
+    result = run_on_slurm(folder, tasks, given)
+  else
+    result = session.run(experiment, folder, tasks, given)
   end
-  local summary = "%s: %s done now, %s done before, %s %s.\nTo see the results: moonlab report %s"
-  print(
-    summary:format(
-      text.count(#tasks, "run"),
-      text.number(#left - failed),
-      text.number(#tasks - #left),
-      text.number(failed),
-      given.slurm and "failed or not run" or "failed",
-      text.shell_word(given.out)
-    )
-  )
-  return failed > 0 and 1 or 0
+  if not result then
+    return 0
+  end
+  print(("%s\nTo see the results: moonlab report %s"):format(result, text.shell_word(given.out)))
+  return result.done + result.done_before < result.runs and 1 or 0
 end
 
 return command

@@ -21,7 +21,7 @@ function M.start(order)
     -- The user's finalisers must not run a second time here, nor their hooks at all.
     collectgarbage("stop")
     debug.sethook()
-    native.step_back()
+    native.lower_priority()
     return require("moonlab.compiler.compile").compile(order)
   end
   local ok, pool = errors.catch(function()

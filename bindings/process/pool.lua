@@ -16,7 +16,7 @@ local M = {}
 local TICK, GRACE, TIME_TO_EXIT = 0.05, 1, 10
 
 ---False in a build that cannot start processes, such as the browser's.
-M.available = process.available ~= false
+M.available = process.available
 
 ---Work for the pool. The caller may keep fields of its own in it.
 ---@class moonlab.process.Job
@@ -204,20 +204,13 @@ function Pool:hear(index)
   return job
 end
 
----@param job moonlab.process.Job
----@return number
-local function megabytes_of(job)
-  local status <close> = io.open(("/proc/%d/status"):format(job.child:pid()))
-  return (tonumber((status and status:read("a") or ""):match("RssAnon:%s*(%d+)")) or 0) / 1024
-end
-
 ---@package
 ---@return moonlab.process.Job? killed
 function Pool:enforce_limits()
   for index, job in ipairs(self.running) do
     local late = core.clock() - job.started - (job.seconds or math.huge)
     local past_grace = job.interrupted_at and core.clock() > job.interrupted_at + GRACE
-    if past_grace or (job.megabytes and megabytes_of(job) > job.megabytes) then
+    if past_grace or (job.megabytes and (job.child:memory() or 0) > job.megabytes * 2 ^ 20) then
       job.error_type = past_grace and "timeout" or "memory"
       return self:finish(index, 0)
     elseif late > 0 and not job.interrupted_at then

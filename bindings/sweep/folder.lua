@@ -2,10 +2,11 @@
 local errors = require("moonlab.support.errors")
 local files = require("moonlab.support.files")
 local json = require("moonlab.native.json")
+local options = require("moonlab.support.options")
 local plan = require("moonlab.sweep.plan")
 local records = require("moonlab.sweep.records")
 local refuse = require("moonlab.support.arguments").refuse
-local script_name = require("moonlab.sweep.sources").SCRIPT
+local sources_of = require("moonlab.sweep.sources")
 local system = require("moonlab.native.system")
 
 local M = {}
@@ -14,11 +15,13 @@ local M = {}
 local IN_USE, MANIFEST = 0, 1
 -- Waiting for the disk is worth it for a run that took longer than the wait.
 local WORTH_A_FLUSH = 0.1
+local NAMES_SHOWN = 5
 
 ---@class moonlab.sweep.Folder
 ---@field path string
 ---@field sources moonlab.sweep.Sources
----@field package accepted table<string, string>
+---@field accepted table<string, string> The hashes of the files that its results were made with.
+---@field package usual_hash? string
 ---@field package in_use? userdata
 local Folder = {}
 Folder.__index = Folder
@@ -49,14 +52,17 @@ end
 ---@package
 ---@param names string[]
 function Folder:refuse_change(names)
-  for i, name in ipairs(names) do
-    names[i] = name == script_name and files.name_of(self.sources.script) or name
+  local shown = {}
+  for _, name in ipairs(names) do
+    shown[name == sources_of.SCRIPT and files.name_of(self.sources.script) or name:gsub("^%./", "")] = true
   end
+  names = errors.names(shown)
+  local list = table.concat(names, ", ", 1, math.min(#names, NAMES_SHOWN))
   refuse(
     "%s changed since the runs in %s were made. Add one of:\n"
       .. "  --keep   the old runs still count\n"
       .. "  --fresh  set them aside in %s/previous, and start again",
-    table.concat(names, ", "),
+    #names > NAMES_SHOWN and ("%s and %d more"):format(list, #names - NAMES_SHOWN) or list,
     self.path,
     self.path
   )
@@ -72,7 +78,9 @@ function M.unfinished(path, tasks)
     done[plan.task(run.parameters, run.seed).id] = run.status == "ok" or nil
   end
   for _, task in ipairs(tasks) do
-    left[#left + 1] = not done[task.id] and task or nil
+    if not done[task.id] then
+      table.insert(left, task)
+    end
   end
   return left
 end
@@ -83,9 +91,12 @@ end
 ---@return string[]
 function M.changed(path, sources)
   local manifest, changed = records.manifest(path), {}
-  local accepted = manifest and manifest.sources or { [script_name] = "unknown" }
+  local accepted = manifest and manifest.sources or { [sources_of.SCRIPT] = "unknown" }
   for _, name in ipairs(errors.names(accepted)) do
-    changed[#changed + 1] = (sources.loaded[name] or sources:hash_now(name)) ~= accepted[name] and name or nil
+    local hash = sources.loaded[name] or sources:hash_now(name)
+    if hash ~= accepted[name] and (hash or not sources_of.is_relative(name)) then
+      table.insert(changed, name)
+    end
   end
   for _, run in ipairs(changed[1] and records.runs(path) or {}) do
     if run.status == "ok" then
@@ -137,7 +148,8 @@ function M.open(path, sources, settings)
       manifest.sources[name] = sources.loaded[name] or sources:hash_now(name)
     end
   end
-  if settings.fresh or (old and old.sources[script_name] ~= manifest.sources[script_name]) or changed[1] then
+  local is_edited = old and old.sources[sources_of.SCRIPT] ~= manifest.sources[sources_of.SCRIPT]
+  if settings.fresh or is_edited or changed[1] then
     local alone <close> = folder:lock(IN_USE)
     if not alone then
       refuse("another sweep is running in %s. Stop it first, or choose another folder.", path)
@@ -150,23 +162,47 @@ function M.open(path, sources, settings)
     folder:write_manifest(manifest)
   end
   files.make_folder(path .. "/runs")
+  sources:ignore(path .. "/runs")
   return folder
 end
 
----Adds the files that a run loaded late, and stops the sweep when one has changed under it.
----@param loaded table<string, string>
-function Folder:accept(loaded)
-  for _, name in ipairs(errors.names(loaded)) do
+---Adds the files that a run used, and stops the sweep when one has changed under it.
+---@param used table<string, string>
+function Folder:accept(used)
+  local new, changed = {}, {}
+  for name in next, used do
     if not self.accepted[name] then
-      local _ <close> = self:await_manifest()
-      local manifest = assert(records.manifest(self.path))
-      manifest.sources[name] = manifest.sources[name] or loaded[name]
-      self:write_manifest(manifest)
-    end
-    if self.accepted[name] ~= loaded[name] then
-      self:refuse_change({ name })
+      table.insert(new, name)
+      self.sources:hash_now(name) -- so that later runs, which are copies of this process, need not hash it
     end
   end
+  if new[1] then
+    local _ <close> = self:await_manifest()
+    local manifest = assert(records.manifest(self.path))
+    for _, name in ipairs(new) do
+      manifest.sources[name] = manifest.sources[name] or used[name]
+    end
+    self:write_manifest(manifest)
+  end
+  for name, hash in next, used do
+    if self.accepted[name] ~= hash then
+      table.insert(changed, name)
+    end
+  end
+  if changed[1] then
+    self:refuse_change(changed)
+  end
+end
+
+---One hash for all the files that a run was made with.
+---@param used table<string, string> Beyond those of the script's top.
+---@return string
+function Folder:hash_of_sources(used)
+  if next(used) then
+    return system.hash(json.encode(options.merge(self.sources.loaded, used)))
+  end
+  self.usual_hash = self.usual_hash or system.hash(json.encode(self.sources.loaded))
+  return self.usual_hash
 end
 
 ---@param task moonlab.sweep.Task

@@ -1,24 +1,75 @@
--- The files that an experiment is made of: the script, and whatever it loads.
+-- The files that an experiment is made of: the script, the code that it loads, and the data that it reads.
+--
+-- A file under the script's folder is named from there, and any other by its whole path. A folder that is listed
+-- counts by its names. Data that was asked for by a relative path is also known as "./" and that path, since the
+-- same words mean another file in another working folder.
 local files = require("moonlab.support.files")
+local native = require("moonlab.native.sweep")
 local system = require("moonlab.native.system")
 
 local M = {}
 
 M.SCRIPT = "(script)"
 
+-- A file of this size is hashed again only when its size or its time has changed.
+local WORTH_REMEMBERING = 1 << 20
+
+---What a piece of the script does with files.
+---@class moonlab.sweep.Watch
+---@field found table<string, string> Hashes by name.
+---@field data table<string, string> The real path of each name that is data.
+---@field written table<string, true> Paths.
+---@field started integer
+---@field ran_programs? boolean
+
 ---@class moonlab.sweep.Sources
 ---@field script string Its absolute path.
----@field loaded table<string, string> Hashes by name. A file under the script's folder has a relative name.
+---@field loaded table<string, string> Hashes by name, of what the top of the script used.
+---@field package code string[] Paths.
+---@field package ignored string[] Folders that hold no data of the experiment's.
+---@field package remembered table<string, { size: integer, modified: number, hash: string }>
+---@field package watch? moonlab.sweep.Watch
 local Sources = {}
 Sources.__index = Sources
 
+---Whether the name stands for whatever its path means in the working folder.
+---@param name string
+---@return boolean
+function M.is_relative(name)
+  return name:find("^%./") ~= nil
+end
+
+---@package
 ---@param name string
 ---@return string
 function Sources:path_of(name)
   if name == M.SCRIPT then
     return self.script
   end
-  return name:find("^/") and name or files.folder_of(self.script) .. "/" .. name
+  return (name:find("^/") or M.is_relative(name)) and name or files.folder_of(self.script) .. "/" .. name
+end
+
+---@package
+---@param path string A real path.
+---@return string
+function Sources:name_of(path)
+  local prefix = files.folder_of(self.script) .. "/"
+  if path == self.script then
+    return M.SCRIPT
+  end
+  return path:sub(1, #prefix) == prefix and path:sub(#prefix + 1) or path
+end
+
+---@param folder string
+---@return string?
+local function hash_listing(folder)
+  local names = {}
+  for _, name in ipairs(files.list(folder)) do
+    if not name:find("^%.") then
+      table.insert(names, name)
+    end
+  end
+  return system.hash(table.concat(names, "/"))
 end
 
 ---The hash of a file as it is now, or nil when it is gone.
@@ -26,15 +77,26 @@ end
 ---@return string?
 function Sources:hash_now(name)
   local path = self:path_of(name)
-  return files.kind(path) == "file" and system.hash(files.read(path)) or nil
+  local facts = system.stat(path) or {}
+  if facts.kind ~= "file" then
+    return facts.kind == "folder" and hash_listing(path) or nil
+  end
+  local real = system.real_path(path) or path
+  local known = self.remembered[real]
+  if known and known.size == facts.size and known.modified == facts.modified then
+    return known.hash
+  end
+  facts.hash = native.hash_file(path)
+  self.remembered[real] = facts.size >= WORTH_REMEMBERING and facts or nil
+  return facts.hash
 end
 
----Whether one of the files has `.name` in it.
+---Whether the code has `.name` in it.
 ---@param name string
 ---@return boolean
 function Sources:read_field(name)
-  for file in next, self.loaded do
-    for field in files.read(self:path_of(file)):gmatch("%.([%a_][%w_]*)") do
+  for _, path in ipairs(self.code) do
+    for field in files.read(path):gmatch("%.([%a_][%w_]*)") do
       if field == name then
         return true
       end
@@ -43,37 +105,145 @@ function Sources:read_field(name)
   return false
 end
 
----@param path any
-function Sources:note(path)
-  local absolute = type(path) == "string" and system.real_path(path)
-  if absolute then
-    local prefix = files.folder_of(self.script) .. "/"
-    local name = absolute:sub(1, #prefix) == prefix and absolute:sub(#prefix + 1) or absolute
-    self.loaded[name] = self.loaded[name] or self:hash_now(name)
+---@package
+---@param name string
+function Sources:add(name)
+  local watch = assert(self.watch)
+  if not (watch.found[name] or self.loaded[name]) then
+    self.watch = nil -- hashing a folder lists it
+    watch.found[name] = self:hash_now(name)
+    self.watch = watch
   end
 end
 
----From now on, notes each file that `require`, `dofile` and `loadfile` read.
----@param script string
----@return moonlab.sweep.Sources
-function M.watch(script)
-  local sources = setmetatable({ script = files.absolute(script), loaded = {} }, Sources)
-  sources.loaded[M.SCRIPT] = sources:hash_now(M.SCRIPT)
+---@package
+---@param path any
+function Sources:note_code(path)
+  local real = self.watch and type(path) == "string" and system.real_path(path)
+  if real then
+    table.insert(self.code, real)
+    self:add(self:name_of(real))
+  end
+end
+
+---@package
+---@param path any
+---@param is_written? boolean
+function Sources:note_data(path, is_written)
+  local watch = self.watch
+  if not watch or type(path) ~= "string" or path:find("\0", 1, true) then
+    return
+  elseif is_written then
+    watch.written[path] = true
+    return
+  end
+  local real = system.real_path(path)
+  for _, folder in ipairs(self.ignored) do
+    if not real or (real .. "/"):sub(1, #folder + 1) == folder .. "/" then
+      return
+    end
+  end
+  local names = { self:name_of(real), not path:find("^/") and "./" .. path:gsub("^%./", "") or nil }
+  for _, name in ipairs(names) do
+    watch.data[name] = real
+    self:add(name)
+  end
+end
+
+---Leaves a folder's files out from now on.
+---@param folder string?
+function Sources:ignore(folder)
+  local real = folder and system.real_path(folder)
+  if real then
+    table.insert(self.ignored, real)
+  end
+end
+
+---Starts to note the files that are used.
+function Sources:start_watching()
+  self.watch = { found = {}, data = {}, written = {}, started = os.time() }
+end
+
+---Gives the hashes of the files that were used. A file that the script wrote or removed is its own work, and no
+---data. In a run, so is a new file that a program which it started may have written.
+---@param accepted? table<string, string> For a run: the files that the folder knows.
+---@return table<string, string>
+function Sources:stop_watching(accepted)
+  local watch, written = assert(self.watch), {}
+  self.watch = nil
+  for path in next, watch.written do
+    written[system.real_path(path) or path] = true
+  end
+  for name, real in next, watch.data do
+    local facts = system.stat(real)
+    local is_new = facts and accepted and not accepted[name] and facts.modified >= watch.started
+    if written[real] or not facts or (is_new and watch.ran_programs) then
+      watch.found[name] = nil
+    end
+  end
+  return watch.found
+end
+
+---@param sources moonlab.sweep.Sources
+local function observe_library(sources)
+  local function note_code(path)
+    sources:note_code(path)
+  end
+  local function note_read(path)
+    sources:note_data(path)
+  end
+  local function note_written(path)
+    sources:note_data(path, true)
+  end
+  local function note_opened(path, mode)
+    sources:note_data(path, type(mode) == "string" and mode:find("[wa+]") ~= nil)
+  end
+  local function note_renamed(_, path)
+    note_written(path)
+  end
+  local function note_program()
+    if sources.watch then
+      sources.watch.ran_programs = true
+    end
+  end
+  local observers = {
+    [_G] = { dofile = note_code, loadfile = note_code },
+    [io] = { open = note_opened, lines = note_read, input = note_read, output = note_written, popen = note_program },
+    [os] = { rename = note_renamed, execute = note_program },
+    [system] = { list = note_read, replace = note_written },
+  }
+  for library, by_name in next, observers do
+    for name, observer in next, by_name do
+      library[name] = native.observed(library[name], observer)
+    end
+  end
+  native.observe_files(function(path, is_written)
+    sources:note_data(path, is_written)
+  end)
   for i = 2, #package.searchers do
     local searcher = package.searchers[i]
     package.searchers[i] = function(name) -- luacheck: ignore 122
       local loader, path = searcher(name)
-      sources:note(path)
+      note_code(path)
       return loader, path
     end
   end
-  for _, name in ipairs({ "dofile", "loadfile" }) do
-    local original = _G[name]
-    _G[name] = function(path, ...)
-      sources:note(path)
-      return original(path, ...)
-    end
+end
+
+---This replaces the library's functions that take a path, for the rest of the process.
+---@param script string
+---@return moonlab.sweep.Sources
+function M.new(script)
+  script = files.absolute(script)
+  local sources = { script = script, loaded = {}, code = { script }, remembered = {} }
+  sources.ignored = { "/dev", "/proc", "/sys" }
+  setmetatable(sources, Sources)
+  local cache = files.user_folder("cache")
+  if cache then
+    table.insert(sources.ignored, system.real_path(cache) or cache)
   end
+  sources.loaded[M.SCRIPT] = sources:hash_now(M.SCRIPT)
+  observe_library(sources)
   return sources
 end
 

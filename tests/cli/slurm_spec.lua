@@ -32,12 +32,13 @@ it("packs runs into an array, and resubmits what a cancelled job left", function
   })
   local out = folder .. "/o 'u%t"
   local function submit(...)
-    local run = helper.moonlab({ "sweep", "e.lua", "--out", out, "--slurm", ... }, { folder = folder })
+    local words = { "sweep", "e.lua", "--out", out, "--slurm", ... }
+    local run = helper.moonlab(words, { folder = folder, environment = { "SQUEUE_PARTITION=p", "SQUEUE_STATES=all" } })
     assert.equal(0, run.code, run.errors)
     return run.output
   end
 
-  local job = assert(submit("--", "--job-name=passed"):match("Submitted 8 runs as job (%d+), in 3 tasks"))
+  local job = assert(submit("--", "--job-name=passed", "-phidden"):match("Submitted 8 runs as job (%d+), in 3 tasks"))
   repeat
     system.sleep(0.05)
   until #sweep.runs(out) == 6
@@ -46,7 +47,7 @@ it("packs runs into an array, and resubmits what a cancelled job left", function
   programs.run({ "scancel", job })
   repeat
     system.sleep(0.1)
-  until programs.run({ "squeue", "--noheader" }).output == ""
+  until programs.run({ "squeue", "--all", "--noheader" }).output == ""
   files.write(folder .. "/go", "")
   assert.matches("Submitted 2 runs as job %d+, in 1 task.*2 done now, 6 done before", submit("--wait", "--pack", "2"))
 
@@ -54,4 +55,16 @@ it("packs runs into an array, and resubmits what a cancelled job left", function
   local first = sweep.summary(out).groups[1].runs[1]
   moonlab.seed(1)
   assert.same({ job = "passed", drawn = math.random(1000) }, first.results)
+end)
+
+it("uses a whole node, and keeps to the user's --array", function()
+  local folder = helper.folder({
+    ["e.lua"] = [[
+      return { seeds = 3, run = function()
+        return { threads = moonlab.threads(), tasks = os.getenv("SLURM_ARRAY_TASK_COUNT") }
+      end }]],
+  })
+  local words = { "sweep", "e.lua", "--out", "out", "--slurm", "--jobs=1", "--", "--exclusive", "-QW", "--array=0-1%1" }
+  assert.matches("^3 runs: 3 done now", helper.moonlab(words, { folder = folder }).output)
+  assert.same({ threads = math.min(3, moonlab.threads()), tasks = "2" }, sweep.runs(folder .. "/out")[1].results)
 end)

@@ -134,6 +134,84 @@ describe("a sweep", function()
     assert.same({ 1, 1 }, { #sweep.runs(e.out .. "/previous/1"), #sweep.runs(e.out .. "/previous/2") })
   end)
 
+  for reading, size in pairs({
+    ['#data.read("d.csv")'] = 2,
+    ['#io.open("d.csv"):read("a")'] = 12,
+    ['#io.lines("d.csv")()'] = 3,
+  }) do
+    for place, fields in pairs({ top = "seeds = 1, title = tostring(%s)", run = "seeds = 1" }) do
+      it(("stops when the data changes: %s in the %s"):format(reading, place), function()
+        local body = ("return { y = %s }"):format(place == "run" and reading or size)
+        local e = experiment(body, fields:format(reading), { ["d.csv"] = "x,y\n1,2\n3,4\n" })
+        assert.same({ 0, 0, size }, { e.run().code, e.run().code, sweep.runs(e.out)[1].results.y })
+        e.append("d.csv", "5,6\n")
+        local refused = e.run("--seeds", "2")
+        assert.same({ 2, 1 }, { refused.code, e.calls() })
+        assert.matches("^moonlab: d.csv changed", refused.errors)
+        assert.same({ 0, 0, 2 }, { e.run("--seeds", "2", "--keep").code, e.run().code, e.calls() })
+      end)
+    end
+  end
+
+  it("stops when the data changes while it runs", function()
+    local body = 'local d = data.read("d.csv"); os.execute("echo 5,6 >>d.csv"); return { y = #d }'
+    local e = experiment("if p.seed == 1 then return { y = #data.read('d.csv') } end " .. body, "seeds = 4", {
+      ["d.csv"] = "x,y\n1,2\n3,4\n",
+    })
+    assert.matches("d.csv changed", e.run("--jobs", "1").errors)
+    assert.equal(2, #sweep.runs(e.out))
+  end)
+
+  it("stops when the same path means other data in another working folder", function()
+    local e = experiment('return { y = #data.read("d.csv") }', "seeds = 1", { ["d.csv"] = "x,y\n1,2\n" })
+    e.run()
+    local words = { "sweep", e.folder .. "/e.lua", "--out", e.out, "--seeds=2" }
+    assert.equal(2, helper.moonlab(words, { folder = helper.folder({ ["d.csv"] = "x,y\n7,8\n" }) }).code)
+    assert.equal(0, helper.moonlab(words, { folder = helper.folder({ ["d.csv"] = "x,y\n1,2\n" }) }).code)
+  end)
+
+  it("takes no file that the script itself writes for data", function()
+    local e = experiment([[
+      io.open("calls"):read("a")
+      data.parse("x,y\n1," .. p.seed):write("own.csv")
+      os.execute(("echo %d >told"):format(p.seed))
+      io.open(p.folder .. "/note", "w"):close()
+      return { y = data.read("own.csv"):row(1).y + io.open("told"):read("n"), z = io.open("/proc/uptime") ~= nil }]])
+    assert.same({ 0, 0, 8 }, { e.run("--jobs=1").code, e.run("--jobs=1", "--seeds=4").code, e.calls() })
+  end)
+
+  it("keeps its runs within one memory ceiling, and gives the results of one run at a time", function()
+    local body = [[
+      local endless = { start = 0, actions = function() return { 1, 2 } end,
+        result = function(n, a) return 2 * n + a end, goal = function() return false end }
+      local ceiling = select(2, moonlab.memory())
+      local found = p.seed == 1 and search.bfs(endless, { max_nodes = math.huge, compile = false }).expanded
+      return { expanded = found, ceiling = ceiling }]]
+    local fields = "seeds = 4, title = tostring(moonlab.memory(16 << 20))"
+    local one, many = experiment(body, fields), experiment(body, fields)
+    assert.same({ 0, 0 }, { one.run("--jobs=1").code, many.run("--jobs=4").code })
+    local alone, shared = sweep.summary(one.out).groups[1].runs, sweep.summary(many.out).groups[1].runs
+    assert.same(alone[1].results, shared[1].results)
+    assert.is_true(shared[2].results.ceiling <= (16 << 20) // 4)
+  end)
+
+  it("resumes a folder of format 1", function()
+    local e = experiment("return { score = 0 }")
+    local out = e.folder .. "/old"
+    programs.run({ "cp", "-r", "tests/fixtures/sweep-1", out })
+    local before = sweep.summary(out).groups[1].runs[1]
+    files.write(e.folder .. "/e.lua", ("return { configurations = { %s }, seeds = 3, run = function() end }"):format(
+      moonlab.show(before.parameters)
+    ))
+    local result = sweep.run(e.folder .. "/e.lua", out, { keep = true })
+    assert.same({ "done", 2, 1 }, { result.status, result.done_before, result.done })
+    assert.same(before, sweep.summary(out).groups[1].runs[1])
+    e.append("e.lua", " ")
+    helper.raises(function()
+      sweep.run(e.folder .. "/e.lua", out)
+    end, "e.lua changed", "keep = true")
+  end)
+
   for _, way in ipairs({ "interrupt", "kill" }) do
     it("loses nothing to: " .. way, function()
       local e = experiment("while p.seed == 3 and not io.open('go') do end return { y = 1 }", "seeds = 5")

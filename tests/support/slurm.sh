@@ -26,6 +26,7 @@ SchedulerParameters=batch_sched_delay=0,sched_min_interval=0
 MaxArraySize=3
 NodeName=localhost NodeAddr=127.0.0.1 CPUs=3
 PartitionName=p Nodes=ALL Default=YES
+PartitionName=hidden Nodes=ALL Hidden=YES
 END
 
 daemons=()

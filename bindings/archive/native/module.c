@@ -61,7 +61,7 @@ static int opened(lua_State *L, const ml_zip *zip, ml_status status, const ml_er
 /* open_file(path) */
 static int open_file(lua_State *L)
 {
-    const char *path = mlb_check_path(L, 1);
+    const char *path = mlb_check_file(L, 1, MLB_TO_READ);
     ml_error error = {0};
     ml_zip *zip = new_zip(L);
     return opened(L, zip, ml_zip_open_file(zip, path, &error), &error);

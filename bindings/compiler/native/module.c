@@ -71,14 +71,8 @@ static int touch(lua_State *L)
     return luaL_fileresult(L, ml_file_touch(path), path);
 }
 
-static int process_id(lua_State *L)
-{
-    lua_pushinteger(L, ml_process_id());
-    return 1;
-}
-
 /* Leaves this process a tenth of a core that another wants too. */
-static int step_back(lua_State *L)
+static int lower_priority(lua_State *L)
 {
     return luaL_fileresult(L, ml_process_lower_priority(), NULL);
 }
@@ -98,9 +92,11 @@ static const char *compiler_flags(void)
 
 MLB_MODULE(compiler)
 {
-    static const luaL_Reg functions[] = {{"library", library},     {"load", load},
-                                         {"touch", touch},         {"process_id", process_id},
-                                         {"step_back", step_back}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"library", library},
+                                         {"load", load},
+                                         {"touch", touch},
+                                         {"lower_priority", lower_priority},
+                                         {NULL, NULL}};
     luaL_newlib(L, functions);
     mlb_set_string(L, "flags", compiler_flags());
 #if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && __SIZEOF_LONG__ == 8

@@ -48,7 +48,7 @@ static ml_status read_picture(decoders *self, const char *path, bool pixels)
 /* picture_size(path) gives the width, the height, and whether it has colour. */
 static int picture_size(lua_State *L)
 {
-    const char *path = mlb_check_path(L, 1);
+    const char *path = mlb_check_file(L, 1, MLB_TO_READ);
     decoders *self = new_decoders(L);
     check_file(L, self, read_picture(self, path, false), path);
     lua_pushinteger(L, (lua_Integer)self->picture.width);

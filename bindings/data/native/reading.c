@@ -39,7 +39,7 @@ int mlb_fault(lua_State *L, ml_status status, const ml_error *error)
 /* file_bytes(path) */
 static int file_bytes(lua_State *L)
 {
-    const char *path = mlb_check_path(L, 1);
+    const char *path = mlb_check_file(L, 1, MLB_TO_READ);
     ml_error error = {0};
     mlb_check_error(L, ml_input_read(path, new_bytes(L), &error), &error);
     return 1;

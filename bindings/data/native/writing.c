@@ -24,7 +24,7 @@ static ml_writer *new_writer(lua_State *L, int separator_argument)
 static int write_dataset(lua_State *L)
 {
     const ml_dataset *data = mlb_check_dataset(L, 1);
-    const char *path = mlb_check_path(L, 2);
+    const char *path = mlb_check_file(L, 2, MLB_TO_WRITE);
     ml_writer *writer = new_writer(L, 3);
     mlb_check(L, ml_write_header(writer, data));
     for (size_t row = 0; row < data->rows; row++) {

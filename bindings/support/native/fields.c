@@ -72,6 +72,19 @@ const char *mlb_check_path(lua_State *L, int argument)
     return text;
 }
 
+const char *mlb_check_file(lua_State *L, int argument, mlb_file_use use)
+{
+    const char *path = mlb_check_path(L, argument);
+    if (lua_getfield(L, LUA_REGISTRYINDEX, MLB_FILE_OBSERVER) == LUA_TNIL) {
+        lua_pop(L, 1);
+        return path;
+    }
+    lua_pushstring(L, path);
+    lua_pushboolean(L, use == MLB_TO_WRITE);
+    lua_call(L, 2, 0);
+    return path;
+}
+
 void mlb_set_integer(lua_State *L, const char *name, lua_Integer value)
 {
     lua_pushinteger(L, value);

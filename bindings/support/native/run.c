@@ -6,7 +6,7 @@
 
 static const double SLICE = 0.004, SLICES_IN_A_LIMIT = 64, BAR_DELAY = 0.7, BAR_PERIOD = 0.1;
 /* Work can turn slow all at once, as when compiled rules hand back to the interpreter. */
-enum { BAR_WIDTH = 24, LARGEST_BUDGET = 1 << 14 };
+enum { LARGEST_BUDGET = 1 << 14 };
 
 int mlb_do_nothing(lua_State *L)
 {
@@ -28,19 +28,17 @@ void mlb_poll(lua_State *L)
     lua_error(L);
 }
 
-/* Leaves the cursor at the start of the line, so that whatever is printed next covers the bar. */
-static void draw_bar(const mlb_job *job)
+static void draw_bar(lua_State *L, const mlb_job *job)
 {
-    char text[96] = "", bar[BAR_WIDTH + 16] = "";
+    char text[96] = "";
     double share = job->progress ? job->progress(job->self, text, sizeof text) : -1;
     if (job->seconds > 0)
         share = fmax(share, job->elapsed / job->seconds);
-    if (share >= 0) {
-        int filled = (int)(fmin(share, 1) * BAR_WIDTH);
-        snprintf(bar, sizeof bar, " [%-*.*s] %2.0f%%", BAR_WIDTH, filled,
-                 "########################", fmin(share, 1) * 100);
-    }
-    fprintf(stderr, "\033[?7l%s%s %.0f s  %s\033[K\033[?7h\r", job->name, bar, job->elapsed, text);
+    mlb_push_library(L, "moonlab.support.progress", "draw");
+    lua_pushstring(L, job->name);
+    lua_pushnumber(L, share);
+    lua_pushfstring(L, "%d s  %s", (int)lround(job->elapsed), text);
+    lua_call(L, 3, 0);
 }
 
 static void erase_bar(void *drawn, ml_alloc *alloc)
@@ -76,7 +74,7 @@ static ml_status run_slices(lua_State *L, mlb_job *job, bool *drawn)
             *drawn = ml_terminal_size(ML_STANDARD_ERROR, &columns, &rows);
             next_bar = *drawn ? job->elapsed + BAR_PERIOD : INFINITY;
             if (*drawn)
-                draw_bar(job);
+                draw_bar(L, job);
         }
     }
 }

@@ -85,6 +85,11 @@ int mlb_choice_field(lua_State *L, int table, const char *name, const char *cons
                      int otherwise);
 /* A string argument that can be handed to the system: it holds no zero byte. */
 const char *mlb_check_path(lua_State *L, int argument);
+/* The same, for a user's file that C is about to read or write. A sweep must know of those, and
+ * keeps a function(path, is_written) in this field of the registry. */
+#define MLB_FILE_OBSERVER "moonlab.file_observer"
+typedef enum { MLB_TO_READ, MLB_TO_WRITE } mlb_file_use;
+const char *mlb_check_file(lua_State *L, int argument, mlb_file_use use);
 
 /* These set a field of the table on top of the stack. */
 void mlb_set_integer(lua_State *L, const char *name, lua_Integer value);

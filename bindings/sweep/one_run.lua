@@ -1,7 +1,6 @@
 -- One run, in its own process.
 local core = require("moonlab.native.core")
-local explain = require("moonlab.explain")
-local host = require("moonlab.host")
+local generator = require("moonlab.support.generator")
 local json = require("moonlab.native.json")
 local records = require("moonlab.sweep.records")
 local show = require("moonlab.support.show")
@@ -30,34 +29,24 @@ local function checked(results)
       )
     end
   end
+  json.encode(results or {}) -- what cannot be stored must fail this run, and not the sweep
   return results or {}
 end
 
----@param problem any
----@return string
-local function handler(problem)
-  return tostring(explain.error(problem, 2))
-end
-
----Sends { results | error, seconds, sources } to the parent.
----@param parent any
 ---@param experiment moonlab.sweep.Experiment
----@param p table The parameters, with `seed` and `folder`.
----@param sources moonlab.sweep.Sources
-return function(parent, experiment, p, sources)
+---@param folder moonlab.sweep.Folder
+---@param task moonlab.sweep.Task
+---@return table results
+---@return number seconds
+---@return table<string, string> used The hashes of the files that it used, beyond those of the script's top.
+return function(experiment, folder, task)
   io.stdout:setvbuf("line")
-  if experiment.megabytes then
-    local bytes = math.ceil(math.min(experiment.megabytes, 1e9) * 2 ^ 20)
-    core.memory(bytes)
-    host.limit_heap(bytes)
-  end
-  core.randomseed(p.seed)
+  local p = core.copy(task.parameters)
+  p.seed, p.folder = task.seed, folder:folder_of(task)
+  generator.seed(p.seed)
+  folder.sources:start_watching()
   local started = core.clock()
-  local ok, outcome = host.protect(function()
-    return checked((experiment.run(p)))
-  end, handler)
+  local results = experiment.run(p)
   local seconds = core.clock() - started
-  host.limit_heap(math.maxinteger)
-  io.stdout:flush()
-  parent:send(json.encode({ [ok and "results" or "error"] = outcome, seconds = seconds, sources = sources.loaded }))
+  return checked(results), seconds, folder.sources:stop_watching(folder.accepted)
 end
