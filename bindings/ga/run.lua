@@ -1,6 +1,7 @@
 -- From a problem and checked options to the engine's settings, and on to a result.
 local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
+local generator = require("moonlab.support.generator")
 local genomes = require("moonlab.ga.genomes")
 local native = require("moonlab.native.ga")
 local problems = require("moonlab.ga.problem")
@@ -85,13 +86,9 @@ function M.solve(method, prepare, problem, settings)
   prepare(genome, settings)
 
   local engine = (settings.workers or 1) > 1 and require("moonlab.ga.workers").evolve or native[method]
-  -- Stock Lua's generator cannot be saved, so it goes on from a seed that it draws now.
-  local resume = math.random ~= core.random and math.random(0)
-  settings.reseed = resume and math.randomseed
+  local _ <close> = generator.borrow(true)
+  settings.reseed = generator.is_stock() and math.randomseed
   local result, genes, scores = engine(genome, settings)
-  if resume then
-    math.randomseed(resume)
-  end
   result.method, result.problem, result.minimize, result.trace = method, problem, settings.minimize, settings.events
   result.status = status_of(result.reason, settings)
   return results.new(result, genome, genes, scores)

@@ -254,8 +254,10 @@ ml_status ml_evolution_step(ml_evolution *self, size_t budget)
     for (; !progress->reason && budget > 0; budget--) {
         if (self->made == 0 && self->members.count > 0)
             ML_TRY(begin_generation(self));
-        /* Workers need the whole generation, and an account must read the same without them. */
-        bool whole = progress->task.hooks.evaluate_many || account(self);
+        /* Workers need the whole generation. Without them, an account must read the same, and the
+         * fitness must see the same of what the script's operators change. */
+        const ml_ga_hooks *hooks = &progress->task.hooks;
+        bool whole = hooks->evaluate_many || hooks->cross || hooks->mutate || account(self);
         while (self->made < (whole ? population : self->children.count + 1))
             ML_TRY(make_children(self));
         ML_TRY(score_children(self));

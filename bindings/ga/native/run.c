@@ -68,8 +68,7 @@ static void open_run(run *self, lua_State *L)
 static ml_status step(void *job, size_t budget)
 {
     run *self = job;
-    if (!self->calls.spread)
-        mlb_provider_tick(self->calls.provider);
+    mlb_provider_tick(self->calls.provider);
     return self->evolution ? ml_evolution_step(self->evolution, budget)
                            : ml_walk_step(self->walk, budget);
 }
@@ -198,6 +197,7 @@ int mlb_ga_serve(lua_State *L)
 {
     mlb_ga_calls calls;
     mlb_ga_calls_open(&calls, L);
+    mlb_provider_look_now(calls.provider);
     size_t size = ml_genome_size(&calls.genome.genome), bytes;
     void *genes = mlb_scratch(L, 1, size);
     int top = lua_gettop(L);
@@ -207,10 +207,12 @@ int mlb_ga_serve(lua_State *L)
         calls.evaluations = (uint64_t)luaL_checkinteger(L, top + 2);
         size_t count = bytes / size;
         double *values = lua_newuserdatauv(L, count * sizeof *values, 0);
-        mlb_provider_tick(calls.provider);
-        for (size_t i = 0; i < count; i++)
+        for (size_t i = 0; i < count; i++) {
+            mlb_provider_tick(calls.provider);
             mlb_check(L, calls.fitness.evaluate(&calls, memcpy(genes, packed + i * size, size),
                                                 &values[i]));
+            fflush(NULL); /* a worker ends by being killed, and others write to the same files */
+        }
         lua_getfield(L, MLB_GA_SETTINGS, "exchange");
         lua_pushlstring(L, (const char *)values, count * sizeof *values);
         lua_newtable(L);

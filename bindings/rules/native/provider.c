@@ -133,6 +133,12 @@ void mlb_provider_tick(mlb_provider *provider)
         mlb_look_for_build(provider);
 }
 
+void mlb_provider_look_now(mlb_provider *provider)
+{
+    if (isfinite(provider->next_look))
+        mlb_look_for_build(provider);
+}
+
 static ml_status recheck_and_evaluate(void *self, const void *genes, double *out)
 {
     mlb_provider *provider = self;

@@ -43,6 +43,9 @@ ml_state mlb_provider_start(const mlb_provider *provider);
 
 /* A moment between two steps, at which another provider may take over. */
 void mlb_provider_tick(mlb_provider *provider);
+/* As a tick, without the wait that spares short jobs: a worker may have been copied with a build.
+ */
+void mlb_provider_look_now(mlb_provider *provider);
 
 /* Other Lua code has run since the last call of a fitness, and may have changed its upvalues. */
 void mlb_provider_doubt(mlb_provider *provider);
