@@ -1,8 +1,10 @@
 -- The learning agent, in four parts. As they come, they add up to Q-learning.
 local core = require("moonlab.native.core")
+local declare = require("moonlab.support.declare")
 local episodes = require("moonlab.rl.episode")
 local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
+local native = require("moonlab.native.rl")
 local options = require("moonlab.support.options")
 local progress = require("moonlab.support.progress")
 local show = require("moonlab.support.show")
@@ -80,7 +82,7 @@ end
 local function learning(agent, experience)
   local _, later = performance(agent, experience.new_state, experience.new_actions)
   local target, q = experience.feedback + experience.discount * later, agent:q(experience.state, experience.action)
-  agent:set_q(experience.state, experience.action, q + agent.rate * (target - q))
+  agent:set_q(experience.state, experience.action, native.update(q, agent.rate, target))
 end
 
 ---@type fun(agent: moonlab.rl.Agent, state: any, actions: any[]): any
@@ -90,32 +92,13 @@ local function problem_generator(agent, _, actions)
   end
 end
 
----Each part is a function as in `moonlab.rl.Agent`.
----@class moonlab.rl.AgentOptions
----@field performance? function By default, the first action with the greatest q.
----@field critic? function By default, the world's reward.
----@field learning? function By default, the update of Q-learning.
----@field problem_generator? function By default, a random action with the chance `epsilon`.
----@field knowledge? table An empty table by default.
----@field rate? number 0.5.
----@field epsilon? number 0.1.
+local USUAL_PARTS =
+  { performance = performance, critic = critic, learning = learning, problem_generator = problem_generator }
 
-local OPTIONS = {
-  performance = options.func(performance),
-  critic = options.func(critic),
-  learning = options.func(learning),
-  problem_generator = options.func(problem_generator),
-  knowledge = options.table(),
-  rate = options.number(0, 1, 0.5),
-  epsilon = options.number(0, 1, 0.1),
-}
-
----@param given? moonlab.rl.AgentOptions
+---@param chosen table
 ---@return moonlab.rl.Agent
-function M.new(given)
-  local agent = options.check("rl.agent", given, OPTIONS)
-  agent.knowledge, agent.history = agent.knowledge or {}, {}
-  return setmetatable(agent, Agent)
+function M.new(chosen)
+  return setmetatable(options.merge(USUAL_PARTS, { knowledge = {}, history = {} }, chosen), Agent)
 end
 
 ---@param agent moonlab.rl.Agent
@@ -123,14 +106,14 @@ end
 ---@param state any
 ---@param actions any[]
 ---@return moonlab.rl.Experience
-local function live_one_step(agent, rules, state, actions)
+local function take_step(agent, rules, state, actions)
   local proposed = agent:performance(state, actions)
   local action, chooser = agent:problem_generator(state, actions), "problem_generator"
   if action == nil then
     action, chooser = proposed, "performance"
   end
   episodes.check_action(chooser .. "(agent, state, actions)", action, state, actions)
-  local new_state, reward, ended = worlds.step(rules, state, action)
+  local new_state, reward, new_actions = episodes.step(rules, state, action)
   local experience = {
     kind = "step",
     episode = #agent.history + 1,
@@ -138,7 +121,7 @@ local function live_one_step(agent, rules, state, actions)
     proposed = proposed,
     action = action,
     new_state = new_state,
-    new_actions = ended and {} or worlds.actions(rules, new_state),
+    new_actions = new_actions,
     reward = reward,
     discount = rules.discount,
   }
@@ -151,7 +134,7 @@ local function live_one_step(agent, rules, state, actions)
   return experience
 end
 
----@class moonlab.rl.Training
+---@class moonlab.rl.Training: moonlab.Outcome
 ---@field history moonlab.rl.Record[] The episodes of this call.
 ---@field reason "episodes"|"seconds"
 ---@field trace? moonlab.rl.Experience[] The first million steps.
@@ -171,56 +154,78 @@ function Training:table()
   return text.table({ "episode", "state", "performance", "problem generator", "reward", "critic" }, rows)
 end
 
----@class moonlab.rl.TrainOptions
----@field episodes? integer 1,000.
----@field steps? integer The most in one episode; 200.
----@field seconds? number Stop after this time.
----@field trace? boolean Keep each step in `trace`.
----@field seed? integer
+---@param agent moonlab.rl.Agent
+---@param rules moonlab.rl.World
+---@param most_steps number
+---@param deadline number
+---@param trace? moonlab.rl.Experience[]
+---@return moonlab.rl.Record? record Nil when the time ran out before the episode did.
+local function train_one_episode(agent, rules, most_steps, deadline, trace)
+  local record, state = { episode = #agent.history + 1, reward = 0, steps = 0 }, native.start(rules)
+  local actions = native.actions(rules, state)
+  while core.clock() < deadline do
+    if #actions == 0 or record.steps == most_steps then
+      return record
+    end
+    local experience = take_step(agent, rules, state, actions)
+    record.reward, record.steps = record.reward + experience.reward, record.steps + 1
+    state, actions = experience.new_state, experience.new_actions
+    if trace and #trace < MOST_EVENTS then
+      table.insert(trace, experience)
+    end
+  end
+  return nil
+end
 
-local TRAIN = {
-  episodes = options.integer(1, 10000000, 1000),
-  steps = options.integer(1, nil, 200),
-  seconds = options.seconds,
-  trace = options.boolean(),
-  seed = options.seed,
-}
-
----Lives in the world and learns from it. A second call goes on from the first.
+---@param agent moonlab.rl.Agent
 ---@param world moonlab.rl.World
----@param given? moonlab.rl.TrainOptions
+---@param chosen table
 ---@return moonlab.rl.Training
-function Agent:train(world, given)
-  local rules, chosen = worlds.check("agent:train", world), options.check("agent:train", given, TRAIN)
+local function train(agent, world, chosen)
+  local rules, deadline = worlds.check("agent:train", world), core.clock() + (chosen.seconds or math.huge)
   local _ <close> = worlds.seeded(chosen.seed or core.random(0))
   local bar <close> = progress.new(chosen.episodes, "episodes")
-  local deadline, history, trace = core.clock() + (chosen.seconds or math.huge), {}, chosen.trace and {} or nil
-  repeat
-    local record, state = { episode = #self.history + 1, reward = 0, steps = 0 }, worlds.start(rules)
-    local actions = worlds.actions(rules, state)
-    while #actions > 0 and record.steps < chosen.steps and core.clock() < deadline do
-      local experience = live_one_step(self, rules, state, actions)
-      record.reward, record.steps = record.reward + experience.reward, record.steps + 1
-      state, actions = experience.new_state, experience.new_actions
-      if trace and #trace < MOST_EVENTS then
-        trace[#trace + 1] = experience
-      end
+  local training = { history = {}, trace = chosen.trace and {} or nil, status = "done", reason = "episodes" }
+  while #training.history < chosen.episodes do
+    local record = train_one_episode(agent, rules, chosen.steps, deadline, training.trace)
+    if not record then
+      training.status, training.reason = "limit", "seconds"
+      break
     end
-    history[#history + 1], self.history[record.episode] = record, record
-    bar:show(#history)
-  until #history == chosen.episodes or core.clock() >= deadline
-  local reason = core.clock() >= deadline and "seconds" or "episodes"
-  return setmetatable({ history = history, trace = trace, reason = reason }, Training)
+    table.insert(training.history, record)
+    table.insert(agent.history, record)
+    bar:show(#training.history)
+  end
+  return setmetatable(training, Training)
 end
 
----One episode by the performance element alone: no experiments, and no learning.
----@param world moonlab.rl.World
----@param given? moonlab.rl.EpisodeOptions
----@return moonlab.rl.Episode
-function Agent:episode(world, given)
-  return episodes.run(world, function(state, actions)
-    return (self:performance(state, actions))
-  end, given)
-end
+Agent.train = declare.algorithm({
+  name = "rl.Agent:train",
+  help = "Acts in the world and learns from it. A second call goes on from the first.",
+  example = 'print(rl.agent():train(rl.load("textbook"), { episodes = 50 }))',
+  takes = { { "world", "moonlab.rl.World" } },
+  options = {
+    episodes = options.cap(1, 1000):describe("How many to learn from."),
+    steps = options.cap(1, 200):describe("The most in one episode."),
+    trace = options.boolean(false):describe("Keep each step in `trace`."),
+    seed = options.seed,
+  },
+  gives = "moonlab.rl.Training",
+  run = train,
+})
+
+Agent.episode = declare.algorithm({
+  name = "rl.Agent:episode",
+  help = "One episode by the performance element alone: no experiments, and no learning.",
+  example = 'print(rl.agent():episode(rl.load("textbook"), { steps = 5 }))',
+  takes = { { "world", "moonlab.rl.World" } },
+  options = episodes.OPTIONS,
+  gives = "moonlab.rl.Episode",
+  run = function(agent, world, chosen)
+    return episodes.run(world, function(state, actions)
+      return (agent:performance(state, actions))
+    end, chosen)
+  end,
+})
 
 return M

@@ -2,7 +2,9 @@
 local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
+local native = require("moonlab.native.rl")
 local options = require("moonlab.support.options")
+local progress = require("moonlab.support.progress")
 local show = require("moonlab.support.show")
 local text = require("moonlab.support.text")
 local worlds = require("moonlab.rl.world")
@@ -11,13 +13,13 @@ local M = {}
 
 local MOST_ROWS = 50
 
----@class moonlab.rl.Episode
+---@class moonlab.rl.Episode: moonlab.Outcome
 ---@field states any[] From the start on.
 ---@field actions any[]
 ---@field rewards number[]
 ---@field reward number Their sum, with no discount.
 ---@field steps integer
----@field ended boolean False when the limit on steps cut it short.
+---@field ended boolean False when a limit cut it short.
 ---@field world moonlab.rl.World
 local Episode = kinds.define("rl.Episode", function(episode)
   local rows = {}
@@ -43,16 +45,10 @@ function Episode:frames()
   return frames
 end
 
----@class moonlab.rl.EpisodeOptions
----@field start? any A state to begin from, in place of the world's.
----@field steps? integer The most; 1,000.
----@field likeliest? boolean In a model, always take the likeliest outcome.
----@field seed? integer
-
-local OPTIONS = {
-  start = options.any(),
-  steps = options.integer(0, 10000000, 1000),
-  likeliest = options.boolean(),
+M.OPTIONS = {
+  start = options.any():describe("A state to begin from, in place of the world's."),
+  steps = options.cap(0, 1000):describe("The most to take."),
+  likeliest = options.boolean(false):describe("In a model, always take the likeliest outcome."),
   seed = options.seed,
 }
 
@@ -71,28 +67,46 @@ function M.check_action(chooser, action, state, actions)
   errors.raise(format, chooser, show.brief(action), show.brief(state), show.brief(actions))
 end
 
+---Takes one step, and lists the actions that follow it: none when the episode has ended.
+---@param rules moonlab.rl.World
+---@param state any
+---@param action any
+---@param likeliest? boolean Take a model's likeliest outcome rather than draw one.
+---@return any new_state
+---@return number reward
+---@return any[] new_actions
+function M.step(rules, state, action, likeliest)
+  local draw = rules.transitions and not likeliest and math.random() or nil
+  local new_state, reward, ended = native.step(rules, state, action, draw)
+  return new_state, reward, ended and {} or native.actions(rules, new_state)
+end
+
 ---@param world moonlab.rl.World
 ---@param policy fun(state: any, actions: any[]): any
----@param given? moonlab.rl.EpisodeOptions
+---@param chosen table
 ---@return moonlab.rl.Episode
-function M.run(world, policy, given)
-  local rules, chosen = worlds.check("rl.episode", world), options.check("rl.episode", given, OPTIONS)
+function M.run(world, policy, chosen)
+  local rules = worlds.check("rl.episode", world)
   local _ <close> = worlds.seeded(chosen.seed or core.random(0))
-  local state = chosen.start
+  local bar <close> = progress.new(chosen.steps, "steps")
+  local state, deadline = chosen.start, core.clock() + (chosen.seconds or math.huge)
   if state == nil then
-    state = worlds.start(rules)
+    state = native.start(rules)
   end
   local episode = { states = { state }, actions = {}, rewards = {}, reward = 0, steps = 0, world = world }
-  local actions = worlds.actions(rules, state)
-  while #actions > 0 and episode.steps < chosen.steps do
-    local action, step = policy(state, actions), episode.steps + 1
+  local actions = native.actions(rules, state)
+  while #actions > 0 and episode.steps < chosen.steps and core.clock() < deadline do
+    local action, step, reward = policy(state, actions), episode.steps + 1, nil
     M.check_action("the policy", action, state, actions)
-    local new_state, reward, ended = worlds.step(rules, state, action, chosen.likeliest)
-    episode.states[step + 1], episode.actions[step], episode.rewards[step] = new_state, action, reward
+    state, reward, actions = M.step(rules, state, action, chosen.likeliest)
+    episode.states[step + 1], episode.actions[step], episode.rewards[step] = state, action, reward
     episode.steps, episode.reward = step, episode.reward + reward
-    state, actions = new_state, ended and {} or worlds.actions(rules, new_state)
+    bar:show(step)
   end
   episode.ended = #actions == 0
+  if not episode.ended then
+    episode.reason = episode.steps == chosen.steps and "steps" or "seconds"
+  end
   return setmetatable(episode, Episode)
 end
 

@@ -21,23 +21,15 @@ local REWARDS = options.custom('a table of symbol = reward, such as { G = 10, ["
     end
   end
   return true
-end, {})
-
----@class moonlab.rl.GridOptions
----@field move? number The reward for every move; -0.04.
----@field slip? number The chance of going to each side instead, up to 0.5; 0.
----@field exits? table<string, number> Symbols that end the episode, and what they add; "+" and "G" 1, "-" -1.
----@field rewards? table<string, number> Symbols that can be walked over, and what a move that ends there adds.
----@field cliff? number The whole reward for stepping on "C", which leads back to the start; -100.
----@field discount? number 1.
+end, {}, "table<string, number>")
 
 M.OPTIONS = {
-  move = options.number(-1e300, 1e300, -0.04),
-  slip = options.number(0, 0.5, 0),
-  exits = REWARDS,
-  rewards = REWARDS,
-  cliff = options.number(-1e300, 1e300, -100),
-  discount = options.number(0, 1, 1),
+  move = options.number(-1e300, 1e300, -0.04):describe("The reward for every move."),
+  slip = options.number(0, 0.5, 0):describe("The chance of going to each side instead, up to 0.5."),
+  exits = REWARDS:describe('Symbols that end the episode, and what they add; "+" and "G" add 1, and "-" adds -1.'),
+  rewards = REWARDS:describe("Symbols that can be walked over, and what a move that ends there adds."),
+  cliff = options.number(-1e300, 1e300, -100):describe('The whole reward for "C", which leads back to the start.'),
+  discount = options.number(0, 1, 1):describe("What a reward is worth for each step that it lies ahead."),
 }
 
 ---@class moonlab.rl.Cell
@@ -135,12 +127,16 @@ end
 ---@param rows moonlab.rl.Cell[][]
 ---@return integer[] start
 ---@return integer[][] states
-local function survey(rows)
+local function find_states(rows)
   local starts, states = {}, {}
   for y, row in ipairs(rows) do
     for x, cell in ipairs(row) do
-      starts[#starts + 1] = cell.symbol == START and { x, y } or nil
-      states[#states + 1] = not (cell.wall or cell.cliff) and { x, y } or nil
+      if cell.symbol == START then
+        table.insert(starts, { x, y })
+      end
+      if not (cell.wall or cell.cliff) then
+        table.insert(states, { x, y })
+      end
     end
   end
   if #starts ~= 1 then
@@ -150,13 +146,11 @@ local function survey(rows)
 end
 
 ---@param picture string
----@param given? moonlab.rl.GridOptions
+---@param chosen table
 ---@return moonlab.rl.Grid
-function M.new(picture, given)
-  options.argument("rl.grid", "the picture", picture, options.string())
-  local chosen = options.check("rl.grid", given, M.OPTIONS)
+function M.new(picture, chosen)
   local cells = read_cells(picture, legend_of(chosen))
-  local start, states = survey(cells)
+  local start, states = find_states(cells)
   local grid = { start = start, states = states, discount = chosen.discount }
   grid.cells, grid.width, grid.height = cells, #cells[1], #cells
 
@@ -177,7 +171,7 @@ function M.new(picture, given)
       local shown = require("moonlab.support.show").brief(state)
       errors.raise("a state of this grid is {x, y}, from {1, 1} to {%d, %d}, got %s.", grid.width, grid.height, shown)
     end
-    return cell and cell.exit and {} or { "up", "right", "down", "left" }
+    return cell.exit and {} or { "up", "right", "down", "left" }
   end
 
   function grid.transitions(state, action)

@@ -7,9 +7,10 @@ local worlds = require("moonlab.rl.world")
 local M = {}
 
 ---Value iteration gives a "sweep" for each pass, and policy iteration a "round" for each improvement.
+---When value iteration has to solve for the values that its sweeps do not reach, it ends with "solved".
 ---Q-learning and SARSA give an "update" for each step, and an "episode" when one ends.
 ---@class moonlab.rl.Event: moonlab.rl.Record
----@field kind "sweep"|"round"|"update"|"episode"
+---@field kind "sweep"|"round"|"solved"|"update"|"episode"
 ---@field values? number[] In the order of `result.states`; left out after two million in all.
 ---@field policy? any[] In the same order, with nil where the episode ends.
 ---@field state? any
@@ -57,12 +58,13 @@ local function headline(result)
     return text.trim(("%s %s %s and met %s. %s"):format(name, ran, episodes, states, M.earnings(result.history)))
   end
   local endings = { converged = "converged in", sweeps = "did not converge in", seconds = "ran out of time after" }
-  local line = ("%s %s %s of %s."):format(name, endings[result.reason], text.count(result.sweeps, "sweep"), states)
+  local passes = text.count(result.sweeps, result.rounds == result.sweeps and "round" or "sweep")
+  local line = ("%s %s %s of %s."):format(name, endings[result.reason], passes, states)
   if result.samples then
     line = ("%s\nThe model is an estimate, from %s of each action."):format(line, text.count(result.samples, "step"))
   end
-  if result.reason == "sweeps" and result.discount == 1 and result.sweeps > #result.states then
-    line = line .. "\nWith no discount, rewards that go on for ever have no sum. If so here, set discount = 0.9."
+  if result.has_no_sum then
+    line = line .. "\nFrom some state, rewards or costs go on for ever and have no sum. For one, set discount = 0.9."
   end
   return line
 end
@@ -82,19 +84,21 @@ end
 ---@param result moonlab.rl.Result
 ---@return string
 local function sweep_table(result)
-  local header, rows, places = { "sweep", "change" }, {}, {}
+  local header, rows, places = { result.rounds and "round" or "sweep", "change" }, {}, {}
   for place, state in ipairs(result.states) do
     if #places < MOST_COLUMNS and result:action(state) ~= nil then
       places[#places + 1], header[#header + 1] = place, worlds.label(state)
     end
   end
   for _, event in ipairs(result.trace) do
-    local row, actions = { event.sweep, event.change }, {}
+    local row, actions = { event.kind == "solved" and "solved" or event.sweep, event.change }, {}
     for i, place in ipairs(event.values and places or {}) do
       row[i + 2], actions[i + 2] = event.values[place], worlds.label(event.policy[place])
     end
-    rows[#rows + 1] = row
-    rows[#rows + 1] = event.kind == "round" and actions or nil
+    table.insert(rows, row)
+    if event.kind == "round" then
+      table.insert(rows, actions)
+    end
   end
   return text.table(header, rows)
 end

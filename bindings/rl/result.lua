@@ -1,5 +1,7 @@
 -- The values and the policy that a method arrived at.
 local core = require("moonlab.native.core")
+local declare = require("moonlab.support.declare")
+local episodes = require("moonlab.rl.episode")
 local errors = require("moonlab.support.errors")
 local grids = require("moonlab.rl.grid")
 local kinds = require("moonlab.support.kinds")
@@ -8,28 +10,29 @@ local text = require("moonlab.support.text")
 
 local M = {}
 
----@class moonlab.rl.Result
----@field method "value_iteration"|"policy_iteration"|"q_learning"|"sarsa"
+---@class moonlab.rl.Result: moonlab.Outcome
+---@field method string Such as "value_iteration".
 ---@field world moonlab.rl.World
 ---@field states any[] All that were met, the start first.
 ---@field values number[] One for each of them.
 ---@field discount number
----@field reason "converged"|"sweeps"|"episodes"|"seconds" What ended the run.
----@field converged? boolean For value and policy iteration.
----@field sweeps? integer Passes over all states.
+---@field reason "converged"|"sweeps"|"episodes"|"seconds"|"memory" What ended the run.
+---@field converged? boolean For value and policy iteration: whether the values are known to be within the tolerance.
+---@field has_no_sum? boolean With no discount, whether some state was found to have rewards that go on for ever.
+---@field sweeps? integer Passes over all states. A round of policy iteration counts as one.
+---@field rounds? integer Of policy iteration.
 ---@field samples? integer Steps of a simulator from which each action's outcomes were estimated.
 ---@field episodes? integer For Q-learning and SARSA.
 ---@field steps? integer In all episodes.
 ---@field history moonlab.rl.Record[]
 ---@field trace? moonlab.rl.Event[]
----@field seconds number
 local Result = kinds.define("rl.Result", function(result)
   return require("moonlab.rl.report").summary(result)
 end)
 
 ---A sweep of value iteration, a round of policy iteration, or an episode.
 ---@class moonlab.rl.Record
----@field sweep? integer Sweeps so far.
+---@field sweep? integer Sweeps or rounds so far.
 ---@field change? number The greatest change in a value.
 ---@field changed? integer States that got a new action.
 ---@field episode? integer
@@ -108,17 +111,22 @@ function Result:q(state, action)
   errors.raise("%s is no action in the state %s.", show.brief(action), show.brief(state))
 end
 
----Follows the policy once. Where it knows no action, it takes the first.
----@param given? moonlab.rl.EpisodeOptions
----@return moonlab.rl.Episode
-function Result:episode(given)
-  return require("moonlab.rl.episode").run(self.world, function(state, actions)
-    if find(self, state) and self:action(state) ~= nil then
-      return self:action(state)
-    end
-    return actions[1]
-  end, given)
-end
+Result.episode = declare.algorithm({
+  name = "rl.Result:episode",
+  help = "Follows the policy once. Where it knows no action, it takes the first.",
+  example = 'print(rl.value_iteration(rl.load("textbook")):episode())',
+  takes = {},
+  options = episodes.OPTIONS,
+  gives = "moonlab.rl.Episode",
+  run = function(result, chosen)
+    return episodes.run(result.world, function(state, actions)
+      if find(result, state) and result:action(state) ~= nil then
+        return result:action(state)
+      end
+      return actions[1]
+    end, chosen)
+  end,
+})
 
 ---For a grid world, its cells with their values and actions. Nil for any other world.
 ---@return moonlab.rl.Cell[][]? rows
@@ -156,7 +164,7 @@ end
 ---@param result table
 ---@param lists table
 ---@return moonlab.rl.Result
-function M.dress(result, lists)
+function M.new(result, lists)
   tables[result] = lists
   for _, event in ipairs(result.trace or {}) do
     local policy = event.policy or {}

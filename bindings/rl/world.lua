@@ -1,6 +1,6 @@
--- What a world is, and living in one from Lua.
-local core = require("moonlab.native.core")
+-- What a world is. The native module calls its rules, and checks what they return.
 local errors = require("moonlab.support.errors")
+local generator = require("moonlab.support.generator")
 local options = require("moonlab.support.options")
 local show = require("moonlab.support.show")
 
@@ -47,81 +47,13 @@ function M.check(caller, world)
   return rules
 end
 
----Makes `math.random` follow the seed until the guard is closed. It then goes on from a number that
----it draws now, since stock Lua's generator cannot be saved.
+---Makes `math.random` follow the seed until the guard is closed.
 ---@param seed integer
 ---@return table guard
 function M.seeded(seed)
-  local resume = math.random(0)
-  math.randomseed(seed, 1)
-  return setmetatable({}, {
-    __close = function()
-      math.randomseed(resume)
-    end,
-  })
-end
-
----@param rules moonlab.rl.World
----@return any state
-function M.start(rules)
-  if type(rules.start) == "function" then
-    return rules.start()
-  end
-  return core.copy(rules.start)
-end
-
----@param rules moonlab.rl.World
----@param state any
----@return any[]
-function M.actions(rules, state)
-  local actions = rules.actions(core.copy(state))
-  if type(actions) ~= "table" then
-    local format = "actions(state) returned %s, and it must return a list.\n  state: %s"
-    errors.raise(format, show.brief(actions), show.brief(state))
-  end
-  return actions
-end
-
----@param outcomes any
----@param likeliest? boolean
----@return any[]? outcome
-local function pick(outcomes, likeliest)
-  local left, picked = math.random(), nil
-  for _, outcome in ipairs(type(outcomes) == "table" and outcomes or {}) do
-    if type(outcome) ~= "table" or type(outcome[2]) ~= "number" then
-      return nil
-    elseif likeliest and (not picked or outcome[2] > picked[2]) or not likeliest and left >= 0 and outcome[2] > 0 then
-      picked, left = outcome, left - outcome[2]
-    end
-  end
-  return picked
-end
-
----@param rules moonlab.rl.World
----@param state any
----@param action any
----@param likeliest? boolean Take a model's likeliest outcome rather than draw one.
----@return any new_state
----@return number reward
----@return boolean? ended
-function M.step(rules, state, action, likeliest)
-  local new_state, reward, ended
-  if rules.transitions then
-    local outcome = pick(rules.transitions(core.copy(state), core.copy(action)), likeliest) or {}
-    new_state, reward = outcome[1], outcome[3]
-  else
-    new_state, reward, ended = rules.step(core.copy(state), core.copy(action))
-  end
-  if type(reward) ~= "number" or reward ~= reward or new_state == nil and not ended then
-    errors.raise(
-      "%s.\n  state:  %s\n  action: %s",
-      rules.transitions and "transitions(state, action) must return a list of {new_state, probability, reward}"
-        or "step(state, action) must return the new state and a reward",
-      show.brief(state),
-      show.brief(action)
-    )
-  end
-  return new_state, reward, ended
+  local guard = generator.borrow()
+  generator.seed(seed, 1)
+  return guard
 end
 
 ---The state on one line.

@@ -68,7 +68,9 @@ local function every_start()
     for x in row:gmatch("()[^#]") do
       for _, from in ipairs(STANDS) do
         for _, to in ipairs(STANDS) do
-          starts[#starts + 1] = from ~= to and { x = x, y = y, passenger = from, destination = to } or nil
+          if from ~= to then
+            table.insert(starts, { x = x, y = y, passenger = from, destination = to })
+          end
         end
       end
     end

@@ -4,10 +4,10 @@
 #include <math.h>
 #include <string.h>
 
-#include "rl/steer.h"
-
-/* A policy that never ends has no finite value, so its evaluation must be cut short. */
-enum { MOST_SWEEPS_IN_A_ROUND = 2000, MOST_TRACED_VALUES = 2000000 };
+enum { MOST_TRACED_VALUES = 2000000 };
+/* Value iteration hands over after this many sweeps, and an evaluation may take ten times as many.
+ */
+enum { SLOW_SWEEPS = 10000, EVALUATION_SWEEPS = 10 * SLOW_SWEEPS };
 static const double ROUNDING = 8 * DBL_EPSILON;
 
 void ml_planner_close(ml_planner *self)
@@ -15,6 +15,7 @@ void ml_planner_close(ml_planner *self)
     void *blocks[] = {self->history, self->values, self->earlier, self->policy};
     for (size_t i = 0; self->world && i < ML_COUNT(blocks); i++)
         ml_free(self->world->states.alloc, blocks[i]);
+    ml_improvement_close(&self->improvement);
 }
 
 /* States are listed in their order, so their choices stand in that order too. */
@@ -28,21 +29,45 @@ static ml_status explore(ml_planner *self)
     return ML_OK;
 }
 
-static ml_status begin_sweeps(ml_planner *self)
+static void find_costs(ml_planner *self)
 {
-    ml_world *world = self->world;
-    ml_alloc *alloc = world->states.alloc;
-    self->values = ml_calloc(alloc, world->states.count, sizeof(double));
-    self->earlier = ml_calloc(alloc, world->states.count, sizeof(double));
-    self->policy = ml_calloc(alloc, world->states.count, sizeof(int64_t));
+    const ml_world *world = self->world;
+    self->least_cost = INFINITY;
+    self->best_ending = 0;
+    for (size_t i = 0; i < world->outcome_count; i++) {
+        const ml_outcome *outcome = &world->outcomes[i];
+        if (outcome->next == ML_NO_STATE || !world->places[outcome->next].choice_count)
+            self->best_ending = ML_MAX(self->best_ending, outcome->reward);
+        else
+            self->least_cost = ML_MIN(self->least_cost, -outcome->reward);
+    }
+}
+
+static void publish_values(const ml_planner *self)
+{
+    for (uint32_t state = 0; state < self->world->states.count; state++)
+        self->world->places[state].value = self->values[state];
+}
+
+static ml_status begin_improving(ml_planner *self, double slack)
+{
+    publish_values(self);
+    self->is_improving = true;
+    return ml_improvement_open(&self->improvement, self->world, self->settings.tolerance, slack);
+}
+
+static ml_status begin(ml_planner *self)
+{
+    ml_alloc *alloc = self->world->states.alloc;
+    size_t states = self->world->states.count;
+    self->values = ml_calloc(alloc, states, sizeof(double));
+    self->earlier = ml_calloc(alloc, states, sizeof(double));
+    self->policy = ml_calloc(alloc, states, sizeof(int64_t));
     if (!self->values || !self->earlier || !self->policy)
         return ML_NO_MEMORY;
-    if (!self->settings.improves_policy || world->discount < 1)
-        return ML_OK;
-    /* The first policy needs finite values. And since idling ties with whatever comes after it, no
-     * improvement would ever take it up. */
-    ML_TRY(ml_steer_to_an_end(world, INFINITY));
-    return ml_steer_to_idle(world);
+    self->has_begun = true;
+    find_costs(self);
+    return self->settings.improves_policy ? begin_improving(self, INFINITY) : ML_OK;
 }
 
 static double expected_return(const ml_world *world, const ml_choice *choice, const double *values)
@@ -56,10 +81,9 @@ static double expected_return(const ml_world *world, const ml_choice *choice, co
     return total;
 }
 
-/* Gives each of the state's choices its q, and takes the best unless the policy's is within `slack`
- * of it. Returns the greatest q. */
-static double back_up(ml_world *world, ml_place *place, const double *values, double slack,
-                      size_t *changed)
+/* Gives each of the state's choices its q, and takes the best unless the policy's ties with
+ * it. Returns the greatest q. */
+static double back_up(ml_world *world, ml_place *place, const double *values, size_t *changed)
 {
     if (!place->choice_count)
         return 0;
@@ -67,29 +91,31 @@ static double back_up(ml_world *world, ml_place *place, const double *values, do
     for (uint32_t i = 0; i < place->choice_count; i++)
         choices[i].q = expected_return(world, &choices[i], values);
     uint32_t best = ml_world_best(world, place);
-    if (choices[best].q > choices[place->policy].q + slack + ROUNDING * fabs(choices[best].q)) {
+    if (choices[best].q > choices[place->policy].q + ROUNDING * fabs(choices[best].q)) {
         place->policy = best;
         ++*changed;
     }
     return choices[best].q;
 }
 
-/* Whether a sweep with this change leaves the values within the tolerance. With a discount d, the
- * error left is at most change * d / (1 - d). */
-static bool is_settled(const ml_planner *self, double change, double largest)
+/* The most that any value can be wrong by, after a sweep with this change: the change, times the
+ * number of steps that count. A discount d limits those to d / (1 - d). With no discount, they are
+ * limited only when every step costs something, for then a good policy cannot afford many. */
+static double error_bound(const ml_planner *self, double change, double largest)
 {
-    double discount = self->world->discount, tolerance = self->settings.tolerance;
-    return change <= ROUNDING * largest ||
-           (discount < 1 ? change * discount <= tolerance * (1 - discount) : change <= tolerance);
+    double discount = self->world->discount, rounding = DBL_EPSILON * largest;
+    if (discount < 1)
+        return (change * discount + rounding) / (1 - discount);
+    change += rounding;
+    if (change >= self->least_cost)
+        return INFINITY;
+    return change * (1 + (self->best_ending + largest + 2 * change) / (self->least_cost - change));
 }
 
-static ml_status add_record(ml_planner *self, double change, size_t changed)
+static ml_status trace_values(ml_planner *self, const char *kind, double change, size_t changed)
 {
     const ml_world *world = self->world;
     size_t count = world->states.count;
-    ML_TRY(ML_RESERVE(world->states.alloc, self->history, self->history_capacity,
-                      self->history_count + 1));
-    self->history[self->history_count++] = (ml_planner_record){self->sweeps, change, changed};
     if (!self->settings.trace)
         return ML_OK;
     bool whole = (self->traced += count) <= MOST_TRACED_VALUES;
@@ -99,11 +125,18 @@ static ml_status add_record(ml_planner *self, double change, size_t changed)
                               ? world->choices[place->first_choice + place->policy].action + 1
                               : 0;
     }
-    return ML_TRACE(self->settings.trace, self->settings.improves_policy ? "round" : "sweep",
-                    ML_INTEGER("sweep", self->sweeps), ML_NUMBER("change", change),
-                    ML_INTEGER("changed", changed),
+    return ML_TRACE(self->settings.trace, kind, ML_INTEGER("sweep", self->sweeps),
+                    ML_NUMBER("change", change), ML_INTEGER("changed", changed),
                     ML_WHEN(whole, ML_NUMBERS("values", self->values, count)),
                     ML_WHEN(whole, ML_INTEGERS("policy", self->policy, count)));
+}
+
+static ml_status add_record(ml_planner *self, const char *kind, double change, size_t changed)
+{
+    ML_TRY(ML_RESERVE(self->world->states.alloc, self->history, self->history_capacity,
+                      self->history_count + 1));
+    self->history[self->history_count++] = (ml_planner_record){self->sweeps, change, changed};
+    return trace_values(self, kind, change, changed);
 }
 
 /* Every new value comes from the values of the sweep before, as in a worked example. */
@@ -115,51 +148,68 @@ static ml_status sweep_values(ml_planner *self)
     self->earlier = self->values;
     self->values = values;
     for (uint32_t state = 0; state < world->states.count; state++) {
-        values[state] = back_up(world, &world->places[state], self->earlier, 0, &changed);
+        values[state] = back_up(world, &world->places[state], self->earlier, &changed);
         change = ML_MAX(change, fabs(values[state] - self->earlier[state]));
         largest = ML_MAX(largest, fabs(values[state]));
     }
-    self->converged = is_settled(self, change, largest);
-    return isfinite(change) ? add_record(self, change, changed) : ML_INVALID;
-}
-
-static ml_status improve_policy(ml_planner *self, bool evaluated)
-{
-    ml_world *world = self->world;
-    double change = 0;
-    size_t changed = 0;
-    for (uint32_t state = 0; state < world->states.count; state++) {
-        back_up(world, &world->places[state], self->values, self->settings.tolerance, &changed);
-        change = ML_MAX(change, fabs(self->values[state] - self->earlier[state]));
-    }
-    memcpy(self->earlier, self->values, world->states.count * sizeof(double));
-    self->round_began = self->sweeps;
-    self->converged = evaluated && !changed;
-    return add_record(self, change, changed);
-}
-
-/* In place, and backwards: states found late tend to lie near the ends, where values come from. */
-static ml_status sweep_policy(ml_planner *self)
-{
-    const ml_world *world = self->world;
-    double change = 0, largest = 0;
-    for (uint32_t state = world->states.count; state-- > 0;) {
-        const ml_place *place = &world->places[state];
-        if (!place->choice_count)
-            continue;
-        const ml_choice *choice = &world->choices[place->first_choice + place->policy];
-        double value = expected_return(world, choice, self->values);
-        change = ML_MAX(change, fabs(value - self->values[state]));
-        largest = ML_MAX(largest, fabs(value));
-        self->values[state] = value;
-    }
     if (!isfinite(change))
         return ML_INVALID;
-    bool evaluated = is_settled(self, change, largest);
-    if (evaluated || self->sweeps - self->round_began == MOST_SWEEPS_IN_A_ROUND ||
-        self->sweeps == self->settings.most_sweeps)
-        return improve_policy(self, evaluated);
+    double error = error_bound(self, change, largest), tolerance = self->settings.tolerance;
+    bool is_last = ++self->sweeps == self->settings.most_sweeps;
+    self->converged = error <= tolerance && isfinite(error) && !self->has_no_sum;
+    if (!self->settings.improves_policy || is_last || self->converged)
+        ML_TRY(add_record(self, "sweep", change, changed));
+
+    bool stalls = change <= ROUNDING * largest || (isinf(error) && change <= tolerance);
+    bool crawls = self->sweeps == SLOW_SWEEPS && !is_last;
+    bool was_tried = self->improvement.world != NULL;
+    if (!self->converged && !was_tried && (stalls || crawls))
+        return begin_improving(self, change + ROUNDING * largest);
     return ML_OK;
+}
+
+/* Takes the values that a round has left in the world. Returns the greatest change. */
+static double adopt_values(ml_planner *self)
+{
+    double change = 0;
+    for (uint32_t state = 0; state < self->world->states.count; state++) {
+        double value = self->world->places[state].value;
+        change = ML_MAX(change, fabs(value - self->values[state]));
+        self->values[state] = value;
+    }
+    return change;
+}
+
+static void stop_improving(ml_planner *self)
+{
+    self->is_improving = false;
+    self->has_no_sum = self->improvement.stage == ML_NO_SUM;
+    if (self->has_no_sum && self->settings.most_sweeps >= INT64_MAX) /* it would never be reached */
+        self->settings.most_sweeps = self->sweeps + SLOW_SWEEPS;
+}
+
+static ml_status improve(ml_planner *self)
+{
+    ml_improvement *improvement = &self->improvement;
+    bool is_shown = self->settings.improves_policy;
+    uint64_t rounds = improvement->rounds;
+    if (improvement->stage != ML_NO_SUM)
+        ML_TRY(ml_improvement_step(improvement));
+    if (is_shown && improvement->rounds > rounds) {
+        self->sweeps = self->rounds = improvement->rounds;
+        ML_TRY(add_record(self, "round", adopt_values(self), improvement->changed));
+    }
+    self->converged = improvement->stage == ML_OPTIMAL;
+    uint64_t most_sweeps = ML_MAX(self->settings.most_sweeps, EVALUATION_SWEEPS);
+    bool is_capped = is_shown && self->sweeps == self->settings.most_sweeps &&
+                     improvement->stage == ML_IMPROVING;
+    if (self->converged || is_capped || improvement->stage == ML_NO_SUM ||
+        improvement->evaluation.sweeps >= most_sweeps)
+        stop_improving(self);
+    if (!self->converged || is_shown)
+        return ML_OK;
+    double change = adopt_values(self);
+    return change > self->settings.tolerance ? trace_values(self, "solved", change, 0) : ML_OK;
 }
 
 ml_status ml_planner_step(ml_planner *self, size_t budget)
@@ -169,24 +219,24 @@ ml_status ml_planner_step(ml_planner *self, size_t budget)
             ML_TRY(explore(self));
             continue;
         }
-        if (self->sweeps++ == 0)
-            ML_TRY(begin_sweeps(self));
-        ML_TRY(self->settings.improves_policy ? sweep_policy(self) : sweep_values(self));
-        if (self->converged || self->sweeps == self->settings.most_sweeps)
+        if (!self->has_begun)
+            ML_TRY(begin(self));
+        ML_TRY(self->is_improving ? improve(self) : sweep_values(self));
+        if (!self->is_improving && (self->converged || self->sweeps == self->settings.most_sweeps))
             return ML_OK;
         budget -= ML_MIN(budget - 1, self->world->outcome_count / 64); /* a sweep is many units */
     }
     return ML_PAUSED;
 }
 
-ml_status ml_planner_finish(ml_planner *self)
+void ml_planner_finish(ml_planner *self)
 {
     ml_world *world = self->world;
-    if (!self->sweeps)
-        return ML_OK;
-    for (uint32_t state = 0; state < world->states.count; state++)
-        world->places[state].value = self->values[state];
-    if (self->settings.improves_policy || !self->converged || world->discount < 1)
-        return ML_OK;
-    return ml_steer_to_an_end(world, self->history[self->history_count - 1].change);
+    if (!self->has_begun)
+        return;
+    publish_values(self);
+    /* A sweep leaves each q behind it, and a round does not. */
+    bool ended_with_round = self->improvement.stage == ML_OPTIMAL || self->sweeps == self->rounds;
+    for (size_t i = 0; ended_with_round && i < world->choice_count; i++)
+        world->choices[i].q = expected_return(world, &world->choices[i], self->values);
 }

@@ -1,12 +1,16 @@
-/* Value iteration and policy iteration, over all states that can be reached. */
+/* Value iteration and policy iteration, over all states that can be reached.
+ *
+ * Value iteration sweeps until its error is known to be within the tolerance. When the sweeps stall
+ * or crawl before that, policy iteration finishes the job. In turn, when policy iteration finds
+ * that the rewards have no sum, sweeps give the values of a limited number of steps. */
 #ifndef ML_PLANNER_H
 #define ML_PLANNER_H
-#include "rl/world.h"
+#include "rl/improvement.h"
 
 typedef struct {
     bool improves_policy; /* policy iteration */
     double tolerance;     /* of the values */
-    uint64_t most_sweeps; /* at least 1 */
+    uint64_t most_sweeps; /* at least 1; a round of policy iteration counts as one */
     size_t samples;       /* of each action of a simulator; at least 1 */
     const ml_trace *trace;
 } ml_planner_settings;
@@ -23,15 +27,18 @@ typedef struct {
 typedef struct {
     ml_world *world;
     ml_planner_settings settings;
-    bool converged;
-    uint64_t sweeps;
+    bool converged, has_no_sum;
+    uint64_t sweeps, rounds; /* only policy iteration counts its rounds */
     ml_planner_record *history;
     size_t history_count, history_capacity;
     uint32_t explored; /* states whose outcomes are all known */
     size_t modelled;   /* choices whose outcomes are known */
     double *values, *earlier;
     int64_t *policy; /* for the trace */
-    uint64_t round_began;
+    bool has_begun, is_improving;
+    ml_improvement improvement;
+    double least_cost;  /* of a step that does not end the episode */
+    double best_ending; /* the greatest reward for one that does */
     size_t traced;
 } ml_planner;
 
@@ -40,7 +47,7 @@ typedef struct {
 ml_status ml_planner_step(ml_planner *planner, size_t budget);
 
 /* Leaves the answer so far in the world. Call it once, when stepping is over. */
-ml_status ml_planner_finish(ml_planner *planner);
+void ml_planner_finish(ml_planner *planner);
 
 void ml_planner_close(ml_planner *planner);
 

@@ -54,7 +54,10 @@ ml_status ml_world_list(ml_world *world, uint32_t state)
         return ML_OK;
     uint32_t first = (uint32_t)world->choice_count;
     ML_TRY(world->rules.actions(world->rules.self, state));
-    world->places[state] = (ml_place){first, (uint32_t)world->choice_count - first, .listed = true};
+    ml_place *place = &world->places[state];
+    place->first_choice = first;
+    place->choice_count = (uint32_t)world->choice_count - first;
+    place->listed = true;
     return ML_OK;
 }
 
@@ -62,15 +65,18 @@ ml_status ml_world_list(ml_world *world, uint32_t state)
 static ml_status estimate(ml_world *world, uint32_t state, uint32_t action, size_t samples)
 {
     size_t first = world->outcome_count;
+    uint32_t ending = UINT32_MAX; /* the outcome that ends in no state */
     for (size_t i = 0; i < samples; i++) {
         ml_outcome drawn;
         ML_TRY(world->rules.step(world->rules.self, state, action, &drawn));
-        size_t at = first;
-        while (at < world->outcome_count && world->outcomes[at].next != drawn.next)
-            at++;
-        if (at == world->outcome_count)
+        uint32_t *known =
+            drawn.next == ML_NO_STATE ? &ending : &world->places[drawn.next].as_outcome;
+        if (*known < first || *known >= world->outcome_count ||
+            world->outcomes[*known].next != drawn.next) {
+            *known = (uint32_t)world->outcome_count;
             ML_TRY(ml_world_add_outcome(world, (ml_outcome){drawn.next}));
-        ml_outcome *seen = &world->outcomes[at];
+        }
+        ml_outcome *seen = &world->outcomes[*known];
         seen->reward += (drawn.reward - seen->reward) / ++seen->probability;
     }
     for (size_t at = first; at < world->outcome_count; at++)
@@ -90,16 +96,40 @@ ml_status ml_world_model(ml_world *world, uint32_t state, size_t choice, size_t 
     return ML_OK;
 }
 
+const ml_outcome *ml_world_draw(const ml_world *world, size_t choice, double draw)
+{
+    const ml_outcome *outcome = world->outcomes + world->choices[choice].first_outcome;
+    const ml_outcome *last = outcome + world->choices[choice].outcome_count - 1;
+    while (outcome < last && draw >= outcome->probability)
+        draw -= outcome++->probability;
+    return outcome;
+}
+
+static ml_status remember(ml_world *world, ml_choice *choice, ml_outcome drawn)
+{
+    enum { MOST_REMEMBERED = 4 };
+    if (!choice->outcome_count) {
+        choice->first_outcome = (uint32_t)world->outcome_count;
+        for (int i = 0; i < MOST_REMEMBERED; i++)
+            ML_TRY(ml_world_add_outcome(world, drawn));
+    }
+    ml_outcome *known = &world->outcomes[choice->first_outcome];
+    uint32_t at = 0;
+    while (at < choice->outcome_count && known[at].next != drawn.next)
+        at++;
+    if (at == choice->outcome_count && at < MOST_REMEMBERED)
+        known[choice->outcome_count++] = (ml_outcome){drawn.next, 1, drawn.reward};
+    return ML_OK;
+}
+
 ml_status ml_world_sample(ml_world *world, uint32_t state, size_t choice, ml_random *random,
                           ml_outcome *out)
 {
-    if (!world->rules.transitions)
-        return world->rules.step(world->rules.self, state, world->choices[choice].action, out);
+    if (!world->rules.transitions) {
+        ML_TRY(world->rules.step(world->rules.self, state, world->choices[choice].action, out));
+        return world->discount < 1 ? ML_OK : remember(world, &world->choices[choice], *out);
+    }
     ML_TRY(ml_world_model(world, state, choice, 0));
-    const ml_outcome *outcome = world->outcomes + world->choices[choice].first_outcome;
-    const ml_outcome *last = outcome + world->choices[choice].outcome_count - 1;
-    for (double left = ml_random_unit(random); outcome < last && left >= outcome->probability;)
-        left -= outcome++->probability;
-    *out = *outcome;
+    *out = *ml_world_draw(world, choice, ml_random_unit(random));
     return ML_OK;
 }

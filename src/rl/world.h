@@ -16,12 +16,14 @@ typedef struct {
     uint32_t action;                       /* in the store of actions */
     uint32_t first_outcome, outcome_count; /* none until they are asked for */
     double q;
+    double horizon; /* the discounted number of steps that it is expected to lead to */
     uint64_t tries;
 } ml_choice;
 
 typedef struct {
     uint32_t first_choice, choice_count;
-    uint32_t policy; /* the chosen one, counted from first_choice */
+    uint32_t policy;     /* the chosen one, counted from first_choice */
+    uint32_t as_outcome; /* where it last stood among the outcomes that a simulator gave */
     bool listed;
     double value;
 } ml_place;
@@ -68,9 +70,19 @@ ml_status ml_world_list(ml_world *world, uint32_t state);
 /* Makes sure that the choice's outcomes are known. A simulator is stepped `samples` times. */
 ml_status ml_world_model(ml_world *world, uint32_t state, size_t choice, size_t samples);
 
-/* One outcome of the choice, drawn from the model or by the simulator. */
+/* The known outcome of the choice that a number from 0 to 1 picks. */
+const ml_outcome *ml_world_draw(const ml_world *world, size_t choice, double draw);
+
+/* One outcome of the choice, drawn from the model or by the simulator. With no discount, the choice
+ * keeps the first few different outcomes that a simulator gives, each with the probability 1. */
 ml_status ml_world_sample(ml_world *world, uint32_t state, size_t choice, ml_random *random,
                           ml_outcome *out);
+
+static inline const ml_outcome *ml_world_outcomes(const ml_world *world, size_t choice)
+{
+    uint32_t first = world->choices[choice].first_outcome;
+    return world->choices[choice].outcome_count ? &world->outcomes[first] : NULL;
+}
 
 /* The first of a state's choices with the greatest q, counted from its first. 0 when it has none.
  */

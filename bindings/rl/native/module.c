@@ -1,4 +1,4 @@
-/* moonlab.native.rl. Each function takes one table, with the world's rules and the settings. */
+/* moonlab.native.rl. Each method takes one table, with the world's rules and the settings. */
 #include <math.h>
 #include <stdio.h>
 
@@ -47,6 +47,13 @@ static uint64_t count_field(lua_State *L, const char *name)
     return (uint64_t)mlb_integer_field(L, SETTINGS, name, 1, LUA_MAXINTEGER, 1);
 }
 
+static void check_values(lua_State *L, ml_status status)
+{
+    if (status == ML_INVALID)
+        mlb_error(L, "the values grew too large for a number. Make the rewards smaller.");
+    mlb_check(L, status);
+}
+
 static void check(lua_State *L, const run *self, ml_status status)
 {
     if (status == ML_LIMIT)
@@ -54,9 +61,7 @@ static void check(lua_State *L, const run *self, ml_status status)
                   "the world has more than %zu states, and each needs a row in the table.\n"
                   "Leave counters and exact measurements out of the state, or raise max_states.",
                   self->rules.world.most_states);
-    if (status == ML_INVALID)
-        mlb_error(L, "the values grew too large for a number. Make the rewards smaller.");
-    mlb_check(L, status);
+    check_values(L, status);
 }
 
 /* Pushes the result's table. */
@@ -133,14 +138,14 @@ static double describe_planner(void *planner, char *text, size_t size)
     return -1;
 }
 
-/* plan(settings) begins from the list `roots`. */
-static int plan(lua_State *L)
+/* It begins from the list `roots`. */
+static int plan(lua_State *L, bool improves_policy)
 {
     run *self = open_run(L);
     ml_planner *planner = &self->planner;
     planner->world = &self->rules.world;
     planner->settings = (ml_planner_settings){
-        .improves_policy = mlb_boolean_field(L, SETTINGS, "improves_policy", false),
+        .improves_policy = improves_policy,
         .tolerance = mlb_number_field(L, SETTINGS, "tolerance", 0, INFINITY, 0),
         .most_sweeps = count_field(L, "sweeps"),
         .samples = count_field(L, "samples"),
@@ -149,7 +154,10 @@ static int plan(lua_State *L)
     lua_getfield(L, SETTINGS, "roots");
     check(L, self, mlb_world_add_states(&self->rules, lua_gettop(L)));
     run_job(L, self, (mlb_job){"planning", planner, step_planner, describe_planner});
-    check(L, self, ml_planner_finish(planner));
+    ml_planner_finish(planner);
+    mlb_set_boolean(L, "has_no_sum", planner->has_no_sum);
+    if (improves_policy)
+        mlb_set_integer(L, "rounds", (lua_Integer)planner->rounds);
     mlb_set_boolean(L, "converged", planner->converged);
     mlb_set_integer(L, "sweeps", (lua_Integer)planner->sweeps);
     lua_newtable(L);
@@ -183,26 +191,28 @@ static ml_schedule schedule_field(lua_State *L, const char *name)
     if (lua_getfield(L, SETTINGS, name) != LUA_TNIL) {
         schedule.first = mlb_number_field(L, lua_gettop(L), "first", 0, 1, 0);
         schedule.last = mlb_number_field(L, lua_gettop(L), "last", 0, 1, 0);
+        schedule.eases = mlb_boolean_field(L, lua_gettop(L), "eases", false);
     }
     return schedule;
 }
 
-static int learn(lua_State *L)
+static int learn(lua_State *L, bool on_policy)
 {
     run *self = open_run(L);
     ml_td_learner *learner = &self->learner;
     learner->world = &self->rules.world;
     learner->settings = (ml_td_settings){
-        .on_policy = mlb_boolean_field(L, SETTINGS, "on_policy", false),
+        .on_policy = on_policy,
         .episodes = count_field(L, "episodes"),
         .most_steps = count_field(L, "steps"),
         .epsilon = schedule_field(L, "epsilon"),
         .rate = schedule_field(L, "rate"),
+        .scheduled_episodes = count_field(L, "scheduled_episodes"),
         .seed = mlb_seed(L, SETTINGS),
         .trace = open_trace(self, L),
     };
     run_job(L, self, (mlb_job){"learning", learner, step_learner, describe_learner});
-    ml_td_finish(learner);
+    check(L, self, ml_td_finish(learner));
     mlb_set_integer(L, "episodes", (lua_Integer)learner->history_count);
     mlb_set_integer(L, "steps", (lua_Integer)learner->steps);
     lua_newtable(L);
@@ -218,9 +228,48 @@ static int learn(lua_State *L)
     return push_answer(L, self);
 }
 
+static int value_iteration(lua_State *L)
+{
+    return plan(L, false);
+}
+
+static int policy_iteration(lua_State *L)
+{
+    return plan(L, true);
+}
+
+static int q_learning(lua_State *L)
+{
+    return learn(L, false);
+}
+
+static int sarsa(lua_State *L)
+{
+    return learn(L, true);
+}
+
+/* update(q, rate, target) gives the new q. */
+static int update(lua_State *L)
+{
+    double q = luaL_checknumber(L, 1);
+    check_values(L, ml_td_update(&q, luaL_checknumber(L, 2), luaL_checknumber(L, 3)));
+    lua_pushnumber(L, q);
+    return 1;
+}
+
 MLB_MODULE(rl)
 {
-    static const luaL_Reg functions[] = {{"plan", plan}, {"learn", learn}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"value_iteration", value_iteration},
+        {"policy_iteration", policy_iteration},
+        {"q_learning", q_learning},
+        {"sarsa", sarsa},
+        {"update", update},
+        {"start", mlb_rl_start},
+        {"actions", mlb_rl_actions},
+        {"step", mlb_rl_step},
+        {NULL, NULL},
+    };
     luaL_newlib(L, functions);
     return 1;
 }

@@ -1,9 +1,10 @@
 #include "rl/native/rules.h"
 
 #include <math.h>
+#include <string.h>
 
 static const double PROBABILITY_SLACK = 1e-6;
-enum { NO_ACTION = -1 };
+enum { NO_ACTION = -1, MOST_REPEATS = 4 };
 
 static void push_state(mlb_world *self, uint32_t state)
 {
@@ -53,6 +54,29 @@ static _Noreturn void refuse(const call *made, const char *advice)
                  mlb_show(L, -1), action, advice);
 }
 
+/* The answer is kept, so luck in the rule would be frozen into the world. Only a rule that draws
+ * random numbers is asked again. */
+static call call_steady_rule(mlb_world *self, int function, uint32_t state, int64_t action)
+{
+    lua_State *L = self->codec.L;
+    ml_random before = *self->random;
+    call made = call_rule(self, function, state, action, 1);
+    for (int i = 0; i < MOST_REPEATS && memcmp(&before, self->random, sizeof before) != 0; i++) {
+        before = *self->random;
+        mlb_push_library(L, "moonlab.native.core", "equal");
+        lua_pushvalue(L, made.returned);
+        call_rule(self, function, state, action, 1);
+        lua_call(L, 2, 1);
+        if (!lua_toboolean(L, -1))
+            refuse(&made,
+                   "Asked again, it gave another answer: it draws random numbers. List every "
+                   "outcome with its probability,\nor draw one in step(state, action), which "
+                   "takes the place of transitions.");
+        lua_pop(L, 1);
+    }
+    return made;
+}
+
 static ml_state encode(const call *made, int index, const char *name)
 {
     ml_state encoded;
@@ -85,32 +109,46 @@ static bool read_number(lua_State *L, int index, double *out)
     return lua_type(L, index) == LUA_TNUMBER && isfinite(*out);
 }
 
-static ml_status start(void *world, uint32_t *state)
+/* Leaves the start on the stack. */
+static ml_status push_start(mlb_world *self, uint32_t *state)
 {
-    mlb_world *self = world;
     lua_State *L = self->codec.L;
     lua_pushvalue(L, self->start);
     bool is_drawn = lua_isfunction(L, -1);
     if (is_drawn)
         lua_call(L, 0, 1);
-    ml_state encoded = mlb_encode(&self->codec, -1, is_drawn ? "start()" : "start");
-    lua_pop(L, 1);
-    return ml_world_state(&self->world, encoded, state);
+    return ml_world_state(&self->world,
+                          mlb_encode(&self->codec, -1, is_drawn ? "start()" : "start"), state);
 }
 
-static ml_status actions(void *world, uint32_t state)
+static ml_status start(void *world, uint32_t *state)
 {
     mlb_world *self = world;
+    ML_TRY(push_start(self, state));
+    lua_pop(self->codec.L, 1);
+    return ML_OK;
+}
+
+/* Leaves the list on the stack. */
+static ml_status push_actions(mlb_world *self, uint32_t state)
+{
     lua_State *L = self->codec.L;
-    call made = call_rule(self, self->actions, state, NO_ACTION, 1);
+    call made = call_steady_rule(self, self->actions, state, NO_ACTION);
     size_t count = list_length(
-        &made, "It must return a list of actions with no gaps, or {} where the episode ends.");
+        &made, "It must return a list of actions with no nil in it, or {} where the episode ends.");
     for (size_t i = 1; i <= count; i++) {
         lua_rawgeti(L, made.returned, (lua_Integer)i);
         ML_TRY(ml_world_add_choice(&self->world, encode(&made, -1, "action")));
         lua_pop(L, 1);
     }
-    lua_pop(L, 1);
+    return ML_OK;
+}
+
+static ml_status actions(void *world, uint32_t state)
+{
+    mlb_world *self = world;
+    ML_TRY(push_actions(self, state));
+    lua_pop(self->codec.L, 1);
     return ML_OK;
 }
 
@@ -120,7 +158,7 @@ static ml_status transitions(void *world, uint32_t state, uint32_t action)
                                 "finite numbers and no negative probability.";
     mlb_world *self = world;
     lua_State *L = self->codec.L;
-    call made = call_rule(self, self->move, state, action, 1);
+    call made = call_steady_rule(self, self->move, state, action);
     size_t count = list_length(&made, shape), first = self->world.outcome_count;
     double total = 0;
     for (size_t i = 1; i <= count; i++) {
@@ -148,9 +186,9 @@ static ml_status transitions(void *world, uint32_t state, uint32_t action)
     return ML_OK;
 }
 
-static ml_status step(void *world, uint32_t state, uint32_t action, ml_outcome *out)
+/* Leaves the three results on the stack. */
+static ml_status push_step(mlb_world *self, uint32_t state, uint32_t action, ml_outcome *out)
 {
-    mlb_world *self = world;
     lua_State *L = self->codec.L;
     call made = call_rule(self, self->move, state, action, 3);
     if (!read_number(L, -2, &out->reward) || !(lua_isnil(L, -1) || lua_isboolean(L, -1)))
@@ -159,7 +197,14 @@ static ml_status step(void *world, uint32_t state, uint32_t action, ml_outcome *
     out->next = ML_NO_STATE;
     if (!lua_toboolean(L, -1))
         ML_TRY(ml_world_state(&self->world, encode(&made, made.returned, "new_state"), &out->next));
-    lua_pop(L, 3);
+    return ML_OK;
+}
+
+static ml_status step(void *world, uint32_t state, uint32_t action, ml_outcome *out)
+{
+    mlb_world *self = world;
+    ML_TRY(push_step(self, state, action, out));
+    lua_pop(self->codec.L, 3);
     return ML_OK;
 }
 
@@ -174,9 +219,11 @@ void mlb_world_open(mlb_world *self, lua_State *L, int settings)
     ml_world *world = &self->world;
     luaL_checkstack(L, 3 * LUA_MINSTACK, NULL);
     ml_world_open(world, mlb_alloc(L));
+    self->random = &mlb_context_of(L)->random;
     world->discount = mlb_number_field(L, settings, "discount", 0, 1, 1);
     world->first_q = mlb_number_field(L, settings, "initial", -1e300, 1e300, 0);
-    world->most_states = (size_t)mlb_integer_field(L, settings, "max_states", 1, INT32_MAX, 1);
+    world->most_states =
+        (size_t)mlb_integer_field(L, settings, "max_states", 1, INT32_MAX, INT32_MAX);
     self->start = keep(L, settings, "start");
     self->actions = keep(L, settings, "actions");
     self->move = keep(L, settings, "transitions");
@@ -206,4 +253,76 @@ ml_status mlb_world_add_states(mlb_world *self, int list)
     }
     lua_pop(L, 1);
     return ML_OK;
+}
+
+/* The functions below ask one rule at a time, for the agents and episodes that Lua runs. */
+
+enum { RULES = 1, STATE, ACTION, DRAW };
+
+static void release(void *payload, ml_alloc *alloc)
+{
+    (void)alloc;
+    mlb_world_close(payload);
+}
+
+static mlb_world *open_for_one_call(lua_State *L)
+{
+    static const mlb_type type = {"moonlab.RlRules", sizeof(mlb_world), 0, release, true};
+    lua_settop(L, DRAW);
+    luaL_checktype(L, RULES, LUA_TTABLE);
+    mlb_world *self = mlb_new_scoped(L, &type);
+    mlb_world_open(self, L, RULES);
+    return self;
+}
+
+static uint32_t given_state(mlb_world *self)
+{
+    uint32_t state;
+    mlb_check(self->codec.L,
+              ml_world_state(&self->world, mlb_encode(&self->codec, STATE, "the state"), &state));
+    return state;
+}
+
+int mlb_rl_start(lua_State *L)
+{
+    mlb_world *self = open_for_one_call(L);
+    uint32_t state;
+    mlb_check(L, push_start(self, &state));
+    push_state(self, state);
+    return 1;
+}
+
+int mlb_rl_actions(lua_State *L)
+{
+    mlb_world *self = open_for_one_call(L);
+    mlb_check(L, push_actions(self, given_state(self)));
+    return 1;
+}
+
+static const ml_outcome *likeliest_outcome(const ml_world *world)
+{
+    const ml_outcome *best = world->outcomes;
+    for (size_t i = 1; i < world->outcome_count; i++)
+        if (world->outcomes[i].probability > best->probability)
+            best = &world->outcomes[i];
+    return best;
+}
+
+int mlb_rl_step(lua_State *L)
+{
+    mlb_world *self = open_for_one_call(L);
+    ml_world *world = &self->world;
+    uint32_t state = given_state(self);
+    mlb_check(L, ml_world_add_choice(world, mlb_encode(&self->codec, ACTION, "the action")));
+    if (!world->rules.transitions) {
+        mlb_check(L, push_step(self, state, world->choices[0].action, &(ml_outcome){0}));
+        return 3;
+    }
+    mlb_check(L, ml_world_model(world, state, 0, 0));
+    const ml_outcome *outcome = lua_isnil(L, DRAW)
+                                    ? likeliest_outcome(world)
+                                    : ml_world_draw(world, 0, luaL_checknumber(L, DRAW));
+    push_state(self, outcome->next);
+    mlb_push_number(L, outcome->reward);
+    return 2;
 }

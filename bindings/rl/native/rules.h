@@ -8,6 +8,7 @@
 typedef struct {
     ml_world world;
     mlb_codec codec;
+    const ml_random *random;  /* the program's */
     int start, actions, move; /* on the stack; `move` is transitions or step */
 } mlb_world;
 
@@ -18,5 +19,12 @@ void mlb_world_close(mlb_world *self);
 
 /* Adds each state of the list at `list`. */
 ml_status mlb_world_add_states(mlb_world *self, int list);
+
+/* start(rules) gives a first state, and actions(rules, state) the list. */
+int mlb_rl_start(lua_State *L);
+int mlb_rl_actions(lua_State *L);
+/* step(rules, state, action, draw) gives the new state, the reward and whether the episode ends.
+ * `draw`, from 0 to 1, picks among a model's outcomes; with nil the likeliest is taken. */
+int mlb_rl_step(lua_State *L);
 
 #endif

@@ -8,6 +8,7 @@ local text = require("moonlab.support.text")
 
 local ARROWS, WALL, SMOOTHED_OVER = { up = "↑", down = "↓", left = "←", right = "→" }, 0x3A3A3A, 20
 local GOOD, BAD = palette.tint(palette.GREEN, 0.5), palette.tint(palette.RED, 0.5)
+local NO_REWARD = 0xB8B8B8 -- an exit that pays nothing and is not the goal, such as a hole in a lake
 
 ---@param cell moonlab.rl.Cell
 ---@return integer colour
@@ -22,7 +23,7 @@ local function ground_of(cell)
     return cell.exit and colour or palette.tint(colour, 0.5),
       (cell.reward > 0 and "+" or "") .. nodes.number(cell.reward)
   end
-  return cell.exit and GOOD or palette.PAPER, cell.symbol ~= "." and cell.symbol or nil
+  return cell.exit and (cell.symbol == "G" and GOOD or NO_REWARD) or palette.PAPER, cell.symbol ~= "." and cell.symbol or nil
 end
 
 ---@param cells moonlab.rl.Cell[][]
@@ -65,22 +66,46 @@ end
 
 ---@param result table
 ---@return table picture
+local function planning_progress(result)
+  local picture = { form = "chart", y_label = "largest change of a value", log_y = true }
+  picture.layers = { series.of_records(result.history, "sweep", "change") }
+  picture.x_label = result.rounds == result.sweeps and "round" or "sweep"
+  local named = series.of_records(result.history, "sweep", "change", "rl." .. result.method)
+  picture.among_others = { layers = { named }, x_label = "sweep or round" }
+  return picture
+end
+
+---@param numbers number[]
+---@param window integer
+---@return number[]
+local function moving_means(numbers, window)
+  local means, sum = {}, 0
+  for i, number in ipairs(numbers) do
+    sum = sum + number - (numbers[i - window] or 0)
+    means[i] = sum / math.min(i, window)
+  end
+  return means
+end
+
+---@param result table
+---@return table picture
 local function progress(result)
+  if result.sweeps then
+    return planning_progress(result)
+  end
   local rewards = series.of_records(result.history, "episode", "reward", "each episode")
-  if not rewards and result.sweeps then
-    local layers = { series.of_records(result.history, "sweep", "change") }
-    return { form = "chart", layers = layers, x_label = "sweep", y_label = "largest change of a value", log_y = true }
-  end
   local picture = { form = "chart", layers = { rewards }, x_label = "episode", y_label = "reward" }
-  local window, sum = rewards and #rewards.y // SMOOTHED_OVER or 0, 0
-  if rewards and window > 1 then
-    local mean = { kind = "line", x = rewards.x, y = {}, name = ("mean of %d"):format(window), index = 1 }
-    for i, reward in ipairs(rewards.y) do
-      sum = sum + reward - (rewards.y[i - window] or 0)
-      mean.y[i] = sum / math.min(i, window)
-    end
-    rewards.colour, picture.layers[2] = palette.tint(palette.BLUE, 0.3), mean
+  if not rewards then
+    return picture
   end
+  local window = math.max(1, #rewards.y // SMOOTHED_OVER)
+  local means = moving_means(rewards.y, window)
+  if window > 1 then
+    rewards.colour = palette.tint(palette.BLUE, 0.3)
+    picture.layers[2] = { kind = "line", x = rewards.x, y = means, name = ("mean of %d"):format(window), index = 1 }
+  end
+  local named = { kind = "line", x = rewards.x, y = means, name = "rl." .. (result.method or "agent") }
+  picture.among_others = { layers = { named }, x_label = "episode", y_label = "mean reward" }
   return picture
 end
 

@@ -4,6 +4,7 @@ local rl = require("moonlab.rl")
 
 local PLANNERS = { rl.value_iteration, rl.policy_iteration }
 local TEXTBOOK_POLICY = "→ → → +\n↑ # ↑ -\n↑ ← ← ←"
+local LAKE = "S.......\n........\n...H....\n.....H..\n...H....\n.HH...H.\n.H..H.H.\n...H...G"
 
 -- The same world with its model hidden.
 local function simulator(world)
@@ -126,7 +127,7 @@ describe("planning", function()
     assert.same({ { 0, 1, 0 }, { 0.5, 1, 0 } }, { result.trace[1].values, result.trace[2].values })
     assert.same({ "right", "right" }, result.trace[2].policy)
     assert.matches("sweep  change  {1, 1}  {2, 1}\n    1       1       0       1", result:table(), 1, true)
-    assert.matches("right +right", rl.policy_iteration(rl.grid("S.+"), { trace = true }):table())
+    assert.matches("^round +change.*right +right", rl.policy_iteration(rl.grid("S.+"), { trace = true }):table())
   end)
 
   it("lets a rule change the state that it is given, and keeps metatables", function()
@@ -149,7 +150,7 @@ describe("planning", function()
     helper.raises(function()
       rl.value_iteration(endless, { max_states = 100 })
     end, "more than 100 states", "raise max_states")
-    assert.matches("ran out of time after 0 sweeps", tostring(rl.policy_iteration(endless, { seconds = 0.002 })))
+    assert.matches("ran out of time after 0 rounds", tostring(rl.policy_iteration(endless, { seconds = 0.002 })))
     assert.equal("seconds", rl.sarsa(endless, { steps = 1e9, seconds = 0.002 }).reason)
   end)
 end)
@@ -158,6 +159,22 @@ describe("learning", function()
   it("finds value iteration's policy by Q-learning, with the defaults", function()
     for seed = 1, 5 do
       assert.equal(TEXTBOOK_POLICY, rl.q_learning(rl.load("textbook"), { seed = seed }):arrows())
+    end
+  end)
+
+  it("finds the value of a slippery lake by either method, with the defaults", function()
+    local lake = rl.grid(LAKE, { move = 0, slip = 1 / 3, exits = { H = 0 }, discount = 0.99 })
+    assert.near(0.4146, rl.value_iteration(lake):value(lake.start), 1e-4)
+    for seed = 1, 3 do
+      assert.near(0.415, rl.q_learning(lake, { seed = seed }):value(lake.start), 0.0415)
+      assert.near(0.415, rl.sarsa(lake, { seed = seed }):value(lake.start), 0.0415)
+    end
+  end)
+
+  it("walks to the goal when a wall has as high a q", function()
+    local room = rl.grid("S...\n...G", { move = 0 })
+    for _, world in ipairs({ room, simulator(room) }) do
+      assert.equal(1, rl.q_learning(world, { episodes = 500, seed = 1 }):episode().reward)
     end
   end)
 
@@ -223,7 +240,11 @@ describe("rl", function()
       end
       return world
     end
+    local function train(world)
+      rl.agent({ rate = 1 }):train(world)
+    end
     local cases = {
+      { with({ transitions = load("return { { math.random(1000), 1, 0 } }") }), "it draws random numbers" },
       { loop({ { "a", 0.5, 0 }, { "b", 0.25, 0 } }), "add up to 0.75", 'state:  "here"', 'action: "go"' },
       { loop({ "a", 1, 0 }), "a list of {new_state, probability, reward}" },
       { loop({ { "a", 1 } }), "a list of {new_state, probability, reward}" },
@@ -240,7 +261,7 @@ describe("rl", function()
       { with({ transitions = load("error('broken')") }), "broken" },
     }
     for _, case in ipairs(cases) do
-      for _, method in ipairs({ rl.value_iteration, rl.q_learning }) do
+      for _, method in ipairs({ rl.value_iteration, rl.q_learning, train }) do
         helper.raises(function()
           method(case[1])
         end, table.unpack(case, 2))
@@ -279,7 +300,7 @@ describe("rl", function()
 
   it("refuses junk in its native functions", function()
     for _, call in pairs(require("moonlab.native.rl")) do
-      for _, junk in ipairs({ 3, {}, { start = 1, roots = { 1 }, actions = 2 }, { epsilon = 1, roots = 1 } }) do
+      for _, junk in ipairs({ 3, {}, { start = print, roots = { 1 }, actions = 2 }, { epsilon = 1, roots = 1 } }) do
         assert.is_false((pcall(call, junk)))
       end
     end

@@ -59,7 +59,7 @@ START_TEST(plans_go_on_with_or_without_a_discount)
     while ((status = ml_planner_step(&planner, 1)) == ML_PAUSED)
         continue;
     ck_assert_ok(status);
-    ck_assert_ok(ml_planner_finish(&planner));
+    ml_planner_finish(&planner);
     ck_assert(planner.converged);
     ml_planner_close(&planner);
     check_and_close(&world);
@@ -73,7 +73,7 @@ START_TEST(q_learning_reaches_the_true_values)
     ml_td_learner learner = {&world, {false, 50, 100, {1, 1}, {1, 1}}};
     ck_assert_int_eq(ml_td_step(&learner, 3), ML_PAUSED);
     ck_assert_ok(ml_td_step(&learner, SIZE_MAX));
-    ml_td_finish(&learner);
+    ck_assert_ok(ml_td_finish(&learner));
     ck_assert_uint_eq(learner.history_count, 50);
     ml_td_close(&learner);
     check_and_close(&world);
