@@ -300,7 +300,7 @@ describe("rl", function()
 
   it("refuses junk in its native functions", function()
     for _, call in pairs(require("moonlab.native.rl")) do
-      for _, junk in ipairs({ 3, {}, { start = print, roots = { 1 }, actions = 2 }, { epsilon = 1, roots = 1 } }) do
+      for _, junk in ipairs({ 3, {}, { start = { print }, roots = { 1 }, actions = 2 }, { epsilon = 1, roots = 1 } }) do
         assert.is_false((pcall(call, junk)))
       end
     end
