@@ -63,6 +63,7 @@ end
 ---@field came_from table<moonlab.grade.Submission, string> The export.
 ---@field owners table<moonlab.grade.File, moonlab.grade.Owner>
 ---@field passed_over string[]
+---@field is_plain boolean No name is taken for a course system's.
 
 ---@param gathering moonlab.grade.Gathering
 ---@param course_system table
@@ -79,7 +80,8 @@ local function add_exported(gathering, course_system, file, owner, export)
     table.insert(gathering.class, submission)
   elseif gathering.came_from[submission] ~= export then
     submission.found = {}
-    table.insert(submission.notes, ("The work in %s replaces that in %s."):format(export, gathering.came_from[submission]))
+    local note = ("The work in %s replaces that in %s."):format(export, gathering.came_from[submission])
+    table.insert(submission.notes, note)
   end
   file.path, gathering.owners[file], gathering.came_from[submission] = owner.path, owner, export
   table.insert(submission.found, file)
@@ -109,13 +111,16 @@ end
 local function add_path(gathering, path, is_alone)
   local readable, found = errors.catch(entries.list, path)
   local holds_files = files.kind(path) == "folder" or entries.is_zip(path)
-  -- A part of an export may be named too, as by export/*.
-  local course_system, owners = recognise(readable and found or {}, holds_files and files.name_of(path) .. "/" or "")
-  if readable and holds_files and not course_system then
-    course_system, owners = recognise(found, "")
+  -- The path is an export, or else a part of one, as with export/*. Among several paths the second is likelier.
+  local own_prefix = holds_files and files.name_of(path) .. "/" or ""
+  local course_system, owners, is_part
+  for _, prefix in ipairs(is_alone and { "", own_prefix } or { own_prefix, "" }) do
+    if readable and not (course_system or gathering.is_plain) then
+      course_system, owners = recognise(found, prefix)
+      is_part = course_system and course_system.owner_of(files.name_of(path))
+    end
   end
   if course_system then
-    local is_part = not holds_files or course_system.owner_of(files.name_of(path))
     for _, file in ipairs(found) do
       if owners[file] then
         add_exported(gathering, course_system, file, owners[file], is_part and files.folder_of(path) or path)
@@ -170,13 +175,14 @@ local function give_names(unnamed)
   end
 end
 
----Finds the students and reads their work.
 ---@param paths string[]
----@param wanted string? The name of the file to run, in a folder of several.
+---@param wanted string?
+---@param is_plain boolean
 ---@return moonlab.grade.Submission[] class
----@return string[] passed_over The files that are nobody's submission, each with why.
-function M.read(paths, wanted)
-  local gathering, seen = { class = {}, by_key = {}, came_from = {}, owners = {}, passed_over = {} }, {}
+---@return string[] passed_over
+local function gather(paths, wanted, is_plain)
+  local gathering = { class = {}, by_key = {}, came_from = {}, owners = {}, passed_over = {}, is_plain = is_plain }
+  local seen = {}
   for _, given in ipairs(paths) do
     local path = given:gsub("(.)/+$", "%1")
     if not exists(path) then
@@ -197,6 +203,21 @@ function M.read(paths, wanted)
   end
   give_names(unnamed)
   return gathering.class, gathering.passed_over
+end
+
+---Finds the students and reads their work.
+---@param paths string[]
+---@param wanted string? The name of the file to run, in a folder of several.
+---@return moonlab.grade.Submission[] class
+---@return string[] passed_over The files that are nobody's submission, each with why.
+function M.read(paths, wanted)
+  local class, passed_over = gather(paths, wanted, false)
+  -- Names such as lab_3_1001_x.lua and lab_3_1002_y.lua only look like Canvas's, for one student with the ID 3.
+  local lone = #paths > 1 and #class == 1 and class[1]
+  if lone and lone.system == "canvas" and submissions.as_lua(paths[1]) and (lone.is_ambiguous or lone.notes[1]) then
+    return gather(paths, wanted, true)
+  end
+  return class, passed_over
 end
 
 return M

@@ -130,10 +130,11 @@ function M.with_zips_opened(found)
       bytes = bytes + file.size
       local _, depth = file.path:lower():gsub("%.zip/", "")
       if bytes > INNER_ZIP.megabytes << 20 or count > INNER_ZIP.entries or depth > 2 then
-        local limits = "%d MB, %s files and three deep"
-        errors.raise("%s is past the limits on zips: " .. limits .. ".", file.path, INNER_ZIP.megabytes, INNER_ZIP.entries)
+        local message = "%s is past the limits on a student's zips: %d MB, %d files and three deep."
+        errors.raise(message, file.path, INNER_ZIP.megabytes, INNER_ZIP.entries)
       end
-      for _, inner in ipairs(of_zip(require("moonlab.archive").parse(file.read(), file.path, INNER_ZIP), file.path .. "/")) do
+      local zip = require("moonlab.archive").parse(file.read(), file.path, INNER_ZIP)
+      for _, inner in ipairs(of_zip(zip, file.path .. "/")) do
         inner.unzipped, count = true, count + 1
         table.insert(waiting, inner)
       end

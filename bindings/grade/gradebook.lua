@@ -179,18 +179,18 @@ end
 function Gradebook:grade_for(row, result, written, overwrite)
   local scale = self.maximum and self.maximum > 0 and result.points > 0 and self.maximum / result.points or 1
   local grade = result.computed and ("%.2f"):format(result.computed * scale):gsub("%.", self.decimal_mark)
-  local locked, late = self.system.status_of(self, row)
-  if late and not result.submission.late then
-    table.insert(result.notes, 1, "Late.")
+  local locked, status = self.system.status_of(self, row)
+  if status and result.notes[1] ~= status then
+    table.insert(result.notes, 1, status)
   end
   local standing = (self.edits[row] or {})[self.column]
   if locked then
     table.insert(result.notes, ("The gradebook is left as it was: %s."):format(locked))
     return nil
   elseif self:has_own_grade(row, written) and not sheets.same(row[self.column], grade) and not overwrite then
-    standing, grade = standing or row[self.column], nil
     local note = "The gradebook's own grade, %s, is kept; the checks give %s. --overwrite replaces it."
-    table.insert(result.notes, results.harmless(note:format(row[self.column], result.computed or "none")))
+    table.insert(result.notes, results.harmless(note:format(row[self.column], grade or "none")))
+    standing, grade = standing or row[self.column], nil
   end
   if standing and #self:rows_of(result.submission) == 1 then
     local number = sheets.number(standing)

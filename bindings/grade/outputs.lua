@@ -175,7 +175,8 @@ function M.write(run)
   local given, title, sheet = run.given, run.assignment.title, open_sheet(run)
   local submissions, class, by_key, own = whole_class(run, sheet), {}, {}, {}
   for i, submission in ipairs(submissions) do
-    class[i] = results.of(run.questions, submission, given.reveal, sheet and sheet.by_hand and sheet:by_hand(submission))
+    local by_hand = sheet and sheet.by_hand and sheet:by_hand(submission)
+    class[i] = results.of(run.questions, submission, given.reveal, by_hand)
     by_key[submission.key] = class[i]
   end
   for i, submission in ipairs(run.class) do

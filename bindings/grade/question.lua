@@ -33,7 +33,8 @@ local function load_student(runner, main)
   elseif not loaded then
     fault = text.cut(tostring(returned), LONGEST_DETAIL)
   elseif type(returned) ~= "table" then
-    fault = ("%s returns %s. End it with a table of your functions: return { name = name }"):format(main, brief(returned))
+    local advice = "End it with a table of your functions: return { name = name }"
+    fault = ("%s returns %s. %s"):format(main, brief(returned), advice)
   elseif getmetatable(returned) then
     return returned
   end

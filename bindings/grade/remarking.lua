@@ -15,7 +15,7 @@ local M = {}
 ---@param skipped string? The name of the students' file.
 local function add_with_named(path, folder, hashes, skipped)
   local real = files.kind(path) == "file" and files.absolute(path)
-  if not real or hashes[real] then
+  if not real or hashes[real] or real:find("^/proc/") then
     return
   end
   local source = files.read(real)
@@ -23,8 +23,8 @@ local function add_with_named(path, folder, hashes, skipped)
   if not real:find("%.lua$") then
     return
   end
-  for _, name in source:gmatch("([\"'])([%w_][%w_ ./%%-]*)%1") do
-    local named, inner = { name, folder .. "/" .. name }, name:match("^(.*)/")
+  for _, name in source:gmatch("([\"'])([%w_./][%w_ ./%%-]*)%1") do
+    local named, inner = { name, folder .. "/" .. name }, name:match("^([%w_].*)/")
     if source:find("require%s*%(?%s*[\"']" .. name:gsub("%p", "%%%0") .. "[\"']") then
       local module = folder .. "/" .. name:gsub("%.", "/")
       named = { module .. ".lua", module .. "/init.lua" }

@@ -66,7 +66,8 @@ end
 ---@param result moonlab.grade.Result
 ---@return string
 function M.note(result)
-  return text.trim((result.unmarked and "Not marked: " .. result.unmarked or "") .. " " .. table.concat(result.notes, " "))
+  local reason = result.unmarked and "Not marked: " .. result.unmarked or ""
+  return text.trim(reason .. " " .. table.concat(result.notes, " "))
 end
 
 ---@param results moonlab.grade.Result[]

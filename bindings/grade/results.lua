@@ -46,6 +46,14 @@ function M.rounded(value)
   return math.tointeger(rounded) or rounded
 end
 
+---@param submission moonlab.grade.Submission
+---@param question moonlab.grade.Question
+---@return string
+local function why_unmarked(submission, question)
+  local mark = submission.marks[question.name]
+  return mark and mark.lost or "it has not been run."
+end
+
 ---@param question moonlab.grade.Question
 ---@param submission moonlab.grade.Submission
 ---@param reveal boolean?
@@ -55,7 +63,7 @@ local function entry_for(question, submission, reveal)
   local entry = { name = question.name, points = M.rounded(question.points), hidden = question.hidden }
   entry.passed, entry.mistakes, entry.feedback = false, {}, ""
   if not mark or mark.lost then
-    entry.feedback = submission.fault and "" or "Not marked: " .. (mark and mark.lost or "it has not been run.")
+    entry.feedback = submission.fault and "" or "Not marked: " .. why_unmarked(submission, question)
     return entry
   end
   local lines = { table.unpack(question.hidden and not reveal and { mark.summary[1] } or mark.detail) }
@@ -104,7 +112,7 @@ function M.of(questions, submission, reveal, by_hand)
       entry.feedback = text.trim(entry.feedback .. "\nThis mark is set by hand.")
       table.insert(result.notes, ('"%s" is set by hand.'):format(question.name))
     elseif not entry.score then
-      unmarked = unmarked or submission.fault or ('"%s": %s'):format(entry.name, entry.feedback:gsub("^Not marked: ", ""))
+      unmarked = unmarked or submission.fault or ('"%s": %s'):format(entry.name, why_unmarked(submission, question))
     end
     result.questions[place], score, points = entry, score + (entry.score or 0), points + question.points
   end

@@ -119,8 +119,9 @@ end
 ---@param path string
 ---@return string copy
 function Store:keep_copy(path)
-  files.make_folder(self.folder .. "/replaced")
-  local copy = ("%s/replaced/%d-%s"):format(self.folder, #files.list(self.folder .. "/replaced") + 1, files.name_of(path))
+  local folder = self.folder .. "/replaced"
+  files.make_folder(folder)
+  local copy = ("%s/%d-%s"):format(folder, #files.list(folder) + 1, files.name_of(path))
   files.write(copy, files.read(path), true)
   return copy
 end

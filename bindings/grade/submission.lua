@@ -24,6 +24,7 @@ local MOST_BYTES, MOST_FILES, MOST_NAMED = 8 << 20, 2000, 6
 ---@field files table<string, string> The sources, by their paths from the main file's folder.
 ---@field main? string
 ---@field fault? string Why it cannot be marked.
+---@field is_ambiguous? boolean The fault is that several files could be the answer.
 ---@field notes string[] For the lecturer.
 ---@field chosen? boolean The lecturer named the file to run.
 ---@field hash? string Of what is run.
@@ -255,6 +256,7 @@ local function read(submission, wanted)
   local candidates, passed_over = candidates_in(sources, wanted)
   if #candidates > 1 then
     submission.fault = ("It is not clear which file to mark: %s."):format(listed(candidates))
+    submission.is_ambiguous = true
     return
   elseif passed_over[1] then
     table.insert(submission.notes, ("%s was marked, and not %s."):format(candidates[1], listed(passed_over)))

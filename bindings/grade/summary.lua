@@ -73,6 +73,9 @@ function M.print(summary)
     local since = kept > 0 and (", %d of them in an earlier run"):format(kept) or ""
     print(("\n%s: %d marked and %d not%s."):format(total, #summary.class - #unmarked, #unmarked, since))
   end
+  if #own == 1 and own[1].unmarked and own[1].submission.is_ambiguous then
+    print("Name the file to mark. If these are several students, name each of them, as with class/*.")
+  end
   for _, remark in ipairs(summary.remarks) do
     print(results.harmless(remark))
   end

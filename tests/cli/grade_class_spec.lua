@@ -85,6 +85,19 @@ it("spells out only the names that clash, and adds tenths exactly", function()
   assert.same({ "0.3", "0.3" }, { marks.s2.total, marks.s2.possible })
 end)
 
+it("keeps apart students whose names only look like Canvas's", function()
+  local marks = mark_all(class_of({ ["class/lab_3_1001_x.lua"] = answer(1), ["class/lab_3_1002_x.lua"] = answer(4) }))
+  assert.same({ "1", "4" }, { marks.lab_3_1001_x.total, marks.lab_3_1002_x.total })
+end)
+
+it("fits a submission's memory into a small machine", function()
+  local greedy = "return { double = function() local t = {} for i = 1, 1e3 do t[i] = ('x'):rep(1e6) end end }"
+  local code = [[moonlab.memory(100 << 20) -- half of the machine
+    require("moonlab.commands.grade").run({ "a.lua", "s.lua", "--question=double", "--unconfined" })]]
+  local run = helper.moonlab({ "-e", code }, { folder = class_of({ ["s.lua"] = greedy }) })
+  assert.matches("Out of memory: the limit is 72 MB.", run.output .. run.errors, 1, true)
+end)
+
 it("gives no score in JSON to what is not marked", function()
   local folder = class_of({ ["s/report.pdf"] = "%PDF" })
   grading.grade(folder, "s", "--json", "results.json")
@@ -154,7 +167,8 @@ describe("marking again", function()
   it("says whose marks are from an earlier assignment", function()
     mark_all(folder)
     files.write(folder .. "/a.lua", COUNTING .. " -- edited")
-    assert.matches("s2: The assignment or its seed has changed", grading.grade(folder, "class/s1.lua", "--csv=marks.csv"))
+    local output = grading.grade(folder, "class/s1.lua", "--csv=marks.csv")
+    assert.matches("s2: The assignment or its seed has changed", output)
   end)
 
   it("keeps what the lecturer wrote, as a spreadsheet saves it", function()
@@ -170,7 +184,8 @@ describe("marking again", function()
       local marks = mark_all(folder, "--feedback=feedback")
       assert.same({ "3.75", "-0.25", "'=See me; soon" }, { marks.s1.total, marks.s1.adjustment, marks.s1.comment })
       assert.same({ "3.5", "0.5", "t1" }, { marks.s2.total, marks.s2.double, marks.s2.tutor })
-      assert.matches("3.75/4.*Adjustment: %-0.25\n  Comment: =See me; soon\n$", files.read(folder .. "/feedback/s1.txt"))
+      local feedback = files.read(folder .. "/feedback/s1.txt")
+      assert.matches("3.75/4.*Adjustment: %-0.25\n  Comment: =See me; soon\n$", feedback)
       assert.matches("3.5/4.*%(hidden%)\n\nWell laid out.\n$", files.read(folder .. "/feedback/s2.txt"))
     end
     grading.edit(folder .. "/marks.csv", "s2,0.5,3,3.5", "s2,,3,2")
@@ -226,7 +241,8 @@ describe("a submission that the machine stops", function()
       end
       t.equal(student.double(4), 8)]]
     local source = "return { seconds = 0.05, questions = { { check = function(student, t) %s end } } }"
-    return grading.run(class_of({ ["a.lua"] = source:format(check:format(times, signal)), ["s.lua"] = answer(4) }), "s.lua")
+    local folder = class_of({ ["a.lua"] = source:format(check:format(times, signal)), ["s.lua"] = answer(4) })
+    return grading.run(folder, "s.lua")
   end
 
   it("is run again after a stall", function()

@@ -35,7 +35,8 @@ for name, course_system in pairs({ Moodle = moodle, Canvas = canvas }) do
       [course_system.path("学生 Ünï", 100, "x.lua")] = answer(0),
       [course_system.path("Student Essay", 4, "report.pdf")] = "%PDF",
     }
-    local EXPORTED, FILLED = course_system.gradebook(students()), course_system.gradebook(students("25.00", "100.00", "0.00"))
+    local EXPORTED = course_system.gradebook(students())
+    local FILLED = course_system.gradebook(students("25.00", "100.00", "0.00"))
 
     it("fills in the grades by identifier, and no other byte", function()
       local filled, output = fill(course(export, EXPORTED), "e.zip")
@@ -49,12 +50,12 @@ for name, course_system in pairs({ Moodle = moodle, Canvas = canvas }) do
       for path, bytes in pairs(export) do
         contents["week 3/" .. path], wrapped["week 3/" .. path] = bytes, bytes
       end
-      contents["again.zip"] = grading.zip(wrapped)
+      contents["ai_2026_3_all.zip"] = grading.zip(wrapped)
       local folder, parts = helper.folder(contents), {}
       for i, part in ipairs(files.list(folder .. "/week 3")) do
         parts[i] = "week 3/" .. part
       end
-      for _, paths in ipairs({ { "week 3" }, parts, { "again.zip" } }) do
+      for _, paths in ipairs({ { "week 3" }, parts, { "ai_2026_3_all.zip" } }) do
         assert.equal(FILLED, (fill(folder, table.unpack(paths))))
         os.remove(folder .. "/filled.csv")
       end
@@ -78,8 +79,9 @@ for name, course_system in pairs({ Moodle = moodle, Canvas = canvas }) do
 
     it("refuses another class's gradebook, and a file that is none", function()
       local other = course(export, course_system.gradebook({ { "Student Other", 999 } }))
-      assert.matches("none of the submissions", grading.run(other, "e.zip", "--gradebook=book.csv", "--csv=f.csv").errors)
-      local run = grading.run(course(export, "name,mark\ns1,3\n"), "e.zip", "--gradebook=book.csv", "--csv=f.csv")
+      local run = grading.run(other, "e.zip", "--gradebook=book.csv", "--csv=f.csv")
+      assert.matches("none of the submissions", run.errors)
+      run = grading.run(course(export, "name,mark\ns1,3\n"), "e.zip", "--gradebook=book.csv", "--csv=f.csv")
       assert.matches("is not Moodle's grading worksheet", run.errors, 1, true)
     end)
   end)
@@ -111,9 +113,11 @@ describe("Moodle", function()
 
   it("gives a team's grade to its members, and not to the participant with the group's ID", function()
     local book = "Identifier,Full name,Status,Group,Grade,Maximum Grade,Grade can be changed\n"
-      .. "Participant 7,S1,No submission,Team B,,4.00,Yes\nParticipant 8,S2,Submitted - 2 days late,Team_A,%s,4.00,Yes\n"
+      .. "Participant 7,S1,No submission,Team B,,4.00,Yes\n"
+      .. "Participant 8,S2,Submitted - 2 days late,Team_A,%s,4.00,Yes\n"
       .. "Participant 9,S3,Submitted,Team_A,%s,4.00,Yes\nParticipant 10,S4,Submitted,Team_A,,4.00,No\n"
-    local filled, output = fill(course({ [moodle.path("Team A", 7, "x.lua")] = answer(3) }, book:format("", "")), "e.zip")
+    local folder = course({ [moodle.path("Team A", 7, "x.lua")] = answer(3) }, book:format("", ""))
+    local filled, output = fill(folder, "e.zip")
     assert.equal(book:format("3.00", "3.00"), filled)
     assert.matches("Late%..*locked in Moodle", output)
   end)

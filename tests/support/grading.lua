@@ -107,7 +107,7 @@ function M.moodle.gradebook(students)
       .. '"Last modified (submission)","Last modified (grade)","Feedback comments"',
   }
   for i, student in ipairs(students) do
-    local row = '"Participant %d","%s",s%d@example.org,"Submitted for grading",%s,100.00,Yes,"Friday, 1 May 2026, 9:00 AM",-,'
+    local row = '"Participant %d","%s",s%d@example.org,"Submitted for grading",%s,100.00,Yes,"1 May, 9:00",-,'
     lines[i + 1] = row:format(student[2], student[1], i, student[3] or "")
   end
   return table.concat(lines, "\n") .. "\n"

@@ -18,7 +18,8 @@ local OWNER_MAY_RUN = tonumber("100", 8)
 local function add_source(contents, root, path)
   local facts = not LEFT_OUT[path] and not files.name_of(path):find("^%.") and system.stat(root .. "/" .. path) or {}
   if facts.kind == "file" then
-    contents["moonlab/" .. path] = { bytes = files.read(root .. "/" .. path), executable = facts.mode & OWNER_MAY_RUN ~= 0 }
+    local executable = facts.mode & OWNER_MAY_RUN ~= 0
+    contents["moonlab/" .. path] = { bytes = files.read(root .. "/" .. path), executable = executable }
   elseif facts.kind == "folder" then
     for _, name in ipairs(files.list(root .. "/" .. path)) do
       add_source(contents, root, path .. "/" .. name)

@@ -15,9 +15,12 @@ local INTRODUCTION = [[
 .passage pre { min-width: 0; font-size: 13px; overflow-wrap: anywhere; }
 </style>
 <p>This is evidence for a person to read, and it changes no mark. Short, right answers are often alike by chance.</p>
-<p class="note">Names, strings, comments and layout are ignored, and so is the starter. Each share is of that program's own
-code. "Rare" is the share of the common code that at most one other program has. Pairs rank by how much they share, and how
-rare it is.</p>]]
+<p class="note">Names, strings, comments and layout are ignored, and so is the starter. Each share is of that
+program's own code. "Rare" is the part of what they share that at most one other program has. Pairs rank by how much
+they share, and by how rare it is.</p>]]
+
+local HEADER = "<tr><th>Rank</th><th>Student</th><th>Shared</th><th>With</th><th>Shared</th><th>Rare</th></tr>\n"
+local ROW = '<tr><td class="number"><a href="#pair%d">%d</a></td>' .. ("<td>%s</td>"):rep(5) .. "</tr>"
 
 ---@param part number
 ---@param whole number
@@ -113,22 +116,21 @@ function M.make(assignment, class)
   local ranked, rows, sections = similarity.rank(programs), {}, {}
   for i, shown in ipairs(worth_showing(ranked)) do
     local pair = shown.pair
-    local row = '<tr><td class="number"><a href="#pair%d">%d</a></td><td>%s</td><td>%s</td><td>%s</td><td>%s</td><td>%s</td></tr>'
     local first, second = text.markup(pair.first.name), text.markup(pair.second.name)
     local shares = { percent(pair.shared, pair.first.size), percent(pair.shared, pair.second.size) }
-    rows[i] = row:format(shown.rank, shown.rank, first, shares[1], second, shares[2], percent(pair.rare, pair.shared))
+    rows[i] = ROW:format(shown.rank, shown.rank, first, shares[1], second, shares[2], percent(pair.rare, pair.shared))
     sections[i] = section(pair, shown.rank)
   end
-  local header = "<tr><th>Rank</th><th>Student</th><th>Shared</th><th>With</th><th>Shared</th><th>Rare</th></tr>\n"
   local remark, parts = "No two programs share a passage.", { INTRODUCTION }
   if ranked[1] then
     remark = ("The most alike are %s and %s."):format(ranked[1].first.name, ranked[1].second.name)
-    table.insert(parts, "<table>" .. header .. table.concat(rows, "\n") .. "</table>")
+    table.insert(parts, "<table>" .. HEADER .. table.concat(rows, "\n") .. "</table>")
   else
     table.insert(parts, "<p>" .. remark .. "</p>")
   end
   if unread[1] then
-    table.insert(parts, ("<p>Not compared, since they are not marked: %s.</p>"):format(text.markup(table.concat(unread, "; "))))
+    local names = text.markup(table.concat(unread, "; "))
+    table.insert(parts, ("<p>Not compared, since they are not marked: %s.</p>"):format(names))
   end
   table.insert(parts, table.concat(sections, "\n"))
   return html.page("Similarity: " .. assignment.title, table.concat(parts, "\n")), remark

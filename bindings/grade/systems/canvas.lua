@@ -6,6 +6,8 @@ local text = require("moonlab.support.text")
 
 local M = { name = "canvas", title = "Canvas" }
 
+local LOCKED = { EX = "the student is excused in Canvas", ["N/A"] = "Canvas takes no grade for this student" }
+
 ---@param name string
 ---@return string? prefix
 ---@return string? id
@@ -147,8 +149,7 @@ end
 ---@param row moonlab.grade.Row
 ---@return string? why_locked
 function M.status_of(book, row)
-  local reasons = { EX = "the student is excused in Canvas", ["N/A"] = "Canvas does not set the student this assignment" }
-  return reasons[(row[book.column] or ""):upper()]
+  return LOCKED[(row[book.column] or ""):upper()]
 end
 
 return M

@@ -108,17 +108,20 @@ end
 ---@param book moonlab.grade.Gradebook
 ---@param row moonlab.grade.Row
 ---@return string? why_locked
----@return boolean? late
+---@return string? note
 function M.status_of(book, row)
-  local locked, late = nil, false
+  local locked, note = nil, nil
   for column, heading in ipairs(book.header) do
-    if heading:lower() == "grade can be changed" and row[column] == "No" then
+    local cell = row[column] or ""
+    if heading:lower() == "grade can be changed" and cell == "No" then
       locked = "the grade is locked in Moodle"
-    elseif heading:lower() == "status" then
-      late = (row[column] or ""):find("%f[%a]late%f[%A]") ~= nil
+    elseif heading:lower() == "status" and cell:find("%f[%a]late%f[%A]") then
+      note = "Late."
+    elseif heading:lower() == "status" and cell:find("^Draft") then
+      note = "It is still a draft in Moodle."
     end
   end
-  return locked, late
+  return locked, note
 end
 
 return M
