@@ -52,7 +52,7 @@ leave_out_absent(engine_sources ${absent_sources})
 add_library(engines STATIC ${engine_sources})
 target_include_directories(engines PUBLIC src)
 target_include_directories(engines SYSTEM PUBLIC ${library_includes})
-target_link_libraries(engines PUBLIC ${CSV_LIBRARY} ZLIB::ZLIB PkgConfig::JANSSON
+target_link_libraries(engines PUBLIC ZLIB::ZLIB PkgConfig::JANSSON
                                      Threads::Threads ${CMAKE_DL_LIBS} m)
 set_property(SOURCE src/platform/common/library.c PROPERTY INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR})
 

@@ -1,4 +1,4 @@
--- The header of Weka's ARFF format.
+-- Weka's ARFF format: reading its header, and writing it.
 local native = require("moonlab.native.data")
 
 local M = {}
@@ -33,7 +33,10 @@ local function attribute(source, record)
   if kind == "{" and record[#record] == "}" and name ~= "" then
     local levels, seen = {}, {}
     for i = 4, #record - 1 do
-      levels[#levels + 1], seen[record[i]] = not seen[record[i]] and record[i] or nil, true
+      if not seen[record[i]] then
+        table.insert(levels, record[i])
+      end
+      seen[record[i]] = true
     end
     return { name = name, type = "category", levels = levels }
   elseif not kind or not TYPES[kind:lower()] or name == "" then
@@ -71,6 +74,41 @@ function M.plan(source)
   end
   local missing = { "?", table.unpack(source.extra) }
   return { separator = ARFF, above = start, columns = headings, missing = missing, decimal = "." }
+end
+
+local ESCAPES = { ["\\"] = "\\\\", ["'"] = "\\'", ["\n"] = "\\n", ["\r"] = "\\r", ["\t"] = "\\t" }
+
+---@param value string|number|boolean|nil
+---@return string
+local function word_of(value)
+  if value == nil then
+    return "?"
+  end
+  local word = type(value) == "number" and native.number_text(value) or tostring(value)
+  return word:find("^[%w_.+-]+$") and word or "'" .. word:gsub("[\\'\n\r\t]", ESCAPES) .. "'"
+end
+
+---@param d moonlab.Dataset
+---@return string
+function M.format(d)
+  local names, lines = d.columns, { "@relation data", "" }
+  for place, name in ipairs(names) do
+    local levels, words = d:levels(place), {}
+    for i, level in ipairs(levels or {}) do
+      words[i] = word_of(level)
+    end
+    local declared = levels and "{" .. table.concat(words, ",") .. "}" or "numeric"
+    table.insert(lines, ("@attribute %s %s"):format(word_of(name), declared))
+  end
+  table.insert(lines, "\n@data")
+  for _, row in d:rows() do
+    local words = {}
+    for place, name in ipairs(names) do
+      words[place] = word_of(row[name])
+    end
+    table.insert(lines, table.concat(words, ","))
+  end
+  return table.concat(lines, "\n") .. "\n"
 end
 
 return M

@@ -7,10 +7,15 @@ local M = {}
 M.MOST = 1 << 20
 M.NAME = options.custom("a name", function(name)
   return type(name) == "string" and name ~= "" and not name:find("\0", 1, true)
-end)
+end, nil, "string")
 M.NAMES = options.list(M.NAME)
 M.ONE = options.either(options.string(), options.integer())
 M.MANY = options.either(M.ONE, options.list(M.ONE))
+M.TARGET = M.ONE:describe("The column to predict; the last by default.")
+M.TYPES = options.table():describe(
+  "For columns whose values do not settle it.",
+  'table<string|integer, "number"|"category">'
+)
 
 local TYPE = options.choice({ "number", "category" })
 
@@ -76,7 +81,9 @@ function M.others(caller, names, dropped)
     gone[place] = true
   end
   for place in ipairs(names) do
-    kept[#kept + 1] = not gone[place] and place or nil
+    if not gone[place] then
+      table.insert(kept, place)
+    end
   end
   if #kept == 0 then
     errors.raise("%s: that would drop every column.", caller)

@@ -289,12 +289,12 @@ function Dataset:derive(name, compute, options)
   return native.gather(self, places, target, native.table({ heading }, rows, 1, caller))
 end
 
----Writes CSV, or TSV to a path that ends in .tsv. The file is replaced whole or not at all.
----Text that a spreadsheet would run as a formula gets an apostrophe in front, which `data.read` takes off.
+---Writes what the path's ending says: .csv, .tsv, .arff or .xlsx, perhaps with .gz. The file is replaced whole or
+---not at all. In CSV, text that a spreadsheet would run gets an apostrophe in front, which `data.read` takes off.
 ---@param path string
 function Dataset:write(path)
   checks.argument(method_of(self, "write"), "the path", path, checks.path)
-  native.write(self, path, path:lower():find("%.tsv$") and "\t" or ",")
+  require("moonlab.data.write").write(self, path)
 end
 
 return Dataset

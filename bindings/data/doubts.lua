@@ -13,11 +13,13 @@ local M = {}
 ---@field numbers integer Cells.
 ---@field words integer Cells.
 ---@field levels integer Different words.
+---@field whole? boolean With `code`: whether no number is a fraction.
 ---@field word? moonlab.data.Sighting The first.
 ---@field point? moonlab.data.Sighting Such as 1.5.
 ---@field comma? moonlab.data.Sighting Such as 1,5.
 ---@field maybe_point? moonlab.data.Sighting Such as 1.234.
 ---@field maybe_comma? moonlab.data.Sighting Such as 1,234.
+---@field code? moonlab.data.Sighting Such as 00123.
 
 ---@param words string
 ---@return table<string, boolean>
@@ -29,7 +31,7 @@ local function set_of(words)
   return set
 end
 
-local GAP_WORDS = set_of("n/a n.a. na nan null nil none missing unknown - -- . — – inf -inf #n/a #div/0! #value!")
+local MISSING_WORDS = set_of("n/a n.a. na nan null nil none missing unknown - -- . — – inf -inf #n/a #div/0! #value!")
 local TOTAL_WORDS = set_of("total totals sum average mean summe gesamt")
 local ORDINALS = set_of("st nd rd th")
 local FEW_LEVELS, LONGEST_UNIT = 30, 10
@@ -65,7 +67,7 @@ end
 ---@param distinct? integer Different numbers, once they are known.
 ---@return boolean
 local function are_strays(found, distinct)
-  if found.levels <= 2 and GAP_WORDS[found.word.text:lower()] then
+  if found.levels <= 2 and MISSING_WORDS[found.word.text:lower()] then
     return true
   elseif distinct and distinct > 10 and found.levels <= math.max(2, distinct / 10) then
     return true
@@ -79,8 +81,10 @@ end
 local function marks_of(plan, evidence)
   local marks = {}
   for place, found in ipairs(evidence) do
-    for _, kind in ipairs(plan.columns[place].mixed and {} or { "point", "comma", "maybe_point", "maybe_comma" }) do
-      marks[kind] = marks[kind] or found[kind]
+    if not plan.columns[place].mixed then
+      for _, mark in ipairs({ "point", "comma", "maybe_point", "maybe_comma" }) do
+        marks[mark] = marks[mark] or found[mark]
+      end
     end
   end
   return marks
@@ -111,6 +115,14 @@ local function settle_decimal(source, plan, evidence)
   return nil
 end
 
+---Whether a column of whole numbers has digits that a number would not keep, as postcodes and identifiers do.
+---@param found moonlab.data.Evidence
+---@return boolean
+local function holds_codes(found)
+  local lacks_values = found.word and MISSING_WORDS[found.word.text:lower()]
+  return found.whole == true and not lacks_values
+end
+
 ---Raises about what is ambiguous, and writes what has become clear into the plan.
 ---@param source moonlab.data.Source
 ---@param plan moonlab.data.Plan
@@ -123,6 +135,8 @@ function M.settle(source, plan, evidence)
     local unit = found.word and heading.typed and found.words > found.numbers and unit_of(found.word.text)
     if unit and not (heading.unit or heading.levels) then
       heading.unit, again = unit, true
+    elseif not heading.type and holds_codes(found) then
+      heading.type, again = "category", true
     elseif found.word and (heading.type or found.numbers > 0 and are_strays(found)) then
       explain_word(source, heading, found.word)
     elseif found.word and found.numbers > 0 then
@@ -164,9 +178,9 @@ end
 
 ---@param levels string[]
 ---@return boolean
-local function are_numbers_and_gaps(levels)
+local function are_numbers_or_missing(levels)
   for _, level in ipairs(levels) do
-    if not (GAP_WORDS[level:lower()] or native.is_number(level)) then
+    if not (MISSING_WORDS[level:lower()] or native.is_number(level)) then
       return false
     end
   end
@@ -200,12 +214,15 @@ function M.review(source, plan, d, evidence)
     local heading = plan.columns[place]
     local word, few = (heading.mixed or found).word, found.levels <= FEW_LEVELS
     local levels = word and (few or heading.mixed or unit_of(word.text)) and native.heading(d, place).levels or {}
+    if type(levels[1]) == "boolean" then
+      levels = {}
+    end
     if word and (is_amount(word.text) or are_measures(word.text, levels)) then
       source.fail(
         'line %d has %s in %s.\nAdd types = { %s = "number" } to read the number alone, or "category" to keep it all.',
         word.line, show.brief(word.text), show.brief(heading.name), columns.as_key(heading.name)
       )
-    elseif word and heading.mixed and are_numbers_and_gaps(levels) then
+    elseif word and heading.mixed and are_numbers_or_missing(levels) then
       explain_word(source, heading, word)
     elseif word and few then
       check_spellings(source, heading, levels)

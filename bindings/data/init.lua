@@ -17,9 +17,7 @@ local TEXT = checks.string()
 ---@return moonlab.Dataset
 function M.read(path, options)
   checks.argument("data.read", "the path", path, checks.path)
-  return require("moonlab.data.read").read("data.read", path, function()
-    return native.file_bytes(path)
-  end, options)
+  return require("moonlab.data.read").read("data.read", path, native.file_bytes(path), checks.check("data.read", options, require("moonlab.data.read").OPTIONS))
 end
 
 ---As `read`, from the text itself.
@@ -31,9 +29,7 @@ end
 ---@return moonlab.Dataset
 function M.parse(text, options)
   checks.argument("data.parse", "the text", text, TEXT)
-  return require("moonlab.data.read").read("data.parse", "the text", function()
-    return native.string_bytes(text)
-  end, options)
+  return require("moonlab.data.read").read("data.parse", "the text", native.string_bytes(text), checks.check("data.parse", options, require("moonlab.data.read").OPTIONS))
 end
 
 ---A dataset written in Lua.

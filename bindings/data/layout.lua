@@ -1,15 +1,18 @@
 -- Finds the separator, the title and the header of a table in text, from its first records.
+local judge = require("moonlab.data.header").judge
 local native = require("moonlab.native.data")
+local orange = require("moonlab.data.orange")
 local text = require("moonlab.support.text")
 
 local M = {}
 
 ---@class moonlab.data.Record
 ---@field line integer
+---@field quoted table<integer, true>
 ---@field [integer] string
 
 local FEW, MANY, MOST_CELLS = 40, 300, 20000
-local UNLIKELY = 1 / 20
+local SHEET = "\30" -- It stands between the cells of a worksheet, and in no text.
 
 ---@param source moonlab.data.Source
 ---@param separator string
@@ -19,11 +22,40 @@ local UNLIKELY = 1 / 20
 local function sample(source, separator, most)
   local records, cells = {}, 0
   local plan = { separator = separator, above = source.above, skipped = source.skipped }
+  plan.comments, plan.width = true, source.sheet_width
   local _, fault = native.records(source.bytes, plan, function(record)
     records[#records + 1], cells = record, cells + #record
     return #records < most and (cells < MOST_CELLS or #records < 4)
   end)
   return records, fault
+end
+
+---@param source moonlab.data.Source
+---@param first_line integer Of the table.
+---@return integer? line The one before it, when that is a comment.
+local function comment_above(source, first_line)
+  local line
+  local whole_lines = { separator = SHEET, above = source.above, skipped = source.skipped }
+  native.records(source.bytes, whole_lines, function(record)
+    if record.line < first_line then
+      line = record[1]:find("^#") and record.line
+    end
+    return record.line < first_line
+  end)
+  return line
+end
+
+---@param source moonlab.data.Source
+---@param separator string
+---@param line integer
+---@return moonlab.data.Record?
+local function record_at(source, separator, line)
+  local found
+  native.records(source.bytes, { separator = separator, above = line - 1 }, function(record)
+    found = record
+    return false
+  end)
+  return found
 end
 
 ---@param record moonlab.data.Record
@@ -93,97 +125,6 @@ local function find_separator(source)
   return best and best.separator or source.given.decimal == "," and ";" or ","
 end
 
----What the records below `first` have in one column. `novelty` is the chance that one more row brings a new word,
----which by Good and Turing goes with the share of the words that were seen once. A word with no digit is no row
----of a column of dates or measures.
----@param source moonlab.data.Source
----@param records moonlab.data.Record[]
----@param first integer
----@param place integer
----@return { numeric: boolean, fractions: boolean, recurs: boolean, repetitive: boolean, novelty: number }
-local function survey(source, records, first, place)
-  local numbers, words, distinct, repeated, fractions, seen = 0, 0, 0, 0, false, {}
-  local top, all_digits = records[first][place], true
-  for r = first + 1, #records do
-    local cell = records[r][place] or ""
-    if not source.is_missing[cell] then
-      all_digits = all_digits and cell:find("^%d") ~= nil
-      if native.is_number(cell) then
-        numbers, fractions = numbers + 1, fractions or cell:find("[.,]") ~= nil
-      else
-        local times = (seen[cell] or 0) + 1
-        words, seen[cell] = words + 1, times
-        distinct, repeated = distinct + (times == 1 and 1 or 0), repeated + (times == 2 and 1 or 0)
-      end
-    end
-  end
-  return {
-    numeric = numbers > 0 and words <= math.max(1, numbers / 10),
-    fractions = fractions,
-    recurs = seen[top] ~= nil,
-    novelty = all_digits and words > 0 and not top:find("%d") and 0 or (distinct - repeated + 1) / (words + 1),
-    repetitive = words >= 20 and distinct <= words / 10,
-  }
-end
-
----Years, or 0, 1, 2 above fractions, may name columns.
----@param numbers string[]
----@param fractions boolean
----@return boolean
-local function counts_up(numbers, fractions)
-  for i, cell in ipairs(numbers) do
-    if not cell:find("^%d+$") or tonumber(cell) ~= tonumber(numbers[1]) + i - 1 then
-      return false
-    end
-  end
-  return #numbers >= 2 and numbers[1]:find("^[12][09]%d%d$") ~= nil or #numbers >= 3 and fractions and numbers[1] == "0"
-end
-
----Whether an option calls a column by one of the record's cells.
----@param given moonlab.data.ReadOptions
----@param record moonlab.data.Record
----@return boolean
-local function is_referred_to(given, record)
-  local dropped = type(given.drop) == "table" and given.drop[1] or given.drop
-  local named = given.columns and tostring(given.columns[1]):lower()
-  for _, cell in ipairs(record) do
-    if cell == given.target or cell == dropped or given.types and given.types[cell] or cell:lower() == named then
-      return true
-    end
-  end
-  return false
-end
-
----@param source moonlab.data.Source
----@param records moonlab.data.Record[]
----@param first integer
----@return boolean? is_header Nil when that is in doubt.
----@return boolean? above_numbers Whether it is a header because it has names above numbers.
-local function judge(source, records, first)
-  local names, numbers, fractions, recurs, stands_out, any_number = 0, {}, false, false, false, false
-  local novelty = 1
-  for place, cell in ipairs(records[first]) do
-    local below, is_number = survey(source, records, first, place), native.is_number(cell)
-    any_number = any_number or is_number
-    if below.numeric and is_number then
-      numbers[#numbers + 1], fractions = cell, fractions or below.fractions
-    elseif not source.is_missing[cell] then
-      names, recurs = names + (below.numeric and 1 or 0), recurs or below.recurs
-      novelty = novelty * below.novelty
-      stands_out = stands_out or below.repetitive and not below.recurs and not is_number
-    end
-  end
-  local is_unlike_data = novelty <= UNLIKELY or first == #records or is_referred_to(source.given, records[first])
-  if #numbers == 0 and (names > 0 or is_unlike_data and not recurs and not any_number) then
-    return true, names > 0
-  elseif names > 0 or stands_out or counts_up(numbers, fractions) then
-    return nil
-  elseif #numbers > 0 or first == #records then
-    return false
-  end
-  return nil
-end
-
 ---The number of records at the top that are too bare to be part of the table.
 ---@param records moonlab.data.Record[]
 ---@param width integer
@@ -203,7 +144,7 @@ end
 ---@param separator string
 ---@return string
 local function quote(record, separator)
-  return text.cut(table.concat(record, separator):gsub("%c", " "), 60)
+  return text.cut(table.concat(record, separator == SHEET and "," or separator):gsub("%c", " "), 60)
 end
 
 ---Lines above the table are left out only when they are comments, or a header follows them.
@@ -224,18 +165,21 @@ local function find_start(source, records, width, separator)
   if titles == comments or header_follows then
     return titles + 1
   end
-  local top = records[comments + 1]
+  local top, advice = records[comments + 1], "skip = " .. records[titles + 1].line - 1
+  if header_follows == nil and given.header == nil and not given.columns then
+    advice = ("%s, header = true (or false, if line %d is data)"):format(advice, records[titles + 1].line)
+  end
   if #top < width then
     source.fail(
-      "line %d (%s) has %s, and the table below it has %d.\nIf it is a title, add skip = %d.%s",
-      top.line, quote(top, separator), text.count(#top, "cell"), width, records[titles + 1].line - 1,
+      "line %d (%s) has %s, and the table below it has %d.\nIf it is a title, add %s.%s",
+      top.line, quote(top, separator), text.count(#top, "cell"), width, advice,
       width == 2 and separator == "," and ' If it heads one column of numbers such as 1,5, add decimal = ",".' or ""
     )
   elseif header_follows == nil and not given.columns then
     source.fail(
-      "line %d (%s) is mostly empty, so it may be a title.\nIf it is, add skip = %d. "
+      "line %d (%s) is mostly empty, so it may be a title.\nIf it is, add %s. "
         .. "If it is data, add header = false.\nIf it is the header, add header = true, columns = { ... }.",
-      top.line, quote(top, separator), records[titles + 1].line - 1
+      top.line, quote(top, separator), advice
     )
   end
   return comments + 1
@@ -302,41 +246,107 @@ local function has_header(source, records, first, separator)
   return not names and verdict == true
 end
 
+---NumPy and gnuplot put the names in the last comment. It holds them when it has one for each column, and the
+---first record is no header.
+---@param source moonlab.data.Source
+---@param comment moonlab.data.Record
+---@param records moonlab.data.Record[]
+---@param width integer
+---@param separator string
+---@return moonlab.data.Record? names
+local function names_in_comment(source, comment, records, width, separator)
+  local names, seen, has_blanks = comment, {}, false
+  if separator == " " and names[1]:find("^#+$") then
+    table.remove(names, 1)
+  else -- "# of rooms" keeps its sign.
+    names[1] = names[1]:match("^#+%s*(%S+)$") or names[1]
+  end
+  for _, name in ipairs(names) do
+    if name == "" or seen[name] or native.is_number(name) and separator == " " then
+      return nil
+    end
+    seen[name], has_blanks = true, has_blanks or name:find(" ") ~= nil
+  end
+  if #names ~= width or source.given.header == false or source.given.columns then
+    return nil
+  end
+  local is_header = judge(source, records, 1)
+  if is_header == false or is_header == nil and not has_blanks and separator ~= " " then
+    return names
+  end
+  return nil
+end
+
+---R gives its column of row names no cell in the header. It quotes them, and that tells its files from faulty ones.
+---@param source moonlab.data.Source
+---@param top moonlab.data.Record
+---@param below moonlab.data.Record
+---@param width integer
+local function add_corner(source, top, below, width)
+  if top.quoted[1] and below.quoted[1] then
+    table.insert(top, 1, "")
+  elseif not source.given.columns then
+    source.fail(
+      "line %d has %s, and the rows below it have %d cells, as when R writes row names.\n"
+        .. "Name all %d with header = true, columns = { ... }.",
+      top.line, text.count(#top, "name"), width, width
+    )
+  end
+end
+
+---Fills in where the table begins, whether it has a header, and the columns' names.
+---@param source moonlab.data.Source
+---@param records moonlab.data.Record[]
+---@param plan moonlab.data.Plan
+local function find_header(source, records, plan)
+  local separator, header = plan.separator, source.given.header
+  local width, share = usual_width(records)
+  width = share <= 0.5 and #records[1] == 1 and #records[#records] == 1 and 1 or width
+  local first = find_start(source, records, width, separator)
+  local top = records[first]
+  local comment_line = separator ~= SHEET and comment_above(source, top.line) or nil
+  local comment = comment_line and record_at(source, separator, comment_line)
+  local rows = table.move(records, first, #records, 1, {})
+  local names = comment and names_in_comment(source, comment, rows, width, separator)
+  plan.above, plan.comments = top.line - 1, separator == " " or comment_line ~= nil
+  if names then
+    plan.columns = name_columns(source, names, width, true)
+    return
+  end
+  local is_one_short = #top == width - 1 and share > 0.5 and used_width(records, first, width) == width
+  if header == nil then
+    header = is_one_short and top.quoted[#top] and top.quoted[1] or has_header(source, records, first, separator)
+  end
+  if header and separator == " " then
+    top[1] = top[1]:match("^#(.+)$") or top[1]
+  end
+  if header and is_one_short then
+    add_corner(source, top, records[first + 1], width)
+  else
+    width = used_width(records, first, math.min(width, #top))
+  end
+  plan.header, plan.columns = header, name_columns(source, top, width, header)
+end
+
 ---@param source moonlab.data.Source
 ---@return moonlab.data.Plan
 function M.plan(source)
   local given = source.given
-  local separator = given.separator or find_separator(source)
+  local separator = source.sheet_width and SHEET or given.separator or find_separator(source)
   local records, fault = sample(source, separator, MANY)
   if fault or #records == 0 then
     source.fail("%s", fault or "it is empty.")
   end
-  local width, share = usual_width(records)
-  width = share <= 0.5 and #records[1] == 1 and #records[#records] == 1 and 1 or width
-  local first = find_start(source, records, width, separator)
-  local top, header = records[first], given.header
-  if header == nil then
-    header = has_header(source, records, first, separator)
-  end
-  if header and #top == width - 1 and share > 0.5 and used_width(records, first, width) == width then
-    if not given.columns then
-      source.fail(
-        "line %d has %s, and the rows below it have %d cells, as when R writes row names.\n"
-          .. "Name all %d with header = true, columns = { ... }.",
-        top.line, text.count(#top, "name"), width, width
-      )
-    end
+  local plan = { separator = separator, above = 0, columns = {}, missing = source.missing, width = source.sheet_width }
+  plan.decimal = given.decimal or source.sheet_width and "."
+  local declarations = given.header ~= false and orange.find(source, records)
+  if declarations then
+    plan.columns = name_columns(source, records[1], select(2, filled(records[1])), true)
+    orange.declare(source, declarations, plan)
   else
-    width = used_width(records, first, math.min(width, #top))
+    find_header(source, records, plan)
   end
-  return {
-    separator = separator,
-    above = top.line - 1,
-    header = header,
-    columns = name_columns(source, top, width, header),
-    missing = source.missing,
-    decimal = given.decimal,
-  }
+  return plan
 end
 
 return M

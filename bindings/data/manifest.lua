@@ -1,5 +1,5 @@
 ---@type moonlab.Manifest
 return {
   exposed = "global",
-  uses = { "core", "support" },
+  uses = { "archive", "core", "support" },
 }

@@ -9,38 +9,39 @@ local options = require("moonlab.support.options")
 
 local M = {}
 
----@class moonlab.data.ReadOptions
----@field target? string|integer The column to predict; the last by default.
----@field header? boolean Whether the first row names the columns.
----@field columns? string[] Names for a file with no header. With `header = true`, they replace its names.
----@field separator? string One character. " " stands for any run of spaces and tabs.
----@field decimal? "."|"," The decimal mark. The other one may set thousands apart.
----@field types? table<string|integer, "number"|"category"> For columns whose cells do not settle it.
----@field drop? string|integer|(string|integer)[] Columns to leave out.
----@field missing? string|number|(string|number)[] Cells that are missing values, besides `?`, `NA` and an empty one.
----@field skip? integer|integer[] That many lines at the top to leave out, or a list of lines.
----@field encoding? string Such as "windows-1252" or "UTF-16"; UTF-8 by default.
-
 local CELL = options.either(options.string(), options.number())
-local OPTIONS = {
-  target = columns.ONE,
-  header = options.boolean(),
-  columns = columns.NAMES,
-  separator = options.custom('one character, such as ",", ";", "\\t" or " "', function(separator)
-    return type(separator) == "string" and separator:find("^[\t\31 ,;|:^~/#&]$")
-  end),
-  decimal = options.choice({ ".", "," }),
-  types = options.table(),
-  drop = columns.MANY,
-  missing = options.either(CELL, options.list(CELL), {}),
-  skip = options.either(options.integer(0), options.list(options.integer(1)), 0),
-  encoding = options.string("UTF-8"),
+local SEPARATOR = options.custom('one character, such as ",", ";", "\\t" or " "', function(separator)
+  return type(separator) == "string" and separator:find("^[\t\31 ,;|:^~/#&]$")
+end, nil, "string")
+
+---@alias moonlab.data.ReadOptions table<string, any> The options below, checked.
+
+M.OPTIONS = {
+  target = columns.TARGET,
+  header = options.boolean():describe("Whether the first row names the columns."),
+  columns = columns.NAMES:describe("Names for a file with no header. With `header = true`, they replace its names."),
+  separator = SEPARATOR:describe('One character. " " stands for any run of spaces and tabs.'),
+  decimal = options.choice({ ".", "," }):describe("The decimal mark. The other one may set thousands apart."),
+  types = columns.TYPES,
+  drop = columns.MANY:describe("Columns to leave out."),
+  missing = options.either(CELL, options.list(CELL)):describe(
+    "More cells that are missing values, besides `?`, `NA` and `NaN`. With `{}`, only an empty cell is one."
+  ),
+  skip = options.either(options.integer(0), options.list(options.integer(1)), 0):describe(
+    "That many lines at the top to leave out, or a list of lines."
+  ),
+  encoding = options.string():describe('Such as "windows-1252". By default UTF-8, or UTF-16 with its byte-order mark.'),
+  sheet = options.either(options.string(), options.integer(1)):describe(
+    "The name or number of a workbook's sheet; by default the first that holds something."
+  ),
 }
 
 ---@class moonlab.data.Source
 ---@field bytes userdata
 ---@field name string
 ---@field given moonlab.data.ReadOptions
+---@field sheet_width? integer Set when the bytes are the cells of a worksheet.
+---@field frozen_rows? integer Of a worksheet: they stay in view, so the last is a header.
 ---@field above integer Lines to leave out at the top.
 ---@field skipped integer[] Other lines to leave out.
 ---@field extra string[] The user's own cells for a missing value.
@@ -51,6 +52,8 @@ local OPTIONS = {
 ---@class moonlab.data.PlannedColumn: moonlab.data.Heading
 ---@field unnamed? boolean Its cell in the header is empty.
 ---@field dropped? boolean
+---@field no_input? boolean The file says that it only describes the rows.
+---@field may_label_rows? boolean It is no input if it has another word in each row.
 ---@field typed? boolean Its type is the user's.
 ---@field unit? string Such as "kg", which follows its numbers.
 ---@field mixed? moonlab.data.Evidence It has numbers and words, and is read again as categories.
@@ -59,6 +62,8 @@ local OPTIONS = {
 ---@field separator string
 ---@field above integer
 ---@field skipped? integer[]
+---@field comments? boolean Lines that begin with "# " are left out.
+---@field width? integer Shorter rows are filled up to it.
 ---@field header? boolean
 ---@field columns moonlab.data.PlannedColumn[]
 ---@field target? integer
@@ -71,9 +76,16 @@ local OPTIONS = {
 ---@param given moonlab.data.ReadOptions
 ---@return moonlab.data.Source
 local function source_of(caller, name, bytes, given)
-  local skip, extra, missing, is_missing = given.skip, {}, { "?", "NA" }, { [""] = true, ["?"] = true, NA = true }
-  for i, cell in ipairs(type(given.missing) == "table" and given.missing or { given.missing } --[[@as table]]) do
-    extra[i], missing[#missing + 1], is_missing[tostring(cell)] = tostring(cell), tostring(cell), true
+  local listed = type(given.missing) == "table" and given.missing or { given.missing }
+  local skip, extra, missing, is_missing = given.skip, {}, {}, { [""] = true }
+  for i, cell in ipairs(listed) do
+    extra[i], missing[i] = tostring(cell), tostring(cell)
+  end
+  if given.missing == nil or listed[1] then
+    table.move(native.MISSING_MARKERS, 1, #native.MISSING_MARKERS, #missing + 1, missing)
+  end
+  for _, cell in ipairs(missing) do
+    is_missing[cell] = true
   end
   return {
     bytes = bytes,
@@ -90,29 +102,92 @@ local function source_of(caller, name, bytes, given)
   }
 end
 
+local UNPACKED_MEGABYTES = 1024
+local TABLE_ENDINGS = { csv = true, tsv = true, tab = true, txt = true, data = true, arff = true }
+
+---@param source moonlab.data.Source
+---@param zip moonlab.archive.Zip
+---@return string name Of the one table in it.
+local function only_table(source, zip)
+  local names = {}
+  for _, entry in ipairs(zip.entries) do
+    if TABLE_ENDINGS[entry.name:lower():match("%.(%a+)$")] and not entry.name:find("^__MACOSX/") then
+      table.insert(names, entry.name)
+    end
+  end
+  if #names > 1 then
+    source.fail("it is a zip of %d tables, such as %s and %s. Unpack it, and read one.", #names, names[1], names[2])
+  end
+  return names[1] or source.fail("it is a zip that holds no table. Save a spreadsheet as .xlsx or as CSV.")
+end
+
+---Puts the table that a zip holds in place of its bytes: a workbook's sheet, or its one file of text.
+---@param source moonlab.data.Source
+local function unpack_zip(source)
+  local archive, xlsx = require("moonlab.archive"), require("moonlab.data.xlsx")
+  local zip <close> = archive.parse(native.bytes_text(source.bytes), source.name, { megabytes = UNPACKED_MEGABYTES })
+  native.discard(source.bytes)
+  if xlsx.is_workbook(zip) then
+    xlsx.open_sheet(source, zip)
+  else
+    source.name = only_table(source, zip)
+    source.bytes = native.string_bytes(zip:read(source.name))
+  end
+end
+
 local OTHER_ENCODINGS = [[
 
-Save it as "CSV UTF-8", or name its encoding: encoding = "windows-1252" for Excel's plain CSV in the West,
-or "UTF-16" for its Unicode Text. A workbook (.xlsx, .ods) must be saved as CSV first.]]
+Save it as "CSV UTF-8", or name its encoding: encoding = "windows-1252" for Excel's plain CSV in the West.]]
+
+---Brings the source's bytes to UTF-8 text.
+---@param source moonlab.data.Source
+local function decode(source)
+  if native.bytes_text(source.bytes, 4) == "PK\3\4" then
+    unpack_zip(source)
+  end
+  local start, encoding = native.bytes_text(source.bytes, 4), source.given.encoding
+  if start == "\xD0\xCF\x11\xE0" then
+    source.fail("it is an old workbook (.xls), or is locked with a password. Save it as .xlsx or as CSV.")
+  elseif source.sheet_width then
+    encoding = nil
+  elseif source.given.sheet then
+    source.fail("it is no workbook, so it has no sheets.")
+  elseif start:find("^\xFF\xFE") or start:find("^\xFE\xFF") then
+    encoding = encoding or "UTF-16"
+  elseif not encoding and arff.is_arff(source) then
+    native.clean_arff_comments(source.bytes)
+  end
+  local decoded, reason = native.decode(source.bytes, encoding or "UTF-8")
+  if not decoded then
+    source.fail("%s%s", reason, OTHER_ENCODINGS)
+  end
+end
 
 ---@param caller string
 ---@param source moonlab.data.Source
 ---@return moonlab.data.Plan
 local function plan_of(caller, source)
   local given, names = source.given, {}
-  local plan = (arff.is_arff(source) and arff or layout).plan(source)
+  local plan = (not source.sheet_width and arff.is_arff(source) and arff or layout).plan(source)
   for place, heading in ipairs(plan.columns) do
-    names[place], heading.dropped = heading.name, given.drop ~= nil
+    names[place] = heading.name
   end
-  for place, kind in next, columns.types(caller, names, given.types) do
+  for place, column_type in next, columns.types(caller, names, given.types) do
     local heading = plan.columns[place]
-    heading.type, heading.typed, heading.levels = kind, true, kind == "category" and heading.levels or nil
+    heading.type, heading.typed, heading.no_input = column_type, true, false
+    heading.levels = column_type == "category" and heading.levels or nil
   end
-  for _, place in ipairs(given.drop and columns.others(caller, names, given.drop) or {}) do
-    plan.columns[place].dropped = false
+  if given.drop then
+    columns.others(caller, names, given.drop)
+    for _, place in ipairs(columns.find_all(caller, names, given.drop)) do
+      plan.columns[place].dropped = true
+    end
   end
-  plan.skipped, plan.target = source.skipped, given.target and columns.find(caller, names, given.target)
-  if plan.target and plan.columns[plan.target].dropped then
+  plan.columns[1].may_label_rows = plan.columns[1].unnamed and not plan.columns[1].typed
+  plan.skipped, plan.target = source.skipped, given.target and columns.find(caller, names, given.target) or plan.target
+  if plan.target and plan.columns[plan.target].dropped and not given.target then
+    plan.target = nil
+  elseif plan.target and plan.columns[plan.target].dropped then
     errors.raise('%s: "%s" is both the target and dropped.', caller, names[plan.target])
   end
   return plan
@@ -145,16 +220,12 @@ end
 
 ---@param caller string
 ---@param name string For messages. Its ending is a hint.
----@param open fun(): userdata Gives the bytes.
----@param given? moonlab.data.ReadOptions
+---@param bytes userdata
+---@param given moonlab.data.ReadOptions
 ---@return moonlab.Dataset
-function M.read(caller, name, open, given)
-  given = options.check(caller, given, OPTIONS)
-  local source = source_of(caller, name, open(), given)
-  local decoded, reason = native.decode(source.bytes, given.encoding)
-  if not decoded then
-    source.fail("%s%s", reason, OTHER_ENCODINGS)
-  end
+function M.read(caller, name, bytes, given)
+  local source = source_of(caller, name, bytes, given)
+  decode(source)
   local plan = plan_of(caller, source)
   local d, evidence
   repeat

@@ -2,7 +2,7 @@
 # The Debian packages that each job needs, and how they are installed. Sourced by the scripts.
 # shellcheck disable=SC2034
 build_packages=(gcc libc6-dev cmake ninja-build pkgconf lua5.4 liblua5.4-dev libreadline-dev
-  libblis-serial-dev libcsv-dev zlib1g-dev libjansson-dev libxxhash-dev libcairo2-dev libpng-dev
+  libblis-serial-dev zlib1g-dev libjansson-dev libxxhash-dev libcairo2-dev libpng-dev
   libjpeg-dev libsndfile1-dev libseccomp-dev libglib2.0-dev libzip-dev libexpat1-dev check)
 run_packages=(graphviz fonts-dejavu-core)
 test_packages=(lua-busted unzip tmux libxml2-utils swi-prolog-nox)

@@ -40,6 +40,7 @@ ml_status ml_column_copy_heading(ml_alloc *alloc, const ml_column *from, ml_colu
     to->type = from->type;
     to->level_kind = from->level_kind;
     to->labels_rows = from->labels_rows;
+    to->two_digits = from->two_digits;
     ML_TRY(ml_text_copy(alloc, from->name, strlen(from->name), &to->name));
     if (from->level_count == 0)
         return ML_OK;

@@ -25,6 +25,7 @@ typedef struct {
     size_t level_count; /* a subset keeps every level, also those that none of its rows has */
     ml_level_kind level_kind;
     bool labels_rows; /* its file had it as the names of the rows, so it is no input */
+    bool two_digits;  /* its file had numbers such as 07, and they are written so again */
     /* How many columns share the name and the cells, and how many of those sets share the levels.
      * Each is NULL until there is a second. */
     size_t *owners, *level_owners;

@@ -168,7 +168,9 @@ size_t ml_number_format(double value, char text[ML_NUMBER_SIZE])
 {
     enum { MOST_PLACES = 9 };
     double size = fabs(value), back;
-    for (int places = 0; places <= MOST_PLACES && size * POWERS[places] < 1e15; places++) {
+    if (size < ML_MOST_EXACT && size == (double)(int64_t)size)
+        return format_fixed(value < 0, (uint64_t)size, 0, text);
+    for (int places = 1; places <= MOST_PLACES && size * POWERS[places] < 1e15; places++) {
         int64_t digits = (int64_t)(size * POWERS[places] + 0.5);
         if ((double)digits / POWERS[places] == size)
             return format_fixed(value < 0, (uint64_t)digits, places, text);

@@ -5,6 +5,9 @@
 
 enum { ML_NUMBER_SIZE = 32 };
 
+/* From here on, a double cannot hold every whole number. */
+#define ML_MOST_EXACT 0x1p53
+
 /* The nearest double to all of the text: a sign, digits with the decimal `mark`, an exponent.
  * False for anything else, for over 400 digits, and for a number too large to be finite. */
 bool ml_number_parse(const char *text, size_t length, char mark, double *out);

@@ -9,14 +9,20 @@
 /* jerror.h needs jpeglib.h first. */
 #include <jerror.h>
 
+#include "data/exif.h"
 #include "platform/library.h"
 
-#define PNG(X) X(png_image_begin_read_from_memory) X(png_image_finish_read) X(png_image_free)
+/* clang-format off */
+#define PNG(X)                                                                                     \
+    X(png_create_read_struct) X(png_create_info_struct) X(png_destroy_read_struct)                 \
+    X(png_set_read_fn) X(png_read_info) X(png_get_IHDR)                                            \
+    X(png_get_eXIf_1) X(png_set_alpha_mode) X(png_set_expand) X(png_set_scale_16)                  \
+    X(png_set_gray_to_rgb) X(png_set_add_alpha) X(png_set_interlace_handling)                      \
+    X(png_read_update_info) X(png_read_row)
 #define JPEG(X)                                                                                    \
-    X(jpeg_std_error)                                                                              \
-    X(jpeg_CreateDecompress)                                                                       \
-    X(jpeg_mem_src)                                                                                \
+    X(jpeg_std_error) X(jpeg_CreateDecompress) X(jpeg_mem_src) X(jpeg_save_markers)                \
     X(jpeg_read_header) X(jpeg_start_decompress) X(jpeg_read_scanlines) X(jpeg_destroy_decompress)
+/* clang-format on */
 
 struct ml_png_library {
     PNG(ML_LIBRARY_FIELD)
@@ -26,7 +32,7 @@ struct ml_jpeg_library {
     JPEG(ML_LIBRARY_FIELD)
 };
 
-enum { RGB = 3 };
+enum { RGB = 3, RGBA = 4, OPAQUE = 255 };
 
 /* Gives the table of functions, or NULL and the status. */
 static void *load(ml_alloc *alloc, const char *library, const char *const *names, size_t count,
@@ -40,7 +46,8 @@ static void *load(ml_alloc *alloc, const char *library, const char *const *names
     return NULL;
 }
 
-static ml_status set_size(ml_picture *picture, size_t width, size_t height, bool pixels,
+/* Makes room for `channels` bytes a pixel, or for none. */
+static ml_status set_size(ml_picture *picture, size_t width, size_t height, size_t channels,
                           ml_error *error)
 {
     if ((uint64_t)width * height > ML_MOST_PICTURE_PIXELS)
@@ -49,32 +56,139 @@ static ml_status set_size(ml_picture *picture, size_t width, size_t height, bool
     picture->width = width;
     picture->height = height;
     ml_free(picture->alloc, picture->rgb);
-    picture->rgb = pixels ? ml_malloc(picture->alloc, width * height, RGB) : NULL;
-    return pixels && !picture->rgb ? ML_NO_MEMORY : ML_OK;
+    picture->rgb = channels ? ml_calloc(picture->alloc, width * height, channels) : NULL;
+    return channels && !picture->rgb ? ML_NO_MEMORY : ML_OK;
+}
+
+static ml_status turn_upright(ml_picture *picture, ml_orientation turn)
+{
+    size_t width = picture->width, height = picture->height;
+    if (turn.transpose) {
+        picture->width = height;
+        picture->height = width;
+    }
+    if (!picture->rgb || !(turn.mirror_across || turn.mirror_down || turn.transpose))
+        return ML_OK;
+    uint8_t *turned = ml_malloc(picture->alloc, width * height, RGB);
+    if (!turned)
+        return ML_NO_MEMORY;
+    for (size_t y = 0; y < height; y++) {
+        for (size_t x = 0; x < width; x++) {
+            size_t u = turn.mirror_across ? width - 1 - x : x;
+            size_t v = turn.mirror_down ? height - 1 - y : y;
+            size_t place = turn.transpose ? u * height + v : v * width + u;
+            memcpy(turned + place * RGB, picture->rgb + (y * width + x) * RGB, RGB);
+        }
+    }
+    ml_free(picture->alloc, picture->rgb);
+    picture->rgb = turned;
+    return ML_OK;
+}
+
+/* libpng's simplified interface would be shorter, but it garbles interlaced files of 16 bits. */
+typedef struct {
+    const struct ml_png_library *library;
+    png_structp decoder;
+    png_infop info;
+    const ml_buffer *file;
+    size_t done;
+    ml_error *error;
+    jmp_buf escape;
+} png_reading;
+
+/* libpng's callbacks get only its decoder, and the functions that look into that are loaded late.
+ */
+static _Thread_local png_reading *current_png;
+
+static void on_png_error(png_structp decoder, const char *message)
+{
+    (void)decoder;
+    ml_fail(current_png->error, ML_INVALID, "it is a damaged PNG: %s.", message);
+    longjmp(current_png->escape, 1);
+}
+
+static void on_png_warning(png_structp decoder, const char *message)
+{
+    (void)decoder, (void)message;
+}
+
+static void on_png_read(png_structp decoder, png_bytep out, size_t size)
+{
+    if (size > current_png->file->size - current_png->done)
+        on_png_error(decoder, "it is cut short");
+    memcpy(out, current_png->file->bytes + current_png->done, size);
+    current_png->done += size;
+}
+
+/* Turns four bytes a pixel into three, in place. */
+static void lay_on_white(ml_picture *picture)
+{
+    for (size_t i = 0; i < picture->width * picture->height; i++) {
+        unsigned alpha = picture->rgb[i * RGBA + RGB];
+        for (size_t c = 0; c < RGB; c++) {
+            unsigned mixed = picture->rgb[i * RGBA + c] * alpha + OPAQUE * (OPAQUE - alpha);
+            picture->rgb[i * RGB + c] = (uint8_t)((mixed + OPAQUE / 2) / OPAQUE);
+        }
+    }
+}
+
+static void read_png_pixels(ml_picture *picture, const png_reading *reading)
+{
+    const struct ml_png_library *png = reading->library;
+    png_structp decoder = reading->decoder;
+    png->png_set_expand(decoder);
+    png->png_set_scale_16(decoder);
+    png->png_set_gray_to_rgb(decoder);
+    png->png_set_add_alpha(decoder, OPAQUE, PNG_FILLER_AFTER);
+    png->png_set_alpha_mode(decoder, PNG_ALPHA_PNG, PNG_DEFAULT_sRGB);
+    int passes = png->png_set_interlace_handling(decoder);
+    png->png_read_update_info(decoder, reading->info);
+    for (int pass = 0; pass < passes; pass++)
+        for (size_t y = 0; y < picture->height; y++)
+            png->png_read_row(decoder, picture->rgb + y * picture->width * RGBA, NULL);
+    lay_on_white(picture);
+}
+
+static ml_status run_png(ml_picture *picture, png_reading *reading, bool pixels)
+{
+    if (setjmp(reading->escape))
+        return ML_INVALID;
+    const struct ml_png_library *png = reading->library;
+    reading->decoder =
+        png->png_create_read_struct(PNG_LIBPNG_VER_STRING, NULL, on_png_error, on_png_warning);
+    reading->info = png->png_create_info_struct(reading->decoder);
+    if (!reading->info)
+        return ML_NO_MEMORY;
+    png->png_set_read_fn(reading->decoder, NULL, on_png_read);
+    png->png_read_info(reading->decoder, reading->info);
+    png_uint_32 width, height, exif_size = 0;
+    png_bytep exif = NULL;
+    int depth, type;
+    png->png_get_IHDR(reading->decoder, reading->info, &width, &height, &depth, &type, NULL, NULL,
+                      NULL);
+    png->png_get_eXIf_1(reading->decoder, reading->info, &exif_size, &exif);
+    picture->colour = type & PNG_COLOR_MASK_COLOR;
+    ML_TRY(set_size(picture, width, height, pixels ? RGBA : 0, reading->error));
+    if (pixels)
+        read_png_pixels(picture, reading);
+    return turn_upright(picture, ml_exif_orientation(exif, exif_size));
 }
 
 static ml_status decode_png(ml_picture *picture, const ml_buffer *file, bool pixels,
                             ml_error *error)
 {
     static const char *const names[] = {PNG(ML_LIBRARY_NAME)};
-    static const png_color white = {255, 255, 255};
     ml_status status = ML_OK;
     if (!picture->png)
         picture->png = load(picture->alloc, "png", names, ML_COUNT(names), &status, error);
     if (!picture->png)
         return status;
-    png_image image = {.version = PNG_IMAGE_VERSION};
-    bool read = picture->png->png_image_begin_read_from_memory(&image, file->bytes, file->size);
-    if (read) {
-        picture->colour = image.format & PNG_FORMAT_FLAG_COLOR;
-        status = set_size(picture, image.width, image.height, pixels, error);
-    }
-    image.format = PNG_FORMAT_RGB;
-    image.flags |= PNG_IMAGE_FLAG_16BIT_sRGB; /* or 16 bits would be taken as linear light */
-    if (read && pixels && status == ML_OK)
-        read = picture->png->png_image_finish_read(&image, &white, picture->rgb, 0, NULL);
-    picture->png->png_image_free(&image);
-    return read ? status : ml_fail(error, ML_INVALID, "it is a damaged PNG: %s.", image.message);
+    png_reading reading = {.library = picture->png, .file = file, .error = error};
+    current_png = &reading;
+    status = run_png(picture, &reading, pixels);
+    picture->png->png_destroy_read_struct(&reading.decoder, &reading.info, NULL);
+    current_png = NULL;
+    return status;
 }
 
 typedef struct {
@@ -96,6 +210,16 @@ static void on_jpeg_message(j_common_ptr decoder, int level)
         on_jpeg_error(decoder);
 }
 
+static ml_orientation jpeg_orientation(j_decompress_ptr decoder)
+{
+    static const char start[] = "Exif\0";
+    for (jpeg_saved_marker_ptr marker = decoder->marker_list; marker; marker = marker->next)
+        if (marker->data_length >= sizeof start && memcmp(marker->data, start, sizeof start) == 0)
+            return ml_exif_orientation(marker->data + sizeof start,
+                                       marker->data_length - sizeof start);
+    return (ml_orientation){0};
+}
+
 static ml_status run_jpeg(ml_picture *picture, j_decompress_ptr decoder, const ml_buffer *file,
                           bool pixels, ml_error *error)
 {
@@ -107,18 +231,20 @@ static ml_status run_jpeg(ml_picture *picture, j_decompress_ptr decoder, const m
     const struct ml_jpeg_library *jpeg = picture->jpeg;
     jpeg->jpeg_CreateDecompress(decoder, JPEG_LIB_VERSION, sizeof *decoder);
     jpeg->jpeg_mem_src(decoder, file->bytes, file->size);
+    jpeg->jpeg_save_markers(decoder, JPEG_APP0 + 1, UINT16_MAX);
     jpeg->jpeg_read_header(decoder, TRUE);
     picture->colour = decoder->num_components > 1;
-    ML_TRY(set_size(picture, decoder->image_width, decoder->image_height, pixels, error));
+    ML_TRY(set_size(picture, decoder->image_width, decoder->image_height, pixels ? RGB : 0, error));
+    ml_orientation orientation = jpeg_orientation(decoder);
     if (!pixels)
-        return ML_OK;
+        return turn_upright(picture, orientation);
     decoder->out_color_space = JCS_RGB;
     jpeg->jpeg_start_decompress(decoder);
     while (decoder->output_scanline < picture->height) {
         JSAMPROW row = picture->rgb + decoder->output_scanline * picture->width * RGB;
         jpeg->jpeg_read_scanlines(decoder, &row, 1);
     }
-    return ML_OK;
+    return turn_upright(picture, orientation);
 }
 
 static ml_status decode_jpeg(ml_picture *picture, const ml_buffer *file, bool pixels,

@@ -15,7 +15,8 @@ typedef struct {
     struct ml_jpeg_library *jpeg;
 } ml_picture;
 
-/* Tells the format by its first bytes. Without `pixels` it reads just the size and `colour`. */
+/* Tells the format by its first bytes, and turns the picture as its orientation tag says.
+ * Without `pixels` it reads just the size and `colour`. */
 ml_status ml_picture_decode(ml_picture *picture, const ml_buffer *file, bool pixels,
                             ml_error *error);
 

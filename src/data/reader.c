@@ -1,9 +1,16 @@
 #include "data/reader.h"
 
+#include <float.h>
 #include <string.h>
 
 #include "data/number.h"
 #include "data/writer.h"
+
+size_t ml_cell_guard(const ml_records *records, ml_cell cell)
+{
+    bool is_csv = records->dialect.separator != ML_ARFF && records->dialect.separator != ML_SHEET;
+    return is_csv ? ml_text_guard(cell.text, cell.length) : 0;
+}
 
 ml_status ml_reader_begin(ml_reader *reader)
 {
@@ -16,19 +23,19 @@ ml_status ml_reader_begin(ml_reader *reader)
     for (; reader->column_count < count; reader->column_count++)
         reader->columns[reader->column_count].levels.alloc = alloc;
     for (uint32_t id = 0; id < reader->missing.count; id++) {
-        ml_state gap = ml_store_get(&reader->missing, id);
-        reader->starts_gap[gap.size ? gap.bytes[0] : 0] = true;
+        ml_state marker = ml_store_get(&reader->missing, id);
+        reader->starts_missing[marker.size ? marker.bytes[0] : 0] = true;
         char text[ML_NUMBER_SIZE];
         double number;
         int32_t code;
-        if (ml_number_parse((const char *)gap.bytes, gap.size, '.', &number)) {
+        if (ml_number_parse((const char *)marker.bytes, marker.size, '.', &number)) {
             reader->missing_numbers = true;
             ML_TRY(ml_levels_add(&reader->missing, text, ml_number_format(number, text), &code));
         }
     }
     reader->room = ml_records_most(&reader->records);
     size_t fitting = (size_t)(reader->records.end - reader->records.at) / count + 1;
-    if (reader->records.dialect.separator != ML_ARFF)
+    if (reader->records.dialect.separator != ML_ARFF && reader->records.dialect.width == 0)
         reader->room = ML_MIN(reader->room, fitting);
     return ML_OK;
 }
@@ -120,7 +127,8 @@ static ml_status put_word(const ml_reader *reader, ml_column_reader *source, ml_
     if (source->reading == ML_READ_DECLARED) {
         code = ml_levels_find(&source->levels, cell.text, cell.length);
     } else if (source->reading != ML_READ_NUMBER) {
-        size_t guard = ml_formula_guard(cell.text, cell.length);
+        size_t guard = ml_cell_guard(&reader->records, cell);
+        source->has_quoted_word |= cell.quoted;
         ML_TRY(ml_levels_add(&source->levels, cell.text + guard, cell.length - guard, &code));
     }
     if (code == ML_MISSING_CODE || source->reading == ML_READ_EITHER) {
@@ -138,7 +146,7 @@ static ml_status put_word(const ml_reader *reader, ml_column_reader *source, ml_
 
 static inline bool is_missing(const ml_reader *reader, ml_cell cell)
 {
-    return !cell.quoted && reader->starts_gap[(uint8_t)cell.text[0]] &&
+    return !cell.literal && reader->starts_missing[(uint8_t)cell.text[0]] &&
            ml_levels_find(&reader->missing, cell.text, cell.length) != ML_MISSING_CODE;
 }
 
@@ -149,6 +157,37 @@ static bool is_missing_number(const ml_reader *reader, double number)
     return is_missing(reader, (ml_cell){text, ml_number_format(number, text)});
 }
 
+/* Whether a number may not give back the text that it was read from. It has no branch, since every
+ * number is asked. */
+static inline bool may_be_code(ml_cell cell, double number)
+{
+    bool has_second_digit = (cell.length > 1) & ((uint8_t)(cell.text[cell.length > 1] - '0') < 10);
+    return ((cell.text[0] == '0') & has_second_digit) | (fabs(number) >= ML_MOST_EXACT);
+}
+
+/* Two digits, as in months and hours, stay a number. So does a large one that is round. */
+static void note_code(const ml_reader *reader, size_t c, ml_cell cell)
+{
+    size_t sign = cell.text[0] == '-', significant = 0;
+    for (size_t i = sign; i < cell.length; i++) {
+        if (cell.text[i] < '0' || cell.text[i] > '9')
+            return;
+        if (cell.text[i] != '0')
+            significant = i + 1 - sign;
+    }
+    if (cell.length == 2)
+        reader->data->columns[c].two_digits = true;
+    else if (cell.text[0] == '0' || significant > DBL_DIG)
+        sight(reader, &reader->columns[c], ML_SIGHT_CODE, cell);
+}
+
+/* Weka reads this as a missing number, though it may also be the name of a level. */
+static bool is_not_a_number(const ml_column_reader *source, ml_cell cell)
+{
+    return source->reading == ML_READ_NUMBER && cell.length == 3 &&
+           (memcmp(cell.text, "NaN", 3) == 0 || memcmp(cell.text, "nan", 3) == 0);
+}
+
 static inline ml_status put_cell(const ml_reader *reader, size_t c, ml_cell cell)
 {
     ml_column_reader *source = &reader->columns[c];
@@ -156,11 +195,14 @@ static inline ml_status put_cell(const ml_reader *reader, size_t c, ml_cell cell
     double number = NAN;
     if (source->reading == ML_READ_NOTHING)
         return ML_OK;
-    if ((cell.length > 0 || cell.quoted) && !is_missing(reader, cell)) {
+    if ((cell.length > 0 || cell.literal) && !is_missing(reader, cell) &&
+        !is_not_a_number(source, cell)) {
         if (source->reading > ML_READ_NUMBER || cell.length == 0 ||
             !parse_number(reader, source, cell, &number))
             return put_word(reader, source, column, cell);
         source->numbers++;
+        if (may_be_code(cell, number))
+            note_code(reader, c, cell);
         if (reader->missing_numbers && is_missing_number(reader, number))
             number = NAN;
         if (!column->numbers && !column->codes)
@@ -188,7 +230,7 @@ static ml_status spread_sparse(const ml_reader *reader, ml_error *error)
         reader->spread[c] = (ml_cell){"0", 1};
         if (column->reading == ML_READ_DECLARED && column->levels.count > 0) {
             ml_state level = ml_store_get(&column->levels, 0);
-            reader->spread[c] = (ml_cell){(const char *)level.bytes, level.size, true};
+            reader->spread[c] = (ml_cell){(const char *)level.bytes, level.size, true, true};
         }
     }
     size_t i = 1;
@@ -223,6 +265,20 @@ static ml_status check_width(const ml_reader *reader, ml_error *error)
         records->line);
 }
 
+/* A line that begins with # is a comment when it cannot be a row. "#1" begins a faulty row. */
+static bool is_stray_comment(const ml_reader *reader)
+{
+    const ml_records *records = &reader->records;
+    ml_cell first = records->cells[0];
+    if (first.quoted || first.length == 0 || first.text[0] != '#' ||
+        records->dialect.separator == ML_ARFF)
+        return false;
+    bool is_numbered = first.length > 1 && first.text[1] >= '0' && first.text[1] <= '9';
+    bool holds_numbers = reader->data->columns[0].numbers != NULL;
+    return (!is_numbered && check_width(reader, NULL) != ML_OK) ||
+           (holds_numbers && ml_is_comment(first.text, first.length));
+}
+
 static ml_status put_row(ml_reader *reader, ml_error *error)
 {
     const ml_records *records = &reader->records;
@@ -238,6 +294,15 @@ static ml_status put_row(ml_reader *reader, ml_error *error)
     return ML_OK;
 }
 
+/* A worksheet's text is quoted, so a bare true or false is a boolean. */
+static bool holds_booleans(const ml_reader *reader, const ml_column_reader *source)
+{
+    size_t found = (size_t)(ml_levels_find(&source->levels, "true", 4) != ML_MISSING_CODE) +
+                   (ml_levels_find(&source->levels, "false", 5) != ML_MISSING_CODE);
+    return reader->records.dialect.separator == ML_SHEET && !source->has_quoted_word &&
+           found == source->levels.count;
+}
+
 static ml_status finish(const ml_reader *reader)
 {
     for (size_t c = 0; c < reader->column_count; c++) {
@@ -246,8 +311,12 @@ static ml_status finish(const ml_reader *reader)
         bool category = source->reading == ML_READ_CATEGORY || source->reading == ML_READ_DECLARED;
         if (!column->numbers && !column->codes)
             ML_TRY(make_cells(reader, column, category ? ML_COLUMN_CATEGORY : ML_COLUMN_NUMBER));
-        if (column->codes)
-            ML_TRY(ml_levels_give(&source->levels, column));
+        if (!column->codes)
+            continue;
+        ML_TRY(ml_levels_give(&source->levels, column));
+        column->labels_rows |= source->may_label_rows && column->level_count == reader->data->rows;
+        if (holds_booleans(reader, source))
+            column->level_kind = ML_LEVELS_BOOLEAN;
     }
     return ML_OK;
 }
@@ -258,7 +327,8 @@ ml_status ml_reader_step(ml_reader *reader, size_t budget, ml_error *error)
         ML_TRY(ml_records_next(&reader->records, error));
         if (reader->records.count == 0)
             return finish(reader);
-        ML_TRY(put_row(reader, error));
+        if (!is_stray_comment(reader))
+            ML_TRY(put_row(reader, error));
     }
     return ML_PAUSED;
 }

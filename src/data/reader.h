@@ -19,6 +19,7 @@ typedef enum {
     ML_SIGHT_COMMA,       /* 1,5 */
     ML_SIGHT_MAYBE_POINT, /* 1.234, read as a fraction */
     ML_SIGHT_MAYBE_COMMA, /* 1,234, read as a fraction */
+    ML_SIGHT_CODE,        /* digits that a number would not keep: 00123, or 12345678901234567 */
     ML_SIGHTS,
 } ml_sight;
 
@@ -31,7 +32,9 @@ typedef struct {
 typedef struct {
     ml_reading reading;
     ml_levels levels;
-    char unit[16]; /* may follow the numbers of an ML_READ_NUMBER column */
+    char unit[16];       /* may follow the numbers of an ML_READ_NUMBER column */
+    bool may_label_rows; /* it does if it has another word in each row */
+    bool has_quoted_word;
     size_t numbers, words;
     ml_sighting first[ML_SIGHTS];
 } ml_column_reader;
@@ -44,11 +47,15 @@ typedef struct {
     ml_levels missing; /* the cells that stand for a missing value */
     ml_column_reader *columns;
     size_t column_count, room;
-    bool starts_gap[UINT8_MAX + 1]; /* by a cell's first byte: spares most of them the look-up */
-    bool missing_numbers;           /* whether a number, such as -999, stands for a missing value */
-    ml_cell *spread;                /* a sparse ARFF row, written out */
-    ml_sighting last;               /* the first cell of the last row */
+    bool
+        starts_missing[UINT8_MAX + 1]; /* by a cell's first byte: spares most of them the look-up */
+    bool missing_numbers; /* whether a number, such as -999, stands for a missing value */
+    ml_cell *spread;      /* a sparse ARFF row, written out */
+    ml_sighting last;     /* the first cell of the last row */
 } ml_reader;
+
+/* 1 when the cell begins with the apostrophe that the writer of CSV put there, and else 0. */
+size_t ml_cell_guard(const ml_records *records, ml_cell cell);
 
 /* Makes `columns`, whose readings and declared levels the caller then sets. */
 ml_status ml_reader_begin(ml_reader *reader);

@@ -6,8 +6,6 @@
 #include "data/dataset.h"
 #include "data/number.h"
 
-enum { PARSER_BLOCK = 1 << 16 };
-
 typedef struct {
     const char *from, *to; /* without its line end */
 } line;
@@ -18,9 +16,6 @@ void ml_records_begin(ml_records *records, const ml_buffer *text, ml_dialect dia
     records->at = (const char *)text->bytes;
     records->end = records->at + text->size;
     records->unquoted.alloc = text->alloc;
-    csv_init(&records->parser, CSV_STRICT | CSV_STRICT_FINI);
-    csv_set_delim(&records->parser, (unsigned char)dialect.separator);
-    csv_set_blk_size(&records->parser, PARSER_BLOCK);
 }
 
 static const char *find(const char *from, const char *to, char wanted)
@@ -84,7 +79,7 @@ static void trim(ml_cell *cell)
 /* Whether the text is sure to have neither a blank nor a quotation mark at its ends. */
 static inline bool is_bare(const char *text, size_t length)
 {
-    return length == 0 || ((int8_t)text[0] > '"' && (int8_t)text[length - 1] > '"');
+    return length == 0 || ((int8_t)text[0] > '\'' && (int8_t)text[length - 1] > '"');
 }
 
 static inline ml_status add_cell(ml_records *records, const char *text, size_t length, bool quoted)
@@ -94,86 +89,140 @@ static inline ml_status add_cell(ml_records *records, const char *text, size_t l
         (records->dialect.separator != ML_ARFF || records->count > (size_t)2 * ML_MOST_COLUMNS + 2))
         return ML_LIMIT;
     ML_TRY(ML_RESERVE(records->alloc, records->cells, records->capacity, records->count + 1));
-    ml_cell *cell = &records->cells[records->count++];
-    cell->text = text;
-    cell->length = length;
-    cell->quoted = quoted;
+    records->cells[records->count++] = (ml_cell){text, length, quoted};
     return ML_OK;
 }
 
 /* The buffer may have moved, so cells that were copied into it learn their place at the end. */
-static void place_cells(ml_records *records)
+static void place_copied_cells(ml_records *records)
 {
     const char *at = records->unquoted.bytes ? (const char *)records->unquoted.bytes : "";
     for (size_t i = 0; i < records->count; i++) {
         ml_cell *cell = &records->cells[i];
+        if (cell->text)
+            continue;
         cell->text = at;
         at += cell->length;
-        if (!cell->quoted && !is_bare(cell->text, cell->length))
+        cell->literal = cell->quoted && records->dialect.separator == ML_ARFF;
+        if (!cell->literal && !is_bare(cell->text, cell->length))
             trim(cell);
     }
 }
 
-static void on_cell(void *text, size_t length, void *user)
+/* Whether `at` is the first of two characters that stand for a quotation mark. The mark is doubled,
+ * or in Weka's single quotes it follows a backslash. */
+static bool escapes_quote(const char *at, const char *end, char quote)
 {
-    ml_records *records = user;
-    if (records->status == ML_OK)
-        records->status = ml_buffer_add(&records->unquoted, text, length);
-    if (records->status == ML_OK)
-        records->status = add_cell(records, NULL, length, false);
+    return at + 1 < end && at[1] == quote && (*at == quote || (*at == '\\' && quote == '\''));
 }
 
-static void on_record(int terminator, void *user)
+/* The mark that closes the one at `open`, or `end`. */
+static const char *find_closing(const char *open, const char *end, bool *has_escapes)
 {
-    (void)terminator;
-    ((ml_records *)user)->ended = true;
-}
-
-/* libcsv gets one line at a time, so that it stops with the record. */
-static ml_status split_quoted(ml_records *records, line first, ml_error *error)
-{
-    struct csv_parser *parser = &records->parser;
-    records->count = 0;
-    records->ended = false;
-    for (line part = first;; part = take_line(records)) {
-        size_t size = (size_t)(records->at - part.from);
-        if (records->at - first.from > ML_LONGEST_RECORD)
-            return ML_LIMIT;
-        if (csv_parse(parser, part.from, size, on_cell, on_record, records) != size)
-            break;
-        if (!records->ended && records->at == records->end &&
-            csv_fini(parser, on_cell, on_record, records) != 0)
-            break;
-        ML_TRY(records->status);
-        if (records->ended) {
-            place_cells(records);
-            return ML_OK;
-        }
+    for (const char *at = open + 1;; at++) {
+        at = find(at, end, *open);
+        if (at == end)
+            return end;
+        if (escapes_quote(at, end, *open))
+            at++;
+        else if (*open == '"' || at[-1] != '\\')
+            return at;
+        *has_escapes = true;
     }
-    if (csv_error(parser) != CSV_EPARSE)
-        return ML_NO_MEMORY;
+}
+
+static ml_status add_quoted(ml_records *records, const char *open, const char *close,
+                            bool has_escapes)
+{
+    size_t length = (size_t)(close - open) - 1;
+    if (!has_escapes) {
+        ML_TRY(add_cell(records, open + 1, length, true));
+        if (!is_bare(open + 1, length))
+            trim(&records->cells[records->count - 1]);
+        return ML_OK;
+    }
+    ml_buffer *copy = &records->unquoted;
+    size_t start = copy->size;
+    ML_TRY(ml_buffer_reserve(copy, length));
+    for (const char *at = open + 1; at < close; at++) {
+        at += escapes_quote(at, close, *open);
+        copy->bytes[copy->size++] = (uint8_t)*at;
+    }
+    return add_cell(records, NULL, copy->size - start, true);
+}
+
+/* Where the cell ends that a mark at `close` closes, or NULL when more than blanks follow it. */
+static const char *end_after(const ml_records *records, const char *close, line whole)
+{
+    if (close + 1 == whole.to || close[1] == records->dialect.separator)
+        return close + 1;
+    const char *to = find(close + 1, whole.to, records->dialect.separator);
+    ml_cell rest = {close + 1, (size_t)(to - close) - 1};
+    trim(&rest);
+    return rest.length == 0 ? to : NULL;
+}
+
+/* A cell in double quotes may hold line ends, and `whole` then becomes its last line. */
+static ml_status take_double_quoted(ml_records *records, const char *open, line *whole,
+                                    const char **to, ml_error *error)
+{
+    bool has_escapes = false;
+    const char *close = find_closing(open, records->end, &has_escapes);
+    if (close < records->end) {
+        if (close - whole->from > ML_LONGEST_RECORD)
+            return ML_LIMIT;
+        while (close > whole->to)
+            whole->to = take_line(records).to;
+        *to = end_after(records, close, *whole);
+        if (*to)
+            return add_quoted(records, open, close, has_escapes);
+    }
     return ml_fail(error, ML_INVALID,
                    "line %zu has a quotation mark that is not closed, or is out of place.\n"
                    "A cell that holds one is quoted, with the mark doubled: \"5\"\" disk\".",
                    records->line);
 }
 
-/* Most lines have no quoted cell, and their cells need no copying. */
+/* Takes the cell from `from` to `*to`, which has blanks or quotes, and so may end elsewhere.
+ * Single quotes count only around a whole cell, since words begin with an apostrophe too. */
+static ml_status take_wrapped(ml_records *records, const char *from, line *whole, const char **to,
+                              ml_error *error)
+{
+    ml_cell cell = {from, (size_t)(*to - from)};
+    trim(&cell);
+    if (cell.length > 0 && cell.text[0] == '"')
+        return take_double_quoted(records, cell.text, whole, to, error);
+    if (cell.length > 0 && cell.text[0] == '\'') {
+        bool has_escapes = false;
+        const char *close = find_closing(cell.text, whole->to, &has_escapes);
+        const char *end = close < whole->to ? end_after(records, close, *whole) : NULL;
+        if (end) {
+            *to = end;
+            return add_quoted(records, cell.text, close, has_escapes);
+        }
+    }
+    return add_cell(records, cell.text, cell.length, false);
+}
+
+/* A cell is copied only when it holds a quotation mark. */
 static ml_status split_delimited(ml_records *records, line whole, ml_error *error)
 {
-    for (const char *from = whole.from, *to;; from = to + 1) {
-        to = find(from, whole.to, records->dialect.separator);
-        ML_TRY(add_cell(records, from, (size_t)(to - from), false));
-        if (!is_bare(from, (size_t)(to - from))) {
-            ml_cell *cell = &records->cells[records->count - 1];
-            if (*from != '"')
-                trim(cell);
-            if (cell->length > 0 && cell->text[0] == '"')
-                return split_quoted(records, whole, error);
+    for (const char *from = whole.from, *to = from;; from = to + 1) {
+        if (from < whole.to && *from == '"') {
+            ML_TRY(take_double_quoted(records, from, &whole, &to, error));
+        } else {
+            to = find(from, whole.to, records->dialect.separator);
+            if (is_bare(from, (size_t)(to - from)))
+                ML_TRY(add_cell(records, from, (size_t)(to - from), false));
+            else
+                ML_TRY(take_wrapped(records, from, &whole, &to, error));
         }
         if (to == whole.to)
-            return ML_OK;
+            break;
     }
+    if (records->unquoted.size > 0)
+        place_copied_cells(records);
+    return ML_OK;
 }
 
 static char unescape(char letter)
@@ -205,13 +254,13 @@ static bool is_among(char letter, const char *letters)
 static ml_status split_words(ml_records *records, line whole, ml_error *error)
 {
     bool arff = records->dialect.separator == ML_ARFF;
-    const char *gaps = arff ? " \t," : " \t", *stops = arff ? " \t,{}%" : gaps;
+    const char *between = arff ? " \t," : " \t", *stops = arff ? " \t,{}%" : between;
     ML_TRY(ml_buffer_reserve(&records->unquoted, (size_t)(whole.to - whole.from) + 1));
     char *to = (char *)records->unquoted.bytes;
     for (const char *at = whole.from; at < whole.to && !(arff && *at == '%');) {
         char *word = to;
         bool quoted = *at == '"' || (arff && *at == '\'');
-        if (is_among(*at, gaps)) {
+        if (is_among(*at, between)) {
             at++;
             continue;
         }
@@ -225,9 +274,9 @@ static ml_status split_words(ml_records *records, line whole, ml_error *error)
         if (!to)
             return ml_fail(error, ML_INVALID, "line %zu has a quotation mark that is not closed.",
                            records->line);
-        ML_TRY(add_cell(records, NULL, (size_t)(to - word), arff && quoted));
+        ML_TRY(add_cell(records, NULL, (size_t)(to - word), quoted));
     }
-    place_cells(records);
+    place_copied_cells(records);
     return ML_OK;
 }
 
@@ -239,27 +288,74 @@ static bool is_skipped(const ml_dialect *dialect, size_t number)
             bsearch(&key, dialect->skipped, dialect->skipped_count, sizeof key, ml_number_compare));
 }
 
-ml_status ml_records_next(ml_records *records, ml_error *error)
+bool ml_is_comment(const char *text, size_t length)
+{
+    return length > 0 && text[0] == '#' && (length == 1 || is_among(text[1], " \t#"));
+}
+
+void ml_arff_clean_comments(ml_buffer *text)
+{
+    uint8_t inside = 0; /* the quotation mark or the % that began what is being read */
+    for (size_t i = 0; i < text->size; i++) {
+        uint8_t byte = text->bytes[i];
+        if (byte == '\n' || byte == '\r' || (byte == inside && inside != '%'))
+            inside = 0;
+        else if (inside == '%' && byte >= 0x80)
+            text->bytes[i] = ' ';
+        else if (inside && inside != '%' && byte == '\\')
+            i++;
+        else if (!inside && is_among((char)byte, "%'\""))
+            inside = byte;
+    }
+}
+
+/* Writers quote the first cell, and it alone, to keep a row whose values are all missing. */
+static bool has_content(const ml_records *records)
+{
+    for (size_t i = 0; i < records->count; i++)
+        if (records->cells[i].length > 0 || records->cells[i].literal)
+            return true;
+    return records->count > 0 && records->cells[0].quoted &&
+           (records->count == 1 || !records->cells[1].quoted);
+}
+
+static ml_status split(ml_records *records, line taken, ml_error *error)
 {
     char separator = records->dialect.separator;
+    ml_status status = ML_LIMIT;
+    if (taken.to - taken.from <= ML_LONGEST_RECORD)
+        status = separator == ML_SPACES || separator == ML_ARFF
+                     ? split_words(records, taken, error)
+                     : split_delimited(records, taken, error);
+    if (status == ML_LIMIT)
+        return ml_fail(error, status, "line %zu begins a row of over %d MB or %d cells.",
+                       records->line, ML_LONGEST_RECORD >> 20, ML_MOST_COLUMNS);
+    return status;
+}
+
+ml_status ml_records_next(ml_records *records, ml_error *error)
+{
+    const ml_dialect *dialect = &records->dialect;
     while (records->at < records->end) {
         line taken = take_line(records);
         records->line = records->lines_read;
         records->count = records->unquoted.size = 0;
-        if (is_skipped(&records->dialect, records->line))
+        if (dialect->comments && ml_is_comment(taken.from, (size_t)(taken.to - taken.from)))
             continue;
-        ml_status status = ML_LIMIT;
-        if (taken.to - taken.from <= ML_LONGEST_RECORD)
-            status = separator == ML_SPACES || separator == ML_ARFF
-                         ? split_words(records, taken, error)
-                         : split_delimited(records, taken, error);
-        if (status == ML_LIMIT)
-            return ml_fail(error, status, "line %zu begins a row of over %d MB or %d cells.",
-                           records->line, ML_LONGEST_RECORD >> 20, ML_MOST_COLUMNS);
-        ML_TRY(status);
-        for (size_t i = 0; i < records->count; i++)
-            if (records->cells[i].length > 0 || records->cells[i].quoted)
-                return ML_OK;
+        if (dialect->separator == ML_SHEET) {
+            /* Rows are counted as the spreadsheet counts them, whatever their cells hold. */
+            ML_TRY(split(records, taken, error));
+            records->lines_read = records->line;
+        }
+        if (is_skipped(dialect, records->line))
+            continue;
+        if (dialect->separator != ML_SHEET)
+            ML_TRY(split(records, taken, error));
+        if (!has_content(records))
+            continue;
+        while (records->count < dialect->width)
+            ML_TRY(add_cell(records, "", 0, false));
+        return ML_OK;
     }
     records->count = 0;
     return ML_OK;
@@ -267,7 +363,6 @@ ml_status ml_records_next(ml_records *records, ml_error *error)
 
 void ml_records_free(ml_records *records)
 {
-    csv_free(&records->parser);
     ml_buffer_free(&records->unquoted);
     ml_free(records->alloc, records->cells);
     *records = (ml_records){0};

@@ -1,8 +1,8 @@
 #include "data/screening.h"
 
+#include <ctype.h>
 #include <float.h>
 #include <string.h>
-#include <strings.h>
 
 #include "data/summary.h"
 
@@ -11,15 +11,24 @@ enum { FEW_VALUES = 12 };
 /* What some hundreds of sums and products can leave, as a share of the number. */
 static const double ROUNDING = 256 * DBL_EPSILON;
 
+static bool equals_in_lower_case(const char *text, const char *lower)
+{
+    while (*lower && tolower((unsigned char)*text) == *lower) {
+        text++;
+        lower++;
+    }
+    return *text == '\0' && *lower == '\0';
+}
+
 static bool is_identifiers_name(const char *name)
 {
     /* The others are what R and pandas call row numbers. */
-    static const char *const names[] = {"id", "rownames", "row.names", "rowid", "Unnamed: 0"};
+    static const char *const names[] = {"id", "rownames", "row.names", "rowid", "unnamed: 0"};
     for (size_t i = 0; i < ML_COUNT(names); i++)
-        if (strcasecmp(name, names[i]) == 0)
+        if (equals_in_lower_case(name, names[i]))
             return true;
     size_t length = strlen(name);
-    if (length < 3 || strcasecmp(name + length - 2, "id") != 0)
+    if (length < 3 || !equals_in_lower_case(name + length - 2, "id"))
         return false;
     char before = name[length - 3];
     return strchr("_-. ", before) || (before >= 'a' && before <= 'z' && name[length - 2] == 'I');

@@ -12,6 +12,7 @@ MLB_MODULE(data)
     mlb_open_reading(L);
     mlb_open_parsing(L);
     mlb_open_writing(L);
+    mlb_open_workbooks(L);
     mlb_open_media(L);
     return 1;
 }

@@ -5,7 +5,7 @@
 #include "data/native/parts.h"
 #include "data/number.h"
 #include "data/reader.h"
-#include "data/writer.h"
+#include "data/summary.h"
 
 enum { TEXT = 1, PLAN }; /* the arguments */
 
@@ -27,13 +27,15 @@ static char letter_field(lua_State *L, const char *name)
     return letter;
 }
 
-/* The plan has separator, above and skipped. Leaves its owners on the stack. */
+/* The plan has separator, above, skipped, comments and width. Leaves its owners on the stack. */
 static parsing *begin(lua_State *L)
 {
     static const mlb_type type = {"moonlab.Parsing", sizeof(parsing), 0, release, true};
     luaL_checktype(L, PLAN, LUA_TTABLE);
     ml_dialect dialect = {.separator = letter_field(L, "separator")};
     dialect.above = (size_t)mlb_integer_field(L, PLAN, "above", 0, LUA_MAXINTEGER, 0);
+    dialect.comments = mlb_boolean_field(L, PLAN, "comments", false);
+    dialect.width = (size_t)mlb_integer_field(L, PLAN, "width", 0, ML_MOST_COLUMNS, 0);
     dialect.skipped_count = lua_getfield(L, PLAN, "skipped") == LUA_TTABLE ? lua_rawlen(L, -1) : 0;
     double *skipped = mlb_scratch(L, dialect.skipped_count, sizeof *skipped);
     for (size_t i = 0; i < dialect.skipped_count; i++) {
@@ -58,20 +60,35 @@ static int decode(lua_State *L)
     return status == ML_OK ? 1 : mlb_fault(L, status, &error);
 }
 
+/* clean_arff_comments(bytes) */
+static int clean_arff_comments(lua_State *L)
+{
+    ml_arff_clean_comments(mlb_claim_bytes(L, TEXT));
+    return 0;
+}
+
 static void push_record(lua_State *L, const ml_records *records)
 {
-    lua_createtable(L, (int)records->count, 1);
+    lua_createtable(L, (int)records->count, 2);
+    lua_newtable(L);
+    for (size_t i = 0; i < records->count; i++) {
+        if (records->cells[i].quoted) {
+            lua_pushboolean(L, true);
+            lua_rawseti(L, -2, (lua_Integer)i + 1);
+        }
+    }
+    lua_setfield(L, -2, "quoted");
     mlb_set_integer(L, "line", (lua_Integer)records->line);
     for (size_t i = 0; i < records->count; i++) {
         ml_cell cell = records->cells[i];
-        size_t guard = cell.quoted ? 0 : ml_formula_guard(cell.text, cell.length);
+        size_t guard = ml_cell_guard(records, cell);
         lua_pushlstring(L, cell.text + guard, cell.length - guard);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
 }
 
-/* records(text, plan, visit) calls visit(cells), with cells.line, until that gives false. It gives
- * true, or nil and a reason. */
+/* records(text, plan, visit) calls visit(cells), with cells.line and cells.quoted, until that gives
+ * false. It gives true, or nil and a reason. */
 static int visit_records(lua_State *L)
 {
     luaL_checktype(L, 3, LUA_TFUNCTION);
@@ -132,6 +149,8 @@ static void plan_columns(lua_State *L, ml_reader *reader)
             source->reading = ML_READ_DECLARED;
         if (mlb_boolean_field(L, lua_gettop(L), "dropped", false))
             source->reading = ML_READ_NOTHING;
+        column->labels_rows = mlb_boolean_field(L, lua_gettop(L), "no_input", false);
+        source->may_label_rows = mlb_boolean_field(L, lua_gettop(L), "may_label_rows", false);
         if (lua_getfield(L, -1, "unit") == LUA_TSTRING)
             snprintf(source->unit, sizeof source->unit, "%s", lua_tostring(L, -1));
         lua_pop(L, 1);
@@ -154,8 +173,8 @@ static void set_sighting(lua_State *L, const char *name, const ml_sighting *sigh
 
 static void push_evidence(lua_State *L, const ml_reader *reader)
 {
-    static const char *const sights[ML_SIGHTS] = {"word", "point", "comma", "maybe_point",
-                                                  "maybe_comma"};
+    static const char *const sights[ML_SIGHTS] = {"word",        "point",       "comma",
+                                                  "maybe_point", "maybe_comma", "code"};
     lua_createtable(L, (int)reader->column_count, 1);
     set_sighting(L, "last", &reader->last);
     for (size_t c = 0; c < reader->column_count; c++) {
@@ -164,6 +183,8 @@ static void push_evidence(lua_State *L, const ml_reader *reader)
         mlb_set_integer(L, "numbers", (lua_Integer)column->numbers);
         mlb_set_integer(L, "words", (lua_Integer)column->words);
         mlb_set_integer(L, "levels", column->levels.count);
+        if (column->first[ML_SIGHT_CODE].line)
+            mlb_set_boolean(L, "whole", ml_summarise(reader->data, c).whole);
         for (int sight = 0; sight < ML_SIGHTS; sight++)
             set_sighting(L, sights[sight], &column->first[sight]);
         lua_rawseti(L, -2, (lua_Integer)c + 1);
@@ -203,8 +224,9 @@ static int parse(lua_State *L)
 void mlb_open_parsing(lua_State *L)
 {
     static const luaL_Reg functions[] = {
-        {"decode", decode}, {"records", visit_records}, {"is_number", is_number}, {"parse", parse},
-        {NULL, NULL},
+        {"decode", decode},         {"clean_arff_comments", clean_arff_comments},
+        {"records", visit_records}, {"is_number", is_number},
+        {"parse", parse},           {NULL, NULL},
     };
     luaL_setfuncs(L, functions, 0);
 }

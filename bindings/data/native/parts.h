@@ -13,6 +13,7 @@ void mlb_open_encoders(lua_State *L);
 void mlb_open_reading(lua_State *L);
 void mlb_open_parsing(lua_State *L);
 void mlb_open_writing(lua_State *L);
+void mlb_open_workbooks(lua_State *L);
 void mlb_open_media(lua_State *L);
 
 /* A column's number, from 1, as an index. */
@@ -41,6 +42,9 @@ void mlb_push_values(lua_State *L, const double *numbers, size_t count);
 
 /* Returns nil and the text of `error`, for Lua to add the file name. Raises when there is none. */
 int mlb_fault(lua_State *L, ml_status status, const ml_error *error);
+
+/* Pushes a moonlab.Bytes that takes over what `from` holds. */
+void mlb_push_bytes(lua_State *L, ml_buffer *from);
 
 /* The bytes of a moonlab.Bytes, claimed as by mlb_claim. */
 ml_buffer *mlb_claim_bytes(lua_State *L, int index);

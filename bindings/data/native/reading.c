@@ -27,6 +27,16 @@ static ml_buffer *new_bytes(lua_State *L)
     return bytes;
 }
 
+void mlb_push_bytes(lua_State *L, ml_buffer *from)
+{
+    ml_buffer *bytes = new_bytes(L);
+    if (from->bytes) {
+        ml_buffer_free(bytes);
+        *bytes = *from;
+        *from = (ml_buffer){.alloc = from->alloc};
+    }
+}
+
 int mlb_fault(lua_State *L, ml_status status, const ml_error *error)
 {
     if (!error->text[0])
@@ -51,6 +61,15 @@ static int string_bytes(lua_State *L)
     size_t size;
     const char *text = luaL_checklstring(L, 1, &size);
     mlb_check(L, ml_buffer_add(new_bytes(L), text, size));
+    return 1;
+}
+
+/* bytes_text(bytes, [most]) gives them, or the first of them, as a string. */
+static int bytes_text(lua_State *L)
+{
+    const ml_buffer *bytes = mlb_object(L, 1, &BYTES);
+    size_t most = (size_t)luaL_optinteger(L, 2, -1);
+    lua_pushlstring(L, (const char *)bytes->bytes, ML_MIN(bytes->size, most));
     return 1;
 }
 
@@ -99,13 +118,10 @@ static int checksum(lua_State *L)
 void mlb_open_reading(lua_State *L)
 {
     static const luaL_Reg functions[] = {
-        {"file_bytes", file_bytes},
-        {"string_bytes", string_bytes},
-        {"discard", discard},
-        {"idx", parse_idx},
-        {"checksum", checksum},
-        {"fold_case", fold_case},
-        {NULL, NULL},
+        {"file_bytes", file_bytes}, {"string_bytes", string_bytes},
+        {"discard", discard},       {"bytes_text", bytes_text},
+        {"idx", parse_idx},         {"checksum", checksum},
+        {"fold_case", fold_case},   {NULL, NULL},
     };
     luaL_setfuncs(L, functions, 0);
 }

@@ -1,5 +1,7 @@
-/* CSV from a dataset, or from Lua rows. */
+/* CSV from a dataset or from Lua rows, and bytes to a file. */
+#include "data/gzip.h"
 #include "data/native/parts.h"
+#include "data/number.h"
 #include "data/writer.h"
 #include "platform/files.h"
 
@@ -20,22 +22,47 @@ static ml_writer *new_writer(lua_State *L, int separator_argument)
     return writer;
 }
 
-/* write(d, path, separator) */
+/* csv_bytes(d, separator) */
 static int write_dataset(lua_State *L)
 {
     const ml_dataset *data = mlb_check_dataset(L, 1);
-    const char *path = mlb_check_file(L, 2, MLB_TO_WRITE);
-    ml_writer *writer = new_writer(L, 3);
+    ml_writer *writer = new_writer(L, 2);
+    writer->keeps_markers = true;
     mlb_check(L, ml_write_header(writer, data));
     for (size_t row = 0; row < data->rows; row++) {
         if (row % ROWS_PER_POLL == 0)
             mlb_poll(L);
         mlb_check(L, ml_write_row(writer, data, row));
     }
+    mlb_push_bytes(L, &writer->text);
+    return 1;
+}
+
+/* write_bytes(bytes, path, gzipped) */
+static int write_bytes(lua_State *L)
+{
+    const char *path = mlb_check_file(L, 2, MLB_TO_WRITE);
+    bool is_gzipped = lua_toboolean(L, 3);
+    const ml_buffer *bytes = mlb_claim_bytes(L, 1);
+    if (is_gzipped) {
+        mlb_push_bytes(L, &(ml_buffer){0});
+        ml_buffer *packed = mlb_claim_bytes(L, -1);
+        mlb_check(L, ml_gzip(bytes, packed));
+        bytes = packed;
+    }
     ml_error error = {0};
-    mlb_check_error(L, ml_file_replace(path, writer->text.bytes, writer->text.size, false, &error),
-                    &error);
+    mlb_check_error(L, ml_file_replace(path, bytes->bytes, bytes->size, false, &error), &error);
     return 0;
+}
+
+/* number_text(number) is short, keeps every digit, and is the same in every locale. */
+static int number_text(lua_State *L)
+{
+    char text[ML_NUMBER_SIZE];
+    double number = luaL_checknumber(L, 1);
+    luaL_argcheck(L, isfinite(number), 1, "not finite");
+    lua_pushlstring(L, text, ml_number_format(number, text));
+    return 1;
 }
 
 /* Writes the value on top of the stack. */
@@ -74,7 +101,16 @@ static int format_rows(lua_State *L)
 
 void mlb_open_writing(lua_State *L)
 {
-    static const luaL_Reg functions[] = {
-        {"write", write_dataset}, {"format", format_rows}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"csv_bytes", write_dataset},
+                                         {"write_bytes", write_bytes},
+                                         {"number_text", number_text},
+                                         {"format", format_rows},
+                                         {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
+    lua_newtable(L);
+    for (int i = 0; ml_missing_markers[i]; i++) {
+        lua_pushstring(L, ml_missing_markers[i]);
+        lua_rawseti(L, -2, i + 1);
+    }
+    lua_setfield(L, -2, "MISSING_MARKERS");
 }

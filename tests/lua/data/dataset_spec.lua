@@ -19,7 +19,7 @@ local function count(list, value)
 end
 
 describe("a dataset", function()
-  it("has rows, columns and gaps", function()
+  it("has rows, columns and missing values", function()
     local d = pets()
     assert.same({ 4, { "age", "kind", "tame" }, "tame" }, { #d, d.columns, d.target })
     assert.same({ age = 7, tame = false }, d:row(3))
@@ -114,7 +114,7 @@ describe("a dataset", function()
     local junk = { d, schema, native.encoder(schema, d, {}), native.string_bytes("a,b\n1,2"), {}, { 1, -9 }, 1, -1, "" }
     local refused = 0
     for name, call in pairs(native) do
-      for n = 0, name == "write" and -1 or #junk * #junk * #junk - 1 do
+      for n = 0, name == "write_bytes" and -1 or #junk * #junk * #junk - 1 do
         local ok = pcall(call, junk[n % #junk + 1], junk[n // #junk % #junk + 1], junk[n // #junk // #junk + 1])
         refused = refused + (ok and 0 or 1)
       end

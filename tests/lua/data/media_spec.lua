@@ -6,8 +6,9 @@ local native = require("moonlab.native.data")
 local JPEG = files.read("tests/lua/data/fixtures/red.jpg")
 local GREY, RGBA = 0, 6
 
--- An uncompressed PNG, from the bytes of each of its rows.
-local function png(width, kind, rows)
+-- An uncompressed PNG, from the bytes of each of its rows. `shape` may give its height, depth and interlacing.
+local function png(width, kind, rows, shape)
+  shape = shape or { #rows, 8, 0 }
   local function chunk(body)
     return (">I4"):pack(#body - 4) .. body .. (">I4"):pack(native.checksum(body, #body))
   end
@@ -17,18 +18,18 @@ local function png(width, kind, rows)
     high = (high + low) % 65521
   end
   local packed = "\x78\1\1" .. ("<I2I2"):pack(#raw, ~#raw & 0xFFFF) .. raw .. (">I2I2"):pack(high, low)
-  local header = (">I4I4BBI3"):pack(width, #rows, 8, kind, 0)
+  local header = (">I4I4BBI3"):pack(width, shape[1], shape[2], kind, shape[3])
   return "\x89PNG\r\n\26\n" .. chunk("IHDR" .. header) .. chunk("IDAT" .. packed) .. chunk("IEND")
 end
 
 -- A tone between two stretches of silence.
 local function wav(hertz, rate, channels, loudness, silence)
-  local gap, samples = ("\0\0"):rep(channels * silence), {}
+  local quiet, samples = ("\0\0"):rep(channels * silence), {}
   for i = 1, rate // 5 do
     samples[i] = ("<i2"):pack(math.floor(loudness * math.sin(2 * math.pi * hertz * i / rate))):rep(channels)
   end
   local format = ("<I2I2I4I4I2I2"):pack(1, channels, rate, 2 * rate * channels, 2 * channels, 16)
-  return ("<c4s4"):pack("RIFF", ("<c8s4c4s4"):pack("WAVEfmt ", format, "data", gap .. table.concat(samples) .. gap))
+  return ("<c4s4"):pack("RIFF", ("<c8s4c4s4"):pack("WAVEfmt ", format, "data", quiet .. table.concat(samples) .. quiet))
 end
 
 local function bytes_of(d, number)
@@ -83,6 +84,45 @@ describe("a folder of pictures", function()
     helper.fail_each_allocation(function()
       return data.images(folder, { size = 1 })
     end)
+  end)
+
+  local function read_one(name, bytes)
+    return data.images(helper.folder({ ["a/" .. name] = bytes }))
+  end
+
+  it("has the right pixels when a PNG is interlaced, of 16 bits, or half transparent", function()
+    local lines, expected = {}, {}
+    -- The seven passes of Adam7, as first column, first row, and the steps across and down.
+    for x0, y0, across, down in ("0088 4088 0448 2044 0224 1022 0112"):gmatch("(%d)(%d)(%d)(%d)") do
+      for y = tonumber(y0), 8, tonumber(down) do
+        local line = ""
+        for x = tonumber(x0), 8, tonumber(across) do
+          expected[y * 9 + x + 1] = 3 * (y * 9 + x)
+          line = line .. (">I2"):pack(257 * expected[y * 9 + x + 1])
+        end
+        table.insert(lines, line)
+      end
+    end
+    assert.same(expected, bytes_of(read_one("1.png", png(9, GREY, lines, { 9, 16, 1 })), 1))
+    assert.same({ 127, 127, 255 }, bytes_of(read_one("1.png", png(1, RGBA, { "\0\0\255\128" })), 1))
+  end)
+
+  it("is turned as the orientation tag says", function()
+    local function exif(order, orientation)
+      local fields = order == "II" and "<" or ">"
+      return order .. (fields .. "I2I4I2I2I2I4I2I2I4"):pack(42, 8, 1, 274, 3, 1, orientation, 0, 0)
+    end
+    local stored = png(3, GREY, { "\1\2\3", "\4\5\6" })
+    local SHOWN = { "123456", "321654", "654321", "456123", "142536", "415263", "635241", "362514" }
+    for orientation, shown in ipairs(SHOWN) do
+      local body = "eXIf" .. exif("MM", orientation)
+      local chunk = (">I4"):pack(#body - 4) .. body .. (">I4"):pack(native.checksum(body, #body))
+      local d = read_one("1.png", stored:sub(1, 33) .. chunk .. stored:sub(34))
+      assert.same({ orientation < 5 and 3 or 2, shown }, { d.width, table.concat(bytes_of(d, 1)) })
+    end
+    local marker = "Exif\0\0" .. exif("II", 6)
+    local photo = read_one("1.jpg", "\xFF\xD8\xFF\xE1" .. (">I2"):pack(#marker + 2) .. marker .. JPEG:sub(3))
+    assert.same({ 8, 16 }, { photo.width, photo.height })
   end)
 
   it("names a file that is damaged, too large or without a class", function()

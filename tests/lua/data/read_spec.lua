@@ -1,3 +1,4 @@
+local archive = require("moonlab.archive")
 local core = require("moonlab.native.core")
 local data = require("moonlab.data")
 local files = require("moonlab.support.files")
@@ -60,6 +61,14 @@ describe("a table as people save it", function()
     NA = CLEAN:gsub("%?", "NA"),
     ["an empty cell"] = CLEAN:gsub("%?", ""),
     gzip = gzip(CLEAN),
+    nan = CLEAN:gsub("%?", "nan"),
+    ["single quotes"] = CLEAN:gsub("[^,\n]+", "'%0'"),
+    ["comments between the rows"] = "# log, \"7\n" .. CLEAN:gsub("\nRome", "\n# again, a, b\n#late\nRome"),
+    ["its names in a comment"] = "# made in May\n# " .. CLEAN:gsub(",", " "),
+    ["Excel's Unicode Text"] = "\xFF\xFE" .. CLEAN:gsub(",", "\t"):gsub(utf8.charpattern, function(letter)
+      return ("<I2"):pack(utf8.codepoint(letter))
+    end),
+    ["a zip"] = archive.pack({ { name = "a/cities.csv", bytes = CLEAN }, { name = "x.pdf", bytes = "" } }),
   }) do
     it("is the same with " .. name, function()
       assert.same(TABLE, contents(data.read(helper.file("cities.txt", text))))
@@ -103,7 +112,7 @@ describe("a table as people save it", function()
     assert.equal(1234, data.parse("a;b\n1.234;0,5\n"):row(1).a)
   end)
 
-  it("may have a number that stands for a gap, however it is written", function()
+  it("may have a number that stands for a missing value, however it is written", function()
     assert.same({ [3] = 5, n = 3 }, data.parse("a\n-999\n-999.00\n5\n", { missing = -999 }):column("a"))
   end)
 
@@ -113,10 +122,85 @@ describe("a table as people save it", function()
   end)
 end)
 
+describe("a table as programs write it", function()
+  it("has R's or pandas' header of numbers, above row labels that are no input", function()
+    for _, text in ipairs({
+      '"","1","2"\n"s1",0.4,1.25\n"s2",0.7,1.5\n',
+      '"1" "2"\n"s1" 0.4 1.25\n"s2" 0.7 1.5\n',
+      ",1,2\ns1,0.4,1.25\ns2,0.7,1.5\n",
+    }) do
+      local d = data.parse(text)
+      assert.same({ 2, { x1 = "s1", ["1"] = 0.4, ["2"] = 1.25 } }, { #d, d:row(1) })
+      assert.same({ "x1" }, require("moonlab.data.schema").learn(d:head(2), "regress").identifiers)
+    end
+    assert.same({ "0", "1" }, data.parse(",0,1\n0,5,6\n1,7,9\n").columns)
+    assert.same({ "10", "25" }, data.parse('"10","25"\n5,6\n7,9\n').columns)
+    assert.equal(2, #data.parse('"5","6"\n"7","9"\n'))
+  end)
+
+  it("has Orange's types and roles", function()
+    local d = data.parse("sky\tgo\nd\td\n\tclass\nsun\tyes\nrain\tno\n")
+    assert.same({ 2, { "yes", "no" } }, { #d, d:levels("go") })
+    d = data.parse("y\tn\twho\tjunk\tx\n0 1\td\tstring\tc\tcontinuous\nclass\t\tmeta\tignore\n1\t2\tann\t3\t~\n")
+    assert.same({ "y", { y = "1", n = "2", who = "ann" } }, { d.target, d:row(1) })
+    assert.same({ "who" }, require("moonlab.data.schema").learn(d, "classify").identifiers)
+    assert.equal(1, #data.parse("a\tb\ncontinuous\tdiscrete\n\t\n1\tx\n"))
+    assert.equal(3, #data.parse("a\tb\nd\td\nc\tc\ns\tt\n", { header = true }))
+    refuses("a\tw\nd\tc\nclass\tweight\nx\t2\n", nil, '"w" holds weights', "drop = 2")
+  end)
+
+  it("has a header of years below a preamble", function()
+    local d = data.parse('"Source","Bank",\n\n"Updated","2024-06-28",\n\n"Land","Code","1960","1961","1962",\n'
+      .. '"Aruba","ABW","54608","55811","",\n"Chad","TCD","3028688","3087570","3150000",\n')
+    assert.same({ Land = "Aruba", Code = "ABW", ["1960"] = 54608, ["1961"] = 55811 }, d:row(1))
+    assert.equal(2, #data.parse("1850,2100\n5000,600\n"))
+    refuses("ann,1990,1991\nbo,1985,1999\n", nil, "line 1", "header = false")
+  end)
+
+  it("has comments, and NumPy's names in one", function()
+    local logged = { columns = { "t", "v" }, target = "v", { t = 1, v = 2.5 }, { t = 2, v = 2.7 } }
+    for _, text in ipairs({
+      "# logger 7\nt,v\n1,2.5\n# restarted\n2,2.7\n",
+      "t,v\n1,2.5\n# restarted, at last\n2,2.7\n",
+      "# t v\n1 2.5\n# restarted\n2 2.7\n",
+      "#t v\n1 2.5\n2 2.7\n",
+      "# t,v\n1,2.5\n2,2.7\n",
+    }) do
+      assert.same(logged, contents(data.parse(text)))
+    end
+    assert.same({ "x1", "x2" }, data.parse("# logger 7\n1 2\n3 4\n").columns)
+    assert.same({ "#", "name" }, data.parse("#,name\n1,a\n2,b\n").columns)
+    assert.same({ "# of rooms", "price" }, data.parse("# of rooms,price\n1,5\n2,6\n").columns)
+    assert.same({ "#1", "#fff", "# of cats", n = 3 }, data.parse("a,b\n#1,1\n#fff,2\n# of cats,3\n"):column("a"))
+  end)
+
+  it("has single quotes, and words that begin with an apostrophe", function()
+    local d = data.parse("'10-19','yes'\n'20-29',nan\n'a, b','it\\'s'\n'90s,'tis\n", { header = false })
+    assert.same({ "10-19", "20-29", "a, b", "'90s", n = 4 }, d:column(1))
+    assert.same({ "yes", nil, "it's", "'tis", n = 4 }, d:column(2))
+  end)
+
+  it("keeps NA when nothing stands for a missing value", function()
+    local text = 'code,n\n"NA",1\nZA,\n'
+    assert.same({ "NA", "ZA", n = 2 }, data.parse(text, { missing = {} }):column("code"))
+    assert.same({ nil, "ZA", n = 2 }, data.parse(text):column("code"))
+  end)
+
+  it("keeps the digits of identifiers", function()
+    local text = "id,zip,month,mass\n12345678901234567,00123,07,5.972e+24\n12345678901234568,90210,11,0.5\n"
+    local d, path = data.parse(text), helper.folder() .. "/a.csv"
+    assert.same({ id = "12345678901234568", zip = "90210", month = 11, mass = 0.5 }, d:row(2))
+    d:write(path)
+    assert.equal(text, files.read(path))
+    assert.same({ 123, 7.5, n = 2 }, data.parse("a\n00123\n007.5\n"):column(1))
+    assert.equal(123, data.parse(text, { types = { zip = "number" } }):row(1).zip)
+  end)
+end)
+
 describe("an ambiguous table names the line and the option", function()
   for _, case in ipairs({
     { "low,small\nlow,big\n", { "line 1", "header = false" }, { header = false }, { x1 = "low", x2 = "small" } },
-    { "a,2019,2020\nA,5,6\n", { "line 1", "header = true" }, { header = true, drop = 3 }, { a = "A", ["2019"] = 5 } },
+    { "a,10,20\n1,5,6\n", { "line 1", "header = true" }, { header = true, drop = 3 }, { a = 1, ["10"] = 5 } },
     { "a,b\nn/a,1\n2,2\n3,3\n", { 'line 2 has "n/a" in "a"', 'missing = { "n/a" }' }, { missing = "n/a" }, { b = 1 } },
     { "a-b\n1\nl\n3\n", { "line 3", '["a-b"] = "category"' }, { types = { "category" } }, { ["a-b"] = "1" } },
     { "a,b\ncm,kg\n1,2\n3,4\n", { "line 2", "skip = { 2 }" }, { skip = { 2 } }, { a = 1, b = 2 } },
@@ -135,7 +219,7 @@ describe("an ambiguous table names the line and the option", function()
     { "a,\nu,v\nw,x\ny,z\n", { "line 1", "title" }, { header = true, columns = { "a", "b" } }, { a = "u", b = "v" } },
     { "Title,\na,b\nu,v\nw,x\n", { "line 1", "skip = 1" }, { skip = 1, header = true }, { a = "u", b = "v" } },
     {
-      '"a","b"\n"1",5,6\n"2",7,8\n"3",9,1\n',
+      "a,b\n1,5,6\n2,7,8\n3,9,1\n",
       { "line 1 has 2 names", "row names" },
       { header = true, columns = { "row", "a", "b" } },
       { row = 1, a = 5, b = 6 },
@@ -145,7 +229,9 @@ describe("an ambiguous table names the line and the option", function()
     { "a,a\n1,2\n", { 'both named "a"', "columns =" }, { header = true, columns = { "a", "b" } }, { a = 1, b = 2 } },
     { "a,b\n1,2\n", nil, { columns = { "a", "c" } }, { a = 1, c = 2 } },
     { "a,b\n\xe9,1\n", { "line 2", "encoding =" }, { encoding = "windows-1252" }, { a = "é", b = 1 } },
-    { "\xff\xfea\0\n\0" .. "1\0", { "line 1", "UTF-16" }, { encoding = "UTF-16" }, { a = 1 } },
+    { "a\0\n\0" .. "1\0", { "line 1", "encoding =" }, { encoding = "UTF-16LE" }, { a = 1 } },
+    { "Rain\n\n1,2,3\n.5,.6,.7\n.1,.2,.3\n", { "skip = 2, header = true" },
+      { skip = 2, header = true, drop = { 2, 3 } }, { ["1"] = 0.5 } },
   }) do
     it(("%q"):format(case[1]), function()
       if case[2] then
@@ -228,6 +314,11 @@ describe("ARFF", function()
     assert.same({ 1, nil, 2.5, 0, n = 4 }, d:column("t"))
   end)
 
+  it("may have any bytes in its comments, and NaN for a missing number", function()
+    local d = data.parse("% \xe9\n@relation r\n@attribute a {NaN,'5% é'} % \x96\n@attribute b real\n@data\nNaN,NaN\n")
+    assert.same({ { "NaN", "5% é" }, { a = "NaN" } }, { d:levels("a"), d:row(1) })
+  end)
+
   it("refuses what the header does not allow", function()
     refuses(HEAD .. "foggy,1\n", nil, 'line 6 has "foggy"', "does not list")
     refuses(HEAD .. "clear,warm\n", nil, 'line 6 has "warm"')
@@ -236,31 +327,8 @@ describe("ARFF", function()
   end)
 end)
 
-describe("writing CSV", function()
-  it("makes no formula", function()
-    assert.equal(
-      '"\'=1+1","\'-2","\' @x",-2,"a;=b",true,,0.1,9007199254740993\n',
-      data.csv({ { "=1+1", "-2", " @x", -2, "a;=b", true, nil, 0.1, 9007199254740993 } })
-    )
-  end)
-
-  it("reads back as it was", function()
-    local random, pieces = core.generator(7), { "=", "'", "+", '"', ",", "\n", ";", "é", "w", "\t", "@" }
-    for _, name in ipairs({ "a.csv", "a.tsv" }) do
-      local rows = { {} }
-      for i = 2, 200 do
-        local text = pieces[random(#pieces)]:gsub("%s", "") .. pieces[random(#pieces)] .. "x"
-        rows[i] = { text:match("%S.*"), random() < 0.9 and (random() - 0.5) * 10 ^ random(-30, 30) or nil, random(9) }
-      end
-      local d, path = data.table({ columns = { "=text", "x", "y" }, rows = rows }), helper.folder() .. "/" .. name
-      d:write(path)
-      assert.same(contents(d), contents(data.read(path)))
-    end
-  end)
-end)
-
 describe("the reference files", function()
-  it("have their known sizes and gaps", function()
+  it("have their known sizes and missing values", function()
     for name, known in pairs({
       ["iris.data"] = { 150, 5, 0 },
       ["auto-mpg.data"] = { 398, 9, 6 },

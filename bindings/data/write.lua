@@ -1,0 +1,46 @@
+-- Writes a dataset in the format that its file's ending names.
+local errors = require("moonlab.support.errors")
+local files = require("moonlab.support.files")
+local native = require("moonlab.native.data")
+
+local M = {}
+
+---@param separator string
+---@return fun(d: moonlab.Dataset): userdata
+local function delimited(separator)
+  return function(d)
+    return native.csv_bytes(d, separator)
+  end
+end
+
+---@type table<string, fun(d: moonlab.Dataset): userdata>
+local FORMATS = { csv = delimited(","), tsv = delimited("\t"), tab = delimited("\t") }
+
+function FORMATS.arff(d)
+  return native.string_bytes(require("moonlab.data.arff").format(d))
+end
+
+function FORMATS.xlsx(d)
+  return native.string_bytes(require("moonlab.data.xlsx").format(d))
+end
+
+-- These endings name no format.
+for _, ending in ipairs({ "", "txt", "data", "dat", "out", "log", "tmp", "bak", "train", "test" }) do
+  FORMATS[ending] = FORMATS.csv
+end
+
+---@param d moonlab.Dataset
+---@param path string
+function M.write(d, path)
+  local name, gzipped = files.name_of(path):lower():gsub("%.gz$", "")
+  local ending = name:match(".%.(%d?%a%w*)$") or ""
+  if not FORMATS[ending] then
+    local wording = "dataset:write: cannot write a .%s file. Choose .csv, .tsv, .arff or .xlsx; add .gz to pack it."
+    errors.raise(wording, ending)
+  end
+  local bytes = FORMATS[ending](d)
+  native.write_bytes(bytes, path, gzipped > 0)
+  native.discard(bytes)
+end
+
+return M

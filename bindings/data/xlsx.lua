@@ -1,0 +1,246 @@
+-- Excel's workbooks (ECMA-376): a zip of XML parts that name each other through lists of relationships.
+local archive = require("moonlab.archive")
+local errors = require("moonlab.support.errors")
+local native = require("moonlab.native.data")
+local text = require("moonlab.support.text")
+
+local M = {}
+
+-- How a style shows a number, as src/data/sheet.h has it.
+local NUMBER, DATE, TIME, DATE_AND_TIME = 0, -1, -2, -3
+
+---The built-in formats of dates and times (18.8.30), as first number, last number and what they show.
+local BUILT_IN = {
+  { 14, 17, DATE }, { 18, 21, TIME }, { 22, 22, DATE_AND_TIME }, { 27, 31, DATE }, { 32, 33, TIME },
+  { 34, 36, DATE }, { 45, 47, TIME }, { 50, 58, DATE },
+}
+
+---@class moonlab.data.Workbook
+---@field zip moonlab.archive.Zip
+---@field fail fun(format: string, ...: any)
+
+---@param book moonlab.data.Workbook
+---@param part string? Nil for one that the workbook lacks.
+---@param parent string
+---@param name string
+---@return table<string, string>[] elements Those of that name inside `parent`, each with its attributes.
+local function elements(book, part, parent, name)
+  if not (part and book.zip:find(part)) then
+    return {}
+  end
+  local all, fault = native.xml_elements(book.zip:read(part), parent)
+  local found = {}
+  for _, element in ipairs(all or book.fail("%s", fault)) do
+    if element[1] == name then
+      table.insert(found, element)
+    end
+  end
+  return found
+end
+
+---The parts that one part refers to. "" stands for the package itself.
+---@param book moonlab.data.Workbook
+---@param part string
+---@return table<string, string> by_type Such as "styles".
+---@return table<string, string> worksheets By the identifier of the relationship.
+local function relationships(book, part)
+  local folder, name = part:match("^(.-)([^/]*)$")
+  local by_type, worksheets = {}, {}
+  for _, link in ipairs(elements(book, folder .. "_rels/" .. name .. ".rels", "Relationships", "Relationship")) do
+    local target, link_type = link.Target or "", (link.Type or ""):match("^.*/(.*)$") or ""
+    by_type[link_type] = target:match("^/(.*)") or folder .. target:gsub("^%./", "")
+    if link_type == "worksheet" and link.Id then
+      worksheets[link.Id] = by_type[link_type]
+    end
+  end
+  return by_type, worksheets
+end
+
+---@param code string Such as "dd/mm/yyyy" or "00000".
+---@return integer
+local function shown_by_code(code)
+  if code:find("^00+$") then
+    return #code
+  end
+  -- Quoted and escaped text, colours and locales are no part of the pattern, but [h] is.
+  local pattern = code:sub(1, 255):lower():gsub('"[^"]*"', ""):gsub("[\\_*].", ""):gsub("%[([hms]+)%]", "%1")
+  pattern = pattern:gsub("%b[]", ""):gsub("general", "")
+  local has_time = pattern:find("[hs]")
+  if pattern:find("[dy]") or pattern:find("m") and not has_time then
+    return has_time and DATE_AND_TIME or DATE
+  end
+  return has_time and TIME or NUMBER
+end
+
+---@param book moonlab.data.Workbook
+---@param part string?
+---@return integer[] styles How each cell style shows a number.
+local function read_styles(book, part)
+  local formats, styles = {}, {}
+  for _, range in ipairs(BUILT_IN) do
+    for id = range[1], range[2] do
+      formats[tostring(id)] = range[3]
+    end
+  end
+  for _, format in ipairs(elements(book, part, "numFmts", "numFmt")) do
+    formats[format.numFmtId or ""] = shown_by_code(format.formatCode or "")
+  end
+  for i, style in ipairs(elements(book, part, "cellXfs", "xf")) do
+    styles[i] = formats[style.numFmtId] or NUMBER
+  end
+  return styles
+end
+
+---The worksheets to try, in order: the one that was asked for, or else those that are not hidden.
+---@param book moonlab.data.Workbook
+---@param main string
+---@param worksheets table<string, string>
+---@param wanted? string|integer
+---@return string[] parts
+local function choose_sheets(book, main, worksheets, wanted)
+  local names, chosen = {}, {}
+  for _, sheet in ipairs(elements(book, main, "sheets", "sheet")) do
+    if worksheets[sheet.id] then
+      table.insert(names, sheet.name or "")
+      local is_shown = sheet.state == nil or sheet.state == "visible"
+      if wanted == nil and is_shown or wanted == #names or wanted == names[#names] then
+        table.insert(chosen, worksheets[sheet.id])
+      end
+    end
+  end
+  if wanted and not chosen[1] then
+    book.fail("there is no sheet %s. %s", require("moonlab.support.show").brief(wanted), errors.suggest(wanted, names))
+  end
+  return chosen
+end
+
+---@param zip moonlab.archive.Zip
+---@return boolean
+function M.is_workbook(zip)
+  return zip:find("_rels/.rels") ~= nil
+end
+
+---Gives the source the cells of a sheet, as text. By default it is the first sheet that holds something.
+---@param source moonlab.data.Source
+---@param zip moonlab.archive.Zip
+function M.open_sheet(source, zip)
+  local given, fail = source.given, source.fail
+  local book = { zip = zip, fail = fail }
+  local main = relationships(book, "").officeDocument
+  if not main or not main:find("%.xml$") or not elements(book, main, "sheets", "sheets")[1] then
+    fail("it is no workbook that can be read. Save it as .xlsx or as CSV.")
+  end
+  local parts, worksheets = relationships(book, main)
+  local settings = elements(book, main, "workbookPr", "workbookPr")[1] or {}
+  local from_1904 = settings.date1904 == "1" or settings.date1904 == "true"
+  local strings = parts.sharedStrings and zip:find(parts.sharedStrings) and zip:read(parts.sharedStrings)
+  local styles = read_styles(book, parts.styles)
+  for _, part in ipairs(choose_sheets(book, main, worksheets, given.sheet)) do
+    local bytes, width, frozen = native.sheet_text(strings, zip:read(part), styles, from_1904, given.decimal or ".")
+    if not bytes then
+      fail("%s", width)
+    elseif width > 0 then
+      source.bytes, source.sheet_width, source.frozen_rows = bytes, width, frozen
+      return
+    end
+  end
+  fail("it is empty.")
+end
+
+local MOST_ROWS, MOST_COLUMNS, LONGEST_TEXT = 1 << 20, 1 << 14, 32767
+local PACKAGE = "http://schemas.openxmlformats.org/package/2006/"
+local RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+local SPREADSHEET = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+local CONTENT = "application/vnd.openxmlformats-officedocument.spreadsheetml."
+local FROZEN_HEADER = '<sheetView workbookViewId="0"><pane ySplit="1" topLeftCell="A2" state="frozen"/></sheetView>'
+
+---@param place integer
+---@return string letters Such as "AB".
+local function column_letters(place)
+  local letter = string.char(("A"):byte() + (place - 1) % 26)
+  return place > 26 and column_letters((place - 1) // 26) .. letter or letter
+end
+
+---@param letter string
+---@return string
+local function escape(letter)
+  return ("_x%04X_"):format(letter:byte())
+end
+
+---Text goes into a cell of the type for text, which no spreadsheet runs.
+---@param address string
+---@param value string|number|boolean
+---@return string
+local function cell_element(address, value)
+  if type(value) == "number" then
+    return ('<c r="%s"><v>%s</v></c>'):format(address, native.number_text(value))
+  elseif type(value) == "boolean" then
+    return ('<c r="%s" t="b"><v>%d</v></c>'):format(address, value and 1 or 0)
+  elseif text.width(value) > LONGEST_TEXT then
+    errors.raise("dataset:write: the cell %s is longer than the %d characters of a workbook.", address, LONGEST_TEXT)
+  end
+  local escaped = value:gsub("_%f[x]", escape):gsub("[\1-\8\11-\31]", escape)
+  return ('<c r="%s" t="inlineStr"><is><t xml:space="preserve">%s</t></is></c>'):format(address, text.markup(escaped))
+end
+
+---@param d moonlab.Dataset
+---@return string
+local function sheet_part(d)
+  local names, letters = d.columns, {}
+  if #d >= MOST_ROWS or #names > MOST_COLUMNS then
+    errors.raise("dataset:write: a workbook holds %d rows and %d columns. Write CSV.", MOST_ROWS - 1, MOST_COLUMNS)
+  end
+  local header, lines = {}, {}
+  for place, name in ipairs(names) do
+    header[name], letters[place] = name, column_letters(place)
+  end
+  for number = 1, #d + 1 do
+    local row, cells = number == 1 and header or d:row(number - 1), {}
+    for place, name in ipairs(names) do
+      if row[name] ~= nil then
+        table.insert(cells, cell_element(letters[place] .. number, row[name]))
+      end
+    end
+    -- Readers pass over an empty row, so a row of missing values has one that is spelt out.
+    cells[1] = cells[1] or ('<c r="A%d" t="e"><v>#N/A</v></c>'):format(number)
+    lines[number] = ('<row r="%d">%s</row>'):format(number, table.concat(cells))
+  end
+  local sheet = '<worksheet xmlns="%s"><sheetViews>%s</sheetViews><sheetData>%s</sheetData></worksheet>'
+  return sheet:format(SPREADSHEET, FROZEN_HEADER, table.concat(lines))
+end
+
+---@param link_type string
+---@param target string
+---@return string
+local function relationship_part(link_type, target)
+  local link = ('<Relationship Id="rId1" Type="%s/%s" Target="%s"/>'):format(RELATIONS, link_type, target)
+  return ('<Relationships xmlns="%srelationships">%s</Relationships>'):format(PACKAGE, link)
+end
+
+---A workbook of one sheet.
+---@param d moonlab.Dataset
+---@return string bytes
+function M.format(d)
+  local types = table.concat({
+    ('<Types xmlns="%scontent-types">'):format(PACKAGE),
+    '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>',
+    ('<Override PartName="/xl/workbook.xml" ContentType="%ssheet.main+xml"/>'):format(CONTENT),
+    ('<Override PartName="/xl/worksheets/sheet1.xml" ContentType="%sworksheet+xml"/>'):format(CONTENT),
+    "</Types>",
+  })
+  local sheets = '<bookViews><workbookView/></bookViews><sheets><sheet name="Sheet1" sheetId="1" r:id="rId1"/></sheets>'
+  local workbook = ('<workbook xmlns="%s" xmlns:r="%s">%s</workbook>'):format(SPREADSHEET, RELATIONS, sheets)
+  local entries = {
+    { name = "[Content_Types].xml", bytes = types },
+    { name = "_rels/.rels", bytes = relationship_part("officeDocument", "xl/workbook.xml") },
+    { name = "xl/workbook.xml", bytes = workbook },
+    { name = "xl/_rels/workbook.xml.rels", bytes = relationship_part("worksheet", "worksheets/sheet1.xml") },
+    { name = "xl/worksheets/sheet1.xml", bytes = sheet_part(d) },
+  }
+  for _, entry in ipairs(entries) do
+    entry.bytes = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n' .. entry.bytes
+  end
+  return archive.pack(entries)
+end
+
+return M
