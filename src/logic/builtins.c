@@ -1,21 +1,28 @@
-/* Built-in predicates on terms, numbers, lists and the database. Each has at most one answer. */
-#include "logic/machine.h"
-
-#define ARGUMENT(place) ml_argument(query, goal, place)
+/* Built-in predicates on terms and numbers: the core, which a program cannot define again. */
+#include "logic/builtins.h"
 
 int64_t ml_query_integer(ml_query *query, ml_term term)
 {
     ml_term_number number;
     if (!ml_term_to_number(query, term, &number) || number.is_float)
-        ml_query_expected(query, "an integer", term);
+        ml_query_type_error(query, "integer", term);
     return number.integer;
+}
+
+size_t ml_query_count(ml_query *query, ml_term term)
+{
+    int64_t count = ml_query_integer(query, term);
+    if (count < 0)
+        ml_query_type_error(query, "not_less_than_zero", term);
+    return (size_t)ML_MIN((uint64_t)count, SIZE_MAX);
 }
 
 size_t ml_query_spread_list(ml_query *query, ml_term list)
 {
     size_t base = query->stack.count;
-    if (ml_term_spread(query, list) != ML_KNOWN(NIL))
-        ml_query_expected(query, "a list", list);
+    ml_term tail = ml_term_spread(query, list);
+    if (tail != ML_KNOWN(NIL))
+        ml_query_type_error(query, "list", ml_is_variable(tail) ? tail : list);
     return base;
 }
 
@@ -30,9 +37,9 @@ static int compare_terms(ml_query *query, ml_term goal)
     return ml_term_compare(query, ARGUMENT(1), ARGUMENT(2));
 }
 
-static bool is_compound(const ml_query *query, ml_term term)
+static bool unify_as_flagged(ml_query *query, ml_term a, ml_term b)
 {
-    return ml_tag_of(term) == ML_TERM_COMPOUND && ml_is_callable(query, term);
+    return query->kb->occurs_check ? ml_term_unify_with_occurs_check(query, a, b) : ml_term_unify(query, a, b);
 }
 
 static bool is_integer(const ml_query *query, ml_term term)
@@ -42,7 +49,7 @@ static bool is_integer(const ml_query *query, ml_term term)
 
 /* clang-format off */
 #define TESTS(X)                                                                                   \
-    X(unify, "=", 2, ml_term_unify(query, ARGUMENT(1), ARGUMENT(2)))                               \
+    X(unify, "=", 2, unify_as_flagged(query, ARGUMENT(1), ARGUMENT(2)))                            \
     X(equal, "=:=", 2, compare_values(query, goal) == 0)                                           \
     X(unequal, "=\\=", 2, compare_values(query, goal) != 0)                                        \
     X(less, "<", 2, compare_values(query, goal) < 0)                                               \
@@ -61,11 +68,11 @@ static bool is_integer(const ml_query *query, ml_term term)
     X(number, "number", 1, ml_term_to_number(query, ARGUMENT(1), &(ml_term_number){0}))            \
     X(integer, "integer", 1, is_integer(query, ARGUMENT(1)))                                       \
     X(real, "float", 1, ml_head(query, ARGUMENT(1)) == ML_KNOWN(FLOAT))                            \
-    X(atomic, "atomic", 1, !ml_is_variable(ARGUMENT(1)) && !is_compound(query, ARGUMENT(1)))       \
-    X(compound, "compound", 1, is_compound(query, ARGUMENT(1)))                                    \
+    X(atomic, "atomic", 1, !ml_is_variable(ARGUMENT(1)) && !ml_is_compound(query, ARGUMENT(1)))       \
+    X(compound, "compound", 1, ml_is_compound(query, ARGUMENT(1)))                                    \
     X(callable, "callable", 1, ml_is_callable(query, ARGUMENT(1)))                                 \
     X(acyclic, "acyclic_term", 1, !ml_term_is_cyclic(query, ARGUMENT(1)))                          \
-    X(dynamic, "$dynamic", 1, ml_query_define(query, ARGUMENT(1)) != NULL)
+    X(sound, "$unify", 2, ml_term_unify_with_occurs_check(query, ARGUMENT(1), ARGUMENT(2)))
 /* clang-format on */
 
 #define DEFINE_TEST(function, name, arity, condition)                                              \
@@ -89,7 +96,14 @@ static bool cannot_unify(ml_query *query, ml_term goal)
     bool unified = test_unify(query, goal);
     ml_query_undo(query, trail_count);
     query->boundary = boundary;
-    return !unified;
+    if (!unified || query->urgent.count == 0) {
+        query->urgent.count = 0;
+        return !unified;
+    }
+    /* The goals that were woken may yet refuse the bindings. */
+    query->urgent.count = 0;
+    ml_terms_push(query, &query->urgent, ML_MAKE(query, NOT, ML_MAKE(query, UNIFY, ARGUMENT(1), ARGUMENT(2))));
+    return true;
 }
 
 static bool is(ml_query *query, ml_term goal)
@@ -100,10 +114,10 @@ static bool is(ml_query *query, ml_term goal)
 
 static ml_term renamed(ml_query *query, ml_term name, size_t arity, const ml_term *arguments)
 {
-    if (arity == 0 && !ml_is_variable(name) && !is_compound(query, name))
+    if (arity == 0 && !ml_is_variable(name) && !ml_is_compound(query, name))
         return name;
     if (ml_tag_of(name) != ML_TERM_SYMBOL)
-        ml_query_expected(query, "an atom", name);
+        ml_query_type_error(query, ml_is_compound(query, name) ? "atomic" : "atom", name);
     if (arity > ML_MOST_ARGUMENTS)
         ml_query_raise(query, "a term has from 0 to %d arguments.", ML_MOST_ARGUMENTS);
     return ml_term_compound(query, ml_term_symbol(query, name, arity), arguments);
@@ -112,7 +126,7 @@ static ml_term renamed(ml_query *query, ml_term name, size_t arity, const ml_ter
 /* The name of a compound, and any other term as it is. */
 static ml_term name_of(ml_query *query, ml_term term, size_t *arity)
 {
-    *arity = is_compound(query, term) ? ml_arity_of(ml_head(query, term)) : 0;
+    *arity = ml_is_compound(query, term) ? ml_arity_of(ml_head(query, term)) : 0;
     return *arity ? ml_term_symbol(query, ml_head(query, term), 0) : term;
 }
 
@@ -120,7 +134,7 @@ static bool functor(ml_query *query, ml_term goal)
 {
     size_t arity;
     if (ml_is_variable(ARGUMENT(1))) {
-        arity = (size_t)ml_query_integer(query, ARGUMENT(3));
+        arity = ml_query_count(query, ARGUMENT(3));
         return ml_term_unify(query, ARGUMENT(1), renamed(query, ARGUMENT(2), arity, NULL));
     }
     ml_term name = name_of(query, ARGUMENT(1), &arity);
@@ -132,8 +146,8 @@ static bool argument(ml_query *query, ml_term goal)
 {
     int64_t place = ml_query_integer(query, ARGUMENT(1));
     ml_term term = ARGUMENT(2);
-    if (!is_compound(query, term))
-        ml_query_expected(query, "a compound term", term);
+    if (!ml_is_compound(query, term))
+        ml_query_type_error(query, "compound", term);
     return place >= 1 && place <= ml_arity_of(ml_head(query, term)) &&
            ml_term_unify(query, ARGUMENT(3), ml_argument(query, term, (size_t)place));
 }
@@ -163,7 +177,7 @@ static bool univ(ml_query *query, ml_term goal)
         return ml_term_unify(query, ARGUMENT(2), ml_term_list(query, base, ML_KNOWN(NIL)));
     }
     if (ml_query_spread_list(query, ARGUMENT(2)) == query->stack.count)
-        ml_query_expected(query, "a list that begins with a name", ARGUMENT(2));
+        ml_query_domain_error(query, "non_empty_list", ARGUMENT(2));
     return ml_term_unify(query, ARGUMENT(1), gather_term(query, base));
 }
 
@@ -171,18 +185,14 @@ static bool univ(ml_query *query, ml_term goal)
 static bool extend(ml_query *query, ml_term goal)
 {
     size_t base = query->stack.count;
-    if (!ml_is_callable(query, ARGUMENT(1)))
-        ml_query_expected(query, "a goal", ARGUMENT(1));
-    spread_term(query, ARGUMENT(1));
+    ml_term closure = ARGUMENT(1);
+    if (ml_head(query, closure) == ML_KNOWN(MODULE))
+        closure = ml_argument(query, closure, 2);
+    if (!ml_is_callable(query, closure))
+        ml_query_type_error(query, "callable", closure);
+    spread_term(query, closure);
     ml_query_spread_list(query, ARGUMENT(2));
     return ml_term_unify(query, ARGUMENT(3), gather_term(query, base));
-}
-
-static ml_term load(ml_query *query, const ml_term *cells, size_t size, size_t slots)
-{
-    ml_query_open_stored(query, size, slots);
-    return ml_tag_of(cells[0]) == ML_TERM_SLOT ? ml_term_variable(query)
-                                               : ml_term_load(query, cells, cells[0]);
 }
 
 static bool copy_term(ml_query *query, ml_term goal)
@@ -190,105 +200,7 @@ static bool copy_term(ml_query *query, ml_term goal)
     size_t slots;
     ml_term_store(query, ARGUMENT(1), false, &slots);
     return ml_term_unify(query, ARGUMENT(2),
-                         load(query, query->stored.items, query->stored.count, slots));
-}
-
-/* An open bag holds where the one before it begins, and then each item's size, slots and cells. */
-static bool open_bag(ml_query *query, ml_term goal)
-{
-    (void)goal;
-    ml_terms_push(query, &query->bags, query->bag);
-    query->bag = query->bags.count;
-    return true;
-}
-
-static bool add_to_bag(ml_query *query, ml_term goal)
-{
-    ml_terms *bags = &query->bags;
-    size_t slots;
-    ml_term_store(query, ARGUMENT(1), false, &slots);
-    ml_terms_push(query, bags, query->stored.count << 32 | slots);
-    ml_terms_reserve(query, bags, query->stored.count);
-    memcpy(bags->items + bags->count, query->stored.items, query->stored.count * sizeof(ml_term));
-    bags->count += query->stored.count;
-    return false;
-}
-
-static bool close_bag(ml_query *query, ml_term goal)
-{
-    ml_terms *bags = &query->bags;
-    size_t base = query->stack.count;
-    if (query->bag == 0)
-        return false;
-    for (size_t at = query->bag, size; at < bags->count; at += size + 1) {
-        size = bags->items[at] >> 32;
-        ml_term item = load(query, bags->items + at + 1, size, (uint32_t)bags->items[at]);
-        ml_terms_push(query, &query->stack, item);
-    }
-    bags->count = query->bag;
-    query->bag = ml_terms_pop(bags);
-    return ml_term_unify(query, ARGUMENT(1), ml_term_list(query, base, ML_KNOWN(NIL)));
-}
-
-/* '$skip_list'(List, Length, Tail) */
-static bool skip_list(ml_query *query, ml_term goal)
-{
-    size_t base = query->stack.count;
-    ml_term tail = ml_term_spread(query, ARGUMENT(1)), length = ML_SMALL(query->stack.count - base);
-    query->stack.count = base;
-    return ml_term_unify(query, ARGUMENT(2), length) && ml_term_unify(query, ARGUMENT(3), tail);
-}
-
-static int compare_keys(ml_query *query, ml_term a, ml_term b, size_t key)
-{
-    return key ? ml_term_compare(query, ml_argument(query, a, key), ml_argument(query, b, key))
-               : ml_term_compare(query, a, b);
-}
-
-/* Stable. A comparison may fail and may move the stack, which rules out the C library's sort. */
-static void merge_sort(ml_query *query, size_t base, size_t key, int direction)
-{
-    size_t count = query->stack.count - base;
-    ml_terms_reserve(query, &query->pending, count + 1);
-    ml_term *from = query->pending.items + query->pending.count;
-    for (size_t width = 1; width < count; width *= 2) {
-        memcpy(from, query->stack.items + base, count * sizeof *from);
-        for (size_t to = 0; to < count;) {
-            size_t left = to, middle = ML_MIN(to + width, count), right = middle;
-            for (size_t end = ML_MIN(middle + width, count); to < end; to++) {
-                bool takes_left =
-                    right == end ||
-                    (left < middle &&
-                     direction * compare_keys(query, from[left], from[right], key) <= 0);
-                query->stack.items[base + to] = from[takes_left ? left++ : right++];
-            }
-        }
-    }
-}
-
-/* sort(Key, Order, List, Sorted) */
-static bool sort(ml_query *query, ml_term goal)
-{
-    size_t key = (size_t)ml_query_integer(query, ARGUMENT(1));
-    const char *order =
-        ml_tag_of(ARGUMENT(2)) == ML_TERM_SYMBOL ? ml_term_name(query, ARGUMENT(2), NULL) : "";
-    bool unique = !strcmp(order, "@<") || !strcmp(order, "@>");
-    if (!unique && strcmp(order, "@=<") != 0 && strcmp(order, "@>=") != 0)
-        ml_query_expected(query, "one of @<, @=<, @> and @>=", ARGUMENT(2));
-    size_t base = ml_query_spread_list(query, ARGUMENT(3)), kept = base;
-    for (size_t i = base; key && i < query->stack.count; i++) {
-        ml_term item = query->stack.items[i];
-        if (!is_compound(query, item) || ml_arity_of(ml_head(query, item)) < key)
-            ml_query_expected(query, "a term with a key to sort by", item);
-    }
-    merge_sort(query, base, key, order[1] == '>' ? -1 : 1);
-    for (size_t i = base; i < query->stack.count; i++) {
-        ml_term item = query->stack.items[i];
-        if (!unique || kept == base || compare_keys(query, query->stack.items[kept - 1], item, key))
-            query->stack.items[kept++] = item;
-    }
-    query->stack.count = kept;
-    return ml_term_unify(query, ARGUMENT(4), ml_term_list(query, base, ML_KNOWN(NIL)));
+                         ml_term_load_all(query, query->stored.items, query->stored.count, slots));
 }
 
 /* Storing a term numbers its variables, and leaves them behind the end of the trail in order. */
@@ -299,19 +211,6 @@ static bool term_variables(ml_query *query, ml_term goal)
     for (size_t i = 0; i < slots; i++)
         ml_terms_push(query, &query->stack, query->trail.items[query->trail.count + i]);
     return ml_term_unify(query, ARGUMENT(2), ml_term_list(query, base, ML_KNOWN(NIL)));
-}
-
-static bool assert_first(ml_query *query, ml_term goal)
-{
-    ml_query_add_clause(query, ARGUMENT(1), true, 0);
-    return true;
-}
-
-static bool assert_last(ml_query *query, ml_term goal)
-{
-    bool consulting = query->options.reading != ML_READ_GOAL;
-    ml_query_add_clause(query, ARGUMENT(1), false, consulting ? ml_index_of(query->now.line) : 0);
-    return true;
 }
 
 #define TEST_ROW(function, name, arity, condition) {name, arity, test_##function},
@@ -327,12 +226,5 @@ const ml_builtin_row ml_term_builtins[] = {
     {"$extend", 3, extend},
     {"copy_term", 2, copy_term},
     {"term_variables", 2, term_variables},
-    {"$open_bag", 0, open_bag},
-    {"$add_to_bag", 1, add_to_bag},
-    {"$close_bag", 1, close_bag},
-    {"$skip_list", 3, skip_list},
-    {"sort", 4, sort},
-    {"asserta", 1, assert_first},
-    {"assertz", 1, assert_last},
     TESTS(TEST_ROW){NULL},
 };

@@ -1,4 +1,4 @@
-/* Adding and erasing clauses, and the index on their first arguments. */
+/* Adding and erasing clauses. */
 #include "logic/machine.h"
 
 enum { FEW_DEAD = 8, CHOICES_FOR_A_DEAD_CLAUSE = 32 };
@@ -13,63 +13,23 @@ static void *allocate(ml_query *query, size_t size)
 ml_predicate *ml_query_define(ml_query *query, ml_term head)
 {
     if (!ml_is_callable(query, head))
-        ml_query_expected(query, "a name in lower case as the head of a clause", head);
+        ml_query_throw(query, ml_is_variable(head) ? ML_ATOM(query, "instantiation_error") : ML_BUILD(query, "type_error", ML_ATOM(query, "callable"), head), "the head of a clause must begin with a name in lower case.");
     ml_term symbol = ml_head(query, head);
     ml_symbol_entry *entry = ml_entry(query, symbol);
     if (symbol == ML_KNOWN(AND))
         ml_query_raise(query, "a clause has one head. Is there a comma in place of a full stop?");
-    if (entry->builtin || ml_id_of(symbol) <= ML_LAST_CONTROL)
-        ml_query_raise(query, "%s/%u is built in, and cannot be defined. Choose another name.",
+    if (entry->is_core) {
+        ml_term formal = ML_BUILD(query, "permission_error", ML_ATOM(query, "modify"), ML_ATOM(query, "static_procedure"), ml_term_indicator(query, symbol));
+        ml_query_throw(query, formal, "%s/%u is built in, and cannot be defined. Choose another name.",
                        ml_term_name(query, symbol, NULL), ml_arity_of(symbol));
+    }
     bool in_library = query->options.reading == ML_READ_LIBRARY;
     ml_predicate **predicate = in_library ? &entry->library : &entry->user;
     if (!*predicate) {
         *predicate = allocate(query, sizeof **predicate);
-        **predicate = (ml_predicate){.in_library = in_library, .keys = {query->kb->alloc}};
+        **predicate = (ml_predicate){.in_library = in_library};
     }
     return *predicate;
-}
-
-static ml_state key_bytes(const ml_term *key)
-{
-    return (ml_state){(const uint8_t *)key, sizeof *key, 0};
-}
-
-static void index_clause(ml_query *query, ml_predicate *predicate, ml_clause *clause, bool first)
-{
-    uint32_t id = 0;
-    bool added = false;
-    ml_state key = key_bytes(&clause->key);
-    ml_query_check(query, ML_RESERVE(query->kb->alloc, predicate->chains,
-                                     predicate->chains_capacity, predicate->keys.count + 1));
-    ml_query_check(query, ml_store_add(&predicate->keys, key, ml_state_hash(key), &id, &added));
-    struct ml_clause_chain *chain = &predicate->chains[id];
-    if (added) {
-        *chain = (struct ml_clause_chain){clause, clause};
-    } else if (first) {
-        clause->next_with_key = chain->first;
-        chain->first = clause;
-    } else {
-        chain->last = chain->last->next_with_key = clause;
-    }
-}
-
-/* Building the index again leaves every link as it is or as it should be, so a call that is under
- * way is not disturbed, even when the building fails. */
-static void build_index(ml_query *query, ml_predicate *predicate)
-{
-    ml_store_free(&predicate->keys);
-    for (ml_clause *clause = predicate->first; clause; clause = clause->next)
-        index_clause(query, predicate, clause, false);
-    predicate->indexed = true;
-}
-
-ml_clause *ml_predicate_look_up(ml_query *query, ml_predicate *predicate, ml_term key)
-{
-    if (!predicate->indexed)
-        build_index(query, predicate);
-    uint32_t id = ml_store_find(&predicate->keys, key_bytes(&key), ml_state_hash(key_bytes(&key)));
-    return id == ML_NO_STATE ? NULL : predicate->chains[id].first;
 }
 
 static size_t bytes_of(size_t cells)
@@ -82,7 +42,7 @@ static ml_clause *make_clause(ml_query *query, ml_term rule)
     size_t slots, start = ML_STORED_START(ml_term_store(query, rule, true, &slots));
     const ml_term *cells = query->stored.items;
     size_t size = query->stored.count;
-    if (query->kb->clause_bytes + bytes_of(size) > query->options.memory)
+    if ((uint64_t)query->kb->clause_bytes + bytes_of(size) > query->options.memory)
         ml_query_overflow(query);
     ml_clause *clause = allocate(query, bytes_of(size));
     query->kb->clause_bytes += bytes_of(size);
@@ -108,6 +68,9 @@ void ml_query_add_clause(ml_query *query, ml_term term, bool first, size_t line)
     ml_predicate *predicate = ml_query_define(query, ml_argument(query, term, 1));
     ml_clause *clause = make_clause(query, term);
     clause->line = (uint32_t)line;
+    clause->order = first ? -(int64_t)clause->born : (int64_t)clause->born;
+    clause->number = (uint32_t)predicate->count++;
+    predicate->is_dynamic |= line == 0 && !predicate->first;
     if (!predicate->first) {
         predicate->first = predicate->last = clause;
     } else if (first) {
@@ -118,13 +81,7 @@ void ml_query_add_clause(ml_query *query, ml_term term, bool first, size_t line)
     }
     if (first || !predicate->first_alive)
         predicate->first_alive = clause;
-    predicate->count++;
-    predicate->keyless += !clause->key;
-    if (predicate->indexed) {
-        predicate->indexed = false;
-        index_clause(query, predicate, clause, first);
-        predicate->indexed = true;
-    }
+    ml_indexes_add(query, predicate, clause, first);
 }
 
 /* The generation in which the oldest call that may yet come back to the predicate began. */
@@ -145,26 +102,22 @@ static uint64_t oldest_call(const ml_kb *kb, const ml_predicate *predicate)
 static void sweep(ml_kb *kb, ml_predicate *predicate)
 {
     uint64_t oldest = oldest_call(kb, predicate);
-    for (ml_clause *clause = predicate->first; clause; clause = clause->next)
-        while (clause->died > oldest && clause->next_with_key &&
-               clause->next_with_key->died <= oldest)
-            clause->next_with_key = clause->next_with_key->next_with_key;
+    predicate->count = 0;
     predicate->last = NULL;
     for (ml_clause **link = &predicate->first, *clause; (clause = *link);) {
         if (clause->died > oldest) {
             predicate->last = clause;
+            clause->number = (uint32_t)predicate->count++;
             link = &clause->next;
             continue;
         }
         *link = clause->next;
-        predicate->count--;
         predicate->dead--;
-        predicate->keyless -= !clause->key;
         kb->clause_bytes -= bytes_of(clause->size);
         ml_free(kb->alloc, clause);
     }
     predicate->dead_kept = predicate->dead;
-    predicate->indexed = false;
+    ml_indexes_invalidate(predicate);
 }
 
 void ml_query_erase_clause(ml_query *query, ml_predicate *predicate, ml_clause *clause)
@@ -189,7 +142,6 @@ void ml_predicate_free(ml_kb *kb, ml_predicate *predicate)
         next = clause->next;
         ml_free(kb->alloc, clause);
     }
-    ml_store_free(&predicate->keys);
-    ml_free(kb->alloc, predicate->chains);
+    ml_indexes_free(kb, predicate);
     ml_free(kb->alloc, predicate);
 }

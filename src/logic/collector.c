@@ -12,7 +12,7 @@ static bool is_marked(const uint64_t *marks, size_t cell)
 static size_t new_index(const uint64_t *marks, size_t cell)
 {
     const uint64_t *group = &marks[cell / GROUP * 2];
-    return group[1] + (size_t)__builtin_popcountll(group[0] & ((1ULL << cell % GROUP) - 1));
+    return (size_t)group[1] + (size_t)__builtin_popcountll(group[0] & ((1ULL << cell % GROUP) - 1));
 }
 
 static bool refers(ml_term term)
@@ -29,6 +29,8 @@ static void mark(ml_query *query, ml_term *root)
         ml_terms_push(query, &query->stack, *root);
     while (query->stack.count > base) {
         ml_term term = ml_terms_pop(&query->stack);
+        if (ml_is_variable(term) && ml_is_suspended(query, term))
+            term = ML_TAGGED(ML_TERM_COMPOUND, ml_index_of(term) - 1);
         size_t first = ml_index_of(term);
         if (is_marked(marks, first))
             continue;
@@ -50,12 +52,13 @@ static void forward(ml_query *query, ml_term *term)
 static void visit_roots(ml_query *query, void (*visit)(ml_query *, ml_term *))
 {
     ml_term *roots[] = {&query->now.goal, &query->now.next, &query->proof, &query->goal,
-                        &query->variables};
+                        &query->variables, &query->now.watch};
     for (size_t i = 0; i < ML_COUNT(roots); i++)
         visit(query, roots[i]);
     for (size_t i = 0; i < query->choice_count; i++) {
         visit(query, &query->choices[i].now.goal);
         visit(query, &query->choices[i].now.next);
+        visit(query, &query->choices[i].now.watch);
         visit(query, &query->choices[i].proof);
     }
 }
@@ -111,7 +114,7 @@ void ml_query_collect(ml_query *query)
     slide_trail(query);
     visit_roots(query, forward);
     size_t live = query->heap.count + query->choice_count;
-    size_t half = query->options.memory / sizeof(ml_term) / 2;
+    size_t half = (size_t)(query->options.memory / sizeof(ml_term) / 2);
     size_t next = 3 * live > half ? ML_MAX(half, live + live / 2) : 3 * live;
     query->collect_at = ML_MAX(query->collect_at, next);
 }

@@ -1,5 +1,6 @@
 /* The knowledge base's symbols and operators. */
-#include "logic/machine.h"
+#include "logic/builtins.h"
+#include "logic/tokens.h"
 
 enum { LONGEST_NAME = 1 << 26 };
 
@@ -9,12 +10,12 @@ static const struct {
 } OPERATORS[] = {
     {1200, "xfx", ":- -->"},
     {1200, "fx", ":- ?-"},
-    {1150, "fx", "dynamic discontiguous initialization table"},
+    {1150, "fx", "dynamic discontiguous initialization table multifile meta_predicate"},
     {1100, "xfy", ";"},
-    {1050, "xfy", "->"},
+    {1050, "xfy", "-> *->"},
     {1000, "xfy", ","},
     {900, "fy", "\\+"},
-    {700, "xfx", "= \\= == \\== @< @> @=< @>= =.. is =:= =\\= < > =< >="},
+    {700, "xfx", "= \\= == \\== @< @> @=< @>= =.. =@= \\=@= is =:= =\\= < > =< >="},
     {500, "yfx", "+ - /\\ \\/ xor"},
     {400, "yfx", "* / // mod rem div << >>"},
     {200, "xfx", "**"},
@@ -36,7 +37,7 @@ static ml_status intern(ml_kb *kb, const char *name, size_t size, uint32_t arity
     ML_TRY(ml_store_add(&kb->names, key, ml_state_hash(key), &id, &added));
     *out = ML_SYMBOL(id, arity);
     if (added)
-        kb->symbols[id] = (ml_symbol_entry){.atom = arity ? ML_NO_TERM : *out};
+        kb->symbols[id] = (ml_symbol_entry){.atom = arity ? ML_NO_TERM : *out, .characters = (uint32_t)ml_count_characters((const char *)key.bytes, size)};
     return ML_OK;
 }
 
@@ -82,6 +83,23 @@ ml_term ml_term_symbol(ml_query *query, ml_term atom, size_t arity)
     return symbol;
 }
 
+ml_term ml_term_named(ml_query *query, const char *name, size_t arity, const ml_term *arguments)
+{
+    ml_term symbol = ML_NO_TERM;
+    ml_query_check(query, ml_kb_symbol(query->kb, name, strlen(name), arity, &symbol));
+    return ml_term_compound(query, symbol, arguments);
+}
+
+ml_term ml_term_indicator(ml_query *query, ml_term symbol)
+{
+    return ML_MAKE(query, DIVIDE, ml_term_symbol(query, symbol, 0), ML_SMALL(ml_arity_of(symbol)));
+}
+
+bool ml_term_is_named(const ml_query *query, ml_term term, const char *name)
+{
+    return ml_tag_of(term) == ML_TERM_SYMBOL && !strcmp(ml_term_name(query, term, NULL), name);
+}
+
 bool ml_kb_set_operator(ml_kb *kb, ml_term atom, int priority, const char *type)
 {
     static const char *const types[] = {"xfx", "xfy", "yfx", "fy", "fx", "xf", "yf"};
@@ -99,11 +117,12 @@ bool ml_kb_set_operator(ml_kb *kb, ml_term atom, int priority, const char *type)
     return false;
 }
 
-static ml_status add_builtins(ml_kb *kb, const ml_builtin_row *row)
+static ml_status add_builtins(ml_kb *kb, const ml_builtin_row *row, bool is_core)
 {
     for (ml_term symbol; row->name; row++) {
         ML_TRY(intern(kb, row->name, strlen(row->name), row->arity, &symbol));
         kb->symbols[ml_id_of(symbol)].builtin = row->run;
+        kb->symbols[ml_id_of(symbol)].is_core = is_core || ml_id_of(symbol) <= ML_LAST_CONTROL;
     }
     return ML_OK;
 }
@@ -112,9 +131,11 @@ static ml_status fill(ml_kb *kb)
 {
 #define KNOWN_ROW(key, name, arity) {name, arity, NULL},
     static const ml_builtin_row known[] = {ML_KNOWN_SYMBOLS(KNOWN_ROW){NULL}};
-    ML_TRY(add_builtins(kb, known));
-    ML_TRY(add_builtins(kb, ml_term_builtins));
-    ML_TRY(add_builtins(kb, ml_text_builtins));
+    ML_TRY(add_builtins(kb, known, false));
+    ML_TRY(add_builtins(kb, ml_term_builtins, true));
+    const ml_builtin_row *others[] = {ml_list_builtins, ml_text_builtins, ml_output_builtins, ml_program_builtins, ml_error_builtins, ml_waiting_builtins};
+    for (size_t i = 0; i < ML_COUNT(others); i++)
+        ML_TRY(add_builtins(kb, others[i], false));
     for (size_t i = 0; i < ML_COUNT(OPERATORS); i++) {
         for (const char *name = OPERATORS[i].names; *name; name += strspn(name, " ")) {
             ml_term atom;
@@ -162,10 +183,12 @@ bool ml_kb_next_predicate(const ml_kb *kb, size_t *cursor, const char **name, ui
 {
     while (*cursor < kb->names.count) {
         size_t size, id = (*cursor)++;
-        if (kb->symbols[id].user) {
-            *name = name_of(kb, (uint32_t)id, &size, arity);
+        if (!kb->symbols[id].user)
+            continue;
+        /* The library keeps its own state under names that begin with a dollar. */
+        *name = name_of(kb, (uint32_t)id, &size, arity);
+        if (**name != '$')
             return true;
-        }
     }
     return false;
 }

@@ -1,6 +1,7 @@
 /* Horn clauses in Prolog's syntax: a knowledge base, and queries that can pause and go on. */
 #ifndef ML_LOGIC_H
 #define ML_LOGIC_H
+#include "core/random.h"
 #include "core/trace.h"
 #include "logic/term.h"
 
@@ -18,12 +19,15 @@ typedef enum { ML_READ_GOAL, ML_READ_CLAUSES, ML_READ_LIBRARY } ml_query_reading
 
 typedef struct {
     ml_query_reading reading; /* clauses are added, and then the query has its one answer */
-    size_t memory;            /* bytes for terms and open choices, at most ML_QUERY_MOST_MEMORY */
+    uint64_t memory;          /* bytes for terms and open choices; see ML_QUERY_MOST_MEMORY */
     bool proving;             /* keep the steps of each answer's proof */
     bool loop_check;
+    ml_random *random; /* lent for the query's life; without it, `seed` starts a generator */
+    uint64_t seed;
 } ml_query_options;
 
-#define ML_QUERY_MOST_MEMORY ((size_t)4 << 30)
+/* A larger allowance is cut to this. Arrays grow by doubling, so it leaves room in 32 bits. */
+#define ML_QUERY_MOST_MEMORY (SIZE_MAX > UINT32_MAX ? UINT64_C(4) << 30 : UINT64_C(1) << 30)
 
 /* Either may be NULL. They may longjmp; afterwards the query is only freed. */
 typedef struct {

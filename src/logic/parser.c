@@ -21,9 +21,10 @@ typedef struct {
     int priority; /* its own */
     int highest;  /* that its next part may have */
     bool comma_ends;
+    bool in_grammar; /* "text" here is a list of terminals */
 } opening;
 
-enum { OPENING_WORDS = sizeof(opening) / sizeof(ml_term) };
+enum { OPENING_WORDS = (sizeof(opening) + sizeof(ml_term) - 1) / sizeof(ml_term) };
 
 typedef struct {
     ml_query *query;
@@ -32,6 +33,7 @@ typedef struct {
     opening open;
     ml_term term; /* the latest finished part, or ML_NO_TERM when one is due */
     int priority;
+    bool has_text; /* in double quotes */
 } parser;
 
 static void advance(parser *p)
@@ -67,7 +69,8 @@ static void begin(parser *p, nest kind, ml_term atom, int priority, int highest)
     memcpy(stack->items + stack->count, &p->open, sizeof p->open);
     stack->count += OPENING_WORDS;
     bool comma_ends = kind == IN_OPERATOR ? p->open.comma_ends : kind >= IN_ARGUMENTS;
-    p->open = (opening){atom, stack->count, kind, priority, highest, comma_ends};
+    bool in_grammar = kind == IN_OPERATOR || kind == IN_BRACKETS ? p->open.in_grammar : atom == ML_KNOWN(PHRASE);
+    p->open = (opening){atom, stack->count, kind, priority, highest, comma_ends, in_grammar};
     keep_part(p);
 }
 
@@ -113,22 +116,31 @@ static bool starts_operand(const parser *p)
         return kind == ML_TOKEN_VARIABLE || kind == ML_TOKEN_NUMBER || kind == '(' || kind == '[' ||
                kind == '{';
     const ml_symbol_entry *entry = ml_entry(p->query, p->token.atom);
-    return p->token.quoted || !entry->infix.priority || entry->prefix.priority ||
+    return p->token.quote || !entry->infix.priority || entry->prefix.priority ||
            p->query->source.text[p->token.end] == '(';
+}
+
+static ml_text_form form_of(const parser *p, char quote)
+{
+    ml_text_form chosen = p->query->kb->double_quotes;
+    return quote == '`' || (chosen == ML_TEXT_ATOM && p->open.in_grammar) ? ML_TEXT_CODES : chosen;
 }
 
 static void read_name(parser *p, ml_token name)
 {
     ml_operator prefix = ml_entry(p->query, name.atom)->prefix;
-    if (is_attached(p, '(')) {
+    if (name.quote && name.quote != '\'' && !is_attached(p, '(')) {
+        p->has_text = true;
+        p->term = ml_term_text_as(p->query, name.atom, form_of(p, name.quote));
+    } else if (is_attached(p, '(')) {
         advance(p);
         if (p->token.kind == ')')
             ml_query_syntax_error(p->query, name.end, "with no arguments, leave out the brackets.");
         begin(p, IN_ARGUMENTS, name.atom, 0, HIGHEST);
-    } else if (name.atom == ML_KNOWN(DASH) && !name.quoted && is_attached(p, ML_TOKEN_NUMBER)) {
+    } else if (name.atom == ML_KNOWN(DASH) && !name.quote && is_attached(p, ML_TOKEN_NUMBER)) {
         p->term = ml_term_from_number(p->query, ml_token_negated(p->token.number));
         advance(p);
-    } else if (prefix.priority && !name.quoted && starts_operand(p)) {
+    } else if (prefix.priority && !name.quote && starts_operand(p)) {
         begin(p, IN_OPERATOR, name.atom, ML_MIN(prefix.priority, p->open.highest),
               ML_MIN(prefix.right, p->open.highest));
     } else {
@@ -175,9 +187,10 @@ static bool fits(const parser *p, ml_operator op)
 static bool read_operator(parser *p)
 {
     bool is_comma = p->token.kind == ',' && !p->open.comma_ends;
-    if (!is_comma && (p->token.kind != ML_TOKEN_NAME || p->token.quoted))
+    bool is_bar = p->token.kind == '|' && !p->open.comma_ends;
+    if (!is_comma && !is_bar && (p->token.kind != ML_TOKEN_NAME || p->token.quote))
         return false;
-    ml_term atom = is_comma ? ML_KNOWN(COMMA) : p->token.atom;
+    ml_term atom = is_comma ? ML_KNOWN(COMMA) : is_bar ? ML_KNOWN(SEMICOLON) : p->token.atom;
     ml_symbol_entry entry = *ml_entry(p->query, atom);
     if (fits(p, entry.infix)) {
         begin(p, IN_OPERATOR, atom, entry.infix.priority, entry.infix.right);
@@ -219,6 +232,7 @@ static void place_part(parser *p)
     nest kind = p->open.kind;
     if ((kind == IN_ARGUMENTS || kind == IN_LIST) && accept(p, ',')) {
         keep_part(p);
+        p->open.in_grammar = false;
     } else if (kind == IN_LIST && accept(p, '|')) {
         keep_part(p);
         p->open.kind = IN_TAIL;
@@ -240,9 +254,9 @@ static void place_part(parser *p)
     }
 }
 
-static void read_end(parser *p)
+static void read_end(parser *p, bool whole)
 {
-    if (p->query->options.reading != ML_READ_GOAL) {
+    if (!whole) {
         if (p->token.kind != ML_TOKEN_STOP)
             unexpected(p, "expected a full stop, a comma or an operator.");
         return;
@@ -251,18 +265,17 @@ static void read_end(parser *p)
     if (p->token.kind != ML_TOKEN_END)
         unexpected(p, stopped ? "a query is one goal, or goals joined by commas."
                               : "expected a comma or an operator.");
-    if (ml_head(p->query, p->term) == ML_KNOWN(QUESTION))
-        p->term = ml_argument(p->query, p->term, 1);
 }
 
-ml_term ml_query_read(ml_query *query)
+/* Leaves no term at the end of a text of clauses. */
+static parser read_term(ml_query *query, bool whole, bool in_grammar)
 {
-    parser p = {query, .open = {.kind = IN_CLAUSE, .highest = HIGHEST}};
+    parser p = {query, .open = {.kind = IN_CLAUSE, .highest = HIGHEST, .in_grammar = in_grammar}};
     ml_store_free(&query->source.names);
     query->pending.count = 0;
     advance(&p);
-    if (p.token.kind == ML_TOKEN_END && query->options.reading != ML_READ_GOAL)
-        return ML_NO_TERM;
+    if (p.token.kind == ML_TOKEN_END && !whole)
+        return p;
     query->source.clause_start = p.token.start;
     for (;;) {
         if (!p.term)
@@ -274,9 +287,43 @@ ml_term ml_query_read(ml_query *query)
         else
             break;
     }
-    read_end(&p);
-    query->variables = ML_KNOWN(NIL);
+    read_end(&p, whole);
+    return p;
+}
+
+ml_term ml_query_read(ml_query *query, bool whole, ml_term *variables)
+{
+    parser p = read_term(query, whole, false);
+    /* Only now is it known to be a grammar rule, in which text has another meaning. */
+    if (p.has_text && ml_head(query, p.term) == ML_KNOWN(GRAMMAR)) {
+        query->source.at = query->source.clause_start;
+        p = read_term(query, whole, true);
+    }
+    *variables = ML_KNOWN(NIL);
     while (query->pending.count > 0)
-        query->variables = ML_MAKE(query, CONS, ml_terms_pop(&query->pending), query->variables);
+        *variables = ML_MAKE(query, CONS, ml_terms_pop(&query->pending), *variables);
     return p.term;
+}
+
+ml_term ml_query_read_text(ml_query *query, ml_term *variables)
+{
+    size_t size = query->text.size;
+    char *text = ml_calloc(query->kb->alloc, size + 1, 1);
+    if (!text)
+        ml_query_fail(query, ML_NO_MEMORY);
+    query->outer_source = query->source;
+    query->source = (ml_source){memcpy(text, query->text.bytes, size), size, .names = {query->kb->alloc}};
+    ml_term term = ml_query_read(query, true, variables);
+    ml_query_restore_source(query);
+    return term;
+}
+
+void ml_query_restore_source(ml_query *query)
+{
+    if (!query->outer_source.text)
+        return;
+    ml_free(query->kb->alloc, query->source.text);
+    ml_store_free(&query->source.names);
+    query->source = query->outer_source;
+    query->outer_source.text = NULL;
 }

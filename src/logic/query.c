@@ -1,10 +1,7 @@
-/* A query's life, its memory and its failures. */
-#include <stdarg.h>
-#include <stdio.h>
-
+/* A query's life and its memory. */
 #include "logic/machine.h"
 
-enum { BRIEF = 160, FIRST_COLLECTION = 1 << 17 };
+enum { FIRST_COLLECTION = 1 << 17 };
 
 ml_status ml_query_protect(ml_query *query, void (*work)(ml_query *, void *), void *user)
 {
@@ -13,71 +10,13 @@ ml_status ml_query_protect(ml_query *query, void (*work)(ml_query *, void *), vo
     return query->status;
 }
 
-static _Noreturn void escape(ml_query *query, ml_status status)
-{
-    query->status = status;
-    longjmp(query->escape, 1);
-}
-
-void ml_query_fail(ml_query *query, ml_status status)
-{
-    escape(query, ml_fail(&query->error, status, "%s", ml_status_text(status)));
-}
-
-const char *ml_term_brief(ml_query *query, ml_term term)
-{
-    return ml_term_text(query, term, BRIEF, NULL);
-}
-
-__attribute__((format(printf, 2, 3))) static void append(ml_query *query, const char *format, ...)
-{
-    size_t used = strlen(query->error.text);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(query->error.text + used, sizeof query->error.text - used, format, arguments);
-    va_end(arguments);
-}
-
-void ml_query_raise(ml_query *query, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(query->error.text, sizeof query->error.text, format, arguments);
-    va_end(arguments);
-    if (query->running) {
-        query->running = false;
-        query->options.memory = SIZE_MAX; /* room to write the message */
-        ml_term goal = ml_term_resolve(query, query->now.goal), head = ml_head(query, goal);
-        if (ml_is_callable(query, goal) && *ml_term_name(query, head, NULL) != '$')
-            append(query, "\n  goal: %s", ml_term_brief(query, goal));
-        if (ml_small_of(query->now.line))
-            append(query, "\n  in the clause at line %d", (int)ml_small_of(query->now.line));
-    }
-    escape(query, ML_INVALID);
-}
-
-void ml_query_expected(ml_query *query, const char *wanted, ml_term term)
-{
-    if (ml_is_variable(term))
-        ml_query_raise(query, "expected %s, got a variable that has no value yet.", wanted);
-    ml_query_raise(query, "expected %s, got %s.", wanted, ml_term_brief(query, term));
-}
-
-void ml_query_overflow(ml_query *query)
-{
-    ml_query_raise(query,
-                   "the query needs more than its %zu MB of memory, at depth %u.\n"
-                   "Look for a recursion with no end, or raise the option `megabytes`.",
-                   query->options.memory >> 20, ML_PLACE_DEPTH(query->now.place));
-}
-
 void ml_query_grow(ml_query *query, void *array, size_t *capacity, size_t needed, size_t size)
 {
     size_t before = *capacity;
-    if (query->bytes + (needed - before) * size > query->options.memory)
+    if (query->bytes + (uint64_t)(needed - before) * size > query->options.memory)
         ml_query_overflow(query);
     ml_query_check(query, ml_grow(query->kb->alloc, array, capacity, needed, size));
-    query->bytes += (*capacity - before) * size;
+    query->bytes += (uint64_t)(*capacity - before) * size;
 }
 
 void ml_query_add_text(ml_query *query, const char *text, size_t size)
@@ -94,8 +33,17 @@ static void start(ml_query *query, void *unused)
 {
     (void)unused;
     ml_terms_push(query, &query->heap, ML_KNOWN(NIL));
-    query->goal = query->options.reading == ML_READ_GOAL ? ml_query_read(query) : ML_KNOWN(CONSULT);
-    query->now.goal = query->goal;
+    if (query->options.reading == ML_READ_GOAL) {
+        query->goal = ml_query_read(query, true, &query->variables);
+        if (ml_head(query, query->goal) == ML_KNOWN(QUESTION))
+            query->goal = ml_argument(query, query->goal, 1);
+        query->now.goal = ML_MAKE(query, CALL, query->goal);
+    } else {
+        /* Once the library is there, it runs the goals of initialization/1 after the text. */
+        bool has_library = ml_entry(query, ML_KNOWN(LOAD))->library != NULL;
+        query->now.goal = query->goal = has_library ? ML_KNOWN(LOAD) : ML_KNOWN(CONSULT);
+        query->now.place = ML_PLACE(0, 0, true);
+    }
 }
 
 ml_status ml_query_new(ml_kb *kb, const char *text, size_t size, ml_query_options options,
@@ -109,10 +57,11 @@ ml_status ml_query_new(ml_kb *kb, const char *text, size_t size, ml_query_option
     kb->queries = query;
     query->options = options;
     query->options.memory = ML_MIN(options.memory, ML_QUERY_MOST_MEMORY);
-    query->collect_at = ML_MIN(FIRST_COLLECTION, options.memory / sizeof(ml_term) / 4);
+    query->collect_at = (size_t)ML_MIN(FIRST_COLLECTION, options.memory / sizeof(ml_term) / 4);
+    query->random = ml_random_seeded(options.seed, 0);
     query->variables = query->proof = ML_KNOWN(NIL);
     query->now = (ml_goal){ML_KNOWN(TRUE), ML_KNOWN(NIL), ML_SMALL(0), ML_SMALL(0), ML_SMALL(0)};
-    query->text.alloc = kb->alloc;
+    query->text.alloc = query->captured.alloc = query->loops.answers.alloc = kb->alloc;
     query->source = (ml_source){ml_calloc(kb->alloc, size + 1, 1), size, .names = {kb->alloc}};
     if (!query->source.text)
         return query->status = ML_NO_MEMORY;
@@ -125,13 +74,15 @@ void ml_query_free(ml_query *query)
     if (!query)
         return;
     ml_kb *kb = query->kb;
+    ml_query_restore_source(query);
     void *blocks[] = {query->heap.items,  query->trail.items,   query->slots.items,
                       query->stack.items, query->pending.items, query->stored.items,
                       query->bags.items,  query->marks.items,   query->choices,
-                      query->source.text, query->text.bytes};
+                      query->source.text, query->text.bytes, query->urgent.items, query->captures.items, query->captured.bytes};
     for (size_t i = 0; i < ML_COUNT(blocks); i++)
         ml_free(kb->alloc, blocks[i]);
     ml_store_free(&query->source.names);
+    ml_store_free(&query->loops.answers);
     ml_query **link = &kb->queries;
     while (*link != query)
         link = &(*link)->sibling;

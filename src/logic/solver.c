@@ -1,13 +1,9 @@
 /* Resolution: depth first, goals from left to right, clauses from top to bottom. */
-#include "logic/machine.h"
+#include "logic/builtins.h"
 
 enum {
     FEW_CLAUSES = 8, /* are quicker to run through than to look up */
     TRACE_TEXT = 200,
-    /* In each period of depth, the calls in one window are compared with the first of them. */
-    LOOP_PERIOD = 8192,
-    LOOP_WINDOW_START = 4096,
-    LOOP_WINDOW = 256,
 };
 
 /* How a goal ends: GO_ON has put the next one in `now`. */
@@ -115,8 +111,8 @@ static inline bool match(ml_query *query, const ml_clause *clause, ml_term goal)
             if (query->stack.count == base)
                 return true;
             ml_term rest = ml_terms_pop(&query->stack);
-            at = ml_terms_pop(&query->stack);
-            from = rest >> 32;
+            at = (size_t)ml_terms_pop(&query->stack);
+            from = (size_t)(rest >> 32);
             left = (uint32_t)rest;
         }
         left--;
@@ -161,23 +157,11 @@ static inline ml_term key_of(const ml_query *query, ml_term goal)
 }
 
 /* The first clause from this one on that may match. */
-static inline ml_clause *candidate(const ml_clause_cursor *cursor, ml_clause *clause, ml_term key)
+static inline ml_clause *candidate(ml_clause *clause, ml_term key, uint64_t generation)
 {
-    while (clause && !((clause->key == key || !key || !clause->key) &&
-                       clause->born <= cursor->generation && cursor->generation < clause->died))
-        clause = cursor->by_key ? clause->next_with_key : clause->next;
+    while (clause && !ml_is_candidate(clause, key, generation))
+        clause = clause->next;
     return clause;
-}
-
-static inline ml_clause_cursor first_clause(ml_query *query, ml_predicate *predicate, ml_term key)
-{
-    ml_clause_cursor cursor = {predicate, predicate->first_alive, query->kb->generation, false};
-    if (predicate->count > FEW_CLAUSES && key && !predicate->keyless) {
-        cursor.by_key = true;
-        cursor.clause = ml_predicate_look_up(query, predicate, key);
-    }
-    cursor.clause = candidate(&cursor, cursor.clause, key);
-    return cursor;
 }
 
 /* clause/2 and retract look at a clause where a call would run it. */
@@ -186,13 +170,19 @@ static bool inspects(ml_term symbol)
     return symbol == ML_KNOWN(CLAUSE) || symbol == ML_KNOWN(RETRACT);
 }
 
-static outcome finish_inspection(ml_query *query, ml_clause_cursor cursor, ml_term body)
+static outcome finish_inspection(ml_query *query, ml_predicate *predicate, ml_clause *clause, ml_term body)
 {
     if (!ml_term_unify(query, body, ml_argument(query, query->now.goal, 2)))
         return FAILED;
     if (ml_head(query, query->now.goal) == ML_KNOWN(RETRACT))
-        ml_query_erase_clause(query, cursor.predicate, cursor.clause);
+        ml_query_erase_clause(query, predicate, clause);
     return SUCCEEDED;
+}
+
+/* With the flag occurs_check, a goal fails when it has made a cyclic term. */
+static bool breaks_occurs_check(ml_query *query, ml_term goal)
+{
+    return query->kb->occurs_check && ml_term_is_cyclic(query, goal);
 }
 
 static void show_match(ml_query *query, bool in_library, bool fact, uint32_t line)
@@ -206,28 +196,17 @@ static void show_match(ml_query *query, bool in_library, bool fact, uint32_t lin
         report(query, "match", query->now.goal, line);
 }
 
-/* Tries the cursor's clause, and leaves a choice only when a later one may match too. */
+/* `cut` is the number of choices that there were before the call. */
 __attribute__((always_inline)) static inline outcome
-try_clause(ml_query *query, ml_clause_cursor cursor, ml_term head, ml_term key, bool watched)
+try_clause(ml_query *query, ml_predicate *predicate, ml_clause *clause, ml_term head, size_t cut, bool watched)
 {
-    const ml_clause *clause = cursor.clause;
-    if (!clause)
-        return FAILED;
-    size_t cut = query->choice_count;
-    ml_clause *later =
-        candidate(&cursor, cursor.by_key ? clause->next_with_key : clause->next, key);
-    if (later) {
-        ml_choice *choice = push_choice(query, ML_CHOICE_CLAUSES);
-        choice->cursor = cursor;
-        choice->cursor.clause = later;
-    }
     ml_query_open_stored(query, clause->size, clause->slots);
-    if (!match(query, clause, head))
+    if (!match(query, clause, head) || (watched && breaks_occurs_check(query, head)))
         return FAILED;
     ml_term body = ml_term_load(query, clause->cells, clause->body);
     if (head != query->now.goal)
-        return finish_inspection(query, cursor, body);
-    bool in_library = cursor.predicate->in_library;
+        return finish_inspection(query, predicate, clause, body);
+    bool in_library = predicate->in_library;
     if (!in_library)
         query->now.line = ML_SMALL(clause->line);
     if (watched)
@@ -237,39 +216,74 @@ try_clause(ml_query *query, ml_clause_cursor cursor, ml_term head, ml_term key, 
     return body == ML_KNOWN(TRUE) ? SUCCEEDED : GO_ON;
 }
 
+/* Tries a clause, and leaves a choice only when a later one may match too. */
+__attribute__((always_inline)) static inline outcome
+try_in_order(ml_query *query, ml_predicate *predicate, ml_clause *clause, uint64_t generation, ml_term head, ml_term key, bool watched)
+{
+    size_t cut = query->choice_count;
+    ml_clause *later = candidate(clause->next, key, generation);
+    if (later)
+        push_choice(query, ML_CHOICE_CLAUSES)->cursor = (ml_clause_cursor){predicate, later, generation};
+    return try_clause(query, predicate, clause, head, cut, watched);
+}
+
+static outcome try_indexed(ml_query *query, ml_clause_cursor *cursor, ml_term head, bool watched)
+{
+    ml_clause *clause = cursor->clause;
+    if (!clause)
+        return FAILED;
+    size_t cut = query->choice_count;
+    ml_index_advance(query, cursor, key_of(query, head));
+    if (cursor->clause)
+        push_choice(query, ML_CHOICE_CLAUSES)->cursor = *cursor;
+    return try_clause(query, cursor->predicate, clause, head, cut, watched);
+}
+
+__attribute__((always_inline)) static inline outcome
+try_predicate(ml_query *query, ml_predicate *predicate, ml_term head, bool watched)
+{
+    ml_term key = key_of(query, head);
+    uint64_t generation = query->kb->generation;
+    if (predicate->count - predicate->dead > FEW_CLAUSES) {
+        ml_clause_cursor cursor = {predicate, NULL, generation};
+        if (ml_index_look_up(query, &cursor, head, key))
+            return try_indexed(query, &cursor, head, watched);
+    }
+    ml_clause *clause = candidate(predicate->first_alive, key, generation);
+    return clause ? try_in_order(query, predicate, clause, generation, head, key, watched) : FAILED;
+}
+
 static outcome resume_clauses(ml_query *query, ml_clause_cursor cursor, bool watched)
 {
     ml_term goal = query->now.goal;
     ml_term head = inspects(ml_head(query, goal)) ? ml_argument(query, goal, 1) : goal;
-    return try_clause(query, cursor, head, key_of(query, head), watched);
+    if (cursor.index)
+        return try_indexed(query, &cursor, head, watched);
+    return try_in_order(query, cursor.predicate, cursor.clause, cursor.generation, head, key_of(query, head), watched);
 }
 
-static outcome inspect(ml_query *query, ml_term head)
+static outcome inspect(ml_query *query, ml_term head, bool may_be_library)
 {
     if (!ml_is_callable(query, head))
-        ml_query_expected(query, "the head of a clause", head);
-    ml_predicate *predicate = ml_entry(query, ml_head(query, head))->user;
+        ml_query_type_error(query, "callable", head);
+    ml_term symbol = ml_head(query, head);
+    const ml_symbol_entry *entry = ml_entry(query, symbol);
+    ml_predicate *predicate = entry->user || !may_be_library ? entry->user : entry->library;
+    if (!predicate && entry->builtin) {
+        ml_term formal = ML_BUILD(query, "permission_error", ML_ATOM(query, "access"), ML_ATOM(query, "private_procedure"), ml_term_indicator(query, symbol));
+        ml_query_throw(query, formal, "%s/%u is built in, and has no clauses. predicate_property(Goal, built_in) tells such goals apart.", ml_term_name(query, symbol, NULL), ml_arity_of(symbol));
+    }
     add_to_proof(query, ML_BY_BUILT_IN, 0);
-    return predicate
-               ? resume_clauses(query, first_clause(query, predicate, key_of(query, head)), false)
-               : FAILED;
+    return predicate ? try_predicate(query, predicate, head, query->kb->occurs_check) : FAILED;
 }
 
-/* The database's generation is part of the hash: a loop that changes it may be getting on. */
-static void check_for_loop(ml_query *query, ml_term goal, bool first_in_window)
+static outcome call_unknown(ml_query *query, ml_term symbol)
 {
-    if (!query->options.loop_check || (!first_in_window && query->now.watch == ML_SMALL(0)))
-        return;
-    ml_term hash = ML_SMALL(ml_term_variant_hash(query, goal, query->kb->generation));
-    if (first_in_window)
-        query->now.watch = hash;
-    else if (hash == query->now.watch)
-        ml_query_raise(query,
-                       "a goal has come back to itself unchanged, %u calls deep: the search is "
-                       "going round in a circle.\nThe cause is left recursion (put the recursive "
-                       "goal after one that narrows it down), or a cycle in the facts (keep a "
-                       "list of what was visited).",
-                       ML_PLACE_DEPTH(query->now.place));
+    if (query->kb->unknown_fails)
+        return FAILED;
+    query->unknown = symbol;
+    ml_term formal = ML_BUILD(query, "existence_error", ML_ATOM(query, "procedure"), ml_term_indicator(query, symbol));
+    ml_query_throw(query, formal, "there is no predicate %s/%u.", ml_term_name(query, symbol, NULL), ml_arity_of(symbol));
 }
 
 static inline outcome call_predicate(ml_query *query, ml_term goal, ml_term symbol, bool watched)
@@ -278,33 +292,59 @@ static inline outcome call_predicate(ml_query *query, ml_term goal, ml_term symb
     if (watched && query->listener->trace && is_shown(query))
         trace_call(query);
     const ml_symbol_entry *entry = ml_entry(query, symbol);
-    if (entry->builtin) {
-        if (watched)
-            add_to_proof(query, ML_BY_BUILT_IN, 0);
-        return entry->builtin(query, goal) ? SUCCEEDED : FAILED;
+    ml_predicate *predicate = entry->user;
+    if (!predicate || !is_shown(query)) {
+        if (entry->builtin) {
+            if (watched)
+                add_to_proof(query, ML_BY_BUILT_IN, 0);
+            bool succeeded = entry->builtin(query, goal);
+            return succeeded && !(watched && breaks_occurs_check(query, goal)) ? SUCCEEDED : FAILED;
+        }
+        predicate = entry->library;
+        if (!predicate)
+            return call_unknown(query, symbol);
     }
-    ml_predicate *predicate = entry->user && is_shown(query) ? entry->user : entry->library;
-    if (!predicate) {
-        query->unknown = symbol;
-        ml_query_raise(query, "there is no predicate %s/%u.", ml_term_name(query, symbol, NULL),
-                       ml_arity_of(symbol));
+    uint32_t in_window = ML_PLACE_DEPTH(query->now.place) % ML_LOOP_PERIOD - ML_LOOP_WINDOW_START;
+    if (in_window < ML_LOOP_WINDOW || ml_tag_of(query->now.watch) == ML_TERM_COMPOUND) {
+        ml_term on_exit = ml_query_check_loop(query, goal, in_window == 0);
+        if (on_exit)
+            postpone(query, on_exit);
     }
-    uint32_t in_window = ML_PLACE_DEPTH(query->now.place) % LOOP_PERIOD - LOOP_WINDOW_START;
-    if (in_window < LOOP_WINDOW)
-        check_for_loop(query, goal, in_window == 0);
-    ml_term key = key_of(query, goal);
-    return try_clause(query, first_clause(query, predicate, key), goal, key, watched);
+    return try_predicate(query, predicate, goal, watched);
 }
 
-/* `otherwise` is ML_NO_TERM when there is no else. */
-static outcome if_then_else(ml_query *query, ml_term test, ml_term then, ml_term otherwise)
+/* `condition` is If -> Then or If *-> Then. `otherwise` is ML_NO_TERM when there is no else. */
+static outcome if_then_else(ml_query *query, ml_term condition, ml_term otherwise)
 {
     size_t before = query->choice_count;
     if (otherwise)
         push_choice(query, ML_CHOICE_GOAL)->now.goal = otherwise;
-    postpone(query, then);
-    postpone(query, ML_MAKE(query, CUT_TO, ML_SMALL(before)));
-    return enter(query, test, 0, !is_shown(query));
+    postpone(query, ml_argument(query, condition, 2));
+    if (ml_head(query, condition) == ML_KNOWN(IF))
+        postpone(query, ML_MAKE(query, CUT_TO, ML_SMALL(before)));
+    else if (otherwise)
+        postpone(query, ML_MAKE(query, SOFT_CUT, ML_SMALL(before)));
+    return enter(query, ml_argument(query, condition, 1), 0, !is_shown(query));
+}
+
+/* Takes away the else of If *-> Then ; Else, and keeps the choices that If has left. */
+static outcome soft_cut(ml_query *query, size_t choice)
+{
+    if (choice + 1 == query->choice_count)
+        cut_to(query, choice);
+    else if (choice < query->choice_count && query->choices[choice].kind == ML_CHOICE_GOAL)
+        query->choices[choice].kind = ML_CHOICE_SPENT;
+    return SUCCEEDED;
+}
+
+/* A catch is in force for as long as its '$end_catch' is among the goals that wait. */
+static outcome begin_catch(ml_query *query, ml_term goal)
+{
+    ml_choice *choice = push_choice(query, ML_CHOICE_CATCH);
+    choice->open.bag = query->bag;
+    choice->open.captures = query->captures.count;
+    postpone(query, ML_MAKE(query, END_CATCH, ML_SMALL(query->choice_count - 1)));
+    return enter(query, ML_MAKE(query, CALL, goal), 0, true);
 }
 
 static outcome negate(ml_query *query, ml_term goal)
@@ -319,7 +359,7 @@ static outcome negate(ml_query *query, ml_term goal)
     query->now.place = ML_PLACE(0, before, true);
     postpone(query, ML_MAKE(query, AND, ML_KNOWN(CUT), ML_KNOWN(FAIL)));
     query->now.place = place;
-    return enter(query, goal, 1, !is_shown(query));
+    return enter(query, ml_term_as_body(query, goal), 1, !is_shown(query));
 }
 
 /* Takes in one clause, and fails back to itself, which gives the heap back. */
@@ -328,8 +368,7 @@ static outcome consult(ml_query *query)
     if (query->options.reading == ML_READ_GOAL)
         return FAILED;
     push_choice(query, ML_CHOICE_GOAL);
-    ml_term term = ml_query_read(query);
-    query->variables = ML_KNOWN(NIL);
+    ml_term variables, term = ml_query_read(query, false, &variables);
     if (!term) {
         cut_to(query, query->choice_count - 1);
         return SUCCEEDED;
@@ -354,16 +393,30 @@ static outcome run_control(ml_query *query, ml_term goal, ml_term symbol)
         cut_to(query, ML_PLACE_CUT(query->now.place));
         return SUCCEEDED;
     case ML_ID_OR:
-        if (ml_head(query, first) == ML_KNOWN(IF))
-            return if_then_else(query, ml_argument(query, first, 1), ml_argument(query, first, 2),
-                                second);
+        if (ml_head(query, first) == ML_KNOWN(IF) || ml_head(query, first) == ML_KNOWN(SOFT_IF))
+            return if_then_else(query, first, second);
         push_choice(query, ML_CHOICE_GOAL)->now.goal = second;
         query->now.goal = first;
         return GO_ON;
     case ML_ID_IF:
-        return if_then_else(query, first, second, ML_NO_TERM);
+    case ML_ID_SOFT_IF:
+        return if_then_else(query, goal, ML_NO_TERM);
+    case ML_ID_SOFT_CUT:
+        return soft_cut(query, ml_index_of(first));
     case ML_ID_CALL:
-        return enter(query, first, 0, false);
+        return enter(query, ml_term_as_body(query, first), 0, false);
+    case ML_ID_CATCH:
+        return begin_catch(query, first);
+    case ML_ID_END_CATCH:
+        if (ml_index_of(first) + 1 == query->choice_count)
+            cut_to(query, ml_index_of(first));
+        return SUCCEEDED;
+    case ML_ID_ANSWERED:
+        ml_query_note_answer(query, goal);
+        return SUCCEEDED;
+    case ML_ID_HALT:
+        cut_to(query, 0);
+        return FAILED;
     case ML_ID_CUT_TO:
         cut_to(query, ml_index_of(first));
         return SUCCEEDED;
@@ -375,7 +428,7 @@ static outcome run_control(ml_query *query, ml_term goal, ml_term symbol)
         return negate(query, first);
     case ML_ID_CLAUSE:
     case ML_ID_RETRACT:
-        return inspect(query, first);
+        return inspect(query, first, symbol == ML_KNOWN(CLAUSE));
     default:
         return SUCCEEDED;
     }
@@ -395,25 +448,97 @@ static inline outcome run_goal(ml_query *query, bool watched)
             return GO_ON;
     }
     if (!ml_is_callable(query, goal))
-        ml_query_expected(query, "a goal", goal);
+        ml_query_type_error(query, "callable", goal);
     return ml_id_of(symbol) <= ML_LAST_CONTROL ? run_control(query, goal, symbol)
                                                : call_predicate(query, goal, symbol, watched);
 }
 
-static outcome backtrack(ml_query *query, bool watched)
+/* Goes back to the state of a choice, and drops it with all later ones. It can still be read. */
+static inline const ml_choice *restore(ml_query *query, size_t index)
 {
-    const ml_choice *choice = &query->choices[query->choice_count - 1];
+    const ml_choice *choice = &query->choices[index];
     ml_query_undo(query, choice->trail_count);
     query->heap.count = choice->heap_count;
     query->now = choice->now;
     query->proof = choice->proof;
-    cut_to(query, query->choice_count - 1);
+    cut_to(query, index);
+    return choice;
+}
+
+static outcome backtrack(ml_query *query, bool watched)
+{
+    const ml_choice *choice = restore(query, query->choice_count - 1);
     if (choice->kind == ML_CHOICE_CLAUSES)
         return resume_clauses(query, choice->cursor, watched);
     if (choice->kind == ML_CHOICE_GOAL)
         return GO_ON;
+    if (choice->kind == ML_CHOICE_FAIL || choice->kind == ML_CHOICE_REDO)
     report(query, choice->kind == ML_CHOICE_FAIL ? "fail" : "redo", query->now.goal, 0);
     return FAILED;
+}
+
+/* Puts the urgent goals first, hidden as if they were the library's. */
+static outcome run_urgent(ml_query *query, outcome last)
+{
+    if (last == FAILED) {
+        query->urgent.count = 0;
+        return FAILED;
+    }
+    if (last == GO_ON)
+        postpone(query, query->now.goal);
+    ml_term goals = ml_terms_pop(&query->urgent);
+    while (query->urgent.count > 0)
+        goals = ML_MAKE(query, AND, ml_terms_pop(&query->urgent), goals);
+    return enter(query, goals, 0, true);
+}
+
+/* The choice of the innermost catch that is in force, or the number of choices if none is. */
+static size_t innermost_catch(const ml_query *query)
+{
+    for (ml_term frame = query->now.next; frame != ML_KNOWN(NIL); frame = ml_argument(query, frame, 2)) {
+        ml_term goal = ml_argument(query, frame, 1);
+        if (ml_head(query, goal) != ML_KNOWN(END_CATCH))
+            continue;
+        size_t index = ml_index_of(ml_argument(query, goal, 1));
+        if (index < query->choice_count && query->choices[index].kind == ML_CHOICE_CATCH)
+            return index;
+    }
+    return query->choice_count;
+}
+
+/* Hands the ball to the nearest catch that takes it. With none, the error's message stands. */
+static void catch_ball(ml_query *query, void *caught)
+{
+    ml_term ball = query->ball;
+    query->ball = ML_NO_TERM;
+    query->stack.count = query->pending.count = 0;
+    ml_query_restore_source(query);
+    if (innermost_catch(query) == query->choice_count)
+        return;
+    size_t slots, index;
+    ml_term_store(query, ball, false, &slots);
+    while ((index = innermost_catch(query)) < query->choice_count) {
+        const ml_choice *choice = restore(query, index);
+        ml_query_drop_bags(query, choice->open.bag);
+        ml_query_drop_captures(query, choice->open.captures);
+        query->urgent.count = 0;
+        ball = ml_term_load_all(query, query->stored.items, query->stored.count, slots);
+        if (ml_term_unify(query, ml_argument(query, query->now.goal, 2), ball)) {
+            query->now.goal = ML_MAKE(query, CALL, ml_argument(query, query->now.goal, 3));
+            if (query->urgent.count > 0)
+                run_urgent(query, GO_ON);
+            query->unknown = ML_NO_TERM;
+            query->must_backtrack = false;
+            *(bool *)caught = true;
+            return;
+        }
+    }
+}
+
+/* Whether each call needs more than the fast path does. */
+static bool is_watched(const ml_query *query)
+{
+    return query->options.proving || query->listener->trace || query->kb->occurs_check;
 }
 
 typedef struct {
@@ -424,7 +549,7 @@ typedef struct {
 static void run(ml_query *query, void *user)
 {
     slice *work = user;
-    bool watched = query->options.proving || query->listener->trace;
+    bool watched = is_watched(query);
     outcome last = query->must_backtrack ? FAILED : GO_ON;
     for (size_t budget = work->budget; budget > 0; budget--) {
         if (last == FAILED && query->choice_count == 0) {
@@ -432,6 +557,10 @@ static void run(ml_query *query, void *user)
             break;
         }
         last = last == FAILED ? backtrack(query, watched) : run_goal(query, watched);
+        if (__builtin_expect(query->urgent.count > 0, 0)) {
+            last = run_urgent(query, last);
+            watched = is_watched(query);
+        }
         if (last != SUCCEEDED)
             continue;
         if (query->now.next == ML_KNOWN(NIL)) {
@@ -450,7 +579,15 @@ ml_status ml_query_step(ml_query *query, size_t budget, const ml_query_listener 
     slice work = {.budget = budget};
     query->listener = listener ? listener : &nobody;
     query->running = true;
-    ML_TRY(ml_query_protect(query, run, &work));
+    if (ml_query_protect(query, run, &work) != ML_OK) {
+        if (!query->ball)
+            return query->status;
+        bool caught = false;
+        query->status = ML_OK;
+        ML_TRY(ml_query_protect(query, catch_ball, &caught));
+        if (!caught)
+            return query->status = ML_INVALID;
+    }
     query->running = false;
     *found = work.found;
     return work.ended ? ML_OK : ML_PAUSED;

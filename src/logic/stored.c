@@ -12,7 +12,7 @@ static void plan(ml_query *query, job what, size_t cell)
 static job job_of_argument(job parent, ml_term symbol, size_t place)
 {
     bool control = symbol == ML_KNOWN(AND) || symbol == ML_KNOWN(OR) || symbol == ML_KNOWN(IF) ||
-                   symbol == ML_KNOWN(NOT);
+symbol == ML_KNOWN(SOFT_IF) || symbol == ML_KNOWN(NOT);
     return (parent == COPY_RULE && place == 2) || (parent == COPY_GOAL && control) ? COPY_GOAL
                                                                                    : COPY_DATA;
 }
@@ -31,7 +31,7 @@ ml_term ml_term_store(ml_query *query, ml_term term, bool rule, size_t *slots)
         size_t cell = ml_index_of(planned);
         job what = (job)ml_tag_of(planned);
         if (what == CLOSE) {
-            size_t start = copy->items[cell];
+            size_t start = (size_t)copy->items[cell];
             copy->items[cell] = ML_STORED(start, copy->count - start);
             continue;
         }
@@ -39,7 +39,9 @@ ml_term ml_term_store(ml_query *query, ml_term term, bool rule, size_t *slots)
         if (what == COPY_GOAL && (ml_is_variable(part) || ml_tag_of(part) == ML_TERM_SLOT)) {
             part = ML_MAKE(query, CALL, copy->items[cell]);
         } else if (what == COPY_GOAL && !ml_is_callable(query, part)) {
-            ml_query_expected(query, "a goal in the body of the clause", part);
+            ml_query_undo(query, trail_count);
+ml_term formal = ML_BUILD(query, "type_error", ML_ATOM(query, "callable"), part);
+ml_query_throw(query, formal, "expected a goal in the body of the clause, got %s.", ml_term_brief(query, part));
         }
         if (ml_is_variable(part)) {
             ml_terms_push(query, &query->trail, part);
@@ -59,4 +61,12 @@ ml_term ml_term_store(ml_query *query, ml_term term, bool rule, size_t *slots)
     }
     ml_query_undo(query, trail_count);
     return copy->items[0];
+}
+
+ml_term ml_term_load_all(ml_query *query, const ml_term *cells, size_t size, size_t slots)
+{
+    ml_query_open_stored(query, size, slots);
+    if (ml_tag_of(cells[0]) == ML_TERM_SLOT)
+        return ml_term_variable(query);
+    return ml_term_load(query, cells, cells[0]);
 }

@@ -1,7 +1,7 @@
 /* Making, unifying and comparing terms. */
 #include "logic/machine.h"
 
-enum { LARGEST_HASHED = 512, BITS_IN_A_WORD = 64 };
+enum { LARGEST_HASHED = 512, BITS_IN_A_WORD = 64, MANY_GOALS = 4096 };
 
 ml_term ml_term_resolve(const ml_query *query, ml_term term)
 {
@@ -57,8 +57,8 @@ bool ml_term_to_number(const ml_query *query, ml_term term, ml_term_number *out)
     ml_term head = ml_head(query, term);
     if (head != ML_KNOWN(FLOAT) && head != ML_KNOWN(LARGE))
         return false;
-    uint64_t high = ml_index_of(ml_argument(query, term, 1));
-    uint64_t bits = high << 32 | ml_index_of(ml_argument(query, term, 2));
+    uint64_t high = (uint64_t)ml_small_of(ml_argument(query, term, 1));
+    uint64_t bits = high << 32 | (uint64_t)ml_small_of(ml_argument(query, term, 2));
     *out = (ml_term_number){head == ML_KNOWN(FLOAT), .integer = (int64_t)bits};
     return true;
 }
@@ -164,13 +164,36 @@ static inline bool pop_pair(ml_query *query, size_t base, ml_term *a, ml_term *b
     return true;
 }
 
-bool ml_term_unify(ml_query *query, ml_term a, ml_term b)
+static bool occurs_in(ml_query *query, ml_term variable, ml_term term)
+{
+    size_t base = query->stack.count, steps = 0;
+    ml_terms_push(query, &query->stack, term);
+    while (query->stack.count > base) {
+        ml_term part = ml_terms_pop(&query->stack);
+        if (part == variable) {
+            query->stack.count = base;
+            return true;
+        }
+        if (ml_tag_of(part) != ML_TERM_COMPOUND)
+            continue;
+        ml_term_count_step(query, &steps, term, term);
+        for (size_t place = ml_arity_of(ml_head(query, part)); place > 0; place--)
+            ml_terms_push(query, &query->stack, ml_argument(query, part, place));
+    }
+    return false;
+}
+
+__attribute__((always_inline)) static inline bool unify(ml_query *query, ml_term a, ml_term b, bool occurs_check)
 {
     size_t base = query->stack.count, steps = 0;
     ml_term x = a = ml_resolve(query->heap.items, a), y = b = ml_resolve(query->heap.items, b);
     do {
         if (x == y)
             continue;
+        if (occurs_check && ((ml_is_variable(x) && occurs_in(query, x, y)) || (ml_is_variable(y) && occurs_in(query, y, x)))) {
+            query->stack.count = base;
+            return false;
+        }
         /* Of two variables the younger is bound, which seldom needs the trail. */
         if (ml_is_variable(x) && (!ml_is_variable(y) || x > y)) {
             ml_bind(query, x, y);
@@ -185,6 +208,50 @@ bool ml_term_unify(ml_query *query, ml_term a, ml_term b)
         }
     } while (pop_pair(query, base, &x, &y));
     return true;
+}
+
+bool ml_term_unify(ml_query *query, ml_term a, ml_term b)
+{
+    return unify(query, a, b, false);
+}
+
+bool ml_term_unify_with_occurs_check(ml_query *query, ml_term a, ml_term b)
+{
+    return unify(query, a, b, true);
+}
+
+static bool joins_goals(ml_term symbol)
+{
+    return symbol == ML_KNOWN(AND) || symbol == ML_KNOWN(OR) || symbol == ML_KNOWN(IF) || symbol == ML_KNOWN(SOFT_IF);
+}
+
+/* The stack holds the cells of the copy that still refer to the original. */
+ml_term ml_term_as_body(ml_query *query, ml_term goal)
+{
+    if (!joins_goals(ml_head(query, goal)))
+        return goal;
+    size_t base = query->stack.count, root = query->heap.count, steps = 0;
+    ml_terms_push(query, &query->heap, goal);
+    ml_terms_push(query, &query->stack, root);
+    while (query->stack.count > base) {
+        size_t cell = (size_t)ml_terms_pop(&query->stack);
+        ml_term part = ml_resolve(query->heap.items, query->heap.items[cell]);
+        if (ml_is_variable(part)) {
+            part = ML_MAKE(query, CALL, part);
+        } else if (!ml_is_callable(query, part)) {
+            ml_query_type_error(query, "callable", goal);
+        } else if (joins_goals(ml_head(query, part))) {
+            /* Copying fills the heap as fast as it walks, so the search for a cycle is its own. */
+            if (++steps == MANY_GOALS)
+                ml_term_check_finite(query, goal);
+            ml_term sides[] = {ml_argument(query, part, 1), ml_argument(query, part, 2)};
+            part = ml_term_compound(query, ml_head(query, part), sides);
+            ml_terms_push(query, &query->stack, ml_index_of(part) + 1);
+            ml_terms_push(query, &query->stack, ml_index_of(part) + 2);
+        }
+        query->heap.items[cell] = part;
+    }
+    return query->heap.items[root];
 }
 
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
@@ -232,12 +299,15 @@ int ml_term_compare(ml_query *query, ml_term a, ml_term b)
 
 uint64_t ml_term_variant_hash(ml_query *query, ml_term term, uint64_t seed)
 {
-    ml_term cells[LARGEST_HASHED] = {term}, variables[LARGEST_HASHED];
+    ml_term cells[LARGEST_HASHED], variables[LARGEST_HASHED];
+    cells[0] = term;
     size_t count = 1, variable_count = 0;
     for (size_t i = 0; i < count; i++) {
         ml_term part = cells[i];
         cells[i] = ml_head(query, part);
         if (ml_is_variable(part)) {
+            if (ml_is_suspended(query, part))
+                return 0;
             size_t slot = 0;
             for (variables[variable_count] = part; variables[slot] != part;)
                 slot++;

@@ -9,7 +9,7 @@ enum { ML_TOKEN_NAME = 256, ML_TOKEN_VARIABLE, ML_TOKEN_NUMBER, ML_TOKEN_STOP, M
 typedef struct {
     int kind;
     size_t start, end;
-    bool quoted;
+    char quote; /* the plain form of the one that it stands in, or 0 */
     ml_term atom;
     ml_term_number number;
 } ml_token;
@@ -26,6 +26,11 @@ bool ml_token_starts_variable(const char *text);
 size_t ml_token_encode(int64_t code, char bytes[4]);
 /* Decodes the first character of text that ends with a zero; gives its size. */
 size_t ml_token_decode(const char *text, int64_t *code);
+size_t ml_count_characters(const char *text, size_t size);
+/* In upper or lower case, whatever the user's locale is. */
+int64_t ml_character_in_case(int64_t code, bool upper);
+/* An atom's characters as a list of codes or of atoms, or the atom itself. */
+ml_term ml_term_text_as(ml_query *query, ml_term atom, ml_text_form form);
 
 static inline ml_term_number ml_token_negated(ml_term_number number)
 {

@@ -6,13 +6,13 @@
 
 #include "logic/tokens.h"
 
-enum { HIGHEST = 1200, HIGHEST_ARGUMENT = 999, NUMBER_SIZE = 40, MOST_NAMES = 64 };
+enum { HIGHEST = 1200, HIGHEST_ARGUMENT = 999, NUMBER_SIZE = 40, MOST_NAMES = 64, LETTERS = 26 };
 /* A job on the stack is a term and one of these, or else the highest priority that it may have. */
 enum { PUNCTUATION = HIGHEST + 1, INFIX, NAME, LIST_REST, ARGUMENT };
 
 typedef struct {
     ml_query *query;
-    bool quoted;
+    ml_write_style style;
     size_t start;
     size_t prefix_end; /* where the latest prefix operator ended */
 } writer;
@@ -62,7 +62,7 @@ static void put_name(writer *w, ml_term symbol)
 {
     size_t size;
     const char *name = ml_term_name(w->query, symbol, &size);
-    if (!w->quoted || !needs_quotes(name, size, ml_arity_of(symbol))) {
+    if (!w->style.quoted || !needs_quotes(name, size, ml_arity_of(symbol))) {
         put_token(w, name, size);
         return;
     }
@@ -113,6 +113,20 @@ static void put_variable(writer *w, ml_term variable)
         list = ml_argument(query, list, 2);
     }
     put_token(w, name, strlen(name));
+}
+
+/* '$VAR'(0) is A, and '$VAR'(26) is A1. */
+static void put_numbered_variable(writer *w, int64_t number)
+{
+    char name[NUMBER_SIZE] = {(char)('A' + number % LETTERS)};
+    if (number >= LETTERS)
+        snprintf(name + 1, sizeof name - 1, "%" PRId64, number / LETTERS);
+    put_token(w, name, strlen(name));
+}
+
+static void put_punctuation(writer *w, char mark)
+{
+    put(w, (char[]){mark, mark == ',' && w->style.spaced ? ' ' : 0, 0});
 }
 
 static void plan(writer *w, ml_term term, int job)
@@ -172,7 +186,7 @@ static void write_compound(writer *w, ml_term term, int highest)
     ml_query *query = w->query;
     ml_term symbol = ml_head(query, term), first = ml_argument(query, term, 1);
     bool prefix = false;
-    ml_operator op = operator_of(query, term, &prefix);
+    ml_operator op = w->style.ignore_operators ? (ml_operator){0} : operator_of(query, term, &prefix);
     if (symbol == ML_KNOWN(CONS)) {
         enclose(w, "[", ']');
         plan_argument(w, term, 2, LIST_REST);
@@ -181,7 +195,9 @@ static void write_compound(writer *w, ml_term term, int highest)
         enclose(w, "{", '}');
         plan(w, first, HIGHEST);
     } else if (symbol == ML_KNOWN(NAMED) && ml_tag_of(first) == ML_TERM_SYMBOL) {
-        put_name(&(writer){query, false, w->start}, first);
+        put_name(&(writer){query, {0}, w->start}, first);
+    } else if (symbol == ML_KNOWN(NAMED) && ml_tag_of(first) == ML_TERM_SMALL && ml_small_of(first) >= 0 && !w->style.ignore_operators) {
+        put_numbered_variable(w, ml_small_of(first));
     } else if (op.priority) {
         if (op.priority > highest)
             enclose(w, "(", ')');
@@ -200,7 +216,7 @@ static void write_compound(writer *w, ml_term term, int highest)
 static void write_list_rest(writer *w, ml_term rest)
 {
     if (ml_head(w->query, rest) == ML_KNOWN(CONS)) {
-        put(w, ",");
+        put_punctuation(w, ',');
         plan_argument(w, rest, 2, LIST_REST);
         plan_argument(w, rest, 1, ARGUMENT);
     } else if (rest != ML_KNOWN(NIL)) {
@@ -211,9 +227,13 @@ static void write_list_rest(writer *w, ml_term rest)
 
 static void write_infix(writer *w, ml_term symbol)
 {
+    if (symbol == ML_KNOWN(AND)) {
+        put_punctuation(w, ',');
+        return;
+    }
     bool is_word = ml_token_word_size(ml_term_name(w->query, symbol, NULL));
     put(w, is_word ? " " : "");
-    put_name(&(writer){w->query, w->quoted && symbol != ML_KNOWN(AND), w->start}, symbol);
+    put_name(w, symbol);
     put(w, is_word ? " " : "");
 }
 
@@ -221,7 +241,7 @@ static void do_job(writer *w, ml_term term, int job)
 {
     ml_term_number number;
     if (job == PUNCTUATION) {
-        put(w, (char[]){(char)term, 0});
+        put_punctuation(w, (char)term);
     } else if (job == INFIX) {
         write_infix(w, term);
     } else if (job == LIST_REST) {
@@ -240,14 +260,14 @@ static void do_job(writer *w, ml_term term, int job)
     }
 }
 
-void ml_term_write(ml_query *query, ml_term term, bool quoted, size_t limit)
+void ml_term_write(ml_query *query, ml_term term, ml_write_style style)
 {
-    writer w = {query, quoted, query->text.size};
-    size_t base = query->stack.count;
+    writer w = {query, style, query->text.size};
+    size_t base = query->stack.count, limit = style.limit;
     if (!limit)
         ml_term_check_finite(query, term);
     put(&w, "");
-    plan(&w, term, HIGHEST);
+    plan(&w, term, style.priority == HIGHEST_ARGUMENT ? ARGUMENT : style.priority ? style.priority : HIGHEST);
     /* A cyclic term may go down its left side and write nothing, so the jobs are counted too. */
     for (size_t jobs = 0; query->stack.count > base; jobs++) {
         if (limit && (query->text.size - w.start > limit || jobs > 4 * limit)) {
@@ -263,7 +283,7 @@ void ml_term_write(ml_query *query, ml_term term, bool quoted, size_t limit)
 const char *ml_term_text(ml_query *query, ml_term term, size_t limit, size_t *size)
 {
     query->text.size = 0;
-    ml_term_write(query, term, true, limit);
+    ml_term_write(query, term, (ml_write_style){.quoted = true, .limit = limit});
     if (size)
         *size = query->text.size;
     return (const char *)query->text.bytes;

@@ -5,7 +5,7 @@
 #include "logic/native/values.h"
 #include "support/native/tracer.h"
 
-enum { DEFAULT_MEGABYTES = 512, QUICK_BUDGET = 256, KINDS = 2 };
+enum { DEFAULT_MEGABYTES = 512, MOST_MEGABYTES = 4096, QUICK_BUDGET = 256, KINDS = 2 };
 
 static void release_kb(void *payload, ml_alloc *alloc)
 {
@@ -104,13 +104,18 @@ static int open_query(lua_State *L)
     luaL_checktype(L, 3, LUA_TTABLE);
     lua_settop(L, 3);
     lua_Integer megabytes =
-        mlb_integer_field(L, 3, "megabytes", 1, ML_QUERY_MOST_MEMORY >> 20, DEFAULT_MEGABYTES);
+        mlb_integer_field(L, 3, "megabytes", 1, MOST_MEGABYTES, DEFAULT_MEGABYTES);
     ml_query_options options = {
         .reading = (ml_query_reading)mlb_choice_field(L, 3, "reading", readings, ML_READ_GOAL),
-        .memory = (size_t)megabytes << 20,
+        .memory = (uint64_t)megabytes << 20,
         .proving = mlb_boolean_field(L, 3, "proofs", false),
         .loop_check = mlb_boolean_field(L, 3, "loop_check", true),
     };
+    /* Without a seed, the program's generator is drawn from only when a goal asks for a number. */
+    if (lua_getfield(L, 3, "seed") == LUA_TNIL)
+        options.random = &mlb_context_of(L)->random;
+    options.seed = (uint64_t)lua_tointeger(L, -1);
+    lua_pop(L, 1);
     ml_query **query = mlb_new(L, &QUERY);
     ml_status status = ml_query_new(check_kb(L), text, size, options, query);
     if (status == ML_OK)
@@ -147,7 +152,7 @@ static ml_status step(void *self, size_t budget)
     uint64_t done = ml_query_inferences(run->query);
     if (done > run->most_inferences)
         return ML_TIMEOUT;
-    budget = ML_MIN(budget, run->most_inferences - done + 1);
+    budget = (size_t)ML_MIN(budget, run->most_inferences - done + 1);
     return ml_query_step(run->query, budget, &run->listener, &run->found);
 }
 
@@ -238,7 +243,7 @@ static int show(lua_State *L)
 {
     lua_settop(L, 2);
     ml_query **query = mlb_new_scoped(L, &SCOPED);
-    ml_query_options options = {ML_READ_CLAUSES, (size_t)DEFAULT_MEGABYTES << 20};
+    ml_query_options options = {ML_READ_CLAUSES, (uint64_t)DEFAULT_MEGABYTES << 20};
     ml_status status = ml_query_new(check_kb(L), "", 0, options, query);
     if (status == ML_OK)
         status = ml_query_protect(*query, push_text, L);
