@@ -2,39 +2,52 @@
 ---@class moonlab.logic
 local M = {}
 
-local new_program = require("moonlab.logic.program")
+local declare = require("moonlab.support.declare")
+local library = require("moonlab.support.library")
 local options = require("moonlab.support.options")
+local programs = require("moonlab.logic.program")
+local settings = require("moonlab.logic.settings")
 
-local EXAMPLES = options.choice({ "blocks", "family", "hanoi" })
+declare.call({
+  name = "logic.program",
+  help = "A knowledge base from clauses in Prolog's syntax. The options are for its directives.",
+  example = [=[
+local kb = logic.program [[ on(a, b). on(b, c). above(X, Y) :- on(X, Y). above(X, Y) :- on(X, Z), above(Z, Y). ]]
+print(kb:proof("above(a, c)"))]=],
+  takes = { { "text", options.string() } },
+  options = settings.LIMITS,
+  gives = "moonlab.logic.Program",
+  run = function(text, chosen)
+    return programs.new("logic.program", text, chosen)
+  end,
+})
 
----A knowledge base from clauses in Prolog's syntax.
----```lua
----local kb = logic.program [[ on(a, b). on(b, c). above(X, Y) :- on(X, Y). above(X, Y) :- on(X, Z), above(Z, Y). ]]
----print(kb:proof("above(a, c)"))
----```
----@param text string
----@param limits? moonlab.logic.Limits For its directives.
----@return moonlab.logic.Program
-function M.program(text, limits)
-  return new_program("logic.program", text, limits)
-end
+declare.call({
+  name = "logic.read",
+  help = "A knowledge base from a file of clauses, in UTF-8. The options are for its directives.",
+  example = [[
+local path = os.tmpname()
+assert(io.open(path, "w")):write("likes(sam, tea)."):close()
+print(logic.read(path):ask("likes(sam, What)"))
+os.remove(path)]],
+  takes = { { "path", options.path } },
+  options = settings.LIMITS,
+  gives = "moonlab.logic.Program",
+  run = function(path, chosen)
+    return programs.new(path, require("moonlab.support.files").read(path), chosen)
+  end,
+})
 
----A knowledge base from a file of clauses, in UTF-8.
----@param path string
----@param limits? moonlab.logic.Limits For its directives.
----@return moonlab.logic.Program
-function M.read(path, limits)
-  options.argument("logic.read", "the path", path, options.path)
-  return new_program(path, require("moonlab.support.files").read(path), limits)
-end
-
----One of the library's programs.
----@param name "blocks"|"family"|"hanoi"
----@return moonlab.logic.Program
-function M.load(name)
-  options.argument("logic.load", "the name", name, EXAMPLES)
-  return new_program(name, require("moonlab.native.embedded").read("scripts/programs/" .. name .. ".pl"))
-end
+declare.call({
+  name = "logic.load",
+  help = "One of the library's programs.",
+  example = [[print(logic.load("blocks"):ask("above(a, X)"))]],
+  takes = { { "name", options.choice(library.names("programs", "pl")) } },
+  gives = "moonlab.logic.Program",
+  run = function(name)
+    return programs.new(name, require("moonlab.native.embedded").read("scripts/programs/" .. name .. ".pl"), {})
+  end,
+})
 
 local Term
 
@@ -54,4 +67,4 @@ function M.term(name, ...)
   return setmetatable(term, Term)
 end
 
-return M
+return declare.export("logic", M)

@@ -35,7 +35,9 @@ local function draw(root)
       end
     end
   end
-  lines[#lines + 1] = #waiting > 0 and "…" or nil
+  if #waiting > 0 then
+    table.insert(lines, "…")
+  end
   return table.concat(lines, "\n")
 end
 
@@ -72,12 +74,14 @@ local function report(result)
   for i = 1, math.min(count, MOST_ANSWERS) do
     lines[i + 1] = "  " .. text.cut(tostring(result.answers[i]), 1000)
   end
-  lines[#lines + 1] = count > MOST_ANSWERS and ("  and %s more"):format(text.number(count - MOST_ANSWERS)) or nil
+  if count > MOST_ANSWERS then
+    table.insert(lines, ("  and %s more"):format(text.number(count - MOST_ANSWERS)))
+  end
   return table.concat(lines, "\n")
 end
 
 ---All that a query found.
----@class moonlab.logic.Result
+---@class moonlab.logic.Result: moonlab.Outcome
 ---@field goal string The query.
 ---@field status "solved"|"unsolvable"|"limit" "solved" when the search ended and found answers.
 ---@field reason? "answers"|"seconds"|"inferences" Which limit stopped it.

@@ -2,6 +2,7 @@
 local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
 local native = require("moonlab.native.logic")
+local question_options = require("moonlab.logic.settings")
 local text = require("moonlab.support.text")
 local values = require("moonlab.logic.values")
 
@@ -24,7 +25,9 @@ local function advice_on(program, unknown)
   local names, namesakes = {}, {}
   for i, predicate in ipairs(native.predicates(program.clauses)) do
     names[i] = predicate.name
-    namesakes[#namesakes + 1] = predicate.name == unknown and unknown .. "/" .. predicate.arity or nil
+    if predicate.name == unknown then
+      table.insert(namesakes, unknown .. "/" .. predicate.arity)
+    end
   end
   if #namesakes > 0 then
     return ("There is %s: count the arguments."):format(text.series(namesakes, "and"))
@@ -43,7 +46,9 @@ end
 ---@param source string
 ---@return string
 function Search:readable(source)
-  source = source:find("\r", 1, true) and source:gsub("\r\n?", "\n") or source
+  if source:find("\r", 1, true) then
+    source = source:gsub("\r\n?", "\n")
+  end
   local _, bad = utf8.len(source)
   bad = bad or source:find("\0", 1, true)
   if bad then
@@ -74,7 +79,14 @@ end
 function Search.open(program, caller, source, settings)
   local self = { program = program, caller = caller, settings = settings, inferences = 0 }
   setmetatable(self, Search)
-  local query, names, unknown = native.open(program.clauses, self:readable(source), settings)
+  local readable = settings.reading == "library" and source or self:readable(source)
+  settings.output = settings.output or io.write
+  if settings.megabytes == math.huge then
+    settings.megabytes = question_options.MOST_MEGABYTES
+  end
+  -- No search can reach a cap that is too large for an integer.
+  settings.max_inferences = settings.max_inferences and math.tointeger(settings.max_inferences)
+  local query, names, unknown = native.open(program.clauses, readable, settings)
   if not query then
     self:raise(names, unknown)
   end

@@ -51,7 +51,9 @@ function M.answer_kind(clauses, names)
     local parts = {}
     for _, name in ipairs(names) do
       local shown = answer[name] ~= nil and M.show(clauses, answer[name])
-      parts[#parts + 1] = shown and shown ~= name and name .. " = " .. shown or nil
+      if shown and shown ~= name then
+        table.insert(parts, name .. " = " .. shown)
+      end
     end
     return #parts > 0 and table.concat(parts, ", ") or "true"
   end)

@@ -27,14 +27,16 @@ static number real(ml_query *query, double value)
     if (isnan(value))
         evaluation_error(query, "undefined", "the result is undefined.");
     if (isinf(value))
-        evaluation_error(query, "float_overflow", "the result is infinite, or too large for a float.");
+        evaluation_error(query, "float_overflow",
+                         "the result is infinite, or too large for a float.");
     return (number){true, .real = value};
 }
 
 static void check_fits(ml_query *query, bool overflowed)
 {
     if (overflowed)
-        evaluation_error(query, "int_overflow", "the result does not fit in a 64-bit integer. Use floats, as in 1.0.");
+        evaluation_error(query, "int_overflow",
+                         "the result does not fit in a 64-bit integer. Use floats, as in 1.0.");
 }
 
 static void check_divisor(ml_query *query, number divisor)
@@ -132,7 +134,8 @@ static number apply_to_integers(ml_query *query, uint32_t id, int64_t x, int64_t
     case ML_ID_MSB:
         return whole(63 - __builtin_clzll((uint64_t)positive(query, x)));
     case ML_ID_RANDOM:
-        return whole((int64_t)ml_random_below(ml_query_random(query), (uint64_t)positive(query, x)));
+        return whole(
+            (int64_t)ml_random_below(ml_query_random(query), (uint64_t)positive(query, x)));
     case ML_ID_BIT_NOT:
         return whole(~x);
     default:
@@ -143,7 +146,8 @@ static number apply_to_integers(ml_query *query, uint32_t id, int64_t x, int64_t
 static number apply(ml_query *query, uint32_t id, number a, number b)
 {
     static double (*const rounding[])(double) = {round, round, trunc, floor, ceil};
-    static double (*const analytic[])(double) = {sqrt, sin, cos, tan, asin, acos, atan, sinh, cosh, tanh, exp, log2, log10, log};
+    static double (*const analytic[])(double) = {sqrt, sin,  cos,  tan, asin, acos,  atan,
+                                                 sinh, cosh, tanh, exp, log2, log10, log};
     static const double constants[] = {M_PI, M_E, DBL_EPSILON, INFINITY};
     bool exact = !a.is_float && !b.is_float;
     __int128_t i = a.integer, j = b.integer;
@@ -223,7 +227,9 @@ static _Noreturn void refuse_operand(ml_query *query, ml_term term)
 {
     if (ml_is_variable(term))
         ml_query_type_error(query, "number", term);
-    ml_term culprit = ml_head(query, term) == ML_KNOWN(CONS) ? term : ml_term_indicator(query, ml_head(query, term));
+    ml_term culprit = ml_head(query, term) == ML_KNOWN(CONS)
+                          ? term
+                          : ml_term_indicator(query, ml_head(query, term));
     ml_term formal = ML_BUILD(query, "type_error", ML_ATOM(query, "evaluable"), culprit);
     ml_query_throw(query, formal, "expected a number, got %s.", ml_term_brief(query, term));
 }
@@ -243,7 +249,8 @@ static number evaluate_nested(ml_query *query, ml_term root)
         ml_term term = ml_terms_pop(&query->stack), symbol = ml_head(query, term);
         number value;
         /* [X] stands for X, as it does where "a" is a list of one code. */
-        if (symbol == ML_KNOWN(CONS) && ml_argument(query, term, 2) == ML_KNOWN(NIL) && ml_tag_of(ml_argument(query, term, 1)) == ML_TERM_SMALL)
+        if (symbol == ML_KNOWN(CONS) && ml_argument(query, term, 2) == ML_KNOWN(NIL) &&
+            ml_tag_of(ml_argument(query, term, 1)) == ML_TERM_SMALL)
             term = symbol = ml_argument(query, term, 1);
         if (!is_function(symbol)) {
             if (!ml_term_to_number(query, term, &value))

@@ -39,7 +39,8 @@ static int compare_terms(ml_query *query, ml_term goal)
 
 static bool unify_as_flagged(ml_query *query, ml_term a, ml_term b)
 {
-    return query->kb->occurs_check ? ml_term_unify_with_occurs_check(query, a, b) : ml_term_unify(query, a, b);
+    return query->kb->occurs_check ? ml_term_unify_with_occurs_check(query, a, b)
+                                   : ml_term_unify(query, a, b);
 }
 
 static bool is_integer(const ml_query *query, ml_term term)
@@ -102,7 +103,8 @@ static bool cannot_unify(ml_query *query, ml_term goal)
     }
     /* The goals that were woken may yet refuse the bindings. */
     query->urgent.count = 0;
-    ml_terms_push(query, &query->urgent, ML_MAKE(query, NOT, ML_MAKE(query, UNIFY, ARGUMENT(1), ARGUMENT(2))));
+    ml_terms_push(query, &query->urgent,
+                  ML_MAKE(query, NOT, ML_MAKE(query, UNIFY, ARGUMENT(1), ARGUMENT(2))));
     return true;
 }
 

@@ -1,7 +1,7 @@
 /* Adding and erasing clauses. */
 #include "logic/machine.h"
 
-enum { FEW_DEAD = 8, CHOICES_FOR_A_DEAD_CLAUSE = 32 };
+enum { FEW_DEAD = 8, CHOICES_FOR_A_DEAD_CLAUSE = 32, FEW_CHOICES = 32 };
 
 static void *allocate(ml_query *query, size_t size)
 {
@@ -13,14 +13,21 @@ static void *allocate(ml_query *query, size_t size)
 ml_predicate *ml_query_define(ml_query *query, ml_term head)
 {
     if (!ml_is_callable(query, head))
-        ml_query_throw(query, ml_is_variable(head) ? ML_ATOM(query, "instantiation_error") : ML_BUILD(query, "type_error", ML_ATOM(query, "callable"), head), "the head of a clause must begin with a name in lower case.");
+        ml_query_throw(query,
+                       ml_is_variable(head)
+                           ? ML_ATOM(query, "instantiation_error")
+                           : ML_BUILD(query, "type_error", ML_ATOM(query, "callable"), head),
+                       "the head of a clause must begin with a name in lower case.");
     ml_term symbol = ml_head(query, head);
     ml_symbol_entry *entry = ml_entry(query, symbol);
     if (symbol == ML_KNOWN(AND))
         ml_query_raise(query, "a clause has one head. Is there a comma in place of a full stop?");
     if (entry->is_core) {
-        ml_term formal = ML_BUILD(query, "permission_error", ML_ATOM(query, "modify"), ML_ATOM(query, "static_procedure"), ml_term_indicator(query, symbol));
-        ml_query_throw(query, formal, "%s/%u is built in, and cannot be defined. Choose another name.",
+        ml_term formal =
+            ML_BUILD(query, "permission_error", ML_ATOM(query, "modify"),
+                     ML_ATOM(query, "static_procedure"), ml_term_indicator(query, symbol));
+        ml_query_throw(query, formal,
+                       "%s/%u is built in, and cannot be defined. Choose another name.",
                        ml_term_name(query, symbol, NULL), ml_arity_of(symbol));
     }
     bool in_library = query->options.reading == ML_READ_LIBRARY;
@@ -120,11 +127,35 @@ static void sweep(ml_kb *kb, ml_predicate *predicate)
     ml_indexes_invalidate(predicate);
 }
 
+/* Whether a call that is under way may yet come to the clause. Only the latest choices are looked
+ * at, and in doubt the answer is yes. */
+static bool may_be_reached(const ml_kb *kb, const ml_predicate *predicate, const ml_clause *clause)
+{
+    size_t looked_at = 0;
+    for (const ml_query *query = kb->queries; query; query = query->sibling) {
+        for (size_t i = query->choice_count; i-- > 0;) {
+            const ml_choice *choice = &query->choices[i];
+            if (++looked_at > FEW_CHOICES)
+                return true;
+            if (choice->kind != ML_CHOICE_CLAUSES)
+                continue;
+            /* The choices below this one are older still. */
+            if (choice->cursor.generation < clause->born)
+                break;
+            if (choice->cursor.predicate == predicate &&
+                choice->cursor.clause->order <= clause->order)
+                return true;
+        }
+    }
+    return false;
+}
+
 void ml_query_erase_clause(ml_query *query, ml_predicate *predicate, ml_clause *clause)
 {
     if (clause->died != UINT64_MAX)
         return;
-    clause->died = ++query->kb->generation;
+    query->kb->generation++;
+    clause->died = may_be_reached(query->kb, predicate, clause) ? query->kb->generation : ML_UNSEEN;
     predicate->dead++;
     while (predicate->first_alive && predicate->first_alive->died != UINT64_MAX)
         predicate->first_alive = predicate->first_alive->next;

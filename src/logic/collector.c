@@ -51,8 +51,8 @@ static void forward(ml_query *query, ml_term *term)
 
 static void visit_roots(ml_query *query, void (*visit)(ml_query *, ml_term *))
 {
-    ml_term *roots[] = {&query->now.goal, &query->now.next, &query->proof, &query->goal,
-                        &query->variables, &query->now.watch};
+    ml_term *roots[] = {&query->now.goal, &query->now.next,  &query->proof,
+                        &query->goal,     &query->variables, &query->now.watch};
     for (size_t i = 0; i < ML_COUNT(roots); i++)
         visit(query, roots[i]);
     for (size_t i = 0; i < query->choice_count; i++) {

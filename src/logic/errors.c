@@ -1,4 +1,5 @@
-/* Errors: the terms that catch/3 sees, and the messages that the user reads when nothing catches. */
+/* Errors: the terms that catch/3 sees, and the messages that the user reads when nothing catches.
+ */
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -14,14 +15,15 @@ static const struct {
     {"atomic", "an atom or a number"},
     {"callable", "a goal"},
     {"character", "a single character"},
-    {"character_code", "a character's code"},
+    {"character_code", "a character or its code"},
     {"compound", "a compound term"},
     {"integer", "an integer"},
     {"list", "a list"},
     {"number", "a number"},
-    {"text", "text"},
+    {"text", "an atom or a number"},
     {"pair", "a pair, Key-Value"},
-    {"assoc", "an association list"},
+    {"nonneg", "an integer of 0 or more"},
+    {"btree", "an association list"},
     {"not_less_than_zero", "an integer of 0 or more"},
     {"not_less_than_one", "an integer of 1 or more"},
     {"non_empty_list", "a list that is not empty"},
@@ -100,19 +102,22 @@ void ml_query_throw(ml_query *query, ml_term formal, const char *format, ...)
     vsnprintf(query->error.text, sizeof query->error.text, format, arguments);
     va_end(arguments);
     ml_term goal = ml_term_resolve(query, query->now.goal);
-    ml_term culprit = ml_is_callable(query, goal) ? ml_term_indicator(query, ml_head(query, goal)) : ml_term_variable(query);
+    ml_term culprit = ml_is_callable(query, goal) ? ml_term_indicator(query, ml_head(query, goal))
+                                                  : ml_term_variable(query);
     ml_term context = ML_BUILD(query, "context", culprit, ml_term_variable(query));
     throw_ball(query, ML_BUILD(query, "error", formal, context));
 }
 
-static _Noreturn void throw_expected(ml_query *query, const char *error, const char *name, ml_term term)
+static _Noreturn void throw_expected(ml_query *query, const char *error, const char *name,
+                                     ml_term term)
 {
     const char *words = name;
     for (size_t i = 0; i < ML_COUNT(EXPECTED); i++)
         if (!strcmp(EXPECTED[i].name, name))
             words = EXPECTED[i].words;
     if (ml_is_variable(term))
-        ml_query_throw(query, ML_ATOM(query, "instantiation_error"), "expected %s, got a variable that has no value yet.", words);
+        ml_query_throw(query, ML_ATOM(query, "instantiation_error"),
+                       "expected %s, got a variable that has no value yet.", words);
     ml_term formal = ML_BUILD(query, error, ML_ATOM(query, name), term);
     ml_query_throw(query, formal, "expected %s, got %s.", words, ml_term_brief(query, term));
 }
@@ -172,5 +177,9 @@ static bool throw_term(ml_query *query, ml_term goal)
 }
 
 const ml_builtin_row ml_error_builtins[] = {
-    {"$type_error", 3, type_error}, {"$domain_error", 3, domain_error}, {"$error", 3, other_error}, {"throw", 1, throw_term}, {NULL},
+    {"$type_error", 3, type_error},
+    {"$domain_error", 3, domain_error},
+    {"$error", 3, other_error},
+    {"throw", 1, throw_term},
+    {NULL},
 };

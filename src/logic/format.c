@@ -4,12 +4,20 @@
 #include "logic/builtins.h"
 #include "logic/tokens.h"
 
-enum { MOST_DECIMALS = 100, LONGEST_NUMBER = 512, MOST_FILLS = 16, MOST_REPEATS = 1 << 24, NO_COUNT = -1, COLUMN_WIDTH = 8 };
+enum {
+    MOST_DECIMALS = 100,
+    LONGEST_NUMBER = 512,
+    MOST_FILLS = 16,
+    MOST_REPEATS = 1 << 24,
+    NO_COUNT = -1,
+    COLUMN_WIDTH = 8
+};
 
 typedef struct {
     ml_query *query;
     ml_term arguments;
-    size_t stop_at, stop_column; /* the latest column stop, in the text and on the line */
+    size_t counted, column; /* a place in the text, and its column */
+    size_t stop;            /* the latest column stop on this line */
     struct {
         size_t at;
         int64_t code;
@@ -40,7 +48,8 @@ static void add_repeated(ml_query *query, ml_term code, int64_t count)
 static size_t column_of(const formatter *f)
 {
     const ml_buffer *text = &f->query->text;
-    return ml_column_after(f->stop_column, (const char *)text->bytes + f->stop_at, text->size - f->stop_at);
+    return ml_column_after(f->column, (const char *)text->bytes + f->counted,
+                           text->size - f->counted);
 }
 
 static void add_term(formatter *f, bool quoted)
@@ -66,23 +75,25 @@ static void stop_at_column(formatter *f, size_t column)
         add_repeated(f->query, ML_SMALL(' '), (int64_t)padding);
     for (; f->fill_count > 0; f->fill_count--) {
         size_t share = (padding + f->fill_count - 1) / f->fill_count;
-        insert_repeated(f->query, f->fills[f->fill_count - 1].at, f->fills[f->fill_count - 1].code, share);
+        insert_repeated(f->query, f->fills[f->fill_count - 1].at, f->fills[f->fill_count - 1].code,
+                        share);
         padding -= share;
     }
-    f->stop_at = f->query->text.size;
-    f->stop_column = ML_MAX(column, reached);
+    f->counted = f->query->text.size;
+    f->stop = f->column = ML_MAX(column, reached);
 }
 
 static void start_line(formatter *f)
 {
-    f->stop_at = f->query->text.size;
-    f->stop_column = f->fill_count = 0;
+    f->counted = f->query->text.size;
+    f->column = f->stop = f->fill_count = 0;
 }
 
 /* The last `decimals` digits follow a point. */
 static void add_integer(formatter *f, unsigned base, int64_t decimals, char directive)
 {
-    const char *alphabet = directive == 'R' ? "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ" : "0123456789abcdefghijklmnopqrstuvwxyz";
+    const char *alphabet = directive == 'R' ? "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                            : "0123456789abcdefghijklmnopqrstuvwxyz";
     ml_term term = next_argument(f);
     ml_term_number number;
     if (!ml_term_to_number(f->query, term, &number) || number.is_float)
@@ -106,7 +117,11 @@ static void add_float(formatter *f, int decimals, char directive)
     ml_term_number number = ml_term_evaluate(f->query, next_argument(f));
     long double value = number.is_float ? number.real : (long double)number.integer;
     char text[LONGEST_NUMBER];
-    snprintf(text, sizeof text, directive == 'f' ? "%.*Lf" : directive == 'e' ? "%.*Le" : "%.*Lg", decimals, value);
+    snprintf(text, sizeof text,
+             directive == 'f'   ? "%.*Lf"
+             : directive == 'e' ? "%.*Le"
+                                : "%.*Lg",
+             decimals, value);
     ml_query_add_text(f->query, text, strlen(text));
 }
 
@@ -159,7 +174,7 @@ static void run_directive(formatter *f, char directive, int64_t count)
     case '|':
         return stop_at_column(f, is_counted ? (size_t)count : column_of(f));
     case '+':
-        return stop_at_column(f, f->stop_column + (is_counted ? (size_t)count : COLUMN_WIDTH));
+        return stop_at_column(f, f->stop + (is_counted ? (size_t)count : COLUMN_WIDTH));
     default:
         refuse(query, "after ~ comes one of w a q p s d D r R e f g c i n N t | + and ~");
     }
@@ -170,7 +185,8 @@ static int64_t read_count(formatter *f, const char *form, size_t *at)
 {
     int64_t count = NO_COUNT;
     if (form[*at] == '*') {
-        count = (int64_t)ML_MIN(ml_query_count(f->query, next_argument(f)), MOST_REPEATS + 1);
+        size_t given = ml_query_count(f->query, next_argument(f));
+        count = (int64_t)ML_MIN(given, MOST_REPEATS + 1);
         ++*at;
     } else if (form[*at] == '`' && form[*at + 1]) {
         *at += 1 + ml_token_decode(form + *at + 1, &count);
@@ -185,7 +201,7 @@ static int64_t read_count(formatter *f, const char *form, size_t *at)
 
 bool ml_builtin_format(ml_query *query, ml_term goal)
 {
-    formatter f = {query, ARGUMENT(2), .stop_column = query->kb->column};
+    formatter f = {query, ARGUMENT(2), .column = query->kb->column};
     size_t base = query->stack.count;
     if (ml_term_spread(query, f.arguments) != ML_KNOWN(NIL))
         f.arguments = ML_MAKE(query, CONS, f.arguments, ML_KNOWN(NIL));

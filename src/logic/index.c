@@ -2,7 +2,8 @@
  *
  * An index serves one mode, which says for each argument how many of its symbols are known, from
  * the left. A clause lies on the chain for the hash of those symbols, or on the open chain when it
- * has a variable among them. A call follows its own chain and the open one, in the clauses' order. */
+ * has a variable among them. A call follows its own chain and the open one, in the clauses' order.
+ */
 #include "logic/machine.h"
 
 enum {
@@ -50,12 +51,14 @@ typedef struct {
 static head_view view_of_clause(const ml_clause *clause)
 {
     size_t start = ML_STORED_START(clause->head);
-    return (head_view){clause->cells, start, ML_MIN(ml_arity_of(clause->cells[start]), MOST_ARGUMENTS), true};
+    return (head_view){clause->cells, start,
+                       ML_MIN(ml_arity_of(clause->cells[start]), MOST_ARGUMENTS), true};
 }
 
 /* Adds up to `level` symbols of an argument to the hash. Gives how many came before a variable, or
  * WHOLE when it met none. */
-static unsigned hash_argument(const head_view *head, size_t argument, unsigned level, uint64_t *hash)
+static unsigned hash_argument(const head_view *head, size_t argument, unsigned level,
+                              uint64_t *hash)
 {
     struct {
         size_t at, end;
@@ -118,7 +121,8 @@ static void link_clause(ml_query *query, ml_clause_index *index, ml_clause *clau
         uint32_t id = 0;
         bool added = false;
         ml_state key = {(const uint8_t *)&hash, sizeof hash, 0};
-        ml_query_check(query, ML_RESERVE(alloc, index->chains, index->chains_capacity, index->keys.count + 1));
+        ml_query_check(
+            query, ML_RESERVE(alloc, index->chains, index->chains_capacity, index->keys.count + 1));
         ml_query_check(query, ml_store_add(&index->keys, key, ml_state_hash(key), &id, &added));
         list = &index->chains[id];
         if (added)
@@ -176,7 +180,8 @@ static uint64_t mode_of(const ml_indexes *indexes, const head_view *call, size_t
 }
 
 /* When there is no room for another index, any that the call can use will do. */
-static ml_clause_index *index_for(ml_query *query, ml_indexes *indexes, const head_view *call, uint64_t mode)
+static ml_clause_index *index_for(ml_query *query, ml_indexes *indexes, const head_view *call,
+                                  uint64_t mode)
 {
     for (size_t i = 0; i < indexes->count; i++)
         if (indexes->items[i].mode == mode)
@@ -187,15 +192,25 @@ static ml_clause_index *index_for(ml_query *query, ml_indexes *indexes, const he
     }
     ml_clause_index *best = NULL;
     for (ml_clause_index *index = indexes->items; index < indexes->items + MOST_INDEXES; index++)
-        if (hash_head(call, index->mode, &(uint64_t){0}) && (!best || index->keys.count > best->keys.count))
+        if (hash_head(call, index->mode, &(uint64_t){0}) &&
+            (!best || index->keys.count > best->keys.count))
             best = index;
     return best;
+}
+
+/* Erased clauses that no call can reach are cut out on the way, except the chain's last. */
+static ml_clause *next_on_chain(const ml_clause_index *index, const ml_clause *clause)
+{
+    ml_clause **link = &index->next[clause->number];
+    while (*link && (*link)->died == ML_UNSEEN && index->next[(*link)->number])
+        *link = index->next[(*link)->number];
+    return *link;
 }
 
 static ml_clause *candidate(const ml_clause_cursor *cursor, ml_clause *clause, ml_term key)
 {
     while (clause && !ml_is_candidate(clause, key, cursor->generation))
-        clause = cursor->index->next[clause->number];
+        clause = next_on_chain(cursor->index, clause);
     return clause;
 }
 
@@ -222,7 +237,8 @@ bool ml_index_look_up(ml_query *query, ml_clause_cursor *cursor, ml_term head, m
         return false;
     ml_predicate *predicate = cursor->predicate;
     ml_indexes *indexes = counted_indexes(query, predicate);
-    head_view call = {query->heap.items, ml_index_of(head), ML_MIN(ml_arity_of(ml_head(query, head)), MOST_ARGUMENTS), false};
+    head_view call = {query->heap.items, ml_index_of(head),
+                      ML_MIN(ml_arity_of(ml_head(query, head)), MOST_ARGUMENTS), false};
     uint64_t hash, mode = mode_of(indexes, &call, ML_MIN(FEW_OPEN, predicate->count / 4));
     if (!mode)
         mode = mode_of(indexes, &call, predicate->count / 2);
@@ -245,7 +261,7 @@ void ml_index_advance(ml_query *query, ml_clause_cursor *cursor, ml_term key)
 {
     if (!cursor->index->is_built)
         build(query, cursor->predicate, cursor->index);
-    cursor->clause = candidate(cursor, cursor->index->next[cursor->clause->number], key);
+    cursor->clause = candidate(cursor, next_on_chain(cursor->index, cursor->clause), key);
     put_earlier_first(cursor);
 }
 

@@ -37,7 +37,9 @@ static ml_status intern(ml_kb *kb, const char *name, size_t size, uint32_t arity
     ML_TRY(ml_store_add(&kb->names, key, ml_state_hash(key), &id, &added));
     *out = ML_SYMBOL(id, arity);
     if (added)
-        kb->symbols[id] = (ml_symbol_entry){.atom = arity ? ML_NO_TERM : *out, .characters = (uint32_t)ml_count_characters((const char *)key.bytes, size)};
+        kb->symbols[id] = (ml_symbol_entry){
+            .atom = arity ? ML_NO_TERM : *out,
+            .characters = (uint32_t)ml_count_characters((const char *)key.bytes, size)};
     return ML_OK;
 }
 
@@ -133,7 +135,8 @@ static ml_status fill(ml_kb *kb)
     static const ml_builtin_row known[] = {ML_KNOWN_SYMBOLS(KNOWN_ROW){NULL}};
     ML_TRY(add_builtins(kb, known, false));
     ML_TRY(add_builtins(kb, ml_term_builtins, true));
-    const ml_builtin_row *others[] = {ml_list_builtins, ml_text_builtins, ml_output_builtins, ml_program_builtins, ml_error_builtins, ml_waiting_builtins};
+    const ml_builtin_row *others[] = {ml_list_builtins,    ml_text_builtins,  ml_output_builtins,
+                                      ml_program_builtins, ml_error_builtins, ml_waiting_builtins};
     for (size_t i = 0; i < ML_COUNT(others); i++)
         ML_TRY(add_builtins(kb, others[i], false));
     for (size_t i = 0; i < ML_COUNT(OPERATORS); i++) {
@@ -148,13 +151,28 @@ static ml_status fill(ml_kb *kb)
     return ML_OK;
 }
 
-ml_status ml_kb_new(ml_alloc *alloc, ml_kb **out)
+static ml_status share(ml_kb *kb, ml_kb *base)
+{
+    kb->base = base;
+    kb->generation = base->generation;
+    base->borrowers++;
+    ML_TRY(ML_RESERVE(kb->alloc, kb->symbols, kb->symbols_capacity, base->names.count));
+    for (uint32_t id = 0; id < base->names.count; id++) {
+        ml_state key = ml_store_get(&base->names, id);
+        kb->symbols[id] = base->symbols[id];
+        kb->symbols[id].user = NULL;
+        ML_TRY(ml_store_add(&kb->names, key, ml_state_hash(key), &(uint32_t){0}, &(bool){false}));
+    }
+    return ML_OK;
+}
+
+static ml_status new_kb(ml_alloc *alloc, ml_kb *base, ml_kb **out)
 {
     ml_kb *kb = *out = ml_malloc(alloc, 1, sizeof *kb);
     if (!kb)
         return ML_NO_MEMORY;
     *kb = (ml_kb){.alloc = alloc, .names = {.alloc = alloc}, .key = {.alloc = alloc}};
-    ml_status status = fill(kb);
+    ml_status status = base ? share(kb, base) : fill(kb);
     if (status != ML_OK) {
         ml_kb_free(kb);
         *out = NULL;
@@ -162,17 +180,30 @@ ml_status ml_kb_new(ml_alloc *alloc, ml_kb **out)
     return status;
 }
 
+ml_status ml_kb_new(ml_alloc *alloc, ml_kb **out)
+{
+    return new_kb(alloc, NULL, out);
+}
+
+ml_status ml_kb_new_sharing(ml_kb *base, ml_kb **out)
+{
+    return new_kb(base->alloc, base, out);
+}
+
 void ml_kb_free(ml_kb *kb)
 {
     if (!kb)
         return;
     kb->abandoned = true;
-    if (kb->queries)
+    if (kb->queries || kb->borrowers > 0)
         return;
     for (uint32_t id = 0; id < kb->names.count; id++) {
         ml_predicate_free(kb, kb->symbols[id].user);
-        ml_predicate_free(kb, kb->symbols[id].library);
+        if (!kb->base)
+            ml_predicate_free(kb, kb->symbols[id].library);
     }
+    if (kb->base && --kb->base->borrowers == 0 && kb->base->abandoned)
+        ml_kb_free(kb->base);
     ml_store_free(&kb->names);
     ml_buffer_free(&kb->key);
     ml_free(kb->alloc, kb->symbols);

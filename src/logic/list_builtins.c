@@ -38,7 +38,8 @@ static bool close_bag(ml_query *query, ml_term goal)
         return false;
     for (size_t at = query->bag, size; at < bags->count; at += size + 1) {
         size = (size_t)(bags->items[at] >> 32);
-        ml_term item = ml_term_load_all(query, bags->items + at + 1, size, (uint32_t)bags->items[at]);
+        ml_term item =
+            ml_term_load_all(query, bags->items + at + 1, size, (uint32_t)bags->items[at]);
         ml_terms_push(query, &query->stack, item);
     }
     ml_query_drop_bags(query, query->bag - 1);
@@ -119,6 +120,11 @@ static bool increment(ml_query *query, ml_term goal)
 }
 
 const ml_builtin_row ml_list_builtins[] = {
-    {"$open_bag", 0, open_bag}, {"$add_to_bag", 1, add_to_bag}, {"$close_bag", 1, close_bag},
-    {"$skip_list", 3, skip_list}, {"sort", 4, sort}, {"$increment", 2, increment}, {NULL},
+    {"$open_bag", 0, open_bag},
+    {"$add_to_bag", 1, add_to_bag},
+    {"$close_bag", 1, close_bag},
+    {"$skip_list", 3, skip_list},
+    {"sort", 4, sort},
+    {"$increment", 2, increment},
+    {NULL},
 };

@@ -10,6 +10,9 @@ typedef struct ml_query ml_query;
 
 /* It knows the built-in predicates; the list library is a text to consult. */
 ml_status ml_kb_new(ml_alloc *alloc, ml_kb **out);
+/* One that shares the library of `base`, which must have no other clauses. It keeps `base` alive.
+ */
+ml_status ml_kb_new_sharing(ml_kb *base, ml_kb **out);
 /* Accepts NULL. Queries that are still open keep it alive. */
 void ml_kb_free(ml_kb *kb);
 /* Steps through the user's predicates; start `cursor` at 0. Lends the name. */

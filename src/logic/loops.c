@@ -61,7 +61,8 @@ void ml_query_note_answer(ml_query *query, ml_term answered)
     if (hash) {
         uint32_t id;
         ml_state key = {(const uint8_t *)&hash, sizeof hash, 0};
-        ml_query_check(query, ml_store_add(&query->loops.answers, key, ml_state_hash(key), &id, &is_new));
+        ml_query_check(query,
+                       ml_store_add(&query->loops.answers, key, ml_state_hash(key), &id, &is_new));
     }
     query->loops.new_answers += is_new;
 }

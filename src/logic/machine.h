@@ -19,12 +19,15 @@ typedef struct {
 #define ML_STORED_START(word) ((size_t)((word) >> 3 & 0x3FFFFFFF))
 #define ML_STORED_SIZE(word) ((size_t)((word) >> 33))
 
+/* In place of the generation in which a clause died: no call that is under way can reach it. */
+#define ML_UNSEEN 0
+
 /* A call sees the clauses that were alive in the generation in which it began. */
 typedef struct ml_clause {
     struct ml_clause *next;
-    uint64_t born, died;
-    int64_t order; /* rises along the predicate's list */
-    ml_term key; /* the head of the first argument; ML_NO_TERM for a variable */
+    uint64_t born, died; /* see ML_UNSEEN */
+    int64_t order;       /* rises along the predicate's list */
+    ml_term key;         /* the head of the first argument; ML_NO_TERM for a variable */
     ml_term head, body;
     uint32_t size, slots, line;
     uint32_t number; /* its place in the arrays of an index */
@@ -67,7 +70,9 @@ struct ml_kb {
     size_t symbols_capacity, clause_bytes;
     uint64_t generation; /* rises with each change that backtracking does not undo */
     ml_query *queries;
-    size_t column; /* that the output has reached */
+    ml_kb *base;      /* that lends the library's clauses */
+    size_t borrowers; /* whose base this is */
+    size_t column;    /* that the output has reached */
     ml_text_form double_quotes;
     ml_random random; /* in use once the program has called set_random/1 */
     bool has_random, occurs_check, unknown_fails, abandoned;
@@ -164,7 +169,8 @@ struct ml_query {
 
 /* errors.c */
 
-/* Ends the query, whatever catch/3 is waiting. While a goal runs, the message goes on to name it. */
+/* Ends the query, whatever catch/3 is waiting. While a goal runs, the message goes on to name it.
+ */
 _Noreturn void ml_query_raise(ml_query *query, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 /* Throws error(formal, Context). The message is for when nothing catches it. */
@@ -268,8 +274,9 @@ static inline ml_symbol_entry *ml_entry(const ml_query *query, ml_term symbol)
 
 #define ML_MAKE(query, key, ...) ml_term_compound(query, ML_KNOWN(key), (ml_term[]){__VA_ARGS__})
 /* As ML_MAKE, for a name that the engine does not know by number. */
-#define ML_BUILD(query, name, ...) \
-    ml_term_named(query, name, sizeof((ml_term[]){__VA_ARGS__}) / sizeof(ml_term), (ml_term[]){__VA_ARGS__})
+#define ML_BUILD(query, name, ...)                                                                 \
+    ml_term_named(query, name, sizeof((ml_term[]){__VA_ARGS__}) / sizeof(ml_term),                 \
+                  (ml_term[]){__VA_ARGS__})
 #define ML_ATOM(query, name) ml_term_named(query, name, 0, NULL)
 
 /* kb.c */
@@ -392,10 +399,10 @@ size_t ml_source_line(ml_source *source, size_t at);
 /* writer.c */
 typedef struct {
     bool quoted;
-    bool spaced;           /* a space follows each comma, as in a listing */
-    bool ignore_operators; /* and '$VAR'(N) is not written as a variable */
-    int priority;          /* the highest that needs no brackets; 0 stands for 1200 */
-    size_t limit;          /* other than 0, it cuts the text near that many bytes */
+    bool spaced; /* a space follows each comma, as in a listing */
+    bool ignore_operators;
+    int priority; /* the highest that needs no brackets; 0 stands for 1200 */
+    size_t limit; /* other than 0, it cuts the text near that many bytes */
 } ml_write_style;
 
 /* Adds to query->text. */

@@ -91,6 +91,11 @@ static bool end_capture(ml_query *query, ml_term goal)
 }
 
 const ml_builtin_row ml_output_builtins[] = {
-    {"write", 1, write_plain}, {"writeq", 1, write_quoted}, {"$write", 5, write_with_options}, {"format", 2, ml_builtin_format},
-    {"$begin_capture", 0, begin_capture}, {"$end_capture", 1, end_capture}, {NULL},
+    {"write", 1, write_plain},
+    {"writeq", 1, write_quoted},
+    {"$write", 5, write_with_options},
+    {"format", 2, ml_builtin_format},
+    {"$begin_capture", 0, begin_capture},
+    {"$end_capture", 1, end_capture},
+    {NULL},
 };

@@ -69,7 +69,8 @@ static void begin(parser *p, nest kind, ml_term atom, int priority, int highest)
     memcpy(stack->items + stack->count, &p->open, sizeof p->open);
     stack->count += OPENING_WORDS;
     bool comma_ends = kind == IN_OPERATOR ? p->open.comma_ends : kind >= IN_ARGUMENTS;
-    bool in_grammar = kind == IN_OPERATOR || kind == IN_BRACKETS ? p->open.in_grammar : atom == ML_KNOWN(PHRASE);
+    bool in_grammar =
+        kind == IN_OPERATOR || kind == IN_BRACKETS ? p->open.in_grammar : atom == ML_KNOWN(PHRASE);
     p->open = (opening){atom, stack->count, kind, priority, highest, comma_ends, in_grammar};
     keep_part(p);
 }
@@ -312,7 +313,8 @@ ml_term ml_query_read_text(ml_query *query, ml_term *variables)
     if (!text)
         ml_query_fail(query, ML_NO_MEMORY);
     query->outer_source = query->source;
-    query->source = (ml_source){memcpy(text, query->text.bytes, size), size, .names = {query->kb->alloc}};
+    query->source =
+        (ml_source){memcpy(text, query->text.bytes, size), size, .names = {query->kb->alloc}};
     ml_term term = ml_query_read(query, true, variables);
     ml_query_restore_source(query);
     return term;

@@ -66,13 +66,18 @@ static bool define_operator(ml_query *query, ml_term goal)
         if (ml_tag_of(ARGUMENT(place)) != ML_TERM_SYMBOL)
             ml_query_type_error(query, "atom", ARGUMENT(place));
     if (ARGUMENT(3) == ML_KNOWN(COMMA))
-        ml_query_throw(query, ML_BUILD(query, "permission_error", ML_ATOM(query, "modify"), ML_ATOM(query, "operator"), ARGUMENT(3)), "the comma cannot be changed.");
-    if (!ml_kb_set_operator(query->kb, ARGUMENT(3), (int)priority, ml_term_name(query, ARGUMENT(2), NULL)))
+        ml_query_throw(query,
+                       ML_BUILD(query, "permission_error", ML_ATOM(query, "modify"),
+                                ML_ATOM(query, "operator"), ARGUMENT(3)),
+                       "the comma cannot be changed.");
+    if (!ml_kb_set_operator(query->kb, ARGUMENT(3), (int)priority,
+                            ml_term_name(query, ARGUMENT(2), NULL)))
         ml_query_domain_error(query, "operator_specifier", ARGUMENT(2));
     return true;
 }
 
-/* `type` has an x for each operand, which becomes y where the operand may have the same priority. */
+/* `type` has an x for each operand, which becomes y where the operand may have the same priority.
+ */
 static void push_operator(ml_query *query, ml_term atom, ml_operator op, char *type)
 {
     if (op.priority == 0)
@@ -82,7 +87,8 @@ static void push_operator(ml_query *query, ml_term atom, ml_operator op, char *t
         *type = 'y';
     if (*last == 'x' && op.right == op.priority)
         *last = 'y';
-    ml_terms_push(query, &query->stack, ML_BUILD(query, "op", ML_SMALL(op.priority), ML_ATOM(query, type), atom));
+    ml_terms_push(query, &query->stack,
+                  ML_BUILD(query, "op", ML_SMALL(op.priority), ML_ATOM(query, type), atom));
 }
 
 /* '$operators'(List) gives op(Priority, Type, Name) for each. */
@@ -140,7 +146,17 @@ static bool inferences(ml_query *query, ml_term goal)
 }
 
 const ml_builtin_row ml_program_builtins[] = {
-    {"asserta", 1, assert_first}, {"assertz", 1, assert_last}, {"$add_rule", 1, add_rule}, {"$dynamic", 1, declare_dynamic},
-    {"$origin", 3, origin}, {"$predicates", 1, predicates}, {"$op", 4, define_operator}, {"$operators", 1, operators},
-    {"$set_flag", 2, set_flag}, {"$set_seed", 1, set_seed}, {"$note_change", 0, note_change}, {"$inferences", 1, inferences}, {NULL},
+    {"asserta", 1, assert_first},
+    {"assertz", 1, assert_last},
+    {"$add_rule", 1, add_rule},
+    {"$dynamic", 1, declare_dynamic},
+    {"$origin", 3, origin},
+    {"$predicates", 1, predicates},
+    {"$op", 4, define_operator},
+    {"$operators", 1, operators},
+    {"$set_flag", 2, set_flag},
+    {"$set_seed", 1, set_seed},
+    {"$note_change", 0, note_change},
+    {"$inferences", 1, inferences},
+    {NULL},
 };

@@ -75,10 +75,11 @@ void ml_query_free(ml_query *query)
         return;
     ml_kb *kb = query->kb;
     ml_query_restore_source(query);
-    void *blocks[] = {query->heap.items,  query->trail.items,   query->slots.items,
-                      query->stack.items, query->pending.items, query->stored.items,
-                      query->bags.items,  query->marks.items,   query->choices,
-                      query->source.text, query->text.bytes, query->urgent.items, query->captures.items, query->captured.bytes};
+    void *blocks[] = {query->heap.items,     query->trail.items,   query->slots.items,
+                      query->stack.items,    query->pending.items, query->stored.items,
+                      query->bags.items,     query->marks.items,   query->choices,
+                      query->source.text,    query->text.bytes,    query->urgent.items,
+                      query->captures.items, query->captured.bytes};
     for (size_t i = 0; i < ML_COUNT(blocks); i++)
         ml_free(kb->alloc, blocks[i]);
     ml_store_free(&query->source.names);

@@ -98,7 +98,8 @@ static void add_to_proof(ml_query *query, ml_proof_reason by, uint32_t line)
 }
 
 /* Unifies the arguments of a stored head with a goal's, building only what a variable needs. */
-static inline bool match(ml_query *query, const ml_clause *clause, ml_term goal)
+__attribute__((always_inline)) static inline bool match(ml_query *query, const ml_clause *clause,
+                                                        ml_term goal)
 {
     if (ml_tag_of(goal) != ML_TERM_COMPOUND)
         return true;
@@ -170,7 +171,8 @@ static bool inspects(ml_term symbol)
     return symbol == ML_KNOWN(CLAUSE) || symbol == ML_KNOWN(RETRACT);
 }
 
-static outcome finish_inspection(ml_query *query, ml_predicate *predicate, ml_clause *clause, ml_term body)
+static outcome finish_inspection(ml_query *query, ml_predicate *predicate, ml_clause *clause,
+                                 ml_term body)
 {
     if (!ml_term_unify(query, body, ml_argument(query, query->now.goal, 2)))
         return FAILED;
@@ -197,8 +199,10 @@ static void show_match(ml_query *query, bool in_library, bool fact, uint32_t lin
 }
 
 /* `cut` is the number of choices that there were before the call. */
-__attribute__((always_inline)) static inline outcome
-try_clause(ml_query *query, ml_predicate *predicate, ml_clause *clause, ml_term head, size_t cut, bool watched)
+__attribute__((always_inline)) static inline outcome try_clause(ml_query *query,
+                                                                ml_predicate *predicate,
+                                                                ml_clause *clause, ml_term head,
+                                                                size_t cut, bool watched)
 {
     ml_query_open_stored(query, clause->size, clause->slots);
     if (!match(query, clause, head) || (watched && breaks_occurs_check(query, head)))
@@ -218,12 +222,14 @@ try_clause(ml_query *query, ml_predicate *predicate, ml_clause *clause, ml_term 
 
 /* Tries a clause, and leaves a choice only when a later one may match too. */
 __attribute__((always_inline)) static inline outcome
-try_in_order(ml_query *query, ml_predicate *predicate, ml_clause *clause, uint64_t generation, ml_term head, ml_term key, bool watched)
+try_in_order(ml_query *query, ml_predicate *predicate, ml_clause *clause, uint64_t generation,
+             ml_term head, ml_term key, bool watched)
 {
     size_t cut = query->choice_count;
     ml_clause *later = candidate(clause->next, key, generation);
     if (later)
-        push_choice(query, ML_CHOICE_CLAUSES)->cursor = (ml_clause_cursor){predicate, later, generation};
+        push_choice(query, ML_CHOICE_CLAUSES)->cursor =
+            (ml_clause_cursor){predicate, later, generation};
     return try_clause(query, predicate, clause, head, cut, watched);
 }
 
@@ -244,7 +250,7 @@ try_predicate(ml_query *query, ml_predicate *predicate, ml_term head, bool watch
 {
     ml_term key = key_of(query, head);
     uint64_t generation = query->kb->generation;
-    if (predicate->count - predicate->dead > FEW_CLAUSES) {
+    if (__builtin_expect(predicate->count - predicate->dead > FEW_CLAUSES, 0)) {
         ml_clause_cursor cursor = {predicate, NULL, generation};
         if (ml_index_look_up(query, &cursor, head, key))
             return try_indexed(query, &cursor, head, watched);
@@ -259,7 +265,8 @@ static outcome resume_clauses(ml_query *query, ml_clause_cursor cursor, bool wat
     ml_term head = inspects(ml_head(query, goal)) ? ml_argument(query, goal, 1) : goal;
     if (cursor.index)
         return try_indexed(query, &cursor, head, watched);
-    return try_in_order(query, cursor.predicate, cursor.clause, cursor.generation, head, key_of(query, head), watched);
+    return try_in_order(query, cursor.predicate, cursor.clause, cursor.generation, head,
+                        key_of(query, head), watched);
 }
 
 static outcome inspect(ml_query *query, ml_term head, bool may_be_library)
@@ -270,8 +277,13 @@ static outcome inspect(ml_query *query, ml_term head, bool may_be_library)
     const ml_symbol_entry *entry = ml_entry(query, symbol);
     ml_predicate *predicate = entry->user || !may_be_library ? entry->user : entry->library;
     if (!predicate && entry->builtin) {
-        ml_term formal = ML_BUILD(query, "permission_error", ML_ATOM(query, "access"), ML_ATOM(query, "private_procedure"), ml_term_indicator(query, symbol));
-        ml_query_throw(query, formal, "%s/%u is built in, and has no clauses. predicate_property(Goal, built_in) tells such goals apart.", ml_term_name(query, symbol, NULL), ml_arity_of(symbol));
+        ml_term formal =
+            ML_BUILD(query, "permission_error", ML_ATOM(query, "access"),
+                     ML_ATOM(query, "private_procedure"), ml_term_indicator(query, symbol));
+        ml_query_throw(query, formal,
+                       "%s/%u is built in, and has no clauses. predicate_property(Goal, built_in) "
+                       "tells such goals apart.",
+                       ml_term_name(query, symbol, NULL), ml_arity_of(symbol));
     }
     add_to_proof(query, ML_BY_BUILT_IN, 0);
     return predicate ? try_predicate(query, predicate, head, query->kb->occurs_check) : FAILED;
@@ -282,8 +294,10 @@ static outcome call_unknown(ml_query *query, ml_term symbol)
     if (query->kb->unknown_fails)
         return FAILED;
     query->unknown = symbol;
-    ml_term formal = ML_BUILD(query, "existence_error", ML_ATOM(query, "procedure"), ml_term_indicator(query, symbol));
-    ml_query_throw(query, formal, "there is no predicate %s/%u.", ml_term_name(query, symbol, NULL), ml_arity_of(symbol));
+    ml_term formal = ML_BUILD(query, "existence_error", ML_ATOM(query, "procedure"),
+                              ml_term_indicator(query, symbol));
+    ml_query_throw(query, formal, "there is no predicate %s/%u.", ml_term_name(query, symbol, NULL),
+                   ml_arity_of(symbol));
 }
 
 static inline outcome call_predicate(ml_query *query, ml_term goal, ml_term symbol, bool watched)
@@ -305,7 +319,8 @@ static inline outcome call_predicate(ml_query *query, ml_term goal, ml_term symb
             return call_unknown(query, symbol);
     }
     uint32_t in_window = ML_PLACE_DEPTH(query->now.place) % ML_LOOP_PERIOD - ML_LOOP_WINDOW_START;
-    if (in_window < ML_LOOP_WINDOW || ml_tag_of(query->now.watch) == ML_TERM_COMPOUND) {
+    bool has_come_back = ml_tag_of(query->now.watch) == ML_TERM_COMPOUND;
+    if (__builtin_expect(in_window < ML_LOOP_WINDOW || has_come_back, 0)) {
         ml_term on_exit = ml_query_check_loop(query, goal, in_window == 0);
         if (on_exit)
             postpone(query, on_exit);
@@ -382,7 +397,8 @@ static outcome consult(ml_query *query)
     return FAILED;
 }
 
-static outcome run_control(ml_query *query, ml_term goal, ml_term symbol)
+/* It is kept out of the solver's loop, whose registers the calls of predicates need. */
+__attribute__((noinline)) static outcome run_control(ml_query *query, ml_term goal, ml_term symbol)
 {
     ml_term first = ml_arity_of(symbol) > 0 ? ml_argument(query, goal, 1) : ML_NO_TERM;
     ml_term second = ml_arity_of(symbol) > 1 ? ml_argument(query, goal, 2) : ML_NO_TERM;
@@ -414,6 +430,9 @@ static outcome run_control(ml_query *query, ml_term goal, ml_term symbol)
     case ML_ID_ANSWERED:
         ml_query_note_answer(query, goal);
         return SUCCEEDED;
+    case ML_ID_FLOAT:
+    case ML_ID_LARGE:
+        ml_query_type_error(query, "callable", goal);
     case ML_ID_HALT:
         cut_to(query, 0);
         return FAILED;
@@ -447,7 +466,7 @@ static inline outcome run_goal(ml_query *query, bool watched)
         if (symbol == ML_KNOWN(AND))
             return GO_ON;
     }
-    if (!ml_is_callable(query, goal))
+    if (ml_tag_of(symbol) != ML_TERM_SYMBOL)
         ml_query_type_error(query, "callable", goal);
     return ml_id_of(symbol) <= ML_LAST_CONTROL ? run_control(query, goal, symbol)
                                                : call_predicate(query, goal, symbol, watched);
@@ -473,12 +492,12 @@ static outcome backtrack(ml_query *query, bool watched)
     if (choice->kind == ML_CHOICE_GOAL)
         return GO_ON;
     if (choice->kind == ML_CHOICE_FAIL || choice->kind == ML_CHOICE_REDO)
-    report(query, choice->kind == ML_CHOICE_FAIL ? "fail" : "redo", query->now.goal, 0);
+        report(query, choice->kind == ML_CHOICE_FAIL ? "fail" : "redo", query->now.goal, 0);
     return FAILED;
 }
 
 /* Puts the urgent goals first, hidden as if they were the library's. */
-static outcome run_urgent(ml_query *query, outcome last)
+__attribute__((noinline)) static outcome run_urgent(ml_query *query, outcome last)
 {
     if (last == FAILED) {
         query->urgent.count = 0;
@@ -495,7 +514,8 @@ static outcome run_urgent(ml_query *query, outcome last)
 /* The choice of the innermost catch that is in force, or the number of choices if none is. */
 static size_t innermost_catch(const ml_query *query)
 {
-    for (ml_term frame = query->now.next; frame != ML_KNOWN(NIL); frame = ml_argument(query, frame, 2)) {
+    for (ml_term frame = query->now.next; frame != ML_KNOWN(NIL);
+         frame = ml_argument(query, frame, 2)) {
         ml_term goal = ml_argument(query, frame, 1);
         if (ml_head(query, goal) != ML_KNOWN(END_CATCH))
             continue;

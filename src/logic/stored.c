@@ -12,7 +12,7 @@ static void plan(ml_query *query, job what, size_t cell)
 static job job_of_argument(job parent, ml_term symbol, size_t place)
 {
     bool control = symbol == ML_KNOWN(AND) || symbol == ML_KNOWN(OR) || symbol == ML_KNOWN(IF) ||
-symbol == ML_KNOWN(SOFT_IF) || symbol == ML_KNOWN(NOT);
+                   symbol == ML_KNOWN(SOFT_IF) || symbol == ML_KNOWN(NOT);
     return (parent == COPY_RULE && place == 2) || (parent == COPY_GOAL && control) ? COPY_GOAL
                                                                                    : COPY_DATA;
 }
@@ -40,8 +40,9 @@ ml_term ml_term_store(ml_query *query, ml_term term, bool rule, size_t *slots)
             part = ML_MAKE(query, CALL, copy->items[cell]);
         } else if (what == COPY_GOAL && !ml_is_callable(query, part)) {
             ml_query_undo(query, trail_count);
-ml_term formal = ML_BUILD(query, "type_error", ML_ATOM(query, "callable"), part);
-ml_query_throw(query, formal, "expected a goal in the body of the clause, got %s.", ml_term_brief(query, part));
+            ml_term formal = ML_BUILD(query, "type_error", ML_ATOM(query, "callable"), part);
+            ml_query_throw(query, formal, "expected a goal in the body of the clause, got %s.",
+                           ml_term_brief(query, part));
         }
         if (ml_is_variable(part)) {
             ml_terms_push(query, &query->trail, part);

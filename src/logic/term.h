@@ -46,7 +46,8 @@ static inline uint32_t ml_arity_of(ml_term symbol)
     return (uint32_t)symbol >> 3;
 }
 
-/* Symbols that the engine knows by number. Control constructs come first, functions last. */
+/* Symbols that the engine knows by number. Control constructs come first, functions last.
+ * Numbers in two halves count as control, so that one test tells a predicate from all else. */
 /* clang-format off */
 #define ML_KNOWN_SYMBOLS(X)                                                                        \
     X(AND, ",", 2) X(TRUE, "true", 0) X(CUT, "!", 0) X(OR, ";", 2) X(IF, "->", 2)                  \
@@ -54,9 +55,10 @@ static inline uint32_t ml_arity_of(ml_term symbol)
     X(END_CATCH, "$end_catch", 1) X(ANSWERED, "$answered", 2) X(HALT, "$halt", 0)                  \
     X(CALL, "call", 1) X(CUT_TO, "$cut", 1) X(EXIT, "$exit", 1) X(CONSULT, "$consult", 0)          \
     X(NOT, "\\+", 1) X(CLAUSE, "clause", 2) X(RETRACT, "$retract", 2)                              \
+    X(FLOAT, "$float", 2) X(LARGE, "$large", 2)                                                    \
     X(FAIL, "fail", 0) X(NIL, "[]", 0) X(CONS, "[|]", 2) X(CURLY, "{}", 1) X(RULE, ":-", 2)        \
     X(DIRECTIVE, ":-", 1) X(QUESTION, "?-", 1) X(GRAMMAR, "-->", 2) X(EXPAND, "$expand", 1)        \
-    X(FRAME, "$frame", 5) X(STEP, "$step", 5) X(FLOAT, "$float", 2) X(LARGE, "$large", 2)          \
+    X(FRAME, "$frame", 5) X(STEP, "$step", 5)                                                      \
     X(NAMED, "$VAR", 1) X(COMMA, ",", 0) X(DASH, "-", 0) X(SEMICOLON, ";", 0)                      \
     X(SUSPENDED, "$suspended", 2) X(WATCH, "$watch", 3) X(LOAD, "$load", 0) X(MODULE, ":", 2)      \
     X(PHRASE, "phrase", 0) X(UNIFY, "=", 2)                                                        \
@@ -82,7 +84,7 @@ static inline uint32_t ml_arity_of(ml_term symbol)
 enum { ML_KNOWN_SYMBOLS(ML_KNOWN_ID) ML_KNOWN_COUNT };
 enum { ML_KNOWN_SYMBOLS(ML_KNOWN_ARITY) };
 enum {
-    ML_LAST_CONTROL = ML_ID_RETRACT,
+    ML_LAST_CONTROL = ML_ID_LARGE,
     ML_FIRST_FUNCTION = ML_ID_ADD,
 };
 #define ML_KNOWN(key) ML_SYMBOL(ML_ID_##key, ML_ARITY_##key)

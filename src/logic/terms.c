@@ -183,14 +183,16 @@ static bool occurs_in(ml_query *query, ml_term variable, ml_term term)
     return false;
 }
 
-__attribute__((always_inline)) static inline bool unify(ml_query *query, ml_term a, ml_term b, bool occurs_check)
+__attribute__((always_inline)) static inline bool unify(ml_query *query, ml_term a, ml_term b,
+                                                        bool occurs_check)
 {
     size_t base = query->stack.count, steps = 0;
     ml_term x = a = ml_resolve(query->heap.items, a), y = b = ml_resolve(query->heap.items, b);
     do {
         if (x == y)
             continue;
-        if (occurs_check && ((ml_is_variable(x) && occurs_in(query, x, y)) || (ml_is_variable(y) && occurs_in(query, y, x)))) {
+        if (occurs_check && ((ml_is_variable(x) && occurs_in(query, x, y)) ||
+                             (ml_is_variable(y) && occurs_in(query, y, x)))) {
             query->stack.count = base;
             return false;
         }
@@ -222,7 +224,8 @@ bool ml_term_unify_with_occurs_check(ml_query *query, ml_term a, ml_term b)
 
 static bool joins_goals(ml_term symbol)
 {
-    return symbol == ML_KNOWN(AND) || symbol == ML_KNOWN(OR) || symbol == ML_KNOWN(IF) || symbol == ML_KNOWN(SOFT_IF);
+    return symbol == ML_KNOWN(AND) || symbol == ML_KNOWN(OR) || symbol == ML_KNOWN(IF) ||
+           symbol == ML_KNOWN(SOFT_IF);
 }
 
 /* The stack holds the cells of the copy that still refer to the original. */

@@ -30,7 +30,7 @@ void ml_query_add_character(ml_query *query, ml_term code)
 static void add_atomic(ml_query *query, ml_term term)
 {
     if (ml_is_variable(term) || ml_is_compound(query, term))
-        ml_query_type_error(query, "atomic", term);
+        ml_query_type_error(query, "text", term);
     if (ml_tag_of(term) != ML_TERM_SYMBOL) {
         ml_term_write(query, term, (ml_write_style){0});
         return;
@@ -44,8 +44,6 @@ void ml_query_add_text_of(ml_query *query, ml_term term)
 {
     ml_query_add_text(query, "", 0);
     if (term != ML_KNOWN(NIL) && ml_head(query, term) != ML_KNOWN(CONS)) {
-        if (ml_is_variable(term) || ml_is_compound(query, term))
-            ml_query_type_error(query, "text", term);
         add_atomic(query, term);
         return;
     }
@@ -57,7 +55,7 @@ void ml_query_add_text_of(ml_query *query, ml_term term)
         else if (ml_entry(query, item)->characters == 1)
             add_atomic(query, item);
         else
-            ml_query_type_error(query, "character", item);
+            ml_query_type_error(query, "character_code", item);
     }
     query->stack.count = base;
 }
@@ -152,7 +150,8 @@ static bool to_number(ml_query *query, ml_term goal)
     ml_term_number number;
     size_t size = ml_token_number(text + sign, &number);
     if (size == 0 && text[sign] && sign + strspn(text + sign, "0123456789") == query->text.size)
-        ml_query_throw(query, ML_BUILD(query, "evaluation_error", ML_ATOM(query, "int_overflow")), "the number %.40s does not fit in 64 bits.", text);
+        ml_query_throw(query, ML_BUILD(query, "evaluation_error", ML_ATOM(query, "int_overflow")),
+                       "the number %.40s does not fit in 64 bits.", text);
     if (size == 0 || sign + size != query->text.size)
         return false;
     if (*text == '-')
@@ -169,8 +168,6 @@ static bool join(ml_query *query, ml_term goal)
     for (size_t i = base; i < query->stack.count; i++) {
         if (i > base)
             add_atomic(query, ARGUMENT(2));
-        if (ml_is_compound(query, query->stack.items[i]))
-            ml_query_type_error(query, "text", query->stack.items[i]);
         add_atomic(query, query->stack.items[i]);
     }
     query->stack.count = base;
@@ -197,7 +194,8 @@ static size_t offset_of(ml_query *query, ml_term atom, size_t character)
 static bool slice(ml_query *query, ml_term goal)
 {
     ml_term atom = atom_of(query, ARGUMENT(1));
-    int64_t before = ml_query_integer(query, ARGUMENT(2)), length = ml_query_integer(query, ARGUMENT(3));
+    int64_t before = ml_query_integer(query, ARGUMENT(2)),
+            length = ml_query_integer(query, ARGUMENT(3));
     if (before < 0 || length < 0 || length > (int64_t)ml_entry(query, atom)->characters - before)
         return false;
     const char *start = ml_term_name(query, atom, NULL) + offset_of(query, atom, (size_t)before);
@@ -207,14 +205,16 @@ static bool slice(ml_query *query, ml_term goal)
     return ml_term_unify(query, ARGUMENT(4), ml_term_atom(query, start, size));
 }
 
-/* '$find'(Atom, Part, From, Before) finds the first Part that has From characters before it or more. */
+/* '$find'(Atom, Part, From, Before) finds the first Part that has From characters before it or
+ * more. */
 static bool find(ml_query *query, ml_term goal)
 {
     ml_term atom = atom_of(query, ARGUMENT(1)), part = atom_of(query, ARGUMENT(2));
     size_t before = ml_query_count(query, ARGUMENT(3)), size, part_size;
     if (before > ml_entry(query, atom)->characters)
         return false;
-    const char *name = ml_term_name(query, atom, &size), *wanted = ml_term_name(query, part, &part_size);
+    const char *name = ml_term_name(query, atom, &size),
+               *wanted = ml_term_name(query, part, &part_size);
     for (size_t at = offset_of(query, atom, before); at + part_size <= size; before++) {
         if (!memcmp(name + at, wanted, part_size))
             return ml_term_unify(query, ARGUMENT(4), ML_SMALL(before));
@@ -267,7 +267,18 @@ static bool read_text(ml_query *query, ml_term goal)
 }
 
 const ml_builtin_row ml_text_builtins[] = {
-    {"$text", 3, text_to_atom}, {"$atom", 3, atomic_to_atom}, {"atom_codes", 2, atom_codes}, {"atom_chars", 2, atom_chars},
-    {"atom_length", 2, atom_length}, {"$to_number", 2, to_number}, {"$join", 4, join}, {"$slice", 4, slice}, {"$find", 4, find},
-    {"upcase_atom", 2, upcase_atom}, {"downcase_atom", 2, downcase_atom}, {"$in_word", 1, in_word}, {"$read", 3, read_text}, {NULL},
+    {"$text", 3, text_to_atom},
+    {"$atom", 3, atomic_to_atom},
+    {"atom_codes", 2, atom_codes},
+    {"atom_chars", 2, atom_chars},
+    {"atom_length", 2, atom_length},
+    {"$to_number", 2, to_number},
+    {"$join", 4, join},
+    {"$slice", 4, slice},
+    {"$find", 4, find},
+    {"upcase_atom", 2, upcase_atom},
+    {"downcase_atom", 2, downcase_atom},
+    {"$in_word", 1, in_word},
+    {"$read", 3, read_text},
+    {NULL},
 };

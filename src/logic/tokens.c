@@ -64,9 +64,12 @@ size_t ml_token_word_size(const char *text)
 static const struct {
     int first, last, distance;
 } CAPITALS[] = {
-    {'A', 'Z', 32}, {0xC0, 0xD6, 32}, {0xD8, 0xDE, 32}, {0x100, 0x12E, 1}, {0x132, 0x136, 1}, {0x139, 0x147, 1}, {0x14A, 0x176, 1},
-    {0x178, 0x178, -121}, {0x179, 0x17D, 1}, {0x218, 0x21A, 1}, {0x386, 0x386, 38}, {0x388, 0x38A, 37}, {0x38C, 0x38C, 64}, {0x38E, 0x38F, 63},
-    {0x391, 0x3A1, 32}, {0x3A3, 0x3AB, 32}, {0x400, 0x40F, 80}, {0x410, 0x42F, 32}, {0x490, 0x4BE, 1}, {0x1E00, 0x1E94, 1}, {0x1EA0, 0x1EFE, 1},
+    {'A', 'Z', 32},      {0xC0, 0xD6, 32},   {0xD8, 0xDE, 32},   {0x100, 0x12E, 1},
+    {0x132, 0x136, 1},   {0x139, 0x147, 1},  {0x14A, 0x176, 1},  {0x178, 0x178, -121},
+    {0x179, 0x17D, 1},   {0x218, 0x21A, 1},  {0x386, 0x386, 38}, {0x388, 0x38A, 37},
+    {0x38C, 0x38C, 64},  {0x38E, 0x38F, 63}, {0x391, 0x3A1, 32}, {0x3A3, 0x3AB, 32},
+    {0x400, 0x40F, 80},  {0x410, 0x42F, 32}, {0x490, 0x4BE, 1},  {0x1E00, 0x1E94, 1},
+    {0x1EA0, 0x1EFE, 1},
 };
 
 int64_t ml_character_in_case(int64_t code, bool upper)
@@ -76,7 +79,8 @@ int64_t ml_character_in_case(int64_t code, bool upper)
     for (size_t i = 0; i < (code < 0x80 ? 1 : ML_COUNT(CAPITALS)); i++) {
         int first = CAPITALS[i].first, distance = CAPITALS[i].distance;
         int64_t capital = upper ? code - distance : code;
-        if (capital >= first && capital <= CAPITALS[i].last && (distance != 1 || (capital - first) % 2 == 0))
+        if (capital >= first && capital <= CAPITALS[i].last &&
+            (distance != 1 || (capital - first) % 2 == 0))
             return upper ? capital : capital + distance;
     }
     return code;
@@ -107,7 +111,8 @@ ml_term ml_term_text_as(ml_query *query, ml_term atom, ml_text_form form)
         const char *here = ml_term_name(query, atom, NULL) + at;
         int64_t code;
         width = ml_token_decode(here, &code);
-        ml_terms_push(query, &query->stack, form == ML_TEXT_CODES ? ML_SMALL(code) : ml_term_atom(query, here, width));
+        ml_terms_push(query, &query->stack,
+                      form == ML_TEXT_CODES ? ML_SMALL(code) : ml_term_atom(query, here, width));
     }
     return ml_term_list(query, base, ML_KNOWN(NIL));
 }
@@ -136,9 +141,12 @@ void ml_query_syntax_error(ml_query *query, size_t at, const char *message)
         text[i] = (uint8_t)text[i] < ' ' ? ' ' : text[i];
     /* An error in the program's own text has no goal to name, and nothing can catch it. */
     query->running = query->outer_source.text != NULL;
-    ml_query_throw(query, ML_BUILD(query, "syntax_error", ML_ATOM(query, message)), "syntax error at line %zu, column %d: %s\n  %.*s\n  %*s^",
-                   ml_source_line(&query->source, at), (int)ml_count_characters(text + line_start, at - line_start) + 1,
-                   message, (int)(to - from), text + from, (int)ml_count_characters(text + from, at - from), "");
+    ml_query_throw(query, ML_BUILD(query, "syntax_error", ML_ATOM(query, message)),
+                   "syntax error at line %zu, column %d: %s\n  %.*s\n  %*s^",
+                   ml_source_line(&query->source, at),
+                   (int)ml_count_characters(text + line_start, at - line_start) + 1, message,
+                   (int)(to - from), text + from, (int)ml_count_characters(text + from, at - from),
+                   "");
 }
 
 static void skip_layout(ml_query *query)
@@ -269,8 +277,9 @@ static size_t read_name(ml_query *query, ml_token *token)
     size_t size = *here == '!' || *here == ';' ? 1 : ml_token_word_size(here);
     size = size ? size : strspn(here, ML_SYMBOL_CHARACTERS);
     if (size == 0)
-        ml_query_syntax_error(query, token->start,
-                              "this character cannot stand outside quotes. If it is a dash, type the plain one: -");
+        ml_query_syntax_error(
+            query, token->start,
+            "this character cannot stand outside quotes. If it is a dash, type the plain one: -");
     if (*here == '.' && size == 1)
         token->kind = ML_TOKEN_STOP;
     else

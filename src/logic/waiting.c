@@ -34,5 +34,7 @@ static bool unifier(ml_query *query, ml_term goal)
 }
 
 const ml_builtin_row ml_waiting_builtins[] = {
-    {"$suspend", 2, suspend}, {"$unifier", 3, unifier}, {NULL},
+    {"$suspend", 2, suspend},
+    {"$unifier", 3, unifier},
+    {NULL},
 };

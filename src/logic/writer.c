@@ -186,7 +186,8 @@ static void write_compound(writer *w, ml_term term, int highest)
     ml_query *query = w->query;
     ml_term symbol = ml_head(query, term), first = ml_argument(query, term, 1);
     bool prefix = false;
-    ml_operator op = w->style.ignore_operators ? (ml_operator){0} : operator_of(query, term, &prefix);
+    ml_operator op =
+        w->style.ignore_operators ? (ml_operator){0} : operator_of(query, term, &prefix);
     if (symbol == ML_KNOWN(CONS)) {
         enclose(w, "[", ']');
         plan_argument(w, term, 2, LIST_REST);
@@ -196,7 +197,8 @@ static void write_compound(writer *w, ml_term term, int highest)
         plan(w, first, HIGHEST);
     } else if (symbol == ML_KNOWN(NAMED) && ml_tag_of(first) == ML_TERM_SYMBOL) {
         put_name(&(writer){query, {0}, w->start}, first);
-    } else if (symbol == ML_KNOWN(NAMED) && ml_tag_of(first) == ML_TERM_SMALL && ml_small_of(first) >= 0 && !w->style.ignore_operators) {
+    } else if (symbol == ML_KNOWN(NAMED) && ml_tag_of(first) == ML_TERM_SMALL &&
+               ml_small_of(first) >= 0) {
         put_numbered_variable(w, ml_small_of(first));
     } else if (op.priority) {
         if (op.priority > highest)
@@ -267,7 +269,10 @@ void ml_term_write(ml_query *query, ml_term term, ml_write_style style)
     if (!limit)
         ml_term_check_finite(query, term);
     put(&w, "");
-    plan(&w, term, style.priority == HIGHEST_ARGUMENT ? ARGUMENT : style.priority ? style.priority : HIGHEST);
+    plan(&w, term,
+         style.priority == HIGHEST_ARGUMENT ? ARGUMENT
+         : style.priority                   ? style.priority
+                                            : HIGHEST);
     /* A cyclic term may go down its left side and write nothing, so the jobs are counted too. */
     for (size_t jobs = 0; query->stack.count > base; jobs++) {
         if (limit && (query->text.size - w.start > limit || jobs > 4 * limit)) {

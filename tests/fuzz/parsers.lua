@@ -90,22 +90,10 @@ end
 
 local function discard() end
 
--- Reading the library takes twenty times as long as the rest, so most inputs go without it.
-local function bare_program(...)
-  local embedded = require("moonlab.native.embedded")
-  local read = embedded.read
-  embedded.read = function()
-    return ""
-  end
-  local kb = try(logic.program, ...)
-  embedded.read = read
-  return kb
-end
-
 function parse.logic(bytes)
   local source, goal = halves(bytes, "??")
   local limits = { max_inferences = 2000, megabytes = 4, output = discard }
-  local kb = #bytes % 16 == 0 and try(logic.program, source, limits) or bare_program(source, limits)
+  local kb = try(logic.program, source, limits)
   if kb then
     limits.limit, limits.proofs, limits.trace = 5, #bytes % 3 == 1, #bytes % 3 == 2
     limits.max_inferences = #bytes % 3 == 0 and 5000 or 100

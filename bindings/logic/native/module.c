@@ -24,15 +24,18 @@ static const mlb_type KB = {"moonlab.Clauses", sizeof(ml_kb *), 0, release_kb};
 static const mlb_type QUERY = {"moonlab.Query", sizeof(ml_query *), 0, release_query};
 static const mlb_type SCOPED = {"moonlab.ScopedQuery", sizeof(ml_query *), 0, release_query, true};
 
-static int new_kb(lua_State *L)
-{
-    mlb_check(L, ml_kb_new(mlb_alloc(L), mlb_new(L, &KB)));
-    return 1;
-}
-
 static ml_kb *check_kb(lua_State *L)
 {
     return *(ml_kb **)mlb_object(L, 1, &KB);
+}
+
+/* new(base) shares the library of `base`. Without one, it has the built-in predicates alone. */
+static int new_kb(lua_State *L)
+{
+    ml_kb *base = lua_isnoneornil(L, 1) ? NULL : check_kb(L);
+    ml_kb **kb = mlb_new(L, &KB);
+    mlb_check(L, base ? ml_kb_new_sharing(base, kb) : ml_kb_new(mlb_alloc(L), kb));
+    return 1;
 }
 
 /* predicates(kb) gives a list of { name =, arity = }. */

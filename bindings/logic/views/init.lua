@@ -15,7 +15,9 @@ return {
         for place, step in ipairs(shown) do
           picture.nodes[place] = { lines = { figures.label(step.goal, 44) }, fill = FILLS[step.by], dashed = cut[step] }
           nodes.annotate(picture.nodes[place], step.by .. (step.line and ", line " .. step.line or ""))
-          picture.edges[place - 1] = parents[step] and { from = parents[step], to = place }
+          if parents[step] then
+            table.insert(picture.edges, { from = parents[step], to = place })
+          end
         end
         picture.sideways, picture.note = #shown > 12, next(cut) and nodes.cut_note(#shown) or nil
         return picture

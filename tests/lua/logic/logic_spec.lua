@@ -87,6 +87,75 @@ describe("logic", function()
     assert.equal(3, #empty:solve("length(L, N)", { limit = 3 }).answers)
   end)
 
+  it("lets a generator that comes back to itself go on while it finds new answers", function()
+    local kb = logic.program([[
+      nat(0).  nat(N) :- nat(M), N is M + 1.
+      even(0).  even(N) :- odd(M), N is M + 1.  odd(N) :- even(M), N is M + 1.
+      retry :- random(10000) =:= 0, !.  retry :- retry. ]])
+    assert.equal(5001, kb:ask("nat(X), X > 5000").X)
+    assert.equal(4402, kb:ask("even(X), X > 4400").X)
+    assert.truthy(kb:ask("forall(between(1, 10, _), retry)", { seed = 1 }))
+  end)
+
+  it("reports a circle that only repeats its answers, or whose answers run out late", function()
+    refuses("e(a, b). e(b, a). p(X, Y) :- e(X, Y). p(X, Z) :- e(X, Y), p(Y, Z).", "p(a, X), fail", "circle")
+    refuses("m(a, b). m(X, Y) :- m(Y, X).", "findall(X, m(X, _), L)", "circle")
+    refuses("p(0). p(N) :- p(M), M < 400, N is M + 1.", "p(X), fail", "left recursion")
+    refuses("e --> [n]. e --> e, [+], [n].", "catch(phrase(e, [n, +]), _, true)", "left recursion")
+  end)
+
+  it("runs a module's directives, and its initialization once all is read", function()
+    local printed = {}
+    local kb = logic.program([[#!/usr/bin/env swipl
+      :- module(m, [main/0, op(700, xfx, likes)]).
+      :- initialization(main).
+      :- set_prolog_flag(verbose, silent).
+      :- write(first).
+      main :- sam likes X, write(X), halt, write(never).
+      sam likes tea. ]], { output = function(text) table.insert(printed, text) end })
+    assert.same({ "first", "tea" }, printed)
+    assert.same({ "likes/2", "main/0" }, kb:add("", { output = error }):predicates())
+    assert.is_nil(logic.program(":- set_prolog_flag(unknown, fail)."):ask("absent"))
+    refuses(":- initialization(fail).", "true", "directive")
+    refuses(":- set_prolog_flag(prefer_rationals, true).", "true", "flag")
+    refuses(":- table fib/2.", "true", "no tabling")
+  end)
+
+  it("lets a program define what the library has, and keeps that from other programs", function()
+    local kb = logic.program(":- op(700, xfx, has). catch(fish, net, boat). atom_length(a, long). format(a4, paper).")
+    local answer = kb:ask("catch(A, _, _), atom_length(a, B), format(C, _), sub_atom(abc, 1, 1, _, D)")
+    assert.same({ A = "fish", B = "long", C = "a4", D = "b" }, answer)
+    assert.equal("X = 1, Y = has(a,b)", tostring(logic.program(""):ask("atom_length(a, X), Y = has(a, b)")))
+  end)
+
+  it("draws random numbers by the program's seed, or by its own", function()
+    local goal = "random(F), random_between(1, 6, D), numlist(1, 20, _L), random_permutation(_L, P), msort(P, _L)"
+    local function draw(seed, options)
+      moonlab.seed(seed)
+      return tostring(empty:ask(goal, options))
+    end
+    assert.equal(draw(1), draw(1))
+    assert.are_not.equal(draw(1), draw(2))
+    assert.equal(draw(1, { seed = 7 }), draw(2, { seed = 7 }))
+    assert.same({ 1, 2, 3 }, empty:ask("setof(_X, _I^(between(1, 99, _I), random_between(1, 3, _X)), L)").L)
+  end)
+
+  it("keeps the clauses that a waiting question has yet to see", function()
+    local kb = logic.program(":- forall(between(1, 200, I), (K is I mod 2, assertz(p(I, K)))).")
+    local seen = 0
+    for answer in kb:query("p(I, 1)") do
+      seen = seen + 1
+      assert.equal(2 * seen - 1, answer.I)
+      kb:ask("retractall(p(_, _)), forall(between(1, 30, _), assertz(p(0, 1))), p(0, 1)")
+    end
+    assert.equal(100, seen)
+  end)
+
+  it("takes math.huge for its caps", function()
+    local caps = { limit = math.huge, max_inferences = math.huge, megabytes = math.huge, seconds = math.huge }
+    assert.equal("solved", blocks:solve("above(a, X)", caps).status)
+  end)
+
   it("explains mistakes", function()
     refuses("on(a, b).\non(b, c)\non(c, d).", "true", "line 2, column 9", "full stop")
     refuses("città(a b).", "true", "line 1, column 9", "expected a comma or )")
@@ -100,10 +169,18 @@ describe("logic", function()
     refuses("", "X is 2 ** 64", "64-bit")
     refuses("", "assertz((p(X, Y) :- 1))", "a goal in the body", "goal: assertz((p(X,Y):-1))")
     refuses("", "X is 1 / 0", "division by zero")
+    refuses("\np(X) :- atom_concat(X, _, _).", "p(a)", "no value yet", "goal: atom_concat(a,", "line 2")
+    refuses("", "catch(throw(oops), other, true)", "threw oops")
+    refuses("", "catch(nowhere, _, true), format('~w')", "too few arguments")
   end)
 
   it("reads a file as Windows saves it", function()
     assert.equal(2, logic.read(helper.file("a.pl", "\u{FEFF}% one\r\np(1).\r\n")):proof("p(X)").line)
+  end)
+
+  it("reads the quotes of a word processor, and keeps those inside plain ones", function()
+    local kb = logic.read(helper.file("b.pl", "p(‘New York’, “it’s”, 'l’eau')."))
+    assert.same({ A = "New York", B = "it’s", C = "l’eau" }, kb:ask("p(A, B, C)"))
   end)
 
   it("survives a callback that fails or comes back in", function()
@@ -118,6 +195,9 @@ describe("logic", function()
     local kb = logic.program("p(1). p(2). p(3). p(4). p(5). p(6). p(7). p(8). p(9).")
     helper.fail_each_allocation(function()
       return tostring(kb:solve("findall(f(X), p(X), L), msort(L, S), p(3)", { proofs = true, trace = true }))
+    end)
+    helper.fail_each_allocation(function()
+      return kb:ask("dif(X, a), catch(term_to_atom(_, 'f('), _, true), format(atom(X), '~w~t~9|', [b])")
     end)
     helper.fail_each_allocation(function() logic.load("blocks") end)
   end)
