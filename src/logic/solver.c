@@ -300,7 +300,8 @@ static outcome call_unknown(ml_query *query, ml_term symbol)
                    ml_arity_of(symbol));
 }
 
-static inline outcome call_predicate(ml_query *query, ml_term goal, ml_term symbol, bool watched)
+__attribute__((always_inline)) static inline outcome call_predicate(ml_query *query, ml_term goal,
+                                                                    ml_term symbol, bool watched)
 {
     query->inferences++;
     if (watched && query->listener->trace && is_shown(query))
@@ -453,7 +454,7 @@ __attribute__((noinline)) static outcome run_control(ml_query *query, ml_term go
     }
 }
 
-static inline outcome run_goal(ml_query *query, bool watched)
+__attribute__((always_inline)) static inline outcome run_goal(ml_query *query, bool watched)
 {
     if (query->heap.count > query->collect_at)
         ml_query_collect(query);
@@ -470,6 +471,11 @@ static inline outcome run_goal(ml_query *query, bool watched)
         ml_query_type_error(query, "callable", goal);
     return ml_id_of(symbol) <= ML_LAST_CONTROL ? run_control(query, goal, symbol)
                                                : call_predicate(query, goal, symbol, watched);
+}
+
+__attribute__((noinline)) static outcome run_watched_goal(ml_query *query)
+{
+    return run_goal(query, true);
 }
 
 /* Goes back to the state of a choice, and drops it with all later ones. It can still be read. */
@@ -576,7 +582,11 @@ static void run(ml_query *query, void *user)
             work->ended = true;
             break;
         }
-        last = last == FAILED ? backtrack(query, watched) : run_goal(query, watched);
+        /* With a constant, the compiler makes a copy of run_goal that has no watching in it. */
+        if (last == FAILED)
+            last = backtrack(query, watched);
+        else
+            last = watched ? run_watched_goal(query) : run_goal(query, false);
         if (__builtin_expect(query->urgent.count > 0, 0)) {
             last = run_urgent(query, last);
             watched = is_watched(query);
