@@ -97,7 +97,7 @@ end
 ---@param path string
 ---@return any model
 function M.load(path)
-  return require("moonlab.model.encoding").load(path)
+  return require("moonlab.model.store").load(path)
 end
 
 ---The engines' memory. The ceiling starts at half of what the machine or its container allows;

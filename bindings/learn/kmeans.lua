@@ -1,36 +1,14 @@
 -- Clusters by k-means.
 local base = require("moonlab.learn.model")
 local core = require("moonlab.native.core")
+local encoding = require("moonlab.model.encoding")
 local errors = require("moonlab.support.errors")
-local models = require("moonlab.model.encoding")
+local learner = require("moonlab.model.learner")
 local native = require("moonlab.native.learn")
 local options = require("moonlab.support.options")
 local text = require("moonlab.support.text")
 
 local M = {}
-
----@class moonlab.learn.KmeansOptions
----@field k? integer How many clusters; 2, or as many as `start` lists.
----@field columns? string[] Those to cluster by. By default all, less a target that holds labels.
----@field start? "k-means++"|"random"|table[] The first centres: spread out, any rows, or these rows.
----@field restarts? integer How many starts to try, keeping the tightest; 10 for up to 100,000 numbers, else 1.
----@field iterations? integer The most for each start; 300.
----@field scale? "none"|"standard"|"minmax" How numbers are scaled first; "none".
----@field seconds? number After this long, the iteration under way is the last.
----@field seed? integer Makes the same clusters in every run.
----@field threads? integer No result depends on it.
-
-M.OPTIONS = {
-  k = options.integer(1),
-  columns = options.list(options.string()),
-  start = options.either(options.choice({ "k-means++", "random" }), options.list(options.table()), "k-means++"),
-  restarts = options.integer(1),
-  iterations = options.integer(0, nil, 300),
-  scale = options.choice({ "none", "standard", "minmax" }, "none"),
-  seconds = options.seconds,
-  seed = options.seed,
-  threads = options.threads,
-}
 
 local COLUMNS_SHOWN, CLUSTERS_SHOWN, SMALL_TABLE = 8, 30, 1e5
 
@@ -38,25 +16,29 @@ local COLUMNS_SHOWN, CLUSTERS_SHOWN, SMALL_TABLE = 8, 30, 1e5
 ---@return string
 local function report(clusters)
   local names = clusters.encoder.names
-  local header, rows = table.move(names, 1, #names <= COLUMNS_SHOWN and #names or 0, 3, { "cluster", "rows" }), {}
+  local header, rows = { "cluster", "rows" }, {}
+  if #names <= COLUMNS_SHOWN then
+    table.move(names, 1, #names, 3, header)
+  end
   for i = 1, math.min(clusters.k, CLUSTERS_SHOWN) do
     rows[i] = { i, clusters.sizes[i] }
     for column = 3, #header do
       rows[i][column] = clusters.centres[i][header[column]]
     end
   end
-  return ("%s, inertia %s, %s after %s%s\n%s"):format(
+  return ("%s, inertia %s, %s after %s%s%s\n%s"):format(
     text.count(clusters.k, "cluster"),
     text.number(clusters.inertia, 6),
     clusters.converged and "settled" or "still moving",
     text.count(clusters.iterations, "iteration"),
+    clusters.reason == "seconds" and " (the time ran out)" or "",
     clusters.left_out and ('; the labels in "%s" were left out'):format(clusters.left_out) or "",
     text.table(header, rows)
   )
 end
 
----Clusters. `predict` gives the number of the nearest centre, and `score` minus the mean squared distance to it.
----@class moonlab.learn.Clusters: moonlab.learn.Model
+---`predict` gives the number of the nearest centre, and `score` minus the mean squared distance to it.
+---@class moonlab.learn.Centres: moonlab.learn.Model
 ---@field k integer How many.
 ---@field columns string[] Those that it goes by.
 ---@field left_out? string The target, when it was taken for labels.
@@ -64,47 +46,66 @@ end
 ---@field sizes integer[] The rows of each.
 ---@field labels? integer[] Each training row's cluster, unless it was loaded.
 ---@field inertia number The sum of the squared distances of the rows from their centres.
----@field iterations integer Of the start that was kept.
----@field converged boolean Whether no row moved any more.
-local Clusters = base.define("Clusters", report)
-rawset(Clusters, "score", nil) -- only a new method gets a guard
 
----Minus the mean squared distance of the rows from their nearest centres: higher is better, as for other models.
----@param d moonlab.Dataset
----@return number
-function Clusters:score(d)
-  local found, total = self:predict(options.argument("score", "the argument", d, models.dataset)), 0
-  local centres, width = base.unpack_numbers(rawget(self, "parts").centres), self.encoder.width
-  for row = 1, #d do
-    for i, value in ipairs(self.encoder:encode(d:row(row))) do
-      total = total + (value - centres[(found[row] - 1) * width + i]) ^ 2
-    end
-  end
-  return -total / #d
-end
+---What clusters share with other models that answer with their nearest centre.
+M.CENTRES = {}
 
----@param encoder moonlab.Encoder
+---@param model moonlab.learn.Centres
 ---@param parts table
----@param d moonlab.Dataset?
----@return moonlab.learn.Clusters
-function M.dress(encoder, parts, d)
-  local model, numbers = base.new(Clusters, encoder, parts, d), base.unpack_numbers(parts.centres)
+function M.CENTRES.describe(model, parts)
+  local encoder, numbers = model.encoder, base.unpack_numbers(parts.centres)
   model.k, model.columns, model.centres = #numbers // encoder.width, {}, {}
-  for _, name in ipairs({ "sizes", "inertia", "iterations", "converged", "left_out" }) do
-    model[name] = parts[name]
-  end
+  model.sizes, model.inertia, model.left_out = parts.sizes, parts.inertia, parts.left_out
+  model.reason = parts.late and "seconds" or nil
   for i, input in ipairs(encoder.schema.inputs) do
     model.columns[i] = input.name
   end
   for cluster = 1, model.k do
-    model.centres[cluster] = {}
+    local centre = {}
     for i, feature in ipairs(encoder.features) do
-      model.centres[cluster][encoder.names[i]] = numbers[(cluster - 1) * encoder.width + i] * feature.spread
-        + feature.center
+      centre[encoder.names[i]] = numbers[(cluster - 1) * encoder.width + i] * feature.spread + feature.center
     end
+    model.centres[cluster] = centre
   end
-  return model
 end
+
+---@param model moonlab.learn.Centres
+---@return integer[]
+function M.CENTRES.outcomes(model)
+  local numbers = {}
+  for cluster = 1, model.k do
+    numbers[cluster] = cluster
+  end
+  return numbers
+end
+
+---@param model moonlab.learn.Centres
+---@param d moonlab.Dataset
+---@return number
+function M.CENTRES.score(model, d)
+  if #d == 0 then
+    errors.raise("score: the dataset has no rows.")
+  end
+  local total = 0
+  for _, squared in ipairs(native.distances(model.encoder, d, model._parts)) do
+    total = total + squared
+  end
+  return -total / #d
+end
+
+---Clusters, from k-means.
+---@class moonlab.learn.Clusters: moonlab.learn.Centres
+---@field iterations integer Of the start that was kept.
+---@field converged boolean Whether no row moved any more.
+local _, new_clusters = base.define(options.merge(M.CENTRES, {
+  name = "learn.Clusters",
+  report = report,
+  describe = function(model, parts)
+    M.CENTRES.describe(model, parts)
+    model.iterations, model.converged = parts.iterations, parts.converged
+    model.reason = model.reason or not parts.converged and "iterations" or nil
+  end,
+}))
 
 ---Every table has a target, its last column unless one is named. That is no reason to leave out a measurement.
 ---@param d moonlab.Dataset
@@ -125,10 +126,28 @@ local function target_is_labels(d)
   return count > 2
 end
 
+M.columns = options.list(options.string()):describe("Those to go by. By default all, less a target that holds labels.")
+
+---How the rows become points.
+---@param caller string
+---@param d moonlab.Dataset
+---@param settings { columns?: string[], scale: "none"|"standard"|"minmax", identifiers: boolean }
+---@return moonlab.Encoder
+---@return moonlab.Dataset points The rows to learn from.
+---@return string? left_out The target, when it holds labels.
+function M.encoder(caller, d, settings)
+  local left_out = not settings.columns and target_is_labels(d) and d.target or nil
+  local used = settings.columns and d:select(settings.columns) or d
+  local task = left_out and "ignore_target" or "all_columns"
+  local schema, points = encoding.schema(caller, used, task, settings.identifiers or settings.columns ~= nil)
+  return encoding.encoder(schema, points, { scale = settings.scale }), points, left_out
+end
+
+---Rows as centres for the engine.
 ---@param encoder moonlab.Encoder
 ---@param rows table[]
 ---@return string
-local function packed_centres(encoder, rows)
+function M.packed_centres(encoder, rows)
   local packed = {}
   for i, row in ipairs(rows) do
     packed[i] = base.pack_numbers(encoder:encode(row))
@@ -136,59 +155,89 @@ local function packed_centres(encoder, rows)
   return table.concat(packed)
 end
 
----@param encoder moonlab.Encoder
----@param parts table
----@param d moonlab.Dataset
----@param left_out string?
----@return moonlab.learn.Clusters
-local function finish(encoder, parts, d, left_out)
-  local labels = parts.labels
-  parts.family, parts.labels, parts.sizes, parts.left_out = "centres", nil, {}, left_out
-  for cluster = 1, #parts.centres // (8 * encoder.width) do
-    parts.sizes[cluster] = 0
+---@param labels integer[]
+---@param k integer
+---@return integer[] sizes How many rows have each label.
+function M.sizes(labels, k)
+  local sizes = {}
+  for cluster = 1, k do
+    sizes[cluster] = 0
   end
   for _, cluster in ipairs(labels) do
-    parts.sizes[cluster] = parts.sizes[cluster] + 1
+    sizes[cluster] = sizes[cluster] + 1
   end
-  local model = M.dress(encoder, parts, d)
-  model.labels = labels
-  return model
+  return sizes
+end
+
+---Runs the engine from several starts, and gives the tightest clusters.
+---@param encoder moonlab.Encoder
+---@param d moonlab.Dataset
+---@param run table For the engine, with `restarts`.
+---@return table parts
+function M.tightest(encoder, d, run)
+  local draw, deadline = core.generator(run.seed or core.random(0)), core.clock() + (run.seconds or math.huge)
+  local best = { inertia = math.huge }
+  for restart = 1, run.restarts do
+    local found =
+      native.kmeans(encoder, d, options.merge(run, { seed = draw(0), seconds = learner.seconds_until(deadline) }))
+    best = found.inertia < best.inertia and found or best
+    if found.late or restart < run.restarts and core.clock() >= deadline then
+      best.late = true
+      break
+    end
+  end
+  if best.inertia == math.huge then
+    errors.raise('learn.kmeans: the squared distances are too large for a number. Try scale = "standard".')
+  end
+  return best
 end
 
 ---@param d moonlab.Dataset
 ---@param settings table
 ---@return moonlab.learn.Clusters
-function M.train(d, settings)
-  local left_out = not settings.columns and target_is_labels(d) and d.target or nil
-  local used = settings.columns and d:select(settings.columns) or d
-  local schema = models.schema("learn.kmeans", used, left_out and "ignore_target" or "all_columns")
-  local encoder, given = models.encoder(schema, used, { scale = settings.scale }), type(settings.start) == "table"
-  local k = settings.k or (given and #settings.start or 2)
-  if k > #d or k < 1 or (given and k ~= #settings.start) then
-    errors.raise(
-      "learn.kmeans: k is %d, with %s.",
-      k,
-      given and text.count(#settings.start, "centre") or text.count(#d, "row")
-    )
+local function train(d, settings)
+  local encoder, points, left_out = M.encoder("learn.kmeans", d, settings)
+  local start = type(settings.start) == "table" and settings.start
+  local k = settings.k or (start and #start or 2)
+  if k > #d or k < 1 or (start and k ~= #start) then
+    errors.raise("learn.kmeans: k is %d, with %s.", k, start and text.count(#start, "centre") or text.count(#d, "row"))
   end
-  local run =
-    { k = k, iterations = settings.iterations, threads = settings.threads, spread = settings.start == "k-means++" }
-  run.centres = given and packed_centres(encoder, settings.start) or nil
-  local draw, deadline, best =
-    core.generator(settings.seed or core.random(0)), core.clock() + (settings.seconds or math.huge), nil
-  for _ = 1, settings.restarts or ((given or #d * encoder.width > SMALL_TABLE) and 1 or 10) do
-    run.seed, run.seconds = draw(0), settings.seconds and deadline - core.clock()
-    if best and (run.seconds or 1) <= 0 then
-      break
-    end
-    run.seconds = run.seconds and math.max(run.seconds, 1e-6)
-    local found = native.kmeans(encoder, used, run)
-    best = best and best.inertia <= found.inertia and best or found
-  end
-  if not (best and best.inertia < math.huge) then
-    errors.raise('learn.kmeans: the squared distances are too large for a number. Try scale = "standard".')
-  end
-  return finish(encoder, best --[[@as table]], d, left_out)
+  local parts = M.tightest(encoder, points, {
+    k = k,
+    centres = start and M.packed_centres(encoder, start) or nil,
+    spread = settings.start == "k-means++",
+    restarts = settings.restarts or ((start or #d * encoder.width > SMALL_TABLE) and 1 or 10),
+    iterations = math.min(settings.iterations, math.maxinteger),
+    seconds = settings.seconds,
+    seed = settings.seed,
+    threads = settings.threads,
+  })
+  local labels = parts.labels
+  parts.family, parts.labels, parts.sizes, parts.left_out = "centres", nil, M.sizes(labels, k), left_out
+  local clusters = new_clusters(encoder, parts, d)
+  clusters.labels = labels
+  return clusters
 end
+
+learner.declare({
+  name = "learn.kmeans",
+  help = "Groups the rows round k centres, from a k-means++ start.",
+  example = 'print(learn.kmeans(data.load("iris"), { k = 3 }))',
+  options = {
+    k = options.integer(1):describe("How many clusters; 2, or as many as `start` lists."),
+    columns = M.columns,
+    start = options
+      .either(options.choice({ "k-means++", "random" }), options.list(options.table()), "k-means++")
+      :describe("The first centres: spread out, any rows, or these rows."),
+    restarts = options.cap(1):describe("Starts to try, keeping the tightest; 10 for up to 100,000 numbers, else 1."),
+    iterations = options.cap(0, 300):describe("The most for each start."),
+    scale = encoding.scale("none"),
+    seed = options.seed,
+    threads = options.threads,
+  },
+  gives = "moonlab.learn.Clusters",
+  unsupervised = true,
+  run = train,
+})
 
 return M

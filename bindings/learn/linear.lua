@@ -1,37 +1,17 @@
 -- Linear and polynomial regression.
 local base = require("moonlab.learn.model")
 local core = require("moonlab.native.core")
+local encoding = require("moonlab.model.encoding")
 local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
-local models = require("moonlab.model.encoding")
+local learner = require("moonlab.model.learner")
 local native = require("moonlab.native.learn")
 local options = require("moonlab.support.options")
 local terms = require("moonlab.learn.terms")
 local text = require("moonlab.support.text")
 
-local M = {}
-
----@class moonlab.learn.LinearOptions
----@field method? "exact"|"descent" The closed form, by default, or full-batch gradient descent on standardised columns.
----@field epochs? integer The most steps of descent; 10,000.
----@field rate? number Of descent; by default one that cannot diverge.
----@field ridge? number The price of each squared weight of a standardised column, beside the sum of squared errors; 0.
----@field weights? table<string, number> Set by hand, not learned: by column, or by "column=value".
----@field intercept? number With `weights`; 0.
-
----@class moonlab.learn.PolynomialOptions: moonlab.learn.LinearOptions
----@field degree? integer 2 by default.
-
-M.OPTIONS = {
-  method = options.choice({ "exact", "descent" }),
-  epochs = options.integer(1, 1e7),
-  rate = options.number(1e-300, 1e300),
-  ridge = options.number(0, 1e300),
-  weights = options.table(),
-  intercept = options.number(-1e300, 1e300),
-}
-
-local MOST_TERMS_SHOWN, EPOCHS = 30, 10000
+local MOST_TERMS_SHOWN, EPOCHS, MOST_EPOCHS = 30, 10000, (1 << 31) - 1
+local WEIGHT = options.number(-1e300, 1e300)
 
 ---@param model moonlab.learn.Linear
 ---@return string
@@ -41,14 +21,40 @@ local function report(model)
     local weight = model.weights[model.terms[i]]
     parts[i + 1] = ("%s %s × %s"):format(weight < 0 and "-" or "+", text.number(math.abs(weight), 6), model.terms[i])
   end
-  parts[#parts + 1] = #model.terms > MOST_TERMS_SHOWN and ("and %d more terms"):format(#model.terms - MOST_TERMS_SHOWN)
-    or nil
-  local lines = { table.concat(parts, #parts > 5 and "\n    " or " ") }
-  lines[#lines + 1] = model.warning
-  if model.converged == false then
-    lines[#lines + 1] = "Gradient descent was still improving when it stopped. Give it more epochs."
+  if #model.terms > MOST_TERMS_SHOWN then
+    table.insert(parts, ("and %d more terms"):format(#model.terms - MOST_TERMS_SHOWN))
+  end
+  local lines = { table.concat(parts, #parts > 5 and "\n    " or " "), model.warning }
+  if model.reason == "seconds" then
+    table.insert(lines, ("The time ran out. It learned from %s."):format(text.count(model._parts.rows, "row")))
+  elseif model.reason then
+    table.insert(lines, "Gradient descent was still improving when it stopped. Give it more epochs.")
   end
   return table.concat(lines, "\n")
+end
+
+---@param model moonlab.learn.Linear
+---@param parts table
+local function describe(model, parts)
+  local names, weights = terms.unscaled(model.encoder, parts.terms, base.unpack_numbers(parts.weights))
+  model.intercept, model.coefficients, model.weights = weights[1], weights, {}
+  model.terms, model.rank, model.converged = table.move(names, 2, #names, 1, {}), parts.rank, parts.converged
+  model.reason = parts.late and "seconds" or parts.converged == false and "epochs" or nil
+  for i = 2, #names do
+    model.weights[names[i]] = weights[i]
+  end
+  if parts.rank and parts.rank < #weights then
+    local cause = "Some columns are constant or follow from others, so the rows do not"
+    if parts.rows < #weights then
+      cause = text.count(parts.rows, "row") .. (parts.rows == 1 and " does not" or " do not")
+    end
+    local wording = "%s fix %d weights, only %d. Many fits are as good; this one has small weights."
+    model.warning = wording:format(cause, #weights, parts.rank)
+  end
+  for epoch, loss in ipairs(base.unpack_numbers(parts.history or "")) do
+    model.history = model.history or {}
+    model.history[epoch] = { epoch = epoch, loss = loss }
+  end
 end
 
 ---A weighted sum. It prints as its formula.
@@ -61,7 +67,7 @@ end
 ---@field warning? string Says so when that is not all of them.
 ---@field converged? boolean False when descent ran out of epochs.
 ---@field history? { epoch: integer, loss: number }[] Descent's mean squared error.
-local Linear = base.define("Linear", report)
+local Linear, new_linear = base.define({ name = "learn.Linear", report = report, describe = describe })
 
 ---Each row's actual value, prediction and error. It prints as a table.
 ---@class moonlab.learn.Errors
@@ -81,8 +87,8 @@ end)
 ---@param d? moonlab.Dataset By default, the training rows.
 ---@return moonlab.learn.Errors
 function Linear:errors(d)
-  d = options.argument("errors", "the argument", d or self.data, models.dataset) --[[@as moonlab.Dataset]]
-  local found, predicted, actual, sum = {}, self:predict(d), self.encoder.schema:targets(d), 0
+  d = options.argument("errors", "the argument", d or self.data, encoding.dataset) --[[@as moonlab.Dataset]]
+  local found, predicted, actual, sum = {}, self:predict(d), self.schema:targets(d), 0
   for row = 1, #d do
     if actual[row] then
       found[#found + 1] = { actual = actual[row], predicted = predicted[row], error = predicted[row] - actual[row] }
@@ -91,35 +97,6 @@ function Linear:errors(d)
   end
   found.mean_squared = sum / #found
   return setmetatable(found, Errors)
-end
-
----@param encoder moonlab.Encoder
----@param parts table
----@param d moonlab.Dataset?
----@return moonlab.learn.Linear
-function M.dress(encoder, parts, d)
-  local model = base.new(Linear, encoder, parts, d)
-  local names, weights = terms.unscaled(encoder, parts.terms, base.unpack_numbers(parts.weights))
-  model.intercept, model.coefficients, model.weights = weights[1], weights, {}
-  model.terms, model.rank, model.converged = table.move(names, 2, #names, 1, {}), parts.rank, parts.converged
-  for i = 2, #names do
-    model.weights[names[i]] = weights[i]
-  end
-  if parts.rank and parts.rank < #weights then
-    local cause = parts.rows < #weights
-        and text.count(parts.rows, "row") .. (parts.rows == 1 and " does not" or " do not")
-      or "Some columns are constant or follow from others, so the rows do not"
-    model.warning = ("%s fix %d weights, only %d. Many fits are as good; this one has small weights."):format(
-      cause,
-      #weights,
-      parts.rank
-    )
-  end
-  for epoch, loss in ipairs(base.unpack_numbers(parts.history or "")) do
-    model.history = model.history or {}
-    model.history[epoch] = { epoch = epoch, loss = loss }
-  end
-  return model
 end
 
 ---@param caller string
@@ -137,7 +114,7 @@ local function hand_set(caller, encoder, packed, settings)
     if not places[name] then
       errors.raise('%s: there is no term "%s" to weigh. %s', caller, name, errors.suggest(name, errors.names(places)))
     end
-    weights[places[name]] = options.argument(caller, "the weight of " .. name, weight, M.OPTIONS.intercept)
+    weights[places[name]] = options.argument(caller, "the weight of " .. name, weight, WEIGHT)
   end
   return base.pack_numbers(weights)
 end
@@ -146,10 +123,10 @@ end
 ---@param d moonlab.Dataset
 ---@param settings table
 ---@return moonlab.learn.Linear
-function M.train(caller, d, settings)
-  local schema, training = models.schema(caller, d, "regress")
+local function train(caller, d, settings)
+  local schema, training = encoding.schema(caller, d, "regress", settings.identifiers or settings.weights ~= nil)
   local encoder =
-    models.encoder(schema, training, not settings.weights and { scale = "standard", drop_first = true } or nil)
+    encoding.encoder(schema, training, not settings.weights and { scale = "standard", drop_first = true } or nil)
   local packed = terms.up_to(caller, encoder, settings.degree or 1)
   if settings.weights and (settings.method or settings.epochs or settings.rate or settings.ridge) then
     errors.raise(
@@ -157,11 +134,8 @@ function M.train(caller, d, settings)
       caller
     )
   elseif settings.weights then
-    return M.dress(
-      encoder,
-      { family = "linear", terms = packed, weights = hand_set(caller, encoder, packed, settings) },
-      training
-    )
+    local weights = hand_set(caller, encoder, packed, settings)
+    return new_linear(encoder, { family = "linear", terms = packed, weights = weights }, training)
   elseif settings.intercept then
     errors.raise("%s: intercept goes with weights that are set by hand.", caller)
   elseif settings.method == "exact" and (settings.epochs or settings.rate) then
@@ -172,7 +146,8 @@ function M.train(caller, d, settings)
     terms = packed,
     ridge = settings.ridge,
     rate = settings.rate,
-    epochs = descends and (settings.epochs or EPOCHS) or 0,
+    epochs = descends and math.min(settings.epochs or EPOCHS, MOST_EPOCHS) or 0,
+    seconds = settings.seconds,
   }
   local parts = native.linear(encoder, training, wanted)
   if parts.diverged then
@@ -182,8 +157,43 @@ function M.train(caller, d, settings)
       text.number(settings.rate)
     )
   end
-  parts.family, parts.terms, parts.rows, parts.diverged = "linear", packed, #training, nil
-  return M.dress(encoder, parts, training)
+  parts.family, parts.terms, parts.diverged = "linear", packed, nil
+  return new_linear(encoder, parts, training)
 end
 
-return M
+local OPTIONS = {
+  method = options
+    .choice({ "exact", "descent" })
+    :describe("The closed form, by default, or full-batch gradient descent on standardised columns."),
+  epochs = options.cap(1, nil, MOST_EPOCHS):describe("The most steps of descent; 10,000."),
+  rate = options.number(1e-300, 1e300):describe("Of descent; by default one that cannot diverge."),
+  ridge = options
+    .number(0, 1e300)
+    :describe("The price of each squared weight of a standardised column, beside the sum of squared errors; 0."),
+  weights = options.table():describe('Set by hand, by column or by "column=value".', "table<string, number>"),
+  intercept = WEIGHT:describe("With `weights`; 0."),
+}
+
+learner.declare({
+  name = "learn.linear",
+  help = "Least squares. When the rows do not fix the weights, it says so and still answers.",
+  example = [[
+local model = learn.linear(data.load("cars"))
+print(model, model:predict{ new_price = 20000, km = 120000, wear = "heavy" })]],
+  options = OPTIONS,
+  gives = "moonlab.learn.Linear",
+  run = function(d, settings)
+    return train("learn.linear", d, settings)
+  end,
+})
+
+learner.declare({
+  name = "learn.polynomial",
+  help = "Least squares on every product of up to `degree` columns.",
+  example = 'print(learn.polynomial(data.load("wave"), { degree = 3 }))',
+  options = options.merge(OPTIONS, { degree = options.integer(0, 100, 2):describe("The most factors in a term.") }),
+  gives = "moonlab.learn.Linear",
+  run = function(d, settings)
+    return train("learn.polynomial", d, settings)
+  end,
+})

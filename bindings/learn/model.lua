@@ -1,83 +1,63 @@
 -- What the models of `learn` share. A model is its facts, its encoder, and the parts that the engine reads.
-local errors = require("moonlab.support.errors")
-local kinds = require("moonlab.support.kinds")
-local models = require("moonlab.model.encoding")
+local encoding = require("moonlab.model.encoding")
 local native = require("moonlab.native.learn")
 local options = require("moonlab.support.options")
+local protocol = require("moonlab.model.protocol")
 
 local M = {}
 
----@class moonlab.learn.Model
----@field target? string The column that it predicts.
----@field task? "classify"|"regress" What it predicts.
----@field classes? any[] What it can answer, when it classifies.
+---@class moonlab.learn.Model: moonlab.Model
 ---@field encoder moonlab.Encoder How it turns a row into numbers; `model.encoder:encode(row)` shows them.
----@field data? moonlab.Dataset The training rows, unless it was loaded.
----@field package parts table
-local Model = {}
+---@field _parts table Private. Its `family` names the engine that answers.
 
-local SUBJECT = options.either(options.table(), models.dataset)
+---@class moonlab.learn.Kind
+---@field name string
+---@field report fun(model: any): string
+---@field describe? fun(model: any, parts: table) Adds the kind's own fields to a new or loaded model.
 
----The answer for a row, or a list of them for a dataset.
+local SHARED = {
+  saved = { encoder = options.table(), parts = options.table() },
+  predict = function(model, subject)
+    return native.predict(model.encoder, subject, model._parts)
+  end,
+  fields = function(model)
+    local parts = options.merge(model._parts)
+    parts.threads = nil
+    return { encoder = model.encoder:fields(), parts = parts }
+  end,
+}
+
+---For a kind whose engine gives each class a share.
+---@param model moonlab.learn.Model
 ---@param subject table|moonlab.Dataset
----@return any
-function Model:predict(subject)
-  if type(subject) ~= "table" then
-    options.argument("predict", "the row", subject, SUBJECT)
-  end
-  return native.predict(self.encoder, subject, self.parts)
+---@return table
+function M.probabilities(model, subject)
+  return native.probabilities(model.encoder, subject, model._parts)
 end
 
----Each class's probability for a row.
----@param row table
----@return table<any, number>
-function Model:probabilities(row)
-  if not self.classes then
-    errors.raise("probabilities: this model does not classify. Use predict.")
-  end
-  return native.shares(self.encoder, options.argument("probabilities", "the row", row, options.table()), self.parts)
-end
-
----Accuracy, or R² for numbers.
----@param d moonlab.Dataset
----@return number
-function Model:score(d)
-  return models.score(
-    self.encoder.schema,
-    d,
-    self:predict(options.argument("score", "the argument", d, models.dataset))
-  )
-end
-
----Writes it to a file, for `moonlab.load`.
----@param path string
-function Model:save(path)
-  local parts = options.merge(self.parts)
-  parts.threads = nil
-  models.save(path, kinds.of(self) --[[@as string]], { encoder = self.encoder:fields(), parts = parts })
-end
-
----@param name string
----@param report fun(model: any): string
+---Defines a kind of model that the engine answers for. It may also have any field of a moonlab.model.Kind.
+---@param kind moonlab.learn.Kind
 ---@return table class
-function M.define(name, report)
-  local class = kinds.define("learn." .. name, report)
-  for method, body in next, Model do
-    class[method] = body
+---@return fun(encoder: moonlab.Encoder, parts: table, d?: moonlab.Dataset): any new
+function M.define(kind)
+  local class
+  local function new(encoder, parts, d)
+    local model = setmetatable(protocol.facts(encoder.schema, d), class)
+    model.encoder, model._parts = encoder, parts
+    if kind.describe then
+      kind.describe(model, parts)
+    end
+    return model
   end
-  return class
-end
-
----@param class table
----@param encoder moonlab.Encoder
----@param parts table
----@param d moonlab.Dataset?
----@return any model
-function M.new(class, encoder, parts, d)
-  local schema = encoder.schema
-  local model = { target = schema.target, task = schema.task, classes = schema.classes }
-  model.encoder, model.parts, model.data = encoder, parts, d
-  return setmetatable(model, class)
+  -- The engine checks the parts at each prediction, so one trial shows any damage. So does one report.
+  local function restore(fields)
+    local encoder = encoding.restore_encoder(fields.encoder)
+    native.predict(encoder, {}, fields.parts)
+    local model = new(encoder, fields.parts)
+    return kind.report(model) and model
+  end
+  class = protocol.define(options.merge(SHARED, { restore = restore }, kind))
+  return class, new
 end
 
 ---@param bytes string

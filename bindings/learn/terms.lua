@@ -1,4 +1,5 @@
 -- The terms of a polynomial in a model's features, and its weights in the units of the columns.
+local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
 local native = require("moonlab.native.learn")
 
@@ -13,13 +14,16 @@ local M = {}
 function M.up_to(caller, encoder, degree)
   local terms, packed, features = { { last = 1, degree = 0 } }, { ("I4I4"):pack(0, 0) }, encoder.features
   for parent, term in ipairs(terms) do
-    for place = term.last, term.degree < degree and #features or 0 do
+    if term.degree == degree then
+      break -- the terms stand in the order of their degrees
+    end
+    for place = term.last, #features do
       if not (term.degree > 0 and features[place].level and features[place].input == features[term.last].input) then
         terms[#terms + 1] = { last = place, degree = term.degree + 1 }
         packed[#terms] = ("I4I4"):pack(parent - 1, place - 1)
       end
       if #terms > native.most_terms then
-        local advice = "Lower the degree, or drop columns with many different words, such as names."
+        local advice = "Lower the degree, or drop columns with many different values."
         errors.raise("%s: that takes more than %d weights. %s", caller, native.most_terms, advice)
       end
     end
@@ -61,13 +65,10 @@ function M.unscaled(encoder, packed, weights)
     factors[i] = { table.unpack(factors[parent + 1]) }
     table.insert(factors[i], feature + 1)
     names[i], places[table.concat(factors[i], " ")], totals[i], expansions[i] = name_of(encoder, factors[i]), i, 0, {}
-    for place = 1, i - 1 do
-      local share = expansions[parent + 1][place]
-      if share then
-        local raised = places[table.concat(factors[place], " ") .. (place > 1 and " " or "") .. feature + 1]
-        expansions[i][raised] = (expansions[i][raised] or 0) + share / scaling.spread
-        expansions[i][place] = (expansions[i][place] or 0) - share * scaling.center / scaling.spread
-      end
+    for place, share in core.pairs(expansions[parent + 1]) do
+      local raised = places[table.concat(factors[place], " ") .. (place > 1 and " " or "") .. feature + 1]
+      expansions[i][raised] = (expansions[i][raised] or 0) + share / scaling.spread
+      expansions[i][place] = (expansions[i][place] or 0) - share * scaling.center / scaling.spread
     end
     for place, share in next, expansions[i] do
       totals[place] = totals[place] + weights[i] * share

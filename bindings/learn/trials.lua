@@ -1,73 +1,13 @@
 -- Training any learner on some rows, and scoring it on others.
+local answers = require("moonlab.model.answers")
 local core = require("moonlab.native.core")
+local encoding = require("moonlab.model.encoding")
 local errors = require("moonlab.support.errors")
 local generator = require("moonlab.support.generator")
-local kinds = require("moonlab.support.kinds")
-local models = require("moonlab.model.encoding")
-local options = require("moonlab.support.options")
-local show = require("moonlab.support.show")
+local learner = require("moonlab.model.learner")
+local scoring = require("moonlab.model.scoring")
 
 local M = {}
-
-M.learner = options.custom("a learner, such as tree.c45 or function(d) return model end", function(value)
-  return type(value) == "function"
-end)
-
----A script's model as a function of a row. Its `predict` may be written with a colon or with a dot.
----@param model table|function
----@return fun(row: table): any
-local function as_function(model)
-  if type(model) == "function" then
-    return model
-  end
-  local facts = debug.getinfo(model.predict, "u")
-  if facts.nparams == 1 and not facts.isvararg and debug.getlocal(model.predict, 1) ~= "self" then
-    return model.predict
-  end
-  return function(row)
-    return model:predict(row)
-  end
-end
-
----A model's answers for a dataset. A script's own model is asked row by row, and never sees the target.
----@param caller string
----@param model any One of moonlab's, a table with `predict(row)`, or a function of a row.
----@param d moonlab.Dataset Every row has a target.
----@return any[]
-function M.predictions(caller, model, d)
-  if type(model) ~= "function" and not (type(model) == "table" and type(model.predict) == "function") then
-    local advice = "It must be a table with a method predict(row), or a function of a row."
-    errors.raise("%s: %s is no model. %s", caller, show.brief(model), advice)
-  elseif kinds.of(model) and model.save then
-    if not model.task then
-      errors.raise("%s: this model predicts no target, so it cannot be scored against one.", caller)
-    end
-    return model:predict(d)
-  end
-  local predictions, target, predict = {}, d.target, as_function(model)
-  for number = 1, #d do
-    local row = d:row(number)
-    local actual = row[target]
-    row[target] = nil
-    predictions[number] = predict(row)
-    if type(predictions[number]) ~= type(actual) then
-      local wording = '%s: the model answered %s for a row whose "%s" is %s. It must return a %s.'
-      errors.raise(wording, caller, show.brief(predictions[number]), target, show.brief(actual), type(actual))
-    end
-  end
-  return predictions
-end
-
----The rows that a model can be scored on. Its target becomes theirs, where they have that column.
----@param d moonlab.Dataset
----@param target string?
----@return moonlab.Dataset
-function M.scorable(d, target)
-  for _, name in ipairs(d.columns) do
-    d = name == target and d:with_target(name) or d
-  end
-  return d:complete(d.target)
-end
 
 ---@class moonlab.learn.Trials
 ---@field caller string
@@ -75,8 +15,10 @@ end
 ---@field data moonlab.Dataset The rows that have a target.
 ---@field draw function Seeds.
 ---@field loan table
+---@field deadline number By `core.clock`.
 ---@field task? "classify"|"regress" Nil when only the learner can tell.
 ---@field schema? moonlab.Schema
+---@field is_model? boolean The function answers for a row, and so has nothing to learn.
 local Trials = {}
 Trials.__index = Trials
 
@@ -86,41 +28,76 @@ function Trials:__close()
 end
 
 ---@param caller string
----@param learner any
----@param d any
----@param settings { seed?: integer, task?: "classify"|"regress" }
+---@param train function
+---@param d moonlab.Dataset
+---@param settings { seed?: integer, task?: "classify"|"regress", seconds?: number }
 ---@return moonlab.learn.Trials trials Keep it in a <close> variable.
-function M.new(caller, learner, d, settings)
-  options.argument(caller, "the first argument", learner, M.learner)
-  d = options.argument(caller, "the second argument", d, models.dataset):complete(d.target)
+function M.new(caller, train, d, settings)
+  d = d:complete(d.target)
   if #d < 2 then
     errors.raise("%s: it takes 2 rows with a target or more, and the dataset has %d.", caller, #d)
   end
-  local draw = core.generator(settings.seed or core.random(0))
-  local trials =
-    { caller = caller, learner = learner, data = d, draw = draw, task = settings.task or models.plain_task(d) }
-  trials.loan = generator.borrow()
-  return setmetatable(trials, Trials)
+  return setmetatable({
+    caller = caller,
+    learner = train,
+    data = d,
+    draw = core.generator(settings.seed or core.random(0)),
+    task = settings.task or encoding.plain_task(d),
+    deadline = core.clock() + (settings.seconds or math.huge),
+    loan = generator.borrow(),
+  }, Trials)
+end
+
+---A script's function may be a learner, or a model that answers for a row. Unless it calls its argument `row`, it is
+---tried as a learner first.
+---@param training moonlab.Dataset
+---@return any model
+function Trials:first_call(training)
+  local given = self.learner
+  if learner.is_learner(given) then
+    return given(training)
+  end
+  if debug.getlocal(given, 1) ~= "row" then
+    local ok, model, error_type = errors.catch(given, training)
+    if ok and answers.can_predict(model) then
+      return model
+    end
+    local answers_a_row = (ok or error_type == "error") and errors.catch(answers.of, "", given, training:head(1))
+    if not answers_a_row and not ok then
+      errors.throw(error_type, model)
+    elseif not answers_a_row then
+      return model
+    end
+  end
+  self.is_model = true
+  return given
 end
 
 ---@param training moonlab.Dataset
 ---@return any model
 function Trials:train(training)
   core.randomseed(self.draw(0))
-  local _ <close> = models.settle_task(training.target, self.task)
-  local model = self.learner(training)
-  if not self.schema then
-    local task = type(model) == "table" and model.task or self.task
-    self.schema = models.schema(self.caller, self.data:select(self.data.target), task)
+  local _ <close> = encoding.settle_task(training.target, self.task)
+  local _ <close> = learner.finish_by(self.deadline)
+  if self.schema then
+    return self.is_model and self.learner or self.learner(training)
   end
+  local model = self:first_call(training)
+  local task = type(model) == "table" and model.task or self.task
+  self.schema = encoding.schema(self.caller, self.data:select(self.data.target), task)
   return model
+end
+
+---@return boolean
+function Trials:is_late()
+  return core.clock() >= self.deadline
 end
 
 ---@param predictions any[]
 ---@param d moonlab.Dataset
 ---@return number
 function Trials:score(predictions, d)
-  return models.score(self.schema, d, predictions)
+  return scoring.of(self.schema, d, predictions)
 end
 
 ---@return "accuracy"|"R²"

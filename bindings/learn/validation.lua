@@ -1,94 +1,156 @@
 -- Cross-validation and learning curves.
+local answers = require("moonlab.model.answers")
+local declare = require("moonlab.support.declare")
+local encoding = require("moonlab.model.encoding")
 local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
-local models = require("moonlab.model.encoding")
 local options = require("moonlab.support.options")
 local progress = require("moonlab.support.progress")
 local statistics = require("moonlab.support.statistics")
 local text = require("moonlab.support.text")
 local trials = require("moonlab.learn.trials")
 
-local M = {}
+local LEARNER = options.custom("a learner, such as tree.c45 or function(d) return model end", function(value)
+  return type(value) == "function"
+end, nil, "function")
 
----@class moonlab.learn.ValidationOptions
----@field folds? integer 10, or one for each row when they are fewer.
----@field stratify? boolean Each fold has the classes' shares; true by default.
----@field task? "classify"|"regress" What to do with a target of numbers, unless the learner says.
----@field seed? integer Fixes the folds, and what the learner draws.
+local TAKES = {
+  { "learner", LEARNER, "Any learner; a function of a dataset that gives a model; or a function of a row." },
+  { "dataset", encoding.dataset },
+}
+local TASK = encoding.task:describe("Whether a target of numbers is classes or amounts, unless the learner says.")
 
-M.VALIDATION_OPTIONS =
-  { folds = options.integer(2), stratify = options.boolean(), task = models.task, seed = options.seed }
+local VALIDATION = {
+  folds = options.integer(2):describe("10, or one for each row when they are fewer."),
+  stratify = options.boolean():describe("Each fold has the classes' shares; true by default."),
+  task = TASK,
+  seed = options.seed:describe("Fixes the folds, and what the learner draws."),
+}
 
----@class moonlab.learn.CrossValidation
+local LATE = " (the time ran out)"
+
+---@class moonlab.learn.CrossValidation: moonlab.Outcome
 ---@field mean number The mean of the folds' scores. For numbers, when a fold has under 5 rows, it is `pooled`.
 ---@field scores number[] Accuracy or R², for each fold.
 ---@field deviation number Of those.
 ---@field pooled number The score of all the predictions together.
 ---@field measure "accuracy"|"R²" Which it is.
 ---@field predictions any[] For each row of `data`, by the model that did not see it.
----@field data moonlab.Dataset The rows that have a target.
+---@field data moonlab.Dataset The rows that have a target; if the time ran out, those of the folds that were done.
 local CrossValidation = kinds.define("learn.CrossValidation", function(result)
   local spread = result.mean == result.pooled and result.measure ~= "accuracy" and "pooled"
     or "deviation " .. text.number(result.deviation, 2)
-  return ("%s %s (%s) over %d folds of %s"):format(
+  return ("%s %s (%s) over %s of %s%s"):format(
     result.measure,
     text.number(result.mean),
     spread,
-    #result.scores,
-    text.count(#result.data, "row")
+    text.count(#result.scores, "fold"),
+    text.count(#result.data, "row"),
+    result.reason and LATE or ""
   )
 end)
 
 local FEW_ROWS = 5
 
+---@param count integer
+---@param fold integer[]
+---@return integer[] rows Those from 1 to `count` that are not in the fold.
+local function rows_outside(count, fold)
+  local held, others = {}, {}
+  for _, row in ipairs(fold) do
+    held[row] = true
+  end
+  for row = 1, count do
+    if not held[row] then
+      others[#others + 1] = row
+    end
+  end
+  return others
+end
+
+---@param result moonlab.learn.CrossValidation
+local function keep_predicted_rows(result)
+  local rows, predictions = {}, {}
+  for row = 1, #result.data do
+    if result.predictions[row] ~= nil then
+      table.insert(rows, row)
+      table.insert(predictions, result.predictions[row])
+    end
+  end
+  result.data, result.predictions = result.data:subset(rows), predictions
+end
+
+---A model whose training may have been cut short by the time limit counts only when there is no other.
 ---@param caller string
----@param learner any
----@param d any
+---@param train function
+---@param d moonlab.Dataset
 ---@param settings table
 ---@return moonlab.learn.CrossValidation
-function M.cross_validate(caller, learner, d, settings)
-  local run <close> = trials.new(caller, learner, d, settings)
+local function cross_validate(caller, train, d, settings)
+  local run <close> = trials.new(caller, train, d, settings)
   local rows, result = #run.data, { scores = {}, predictions = {}, data = run.data }
   local count = options.argument(caller, "folds", settings.folds or math.min(10, rows), options.integer(2, rows))
   local bar <close> = progress.new(count, "folds")
   for place, fold in ipairs(run.data:folds(count, { seed = run.draw(0), stratify = settings.stratify })) do
-    local held, others = {}, {}
-    for _, row in ipairs(fold) do
-      held[row] = true
+    local model = run:train(run.data:subset(rows_outside(rows, fold)))
+    local is_late = run:is_late()
+    if place == 1 or not is_late then
+      local test = run.data:subset(fold)
+      local predictions = answers.of(caller, model, test)
+      for i, row in ipairs(fold) do
+        result.predictions[row] = predictions[i]
+      end
+      result.scores[place] = run:score(predictions, test)
     end
-    for row = 1, rows do
-      others[#others + 1] = not held[row] and row or nil
+    if is_late or place < count and run:is_late() then
+      result.reason = "seconds"
+      keep_predicted_rows(result)
+      break
     end
-    local test = run.data:subset(fold)
-    local predictions = trials.predictions(caller, run:train(run.data:subset(others)), test)
-    for i, row in ipairs(fold) do
-      result.predictions[row] = predictions[i]
-    end
-    result.scores[place] = run:score(predictions, test)
     bar:show(place)
   end
   local estimate = statistics.estimate(result.scores)
-  result.measure, result.deviation = run:measure(), estimate.deviation
-  result.pooled = run:score(result.predictions, run.data)
+  result.measure, result.deviation = run:measure(), estimate.deviation or 0
+  result.pooled = run:score(result.predictions, result.data)
   -- R² of a few rows says nothing.
   result.mean = result.measure ~= "accuracy" and rows // count < FEW_ROWS and result.pooled or estimate.mean
   return setmetatable(result, CrossValidation)
 end
 
----@class moonlab.learn.CurveOptions
----@field sizes? integer[] The numbers of training rows; by default up to 10, as far as four fifths of the rows.
----@field repeats? integer Random splits for each size; 20.
----@field test? moonlab.Dataset Score on these rows, instead of on those not drawn.
----@field task? "classify"|"regress" What to do with a target of numbers, unless the learner says.
----@field seed? integer Fixes the splits, and what the learner draws.
+declare.algorithm({
+  name = "learn.cross_validate",
+  help = "Scores a learner on rows that it has not seen, a fold at a time.",
+  example = 'print(learn.cross_validate(learn.knn{ k = 3 }, data.load("iris"), { folds = 10 }))',
+  takes = TAKES,
+  options = VALIDATION,
+  gives = "moonlab.learn.CrossValidation",
+  run = function(train, d, settings)
+    return cross_validate("learn.cross_validate", train, d, settings)
+  end,
+})
 
-M.CURVE_OPTIONS = {
-  sizes = options.list(options.integer(1)),
-  repeats = options.integer(1, nil, 20),
-  test = models.dataset,
-  task = models.task,
-  seed = options.seed,
-}
+declare.algorithm({
+  name = "learn.confusion",
+  help = "The confusion matrix of a model on a dataset, with precision, recall and F1.\n"
+    .. "Given a learner instead, it is that of the learner's cross-validation, which the options are for.",
+  example = 'print(learn.confusion(learn.bayes, data.load("iris")))',
+  takes = { { "model", "table|function", "A model, a function of a row, or a learner." }, TAKES[2] },
+  options = VALIDATION,
+  gives = "moonlab.learn.Confusion",
+  run = function(model, d, settings)
+    local caller, confusion = "learn.confusion", require("moonlab.model.confusion")
+    local result = type(model) == "function" and cross_validate(caller, model, d, settings)
+    if (result and result.measure ~= "accuracy") or (type(model) == "table" and model.task == "regress") then
+      errors.raise("%s: this model predicts numbers, not classes. Use score.", caller)
+    elseif result then
+      local matrix = confusion.of(result.data, result.predictions)
+      matrix.reason = result.reason
+      return matrix
+    end
+    d = answers.scorable(d, type(model) == "table" and model.target or nil)
+    return confusion.of(d, answers.of(caller, model, d))
+  end,
+})
 
 ---@class moonlab.learn.Point
 ---@field size integer Training rows.
@@ -97,7 +159,7 @@ M.CURVE_OPTIONS = {
 ---@field high? number The upper end.
 ---@field training number The mean score on the training rows.
 
----@class moonlab.learn.Curve
+---@class moonlab.learn.Curve: moonlab.Outcome
 ---@field [integer] moonlab.learn.Point One for each size.
 ---@field sizes integer[] The points' sizes.
 ---@field means number[] The points' means.
@@ -108,7 +170,8 @@ local Curve = kinds.define("learn.Curve", function(curve)
     local interval = point.low and text.number(point.low, 3) .. " to " .. text.number(point.high, 3)
     rows[i] = { point.size, point.mean, interval, point.training }
   end
-  return text.table({ "rows", curve.measure .. " on unseen rows", "95% interval", "on its own rows" }, rows)
+  local header = { "rows", curve.measure .. " on unseen rows", "95% interval", "on its own rows" }
+  return text.table(header, rows) .. (curve.reason and "\n..." .. LATE or "")
 end)
 
 ---@param most integer
@@ -117,53 +180,91 @@ local function usual_sizes(most)
   local sizes = {}
   for step = 1, 10 do
     local size = math.max(1, math.floor(most * (step / 10) ^ 1.5 + 0.5))
-    sizes[#sizes + 1] = size ~= sizes[#sizes] and size or nil
+    if size ~= sizes[#sizes] then
+      table.insert(sizes, size)
+    end
   end
   return sizes
 end
 
----@param learner any
----@param d any
+---Trains and scores at one size. Every size has the same splits, which makes the curve smoother.
+---@param run moonlab.learn.Trials
+---@param size integer
+---@param seeds integer[] Of the splits so far.
+---@param round integer
+---@param test? moonlab.Dataset
+---@return number unseen
+---@return number seen
+local function try_split(run, size, seeds, round, test)
+  seeds[round] = seeds[round] or run.draw(0)
+  local shuffled, rest = run.data:shuffle({ seed = seeds[round] }), {}
+  local training = shuffled:head(size)
+  local model = run:train(training)
+  if not test then
+    for row = size + 1, #shuffled do
+      rest[row - size] = row
+    end
+    test = shuffled:subset(rest)
+  end
+  local unseen = run:score(answers.of(run.caller, model, test), test)
+  return unseen, run:score(answers.of(run.caller, model, training), training)
+end
+
+---@param train function
+---@param d moonlab.Dataset
 ---@param settings table
 ---@return moonlab.learn.Curve
-function M.curve(learner, d, settings)
-  local caller = "learn.curve"
-  local run <close> = trials.new(caller, learner, d, settings)
-  local rows, curve = #run.data, { sizes = {}, means = {} }
-  local sizes, most =
-    settings.sizes or usual_sizes(settings.test and rows or rows * 4 // 5), rows - (settings.test and 0 or 1)
+local function learning_curve(train, d, settings)
+  local run <close> = trials.new("learn.curve", train, d, settings)
+  local rows, curve, seeds = #run.data, { sizes = {}, means = {} }, {}
+  local test = settings.test and answers.scorable(settings.test, run.data.target)
+  local sizes, most = settings.sizes or usual_sizes(test and rows or rows * 4 // 5), test and rows or rows - 1
   if #sizes == 0 or math.max(table.unpack(sizes)) > most then
-    errors.raise(
-      "%s: sizes must list numbers from 1 to %d, since some of the %d rows are needed for testing.",
-      caller,
-      most,
-      rows
-    )
-  end
-  local seeds, order = {}, {}
-  local given_test = settings.test and trials.scorable(settings.test, run.data.target)
-  for row = 1, rows do
-    order[row] = row
+    local wording = "%s: sizes must list numbers from 1 to %d, since some of the %d rows are needed for testing."
+    errors.raise(wording, run.caller, most, rows)
   end
   local bar <close> = progress.new(#sizes * settings.repeats, "models")
   for place, size in ipairs(sizes) do
     local unseen, seen = {}, {}
     for round = 1, settings.repeats do
-      seeds[round] = seeds[round] or run.draw(0) -- each size has the same splits, which makes the curve smoother
-      local shuffled = run.data:shuffle({ seed = seeds[round] })
-      local training = shuffled:head(size)
-      local model = run:train(training)
-      local test = given_test or shuffled:subset(table.move(order, size + 1, rows, 1, {}))
-      unseen[round] = run:score(trials.predictions(caller, model, test), test)
-      seen[round] = run:score(trials.predictions(caller, model, training), training)
+      local on_unseen, on_seen = try_split(run, size, seeds, round, test)
+      curve.reason = run:is_late() and "seconds" or nil
+      if place == 1 and round == 1 or not curve.reason then
+        unseen[round], seen[round] = on_unseen, on_seen
+      end
+      if curve.reason then
+        break
+      end
       bar:show((place - 1) * settings.repeats + round)
     end
-    local estimate = statistics.estimate(unseen)
-    curve[place] = { size = size, mean = estimate.mean, low = estimate.low, high = estimate.high }
-    curve[place].training, curve.sizes[place], curve.means[place] = statistics.estimate(seen).mean, size, estimate.mean
+    if #unseen > 0 then
+      local estimate = statistics.estimate(unseen)
+      curve[place] = { size = size, mean = estimate.mean, low = estimate.low, high = estimate.high }
+      curve[place].training = statistics.estimate(seen).mean
+      curve.sizes[place], curve.means[place] = size, estimate.mean
+    end
+    if curve.reason then
+      break
+    end
   end
   curve.measure = run:measure()
   return setmetatable(curve, Curve)
 end
 
-return M
+declare.algorithm({
+  name = "learn.curve",
+  help = "The score on unseen rows against the number of training rows, over random splits.",
+  example = 'print(learn.curve(learn.bayes, data.load("iris"), { sizes = { 10, 30, 100 }, repeats = 5 }))',
+  takes = TAKES,
+  options = {
+    sizes = options
+      .list(options.integer(1))
+      :describe("The numbers of training rows; by default up to 10, as far as four fifths of the rows."),
+    repeats = options.integer(1, nil, 20):describe("Random splits for each size."),
+    test = encoding.dataset:describe("Score on these rows, instead of on those not drawn."),
+    task = TASK,
+    seed = options.seed:describe("Fixes the splits, and what the learner draws."),
+  },
+  gives = "moonlab.learn.Curve",
+  run = learning_curve,
+})

@@ -6,7 +6,7 @@ local native = require("moonlab.native.data")
 
 local M = {}
 
-local MAGIC, VERSION = "\x89moonlab model\r\n", 1
+local MAGIC, VERSION = "\x89moonlab model\r\n", 2
 local HEADER, CHECKSUM = "<c16I4I8I8", "<I4"
 local HEADER_SIZE, CHECKSUM_SIZE = HEADER:packsize(), CHECKSUM:packsize()
 local DEEPEST, LONG_TEXT, LONG_LIST, BATCH = 60, 256, 64, 200
@@ -29,13 +29,16 @@ end
 ---@param list any[]
 ---@return string[]? packing When the list is long, and all of one type of number.
 local function packing_of(list)
-  local kind = #list >= LONG_LIST and math.type(list[1])
-  for i = 2, kind and #list or 0 do
-    if math.type(list[i]) ~= kind then
+  local number_type = math.type(list[1])
+  if #list < LONG_LIST or not number_type then
+    return nil
+  end
+  for i = 2, #list do
+    if math.type(list[i]) ~= number_type then
       return nil
     end
   end
-  return PACKINGS[kind]
+  return PACKINGS[number_type]
 end
 
 ---@param key any
@@ -44,11 +47,11 @@ local function is_name(key)
   return type(key) == "string" and not key:find("^%$") and not key:find("\0", 1, true) and utf8.len(key) ~= nil
 end
 
----@class moonlab.data.Arrays
+---@class moonlab.model.Arrays
 ---@field size integer
 ---@field [integer] string
 
----@param arrays moonlab.data.Arrays
+---@param arrays moonlab.model.Arrays
 ---@param bytes string
 local function append(arrays, bytes)
   arrays[#arrays + 1], arrays.size = bytes, arrays.size + #bytes
@@ -57,7 +60,7 @@ end
 local flatten
 
 ---@param value table
----@param arrays moonlab.data.Arrays
+---@param arrays moonlab.model.Arrays
 ---@param depth integer
 ---@return table
 local function flatten_map(value, arrays, depth)
@@ -78,7 +81,7 @@ end
 
 ---The value as JSON can hold it, with its long and binary parts moved to `arrays`.
 ---@param value any
----@param arrays moonlab.data.Arrays
+---@param arrays moonlab.model.Arrays
 ---@param depth integer
 ---@return any
 function flatten(value, arrays, depth)
@@ -113,11 +116,12 @@ end
 
 ---@param kind string
 ---@param fields table
+---@param version? integer The oldest format that has these fields; 1.
 ---@return string bytes
-function M.encode(kind, fields)
+function M.encode(kind, fields, version)
   local parts = { "", "", size = 0 }
   parts[2] = json.encode({ kind = kind, moonlab = core.version, fields = flatten(fields, parts, 0) })
-  parts[1] = HEADER:pack(MAGIC, VERSION, #parts[2], parts.size)
+  parts[1] = HEADER:pack(MAGIC, version or 1, #parts[2], parts.size)
   local body = table.concat(parts)
   return body .. CHECKSUM:pack(native.checksum(body, #body))
 end
@@ -129,13 +133,13 @@ local function expect(fits)
   end
 end
 
----@class moonlab.data.ArrayReader
+---@class moonlab.model.ArrayReader
 ---@field bytes string The whole file.
 ---@field start integer Bytes before the arrays.
 ---@field size integer Of the arrays.
 ---@field left integer Arrays do not overlap, so a small file cannot ask for much memory.
 
----@param reader moonlab.data.ArrayReader
+---@param reader moonlab.model.ArrayReader
 ---@param span any
 ---@return integer first
 ---@return integer size
@@ -147,7 +151,7 @@ local function claim(reader, span)
   return reader.start + offset + 1, size
 end
 
----@param reader moonlab.data.ArrayReader
+---@param reader moonlab.model.ArrayReader
 ---@param span any
 ---@param code string
 ---@return number[]
@@ -163,7 +167,7 @@ local function unpack_list(reader, span, code)
 end
 
 ---@param value any
----@param reader moonlab.data.ArrayReader
+---@param reader moonlab.model.ArrayReader
 ---@return any
 local function inflate(value, reader)
   if type(value) ~= "table" then
@@ -218,7 +222,7 @@ function M.decode(bytes)
     return read
   end)
   if error_type == "memory" then
-    error(contents, 0)
+    errors.throw(error_type, contents)
   elseif not ok then
     return nil, ("is damaged: %s."):format(contents)
   end

@@ -5,7 +5,7 @@ local scatter = require("moonlab.plot.scatter")
 
 local M = {}
 
-local CURVE_STEPS = 300
+local CURVE_STEPS, MOST_CLASSES = 300, 1000
 
 ---@param model any
 ---@param names string[]
@@ -26,8 +26,10 @@ function M.add_field(picture, model)
   local names = { picture.x_label, picture.y_label }
   function picture.field(xs, ys)
     local answers = M.predictions(model, names, { xs, ys })
-    for i = 1, picture.shading and 0 or #xs do
-      answers[i] = picture.places[answers[i]] or #picture.layers + 1
+    if not picture.shading then
+      for i = 1, #xs do
+        answers[i] = picture.places[answers[i]] or #picture.layers + 1
+      end
     end
     return answers
   end
@@ -77,7 +79,24 @@ local function regions(model, settings)
   return picture
 end
 
----A regression's answers against the true ones.
+---@param confusion moonlab.learn.Confusion
+---@return table? picture
+function M.matrix(confusion)
+  local size, counts = #confusion.classes, {}
+  if size > MOST_CLASSES then
+    return nil
+  end
+  for i, row in ipairs(confusion.counts) do
+    counts[i] = table.move(row, 1, size, 1, {})
+  end
+  local picture = require("moonlab.plot.charts").heatmap(counts)
+  picture.row_names, picture.column_names, picture.shading = confusion.classes, confusion.classes, nil
+  picture.x_label, picture.y_label = "predicted", "actual"
+  picture.title = ("Accuracy %.1f%%"):format(100 * confusion.accuracy)
+  return picture
+end
+
+---A model's answers against the true ones.
 ---@param model any
 ---@param settings table
 ---@return table? picture
@@ -86,7 +105,9 @@ local function predictions(model, settings)
   if not d then
     return nil
   elseif model.classes or d:type(d.target) ~= "number" then
-    return require("moonlab.learn.views").Confusion[1][2](require("moonlab.learn").confusion(model, d))
+    local answers = require("moonlab.model.answers")
+    d = answers.scorable(d, model.target)
+    return M.matrix(require("moonlab.model.confusion").of(d, answers.of("plot", model, d)))
   end
   local points, extent = { kind = "points", x = {}, y = model:predict(d) }, axes.extent()
   local truths = d:column(d.target)

@@ -1,5 +1,7 @@
 -- How a dataset's rows become a net's inputs and targets, and its outputs become answers.
 local errors = require("moonlab.support.errors")
+local options = require("moonlab.support.options")
+local store = require("moonlab.model.store")
 
 local M = {}
 
@@ -29,6 +31,15 @@ function M.scale_of(values, bounded)
   end
   local mean = sum / #values
   return { center = middle + mean * half, spread = math.sqrt(squares / #values - mean ^ 2) * half }
+end
+
+local FINITE = options.number(-1.7e308, 1.7e308)
+
+---A scale from a file.
+---@param fields table
+---@return moonlab.neural.Scale
+function M.restore_scale(fields)
+  return store.checked(fields, { center = FINITE, spread = options.positive() })
 end
 
 ---Numbers the levels of all the columns together, so that "a" is one symbol wherever it stands.
@@ -117,6 +128,24 @@ function M.answer(net, output)
   return output * net.scale.spread + net.scale.center
 end
 
+---@param net moonlab.neural.Net One that classifies.
+---@param outputs number[]
+---@return table<any, number>
+function M.probabilities(net, outputs)
+  local total, probabilities = 0, {}
+  if #outputs < #net.classes then
+    outputs = { 1 - outputs[1], outputs[1] }
+  end
+  for i, output in ipairs(outputs) do
+    outputs[i] = math.min(math.max(output, 0), 1)
+    total = total + outputs[i]
+  end
+  for i, class in ipairs(net.classes) do
+    probabilities[class] = total > 0 and outputs[i] / total or 1 / #outputs
+  end
+  return probabilities
+end
+
 ---The rows that have a target. Raises at a class for which the net has no output.
 ---@param caller string
 ---@param net moonlab.neural.Net
@@ -127,8 +156,8 @@ function M.with_targets(caller, net, d)
   for _, class in ipairs(net.classes or {}) do
     known[class] = true
   end
-  for i = 1, net.classes and #d or 0 do
-    if targets[i] ~= nil and not known[targets[i]] then
+  for i = 1, #d do
+    if net.classes and targets[i] ~= nil and not known[targets[i]] then
       local shown = require("moonlab.support.show").brief(d:row(i)[net.target])
       errors.raise("%s: row %d is of the class %s, for which the net has no output. Train a new net.", caller, i, shown)
     end

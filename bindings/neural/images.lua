@@ -1,11 +1,10 @@
 -- One filter or one pooling step, applied to an image by the layers that nets use.
+local declare = require("moonlab.support.declare")
 local errors = require("moonlab.support.errors")
 local layers = require("moonlab.neural.layers")
 local native = require("moonlab.native.neural")
 local network = require("moonlab.neural.network")
 local options = require("moonlab.support.options")
-
-local M = {}
 
 local MOST_VALUES = 1 << 23 -- as for any layer
 
@@ -61,38 +60,36 @@ local function apply(caller, image, layer, weights)
   return rows
 end
 
----@class moonlab.neural.ConvOptions
----@field stride? integer|integer[] How far the filter moves; 1.
----@field padding? integer|integer[]|"same" Zeroes around the image; 0. "same" keeps its size.
+declare.call({
+  name = "neural.filter",
+  help = "Slides one hand-set filter over an image. Both are lists of rows; a colour pixel is a list.",
+  example = "local edges = neural.filter({ { 0, 0, 1 }, { 0, 0, 1 } }, { { -1, 1 } })",
+  takes = { { "image", "moonlab.neural.Image" }, { "kernel", "moonlab.neural.Image" } },
+  options = options.merge(layers.CONV, { bias = options.number(-1e38, 1e38, 0):describe("Added to each sum.") }),
+  gives = "number[][]",
+  run = function(image, kernel, given)
+    local size = shape_of("neural.filter", "the kernel", kernel)
+    local channels = shape_of("neural.filter", "the image", image)[3]
+    if size[3] ~= channels then
+      errors.raise("neural.filter: the image's pixels have %d channels, and the kernel's have %d.", channels, size[3])
+    end
+    local window = { stride = given.stride, padding = given.padding }
+    local weights = native.pack({ kernel, given.bias }, "neural.filter: the kernel")
+    return apply("neural.filter", image, layers.conv(1, { size[1], size[2] }, given.activation, window), weights)
+  end,
+})
 
----@class moonlab.neural.FilterOptions: moonlab.neural.ConvOptions
----@field bias? number Added to each sum; 0.
----@field activation? moonlab.neural.Activation "linear" by default.
-
-local FILTER = options.merge(layers.CONV, { bias = options.number(-1e38, 1e38, 0), activation = layers.activation })
-
----@param image moonlab.neural.Image
----@param kernel moonlab.neural.Image
----@param given? moonlab.neural.FilterOptions
----@return number[][]
-function M.filter(image, kernel, given)
-  local checked = options.check("neural.filter", given, FILTER)
-  local size = shape_of("neural.filter", "the kernel", kernel)
-  local channels = shape_of("neural.filter", "the image", image)[3]
-  if size[3] ~= channels then
-    errors.raise("neural.filter: the image's pixels have %d channels, and the kernel's have %d.", channels, size[3])
-  end
-  local window = { stride = checked.stride, padding = checked.padding }
-  local weights = native.pack({ kernel, checked.bias }, "neural.filter: the kernel")
-  return apply("neural.filter", image, layers.conv(1, { size[1], size[2] }, checked.activation, window), weights)
-end
-
----@param image moonlab.neural.Image
----@param size integer|integer[]
----@param given? "max"|"average"|table
----@return moonlab.neural.Image
-function M.subsample(image, size, given)
-  return apply("neural.subsample", image, layers.pool(size, given))
-end
-
-return M
+declare.call({
+  name = "neural.subsample",
+  help = "Applies one pooling step to an image.",
+  example = "print(neural.subsample({ { 1, 2 }, { 3, 4 } }, 2)[1][1])",
+  takes = {
+    { "image", "moonlab.neural.Image" },
+    { "size", layers.SIZE },
+    { "options?", '"max"|"average"|moonlab.neural.PoolOptions' },
+  },
+  gives = "moonlab.neural.Image",
+  run = function(image, size, given)
+    return apply("neural.subsample", image, layers.pool(size, given))
+  end,
+})

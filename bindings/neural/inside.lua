@@ -1,8 +1,8 @@
 -- Looking inside a net: its activations, its gradients, and a check of those.
 local coding = require("moonlab.neural.coding")
 local kinds = require("moonlab.support.kinds")
+local layers = require("moonlab.neural.layer")
 local native = require("moonlab.native.neural")
-local network = require("moonlab.neural.network")
 local options = require("moonlab.support.options")
 local text = require("moonlab.support.text")
 
@@ -42,7 +42,7 @@ function M.gradients(net, input, target)
   local found = native.inspect(net.handle, coding.inputs(net, input), coding.target("gradients", net, input, target))
   local gradients = { loss = found.loss, flat = found.gradient }
   for i, layer in ipairs(net.layers) do
-    gradients[i] = network.arrange(net, i, function(place)
+    gradients[i] = layers.arrange(layer, function(place)
       return found.gradient[layer.first + place - 1]
     end)
     gradients[i].deltas = found.deltas[i]
@@ -58,9 +58,9 @@ end
 ---@return { inputs: string, targets: string }
 local function example_of(caller, net, input, target)
   local shape, output = net.shape, net.layers[#net.layers].shape
-  local outputs = net.schema and 1 or output[1] * output[2] * output[3]
+  local outputs = net.schema and 1 or layers.size_of(output)
   return {
-    inputs = native.pack(coding.inputs(net, input), "the net's input", shape[1] * shape[2] * shape[3]),
+    inputs = native.pack(coding.inputs(net, input), "the net's input", layers.size_of(shape)),
     targets = native.pack(coding.target(caller, net, input, target), "the target", outputs),
   }
 end
@@ -72,7 +72,7 @@ local ALONE = { threads = 1 }
 ---@param target any
 ---@return number
 function M.loss(net, input, target)
-  return native.judge(net.handle, example_of("loss", net, input, target), ALONE)
+  return (native.judge(net.handle, example_of("loss", net, input, target), ALONE))
 end
 
 ---@class moonlab.neural.CheckedWeight
@@ -90,7 +90,9 @@ local Check = kinds.define("neural.GradientCheck", function(check)
   local steepest, rows = {}, {}
   for _, weight in ipairs(check.weights) do
     local rival = steepest[weight.layer]
-    rows[#rows + 1] = not rival and weight.layer or nil
+    if not rival then
+      table.insert(rows, weight.layer)
+    end
     local by = check.ok and "computed" or "error"
     steepest[weight.layer] = rival and math.abs(rival[by]) >= math.abs(weight[by]) and rival or weight
   end
@@ -128,8 +130,8 @@ local function measure(net, example, place, computed, loss)
   for _, nudge in ipairs(NUDGES) do
     local left, right = slope(-nudge), slope(nudge)
     -- At a kink, any slope between those of its two sides is right.
-    local gap = math.max(math.min(left, right) - computed, computed - math.max(left, right), 0)
-    local miss = math.max(gap - ROUNDING * math.max(loss, 1) / nudge, 0)
+    local outside = math.max(math.min(left, right) - computed, computed - math.max(left, right), 0)
+    local miss = math.max(outside - ROUNDING * math.max(loss, 1) / nudge, 0)
     miss = miss > 0 and miss / (math.abs(computed) + math.abs(left + right) / 2) or 0
     least = math.min(least, miss)
     if math.abs((left + right) / 2 - computed) < math.abs(measured - computed) then

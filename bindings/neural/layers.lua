@@ -1,83 +1,54 @@
--- Descriptions of layers. They hold no weights, so one may serve many nets.
+-- The layers. The engine finds each by its name.
 local errors = require("moonlab.support.errors")
-local kinds = require("moonlab.support.kinds")
+local layer = require("moonlab.neural.layer")
+local native = require("moonlab.native.neural")
 local options = require("moonlab.support.options")
-local text = require("moonlab.support.text")
 
 local M = {}
 
-M.MOST_UNITS = 1 << 23
+local UNITS = options.integer(1, layer.MOST_UNITS)
+M.ACTIVATION = options.choice(native.activations(), "linear"):describe("What each sum is put through.")
+M.SHARE = options.custom("a number from 0 to below 1", function(value)
+  return type(value) == "number" and value >= 0 and value < 1
+end, nil, "number")
 
----@alias moonlab.neural.Activation "linear"|"relu"|"leaky_relu"|"sigmoid"|"tanh"|"softmax"
-
----@class moonlab.neural.Window
----@field size integer
----@field stride integer
----@field padding integer
-
----A layer. `shape`, `weights` and `first` are known once it stands in a net.
----@class moonlab.neural.Layer
----@field kind "dense"|"conv"|"max_pool"|"average_pool"|"dropout"|"embedding"|"recurrent"|"lstm"
----@field activation? moonlab.neural.Activation
----@field units? integer Units, filters, or numbers for each symbol.
----@field down? moonlab.neural.Window The window's height, and how it moves down.
----@field across? moonlab.neural.Window Its width, and how it moves across.
----@field rate? number The share that dropout silences.
----@field symbols? integer How many symbols an embedding knows, with the unknown one.
----@field shape integer[] Height, width and channels of what it gives.
----@field weights integer How many it has, biases included.
----@field first integer The place of its first weight in `net:weights()`.
-local Layer = kinds.define("neural.Layer", function(layer)
-  return M.describe(layer)
-end)
-
----@param down integer
----@param across integer
----@return string
-local function pair(down, across)
-  return down == across and tostring(down) or down .. "×" .. across
-end
-
----Such as "conv 8 of 5×5, relu".
----@param layer moonlab.neural.Layer
----@return string
-function M.describe(layer)
-  local amount, down, across = layer.units or layer.rate, layer.down, layer.across
-  local words = { layer.kind:gsub("_", " ") .. (amount and " " .. text.number(amount) or "") }
-  if down and across then
-    words[1] = ("%s%s %d×%d"):format(words[1], layer.units and " of" or "", down.size, across.size)
-    local usual = layer.units and 1 or down.size
-    if down.stride ~= usual or across.stride ~= (layer.units and 1 or across.size) then
-      words[#words + 1] = "stride " .. pair(down.stride, across.stride)
-    end
-    words[#words + 1] = down.padding + across.padding > 0 and "padding " .. pair(down.padding, across.padding) or nil
-  end
-  words[#words + 1] = layer.activation
-  return table.concat(words, ", ")
-end
-
-local UNITS = options.integer(1, M.MOST_UNITS)
-M.activation = options.choice({ "linear", "relu", "leaky_relu", "sigmoid", "tanh", "softmax" }, "linear")
+M.dense = layer.declare({
+  name = "neural.dense",
+  help = 'A layer in which every unit sees every input. The activation is "linear" by default.',
+  example = 'print(neural.dense(8, "relu"))',
+  takes = { { "units", UNITS }, { "activation?", M.ACTIVATION } },
+  fully_connected = true,
+})
 
 ---@param least integer
 ---@return moonlab.OptionType
 local function one_or_two(least)
-  local one = options.integer(least, M.MOST_UNITS)
-  return options.either(one, options.custom("{height, width}", function(value)
+  local one = options.integer(least, layer.MOST_UNITS)
+  local function is_pair(value)
     return options.list(one).accepts(value) and #value == 2
-  end))
+  end
+  return options.either(one, options.custom("{height, width}", is_pair, nil, "integer[]"))
 end
 
-local SIZE = one_or_two(1)
-M.CONV = { stride = SIZE, padding = options.either(one_or_two(0), options.choice({ "same" }), 0) }
-M.POOL = { stride = SIZE, kind = options.choice({ "max", "average" }, "max") }
+M.SIZE = one_or_two(1)
 
----@param layer table
+---A window's movement along one axis, in a file.
+---@param most_padding integer
+---@return moonlab.OptionType
+local function window_type(most_padding)
+  local padding = options.integer(0, most_padding)
+  return options.custom("a window", function(window)
+    local is_table = type(window) == "table"
+    return is_table and UNITS.accepts(window.size) and UNITS.accepts(window.stride) and padding.accepts(window.padding)
+  end)
+end
+
 ---@param size integer|integer[]
 ---@param stride integer|integer[]
 ---@param padding integer|integer[]|"same"
----@return moonlab.neural.Layer
-local function with_window(layer, size, stride, padding)
+---@return { down: moonlab.neural.Window, across: moonlab.neural.Window }
+local function windows(size, stride, padding)
+  local found = {}
   for axis, name in ipairs({ "down", "across" }) do
     local function along(value)
       return math.tointeger(type(value) == "table" and value[axis] or value)
@@ -85,139 +56,125 @@ local function with_window(layer, size, stride, padding)
     if padding == "same" and along(size) % 2 == 0 then
       errors.raise('neural.conv: padding = "same" needs an odd size, so that the filter has a middle.')
     end
-    layer[name] = {
+    found[name] = {
       size = along(size),
       stride = along(stride),
       padding = padding == "same" and along(size) // 2 or along(padding),
     }
   end
-  return setmetatable(layer, Layer)
+  return found
 end
 
----@param units integer
----@param activation? moonlab.neural.Activation
----@return moonlab.neural.Layer
-function M.dense(units, activation)
-  return setmetatable({
-    kind = "dense",
-    units = options.argument("neural.dense", "the number of units", units, UNITS),
-    activation = options.argument("neural.dense", "the activation", activation, M.activation),
-  }, Layer)
-end
+M.CONV = {
+  stride = M.SIZE:describe("How far the filter moves; 1."),
+  padding = options
+    .either(one_or_two(0), options.choice({ "same" }), 0)
+    :describe('Zeroes around the image. "same" keeps its size.'),
+  activation = M.ACTIVATION,
+}
 
----@param filters integer
----@param size integer|integer[]
----@param activation? moonlab.neural.Activation|table The options may stand here.
----@param given? table
----@return moonlab.neural.Layer
-function M.conv(filters, size, activation, given)
-  if type(activation) == "table" and given == nil then
-    activation, given = nil, activation
-  end
-  given = options.check("neural.conv", given, options.merge(M.CONV, { activation = M.activation }))
-  local layer = {
-    kind = "conv",
-    units = options.argument("neural.conv", "the number of filters", filters, UNITS),
-    activation = options.argument("neural.conv", "the activation", activation or given.activation, M.activation),
-  }
-  return with_window(layer, options.argument("neural.conv", "the size", size, SIZE), given.stride or 1, given.padding)
-end
+local PADDED, UNPADDED = window_type(layer.MOST_UNITS), window_type(0)
 
----@param size integer|integer[]
----@param given? "max"|"average"|table
----@return moonlab.neural.Layer
-function M.pool(size, given)
-  size = options.argument("neural.pool", "the size", size, SIZE)
-  local named = type(given) == "string" and { kind = given } or given
-  local checked = options.check("neural.pool", named --[[@as table]], M.POOL)
-  return with_window({ kind = checked.kind .. "_pool" }, size, checked.stride or size, 0)
-end
+M.conv = layer.declare({
+  name = "neural.conv",
+  help = "A layer of filters that slide over an image. The size is one number, or `{height, width}`.",
+  example = 'print(neural.conv(16, 5, "relu", { padding = "same" }))',
+  takes = {
+    { "filters", UNITS },
+    { "size", M.SIZE },
+    { "activation?", options.choice(M.ACTIVATION.names), "The options may stand in its place." },
+  },
+  options = M.CONV,
+  shorthand = function(filters, size, activation, given)
+    if type(activation) == "table" and given == nil then
+      return filters, size, nil, activation
+    end
+    return filters, size, activation, given
+  end,
+  fields = { units = UNITS, activation = M.ACTIVATION, down = PADDED, across = PADDED },
+  make = function(filters, size, activation, given)
+    local fields = { units = filters, activation = activation or given.activation }
+    return options.merge(fields, windows(size, given.stride or 1, given.padding))
+  end,
+  reads = "image",
+  layout = function(conv)
+    local filters, height, width = conv.units, conv.down.size, conv.across.size
+    local channels = (conv.weights // filters - 1) // (height * width)
+    return {
+      first = 1,
+      { count = filters, step = 1 },
+      { count = channels, step = filters },
+      { count = height, step = width * channels * filters },
+      { count = width, step = channels * filters },
+    }
+  end,
+})
 
-M.share = options.custom("a number from 0 to below 1", function(value)
-  return type(value) == "number" and value >= 0 and value < 1
-end)
+M.POOL = {
+  stride = M.SIZE:describe("How far the window moves; by default its size."),
+  kind = options.choice({ "max", "average" }, "max"):describe("It may be given in place of the options."),
+}
 
----@param rate number
----@return moonlab.neural.Layer
-function M.dropout(rate)
-  return setmetatable({ kind = "dropout", rate = options.argument("neural.dropout", "the rate", rate, M.share) }, Layer)
-end
+M.pool = layer.declare({
+  name = "neural.pool",
+  help = "A layer that keeps the greatest or the mean value of each window.",
+  example = 'print(neural.pool(2), neural.pool(3, "average"))',
+  takes = { { "size", M.SIZE } },
+  options = M.POOL,
+  shorthand = function(size, given)
+    return size, type(given) == "string" and { kind = given } or given
+  end,
+  kinds = { "max_pool", "average_pool" },
+  fields = { down = UNPADDED, across = UNPADDED },
+  make = function(size, given)
+    return options.merge({ kind = given.kind .. "_pool" }, windows(size, given.stride or size, 0))
+  end,
+  reads = "image",
+})
 
----@param size integer
----@param symbols? integer
----@return moonlab.neural.Layer
-function M.embedding(size, symbols)
-  return setmetatable({
-    kind = "embedding",
-    units = options.argument("neural.embedding", "the size", size, UNITS),
-    symbols = symbols and options.argument("neural.embedding", "the number of symbols", symbols, UNITS) + 1,
-  }, Layer)
-end
+M.dropout = layer.declare({
+  name = "neural.dropout",
+  help = "A layer that silences a random share of its inputs, in training only.",
+  example = "print(neural.dropout(0.2))",
+  takes = { { "rate", M.SHARE } },
+  keeps_shape = true,
+})
 
-local RECURRENT_ACTIVATION = options.choice({ "tanh", "sigmoid", "relu", "leaky_relu", "linear" }, "tanh")
+M.embedding = layer.declare({
+  name = "neural.embedding",
+  help = "A first layer that gives each symbol `size` numbers.",
+  example = "print(neural.embedding(8))",
+  takes = { { "size", UNITS }, { "symbols?", UNITS, "How many there are. Only `neural.net` needs it." } },
+  -- The engine's first symbol stands for every unknown one.
+  fields = { units = UNITS, symbols = options.integer(2, layer.MOST_UNITS + 1) },
+  make = function(size, symbols)
+    return { units = size, symbols = symbols and symbols + 1 }
+  end,
+  reads = "symbols",
+  layout = function(embedding)
+    local size = embedding.units
+    return { first = 1 + size, { count = embedding.symbols - 1, step = size }, { count = size, step = 1 } }
+  end,
+})
 
----@param units integer
----@param activation? moonlab.neural.Activation
----@return moonlab.neural.Layer
-function M.recurrent(units, activation)
-  return setmetatable({
-    kind = "recurrent",
-    units = options.argument("neural.recurrent", "the number of units", units, UNITS),
-    activation = options.argument("neural.recurrent", "the activation", activation, RECURRENT_ACTIVATION),
-  }, Layer)
-end
+M.recurrent = layer.declare({
+  name = "neural.recurrent",
+  help = 'A layer that reads a sequence, and sees its own last output at each step.\n'
+    .. 'The activation is "tanh" by default.',
+  example = "print(neural.recurrent(16))",
+  takes = {
+    { "units", UNITS },
+    { "activation?", options.choice({ "tanh", "sigmoid", "relu", "leaky_relu", "linear" }, "tanh") },
+  },
+  reads = "steps",
+})
 
----@param units integer
----@return moonlab.neural.Layer
-function M.lstm(units)
-  units = options.argument("neural.lstm", "the number of units", units, UNITS)
-  return setmetatable({ kind = "lstm", units = units }, Layer)
-end
-
-M.list = options.custom(
-  'a list of layers, such as { neural.dense(8, "relu"), neural.dense(3, "softmax") }',
-  function(list)
-    return options.list(options.custom("", function(layer)
-      return kinds.of(layer) == "neural.Layer"
-    end)).accepts(list) and #list > 0
-  end
-)
-
----Just what describes the layer, as plain data.
----@param layer moonlab.neural.Layer
----@return table
-function M.plain(layer)
-  local copy = {}
-  for _, name in ipairs({ "kind", "activation", "units", "down", "across", "rate", "symbols" }) do
-    copy[name] = layer[name]
-  end
-  return copy
-end
-
----The layer with the sizes that the engine has worked out.
----@param layer moonlab.neural.Layer
----@param sizes table
----@return moonlab.neural.Layer
-function M.placed(layer, sizes)
-  local placed = M.plain(layer)
-  placed.shape, placed.weights, placed.first = { sizes.height, sizes.width, sizes.channels }, sizes.weights, sizes.first
-  return setmetatable(placed, Layer)
-end
-
----@param layer moonlab.neural.Layer
----@return boolean
-function M.recurs(layer)
-  return layer.kind == "recurrent" or layer.kind == "lstm"
-end
-
----Such as "24×24×8", or "10" for a plain list.
----@param shape integer[]
----@return string
-function M.shape_text(shape)
-  if shape[1] == 1 and shape[2] == 1 then
-    return text.number(shape[3])
-  end
-  return shape[2] == 1 and shape[1] .. "×" .. shape[3] or table.concat(shape, "×")
-end
+M.lstm = layer.declare({
+  name = "neural.lstm",
+  help = "A recurrent layer with gates, which remembers for longer.",
+  example = "print(neural.lstm(16))",
+  takes = { { "units", UNITS } },
+  reads = "steps",
+})
 
 return M

@@ -1,16 +1,17 @@
 -- What every trainable net has: layers, weights to look at and to set, and a file.
-local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
-local kinds = require("moonlab.support.kinds")
-local layers = require("moonlab.neural.layers")
+local layers = require("moonlab.neural.layer")
 local native = require("moonlab.native.neural")
 local options = require("moonlab.support.options")
+local protocol = require("moonlab.model.protocol")
+local store = require("moonlab.model.store")
 local text = require("moonlab.support.text")
+local training = require("moonlab.neural.training")
 
 local M = {}
 
 ---What nets, text models and sequence models share.
----@class moonlab.neural.Network
+---@class moonlab.neural.Network: moonlab.Model
 ---@field layers moonlab.neural.Layer[] With their shapes.
 ---@field shape integer[] Height, width and channels of the input.
 ---@field size integer How many weights there are, biases included.
@@ -48,7 +49,7 @@ function M.build(caller, design)
   for i, size in ipairs(sizes) do
     net.layers[i], net.size = layers.placed(design.layers[i], size), net.size + size.weights
   end
-  net.history, net.settings, net.steps = {}, {}, 0
+  net.history, net.settings, net.steps, net.status, net.seconds = {}, {}, 0, "done", 0
   return net
 end
 
@@ -75,47 +76,13 @@ function Network:set_weights(weights)
   native.set_weights(self.handle, native.pack(weights, "set_weights: the weights", self.size))
 end
 
----@class moonlab.neural.LayerWeights
----@field weights table `[unit][input]`; of a convolution `[filter][channel][y][x]`; of an embedding `[symbol][i]`.
----@field biases number[] One for each unit. An embedding has none.
-
----Where each of a layer's weights stands in the flat list, in the form of moonlab.neural.LayerWeights.
----@param net moonlab.neural.Network
----@param index integer
----@param item fun(place: integer): any Gives what is to stand there; places start at 1 in each layer.
----@return moonlab.neural.LayerWeights
-function M.arrange(net, index, item)
-  local layer = net.layers[index]
-  local function grid(first, count, step, ...)
-    local list = {}
-    for i = 1, count do
-      list[i] = ... and grid(first + (i - 1) * step, ...) or item(first + (i - 1) * step)
-    end
-    return list
-  end
-  if layer.weights == 0 then
-    return { weights = {}, biases = {} }
-  elseif layer.kind == "embedding" then
-    return { weights = grid(1 + layer.units, layer.symbols - 1, layer.units, layer.units, 1), biases = {} }
-  end
-  local units = layer.units * (layer.kind == "lstm" and 4 or 1)
-  local inputs = layer.weights // units - 1
-  local biases = grid(inputs * units + 1, units, 1)
-  if layer.kind ~= "conv" then
-    return { weights = grid(1, units, 1, inputs, units), biases = biases }
-  end
-  local height, width = layer.down.size, layer.across.size
-  local pixel = inputs // (height * width) * units
-  return { weights = grid(1, units, 1, pixel // units, units, height, width * pixel, width, pixel), biases = biases }
-end
-
 ---One layer's weights, by unit.
 ---@param index integer
 ---@return moonlab.neural.LayerWeights
 function Network:layer(index)
   index = options.argument("layer", "the layer's number", index, options.integer(1, #self.layers))
   local weights = native.unpack(native.weights(self.handle, self.layers[index].first, self.layers[index].weights))
-  return M.arrange(self, index, function(place)
+  return layers.arrange(self.layers[index], function(place)
     return weights[place]
   end)
 end
@@ -128,7 +95,7 @@ function Network:set_layer(index, values)
   values = options.check("set_layer", values, { weights = options.table(), biases = options.table() })
   local layer = self.layers[index]
   local weights = native.unpack(native.weights(self.handle, layer.first, layer.weights))
-  local places = M.arrange(self, index, math.tointeger)
+  local places = layers.arrange(layer, math.tointeger)
   for _, part in ipairs({ "weights", "biases" }) do
     local wanted = {}
     local function gather(list)
@@ -169,51 +136,85 @@ function Network:summary()
   return text.table({ "", "layer", "shape", "weights" }, rows)
 end
 
----What the file of any net holds.
----@param net moonlab.neural.Network
+---A net of its own, with the same weights.
+---@return any
+function Network:copy()
+  return store.copy(self)
+end
+
+local COUNT = options.integer(0, training.LONGEST)
+
+local SAVED = {
+  shape = options.list(COUNT),
+  layers = options.list(options.table()),
+  loss = options.choice({ "squared", "cross_entropy" }),
+  weights = options.string(),
+  history = options.list(options.table()),
+  settings = options.table(),
+  steps = options.integer(0),
+}
+local OPTIONAL = { memory = options.table(), stopped = options.string(), best = options.integer(1) }
+
+---The file holds all that training needs to go on.
+---@param net moonlab.neural.Net
 ---@return table
-function M.fields(net)
+local function fields_of(net)
   local plain = {}
-  for i, layer in ipairs(net.layers) do
-    plain[i] = layers.plain(layer)
+  for i, placed in ipairs(net.layers) do
+    plain[i] = layers.plain(placed)
   end
-  return {
-    shape = net.shape,
+  return options.merge(net, {
     layers = plain,
     loss = net.objective,
     weights = native.weights(net.handle),
     memory = native.memory(net.handle),
-    history = net.history,
-    settings = net.settings,
-    stopped = net.stopped,
-    best = net.best,
-    steps = net.steps,
-  }
+    encoder = net.encoder and net.encoder:fields(),
+  })
 end
 
----Writes the model, with all that training needs to go on. `moonlab.load` reads it.
----@param path string
-function Network:save(path)
-  require("moonlab.model.encoding").save(path, kinds.of(self) --[[@as string]], getmetatable(self).fields(self))
-end
+local FIGURE = options.custom("a number", function(value)
+  return type(value) == "number"
+end)
+local RECORDED =
+  { accuracy = FIGURE, validation_loss = FIGURE, validation_accuracy = FIGURE, sample = options.string() }
 
----A net of its own, with the same weights.
+---What all nets have, from the checked fields of a file.
+---@param fields table
+---@param kind { classes: integer, counter: "epoch"|"step", settings: table<string, moonlab.OptionType> }
 ---@return any
-function Network:copy()
-  local restore = require("moonlab.neural.restore")[assert(kinds.of(self)):match("%a+$")]
-  return restore(core.copy(getmetatable(self).fields(self)))
+function M.restore(fields, kind)
+  local list = {}
+  for i, plain in ipairs(fields.layers) do
+    list[i] = layers.restore(plain)
+  end
+  store.expect(#fields.shape == 3, "the input has no shape")
+  local net = M.build("the net", { shape = fields.shape, layers = list, loss = fields.loss, classes = kind.classes })
+  store.expect(#fields.weights == 4 * net.size, "the weights do not fit the layers")
+  native.set_weights(net.handle, fields.weights)
+  if fields.memory then
+    native.set_memory(net.handle, fields.memory)
+  end
+  for i, record in ipairs(fields.history) do
+    net.history[i] = store.checked(record, { [kind.counter] = COUNT, loss = FIGURE }, RECORDED)
+  end
+  store.expect((fields.best or 0) <= #net.history, "its best weights are of no epoch")
+  net.steps, net.best = fields.steps, fields.best
+  net.settings = options.check("the net", fields.settings, kind.settings)
+  store.expect(net.settings.seed, "the seed is lacking")
+  training.set_ending(net, fields.stopped)
+  return net
 end
 
----A kind of net, with the methods that all share.
----@param name string
----@param report fun(net: any): string
----@return table
-function M.define(name, report)
-  local kind = kinds.define(name, report)
-  for key, method in next, Network do
-    kind[key] = method
+---Defines a kind of net. It is a moonlab.model.Kind that lists only the saved fields of its own.
+---@param kind table
+---@return table class
+function M.define(kind)
+  local shared = { saved = options.merge(SAVED, kind.saved), optional = options.merge(OPTIONAL, kind.optional) }
+  local class = protocol.define(options.merge(kind, shared, { fields = fields_of }))
+  for name, method in next, Network do
+    class[name] = method
   end
-  return kind
+  return class
 end
 
 return M

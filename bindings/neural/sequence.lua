@@ -1,39 +1,24 @@
 -- A model of a list of symbols, of numbers, or of lists of numbers.
 local coding = require("moonlab.neural.coding")
+local declare = require("moonlab.support.declare")
+local encoding = require("moonlab.model.encoding")
 local errors = require("moonlab.support.errors")
-local models = require("moonlab.model.encoding")
+local layer = require("moonlab.neural.layer")
 local native = require("moonlab.native.neural")
 local network = require("moonlab.neural.network")
 local options = require("moonlab.support.options")
+local store = require("moonlab.model.store")
 local stream = require("moonlab.neural.stream")
-local training = require("moonlab.neural.training")
-
-local M = {}
-
----A model from `neural.sequence`.
----@class moonlab.neural.Sequence: moonlab.neural.Stream
----@field scales? moonlab.neural.Scale[] Of each number in an item.
----@field lists? boolean Whether an item is a list of numbers.
-local Sequence = network.define("neural.Sequence", function(model)
-  return stream.report(model, "Sequence", "a symbol")
-end)
-M.Sequence = Sequence
-
----@param model moonlab.neural.Sequence
----@return table
-function Sequence.fields(model)
-  return options.merge(network.fields(model), { symbols = model.symbols, scales = model.scales, lists = model.lists })
-end
 
 local NUMBER = options.custom("a finite number", function(value)
   return type(value) == "number" and math.abs(value + 0.0) < math.huge
 end)
-M.SYMBOL = options.custom("a string, a number or a boolean", function(value)
+local SYMBOL = options.custom("a string, a number or a boolean", function(value)
   return type(value) == "string" or type(value) == "boolean" or NUMBER.accepts(value)
 end)
-local ITEMS = options.custom("a list with no gaps, and not empty", function(items)
+local ITEMS = options.custom("a list with no nil in it, and not empty", function(items)
   return options.list(options.any()).accepts(items) and #items > 0
-end)
+end, nil, "any[]")
 
 ---@param caller string
 ---@param items any[]
@@ -60,7 +45,7 @@ end
 ---@param codes table<any, string>
 ---@return string
 local function encode_symbols(caller, items, codes)
-  check_items(caller, items, M.SYMBOL)
+  check_items(caller, items, SYMBOL)
   local floats = {}
   for i, item in ipairs(items) do
     floats[i] = codes[item]
@@ -86,13 +71,6 @@ local function encode(caller, model, items)
   return native.pack(numbers, caller .. ": the scaled items")
 end
 
----@class moonlab.neural.SequenceOptions: moonlab.neural.StreamOptions
----@field task? "classify"|"regress" Whether numbers are symbols or amounts, where that is in doubt.
-
-local TRAINING = options.merge(stream.TRAINING, { validation = options.either(options.table(), training.held_out) })
-local OPTIONS = options.merge(TRAINING, stream.DESIGN, { task = models.task })
-local SAMPLING = options.merge(stream.SAMPLING, { prime = ITEMS })
-
 ---@param caller string
 ---@param model moonlab.neural.Sequence
 ---@param items any[]
@@ -115,7 +93,7 @@ local function task_of(items)
     end
     rows[i] = { item }
   end
-  return models.task_of(CALLER, require("moonlab.data").table({ columns = { "item" }, rows = rows }))
+  return encoding.task_of(CALLER, require("moonlab.data").table({ columns = { "item" }, rows = rows }))
 end
 
 ---@param items any[]
@@ -136,62 +114,135 @@ local function model_of_amounts(items, given)
   return model
 end
 
----@param items any[]
----@param given? moonlab.neural.SequenceOptions
----@return moonlab.neural.Sequence
-function M.new(items, given)
-  local checked = options.merge({ embedding = 16, hidden = 32 }, options.check(CALLER, given, OPTIONS))
-  local model
-  if (checked.task or task_of(options.argument(CALLER, "the sequence", items, ITEMS))) == "classify" then
-    local symbols = {}
-    encode_symbols(CALLER, items, stream.codes(symbols, CALLER))
-    model = stream.new(CALLER, checked, symbols)
-  else
-    model = model_of_amounts(options.argument(CALLER, "the sequence", items, ITEMS), checked)
-  end
-  train(CALLER, setmetatable(model, Sequence), items, checked)
-  return model
-end
-
----Goes on training, on the same sequence or another.
----@param items any[]
----@param given? moonlab.neural.StreamTraining
----@return moonlab.neural.Sequence self
-function Sequence:train(items, given)
-  train("train", self, items, options.check("train", given, TRAINING))
-  return self
-end
-
----Continues a sequence: the prime, and then `length` items of its own. Numbers need a prime, and are never random.
----@param given? moonlab.neural.Sampling
+---@param model moonlab.neural.Sequence
+---@param given table Checked options.
 ---@return any[]
-function Sequence:sample(given)
-  local checked = options.check("sample", given, SAMPLING)
-  local prime = options.argument("sample", "prime", checked.prime or self.symbols and { self.symbols[1] }, ITEMS)
-  checked.length = checked.length or 20
-  ---@cast prime any[]
-  local drawn = stream.sample(self, encode("sample", self, prime), checked)
-  local items = table.move(prime, 1, checked.prime and #prime or 0, 1, {})
-  if self.symbols then
+local function sample(model, given)
+  local prime = options.argument("sample", "prime", given.prime or model.symbols and { model.symbols[1] }, ITEMS)
+  local drawn = stream.sample(model, encode("sample", model, prime), given)
+  local items = given.prime and table.move(prime, 1, #prime, 1, {}) or {}
+  if model.symbols then
     return table.move(drawn, 1, #drawn, #items + 1, items)
   end
-  for i = 0, checked.length - 1 do
+  for i = 0, given.length - 1 do
     local item = {}
-    for k, scale in ipairs(self.scales) do
-      item[k] = drawn[i * #self.scales + k] * scale.spread + scale.center
+    for k, scale in ipairs(model.scales) do
+      item[k] = drawn[i * #model.scales + k] * scale.spread + scale.center
     end
-    items[#items + 1] = self.lists and item or item[1]
+    items[#items + 1] = model.lists and item or item[1]
   end
   return items
 end
 
----The item that the model expects after these.
+---Accuracy for symbols. For numbers it is R², on the scale that the model learns them in.
+---@param model moonlab.neural.Sequence
 ---@param items any[]
----@return any
-function Sequence:predict(items)
-  options.argument("predict", "the sequence", items, ITEMS)
-  return self:sample({ prime = items, length = 1, temperature = 0, seed = 0 })[#items + 1]
+---@return number
+local function score(model, items)
+  local floats = encode("score", model, items)
+  local loss, accuracy = stream.judge("score", model, floats)
+  if model.symbols then
+    return accuracy
+  end
+  local numbers, width, variance = native.unpack(floats), #model.scales, 0
+  for k = 1, width do
+    local sum, squares, count = 0, 0, #items - 1
+    for i = 1, count do
+      local offset = numbers[i * width + k] - numbers[width + k]
+      sum, squares = sum + offset, squares + offset ^ 2
+    end
+    variance = variance + squares / count - (sum / count) ^ 2
+  end
+  return variance > 0 and 1 - 2 * loss / variance or 0 -- the loss is half the squared error
 end
+
+---@param fields table
+---@return table
+local function restore(fields)
+  local model = stream.restore(fields)
+  if model.symbols then
+    return model
+  end
+  model.scales, model.lists = {}, fields.lists or nil
+  for k, scale in ipairs(fields.scales or {}) do
+    model.scales[k] = coding.restore_scale(scale)
+  end
+  local width, outputs = #model.scales, layer.size_of(model.layers[#model.layers].shape)
+  local fits = layer.size_of(model.shape) == width and model.shape[3] == width and (model.lists or width == 1)
+  store.expect(fits and outputs == width, "the scales do not fit the layers")
+  return model
+end
+
+---A model from `neural.sequence`. `predict` and `probabilities` take a list of items, and are about the next one.
+---@class moonlab.neural.Sequence: moonlab.neural.Stream
+---@field scales? moonlab.neural.Scale[] Of each number in an item.
+---@field lists? boolean Whether an item is a list of numbers.
+local Sequence = network.define({
+  name = "neural.Sequence",
+  reads = ITEMS,
+  outcomes = stream.outcomes,
+  report = function(model)
+    return stream.report(model, "Sequence", "a symbol")
+  end,
+  predict = function(model, items)
+    return sample(model, { prime = items, length = 1, temperature = 0, seed = 0 })[#items + 1]
+  end,
+  probabilities = function(model, items)
+    return stream.probabilities(model, encode("probabilities", model, items))
+  end,
+  score = score,
+  optional = { symbols = options.list(SYMBOL), scales = options.list(options.table()), lists = options.boolean() },
+  restore = restore,
+})
+
+local TRAINING = stream.training_options(options.table())
+
+declare.algorithm({
+  name = CALLER,
+  help = "Trains a recurrent net to predict the next item of a list: of symbols, of numbers, or of lists of numbers.",
+  example = 'print(neural.sequence({ "a", "b", "a", "b", "a" }, { steps = 50 }):predict({ "a" }))',
+  takes = { { "sequence", ITEMS } },
+  options = options.merge(TRAINING, stream.design_options({ embedding = 16, hidden = 32 }), {
+    task = encoding.task:describe("Whether numbers are symbols or amounts, where that is in doubt."),
+  }),
+  gives = "moonlab.neural.Sequence",
+  run = function(items, given)
+    local model
+    if (given.task or task_of(items)) == "classify" then
+      local symbols = {}
+      encode_symbols(CALLER, items, stream.codes(symbols, CALLER))
+      model = stream.new(CALLER, given, symbols)
+    else
+      model = model_of_amounts(items, given)
+    end
+    train(CALLER, setmetatable(model, Sequence), items, given)
+    return model
+  end,
+})
+
+Sequence.train = declare.algorithm({
+  name = "neural.Sequence:train",
+  help = "Goes on training, on the same sequence or another, and gives the model itself.",
+  example = 'print(neural.sequence({ "a", "b" }, { steps = 0 }):train({ "b", "a", "b" }, { steps = 20 }))',
+  takes = { { "sequence", ITEMS } },
+  options = TRAINING,
+  gives = "moonlab.neural.Sequence",
+  run = function(model, items, given)
+    train("train", model, items, given)
+    return model
+  end,
+})
+
+Sequence.sample = declare.call({
+  name = "neural.Sequence:sample",
+  help = "Continues a sequence: the prime, and then `length` items of its own.\n"
+    .. "Numbers need a prime, and are never random.",
+  example = 'print(neural.sequence({ "a", "b", "a" }, { steps = 20 }):sample({ length = 3 })[1])',
+  takes = {},
+  options = stream.sampling_options(ITEMS, 20),
+  gives = "any[]",
+  run = sample,
+})
 
 ---@param caller string
 ---@param model moonlab.neural.Sequence
@@ -212,25 +263,16 @@ function Sequence:next(items, count)
   return stream.likeliest(self, encode_for_symbols("next", self, items), count)
 end
 
----How likely each symbol is to follow.
----@param items any[]
----@return table<any, number>
-function Sequence:probabilities(items)
-  return stream.probabilities(self, encode_for_symbols("probabilities", self, items))
-end
-
 ---How surprising a sequence is, in bits a symbol. The first is given.
 ---@param items any[]
 ---@return number
 function Sequence:bits(items)
-  return stream.loss("bits", self, encode_for_symbols("bits", self, items)) / math.log(2)
+  return stream.judge("bits", self, encode_for_symbols("bits", self, items)) / math.log(2)
 end
 
 ---The mean loss of predicting each item but the first.
 ---@param items any[]
 ---@return number
 function Sequence:loss(items)
-  return stream.loss("loss", self, encode("loss", self, items))
+  return (stream.judge("loss", self, encode("loss", self, items)))
 end
-
-return M

@@ -1,9 +1,11 @@
 -- What text and sequence models share: a recurrent net that learns to predict the next item.
 local errors = require("moonlab.support.errors")
+local layer = require("moonlab.neural.layer")
 local layers = require("moonlab.neural.layers")
 local native = require("moonlab.native.neural")
 local network = require("moonlab.neural.network")
 local options = require("moonlab.support.options")
+local store = require("moonlab.model.store")
 local text = require("moonlab.support.text")
 local training = require("moonlab.neural.training")
 
@@ -11,36 +13,58 @@ local M = {}
 
 M.MOST_SYMBOLS, M.LONGEST_SAMPLE = 1 << 16, 10000000
 
----@class moonlab.neural.StreamTraining: moonlab.neural.Optimising
----@field steps? integer Updates of the weights: 2,000 for a text, and 500 for a sequence.
----@field sequence? integer How many items back the errors are sent: 64 for a text, and 32 for a sequence.
----@field every? integer Steps from one checkpoint to the next; a tenth of the run.
----@field validation? string|any[]|number Items to judge each checkpoint by, or the share to hold out from the end.
----@field on_checkpoint? fun(record: moonlab.neural.Record, model: any): boolean? Return false to stop.
+local COUNT, UNITS = options.integer(1, training.LONGEST), options.integer(1, layer.MOST_UNITS)
 
----@class moonlab.neural.StreamOptions: moonlab.neural.StreamTraining
----@field cell? "lstm"|"plain" The kind of recurrence; "lstm".
----@field embedding? integer Numbers for each symbol: 64 for a text, and 16 for a sequence.
----@field hidden? integer|integer[] Recurrent units: 128 for a text, and 32 for a sequence. A list stacks layers.
----@field dropout? number The share silenced after each recurrent layer; 0.
+local SETTINGS = options.merge(training.SETTINGS, {
+  steps = options.cap(0, nil, training.LONGEST):describe("Updates: 2,000 for a text, and 500 for a sequence."),
+  sequence = COUNT:describe("How many items back the errors are sent: 64 for a text, and 32 for a sequence."),
+})
 
-local COUNT, UNITS = options.integer(1, training.LONGEST), options.integer(1, layers.MOST_UNITS)
+---The options of a training.
+---@param items moonlab.OptionType What the model learns from.
+---@return table<string, moonlab.OptionType>
+function M.training_options(items)
+  return options.merge(training.OPTIONS, SETTINGS, {
+    every = COUNT:describe("Steps from one checkpoint to the next; a tenth of the run."),
+    validation = options
+      .either(items, training.held_out)
+      :describe("Items to judge each checkpoint by, or the share to hold out from the end."),
+    on_checkpoint = options
+      .func()
+      :describe("Return false to stop.", "fun(record: moonlab.neural.Record, model: any): boolean?"),
+  })
+end
 
-M.SETTINGS = options.merge(training.SETTINGS, { steps = options.integer(0, training.LONGEST), sequence = COUNT })
-M.TRAINING = options.merge(training.OPTIONS, M.SETTINGS, { every = COUNT, on_checkpoint = options.func() })
-M.DESIGN = {
-  cell = options.choice({ "lstm", "plain" }, "lstm"),
-  embedding = UNITS,
-  hidden = options.either(UNITS, options.custom("a list of such", function(list)
-    return options.list(UNITS).accepts(list) and #list > 0
-  end)),
-  dropout = layers.share,
-}
-M.SAMPLING = {
-  length = options.integer(0, M.LONGEST_SAMPLE),
-  temperature = options.number(0, 1e9, 1),
-  seed = options.seed,
-}
+local STACK = options.custom("a list of such", function(list)
+  return options.list(UNITS).accepts(list) and #list > 0
+end, nil, "integer[]")
+
+---The options that shape a new model.
+---@param usual { embedding: integer, hidden: integer }
+---@return table<string, moonlab.OptionType>
+function M.design_options(usual)
+  return {
+    cell = options.choice({ "lstm", "plain" }, "lstm"):describe("The kind of recurrence."),
+    embedding = options.integer(1, layer.MOST_UNITS, usual.embedding):describe("Numbers for each symbol."),
+    hidden = options.either(UNITS, STACK, usual.hidden):describe("Recurrent units. A list stacks layers."),
+    dropout = layers.SHARE:describe("The share silenced after each recurrent layer; 0."),
+  }
+end
+
+---The options of `sample`.
+---@param prime moonlab.OptionType
+---@param length integer
+---@return table<string, moonlab.OptionType>
+function M.sampling_options(prime, length)
+  return {
+    prime = prime:describe("The beginning, which the result includes."),
+    length = options.integer(0, M.LONGEST_SAMPLE, length):describe("How many new items."),
+    temperature = options
+      .number(0, 1e9, 1)
+      :describe("0 always takes the likeliest, and above 1 is wilder than what it learned."),
+    seed = options.seed,
+  }
+end
 
 ---What text and sequence models share.
 ---@class moonlab.neural.Stream: moonlab.neural.Network
@@ -78,7 +102,9 @@ function M.new(caller, given, symbols, width)
   local list = { symbols and layers.embedding(given.embedding, #symbols) }
   for _, units in ipairs(type(given.hidden) == "table" and given.hidden or { given.hidden }) do
     list[#list + 1] = given.cell == "lstm" and layers.lstm(units) or layers.recurrent(units)
-    list[#list + 1] = (given.dropout or 0) > 0 and layers.dropout(given.dropout) or nil
+    if (given.dropout or 0) > 0 then
+      list[#list + 1] = layers.dropout(given.dropout)
+    end
   end
   list[#list + 1] = symbols and layers.dense(#symbols + 1, "softmax") or layers.dense(width --[[@as integer]])
   local design = { shape = { 1, 1, width or 1 }, layers = list }
@@ -86,6 +112,32 @@ function M.new(caller, given, symbols, width)
   local model = network.random(caller, design, given.seed)
   model.symbols = symbols
   return model
+end
+
+---A model from the checked fields of its file.
+---@param fields table
+---@return any
+function M.restore(fields)
+  local symbols, seen = fields.symbols, {}
+  local classes = symbols and #symbols + 1 or 0
+  local model = network.restore(fields, { classes = classes, counter = "step", settings = SETTINGS })
+  if symbols then
+    for _, item in ipairs(symbols) do
+      store.expect(not seen[item], "a symbol is listed twice")
+      seen[item] = true
+    end
+    local first, last = model.layers[1], model.layers[#model.layers]
+    local fits = first.symbols == #symbols + 1 and last.units == first.symbols and last.activation == "softmax"
+    store.expect(fits and layer.size_of(model.shape) == 1, "the symbols do not fit the layers")
+    model.symbols = symbols
+  end
+  return model
+end
+
+---@param model moonlab.neural.Stream
+---@return any[]?
+function M.outcomes(model)
+  return model.symbols
 end
 
 ---@param caller string
@@ -112,16 +164,16 @@ function M.train(caller, model, floats, validation, given, usual)
     local cut = math.floor(#floats // item * (1 - validation) + 0.5) * item
     floats, validation = floats:sub(1, cut), floats:sub(cut + 1)
   end
-  local steps = given.steps or model.settings.steps ~= 0 and model.settings.steps or usual.steps
+  local steps = given.steps or training.length_to_keep(model.settings.steps) or usual.steps
   training.run(model, {
     caller = caller,
-    kept = M.SETTINGS,
+    kept = SETTINGS,
     examples = examples_of(caller, model, floats, "what it is to learn"),
     validation = validation and examples_of(caller, model, validation --[[@as string]], "the validation"),
     defaults = {
       steps = steps,
       sequence = usual.sequence,
-      every = given.every or math.max(math.ceil(steps / 10), 1),
+      every = given.every or math.max(math.ceil((steps < math.huge and steps or usual.steps) / 10), 1),
       clip = 1,
       schedule = "linear",
       rates = { adam = 0.01, sgd = 1 },
@@ -135,12 +187,13 @@ function M.train(caller, model, floats, validation, given, usual)
   }, given)
 end
 
----The mean loss of each item but the first, given those before it.
+---How well it predicts each item but the first, given those before it.
 ---@param caller string
 ---@param model moonlab.neural.Stream
 ---@param floats string
----@return number
-function M.loss(caller, model, floats)
+---@return number loss
+---@return number accuracy
+function M.judge(caller, model, floats)
   return native.judge(model.handle, examples_of(caller, model, floats, "the argument"), {})
 end
 
@@ -179,8 +232,10 @@ end
 ---@return any[] items Symbols; or the numbers that the net gave, all in one list.
 function M.sample(model, floats, given)
   local items = native.sample(model.handle, floats, given)
-  for i = 1, model.symbols and #items or 0 do
-    items[i] = model.symbols[items[i]]
+  if model.symbols then
+    for i, number in ipairs(items) do
+      items[i] = model.symbols[number]
+    end
   end
   return items
 end
@@ -191,8 +246,10 @@ end
 ---@return string
 function M.report(model, noun, item)
   local cells = {}
-  for _, layer in ipairs(model.layers) do
-    cells[#cells + 1] = layers.recurs(layer) and layer.kind .. " " .. layer.units or nil
+  for _, each in ipairs(model.layers) do
+    if layer.descriptor(each).reads == "steps" then
+      table.insert(cells, each.kind .. " " .. each.units)
+    end
   end
   local known = model.symbols and text.count(#model.symbols, "symbol") or "numbers"
   local size = text.count(model.size, "weight")

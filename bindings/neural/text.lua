@@ -1,25 +1,9 @@
 -- A model of text, a character at a time.
+local declare = require("moonlab.support.declare")
 local errors = require("moonlab.support.errors")
 local network = require("moonlab.neural.network")
 local options = require("moonlab.support.options")
 local stream = require("moonlab.neural.stream")
-local training = require("moonlab.neural.training")
-
-local M = {}
-
----A model from `neural.text`.
----@class moonlab.neural.Text: moonlab.neural.Stream
----@field symbols string[] The characters that it knows.
-local Text = network.define("neural.Text", function(model)
-  return stream.report(model, "Text", "a character")
-end)
-M.Text = Text
-
----@param model moonlab.neural.Text
----@return table
-function Text.fields(model)
-  return options.merge(network.fields(model), { symbols = model.symbols })
-end
 
 ---The floats of a text's characters, whichever system's line ends and byte-order mark it has.
 ---@param caller string
@@ -49,21 +33,41 @@ local function beginning(caller, model, prime)
   return floats ~= "" and floats or rawget(codes, "\n") or rawget(codes, " ") or codes[model.symbols[1]]
 end
 
----@class moonlab.neural.TextOptions: moonlab.neural.StreamOptions
----@field sample? integer|moonlab.neural.Sampling What each checkpoint writes: a length (100), or options.
+local CHARACTER = options.custom("a character", function(symbol)
+  return type(symbol) == "string" and utf8.len(symbol) == 1
+end)
 
----@class moonlab.neural.Sampling
----@field length? integer How many new items; 200 of a text, and 20 of a sequence.
----@field prime? string|any[] The beginning, which the result includes.
----@field temperature? number 0 always takes the likeliest, and above 1 is wilder than what it learned; 1.
----@field seed? integer
-
-local SAMPLING = options.merge(stream.SAMPLING, { prime = options.string("") })
-local TRAINING = options.merge(stream.TRAINING, {
-  validation = options.either(options.string(), training.held_out),
-  sample = options.either(stream.SAMPLING.length, options.table()),
+---A model from `neural.text`. `predict` and `probabilities` take a beginning, and are about the next character.
+---`score` is the share of a text's characters that it predicts.
+---@class moonlab.neural.Text: moonlab.neural.Stream
+---@field symbols string[] The characters that it knows.
+local Text = network.define({
+  name = "neural.Text",
+  reads = options.string(),
+  outcomes = stream.outcomes,
+  report = function(model)
+    return stream.report(model, "Text", "a character")
+  end,
+  predict = function(model, prime)
+    return stream.likeliest(model, beginning("predict", model, prime))[1]
+  end,
+  probabilities = function(model, prime)
+    return stream.probabilities(model, beginning("probabilities", model, prime))
+  end,
+  score = function(model, text)
+    return (select(2, stream.judge("score", model, encode("score", "the text", text, stream.codes(model.symbols)))))
+  end,
+  saved = { symbols = options.list(CHARACTER) },
+  restore = stream.restore,
 })
-local OPTIONS = options.merge(TRAINING, stream.DESIGN)
+
+local SAMPLING = stream.sampling_options(options.string(""), 200)
+local CHECKPOINT_SAMPLING = stream.sampling_options(options.string(""), 100)
+local TRAINING = options.merge(stream.training_options(options.string()), {
+  sample = options
+    .either(SAMPLING.length, options.table())
+    :describe("What each checkpoint writes: a length (100), or the options of `sample`."),
+})
 
 ---@param caller string
 ---@param model moonlab.neural.Text
@@ -75,7 +79,7 @@ local function train(caller, model, floats, given)
     validation = encode(caller, "the validation", validation, stream.codes(model.symbols))
   end
   local sampling = type(given.sample) == "table" and given.sample or { length = given.sample }
-  sampling = options.merge({ length = 100 }, options.check(caller .. ": sample", sampling, SAMPLING))
+  sampling = options.check(caller .. ": sample", sampling, CHECKPOINT_SAMPLING)
   stream.train(caller, model, floats, validation, given, {
     steps = 2000,
     sequence = 64,
@@ -85,41 +89,54 @@ local function train(caller, model, floats, given)
   })
 end
 
----@param text string
----@param given? moonlab.neural.TextOptions
----@return moonlab.neural.Text
-function M.new(text, given)
-  local checked = options.merge({ embedding = 64, hidden = 128 }, options.check("neural.text", given, OPTIONS))
-  local symbols = {}
-  local floats = encode("neural.text", "the text", text, stream.codes(symbols, "neural.text"))
-  if #symbols == 0 then
-    errors.raise("neural.text: the text is empty.")
-  elseif #text < 4096 and text:find("^[^\n%z]+%.%a+$") and require("moonlab.support.files").kind(text) == "file" then
-    errors.raise('neural.text: "%s" is the name of a file. Give its text: io.open(name):read("a").', text)
-  end
-  local model = setmetatable(stream.new("neural.text", checked, symbols), Text)
-  train("neural.text", model, floats, checked)
-  return model
-end
+declare.algorithm({
+  name = "neural.text",
+  help = "Trains a recurrent net to predict the next character of a UTF-8 text.",
+  example = [[
+local writer = neural.text(("to be or not to be "):rep(20), { hidden = 32, steps = 100 })
+print(writer:sample({ prime = "to ", length = 40 }))]],
+  takes = { { "text", options.string() } },
+  options = options.merge(TRAINING, stream.design_options({ embedding = 64, hidden = 128 })),
+  gives = "moonlab.neural.Text",
+  run = function(text, given)
+    local symbols = {}
+    local floats = encode("neural.text", "the text", text, stream.codes(symbols, "neural.text"))
+    if #symbols == 0 then
+      errors.raise("neural.text: the text is empty.")
+    elseif #text < 4096 and text:find("^[^\n%z]+%.%a+$") and require("moonlab.support.files").kind(text) == "file" then
+      errors.raise('neural.text: "%s" is the name of a file. Give its text: io.open(name):read("a").', text)
+    end
+    local model = setmetatable(stream.new("neural.text", given, symbols), Text)
+    train("neural.text", model, floats, given)
+    return model
+  end,
+})
 
----Goes on training, on the same text or another. Characters that the model does not know count as one unknown.
----@param text string
----@param given? moonlab.neural.StreamTraining
----@return moonlab.neural.Text self
-function Text:train(text, given)
-  local checked = options.check("train", given, TRAINING)
-  train("train", self, encode("train", "the text", text, stream.codes(self.symbols)), checked)
-  return self
-end
+Text.train = declare.algorithm({
+  name = "neural.Text:train",
+  help = "Goes on training, on the same text or another, and gives the model itself.\n"
+    .. "Characters that it does not know count as one unknown.",
+  example = 'print(neural.text("to be or not", { hidden = 8, steps = 0 }):train("not to be", { steps = 20 }))',
+  takes = { { "text", options.string() } },
+  options = TRAINING,
+  gives = "moonlab.neural.Text",
+  run = function(model, text, given)
+    train("train", model, encode("train", "the text", text, stream.codes(model.symbols)), given)
+    return model
+  end,
+})
 
----Writes: the prime, and then `length` characters of its own.
----@param given? moonlab.neural.Sampling
----@return string
-function Text:sample(given)
-  local checked = options.check("sample", given, SAMPLING)
-  checked.length = checked.length or 200
-  return checked.prime .. table.concat(stream.sample(self, beginning("sample", self, checked.prime), checked))
-end
+Text.sample = declare.call({
+  name = "neural.Text:sample",
+  help = "Writes: the prime, and then `length` characters of its own.",
+  example = 'print(neural.text("to be or not", { hidden = 8, steps = 20 }):sample({ prime = "to", length = 10 }))',
+  takes = {},
+  options = SAMPLING,
+  gives = "string",
+  run = function(model, given)
+    return given.prime .. table.concat(stream.sample(model, beginning("sample", model, given.prime), given))
+  end,
+})
 
 ---The characters that are likeliest to follow, the likeliest first.
 ---@param prime string
@@ -129,18 +146,9 @@ function Text:next(prime, count)
   return stream.likeliest(self, beginning("next", self, prime), count)
 end
 
----How likely each character is to follow.
----@param prime string
----@return table<string, number>
-function Text:probabilities(prime)
-  return stream.probabilities(self, beginning("probabilities", self, prime))
-end
-
 ---How surprising a text is, in bits a character. The first character is given.
 ---@param text string
 ---@return number
 function Text:bits(text)
-  return stream.loss("bits", self, encode("bits", "the text", text, stream.codes(self.symbols))) / math.log(2)
+  return stream.judge("bits", self, encode("bits", "the text", text, stream.codes(self.symbols))) / math.log(2)
 end
-
-return M

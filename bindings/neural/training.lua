@@ -1,4 +1,5 @@
 -- One run of training: its options, how it ends, and what it reports.
+local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
 local layers = require("moonlab.neural.layers")
 local native = require("moonlab.native.neural")
@@ -19,43 +20,42 @@ M.LONGEST = (1 << 31) - 1
 ---@field validation_accuracy? number
 ---@field sample? string What a text model wrote at this point.
 
----What every kind of training takes.
----@class moonlab.neural.Optimising
----@field batch? integer Examples for each update; 32.
----@field optimizer? "adam"|"sgd" "adam" by default.
----@field rate? number The learning rate.
----@field momentum? number Of "sgd"; 0.
----@field weight_decay? number Each update shrinks the weights by this times the rate; 0.
----@field clip? number The greatest length of a gradient; 0 for any.
----@field schedule? "constant"|"linear"|"cosine" The last two lower the rate to 0 over the run.
----@field patience? integer Stop after this many records with no better validation loss, and keep the best weights.
----@field seconds? number A time limit.
----@field seed? integer
----@field threads? integer
-
----The options that a net keeps from one training to the next.
+---The options that a net keeps from one training to the next, which is why they have no defaults of their own.
 M.SETTINGS = {
-  batch = options.integer(1, M.LONGEST),
-  optimizer = options.choice({ "adam", "sgd" }),
-  rate = options.custom("a number above 0", function(rate)
-    return type(rate) == "number" and rate > 0 and rate < math.huge
-  end),
-  momentum = layers.share,
-  weight_decay = options.number(0, 1e9),
-  clip = options.number(0, 1e38),
-  schedule = options.choice({ "constant", "linear", "cosine" }),
+  batch = options.integer(1, M.LONGEST):describe("Examples for each update; 32."),
+  optimizer = options.choice({ "adam", "sgd" }):describe('"adam" by default.'),
+  rate = options
+    .custom("a number above 0", function(rate)
+      return type(rate) == "number" and rate > 0 and rate < math.huge
+    end)
+    :describe("The learning rate.", "number"),
+  momentum = layers.SHARE:describe('Of "sgd"; 0.'),
+  weight_decay = options.number(0, 1e9):describe("Each update shrinks the weights by this times the rate; 0."),
+  clip = options.number(0, 1e38):describe("The greatest length of a gradient; 0 for any."),
+  schedule = options
+    .choice({ "constant", "linear", "cosine" })
+    :describe("The last two lower the rate to 0 over the run."),
   seed = options.seed,
 }
 
 M.OPTIONS = options.merge(M.SETTINGS, {
-  patience = options.integer(1, M.LONGEST),
-  seconds = options.seconds,
+  patience = options
+    .cap(1, nil, M.LONGEST)
+    :describe("Stop after this many records with no better validation loss, and keep the best weights."),
   threads = options.threads,
 })
 
 M.held_out = options.custom("a share between 0 and 1", function(share)
   return type(share) == "number" and share > 0 and share < 1
-end)
+end, nil, "number")
+
+local STATUSES = { seconds = "limit", interrupted = "interrupted" }
+
+---@param net moonlab.neural.Network
+---@param ending? string Why its last training ended.
+function M.set_ending(net, ending)
+  net.stopped, net.status, net.reason = ending, STATUSES[ending] or "done", ending == "seconds" and ending or nil
+end
 
 local interrupted
 
@@ -63,6 +63,13 @@ local interrupted
 ---@return moonlab.neural.Network?
 function M.interrupted()
   return interrupted
+end
+
+---A run of length 0 only made the net, and an endless one had a limit of its own.
+---@param length? integer Of the last run.
+---@return integer? length For the next.
+function M.length_to_keep(length)
+  return length ~= 0 and length ~= M.LONGEST and length or nil
 end
 
 ---@class moonlab.neural.Run
@@ -82,18 +89,16 @@ local function settle(net, run, given)
   if given.optimizer and given.optimizer ~= before.optimizer then
     before.rate, before.momentum = nil, nil
   end
-  for _, length in ipairs({ "epochs", "steps" }) do
-    before[length] = before[length] ~= 0 and before[length] or nil -- 0 only made the net
-  end
+  before.epochs, before.steps = M.length_to_keep(before.epochs), M.length_to_keep(before.steps)
   local chosen = options.merge(run.defaults, before, given)
   for name in next, run.kept do
-    settings[name] = chosen[name]
+    settings[name] = run.kept[name].cap and math.min(chosen[name], M.LONGEST) or chosen[name]
   end
   settings.optimizer, settings.batch = settings.optimizer or "adam", settings.batch or 32
   settings.rate = settings.rate or run.defaults.rates[settings.optimizer]
   if settings.momentum and settings.optimizer ~= "sgd" then
     errors.raise('%s: momentum is for optimizer = "sgd". Adam has its own.', run.caller)
-  elseif given.patience and not run.validation then
+  elseif (given.patience or math.huge) < math.huge and not run.validation then
     errors.raise("%s: patience watches the validation loss. Add a validation, such as validation = 0.2.", run.caller)
   end
   return settings
@@ -130,13 +135,15 @@ function M.run(net, run, given)
   local before = { settings = net.settings, steps = net.steps }
   net.settings, net.best = settings, nil
   local chosen = options.merge(given, settings, { steps_before = net.steps, every = run.defaults.every })
-  local outcome
+  chosen.patience = chosen.patience ~= math.huge and chosen.patience or nil
+  local started, outcome = core.clock(), nil
   local _ <close> = errors.on_error(function(error_type)
     if outcome then
       return
     end
     if error_type == "interrupt" or (#net.history > records and error_type ~= "memory") then
-      interrupted, net.stopped = net, "interrupted"
+      interrupted, net.seconds = net, core.clock() - started
+      M.set_ending(net, "interrupted")
       net.steps = math.max(net.steps, #net.history > 0 and net.history[#net.history].step or 0)
     end
     if error_type == "interrupt" then
@@ -149,7 +156,8 @@ function M.run(net, run, given)
     net.settings = before.settings
     explain_divergence(run.caller, outcome, settings.rate, run.defaults.rates[settings.optimizer])
   end
-  net.stopped, net.best, net.steps = outcome.ending, outcome.best, before.steps + outcome.steps
+  net.best, net.steps, net.seconds = outcome.best, before.steps + outcome.steps, core.clock() - started
+  M.set_ending(net, outcome.ending)
 end
 
 local ENDINGS = {

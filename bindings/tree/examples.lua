@@ -5,12 +5,6 @@ local options = require("moonlab.support.options")
 
 local M = {}
 
----@class moonlab.tree.ExamplesOptions
----@field noise? number The chance that a row's answer is swapped for another class; for numbers, a deviation to add.
----@field seed? integer Draws the same rows in every run.
-
-local MOST_ROWS = 10000000
-
 ---@param dataset moonlab.Dataset
 ---@param name string
 ---@return number[]? range The least and the greatest of a column of numbers.
@@ -91,12 +85,10 @@ end
 
 ---@param tree moonlab.tree.Tree
 ---@param count integer
----@param given? moonlab.tree.ExamplesOptions
+---@param settings { noise: number, seed?: integer }
 ---@return moonlab.Dataset
-function M.draw(tree, count, given)
-  count = options.argument("examples", "the number of rows", count, options.integer(1, MOST_ROWS))
-  local noise = options.number(0, tree.classes and 1 or nil, 0)
-  local settings = options.check("examples", given, { noise = noise, seed = options.seed })
+function M.draw(tree, count, settings)
+  options.argument("examples", "noise", settings.noise, options.number(0, tree.classes and 1 or nil))
   local random, data = core.generator(settings.seed or core.random(0)), require("moonlab.data")
   local description = draw_inputs(tree, count, random)
   description.types[tree.target] = tree.classes and "category" or "number"

@@ -9,17 +9,17 @@ local M = {}
 
 ---@class moonlab.tree.Step
 ---@field attribute string What was tested.
----@field value any The row's; nil for a gap.
+---@field value any The row's; nil when it is missing.
 ---@field node moonlab.tree.Node That made the test.
 ---@field child? moonlab.tree.Node Where the row went; nil when no branch takes its value.
 ---@field condition? string Of that child.
----@field share number Of the row: below 1 after a gap.
+---@field share number Of the row: below 1 after a missing value.
 
 ---@class moonlab.tree.Explanation
 ---@field prediction any What `predict` gives.
 ---@field probabilities? table<any, number> What `probabilities` gives.
 ---@field steps moonlab.tree.Step[] Depth first.
----@field ends { node: moonlab.tree.Node, share: number }[] Where the row ended; several places after a gap.
+---@field ends { node: moonlab.tree.Node, share: number }[] Where it ended; several places after a missing value.
 ---@field leaf moonlab.tree.Node The end with the largest share.
 
 ---@param share number
@@ -78,7 +78,7 @@ end)
 ---@return moonlab.tree.Explanation
 function M.row(tree, row)
   local events, steps, ends, reached = {}, {}, {}, { [0] = tree.root }
-  local prediction = model.ask(tree, "predict", options.argument("explain", "the argument", row, ROW), events)
+  local prediction = model.predict(tree, options.argument("explain", "the argument", row, ROW), events)
   local values, largest = tree.parts.schema:values(row), nil
   for _, event in ipairs(events) do
     local node = reached[event.node]

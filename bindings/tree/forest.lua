@@ -1,8 +1,8 @@
 -- A forest, as scripts see it.
 local Tree = require("moonlab.tree.tree")
-local kinds = require("moonlab.support.kinds")
 local model = require("moonlab.tree.model")
 local native = require("moonlab.native.tree")
+local options = require("moonlab.support.options")
 local text = require("moonlab.support.text")
 
 local M = {}
@@ -31,13 +31,21 @@ local function report(forest)
   return table.concat(lines, "\n")
 end
 
+---It averages its trees' probabilities, or their numbers.
 ---@class moonlab.tree.Forest: moonlab.tree.Model
 ---@field trees moonlab.tree.Tree[] Its members.
 ---@field oob_score? number Accuracy or R² on the training rows, each predicted by the trees that never saw it.
 ---@field size integer The nodes of all its trees.
 ---@field leaves integer Of all its trees.
 ---@field depth integer Of the deepest.
-local Forest = kinds.define("tree.Forest", report)
+local Forest = model.define({
+  name = "tree.Forest",
+  report = report,
+  most_trees = native.MOST_TREES,
+  of = function(parts)
+    return M.of(parts)
+  end,
+})
 
 ---The members are made when they are first asked for.
 ---@param forest moonlab.tree.Forest
@@ -48,45 +56,16 @@ local function find(forest, key)
     return Forest[key]
   end
   -- A member's counts are those of its own draw of the rows, so it does not keep the dataset.
-  local parts, trees = {}, {}
-  for name, value in next, forest.parts do
-    parts[name] = value
-  end
+  local parts, trees = options.merge(forest.parts), {}
   parts.data = nil
   for index = 1, native.count(parts.trees) do
     trees[index] = Tree.of(parts, index)
+    trees[index].seconds = forest.seconds / native.count(parts.trees)
   end
   forest.trees = trees
   return trees
 end
 rawset(Forest, "__index", find)
-
----The class with the highest mean probability, or the mean number; for a dataset, a list of them.
----@param subject table|moonlab.Dataset
----@return any
-function Forest:predict(subject)
-  return model.ask(self, "predict", subject)
-end
-
----The trees' mean probability of each class; for a dataset, a list of such tables.
----@param subject table|moonlab.Dataset
----@return table<any, number>
-function Forest:probabilities(subject)
-  return model.ask(self, "probabilities", subject)
-end
-
----Accuracy, or R² for numbers.
----@param dataset moonlab.Dataset
----@return number
-function Forest:score(dataset)
-  return model.score(self, dataset)
-end
-
----Writes a file for `moonlab.load`.
----@param path string
-function Forest:save(path)
-  model.save(self, path)
-end
 
 ---@param parts moonlab.tree.Parts
 ---@return moonlab.tree.Forest

@@ -1,8 +1,8 @@
 -- The splits that a node could take.
+local encoding = require("moonlab.model.encoding")
 local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
 local model = require("moonlab.tree.model")
-local models = require("moonlab.model.encoding")
 local native = require("moonlab.native.tree")
 local options = require("moonlab.support.options")
 local splits = require("moonlab.tree.splits")
@@ -64,8 +64,9 @@ function M.candidates(tree, node, dataset, caller)
   if dataset == nil and not tree.data then
     errors.raise("%s: this tree does not hold its training rows. Give them: t:%s(node, dataset).", caller, caller)
   end
-  dataset = options.argument(caller, "the second argument", dataset or tree.data, models.dataset)
-  native.survey(parts.schema, dataset, model.settings(parts), events, parts.trees, tree.index, id)
+  dataset = options.argument(caller, "the second argument", dataset or tree.data, encoding.dataset)
+  local settings = { method = parts.method, criterion = parts.criterion, min_leaf = parts.min_leaf }
+  native.survey(parts.schema, dataset, settings, events, parts.trees, tree.index, id)
   for _, event in ipairs(events) do
     if event.kind == "candidate" then
       candidates[#candidates + 1] = M.candidate(parts, event)

@@ -1,71 +1,14 @@
 -- Each learner's options, as settings of the one grower.
 local Forest = require("moonlab.tree.forest")
 local Tree = require("moonlab.tree.tree")
+local declare = require("moonlab.support.declare")
+local encoding = require("moonlab.model.encoding")
 local errors = require("moonlab.support.errors")
-local models = require("moonlab.model.encoding")
+local learner = require("moonlab.model.learner")
+local model = require("moonlab.tree.model")
 local native = require("moonlab.native.tree")
 local options = require("moonlab.support.options")
-
-local M = {}
-
----@class moonlab.tree.Options
----@field depth? integer The most tests on a path; no limit by default.
----@field min_leaf? number The rows that two branches of a split must each get; 1, and 2 for c45.
----@field min_gain? number A node whose chosen split gains less becomes a leaf; 0.
----@field missing? "share"|"heaviest" Where a row with a gap goes: down every branch in part (id3, c45), or down one.
----@field seconds? number After this long, what is not yet split becomes a leaf.
----@field threads? integer No result depends on it.
-
----@class moonlab.tree.Id3Options: moonlab.tree.Options
----@field significance? number Prunes the last splits that fail a χ² test at this level, such as 0.05.
----@field trace? boolean Records the growth in `trace`.
-
----@class moonlab.tree.C45Options: moonlab.tree.Options
----@field prune? boolean True by default.
----@field confidence? number Up to 0.5; the lower, the more is pruned. 0.25 by default.
----@field raising? boolean Whether pruning may put a node's heaviest branch in its place; true.
----@field trace? boolean Records the growth and the pruning in `trace`.
-
----@class moonlab.tree.CartOptions: moonlab.tree.Options
----@field task? "classify"|"regress" What to do with a target of numbers.
----@field criterion? "gini"|"entropy"|"variance" By default "gini" for classes and "variance" for numbers.
----@field alpha? number The price of a leaf in cost-complexity pruning; 0 prunes nothing.
----@field identifiers? boolean Also tests categories that all but name their rows; false.
----@field trace? boolean Records the growth and the pruning in `trace`.
-
----@class moonlab.tree.ForestOptions: moonlab.tree.Options
----@field task? "classify"|"regress" What to do with a target of numbers.
----@field criterion? "gini"|"entropy"|"variance" By default "gini" for classes and "variance" for numbers.
----@field alpha? number The price of a leaf in cost-complexity pruning; 0 prunes nothing.
----@field identifiers? boolean Also tests categories that all but name their rows; false.
----@field trees? integer 100 by default.
----@field features? integer|"sqrt"|"third"|"all" Attributes drawn at a node; "sqrt" for classes, "third" for numbers.
----@field bootstrap? boolean Whether each tree learns from rows drawn with replacement; true.
----@field seed? integer Makes the same forest in every run.
-
----@class moonlab.tree.GainsOptions
----@field where? table<string, any> Only the rows with these values.
----@field criterion? "entropy"|"gini"|"variance" "entropy" by default; "variance" is for a target of numbers.
-
-local MISSING = { "share", "heaviest" }
-local CRITERION = options.choice({ "gini", "entropy", "variance" })
-
-local COMMON = {
-  depth = options.integer(0),
-  min_leaf = options.number(1, nil, 1),
-  min_gain = options.number(0),
-  missing = options.choice(MISSING, "share"),
-  seconds = options.seconds,
-  threads = options.threads,
-}
-local TRACED = { trace = options.boolean(false) }
-local BINARY = {
-  task = models.task,
-  criterion = CRITERION,
-  alpha = options.number(0),
-  identifiers = options.boolean(false),
-  missing = options.choice(MISSING, "heaviest"),
-}
+local scoring = require("moonlab.model.scoring")
 
 ---@param most number
 ---@param default? number
@@ -73,47 +16,41 @@ local BINARY = {
 local function above_zero(most, default)
   return options.custom("a number above 0 and up to " .. most, function(value)
     return type(value) == "number" and value > 0 and value <= most
-  end, default)
+  end, default, "number")
 end
 
-local ID3 = options.merge(COMMON, TRACED, { significance = above_zero(1) })
-local C45 = options.merge(COMMON, TRACED, {
-  min_leaf = options.number(1, nil, 2),
-  prune = options.boolean(true),
-  confidence = above_zero(0.5, 0.25),
-  raising = options.boolean(true),
-})
-local CART = options.merge(COMMON, TRACED, BINARY)
-local FOREST = options.merge(COMMON, BINARY, {
-  trees = options.integer(1, native.MOST_TREES, 100),
-  features = options.either(options.integer(1), options.choice({ "sqrt", "third", "all" })),
-  bootstrap = options.boolean(true),
-  seed = options.seed,
-})
-local GAINS = { where = options.table({}), criterion = CRITERION }
-
-local FEW_VALUES = 12
-
----Two groups of names or ticket numbers fit any target, and say nothing about a new row.
----@param schema moonlab.Schema
----@param rows moonlab.Dataset
----@return table<string, true>? names The categories whose many values stand in under two rows each, on average.
-local function find_identifiers(schema, rows)
-  local found = {}
-  for _, input in ipairs(schema.inputs) do
-    if input.levels and #input.levels > FEW_VALUES then
-      local seen, distinct, known = {}, 0, 0
-      for row, value in next, rows:column(input.name) do
-        if row ~= "n" then
-          distinct, known = distinct + (seen[value] and 0 or 1), known + 1
-          seen[value] = true
-        end
-      end
-      found[input.name] = distinct > FEW_VALUES and known < 2 * distinct or nil
-    end
-  end
-  return next(found) and found
+---@param default "share"|"heaviest"
+---@return moonlab.OptionType
+local function missing(default)
+  local help = "Where a row with a missing value goes: down every branch in part, or down one."
+  return options.choice({ "share", "heaviest" }, default):describe(help)
 end
+
+---@param default integer
+---@return moonlab.OptionType
+local function min_leaf(default)
+  return options.number(1, nil, default):describe("The rows that two branches of a split must each get.")
+end
+
+local COMMON = {
+  depth = options.cap(0):describe("The most tests on a path; no limit by default."),
+  min_leaf = min_leaf(1),
+  min_gain = options.number(0, nil, 0):describe("A node whose chosen split gains less becomes a leaf."),
+  seconds = options.seconds:describe("After this long, what is not yet split becomes a leaf."),
+  threads = options.threads,
+}
+local TRACE = options.boolean(false):describe("Records the growth and the pruning in `trace`.")
+local QUINLAN = options.merge(COMMON, {
+  missing = missing("share"),
+  identifiers = options.boolean(true):describe("False leaves out columns whose values only name the rows."),
+  trace = TRACE,
+})
+local BINARY = options.merge(COMMON, {
+  task = encoding.task,
+  criterion = model.CRITERION:describe('By default "gini" for classes and "variance" for numbers.'),
+  alpha = options.number(0, nil, 0):describe("The price of a leaf in cost-complexity pruning; 0 prunes nothing."),
+  missing = missing("heaviest"),
+})
 
 ---@param schema moonlab.Schema
 ---@param rows moonlab.Dataset
@@ -133,7 +70,7 @@ local function score_out_of_bag(schema, rows, order, answers)
       end
     end
   end
-  return models.score(schema, #answered == #rows and rows or rows:subset(answered), predictions)
+  return scoring.of(schema, #answered == #rows and rows or rows:subset(answered), predictions)
 end
 
 ---@param caller string
@@ -152,56 +89,100 @@ local function grow(caller, schema, rows, settings)
   settings.share_gaps = settings.missing == "share"
   -- C4.5 keeps the order in which a file declares its classes.
   settings.first_seen = settings.method ~= "c45" or rows:type(schema.target) ~= "category"
-  settings.ignored = settings.identifiers == false and find_identifiers(schema, rows) or nil
+  settings.depth = settings.depth ~= math.huge and settings.depth or nil
   local events = settings.trace and {} or nil
   local trees, order, late, out_of_bag = native.grow(schema, rows, settings, events)
-  return {
+  return options.merge(settings, {
     schema = schema,
     trees = trees,
     order = order,
-    method = settings.method,
-    criterion = settings.criterion,
-    min_leaf = settings.min_leaf,
-    ignored = settings.ignored,
-    share_gaps = settings.share_gaps,
-    threads = settings.threads,
     oob_score = score_out_of_bag(schema, rows, order, out_of_bag),
     late = late,
     data = rows,
     events = events,
-  }
+  })
 end
 
 ---@param method "id3"|"c45"|"cart"
----@param description table<string, moonlab.OptionType>
----@return fun(dataset: moonlab.Dataset, options?: table): moonlab.tree.Tree
-local function tree_learner(method, description)
+---@param fixed table Settings that are no options of this method.
+---@return fun(d: moonlab.Dataset, settings: table): moonlab.tree.Tree
+local function one_tree(method, fixed)
   local caller = "tree." .. method
-  return models.learner(caller, description, function(dataset, settings)
-    settings.method, settings.confidence = method, settings.prune and settings.confidence or nil
-    if method ~= "cart" then
-      settings.task, settings.criterion = "classify", "entropy"
-    end
-    local schema, rows = models.schema(caller, dataset, settings.task)
+  return function(d, given)
+    local settings = options.merge(given, fixed, { method = method })
+    settings.confidence = settings.prune and settings.confidence or nil
+    local schema, rows = encoding.schema(caller, d, settings.task, settings.identifiers)
     return Tree.of(grow(caller, schema, rows, settings), 1)
-  end)
+  end
 end
 
-M.id3 = tree_learner("id3", ID3)
-M.c45 = tree_learner("c45", C45)
-M.cart = tree_learner("cart", CART)
+-- A forest keeps a bit for each row of each tree, and makes room for them before it starts.
+local MOST_DRAWS = 1 << 30
 
-M.forest = models.learner("tree.forest", FOREST, function(dataset, settings)
-  local schema, rows = models.schema("tree.forest", dataset, settings.task)
-  local count = #schema.inputs
-  local named = { sqrt = math.floor(math.sqrt(count)), third = count // 3, all = count }
-  local features = named[settings.features or (schema.task == "regress" and "third" or "sqrt")] or settings.features
-  if features > count then
-    errors.raise("tree.forest: features is %d, and the dataset has only %d attributes.", features, count)
-  end
-  settings.method, settings.features = "cart", math.max(features, 1)
-  return Forest.of(grow("tree.forest", schema, rows, settings))
-end)
+local BY_ENTROPY = { task = "classify", criterion = "entropy" }
+
+learner.declare({
+  name = "tree.id3",
+  help = "The textbook's tree: information gain, a branch for each value, thresholds for numbers.",
+  example = 'local t = tree.id3(data.load("restaurant"), { trace = true })\nprint(t, t:table())',
+  options = options.merge(QUINLAN, {
+    significance = above_zero(1):describe("Prunes the last splits that fail a χ² test at this level, such as 0.05."),
+  }),
+  gives = "moonlab.tree.Tree",
+  run = one_tree("id3", BY_ENTROPY),
+})
+
+learner.declare({
+  name = "tree.c45",
+  help = "Quinlan's C4.5: gain ratio, rows with missing values shared among the branches, pessimistic pruning.",
+  example = 'print(tree.c45(data.load("iris")):rules())',
+  options = options.merge(QUINLAN, {
+    min_leaf = min_leaf(2),
+    prune = options.boolean(true):describe("Whether it prunes by pessimistic error."),
+    confidence = above_zero(0.5, 0.25):describe("Up to 0.5; the lower, the more is pruned."),
+    raising = options.boolean(true):describe("Whether pruning may put a node's heaviest branch in its place."),
+  }),
+  gives = "moonlab.tree.Tree",
+  run = one_tree("c45", BY_ENTROPY),
+})
+
+learner.declare({
+  name = "tree.cart",
+  help = "A binary tree for classes or for numbers, with cost-complexity pruning.",
+  example = 'print(tree.cart(data.load("iris"), { depth = 2, criterion = "entropy" }))',
+  options = options.merge(BINARY, { trace = TRACE }),
+  gives = "moonlab.tree.Tree",
+  run = one_tree("cart", {}),
+})
+
+learner.declare({
+  name = "tree.forest",
+  help = "A random forest: binary trees on rows and attributes drawn at random, whose answers are averaged.",
+  example = 'local f = tree.forest(data.load("iris"), { trees = 100, seed = 1 })\nprint(f.oob_score, f.importances)',
+  options = options.merge(BINARY, {
+    trees = options.cap(1, 100, native.MOST_TREES):describe("How many; with math.huge, as many as `seconds` allows."),
+    features = options
+      .either(options.integer(1), options.choice({ "sqrt", "third", "all" }))
+      :describe('Attributes drawn at a node; "sqrt" for classes, "third" for numbers.'),
+    bootstrap = options.boolean(true):describe("Whether each tree learns from rows drawn with replacement."),
+    seed = options.seed,
+  }),
+  gives = "moonlab.tree.Forest",
+  run = function(d, settings)
+    local schema, rows = encoding.schema("tree.forest", d, settings.task, settings.identifiers)
+    local count = #schema.inputs
+    local named = { sqrt = math.floor(math.sqrt(count)), third = count // 3, all = count }
+    local features = named[settings.features or (schema.task == "regress" and "third" or "sqrt")] or settings.features
+    if features > count + #schema.identifiers then
+      errors.raise("tree.forest: features is %d, and the dataset has only %d attributes.", features, count)
+    end
+    settings.method, settings.features = "cart", math.max(features, 1)
+    if settings.trees == math.huge then
+      settings.trees = math.min(native.MOST_TREES, MOST_DRAWS // #rows + 100)
+    end
+    return Forest.of(grow("tree.forest", schema, rows, settings))
+  end,
+})
 
 ---@param dataset moonlab.Dataset
 ---@param where table<string, any>
@@ -226,24 +207,50 @@ local function rows_where(dataset, where)
   return dataset
 end
 
----@param dataset moonlab.Dataset
----@param given? moonlab.tree.GainsOptions
----@return table<string, number>
-function M.gains(dataset, given)
-  options.argument("tree.gains", "the first argument", dataset, models.dataset)
-  local settings = options.check("tree.gains", given, GAINS)
-  if #errors.names(settings.where) == 0 and next(settings.where) ~= nil then
-    errors.raise('tree.gains: where is written { attribute = value }, as in { Patrons = "Full" }.')
-  end
-  local regress = settings.criterion == "variance"
-  local task = regress and "regress" or "classify"
-  local schema, rows = models.schema("tree.gains", rows_where(dataset, settings.where), task)
-  local stump = { method = regress and "cart" or "id3", criterion = settings.criterion or "entropy", depth = 0 }
-  local gains = Tree.of(grow("tree.gains", schema, rows, stump), 1):gains()
-  for name in next, settings.where do
-    gains[name] = nil
-  end
-  return gains
-end
+declare.call({
+  name = "tree.gains",
+  help = "The information gain of each attribute, in bits; for a number, at its best threshold.",
+  example = 'print(tree.gains(data.load("restaurant"), { where = { Patrons = "Full" } }))',
+  takes = { { "dataset", encoding.dataset } },
+  options = {
+    where = options.table():describe("Only the rows with these values.", "table<string, any>"),
+    criterion = model.CRITERION:describe('"entropy" by default; "variance" is for a target of numbers.'),
+  },
+  gives = "table<string, number>",
+  run = function(dataset, settings)
+    local where, regress = settings.where or {}, settings.criterion == "variance"
+    if #errors.names(where) == 0 and next(where) ~= nil then
+      errors.raise('tree.gains: where is written { attribute = value }, as in { Patrons = "Full" }.')
+    end
+    local task = regress and "regress" or "classify"
+    local schema, rows = encoding.schema("tree.gains", rows_where(dataset, where), task, true)
+    local stump = { method = regress and "cart" or "id3", criterion = settings.criterion or "entropy", depth = 0 }
+    local gains = Tree.of(grow("tree.gains", schema, rows, stump), 1):gains()
+    for name in next, where do
+      gains[name] = nil
+    end
+    return gains
+  end,
+})
 
-return M
+declare.call({
+  name = "tree.new",
+  help = "A tree written by hand. A test is `{ attribute, value = branch, ... }`, or for a number\n"
+    .. "`{ attribute, threshold, branch_up_to, branch_above }`. A branch is another test or an answer.",
+  example = [[
+local t = tree.new({ "Rain", yes = "bus", no = { "km", 3, "walk", "bike" } }, { target = "Way" })
+print(t:predict{ Rain = "no", km = 5 }, t:examples(10))]],
+  takes = { { "root", "moonlab.tree.Branch" } },
+  options = {
+    target = options.string():describe('The name of what it predicts; that of `like`, or "class".'),
+    task = options.choice({ "classify", "regress" }, "classify"):describe("What answers that are numbers mean."),
+    like = encoding.dataset:describe("Gives the attributes, with their values and ranges."),
+    attributes = options
+      .table({})
+      :describe("More of them, or of their values: a list, or `{ min =, max = }`.", "table<string, table>"),
+  },
+  gives = "moonlab.tree.Tree",
+  run = function(root, settings)
+    return require("moonlab.tree.written").new(root, settings)
+  end,
+})

@@ -1,42 +1,60 @@
 -- What a tree and a forest have in common.
+local encoding = require("moonlab.model.encoding")
 local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
-local models = require("moonlab.model.encoding")
 local native = require("moonlab.native.tree")
 local options = require("moonlab.support.options")
+local protocol = require("moonlab.model.protocol")
+local store = require("moonlab.model.store")
 local text = require("moonlab.support.text")
 
 local M = {}
 
----The private side of a model.
+local RANGE = options.list(options.number())
+local RANGES = options.custom("ranges", function(ranges)
+  for _, range in next, type(ranges) == "table" and ranges or { false } do
+    if not (RANGE.accepts(range) and #range == 2) then
+      return false
+    end
+  end
+  return true
+end)
+
+M.CRITERION = options.choice({ "gini", "entropy", "variance" })
+
+-- A model's parts are the fields of its file, as docs/tree.md describes them, with `schema` and `trees` made live.
+local SAVED = {
+  schema = options.table(),
+  trees = options.list(options.string()),
+  method = options.choice({ "id3", "c45", "cart" }),
+  criterion = M.CRITERION,
+  share_gaps = options.boolean(),
+}
+local OPTIONAL = {
+  order = options.list(options.integer(1)), -- the schema's class for each of the trees' own
+  sparse = options.boolean(),
+  min_leaf = options.number(1),
+  ignored = options.table(), -- identifiers that the schema of an earlier release's file still holds
+  oob_score = options.number(),
+  late = options.boolean(), -- the time ran out
+  written = options.boolean(),
+  ranges = RANGES, -- of a written tree's numbers
+}
+
+---The private side of a model: the saved fields, and these.
 ---@class moonlab.tree.Parts
+---@field [string] any
 ---@field schema moonlab.Schema
----@field trees userdata
----@field order? integer[] The schema's class for each of the trees' own.
----@field classes? any[] The classes in the trees' order.
----@field method "id3"|"c45"|"cart"
----@field criterion "entropy"|"gini"|"variance"
----@field min_leaf? number
----@field ignored? table<string, true>
----@field share_gaps boolean
+---@field classes? any[] In the trees' order.
 ---@field threads? integer
----@field oob_score? number
----@field late? boolean The time ran out.
 ---@field data? moonlab.Dataset
 ---@field events? table[]
----@field written? boolean
----@field ranges? table<string, number[]> Of a written tree's numbers.
 
----@class moonlab.tree.Model
----@field target string The column that it predicts.
----@field task "classify"|"regress" What it predicts.
----@field classes? any[] What it can answer, when it classifies.
+---@class moonlab.tree.Model: moonlab.Model
 ---@field attributes string[] The columns that it may test.
----@field ignored string[] Those that were left out as identifiers.
 ---@field criterion "entropy"|"gini"|"variance" The measure of impurity.
 ---@field importances table<string, number> Each attribute's share of the gain of all splits.
 ---@field status "complete"|"limit" "limit" when `seconds` cut the growth short.
----@field data? moonlab.Dataset The training rows, unless it was loaded or written by hand.
 ---@field parts moonlab.tree.Parts Private.
 ---@field index? integer Private: which of the trees it is.
 
@@ -76,88 +94,113 @@ function M.new(parts, index)
     gains[i] = gain > 0 and math.min(gain, 1e300) or 0 -- a variance can overflow
     total = total + gains[i]
   end
-  local attributes, importances = {}, {}
-  for i, input in ipairs(schema.inputs) do
-    attributes[i], importances[input.name] = input.name, total > 0 and gains[i] / total or 0
+  local model, importances = protocol.facts(schema, parts.data), {}
+  model.parts, model.index, model.criterion, model.attributes = parts, index, parts.criterion, {}
+  model.ignored = parts.ignored and errors.names(parts.ignored) or model.ignored
+  for _, name in ipairs(model.ignored) do
+    importances[name] = 0
   end
-  return {
-    parts = parts,
-    index = index,
-    target = schema.target,
-    task = schema.task,
-    classes = parts.order and schema.classes,
-    attributes = attributes,
-    ignored = errors.names(parts.ignored or {}),
-    criterion = parts.criterion,
-    importances = setmetatable(importances, Importances),
-    status = parts.late and "limit" or "complete",
-    data = parts.data,
-  }
-end
-
----What the grower needs to judge splits as it did for this model.
----@param parts moonlab.tree.Parts
----@return table
-function M.settings(parts)
-  return { method = parts.method, criterion = parts.criterion, min_leaf = parts.min_leaf, ignored = parts.ignored }
+  for i, input in ipairs(schema.inputs) do
+    model.attributes[i], importances[input.name] = input.name, total > 0 and gains[i] / total or 0
+  end
+  model.importances = setmetatable(importances, Importances)
+  model.status, model.reason = parts.late and "limit" or "complete", parts.late and "seconds" or nil
+  return model
 end
 
 ---What ends the first line of a report.
 ---@param model moonlab.tree.Model
 ---@return string
 function M.remarks(model)
-  local left_out = "\nLeft out, as their values seldom repeat: %s (see the option `identifiers`)"
-  return (model.status == "limit" and " (the time ran out)" or "")
-    .. (#model.ignored > 0 and left_out:format(table.concat(model.ignored, ", ")) or "")
+  local remarks = model.reason and " (the time ran out)" or ""
+  if model.parts.ignored then
+    return remarks .. "\nLeft out, as their values seldom repeat: " .. table.concat(model.ignored, ", ")
+  end
+  return remarks
 end
 
-local SUBJECT = options.custom("a row such as { name = value }, or a dataset", function(subject)
-  return type(subject) == "table" or models.is_dataset(subject)
-end)
+local NO_CLASSES = {}
 
 ---@param model moonlab.tree.Model
----@param method "predict"|"probabilities"
 ---@param subject table|moonlab.Dataset
----@param events? table[]
+---@param events? table[] To record the walk in.
 ---@return any
-function M.ask(model, method, subject, events)
-  options.argument(method, "the argument", subject, SUBJECT)
-  local parts, wanted = model.parts, method == "probabilities"
-  if wanted and not parts.classes then
-    errors.raise('probabilities: this model predicts the number "%s", and has no classes.', model.target)
-  end
-  local settings = { probabilities = wanted, threads = parts.threads }
-  return native.predict(parts.trees, model.index, subject, parts.classes or {}, settings, events)
+function M.predict(model, subject, events)
+  local parts = model.parts
+  return native.predict(parts.trees, model.index, subject, parts.classes or NO_CLASSES, parts, events)
 end
 
 ---@param model moonlab.tree.Model
----@param dataset moonlab.Dataset
----@return number
-function M.score(model, dataset)
-  options.argument("score", "the argument", dataset, models.dataset)
-  return models.score(model.parts.schema, dataset, M.ask(model, "predict", dataset))
+---@param subject table|moonlab.Dataset
+---@return table
+local function probabilities(model, subject)
+  local parts = model.parts
+  return native.probabilities(parts.trees, model.index, subject, parts.classes, parts)
 end
 
+-- With more classes than this, a file lists only those that a node has. That takes format 2.
+local MOST_CLASSES_LISTED = 64
+
 ---@param model moonlab.tree.Model
----@param path string
-function M.save(model, path)
-  local parts, trees = model.parts, {}
+---@return table fields
+---@return integer format
+local function fields_of(model)
+  local parts = model.parts
+  local fields = options.merge(parts, { schema = parts.schema:fields(), trees = {} })
+  fields.sparse = #(parts.classes or NO_CLASSES) > MOST_CLASSES_LISTED or nil
   for index = model.index or 1, model.index or native.count(parts.trees) do
-    trees[#trees + 1] = native.write(parts.trees, index)
+    table.insert(fields.trees, native.write(parts.trees, index, fields.sparse))
   end
-  models.save(path, kinds.of(model) --[[@as string]], {
-    schema = parts.schema:fields(),
-    trees = trees,
-    order = parts.order,
-    method = parts.method,
-    criterion = parts.criterion,
-    min_leaf = parts.min_leaf,
-    ignored = parts.ignored,
-    share_gaps = parts.share_gaps,
-    oob_score = not model.index and parts.oob_score or nil,
-    late = parts.late,
-    written = parts.written,
-    ranges = parts.ranges,
+  if model.index then
+    fields.oob_score = nil
+  end
+  return fields, fields.sparse and 2 or 1
+end
+
+---@param order? integer[]
+---@param count integer
+---@return boolean
+local function is_permutation(order, count)
+  local seen = {}
+  for _, class in ipairs(order or {}) do
+    if class > count or seen[class] then
+      return false
+    end
+    seen[class] = true
+  end
+  return #(order or {}) == count and (order ~= nil) == (count > 0)
+end
+
+---@param fields table Checked.
+---@param most_trees integer
+---@return moonlab.tree.Parts
+local function parts_of(fields, most_trees)
+  local schema = encoding.restore_schema(fields.schema)
+  local classes = schema.task == "classify" and #schema.classes or 0
+  local criterion_fits = (classes == 0) == (fields.criterion == "variance")
+  local classes_fit = schema.target and criterion_fits and is_permutation(fields.order, classes)
+  store.expect(classes_fit, "its classes do not fit its target")
+  store.expect(#fields.trees > 0 and #fields.trees <= most_trees, ("it holds %d trees"):format(#fields.trees))
+  local trees, damage = native.read(schema, fields.trees, fields.share_gaps, fields.sparse)
+  store.expect(trees, damage)
+  return options.merge(fields, { schema = schema, trees = trees })
+end
+
+---Defines a kind of model that is made of trees.
+---@param kind { name: string, report: function, most_trees: integer, of: fun(parts: moonlab.tree.Parts): table }
+---@return table class
+function M.define(kind)
+  return protocol.define({
+    name = kind.name,
+    report = kind.report,
+    predict = M.predict,
+    probabilities = probabilities,
+    saved = SAVED,
+    optional = OPTIONAL,
+    fields = fields_of,
+    restore = function(fields)
+      return kind.of(parts_of(fields, kind.most_trees))
+    end,
   })
 end
 

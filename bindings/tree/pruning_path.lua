@@ -50,7 +50,9 @@ end
 local function all_cuts(tree)
   local inner, below = {}, {}
   for node in nodes.walk(tree.root) do
-    inner[#inner + 1] = node.attribute and node or nil
+    if node.attribute then
+      table.insert(inner, node)
+    end
   end
   for i = #inner, 1, -1 do
     local node, heap = inner[i], nil

@@ -1,4 +1,5 @@
 -- The engine's numbers in the user's terms, for nodes and for events alike.
+local core = require("moonlab.native.core")
 local native = require("moonlab.native.tree")
 local text = require("moonlab.support.text")
 
@@ -76,22 +77,45 @@ function M.edges(parts, split)
   return edges
 end
 
+-- With more classes than this, a node's counts list only those that it has, and give 0 for the others.
+local MOST_CLASSES_LISTED = 64
+local ZERO_WHEN_ABSENT = {
+  __index = function()
+    return 0
+  end,
+}
+
+---@param weight number
+---@return number
+local function tidy(weight)
+  return math.tointeger(weight) or weight
+end
+
 ---Sets `weight`, `prediction`, and `counts` and `errors` or `deviation`.
 ---@param parts moonlab.tree.Parts
----@param summary number[]
+---@param summary table<integer, number> It may leave out classes of no weight.
 ---@param parent? { prediction: any } Speaks for a node without rows.
 ---@param into table
 function M.summarise(parts, summary, parent, into)
-  local function tidy(weight)
-    return math.tointeger(weight) or weight
-  end
   if parts.classes then
-    local winner, weight = native.majority(summary), 0
-    into.counts = {}
-    for i, class in ipairs(parts.classes) do
-      into.counts[class], weight = tidy(summary[i]), weight + summary[i]
+    local counts, present, weights, weight = {}, {}, {}, 0
+    if #parts.classes > MOST_CLASSES_LISTED then
+      setmetatable(counts, ZERO_WHEN_ABSENT)
+    else
+      for _, class in ipairs(parts.classes) do
+        counts[class] = 0
+      end
     end
-    into.weight, into.errors, into.prediction = tidy(weight), tidy(weight - summary[winner]), parts.classes[winner]
+    for place, rows in core.pairs(summary) do
+      if rows > 0 then
+        table.insert(present, parts.classes[place])
+        table.insert(weights, rows)
+        counts[parts.classes[place]], weight = tidy(rows), weight + rows
+      end
+    end
+    local winner = native.majority(weights)
+    into.counts, into.weight, into.errors = counts, tidy(weight), tidy(weight - (weights[winner] or 0))
+    into.prediction = present[winner]
   else
     into.weight, into.prediction, into.deviation = tidy(summary[1]), summary[2] + 0.0, summary[3]
   end

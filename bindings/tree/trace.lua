@@ -31,7 +31,7 @@ local M = {}
 ---@param parts moonlab.tree.Parts
 ---@param raw table[]
 ---@return moonlab.tree.Event[]
-function M.dress(parts, raw)
+function M.events(parts, raw)
   local trace = { cut = rawget(raw, "cut") }
   local places = { [0] = { path = { conditions = {}, keys = {} }, depth = 0 } }
   local event, place = {}, places[0]

@@ -1,8 +1,9 @@
 -- A tree, as scripts see it.
-local kinds = require("moonlab.support.kinds")
+local declare = require("moonlab.support.declare")
 local model = require("moonlab.tree.model")
 local native = require("moonlab.native.tree")
 local nodes = require("moonlab.tree.nodes")
+local options = require("moonlab.support.options")
 
 local M = {}
 
@@ -14,42 +15,22 @@ local M = {}
 ---@field method "id3"|"c45"|"cart" How it splits.
 ---@field written? boolean True when it was written by hand, and so counts no rows.
 ---@field trace? moonlab.tree.Event[] With `trace = true`: how it grew.
-local Tree = kinds.define("tree.Tree", function(tree)
-  return require("moonlab.tree.outline").report(tree)
-end)
-
----The class or the number for a row; for a dataset, a list of them.
----@param subject table|moonlab.Dataset
----@return any
-function Tree:predict(subject)
-  return model.ask(self, "predict", subject)
-end
-
----Each class's share of the training rows where this row ends; for a dataset, a list of such tables.
----@param subject table|moonlab.Dataset
----@return table<any, number>
-function Tree:probabilities(subject)
-  return model.ask(self, "probabilities", subject)
-end
-
----Accuracy, or R² for numbers.
----@param dataset moonlab.Dataset
----@return number
-function Tree:score(dataset)
-  return model.score(self, dataset)
-end
-
----Writes a file for `moonlab.load`.
----@param path string
-function Tree:save(path)
-  model.save(self, path)
-end
+local Tree = model.define({
+  name = "tree.Tree",
+  report = function(tree)
+    return require("moonlab.tree.outline").report(tree)
+  end,
+  most_trees = 1,
+  of = function(parts)
+    return M.of(parts, 1)
+  end,
+})
 
 ---The tree as indented text, however large, or down to a depth.
----@param options? { depth?: integer }
+---@param given? { depth?: integer }
 ---@return string
-function Tree:text(options)
-  return require("moonlab.tree.outline").text(self, options)
+function Tree:text(given)
+  return require("moonlab.tree.outline").text(self, given)
 end
 
 ---One rule for each leaf.
@@ -101,13 +82,22 @@ function Tree:pruning_path()
   return require("moonlab.tree.pruning_path").of(self)
 end
 
----A dataset of rows drawn at random, which this tree labels.
----@param count integer
----@param options? moonlab.tree.ExamplesOptions
----@return moonlab.Dataset
-function Tree:examples(count, options)
-  return require("moonlab.tree.examples").draw(self, count, options)
-end
+Tree.examples = declare.call({
+  name = "tree.Tree:examples",
+  help = "A dataset of rows drawn at random, which this tree labels.",
+  example = 'print(tree.id3(data.load("restaurant")):examples(5, { noise = 0.1 }))',
+  takes = { { "count", options.integer(1, 10000000) } },
+  options = {
+    noise = options
+      .number(0, nil, 0)
+      :describe("The chance that a row's answer is swapped for another class; for numbers, a deviation to add."),
+    seed = options.seed,
+  },
+  gives = "moonlab.Dataset",
+  run = function(tree, count, settings)
+    return require("moonlab.tree.examples").draw(tree, count, settings)
+  end,
+})
 
 ---@param parts moonlab.tree.Parts
 ---@param index integer
@@ -118,7 +108,7 @@ function M.of(parts, index)
   tree.method, tree.written = parts.method, parts.written
   tree.root = nodes.root(tree)
   if parts.events then
-    tree.trace = require("moonlab.tree.trace").dress(parts, parts.events)
+    tree.trace = require("moonlab.tree.trace").events(parts, parts.events)
     parts.events = nil
   end
   return tree

@@ -1,8 +1,8 @@
 -- A tree written by hand becomes the same bytes as a saved one.
 local Tree = require("moonlab.tree.tree")
 local core = require("moonlab.native.core")
+local encoding = require("moonlab.model.encoding")
 local errors = require("moonlab.support.errors")
-local models = require("moonlab.model.encoding")
 local native = require("moonlab.native.tree")
 local options = require("moonlab.support.options")
 local show = require("moonlab.support.show")
@@ -11,19 +11,6 @@ local M = {}
 
 ---An answer, `{ attribute, value = branch, ... }` or `{ attribute, threshold, up_to, above }`.
 ---@alias moonlab.tree.Branch string|number|boolean|table
-
----@class moonlab.tree.NewOptions
----@field target? string The name of what it predicts; that of `like`, or "class".
----@field task? "classify"|"regress" Whether answers that are numbers are classes, as by default.
----@field like? moonlab.Dataset Gives the attributes, with their values and ranges.
----@field attributes? table<string, table> More of them, or of their values: a list, or `{ min =, max = }`.
-
-local OPTIONS = {
-  target = options.string(),
-  task = options.choice({ "classify", "regress" }, "classify"),
-  like = models.dataset,
-  attributes = options.table({}),
-}
 
 local MOST_NODES = 1000000
 
@@ -92,7 +79,7 @@ end
 ---@param columns table
 ---@param name string
 ---@param domain any
-local function declare(columns, name, domain)
+local function declare_domain(columns, name, domain)
   local is_list = options.list(options.custom("a value", is_value)).accepts(domain) and #domain > 0
   local is_range = type(domain) == "table" and is_finite(domain.min) and is_finite(domain.max)
   if not is_list and not (is_range and domain.min <= domain.max) then
@@ -116,13 +103,13 @@ local function declared_columns(given, target)
   local columns, like = {}, given.like
   for _, name in ipairs(like and like.columns or {}) do
     if name ~= target and like:type(name) == "category" then
-      declare(columns, name, like:levels(name))
+      declare_domain(columns, name, like:levels(name))
     elseif name ~= target then
       attribute_of(columns, name, false).range = require("moonlab.tree.examples").range(like, name)
     end
   end
   for name, domain in core.pairs(given.attributes) do
-    declare(columns, options.argument("tree.new", "each key of attributes", name, options.string()), domain)
+    declare_domain(columns, options.argument("tree.new", "each key of attributes", name, options.string()), domain)
   end
   return columns
 end
@@ -216,7 +203,7 @@ local function schema_of(columns, task)
     rows[i][#row] = class
   end
   local dataset = require("moonlab.data").table({ columns = names, rows = rows, types = types, levels = levels })
-  return (models.schema("tree.new", dataset, task))
+  return (encoding.schema("tree.new", dataset, task, true))
 end
 
 ---A dataset keeps numbers as doubles, and all of a column as text when some of it is.
@@ -230,7 +217,7 @@ local function is_class(answer, class)
   return tostring(answer) == tostring(class)
 end
 
----A test shares its weight equally among its branches, so a gap or a new value favours none.
+---A test shares its weight equally among its branches, so a missing value or a new value favours none.
 ---@param drafts moonlab.tree.Draft[]
 ---@param classes? any[]
 local function summarise(drafts, classes)
@@ -278,10 +265,9 @@ local function encode(root, schema)
 end
 
 ---@param root moonlab.tree.Branch
----@param given? moonlab.tree.NewOptions
+---@param settings table
 ---@return moonlab.tree.Tree
-function M.new(root, given)
-  local settings = options.check("tree.new", given, OPTIONS)
+function M.new(root, settings)
   local target = settings.target or settings.like and settings.like.target or "class"
   local classify = settings.task == "classify"
   local columns, ranges = declared_columns(settings, target), {}
@@ -297,11 +283,11 @@ function M.new(root, given)
   end
   columns[#columns + 1] = answers
   local schema, order = schema_of(columns, settings.task), classify and {} or nil
-  for i = 1, classify and #schema.classes or 0 do
-    order[i] = i
+  for i in ipairs(schema.classes or {}) do
+    assert(order)[i] = i
   end
   summarise(drafts, classify and schema.classes or nil)
-  return Tree.of({
+  local tree = Tree.of({
     schema = schema,
     trees = assert(native.read(schema, { encode(drafts[1], schema) }, true)),
     order = order,
@@ -311,6 +297,8 @@ function M.new(root, given)
     written = true,
     ranges = ranges,
   }, 1)
+  tree.seconds = 0
+  return tree
 end
 
 return M

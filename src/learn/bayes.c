@@ -1,14 +1,18 @@
 #include "learn/bayes.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "data/summary.h"
 
 enum { MEAN, DEVIATION, LOG_DEVIATION, NUMBER_ROOM };
+enum { SAMPLE_ROWS = 256 };
 /* A class whose rows all agree must not rule out every other value. The least deviation is this
- * share of the whole column's; pixels, which are often blank in a class, get a fixed one. */
+ * share of the column's spread; pixels, which are often blank in a class, get a fixed one. */
 static const double LEAST_SHARE = 1e-3, PIXEL_DEVIATION = 0.1;
+/* A deviation this many times the typical distance from the median is the work of outliers. */
+static const double WIDEST_SPREAD = 10;
 
 size_t ml_bayes_room(const ml_column *input)
 {
@@ -56,6 +60,36 @@ static void learn_levels(const lesson *from, double smoothing)
     }
 }
 
+static int compare_numbers(const void *first, const void *second)
+{
+    double a = *(const double *)first, b = *(const double *)second;
+    return (a > b) - (a < b);
+}
+
+/* Sorts the numbers. */
+static double median(double *numbers, size_t count)
+{
+    qsort(numbers, count, sizeof *numbers, compare_numbers);
+    return numbers[(count - 1) / 2];
+}
+
+/* The median distance from the median, among the values that differ from it, in evenly spaced
+ * rows. Infinity when none does. */
+static double typical_distance(const lesson *from)
+{
+    double sample[SAMPLE_ROWS];
+    size_t rows = from->rows->data->rows, taken = ML_MIN(rows, SAMPLE_ROWS), count = 0, apart = 0;
+    for (size_t i = 0; i < taken; i++) {
+        sample[count] = ml_match_value(from->rows, (uint64_t)i * rows / taken, from->input);
+        count += !isnan(sample[count]);
+    }
+    double middle = count ? median(sample, count) : 0;
+    for (size_t i = 0; i < count; i++)
+        if (sample[i] != middle)
+            sample[apart++] = fabs(sample[i] - middle);
+    return apart ? median(sample, apart) : INFINITY;
+}
+
 /* Welford's sums, in units of the whole column's deviation so that no square overflows. */
 static void learn_numbers(const lesson *from)
 {
@@ -65,19 +99,24 @@ static void learn_numbers(const lesson *from)
     for (size_t row = 0; row < from->rows->data->rows; row++) {
         double value = ml_match_value(from->rows, row, from->input) / whole.deviation;
         size_t label = (size_t)ml_match_target(from->rows, row);
-        double *cell = from->cells + label * from->block, gap = value - cell[MEAN];
+        double *cell = from->cells + label * from->block, off = value - cell[MEAN];
         if (!isnan(value)) {
-            cell[MEAN] += gap / ++from->counts[label];
-            cell[DEVIATION] += gap * (value - cell[MEAN]);
+            cell[MEAN] += off / ++from->counts[label];
+            cell[DEVIATION] += off * (value - cell[MEAN]);
         }
     }
     bool is_pixel = from->rows->schema->inputs[from->input].type == ML_COLUMN_PIXEL;
     double least = is_pixel ? PIXEL_DEVIATION : LEAST_SHARE * whole.deviation;
+    bool is_robust = is_pixel; /* the robust floor is lower, so it is found only when it matters */
     for (size_t label = 0; label < from->classes; label++) {
         double *cell = from->cells + label * from->block, count = from->counts[label];
         cell[MEAN] = count ? cell[MEAN] * whole.deviation : whole.mean;
-        cell[DEVIATION] =
-            fmax(least, whole.deviation * (count ? sqrt(cell[DEVIATION] / count) : 1));
+        double deviation = whole.deviation * (count ? sqrt(cell[DEVIATION] / count) : 1);
+        if (deviation < least && !is_robust) {
+            least = fmin(least, LEAST_SHARE * WIDEST_SPREAD * typical_distance(from));
+            is_robust = true;
+        }
+        cell[DEVIATION] = fmax(least, deviation);
         cell[LOG_DEVIATION] = log(cell[DEVIATION]);
     }
 }

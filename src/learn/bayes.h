@@ -1,4 +1,5 @@
-/* Naive Bayes: smoothed counts for categories, a normal curve for numbers. Gaps are passed over.
+/* Naive Bayes: smoothed counts for categories, a normal curve for numbers. It skips missing
+ * values.
  *
  * Its table has a block for each class: the log of the prior, then for each input either the log of
  * each level's probability (0 for a level that no training row had), or a mean, a deviation and the

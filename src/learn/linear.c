@@ -101,6 +101,7 @@ static void begin_solving(ml_linear *run)
         longest = fmax(longest, squared_length(run, column));
     }
     run->solver.noise = longest * share * share;
+    run->fit.rows = run->next;
     run->phase = SOLVING;
 }
 
@@ -131,7 +132,7 @@ static double steepest_curvature(ml_linear *run)
             direction[i] = ml_dot(column_at(run, i), image, i + 1);
         stretch = sqrt(ml_dot(direction, direction, count));
     }
-    return (stretch + run->settings.ridge) / (double)run->training->data->rows;
+    return (stretch + run->settings.ridge) / (double)run->fit.rows;
 }
 
 static void end_solving(ml_linear *run)
@@ -140,7 +141,7 @@ static void end_solving(ml_linear *run)
     run->fit.rank = run->solver.rank + 1;
     if (run->settings.epochs) {
         run->fit.rate = run->settings.rate > 0 ? run->settings.rate : 1 / steepest_curvature(run);
-        run->cost = squared_length(run, count) / (double)run->training->data->rows;
+        run->cost = squared_length(run, count) / (double)run->fit.rows;
         run->phase = DESCENDING;
         return;
     }
@@ -170,7 +171,7 @@ static ml_status descend(ml_linear *run)
 {
     ml_linear_fit *fit = &run->fit;
     ML_TRY(ML_RESERVE(run->alloc, run->history, run->history_capacity, fit->epochs + 1));
-    double rows = (double)run->training->data->rows, largest_change = 0;
+    double rows = (double)fit->rows, largest_change = 0;
     measure(run);
     for (size_t column = 0; column + 1 < run->side; column++) {
         double pull = ml_dot(run->triangle + column * run->side, run->residuals, column + 1) -
@@ -232,6 +233,14 @@ ml_status ml_linear_new(ml_alloc *alloc, const ml_encoder *encoder, const ml_mat
     double largest = fmax(fabs(least - run->origin), fabs(most - run->origin));
     run->unit = largest > 0 ? largest : 1;
     return ml_solver_init(alloc, &run->solver, settings.count - 1, settings.ridge);
+}
+
+void ml_linear_hurry(ml_linear *run)
+{
+    if (run->phase == FOLDING && run->next > 0)
+        begin_solving(run);
+    if (run->settings.epochs)
+        run->settings.epochs = run->fit.epochs + 1;
 }
 
 const ml_linear_fit *ml_linear_result(const ml_linear *linear)

@@ -28,6 +28,7 @@ typedef struct {
 
 typedef struct {
     const double *weights;
+    size_t rows;           /* that it learned from: all, unless it was hurried */
     size_t rank;           /* how many of the weights the rows fix */
     const double *history; /* the mean squared error after each epoch */
     size_t epochs;
@@ -41,6 +42,8 @@ typedef struct ml_linear ml_linear;
 ml_status ml_linear_new(ml_alloc *alloc, const ml_encoder *encoder, const ml_match *training,
                         ml_linear_settings settings, ml_linear **out);
 ml_status ml_linear_step(ml_linear *linear, size_t budget);
+/* Makes it finish with the rows that it has folded in, and the epochs that it has done. */
+void ml_linear_hurry(ml_linear *linear);
 const ml_linear_fit *ml_linear_result(const ml_linear *linear);
 void ml_linear_free(ml_linear *linear);
 

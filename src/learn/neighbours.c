@@ -79,8 +79,8 @@ void ml_neighbours_find(const ml_neighbours *model, const double *query, ml_neig
             below == 0 || (above < points->rows &&
                            model->sorted[above].key - key < key - model->sorted[below - 1].key);
         size_t place = upwards ? above++ : --below;
-        double gap = model->sorted[place].key - key;
-        if (gap * gap * unit > worst * (1 + 1e-9))
+        double difference = model->sorted[place].key - key;
+        if (difference * difference * unit > worst * (1 + 1e-9))
             break;
         ml_neighbour next = {
             exact ? ml_squared_pixels((uint8_t *)scratch, points->pixels + place * width, width,

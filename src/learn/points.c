@@ -18,7 +18,7 @@ const double *ml_point(const ml_points *points, size_t row, double *scratch)
 
 typedef double four __attribute__((vector_size(32), aligned(8), may_alias));
 
-#define GAP_SQUARED(a, b) (((a) - (b)) * ((a) - (b)))
+#define SQUARED_DIFFERENCE(a, b) (((a) - (b)) * ((a) - (b)))
 #define PRODUCT(a, b) ((a) * (b))
 
 /* Adds TERM of each pair from `first` to `end` to `total`, in four sums of four at once, since each
@@ -48,7 +48,7 @@ ML_VECTORISED static double long_distance(const double *a, const double *b, size
     double total = 0;
     size_t stride = 2 * BETWEEN_LOOKS;
     for (size_t first = 0; first < width && total <= enough; first += stride)
-        ADD_TERMS(GAP_SQUARED, total, a, b, first, ML_MIN(width, first + stride));
+        ADD_TERMS(SQUARED_DIFFERENCE, total, a, b, first, ML_MIN(width, first + stride));
     return total;
 }
 
@@ -69,8 +69,8 @@ ML_VECTORISED double ml_squared_pixels(const uint8_t *a, const uint8_t *b, size_
     for (size_t first = 0; first < width && total <= enough; first += BETWEEN_LOOKS) {
         int32_t sum = 0;
         for (size_t i = first, end = ML_MIN(width, first + BETWEEN_LOOKS); i < end; i++) {
-            int16_t gap = (int16_t)(a[i] - b[i]);
-            sum += gap * gap;
+            int16_t difference = (int16_t)(a[i] - b[i]);
+            sum += difference * difference;
         }
         total += sum;
     }
@@ -88,15 +88,15 @@ ML_VECTORISED double ml_squared_to_floats(const uint8_t *pixels, const float *po
         for (int sum = 0; sum < 4; sum++, i += 8) {
             const uint8_t *p = pixels + i;
             integers wide = {p[0], p[1], p[2], p[3], p[4], p[5], p[6], p[7]};
-            sums[sum] +=
-                GAP_SQUARED(__builtin_convertvector(wide, floats), *(const floats *)(point + i));
+            sums[sum] += SQUARED_DIFFERENCE(__builtin_convertvector(wide, floats),
+                                            *(const floats *)(point + i));
         }
     }
     floats all = (sums[0] + sums[1]) + (sums[2] + sums[3]);
     float total = ((all[0] + all[4]) + (all[1] + all[5])) + ((all[2] + all[6]) + (all[3] + all[7]));
 #pragma omp simd reduction(+ : total)
     for (size_t rest = i; rest < width; rest++)
-        total += GAP_SQUARED((float)pixels[rest], point[rest]);
+        total += SQUARED_DIFFERENCE((float)pixels[rest], point[rest]);
     return total;
 }
 

@@ -4,21 +4,21 @@
 
 #include "learn/points.h"
 
-/* Turns `vector` into the unit normal of the mirror that takes it onto its first axis, and gives
- * where it lands there. */
-static double make_mirror(double *vector, size_t length)
+/* Turns `vector` into the unit Householder vector whose reflection takes it onto its first axis,
+ * and gives its coordinate there. */
+static double make_householder_vector(double *vector, size_t length)
 {
-    double landing = -copysign(sqrt(ml_dot(vector, vector, length)), vector[0]);
-    vector[0] -= landing;
+    double diagonal = -copysign(sqrt(ml_dot(vector, vector, length)), vector[0]);
+    vector[0] -= diagonal;
     double size = sqrt(ml_dot(vector, vector, length));
     for (size_t i = 0; size > 0 && i < length; i++)
         vector[i] /= size;
-    return landing;
+    return diagonal;
 }
 
-static void reflect(double *vector, const double *mirror, size_t length)
+static void reflect(double *vector, const double *householder, size_t length)
 {
-    ml_add_scaled(vector, mirror, -2 * ml_dot(mirror, vector, length), length);
+    ml_add_scaled(vector, householder, -2 * ml_dot(householder, vector, length), length);
 }
 
 static double *column_at(const ml_solver *solver, size_t place)
@@ -47,10 +47,11 @@ static bool pivot(ml_solver *solver)
     size_t chosen = solver->order[best];
     solver->order[best] = solver->order[done];
     solver->order[done] = chosen;
-    double *mirror = column_at(solver, done) + done, landing = make_mirror(mirror, length);
+    double *householder = column_at(solver, done) + done;
+    double diagonal = make_householder_vector(householder, length);
     for (size_t place = done + 1; place <= solver->count; place++)
-        reflect(column_at(solver, place) + done, mirror, length);
-    mirror[0] = landing;
+        reflect(column_at(solver, place) + done, householder, length);
+    householder[0] = diagonal;
     solver->rank++;
     return true;
 }
@@ -66,14 +67,14 @@ static void take_rows(ml_solver *solver)
     }
 }
 
-/* Clears the next row to the right of the diagonal, and keeps its mirror there. */
+/* Clears the next row to the right of the diagonal, and keeps its Householder vector there. */
 static void shorten(ml_solver *solver)
 {
     size_t done = solver->next++, length = solver->row_length - done;
-    double *mirror = row_at(solver, done) + done;
-    solver->diagonal[done] = make_mirror(mirror, length);
+    double *householder = row_at(solver, done) + done;
+    solver->diagonal[done] = make_householder_vector(householder, length);
     for (size_t row = done + 1; row < solver->rank; row++)
-        reflect(row_at(solver, row) + done, mirror, length);
+        reflect(row_at(solver, row) + done, householder, length);
 }
 
 static void substitute(ml_solver *solver)

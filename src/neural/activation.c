@@ -2,6 +2,16 @@
 
 #include "neural/lanes.h"
 
+const char *const ml_activation_names[] = {
+    [ML_LINEAR] = "linear",
+    [ML_RELU] = "relu",
+    [ML_LEAKY_RELU] = "leaky_relu",
+    [ML_SIGMOID] = "sigmoid",
+    [ML_TANH] = "tanh",
+    [ML_SOFTMAX] = "softmax",
+    NULL,
+};
+
 static const float LEAK = 0.01F;
 
 ML_VECTORISED float ml_softmax(float *values, size_t width, float *greatest)

@@ -5,6 +5,9 @@
 
 typedef enum { ML_LINEAR, ML_RELU, ML_LEAKY_RELU, ML_SIGMOID, ML_TANH, ML_SOFTMAX } ml_activation;
 
+/* By activation, and then NULL. */
+extern const char *const ml_activation_names[];
+
 /* In place, on values[rows][width]. Softmax works along each row. */
 void ml_activate(ml_activation activation, float *values, size_t rows, size_t width);
 

@@ -47,7 +47,7 @@ struct ml_batch {
  */
 static bool waits_for_batch(const ml_batch *batch, size_t layer)
 {
-    return layer < batch->net->layer_count && batch->net->layers[layer].kind == ML_DENSE &&
+    return layer < batch->net->layer_count && batch->net->layers[layer].kind == &ml_dense_layer &&
            batch->steps == 1 && batch->plan.learns;
 }
 
@@ -58,11 +58,10 @@ static void choose_shards(ml_batch *batch)
     double work = 0, sliding = 0; /* products for one row */
     for (size_t i = 0; i < batch->net->layer_count; i++) {
         const ml_layer *layer = &batch->net->layers[i];
-        size_t uses =
-            ml_layer_recurs(layer) ? layer->in.height : layer->out.height * layer->out.width;
+        size_t uses = layer->kind->recurs ? layer->in.height : layer->out.height * layer->out.width;
         double products = (double)layer->weight_count * (double)uses * (double)batch->steps;
-        work += layer->kind == ML_EMBEDDING ? 0 : products;
-        sliding += layer->kind == ML_CONV ? products : 0;
+        work += layer->kind->looks_up ? 0 : products;
+        sliding += layer->kind == &ml_conv_layer ? products : 0;
     }
     size_t rows = batch->plan.rows, shards = 1;
     bool images = sliding > work / 2;
@@ -97,7 +96,7 @@ static void carve_stage(ml_batch *batch, ml_carver *carver, size_t index)
 {
     const ml_net *net = batch->net;
     const ml_layer *layer = &net->layers[index];
-    const ml_layer_ops *ops = ml_layer_ops_of(layer);
+    const ml_layer_kind *kind = layer->kind;
     stage *s = &batch->stages[index];
     bool last = index + 1 == net->layer_count, learns = batch->plan.learns;
     size_t size = index < batch->first_run ? 0 : ml_shape_size(layer->out);
@@ -109,11 +108,11 @@ static void carve_stage(ml_batch *batch, ml_carver *carver, size_t index)
                         .weights = net->weights + layer->first_weight,
                         .most_rows = batch->shard_rows,
                         .table_rows = index == 1 && batch->first_run ? layer[-1].symbols : 0};
-    s->scratch_size = ops->scratch_size ? ops->scratch_size(&s->pass) : 0;
+    s->scratch_size = kind->scratch_size ? kind->scratch_size(&s->pass) : 0;
     s->pass.scratch = ml_carve(carver, seats(batch) * s->scratch_size);
-    if (batch->plan.steps && ml_layer_recurs(layer))
+    if (batch->plan.steps && layer->kind->recurs)
         s->pass.state = ml_carve(carver, batch->plan.rows * 2 * layer->units);
-    if (learns && layer->depth && (index > batch->first_trained || ml_layer_recurs(layer)))
+    if (learns && layer->depth && (index > batch->first_trained || layer->kind->recurs))
         s->pass.transposed = s->transposed = ml_carve(carver, layer->depth * layer->columns);
     s->gradient_size = (layer->weight_count + 15) / 16 * 16;
     if (learns && !waits_for_batch(batch, index))
@@ -137,8 +136,8 @@ static size_t carve_all(ml_batch *batch)
 static bool reads_table(const ml_batch *batch)
 {
     const ml_layer *first = batch->net->layers;
-    return batch->net->layer_count > 1 && first->kind == ML_EMBEDDING &&
-           ml_layer_recurs(first + 1) && (batch->plan.rows > 1 || batch->plan.steps) &&
+    return batch->net->layer_count > 1 && first->kind->looks_up && first[1].kind->recurs &&
+           (batch->plan.rows > 1 || batch->plan.steps) &&
            first->symbols < batch->shard_rows * batch->steps * first->out.height;
 }
 
@@ -157,10 +156,10 @@ static ml_status build(ml_batch *batch)
         return ML_NO_MEMORY;
     carve_all(batch);
     for (size_t i = 0; i < net->layer_count; i++) {
-        const ml_layer_ops *ops = ml_layer_ops_of(&net->layers[i]);
+        const ml_layer_kind *kind = net->layers[i].kind;
         ml_pass pass = batch->stages[i].pass;
-        for (size_t seat = 0; ops->prepare && seat < seats(batch); seat++) {
-            ops->prepare(&pass);
+        for (size_t seat = 0; kind->prepare && seat < seats(batch); seat++) {
+            kind->prepare(&pass);
             pass.scratch = (float *)pass.scratch + batch->stages[i].scratch_size;
         }
         ml_batch_refresh(batch, (ml_piece){i, 0, net->layers[i].depth});
@@ -217,7 +216,7 @@ static ml_pass pass_of(const ml_batch *batch, size_t layer, shard part)
     pass.gradient = s->gradients ? s->gradients + part.index * s->gradient_size : NULL;
     pass.scratch = (float *)pass.scratch + part.seat * s->scratch_size;
     pass.training = batch->purpose == ML_LEARN;
-    if (pass.layer->kind == ML_DROPOUT) {
+    if (pass.layer->kind == &ml_dropout_layer) {
         ml_random random = ml_random_seeded(batch->noise, layer * MOST_SHARDS + part.index);
         pass.noise = (uint32_t)ml_random_bits(&random);
     }
@@ -236,7 +235,7 @@ static ml_activation activation_of(const ml_batch *batch, size_t index)
 {
     const ml_net *net = batch->net;
     bool judged = index + 1 == net->layer_count && batch->purpose != ML_PREDICT;
-    if (ml_layer_recurs(&net->layers[index]) || (judged && net->loss == ML_CROSS_ENTROPY))
+    if (net->layers[index].kind->recurs || (judged && net->loss == ML_CROSS_ENTROPY))
         return ML_LINEAR;
     return net->layers[index].activation;
 }
@@ -254,7 +253,7 @@ static void send_through(ml_batch *batch, shard part)
                            batch->steps, part_of(batch, batch->inputs, part), targets);
     for (size_t i = batch->first_run; i < net->layer_count; i++) {
         ml_pass pass = pass_of(batch, i, part);
-        ml_layer_ops_of(pass.layer)->forward(&pass);
+        pass.layer->kind->forward(&pass);
         ml_activate(activation_of(batch, i), pass.out, places_in(&pass), pass.layer->out.channels);
     }
     const stage *last = &batch->stages[net->layer_count - 1];
@@ -272,7 +271,7 @@ static void send_back(const ml_batch *batch, shard part)
         ml_activate_backward(activation_of(batch, i), pass.out,
                              part_of(batch, batch->stages[i].deltas, part), places_in(&pass),
                              pass.layer->out.channels);
-        ml_layer_ops_of(pass.layer)->backward(&pass);
+        pass.layer->kind->backward(&pass);
     }
 }
 

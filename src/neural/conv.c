@@ -196,4 +196,4 @@ static void backward(const ml_pass *pass)
     ml_sum_rows(pass->out_delta, images * l.places, filters, pass->gradient + depth * filters);
 }
 
-const ml_layer_ops ml_conv_ops = {"conv", shape, scratch_size, prepare, forward, backward};
+const ml_layer_kind ml_conv_layer = {"conv", shape, scratch_size, prepare, forward, backward};

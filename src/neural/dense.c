@@ -54,4 +54,4 @@ static void backward(const ml_pass *pass)
                  pass->out_delta, pass->rows * pass->steps * units);
 }
 
-const ml_layer_ops ml_dense_ops = {"dense", shape, .forward = forward, .backward = backward};
+const ml_layer_kind ml_dense_layer = {"dense", shape, .forward = forward, .backward = backward};

@@ -42,4 +42,4 @@ static void backward(const ml_pass *pass)
     drop(pass, pass->out_delta, pass->in_delta);
 }
 
-const ml_layer_ops ml_dropout_ops = {"dropout", shape, .forward = forward, .backward = backward};
+const ml_layer_kind ml_dropout_layer = {"dropout", shape, .forward = forward, .backward = backward};

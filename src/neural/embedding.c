@@ -33,5 +33,5 @@ static void backward(const ml_pass *pass)
                       pass->out_delta + i * units, units);
 }
 
-const ml_layer_ops ml_embedding_ops = {"embedding", shape, .forward = forward,
-                                       .backward = backward};
+const ml_layer_kind ml_embedding_layer = {"embedding", shape, .forward = forward,
+                                          .backward = backward, .looks_up = true};

@@ -24,7 +24,7 @@ typedef struct {
     size_t table_rows;
 } ml_pass;
 
-typedef struct {
+struct ml_layer_kind {
     const char *name;
     /* Sets `out`, `depth` and `columns` from `in`. */
     ml_status (*shape)(ml_layer *layer, ml_error *error);
@@ -34,17 +34,15 @@ typedef struct {
     /* Neither applies the activation, unless the layer is recurrent. */
     void (*forward)(const ml_pass *pass);
     void (*backward)(const ml_pass *pass);
-} ml_layer_ops;
+    /* It reads a sequence a step at a time, and applies its own activation. */
+    bool recurs;
+    /* Its inputs are symbols, which it looks up: it comes first, and has no biases. */
+    bool looks_up;
+};
 
-extern const ml_layer_ops ml_dense_ops, ml_conv_ops, ml_pooling_ops, ml_dropout_ops,
-    ml_embedding_ops, ml_recurrent_ops;
-
-const ml_layer_ops *ml_layer_ops_of(const ml_layer *layer);
-
-static inline bool ml_layer_recurs(const ml_layer *layer)
-{
-    return layer->kind == ML_RECURRENT || layer->kind == ML_LSTM;
-}
+/* Each is also in the table of net.c, which finds it by name. */
+extern const ml_layer_kind ml_dense_layer, ml_conv_layer, ml_max_pool_layer, ml_average_pool_layer,
+    ml_dropout_layer, ml_embedding_layer, ml_recurrent_layer, ml_lstm_layer;
 
 /* Any input that is no symbol stands for symbol 0. */
 static inline size_t ml_symbol_at(float input, size_t symbols)

@@ -5,15 +5,17 @@
 
 #include "neural/layer.h"
 
-const ml_layer_ops *ml_layer_ops_of(const ml_layer *layer)
+static const ml_layer_kind *const KINDS[] = {
+    &ml_dense_layer,   &ml_conv_layer,      &ml_max_pool_layer,  &ml_average_pool_layer,
+    &ml_dropout_layer, &ml_embedding_layer, &ml_recurrent_layer, &ml_lstm_layer,
+};
+
+const ml_layer_kind *ml_layer_kind_named(const char *name)
 {
-    static const ml_layer_ops *const ops[] = {
-        [ML_DENSE] = &ml_dense_ops,         [ML_CONV] = &ml_conv_ops,
-        [ML_MAX_POOL] = &ml_pooling_ops,    [ML_AVERAGE_POOL] = &ml_pooling_ops,
-        [ML_DROPOUT] = &ml_dropout_ops,     [ML_EMBEDDING] = &ml_embedding_ops,
-        [ML_RECURRENT] = &ml_recurrent_ops, [ML_LSTM] = &ml_recurrent_ops,
-    };
-    return ops[layer->kind];
+    for (size_t i = 0; i < sizeof KINDS / sizeof KINDS[0]; i++)
+        if (strcmp(KINDS[i]->name, name) == 0)
+            return KINDS[i];
+    return NULL;
 }
 
 static size_t places(size_t length, ml_window window)
@@ -53,14 +55,14 @@ static ml_status shape_layer(ml_net *net, size_t index, ml_error *error)
     layer->in = index ? layer[-1].out : net->input;
     layer->last_step_only = true;
     for (size_t later = index + 1; later < net->layer_count; later++)
-        layer->last_step_only &= !ml_layer_recurs(&net->layers[later]);
+        layer->last_step_only &= !net->layers[later].kind->recurs;
     layer->depth = layer->columns = 0;
-    if (layer->kind == ML_EMBEDDING && index > 0)
+    if (layer->kind->looks_up && index > 0)
         return ml_fail(error, ML_INVALID, "looks up symbols, so it must be the first layer.");
-    ML_TRY(ml_layer_ops_of(layer)->shape(layer, error));
+    ML_TRY(layer->kind->shape(layer, error));
     if (!within_limits(layer->out))
         return ml_fail(error, ML_LIMIT, "must give from 1 to %d values.", ML_MOST_VALUES);
-    size_t rows = layer->depth + (layer->kind != ML_EMBEDDING);
+    size_t rows = layer->depth + !layer->kind->looks_up;
     if ((double)rows * (double)layer->columns + (double)net->weight_count > ML_MOST_WEIGHTS)
         return ml_fail(error, ML_LIMIT, "takes the net past %d weights.", ML_MOST_WEIGHTS);
     layer->first_weight = net->weight_count;
@@ -73,7 +75,7 @@ static ml_status check_output(const ml_net *net, ml_error *error)
 {
     const ml_layer *last = &net->layers[net->layer_count - 1];
     bool probable = last->activation == ML_SOFTMAX || last->activation == ML_SIGMOID;
-    if (net->loss == ML_CROSS_ENTROPY && !(probable && last->kind == ML_DENSE))
+    if (net->loss == ML_CROSS_ENTROPY && !(probable && last->kind == &ml_dense_layer))
         return ml_fail(
             error, ML_INVALID,
             "cross-entropy needs probabilities: end with a dense layer of \"softmax\" or "
@@ -104,8 +106,8 @@ static ml_status build(ml_net *net, const ml_design *design, ml_error *error)
         ml_error why = {0};
         ml_status status = shape_layer(net, i, &why);
         if (status != ML_OK)
-            return ml_fail(error, status, "layer %zu (%s) %s", i + 1,
-                           ml_layer_ops_of(&net->layers[i])->name, why.text);
+            return ml_fail(error, status, "layer %zu (%s) %s", i + 1, net->layers[i].kind->name,
+                           why.text);
     }
     net->outputs = ml_shape_size(net->layers[net->layer_count - 1].out);
     ML_TRY(check_output(net, error));
@@ -134,9 +136,9 @@ ml_status ml_net_new(ml_alloc *alloc, const ml_design *design, ml_net **out, ml_
 /* He's rule for rectifiers and Glorot's for the rest keep a signal's size from layer to layer. */
 static double initial_variance(const ml_layer *layer)
 {
-    if (layer->kind == ML_EMBEDDING)
+    if (layer->kind->looks_up)
         return 1;
-    if (ml_layer_recurs(layer))
+    if (layer->kind->recurs)
         return 1.0 / (3.0 * (double)layer->units);
     if (layer->activation == ML_RELU || layer->activation == ML_LEAKY_RELU)
         return 2.0 / (double)layer->depth;
@@ -154,7 +156,7 @@ void ml_net_randomise(ml_net *net, uint64_t seed)
         for (size_t i = 0; i < count; i++)
             weights[i] = (float)((2 * ml_random_unit(&random) - 1) * bound);
         /* Where a whole sequence leads to one answer, the forget gates start open. */
-        if (layer->kind == ML_LSTM && layer->in.height > 1)
+        if (layer->kind == &ml_lstm_layer && layer->in.height > 1)
             for (size_t i = 0; i < layer->units; i++)
                 weights[count + layer->units + i] = 1;
     }

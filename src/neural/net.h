@@ -19,23 +19,18 @@ static inline size_t ml_shape_size(ml_shape shape)
     return shape.height * shape.width * shape.channels;
 }
 
-typedef enum {
-    ML_DENSE,
-    ML_CONV,
-    ML_MAX_POOL,
-    ML_AVERAGE_POOL,
-    ML_DROPOUT,
-    ML_EMBEDDING,
-    ML_RECURRENT,
-    ML_LSTM,
-} ml_layer_kind;
+/* What a layer does: see layer.h. */
+typedef struct ml_layer_kind ml_layer_kind;
+
+/* NULL when there is none of that name. */
+const ml_layer_kind *ml_layer_kind_named(const char *name);
 
 typedef struct {
     size_t size, stride, padding;
 } ml_window;
 
 typedef struct {
-    ml_layer_kind kind;
+    const ml_layer_kind *kind;
     ml_activation activation;
     size_t units;           /* or filters */
     ml_window down, across; /* of a convolution or a pooling */

@@ -78,7 +78,7 @@ ML_INLINE void run(const ml_pass *pass, bool backward)
                 across.size,
                 line,
                 channels,
-                layer->kind == ML_MAX_POOL,
+                layer->kind == &ml_max_pool_layer,
                 down.stride < down.size || across.stride < across.size};
     bool covered = layer->out.height * down.size == layer->in.height &&
                    layer->out.width * across.size == layer->in.width;
@@ -102,4 +102,7 @@ ML_VECTORISED static void backward(const ml_pass *pass)
     run(pass, true);
 }
 
-const ml_layer_ops ml_pooling_ops = {"pool", shape, .forward = forward, .backward = backward};
+const ml_layer_kind ml_max_pool_layer = {"max_pool", shape, .forward = forward,
+                                         .backward = backward};
+const ml_layer_kind ml_average_pool_layer = {"average_pool", shape, .forward = forward,
+                                             .backward = backward};

@@ -50,7 +50,7 @@ static ml_status shape(ml_layer *layer, ml_error *error)
         return ml_fail(error, ML_INVALID, "cannot use softmax. Put a dense layer after it.");
     layer->out = (ml_shape){layer->last_step_only ? 1 : layer->in.height, 1, layer->units};
     layer->depth = layer->in.width * layer->in.channels + layer->units;
-    layer->columns = layer->units * (layer->kind == ML_LSTM ? 4 : 1);
+    layer->columns = layer->units * (layer->kind == &ml_lstm_layer ? 4 : 1);
     return ML_OK;
 }
 
@@ -139,7 +139,7 @@ static void step_forward(const ml_pass *pass, const layout *l, size_t step)
         const float *added = pass->symbols ? table_row(pass, l, row, step) : gates;
         float *sums = l->sums + row * columns;
         size_t before = (step * rows + row) * units, now = before + rows * units;
-        if (pass->layer->kind == ML_LSTM) {
+        if (pass->layer->kind == &ml_lstm_layer) {
             open_gates(units, gates, sums, added, l->cells + before, l->cells + now,
                        l->hidden + now);
         } else {
@@ -195,7 +195,7 @@ static void step_backward(const ml_pass *pass, const layout *l, size_t step)
         /* The processor does not foresee a walk backwards through so many rows. */
         for (size_t j = 0; at != SIZE_MAX && at >= units && j < units; j += 2 * ML_LANES)
             __builtin_prefetch(pass->out_delta + at - units + j, 0, 2);
-        if (pass->layer->kind == ML_LSTM) {
+        if (pass->layer->kind == &ml_lstm_layer) {
             blame_gates(units, gates, l->cells + before, l->cells + now, delta,
                         l->cell_delta + row * units, totals);
         } else {
@@ -243,4 +243,7 @@ static void backward(const ml_pass *pass)
         swap_axes(l.in, l.steps, rows, l.inputs, pass->in_delta);
 }
 
-const ml_layer_ops ml_recurrent_ops = {"recurrent", shape, scratch_size, NULL, forward, backward};
+const ml_layer_kind ml_recurrent_layer = {
+    "recurrent", shape, scratch_size, .forward = forward, .backward = backward, .recurs = true};
+const ml_layer_kind ml_lstm_layer = {
+    "lstm", shape, scratch_size, .forward = forward, .backward = backward, .recurs = true};

@@ -4,6 +4,7 @@
 
 #include "neural/denormals.h"
 #include "neural/lanes.h"
+#include "neural/layer.h"
 
 /* A piece's gradient is used while it is still in the cache. Its rows suit both the product's
  * tiles and the transposition's. */
@@ -41,7 +42,7 @@ static ml_status cut_layer(ml_updater *updater, size_t index)
     /* Each piece of a dense layer reads all the batch's deltas, so many of these call for more
      * rows. */
     size_t deltas =
-        layer->kind == ML_DENSE ? ml_batch_plan_of(updater->batch).rows * layer->columns : 0;
+        layer->kind == &ml_dense_layer ? ml_batch_plan_of(updater->batch).rows * layer->columns : 0;
     size_t fewest = ML_MIN(deltas / MANY_DELTAS + 1, MOST_TIMES);
     size_t rows = ML_MAX(PIECE_FLOATS / PIECE_ROWS / layer->columns, fewest) * PIECE_ROWS;
     for (size_t first = 0, count; first < total; first += count) {

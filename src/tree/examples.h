@@ -31,7 +31,7 @@ typedef struct {
     const double *targets;
 } ml_tree_examples;
 
-/* A number, a level, -1 for a category that is none of the levels, or NaN for a gap. */
+/* A number, a level, -1 for a category that is none of the levels, or NaN for a missing value. */
 static inline double ml_tree_value(const ml_tree_column *column, size_t row)
 {
     if (column->numbers)

@@ -1,7 +1,7 @@
 #include "tree/forest.h"
 
 ml_status ml_forest_init(ml_forest *forest, ml_alloc *alloc, const ml_tree_shape *shape,
-                         size_t count, bool share_gaps)
+                         size_t count, bool share_missing)
 {
     if (shape->classes > ML_TREE_MOST_CLASSES || count == 0 || count > ML_FOREST_MOST_TREES)
         return ML_LIMIT;
@@ -13,7 +13,7 @@ ml_status ml_forest_init(ml_forest *forest, ml_alloc *alloc, const ml_tree_shape
     for (size_t i = 0; i < shape->columns; i++)
         levels[i] = shape->levels[i];
     while (forest->count < count)
-        forest->trees[forest->count++] = (ml_tree){alloc, &forest->shape, share_gaps};
+        forest->trees[forest->count++] = (ml_tree){alloc, &forest->shape, share_missing};
     return ML_OK;
 }
 

@@ -15,12 +15,13 @@ typedef struct {
 
 /* Makes `count` empty trees, and copies the shape. */
 ml_status ml_forest_init(ml_forest *forest, ml_alloc *alloc, const ml_tree_shape *shape,
-                         size_t count, bool share_gaps);
+                         size_t count, bool share_missing);
 void ml_forest_free(ml_forest *forest);
 
 /* Appends a tree's nodes in the format that docs/tree.md describes. */
-ml_status ml_tree_write(const ml_tree *tree, ml_buffer *out);
+ml_status ml_tree_write(const ml_tree *tree, bool sparse, ml_buffer *out);
 /* Fills an empty tree, and trusts nothing in the bytes. */
-ml_status ml_tree_read(ml_tree *tree, const uint8_t *bytes, size_t size, ml_error *error);
+ml_status ml_tree_read(ml_tree *tree, const uint8_t *bytes, size_t size, bool sparse,
+                       ml_error *error);
 
 #endif

@@ -199,9 +199,10 @@ static ml_status open_node(ml_grower *grower, int64_t *work)
         return follow_path(grower);
     if (grower->model)
         visit->node = 0;
-    double *summary = ml_tree_summary(grower->tree, visit->node);
+    double summary[ML_TREE_MOST_CLASSES];
     double weight = grower->tree->nodes[visit->node].weight =
         ml_router_summarise(&grower->router, visit, ground->shape->classes, summary);
+    ML_TRY(ml_tree_set_summary(grower->tree, visit->node, summary));
     ML_TRY(ML_TRACE(grower->trace, "node", ML_INTEGER("node", visit->node),
                     ML_INTEGER("depth", visit->depth),
                     ML_NUMBERS("summary", summary, ml_tree_width(ground->shape))));
@@ -301,7 +302,7 @@ static const uint32_t *branches_by_rank(ml_node_rows *rows, const ml_split *spli
     uint32_t *restrict branches = rows->payloads, low = split->low;
     for (size_t i = 0, count = rows->count; i < count; i++) {
         uint32_t rank = ml_rank_at(&ranks, rows->places[i]);
-        branches[i] = rank == ranks.distinct ? (uint32_t)ML_TREE_GAP : rank > low;
+        branches[i] = rank == ranks.distinct ? (uint32_t)ML_TREE_MISSING : rank > low;
     }
     return branches;
 }

@@ -71,9 +71,9 @@ static ml_status enter(ml_pessimist *self, const ml_visit *visit)
 {
     ml_tree *tree = self->tree;
     ml_tree_node *node = &tree->nodes[visit->node];
-    double *summary = ml_tree_summary(tree, visit->node);
-    node->weight = ml_router_summarise(&self->router, visit, tree->shape->classes, summary);
-    node->cost = estimate(self, summary, node->weight);
+    node->weight = ml_router_summarise(&self->router, visit, tree->shape->classes, self->summary);
+    node->cost = estimate(self, self->summary, node->weight);
+    ML_TRY(ml_tree_set_summary(tree, visit->node, self->summary));
     if (node->branches == 0)
         return ML_OK;
     ML_TRY(visit_again(self, *visit, visit->node, TRY_RAISING));

@@ -42,12 +42,15 @@ static ml_status report_test(const walker *w, uint32_t node, int64_t child, doub
 
 static ml_status end_at(const walker *w, uint32_t node, double share, double *sums)
 {
-    size_t speaker = ml_tree_speaker(w->tree, node), classes = w->tree->shape->classes;
-    const double *summary = ml_tree_summary(w->tree, speaker);
-    if (classes == 0)
-        sums[0] += share * w->scale * summary[ML_TREE_MEAN];
-    for (size_t c = 0; c < classes; c++)
-        sums[c] += share * w->scale * (summary[c] / w->tree->nodes[speaker].weight);
+    size_t speaker = ml_tree_speaker(w->tree, node);
+    const ml_tree_node *speaking = &w->tree->nodes[speaker];
+    const ml_tree_entry *entries = ml_tree_entries(w->tree, speaker);
+    if (w->tree->shape->classes) {
+        for (size_t i = 0; i < speaking->entry_count; i++)
+            sums[entries[i].index] += share * w->scale * (entries[i].value / speaking->weight);
+    } else {
+        sums[0] += share * w->scale * entries[ML_TREE_MEAN].value;
+    }
     return ML_TRACE(w->trace, "end", ML_INTEGER("node", node), ML_NUMBER("share", share));
 }
 
@@ -64,7 +67,7 @@ static ml_status descend(const walker *w, size_t row, frame at, size_t *depth, d
                 ML_TRY(report_test(w, at.node, -1, at.share));
                 break;
             }
-            if (tree->share_gaps) {
+            if (tree->share_missing) {
                 double weight = 0;
                 for (uint32_t b = 0; b < node->branches; b++)
                     weight += tree->nodes[node->first_child + b].weight;
@@ -183,8 +186,9 @@ static ml_status prepare(ml_prediction *self)
     size_t longest_walk = 1;
     for (size_t t = 0; t < self->tree_count; t++) {
         const ml_tree *tree = &self->trees[t];
-        self->frames_each = ML_MAX(self->frames_each, tree->share_gaps ? tree->depth : 0);
-        longest_walk = ML_MAX(longest_walk, tree->share_gaps ? tree->size / 16 : tree->depth / 16);
+        self->frames_each = ML_MAX(self->frames_each, tree->share_missing ? tree->depth : 0);
+        longest_walk =
+            ML_MAX(longest_walk, tree->share_missing ? tree->size / 16 : tree->depth / 16);
     }
     self->chunk_rows = ML_MIN(CHUNK_ROWS, CHUNK_CELLS / ML_MAX(width, longest_walk) + 1);
     self->round_rows = ML_MIN(threads * self->chunk_rows, self->examples->rows);

@@ -27,7 +27,8 @@ static double chi_square_tail(double chi_square, size_t freedom)
 static double chi_square_of(const ml_tree *tree, size_t index, size_t *freedom)
 {
     const ml_tree_node *node = &tree->nodes[index];
-    const double *totals = ml_tree_summary(tree, index);
+    const ml_tree_entry *totals = ml_tree_entries(tree, index);
+    double observed[ML_TREE_MOST_CLASSES];
     size_t branches = 0, classes = 0;
     double chi_square = 0;
     for (size_t child = node->first_child; child < node->first_child + node->branches; child++) {
@@ -35,9 +36,10 @@ static double chi_square_of(const ml_tree *tree, size_t index, size_t *freedom)
             continue;
         branches++;
         classes = 0;
-        for (size_t c = 0; c < tree->shape->classes; c++) {
-            double expected = totals[c] * tree->nodes[child].weight / node->weight;
-            double off = ml_tree_summary(tree, child)[c] - expected;
+        ml_tree_get_summary(tree, child, observed);
+        for (size_t i = 0; i < node->entry_count; i++) {
+            double expected = totals[i].value * tree->nodes[child].weight / node->weight;
+            double off = observed[totals[i].index] - expected;
             classes += expected > 0;
             chi_square += expected > 0 ? off * off / expected : 0;
         }
@@ -76,8 +78,11 @@ typedef struct {
 static double leaf_cost(const ml_tree *tree, size_t node, const cost_rule *rule)
 {
     double weight = tree->nodes[node].weight;
-    if (!rule)
-        return ml_tree_errors(ml_tree_summary(tree, node), tree->shape->classes, weight);
+    if (!rule) {
+        double summary[ML_TREE_MOST_CLASSES];
+        ml_tree_get_summary(tree, node, summary);
+        return ml_tree_errors(summary, tree->shape->classes, weight);
+    }
     return weight / tree->nodes[0].weight * ml_tree_impurity(tree, node, rule->criterion) +
            rule->alpha;
 }

@@ -5,7 +5,7 @@
 #include "tree/examples.h"
 
 typedef struct {
-    uint32_t distinct; /* also the rank of a gap */
+    uint32_t distinct; /* also the rank of a missing value */
     uint32_t largest;  /* of the ranks in use */
     double *values;    /* [distinct], ascending */
     uint8_t *narrow;   /* [rows] when every rank fits a byte, and else */
@@ -17,7 +17,7 @@ static inline uint32_t ml_rank_at(const ml_ranks *ranks, size_t place)
     return ranks->narrow ? ranks->narrow[place] : ranks->wide[place];
 }
 
-/* `out` starts zeroed. A row without a target counts as a gap. */
+/* `out` starts zeroed. A row without a target counts as a missing value. */
 ml_status ml_ranks_make(ml_alloc *alloc, const ml_tree_examples *examples, size_t column,
                         ml_ranks *out);
 

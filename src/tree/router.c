@@ -25,27 +25,28 @@ ml_status ml_router_start(ml_router *router, const uint8_t *copies, int purpose)
 ml_status ml_router_pop(ml_router *router, ml_visit *out)
 {
     ml_visit visit = router->visits[--router->waiting];
-    if (visit.gap_count > 0) {
+    if (visit.missing_count > 0) {
         size_t end = visit.top + visit.count;
         ML_TRY(ML_RESERVE(router->alloc, router->samples, router->samples_capacity,
-                          end + visit.gap_count));
+                          end + visit.missing_count));
         ml_sample *samples = router->samples;
         memcpy(samples + visit.top, samples + visit.start, visit.count * sizeof *samples);
-        for (size_t i = visit.gap_start; i < visit.gap_start + visit.gap_count; i++) {
+        for (size_t i = visit.missing_start; i < visit.missing_start + visit.missing_count; i++) {
             samples[end] = samples[i];
             samples[end].weight = llrint((double)samples[i].weight * visit.share);
             end += samples[end].weight > 0;
         }
         visit.start = visit.top;
         visit.count = end - visit.top;
-        visit.gap_count = 0;
+        visit.missing_count = 0;
         visit.top = end;
     }
     *out = visit;
     return ML_OK;
 }
 
-/* Copies a visit's rows to `spare`, each with its part: 0 for a gap, then the last branch first. */
+/* Copies a visit's rows to `spare`, each with its part: 0 for a missing value, then the last branch
+ * first. */
 static void find_parts(ml_router *router, const ml_tree *tree, const ml_visit *visit,
                        const uint32_t *known_branches)
 {
@@ -62,16 +63,16 @@ static void find_parts(ml_router *router, const ml_tree *tree, const ml_visit *v
     }
 }
 
-/* The common case, with its counters in registers. False when a row has a gap. */
+/* The common case, with its counters in registers. False when a row has a missing value. */
 static bool deal_into_two(ml_router *router, const ml_visit *visit, ml_visit *parts)
 {
     const ml_sample *spare = router->spare;
-    size_t count = visit->count, in_first = 0, gaps = 0;
+    size_t count = visit->count, in_first = 0, missing = 0;
     for (size_t i = 0; i < count; i++) {
         in_first += spare[i].branch == 1;
-        gaps += spare[i].branch == 0;
+        missing += spare[i].branch == 0;
     }
-    if (gaps > 0)
+    if (missing > 0)
         return false;
     size_t first = visit->start, second = first + in_first;
     parts[1] = (ml_visit){.start = first, .count = in_first};
@@ -108,7 +109,7 @@ static void deal(ml_router *router, const ml_tree *tree, const ml_visit *visit, 
         parts[spare[i].branch].count++;
         parts[spare[i].branch].weight += spare[i].weight;
     }
-    if (parts[0].count > 0 && !tree->share_gaps)
+    if (parts[0].count > 0 && !tree->share_missing)
         give_gaps_to_heaviest(spare, visit->count, parts, branches);
     for (size_t part = 0, start = visit->start; part <= branches; start += parts[part++].count)
         parts[part].start = parts[part].top = start;
@@ -132,7 +133,7 @@ ml_status ml_router_divide(ml_router *router, const ml_tree *tree, const ml_visi
     double known = 0;
     for (uint32_t part = 1; part <= branches; part++)
         known += (double)parts[part].weight;
-    ml_visit gaps = parts[0];
+    ml_visit missing = parts[0];
     for (uint32_t part = 1; part <= branches; part++) {
         double share = known > 0 ? (double)parts[part].weight / known : 1.0 / branches;
         parts[part - 1] = (ml_visit){
@@ -141,8 +142,8 @@ ml_status ml_router_divide(ml_router *router, const ml_tree *tree, const ml_visi
             .purpose = visit->purpose,
             .start = parts[part].start,
             .count = parts[part].count,
-            .gap_start = gaps.start,
-            .gap_count = share > 0 ? gaps.count : 0,
+            .missing_start = missing.start,
+            .missing_count = share > 0 ? missing.count : 0,
             .share = share,
             .top = visit->top,
         };

@@ -19,11 +19,12 @@ typedef struct {
     uint32_t branch; /* the router's scratch */
 } ml_sample;
 
-/* A node that waits with its rows: a range of samples, and a share of those with a gap. */
+/* A node that waits with its rows: a range of samples, and a share of those with a missing value.
+ */
 typedef struct {
     uint32_t node, depth;
     int purpose; /* the walker's; children inherit it */
-    size_t start, count, gap_start, gap_count;
+    size_t start, count, missing_start, missing_count;
     double share;
     int64_t weight; /* the router's scratch */
     size_t top;     /* the samples from here on are free once this visit begins */

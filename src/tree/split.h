@@ -69,9 +69,11 @@ typedef struct {
     ml_split_kind kind;
     uint32_t column;
     uint32_t low, high; /* the ranks on each side of a threshold */
-    /* Among the rows without a gap, times their share. In regression, a share of the variance. */
+    /* Among the rows without a missing value, times their share. In regression, a share of the
+     * variance. */
     double gain;
-    double information; /* C4.5: the entropy of the branches' weights, gaps being one more */
+    double
+        information; /* C4.5: the entropy of the branches' weights, missing values being one more */
 } ml_split;
 
 /* One thread's working memory. Start from {alloc}. */

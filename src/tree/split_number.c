@@ -10,7 +10,7 @@ static const double C45_SIDE_SHARE = 0.1, C45_LARGEST_SIDE = 25;
 enum { CELLS_PER_ROW = 3, CACHE_LINE_WEIGHTS = 8 };
 
 typedef struct {
-    const uint64_t *items; /* keyed by rank, ascending, with no gaps */
+    const uint64_t *items; /* keyed by rank, ascending, with no missing values */
     size_t count;
     uint32_t first_rank;    /* what a key of 0 stands for */
     int64_t *left, *totals; /* for each label */
@@ -193,9 +193,9 @@ static void sort_window(sweep *s, const ml_node_rows *node, ml_ranks ranks, cons
     s->first_rank = low - 1;
 }
 
-static void leave_out_gaps(sweep *s, const ml_node_rows *node, uint32_t gap)
+static void leave_out_missing(sweep *s, const ml_node_rows *node, uint32_t missing)
 {
-    while (s->count > 0 && ml_key_of(s->items[s->count - 1]) == gap) {
+    while (s->count > 0 && ml_key_of(s->items[s->count - 1]) == missing) {
         ml_outcome row = ml_outcome_of(node, node->packed, (uint32_t)s->items[--s->count]);
         s->weight -= row.weight;
         if (node->classes)
@@ -255,7 +255,7 @@ ml_status ml_split_number(const ml_tree_ground *ground, const ml_node_rows *node
         sort_rows(&s, node, ranks, scratch->items);
     }
     if (ranks->largest == ranks->distinct)
-        leave_out_gaps(&s, node, ranks->distinct);
+        leave_out_missing(&s, node, ranks->distinct);
 
     double known = (double)s.weight * node->unit;
     double least = least_side(ground, known) - ML_WEIGHT_SLACK;

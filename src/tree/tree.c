@@ -17,20 +17,59 @@ int64_t ml_tree_group_branch(const ml_tree *tree, const ml_tree_node *node, uint
 
 ml_status ml_tree_add_children(ml_tree *tree, size_t parent, size_t count)
 {
-    size_t first = tree->size, size = first + count, width = ml_tree_width(tree->shape);
+    size_t first = tree->size, size = first + count;
     if (size > INT32_MAX)
         return ML_NO_MEMORY;
     ML_TRY(ML_RESERVE(tree->alloc, tree->nodes, tree->nodes_capacity, size));
-    ML_TRY(ML_RESERVE(tree->alloc, tree->summaries, tree->summaries_capacity, size * width));
     for (size_t i = first; i < size; i++)
         tree->nodes[i] = (ml_tree_node){.parent = (uint32_t)parent};
-    memset(ml_tree_summary(tree, first), 0, count * width * sizeof(double));
     if (first > 0) {
         tree->nodes[parent].first_child = (uint32_t)first;
         tree->nodes[parent].branches = (uint32_t)count;
     }
     tree->size = size;
     return ML_OK;
+}
+
+/* A summary that is set again keeps its place, if it fits there. */
+static ml_status make_room_for_entries(ml_tree *tree, ml_tree_node *node, size_t count)
+{
+    if (count > node->entry_count || !tree->entries) {
+        size_t first = tree->entry_count;
+        if (first + count > UINT32_MAX)
+            return ML_NO_MEMORY;
+        ML_TRY(ML_RESERVE(tree->alloc, tree->entries, tree->entries_capacity, first + count + 1));
+        node->first_entry = (uint32_t)first;
+        tree->entry_count += count;
+    }
+    node->entry_count = (uint32_t)count;
+    return ML_OK;
+}
+
+ml_status ml_tree_set_entries(ml_tree *tree, size_t node, const ml_tree_entry *entries,
+                              size_t count)
+{
+    ML_TRY(make_room_for_entries(tree, &tree->nodes[node], count));
+    memcpy(tree->entries + tree->nodes[node].first_entry, entries, count * sizeof *entries);
+    return ML_OK;
+}
+
+ml_status ml_tree_set_summary(ml_tree *tree, size_t node, const double *summary)
+{
+    ml_tree_entry entries[ML_TREE_MOST_CLASSES];
+    size_t count = 0, classes = tree->shape->classes, width = ml_tree_width(tree->shape);
+    for (uint32_t i = 0; i < width; i++)
+        if (summary[i] != 0 || !classes)
+            entries[count++] = (ml_tree_entry){i, summary[i]};
+    return ml_tree_set_entries(tree, node, entries, count);
+}
+
+void ml_tree_get_summary(const ml_tree *tree, size_t node, double *summary)
+{
+    const ml_tree_entry *entries = ml_tree_entries(tree, node);
+    memset(summary, 0, ml_tree_width(tree->shape) * sizeof *summary);
+    for (size_t i = 0; i < tree->nodes[node].entry_count; i++)
+        summary[entries[i].index] = entries[i].value;
 }
 
 ml_status ml_tree_set_groups(ml_tree *tree, size_t node, const void *groups, size_t count)
@@ -57,8 +96,7 @@ static ml_status copy_breadth_first(const ml_tree *tree, ml_tree *copy)
         }
         size_t original = copy->nodes[i].first_child;
         const ml_tree_node *node = &tree->nodes[original];
-        memcpy(ml_tree_summary(copy, i), ml_tree_summary(tree, original),
-               ml_tree_width(tree->shape) * sizeof(double));
+        ML_TRY(ml_tree_set_entries(copy, i, ml_tree_entries(tree, original), node->entry_count));
         copy->nodes[i].weight = node->weight;
         copy->nodes[i].first_child = 0;
         copy->leaves += node->branches == 0;
@@ -78,7 +116,7 @@ static ml_status copy_breadth_first(const ml_tree *tree, ml_tree *copy)
 
 ml_status ml_tree_compact(ml_tree *tree)
 {
-    ml_tree copy = {tree->alloc, tree->shape, tree->share_gaps};
+    ml_tree copy = {tree->alloc, tree->shape, tree->share_missing};
     ml_status status = copy_breadth_first(tree, &copy);
     ml_tree_free(status == ML_OK ? tree : &copy);
     if (status == ML_OK)
@@ -106,15 +144,13 @@ size_t ml_tree_majority(const double *weights, size_t count)
 static double impurity_in(const ml_tree *tree, size_t node, ml_tree_criterion criterion,
                           double unit)
 {
-    const double *summary = ml_tree_summary(tree, node);
     if (!tree->shape->classes)
-        return pow(summary[ML_TREE_DEVIATION] / unit, 2);
+        return pow(ml_tree_moment(tree, node, ML_TREE_DEVIATION) / unit, 2);
+    const ml_tree_entry *entries = ml_tree_entries(tree, node);
     double impurity = 0;
-    for (size_t c = 0; c < tree->shape->classes; c++) {
-        if (summary[c] > 0) {
-            double share = summary[c] / tree->nodes[node].weight;
-            impurity += share * (criterion == ML_TREE_GINI ? 1 - share : -log2(share));
-        }
+    for (size_t i = 0; i < tree->nodes[node].entry_count; i++) {
+        double share = entries[i].value / tree->nodes[node].weight;
+        impurity += share * (criterion == ML_TREE_GINI ? 1 - share : -log2(share));
     }
     return impurity;
 }
@@ -143,7 +179,7 @@ double ml_tree_gain(const ml_tree *tree, size_t node, ml_tree_criterion criterio
 
 void ml_tree_add_gains(const ml_tree *tree, ml_tree_criterion criterion, double *by_column)
 {
-    double unit = tree->shape->classes ? 1 : ml_tree_summary(tree, 0)[ML_TREE_DEVIATION];
+    double unit = tree->shape->classes ? 1 : ml_tree_moment(tree, 0, ML_TREE_DEVIATION);
     for (size_t i = 0; i < tree->size && unit > 0; i++)
         if (tree->nodes[i].branches)
             by_column[tree->nodes[i].column] +=
@@ -153,7 +189,7 @@ void ml_tree_add_gains(const ml_tree *tree, ml_tree_criterion criterion, double 
 void ml_tree_free(ml_tree *tree)
 {
     ml_free(tree->alloc, tree->nodes);
-    ml_free(tree->alloc, tree->summaries);
+    ml_free(tree->alloc, tree->entries);
     ml_free(tree->alloc, tree->groups);
-    *tree = (ml_tree){tree->alloc, tree->shape, tree->share_gaps};
+    *tree = (ml_tree){tree->alloc, tree->shape, tree->share_missing};
 }

@@ -5,11 +5,12 @@
 
 typedef enum { ML_TREE_ENTROPY, ML_TREE_GINI, ML_TREE_VARIANCE } ml_tree_criterion;
 
-/* A node's summary is the weight of each class, or for regression these. */
+/* A node's summary is the weight of each class, or for regression these. A tree stores only the
+ * classes that a node has, so its size does not grow with the others. */
 enum { ML_TREE_WEIGHT, ML_TREE_MEAN, ML_TREE_DEVIATION, ML_TREE_MOMENTS };
 
 /* What ml_tree_branch gives in place of a branch. */
-enum { ML_TREE_GAP = -1, ML_TREE_NO_BRANCH = -2 };
+enum { ML_TREE_MISSING = -1, ML_TREE_NO_BRANCH = -2 };
 
 typedef struct {
     double threshold; /* of a number: branch 0 takes the values up to it */
@@ -20,19 +21,27 @@ typedef struct {
     /* A category that is split in two has a range of `groups`; otherwise a branch for each level.
      */
     uint32_t first_group, group_count;
+    uint32_t first_entry, entry_count; /* its summary, by ascending index */
 } ml_tree_node;
 
-/* Start from {alloc, shape, share_gaps}. */
+/* One number of a summary. */
+typedef struct {
+    uint32_t index;
+    double value;
+} ml_tree_entry;
+
+/* Start from {alloc, shape, share_missing}. */
 typedef struct {
     ml_alloc *alloc;
     const ml_tree_shape *shape;
-    bool share_gaps; /* a row with a gap goes down every branch in part, not down the heaviest */
+    bool share_missing; /* a row with a missing value goes down every branch in part, not down the
+                           heaviest */
     ml_tree_node *nodes;
-    double *summaries; /* [size][ml_tree_width] */
-    uint32_t *groups;  /* 2 * level + branch, ascending in each node */
-    size_t size, group_count;
+    ml_tree_entry *entries;
+    uint32_t *groups; /* 2 * level + branch, ascending in each node */
+    size_t size, entry_count, group_count;
     size_t leaves, depth; /* set by ml_tree_compact */
-    size_t nodes_capacity, summaries_capacity, groups_capacity;
+    size_t nodes_capacity, entries_capacity, groups_capacity;
 } ml_tree;
 
 static inline size_t ml_tree_width(const ml_tree_shape *shape)
@@ -40,10 +49,23 @@ static inline size_t ml_tree_width(const ml_tree_shape *shape)
     return shape->classes ? shape->classes : ML_TREE_MOMENTS;
 }
 
-static inline double *ml_tree_summary(const ml_tree *tree, size_t node)
+static inline const ml_tree_entry *ml_tree_entries(const ml_tree *tree, size_t node)
 {
-    return tree->summaries + node * ml_tree_width(tree->shape);
+    return tree->entries + tree->nodes[node].first_entry;
 }
+
+/* One of a regression node's moments. */
+static inline double ml_tree_moment(const ml_tree *tree, size_t node, int moment)
+{
+    return tree->nodes[node].entry_count ? ml_tree_entries(tree, node)[moment].value : 0;
+}
+
+/* Each takes a whole summary, of ml_tree_width numbers. */
+ml_status ml_tree_set_summary(ml_tree *tree, size_t node, const double *summary);
+void ml_tree_get_summary(const ml_tree *tree, size_t node, double *summary);
+/* Gives a node a copy of `entries`. */
+ml_status ml_tree_set_entries(ml_tree *tree, size_t node, const ml_tree_entry *entries,
+                              size_t count);
 
 int64_t ml_tree_group_branch(const ml_tree *tree, const ml_tree_node *node, uint32_t level);
 
@@ -51,7 +73,7 @@ int64_t ml_tree_group_branch(const ml_tree *tree, const ml_tree_node *node, uint
 static inline int64_t ml_tree_branch(const ml_tree *tree, const ml_tree_node *node, double value)
 {
     if (isnan(value))
-        return ML_TREE_GAP;
+        return ML_TREE_MISSING;
     if (!tree->shape->levels[node->column])
         return value > node->threshold;
     if (value < 0)

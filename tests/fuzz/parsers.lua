@@ -148,7 +148,7 @@ function parse.model(bytes)
   local body = ("<c16I4I8I8"):pack("\x89moonlab model\r\n", 1, #text, #arrays) .. text .. arrays
   body = text:find("^\x89") and bytes or body
   local file = body .. ("<I4"):pack(native_data.checksum(body, #body))
-  local model = try(require("moonlab.model.encoding").decode, file, "a.model")
+  local model = try(require("moonlab.model.store").decode, file, "a.model")
   if model then
     use_model(model)
   end

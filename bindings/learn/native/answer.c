@@ -1,29 +1,96 @@
 /* Predictions of every kind of model, for one row or for a dataset on several threads. */
+#include <string.h>
+
 #include "learn/bayes.h"
 #include "learn/native/learn.h"
 #include "learn/neighbours.h"
 
 enum { ENCODER = 1, SUBJECT, PARTS, SCHEMA, TASK_WORK = 1 << 18 };
-typedef enum { LINEAR, NEIGHBOURS, BAYES, CENTRES } family;
 
 typedef struct {
-    family family;
+    const struct family *family;
     const ml_schema *schema;
     const ml_encoder *encoder;
     const ml_term *terms;
     const double *numbers; /* weights, likelihoods or centres */
     size_t count;          /* of terms, of a block, or of centres */
     ml_neighbours neighbours;
-    size_t work; /* for a row, in products */
+    size_t classes;
+    size_t width, spare; /* the features and other numbers that a workspace needs */
+    size_t work;         /* for a row, in products */
 } model;
 
-/* One worker's room. */
+/* One worker's room. An answer leaves in `details` each class's probability, or the squared
+ * distance to the nearest centre. */
 typedef struct {
-    double *values, *features, *spare, *shares;
+    double *values, *features, *spare, *details;
     ml_neighbour *found;
-} desk;
+} workspace;
 
-static void read_neighbours(lua_State *L, model *from)
+typedef struct family {
+    const char *name;
+    /* Checks the model's parts, and lends them. False when they do not fit its target. */
+    bool (*read)(lua_State *L, model *from);
+    /* A number, a class or a centre, for the workspace's `features`; or for its `values`, when
+     * `read` has set the width to 0. */
+    double (*answer)(const model *from, const workspace *at);
+    bool gives_centres;
+} family;
+
+static bool read_linear(lua_State *L, model *from)
+{
+    size_t blocks;
+    from->terms = mlb_terms_field(L, PARTS, from->width, &from->count);
+    from->numbers = mlb_array_field(L, PARTS, "weights", from->count * sizeof(double), &blocks);
+    from->work = from->spare = from->count;
+    return from->schema->target && blocks == 1 && !from->classes;
+}
+
+static double answer_linear(const model *from, const workspace *at)
+{
+    ml_terms_expand(from->terms, from->count, at->features, at->spare, 1);
+    return ml_dot(at->spare, from->numbers, from->count);
+}
+
+static bool read_bayes(lua_State *L, model *from)
+{
+    size_t blocks;
+    from->count = ml_bayes_block(from->schema);
+    from->numbers = mlb_array_field(L, PARTS, "likelihoods", from->count * sizeof(double), &blocks);
+    from->width = 0;
+    from->work = from->schema->input_count * blocks;
+    return from->classes && blocks == from->classes;
+}
+
+static double answer_bayes(const model *from, const workspace *at)
+{
+    return (double)ml_bayes_answer(from->schema, from->numbers, from->count, at->values,
+                                   at->details);
+}
+
+static bool read_centres(lua_State *L, model *from)
+{
+    from->numbers =
+        mlb_array_field(L, PARTS, "centres", from->width * sizeof(double), &from->count);
+    from->work = from->count * from->width;
+    return from->count > 0;
+}
+
+static double answer_centres(const model *from, const workspace *at)
+{
+    size_t width = from->width, best = 0;
+    double least = INFINITY;
+    for (size_t centre = 0; centre < from->count; centre++) {
+        double squared =
+            ml_squared_distance(at->features, from->numbers + centre * width, width, least);
+        if (squared < least)
+            best = centre, least = squared;
+    }
+    at->details[0] = least;
+    return (double)best;
+}
+
+static bool read_neighbours(lua_State *L, model *from)
 {
     ml_neighbours *near = &from->neighbours;
     size_t width = from->encoder->width, rows;
@@ -36,124 +103,126 @@ static void read_neighbours(lua_State *L, model *from)
     near->axis = (size_t)mlb_integer_field(L, PARTS, "axis", 0, (lua_Integer)width - 1, 0);
     near->k = (size_t)mlb_integer_field(L, PARTS, "k", 1, (lua_Integer)rows, 1);
     near->weighted = mlb_boolean_field(L, PARTS, "weighted", false);
-    near->classes = ml_schema_classes(from->schema);
+    near->classes = from->classes;
+    from->spare = width;
     from->work = rows * width;
+    return from->schema->target;
+}
+
+static double answer_neighbours(const model *from, const workspace *at)
+{
+    ml_neighbours_find(&from->neighbours, at->features, at->found, at->spare);
+    size_t winner = ml_neighbours_vote(&from->neighbours, at->found, at->details);
+    return from->classes ? (double)winner : at->details[0];
+}
+
+static const family FAMILIES[] = {
+    {"linear", read_linear, answer_linear},
+    {"neighbours", read_neighbours, answer_neighbours},
+    {"bayes", read_bayes, answer_bayes},
+    {"centres", read_centres, answer_centres, .gives_centres = true},
+};
+
+static const family *read_family(lua_State *L)
+{
+    luaL_checktype(L, PARTS, LUA_TTABLE);
+    const char *name = lua_getfield(L, PARTS, "family") == LUA_TSTRING ? lua_tostring(L, -1) : "";
+    for (size_t i = 0; i < sizeof FAMILIES / sizeof *FAMILIES; i++)
+        if (strcmp(FAMILIES[i].name, name) == 0)
+            return &FAMILIES[i];
+    mlb_error(L, "the model is of no known family");
 }
 
 static model read_model(lua_State *L)
 {
-    static const char *const families[] = {"linear", "neighbours", "bayes", "centres", NULL};
     lua_settop(L, PARTS);
     model from = {.schema = mlb_push_encoder_schema(L, ENCODER),
-                  .encoder = mlb_check_encoder(L, ENCODER),
-                  .family = mlb_choice_field(L, PARTS, "family", families, LINEAR)};
-    size_t width = from.encoder->width, classes = ml_schema_classes(from.schema), blocks = 1;
-    bool fits = from.schema->target;
-    if (from.family == LINEAR) {
-        from.terms = mlb_terms_field(L, PARTS, width, &from.count);
-        from.numbers = mlb_array_field(L, PARTS, "weights", from.count * sizeof(double), &blocks);
-        fits = fits && blocks == 1 && !classes;
-    } else if (from.family == BAYES) {
-        from.count = ml_bayes_block(from.schema);
-        from.numbers =
-            mlb_array_field(L, PARTS, "likelihoods", from.count * sizeof(double), &blocks);
-        fits = classes && blocks == classes;
-    } else if (from.family == CENTRES) {
-        from.numbers = mlb_array_field(L, PARTS, "centres", width * sizeof(double), &from.count);
-        fits = from.count > 0;
-        blocks = width;
-    }
-    from.work = from.count * blocks;
-    if (from.family == NEIGHBOURS)
-        read_neighbours(L, &from);
-    luaL_argcheck(L, fits, PARTS, "they do not fit the model's target");
+                  .encoder = mlb_check_encoder(L, ENCODER)};
+    from.family = read_family(L);
+    from.classes = ml_schema_classes(from.schema);
+    from.width = from.encoder->width;
+    luaL_argcheck(L, from.family->read(L, &from), PARTS, "they do not fit the model's target");
     return from;
 }
 
-static size_t desk_size(const model *from)
+static size_t workspace_size(const model *from)
 {
-    return from->schema->input_count + 2 * from->encoder->width + from->count +
-           ml_schema_classes(from->schema) + 1 + 2 * from->neighbours.k;
+    return from->schema->input_count + from->width + from->spare + from->classes + 1 +
+           2 * from->neighbours.k;
 }
 
-static desk desk_in(const model *from, double *room)
+static workspace workspace_in(const model *from, double *room)
 {
-    desk at = {.values = room, .features = room + from->schema->input_count};
-    at.spare = at.features + from->encoder->width;
-    at.shares = at.spare + from->encoder->width + from->count;
-    at.found = (ml_neighbour *)(at.shares + ml_schema_classes(from->schema) + 1);
+    workspace at = {.values = room, .features = room + from->schema->input_count};
+    at.spare = at.features + from->width;
+    at.details = at.spare + from->spare;
+    at.found = (ml_neighbour *)(at.details + from->classes + 1);
     return at;
 }
 
-static double nearest_centre(const model *from, const double *features)
+static double answer_row(lua_State *L, const model *from, workspace *at)
 {
-    size_t width = from->encoder->width, best = 0;
-    double least = INFINITY;
-    for (size_t centre = 0; centre < from->count; centre++) {
-        double squared =
-            ml_squared_distance(features, from->numbers + centre * width, width, least);
-        if (squared < least)
-            best = centre, least = squared;
-    }
-    return (double)best;
-}
-
-/* A number, a class or a centre, for the desk's `values` or `features`. */
-static double answer(const model *from, const desk *at)
-{
-    switch (from->family) {
-    case LINEAR:
-        ml_terms_expand(from->terms, from->count, at->features, at->spare, 1);
-        return ml_dot(at->spare, from->numbers, from->count);
-    case BAYES:
-        return (double)ml_bayes_answer(from->schema, from->numbers, from->count, at->values,
-                                       at->shares);
-    case CENTRES:
-        return nearest_centre(from, at->features);
-    default:
-        ml_neighbours_find(&from->neighbours, at->features, at->found, at->spare);
-        size_t winner = ml_neighbours_vote(&from->neighbours, at->found, at->shares);
-        return from->neighbours.classes ? (double)winner : at->shares[0];
-    }
-}
-
-static double answer_row(lua_State *L, const model *from, desk *at)
-{
-    *at = desk_in(from, lua_newuserdatauv(L, desk_size(from) * sizeof(double), 0));
+    *at = workspace_in(from, lua_newuserdatauv(L, workspace_size(from) * sizeof(double), 0));
     mlb_row_values(L, SCHEMA, SUBJECT, at->values);
-    ml_encode_doubles(from->encoder, at->values, at->features);
-    return answer(from, at);
+    if (from->width)
+        ml_encode_doubles(from->encoder, at->values, at->features);
+    return from->family->answer(from, at);
 }
 
-static void push_answer(lua_State *L, const model *from, double given)
+typedef void push_result(lua_State *L, const model *from, double answer, const double *details);
+
+static void push_answer(lua_State *L, const model *from, double answer, const double *details)
 {
-    if (from->family == CENTRES)
-        lua_pushinteger(L, (lua_Integer)given + 1);
-    else if (ml_schema_classes(from->schema))
-        mlb_push_cell(L, from->schema->target, given);
+    (void)details;
+    if (from->family->gives_centres)
+        lua_pushinteger(L, (lua_Integer)answer + 1);
+    else if (from->classes)
+        mlb_push_cell(L, from->schema->target, answer);
     else
-        lua_pushnumber(L, given);
+        lua_pushnumber(L, answer);
+}
+
+static void push_probabilities(lua_State *L, const model *from, double answer,
+                               const double *details)
+{
+    (void)answer;
+    lua_createtable(L, 0, (int)from->classes);
+    for (size_t code = 0; code < from->classes; code++) {
+        mlb_push_cell(L, from->schema->target, (double)code);
+        lua_pushnumber(L, details[code]);
+        lua_rawset(L, -3);
+    }
+}
+
+static void push_distance(lua_State *L, const model *from, double answer, const double *details)
+{
+    (void)from, (void)answer;
+    lua_pushnumber(L, details[0]);
 }
 
 typedef struct {
     const model *from;
     const ml_match *match;
     ml_pool *pool;
-    double *room, *answers;
-    size_t next, task_rows;
+    double *room;
+    double *results; /* for each row, its answer and then its details */
+    size_t details, next, task_rows;
 } batch;
 
 static void answer_rows(void *self, size_t task, int worker)
 {
     const batch *run = self;
-    desk at = desk_in(run->from, run->room + (size_t)worker * desk_size(run->from));
+    const model *from = run->from;
+    workspace at = workspace_in(from, run->room + (size_t)worker * workspace_size(from));
     size_t first = run->next + task * run->task_rows;
     for (size_t row = first; row < ML_MIN(first + run->task_rows, run->match->data->rows); row++) {
-        if (run->from->family == BAYES)
-            ml_match_row(run->match, row, at.values);
+        if (from->width)
+            ml_encode_rows_doubles(from->encoder, run->match, NULL, row, 1, at.features);
         else
-            ml_encode_rows_doubles(run->from->encoder, run->match, NULL, row, 1, at.features);
-        run->answers[row] = answer(run->from, &at);
+            ml_match_row(run->match, row, at.values);
+        double *result = run->results + row * (1 + run->details);
+        result[0] = from->family->answer(from, &at);
+        memcpy(result + 1, at.details, run->details * sizeof *result);
     }
 }
 
@@ -167,48 +236,54 @@ static ml_status step_batch(void *self, size_t budget)
     return tasks < left ? ML_PAUSED : ML_OK;
 }
 
-int mlb_learn_predict(lua_State *L)
+/* Gives the result for a row, or a list of them for a dataset. */
+static int answer_subject(lua_State *L, const model *from, push_result *push, size_t details)
 {
-    model from = read_model(L);
     if (!mlb_test_dataset(L, SUBJECT)) {
-        desk at;
-        push_answer(L, &from, answer_row(L, &from, &at));
+        workspace at;
+        double answer = answer_row(L, from, &at);
+        push(L, from, answer, at.details);
         return 1;
     }
-    batch run = {&from, mlb_match(L, SCHEMA, SUBJECT, false), mlb_pool(L, PARTS),
-                 .task_rows = TASK_WORK / (from.work + from.encoder->width + 16) + 1};
+    batch run = {from, mlb_match(L, SCHEMA, SUBJECT, false), mlb_pool(L, PARTS), .details = details,
+                 .task_rows = TASK_WORK / (from->work + from->width + 16) + 1};
     size_t rows = run.match->data->rows;
-    run.room = mlb_scratch(L, (size_t)ml_pool_threads(run.pool), desk_size(&from) * sizeof(double));
-    run.answers = mlb_scratch(L, rows, sizeof(double));
+    run.room =
+        mlb_scratch(L, (size_t)ml_pool_threads(run.pool), workspace_size(from) * sizeof(double));
+    run.results = mlb_scratch(L, rows, (1 + details) * sizeof(double));
     mlb_run(L, &(mlb_job){"predict", &run, step_batch});
     lua_createtable(L, (int)ML_MIN(rows, INT32_MAX), 0);
     for (size_t row = 0; row < rows; row++) {
-        push_answer(L, &from, run.answers[row]);
+        const double *result = run.results + row * (1 + details);
+        push(L, from, result[0], result + 1);
         lua_rawseti(L, -2, (lua_Integer)row + 1);
     }
     return 1;
 }
 
-/* Gives { class = probability } for a row. */
-int mlb_learn_shares(lua_State *L)
+int mlb_learn_predict(lua_State *L)
 {
     model from = read_model(L);
-    desk at;
-    answer_row(L, &from, &at);
-    lua_newtable(L);
-    for (size_t code = 0; from.family != CENTRES && code < ml_schema_classes(from.schema); code++) {
-        push_answer(L, &from, (double)code);
-        lua_pushnumber(L, at.shares[code]);
-        lua_rawset(L, -3);
-    }
-    return 1;
+    return answer_subject(L, &from, push_answer, 0);
+}
+
+int mlb_learn_probabilities(lua_State *L)
+{
+    model from = read_model(L);
+    return answer_subject(L, &from, push_probabilities, from.classes);
+}
+
+int mlb_learn_distances(lua_State *L)
+{
+    model from = read_model(L);
+    return answer_subject(L, &from, push_distance, 1);
 }
 
 /* Gives { row, distance } for each of a row's neighbours. */
 int mlb_learn_nearest(lua_State *L)
 {
     model from = read_model(L);
-    desk at;
+    workspace at;
     answer_row(L, &from, &at);
     lua_newtable(L);
     for (size_t i = 0; i < from.neighbours.k; i++) {

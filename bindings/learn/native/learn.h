@@ -21,7 +21,8 @@ int mlb_learn_kmeans(lua_State *L);
 
 /* answer.c: each takes (encoder, row or dataset, parts). */
 int mlb_learn_predict(lua_State *L);
-int mlb_learn_shares(lua_State *L);
+int mlb_learn_probabilities(lua_State *L);
+int mlb_learn_distances(lua_State *L); /* squared, to the nearest centre */
 int mlb_learn_nearest(lua_State *L);
 
 #endif

@@ -35,6 +35,22 @@ static void set_array(lua_State *L, const char *name, const void *items, size_t 
     lua_setfield(L, -2, name);
 }
 
+/* Runs a job within the options' `seconds`. When they are up, `hurry` tells the engine to finish
+ * with what it has, and the result is true. */
+static bool run_in_time(lua_State *L, mlb_job job, void (*hurry)(void *self))
+{
+    job.seconds = mlb_number_field(L, OPTIONS, "seconds", 0, INFINITY, 0);
+    ml_status status = mlb_run(L, &job);
+    bool late = status == ML_TIMEOUT;
+    if (late) {
+        hurry(job.self);
+        job.seconds = 0;
+        status = mlb_run(L, &job);
+    }
+    mlb_check(L, status);
+    return late;
+}
+
 static void release_linear(void *linear, ml_alloc *alloc)
 {
     (void)alloc;
@@ -44,6 +60,11 @@ static void release_linear(void *linear, ml_alloc *alloc)
 static ml_status step_linear(void *linear, size_t budget)
 {
     return ml_linear_step(linear, budget);
+}
+
+static void hurry_linear(void *linear)
+{
+    ml_linear_hurry(linear);
 }
 
 int mlb_learn_linear(lua_State *L)
@@ -59,13 +80,15 @@ int mlb_learn_linear(lua_State *L)
     settings.terms = mlb_terms_field(L, OPTIONS, encoder->width, &settings.count);
     ml_linear **linear = mlb_new_scoped(L, &type);
     mlb_check(L, ml_linear_new(mlb_alloc(L), encoder, training, settings, linear));
-    mlb_check(L, mlb_run(L, &(mlb_job){"least squares", *linear, step_linear}));
+    bool late = run_in_time(L, (mlb_job){"least squares", *linear, step_linear}, hurry_linear);
 
     const ml_linear_fit *fit = ml_linear_result(*linear);
     lua_newtable(L);
     set_array(L, "weights", fit->weights, settings.count * sizeof(double));
     set_array(L, "history", fit->history, fit->epochs * sizeof(double));
     mlb_set_integer(L, "rank", (lua_Integer)fit->rank);
+    mlb_set_integer(L, "rows", (lua_Integer)fit->rows);
+    mlb_set_boolean(L, "late", late);
     mlb_set_number(L, "rate", fit->rate);
     mlb_set_boolean(L, "converged", fit->converged);
     mlb_set_boolean(L, "diverged", fit->diverged);
@@ -141,6 +164,11 @@ static ml_status step_kmeans(void *kmeans, size_t budget)
     return ml_kmeans_step(kmeans, budget);
 }
 
+static void hurry_kmeans(void *kmeans)
+{
+    ml_kmeans_hurry(kmeans);
+}
+
 static void push_clusters(lua_State *L, ml_clusters clusters, size_t k, const ml_points *points)
 {
     lua_newtable(L);
@@ -174,13 +202,8 @@ int mlb_learn_kmeans(lua_State *L)
     }
     ml_kmeans **kmeans = mlb_new_scoped(L, &type);
     mlb_check(L, ml_kmeans_new(mlb_alloc(L), &points, settings, mlb_pool(L, OPTIONS), kmeans));
-    mlb_job job = {"learn.kmeans", *kmeans, step_kmeans,
-                   .seconds = mlb_number_field(L, OPTIONS, "seconds", 0, INFINITY, 0)};
-    if (mlb_run(L, &job) == ML_TIMEOUT) {
-        ml_kmeans_hurry(*kmeans);
-        job.seconds = 0;
-        mlb_run(L, &job);
-    }
+    bool late = run_in_time(L, (mlb_job){"learn.kmeans", *kmeans, step_kmeans}, hurry_kmeans);
     push_clusters(L, ml_kmeans_result(*kmeans), settings.k, &points);
+    mlb_set_boolean(L, "late", late);
     return 1;
 }

@@ -29,18 +29,7 @@ M.Curve = {
   },
 }
 
-M.Confusion = {
-  {
-    "matrix",
-    function(confusion)
-      local picture = charts.heatmap(confusion.counts)
-      picture.row_names, picture.column_names, picture.shading = confusion.classes, confusion.classes, nil
-      picture.x_label, picture.y_label = "predicted", "actual"
-      picture.title = ("Accuracy %.1f%%"):format(100 * confusion.accuracy)
-      return picture
-    end,
-  },
-}
+M.Confusion = { { "matrix", models.matrix } }
 
 M.CrossValidation = {
   {
@@ -84,7 +73,9 @@ M.Clusters = {
     function(clusters, settings)
       local d, names, numbers = settings.data or clusters.data, {}, {}
       for _, name in ipairs(d and clusters.columns or {}) do
-        names[#names + 1] = d:type(name) == "number" and name or nil
+        if d:type(name) == "number" then
+          table.insert(names, name)
+        end
       end
       if #names < 2 then
         return nil

@@ -1,7 +1,7 @@
 -- Nets that are built, not trained: for a truth table, and for a region of the plane.
+local encoding = require("moonlab.model.encoding")
 local errors = require("moonlab.support.errors")
 local layered = require("moonlab.neural.classic.layered")
-local models = require("moonlab.model.encoding")
 local options = require("moonlab.support.options")
 local points = require("moonlab.neural.classic.points")
 local show = require("moonlab.support.show")
@@ -59,7 +59,7 @@ end
 ---@return integer[][] true_rows
 ---@return string[] names
 local function true_rows(source, width)
-  if models.is_dataset(source) then
+  if encoding.is_dataset(source) then
     return rows_of_dataset(source)
   elseif type(source) == "function" then
     width = width or debug.getinfo(source, "u").nparams

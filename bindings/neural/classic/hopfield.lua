@@ -1,10 +1,12 @@
 -- A Hopfield memory, and what it recalls.
 local core = require("moonlab.native.core")
+local declare = require("moonlab.support.declare")
 local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
 local native = require("moonlab.native.classic")
 local options = require("moonlab.support.options")
 local patterns = require("moonlab.neural.classic.patterns")
+local store = require("moonlab.model.store")
 local text = require("moonlab.support.text")
 
 local M = {}
@@ -59,16 +61,9 @@ function Recall:table()
   return text.table({ "sweep", "unit", "sum", "becomes", "energy" }, rows) .. "\n" .. M.outcome(self)
 end
 
----A fully connected net that restores the patterns that it has stored.
----@class moonlab.neural.Hopfield
----@field patterns moonlab.neural.Pattern[] Those that it stores.
----@field size integer Its units.
----@field width integer The units in a line of a pattern.
----@field stable boolean[] For each pattern, whether the net stays on it. Too many or too alike, and it does not.
----@field states string[] The patterns as "#" and ".", without line breaks.
----@field package joined string
----@field package form moonlab.neural.PatternForm
-local Hopfield = kinds.define("neural.Hopfield", function(memory)
+---@param memory moonlab.neural.Hopfield
+---@return string
+local function report(memory)
   local lost = 0
   for _, stable in ipairs(memory.stable) do
     lost = lost + (stable and 0 or 1)
@@ -78,7 +73,26 @@ local Hopfield = kinds.define("neural.Hopfield", function(memory)
     text.count(#memory.states, "pattern"),
     lost > 0 and ("; it cannot hold %d of them, as they are too many or too alike"):format(lost) or ""
   )
-end)
+end
+
+---A fully connected net that restores the patterns that it has stored.
+---@class moonlab.neural.Hopfield: moonlab.Stored
+---@field patterns moonlab.neural.Pattern[] Those that it stores.
+---@field size integer Its units.
+---@field width integer The units in a line of a pattern.
+---@field stable boolean[] For each pattern, whether the net stays on it. Too many or too alike, and it does not.
+---@field states string[] The patterns as "#" and ".", without line breaks.
+---@field package joined string
+---@field package form moonlab.neural.PatternForm
+local Hopfield = store.define({
+  name = "neural.Hopfield",
+  report = report,
+  saved = { patterns = options.table() },
+  fields = options.merge,
+  restore = function(fields)
+    return M.new(fields.patterns)
+  end,
+})
 
 ---@param memory moonlab.neural.Hopfield
 ---@param method string
@@ -96,21 +110,12 @@ local function state_of(memory, method, pattern)
   return state, form
 end
 
----@class moonlab.neural.RecallOptions
----@field order? "fixed"|"random" Of the units in each sweep; "fixed".
----@field seed? integer For a random order.
----@field trace? boolean Keep each flip.
-
-local RECALL =
-  { order = options.choice({ "fixed", "random" }, "fixed"), seed = options.seed, trace = options.boolean() }
-
----Starts from a pattern, and updates one unit at a time until none changes. A unit whose sum is 0 stays as it is.
+---@param self moonlab.neural.Hopfield
 ---@param pattern moonlab.neural.Pattern
----@param given? moonlab.neural.RecallOptions
+---@param settings table
 ---@return moonlab.neural.Recall
-function Hopfield:recall(pattern, given)
+local function recall_from(self, pattern, settings)
   local start, form = state_of(self, "recall", pattern)
-  local settings = options.check("recall", given, RECALL)
   settings.shuffle, settings.trace = settings.order == "random", settings.trace and {} or nil
   local recall = native.recall(self.joined, start, settings)
   local inverse = recall.state:gsub(".", { ["#"] = ".", ["."] = "#" })
@@ -122,6 +127,21 @@ function Hopfield:recall(pattern, given)
   recall.memory, recall.trace, recall.state = self, settings.trace, nil
   return setmetatable(recall, Recall)
 end
+
+Hopfield.recall = declare.call({
+  name = "neural.Hopfield:recall",
+  help = "Starts from a pattern, and updates one unit at a time until none changes.\n"
+    .. "A unit whose sum is 0 stays as it is.",
+  example = 'print(neural.hopfield({ "##..", "#.#." }):recall("##.#", { trace = true }):table())',
+  takes = { { "pattern", "moonlab.neural.Pattern" } },
+  options = {
+    order = options.choice({ "fixed", "random" }, "fixed"):describe("Of the units in each sweep."),
+    seed = options.seed,
+    trace = options.boolean(false):describe("Keep each flip."),
+  },
+  gives = "moonlab.neural.Recall",
+  run = recall_from,
+})
 
 ---A copy of a pattern with some units, picked at random, flipped.
 ---@param pattern moonlab.neural.Pattern
@@ -162,19 +182,13 @@ function Hopfield:weights()
     rows[i] = {}
     for j = 1, self.size do
       local weight = 0
-      for p = 1, i == j and 0 or #values do
-        weight = weight + values[p][i] * values[p][j]
+      for _, value in ipairs(values) do
+        weight = weight + value[i] * value[j]
       end
-      rows[i][j] = weight
+      rows[i][j] = i == j and 0 or weight
     end
   end
   return rows
-end
-
----Writes it to a file, for `moonlab.load`.
----@param path string
-function Hopfield:save(path)
-  require("moonlab.model.encoding").save(path, "neural.Hopfield", { patterns = self.patterns })
 end
 
 ---@param list any

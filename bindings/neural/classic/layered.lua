@@ -1,8 +1,8 @@
 -- Layers of hand-set units.
 local errors = require("moonlab.support.errors")
-local kinds = require("moonlab.support.kinds")
 local options = require("moonlab.support.options")
 local points = require("moonlab.neural.classic.points")
+local store = require("moonlab.model.store")
 local text = require("moonlab.support.text")
 local units = require("moonlab.neural.classic.unit")
 
@@ -30,12 +30,20 @@ local function report(net)
 end
 
 ---Layers of hand-set units. Call it as you call a unit: it gives each output of its last layer.
----@class moonlab.neural.Layered
+---@class moonlab.neural.Layered: moonlab.Stored
 ---@field layers moonlab.neural.Unit[][] From the first hidden layer to the output.
 ---@field inputs string[] The names of its inputs.
 ---@field names string[][] Of the units, by layer: h1, h2 and so on, and last y.
 ---@operator call: number
-local Layered = kinds.define("neural.Layered", report)
+local Layered = store.define({
+  name = "neural.Layered",
+  report = report,
+  saved = { layers = options.table() },
+  fields = options.merge,
+  restore = function(fields)
+    return M.new(fields.layers)
+  end,
+})
 
 ---The outputs of each layer's units.
 ---@param ... number|boolean|number[]
@@ -74,19 +82,6 @@ function Layered:table(list)
   return points.table(self.inputs, list, points.join(table.unpack(self.names)), function(point)
     return points.join(table.unpack(self:activations(point)))
   end)
-end
-
----Writes it to a file, for `moonlab.load`.
----@param path string
-function Layered:save(path)
-  local layers = {}
-  for l, layer in ipairs(self.layers) do
-    layers[l] = {}
-    for i, unit in ipairs(layer) do
-      layers[l][i] = options.merge(unit)
-    end
-  end
-  require("moonlab.model.encoding").save(path, "neural.Layered", { layers = layers })
 end
 
 local UNITS = options.list(options.table())

@@ -1,49 +1,14 @@
 -- Training threshold units, by the delta rule or by Hebb's.
 local core = require("moonlab.native.core")
+local encoding = require("moonlab.model.encoding")
 local errors = require("moonlab.support.errors")
-local models = require("moonlab.model.encoding")
+local learner = require("moonlab.model.learner")
 local native = require("moonlab.native.classic")
 local options = require("moonlab.support.options")
 local perceptrons = require("moonlab.neural.classic.perceptron")
 local show = require("moonlab.support.show")
 local text = require("moonlab.support.text")
 local units = require("moonlab.neural.classic.unit")
-
-local M = {}
-
----@class moonlab.neural.HebbOptions
----@field rate? number The size of an update; 1.
----@field weights? number[] To start from; zeros.
----@field threshold? number To start from; 0.
----@field strict? boolean Fire only above the threshold, and not at it.
----@field positive? any Which of two classes it fires for. By default true, 1 or "yes", or else the second.
----@field scale? "none"|"standard"|"minmax" How numbers are scaled first; "none".
----@field trace? boolean Keep each step, for `table` and for a page that steps through them.
-
-M.HEBB = {
-  rate = options.custom("a finite number above 0", function(rate)
-    return type(rate) == "number" and rate > 0 and rate < math.huge
-  end, 1),
-  weights = units.OPTIONS.weights,
-  threshold = units.OPTIONS.threshold,
-  strict = units.OPTIONS.strict,
-  positive = options.any(),
-  scale = options.choice({ "none", "standard", "minmax" }, "none"),
-  trace = options.boolean(false),
-}
-
----@class moonlab.neural.PerceptronOptions: moonlab.neural.HebbOptions
----@field epochs? integer The most passes over the rows; 1,000.
----@field shuffle? boolean Show the rows in a new order in each epoch.
----@field seed? integer For `shuffle`.
----@field seconds? number Stop after this long.
-
-M.DELTA = options.merge(M.HEBB, {
-  epochs = options.integer(0, native.most_epochs, 1000),
-  shuffle = options.boolean(false),
-  seed = options.seed,
-  seconds = options.seconds,
-})
 
 local AFFIRMATIVE = { ["true"] = true, t = true, yes = true, y = true, ["1"] = true, ["+"] = true, positive = true }
 
@@ -92,7 +57,7 @@ local function ending(run, subject)
   end
   local why = "it may need more epochs, or the classes may not be linearly separable"
   if run.late then
-    why = "its time was up"
+    why = "its time was up, so give it more seconds"
   elseif run.period > 0 and run.separable then
     why = "the classes can be separated, but its updates are too small to change its weights"
   elseif run.period > 0 then
@@ -112,14 +77,21 @@ end
 ---@return table facts
 local function summary(runs, classes)
   local facts, worst = { converged = true, separable = true, updates = 0, mistakes = {} }, nil
+  local late
   for i, run in ipairs(runs) do
     facts.updates = facts.updates + run.updates
     for epoch, mistakes in ipairs(run.mistakes) do
       facts.mistakes[epoch] = (facts.mistakes[epoch] or 0) + mistakes
     end
+    late = run.late and i or late
     if not run.converged and facts.separable ~= false and (not worst or not run.separable) then
       facts.converged, facts.separable, worst = false, run.separable, i
     end
+  end
+  if late then
+    worst, facts.limit = late, "seconds"
+  elseif worst and facts.separable ~= false and runs[worst].period == 0 then
+    facts.limit = "epochs"
   end
   local subject = (worst and #runs > 1) and ("The unit for %s"):format(classes[worst]) or "The perceptron"
   facts.reason = ending(runs[worst] or facts, subject)
@@ -146,8 +118,10 @@ end
 ---@return moonlab.neural.Unit
 local function first_unit(caller, encoder, settings)
   local weights = settings.weights or {}
-  for i = 1, settings.weights and 0 or encoder.width do
-    weights[i] = 0
+  if not settings.weights then
+    for i = 1, encoder.width do
+      weights[i] = 0
+    end
   end
   if encoder.width == 0 then
     errors.raise("%s: the dataset has no column but its target.", caller)
@@ -169,14 +143,22 @@ local function first_unit(caller, encoder, settings)
   })
 end
 
+---Makes a unit for inputs of -1 and 1 into the same unit for 0 and 1: w (2 x - 1) >= t.
+---@param unit { weights: number[], threshold: number }
+local function rewrite_for_bits(unit)
+  for i, weight in ipairs(unit.weights) do
+    unit.weights[i], unit.threshold = 2 * weight, unit.threshold + weight
+  end
+end
+
 ---@param caller string
 ---@param d moonlab.Dataset
 ---@param settings table
 ---@param hebb boolean
 ---@return moonlab.neural.Perceptron
 local function train(caller, d, settings, hebb)
-  local schema, rows = models.schema(caller, d, "classify")
-  local encoder, classes, codes = models.encoder(schema, rows, { scale = settings.scale }), classes_in(schema, rows)
+  local schema, rows = encoding.schema(caller, d, "classify", settings.identifiers)
+  local encoder, classes, codes = encoding.encoder(schema, rows, { scale = settings.scale }), classes_in(schema, rows)
   for _, class in ipairs(#classes > 2 and classes or {}) do
     if type(class) == "number" and class % 1 ~= 0 then
       errors.raise('%s: it tells classes apart, and the target "%s" holds amounts. Try learn.linear.', caller, d.target)
@@ -186,51 +168,75 @@ local function train(caller, d, settings, hebb)
   local run, runs, trained = options.merge(settings, { hebb = hebb, weights = start.weights }), {}, {}
   local count, trace = positive and 1 or #classes, settings.trace and {} or nil
   run.trace, run.bipolar = trace, hebb and has_only_bits(rows, encoder)
-  local deadline = settings.seconds and core.clock() + settings.seconds
+  run.epochs = math.min(settings.epochs or 1, native.most_epochs)
+  local deadline = core.clock() + (not hebb and settings.seconds or math.huge)
   for i = 1, count do
-    local first = trace and #trace + 1
-    run.class, run.seconds =
-      codes[positive or i], deadline and math.max((deadline - core.clock()) / (count - i + 1), 1e-6)
+    local events_before, seconds_left = trace and #trace, learner.seconds_until(deadline)
+    run.class, run.seconds = codes[positive or i], seconds_left and seconds_left / (count - i + 1)
     runs[i] = native.perceptron(encoder, rows, run)
-    for event = first or 1, (trace and not positive) and #trace or 0 do
-      assert(trace)[event].class = classes[i]
+    if trace and not positive then
+      for event = events_before + 1, #trace do
+        trace[event].class = classes[i]
+      end
     end
-    local weights, threshold = runs[i].weights, runs[i].threshold
-    -- The same unit for the rows' own 0 and 1: w (2 x - 1) >= t.
-    for w = 1, run.bipolar and #weights or 0 do
-      weights[w], threshold = 2 * weights[w], threshold + weights[w]
+    trained[i] = { weights = runs[i].weights, threshold = runs[i].threshold, strict = settings.strict }
+    if run.bipolar then
+      rewrite_for_bits(trained[i])
     end
-    trained[i] = { weights = weights, threshold = threshold, strict = settings.strict }
   end
   local facts = summary(runs, classes)
-  facts.units, facts.positive, facts.rule = trained, positive, hebb and "hebb" or "delta"
-  facts.classes = classes
-  local p = perceptrons.dress(encoder, facts)
-  p.data, p.trace, p.start = rows, trace, start
+  facts.units, facts.positive, facts.rule, facts.classes = trained, positive, hebb and "hebb" or "delta", classes
   if hebb then
-    local right = math.floor(p:score(rows) * #rows + 0.5)
-    p.converged, p.separable = right == #rows, (positive and right == #rows) or nil
-    p.reason = ("After one pass, Hebb's rule gets %d of %s right.%s"):format(
+    local right = math.floor(perceptrons.new(encoder, facts):score(rows) * #rows + 0.5)
+    facts.converged, facts.separable, facts.limit = right == #rows, (positive and right == #rows) or nil, nil
+    facts.reason = ("After one pass, Hebb's rule gets %d of %s right.%s"):format(
       right,
       text.count(#rows, "row"),
       run.bipolar and " It read 0 as -1, and its unit is then rewritten for inputs of 0 and 1." or ""
     )
   end
+  local p = perceptrons.new(encoder, facts)
+  p.data, p.trace, p.start = rows, trace, start
   return p
 end
 
----@param d moonlab.Dataset
----@param settings table
----@return moonlab.neural.Perceptron
-function M.delta(d, settings)
-  return train("neural.perceptron", d, settings, false)
-end
+local OPTIONS = {
+  rate = options
+    .custom("a finite number above 0", function(rate)
+      return type(rate) == "number" and rate > 0 and rate < math.huge
+    end, 1)
+    :describe("The size of an update.", "number"),
+  weights = units.OPTIONS.weights:describe("To start from; zeros."),
+  threshold = units.OPTIONS.threshold:describe("To start from."),
+  strict = units.OPTIONS.strict,
+  positive = options.any():describe('Which of two classes it fires for: true, 1 or "yes", or else the second.'),
+  scale = encoding.scale("none"),
+  trace = options.boolean(false):describe("Keep each step, for `table` and for a page that steps through them."),
+}
 
----@param d moonlab.Dataset
----@param settings table
----@return moonlab.neural.Perceptron
-function M.hebb(d, settings)
-  return train("neural.hebb", d, settings, true)
-end
+learner.declare({
+  name = "neural.perceptron",
+  help = "Trains a threshold unit by the delta rule, until it gets every row right or it is clear that it never will.",
+  example = 'local p = neural.perceptron(data.load("and"), { trace = true })\nprint(p:table())',
+  options = options.merge(OPTIONS, {
+    epochs = options.cap(0, 1000, native.most_epochs):describe("The most passes over the rows."),
+    shuffle = options.boolean(false):describe("Show the rows in a new order in each epoch."),
+    seed = options.seed:describe("For `shuffle`."),
+  }),
+  gives = "moonlab.neural.Perceptron",
+  run = function(d, settings)
+    return train("neural.perceptron", d, settings, false)
+  end,
+})
 
-return M
+learner.declare({
+  name = "neural.hebb",
+  help = "Trains a threshold unit by Hebb's rule: one pass, in which each weight grows by its input times the target.",
+  example = 'print(neural.hebb(data.load("and")))',
+  options = OPTIONS,
+  gives = "moonlab.neural.Perceptron",
+  one_pass = true,
+  run = function(d, settings)
+    return train("neural.hebb", d, settings, true)
+  end,
+})

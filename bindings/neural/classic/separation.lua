@@ -1,6 +1,6 @@
 -- Weights and thresholds that part two sets of points.
+local encoding = require("moonlab.model.encoding")
 local errors = require("moonlab.support.errors")
-local models = require("moonlab.model.encoding")
 local native = require("moonlab.native.classic")
 local options = require("moonlab.support.options")
 local points = require("moonlab.neural.classic.points")
@@ -94,7 +94,8 @@ function M.separate(yes, no)
     rows[i] = points.join(point, { i <= #yes and 1 or 0 })
   end
   local d = require("moonlab.data").table({ columns = points.names("x", width + 1), rows = rows })
-  local found = native.separate(models.encoder(models.schema(caller, d, "classify"), d), d, { class = 2 })
+  local schema = encoding.schema(caller, d, "classify", true)
+  local found = native.separate(encoding.encoder(schema, d), d, { class = 2 })
   if found.separable then
     return rounded(found.weights, yes, no) or units.new({ weights = found.weights, threshold = found.threshold })
   elseif found.separable == nil then

@@ -1,26 +1,24 @@
 -- One unit with hand-set weights and a threshold.
+local declare = require("moonlab.support.declare")
 local errors = require("moonlab.support.errors")
-local kinds = require("moonlab.support.kinds")
 local native = require("moonlab.native.classic")
 local options = require("moonlab.support.options")
 local points = require("moonlab.neural.classic.points")
+local store = require("moonlab.model.store")
 local text = require("moonlab.support.text")
 
 local M = {}
 
----@class moonlab.neural.UnitOptions
----@field weights number[] One for each input.
----@field threshold? number What the weighted sum must reach; 0.
----@field output? "step"|"sign"|"ramp"|"sigmoid"|"tanh"|"linear" What it makes of the sum less the threshold; "step".
----@field strict? boolean Fire only above the threshold, and not at it.
----@field inputs? string[] Names for the inputs; x1, x2 and so on.
-
 M.OPTIONS = {
-  weights = points.POINT,
-  threshold = options.custom(points.FINITE.wants, points.FINITE.accepts, 0),
-  output = options.choice({ "step", "sign", "ramp", "sigmoid", "tanh", "linear" }, "step"),
-  strict = options.boolean(false),
-  inputs = options.list(options.string()),
+  weights = points.POINT:describe("One for each input. They are required.", "number[]"),
+  threshold = options
+    .custom(points.FINITE.wants, points.FINITE.accepts, 0)
+    :describe("What the weighted sum must reach.", "number"),
+  output = options
+    .choice({ "step", "sign", "ramp", "sigmoid", "tanh", "linear" }, "step")
+    :describe("What it makes of the sum less the threshold."),
+  strict = options.boolean(false):describe("Fire only above the threshold, and not at it."),
+  inputs = options.list(options.string()):describe("Names for the inputs; x1, x2 and so on."),
 }
 
 ---@type table<string, fun(margin: number, fires: boolean): number>
@@ -80,14 +78,22 @@ local function report(unit)
 end
 
 ---A threshold unit. Call it with a list of inputs, or with the inputs one by one.
----@class moonlab.neural.Unit
+---@class moonlab.neural.Unit: moonlab.Stored
 ---@field weights number[] One for each input. You may change them.
 ---@field threshold number What the weighted sum must reach.
 ---@field output string The name of its output function.
 ---@field strict boolean Whether it fires only above the threshold.
 ---@field inputs string[] The names of its inputs.
 ---@operator call: number
-local Unit = kinds.define("neural.Unit", report)
+local Unit = store.define({
+  name = "neural.Unit",
+  report = report,
+  saved = M.OPTIONS,
+  fields = options.merge,
+  restore = function(fields)
+    return M.new(fields)
+  end,
+})
 
 ---@param unit moonlab.neural.Unit
 ---@param margin number The sum less the threshold.
@@ -185,12 +191,6 @@ function Unit:separates(yes, no)
   return true
 end
 
----Writes it to a file, for `moonlab.load`.
----@param path string
-function Unit:save(path)
-  require("moonlab.model.encoding").save(path, "neural.Unit", options.merge(self))
-end
-
 ---@param given table
 ---@param caller? string
 ---@return moonlab.neural.Unit
@@ -205,5 +205,18 @@ function M.new(given, caller)
   end
   return setmetatable(unit, Unit)
 end
+
+declare.call({
+  name = "neural.unit",
+  help = "A unit with hand-set weights, which fires when their sum reaches its threshold.",
+  example = [[
+local AND = neural.unit({ weights = { 1, 1 }, threshold = 1.5 })
+print(AND({ 1, 1 }))
+print(AND:table())]],
+  takes = {},
+  options = M.OPTIONS,
+  gives = "moonlab.neural.Unit",
+  run = M.new,
+})
 
 return M

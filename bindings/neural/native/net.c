@@ -4,12 +4,9 @@
 
 #include "neural/native/neural.h"
 
-static const char *const KINDS[] = {
-    "dense", "conv", "max_pool", "average_pool", "dropout", "embedding", "recurrent", "lstm", NULL};
-static const char *const ACTIVATIONS[] = {"linear", "relu",    "leaky_relu", "sigmoid",
-                                          "tanh",   "softmax", NULL};
-static const char *const LOSSES[] = {"squared", "cross_entropy", NULL};
-const char *const mlb_optimizers[] = {"sgd", "adam", NULL};
+static const char *const LOSSES[] = {
+    [ML_SQUARED_ERROR] = "squared", [ML_CROSS_ENTROPY] = "cross_entropy", NULL};
+const char *const mlb_optimizers[] = {[ML_SGD] = "sgd", [ML_ADAM] = "adam", NULL};
 
 static void release(void *payload, ml_alloc *alloc)
 {
@@ -48,12 +45,17 @@ static ml_window read_window(lua_State *L, int layer, const char *name)
 
 static ml_layer read_layer(lua_State *L, int at)
 {
-    ml_layer layer = {.kind = mlb_choice_field(L, at, "kind", KINDS, ML_DENSE),
-                      .activation = mlb_choice_field(L, at, "activation", ACTIVATIONS, ML_LINEAR),
-                      .units = size_field(L, at, "units", 0),
-                      .rate = (float)mlb_number_field(L, at, "rate", 0, 1, 0),
-                      .symbols = size_field(L, at, "symbols", 0)};
-    if (layer.kind == ML_CONV || layer.kind == ML_MAX_POOL || layer.kind == ML_AVERAGE_POOL) {
+    const char *name = lua_getfield(L, at, "kind") == LUA_TSTRING ? lua_tostring(L, -1) : "";
+    ml_layer layer = {
+        .kind = ml_layer_kind_named(name),
+        .activation = mlb_choice_field(L, at, "activation", ml_activation_names, ML_LINEAR),
+        .units = size_field(L, at, "units", 0),
+        .rate = (float)mlb_number_field(L, at, "rate", 0, 1, 0),
+        .symbols = size_field(L, at, "symbols", 0),
+    };
+    if (!layer.kind)
+        mlb_error(L, "the engine has no layer \"%s\"", name);
+    if (lua_getfield(L, at, "down") != LUA_TNIL) {
         layer.down = read_window(L, at, "down");
         layer.across = read_window(L, at, "across");
     }
@@ -71,7 +73,6 @@ static void push_layers(lua_State *L, const ml_net *net)
         mlb_set_integer(L, "channels", (lua_Integer)layer->out.channels);
         mlb_set_integer(L, "first", (lua_Integer)layer->first_weight + 1);
         mlb_set_integer(L, "weights", (lua_Integer)layer->weight_count);
-        mlb_set_integer(L, "depth", (lua_Integer)layer->depth);
         mlb_set_integer(L, "columns", (lua_Integer)layer->columns);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
@@ -187,7 +188,19 @@ static int set_memory(lua_State *L)
     return 0;
 }
 
+/* activations() gives their names. */
+static int list_activations(lua_State *L)
+{
+    lua_newtable(L);
+    for (int i = 0; ml_activation_names[i]; i++) {
+        lua_pushstring(L, ml_activation_names[i]);
+        lua_rawseti(L, -2, i + 1);
+    }
+    return 1;
+}
+
 const luaL_Reg mlb_net_functions[] = {{"new", new_net},
+                                      {"activations", list_activations},
                                       {"randomise", randomise},
                                       {"weights", get_weights},
                                       {"set_weights", set_weights},

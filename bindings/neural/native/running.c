@@ -113,17 +113,21 @@ static ml_tally run_scorer(lua_State *L, const ml_net *net, const ml_examples *e
     return scorer->tally;
 }
 
-/* predict(net, examples, options) gives for each its class from 1, or else its first output. */
+/* predict(net, examples, options) gives for each its class from 1, or else its first output.
+ * With the option `outputs`, it gives all the outputs of each. */
 static int predict(lua_State *L)
 {
     lua_settop(L, 3);
     const ml_net *net = mlb_check_net(L, 1)->net;
     const ml_examples *examples = mlb_open_examples(L, 2, net, false);
+    bool wants_all = mlb_boolean_field(L, 3, "outputs", false);
     float *outputs = mlb_scratch(L, examples->count, net->outputs * sizeof(float));
     run_scorer(L, net, examples, outputs);
     lua_createtable(L, (int)ML_MIN(examples->count, INT32_MAX), 0);
     for (size_t i = 0; i < examples->count; i++, outputs += net->outputs) {
-        if (net->classes)
+        if (wants_all)
+            mlb_push_floats(L, outputs, net->outputs);
+        else if (net->classes)
             lua_pushinteger(L, (lua_Integer)ml_class_of(net, outputs) + 1);
         else
             lua_pushnumber(L, *outputs);
@@ -132,14 +136,16 @@ static int predict(lua_State *L)
     return 1;
 }
 
-/* judge(net, examples, options) gives the mean loss, or nil when no example has a target. */
+/* judge(net, examples, options) gives the mean loss and the accuracy, or nil when no example has a
+ * target. */
 static int judge(lua_State *L)
 {
     lua_settop(L, 3);
     const ml_net *net = mlb_check_net(L, 1)->net;
     ml_tally tally = run_scorer(L, net, mlb_open_examples(L, 2, net, true), NULL);
     lua_pushnumber(L, tally.loss / (double)ML_MAX(tally.items, 1));
-    return tally.items > 0;
+    lua_pushnumber(L, (double)tally.correct / (double)ML_MAX(tally.items, 1));
+    return tally.items > 0 ? 2 : 0;
 }
 
 static void release_sampler(void *payload, ml_alloc *alloc)

@@ -71,7 +71,7 @@ end
 ---@param net table
 ---@return table picture
 function M.layers(net)
-  local describe, picture = require("moonlab.neural.layers"), { form = "graph", edges = {}, text = net:summary() }
+  local describe, picture = require("moonlab.neural.layer"), { form = "graph", edges = {}, text = net:summary() }
   picture.nodes = { { lines = { "input", describe.shape_text(net.shape) }, small = 1 } }
   for i, layer in ipairs(net.layers) do
     local node = { lines = { figures.label(describe.describe(layer)) } }

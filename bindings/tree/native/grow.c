@@ -25,7 +25,8 @@ static void release_run(void *self, ml_alloc *alloc)
 
 static ml_tree_settings read_settings(lua_State *L)
 {
-    static const char *const methods[] = {"id3", "c45", "cart", NULL};
+    static const char *const methods[] = {
+        [ML_TREE_ID3] = "id3", [ML_TREE_C45] = "c45", [ML_TREE_CART] = "cart", NULL};
     ml_tree_settings settings = {.criterion = mlb_tree_criterion(L, OPTIONS)};
     settings.method = mlb_choice_field(L, OPTIONS, "method", methods, ML_TREE_ID3);
     settings.depth = mlb_integer_field(L, OPTIONS, "depth", 0, LUA_MAXINTEGER, LUA_MAXINTEGER);
@@ -79,20 +80,6 @@ static const double *read_targets(lua_State *L, const ml_match *match)
     return targets;
 }
 
-/* The columns in the set `ignored` read as a constant, which no split can use. */
-static void hide_ignored(lua_State *L, const ml_schema *schema, ml_tree_column *columns)
-{
-    static const uint8_t constant = 0;
-    if (lua_getfield(L, OPTIONS, "ignored") == LUA_TTABLE) {
-        for (size_t i = 0; i < schema->input_count; i++) {
-            if (lua_getfield(L, -1, schema->inputs[i].name) != LUA_TNIL)
-                columns[i] = (ml_tree_column){.pixels = &constant, .stride = 0};
-            lua_pop(L, 1);
-        }
-    }
-    lua_pop(L, 1);
-}
-
 static run *begin(lua_State *L)
 {
     static const mlb_type type = {"moonlab.TreeTraining", sizeof(run), 0, release_run, true};
@@ -102,9 +89,7 @@ static run *begin(lua_State *L)
         mlb_new_forest(L, SCHEMA, trees, mlb_boolean_field(L, OPTIONS, "share_gaps", false));
     int forest_index = lua_gettop(L);
     const ml_match *match = mlb_match(L, SCHEMA, DATASET, true);
-    ml_tree_column *columns = mlb_tree_columns(L, match);
-    hide_ignored(L, match->schema, columns);
-    ml_tree_examples examples = {match->data->rows, columns};
+    ml_tree_examples examples = {match->data->rows, mlb_tree_columns(L, match)};
     if (forest->shape.classes)
         examples.labels = read_labels(L, match, mlb_boolean_field(L, OPTIONS, "first_seen", false));
     else

@@ -7,7 +7,7 @@
 #include "tree/forest.h"
 
 /* Pushes a model of `count` empty trees over the schema at `schema`, which it keeps alive. */
-ml_forest *mlb_new_forest(lua_State *L, int schema, size_t count, bool share_gaps);
+ml_forest *mlb_new_forest(lua_State *L, int schema, size_t count, bool share_missing);
 const ml_forest *mlb_check_forest(lua_State *L, int index);
 /* The model at `index`, and the tree that the next argument names. */
 const ml_tree *mlb_check_tree(lua_State *L, int index);
@@ -22,5 +22,6 @@ ml_tree_criterion mlb_tree_criterion(lua_State *L, int options);
 int mlb_tree_grow(lua_State *L);
 int mlb_tree_survey(lua_State *L);
 int mlb_tree_predict(lua_State *L);
+int mlb_tree_probabilities(lua_State *L);
 
 #endif

@@ -10,7 +10,7 @@ static void release_forest(void *forest, ml_alloc *alloc)
 
 static const mlb_type FOREST = {"moonlab.Trees", sizeof(ml_forest), 1, release_forest, false};
 
-ml_forest *mlb_new_forest(lua_State *L, int schema_index, size_t count, bool share_gaps)
+ml_forest *mlb_new_forest(lua_State *L, int schema_index, size_t count, bool share_missing)
 {
     const ml_schema *schema = mlb_check_schema(L, schema_index);
     if (!schema->target)
@@ -28,7 +28,7 @@ ml_forest *mlb_new_forest(lua_State *L, int schema_index, size_t count, bool sha
         if (schema->inputs[i].type == ML_COLUMN_CATEGORY)
             levels[i] = (uint32_t)ML_MAX(schema->inputs[i].level_count, 1);
     ml_tree_shape shape = {schema->input_count, levels, classes};
-    mlb_check(L, ml_forest_init(forest, mlb_alloc(L), &shape, count, share_gaps));
+    mlb_check(L, ml_forest_init(forest, mlb_alloc(L), &shape, count, share_missing));
     lua_pop(L, 1);
     return forest;
 }
@@ -58,7 +58,10 @@ size_t mlb_check_node(lua_State *L, int index, const ml_tree *tree)
 
 ml_tree_criterion mlb_tree_criterion(lua_State *L, int options)
 {
-    static const char *const names[] = {"entropy", "gini", "variance", NULL};
+    static const char *const names[] = {[ML_TREE_ENTROPY] = "entropy",
+                                        [ML_TREE_GINI] = "gini",
+                                        [ML_TREE_VARIANCE] = "variance",
+                                        NULL};
     luaL_checktype(L, options, LUA_TTABLE);
     return mlb_choice_field(L, options, "criterion", names, ML_TREE_ENTROPY);
 }
@@ -98,17 +101,8 @@ static int measure(lua_State *L)
     return 3;
 }
 
-static void set_numbers(lua_State *L, const char *name, const double *numbers, size_t count)
-{
-    lua_createtable(L, (int)count, 0);
-    for (size_t i = 0; i < count; i++) {
-        lua_pushnumber(L, numbers[i]);
-        lua_rawseti(L, -2, (lua_Integer)i + 1);
-    }
-    lua_setfield(L, -2, name);
-}
-
-/* (model, tree, node, options) -> the node, with the fields of the grower's events */
+/* (model, tree, node, options) -> the node, with the fields of the grower's events. Its summary
+ * leaves out the classes that it lacks. */
 static int describe_node(lua_State *L)
 {
     const ml_tree *tree = mlb_check_tree(L, 1);
@@ -116,7 +110,13 @@ static int describe_node(lua_State *L)
     ml_tree_criterion criterion = mlb_tree_criterion(L, 4);
     const ml_tree_node *node = &tree->nodes[index];
     lua_newtable(L);
-    set_numbers(L, "summary", ml_tree_summary(tree, index), ml_tree_width(tree->shape));
+    const ml_tree_entry *entries = ml_tree_entries(tree, index);
+    lua_newtable(L);
+    for (size_t i = 0; i < node->entry_count; i++) {
+        lua_pushnumber(L, entries[i].value);
+        lua_rawseti(L, -2, (lua_Integer)entries[i].index + 1);
+    }
+    lua_setfield(L, -2, "summary");
     mlb_set_number(L, "impurity", ml_tree_impurity(tree, index, criterion));
     if (node->branches == 0)
         return 1;
@@ -163,9 +163,11 @@ static int sum_gains(lua_State *L)
         mlb_poll(L);
         ml_tree_add_gains(only ? only : &forest->trees[i], criterion, gains);
     }
-    lua_newtable(L);
-    set_numbers(L, "gains", gains, forest->shape.columns);
-    lua_getfield(L, -1, "gains");
+    lua_createtable(L, (int)forest->shape.columns, 0);
+    for (size_t i = 0; i < forest->shape.columns; i++) {
+        lua_pushnumber(L, gains[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
     return 1;
 }
 
@@ -175,22 +177,24 @@ static void release_buffer(void *buffer, ml_alloc *alloc)
     ml_buffer_free(buffer);
 }
 
-/* (model, tree) -> bytes */
+/* (model, tree, sparse) -> bytes */
 static int write_tree(lua_State *L)
 {
     static const mlb_type type = {"moonlab.TreeBytes", sizeof(ml_buffer), 0, release_buffer, true};
     const ml_tree *tree = mlb_check_tree(L, 1);
+    bool sparse = lua_toboolean(L, 3);
     ml_buffer *buffer = mlb_new_scoped(L, &type);
     buffer->alloc = mlb_alloc(L);
-    mlb_check(L, ml_tree_write(tree, buffer));
+    mlb_check(L, ml_tree_write(tree, sparse, buffer));
     lua_pushlstring(L, (const char *)buffer->bytes, buffer->size);
     return 1;
 }
 
-/* (schema, list of bytes, share_gaps) -> model, or nil and the damage */
+/* (schema, list of bytes, share_missing, sparse) -> model, or nil and the damage */
 static int read_trees(lua_State *L)
 {
     luaL_checktype(L, 2, LUA_TTABLE);
+    bool sparse = lua_toboolean(L, 4);
     ml_forest *forest = mlb_new_forest(L, 1, lua_rawlen(L, 2), lua_toboolean(L, 3));
     for (size_t i = 0; i < forest->count; i++) {
         mlb_poll(L);
@@ -198,7 +202,8 @@ static int read_trees(lua_State *L)
         luaL_argcheck(L, lua_rawgeti(L, 2, (lua_Integer)i + 1) == LUA_TSTRING, 2, "not bytes");
         const char *bytes = lua_tolstring(L, -1, &size);
         ml_error error = {0};
-        ml_status status = ml_tree_read(&forest->trees[i], (const uint8_t *)bytes, size, &error);
+        ml_status status =
+            ml_tree_read(&forest->trees[i], (const uint8_t *)bytes, size, sparse, &error);
         if (status == ML_INVALID) {
             lua_pushnil(L);
             lua_pushstring(L, error.text);
@@ -213,17 +218,12 @@ static int read_trees(lua_State *L)
 MLB_MODULE(tree)
 {
     static const luaL_Reg functions[] = {
-        {"grow", mlb_tree_grow},
-        {"survey", mlb_tree_survey},
-        {"predict", mlb_tree_predict},
-        {"count", count_trees},
-        {"measure", measure},
-        {"node", describe_node},
-        {"majority", majority},
-        {"sum_gains", sum_gains},
-        {"write", write_tree},
-        {"read", read_trees},
-        {NULL, NULL},
+        {"grow", mlb_tree_grow},       {"survey", mlb_tree_survey},
+        {"predict", mlb_tree_predict}, {"probabilities", mlb_tree_probabilities},
+        {"count", count_trees},        {"measure", measure},
+        {"node", describe_node},       {"majority", majority},
+        {"sum_gains", sum_gains},      {"write", write_tree},
+        {"read", read_trees},          {NULL, NULL},
     };
     luaL_newlib(L, functions);
     mlb_set_integer(L, "MOST_TREES", ML_FOREST_MOST_TREES);

@@ -48,9 +48,9 @@ static void push_probabilities(lua_State *L, const ml_prediction *self, size_t r
     }
 }
 
-/* (model, tree or nil for all, row or dataset, classes, { probabilities =, threads = }, trace?)
+/* (model, tree or nil for all, row or dataset, classes, { threads = }, trace?)
  * -> the answer for a row, or a list of them */
-int mlb_tree_predict(lua_State *L)
+static int answer(lua_State *L, bool shares)
 {
     static const mlb_type type = {"moonlab.TreePrediction", sizeof(ml_prediction), 0,
                                   release_prediction, true};
@@ -59,7 +59,6 @@ int mlb_tree_predict(lua_State *L)
     const ml_tree *only = lua_isnil(L, TREE) ? NULL : mlb_check_tree(L, MODEL);
     luaL_checktype(L, CLASSES, LUA_TTABLE);
     luaL_checktype(L, OPTIONS, LUA_TTABLE);
-    bool shares = mlb_boolean_field(L, OPTIONS, "probabilities", false);
     lua_getiuservalue(L, MODEL, 1);
     const ml_dataset *many = mlb_test_dataset(L, SUBJECT);
     ml_tree_examples examples = {many ? many->rows : 1};
@@ -91,4 +90,14 @@ int mlb_tree_predict(lua_State *L)
         lua_rawseti(L, -2, (lua_Integer)row + 1);
     }
     return 1;
+}
+
+int mlb_tree_predict(lua_State *L)
+{
+    return answer(L, false);
+}
+
+int mlb_tree_probabilities(lua_State *L)
+{
+    return answer(L, true);
 }

@@ -144,14 +144,14 @@ ml_status ml_separation_step(ml_separation *s, size_t budget)
             if (!solve(s, &w))
                 return ML_OK;
         } while (drop_a_column(s, &w));
-        double gap = ml_dot(w.residual, w.residual, w.size), least;
-        if (sqrt(gap) < TOUCHING) {
+        double squared = ml_dot(w.residual, w.residual, w.size), least;
+        if (sqrt(squared) < TOUCHING) {
             s->verdict = ML_INSEPARABLE;
             return ML_OK;
         }
         size_t row = worst_row(s, &w, &least);
         s->verdict = least > 0 ? ML_SEPARABLE : ML_UNDECIDED;
-        if (least >= gap * (1 - WIDEST_ENOUGH) || s->chosen == w.size ||
+        if (least >= squared * (1 - WIDEST_ENOUGH) || s->chosen == w.size ||
             ++s->rounds > ROUNDS_PER_DIMENSION * w.size)
             return ML_OK;
         choose(s, &w, row);

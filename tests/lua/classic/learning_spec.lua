@@ -1,5 +1,5 @@
 local helper = require("support.helper")
-local models = require("moonlab.model.encoding")
+local model_file = require("moonlab.model.file")
 local native = require("moonlab.native.classic")
 
 local T, O = "#####\n..#..\n..#..\n..#..\n..#..", "#####\n#...#\n#...#\n#...#\n#####"
@@ -229,7 +229,8 @@ describe("the classic nets", function()
     local path, encoder = helper.folder() .. "/bad.model", neural.perceptron(data.load("and")).encoder:fields()
     local parts = { family = "centres", centres = "short", sizes = { 1 }, errors = {}, inertia = 0, width = 1 }
     for _, kind in ipairs({ "Unit", "Layered", "Perceptron", "Hopfield", "Map" }) do
-      models.save(path, "neural." .. kind, { encoder = encoder, parts = parts, layers = { 1 }, patterns = { {} } })
+      local fields = { encoder = encoder, parts = parts, layers = { 1 }, patterns = { {} } }
+      require("moonlab.support.files").write(path, model_file.encode("neural." .. kind, fields))
       helper.raises(function()
         moonlab.load(path)
       end, "is damaged")

@@ -52,11 +52,17 @@ local function differences(result, class)
   return found
 end
 
+-- A perceptron's reason is a sentence, which must hold the word in its field `limit`.
+local function limit_of(result)
+  local limit = rawget(result, "limit")
+  return limit and result.reason:match(limit) or result.reason
+end
+
 local function check_outcome(descriptor, result)
   assert.is_string(result.status)
   assert.is_true(result.seconds >= 0)
   if result.status == "limit" and result.reason ~= "memory" then
-    assert.is_table(descriptor.options[result.reason], "the reason names no option: " .. tostring(result.reason))
+    assert.is_table(descriptor.options[limit_of(result)], "the reason names no option: " .. tostring(result.reason))
   end
   assert.same({}, differences(result, assert(catalogue.class(descriptor.gives:match("^%S+")))))
 end
@@ -102,7 +108,7 @@ for _, descriptor in ipairs(declared.descriptors()) do
         local result = call_with(descriptor, { seconds = 1e-9 })
         check_outcome(descriptor, result)
         if not descriptor.one_pass then
-          assert.same({ "limit", "seconds" }, { result.status, result.reason })
+          assert.same({ "limit", "seconds" }, { result.status, limit_of(result) })
         end
         assert.is_string(tostring(result))
       end)

@@ -267,13 +267,13 @@ describe("a linear fit", function()
     assert.equal(3, learn.linear(data.table({ rows = sums })).rank)
   end)
 
-  it("takes a column of names", function()
+  it("takes a column of names when it is told to", function()
     local rows = {}
     for i = 1, 300 do
       rows[i] = { "person " .. i, i % 7, i % 11 + 0.5 }
     end
     local d = data.table({ rows = rows })
-    local model = learn.linear(d)
+    local model = learn.linear(d, { identifiers = true })
     assert.equal(300, model.rank)
     assert.near(1, model:score(d), 1e-12)
   end)

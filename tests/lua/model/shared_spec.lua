@@ -1,10 +1,12 @@
 local data = require("moonlab.data")
+local encoding = require("moonlab.model.encoding")
 local files = require("moonlab.support.files")
 local helper = require("support.helper")
+local learner = require("moonlab.model.learner")
 local model_file = require("moonlab.model.file")
-local models = require("moonlab.model.encoding")
 local native = require("moonlab.native.data")
-local options = require("moonlab.support.options")
+local scoring = require("moonlab.model.scoring")
+local store = require("moonlab.model.store")
 
 local CARS = data.table({
   columns = { "size", "colour", "sold" },
@@ -12,22 +14,19 @@ local CARS = data.table({
 })
 
 local function encoder_of(given)
-  local schema, training = models.schema("test", CARS)
-  return models.encoder(schema, training, given)
+  local schema, training = encoding.schema("test", CARS)
+  return encoding.encoder(schema, training, given)
 end
 
 describe("a learner", function()
-  local takes = { depth = options.integer(0, nil, 9), k = options.integer() }
-  local learner = models.learner("test.fit", takes, function(d, given)
-    return { #d, given.depth, given.k }
-  end)
-
   it("can be configured first", function()
-    assert.same({ 4, 9 }, learner(CARS))
-    assert.same({ 4, 3, 1 }, learner({ depth = 3 })(CARS, { k = 1 }))
-    assert.same({ 4, 2, 1 }, learner({ depth = 3, k = 1 })({ depth = 2 })(CARS))
-    helper.raises(function() learner({ dept = 3 }) end, 'Did you mean "depth"?')
-    helper.raises(function() learner({ { 1, 2 } }) end, "must be a dataset")
+    local knn = require("moonlab.learn").knn
+    assert.equal(3, knn(CARS).k)
+    assert.equal(1, knn({ weighted = true })(CARS, { k = 1 }).k)
+    assert.equal(2, knn({ k = 1 })({ k = 2 })(CARS).k)
+    assert.is_true(learner.is_learner(knn({ k = 1 })))
+    helper.raises(function() knn({ weighed = true }) end, 'Did you mean "weighted"?')
+    helper.raises(function() knn("cars.csv") end, "must be a dataset")
   end)
 
   it("takes its task from the target", function()
@@ -36,7 +35,7 @@ describe("a learner", function()
       for i, value in ipairs({ ... }) do
         rows[i] = { i, value }
       end
-      return models.schema("test", data.table({ rows = rows })).task
+      return encoding.schema("test", data.table({ rows = rows })).task
     end
     local many = {}
     for i = 1, 31 do
@@ -48,9 +47,9 @@ describe("a learner", function()
   end)
 
   it("scores the rows that have a target", function()
-    assert.equal(2 / 3, models.score(models.schema("test", CARS), CARS, { 0, 1, 0, 0 }))
+    assert.equal(2 / 3, scoring.of(encoding.schema("test", CARS), CARS, { 0, 1, 0, 0 }))
     local huge = data.table({ rows = { { 1, 1e300 }, { 2, 2e300 }, { 3, 3e300 } } })
-    assert.near(0.5, models.score(models.schema("test", huge, "regress"), huge, { 1e300, 2e300, 2e300 }), 1e-12)
+    assert.near(0.5, scoring.of(encoding.schema("test", huge, "regress"), huge, { 1e300, 2e300, 2e300 }), 1e-12)
   end)
 end)
 
@@ -79,13 +78,13 @@ describe("an encoder", function()
 
   it("takes a dataset's gap for a gap, beside a column with a similar name", function()
     local d = data.parse("sepal_width,petal_width,y\n1,2,0\n3,?,1\n")
-    local schema = models.schema("test", d:drop("sepal_width"))
+    local schema = encoding.schema("test", d:drop("sepal_width"))
     local value = schema:values(d:row(2))[1]
     assert.is_true(value ~= value)
   end)
 
   it("matches another dataset by name, and by value", function()
-    local schema = models.schema("test", data.parse("doors,n\n2,1\nmore,1\n4,0\nmore,0\n"):with_target("doors"))
+    local schema = encoding.schema("test", data.parse("doors,n\n2,1\nmore,1\n4,0\nmore,0\n"):with_target("doors"))
     assert.same({ "4", 3, n = 2 }, schema:targets(data.parse("doors,n\n4,1\n3,1\n")))
     helper.raises(function() schema:targets(data.parse("N,doors\n1,2\n")) end, 'needs the column "n"', 'N = "n"')
     helper.raises(function() schema:targets(data.parse("doors,n\n1,x\n")) end, 'row 1 has "x"')
@@ -93,7 +92,7 @@ describe("an encoder", function()
 
   it("comes back from its fields, which it does not trust", function()
     local encoder = encoder_of({ scale = "standard" })
-    assert.same(encoder:encode({ 5, "red" }), models.restore_encoder(encoder:fields()):encode({ 5, "red" }))
+    assert.same(encoder:encode({ 5, "red" }), encoding.restore_encoder(encoder:fields()):encode({ 5, "red" }))
     for _, damage in ipairs({
       function(fields) fields.features[2].level = 9 end,
       function(fields) fields.features[1].input = 3 end,
@@ -104,13 +103,13 @@ describe("an encoder", function()
     }) do
       local fields = encoder:fields()
       damage(fields)
-      assert.is_false((pcall(models.restore_encoder, fields)))
+      assert.is_false((pcall(encoding.restore_encoder, fields)))
     end
   end)
 
   it("survives each allocation failing", function()
     helper.fail_each_allocation(function()
-      local encoder = models.restore_encoder(encoder_of():fields())
+      local encoder = encoding.restore_encoder(encoder_of():fields())
       return encoder:encode({ 1, "red" }), encoder.schema:targets(CARS:select(3, 2, 1))
     end)
   end)
@@ -132,7 +131,7 @@ describe("the model file", function()
   end
 
   local function refuses(bytes, ...)
-    helper.raises(function() models.load(helper.file("m", bytes)) end, ...)
+    helper.raises(function() store.load(helper.file("m", bytes)) end, ...)
   end
 
   it("keeps any plain data, and format 1 still opens", function()
@@ -145,8 +144,9 @@ describe("the model file", function()
   end)
 
   it("holds no code, and leaves the old file when it refuses", function()
-    local path = helper.file("m", "old")
-    helper.raises(function() models.save(path, "tree.Tree", { f = print }) end, "never code")
+    local path, unit = helper.file("m", "old"), require("moonlab.neural").unit({ weights = { 1 } })
+    unit.weights[1] = print
+    helper.raises(function() unit:save(path) end, "never code")
     assert.equal("old", files.read(path))
     refuses(model_file.encode("cli.run", {}), "does not know")
   end)
@@ -162,7 +162,7 @@ describe("the model file", function()
 
   it("says when it is newer, or makes no sense", function()
     local body = model_file.encode("tree.Tree", { weights = "\255\1\2" }):sub(1, -5)
-    refuses(sealed(body:sub(1, 16) .. "\2" .. body:sub(18)), "newer moonlab, in format 2")
+    refuses(sealed(body:sub(1, 16) .. "\3" .. body:sub(18)), "newer moonlab, in format 3")
     refuses(sealed((body:gsub("%[0,3%]", "[1,3]"))), "is damaged: its contents are malformed")
     refuses(sealed(body), "is damaged")
   end)

@@ -1,5 +1,6 @@
 local helper = require("support.helper")
-local models = require("moonlab.model.encoding")
+local model_file = require("moonlab.model.file")
+local store = require("moonlab.model.store")
 
 local dense = neural.dense
 
@@ -153,17 +154,23 @@ describe("a damaged model", function()
     end
   end
 
+  local function fields_of(model)
+    local path = helper.folder() .. "/net.model"
+    model:save(path)
+    return (select(2, model_file.decode(require("moonlab.support.files").read(path))))
+  end
+
   it("is refused, or else works", function()
-    local restore, d = require("moonlab.neural.restore"), data.load("iris"):head(60)
+    local d = data.load("iris"):head(60)
     local layers = { neural.conv(2, 2), neural.pool(1), dense(3, "softmax") }
     for kind, model in pairs({
       Net = neural.train(d, { layers = layers, shape = { 2, 2 }, epochs = 1 }),
       Text = neural.text("abcab", { hidden = 2, embedding = 2, steps = 1 }),
       Sequence = neural.sequence({ 0.5, 1, 2 }, { hidden = 2, steps = 1 }),
     }) do
-      local fields, refused = moonlab.copy(getmetatable(model).fields(model)), 0
+      local fields, refused = fields_of(model), 0
       each_damage(fields, function()
-        local ok, loaded = pcall(restore[kind], moonlab.copy(fields))
+        local ok, loaded = pcall(store.restore, store.kinds["neural." .. kind], moonlab.copy(fields))
         refused = refused + (ok and 0 or 1)
         if ok and (kind ~= "Net" or loaded.schema) then
           assert.is_string(tostring(loaded) .. loaded:summary())
@@ -176,9 +183,9 @@ describe("a damaged model", function()
 
   it("is named as such", function()
     local net, path = neural.net({ inputs = 1, layers = { dense(1) } }), helper.folder() .. "/net.model"
-    local fields = getmetatable(net).fields(net)
+    local fields = fields_of(net)
     fields.weights = string.pack("ff", 1, 0 / 0)
-    models.save(path, "neural.Net", fields)
+    require("moonlab.support.files").write(path, model_file.encode("neural.Net", fields))
     helper.raises(function()
       moonlab.load(path)
     end, "net.model is damaged", "not a finite number")

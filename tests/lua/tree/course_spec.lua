@@ -132,11 +132,11 @@ describe("faults of other tools", function()
       { 1, 1 + 2 ^ -52 },
       { 0, 5e-324 },
     }) do
-      local d = dataset({ "x", "y" }, { { pair[1], "low" }, { pair[2], "high" } })
+      local d = dataset({ "x", "y" }, { { pair[1], "low" }, { pair[2], "high" }, { 1.75e308, "high" } })
       for _, learner in ipairs(learners) do
         local t = learner(d)
         assert.is_true(pair[1] <= t.root.threshold and t.root.threshold < pair[2])
-        assert.same({ "low", "high" }, t:predict(d))
+        assert.same({ "low", "high", "high" }, t:predict(d))
       end
     end
   end)

@@ -1,5 +1,5 @@
 local helper = require("support.helper")
-local models = require("moonlab.model.encoding")
+local encoding = require("moonlab.model.encoding")
 local native = require("moonlab.native.tree")
 
 local raises = helper.raises
@@ -114,7 +114,7 @@ describe("a saved model", function()
     }) do
       local kind, fields = decode(bytes)
       fields[change[1]] = change[2]
-      models.save(path, kind, fields)
+      require("moonlab.support.files").write(path, require("moonlab.model.file").encode(kind, fields))
       raises(function()
         moonlab.load(path)
       end, "is damaged")
@@ -180,7 +180,7 @@ describe("a run", function()
 
   it("stops at the hook that Ctrl-C sets", function()
     local d, calls = tree.new(WAY):examples(20000, { seed = 1, noise = 0.3 }), 0
-    local schema = models.schema("test", d, "classify")
+    local schema = encoding.schema("test", d, "classify")
     local run = coroutine.create(native.grow)
     debug.sethook(run, function()
       calls = calls + 1

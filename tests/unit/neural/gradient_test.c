@@ -8,13 +8,13 @@ typedef struct {
 } example;
 
 /* clang-format off */
-#define DENSE(n, f) {ML_DENSE, ML_##f, n}
-#define CONV(n, f, ...) {ML_CONV, ML_##f, n, __VA_ARGS__}
-#define POOL(kind, ...) {ML_##kind##_POOL, ML_LINEAR, 0, __VA_ARGS__}
-#define EMBEDDING(n, known) {ML_EMBEDDING, ML_LINEAR, n, .symbols = (known)}
-#define LSTM(n) {ML_LSTM, ML_LINEAR, n}
-#define PLAIN(n, f) {ML_RECURRENT, ML_##f, n}
-#define DROPOUT {ML_DROPOUT, .rate = 0.4F}
+#define DENSE(n, f) {&ml_dense_layer, ML_##f, n}
+#define CONV(n, f, ...) {&ml_conv_layer, ML_##f, n, __VA_ARGS__}
+#define POOL(kind, ...) {&ml_##kind##_pool_layer, ML_LINEAR, 0, __VA_ARGS__}
+#define EMBEDDING(n, known) {&ml_embedding_layer, ML_LINEAR, n, .symbols = (known)}
+#define LSTM(n) {&ml_lstm_layer, ML_LINEAR, n}
+#define PLAIN(n, f) {&ml_recurrent_layer, ML_##f, n}
+#define DROPOUT {&ml_dropout_layer, .rate = 0.4F}
 #define LAYERS(...) {__VA_ARGS__}, sizeof((ml_layer[]){__VA_ARGS__}) / sizeof(ml_layer)
 #define SQUARED ML_SQUARED_ERROR
 #define ENTROPY ML_CROSS_ENTROPY
@@ -29,14 +29,14 @@ static const example EXAMPLES[] = {
     {13, 0, {{1, 1, 67}, LAYERS(DENSE(130, RELU), DENSE(71, RELU), DENSE(2, LINEAR)), SQUARED}},
     {3, 0, {{7, 9, 3}, LAYERS(CONV(5, TANH, {3, 2, 1}, {2, 1, 0}), CONV(3, SIGMOID, {2, 1, 1}, {4, 3, 2}),
                               DENSE(4, SOFTMAX)), ENTROPY, 4}},
-    {2, 0, {{9, 8, 1}, LAYERS(CONV(11, LINEAR, {1, 1, 0}, {3, 1, 1}), POOL(MAX, {3, 2}, {2, 1}),
-                              POOL(AVERAGE, {2, 1}, {3, 2})), SQUARED}},
-    {2, 0, {{8, 7, 2}, LAYERS(POOL(AVERAGE, {1, 1}, {2, 1}), CONV(3, TANH, {2, 1, 0}, {2, 1, 0}),
-                              POOL(MAX, {2, 3}, {2, 2}), POOL(AVERAGE, {2, 2}, {2, 2})), SQUARED}},
+    {2, 0, {{9, 8, 1}, LAYERS(CONV(11, LINEAR, {1, 1, 0}, {3, 1, 1}), POOL(max, {3, 2}, {2, 1}),
+                              POOL(average, {2, 1}, {3, 2})), SQUARED}},
+    {2, 0, {{8, 7, 2}, LAYERS(POOL(average, {1, 1}, {2, 1}), CONV(3, TANH, {2, 1, 0}, {2, 1, 0}),
+                              POOL(max, {2, 3}, {2, 2}), POOL(average, {2, 2}, {2, 2})), SQUARED}},
     {5, 0, {{11, 10, 1}, LAYERS(CONV(8, RELU, {3, 1, 1}, {3, 1, 1}), CONV(13, RELU, {3, 1, 1}, {3, 1, 1}),
-                                POOL(MAX, {2, 2}, {2, 2}), DENSE(3, SOFTMAX)), ENTROPY, 3}},
-    {2, 0, {{11, 11, 8}, LAYERS(CONV(16, TANH, {2, 1, 0}, {2, 1, 0}), POOL(MAX, {2, 2}, {2, 2}),
-                                CONV(9, RELU, {2, 2, 0}, {3, 1, 0}), POOL(MAX, {2, 2}, {3, 3})), SQUARED}},
+                                POOL(max, {2, 2}, {2, 2}), DENSE(3, SOFTMAX)), ENTROPY, 3}},
+    {2, 0, {{11, 11, 8}, LAYERS(CONV(16, TANH, {2, 1, 0}, {2, 1, 0}), POOL(max, {2, 2}, {2, 2}),
+                                CONV(9, RELU, {2, 2, 0}, {3, 1, 0}), POOL(max, {2, 2}, {3, 3})), SQUARED}},
     {6, 0, {{5, 1, 1}, LAYERS(EMBEDDING(3, 7), DENSE(2, SOFTMAX)), ENTROPY, 2}},
     {3, 0, {{6, 1, 2}, LAYERS(PLAIN(5, TANH), PLAIN(9, SIGMOID), DENSE(1, LINEAR)), SQUARED}},
     {1, 0, {{3, 2, 2}, LAYERS(LSTM(1)), SQUARED}},

@@ -56,7 +56,7 @@ static void plain_window(const ml_layer *layer, const double *weights, const dou
             patch[tap * channels + c] =
                 within ? in[(line * layer->in.width + column) * channels + c] : 0;
     }
-    if (layer->kind == ML_CONV) {
+    if (layer->kind == &ml_conv_layer) {
         weigh(layer, weights, patch, out);
         return;
     }
@@ -66,7 +66,7 @@ static void plain_window(const ml_layer *layer, const double *weights, const dou
             most = fmax(most, patch[tap * channels + c]);
             sum += patch[tap * channels + c];
         }
-        out[c] = layer->kind == ML_MAX_POOL ? most : sum / (double)taps;
+        out[c] = layer->kind == &ml_max_pool_layer ? most : sum / (double)taps;
     }
 }
 
@@ -80,7 +80,7 @@ static void plain_recurrence(const ml_layer *layer, const double *weights, const
         weigh(layer, weights, seen, sums);
         for (size_t i = 0; i < units; i++) {
             hidden[i] = squash(layer->activation, sums[i]);
-            if (layer->kind == ML_LSTM) {
+            if (layer->kind == &ml_lstm_layer) {
                 cell[i] = squash(ML_SIGMOID, sums[units + i]) * cell[i] +
                           squash(ML_SIGMOID, sums[i]) * tanh(sums[2 * units + i]);
                 hidden[i] = squash(ML_SIGMOID, sums[3 * units + i]) * tanh(cell[i]);
@@ -95,11 +95,11 @@ static void plain_layer(const ml_layer *layer, const double *weights, const doub
 {
     size_t width = layer->out.channels;
     for (size_t place = 0; place < layer->out.height * layer->out.width; place++, out += width) {
-        if (layer->kind == ML_DENSE)
+        if (layer->kind == &ml_dense_layer)
             weigh(layer, weights, in, out);
-        else if (layer->kind == ML_EMBEDDING)
+        else if (layer->kind->looks_up)
             memcpy(out, weights + (size_t)in[place] * width, width * sizeof *out);
-        else if (layer->kind == ML_DROPOUT)
+        else if (layer->kind == &ml_dropout_layer)
             memcpy(out, in + place * width, width * sizeof *out);
         else
             plain_window(layer, weights, in, place / layer->out.width, place % layer->out.width,
@@ -119,9 +119,9 @@ static const double *plain_outputs(const ml_net *net, const double *weights, con
         const ml_layer *layer = &net->layers[i];
         const double *own = weights + layer->first_weight, *in = values[i % 2];
         double *out = values[(i + 1) % 2];
-        if (ml_layer_recurs(layer))
+        if (layer->kind->recurs)
             plain_recurrence(layer, own, in, steps, out);
-        for (size_t step = 0; !ml_layer_recurs(layer) && step < steps; step++)
+        for (size_t step = 0; !layer->kind->recurs && step < steps; step++)
             plain_layer(layer, own, in + step * ml_shape_size(layer->in),
                         out + step * ml_shape_size(layer->out));
     }

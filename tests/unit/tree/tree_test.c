@@ -17,7 +17,7 @@ static const ml_tree_column columns[COLUMNS] = {
     {numbers[0]}, {numbers[1]}, {numbers[2]}, {.codes = codes}};
 static const ml_tree_examples examples = {ROWS, columns, labels};
 
-/* Columns of many values, of few, and with gaps, and labels that partly follow them. */
+/* Columns of many values, of few, and with missing values, and labels that partly follow them. */
 static void draw_examples(void)
 {
     ml_random random = ml_random_seeded(1, 0);
@@ -52,7 +52,7 @@ static ml_buffer bytes_of(ml_forest *forest)
 {
     ml_buffer bytes = {&test_alloc};
     for (size_t i = 0; i < forest->count; i++)
-        ck_assert_ok(ml_tree_write(&forest->trees[i], &bytes));
+        ck_assert_ok(ml_tree_write(&forest->trees[i], false, &bytes));
     ml_forest_free(forest);
     return bytes;
 }
@@ -144,11 +144,11 @@ START_TEST(damaged_bytes_are_refused_or_safe)
     size_t refused = 0;
     for (size_t at = 0; at < bytes.size; at++) {
         ml_tree tree = {&test_alloc, &shape, true};
-        ck_assert_int_eq(ml_tree_read(&tree, bytes.bytes, at, NULL), ML_INVALID);
+        ck_assert_int_eq(ml_tree_read(&tree, bytes.bytes, at, false, NULL), ML_INVALID);
         ml_tree_free(&tree);
         for (int bit = 0; bit < 8; bit += 7) {
             bytes.bytes[at] ^= 1 << bit;
-            if (ml_tree_read(&tree, bytes.bytes, bytes.size, NULL) == ML_OK)
+            if (ml_tree_read(&tree, bytes.bytes, bytes.size, false, NULL) == ML_OK)
                 check_predictions(&tree);
             else
                 refused++;

@@ -1,0 +1,71 @@
+-- Asking any model about a dataset: one of moonlab's, or a script's own.
+local errors = require("moonlab.support.errors")
+local protocol = require("moonlab.model.protocol")
+local show = require("moonlab.support.show")
+
+local M = {}
+
+---A script's model as a function of a row. Its `predict` may be written with a colon or with a dot.
+---@param model table|function
+---@return fun(row: table): any
+local function as_function(model)
+  if type(model) == "function" then
+    return model
+  end
+  local facts = debug.getinfo(model.predict, "u")
+  if facts.nparams == 1 and not facts.isvararg and debug.getlocal(model.predict, 1) ~= "self" then
+    return model.predict
+  end
+  return function(row)
+    return model:predict(row)
+  end
+end
+
+---@param value any
+---@return boolean
+function M.can_predict(value)
+  return type(value) == "function" or type(value) == "table" and type(value.predict) == "function"
+end
+
+---A model's answers for a dataset. A script's own model is asked row by row, and never sees the target.
+---@param caller string
+---@param model any One of moonlab's, a table with `predict(row)`, or a function of a row.
+---@param d moonlab.Dataset Every row has a target.
+---@return any[]
+function M.of(caller, model, d)
+  if not M.can_predict(model) then
+    local advice = "It must be a table with a method predict(row), or a function of a row."
+    errors.raise("%s: %s is no model. %s", caller, show.brief(model), advice)
+  elseif protocol.is_model(model) then
+    if not model.task then
+      errors.raise("%s: this model predicts no target, so it cannot be scored against one.", caller)
+    end
+    return model:predict(d)
+  end
+  local answers, target, predict = {}, d.target, as_function(model)
+  for number = 1, #d do
+    local row = d:row(number)
+    local actual = row[target]
+    row[target] = nil
+    answers[number] = predict(row)
+    if type(answers[number]) ~= type(actual) then
+      local wording = '%s: the model answered %s for a row whose "%s" is %s. It must return a %s.'
+      errors.raise(wording, caller, show.brief(answers[number]), target, show.brief(actual), type(actual))
+    end
+  end
+  require("moonlab.data.schema").check_labels(answers, d:column(target))
+  return answers
+end
+
+---The rows that a model can be scored on. Its target becomes theirs, where they have that column.
+---@param d moonlab.Dataset
+---@param target string?
+---@return moonlab.Dataset
+function M.scorable(d, target)
+  for _, name in ipairs(d.columns) do
+    d = name == target and d:with_target(name) or d
+  end
+  return d:complete(d.target)
+end
+
+return M

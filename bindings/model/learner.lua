@@ -1,0 +1,95 @@
+-- A learner is one descriptor. Its `run` gets a dataset and the checked options, and gives a model.
+local core = require("moonlab.native.core")
+local declare = require("moonlab.support.declare")
+local encoding = require("moonlab.model.encoding")
+local options = require("moonlab.support.options")
+
+local M = {}
+
+---@class moonlab.model.Learner: moonlab.Descriptor
+---@field takes? moonlab.Parameter[]
+---@field unsupervised? boolean It predicts no target, and takes the option `columns`.
+
+---The descriptors of the learners that have been loaded.
+---@type moonlab.model.Learner[]
+M.all = {}
+
+local TRAINING_ROWS = {
+  "d",
+  encoding.dataset:describe(nil, "moonlab.Dataset|table"),
+  "A dataset, or a list of rows. Options in its place give a learner that has them built in.",
+}
+
+local ours = setmetatable({}, { __mode = "k" })
+local deadline = math.huge
+
+---Whether it is one of moonlab's learners, with or without options built in.
+---@param value any
+---@return boolean
+function M.is_learner(value)
+  return ours[value] == true
+end
+
+---Until the handle is closed, no learner trains past this time, however deep in a script's function it is called.
+---@param time number By `core.clock`.
+---@return table handle
+function M.finish_by(time)
+  local before = deadline
+  deadline = math.min(time, deadline)
+  return setmetatable({}, {
+    __close = function()
+      deadline = before
+    end,
+  })
+end
+
+---The `seconds` for an engine that is to stop at this time. An engine reads 0 as no limit.
+---@param time number By `core.clock`.
+---@return number?
+function M.seconds_until(time)
+  return time < math.huge and math.max(time - core.clock(), 1e-9) or nil
+end
+
+---@param descriptor moonlab.model.Learner
+---@param train function
+---@param built_in table
+---@return function learner
+local function configured(descriptor, train, built_in)
+  local function learner(subject, given, ...)
+    local d = subject
+    if type(subject) == "table" then
+      d, given = require("moonlab.model.lists").to_dataset(descriptor.name, subject, given, ...)
+    end
+    if type(d) == "table" and given == nil then
+      options.check(descriptor.name, d, descriptor.options)
+      return configured(descriptor, train, options.merge(built_in, d))
+    elseif given ~= nil and type(given) ~= "table" then
+      return train(d, given)
+    end
+    local chosen = options.merge(built_in, given)
+    -- In a plain list of points, the last number is a coordinate like the others.
+    if descriptor.unsupervised and d ~= subject and not subject.target and d:type(d.target) == "number" then
+      chosen.columns = chosen.columns or d.columns
+    end
+    if deadline < math.huge and options.seconds.accepts(chosen.seconds or math.huge) then
+      chosen.seconds = M.seconds_until(math.min(deadline, core.clock() + (chosen.seconds or math.huge)))
+    end
+    return train(d, chosen)
+  end
+  ours[learner] = true
+  return learner
+end
+
+---Declares a learner. It gains the options `seconds` and `identifiers`, which `run` must obey.
+---Called with options alone, it gives a learner that has them built in.
+---@param descriptor moonlab.model.Learner
+---@return function learner
+function M.declare(descriptor)
+  descriptor.takes = { TRAINING_ROWS }
+  descriptor.options = options.merge({ identifiers = require("moonlab.data.schema").IDENTIFIERS }, descriptor.options)
+  descriptor.call = configured(descriptor, declare.algorithm(descriptor), {})
+  table.insert(M.all, descriptor)
+  return descriptor.call
+end
+
+return M

@@ -1,0 +1,144 @@
+-- What every model can do. A kind of model supplies its answers and its fields; the checks are made here.
+local encoding = require("moonlab.model.encoding")
+local errors = require("moonlab.support.errors")
+local kinds = require("moonlab.support.kinds")
+local options = require("moonlab.support.options")
+local scoring = require("moonlab.model.scoring")
+local store = require("moonlab.model.store")
+
+local M = {}
+
+---Each function gets the model, and then a checked argument.
+---@class moonlab.model.Kind: moonlab.model.StoredKind
+---@field predict fun(model: any, subject: any): any For a row; or for a dataset, a list.
+---@field probabilities? fun(model: any, subject: any): table Likewise. Left out, the prediction is certain.
+---@field outcomes? fun(model: any): any[]? What has a probability, when that is not `model.classes`.
+---@field score? fun(model: any, d: any): number Left out, it is accuracy or R².
+---@field reads? moonlab.OptionType What it takes in place of rows and datasets, such as a text.
+
+local is_dataset = encoding.is_dataset
+
+local SUBJECT = options.custom("a row such as { name = value }, or a dataset", function(subject)
+  return type(subject) == "table" or is_dataset(subject)
+end)
+
+---What every learner gives.
+---@class moonlab.Model: moonlab.Stored, moonlab.Outcome
+---@field target? string The column that it predicts.
+---@field task? "classify"|"regress" What it predicts.
+---@field classes? any[] What it can answer, when it classifies.
+---@field schema? moonlab.Schema The columns that it learned from.
+---@field ignored? string[] The columns that it left out, because their values only name the rows.
+---@field data? moonlab.Dataset The training rows, unless it was loaded.
+---@field package __kind moonlab.model.Kind
+local Model = {}
+
+---The answer for a row, or a list of them for a dataset. A model of a text or a sequence takes a beginning, and gives
+---what it expects next.
+---@param subject table|moonlab.Dataset|string
+---@return any
+function Model:predict(subject)
+  local kind = self.__kind
+  if kind.reads or type(subject) ~= "table" then
+    options.argument("predict", "the argument", subject, kind.reads or SUBJECT)
+  end
+  return kind.predict(self, subject)
+end
+
+---@param outcomes any[]
+---@param answer any
+---@return table<any, number>
+local function certainty(outcomes, answer)
+  local probabilities = {}
+  for _, outcome in ipairs(outcomes) do
+    probabilities[outcome] = outcome == answer and 1 or 0
+  end
+  return probabilities
+end
+
+---How likely each answer is for a row, or a list of such tables for a dataset. A perceptron or a clustering has no
+---doubts: it gives 1 to its answer and 0 to the others.
+---@param subject table|moonlab.Dataset|string
+---@return table<any, number>
+function Model:probabilities(subject)
+  local kind = self.__kind
+  local outcomes = kind.outcomes and kind.outcomes(self) or self.classes
+  if not outcomes then
+    errors.raise("probabilities: this model gives numbers, and has no classes. Use predict.")
+  elseif kind.reads or type(subject) ~= "table" then
+    options.argument("probabilities", "the argument", subject, kind.reads or SUBJECT)
+  end
+  if kind.probabilities then
+    return kind.probabilities(self, subject)
+  end
+  local answers = kind.predict(self, subject)
+  if not is_dataset(subject) then
+    return certainty(outcomes, answers)
+  end
+  for row = 1, #subject do
+    answers[row] = certainty(outcomes, answers[row])
+  end
+  return answers
+end
+
+---Accuracy for classes, or R² for numbers, over the rows that have a target. For clusters it is minus the mean squared
+---distance from their centres, and for a text or a sequence it judges each next item. Higher is always better.
+---@param d moonlab.Dataset|string|any[]
+---@return number
+function Model:score(d)
+  local kind = self.__kind
+  options.argument("score", "the argument", d, kind.reads or encoding.dataset)
+  if kind.score then
+    return kind.score(self, d)
+  end
+  ---@cast d moonlab.Dataset
+  local predictions = kind.predict(self, d)
+  return scoring.of(self.schema, d, predictions)
+end
+
+---Defines a kind of model. Its report gains a line on the columns that were left out.
+---@param kind moonlab.model.Kind
+---@return table class
+function M.define(kind)
+  local report, restore, class = kind.report, kind.restore, nil
+  function kind.report(model)
+    local note = model.schema and model.schema:note()
+    return report(model) .. (note and "\n" .. note or "")
+  end
+  function kind.restore(fields)
+    local model = setmetatable(restore(fields), class)
+    model.status, model.seconds = model.status or model.reason and "limit" or "done", 0
+    return model
+  end
+  class = store.define(kind)
+  class.__kind = kind
+  for name, method in next, Model do
+    class[name] = method
+  end
+  return class
+end
+
+---The fields that every model of a dataset has.
+---@param schema moonlab.Schema
+---@param d? moonlab.Dataset
+---@return table
+function M.facts(schema, d)
+  return {
+    schema = schema,
+    target = schema.target,
+    task = schema.task,
+    classes = schema.classes,
+    ignored = schema.identifiers,
+    data = d,
+  }
+end
+
+---Whether it is one of moonlab's own models.
+---@param thing any
+---@return boolean
+function M.is_model(thing)
+  local kind = store.kinds[kinds.of(thing)]
+  return kind ~= nil and rawget(kind, "predict") ~= nil
+end
+
+return M

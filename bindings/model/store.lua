@@ -1,0 +1,160 @@
+-- Saving and loading. A kind that can be saved lists its fields once, and they are checked on the way back.
+local core = require("moonlab.native.core")
+local errors = require("moonlab.support.errors")
+local kinds = require("moonlab.support.kinds")
+local options = require("moonlab.support.options")
+
+local M = {}
+
+---@class moonlab.model.StoredKind
+---@field name string Such as "tree.Tree". Requiring that module must define the kind.
+---@field report fun(thing: any): string
+---@field saved table<string, moonlab.OptionType> The fields of its file.
+---@field optional? table<string, moonlab.OptionType> Those that a file may lack.
+---@field fields fun(thing: any): table, integer? A table that has those fields, and their format if it is not 1.
+---@field restore fun(fields: table): table Makes the thing again. What it raises is reported as damage.
+
+---@type table<string, moonlab.model.StoredKind>
+M.kinds = {}
+
+---@param thing table
+---@return table fields
+---@return integer? format
+local function saved_fields(thing)
+  local kind, fields = M.kinds[kinds.of(thing)], {}
+  local source, format = kind.fields(thing)
+  for name in next, options.merge(kind.saved, kind.optional) do
+    fields[name] = source[name]
+  end
+  return fields, format
+end
+
+local OTHER_FORMATS = {
+  { "onnx pt pth ckpt safetensors gguf h5 hdf5 keras pb tflite mlmodel pmml pkl pickle joblib rds rda rdata mat" },
+  { "npy npz json jsonl xml yaml yml toml csv tsv arff xls xlsx lua py gz bz2 xz zst zip tar" },
+  { "txt md", " For its text, write tostring(model) to the file." },
+  { "svg png jpg jpeg pdf html htm dot gv tex", " For its picture, use plot.save(model, path)." },
+}
+
+---@param path string
+local function refuse_other_formats(path)
+  local ending = path:match("%.(%w+)$") or ""
+  for _, group in ipairs(OTHER_FORMATS) do
+    if (" " .. group[1] .. " "):find(" " .. ending:lower() .. " ", 1, true) then
+      local wording = 'save: ".%s" names a format that save does not write. End the name in ".model".%s'
+      errors.raise(wording, ending, group[2] or "")
+    end
+  end
+end
+
+---What `moonlab.load` can read back.
+---@class moonlab.Stored
+local Stored = {}
+
+---Writes it to a file for `moonlab.load`, whole or not at all.
+---@param path string Such as "iris.model". An ending that names another format is refused.
+function Stored:save(path)
+  refuse_other_formats(options.argument("save", "the path", path, options.path))
+  local bytes = require("moonlab.model.file").encode(kinds.of(self) --[[@as string]], saved_fields(self))
+  require("moonlab.support.files").write(path, bytes, true)
+end
+
+---Defines a kind that has `save`.
+---@param kind moonlab.model.StoredKind
+---@return table class
+function M.define(kind)
+  local class = kinds.define(kind.name, kind.report)
+  M.kinds[kind.name], class.save = kind, Stored.save
+  return class
+end
+
+---For a restore function: raises unless the fields make sense.
+---@param holds any
+---@param complaint string
+function M.expect(holds, complaint)
+  if not holds then
+    error(complaint, 0)
+  end
+end
+
+---The described fields of a table from a file.
+---@param fields table
+---@param required table<string, moonlab.OptionType>
+---@param optional? table<string, moonlab.OptionType>
+---@return table
+function M.checked(fields, required, optional)
+  local checked, all = {}, options.merge(required, optional)
+  for _, name in ipairs(errors.names(all)) do
+    local value = fields[name]
+    if value ~= nil or required[name] then
+      M.expect(all[name].accepts(value), ('its field "%s" is not valid'):format(name))
+      checked[name] = options.argument("moonlab.load", name, value, all[name])
+    end
+  end
+  return checked
+end
+
+---@param kind moonlab.model.StoredKind
+---@param fields table
+---@return table
+function M.restore(kind, fields)
+  return kind.restore(M.checked(fields, kind.saved, kind.optional))
+end
+
+---One of its own, as if it had been saved and loaded.
+---@param thing table
+---@return any
+function M.copy(thing)
+  return M.restore(M.kinds[kinds.of(thing)], core.copy((saved_fields(thing))))
+end
+
+---A file names its kind, and so must not be able to load any module but a global one that uses this folder.
+---@param name string
+---@return moonlab.model.StoredKind?
+local function kind_named(name)
+  for _, manifest in ipairs(require("moonlab.manifests")) do
+    if manifest.exposed == "global" and manifest.name == name:match("^(%l+)%.") then
+      for _, used in ipairs(manifest.uses) do
+        if used == "model" then
+          local _ = require("moonlab." .. manifest.name)[true] -- a module fills itself at its first use
+        end
+      end
+    end
+  end
+  return M.kinds[name]
+end
+
+---A model from the bytes of its file.
+---@param bytes string
+---@param file_name string For messages.
+---@return table
+function M.decode(bytes, file_name)
+  local name, fields = require("moonlab.model.file").decode(bytes)
+  if not name then
+    return errors.raise("%s %s", file_name, fields)
+  end
+  local kind = kind_named(name)
+  if not kind then
+    local shown = require("moonlab.support.show").brief(name)
+    errors.raise("%s holds a %s, which this moonlab does not know. A newer one may have saved it.", file_name, shown)
+  end
+  local ok, found, error_type = errors.catch(M.restore, kind, fields)
+  if ok then
+    return found
+  elseif error_type == "internal" then
+    found = ("its fields are not those of a %s."):format(name)
+  elseif error_type ~= "error" then
+    errors.throw(error_type, found)
+  end
+  return errors.raise("%s is damaged: %s", file_name, (found:gsub("^[^\n]-:%d+: ", "")))
+end
+
+---Reads any saved model.
+---@param path string
+---@return table
+function M.load(path)
+  options.argument("moonlab.load", "the path", path, options.path)
+  return M.decode(require("moonlab.support.files").read(path), path)
+end
+
+return M
