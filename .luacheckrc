@@ -9,7 +9,7 @@ for path in io.popen("ls bindings/*/manifest.lua"):lines() do
     table.insert(stds.moonlab.read_globals, path:match("/(.*)/"))
   end
 end
-for _, folder in ipairs({ "scripts/lessons", "scripts/experiments", "scripts/assignments", "docs" }) do
+for _, folder in ipairs({ "scripts/lessons", "scripts/experiments", "scripts/assignments", "docs", "src/web/page" }) do
   files[folder] = { std = "+moonlab" }
 end
 files["tests"] = { std = "+moonlab+busted" }

@@ -39,7 +39,7 @@ local function pointer_for(value)
 end
 
 ---@param ... any
-local function print_values(...)
+function M.print_values(...)
   local shown, width = table.pack(...), system.terminal(1) or 80
   for i = 1, shown.n do
     local value = shown[i]
@@ -67,7 +67,7 @@ local function evaluate(code, chunk, reason)
   end
   explain.sources[CHUNK] = code
   local ok, message = host.protect(function()
-    print_values((chunk or error(reason, 0))())
+    M.print_values((chunk or error(reason, 0))())
   end, handler)
   io.stdout:flush()
   if not ok then
@@ -99,14 +99,15 @@ end
 ---Runs each whole statement of the lines, until one fails.
 ---@param session moonlab.Session
 ---@param lines string[]
+---@param run fun(code: string, chunk: function?, reason: string?): boolean Runs one, and says whether it worked.
 ---@return string[] unfinished
-local function run_lines(session, lines)
+function M.run_lines(session, lines, run)
   local first = 1
   for last = 1, #lines do
     local code = table.concat(lines, "\n", first, last)
     local chunk, reason, unfinished = session:compile(code, "=" .. CHUNK)
     if not (unfinished or carries_on(session, code, lines, last)) then
-      if not evaluate(code, chunk, reason) then
+      if not run(code, chunk, reason) then
         return {}
       end
       first = last + 1
@@ -151,7 +152,7 @@ function M.run()
       host.remember(whole, history)
       typed = {}
     end
-    waiting = run_lines(session, waiting)
+    waiting = M.run_lines(session, waiting, evaluate)
     return #waiting > 0
   end
   while true do

@@ -70,7 +70,7 @@ local function traceback(frames)
   local lines = { "stack traceback:" }
   for i, frame in ipairs(frames) do
     local within = frame.name and "function '" .. frame.name .. "'" or "a function"
-    within = (frame.what == "main" or (i == #frames and frame.short_src == "stdin")) and "main chunk" or within
+    within = (frame.what == "main" or (i == #frames and M.sources[frame.short_src])) and "main chunk" or within
     lines[i + 1] = i > FRAMES_SHOWN and "\t..." or ("\t%s:%d: in %s"):format(frame.short_src, frame.currentline, within)
   end
   return #frames > 1 and table.concat(lines, "\n") or nil

@@ -2,6 +2,7 @@
 local errors = require("moonlab.support.errors")
 local figures = require("moonlab.plot.figure")
 local json = require("moonlab.native.json")
+local native = require("moonlab.native.plot")
 local palette = require("moonlab.plot.palette")
 local programs = require("moonlab.process.programs")
 
@@ -112,16 +113,25 @@ end
 
 local NOT_FOUND = 127
 
+---@param source string A graph in Graphviz's language.
+---@return table drawn
+local function run_graphviz(source)
+  if native.graphviz then -- a host that has Graphviz within it
+    return json.decode(native.graphviz(source))
+  end
+  local run = programs.run({ "dot", "-Tjson0" }, { input = source })
+  if run.code == NOT_FOUND then
+    errors.raise("plot: graphs and trees need Graphviz's dot.\nInstall it with: sudo apt install graphviz")
+  end
+  return json.decode(run.output) or errors.raise("plot: Graphviz failed: %s", run.errors)
+end
+
 ---Positions from the top left: { width, height, nodes = { {x, y} }, edges = { { points, tip, label } } }.
 ---@param graph moonlab.plot.GraphPicture
 ---@param sizes number[][]
 ---@return table
 function M.lay_out(graph, sizes)
-  local run = programs.run({ "dot", "-Tjson0" }, { input = M.write(graph, sizes) })
-  if run.code == NOT_FOUND then
-    errors.raise("plot: graphs and trees need Graphviz's dot.\nInstall it with: sudo apt install graphviz")
-  end
-  local drawn = json.decode(run.output) or errors.raise("plot: Graphviz failed: %s", run.errors)
+  local drawn = run_graphviz(M.write(graph, sizes))
   local width, height = drawn.bb:match("([^,]+),([^,]+)$")
   local layout = { width = tonumber(width), height = tonumber(height), nodes = {}, edges = {} }
   local function points_in(words)

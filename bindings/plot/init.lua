@@ -269,6 +269,11 @@ end
 ---@param thing any
 ---@param settings? moonlab.plot.DrawOptions
 function M.show(thing, settings)
+  local display = require("moonlab.plot.display")
+  if display.show then
+    local picture, checked = picture_of("plot.show", thing, settings)
+    return display.show(picture, thing, checked)
+  end
   local columns = require("moonlab.native.system").terminal(1) or 80
   local screen = { width = math.max(30, math.min(columns, 110)), coloured = require("moonlab.support.colour").wanted() }
   print(require("moonlab.plot.terminal").text(picture_of("plot.show", thing, settings), screen))

@@ -16,7 +16,7 @@ ML_VECTORISED float ml_density(const float *values, size_t count)
     ml_mask found = {0};
     for (size_t i = 0; i < samples; i++) {
         /* Golden steps do not fall in line with the rows. */
-        size_t group = ((uint32_t)(i * 0x9E3779B9U) * groups) >> 32;
+        size_t group = (size_t)((uint32_t)(i * 0x9E3779B9U) * (uint64_t)groups >> 32);
         found -= ML_LOAD(values + group * ML_LANES) != 0;
     }
     int total = 0;

@@ -11,7 +11,12 @@
  *     static const char *const names[] = {SOUND(ML_LIBRARY_NAME)};
  */
 #define ML_LIBRARY_FIELD(function) __typeof__(function) *(function);
+#ifdef __EMSCRIPTEN__ /* Its libraries are linked in, so a function's address stands for its name. \
+                       */
+#define ML_LIBRARY_NAME(function) (const char *)(function),
+#else
 #define ML_LIBRARY_NAME(function) #function,
+#endif
 
 /* Fills `table` with one function pointer for each name. The library stays loaded.
  * `library` is a name from scripts/tools/libraries.cmake, such as "cairo". */

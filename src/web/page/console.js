@@ -1,0 +1,247 @@
+// Joins the runner to the output and the prompt: starts each kind of job, and shows what comes of it.
+import { button, byId, element, warn } from "./dom.js";
+import { coloured } from "./language.js";
+import { showPart } from "./layout.js";
+import { Output } from "./output.js";
+import { folderOf, nameOf } from "./paths.js";
+import { fileCard, pictureCard } from "./pictures.js";
+import { Prompt } from "./prompt.js";
+
+/** @typedef {import("../runtime/messages.js").Job} Job */
+/** @typedef {{ name: string, code: string }} Example */
+
+/** The manual's examples write their files here, where they overwrite none of the student's. */
+const EXAMPLES_FOLDER = "examples";
+const MOST_FILE_CARDS = 20;
+const PLACE = /([^\s:"'()][^\n:"'()]*\.lua):(\d+)/g;
+
+export class Console {
+  /** @type {(path: string, line: number, message: string) => void} */
+  onError = () => {};
+  /** @type {(path: string, line: number) => void} */
+  onGoTo = () => {};
+
+  #output = new Output();
+  #prompt;
+  #runner;
+  #store;
+  /** @type {string[]} What was entered while the program was busy. */
+  #typedAhead = [];
+  /** @type {Map<string, HTMLElement>} The files that this job has written. */
+  #cards = new Map();
+  #folder = "";
+  #isQuiet = false;
+  /** Whether the output is a text to read from its start, as a lesson's is. */
+  #isForReading = false;
+  #jobCount = 0;
+
+  /**
+   * @param {import("./runner.js").Runner} runner
+   * @param {import("./store.js").Store} store
+   */
+  constructor(runner, store) {
+    this.#runner = runner;
+    this.#store = store;
+    this.#prompt = new Prompt((query) => runner.ask(query));
+    this.#prompt.onEnter = (text) => {
+      this.#typedAhead.push(text);
+      this.#takeTyped();
+    };
+    this.#prompt.onEndOfInput = () => runner.state === "waiting" && runner.type(null);
+    runner.onState = (state) => this.#showState(state);
+    runner.onReport = (report, session) => this.#showReport(report, session);
+    byId("clear").onclick = () => this.#output.clear();
+    byId("stop").onclick = () => this.stop();
+    runner.program.then(
+      () => this.#jobCount === 0 && this.#setStatus("Ready"),
+      (error) => warn(`moonlab could not start. Check the connection, and reload in a recent browser. (${error})`),
+    );
+  }
+
+  focus() {
+    showPart("output");
+    this.#prompt.focus();
+  }
+
+  stop() {
+    if (this.#runner.state === "idle") return;
+    this.#typedAhead = [];
+    this.#output.scrollToEnd();
+    if (this.#runner.state === "busy") this.#output.note("Stopped. Its variables are gone, and your files are kept.");
+    this.#runner.stop();
+  }
+
+  /** @param {string} path */
+  runScript(path) {
+    this.#startAfresh(folderOf(path));
+    return this.#run({ kind: "script", path: nameOf(path) }, `Running ${nameOf(path)}`);
+  }
+
+  /**
+   * @param {string[]} words What would follow `moonlab` on a command line.
+   * @param {string} doing
+   * @param {string} [folder]
+   */
+  runCommand(words, doing, folder = "") {
+    this.#startAfresh(folder);
+    return this.#run({ kind: "command", words }, doing);
+  }
+
+  /**
+   * Runs an example of the manual, after those above it that it may build on.
+   * @param {Example} example
+   * @param {Example[]} above
+   */
+  async runExample(example, above) {
+    const isUnderWay = above.length > 0 && this.#runner.session.examples.has(above[0].name);
+    if (!isUnderWay || this.#runner.state !== "idle") this.#startAfresh("");
+    this.#output.clear();
+    showPart("output");
+    const done = this.#runner.session.examples;
+    for (const next of [...above.filter(({ name }) => !done.has(name)), example]) {
+      const quiet = next !== example;
+      const doing = quiet ? "Running the examples above it first" : "Running the example";
+      if ((await this.#run({ kind: "example", ...next, quiet, folder: EXAMPLES_FOLDER }, doing)) === "stopped") return;
+      done.add(next.name);
+    }
+  }
+
+  /** @param {string} folder */
+  #startAfresh(folder) {
+    this.#typedAhead = [];
+    this.#runner.reset();
+    this.#runner.session.folder = folder;
+    this.#output.clear();
+    showPart("output");
+  }
+
+  /**
+   * @param {Job} job
+   * @param {string} doing
+   */
+  async #run(job, doing) {
+    const [number, started] = [++this.#jobCount, performance.now()];
+    this.#cards.clear();
+    this.#folder = job.folder ?? this.#runner.session.folder;
+    this.#isQuiet = job.kind === "example" && job.quiet;
+    this.#isForReading = job.kind === "example" || job.kind === "command";
+    this.#output.scrollToEnd(this.#isForReading);
+    byId("status").dataset.doing = `${doing}…`;
+    const outcome = await this.#runner.run(job, this.#output.columns);
+    if (number !== this.#jobCount) return "stopped";
+    this.#output.draw();
+    if (outcome === "finished" && !this.#isQuiet && job.kind !== "entry" && !byId("output").hasChildNodes()) {
+      this.#output.note("It ran, and printed nothing. To see a value, use print(value).");
+    }
+    const finished = `Finished in ${((performance.now() - started) / 1000).toFixed(2)} s`;
+    this.#setStatus(
+      { finished, failed: "Ended with an error", stopped: "Stopped", unfinished: "Go on typing" }[outcome],
+    );
+    if (outcome !== "unfinished" && !this.#isQuiet) this.#takeTyped();
+    return outcome;
+  }
+
+  #takeTyped() {
+    if (this.#runner.state === "busy") return;
+    const text = this.#typedAhead.shift();
+    if (text === undefined) return;
+    if (this.#runner.state === "waiting") {
+      this.#output.scrollToEnd(this.#isForReading);
+      this.#output.add(`\x1b[1;34m${text}\x1b[0m\n`);
+      this.#runner.type(text);
+    } else if (text.trim()) {
+      this.#runEntry(text);
+    } else {
+      this.#takeTyped();
+    }
+  }
+
+  /** @param {string} code Lua, or a command such as `moonlab lesson tour`. */
+  async #runEntry(code) {
+    const echo = element("div", { className: "echo" }, coloured(code));
+    this.#output.add(echo);
+    const words = /^moonlab +([a-z][\w ./-]*|--help)$/.exec(code.trim())?.[1].split(/ +/);
+    if ((await this.#run(words ? { kind: "command", words } : { kind: "entry", code }, "Running")) !== "unfinished") {
+      return this.#prompt.remember(code);
+    }
+    echo.remove();
+    const more = this.#typedAhead.shift();
+    if (more === undefined) this.#prompt.giveBack(code);
+    else this.#runEntry(`${code}\n${more}`);
+  }
+
+  /** @param {string} sentence */
+  #setStatus(sentence) {
+    byId("status").textContent = sentence;
+  }
+
+  /** @param {import("./runner.js").State} state */
+  #showState(state) {
+    document.body.dataset.state = state;
+    const stop = /** @type {HTMLButtonElement} */ (byId("stop"));
+    if (state === "idle" && document.activeElement === stop) byId("run").focus();
+    stop.disabled = state === "idle";
+    if (state === "waiting") this.#output.draw();
+    this.#prompt.setWaiting(state === "waiting" ? this.#output.question : null);
+    if (state === "busy") this.#setStatus(byId("status").dataset.doing ?? "");
+    if (state === "waiting") {
+      this.#setStatus("Waiting for you");
+      // On a phone the keyboard would cover what there is to read.
+      if (matchMedia("(pointer: fine)").matches) this.#prompt.focus();
+      this.#takeTyped();
+    }
+  }
+
+  /**
+   * @param {import("./session.js").Report} report
+   * @param {import("./session.js").Session} session
+   */
+  #showReport(report, session) {
+    if (report.kind === "crashed") {
+      this.#showError(`moonlab itself stopped: ${report.reason}\nYour files are kept, and you can run again.`);
+    } else if (report.kind === "error") {
+      this.#showError(report.message);
+    } else if (this.#isQuiet) {
+      if (report.kind === "waiting") queueMicrotask(() => this.#runner.type(null));
+    } else if (report.kind === "text") {
+      this.#output.add(report.text);
+    } else if (report.kind === "picture") {
+      const askForSteps = () => session.ask({ kind: "steps", picture: report.steps });
+      this.#output.add(pictureCard(report.svg, report.title, report.steps ? askForSteps : undefined));
+    } else if (report.kind === "file") {
+      this.#showFile(report.path, report.bytes);
+    }
+  }
+
+  /**
+   * @param {string} path
+   * @param {Uint8Array | null} bytes
+   */
+  #showFile(path, bytes) {
+    const earlier = this.#cards.get(path);
+    earlier?.replaceChildren();
+    this.#cards.delete(path);
+    if (!bytes || this.#cards.size >= MOST_FILE_CARDS) return;
+    const place = earlier ?? element("div");
+    place.append(fileCard(path, bytes, { caption: `Saved ${path}` }));
+    this.#cards.set(path, place);
+    if (!earlier) this.#output.add(place);
+  }
+
+  /** @param {string} message Each place in one of the student's files becomes a link. */
+  #showError(message) {
+    const box = element("div", { className: "error" });
+    let copied = 0;
+    for (const { 0: place, 1: name, 2: line, index } of message.matchAll(PLACE)) {
+      const path = `${this.#folder}/${name}`.replace(/^.*\/files\/|^\/|\.\//g, "");
+      if (!this.#store.read(path)) continue;
+      const link = button(place, () => this.onGoTo(path, Number(line)), { style: "link" });
+      box.append(message.slice(copied, index), link);
+      copied = index + place.length;
+      if (index === 0) this.onError(path, Number(line), message.slice(copied + 2).split("\n")[0]);
+    }
+    box.append(message.slice(copied));
+    this.#output.add(box);
+    this.#output.scrollToEnd();
+  }
+}

@@ -1,0 +1,32 @@
+// The browser's build as a command: node cli.js ARG...
+import load from "generated:loader";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { isatty } from "node:tty";
+import { serving, sharedServices } from "./services.js";
+
+/** @param {any} FS Emscripten's file system, which takes every standard stream for a terminal. */
+function describeTerminals(FS) {
+  for (const descriptor of [0, 1, 2]) {
+    const size = () => {
+      const screen = descriptor === 2 ? process.stderr : process.stdout;
+      return [screen.rows ?? 0, screen.columns ?? 0];
+    };
+    FS.getStream(descriptor).tty = isatty(descriptor) && { ops: { ioctl_tiocgwinsz: size } };
+  }
+}
+
+async function main() {
+  const program = await load({
+    serve: serving(sharedServices((name) => createRequire(__filename)(`./${name}.js`))),
+    environment: { TMPDIR: tmpdir(), ...process.env },
+    wasmBinary: readFileSync(join(__dirname, "moonlab.wasm")),
+    thisProgram: "moonlab",
+  });
+  describeTerminals(program.FS);
+  process.exitCode = program.callMain(process.argv.slice(2));
+}
+
+main();
