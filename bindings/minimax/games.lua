@@ -22,6 +22,7 @@ local M = {}
 ---@field name? string A title for pictures.
 ---@field written? boolean It comes from `minimax.tree`, so what lies below a pruned move is known.
 
+local NUMBERS = options.list(options.number())
 local FIELDS = {
   start = options.any(),
   player = options.func(),
@@ -32,24 +33,37 @@ local FIELDS = {
   chances = options.func(),
   show = options.func(),
   range = options.custom("the least and the greatest utility, such as {-1, 1}", function(range)
-    return options.list(options.number()).accepts(range) and #range == 2 and range[1] < range[2]
+    return NUMBERS.accepts(range) and #range == 2 and range[1] < range[2]
   end),
 }
 local REQUIRED = { "start", "player", "actions", "result", "utility" }
+local NAMES = errors.names(FIELDS)
 
--- Players search one game at every move, and checking it takes longer than a shallow search.
-local last_checked = setmetatable({}, { __mode = "k" })
+-- Names of a game's own functions that have been found to be no slip for the name of a rule.
+local unlike_any_rule = {}
 
+---A search is often shallow and in a loop, and the check that words a fault would take longer than it does.
 ---@param game table
----@return moonlab.Game? rules A copy of its known fields, when they are as they were at its last check.
-local function unchanged_rules(game)
-  local checked, rules = last_checked[game], {}
-  if not checked then
-    return nil
+---@return moonlab.Game? rules Nil when something may be wrong.
+local function quickly_checked(game)
+  local rules = {}
+  for name, field in next, FIELDS do
+    local value = game[name]
+    if value ~= nil and not field.accepts(value) then
+      return nil
+    end
+    rules[name] = value
   end
-  for name in next, FIELDS do
-    rules[name] = game[name]
-    if not rawequal(rules[name], checked[name]) then
+  for name, value in next, game do
+    if type(value) == "function" and not (FIELDS[name] or unlike_any_rule[name]) then
+      if type(name) ~= "string" or errors.nearest(name, NAMES, 2) then
+        return nil
+      end
+      unlike_any_rule[name] = true
+    end
+  end
+  for _, name in ipairs(REQUIRED) do
+    if rules[name] == nil then
       return nil
     end
   end
@@ -61,15 +75,10 @@ end
 ---@param game moonlab.Game
 ---@return moonlab.Game
 function M.rules(caller, game)
-  local rules = unchanged_rules(game)
-  if rules then
-    return rules
-  elseif type(game) == "string" then
+  if type(game) == "string" then
     errors.raise("%s: the game must be a table. For one from the library, pass minimax.load(%q).", caller, game)
   end
-  rules = options.fields(caller, "game", game, FIELDS, REQUIRED)
-  last_checked[game] = options.merge(rules)
-  return rules
+  return type(game) == "table" and quickly_checked(game) or options.fields(caller, "game", game, FIELDS, REQUIRED)
 end
 
 ---The rules as a referee keeps them: nothing that a player does to the game can change them.

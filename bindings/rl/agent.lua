@@ -63,9 +63,10 @@ end
 
 ---@type fun(agent: moonlab.rl.Agent, state: any, actions: any[]): any, number
 local function performance(agent, state, actions)
+  local row = actions[1] ~= nil and agent.knowledge[core.key(state, "the state")]
   local best, best_q = nil, 0.0
   for i, action in ipairs(actions) do
-    local q = agent:q(state, action)
+    local q = row and row[core.key(action, "the action")] or 0
     if i == 1 or q > best_q then
       best, best_q = action, q
     end

@@ -64,7 +64,8 @@ local function headline(result)
     line = ("%s\nThe model is an estimate, from %s of each action."):format(line, text.count(result.samples, "step"))
   end
   if result.has_no_sum then
-    line = line .. "\nFrom some state, rewards or costs go on for ever and have no sum. For one, set discount = 0.9."
+    line = line
+      .. "\nFrom some state, rewards or costs go on for ever and have no sum. If that is meant, set discount = 0.9."
   end
   return line
 end

@@ -8,6 +8,8 @@ enum { MOST_TRACED_VALUES = 2000000 };
 /* Value iteration hands over after this many sweeps, and an evaluation may take ten times as many.
  */
 enum { SLOW_SWEEPS = 10000, EVALUATION_SWEEPS = 10 * SLOW_SWEEPS };
+/* Past this many states, policy iteration begins with rough rounds of at most so many sweeps. */
+enum { SMALL_WORLD = 1000, ROUGH_SWEEPS = 30, MOST_ROUGH_ROUNDS = 2000 };
 static const double ROUNDING = 8 * DBL_EPSILON;
 
 void ml_planner_close(ml_planner *self)
@@ -67,7 +69,11 @@ static ml_status begin(ml_planner *self)
         return ML_NO_MEMORY;
     self->has_begun = true;
     find_costs(self);
-    return self->settings.improves_policy ? begin_improving(self, INFINITY) : ML_OK;
+    /* Where nothing is left to chance, a policy that ends is evaluated in one sweep. */
+    const ml_world *world = self->world;
+    bool has_paths = world->discount == 1 && world->outcome_count == world->choice_count;
+    bool is_exact = self->settings.improves_policy && (states <= SMALL_WORLD || has_paths);
+    return is_exact ? begin_improving(self, INFINITY) : ML_OK;
 }
 
 static double expected_return(const ml_world *world, const ml_choice *choice, const double *values)
@@ -139,6 +145,26 @@ static ml_status add_record(ml_planner *self, const char *kind, double change, s
     return trace_values(self, kind, change, changed);
 }
 
+/* Moves the values towards the policy's, until they change by less than `enough`. It works in place
+ * and backwards: states found late tend to lie near the ends, where values come from. */
+static void evaluate_roughly(ml_planner *self, double enough)
+{
+    const ml_world *world = self->world;
+    double change = INFINITY;
+    for (int sweep = 0; sweep < ROUGH_SWEEPS && change > enough; sweep++) {
+        change = 0;
+        for (uint32_t state = world->states.count; state-- > 0;) {
+            const ml_place *place = &world->places[state];
+            if (!place->choice_count)
+                continue;
+            const ml_choice *choice = &world->choices[place->first_choice + place->policy];
+            double value = expected_return(world, choice, self->values);
+            change = ML_MAX(change, fabs(value - self->values[state]));
+            self->values[state] = value;
+        }
+    }
+}
+
 /* Every new value comes from the values of the sweep before, as in a worked example. */
 static ml_status sweep_values(ml_planner *self)
 {
@@ -157,14 +183,20 @@ static ml_status sweep_values(ml_planner *self)
     double error = error_bound(self, change, largest), tolerance = self->settings.tolerance;
     bool is_last = ++self->sweeps == self->settings.most_sweeps;
     self->converged = error <= tolerance && isfinite(error) && !self->has_no_sum;
-    if (!self->settings.improves_policy || is_last || self->converged)
-        ML_TRY(add_record(self, "sweep", change, changed));
+    bool was_tried = self->improvement.world != NULL;
+    bool is_round = self->settings.improves_policy && !was_tried;
+    self->rounds += is_round;
+    if (!self->settings.improves_policy || is_round || is_last || self->converged)
+        ML_TRY(add_record(self, is_round ? "round" : "sweep", change, changed));
+    if (self->converged || was_tried)
+        return ML_OK;
 
     bool stalls = change <= ROUNDING * largest || (isinf(error) && change <= tolerance);
-    bool crawls = self->sweeps == SLOW_SWEEPS && !is_last;
-    bool was_tried = self->improvement.world != NULL;
-    if (!self->converged && !was_tried && (stalls || crawls))
+    bool crawls = self->sweeps == (is_round ? MOST_ROUGH_ROUNDS : SLOW_SWEEPS);
+    if (is_last ? stalls && !is_round : stalls || crawls)
         return begin_improving(self, change + ROUNDING * largest);
+    if (is_round && !is_last)
+        evaluate_roughly(self, change / 2);
     return ML_OK;
 }
 
@@ -196,7 +228,7 @@ static ml_status improve(ml_planner *self)
     if (improvement->stage != ML_NO_SUM)
         ML_TRY(ml_improvement_step(improvement));
     if (is_shown && improvement->rounds > rounds) {
-        self->sweeps = self->rounds = improvement->rounds;
+        self->sweeps = ++self->rounds;
         ML_TRY(add_record(self, "round", adopt_values(self), improvement->changed));
     }
     self->converged = improvement->stage == ML_OPTIMAL;

@@ -1,8 +1,9 @@
 /* Value iteration and policy iteration, over all states that can be reached.
  *
  * Value iteration sweeps until its error is known to be within the tolerance. When the sweeps stall
- * or crawl before that, policy iteration finishes the job. In turn, when policy iteration finds
- * that the rewards have no sum, sweeps give the values of a limited number of steps. */
+ * or crawl before that, exact rounds of policy iteration finish the job. On a large world those are
+ * slow, so policy iteration begins with sweeps too, and evaluates each policy roughly in between.
+ * When the rewards turn out to have no sum, both go on sweeping until the limit. */
 #ifndef ML_PLANNER_H
 #define ML_PLANNER_H
 #include "rl/improvement.h"

@@ -74,3 +74,51 @@ describe("ga.compare", function()
     assert.matches("^method +runs +evaluations +best +median +worst\nevolve", tostring(comparison))
   end)
 end)
+
+describe("a walk with no cap", function()
+  it("cools, is heated again, and keeps a short history that ends at its last evaluation", function()
+    local result = ga.anneal(ga.load("rastrigin"), {
+      evaluations = math.huge,
+      seed = 1,
+      callback = function(record)
+        return record.evaluations >= 65100
+      end,
+    })
+    local history, reheatings = result.history, 0
+    assert.same({ "done", "callback", 65100 }, { result.status, result.reason, history[#history].evaluations })
+    assert.is_true(#history > 100 and #history <= 200 and result.fitness < 1)
+    for i = 3, #history do
+      reheatings = reheatings + (history[i].temperature > history[i - 1].temperature and 1 or 0)
+    end
+    assert.equal(2, reheatings)
+  end)
+
+  it("is cut short by a cap only when it has a target", function()
+    local problem = ga.load("onemax")
+    assert.equal("done", ga.climb(problem, { evaluations = 5 }).status)
+    assert.equal("limit", ga.climb(problem, { evaluations = 5, target = 100 }).status)
+  end)
+end)
+
+describe("an overlay of runs", function()
+  local plot = require("moonlab.plot")
+
+  it("has one named line for each, over the evaluations", function()
+    local problem, budget = ga.load("onemax"), { evaluations = 2000 }
+    local runs = { ga.climb(problem, budget), ga.anneal(problem, budget), ga.evolve(problem, budget) }
+    local picture, lines = plot.overlay(runs).picture, {}
+    for i, layer in ipairs(picture.layers) do
+      lines[i] = layer.name .. " " .. layer.x[#layer.x]
+    end
+    assert.same({ "ga.climb 2000", "ga.anneal 2000", "ga.evolve 2000" }, lines)
+    assert.equal("evaluations", picture.x_label)
+    assert.matches("ga.evolve %(1%).*ga.evolve %(2%)", tostring(plot.overlay({ runs[3], runs[3] })))
+  end)
+
+  it("refuses runs that share no unit", function()
+    local rl = require("moonlab.rl")
+    require("support.helper").raises(function()
+      plot.overlay({ ga.climb(ga.load("onemax")), rl.sarsa(rl.load("taxi"), { episodes = 5 }) })
+    end, '"evaluations"', '"episode"', "plot.panels")
+  end)
+end)

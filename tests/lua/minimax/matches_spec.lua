@@ -116,3 +116,39 @@ describe("a tournament", function()
     assert.near(400, elo[1] - elo[2], 1e-4)
   end)
 end)
+
+describe("limits", function()
+  local tictactoe = minimax.load("tictactoe")
+
+  it("leave every pair about as many games when the time runs out", function()
+    local players = { one = "random", two = "random", three = "random" }
+    local result = minimax.tournament(tictactoe, { players = players, games = math.huge, seconds = 0.05 })
+    assert.same({ "limit", "seconds" }, { result.status, result.reason })
+    assert.near(result.players.one.games, result.players.three.games, 1)
+    assert.matches("The time ran out after", tostring(result))
+  end)
+
+  it("do not pass off a game that was cut short as an ordinary draw", function()
+    local result = minimax.match(tictactoe, { players = { "random", "random" }, games = 2, max_moves = 3 })
+    assert.same({ "limit", "max_moves", 2 }, { result.status, result.reason, result.draws })
+    assert.matches("2 games reached max_moves", tostring(result))
+  end)
+
+  it("do not make an unseen position look like a loss", function()
+    local game = minimax.tree({ { 0 }, { { 1 } } })
+    game.range, game.evaluate = { 0, 1 }, nil
+    for _, name in ipairs({ "plain", "alphabeta", "best" }) do
+      local result = minimax[name](game, { depth = 2 })
+      assert.same({ 2, 0.5 }, { result.action, result.value })
+    end
+  end)
+
+  it("see a rule that was replaced after an earlier search", function()
+    local game = minimax.load("eleven")
+    assert.equal(1, minimax.best(game).value)
+    game.start = { sticks = 5, turn = 1 }
+    assert.equal(-1, minimax.best(game).value)
+    game.actions = 3
+    assert.is_false((pcall(minimax.best, game)))
+  end)
+end)

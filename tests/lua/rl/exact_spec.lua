@@ -104,7 +104,8 @@ end)
 describe("planning with a discount near 1", function()
   it("finds a small value beside a large one", function()
     local discount = 1 - 2 ^ -40
-    check({ a = { stay = to("a", 2 ^ -41), quit = to("out", 0.25) }, b = { go = to("out", 1e9) } }, discount, "a", 0.5, "stay")
+    local moves = { a = { stay = to("a", 2 ^ -41), quit = to("out", 0.25) }, b = { go = to("out", 1e9) } }
+    check(moves, discount, "a", 0.5, "stay")
   end)
 end)
 
@@ -202,7 +203,8 @@ describe("on random worlds with free loops", function()
         local moves = random_moves(seed)
         local best, has_sum = solve(moves, nearby, slack)
         for _, plan in ipairs(PLANNERS) do
-          local result, values, policy = plan(world_of(moves, discount), { sweeps = not has_sum and 200 or nil }), {}, {}
+          local result = plan(world_of(moves, discount), { sweeps = not has_sum and 200 or nil })
+          local values, policy = {}, {}
           assert.equal(has_sum, result.converged, "seed " .. seed)
           for state = 1, STATES do
             values[state], policy[state] = result:value(state), result:action(state)
