@@ -89,7 +89,8 @@ function M.parse(path, bytes, title, column)
     return refuse("%s is not %s, with a row for each student.", path, kinds)
   end
   book.column = grade_column(book, title, column)
-  local maximum = book.system.maximum(book) or ""
+  local maximum = book.system.maximum(book)
+    or refuse("%s does not give one greatest grade, so the marks cannot be scaled. Export it again.", path)
   book.maximum, book.decimal_mark = sheets.number(maximum), maximum:match("[.,]") or "."
   if maximum ~= "" and not book.maximum then
     local shown = results.harmless(text.cut(maximum:gsub("%s+", " "), 40))
@@ -229,7 +230,7 @@ function Gradebook:format(class, written, overwrite)
         table.insert(written.grades[id], 1, grades[row])
       end
     elseif not is_matched[row] then
-      table.insert(absent, self.system.name == "moodle" and row[1] .. " " .. row[2] or row[1])
+      table.insert(absent, self.system.name_of(self, row))
     end
   end
   local filled = ('The grades are under "%s"'):format(self.header[self.column])

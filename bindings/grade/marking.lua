@@ -44,10 +44,10 @@ end
 local function job_for(question, submission, settings, attempt)
   local confined = require("moonlab.grade.runner.confined")
   local fitted = confined.fit_to_machine(question)
-  local function run()
+  local function run(parent)
     core.threads(1)
     local runner <close> = confined.new(submission.files, fitted, settings.filter)
-    return questions.mark(fitted, submission.main, runner, submission.seed or settings.seed)
+    parent:send(questions.mark(fitted, submission.main, runner, submission.seed or settings.seed))
   end
   -- A loaded machine gets longer the second time.
   local seconds = attempt ^ 2 * (CHECK_SECONDS + CHECK_FACTOR * question.seconds)
@@ -56,12 +56,10 @@ local function job_for(question, submission, settings, attempt)
   return job
 end
 
----@param job moonlab.process.Job
+---@param job moonlab.process.Job It has ended, and sent no mark.
 ---@return moonlab.grade.Mark
-local function mark_of(job)
-  if job.values then
-    return job.values[1]
-  elseif job.error_type == "timeout" then
+local function lost_mark(job)
+  if job.error_type == "timeout" then
     return not_marked("the check took too long.")
   elseif job.problem then
     return not_marked("the check could not run: " .. job.problem:match("[^\n]*"))
@@ -73,19 +71,27 @@ end
 ---@param settings moonlab.grade.Settings
 ---@param record fun(task: table?, mark: moonlab.grade.Mark?) It is also called, with nothing, while time passes.
 local function run_in_pool(tasks, settings, record)
-  local pool <close> = pools.new("moonlab grade", settings.jobs or core.threads())
-  local started = 0
+  -- The extra place is for a job that has sent its mark, whose processes end while the next job's start.
+  local most = settings.jobs or core.threads()
+  local pool <close> = pools.new("moonlab grade", most + 1)
+  local started, busy = 0, 0
   while started < #tasks or not pool:is_idle() do
-    while started < #tasks and pool:has_room() do
-      started = started + 1
+    while started < #tasks and busy < most do
+      started, busy = started + 1, busy + 1
       pool:add(job_for(tasks[started].question, tasks[started].submission, settings, 1))
     end
-    local job = pool:next(TICK) --[[@as any]]
-    local mark = job and mark_of(job)
-    if mark and mark.lost and job.attempt < ATTEMPTS then
-      pool:add(job_for(job.question, job.submission, settings, job.attempt + 1))
+    ---@type any, table?
+    local job, sent = pool:next(TICK)
+    if not job or job.mark then
+      record()
     else
-      record(job, mark)
+      job.mark = sent and sent[1] or lost_mark(job)
+      if job.mark.lost and job.attempt < ATTEMPTS then
+        pool:add(job_for(job.question, job.submission, settings, job.attempt + 1))
+      else
+        busy = busy - 1
+        record(job, job.mark)
+      end
     end
   end
 end

@@ -94,8 +94,9 @@ end
 ---@param cell string?
 ---@return number? value With a decimal point or a decimal comma.
 function M.number(cell)
-  local digits = cell and cell:match("^[+-]?%d*[.,]?%d*$")
-  return digits and tonumber((digits:gsub(",", "."))) or nil
+  local digits = cell and cell:match("^[%d.,eE+-]+$")
+  local value = digits and tonumber((digits:gsub(",", ".")))
+  return value and math.abs(value) < math.huge and value or nil
 end
 
 ---Whether two cells say the same, as they do after a spreadsheet has saved 17.50 as 17,5.

@@ -83,6 +83,9 @@ for name, course_system in pairs({ Moodle = moodle, Canvas = canvas }) do
       assert.matches("none of the submissions", run.errors)
       run = grading.run(course(export, "name,mark\ns1,3\n"), "e.zip", "--gradebook=book.csv", "--csv=f.csv")
       assert.matches("is not Moodle's grading worksheet", run.errors, 1, true)
+      local unscaled = EXPORTED:gsub("Points Possible", ""):gsub(",100.00,Yes", ",,Yes", 1)
+      run = grading.run(course(export, unscaled), "e.zip", "--gradebook=book.csv", "--csv=f.csv")
+      assert.matches("does not give one greatest grade", run.errors, 1, true)
     end)
   end)
 end

@@ -107,6 +107,13 @@ function M.id_of(header, row)
   return (row[id_column(header)] or ""):match("^%d+$")
 end
 
+---@param book moonlab.grade.Gradebook
+---@param row moonlab.grade.Row
+---@return string
+function M.name_of(book, row)
+  return ("%s (%s)"):format(table.concat(row, ", ", 1, id_column(book.header) - 1), M.id_of(book.header, row))
+end
+
 ---Each assignment has a column "TITLE (ID)". That of the assignment's title is taken, or one that holds it.
 ---@param book moonlab.grade.Gradebook
 ---@param title string
@@ -132,7 +139,7 @@ end
 function M.maximum(book)
   for _, row in ipairs(book.sheet.rows) do
     if row[1]:lower() == "points possible" then
-      return row[book.column]
+      return row[book.column] or ""
     end
   end
   return nil

@@ -33,40 +33,61 @@ function M.latest(found)
   return found
 end
 
----The worksheet's headings are in the lecturer's language, but its first column is always "Participant 123".
+---@param header moonlab.grade.Row
+---@param heading string In English, in lower case.
+---@return integer?
+local function column_of(header, heading)
+  for column, cell in ipairs(header) do
+    if cell:lower() == heading then
+      return column
+    end
+  end
+  return nil
+end
+
+---@param header moonlab.grade.Row
+---@param row moonlab.grade.Row
+---@return string? id
+function M.id_of(header, row)
+  return (row[column_of(header, "identifier") or 1] or ""):match("^%D*(%d+)$")
+end
+
+---The worksheet's headings are in the lecturer's language, but Moodle always puts "Participant 123" first in a row.
 ---@param rows moonlab.grade.Row[]
 ---@return integer? header The place of the header among the rows.
 function M.find_header(rows)
   for place = 1, math.min(#rows - 1, sheets.MOST_TITLES) do
-    local header, first = rows[place], rows[place + 1]
-    if #header >= 4 and header[1]:find("^%D+$") and first[1]:find("^%D*%d+$") and header[1] ~= "student" then
+    local header = rows[place]
+    local is_alike = #header >= 4 and header[1]:find("^%D+$") and M.id_of(header, rows[place + 1])
+    if column_of(header, "identifier") or is_alike and not column_of(header, "student") then
       return place
     end
   end
   return nil
 end
 
+---@param book moonlab.grade.Gradebook
 ---@param row moonlab.grade.Row
----@return string? id
-function M.id_of(_, row)
-  return row[1]:match("^%D*(%d+)$")
+---@return string
+function M.name_of(book, row)
+  return ("%s (%s)"):format(row[column_of(book.header, "full name") or 2] or "", M.id_of(book.header, row))
 end
 
 ---In any language, the grade comes just before the one column that holds the same decimal number in every row.
 ---@param book moonlab.grade.Gradebook
 ---@return integer[] columns Those that may be the grade's.
 function M.grade_columns(book)
-  local columns = {}
-  for column, heading in ipairs(book.header) do
+  local columns = { column_of(book.header, "grade") }
+  if columns[1] then
+    return columns
+  end
+  for column = 3, #book.header - 1 do
     local maximum = book.rows[1][column + 1] or ""
-    if heading:lower() == "grade" then
-      return { column }
-    end
     local is_constant = maximum:find("^%d+[.,]?%d*$") ~= nil
     for _, row in ipairs(book.rows) do
       is_constant = is_constant and row[column + 1] == maximum
     end
-    if is_constant and column > 2 then
+    if is_constant then
       table.insert(columns, column)
     end
   end
@@ -74,9 +95,16 @@ function M.grade_columns(book)
 end
 
 ---@param book moonlab.grade.Gradebook
----@return string?
+---@return string? maximum Nil unless all rows agree on one.
 function M.maximum(book)
-  return book.rows[1][book.column + 1]
+  local column = column_of(book.header, "maximum grade") or book.column + 1
+  local maximum = book.rows[1][column]
+  for _, row in ipairs(book.rows) do
+    if not sheets.same(row[column], maximum) then
+      return nil
+    end
+  end
+  return maximum ~= "" and maximum or nil
 end
 
 ---A team's ID is its group's, which may be another student's too. So a team is found by its name, in the column
@@ -89,9 +117,8 @@ function M.rows_of(book, submission)
     return (name:gsub("[%p%s]", ""))
   end
   local team, members = letters(submission.handle or ""), {}
-  local has_teams = false
-  for column = math.max(3, book.column - 2), book.column - 1 do
-    has_teams = has_teams or book.header[column]:lower() == "group"
+  local group = column_of(book.header, "group")
+  for column = group or math.max(3, book.column - 2), group or book.column - 1 do
     for _, row in ipairs(book.rows) do
       if team ~= "" and letters(row[column] or "") == team then
         table.insert(members, row)
@@ -99,7 +126,7 @@ function M.rows_of(book, submission)
     end
   end
   -- Older versions export a team's work once for each member, as "GROUP-NAME_ID".
-  if members[1] or (has_teams and submission.handle and not submission.handle:find("-", 1, true)) then
+  if members[1] or (group and submission.handle and not submission.handle:find("-", 1, true)) then
     return members
   end
   return { book.by_id[submission.id] }
@@ -110,18 +137,12 @@ end
 ---@return string? why_locked
 ---@return string? note
 function M.status_of(book, row)
-  local locked, note = nil, nil
-  for column, heading in ipairs(book.header) do
-    local cell = row[column] or ""
-    if heading:lower() == "grade can be changed" and cell == "No" then
-      locked = "the grade is locked in Moodle"
-    elseif heading:lower() == "status" and cell:find("%f[%a]late%f[%A]") then
-      note = "Late."
-    elseif heading:lower() == "status" and cell:find("^Draft") then
-      note = "It is still a draft in Moodle."
-    end
+  local locked = row[column_of(book.header, "grade can be changed")] == "No" and "the grade is locked in Moodle" or nil
+  local status = row[column_of(book.header, "status")] or ""
+  if status:find("%f[%a]late%f[%A]") then
+    return locked, "Late."
   end
-  return locked, note
+  return locked, status:find("^Draft") and "It is still a draft in Moodle." or nil
 end
 
 return M
