@@ -5,6 +5,7 @@ local options = require("moonlab.support.options")
 local M = {}
 
 M.MOST = 1 << 20
+M.MOST_GENERATED_ROWS = 10000000
 M.NAME = options.custom("a name", function(name)
   return type(name) == "string" and name ~= "" and not name:find("\0", 1, true)
 end, nil, "string")

@@ -1,6 +1,7 @@
 -- The methods of a dataset.
 local columns = require("moonlab.data.columns")
 local core = require("moonlab.native.core")
+local declare = require("moonlab.support.declare")
 local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
 local native = require("moonlab.native.data")
@@ -24,7 +25,7 @@ local function method_of(d, method)
   if not native.is_dataset(d) then
     kinds.raise_missing_colon(method, "dataset")
   end
-  return "dataset:" .. method
+  return "Dataset:" .. method
 end
 
 ---@param d moonlab.Dataset
@@ -33,6 +34,9 @@ end
 ---@return integer
 local function find(d, method, column)
   local caller = method_of(d, method)
+  if math.type(column) == "integer" and column >= 1 and column <= native.column_count(d) then
+    return column --[[@as integer]]
+  end
   return type(column) == "string" and native.find(d, column) or columns.find(caller, d.columns, column)
 end
 
@@ -93,8 +97,7 @@ end
 ---@param column string|integer
 ---@return "number"|"category"|"pixel"
 function Dataset:type(column)
-  local place = find(self, "type", column)
-  return native.heading(self, place).type
+  return native.type(self, find(self, "type", column))
 end
 
 ---The values of a category, in the order first seen. A part of a dataset keeps all of them.
@@ -111,7 +114,7 @@ function Dataset:files()
   return (native.files(self))
 end
 
----Each column's type, gaps and figures, by name and by number. It prints as a table.
+---Each column's type, missing values and figures, by name and by number. It prints as a table.
 ---@return moonlab.data.Description
 function Dataset:describe()
   method_of(self, "describe")
@@ -140,10 +143,9 @@ end
 ---@return integer[] failed
 local function sift(d, caller, test)
   checks.argument(caller, "the test", test, checks.func())
-  local passed, failed = {}, {}
+  local verdicts, passed, failed = require("moonlab.data.rows").map(caller, d, test), {}, {}
   for number = 1, #d do
-    local list = test(native.row(d, number), number) and passed or failed
-    list[#list + 1] = number
+    table.insert(verdicts[number] and passed or failed, number)
   end
   return passed, failed
 end
@@ -166,52 +168,57 @@ function Dataset:complete(column)
   return native.complete(self, column ~= nil and find(self, "complete", column) or nil)
 end
 
----The rows in a random order.
----@param options? { seed?: integer }
----@return moonlab.Dataset
-function Dataset:shuffle(options)
-  return native.shuffle(self, checks.check(method_of(self, "shuffle"), options, { seed = checks.seed }))
-end
+Dataset.shuffle = declare.call({
+  name = "Dataset:shuffle",
+  help = "The rows in a random order.",
+  example = 'print(data.load("weather"):shuffle{ seed = 1 })',
+  takes = {},
+  options = { seed = checks.seed },
+  gives = "moonlab.Dataset",
+  run = function(d, chosen)
+    method_of(d, "shuffle")
+    return native.shuffle(d, chosen)
+  end,
+})
 
----@class moonlab.data.SplitOptions
----@field seed? integer
----@field stratify? boolean Keep the classes' shares; true by default.
-
-local DEALING = { seed = checks.seed, stratify = checks.boolean(true) }
+local DEALING = { seed = checks.seed, stratify = checks.boolean(true):describe("Keep the classes' shares.") }
 local SHARE = checks.custom("between 0 and 1, such as 0.8, or a test of a row", function(share)
   return type(share) == "function" or type(share) == "number" and share > 0 and share < 1
 end, 0.8)
 
----Shuffles the rows and parts them in two, each with the classes' shares. Neither part is empty.
----Given a test in place of a share, it parts the rows that pass from the others, and does not shuffle.
----```lua
----local train, test = data.load("iris"):split(0.8, { seed = 1 })
----```
----@param share? number|fun(row: table, number: integer): any Of the first part; 0.8 by default.
----@param options? moonlab.data.SplitOptions
----@return moonlab.Dataset first
----@return moonlab.Dataset second
-function Dataset:split(share, options)
-  local caller = method_of(self, "split")
-  share, options = checks.argument(caller, "the share", share, SHARE), checks.check(caller, options, DEALING)
-  if type(share) == "function" then
-    local passed, failed = sift(self, caller, share)
-    return native.subset(self, passed), native.subset(self, failed)
-  elseif #self < 2 then
-    errors.raise("%s: it takes 2 rows or more, and the dataset has %d.", caller, #self)
-  end
-  return native.split(self, math.max(1, math.min(#self - 1, math.floor(share * #self + 0.5))), options)
-end
+Dataset.split = declare.call({
+  name = "Dataset:split",
+  help = "Shuffles the rows and parts them in two, each with the classes' shares. Neither part is empty.\n"
+    .. "Given a test in place of a share, it parts the rows that pass from the others, and does not shuffle.",
+  example = 'local train, test = data.load("iris"):split(0.8, { seed = 1 })',
+  takes = { { "share?", "number|fun(row: table, number: integer): any", "Of the first part; 0.8 by default." } },
+  options = DEALING,
+  gives = "moonlab.Dataset, moonlab.Dataset",
+  run = function(d, share, chosen)
+    local caller = method_of(d, "split")
+    share = checks.argument(caller, "the share", share, SHARE)
+    if type(share) == "function" then
+      local passed, failed = sift(d, caller, share)
+      return native.subset(d, passed), native.subset(d, failed)
+    elseif #d < 2 then
+      errors.raise("%s: it takes 2 rows or more, and the dataset has %d.", caller, #d)
+    end
+    return native.split(d, math.max(1, math.min(#d - 1, math.floor(share * #d + 0.5))), chosen)
+  end,
+})
 
----Deals the rows' numbers into folds of equal size, each with the classes' shares.
----@param count integer
----@param options? moonlab.data.SplitOptions
----@return integer[][]
-function Dataset:folds(count, options)
-  local caller = method_of(self, "folds")
-  count = checks.argument(caller, "the number of folds", count, checks.integer(1, #self))
-  return native.folds(self, count, checks.check(caller, options, DEALING))
-end
+Dataset.folds = declare.call({
+  name = "Dataset:folds",
+  help = "Deals the rows' numbers into folds of equal size, each with the classes' shares.",
+  example = 'print(#data.load("iris"):folds(5)[1]) --> 30',
+  takes = { { "count", "integer" } },
+  options = DEALING,
+  gives = "integer[][]",
+  run = function(d, count, chosen)
+    local caller = method_of(d, "folds")
+    return native.folds(d, checks.argument(caller, "the number of folds", count, checks.integer(1, #d)), chosen)
+  end,
+})
 
 ---These columns, in this order. The target stays when it is among them, and else it is the last.
 ---@param wanted string|integer|(string|integer)[]
@@ -242,7 +249,7 @@ end
 ---@return moonlab.Dataset
 function Dataset:with_target(column)
   local target = find(self, "with_target", column)
-  return native.gather(self, up_to(#self.columns), target)
+  return native.gather(self, up_to(native.column_count(self)), target)
 end
 
 ---The same table with other names: `d:rename{ old = "new" }`.
@@ -256,38 +263,38 @@ function Dataset:rename(changes)
     new[columns.find(caller, old, column, places)] = checks.argument(caller, "each new name", name, columns.NAME)
   end
   columns.index(caller, new)
-  return native.gather(self, up_to(#old), places[self.target], nil, new)
+  return native.gather(self, up_to(#old), places[self.target], new)
 end
 
-local DERIVING = { type = checks.choice({ "number", "category" }) }
-
----Adds a column computed from each row, or replaces the one of that name.
----The target stays the target, and stays last if it was.
----```lua
----local d = data.load("iris"):derive("area", function(row) return row.petal_length * row.petal_width end)
----```
+---@param d moonlab.Dataset
 ---@param name string
----@param compute fun(row: table, number: integer): any Gives nil for a missing value.
----@param options? { type?: "number"|"category" }
+---@param compute fun(row: table, number: integer): any
+---@param chosen { type?: "number"|"category" }
 ---@return moonlab.Dataset
-function Dataset:derive(name, compute, options)
-  local caller = method_of(self, "derive")
+local function derive(d, name, compute, chosen)
+  local caller = method_of(d, "derive")
   checks.argument(caller, "the name", name, columns.NAME)
   checks.argument(caller, "the rule", compute, checks.func())
-  local heading, rows = { name = name, type = checks.check(caller, options, DERIVING).type }, {}
-  for number = 1, #self do
-    rows[number] = { (compute(native.row(self, number), number)) }
+  local rows = require("moonlab.data.rows").map(caller, d, compute)
+  for number = 1, #d do
+    rows[number] = { rows[number] }
   end
-  local places, target, old = up_to(#self.columns), native.find(self, self.target), native.find(self, name)
-  if old then
-    places[old] = -1
-  elseif target == #places and self:type(target) ~= "pixel" then
-    places[target], places[target + 1], target = -1, target, target + 1
-  else
-    places[#places + 1] = -1
-  end
-  return native.gather(self, places, target, native.table({ heading }, rows, 1, caller))
+  return native.with_column(d, native.table({ { name = name, type = chosen.type } }, rows, 1, caller))
 end
+
+Dataset.derive = declare.call({
+  name = "Dataset:derive",
+  help = "Adds a column computed from each row, or replaces the one of that name.\n"
+    .. "The target stays the target, and stays last if it was.",
+  example = 'local d = data.load("iris"):derive("area", function(row) return row.petal_length * row.petal_width end)',
+  takes = {
+    { "name", "string" },
+    { "compute", "fun(row: table, number: integer): any", "Gives nil for a missing value." },
+  },
+  options = { type = checks.choice({ "number", "category" }):describe("For values that do not settle it.") },
+  gives = "moonlab.Dataset",
+  run = derive,
+})
 
 ---Writes what the path's ending says: .csv, .tsv, .arff or .xlsx, perhaps with .gz. The file is replaced whole or
 ---not at all. In CSV, text that a spreadsheet would run gets an apostrophe in front, which `data.read` takes off.

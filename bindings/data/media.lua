@@ -2,29 +2,9 @@
 local errors = require("moonlab.support.errors")
 local files = require("moonlab.support.files")
 local native = require("moonlab.native.data")
-local options = require("moonlab.support.options")
 
 local M = {}
 
----@class moonlab.data.ImageOptions
----@field size? integer|integer[] Stretches each image to a square, or to `{ width, height }`.
----@field channels? 1|3 Grey or colour. By default colour, if any file has it.
----@field label? fun(file: string): any A file's class, from its path below the folder. Nil leaves it out.
-
----@class moonlab.data.AudioOptions
----@field size? integer|integer[] A square, or `{ moments, bands }`; 32 by default.
----@field highest? number The top of the highest band, in hertz; 4000 by default, which suits speech.
----@field label? fun(file: string): any A file's class, from its path below the folder. Nil leaves it out.
-
-local SIDE = options.integer(1, 1000)
-local SIZE = options.custom("a whole number from 1 to 1000, or a list of two", function(size)
-  return SIDE.accepts(size) or options.list(SIDE).accepts(size) and #size == 2
-end)
-local CHANNELS = options.custom("1 or 3", function(channels)
-  return channels == 1 or channels == 3
-end)
-local IMAGES = { size = SIZE, channels = CHANNELS, label = options.func() }
-local AUDIO = { size = SIZE, highest = options.number(100, 100000, 4000), label = options.func() }
 local DEEPEST = 8
 
 ---Leaves out hidden files, and the __MACOSX folder that a zip file may bring.
@@ -91,9 +71,12 @@ local function sides(size)
 end
 
 ---@param folder string
----@param given moonlab.data.ImageOptions
+---@param given moonlab.data.ImagesOptions
 ---@return moonlab.Dataset
-local function read_pictures(folder, given)
+function M.pictures(folder, given)
+  if files.kind(folder) == "file" then
+    errors.raise("data.images: %s is a file. Give a folder, or an IDX file of images and one of labels.", folder)
+  end
   local job = labelled_files("data.images", folder, { "png", "jpg", "jpeg" }, given.label) --[[@as table]]
   job.channels = given.channels or 1
   for _, file in ipairs(given.size and given.channels and {} or job.files) do
@@ -112,16 +95,9 @@ local function read_pictures(folder, given)
 end
 
 ---@param path string
----@param labels? string|moonlab.data.ImageOptions
+---@param labels string
 ---@return moonlab.Dataset
-function M.images(path, labels)
-  options.argument("data.images", "the path", path, options.path)
-  if type(labels) ~= "string" then
-    if files.kind(path) == "file" then
-      errors.raise("data.images: %s is a file. Give a folder, or an IDX file of images and one of labels.", path)
-    end
-    return read_pictures(path, options.check("data.images", labels, IMAGES))
-  end
+function M.idx(path, labels)
   local pixels = native.file_bytes(path)
   local d, fault = native.idx(pixels, native.file_bytes(labels))
   native.discard(pixels)
@@ -129,13 +105,11 @@ function M.images(path, labels)
 end
 
 ---@param folder string
----@param given? moonlab.data.AudioOptions
+---@param given moonlab.data.AudioOptions
 ---@return moonlab.Dataset
 function M.audio(folder, given)
-  options.argument("data.audio", "the folder", folder, options.path)
-  given = options.check("data.audio", given, AUDIO)
   local job = labelled_files("data.audio", folder, { "wav", "flac", "ogg" }, given.label) --[[@as table]]
-  job.width, job.height = sides(given.size or 32)
+  job.width, job.height = sides(given.size)
   job.highest = given.highest
   return native.sounds(job)
 end

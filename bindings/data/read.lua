@@ -5,36 +5,8 @@ local doubts = require("moonlab.data.doubts")
 local errors = require("moonlab.support.errors")
 local layout = require("moonlab.data.layout")
 local native = require("moonlab.native.data")
-local options = require("moonlab.support.options")
 
 local M = {}
-
-local CELL = options.either(options.string(), options.number())
-local SEPARATOR = options.custom('one character, such as ",", ";", "\\t" or " "', function(separator)
-  return type(separator) == "string" and separator:find("^[\t\31 ,;|:^~/#&]$")
-end, nil, "string")
-
----@alias moonlab.data.ReadOptions table<string, any> The options below, checked.
-
-M.OPTIONS = {
-  target = columns.TARGET,
-  header = options.boolean():describe("Whether the first row names the columns."),
-  columns = columns.NAMES:describe("Names for a file with no header. With `header = true`, they replace its names."),
-  separator = SEPARATOR:describe('One character. " " stands for any run of spaces and tabs.'),
-  decimal = options.choice({ ".", "," }):describe("The decimal mark. The other one may set thousands apart."),
-  types = columns.TYPES,
-  drop = columns.MANY:describe("Columns to leave out."),
-  missing = options.either(CELL, options.list(CELL)):describe(
-    "More cells that are missing values, besides `?`, `NA` and `NaN`. With `{}`, only an empty cell is one."
-  ),
-  skip = options.either(options.integer(0), options.list(options.integer(1)), 0):describe(
-    "That many lines at the top to leave out, or a list of lines."
-  ),
-  encoding = options.string():describe('Such as "windows-1252". By default UTF-8, or UTF-16 with its byte-order mark.'),
-  sheet = options.either(options.string(), options.integer(1)):describe(
-    "The name or number of a workbook's sheet; by default the first that holds something."
-  ),
-}
 
 ---@class moonlab.data.Source
 ---@field bytes userdata

@@ -7,20 +7,6 @@ local options = require("moonlab.support.options")
 
 local M = {}
 
----@class moonlab.data.TableOptions
----@field rows table[] Each a list of cells, or `{ name = value }`. A missing value is nil.
----@field columns? string[] The names. Left out: x1, x2, ..., or the rows' own names in alphabetical order.
----@field target? string|integer The column to predict; the last by default.
----@field types? table<string, "number"|"category"> For columns whose values do not settle it.
----@field levels? table<string, any[]> A category's values in order, also those that no row has.
-
-local OPTIONS = {
-  rows = options.table(),
-  columns = columns.NAMES,
-  target = columns.ONE,
-  types = options.table(),
-  levels = options.table(),
-}
 local LEVELS = options.list(options.any())
 
 ---@param rows table[]
@@ -50,18 +36,16 @@ local function check_list(rows)
   for _ in next, rows do
     count = count + 1
     if rawget(rows, count) == nil then
-      errors.raise("data.table: rows must be a list with no gaps, and there is no row %d.", count)
+      errors.raise("data.table: rows must be a list with no holes, and there is no row %d.", count)
     end
   end
 end
 
----@param description moonlab.data.TableOptions
----@param caller? string
+---@param caller string
+---@param given moonlab.data.TableOptions
 ---@return moonlab.Dataset
-function M.build(description, caller)
-  caller = caller or "data.table"
-  local given = options.check(caller, description, OPTIONS)
-  check_list(options.argument(caller, "rows", given.rows, OPTIONS.rows))
+function M.build(caller, given)
+  check_list(options.argument(caller, "rows", given.rows, options.table()))
   local names, named = given.columns, false
   if not names then
     names, named = names_of(given.rows)
@@ -80,33 +64,15 @@ function M.build(description, caller)
   return native.table(headings, given.rows, columns.find(caller, names, given.target or #names), caller)
 end
 
----Like `math.random`, with a stream of its own.
----@alias moonlab.data.Random fun(m?: integer, n?: integer): number
-
----@class moonlab.data.GenerateOptions
----@field rows? integer How many; 100 by default.
----@field seed? integer
----@field columns? string[] As for `data.table`, as are `target`, `types` and `levels`.
----@field target? string|integer
----@field types? table<string, "number"|"category">
----@field levels? table<string, any[]>
-
-M.MOST_GENERATED = 10000000
-local GENERATING = options.merge(OPTIONS, { rows = options.integer(1, M.MOST_GENERATED, 100), seed = options.seed })
-
 ---@param make fun(random: moonlab.data.Random, number: integer): table
----@param given? moonlab.data.GenerateOptions
+---@param given moonlab.data.GenerateOptions
 ---@return moonlab.Dataset
 function M.generate(make, given)
-  local caller = "data.generate"
-  options.argument(caller, "the first argument", make, options.func())
-  local description = options.check(caller, given, GENERATING)
-  local random, rows = core.generator(description.seed or core.random(0)), {}
-  for number = 1, description.rows do
+  local random, rows = core.generator(given.seed or core.random(0)), {}
+  for number = 1, given.rows do
     rows[number] = make(random, number) or false
   end
-  description.rows, description.seed = rows, nil
-  return M.build(description, caller)
+  return M.build("data.generate", options.merge(given, { rows = rows }))
 end
 
 ---@param names string[]
@@ -149,7 +115,7 @@ function M.explain(caller, headings, rows, number, column)
   if type(value) ~= "string" and type(value) ~= "boolean" and not (type(value) == "number" and value - value == 0) then
     return start .. ". A cell is a finite number, a string, a boolean, or nil for a missing value."
   end
-  local remedy = caller ~= "dataset:derive" and ('types = { %s = "category" }'):format(columns.as_key(name))
+  local remedy = caller ~= "Dataset:derive" and ('types = { %s = "category" }'):format(columns.as_key(name))
   return ("%s, which holds %s.\nWrite nil for a missing value. To make every value a category, add %s."):format(
     start,
     type(value) == "number" and "categories" or "numbers",

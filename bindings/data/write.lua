@@ -35,7 +35,7 @@ function M.write(d, path)
   local name, gzipped = files.name_of(path):lower():gsub("%.gz$", "")
   local ending = name:match(".%.(%d?%a%w*)$") or ""
   if not FORMATS[ending] then
-    local wording = "dataset:write: cannot write a .%s file. Choose .csv, .tsv, .arff or .xlsx; add .gz to pack it."
+    local wording = "Dataset:write: cannot write a .%s file. Choose .csv, .tsv, .arff or .xlsx; add .gz to pack it."
     errors.raise(wording, ending)
   end
   local bytes = FORMATS[ending](d)

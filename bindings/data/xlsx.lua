@@ -177,7 +177,7 @@ local function cell_element(address, value)
   elseif type(value) == "boolean" then
     return ('<c r="%s" t="b"><v>%d</v></c>'):format(address, value and 1 or 0)
   elseif text.width(value) > LONGEST_TEXT then
-    errors.raise("dataset:write: the cell %s is longer than the %d characters of a workbook.", address, LONGEST_TEXT)
+    errors.raise("Dataset:write: the cell %s is longer than the %d characters of a workbook.", address, LONGEST_TEXT)
   end
   local escaped = value:gsub("_%f[x]", escape):gsub("[\1-\8\11-\31]", escape)
   return ('<c r="%s" t="inlineStr"><is><t xml:space="preserve">%s</t></is></c>'):format(address, text.markup(escaped))
@@ -188,7 +188,7 @@ end
 local function sheet_part(d)
   local names, letters = d.columns, {}
   if #d >= MOST_ROWS or #names > MOST_COLUMNS then
-    errors.raise("dataset:write: a workbook holds %d rows and %d columns. Write CSV.", MOST_ROWS - 1, MOST_COLUMNS)
+    errors.raise("Dataset:write: a workbook holds %d rows and %d columns. Write CSV.", MOST_ROWS - 1, MOST_COLUMNS)
   end
   local header, lines = {}, {}
   for place, name in ipairs(names) do

@@ -1,11 +1,11 @@
 -- Three used cars: too few to fix the four weights of a linear fit.
 local data = require("moonlab.data")
-local library = require("moonlab.data.library")
+local makers = require("moonlab.data.makers")
 
 ---@param given? table
 ---@return moonlab.Dataset
 return function(given)
-  library.options("cars", given)
+  makers.options("cars", given)
   return data.table({
     columns = { "new_price", "km", "wear", "price" },
     rows = {

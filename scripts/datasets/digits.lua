@@ -1,6 +1,6 @@
 -- 1,797 handwritten digits of 8 × 8 pixels: E. Alpaydin and C. Kaynak, 1998. See NOTICE.md.
 -- A line of digits.txt is 64 amounts of ink, from 0 to g (16), and then the digit.
-local library = require("moonlab.data.library")
+local makers = require("moonlab.data.makers")
 local native = require("moonlab.native.data")
 
 local MOST_INK, SIDE = 16, 8
@@ -8,7 +8,7 @@ local MOST_INK, SIDE = 16, 8
 ---@param given? table
 ---@return moonlab.Dataset
 return function(given)
-  library.options("digits", given)
+  makers.options("digits", given)
   local bytes, images, labels = {}, {}, {}
   for ink = 0, MOST_INK do
     bytes[("0123456789abcdefg"):sub(ink + 1, ink + 1)] = string.char((ink * 255 + MOST_INK // 2) // MOST_INK)

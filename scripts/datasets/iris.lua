@@ -1,10 +1,10 @@
 -- 150 iris flowers of three species, measured in centimetres: R. A. Fisher, 1936. See NOTICE.md.
 local data = require("moonlab.data")
-local library = require("moonlab.data.library")
+local makers = require("moonlab.data.makers")
 
 ---@param given? table
 ---@return moonlab.Dataset
 return function(given)
-  library.options("iris", given)
+  makers.options("iris", given)
   return data.parse(require("moonlab.native.embedded").read("scripts/datasets/iris.csv"))
 end

@@ -1,10 +1,10 @@
 -- Two half circles that hook into each other: no line parts them.
-local library = require("moonlab.data.library")
+local makers = require("moonlab.data.makers")
 
 ---@param given? table `rows`, `noise` and `seed`.
 ---@return moonlab.Dataset
 return function(given)
-  return library.points(library.drawing_options("moons", given, 0.1), function(class, along)
+  return makers.points(makers.drawing_options("moons", given, 0.1), function(class, along)
     local x, y = math.cos(math.pi * along), math.sin(math.pi * along)
     if class == 0 then
       return x, y

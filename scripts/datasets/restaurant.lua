@@ -1,12 +1,12 @@
 -- Whether to wait for a table: the 12 examples of S. Russell and P. Norvig,
 -- Artificial Intelligence: A Modern Approach.
 local data = require("moonlab.data")
-local library = require("moonlab.data.library")
+local makers = require("moonlab.data.makers")
 
 ---@param given? table
 ---@return moonlab.Dataset
 return function(given)
-  library.options("restaurant", given)
+  makers.options("restaurant", given)
   return data.table({
     columns = {
       "Alternate", "Bar", "Friday", "Hungry", "Patrons", "Price", "Raining", "Reservation", "Type", "WaitEstimate",

@@ -1,10 +1,10 @@
 -- Noisy points of one period of a sine, for fitting curves.
-local library = require("moonlab.data.library")
+local makers = require("moonlab.data.makers")
 
 ---@param given? table `rows`, `noise` and `seed`.
 ---@return moonlab.Dataset
 return function(given)
-  return library.curve(library.drawing_options("wave", given, 0.1), function(x)
+  return makers.curve(makers.drawing_options("wave", given, 0.1), function(x)
     return math.sin(2 * math.pi * x)
   end)
 end

@@ -1,7 +1,7 @@
 -- Whether to play, on 14 days: J. R. Quinlan, Induction of Decision Trees, 1986,
 -- as I. Witten and E. Frank give it in Data Mining.
 local data = require("moonlab.data")
-local library = require("moonlab.data.library")
+local makers = require("moonlab.data.makers")
 local options = require("moonlab.support.options")
 
 -- Outlook, temperature and humidity in words, the same two in degrees Fahrenheit and percent, wind, and the answer.
@@ -25,7 +25,7 @@ local DAYS = {
 ---@param given? table `numeric = true` gives temperature and humidity as numbers.
 ---@return moonlab.Dataset
 return function(given)
-  local first = library.options("weather", given, { numeric = options.boolean(false) }).numeric and 4 or 2
+  local first = makers.options("weather", given, { numeric = options.boolean(false) }).numeric and 4 or 2
   local rows = {}
   for i, day in ipairs(DAYS) do
     rows[i] = { day[1], day[first], day[first + 1], day[6], day[7] }

@@ -89,6 +89,14 @@ void ml_column_free(ml_alloc *alloc, ml_column *column)
     *column = (ml_column){0};
 }
 
+size_t ml_dataset_find(const ml_dataset *data, const char *name)
+{
+    size_t c = 0;
+    while (c < data->column_count && strcmp(data->columns[c].name, name) != 0)
+        c++;
+    return c;
+}
+
 ml_status ml_dataset_begin(ml_dataset *data, size_t count)
 {
     if (count == 0 || count > ML_MOST_COLUMNS)

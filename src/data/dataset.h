@@ -61,6 +61,9 @@ static inline double ml_dataset_value(const ml_dataset *data, size_t row, size_t
     return from->codes[row] == ML_MISSING_CODE ? NAN : (double)from->codes[row];
 }
 
+/* The index of the column of that name, or else `column_count`. */
+size_t ml_dataset_find(const ml_dataset *data, const char *name);
+
 /* Whatever fills a dataset starts from {.alloc = alloc}. The caller frees it, after a failure too.
  */
 

@@ -2,6 +2,7 @@
 local files = require("moonlab.support.files")
 local native_data = require("moonlab.native.data")
 local wording = require("support.wording")
+local workbook = require("support.workbook")
 
 local M = {}
 
@@ -57,8 +58,33 @@ function parse.csv(bytes)
   use_dataset(try(data.parse, bytes:sub(2), READ_OPTIONS[(bytes:byte() or 0) % #READ_OPTIONS + 1]))
 end
 
+local WORKBOOK_ROWS = '<row><c t="s"><v>0</v></c></row><row><c s="1"><v>45000.5</v></c></row>'
+local pictures
+
 function parse.arff(bytes)
   use_dataset(try(data.parse, "@relation " .. bytes))
+end
+
+-- The first byte picks the part of a workbook that the rest replaces.
+function parse.xlsx(bytes)
+  local parts = { WORKBOOK_ROWS, strings = "<si><t>a</t></si>" }
+  local choices = { 1, "strings", "styles", "settings" }
+  parts[choices[(bytes:byte() or 0) % #choices + 1]] = bytes:sub(2)
+  use_dataset(try(data.parse, workbook(parts)))
+end
+
+function parse.zip(bytes)
+  local zip = try(require("moonlab.archive").parse, bytes, "a.zip", { entries = 20, megabytes = 1 })
+  for _, entry in ipairs(zip and zip.entries or {}) do
+    try_method(zip, "read", entry.name)
+    try_method(zip, "open", entry.name)
+  end
+end
+
+function parse.picture(bytes)
+  pictures = pictures or files.temporary_folder()
+  files.write(pictures.path .. "/a_1.png", bytes)
+  use_dataset(try(data.images, pictures.path, { size = 2, channels = 3 }))
 end
 
 function parse.idx(bytes)

@@ -12,6 +12,9 @@ function M.csv()
     "\0\u{FEFF}sep=;\nprice;day;ok\n1.234,5;2020-01-02;TRUE\n7,25;2020-01-03;FALSE\n",
     "\0# note\n1 2.5e3  x\n3 -4 y\n5 NA e\u{301}\n",
     "\0a\tb\t\n50%\t$3\t\n7%\tinf\t\n",
+    "\0# t u\n1 00123\n# again\n2 12345678901234567\n",
+    "\0a\tb\nd\tc\nclass\tmeta\n'x, y'\t~\n",
+    '\0"","1","2"\n"s1",0.4,nan\n"",,\n',
     "\1a|b\n1|2\n",
     '\2a;b\n"1,5";2\n',
     "\3title\nx y\n1 2\n",
@@ -30,6 +33,28 @@ function M.arff()
     "r\n@attribute a integer [0,9]\n@attribute d date 'yyyy-MM-dd'\n@data\n1\t2020-01-02\n",
     "r\n@attribute bag relational\n@attribute a real\n@end bag\n@data\n'1'\n",
   }
+end
+
+function M.xlsx()
+  return {
+    '\0<row r="2"><c r="B2" t="s"><v>0</v></c><c t="inlineStr"><is><t>b_x000A_c</t></is></c></row>'
+      .. '<row><c r="B3" t="b"><v>1</v></c><c><f>1+1</f><v>2.5</v></c></row><pane ySplit="2" state="frozen"/>',
+    "\1<si><r><t>a</t></r><rPh><t>b</t></rPh></si>",
+    '\2<numFmts><numFmt numFmtId="164" formatCode="[h]:mm"/></numFmts><cellXfs><xf/><xf numFmtId="164"/></cellXfs>',
+    '\3<workbookPr date1904="1"/>',
+  }
+end
+
+function M.zip()
+  local pack = require("moonlab.archive").pack
+  local inner = pack({ { name = "é/a.lua", bytes = ("return 1\n"):rep(9), executable = true } })
+  return { inner, pack({ { name = "a.zip", bytes = inner }, { name = "b", bytes = "" } }) }
+end
+
+function M.picture()
+  local jpeg = files.read("tests/lua/data/fixtures/red.jpg")
+  local exif = "Exif\0\0MM" .. (">I2I4I2I2I2I4I2I2I4"):pack(42, 8, 1, 274, 3, 1, 6, 0, 0)
+  return { jpeg, "\xFF\xD8\xFF\xE1" .. (">I2"):pack(#exif + 2) .. exif .. jpeg:sub(3) }
 end
 
 function M.idx()

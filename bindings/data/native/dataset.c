@@ -5,7 +5,10 @@
 #include "data/number.h"
 #include "data/summary.h"
 
-enum { NAMES = 1 }; /* the user value: the columns' names as a Lua list, once they are needed */
+/* The user values, made once they are needed: the columns' names as a list, and their numbers by
+ * name. Until it is a table, PLACES counts the searches for a name. */
+enum { NAMES = 1, PLACES };
+enum { SEARCHES_WITHOUT_INDEX = 8 };
 static const char METHODS[] = "moonlab.data.dataset";
 
 static void release(void *payload, ml_alloc *alloc)
@@ -14,7 +17,7 @@ static void release(void *payload, ml_alloc *alloc)
     ml_dataset_free(payload);
 }
 
-static const mlb_type DATASET = {"moonlab.Dataset", sizeof(ml_dataset), 1, release, false};
+static const mlb_type DATASET = {"moonlab.Dataset", sizeof(ml_dataset), 2, release, false};
 
 const ml_dataset *mlb_test_dataset(lua_State *L, int index)
 {
@@ -148,7 +151,7 @@ static int get_row(lua_State *L)
     }
     for (size_t c = 0; c < data->column_count; c++) {
         double value = ml_dataset_value(data, row, c);
-        if (isnan(value)) { /* the names tell a model that this gap is no misspelling */
+        if (isnan(value)) { /* the names tell a model that this missing value is no misspelling */
             lua_pushvalue(L, -2);
             lua_setmetatable(L, -2);
             continue;
@@ -188,18 +191,61 @@ static int get_files(lua_State *L)
     return 1;
 }
 
-/* find(d, name) gives the column's number, or nothing. */
+/* cell(d, i, c) */
+static int get_cell(lua_State *L)
+{
+    const ml_dataset *data = mlb_check_dataset(L, 1);
+    lua_Unsigned row = (lua_Unsigned)lua_tointeger(L, 2) - 1;
+    luaL_argcheck(L, row < data->rows, 2, "no such row");
+    size_t column = mlb_check_column(L, 3, data);
+    mlb_push_cell(L, &data->columns[column], ml_dataset_value(data, row, column));
+    return 1;
+}
+
+/* column_count(d) */
+static int count_columns(lua_State *L)
+{
+    lua_pushinteger(L, (lua_Integer)mlb_check_dataset(L, 1)->column_count);
+    return 1;
+}
+
+/* type(d, c) */
+static int get_type(lua_State *L)
+{
+    const ml_dataset *data = mlb_check_dataset(L, 1);
+    lua_pushstring(L, mlb_column_types[data->columns[mlb_check_column(L, 2, data)].type]);
+    return 1;
+}
+
+static void push_places(lua_State *L, const ml_dataset *data)
+{
+    lua_createtable(L, 0, (int)data->column_count);
+    for (size_t c = 0; c < data->column_count; c++)
+        mlb_set_integer(L, data->columns[c].name, (lua_Integer)c + 1);
+}
+
+/* find(d, name) gives the column's number, or nil. Most datasets are searched only a few times,
+ * which costs less than an index. */
 static int find(lua_State *L)
 {
     const ml_dataset *data = mlb_check_dataset(L, 1);
     const char *name = luaL_checkstring(L, 2);
-    for (size_t c = 0; c < data->column_count; c++) {
-        if (strcmp(data->columns[c].name, name) == 0) {
-            lua_pushinteger(L, (lua_Integer)c + 1);
-            return 1;
-        }
+    if (lua_getiuservalue(L, 1, PLACES) != LUA_TTABLE) {
+        lua_Integer searches = lua_tointeger(L, -1) + 1;
+        if (searches > SEARCHES_WITHOUT_INDEX)
+            push_places(L, data);
+        else
+            lua_pushinteger(L, searches);
+        lua_pushvalue(L, -1);
+        lua_setiuservalue(L, 1, PLACES);
     }
-    return 0;
+    if (lua_istable(L, -1)) {
+        lua_getfield(L, -1, name);
+        return 1;
+    }
+    size_t column = ml_dataset_find(data, name);
+    push_size(L, column < data->column_count ? column + 1 : 0);
+    return 1;
 }
 
 /* heading(d, c) */
@@ -278,6 +324,9 @@ void mlb_open_datasets(lua_State *L)
         {"column", get_column},
         {"files", get_files},
         {"find", find},
+        {"cell", get_cell},
+        {"column_count", count_columns},
+        {"type", get_type},
         {"heading", get_heading},
         {"summary", summarise},
         {"distinct", distinct},

@@ -4,13 +4,13 @@
 #include "data/native/parts.h"
 #include "data/number.h"
 
-static const char *const TYPES[] = {"number", "category", "pixel", NULL};
+const char *const mlb_column_types[] = {"number", "category", "pixel", NULL};
 
 void mlb_push_heading(lua_State *L, const ml_column *column)
 {
     lua_createtable(L, 0, 3);
     mlb_set_string(L, "name", column->name);
-    mlb_set_string(L, "type", TYPES[column->type]);
+    mlb_set_string(L, "type", mlb_column_types[column->type]);
     if (column->type != ML_COLUMN_CATEGORY)
         return;
     lua_createtable(L, (int)column->level_count, 0);
@@ -81,7 +81,7 @@ bool mlb_read_heading(lua_State *L, ml_column *column, ml_levels *levels)
         mlb_error(L, "a column has no name.");
     const char *name = lua_tostring(L, -1);
     mlb_check(L, ml_text_copy(levels->alloc, name, strlen(name), &column->name));
-    int type = mlb_choice_field(L, heading, "type", TYPES, -1);
+    int type = mlb_choice_field(L, heading, "type", mlb_column_types, -1);
     column->type = type < 0 ? ML_COLUMN_NUMBER : (ml_column_type)type;
     if (type == ML_COLUMN_CATEGORY && lua_getfield(L, heading, "levels") == LUA_TTABLE) {
         for (int32_t level = 0; lua_rawgeti(L, -1, level + 1) != LUA_TNIL; level++) {

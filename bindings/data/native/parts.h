@@ -16,6 +16,9 @@ void mlb_open_writing(lua_State *L);
 void mlb_open_workbooks(lua_State *L);
 void mlb_open_media(lua_State *L);
 
+/* The name of each ml_column_type, and then NULL. */
+extern const char *const mlb_column_types[];
+
 /* A column's number, from 1, as an index. */
 size_t mlb_check_column(lua_State *L, int argument, const ml_dataset *data);
 

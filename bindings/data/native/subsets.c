@@ -106,26 +106,24 @@ static int folds(lua_State *L)
     return 1;
 }
 
-/* gather(d, columns, target, [other], [names]): a negative column is one of `other`. */
+/* gather(d, columns, target, [names]) */
 static int gather(lua_State *L)
 {
+    enum { COLUMNS = 2, TARGET, NAMES };
     const ml_dataset *data = mlb_check_dataset(L, 1);
-    const ml_dataset *other = lua_isnoneornil(L, 4) ? data : mlb_check_dataset(L, 4);
-    luaL_checktype(L, 2, LUA_TTABLE);
-    size_t count = lua_rawlen(L, 2), target = (size_t)luaL_checkinteger(L, 3) - 1;
-    luaL_argcheck(L, target < count, 3, "no such column");
-    luaL_argcheck(L, other->rows == data->rows, 4, "the rows differ in number");
-    lua_settop(L, 5);
+    luaL_checktype(L, COLUMNS, LUA_TTABLE);
+    size_t count = lua_rawlen(L, COLUMNS), target = (size_t)luaL_checkinteger(L, TARGET) - 1;
+    luaL_argcheck(L, target < count, TARGET, "no such column");
+    lua_settop(L, NAMES);
     ml_column_source *sources = mlb_scratch(L, count, sizeof *sources);
     for (size_t c = 0; c < count; c++) {
-        lua_rawgeti(L, 2, (lua_Integer)c + 1);
-        lua_Integer column = lua_tointeger(L, -1);
-        sources[c].data = column < 0 ? other : data;
-        sources[c].column = (size_t)(column < 0 ? -(column + 1) : column - 1);
-        luaL_argcheck(L, sources[c].column < sources[c].data->column_count, 2, "no such column");
+        lua_rawgeti(L, COLUMNS, (lua_Integer)c + 1);
+        sources[c] = (ml_column_source){data, (size_t)lua_tointeger(L, -1) - 1};
+        luaL_argcheck(L, sources[c].column < data->column_count, COLUMNS, "no such column");
         lua_pop(L, 1);
-        if (lua_istable(L, 5)) {
-            luaL_argcheck(L, lua_rawgeti(L, 5, (lua_Integer)c + 1) == LUA_TSTRING, 5, "not a name");
+        if (lua_istable(L, NAMES)) {
+            int type = lua_rawgeti(L, NAMES, (lua_Integer)c + 1);
+            luaL_argcheck(L, type == LUA_TSTRING, NAMES, "not a name");
             sources[c].name = lua_tostring(L, -1);
             lua_pop(L, 1);
         }
@@ -136,11 +134,35 @@ static int gather(lua_State *L)
     return 1;
 }
 
+/* with_column(d, other) adds the first column of `other`, or replaces the one of its name. */
+static int with_column(lua_State *L)
+{
+    const ml_dataset *data = mlb_check_dataset(L, 1), *other = mlb_check_dataset(L, 2);
+    luaL_argcheck(L, other->rows == data->rows, 2, "the rows differ in number");
+    size_t count = data->column_count, target = data->target;
+    size_t place = ml_dataset_find(data, other->columns[0].name);
+    ml_column_source *sources = mlb_scratch(L, count + 1, sizeof *sources);
+    for (size_t c = 0; c < count; c++)
+        sources[c] = (ml_column_source){data, c};
+    if (place == data->column_count) {
+        count++;
+        if (target + 1 == place && data->columns[target].type != ML_COLUMN_PIXEL) {
+            sources[place] = sources[target];
+            place = target++;
+        }
+    }
+    sources[place] = (ml_column_source){other, 0};
+    ml_dataset *out = mlb_new_dataset(L);
+    mlb_check(L, ml_dataset_gather(sources, count, out));
+    out->target = target;
+    return 1;
+}
+
 void mlb_open_subsets(lua_State *L)
 {
     static const luaL_Reg functions[] = {
-        {"subset", subset}, {"complete", complete}, {"shuffle", shuffle}, {"split", split},
-        {"folds", folds},   {"gather", gather},     {NULL, NULL},
+        {"subset", subset}, {"complete", complete}, {"shuffle", shuffle},         {"split", split},
+        {"folds", folds},   {"gather", gather},     {"with_column", with_column}, {NULL, NULL},
     };
     luaL_setfuncs(L, functions, 0);
 }

@@ -5,7 +5,7 @@ local files = require("moonlab.support.files")
 local ROWS, COLUMNS, BLOCK = 1000000, 20, 50000
 
 local function write_numbers()
-  local random, normal = require("moonlab.native.core").generator(0), require("moonlab.data.library").normal
+  local random, normal = require("moonlab.native.core").generator(0), require("moonlab.data.makers").normal
   local names, lines = {}, {}
   for column = 1, COLUMNS do
     names[column] = "x" .. column - 1

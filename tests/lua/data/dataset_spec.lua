@@ -1,7 +1,10 @@
 local core = require("moonlab.native.core")
 local data = require("moonlab.data")
+local escape = require("moonlab.data.escape")
+local files = require("moonlab.support.files")
 local helper = require("support.helper")
 local native = require("moonlab.native.data")
+local options = require("moonlab.support.options")
 
 local function pets()
   return data.table({
@@ -125,6 +128,95 @@ describe("a dataset", function()
 
   it("works in stock Lua", function()
     assert.equal("120\n", helper.stock_lua('print(#require("moonlab.data").load("iris"):split(0.8))'))
+  end)
+end)
+
+describe("a function of a row", function()
+  local names = { "age" }
+  for i = 2, 40 do
+    names[i] = "c" .. i
+  end
+  local wide = data.table({ columns = names, rows = { { 2, 5 }, { nil, 6 } } })
+
+  for shape, d in pairs({ narrow = wide:select("age", "c2"), wide = wide }) do
+    it("is told of a misspelt column in a " .. shape .. " table", function()
+      for _, method in ipairs({ d.filter, d.split }) do
+        helper.raises(function()
+          method(d, function(row) return row.Age == 2 end)
+        end, "dataset_spec.lua:", 'no column "Age". Did you mean "age"?')
+      end
+      helper.raises(function()
+        d:derive("x", function(row) return row.height end)
+      end, 'no column "height". Choose from: age, c2')
+    end)
+
+    it("is told which value was missing in a " .. shape .. " table", function()
+      helper.raises(function()
+        d:derive("x", function(row) return row.age * row.c2 end)
+      end, "arithmetic", 'In row 2, "age" is a missing value')
+      helper.raises(function()
+        d:filter(function(row) return row.age > 1 end)
+      end, "compare", 'In row 2, "age" is a missing value')
+      assert.same({ 2, 0, n = 2 }, d:derive("age", function(row) return row.age or 0 end):column("age"))
+    end)
+  end
+
+  it("gets a plain table, in whichever way it passes the row on", function()
+    for body in ([[
+      keep(row)
+      box.row = row
+      box[1] = row
+      box[i] = row
+      keep(({ row })[1])
+      local copy = i and row; keep(copy)
+      local copy = row or i; keep(copy)
+      local _ = spy[row]
+      local _ = spy + row
+      local _ = row < spy
+      local _ = row == spy
+      (function() keep(row) end)()
+      held = row; keep(held)
+      kept = row]]):gmatch("[^\n]+") do
+      local env = { box = {} }
+      function env.keep(row)
+        env.kept = row
+      end
+      local function notice(a, b)
+        env.keep(rawequal(a, env.spy) and b or a)
+      end
+      env.spy = setmetatable({}, { __index = notice, __add = notice, __lt = notice, __eq = notice })
+      wide:head(1):filter(assert(load("local held; return function(row, i) " .. body .. " end", body, "t", env))())
+      assert.same({ age = 2, c2 = 5 }, options.merge(env.kept or select(2, next(env.box))), body)
+    end
+    assert.is_true(escape.only_indexes(function(row, i)
+      return row.age and math.sqrt(row[names[i]]) + #names > 1 or nil
+    end))
+  end)
+
+  it("may hand the row to a model that knows other columns", function()
+    local model = tree.cart(data.table({ columns = { "age", "other", "y" }, rows = { { 1, 1, "a" }, { 3, 1, "b" } } }))
+    assert.equal("a", wide:derive("y", function(row) return model:predict(row) end):row(1).y)
+  end)
+
+  it("has the file of an image", function()
+    local folder = helper.folder({ ["a/1.jpg"] = files.read("tests/lua/data/fixtures/red.jpg") })
+    assert.equal(1, #data.images(folder):filter(function(row) return row.file == "a/1.jpg" end))
+  end)
+end)
+
+describe("datasets that share their columns", function()
+  it("each stay whole when the others go", function()
+    local d = pets():select("kind", "age"):derive("age", function() return 1 end):rename({ kind = "sort" }):head(2)
+    collectgarbage()
+    collectgarbage()
+    assert.same({ sort = "dog", age = 1 }, d:row(2))
+  end)
+
+  it("take no memory for them", function()
+    local d = data.load("moons", { rows = 20000, seed = 1 })
+    local before = core.memory()
+    local others = { d:with_target("x1"), d:drop("x2"), d:select("class") }
+    assert.is_true(core.memory() - before < 10000 and #others == 3)
   end)
 end)
 

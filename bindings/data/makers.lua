@@ -1,34 +1,8 @@
--- The built-in datasets. Each is a module moonlab.datasets.NAME: a function from options to a dataset.
-local errors = require("moonlab.support.errors")
+-- What the files of scripts/datasets share. Each of those gives a function from options to a dataset.
+local columns = require("moonlab.data.columns")
 local options = require("moonlab.support.options")
 
 local M = {}
-
-local NAMES = {
-  "restaurant", "weather", "cars", "iris", "digits",
-  "and", "or", "not", "nand", "nor", "xor", "xnor", "parity",
-  "blobs", "moons", "circles", "spirals", "line", "wave",
-}
-local GATE = options.choice({ "and", "or", "not", "nand", "nor", "xor", "xnor", "parity" })
-
----@return string[]
-function M.names()
-  return table.move(NAMES, 1, #NAMES, 1, {})
-end
-
----@param name string
----@param given? table
----@return moonlab.Dataset
-function M.load(name, given)
-  local wanted = options.argument("data.load", "the name", name, options.string()):lower()
-  if GATE.accepts(wanted) then
-    return require("moonlab.datasets.gates")(wanted, given)
-  elseif not options.choice(NAMES).accepts(wanted) then
-    local hint = name:find("[./]") and "For a file, use data.read." or errors.suggest(name, NAMES)
-    errors.raise('data.load: there is no dataset "%s". %s', name, hint)
-  end
-  return require("moonlab.datasets." .. wanted)(given)
-end
 
 ---Checks a set's options.
 ---@param name string
@@ -46,7 +20,7 @@ end
 ---@param own? table<string, moonlab.OptionType>
 ---@return table
 function M.drawing_options(name, given, noise, own)
-  local rows = options.integer(1, require("moonlab.data.table").MOST_GENERATED, 200)
+  local rows = options.integer(1, columns.MOST_GENERATED_ROWS, 200)
   local shared = { rows = rows, noise = options.number(0, 1e6, noise), seed = options.seed }
   return M.options(name, given, options.merge(shared, own))
 end
@@ -79,6 +53,36 @@ function M.curve(given, curve)
     local x = random()
     return { x, curve(x) + given.noise * M.normal(random) }
   end, { rows = given.rows, seed = given.seed, columns = { "x", "y" } })
+end
+
+---The truth table of a logic gate, with inputs x1, x2, ... and the output y, all 0 or 1.
+---@param inputs integer
+---@param fires fun(on: integer, inputs: integer): boolean Whether y is 1 when `on` of the inputs are.
+---@return moonlab.Dataset
+function M.truth_table(inputs, fires)
+  local names, rows = {}, {}
+  for pattern = 0, (1 << inputs) - 1 do
+    local row, on = {}, 0
+    for i = 1, inputs do
+      row[i] = pattern >> (inputs - i) & 1
+      names[i], on = "x" .. i, on + row[i]
+    end
+    row[inputs + 1] = fires(on, inputs) and 1 or 0
+    rows[pattern + 1] = row
+  end
+  names[inputs + 1] = "y"
+  return require("moonlab.data").table({ columns = names, rows = rows })
+end
+
+---The loader of a gate that takes the option `inputs`.
+---@param name string
+---@param inputs integer The default.
+---@param fires fun(on: integer, inputs: integer): boolean
+---@return fun(given?: table): moonlab.Dataset
+function M.gate(name, inputs, fires)
+  return function(given)
+    return M.truth_table(M.options(name, given, { inputs = options.integer(1, 16, inputs) }).inputs, fires)
+  end
 end
 
 return M
