@@ -6,6 +6,8 @@ local messages = require("moonlab.process.message")
 
 local M = {}
 
+local DEEPEST_INHERITANCE = 10
+
 ---@class moonlab.grade.LinkEnd
 ---@field send fun(bytes: string)
 ---@field receive fun(): string
@@ -61,8 +63,10 @@ end
 ---@return boolean
 local function is_object(value)
   local metatable = debug.getmetatable(value) --[[@as any]]
-  for _ = 1, metatable and 10 or 0 do
-    if rawget(metatable, "__call") or rawget(metatable, "predict") or rawget(value, "predict") then
+  for _ = 1, DEEPEST_INHERITANCE do
+    if not metatable then
+      return false
+    elseif rawget(metatable, "__call") or rawget(metatable, "predict") or rawget(value, "predict") then
       return true
     end
     local behind = rawget(metatable, "__index")
@@ -72,11 +76,22 @@ local function is_object(value)
       return true
     end
     metatable = type(behind) == "table" and debug.getmetatable(behind) or nil
-    if not metatable then
-      break
-    end
   end
   return false
+end
+
+---A letter for a function, a dataset or another object, and then what the other side needs to stand in for it.
+---@param value any
+---@param is_student boolean? Only the submission tells where its functions are written.
+---@return string
+local function describe(value, is_student)
+  if type(value) ~= "function" then
+    return kinds.of(value) == "moonlab.Dataset" and describe_dataset(value) or "o"
+  elseif not is_student then
+    return "f"
+  end
+  local place = debug.getinfo(value, "S")
+  return ("f%s:%d"):format(place.short_src, place.linedefined)
 end
 
 ---@param link moonlab.grade.Link
@@ -117,11 +132,8 @@ local function new_handles(link)
     if type(value) == "table" and not (link.objects[value] or is_object(value)) then
       return nil
     elseif not numbers[value] then
-      local place = type(value) == "function" and debug.getinfo(value, "S")
-      local own_line = place and link.side.is_student and ("%s:%d"):format(place.short_src, place.linedefined)
-      exported[#exported + 1], numbers[value] = value, #exported + 1
-      descriptions[value] = place and ("f" .. (own_line or ""))
-        or (kinds.of(value) == "moonlab.Dataset" and describe_dataset(value) or "o")
+      table.insert(exported, value)
+      numbers[value], descriptions[value] = #exported, describe(value, link.side.is_student)
     end
     return numbers[value], descriptions[value]
   end
@@ -234,8 +246,9 @@ local RemoteError = {
 function Link:request(verb, subject, ...)
   local request = table.pack(verb, subject, ...)
   local bytes, tables = messages.encode(request, self.handles)
-  self.last_call = verb == "call" and { callee = subject, request = request } or self.last_call
-  self.fields = verb == "call" and {} or self.fields
+  if verb == "call" then
+    self.last_call, self.fields = { callee = subject, request = request }, {}
+  end
   local call = self.last_call
   self.side.send(bytes)
   local answer = self:await()

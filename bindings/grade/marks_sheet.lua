@@ -172,6 +172,7 @@ function MarksSheet:format(class, written)
       table.insert(names, name)
     end
   end
+  ---@type (string|number)[][]
   local rows = { self.header }
   for i, name in ipairs(names) do
     local cells, edits = written.cells[name] or self.cells[name], self.edits[name] or {}

@@ -33,8 +33,10 @@ end
 ---@return table? content Nil when it is missing, damaged or of another format.
 local function read(path)
   local stored = files.kind(path) == "file" and json.decode(files.read(path))
-  local is_whole = type(stored) == "table" and stored.format == FORMAT and type(stored.content) == "table"
-  return is_whole and stored.content or nil
+  if type(stored) == "table" and stored.format == FORMAT and type(stored.content) == "table" then
+    return stored.content
+  end
+  return nil
 end
 
 ---@param path string

@@ -36,7 +36,10 @@ local function player_for(submission, limits, filter)
     end
     runner:reset_clock()
     local ok, action = pcall(play, state)
-    return (ok or error(text.cut(tostring(action):match("[^\n]*"), 200), 0)) and action
+    if not ok then
+      error(text.cut(tostring(action):match("[^\n]*"), 200), 0)
+    end
+    return action
   end
 end
 

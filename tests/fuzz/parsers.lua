@@ -207,6 +207,15 @@ function parse.sweep(bytes)
   end
 end
 
+function parse.gradebook(bytes)
+  local book = try(require("moonlab.grade.gradebook").parse, "book.csv", bytes, "Week 3")
+  if book then
+    local submission = { name = "s", system = book.system.name, id = "11", handle = "Team A", notes = {}, marks = {} }
+    local result = require("moonlab.grade.results").of({}, submission)
+    try(book.format, book, { result }, { cells = {}, grades = {} })
+  end
+end
+
 -- The input is all that a submission says in answer to one call.
 function parse.grader(bytes)
   local messages = (bytes .. "NEXT"):gmatch("(.-)NEXT")

@@ -171,6 +171,14 @@ function M.sweep()
   }
 end
 
+function M.gradebook()
+  return {
+    '\u{FEFF}Identifier,"Full name",Status,Group,Grade,"Maximum Grade"\n"Participant 11",S1,late,Team A,,100.00\n',
+    'ID;Name;Status;Bewertung;Bestwertung\nTeilnehmer/in11;"S ""1""";-;2,50;10,00',
+    'Student,ID,Section,Week 3 (72)\r\n    Points Possible,,,20.00\r\n"One, S",11,AI,\r\nS2,12,AI,EX\r\n',
+  }
+end
+
 function M.grader()
   local said, cycle = {}, { 1.5, "text", [true] = {} }
   cycle.self = cycle

@@ -12,7 +12,7 @@ local M = {}
 local LEFT_OUT = { ["scripts/assignments"] = true, ["src/web"] = true }
 local OWNER_MAY_RUN = tonumber("100", 8)
 
----@param contents table<string, moonlab.archive.NewEntry>
+---@param contents table<string, table> Entries of the zip, by name.
 ---@param root string
 ---@param path string Of a file or a folder, from the root.
 local function add_source(contents, root, path)

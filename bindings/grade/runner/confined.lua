@@ -27,9 +27,8 @@ local GRADER_BYTES, LEAST_BYTES = 96 * MEGABYTE, 32 * MEGABYTE
 local ROOM_BYTES = 2 * select(2, core.memory()) - GRADER_BYTES
 
 ---The limits, with no more memory than the machine has. Past that the system would kill the grader instead.
----@generic T: moonlab.grade.Limits
----@param limits T
----@return T
+---@param limits moonlab.grade.Limits
+---@return any limits Of the same type.
 function M.fit_to_machine(limits)
   local most = math.max(ROOM_BYTES - LEAST_BYTES, LEAST_BYTES) // MEGABYTE
   return limits.megabytes <= most and limits or options.merge(limits, { megabytes = most })

@@ -67,7 +67,10 @@ end
 ---@return boolean
 function InProcess:is_out_of_memory()
   local most = self.kilobytes + self.limits.megabytes * 1024
-  return collectgarbage("count") > most and collectgarbage() and collectgarbage("count") > most
+  if collectgarbage("count") > most then
+    collectgarbage()
+  end
+  return collectgarbage("count") > most
 end
 
 ---The hook, which holds the submission to its limits.
@@ -123,7 +126,8 @@ end
 ---@package
 ---@return moonlab.grade.Link student_link
 function InProcess:connect()
-  local to_grader, to_student, student_link = {}, {}, nil
+  local to_grader, to_student = {}, {}
+  local student_link ---@type moonlab.grade.Link
   local explained = runners.explainer(self.files)
 
   local function unreadable()

@@ -3,7 +3,7 @@ local errors = require("moonlab.support.errors")
 
 local M = {}
 
-local BYTES_KEPT = 4096
+local BYTES_KEPT = 1024
 
 ---@class moonlab.grade.Output
 ---@field print fun(...: any)

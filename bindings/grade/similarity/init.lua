@@ -78,7 +78,7 @@ function M.given(handout)
   local given = {}
   for _, files in ipairs(handout) do
     for _, hash in ipairs(M.program("", files).hashes) do
-      given[hash] = true
+      given[assert(hash)] = true
     end
   end
   return given
