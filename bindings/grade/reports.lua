@@ -116,6 +116,10 @@ function M.json(results)
   for i, result in ipairs(results) do
     list[i] = gradescope(result)
   end
+  if #list == 1 and not list[1].score then
+    -- Gradescope allows a result to have no score only if each of its tests has one.
+    list[1].extra_data.tests, list[1].tests = list[1].tests, {}
+  end
   return json.encode(#list == 1 and list[1] or list, 2) .. "\n"
 end
 
