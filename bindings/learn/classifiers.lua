@@ -99,6 +99,7 @@ learner.declare({
   gives = "moonlab.learn.Bayes",
   one_pass = true,
   run = function(d, settings)
+    encoding.refuse_amounts("learn.bayes", d)
     local schema, training = encoding.schema("learn.bayes", d, "classify", settings.identifiers)
     local encoder = encoding.encoder(schema, training)
     local parts = native.bayes(encoder, training, settings)

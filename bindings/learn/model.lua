@@ -23,7 +23,7 @@ local SHARED = {
   fields = function(model)
     local parts = options.merge(model._parts)
     parts.threads = nil
-    return { encoder = model.encoder:fields(), parts = parts }
+    return { encoder = model.encoder:fields(), parts = parts }, parts.coded and 2 or 1
   end,
 }
 

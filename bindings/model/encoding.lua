@@ -76,6 +76,19 @@ function M.task_of(caller, d)
   )
 end
 
+---For a learner that only classifies. A class for each price would fit the training rows, and predict nothing.
+---@param caller string
+---@param d moonlab.Dataset
+function M.refuse_amounts(caller, d)
+  local place = native.find(d, d.target)
+  local summary = native.summary(d, place)
+  local has_fractions = not (summary.levels or summary.whole)
+  if has_fractions and settled[d.target] ~= "classify" and native.distinct(d, place) > MOST_CLASSES then
+    local advice = "Try tree.cart or learn.linear, or read that column as a category."
+    errors.raise('%s: it tells classes apart, and the target "%s" holds amounts.\n%s', caller, d.target, advice)
+  end
+end
+
 ---What a model must remember of the columns that it learns from.
 ---@param caller string
 ---@param d moonlab.Dataset

@@ -14,6 +14,7 @@ local M = {}
 ---@field probabilities? fun(model: any, subject: any): table Likewise. Left out, the prediction is certain.
 ---@field outcomes? fun(model: any): any[]? What has a probability, when that is not `model.classes`.
 ---@field score? fun(model: any, d: any): number Left out, it is accuracy or R².
+---@field places_note? boolean Its report has the schema's note on identifiers, which otherwise comes last.
 ---@field reads? moonlab.OptionType What it takes in place of rows and datasets, such as a text.
 
 local is_dataset = encoding.is_dataset
@@ -102,7 +103,7 @@ end
 function M.define(kind)
   local report, restore, class = kind.report, kind.restore, nil
   function kind.report(model)
-    local note = model.schema and model.schema:note()
+    local note = not kind.places_note and model.schema and model.schema:note()
     return report(model) .. (note and "\n" .. note or "")
   end
   function kind.restore(fields)

@@ -83,13 +83,24 @@ M.OPTIONS = options.merge(training.OPTIONS, SETTINGS, {
 })
 M.OPTIONS.validation.wants = "a dataset, or a share between 0 and 1"
 
+---@param net moonlab.neural.Net
+---@param input table
+---@return number[] outputs
+---@return integer? class
+local function forward(net, input)
+  if net.maps then
+    return native.forward(net.handle, coding.inputs(net, input))
+  end
+  return native.forward(net.handle, input, net.encoder)
+end
+
 ---A net with no dataset gives its outputs.
 ---@param net moonlab.neural.Net
 ---@param subject table|moonlab.Dataset
 ---@return any
 local function predict(net, subject)
   if type(subject) == "table" then
-    local outputs, class = native.forward(net.handle, coding.inputs(net, subject))
+    local outputs, class = forward(net, subject)
     if not net.schema then
       return outputs
     end
@@ -107,7 +118,7 @@ end
 ---@return table
 local function probabilities(net, subject)
   if type(subject) == "table" then
-    return coding.probabilities(net, (native.forward(net.handle, coding.inputs(net, subject))))
+    return coding.probabilities(net, (forward(net, subject)))
   end
   local list = native.predict(net.handle, coding.examples(net, subject), { outputs = true })
   for i, outputs in ipairs(list) do
@@ -239,7 +250,7 @@ print(net:train({ inputs = { { 1 }, { 2 } }, targets = { 2, 4 } }, { epochs = 50
 ---@param input table
 ---@return number[]
 function Net:forward(input)
-  return (native.forward(self.handle, coding.inputs(self, input)))
+  return (forward(self, input))
 end
 
 ---The mean loss over a dataset or some examples, or the loss of one input with its target.

@@ -40,11 +40,7 @@ local COMMON = {
   threads = options.threads,
 }
 local TRACE = options.boolean(false):describe("Records the growth and the pruning in `trace`.")
-local QUINLAN = options.merge(COMMON, {
-  missing = missing("share"),
-  identifiers = options.boolean(true):describe("False leaves out columns whose values only name the rows."),
-  trace = TRACE,
-})
+local QUINLAN = options.merge(COMMON, { missing = missing("share"), trace = TRACE })
 local BINARY = options.merge(COMMON, {
   task = encoding.task,
   criterion = model.CRITERION:describe('By default "gini" for classes and "variance" for numbers.'),
@@ -111,6 +107,9 @@ local function one_tree(method, fixed)
   return function(d, given)
     local settings = options.merge(given, fixed, { method = method })
     settings.confidence = settings.prune and settings.confidence or nil
+    if fixed.task then
+      encoding.refuse_amounts(caller, d)
+    end
     local schema, rows = encoding.schema(caller, d, settings.task, settings.identifiers)
     return Tree.of(grow(caller, schema, rows, settings), 1)
   end
@@ -127,6 +126,7 @@ learner.declare({
   example = 'local t = tree.id3(data.load("restaurant"), { trace = true })\nprint(t, t:table())',
   options = options.merge(QUINLAN, {
     significance = above_zero(1):describe("Prunes the last splits that fail a χ² test at this level, such as 0.05."),
+    identifiers = options.boolean(true):describe("As in the textbook, it also tests columns that only name the rows."),
   }),
   gives = "moonlab.tree.Tree",
   run = one_tree("id3", BY_ENTROPY),

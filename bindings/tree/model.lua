@@ -108,15 +108,12 @@ function M.new(parts, index)
   return model
 end
 
----What ends the first line of a report.
+---What ends the first line of a report. An earlier release's file lists identifiers beside its schema.
 ---@param model moonlab.tree.Model
 ---@return string
 function M.remarks(model)
-  local remarks = model.reason and " (the time ran out)" or ""
-  if model.parts.ignored then
-    return remarks .. "\nLeft out, as their values seldom repeat: " .. table.concat(model.ignored, ", ")
-  end
-  return remarks
+  local note = model.parts.schema.note({ identifiers = model.ignored })
+  return (model.reason and " (the time ran out)" or "") .. (note and "\n" .. note or "")
 end
 
 local NO_CLASSES = {}
@@ -193,6 +190,7 @@ function M.define(kind)
   return protocol.define({
     name = kind.name,
     report = kind.report,
+    places_note = true,
     predict = M.predict,
     probabilities = probabilities,
     saved = SAVED,

@@ -126,7 +126,9 @@ function M.table(tree)
       lines[i] = heading .. pruning(event)
     end
   end
-  lines[#lines + 1] = rawget(tree.trace, "cut") and "... the trace was cut at its limit." or nil
+  if rawget(tree.trace, "cut") then
+    table.insert(lines, "... the trace was cut at its limit.")
+  end
   return table.concat(lines, "\n")
 end
 

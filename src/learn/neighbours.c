@@ -18,17 +18,18 @@ static double value_at(const ml_points *points, size_t row, size_t column)
     return points->numbers ? points->numbers[place] : points->pixels[place] / 255.0;
 }
 
-size_t ml_neighbours_sort(const ml_points *points, ml_sorted_row *sorted, double *scratch)
+size_t ml_neighbours_sort(const ml_points *points, size_t codes, ml_sorted_row *sorted,
+                          double *scratch)
 {
-    size_t axis = 0, stride = points->rows / SAMPLED_ROWS + 1;
+    size_t axis = 0, axes = points->width - codes, stride = points->rows / SAMPLED_ROWS + 1;
     memset(scratch, 0, points->width * sizeof *scratch);
     for (size_t row = stride; row < points->rows; row += stride)
-        for (size_t i = 0; i < points->width; i++)
+        for (size_t i = 0; i < axes; i++)
             scratch[i] += fabs(value_at(points, row, i) - value_at(points, row - stride, i));
-    for (size_t i = 0; i < points->width; i++)
+    for (size_t i = 0; i < axes; i++)
         axis = scratch[i] > scratch[axis] ? i : axis;
     for (size_t row = 0; row < points->rows; row++) {
-        sorted[row].key = value_at(points, row, axis);
+        sorted[row].key = axes ? value_at(points, row, axis) : 0;
         sorted[row].row = row;
     }
     qsort(sorted, points->rows, sizeof *sorted, by_key);
@@ -66,13 +67,24 @@ static size_t first_not_below(const ml_neighbours *model, double key)
     return low;
 }
 
+static double squared_distance(const ml_neighbours *model, const double *a, const double *b,
+                               double enough)
+{
+    size_t features = model->points.width - model->coding.count;
+    if (model->coding.count == 0)
+        return ml_squared_distance(a, b, features, enough);
+    double coded = ml_coding_distance(&model->coding, a + features, b + features);
+    return coded > enough ? coded : coded + ml_squared_distance(a, b, features, enough);
+}
+
 void ml_neighbours_find(const ml_neighbours *model, const double *query, ml_neighbour *found,
                         double *scratch)
 {
     const ml_points *points = &model->points;
     size_t width = points->width, count = 0;
     bool exact = points->pixels && as_pixels(query, width, (uint8_t *)scratch);
-    double key = query[model->axis], unit = exact ? 255.0 * 255 : 1, worst = INFINITY;
+    double key = width > model->coding.count ? query[model->axis] : 0;
+    double unit = exact ? 255.0 * 255 : 1, worst = INFINITY;
     size_t below = first_not_below(model, key), above = below;
     while (below > 0 || above < points->rows) {
         bool upwards =
@@ -85,7 +97,7 @@ void ml_neighbours_find(const ml_neighbours *model, const double *query, ml_neig
         ml_neighbour next = {
             exact ? ml_squared_pixels((uint8_t *)scratch, points->pixels + place * width, width,
                                       worst)
-                  : ml_squared_distance(query, ml_point(points, place, scratch), width, worst),
+                  : squared_distance(model, query, ml_point(points, place, scratch), worst),
             &model->sorted[place]};
         if (count == model->k && !is_nearer(next, found[count - 1]))
             continue;

@@ -2,6 +2,7 @@
  * from the query, and stops where that axis alone is too far. */
 #ifndef ML_NEIGHBOURS_H
 #define ML_NEIGHBOURS_H
+#include "learn/categories.h"
 #include "learn/points.h"
 
 typedef struct {
@@ -15,8 +16,9 @@ typedef struct {
     ml_points points;
     const ml_sorted_row *sorted;
     size_t axis, k;
-    size_t classes; /* 0 regresses */
-    bool weighted;  /* by 1 / distance */
+    size_t classes;   /* 0 regresses */
+    bool weighted;    /* by 1 / distance */
+    ml_coding coding; /* of the last `coding.count` numbers of each point, which may be none */
 } ml_neighbours;
 
 typedef struct {
@@ -24,8 +26,10 @@ typedef struct {
     const ml_sorted_row *is;
 } ml_neighbour;
 
-/* Sets the keys and rows of `sorted`, whose targets are set, and sorts it. Gives the axis. */
-size_t ml_neighbours_sort(const ml_points *points, ml_sorted_row *sorted, double *scratch);
+/* Sets the keys and rows of `sorted`, whose targets are set, and sorts it. Gives the axis, which
+ * is none of the last `codes`. Where there are only those, every key is 0. */
+size_t ml_neighbours_sort(const ml_points *points, size_t codes, ml_sorted_row *sorted,
+                          double *scratch);
 
 /* Fills `found` with k, nearest first; ties go to the earlier row. `scratch` holds `width`. */
 void ml_neighbours_find(const ml_neighbours *model, const double *query, ml_neighbour *found,

@@ -5,12 +5,13 @@
 #include "learn/native/learn.h"
 #include "learn/neighbours.h"
 
-enum { ENCODER = 1, SUBJECT, PARTS, SCHEMA, TASK_WORK = 1 << 18 };
+enum { ENCODER = 1, SUBJECT, PARTS, SCHEMA, TASK_WORK = 1 << 18, SMALL_ROOM = 256 };
 
 typedef struct {
     const struct family *family;
     const ml_schema *schema;
-    const ml_encoder *encoder;
+    ml_encoder encoder; /* of the features that an answer needs */
+    bool reads_values;  /* an answer needs the row's own values */
     const ml_term *terms;
     const double *numbers; /* weights, likelihoods or centres */
     size_t count;          /* of terms, of a block, or of centres */
@@ -31,8 +32,7 @@ typedef struct family {
     const char *name;
     /* Checks the model's parts, and lends them. False when they do not fit its target. */
     bool (*read)(lua_State *L, model *from);
-    /* A number, a class or a centre, for the workspace's `features`; or for its `values`, when
-     * `read` has set the width to 0. */
+    /* A number, a class or a centre, for the workspace's `features` and `values`. */
     double (*answer)(const model *from, const workspace *at);
     bool gives_centres;
 } family;
@@ -57,7 +57,8 @@ static bool read_bayes(lua_State *L, model *from)
     size_t blocks;
     from->count = ml_bayes_block(from->schema);
     from->numbers = mlb_array_field(L, PARTS, "likelihoods", from->count * sizeof(double), &blocks);
-    from->width = 0;
+    from->width = from->encoder.width = 0;
+    from->reads_values = true;
     from->work = from->schema->input_count * blocks;
     return from->classes && blocks == from->classes;
 }
@@ -90,11 +91,25 @@ static double answer_centres(const model *from, const workspace *at)
     return (double)best;
 }
 
+static bool has_flag(lua_State *L, const char *name)
+{
+    lua_getfield(L, PARTS, name);
+    bool flag = lua_toboolean(L, -1);
+    lua_pop(L, 1);
+    return flag;
+}
+
 static bool read_neighbours(lua_State *L, model *from)
 {
     ml_neighbours *near = &from->neighbours;
-    size_t width = from->encoder->width, rows;
-    bool pixels = mlb_boolean_field(L, PARTS, "pixels", false);
+    if (has_flag(L, "coded")) {
+        near->coding = mlb_push_coding(L, from->schema, &from->encoder);
+        from->encoder = near->coding.others;
+        from->width = from->encoder.width + near->coding.count;
+        from->reads_values = true;
+    }
+    size_t width = from->width, rows;
+    bool pixels = !from->reads_values && has_flag(L, "pixels");
     const void *points =
         mlb_array_field(L, PARTS, "points", width * (pixels ? 1 : sizeof(double)), &rows);
     near->points = (ml_points){rows, width, pixels ? NULL : points, pixels ? points : NULL};
@@ -102,7 +117,7 @@ static bool read_neighbours(lua_State *L, model *from)
     luaL_argcheck(L, rows == near->points.rows && rows > 0, PARTS, "its rows do not agree");
     near->axis = (size_t)mlb_integer_field(L, PARTS, "axis", 0, (lua_Integer)width - 1, 0);
     near->k = (size_t)mlb_integer_field(L, PARTS, "k", 1, (lua_Integer)rows, 1);
-    near->weighted = mlb_boolean_field(L, PARTS, "weighted", false);
+    near->weighted = has_flag(L, "weighted");
     near->classes = from->classes;
     from->spare = width;
     from->work = rows * width;
@@ -111,6 +126,9 @@ static bool read_neighbours(lua_State *L, model *from)
 
 static double answer_neighbours(const model *from, const workspace *at)
 {
+    const ml_coding *coding = &from->neighbours.coding;
+    for (size_t i = 0; i < coding->count; i++)
+        at->features[coding->others.width + i] = at->values[coding->categories[i].input];
     ml_neighbours_find(&from->neighbours, at->features, at->found, at->spare);
     size_t winner = ml_neighbours_vote(&from->neighbours, at->found, at->details);
     return from->classes ? (double)winner : at->details[0];
@@ -135,12 +153,13 @@ static const family *read_family(lua_State *L)
 
 static model read_model(lua_State *L)
 {
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
     lua_settop(L, PARTS);
     model from = {.schema = mlb_push_encoder_schema(L, ENCODER),
-                  .encoder = mlb_check_encoder(L, ENCODER)};
+                  .encoder = *mlb_check_encoder(L, ENCODER)};
     from.family = read_family(L);
     from.classes = ml_schema_classes(from.schema);
-    from.width = from.encoder->width;
+    from.width = from.encoder.width;
     luaL_argcheck(L, from.family->read(L, &from), PARTS, "they do not fit the model's target");
     return from;
 }
@@ -160,12 +179,14 @@ static workspace workspace_in(const model *from, double *room)
     return at;
 }
 
-static double answer_row(lua_State *L, const model *from, workspace *at)
+/* `small` saves an allocation for each row, where it is enough. */
+static double answer_row(lua_State *L, const model *from, double small[SMALL_ROOM], workspace *at)
 {
-    *at = workspace_in(from, lua_newuserdatauv(L, workspace_size(from) * sizeof(double), 0));
+    size_t size = workspace_size(from);
+    *at = workspace_in(from,
+                       size <= SMALL_ROOM ? small : lua_newuserdatauv(L, size * sizeof(double), 0));
     mlb_row_values(L, SCHEMA, SUBJECT, at->values);
-    if (from->width)
-        ml_encode_doubles(from->encoder, at->values, at->features);
+    ml_encode_doubles(&from->encoder, at->values, at->features);
     return from->family->answer(from, at);
 }
 
@@ -216,9 +237,9 @@ static void answer_rows(void *self, size_t task, int worker)
     workspace at = workspace_in(from, run->room + (size_t)worker * workspace_size(from));
     size_t first = run->next + task * run->task_rows;
     for (size_t row = first; row < ML_MIN(first + run->task_rows, run->match->data->rows); row++) {
-        if (from->width)
-            ml_encode_rows_doubles(from->encoder, run->match, NULL, row, 1, at.features);
-        else
+        if (from->encoder.width)
+            ml_encode_rows_doubles(&from->encoder, run->match, NULL, row, 1, at.features);
+        if (from->reads_values)
             ml_match_row(run->match, row, at.values);
         double *result = run->results + row * (1 + run->details);
         result[0] = from->family->answer(from, &at);
@@ -241,7 +262,7 @@ static int answer_subject(lua_State *L, const model *from, push_result *push, si
 {
     if (!mlb_test_dataset(L, SUBJECT)) {
         workspace at;
-        double answer = answer_row(L, from, &at);
+        double small[SMALL_ROOM], answer = answer_row(L, from, small, &at);
         push(L, from, answer, at.details);
         return 1;
     }
@@ -284,7 +305,8 @@ int mlb_learn_nearest(lua_State *L)
 {
     model from = read_model(L);
     workspace at;
-    answer_row(L, &from, &at);
+    double small[SMALL_ROOM];
+    answer_row(L, &from, small, &at);
     lua_newtable(L);
     for (size_t i = 0; i < from.neighbours.k; i++) {
         lua_createtable(L, 0, 2);

@@ -3,6 +3,7 @@
 #ifndef MLB_LEARN_H
 #define MLB_LEARN_H
 #include "data/native/dataset.h"
+#include "learn/categories.h"
 #include "learn/linear.h"
 #include "learn/points.h"
 
@@ -12,6 +13,9 @@ const ml_term *mlb_terms_field(lua_State *L, int table, size_t features, size_t 
 
 /* The rows encoded. They last until the calling C function returns. */
 ml_points mlb_push_points(lua_State *L, const ml_encoder *encoder, const ml_match *match);
+
+/* It lasts as long. Its count is 0 when no category has many levels. */
+ml_coding mlb_push_coding(lua_State *L, const ml_schema *schema, const ml_encoder *encoder);
 
 /* train.c: each takes (encoder, dataset, options) and gives a table. */
 int mlb_learn_linear(lua_State *L);

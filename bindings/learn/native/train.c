@@ -113,18 +113,46 @@ ml_points mlb_push_points(lua_State *L, const ml_encoder *encoder, const ml_matc
     return points;
 }
 
+ml_coding mlb_push_coding(lua_State *L, const ml_schema *schema, const ml_encoder *encoder)
+{
+    size_t size = ml_coding_size(schema, encoder);
+    return size ? ml_coding_in(schema, encoder, mlb_scratch(L, size, 1)) : (ml_coding){0};
+}
+
+static ml_points push_coded_points(lua_State *L, const ml_coding *coding, const ml_match *match)
+{
+    size_t rows = match->data->rows, features = coding->others.width;
+    size_t width = features + coding->count;
+    double *numbers = mlb_scratch(L, rows, width * sizeof *numbers);
+    for (size_t row = 0; row < rows; row++) {
+        double *point = numbers + row * width;
+        ml_encode_rows_doubles(&coding->others, match, NULL, row, 1, point);
+        for (size_t i = 0; i < coding->count; i++)
+            point[features + i] = ml_match_value(match, row, coding->categories[i].input);
+        if (row % ROWS_PER_POLL == 0)
+            mlb_poll(L);
+    }
+    return (ml_points){rows, width, numbers};
+}
+
 int mlb_learn_neighbours(lua_State *L)
 {
     const ml_match *training = begin(L, NEEDS_EITHER);
-    ml_points points = mlb_push_points(L, mlb_check_encoder(L, ENCODER), training);
+    const ml_encoder *encoder = mlb_check_encoder(L, ENCODER);
+    ml_coding coding = mlb_push_coding(L, training->schema, encoder);
+    ml_points points = coding.count ? push_coded_points(L, &coding, training)
+                                    : mlb_push_points(L, encoder, training);
     ml_sorted_row *sorted = mlb_scratch(L, points.rows, sizeof *sorted);
     for (size_t row = 0; row < points.rows; row++)
         sorted[row].target = ml_match_target(training, row);
-    size_t axis = ml_neighbours_sort(&points, sorted, mlb_scratch(L, points.width, sizeof(double)));
+    size_t axis = ml_neighbours_sort(&points, coding.count, sorted,
+                                     mlb_scratch(L, points.width, sizeof(double)));
 
     lua_newtable(L);
     mlb_set_integer(L, "axis", (lua_Integer)axis);
     mlb_set_boolean(L, "pixels", points.pixels);
+    if (coding.count)
+        mlb_set_boolean(L, "coded", true);
     set_array(L, "sorted", sorted, points.rows * sizeof *sorted);
     size_t size = points.width * (points.pixels ? 1 : sizeof(double));
     const char *from = points.pixels ? (const char *)points.pixels : (const char *)points.numbers;

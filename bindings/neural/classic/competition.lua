@@ -123,10 +123,8 @@ function Map:table()
       move.weights
     )
   end
-  return text.table(
-    points.join({ "epoch", "row" }, names, { "winner", "distance", "rate" }, points.names("w", #names)),
-    rows
-  )
+  local header = points.join({ "epoch", "row" }, names, { "winner", "distance", "rate" }, points.names("w", #names))
+  return text.table(header, rows) .. (rawget(self.trace, "cut") and "\nThe trace is cut here." or "")
 end
 
 ---@param caller string

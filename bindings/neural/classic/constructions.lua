@@ -38,7 +38,9 @@ end
 local function rows_of_dataset(d)
   local names, rows, seen = {}, {}, {}
   for _, name in ipairs(d.columns) do
-    names[#names + 1] = name ~= d.target and name or nil
+    if name ~= d.target then
+      table.insert(names, name)
+    end
   end
   for r = 1, #d do
     local row, corner = d:row(r), {}
@@ -49,7 +51,10 @@ local function rows_of_dataset(d)
     if seen[key] and seen[key] ~= output then
       errors.raise("%s: the inputs %s are listed with both 0 and 1.", TRUTH, points.show(corner))
     end
-    rows[#rows + 1], seen[key] = output == 1 and not seen[key] and corner or nil, output
+    if output == 1 and not seen[key] then
+      table.insert(rows, corner)
+    end
+    seen[key] = output
   end
   return rows, names
 end
@@ -88,7 +93,9 @@ local function true_rows(source, width)
     else
       output = source(table.unpack(corner))
     end
-    rows[#rows + 1] = bit(output, "the output for " .. points.show(corner)) == 1 and corner or nil
+    if bit(output, "the output for " .. points.show(corner)) == 1 then
+      table.insert(rows, corner)
+    end
   end
   return rows, points.names("x", width --[[@as integer]])
 end
@@ -135,7 +142,9 @@ local function sides_of(polygon, name)
       local message = "neural.region: %s is not convex at the side from %s to %s. Give it as several convex pieces."
       errors.raise(message, name, points.show(from), points.show(to))
     end
-    sides[#sides + 1] = (weights[1] ~= 0 or weights[2] ~= 0) and side or nil
+    if weights[1] ~= 0 or weights[2] ~= 0 then
+      table.insert(sides, side)
+    end
   end
   return sides
 end

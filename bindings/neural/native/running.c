@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "data/native/dataset.h"
 #include "neural/native/neural.h"
 #include "neural/sampler.h"
 #include "neural/scorer.h"
@@ -14,7 +15,22 @@ static ml_tally run_one(const ml_net *net, ml_batch *batch, const float *input, 
     return ml_batch_run(batch, &one.examples, &(uint32_t){0}, 1, purpose, 0);
 }
 
-/* forward(net, numbers) gives the outputs, and the class from 1 when there are classes. */
+static void encode_row(lua_State *L, int row, int encoder_index, float *inputs, size_t count)
+{
+    const ml_encoder *encoder = mlb_check_encoder(L, encoder_index);
+    luaL_argcheck(L, encoder->width == count, encoder_index, "it does not fit the net");
+    const ml_schema *schema = mlb_push_encoder_schema(L, encoder_index);
+    double *values = lua_newuserdatauv(L, schema->input_count * sizeof *values, 0);
+    mlb_row_values(L, -2, row, values);
+    ml_encode_floats(encoder, values, inputs);
+    for (size_t i = 0; i < count; i++)
+        if (!isfinite(inputs[i]))
+            mlb_error(L, "the row's \"%s\" is too large for a net",
+                      schema->inputs[encoder->features[i].input].name);
+}
+
+/* forward(net, numbers) or forward(net, row, encoder) gives the outputs, and the class from 1 when
+ * there are classes. */
 static int forward(lua_State *L)
 {
     mlb_net *box = mlb_check_net(L, 1);
@@ -24,7 +40,10 @@ static int forward(lua_State *L)
         mlb_check(L, ml_batch_new(net, (ml_batch_plan){.rows = 1}, &box->single));
     if (!box->input && !(box->input = ml_malloc(net->alloc, inputs, sizeof(float))))
         mlb_check(L, ML_NO_MEMORY);
-    mlb_read_exactly(L, 2, "the net's input", box->input, inputs);
+    if (lua_isnoneornil(L, 3))
+        mlb_read_exactly(L, 2, "the net's input", box->input, inputs);
+    else
+        encode_row(L, 2, 3, box->input, inputs);
     run_one(net, box->single, box->input, NULL, ML_PREDICT);
     const float *outputs = ml_batch_outputs(box->single);
     mlb_push_floats(L, outputs, net->outputs);

@@ -139,7 +139,7 @@ for _, descriptor in ipairs(require("moonlab.model.learner").all) do
   describe(descriptor.name, function()
     if reads_columns then
       it("leaves out a column of names, and says so", function()
-        local model = train(NAMED, { identifiers = false })
+        local model = train(NAMED, descriptor.name == "tree.id3" and { identifiers = false } or nil)
         assert.same({ "name" }, model.ignored)
         assert.matches("Left out, as their values seldom repeat: name", tostring(model))
         assert.same(train(NAMED:drop("name")):predict(NAMED), model:predict(NAMED))

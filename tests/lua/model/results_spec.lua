@@ -34,6 +34,14 @@ describe("naive Bayes", function()
   end)
 end)
 
+describe("a learner that only classifies", function()
+  it("refuses a target of amounts", function()
+    for _, learner in ipairs({ learn.bayes, tree.id3, tree.c45, neural.perceptron }) do
+      helper.raises(function() learner(iris:with_target("sepal_length")) end, '"sepal_length" holds amounts')
+    end
+  end)
+end)
+
 describe("a linear fit", function()
   it("gives no weight to a column that differs only by rounding", function()
     local model = learn.linear(table_of(40, function(i)
@@ -117,6 +125,41 @@ describe("plain lists", function()
     helper.raises(function() learn.kmeans({ { x = 1 }, { x = 2 } }) end, "data.table")
     helper.raises(function() neural.train(inputs, { 0, 1 }) end, "4 inputs but 2 targets")
     helper.raises(function() learn.kmeans({ { 1, 2 }, { 3 } }) end, "row 2")
+  end)
+end)
+
+describe("nearest neighbours in a category of many levels", function()
+  local draw = require("moonlab.native.core").generator(7)
+  local function level()
+    return draw(10) > 1 and "level" .. draw(60) or nil
+  end
+  local d = table_of(400, function() return { level(), draw(), level(), "class" .. draw(3) } end)
+
+  it("are those of its 0-or-1 columns, with missing and unknown values too", function()
+    for _, rows in ipairs({ d, d:drop("x2"), d:head(300):filter(function(row) return row.x1 ~= "level7" end) }) do
+      local model, path = learn.knn(rows, { k = 4 }), helper.folder() .. "/knn.model"
+      model:save(path)
+      assert.is_true(#files.read(path) < 60000)
+      model = moonlab.load(path)
+      local predictions = model:predict(d)
+      for number = 1, 12 do
+        local query, distances = d:row(number), {}
+        assert.equal(predictions[number], model:predict(query))
+        query.x1 = number % 4 == 0 and "elsewhere" or number % 4 == 1 and "level7" or query.x1
+        local features = model.encoder:encode(query)
+        for row = 1, #rows do
+          local sum = 0
+          for i, value in ipairs(model.encoder:encode(rows:row(row))) do
+            sum = sum + (value - features[i]) ^ 2
+          end
+          distances[row] = math.sqrt(sum)
+        end
+        local found = model:nearest(query)
+        assert.near(distances[found[4].row], found[4].distance, 1e-9)
+        table.sort(distances)
+        assert.near(distances[4], found[4].distance, 1e-9)
+      end
+    end
   end)
 end)
 

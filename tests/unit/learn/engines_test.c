@@ -66,7 +66,7 @@ START_TEST(the_closed_form_and_descent_find_the_same_parabola)
 }
 END_TEST
 
-START_TEST(bayes_adds_one_to_each_count_and_passes_over_gaps)
+START_TEST(bayes_adds_one_to_each_count_and_skips_missing_values)
 {
     static char *colours[] = {"red", "blue"}, *answers[] = {"yes", "no"};
     ml_column columns[] = {
@@ -115,7 +115,7 @@ START_TEST(the_neighbours_are_those_of_a_full_scan)
     ml_points points = drawn_points(numbers, width, &random);
     ml_sorted_row sorted[ROWS] = {0};
     ml_neighbours model = {{ROWS, width, .numbers = in_order}, sorted, .k = K};
-    model.axis = ml_neighbours_sort(&points, sorted, scratch);
+    model.axis = ml_neighbours_sort(&points, 0, sorted, scratch);
     for (size_t i = 0; i < ROWS; i++)
         memcpy(in_order + i * width, numbers + sorted[i].row * width, width * sizeof(double));
     const double *query = numbers + ml_random_below(&random, ROWS) * width;
@@ -167,7 +167,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_solver_gives_the_shortest_of_the_best_fits);
     tcase_add_test(tests, the_closed_form_and_descent_find_the_same_parabola);
-    tcase_add_test(tests, bayes_adds_one_to_each_count_and_passes_over_gaps);
+    tcase_add_test(tests, bayes_adds_one_to_each_count_and_skips_missing_values);
     tcase_add_loop_test(tests, the_neighbours_are_those_of_a_full_scan, 1, WIDTH + 1);
     tcase_add_loop_test(tests, kmeans_ends_with_each_row_at_its_nearest_mean, 1, WIDTH + 1);
 }
