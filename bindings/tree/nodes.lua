@@ -41,9 +41,9 @@ local function make(tree, id, parent, node)
   local raw = native.node(parts.trees, tree.index, id, parts)
   node.tree, node.id, node.parent, node.depth = tree, id, parent, parent and parent.depth + 1 or 0
   node.impurity, node.gain, node.threshold = raw.impurity, raw.gain, raw.threshold
-  splits.summarise(parts, raw.summary, parent, node)
+  splits.summarise(parts, raw, parent, node)
   if raw.column then
-    node.attribute, node.split, raw.summary = tree.attributes[raw.column + 1], raw, nil
+    node.attribute, node.split = tree.attributes[raw.column + 1], raw
   end
   return setmetatable(node, Node)
 end

@@ -1,5 +1,4 @@
 -- The engine's numbers in the user's terms, for nodes and for events alike.
-local core = require("moonlab.native.core")
 local native = require("moonlab.native.tree")
 local text = require("moonlab.support.text")
 
@@ -93,12 +92,13 @@ end
 
 ---Sets `weight`, `prediction`, and `counts` and `errors` or `deviation`.
 ---@param parts moonlab.tree.Parts
----@param summary table<integer, number> It may leave out classes of no weight.
+---@param summary { indexes: integer[], values: number[] } The classes that it has, from 0; or the three moments.
 ---@param parent? { prediction: any } Speaks for a node without rows.
 ---@param into table
 function M.summarise(parts, summary, parent, into)
+  local values = summary.values
   if parts.classes then
-    local counts, present, weights, weight = {}, {}, {}, 0
+    local counts, weight = {}, 0
     if #parts.classes > MOST_CLASSES_LISTED then
       setmetatable(counts, ZERO_WHEN_ABSENT)
     else
@@ -106,18 +106,14 @@ function M.summarise(parts, summary, parent, into)
         counts[class] = 0
       end
     end
-    for place, rows in core.pairs(summary) do
-      if rows > 0 then
-        table.insert(present, parts.classes[place])
-        table.insert(weights, rows)
-        counts[parts.classes[place]], weight = tidy(rows), weight + rows
-      end
+    for i, index in ipairs(summary.indexes) do
+      counts[parts.classes[index + 1]], weight = tidy(values[i]), weight + values[i]
     end
-    local winner = native.majority(weights)
-    into.counts, into.weight, into.errors = counts, tidy(weight), tidy(weight - (weights[winner] or 0))
-    into.prediction = present[winner]
+    local winner = native.majority(values)
+    into.counts, into.weight, into.errors = counts, tidy(weight), tidy(weight - (values[winner] or 0))
+    into.prediction = parts.classes[(summary.indexes[winner] or 0) + 1]
   else
-    into.weight, into.prediction, into.deviation = tidy(summary[1]), summary[2] + 0.0, summary[3]
+    into.weight, into.prediction, into.deviation = tidy(values[1]), values[2] + 0.0, values[3]
   end
   if into.weight == 0 and parent then
     into.prediction = parent.prediction

@@ -39,7 +39,7 @@ function M.events(parts, raw)
     if step.kind == "node" then
       place = places[step.node]
       event = { path = place.path.conditions, depth = place.depth, candidates = {} }
-      splits.summarise(parts, step.summary, place.parent, event)
+      splits.summarise(parts, step, place.parent, event)
     elseif step.kind == "candidate" then
       table.insert(event.candidates, gains.candidate(parts, step))
     elseif step.kind == "split" or step.kind == "leaf" then
@@ -82,7 +82,7 @@ local REASONS = {
 local function rows_of(tree, event)
   local words = {}
   for _, class in ipairs(tree.parts.classes or {}) do
-    if event.counts[class] > 0 then
+    if (rawget(event.counts, class) or 0) > 0 then
       words[#words + 1] = splits.rows(event.counts[class]) .. " " .. splits.word(class)
     end
   end

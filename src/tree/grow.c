@@ -189,6 +189,21 @@ static ml_status make_leaf(const ml_grower *grower, const char *reason)
     return ML_TRACE(grower->trace, "leaf", ML_TEXT("reason", reason));
 }
 
+static ml_status report_node(const ml_grower *grower)
+{
+    size_t node = grower->visit.node, count = grower->tree->nodes[node].entry_count;
+    const ml_tree_entry *entries = ml_tree_entries(grower->tree, node);
+    int64_t indexes[ML_TREE_MOST_CLASSES];
+    double values[ML_TREE_MOST_CLASSES];
+    for (size_t i = 0; i < count; i++) {
+        indexes[i] = entries[i].index;
+        values[i] = entries[i].value;
+    }
+    return ML_TRACE(grower->trace, "node", ML_INTEGER("node", node),
+                    ML_INTEGER("depth", grower->visit.depth),
+                    ML_INTEGERS("indexes", indexes, count), ML_NUMBERS("values", values, count));
+}
+
 static ml_status open_node(ml_grower *grower, int64_t *work)
 {
     const ml_tree_ground *ground = grower->ground;
@@ -203,9 +218,8 @@ static ml_status open_node(ml_grower *grower, int64_t *work)
     double weight = grower->tree->nodes[visit->node].weight =
         ml_router_summarise(&grower->router, visit, ground->shape->classes, summary);
     ML_TRY(ml_tree_set_summary(grower->tree, visit->node, summary));
-    ML_TRY(ML_TRACE(grower->trace, "node", ML_INTEGER("node", visit->node),
-                    ML_INTEGER("depth", visit->depth),
-                    ML_NUMBERS("summary", summary, ml_tree_width(ground->shape))));
+    if (grower->trace)
+        ML_TRY(report_node(grower));
     const char *reason = reason_to_stop(grower, weight, summary);
     if (reason)
         return make_leaf(grower, reason);

@@ -1,7 +1,7 @@
 /* Grows one tree at a time, from the root down, with no recursion.
  *
  * Events, with nodes, columns and levels counted from 0:
- *   node       node, depth, summary
+ *   node       node, depth, and the indexes and values of its summary
  *   candidate  column, gain, ratio (C4.5), threshold or groups
  *   split      column, first_child, threshold or groups
  *   leaf       reason: "pure", "empty", "depth", "few", "no_split" or "low_gain" */

@@ -48,11 +48,10 @@ local function predict(p, subject)
     return {}
   end
   local answers, best, classes = {}, {}, p.classes --[[@as any[] ]]
-  local inputs = not many and p.encoder:encode(subject --[[@as table]])
   local on = p.positive == classes[1] and 1 or 2
   for u, unit in ipairs(p.units) do
-    local margins = many and native.answers(p.encoder, subject, unit) or { native.margin(unit, inputs) }
-    for row, margin in ipairs(margins) do
+    local margins = native.answers(p.encoder, subject, unit)
+    for row, margin in ipairs(many and margins or { margins }) do
       if p.unit then
         answers[row] = classes[units.fires(unit, margin) and on or 3 - on]
       elseif u == 1 or margin > best[row] then

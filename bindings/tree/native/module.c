@@ -101,8 +101,7 @@ static int measure(lua_State *L)
     return 3;
 }
 
-/* (model, tree, node, options) -> the node, with the fields of the grower's events. Its summary
- * leaves out the classes that it lacks. */
+/* (model, tree, node, options) -> the node, with the fields of the grower's events */
 static int describe_node(lua_State *L)
 {
     const ml_tree *tree = mlb_check_tree(L, 1);
@@ -111,12 +110,16 @@ static int describe_node(lua_State *L)
     const ml_tree_node *node = &tree->nodes[index];
     lua_newtable(L);
     const ml_tree_entry *entries = ml_tree_entries(tree, index);
-    lua_newtable(L);
+    lua_createtable(L, (int)node->entry_count, 0);
+    lua_createtable(L, (int)node->entry_count, 0);
     for (size_t i = 0; i < node->entry_count; i++) {
+        lua_pushinteger(L, entries[i].index);
+        lua_rawseti(L, -3, (lua_Integer)i + 1);
         lua_pushnumber(L, entries[i].value);
-        lua_rawseti(L, -2, (lua_Integer)entries[i].index + 1);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
-    lua_setfield(L, -2, "summary");
+    lua_setfield(L, -3, "values");
+    lua_setfield(L, -2, "indexes");
     mlb_set_number(L, "impurity", ml_tree_impurity(tree, index, criterion));
     if (node->branches == 0)
         return 1;

@@ -12,6 +12,20 @@ local M = {}
 
 local MOST_COUNTED = 3
 
+local known_places = setmetatable({}, { __mode = "k" })
+
+---@param tree table
+---@return table<any, integer> places Of its classes.
+local function places_of(tree)
+  if not known_places[tree] then
+    known_places[tree] = {}
+    for place, class in ipairs(tree.classes or {}) do
+      known_places[tree][class] = place
+    end
+  end
+  return known_places[tree]
+end
+
 ---A node with its test or its answer, and its training rows. A trace's event will do for the facts.
 ---@param facts table
 ---@param tree table
@@ -20,17 +34,22 @@ local MOST_COUNTED = 3
 function M.node_for(facts, tree, as_leaf)
   local node =
     { lines = { as_leaf and figures.label(facts.prediction, 28) or figures.label(facts.attribute, 28) .. "?" } }
-  local counts = {}
-  for place, class in ipairs(tree.classes or {}) do
-    local count = facts.counts and facts.counts[class] or 0
-    counts[#counts + 1] = count > 0
-        and (tonumber(class) and "%s of %s" or "%s %s"):format(text.number(count), figures.label(class, 14))
-      or nil
-    if as_leaf and class == facts.prediction then
-      node.fill = palette.tint(palette.series(place), 0.3)
+  local places, present, counts = places_of(tree), {}, {}
+  for class, count in next, facts.counts or {} do
+    if count > 0 then
+      table.insert(present, places[class])
     end
   end
-  node.fill = node.fill or (as_leaf and palette.tint(palette.BLUE) or nil)
+  table.sort(present)
+  for i, place in ipairs(present) do
+    local class = tree.classes[place]
+    local form = tonumber(class) and "%s of %s" or "%s %s"
+    counts[i] = i <= MOST_COUNTED and form:format(text.number(facts.counts[class]), figures.label(class, 14))
+  end
+  if as_leaf then
+    local place = places[facts.prediction]
+    node.fill = place and palette.tint(palette.series(place), 0.3) or palette.tint(palette.BLUE)
+  end
   if not tree.written then
     local rows = text.count(facts.weight, "row")
       .. (facts.errors and facts.errors > 0 and ", " .. text.number(facts.errors) .. " others" or "")

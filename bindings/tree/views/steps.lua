@@ -1,7 +1,8 @@
 -- A tree's growth and pruning, a node at a time.
-local things = require("moonlab.tree.views")
 local nodes = require("moonlab.plot.nodes")
+local options = require("moonlab.support.options")
 local text = require("moonlab.support.text")
+local things = require("moonlab.tree.views")
 
 local M = {}
 
@@ -54,7 +55,7 @@ local function grown_nodes(trace, most)
       end
       (by_path[key] or {})[event.kind] = step
     elseif #grown < most and (parent or #grown == 0) then
-      grown[#grown + 1] = { event = event, step = step, parent = parent or nil, place = #grown + 1 }
+      grown[#grown + 1] = { event = event, step = step, parent = parent or nil, place = #grown + 1, looks = {} }
       by_path[key] = grown[#grown]
     end
   end
@@ -82,7 +83,9 @@ function M.Tree(tree, settings)
       end
       local picture = { form = "graph", nodes = {}, edges = {}, layout = layout }
       for place, node in ipairs(grown) do
-        local drawn = things.node_for(node.event, tree, node.event.kind == "leaf" or step >= (node.prune or math.huge))
+        local as_leaf = node.event.kind == "leaf" or step >= (node.prune or math.huge)
+        node.looks[as_leaf] = node.looks[as_leaf] or things.node_for(node.event, tree, as_leaf)
+        local drawn = options.merge(node.looks[as_leaf])
         drawn.hidden = node.step > step or step >= (node.gone or math.huge)
         drawn.strong, drawn.dashed =
           node.step == step or node.prune == step or node.raise == step, step >= (node.raise or math.huge)

@@ -63,6 +63,8 @@ START_TEST(the_closed_form_and_descent_find_the_same_parabola)
     ml_match_free(&match);
     ml_encoder_free(&encoder);
     ml_schema_free(&schema);
+    for (size_t i = 0; i < 2; i++)
+        ml_free(&test_alloc, columns[i].level_owners); /* made when the schema shared the levels */
 }
 END_TEST
 
@@ -87,6 +89,8 @@ START_TEST(bayes_adds_one_to_each_count_and_skips_missing_values)
     ck_assert_double_eq_tol(shares[0], 0.75, 1e-12);
     ml_match_free(&match);
     ml_schema_free(&schema);
+    for (size_t i = 0; i < 2; i++)
+        ml_free(&test_alloc, columns[i].level_owners); /* made when the schema shared the levels */
 }
 END_TEST
 

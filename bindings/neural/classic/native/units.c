@@ -48,9 +48,36 @@ int mlb_classic_margin(lua_State *L)
     return 1;
 }
 
-/* (encoder, dataset, unit) gives the margin of each row. */
+/* Most features of a category are 0, so only the weights of the others are fetched. */
+static int answer_row(lua_State *L)
+{
+    lua_settop(L, OPTIONS);
+    const ml_encoder *encoder = mlb_check_encoder(L, 1);
+    size_t width = encoder->width, count = mlb_push_encoder_schema(L, 1)->input_count;
+    double *inputs = lua_newuserdatauv(L, (2 * width + 1 + count) * sizeof *inputs, 0);
+    double *weights = inputs + width, *values = weights + width + 1;
+    mlb_row_values(L, -2, 2, values);
+    ml_encode_doubles(encoder, values, inputs);
+    weights[width] = mlb_number_field(L, OPTIONS, "threshold", -DBL_MAX, DBL_MAX, 0);
+    if (lua_getfield(L, OPTIONS, "weights") != LUA_TTABLE || lua_rawlen(L, -1) != width)
+        mlb_error(L, "the unit's weights do not fit its inputs");
+    for (size_t i = 0; i < width; i++) {
+        weights[i] = 0;
+        if (inputs[i] != 0) {
+            lua_rawgeti(L, -1, (lua_Integer)i + 1);
+            weights[i] = lua_tonumber(L, -1);
+            lua_pop(L, 1);
+        }
+    }
+    lua_pushnumber(L, ml_unit_margin(weights, inputs, width));
+    return 1;
+}
+
+/* (encoder, row or dataset, unit) gives the margin of the row, or a list of them. */
 int mlb_classic_answers(lua_State *L)
 {
+    if (!mlb_test_dataset(L, 2))
+        return answer_row(L);
     const ml_match *match;
     ml_points points = mlb_classic_points(L, &match, false);
     double *weights = mlb_scratch(L, 2 * points.width + 1, sizeof *weights);
