@@ -3,11 +3,12 @@
 local M = {}
 
 local Conversation = require("moonlab.eliza.conversation")
+local declare = require("moonlab.support.declare")
 local options = require("moonlab.support.options")
 local prepare = require("moonlab.eliza.script")
 
 local LANGUAGE = options.choice({ "english", "italian" }, "english")
-local CHAT = { explain = options.boolean(false) }
+local SCRIPT = options.either(LANGUAGE, options.table():describe(nil, "moonlab.eliza.Script"), "english")
 
 ---A copy of one of the library's scripts, to read or to change.
 ---@param language? "english"|"italian" English by default.
@@ -25,20 +26,16 @@ end
 ---@param script? "english"|"italian"|moonlab.eliza.Script English by default.
 ---@return moonlab.eliza.Conversation
 function M.new(script)
-  script = options.argument("eliza.new", "the script", script, options.either(LANGUAGE, options.table(), "english"))
+  script = options.argument("eliza.new", "the script", script, SCRIPT)
   local prepared = prepare(type(script) == "table" and script or M.script(script --[[@as "english"]]))
   local conversation = { script = prepared, greeting = prepared.greeting, finished = false, memory = {}, turns = {} }
   return setmetatable(conversation, Conversation)
 end
 
----@class moonlab.eliza.ChatOptions
----@field explain? boolean Show the keyword and the pattern behind each reply.
-
----Chats at the terminal, until a goodbye or the end of the input.
----@param script? "english"|"italian"|moonlab.eliza.Script
----@param given? moonlab.eliza.ChatOptions
-function M.chat(script, given)
-  local explain, conversation = options.check("eliza.chat", given, CHAT).explain, M.new(script)
+---@param script "english"|"italian"|moonlab.eliza.Script
+---@param chosen { explain: boolean }
+local function chat(script, chosen)
+  local explain, conversation = chosen.explain, M.new(script)
   local at_terminal = require("moonlab.native.system").terminal(0)
   print(conversation.greeting)
   while not conversation.finished do
@@ -53,4 +50,13 @@ function M.chat(script, given)
   end
 end
 
-return M
+declare.call({
+  name = "eliza.chat",
+  help = "Chats at the terminal, until a goodbye or the end of the input.",
+  example = 'moonlab.eliza.chat("english", { explain = true })',
+  takes = { { "script?", SCRIPT, "English by default." } },
+  options = { explain = options.boolean(false):describe("Show the keyword and the pattern behind each reply.") },
+  run = chat,
+})
+
+return declare.export("eliza", M)

@@ -93,7 +93,7 @@ end
 
 ---Draws a picture in the terminal. Under `moonlab lesson --save DIR`, it is also written there.
 ---@param thing any Whatever `plot.show` takes.
----@param settings? moonlab.plot.DrawOptions
+---@param settings? moonlab.plot.ShowOptions
 function M.show(thing, settings)
   local plot = require("moonlab.plot")
   plot.show(thing, settings)

@@ -17,6 +17,7 @@ local M = {}
 ---@field help string Its first sentence stands in the list of the module's functions.
 ---@field example string Lua that makes this call. The tests run it, and call again with the same arguments.
 ---@field takes moonlab.Parameter[] What comes before the options.
+---@field arrange? function Puts the arguments of another way of calling into the order of `takes`.
 ---@field options? table<string, moonlab.OptionType> Each with its line of help.
 ---@field gives? string The annotation of the result. The tests hold a result to the fields of that class.
 ---@field run function Gets the arguments, and then the checked options.
@@ -28,26 +29,34 @@ local M = {}
 ---@type moonlab.Descriptor[]
 M.all = {}
 
----Checks the arguments in place, and appends the checked options.
+---A function that checks a call's arguments in place, appends the checked options, and gives their count.
 ---@param descriptor moonlab.Descriptor
----@param arguments any[]
----@param skipped integer 1 for a method's object, or else 0.
----@return integer count
-local function check_arguments(descriptor, arguments, skipped)
-  local takes = descriptor.takes
-  for i, parameter in ipairs(takes) do
-    local name, option_type, value = parameter[1], parameter[2], arguments[skipped + i]
-    local is_left_out = value == nil and name:sub(-1) == "?"
-    if type(option_type) == "table" and (not is_left_out or option_type.default ~= nil) then
-      arguments[skipped + i] = options.argument(descriptor.name, "the " .. name:match("[^?]*"), value, option_type)
+---@return fun(arguments: any[]): integer
+local function checker_for(descriptor)
+  local caller, checks = descriptor.name, {}
+  local skipped = caller:find(":", 1, true) and 1 or 0 -- a method's object
+  for i, parameter in ipairs(descriptor.takes) do
+    local name, mark = parameter[1]:match("^(.-)(%??)$")
+    local option_type = parameter[2]
+    if type(option_type) == "table" then
+      local may_be_nil = mark == "?" and option_type.default == nil
+      table.insert(checks, { place = skipped + i, name = "the " .. name, type = option_type, may_be_nil = may_be_nil })
     end
   end
-  local count = skipped + #takes
-  if descriptor.options then
-    count = count + 1
-    arguments[count] = options.check(descriptor.name, arguments[count], descriptor.options)
+  local count = skipped + #descriptor.takes
+  return function(arguments)
+    for i = 1, #checks do
+      local check = checks[i]
+      if arguments[check.place] ~= nil or not check.may_be_nil then
+        arguments[check.place] = options.argument(caller, check.name, arguments[check.place], check.type)
+      end
+    end
+    if not descriptor.options then
+      return count
+    end
+    arguments[count + 1] = options.check(caller, arguments[count + 1], descriptor.options)
+    return count + 1
   end
-  return count
 end
 
 ---Gives a result the `status` and `seconds` that its module has not set.
@@ -66,10 +75,10 @@ end
 ---@param descriptor moonlab.Descriptor
 ---@return function call It checks its arguments and options, and hands them to `run`.
 function M.call(descriptor)
-  local skipped = descriptor.name:find(":", 1, true) and 1 or 0
+  local check, arrange = checker_for(descriptor), descriptor.arrange
   function descriptor.call(...)
-    local arguments = { ... }
-    local count = check_arguments(descriptor, arguments, skipped)
+    local arguments = arrange and { arrange(...) } or { ... }
+    local count = check(arguments)
     if not descriptor.long then
       return descriptor.run(table.unpack(arguments, 1, count))
     end
