@@ -165,9 +165,10 @@ static number apply(ml_query *query, uint32_t id, number a, number b)
         check_divisor(query, b);
         return exact && i % j == 0 ? narrowed(query, i / j) : real(query, x / y);
     case ML_ID_MIN:
-        return ml_term_number_compare(a, b) <= 0 ? a : b;
     case ML_ID_MAX:
-        return ml_term_number_compare(a, b) >= 0 ? a : b;
+        if (ml_term_number_compare(a, b) == 0)
+            return a.is_float ? a : b;
+        return (ml_term_number_compare(a, b) < 0) == (id == ML_ID_MIN) ? a : b;
     case ML_ID_POWER:
     case ML_ID_CARET:
         if (y < 0)

@@ -200,9 +200,18 @@ static bool extend(ml_query *query, ml_term goal)
 static bool copy_term(ml_query *query, ml_term goal)
 {
     size_t slots;
+    ml_term_store_with_goals(query, ARGUMENT(1), &slots);
+    ml_term copy = ml_term_load_with_goals(query, query->stored.items, query->stored.count, slots);
+    return ml_term_unify(query, ARGUMENT(2), copy);
+}
+
+/* '$copy_plain'(Term, Copy) leaves out the goals that wait. */
+static bool copy_plain(ml_query *query, ml_term goal)
+{
+    size_t slots;
     ml_term_store(query, ARGUMENT(1), false, &slots);
-    return ml_term_unify(query, ARGUMENT(2),
-                         ml_term_load_all(query, query->stored.items, query->stored.count, slots));
+    ml_term copy = ml_term_load_all(query, query->stored.items, query->stored.count, slots);
+    return ml_term_unify(query, ARGUMENT(2), copy);
 }
 
 /* Storing a term numbers its variables, and leaves them behind the end of the trail in order. */
@@ -227,6 +236,7 @@ const ml_builtin_row ml_term_builtins[] = {
     {"=..", 2, univ},
     {"$extend", 3, extend},
     {"copy_term", 2, copy_term},
+    {"$copy_plain", 2, copy_plain},
     {"term_variables", 2, term_variables},
     TESTS(TEST_ROW){NULL},
 };

@@ -9,6 +9,7 @@ typedef struct {
     const char *name;
     uint32_t arity;
     ml_builtin *run;
+    bool is_core; /* a program cannot define it; otherwise the program's own hides it */
 } ml_builtin_row;
 
 /* Each list ends with a NULL name. */
@@ -40,6 +41,11 @@ void ml_query_output(ml_query *query);
 size_t ml_column_after(size_t column, const char *text, size_t size);
 /* Abandons the with_output_tos that began since query->captures had `kept` items. */
 void ml_query_drop_captures(ml_query *query, size_t kept);
+
+/* waiting.c */
+/* As ml_term_store and ml_term_load_all, but the goals that wait on the term are copied with it. */
+void ml_term_store_with_goals(ml_query *query, ml_term term, size_t *slots);
+ml_term ml_term_load_with_goals(ml_query *query, const ml_term *cells, size_t size, size_t slots);
 
 /* format.c */
 ml_builtin ml_builtin_format;

@@ -119,12 +119,13 @@ bool ml_kb_set_operator(ml_kb *kb, ml_term atom, int priority, const char *type)
     return false;
 }
 
-static ml_status add_builtins(ml_kb *kb, const ml_builtin_row *row, bool is_core)
+static ml_status add_builtins(ml_kb *kb, const ml_builtin_row *row, bool all_core)
 {
     for (ml_term symbol; row->name; row++) {
         ML_TRY(intern(kb, row->name, strlen(row->name), row->arity, &symbol));
         kb->symbols[ml_id_of(symbol)].builtin = row->run;
-        kb->symbols[ml_id_of(symbol)].is_core = is_core || ml_id_of(symbol) <= ML_LAST_CONTROL;
+        kb->symbols[ml_id_of(symbol)].is_core =
+            all_core || row->is_core || ml_id_of(symbol) <= ML_LAST_CONTROL;
     }
     return ML_OK;
 }

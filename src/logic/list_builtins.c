@@ -14,7 +14,7 @@ static bool add_to_bag(ml_query *query, ml_term goal)
 {
     ml_terms *bags = &query->bags;
     size_t slots;
-    ml_term_store(query, ARGUMENT(1), false, &slots);
+    ml_term_store_with_goals(query, ARGUMENT(1), &slots);
     ml_terms_push(query, bags, (ml_term)query->stored.count << 32 | slots);
     ml_terms_reserve(query, bags, query->stored.count);
     memcpy(bags->items + bags->count, query->stored.items, query->stored.count * sizeof(ml_term));
@@ -39,7 +39,7 @@ static bool close_bag(ml_query *query, ml_term goal)
     for (size_t at = query->bag, size; at < bags->count; at += size + 1) {
         size = (size_t)(bags->items[at] >> 32);
         ml_term item =
-            ml_term_load_all(query, bags->items + at + 1, size, (uint32_t)bags->items[at]);
+            ml_term_load_with_goals(query, bags->items + at + 1, size, (uint32_t)bags->items[at]);
         ml_terms_push(query, &query->stack, item);
     }
     ml_query_drop_bags(query, query->bag - 1);
@@ -124,7 +124,7 @@ const ml_builtin_row ml_list_builtins[] = {
     {"$add_to_bag", 1, add_to_bag},
     {"$close_bag", 1, close_bag},
     {"$skip_list", 3, skip_list},
-    {"sort", 4, sort},
+    {"sort", 4, sort, true},
     {"$increment", 2, increment},
     {NULL},
 };

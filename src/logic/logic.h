@@ -30,7 +30,7 @@ typedef struct {
 } ml_query_options;
 
 /* A larger allowance is cut to this. Arrays grow by doubling, so it leaves room in 32 bits. */
-#define ML_QUERY_MOST_MEMORY (SIZE_MAX > UINT32_MAX ? UINT64_C(4) << 30 : UINT64_C(1) << 30)
+#define ML_QUERY_MOST_MEMORY (SIZE_MAX > UINT32_MAX ? UINT64_C(4) << 30 : UINT64_C(512) << 20)
 
 /* Either may be NULL. They may longjmp; afterwards the query is only freed. */
 typedef struct {

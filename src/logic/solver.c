@@ -1,101 +1,9 @@
 /* Resolution: depth first, goals from left to right, clauses from top to bottom. */
-#include "logic/builtins.h"
+#include "logic/solver.h"
 
 enum {
     FEW_CLAUSES = 8, /* are quicker to run through than to look up */
-    TRACE_TEXT = 200,
 };
-
-/* How a goal ends: GO_ON has put the next one in `now`. */
-typedef enum { FAILED, SUCCEEDED, GO_ON } outcome;
-
-static inline ml_choice *push_choice(ml_query *query, ml_choice_kind kind)
-{
-    if (query->choice_count == query->choices_capacity)
-        ml_query_grow(query, &query->choices, &query->choices_capacity, query->choice_count + 1,
-                      sizeof(ml_choice));
-    ml_choice *choice = &query->choices[query->choice_count++];
-    choice->kind = kind;
-    choice->now = query->now;
-    choice->proof = query->proof;
-    choice->heap_count = query->boundary = query->heap.count;
-    choice->trail_count = query->trail.count;
-    return choice;
-}
-
-static inline void cut_to(ml_query *query, size_t count)
-{
-    if (count < query->choice_count) {
-        query->choice_count = count;
-        query->boundary = count ? query->choices[count - 1].heap_count : 0;
-    }
-}
-
-/* Makes `goal` the first of those that wait. */
-static inline void postpone(ml_query *query, ml_term goal)
-{
-    ml_terms_reserve(query, &query->heap, ML_ARITY_FRAME + 1);
-    ml_term *frame = query->heap.items + query->heap.count;
-    frame[0] = ML_KNOWN(FRAME);
-    frame[1] = goal;
-    frame[2] = query->now.next;
-    frame[3] = query->now.place;
-    frame[4] = query->now.line;
-    frame[5] = query->now.watch;
-    query->now.next = ML_TAGGED(ML_TERM_COMPOUND, query->heap.count);
-    query->heap.count += ML_ARITY_FRAME + 1;
-}
-
-/* Runs `goal` next, out of reach of any cut inside it. */
-static outcome enter(ml_query *query, ml_term goal, uint32_t deeper, bool in_library)
-{
-    uint32_t depth = ML_PLACE_DEPTH(query->now.place) + deeper;
-    query->now.goal = goal;
-    query->now.place = ML_PLACE(depth, query->choice_count, in_library);
-    return GO_ON;
-}
-
-static bool is_shown(const ml_query *query)
-{
-    return !ML_PLACE_IN_LIBRARY(query->now.place);
-}
-
-static void report(ml_query *query, const char *kind, ml_term goal, uint32_t line)
-{
-    ml_query_check(query, ML_TRACE(query->listener->trace, kind,
-                                   ML_TEXT("goal", ml_term_text(query, goal, TRACE_TEXT, NULL)),
-                                   ML_INTEGER("depth", ML_PLACE_DEPTH(query->now.place) + 1),
-                                   ML_WHEN(line, ML_INTEGER("line", line))));
-}
-
-static void trace_call(ml_query *query)
-{
-    report(query, "call", query->now.goal, 0);
-    push_choice(query, ML_CHOICE_FAIL);
-    postpone(query, ML_MAKE(query, EXIT, query->now.goal));
-}
-
-/* A goal that has left no choice will not be tried again, and the trace says no more of it. */
-static outcome trace_exit(ml_query *query, ml_term goal)
-{
-    report(query, "exit", goal, 0);
-    if (query->choice_count == 0)
-        return SUCCEEDED;
-    const ml_choice *last = &query->choices[query->choice_count - 1];
-    if (last->kind == ML_CHOICE_FAIL && last->now.goal == goal &&
-        last->now.place == query->now.place)
-        cut_to(query, query->choice_count - 1);
-    else
-        push_choice(query, ML_CHOICE_REDO)->now.goal = goal;
-    return SUCCEEDED;
-}
-
-static void add_to_proof(ml_query *query, ml_proof_reason by, uint32_t line)
-{
-    if (query->options.proving && is_shown(query))
-        query->proof = ML_MAKE(query, STEP, query->now.goal, ML_SMALL(by), query->now.place,
-                               ML_SMALL(line), query->proof);
-}
 
 /* Unifies the arguments of a stored head with a goal's, building only what a variable needs. */
 __attribute__((always_inline)) static inline bool match(ml_query *query, const ml_clause *clause,
@@ -189,13 +97,13 @@ static bool breaks_occurs_check(ml_query *query, ml_term goal)
 
 static void show_match(ml_query *query, bool in_library, bool fact, uint32_t line)
 {
-    add_to_proof(query,
-                 in_library ? ML_BY_BUILT_IN
-                 : fact     ? ML_BY_FACT
-                            : ML_BY_RULE,
-                 in_library ? 0 : line);
+    ml_solver_add_to_proof(query,
+                           in_library ? ML_BY_BUILT_IN
+                           : fact     ? ML_BY_FACT
+                                      : ML_BY_RULE,
+                           in_library ? 0 : line);
     if (!in_library)
-        report(query, "match", query->now.goal, line);
+        ml_solver_report(query, "match", query->now.goal, line);
 }
 
 /* `cut` is the number of choices that there were before the call. */
@@ -269,7 +177,7 @@ static outcome resume_clauses(ml_query *query, ml_clause_cursor cursor, bool wat
                         key_of(query, head), watched);
 }
 
-static outcome inspect(ml_query *query, ml_term head, bool may_be_library)
+outcome ml_solver_inspect(ml_query *query, ml_term head, bool may_be_library)
 {
     if (!ml_is_callable(query, head))
         ml_query_type_error(query, "callable", head);
@@ -285,7 +193,7 @@ static outcome inspect(ml_query *query, ml_term head, bool may_be_library)
                        "tells such goals apart.",
                        ml_term_name(query, symbol, NULL), ml_arity_of(symbol));
     }
-    add_to_proof(query, ML_BY_BUILT_IN, 0);
+    ml_solver_add_to_proof(query, ML_BY_BUILT_IN, 0);
     return predicate ? try_predicate(query, predicate, head, query->kb->occurs_check) : FAILED;
 }
 
@@ -305,13 +213,13 @@ __attribute__((always_inline)) static inline outcome call_predicate(ml_query *qu
 {
     query->inferences++;
     if (watched && query->listener->trace && is_shown(query))
-        trace_call(query);
+        ml_solver_trace_call(query);
     const ml_symbol_entry *entry = ml_entry(query, symbol);
     ml_predicate *predicate = entry->user;
     if (!predicate || !is_shown(query)) {
         if (entry->builtin) {
             if (watched)
-                add_to_proof(query, ML_BY_BUILT_IN, 0);
+                ml_solver_add_to_proof(query, ML_BY_BUILT_IN, 0);
             bool succeeded = entry->builtin(query, goal);
             return succeeded && !(watched && breaks_occurs_check(query, goal)) ? SUCCEEDED : FAILED;
         }
@@ -329,131 +237,6 @@ __attribute__((always_inline)) static inline outcome call_predicate(ml_query *qu
     return try_predicate(query, predicate, goal, watched);
 }
 
-/* `condition` is If -> Then or If *-> Then. `otherwise` is ML_NO_TERM when there is no else. */
-static outcome if_then_else(ml_query *query, ml_term condition, ml_term otherwise)
-{
-    size_t before = query->choice_count;
-    if (otherwise)
-        push_choice(query, ML_CHOICE_GOAL)->now.goal = otherwise;
-    postpone(query, ml_argument(query, condition, 2));
-    if (ml_head(query, condition) == ML_KNOWN(IF))
-        postpone(query, ML_MAKE(query, CUT_TO, ML_SMALL(before)));
-    else if (otherwise)
-        postpone(query, ML_MAKE(query, SOFT_CUT, ML_SMALL(before)));
-    return enter(query, ml_argument(query, condition, 1), 0, !is_shown(query));
-}
-
-/* Takes away the else of If *-> Then ; Else, and keeps the choices that If has left. */
-static outcome soft_cut(ml_query *query, size_t choice)
-{
-    if (choice + 1 == query->choice_count)
-        cut_to(query, choice);
-    else if (choice < query->choice_count && query->choices[choice].kind == ML_CHOICE_GOAL)
-        query->choices[choice].kind = ML_CHOICE_SPENT;
-    return SUCCEEDED;
-}
-
-/* A catch is in force for as long as its '$end_catch' is among the goals that wait. */
-static outcome begin_catch(ml_query *query, ml_term goal)
-{
-    ml_choice *choice = push_choice(query, ML_CHOICE_CATCH);
-    choice->open.bag = query->bag;
-    choice->open.captures = query->captures.count;
-    postpone(query, ML_MAKE(query, END_CATCH, ML_SMALL(query->choice_count - 1)));
-    return enter(query, ML_MAKE(query, CALL, goal), 0, true);
-}
-
-static outcome negate(ml_query *query, ml_term goal)
-{
-    if (query->listener->trace && is_shown(query))
-        trace_call(query);
-    add_to_proof(query, ML_BY_NEGATION, 0);
-    /* The branch that fails is hidden, as if it were the library's. */
-    size_t before = query->choice_count;
-    ml_term place = query->now.place;
-    push_choice(query, ML_CHOICE_GOAL)->now.goal = ML_KNOWN(TRUE);
-    query->now.place = ML_PLACE(0, before, true);
-    postpone(query, ML_MAKE(query, AND, ML_KNOWN(CUT), ML_KNOWN(FAIL)));
-    query->now.place = place;
-    return enter(query, ml_term_as_body(query, goal), 1, !is_shown(query));
-}
-
-/* Takes in one clause, and fails back to itself, which gives the heap back. */
-static outcome consult(ml_query *query)
-{
-    if (query->options.reading == ML_READ_GOAL)
-        return FAILED;
-    push_choice(query, ML_CHOICE_GOAL);
-    ml_term variables, term = ml_query_read(query, false, &variables);
-    if (!term) {
-        cut_to(query, query->choice_count - 1);
-        return SUCCEEDED;
-    }
-    size_t line = ml_source_line(&query->source, query->source.clause_start);
-    query->now.line = ML_SMALL(line);
-    ml_term head = ml_head(query, term);
-    if (head == ML_KNOWN(DIRECTIVE) || head == ML_KNOWN(QUESTION) || head == ML_KNOWN(GRAMMAR))
-        return enter(query, ML_MAKE(query, EXPAND, term), 0, true);
-    ml_query_add_clause(query, term, false, line);
-    return FAILED;
-}
-
-/* It is kept out of the solver's loop, whose registers the calls of predicates need. */
-__attribute__((noinline)) static outcome run_control(ml_query *query, ml_term goal, ml_term symbol)
-{
-    ml_term first = ml_arity_of(symbol) > 0 ? ml_argument(query, goal, 1) : ML_NO_TERM;
-    ml_term second = ml_arity_of(symbol) > 1 ? ml_argument(query, goal, 2) : ML_NO_TERM;
-    switch (ml_id_of(symbol)) {
-    case ML_ID_CUT:
-        if (is_shown(query))
-            report(query, "cut", goal, 0);
-        cut_to(query, ML_PLACE_CUT(query->now.place));
-        return SUCCEEDED;
-    case ML_ID_OR:
-        if (ml_head(query, first) == ML_KNOWN(IF) || ml_head(query, first) == ML_KNOWN(SOFT_IF))
-            return if_then_else(query, first, second);
-        push_choice(query, ML_CHOICE_GOAL)->now.goal = second;
-        query->now.goal = first;
-        return GO_ON;
-    case ML_ID_IF:
-    case ML_ID_SOFT_IF:
-        return if_then_else(query, goal, ML_NO_TERM);
-    case ML_ID_SOFT_CUT:
-        return soft_cut(query, ml_index_of(first));
-    case ML_ID_CALL:
-        return enter(query, ml_term_as_body(query, first), 0, false);
-    case ML_ID_CATCH:
-        return begin_catch(query, first);
-    case ML_ID_END_CATCH:
-        if (ml_index_of(first) + 1 == query->choice_count)
-            cut_to(query, ml_index_of(first));
-        return SUCCEEDED;
-    case ML_ID_ANSWERED:
-        ml_query_note_answer(query, goal);
-        return SUCCEEDED;
-    case ML_ID_FLOAT:
-    case ML_ID_LARGE:
-        ml_query_type_error(query, "callable", goal);
-    case ML_ID_HALT:
-        cut_to(query, 0);
-        return FAILED;
-    case ML_ID_CUT_TO:
-        cut_to(query, ml_index_of(first));
-        return SUCCEEDED;
-    case ML_ID_EXIT:
-        return trace_exit(query, first);
-    case ML_ID_CONSULT:
-        return consult(query);
-    case ML_ID_NOT:
-        return negate(query, first);
-    case ML_ID_CLAUSE:
-    case ML_ID_RETRACT:
-        return inspect(query, first, symbol == ML_KNOWN(CLAUSE));
-    default:
-        return SUCCEEDED;
-    }
-}
-
 __attribute__((always_inline)) static inline outcome run_goal(ml_query *query, bool watched)
 {
     if (query->heap.count > query->collect_at)
@@ -469,25 +252,13 @@ __attribute__((always_inline)) static inline outcome run_goal(ml_query *query, b
     }
     if (ml_tag_of(symbol) != ML_TERM_SYMBOL)
         ml_query_type_error(query, "callable", goal);
-    return ml_id_of(symbol) <= ML_LAST_CONTROL ? run_control(query, goal, symbol)
+    return ml_id_of(symbol) <= ML_LAST_CONTROL ? ml_solver_run_control(query, goal, symbol)
                                                : call_predicate(query, goal, symbol, watched);
 }
 
 __attribute__((noinline)) static outcome run_watched_goal(ml_query *query)
 {
     return run_goal(query, true);
-}
-
-/* Goes back to the state of a choice, and drops it with all later ones. It can still be read. */
-static inline const ml_choice *restore(ml_query *query, size_t index)
-{
-    const ml_choice *choice = &query->choices[index];
-    ml_query_undo(query, choice->trail_count);
-    query->heap.count = choice->heap_count;
-    query->now = choice->now;
-    query->proof = choice->proof;
-    cut_to(query, index);
-    return choice;
 }
 
 static outcome backtrack(ml_query *query, bool watched)
@@ -498,67 +269,9 @@ static outcome backtrack(ml_query *query, bool watched)
     if (choice->kind == ML_CHOICE_GOAL)
         return GO_ON;
     if (choice->kind == ML_CHOICE_FAIL || choice->kind == ML_CHOICE_REDO)
-        report(query, choice->kind == ML_CHOICE_FAIL ? "fail" : "redo", query->now.goal, 0);
+        ml_solver_report(query, choice->kind == ML_CHOICE_FAIL ? "fail" : "redo", query->now.goal,
+                         0);
     return FAILED;
-}
-
-/* Puts the urgent goals first, hidden as if they were the library's. */
-__attribute__((noinline)) static outcome run_urgent(ml_query *query, outcome last)
-{
-    if (last == FAILED) {
-        query->urgent.count = 0;
-        return FAILED;
-    }
-    if (last == GO_ON)
-        postpone(query, query->now.goal);
-    ml_term goals = ml_terms_pop(&query->urgent);
-    while (query->urgent.count > 0)
-        goals = ML_MAKE(query, AND, ml_terms_pop(&query->urgent), goals);
-    return enter(query, goals, 0, true);
-}
-
-/* The choice of the innermost catch that is in force, or the number of choices if none is. */
-static size_t innermost_catch(const ml_query *query)
-{
-    for (ml_term frame = query->now.next; frame != ML_KNOWN(NIL);
-         frame = ml_argument(query, frame, 2)) {
-        ml_term goal = ml_argument(query, frame, 1);
-        if (ml_head(query, goal) != ML_KNOWN(END_CATCH))
-            continue;
-        size_t index = ml_index_of(ml_argument(query, goal, 1));
-        if (index < query->choice_count && query->choices[index].kind == ML_CHOICE_CATCH)
-            return index;
-    }
-    return query->choice_count;
-}
-
-/* Hands the ball to the nearest catch that takes it. With none, the error's message stands. */
-static void catch_ball(ml_query *query, void *caught)
-{
-    ml_term ball = query->ball;
-    query->ball = ML_NO_TERM;
-    query->stack.count = query->pending.count = 0;
-    ml_query_restore_source(query);
-    if (innermost_catch(query) == query->choice_count)
-        return;
-    size_t slots, index;
-    ml_term_store(query, ball, false, &slots);
-    while ((index = innermost_catch(query)) < query->choice_count) {
-        const ml_choice *choice = restore(query, index);
-        ml_query_drop_bags(query, choice->open.bag);
-        ml_query_drop_captures(query, choice->open.captures);
-        query->urgent.count = 0;
-        ball = ml_term_load_all(query, query->stored.items, query->stored.count, slots);
-        if (ml_term_unify(query, ml_argument(query, query->now.goal, 2), ball)) {
-            query->now.goal = ML_MAKE(query, CALL, ml_argument(query, query->now.goal, 3));
-            if (query->urgent.count > 0)
-                run_urgent(query, GO_ON);
-            query->unknown = ML_NO_TERM;
-            query->must_backtrack = false;
-            *(bool *)caught = true;
-            return;
-        }
-    }
 }
 
 /* Whether each call needs more than the fast path does. */
@@ -588,7 +301,7 @@ static void run(ml_query *query, void *user)
         else
             last = watched ? run_watched_goal(query) : run_goal(query, false);
         if (__builtin_expect(query->urgent.count > 0, 0)) {
-            last = run_urgent(query, last);
+            last = ml_solver_run_urgent(query, last);
             watched = is_watched(query);
         }
         if (last != SUCCEEDED)
@@ -614,7 +327,7 @@ ml_status ml_query_step(ml_query *query, size_t budget, const ml_query_listener 
             return query->status;
         bool caught = false;
         query->status = ML_OK;
-        ML_TRY(ml_query_protect(query, catch_ball, &caught));
+        ML_TRY(ml_query_protect(query, ml_solver_catch_ball, &caught));
         if (!caught)
             return query->status = ML_INVALID;
     }

@@ -33,7 +33,7 @@ listing(Which) :-
     functor(Head, Name, Arity),
     ( '$origin'(Head, dynamic, _) -> format(":- dynamic ~q/~w.~n~n", [Name, Arity]) ; true ),
     \+ ( clause(Head, Body), portray_clause((Head :- Body)), fail ), nl.
-portray_clause(Clause) :- \+ \+ ( copy_term(Clause, Copy), '$name_variables'(Copy), '$portray_clause'(Copy), write('.\n') ).
+portray_clause(Clause) :- \+ \+ ( '$copy_plain'(Clause, Copy), '$name_variables'(Copy), '$portray_clause'(Copy), write('.\n') ).
 
 % A variable that occurs once is written as an underscore.
 '$name_variables'(T) :- '$occurrences'(T, All, []), msort(All, Sorted), '$mark_singletons'(Sorted), numbervars(T, 0, _).

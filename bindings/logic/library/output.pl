@@ -3,7 +3,7 @@
 nl :- write('\n').
 print(T) :- writeq(T).
 writeln(T) :- format('~w~n', [T]).
-write_canonical(T) :- \+ \+ ( copy_term(T, Copy), '$name_variables'(Copy), '$write'(Copy, true, false, true, 1200) ).
+write_canonical(T) :- \+ \+ ( '$copy_plain'(T, Copy), '$name_variables'(Copy), '$write'(Copy, true, false, true, 1200) ).
 write_term(T, Options) :-
     '$must_be'(list, Options, write_term(T, Options)),
     '$option'(quoted(true), Options, Quoted), '$option'(spacing(next_argument), Options, Spaced),

@@ -12,7 +12,7 @@ compare(Order, A, B) :-
     ( A @< B -> Order = (<) ; A == B -> Order = (=) ; Order = (>) ).
 unify_with_occurs_check(A, B) :- '$unify'(A, B).
 cyclic_term(T) :- \+ acyclic_term(T).
-A =@= B :- copy_term(A, X), copy_term(B, Y), term_variables(X, Vs), term_variables(Y, Vs), X == Y.
+A =@= B :- '$copy_plain'(A, X), '$copy_plain'(B, Y), term_variables(X, Vs), term_variables(Y, Vs), X == Y.
 A \=@= B :- \+ A =@= B.
 subsumes_term(General, Specific) :-
     \+ \+ ( term_variables(Specific, Before), '$unify'(General, Specific), term_variables(Before, After), Before == After ).

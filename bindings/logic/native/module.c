@@ -5,7 +5,7 @@
 #include "logic/native/values.h"
 #include "support/native/tracer.h"
 
-enum { DEFAULT_MEGABYTES = 512, MOST_MEGABYTES = 4096, QUICK_BUDGET = 256, KINDS = 2 };
+enum { DEFAULT_MEGABYTES = 1024, MOST_MEGABYTES = 4096, QUICK_BUDGET = 256, KINDS = 2 };
 
 static void release_kb(void *payload, ml_alloc *alloc)
 {

@@ -134,6 +134,8 @@ waste(N) :- M is N - 1, waste(M).
 %? dif(_X, a), _X \= a
 %? dif(X, a), ( X = a -> Y = same ; X = b, Y = other )
 %? length(L, 3), different(L), waste(100000), maplist(between(1, 3), L)
+%? findall(_X-_Y, (dif(_X, _Y), dif(_Y, a)), [A-B]), member(A, [a, b]), member(B, [a, b, c])
+%? dif(_X, _Y), dif(_Y, a), copy_term(_X-_Y, A-B), member(A, [a, b]), member(B, [a, b])
 %? freeze(X, write(woken(X))), write(first), X = 1
 
 %% output
@@ -169,7 +171,7 @@ put(K, A, B) :- put_assoc(K, A, K, B).
 %? findall(_K, (between(1, 100, _I), _K is _I * 37 mod 101), _Ks), empty_assoc(_E), foldl(put, _Ks, _E, _A), del_min_assoc(_A, M, _, _B), del_assoc(50, _B, _, _C), assoc_to_keys(_C, L)
 %? nb_setval(k, f(1)), ( nb_setval(k, f(2)), fail ; nb_getval(k, V) ), flag(n, A, A + 1), flag(n, B, B), gensym(g, G)
 %? sumlist([1, 2.5], S), max_member(M, [a, f(x), 3]), last([1, 2], L), exclude(==(a), [a, b], E), append([[a], [b]], A), sum_list([], Z)
-%? member(E, [truncate(2.7), float_integer_part(2.5), copysign(2.0, -1), msb(9), atan(1, 1), cosh(0), 7 rem -2, 2 ** 3.0, 2 ^ 3]), X is E
+%? member(E, [truncate(2.7), float_integer_part(2.5), copysign(2.0, -1), msb(9), atan(1, 1), cosh(0), max(1, 1.0), min(1, 1.0), min(2, 1.5), 7 rem -2, 2 ** 3.0, 2 ^ 3]), X is E
 
 %% directives
 :- set_prolog_flag(double_quotes, codes).
