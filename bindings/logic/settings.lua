@@ -11,7 +11,7 @@ M.LIMITS = {
   max_inferences = options.cap(1):describe("The most calls of predicates."),
   megabytes = options.cap(1, 1024, M.MOST_MEGABYTES):describe("Memory for terms and open choices; 4,096 at most."),
   loop_check = options.boolean(true):describe("Raise when the search is going round in a circle."),
-  output = options.func():describe("Takes what `write` and `format` print; `io.write` by default.", "fun(text: string)"),
+  output = options.func():describe("Takes what the program prints; `io.write` by default.", "fun(text: string)"),
   seed = options.seed,
 }
 

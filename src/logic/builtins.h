@@ -9,7 +9,6 @@ typedef struct {
     const char *name;
     uint32_t arity;
     ml_builtin *run;
-    bool is_core; /* a program cannot define it; otherwise the program's own hides it */
 } ml_builtin_row;
 
 /* Each list ends with a NULL name. */

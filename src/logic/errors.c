@@ -180,6 +180,6 @@ const ml_builtin_row ml_error_builtins[] = {
     {"$type_error", 3, type_error},
     {"$domain_error", 3, domain_error},
     {"$error", 3, other_error},
-    {"throw", 1, throw_term, true},
+    {"throw", 1, throw_term},
     {NULL},
 };

@@ -23,6 +23,14 @@ static const struct {
     {200, "fy", "- + \\"},
 };
 
+/* A program cannot define control constructs, the predicates on terms, or these. Its own
+ * definition hides any other built-in. */
+static const struct {
+    const char *name;
+    uint32_t arity;
+} ALSO_CORE[] = {{"write", 1},   {"writeq", 1},  {"atom_codes", 2}, {"sort", 4},
+                 {"asserta", 1}, {"assertz", 1}, {"throw", 1}};
+
 /* A symbol's key is its name, a zero, and its arity. */
 static ml_status intern(ml_kb *kb, const char *name, size_t size, uint32_t arity, ml_term *out)
 {
@@ -119,13 +127,12 @@ bool ml_kb_set_operator(ml_kb *kb, ml_term atom, int priority, const char *type)
     return false;
 }
 
-static ml_status add_builtins(ml_kb *kb, const ml_builtin_row *row, bool all_core)
+static ml_status add_builtins(ml_kb *kb, const ml_builtin_row *row, bool is_core)
 {
     for (ml_term symbol; row->name; row++) {
         ML_TRY(intern(kb, row->name, strlen(row->name), row->arity, &symbol));
         kb->symbols[ml_id_of(symbol)].builtin = row->run;
-        kb->symbols[ml_id_of(symbol)].is_core =
-            all_core || row->is_core || ml_id_of(symbol) <= ML_LAST_CONTROL;
+        kb->symbols[ml_id_of(symbol)].is_core = is_core || ml_id_of(symbol) <= ML_LAST_CONTROL;
     }
     return ML_OK;
 }
@@ -140,6 +147,12 @@ static ml_status fill(ml_kb *kb)
                                       ml_program_builtins, ml_error_builtins, ml_waiting_builtins};
     for (size_t i = 0; i < ML_COUNT(others); i++)
         ML_TRY(add_builtins(kb, others[i], false));
+    for (size_t i = 0; i < ML_COUNT(ALSO_CORE); i++) {
+        ml_term symbol;
+        ML_TRY(
+            intern(kb, ALSO_CORE[i].name, strlen(ALSO_CORE[i].name), ALSO_CORE[i].arity, &symbol));
+        kb->symbols[ml_id_of(symbol)].is_core = true;
+    }
     for (size_t i = 0; i < ML_COUNT(OPERATORS); i++) {
         for (const char *name = OPERATORS[i].names; *name; name += strspn(name, " ")) {
             ml_term atom;

@@ -124,7 +124,7 @@ const ml_builtin_row ml_list_builtins[] = {
     {"$add_to_bag", 1, add_to_bag},
     {"$close_bag", 1, close_bag},
     {"$skip_list", 3, skip_list},
-    {"sort", 4, sort, true},
+    {"sort", 4, sort},
     {"$increment", 2, increment},
     {NULL},
 };

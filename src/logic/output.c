@@ -91,8 +91,8 @@ static bool end_capture(ml_query *query, ml_term goal)
 }
 
 const ml_builtin_row ml_output_builtins[] = {
-    {"write", 1, write_plain, true},
-    {"writeq", 1, write_quoted, true},
+    {"write", 1, write_plain},
+    {"writeq", 1, write_quoted},
     {"$write", 5, write_with_options},
     {"format", 2, ml_builtin_format},
     {"$begin_capture", 0, begin_capture},

@@ -146,8 +146,8 @@ static bool inferences(ml_query *query, ml_term goal)
 }
 
 const ml_builtin_row ml_program_builtins[] = {
-    {"asserta", 1, assert_first, true},
-    {"assertz", 1, assert_last, true},
+    {"asserta", 1, assert_first},
+    {"assertz", 1, assert_last},
     {"$add_rule", 1, add_rule},
     {"$dynamic", 1, declare_dynamic},
     {"$origin", 3, origin},

@@ -269,7 +269,7 @@ static bool read_text(ml_query *query, ml_term goal)
 const ml_builtin_row ml_text_builtins[] = {
     {"$text", 3, text_to_atom},
     {"$atom", 3, atomic_to_atom},
-    {"atom_codes", 2, atom_codes, true},
+    {"atom_codes", 2, atom_codes},
     {"atom_chars", 2, atom_chars},
     {"atom_length", 2, atom_length},
     {"$to_number", 2, to_number},

@@ -8,11 +8,13 @@ local M = {}
 -- Prints each answer, or the error, with its variables named in order. SWI-Prolog's strings are atoms here.
 local SHOW = [[
 show_answers(Goal, Shown) :-
-    catch(forall(Goal, show_term(Shown)), Ball, ( Ball = error(Error, _) -> show_term(error(Error)) ; show_term(threw(Ball)) )),
+    catch(forall(Goal, show_term(Shown)), Ball,
+        ( Ball = error(Error, _) -> show_term(error(Error)) ; show_term(threw(Ball)) )),
     write('%end\n').
 show_term(Term) :- without_strings(Term, Plain), copy_term(Plain, Copy), numbervars(Copy, 0, _), writeq(Copy), nl.
 without_strings(T, U) :-
-    ( string(T) -> atom_string(U, T) ; compound(T) -> T =.. [F|As], maplist(without_strings, As, Bs), U =.. [F|Bs] ; U = T ).
+    ( string(T) -> atom_string(U, T)
+    ; compound(T) -> T =.. [F|As], maplist(without_strings, As, Bs), U =.. [F|Bs] ; U = T ).
 ]]
 local HEADER = ":- encoding(utf8).\n:- style_check(-singleton), set_stream(user_output, encoding(utf8)).\n"
 

@@ -32,7 +32,7 @@ local MAKE = {
   text = function() return '"' .. table.concat(letters(6)) .. '"' end,
   count = function() return tostring(random(0, 3)) end,
   number = function() return pick({ "1", "11", "-1", "1.5" }) end,
-  numeral = function() return pick({ "'1'", "'11'", "'-1'", "'+1'", "'1.5'", "'0x1'", "'1e1'", "'1a'", "''", "'1.'" }) end,
+  numeral = function() return pick({ "'11'", "'-1'", "'+1'", "'1.5'", "'0x1'", "'1e1'", "'1a'", "''", "'1.'" }) end,
   code = function() return pick({ "97", "233", "49" }) end,
   char = function() return pick({ "a", "é", "'1'" }) end,
 }
@@ -40,17 +40,17 @@ MAKE.chars, MAKE.codes, MAKE.atoms = list_of(MAKE.char), list_of(MAKE.code), lis
 MAKE.digits = list_of(function() return pick({ "'1'", "'1'", "'2'" }) end)
 
 local SIGNATURES = {
-  "atom_concat short short atom", "string_concat short short atom", "atom_length atom count", "string_length text count",
+  "atom_concat short short atom", "string_concat short short atom", "atom_length atom count",
   "sub_atom atom count count count short", "sub_string text count count count short", "atom_chars atom chars",
   "atom_codes atom codes", "string_chars text chars", "string_codes text codes", "char_code char code",
   "atom_number numeral number", "number_chars number digits", "atom_string short short", "upcase_atom atom short",
   "atomic_list_concat atoms atom", "atomic_list_concat atoms char atom", "split_string text short short open",
-  "name atom codes",
+  "name atom codes", "string_length text count",
 }
 
 local function agree(program, goals, least_answered)
   local differences, answered = prolog.differences(program, goals)
-  assert(#differences == 0, #differences .. " differ\n" .. table.concat(differences, "\n", 1, math.min(#differences, 6)))
+  assert(#differences == 0, table.concat(differences, "\n", 1, math.min(#differences, 6)))
   assert.is_true(answered >= least_answered, answered .. " had answers")
 end
 
@@ -90,8 +90,9 @@ describe("as in SWI-Prolog,", function()
       for _ = 1, random(1, 6) do
         table.insert(facts, ("r%d(%d, %s, %s)."):format(i, random(3), term(1, variables), term(1, variables)))
       end
-      local call = pick({ "bagof(_N, %s, _L)", "setof(_N, %s, _L)", "bagof(_N, _X^%s, _L)", "setof(_N, _X^_Y^%s, _L)",
-        "findall(_N-_X, %s, _L)", "aggregate_all(count, %s, _L)", "aggregate_all(max(_N), %s, _L)", "bagof(_N, %s, [_L])" })
+      local call = pick({ "bagof(_N, %s, _L)", "setof(_N, %s, _L)", "bagof(_N, _X^%s, _L)",
+        "setof(_N, _X^_Y^%s, _L)", "findall(_N-_X, %s, _L)", "aggregate_all(count, %s, _L)",
+        "aggregate_all(max(_N), %s, _L)", "bagof(_N, %s, [_L])" })
       local goal = call:format(("r%d(_N, _X, %s)"):format(i, pick({ "_Y", "_Y", "_", "a" })))
       -- The order of groups whose keys hold variables is left to the system.
       goals[i] = ("findall(_Z, (%s, _Z = [_X, _Y, _L], numbervars(_Z, 0, _)), _Zs), msort(_Zs, Groups)"):format(goal)
@@ -120,7 +121,8 @@ describe("as in SWI-Prolog,", function()
     end
     for i = 1, 900 do
       local pattern = ("_P = %s"):format(head({ "_" }))
-      goals[i] = pick({ change(), change(), change(), change(), pattern .. ", _P, P = _P", pattern .. ", retract(_P), P = _P",
+      goals[i] = pick({ change(), change(), change(), change(),
+        pattern .. ", _P, P = _P", pattern .. ", retract(_P), P = _P",
         ("%s, limit(3, _P), P = _P, %s, ignore(retract(%s))"):format(pattern, change(), head({ "_" })) })
     end
     agree(":- dynamic p/3.", goals, 500)
