@@ -120,7 +120,7 @@ end
 ---@return boolean
 local function holds_codes(found)
   local lacks_values = found.word and MISSING_WORDS[found.word.text:lower()]
-  return found.whole == true and not lacks_values
+  return found.whole == true and not found.point and not lacks_values
 end
 
 ---Raises about what is ambiguous, and writes what has become clear into the plan.

@@ -338,7 +338,7 @@ function M.plan(source)
     source.fail("%s", fault or "it is empty.")
   end
   local plan = { separator = separator, above = 0, columns = {}, missing = source.missing, width = source.sheet_width }
-  plan.decimal = given.decimal or source.sheet_width and "."
+  plan.decimal = given.decimal
   local declarations = given.header ~= false and orange.find(source, records)
   if declarations then
     plan.columns = name_columns(source, records[1], select(2, filled(records[1])), true)

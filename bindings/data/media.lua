@@ -6,6 +6,12 @@ local native = require("moonlab.native.data")
 local M = {}
 
 local DEEPEST = 8
+-- Not all of these can be read. Those that cannot are refused by name, so that no example is lost unnoticed.
+local PICTURE_ENDINGS = { "png", "jpg", "jpeg", "jfif", "bmp", "gif", "webp", "tif", "tiff", "heic", "avif" }
+local SOUND_ENDINGS = { "wav", "flac", "ogg", "aif", "aiff", "au", "opus", "mp3", "m4a" }
+local PARTS = {
+  train = true, training = true, test = true, testing = true, val = true, valid = true, validation = true,
+}
 
 ---Leaves out hidden files, and the __MACOSX folder that a zip file may bring.
 ---@param folder string
@@ -48,6 +54,9 @@ local function labelled_files(caller, folder, endings, label)
     elseif not class then
       errors.raise("%s: %s/%s has no class. Put it in a sub-folder that names one, or give label = function(file).",
         caller, folder, file)
+    elseif PARTS[class:lower()] and file:find("/.*/") then
+      errors.raise('%s: "%s" is a part of the data, not a class. Read %s/%s, or give label = function(file).',
+        caller, class, folder, class)
     end
     if class ~= nil then
       job.files[#job.files + 1], job.labels[#job.labels + 1] = file, class
@@ -55,7 +64,7 @@ local function labelled_files(caller, folder, endings, label)
   end
   if #job.files == 0 then
     errors.raise("%s: %s has no %sfile that ends in .%s.", caller, folder, #found > 0 and "labelled " or "",
-      table.concat(endings, " or ."))
+      table.concat(endings, " or .", 1, 3))
   end
   return job
 end
@@ -77,7 +86,7 @@ function M.pictures(folder, given)
   if files.kind(folder) == "file" then
     errors.raise("data.images: %s is a file. Give a folder, or an IDX file of images and one of labels.", folder)
   end
-  local job = labelled_files("data.images", folder, { "png", "jpg", "jpeg" }, given.label) --[[@as table]]
+  local job = labelled_files("data.images", folder, PICTURE_ENDINGS, given.label) --[[@as table]]
   job.channels = given.channels or 1
   for _, file in ipairs(given.size and given.channels and {} or job.files) do
     local width, height, colour = native.picture_size(folder .. "/" .. file)
@@ -108,7 +117,7 @@ end
 ---@param given moonlab.data.AudioOptions
 ---@return moonlab.Dataset
 function M.audio(folder, given)
-  local job = labelled_files("data.audio", folder, { "wav", "flac", "ogg" }, given.label) --[[@as table]]
+  local job = labelled_files("data.audio", folder, SOUND_ENDINGS, given.label) --[[@as table]]
   job.width, job.height = sides(given.size)
   job.highest = given.highest
   return native.sounds(job)

@@ -52,17 +52,21 @@ end
 ---@class moonlab.data.Declarations
 ---@field types moonlab.data.Record
 ---@field roles string[]
+---@field last_line integer
 
 ---@param source moonlab.data.Source
 ---@param records moonlab.data.Record[]
 ---@return moonlab.data.Declarations? declarations When the first records are Orange's three rows.
 function M.find(source, records)
   local types, third = records[2], records[3]
-  if not third or types.line ~= records[1].line + 1 or #types > #records[1] then
+  if not third or #types > #records[1] then
     return nil
+  elseif is_declaration(source, types, third) then
+    return { types = types, roles = third, last_line = third.line }
+  elseif third.line > types.line + 1 and is_declaration(source, types, {}) then -- An empty row is no record.
+    return { types = types, roles = {}, last_line = types.line }
   end
-  local roles = third.line == types.line + 1 and third or {} -- An empty row is no record.
-  return is_declaration(source, types, roles) and { types = types, roles = roles } or nil
+  return nil
 end
 
 ---Writes what the file declares into a plan that has the columns' names.
@@ -80,7 +84,7 @@ function M.declare(source, declarations, plan)
       source.fail('"%s" holds weights, which no learner takes. Leave it out with drop = %d.', heading.name, place)
     end
   end
-  plan.above, plan.header = declarations.types.line + 1, false
+  plan.above, plan.header = declarations.last_line, false
   plan.missing = { "~", ".", table.unpack(plan.missing) }
 end
 

@@ -19,6 +19,7 @@ local M = {}
 ---@field extra string[] The user's own cells for a missing value.
 ---@field missing string[] All such cells.
 ---@field is_missing table<string, boolean>
+---@field aside? string It ends every message.
 ---@field fail fun(format: string, ...: any) Raises, with the file's name in front.
 
 ---@class moonlab.data.PlannedColumn: moonlab.data.Heading
@@ -59,7 +60,7 @@ local function source_of(caller, name, bytes, given)
   for _, cell in ipairs(missing) do
     is_missing[cell] = true
   end
-  return {
+  local source = {
     bytes = bytes,
     name = name,
     given = given,
@@ -68,10 +69,11 @@ local function source_of(caller, name, bytes, given)
     extra = extra,
     missing = missing,
     is_missing = is_missing,
-    fail = function(format, ...)
-      errors.raise("%s: %s: " .. format, caller, name, ...)
-    end,
   }
+  function source.fail(format, ...)
+    errors.raise("%s: %s: %s%s", caller, name, format:format(...), source.aside or "")
+  end
+  return source
 end
 
 local UNPACKED_MEGABYTES = 1024

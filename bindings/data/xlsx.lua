@@ -96,7 +96,8 @@ end
 ---@param main string
 ---@param worksheets table<string, string>
 ---@param wanted? string|integer
----@return string[] parts
+---@return { name: string, part: string }[] chosen
+---@return string[] names Of all worksheets.
 local function choose_sheets(book, main, worksheets, wanted)
   local names, chosen = {}, {}
   for _, sheet in ipairs(elements(book, main, "sheets", "sheet")) do
@@ -104,14 +105,14 @@ local function choose_sheets(book, main, worksheets, wanted)
       table.insert(names, sheet.name or "")
       local is_shown = sheet.state == nil or sheet.state == "visible"
       if wanted == nil and is_shown or wanted == #names or wanted == names[#names] then
-        table.insert(chosen, worksheets[sheet.id])
+        table.insert(chosen, { name = names[#names], part = worksheets[sheet.id] })
       end
     end
   end
   if wanted and not chosen[1] then
     book.fail("there is no sheet %s. %s", require("moonlab.support.show").brief(wanted), errors.suggest(wanted, names))
   end
-  return chosen
+  return chosen, names
 end
 
 ---@param zip moonlab.archive.Zip
@@ -135,8 +136,13 @@ function M.open_sheet(source, zip)
   local from_1904 = settings.date1904 == "1" or settings.date1904 == "true"
   local strings = parts.sharedStrings and zip:find(parts.sharedStrings) and zip:read(parts.sharedStrings)
   local styles = read_styles(book, parts.styles)
-  for _, part in ipairs(choose_sheets(book, main, worksheets, given.sheet)) do
-    local bytes, width, frozen = native.sheet_text(strings, zip:read(part), styles, from_1904, given.decimal or ".")
+  local chosen, names = choose_sheets(book, main, worksheets, given.sheet)
+  for _, sheet in ipairs(chosen) do
+    if names[2] and not given.sheet then
+      local wording = '\nThis is the sheet "%s". The option `sheet` chooses among %s.'
+      source.aside = wording:format(sheet.name, text.cut(table.concat(names, ", "), 200))
+    end
+    local bytes, width, frozen = native.sheet_text(strings, zip:read(sheet.part), styles, from_1904)
     if not bytes then
       fail("%s", width)
     elseif width > 0 then

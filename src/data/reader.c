@@ -101,7 +101,8 @@ static bool parse_amount(const ml_reader *reader, ml_column_reader *column, ml_c
 static inline bool parse_number(const ml_reader *reader, ml_column_reader *column, ml_cell cell,
                                 double *out)
 {
-    char mark = reader->mark;
+    /* A worksheet's own numbers always have a point, whatever the text beside them has. */
+    char mark = reader->records.dialect.separator == ML_SHEET && !cell.quoted ? '.' : reader->mark;
     if (ml_number_parse(cell.text, cell.length, mark ? mark : '.', out) &&
         (mark || column->first[ML_SIGHT_POINT].line || !memchr(cell.text, '.', cell.length)))
         return true;
@@ -120,6 +121,13 @@ static ml_status make_cells(const ml_reader *reader, ml_column *column, ml_colum
     return ML_OK;
 }
 
+/* Weka reads this as a missing number, though it may also be the name of a level. */
+static bool is_not_a_number(const ml_column_reader *source, ml_cell cell)
+{
+    return source->reading == ML_READ_NUMBER && cell.length == 3 &&
+           (memcmp(cell.text, "NaN", 3) == 0 || memcmp(cell.text, "nan", 3) == 0);
+}
+
 static ml_status put_word(const ml_reader *reader, ml_column_reader *source, ml_column *column,
                           ml_cell cell)
 {
@@ -131,12 +139,15 @@ static ml_status put_word(const ml_reader *reader, ml_column_reader *source, ml_
         source->has_quoted_word |= cell.quoted;
         ML_TRY(ml_levels_add(&source->levels, cell.text + guard, cell.length - guard, &code));
     }
-    if (code == ML_MISSING_CODE || source->reading == ML_READ_EITHER) {
+    if ((code == ML_MISSING_CODE && !is_not_a_number(source, cell)) ||
+        source->reading == ML_READ_EITHER) {
         source->words++;
         sight(reader, source, ML_SIGHT_WORD, cell);
     }
     if (!column->numbers && !column->codes)
-        ML_TRY(make_cells(reader, column, ML_COLUMN_CATEGORY));
+        ML_TRY(
+            make_cells(reader, column,
+                       source->reading == ML_READ_NUMBER ? ML_COLUMN_NUMBER : ML_COLUMN_CATEGORY));
     if (column->codes)
         column->codes[reader->data->rows] = code;
     else if (column->numbers)
@@ -157,12 +168,13 @@ static bool is_missing_number(const ml_reader *reader, double number)
     return is_missing(reader, (ml_cell){text, ml_number_format(number, text)});
 }
 
-/* Whether a number may not give back the text that it was read from. It has no branch, since every
- * number is asked. */
-static inline bool may_be_code(ml_cell cell, double number)
+/* Whether a number may not give back the text that it was read from. A column that has had a
+ * fraction holds no codes. */
+static inline bool may_be_code(const ml_column_reader *source, ml_cell cell, double number)
 {
-    bool has_second_digit = (cell.length > 1) & ((uint8_t)(cell.text[cell.length > 1] - '0') < 10);
-    return ((cell.text[0] == '0') & has_second_digit) | (fabs(number) >= ML_MOST_EXACT);
+    if (source->first[ML_SIGHT_POINT].line)
+        return false;
+    return (cell.length > 1 && cell.text[0] == '0') || fabs(number) >= ML_MOST_EXACT;
 }
 
 /* Two digits, as in months and hours, stay a number. So does a large one that is round. */
@@ -175,17 +187,10 @@ static void note_code(const ml_reader *reader, size_t c, ml_cell cell)
         if (cell.text[i] != '0')
             significant = i + 1 - sign;
     }
-    if (cell.length == 2)
+    if (cell.length == 2 && sign == 0)
         reader->data->columns[c].two_digits = true;
     else if (cell.text[0] == '0' || significant > DBL_DIG)
         sight(reader, &reader->columns[c], ML_SIGHT_CODE, cell);
-}
-
-/* Weka reads this as a missing number, though it may also be the name of a level. */
-static bool is_not_a_number(const ml_column_reader *source, ml_cell cell)
-{
-    return source->reading == ML_READ_NUMBER && cell.length == 3 &&
-           (memcmp(cell.text, "NaN", 3) == 0 || memcmp(cell.text, "nan", 3) == 0);
 }
 
 static inline ml_status put_cell(const ml_reader *reader, size_t c, ml_cell cell)
@@ -195,13 +200,12 @@ static inline ml_status put_cell(const ml_reader *reader, size_t c, ml_cell cell
     double number = NAN;
     if (source->reading == ML_READ_NOTHING)
         return ML_OK;
-    if ((cell.length > 0 || cell.literal) && !is_missing(reader, cell) &&
-        !is_not_a_number(source, cell)) {
+    if ((cell.length > 0 || cell.literal) && !is_missing(reader, cell)) {
         if (source->reading > ML_READ_NUMBER || cell.length == 0 ||
             !parse_number(reader, source, cell, &number))
             return put_word(reader, source, column, cell);
         source->numbers++;
-        if (may_be_code(cell, number))
+        if (may_be_code(source, cell, number))
             note_code(reader, c, cell);
         if (reader->missing_numbers && is_missing_number(reader, number))
             number = NAN;
@@ -213,6 +217,18 @@ static inline ml_status put_cell(const ml_reader *reader, size_t c, ml_cell cell
     else if (column->codes)
         column->codes[reader->data->rows] = ML_MISSING_CODE;
     return ML_OK;
+}
+
+/* The short way, for a column whose fractions have left nothing to find out. */
+static inline bool put_plain_number(const ml_reader *reader, size_t c, const ml_cell *cell)
+{
+    ml_column_reader *source = &reader->columns[c];
+    double *numbers = reader->data->columns[c].numbers;
+    if (!source->first[ML_SIGHT_POINT].line || !numbers || reader->missing_numbers ||
+        !ml_number_parse(cell->text, cell->length, '.', &numbers[reader->data->rows]))
+        return false;
+    source->numbers++;
+    return true;
 }
 
 static bool is_brace(ml_cell cell, char brace)
@@ -288,7 +304,8 @@ static ml_status put_row(ml_reader *reader, ml_error *error)
         return ml_fail(error, ML_LIMIT, "it has over %zu rows.", reader->data->rows);
     const ml_cell *cells = sparse ? reader->spread : records->cells;
     for (size_t c = 0; c < reader->column_count; c++)
-        ML_TRY(put_cell(reader, c, cells[c]));
+        if (!put_plain_number(reader, c, &cells[c]))
+            ML_TRY(put_cell(reader, c, cells[c]));
     note(&reader->last, records->line, cells[0]);
     reader->data->rows++;
     return ML_OK;

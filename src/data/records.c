@@ -109,21 +109,20 @@ static void place_copied_cells(ml_records *records)
     }
 }
 
-/* Whether `at` is the first of two characters that stand for a quotation mark. The mark is doubled,
- * or in Weka's single quotes it follows a backslash. */
-static bool escapes_quote(const char *at, const char *end, char quote)
+static bool is_doubled(const char *mark, const char *end)
 {
-    return at + 1 < end && at[1] == quote && (*at == quote || (*at == '\\' && quote == '\''));
+    return mark + 1 < end && mark[1] == *mark;
 }
 
-/* The mark that closes the one at `open`, or `end`. */
+/* The mark that closes the one at `open`, or `end`. A mark inside is doubled, or in Weka's single
+ * quotes it follows a backslash. */
 static const char *find_closing(const char *open, const char *end, bool *has_escapes)
 {
     for (const char *at = open + 1;; at++) {
         at = find(at, end, *open);
         if (at == end)
             return end;
-        if (escapes_quote(at, end, *open))
+        if (is_doubled(at, end))
             at++;
         else if (*open == '"' || at[-1] != '\\')
             return at;
@@ -144,9 +143,16 @@ static ml_status add_quoted(ml_records *records, const char *open, const char *c
     ml_buffer *copy = &records->unquoted;
     size_t start = copy->size;
     ML_TRY(ml_buffer_reserve(copy, length));
-    for (const char *at = open + 1; at < close; at++) {
-        at += escapes_quote(at, close, *open);
-        copy->bytes[copy->size++] = (uint8_t)*at;
+    for (const char *at = open + 1; at < close;) {
+        const char *mark = find(at, close, *open);
+        bool has_twin = is_doubled(mark, close);
+        bool has_backslash = mark < close && mark > at && !has_twin;
+        size_t size = (size_t)(mark - at) - has_backslash;
+        memcpy(copy->bytes + copy->size, at, size);
+        copy->size += size;
+        if (mark < close)
+            copy->bytes[copy->size++] = (uint8_t)*open;
+        at = mark + 1 + has_twin;
     }
     return add_cell(records, NULL, copy->size - start, true);
 }

@@ -177,13 +177,7 @@ static ml_status write_number(ml_sheet *sheet, const char *digits, size_t length
         int count = snprintf(text, sizeof text, "%0*.0f", ML_MIN(sheet->style, 32), number);
         return ml_write_plain(&sheet->out, text, (size_t)count);
     }
-    ml_buffer *out = &sheet->out.text;
-    size_t start = out->size;
-    ML_TRY(ml_write_number(&sheet->out, number));
-    uint8_t *point = memchr(out->bytes + start, '.', out->size - start);
-    if (point)
-        *point = (uint8_t)sheet->mark;
-    return ML_OK;
+    return ml_write_number(&sheet->out, number);
 }
 
 static ml_status write_shared_string(ml_sheet *sheet, const char *digits, size_t length)

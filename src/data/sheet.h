@@ -8,14 +8,13 @@
 /* How a style shows a number. Above 0, it is the count of digits that zeros fill it up to. */
 enum { ML_SHOW_NUMBER = 0, ML_SHOW_DATE = -1, ML_SHOW_TIME = -2, ML_SHOW_DATE_AND_TIME = -3 };
 
-/* Start from zeroes, set the fields down to `mark`, and call ml_sheet_begin. */
+/* Start from zeroes, set the fields down to `from_1904`, and call ml_sheet_begin. */
 typedef struct {
     ml_alloc *alloc;
     ml_error *error;
     const int *styles; /* an ML_SHOW for each cell style */
     size_t style_count;
     bool from_1904; /* dates count from 1904, and not from 1900 */
-    char mark;      /* the decimal mark to write */
 
     ml_writer out;
     size_t width;       /* up to the last column that holds a value */

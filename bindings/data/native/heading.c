@@ -59,6 +59,9 @@ int32_t mlb_level_code(lua_State *L, ml_column *column, ml_levels *levels)
         kind = ML_LEVELS_BOOLEAN;
         text = lua_toboolean(L, -1) ? "true" : "false";
         length = strlen(text);
+    } else if (lua_isinteger(L, -1) && fabs(lua_tonumber(L, -1)) >= ML_MOST_EXACT) {
+        /* As numbers, two long identifiers could become one. */
+        length = (size_t)snprintf(number, sizeof number, LUA_INTEGER_FMT, lua_tointeger(L, -1));
     } else if (lua_isnumber(L, -1) && isfinite(lua_tonumber(L, -1))) {
         kind = ML_LEVELS_NUMBER;
         length = ml_number_format(lua_tonumber(L, -1), number);

@@ -105,13 +105,12 @@ static int list_elements(lua_State *L)
     return 1;
 }
 
-/* sheet_text(strings, sheet, styles, from_1904, mark) gives the bytes, their width in cells and the
+/* sheet_text(strings, sheet, styles, from_1904) gives the bytes, their width in cells and the
  * frozen rows, or nil and a reason. */
 static int sheet_text(lua_State *L)
 {
-    enum { STRINGS = 1, SHEET, STYLES, FROM_1904, MARK };
+    enum { STRINGS = 1, SHEET, STYLES, FROM_1904 };
     luaL_checktype(L, STYLES, LUA_TTABLE);
-    char mark = *luaL_checkstring(L, MARK);
     size_t count = lua_rawlen(L, STYLES);
     int *styles = mlb_scratch(L, count, sizeof *styles);
     for (size_t i = 0; i < count; i++, lua_pop(L, 1)) {
@@ -120,7 +119,7 @@ static int sheet_text(lua_State *L)
     }
     workbook *self = new_workbook(L);
     self->sheet =
-        (ml_sheet){mlb_alloc(L), &self->error, styles, count, lua_toboolean(L, FROM_1904), mark};
+        (ml_sheet){mlb_alloc(L), &self->error, styles, count, lua_toboolean(L, FROM_1904)};
     ml_xml_handlers handlers = ml_sheet_begin(&self->sheet);
     ml_status status = lua_isnil(L, STRINGS) ? ML_OK : parse_argument(L, self, STRINGS, handlers);
     if (status == ML_OK)

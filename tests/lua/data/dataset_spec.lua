@@ -33,6 +33,11 @@ describe("a dataset", function()
     assert.equal(3, #d.columns)
   end)
 
+  it("keeps long whole numbers apart as categories", function()
+    local d = data.table({ rows = { { 12345678901234567 }, { 12345678901234568 } }, types = { "category" } })
+    assert.same({ "12345678901234567", "12345678901234568" }, d:levels(1))
+  end)
+
   it("prints, and describes itself", function()
     local lines = { "4 rows, 3 columns; the target is tame", "age  kind  tame", "  2  cat   true", "  ?  dog   true" }
     assert.matches(table.concat(lines, "\n"), tostring(pets()), 1, true)

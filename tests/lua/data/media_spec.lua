@@ -130,6 +130,8 @@ describe("a folder of pictures", function()
       ["a/1.png: it is a damaged PNG"] = { ["a/1.png"] = ramp:sub(1, -24) },
       ["a/1.jpg: it is a JPEG that cannot be read"] = { ["a/1.jpg"] = JPEG:sub(1, -6) },
       ["neither PNG nor JPEG"] = { ["a/1.jpg"] = "text" },
+      ["a/2.bmp: it is neither"] = { ["a/1.png"] = ramp, ["a/2.bmp"] = "BM" },
+      ['"test" is a part of the data'] = { ["train/a/1.png"] = ramp, ["test/a/1.png"] = ramp },
       ["the limit is"] = { ["a/1.png"] = png(900000, GREY, { ("x"):rep(200):byte(1, -1) }) },
       ["loose.png has no class"] = { ["a/1.png"] = ramp, ["loose.png"] = ramp },
       ["no file that ends in .png"] = {},

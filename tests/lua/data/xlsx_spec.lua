@@ -63,6 +63,13 @@ describe("a workbook", function()
     refuses(parts, { sheet = 1 }, "it is empty")
   end)
 
+  it("has numbers that were typed as text, with their own decimal mark", function()
+    local own = "<c><v>1.234</v></c>"
+    assert.same({ 1.234, 1.5, n = 2 }, read({ column({ own, word("1,5") }) }):column("a"))
+    refuses({ column({ own, word("1,234") }), "" }, nil, "fraction or thousands", "chooses among Part 1, Part 2")
+    assert.same({ 1.234, 1234, n = 2 }, read({ column({ own, word("1.234") }) }, { decimal = "," }):column("a"))
+  end)
+
   it("counts rows as the spreadsheet does", function()
     local rows = "<row>" .. word("a") .. word("b\nc") .. "</row>" .. ("<row><c><v>1</v></c></row>"):rep(2)
       .. '<row><c t="e"><v>#DIV/0!</v></c></row>'
