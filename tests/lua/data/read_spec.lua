@@ -343,11 +343,11 @@ describe("the reference files", function()
       ["diabetes.arff"] = { 768, 9, 0 },
       ["cpu.arff"] = { 209, 7, 0 },
     }) do
-      local d, gaps = data.read(helper.reference("tables/" .. name, pending), { header = known.header }), 0
+      local d, missing = data.read(helper.reference("tables/" .. name, pending), { header = known.header }), 0
       for _, column in ipairs(d:describe()) do
-        gaps = gaps + column.missing
+        missing = gaps + column.missing
       end
-      assert.same({ name, table.unpack(known) }, { name, #d, #d.columns, gaps })
+      assert.same({ name, table.unpack(known) }, { name, #d, #d.columns, missing })
     end
     refuses(files.read(helper.reference("tables/car.data", pending)), nil, "line 1", "header = false")
   end)
