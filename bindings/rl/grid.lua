@@ -169,7 +169,8 @@ function M.new(picture, chosen)
     local cell = type(state) == "table" and (cells[state[2]] or {})[state[1]]
     if not cell then
       local shown = require("moonlab.support.show").brief(state)
-      errors.raise("a state of this grid is {x, y}, from {1, 1} to {%d, %d}, got %s.", grid.width, grid.height, shown)
+      local format = "a state of this grid is {x, y}, from {1, 1} to {%d, %d}, got %s."
+      return errors.raise(format, grid.width, grid.height, shown)
     end
     return cell.exit and {} or { "up", "right", "down", "left" }
   end
