@@ -96,9 +96,10 @@ function M.run(world, policy, chosen)
   local episode = { states = { state }, actions = {}, rewards = {}, reward = 0, steps = 0, world = world }
   local actions = native.actions(rules, state)
   while #actions > 0 and episode.steps < chosen.steps and core.clock() < deadline do
-    local action, step, reward = policy(state, actions), episode.steps + 1, nil
+    local action, step = policy(state, actions), episode.steps + 1
     M.check_action("the policy", action, state, actions)
-    state, reward, actions = M.step(rules, state, action, chosen.likeliest)
+    local new_state, reward, new_actions = M.step(rules, state, action, chosen.likeliest)
+    state, actions = new_state, new_actions
     episode.states[step + 1], episode.actions[step], episode.rewards[step] = state, action, reward
     episode.steps, episode.reward = step, episode.reward + reward
     bar:show(step)

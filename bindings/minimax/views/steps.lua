@@ -59,7 +59,9 @@ function M.Result(result, settings)
   local root, moments, layout, known, replayed = result:tree(), {}, {}, {}, 0
   local by_id, parents = index_tree(root)
   for place, event in ipairs(result.trace) do
-    moments[#moments + 1] = (by_id[event.node].player or event.kind == "leaf") and place or nil
+    if by_id[event.node].player or event.kind == "leaf" then
+      table.insert(moments, place)
+    end
   end
   local whole = things.tree_picture(root, result.game, settings.nodes)
   whole.layout = layout

@@ -22,8 +22,10 @@ local function ground_of(cell)
     local colour = cell.reward > 0 and GOOD or BAD
     return cell.exit and colour or palette.tint(colour, 0.5),
       (cell.reward > 0 and "+" or "") .. nodes.number(cell.reward)
+  elseif cell.exit then
+    return cell.symbol == "G" and GOOD or NO_REWARD, cell.symbol
   end
-  return cell.exit and (cell.symbol == "G" and GOOD or NO_REWARD) or palette.PAPER, cell.symbol ~= "." and cell.symbol or nil
+  return palette.PAPER, cell.symbol ~= "." and cell.symbol or nil
 end
 
 ---@param cells moonlab.rl.Cell[][]
@@ -127,9 +129,10 @@ local function path(episode, settings)
   else
     for i = 1, math.min(#episode.states, settings.nodes) do
       picture.nodes[i] = nodes.of_state(episode.states[i], episode.world.show)
-      local label = i > 1
-        and ("%s (%s)"):format(nodes.words(episode.actions[i - 1]), nodes.number(episode.rewards[i - 1]))
-      picture.edges[i - 1] = label and { from = i - 1, to = i, label = label } or nil
+      if i > 1 then
+        local label = ("%s (%s)"):format(nodes.words(episode.actions[i - 1]), nodes.number(episode.rewards[i - 1]))
+        picture.edges[i - 1] = { from = i - 1, to = i, label = label }
+      end
     end
     picture.note = #episode.states > settings.nodes and nodes.cut_note(settings.nodes, #episode.states) or nil
   end

@@ -318,6 +318,11 @@ describe("rl.grid", function()
     assert.same({ 5, "→ → ★ # → G" }, { result:value({ 1, 1 }), result:arrows() })
   end)
 
+  it("does not draw a hole in the colour of the goal", function()
+    local picture = require("moonlab.plot").of(rl.grid("SHG", { exits = { H = 0, G = 0 } })).picture
+    assert.are_not.equal((picture.cell(3, 1)), (picture.cell(2, 1)))
+  end)
+
   it("names what is wrong with a picture", function()
     local messages = { ["S.\n.x"] = 'row 2, column 2 is "x"', ["S.\n."] = "row 2 has 1 cell", [""] = "has 0" }
     for picture, message in pairs(messages) do
