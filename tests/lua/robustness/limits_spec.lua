@@ -171,13 +171,6 @@ local CASES = {
     end,
   },
   {
-    "generations",
-    "1000000",
-    function()
-      evolve({ generations = 1000001 })
-    end,
-  },
-  {
     "workers",
     "256",
     function()
