@@ -247,10 +247,12 @@ ml_term ml_term_as_body(ml_query *query, ml_term goal)
             /* Copying fills the heap as fast as it walks, so the search for a cycle is its own. */
             if (++steps == MANY_GOALS)
                 ml_term_check_finite(query, goal);
-            ml_term sides[] = {ml_argument(query, part, 1), ml_argument(query, part, 2)};
-            part = ml_term_compound(query, ml_head(query, part), sides);
-            ml_terms_push(query, &query->stack, ml_index_of(part) + 1);
-            ml_terms_push(query, &query->stack, ml_index_of(part) + 2);
+            ml_term original = part;
+            part = ml_term_compound(query, ml_head(query, original), NULL);
+            for (size_t side = 1; side <= 2; side++) {
+                query->heap.items[ml_index_of(part) + side] = ml_argument(query, original, side);
+                ml_terms_push(query, &query->stack, ml_index_of(part) + side);
+            }
         }
         query->heap.items[cell] = part;
     }
