@@ -58,7 +58,8 @@ local function add_function(lines, descriptor)
   local owner, mark, member = descriptor.name:match("^(.*)([.:])([%w_]+)$")
   local class = owner:find("^moonlab%f[^%w]") and owner or "moonlab." .. owner
   table.insert(lines, ("do\n---@class %s\nlocal owner = {}\n"):format(class))
-  local description = ("%s\n```lua\n%s\n```"):format(descriptor.help, descriptor.example:match("^(.-)%s*$"))
+  local language = descriptor.needs_files and "lua no-run" or "lua"
+  local description = ("%s\n```%s\n%s\n```"):format(descriptor.help, language, descriptor.example:match("^(.-)%s*$"))
   table.insert(lines, "---" .. description:gsub("\n", "\n---"))
   local names = {}
   for i, parameter in ipairs(descriptor.takes) do

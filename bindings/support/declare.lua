@@ -16,6 +16,7 @@ local M = {}
 ---@field title? string What reports call it.
 ---@field help string Its first sentence stands in the list of the module's functions.
 ---@field example string Lua that makes this call. The tests run it, and call again with the same arguments.
+---@field needs_files? boolean The example reads files of the user's, so the manual's tests do not run it.
 ---@field takes moonlab.Parameter[] What comes before the options.
 ---@field arrange? function Puts the arguments of another way of calling into the order of `takes`.
 ---@field options? table<string, moonlab.OptionType> Each with its line of help.

@@ -247,7 +247,7 @@ function M.check(caller, given, description)
     if not (option_type and option_type.accepts(value)) then
       explain(caller, given or NONE, description)
     end
-    checked[name] = M.argument(caller, name, value, option_type)
+    checked[name] = option_type.whole and math.type(value) == "float" and math.tointeger(value) or value
   end
   return checked
 end
