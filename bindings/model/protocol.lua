@@ -65,7 +65,7 @@ function Model:probabilities(subject)
   local kind = self.__kind
   local outcomes = kind.outcomes and kind.outcomes(self) or self.classes
   if not outcomes then
-    errors.raise("probabilities: this model gives numbers, and has no classes. Use predict.")
+    return errors.raise("probabilities: this model gives numbers, and has no classes. Use predict.")
   elseif kind.reads or type(subject) ~= "table" then
     options.argument("probabilities", "the argument", subject, kind.reads or SUBJECT)
   end

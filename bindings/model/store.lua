@@ -17,10 +17,11 @@ local M = {}
 ---@type table<string, moonlab.model.StoredKind>
 M.kinds = {}
 
+---What its file holds.
 ---@param thing table
 ---@return table fields
 ---@return integer? format
-local function saved_fields(thing)
+function M.fields(thing)
   local kind, fields = M.kinds[kinds.of(thing)], {}
   local source, format = kind.fields(thing)
   for name in next, options.merge(kind.saved, kind.optional) do
@@ -55,7 +56,7 @@ local Stored = {}
 ---@param path string Such as "iris.model". An ending that names another format is refused.
 function Stored:save(path)
   refuse_other_formats(options.argument("save", "the path", path, options.path))
-  local bytes = require("moonlab.model.file").encode(kinds.of(self) --[[@as string]], saved_fields(self))
+  local bytes = require("moonlab.model.file").encode(kinds.of(self) --[[@as string]], M.fields(self))
   require("moonlab.support.files").write(path, bytes, true)
 end
 
@@ -105,7 +106,7 @@ end
 ---@param thing table
 ---@return any
 function M.copy(thing)
-  return M.restore(M.kinds[kinds.of(thing)], core.copy((saved_fields(thing))))
+  return M.restore(M.kinds[kinds.of(thing)], core.copy((M.fields(thing))))
 end
 
 ---A file names its kind, and so must not be able to load any module but a global one that uses this folder.

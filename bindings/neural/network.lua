@@ -136,6 +136,12 @@ function Network:summary()
   return text.table({ "", "layer", "shape", "weights" }, rows)
 end
 
+---What its file holds, as plain data.
+---@return table
+function Network:fields()
+  return (store.fields(self))
+end
+
 ---A net of its own, with the same weights.
 ---@return any
 function Network:copy()

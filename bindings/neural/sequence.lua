@@ -119,6 +119,7 @@ end
 ---@return any[]
 local function sample(model, given)
   local prime = options.argument("sample", "prime", given.prime or model.symbols and { model.symbols[1] }, ITEMS)
+  ---@cast prime any[]
   local drawn = stream.sample(model, encode("sample", model, prime), given)
   local items = given.prime and table.move(prime, 1, #prime, 1, {}) or {}
   if model.symbols then

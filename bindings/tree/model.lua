@@ -112,7 +112,8 @@ end
 ---@param model moonlab.tree.Model
 ---@return string
 function M.remarks(model)
-  local note = model.parts.schema.note({ identifiers = model.ignored })
+  local left_out = { identifiers = model.ignored } ---@type any
+  local note = model.parts.schema.note(left_out)
   return (model.reason and " (the time ran out)" or "") .. (note and "\n" .. note or "")
 end
 

@@ -39,7 +39,7 @@ static int forward(lua_State *L)
     if (!box->single)
         mlb_check(L, ml_batch_new(net, (ml_batch_plan){.rows = 1}, &box->single));
     if (!box->input && !(box->input = ml_malloc(net->alloc, inputs, sizeof(float))))
-        mlb_check(L, ML_NO_MEMORY);
+        mlb_error_as(L, "memory", "%s", ml_status_text(ML_NO_MEMORY));
     if (lua_isnoneornil(L, 3))
         mlb_read_exactly(L, 2, "the net's input", box->input, inputs);
     else

@@ -154,12 +154,6 @@ describe("a damaged model", function()
     end
   end
 
-  local function fields_of(model)
-    local path = helper.folder() .. "/net.model"
-    model:save(path)
-    return (select(2, model_file.decode(require("moonlab.support.files").read(path))))
-  end
-
   it("is refused, or else works", function()
     local d = data.load("iris"):head(60)
     local layers = { neural.conv(2, 2), neural.pool(1), dense(3, "softmax") }
@@ -168,7 +162,7 @@ describe("a damaged model", function()
       Text = neural.text("abcab", { hidden = 2, embedding = 2, steps = 1 }),
       Sequence = neural.sequence({ 0.5, 1, 2 }, { hidden = 2, steps = 1 }),
     }) do
-      local fields, refused = fields_of(model), 0
+      local fields, refused = moonlab.copy(model:fields()), 0
       each_damage(fields, function()
         local ok, loaded = pcall(store.restore, store.kinds["neural." .. kind], moonlab.copy(fields))
         refused = refused + (ok and 0 or 1)
@@ -183,7 +177,7 @@ describe("a damaged model", function()
 
   it("is named as such", function()
     local net, path = neural.net({ inputs = 1, layers = { dense(1) } }), helper.folder() .. "/net.model"
-    local fields = fields_of(net)
+    local fields = net:fields()
     fields.weights = string.pack("ff", 1, 0 / 0)
     require("moonlab.support.files").write(path, model_file.encode("neural.Net", fields))
     helper.raises(function()
