@@ -12,7 +12,7 @@ local ROLES = {
 }
 
 ---@param cell string
----@return string? type A list of values, with spaces between them, declares a category.
+---@return "number"|"category"|"unsaid"|nil type A list of values, with spaces between them, declares a category.
 local function type_of(cell)
   return TYPES[cell] or cell:find("%S %S") and "category" or nil
 end
@@ -76,7 +76,9 @@ end
 function M.declare(source, declarations, plan)
   for place, heading in ipairs(plan.columns) do
     local declared, role = type_of(declarations.types[place] or ""), role_of(declarations.roles[place] or "")
-    heading.type = declared ~= "unsaid" and declared or nil
+    if declared == "number" or declared == "category" then
+      heading.type = declared
+    end
     heading.no_input, heading.dropped = role == "meta" or role == "weight", role == "ignore"
     if role == "class" then
       plan.target = place

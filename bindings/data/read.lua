@@ -49,7 +49,7 @@ local M = {}
 ---@param given moonlab.data.ReadOptions
 ---@return moonlab.data.Source
 local function source_of(caller, name, bytes, given)
-  local listed = type(given.missing) == "table" and given.missing or { given.missing }
+  local listed = type(given.missing) == "table" and given.missing or { given.missing } --[[@as table]]
   local skip, extra, missing, is_missing = given.skip, {}, {}, { [""] = true }
   for i, cell in ipairs(listed) do
     extra[i], missing[i] = tostring(cell), tostring(cell)

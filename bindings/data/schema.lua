@@ -295,7 +295,7 @@ local function check_overlap(known, labels, what)
   end
 end
 
----@param list any[] It may have holes, with its length in `n`.
+---@param list table It may have holes, with its length in `n`.
 ---@return any[]
 local function distinct_values(list)
   local values, seen = {}, {}

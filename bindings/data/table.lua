@@ -45,7 +45,7 @@ end
 ---@param given moonlab.data.TableOptions
 ---@return moonlab.Dataset
 function M.build(caller, given)
-  check_list(options.argument(caller, "rows", given.rows, options.table()))
+  check_list(options.argument(caller, "rows", given.rows, options.table()) --[[@as table]])
   local names, named = given.columns, false
   if not names then
     names, named = names_of(given.rows)

@@ -345,7 +345,7 @@ describe("the reference files", function()
     }) do
       local d, missing = data.read(helper.reference("tables/" .. name, pending), { header = known.header }), 0
       for _, column in ipairs(d:describe()) do
-        missing = gaps + column.missing
+        missing = missing + column.missing
       end
       assert.same({ name, table.unpack(known) }, { name, #d, #d.columns, missing })
     end
