@@ -194,6 +194,11 @@ function scenes.data()
   d:write("a.csv")
   data.read("a.csv", {}):describe()
   data.parse("a,b\n1,x\n", {}):row(1)
+  for _, name in ipairs({ "a.xlsx", "a.arff.gz" }) do
+    d:write(name)
+    data.read(name, {})
+  end
+  data.load("digits"):head(2):filter(function(row) return row.pixel1 end)
   data.csv({ { "a", 1 } })
   data.generate(function(random)
     return { random(), 1 }
