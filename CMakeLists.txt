@@ -4,11 +4,11 @@ project(moonlab VERSION 0.1.0 LANGUAGES C
 
 include(CTest)
 set(MOONLAB_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+set(usual_platform posix)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
-  set(MOONLAB_PLATFORM linux CACHE STRING "The folder of src/platform to build: linux or posix")
-else()
-  set(MOONLAB_PLATFORM posix CACHE STRING "The folder of src/platform to build: linux or posix")
+  set(usual_platform linux)
 endif()
+set(MOONLAB_PLATFORM ${usual_platform} CACHE STRING "The folder of src/platform to build: linux or posix")
 option(MOONLAB_FUZZ "Build the fuzzer, which needs clang" OFF)
 option(MOONLAB_WERROR "Treat warnings as errors" OFF)
 if(NOT CMAKE_BUILD_TYPE)
@@ -22,14 +22,16 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_SKIP_RPATH ON) # a path that CMake pads for installing would search the working folder
 if(MOONLAB_PLATFORM STREQUAL linux)
   add_compile_definitions(_GNU_SOURCE)
-else()
-  # POSIX with the few BSD calls that every Unix has, such as wait4, and none of GNU's.
-  add_compile_definitions(_XOPEN_SOURCE=700 _DEFAULT_SOURCE _DARWIN_C_SOURCE)
 endif()
 add_compile_definitions(MOONLAB_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wno-missing-field-initializers
                     -fno-math-errno -fopenmp-simd $<$<BOOL:${MOONLAB_WERROR}>:-Werror>)
-if(NOT APPLE)
+if(CMAKE_C_COMPILER_ID MATCHES Clang)
+  add_compile_options(-Wno-pass-failed) # `omp simd` is a hint, which clang need not take
+endif()
+if(APPLE)
+  add_compile_definitions(_REENTRANT) # for lgamma_r
+else()
   add_link_options(LINKER:--as-needed)
 endif()
 if(MOONLAB_SANITIZE)
@@ -51,10 +53,19 @@ list(APPEND engine_sources ${platform_sources})
 leave_out_absent(engine_sources ${absent_sources})
 add_library(engines STATIC ${engine_sources})
 target_include_directories(engines PUBLIC src)
-target_include_directories(engines SYSTEM PUBLIC ${library_includes})
-target_link_libraries(engines PUBLIC ZLIB::ZLIB PkgConfig::JANSSON
+target_include_directories(engines SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
+target_link_libraries(engines PUBLIC ZLIB::ZLIB Iconv::Iconv PkgConfig::JANSSON
                                      Threads::Threads ${CMAKE_DL_LIBS} m)
+if(MOONLAB_PLATFORM STREQUAL posix AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+  # What other systems offer by default: POSIX and a few BSD calls such as wait4, but none of GNU's.
+  target_compile_definitions(engines PRIVATE _XOPEN_SOURCE=700 _DEFAULT_SOURCE)
+endif()
 set_property(SOURCE src/platform/common/library.c PROPERTY INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR})
+if(CMAKE_C_COMPILER_ID STREQUAL Clang AND CMAKE_C_COMPILER_VERSION VERSION_LESS 19 AND NOT APPLE)
+  add_custom_command(TARGET engines POST_BUILD
+    COMMAND ${CMAKE_COMMAND} -DLIBRARY=$<TARGET_FILE:engines> -DNM=${CMAKE_NM} -DOBJCOPY=${CMAKE_OBJCOPY}
+            -P ${PROJECT_SOURCE_DIR}/scripts/tools/name_clones.cmake)
+endif()
 
 # Bindings, with the Lua library embedded.
 embed_library(${LUA_PROGRAM})

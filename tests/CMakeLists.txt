@@ -1,11 +1,15 @@
-pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 set(skipped 77)
 
-# Each unit/**/NAME_test.c is a Check program.
-add_library(unit_main OBJECT unit/main.c)
-target_include_directories(unit_main PUBLIC unit)
-target_link_libraries(unit_main PUBLIC engines PkgConfig::CHECK)
-file(GLOB_RECURSE units CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} unit/*_test.c)
+# Each unit/**/NAME_test.c is a Check program. Those who only build moonlab need no Check.
+pkg_check_modules(CHECK IMPORTED_TARGET check)
+if(CHECK_FOUND)
+  add_library(unit_main OBJECT unit/main.c)
+  target_include_directories(unit_main PUBLIC unit)
+  target_link_libraries(unit_main PUBLIC engines PkgConfig::CHECK)
+  file(GLOB_RECURSE units CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} unit/*_test.c)
+else()
+  add_test(NAME unit/needs_the_library_check COMMAND ${CMAKE_COMMAND} -E false)
+endif()
 foreach(source ${units})
   string(REPLACE "_test.c" "" name ${source})
   string(REPLACE "/" "_" program ${name})
@@ -28,10 +32,12 @@ foreach(spec ${specs})
                                           ENVIRONMENT "${settings}")
 endforeach()
 
-# The other platform and the stand-ins are listed so that the linter knows their flags.
+# What this build may not use: the other platform and the stand-ins. The linter needs their flags.
 file(GLOB_RECURSE unused_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*.c)
-list(FILTER unused_sources INCLUDE REGEX "/src/platform/posix/|/absent/[^/]*$")
+list(FILTER unused_sources INCLUDE REGEX "/src/platform/(linux|posix)/|/absent/[^/]*$")
+list(REMOVE_ITEM unused_sources ${engine_sources})
 add_library(unused OBJECT EXCLUDE_FROM_ALL ${unused_sources})
+target_compile_definitions(unused PRIVATE _GNU_SOURCE)
 target_link_libraries(unused PRIVATE engines)
 
 # It links only with MOONLAB_FUZZ, and is always listed so that the linter knows its flags.

@@ -4,6 +4,10 @@ include(GNUInstallDirs)
 set(MOONLAB_MODULE_DIR lib/lua/5.4 CACHE STRING "Where stock Lua finds moonlab.so")
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 
+# All that `cmake --install` needs, which scripts/run builds.
+add_custom_target(installable)
+add_dependencies(installable moonlab module)
+
 install(TARGETS moonlab)
 install(TARGETS module LIBRARY DESTINATION ${MOONLAB_MODULE_DIR})
 install(FILES README.md TYPE DOC OPTIONAL)
@@ -19,6 +23,7 @@ if(NOT CMAKE_CROSSCOMPILING)
     DEPENDS moonlab scripts/tools/describe.lua
     COMMENT "Writing the man page, shell completion and editor stubs")
   add_custom_target(described ALL DEPENDS ${described}/moonlab.1)
+  add_dependencies(installable described)
   install(FILES ${described}/moonlab.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
   install(FILES ${described}/moonlab.bash RENAME moonlab
           DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
@@ -40,9 +45,10 @@ set(CPACK_DEBIAN_PACKAGE_SECTION education)
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_NAME moonlab)
 set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "For students and lecturers of introductory AI.")
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SHLIBDEPS ON)
-# What is loaded or run on first use, which dpkg-shlibdeps cannot see.
-set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS "libblis4-serial, libcairo2, graphviz, fonts-dejavu-core, \
-libpng16-16, libjpeg62-turbo, libsndfile1, libseccomp2, libglib2.0-0")
+# dpkg-shlibdeps cannot see what is loaded or run on first use. libraries.cmake has asked dpkg for
+# this system's names of those libraries.
+list(APPEND library_packages graphviz fonts-dejavu-core)
+list(JOIN library_packages ", " CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS)
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS "gcc, libc6-dev")
 set(CPACK_DEBIAN_TEACHING_PACKAGE_NAME moonlab-teaching)
 set(CPACK_DEBIAN_TEACHING_DESCRIPTION "Assignments with their solutions, for lecturers only.")

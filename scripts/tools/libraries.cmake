@@ -4,14 +4,14 @@ set(MOONLAB_WITHOUT "" CACHE STRING "Optional libraries to leave out, such as ca
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(Iconv REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(READLINE REQUIRED IMPORTED_TARGET readline)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-set(library_includes ${XXHASH_INCLUDE_DIR})
 
 # Debian says lua5.4, FreeBSD lua-5.4, Arch and Alpine lua54 or lua5.4, Fedora and conda-forge plain lua.
 set(lua_names lua5.4 lua-5.4 lua54 lua)
-find_program(LUA_PROGRAM NAMES ${lua_names} NAMES_PER_DIR REQUIRED)
+find_program(LUA_PROGRAM NAMES ${lua_names} REQUIRED)
 find_path(LUA_INCLUDE_DIR lua.h PATH_SUFFIXES ${lua_names} REQUIRED)
 # With the static library, callbacks take a quarter less time.
 set(lua_files)
@@ -48,6 +48,15 @@ function(debian_package library result)
   set(${result} "${package}" PARENT_SCOPE)
 endfunction()
 
+# Only the one source that loads a library sees its headers.
+function(include_for source)
+  foreach(folder ${ARGN})
+    if(NOT folder IN_LIST CMAKE_C_IMPLICIT_INCLUDE_DIRECTORIES)
+      set_property(SOURCE ${source} APPEND PROPERTY COMPILE_OPTIONS -isystem${folder})
+    endif()
+  endforeach()
+endfunction()
+
 # optional_library(NAME FILE HEADER SOURCE) looks for libFILE and its header. Without them, the
 # build takes the stand-in of SOURCE. NAME is for ml_library_load and MOONLAB_WITHOUT.
 macro(optional_library name file header source)
@@ -60,9 +69,8 @@ macro(optional_library name file header source)
       set(${name}_PACKAGE "${package}" CACHE INTERNAL "")
     endif()
     string(APPEND library_table "{\"${name}\", \"${loaded_as}\", \"${${name}_PACKAGE}\"},\n")
-    list(APPEND library_includes ${${name}_INCLUDE_DIR})
+    include_for(${source} ${${name}_INCLUDE_DIR})
     list(APPEND library_packages ${${name}_PACKAGE})
-    list(APPEND library_files ${${name}_LIBRARY})
   else()
     message(STATUS "Building without the optional library ${name}")
     list(APPEND absent_sources ${source})
@@ -81,6 +89,6 @@ if(MOONLAB_PLATFORM STREQUAL linux)
   optional_library(seccomp seccomp seccomp.h src/platform/linux/confine.c)
 endif()
 pkg_check_modules(GLIB QUIET glib-2.0) # one of its headers lies beside the library
-list(APPEND library_includes ${GLIB_INCLUDE_DIRS})
+include_for(src/data/accents.c ${GLIB_INCLUDE_DIRS})
 
 file(CONFIGURE OUTPUT libraries.inc CONTENT "${library_table}")

@@ -1,42 +1,117 @@
 # shellcheck shell=bash
-# The Debian packages that each job needs, and how they are installed. Sourced by the scripts.
+# The packages that each job needs, how they are installed, and how moonlab is built with them.
+# Sourced by the scripts.
 # shellcheck disable=SC2034
 build_packages=(gcc libc6-dev cmake ninja-build pkgconf lua5.4 liblua5.4-dev libreadline-dev
   libblis-serial-dev zlib1g-dev libjansson-dev libxxhash-dev libcairo2-dev libpng-dev
   libjpeg-dev libsndfile1-dev libseccomp-dev libglib2.0-dev libzip-dev libexpat1-dev check)
 run_packages=(graphviz fonts-dejavu-core)
-test_packages=(lua-busted unzip tmux libxml2-utils swi-prolog-nox)
+test_packages=(lua-busted unzip tmux libxml2-utils swi-prolog-nox procps)
 ci_packages=(chromium slurmctld slurmd slurm-client munge iproute2 dataset-fashion-mnist festlex-cmu)
+portability_packages=(gcc-11 clang dpkg-dev file debootstrap busybox-static poppler-utils)
 lint_packages=(clang-format clang-tidy lua-check shellcheck)
 fuzz_packages=(clang libclang-rt-dev)
 bench_packages=(dataset-fashion-mnist festlex-cmu swi-prolog-nox time)
 
-install_missing() {
-  # Elsewhere than on Debian and its kin, CMake names what it cannot find.
-  command -v dpkg-query >/dev/null || return 0
-  local installed package missing=() as_root=()
+# What builds and runs moonlab, from conda-forge. A program built on this sysroot needs glibc 2.28.
+conda_sysroot=sysroot_linux-$(uname -m | sed s/x86_64/64/)
+conda_packages=(gcc "$conda_sysroot=2.28" binutils cmake ninja pkg-config lua=5.4 readline zlib jansson xxhash blis
+  cairo glib libpng libjpeg-turbo libsndfile libseccomp libzip expat graphviz font-ttf-dejavu-sans-mono)
+
+moonlab_root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+moonlab_cache=${XDG_CACHE_HOME:-$HOME/.cache}/moonlab
+
+has_command() {
+  command -v "$1" >/dev/null
+}
+
+# quietly COMMAND... prints what the command printed only when it fails, less the lines of progress.
+quietly() {
+  local log
+  log=$("$@" 2>&1 </dev/null) || { grep -v '^\[[0-9]*/[0-9]*\] ' <<<"$log" >&2; return 1; }
+}
+
+# Prints those of the Debian packages that are not installed.
+missing_packages() {
+  local installed package
   installed=$(dpkg-query -W -f ' ${db:Status-Status}:${Package} ' "$@" 2>/dev/null || true)
   for package; do
-    [[ $installed == *" installed:$package "* ]] || missing+=("$package")
+    [[ $installed == *" installed:$package "* ]] || echo "$package"
   done
+}
+
+# Someone who may not use sudo is never asked for a password.
+can_use_apt() {
+  has_command apt-get || return 1
+  [[ $(id -u) == 0 ]] && return
+  has_command sudo && { [[ " $(id -Gn) " =~ \ (sudo|admin|wheel)\  ]] || sudo -n true 2>/dev/null; }
+}
+
+# install_missing PACKAGE... uses apt. Elsewhere than on Debian and its kin, it does nothing.
+install_missing() {
+  has_command dpkg-query || return 0
+  local missing as_root=()
+  mapfile -t missing < <(missing_packages "$@")
   ((${#missing[@]})) || return 0
+  if ! can_use_apt; then
+    echo "This needs packages that only an administrator can install: apt install ${missing[*]}" >&2
+    return 1
+  fi
   echo "Installing: ${missing[*]}" >&2
-  ((EUID == 0)) || as_root=(sudo)
+  [[ $(id -u) == 0 ]] || as_root=(sudo)
   "${as_root[@]}" apt-get update -qq >&2 </dev/null
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+  packages_changed=yes
 }
+
+# Prints the program that makes conda environments. Both are often shell functions, which a script
+# does not inherit, but their set-up leaves the path in a variable.
+conda_program() {
+  local program
+  for program in "${MAMBA_EXE:-}" micromamba mamba "${CONDA_EXE:-}" conda; do
+    command -v "$program" && return
+  done
+}
+
+# conda_environment NAME PACKAGE... prints the folder of an environment from conda-forge alone.
+# It is made when it is absent, or when the packages have changed.
+conda_environment() {
+  local folder=$moonlab_cache/$1 program
+  shift
+  if [[ ! -f $folder/packages.txt || $(<"$folder/packages.txt") != "$*" ]]; then
+    program=$(conda_program) || { echo "This needs micromamba or conda." >&2 && return 1; }
+    echo "Installing from conda-forge into $folder: $*" >&2
+    rm -rf "$folder"
+    quietly "$program" create --yes --prefix "$folder" --override-channels --channel conda-forge "$@" || return 1
+    echo "$*" >"$folder/packages.txt"
+  fi
+  echo "$folder"
+}
+
+# Makes later builds use conda-forge's compiler and libraries, and none of the system's.
+use_conda() {
+  conda_prefix=$(conda_environment environment "${conda_packages[@]}") || return 1
+  export PATH=$conda_prefix/bin:$PATH
+  configure_settings=(CC="$conda_prefix/bin/cc" LDFLAGS="-Wl,-rpath,$conda_prefix/lib"
+    PKG_CONFIG_LIBDIR="$conda_prefix/lib/pkgconfig")
+  configure_options=(-DCMAKE_PREFIX_PATH="$conda_prefix" -DCMAKE_FIND_USE_CMAKE_SYSTEM_PATH=OFF
+    -DCMAKE_FIND_ROOT_PATH="$conda_prefix" -DCMAKE_FIND_ROOT_PATH_MODE_{LIBRARY,INCLUDE}=ONLY)
+}
+
+configure_settings=() configure_options=() packages_changed=
 
 # build FOLDER [TARGET [CMAKE_OPTION...]] prints nothing unless it is the first time or it fails.
 build() {
-  local root folder=$1 target=${2:-all} log
-  root=$(dirname "${BASH_SOURCE[0]}")/../..
-  if [[ ! -f $folder/build.ninja && ! -f $folder/Makefile ]] || (($# > 2)); then
-    local generator=()
-    [[ -f $folder/CMakeCache.txt ]] || generator=(-G Ninja)
-    echo "Building in $folder" >&2
-    log=$(cmake -S "$root" -B "$folder" "${generator[@]}" "${@:3}" 2>&1) || { echo "$log" >&2 && return 1; }
+  local folder=$1 target=${2:-all} generator=()
+  if [[ ! -f $folder/build.ninja && ! -f $folder/Makefile ]]; then
+    rm -f "$folder/CMakeCache.txt" # an attempt that failed may have found other tools
+    has_command ninja && generator=(-G Ninja)
   fi
-  log=$(cmake --build "$folder" --target "$target" --parallel "$(nproc)" 2>&1 </dev/null) ||
-    { echo "$log" >&2 && return 1; }
+  if [[ ! -f $folder/CMakeCache.txt || $packages_changed ]] || (($# > 2)); then
+    echo "Building in $folder" >&2
+    quietly env "${configure_settings[@]}" cmake -S "$moonlab_root" -B "$folder" "${generator[@]}" \
+      "${configure_options[@]}" "${@:3}" || return 1
+  fi
+  quietly cmake --build "$folder" --target "$target" --parallel "$(nproc)"
 }

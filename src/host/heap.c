@@ -10,7 +10,7 @@
 #include "platform/blocks.h"
 #include "platform/machine.h"
 
-#ifdef __SANITIZE_ADDRESS__
+#ifdef ML_ADDRESS_SANITIZER
 enum { LARGEST_SMALL = 0 }; /* it must see every block */
 #else
 enum { LARGEST_SMALL = 512 };

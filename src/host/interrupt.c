@@ -12,7 +12,7 @@ enum { CALM, PRESSED, RAISED };
 
 static volatile sig_atomic_t stage;
 static lua_State *volatile running;
-static lua_CFunction library_resume, catchers[5];
+static lua_CFunction catchers[5];
 
 static void raise_again(lua_State *L, lua_Debug *event);
 
@@ -61,34 +61,56 @@ static void on_interrupt(int number)
     set_hook(running);
 }
 
-/* Lua's own coroutine.resume, with a note of which coroutine runs meanwhile. */
-static int resume(lua_State *L)
+/* Resumes a coroutine with the `count` values on top of the stack, and notes that it runs
+ * meanwhile. Gives the number of results that replace them, or -1 with an error on top. */
+static int run_coroutine(lua_State *L, lua_State *coroutine, int count)
 {
-    luaL_checktype(L, 1, LUA_TTHREAD);
-    lua_State *resumer = running, *resumed = lua_tothread(L, 1);
-    running = resumed;
-    set_hook(resumed);
-    int results = library_resume(L);
+    if (!lua_checkstack(coroutine, count)) {
+        lua_pushliteral(L, "too many arguments to resume");
+        return -1;
+    }
+    lua_xmove(L, coroutine, count);
+    lua_State *resumer = running;
+    running = coroutine;
+    set_hook(coroutine);
+    int status = lua_resume(coroutine, L, count, &count);
     running = resumer;
     if (resumer)
         set_hook(resumer);
+    if (status != LUA_OK && status != LUA_YIELD) {
+        lua_xmove(coroutine, L, 1);
+        return -1;
+    }
+    if (!lua_checkstack(L, count + 1)) {
+        lua_pop(coroutine, count);
+        lua_pushliteral(L, "too many results to resume");
+        return -1;
+    }
+    lua_xmove(coroutine, L, count);
+    return count;
+}
+
+static int resume(lua_State *L)
+{
+    lua_State *coroutine = lua_tothread(L, 1);
+    luaL_argexpected(L, coroutine, 1, "thread");
+    int count = run_coroutine(L, coroutine, lua_gettop(L) - 1), results = count < 0 ? 2 : count + 1;
+    lua_pushboolean(L, count >= 0);
+    lua_insert(L, -results);
     return results;
 }
 
-/* The function that coroutine.wrap gives. A coroutine that fails is closed, and its error passed
- * on. */
+/* What coroutine.wrap gives. A coroutine that fails is closed, and its error is passed on. */
 static int call_wrapped(lua_State *L)
 {
-    lua_pushvalue(L, lua_upvalueindex(1));
-    lua_insert(L, 1);
-    int results = resume(L);
-    if (lua_toboolean(L, -results))
-        return results - 1;
-    lua_State *failed = lua_tothread(L, 1);
-    int status = lua_status(failed);
+    lua_State *coroutine = lua_tothread(L, lua_upvalueindex(1));
+    int count = run_coroutine(L, coroutine, lua_gettop(L));
+    if (count >= 0)
+        return count;
+    int status = lua_status(coroutine);
     if (status != LUA_OK && status != LUA_YIELD) {
-        status = lua_resetthread(failed);
-        lua_xmove(failed, L, 1);
+        status = lua_resetthread(coroutine);
+        lua_xmove(coroutine, L, 1);
     }
     if (status != LUA_ERRMEM && lua_type(L, -1) == LUA_TSTRING) {
         luaL_where(L, 1);
@@ -108,14 +130,11 @@ static int wrap(lua_State *L)
     return 1;
 }
 
-/* Hooks belong to one coroutine, and Lua does not tell which is running. */
+/* Hooks belong to one coroutine, and Lua does not tell which is running, so these two are ours. */
 static void follow_coroutines(lua_State *L)
 {
     static const luaL_Reg functions[] = {{"resume", resume}, {"wrap", wrap}, {NULL, NULL}};
     lua_getglobal(L, "coroutine");
-    lua_getfield(L, -1, "resume");
-    library_resume = lua_tocfunction(L, -1);
-    lua_pop(L, 1);
     luaL_setfuncs(L, functions, 0);
     lua_pop(L, 1);
 }

@@ -5,6 +5,11 @@
 
 #include "host/host.h"
 
+/* conda-forge's luaconf.h builds Lua's default paths from this, and leaves it undefined. */
+#ifndef LUA_USER_DEFAULT_PATH
+#define LUA_USER_DEFAULT_PATH "/usr/local/"
+#endif
+
 /* The build links this in. It fills package.preload. */
 int moonlab_preload(lua_State *L);
 

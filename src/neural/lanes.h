@@ -21,9 +21,16 @@ typedef float ml_loose_lanes __attribute__((vector_size(32), aligned(4), may_ali
 #define ML_LOAD(at) (*(const ml_loose_lanes *)(at))
 #define ML_STORE(at, value) (*(ml_loose_lanes *)(at) = (value))
 
+/* Picks eight lanes by number from the sixteen of `a` and `b`. GCC 11 lacks the usual builtin. */
+#if __has_builtin(__builtin_shufflevector)
+#define ML_SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define ML_SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (ml_mask){__VA_ARGS__})
+#endif
+
 /* A running sum of lanes. GCC keeps a vector that is wider than the machine's in memory, so on
  * arm64 it is two halves. */
-#ifdef __aarch64__
+#if defined(__aarch64__) && __has_builtin(__builtin_shufflevector)
 typedef float ml_half __attribute__((vector_size(16), aligned(4), may_alias));
 typedef struct {
     ml_half low, high;

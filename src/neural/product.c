@@ -271,6 +271,13 @@ ML_INLINE void sum_group(const float *in, size_t rows, size_t step, size_t lanes
     ML_STORE_FIRST(out, lanes, (sums[0] + sums[1]) + (sums[2] + sums[3]));
 }
 
+ML_VECTORISED void ml_add_floats(float *to, const float *from, size_t count)
+{
+#pragma omp simd
+    for (size_t i = 0; i < count; i++)
+        to[i] += from[i];
+}
+
 ML_VECTORISED void ml_sum_rows(const float *in, size_t rows, size_t columns, float *out)
 {
     if (columns <= WIDE_PANEL) {
@@ -282,13 +289,6 @@ ML_VECTORISED void ml_sum_rows(const float *in, size_t rows, size_t columns, flo
         ml_add_floats(out, in + row * columns, columns);
 }
 
-ML_VECTORISED void ml_add_floats(float *to, const float *from, size_t count)
-{
-#pragma omp simd
-    for (size_t i = 0; i < count; i++)
-        to[i] += from[i];
-}
-
 ML_INLINE void transpose_square(const float *in, size_t in_step, float *out, size_t out_step)
 {
     ml_lanes a[ML_LANES], b[ML_LANES];
@@ -297,21 +297,19 @@ ML_INLINE void transpose_square(const float *in, size_t in_step, float *out, siz
         a[i] = ML_LOAD(in + i * in_step);
 #pragma GCC unroll 10
     for (int i = 0; i < ML_LANES; i += 2) {
-        b[i] = __builtin_shufflevector(a[i], a[i + 1], 0, 8, 1, 9, 4, 12, 5, 13);
-        b[i + 1] = __builtin_shufflevector(a[i], a[i + 1], 2, 10, 3, 11, 6, 14, 7, 15);
+        b[i] = ML_SHUFFLE(a[i], a[i + 1], 0, 8, 1, 9, 4, 12, 5, 13);
+        b[i + 1] = ML_SHUFFLE(a[i], a[i + 1], 2, 10, 3, 11, 6, 14, 7, 15);
     }
 #pragma GCC unroll 10
     for (int i = 0; i < 4; i++) {
         int from = i / 2 * 4 + i % 2;
-        a[2 * i] = __builtin_shufflevector(b[from], b[from + 2], 0, 1, 8, 9, 4, 5, 12, 13);
-        a[2 * i + 1] = __builtin_shufflevector(b[from], b[from + 2], 2, 3, 10, 11, 6, 7, 14, 15);
+        a[2 * i] = ML_SHUFFLE(b[from], b[from + 2], 0, 1, 8, 9, 4, 5, 12, 13);
+        a[2 * i + 1] = ML_SHUFFLE(b[from], b[from + 2], 2, 3, 10, 11, 6, 7, 14, 15);
     }
 #pragma GCC unroll 10
     for (int i = 0; i < 4; i++) {
-        ML_STORE(out + i * out_step,
-                 __builtin_shufflevector(a[i], a[i + 4], 0, 1, 2, 3, 8, 9, 10, 11));
-        ML_STORE(out + (i + 4) * out_step,
-                 __builtin_shufflevector(a[i], a[i + 4], 4, 5, 6, 7, 12, 13, 14, 15));
+        ML_STORE(out + i * out_step, ML_SHUFFLE(a[i], a[i + 4], 0, 1, 2, 3, 8, 9, 10, 11));
+        ML_STORE(out + (i + 4) * out_step, ML_SHUFFLE(a[i], a[i + 4], 4, 5, 6, 7, 12, 13, 14, 15));
     }
 }
 

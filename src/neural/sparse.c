@@ -53,8 +53,8 @@ ML_INLINE uint64_t mask_row(const float *values, size_t depth)
         words bits = {0}, lane = {1, 2, 4, 8, 16, 32, 64, 128};
         for (size_t i = 0; i < 32; i += ML_LANES)
             bits |= (words)(ML_LOAD(values + k + i) != 0) & lane << i;
-        bits |= __builtin_shufflevector(bits, bits, 4, 5, 6, 7, 0, 1, 2, 3);
-        bits |= __builtin_shufflevector(bits, bits, 2, 3, 0, 1, 6, 7, 4, 5);
+        bits |= ML_SHUFFLE(bits, bits, 4, 5, 6, 7, 0, 1, 2, 3);
+        bits |= ML_SHUFFLE(bits, bits, 2, 3, 0, 1, 6, 7, 4, 5);
         mask |= (uint64_t)(bits[0] | bits[1]) << k;
     }
     for (; k < depth; k++)

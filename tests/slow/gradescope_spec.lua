@@ -1,9 +1,10 @@
+local building = require("support.building")
 local files = require("moonlab.support.files")
 local helper = require("support.helper")
 local json = require("moonlab.native.json")
 local programs = require("moonlab.process.programs")
 
-it("a Gradescope zip builds from its own source and marks a submission", function()
+it("a Gradescope zip builds from its own source with GCC 11, without a warning, and marks a submission", function()
   local master = "scripts/assignments/search"
   local autograder = helper.folder({ ["submission/answer.lua"] = files.read(master .. "/solution.lua") })
   local function run(...)
@@ -13,7 +14,8 @@ it("a Gradescope zip builds from its own source and marks a submission", functio
   run(helper.program, "assignment", "gradescope", files.absolute(master), "autograder.zip")
   run("unzip", "-q", "autograder.zip", "-d", "source")
   run("cp", "source/run_autograder", ".")
-  run("bash", "source/setup.sh")
+  run("env", "CC=gcc-11", "CFLAGS=-Werror", "bash", "source/setup.sh")
+  building.assert_vectorised(autograder .. "/source/moonlab/build/moonlab", "GCC: %b() 11%.")
   run("./run_autograder")
   local results = json.decode(files.read(autograder .. "/results/results.json"))
   assert.is_true(results.score > 0)

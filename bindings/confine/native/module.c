@@ -89,7 +89,7 @@ MLB_MODULE(confine)
                                          {"set_metatable", set_metatable},
                                          {NULL, NULL}};
     luaL_newlib(L, functions);
-#ifdef __SANITIZE_ADDRESS__
+#ifdef ML_ADDRESS_SANITIZER
     mlb_set_boolean(L, "sanitized", true); /* its shadow memory allows no limit on addresses */
 #endif
     return 1;

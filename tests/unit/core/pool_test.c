@@ -49,7 +49,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, every_task_runs_once, 1, 5);
-#ifndef __SANITIZE_THREAD__ /* it cannot follow threads that start after a fork */
+#ifndef ML_THREAD_SANITIZER /* it cannot follow threads that start after a fork */
     tcase_add_test(tests, a_forked_child_can_use_the_pool);
 #endif
 }
