@@ -48,7 +48,9 @@ function Session:wrap(code, chunk_name)
   for name in code:gmatch("[%a_][%w_]*") do
     if not (seen[name] or keywords[name]) then
       seen[name] = true
-      declared[#declared + 1] = self.locals[name] and name or nil
+      if self.locals[name] then
+        table.insert(declared, name)
+      end
       readers[#readers + 1] = ("%s = function() return %s end"):format(name, name)
     end
   end

@@ -43,7 +43,9 @@ end
 ---@return string
 function M.help(command)
   local parts = { "Usage: " .. text.trim(command.usage):gsub("\n%s*", "\n       "), command.summary }
-  parts[#parts + 1] = command.details and text.trim(command.details)
+  if command.details then
+    table.insert(parts, text.trim(command.details))
+  end
   local lines, width = {}, 0
   for _, option in ipairs(command.options or {}) do
     width = math.max(width, #M.spelling(option))
@@ -51,7 +53,9 @@ function M.help(command)
   for i, option in ipairs(command.options or {}) do
     lines[i] = "  " .. text.pad(M.spelling(option), width + 2) .. option.help
   end
-  parts[#parts + 1] = lines[1] and "Options:\n" .. table.concat(lines, "\n")
+  if lines[1] then
+    table.insert(parts, "Options:\n" .. table.concat(lines, "\n"))
+  end
   return table.concat(parts, "\n\n")
 end
 

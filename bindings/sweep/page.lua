@@ -22,7 +22,9 @@ return function(summary)
       html.table(header, rows, summary.series[name] and "The last value" or nil)
     )
   end
-  parts[#parts + 1] = summary.failures[1] and "<h2>Failures</h2>"
+  if summary.failures[1] then
+    table.insert(parts, "<h2>Failures</h2>")
+  end
   for i = 1, math.min(#summary.failures, FAILURES_SHOWN) do
     local run = summary.failures[i]
     parts[#parts + 1] = ("<p>%s</p><pre>%s</pre>"):format(text.markup(plan.label(run)), text.markup(run.error or ""))

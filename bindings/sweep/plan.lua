@@ -70,7 +70,9 @@ function M.label(task)
   for name, value in core.pairs(task.parameters) do
     parts[#parts + 1] = name .. " = " .. show.brief(value)
   end
-  parts[#parts + 1] = task.seed and "seed = " .. task.seed
+  if task.seed then
+    table.insert(parts, "seed = " .. task.seed)
+  end
   return table.concat(parts, ", ")
 end
 

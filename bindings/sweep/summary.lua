@@ -118,7 +118,9 @@ local function tally_text(tally)
   for i = 1, math.min(#values, TEXTS_SHOWN) do
     parts[i] = ("%s ×%d"):format(text.cut(values[i]:gsub("%c", " "), 30), tally[values[i]])
   end
-  parts[#parts + 1] = #values > TEXTS_SHOWN and ("%d more"):format(#values - TEXTS_SHOWN) or nil
+  if #values > TEXTS_SHOWN then
+    table.insert(parts, ("%d more"):format(#values - TEXTS_SHOWN))
+  end
   return table.concat(parts, ", ")
 end
 
@@ -144,7 +146,9 @@ function M.table_of(summary, name)
     has_numbers, has_texts = has_numbers or group.estimates[name] ~= nil, has_texts or group.tallies[name] ~= nil
   end
   table.move({ "done", "failed", "mean", "deviation", "95% interval" }, 1, has_numbers and 5 or 2, first, header)
-  header[#header + 1] = has_texts and "values" or nil
+  if has_texts then
+    table.insert(header, "values")
+  end
   for i, group in ipairs(summary.groups) do
     local estimate, row = group.estimates[name] or {}, {}
     for column, parameter in ipairs(summary.parameters) do
@@ -197,7 +201,9 @@ function M.new(runs, title)
       measure(group, name)
     end
     for _, run in ipairs(group.runs) do
-      summary.failures[#summary.failures + 1] = run.status ~= "ok" and run or nil
+      if run.status ~= "ok" then
+        table.insert(summary.failures, run)
+      end
       for name, value in next, run.results do
         summary.series[name] = summary.series[name] or type(value) == "table"
       end

@@ -133,6 +133,7 @@ static ml_status evaluate_many(void *calls, const void *genes, size_t count, uin
 {
     mlb_ga_calls *self = calls;
     lua_State *L = self->genome.L;
+    mlb_provider_recheck(self->provider);
     lua_pushvalue(L, self->spread);
     lua_pushlstring(L, genes, count * ml_genome_size(&self->genome.genome));
     lua_pushinteger(L, (lua_Integer)count);

@@ -153,6 +153,15 @@ void mlb_provider_doubt(mlb_provider *provider)
         provider->fitness = (ml_fitness){recheck_and_evaluate, provider};
 }
 
+void mlb_provider_recheck(mlb_provider *provider)
+{
+    if (provider->fitness.evaluate != recheck_and_evaluate)
+        return;
+    provider->fitness = (ml_fitness){mlb_compiled_evaluate, &provider->compiled};
+    provider->overdraft = 0; /* the time that the build saves is the workers' */
+    mlb_recheck_build(provider);
+}
+
 void mlb_provider_report(mlb_provider *provider)
 {
     lua_State *L = provider->L;

@@ -43,12 +43,13 @@ ml_state mlb_provider_start(const mlb_provider *provider);
 
 /* A moment between two steps, at which another provider may take over. */
 void mlb_provider_tick(mlb_provider *provider);
-/* As a tick, without the wait that spares short jobs: a worker may have been copied with a build.
- */
+/* As a tick, without the first wait: a worker may have been copied with a build. */
 void mlb_provider_look_now(mlb_provider *provider);
 
 /* Other Lua code has run since the last call of a fitness, and may have changed its upvalues. */
 void mlb_provider_doubt(mlb_provider *provider);
+/* Settles that doubt at once, where workers make the calls and this process only builds. */
+void mlb_provider_recheck(mlb_provider *provider);
 
 /* Sets `compiled` and `why` in the table on top of the stack. */
 void mlb_provider_report(mlb_provider *provider);

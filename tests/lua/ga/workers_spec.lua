@@ -86,6 +86,22 @@ describe("workers", function()
     end
   end)
 
+  it("take up a new build after a callback has changed a constant", function()
+    local function run(workers)
+      local bonus = 0
+      local function fitness(genes)
+        return sum(genes) + bonus * genes[1]
+      end
+      local function callback(record)
+        bonus = record.generation >= 2 and -5 or 0
+      end
+      local settings = { generations = 4, seed = 1, compile = true, callback = callback, workers = workers }
+      local result = ga.evolve({ genome = ga.bits(8), fitness = fitness }, settings)
+      return { result.history, result.compiled }
+    end
+    assert.same({ run(1)[1], true }, run(2))
+  end)
+
   it("lose nothing that the fitness writes to an open file", function()
     local function lines_written(workers, callback)
       local path = helper.file("log", "")
