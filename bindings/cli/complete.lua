@@ -21,6 +21,18 @@ local function without_closed_brackets(code)
   return (code:gsub("%b()", " _ "):gsub("%b{}", " _ "):gsub("%b[]", " _ "))
 end
 
+---A learner does, and so does a call whose first argument may be left out.
+---@param descriptor moonlab.Descriptor
+---@return boolean
+local function takes_options_alone(descriptor)
+  for _, learner in ipairs(require("moonlab.model.learner").all) do
+    if learner == descriptor then
+      return true
+    end
+  end
+  return descriptor.takes[1][1]:find("?", 1, true) ~= nil
+end
+
 ---The options that may be named here, when the cursor is at a key in the options table of a declared call.
 ---@param session moonlab.Session
 ---@param code string Up to the cursor, with no strings in it.
@@ -39,10 +51,8 @@ local function option_names(session, code)
   if not (descriptor and descriptor.options) then
     return {}
   end
-  -- A learner also takes its options alone.
   local arguments_before = select(2, earlier:gsub(",", ""))
-  local first_is_optional = descriptor.takes[1] and descriptor.takes[1][1]:find("?", 1, true)
-  if arguments_before ~= #descriptor.takes and not (arguments_before == 0 and first_is_optional) then
+  if arguments_before ~= #descriptor.takes and not (arguments_before == 0 and takes_options_alone(descriptor)) then
     return {}
   end
   local names = {}

@@ -1,4 +1,4 @@
 ---@type moonlab.Manifest
 return {
-  uses = { "commands", "core", "explain", "support", "system" },
+  uses = { "commands", "core", "explain", "model", "support", "system" },
 }

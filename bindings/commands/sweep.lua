@@ -8,7 +8,12 @@ local command = {
   details = "The same command again does only what is left. The exit code is 1 when a run failed.",
   options = {
     { name = "out", value = "DIR", help = "the folder for the results" },
-    { name = "jobs", value = "N", kind = options.integer(1, 1024), help = "runs at a time (with --slurm, in each task); by default the cores" },
+    {
+      name = "jobs",
+      value = "N",
+      kind = options.integer(1, 1024),
+      help = "runs at a time (with --slurm, in each task); by default the cores",
+    },
     { name = "set", value = "NAME=A,B", many = true, help = "run with these values of a parameter" },
     { name = "seeds", value = "N", kind = options.integer(1), help = "run seeds 1 to N" },
     { name = "samples", value = "N", kind = options.integer(1), help = "draw N points of the grid at random" },
@@ -107,7 +112,8 @@ function command.run(words)
     return list_runs(given, tasks, sources)
   end
 
-  local folder, result = session.open(experiment, sources, given), nil
+  local folder = session.open(experiment, sources, given)
+  local result
   if given.slurm then
     result = run_on_slurm(folder, tasks, given)
   else

@@ -57,7 +57,7 @@ function Workers:new_worker()
     end
     native.serve(self.genome, self.settings)
   end
-  return self.pool:add({ run = serve, explain = explain, builds = schedule.builds })
+  return self.pool:add({ run = serve, explain = explain, builds = schedule.builds }) --[[@as moonlab.ga.Worker]]
 end
 
 ---Shares shrink toward the end of a generation, so that all workers finish together.

@@ -122,9 +122,8 @@ function Pool:start_waiting()
 end
 
 ---Starts the job, or else keeps it until there is room.
----@generic T: moonlab.process.Job
----@param job T
----@return T job
+---@param job moonlab.process.Job
+---@return moonlab.process.Job job
 function Pool:add(job)
   local places = job.reserve and job.reserve * 2 ^ 20 / self:bytes_for_a_place() or 1
   job.places = math.max(1, math.ceil(math.min(places, self.workers)))
@@ -229,8 +228,9 @@ local function run_here(job)
   if job.prepare then
     job.prepare()
   end
+  local run = job.run --[[@as function]]
   local ok, outcome, error_type = errors.try_with(job.explain or tostring, function()
-    return table.pack(job.run())
+    return table.pack(run())
   end)
   if error_type == "interrupt" then
     errors.throw(error_type, outcome)

@@ -49,7 +49,7 @@ local function run_sweep(script, folder, chosen)
   })
   pool:next()
   if job.problem then
-    errors.throw(job.error_type, job.problem)
+    errors.throw(job.error_type --[[@as moonlab.ErrorType]], job.problem)
   elseif not job.values then
     errors.raise("sweep.run: the sweep's process %s.", pools.describe_ending(job))
   end

@@ -1,6 +1,7 @@
 -- From an experiment's description to its list of runs.
 local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
+local generator = require("moonlab.support.generator")
 local grid_with = require("moonlab.sweep.grid")
 local json = require("moonlab.native.json")
 local options = require("moonlab.support.options")
@@ -114,7 +115,7 @@ local function drawn_points(grid, samples)
     local point = {}
     draw = draw + 1
     for name, values in next, grid do
-      core.randomseed(draw, tonumber(system.hash(name):sub(1, 15), 16))
+      generator.seed(draw, tonumber(system.hash(name):sub(1, 15), 16))
       if type(values) == "function" then
         point[name] = values()
       else

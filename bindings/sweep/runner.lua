@@ -52,7 +52,7 @@ local function describe_failure(job)
     return ("not enough memory: it needed more than %s MB"):format(text.number(job.megabytes))
   end
   local ending = assert(job.ending)
-  local how = ending.cause or "exit " .. ending.code
+  local how = ending.cause or ("exit " .. ending.code)
   return job.problem or ("the process ended before run(p) returned (%s)"):format(how)
 end
 
@@ -60,7 +60,10 @@ end
 ---@param job moonlab.sweep.Job
 ---@return moonlab.sweep.Run
 local function store(folder, job)
-  local results, seconds, used = table.unpack(job.values or { nil, job.took, {} }, 1, 3)
+  local results, seconds, used = nil, job.took, {}
+  if job.values then
+    results, seconds, used = table.unpack(job.values, 1, 3)
+  end
   folder:accept(used)
   local run = {
     parameters = job.task.parameters,

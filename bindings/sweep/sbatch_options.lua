@@ -105,12 +105,14 @@ return function(given)
       read_array(chosen, value)
     elseif name == "clusters" then
       chosen.clusters = value
-    elseif name == "quiet" or name == "wait" then
-      chosen[name] = true
+    elseif name == "quiet" then
+      chosen.quiet = true
+    elseif name == "wait" then
+      chosen.wait = true
     else
       table.insert(chosen.words, word)
     end
-    local is_flag = name and (chosen[name] == true or (#name == 1 and SHORT_FLAGS:find(name, 1, true)))
+    local is_flag = name == "quiet" or name == "wait" or word:find("^%-[" .. SHORT_FLAGS .. "]$")
     index, may_be_value = index + 1, name ~= nil and not (value or is_flag)
   end
   return chosen

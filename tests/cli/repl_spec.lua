@@ -67,6 +67,8 @@ describe("the REPL on a terminal", function()
     assert.same({ "seconds" }, offered("print(search.bfs(p, { trace = f(1, 2), sec"))
     assert.same({}, offered("search.bfs(p, { seconds = 1, seco"))
     assert.same({}, offered("search.bfs({ max_n"))
+    assert.same({ "depth" }, offered("tree.cart(d, { dep"))
+    assert.same({ "depth" }, offered("learn.cross_validate(tree.cart{ dep"))
     assert.same({ "math" }, offered("search.bfs(p, { max_nodes = mat"))
   end)
 

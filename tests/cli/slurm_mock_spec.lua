@@ -52,7 +52,8 @@ describe("a sweep's words for sbatch", function()
   end)
 
   it("keep the job's id with --quiet", function()
-    local slurm = cluster({ sbatch = 'case "$*" in *--quiet* | *-Q*) ;; *) echo 7 ;; esac', squeue = "echo 7 0 PENDING" })
+    local sbatch = 'case "$*" in *--quiet* | *" -Q"*) ;; *) echo 7 ;; esac'
+    local slurm = cluster({ sbatch = sbatch, squeue = "echo 7 0 PENDING" })
     local run = slurm.submit("--pack", "40", "--", "-Q")
     assert.same({ 0, "" }, { run.code, run.output })
     assert.equal("Already in the queue: 40 runs.\n", slurm.submit().output)

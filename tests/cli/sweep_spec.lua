@@ -180,7 +180,7 @@ describe("a sweep", function()
     assert.same({ 0, 0, 8 }, { e.run("--jobs=1").code, e.run("--jobs=1", "--seeds=4").code, e.calls() })
   end)
 
-  it("keeps its runs within one memory ceiling, and gives the results of one run at a time", function()
+  it("keeps its runs within one memory ceiling, and gives all of it to a run that needs it", function()
     local body = [[
       local endless = { start = 0, actions = function() return { 1, 2 } end,
         result = function(n, a) return 2 * n + a end, goal = function() return false end }
@@ -191,8 +191,17 @@ describe("a sweep", function()
     local one, many = experiment(body, fields), experiment(body, fields)
     assert.same({ 0, 0 }, { one.run("--jobs=1").code, many.run("--jobs=4").code })
     local alone, shared = sweep.summary(one.out).groups[1].runs, sweep.summary(many.out).groups[1].runs
-    assert.same(alone[1].results, shared[1].results)
+    assert.equal(16 << 20, shared[1].results.ceiling)
+    assert.near(1, shared[1].results.expanded / alone[1].results.expanded, 0.01)
     assert.is_true(shared[2].results.ceiling <= (16 << 20) // 4)
+  end)
+
+  it("gives the same runs twice in stock Lua", function()
+    local e = experiment("return { y = math.random(1000) }", "samples = 2, grid = { r = math.random }")
+    files.write(e.folder .. "/e.lua", (files.read(e.folder .. "/e.lua"):gsub('io.open%("calls"[^\n]*', "")))
+    local code = "require 'moonlab' print(require('moonlab.sweep').run(%q, %q))"
+    assert.matches("2 done now", helper.stock_lua(code:format(e.folder .. "/e.lua", e.out)))
+    assert.matches("2 done before", helper.stock_lua(code:format(e.folder .. "/e.lua", e.out)))
   end)
 
   it("resumes a folder of format 1", function()
