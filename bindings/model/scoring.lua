@@ -5,9 +5,15 @@ local M = {}
 
 ---@param actual number[]
 ---@param predictions number[]
----@param rows integer[]
+---@param count integer Of the rows, with or without a target.
 ---@return number
-local function r_squared(actual, predictions, rows)
+local function r_squared(actual, predictions, count)
+  local rows = {}
+  for row = 1, count do
+    if actual[row] then
+      rows[#rows + 1] = row
+    end
+  end
   local largest, first, sum, residual, total = 0, actual[rows[1]], 0, 0, 0
   for _, row in ipairs(rows) do
     largest = math.max(largest, math.abs(actual[row] + 0.0))
@@ -33,19 +39,17 @@ end
 ---@param predictions any[] One for each row.
 ---@return number
 function M.of(schema, d, predictions)
-  local actual, rows, right = schema:targets(d), {}, 0
+  local actual, known, right = schema:targets(d), 0, 0
   for row = 1, #d do
-    if actual[row] ~= nil then
-      table.insert(rows, row)
-      if predictions[row] == actual[row] then
-        right = right + 1
-      end
+    local target = actual[row]
+    if target ~= nil then
+      known, right = known + 1, predictions[row] == target and right + 1 or right
     end
   end
-  if #rows == 0 then
+  if known == 0 then
     errors.raise('score: no row has a value for the target "%s".', schema.target)
   end
-  return schema.task == "classify" and right / #rows or r_squared(actual, predictions, rows)
+  return schema.task == "classify" and right / known or r_squared(actual, predictions, #d)
 end
 
 return M

@@ -29,6 +29,8 @@ struct ml_grower {
 
     /* The node in hand. Its candidates are those of splits[0 .. wanted); `tried` have been. */
     ml_visit visit;
+    double *summary;  /* [2][width]: whole, and then its entries' values for a trace */
+    int64_t *indexes; /* of those entries */
     ml_node_rows rows;
     ml_split *splits;
     size_t tried, wanted;
@@ -56,7 +58,11 @@ ml_status ml_grower_new(ml_alloc *alloc, const ml_tree_ground *ground, ml_pool *
     for (size_t i = 0; i < threads; i++)
         grower->scratch[i].alloc = alloc;
     grower->splits = ml_calloc(alloc, ground->shape->columns, sizeof *grower->splits);
-    return grower->splits ? ml_node_rows_new(alloc, ground, &grower->rows) : ML_NO_MEMORY;
+    grower->summary = ml_malloc(alloc, 2 * ml_tree_width(ground->shape), sizeof *grower->summary);
+    grower->indexes = ml_malloc(alloc, ml_tree_width(ground->shape), sizeof *grower->indexes);
+    if (!grower->splits || !grower->summary || !grower->indexes)
+        return ML_NO_MEMORY;
+    return ml_node_rows_new(alloc, ground, &grower->rows);
 }
 
 ml_status ml_grower_start(ml_grower *grower, ml_tree *tree, const uint8_t *copies, ml_random random)
@@ -193,8 +199,8 @@ static ml_status report_node(const ml_grower *grower)
 {
     size_t node = grower->visit.node, count = grower->tree->nodes[node].entry_count;
     const ml_tree_entry *entries = ml_tree_entries(grower->tree, node);
-    int64_t indexes[ML_TREE_MOST_CLASSES];
-    double values[ML_TREE_MOST_CLASSES];
+    int64_t *indexes = grower->indexes;
+    double *values = grower->summary + ml_tree_width(grower->ground->shape);
     for (size_t i = 0; i < count; i++) {
         indexes[i] = entries[i].index;
         values[i] = entries[i].value;
@@ -214,7 +220,7 @@ static ml_status open_node(ml_grower *grower, int64_t *work)
         return follow_path(grower);
     if (grower->model)
         visit->node = 0;
-    double summary[ML_TREE_MOST_CLASSES];
+    double *summary = grower->summary;
     double weight = grower->tree->nodes[visit->node].weight =
         ml_router_summarise(&grower->router, visit, ground->shape->classes, summary);
     ML_TRY(ml_tree_set_summary(grower->tree, visit->node, summary));
@@ -381,6 +387,8 @@ void ml_grower_free(ml_grower *grower)
     ml_focus_free(&grower->focus);
     ml_node_rows_free(grower->alloc, &grower->rows);
     ml_free(grower->alloc, grower->splits);
+    ml_free(grower->alloc, grower->summary);
+    ml_free(grower->alloc, grower->indexes);
     ml_free(grower->alloc, grower->path);
     ml_free(grower->alloc, grower);
 }

@@ -56,12 +56,16 @@ ml_status ml_tree_set_entries(ml_tree *tree, size_t node, const ml_tree_entry *e
 
 ml_status ml_tree_set_summary(ml_tree *tree, size_t node, const double *summary)
 {
-    ml_tree_entry entries[ML_TREE_MOST_CLASSES];
-    size_t count = 0, classes = tree->shape->classes, width = ml_tree_width(tree->shape);
-    for (uint32_t i = 0; i < width; i++)
-        if (summary[i] != 0 || !classes)
-            entries[count++] = (ml_tree_entry){i, summary[i]};
-    return ml_tree_set_entries(tree, node, entries, count);
+    size_t count = 0, width = ml_tree_width(tree->shape);
+    bool keeps_zeros = !tree->shape->classes;
+    for (size_t i = 0; i < width; i++)
+        count += keeps_zeros || summary[i] != 0;
+    ML_TRY(make_room_for_entries(tree, &tree->nodes[node], count));
+    ml_tree_entry *entry = tree->entries + tree->nodes[node].first_entry, *end = entry + count;
+    for (uint32_t i = 0; entry < end; i++)
+        if (keeps_zeros || summary[i] != 0)
+            *entry++ = (ml_tree_entry){i, summary[i]};
+    return ML_OK;
 }
 
 void ml_tree_get_summary(const ml_tree *tree, size_t node, double *summary)

@@ -243,7 +243,8 @@ static void answer_rows(void *self, size_t task, int worker)
             ml_match_row(run->match, row, at.values);
         double *result = run->results + row * (1 + run->details);
         result[0] = from->family->answer(from, &at);
-        memcpy(result + 1, at.details, run->details * sizeof *result);
+        for (size_t i = 0; i < run->details; i++)
+            result[1 + i] = at.details[i];
     }
 }
 
