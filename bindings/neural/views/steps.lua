@@ -81,7 +81,9 @@ function M.Perceptron(p, settings)
   end
   local events = {}
   for _, event in ipairs(p.trace) do
-    events[#events + 1] = (#p.trace <= FEW_EVENTS or event.kind == "update") and event or nil
+    if #p.trace <= FEW_EVENTS or event.kind == "update" then
+      table.insert(events, event)
+    end
   end
   return #events + 2,
     function(step)
@@ -116,7 +118,9 @@ function M.Recall(recall)
       for i = 1, at do
         local e = trace[i]
         flipped[e.unit] = not flipped[e.unit]
-        rows[#rows + 1] = i > at - ROWS and { e.sweep, e.unit, e.sum, e.value, e.energy, marked = e == flip } or nil
+        if i > at - ROWS then
+          table.insert(rows, { e.sweep, e.unit, e.sum, e.value, e.energy, marked = e == flip })
+        end
       end
       local sentence = step == 1 and ("It starts with an energy of %s."):format(text.number(recall.energies[1]))
         or require("moonlab.neural.classic.hopfield").outcome(recall)

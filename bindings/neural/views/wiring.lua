@@ -42,7 +42,9 @@ local function add_layer(picture, layer, sources, column)
     added[u] = #picture.nodes
     for i, source in ipairs(sources) do
       local weight = layer[u].weights[i]
-      edges[#edges + 1] = (weight ~= 0 or count == 1) and { from = source, to = added[u], weight = weight } or nil
+      if weight ~= 0 or count == 1 then
+        table.insert(edges, { from = source, to = added[u], weight = weight })
+      end
     end
   end
   for _, edge in ipairs(edges) do
