@@ -45,6 +45,7 @@ learner.declare({
   one_pass = true,
   run = function(d, settings)
     local schema, training = encoding.schema("learn.knn", d, settings.task, settings.identifiers)
+    encoding.refuse_only_identifiers("learn.knn", schema)
     local encoder = encoding.encoder(schema, training, { scale = settings.scale })
     local parts = native.neighbours(encoder, training, {})
     parts.family, parts.k = "neighbours", math.min(settings.k, #training)

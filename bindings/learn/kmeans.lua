@@ -140,6 +140,7 @@ function M.encoder(caller, d, settings)
   local used = settings.columns and d:select(settings.columns) or d
   local task = left_out and "ignore_target" or "all_columns"
   local schema, points = encoding.schema(caller, used, task, settings.identifiers or settings.columns ~= nil)
+  encoding.refuse_only_identifiers(caller, schema)
   return encoding.encoder(schema, points, { scale = settings.scale }), points, left_out
 end
 

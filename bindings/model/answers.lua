@@ -39,6 +39,8 @@ function M.of(caller, model, d)
   elseif protocol.is_model(model) then
     if not model.task then
       errors.raise("%s: this model predicts no target, so it cannot be scored against one.", caller)
+    elseif model.target == d.target then
+      model.schema:targets(d) -- raises at labels that are spelt otherwise
     end
     return model:predict(d)
   end

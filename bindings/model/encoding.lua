@@ -111,6 +111,15 @@ function M.schema(caller, d, task, keep_identifiers)
   return require("moonlab.data.schema").learn(d, task or M.task_of(caller, d), keep_identifiers)
 end
 
+---For a learner that needs an input: says so when only identifiers were there.
+---@param caller string
+---@param schema moonlab.Schema
+function M.refuse_only_identifiers(caller, schema)
+  if #schema.inputs == 0 and schema:note() then
+    errors.raise("%s: no column is left to learn from.\n%s", caller, schema:note())
+  end
+end
+
 ---How rows become numbers, learned from the rows that the schema was learned from.
 ---@param schema moonlab.Schema
 ---@param d moonlab.Dataset

@@ -138,6 +138,7 @@ local function train(all, given)
   -- An embedding shares its symbols among the columns, so a value that is rare in one of them is no identifier.
   local keep_identifiers = given.identifiers or given.layers and reads_symbols(given.layers)
   local schema, complete = encoding.schema(CALLER, all, ends_in_softmax and "classify" or given.task, keep_identifiers)
+  encoding.refuse_only_identifiers(CALLER, schema)
   local classes = schema.task == "classify" and #schema.classes or 0
   if classes == 1 then
     errors.raise('%s: the target "%s" has only one class, so there is nothing to learn.', CALLER, schema.target)

@@ -158,6 +158,7 @@ end
 ---@return moonlab.neural.Perceptron
 local function train(caller, d, settings, hebb)
   local schema, rows = encoding.schema(caller, d, "classify", settings.identifiers)
+  encoding.refuse_only_identifiers(caller, schema)
   local encoder, classes, codes = encoding.encoder(schema, rows, { scale = settings.scale }), classes_in(schema, rows)
   for _, class in ipairs(#classes > 2 and classes or {}) do
     if type(class) == "number" and class % 1 ~= 0 then

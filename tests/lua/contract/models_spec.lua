@@ -4,6 +4,7 @@ local declared = require("moonlab.help.declared")
 local files = require("moonlab.support.files")
 local helper = require("support.helper")
 local kinds = require("moonlab.support.kinds")
+local learn = require("moonlab.learn")
 local protocol = require("moonlab.model.protocol")
 local store = require("moonlab.model.store")
 
@@ -172,6 +173,7 @@ for _, descriptor in ipairs(require("moonlab.model.learner").all) do
         local test = data.parse("same,x,sky,group\n0.3,1,sunny,low.\n0.3,11,rainy,high.\n")
         local model = train(EXACT)
         helper.raises(function() model:score(test) end, '"low."', '"low"')
+        helper.raises(function() learn.confusion(model, test) end, '"low."', '"low"')
       end)
     end
   end)

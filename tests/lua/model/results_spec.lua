@@ -42,6 +42,15 @@ describe("a learner that only classifies", function()
   end)
 end)
 
+describe("a table of nothing but names", function()
+  it("is refused with that reason", function()
+    local d = table_of(30, function(i) return { "student" .. i, i % 2 == 0 and "yes" or "no" } end)
+    for _, learner in ipairs({ learn.knn, learn.kmeans, neural.train, neural.perceptron, neural.som }) do
+      helper.raises(function() learner(d) end, "no column is left", "seldom repeat: x1")
+    end
+  end)
+end)
+
 describe("a linear fit", function()
   it("gives no weight to a column that differs only by rounding", function()
     local model = learn.linear(table_of(40, function(i)
