@@ -65,26 +65,26 @@ end
 ---@param items? any[]
 ---@return moonlab.Set
 function M.set(items)
-  return require("moonlab.core.containers").set(list_of("set", items))
+  return require("moonlab.support.containers").set(list_of("set", items))
 end
 
 ---A map that compares its keys by content.
 ---@return moonlab.Map
 function M.map()
-  return require("moonlab.core.containers").map()
+  return require("moonlab.support.containers").map()
 end
 
 ---A first-in, first-out queue.
 ---@param items? any[]
 ---@return moonlab.Queue
 function M.queue(items)
-  return require("moonlab.core.containers").queue(list_of("queue", items))
+  return require("moonlab.support.containers").queue(list_of("queue", items))
 end
 
 ---A priority queue: lowest first, and ties first in, first out.
 ---@return moonlab.Heap
 function M.heap()
-  return require("moonlab.core.containers").heap()
+  return require("moonlab.support.containers").heap()
 end
 
 ---Restarts the program's generator, which drives `math.random` and every call that is given no `seed`.

@@ -1,4 +1,4 @@
 ---@type moonlab.Manifest
 return {
-  uses = { "commands", "core", "explain", "model", "support", "system" },
+  uses = { "commands", "explain", "model", "support" },
 }

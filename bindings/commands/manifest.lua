@@ -1,4 +1,4 @@
 ---@type moonlab.Manifest
 return {
-  uses = { "core", "data", "eliza", "embedded", "exercises", "grade", "help", "lesson", "support", "sweep", "system" },
+  uses = { "data", "eliza", "exercises", "grade", "help", "lesson", "support", "sweep" },
 }

@@ -1,4 +1,4 @@
 ---@type moonlab.Manifest
 return {
-  uses = { "core", "embedded", "process", "support", "system" },
+  uses = { "process", "support" },
 }

@@ -1,5 +1,5 @@
 ---@type moonlab.Manifest
 return {
   exposed = "global",
-  uses = { "archive", "core", "support" },
+  uses = { "archive", "support" },
 }

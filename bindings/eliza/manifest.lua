@@ -2,5 +2,5 @@
 return {
   for_submissions = true,
   exposed = "required",
-  uses = { "core", "support", "system" },
+  uses = { "support" },
 }

@@ -1,4 +1,4 @@
 ---@type moonlab.Manifest
 return {
-  uses = { "core", "data", "embedded", "ga", "minimax", "neural", "plot", "search", "support", "system", "tree" },
+  uses = { "data", "ga", "minimax", "neural", "plot", "search", "support", "tree" },
 }

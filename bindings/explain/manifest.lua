@@ -1,4 +1,4 @@
 ---@type moonlab.Manifest
 return {
-  uses = { "help", "support", "system" },
+  uses = { "help", "support" },
 }

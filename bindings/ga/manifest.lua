@@ -2,5 +2,5 @@
 return {
   runs_by_name = { "compare" },
   exposed = "global",
-  uses = { "compiler", "core", "plot", "process", "rules", "support" },
+  uses = { "compiler", "plot", "process", "rules", "support" },
 }

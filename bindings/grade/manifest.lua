@@ -1,7 +1,4 @@
 ---@type moonlab.Manifest
 return {
-  uses = {
-    "archive", "confine", "core", "data", "embedded", "explain", "json", "minimax",
-    "plot", "process", "rules", "search", "support", "system",
-  },
+  uses = { "archive", "confine", "data", "explain", "json", "minimax", "plot", "process", "rules", "search", "support" },
 }

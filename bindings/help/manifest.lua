@@ -1,4 +1,4 @@
 ---@type moonlab.Manifest
 return {
-  uses = { "embedded", "support", "system" },
+  uses = { "support" },
 }

@@ -1,5 +1,5 @@
 ---@type moonlab.Manifest
 return {
   exposed = "required",
-  uses = { "embedded", "plot", "support", "system" },
+  uses = { "plot", "support" },
 }

@@ -1,5 +1,5 @@
 ---@type moonlab.Manifest
 return {
   exposed = "global",
-  uses = { "core", "embedded", "plot", "support" },
+  uses = { "plot", "support" },
 }

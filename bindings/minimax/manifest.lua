@@ -2,5 +2,5 @@
 return {
   runs_by_name = { "player", "play", "match", "tournament" },
   exposed = "global",
-  uses = { "core", "plot", "rules", "support", "system" },
+  uses = { "plot", "rules", "support" },
 }

@@ -1,4 +1,4 @@
 ---@type moonlab.Manifest
 return {
-  uses = { "core", "data", "json", "plot", "support" },
+  uses = { "data", "json", "plot", "support" },
 }

@@ -1,5 +1,5 @@
 ---@type moonlab.Manifest
 return {
   exposed = "global",
-  uses = { "core", "data", "learn", "model", "plot", "support" },
+  uses = { "data", "learn", "model", "plot", "support" },
 }

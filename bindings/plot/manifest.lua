@@ -1,5 +1,5 @@
 ---@type moonlab.Manifest
 return {
   exposed = "global",
-  uses = { "core", "data", "embedded", "json", "process", "support", "system" },
+  uses = { "json", "process", "support" },
 }

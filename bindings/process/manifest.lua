@@ -1,4 +1,4 @@
 ---@type moonlab.Manifest
 return {
-  uses = { "core", "support" },
+  uses = { "support" },
 }

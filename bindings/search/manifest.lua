@@ -2,5 +2,5 @@
 return {
   runs_by_name = { "steps", "compare" },
   exposed = "global",
-  uses = { "core", "plot", "rules", "support" },
+  uses = { "plot", "rules", "support" },
 }

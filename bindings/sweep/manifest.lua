@@ -1,5 +1,5 @@
 ---@type moonlab.Manifest
 return {
   exposed = "required",
-  uses = { "core", "data", "explain", "json", "plot", "process", "support", "system" },
+  uses = { "data", "explain", "json", "plot", "process", "support" },
 }

@@ -1,5 +1,5 @@
 -- Gives the runs to the process pool, and stores what becomes of them.
-local containers = require("moonlab.core.containers")
+local containers = require("moonlab.support.containers")
 local core = require("moonlab.native.core")
 local explain = require("moonlab.explain")
 local files = require("moonlab.support.files")

@@ -1,5 +1,5 @@
 ---@type moonlab.Manifest
 return {
   exposed = "global",
-  uses = { "core", "data", "model", "plot", "support" },
+  uses = { "data", "model", "plot", "support" },
 }

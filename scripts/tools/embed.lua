@@ -1,4 +1,4 @@
--- Writes the C tables of bindings/embedded/native/embedded.h.
+-- Writes the C tables of bindings/support/embedded/native/embedded.h.
 -- Usage: lua5.4 embed.lua OUTPUT.c PROJECT_FOLDER NATIVE,NAMES FILE...
 
 local output, root, natives = arg[1], arg[2], arg[3]
@@ -62,7 +62,7 @@ embed("bindings/manifests.lua", table.concat(manifests, "\n") .. "\n}")
 local out <close> = assert(io.open(output, "w"))
 assert(
   out:write(
-    '#include "embedded/native/embedded.h"\n',
+    '#include "support/embedded/native/embedded.h"\n',
     '#define OPENER(symbol, name) __attribute__((visibility("default"))) ',
     "int luaopen_##symbol(lua_State *L) { return mlb_open_module(L, name); }\n",
     table.concat(openers, "\n"),

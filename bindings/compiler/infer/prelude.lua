@@ -118,7 +118,7 @@ local function less(a, b)
   return a < b
 end
 
--- The merge sort of bindings/core/sort.c, comparison for comparison: an order such as <= must come out the same.
+-- The merge sort of support/core/native/sort.c, comparison for comparison: an order such as <= must come out the same.
 local function merge_sort(items, spare, offset, count, before)
   if count <= 6 then
     for i = offset + 2, offset + count do

@@ -1,5 +1,5 @@
 /* `pairs` in the order of support/keys.h. */
-#include "core/native/functions.h"
+#include "support/core/native/functions.h"
 #include "support/native/keys.h"
 
 enum { FEW_KEYS = 32, DONE = 1, KEYS };

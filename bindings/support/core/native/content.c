@@ -1,5 +1,5 @@
 /* Values by their content: copying, comparing and keying. */
-#include "core/native/functions.h"
+#include "support/core/native/functions.h"
 #include "support/native/codec.h"
 
 enum { ROOM_FOR_A_LEVEL = 8, TABLES_PER_POLL = 4096, MOST_PRESIZED = 1 << 16, DEEPEST_COPY = 5000 };

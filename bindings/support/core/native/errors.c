@@ -2,7 +2,7 @@
  * so the type comes from Lua's status, from what the raiser recorded, or from the stack. */
 #include <string.h>
 
-#include "core/native/functions.h"
+#include "support/core/native/functions.h"
 
 /* Lua keeps 200 spare slots for the handler of a stack overflow. */
 enum { MORE_THAN_THE_SPARE_SLOTS = 250, HANDLER = 1, TYPE_FOUND = 1, USERS_HANDLER = 2 };

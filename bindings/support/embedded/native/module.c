@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "embedded/native/embedded.h"
+#include "support/embedded/native/embedded.h"
 
 static int run_module(lua_State *L)
 {

@@ -1,6 +1,6 @@
 /* The order behind moonlab.heap: a binary heap of priorities, each with the turn at which it came.
  * The items themselves stay in Lua, under their turns. */
-#include "core/native/functions.h"
+#include "support/core/native/functions.h"
 
 typedef struct {
     double priority;

@@ -1,6 +1,6 @@
 /* moonlab.native.core */
-#include "core/native/functions.h"
 #include "platform/machine.h"
+#include "support/core/native/functions.h"
 
 static int clock_seconds(lua_State *L)
 {

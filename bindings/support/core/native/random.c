@@ -1,8 +1,8 @@
 /* math.random and math.randomseed over the program's generator, which is their upvalue. */
 #include <string.h>
 
-#include "core/native/functions.h"
 #include "platform/machine.h"
+#include "support/core/native/functions.h"
 
 int mlb_random(lua_State *L)
 {

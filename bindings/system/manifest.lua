@@ -1,4 +1,0 @@
----@type moonlab.Manifest
-return {
-  uses = { "support" },
-}
