@@ -33,6 +33,12 @@ local TOO_SHORT = "the job was over before compiling could pay"
 ---@type string? Why nothing is compiled in this process.
 M.disabled = os.getenv("MOONLAB_COMPILE") == "off" and "MOONLAB_COMPILE is off" or nil
 
+-- The browser's build has no C compiler to run, so it interprets even the rules that ask to be compiled.
+local has_processes = require("moonlab.native.process").available
+if not has_processes then
+  M.disabled = "only the installed moonlab compiles rules"
+end
+
 ---@type string? Of the build that was last taken up.
 M.source = nil
 
@@ -83,7 +89,7 @@ end
 function M.job(waits, samples, root)
   root.strings, root.loaded = debug.getmetatable(""), package.loaded
   root.metatables = root.metatables and add_metatables(samples[1], {}) or nil
-  return { root = root, samples = samples, waits = waits, family = family_of(root), tries = 0 }
+  return { root = root, samples = samples, waits = waits and has_processes, family = family_of(root), tries = 0 }
 end
 
 local function match(build, job)

@@ -3,7 +3,7 @@
 web_cache=${XDG_CACHE_HOME:-$HOME/.cache}/moonlab/web
 web_folder=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../../src/web")
 web_packages=(cmake ninja-build lua5.4 dpkg-dev fonts-dejavu-core)
-web_sources=(lua5.4 libcsv jansson zlib xxhash libzip expat)
+web_sources=(lua5.4 jansson zlib xxhash libzip expat)
 
 # Puts Emscripten, and the Node.js and npm that come with it, at the end of the PATH.
 install_emscripten() {

@@ -13,7 +13,18 @@ file(GLOB jansson ${from}/jansson/src/*.c)
 configure_file(${from}/jansson/android/jansson_config.h ${headers}/jansson_config.h COPYONLY)
 file(CONFIGURE OUTPUT ${headers}/jansson_private_config.h CONTENT "#define HAVE_STDINT_H 1\n")
 
+set(expat xmlparse.c xmlrole.c xmltok.c)
+list(TRANSFORM expat PREPEND ${from}/expat/expat/lib/)
+file(CONFIGURE OUTPUT ${headers}/expat_config.h CONTENT "#define BYTEORDER 1234
+#define XML_DEV_URANDOM 1
+#define XML_CONTEXT_BYTES 1024
+#define XML_DTD 1
+#define XML_GE 1
+#define XML_NS 1
+")
+
 file(GLOB zlib ${from}/zlib/*.c)
+
 file(GLOB zip ${from}/libzip/lib/*.c)
 list(FILTER zip EXCLUDE REGEX "win32|uwp|crypto_|_aes|bzip2|_xz|zstd")
 foreach(bits 8 16 32 64)
@@ -40,8 +51,8 @@ file(CONFIGURE OUTPUT zip_err_str.c CONTENT "${zip_table}\n")
 list(APPEND zip ${PROJECT_BINARY_DIR}/zip_err_str.c)
 set_source_files_properties(${zip} PROPERTIES INCLUDE_DIRECTORIES ${headers}/libzip)
 
-add_library(libraries STATIC ${lua} ${jansson} ${zlib} ${zip} ${from}/libcsv/libcsv.c)
+add_library(libraries STATIC ${lua} ${jansson} ${zlib} ${zip} ${expat})
 target_compile_options(libraries PRIVATE -w)
 target_compile_definitions(libraries PRIVATE HAVE_STDINT_H HAVE_UNISTD_H)
 target_include_directories(libraries SYSTEM PUBLIC ${headers} ${from}/lua5.4/src ${from}/jansson/src ${from}/zlib
-                           ${from}/libzip/lib ${from}/xxhash ${from}/libcsv)
+                           ${from}/libzip/lib ${from}/xxhash ${from}/expat/expat/lib)
