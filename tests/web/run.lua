@@ -35,7 +35,17 @@ for _, name in ipairs({ "fork", "spawn", "limit" }) do
   watch(process, name, "processes")
 end
 watch(io, "popen", "processes")
-watch(require("moonlab.process.pool"), "new", "processes", function(_, workers) return workers ~= 1 end)
+-- Work that is spread over processes first asks whether there are any.
+local pools = require("moonlab.process.pool")
+pools.available = nil
+setmetatable(pools, {
+  __index = function(_, name)
+    if name == "available" then
+      wanted = "processes"
+      return false
+    end
+  end,
+})
 watch(schedule, "job", "the compiler", function(waits) return waits end)
 watch(require("moonlab.native.plot"), "render", "a canvas", function(figure, format) return format == "png" and #figure > 1 end)
 
@@ -55,6 +65,10 @@ package.loaded["busted.outputHandlers.web"] = function()
   return {
     subscribe = function()
       local busted = require("busted")
+      busted.subscribe({ "test", "start" }, function(element)
+        io.stderr:write(element.name, "\n") -- this tells which one crashed or hung
+        return nil, true
+      end)
       busted.subscribe({ "failure" }, note_failure)
       busted.subscribe({ "error" }, note_failure)
       busted.subscribe({ "test", "end" }, function(_, _, status)

@@ -128,7 +128,7 @@ export function useSite() {
   };
   site.visit = async (test, hash = "", options = {}) => {
     const context = await browser.newContext({ viewport: { width: 1366, height: 768 }, ...options });
-    context.setDefaultTimeout(90_000);
+    context.setDefaultTimeout(60_000);
     const faults = [];
     context.on("weberror", (fault) => faults.push(fault.error().stack));
     context.on("request", (request) => request.url().startsWith(site.url) || faults.push(request.url()));

@@ -9,6 +9,7 @@ import { Prec } from "@codemirror/state";
 import { activateHover, hoverTooltip, keymap, tooltips } from "@codemirror/view";
 import { classHighlighter, highlightCode } from "@lezer/highlight";
 import { element } from "./dom.js";
+import { Terminal } from "./terminal.js";
 
 /** @typedef {(query: import("../runtime/messages.js").Query) => Promise<any>} Ask */
 /** @typedef {import("@codemirror/state").EditorState} EditorState */
@@ -34,7 +35,10 @@ export function coloured(code) {
  */
 async function helpBox(ask, topic) {
   const page = await ask({ kind: "help", topic });
-  return page ? element("pre", { className: "help" }, String(page)) : null;
+  if (!page) return null;
+  const box = element("div", { className: "help" });
+  new Terminal((line) => box.append(line)).write(String(page));
+  return box;
 }
 
 /**

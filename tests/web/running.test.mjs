@@ -1,0 +1,135 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { useSite } from "./support.mjs";
+
+const site = useSite();
+
+test("the first script draws a search, which can be stepped through and saved", async (t) => {
+  const tab = await site.visit(t);
+  await tab.page.click("#run");
+  assert.match(await tab.settled(), /^A\*: solved in 4 actions, cost 418/);
+  assert.ok(await tab.output.locator("img").evaluate((image) => image.decode().then(() => image.naturalWidth > 300)));
+  const { bytes } = await tab.download(tab.output.getByRole("button", { name: "Download" }));
+  assert.match(bytes.toString(), /^<svg.*>Bucharest</s);
+
+  await tab.button("Step through").click();
+  await tab.output.getByText("Step 1 of").waitFor();
+  await tab.page.keyboard.press("Enter");
+  await tab.page.keyboard.press("ArrowRight");
+  assert.match(await tab.output.locator(".stepper").innerText(), /Step 3 of.*expands Sibiu.*Rimnicu Vilcea/s);
+});
+
+test("Stop ends an endless loop, an endless flood and a wait", async (t) => {
+  const tab = await site.visit(t);
+  await tab.start('io.open("log.txt", "w"):write("kept"):close() print("begun") while true do pcall(error) end');
+  await tab.output.getByText("begun").waitFor();
+  await tab.page.click("#stop");
+  assert.match(await tab.settled(), /begun\nStopped/);
+  assert.match(await tab.enter('io.open("log.txt"):read("a")'), /\nkept$/);
+
+  await tab.start('for i = 1, math.huge do print("line " .. i) end');
+  await tab.page.locator("#output.cut").waitFor();
+  await tab.page.keyboard.press("Control+.");
+  const lines = (await tab.settled()).split("\n");
+  assert.ok(lines.length <= 5001);
+  assert.match(lines.at(-2), /^line \d{4,}$/);
+
+  await tab.run("answer = 42 io.read()");
+  await tab.page.click("#stop");
+  await tab.settled();
+  assert.equal(await tab.run("print(answer)"), "nil");
+});
+
+test("the prompt knows the script's locals, waits for the rest of a statement, and remembers", async (t) => {
+  const tab = await site.visit(t);
+  await tab.run("local base = 40");
+  await tab.enter("local function more(n)");
+  await tab.enter("return base + n");
+  await tab.enter("end");
+  assert.match(await tab.enter("more(2), { 1, 2 }"), /\n42\t\{ ?1, 2 ?\}$/);
+  await tab.enter("plot.line{ 1, 4, 9 }");
+  assert.equal(await tab.output.locator("img").count(), 1);
+  await tab.page.reload();
+  await tab.page.locator("#entry .cm-content").press("ArrowUp");
+  assert.equal(await tab.page.locator("#entry .cm-content").innerText(), "plot.line{ 1, 4, 9 }");
+});
+
+test("an error marks its line and links to it, also in another file", async (t) => {
+  const tab = await site.visit(t);
+  await tab.open({ "helper.lua": "return function(t)\n  return t.missing.x\nend" });
+  await tab.editor.getByText("missing").waitFor();
+  await tab.page.selectOption("#file-name", "main.lua");
+  assert.match(await tab.run("local x = 1\nprint(serach.bfs)\n"), /^main\.lua:2: .*search/s);
+  assert.equal(await tab.editor.locator(".error-line").innerText(), "print(serach.bfs)");
+
+  assert.match(await tab.run('require("helper")({})'), /helper\.lua:2: attempt to index/);
+  await tab.output.getByRole("button", { name: /helper\.lua:2/ }).first().click();
+  assert.equal(await tab.page.inputValue("#file-name"), "helper.lua");
+  assert.equal(await tab.page.locator(".cm-activeLineGutter").innerText(), "2");
+
+  await tab.write("print(1)\nif 1 != 2 then end");
+  await tab.editor.locator(".cm-lintRange-error").hover();
+  assert.match(await tab.page.locator(".cm-diagnostic").innerText(), /~=/);
+});
+
+test("the editor completes names and gives help, by keyboard", async (t) => {
+  const { page, ...tab } = await site.visit(t);
+  await tab.editor.fill("");
+  await page.keyboard.type("search.ast");
+  await page.getByRole("option", { name: "astar", exact: true }).waitFor();
+  await page.keyboard.press("Tab");
+  assert.equal(await tab.editor.innerText(), "search.astar");
+  await page.keyboard.press("F1");
+  assert.match(await page.locator(".cm-tooltip-hover .help").innerText(), /^search\.astar\(.*heuristic/s);
+  await page.keyboard.insertText('(search.load("romania"), { max_nodes = -1 })');
+  await page.keyboard.press("Control+Enter");
+  await tab.output.locator(".error").waitFor();
+  await page.keyboard.press("Control+;");
+  await page.keyboard.type("6 * 7\n");
+  await tab.output.getByText("42", { exact: true }).waitFor();
+});
+
+test("a game and ELIZA can be played", async (t) => {
+  const tab = await site.visit(t);
+  assert.match(await tab.run('minimax.play(minimax.load("tictactoe"), { depth = 9, seed = 1 })'), /Your move.*: $/);
+  assert.match(await tab.enter("5"), /The machine plays \d/);
+  await tab.enter("quit");
+  assert.match(await tab.page.locator("#status").innerText(), /Finished/);
+  await tab.enter("moonlab eliza");
+  assert.match(await tab.enter("I am unhappy about my café"), /I am unhappy about my café\n.*(unhappy|café)/i);
+});
+
+test("typed input has Lua's formats, also inside a coroutine and a pcall", async (t) => {
+  const tab = await site.visit(t);
+  await tab.start(`print(io.read("n", "n", "l"))
+    local next_line = coroutine.wrap(function() for line in io.lines() do coroutine.yield(line:upper()) end end)
+    print(pcall(next_line))
+    print(#io.read("a"), io.read())`);
+  for (const line of ["", "3", "4.5 rest", "shout", "ab", "cd"]) await tab.enter(line);
+  await tab.page.keyboard.press("Control+d");
+  await tab.settled();
+  await tab.page.keyboard.press("Control+d");
+  assert.match(await tab.settled(), /\n3\t4\.5\t rest\nshout\ntrue\tSHOUT\nab\ncd\n6\tnil$/);
+  const inEngine = "search.bfs{ start = 1, actions = io.read, result = print, goal = function() io.read() end }";
+  assert.match(await tab.run(inEngine), /main\.lua:1: .*typed input cannot be read/);
+});
+
+test("no script takes the page down", async (t) => {
+  const tab = await site.visit(t);
+  assert.match(await tab.run("local function f() return 1 + f() end f()"), /stack overflow/);
+  assert.match(await tab.run('local function f() ("x"):gsub(".", f) end f()'), /stack overflow/);
+  assert.match(await tab.run('local s = ("x"):rep(1 << 20) while true do s = s .. s end'), /memory/);
+  assert.match(await tab.run('coroutine.yield()'), /outside a coroutine/);
+  assert.equal(await tab.run('io.write("bye \\xff") os.exit(3)'), "bye \ufffd");
+  assert.match(await tab.enter("1 + 1"), /\n2$/);
+});
+
+test("what needs processes runs serially or interpreted, or says so", async (t) => {
+  const tab = await site.visit(t);
+  const serial = `local onemax = ga.load("onemax")
+    local a, b = ga.evolve(onemax, { seed = 1, generations = 5 }), ga.evolve(onemax, { seed = 1, generations = 5, workers = 2 })
+    print(a.fitness == b.fitness, search.bfs(search.load("hanoi"), { compile = true }).status)`;
+  assert.equal(await tab.run(serial), "true\tsolved");
+  await tab.write("return { parameters = { x = { 1, 2 } }, run = function() return { y = 1 } end }");
+  assert.match((await tab.enter("moonlab sweep main.lua --out runs")).split("\n").at(-1), /sweep.* needs separate processes/);
+});

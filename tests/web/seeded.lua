@@ -1,0 +1,45 @@
+-- Seeded runs of every built-in problem and game, and of the trees. They print the same on every platform.
+local embedded = require("moonlab.native.embedded")
+
+local function each(folder, body)
+  for _, path in ipairs(embedded.list("scripts/" .. folder .. "/")) do
+    local name = path:match("([%w_]+)%.lua$")
+    if name then
+      print("== " .. name)
+      body(name)
+    end
+  end
+end
+
+each("problems/search", function(name)
+  for _, algorithm in ipairs({ "bfs", "dfs", "ucs", "astar" }) do
+    local problem = search.load(name)
+    if algorithm ~= "astar" or problem.heuristic then
+      print(search[algorithm](problem, { max_nodes = 2000 }))
+    end
+  end
+end)
+
+each("games", function(name)
+  local game = minimax.load(name)
+  print(minimax.mcts(game, { playouts = 200, seed = 1 }))
+  print(minimax.match(game, { players = { "random", "random" }, games = 4, seed = 1 }))
+end)
+print(minimax.best(minimax.load("connect4"), { depth = 5 }))
+
+each("problems/ga", function(name)
+  for _, selection in ipairs({ "tournament", "roulette" }) do
+    print(ga.evolve(ga.load(name), { generations = 25, selection = selection, seed = 1 }))
+  end
+  print(ga.anneal(ga.load(name), { evaluations = 1000, seed = 1 }))
+end)
+
+for _, name in ipairs({ "restaurant", "iris", "moons", "digits", "wave" }) do
+  local train, test = data.load(name):split(0.7, { seed = 1 })
+  for _, grow in ipairs({ tree.cart, tree.forest, name ~= "wave" and tree.c45 or nil }) do
+    moonlab.seed(1)
+    local model = grow(train)
+    print(model)
+    print(model:score(test))
+  end
+end
