@@ -10,7 +10,7 @@
 enum { TASK_CELLS = 2048, ROUND_CELLS = 1 << 20, OVERHEAD = 16 };
 
 /* A prime above any number of columns. */
-static const size_t LEAP = 2654435761;
+static const uint64_t LEAP = 2654435761;
 
 struct ml_grower {
     ml_alloc *alloc;

@@ -6,8 +6,13 @@ set(headers ${PROJECT_BINARY_DIR}/include)
 file(GLOB lua ${from}/lua5.4/src/*.c)
 list(FILTER lua EXCLUDE REGEX "/luac?\\.c$")
 file(CONFIGURE OUTPUT ${headers}/lua5.4-deb-multiarch.h CONTENT "#define DEB_HOST_MULTIARCH \"wasm32\"\n")
-# WebAssembly has no computed goto, so a switch is quicker than Lua's table of labels.
-set_source_files_properties(${lua} PROPERTIES COMPILE_DEFINITIONS "LUA_COMPAT_5_3;LUA_USE_JUMPTABLE=0")
+# As one file, so that its functions are inlined into each other. WebAssembly has no computed goto, so a switch is
+# quicker than Lua's table of labels.
+list(TRANSFORM lua REPLACE ".+" "#include \"\\0\"")
+string(JOIN "\n" whole "#define LUA_CORE" "#define LUA_LIB" "#define LUA_COMPAT_5_3" "#define LUA_USE_JUMPTABLE 0"
+       "#define ltable_c" "#define lvm_c" ${lua})
+file(CONFIGURE OUTPUT lua.c CONTENT "${whole}\n")
+set(lua ${PROJECT_BINARY_DIR}/lua.c)
 
 file(GLOB jansson ${from}/jansson/src/*.c)
 configure_file(${from}/jansson/android/jansson_config.h ${headers}/jansson_config.h COPYONLY)

@@ -81,7 +81,10 @@ test("files are named, renamed and deleted, and nothing is overwritten unasked",
   await tab.button("Delete mine.lua").click();
   await tab.button("Undo").click();
   await tab.button("main.lua").click();
-  assert.equal(await tab.run('dofile("mine.lua") dofile("theirs.lua") print(os.remove("theirs.lua"))'), "mine\nopened\ntrue");
+  assert.equal(
+    await tab.run('dofile("mine.lua") dofile("theirs.lua") print(os.remove("theirs.lua"))'),
+    "mine\nopened\ntrue",
+  );
   await tab.button("theirs.lua").waitFor({ state: "detached" });
 });
 

@@ -26,7 +26,10 @@ test("an example runs with a click, after those that it builds on, and can be ed
   const tab = await site.visit(t, "#manual/tutorial");
   const examples = tab.page.locator(".example");
   await examples.last().getByRole("button", { name: "Run" }).click();
-  await tab.page.locator("#status").getByText(/Finished|Ended/).waitFor();
+  await tab.page
+    .locator("#status")
+    .getByText(/Finished|Ended/)
+    .waitFor();
   for (const example of await examples.all()) {
     await example.getByRole("button", { name: "Run" }).click();
     assert.notEqual(await tab.settled(), "");
@@ -51,7 +54,8 @@ test("a lesson waits between its steps, and shows its pictures, on a phone too",
   assert.ok((await tab.output.locator("img").count()) > 0);
   for (const part of ["Learn", "Files", "Code", "Output"]) {
     await tab.button(part).tap();
-    const overflowing = (root) => [...root.querySelectorAll("header, .bar, #side > *")].filter((e) => e.scrollWidth > 360);
+    const overflowing = (root) =>
+      [...root.querySelectorAll("header, .bar, #side > *")].filter((e) => e.scrollWidth > 360);
     assert.deepEqual(await tab.page.locator("body").evaluate(overflowing), [], part);
   }
 });
@@ -79,7 +83,10 @@ test("a handout is added, worked on, marked as natively, and handed in", async (
   assert.notEqual(work, master("solution.lua"));
   await tab.write(work);
   await tab.button("Mark").click();
-  await tab.page.locator("#status").getByText(/Marking/).waitFor();
+  await tab.page
+    .locator("#status")
+    .getByText(/Marking/)
+    .waitFor();
   const marks = await tab.settled();
 
   await tab.page.reload();

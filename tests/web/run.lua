@@ -47,7 +47,8 @@ setmetatable(pools, {
   end,
 })
 watch(schedule, "job", "the compiler", function(waits) return waits end)
-watch(require("moonlab.native.plot"), "render", "a canvas", function(figure, format) return format == "png" and #figure > 1 end)
+watch(require("moonlab.native.plot"), "render", "cairo", function(figure) return #figure > 1 end)
+watch(system, "list", "threads", function(path) return path:find("^/proc/") end)
 
 local passed, skipped, failures = 0, {}, {}
 

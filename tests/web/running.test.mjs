@@ -63,7 +63,10 @@ test("an error marks its line and links to it, also in another file", async (t) 
   assert.equal(await tab.editor.locator(".error-line").innerText(), "print(serach.bfs)");
 
   assert.match(await tab.run('require("helper")({})'), /helper\.lua:2: attempt to index/);
-  await tab.output.getByRole("button", { name: /helper\.lua:2/ }).first().click();
+  await tab.output
+    .getByRole("button", { name: /helper\.lua:2/ })
+    .first()
+    .click();
   assert.equal(await tab.page.inputValue("#file-name"), "helper.lua");
   assert.equal(await tab.page.locator(".cm-activeLineGutter").innerText(), "2");
 
@@ -119,7 +122,7 @@ test("no script takes the page down", async (t) => {
   assert.match(await tab.run("local function f() return 1 + f() end f()"), /stack overflow/);
   assert.match(await tab.run('local function f() ("x"):gsub(".", f) end f()'), /stack overflow/);
   assert.match(await tab.run('local s = ("x"):rep(1 << 20) while true do s = s .. s end'), /memory/);
-  assert.match(await tab.run('coroutine.yield()'), /outside a coroutine/);
+  assert.match(await tab.run("coroutine.yield()"), /outside a coroutine/);
   assert.equal(await tab.run('io.write("bye \\xff") os.exit(3)'), "bye \ufffd");
   assert.match(await tab.enter("1 + 1"), /\n2$/);
 });
@@ -131,5 +134,8 @@ test("what needs processes runs serially or interpreted, or says so", async (t) 
     print(a.fitness == b.fitness, search.bfs(search.load("hanoi"), { compile = true }).status)`;
   assert.equal(await tab.run(serial), "true\tsolved");
   await tab.write("return { parameters = { x = { 1, 2 } }, run = function() return { y = 1 } end }");
-  assert.match((await tab.enter("moonlab sweep main.lua --out runs")).split("\n").at(-1), /sweep.* needs separate processes/);
+  assert.match(
+    (await tab.enter("moonlab sweep main.lua --out runs")).split("\n").at(-1),
+    /sweep.* needs separate processes/,
+  );
 });

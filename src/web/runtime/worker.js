@@ -79,6 +79,9 @@ async function start(module) {
   });
   const disk = new Disk(program.FS, (path, bytes) => send({ kind: "file", path, bytes }, MS_A_PICTURE));
   connectOutput(program.FS);
+  // This opens the state before it is needed. It also has the browser optimise Lua's interpreter, which it cannot do
+  // in the middle of a long loop.
+  program.obey(JSON.stringify({ kind: "query", id: 0, query: { kind: "complete", word: "" } }));
   return (order) => {
     if (order.kind === "files") return disk.receive(order.files);
     if (order.kind === "job") {

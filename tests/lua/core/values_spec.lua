@@ -188,6 +188,9 @@ end)
 
 describe("a time limit", function()
   it("ends a rule that never returns", function()
+    if require("moonlab.native.system").platform == "web" then
+      pending("skipped: a browser has no timers")
+    end
     helper.raises(function()
       search.astar({
         start = 1,
