@@ -45,7 +45,7 @@ function(add_loader name)
   target_link_options(${name} PRIVATE -O1 -fwasm-exceptions -sSUPPORT_LONGJMP=wasm --js-library=${bridge}
       -sDEFAULT_TO_CXX=0 -nolibc -lc-debug -ldlmalloc
       -sMODULARIZE -sINVOKE_RUN=0 -sEXIT_RUNTIME -sASSERTIONS=0 -sDYNAMIC_EXECUTION=0
-      -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=8MB -sINITIAL_HEAP=16MB LINKER:--stack-first
+      -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=8MB -sINITIAL_HEAP=16MB LINKER:--stack-first LINKER:--wrap=__divtf3
       -sEXPORTED_FUNCTIONS=_main,_web_obey -sEXPORTED_RUNTIME_METHODS=FS,callMain ${ARGN})
 endfunction()
 add_loader(worker -sENVIRONMENT=worker)

@@ -16,6 +16,7 @@ test("a table is opened, and a model and pictures are saved back", async (t) => 
   await tab.run(`local model = tree.c45(data.read("my days.csv"))
     model:save("model.json")
     for _, ending in ipairs{ "png", "pdf", "svg" } do plot.save(plot.line{ 1, 4, 9 }, "chart." .. ending) end`);
+  assert.deepEqual(await tab.output.locator(".error").allTextContents(), []);
   await tab.button("Files").click();
   const saved = async (name) => (await tab.download(tab.button(`Download ${name}`))).bytes;
   const here = folder({ "model.json": await saved("model.json") });
