@@ -14,13 +14,13 @@ test("a table is opened, and a model and pictures are saved back", async (t) => 
   await tab.page.click("#run");
   assert.match(await tab.settled(), /4 rows/);
   await tab.run(`local model = tree.c45(data.read("my days.csv"))
-    model:save("model.json")
+    model:save("days.model")
     for _, ending in ipairs{ "png", "pdf", "svg" } do plot.save(plot.line{ 1, 4, 9 }, "chart." .. ending) end`);
   assert.deepEqual(await tab.output.locator(".error").allTextContents(), []);
   await tab.button("Files").click();
   const saved = async (name) => (await tab.download(tab.button(`Download ${name}`))).bytes;
-  const here = folder({ "model.json": await saved("model.json") });
-  const predict = 'print((moonlab.load("model.json"):predict{ sky = "rainy", wind = 9 }))';
+  const here = folder({ "days.model": await saved("days.model") });
+  const predict = 'print((moonlab.load("days.model"):predict{ sky = "rainy", wind = 9 }))';
   assert.equal(native(["-e", predict, "-e", 'plot.save(plot.line{ 1, 4, 9 }, "chart.svg")'], here), "no\n");
   assert.equal((await saved("chart.svg")).toString(), readFileSync(join(here, "chart.svg"), "utf8"));
   assert.match((await saved("chart.pdf")).toString("latin1"), /^%PDF.*DejaVuSans.*%%EOF/s);
