@@ -56,6 +56,9 @@ target_include_directories(engines PUBLIC src)
 target_include_directories(engines SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
 target_link_libraries(engines PUBLIC ZLIB::ZLIB Iconv::Iconv PkgConfig::JANSSON
                                      Threads::Threads ${CMAKE_DL_LIBS} m)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  target_link_libraries(engines PUBLIC rt) # timers have a library of their own before glibc 2.34
+endif()
 if(MOONLAB_PLATFORM STREQUAL posix AND CMAKE_SYSTEM_NAME STREQUAL Linux)
   # What other systems offer by default: POSIX and a few BSD calls such as wait4, but none of GNU's.
   target_compile_definitions(engines PRIVATE _XOPEN_SOURCE=700 _DEFAULT_SOURCE)
