@@ -96,7 +96,8 @@ use_conda() {
   configure_settings=(CC="$conda_prefix/bin/cc" LDFLAGS="-Wl,-rpath,$conda_prefix/lib"
     PKG_CONFIG_LIBDIR="$conda_prefix/lib/pkgconfig")
   configure_options=(-DCMAKE_PREFIX_PATH="$conda_prefix" -DCMAKE_FIND_USE_CMAKE_SYSTEM_PATH=OFF
-    -DCMAKE_FIND_ROOT_PATH="$conda_prefix" -DCMAKE_FIND_ROOT_PATH_MODE_{LIBRARY,INCLUDE}=ONLY)
+    -DCMAKE_FIND_ROOT_PATH="$conda_prefix" -DCMAKE_FIND_ROOT_PATH_MODE_LIBRARY=ONLY
+    -DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY)
 }
 
 configure_settings=() configure_options=() packages_changed=

@@ -12,7 +12,8 @@ end
 
 it("the Debian package depends on this system's libraries", function()
   local folder = helper.folder()
-  building.run({ "cpack", "-B", folder, "-D", "CPACK_COMPONENTS_ALL=program" }, { folder = files.folder_of(helper.program) })
+  local build = files.folder_of(helper.program)
+  building.run({ "cpack", "-B", folder, "-D", "CPACK_COMPONENTS_ALL=program" }, { folder = build })
   local depends = building.bash('dpkg-deb --field "$1"/moonlab_*.deb Depends', folder)
   local names = {}
   for name in (", " .. depends):gmatch(", ([^ ,\n]+)") do
@@ -26,8 +27,8 @@ end)
 
 describe("scripts/run, for a user without root on a system without the packages,", function()
   local home = building.run({ "mktemp", "-d" }):match("[^\n]+")
-  -- The system's programs, but for those that would build moonlab or install something.
-  local FEW_PROGRAMS = [[bash sh env realpath dirname uname sed grep rm id nproc xargs cat]]
+  -- The user has only their programs: none that would build moonlab or install something.
+  local BASE_PACKAGES = "bash dash coreutils findutils grep sed"
   local function as_nobody(...)
     return programs.run({
       "setpriv", "--reuid", NOBODY, "--regid", NOBODY, "--clear-groups",
@@ -39,10 +40,10 @@ describe("scripts/run, for a user without root on a system without the packages,
       [[mkdir "$1"/{bin,checkout}
       cp -r CMakeLists.txt README.md bindings docs scripts tests "$1/checkout"
       tar -c --exclude node_modules src | tar -x -C "$1/checkout"
-      for program in $2; do ln -s "$(command -v "$program")" "$1/bin"; done
+      dpkg-query --listfiles $2 | grep -E "^(/usr)?/bin/." | xargs ln -sf -t "$1/bin"
       chown -R -h "$3" "$1"]],
       home,
-      FEW_PROGRAMS,
+      BASE_PACKAGES,
       NOBODY
     )
   end)

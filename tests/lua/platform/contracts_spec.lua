@@ -74,7 +74,8 @@ describe("a child", function()
     local function next_two()
       return file:read(2)
     end
-    assert.same({ "ab", "cd", "cd", "cd" }, { next_two(), answer_of_child(next_two), answer_of_child(next_two), next_two() })
+    local read = { next_two(), answer_of_child(next_two), answer_of_child(next_two), next_two() }
+    assert.same({ "ab", "cd", "cd", "cd" }, read)
   end)
 
   it("tells its memory while it runs", function()
