@@ -77,7 +77,8 @@ describe("the students' archive", function()
   -- Unpacks it into a system, and runs it there as a user without root. Gives that user's folder.
   local function draw_in(system)
     local output = building.bash(
-      [[mkdir -p "$1"/{proc,dev,tmp,"home/a student"}
+      [[rm -rf "$1/proc" # in a container, debootstrap makes it a link
+      mkdir -p "$1"/{proc,dev,tmp,"home/a student"}
       tar -x -f "$2" -C "$1/home/a student"
       chown -R "$3" "$1/home/a student"
       chmod 1777 "$1/tmp"
@@ -99,7 +100,7 @@ describe("the students' archive", function()
 
   it("draws in a bare Debian", function()
     local system = helper.folder()
-    building.bash('debootstrap --variant=minbase --extractor=dpkg-deb --foreign bookworm "$1"', system)
+    building.bash('unshare --mount debootstrap --variant=minbase --extractor=dpkg-deb --foreign bookworm "$1"', system)
     draw_in(system)
   end)
 
