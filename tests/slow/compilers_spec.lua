@@ -57,9 +57,9 @@ describe("a build without the optional libraries", function()
     build_with_clang("moonlab", "all")
   end)
 
-  it("learns and draws SVG", function()
-    local done = run([[plot.save(tree.id3(data.load("restaurant")), "tree.svg") io.write("done")]])
-    assert.same({ "done", "" }, { done.output, done.errors })
+  it("still learns", function()
+    local done = run([[local examples = data.load("restaurant") io.write(tree.id3(examples):score(examples))]])
+    assert.same({ 1, "" }, { tonumber(done.output), done.errors })
   end)
 
   for library, code in pairs({
