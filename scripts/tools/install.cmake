@@ -33,7 +33,7 @@ endif()
 set(teaching DESTINATION ${CMAKE_INSTALL_DATADIR}/moonlab/teaching)
 install(FILES CMakeLists.txt ${teaching} COMPONENT teaching EXCLUDE_FROM_ALL)
 install(DIRECTORY src bindings scripts ${teaching} USE_SOURCE_PERMISSIONS
-        COMPONENT teaching EXCLUDE_FROM_ALL)
+        COMPONENT teaching EXCLUDE_FROM_ALL PATTERN node_modules EXCLUDE)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The moonlab maintainers")
