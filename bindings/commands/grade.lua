@@ -19,7 +19,7 @@ The exit code is 0 whatever the marks, and 1 when a check died or never ended, s
     { name = "similarity", value = "FILE", help = "a page of the most alike answers, side by side" },
     { name = "html", value = "FILE", help = "the marks and all feedback, as a page" },
     { name = "json", value = "FILE", help = "for one submission, Gradescope's results.json; else a list of them" },
-    { name = "question", value = "NAME", many = true, help = "mark only this question" },
+    { name = "question", value = "NAME", many = true, help = "mark only this question, and keep the other marks" },
     { name = "student", value = "NAME", help = "the name or ID of the student whose lone submission this is" },
     { name = "again", help = "run the checks even where nothing has changed" },
     { name = "seed", value = "N", kind = options.seed, help = "the seed of the hidden questions" },
@@ -37,7 +37,7 @@ function command.run(words)
   if #paths < 2 then
     arguments.refuse("grade needs an assignment and a submission: moonlab grade assignment.lua mine.lua")
   end
-  local assignment = assignments.load(assignments.locate(table.remove(paths, 1)))
+  local assignment = assignments.locate(table.remove(paths, 1))
   return require("moonlab.grade.session").run(assignment, paths, given) and 0 or 1
 end
 

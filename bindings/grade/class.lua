@@ -64,6 +64,7 @@ end
 ---@field owners table<moonlab.grade.File, moonlab.grade.Owner>
 ---@field passed_over string[]
 ---@field is_plain boolean No name is taken for a course system's.
+---@field shares_an_id? boolean One export has two names for one ID.
 
 ---@param gathering moonlab.grade.Gathering
 ---@param course_system table
@@ -82,6 +83,8 @@ local function add_exported(gathering, course_system, file, owner, export)
     submission.found = {}
     local note = ("The work in %s replaces that in %s."):format(export, gathering.came_from[submission])
     table.insert(submission.notes, note)
+  elseif submission.handle ~= owner.handle and course_system.name == "canvas" then
+    gathering.shares_an_id = true
   end
   file.path, gathering.owners[file], gathering.came_from[submission] = owner.path, owner, export
   table.insert(submission.found, file)
@@ -127,6 +130,9 @@ local function add_path(gathering, path, is_alone)
       else
         table.insert(gathering.passed_over, printable(("%s/%s: it is no student's"):format(path, file.path)))
       end
+    end
+    if is_alone and not holds_files then
+      gathering.class[1].given = path
     end
   elseif holds_files or is_alone or submissions.as_lua(path) or submissions.is_lua_inside(found[1]) then
     local submission = new_submission({ found = readable and found or {}, given = path })
@@ -175,6 +181,25 @@ local function give_names(unnamed)
   end
 end
 
+---Names such as lab_3_1001_x.lua or ann_2026_10_x.lua only look like Canvas's. They would merge several students.
+---@param gathering moonlab.grade.Gathering
+---@param paths string[]
+---@return boolean
+local function only_looks_like_canvas(gathering, paths)
+  local exported = {}
+  for _, submission in ipairs(gathering.class) do
+    if submission.system == "canvas" then
+      table.insert(exported, submission)
+    end
+  end
+  local loose = 0
+  for _, path in ipairs(paths) do
+    loose = loose + (submissions.as_lua(path) and 1 or 0)
+  end
+  local lone = loose > 1 and #exported == 1 and exported[1]
+  return gathering.shares_an_id or lone and (lone.is_ambiguous or lone.notes[1] ~= nil)
+end
+
 ---@param paths string[]
 ---@param wanted string?
 ---@param is_plain boolean
@@ -201,6 +226,9 @@ local function gather(paths, wanted, is_plain)
     end
     submissions.read(submission, wanted)
   end
+  if only_looks_like_canvas(gathering, paths) then
+    return gather(paths, wanted, true)
+  end
   give_names(unnamed)
   return gathering.class, gathering.passed_over
 end
@@ -211,13 +239,7 @@ end
 ---@return moonlab.grade.Submission[] class
 ---@return string[] passed_over The files that are nobody's submission, each with why.
 function M.read(paths, wanted)
-  local class, passed_over = gather(paths, wanted, false)
-  -- Names such as lab_3_1001_x.lua and lab_3_1002_y.lua only look like Canvas's, for one student with the ID 3.
-  local lone = #paths > 1 and #class == 1 and class[1]
-  if lone and lone.system == "canvas" and submissions.as_lua(paths[1]) and (lone.is_ambiguous or lone.notes[1]) then
-    return gather(paths, wanted, true)
-  end
-  return class, passed_over
+  return gather(paths, wanted, false)
 end
 
 return M

@@ -21,7 +21,8 @@ local INNER_ZIP = { entries = 2000, megabytes = 64 }
 ---@param path string
 ---@return boolean
 local function is_litter(path)
-  local parts = "/" .. path .. "/"
+  -- Moodle names a folder after its student, and one who has no first name is often given a dot.
+  local parts = ("/" .. path .. "/"):gsub("/%.([^_/][^/]*_assignsubmission_)", "/%1")
   return (parts:find("/%.[^./]") or parts:find("/__MACOSX/", 1, true)) ~= nil
 end
 

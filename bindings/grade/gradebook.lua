@@ -240,6 +240,7 @@ function Gradebook:format(class, written, overwrite)
   table.insert(remarks, filled .. ".")
   if absent[1] then
     table.insert(remarks, ("Left as they were, with nothing handed in: %s."):format(table.concat(absent, "; ")))
+    table.insert(remarks, self.system.OF_THE_ABSENT)
   end
   return sheets.with_changes(self.sheet, changes), remarks
 end

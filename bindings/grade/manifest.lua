@@ -1,4 +1,7 @@
 ---@type moonlab.Manifest
 return {
-  uses = { "archive", "confine", "data", "explain", "json", "minimax", "plot", "process", "rules", "search", "support" },
+  uses = {
+    "archive", "confine", "data", "explain", "json", "minimax", "plot",
+    "process", "rules", "search", "support", "sweep",
+  },
 }

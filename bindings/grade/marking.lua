@@ -15,6 +15,7 @@ local ATTEMPTS, TICK = 2, 0.2
 ---@field seed? integer Of the hidden questions.
 ---@field jobs? integer By default the cores.
 ---@field in_process? boolean Only for a student's own public questions. It is so wherever there are no processes.
+---@field sources? moonlab.sweep.Sources With it, each mark says which files its check read.
 ---@field on_marked? fun(submission: moonlab.grade.Submission) All its questions have been run.
 ---@field on_progress? fun(done: integer, total: integer) Of the questions that had to be run.
 
@@ -47,7 +48,13 @@ local function job_for(question, submission, settings, attempt)
   local function run(parent)
     core.threads(1)
     local runner <close> = confined.new(submission.files, fitted, settings.filter)
-    parent:send(questions.mark(fitted, submission.main, runner, submission.seed or settings.seed))
+    local sources = settings.sources
+    if sources then
+      sources:start_watching()
+    end
+    local mark = questions.mark(fitted, submission.main, runner, submission.seed or settings.seed)
+    mark.read = sources and sources:stop_watching()
+    parent:send(mark)
   end
   -- A loaded machine gets longer the second time.
   local seconds = attempt ^ 2 * (CHECK_SECONDS + CHECK_FACTOR * question.seconds)

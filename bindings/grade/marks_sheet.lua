@@ -8,6 +8,7 @@ local text = require("moonlab.support.text")
 local M = {}
 
 local CLOSING_COLUMNS = { "total", "possible", "adjustment", "comment", "note" }
+local MOST_ZEROS = 16
 
 ---@class moonlab.grade.MarksSheet
 ---@field is_known boolean The file is as a run left it, but for changes by hand.
@@ -51,6 +52,20 @@ local function unguarded(cell)
   return (cell:gsub("^'('*%s*[=+@-])", "%1"))
 end
 
+---A spreadsheet saves the student number 00123 as 123.
+---@param name string
+---@param store moonlab.grade.Store
+---@return string
+local function name_as_written(name, store)
+  local rows = store.written[1] and store.written[1].cells or {}
+  for zeros = 0, name:find("^%d+$") and MOST_ZEROS or 0 do
+    if rows[("0"):rep(zeros) .. name] then
+      return ("0"):rep(zeros) .. name
+    end
+  end
+  return name
+end
+
 ---@package
 ---@param rows moonlab.grade.Row[]
 ---@param first integer The header's place.
@@ -71,7 +86,8 @@ function MarksSheet:take_rows(rows, first, store)
       header[column] = heading ~= "" and heading or ("column %d"):format(column)
       cells[header[column]] = unguarded(cell)
     end
-    local name = cells.student or ""
+    local name = name_as_written(cells.student or "", store)
+    cells.student = name
     if self.cells[name] and name ~= "" then
       refuse('%s, row %d: "%s" has a row already. Remove one of them.', self.path, rows[place].number, name)
     end

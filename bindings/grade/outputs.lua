@@ -48,6 +48,17 @@ function M.prepare(given, inputs)
   end
 end
 
+---@param given table
+---@return boolean
+function M.are_asked_for(given)
+  for _, option in ipairs(OPTIONS) do
+    if given[option] then
+      return true
+    end
+  end
+  return false
+end
+
 ---A lone results.json stands for itself, and only a list of them is a class's.
 ---@param given table
 ---@param count integer Of this run's submissions.
@@ -76,6 +87,7 @@ end
 ---@field class moonlab.grade.Submission[] This run's.
 ---@field known moonlab.grade.Submission[] Those that the outputs hold from earlier runs.
 ---@field store? moonlab.grade.Store
+---@field sources? moonlab.sweep.Sources The files that the assignment reads, where there is an output.
 ---@field gradebook? moonlab.grade.Gradebook
 
 ---The earlier students in their order, and then the new. One whose row the lecturer has deleted is left out.
@@ -107,6 +119,7 @@ end
 local function new_written(run, class)
   local last = run.store and run.store.written[1]
   local written = { title = run.assignment.title, students = {}, questions = {}, cells = {} }
+  written.path, written.has_gradebook = files.absolute(run.assignment.path), run.gradebook ~= nil
   for _, field in ipairs({ "grades", "feedback", "hashes" }) do
     written[field] = last and core.copy(last[field]) or {}
   end

@@ -18,6 +18,7 @@ local MOST_FAILURES, LONGEST_DETAIL, OUTPUT_SHOWN = 3, 2000, 1000
 ---@field detail string[]
 ---@field mistakes string[]
 ---@field stamp? string Of the assignment and the seed that it was marked with.
+---@field read? table<string, string> The hashes of the files that the check read.
 ---@field doubtful? boolean The check itself raised an error, which may be its own fault.
 ---@field lost? string Why it could not be marked, through no known fault of the submission's.
 

@@ -5,64 +5,52 @@ local files = require("moonlab.support.files")
 local refuse = require("moonlab.support.arguments").refuse
 local submissions = require("moonlab.grade.submission")
 local system = require("moonlab.native.system")
+local systems = require("moonlab.grade.systems")
 
 local M = {}
 
----Adds the hash of a file, and of those that its strings name: its modules, its data, and the folders of these.
----@param path string
----@param folder string The assignment's.
----@param hashes table<string, string> By real path.
----@param skipped string? The name of the students' file.
-local function add_with_named(path, folder, hashes, skipped)
-  local real = files.kind(path) == "file" and files.absolute(path)
-  if not real or hashes[real] or real:find("^/proc/") then
-    return
-  end
-  local source = files.read(real)
-  hashes[real] = system.hash(source)
-  if not real:find("%.lua$") then
-    return
-  end
-  for _, name in source:gmatch("([\"'])([%w_./][%w_ ./%%-]*)%1") do
-    local named, inner = { name, folder .. "/" .. name }, name:match("^([%w_].*)/")
-    if source:find("require%s*%(?%s*[\"']" .. name:gsub("%p", "%%%0") .. "[\"']") then
-      local module = folder .. "/" .. name:gsub("%.", "/")
-      named = { module .. ".lua", module .. "/init.lua" }
-    elseif inner and not files.kind(named[2]) and files.kind(folder .. "/" .. inner) == "folder" then
-      for i, each in ipairs(files.list(folder .. "/" .. inner)) do
-        named[i] = ("%s/%s/%s"):format(folder, inner, each)
-      end
-    end
-    for _, each in ipairs(name ~= skipped and named or {}) do
-      add_with_named(each, folder, hashes, skipped)
-    end
-  end
-end
+---What marks depend on besides the submission.
+---@class moonlab.grade.Basis
+---@field stamps table<string, string> For each question, a hash of the seed and of all that the assignment loaded.
+---@field sources moonlab.sweep.Sources
 
----For each question, a hash of all that its mark depends on besides the submission.
 ---@param assignment moonlab.grade.Assignment
+---@param sources moonlab.sweep.Sources
 ---@param seed integer?
----@return table<string, string> stamps
-function M.stamps(assignment, seed)
-  local folder, hashes, parts = files.folder_of(assignment.path), {}, {}
-  add_with_named(assignment.path, folder, hashes, assignment.submission)
-  for _, hash in next, hashes do
-    table.insert(parts, hash)
+---@return moonlab.grade.Basis
+function M.basis(assignment, sources, seed)
+  -- Only contents count, since the files' names depend on the working folder.
+  local hashes, stamps = {}, {}
+  for _, hash in next, sources.loaded do
+    hashes[hash] = true
   end
-  table.sort(parts)
-  local stamps, common = {}, core.version .. " " .. table.concat(parts)
+  local common = core.version .. " " .. table.concat(errors.names(hashes))
   for _, question in ipairs(assignment.questions) do
     stamps[question.name] = system.hash(common .. " " .. tostring(question.hidden and seed))
   end
-  return stamps
+  return { stamps = stamps, sources = sources }
 end
 
----@param earlier moonlab.grade.Submission
----@param stamps table<string, string>
-function M.note_if_outdated(earlier, stamps)
-  for name, mark in next, earlier.marks do
-    if mark.stamp ~= stamps[name] then
-      earlier.is_outdated = true
+---@param name string The question's.
+---@param mark moonlab.grade.Mark
+---@param basis moonlab.grade.Basis
+---@return boolean
+local function is_current(name, mark, basis)
+  for file, hash in next, mark.read or {} do
+    if basis.sources:hash_now(file) ~= hash then
+      return false
+    end
+  end
+  return mark.stamp == basis.stamps[name]
+end
+
+---@param submission moonlab.grade.Submission
+---@param basis moonlab.grade.Basis
+function M.note_if_outdated(submission, basis)
+  submission.is_outdated = nil
+  for name, mark in next, submission.marks do
+    if not is_current(name, mark, basis) then
+      submission.is_outdated = true
     end
   end
 end
@@ -78,7 +66,10 @@ end
 ---@param submission moonlab.grade.Submission
 ---@param earlier moonlab.grade.Submission
 local function take_as_choice(submission, earlier)
-  take_identity(submission, earlier)
+  if submission.key ~= earlier.key or not submission.system then
+    take_identity(submission, earlier)
+  end
+  submissions.restore_modules(submission, earlier.sources)
   submission.chosen = true
   table.insert(submission.notes, ("%s was chosen by hand."):format(submission.given or submission.main))
 end
@@ -107,15 +98,33 @@ function M.assign(submission, known, name, book)
   take_as_choice(submission, matches[1] or { key = name, name = name })
 end
 
+---The student whose folder this is, among several or in an unpacked export.
+---@param folder string Absolute.
+---@param known moonlab.grade.Submission[]
+---@return moonlab.grade.Submission?
+local function student_in(folder, known)
+  local owners = {}
+  for _, course_system in ipairs(systems) do
+    owners[course_system.name] = course_system.owner_of(files.name_of(folder))
+  end
+  for _, earlier in ipairs(known) do
+    local owner = owners[earlier.system]
+    if earlier.path == folder or owner and owner.id == earlier.id and owner.handle == earlier.handle then
+      return earlier
+    end
+  end
+  return folder ~= "/" and student_in(files.folder_of(folder), known) or nil
+end
+
 ---A path that was marked before is the same student, whatever the other paths of this run are called. So is a
----lone file inside such a path, which settles a choice between a draft and the final.
+---lone file inside such a path or out of an export, which settles a choice between a draft and the final.
 ---@param class moonlab.grade.Submission[]
 ---@param known moonlab.grade.Submission[]
 ---@param wanted string? The name that every student's file has.
 function M.recognise(class, known, wanted)
-  local by_path, taken = {}, {}
+  local by_path, by_key, taken = {}, {}, {}
   for _, earlier in ipairs(known) do
-    by_path[earlier.path or earlier] = earlier
+    by_path[earlier.path or earlier], by_key[earlier.key] = earlier, earlier
   end
   for _, submission in ipairs(class) do
     taken[submission.key] = true
@@ -127,26 +136,25 @@ function M.recognise(class, known, wanted)
     end
   end
   local lone = #class == 1 and class[1]
-  if not (lone and lone.path and lone.given) or by_path[lone.path] then
+  if not (lone and lone.given) or by_path[lone.path] then
     return
   end
-  local folder = files.folder_of(lone.path)
-  while not by_path[folder] and folder ~= "/" do
-    folder = files.folder_of(folder)
-  end
-  if by_path[folder] then
-    take_as_choice(lone, by_path[folder])
-  elseif known[1] and lone.given:find("/") and submissions.as_lua(files.name_of(lone.given)) == wanted and wanted then
+  local student = lone.system and by_key[lone.key] or lone.path and student_in(files.folder_of(lone.path), known)
+  local has_common_name = wanted and submissions.as_lua(files.name_of(lone.given)) == wanted
+  if student then
+    take_as_choice(lone, student)
+  elseif known[1] and lone.path and lone.given:find("/") and has_common_name then
     lone.name = files.name_of(files.folder_of(lone.path))
     lone.key = lone.name
   end
 end
 
----Gives a submission the kept marks that still hold.
+---Gives a submission the kept marks that still hold, and those of the questions that this run leaves alone.
 ---@param submission moonlab.grade.Submission
 ---@param earlier moonlab.grade.Submission?
----@param stamps table<string, string>
-function M.reuse(submission, earlier, stamps)
+---@param basis moonlab.grade.Basis
+---@param is_asked table<string, true> By the question's name.
+function M.reuse(submission, earlier, basis, is_asked)
   submission.hash = system.hash(core.key({ submission.main or "", submission.fault or "", submission.files }))
   if not earlier then
     return
@@ -156,12 +164,14 @@ function M.reuse(submission, earlier, stamps)
     submission.in_place_of = earlier.in_place_of or earlier.handed_in
   elseif earlier.chosen and earlier.in_place_of == submission.handed_in then
     -- The lecturer's choice stands until the student hands in something else.
-    for _, field in ipairs({ "files", "main", "fault", "notes", "chosen", "hash", "in_place_of" }) do
+    for _, field in ipairs({ "files", "main", "fault", "is_ambiguous", "notes", "chosen", "hash", "in_place_of" }) do
       submission[field] = earlier[field]
     end
   end
   for name, mark in next, earlier.hash == submission.hash and earlier.marks or {} do
-    if not mark.lost and mark.stamp == stamps[name] then
+    -- A check that raised an error may have lacked a file that is there now.
+    local holds = not mark.doubtful and is_current(name, mark, basis)
+    if not mark.lost and basis.stamps[name] and (holds or not is_asked[name]) then
       submission.marks[name] = mark
     end
   end

@@ -2,6 +2,7 @@
 local assignments = require("moonlab.grade.assignment")
 local errors = require("moonlab.support.errors")
 local marking = require("moonlab.grade.marking")
+local options = require("moonlab.support.options")
 local outputs = require("moonlab.grade.outputs")
 local pools = require("moonlab.process.pool")
 local refuse = require("moonlab.support.arguments").refuse
@@ -66,6 +67,11 @@ end
 local function recall_class(run, home)
   local remarking, store = require("moonlab.grade.remarking"), assert(run.store)
   local written = require("moonlab.support.files").kind(home) and store.written[1]
+  if written and written.has_gradebook and not run.gradebook then
+    refuse("%s is a filled gradebook. Give --gradebook again, or name another file.", home)
+  elseif written and run.gradebook and not written.has_gradebook then
+    refuse("%s is a table of marks, which the gradebook would replace. Name another file.", home)
+  end
   for _, key in ipairs(written and written.students or {}) do
     local earlier = store:load(key)
     if earlier then
@@ -87,19 +93,23 @@ end
 ---@return integer unchanged How many submissions need no marking.
 local function keep_marks(run, asked, settings)
   local remarking, store = require("moonlab.grade.remarking"), assert(run.store)
-  local stamps, unchanged = remarking.stamps(run.assignment, settings.seed), 0
+  local basis, is_asked, unchanged = remarking.basis(run.assignment, assert(run.sources), settings.seed), {}, 0
+  for _, question in ipairs(asked) do
+    is_asked[question.name] = true
+  end
   for _, earlier in ipairs(run.known) do
-    remarking.note_if_outdated(earlier, stamps)
+    remarking.note_if_outdated(earlier, basis)
   end
   for _, submission in ipairs(run.class) do
     local earlier, is_complete = store:load(submission.key), true
-    remarking.reuse(submission, earlier, stamps)
-    for _, question in ipairs(submission.fault and {} or asked) do
-      if run.given.again then
+    remarking.reuse(submission, earlier, basis, is_asked)
+    for _, question in ipairs(submission.fault and {} or run.questions) do
+      if run.given.again and is_asked[question.name] then
         submission.marks[question.name] = nil
       end
       is_complete = is_complete and submission.marks[question.name] ~= nil
     end
+    remarking.note_if_outdated(submission, basis)
     if is_complete then
       unchanged = unchanged + (earlier and earlier.hash == submission.hash and 1 or 0)
       store:save(submission)
@@ -107,7 +117,7 @@ local function keep_marks(run, asked, settings)
   end
   function settings.on_marked(submission)
     for name, mark in next, submission.marks do
-      mark.stamp = stamps[name]
+      mark.stamp = mark.stamp or basis.stamps[name]
     end
     store:save(submission)
   end
@@ -118,7 +128,7 @@ end
 ---@return moonlab.grade.Settings
 local function settings_for(run)
   local given = run.given
-  local settings = { seed = given.seed, jobs = given.jobs }
+  local settings = { seed = given.seed, jobs = given.jobs, sources = run.sources }
   if not pools.available then
     if #run.class > 1 then
       refuse("a class needs separate processes, which this build of moonlab cannot start. Mark one file of your own.")
@@ -134,13 +144,30 @@ local function settings_for(run)
   return settings
 end
 
----@param assignment moonlab.grade.Assignment
+---Where marks may be kept, it also notes each file that the assignment reads, since the marks depend on them.
+---@param path string
+---@param given table
+---@return moonlab.grade.Assignment
+---@return moonlab.sweep.Sources?
+local function load_assignment(path, given)
+  if not outputs.are_asked_for(given) then
+    return assignments.load(path)
+  end
+  local sources = require("moonlab.sweep.sources").new(path)
+  sources:start_watching()
+  local assignment = assignments.load(path)
+  sources.loaded = options.merge(sources.loaded, sources:stop_watching())
+  return assignment, sources
+end
+
+---@param assignment_path string
 ---@param paths string[]
 ---@param given table The command's options.
 ---@return boolean complete Whether every check came to a verdict.
-function M.run(assignment, paths, given)
+function M.run(assignment_path, paths, given)
+  local assignment, sources = load_assignment(assignment_path, given)
   local asked = questions_named(assignment, given.question)
-  local run = { given = given, assignment = assignment, questions = asked, known = {} }
+  local run = { given = given, assignment = assignment, questions = asked, known = {}, sources = sources }
   read_gradebook(run)
   local class, passed_over = require("moonlab.grade.class").read(paths, assignment.submission)
   if not class[1] then
@@ -152,7 +179,7 @@ function M.run(assignment, paths, given)
 
   outputs.prepare(given, paths)
   local home = outputs.home(given, #class)
-  local store <close> = home and require("moonlab.grade.store").open(home, assignment.title)
+  local store <close> = home and require("moonlab.grade.store").open(home, assignment)
   if home then
     run.store = store
     recall_class(run, home)
@@ -169,7 +196,7 @@ function M.run(assignment, paths, given)
   do
     local progress <close> = summaries.progress()
     settings.on_progress = progress.show
-    marking.run(asked, class, settings)
+    marking.run(run.questions, class, settings)
   end
 
   local summary = { title = assignment.title, unchanged = unchanged, passed_over = passed_over }

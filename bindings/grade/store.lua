@@ -1,4 +1,4 @@
--- A class's marks, kept as they come in a hidden folder beside its output. docs/grading.md says what it holds.
+-- A class's marks, kept as they come in a hidden folder beside its output. docs/teaching.md says what it holds.
 local errors = require("moonlab.support.errors")
 local files = require("moonlab.support.files")
 local json = require("moonlab.native.json")
@@ -11,6 +11,8 @@ local FORMAT, LOCK_NAP = 1, 0.05
 ---What one run put in its outputs, before any change by hand. Whatever differs from it later is the lecturer's.
 ---@class moonlab.grade.Written
 ---@field title string The assignment's.
+---@field path string The assignment's.
+---@field has_gradebook boolean The CSV is a course system's.
 ---@field students string[] Their keys.
 ---@field questions string[]
 ---@field cells table<string, table<string, string>> Of the CSV, by row and heading.
@@ -46,11 +48,26 @@ local function write(path, content, durable)
   files.write(path, json.encode({ format = FORMAT, content = content }), durable)
 end
 
+---A corrected title makes no new assignment of the same file with the same questions.
+---@param written moonlab.grade.Written
+---@param assignment moonlab.grade.Assignment
+---@return boolean
+local function is_written_for(written, assignment)
+  local has_question, is_same = {}, written.path == files.absolute(assignment.path)
+  for _, question in ipairs(assignment.questions) do
+    has_question[question.name] = true
+  end
+  for _, name in ipairs(written.questions) do
+    is_same = is_same and has_question[name] == true
+  end
+  return is_same or written.title == assignment.title
+end
+
 ---Waits while another run has the same store.
 ---@param output string The file or folder that it lies beside.
----@param title string The assignment's. What was written for another assignment is forgotten.
+---@param assignment moonlab.grade.Assignment What was written for another assignment is forgotten.
 ---@return moonlab.grade.Store store Keep it in a <close> variable.
-function M.open(output, title)
+function M.open(output, assignment)
   output = system.real_path(output) or output
   local folder = ("%s/.%s.marks"):format(files.folder_of(output), files.name_of(output))
   files.make_folder(folder .. "/students", tonumber("700", 8))
@@ -64,7 +81,7 @@ function M.open(output, title)
   end
   local store = setmetatable({ folder = folder, lock = lock or errors.raise("%s", reason), written = {} }, Store)
   for _, written in ipairs(read(folder .. "/written.json") or {}) do
-    if written.title == title then
+    if is_written_for(written, assignment) then
       table.insert(store.written, written)
     end
   end

@@ -3,17 +3,19 @@ local core = require("moonlab.native.core")
 local entries = require("moonlab.grade.entries")
 local errors = require("moonlab.support.errors")
 local files = require("moonlab.support.files")
+local options = require("moonlab.support.options")
 local system = require("moonlab.native.system")
 local text = require("moonlab.support.text")
 
 local M = {}
 
 local MOST_BYTES, MOST_FILES, MOST_NAMED = 8 << 20, 2000, 6
+local SPARE_WORDS = { "old", "bak", "backup", "draft", "orig", "original", "starter", "template" }
 
 ---@class moonlab.grade.Submission
 ---@field name string
 ---@field key string What stays the same when the student hands in again.
----@field given? string Its path on the command line, unless it is part of an export.
+---@field given? string Its path on the command line, unless it is one of an export's several.
 ---@field path? string The same, absolute.
 ---@field system? "moodle"|"canvas"
 ---@field id? string The system's.
@@ -23,6 +25,7 @@ local MOST_BYTES, MOST_FILES, MOST_NAMED = 8 << 20, 2000, 6
 ---@field found? moonlab.grade.File[] Until it is read.
 ---@field files table<string, string> The sources, by their paths from the main file's folder.
 ---@field main? string
+---@field sources? table<string, string> All that was handed in, by path, where that is several files.
 ---@field fault? string Why it cannot be marked.
 ---@field is_ambiguous? boolean The fault is that several files could be the answer.
 ---@field notes string[] For the lecturer.
@@ -187,6 +190,18 @@ local function drop_zipped_copies(sources, unzipped)
   end
 end
 
+---Only a name such as x_old.lua tells which is the later. x2.lua or my_x.lua may well be the real answer.
+---@param path string
+---@return boolean
+local function is_named_as_spare(path)
+  for _, word in ipairs(SPARE_WORDS) do
+    if path:lower():find("%f[%a]" .. word .. "%f[%A]") then
+      return true
+    end
+  end
+  return false
+end
+
 ---@param sources table<string, string>
 ---@param wanted string?
 ---@return string[] candidates There is one when it is clear which to run.
@@ -209,13 +224,13 @@ local function candidates_in(sources, wanted)
     return named, {}
   end
   local main, rivals = named[1], rivals_of(sources, named[1])
-  local is_spare_copy = #rivals == 1
-    and files.folder_of(rivals[1]) == files.folder_of(main)
-    and not files.name_of(rivals[1]):lower():find("final")
-  if #rivals == 0 or is_spare_copy then
-    return named, rivals
+  for _, rival in ipairs(rivals) do
+    local is_beside = files.folder_of(rival) == files.folder_of(main)
+    if not (is_beside and (sources[rival] == sources[main] or is_named_as_spare(files.name_of(rival)))) then
+      return { main, table.unpack(rivals) }, {}
+    end
   end
-  return { main, table.unpack(rivals) }, {}
+  return named, rivals
 end
 
 ---@param found moonlab.grade.File[]
@@ -231,15 +246,59 @@ end
 ---@param path string
 ---@param source string
 ---@return string?
-local function why_no_text(path, source)
+local function why_no_answer(path, source)
   if source:find("^\xFF\xFE") or source:find("^\xFE\xFF") then
     return ("%s is saved as UTF-16. Save it as UTF-8."):format(path)
   elseif source:find("^PK\3\4") then
     return ("%s is a zip file or a word processor's. Save the code as plain text."):format(path)
   elseif source:find("^%%PDF") or source:find("^{\\rtf") or source:sub(1, 512):find("\0") then
     return ("%s is not plain text. Save the code as plain text."):format(path)
+  elseif M.unnumbered(path) == "assignment.lua" and source:find("%f[%w_]questions%s*=") then
+    return ("%s is the assignment itself, and no answer to it."):format(path)
   end
   return nil
+end
+
+---Makes one of the sources the main file, which may require those in its folder and below.
+---@param submission moonlab.grade.Submission
+---@param sources table<string, string>
+---@param main string
+local function take_main(submission, sources, main)
+  local prefix = main:match("^.*/") or ""
+  submission.files, submission.main = {}, main:sub(#prefix + 1)
+  for _, path in ipairs(errors.names(sources)) do
+    if path:sub(1, #prefix) == prefix then
+      local relative = path:sub(#prefix + 1)
+      submission.files[relative] = sources[path]
+      if path ~= main and not sources[M.unnumbered(path)] then
+        submission.files[M.unnumbered(relative)] = sources[path]
+      end
+    end
+  end
+  submission.fault = why_no_answer(submission.main, sources[main])
+end
+
+---A file that the lecturer picks out of a student's work still needs the modules that came with it.
+---@param lone moonlab.grade.Submission
+---@param sources table<string, string>? What the student had handed in.
+function M.restore_modules(lone, sources)
+  if not (sources and lone.main and lone.given) or lone.sources then
+    return
+  end
+  local source, best, best_fit = lone.files[lone.main], nil, 0
+  local given, source_text = "/" .. files.folder_of(lone.given) .. "/" .. lone.main, text.valid(source)
+  for _, path in ipairs(errors.names(sources)) do
+    -- The same text tells more than the same place, and a longer path more than a shorter.
+    local is_same_text, is_same_place = text.valid(sources[path]) == source_text, given:sub(-#path - 1) == "/" .. path
+    local fit = (is_same_text and #given or 0) + (is_same_place and #path or 0)
+    if fit > best_fit then
+      best, best_fit = path, fit
+    end
+  end
+  lone.sources = sources
+  if best then
+    take_main(lone, options.merge(sources, { [best] = source }), best)
+  end
 end
 
 ---@param submission moonlab.grade.Submission
@@ -253,6 +312,7 @@ local function read(submission, wanted)
     return
   end
   drop_zipped_copies(sources, unzipped)
+  submission.sources = next(sources, (next(sources))) and sources
   local candidates, passed_over = candidates_in(sources, wanted)
   if #candidates > 1 then
     submission.fault = ("It is not clear which file to mark: %s."):format(listed(candidates))
@@ -261,18 +321,7 @@ local function read(submission, wanted)
   elseif passed_over[1] then
     table.insert(submission.notes, ("%s was marked, and not %s."):format(candidates[1], listed(passed_over)))
   end
-  local prefix = candidates[1]:match("^.*/") or ""
-  for _, path in ipairs(errors.names(sources)) do
-    if path:sub(1, #prefix) == prefix then
-      local relative = path:sub(#prefix + 1)
-      submission.files[relative] = sources[path]
-      if path ~= candidates[1] and not sources[M.unnumbered(path)] then
-        submission.files[M.unnumbered(relative)] = sources[path]
-      end
-    end
-  end
-  submission.main = candidates[1]:sub(#prefix + 1)
-  submission.fault = why_no_text(submission.main, sources[candidates[1]])
+  take_main(submission, sources, candidates[1])
 end
 
 ---Gives the submission its `files` and `main`, or else a `fault`.

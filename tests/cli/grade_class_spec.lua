@@ -42,6 +42,9 @@ describe("what is handed in", function()
     { "spare/", { ["x.lua"] = answer(4), ["x_old.lua"] = answer(0) }, 4, "x.lua was marked, and not x_old.lua" },
     { "drafts/", { ["draft/x.lua"] = answer(1), ["final/x.lua"] = answer(4) }, "", "draft/x.lua and final/x.lua" },
     { "final/", { ["x.lua"] = answer(1), ["x_final.lua"] = answer(4) }, "", "x.lua and x_final.lua" },
+    { "later/", { ["x.lua"] = answer(0), ["x_v2.lua"] = answer(4) }, "", "x.lua and x_v2.lua" },
+    { "bold/", { ["x.lua"] = answer(0), ["bold.lua"] = answer(4) }, "", "x.lua and bold.lua" },
+    { "slip/", { ["assignment.lua"] = grading.ASSIGNMENT }, "", "is the assignment itself" },
     { "stale/", { ["x.lua"] = answer(1), ["w.zip"] = grading.zip({ ["x.lua"] = answer(4) }) }, "", "w.zip/x.lua" },
     { "whole/", { ["s1/x.lua"] = answer(4), ["s2/x.lua"] = answer(4) }, "", "s1/x.lua and s2/x.lua" },
     { "mixed/", { ["s1/x.lua"] = answer(4), ["s2.lua"] = answer(1) }, "", "s1/x.lua and s2.lua" },
@@ -88,6 +91,10 @@ end)
 it("keeps apart students whose names only look like Canvas's", function()
   local marks = mark_all(class_of({ ["class/lab_3_1001_x.lua"] = answer(1), ["class/lab_3_1002_x.lua"] = answer(4) }))
   assert.same({ "1", "4" }, { marks.lab_3_1001_x.total, marks.lab_3_1002_x.total })
+  local contents = { ["class/S0.lua"] = answer(0), ["class/s3_2027_1_x.lua"] = answer(3) }
+  contents["class/s1_2026_10_x.lua"], contents["class/s2_2026_11_x.lua"] = answer(1), answer(4)
+  marks = mark_all(class_of(contents))
+  assert.same({ "1", "4" }, { marks.s1_2026_10_x.total, marks.s2_2026_11_x.total })
 end)
 
 it("fits a submission's memory into a small machine", function()
@@ -110,7 +117,7 @@ end)
 
 describe("marking again", function()
   -- Each run of a check adds a byte to a file.
-  local COUNTING = grading.ASSIGNMENT:gsub("t%.equal", "io.open('ru' .. 'ns', 'a'):write('.'):close() %0")
+  local COUNTING = grading.ASSIGNMENT:gsub("t%.equal", "io.open('runs', 'a'):write('.'):close() %0")
   local folder
 
   local function checks_run()
@@ -141,6 +148,48 @@ describe("marking again", function()
       local marks = mark_all(folder, step.option)
       assert.same({ step.runs, "3" }, { checks_run(), marks.s2.total })
     end
+  end)
+
+  it("sees a change in any file that the assignment or a check reads, and one that was missing", function()
+    local reading = [[local top = io.open(("k%d"):format(1)):read("n")
+      return { questions = {
+        { check = function(_, t) t.equal(top, 1) end },
+        { points = 2, check = function(_, t) t.equal(io.open(("k%d"):format(2)):read("n"), 1) end },
+        { points = 4, check = function(_, t) t.equal(#data.read(("k%d.csv"):format(3)), 2) end },
+      } }]]
+    files.write(folder .. "/a.lua", reading)
+    files.write(folder .. "/k3.csv", "a,b\n1,2\n")
+    for _, step in ipairs({
+      { "k1", "0", total = "0" },
+      { "k1", "1", total = "1" },
+      { "k2", "1", total = "3" },
+      { "k3.csv", "a,b\n1,2\n3,4\n", total = "7" },
+      { "k2", "0", total = "5" },
+    }) do
+      files.write(folder .. "/" .. step[1], step[2])
+      assert.equal(step.total, mark_all(folder).s1.total)
+    end
+    assert.matches("2 of them in an earlier run", select(2, mark_all(folder)))
+  end)
+
+  it("one mended question keeps the class's other marks, until a whole run", function()
+    mark_all(folder)
+    grading.edit(folder .. "/a.lua", "double(4), 8", "double(4), 4")
+    checks_run()
+    local row = mark_all(folder, "--question=double").s2
+    assert.same({ 2, "1", "3", "4" }, { checks_run(), row.double, row.square, row.total })
+    assert.matches("has changed", row.note)
+    row = mark_all(folder).s2
+    assert.same({ 2, "4", "" }, { checks_run(), row.total, row.note })
+  end)
+
+  it("keeps a mark set by hand when the title is mended, or a spreadsheet drops a name's zeros", function()
+    files.write(folder .. "/class/007.lua", answer(1))
+    mark_all(folder)
+    grading.edit(folder .. "/marks.csv", "007,1,0", "7,1,2")
+    grading.edit(folder .. "/a.lua", "Week 3", "Week three")
+    local marks = mark_all(folder)
+    assert.same({ "3" }, { marks["007"].total, marks["7"] })
   end)
 
   it("one student, or one question, leaves the others in every output", function()
@@ -198,7 +247,8 @@ describe("marking again", function()
 
   it("takes the file that the lecturer chooses, until the student hands in another", function()
     files.make_folder(folder .. "/class/s2/final")
-    files.write(folder .. "/class/s2/final/x.lua", answer(4))
+    files.write(folder .. "/class/s2/final/x.lua", "return require 'mine'")
+    files.write(folder .. "/class/s2/final/mine.lua", answer(4))
     assert.equal("", mark_all(folder).s2.total)
     grading.grade(folder, "class/s2/final/x.lua", "--csv=marks.csv")
     local marks = mark_all(folder)
@@ -209,7 +259,7 @@ describe("marking again", function()
 
   it("goes on from where a killed run was", function()
     files.write(folder .. "/class/s3.lua", answer(4):gsub("2 %* x", "8.0") .. "")
-    local waiting = "if math.type(student.double(4)) == 'float' then while not io.open('g' .. 'o') do end end %0"
+    local waiting = "if math.type(student.double(4)) == 'float' then while not io.open('go') do end end %0"
     files.write(folder .. "/a.lua", (COUNTING:gsub("io%.open", waiting, 1)))
     local child <close> = process.spawn(
       grading.words("--csv=marks.csv", "--jobs=1", everyone(folder)),

@@ -77,6 +77,29 @@ for name, course_system in pairs({ Moodle = moodle, Canvas = canvas }) do
       assert.equal(course_system.gradebook(students("75.00", "100.00", "10", "100.00", "100.00")), filled)
     end)
 
+    it("keeps the lecturer's choice of a file in the unpacked export, with its module", function()
+      local contents = { ["a.lua"] = grading.ASSIGNMENT, ["book.csv"] = EXPORTED }
+      local function path(file)
+        return "e/" .. course_system.path("Student Two", 20, file)
+      end
+      contents[path("x.lua")], contents[path("part.lua")] = answer(1), answer(3)
+      contents[path("x2.lua")] = "local M = require 'part'\nfunction M.double(x) return 2 * x end\nreturn M"
+      local folder = helper.folder(contents)
+      assert.equal(EXPORTED, (fill(folder, "e")))
+      for _, given in ipairs({ path("x2.lua"), "e" }) do
+        assert.equal(course_system.gradebook(students("100.00")), (fill(folder, given)))
+      end
+    end)
+
+    it("does not replace the filled copy with a table of marks, or the other way round", function()
+      local folder = course(export, EXPORTED)
+      fill(folder, "e.zip")
+      assert.matches("Give --gradebook again", grading.run(folder, "e.zip", "--csv=filled.csv").errors, 1, true)
+      assert.equal(FILLED, files.read(folder .. "/filled.csv"))
+      grading.grade(folder, "e.zip", "--csv=m.csv")
+      assert.matches("is a table of marks", grading.run(folder, "e.zip", "--gradebook=book.csv", "--csv=m.csv").errors)
+    end)
+
     it("refuses another class's gradebook, and a file that is none", function()
       local other = course(export, course_system.gradebook({ { "Student Other", 999 } }))
       local run = grading.run(other, "e.zip", "--gradebook=book.csv", "--csv=f.csv")
@@ -105,6 +128,29 @@ describe("Moodle", function()
     assert.matches("not marked", back["Participant_13_assignsubmission_file_/feedback.txt"])
     assert.equal("1", grading.marks(folder .. "/m.csv")["'=Student <b> (12)"].total)
     assert.is_nil(files.read(folder .. "/m.html"):find("<b> (12)", 1, true))
+  end)
+
+  it("finds a student whose name begins with a dot, and one who is also a marker", function()
+    local book = "Identifier,Full name,Status,Marker,Grade,Maximum grade\n"
+      .. "Participant 1,. One,Submitted,S Two,%s,4.00\nParticipant 2,S Two,Submitted,,%s,4.00\n"
+    local export = { [moodle.path(". One", 1, "x.lua")] = answer(1), [moodle.path("S Two", 2, "x.lua")] = answer(4) }
+    assert.equal(book:format("1.00", "4.00"), (fill(course(export, book:format("", "")), "e.zip")))
+  end)
+
+  it("tells teams apart whose names are alike, and gives no row to one that it cannot find", function()
+    local book = "Identifier,Full name,Status,Group,Grade,Maximum grade\n"
+      .. "Participant 1,S1,-,Team 1.11,%s,4\nParticipant 2,S2,-,Team 11.1,%s,4\nParticipant 3,S3,-,R&D: A-1,%s,4\n"
+      .. "Participant 4,S4,-,1/23,,4\nParticipant 5,S5,-,12/3,,4\nParticipant 6,S6,-,Old,%s,4\n"
+    local export = {
+      [moodle.path("Team 1.11", 2, "x.lua")] = answer(1),
+      [moodle.path("Team 11.1", 3, "x.lua")] = answer(3),
+      [moodle.path("Ramp;D A-1", 1, "x.lua")] = answer(4),
+      [moodle.path("123", 4, "x.lua")] = answer(4),
+      [moodle.path("Re-named", 5, "x.lua")] = answer(4),
+      [moodle.path("Old-S6", 6, "x.lua")] = answer(0),
+    }
+    local filled = fill(course(export, book:format("", "", "", "")), "e.zip")
+    assert.equal(book:format("1.00", "3.00", "4.00", "0.00"), filled)
   end)
 
   it("is read in another language, with its decimal comma", function()
@@ -146,13 +192,24 @@ describe("Canvas", function()
     assert.same({ "anon_aB3x9_77_feedback.txt", "onestudent_LATE_11_505_feedback.txt" }, names)
   end)
 
+  it("reads a group's name that ends in a number, and warns against filling in its other members", function()
+    local function book(grade)
+      return canvas.gradebook({ { "Student One", 7 }, { "Student Two", 1234, grade } })
+    end
+    local folder = course({ ["team_7_1234_5678_x.lua"] = answer(4) }, book())
+    local filled, output = fill(folder, "e.zip", "--feedback=back.zip")
+    assert.equal(book("100.00"), filled)
+    assert.matches("leave theirs empty", output)
+    assert.same({ "team7_1234_5678_feedback.txt" }, errors.names(grading.unzip(folder .. "/back.zip")))
+  end)
+
   it("asks which column it is, and leaves an excused student", function()
-    local book = "LastName;FirstName;ID;SIS Login ID;Section;Lab A (1);Lab B (2)\n    Points Possible;;;;;8,00;8,00\n"
-      .. "One;Student;11;s1;AI;;%s\nTwo;Student;12;s2;AI;;EX\n"
+    local book = "LastName;FirstName;ID;SIS Login ID;Section;Week 3 quiz (1);Lab B (2)\n"
+      .. "    Points Possible;;;;;8,00;8,00\nOne;Student;11;s1;AI;;%s\nTwo;Student;12;s2;AI;;EX\n"
     local export = { [canvas.path("one", 11, "x.lua")] = answer(3), [canvas.path("two", 12, "x.lua")] = answer(3) }
     local folder = course(export, book:format(""))
     local run = grading.run(folder, "e.zip", "--gradebook=book.csv", "--csv=filled.csv")
-    assert.matches("--column. Choose from: Lab A (1), Lab B (2).", run.errors, 1, true)
+    assert.matches("--column. Choose from: Week 3 quiz (1), Lab B (2).", run.errors, 1, true)
     assert.equal(book:format("6,00"), (fill(folder, "e.zip", "--column=Lab B", "--overwrite")))
   end)
 end)

@@ -12,7 +12,7 @@ local SOLUTION = "(the solution)"
 local INTRODUCTION = [[
 <style>
 .passage { display: grid; grid-template-columns: 1fr 1fr; gap: 1rem; border-top: 1px solid #e4e4e4; }
-.passage pre { min-width: 0; font-size: 13px; overflow-wrap: anywhere; }
+.passage pre { min-width: 0; font-size: 13px; overflow-wrap: anywhere; tab-size: 2; }
 </style>
 <p>This is evidence for a person to read, and it changes no mark. Short, right answers are often alike by chance.</p>
 <p class="note">Names, strings, comments and layout are ignored, and so is the starter. Each share is of that
@@ -80,10 +80,11 @@ local function programs_of(assignment, class)
   end
   local given, programs, unread = similarity.given(handout), {}, {}
   for _, submission in ipairs(class) do
-    if submission.fault then
+    local sources = submission.is_ambiguous and submission.sources or not submission.fault and submission.files
+    if not sources then
       table.insert(unread, submission.name)
     else
-      table.insert(programs, similarity.program(submission.name, submission.files, given))
+      table.insert(programs, similarity.program(submission.name, sources, given))
     end
   end
   if files.kind(master .. "/solution.lua") == "file" then
@@ -130,7 +131,7 @@ function M.make(assignment, class)
   end
   if unread[1] then
     local names = text.markup(table.concat(unread, "; "))
-    table.insert(parts, ("<p>Not compared, since they are not marked: %s.</p>"):format(names))
+    table.insert(parts, ("<p>Not compared, since they have no code to read: %s.</p>"):format(names))
   end
   table.insert(parts, table.concat(sections, "\n"))
   return html.page("Similarity: " .. assignment.title, table.concat(parts, "\n")), remark

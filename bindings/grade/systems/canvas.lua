@@ -6,6 +6,9 @@ local text = require("moonlab.support.text")
 
 local M = { name = "canvas", title = "Canvas" }
 
+-- An import posts only the cells that changed, each through grade_student, which grades the whole group.
+M.OF_THE_ABSENT = "A group's work is under one member, and Canvas gives that grade to the rest: leave theirs empty."
+
 local LOCKED = { EX = "the student is excused in Canvas", ["N/A"] = "Canvas takes no grade for this student" }
 
 ---@param name string
@@ -18,7 +21,11 @@ local function split(name)
     return late .. "anon", anonymous, rest
   end
   local prefix, id
-  prefix, id, rest = name:match("^(.-)_([1-9]%d*)_([1-9]%d*_.+)$")
+  -- Canvas leaves the number at the end of a group's name such as team_7. It is shorter than the IDs.
+  prefix, id, rest = name:match("^(%D-_%d%d?)_([1-9]%d%d+)_([1-9]%d%d+_.+)$")
+  if not prefix then
+    prefix, id, rest = name:match("^(.-)_([1-9]%d*)_([1-9]%d*_.+)$")
+  end
   if not prefix then
     prefix, id, rest = name:match("^(.-)_([1-9]%d*)_(%l+%.html)$")
   end
@@ -43,8 +50,9 @@ function M.owner_of(path)
   if handle:find("%u") or not (attachment or rest == "text.html" or rest == "link.html") then
     return nil
   end
-  -- Canvas takes back only a file whose name holds the IDs of a user and of an attachment.
-  local feedback_path = attachment and ("%s_%s_%s_feedback.txt"):format(prefix, id, attachment)
+  -- Canvas takes back only a file whose name's first two numbers are the IDs of a user and of an attachment.
+  local unnumbered = prefix:gsub("_(%d)", "%1"):gsub("^%d", "group%0")
+  local feedback_path = attachment and ("%s_%s_%s_feedback.txt"):format(unnumbered, id, attachment)
   return {
     handle = handle,
     id = id,
@@ -114,24 +122,22 @@ function M.name_of(book, row)
   return ("%s (%s)"):format(table.concat(row, ", ", 1, id_column(book.header) - 1), M.id_of(book.header, row))
 end
 
----Each assignment has a column "TITLE (ID)". That of the assignment's title is taken, or one that holds it.
+---Each assignment has a column "TITLE (ID)". A title that is only alike may be a quiz's on the same subject.
 ---@param book moonlab.grade.Gradebook
 ---@param title string
 ---@return integer[] columns Those that may be the grade's.
 function M.grade_columns(book, title)
-  local all, same, alike = {}, {}, {}
+  local all, same = {}, {}
   for column, heading in ipairs(book.header) do
     local name = heading:lower():match("^(.*) %(%d+%)$")
     if name and not name:find("%f[%a]current score$") and not name:find("%f[%a]final score$") then
       table.insert(all, column)
       if name == title:lower() then
         table.insert(same, column)
-      elseif (" " .. name:gsub("%p", " ") .. " "):find(" " .. title:lower():gsub("%p", " ") .. " ", 1, true) then
-        table.insert(alike, column)
       end
     end
   end
-  return same[1] and same or alike[1] and alike or all
+  return same[1] and same or all
 end
 
 ---@param book moonlab.grade.Gradebook

@@ -107,29 +107,49 @@ function M.maximum(book)
   return maximum ~= "" and maximum or nil
 end
 
+---A group's name without what Moodle drops from a file's name, or leaves in it of an HTML entity.
+---@param name string
+---@return string
+local function as_exported(name)
+  name = name:gsub("amp;", ""):gsub("[lg]t;", ""):gsub("[%c&<>\"`|':\\/]", "")
+  return text.trim((name:gsub("[_%s]+", " ")))
+end
+
+---@param book moonlab.grade.Gradebook
+---@param column integer
+---@param team string
+---@return moonlab.grade.Row[]? members Nil when no group has that name, and empty when two have.
+local function members_of(book, column, team)
+  local members = {}
+  for _, row in ipairs(book.rows) do
+    if team ~= "" and as_exported(row[column] or "") == team then
+      if members[1] and members[1][column] ~= row[column] then
+        return {}
+      end
+      table.insert(members, row)
+    end
+  end
+  return members[1] and members
+end
+
 ---A team's ID is its group's, which may be another student's too. So a team is found by its name, in the column
 ---that follows the status.
 ---@param book moonlab.grade.Gradebook
 ---@param submission moonlab.grade.Submission
 ---@return moonlab.grade.Row[]
 function M.rows_of(book, submission)
-  local function letters(name)
-    return (name:gsub("[%p%s]", ""))
+  local own, group = book.by_id[submission.id], column_of(book.header, "group")
+  if not submission.handle or not group and column_of(book.header, "identifier") then
+    return { own }
   end
-  local team, members = letters(submission.handle or ""), {}
-  local group = column_of(book.header, "group")
-  for column = group or math.max(3, book.column - 2), group or book.column - 1 do
-    for _, row in ipairs(book.rows) do
-      if team ~= "" and letters(row[column] or "") == team then
-        table.insert(members, row)
-      end
-    end
+  local team = as_exported(submission.handle)
+  if not group then
+    -- In another language it is the column before the grade, or before the marker.
+    return members_of(book, book.column - 1, team) or members_of(book, math.max(3, book.column - 2), team) or { own }
   end
   -- Older versions export a team's work once for each member, as "GROUP-NAME_ID".
-  if members[1] or (group and submission.handle and not submission.handle:find("-", 1, true)) then
-    return members
-  end
-  return { book.by_id[submission.id] }
+  local is_own = own and team:find(as_exported(own[group] or "") .. "-", 1, true) == 1
+  return members_of(book, group, team) or { is_own and own or nil }
 end
 
 ---@param book moonlab.grade.Gradebook
