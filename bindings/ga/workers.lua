@@ -4,6 +4,7 @@
 -- of the fitness has become ready. It is then replaced.
 local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
+local message = require("moonlab.process.message")
 local native = require("moonlab.native.ga")
 local pools = require("moonlab.process.pool")
 local schedule = require("moonlab.compiler.schedule")
@@ -39,10 +40,13 @@ function Workers:__close()
   self.pool:clear()
 end
 
+---A plain value reaches the script as it was raised. Anything else cannot leave the worker, and is described.
 ---@param problem any
----@return string
+---@return any
 local function explain(problem)
-  return type(problem) == "string" and problem or "fitness(genes) raised " .. show.brief(problem)
+  local is_plain = type(problem) == "string"
+    or (not getmetatable(problem) and errors.catch(message.encode, { problem, n = 1 }))
+  return is_plain and problem or "fitness(genes) raised " .. show.brief(problem)
 end
 
 ---@return moonlab.ga.Worker

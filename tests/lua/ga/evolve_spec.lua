@@ -312,7 +312,7 @@ describe("workers", function()
   it("report an error, an exit and a death", function()
     local cases = {
       ["error('no luck')"] = "no luck",
-      ["error({ code = 3 })"] = "raised {code = 3}",
+      ["error({ code = print })"] = "raised {code = ",
       ["return 0 / 0"] = "returned nan",
       ["os.exit(3)"] = "a worker exited with code 3",
       ["os.execute('kill -KILL $PPID')"] = "a worker died",

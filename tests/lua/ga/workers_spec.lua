@@ -130,6 +130,11 @@ describe("workers", function()
     assert.equal(alone, select(2, pcall(ga.evolve, problem, { seed = 1, workers = 4 })))
   end)
 
+  it("raise a plain table as it is", function()
+    local problem = { genome = ga.bits(16), fitness = load("error({ code = 3 })") }
+    assert.same({ false, { code = 3 } }, { pcall(ga.evolve, problem, { workers = 2 }) })
+  end)
+
   it("become fewer when the fitness needs more than a share of the memory", function()
     local run = helper.moonlab({ "-e", [[
       moonlab.memory(64 << 20)
