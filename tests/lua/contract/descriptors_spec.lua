@@ -7,6 +7,13 @@ local options = require("moonlab.support.options")
 
 local function silent() end
 
+-- An example that is cut short does not remove its files, so they go in a folder that the tests remove.
+local os_with_scratch = options.merge(os, {
+  tmpname = function()
+    return helper.file("example", "")
+  end,
+})
+
 -- Runs the example up to its first call of the descriptor, and gives that call's arguments and options.
 local function arguments_of(descriptor)
   local run, arguments = descriptor.run, nil
@@ -14,7 +21,8 @@ local function arguments_of(descriptor)
     arguments = table.pack(...)
     error(descriptor)
   end
-  local example = assert(load(descriptor.example, "=example", "t", setmetatable({ print = silent }, { __index = _G })))
+  local globals = setmetatable({ print = silent, os = os_with_scratch }, { __index = _G })
+  local example = assert(load(descriptor.example, "=example", "t", globals))
   local _, problem = pcall(example)
   descriptor.run = run
   assert(arguments, ("the example does not make the call: %s"):format(problem))
