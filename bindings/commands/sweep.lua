@@ -20,7 +20,7 @@ local command = {
     { name = "seconds", value = "S", kind = options.seconds, help = "the time limit for each run" },
     { name = "megabytes", value = "M", kind = options.positive(), help = "the memory limit for each run" },
     { name = "dry-run", help = "list what would be run" },
-    { name = "keep", help = "the script or its data has changed, and the old runs still count" },
+    { name = "keep", help = "the script, its data or moonlab has changed, and the old runs still count" },
     { name = "fresh", help = "set the old runs aside and start again" },
     { name = "slurm", help = "submit what is left as a Slurm job array" },
     { name = "pack", value = "N", kind = options.integer(1), help = "with --slurm: runs in each task" },
@@ -47,8 +47,10 @@ local function read_words(words)
   elseif not given.slurm and (operands[1] or given.wait or given.pack) then
     arguments.refuse("%s needs --slurm.", operands[1] or (given.wait and "--wait" or "--pack"))
   end
-  given.sbatch = require("moonlab.sweep.sbatch_options")(operands)
-  given.wait = given.wait or given.sbatch.wait
+  if given.slurm then
+    given.sbatch = require("moonlab.sweep.sbatch_options")(operands)
+    given.wait = given.wait or given.sbatch.wait
+  end
   return given, script
 end
 
@@ -63,8 +65,12 @@ local function list_runs(given, tasks, sources)
     print(require("moonlab.sweep.plan").label(task))
   end
   print(("%s to do, %s done."):format(text.count(#left, "run"), text.number(#tasks - #left)))
-  if resumed and not given.keep and folders.changed(given.out, sources)[1] then
-    print("The experiment has changed since those were done, so the sweep will ask for --keep or --fresh.")
+  if resumed and not given.keep then
+    local changed, version = folders.changed(given.out, sources, tasks)
+    if changed[1] or version then
+      local what = changed[1] and "The experiment" or "The version of moonlab"
+      print(what .. " has changed since those were done, so the sweep will ask for --keep or --fresh.")
+    end
   end
 end
 
@@ -77,6 +83,7 @@ local function run_on_slurm(folder, tasks, given)
   local left = folders.unfinished(given.out, tasks)
   local result = { runs = #tasks, done = 0, done_before = #tasks - #left, failed = 0 }
   if #left > 0 then
+    folder:leave()
     slurm.submit(folder, left, given)
     if not given.wait then
       return nil
@@ -89,6 +96,9 @@ local function run_on_slurm(folder, tasks, given)
       elseif run then
         result.failed = result.failed + 1
       end
+    end
+    if result.done < #left then
+      io.stderr:write(("The tasks' logs, under %s/slurm, may say what went wrong.\n"):format(given.out))
     end
   end
   return setmetatable(result, require("moonlab.sweep.session").Result)
@@ -112,7 +122,7 @@ function command.run(words)
     return list_runs(given, tasks, sources)
   end
 
-  local folder = session.open(experiment, sources, given)
+  local folder = session.open(experiment, sources, tasks, given)
   local result
   if given.slurm then
     result = run_on_slurm(folder, tasks, given)

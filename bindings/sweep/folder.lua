@@ -1,4 +1,5 @@
 -- Writing to a sweep's folder, safely beside other sweeps on any number of machines.
+local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
 local files = require("moonlab.support.files")
 local json = require("moonlab.native.json")
@@ -22,7 +23,7 @@ local NAMES_SHOWN = 5
 ---@field sources moonlab.sweep.Sources
 ---@field accepted table<string, string> The hashes of the files that its results were made with.
 ---@field package usual_hash? string
----@field package in_use? userdata
+---@field package in_use? any A lock.
 local Folder = {}
 Folder.__index = Folder
 
@@ -50,11 +51,15 @@ function Folder:await_manifest()
 end
 
 ---@package
----@param names string[]
-function Folder:refuse_change(names)
+---@param names string[] Of sources.
+---@param version? string The other version of moonlab that made the runs.
+function Folder:refuse_change(names, version)
   local shown = {}
   for _, name in ipairs(names) do
-    shown[name == sources_of.SCRIPT and files.name_of(self.sources.script) or name:gsub("^%./", "")] = true
+    shown[self.sources:describe(name)] = true
+  end
+  if version then
+    shown[("moonlab (%s then, %s now)"):format(version, core.version)] = true
   end
   names = errors.names(shown)
   local list = table.concat(names, ", ", 1, math.min(#names, NAMES_SHOWN))
@@ -85,25 +90,48 @@ function M.unfinished(path, tasks)
   return left
 end
 
----The files that are no longer what the folder's results were made with.
----@param path string
+---The sources that are no longer what the manifest says.
+---@param manifest moonlab.sweep.Manifest?
 ---@param sources moonlab.sweep.Sources
 ---@return string[]
-function M.changed(path, sources)
-  local manifest, changed = records.manifest(path), {}
-  local accepted = manifest and manifest.sources or { [sources_of.SCRIPT] = "unknown" }
+local function differing(manifest, sources)
+  local names, accepted = {}, manifest and manifest.sources or { [sources_of.SCRIPT] = "unknown" }
   for _, name in ipairs(errors.names(accepted)) do
-    local hash = sources.loaded[name] or sources:hash_now(name)
-    if hash ~= accepted[name] and (hash or not sources_of.is_relative(name)) then
-      table.insert(changed, name)
+    local hash = sources.loaded[name] or sources:hash_now(name) or sources_of.MISSING
+    if hash ~= accepted[name] and not (hash == sources_of.MISSING and sources_of.is_relative(name)) then
+      table.insert(names, name)
     end
   end
-  for _, run in ipairs(changed[1] and records.runs(path) or {}) do
+  return names
+end
+
+---@param path string
+---@return moonlab.sweep.Run? run
+local function any_result(path)
+  for _, run in ipairs((records.runs(path))) do
     if run.status == "ok" then
-      return changed
+      return run
     end
   end
-  return {}
+  return nil
+end
+
+---What keeps the tasks from joining the folder's results. Another version of moonlab may give other results, which
+---matters only when there are runs to add.
+---@param path string
+---@param sources moonlab.sweep.Sources
+---@param tasks moonlab.sweep.Task[]
+---@return string[] names The sources that have changed.
+---@return string? version The other version that made the results.
+function M.changed(path, sources, tasks)
+  local manifest = records.manifest(path)
+  local names, version = differing(manifest, sources), manifest and manifest.moonlab
+  local result = (names[1] or version ~= core.version) and any_result(path)
+  if not result then
+    return {}
+  end
+  version = version or result.moonlab
+  return names, version ~= core.version and M.unfinished(path, tasks)[1] and version or nil
 end
 
 ---The manifest is copied and the runs move in one step, so no crash leaves them half moved.
@@ -131,25 +159,33 @@ end
 
 ---@param path string
 ---@param sources moonlab.sweep.Sources
+---@param tasks moonlab.sweep.Task[]
 ---@param settings { keep?: boolean, fresh?: boolean, title?: string }
 ---@return moonlab.sweep.Folder
-function M.open(path, sources, settings)
+function M.open(path, sources, tasks, settings)
   local folder = setmetatable({ path = path, sources = sources }, Folder)
   files.make_folder(path)
   local _ <close> = folder:await_manifest()
-  local old, changed = records.manifest(path), M.changed(path, sources)
-  if changed[1] and not (settings.keep or settings.fresh) then
-    folder:refuse_change(changed)
+  local old, changed, version = records.manifest(path), M.changed(path, sources, tasks)
+  if (changed[1] or version) and not (settings.keep or settings.fresh) then
+    folder:refuse_change(changed, version)
   end
   local manifest = { format = records.FORMAT, version = records.VERSION, title = settings.title, sources = {} }
-  manifest.script = files.name_of(sources.script)
+  manifest.script, manifest.moonlab = files.name_of(sources.script), core.version
+  if old and old.moonlab ~= core.version and not (settings.keep or settings.fresh or M.unfinished(path, tasks)[1]) then
+    manifest.moonlab = old.moonlab -- this version adds nothing
+  end
   for _, names in ipairs({ old and not settings.fresh and old.sources or {}, sources.loaded }) do
-    for name in next, names do
+    for name, hash in next, names do
       manifest.sources[name] = sources.loaded[name] or sources:hash_now(name)
+      if not manifest.sources[name] and hash == sources_of.MISSING then
+        manifest.sources[name] = hash
+      end
     end
   end
-  local is_edited = old and old.sources[sources_of.SCRIPT] ~= manifest.sources[sources_of.SCRIPT]
-  if settings.fresh or is_edited or changed[1] then
+  -- A sweep that has stored nothing yet may still be making its first results from the old sources.
+  local is_other = old and (differing(old, sources)[1] or (old.moonlab or manifest.moonlab) ~= manifest.moonlab)
+  if settings.fresh or is_other or changed[1] or version then
     local alone <close> = folder:lock(IN_USE)
     if not alone then
       refuse("another sweep is running in %s. Stop it first, or choose another folder.", path)
@@ -164,6 +200,12 @@ function M.open(path, sources, settings)
   files.make_folder(path .. "/runs")
   sources:ignore(path .. "/runs")
   return folder
+end
+
+---Lets other sweeps change the folder, when this one will do no runs itself.
+function Folder:leave()
+  local _ <close> = self.in_use
+  self.in_use = nil
 end
 
 ---Adds the files that a run used, and stops the sweep when one has changed under it.

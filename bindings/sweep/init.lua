@@ -38,7 +38,7 @@ local function run_sweep(script, folder, chosen)
     run = function()
       local experiment, sources = session.load(script, given)
       local tasks = require("moonlab.sweep.plan").tasks(experiment, {}, sources)
-      return session.run(experiment, session.open(experiment, sources, given), tasks, settings)
+      return session.run(experiment, session.open(experiment, sources, tasks, given), tasks, settings)
     end,
     explain = function(problem)
       if type(problem) == "string" then
@@ -65,7 +65,7 @@ declare.algorithm({
     workers = options.integer(1, 1024):describe("Runs at a time. By default the cores."),
     seeds = options.integer(1):describe("Run seeds 1 to this, whatever the file says."),
     samples = options.integer(1):describe("Draw this many points of the grid at random."),
-    keep = options.boolean(false):describe("The script or its data has changed, and the old runs still count."),
+    keep = options.boolean(false):describe("After a change to the script, data or moonlab, the old runs count."),
     fresh = options.boolean(false):describe("Set the old runs aside, and start again."),
   },
   gives = "moonlab.sweep.Result",

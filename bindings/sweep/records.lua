@@ -26,6 +26,7 @@ M.FORMAT, M.VERSION = "moonlab sweep", 1
 ---@field version integer
 ---@field script string
 ---@field title? string
+---@field moonlab? string The version that may add runs. Without it, the runs' own version counts.
 ---@field sources table<string, string>
 
 ---@param map any
@@ -105,6 +106,7 @@ function M.manifest(folder)
     errors.raise("%s is damaged, or is not moonlab's. Remove it and run the sweep again with --keep.", path)
   end
   manifest.title = is_string(manifest.title) and manifest.title or nil
+  manifest.moonlab = is_string(manifest.moonlab) and manifest.moonlab or nil
   return manifest
 end
 

@@ -3,6 +3,14 @@ local refuse = require("moonlab.support.arguments").refuse
 
 -- From sbatch(1). Its other short options take a value.
 local SHORT_FLAGS = "hHOQsvVW"
+-- Its long options that never take the next word.
+local LONG_FLAGS = {}
+for name in
+  ([[contiguous exclusive get-user-env hold ignore-pbs nice no-kill no-requeue overcommit oversubscribe parsable
+  propagate quiet reboot requeue spread-job use-min-nodes verbose wait]]):gmatch("%S+")
+do
+  LONG_FLAGS[name] = true
+end
 local SHORT_NAMES = { a = "array", M = "clusters", Q = "quiet", W = "wait", h = "help", V = "version" }
 -- sbatch takes any beginning of a long option that is the beginning of no other. These are the shortest.
 local SHORTEST = {
@@ -84,10 +92,25 @@ local function read_word(word)
   return SHORT_NAMES[letter] or letter, rest ~= "" and rest or nil
 end
 
+---The variables of sbatch(1) that stand for the options read here. Words on the command line override them.
+---@return moonlab.sweep.SbatchOptions
+local function from_environment()
+  local function variable(name)
+    return os.getenv(name) ~= "" and os.getenv(name) or nil
+  end
+  local chosen = { words = {}, clusters = variable("SBATCH_CLUSTERS") or variable("SLURM_CLUSTERS") }
+  local array = variable("SBATCH_ARRAY_INX")
+  if array then
+    read_array(chosen, array)
+  end
+  chosen.wait = variable("SBATCH_WAIT") ~= nil
+  return chosen
+end
+
 ---@param given string[]
 ---@return moonlab.sweep.SbatchOptions
 return function(given)
-  local words, chosen = table.move(given, 1, #given, 1, {}), { words = {} }
+  local words, chosen = table.move(given, 1, #given, 1, {}), from_environment()
   local index, may_be_value = 1, false
   while words[index] do
     split_short_flags(words, index)
@@ -112,7 +135,7 @@ return function(given)
     else
       table.insert(chosen.words, word)
     end
-    local is_flag = name == "quiet" or name == "wait" or word:find("^%-[" .. SHORT_FLAGS .. "]$")
+    local is_flag = LONG_FLAGS[name] or word:find("^%-[k" .. SHORT_FLAGS .. "]$")
     index, may_be_value = index + 1, name ~= nil and not (value or is_flag)
   end
   return chosen

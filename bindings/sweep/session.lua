@@ -49,10 +49,11 @@ end
 
 ---@param experiment moonlab.sweep.Experiment
 ---@param sources moonlab.sweep.Sources
+---@param tasks moonlab.sweep.Task[]
 ---@param given { out: string, keep: boolean?, fresh: boolean? }
 ---@return moonlab.sweep.Folder
-function M.open(experiment, sources, given)
-  return folders.open(given.out, sources, { keep = given.keep, fresh = given.fresh, title = experiment.title })
+function M.open(experiment, sources, tasks, given)
+  return folders.open(given.out, sources, tasks, { keep = given.keep, fresh = given.fresh, title = experiment.title })
 end
 
 ---Does the runs that are left, on this machine.

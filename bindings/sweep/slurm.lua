@@ -159,7 +159,6 @@ end
 function M.submit(folder, tasks, settings)
   local chosen, left = settings.sbatch, not_yet_queued(folder, tasks)
   local say = chosen.quiet and function(_) end or print
-  chosen.clusters = chosen.clusters or os.getenv("SBATCH_CLUSTERS") or os.getenv("SLURM_CLUSTERS")
   if #left < #tasks then
     say(("Already in the queue: %s."):format(text.count(#tasks - #left, "run")))
   end

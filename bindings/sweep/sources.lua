@@ -1,15 +1,18 @@
--- The files that an experiment is made of: the script, the code that it loads, and the data that it reads.
+-- What an experiment is made of: the script, the code that it loads, and the data and variables that it reads.
 --
 -- A file under the script's folder is named from there, and any other by its whole path. A folder that is listed
--- counts by its names. Data that was asked for by a relative path is also known as "./" and that path, since the
--- same words mean another file in another working folder.
+-- counts by its names. A file is also known by the path that asked for it, with "./" before a relative one, since
+-- the same words mean another file in another working folder, or after a link has been pointed elsewhere.
 local files = require("moonlab.support.files")
 local native = require("moonlab.native.sweep")
 local system = require("moonlab.native.system")
+local variables = require("moonlab.sweep.variables")
 
 local M = {}
 
 M.SCRIPT = "(script)"
+---In place of a hash, for a file that the script looked for in vain.
+M.MISSING = "missing"
 
 -- A file of this size is hashed again only when its size or its time has changed.
 local WORTH_REMEMBERING = 1 << 20
@@ -18,6 +21,7 @@ local WORTH_REMEMBERING = 1 << 20
 ---@class moonlab.sweep.Watch
 ---@field found table<string, string> Hashes by name.
 ---@field data table<string, string> The real path of each name that is data.
+---@field missing table<string, string> The path of each name that was looked for in vain.
 ---@field written table<string, true> Paths.
 ---@field started integer
 ---@field ran_programs? boolean
@@ -60,6 +64,31 @@ function Sources:name_of(path)
   return path:sub(1, #prefix) == prefix and path:sub(#prefix + 1) or path
 end
 
+---The name of a path as the script wrote it.
+---@param path string
+---@return string
+local function name_as_asked(path)
+  return path:find("^/") and path or "./" .. path:gsub("^%./", "")
+end
+
+---@package
+---@param path string
+---@param real string
+---@return string[]
+function Sources:names_of(path, real)
+  return { self:name_of(real), path ~= real and name_as_asked(path) or nil }
+end
+
+---@param name string
+---@return string
+function Sources:describe(name)
+  local variable = variables.variable_of(name)
+  if variable then
+    return "the environment variable " .. variable
+  end
+  return name == M.SCRIPT and files.name_of(self.script) or (name:gsub("^%./", ""))
+end
+
 ---@param folder string
 ---@return string?
 local function hash_listing(folder)
@@ -72,10 +101,14 @@ local function hash_listing(folder)
   return system.hash(table.concat(names, "/"))
 end
 
----The hash of a file as it is now, or nil when it is gone.
+---The hash of a source as it is now, or nil when it is gone.
 ---@param name string
 ---@return string?
 function Sources:hash_now(name)
+  local variable = variables.variable_of(name)
+  if variable then
+    return variables.hash(variable)
+  end
   local path = self:path_of(name)
   local facts = system.stat(path) or {}
   if facts.kind ~= "file" then
@@ -110,7 +143,7 @@ end
 function Sources:add(name)
   local watch = assert(self.watch)
   if not (watch.found[name] or self.loaded[name]) then
-    self.watch = nil -- hashing a folder lists it
+    self.watch = nil -- hashing reads the folder or the variable again
     watch.found[name] = self:hash_now(name)
     self.watch = watch
   end
@@ -122,8 +155,27 @@ function Sources:note_code(path)
   local real = self.watch and type(path) == "string" and system.real_path(path)
   if real then
     table.insert(self.code, real)
-    self:add(self:name_of(real))
+    for _, name in ipairs(self:names_of(path, real)) do
+      self:add(name)
+    end
   end
+end
+
+---@package
+---@param variable any
+function Sources:note_variable(variable)
+  local name = self.watch and variables.source_name(variable)
+  if name then
+    self:add(name)
+  end
+end
+
+---The real path of a file that may not exist.
+---@param path string
+---@return string
+local function intended_path(path)
+  local folder = files.folder_of(path)
+  return system.real_path(path) or (folder == path and path) or intended_path(folder) .. "/" .. files.name_of(path)
 end
 
 ---@package
@@ -137,14 +189,17 @@ function Sources:note_data(path, is_written)
     watch.written[path] = true
     return
   end
-  local real = system.real_path(path)
+  local real = intended_path(path)
   for _, folder in ipairs(self.ignored) do
-    if not real or (real .. "/"):sub(1, #folder + 1) == folder .. "/" then
+    if (real .. "/"):sub(1, #folder + 1) == folder .. "/" then
       return
     end
   end
-  local names = { self:name_of(real), not path:find("^/") and "./" .. path:gsub("^%./", "") or nil }
-  for _, name in ipairs(names) do
+  if not files.kind(path) then
+    watch.missing[name_as_asked(path)] = real
+    return
+  end
+  for _, name in ipairs(self:names_of(path, real)) do
     watch.data[name] = real
     self:add(name)
   end
@@ -153,15 +208,14 @@ end
 ---Leaves a folder's files out from now on.
 ---@param folder string?
 function Sources:ignore(folder)
-  local real = folder and system.real_path(folder)
-  if real then
-    table.insert(self.ignored, real)
+  if folder then
+    table.insert(self.ignored, intended_path(folder))
   end
 end
 
 ---Starts to note the files that are used.
 function Sources:start_watching()
-  self.watch = { found = {}, data = {}, written = {}, started = os.time() }
+  self.watch = { found = {}, data = {}, missing = {}, written = {}, started = os.time() }
 end
 
 ---Gives the hashes of the files that were used. A file that the script wrote or removed is its own work, and no
@@ -172,13 +226,18 @@ function Sources:stop_watching(accepted)
   local watch, written = assert(self.watch), {}
   self.watch = nil
   for path in next, watch.written do
-    written[system.real_path(path) or path] = true
+    written[intended_path(path)] = true
   end
   for name, real in next, watch.data do
     local facts = system.stat(real)
     local is_new = facts and accepted and not accepted[name] and facts.modified >= watch.started
     if written[real] or not facts or (is_new and watch.ran_programs) then
       watch.found[name] = nil
+    end
+  end
+  for name, real in next, watch.missing do
+    if not (written[real] or files.kind(real) or self.loaded[name]) and utf8.len(name) then
+      watch.found[name] = M.MISSING
     end
   end
   return watch.found
@@ -206,10 +265,13 @@ local function observe_library(sources)
       sources.watch.ran_programs = true
     end
   end
+  local function note_variable(variable)
+    sources:note_variable(variable)
+  end
   local observers = {
     [_G] = { dofile = note_code, loadfile = note_code },
     [io] = { open = note_opened, lines = note_read, input = note_read, output = note_written, popen = note_program },
-    [os] = { rename = note_renamed, execute = note_program },
+    [os] = { rename = note_renamed, execute = note_program, getenv = note_variable },
     [system] = { list = note_read, replace = note_written },
   }
   for library, by_name in next, observers do
@@ -238,10 +300,7 @@ function M.new(script)
   local sources = { script = script, loaded = {}, code = { script }, remembered = {} }
   sources.ignored = { "/dev", "/proc", "/sys" }
   setmetatable(sources, Sources)
-  local cache = files.user_folder("cache")
-  if cache then
-    table.insert(sources.ignored, system.real_path(cache) or cache)
-  end
+  sources:ignore(files.user_folder("cache"))
   sources.loaded[M.SCRIPT] = sources:hash_now(M.SCRIPT)
   observe_library(sources)
   return sources

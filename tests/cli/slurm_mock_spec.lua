@@ -51,6 +51,23 @@ describe("a sweep's words for sbatch", function()
     end
   end)
 
+  it("hold no script of the user's after an option that takes no value", function()
+    for _, flag in ipairs({ "--exclusive", "--requeue", "-k" }) do
+      local slurm = cluster({})
+      assert.same({ 2, "" }, { slurm.submit("--", flag, "job.sh").code, slurm.asked() })
+    end
+  end)
+
+  it("may come from sbatch's variables", function()
+    local slurm = cluster({})
+    table.insert(slurm.environment, "SBATCH_ARRAY_INX=0-3%2")
+    table.insert(slurm.environment, "SBATCH_WAIT=1")
+    local run = slurm.submit()
+    assert.matches("in 4 tasks.*40 not run", run.output)
+    assert.matches("logs, under out/slurm", run.errors)
+    assert.matches("--array=0-3%2", slurm.asked(), 1, true)
+  end)
+
   it("keep the job's id with --quiet", function()
     local sbatch = 'case "$*" in *--quiet* | *" -Q"*) ;; *) echo 7 ;; esac'
     local slurm = cluster({ sbatch = sbatch, squeue = "echo 7 0 PENDING" })

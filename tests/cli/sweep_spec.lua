@@ -170,6 +170,77 @@ describe("a sweep", function()
     assert.equal(0, helper.moonlab(words, { folder = helper.folder({ ["d.csv"] = "x,y\n1,2\n" }) }).code)
   end)
 
+  for place, fields in pairs({ top = "seeds = 1, title = tostring(%s)", run = "seeds = 1" }) do
+    local function reading(expression)
+      return experiment(("return { y = %s }"):format(place == "run" and expression or 1), fields:format(expression))
+    end
+
+    it("stops when a variable changes that is read in the " .. place, function()
+      local e = reading('tostring(os.getenv("SWEEP_RATE")) .. tostring(os.getenv("SLURM_JOB_ID"))')
+      local function run(environment, ...)
+        local words = { "sweep", "e.lua", "--out", "out", ... }
+        return helper.moonlab(words, { folder = e.folder, environment = environment })
+      end
+      assert.equal(0, run({ "SWEEP_RATE=a secret", "SLURM_JOB_ID=1" }).code)
+      assert.equal(0, run({ "SWEEP_RATE=a secret", "SLURM_JOB_ID=2" }, "--seeds=2").code)
+      assert.matches('"%(variable SWEEP_RATE%)": "%x%x%x%x%x%x%x%x"', files.read(e.out .. "/sweep.json"))
+      assert.matches("the environment variable SWEEP_RATE changed", run({ "SWEEP_RATE=2" }, "--seeds=3").errors)
+      assert.same({ 2, 0, 2 }, { run({}).code, run({}, "--keep").code, run({ "SWEEP_RATE=" }).code })
+      assert.equal(2, e.calls())
+    end)
+
+    it("stops when a link is pointed at other data that is read in the " .. place, function()
+      local versions = helper.folder({ ["1.csv"] = "x,y\n1,2\n", ["2.csv"] = "x,y\n1,2\n3,4\n" })
+      local e = reading(("#data.read(%q)"):format(versions .. "/latest.csv"))
+      programs.run({ "ln", "-s", "1.csv", versions .. "/latest.csv" })
+      assert.same({ 0, 0 }, { e.run().code, e.run().code })
+      programs.run({ "ln", "-sf", "2.csv", versions .. "/latest.csv" })
+      assert.matches("latest.csv changed", e.run("--seeds=2").errors)
+    end)
+
+    it("stops when a file appears that was looked for in the " .. place, function()
+      local e = reading('io.open("settings.txt") ~= nil')
+      assert.same({ 0, 0, 0 }, { e.run().code, e.run().code, e.run("--seeds=2").code })
+      files.write(e.folder .. "/settings.txt", "")
+      assert.matches("^moonlab: settings.txt changed", e.run("--seeds=3").errors)
+    end)
+
+    it("goes on with a cache that is made in the " .. place, function()
+      local e = reading('io.open("cache") ~= nil or io.open("cache", "w"):close()')
+      assert.same({ 0, 0, 0 }, { e.run().code, e.run("--seeds=2").code, e.run("--seeds=3").code })
+    end)
+  end
+
+  it("does not start on other data beside a sweep that has stored nothing yet", function()
+    local body = "while p.seed == 1 do require('moonlab.native.system').sleep(0.1) end"
+    local e = experiment(body, 'title = io.open("d.txt"):read("a")', { ["d.txt"] = "old" })
+    local first <close> = e.start()
+    while e.calls() < 1 do
+      assert.is_nil(first:wait(0.01))
+    end
+    files.write(e.folder .. "/d.txt", "new")
+    local second <close> = e.start("--seeds=2")
+    assert.equal(2, second:wait(20).code)
+    assert.matches("another sweep is running", select(2, second:output()))
+  end)
+
+  for _, in_manifest in ipairs({ '"moonlab": "0.0.9",', "" }) do
+    it("reads the runs of another version, and asks before it adds to them: " .. in_manifest, function()
+      local e = experiment("return { y = 1 }", "seeds = 1")
+      e.run()
+      local function set_version(path, field)
+        files.write(path, (files.read(path):gsub('"moonlab": "[^"]*",', field)))
+      end
+      set_version(e.out .. "/sweep.json", in_manifest)
+      set_version(("%s/runs/%s.json"):format(e.out, sweep.runs(e.out)[1].id), '"moonlab": "0.0.9",')
+      assert.same({ 0, 1 }, { e.run().code, sweep.summary(e.out).count })
+      assert.matches("version of moonlab has changed", e.run("--seeds=2", "--dry-run").output)
+      local refusal = ("moonlab (0.0.9 then, %s now) changed"):format(moonlab.version)
+      assert.matches(refusal, e.run("--seeds=2").errors, 1, true)
+      assert.same({ 0, 0, 3 }, { e.run("--seeds=2", "--keep").code, e.run("--seeds=3").code, e.calls() })
+    end)
+  end
+
   it("takes no file that the script itself writes for data", function()
     local e = experiment([[
       io.open("calls"):read("a")
