@@ -193,7 +193,7 @@ Dataset.split = declare.call({
   example = 'local train, test = data.load("iris"):split(0.8, { seed = 1 })',
   takes = { { "share?", "number|fun(row: table, number: integer): any", "Of the first part; 0.8 by default." } },
   options = DEALING,
-  gives = "moonlab.Dataset, moonlab.Dataset",
+  gives = "moonlab.Dataset first\nmoonlab.Dataset second",
   run = function(d, share, chosen)
     local caller = method_of(d, "split")
     share = checks.argument(caller, "the share", share, SHARE)

@@ -4,6 +4,7 @@ local M = {}
 
 local columns = require("moonlab.data.columns")
 local declare = require("moonlab.support.declare")
+local library = require("moonlab.support.library")
 local native = require("moonlab.native.data")
 local options = require("moonlab.support.options")
 
@@ -103,24 +104,24 @@ end, { rows = 50, columns = { "x", "y" }, seed = 1 })]],
   end,
 })
 
----A built-in or generated dataset. `data.names()` lists them.
----```lua
----local iris, moons = data.load("iris"), data.load("moons", { rows = 300, noise = 0.2, seed = 1 })
----```
----@param name string
----@param settings? table What that set takes, such as `rows`, `noise` and `seed`.
----@return moonlab.Dataset
-function M.load(name, settings)
-  if options.argument("data.load", "the name", name, options.string()):find("[./]") then
-    require("moonlab.support.errors").raise('data.load: there is no dataset "%s". For a file, use data.read.', name)
-  end
-  return require("moonlab.support.library").load("data.load", "datasets", name:lower(), settings)
-end
+declare.call({
+  name = "data.load",
+  help = "A built-in or generated dataset.",
+  example = 'local iris, moons = data.load("iris"), data.load("moons", { rows = 300, noise = 0.2, seed = 1 })',
+  takes = { library.name_parameter("datasets"), { "options?", "table", "Such as `rows`, `noise` and `seed`." } },
+  gives = "moonlab.Dataset",
+  run = function(name, given)
+    if options.argument("data.load", "the name", name, options.string()):find("[./]") then
+      require("moonlab.support.errors").raise('data.load: there is no dataset "%s". For a file, use data.read.', name)
+    end
+    return library.load("data.load", "datasets", name:lower(), given)
+  end,
+})
 
 ---The names that `load` knows.
 ---@return string[]
 function M.names()
-  return require("moonlab.support.library").names("datasets")
+  return library.names("datasets")
 end
 
 local SIDE = options.integer(1, 1000)

@@ -5,6 +5,7 @@ local M = {}
 local algorithms = require("moonlab.ga.algorithms")
 local declare = require("moonlab.support.declare")
 local genomes = require("moonlab.ga.genomes")
+local library = require("moonlab.support.library")
 local options = require("moonlab.support.options")
 
 ---A genome of zeroes and ones.
@@ -73,15 +74,15 @@ function M.read_tour(path)
   return require("moonlab.ga.tsplib").tour(require("moonlab.support.files").read(path), path)
 end
 
----A problem from the library, such as "knapsack" or "salesman". Each is a file in scripts/problems/ga.
----```lua
----print(ga.evolve(ga.load("queens", { size = 8 }), { target = 0 }))
----```
----@param name string
----@param given? table The problem's own options.
----@return moonlab.ga.Problem
-function M.load(name, given)
-  return require("moonlab.support.library").load("ga.load", "problems/ga", name, given)
-end
+declare.call({
+  name = "ga.load",
+  help = "A problem from the library. Each is a file in scripts/problems/ga.",
+  example = 'print(ga.evolve(ga.load("queens", { size = 8 }), { target = 0 }))',
+  takes = { library.name_parameter("problems/ga"), { "options?", "table", "Those of that problem." } },
+  gives = "moonlab.ga.Problem",
+  run = function(name, given)
+    return library.load("ga.load", "problems/ga", name, given)
+  end,
+})
 
 return declare.export("ga", M)

@@ -80,7 +80,7 @@ print(table.concat(child)) --> 0111]],
     cuts = options.list(options.integer(0)):describe("Where to cut, and not at random: 3 is after the third gene."),
     seed = options.seed,
   },
-  gives = "any[] child, any[] other_child, integer[] cuts",
+  gives = "any[] child\nany[] other_child\ninteger[] cuts",
   run = function(genome, first, second, chosen)
     chosen.crossover = genomes.operator("ga.cross", genome, "crossover", chosen.crossover)
     return native.cross(genome, chosen, genomes.parse(genome, first), genomes.parse(genome, second))
@@ -101,7 +101,7 @@ print(table.concat(mutant)) --> 0010]],
     sigma = M.sigma,
     seed = options.seed,
   },
-  gives = "any[] mutant, integer[] places",
+  gives = "any[] mutant\ninteger[] places",
   run = function(genome, genes, chosen)
     chosen.mutation = genomes.operator("ga.mutate", genome, "mutation", chosen.mutation)
     chosen.mutation_rate = chosen.mutation_rate or genomes.mutation_rate(genome)

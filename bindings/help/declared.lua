@@ -14,8 +14,10 @@ function M.descriptors()
     local _ = require(modules.full_name(name))[true] -- in the program, a module fills itself at its first use
   end
   for _, path in ipairs(embedded.list("bindings/")) do
+    -- A file that declares methods may be one that its module loads only when it is needed.
     local name = path:match("^bindings(/.*)%.lua$")
-    if name and embedded.read(path):find('\nlocal declare = require("moonlab.support.declare")', 1, true) then
+    local source = name and embedded.read(path) or ""
+    if source:find("declare.call(", 1, true) or source:find("declare.algorithm(", 1, true) then
       require("moonlab" .. name:gsub("/init$", ""):gsub("/", "."))
     end
   end
@@ -73,7 +75,10 @@ local function add_function(lines, descriptor)
     table.insert(names, "options")
   end
   if descriptor.gives then
-    table.insert(lines, "---@return " .. descriptor.gives)
+    table.insert(lines, "---@return " .. descriptor.gives:gsub("\n", "\n---@return "))
+  end
+  for _, overload in ipairs(descriptor.overloads or {}) do
+    table.insert(lines, "---@overload " .. overload:gsub("%$Options", options_class(descriptor)))
   end
   table.insert(lines, ("function owner%s%s(%s) end\nend\n"):format(mark, member, table.concat(names, ", ")))
 end

@@ -4,6 +4,7 @@ local M = {}
 
 local algorithms = require("moonlab.minimax.algorithms")
 local declare = require("moonlab.support.declare")
+local library = require("moonlab.support.library")
 local options = require("moonlab.support.options")
 local players = require("moonlab.minimax.players")
 
@@ -119,15 +120,15 @@ function M.tree(branches)
   return require("moonlab.minimax.nested").game(branches)
 end
 
----A game from the library, such as "tictactoe" or "connect4". Each is a file in scripts/games.
----```lua
----local gomoku = minimax.load("mnk", { columns = 15, rows = 15, connect = 5 })
----```
----@param name string
----@param given? table The game's own options, such as the size of its board.
----@return moonlab.Game
-function M.load(name, given)
-  return require("moonlab.support.library").load("minimax.load", "games", name, given)
-end
+declare.call({
+  name = "minimax.load",
+  help = "A game from the library. Each is a file in scripts/games.",
+  example = 'local gomoku = minimax.load("mnk", { columns = 15, rows = 15, connect = 5 })',
+  takes = { library.name_parameter("games"), { "options?", "table", "Those of that game, such as its size." } },
+  gives = "moonlab.Game",
+  run = function(name, given)
+    return library.load("minimax.load", "games", name, given)
+  end,
+})
 
 return declare.export("minimax", M)

@@ -2,6 +2,7 @@
 local Result = require("moonlab.minimax.result")
 local games = require("moonlab.minimax.games")
 local native = require("moonlab.native.minimax")
+local options = require("moonlab.support.options")
 
 local M = {}
 
@@ -20,16 +21,13 @@ end
 ---@return moonlab.minimax.Result
 function M.run(name, game, chosen, deepens)
   local rules = games.rules("minimax." .. name, game)
-  local settings = {
-    depth = reachable(chosen.depth),
-    max_nodes = reachable(chosen.max_nodes),
-    playouts = reachable(chosen.playouts),
-    seconds = chosen.seconds ~= math.huge and chosen.seconds or nil,
-    prune_equal = chosen.prune_equal,
-    exploration = chosen.exploration,
-    seed = chosen.seed,
-    compile = chosen.compile,
-  }
+  local settings = options.merge(chosen)
+  for _, limit in ipairs({ "depth", "max_nodes", "playouts" }) do
+    settings[limit] = reachable(chosen[limit])
+  end
+  if chosen.seconds == math.huge then
+    settings.seconds = nil
+  end
   local is_limited = settings.seconds or settings.max_nodes
   if not (is_limited or chosen.playouts) then
     settings.playouts = USUAL_PLAYOUTS

@@ -151,7 +151,7 @@ end
 ---@param result moonlab.minimax.Result
 ---@return string
 local function steps(result)
-  local entries, rows, prunes = {}, {}, result.algorithm == "alphabeta"
+  local entries, rows, prunes = {}, {}, result.trace[1].alpha ~= nil
   for _, event in ipairs(result.trace) do
     entries[event.node] = entries[event.node] or event
     local entry, step, value = entries[event.node], describe(event, entries)
@@ -190,13 +190,16 @@ local function first_moves(result)
   return text.table({ "move", "visits", "mean value" }, rows)
 end
 
-local TABLES = { plain = steps, alphabeta = steps, best = passes, mcts = first_moves }
-
 ---@param result moonlab.minimax.Result
 ---@return string
 function M.table(result)
   local cut = result.trace and rawget(result.trace, "cut") and "\n(the trace is too long, and ends here)" or ""
-  return TABLES[result.algorithm](result) .. cut
+  if result.moves then
+    return first_moves(result) .. cut
+  elseif result.trace[1] and result.trace[1].kind == "enter" then
+    return steps(result) .. cut
+  end
+  return passes(result) .. cut
 end
 
 return M

@@ -86,6 +86,10 @@ end
 ---@return function learner
 function M.declare(descriptor)
   descriptor.takes = { TRAINING_ROWS }
+  descriptor.overloads = {
+    ("fun(inputs: any[], targets: any[], options?: $Options): %s"):format(descriptor.gives:match("%S+")),
+    ("fun(options: $Options): fun(d: moonlab.Dataset, options?: $Options): %s"):format(descriptor.gives:match("%S+")),
+  }
   descriptor.options = options.merge({ identifiers = require("moonlab.data.schema").IDENTIFIERS }, descriptor.options)
   descriptor.call = configured(descriptor, declare.algorithm(descriptor), {})
   table.insert(M.all, descriptor)

@@ -60,7 +60,7 @@ end
 ---How likely each answer is for a row, or a list of such tables for a dataset. A perceptron or a clustering has no
 ---doubts: it gives 1 to its answer and 0 to the others.
 ---@param subject table|moonlab.Dataset|string
----@return table<any, number>
+---@return table probabilities From each answer to its probability.
 function Model:probabilities(subject)
   local kind = self.__kind
   local outcomes = kind.outcomes and kind.outcomes(self) or self.classes

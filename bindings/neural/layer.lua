@@ -41,7 +41,6 @@ end)
 ---@field kinds? string[] The engine's names for it; by default the call's own name.
 ---@field fields? table<string, moonlab.OptionType> What describes it, in its file too; by default what it takes.
 ---@field make? fun(...): table Gives those fields for the checked arguments, where they are not the same.
----@field shorthand? fun(...): ... Rewrites a shorter way to call it.
 ---@field reads? "image"|"steps"|"symbols" How a net that begins with it takes its input; by default as a list.
 ---@field keeps_shape? boolean It passes on what it is given, in the same shape.
 ---@field fully_connected? boolean Its outputs may be the probabilities of classes.
@@ -73,13 +72,7 @@ function M.declare(descriptor)
   for _, name in ipairs(engine_names) do
     descriptors[name] = descriptor
   end
-  local call = declare.call(descriptor)
-  if descriptor.shorthand then
-    function descriptor.call(...)
-      return call(descriptor.shorthand(...))
-    end
-  end
-  return descriptor.call
+  return declare.call(descriptor)
 end
 
 ---@param layer moonlab.neural.Layer

@@ -85,7 +85,8 @@ M.conv = layer.declare({
     { "activation?", options.choice(M.ACTIVATION.names), "The options may stand in its place." },
   },
   options = M.CONV,
-  shorthand = function(filters, size, activation, given)
+  overloads = { "fun(filters: integer, size: integer|integer[], options: $Options): moonlab.neural.Layer" },
+  arrange = function(filters, size, activation, given)
     if type(activation) == "table" and given == nil then
       return filters, size, nil, activation
     end
@@ -121,7 +122,8 @@ M.pool = layer.declare({
   example = 'print(neural.pool(2), neural.pool(3, "average"))',
   takes = { { "size", M.SIZE } },
   options = M.POOL,
-  shorthand = function(size, given)
+  overloads = { 'fun(size: integer|integer[], kind: "max"|"average"): moonlab.neural.Layer' },
+  arrange = function(size, given)
     return size, type(given) == "string" and { kind = given } or given
   end,
   kinds = { "max_pool", "average_pool" },

@@ -32,6 +32,7 @@ declare.call({
   example = "plot.show(plot.line({ squares = { 1, 4, 9, 16 }, cubes = { 1, 8, 27, 64 } }, { log_y = true }))",
   takes = { VALUES },
   arrange = xs_with_ys,
+  overloads = { "fun(xs: any[], ys: number[], options?: $Options): moonlab.plot.Chart" },
   options = chart.LOOKS,
   gives = "moonlab.plot.Chart",
   run = function(values, settings)
@@ -45,6 +46,7 @@ declare.call({
   example = "plot.show(plot.scatter({ 1, 2, 4 }, { 3, 5, 6 }))",
   takes = { VALUES },
   arrange = xs_with_ys,
+  overloads = { "fun(xs: any[], ys: number[], options?: $Options): moonlab.plot.Chart" },
   options = chart.LOOKS,
   gives = "moonlab.plot.Chart",
   run = function(values, settings)

@@ -6,6 +6,7 @@ local algorithms = require("moonlab.rl.algorithms")
 local declare = require("moonlab.support.declare")
 local episodes = require("moonlab.rl.episode")
 local grids = require("moonlab.rl.grid")
+local library = require("moonlab.support.library")
 local options = require("moonlab.support.options")
 
 declare.call({
@@ -68,12 +69,15 @@ function M.reflex(learner, examples)
   return require("moonlab.rl.reflex").new(learner, examples)
 end
 
----A world from the library, such as "textbook" (the 4 by 3 grid) or "taxi". Each is a file in scripts/worlds.
----@param name string
----@param given? table The world's own options.
----@return moonlab.rl.World
-function M.load(name, given)
-  return require("moonlab.support.library").load("rl.load", "worlds", name, given)
-end
+declare.call({
+  name = "rl.load",
+  help = 'A world from the library, where "textbook" is the 4 by 3 grid. Each is a file in scripts/worlds.',
+  example = 'print(rl.load("textbook"))',
+  takes = { library.name_parameter("worlds"), { "options?", "table", "Those of that world." } },
+  gives = "moonlab.rl.World",
+  run = function(name, given)
+    return library.load("rl.load", "worlds", name, given)
+  end,
+})
 
 return declare.export("rl", M)

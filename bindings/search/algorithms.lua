@@ -46,6 +46,7 @@ local WEIGHT = options.merge(HEURISTIC, { weight = options.number(0, 1e9):descri
 ---@class moonlab.search.Algorithm: moonlab.Descriptor
 ---@field takes? moonlab.Parameter[]
 ---@field run? function
+---@field ordered_by? "g"|"h"|"f" The score that a worked solution shows beside each waiting node.
 ---@field keeps_only_path? fun(options: table): boolean Whether it remembers no other states.
 
 ---The searches that look for a plan, by their short names.
@@ -102,6 +103,7 @@ planner({
   title = "Uniform-cost search",
   help = "Uniform-cost search: expands the cheapest node first, and finds the cheapest plan.",
   example = 'print(search.ucs(search.load("romania")).cost) --> 418',
+  ordered_by = "g",
   options = options.merge(ONE_WAY, TIES),
 })
 
@@ -110,6 +112,7 @@ planner({
   title = "Greedy search",
   help = "Greedy best-first search: expands the node with the lowest heuristic. Often quick, and not always cheapest.",
   example = 'print(search.greedy(search.load("romania")).cost) --> 450',
+  ordered_by = "h",
   options = options.merge(ONE_WAY, TIES, HEURISTIC),
 })
 
@@ -120,6 +123,7 @@ planner({
   example = [[
 local result = search.astar(search.load("romania"), { trace = true })
 print(result:table())]],
+  ordered_by = "f",
   options = options.merge(ONE_WAY, WEIGHT, {
     ties = options.choice({ "fifo", "lifo", "low_h", "alphabetical" }, "fifo"):describe(WHICH_FIRST),
     reopen = options.boolean(true):describe("Expand a state again when it is reached more cheaply."),
@@ -131,6 +135,7 @@ planner({
   title = "IDA*",
   help = "IDA*: depth-first within a rising bound on g + h. Finds a plan as cheap as A*'s, in little memory.",
   example = 'print(search.idastar(search.load("romania")).cost) --> 418',
+  ordered_by = "f",
   options = options.merge(PATH_ONLY, WEIGHT),
   keeps_only_path = always,
 })
@@ -140,6 +145,7 @@ planner({
   title = "Beam search",
   help = "Beam search: breadth-first, keeping of each layer only the `width` nodes with the lowest heuristic.",
   example = 'print(search.beam(search.load("romania"), { width = 2 }))',
+  ordered_by = "h",
   options = options.merge(ONE_WAY, TIES, HEURISTIC, {
     width = options.cap(1, 100):describe("The nodes that are kept of each layer."),
   }),
@@ -151,6 +157,7 @@ planner({
   help = "Uniform-cost search from both ends, which finds the cheapest plan. The problem needs a goal state, and\n"
     .. "`predecessors` or `reversible = true`.",
   example = 'print(search.bidirectional(search.load("romania")).cost) --> 418',
+  ordered_by = "g",
   options = options.merge(FRONTIER, TIES),
 })
 

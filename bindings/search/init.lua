@@ -5,6 +5,7 @@ local M = {}
 local algorithms = require("moonlab.search.algorithms")
 local checks = require("moonlab.support.options")
 local declare = require("moonlab.support.declare")
+local library = require("moonlab.support.library")
 require("moonlab.search.graph")
 
 declare.call({
@@ -108,16 +109,15 @@ function M.read_scenarios(path)
   return require("moonlab.search.moving_ai").parse_scenarios(read("search.read_scenarios", path), path)
 end
 
----A problem from the library, such as "tiles" or "romania". Its `goal`, `cost` and `heuristic` can all be called.
----```lua
----print(search.astar(search.load("tiles", { start = "1 2 3 4 5 6 _ 7 8" })))
----```
----@param name string
----@param options? table Those of that problem.
----@return moonlab.search.Problem
-function M.load(name, options)
-  local problem = require("moonlab.support.library").load("search.load", "problems/search", name, options)
-  return require("moonlab.search.uniform").complete(problem)
-end
+declare.call({
+  name = "search.load",
+  help = "A problem from the library. Its `goal`, `cost` and `heuristic` can all be called.",
+  example = 'print(search.astar(search.load("tiles", { start = "1 2 3 4 5 6 _ 7 8" })))',
+  takes = { library.name_parameter("problems/search"), { "options?", "table", "Those of that problem." } },
+  gives = "moonlab.search.Problem",
+  run = function(name, given)
+    return require("moonlab.search.uniform").complete(library.load("search.load", "problems/search", name, given))
+  end,
+})
 
 return declare.export("search", M)

@@ -2,6 +2,7 @@
 local core = require("moonlab.native.core")
 local data = require("moonlab.search.data")
 local errors = require("moonlab.support.errors")
+local native = require("moonlab.native.search")
 local options = require("moonlab.support.options")
 local uniform = require("moonlab.search.uniform")
 
@@ -35,9 +36,10 @@ local REQUIRED = {
 }
 
 ---The cost of going backward: that of the cheapest action that makes the step forward.
+---@param caller string
 ---@param rules table
 ---@return function?
-local function backward_cost(rules)
+local function backward_cost(caller, rules)
   local actions, result, cost = rules.actions, rules.result, rules.cost
   return cost
     and function(later, _, earlier)
@@ -48,7 +50,7 @@ local function backward_cost(rules)
           least = least and least <= step and least or step
         end
       end
-      return least or M.raise_missing_step("search.bidirectional", rules, earlier, later)
+      return least or M.raise_missing_step(caller, rules, earlier, later, true)
     end
 end
 
@@ -98,7 +100,7 @@ local function backward(caller, rules, source)
     start = goal,
     actions = rules.predecessors and listing_predecessors(rules.predecessors) or rules.actions,
     result = rules.predecessors and go_to or rules.result,
-    cost = backward_cost(rules),
+    cost = backward_cost(caller, rules),
   }
 end
 
@@ -107,11 +109,12 @@ end
 ---@param rules table
 ---@param from any
 ---@param to any
-function M.raise_missing_step(caller, rules, from, to)
+---@param is_two_sided boolean Whether the search also goes backward from the goal.
+function M.raise_missing_step(caller, rules, from, to, is_two_sided)
   local brief = require("moonlab.support.show").brief
   local cause = "An action did so earlier in the search. The rules must give the same answer each time:\n"
     .. "look for math.random, or a variable outside the state that they change."
-  if caller:find("bidirectional") then
+  if is_two_sided then
     cause = rules.predecessors and "Yet predecessors(state) lists the first for the second. Make it agree with result."
       or "Yet one leads the other way, so the problem is not reversible. Give it predecessors(state) instead."
   end
@@ -205,7 +208,7 @@ function M.task(caller, algorithm, problem, chosen)
       cost = name ~= "explore" and rules.cost or nil,
       heuristic = rules.heuristic,
     },
-    backward = name == "bidirectional" and backward(caller, rules, source) or nil,
+    backward = native.is_two_sided(chosen) and backward(caller, rules, source) or nil,
   }
 end
 

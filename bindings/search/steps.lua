@@ -1,4 +1,5 @@
 -- Reads a trace as steps, one for each expansion, and sets them out as a worked solution.
+local algorithms = require("moonlab.search.algorithms")
 local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
 local problems = require("moonlab.search.problem")
@@ -49,9 +50,13 @@ end
 local Step = kinds.define("search.Step", function(step)
   local parts = { ("%d. expand %s"):format(step.number, problems.label(step.problem, step.state)) }
   for _, name in ipairs({ "g", "h", "f" }) do
-    parts[#parts + 1] = step[name] and ("%s = %s"):format(name, text.number(step[name]))
+    if step[name] then
+      table.insert(parts, ("%s = %s"):format(name, text.number(step[name])))
+    end
   end
-  parts[#parts + 1] = step.frontier_size and ("%s on the frontier"):format(text.number(step.frontier_size))
+  if step.frontier_size then
+    table.insert(parts, ("%s on the frontier"):format(text.number(step.frontier_size)))
+  end
   return table.concat(parts, ", ")
 end)
 
@@ -93,7 +98,6 @@ function M.trace_of(result, method)
   return result.trace
 end
 
-local ORDERED_BY = { ucs = "g", bidirectional = "g", greedy = "h", beam = "h", astar = "f", idastar = "f" }
 local FATES = { duplicate = " [repeat]", cutoff = " [cut off]" }
 local WIDEST_CELL = 90
 
@@ -114,7 +118,9 @@ local function aftermath(problem, step, children, measure)
     parts[i] = part
   end
   local more = (step.frontier_size or #listed) - #parts
-  parts[#parts + 1] = more > 0 and ("... %s more"):format(text.number(more)) or nil
+  if more > 0 then
+    table.insert(parts, ("... %s more"):format(text.number(more)))
+  end
   return table.concat(parts, ", ")
 end
 
@@ -143,10 +149,13 @@ end
 ---@return string
 function M.table(result)
   local entries, children = gather(result)
-  local first, measure = result.trace[1], ORDERED_BY[result.algorithm]
+  local first, planner = result.trace[1], algorithms.planners[result.algorithm]
+  local measure = planner and planner.ordered_by
   local header, rows = { "step" }, {}
   for _, name in ipairs({ "bound", "side", "state", "g", "h", "f" }) do
-    header[#header + 1] = first and first[name] ~= nil and name or nil
+    if first and first[name] ~= nil then
+      table.insert(header, name)
+    end
   end
   for r, entry in ipairs(entries) do
     local event, step = entry.event, entry.step

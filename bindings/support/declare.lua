@@ -19,8 +19,9 @@ local M = {}
 ---@field needs_files? boolean The example reads files of the user's, so the manual's tests do not run it.
 ---@field takes moonlab.Parameter[] What comes before the options.
 ---@field arrange? function Puts the arguments of another way of calling into the order of `takes`.
+---@field overloads? string[] The annotations of those other ways. "$Options" in one is the class of its options.
 ---@field options? table<string, moonlab.OptionType> Each with its line of help.
----@field gives? string The annotation of the result. The tests hold a result to the fields of that class.
+---@field gives? string The annotation of the result, or a line for each. The tests hold a result to its class.
 ---@field run function Gets the arguments, and then the checked options.
 ---@field long? boolean Set by `algorithm`: it takes `seconds`, and its result has `status` and `seconds`.
 ---@field one_pass? boolean A long call with no partial result, which finishes whatever `seconds` is.

@@ -10,12 +10,19 @@ local M = {}
 function M.names(folder, ending)
   local names = {}
   for _, path in ipairs(embedded.list("scripts/" .. folder .. "/")) do
-    local name = path:sub(#folder + #"scripts//" + 1):match("^([%w_]+)%." .. (ending or "lua") .. "$")
+    local name = path:sub(#folder + #"scripts//" + 1):match("^([%w_-]+)%." .. (ending or "lua") .. "$")
     if name then
       table.insert(names, name)
     end
   end
   return names
+end
+
+---The parameter of a `load`, whose help lists the names.
+---@param folder string
+---@return moonlab.Parameter
+function M.name_parameter(folder)
+  return { "name", "string", ('One of "%s".'):format(table.concat(M.names(folder), '", "')) }
 end
 
 ---Calls the function that a file of the library returns. That function checks its own options.

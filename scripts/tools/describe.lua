@@ -95,17 +95,28 @@ local function completion()
   return COMPLETION:format(option_words(usage.program), table.concat(command_names, " "), table.concat(cases, "\n"))
 end
 
+---An entry's comment, as a user's editor should have it.
+---@param entry moonlab.help.Entry
+---@return string
+local function comment(entry)
+  local block = table.concat(entry.block, "\n"):gsub("\n%-%-%-@field package [^\n]*", "")
+  -- The language server takes a learner with its options built in, such as `tree.cart{ depth = 3 }`, for a model.
+  block = block:gsub("@param learner function", "%0|moonlab.Model")
+  -- Beside a bare `table`, the language server would ask every table for the fields of a dataset.
+  block = block:gsub("Dataset|table%f[^%w<]", "Dataset|{ [any]: any }")
+  return (block:gsub(" table|moonlab%.Dataset", " { [any]: any }|moonlab.Dataset"))
+end
+
 ---@param class moonlab.help.Entry
 ---@param variable string
 ---@param lines string[]
 local function add_stub(class, variable, lines)
-  lines[#lines + 1] = table.concat(class.block, "\n") .. (class.type and "\n" or ("\n%s = {}\n"):format(variable))
+  lines[#lines + 1] = comment(class) .. (class.type and "\n" or ("\n%s = {}\n"):format(variable))
   local owner = variable:match("%S+$")
   for _, member in ipairs(class.members) do
     local form = member.arguments and not member.type and "function %s%s%s(%s) end" or "%s%s%s = nil"
     local mark = member.method and not member.type and ":" or "."
-    local block = table.concat(member.block, "\n")
-    lines[#lines + 1] = ("%s\n%s\n"):format(block, form:format(owner, mark, member.name, member.arguments))
+    lines[#lines + 1] = ("%s\n%s\n"):format(comment(member), form:format(owner, mark, member.name, member.arguments))
   end
 end
 

@@ -41,7 +41,10 @@ local function embed(path, source)
     -- The name marks the library's frames, which errors and tracebacks pass over.
     local chunk = assert(load(source, "=[moonlab]" .. path:match("/.*"), "t"))
     compiled = ('"%s", %s'):format(module, c_bytes(string.dump(chunk)))
-    table.insert(openers, ('OPENER(%s, "%s")'):format(module:gsub("%.", "_"), module))
+    -- Stock Lua finds a module by a C name. One such as "three-piles" has none, and is found through its `load`.
+    if module:find("^[%w_.]+$") then
+      table.insert(openers, ('OPENER(%s, "%s")'):format(module:gsub("%.", "_"), module))
+    end
   end
   table.insert(files, ('{"%s", %s, %s},'):format(path, c_bytes(source), compiled))
 end

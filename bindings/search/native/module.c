@@ -186,6 +186,13 @@ static int states(lua_State *L)
     return 1;
 }
 
+/* is_two_sided(options) tells whether their algorithm also needs the problem from its goal. */
+static int is_two_sided(lua_State *L)
+{
+    lua_pushboolean(L, read_algorithm(L)->two_sided);
+    return 1;
+}
+
 /* precedes(a, b) tells whether one text comes before another in the alphabet. */
 static int precedes(lua_State *L)
 {
@@ -203,6 +210,7 @@ MLB_MODULE(search)
                                          {"states", states},
                                          {"grid", mlb_search_grid},
                                          {"graph", mlb_search_graph},
+                                         {"is_two_sided", is_two_sided},
                                          {"precedes", precedes},
                                          {NULL, NULL}};
     luaL_newlib(L, functions);

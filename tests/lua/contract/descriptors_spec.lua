@@ -112,6 +112,26 @@ for _, descriptor in ipairs(declared.descriptors()) do
         assert.equal(first, tostring(call_with(descriptor, {})))
       end)
 
+      for _, name in ipairs({ "threads", "workers" }) do
+        if descriptor.options[name] then
+          it("gives the same for any number of " .. name, function()
+            moonlab.seed(1)
+            local alone = tostring(call_with(descriptor, { [name] = 1 }))
+            moonlab.seed(1)
+            assert.equal(alone, tostring(call_with(descriptor, { [name] = 3 })))
+          end)
+        end
+      end
+
+      if descriptor.options.trace then
+        it("sets out its trace as a worked solution, even when it was cut short", function()
+          for _, seconds in ipairs({ 0.02, 1e-9 }) do
+            local result = call_with(descriptor, { trace = true, seconds = seconds })
+            assert.is_string((result[1] or result):table()) -- a comparison is a list of results
+          end
+        end)
+      end
+
       it("stops when its time is up", function()
         local result = call_with(descriptor, { seconds = 1e-9 })
         check_outcome(descriptor, result)
@@ -132,3 +152,25 @@ for _, descriptor in ipairs(declared.descriptors()) do
     end
   end)
 end
+
+describe("the help of `load`", function()
+  local FOLDERS = {
+    data = "datasets",
+    ga = "problems/ga",
+    logic = "programs",
+    minimax = "games",
+    rl = "worlds",
+    search = "problems/search",
+  }
+  for module, folder in pairs(FOLDERS) do
+    it("names every file of scripts/" .. folder, function()
+      local page = help.text(module .. ".load")
+      for _, file in ipairs(require("moonlab.support.files").list("scripts/" .. folder)) do
+        local name = file:match("^(.*)%.lua$") or file:match("^(.*)%.pl$")
+        if name then
+          assert.matches('"' .. name .. '"', page, 1, true)
+        end
+      end
+    end)
+  end
+end)
