@@ -97,8 +97,7 @@ end
 local function differing(manifest, sources)
   local names, accepted = {}, manifest and manifest.sources or { [sources_of.SCRIPT] = "unknown" }
   for _, name in ipairs(errors.names(accepted)) do
-    local hash = sources.loaded[name] or sources:hash_now(name) or sources_of.MISSING
-    if hash ~= accepted[name] and not (hash == sources_of.MISSING and sources_of.is_relative(name)) then
+    if sources:updated_hash(name, accepted[name]) ~= accepted[name] then
       table.insert(names, name)
     end
   end
@@ -177,10 +176,7 @@ function M.open(path, sources, tasks, settings)
   end
   for _, names in ipairs({ old and not settings.fresh and old.sources or {}, sources.loaded }) do
     for name, hash in next, names do
-      manifest.sources[name] = sources.loaded[name] or sources:hash_now(name)
-      if not manifest.sources[name] and hash == sources_of.MISSING then
-        manifest.sources[name] = hash
-      end
+      manifest.sources[name] = sources:updated_hash(name, not settings.keep and hash or nil)
     end
   end
   -- A sweep that has stored nothing yet may still be making its first results from the old sources.

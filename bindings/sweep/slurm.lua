@@ -126,6 +126,9 @@ local function submit_array(folder, runs, count, settings)
   files.make_folder(folder.path .. "/slurm")
   local path = files.absolute(assert(system.temporary_folder(folder.path .. os.date("!/slurm/%Y%m%d-%H%M%S-"))))
   local submission <close> = setmetatable({ path = path }, { __close = remove_unless_submitted })
+  if path:find("\\", 1, true) then
+    errors.raise("Slurm cannot write its logs under a path with a backslash: %s\nChoose another folder.", folder.path)
+  end
   for index = 0, count - 1 do
     local share = table.move(runs, index * #runs // count + 1, (index + 1) * #runs // count, 1, {})
     files.write(("%s/%d.json"):format(path, index), json.encode(share))

@@ -11,7 +11,7 @@ local variables = require("moonlab.sweep.variables")
 local M = {}
 
 M.SCRIPT = "(script)"
----In place of a hash, for a file that the script looked for in vain.
+---In place of a hash, for a file that is not there or cannot be read.
 M.MISSING = "missing"
 
 -- A file of this size is hashed again only when its size or its time has changed.
@@ -39,7 +39,7 @@ Sources.__index = Sources
 ---Whether the name stands for whatever its path means in the working folder.
 ---@param name string
 ---@return boolean
-function M.is_relative(name)
+local function is_relative(name)
   return name:find("^%./") ~= nil
 end
 
@@ -50,7 +50,7 @@ function Sources:path_of(name)
   if name == M.SCRIPT then
     return self.script
   end
-  return (name:find("^/") or M.is_relative(name)) and name or files.folder_of(self.script) .. "/" .. name
+  return (name:find("^/") or is_relative(name)) and name or files.folder_of(self.script) .. "/" .. name
 end
 
 ---@package
@@ -101,9 +101,9 @@ local function hash_listing(folder)
   return system.hash(table.concat(names, "/"))
 end
 
----The hash of a source as it is now, or nil when it is gone.
+---The hash of a source as it is now.
 ---@param name string
----@return string?
+---@return string
 function Sources:hash_now(name)
   local variable = variables.variable_of(name)
   if variable then
@@ -112,16 +112,29 @@ function Sources:hash_now(name)
   local path = self:path_of(name)
   local facts = system.stat(path) or {}
   if facts.kind ~= "file" then
-    return facts.kind == "folder" and hash_listing(path) or nil
+    return facts.kind == "folder" and hash_listing(path) or M.MISSING
   end
   local real = system.real_path(path) or path
   local known = self.remembered[real]
   if known and known.size == facts.size and known.modified == facts.modified then
     return known.hash
   end
-  facts.hash = native.hash_file(path)
+  facts.hash = native.hash_file(path) or M.MISSING
   self.remembered[real] = facts.size >= WORTH_REMEMBERING and facts or nil
   return facts.hash
+end
+
+---The hash that a folder would now record. A run's relative path that leads nowhere from this working folder keeps
+---the recorded one, until a run asks for it.
+---@param name string
+---@param recorded string?
+---@return string
+function Sources:updated_hash(name, recorded)
+  if self.loaded[name] then
+    return self.loaded[name]
+  end
+  local hash = self:hash_now(name)
+  return hash == M.MISSING and is_relative(name) and recorded or hash
 end
 
 ---Whether the code has `.name` in it.

@@ -117,6 +117,12 @@ describe("a sweep on Slurm", function()
     end)
   end
 
+  it("refuses a folder in which Slurm could not write its logs", function()
+    local slurm = cluster({})
+    assert.matches("a path with a backslash", slurm.submit("--out", "a\\b").errors)
+    assert.is_nil(slurm.asked():find("sbatch"))
+  end)
+
   it("passes any other refusal on", function()
     local run = cluster({ sbatch = "echo 'invalid partition specified: x' >&2; exit 1" }).submit()
     assert.same({ 1, true }, { run.code, run.errors:find("invalid partition") ~= nil })

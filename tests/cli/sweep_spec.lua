@@ -211,6 +211,14 @@ describe("a sweep", function()
     end)
   end
 
+  it("stops when an optional file is taken away", function()
+    local e = experiment('return { y = io.open("settings.txt") ~= nil }', "seeds = 1", { ["settings.txt"] = "" })
+    e.run()
+    os.remove(e.folder .. "/settings.txt")
+    assert.matches("^moonlab: settings.txt changed", e.run("--seeds=2").errors)
+    assert.same({ 0, 0, 3 }, { e.run("--seeds=2", "--keep").code, e.run("--seeds=3").code, e.calls() })
+  end)
+
   it("does not start on other data beside a sweep that has stored nothing yet", function()
     local body = "while p.seed == 1 do require('moonlab.native.system').sleep(0.1) end"
     local e = experiment(body, 'title = io.open("d.txt"):read("a")', { ["d.txt"] = "old" })
