@@ -15,7 +15,7 @@ local function checked(caller, name, value, option_type, ...)
   return options.argument("moonlab." .. caller, name, value, options[option_type](...))
 end
 
----Without the gaps and the `n` that a dataset's column has.
+---Without the missing values and the `n` that a dataset's column has.
 ---@param caller string
 ---@param items any
 ---@return any[]

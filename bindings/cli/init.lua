@@ -45,7 +45,9 @@ local function read_options(words)
     elseif not (value or FLAGS[option] or option == "--") then
       refuse("there is no option %s.", option)
     end
-    steps[#steps + 1], has[option], i = { option, value }, true, i + 1
+    table.insert(steps, { option, value })
+    has[option] = true
+    i = i + 1
   end
   return { steps = steps, has = has, script = i }
 end

@@ -51,7 +51,8 @@ local function swapped(part, swap)
   local echoed, i = {}, 1
   while part[i] do
     local pair = part[i + 1] and swap[part[i] .. " " .. part[i + 1]]
-    echoed[#echoed + 1], i = pair or swap[part[i]] or part[i], i + (pair and 2 or 1)
+    table.insert(echoed, pair or swap[part[i]] or part[i])
+    i = i + (pair and 2 or 1)
   end
   return table.concat(echoed, " ")
 end
@@ -105,7 +106,8 @@ local function keywords_in(script, sentence)
     for _, word in ipairs(clause) do
       local keyword = script.by_word[word]
       if keyword and not seen[keyword] then
-        found[#found + 1], seen[keyword] = { keyword = keyword, word = word, clause = clause }, true
+        table.insert(found, { keyword = keyword, word = word, clause = clause })
+        seen[keyword] = true
       end
     end
   end

@@ -97,7 +97,8 @@ local function steps_of(place, pattern, groups)
     if group and not groups[group] then
       errors.raise('%s: there is no group "%s". %s', place, group, errors.suggest(group, errors.names(groups)))
     elseif group or token == "*" then
-      steps[#steps + 1], captures = { words = group and set_of(groups[group]), captures = true }, captures + 1
+      table.insert(steps, { words = group and set_of(groups[group]), captures = true })
+      captures = captures + 1
     else
       for _, word in ipairs(words.split(token)) do
         steps[#steps + 1] = { words = { [word] = true }, captures = false }

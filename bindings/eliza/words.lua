@@ -70,7 +70,9 @@ function M.match(steps, words)
   starts[step] = at
   local parts = {}
   for i, each in ipairs(steps) do
-    parts[#parts + 1] = each.captures and table.move(words, starts[i], starts[i + 1] - 1, 1, {}) or nil
+    if each.captures then
+      table.insert(parts, table.move(words, starts[i], starts[i + 1] - 1, 1, {}))
+    end
   end
   return parts
 end

@@ -60,7 +60,10 @@ function M.inherited(class, what)
   local function add(from)
     for _, item in ipairs(from[what]) do
       local name = item.name:gsub("%?$", "")
-      all[#all + 1], seen[name] = not seen[name] and item or nil, true
+      if not seen[name] then
+        table.insert(all, item)
+        seen[name] = true
+      end
     end
     for _, parent in ipairs(from.parents) do
       if M.classes()[parent] then
@@ -111,7 +114,8 @@ function M.reached(module, with_parents)
   local reached, seen = { module }, { [module] = true }
   local function add(class)
     if class and not seen[class] then
-      reached[#reached + 1], seen[class] = class, true
+      table.insert(reached, class)
+      seen[class] = true
     end
   end
   for _, class in ipairs(reached) do
@@ -136,7 +140,8 @@ function M.public()
     local module = assert(M.class(name))
     for _, class in ipairs({ module, table.unpack(M.reached(module, true)) }) do
       if not seen[class] then
-        public[#public + 1], seen[class] = class, true
+        table.insert(public, class)
+        seen[class] = true
       end
     end
   end

@@ -58,7 +58,9 @@ local function add_parts(sections, title, parts)
   for i, part in ipairs(parts) do
     rows[i] = { (part.name ~= "" and part.name .. ": " or "") .. catalogue.short(part.type), part.text }
   end
-  sections[#sections + 1] = rows[1] and colour.paint("bold", title) .. "\n" .. two_columns(rows)
+  if rows[1] then
+    table.insert(sections, colour.paint("bold", title) .. "\n" .. two_columns(rows))
+  end
 end
 
 ---@param class moonlab.help.Entry
@@ -70,7 +72,9 @@ local function class_page(class)
   for i, member in ipairs(catalogue.inherited(class, "members")) do
     rows[i] = { catalogue.signature(class, member):sub(#catalogue.short(class.name) + 1), first_sentence(member) }
   end
-  sections[#sections + 1] = rows[1] and two_columns(rows)
+  if rows[1] then
+    table.insert(sections, two_columns(rows))
+  end
   return table.concat(sections, "\n\n")
 end
 
@@ -79,7 +83,9 @@ end
 ---@return string
 local function member_page(class, member)
   local sections = { colour.paint("bold", catalogue.signature(class, member)) .. "\n" .. description(member) }
-  sections[#sections + 1] = member.type and "  " .. catalogue.short(member.type)
+  if member.type then
+    table.insert(sections, "  " .. catalogue.short(member.type))
+  end
   add_parts(sections, "Takes", member.parameters)
   add_parts(sections, "Gives", member.results)
   local more, seen = {}, {}
@@ -91,7 +97,9 @@ local function member_page(class, member)
     end
     seen[other] = true
   end
-  sections[#sections + 1] = more[1] and "See also: " .. table.concat(more, ", ")
+  if more[1] then
+    table.insert(sections, "See also: " .. table.concat(more, ", "))
+  end
   return table.concat(sections, "\n\n")
 end
 
@@ -100,7 +108,9 @@ local function overview()
   local rows = {}
   for _, name in ipairs(modules.documented) do
     local module = catalogue.class(name)
-    rows[#rows + 1] = module and { name, first_sentence(module) }
+    if module then
+      table.insert(rows, { name, first_sentence(module) })
+    end
   end
   return two_columns(rows)
     .. '\n\nhelp "search" lists a module, help(search.astar) explains a function, and help(r) a result.'
@@ -115,8 +125,8 @@ local function find_members(matches)
   for _, class in ipairs(catalogue.public()) do
     for _, member in ipairs(class.members) do
       if matches(class, member) then
-        pages[#pages + 1], names[#names + 1] =
-          member_page(class, member), catalogue.short(class.name) .. "." .. member.name
+        table.insert(pages, member_page(class, member))
+        table.insert(names, catalogue.short(class.name) .. "." .. member.name)
       end
     end
   end
@@ -164,7 +174,8 @@ local function by_name(topic)
   end
   local known = { table.unpack(modules.documented) }
   local pages, names = find_members(function(holder, member)
-    table.move({ member.name, catalogue.short(holder.name) .. "." .. member.name }, 1, 2, #known + 1, known)
+    table.insert(known, member.name)
+    table.insert(known, catalogue.short(holder.name) .. "." .. member.name)
     return member.name == (wanted or topic)
   end)
   if #pages > 1 then
@@ -197,12 +208,14 @@ local function by_value(thing)
   if descriptor then
     return (by_name(descriptor.name))
   end
-  local place = type(thing) == "function" and debug.getinfo(kinds.body_of(thing), "S")
-  return place
-      and find_members(function(_, member)
-        return member.line == place.linedefined and "=[moonlab]" .. member.path:match("/.*") == place.source
-      end)[1]
-    or nil
+  if type(thing) ~= "function" then
+    return nil
+  end
+  local place = debug.getinfo(kinds.body_of(thing), "S")
+  local pages = find_members(function(_, member)
+    return member.line == place.linedefined and "=[moonlab]" .. member.path:match("/.*") == place.source
+  end)
+  return pages[1]
 end
 
 ---@param topic any

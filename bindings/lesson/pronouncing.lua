@@ -32,7 +32,8 @@ function M.read(path)
       for phoneme in sounds:gmatch("%l+") do
         phonemes[#phonemes + 1] = phoneme
       end
-      words[#words + 1], seen[spelling] = { spelling = spelling, phonemes = phonemes }, true
+      table.insert(words, { spelling = spelling, phonemes = phonemes })
+      seen[spelling] = true
     end
   end
   return words

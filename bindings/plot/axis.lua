@@ -97,8 +97,9 @@ local function log_ticks(low, high, most)
   for power = first - first % stride, last, stride do
     for _, multiple in ipairs(decades * 3 <= most and { 1, 2, 5 } or { 1 }) do
       local value = multiple * 10.0 ^ power
-      ticks[#ticks + 1] = value >= low and value <= high and { value = value, label = tick_label(value, 10.0 ^ power) }
-        or nil
+      if value >= low and value <= high then
+        table.insert(ticks, { value = value, label = tick_label(value, 10.0 ^ power) })
+      end
     end
   end
   return #ticks >= 2 and ticks or even_ticks(low, high, most, false)

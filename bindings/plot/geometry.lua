@@ -6,7 +6,7 @@ local M = {}
 ---@class moonlab.plot.Layer
 ---@field kind "line"|"points"|"bars"
 ---@field x number[]
----@field y number[] Bars may have gaps.
+---@field y number[] Bars may have missing values.
 ---@field low? number[] With `high`: a band round a line, or whiskers.
 ---@field high? number[]
 ---@field name? string
@@ -111,7 +111,7 @@ local function thinned(run, columns)
   return kept
 end
 
----A line as unbroken runs of x and y in turn. It breaks at a gap, and where it leaves the square.
+---A line as unbroken runs of x and y in turn. It breaks at a missing value, and where it leaves the square.
 ---@param layer moonlab.plot.Layer
 ---@param x_axis moonlab.plot.Axis
 ---@param y_axis moonlab.plot.Axis
@@ -120,7 +120,9 @@ end
 function M.runs(layer, x_axis, y_axis, columns)
   local runs, run, size, last_x, last_y = {}, {}, 0, nil, nil
   local function close()
-    runs[#runs + 1] = size > 0 and (size > 4 * columns and thinned(run, columns) or run) or nil
+    if size > 0 then
+      table.insert(runs, size > 4 * columns and thinned(run, columns) or run)
+    end
     run, size = size > 0 and {} or run, 0
   end
   for i = 1, #layer.x do
@@ -183,7 +185,8 @@ function M.bands(layer, x_axis, y_axis, columns)
       for j = #lower - 1, 1, -2 do
         upper[#upper + 1], upper[#upper + 2] = lower[j], lower[j + 1]
       end
-      outlines[#outlines + 1], upper, lower = upper, {}, {}
+      table.insert(outlines, upper)
+      upper, lower = {}, {}
     end
   end
   return outlines

@@ -23,7 +23,9 @@ function M.keys(keys)
     local symbol = keys[i].symbol ~= keys[i].name and keys[i].symbol
     names[i] = figures.label((symbol and symbol .. ": " or "") .. keys[i].name, LONGEST)
   end
-  names[#names + 1] = #keys > MOST_KEYS and ("and %d more"):format(#keys - MOST_KEYS) or nil
+  if #keys > MOST_KEYS then
+    table.insert(names, ("and %d more"):format(#keys - MOST_KEYS))
+  end
   local legend = figures.new(#names > 0 and SWATCH + figures.widest(names, 13) + figures.MARGIN or 0, #names * ROW)
   for i, name in ipairs(names) do
     local key, y = i <= MOST_KEYS and keys[i], (i - 0.5) * ROW

@@ -31,7 +31,8 @@ end
 ---@param node moonlab.plot.Node
 ---@param line string
 function M.annotate(node, line)
-  node.lines[#node.lines + 1], node.small = figures.label(line, 48), (node.small or 0) + 1
+  table.insert(node.lines, figures.label(line, 48))
+  node.small = (node.small or 0) + 1
 end
 
 ---The top of a tree, breadth first, with each node's children all or none.
@@ -48,7 +49,8 @@ function M.top_of(root, most)
     local room = (next(cut) == nil and #shown + #children <= most) and #children or (place == 1 and most - 1 or 0)
     cut[node] = #children > room or nil
     for i = 1, room do
-      shown[#shown + 1], parents[children[i]] = children[i], place
+      table.insert(shown, children[i])
+      parents[children[i]] = place
     end
   end
   return shown, parents, cut

@@ -28,7 +28,7 @@ local FIELDS = {
   dashed = options.boolean(),
 }
 
----A copy of a list of numbers, with NaN for each gap. A dataset's column gives its length in `n`.
+---A copy of a list of numbers, with NaN for each missing value. A dataset's column gives its length in `n`.
 ---@param caller string
 ---@param name string
 ---@param list table
@@ -125,7 +125,8 @@ function M.of_records(records, x, y, name)
   local layer = { kind = "line", x = {}, y = {}, name = name }
   for i, record in ipairs(records) do
     if record[y] then
-      layer.x[#layer.x + 1], layer.y[#layer.y + 1] = record[x] or i, record[y]
+      table.insert(layer.x, record[x] or i)
+      table.insert(layer.y, record[y])
     end
   end
   return layer.y[1] and layer

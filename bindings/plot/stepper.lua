@@ -26,7 +26,9 @@ local BODY = [[
 local function table_of(step)
   local rows = step.rows or {}
   local shown = table.move(rows, 1, math.min(#rows, MOST_ROWS), 1, {})
-  shown[#shown + 1] = #rows > MOST_ROWS and { ("and %s more"):format(text.number(#rows - MOST_ROWS)) } or nil
+  if #rows > MOST_ROWS then
+    table.insert(shown, { ("and %s more"):format(text.number(#rows - MOST_ROWS)) })
+  end
   return step.header and html.table(step.header, shown, step.caption) or ""
 end
 
@@ -47,7 +49,8 @@ return function(picture, count, step_at)
     local used = svg.parts(pictures.figure(step.picture))
     for i, part in ipairs(used) do
       if not numbers[part] then
-        numbers[part], parts[#parts + 1] = #parts, part
+        numbers[part] = #parts
+        table.insert(parts, part)
       end
       used[i] = numbers[part]
     end

@@ -67,7 +67,9 @@ local function named_bars(chart, screen)
     local bar = (" "):rep(math.min(base, tip)) .. painted(screen, ("█"):rep(math.abs(tip - base)), row[3])
     lines[i] = ("%s │%s %s"):format(text.pad(row[1], widest, true), bar, row[2] and text.number(row[2]) or "")
   end
-  lines[#lines + 1] = #chart.names > MOST_ROWS and ("... and %d more"):format(#chart.names - MOST_ROWS) or nil
+  if #chart.names > MOST_ROWS then
+    table.insert(lines, ("... and %d more"):format(#chart.names - MOST_ROWS))
+  end
   return lines
 end
 
@@ -178,13 +180,17 @@ function FORMS.chart(chart, screen)
   end
   lines[#lines + 1] = (" "):rep(indent) .. " └" .. ("─"):rep(columns)
   lines[#lines + 1] = tick_line(x_axis, indent + 2, columns)
-  lines[#lines + 1] = chart.x_label and text.pad(label(chart.x_label), indent + 2 + columns, true)
+  if chart.x_label then
+    table.insert(lines, text.pad(label(chart.x_label), indent + 2 + columns, true))
+  end
   for place, layer in ipairs(chart.layers) do
     local key = charts.key_of(layer, place)
     keys[#keys + 1] = key.name
       and painted(screen, layer.plane and "⠔" or nth(MARKERS, key.index), key.colour) .. " " .. label(key.name, 32)
   end
-  lines[#lines + 1] = keys[1] and table.concat(keys, "   ")
+  if keys[1] then
+    table.insert(lines, table.concat(keys, "   "))
+  end
   return lines
 end
 
@@ -239,9 +245,13 @@ function FORMS.cells(cells, screen)
     lines[#lines + 1] = table.concat(parts)
   end
   for _, key in ipairs(cells.keys or {}) do
-    lines[#lines + 1] = key.symbol and key.symbol ~= key.name and key.symbol .. " " .. label(key.name, 32) or nil
+    if key.symbol and key.symbol ~= key.name then
+      table.insert(lines, key.symbol .. " " .. label(key.name, 32))
+    end
   end
-  lines[#lines + 1] = stride > 1 and ("One cell in %d is shown, each way."):format(stride) or nil
+  if stride > 1 then
+    table.insert(lines, ("One cell in %d is shown, each way."):format(stride))
+  end
   lines[#lines + 1] = cells.shading
     and ("From %s to %s."):format(text.number(cells.shading.low), text.number(cells.shading.high))
   return lines
@@ -321,7 +331,9 @@ function M.text(picture, screen)
   if picture.title then
     table.insert(lines, 1, label(picture.title))
   end
-  lines[#lines + 1] = picture.note and label(picture.note, 400)
+  if picture.note then
+    table.insert(lines, label(picture.note, 400))
+  end
   return table.concat(lines, "\n")
 end
 

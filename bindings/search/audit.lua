@@ -52,7 +52,9 @@ local function report(check)
   end
   local states, steps = text.count(check.count, "state"), text.count(check.generated, "step")
   lines[#lines + 1] = ("Checked %s and %s."):format(states, steps)
-  lines[#lines + 1] = check.reason and require("moonlab.search.limits").explain(check)
+  if check.reason then
+    table.insert(lines, require("moonlab.search.limits").explain(check))
+  end
   if check.complete and check.goals == 0 then
     lines[#lines + 1] = "No goal can be reached, so no estimate can be too high."
   end

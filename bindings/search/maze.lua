@@ -17,7 +17,11 @@ local function unindent(source)
   for _, line in ipairs(text.lines(source)) do
     local first = line:find("%S")
     indent = math.min(indent, first or indent)
-    rows[#rows + 1] = first and line:match("^.*%S") or #rows > 0 and "" or nil
+    if first then
+      table.insert(rows, line:match("^.*%S"))
+    elseif #rows > 0 then
+      table.insert(rows, "")
+    end
   end
   while rows[#rows] == "" do
     rows[#rows] = nil

@@ -21,7 +21,8 @@ local function read_lines(source, place)
   local lines, numbers = {}, {}
   for number, line in ipairs(text.lines(text.valid(source))) do
     if line:find("%S") then
-      lines[#lines + 1], numbers[#numbers + 1] = text.trim(line), number
+      table.insert(lines, text.trim(line))
+      table.insert(numbers, number)
     end
   end
   if #lines == 0 then

@@ -25,7 +25,8 @@ end
 ---@return table
 local function complete(task, found, trace)
   if found.missed ~= nil then
-    problems.raise_missing_step(task.caller, task.rules, found.states[#found.states], found.missed, task.backward ~= nil)
+    local last = found.states[#found.states]
+    problems.raise_missing_step(task.caller, task.rules, last, found.missed, task.backward ~= nil)
   end
   found.algorithm, found.problem, found.options = task.options.algorithm, task.problem, task.options
   if task.source and task.source.inexact and found.actions then

@@ -18,8 +18,12 @@ local function report(space)
       text.count(space.depth, "action")
     ),
   }
-  lines[#lines + 1] = space.problem.goal ~= nil and text.count(space.goals, "goal") or nil
-  lines[#lines + 1] = space.reason and require("moonlab.search.limits").explain(space)
+  if space.problem.goal ~= nil then
+    table.insert(lines, text.count(space.goals, "goal"))
+  end
+  if space.reason then
+    table.insert(lines, require("moonlab.search.limits").explain(space))
+  end
   return table.concat(lines, "\n  ")
 end
 

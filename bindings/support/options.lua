@@ -265,7 +265,8 @@ function M.fields(caller, noun, subject, description, required)
   for _, name in ipairs(errors.names(description)) do
     local value = subject[name]
     if value == nil then
-      fields[name], lacking[#lacking + 1] = description[name].default, name
+      fields[name] = description[name].default
+      table.insert(lacking, name)
     else
       fields[name] = M.argument(caller, noun .. "." .. name, value, description[name])
     end

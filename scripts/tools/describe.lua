@@ -32,7 +32,9 @@ local function man_page()
   }
   local function add(command, heading)
     lines[#lines + 1] = (".nf\n%s\n.fi\n%s\n%s"):format(roff(command.usage), heading, roff(command.summary))
-    lines[#lines + 1] = command.details and roff(command.details)
+    if command.details then
+      table.insert(lines, roff(command.details))
+    end
     for _, option in ipairs(command.options or {}) do
       lines[#lines + 1] = (".TP\n.B %s\n%s"):format(roff(arguments.spelling(option)), roff(option.help))
     end
@@ -130,7 +132,8 @@ local function stubs()
     lines[#lines + 1] = name ~= "moonlab" and ("moonlab.%s = %s\n"):format(name, name) or "help = moonlab.help\n"
     for _, class in ipairs(catalogue.reached(module, true)) do
       if not done[class] then
-        done[class], lines[#lines + 1] = true, "do"
+        done[class] = true
+        table.insert(lines, "do")
         add_stub(class, "local class", lines)
         lines[#lines + 1] = "end\n"
       end

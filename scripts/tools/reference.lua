@@ -18,18 +18,26 @@ local function add_table(page, heading, parts)
     local name = part.name ~= "" and "`" .. part.name .. "`" or ""
     lines[#lines + 1] = ("| %s | %s | %s |"):format(name, type_cell(part.type), (part.text:gsub("|", "\\|")))
   end
-  page[#page + 1] = #parts > 0 and table.concat(lines, "\n") or nil
+  if #parts > 0 then
+    table.insert(page, table.concat(lines, "\n"))
+  end
 end
 
 ---@param page string[]
 ---@param class moonlab.help.Entry
 local function add_class(page, class)
-  page[#page + 1] = class.text ~= "" and class.text or nil
-  page[#page + 1] = class.type and type_cell(class.type):gsub("\\|", "|")
+  if class.text ~= "" then
+    table.insert(page, class.text)
+  end
+  if class.type then
+    table.insert(page, (type_cell(class.type):gsub("\\|", "|")))
+  end
   add_table(page, "Field", catalogue.inherited(class, "fields"))
   for _, member in ipairs(catalogue.inherited(class, "members")) do
     page[#page + 1] = ("### `%s`\n\n%s"):format(catalogue.signature(class, member), member.text)
-    page[#page + 1] = member.type and type_cell(member.type):gsub("\\|", "|")
+    if member.type then
+      table.insert(page, (type_cell(member.type):gsub("\\|", "|")))
+    end
     add_table(page, "Takes", member.parameters)
     add_table(page, "Gives", member.results)
   end

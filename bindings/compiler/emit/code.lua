@@ -33,7 +33,9 @@ function Writer:name(key, stem, form)
   if not self.names[key] then
     self.count = self.count + 1
     self.names[key] = stem .. self.count
-    self.variables[#self.variables + 1] = form and ("    %s %s;"):format(C_TYPES[form], self.names[key])
+    if form then
+      table.insert(self.variables, ("    %s %s;"):format(C_TYPES[form], self.names[key]))
+    end
   end
   return self.names[key]
 end
@@ -114,7 +116,9 @@ end
 local function members(signature, stem)
   local list = {}
   for i, t in ipairs(signature) do
-    list[#list + 1] = not types.is_constant(t) and ("%s %s%d"):format(C_TYPES[forms.of(t)], stem, i) or nil
+    if not types.is_constant(t) then
+      table.insert(list, ("%s %s%d"):format(C_TYPES[forms.of(t)], stem, i))
+    end
   end
   return list
 end
@@ -138,7 +142,9 @@ end
 ---@return string
 function Writer:passed(signature, values, list)
   for i, t in ipairs(signature) do
-    list[#list + 1] = not types.is_constant(t) and self:value(values[i] or { type = types.null }, forms.of(t)) or nil
+    if not types.is_constant(t) then
+      table.insert(list, self:value(values[i] or { type = types.null }, forms.of(t)))
+    end
   end
   return table.concat(list, ", ")
 end
@@ -239,7 +245,9 @@ function WRITE.call(w, s)
   local first = { "run", s.closure and "(void *)" .. w:value(s.closure) or nil }
   local call = ("%s(%s)"):format(M.name(w.unit, instance), w:passed(instance.parameters, s.values, first))
   for i, out in ipairs(s.outs) do
-    settings[#settings + 1] = not types.is_constant(out.type) and ("%sgot.v%d;"):format(w:setting(out), i) or nil
+    if not types.is_constant(out.type) then
+      table.insert(settings, ("%sgot.v%d;"):format(w:setting(out), i))
+    end
   end
   if settings[1] then
     w:line("{ %s got = %s; %s }", results_struct(w.unit, instance), call, table.concat(settings, " "))
@@ -259,7 +267,9 @@ function WRITE.fill(w, s)
   local number, t, count = w.unit:layout(s.shape).number, w:value(s.table), #s.values
   local tests = { ("can_fill(%s, %d, %d)"):format(t, s.filled, count) }
   for _, value in ipairs(s.values) do
-    tests[#tests + 1] = value.type.kinds & types.NIL ~= 0 and w:value(value, "value") .. ".tag != RT_NIL" or nil
+    if value.type.kinds & types.NIL ~= 0 then
+      table.insert(tests, w:value(value, "value") .. ".tag != RT_NIL")
+    end
   end
   w:line("if (RT_LIKELY(%s)) {", table.concat(tests, " && "))
   for i, value in ipairs(s.values) do

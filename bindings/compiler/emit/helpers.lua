@@ -243,7 +243,9 @@ function HELPERS.put(unit, layout)
       body[#body + 1] = "    for (rt_bits i = 0; i < count; i++)\n        v = rt_read(&$S.item, t->items, i, 0), at = "
         .. M.put(unit, layout.shape:slot(shapes.ITEM), "$S.item") .. ";"
     end
-    body[#body + 1] = layout.fields[1] and "    if (pairs)\n        at = put_room(run, at, 1), *at++ = pairs;"
+    if layout.fields[1] then
+      table.insert(body, "    if (pairs)\n        at = put_room(run, at, 1), *at++ = pairs;")
+    end
     for i, field in ipairs(layout.fields) do
       local name = core.key(field.name)
       body[#body + 1] = ("    if ((v = %s).tag != RT_NIL)\n        at = put_bytes(run, at, %s, %d), at = %s;"):format(

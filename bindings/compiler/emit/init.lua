@@ -95,7 +95,9 @@ function M.emit(program, cautious)
   local unit, rules, library = units.new(program, cautious), {}, {}
   write_action(unit)
   for _, name in ipairs(infer.RULES) do
-    rules[#rules + 1] = name ~= "fitness" and write_rule(unit, name) or nil
+    if name ~= "fitness" then
+      table.insert(rules, write_rule(unit, name))
+    end
   end
   local fitness = write_fitness(unit)
   write_state_functions(unit)

@@ -240,7 +240,9 @@ function Builder:choose(condition, yes, no)
   for _, outcome in ipairs({ true, false }) do
     local statements, values = self:arm(condition, outcome, outcome and yes or no)
     statement[outcome and "yes" or "no"] = statements
-    arms[#arms + 1] = values and { statements = statements, values = values }
+    if values then
+      table.insert(arms, { statements = statements, values = values })
+    end
   end
   local first, second = arms[1] or error(DEAD_END), arms[#arms]
   results.least = math.min(first.values.least or #first.values, second.values.least or #second.values)

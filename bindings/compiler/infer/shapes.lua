@@ -45,7 +45,9 @@ end
 function Shape:fields()
   local names = {}
   for name in core.pairs(self:root().slots) do
-    names[#names + 1] = type(name) == "string" and name or nil
+    if type(name) == "string" then
+      table.insert(names, name)
+    end
   end
   return names
 end

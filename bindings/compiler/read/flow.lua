@@ -63,7 +63,9 @@ local function mark_loops(blocks, ordered)
         if instruction.pc >= loop.first and instruction.pc <= loop.last then
           innermost = innermost and instruction.op ~= "call" and instruction.op ~= "concat"
         end
-        ends[#ends + 1] = (instruction.pc == loop.last or instruction.pc == loop.first - 1) and instruction or nil
+        if instruction.pc == loop.last or instruction.pc == loop.first - 1 then
+          table.insert(ends, instruction)
+        end
       end
     end
     for _, instruction in ipairs(ends) do

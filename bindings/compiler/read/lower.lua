@@ -174,7 +174,9 @@ local LOWER = {
   CLOSURE = function(o, proto)
     local child, captured = proto.children[o.bx + 1], {}
     for _, upvalue in ipairs(child.upvalues) do
-      captured[#captured + 1] = upvalue.in_stack and upvalue.index or nil
+      if upvalue.in_stack then
+        table.insert(captured, upvalue.index)
+      end
     end
     return make("closure", captured, { o.a }, { child = child })
   end,

@@ -84,7 +84,9 @@ return function(random)
   local result = minimax.alphabeta(minimax.tree(nested), { trace = true })
   local root, unread, cut_at, working = result:tree(), {}, {}, {}
   walk(root, function(node)
-    unread[#unread + 1] = node.pruned and node.depth == 3 and ("%d"):format(node.value) or nil
+    if node.pruned and node.depth == 3 then
+      table.insert(unread, ("%d"):format(node.value))
+    end
     if node.depth < 3 and not node.pruned then
       local last = node.children[#node.children]
       local skipped = last.pruned and (last.depth == 3 and ("the leaf %d"):format(last.value) or last.label)

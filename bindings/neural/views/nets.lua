@@ -19,12 +19,6 @@ local function size_of(shape)
   return shape[1] * shape[2] * shape[3]
 end
 
----@param layer moonlab.neural.Layer
----@return boolean?
-local function keeps_shape(layer)
-  return require("moonlab.neural.layer").descriptor(layer).keeps_shape
-end
-
 ---@param net table
 ---@param count integer
 ---@return string[]
@@ -43,8 +37,7 @@ end
 function M.wiring(net, settings)
   local widest, layers, activations = size_of(net.shape), {}, {}
   for _, layer in ipairs(net.layers) do
-    local can_be_wired = layer.kind == "dense" or keeps_shape(layer)
-    widest = math.max(widest, can_be_wired and size_of(layer.shape) or math.huge)
+    widest = math.max(widest, (layer.kind == "dense" or layer.kind == "dropout") and size_of(layer.shape) or math.huge)
   end
   if widest == math.huge or (widest > SMALL_NET and not settings.view) then
     return settings.view and M.layers(net)
@@ -182,7 +175,7 @@ function M.maps(net, settings)
   local activations, panels = net:activations(row), {}
   for index = 0, #net.layers do
     local values = activations[index]
-    if index == only or (values.shape[1] > 1 and (index == 0 or not only and not keeps_shape(net.layers[index]))) then
+    if index == only or (values.shape[1] > 1 and (index == 0 or not only and net.layers[index].kind ~= "dropout")) then
       local picture = values.shape[1] > 1 and channels_of(values)
         or charts.bar({ table.unpack(values, 1, math.min(#values, 64)) })
       picture.note = picture.note or charts.first_of(#(picture.names or values), #values, "unit")

@@ -325,7 +325,9 @@ function M.draw(chart)
   local keys, named, dense, straight, halved = {}, {}, {}, not (chart.log_x or chart.log_y), false
   for place, layer in ipairs(chart.layers) do
     keys[place] = M.key_of(layer, place)
-    named[#named + 1] = layer.name and not chart.keyless and keys[place] or nil
+    if layer.name and not chart.keyless then
+      table.insert(named, keys[place])
+    end
     halved = halved or (straight and layer.sides ~= nil)
     dense[place] = layer.kind == "points" and #layer.x > MANY_POINTS and not chart.names and layer or nil
   end

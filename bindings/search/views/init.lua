@@ -118,7 +118,9 @@ M.Graph = {
       for _, edge in ipairs(graph.edges) do
         local from, to = places[edge[1]], places[edge[2]]
         local drawn = { from = from, to = to, label = nodes.number(edge[3] or 1), plain = not graph.directed }
-        picture.edges[#picture.edges + 1] = from and to and drawn
+        if from and to then
+          table.insert(picture.edges, drawn)
+        end
       end
       picture.note = #graph.nodes > settings.nodes and nodes.cut_note(settings.nodes, #graph.nodes) or nil
       return picture
