@@ -21,16 +21,19 @@ local function without_closed_brackets(code)
   return (code:gsub("%b()", " _ "):gsub("%b{}", " _ "):gsub("%b[]", " _ "))
 end
 
----A learner does, and so does a call whose first argument may be left out.
+---Whether some way of making the call has its options after this many arguments.
 ---@param descriptor moonlab.Descriptor
+---@param count integer
 ---@return boolean
-local function takes_options_alone(descriptor)
-  for _, learner in ipairs(require("moonlab.model.learner").all) do
-    if learner == descriptor then
+local function has_options_after(descriptor, count)
+  for _, overload in ipairs(descriptor.overloads or {}) do
+    local parameters = overload:match("^fun%((.-)options")
+    if parameters and select(2, parameters:gsub(",", "")) == count then
       return true
     end
   end
-  return descriptor.takes[1][1]:find("?", 1, true) ~= nil
+  local first = descriptor.takes[1]
+  return count == #descriptor.takes or count == 0 and first[1]:find("?", 1, true) ~= nil
 end
 
 ---The options that may be named here, when the cursor is at a key in the options table of a declared call.
@@ -52,7 +55,7 @@ local function option_names(session, code)
     return {}
   end
   local arguments_before = select(2, earlier:gsub(",", ""))
-  if arguments_before ~= #descriptor.takes and not (arguments_before == 0 and takes_options_alone(descriptor)) then
+  if not has_options_after(descriptor, arguments_before) then
     return {}
   end
   local names = {}

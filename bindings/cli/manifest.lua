@@ -1,4 +1,4 @@
 ---@type moonlab.Manifest
 return {
-  uses = { "commands", "explain", "model", "support" },
+  uses = { "commands", "explain", "support" },
 }

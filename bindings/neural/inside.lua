@@ -3,7 +3,6 @@ local coding = require("moonlab.neural.coding")
 local kinds = require("moonlab.support.kinds")
 local layers = require("moonlab.neural.layer")
 local native = require("moonlab.native.neural")
-local options = require("moonlab.support.options")
 local text = require("moonlab.support.text")
 
 local M = {}
@@ -148,10 +147,9 @@ end
 ---@param net moonlab.neural.Net
 ---@param input table
 ---@param target any
----@param given? { samples?: integer }
+---@param samples integer
 ---@return moonlab.neural.GradientCheck
-function M.check_gradients(net, input, target, given)
-  local samples = options.check("check_gradients", given, { samples = options.integer(1, nil, 50) }).samples
+function M.check_gradients(net, input, target, samples)
   local example, trial = example_of("check_gradients", net, input, target), net:copy()
   local found = native.inspect(net.handle, native.unpack(example.inputs), native.unpack(example.targets))
   local check = { error = 0, weights = {} }

@@ -281,13 +281,16 @@ function Net:gradients(input, target)
   return inside.gradients(self, input, target)
 end
 
----Compares back-propagation with the slopes measured by nudging each weight.
----@param input table A row, or a list of numbers.
----@param target? any Left out, the row's own.
----@param given? { samples?: integer } The most weights to try in each layer; 50.
----@return moonlab.neural.GradientCheck
-function Net:check_gradients(input, target, given)
-  return inside.check_gradients(self, input, target, given)
-end
+Net.check_gradients = declare.call({
+  name = "neural.Net:check_gradients",
+  help = "Compares back-propagation with the slopes measured by nudging each weight.",
+  example = 'print(neural.train(data.load("xor"), { epochs = 1 }):check_gradients(data.load("xor"):row(2)))',
+  takes = { { "input", "table", "A row, or a list of numbers." }, { "target?", "any", "Left out, the row's own." } },
+  options = { samples = options.integer(1, nil, 50):describe("The most weights to try in each layer.") },
+  gives = "moonlab.neural.GradientCheck",
+  run = function(net, input, target, given)
+    return inside.check_gradients(net, input, target, given.samples)
+  end,
+})
 
 return M

@@ -1,5 +1,6 @@
 -- A map of square cells, and the problem of crossing it.
 local data = require("moonlab.search.data")
+local declare = require("moonlab.support.declare")
 local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
 local native = require("moonlab.native.search")
@@ -76,15 +77,15 @@ end
 local CELL = options.custom("a cell {x, y}", function(cell)
   return options.list(options.integer()).accepts(cell) and #cell == 2
 end)
--- A scenario can be given as it is.
+local UNUSED = "Not used: it lets a scenario be given as it is."
 local ENDS = {
-  start = CELL,
-  goal = CELL,
-  width = options.integer(1),
-  height = options.integer(1),
-  cost = options.number(),
-  bucket = options.integer(),
-  map = options.string(),
+  start = CELL:describe("The cell `{x, y}` to begin at; by default where the text has S.", "integer[]"),
+  goal = CELL:describe("The cell to reach; by default where the text has G.", "integer[]"),
+  width = options.integer(1):describe("From a scenario: the map is scaled to this width."),
+  height = options.integer(1):describe("From a scenario: the map is scaled to this height."),
+  cost = options.number():describe(UNUSED),
+  bucket = options.integer():describe(UNUSED),
+  map = options.string():describe(UNUSED),
 }
 
 ---@param caller string
@@ -171,36 +172,46 @@ local function scaled(map, width, height)
   return scaled_copies[map]
 end
 
----The problem of going from one cell to another. Its heuristic is the distance across an empty map.
----Given a scenario that is meant for a map of another size, the problem's `map` is this one scaled to that size.
----@param ends? { start?: integer[], goal?: integer[] } Each is `{x, y}`; by default where the text has S and G.
+---@param map moonlab.search.Map
+---@param given table Checked.
 ---@return moonlab.search.Problem
-function Map:problem(ends)
-  local given = options.check("map:problem", ends, ENDS)
-  local width, height = given.width or self.width, given.height or self.height
-  if width ~= self.width or height ~= self.height then
-    return scaled(self, width, height):problem(given)
+local function problem_of(map, given)
+  local width, height = given.width or map.width, given.height or map.height
+  if width ~= map.width or height ~= map.height then
+    return problem_of(scaled(map, width, height), given)
   end
-  local start, goal = given.start or self.start, given.goal or self.goal
+  local start, goal = given.start or map.start, given.goal or map.goal
   if not start then
     errors.raise("map:problem: there is no start. Give start = {x, y}, or put an S on the map.")
   end
-  local problem = { map = self, reversible = true, start = open_cell("map:problem", self, "the start", start) }
-  problem.goal = goal and open_cell("map:problem", self, "the goal", goal)
-  local rules = make_rules(self, problem)
+  local problem = { map = map, reversible = true, start = open_cell("map:problem", map, "the start", start) }
+  problem.goal = goal and open_cell("map:problem", map, "the goal", goal)
+  local rules = make_rules(map, problem)
   problem.actions, problem.result, problem.cost = rules.actions, rules.result, rules.cost
   problem.heuristic = rules.heuristic
   data.register({
-    native = self.cells.native,
+    native = map.cells.native,
     rules = rules,
     needs_goal = true,
-    inexact = self.neighbours == 8,
+    inexact = map.neighbours == 8,
     check_state = function(caller, cell)
-      open_cell(caller, self, "the cell", cell)
+      open_cell(caller, map, "the cell", cell)
     end,
   })
   return problem
 end
+
+Map.problem = declare.call({
+  name = "search.Map:problem",
+  help = "The problem of going from one cell to another. Its heuristic is the distance across an empty map.\n"
+    .. "Given a scenario that is meant for a map of another size, the problem's `map` is this one scaled to that size.",
+  example = 'print(search.astar(search.grid("...\\n.#."):problem({ start = { 1, 2 }, goal = { 3, 2 } })).cost) --> 4',
+  takes = {},
+  overloads = { "fun(self: moonlab.search.Map, scenario: moonlab.search.Scenario): moonlab.search.Problem" },
+  options = ENDS,
+  gives = "moonlab.search.Problem",
+  run = problem_of,
+})
 
 ---@class moonlab.search.Legend
 ---@field caller string

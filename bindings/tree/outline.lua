@@ -1,7 +1,6 @@
 -- A tree as indented text.
 local model = require("moonlab.tree.model")
 local nodes = require("moonlab.tree.nodes")
-local options = require("moonlab.support.options")
 local splits = require("moonlab.tree.splits")
 local text = require("moonlab.support.text")
 
@@ -45,10 +44,10 @@ function M.node(node)
 end
 
 ---@param tree moonlab.tree.Tree
----@param given? { depth?: integer }
+---@param depth? integer
 ---@return string
-function M.text(tree, given)
-  return outline(tree.root, options.check("text", given, { depth = options.integer(0) }).depth, math.huge)
+function M.text(tree, depth)
+  return outline(tree.root, depth, math.huge)
 end
 
 ---@param tree moonlab.tree.Tree

@@ -26,12 +26,17 @@ local Tree = model.define({
   end,
 })
 
----The tree as indented text, however large, or down to a depth.
----@param given? { depth?: integer }
----@return string
-function Tree:text(given)
-  return require("moonlab.tree.outline").text(self, given)
-end
+Tree.text = declare.call({
+  name = "tree.Tree:text",
+  help = "The tree as indented text, however large.",
+  example = 'print(tree.id3(data.load("restaurant")):text({ depth = 1 }))',
+  takes = {},
+  options = { depth = options.integer(0):describe("Leave out what lies deeper.") },
+  gives = "string",
+  run = function(tree, settings)
+    return require("moonlab.tree.outline").text(tree, settings.depth)
+  end,
+})
 
 ---One rule for each leaf.
 ---@return moonlab.tree.Rule[]

@@ -69,6 +69,7 @@ describe("the REPL on a terminal", function()
     assert.same({}, offered("search.bfs({ max_n"))
     assert.same({ "depth" }, offered("tree.cart(d, { dep"))
     assert.same({ "depth" }, offered("learn.cross_validate(tree.cart{ dep"))
+    assert.same({ "title" }, offered("plot.line(xs, ys, { tit"))
     assert.same({ "math" }, offered("search.bfs(p, { max_nodes = mat"))
   end)
 

@@ -143,22 +143,24 @@ Hopfield.recall = declare.call({
   run = recall_from,
 })
 
----A copy of a pattern with some units, picked at random, flipped.
----@param pattern moonlab.neural.Pattern
----@param flips integer
----@param given? { seed?: integer }
----@return moonlab.neural.Pattern
-function Hopfield:damage(pattern, flips, given)
-  local state, form = state_of(self, "damage", pattern)
-  flips = options.argument("damage", "the number of flips", flips, options.integer(0, #state))
-  local draw, chosen =
-    core.generator(options.check("damage", given, { seed = options.seed }).seed or core.random(0)), {}
-  for last = #state - flips + 1, #state do
-    local unit = draw(last)
-    chosen[chosen[unit] and last or unit] = true
-  end
-  return patterns.write(patterns.flip(state, chosen), form)
-end
+Hopfield.damage = declare.call({
+  name = "neural.Hopfield:damage",
+  help = "A copy of a pattern with some units, picked at random, flipped.",
+  example = 'print(neural.hopfield({ "###\\n.#." }):damage("###\\n.#.", 2))',
+  takes = { { "pattern", "moonlab.neural.Pattern" }, { "flips", "integer" } },
+  options = { seed = options.seed },
+  gives = "moonlab.neural.Pattern",
+  run = function(memory, pattern, flips, given)
+    local state, form = state_of(memory, "damage", pattern)
+    flips = options.argument("damage", "the number of flips", flips, options.integer(0, #state))
+    local draw, chosen = core.generator(given.seed or core.random(0)), {}
+    for last = #state - flips + 1, #state do
+      local unit = draw(last)
+      chosen[chosen[unit] and last or unit] = true
+    end
+    return patterns.write(patterns.flip(state, chosen), form)
+  end,
+})
 
 ---Minus the sum, over each pair of units, of their weight times both their values.
 ---@param pattern moonlab.neural.Pattern

@@ -1,4 +1,5 @@
 -- A trained layer of threshold units, as a model.
+local declare = require("moonlab.support.declare")
 local encoding = require("moonlab.model.encoding")
 local errors = require("moonlab.support.errors")
 local native = require("moonlab.native.classic")
@@ -119,27 +120,26 @@ local Perceptron = protocol.define({
   end,
 })
 
----The trace as text: each update, and the weights and threshold after it.
----@param given? { all?: boolean } `all` lists the rows that changed nothing too.
+---@param p moonlab.neural.Perceptron
+---@param given { all: boolean }
 ---@return string
-function Perceptron:table(given)
-  local all = options.check("table", given, { all = options.boolean(false) }).all
-  local trace = self.trace or errors.raise("table: train with { trace = true } to keep the updates.")
-  local names, delta, rows = self.encoder.names, self.rule == "delta", {}
+local function updates_table(p, given)
+  local trace = p.trace or errors.raise("table: train with { trace = true } to keep the updates.")
+  local names, delta, rows = p.encoder.names, p.rule == "delta", {}
   local header = points.join(
-    self.unit and {} or { "unit" },
+    p.unit and {} or { "unit" },
     { "epoch", "row" },
     names,
     delta and { "target", "sum", "output", "error" } or { "target" },
     points.names("w", #names),
     { "threshold" }
   )
-  local start = assert(self.start)
+  local start = assert(p.start)
   rows[1] = table.move(points.join(start.weights, { start.threshold }), 1, #names + 1, #header - #names, { "start" })
   for _, event in ipairs(trace) do
-    if all or event.kind == "update" then
+    if given.all or event.kind == "update" then
       rows[#rows + 1] = points.join(
-        self.unit and {} or { tostring(event.class) },
+        p.unit and {} or { tostring(event.class) },
         { event.epoch, event.row },
         event.inputs,
         delta and { event.target, event.sum, event.output, event.target - event.output } or { 2 * event.target - 1 },
@@ -151,9 +151,19 @@ function Perceptron:table(given)
   return ("%s\n%s%s"):format(
     text.table(header, rows),
     rawget(trace, "cut") and "The trace is cut here.\n" or "",
-    self.reason
+    p.reason
   )
 end
+
+Perceptron.table = declare.call({
+  name = "neural.Perceptron:table",
+  help = "The trace as text: each update, and the weights and threshold after it.",
+  example = 'print(neural.perceptron(data.load("and"), { trace = true }):table())',
+  takes = {},
+  options = { all = options.boolean(false):describe("Also list the rows that changed nothing.") },
+  gives = "string",
+  run = updates_table,
+})
 
 ---@param encoder moonlab.Encoder
 ---@param facts table As they are saved.

@@ -42,7 +42,8 @@ M.Result = {
       local map, graph = result.problem.map, result.trace and explored.graph_of(result)
       local picture
       if kinds.of(map) == "search.Map" then
-        picture = explored.map_picture(map, result.problem, graph and explored.standings_on(graph, map) or {}, result.states)
+        local standings = graph and explored.standings_on(graph, map) or {}
+        picture = explored.map_picture(map, result.problem, standings, result.states)
         picture.note, picture.keys = not graph and NO_TRACE or nil, graph and picture.keys
       else
         picture = graph and explored.graph_picture(explored.part_of(graph, result.problem, settings.nodes))
