@@ -15,7 +15,7 @@
 #define fork_to_execute fork
 #endif
 
-extern char **environ;
+extern char **environ; /* NOLINT(readability-redundant-declaration): only GNU declares it */
 
 enum { CHANNEL_DESCRIPTOR = 3 }; /* where a child that runs a program finds its channel */
 
