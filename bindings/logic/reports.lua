@@ -56,7 +56,12 @@ local Proof = kinds.define("logic.Proof", draw)
 ---@field depth integer 1 for the query's own goals.
 ---@field line? integer With "match": of the clause whose head fits.
 
-local LIMITS = { answers = "the limit on answers", seconds = "the time limit", inferences = "max_inferences" }
+local LIMITS = {
+  answers = "the limit on answers",
+  seconds = "the time limit",
+  inferences = "max_inferences",
+  memory = "the limit on memory. Look for a recursion with no end, or raise `megabytes`.",
+}
 
 ---@param result moonlab.logic.Result
 ---@return string
@@ -84,7 +89,7 @@ end
 ---@class moonlab.logic.Result: moonlab.Outcome
 ---@field goal string The query.
 ---@field status "solved"|"unsolvable"|"limit" "solved" when the search ended and found answers.
----@field reason? "answers"|"seconds"|"inferences" Which limit stopped it.
+---@field reason? "answers"|"seconds"|"inferences"|"memory" Which limit stopped it.
 ---@field answers moonlab.logic.Answer[] In the order in which they were found.
 ---@field inferences integer Calls of predicates.
 ---@field proofs? moonlab.logic.Proof[] With `proofs = true`: one for each answer.

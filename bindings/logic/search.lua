@@ -14,7 +14,8 @@ local values = require("moonlab.logic.values")
 ---@field answer_kind table
 ---@field seconds_left number?
 ---@field inferences integer
----@field reason? "seconds"|"inferences"
+---@field reason? "seconds"|"inferences"|"memory"
+---@field memory_message? string
 local Search = {}
 Search.__index = Search
 
@@ -112,7 +113,10 @@ function Search:next()
     self:raise(inferences, answer)
   end
   self.inferences, self.seconds_left = inferences or self.inferences, left and left - (core.clock() - started)
-  if outcome == "limit" then
+  if outcome == "memory" then
+    self.reason, self.memory_message = "memory", answer
+    return nil
+  elseif outcome == "limit" then
     self.reason = inferences > (settings.max_inferences or math.huge) and "inferences" or "seconds"
   elseif outcome == "answer" then
     setmetatable(answer, self.answer_kind)
@@ -128,7 +132,9 @@ end
 ---@return moonlab.logic.Proof?
 function Search:next_or_raise()
   local answer, proof = self:next()
-  if self.reason then
+  if self.memory_message then
+    self:raise(self.memory_message)
+  elseif self.reason then
     local option = self.reason == "seconds" and "seconds" or "max_inferences"
     self:raise(("stopped by `%s` after %s."):format(option, text.count(self.inferences, "inference")))
   end

@@ -134,6 +134,7 @@ void ml_query_domain_error(ml_query *query, const char *domain, ml_term term)
 
 void ml_query_overflow(ml_query *query)
 {
+    query->has_overflowed = true;
     ml_query_raise(query,
                    "the query needs more than its %u MB of memory, at depth %u.\n"
                    "Look for a recursion with no end, or raise the option `megabytes`.",

@@ -1,15 +1,15 @@
 /* Indexes on a predicate's clauses, each built when a call first needs it.
  *
  * An index serves one mode, which says for each argument how many of its symbols are known, from
- * the left. A clause lies on the chain for the hash of those symbols, or on the open chain when it
- * has a variable among them. A call follows its own chain and the open one, in the clauses' order.
- */
+ * the left, and which parts among them are holes to pass over, as the first is in _-7. A clause
+ * lies on the chain for the hash of those symbols, or on the open chain when it has a variable
+ * among them. A call follows its own chain and the open one, in the clauses' order. */
 #include "logic/machine.h"
 
 enum {
     MOST_INDEXES = 12,
     MOST_ARGUMENTS = 16,
-    LEVEL_BITS = 4, /* of a mode, for each argument: the number of symbols, or WHOLE */
+    LEVEL_BITS = 4, /* of a mode, for each argument: the number of parts, or WHOLE */
     WHOLE = 15,
     MOST_SYMBOLS = 256, /* that WHOLE stands for */
     FEW_OPEN = 8,
@@ -19,8 +19,13 @@ typedef struct {
     ml_clause *first, *last;
 } chain;
 
+typedef struct {
+    uint64_t levels;
+    uint16_t holes[MOST_ARGUMENTS]; /* a bit for each of an argument's first parts */
+} index_mode;
+
 struct ml_clause_index {
-    uint64_t mode;
+    index_mode mode;
     bool is_built;
     ml_store keys; /* numbers the chains */
     chain *chains, open;
@@ -55,10 +60,13 @@ static head_view view_of_clause(const ml_clause *clause)
                        ML_MIN(ml_arity_of(clause->cells[start]), MOST_ARGUMENTS), true};
 }
 
-/* Adds up to `level` symbols of an argument to the hash. Gives how many came before a variable, or
- * WHOLE when it met none. */
-static unsigned hash_argument(const head_view *head, size_t argument, unsigned level,
-                              uint64_t *hash)
+/* Adds up to `level` parts of an argument to the hash, except for the holes. Gives how many came
+ * before a variable, or WHOLE when it met none. With `found`, it notes an early variable there as
+ * a hole, and goes on. */
+__attribute__((always_inline)) static inline unsigned hash_argument(const head_view *head,
+                                                                    size_t argument, unsigned level,
+                                                                    unsigned holes, uint16_t *found,
+                                                                    uint64_t *hash)
 {
     struct {
         size_t at, end;
@@ -66,15 +74,21 @@ static unsigned hash_argument(const head_view *head, size_t argument, unsigned l
     size_t depth = 0, most = level == WHOLE ? MOST_SYMBOLS : level;
     open[0].at = head->start + 1 + argument;
     open[0].end = open[0].at + 1;
-    for (size_t count = 0; count < most; count++) {
+    for (size_t count = 0; count < most; count++, holes >>= 1) {
         for (; open[depth].at == open[depth].end; depth--)
             if (depth == 0)
                 return WHOLE;
         ml_term part = head->cells[open[depth].at++];
+        if (holes & 1)
+            continue;
         if (!head->is_stored)
             part = ml_resolve(head->cells, part);
-        if (ml_is_variable(part) || ml_tag_of(part) == ML_TERM_SLOT)
-            return (unsigned)ML_MIN(count, WHOLE - 1);
+        if (ml_is_variable(part) || ml_tag_of(part) == ML_TERM_SLOT) {
+            if (!found || count == 0 || count >= WHOLE - 1)
+                return (unsigned)ML_MIN(count, WHOLE - 1);
+            *found |= 1U << count;
+            continue;
+        }
         if (ml_tag_of(part) == ML_TERM_COMPOUND) {
             size_t start = head->is_stored ? ML_STORED_START(part) : ml_index_of(part);
             part = head->cells[start];
@@ -87,12 +101,16 @@ static unsigned hash_argument(const head_view *head, size_t argument, unsigned l
 }
 
 /* False when the head has a variable where the mode needs a symbol. */
-static bool hash_head(const head_view *head, uint64_t mode, uint64_t *hash)
+static bool hash_head(const head_view *head, const index_mode *mode, uint64_t *hash)
 {
     *hash = 0;
-    for (size_t argument = 0; mode; argument++, mode >>= LEVEL_BITS)
-        if ((mode & WHOLE) && hash_argument(head, argument, mode & WHOLE, hash) != WHOLE)
+    uint64_t levels = mode->levels;
+    for (size_t argument = 0; levels; argument++, levels >>= LEVEL_BITS) {
+        unsigned level = levels & WHOLE;
+        if (level &&
+            hash_argument(head, argument, level, mode->holes[argument], NULL, hash) != WHOLE)
             return false;
+    }
     return true;
 }
 
@@ -101,7 +119,7 @@ static void count_clause(ml_indexes *indexes, const ml_clause *clause)
     head_view head = view_of_clause(clause);
     for (size_t argument = 0; argument < head.arity; argument++) {
         argument_counts *counts = &indexes->arguments[argument];
-        unsigned level = hash_argument(&head, argument, WHOLE, &(uint64_t){0});
+        unsigned level = hash_argument(&head, argument, WHOLE, 0, NULL, &(uint64_t){0});
         if (level == 0) {
             counts->variables++;
         } else if (level != WHOLE) {
@@ -117,7 +135,7 @@ static void link_clause(ml_query *query, ml_clause_index *index, ml_clause *clau
     head_view head = view_of_clause(clause);
     chain *list = &index->open;
     uint64_t hash;
-    if (hash_head(&head, index->mode, &hash)) {
+    if (hash_head(&head, &index->mode, &hash)) {
         uint32_t id = 0;
         bool added = false;
         ml_state key = {(const uint8_t *)&hash, sizeof hash, 0};
@@ -164,35 +182,37 @@ static ml_indexes *counted_indexes(ml_query *query, ml_predicate *predicate)
 }
 
 /* All that the call knows, less what would put more than `most_open` clauses on the open chain. */
-static uint64_t mode_of(const ml_indexes *indexes, const head_view *call, size_t most_open)
+static index_mode mode_of(const ml_indexes *indexes, const head_view *call, size_t most_open)
 {
-    uint64_t mode = 0;
+    index_mode mode = {0};
     for (size_t argument = 0; argument < call->arity; argument++) {
         const argument_counts *counts = &indexes->arguments[argument];
         if (counts->variables > most_open)
             continue;
         bool many_partial = counts->partial && counts->variables + counts->partial > most_open;
         unsigned most = many_partial ? counts->least_level : WHOLE;
-        unsigned known = hash_argument(call, argument, most, &(uint64_t){0});
-        mode |= (uint64_t)ML_MIN(known, most) << argument * LEVEL_BITS;
+        /* With holes a mode reaches further in, so it needs clauses that have no variable there. */
+        uint16_t *holes = many_partial || counts->partial > FEW_OPEN ? NULL : &mode.holes[argument];
+        unsigned known = hash_argument(call, argument, most, 0, holes, &(uint64_t){0});
+        mode.levels |= (uint64_t)ML_MIN(known, most) << argument * LEVEL_BITS;
     }
     return mode;
 }
 
 /* When there is no room for another index, any that the call can use will do. */
 static ml_clause_index *index_for(ml_query *query, ml_indexes *indexes, const head_view *call,
-                                  uint64_t mode)
+                                  const index_mode *mode)
 {
     for (size_t i = 0; i < indexes->count; i++)
-        if (indexes->items[i].mode == mode)
+        if (!memcmp(&indexes->items[i].mode, mode, sizeof *mode))
             return &indexes->items[i];
     if (indexes->count < MOST_INDEXES) {
-        indexes->items[indexes->count] = (ml_clause_index){mode, .keys = {query->kb->alloc}};
+        indexes->items[indexes->count] = (ml_clause_index){*mode, .keys = {query->kb->alloc}};
         return &indexes->items[indexes->count++];
     }
     ml_clause_index *best = NULL;
     for (ml_clause_index *index = indexes->items; index < indexes->items + MOST_INDEXES; index++)
-        if (hash_head(call, index->mode, &(uint64_t){0}) &&
+        if (hash_head(call, &index->mode, &(uint64_t){0}) &&
             (!best || index->keys.count > best->keys.count))
             best = index;
     return best;
@@ -239,15 +259,17 @@ bool ml_index_look_up(ml_query *query, ml_clause_cursor *cursor, ml_term head, m
     ml_indexes *indexes = counted_indexes(query, predicate);
     head_view call = {query->heap.items, ml_index_of(head),
                       ML_MIN(ml_arity_of(ml_head(query, head)), MOST_ARGUMENTS), false};
-    uint64_t hash, mode = mode_of(indexes, &call, ML_MIN(FEW_OPEN, predicate->count / 4));
-    if (!mode)
+    index_mode mode = mode_of(indexes, &call, ML_MIN(FEW_OPEN, predicate->count / 4));
+    if (!mode.levels)
         mode = mode_of(indexes, &call, predicate->count / 2);
-    ml_clause_index *index = cursor->index = mode ? index_for(query, indexes, &call, mode) : NULL;
+    ml_clause_index *index = cursor->index =
+        mode.levels ? index_for(query, indexes, &call, &mode) : NULL;
     if (!index)
         return false;
     if (!index->is_built)
         build(query, predicate, index);
-    hash_head(&call, index->mode, &hash);
+    uint64_t hash;
+    hash_head(&call, &index->mode, &hash);
     ml_state bytes = {(const uint8_t *)&hash, sizeof hash, 0};
     uint32_t id = ml_store_find(&index->keys, bytes, ml_state_hash(bytes));
     if (id != ML_NO_STATE)

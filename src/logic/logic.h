@@ -51,6 +51,8 @@ ml_status ml_query_step(ml_query *query, size_t budget, const ml_query_listener 
                         bool *found);
 uint64_t ml_query_inferences(const ml_query *query);
 const ml_error *ml_query_error(const ml_query *query);
+/* Whether the failure was for want of memory: the query's allowance, or the whole program's. */
+bool ml_query_ran_out_of_memory(const ml_query *query);
 /* Lends the name of the predicate whose absence was the error; otherwise NULL. */
 const char *ml_query_unknown(const ml_query *query);
 

@@ -154,7 +154,7 @@ struct ml_query {
         size_t character, byte;
     } last_offset; /* saves sub_atom from counting a long name's characters again */
     ml_random random;
-    bool must_backtrack, running;
+    bool must_backtrack, running, has_overflowed;
     ml_kb *kb;
     ml_query *sibling;
     ml_query_options options;

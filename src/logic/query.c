@@ -103,6 +103,11 @@ const ml_error *ml_query_error(const ml_query *query)
     return &query->error;
 }
 
+bool ml_query_ran_out_of_memory(const ml_query *query)
+{
+    return query->has_overflowed || query->status == ML_NO_MEMORY;
+}
+
 const char *ml_query_unknown(const ml_query *query)
 {
     return query->unknown ? ml_term_name(query, query->unknown, NULL) : NULL;

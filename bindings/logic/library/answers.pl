@@ -26,6 +26,9 @@ aggregate_all(What, G, Result) :-
     ->  Counter = count(0), \+ ( G, '$increment'(Counter, _), fail ), Counter = count(Result)
     ;   '$aggregated'(What, Item, aggregate_all(What, G, Result)), findall(Item, G, Items), '$aggregate'(What, Items, Result)
     ).
+aggregate_all(What, Distinct, G, Result) :-
+    '$aggregated'(What, Item, aggregate_all(What, Distinct, G, Result)),
+    findall(Distinct-Item, G, All), sort(All, Pairs), pairs_values(Pairs, Items), '$aggregate'(What, Items, Result).
 aggregate(What, G, Result) :-
     '$aggregated'(What, Item, aggregate(What, G, Result)), bagof(Item, G, Items), '$aggregate'(What, Items, Result).
 '$aggregated'(What, Item, G) :-

@@ -133,5 +133,11 @@ foldl(G, L, V0, V) :- '$foldl'(L, G, V0, V).
 partition(G, L, In, Out) :- '$part'(L, G, In, Out).
 '$part'([], _, [], []).
 '$part'([H|T], G, In, Out) :- ( call(G, H) -> In = [H|I], Out = O ; In = I, Out = [H|O] ), '$part'(T, G, I, O).
+partition(_, [], [], [], []).
+partition(G, [X|Xs], Less, Equal, Greater) :-
+    call(G, X, Order),
+    ( Order == (<) -> Less = [X|L], Equal = E, Greater = R ; Order == (=) -> Less = L, Equal = [X|E], Greater = R
+    ; Order == (>) -> Less = L, Equal = E, Greater = [X|R] ; '$domain_error'(order, Order, call(G, X, Order)) ),
+    partition(G, Xs, L, E, R).
 include(G, L, In) :- partition(G, L, In, _).
 exclude(G, L, Out) :- partition(G, L, _, Out).

@@ -10,8 +10,12 @@ write_term(T, Options) :-
     '$option'(ignore_ops(true), Options, Plain), '$write'(T, Quoted, Spaced, Plain, 1200).
 '$option'(Option, Options, Given) :- ( memberchk(Option, Options) -> Given = true ; Given = false ).
 put_char(Char) :- '$must_be'(character, Char, put_char(Char)), write(Char).
+put(Char) :- '$code'(Char, Code), format('~c', [Code]).
+display(T) :- '$write'(T, false, false, true, 1200).
 tab(Width) :- N is max(Width, 0), format('~*c', [N, 32]).
 flush_output.
+ttyflush.
+read(T) :- '$error'(existence_error(procedure, read/1), 'there is no input. Read in Lua, and pass the value in the option `with`.', read(T)).
 format(Form) :- format(Form, []).
 format(To, Form, Arguments) :-
     ( compound(To) -> '$capture'(To, format(Form, Arguments)) ; '$stream'(To, format(To, Form, Arguments)), format(Form, Arguments) ).

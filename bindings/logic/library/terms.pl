@@ -6,6 +6,8 @@ arg(N, T, A) :-
     ; '$must_be'(integer, N, arg(N, T, A)) ),
     '$arg'(N, T, A).
 ground(T) :- term_variables(T, []).
+sub_term(T, T).
+sub_term(Part, T) :- compound(T), arg(_, T, Argument), sub_term(Part, Argument).
 compare(Order, A, B) :-
     ( ( var(Order) ; Order = (<) ; Order = (=) ; Order = (>) ) -> true
     ; '$must_be'(atom, Order, compare(Order, A, B)), '$domain_error'(order, Order, compare(Order, A, B)) ),

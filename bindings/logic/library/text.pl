@@ -119,6 +119,8 @@ code_type(X, Type) :- '$character_type'(X, Type, code, code_type(X, Type)).
 '$has_type'(space, C, _) :- memberchk(C, ` \t\n\v\f\r`).
 '$has_type'(white, C, _) :- memberchk(C, ` \t`).
 '$has_type'(end_of_line, C, _) :- memberchk(C, `\n\r`).
+'$has_type'(newline, 10, _).
+'$has_type'(period, C, _) :- memberchk(C, `.!?`).
 '$has_type'(ascii, C, _) :- C < 128.
 '$has_type'(graph, C, _) :- C > 32, \+ between(127, 160, C).
 '$has_type'(punct, C, _) :- '$has_type'(graph, C, _), \+ '$has_type'(alnum, C, _).

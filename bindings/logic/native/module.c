@@ -182,8 +182,8 @@ static void push_answer(ml_query *query, void *user)
     run->proving ? mlb_push_proof(L, query, KINDS) : lua_pushnil(L);
 }
 
-/* next(query, kinds, options) gives "answer", "end" or "limit", the inferences so far, and with an
- * answer its values and its proof. */
+/* next(query, kinds, options) gives "answer", "end", "limit" or "memory", and the inferences so
+ * far. Then come an answer's values and its proof, or the message about memory. */
 static int next_answer(lua_State *L)
 {
     luaL_checktype(L, KINDS, LUA_TTABLE);
@@ -217,6 +217,12 @@ static int next_answer(lua_State *L)
     lua_pushinteger(L, (lua_Integer)ml_query_inferences(run.query));
     if (status == ML_OK && run.found)
         status = ml_query_protect(run.query, push_answer, &run);
+    if (ml_query_ran_out_of_memory(run.query)) {
+        lua_pushliteral(L, "memory");
+        lua_pushinteger(L, (lua_Integer)ml_query_inferences(run.query));
+        lua_pushstring(L, ml_query_error(run.query)->text);
+        return 3;
+    }
     if (status != ML_OK && status != ML_TIMEOUT)
         return fault(L, run.query, status);
     if (run.found) {

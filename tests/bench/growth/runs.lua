@@ -26,12 +26,15 @@ local function lake(cells)
 end
 
 local searches = {}
-for _, name in ipairs({ "bfs", "dfs", "ids", "ucs", "greedy", "astar", "idastar", "beam", "bidirectional", "explore" }) do
+local NAMES = { "bfs", "dfs", "ids", "ucs", "greedy", "astar", "idastar", "beam", "bidirectional", "explore" }
+for _, name in ipairs(NAMES) do
   searches["search." .. name] = function(n)
     return search[name](search.load("tiles", { size = 4, shuffle = 500, seed = 1 }), { max_nodes = n })
   end
 end
-searches["search.check_heuristic"] = function(n) return search.check_heuristic(search.load("tiles"), { max_nodes = n }) end
+searches["search.check_heuristic"] = function(n)
+  return search.check_heuristic(search.load("tiles"), { max_nodes = n })
+end
 searches["search.steps"] = function(n)
   for _ in search.steps("ucs", search.load("tiles"), { max_nodes = n }) do end -- luacheck: ignore 542
 end
@@ -119,7 +122,9 @@ return {
   {
     along = "traced generations",
     size = 200,
-    prepare = function(n) return ga.evolve(ga.load("rastrigin"), { population = 20, generations = n, trace = true }) end,
+    prepare = function(n)
+      return ga.evolve(ga.load("rastrigin"), { population = 20, generations = n, trace = true })
+    end,
     calls = showing("ga", true),
   },
   {
@@ -161,6 +166,10 @@ return {
       ["logic.program"] = function(given) return logic.program(given.text) end,
       ["program:ask, by the second argument"] = function(given)
         return logic.program(given.text):ask("forall(edge(_, Y), edge(_, Y))")
+      end,
+      ["program:ask, by the end of a term"] = function(given)
+        local pairs_too = logic.program(given.text):add(":- forall(edge(X, Y), assertz(pair(X-Y))).")
+        return pairs_too:ask("forall(edge(_, Y), pair(_-Y))")
       end,
       ["program:query"] = function(given)
         for _ in logic.program(given.text):query("edge(X, Y)") do end -- luacheck: ignore 542

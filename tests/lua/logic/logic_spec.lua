@@ -77,7 +77,6 @@ describe("logic", function()
     refuses("a(X, Y) :- a(X, Z), on(Z, Y).", "a(b, X)", "left recursion", "goal: a(b,_", "line 1")
     refuses("on(a, b). a(X, Y) :- on(X, Y). a(X, Y) :- a(X, Z), on(Z, Y).", "a(a, X)", "left recursion")
     refuses("e(a, b). e(b, a). p(X, X). p(X, Z) :- e(X, Y), p(Y, Z).", "p(a, c)", "a cycle in the facts")
-    refuses("up(X) :- up(s(X)), true.", "up(z)", "16 MB", "recursion with no end")
     local uses = { "true", "Y = [a|Y], X = Y", "length(X, _)", "assertz(p(X))", "write(X)", "Z = Z + 1, _ is Z" }
     for _, use in ipairs(uses) do
       refuses("", "X = [a|X], " .. use, "cyclic")
@@ -85,6 +84,14 @@ describe("logic", function()
     assert.equal("seconds", empty:solve("repeat, fail", { seconds = 0.01 }).reason)
     assert.equal("inferences", empty:solve("repeat", { max_inferences = 50 }).reason)
     assert.equal(3, #empty:solve("length(L, N)", { limit = 3 }).answers)
+  end)
+
+  it("keeps the answers that it found before memory ran out", function()
+    local kb = logic.program("p(1). p(2). p(X) :- up(X). up(X) :- up(s(X)), true.")
+    local result = kb:solve("p(X)", { megabytes = 16 })
+    assert.same({ "limit", "memory", { { X = 1 }, { X = 2 } } }, { result.status, result.reason, result.answers })
+    assert.matches("recursion with no end", tostring(result))
+    helper.raises(function() kb:ask("up(z)", { megabytes = 16 }) end, "16 MB", "recursion with no end", "line 1")
   end)
 
   it("lets a generator that comes back to itself go on while it finds new answers", function()

@@ -127,4 +127,16 @@ describe("as in SWI-Prolog,", function()
     end
     agree(":- dynamic p/3.", goals, 500)
   end)
+
+  it("facts are found by what follows a variable inside a term", function()
+    local goals = {}
+    local function row(variables)
+      return ("r([%s, %s|%s])"):format(term(2, variables), term(1, variables), term(1, variables))
+    end
+    for i = 1, 600 do
+      local fact = row(i % 100 == 0 and { "_" } or { "c", "d" })
+      goals[i] = i % 2 == 0 and ("assertz(%s)"):format(fact) or ("_P = %s, _P, P = _P"):format(row({ "_" }))
+    end
+    agree(":- dynamic r/1.", goals, 300)
+  end)
 end)

@@ -1,5 +1,12 @@
 % The built-in predicates, at their edges and when they are misused.
 
+%% what older textbooks and tutorials use
+%? partition([X, O]>>compare(O, X, 2), [3, 1, 2, 0], Less, Equal, Greater)
+%? aggregate_all(count, _X, member(_X, [a, b, a]), N), aggregate_all(sum(_Y), _Y, member(_Y, [1, 2, 1]), S)
+%? sub_term(X, f(a, g(b)))
+%? with_output_to(atom(A), (put(104), put(i), display(1 + a * b))), ttyflush
+%? member(C, ['.', ?, a, '\n']), member(T, [period, newline]), char_type(C, T)
+
 %% text in every mode
 %? atom_concat(a, b, ac)
 %? atom_concat(1, 2, 12), atom_concat(X, 2, 12), atom_concat(1.5, a, Y)
