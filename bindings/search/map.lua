@@ -47,11 +47,19 @@ function Map:cost(x, y)
   return self.cells.costs[self.cells.terrain:byte((y - 1) * self.width + x)]
 end
 
+-- For each scaled copy, the map that it was made from.
+local originals = setmetatable({}, { __mode = "k" })
+
 ---The map as text, with `*` along a result's plan and `o` on the other cells that its trace expanded.
+---A result that was found on a scaled copy of the map is drawn on that copy.
 ---@param result? moonlab.search.Result
 ---@return string
 function Map:draw(result)
   options.argument("map:draw", "the result", result, options.table({}))
+  local searched = result and result.problem and result.problem.map
+  if searched and originals[searched] == self then
+    return searched:draw(result)
+  end
   local marks, plan, lines = {}, result and result.states or {}, {}
   local function mark(cell, symbol)
     marks[cell[2]] = marks[cell[2]] or {}
@@ -169,6 +177,7 @@ local function scaled(map, width, height)
     rows[y] = stretched[source]
   end
   scaled_copies[map] = M.new(rows, map.cells.legend)
+  originals[scaled_copies[map]] = map
   return scaled_copies[map]
 end
 

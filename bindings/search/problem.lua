@@ -18,6 +18,7 @@ local M = {}
 ---@field show? fun(state: any): string A state as text, for reports and pictures.
 ---@field predecessors? fun(state: any): any[] For `bidirectional`: the states from which one action leads here.
 ---@field reversible? boolean For `bidirectional`: every action can be undone by another.
+---@field map? moonlab.search.Map Set by `map:problem`: the map that it is on.
 
 local FIELDS = {
   start = options.custom("a state", options.any().accepts),

@@ -170,6 +170,7 @@ describe("a scenario that is meant for a map of another size", function()
     assert.same({ "..@@..", "..@@..", "......", "......" }, problem.map.rows)
     assert.equal(7, search.astar(problem).cost)
     assert.equal(3, map.width)
+    assert.equal(".S@@G.\n.*@@*.\n.****.\n......", map:draw(search.astar(problem)))
   end)
 end)
 
