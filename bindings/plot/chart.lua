@@ -30,7 +30,7 @@ M.LOOKS = {
 ---@param settings table
 ---@return table picture A copy, with the user's title, labels and sizes.
 function M.restyled(picture, settings)
-  local copy = options.merge(picture)
+  local copy = options.merge(picture, settings.log_x and picture.on_log_x and picture.on_log_x() or {})
   for name in next, M.LOOKS do
     if settings[name] ~= nil then
       copy[name] = settings[name]

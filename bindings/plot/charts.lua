@@ -54,32 +54,78 @@ local function bins_for(extent, count, bins)
   return first, width, math.max(1, math.ceil((high - first) / width))
 end
 
----@param given table
+---@param lists moonlab.plot.Layer[] With the values in `y`.
 ---@param wanted_bins integer?
----@return table picture
-function M.histogram(given, wanted_bins)
-  local layers, extent, most = series.layers("plot.histogram", given, "bars"), axes.extent(), 1
-  for _, layer in ipairs(layers) do
-    axes.cover(extent, layer.y)
-    most = math.max(most, #layer.y)
+---@param log? boolean The values are logarithms, so whole ones are no reason for a bin each.
+---@return moonlab.plot.Layer[] bars
+---@return integer skipped
+local function binned(lists, wanted_bins, log)
+  local extent, most, layers = axes.extent(), 1, {}
+  for _, list in ipairs(lists) do
+    axes.cover(extent, list.y)
+    most = math.max(most, #list.y)
   end
+  extent.whole = extent.whole and not log
   local first, width, bins = bins_for(extent, most, wanted_bins)
-  for place, layer in ipairs(layers) do
-    local values = layer.y
-    layer.x, layer.y, layer.breadth, layer.low, layer.high = {}, {}, width / #layers, nil, nil
+  for place, list in ipairs(lists) do
+    local layer = options.merge(list, { x = {}, y = {}, breadth = width / #lists })
+    layer.low, layer.high = nil, nil
     for bin = 1, bins do
       layer.x[bin], layer.y[bin] = first + (bin - 1) * width + (place - 0.5) * layer.breadth, 0
     end
-    for _, value in ipairs(values) do
+    for _, value in ipairs(list.y) do
       if math.abs(value) < math.huge then
         local bin = math.max(1, math.min(bins, (value - first) / width // 1 + 1))
         layer.y[bin] = layer.y[bin] + 1
       end
     end
+    layers[place] = layer
   end
-  local note = extent.skipped > 0
-    and ("Left out: %s (missing or infinite)."):format(text.count(extent.skipped, "value"))
-  return { form = "chart", layers = layers, y_label = "count", note = note or nil }
+  return layers, extent.skipped
+end
+
+---@param count integer
+---@param why string
+---@return string?
+local function left_out(count, why)
+  return count > 0 and ("Left out: %s (%s)."):format(text.count(count, "value"), why) or nil
+end
+
+---Bins that are equally wide on a logarithmic axis. Extreme values join the outer bins, whose edges must be finite.
+---@param lists moonlab.plot.Layer[]
+---@param wanted_bins integer?
+---@return table fields
+local function logarithmic_histogram(lists, wanted_bins)
+  local logarithms = {}
+  for place, list in ipairs(lists) do
+    logarithms[place] = options.merge(list, { y = {} })
+    for i, value in ipairs(list.y) do
+      local has_place = value > 0 and value < math.huge
+      logarithms[place].y[i] = has_place and math.max(-250, math.min(math.log(value, 10), 250)) or math.huge
+    end
+  end
+  local layers, skipped = binned(logarithms, wanted_bins, true)
+  for _, layer in ipairs(layers) do
+    layer.in_decades = true
+    for i, x in ipairs(layer.x) do
+      layer.x[i] = 10 ^ x
+    end
+  end
+  return { layers = layers, note = left_out(skipped, "missing, infinite, or not above 0") }
+end
+
+---@param given table
+---@param wanted_bins integer?
+---@return table picture
+function M.histogram(given, wanted_bins)
+  local lists = series.layers("plot.histogram", given, "bars")
+  local layers, skipped = binned(lists, wanted_bins)
+  local picture = { form = "chart", layers = layers, y_label = "count" }
+  picture.note = left_out(skipped, "missing or infinite")
+  function picture.on_log_x()
+    return logarithmic_histogram(lists, wanted_bins)
+  end
+  return picture
 end
 
 ---@param caller string

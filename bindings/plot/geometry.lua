@@ -18,6 +18,7 @@ local M = {}
 ---@field radius? number
 ---@field labels? string[] Beside the points.
 ---@field breadth? number Of a bar, in units of x.
+---@field in_decades? boolean The breadth is in units of the logarithm of x.
 ---@field numbered? boolean Each bar shows its value, where that fits.
 ---@field thickness? number
 ---@field ring? boolean Its points are empty circles.
@@ -38,6 +39,18 @@ local function without_zeroes(heights)
   return kept
 end
 
+---@param layer moonlab.plot.Layer
+---@param i integer
+---@return number left
+---@return number right
+function M.bar_sides(layer, i)
+  local x, half = layer.x[i], layer.breadth / 2
+  if layer.in_decades then
+    return math.max(x / 10 ^ half, 1e-300), math.min(x * 10 ^ half, 1e300)
+  end
+  return x - half, x + half
+end
+
 ---@param chart moonlab.plot.ChartPicture
 ---@return moonlab.plot.Extent x
 ---@return moonlab.plot.Extent y
@@ -48,7 +61,10 @@ function M.extents(chart)
     axes.cover(x, layer.x)
     if layer.kind == "bars" and layer.x[1] then
       has_bars = true
-      axes.cover(x, { layer.x[1] - layer.breadth / 2, layer.x[#layer.x] + layer.breadth / 2 })
+      local skipped = x.skipped
+      axes.cover(x, { M.bar_sides(layer, 1) })
+      axes.cover(x, { M.bar_sides(layer, #layer.x) })
+      x.skipped = skipped
     end
     if not layer.unranged then
       if layer.kind == "bars" and chart.log_y then

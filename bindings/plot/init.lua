@@ -91,7 +91,7 @@ declare.call({
   run = function(things, settings)
     local pictures = {}
     for i, thing in ipairs(things) do
-      pictures[i] = picture_of("plot.overlay", thing)
+      pictures[i] = picture_of("plot.overlay", thing, { log_x = settings.log_x })
     end
     return chart.new(require("moonlab.plot.overlay").join(pictures), settings)
   end,

@@ -2,12 +2,14 @@
 --
 -- The picture of a run may have `among_others`: the fields that replace its own when it is drawn with other runs,
 -- such as one line that is named after the method, over a unit that all methods share.
+-- A picture with no axes may have `as_chart`, a function that gives the one to draw instead.
 local errors = require("moonlab.support.errors")
 local options = require("moonlab.support.options")
 
 local M = {}
 
 ---@param pictures table[] Changed in place.
+---@return string? unit Of the x axis, when there are several runs.
 local function make_runs_comparable(pictures)
   local places = {}
   for i, picture in ipairs(pictures) do
@@ -16,7 +18,7 @@ local function make_runs_comparable(pictures)
     end
   end
   if #places < 2 then
-    return
+    return nil
   end
   local unit = pictures[places[1]].among_others.x_label
   for _, i in ipairs(places) do
@@ -27,6 +29,7 @@ local function make_runs_comparable(pictures)
     end
     pictures[i] = options.merge(pictures[i], own)
   end
+  return unit
 end
 
 ---@param pictures table[]
@@ -48,11 +51,13 @@ end
 ---@return table picture The first one's title and labels, and the layers of all.
 function M.join(pictures)
   for i, picture in ipairs(pictures) do
-    if picture.form ~= "chart" then
+    if picture.as_chart then
+      pictures[i] = picture.as_chart()
+    elseif picture.form ~= "chart" then
       errors.raise("plot.overlay: item %d has no axes. To set it beside the others, use plot.panels.", i)
     end
   end
-  make_runs_comparable(pictures)
+  local unit = make_runs_comparable(pictures)
   local shared, layers = shared_names(pictures), {}
   for i, picture in ipairs(pictures) do
     for _, layer in ipairs(picture.layers) do
@@ -62,7 +67,7 @@ function M.join(pictures)
   end
   local whole = options.merge(pictures[1], { form = "chart", layers = layers })
   if #pictures > 1 then
-    whole.among_others = nil
+    whole.on_log_x, whole.among_others = nil, unit and { x_label = unit }
   end
   return whole
 end

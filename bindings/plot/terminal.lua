@@ -120,7 +120,7 @@ local function plot_cells(chart, x_axis, y_axis, columns)
     else
       local marker = (#chart.layers > 1 or #layer.x <= 200) and nth(MARKERS, key.index) or nil
       geometry.each_point(layer, x_axis, y_axis, function(x, y, i)
-        local half = layer.kind == "bars" and (x_axis.share(layer.x[i] + layer.breadth / 2) or x) - x
+        local half = layer.kind == "bars" and (x_axis.share(select(2, geometry.bar_sides(layer, i))) or x) - x
         for across = half and x - half or 1, half and y > 0 and x + half or 0, 0.5 / columns do
           stroke(geometry.clamp(across), 0, geometry.clamp(across), y)
         end

@@ -7,7 +7,27 @@ local things = require("moonlab.ga.views")
 
 local M = {}
 
-local MOST_MOMENTS, ROWS = 200, 10
+local MOST_MOMENTS, MOST_POINTS, ROWS = 200, 600, 10
+
+---The place in a history of one of `count` evenly spaced entries, which include the first and the last.
+---@param history table[]
+---@param count integer
+---@param nth integer
+---@return integer
+local function spaced(history, count, nth)
+  return count == 1 and 1 or (nth - 1) * (#history - 1) // (count - 1) + 1
+end
+
+---The chart is drawn again at every step, so it has no more points than its width can show.
+---@param result table
+---@return table picture
+local function thinned_progress(result)
+  local count, kept = math.min(#result.history, MOST_POINTS), {}
+  for i = 1, count do
+    kept[i] = result.history[spaced(result.history, count, i)]
+  end
+  return things.progress(options.merge(result, { history = kept }))
+end
 
 ---@param result table
 ---@return integer
@@ -20,14 +40,11 @@ function M.Result(result)
     end
   end
   local count, unit = math.min(#history, MOST_MOMENTS), result.generations and "generation" or "evaluations"
-  local function entry_at(step)
-    return count == 1 and 1 or (step - 1) * (#history - 1) // (count - 1) + 1
-  end
-  local whole = things.progress(result)
+  local whole = thinned_progress(result)
   return count,
     function(step)
-      local at, rows = entry_at(step), {}
-      local now, before = history[at], history[entry_at(math.max(1, step - 1))]
+      local at, rows = spaced(history, count, step), {}
+      local now, before = history[at], history[spaced(history, count, math.max(1, step - 1))]
       local genes = leaders[now.generation]
       local mark = { kind = "points", x = { now[unit] }, y = { now.best }, colour = palette.RED, radius = 7, index = 1 }
       local progress = options.merge(whole, { layers = { whole.layers[1], whole.layers[2], mark } })

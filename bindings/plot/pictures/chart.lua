@@ -16,6 +16,7 @@ local M = {}
 ---@field y_label? string
 ---@field log_x? boolean
 ---@field log_y? boolean
+---@field on_log_x? fun(): table The fields that replace its own when the x axis is made logarithmic.
 ---@field x_range? number[]
 ---@field y_range? number[]
 ---@field padding? number The share of the values' range that is left free at each end of both axes.
@@ -190,10 +191,10 @@ end
 
 function DRAW.bars(area, layer, key)
   local base = geometry.clamp(area.y_axis.share(0) or 0)
-  for i, x in ipairs(layer.x) do
-    local left, right = area.x_axis.share(x - layer.breadth / 2), area.x_axis.share(x + layer.breadth / 2)
-    local top = area.y_axis.share(layer.y[i])
-    if top and left and right then
+  for i in ipairs(layer.x) do
+    local from, to = geometry.bar_sides(layer, i)
+    local left, right, top = area.x_axis.share(from) or 0, area.x_axis.share(to), area.y_axis.share(layer.y[i])
+    if top and right then
       left, right, top = geometry.clamp(left), geometry.clamp(right), geometry.clamp(top)
       local paint = {
         fill = layer.low and not layer.name and palette.tint(key.colour, 0.5) or key.colour,

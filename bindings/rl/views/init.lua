@@ -42,31 +42,6 @@ local function grid_picture(cells)
 end
 
 ---@param result table
----@return table? picture
-local function policy(result)
-  local cells, extent = result:cells(), axes.extent()
-  if not cells then
-    return nil
-  end
-  for _, row in ipairs(cells) do
-    for _, cell in ipairs(row) do
-      axes.cover(extent, { cell.action and cell.value or nil })
-    end
-  end
-  local picture = grid_picture(cells)
-  local shading = palette.shading(math.min(extent.low, extent.high, 1e300), math.max(extent.high, -1e300), "pale")
-  function picture.cell(x, y)
-    local cell = cells[y][x]
-    if not (cell.action and cell.value) then
-      return ground_of(cell)
-    end
-    return shading.colour(cell.value), ARROWS[cell.action], nodes.number(cell.value)
-  end
-  picture.shading, picture.title = shading, "The policy, and each state's value"
-  return picture
-end
-
----@param result table
 ---@return table picture
 local function planning_progress(result)
   local picture = { form = "chart", y_label = "largest change of a value", log_y = true }
@@ -108,6 +83,34 @@ local function progress(result)
   end
   local named = { kind = "line", x = rewards.x, y = means, name = "rl." .. (result.method or "agent") }
   picture.among_others = { layers = { named }, x_label = "episode", y_label = "mean reward" }
+  return picture
+end
+
+---@param result table
+---@return table? picture
+local function policy(result)
+  local cells, extent = result:cells(), axes.extent()
+  if not cells then
+    return nil
+  end
+  for _, row in ipairs(cells) do
+    for _, cell in ipairs(row) do
+      axes.cover(extent, { cell.action and cell.value or nil })
+    end
+  end
+  local picture = grid_picture(cells)
+  local shading = palette.shading(math.min(extent.low, extent.high, 1e300), math.max(extent.high, -1e300), "pale")
+  function picture.cell(x, y)
+    local cell = cells[y][x]
+    if not (cell.action and cell.value) then
+      return ground_of(cell)
+    end
+    return shading.colour(cell.value), ARROWS[cell.action], nodes.number(cell.value)
+  end
+  picture.shading, picture.title = shading, "The policy, and each state's value"
+  function picture.as_chart()
+    return progress(result)
+  end
   return picture
 end
 

@@ -113,6 +113,17 @@ describe("an overlay of runs", function()
     assert.same({ "ga.climb 2000", "ga.anneal 2000", "ga.evolve 2000" }, lines)
     assert.equal("evaluations", picture.x_label)
     assert.matches("ga.evolve %(1%).*ga.evolve %(2%)", tostring(plot.overlay({ runs[3], runs[3] })))
+    local nested = plot.overlay({ runs[3], plot.overlay({ runs[1], runs[2] }) }).picture
+    local xs = nested.layers[1].x
+    assert.same({ "evaluations", 3, 2000 }, { nested.x_label, #nested.layers, xs[#xs] })
+  end)
+
+  it("draws the progress of runs on a grid, whose usual picture has no axes", function()
+    local rl = require("moonlab.rl")
+    local cliff, few = rl.load("cliff"), { episodes = 20 }
+    local picture = plot.overlay({ rl.q_learning(cliff, few), rl.sarsa(cliff, few) }).picture
+    assert.equal("episode", picture.x_label)
+    assert.same({ "rl.q_learning", "rl.sarsa" }, { picture.layers[1].name, picture.layers[2].name })
   end)
 
   it("refuses runs that share no unit", function()

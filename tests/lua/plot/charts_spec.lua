@@ -102,6 +102,19 @@ describe("a chart", function()
     assert.matches("Left out: 1 value", require("moonlab.support.files").read(path), 1, true)
   end)
 
+  it("bins the logarithms on a logarithmic x axis, and loses no value above 0", function()
+    local values = { 0.02, 2, 3, 5, 50, 900, 0, -1 }
+    local late = plot.of(plot.histogram(values), { log_x = true })
+    for _, chart in ipairs({ plot.histogram(values, { log_x = true }), late }) do
+      assert.same({ 1, 0, 3, 1, 1 }, chart.picture.layers[1].y)
+      assert.near(10 ^ -1.5, chart.picture.layers[1].x[1], 1e-12)
+      assert.matches("Left out: 2 values", chart.picture.note, 1, true)
+    end
+    local path = helper.folder() .. "/bins.svg"
+    plot.save(plot.histogram({ 1, 1, 2, 50, 100, 1000 }), path, { log_x = true })
+    assert.is_nil(require("moonlab.support.files").read(path):find("Left out"))
+  end)
+
   it("stays small with many points, and keeps a spike", function()
     local ys = {}
     for i = 1, 1e5 do
