@@ -178,7 +178,9 @@ end
 function M.tightest(encoder, d, run)
   local draw, deadline = core.generator(run.seed or core.random(0)), core.clock() + (run.seconds or math.huge)
   local best = { inertia = math.huge }
+  local bar <close> = require("moonlab.support.progress").new(run.restarts, "starts")
   for restart = 1, run.restarts do
+    bar:show(restart - 1)
     local found =
       native.kmeans(encoder, d, options.merge(run, { seed = draw(0), seconds = learner.seconds_until(deadline) }))
     best = found.inertia < best.inertia and found or best

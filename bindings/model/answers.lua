@@ -45,7 +45,9 @@ function M.of(caller, model, d)
     return model:predict(d)
   end
   local answers, target, predict = {}, d.target, as_function(model)
+  local bar <close> = require("moonlab.support.progress").new(#d, "rows")
   for number = 1, #d do
+    bar:show(number - 1)
     local row = d:row(number)
     local actual = row[target]
     row[target] = nil

@@ -29,6 +29,7 @@ end
 ---@field package noun string
 ---@field package started number
 ---@field package due number When it is next drawn.
+---@field package is_drawn? boolean
 local Progress = {}
 Progress.__index = Progress
 
@@ -57,7 +58,7 @@ function Progress:show(done)
   if now < self.due then
     return
   end
-  self.due = now + PERIOD
+  self.due, self.is_drawn = now + PERIOD, true
   if self.total >= math.maxinteger then
     return M.draw("", -1, ("%d %s"):format(done, self.noun))
   end
@@ -68,9 +69,10 @@ function Progress:show(done)
   M.draw("", done / math.max(1, self.total), words)
 end
 
----Clears the line, so that something else can be printed.
+---Clears the bar's line, so that something else can be printed. A line that the script has begun is left alone.
 function Progress:wipe()
-  if self.due < math.huge then
+  if self.is_drawn then
+    self.is_drawn = false
     io.stderr:write("\r\27[K")
   end
 end
