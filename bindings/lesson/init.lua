@@ -101,7 +101,7 @@ function M.show(thing, settings)
     session.pictures = session.pictures + 1
     local path = ("%s/%s-%d.%s"):format(session.folder, session.name, session.pictures, session.format)
     files.make_folder(session.folder)
-    plot.save(thing, path, settings)
+    plot.save(thing, path, settings --[[@as moonlab.plot.SaveOptions?]])
     print("Wrote " .. path)
   end
   print()
