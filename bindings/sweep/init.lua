@@ -101,7 +101,7 @@ declare.call({
 declare.call({
   name = "sweep.summary",
   help = "The mean, deviation and 95% interval of each result for each configuration. `plot` draws it.",
-  example = EXAMPLE:format("print(sweep.summary(folder).groups[2].estimates.y.mean) --> 9.0"),
+  example = EXAMPLE:format("print(sweep.summary(folder).groups[2].estimates.y.mean) --> 9"),
   takes = { FOLDER },
   gives = "moonlab.sweep.Summary",
   run = function(folder)
