@@ -8,10 +8,20 @@ local M = {}
 M.modules = { moonlab = require("moonlab") }
 
 ---A table that fills itself with the module at its first use, so that the program starts at once.
----@param name string
+---A function that has a part in the manifest is fetched from that file, and the rest can still wait.
+---@param manifest moonlab.Manifest
 ---@return table
-local function on_first_use(name)
-  local open = package.preload[name]
+local function on_first_use(manifest)
+  local name = "moonlab." .. manifest.name
+  local open, fetched = package.preload[name], {}
+  local function fetch(key)
+    local part = manifest.parts and manifest.parts[key]
+    if part and not fetched[key] then
+      require(name .. "." .. part)
+      fetched[key] = assert(require("moonlab.support.declare").find(manifest.name .. "." .. key)).call
+    end
+    return fetched[key]
+  end
   local function fill(module)
     local real = open(name)
     for key, value in next, real do
@@ -21,7 +31,7 @@ local function on_first_use(name)
   end
   return setmetatable({}, {
     __index = function(module, key)
-      return fill(module)[key]
+      return fetch(key) or fill(module)[key]
     end,
     __newindex = function(module, key, value)
       fill(module)[key] = value
@@ -35,9 +45,11 @@ end
 function M.install()
   -- luacheck: ignore 122
   _G.pairs, table.sort, math.random, math.randomseed = core.pairs, core.sort, core.random, core.randomseed
-  for _, name in ipairs(require("moonlab.support.modules").globals) do
-    M.modules[name] = on_first_use("moonlab." .. name)
-    package.loaded["moonlab." .. name] = M.modules[name]
+  for _, manifest in ipairs(require("moonlab.manifests")) do
+    if manifest.exposed == "global" then
+      M.modules[manifest.name] = on_first_use(manifest)
+      package.loaded["moonlab." .. manifest.name] = M.modules[manifest.name]
+    end
   end
   for name, module in next, M.modules do
     _G[name] = module

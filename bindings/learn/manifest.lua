@@ -1,5 +1,6 @@
 ---@type moonlab.Manifest
 return {
   exposed = "global",
+  parts = { linear = "linear", knn = "classifiers", bayes = "classifiers", kmeans = "kmeans" },
   uses = { "data", "model", "plot", "support" },
 }

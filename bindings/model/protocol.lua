@@ -3,7 +3,6 @@ local encoding = require("moonlab.model.encoding")
 local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
 local options = require("moonlab.support.options")
-local scoring = require("moonlab.model.scoring")
 local store = require("moonlab.model.store")
 
 local M = {}
@@ -94,7 +93,7 @@ function Model:score(d)
   end
   ---@cast d moonlab.Dataset
   local predictions = kind.predict(self, d)
-  return scoring.of(self.schema, d, predictions)
+  return require("moonlab.model.scoring").of(self.schema, d, predictions)
 end
 
 ---Defines a kind of model. Its report gains a line on the columns that were left out.

@@ -3,7 +3,6 @@ local coding = require("moonlab.neural.coding")
 local declare = require("moonlab.support.declare")
 local encoding = require("moonlab.model.encoding")
 local errors = require("moonlab.support.errors")
-local inside = require("moonlab.neural.inside")
 local layers = require("moonlab.neural.layer")
 local native = require("moonlab.native.neural")
 local network = require("moonlab.neural.network")
@@ -262,7 +261,7 @@ function Net:loss(subject, target)
     local loss = native.judge(self.handle, (examples_of("loss", self, subject, "the argument")), {})
     return loss or errors.raise("loss: no example has a target.") --[[@as number]]
   end
-  return inside.loss(self, subject --[[@as table]], target)
+  return require("moonlab.neural.inside").loss(self, subject --[[@as table]], target)
 end
 
 ---What each layer gives for one input: flat lists in which channels vary fastest, each with its `shape`.
@@ -270,7 +269,7 @@ end
 ---@param input table A row, or a list of numbers.
 ---@return moonlab.neural.Values[]
 function Net:activations(input)
-  return inside.activations(self, input)
+  return require("moonlab.neural.inside").activations(self, input)
 end
 
 ---The slope of one example's loss by every weight, as back-propagation finds it.
@@ -278,7 +277,7 @@ end
 ---@param target? any Left out, the row's own.
 ---@return moonlab.neural.Gradients
 function Net:gradients(input, target)
-  return inside.gradients(self, input, target)
+  return require("moonlab.neural.inside").gradients(self, input, target)
 end
 
 Net.check_gradients = declare.call({
@@ -289,7 +288,7 @@ Net.check_gradients = declare.call({
   options = { samples = options.integer(1, nil, 50):describe("The most weights to try in each layer.") },
   gives = "moonlab.neural.GradientCheck",
   run = function(net, input, target, given)
-    return inside.check_gradients(net, input, target, given.samples)
+    return require("moonlab.neural.inside").check_gradients(net, input, target, given.samples)
   end,
 })
 

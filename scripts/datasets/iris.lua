@@ -6,5 +6,6 @@ local makers = require("moonlab.data.makers")
 ---@return moonlab.Dataset
 return function(given)
   makers.options("iris", given)
-  return data.parse(require("moonlab.native.embedded").read("scripts/datasets/iris.csv"))
+  local text = require("moonlab.native.embedded").read("scripts/datasets/iris.csv")
+  return data.parse(text, { header = true, separator = "," })
 end
