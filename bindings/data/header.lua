@@ -85,25 +85,39 @@ local function has_years_above_values(records, first)
   return years < values / 4 and (#names >= 4 or is_series_of_years(names))
 end
 
----Whether every cell is quoted, and one that needs no quotes stands above a value that has none. R, spreadsheets and
----moonlab write a header so.
+---@param cell string
+---@return boolean
+local function needs_quotes(cell)
+  return cell:find('[%c",;|]') ~= nil
+end
+
+---Whether every cell is quoted though one needs no quotes, while the values below are not quoted so. R, spreadsheets
+---and moonlab write a header in this way.
 ---@param source moonlab.data.Source
 ---@param records moonlab.data.Record[]
 ---@param first integer
 ---@return boolean
 local function is_quoted_apart(source, records, first)
-  local top, found = records[first], false
-  for place, cell in ipairs(top) do
-    if cell ~= "" and not top.quoted[place] then
+  local top = records[first]
+  local has_plain_name, is_bare_below, is_plain_quoted_below = false, false, false
+  for place, name in ipairs(top) do
+    if name ~= "" and not top.quoted[place] then
       return false
     end
-    if not cell:find('[%c",;|]') and not source.is_missing[cell] then
-      for r = first + 1, #records do
-        found = found or not records[r].quoted[place] and not source.is_missing[records[r][place] or ""]
+    local is_plain_name = not needs_quotes(name) and not source.is_missing[name]
+    has_plain_name = has_plain_name or is_plain_name
+    for r = first + 1, #records do
+      local cell = records[r][place] or ""
+      if not source.is_missing[cell] and not records[r].quoted[place] then
+        is_bare_below = is_bare_below or is_plain_name
+      elseif not source.is_missing[cell] and not needs_quotes(cell) and not cell:find("^['#]") then
+        is_plain_quoted_below = true
       end
     end
   end
-  return found
+  -- A worksheet's text is always quoted, and a lone row shows nothing.
+  local can_compare = not source.sheet_width and first < #records
+  return is_bare_below or has_plain_name and can_compare and not is_plain_quoted_below
 end
 
 ---Whether an empty corner stands above the labels of the rows: a new word in each, or numbers that count up.
@@ -173,7 +187,8 @@ function M.judge(source, records, first)
   if #numbers == 0 and (names > 0 or is_unlike_data and not recurs and not any_number) then
     return true, names > 0
   elseif has_row_labels(records, first) and not recurs then
-    return is_series(numbers) or nil
+    local are_rows_numbered = native.is_number(records[first + 1][1])
+    return is_series(numbers) or are_rows_numbered and (#numbers == 0 or numbers[1] == "0") or nil
   elseif names > 0 or stands_out or is_series_of_years(numbers) then
     return nil
   elseif fractions and #numbers > 2 and is_series(numbers) then

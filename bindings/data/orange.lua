@@ -76,8 +76,8 @@ end
 function M.declare(source, declarations, plan)
   for place, heading in ipairs(plan.columns) do
     local declared, role = type_of(declarations.types[place] or ""), role_of(declarations.roles[place] or "")
-    if declared == "number" or declared == "category" then
-      heading.type = declared
+    if declared ~= "unsaid" then
+      heading.type = declared --[[@as "number"|"category"]]
     end
     heading.no_input, heading.dropped = role == "meta" or role == "weight", role == "ignore"
     if role == "class" then

@@ -26,7 +26,7 @@ local M = {}
 ---@field unnamed? boolean Its cell in the header is empty.
 ---@field dropped? boolean
 ---@field no_input? boolean The file says that it only describes the rows.
----@field may_label_rows? boolean It is no input if it has another word in each row.
+---@field may_label_rows? boolean It is no input if it has whole numbers, or another word in each row.
 ---@field typed? boolean Its type is the user's.
 ---@field unit? string Such as "kg", which follows its numbers.
 ---@field mixed? moonlab.data.Evidence It has numbers and words, and is read again as categories.
@@ -122,6 +122,8 @@ local function decode(source)
   local start, encoding = native.bytes_text(source.bytes, 4), source.given.encoding
   if start == "\xD0\xCF\x11\xE0" then
     source.fail("it is an old workbook (.xls), or is locked with a password. Save it as .xlsx or as CSV.")
+  elseif start == "\xFD7zX" or start == "\x28\xB5\x2F\xFD" or start == "BZh9" then
+    source.fail("it is packed by xz, zstd or bzip2. Unpack it first, or pack it by gzip.")
   elseif source.sheet_width then
     encoding = nil
   elseif source.given.sheet then
@@ -167,6 +169,26 @@ local function plan_of(caller, source)
   return plan
 end
 
+local FIRST_YEAR, LAST_YEAR, LEAST_TIME_STAMP = 1800, 2199, 1e7
+
+---Whether different whole numbers tell the time: years, stamps such as 20240131, or even steps of more than 1.
+---@param numbers integer[]
+---@param least number
+---@param most number
+---@return boolean
+local function are_times(numbers, least, most)
+  if least >= LEAST_TIME_STAMP or least >= FIRST_YEAR and most <= LAST_YEAR then
+    return true
+  end
+  local step = #numbers > 3 and numbers[2] - numbers[1] or 1
+  for i = 3, #numbers do
+    if step <= 1 or numbers[i] - numbers[i - 1] ~= step then
+      return false
+    end
+  end
+  return step > 1
+end
+
 ---Whether a column with no name is empty, or is the row numbers that pandas and R write first.
 ---In a sorted table those would give the target away.
 ---@param d moonlab.Dataset
@@ -174,7 +196,10 @@ end
 ---@return boolean
 local function is_void(d, place)
   local summary = native.summary(d, place)
-  return summary.count == 0 or (place == 1 and not summary.levels and summary.whole and native.distinct(d, 1) == #d)
+  if place > 1 or summary.count == 0 or summary.levels or not summary.whole then
+    return summary.count == 0
+  end
+  return native.distinct(d, 1) == #d and not are_times(native.column(d, 1), summary.least, summary.most)
 end
 
 ---Without the columns that were dropped, or have no name and tell nothing.

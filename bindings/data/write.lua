@@ -1,4 +1,5 @@
 -- Writes a dataset in the format that its file's ending names.
+local endings = require("moonlab.data.endings")
 local errors = require("moonlab.support.errors")
 local files = require("moonlab.support.files")
 local native = require("moonlab.native.data")
@@ -24,21 +25,16 @@ function FORMATS.xlsx(d)
   return native.string_bytes(require("moonlab.data.xlsx").format(d))
 end
 
--- These endings name no format.
-for _, ending in ipairs({ "", "txt", "data", "dat", "out", "log", "tmp", "bak", "train", "test" }) do
-  FORMATS[ending] = FORMATS.csv
-end
-
 ---@param d moonlab.Dataset
 ---@param path string
 function M.write(d, path)
   local name, gzipped = files.name_of(path):lower():gsub("%.gz$", "")
-  local ending = name:match(".%.(%d?%a%w*)$") or ""
-  if not FORMATS[ending] then
+  local ending = name:match(".%.(%w+)$") or ""
+  if not FORMATS[ending] and endings.family_of(ending) then
     local wording = "Dataset:write: cannot write a .%s file. Choose .csv, .tsv, .arff or .xlsx; add .gz to pack it."
     errors.raise(wording, ending)
   end
-  local bytes = FORMATS[ending](d)
+  local bytes = (FORMATS[ending] or FORMATS.csv)(d)
   native.write_bytes(bytes, path, gzipped > 0)
   native.discard(bytes)
 end

@@ -7,12 +7,12 @@ local text = require("moonlab.support.text")
 local M = {}
 
 -- How a style shows a number, as src/data/sheet.h has it.
-local NUMBER, DATE, TIME, DATE_AND_TIME = 0, -1, -2, -3
+local NUMBER, DATE, TIME, DATE_AND_TIME, DURATION = 0, -1, -2, -3, -4
 
 ---The built-in formats of dates and times (18.8.30), as first number, last number and what they show.
 local BUILT_IN = {
   { 14, 17, DATE }, { 18, 21, TIME }, { 22, 22, DATE_AND_TIME }, { 27, 31, DATE }, { 32, 33, TIME },
-  { 34, 36, DATE }, { 45, 47, TIME }, { 50, 58, DATE },
+  { 34, 36, DATE }, { 45, 47, TIME }, { 46, 46, DURATION }, { 50, 58, DATE }, { 71, 81, DATE },
 }
 
 ---@class moonlab.data.Workbook
@@ -62,8 +62,11 @@ local function shown_by_code(code)
   if code:find("^00+$") then
     return #code
   end
-  -- Quoted and escaped text, colours and locales are no part of the pattern, but [h] is.
-  local pattern = code:sub(1, 255):lower():gsub('"[^"]*"', ""):gsub("[\\_*].", ""):gsub("%[([hms]+)%]", "%1")
+  -- Quoted and escaped text, colours and locales are no part of the pattern. [h], [m] and [s] count elapsed time.
+  local pattern = code:sub(1, 255):lower():gsub('"[^"]*"', ""):gsub("[\\_*].", "")
+  if pattern:find("%[[hms]+%]") then
+    return DURATION
+  end
   pattern = pattern:gsub("%b[]", ""):gsub("general", "")
   local has_time = pattern:find("[hs]")
   if pattern:find("[dy]") or pattern:find("m") and not has_time then

@@ -30,21 +30,18 @@ function M.fields(thing)
   return fields, format
 end
 
-local OTHER_FORMATS = {
-  { "onnx pt pth ckpt safetensors gguf h5 hdf5 keras pb tflite mlmodel pmml pkl pickle joblib rds rda rdata mat" },
-  { "npy npz json jsonl xml yaml yml toml csv tsv arff xls xlsx lua py gz bz2 xz zst zip tar" },
-  { "txt md", " For its text, write tostring(model) to the file." },
-  { "svg png jpg jpeg pdf html htm dot gv tex", " For its picture, use plot.save(model, path)." },
+local ADVICE = {
+  document = " For its text, write tostring(model) to the file.",
+  picture = " For its picture, use plot.save(model, path).",
 }
 
 ---@param path string
 local function refuse_other_formats(path)
   local ending = path:match("%.(%w+)$") or ""
-  for _, group in ipairs(OTHER_FORMATS) do
-    if (" " .. group[1] .. " "):find(" " .. ending:lower() .. " ", 1, true) then
-      local wording = 'save: ".%s" names a format that save does not write. End the name in ".model".%s'
-      errors.raise(wording, ending, group[2] or "")
-    end
+  local family = ending:lower() == "txt" and "document" or require("moonlab.data.endings").family_of(ending:lower())
+  if family then
+    local wording = 'save: ".%s" names a format that save does not write. End the name in ".model".%s'
+    errors.raise(wording, ending, ADVICE[family] or "")
   end
 end
 

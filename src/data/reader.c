@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "data/number.h"
+#include "data/summary.h"
 #include "data/writer.h"
 
 size_t ml_cell_guard(const ml_records *records, ml_cell cell)
@@ -328,6 +329,8 @@ static ml_status finish(const ml_reader *reader)
         bool category = source->reading == ML_READ_CATEGORY || source->reading == ML_READ_DECLARED;
         if (!column->numbers && !column->codes)
             ML_TRY(make_cells(reader, column, category ? ML_COLUMN_CATEGORY : ML_COLUMN_NUMBER));
+        if (source->may_label_rows && column->numbers)
+            column->labels_rows |= ml_summarise(reader->data, c).whole;
         if (!column->codes)
             continue;
         ML_TRY(ml_levels_give(&source->levels, column));

@@ -144,12 +144,14 @@ static size_t format_day(int serial, char *text, size_t size)
                             day + 1);
 }
 
-/* As ISO 8601 has it. A time of day is added whenever there is one, so that nothing is lost. */
+/* As ISO 8601 has it. A date or a time that the style hides is added, so that nothing is lost. */
 static size_t format_moment(const ml_sheet *sheet, double serial, char *text, size_t size)
 {
     int64_t milliseconds = llround(serial * DAY * 1000), seconds = milliseconds / 1000;
     size_t length = 0;
-    if (sheet->style != ML_SHOW_TIME) {
+    bool is_time_alone =
+        sheet->style == ML_SHOW_DURATION || (sheet->style == ML_SHOW_TIME && serial < 1);
+    if (!is_time_alone) {
         length =
             format_day((int)(seconds / DAY) + (sheet->from_1904 ? DAYS_TO_1904 : 0), text, size);
         if (sheet->style == ML_SHOW_DATE && milliseconds % ((int64_t)DAY * 1000) == 0)

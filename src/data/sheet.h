@@ -6,7 +6,13 @@
 #include "data/xml.h"
 
 /* How a style shows a number. Above 0, it is the count of digits that zeros fill it up to. */
-enum { ML_SHOW_NUMBER = 0, ML_SHOW_DATE = -1, ML_SHOW_TIME = -2, ML_SHOW_DATE_AND_TIME = -3 };
+enum {
+    ML_SHOW_NUMBER = 0,
+    ML_SHOW_DATE = -1,
+    ML_SHOW_TIME = -2,
+    ML_SHOW_DATE_AND_TIME = -3,
+    ML_SHOW_DURATION = -4, /* hours that go on past 24 */
+};
 
 /* Start from zeroes, set the fields down to `from_1904`, and call ml_sheet_begin. */
 typedef struct {

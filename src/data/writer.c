@@ -125,7 +125,8 @@ static bool is_plainly_header(const ml_dataset *data)
     for (size_t c = 0; c < data->column_count; c++) {
         const ml_column *column = &data->columns[c];
         double number;
-        if (ml_number_parse_written(column->name, strlen(column->name), '.', &number))
+        if (ml_number_parse_written(column->name, strlen(column->name), '.', &number) ||
+            ml_number_parse_written(column->name, strlen(column->name), ',', &number))
             return false;
         has_number |= column->type != ML_COLUMN_CATEGORY && data->rows > 0 &&
                       !isnan(ml_dataset_value(data, 0, c));

@@ -391,3 +391,27 @@ it("row numbers with no name, from pandas or R, are no input", function()
   end
   assert.same({ "x1", "a", "y" }, data.parse(",a,y\n7,5,p\n7,6,q\n").columns)
 end)
+
+it("an index of times with no name stays, and a learner names it", function()
+  local schemas = require("moonlab.data.schema")
+  local days = { 20240130, 20240131, 20240201, 20240202 }
+  for _, index in ipairs({ { 1951, 1956, 1957, 1958 }, { 0, 10, 20, 30 }, days }) do
+    local text = (",a,y\n%d,5,p\n%d,6,q\n%d,5,q\n%d,7,p\n"):format(table.unpack(index))
+    local d = data.parse(text)
+    assert.same({ index[4], { "x1" } }, { d:row(4).x1, schemas.learn(d, "classify").identifiers })
+    assert.same({}, schemas.learn(data.parse(text, { types = { x1 = "number" } }), "classify").identifiers)
+  end
+  local joined = data.parse(",a,y\n0,5,p\n1,6,p\n0,5,q\n1,7,q\n")
+  assert.same({ "x1" }, schemas.learn(joined, "classify").identifiers)
+end)
+
+it("an empty corner above row numbers begins a header, as R and pandas write it", function()
+  assert.same({ "a", "b" }, data.parse('"","a","b"\n"1","u","x"\n"2","v","y"\n').columns)
+  assert.same({ "0" }, data.parse(",0\n0,0.25\n1,0.5\n").columns)
+end)
+
+it("a file packed by xz is refused for that reason", function()
+  assert.error_matches(function()
+    data.parse("\xFD7zXZ\0\0\4")
+  end, "packed by xz")
+end)

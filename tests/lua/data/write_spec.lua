@@ -31,7 +31,7 @@ describe("writing a table", function()
   it("gives what the ending says, or refuses", function()
     small:write(folder .. "/a.TSV.gz")
     assert.equal('a\tb\n"\'=1+1"\t2\n""\t\n', programs.run({ "gzip", "-dc", folder .. "/a.TSV.gz" }).output)
-    for _, name in ipairs({ "plain", "a.txt", "rate-0.01" }) do
+    for _, name in ipairs({ "plain", "a.txt", "rate-0.01", "iris.valid", "iris.v2" }) do
       small:write(folder .. "/" .. name)
       assert.matches("^a,b\n", files.read(folder .. "/" .. name))
     end
@@ -107,6 +107,15 @@ describe("a random table that is read, written and read again", function()
       end
     end
     assert.is_true(asked < 15)
+  end)
+
+  it("is the same when every word needs quotes, or a name is a number with a comma", function()
+    local path = helper.folder() .. "/a.csv"
+    for _, text in ipairs({ 'city\n"Troy, NY"\n"Paris, TX"\n', 'a,b\n"x,y",\n,"u;v"\n', 'a,"1,5"\np,2\n' }) do
+      local d = data.parse(text, { header = true })
+      d:write(path)
+      assert.same(contents(d), contents(data.read(path)))
+    end
   end)
 
   it("keeps text that looks like a missing value, and its row labels", function()

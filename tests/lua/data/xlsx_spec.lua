@@ -41,8 +41,10 @@ describe("a workbook", function()
   it("has dates and times as ISO 8601, and postcodes with their zeros", function()
     local styles = '<numFmts><numFmt numFmtId="164" formatCode="[$-407]d\\.m\\.yy hh:mm"/>'
       .. '<numFmt numFmtId="165" formatCode="[Red]0.0 &quot;days&quot;"/><numFmt numFmtId="166" formatCode="00000"/>'
+      .. '<numFmt numFmtId="167" formatCode="[mm]"/>'
       .. '</numFmts><cellStyleXfs><xf numFmtId="14"/></cellStyleXfs><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/>'
-      .. '<xf numFmtId="164"/><xf numFmtId="46"/><xf numFmtId="165"/><xf numFmtId="166"/></cellXfs>'
+      .. '<xf numFmtId="164"/><xf numFmtId="46"/><xf numFmtId="165"/><xf numFmtId="166"/>'
+      .. '<xf numFmtId="20"/><xf numFmtId="167"/></cellXfs>'
     local function shown(style, value, settings)
       local cell = ('<c s="%d"><v>%s</v></c>'):format(style, value)
       return read({ column({ cell }), styles = styles, settings = settings }):row(1).a
@@ -53,6 +55,8 @@ describe("a workbook", function()
     assert.same({ "9999-12-31", "2024-01-01 18:00:00" }, { shown(1, 2958465), shown(2, 45292.75) })
     assert.equal("1904-01-02", shown(1, 1, '<workbookPr date1904="1"/>'))
     assert.same({ 7, "36:00:00", 2.5, "00123" }, { shown(0, 7), shown(3, 1.5), shown(4, 2.5), shown(5, 123) })
+    assert.same({ "18:00:00", "2024-01-01 18:00:00" }, { shown(6, 0.75), shown(6, 45292.75) })
+    assert.equal("01:12:00", shown(7, 0.05))
   end)
 
   it("gives its first sheet that shows something, or the one that is asked for", function()
