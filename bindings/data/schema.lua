@@ -3,7 +3,6 @@ local columns = require("moonlab.data.columns")
 local errors = require("moonlab.support.errors")
 local native = require("moonlab.native.data")
 local options = require("moonlab.support.options")
-local spelling = require("moonlab.data.spelling")
 
 local M = {}
 
@@ -15,6 +14,11 @@ local MOST_SHOWN = 12
 ---@return string
 local function brief(value)
   return require("moonlab.support.show").brief(value)
+end
+
+---Only a value that a model has not seen needs this module.
+local function spelling()
+  return require("moonlab.data.spelling")
 end
 
 ---@param values any[]
@@ -230,7 +234,7 @@ end
 ---@param levels any[]
 ---@return moonlab.data.Spellings
 local function new_spellings(levels)
-  return { levels = levels, codes = codes_of(levels), by_spelling = spelling.index(levels) }
+  return { levels = levels, codes = codes_of(levels), by_spelling = spelling().index(levels) }
 end
 
 ---@param schema moonlab.Schema
@@ -244,12 +248,18 @@ end
 
 ---@param known moonlab.data.Spellings
 ---@param value any
+---@param beside? table<any, integer> The levels of the value's own column. When it has both words, they differ.
 ---@return any level The one that `value` is another spelling of, or nil.
-local function level_meant(known, value)
+local function level_meant(known, value, beside)
   if known.codes[value] then
     return nil
   end
-  return known.by_spelling[spelling.plain(value)]
+  local meant = known.by_spelling[spelling().plain(value)]
+  if meant ~= nil then
+    return meant
+  end
+  meant = spelling().mistyped(value, known.levels)
+  return not (beside and beside[meant]) and meant or nil
 end
 
 ---Raises when the row's value, which the model has not seen, is another spelling of one that it has.
@@ -267,10 +277,12 @@ end
 
 ---@param known moonlab.data.Spellings
 ---@param values any[]
+---@param levels any[] Of their column, also those that no row of this part of it has.
 ---@param what string Names the column.
-local function check_spellings(known, values, what)
+local function check_spellings(known, values, levels, what)
+  local beside = codes_of(levels)
   for _, value in ipairs(values) do
-    local meant = level_meant(known, value)
+    local meant = level_meant(known, value, beside)
     if meant ~= nil then
       local wording = "%s has %s where the model has %s. Spell them alike, in the file or with d:derive."
       errors.raise(wording, what, brief(value), brief(meant))
@@ -278,14 +290,15 @@ local function check_spellings(known, values, what)
   end
 end
 
----With no label in common, every prediction would count as wrong. Numbers are spared that test, since a small
----sample of them may well hold only a class that is new.
+---With no label in common, every prediction would count as wrong. A few numbers are spared that test, since a
+---small sample of them may well hold only a class that is new.
 ---@param known moonlab.data.Spellings
 ---@param labels any[]
 ---@param what string
 local function check_overlap(known, labels, what)
+  local is_sample = #labels < math.max(2, #known.levels)
   for _, label in ipairs(labels) do
-    if known.codes[label] or tonumber(label) and tonumber(known.levels[1]) then
+    if known.codes[label] or is_sample and tonumber(label) and tonumber(known.levels[1]) then
       return
     end
   end
@@ -316,22 +329,28 @@ end
 function M.check_column(schema, place, d, column)
   local known, input = spellings_of(schema, place), schema.inputs[place]
   local values = distinct_values(native.column(d, column))
-  check_spellings(known, values, ('the column "%s"'):format(input and input.name or schema.target))
+  local levels = d:levels(column) or values
+  check_spellings(known, values, levels, ('the column "%s"'):format(input and input.name or schema.target))
   if not input then
-    check_overlap(known, d:levels(column) or values, ('the target "%s"'):format(schema.target))
+    check_overlap(known, levels, ('the target "%s"'):format(schema.target))
   end
 end
 
----Raises when predictions that come from no model spell a label otherwise than the true labels do.
+---Raises when predictions that come from no model spell a label otherwise than the true labels do, or are all others.
 ---@param predicted any[]
----@param actual any[]
-function M.check_labels(predicted, actual)
-  local known = new_spellings(distinct_values(actual))
-  for _, label in ipairs(distinct_values(predicted)) do
+---@param classes any[] The levels of the target.
+function M.check_labels(predicted, classes)
+  local known, labels, is_any_known = new_spellings(classes), distinct_values(predicted), false
+  for _, label in ipairs(labels) do
     local meant = level_meant(known, label)
     if meant ~= nil then
       errors.raise("a prediction is %s where the true labels have %s. Spell them alike.", brief(label), brief(meant))
     end
+    is_any_known = is_any_known or known.codes[label] ~= nil
+  end
+  if not is_any_known and #labels > 1 and #classes > 1 then
+    local wording = "the predictions are %s, and the true labels are %s. Give the classes the same names in both."
+    errors.raise(wording, first_few(labels, brief), first_few(classes, brief))
   end
 end
 

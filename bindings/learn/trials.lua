@@ -62,7 +62,9 @@ function Trials:first_call(training)
     if ok and answers.can_predict(model) then
       return model
     end
-    local answers_a_row = (ok or error_type == "error") and errors.catch(answers.of, "", given, training:head(1))
+    local is_answer = ok and type(model) == type(training:row(1)[training.target])
+    local answers_a_row = is_answer
+      or (ok or error_type == "error") and errors.catch(answers.of, "", given, training:head(1))
     if not answers_a_row and not ok then
       errors.throw(error_type, model)
     elseif not answers_a_row then

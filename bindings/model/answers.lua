@@ -44,20 +44,23 @@ function M.of(caller, model, d)
     end
     return model:predict(d)
   end
-  local answers, target, predict = {}, d.target, as_function(model)
+  local target, predict = d.target, as_function(model)
   local bar <close> = require("moonlab.support.progress").new(#d, "rows")
-  for number = 1, #d do
+  local answers = require("moonlab.data.rows").map(caller, d, function(row, number)
     bar:show(number - 1)
-    local row = d:row(number)
     local actual = row[target]
     row[target] = nil
-    answers[number] = predict(row)
-    if type(answers[number]) ~= type(actual) then
+    local answer = predict(row)
+    if type(answer) ~= type(actual) then
       local wording = '%s: the model answered %s for a row whose "%s" is %s. It must return a %s.'
-      errors.raise(wording, caller, show.brief(answers[number]), target, show.brief(actual), type(actual))
+      errors.raise(wording, caller, show.brief(answer), target, show.brief(actual), type(actual))
     end
+    return answer
+  end)
+  local classes = d:levels(target)
+  if classes then
+    require("moonlab.data.schema").check_labels(answers, classes)
   end
-  require("moonlab.data.schema").check_labels(answers, d:column(target))
   return answers
 end
 

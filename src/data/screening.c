@@ -77,6 +77,31 @@ ml_status ml_is_identifier(const ml_dataset *data, size_t column, bool *is_ident
     return ML_OK;
 }
 
+/* What is left when nearly equal numbers cancel, as in 0.1 + 0.2 - 0.3, is tiny and has only a
+ * few bits. A tiny measurement has all of its bits. */
+static bool is_residue(double value)
+{
+    enum { FEW_BITS = 10 };
+    int exponent;
+    double bits = ldexp(frexp(value, &exponent), FEW_BITS);
+    return fabs(value) < 1e-10 && bits == floor(bits);
+}
+
+/* Whether the column has such residues, and otherwise only zeros. */
+static bool is_rounded_zero(const ml_dataset *data, size_t column)
+{
+    const double *numbers = data->columns[column].numbers;
+    bool differs = false;
+    for (size_t row = 0; numbers && row < data->rows; row++) {
+        if (isnan(numbers[row]) || numbers[row] == 0)
+            continue;
+        if (!is_residue(numbers[row]))
+            return false;
+        differs = true;
+    }
+    return differs;
+}
+
 /* The column's first number when the others differ from it, and only by rounding. Else NaN.
  * Whole numbers are exact, however large they are. */
 static double rounded_constant(const ml_dataset *data, size_t column)
@@ -101,7 +126,9 @@ static double rounded_constant(const ml_dataset *data, size_t column)
 ml_status ml_settle_constants(const ml_dataset *data, bool with_target, ml_dataset *out)
 {
     for (size_t c = 0; c < data->column_count; c++) {
-        double constant = c != data->target || with_target ? rounded_constant(data, c) : NAN;
+        if (c == data->target && !with_target)
+            continue;
+        double constant = is_rounded_zero(data, c) ? 0 : rounded_constant(data, c);
         if (isnan(constant))
             continue;
         if (out->column_count == 0)

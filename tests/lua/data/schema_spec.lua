@@ -74,10 +74,12 @@ describe("a column that is constant but for rounding", function()
   it("has one number in training", function()
     assert.equal(1, distinct(0.3, 0.1 + 0.2))
     assert.equal(1, distinct(1, 0.9999999999999998))
+    assert.same({ 1, 1 }, { distinct(0, 0.1 + 0.2 - 0.3), distinct(0.3 - 0.1 - 0.2, 1000.1 + 0.2 - 1000.3) })
   end)
 
   it("is not one of small or of exact differences", function()
     assert.same({ 2, 2, 2 }, { distinct(1e-300, 2e-300), distinct(1e15, 1e15 + 1), distinct(1e9, 1e9 + 0.001) })
+    assert.same({ 2, 2 }, { distinct(0, 1.6e-19), distinct(0, 2 ^ -20) })
   end)
 end)
 
@@ -93,6 +95,9 @@ describe("a level that the model has not seen", function()
       ["sunny "] = "sunny",
       ["'sunny'"] = "sunny",
       light_rain = "light rain",
+      suny = "sunny",
+      sunnny = "sunny",
+      Sunyn = "sunny",
       ["e\u{301}te\u{301}"] = "Été",
     }) do
       raises(function()
@@ -114,6 +119,13 @@ describe("a level that the model has not seen", function()
     assert.same({ "low", "middle", n = 2 }, schema:targets(table_of({ { "fog", "low" }, { "fog", "middle" } })))
   end)
 
+  it("is unseen when it is one letter from a code, or its own table has both words", function()
+    local d = table_of({ { "typical", "low" }, { "typeA", "low" }, { "sand", "low" }, { "sandy", "low" } })
+    local known = schemas.learn(d:head(3), "classify")
+    assert.same({ { -1 }, { -1 } }, { known:values({ "atypical" }), known:values({ "typeAB" }) })
+    assert.same({ "low", n = 1 }, known:targets(d:subset({ 4 })))
+  end)
+
   it("is an error among labels that are spelt otherwise, or are all others", function()
     raises(function()
       schema:targets(table_of({ { "sunny", "low." }, { "sunny", "high." } }))
@@ -126,5 +138,11 @@ describe("a level that the model has not seen", function()
     end, '"Low"', '"low"')
     local numbered = schemas.learn(table_of({ { "sunny", 0 }, { "sunny", 1 } }), "classify")
     assert.same({ 2, n = 1 }, numbered:targets(table_of({ { "sunny", 2 } })))
+    raises(function()
+      numbered:targets(table_of({ { "sunny", 2 }, { "sunny", 4 } }))
+    end, "has 2, 4", "0, 1")
+    raises(function()
+      schemas.check_labels({ "l", "h" }, { "low", "high" })
+    end, '"l", "h"', '"low", "high"')
   end)
 end)

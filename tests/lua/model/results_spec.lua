@@ -85,7 +85,9 @@ describe("a function of a row", function()
   end)
 
   it("keeps its own errors, as a learner does", function()
-    helper.raises(function() learn.confusion(function(row) return row.petal_lenght < 2 end, iris) end, "nil")
+    helper.raises(function() learn.confusion(function(row) return row.petal_lenght < 2 end, iris) end, "petal_length")
+    local function misspelt(r) return r.Petal_length == 1.4 and "setosa" or "virginica" end
+    helper.raises(function() learn.cross_validate(misspelt, iris) end, 'Did you mean "petal_length"?')
     helper.raises(function() learn.confusion(function(d) return d:column("petal") end, iris) end, '"petal"')
     helper.raises(function() learn.confusion(function(row) return guess(row) .. "." end, iris) end, 'Spell them alike')
   end)
@@ -168,6 +170,24 @@ describe("nearest neighbours in a category of many levels", function()
         table.sort(distances)
         assert.near(distances[4], found[4].distance, 1e-9)
       end
+    end
+  end)
+end)
+
+describe("a category of many levels", function()
+  it("gives each row alone its answer, and no list of the levels is made for it", function()
+    local d = table_of(8000, function(i) return { "level" .. i % 2000, i % 2000 < 1000 and "low" or "high" } end)
+    for _, train in ipairs({ learn.bayes, learn.knn({ k = 1 }), tree.cart, tree.id3 }) do
+      local model, first, new = train(d), d:row(1), { x1 = "elsewhere" }
+      assert.same({ "low", "high" }, { model:predict(first), model:predict(d:row(1500)) })
+      model:predict(new)
+      collectgarbage("stop")
+      local before = moonlab.memory()
+      model:predict(first)
+      model:predict(new)
+      local taken = moonlab.memory() - before
+      collectgarbage("restart")
+      assert.is_true(taken < 2000, taken)
     end
   end)
 end)
