@@ -6,7 +6,7 @@ local manifests = require("moonlab.manifests")
 ---@field name? string Its folder, which the build fills in.
 ---@field for_submissions? boolean A marked submission may use it, though it is no global.
 ---@field runs_by_name? string[] Functions that run its others by name. An assignment that withholds any loses these too.
----@field parts? table<string, string> The file that declares each common function, so that it can be loaded alone.
+---@field parts? table<string, string> The file that declares each common function, which can be loaded alone.
 ---@field uses string[] The other folders of bindings/ that it may depend on.
 
 local M = {}
