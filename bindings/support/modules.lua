@@ -5,7 +5,7 @@ local manifests = require("moonlab.manifests")
 ---@field exposed? "global"|"required" For a module of the manual: a global in the program, or one to `require`.
 ---@field name? string Its folder, which the build fills in.
 ---@field for_submissions? boolean A marked submission may use it, though it is no global.
----@field runs_by_name? string[] Functions that run its others by name. An assignment that withholds any loses these too.
+---@field runs_by_name? string[] Functions that run its others by name. Withholding any of those withholds these.
 ---@field parts? table<string, string> The file that declares each common function, which can be loaded alone.
 ---@field uses string[] The other folders of bindings/ that it may depend on.
 
