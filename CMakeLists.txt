@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(moonlab VERSION 0.1.0 LANGUAGES C
+project(moonlab VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "Search, games, learning and evolution, scripted in Lua")
 
 include(CTest)

@@ -32,7 +32,7 @@ local function list_of(caller, items)
   return list
 end
 
----The version, such as "0.1.0".
+---The version, such as "0.2.0".
 ---@type string
 M.version = core.version
 

@@ -1,7 +1,7 @@
--- From the top of the checkout: luarocks --lua-version 5.4 make scripts/tools/moonlab-0.1.0-1.rockspec
+-- From the top of the checkout: luarocks --lua-version 5.4 make scripts/tools/moonlab-0.2.0-1.rockspec
 rockspec_format = "3.0"
 package = "moonlab"
-version = "0.1.0-1"
+version = "0.2.0-1"
 source = { url = "file://." }
 description = {
   summary = "Search, games, learning and evolution, scripted in Lua",
