@@ -148,7 +148,14 @@ declare.algorithm({
       return matrix
     end
     d = answers.scorable(d, type(model) == "table" and model.target or nil)
-    return confusion.of(d, answers.of(caller, model, d))
+    local deadline = settings.seconds and require("moonlab.native.core").clock() + settings.seconds
+    local predictions = answers.of(caller, model, d, deadline)
+    if #predictions == #d then
+      return confusion.of(d, predictions)
+    end
+    local matrix = confusion.of(d:head(#predictions), predictions)
+    matrix.reason = "seconds"
+    return matrix
   end,
 })
 

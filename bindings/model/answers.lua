@@ -1,4 +1,5 @@
 -- Asking any model about a dataset: one of moonlab's, or a script's own.
+local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
 local protocol = require("moonlab.model.protocol")
 local show = require("moonlab.support.show")
@@ -31,8 +32,9 @@ end
 ---@param caller string
 ---@param model any One of moonlab's, a table with `predict(row)`, or a function of a row.
 ---@param d moonlab.Dataset Every row has a target.
+---@param deadline? number By `core.clock`. A script's model is asked no more after it, and the list is then short.
 ---@return any[]
-function M.of(caller, model, d)
+function M.of(caller, model, d, deadline)
   if not M.can_predict(model) then
     local advice = "It must be a table with a method predict(row), or a function of a row."
     errors.raise("%s: %s is no model. %s", caller, show.brief(model), advice)
@@ -47,6 +49,9 @@ function M.of(caller, model, d)
   local target, predict = d.target, as_function(model)
   local bar <close> = require("moonlab.support.progress").new(#d, "rows")
   local answers = require("moonlab.data.rows").map(caller, d, function(row, number)
+    if deadline and number > 1 and core.clock() >= deadline then
+      return nil
+    end
     bar:show(number - 1)
     local actual = row[target]
     row[target] = nil

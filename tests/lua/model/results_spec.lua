@@ -84,6 +84,11 @@ describe("a function of a row", function()
     end
   end)
 
+  it("is asked no more when the time is up", function()
+    local confusion = learn.confusion({ predict = guess }, iris, { seconds = 1e-9 })
+    assert.same({ "limit", "seconds", { { 1 } } }, { confusion.status, confusion.reason, confusion.counts })
+  end)
+
   it("keeps its own errors, as a learner does", function()
     helper.raises(function() learn.confusion(function(row) return row.petal_lenght < 2 end, iris) end, "petal_length")
     local function misspelt(r) return r.Petal_length == 1.4 and "setosa" or "virginica" end
