@@ -30,23 +30,37 @@ local function module_name(path)
   return "moonlab" .. inner:gsub("/init$", ""):gsub("/", ".")
 end
 
-local openers, files = {}, {}
+---@param symbol string
+---@param contents table<string, string> The bytes under each name.
+---@return string definition Of an mlb_files.
+local function c_files(symbol, contents)
+  local rows = {}
+  for name in pairs(contents) do
+    table.insert(rows, name)
+  end
+  table.sort(rows)
+  for i, name in ipairs(rows) do
+    rows[i] = ('{"%s", %s},\n'):format(name, c_bytes(contents[name]))
+  end
+  return ("const mlb_files %s = {(const mlb_file[]){\n%s}, %d};\n"):format(symbol, table.concat(rows), #rows)
+end
+
+local openers, sources, bytecode = {}, {}, {}
 
 ---@param path string
 ---@param source string
 local function embed(path, source)
   local module = module_name(path)
-  local compiled = "NULL, NULL, 0"
+  sources[path] = source
   if module then
     -- The name marks the library's frames, which errors and tracebacks pass over.
     local chunk = assert(load(source, "=[moonlab]" .. path:match("/.*"), "t"))
-    compiled = ('"%s", %s'):format(module, c_bytes(string.dump(chunk)))
+    bytecode[module] = string.dump(chunk)
     -- Stock Lua finds a module by a C name. One such as "three-piles" has none, and is found through its `load`.
     if module:find("^[%w_.]+$") then
       table.insert(openers, ('OPENER(%s, "%s")'):format(module:gsub("%.", "_"), module))
     end
   end
-  table.insert(files, ('{"%s", %s, %s},'):format(path, c_bytes(source), compiled))
 end
 
 -- The manifests become one module, moonlab.manifests, so that the program starts without reading each.
@@ -73,8 +87,8 @@ assert(
     (natives:gsub("([^,]+),?", "int luaopen_moonlab_native_%1(lua_State *L);\n")),
     "const luaL_Reg mlb_native_modules[] = {\n",
     (natives:gsub("([^,]+),?", '{"moonlab.native.%1", luaopen_moonlab_native_%1},\n')),
-    "{0}};\nconst mlb_file mlb_files[] = {\n",
-    table.concat(files, "\n"),
-    "\n{0}};\n"
+    "{0}};\n",
+    c_files("mlb_sources", sources),
+    c_files("mlb_lua_modules", bytecode)
   )
 )

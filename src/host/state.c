@@ -10,7 +10,7 @@
 #define LUA_USER_DEFAULT_PATH "/usr/local/"
 #endif
 
-/* The build links this in. It fills package.preload. */
+/* The build links this in. It lets package.preload find the modules. */
 int moonlab_preload(lua_State *L);
 
 /* Readline needs the user's character set. Numbers and order stay as in C, so that runs repeat. */

@@ -123,3 +123,11 @@ it("coroutines behave as in stock Lua, although the program follows them for Ctr
     show(pcall(coroutine.resume, 1)) show(pcall(coroutine.wrap, 1))]]
   assert.equal(helper.stock_lua(code), helper.moonlab({ "-e", code }).output)
 end)
+
+it("a module's loader is made when it is asked for, and only for its exact name", function()
+  assert.is_nil(rawget(package.preload, "moonlab.tree"))
+  assert.is_function(package.preload["moonlab.tree"])
+  for _, name in ipairs({ "moonlab.tre", "moonlab.tree\0", "", 1, true }) do
+    assert.is_nil(package.preload[name])
+  end
+end)

@@ -4,16 +4,23 @@
 #include "support/native/support.h"
 
 typedef struct {
-    const char *path; /* from the top of the project */
+    const char *name;
     const char *bytes;
     size_t size;
-    const char *module; /* its name for `require`, or NULL for a file that is only read */
-    const char *code;   /* a module's bytecode */
-    size_t code_size;
 } mlb_file;
 
-/* Each ends with an entry of NULLs. */
-extern const mlb_file mlb_files[];
+typedef struct {
+    const mlb_file *files; /* sorted by name */
+    size_t count;
+} mlb_files;
+
+/* Files as they were written, by their paths from the top of the project. */
+extern const mlb_files mlb_sources;
+
+/* The bytecode of the Lua modules, by their names for `require`. */
+extern const mlb_files mlb_lua_modules;
+
+/* It ends with an entry of NULLs. */
 extern const luaL_Reg mlb_native_modules[];
 
 /* Makes every module known to `require`. Safe to call again. */

@@ -1,14 +1,42 @@
+#include <stdlib.h>
 #include <string.h>
 
 #include "support/embedded/native/embedded.h"
 
+static int compare_name(const void *name, const void *file)
+{
+    return strcmp(name, ((const mlb_file *)file)->name);
+}
+
+/* The file that the value at `index` names, or NULL. */
+static const mlb_file *find_file(lua_State *L, int index, const mlb_files *among)
+{
+    size_t length;
+    const char *name = lua_tolstring(L, index, &length);
+    if (!name || strlen(name) != length)
+        return NULL;
+    return bsearch(name, among->files, among->count, sizeof(mlb_file), compare_name);
+}
+
 static int run_module(lua_State *L)
 {
-    const mlb_file *file = lua_touserdata(L, lua_upvalueindex(1));
-    if (luaL_loadbufferx(L, file->code, file->code_size, file->module, "b") != LUA_OK)
+    const mlb_file *module = lua_touserdata(L, lua_upvalueindex(1));
+    if (luaL_loadbufferx(L, module->bytes, module->size, module->name, "b") != LUA_OK)
         return lua_error(L);
-    lua_pushstring(L, file->module);
+    lua_pushstring(L, module->name);
     lua_call(L, 1, 1);
+    return 1;
+}
+
+/* The __index of package.preload. Making all the loaders in advance would be a quarter of the
+ * program's start. */
+static int make_loader(lua_State *L)
+{
+    const mlb_file *module = find_file(L, 2, &mlb_lua_modules);
+    if (!module)
+        return 0;
+    lua_pushlightuserdata(L, (void *)module);
+    lua_pushcclosure(L, run_module, 1);
     return 1;
 }
 
@@ -21,13 +49,10 @@ int moonlab_preload(lua_State *L)
     mlb_context_of(L);
     luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
     luaL_setfuncs(L, mlb_native_modules, 0);
-    for (const mlb_file *file = mlb_files; file->path; file++) {
-        if (file->module) {
-            lua_pushlightuserdata(L, (void *)file);
-            lua_pushcclosure(L, run_module, 1);
-            lua_setfield(L, -2, file->module);
-        }
-    }
+    lua_newtable(L);
+    lua_pushcfunction(L, make_loader);
+    lua_setfield(L, -2, "__index");
+    lua_setmetatable(L, -2);
     return 0;
 }
 
@@ -43,14 +68,12 @@ int mlb_open_module(lua_State *L, const char *name)
 /* read(path) gives an embedded file, such as "scripts/lessons/tour.lua", or nil. */
 static int read_file(lua_State *L)
 {
-    const char *path = luaL_checkstring(L, 1);
-    for (const mlb_file *file = mlb_files; file->path; file++) {
-        if (strcmp(file->path, path) == 0) {
-            lua_pushlstring(L, file->bytes, file->size);
-            return 1;
-        }
-    }
-    lua_pushnil(L);
+    luaL_checkstring(L, 1);
+    const mlb_file *file = find_file(L, 1, &mlb_sources);
+    if (file)
+        lua_pushlstring(L, file->bytes, file->size);
+    else
+        lua_pushnil(L);
     return 1;
 }
 
@@ -61,9 +84,10 @@ static int list_files(lua_State *L)
     const char *prefix = luaL_checklstring(L, 1, &length);
     lua_Integer count = 0;
     lua_newtable(L);
-    for (const mlb_file *file = mlb_files; file->path; file++) {
-        if (strncmp(file->path, prefix, length) == 0) {
-            lua_pushstring(L, file->path);
+    for (size_t i = 0; i < mlb_sources.count; i++) {
+        const char *path = mlb_sources.files[i].name;
+        if (strncmp(path, prefix, length) == 0) {
+            lua_pushstring(L, path);
             lua_rawseti(L, -2, ++count);
         }
     }
