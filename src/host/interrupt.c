@@ -112,7 +112,8 @@ static int call_wrapped(lua_State *L)
         status = lua_resetthread(coroutine);
         lua_xmove(coroutine, L, 1);
     }
-    if (status != LUA_ERRMEM && lua_type(L, -1) == LUA_TSTRING) {
+    /* Ctrl-C gets its line where it is reported. */
+    if (status != LUA_ERRMEM && stage != RAISED && lua_type(L, -1) == LUA_TSTRING) {
         luaL_where(L, 1);
         lua_insert(L, -2);
         lua_concat(L, 2);

@@ -166,6 +166,13 @@ describe("Ctrl-C in a script", function()
     terminal:await("cleaned up.*interrupted.*ended with 130")
   end)
 
+  it("names the line once when it stops a coroutine", function()
+    local terminal <close> = open_terminal({ "-e", "coroutine.wrap(function() print('ready') repeat until nil end)()" })
+    terminal:await("ready")
+    terminal:press("C-c")
+    terminal:await("moonlab: %(command line%):1: interrupted")
+  end)
+
   for name, code in pairs({
     finaliser = "setmetatable({}, { __gc = function() print('ready') while true do end end }) collectgarbage()",
     ["pattern match"] = "string.find(('a'):rep(99), print('ready') or ('a*'):rep(40) .. 'b')",
