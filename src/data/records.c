@@ -20,7 +20,7 @@ void ml_records_begin(ml_records *records, const ml_buffer *text, ml_dialect dia
 
 static const char *find(const char *from, const char *to, char wanted)
 {
-    const char *found = memchr(from, wanted, (size_t)(to - from));
+    const char *found = from < to ? memchr(from, wanted, (size_t)(to - from)) : NULL;
     return found ? found : to;
 }
 

@@ -37,6 +37,7 @@ START_TEST(another_dataset_is_encoded_as_the_training_rows_were)
     ml_match_free(&other);
     ml_encoder_free(&encoder);
     ml_schema_free(&schema);
+    ml_free(&test_alloc, trained[1].level_owners); /* the schema shared this column's levels */
 }
 END_TEST
 
