@@ -9,7 +9,7 @@ run_packages=(graphviz fonts-dejavu-core)
 test_packages=(lua-busted unzip tmux libxml2-utils swi-prolog-nox procps)
 ci_packages=(chromium slurmctld slurmd slurm-client munge iproute2 dataset-fashion-mnist festlex-cmu)
 portability_packages=(gcc-11 clang dpkg-dev file debootstrap busybox-static poppler-utils)
-lint_packages=(clang-format clang-tidy lua-check shellcheck)
+lint_packages=(git clang-format clang-tidy lua-check shellcheck)
 fuzz_packages=(clang libclang-rt-dev)
 bench_packages=(dataset-fashion-mnist festlex-cmu swi-prolog-nox time)
 

@@ -1,22 +1,14 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154
 # The tools that build the browser version, kept in the user's cache folder. Sourced after packages.sh.
-web_cache=${XDG_CACHE_HOME:-$HOME/.cache}/moonlab/web
-web_folder=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../../src/web")
+web_cache=$moonlab_cache/web
+web_folder=$(realpath "$moonlab_root/src/web")
 web_packages=(cmake ninja-build lua5.4 dpkg-dev fonts-dejavu-core)
 web_sources=(lua5.4 jansson zlib xxhash libzip expat)
 
 # Puts Emscripten, and the Node.js and npm that come with it, at the end of the PATH.
 install_emscripten() {
-  local prefix=$web_cache/emscripten conda
-  if [[ ! -x $prefix/bin/emcc ]]; then
-    conda=$(command -v micromamba mamba conda | head -1 || true)
-    if [[ -z $conda ]]; then
-      echo "The browser version is built with conda-forge's Emscripten. Install micromamba or conda first." >&2
-      return 1
-    fi
-    echo "Installing Emscripten in $prefix" >&2
-    "$conda" create -q -y -p "$prefix" --override-channels -c conda-forge emscripten=4.0.9 >&2
-  fi
+  local prefix
+  prefix=$(conda_environment web/emscripten emscripten=4.0.9) || return 1
   PATH=$PATH:$prefix/bin
   export EMSDK_PYTHON=$prefix/bin/python3
 }
@@ -50,7 +42,7 @@ install_sources() {
 # Links src/web/node_modules to the packages that the lock file names.
 install_node_modules() {
   local folder
-  command -v npm >/dev/null || install_emscripten
+  has_command npm || install_emscripten
   folder=$web_cache/npm-$(sha256sum "$web_folder/package-lock.json" | cut -c1-12)
   if [[ ! -f $folder/complete ]]; then
     echo "Installing the page's packages in $folder" >&2
