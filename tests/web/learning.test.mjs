@@ -88,6 +88,7 @@ test("a handout is added, worked on, marked as natively, and handed in", async (
     .getByText(/Marking/)
     .waitFor();
   const marks = await tab.settled();
+  assert.match(await tab.output.locator(".lost-marks").first().innerText(), /uniform-cost/);
 
   await tab.page.reload();
   const { name, bytes } = await tab.download(tab.button("Download to hand in"));

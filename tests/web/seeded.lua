@@ -34,6 +34,22 @@ each("problems/ga", function(name)
   print(ga.anneal(ga.load(name), { evaluations = 1000, seed = 1 }))
 end)
 
+-- The order in which a tree tries its columns depends on how many there are.
+for count = 2, 7 do
+  local columns = { table.unpack({ "a", "b", "c", "d", "e", "f", "g" }, 1, count) }
+  table.insert(columns, "class")
+  local function draw(random)
+    local row, sum = {}, 0
+    for i = 1, count do
+      row[i] = random(9)
+      sum = sum + row[i]
+    end
+    table.insert(row, sum > 5 * count and "high" or "low")
+    return row
+  end
+  print(tree.cart(data.generate(draw, { rows = 200, columns = columns, seed = count })):rules())
+end
+
 for _, name in ipairs({ "restaurant", "iris", "moons", "digits", "wave" }) do
   local train, test = data.load(name):split(0.7, { seed = 1 })
   for _, grow in ipairs({ tree.cart, tree.forest, name ~= "wave" and tree.c45 or nil }) do

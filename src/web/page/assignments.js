@@ -53,6 +53,6 @@ export class Assignments {
     // Without a connection, the questions that were unpacked before still serve.
     const handout = await this.fetch(name).catch(() => null);
     if (handout) this.unpack(handout);
-    return this.#console.runCommand(["grade", "assignment.lua", submission], `Marking ${submission}`, name);
+    return this.#console.mark(name, submission);
   }
 }

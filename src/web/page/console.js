@@ -88,6 +88,21 @@ export class Console {
   }
 
   /**
+   * Marks the public questions, and colours the marker's report.
+   * @param {string} folder A handout's.
+   * @param {string} submission
+   */
+  async mark(folder, submission) {
+    if ((await this.runCommand(["grade", "assignment.lua", submission], `Marking ${submission}`, folder)) === "stopped")
+      return;
+    for (const line of byId("output").querySelectorAll(".line")) {
+      const [, score, points] = /^ {2}\S+ +([\d.]+)\/([\d.]+) /.exec(line.textContent) ?? [];
+      if (points) line.classList.add(score === points ? "full-marks" : "lost-marks");
+      line.replaceChildren(...this.#withLinks(line.textContent));
+    }
+  }
+
+  /**
    * Runs an example of the manual, after those above it that it may build on.
    * @param {Example} example
    * @param {Example[]} above
@@ -228,20 +243,36 @@ export class Console {
     if (!earlier) this.#output.add(place);
   }
 
-  /** @param {string} message Each place in one of the student's files becomes a link. */
-  #showError(message) {
-    const box = element("div", { className: "error" });
+  /**
+   * @param {string} name As a message gives it.
+   * @returns {string | undefined} The path of that file, if it is one of the student's.
+   */
+  #pathOf(name) {
+    const path = `${this.#folder}/${name}`.replace(/^.*\/files\/|^\/|\.\//g, "");
+    return this.#store.read(path) && path;
+  }
+
+  /** @param {string} text Each place in one of the student's files, such as main.lua:3, becomes a link. */
+  #withLinks(text) {
+    const pieces = [];
     let copied = 0;
-    for (const { 0: place, 1: name, 2: line, index } of message.matchAll(PLACE)) {
-      const path = `${this.#folder}/${name}`.replace(/^.*\/files\/|^\/|\.\//g, "");
-      if (!this.#store.read(path)) continue;
+    for (const { 0: place, 1: name, 2: line, index } of text.matchAll(PLACE)) {
+      const path = this.#pathOf(name);
+      if (!path) continue;
       const link = button(place, () => this.onGoTo(path, Number(line)), { style: "link" });
-      box.append(message.slice(copied, index), link);
+      pieces.push(text.slice(copied, index), link);
       copied = index + place.length;
-      if (index === 0) this.onError(path, Number(line), message.slice(copied + 2).split("\n")[0]);
     }
-    box.append(message.slice(copied));
-    this.#output.add(box);
+    return [...pieces, text.slice(copied)];
+  }
+
+  /** @param {string} message */
+  #showError(message) {
+    const [, name = "", line, words] = /^([^\n:]+):(\d+): (.*?)(\nstack traceback:.*)?$/s.exec(message) ?? [];
+    const path = this.#pathOf(name);
+    // The editor shows the line itself, so the message's copy of it is left out there.
+    if (path) this.onError(path, Number(line), words.replace(/^(.*)\n {4}.*/, "$1"));
+    this.#output.add(element("div", { className: "error" }, ...this.#withLinks(message)));
     this.#output.scrollToEnd();
   }
 }

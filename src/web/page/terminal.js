@@ -75,9 +75,11 @@ export class Terminal {
       this.#length = 0;
       this.#returned = false;
     }
+    const indent = this.#length === 0 ? text.search(/[^ ]/) : 0;
+    if (indent > 0) line.style.cssText = `padding-left: ${indent}ch; text-indent: -${indent}ch`;
     this.#length += text.length;
     // Prose wraps. Tables and drawings, which are aligned with runs of spaces or rules, scroll instead.
-    if (/ {2}|[─-▟]/.test(text)) line.classList.add("aligned");
+    if (/ {2}|[─-▟]/.test(text.slice(Math.max(0, indent)))) line.classList.add("aligned");
     if (Object.keys(this.#style).length === 0) line.append(text);
     else Object.assign(line.appendChild(element("span", {}, text)).style, this.#style);
   }
