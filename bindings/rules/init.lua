@@ -12,7 +12,8 @@ local schedule = require("moonlab.compiler.schedule")
 ---```
 ---@return string
 function M.source()
-  return schedule.source or errors.raise("no rules have been compiled yet: run a job with compile = true")
+  local advice = schedule.disabled or "run a job with compile = true"
+  return schedule.source or errors.raise("no rules have been compiled yet: %s", advice)
 end
 
 ---Keeps all later jobs of this process in the interpreter.

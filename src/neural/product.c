@@ -20,6 +20,13 @@ enum {
     DEEP = 384,
 };
 
+/* WebAssembly has vectors of four floats, so its tiles must be lower to stay in registers. */
+#ifdef __wasm__
+enum { TILE_DIVISOR = 3 };
+#else
+enum { TILE_DIVISOR = 1 };
+#endif
+
 /* Some rows of a product, by one panel of its columns and one block of its depth. */
 typedef struct {
     const float *left;
@@ -154,9 +161,9 @@ static void run_panel(strip *s, size_t row, size_t end)
         s->right_step = PANEL;
     }
     if (s->columns > ML_LANES)
-        run_tiles(s, row, end, FULL, TILE_ROWS);
+        run_tiles(s, row, end, FULL, TILE_ROWS / TILE_DIVISOR);
     else
-        run_tiles(s, row, end, NARROW, NARROW_TILE_ROWS);
+        run_tiles(s, row, end, NARROW, NARROW_TILE_ROWS / TILE_DIVISOR);
 }
 
 /* The next panel's width, which leaves no remainder narrower than a vector. */

@@ -84,6 +84,6 @@ return {
     "a net on the digits",
     1 / 3,
     'local d = data.load("digits")',
-    "neural.train(d, { layers = { 128 }, epochs = 100, seed = 1 })"
+    "neural.train(d, { layers = { neural.dense(128, "relu"), neural.dense(10, "softmax") }, epochs = 100, seed = 1 })"
   ),
 }
