@@ -13,10 +13,11 @@ local FIELDS = "kind x y points radius text size width height columns rows fill 
 return function(serve)
   local M = {}
 
+  ---@param name string
   ---@param ... string|number
   ---@return string
-  local function ask(...)
-    local answer, reason = serve(...)
+  local function ask(name, ...)
+    local answer, reason = serve(name, ...)
     return answer or errors.raise("plot: %s", reason)
   end
 

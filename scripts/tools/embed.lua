@@ -45,7 +45,7 @@ local function c_files(symbol, contents)
   return ("const mlb_files %s = {(const mlb_file[]){\n%s}, %d};\n"):format(symbol, table.concat(rows), #rows)
 end
 
-local openers, sources, bytecode = {}, {}, {}
+local openers, sources, bytecode, source_paths = {}, {}, {}, {}
 
 ---@param path string
 ---@param source string
@@ -56,6 +56,7 @@ local function embed(path, source)
     -- The name marks the library's frames, which errors and tracebacks pass over.
     local chunk = assert(load(source, "=[moonlab]" .. path:match("/.*"), "t"))
     bytecode[module] = string.dump(chunk)
+    source_paths[module] = path
     -- Stock Lua finds a module by a C name. One such as "three-piles" has none, and is found through its `load`.
     if module:find("^[%w_.]+$") then
       table.insert(openers, ('OPENER(%s, "%s")'):format(module:gsub("%.", "_"), module))
@@ -89,6 +90,10 @@ assert(
     (natives:gsub("([^,]+),?", '{"moonlab.native.%1", luaopen_moonlab_native_%1},\n')),
     "{0}};\n",
     c_files("mlb_sources", sources),
-    c_files("mlb_lua_modules", bytecode)
+    "#ifdef __wasm__\n",
+    c_files("mlb_lua_modules", source_paths),
+    "#else\n",
+    c_files("mlb_lua_modules", bytecode),
+    "#endif\n"
   )
 )

@@ -48,6 +48,12 @@ test("work survives a reload at once after typing, and a crash of the worker", a
   assert.equal(await tab.settled(), "never closed");
 });
 
+test("a log that is opened for each line is kept whole", async (t) => {
+  const tab = await site.visit(t);
+  await tab.run('for i = 1, 5000 do io.open("log.txt", "a"):write(i % 10):close() end');
+  assert.equal(await tab.run('print(#io.open("log.txt"):read("a"))'), "5000");
+});
+
 test("two tabs share their files, and edits that cross are both kept", async (t) => {
   const first = await site.visit(t);
   const second = await site.anotherTab(first.page.context());

@@ -79,7 +79,10 @@ test("a handout is added, worked on, marked as natively, and handed in", async (
   await tab.page.getByRole("link", { name: published.title, exact: true }).click();
   await tab.button(`Edit ${published.submission}`).click();
   // The best mark would hide a difference, so one of the solution's functions is spoilt.
-  const work = master("solution.lua").replace(/\nreturn (\w+)\n$/, "\n$1.ucs = $1.bfs\nreturn $1\n");
+  const work = master("solution.lua").replace(
+    /\nreturn (\w+)\n$/,
+    "\nfunction $1.ucs(problem) return $1.bfs(problem) end\nreturn $1\n",
+  );
   assert.notEqual(work, master("solution.lua"));
   await tab.write(work);
   await tab.button("Mark").click();

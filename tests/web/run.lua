@@ -35,6 +35,8 @@ for _, name in ipairs({ "fork", "spawn", "limit" }) do
   watch(process, name, "processes")
 end
 watch(io, "popen", "processes")
+require("support.helper") -- It asks for the path of the program as it loads, which is no need of any test.
+watch(system, "program", "processes")
 -- Work that is spread over processes first asks whether there are any.
 local pools = require("moonlab.process.pool")
 pools.available = nil

@@ -100,6 +100,11 @@ test("a game and ELIZA can be played", async (t) => {
   assert.match(await tab.page.locator("#status").innerText(), /Finished/);
   await tab.enter("moonlab eliza");
   assert.match(await tab.enter("I am unhappy about my café"), /I am unhappy about my café\n.*(unhappy|café)/i);
+  await tab.page.click("#stop");
+  await tab.settled();
+  await tab.enter("moonlab lesson hanoi");
+  await tab.enter("q");
+  assert.match(await tab.page.locator("#status").innerText(), /Finished/);
 });
 
 test("typed input has Lua's formats, also inside a coroutine and a pcall", async (t) => {
@@ -133,7 +138,7 @@ test("what needs processes runs serially or interpreted, or says so", async (t) 
     local a, b = ga.evolve(onemax, { seed = 1, generations = 5 }), ga.evolve(onemax, { seed = 1, generations = 5, workers = 2 })
     print(a.fitness == b.fitness, search.bfs(search.load("hanoi"), { compile = true }).status)`;
   assert.equal(await tab.run(serial), "true\tsolved");
-  await tab.write("return { parameters = { x = { 1, 2 } }, run = function() return { y = 1 } end }");
+  await tab.write("return { grid = { x = { 1, 2 } }, run = function() return { y = 1 } end }");
   assert.match(
     (await tab.enter("moonlab sweep main.lua --out runs")).split("\n").at(-1),
     /sweep.* needs separate processes/,

@@ -29,6 +29,10 @@ test("the command takes arguments, files and standard input, and gives a status"
   assert.deepEqual([run.status, run.stderr], [3, ""]);
   assert.match(run.stdout, /2 rows/);
   assert.equal(readFileSync(join(cwd, "out.txt"), "utf8"), "word typed\n");
+  const piped = spawnSync("sh", ["-c", `"$0" "$1" -e 'while true do print(1) end' | head -1`, process.execPath, CLI], {
+    timeout: 60_000,
+  });
+  assert.deepEqual([piped.status, String(piped.stdout)], [0, "1\n"]);
   const failed = command(["-e", "serach.bfs()"]);
   assert.equal(failed.status, 1);
   assert.match(failed.stderr, /^moonlab: \(command line\):1: .*search/s);

@@ -34,7 +34,8 @@ export class Assignments {
   }
 
   /**
-   * Brings the questions up to date, and never touches the student's own work.
+   * Brings the questions up to date, and never touches the file to hand in. Any other that differs is kept beside the
+   * new one, since the student may have changed it.
    * @param {Handout} handout
    * @returns {string} The path of the file to hand in.
    */
@@ -44,6 +45,7 @@ export class Assignments {
       const there = this.#store.read(path);
       if (there && (name === handout.submission || sameBytes(there, bytes))) continue;
       this.#store.write(path, bytes);
+      if (there) this.#store.add(path, there);
     }
     return `${handout.name}/${handout.submission}`;
   }

@@ -7,6 +7,9 @@ import { join } from "node:path";
 import { isatty } from "node:tty";
 import { serving, sharedServices } from "./services.js";
 
+const BROKEN_PIPE = 64; // EPIPE, as Emscripten numbers it
+const ENDED_BY_SIGPIPE = 141;
+
 /** @param {any} FS Emscripten's file system, which takes every standard stream for a terminal. */
 function describeTerminals(FS) {
   for (const descriptor of [0, 1, 2]) {
@@ -18,6 +21,19 @@ function describeTerminals(FS) {
   }
 }
 
+/** @param {any} FS Node.js ignores the signal that ends a program whose reader has gone, as in `moonlab x | head`. */
+function endOnBrokenPipe(FS) {
+  const { write } = FS;
+  FS.write = (/** @type {unknown[]} */ ...given) => {
+    try {
+      return write(...given);
+    } catch (error) {
+      if (Object(error).errno === BROKEN_PIPE) process.exit(ENDED_BY_SIGPIPE);
+      throw error;
+    }
+  };
+}
+
 async function main() {
   const program = await load({
     serve: serving(sharedServices((name) => createRequire(__filename)(`./${name}.js`))),
@@ -26,6 +42,7 @@ async function main() {
     thisProgram: "moonlab",
   });
   describeTerminals(program.FS);
+  endOnBrokenPipe(program.FS);
   process.exitCode = program.callMain(process.argv.slice(2));
 }
 

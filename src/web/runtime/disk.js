@@ -3,7 +3,8 @@
 
 const HOME = "/files";
 const LARGEST_FILE = 256 << 20;
-const NO_SPACE = 51;
+const MOST_REPORTS_A_SECOND = 20;
+const NO_SPACE = 51; // ENOSPC, as Emscripten numbers it
 /** ml_file_replace writes such a file, and then renames it. */
 const DRAFT = /\/\.[0-9a-f]{16}\.part$/;
 
@@ -12,6 +13,8 @@ export class Disk {
   #changed = new Set();
   /** @type {Set<string>} The files that the page has. */
   #reported = new Set();
+  /** @type {Map<string, number[]>} When each file was last reported for being closed. */
+  #closings = new Map();
   #FS;
   #report;
 
@@ -32,7 +35,7 @@ export class Disk {
     };
     FS.close = (/** @type {any} */ stream) => {
       close(stream);
-      if (stream.isWrite) this.#reportChange(stream.path);
+      if (stream.isWrite) this.#noteClosed(stream.path);
     };
     FS.rename = (/** @type {string} */ from, /** @type {string} */ to) => {
       const before = FS.lookupPath(from).path;
@@ -73,7 +76,17 @@ export class Disk {
     this.#FS.chdir(`${HOME}/${folder}`);
   }
 
-  /** Reports the files that a script wrote to and left open. */
+  /** @param {string} path A log that is opened for each of its lines is reported only a few times a second. */
+  #noteClosed(path) {
+    const now = performance.now();
+    const recent = (this.#closings.get(path) ?? []).filter((time) => now - time < 1000);
+    this.#changed.add(path);
+    if (recent.length >= MOST_REPORTS_A_SECOND) return;
+    this.#closings.set(path, [...recent, now]);
+    this.#reportChange(path);
+  }
+
+  /** Reports the files that a script has left open, or has closed too often. */
   flush() {
     for (const path of this.#changed) this.#reportChange(path);
   }

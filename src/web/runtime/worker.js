@@ -9,6 +9,7 @@ import { decode, serving, sharedServices } from "./services.js";
 const BURST_MS = 300;
 const MS_A_MESSAGE = 0.04;
 const MS_A_BYTE = 0.0001;
+const MS_A_FILE = 3;
 const MS_A_PICTURE = 10;
 const ROWS = 40;
 
@@ -77,7 +78,7 @@ async function start(module) {
     /** @type {(imports: WebAssembly.Imports, use: (instance: WebAssembly.Instance) => void) => void} */
     instantiateWasm: (imports, use) => void WebAssembly.instantiate(module, imports).then(use, fail),
   });
-  const disk = new Disk(program.FS, (path, bytes) => send({ kind: "file", path, bytes }, MS_A_PICTURE));
+  const disk = new Disk(program.FS, (path, bytes) => send({ kind: "file", path, bytes }, MS_A_FILE));
   connectOutput(program.FS);
   // This opens the state before it is needed. It also has the browser optimise Lua's interpreter, which it cannot do
   // in the middle of a long loop.

@@ -17,7 +17,8 @@ typedef struct {
 /* Files as they were written, by their paths from the top of the project. */
 extern const mlb_files mlb_sources;
 
-/* The bytecode of the Lua modules, by their names for `require`. */
+/* The bytecode of the Lua modules, by their names for `require`. WebAssembly has the paths of
+ * their sources instead, since a browser compiles those sooner than it could download both. */
 extern const mlb_files mlb_lua_modules;
 
 /* It ends with an entry of NULLs. */

@@ -18,10 +18,23 @@ static const mlb_file *find_file(lua_State *L, int index, const mlb_files *among
     return bsearch(name, among->files, among->count, sizeof(mlb_file), compare_name);
 }
 
+static int load_module(lua_State *L, const mlb_file *module)
+{
+#ifdef __wasm__
+    lua_pushstring(L, module->bytes);
+    const mlb_file *source = find_file(L, -1, &mlb_sources);
+    /* The same name as embed.lua gives to bytecode. */
+    const char *name = lua_pushfstring(L, "=[moonlab]%s", strchr(source->name, '/'));
+    return luaL_loadbufferx(L, source->bytes, source->size, name, "t");
+#else
+    return luaL_loadbufferx(L, module->bytes, module->size, module->name, "b");
+#endif
+}
+
 static int run_module(lua_State *L)
 {
     const mlb_file *module = lua_touserdata(L, lua_upvalueindex(1));
-    if (luaL_loadbufferx(L, module->bytes, module->size, module->name, "b") != LUA_OK)
+    if (load_module(L, module) != LUA_OK)
         return lua_error(L);
     lua_pushstring(L, module->name);
     lua_call(L, 1, 1);
