@@ -2,13 +2,11 @@
 local errors = require("moonlab.support.errors")
 local files = require("moonlab.support.files")
 local native = require("moonlab.native.archive")
-local system = require("moonlab.native.system")
 local text = require("moonlab.support.text")
 
 local M = {}
 
 local MEGABYTE = 1 << 20
-local EXECUTABLE = tonumber("755", 8)
 
 ---@class moonlab.archive.Limits
 ---@field entries? number The most entries; 10,000 by default.
@@ -163,23 +161,6 @@ end
 function Zip:open(name, limits)
   local budget = limits and new_budget(limits) or self.budget
   return new_zip(self.name .. "/" .. name, budget, native.open_bytes(self:read(name)))
-end
-
----Unpacks every entry into a new or empty folder, so that nothing is replaced and no link is followed.
----@param folder string
-function Zip:extract(folder)
-  files.make_folder(folder)
-  if files.list(folder)[1] then
-    errors.raise("cannot unpack %s: the folder %s is not empty.", self.name, folder)
-  end
-  for _, entry in ipairs(self.entries) do
-    local path, bytes = folder .. "/" .. entry.name, self:read(entry.name)
-    files.make_folder(files.folder_of(path))
-    files.write(path, bytes)
-    if entry.executable then
-      system.set_mode(path, EXECUTABLE)
-    end
-  end
 end
 
 function Zip:close()

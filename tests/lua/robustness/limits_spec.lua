@@ -202,7 +202,7 @@ local CASES = {
     "a linear model's weights",
     "2000",
     function()
-      learn.linear(classes(2001):with_target("x"))
+      learn.linear(classes(2001):with_target("x"), { identifiers = true })
     end,
   },
   {
