@@ -37,7 +37,8 @@ end
 
 -- Each program runs the job once, from a cold start, as a student's Run does. Both interpret, on one thread.
 local function against_native(name, share, setup, job)
-  local code = ("moonlab.threads(1) %s local started = moonlab.clock() %s print(moonlab.clock() - started)"):format(setup, job)
+  local timing = "moonlab.threads(1) %s local started = moonlab.clock() %s print(moonlab.clock() - started)"
+  local code = timing:format(setup, job)
   return {
     name = "Browser: " .. name,
     goal = ("%.2f of native"):format(share),
@@ -73,17 +74,38 @@ return {
       local ours = fastest({ "node", CLI, "-e", "print(1)" }, STARTS)
       local python = 'require(process.argv[1]).loadPyodide().then((python) => python.runPython("print(1)"))'
       local theirs = fastest({ "node", "-e", python, pyodide }, 3)
-      return { seconds = ours, met = theirs >= 10 * ours, note = ("%.1f× Pyodide's %.2f s"):format(theirs / ours, theirs) }
+      local note = ("%.1f× Pyodide's %.2f s"):format(theirs / ours, theirs)
+      return { seconds = ours, met = theirs >= 10 * ours, note = note }
     end,
   },
-  against_native("8-puzzle, all states", 1 / 2, 'local p = search.load("tiles", { start = "123456780" })', "search.explore(p)"),
-  against_native("Connect Four to depth 10", 1 / 2, 'local g = minimax.load("connect4")', "minimax.best(g, { depth = 10 })"),
-  against_native("evolving a tour", 1 / 2, 'local p = ga.load("salesman")', "ga.evolve(p, { generations = 2000, seed = 1 })"),
-  against_native("a forest on the digits", 1 / 2, 'local d = data.load("digits")', "tree.forest(d, { trees = 500, seed = 1 })"),
+  against_native(
+    "8-puzzle, all states",
+    1 / 2,
+    'local p = search.load("tiles", { start = "123456780" })',
+    "search.explore(p)"
+  ),
+  against_native(
+    "Connect Four to depth 10",
+    1 / 2,
+    'local g = minimax.load("connect4")',
+    "minimax.best(g, { depth = 10 })"
+  ),
+  against_native(
+    "evolving a tour",
+    1 / 2,
+    'local p = ga.load("salesman")',
+    "ga.evolve(p, { generations = 2000, seed = 1 })"
+  ),
+  against_native(
+    "a forest on the digits",
+    1 / 2,
+    'local d = data.load("digits")',
+    "tree.forest(d, { trees = 500, seed = 1 })"
+  ),
   against_native(
     "a net on the digits",
     1 / 3,
     'local d = data.load("digits")',
-    "neural.train(d, { layers = { neural.dense(128, "relu"), neural.dense(10, "softmax") }, epochs = 100, seed = 1 })"
+    'neural.train(d, { layers = { neural.dense(128, "relu"), neural.dense(10, "softmax") }, epochs = 100, seed = 1 })'
   ),
 }
