@@ -35,8 +35,7 @@ for _, name in ipairs({ "fork", "spawn", "limit" }) do
   watch(process, name, "processes")
 end
 watch(io, "popen", "processes")
-require("support.helper") -- It asks for the path of the program as it loads, which is no need of any test.
-watch(system, "program", "processes")
+require("support.helper").program = files.absolute("build/web/cli.js")
 -- Work that is spread over processes first asks whether there are any.
 local pools = require("moonlab.process.pool")
 pools.available = nil
