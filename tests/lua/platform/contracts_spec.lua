@@ -37,9 +37,11 @@ describe("a lock", function()
         local _ <close> = assert(system.lock(path, 0, true))
         local _ <close> = assert(system.lock(path, 1))
       end
-      answer_of_child(function()
+      local answer = answer_of_child(function()
         local _ <close> = kept
+        return "released"
       end)
+      assert.equal("released", answer)
       assert.same({ false, true }, { is_free(path, 0), is_free(path, 1) })
     end
     assert.is_true(is_free(path, 0))
