@@ -6,7 +6,7 @@
 #include "platform/process.h"
 #include "platform/threads.h"
 
-#define BLIS(X) X(bli_init) X(bli_sgemm)
+#define BLIS(X) X(bli_init) X(bli_sgemm_ex)
 
 static struct {
     BLIS(ML_LIBRARY_FIELD)
@@ -52,6 +52,9 @@ bool ml_gemm_start(void)
 void ml_gemm_floats(size_t rows, size_t columns, size_t depth, float scale, ml_matrix left,
                     ml_matrix right, float keep, float *out, size_t out_step)
 {
-    blis.bli_sgemm(BLIS_NO_TRANSPOSE, BLIS_NO_TRANSPOSE, (dim_t)rows, (dim_t)columns, (dim_t)depth,
-                   &scale, OPERAND(left), OPERAND(right), &keep, out, (inc_t)out_step, 1);
+    /* The caller shares out the work. A BLIS with threads would else follow OMP_NUM_THREADS. */
+    rntm_t one_thread = BLIS_RNTM_INITIALIZER;
+    blis.bli_sgemm_ex(BLIS_NO_TRANSPOSE, BLIS_NO_TRANSPOSE, (dim_t)rows, (dim_t)columns,
+                      (dim_t)depth, &scale, OPERAND(left), OPERAND(right), &keep, out,
+                      (inc_t)out_step, 1, NULL, &one_thread);
 }
