@@ -118,9 +118,22 @@ describe("the students' archive", function()
     draw_in(system)
   end)
 
-  it("holds no assignment", function()
+  local function unpacked()
     local folder = helper.folder()
     building.run({ "tar", "-x", "-f", archive, "-C", folder })
+    return folder
+  end
+
+  it("looks for nothing in the folders of whoever made it", function()
+    local folder = unpacked()
+    local found = programs.run({ "grep", "-rlF", building.bash('printf %s "$moonlab_cache"'), folder })
+    assert.same({ 1, "" }, { found.code, found.output })
+    local path = building.bash('env -u LUA_PATH "$1/moonlab/moonlab" -e "print(package.path)"', folder)
+    assert.matches("^/usr/local/share/lua/5%.4/%?%.lua;.*;%./%?%.lua;", path)
+  end)
+
+  it("holds no assignment", function()
+    local folder = unpacked()
     assert.equal("", building.run({ "find", folder, "-name", "solution*", "-o", "-name", "assignment.lua" }))
     local longest = ""
     for line in io.lines("scripts/assignments/search/solution.lua") do
