@@ -93,26 +93,28 @@ conda_environment() {
 use_conda() {
   conda_prefix=$(conda_environment environment "${conda_packages[@]}") || return 1
   export PATH=$conda_prefix/bin:$PATH
-  configure_settings=(CC="$conda_prefix/bin/cc" LDFLAGS="-Wl,-rpath,$conda_prefix/lib"
-    PKG_CONFIG_LIBDIR="$conda_prefix/lib/pkgconfig")
-  configure_options=(-DCMAKE_PREFIX_PATH="$conda_prefix" -DCMAKE_FIND_USE_CMAKE_SYSTEM_PATH=OFF
+  configure=(env CC="$conda_prefix/bin/cc" LDFLAGS="-Wl,-rpath,$conda_prefix/lib"
+    PKG_CONFIG_LIBDIR="$conda_prefix/lib/pkgconfig"
+    cmake -DCMAKE_PREFIX_PATH="$conda_prefix" -DCMAKE_FIND_USE_CMAKE_SYSTEM_PATH=OFF
     -DCMAKE_FIND_ROOT_PATH="$conda_prefix" -DCMAKE_FIND_ROOT_PATH_MODE_LIBRARY=ONLY
     -DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY)
 }
 
-configure_settings=() configure_options=() packages_changed=
+configure=(cmake) packages_changed=
 
 # build FOLDER [TARGET [CMAKE_OPTION...]] prints nothing unless it is the first time or it fails.
+# It allows for macOS, which has no nproc, and whose bash cannot expand an empty array.
 build() {
-  local folder=$1 target=${2:-all} generator=()
+  local folder=$1 target=${2:-all} cores
+  local options=(-S "$moonlab_root" -B "$folder")
   if [[ ! -f $folder/build.ninja && ! -f $folder/Makefile ]]; then
     rm -f "$folder/CMakeCache.txt" # an attempt that failed may have found other tools
-    has_command ninja && generator=(-G Ninja)
+    has_command ninja && options+=(-G Ninja)
   fi
   if [[ ! -f $folder/CMakeCache.txt || $packages_changed ]] || (($# > 2)); then
     echo "Building in $folder" >&2
-    quietly env "${configure_settings[@]}" cmake -S "$moonlab_root" -B "$folder" "${generator[@]}" \
-      "${configure_options[@]}" "${@:3}" || return 1
+    quietly "${configure[@]}" "${options[@]}" "${@:3}" || return 1
   fi
-  quietly cmake --build "$folder" --target "$target" --parallel "$(nproc)"
+  cores=$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
+  quietly cmake --build "$folder" --target "$target" --parallel "$cores"
 }
