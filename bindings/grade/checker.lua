@@ -63,17 +63,21 @@ local function hints_in(caller, given)
   return options.check(caller, type(given) == "string" and { hint = given } or given, HINTS)
 end
 
+---A mistake is named only when it alone would have given this answer.
 ---@param lines string[]
 ---@param actual any
 ---@param hints table
 local function fail_with(lines, actual, hints)
-  lines[#lines + 1] = hints.hint
-  for _, name in ipairs(errors.names(hints.mistakes)) do
-    if not difference(actual, hints.mistakes[name], hints.tolerance, 0) then
-      M.fail(table.concat(lines, "\n"), name)
+  if hints.hint then
+    table.insert(lines, hints.hint)
+  end
+  local fitting = {}
+  for name, wrong_answer in next, hints.mistakes do
+    if not difference(actual, wrong_answer, hints.tolerance, 0) then
+      table.insert(fitting, name)
     end
   end
-  M.fail(table.concat(lines, "\n"))
+  M.fail(table.concat(lines, "\n"), #fitting == 1 and fitting[1] or nil)
 end
 
 ---@param actual any
@@ -84,8 +88,9 @@ local function compare(actual, expected, hints)
   if path then
     local within = hints.tolerance and (" (within %s)"):format(text.number(hints.tolerance)) or ""
     local lines = { "expected: " .. brief(expected) .. within, "actual:   " .. brief(actual) }
-    lines[3] = path ~= "" and ("first difference, at %s: expected %s, got %s"):format(path, brief(wanted), brief(got))
-      or nil
+    if path ~= "" then
+      table.insert(lines, ("first difference, at %s: expected %s, got %s"):format(path, brief(wanted), brief(got)))
+    end
     fail_with(lines, actual, hints)
   end
 end
@@ -110,6 +115,27 @@ local function compare_order(actual, expected, hints)
       }, actual, hints)
     end
   end
+end
+
+---@alias moonlab.grade.Tier { credit: number, at_least: number?, at_most: number? }
+
+---@param value any
+---@param tiers moonlab.grade.Tier[]
+---@return number credit Of the best tier that the value meets.
+---@return moonlab.grade.Tier? next_tier
+local function tier_of(value, tiers)
+  local credit, next_tier = 0, nil
+  for _, tier in ipairs(type(value) == "number" and tiers or {}) do
+    if value >= (tier.at_least or -math.huge) and value <= (tier.at_most or math.huge) then
+      credit = math.max(credit, tier.credit)
+    end
+  end
+  for _, tier in ipairs(tiers) do
+    if tier.credit > credit and (not next_tier or tier.credit <= next_tier.credit) then
+      next_tier = tier
+    end
+  end
+  return credit, next_tier
 end
 
 ---@class moonlab.grade.Tally
@@ -226,22 +252,28 @@ function M.new(link, tally)
   end
 
   function t.tiers(value, tiers, what)
-    local best, missed = 0, nil
-    for _, tier in ipairs(tiers) do
-      local met = type(value) == "number"
-        and value >= (tier.at_least or -math.huge)
-        and value <= (tier.at_most or math.huge)
-      best = met and math.max(best, tier.credit) or best
-    end
-    for _, tier in ipairs(tiers) do
-      missed = tier.credit > best and not (missed and missed.credit < tier.credit) and tier or missed
-    end
+    local best, missed = tier_of(value, tiers)
     t.credit(best)
     local bound = missed
       and (missed.at_most and "at most " .. text.number(missed.at_most) or "at least " .. text.number(missed.at_least))
     local next_tier = missed and (" For %.0f%% of the points: %s."):format(100 * missed.credit, bound)
     local shown = type(value) == "number" and text.number(value) or brief(value)
     t.note(("%s: %s.%s"):format(what or "Yours", shown, next_tier or ""))
+  end
+
+  function t.best_of(tries, measure, tiers, what)
+    local best = measure()
+    for _ = 2, options.argument("t.best_of", "the number of tries", tries, options.integer(1)) do
+      local credit, next_tier = tier_of(best, tiers)
+      if not next_tier then
+        break
+      end
+      local value = measure()
+      if tier_of(value, tiers) > credit then
+        best = value
+      end
+    end
+    t.tiers(best, tiers, what)
   end
 
   function t.note(message)

@@ -20,7 +20,7 @@ local function public_part(path)
     elseif marker == "BEGIN" or marker == "END" then
       hiding = marker == "BEGIN"
     elseif not hiding then
-      kept[#kept + 1] = line
+      table.insert(kept, line)
     end
   end
   return hiding and refuse("%s: a BEGIN HIDDEN has no END HIDDEN.", path) or table.concat(kept)
@@ -76,6 +76,15 @@ local function verify(folder, seed)
   end
 end
 
+---Whether a path in the master is of a file that gives answers away.
+---@param path string
+---@return boolean
+local function holds_answers(path)
+  local top = path:lower():match("^[./]*([^/]*)")
+  local is_solution = files.name_of(path):find("^solution") ~= nil
+  return is_solution or top == "variants" or top == "mistakes" or top == "harmless.lua"
+end
+
 ---Only the brief, the starter, the public questions and the files that the assignment lists go out.
 ---@param assignment moonlab.grade.Assignment
 ---@param folder string
@@ -87,8 +96,9 @@ function M.handout(assignment, folder)
     sources[to] = files.kind(master .. "/" .. from) and master .. "/" .. from
   end
   for _, name in ipairs(assignment.handout) do
-    if name:find("^/") or name:find("%.%.") or files.name_of(name):find("^solution") then
-      refuse('handout cannot list "%s": only files in the master\'s folder, and no solution.', name)
+    if name:find("^/") or name:find("%.%.") or holds_answers(name) then
+      local rule = "only files in the master's folder, and no solution, variant, mistake or harmless.lua"
+      refuse('handout cannot list "%s": %s.', name, rule)
     end
     sources[name] = master .. "/" .. name
   end

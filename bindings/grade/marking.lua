@@ -144,14 +144,15 @@ end
 
 ---Marks texts, each as the whole of a submission, with full feedback on the hidden questions too.
 ---@param assignment { questions: moonlab.grade.Question[], submission: string? }
----@param answers { source: string, seed: integer? }[]
+---@param answers { source: string, seed: integer?, solution: string? }[] A text may require its `solution`.
 ---@param settings moonlab.grade.Settings
 ---@return moonlab.grade.Result[]
 function M.mark_sources(assignment, answers, settings)
   local main, class, marked = assignment.submission or "answer.lua", {}, {}
   for i, answer in ipairs(answers) do
-    class[i] = { name = tostring(i), main = main, files = { [main] = answer.source }, seed = answer.seed }
-    class[i].marks, class[i].notes = {}, {}
+    local sources = { ["solution.lua"] = answer.solution }
+    sources[main] = answer.source
+    class[i] = { name = tostring(i), main = main, files = sources, seed = answer.seed, marks = {}, notes = {} }
   end
   M.run(assignment.questions, class, settings)
   for i, submission in ipairs(class) do

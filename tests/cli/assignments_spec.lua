@@ -1,4 +1,5 @@
 local files = require("moonlab.support.files")
+local grading = require("support.grading")
 local helper = require("support.helper")
 local json = require("moonlab.native.json")
 
@@ -11,7 +12,7 @@ local function run(folder, ...)
 end
 
 local function grade(folder, ...)
-  local output = run(folder, "grade", "--json", "marks.json", "--reveal", ...)
+  local output = run(folder, "grade", "--json", "marks.json", grading.unconfined or "--reveal", "--reveal", ...)
   return json.decode(files.read(folder .. "/marks.json")), output
 end
 
@@ -24,33 +25,21 @@ it("lists the six assignments", function()
   assert.matches("games +Games\ngenetic .*\nneural .*\nqlearning .*\nsearch .*\ntrees +Decision trees\n$", listed)
 end)
 
+it("gives the neural solution full marks under a seed that once left a part of the ring unseen", function()
+  local solution = helper.root .. "/scripts/assignments/neural/solution.lua"
+  local question = "a net of your own, on other points"
+  assert.equal(2, grade(helper.folder(), "neural", solution, "--seed=103", "--question", question).score)
+end)
+
 for _, name in ipairs(files.list("scripts/assignments")) do
   describe("the assignment " .. name, function()
-    local master, fixtures = helper.root .. "/scripts/assignments/" .. name, "tests/fixtures/submissions/" .. name
+    local master = helper.root .. "/scripts/assignments/" .. name
     local solution, starter = master .. "/solution.lua", master .. "/starter.lua"
     local submission = files.read(master .. "/assignment.lua"):match('submission = "(.-)"')
 
-    -- A fixture changes a part of the solution.
-    local function class_of(fixture)
-      return helper.folder({
-        ["student/solution.lua"] = files.read(solution),
-        ["student/" .. submission] = files.read(fixtures .. "/" .. fixture),
-      })
-    end
-
-    local function hidden_only(...)
-      local words = { ... }
-      for _, question in ipairs(questions_of(master .. "/assignment.lua")) do
-        words[#words + 1] = question.hidden and "--question=" .. question.name or nil
-      end
-      return table.unpack(words)
-    end
-
-    it("gives its solution all the hidden points, whatever the seed", function()
-      for seed = 1, helper.sanitized and 1 or 3 do
-        local marks, output = grade(helper.folder(), hidden_only(name, solution, "--seed=" .. seed))
-        assert.equal(FULL_MARKS - PUBLIC_MARKS, marks.score, output)
-      end
+    it("is fair to its variants, and catches its mistakes and a sample of slips", function()
+      local report = run(helper.folder(), "assignment", "check", name, "--seeds=1", "--slips=6", grading.unconfined)
+      assert.matches("Right answers: 4 of 4 .*Slips: 6 tried .* 0 missed", report)
     end)
 
     it("gives its starter nothing", function()
@@ -60,22 +49,6 @@ for _, name in ipairs(files.list("scripts/assignments")) do
         assert.matches("is not written yet", test.output, 1, true)
       end
     end)
-
-    for _, fixture in ipairs(files.list(fixtures)) do
-      local source = files.read(fixtures .. "/" .. fixture)
-      local question, diagnosis = source:match("^%-%- Question: (.-)\n%-%- Diagnosis: (.-)\n")
-      it(diagnosis and "tells " .. fixture .. " that " .. diagnosis or "accepts " .. fixture, function()
-        if diagnosis then
-          local marks, output = grade(class_of(fixture), name, "student", "--question", question)
-          assert.is_true(marks.score < marks.extra_data.max_score)
-          assert.equal(1, #marks.tests[1].extra_data.mistakes, output)
-          assert.matches(diagnosis, marks.tests[1].extra_data.mistakes[1], 1, true)
-        else
-          local marks, output = grade(class_of(fixture), hidden_only(name, "student", "--seed=4"))
-          assert.equal(FULL_MARKS - PUBLIC_MARKS, marks.score, output)
-        end
-      end)
-    end
 
     it("makes a handout that holds nothing hidden, and marks the solution in full", function()
       local folder = helper.folder()

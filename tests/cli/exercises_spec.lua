@@ -91,7 +91,8 @@ function WORKED.gain(sheet, key)
     day = bits("") - bits("work") - bits("rest"),
   }
   for name, gain in pairs(gains) do
-    assert.near(gain, tonumber(key:match(name .. " (%d%.%d+)")), 0.000501)
+    local printed = key:match(name .. " %d%.%d+ %((.-) if") or key:match(name .. " (%d%.%d+)")
+    assert.near(gain, tonumber(printed), 0.000501)
     assert.is_true(gain <= gains[key:match("root:\n +(%l+)")])
   end
 end
@@ -115,13 +116,75 @@ function WORKED.genetic(sheet, key)
   assert.same({ #wheel / 4, total / 4 }, numbers_in(key:match("after:\n(.*)")))
 end
 
+-- Each key's answers follow from the figures that the key itself prints.
+local AGREES = {}
+
+function AGREES.gain(key)
+  local entropy = tonumber(key:match("cycle:\n +([%d.]+)"))
+  for _, name in ipairs({ "sky", "wind", "day" }) do
+    local terms, remains = key:match("\n" .. name .. " ([^\n]*) = ([%d.]+)")
+    local sum = 0
+    for count, bits in terms:gmatch("(%d)/8 × ([%d.]+)") do
+      sum = sum + count / 8 * bits
+    end
+    assert.near(math.floor(sum * 1000 + 0.50001) / 1000, tonumber(remains), 1e-9)
+    assert.near(entropy - remains, tonumber(key:match(name .. " (%d%.%d+)")), 1e-9)
+  end
+end
+
+function AGREES.genetic(key)
+  local before, after, totals = 0, 0, {}
+  for fitness, total, percent in key:gmatch("(%d+)/(%d+) ≈ ([%d.]+)") do
+    assert.near(math.floor(1000 * fitness / total + 0.50001) / 10, tonumber(percent), 1e-9)
+    before, totals[tonumber(total)] = before + fitness, true
+  end
+  for child, fitness in key:gmatch("([01][01][01][01][01]) +(%d+)\n") do
+    assert.equal(tonumber(child, 2), tonumber(fitness))
+    after = after + fitness
+  end
+  assert.same({ { [before] = true }, { before / 4, after / 4 } }, { totals, numbers_in(key:match("after:\n(.*)")) })
+end
+
+function AGREES.search(key)
+  for part in ("abc"):gmatch(".") do
+    local order, cost, steps, last = key:match("%(" .. part .. "%).-\n +(.-);.-costs (%d+)(.-)\ngoal +G +(%d+)")
+    local states = ""
+    for state in steps:gmatch("\n +%d+ +(%u)") do
+      states = states .. state .. " "
+    end
+    assert.same({ order, cost }, { states .. "G", last })
+  end
+end
+
+function AGREES.alphabeta(key)
+  assert.equal(key:match("move:\n +(%d+)"), key:match("\nA +MAX +(%d+)"))
+  for bound, alpha, beta in key:gmatch("(%d+) +α = (%d+) > β = (%d+)") do
+    assert.is_true(tonumber(alpha) > tonumber(beta) and (bound == alpha or bound == beta))
+  end
+  for leaf in key:gmatch("skip the leaf (%d+)") do
+    assert.matches("%f[%d]" .. leaf .. "%f[%D]", key:match("read:\n(.-)\n"))
+  end
+end
+
+function AGREES.perceptron(key)
+  local worked = numbers_in(key:match("start.-\n(.-)\n\n"):gsub("%a[^\n]*", ""))
+  local left, right = key:match("boundary:\n +(.-) = ([^\n]*)")
+  local function weight(name)
+    local sign, size = left:match("(%-?) ?(%d*) ?" .. name)
+    return sign and tonumber(sign .. (size == "" and "1" or size)) or 0
+  end
+  assert.same({ table.unpack(worked, #worked - 2) }, { weight("x1"), weight("x2"), tonumber(right) })
+end
+
 for _, topic in ipairs(sheets.TOPICS) do
-  it("the key for " .. topic .. " is what its sheet leads to", function()
+  it("the key for " .. topic .. " is what its sheet and its own working lead to", function()
     local seen = moonlab.set()
     for seed = 1, 25 do
       local papers = { sheets.new("Ada", seed, { topic }) }
       local sheet = sheets.text(papers, "sheet", "")
-      WORKED[topic](sheet, sheets.text(papers, "key", ""))
+      local key = sheets.text(papers, "key", "")
+      WORKED[topic](sheet, key)
+      AGREES[topic](key)
       assert.is_true(seen:add(sheet:match("\n1%..*")))
     end
   end)

@@ -92,7 +92,7 @@ return function(random)
       local skipped = last.pruned and (last.depth == 3 and ("the leaf %d"):format(last.value) or last.label)
       local cut = skipped and ("α = %d > β = %d, so skip %s"):format(node.alpha, node.beta, skipped) or ""
       cut_at[node.depth] = cut_at[node.depth] or last.pruned
-      working[#working + 1] = { node.label, ROLES[node.depth], returned(node), cut }
+      table.insert(working, { node.label, ROLES[node.depth], returned(node), cut })
     end
   end)
   if not (cut_at[1] and cut_at[2]) then

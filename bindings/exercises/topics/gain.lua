@@ -23,20 +23,29 @@ local function tally(rows, column, value)
   return counts.yes, counts.no, bits
 end
 
+---The key works with the figures that it prints, as a student does, so they are kept as whole thousandths.
+---@param bits number
+---@return integer
+local function thousandths(bits)
+  return math.floor(1000 * bits + 0.5)
+end
+
 ---@param rows string[][]
 ---@param column integer
 ---@return string? branches Nil when one of them has under two examples.
----@return string? remainder
+---@return string? terms
+---@return integer? remainder In thousandths.
 local function split(rows, column)
-  local branches, terms = {}, {}
+  local branches, terms, sum = {}, {}, 0
   for i, value in ipairs(VALUES[column]) do
     local yes, no, bits = tally(rows, column, value)
     if yes + no < 2 then
       return nil
     end
     branches[i], terms[i] = ("%s %d:%d"):format(value, yes, no), ("%d/%d × %.3f"):format(yes + no, EXAMPLES, bits)
+    sum = sum + (yes + no) * thousandths(bits)
   end
-  return table.concat(branches, ", "), table.concat(terms, " + ")
+  return table.concat(branches, ", "), table.concat(terms, " + "), (sum + EXAMPLES // 2) // EXAMPLES
 end
 
 ---@param random moonlab.exercises.Random
@@ -63,9 +72,13 @@ return function(random)
   end
   local answers = {}
   for column = 1, 3 do
-    local name, branches, terms = HEADER[column], split(rows, column)
-    working[column] = { name, branches, ("%s = %.3f"):format(terms, bits - gains[name]) }
-    answers[column] = ("%s %.3f"):format(name, math.abs(gains[name]))
+    local name, branches, terms, remainder = HEADER[column], split(rows, column)
+    local gain, exact = thousandths(bits) - remainder, thousandths(gains[name])
+    working[column] = { name, branches, ("%s = %.3f"):format(terms, remainder / 1000) }
+    answers[column] = ("%s %.3f"):format(name, gain / 1000)
+    if gain ~= exact then
+      answers[column] = ("%s (%.3f if rounded only at the end)"):format(answers[column], exact / 1000)
+    end
   end
   local asks = { "(a) The entropy of cycle:", "(b) The gain of each attribute:", "(c) The attribute at the root:" }
   return {

@@ -58,7 +58,10 @@ return function(random)
   for i, member in ipairs(members) do
     local slots = ("%d to %d"):format(member.last_slot - member.fitness + 1, member.last_slot)
     given[i] = { NAMES[i], member.genes }
-    wheel[i] = { NAMES[i], member.genes, member.fitness, ("%.1f%%"):format(100 * member.fitness / total), slots }
+    -- Rounded shares need not add up to 100%, so the fraction is given too. Halves round up, as they do by hand.
+    local percent = (2000 * member.fitness + total) // (2 * total) / 10
+    local share = ("%d/%d ≈ %.1f%%"):format(member.fitness, total, percent)
+    wheel[i] = { NAMES[i], member.genes, member.fitness, share, slots }
     blank[i], new_total = { worked[i][1], nil, worked[i][3], nil, worked[i][5] }, new_total + worked[i][7]
   end
   if new_total <= total then

@@ -39,7 +39,7 @@ function M.write(assignment, path)
   -- The Lua files beside the assignment may be its modules. Other data goes if it is listed.
   local wanted = { table.unpack(assignment.handout) }
   for _, name in ipairs(files.list(master)) do
-    if name:find("%.lua$") and files.kind(master .. "/" .. name) == "file" then
+    if name:find("%.lua$") and name ~= "harmless.lua" and files.kind(master .. "/" .. name) == "file" then
       table.insert(wanted, name)
     end
   end

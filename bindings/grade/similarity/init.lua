@@ -1,7 +1,7 @@
 -- Which programs share passages, by winnowing (Schleimer, Wilkerson and Aiken, 2003).
 local errors = require("moonlab.support.errors")
 local text = require("moonlab.support.text")
-local tokens = require("moonlab.grade.similarity.tokens")
+local tokens = require("moonlab.grade.tokens")
 
 local M = {}
 

@@ -49,6 +49,12 @@ local function random_game(shape)
   function game.result(state, action)
     return state .. action
   end
+  local known = {}
+  function game.worth(state, depth)
+    local key = state .. depth
+    known[key] = known[key] or minimax.plain(game, { state = state, depth = depth }).value
+    return known[key]
+  end
   return game
 end
 
@@ -105,21 +111,28 @@ local function wrong_values(game, shape, depth)
   return wrong
 end
 
----A game in which each known mistake gives a value of its own, and pruning saves something.
----@return table game
----@return table<string, number> mistakes
-local function telling_game(shape, depth)
-  while true do
-    local game = random_game(shape)
-    local right, wrong = minimax.plain(game, { depth = depth }), wrong_values(game, shape, depth)
-    local values, telling = moonlab.set({ right.value }), true
-    for _, value in pairs(wrong) do
-      telling = telling and values:add(value)
-    end
-    if telling and (shape.chance or minimax.alphabeta(game, { depth = depth }).leaves < right.leaves) then
-      return game, wrong
+---Whether the search had already seen, beside the way to this leaf, another leaf that made it needless. Every kind
+---of alpha-beta prunes such a leaf. One that returns only bounds, and stops at α > β, prunes no others.
+---@param levels integer How many of the nodes above may supply a bound.
+local function is_needless(game, leaf, depth, levels)
+  local low, high = -math.huge, math.huge
+  for length = math.max(1, #leaf - levels), #leaf - 1 do
+    local above = leaf:sub(1, length)
+    for place = 1, leaf:byte(length + 1) - ("a"):byte() do
+      local earlier = above .. ("abc"):sub(place, place)
+      local leaf_value = game.utility(earlier) or (length == depth and game.evaluate(earlier))
+      local value = leaf_value or game.worth(earlier, depth - length)
+      local maximises = game.player(above) == 1
+      if leaf_value and ((maximises and value > high) or (not maximises and value < low)) then
+        return true
+      elseif maximises then
+        low = math.max(low, math.min(value, high))
+      else
+        high = math.min(high, math.max(value, low))
+      end
     end
   end
+  return false
 end
 
 ---A copy of the game that records each position to which it gives a value.
@@ -128,8 +141,10 @@ end
 local function watched(game)
   local leaves, seen = {}, {}
   local function record(state, value)
-    leaves[#leaves + 1] = value and not seen[state] and state or nil
-    seen[state] = seen[state] or value ~= nil
+    if value and not seen[state] then
+      seen[state] = true
+      table.insert(leaves, state)
+    end
     return value
   end
   local rules = {}
@@ -139,7 +154,7 @@ local function watched(game)
     end
   end
   local copy = altered(game, rules)
-  copy.about = nil
+  copy.about, copy.worth = nil, nil
   return copy, leaves
 end
 
@@ -149,26 +164,96 @@ local function leaves_of(solve, game, depth)
   return leaves
 end
 
+---Whether every kind of alpha-beta prunes here. In a deep game, it must also need a bound from far above.
+local function calls_for_pruning(game, shape, depth)
+  local is_deep = depth >= 4 and not shape.uneven
+  for _, leaf in ipairs(leaves_of(minimax.plain, game, depth)) do
+    if is_needless(game, leaf, depth, depth) and not (is_deep and is_needless(game, leaf, depth, 2)) then
+      return true
+    end
+  end
+  return false
+end
+
+---A game in which each known mistake gives a value of its own.
+---@return table game
+---@return table<string, number> mistakes
+local function telling_game(name, shape, depth)
+  while true do
+    local game = random_game(shape)
+    local wrong, values, telling = wrong_values(game, shape, depth), moonlab.set({ game.worth("/", depth) }), true
+    for _, value in pairs(wrong) do
+      telling = telling and values:add(value)
+    end
+    if telling and (name ~= "alphabeta" or calls_for_pruning(game, shape, depth)) then
+      return game, wrong
+    end
+  end
+end
+
+---The leaves must be in order, and lie between the fewest and the most that any kind of alpha-beta reads.
+local function check_pruning(t, game, depth, leaves, about)
+  local fewest, all = leaves_of(minimax.alphabeta, game, depth), leaves_of(minimax.plain, game, depth)
+  local needed, read, allowed = moonlab.set(fewest), moonlab.set(leaves), {}
+  for _, leaf in ipairs(all) do
+    if needed:has(leaf) or (read:has(leaf) and not is_needless(game, leaf, depth, depth)) then
+      table.insert(allowed, leaf)
+    end
+  end
+  t.order(leaves, allowed, {
+    hint = "These are the positions that are given a value. Pass both α and β all the way down.\n" .. about,
+    mistakes = { ["nothing is pruned"] = all },
+  })
+end
+
+local ACTION_HINTS = {
+  minimax = "",
+  alphabeta = "\nThe value from a pruned branch is only a bound, so a later move must not win a tie.",
+}
+
+---@class assignments.Case
+---@field game table
+---@field depth integer
+---@field about string
+---@field right table What moonlab's own search gives.
+---@field wrong table<string, number> The value that each known mistake gives, where it differs.
+
+---The known mistake that gives the student's values in all the games, or nil. One game alone could be chance.
+---@param cases assignments.Case[]
+local function diagnose(solve, cases)
+  local values, candidates = {}, {}
+  for i, case in ipairs(cases) do
+    values[i] = select(2, pcall(solve, watched(case.game), "/", case.depth))
+    for mistake in pairs(case.wrong) do
+      candidates[mistake] = true
+    end
+  end
+  for mistake in pairs(candidates) do
+    local fits = true
+    for i, case in ipairs(cases) do
+      local value = case.wrong[mistake] or case.right.value
+      fits = fits and type(values[i]) == "number" and math.abs(values[i] - value) <= 1e-6
+    end
+    if fits then
+      return mistake
+    end
+  end
+  return nil
+end
+
 ---@param name "minimax"|"alphabeta"|"expectiminimax"
----@param shape assignments.Shape
-local function check_search(student, t, name, shape, depth)
-  local game, mistakes = telling_game(shape, depth)
-  local about = depth < shape.depth and "Its estimates come from game.evaluate." or game.about
-  local right, given, leaves = minimax.plain(game, { depth = depth }), watched(game)
-  local value, action = student[name](given, game.start, depth)
-  t.near(value, right.value, 1e-6, { hint = "That is the value. " .. about, mistakes = mistakes })
+---@param case assignments.Case
+---@param known string? The mistake that explains its values.
+local function check_search(student, t, name, case, known)
+  local given, leaves = watched(case.game)
+  local value, action = student[name](given, "/", case.depth)
+  local mistakes = known and { [known] = case.wrong[known] } or {}
+  t.near(value, case.right.value, 1e-6, { hint = "That is the value. " .. case.about, mistakes = mistakes })
   if name ~= "expectiminimax" then
-    local bound = name == "alphabeta" and action ~= nil and action > right.action
-    t.equal(action, right.action, {
-      hint = "That is the action, your second result. " .. about,
-      mistakes = bound and { ["a later move wins a tie, though its value is only a bound"] = action } or nil,
-    })
+    t.equal(action, case.right.action, "That is the action, your second result. " .. case.about .. ACTION_HINTS[name])
   end
   if name == "alphabeta" then
-    t.order(leaves, leaves_of(minimax.alphabeta, game, depth), {
-      hint = "These are the positions that are given a value. Pass both α and β all the way down.\n" .. about,
-      mistakes = { ["nothing is pruned"] = leaves_of(minimax.plain, game, depth) },
-    })
+    check_pruning(t, case.game, case.depth, leaves, case.about)
   end
 end
 
@@ -179,11 +264,20 @@ local function check_ends(solve, t)
 end
 
 ---A question that gives an equal share for each of its cases: a shape, and the depth to search.
-local function searching(name, cases)
+local function searching(name, sizes)
   return function(student, t)
+    local cases = {}
+    for i, size in ipairs(sizes) do
+      local shape, depth = size[1], size[2]
+      local game, wrong = telling_game(name, shape, depth)
+      local about = depth < shape.depth and "Its estimates come from game.evaluate." or game.about
+      cases[i] = { game = game, depth = depth, about = about, wrong = wrong }
+      cases[i].right = minimax.plain(game, { depth = depth })
+    end
+    local known = diagnose(student[name], cases)
     for _, case in ipairs(cases) do
       t.part(1 / #cases, function()
-        check_search(student, t, name, case[1], case[2])
+        check_search(student, t, name, case, known)
         if name ~= "expectiminimax" then
           check_ends(student[name], t)
         end
@@ -194,9 +288,16 @@ end
 
 local connect4 = minimax.load("connect4")
 
+-- Only wins matter to the marker, and equal estimates let alpha-beta prune the most.
+local wins_only = altered(connect4, {
+  evaluate = function()
+    return 0
+  end,
+})
+
 ---@return boolean wins Whether the player can force a win within so many moves.
 local function wins(player, state, depth)
-  return minimax.best(connect4, { state = state, depth = depth }).value == (player == 1 and 1 or -1)
+  return minimax.alphabeta(wins_only, { state = state, depth = depth }).value == (player == 1 and 1 or -1)
 end
 
 ---@param suits fun(state: table, mover: integer): boolean
@@ -230,9 +331,10 @@ local function check_win(student, t, moves)
     return not (guess and wins(mover, connect4.result(state, guess), 4))
   end)
   local after, board = after_move(student, t, state)
-  local best = minimax.best(connect4, { state = state, depth = moves }).action
-  local message = ("Column %d forces a win in %d, counting both sides' moves. %s"):format(best, moves, board)
-  t.ok(wins(connect4.player(state), after, 4), message)
+  if not wins(connect4.player(state), after, 4) then
+    local best = minimax.best(connect4, { state = state, depth = moves }).action
+    t.fail(("Column %d forces a win in %d, counting both sides' moves. %s"):format(best, moves, board))
+  end
 end
 
 local function check_block(student, t)
@@ -241,7 +343,7 @@ local function check_block(student, t)
     for _, column in ipairs(connect4.actions(state)) do
       losing = losing + (wins(3 - mover, connect4.result(state, column), 1) and 1 or 0)
     end
-    return losing > 4 and not wins(3 - mover, state, 6)
+    return losing > 4 and not wins(mover, state, 1) and not wins(3 - mover, state, 6)
   end)
   local after, board = after_move(student, t, state)
   t.ok(not wins(connect4.player(after), after, 1), "Your opponent can now win at once. " .. board)
@@ -260,7 +362,7 @@ end
 local PUBLIC_CASES = {
   { { depth = 2 }, 2 },
   { { depth = 3, root = 2 }, 3 },
-  { { depth = 4 }, 3 },
+  { { depth = 5 }, 4 },
   { { depth = 3, uneven = true }, 3 },
 }
 

@@ -22,22 +22,32 @@ local function is_likely(count, trials, chance)
 end
 
 local function check_bits(genes, length, t)
-  t.ok(type(genes) == "table" and #genes == length, ("Expected a list of %d genes."):format(length))
-  for i = 1, length do
-    t.ok(genes[i] == 0 or genes[i] == 1, ("Gene %d is %s, not 0 or 1."):format(i, moonlab.show(genes[i])))
+  if type(genes) ~= "table" or #genes ~= length then
+    t.fail(("Expected a list of %d genes."):format(length))
   end
+  for i = 1, length do
+    if genes[i] ~= 0 and genes[i] ~= 1 then
+      t.fail(("Gene %d is %s, not 0 or 1."):format(i, moonlab.show(genes[i])))
+    end
+  end
+end
+
+local function check_count(members, count, t)
+  t.ok(type(members) == "table" and #members == count, ("Expected a list of %d members."):format(count))
 end
 
 ---@param members any What the student chose.
 ---@param shares number[] Each member's chance.
 ---@param mistakes table<string, number[]> The chances that each known mistake gives.
 local function check_shares(members, shares, mistakes, t)
-  t.ok(type(members) == "table" and #members == DRAWS, ("Expected a list of %d members."):format(DRAWS))
+  check_count(members, DRAWS, t)
   local counts = list_of(#shares, function()
     return 0
   end)
   for i = 1, DRAWS do
-    t.ok(counts[members[i]], ("A member is a place in the list, from 1 to %d."):format(#shares))
+    if not counts[members[i]] then
+      t.fail(("A member is a place in the list, from 1 to %d."):format(#shares))
+    end
     counts[members[i]] = counts[members[i]] + 1
   end
   local function fits(chances)
@@ -48,20 +58,23 @@ local function check_shares(members, shares, mistakes, t)
     end
     return true
   end
-  local expected, known = {}, nil
+  local expected, fitting = {}, {}
   for member, share in ipairs(shares) do
     expected[member] = math.floor(share * DRAWS + 0.5)
   end
   for mistake, chances in pairs(mistakes) do
-    known = fits(chances) and mistake or known
+    if fits(chances) then
+      table.insert(fitting, mistake)
+    end
   end
   local message = "The times that each member was chosen:\nexpected about: %s\nactual:         %s"
-  t.ok(fits(shares), message:format(moonlab.show(expected), moonlab.show(counts)), known)
+  t.ok(fits(shares), message:format(moonlab.show(expected), moonlab.show(counts)), #fitting == 1 and fitting[1])
 end
 
----Fitnesses that all differ, in no order.
+---Fitnesses that all differ, in no order. The best is at neither end, where a loop that goes wrong may stop.
 local function random_fitnesses(count, offset)
-  local ranks = ga.random(ga.permutation(count))
+  local ranks = ga.random(ga.permutation(count - 1))
+  table.insert(ranks, math.random(2, count - 1), count)
   return list_of(count, function(i)
     return ranks[i] * ranks[i] + offset
   end)
@@ -73,16 +86,18 @@ local function check_roulette(student, t, count)
     ["the fittest is always chosen"] = ga.shares(fitnesses, { tournament = 10000 }),
     ["every member has the same chance"] = ga.shares(fitnesses, { tournament = 1 }),
   }
-  t.part(0.75, function()
+  local spins_well = t.part(0.75, function()
     check_shares(student.roulette(fitnesses, DRAWS), ga.shares(fitnesses, { selection = "roulette" }), mistakes, t)
     local small = { 0.1, 0.45, 0.2 }
     check_shares(student.roulette(small, DRAWS), ga.shares(small, { selection = "roulette" }), {}, t)
+    check_count(student.roulette(fitnesses, 3), 3, t)
+    t.unchanged(fitnesses)
   end)
   t.part(0.25, function()
     local zero = "a wheel whose fitnesses are all 0 is not handled"
     local at_an_end = student.roulette({ 0, 0, 0 }, DRAWS)
     local end_shares = type(at_an_end) == "table" and at_an_end[1] == 1 and { 1, 0, 0 } or { 0, 0, 1 }
-    check_shares(at_an_end, { 1 / 3, 1 / 3, 1 / 3 }, { [zero] = end_shares }, t)
+    check_shares(at_an_end, { 1 / 3, 1 / 3, 1 / 3 }, spins_well and { [zero] = end_shares } or {}, t)
   end)
 end
 
@@ -95,6 +110,8 @@ local function check_tournament(student, t, count)
       ["a contestant too few"] = ga.shares(fitnesses, { tournament = size - 1 }),
     }
     check_shares(student.tournament(fitnesses, DRAWS, size), ga.shares(fitnesses, { tournament = size }), mistakes, t)
+    check_count(student.tournament(fitnesses, 5, size), 5, t)
+    t.unchanged(fitnesses)
   end
 end
 
@@ -180,16 +197,14 @@ local function ones_in(genes)
 end
 
 ---Breeds from a random population, whose fitness is its number of ones.
----@return integer[][] children
----@return integer[][] population
-local function bred(student, t, size, rate)
+local function check_elite(student, t, size)
   local population = list_of(size, function()
     return random_bits(24)
   end)
   local fitnesses = list_of(size, function(i)
     return ones_in(population[i]) + i / 1000
   end)
-  local children = student.breed(population, fitnesses, rate)
+  local children = student.breed(population, fitnesses, 0.5)
   t.unchanged(population)
   local short = type(children) == "table" and math.abs(#children - size) == 1 and "a member too many or too few"
   t.ok(type(children) == "table" and #children == size, ("Expected %d members."):format(size), short or nil)
@@ -201,48 +216,85 @@ local function bred(student, t, size, rate)
   end
   local message = "The fittest member, " .. table.concat(population[best]) .. ", is not in the new generation."
   t.ok(moonlab.set(children):has(population[best]), message, "the best member is lost, or mutated")
-  return children, population
+end
+
+local CROWD, SHORT = 400, 6
+
+---Breeds from a crowd in which so many members have only ones, and are the fitter. The rest have only zeros.
+---@return number ones The share of the children's genes.
+---@return number mixed The share of the children that have both ones and zeros.
+local function breed_crowd(student, t, fit_members, rate)
+  local ranks, ones, mixed = ga.random(ga.permutation(CROWD)), 0, 0
+  local population = list_of(CROWD, function(member)
+    return list_of(SHORT, function()
+      return ranks[member] > CROWD - fit_members and 1 or 0
+    end)
+  end)
+  local children = student.breed(population, ranks, rate)
+  check_count(children, CROWD, t)
+  for _, child in ipairs(children) do
+    check_bits(child, SHORT, t)
+    local count = ones_in(child)
+    ones, mixed = ones + count, mixed + (count % SHORT > 0 and 1 or 0)
+  end
+  return ones / (CROWD * SHORT), mixed / CROWD
+end
+
+local function check_breeding_rate(student, t)
+  local genes = (CROWD - 1) * SHORT
+  for _, rate in ipairs({ 0.1, 0.7, 0 }) do
+    local flips = math.floor(breed_crowd(student, t, 0, rate) * CROWD * SHORT + 0.5)
+    local message = ("From parents with only zeros, at the rate %g, %d of %d genes are ones."):format(rate, flips, genes)
+    t.ok(is_likely(flips, genes, rate), message, flips == 0 and "nothing is mutated")
+  end
+end
+
+---A quarter of the crowd is fit, so a tournament of k is won by one of them with the chance 1 - 0.75^k.
+local function check_parents(student, t)
+  local rounds, ones, mixed = 8, 0, 0
+  for _ = 1, rounds do
+    local more_ones, more_mixed = breed_crowd(student, t, CROWD // 4, 0)
+    ones, mixed = ones + more_ones / rounds, mixed + more_mixed / rounds
+  end
+  -- Chance moves the share by under 0.01, and one contestant more or fewer by over 0.1.
+  t.near(ones, 1 - 0.75 ^ 3, 0.05, {
+    hint = "That is the share of the children's genes that come from the fittest quarter of the population.",
+    mistakes = {
+      ["the fitter are not favoured as parents"] = 0.25,
+      ["the tournaments have 2 contestants, not 3"] = 1 - 0.75 ^ 2,
+      ["the tournaments have 4 contestants, not 3"] = 1 - 0.75 ^ 4,
+    },
+  })
+  local message = ("About 49%% of the children should mix a fit and an unfit parent, but %.0f%% do."):format(100 * mixed)
+  t.ok(mixed > 0.4, message, mixed == 0 and "two different parents are never crossed")
 end
 
 local function check_breed(student, t, size)
-  for extra = 0, 1 do
-    bred(student, t, size + extra, 0.5)
-  end
-  local function compare(rate)
-    local children, population = bred(student, t, 400, rate)
-    local old, gain, fresh = moonlab.set(population), 0, 0
-    for i, child in ipairs(children) do
-      gain, fresh = gain + (ones_in(child) - ones_in(population[i])) / 400, fresh + (old:has(child) and 0 or 1)
-    end
-    return gain, fresh
-  end
-  local gain, fresh = compare(0)
-  t.ok(gain > 0.8, ("The mean fitness changed by %.2f."):format(gain), "the fitter are not favoured as parents")
-  t.ok(fresh > 200, ("Only %d of 400 children are new."):format(fresh), "the parents are not crossed")
-  t.ok(compare(1) < -0.8, "At a rate of 1, children should be the opposite of their parents.", "nothing is mutated")
+  check_elite(student, t, size)
+  check_elite(student, t, size + 1)
+  check_breeding_rate(student, t)
+  check_parents(student, t)
 end
-
-local ITEMS, EVALUATIONS = 40, 1500
 
 ---A knapsack, and the most that it can hold.
 ---@return fun(genes: integer[]): number fitness
 ---@return number best
-local function random_knapsack()
+local function random_knapsack(items)
   local weights, values, capacity = {}, {}, 0
-  for i = 1, ITEMS do
+  for i = 1, items do
     weights[i], values[i] = math.random(20), math.random(50)
     capacity = capacity + weights[i]
   end
   capacity = capacity // 2
   local most = {}
-  for i = 1, ITEMS do
+  for i = 1, items do
     for room = capacity, weights[i], -1 do
       most[room] = math.max(most[room] or 0, (most[room - weights[i]] or 0) + values[i])
     end
   end
   local function fitness(genes)
     local weight, value = 0, 0
-    for i = 1, ITEMS do
+    for i = 1, items do
       weight, value = weight + genes[i] * weights[i], value + genes[i] * values[i]
     end
     return weight <= capacity and value or 0
@@ -250,22 +302,37 @@ local function random_knapsack()
   return fitness, most[capacity]
 end
 
-local function check_evolve(student, t)
-  local fitness, best = random_knapsack()
+---@return number share Of the best fitness that is possible.
+local function pack(student, t, items, evaluations)
+  local fitness, best = random_knapsack(items)
   local calls, best_met = 0, 0
   local function counted(genes)
-    check_bits(genes, ITEMS, t)
+    check_bits(genes, items, t)
     calls = calls + 1
-    t.ok(calls <= EVALUATIONS, ("fitness was called over %d times."):format(EVALUATIONS), "too many evaluations")
-    best_met = math.max(best_met, fitness(genes))
-    return fitness(genes)
+    if calls > evaluations then
+      t.fail(("fitness was called over %d times."):format(evaluations), "too many evaluations")
+    end
+    local value = fitness(genes)
+    best_met = math.max(best_met, value)
+    return value
   end
-  local genes = student.evolve({ length = ITEMS, evaluations = EVALUATIONS, fitness = counted })
-  check_bits(genes, ITEMS, t)
+  local genes = student.evolve({ length = items, evaluations = evaluations, fitness = counted })
+  check_bits(genes, items, t)
   local message = ("You return genes of fitness %d, but you had met %d."):format(fitness(genes), best_met)
   t.ok(fitness(genes) >= best_met, message, "the best genes ever met are not kept")
+  return fitness(genes) / best
+end
+
+local function check_evolve(student, t)
   local tiers = { { at_least = 0.93, credit = 1 }, { at_least = 0.88, credit = 0.5 } }
-  t.tiers(fitness(genes) / best, tiers, "Fitness, as a share of the best possible")
+  t.best_of(3, function()
+    return pack(student, t, 40, 1500)
+  end, tiers, "Fitness, as a share of the best possible")
+end
+
+local function check_any_size(student, t)
+  pack(student, t, 30, 600)
+  check_evolve(student, t)
 end
 
 ---A check at one size of input.
@@ -288,7 +355,7 @@ return {
     { name = "mutation", check = at(check_mutation, { 0.25, 0, 1 }) },
     { name = "order crossover", points = 1.5, check = at(check_order_crossover, 6) },
     { name = "a generation", points = 2, check = at(check_breed, 6) },
-    { name = "the knapsack", points = 2, check = check_evolve },
+    { name = "the knapsack", points = 2, work = 4e8, check = check_any_size },
     -- BEGIN HIDDEN
     { name = "roulette, with other fitnesses", points = 1.5, hidden = true, check = at(check_roulette, 7) },
     { name = "tournament, with other fitnesses", hidden = true, check = at(check_tournament, 7) },
@@ -296,7 +363,7 @@ return {
     { name = "mutation, at other rates", hidden = true, check = at(check_mutation, { 0.4, 0.1 }) },
     { name = "order crossover, of other tours", points = 1.5, hidden = true, check = at(check_order_crossover, 15) },
     { name = "a generation, of other populations", points = 2, hidden = true, check = at(check_breed, 11) },
-    { name = "another knapsack", points = 2, hidden = true, check = check_evolve },
+    { name = "another knapsack", points = 2, hidden = true, work = 3e8, check = check_evolve },
     -- END HIDDEN
   },
 }

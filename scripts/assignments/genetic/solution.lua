@@ -64,7 +64,9 @@ end
 function M.order_crossover(first, second, from, to)
   local kept, child = moonlab.set(table.move(first, from, to, 1, {})), {}
   for _, gene in ipairs(second) do
-    child[#child + 1] = not kept:has(gene) and gene or nil
+    if not kept:has(gene) then
+      table.insert(child, gene)
+    end
   end
   for place = from, to do
     table.insert(child, place, first[place])
@@ -91,7 +93,9 @@ function M.breed(population, fitnesses, rate)
   while #children < #population do
     local parents = M.tournament(fitnesses, 2, 3)
     for _, child in ipairs({ M.crossover(population[parents[1]], population[parents[2]]) }) do
-      children[#children + 1] = #children < #population and M.mutate(child, rate) or nil
+      if #children < #population then
+        table.insert(children, M.mutate(child, rate))
+      end
     end
   end
   return children

@@ -20,12 +20,14 @@ local function small_fraction()
 end
 
 local function check_fire(student, t)
-  for case = 1, 12 do
-    local unit = { weights = draw(case % 3 + 2, small_whole), threshold = 0 }
-    local inputs = draw(#unit.weights, small_whole)
-    unit.threshold = neural.unit(unit):sum(inputs) + ({ -1, 1, 0 })[(case - 1) // 4 + 1]
-    local mistakes = case > 8 and { [STRICT] = 0 } or nil
-    t.equal(student.fire(unit, inputs), neural.unit(unit)(inputs), { mistakes = mistakes })
+  -- The sums that equal the threshold come last, so that a miss there can have no other cause.
+  for _, gap in ipairs({ -1, 1, -0.125, 0.125, 0 }) do
+    for width = 2, 4 do
+      local unit, inputs = { weights = draw(width, small_whole), threshold = 0 }, draw(width, small_whole)
+      unit.threshold = neural.unit(unit):sum(inputs) + gap
+      t.equal(student.fire(unit, inputs), neural.unit(unit)(inputs), { mistakes = gap == 0 and { [STRICT] = 0 } or {} })
+      t.unchanged(unit)
+    end
   end
 end
 
@@ -79,15 +81,17 @@ local function check_perceptron(student, t, count, width)
   local examples, dataset = separable(count, width)
   t.part(0.5, function()
     check_updates(student, t, dataset, 0.5)
+    check_updates(student, t, dataset, 0.25)
   end)
   t.part(0.5, function()
     for _, epochs in ipairs({ 1, 2, 30 }) do
+      local rate = epochs == 2 and 0.5 or 0.25
       local function after(options)
-        options.rate, options.epochs = 0.25, options.epochs or epochs
+        options.rate, options.epochs = rate, options.epochs or epochs
         return unit_of(neural.perceptron(dataset, options))
       end
       local mistakes = { [STRICT] = after({ strict = true }), ["an epoch too many"] = after({ epochs = epochs + 1 }) }
-      t.near(student.perceptron(examples, 0.25, epochs), after({}), 1e-9, { mistakes = mistakes })
+      t.near(student.perceptron(examples, rate, epochs), after({}), 1e-9, { mistakes = mistakes })
     end
   end)
 end
@@ -178,13 +182,17 @@ local function check_gradient(student, t, sizes)
   local outputs = built(net, "sigmoid", t):activations(example.inputs)
   compare_nets(net, answer, t, function(got, holder, key, hint, layer, i)
     local right, output = slope(net, example, holder, key, t), outputs[layer][i]
-    local reversed = key == "threshold" and "the threshold's derivative has the wrong sign: its input is -1"
     local where = layer == #net and "the output layer" or "a hidden layer"
-    local mistakes = {
-      [reversed or "the gradient has the wrong sign: it points up the loss"] = -right,
-      ["the loss is not halved"] = 2 * right,
-      ["the sigmoid's derivative is left out in " .. where] = right / (output * (1 - output)),
-    }
+    local mistakes = { ["the sigmoid's derivative is left out in " .. where] = right / (output * (1 - output)) }
+    -- All that was compared before was right, which tells these apart.
+    if key == "threshold" then
+      mistakes["the threshold's derivative has the wrong sign: its input is -1"] = -right
+    elseif layer < #net then
+      mistakes["what is passed back to a hidden layer has the wrong sign"] = -right
+    else
+      mistakes["the gradient has the wrong sign: it points up the loss"] = -right
+      mistakes["the loss is not halved"] = 2 * right
+    end
     t.near(got, right, 1e-8, { hint = hint, mistakes = mistakes })
   end)
 end
@@ -216,11 +224,15 @@ local function check_train(student, t, sizes)
   t.unchanged(net)
   compare_nets(net, stepped, t, function(got, holder, key, hint)
     local right = slope(net, first, holder, key, t)
+    local uphill = key == "threshold" and "a threshold steps up its gradient" or "the step goes up the gradient"
     local mistakes = {
-      ["the step goes up the gradient"] = holder[key] + 0.5 * right,
+      [uphill] = holder[key] + 0.5 * right,
       ["the rate is left out"] = holder[key] - right,
     }
     t.near(got, holder[key] - 0.5 * right, 1e-8, { hint = hint, mistakes = mistakes })
+  end)
+  compare_nets(net, student.train(net, { second }, 0.2, 1), t, function(got, holder, key, hint)
+    t.near(got, holder[key] - 0.2 * slope(net, second, holder, key, t), 1e-8, hint)
   end)
   for _, example in ipairs({ second, first, second }) do
     stepped = student.train(stepped, { example }, 0.5, 1)
@@ -229,20 +241,29 @@ local function check_train(student, t, sizes)
   t.near(student.train(net, { first, second }, 0.5, 2), stepped, 1e-9, hint)
 end
 
----Points inside a ring, and points on it.
-local function check_learning(student, t)
-  local x, y = math.random() * 0.4 - 0.2, math.random() * 0.4 - 0.2
-  local function example(i)
-    local radius, angle = (i % 2 == 1 and 0 or 1.2) + 0.6 * math.random(), 2 * math.pi * math.random()
+---Points inside a ring, and points on it. They are spread all the way round, since no net can learn a part of the
+---ring that it has not seen.
+local function ring_examples(count, x, y)
+  local sectors = ga.random(ga.permutation(count // 2))
+  return draw(count, function(i)
+    local radius = (i % 2 == 1 and 0 or 1.2) + 0.6 * math.random()
+    local angle = 2 * math.pi * (sectors[(i + 1) // 2] - math.random()) / #sectors
     return { inputs = { x + radius * math.cos(angle), y + radius * math.sin(angle) }, targets = { i % 2 } }
-  end
-  local training, unseen, right = draw(80, example), draw(400, example), 0
-  local net = built(student.learn(training), "sigmoid", t)
-  for _, case in ipairs(unseen) do
-    right = right + (math.abs(net(case.inputs) - case.targets[1]) < 0.5 and 1 or 0)
+  end)
+end
+
+local function check_learning(student, t)
+  local function accuracy()
+    local x, y = math.random() * 0.4 - 0.2, math.random() * 0.4 - 0.2
+    local net = built(student.learn(ring_examples(80, x, y)), "sigmoid", t)
+    local unseen, right = ring_examples(400, x, y), 0
+    for _, case in ipairs(unseen) do
+      right = right + (math.abs(net(case.inputs) - case.targets[1]) < 0.5 and 1 or 0)
+    end
+    return right / #unseen
   end
   local tiers = { { at_least = 0.93, credit = 1 }, { at_least = 0.85, credit = 0.5 } }
-  t.tiers(right / #unseen, tiers, "Accuracy on new points")
+  t.best_of(3, accuracy, tiers, "Accuracy on new points")
 end
 
 return {
@@ -269,7 +290,7 @@ return {
       check = with_budget({ { 2, 1 }, { 2, 2, 1 }, { 2, 3, 2, 2 }, { 30, 20, 2 } }),
     },
     { name = "gradient descent", points = 1.5, check = with_nets(check_train, { { 2, 2, 1 } }) },
-    { name = "a net of your own", work = 2e8, check = check_learning },
+    { name = "a net of your own", work = 6e8, check = check_learning },
     -- BEGIN HIDDEN
     { name = "other threshold units", points = 0.5, hidden = true, check = check_fire },
     {
@@ -298,7 +319,7 @@ return {
       hidden = true,
       check = with_nets(check_train, { { 4, 2 }, { 3, 3, 2, 2 } }),
     },
-    { name = "a net of your own, on other points", points = 2, hidden = true, work = 2e8, check = check_learning },
+    { name = "a net of your own, on other points", points = 2, hidden = true, work = 6e8, check = check_learning },
     -- END HIDDEN
   },
 }

@@ -46,7 +46,8 @@ local function random_picture(width, height, obstacles)
       free = free and math.max(math.abs(x - other[1]), math.abs(y - other[2])) > 1
     end
     if free then
-      rows[y][x], placed[#placed + 1] = obstacles:byte(#placed - 1), { x, y }
+      rows[y][x] = obstacles:byte(#placed - 1)
+      table.insert(placed, { x, y })
     end
   end
   for y, row in ipairs(rows) do
@@ -56,7 +57,9 @@ local function random_picture(width, height, obstacles)
 end
 
 local function random_world(width, height, slip)
-  local options = { slip = slip, move = -math.random(2, 6) / 100, discount = math.random(85, 95) / 100 }
+  -- A slippery world never has the discount of a firm one, so no fixed discount fits both.
+  local discount = (slip > 0 and math.random(91, 95) or math.random(85, 90)) / 100
+  local options = { slip = slip, move = -math.random(2, 6) / 100, discount = discount }
   return grid_world(random_picture(width, height, "-#-#"), options)
 end
 
@@ -98,13 +101,25 @@ local function random_q(offset)
   return { here = row }, best
 end
 
+---Whether it gives one answer, whichever of the negative values is the highest.
+local function ignores_negatives(student)
+  local answers = moonlab.set()
+  for _, best in ipairs(ACTIONS) do
+    local row = { up = -3, right = -3, down = -3, left = -3 }
+    row[best] = -1
+    answers:add(student.greedy({ here = row }, "here", ACTIONS) or "nothing")
+  end
+  return #answers == 1
+end
+
 local function check_greedy(student, t)
-  for case = 1, 12 do
-    local q, best = random_q(case <= 6 and 0 or -5)
+  local has_floor = ignores_negatives(student)
+  for case = 1, 16 do
+    local q, best = random_q(case <= 8 and 0 or -5)
     local answer = student.greedy(q, "here", ACTIONS)
-    t.ok(answer == best, ("The best action is %s."):format(best), case > 6 and FLOOR_AT_0 or nil)
-    if case > 6 then
-      local untried = ACTIONS[math.random(#ACTIONS)]
+    t.ok(answer == best, ("The best action is %s."):format(best), case > 8 and has_floor and FLOOR_AT_0)
+    if case > 8 then
+      local untried = ACTIONS[case % #ACTIONS + 1]
       q.here[untried] = nil
       t.equal(student.greedy(q, "here", ACTIONS), untried, "An action that is not in q is worth 0.")
     end
@@ -112,34 +127,46 @@ local function check_greedy(student, t)
   t.ok(moonlab.set(ACTIONS):has(student.greedy({}, "here", ACTIONS)), "In a new state, any action will do.")
 end
 
+---Whether a count is what chance could give. A sound answer fails this about once in a million times.
+local function is_likely(count, trials, chance)
+  return math.abs(count - trials * chance) <= 5 * math.sqrt(trials * chance * (1 - chance))
+end
+
 local function check_explore(student, t)
-  for _, epsilon in ipairs({ 0, 1, math.random(20, 30) / 100 }) do
-    local q, best = random_q(0)
-    local trials, counts = epsilon == 0 and 30 or 300, { up = 0, right = 0, down = 0, left = 0 }
-    for _ = 1, trials do
-      local action = student.explore(q, "here", ACTIONS, epsilon)
-      t.ok(counts[action], "That is none of the actions.")
-      counts[action] = counts[action] + 1
+  local q, best = random_q(0)
+  local runs = { { epsilon = 0, trials = 100 }, { epsilon = 1, trials = 200 }, { epsilon = 0.4, trials = 400 } }
+  for _, run in ipairs(runs) do
+    run.counts = { up = 0, right = 0, down = 0, left = 0 }
+    for _ = 1, run.trials do
+      local action = student.explore(q, "here", ACTIONS, run.epsilon)
+      t.ok(run.counts[action], "That is none of the actions.")
+      run.counts[action] = run.counts[action] + 1
     end
-    local known = (epsilon == 0 and "epsilon is used as the chance to be greedy")
-      or (counts[best] == 0 and "a random action may be the greedy one too")
-    local message = ("The best action is %s. In %d calls you chose %s."):format(best, trials, moonlab.show(counts))
-    for action, count in pairs(counts) do
-      local chance = epsilon / #ACTIONS + (action == best and 1 - epsilon or 0)
-      local slack = 5 * math.sqrt(trials * chance * (1 - chance))
-      t.ok(math.abs(count - trials * chance) <= slack, message, known or nil)
+  end
+  local never, always, known = runs[1], runs[2], nil
+  if is_likely(never.counts[best], never.trials, 1 / #ACTIONS) and always.counts[best] == always.trials then
+    known = "epsilon is used as the chance to be greedy"
+  elseif never.counts[best] == never.trials and always.counts[best] == 0 then
+    known = "a random action may be the greedy one too"
+  end
+  for _, run in ipairs(runs) do
+    local message = "The best action is %s. In %d calls with an epsilon of %g, you chose %s."
+    for action, count in pairs(run.counts) do
+      local chance = run.epsilon / #ACTIONS + (action == best and 1 - run.epsilon or 0)
+      local shown = message:format(best, run.trials, run.epsilon, moonlab.show(run.counts))
+      t.ok(is_likely(count, run.trials, chance), shown, known)
     end
   end
 end
 
 ---Asks for steps of one of moonlab's own runs: the first ones, and those that look ahead to something.
-local function check_update(student, t, width, height)
-  local world, rate, q, asked = random_world(width, height, 0.1), math.random(2, 4) / 10, {}, 0
+local function check_steps(student, t, world, rate)
+  local q, asked = {}, 0
   local run = rl.q_learning(world, { episodes = 15, steps = 40, rate = rate, epsilon = 0.7, trace = true })
   for i, event in ipairs(run.trace) do
     local future = event.kind == "update" and event.target - event.reward
     local new_actions = future and world.actions(event.new_state)
-    if future and (i < 3 or #new_actions == 0 or (future ~= 0 and asked < 60)) then
+    if future and (i < 3 or #new_actions == 0 or (future ~= 0 and asked < 40)) then
       local step = { state = event.state, action = event.action, reward = event.reward, new_state = event.new_state }
       local near = moonlab.copy({ [event.state] = q[event.state], [event.new_state] = q[event.new_state] })
       step.new_actions, asked = new_actions, asked + 1
@@ -162,6 +189,11 @@ local function check_update(student, t, width, height)
   end
 end
 
+local function check_update(student, t, width, height)
+  check_steps(student, t, random_world(width, height, 0.1), math.random(2, 4) / 10)
+  check_steps(student, t, random_world(width, height, 0), math.random(6, 8) / 10)
+end
+
 ---The world without its model. It can only be lived in: from the start, or from where the last step led.
 ---@return table simulator
 ---@return { steps: integer, ends: integer, tried: table<string, integer> } counts
@@ -169,10 +201,13 @@ local function simulator_of(world, most_steps, t)
   local counts, here = { steps = 0, ends = 0, tried = {} }, world.start
   local simulator = { start = world.start, discount = world.discount, actions = world.actions }
   function simulator.step(state, action)
-    local lost = ("You step from %s, but you are at %s."):format(moonlab.show(state), here)
-    t.ok(state == here or state == world.start, lost)
-    t.ok(moonlab.set(world.actions(state)):has(action), moonlab.show(action) .. " is no action at " .. state)
-    t.ok(counts.steps < most_steps, ("You took over %d steps."):format(most_steps))
+    if state ~= here and state ~= world.start then
+      t.fail(("You step from %s, but you are at %s."):format(moonlab.show(state), here))
+    elseif not world.transitions(state, action) then
+      t.fail(moonlab.show(action) .. " is no action at " .. state)
+    elseif counts.steps >= most_steps then
+      t.fail(("You took over %d steps."):format(most_steps))
+    end
     local outcomes, left, drawn = world.transitions(state, action), math.random(), 1
     while drawn < #outcomes and left >= outcomes[drawn][2] do
       left, drawn = left - outcomes[drawn][2], drawn + 1
@@ -184,52 +219,67 @@ local function simulator_of(world, most_steps, t)
   return simulator, counts
 end
 
----A path leads to a ledge, from which one can step down or jump.
-local function ledge_world()
+---A path and a lane lead to a ledge, from which one can step down or jump.
+local function ledge_world(discount)
   local prize, fall = math.random(2, 9), -math.random(20, 40)
   local moves = {
-    path = { walk = { "ledge", 1, -1 } },
+    path = { walk = { "lane", 1, -1 } },
+    lane = { walk = { "ledge", 1, 0 } },
     ledge = { descend = { "home", 1, prize }, jump = { "hospital", 1, fall } },
   }
-  local actions = { path = { "walk" }, ledge = { "jump", "descend" } }
+  local actions = { path = { "walk" }, lane = { "walk" }, ledge = { "jump", "descend" } }
   return {
     start = "path",
-    discount = math.random(5, 9) / 10,
+    discount = discount,
     about = "The world, with each step's new state, probability and reward: " .. moonlab.show(moves),
     actions = function(state)
       return actions[state] or {}
     end,
     transitions = function(state, action)
-      return { moves[state][action] }
+      local move = (moves[state] or {})[action]
+      return move and { move }
     end,
   }
 end
 
-local function check_learn(student, t)
-  local world = ledge_world()
-  local best = rl.value_iteration(world)
+---@return table q
+---@return integer jumps
+local function learned(student, t, world, settings)
   local simulator, counts = simulator_of(world, 2000, t)
-  local q = student.learn(simulator, { episodes = 250, rate = 0.25, epsilon = 0.5 })
-  t.equal(counts.ends, 250, "That is the number of episodes.")
-  t.ok(type(q) == "table" and type(q.path) == "table" and type(q.ledge) == "table", "Return the table q.")
+  local q = student.learn(simulator, settings)
+  t.equal(counts.ends, settings.episodes, "That is the number of episodes.")
+  t.ok(type(q) == "table" and type(q.path) == "table", "Return the table q.")
+  return q, counts.tried.jump or 0
+end
+
+local function check_learn(student, t)
+  local world = ledge_world(math.random(5, 6) / 10)
+  for _, rate in ipairs({ 0.25, 0.75 }) do
+    local q = learned(student, t, world, { episodes = 1, rate = rate, epsilon = 0 })
+    t.near(q.path.walk, -rate, 1e-9, "That is q.path.walk after one episode, from an empty q.")
+  end
+  local q, jumps = learned(student, t, world, { episodes = 80, rate = 0.5, epsilon = 0 })
+  t.ok(jumps <= 1, ("It jumped in %d of 80 episodes. With an epsilon of 0, one fall should be enough."):format(jumps))
+  t.near(q.path.walk, rl.value_iteration(world):q("path", "walk"), 0.01, "That is q.path.walk. " .. world.about)
+
+  -- Without exploring it learns the right values. If they are lower now, then it learns from its exploring.
+  world = ledge_world(math.random(8, 9) / 10)
+  local best = rl.value_iteration(world)
+  q, jumps = learned(student, t, world, { episodes = 200, rate = 0.3, epsilon = 0.8 })
+  local message = ("It jumped in %d of 200 episodes. With this epsilon, that should be about 80."):format(jumps)
+  t.ok(is_likely(jumps, 200, 0.4), message)
   t.near(q.ledge, { descend = best:q("ledge", "descend"), jump = best:q("ledge", "jump") }, 0.01, world.about)
-  local cautious = type(q.path.walk) == "number" and q.path.walk < best:q("path", "walk") - 0.01
+  local cautious = type(q.path.walk) == "number" and q.path.walk < best:q("path", "walk") - 1
   t.near(q.path.walk, best:q("path", "walk"), 0.01, {
     hint = "That is q.path.walk. " .. world.about,
-    mistakes = cautious and { ["it looks ahead to the action taken, not the best: that is SARSA"] = q.path.walk }
-      or nil,
+    mistakes = cautious and { ["it looks ahead to the action taken, not the best: that is SARSA"] = q.path.walk } or {},
   })
-  local message = ("It jumped in %d of 250 episodes. With this epsilon, that should be about 62."):format(
-    counts.tried.jump
-  )
-  t.ok(math.abs(counts.tried.jump - 63) < 35, message)
-  q = student.learn(simulator, { episodes = 1, rate = 0.25, epsilon = 0 })
-  t.near(q.path.walk, -0.25, 1e-9, "That is q.path.walk after one episode, from an empty q.")
 end
 
 local STEPS = 4000
 
-local function check_master(student, t)
+---@return number lost The value at the start, against the best policy's.
+local function value_lost(student, t)
   local world = grid_world(random_picture(5, 4, "-##"), { slip = 0.1, move = -0.04, discount = 0.95 })
   local policy = student.master(simulator_of(world, STEPS, t), STEPS)
   t.ok(type(policy) == "table", "Return a table with an action for each state.")
@@ -238,9 +288,14 @@ local function check_master(student, t)
     local actions = world.actions(state)
     return { moonlab.set(actions):has(policy[state] or "") and policy[state] or actions[#actions] }
   end
-  local lost = rl.value_iteration(world):value(world.start) - rl.value_iteration(obedient):value(world.start)
+  return math.max(0, rl.value_iteration(world):value(world.start) - rl.value_iteration(obedient):value(world.start))
+end
+
+local function check_master(student, t)
   local tiers = { { at_most = 0.15, credit = 1 }, { at_most = 0.25, credit = 0.5 } }
-  t.tiers(math.max(0, lost), tiers, "Value lost at the start, against the best policy")
+  t.best_of(2, function()
+    return value_lost(student, t)
+  end, tiers, "Value lost at the start, against the best policy")
 end
 
 local function on_grids(check, width, height)
@@ -261,14 +316,14 @@ return {
     { name = "explore", check = check_explore },
     { name = "update", points = 2, check = on_grids(check_update, 3, 2) },
     { name = "learn", points = 2, check = check_learn },
-    { name = "a slippery world", points = 2, check = check_master },
+    { name = "a slippery world", points = 2, work = 2e8, check = check_master },
     -- BEGIN HIDDEN
     { name = "value iteration, in other worlds", points = 2, hidden = true, check = on_grids(check_planning, 5, 4) },
     { name = "greedy, with other values", hidden = true, check = check_greedy },
     { name = "explore, with other values", hidden = true, check = check_explore },
     { name = "update, on other steps", points = 2, hidden = true, check = on_grids(check_update, 4, 3) },
     { name = "learn, in another world", points = 2, hidden = true, check = check_learn },
-    { name = "another slippery world", points = 2, hidden = true, check = check_master },
+    { name = "another slippery world", points = 2, hidden = true, work = 2e8, check = check_master },
     -- END HIDDEN
   },
 }

@@ -122,28 +122,55 @@ local function observe(solve, problem, t, may_reopen)
   end
   function given.actions(state)
     if not moonlab.equal(state, order[#order]) and not given.goal(state) then
-      local again = ("%s is expanded a second time, at step %d."):format(moonlab.show(state), #order + 1)
-      t.ok(expanded:add(state) or may_reopen, again .. "\n" .. problem.about, REPEATS)
-      order[#order + 1] = state
+      if not (expanded:add(state) or may_reopen) then
+        local again = ("%s is expanded a second time, at step %d."):format(moonlab.show(state), #order + 1)
+        t.fail(again .. "\n" .. problem.about, REPEATS)
+      end
+      table.insert(order, state)
     end
     return problem.actions(state)
   end
   return solve(given), order
 end
 
----Follows a plan, which must be legal and end at the goal.
+---Takes a plan's actions for as long as they are legal.
+---@return any state
+---@return number cost
+---@return integer? illegal The step that cannot be taken.
+local function follow(plan, problem)
+  local state, cost = problem.start, 0
+  for step, action in ipairs(plan) do
+    if not moonlab.set(problem.actions(state)):has(action) then
+      return state, cost, step
+    end
+    cost, state = cost + (problem.cost and problem.cost(state, action) or 1), problem.result(state, action)
+  end
+  return state, cost, nil
+end
+
+local function is_solved_by(plan, problem)
+  local state, _, illegal = follow(plan, problem)
+  return not illegal and (state == "G" or moonlab.equal(state, problem.goal))
+end
+
+---A plan must be legal, and end at the goal.
 ---@return number cost
 local function cost_of(plan, problem, t)
   t.ok(type(plan) == "table", "There is a way to the goal, so return a list of actions.\n" .. problem.about)
-  local states = moonlab.equal(plan[1], problem.start) and "the plan lists states, not actions" or nil
-  local state, cost = problem.start, 0
-  for step, action in ipairs(plan) do
-    local illegal = ("Step %d of the plan cannot be taken from %s."):format(step, moonlab.show(state))
-    local backwards = moonlab.set(problem.actions(problem.start)):has(plan[#plan]) and "the plan is backwards" or nil
-    t.ok(moonlab.set(problem.actions(state)):has(action), illegal, states or (step == 1 and backwards or nil))
-    cost, state = cost + (problem.cost and problem.cost(state, action) or 1), problem.result(state, action)
+  local state, cost, illegal = follow(plan, problem)
+  if not is_solved_by(plan, problem) then
+    local reversed, known = {}, nil
+    for _, action in ipairs(plan) do
+      table.insert(reversed, 1, action)
+    end
+    if moonlab.equal(plan[1], problem.start) then
+      known = "the plan lists states, not actions"
+    elseif is_solved_by(reversed, problem) then
+      known = "the plan is backwards"
+    end
+    local fault = illegal and ("Step %d of the plan cannot be taken from"):format(illegal) or "The plan ends at"
+    t.fail(("%s %s."):format(fault, moonlab.show(state)), known)
   end
-  t.ok(state == "G" or moonlab.equal(state, problem.goal), "The plan ends at " .. moonlab.show(state) .. ".")
   return cost
 end
 
@@ -155,22 +182,71 @@ local function order_of(name, problem, options)
   return table.move(result.order, 1, result.expanded, 1, {})
 end
 
-local function check_bfs(student, t, problem)
+---One-way roads, written as "SA2 AG3".
+---@return table problem
+local function small_map(written, heuristic)
+  local edges = {}
+  for from, to, cost in written:gmatch("(%u)(%u)(%d+)") do
+    table.insert(edges, { from, to, tonumber(cost) })
+  end
+  return roads({ edges = edges, directed = true, heuristic = heuristic })
+end
+
+local function check_breadth(student, t, problem, mistakes)
   local plan, order = observe(student.bfs, problem, t)
   -- Breadth-first search may test the goal early: its plan is the same.
   if not moonlab.equal(order, order_of("bfs", problem, { goal_test = "generation" })) then
-    local expected = order_of("bfs", problem)
-    local last_first = order[2] == problem.result("S", table.remove(problem.actions("S")))
-    local stack = last_first and order[2] ~= expected[2] and "the frontier is a stack, not a queue"
-    t.order(order, expected, { hint = problem.about, mistakes = stack and { [stack] = order } or nil })
+    t.order(order, order_of("bfs", problem), { hint = problem.about, mistakes = mistakes })
   end
   cost_of(plan, problem, t)
   t.equal(#plan, #search.bfs(problem).actions, "That is the number of actions in the plan.")
 end
 
+local function check_bfs(student, t, problem)
+  local stack = { ["the frontier is a stack, not a queue"] = { "S", "B", "D", "A", "C" } }
+  check_breadth(student, t, small_map("SA1 SB1 AC1 BD1 CG1"), stack)
+  check_breadth(student, t, problem, {})
+end
+
+---A small map with a trap. Two mistakes can find the same dear plan, so the states expanded must fit as well.
+---@class assignments.Trap
+---@field map table
+---@field signs? table<string, string> For each mistake, the states that it expands before it returns a dear plan.
+---@field reopens? boolean A state has to be expanded again.
+
+---@type assignments.Trap[]
+local TRAPS = {
+  { map = small_map("SA2 SG9 SB12 SC4 AG3"), signs = { [EARLY] = "S", [STALE] = "SAC" } },
+  { map = small_map("SB6 SA1 SC4 AB2 BG9"), signs = { [STALE] = "SACB" } },
+  -- The first node for A is outdated, and leaves the frontier after C.
+  { map = small_map("SA5 SB1 SC3 BA1 AG10") },
+  -- A way that is only as cheap is no reason to expand a state again.
+  { map = small_map("SA1 SB1 AC1 AD1 BC1 BD1 CG5") },
+}
+
+---@param trap assignments.Trap
+---@param only_known boolean? Pass, unless the failure is a known mistake.
+local function check_trap(solve, t, trap, only_known)
+  local plan, order = observe(solve, trap.map, t, trap.reopens)
+  local cost, cheapest, mistakes = cost_of(plan, trap.map, t), search.ucs(trap.map).cost, {}
+  for mistake, sign in pairs(trap.signs or {}) do
+    if table.concat(order) == sign then
+      mistakes[mistake] = cost
+    end
+  end
+  if next(mistakes) or not only_known then
+    t.equal(cost, cheapest, { hint = "That is the plan's cost.\n" .. trap.map.about, mistakes = mistakes })
+  end
+end
+
+---The traps are set beside every random map, so that what a classic mistake loses does not depend on the seed.
 local function check_cheapest(student, t, name, problem)
+  -- The traps have no heuristic, so a wrong priority in A* is better told by the random map.
+  for _, trap in ipairs(TRAPS) do
+    check_trap(student[name], t, trap, name == "astar")
+  end
   local plan, order = observe(student[name], problem, t)
-  local mistakes = { [EARLY] = order_of(name, problem, { goal_test = "generation" }) }
+  local mistakes = {}
   if name == "astar" then
     mistakes["the heuristic is left out of the priority"] = order_of("ucs", problem)
     mistakes["the priority is h alone, without the cost so far"] = order_of("greedy", problem)
@@ -179,12 +255,10 @@ local function check_cheapest(student, t, name, problem)
   t.equal(cost_of(plan, problem, t), search[name](problem).cost, "That is the plan's cost.\n" .. problem.about)
 end
 
----A small map with one trap, into which a plan of this cost has fallen.
-local function check_trap(solve, t, map, cost, mistake)
-  local problem = roads(map)
-  local plan = observe(solve, problem, t, true)
-  local hints = { hint = "That is the plan's cost.\n" .. problem.about, mistakes = { [mistake] = cost } }
-  t.equal(cost_of(plan, problem, t), search.ucs(problem).cost, hints)
+---The heuristic keeps B back until A has been expanded, and B has the cheaper way to A.
+local function check_reopening(student, t, short, long, last)
+  local map = small_map(("SA%d SB%d BA1 AG%d"):format(long, short, last), { B = last + 1 })
+  check_trap(student.astar, t, { map = map, reopens = true, signs = { [CLOSED] = "SAB" } })
 end
 
 local function check_ends(solve, t)
@@ -200,50 +274,76 @@ local function check_puzzle(solve, t, moves)
 end
 
 local function check_manhattan(student, t, width, height)
-  for _ = 1, 10 do
+  local expected, answers, with_blank, boards = {}, {}, {}, {}
+  for i = 1, 10 do
     local puzzle = search.load("tiles", { width = width, height = height, seed = math.random(1 << 40) })
-    local board, expected = puzzle.start, puzzle.heuristic(puzzle.start)
-    local mistakes = {}
-    for square, tile in ipairs(board) do
+    boards[i], expected[i] = puzzle.start, puzzle.heuristic(puzzle.start)
+    for square, tile in ipairs(boards[i]) do
       if tile == 0 then
-        mistakes["the blank is counted as a tile"] = expected + (#board - square) // width + (#board - square) % width
+        with_blank[i] = expected[i] + (#boards[i] - square) // width + (#boards[i] - square) % width
       end
     end
-    t.equal(student.manhattan(board, width), expected, { mistakes = mistakes })
+    answers[i] = student.manhattan(boards[i], width)
+  end
+  -- One board could fit the mistake by chance, so all ten must.
+  local counts_blank = moonlab.equal(answers, with_blank)
+  for i, board in ipairs(boards) do
+    local mistakes = counts_blank and { ["the blank is counted as a tile"] = with_blank[i] } or {}
+    t.equal(student.manhattan(board, width), expected[i], { mistakes = mistakes })
+  end
+end
+
+-- Boards that leave a strong heuristic no room: the width, the tiles, and the fewest moves that solve it.
+local TIGHT_BOARDS = [[
+2:26701435:16 2:50713264:15 2:51703264:14 2:51723064:13 3:687054321:27 3:687354021:26 3:807654321:27
+3:870654321:26 4:34270156:15 4:34271056:14 4:34271506:13 4:54127063:16 3:123468705:5 3:123745086:4
+3:152483706:5 3:162430758:7 3:264103758:10]]
+
+local function check_estimate(t, board, estimate, moves)
+  if type(estimate) ~= "number" then
+    t.fail("The estimate must be a number.")
+  elseif estimate > moves then
+    local message = "For %s it estimates %s, but %d moves are enough."
+    t.fail(message:format(moonlab.show(board), estimate, moves), "the heuristic overestimates")
   end
 end
 
 ---The student's heuristic must be admissible, and is paid by the work that it saves.
 local function check_better(student, t)
+  for width, tiles, moves in TIGHT_BOARDS:gmatch("(%d):(%d+):(%d+)") do
+    local board = {}
+    for tile in tiles:gmatch("%d") do
+      table.insert(board, tonumber(tile))
+    end
+    check_estimate(t, board, student.better(board, tonumber(width)), tonumber(moves))
+  end
   for _, width in ipairs({ 2, 3 }) do
     t.heuristic(search.load("tiles", { width = width, height = 6 // width, shuffle = 0 }), function(board)
       return student.better(board, width)
     end)
   end
-  local yours, manhattan, asked = 0, 0, {}
+  local estimates = moonlab.map()
   local function better(board)
-    asked[#asked + 1] = { board, student.better(board, 3) }
-    return asked[#asked][2]
-  end
-  local function check_estimate(board, estimate, moves)
-    local message = "For %s it estimates %s, but %d moves are enough."
-    t.ok(estimate <= moves, message:format(moonlab.show(board), estimate, moves), "the heuristic overestimates")
-  end
-  for _ = 1, 6 do
-    local puzzle = puzzle_of(18)
-    local plain = search.astar(puzzle)
-    for step, board in ipairs(plain.states) do
-      check_estimate(board, better(board), #plain.states - step)
+    if not estimates:get(board) then
+      estimates:set(board, student.better(board, 3))
     end
-    yours = yours + search.astar(puzzle, { heuristic = better, max_nodes = 2 * plain.expanded }).expanded
-    manhattan = manhattan + plain.expanded
+    return estimates:get(board)
   end
-  for _ = 1, 25 do
-    local board, estimate = table.unpack(asked[math.random(#asked)])
-    check_estimate(board, estimate, search.astar(search.load("tiles", { start = board }), { ties = "low_h" }).cost)
+  local function share_of_nodes()
+    local yours, manhattan = 0, 0
+    for _ = 1, 6 do
+      local puzzle = puzzle_of(18)
+      local plain = search.astar(puzzle)
+      for step, board in ipairs(plain.states) do
+        check_estimate(t, board, better(board), #plain.states - step)
+      end
+      yours = yours + search.astar(puzzle, { heuristic = better, max_nodes = 2 * plain.expanded }).expanded
+      manhattan = manhattan + plain.expanded
+    end
+    return yours / manhattan
   end
   local tiers = { { at_most = 0.8, credit = 1 }, { at_most = 0.97, credit = 0.5 } }
-  t.tiers(yours / manhattan, tiers, "Nodes expanded, as a share of Manhattan distance's")
+  t.best_of(2, share_of_nodes, tiers, "Nodes expanded, as a share of Manhattan distance's")
 end
 
 return {
@@ -267,9 +367,6 @@ return {
       name = "uniform-cost search",
       points = 2,
       check = function(student, t)
-        check_trap(student.ucs, t, { edges = { { "S", "G", 9 }, { "S", "A", 2 }, { "A", "G", 3 } } }, 9, EARLY)
-        local detour = { { "S", "A", 1 }, { "S", "B", 6 }, { "A", "B", 2 }, { "B", "G", 3 } }
-        check_trap(student.ucs, t, { edges = detour }, 9, STALE)
         check_cheapest(student, t, "ucs", telling_roads("ucs", 7))
         check_ends(student.ucs, t)
       end,
@@ -286,8 +383,7 @@ return {
     {
       name = "A* with an inconsistent heuristic",
       check = function(student, t)
-        local edges = { { "S", "A", 5 }, { "S", "B", 2 }, { "B", "A", 1 }, { "A", "G", 4 } }
-        check_trap(student.astar, t, { edges = edges, directed = true, heuristic = { B = 5 } }, 9, CLOSED)
+        check_reopening(student, t, 2, 5, 4)
       end,
     },
     {
@@ -297,7 +393,7 @@ return {
         check_manhattan(student, t, 4, 2)
       end,
     },
-    { name = "a better heuristic", points = 2, work = 1e8, check = check_better },
+    { name = "a better heuristic", points = 2, work = 2e8, check = check_better },
     -- BEGIN HIDDEN
     {
       name = "breadth-first search, on other problems",
@@ -340,9 +436,7 @@ return {
           check_puzzle(student.astar, t, 16)
         end)
         t.part(0.2, function()
-          local short, long, last = math.random(9), math.random(20, 40), math.random(50, 90)
-          local edges = { { "S", "A", long }, { "S", "B", short }, { "B", "A", 1 }, { "A", "G", last } }
-          check_trap(student.astar, t, { edges = edges, heuristic = { B = last } }, long + last, CLOSED)
+          check_reopening(student, t, math.random(9), math.random(20, 40), math.random(50, 90))
         end)
       end,
     },
@@ -355,7 +449,7 @@ return {
         end
       end,
     },
-    { name = "a better heuristic, on other puzzles", points = 2, hidden = true, work = 1e8, check = check_better },
+    { name = "a better heuristic, on other puzzles", points = 2, hidden = true, work = 2e8, check = check_better },
     -- END HIDDEN
   },
 }

@@ -23,7 +23,9 @@ end
 local function without(attributes, name)
   local others = {}
   for _, attribute in ipairs(attributes) do
-    others[#others + 1] = attribute.name ~= name and attribute or nil
+    if attribute.name ~= name then
+      table.insert(others, attribute)
+    end
   end
   return others
 end
@@ -55,7 +57,7 @@ end
 local function dataset_of(examples)
   local columns = {}
   for name in pairs(examples[1]) do
-    columns[#columns + 1] = name
+    table.insert(columns, name)
   end
   return data.table({ columns = columns, rows = examples, target = "class" })
 end
@@ -82,7 +84,9 @@ end
 local function having(examples, name, value)
   local part = {}
   for _, example in ipairs(examples) do
-    part[#part + 1] = example[name] == value and example or nil
+    if example[name] == value then
+      table.insert(part, example)
+    end
   end
   return part
 end
@@ -91,8 +95,11 @@ local function check_entropy(student, t, most)
   for classes = 3, 1, -1 do
     for _ = 1, 3 do
       local examples = random_examples(math.random(5, most), {}, classes)
+      for class = 1, classes do
+        examples[class].class = CLASSES[class]
+      end
       local bits, answer = entropy_of(examples), student.entropy(examples)
-      t.ok(answer == answer, "It is not a number. A class with no examples adds 0.", "it takes the logarithm of 0")
+      t.ok(answer == answer, "It is not a number.", classes < 3 and "it takes the logarithm of 0, for an absent class")
       local mistakes = {
         ["the logarithm is the natural one: bits need base 2"] = bits * math.log(2),
         ["the logarithm has base 10: bits need base 2"] = bits * math.log(2, 10),
@@ -179,37 +186,56 @@ local function is_majority(class, examples)
   return true
 end
 
+---The tests of a tree that always takes the unused attribute with the highest of these gains.
+---@return number count It is -math.huge for any other tree.
+local function tests_by_rank(node, attributes, gains)
+  if type(node) ~= "table" then
+    return 0
+  end
+  local chosen, count = type(node.branches) == "table" and named(attributes, node.attribute), 1
+  for _, attribute in ipairs(attributes) do
+    if not chosen or gains[attribute.name] > gains[chosen.name] + 1e-9 then
+      return -math.huge
+    end
+  end
+  for _, value in ipairs(chosen and chosen.values or {}) do
+    count = count + tests_by_rank(node.branches[value], without(attributes, chosen.name), gains)
+  end
+  return count
+end
+
 ---Any tree passes that ID3 could have grown, however it breaks its ties.
+---@param place { name: string, above: table[]?, used: table<string, boolean>, ranks_once: boolean }
 local function check_node(node, examples, attributes, t, place)
   local where = ("At %s, with %d examples: "):format(place.name, #examples)
   if #examples == 0 then
     local message = where .. "the branch must be a leaf, with the commonest class of the node above."
-    t.ok(is_majority(node, place.above), message, "a value that no example has needs its parent's majority")
+    local missing = node == nil and "a value that no example has needs its parent's majority"
+    t.ok(is_majority(node, place.above), message, missing)
   elseif #attributes == 0 or #having(examples, "class", examples[1].class) == #examples then
-    t.ok(type(node) == "string", where .. "this must be a leaf.", "it goes on when nothing is left to learn")
+    local goes_on = type(node) == "table" and "it goes on when nothing is left to learn"
+    t.ok(type(node) == "string", where .. "this must be a leaf.", goes_on)
     t.ok(is_majority(node, examples), where .. "the leaf must have the commonest class.")
   else
-    local early = "it stops too soon: perhaps an attribute that one branch has used is lost to the others"
-    t.ok(type(node) == "table", where .. "the classes differ and attributes are left, so go on.", place.above and early)
+    local all_used = type(node) == "string"
+    for _, attribute in ipairs(attributes) do
+      all_used = all_used and place.used[attribute.name]
+    end
+    local lost = all_used and "an attribute that one branch has used is lost to the others"
+    t.ok(type(node) == "table", where .. "the classes differ and attributes are left, so go on.", lost)
     local chosen = named(attributes, node.attribute)
     t.ok(chosen and type(node.branches) == "table", where .. "test an attribute that is not yet used on this path.")
     local gains, best = gains_of(examples), chosen.name
-    local best_overall = true
     for _, attribute in ipairs(attributes) do
       best = gains[attribute.name] > gains[best] + 1e-9 and attribute.name or best
-      best_overall = best_overall and place.gains[attribute.name] <= place.gains[chosen.name] + 1e-9
     end
-    local message = ("you test %s, which gains %.4f, but %s gains %.4f."):format(
-      chosen.name,
-      gains[chosen.name],
-      best,
-      gains[best]
-    )
-    local stale = best_overall and "gains are measured on all the examples, not on those that reach the node" or nil
-    t.ok(best == chosen.name, where .. message, stale)
+    local message = where .. "you test %s, which gains %.4f, but %s gains %.4f."
+    local stale = place.ranks_once and "gains are measured on all the examples, not on those that reach the node"
+    t.ok(best == chosen.name, message:format(chosen.name, gains[chosen.name], best, gains[best]), stale)
+    place.used[chosen.name] = true
     for _, value in ipairs(chosen.values) do
       local name = (place.above and place.name .. ", " or "") .. chosen.name .. " = " .. value
-      local below = { name = name, above = examples, gains = place.gains }
+      local below = { name = name, above = examples, used = place.used, ranks_once = place.ranks_once }
       check_node(node.branches[value], having(examples, chosen.name, value), without(attributes, chosen.name), t, below)
     end
   end
@@ -222,10 +248,28 @@ local function growing(cases)
         local attributes = first(case.attributes, ATTRIBUTES)
         local examples = random_examples(case.examples, attributes, case.classes)
         local root = student.grow(examples, attributes)
-        check_node(root, examples, attributes, t, { name = "the root", gains = gains_of(examples) })
+        -- A small tree may follow the root's ranking by chance.
+        local ranks_once = tests_by_rank(root, attributes, gains_of(examples)) >= 8
+        check_node(root, examples, attributes, t, { name = "the root", used = {}, ranks_once = ranks_once })
       end)
     end
   end
+end
+
+local function check_cut(student, t, examples, name)
+  local answer, below, above, sides = student.threshold(examples, name), -math.huge, math.huge, {}
+  t.ok(type(answer) == "number", "The threshold must be a number.")
+  for i, example in ipairs(examples) do
+    sides[i] = { side = example[name] <= answer and "low" or "high", class = example.class }
+    if example[name] <= answer then
+      below = math.max(below, example[name])
+    else
+      above = math.min(above, example[name])
+    end
+  end
+  t.ok(above - below < math.huge, "The threshold must lie between two of the values.")
+  t.near(gains_of(sides).side, gains_of(examples)[name], 1e-9, "These are the gains of the best cut and of yours.")
+  t.near(answer, (below + above) / 2, 1e-9, { mistakes = { ["the cut is not halfway between two values"] = below } })
 end
 
 local function check_threshold(student, t, count)
@@ -235,15 +279,15 @@ local function check_threshold(student, t, count)
       local age = i <= 2 and 29 * i - 28 or math.random(30)
       examples[i] = { age = age, class = CLASSES[age + math.random(-6, 6) > line and 1 or 2] }
     end
-    local answer, below, above, sides = student.threshold(examples, "age"), nil, nil, {}
-    t.ok(type(answer) == "number" and answer >= 1 and answer < 30, "The threshold must lie between two of the ages.")
-    for i, example in ipairs(examples) do
-      sides[i] = { side = example.age <= answer and "low" or "high", class = example.class }
-      below = example.age <= answer and math.max(example.age, below or 0) or below
-      above = example.age > answer and math.min(example.age, above or math.huge) or above
+    check_cut(student, t, examples, "age")
+  end
+  -- The best cut is the lowest one, and then the highest.
+  for _, odd_one in ipairs({ -7.5, 4.25 }) do
+    local examples = {}
+    for i, degrees in ipairs({ -1, 4.25, -3.5, -1, -7.5, 0.5 }) do
+      examples[i] = { degrees = degrees, class = degrees == odd_one and "stay" or "walk" }
     end
-    t.near(gains_of(sides).side, gains_of(examples).age, 1e-9, "These are the gains of the best cut and of yours.")
-    t.near(answer, (below + above) / 2, 1e-9, { mistakes = { ["the cut is not halfway between two values"] = below } })
+    check_cut(student, t, examples, "degrees")
   end
 end
 
@@ -263,7 +307,8 @@ local function hidden_rule(t)
   end
 end
 
-local function check_noise(student, t)
+---@return number accuracy The mean over three rules.
+local function accuracy_in_noise(student, t)
   local right = 0
   for _ = 1, 3 do
     local rule, examples = hidden_rule(t), random_examples(550, ATTRIBUTES, 1)
@@ -275,8 +320,14 @@ local function check_noise(student, t)
       right = right + (model:predict(examples[i]) == examples[i].class and 1 or 0)
     end
   end
+  return right / 750
+end
+
+local function check_noise(student, t)
   local tiers = { { at_least = 0.93, credit = 1 }, { at_least = 0.88, credit = 0.5 } }
-  t.tiers(right / 750, tiers, "Accuracy on new examples")
+  t.best_of(2, function()
+    return accuracy_in_noise(student, t)
+  end, tiers, "Accuracy on new examples")
 end
 
 return {
@@ -321,7 +372,7 @@ return {
         check_threshold(student, t, 9)
       end,
     },
-    { name = "noise", points = 2, check = check_noise },
+    { name = "noise", points = 2, work = 1e8, check = check_noise },
     -- BEGIN HIDDEN
     {
       name = "entropy, of other examples",
@@ -363,7 +414,7 @@ return {
         check_threshold(student, t, 50)
       end,
     },
-    { name = "noise, with other rules", points = 2, hidden = true, check = check_noise },
+    { name = "noise, with other rules", points = 2, hidden = true, work = 1e8, check = check_noise },
     -- END HIDDEN
   },
 }

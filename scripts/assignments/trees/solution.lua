@@ -7,8 +7,9 @@ local M = {}
 local function group_by(examples, name)
   local groups = {}
   for _, example in ipairs(examples) do
-    local group = groups[example[name]] or {}
-    groups[example[name]], group[#group + 1] = group, example
+    local value = example[name]
+    groups[value] = groups[value] or {}
+    table.insert(groups[value], example)
   end
   return groups
 end
@@ -87,7 +88,7 @@ end
 function M.threshold(examples, name)
   local values, best, best_gain = {}, 0, -math.huge
   for value in pairs(group_by(examples, name)) do
-    values[#values + 1] = value
+    table.insert(values, value)
   end
   table.sort(values)
   for i = 2, #values do

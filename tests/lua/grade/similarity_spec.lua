@@ -2,7 +2,7 @@ local files = require("moonlab.support.files")
 local helper = require("support.helper")
 local page = require("moonlab.grade.similarity.page")
 local similarity = require("moonlab.grade.similarity")
-local tokens = require("moonlab.grade.similarity.tokens")
+local tokens = require("moonlab.grade.tokens")
 
 local disguised = require("support.grading").disguised
 
