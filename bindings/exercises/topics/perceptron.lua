@@ -76,6 +76,9 @@ return function(random)
     table.move({ event.weights[1], event.weights[2], threshold }, 1, 3, 6, worked[i + 1])
     worked[i + 1][9] = event.kind == "update" and (example[3] == 1 and "add x, θ − 1" or "subtract x, θ + 1") or nil
   end
+  -- It is written with the weights of the last row as they stand, and not simplified.
+  local first, second = run.unit.weights[1], run.unit.weights[2]
+  local equation = ("%g x1 %s %g x2 = %g"):format(first, second < 0 and "-" or "+", math.abs(second), run.threshold)
   local ask = "The equation of the final boundary:"
   return {
     title = "The perceptron",
@@ -90,7 +93,7 @@ return function(random)
     key = {
       { header = table.move(HEADER, 1, #HEADER, 1, { [#HEADER + 1] = "update" }), rows = worked },
       { figure = picture(examples, run.unit) },
-      { ask = ask, answer = run.unit:equation() },
+      { ask = ask, answer = equation },
     },
   }
 end

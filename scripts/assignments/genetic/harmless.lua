@@ -9,5 +9,6 @@ return {
   { code = "local best = 1", slips = { "1 becomes 2" }, reason = "The search may start from any member." },
   { code = "fitnesses, 2,", slips = { "2 becomes 3" }, reason = "The third parent is not used." },
   { code = "POPULATION = 20", reason = "This step is judged by its result, which is still good enough." },
+  { code = "MOST_GENERATIONS = 150", reason = "The evaluations run out first." },
   { within = "M.evolve", reason = "This step is judged by its result, which is still good enough." },
 }

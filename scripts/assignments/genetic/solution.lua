@@ -102,6 +102,7 @@ function M.breed(population, fitnesses, rate)
 end
 
 local POPULATION = 20
+local MOST_GENERATIONS = 150
 
 ---Remembers each fitness, so that no evaluation is spent on genes that it has met before.
 ---@param problem table
@@ -114,8 +115,10 @@ function M.evolve(problem)
       population[i][gene] = math.random(0, 1)
     end
   end
+  local generation = 0
   while true do
     local fitnesses = {}
+    generation = generation + 1
     for i, genes in ipairs(population) do
       local key = table.concat(genes)
       if not known[key] then
@@ -123,7 +126,7 @@ function M.evolve(problem)
       end
       fitnesses[i] = known[key]
     end
-    if spent + POPULATION > problem.evaluations then
+    if spent + POPULATION > problem.evaluations or generation >= MOST_GENERATIONS then
       return population[fittest(fitnesses)]
     end
     population = M.breed(population, fitnesses, 1.5 / problem.length)
