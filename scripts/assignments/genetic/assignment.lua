@@ -244,7 +244,7 @@ local function check_breeding_rate(student, t)
   local genes = (CROWD - 1) * SHORT
   for _, rate in ipairs({ 0.1, 0.7, 0 }) do
     local flips = math.floor(breed_crowd(student, t, 0, rate) * CROWD * SHORT + 0.5)
-    local message = ("From parents with only zeros, at the rate %g, %d of %d genes are ones."):format(rate, flips, genes)
+    local message = ("From parents of zeros, at the rate %g, %d of %d genes are ones."):format(rate, flips, genes)
     t.ok(is_likely(flips, genes, rate), message, flips == 0 and "nothing is mutated")
   end
 end
@@ -265,7 +265,7 @@ local function check_parents(student, t)
       ["the tournaments have 4 contestants, not 3"] = 1 - 0.75 ^ 4,
     },
   })
-  local message = ("About 49%% of the children should mix a fit and an unfit parent, but %.0f%% do."):format(100 * mixed)
+  local message = ("About 49%% of children should mix a fit and an unfit parent, but %.0f%% do."):format(100 * mixed)
   t.ok(mixed > 0.4, message, mixed == 0 and "two different parents are never crossed")
 end
 
