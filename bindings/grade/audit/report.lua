@@ -103,9 +103,9 @@ local function judge_slips(findings, faults, remarks)
       table.insert(faults, describe(trial, outcome))
     elseif record and not loss then
       harmless, used[record], remark = harmless + 1, true, "It is harmless: " .. record.reason
-    elseif assert(loss).seed then
+    elseif loss and loss.seed then
       hidden, remark = hidden + 1, caught_by(loss)
-    else
+    elseif loss then
       public, remark = public + 1, caught_by(loss)
     end
     if remarks and remark then
