@@ -25,6 +25,14 @@ function Session:lookup(name)
   return rawget(_G, name)
 end
 
+---@param name string
+---@param value any
+function Session:declare(name, value)
+  self.locals[name] = function()
+    return value
+  end
+end
+
 ---@param readers table<string, function> For each name that may be a local, a function that gives it.
 function Session:keep(readers)
   for name, reader in next, readers do
@@ -32,12 +40,21 @@ function Session:keep(readers)
     if upvalue == name then
       self.locals[name] = reader
     elseif not upvalue then -- a <const> that the compiler folded away
-      local value = reader()
-      self.locals[name] = function()
-        return value
-      end
+      self:declare(name, reader())
     end
   end
+end
+
+---Nothing may follow a `return`, so code that ends with one, as a module does, is split before it.
+---@param code string
+---@return string statements
+---@return string ending
+local function split_at_return(code)
+  local statements, ending = code:match("^(.*\n)(return%f[^%w_].*)$")
+  if statements and load(statements, "=", "t") then
+    return statements, ending
+  end
+  return code .. "\n", ""
 end
 
 ---@param code string Known to compile.
@@ -54,10 +71,13 @@ function Session:wrap(code, chunk_name)
       readers[#readers + 1] = ("%s = function() return %s end"):format(name, name)
     end
   end
-  local opening = ("local %s = ... return function(...) %s\n"):format(table.concat(declared, ", "), code)
-  local keeping = code:find("local") and (";keep_locals_{ %s } end"):format(table.concat(readers, ", "))
-  -- Nothing may follow a `return`.
-  local outer = keeping and load(opening .. keeping, chunk_name, "t") or load(opening .. "end", chunk_name, "t")
+  local statements, ending = split_at_return(code)
+  local function compile_with(added)
+    local whole = "local %s = ... return function(...) %s%s%s\nend"
+    return load(whole:format(table.concat(declared, ", "), statements, added, ending), chunk_name, "t")
+  end
+  local keeping = code:find("local") and (";keep_locals_{ %s } "):format(table.concat(readers, ", "))
+  local outer = keeping and compile_with(keeping) or compile_with("")
   if not outer then
     return nil
   end

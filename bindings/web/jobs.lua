@@ -6,10 +6,28 @@ local kinds = require("moonlab.support.kinds")
 local repl = require("moonlab.cli.repl")
 local text = require("moonlab.support.text")
 
----@param problem any
----@return any
-local function handler(problem)
-  return explain.error(problem, 2)
+---Looking at a level of the stack takes as long as it is deep, so an endless recursion is not searched to its end.
+local MOST_LEVELS = 200
+
+---A chunk that fails never reaches the code that keeps its locals, so they are read from the stack.
+---@param session moonlab.Session
+---@param chunk function?
+local function keep_locals_of(session, chunk)
+  for level = 2, MOST_LEVELS do
+    local call = debug.getinfo(level, "f")
+    if not call then
+      return
+    elseif call.func == chunk then
+      for i = 1, math.maxinteger do
+        local name, value = debug.getlocal(level, i)
+        if not name then
+          return
+        elseif name:find("^[%a_]") then
+          session:declare(name, value)
+        end
+      end
+    end
+  end
 end
 
 ---@param session moonlab.Session
@@ -17,6 +35,16 @@ end
 ---@return table<string, fun(job: table): string>
 return function(session, serve)
   local M = {}
+
+  ---@type function? The script that runs.
+  local script
+
+  ---@param problem any
+  ---@return any
+  local function handler(problem)
+    keep_locals_of(session, script)
+    return explain.error(problem, 2)
+  end
 
   ---@param body function
   ---@return string outcome
@@ -34,12 +62,13 @@ return function(session, serve)
 
   ---A script's locals outlive it, so that the prompt can look at them.
   function M.script(job)
-    _G.arg = { [0] = job.path }
+    local arguments = job.arguments or {}
+    _G.arg = { [0] = job.path, table.unpack(arguments) }
     return attempt(function()
       local chunk = require("moonlab.support.scripts").load(job.path)
       explain.sources[job.path] = files.read(job.path)
-      chunk = session:wrap(explain.sources[job.path], "@" .. job.path) or chunk
-      chunk()
+      script = session:wrap(explain.sources[job.path], "@" .. job.path) or chunk
+      script(table.unpack(arguments))
     end)
   end
 
@@ -77,6 +106,9 @@ return function(session, serve)
 
   function M.command(job)
     local name, status = job.words[1], nil
+    if name:find("%.lua$") then
+      return M.script({ path = name, arguments = { table.unpack(job.words, 2) } })
+    end
     local outcome = attempt(function()
       if not require("moonlab.commands").commands()[name] then
         errors.raise('there is no command "%s". Try: moonlab help', name)

@@ -105,7 +105,7 @@ test("a link carries a script, which is shown and not run", async (t) => {
   const tab = await site.visit(t, hash);
   await tab.page.getByText("has not been run").waitFor();
   assert.equal(await tab.code(), code);
-  assert.match(await tab.enter('(io.open("shared/ran.txt")), #io.open("main.lua"):read("a") > 100'), /\nnil\ttrue$/);
+  assert.match(await tab.enter('(io.open("ran.txt")), #io.open("../main.lua"):read("a") > 100'), /\nnil\ttrue$/);
   await tab.page.click("#run");
   assert.match(await tab.settled(), /ciao è/);
   await tab.page.goto(site.url + hash.slice(0, -9));

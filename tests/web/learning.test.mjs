@@ -73,11 +73,17 @@ test("a handout is added, worked on, marked as natively, and handed in", async (
   const hidden = master("assignment.lua").matchAll(/BEGIN HIDDEN\n(.*?)-- END HIDDEN/gs);
   const secrets = [master("solution.lua").slice(-400), ...[...hidden].map((part) => part[1].trim())];
   assert.ok(secrets.length > 2 && secrets.some((secret) => /^seed = \d+/.test(secret)));
+  assert.deepEqual(Object.keys(published.files).sort(), ["assignment.lua", "brief.md", published.submission]);
+  for (const kind of ["variants", "mistakes"]) {
+    for (const name of readdirSync(join(here, "week1", kind))) secrets.push(master(`${kind}/${name}`).slice(0, 200));
+  }
   for (const secret of secrets) assert.ok(!everything.includes(secret), secret);
 
   const tab = await site.visit(t);
   await tab.page.getByRole("link", { name: published.title, exact: true }).click();
   await tab.button(`Edit ${published.submission}`).click();
+  const asInTheBrief = `moonlab grade assignment.lua ${published.submission} --question "A*"`;
+  assert.match(await tab.enter(asInTheBrief), /FAIL +0\/\d +A\*/);
   // The best mark would hide a difference, so one of the solution's functions is spoilt.
   const work = master("solution.lua").replace(
     /\nreturn (\w+)\n$/,

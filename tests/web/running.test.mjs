@@ -144,3 +144,30 @@ test("what needs processes runs serially or interpreted, or says so", async (t) 
     /sweep.* needs separate processes/,
   );
 });
+
+test("the prompt knows the variables of a script that fails, or that ends as a module does", async (t) => {
+  const tab = await site.visit(t);
+  assert.match(
+    await tab.run("local size = 6\nfor i = 1, 9 do\n  assert(i < 7, 'too far')\nend"),
+    /main.lua:3: too far/,
+  );
+  assert.match(await tab.enter("size * i"), /\n42$/);
+  await tab.run("local M = {}\nfunction M.double(n)\nreturn 2 * n\nend\nreturn M\n");
+  assert.match(await tab.enter("M.double(4)"), /\n8$/);
+});
+
+test("the prompt runs a script afresh, with arguments", async (t) => {
+  const tab = await site.visit(t);
+  await tab.run("assert(not ran) ran = true print(#arg, ...)");
+  assert.match(await tab.enter(`moonlab main.lua 8 "A* #1"  # a comment`), /\n2\t8\tA\* #1$/);
+});
+
+test("on a phone, stepping starts with its buttons in view", async (t) => {
+  const tab = await site.visit(t, "", { viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true });
+  await tab.run('plot.show(search.astar(search.load("romania"), { trace = true }))');
+  await tab.button("Step through").tap();
+  await tab.output.locator(".stepper img").evaluate((image) => image.decode());
+  await tab.page.evaluate("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))");
+  const [pane, next] = [await tab.output.boundingBox(), await tab.button("Next").boundingBox()];
+  assert.ok(next.y >= pane.y && next.y + next.height <= pane.y + pane.height, `Next is at ${next.y}`);
+});

@@ -15,7 +15,20 @@ const EXAMPLES_FOLDER = "examples";
 const MOST_FILE_CARDS = 20;
 const PLACE = /([^\s:"'()][^\n:"'()]*\.lua):(\d+)/g;
 
+/**
+ * @param {string} entry
+ * @returns {string[] | undefined} What follows `moonlab`, if it is a command. Quotes and # work as in a shell.
+ */
+function commandIn(entry) {
+  const line = /^moonlab +((?:[\p{L}\d]|--help|["'].*\.lua["']).*)$/u.exec(entry.trim())?.[1];
+  if (!line) return undefined;
+  const words = [...line.matchAll(/#.*|(?:"[^"]*"|'[^']*'|\S)+/g)].map(([word]) => word);
+  return words.filter((word) => !word.startsWith("#")).map((word) => word.replace(/(["'])(.*?)\1/g, "$2"));
+}
+
 export class Console {
+  /** The folder of the file in the editor, where the prompt works too. */
+  promptFolder = "";
   /** @type {(path: string, line: number, message: string) => void} */
   onError = () => {};
   /** @type {(path: string, line: number) => void} */
@@ -73,8 +86,8 @@ export class Console {
 
   /** @param {string} path */
   runScript(path) {
-    this.#startAfresh(folderOf(path));
-    return this.#run({ kind: "script", path: nameOf(path) }, `Running ${nameOf(path)}`);
+    this.#startAfresh();
+    return this.#run({ kind: "script", path: nameOf(path), folder: folderOf(path) }, `Running ${nameOf(path)}`);
   }
 
   /**
@@ -83,8 +96,8 @@ export class Console {
    * @param {string} [folder]
    */
   runCommand(words, doing, folder = "") {
-    this.#startAfresh(folder);
-    return this.#run({ kind: "command", words }, doing);
+    this.#startAfresh();
+    return this.#run({ kind: "command", words, folder }, doing);
   }
 
   /**
@@ -109,7 +122,7 @@ export class Console {
    */
   async runExample(example, above) {
     const isUnderWay = above.length > 0 && this.#runner.session.examples.has(above[0].name);
-    if (!isUnderWay || this.#runner.state !== "idle") this.#startAfresh("");
+    if (!isUnderWay || this.#runner.state !== "idle") this.#startAfresh();
     this.#output.clear();
     showPart("output");
     const done = this.#runner.session.examples;
@@ -121,11 +134,9 @@ export class Console {
     }
   }
 
-  /** @param {string} folder */
-  #startAfresh(folder) {
+  #startAfresh() {
     this.#typedAhead = [];
     this.#runner.reset();
-    this.#runner.session.folder = folder;
     this.#output.clear();
     showPart("output");
   }
@@ -137,7 +148,7 @@ export class Console {
   async #run(job, doing) {
     const [number, started] = [++this.#jobCount, performance.now()];
     this.#cards.clear();
-    this.#folder = job.folder ?? this.#runner.session.folder;
+    this.#folder = job.folder;
     this.#isQuiet = job.kind === "example" && job.quiet;
     this.#isForReading = job.kind === "example" || job.kind === "command";
     this.#output.scrollToEnd(this.#isForReading);
@@ -175,10 +186,12 @@ export class Console {
   async #runEntry(code) {
     const echo = element("div", { className: "echo" }, coloured(code));
     this.#output.add(echo);
-    const words = /^moonlab +([a-z][\w ./-]*|--help)$/.exec(code.trim())?.[1].split(/ +/);
-    if ((await this.#run(words ? { kind: "command", words } : { kind: "entry", code }, "Running")) !== "unfinished") {
-      return this.#prompt.remember(code);
-    }
+    const [words, folder] = [commandIn(code), this.promptFolder];
+    // A script starts afresh, as it does with Run, so that it requires each file as it is now.
+    if (words?.[0].endsWith(".lua")) this.#runner.reset();
+    /** @type {Job} */
+    const job = words ? { kind: "command", words, folder } : { kind: "entry", code, folder };
+    if ((await this.#run(job, "Running")) !== "unfinished") return this.#prompt.remember(code);
     echo.remove();
     const more = this.#typedAhead.shift();
     if (more === undefined) this.#prompt.giveBack(code);

@@ -6,7 +6,7 @@ import { Editor } from "./editor.js";
 import { Files } from "./files.js";
 import { Guide } from "./guide.js";
 import { setUpLayout, showPart } from "./layout.js";
-import { endingOf, nameOf } from "./paths.js";
+import { endingOf, folderOf, nameOf } from "./paths.js";
 import { Runner } from "./runner.js";
 import { readLink } from "./share.js";
 import { Store } from "./store.js";
@@ -69,6 +69,7 @@ async function offerMarking(path) {
 function start() {
   files.onShow = (path) => {
     byId("shared").hidden = true;
+    console.promptFolder = folderOf(path);
     offerMarking(path);
   };
   console.onError = (path, line, message) => path === editor.path && editor.markError(line, message);

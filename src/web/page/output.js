@@ -28,7 +28,8 @@ export class Output {
       if (pane.scrollTop > (this.#readFrom ?? Infinity) + 1) this.#readFrom = pane.scrollTop;
       lastTop = pane.scrollTop;
     });
-    pane.addEventListener("load", () => this.#follow(), true);
+    // A step's picture loads under the reader's eyes, and must not move the buttons away.
+    pane.addEventListener("load", ({ target }) => Object(target).closest(".stepper") || this.#follow(), true);
     new ResizeObserver(() => this.#follow()).observe(pane);
   }
 

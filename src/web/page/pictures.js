@@ -156,7 +156,7 @@ export function pictureCard(svg, title, askForSteps) {
     if (!page) return step.replaceWith("Run it again to see its steps.");
     const stepping = fileCard("steps.html", bytesOf(page), { title });
     card.replaceWith(stepping);
-    stepping.scrollIntoView({ block: "nearest" });
+    stepping.scrollIntoView({ block: "start" });
     /** @type {HTMLElement | null} */ (stepping.querySelector(".accent"))?.focus({ preventScroll: true });
   };
   const step = button("Step through", stepThrough, { icon: "steps", style: "accent" });

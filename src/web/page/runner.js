@@ -55,8 +55,7 @@ export class Runner {
    */
   run(job, columns) {
     if (this.state !== "idle") this.reset();
-    const session = this.session;
-    session.send({ kind: "job", job: { folder: session.folder, ...job }, columns }, this.#store);
+    this.session.send({ kind: "job", job, columns }, this.#store);
     this.#setState("busy");
     return new Promise((resolve) => (this.#resolve = resolve));
   }

@@ -7,8 +7,6 @@
 export class Session {
   /** @type {(report: Report) => void} */
   onReport = () => {};
-  /** The folder of the latest script, where the prompt works too. */
-  folder = "";
   /** @type {Set<string>} The manual's examples that have run here. */
   examples = new Set();
   ended = false;

@@ -1,7 +1,7 @@
 // What the page and its workers say to each other. bindings/web/init.lua carries out the jobs and the queries.
 
 /** `folder` is where the job works, among the student's files. */
-export type Job = { folder?: string } & (
+export type Job = { folder: string } & (
   | { kind: "script"; path: string }
   | { kind: "entry"; code: string }
   | { kind: "example"; code: string; name: string; quiet: boolean }

@@ -86,7 +86,7 @@ async function start(module) {
   return (order) => {
     if (order.kind === "files") return disk.receive(order.files);
     if (order.kind === "job") {
-      disk.enter(order.job.folder ?? "");
+      disk.enter(order.job.folder);
       columns = order.columns;
     }
     /** @type {Report} */
