@@ -40,6 +40,22 @@ local function find(d, method, column)
   return type(column) == "string" and native.find(d, column) or columns.find(caller, d.columns, column)
 end
 
+---For reading one column, which need not wait for all that was derived to be put together.
+---@param d moonlab.Dataset
+---@param method string
+---@param column string|integer
+---@return moonlab.Dataset holder
+---@return integer place
+local function holder_of(d, method, column)
+  if native.is_dataset(d) and type(column) == "string" then
+    local holder, place = native.holder(d, column)
+    if holder then
+      return holder, place
+    end
+  end
+  return d, find(d, method, column)
+end
+
 ---@param count integer
 ---@return integer[]
 local function up_to(count)
@@ -90,21 +106,21 @@ end
 ---@param column string|integer
 ---@return any[]
 function Dataset:column(column)
-  return native.column(self, find(self, "column", column))
+  return native.column(holder_of(self, "column", column))
 end
 
 ---What a column holds.
 ---@param column string|integer
 ---@return "number"|"category"|"pixel"
 function Dataset:type(column)
-  return native.type(self, find(self, "type", column))
+  return native.type(holder_of(self, "type", column))
 end
 
 ---The values of a category, in the order first seen. A part of a dataset keeps all of them.
 ---@param column string|integer
 ---@return any[]? levels Nil for a column of numbers.
 function Dataset:levels(column)
-  return native.heading(self, find(self, "levels", column)).levels
+  return native.heading(holder_of(self, "levels", column)).levels
 end
 
 ---The file of each row, below the folder that images or sounds were read from. A row has it as `file`.

@@ -24,20 +24,13 @@ local function refuse_name(visit, name)
   end
 end
 
----@param d moonlab.Dataset
----@param name any
----@return integer?
-local function place_of(d, name)
-  return type(name) == "string" and native.find(d, name) or nil
-end
-
 ---Plain tables, which the function may keep or pass on. Their metatable lists the columns, as a model expects.
 ---@param visit moonlab.data.Visit
 ---@return fun(d: moonlab.Dataset, number: integer): table
 local function whole_rows(visit)
   local metatable = visit.d.columns --[[@as table]]
   function metatable.__index(_, name)
-    if place_of(visit.d, name) then
+    if type(name) == "string" and native.find(visit.d, name) then
       visit.missing = name
     else
       refuse_name(visit, name)
@@ -53,9 +46,12 @@ end
 ---@param visit moonlab.data.Visit
 ---@return fun(): table
 local function lazy_rows(visit)
-  local d, places = visit.d, {}
+  local d, holders, places = visit.d, {}, {}
   local function fetch(_, name)
-    local place = places[name] or place_of(d, name)
+    if not places[name] and type(name) == "string" then
+      holders[name], places[name] = native.holder(d, name)
+    end
+    local place = places[name]
     if not place then
       local file = native.row(d, visit.number)[name]
       if file == nil then
@@ -63,8 +59,7 @@ local function lazy_rows(visit)
       end
       return file
     end
-    places[name] = place
-    local value = native.cell(d, visit.number, place)
+    local value = native.cell(holders[name], visit.number, place)
     if value == nil then
       visit.missing = name
     end

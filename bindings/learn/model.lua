@@ -22,7 +22,7 @@ local SHARED = {
   end,
   fields = function(model)
     local parts = options.merge(model._parts)
-    parts.threads = nil
+    parts.threads, parts.sums = nil, nil
     return { encoder = model.encoder:fields(), parts = parts }, parts.coded and 2 or 1
   end,
 }
@@ -47,11 +47,13 @@ function M.define(kind)
     if kind.describe then
       kind.describe(model, parts)
     end
+    parts.sums = native.sums(encoder, nil, parts)
     return model
   end
   -- The engine checks the parts at each prediction, so one trial shows any damage. So does one report.
   local function restore(fields)
     local encoder = encoding.restore_encoder(fields.encoder)
+    fields.parts.sums = nil
     native.predict(encoder, {}, fields.parts)
     local model = new(encoder, fields.parts)
     return kind.report(model) and model

@@ -92,6 +92,39 @@ static inline double known_or_missing(const ml_encoder *encoder, size_t f, doubl
     return NAN;
 }
 
+/* The first feature that does not precede this one, by binary search. */
+static uint32_t place_of(const ml_encoder *encoder, size_t input, int32_t level)
+{
+    ml_feature wanted = {.input = (uint32_t)input, .level = level};
+    size_t low = 0, high = encoder->width;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (ml_feature_precedes(&encoder->features[middle], &wanted))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return (uint32_t)low;
+}
+
+ml_active_features ml_encode_input(const ml_encoder *encoder, size_t input, double value)
+{
+    const ml_feature *features = encoder->features;
+    uint32_t first = place_of(encoder, input, -1);
+    if (first == encoder->width || features[first].input != input)
+        return (ml_active_features){0};
+    if (features[first].level < 0)
+        return (ml_active_features){first, 1, encode(&features[first], value)};
+    uint32_t end = place_of(encoder, input + 1, -1), baseline = features[first].baseline;
+    if (value >= 0) {
+        uint32_t place = place_of(encoder, input, (int32_t)value);
+        if (place < end && features[place].level == value)
+            return (ml_active_features){place, 1, 1};
+    }
+    bool is_missing = isnan(value) || (baseline && value != baseline - 1);
+    return is_missing ? (ml_active_features){first, end - first, NAN} : (ml_active_features){0};
+}
+
 static bool copies_pixels(const ml_encoder *encoder, const ml_match *match)
 {
     return match->images && encoder->width == match->schema->input_count;

@@ -19,7 +19,7 @@ typedef struct {
 /* Start from {.alloc = alloc}. */
 typedef struct {
     ml_alloc *alloc;
-    ml_feature *features; /* in the order of the inputs */
+    ml_feature *features; /* in the order of the inputs, and then of their levels */
     size_t width;
 } ml_encoder;
 
@@ -38,6 +38,27 @@ void ml_encode_rows_floats(const ml_encoder *encoder, const ml_match *match, con
                            size_t first, size_t count, float *out);
 void ml_encode_rows_doubles(const ml_encoder *encoder, const ml_match *match, const uint32_t *rows,
                             size_t first, size_t count, double *out);
+
+/* The features of one input that may not be 0: none, or one that is `value`, or, when `value` is
+ * NaN, all the levels of a category, each of which is then its `fill`. */
+typedef struct {
+    uint32_t first, count;
+    double value;
+} ml_active_features;
+
+/* Finds them without going through the input's other levels. */
+ml_active_features ml_encode_input(const ml_encoder *encoder, size_t input, double value);
+
+/* Whether there are so many levels that ml_encode_input is the quicker way to read a row. */
+static inline bool ml_encoder_is_sparse(const ml_encoder *encoder, const ml_schema *schema)
+{
+    return encoder->width > 16 * (schema->input_count + 2);
+}
+
+static inline bool ml_feature_precedes(const ml_feature *a, const ml_feature *b)
+{
+    return a->input < b->input || (a->input == b->input && a->level < b->level);
+}
 
 void ml_encoder_free(ml_encoder *encoder);
 

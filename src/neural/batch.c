@@ -308,6 +308,27 @@ ml_tally ml_batch_run(ml_batch *batch, const ml_examples *examples, const uint32
     return total;
 }
 
+bool ml_batch_takes_sparse(const ml_batch *batch)
+{
+    return batch->net->layers[0].kind == &ml_dense_layer && batch->steps == 1;
+}
+
+void ml_batch_predict_sparse(ml_batch *batch, const ml_sparse_inputs *row)
+{
+    batch->count = 1;
+    batch->purpose = ML_PREDICT;
+    unsigned mode = ml_flush_denormals();
+    for (size_t i = 0; i < batch->net->layer_count; i++) {
+        ml_pass pass = pass_of(batch, i, (shard){.rows = 1});
+        if (i == 0)
+            ml_dense_forward_sparse(&pass, row);
+        else
+            pass.layer->kind->forward(&pass);
+        ml_activate(activation_of(batch, i), pass.out, places_in(&pass), pass.layer->out.channels);
+    }
+    ml_restore_denormals(mode);
+}
+
 const float *ml_batch_values(const ml_batch *batch, size_t layer)
 {
     return batch->stages[layer].values.floats;

@@ -35,6 +35,11 @@ ml_batch_plan ml_batch_plan_of(const ml_batch *batch);
 ml_tally ml_batch_run(ml_batch *batch, const ml_examples *examples, const uint32_t *rows,
                       size_t count, ml_purpose purpose, uint64_t noise);
 
+/* Whether the net begins with a layer that can skip the inputs that are 0. */
+bool ml_batch_takes_sparse(const ml_batch *batch);
+/* For such a net: as ml_batch_run with ML_PREDICT, on one example. */
+void ml_batch_predict_sparse(ml_batch *batch, const ml_sparse_inputs *row);
+
 /* Lends [rows][steps][outputs] of the last run. */
 const float *ml_batch_outputs(const ml_batch *batch);
 

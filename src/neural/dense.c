@@ -29,6 +29,14 @@ static void forward(const ml_pass *pass)
              pass->in, pass->rows * pass->steps * inputs);
 }
 
+void ml_dense_forward_sparse(const ml_pass *pass, const ml_sparse_inputs *row)
+{
+    size_t inputs = pass->layer->depth, units = pass->layer->columns;
+    ml_multiply_sparse_row(&(ml_product){1, units, inputs, .right = pass->weights, units,
+                                         .start = pass->weights + inputs * units, .out = pass->out},
+                           row);
+}
+
 void ml_dense_gradient(const ml_pass *pass, size_t first, size_t count, float *out)
 {
     size_t inputs = pass->layer->depth, units = pass->layer->columns;

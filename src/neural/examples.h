@@ -16,6 +16,13 @@ struct ml_examples {
                   float *inputs, float *targets);
 };
 
+/* One example's inputs, of which all but these are 0. */
+typedef struct {
+    size_t count;
+    uint32_t *places; /* ascending */
+    float *values;
+} ml_sparse_inputs;
+
 /* Examples that stand in two arrays, which the caller keeps. */
 typedef struct {
     ml_examples examples;

@@ -1,6 +1,7 @@
 /* What each kind of layer provides. */
 #ifndef ML_NEURAL_LAYER_H
 #define ML_NEURAL_LAYER_H
+#include "neural/examples.h"
 #include "neural/net.h"
 
 /* One layer's work on some rows of a batch. Values are [rows][steps][the layer's shape]. */
@@ -52,6 +53,9 @@ static inline size_t ml_symbol_at(float input, size_t symbols)
 
 /* Sets the height and width of `out`, for a layer that slides a window. */
 ml_status ml_slide_window(ml_layer *layer, ml_error *error);
+
+/* A dense layer's `forward` for one row, which is given in place of `in`. */
+void ml_dense_forward_sparse(const ml_pass *pass, const ml_sparse_inputs *row);
 
 /* Rows `first` to `first + count - 1` of a dense layer's gradient. Row `depth` is the biases'. */
 void ml_dense_gradient(const ml_pass *pass, size_t first, size_t count, float *out);

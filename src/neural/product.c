@@ -207,6 +207,11 @@ ML_INLINE size_t block_size(size_t total, size_t most)
     return blocks == 1 ? total : (total + blocks - 1) / blocks;
 }
 
+size_t ml_block_depth(size_t depth)
+{
+    return block_size(depth, BLOCK_DEPTH);
+}
+
 ML_VECTORISED void ml_multiply(const ml_product *p)
 {
     if (p->rows * p->columns * p->depth <= TINY_PRODUCT && !p->packed) {

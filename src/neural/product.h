@@ -27,6 +27,9 @@ typedef struct {
 
 void ml_multiply(const ml_product *product);
 
+/* ml_multiply adds up blocks of this depth apart, and then adds each to the result. */
+size_t ml_block_depth(size_t depth);
+
 /* Lays out a right matrix in the order in which it is read, for one that serves many products.
  * `out` has room for ml_packed_size floats. */
 void ml_pack(const float *right, size_t step, size_t depth, size_t columns, float *out);

@@ -145,3 +145,26 @@ void ml_multiply_sparse(const ml_product *product, float density)
     rest.out += columns;
     ml_multiply(&rest);
 }
+
+/* Whole panels keep one running sum, and the other columns are added up by blocks of the depth. */
+ML_INLINE void multiply_group(const ml_product *p, const ml_sparse_inputs *row, size_t column,
+                              size_t lanes, size_t block_depth)
+{
+    bool in_panel = column < p->columns / PANEL * PANEL;
+    ml_lanes total = ml_load(p->start + column, lanes);
+    for (size_t i = 0; i < row->count;) {
+        size_t end = in_panel ? p->depth : (row->places[i] / block_depth + 1) * block_depth;
+        ml_lanes sum = in_panel ? total : (ml_lanes){0};
+        for (; i < row->count && row->places[i] < end; i++)
+            sum +=
+                ml_load(p->right + row->places[i] * p->right_step + column, lanes) * row->values[i];
+        total = in_panel ? sum : total + sum;
+    }
+    ML_STORE_FIRST(p->out + column, lanes, total);
+}
+
+ML_VECTORISED void ml_multiply_sparse_row(const ml_product *product, const ml_sparse_inputs *row)
+{
+    size_t block_depth = ml_block_depth(product->depth);
+    ML_EACH_GROUP(j, n, product->columns, multiply_group(product, row, j, n, block_depth));
+}

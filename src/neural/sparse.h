@@ -1,6 +1,7 @@
 /* Products whose left matrix is mostly zeroes, as dark pixels and the outputs of relu are. */
 #ifndef ML_NEURAL_SPARSE_H
 #define ML_NEURAL_SPARSE_H
+#include "neural/examples.h"
 #include "neural/product.h"
 
 enum { ML_MASK_BITS = 64 };
@@ -15,5 +16,9 @@ void ml_mask_columns(const float *values, size_t step, size_t depth, size_t colu
 /* As ml_multiply, but skips the zeroes of `left` where that is faster.
  * `left` has no tables of offsets, and one of its steps is 1. */
 void ml_multiply_sparse(const ml_product *product, float density);
+
+/* The same for one row with a `start`, which is given in place of `left`. It adds in the same
+ * order, so it rounds alike. */
+void ml_multiply_sparse_row(const ml_product *product, const ml_sparse_inputs *row);
 
 #endif

@@ -29,8 +29,10 @@ struct ml_grower {
 
     /* The node in hand. Its candidates are those of splits[0 .. wanted); `tried` have been. */
     ml_visit visit;
-    double *summary;  /* [2][width]: whole, and then its entries' values for a trace */
-    int64_t *indexes; /* of those entries */
+    ml_tree_entry *entries; /* its summary */
+    size_t entry_count;
+    double *values;   /* of those entries, for a trace */
+    int64_t *indexes; /* likewise */
     ml_node_rows rows;
     ml_split *splits;
     size_t tried, wanted;
@@ -58,9 +60,10 @@ ml_status ml_grower_new(ml_alloc *alloc, const ml_tree_ground *ground, ml_pool *
     for (size_t i = 0; i < threads; i++)
         grower->scratch[i].alloc = alloc;
     grower->splits = ml_calloc(alloc, ground->shape->columns, sizeof *grower->splits);
-    grower->summary = ml_malloc(alloc, 2 * ml_tree_width(ground->shape), sizeof *grower->summary);
+    grower->entries = ml_malloc(alloc, ml_tree_width(ground->shape), sizeof *grower->entries);
+    grower->values = ml_malloc(alloc, ml_tree_width(ground->shape), sizeof *grower->values);
     grower->indexes = ml_malloc(alloc, ml_tree_width(ground->shape), sizeof *grower->indexes);
-    if (!grower->splits || !grower->summary || !grower->indexes)
+    if (!grower->splits || !grower->entries || !grower->values || !grower->indexes)
         return ML_NO_MEMORY;
     return ml_node_rows_new(alloc, ground, &grower->rows);
 }
@@ -171,17 +174,15 @@ static void draw_columns(ml_grower *grower)
     }
 }
 
-static const char *reason_to_stop(const ml_grower *grower, double weight, const double *summary)
+static const char *reason_to_stop(const ml_grower *grower, double weight)
 {
     const ml_tree_ground *ground = grower->ground;
-    size_t present = 0;
-    for (size_t c = 0; c < ground->shape->classes; c++)
-        present += summary[c] > 0;
     if (weight == 0)
         return "empty";
     if (grower->model)
         return NULL;
-    if (ground->shape->classes ? present == 1 : summary[ML_TREE_DEVIATION] == 0)
+    if (ground->shape->classes ? grower->entry_count == 1
+                               : grower->entries[ML_TREE_DEVIATION].value == 0)
         return "pure";
     if (grower->visit.depth >= ground->settings.depth)
         return "depth";
@@ -200,7 +201,7 @@ static ml_status report_node(const ml_grower *grower)
     size_t node = grower->visit.node, count = grower->tree->nodes[node].entry_count;
     const ml_tree_entry *entries = ml_tree_entries(grower->tree, node);
     int64_t *indexes = grower->indexes;
-    double *values = grower->summary + ml_tree_width(grower->ground->shape);
+    double *values = grower->values;
     for (size_t i = 0; i < count; i++) {
         indexes[i] = entries[i].index;
         values[i] = entries[i].value;
@@ -220,19 +221,18 @@ static ml_status open_node(ml_grower *grower, int64_t *work)
         return follow_path(grower);
     if (grower->model)
         visit->node = 0;
-    double *summary = grower->summary;
-    double weight = grower->tree->nodes[visit->node].weight =
-        ml_router_summarise(&grower->router, visit, ground->shape->classes, summary);
-    ML_TRY(ml_tree_set_summary(grower->tree, visit->node, summary));
+    double weight = grower->tree->nodes[visit->node].weight = ml_router_entries(
+        &grower->router, visit, ground->shape->classes, grower->entries, &grower->entry_count);
+    ML_TRY(ml_tree_set_entries(grower->tree, visit->node, grower->entries, grower->entry_count));
     if (grower->trace)
         ML_TRY(report_node(grower));
-    const char *reason = reason_to_stop(grower, weight, summary);
+    const char *reason = reason_to_stop(grower, weight);
     if (reason)
         return make_leaf(grower, reason);
     grower->bar = 0;
     draw_columns(grower);
     ML_TRY(ml_node_rows_load(grower->alloc, ground, grower->router.samples + visit->start,
-                             visit->count, summary, &grower->rows));
+                             visit->count, grower->entries, grower->entry_count, &grower->rows));
     return ml_focus_on(&grower->focus, visit->depth, &grower->rows);
 }
 
@@ -387,7 +387,8 @@ void ml_grower_free(ml_grower *grower)
     ml_focus_free(&grower->focus);
     ml_node_rows_free(grower->alloc, &grower->rows);
     ml_free(grower->alloc, grower->splits);
-    ml_free(grower->alloc, grower->summary);
+    ml_free(grower->alloc, grower->entries);
+    ml_free(grower->alloc, grower->values);
     ml_free(grower->alloc, grower->indexes);
     ml_free(grower->alloc, grower->path);
     ml_free(grower->alloc, grower);

@@ -14,13 +14,13 @@ ml_status ml_node_rows_new(ml_alloc *alloc, const ml_tree_ground *ground, ml_nod
 }
 
 static void load_labels(ml_node_rows *node, const ml_tree_ground *ground, const ml_sample *samples,
-                        const double *summary)
+                        const ml_tree_entry *entries, size_t entry_count)
 {
     uint16_t label_of[ML_TREE_MOST_CLASSES];
-    for (size_t c = 0; c < ground->shape->classes; c++) {
-        label_of[c] = (uint16_t)node->classes;
-        if (summary[c] > 0)
-            node->totals[node->classes++] = 0;
+    node->classes = entry_count;
+    for (size_t label = 0; label < entry_count; label++) {
+        label_of[entries[label].index] = (uint16_t)label;
+        node->totals[label] = 0;
     }
     for (uint32_t i = 0; i < node->count; i++) {
         uint32_t label = label_of[ground->examples->labels[samples[i].row]];
@@ -39,9 +39,9 @@ static void load_labels(ml_node_rows *node, const ml_tree_ground *ground, const 
 }
 
 static void load_targets(ml_node_rows *node, const double *targets, const ml_sample *samples,
-                         const double *moments)
+                         const ml_tree_entry *moments)
 {
-    double mean = moments[ML_TREE_MEAN], deviation = moments[ML_TREE_DEVIATION];
+    double mean = moments[ML_TREE_MEAN].value, deviation = moments[ML_TREE_DEVIATION].value;
     for (uint32_t i = 0; i < node->count; i++) {
         double half_off = targets[samples[i].row] / 2 - mean / 2; /* the whole may overflow */
         double standard = deviation > 0 ? half_off / deviation * 2 : 0;
@@ -54,7 +54,8 @@ static void load_targets(ml_node_rows *node, const double *targets, const ml_sam
 }
 
 ml_status ml_node_rows_load(ml_alloc *alloc, const ml_tree_ground *ground, const ml_sample *samples,
-                            size_t count, const double *summary, ml_node_rows *node)
+                            size_t count, const ml_tree_entry *entries, size_t entry_count,
+                            ml_node_rows *node)
 {
     int64_t any_bits = 0;
     for (size_t i = 0; i < count; i++) {
@@ -72,9 +73,9 @@ ml_status ml_node_rows_load(ml_alloc *alloc, const ml_tree_ground *ground, const
     if (!node->packed)
         ML_TRY(ML_RESERVE(alloc, node->outcomes, node->outcomes_capacity, count));
     if (ground->shape->classes)
-        load_labels(node, ground, samples, summary);
+        load_labels(node, ground, samples, entries, entry_count);
     else
-        load_targets(node, ground->examples->targets, samples, summary);
+        load_targets(node, ground->examples->targets, samples, entries);
     return ML_OK;
 }
 

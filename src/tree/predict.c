@@ -17,12 +17,21 @@ typedef struct {
     const ml_trace *trace;
     frame *frames;
     double scale; /* of each tree's answer, so that a sum of huge numbers stays finite */
+    bool picks_class;
 } walker;
 
-/* A row's sums are those of each class or of the number, and then the trees that had a say. */
-static size_t sums_per_row(const ml_tree *tree)
+/* When each row ends at one node of one tree, that node's class needs no sum for every class. */
+static bool picks_class(const ml_prediction *self)
 {
-    return ML_MAX(tree->shape->classes, 1) + 1;
+    return self->trees->shape->classes && self->tree_count == 1 && !self->trees->share_missing &&
+           !self->probabilities;
+}
+
+/* A row's sums are those of each class, or the number or the class that was picked, and then the
+ * trees that had a say. */
+static size_t sums_per_row(const ml_prediction *self)
+{
+    return (picks_class(self) ? 1 : ML_MAX(self->trees->shape->classes, 1)) + 1;
 }
 
 static uint32_t heaviest_child(const ml_tree *tree, const ml_tree_node *node)
@@ -45,7 +54,9 @@ static ml_status end_at(const walker *w, uint32_t node, double share, double *su
     size_t speaker = ml_tree_speaker(w->tree, node);
     const ml_tree_node *speaking = &w->tree->nodes[speaker];
     const ml_tree_entry *entries = ml_tree_entries(w->tree, speaker);
-    if (w->tree->shape->classes) {
+    if (w->picks_class) {
+        sums[0] = (double)ml_tree_node_majority(w->tree, speaker);
+    } else if (w->tree->shape->classes) {
         for (size_t i = 0; i < speaking->entry_count; i++)
             sums[entries[i].index] += share * w->scale * (entries[i].value / speaking->weight);
     } else {
@@ -136,11 +147,15 @@ static double tree_scale(const ml_prediction *self)
 static void walk_chunk(void *user, size_t chunk, int worker)
 {
     ml_prediction *self = user;
-    size_t rows = self->examples->rows, width = sums_per_row(self->trees);
+    size_t rows = self->examples->rows, width = sums_per_row(self);
     size_t first = self->done + chunk * self->chunk_rows;
     size_t end = ML_MIN(first + self->chunk_rows, rows);
-    walker w = {NULL, self->examples->columns, self->trace,
-                self->frames + (size_t)worker * self->frames_each, tree_scale(self)};
+    walker w = {NULL,
+                self->examples->columns,
+                self->trace,
+                self->frames + (size_t)worker * self->frames_each,
+                tree_scale(self),
+                picks_class(self)};
     for (size_t t = self->next_tree; t < self->next_tree + self->round_trees; t++) {
         const uint8_t *bag = self->bags ? self->bags + t * ((rows + 7) / 8) : NULL;
         w.tree = &self->trees[t];
@@ -165,12 +180,14 @@ static void walk_chunk(void *user, size_t chunk, int worker)
 
 static void finish_rows(ml_prediction *self, size_t count)
 {
-    size_t classes = self->trees->shape->classes, width = sums_per_row(self->trees);
+    size_t classes = self->trees->shape->classes, width = sums_per_row(self);
     double scale = tree_scale(self);
     for (size_t i = 0; i < count; i++, self->done++) {
         double *sums = self->sums + i * width, voices = sums[width - 1] * scale;
         if (voices == 0)
             self->predictions[self->done] = NAN;
+        else if (picks_class(self))
+            self->predictions[self->done] = sums[0];
         else
             self->predictions[self->done] =
                 classes ? (double)ml_tree_majority(sums, classes) : sums[0] / voices;
@@ -182,7 +199,7 @@ static void finish_rows(ml_prediction *self, size_t count)
 
 static ml_status prepare(ml_prediction *self)
 {
-    size_t threads = (size_t)ml_pool_threads(self->pool), width = sums_per_row(self->trees);
+    size_t threads = (size_t)ml_pool_threads(self->pool), width = sums_per_row(self);
     size_t longest_walk = 1;
     for (size_t t = 0; t < self->tree_count; t++) {
         const ml_tree *tree = &self->trees[t];

@@ -1,6 +1,10 @@
 #include "tree/router.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+/* With more classes than this for each row, sorting the rows' classes beats a look at them all. */
+enum { CLASSES_PER_ROW = 32 };
 
 ml_status ml_router_push(ml_router *router, ml_visit visit)
 {
@@ -194,6 +198,47 @@ double ml_router_summarise(const ml_router *router, const ml_visit *visit, size_
     for (size_t c = 0; c < classes; c++)
         total += summary[c] = ml_weight_in_rows(weights[c]);
     return total;
+}
+
+static int compare_entries(const void *first, const void *second)
+{
+    const ml_tree_entry *a = first, *b = second;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+/* Touches only the weights of the classes that occur. */
+static double count_few_rows(const ml_router *router, const ml_visit *visit, ml_tree_entry *entries,
+                             size_t *count)
+{
+    const ml_sample *samples = router->samples + visit->start;
+    int64_t weights[ML_TREE_MOST_CLASSES];
+    for (size_t i = 0; i < visit->count; i++)
+        weights[router->examples->labels[samples[i].row]] = 0;
+    for (size_t i = 0; i < visit->count; i++) {
+        uint32_t label = (uint32_t)router->examples->labels[samples[i].row];
+        if (weights[label] == 0 && samples[i].weight > 0)
+            entries[(*count)++].index = label;
+        weights[label] += samples[i].weight;
+    }
+    qsort(entries, *count, sizeof *entries, compare_entries);
+    double total = 0;
+    for (size_t i = 0; i < *count; i++)
+        total += entries[i].value = ml_weight_in_rows(weights[entries[i].index]);
+    return total;
+}
+
+double ml_router_entries(const ml_router *router, const ml_visit *visit, size_t classes,
+                         ml_tree_entry *entries, size_t *count)
+{
+    *count = 0;
+    if (classes > CLASSES_PER_ROW * visit->count)
+        return count_few_rows(router, visit, entries, count);
+    double summary[ML_TREE_MOST_CLASSES];
+    double weight = ml_router_summarise(router, visit, classes, summary);
+    for (uint32_t i = 0; i < (classes ? classes : ML_TREE_MOMENTS); i++)
+        if (!classes || summary[i] != 0)
+            entries[(*count)++] = (ml_tree_entry){i, summary[i]};
+    return weight;
 }
 
 void ml_router_free(ml_router *router)

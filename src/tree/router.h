@@ -58,6 +58,11 @@ ml_status ml_router_divide(ml_router *router, const ml_tree *tree, const ml_visi
 double ml_router_summarise(const ml_router *router, const ml_visit *visit, size_t classes,
                            double *summary);
 
+/* The same as a node's entries, at a cost that does not grow with the classes that are absent.
+ * `entries` has room for ml_tree_width of them, and `*count` is set to how many there are. */
+double ml_router_entries(const ml_router *router, const ml_visit *visit, size_t classes,
+                         ml_tree_entry *entries, size_t *count);
+
 void ml_router_free(ml_router *router);
 
 #endif

@@ -49,7 +49,8 @@ typedef struct {
 /* `node` starts zeroed. */
 ml_status ml_node_rows_new(ml_alloc *alloc, const ml_tree_ground *ground, ml_node_rows *node);
 ml_status ml_node_rows_load(ml_alloc *alloc, const ml_tree_ground *ground, const ml_sample *samples,
-                            size_t count, const double *summary, ml_node_rows *node);
+                            size_t count, const ml_tree_entry *entries, size_t entry_count,
+                            ml_node_rows *node);
 void ml_node_rows_free(ml_alloc *alloc, ml_node_rows *node);
 
 static inline ml_outcome ml_outcome_of(const ml_node_rows *node, bool packed, uint32_t payload)

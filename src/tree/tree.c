@@ -144,6 +144,16 @@ size_t ml_tree_majority(const double *weights, size_t count)
     return best;
 }
 
+size_t ml_tree_node_majority(const ml_tree *tree, size_t node)
+{
+    const ml_tree_entry *entries = ml_tree_entries(tree, node);
+    size_t best = 0, count = tree->nodes[node].entry_count;
+    for (size_t i = 1; i < count; i++)
+        if (entries[i].value > entries[best].value * (1 + ROUNDING))
+            best = i;
+    return count > 0 ? entries[best].index : 0;
+}
+
 /* A deviation is measured in `unit`s. */
 static double impurity_in(const ml_tree *tree, size_t node, ml_tree_criterion criterion,
                           double unit)

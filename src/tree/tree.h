@@ -95,6 +95,9 @@ size_t ml_tree_speaker(const ml_tree *tree, size_t node);
 /* The index of the largest; among those that differ only by rounding, the first. */
 size_t ml_tree_majority(const double *weights, size_t count);
 
+/* The same among the classes of a node that has rows. */
+size_t ml_tree_node_majority(const ml_tree *tree, size_t node);
+
 /* Of a node's rows: bits, Gini's index or the variance. */
 double ml_tree_impurity(const ml_tree *tree, size_t node, ml_tree_criterion criterion);
 /* How much lower it is in the node's children, on average. */

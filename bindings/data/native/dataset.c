@@ -6,7 +6,7 @@
 #include "data/summary.h"
 
 /* The user values, made once they are needed: the columns' names as a list, and their numbers by
- * name. Until it is a table, PLACES counts the searches for a name. */
+ * name. Until it is a table, PLACES counts the searches for a name. The third is in derived.c. */
 enum { NAMES = 1, PLACES };
 enum { SEARCHES_WITHOUT_INDEX = 8 };
 static const char METHODS[] = "moonlab.data.dataset";
@@ -17,16 +17,24 @@ static void release(void *payload, ml_alloc *alloc)
     ml_dataset_free(payload);
 }
 
-static const mlb_type DATASET = {"moonlab.Dataset", sizeof(ml_dataset), 2, release, false};
+static const mlb_type DATASET = {"moonlab.Dataset", sizeof(mlb_dataset), 3, release, false};
+
+mlb_dataset *mlb_peek_dataset(lua_State *L, int index)
+{
+    return mlb_object(L, index, &DATASET);
+}
 
 const ml_dataset *mlb_test_dataset(lua_State *L, int index)
 {
-    return mlb_test(L, index, &DATASET);
+    return mlb_test(L, index, &DATASET) ? mlb_check_dataset(L, index) : NULL;
 }
 
 const ml_dataset *mlb_check_dataset(lua_State *L, int index)
 {
-    return mlb_object(L, index, &DATASET);
+    mlb_dataset *self = mlb_peek_dataset(L, index);
+    if (self->changes > 0)
+        mlb_apply_changes(L, index);
+    return &self->data;
 }
 
 size_t mlb_check_column(lua_State *L, int argument, const ml_dataset *data)
@@ -72,14 +80,14 @@ static void push_size(lua_State *L, size_t size)
 
 static int get_field(lua_State *L)
 {
-    const ml_dataset *data = mlb_check_dataset(L, 1);
+    const ml_dataset *data = &mlb_peek_dataset(L, 1)->data;
     if (lua_type(L, 2) == LUA_TNUMBER)
         mlb_error(L, "a dataset is not a list. Its rows are d:row(i), or: for i, row in d:rows()");
     const char *key = luaL_checkstring(L, 2);
     if (strcmp(key, "columns") == 0)
-        push_names(L, data);
+        push_names(L, mlb_check_dataset(L, 1));
     else if (strcmp(key, "target") == 0)
-        lua_pushstring(L, data->columns[data->target].name);
+        mlb_push_target_name(L, 1);
     else if (strcmp(key, "height") == 0)
         push_size(L, data->height);
     else if (strcmp(key, "width") == 0)
@@ -99,7 +107,7 @@ static int set_field(lua_State *L)
 
 static int length(lua_State *L)
 {
-    lua_pushinteger(L, (lua_Integer)mlb_check_dataset(L, 1)->rows);
+    lua_pushinteger(L, (lua_Integer)mlb_peek_dataset(L, 1)->data.rows);
     return 1;
 }
 
@@ -128,7 +136,7 @@ ml_dataset *mlb_new_dataset(lua_State *L)
 
 static int is_dataset(lua_State *L)
 {
-    lua_pushboolean(L, mlb_test_dataset(L, 1) != NULL);
+    lua_pushboolean(L, mlb_test(L, 1, &DATASET) != NULL);
     return 1;
 }
 
@@ -205,7 +213,8 @@ static int get_cell(lua_State *L)
 /* column_count(d) */
 static int count_columns(lua_State *L)
 {
-    lua_pushinteger(L, (lua_Integer)mlb_check_dataset(L, 1)->column_count);
+    const mlb_dataset *self = mlb_peek_dataset(L, 1);
+    lua_pushinteger(L, (lua_Integer)(self->changes > 0 ? self->slots : self->data.column_count));
     return 1;
 }
 
@@ -224,27 +233,35 @@ static void push_places(lua_State *L, const ml_dataset *data)
         mlb_set_integer(L, data->columns[c].name, (lua_Integer)c + 1);
 }
 
-/* find(d, name) gives the column's number, or nil. Most datasets are searched only a few times,
- * which costs less than an index. */
-static int find(lua_State *L)
+/* Most datasets are searched only a few times, which costs less than an index. */
+size_t mlb_find_column(lua_State *L, int index, const char *name)
 {
-    const ml_dataset *data = mlb_check_dataset(L, 1);
-    const char *name = luaL_checkstring(L, 2);
-    if (lua_getiuservalue(L, 1, PLACES) != LUA_TTABLE) {
+    const ml_dataset *data = mlb_check_dataset(L, index);
+    int top = lua_gettop(L);
+    if (lua_getiuservalue(L, index, PLACES) != LUA_TTABLE) {
         lua_Integer searches = lua_tointeger(L, -1) + 1;
         if (searches > SEARCHES_WITHOUT_INDEX)
             push_places(L, data);
         else
             lua_pushinteger(L, searches);
         lua_pushvalue(L, -1);
-        lua_setiuservalue(L, 1, PLACES);
+        lua_setiuservalue(L, index, PLACES);
     }
+    size_t number;
     if (lua_istable(L, -1)) {
         lua_getfield(L, -1, name);
-        return 1;
+        number = (size_t)lua_tointeger(L, -1);
+    } else {
+        number = ml_dataset_find(data, name) + 1;
     }
-    size_t column = ml_dataset_find(data, name);
-    push_size(L, column < data->column_count ? column + 1 : 0);
+    lua_settop(L, top);
+    return number <= data->column_count ? number : 0;
+}
+
+/* find(d, name) gives the column's number, or nil. */
+static int find(lua_State *L)
+{
+    push_size(L, mlb_find_column(L, 1, luaL_checkstring(L, 2)));
     return 1;
 }
 

@@ -106,7 +106,10 @@ static int from_features(lua_State *L)
         mlb_error_as(L, "memory", "%s", ml_status_text(ML_NO_MEMORY));
     for (; encoder->width < width; encoder->width++) {
         lua_rawgeti(L, 2, (lua_Integer)encoder->width + 1);
-        encoder->features[encoder->width] = read_feature(L, schema);
+        ml_feature *feature = &encoder->features[encoder->width];
+        *feature = read_feature(L, schema);
+        if (encoder->width > 0 && !ml_feature_precedes(feature - 1, feature))
+            mlb_error(L, "the features are out of order.");
         lua_pop(L, 1);
     }
     return 1;

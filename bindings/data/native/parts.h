@@ -7,6 +7,7 @@
 /* Each adds its functions to the table on top of the stack. */
 void mlb_open_datasets(lua_State *L);
 void mlb_open_subsets(lua_State *L);
+void mlb_open_derived(lua_State *L);
 void mlb_open_tables(lua_State *L);
 void mlb_open_schemas(lua_State *L);
 void mlb_open_encoders(lua_State *L);
@@ -18,6 +19,21 @@ void mlb_open_media(lua_State *L);
 
 /* The name of each ml_column_type, and then NULL. */
 extern const char *const mlb_column_types[];
+
+/* While `changes` wait to be applied (see derived.c), `data` has its rows and no columns. */
+typedef struct {
+    ml_dataset data;
+    size_t changes;
+    size_t slots; /* how many columns it will have */
+} mlb_dataset;
+
+/* Unlike mlb_check_dataset, it leaves the changes waiting. */
+mlb_dataset *mlb_peek_dataset(lua_State *L, int index);
+void mlb_apply_changes(lua_State *L, int index);
+void mlb_push_target_name(lua_State *L, int index);
+
+/* The column's number, from 1, or else 0. `index` is absolute. */
+size_t mlb_find_column(lua_State *L, int index, const char *name);
 
 /* A column's number, from 1, as an index. */
 size_t mlb_check_column(lua_State *L, int argument, const ml_dataset *data);

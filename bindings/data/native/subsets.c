@@ -134,35 +134,11 @@ static int gather(lua_State *L)
     return 1;
 }
 
-/* with_column(d, other) adds the first column of `other`, or replaces the one of its name. */
-static int with_column(lua_State *L)
-{
-    const ml_dataset *data = mlb_check_dataset(L, 1), *other = mlb_check_dataset(L, 2);
-    luaL_argcheck(L, other->rows == data->rows, 2, "the rows differ in number");
-    size_t count = data->column_count, target = data->target;
-    size_t place = ml_dataset_find(data, other->columns[0].name);
-    ml_column_source *sources = mlb_scratch(L, count + 1, sizeof *sources);
-    for (size_t c = 0; c < count; c++)
-        sources[c] = (ml_column_source){data, c};
-    if (place == data->column_count) {
-        count++;
-        if (target + 1 == place && data->columns[target].type != ML_COLUMN_PIXEL) {
-            sources[place] = sources[target];
-            place = target++;
-        }
-    }
-    sources[place] = (ml_column_source){other, 0};
-    ml_dataset *out = mlb_new_dataset(L);
-    mlb_check(L, ml_dataset_gather(sources, count, out));
-    out->target = target;
-    return 1;
-}
-
 void mlb_open_subsets(lua_State *L)
 {
     static const luaL_Reg functions[] = {
-        {"subset", subset}, {"complete", complete}, {"shuffle", shuffle},         {"split", split},
-        {"folds", folds},   {"gather", gather},     {"with_column", with_column}, {NULL, NULL},
+        {"subset", subset}, {"complete", complete}, {"shuffle", shuffle}, {"split", split},
+        {"folds", folds},   {"gather", gather},     {NULL, NULL},
     };
     luaL_setfuncs(L, functions, 0);
 }

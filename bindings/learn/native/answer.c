@@ -4,6 +4,7 @@
 #include "learn/bayes.h"
 #include "learn/native/learn.h"
 #include "learn/neighbours.h"
+#include "learn/sparse.h"
 
 enum { ENCODER = 1, SUBJECT, PARTS, SCHEMA, TASK_WORK = 1 << 18, SMALL_ROOM = 256 };
 
@@ -12,6 +13,9 @@ typedef struct {
     const ml_schema *schema;
     ml_encoder encoder; /* of the features that an answer needs */
     bool reads_values;  /* an answer needs the row's own values */
+    /* With many levels: for each vector and input. Rows are then read through `sparse_encoder`. */
+    const ml_input_sums *sums;
+    const ml_encoder *sparse_encoder;
     const ml_term *terms;
     const double *numbers; /* weights, likelihoods or centres */
     size_t count;          /* of terms, of a block, or of centres */
@@ -34,20 +38,70 @@ typedef struct family {
     bool (*read)(lua_State *L, model *from);
     /* A number, a class or a centre, for the workspace's `features` and `values`. */
     double (*answer)(const model *from, const workspace *at);
+    /* Optional: pushes the part `sums`, or nothing when the model has no use for it. */
+    int (*push_sums)(lua_State *L, const model *from);
     bool gives_centres;
 } family;
+
+/* Lends the part `sums`, if there is one. An answer then needs no list of all the features. */
+static bool read_sums(lua_State *L, model *from, size_t vectors)
+{
+    if (lua_getfield(L, PARTS, "sums") == LUA_TNIL)
+        return false;
+    size_t inputs = from->schema->input_count, found;
+    from->sums = mlb_array_field(L, PARTS, "sums", inputs * sizeof *from->sums, &found);
+    luaL_argcheck(L, found == vectors, PARTS, "its sums do not agree");
+    from->sparse_encoder = mlb_check_encoder(L, ENCODER);
+    from->width = from->encoder.width = 0;
+    from->reads_values = true;
+    from->spare = inputs * sizeof(ml_active_features) / sizeof(double);
+    from->work = inputs * vectors;
+    return true;
+}
+
+static int push_sums(lua_State *L, const model *from, const double *vectors, size_t count,
+                     void (*prepare)(const ml_encoder *, const double *, ml_input_sums *))
+{
+    size_t inputs = from->schema->input_count;
+    ml_input_sums *sums = mlb_scratch(L, count, inputs * sizeof *sums);
+    for (size_t i = 0; i < count; i++)
+        prepare(&from->encoder, vectors + i * from->width, sums + i * inputs);
+    lua_pushlstring(L, (const char *)sums, count * inputs * sizeof *sums);
+    return 1;
+}
+
+static ml_sparse_row sparse_row(const model *from, const workspace *at)
+{
+    return ml_sparse_encode(from->sparse_encoder, at->values, from->schema->input_count,
+                            (ml_active_features *)at->spare);
+}
 
 static bool read_linear(lua_State *L, model *from)
 {
     size_t blocks;
-    from->terms = mlb_terms_field(L, PARTS, from->width, &from->count);
+    from->count = from->width + 1;
+    if (!read_sums(L, from, 1)) {
+        from->terms = mlb_terms_field(L, PARTS, from->width, &from->count);
+        from->work = from->spare = from->count;
+    }
     from->numbers = mlb_array_field(L, PARTS, "weights", from->count * sizeof(double), &blocks);
-    from->work = from->spare = from->count;
     return from->schema->target && blocks == 1 && !from->classes;
+}
+
+/* Only when the terms are the constant and then the features themselves. */
+static int push_linear_sums(lua_State *L, const model *from)
+{
+    bool is_plain = from->count == from->width + 1;
+    for (size_t i = 1; is_plain && i < from->count; i++)
+        is_plain = from->terms[i].parent == 0 && from->terms[i].feature == i - 1;
+    return is_plain ? push_sums(L, from, from->numbers + 1, 1, ml_sparse_prepare_dot) : 0;
 }
 
 static double answer_linear(const model *from, const workspace *at)
 {
+    if (from->sums)
+        return from->numbers[0] +
+               ml_sparse_dot(sparse_row(from, at), from->numbers + 1, from->sums);
     ml_terms_expand(from->terms, from->count, at->features, at->spare, 1);
     return ml_dot(at->spare, from->numbers, from->count);
 }
@@ -74,16 +128,25 @@ static bool read_centres(lua_State *L, model *from)
     from->numbers =
         mlb_array_field(L, PARTS, "centres", from->width * sizeof(double), &from->count);
     from->work = from->count * from->width;
+    read_sums(L, from, from->count);
     return from->count > 0;
+}
+
+static int push_centre_sums(lua_State *L, const model *from)
+{
+    return push_sums(L, from, from->numbers, from->count, ml_sparse_prepare_distance);
 }
 
 static double answer_centres(const model *from, const workspace *at)
 {
-    size_t width = from->width, best = 0;
+    ml_sparse_row row = from->sums ? sparse_row(from, at) : (ml_sparse_row){&from->encoder};
+    size_t width = row.encoder->width, best = 0;
     double least = INFINITY;
     for (size_t centre = 0; centre < from->count; centre++) {
+        const double *point = from->numbers + centre * width;
         double squared =
-            ml_squared_distance(at->features, from->numbers + centre * width, width, least);
+            from->sums ? ml_sparse_squared_distance(row, point, from->sums + centre * row.count)
+                       : ml_squared_distance(at->features, point, width, least);
         if (squared < least)
             best = centre, least = squared;
     }
@@ -135,10 +198,10 @@ static double answer_neighbours(const model *from, const workspace *at)
 }
 
 static const family FAMILIES[] = {
-    {"linear", read_linear, answer_linear},
+    {"linear", read_linear, answer_linear, push_linear_sums},
     {"neighbours", read_neighbours, answer_neighbours},
     {"bayes", read_bayes, answer_bayes},
-    {"centres", read_centres, answer_centres, .gives_centres = true},
+    {"centres", read_centres, answer_centres, push_centre_sums, .gives_centres = true},
 };
 
 static const family *read_family(lua_State *L)
@@ -281,6 +344,16 @@ static int answer_subject(lua_State *L, const model *from, push_result *push, si
         lua_rawseti(L, -2, (lua_Integer)row + 1);
     }
     return 1;
+}
+
+int mlb_learn_sums(lua_State *L)
+{
+    const ml_schema *schema = mlb_push_encoder_schema(L, ENCODER);
+    if (!ml_encoder_is_sparse(mlb_check_encoder(L, ENCODER), schema) || !read_family(L)->push_sums)
+        return 0;
+    model from = read_model(L);
+    luaL_argcheck(L, !from.sums, PARTS, "they have their sums");
+    return from.family->push_sums(L, &from);
 }
 
 int mlb_learn_predict(lua_State *L)

@@ -28,5 +28,8 @@ int mlb_learn_predict(lua_State *L);
 int mlb_learn_probabilities(lua_State *L);
 int mlb_learn_distances(lua_State *L); /* squared, to the nearest centre */
 int mlb_learn_nearest(lua_State *L);
+/* Ignores the row. Gives the part `sums`, which spares a row the levels that it does not have, or
+ * nothing. It follows from the other parts, and is not saved. */
+int mlb_learn_sums(lua_State *L);
 
 #endif

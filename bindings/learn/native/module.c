@@ -26,15 +26,11 @@ const ml_term *mlb_terms_field(lua_State *L, int table, size_t features, size_t 
 MLB_MODULE(learn)
 {
     static const luaL_Reg functions[] = {
-        {"linear", mlb_learn_linear},
-        {"neighbours", mlb_learn_neighbours},
-        {"bayes", mlb_learn_bayes},
-        {"kmeans", mlb_learn_kmeans},
-        {"predict", mlb_learn_predict},
-        {"probabilities", mlb_learn_probabilities},
-        {"distances", mlb_learn_distances},
-        {"nearest", mlb_learn_nearest},
-        {NULL, NULL},
+        {"linear", mlb_learn_linear},       {"neighbours", mlb_learn_neighbours},
+        {"bayes", mlb_learn_bayes},         {"kmeans", mlb_learn_kmeans},
+        {"predict", mlb_learn_predict},     {"probabilities", mlb_learn_probabilities},
+        {"distances", mlb_learn_distances}, {"nearest", mlb_learn_nearest},
+        {"sums", mlb_learn_sums},           {NULL, NULL},
     };
     luaL_newlib(L, functions);
     mlb_set_integer(L, "most_terms", ML_MOST_TERMS);

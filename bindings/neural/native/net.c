@@ -13,6 +13,7 @@ static void release(void *payload, ml_alloc *alloc)
     mlb_net *box = payload;
     ml_batch_free(box->single);
     ml_free(alloc, box->input);
+    ml_free(alloc, box->places);
     ml_net_free(box->net);
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     /* For one example at a time; made on first use. */
     ml_batch *single;
     float *input;
+    uint32_t *places; /* of the inputs, when they are sparse */
 } mlb_net;
 
 extern const mlb_type mlb_net_type;

@@ -15,18 +15,46 @@ static ml_tally run_one(const ml_net *net, ml_batch *batch, const float *input, 
     return ml_batch_run(batch, &one.examples, &(uint32_t){0}, 1, purpose, 0);
 }
 
-static void encode_row(lua_State *L, int row, int encoder_index, float *inputs, size_t count)
+static void check_finite(lua_State *L, float value, const ml_column *input)
 {
+    if (!isfinite(value))
+        mlb_error(L, "the row's \"%s\" is too large for a net", input->name);
+}
+
+static void encode_sparse(lua_State *L, const ml_encoder *encoder, const ml_schema *schema,
+                          const double *values, ml_sparse_inputs *row)
+{
+    for (size_t input = 0; input < schema->input_count; input++) {
+        ml_active_features active = ml_encode_input(encoder, input, values[input]);
+        for (uint32_t f = active.first; f < active.first + active.count; f++) {
+            float value = (float)(isnan(active.value) ? encoder->features[f].fill : active.value);
+            check_finite(L, value, &schema->inputs[input]);
+            row->places[row->count] = f;
+            row->values[row->count++] = value;
+        }
+    }
+}
+
+static void run_row(lua_State *L, mlb_net *box, int row, int encoder_index)
+{
+    size_t count = ml_shape_size(box->net->input);
     const ml_encoder *encoder = mlb_check_encoder(L, encoder_index);
     luaL_argcheck(L, encoder->width == count, encoder_index, "it does not fit the net");
     const ml_schema *schema = mlb_push_encoder_schema(L, encoder_index);
     double *values = lua_newuserdatauv(L, schema->input_count * sizeof *values, 0);
     mlb_row_values(L, -2, row, values);
-    ml_encode_floats(encoder, values, inputs);
+    if (ml_encoder_is_sparse(encoder, schema) && ml_batch_takes_sparse(box->single)) {
+        if (!box->places && !(box->places = ml_malloc(box->net->alloc, count, sizeof *box->places)))
+            mlb_error_as(L, "memory", "%s", ml_status_text(ML_NO_MEMORY));
+        ml_sparse_inputs sparse = {.places = box->places, .values = box->input};
+        encode_sparse(L, encoder, schema, values, &sparse);
+        ml_batch_predict_sparse(box->single, &sparse);
+        return;
+    }
+    ml_encode_floats(encoder, values, box->input);
     for (size_t i = 0; i < count; i++)
-        if (!isfinite(inputs[i]))
-            mlb_error(L, "the row's \"%s\" is too large for a net",
-                      schema->inputs[encoder->features[i].input].name);
+        check_finite(L, box->input[i], &schema->inputs[encoder->features[i].input]);
+    run_one(box->net, box->single, box->input, NULL, ML_PREDICT);
 }
 
 /* forward(net, numbers) or forward(net, row, encoder) gives the outputs, and the class from 1 when
@@ -40,11 +68,12 @@ static int forward(lua_State *L)
         mlb_check(L, ml_batch_new(net, (ml_batch_plan){.rows = 1}, &box->single));
     if (!box->input && !(box->input = ml_malloc(net->alloc, inputs, sizeof(float))))
         mlb_error_as(L, "memory", "%s", ml_status_text(ML_NO_MEMORY));
-    if (lua_isnoneornil(L, 3))
+    if (lua_isnoneornil(L, 3)) {
         mlb_read_exactly(L, 2, "the net's input", box->input, inputs);
-    else
-        encode_row(L, 2, 3, box->input, inputs);
-    run_one(net, box->single, box->input, NULL, ML_PREDICT);
+        run_one(net, box->single, box->input, NULL, ML_PREDICT);
+    } else {
+        run_row(L, box, 2, 3);
+    }
     const float *outputs = ml_batch_outputs(box->single);
     mlb_push_floats(L, outputs, net->outputs);
     if (!net->classes)

@@ -8,6 +8,15 @@ local function each_column(call)
   end
 end
 
+local function derive_each(suffix)
+  return function(d)
+    for _, name in ipairs(d.columns) do
+      d = d:derive(name .. suffix, function(row) return row[name] end)
+    end
+    return d:row(1)
+  end
+end
+
 local methods = tables.groups({
   ["d:row, each"] = function(d)
     for number = 1, #d do
@@ -20,11 +29,7 @@ local methods = tables.groups({
   ["d:column, d:type, d:levels, each"] = each_column(function(d, name)
     return d:column(name), d:type(name), d:levels(name)
   end),
-  ["d:derive, each"] = function(d)
-    for _, name in ipairs({ table.unpack(d.columns) }) do
-      d = d:derive(name .. "_again", function(row) return row[name] end)
-    end
-  end,
+  ["d:derive, each"] = derive_each("_again"),
   ["d:describe, print"] = function(d) return tostring(d:describe()), tostring(d) end,
   ["d:filter, d:complete"] = function(d) return d:filter(function(row) return row.x1 > 0.5 end), d:complete() end,
   ["d:shuffle, d:head, d:subset"] = function(d) return d:shuffle():head(#d // 2):subset({ 1, 2 }) end,
@@ -53,6 +58,15 @@ local readers = tables.groups({
 })
 
 return tables.joined(methods, readers, {
+  {
+    along = "columns of 20 rows",
+    size = 400,
+    prepare = function(n) return tables.make({ rows = 20, columns = n, classes = 3 }) end,
+    calls = {
+      ["d:derive, adding to a wide table"] = derive_each("_again"),
+      ["d:derive, replacing in a wide table"] = derive_each(""),
+    },
+  },
   {
     along = "rows",
     size = 10000,

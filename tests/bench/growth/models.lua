@@ -85,7 +85,44 @@ local sequences = {
   },
 }
 
+-- The rows grow, and the levels or the classes with them.
+local function row_by_row(name, learner, classes)
+  return {
+    along = "levels, each in 20 rows",
+    size = 190,
+    prepare = function(n)
+      local d = tables.make({ rows = 20 * n, levels = n, classes = classes })
+      return { model = learner(d:head(4 * n)), d = d }
+    end,
+    calls = {
+      [name .. ": predict each row"] = function(given)
+        for _, row in given.d:rows() do
+          given.model:predict(row)
+        end
+      end,
+    },
+  }
+end
+
+local together = {
+  row_by_row("learn.linear", learn.linear),
+  row_by_row("learn.kmeans", learn.kmeans({ k = 3, iterations = 5 }), 3),
+  row_by_row("neural.train", with_outputs, 3),
+  {
+    along = "classes, each in 5 rows",
+    size = 200,
+    prepare = function(n) return tables.make({ rows = 5 * n, classes = n }) end,
+    calls = {
+      ["tree.cart, confusion, print"] = function(d)
+        local model = tree.cart(d)
+        return tostring(model), tostring(learn.confusion(model, d))
+      end,
+    },
+  },
+}
+
 return tables.joined(
+  together,
   groups_for(CLASSIFIERS, {}),
   groups_for(REGRESSORS, { regress = true, needs = { columns = SQUARE, levels = SQUARE } }),
   judging,
