@@ -1,20 +1,18 @@
----What a lesson is written with: steps, paragraphs, tables and pictures.
+---What a lesson is written with: steps, paragraphs, tables, pictures and questions.
 ---@class moonlab.lesson
 local M = {}
 
 local colour = require("moonlab.support.colour")
 local files = require("moonlab.support.files")
 local options = require("moonlab.support.options")
+local reader = require("moonlab.lesson.reader")
 local session = require("moonlab.lesson.session")
-local system = require("moonlab.native.system")
 local text = require("moonlab.support.text")
-
-local WIDTH = 80
 
 ---Whether a person is watching: input and output are a terminal, and pauses were not turned off.
 ---@return boolean
 function M.interactive()
-  return session.pause and system.terminal(0) ~= nil and system.terminal(1) ~= nil
+  return reader.at_terminal()
 end
 
 ---Begins a step under a heading. On a terminal, each step but the first waits for Enter.
@@ -22,10 +20,9 @@ end
 function M.step(title)
   options.argument("lesson.step", "the title", title, options.string())
   if session.steps > 0 and M.interactive() then
-    io.stdout:write(colour.paint("faint", "Enter goes on, q quits: ")):flush()
-    local answer = io.stdin:read()
+    local answer = reader.read("Enter goes on, q quits: ")
     if not answer or text.trim(answer):lower():find("^q") then
-      os.exit(0, true)
+      reader.quit()
     end
   end
   session.steps = session.steps + 1
@@ -39,11 +36,34 @@ end
 ---@return boolean
 function M.agrees(question)
   options.argument("lesson.agrees", "the question", question, options.string())
-  if not M.interactive() then
-    return false
-  end
-  io.stdout:write(question, " [y/N] "):flush()
-  return (io.stdin:read() or ""):find("^%s*[yY]") ~= nil
+  return reader.can_answer() and (reader.read(question .. " [y/N] ") or ""):find("^%s*[yY]") ~= nil
+end
+
+---Asks the reader to predict something, checks the answer and explains it. With nobody watching, it shows the
+---question, the answer and why.
+---```lua
+---moonlab.lesson.ask({ question = "How many moves do 3 discs take?", answer = 2 ^ 3 - 1, why = "It is 3 + 1 + 3." })
+---```
+---@param question moonlab.lesson.Question
+---@return boolean? right Nil when the reader gave no answer.
+function M.ask(question)
+  return (require("moonlab.lesson.ask")(question))
+end
+
+---Asks the reader to write a small function, and tries it with `check`. With nobody watching, it shows the task,
+---the solution and why.
+---```lua
+---local double = moonlab.lesson.write({
+---  task = "Write double(x).",
+---  name = "double",
+---  solution = "function double(x) return 2 * x end",
+---  check = function(f) return f(4) == 8, "double(4) should be 8." end,
+---})
+---```
+---@param task moonlab.lesson.Task
+---@return function written The reader's function if it is right, and otherwise the solution.
+function M.write(task)
+  return (require("moonlab.lesson.write")(task))
 end
 
 ---Prints a paragraph, broken to fit. Each `{}` stands for the next value: a number is written as 549,946 or 0.5409,
@@ -66,15 +86,8 @@ function M.say(paragraph, ...)
     end
     return type(value) == "string" and value or require("moonlab").show(value)
   end)
-  local width, line = math.min(system.terminal(1) or WIDTH, WIDTH), nil
-  for word in paragraph:gmatch("%S+") do
-    if line and text.width(line) + 1 + text.width(word) > width then
-      print(line)
-      line = nil
-    end
-    line = line and line .. " " .. word or word
-  end
-  print((line or "") .. "\n")
+  reader.tell(paragraph)
+  print()
 end
 
 ---Prints a result, or any text as it stands, with a blank line under it.
