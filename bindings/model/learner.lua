@@ -20,6 +20,14 @@ local TRAINING_ROWS = {
   "A dataset, or a list of rows. Options in its place give a learner that has them built in.",
 }
 
+---What is known of one of moonlab's learners without calling it.
+---@class moonlab.model.LearnerFacts
+---@field name string Such as "tree.cart".
+---@field options table<string, moonlab.OptionType> Those that it takes.
+---@field built_in table Those that it has been given.
+---@field runs_script? boolean A function of the script's is a part of it.
+
+---@type table<function, moonlab.model.LearnerFacts>
 local ours = setmetatable({}, { __mode = "k" })
 local deadline = math.huge
 
@@ -27,7 +35,25 @@ local deadline = math.huge
 ---@param value any
 ---@return boolean
 function M.is_learner(value)
-  return ours[value] == true
+  return ours[value] ~= nil
+end
+
+---@param value any
+---@return moonlab.model.LearnerFacts? facts Nil for a script's own function.
+function M.facts_of(value)
+  return ours[value]
+end
+
+---Counts a function as one of moonlab's learners. `declare` does so for those that it makes.
+---@param learner function
+---@param facts moonlab.model.LearnerFacts
+---@return function learner
+function M.adopt(learner, facts)
+  for _, value in next, facts.built_in do
+    facts.runs_script = facts.runs_script or type(value) == "function"
+  end
+  ours[learner] = facts
+  return learner
 end
 
 ---Until the handle is closed, no learner trains past this time, however deep in a script's function it is called.
@@ -76,8 +102,7 @@ local function configured(descriptor, train, built_in)
     end
     return train(d, chosen)
   end
-  ours[learner] = true
-  return learner
+  return M.adopt(learner, { name = descriptor.name, options = descriptor.options, built_in = built_in })
 end
 
 ---Declares a learner. It gains the options `seconds` and `identifiers`, which `run` must obey.

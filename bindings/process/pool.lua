@@ -276,24 +276,29 @@ end
 ---@param count integer
 ---@param workers integer With 1, or no processes, the calls are made in this process.
 ---@param body fun(index: integer): any
+---@param pacing? { most: integer, on_progress: fun(done: integer) } The most calls for one job, and whom to tell.
 ---@return any[]
-function M.map(caller, count, workers, body)
-  local function run_range(first, last)
+function M.map(caller, count, workers, body, pacing)
+  local function run_range(first, last, on_progress)
     local values = {}
     for index = first, last do
       values[index - first + 1] = body(index)
+      if on_progress then
+        on_progress(index)
+      end
     end
     return values
   end
   if workers == 1 or count < 2 or not M.available then
-    return run_range(1, count)
+    return run_range(1, count, pacing and pacing.on_progress)
   end
   local pool <close> = M.new(caller, math.min(workers, count))
   local results, ended, given, taken = {}, {}, 0, 0
   while taken < count do
     while given < count and pool:has_room() do
       -- Ranges shrink toward the end, so that all workers finish together.
-      local first, last = given + 1, given + math.ceil((count - given) / (2 * pool.workers))
+      local size = math.min(math.ceil((count - given) / (2 * pool.workers)), pacing and pacing.most or count)
+      local first, last = given + 1, given + size
       pool:add({
         first = first,
         last = last,
@@ -314,6 +319,9 @@ function M.map(caller, count, workers, body)
       end
       table.move(job.values[1], 1, job.last - taken, job.first, results)
       taken = job.last
+    end
+    if pacing then
+      pacing.on_progress(taken)
     end
   end
   return results
