@@ -265,7 +265,7 @@ end
 ---@return moonlab.Dataset
 function Dataset:with_target(column)
   local target = find(self, "with_target", column)
-  return native.gather(self, up_to(native.column_count(self)), target)
+  return native.gather(self, up_to(native.column_count(self)), target, nil, true)
 end
 
 ---The same table with other names: `d:rename{ old = "new" }`.

@@ -214,7 +214,10 @@ local function without_dropped(d, plan)
       kept[#kept + 1], target = place, place == plan.target and #kept + 1 or target
     end
   end
-  return (#kept == #plan.columns or #kept == 0) and d or native.gather(d, kept, target or #kept)
+  if #kept == 0 or #kept == #plan.columns and not target then
+    return d
+  end
+  return native.gather(d, kept, target or #kept, nil, target ~= nil)
 end
 
 ---@param caller string

@@ -61,7 +61,8 @@ function M.build(caller, given)
     local heading = headings[columns.find(caller, names, name)]
     heading.type, heading.levels = "category", options.argument(caller, "levels." .. name, levels, LEVELS)
   end
-  return native.table(headings, given.rows, columns.find(caller, names, given.target or #names), caller)
+  local d = native.table(headings, given.rows, columns.find(caller, names, given.target or #names), caller)
+  return given.target and d:with_target(d.target) or d
 end
 
 ---@param make fun(random: moonlab.data.Random, number: integer): table

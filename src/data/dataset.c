@@ -180,6 +180,7 @@ ml_status ml_dataset_subset(const ml_dataset *data, const uint32_t *rows, size_t
     ML_TRY(ml_dataset_begin(out, data->column_count));
     out->rows = count;
     out->target = data->target;
+    out->target_named = data->target_named;
     for (size_t c = 0; c < data->column_count; c++)
         ML_TRY(copy_column(out, &data->columns[c], rows, &out->columns[c]));
     ML_TRY(copy_files(data, rows, out));

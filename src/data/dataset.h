@@ -36,7 +36,8 @@ typedef struct {
     size_t rows; /* fits a uint32_t */
     size_t column_count;
     ml_column *columns;
-    size_t target; /* the index of a column */
+    size_t target;     /* the index of a column */
+    bool target_named; /* somebody chose it; it is not just the last column */
     /* Images only. The first height * width * channels columns are the pixels, and the next is the
      * label. Row r's pixel c is pixels[r * height * width * channels + c]; channels vary fastest.
      */

@@ -218,6 +218,13 @@ static int count_columns(lua_State *L)
     return 1;
 }
 
+/* target_named(d) */
+static int target_named(lua_State *L)
+{
+    lua_pushboolean(L, mlb_check_dataset(L, 1)->target_named);
+    return 1;
+}
+
 /* type(d, c) */
 static int get_type(lua_State *L)
 {
@@ -344,6 +351,7 @@ void mlb_open_datasets(lua_State *L)
         {"cell", get_cell},
         {"column_count", count_columns},
         {"type", get_type},
+        {"target_named", target_named},
         {"heading", get_heading},
         {"summary", summarise},
         {"distinct", distinct},

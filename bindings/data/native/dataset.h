@@ -24,6 +24,10 @@ const ml_match *mlb_match(lua_State *L, int schema, int dataset, bool with_targe
  * Explains a misspelt name or a value of the wrong type. Leaves the stack as it was. */
 void mlb_row_values(lua_State *L, int schema, int row, double *values);
 
+/* The list `row_weights` in the table at `options`, with a weight above 0 for each of `rows`; or
+ * NULL when there is none. Pushes what keeps it until the calling C function ends. */
+const double *mlb_row_weights(lua_State *L, int options, size_t rows);
+
 const ml_encoder *mlb_check_encoder(lua_State *L, int index);
 /* Pushes the schema that an encoder was made for. */
 const ml_schema *mlb_push_encoder_schema(lua_State *L, int encoder);

@@ -64,6 +64,7 @@ void mlb_apply_changes(lua_State *L, int index)
     lua_getiuservalue(L, index, LOG);
     size_t target = list_sources(L, lua_gettop(L), self, sources);
     ml_status status = ml_dataset_gather(sources, self->slots, &whole);
+    whole.target_named = dataset_in_log(L, lua_gettop(L), BASE)->target_named;
     ml_free(whole.alloc, sources);
     if (status != ML_OK)
         ml_dataset_free(&whole);

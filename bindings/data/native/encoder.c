@@ -13,6 +13,24 @@ static void release(void *payload, ml_alloc *alloc)
 
 static const mlb_type ENCODER = {"moonlab.Encoder", sizeof(ml_encoder), 2, release, false};
 
+const double *mlb_row_weights(lua_State *L, int options, size_t rows)
+{
+    luaL_checktype(L, options, LUA_TTABLE);
+    if (lua_getfield(L, options, "row_weights") == LUA_TNIL)
+        return NULL;
+    int list = lua_gettop(L);
+    luaL_argcheck(L, lua_istable(L, list), options, "its row_weights are no list");
+    double *weights = mlb_scratch(L, rows, sizeof *weights);
+    for (size_t row = 0; row < rows; row++) {
+        lua_rawgeti(L, list, (lua_Integer)row + 1);
+        weights[row] = lua_tonumber(L, -1);
+        luaL_argcheck(L, weights[row] > 0 && isfinite(weights[row]), options,
+                      "a row has no weight");
+        lua_pop(L, 1);
+    }
+    return weights;
+}
+
 const ml_encoder *mlb_check_encoder(lua_State *L, int index)
 {
     return mlb_object(L, index, &ENCODER);

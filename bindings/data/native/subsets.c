@@ -106,15 +106,15 @@ static int folds(lua_State *L)
     return 1;
 }
 
-/* gather(d, columns, target, [names]) */
+/* gather(d, columns, target, [names], [whether the target is named by this]) */
 static int gather(lua_State *L)
 {
-    enum { COLUMNS = 2, TARGET, NAMES };
+    enum { COLUMNS = 2, TARGET, NAMES, NAMED };
     const ml_dataset *data = mlb_check_dataset(L, 1);
     luaL_checktype(L, COLUMNS, LUA_TTABLE);
     size_t count = lua_rawlen(L, COLUMNS), target = (size_t)luaL_checkinteger(L, TARGET) - 1;
     luaL_argcheck(L, target < count, TARGET, "no such column");
-    lua_settop(L, NAMES);
+    lua_settop(L, NAMED);
     ml_column_source *sources = mlb_scratch(L, count, sizeof *sources);
     for (size_t c = 0; c < count; c++) {
         lua_rawgeti(L, COLUMNS, (lua_Integer)c + 1);
@@ -131,6 +131,8 @@ static int gather(lua_State *L)
     ml_dataset *out = mlb_new_dataset(L);
     mlb_check(L, ml_dataset_gather(sources, count, out));
     out->target = target;
+    out->target_named =
+        lua_toboolean(L, NAMED) || (data->target_named && sources[target].column == data->target);
     return 1;
 }
 
