@@ -43,11 +43,12 @@ learner.declare({
   },
   gives = "moonlab.learn.Neighbours",
   one_pass = true,
-  run = function(d, settings)
+  weighs = "rows and classes",
+  run = function(d, settings, weights)
     local schema, training = encoding.schema("learn.knn", d, settings.task, settings.identifiers)
     encoding.refuse_only_identifiers("learn.knn", schema)
     local encoder = encoding.encoder(schema, training, { scale = settings.scale })
-    local parts = native.neighbours(encoder, training, {})
+    local parts = native.neighbours(encoder, training, { row_weights = weights })
     parts.family, parts.k = "neighbours", math.min(settings.k, #training)
     parts.weighted, parts.threads = settings.weighted, settings.threads
     return new_neighbours(encoder, parts, training)
@@ -99,11 +100,12 @@ learner.declare({
   options = { smoothing = options.number(0, 1e12, 1):describe("Added to the count of each value in each class.") },
   gives = "moonlab.learn.Bayes",
   one_pass = true,
-  run = function(d, settings)
+  weighs = "rows and classes",
+  run = function(d, settings, weights)
     encoding.refuse_amounts("learn.bayes", d)
     local schema, training = encoding.schema("learn.bayes", d, "classify", settings.identifiers)
     local encoder = encoding.encoder(schema, training)
-    local parts = native.bayes(encoder, training, settings)
+    local parts = native.bayes(encoder, training, { smoothing = settings.smoothing, row_weights = weights })
     parts.family = "bayes"
     return new_bayes(encoder, parts, training)
   end,
@@ -131,12 +133,13 @@ learner.declare({
   options = { task = encoding.task },
   gives = "moonlab.learn.Majority",
   one_pass = true,
+  weighs = "rows and classes",
   -- It is naive Bayes or a linear fit that is given no input.
-  run = function(d, settings)
+  run = function(d, settings, weights)
     local schema, training = encoding.schema("learn.majority", d:select(d.target), settings.task)
     local encoder, constant = encoding.encoder(schema, training), ("\0"):rep(8)
     local family = schema.classes and "bayes" or "linear"
-    local parts = native[family](encoder, training, { terms = constant })
+    local parts = native[family](encoder, training, { terms = constant, row_weights = weights })
     parts.family, parts.terms = family, constant
     return new_majority(encoder, parts, d)
   end,

@@ -197,8 +197,9 @@ end
 
 ---@param d moonlab.Dataset
 ---@param settings table
+---@param weights? number[]
 ---@return moonlab.learn.Clusters
-local function train(d, settings)
+local function train(d, settings, weights)
   local encoder, points, left_out = M.encoder("learn.kmeans", d, settings)
   local start = type(settings.start) == "table" and settings.start
   local k = settings.k or (start and #start or 2)
@@ -207,6 +208,7 @@ local function train(d, settings)
   end
   local parts = M.tightest(encoder, points, {
     k = k,
+    row_weights = weights,
     centres = start and M.packed_centres(encoder, start) or nil,
     spread = settings.start == "k-means++",
     restarts = settings.restarts or ((start or #d * encoder.width > SMALL_TABLE) and 1 or 10),
@@ -240,6 +242,7 @@ learner.declare({
   },
   gives = "moonlab.learn.Clusters",
   unsupervised = true,
+  weighs = "rows",
   run = train,
 })
 

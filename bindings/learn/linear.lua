@@ -122,8 +122,9 @@ end
 ---@param caller string
 ---@param d moonlab.Dataset
 ---@param settings table
+---@param row_weights? number[]
 ---@return moonlab.learn.Linear
-local function train(caller, d, settings)
+local function train(caller, d, settings, row_weights)
   local schema, training = encoding.schema(caller, d, "regress", settings.identifiers or settings.weights ~= nil)
   local encoder =
     encoding.encoder(schema, training, not settings.weights and { scale = "standard", drop_first = true } or nil)
@@ -144,6 +145,7 @@ local function train(caller, d, settings)
   local descends = settings.method == "descent" or settings.epochs or settings.rate
   local wanted = {
     terms = packed,
+    row_weights = row_weights,
     ridge = settings.ridge,
     rate = settings.rate,
     epochs = descends and math.min(settings.epochs or EPOCHS, MOST_EPOCHS) or 0,
@@ -182,8 +184,9 @@ local model = learn.linear(data.load("cars"))
 print(model, model:predict{ new_price = 20000, km = 120000, wear = "heavy" })]],
   options = OPTIONS,
   gives = "moonlab.learn.Linear",
-  run = function(d, settings)
-    return train("learn.linear", d, settings)
+  weighs = "rows",
+  run = function(d, settings, weights)
+    return train("learn.linear", d, settings, weights)
   end,
 })
 
@@ -193,7 +196,8 @@ learner.declare({
   example = 'print(learn.polynomial(data.load("wave"), { degree = 3 }))',
   options = options.merge(OPTIONS, { degree = options.integer(0, 100, 2):describe("The most factors in a term.") }),
   gives = "moonlab.learn.Linear",
-  run = function(d, settings)
-    return train("learn.polynomial", d, settings)
+  weighs = "rows",
+  run = function(d, settings, weights)
+    return train("learn.polynomial", d, settings, weights)
   end,
 })

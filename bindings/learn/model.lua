@@ -23,7 +23,7 @@ local SHARED = {
   fields = function(model)
     local parts = options.merge(model._parts)
     parts.threads, parts.sums = nil, nil
-    return { encoder = model.encoder:fields(), parts = parts }, parts.coded and 2 or 1
+    return { encoder = model.encoder:fields(), parts = parts }, (parts.coded or parts.row_weights) and 2 or 1
   end,
 }
 

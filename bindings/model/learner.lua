@@ -9,6 +9,8 @@ local M = {}
 ---@class moonlab.model.Learner: moonlab.Descriptor
 ---@field takes? moonlab.Parameter[]
 ---@field unsupervised? boolean It predicts no target, and takes the option `columns`.
+---@field weighs? "rows"|"rows and classes" It takes `row_weights`, and perhaps `class_weights`. Its `run` then gets a
+---third argument: a weight above 0 for each row of its dataset, or nil when they all count alike.
 
 ---The descriptors of the learners that have been loaded.
 ---@type moonlab.model.Learner[]
@@ -105,6 +107,16 @@ local function configured(descriptor, train, built_in)
   return M.adopt(learner, { name = descriptor.name, options = descriptor.options, built_in = built_in })
 end
 
+---@param descriptor moonlab.model.Learner
+local function add_weights(descriptor)
+  local weights, run = require("moonlab.model.weights"), descriptor.run
+  descriptor.options = options.merge(weights.OPTIONS[descriptor.weighs], descriptor.options)
+  function descriptor.run(d, settings)
+    local rows, row_weights = weights.take(descriptor, d, settings)
+    return run(rows, settings, row_weights)
+  end
+end
+
 ---Declares a learner. It gains the options `seconds` and `identifiers`, which `run` must obey.
 ---Called with options alone, it gives a learner that has them built in.
 ---@param descriptor moonlab.model.Learner
@@ -116,6 +128,9 @@ function M.declare(descriptor)
     ("fun(options: $Options): fun(d: moonlab.Dataset, options?: $Options): %s"):format(descriptor.gives:match("%S+")),
   }
   descriptor.options = options.merge({ identifiers = require("moonlab.data.schema").IDENTIFIERS }, descriptor.options)
+  if descriptor.weighs then
+    add_weights(descriptor)
+  end
   descriptor.call = configured(descriptor, declare.algorithm(descriptor), {})
   table.insert(M.all, descriptor)
   return descriptor.call

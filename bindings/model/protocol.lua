@@ -13,6 +13,7 @@ local M = {}
 ---@field probabilities? fun(model: any, subject: any): table Likewise. Left out, the prediction is certain.
 ---@field outcomes? fun(model: any): any[]? What has a probability, when that is not `model.classes`.
 ---@field score? fun(model: any, d: any): number Left out, it is accuracy or R².
+---@field transform? fun(model: any, d: moonlab.Dataset): moonlab.Dataset Makes it a step: see `M.is_step`.
 ---@field places_note? boolean Its report has the schema's note on identifiers, which otherwise comes last.
 ---@field reads? moonlab.OptionType What it takes in place of rows and datasets, such as a text.
 
@@ -96,6 +97,13 @@ function Model:score(d)
   return require("moonlab.model.scoring").of(self.schema, d, predictions)
 end
 
+---@param model moonlab.Model
+---@param d moonlab.Dataset
+---@return moonlab.Dataset
+local function transform(model, d)
+  return model.__kind.transform(model, options.argument("transform", "the argument", d, encoding.dataset))
+end
+
 ---Defines a kind of model. Its report gains a line on the columns that were left out.
 ---@param kind moonlab.model.Kind
 ---@return table class
@@ -111,7 +119,7 @@ function M.define(kind)
     return model
   end
   class = store.define(kind)
-  class.__kind = kind
+  class.__kind, class.transform = kind, kind.transform and transform
   for name, method in next, Model do
     class[name] = method
   end
@@ -139,6 +147,38 @@ end
 function M.is_model(thing)
   local kind = store.kinds[kinds.of(thing)]
   return kind ~= nil and rawget(kind, "predict") ~= nil
+end
+
+---Whether it is a step: a model whose `transform(d)` gives the same rows, in the same order, with other inputs. The
+---result keeps the target, and the column of weights that the step was given, where `d` has them.
+---@param thing any
+---@return boolean
+function M.is_step(thing)
+  return type(thing) == "table" and type(thing.transform) == "function"
+end
+
+---For a step: adds columns of `d` to those that the step made. The target stays the target.
+---@param made moonlab.Dataset
+---@param d moonlab.Dataset
+---@param target? string
+---@param weights? string
+---@return moonlab.Dataset
+function M.carry_over(made, d, target, weights)
+  local native = require("moonlab.native.data")
+  for _, name in ipairs({ weights or false, target or false }) do
+    if name and native.find(d, name) then
+      if native.find(made, name) then
+        errors.raise('transform: it makes a column "%s", and the dataset has one to keep. Rename that.', name)
+      end
+      made = native.with_column(made, d:select(name))
+    end
+  end
+  if not (target and native.find(made, target)) then
+    return made
+  end
+  local names = made:drop(target).columns
+  table.insert(names, target)
+  return made:select(names):with_target(target)
 end
 
 return M

@@ -32,7 +32,13 @@ typedef struct {
     size_t input, classes, block;
     double *cells;  /* the input's part of the first class's block */
     double *counts; /* of each class's rows that have a value */
+    const double *row_weights;
 } lesson;
+
+static double weight_of_row(const lesson *from, size_t row)
+{
+    return from->row_weights ? from->row_weights[row] : 1;
+}
 
 static void learn_levels(const lesson *from, double smoothing)
 {
@@ -41,8 +47,8 @@ static void learn_levels(const lesson *from, double smoothing)
         double code = ml_match_value(from->rows, row, from->input);
         size_t label = (size_t)ml_match_target(from->rows, row);
         if (code >= 0) {
-            from->cells[label * from->block + (size_t)code]++;
-            from->counts[label]++;
+            from->cells[label * from->block + (size_t)code] += weight_of_row(from, row);
+            from->counts[label] += weight_of_row(from, row);
         }
     }
     for (int pass = 0; pass < 2; pass++) {
@@ -101,8 +107,10 @@ static void learn_numbers(const lesson *from)
         size_t label = (size_t)ml_match_target(from->rows, row);
         double *cell = from->cells + label * from->block, off = value - cell[MEAN];
         if (!isnan(value)) {
-            cell[MEAN] += off / ++from->counts[label];
-            cell[DEVIATION] += off * (value - cell[MEAN]);
+            double weight = weight_of_row(from, row);
+            from->counts[label] += weight;
+            cell[MEAN] += weight * off / from->counts[label];
+            cell[DEVIATION] += weight * off * (value - cell[MEAN]);
         }
     }
     bool is_pixel = from->rows->schema->inputs[from->input].type == ML_COLUMN_PIXEL;
@@ -111,7 +119,7 @@ static void learn_numbers(const lesson *from)
     for (size_t label = 0; label < from->classes; label++) {
         double *cell = from->cells + label * from->block, count = from->counts[label];
         cell[MEAN] = count ? cell[MEAN] * whole.deviation : whole.mean;
-        double deviation = whole.deviation * (count ? sqrt(cell[DEVIATION] / count) : 1);
+        double deviation = whole.deviation * (count ? sqrt(fmax(cell[DEVIATION], 0) / count) : 1);
         if (deviation < least && !is_robust) {
             least = fmin(least, LEAST_SHARE * WIDEST_SPREAD * typical_distance(from));
             is_robust = true;
@@ -121,18 +129,22 @@ static void learn_numbers(const lesson *from)
     }
 }
 
-void ml_bayes_learn(const ml_match *training, size_t input, size_t offset, double smoothing,
-                    double *table, double *scratch)
+void ml_bayes_learn(const ml_match *training, const double *row_weights, size_t input,
+                    size_t offset, double smoothing, double *table, double *scratch)
 {
     const ml_schema *schema = training->schema;
-    lesson from = {training,       input,  ml_schema_classes(schema), ml_bayes_block(schema),
-                   table + offset, scratch};
+    lesson from = {
+        training, input,      ml_schema_classes(schema), ml_bayes_block(schema), table + offset,
+        scratch,  row_weights};
     memset(scratch, 0, from.classes * sizeof *scratch);
     if (input == schema->input_count) {
-        for (size_t row = 0; row < training->data->rows; row++)
-            scratch[(size_t)ml_match_target(training, row)]++;
+        double total = 0;
+        for (size_t row = 0; row < training->data->rows; row++) {
+            scratch[(size_t)ml_match_target(training, row)] += weight_of_row(&from, row);
+            total += weight_of_row(&from, row);
+        }
         for (size_t label = 0; label < from.classes; label++)
-            table[label * from.block] = log(scratch[label] / (double)training->data->rows);
+            table[label * from.block] = log(scratch[label] / total);
     } else if (schema->inputs[input].type == ML_COLUMN_CATEGORY) {
         learn_levels(&from, smoothing);
     } else {

@@ -12,9 +12,9 @@
 size_t ml_bayes_block(const ml_schema *schema);
 
 /* Fills one input's part of the zeroed table; with input_count, the priors. `scratch` holds one
- * double for each class. */
-void ml_bayes_learn(const ml_match *training, size_t input, size_t offset, double smoothing,
-                    double *table, double *scratch);
+ * double for each class. `row_weights` may be NULL. */
+void ml_bayes_learn(const ml_match *training, const double *row_weights, size_t input,
+                    size_t offset, double smoothing, double *table, double *scratch);
 /* The room that an input takes in a block. */
 size_t ml_bayes_room(const ml_column *input);
 

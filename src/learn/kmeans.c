@@ -21,7 +21,7 @@ struct ml_kmeans {
     size_t groups, seeded, iterations, moved;
     size_t next_row, task_rows;
     bool converged;
-    double *centres, *sums, *counts, *shifts, *group_shifts, *scratch;
+    double *centres, *sums, *counts, *totals, *shifts, *group_shifts, *scratch;
     double *upper; /* for each row: at least its distance to its own centre. While seeding, and at
                       the end, the squared distance itself. */
     double *lower; /* for each row and group: at most its distance to the other centres there */
@@ -32,6 +32,11 @@ struct ml_kmeans {
 static double *centre_at(const ml_kmeans *run, size_t index)
 {
     return run->centres + index * run->points->width;
+}
+
+static double weight_of(const ml_kmeans *run, size_t row)
+{
+    return run->settings.row_weights ? run->settings.row_weights[row] : 1;
 }
 
 static double squared_to(const ml_kmeans *run, size_t row, size_t centre)
@@ -141,11 +146,14 @@ static void move_between_sums(ml_kmeans *run, size_t first, size_t end)
         if (from == to)
             continue;
         const double *point = ml_point(run->points, row, run->scratch);
+        double weight = weight_of(run, row);
         if (from != NO_CENTRE) {
-            ml_add_scaled(run->sums + from * width, point, -1, width);
+            ml_add_scaled(run->sums + from * width, point, -weight, width);
+            run->totals[from] -= weight;
             run->counts[from]--;
         }
-        ml_add_scaled(run->sums + to * width, point, 1, width);
+        ml_add_scaled(run->sums + to * width, point, weight, width);
+        run->totals[to] += weight;
         run->counts[to]++;
         run->summed[row] = (uint32_t)to;
         run->moved++;
@@ -170,10 +178,10 @@ static void seed_next(ml_kmeans *run)
     size_t rows = run->points->rows, row = 0;
     double total = 0;
     for (size_t i = 0; i < rows; i++)
-        total += run->upper[i];
+        total += run->upper[i] * weight_of(run, i);
     double left = total * ml_random_unit(&run->settings.random);
-    while (row + 1 < rows && left >= run->upper[row])
-        left -= run->upper[row++];
+    for (; row + 1 < rows && left >= run->upper[row] * weight_of(run, row); row++)
+        left -= run->upper[row] * weight_of(run, row);
     seed_with(run, row);
     if (run->seeded == run->settings.k)
         begin_assigning(run);
@@ -200,8 +208,8 @@ static void move_centres(ml_kmeans *run)
     memset(run->group_shifts, 0, run->groups * sizeof *run->group_shifts);
     for (size_t centre = 0; centre < run->settings.k; centre++) {
         for (size_t i = 0; i < width; i++)
-            run->scratch[i] = run->counts[centre]
-                                  ? run->sums[centre * width + i] / run->counts[centre]
+            run->scratch[i] = run->counts[centre] && run->totals[centre] > 0
+                                  ? run->sums[centre * width + i] / run->totals[centre]
                                   : centre_at(run, centre)[i];
         double *group_shift = &run->group_shifts[centre % run->groups];
         run->shifts[centre] =
@@ -275,7 +283,7 @@ ml_status ml_kmeans_new(ml_alloc *alloc, const ml_points *points, ml_kmeans_sett
     *run = (ml_kmeans){.alloc = alloc, .points = points, .settings = settings, .pool = pool};
     run->groups = ML_MIN(k, width / WIDTH_FOR_A_GROUP + 1);
     run->task_rows = TASK_WORK / (k * (width + WIDTH_FOR_A_GROUP)) + 1;
-    size_t per_centre = 3 * width + 3;
+    size_t per_centre = 3 * width + 4;
     run->centres = ml_calloc(alloc, k * per_centre + width, sizeof(double));
     run->upper = ml_calloc(alloc, rows, (run->groups + 1) * sizeof(double));
     run->labels = ml_calloc(alloc, rows, 2 * sizeof(uint32_t));
@@ -283,7 +291,8 @@ ml_status ml_kmeans_new(ml_alloc *alloc, const ml_points *points, ml_kmeans_sett
         return ML_NO_MEMORY;
     run->sums = run->centres + k * width;
     run->counts = run->sums + k * width;
-    run->shifts = run->counts + k;
+    run->totals = run->counts + k;
+    run->shifts = run->totals + k;
     run->group_shifts = run->shifts + k;
     run->scratch = run->group_shifts + k;
     run->pixel_centres = (float *)(run->scratch + width);
@@ -302,7 +311,7 @@ ml_clusters ml_kmeans_result(const ml_kmeans *run)
 {
     ml_clusters clusters = {run->centres, run->labels, run->iterations, run->converged, 0};
     for (size_t row = 0; row < run->points->rows; row++)
-        clusters.inertia += run->upper[row];
+        clusters.inertia += run->upper[row] * weight_of(run, row);
     return clusters;
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     bool spread;               /* k-means++ */
     const double *start;       /* k × width, or NULL */
     ml_random random;
+    const double *row_weights; /* or NULL */
 } ml_kmeans_settings;
 
 /* Valid once the last step has been made. */

@@ -8,9 +8,9 @@
 #include "learn/solver.h"
 
 enum { BLOCK_ROWS = 64, POWER_ROUNDS = 30 };
-static const double NOISE_SHARE = 1e-14, MOST_ROUNDING = 1e-7;
+static const double NOISE_SHARE = 1e-14, MOST_ROUNDING = 1e-7, LASSO_TOLERANCE = 1e-9;
 
-typedef enum { FOLDING, SOLVING, DESCENDING, DONE } phase;
+typedef enum { FOLDING, SOLVING, DESCENDING, SHRINKING, DONE } phase;
 
 struct ml_linear {
     ml_alloc *alloc;
@@ -18,8 +18,9 @@ struct ml_linear {
     const ml_match *training;
     ml_linear_settings settings;
     phase phase;
-    size_t side; /* the terms and then the target */
-    size_t next; /* the row to fold in */
+    size_t side;         /* the terms and then the target */
+    size_t next;         /* the row to fold in */
+    double total_weight; /* of the rows so far */
     ml_solver solver;
     double cost; /* what descent lowers: the mean squared error, and the ridge's price */
     /* Targets are taken less the origin, which keeps their digits, and in the unit, so that no
@@ -48,6 +49,10 @@ static void fold_block(ml_linear *run)
         ml_terms_expand(run->settings.terms, side - 1, run->features, run->block + i, BLOCK_ROWS);
         run->block[(side - 1) * BLOCK_ROWS + i] =
             (ml_match_target(run->training, run->next) - run->origin) / run->unit;
+        double weight = run->settings.row_weights ? run->settings.row_weights[run->next] : 1;
+        run->total_weight += weight;
+        for (size_t column = 0; weight != 1 && column < side; column++)
+            run->block[column * BLOCK_ROWS + i] *= sqrt(weight);
     }
     for (size_t column = 0; column < side; column++) {
         const double *below = run->block + column * BLOCK_ROWS;
@@ -102,7 +107,8 @@ static void begin_solving(ml_linear *run)
     }
     run->solver.noise = longest * share * share;
     run->fit.rows = run->next;
-    run->phase = SOLVING;
+    run->phase = run->settings.lasso > 0 ? SHRINKING : SOLVING;
+    memcpy(run->residuals, column_at(run, count + 1), run->side * sizeof(double));
 }
 
 /* A weight that adds only rounding noise to the predictions is 0. */
@@ -132,7 +138,39 @@ static double steepest_curvature(ml_linear *run)
             direction[i] = ml_dot(column_at(run, i), image, i + 1);
         stretch = sqrt(ml_dot(direction, direction, count));
     }
-    return (stretch + run->settings.ridge) / (double)run->fit.rows;
+    return (stretch + run->settings.ridge) / run->total_weight;
+}
+
+/* Finds the constant that goes with the other weights. */
+static void finish_with_constant(ml_linear *run)
+{
+    size_t count = run->side - 1;
+    double constant = *column_at(run, count);
+    for (size_t column = 1; column < count; column++)
+        constant -= *column_at(run, column) * run->weights[column];
+    run->weights[0] = constant / run->triangle[0] + run->origin / run->unit;
+    finish(run);
+}
+
+/* One sweep of coordinate descent, on the triangle with every mean taken out. */
+static void shrink(ml_linear *run)
+{
+    double threshold = run->settings.lasso / run->unit * run->total_weight, largest_change = 0;
+    for (size_t column = 1; column + 1 < run->side; column++) {
+        const double *term = column_at(run, column) + 1;
+        double squares = ml_dot(term, term, column), old = run->weights[column];
+        if (squares <= run->solver.noise)
+            continue;
+        double pull = ml_dot(term, run->residuals + 1, column) + squares * old;
+        double size = fmax(fabs(pull) - threshold, 0) / (squares + run->settings.ridge);
+        run->weights[column] = copysign(size, pull);
+        if (run->weights[column] != old)
+            ml_add_scaled(run->residuals + 1, term, old - run->weights[column], column);
+        largest_change = fmax(largest_change, fabs(run->weights[column] - old) * sqrt(squares));
+    }
+    run->fit.converged = largest_change < LASSO_TOLERANCE * sqrt(run->total_weight);
+    if (++run->fit.epochs == run->settings.epochs || run->fit.converged)
+        finish_with_constant(run);
 }
 
 static void end_solving(ml_linear *run)
@@ -141,18 +179,13 @@ static void end_solving(ml_linear *run)
     run->fit.rank = run->solver.rank + 1;
     if (run->settings.epochs) {
         run->fit.rate = run->settings.rate > 0 ? run->settings.rate : 1 / steepest_curvature(run);
-        run->cost = squared_length(run, count) / (double)run->fit.rows;
+        run->cost = squared_length(run, count) / run->total_weight;
         run->phase = DESCENDING;
         return;
     }
-    double constant = *column_at(run, count);
-    for (size_t column = 1; column < count; column++) {
-        run->weights[column] = run->solver.weights[column - 1];
-        constant -= *column_at(run, column) * run->weights[column];
-    }
-    run->weights[0] = constant / run->triangle[0] + run->origin / run->unit;
+    memcpy(run->weights + 1, run->solver.weights, (count - 1) * sizeof(double));
     run->fit.converged = true;
-    finish(run);
+    finish_with_constant(run);
 }
 
 /* Leaves the errors in `residuals`, and gives the sum of their squares. */
@@ -171,7 +204,7 @@ static ml_status descend(ml_linear *run)
 {
     ml_linear_fit *fit = &run->fit;
     ML_TRY(ML_RESERVE(run->alloc, run->history, run->history_capacity, fit->epochs + 1));
-    double rows = (double)fit->rows, largest_change = 0;
+    double rows = run->total_weight, largest_change = 0;
     measure(run);
     for (size_t column = 0; column + 1 < run->side; column++) {
         double pull = ml_dot(run->triangle + column * run->side, run->residuals, column + 1) -
@@ -201,6 +234,8 @@ ml_status ml_linear_step(ml_linear *run, size_t budget)
                 begin_solving(run);
         } else if (run->phase == DESCENDING) {
             ML_TRY(descend(run));
+        } else if (run->phase == SHRINKING) {
+            shrink(run);
         } else if (ml_solver_step(&run->solver)) {
             end_solving(run);
         }
@@ -229,7 +264,7 @@ ml_status ml_linear_new(ml_alloc *alloc, const ml_encoder *encoder, const ml_mat
         least = fmin(least, ml_match_target(training, row));
         most = fmax(most, ml_match_target(training, row));
     }
-    run->origin = settings.epochs ? 0 : least / 2 + most / 2;
+    run->origin = settings.epochs && !(settings.lasso > 0) ? 0 : least / 2 + most / 2;
     double largest = fmax(fabs(least - run->origin), fabs(most - run->origin));
     run->unit = largest > 0 ? largest : 1;
     return ml_solver_init(alloc, &run->solver, settings.count - 1, settings.ridge);

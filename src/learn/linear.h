@@ -3,7 +3,7 @@
  * The rows are folded into a triangle by Householder reflections, so memory does not grow with
  * them. The closed form solves that triangle: where the rows do not fix the
  * weights, it gives the smallest ones, the constant aside. Gradient descent on the triangle is
- * exactly full-batch descent on the rows. */
+ * exactly full-batch descent on the rows. So is the lasso's coordinate descent. */
 #ifndef ML_LINEAR_H
 #define ML_LINEAR_H
 #include "data/encoder.h"
@@ -24,6 +24,8 @@ typedef struct {
     double ridge;  /* the price of a squared weight, beside the sum of squared errors */
     size_t epochs; /* of gradient descent; 0 asks for the closed form */
     double rate;   /* 0 picks one that is safe */
+    double lasso;  /* the price of a weight's size, beside half the mean squared error */
+    const double *row_weights; /* or NULL */
 } ml_linear_settings;
 
 typedef struct {
@@ -31,7 +33,7 @@ typedef struct {
     size_t rows;           /* that it learned from: all, unless it was hurried */
     size_t rank;           /* how many of the weights the rows fix */
     const double *history; /* the mean squared error after each epoch */
-    size_t epochs;
+    size_t epochs;         /* or the lasso's sweeps, which have no history */
     double rate;
     bool converged, diverged;
 } ml_linear_fit;

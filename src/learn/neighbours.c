@@ -114,9 +114,10 @@ void ml_neighbours_find(const ml_neighbours *model, const double *query, ml_neig
 /* Weighted, a neighbour at no distance leaves no say to those farther off. */
 static double weight_of(const ml_neighbours *model, const ml_neighbour *found, size_t i)
 {
+    double own = model->row_weights ? model->row_weights[found[i].is - model->sorted] : 1;
     if (!model->weighted || found[i].squared == found[0].squared)
-        return 1;
-    return sqrt(found[0].squared / found[i].squared);
+        return own;
+    return own * sqrt(found[0].squared / found[i].squared);
 }
 
 static size_t class_of(const ml_neighbours *model, ml_neighbour neighbour)

@@ -16,8 +16,9 @@ typedef struct {
     ml_points points;
     const ml_sorted_row *sorted;
     size_t axis, k;
-    size_t classes;   /* 0 regresses */
-    bool weighted;    /* by 1 / distance */
+    size_t classes;            /* 0 regresses */
+    bool weighted;             /* by 1 / distance */
+    const double *row_weights; /* in the order of `sorted`, or NULL */
     ml_coding coding; /* of the last `coding.count` numbers of each point, which may be none */
 } ml_neighbours;
 

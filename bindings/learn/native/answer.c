@@ -178,6 +178,10 @@ static bool read_neighbours(lua_State *L, model *from)
     near->points = (ml_points){rows, width, pixels ? NULL : points, pixels ? points : NULL};
     near->sorted = mlb_array_field(L, PARTS, "sorted", sizeof *near->sorted, &rows);
     luaL_argcheck(L, rows == near->points.rows && rows > 0, PARTS, "its rows do not agree");
+    if (has_flag(L, "row_weights")) {
+        near->row_weights = mlb_array_field(L, PARTS, "row_weights", sizeof(double), &rows);
+        luaL_argcheck(L, rows == near->points.rows, PARTS, "its rows do not agree");
+    }
     near->axis = (size_t)mlb_integer_field(L, PARTS, "axis", 0, (lua_Integer)width - 1, 0);
     near->k = (size_t)mlb_integer_field(L, PARTS, "k", 1, (lua_Integer)rows, 1);
     near->weighted = has_flag(L, "weighted");

@@ -76,6 +76,8 @@ int mlb_learn_linear(lua_State *L)
         .ridge = mlb_number_field(L, OPTIONS, "ridge", 0, DBL_MAX, 0),
         .epochs = (size_t)mlb_integer_field(L, OPTIONS, "epochs", 0, INT32_MAX, 0),
         .rate = mlb_number_field(L, OPTIONS, "rate", 0, DBL_MAX, 0),
+        .lasso = mlb_number_field(L, OPTIONS, "lasso", 0, DBL_MAX, 0),
+        .row_weights = mlb_row_weights(L, OPTIONS, training->data->rows),
     };
     settings.terms = mlb_terms_field(L, OPTIONS, encoder->width, &settings.count);
     ml_linear **linear = mlb_new_scoped(L, &type);
@@ -85,8 +87,9 @@ int mlb_learn_linear(lua_State *L)
     const ml_linear_fit *fit = ml_linear_result(*linear);
     lua_newtable(L);
     set_array(L, "weights", fit->weights, settings.count * sizeof(double));
-    set_array(L, "history", fit->history, fit->epochs * sizeof(double));
-    mlb_set_integer(L, "rank", (lua_Integer)fit->rank);
+    set_array(L, "history", fit->history, fit->history ? fit->epochs * sizeof(double) : 0);
+    if (fit->rank > 0)
+        mlb_set_integer(L, "rank", (lua_Integer)fit->rank);
     mlb_set_integer(L, "rows", (lua_Integer)fit->rows);
     mlb_set_boolean(L, "late", late);
     mlb_set_number(L, "rate", fit->rate);
@@ -147,8 +150,14 @@ int mlb_learn_neighbours(lua_State *L)
         sorted[row].target = ml_match_target(training, row);
     size_t axis = ml_neighbours_sort(&points, coding.count, sorted,
                                      mlb_scratch(L, points.width, sizeof(double)));
+    const double *weights = mlb_row_weights(L, OPTIONS, points.rows);
+    double *sorted_weights = mlb_scratch(L, weights ? points.rows : 0, sizeof *sorted_weights);
+    for (size_t i = 0; weights && i < points.rows; i++)
+        sorted_weights[i] = weights[sorted[i].row];
 
     lua_newtable(L);
+    if (weights)
+        set_array(L, "row_weights", sorted_weights, points.rows * sizeof *sorted_weights);
     mlb_set_integer(L, "axis", (lua_Integer)axis);
     mlb_set_boolean(L, "pixels", points.pixels);
     if (coding.count)
@@ -171,9 +180,10 @@ int mlb_learn_bayes(lua_State *L)
     const ml_schema *schema = training->schema;
     double smoothing = mlb_number_field(L, OPTIONS, "smoothing", 0, 1e12, 1);
     size_t classes = ml_schema_classes(schema), block = ml_bayes_block(schema);
+    const double *weights = mlb_row_weights(L, OPTIONS, training->data->rows);
     double *table = mlb_scratch(L, classes, (block + 1) * sizeof *table);
     for (size_t input = 0, offset = 1; input <= schema->input_count; input++, mlb_poll(L)) {
-        ml_bayes_learn(training, input, offset, smoothing, table, table + classes * block);
+        ml_bayes_learn(training, weights, input, offset, smoothing, table, table + classes * block);
         offset += ml_bayes_room(&schema->inputs[input]);
     }
     lua_newtable(L);
@@ -221,6 +231,7 @@ int mlb_learn_kmeans(lua_State *L)
         .most_iterations = (size_t)mlb_integer_field(L, OPTIONS, "iterations", 0, INT64_MAX, 0),
         .spread = mlb_boolean_field(L, OPTIONS, "spread", true),
         .random = ml_random_seeded(mlb_seed(L, OPTIONS), 0),
+        .row_weights = mlb_row_weights(L, OPTIONS, points.rows),
     };
     if (lua_getfield(L, OPTIONS, "centres") != LUA_TNIL) {
         size_t count;

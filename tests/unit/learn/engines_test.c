@@ -80,8 +80,8 @@ START_TEST(bayes_adds_one_to_each_count_and_skips_missing_values)
     ck_assert_ok(ml_schema_learn(&schema, &data, ML_TASK_CLASSIFY, NULL));
     ck_assert_ok(ml_match_new(&match, &schema, &data, true, NULL));
     double table[6] = {0}, scratch[2], shares[2];
-    ml_bayes_learn(&match, 0, 1, 1, table, scratch);
-    ml_bayes_learn(&match, 1, 0, 1, table, scratch);
+    ml_bayes_learn(&match, NULL, 0, 1, 1, table, scratch);
+    ml_bayes_learn(&match, NULL, 1, 0, 1, table, scratch);
     /* Blue: 3/4 × 1/5 against 1/4 × 2/3. */
     ck_assert_uint_eq(ml_bayes_answer(&schema, table, 3, (double[]){1}, shares), 1);
     ck_assert_double_eq_tol(shares[0], 9.0 / 19, 1e-12);
