@@ -13,7 +13,7 @@ local M = {}
 ---@field probabilities? fun(model: any, subject: any): table Likewise. Left out, the prediction is certain.
 ---@field outcomes? fun(model: any): any[]? What has a probability, when that is not `model.classes`.
 ---@field score? fun(model: any, d: any): number Left out, it is accuracy or R².
----@field transform? fun(model: any, d: moonlab.Dataset): moonlab.Dataset Makes it a step: see `M.is_step`.
+---@field transform? fun(model: any, subject: any): any Of a row or a dataset. It makes the model a step.
 ---@field places_note? boolean Its report has the schema's note on identifiers, which otherwise comes last.
 ---@field reads? moonlab.OptionType What it takes in place of rows and datasets, such as a text.
 
@@ -98,10 +98,10 @@ function Model:score(d)
 end
 
 ---@param model moonlab.Model
----@param d moonlab.Dataset
----@return moonlab.Dataset
-local function transform(model, d)
-  return model.__kind.transform(model, options.argument("transform", "the argument", d, encoding.dataset))
+---@param subject table|moonlab.Dataset
+---@return table|moonlab.Dataset
+local function transform(model, subject)
+  return model.__kind.transform(model, options.argument("transform", "the argument", subject, SUBJECT))
 end
 
 ---Defines a kind of model. Its report gains a line on the columns that were left out.
