@@ -106,6 +106,20 @@ function M.types(caller, names, types)
   return by_place
 end
 
+---The name itself or, when that is taken, the first free one of name_2, name_3, ... It is then taken.
+---@param name string
+---@param taken table<string, any>
+---@return string
+function M.unused(name, taken)
+  local free, number = name, 1
+  while taken[free] do
+    number = number + 1
+    free = ("%s_%d"):format(name, number)
+  end
+  taken[free] = true
+  return free
+end
+
 ---A column's name as it is written before `=` in a Lua table.
 ---@param name string
 ---@return string

@@ -312,6 +312,182 @@ Dataset.derive = declare.call({
   run = derive,
 })
 
+Dataset.sort = declare.call({
+  name = "Dataset:sort",
+  help = "The rows in the order of a column, or of several. Equal rows keep their order, and missing values come last.",
+  example = 'print(data.load("iris"):sort("petal_length", { descending = true }):row(1).petal_length) --> 6.9',
+  takes = { { "columns", "string|integer|(string|integer)[]", "A later one decides where the earlier ones tie." } },
+  options = {
+    descending = checks.either(checks.boolean(), columns.MANY, false):describe(
+      "Largest first: true, or those of the columns that descend."
+    ),
+  },
+  gives = "moonlab.Dataset",
+  run = function(d, keys, chosen)
+    return require("moonlab.data.grouping").sort(method_of(d, "sort"), d, keys, chosen.descending)
+  end,
+})
+
+---A row for each value of a column, or each combination of several, with figures about the rows that have it.
+---A statistic is "count", "missing", "distinct", "sum", "mean", "median", "deviation", "variance", "min", "max",
+---"mode", "first", "last", or a share such as 0.9 for that quantile. Each leaves out missing values.
+---```lua
+---print(data.load("iris"):group("species", { petal_length = "mean", petal_width = { "min", "max" } }))
+---```
+---@param keys string|integer|(string|integer)[]
+---@param statistics? table<string, string|number|(string|number)[]> Without them, each group's rows are counted.
+---@return moonlab.Dataset
+function Dataset:group(keys, statistics)
+  return require("moonlab.data.grouping").group(method_of(self, "group"), self, keys, statistics)
+end
+
+---Each value of a column, or each combination of several, with the `count` of its rows. The commonest comes first.
+---@param keys string|integer|(string|integer)[]
+---@param ... string|integer
+---@return moonlab.Dataset
+function Dataset:count(keys, ...)
+  return require("moonlab.data.grouping").count(method_of(self, "count"), self, ... and { keys, ... } or keys)
+end
+
+Dataset.join = declare.call({
+  name = "Dataset:join",
+  help = "Adds the columns of another dataset, pairing the rows whose keys are equal. A missing key pairs with none.",
+  example = [[
+local iris = data.load("iris")
+print(iris:join(iris:count("species"), "species"):row(1).count) --> 50]],
+  takes = {
+    { "other", "moonlab.Dataset" },
+    { "keys", "string|string[]|table<string, string>", 'Columns of both, or `{ name = "its name in the other" }`.' },
+  },
+  options = {
+    how = checks.choice({ "inner", "left", "right", "outer" }, "inner"):describe(
+      "Which rows stay without a partner: none, those of this dataset, those of the other, or all."
+    ),
+  },
+  gives = "moonlab.Dataset",
+  run = function(d, other, keys, chosen)
+    return require("moonlab.data.combining").join(method_of(d, "join"), d, other, keys, chosen.how)
+  end,
+})
+
+---These rows, and then those of other datasets. Columns go by name, and one that a dataset lacks is missing there.
+---@param other moonlab.Dataset|moonlab.Dataset[]
+---@param ... moonlab.Dataset
+---@return moonlab.Dataset
+function Dataset:concat(other, ...)
+  local caller, parts = method_of(self, "concat"), table.pack(self, other, ...)
+  if type(other) == "table" and parts.n == 2 and (other[1] or not next(other)) then
+    parts = table.move(other, 1, #other, 2, { self, n = #other + 1 })
+  end
+  return require("moonlab.data.combining").concat(caller, parts, parts.n)
+end
+
+Dataset.fill = declare.call({
+  name = "Dataset:fill",
+  help = "Fills in the missing values of the columns that you name.",
+  example = 'print(data.parse("age,fare\\n20,7\\n?,9\\n30,8"):fill({ age = "median" }):row(2).age) --> 25',
+  takes = {
+    {
+      "rules",
+      "table<string, any>",
+      'For each column a value, "mean", "median", "mode", "min", "max", or "previous" for the value above.',
+    },
+  },
+  options = {
+    by = columns.MANY:describe("Takes each statistic among the rows that agree in these columns."),
+    from = checks.custom("a dataset", native.is_dataset, nil, "moonlab.Dataset"):describe(
+      "Takes the statistics from these rows: fill a test set from the training set."
+    ),
+  },
+  gives = "moonlab.Dataset",
+  run = function(d, rules, chosen)
+    return require("moonlab.data.filling").fill(method_of(d, "fill"), d, rules, chosen)
+  end,
+})
+
+Dataset.correlations = declare.call({
+  name = "Dataset:correlations",
+  help = "The correlation of each two columns of numbers or booleans, over the rows that have both.",
+  example = 'print(data.load("iris"):correlations().petal_length.petal_width > 0.96) --> true',
+  takes = {},
+  options = {
+    columns = columns.MANY:describe("Just these."),
+    method = checks.choice({ "pearson", "spearman" }, "pearson"):describe("Of the values, or of their ranks."),
+  },
+  gives = "moonlab.data.Correlations",
+  run = function(d, chosen)
+    return require("moonlab.data.correlations").correlations(method_of(d, "correlations"), d, chosen)
+  end,
+})
+
+---@param d moonlab.Dataset
+---@param method string
+---@param column string|integer
+---@param statistic string|number
+---@return any
+local function figure(d, method, column, statistic)
+  local holder, place = holder_of(d, method, column)
+  return require("moonlab.data.grouping").figure("Dataset:" .. method, holder, place, statistic)
+end
+
+---The sum of a column. Like every statistic, it leaves out missing values.
+---@param column string|integer
+---@return number
+function Dataset:sum(column)
+  return figure(self, "sum", column, "sum")
+end
+
+---The mean of a column, or nil when it has no values. Of booleans, it is the share that is true.
+---@param column string|integer
+---@return number?
+function Dataset:mean(column)
+  return figure(self, "mean", column, "mean")
+end
+
+---The middle value of a column, or the mean of the two in the middle.
+---@param column string|integer
+---@return number?
+function Dataset:median(column)
+  return figure(self, "median", column, "median")
+end
+
+---The standard deviation of a column as a sample, which divides by the count less 1.
+---@param column string|integer
+---@return number?
+function Dataset:deviation(column)
+  return figure(self, "deviation", column, "deviation")
+end
+
+---The least value of a column.
+---@param column string|integer
+---@return any
+function Dataset:min(column)
+  return figure(self, "min", column, "min")
+end
+
+---The greatest value of a column.
+---@param column string|integer
+---@return any
+function Dataset:max(column)
+  return figure(self, "max", column, "max")
+end
+
+---The commonest value of a column, or the least of those that tie.
+---@param column string|integer
+---@return any
+function Dataset:mode(column)
+  return figure(self, "mode", column, "mode")
+end
+
+---The value that a share of a column lies below, on the line between the two nearest values.
+---@param column string|integer
+---@param share number From 0 to 1.
+---@return number?
+function Dataset:quantile(column, share)
+  share = checks.argument(method_of(self, "quantile"), "the share", share, checks.number(0, 1))
+  return figure(self, "quantile", column, share)
+end
+
 ---Writes what the path's ending says: .csv, .tsv, .arff or .xlsx, perhaps with .gz. The file is replaced whole or
 ---not at all. In CSV, text that a spreadsheet would run gets an apostrophe in front, which `data.read` takes off.
 ---@param path string

@@ -101,7 +101,8 @@ local function summarise(d, place)
     summary.counts, summary.commonest, summary.distinct = counts, commonest, #commonest
   elseif count > 0 then
     summary.min, summary.max, summary.mean = facts.least, facts.most, facts.mean
-    summary.median, summary.distinct = native.median(d, place), native.distinct(d, place)
+    summary.median = require("moonlab.data.grouping").figure("Dataset:describe", d, place, "median")
+    summary.distinct = native.distinct(d, place)
     summary.deviation = count > 1 and facts.deviation * math.sqrt(count / (count - 1)) or 0
   end
   return summary

@@ -40,6 +40,7 @@ ml_status ml_column_copy_heading(ml_alloc *alloc, const ml_column *from, ml_colu
     to->type = from->type;
     to->level_kind = from->level_kind;
     to->labels_rows = from->labels_rows;
+    to->ordered = from->ordered;
     to->two_digits = from->two_digits;
     ML_TRY(ml_text_copy(alloc, from->name, strlen(from->name), &to->name));
     if (from->level_count == 0)
@@ -141,20 +142,24 @@ ml_status ml_dataset_begin_images(ml_dataset *data, size_t rows, size_t height, 
     return make_pixels(data, height, width, channels);
 }
 
-/* NULL `rows` is all of them, in order. */
-static ml_status copy_column(const ml_dataset *out, const ml_column *from, const uint32_t *rows,
-                             ml_column *to)
+ml_status ml_column_subset(ml_alloc *alloc, const ml_column *from, const uint32_t *rows,
+                           size_t count, ml_column *to)
 {
-    ML_TRY(ml_column_copy_heading(out->alloc, from, to));
+    ML_TRY(ml_column_copy_heading(alloc, from, to));
     if (from->type == ML_COLUMN_PIXEL)
         return ML_OK;
-    ML_TRY(ml_column_make_cells(out->alloc, to, out->rows));
-    if (from->type == ML_COLUMN_NUMBER)
-        for (size_t r = 0; r < out->rows; r++)
-            to->numbers[r] = from->numbers[rows ? rows[r] : r];
-    else
-        for (size_t r = 0; r < out->rows; r++)
-            to->codes[r] = from->codes[rows ? rows[r] : r];
+    ML_TRY(ml_column_make_cells(alloc, to, count));
+    if (from->type == ML_COLUMN_NUMBER) {
+        for (size_t r = 0; r < count; r++) {
+            size_t row = rows ? rows[r] : r;
+            to->numbers[r] = row == ML_NO_ROW ? NAN : from->numbers[row];
+        }
+        return ML_OK;
+    }
+    for (size_t r = 0; r < count; r++) {
+        size_t row = rows ? rows[r] : r;
+        to->codes[r] = row == ML_NO_ROW ? ML_MISSING_CODE : from->codes[row];
+    }
     return ML_OK;
 }
 
@@ -162,14 +167,18 @@ static ml_status copy_images(const ml_dataset *data, const uint32_t *rows, ml_da
 {
     size_t size = ml_dataset_pixel_count(data);
     ML_TRY(make_pixels(out, data->height, data->width, data->channels));
-    for (size_t r = 0; r < out->rows; r++)
-        memcpy(out->pixels + r * size, data->pixels + (rows ? rows[r] : r) * size, size);
+    for (size_t r = 0; r < out->rows; r++) {
+        size_t row = rows ? rows[r] : r;
+        if (row == ML_NO_ROW)
+            return ML_INVALID;
+        memcpy(out->pixels + r * size, data->pixels + row * size, size);
+    }
     return ML_OK;
 }
 
 static ml_status copy_files(const ml_dataset *data, const uint32_t *rows, ml_dataset *out)
 {
-    return data->files.name ? copy_column(out, &data->files, rows, &out->files) : ML_OK;
+    return data->files.name ? ml_column_subset(out->alloc, &data->files, rows, out->rows, &out->files) : ML_OK;
 }
 
 ml_status ml_dataset_subset(const ml_dataset *data, const uint32_t *rows, size_t count,
@@ -182,7 +191,7 @@ ml_status ml_dataset_subset(const ml_dataset *data, const uint32_t *rows, size_t
     out->target = data->target;
     out->target_named = data->target_named;
     for (size_t c = 0; c < data->column_count; c++)
-        ML_TRY(copy_column(out, &data->columns[c], rows, &out->columns[c]));
+        ML_TRY(ml_column_subset(out->alloc, &data->columns[c], rows, count, &out->columns[c]));
     ML_TRY(copy_files(data, rows, out));
     return data->pixels ? copy_images(data, rows, out) : ML_OK;
 }
@@ -206,7 +215,7 @@ static ml_status gather_column(ml_dataset *out, const ml_column_source *source, 
     bool is_renamed = source->name && strcmp(source->name, from->name) != 0;
     if (!leaves_image && !is_renamed)
         return share_column(out->alloc, from, to);
-    ML_TRY(copy_column(out, from, NULL, to));
+    ML_TRY(ml_column_subset(out->alloc, from, NULL, out->rows, to));
     if (is_renamed) {
         ml_free(out->alloc, to->name);
         ML_TRY(ml_text_copy(out->alloc, source->name, strlen(source->name), &to->name));

@@ -7,6 +7,8 @@
 
 enum { ML_MISSING_CODE = -1, ML_MOST_COLUMNS = 1 << 20, ML_MOST_ROWS = INT32_MAX };
 
+#define ML_NO_ROW UINT32_MAX
+
 typedef enum {
     ML_COLUMN_NUMBER,   /* `numbers`; NaN is missing */
     ML_COLUMN_CATEGORY, /* `codes` into `levels`; ML_MISSING_CODE is missing */
@@ -25,6 +27,7 @@ typedef struct {
     size_t level_count; /* a subset keeps every level, also those that none of its rows has */
     ml_level_kind level_kind;
     bool labels_rows; /* its file had it as the names of the rows, so it is no input */
+    bool ordered;     /* its levels were declared, and sort in that order */
     bool two_digits;  /* its file had numbers such as 07, and they are written so again */
     /* How many columns share the name and the cells, and how many of those sets share the levels.
      * Each is NULL until there is a second. */
@@ -76,7 +79,7 @@ ml_status ml_dataset_begin_images(ml_dataset *data, size_t rows, size_t height, 
                                   size_t channels, ml_error *error);
 
 /* A copy of the given rows, in that order, or of the first ones when `rows` is NULL. A row may
- * stand twice. */
+ * stand twice. ML_NO_ROW gives a row of missing values, which images cannot have. */
 ml_status ml_dataset_subset(const ml_dataset *data, const uint32_t *rows, size_t count,
                             ml_dataset *out);
 
@@ -98,6 +101,10 @@ ml_status ml_text_copy(ml_alloc *alloc, const char *text, size_t length, char **
 
 /* Gives a zeroed column the name, type and levels of another, and no cells. */
 ml_status ml_column_copy_heading(ml_alloc *alloc, const ml_column *from, ml_column *to);
+
+/* Gives a zeroed column the heading of another, and its cells as ml_dataset_subset takes them. */
+ml_status ml_column_subset(ml_alloc *alloc, const ml_column *from, const uint32_t *rows,
+ size_t count, ml_column *to);
 
 /* Makes `rows` cells, which are not set, for a column of numbers or categories. */
 ml_status ml_column_make_cells(ml_alloc *alloc, ml_column *column, size_t rows);

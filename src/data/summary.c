@@ -34,7 +34,7 @@ ml_summary ml_summarise(const ml_dataset *data, size_t column)
     return summary;
 }
 
-ml_status ml_sorted_values(const ml_dataset *data, size_t column, double **values, size_t *count)
+static ml_status sorted_values(const ml_dataset *data, size_t column, double **values, size_t *count)
 {
     double *sorted = *values = ml_malloc(data->alloc, data->rows, sizeof *sorted);
     if (!sorted)
@@ -84,7 +84,7 @@ ml_status ml_distinct_values(const ml_dataset *data, size_t column, double **val
     if (find_few(data, column, *values, FEW, count))
         return ML_OK;
     ml_free(data->alloc, *values);
-    ML_TRY(ml_sorted_values(data, column, values, count));
+    ML_TRY(sorted_values(data, column, values, count));
     *count = drop_repeats(*values, *count);
     return ML_OK;
 }

@@ -12,7 +12,6 @@ typedef struct {
 ml_summary ml_summarise(const ml_dataset *data, size_t column);
 
 /* Ascending. The caller frees `*values`. */
-ml_status ml_sorted_values(const ml_dataset *data, size_t column, double **values, size_t *count);
 ml_status ml_distinct_values(const ml_dataset *data, size_t column, double **values, size_t *count);
 
 #endif

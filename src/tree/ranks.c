@@ -2,41 +2,9 @@
 
 #include <string.h>
 
-#include "tree/sort.h"
+#include "core/sort.h"
 
 enum { BYTE_VALUES = 256, SIGNIFICANT_DIGITS = 15, LARGEST_EXACT_POWER = 22 };
-
-/* Bits that sort as the numbers do. Adding 0 turns -0 into 0. */
-static uint64_t sortable(double value)
-{
-    uint64_t bits;
-    value += 0.0;
-    memcpy(&bits, &value, sizeof bits);
-    return bits >> 63 ? ~bits : bits | 1ULL << 63;
-}
-
-/* Sorts by the upper half of the bits, and then each run of equals by the lower half. */
-static uint64_t *sort_rows(const double *numbers, uint64_t *items, uint64_t *spare, size_t count)
-{
-    uint64_t *sorted = ml_sort_keyed(items, spare, count, UINT32_MAX);
-    spare = sorted == items ? spare : items;
-    for (size_t start = 0, end; start < count; start = end) {
-        for (end = start + 1; end < count && ml_key_of(sorted[end]) == ml_key_of(sorted[start]);)
-            end++;
-        if (end - start == 1)
-            continue;
-        bool ascending = true;
-        for (size_t i = start; i < end; i++) {
-            uint32_t row = (uint32_t)sorted[i];
-            sorted[i] = ml_keyed((uint32_t)sortable(numbers[row]), row);
-            ascending &= i == start || sorted[i - 1] < sorted[i];
-        }
-        if (!ascending)
-            memmove(sorted + start, ml_sort_keyed(sorted + start, spare, end - start, UINT32_MAX),
-                    (end - start) * sizeof *sorted);
-    }
-    return sorted;
-}
 
 static ml_status rank_numbers(ml_alloc *alloc, const ml_tree_examples *examples,
                               const double *numbers, uint64_t *items, ml_ranks *out)
@@ -44,8 +12,8 @@ static ml_status rank_numbers(ml_alloc *alloc, const ml_tree_examples *examples,
     size_t rows = examples->rows, known = 0;
     for (uint32_t row = 0; row < rows; row++)
         if (!isnan(numbers[row]) && ml_tree_has_target(examples, row))
-            items[known++] = ml_keyed(ml_key_of(sortable(numbers[row])), row);
-    uint64_t *sorted = sort_rows(numbers, items, items + rows, known);
+            items[known++] = ml_number_item(numbers[row], row);
+    uint64_t *sorted = ml_sort_numbers(numbers, items, items + rows, known);
     double *values = (double *)(sorted == items ? items + rows : items), last = NAN;
     for (size_t i = 0; i < known; i++) {
         double value = numbers[(uint32_t)sorted[i]];

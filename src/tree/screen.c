@@ -3,7 +3,7 @@
  * out. */
 #include <string.h>
 
-#include "tree/sort.h"
+#include "core/sort.h"
 #include "tree/split.h"
 
 /* Neighbouring rows often fall in one cell and would wait for each other, so they take turns among

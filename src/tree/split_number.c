@@ -1,7 +1,7 @@
 /* The exact best threshold: put the rows in order of rank, then move them left one by one. */
 #include <string.h>
 
-#include "tree/sort.h"
+#include "core/sort.h"
 #include "tree/split.h"
 
 /* C4.5 asks each side for a tenth of the rows of an average class, but for no more than 25. */

@@ -327,19 +327,6 @@ static int distinct(lua_State *L)
     return 1;
 }
 
-/* median(d, c) gives NaN for a column with no values. */
-static int median(lua_State *L)
-{
-    const ml_dataset *data = mlb_check_dataset(L, 1);
-    double *sorted;
-    size_t count;
-    mlb_check(L, ml_sorted_values(data, mlb_check_column(L, 2, data), &sorted, &count));
-    double middle = count ? sorted[(count - 1) / 2] / 2 + sorted[count / 2] / 2 : NAN;
-    ml_free(data->alloc, sorted);
-    mlb_push_number(L, middle);
-    return 1;
-}
-
 void mlb_open_datasets(lua_State *L)
 {
     static const luaL_Reg functions[] = {
@@ -355,7 +342,6 @@ void mlb_open_datasets(lua_State *L)
         {"heading", get_heading},
         {"summary", summarise},
         {"distinct", distinct},
-        {"median", median},
         {NULL, NULL},
     };
     luaL_setfuncs(L, functions, 0);

@@ -92,6 +92,7 @@ bool mlb_read_heading(lua_State *L, ml_column *column, ml_levels *levels)
                 mlb_error(L, "\"%s\" lists the level %s twice.", column->name, mlb_show(L, -1));
             lua_pop(L, 1);
         }
+        column->ordered = levels->count > 0;
     }
     lua_settop(L, heading);
     return type >= 0;

@@ -6,6 +6,8 @@ MLB_MODULE(data)
     lua_newtable(L);
     mlb_open_datasets(L);
     mlb_open_subsets(L);
+    mlb_open_grouping(L);
+    mlb_open_combining(L);
     mlb_open_derived(L);
     mlb_open_tables(L);
     mlb_open_schemas(L);

@@ -7,6 +7,8 @@
 /* Each adds its functions to the table on top of the stack. */
 void mlb_open_datasets(lua_State *L);
 void mlb_open_subsets(lua_State *L);
+void mlb_open_grouping(lua_State *L);
+void mlb_open_combining(lua_State *L);
 void mlb_open_derived(lua_State *L);
 void mlb_open_tables(lua_State *L);
 void mlb_open_schemas(lua_State *L);

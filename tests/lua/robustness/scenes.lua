@@ -211,6 +211,13 @@ function scenes.data()
   d:split(0.5, {})
   d:folds(2, {})
   d:column("km")
+  d:sort({ "sky", "km" }, { descending = "km" }):fill({ km = "median", sky = "fog" }, { by = "go", from = d })
+  d:join(d:group("sky", { km = { "mean", 0.9 }, go = "mode" }), "sky", { how = "outer" }):concat(d:count("sky"))
+  tostring(d:correlations({ method = "spearman" }))
+  d:quantile("km", d:min("cost") / d:max("cost"))
+  for _, statistic in ipairs({ "sum", "mean", "median", "deviation", "mode" }) do
+    d[statistic](d, "km")
+  end
   files.write("images", (">I4I4I4I4"):pack(0x803, 1, 1, 2) .. "ab")
   files.write("labels", (">I4I4"):pack(0x801, 1) .. "\1")
   data.images("images", "labels")

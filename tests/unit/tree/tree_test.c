@@ -3,7 +3,7 @@
 #include "tree/forest.h"
 #include "tree/predict.h"
 #include "tree/ranks.h"
-#include "tree/sort.h"
+#include "core/sort.h"
 #include "tree/train.h"
 #include "unit.h"
 

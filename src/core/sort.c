@@ -1,4 +1,4 @@
-#include "tree/sort.h"
+#include "core/sort.h"
 
 #include <string.h>
 
@@ -81,4 +81,27 @@ uint64_t *ml_sort_keyed(uint64_t *items, uint64_t *spare, size_t count, uint32_t
     }
     sort_by_insertion(items, count);
     return items;
+}
+
+/* Sorts by the upper half of the bits, and then each run of equals by the lower half. */
+uint64_t *ml_sort_numbers(const double *numbers, uint64_t *items, uint64_t *spare, size_t count)
+{
+    uint64_t *sorted = ml_sort_keyed(items, spare, count, UINT32_MAX);
+    spare = sorted == items ? spare : items;
+    for (size_t start = 0, end; start < count; start = end) {
+        for (end = start + 1; end < count && ml_key_of(sorted[end]) == ml_key_of(sorted[start]);)
+            end++;
+        if (end - start == 1)
+            continue;
+        bool ascending = true;
+        for (size_t i = start; i < end; i++) {
+            uint32_t row = (uint32_t)sorted[i];
+            sorted[i] = ml_keyed((uint32_t)ml_sortable(numbers[row]), row);
+            ascending &= i == start || sorted[i - 1] < sorted[i];
+        }
+        if (!ascending)
+            memmove(sorted + start, ml_sort_keyed(sorted + start, spare, end - start, UINT32_MAX),
+                    (end - start) * sizeof *sorted);
+    }
+    return sorted;
 }

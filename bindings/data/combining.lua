@@ -1,0 +1,172 @@
+-- One dataset from several: one below another, or side by side where their keys agree.
+local columns = require("moonlab.data.columns")
+local core = require("moonlab.native.core")
+local errors = require("moonlab.support.errors")
+local grouping = require("moonlab.data.grouping")
+local native = require("moonlab.native.data")
+local options = require("moonlab.support.options")
+
+local M = {}
+
+local DATASET = options.custom("a dataset", native.is_dataset)
+
+---@param caller string
+---@param result any From a native call, which gives nil and the reason when it cannot.
+---@param ... any
+---@return any ...
+local function checked(caller, result, ...)
+  if not result then
+    errors.raise("%s: %s", caller, (...))
+  end
+  return result, ...
+end
+
+---@param d moonlab.Dataset
+---@param names string[]
+---@param target string
+---@return moonlab.Dataset
+local function arrange(d, names, target)
+  local places, chosen, target_place = columns.index("", d.columns), {}, #names
+  for i, name in ipairs(names) do
+    chosen[i] = places[name]
+    target_place = name == target and i or target_place
+  end
+  return native.gather(d, chosen, target_place)
+end
+
+---Moves the target of `d` to the end of `names` if it is last in `d`, since a file records no other target.
+---@param d moonlab.Dataset
+---@param names string[] They begin with those of `d`.
+local function keep_target_last(d, names)
+  local count = native.column_count(d)
+  if names[count] == d.target and d:type(count) ~= "pixel" then
+    table.insert(names, table.remove(names, count))
+  end
+end
+
+---@param name string
+---@return string
+local function letters_of(name)
+  return (name:lower():gsub("[%s_.-]", ""))
+end
+
+---Two columns that are never in one dataset, and whose names differ only as "Age" and "age" do, are surely one.
+---@param caller string
+---@param names string[]
+---@param places integer[][]
+local function check_spelling(caller, names, places)
+  local seen = {}
+  for c, name in ipairs(names) do
+    local twin = seen[letters_of(name)]
+    local are_apart = twin ~= nil
+    for part, place in ipairs(twin and places[twin] or {}) do
+      are_apart = are_apart and (place == 0 or places[c][part] == 0)
+    end
+    if are_apart then
+      errors.raise(
+        '%s: one dataset has "%s" where another has "%s". Give them one name, with d:rename{ %s = %q }.',
+        caller, names[twin], name, columns.as_key(name), names[twin]
+      )
+    end
+    seen[letters_of(name)] = c
+  end
+end
+
+---@param caller string
+---@param parts moonlab.Dataset[]
+---@param count integer
+---@return moonlab.Dataset
+function M.concat(caller, parts, count)
+  local names, places, numbers = {}, {}, {}
+  for part = 1, count do
+    local shared = 0
+    for place, name in ipairs(options.argument(caller, "each part", parts[part], DATASET).columns) do
+      if numbers[name] then
+        shared = shared + 1
+      else
+        table.insert(names, name)
+        numbers[name], places[#names] = #names, {}
+        for other = 1, count do
+          places[#names][other] = 0
+        end
+      end
+      places[numbers[name]][part] = place
+    end
+    if part > 1 and shared == 0 then
+      errors.raise("%s: the datasets have no column in common. To put them side by side, use d:join.", caller)
+    end
+  end
+  check_spelling(caller, names, places)
+  local whole = checked(caller, native.concat(parts, places))
+  keep_target_last(parts[1], names)
+  return arrange(whole, names, parts[1].target)
+end
+
+---@param caller string
+---@param left string[]
+---@param right string[]
+---@param keys any
+---@return integer[][] pairs For each key, its number on the left and on the right.
+local function key_pairs(caller, left, right, keys)
+  local mine, theirs = keys, keys
+  if type(keys) == "table" and keys[1] == nil then
+    mine, theirs = {}, {}
+    for name, other in core.pairs(keys) do
+      table.insert(mine, name)
+      table.insert(theirs, other)
+    end
+  end
+  local pairs = {}
+  local left_places = grouping.keys(caller, left, mine)
+  for k, place in ipairs(grouping.keys(caller .. ", in the other dataset", right, theirs)) do
+    pairs[k] = { left_places[k], place }
+  end
+  return pairs
+end
+
+---The other dataset without its keys, under names that are not taken.
+---@param other moonlab.Dataset
+---@param pairs integer[][]
+---@param names string[] The new names are added to these.
+---@return moonlab.Dataset?
+local function added_columns(other, pairs, names)
+  local is_key, own, taken = {}, columns.index("", names), columns.index("", other.columns)
+  for _, pair in ipairs(pairs) do
+    is_key[pair[2]] = true
+  end
+  for _, name in ipairs(names) do
+    taken[name] = 0
+  end
+  local places, added = {}, {}
+  for place, name in ipairs(other.columns) do
+    if not is_key[place] then
+      table.insert(places, place)
+      table.insert(added, own[name] and columns.unused(name, taken) or name)
+    end
+  end
+  table.move(added, 1, #added, #names + 1, names)
+  return places[1] and native.gather(other, places, 1, added)
+end
+
+---@param caller string
+---@param d moonlab.Dataset
+---@param other moonlab.Dataset
+---@param keys any
+---@param how "inner"|"left"|"right"|"outer"
+---@return moonlab.Dataset
+function M.join(caller, d, other, keys, how)
+  options.argument(caller, "the other dataset", other, DATASET)
+  local names = d.columns
+  local pairs = key_pairs(caller, names, other.columns, keys)
+  local key_table = checked(caller, native.concat({ d, other }, pairs))
+  local keeps_left, keeps_right = how == "left" or how == "outer", how == "right" or how == "outer"
+  local added = added_columns(other, pairs, names)
+  local left, right, all_keys = checked(caller, native.join(key_table, d, added, keeps_left, keeps_right))
+  for k = 1, all_keys and #pairs or 0 do
+    left = native.with_column(left, native.gather(all_keys, { k }, 1))
+  end
+  keep_target_last(d, names)
+  return arrange(native.beside({ left, right or nil }), names, d.target)
+end
+
+return M
