@@ -21,27 +21,23 @@ local function checked(caller, result, ...)
   return result, ...
 end
 
----@param d moonlab.Dataset
----@param names string[]
----@param target string
+---The columns in the order of `names`, with the target of `first`. That stays last if it was, since a file records no
+---other target.
+---@param whole moonlab.Dataset
+---@param names string[] They begin with those of `first`.
+---@param first moonlab.Dataset
 ---@return moonlab.Dataset
-local function arrange(d, names, target)
-  local places, chosen, target_place = columns.index("", d.columns), {}, #names
+local function arrange(whole, names, first)
+  local count, target = native.column_count(first), native.find(first, first.target)
+  if target == count and first:type(count) ~= "pixel" then
+    table.insert(names, table.remove(names, count))
+    target = #names
+  end
+  local places, chosen = columns.index("", whole.columns), {}
   for i, name in ipairs(names) do
     chosen[i] = places[name]
-    target_place = name == target and i or target_place
   end
-  return native.gather(d, chosen, target_place)
-end
-
----Moves the target of `d` to the end of `names` if it is last in `d`, since a file records no other target.
----@param d moonlab.Dataset
----@param names string[] They begin with those of `d`.
-local function keep_target_last(d, names)
-  local count = native.column_count(d)
-  if names[count] == d.target and d:type(count) ~= "pixel" then
-    table.insert(names, table.remove(names, count))
-  end
+  return native.gather(whole, chosen, target, nil, native.target_named(first))
 end
 
 ---@param name string
@@ -97,16 +93,14 @@ function M.concat(caller, parts, count)
     end
   end
   check_spelling(caller, names, places)
-  local whole = checked(caller, native.concat(parts, places))
-  keep_target_last(parts[1], names)
-  return arrange(whole, names, parts[1].target)
+  return arrange(checked(caller, native.concat(parts, places)), names, parts[1])
 end
 
 ---@param caller string
 ---@param left string[]
 ---@param right string[]
 ---@param keys any
----@return integer[][] pairs For each key, its number on the left and on the right.
+---@return integer[][] key_places For each key, its number on the left and on the right.
 local function key_pairs(caller, left, right, keys)
   local mine, theirs = keys, keys
   if type(keys) == "table" and keys[1] == nil then
@@ -116,22 +110,22 @@ local function key_pairs(caller, left, right, keys)
       table.insert(theirs, other)
     end
   end
-  local pairs = {}
+  local key_places = {}
   local left_places = grouping.keys(caller, left, mine)
   for k, place in ipairs(grouping.keys(caller .. ", in the other dataset", right, theirs)) do
-    pairs[k] = { left_places[k], place }
+    key_places[k] = { left_places[k], place }
   end
-  return pairs
+  return key_places
 end
 
 ---The other dataset without its keys, under names that are not taken.
 ---@param other moonlab.Dataset
----@param pairs integer[][]
+---@param key_places integer[][]
 ---@param names string[] The new names are added to these.
 ---@return moonlab.Dataset?
-local function added_columns(other, pairs, names)
+local function added_columns(other, key_places, names)
   local is_key, own, taken = {}, columns.index("", names), columns.index("", other.columns)
-  for _, pair in ipairs(pairs) do
+  for _, pair in ipairs(key_places) do
     is_key[pair[2]] = true
   end
   for _, name in ipairs(names) do
@@ -157,16 +151,15 @@ end
 function M.join(caller, d, other, keys, how)
   options.argument(caller, "the other dataset", other, DATASET)
   local names = d.columns
-  local pairs = key_pairs(caller, names, other.columns, keys)
-  local key_table = checked(caller, native.concat({ d, other }, pairs))
+  local key_places = key_pairs(caller, names, other.columns, keys)
+  local key_table = checked(caller, native.concat({ d, other }, key_places))
   local keeps_left, keeps_right = how == "left" or how == "outer", how == "right" or how == "outer"
-  local added = added_columns(other, pairs, names)
+  local added = added_columns(other, key_places, names)
   local left, right, all_keys = checked(caller, native.join(key_table, d, added, keeps_left, keeps_right))
-  for k = 1, all_keys and #pairs or 0 do
+  for k = 1, all_keys and #key_places or 0 do
     left = native.with_column(left, native.gather(all_keys, { k }, 1))
   end
-  keep_target_last(d, names)
-  return arrange(native.beside({ left, right or nil }), names, d.target)
+  return arrange(native.beside({ left, right or nil }), names, d)
 end
 
 return M

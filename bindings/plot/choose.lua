@@ -13,7 +13,7 @@ local M = {}
 local function entry_for(file, kind)
   local module, name = tostring(kind):match("^(%l+)%.(%a+)$")
   local path = ("moonlab.%s.%s"):format(module, file)
-  if module == "moonlab" and file == "views" then -- a dataset, whose module cannot depend on this one
+  if (module == "moonlab" or module == "data") and file == "views" then -- that module cannot depend on this one
     path = "moonlab.plot.views.dataset"
   end
   return package.preload[path] and require(path)[name]

@@ -40,4 +40,22 @@ local function target(d)
   return picture
 end
 
-return { Dataset = { { "images", images }, { "scatter", points }, { "target", target } } }
+---@param correlations moonlab.data.Correlations
+---@return table picture
+local function heatmap(correlations)
+  local names, rows = table.move(correlations, 1, #correlations, 1, {}), {}
+  for i, name in ipairs(names) do
+    rows[i] = {}
+    for j, other in ipairs(names) do
+      rows[i][j] = (100 * (correlations[name][other] or 0 / 0) + 0.5) // 1 / 100
+    end
+  end
+  local picture = charts.heatmap(rows, { -1, 1 })
+  picture.row_names, picture.column_names = names, names
+  return picture
+end
+
+return {
+  Dataset = { { "images", images }, { "scatter", points }, { "target", target } },
+  Correlations = { { "heatmap", heatmap } },
+}
