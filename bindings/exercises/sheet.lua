@@ -49,24 +49,13 @@ function M.new(name, seed, topics)
   return paper
 end
 
----@param paragraph string
----@return string
-local function wrapped(paragraph)
-  local lines = {}
-  for word in paragraph:gmatch("%S+") do
-    local fits = lines[1] and text.width(lines[#lines] .. word) < TEXT_WIDTH
-    lines[#lines + (fits and 0 or 1)] = fits and lines[#lines] .. " " .. word or word
-  end
-  return table.concat(lines, "\n")
-end
-
 ---@param block string|moonlab.exercises.Block
 ---@return string?
 local function block_text(block)
   if type(block) == "string" then
-    return wrapped(block)
+    return text.wrap(block, TEXT_WIDTH)
   elseif block.ask then
-    return wrapped(block.ask) .. "\n    " .. (block.answer or LINE_TO_WRITE_ON)
+    return text.wrap(block.ask, TEXT_WIDTH) .. "\n    " .. (block.answer or LINE_TO_WRITE_ON)
   end
   return block.listing or block.instead or (block.header and text.table(block.header, block.rows))
 end

@@ -22,15 +22,7 @@ end
 ---Prints a paragraph, broken to fit, with no blank line under it.
 ---@param paragraph string
 function M.tell(paragraph)
-  local width, line = math.min(system.terminal(1) or WIDTH, WIDTH), nil
-  for word in paragraph:gmatch("%S+") do
-    if line and text.width(line) + 1 + text.width(word) > width then
-      print(line)
-      line = nil
-    end
-    line = line and line .. " " .. word or word
-  end
-  print(line or "")
+  print(text.wrap(paragraph, math.min(system.terminal(1) or WIDTH, WIDTH)))
 end
 
 ---@param prompt string

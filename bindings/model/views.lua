@@ -121,6 +121,9 @@ local function predictions(model, settings)
 end
 
 ---Those of any table with a `predict`, after the views of its own kind.
-M.Model = { { "regions", regions }, { "predictions", predictions } }
+M.Model = {
+  { "regions", regions, needs = "a model of one number or of two, and its rows; give a loaded model { data = d }" },
+  { "predictions", predictions, needs = "rows of at most 1,000 classes; give a loaded model { data = d }" },
+}
 
 return M

@@ -16,6 +16,8 @@ local M = {}
 ---@field room? string[] Lines that it must have room for too, in small type.
 ---@field shape? "box"|"round"
 ---@field column? integer When the nodes have these, they stand in columns and Graphviz is not needed.
+---@field at? number[] When the nodes have these, each stands at its x and y, with y upwards.
+---@field name? any What the option `positions` calls it; by default its first line.
 ---@field fill? integer
 ---@field stroke? integer
 ---@field ink? integer

@@ -25,6 +25,7 @@ M.TEXT, M.SMALL, M.TITLE, M.MARGIN = 14, 12, 17, 14
 ---@class moonlab.plot.Figure
 ---@field width number
 ---@field height number
+---@field focus? number[] The point that matters most, which a page keeps in view.
 ---@field [integer] table
 local Figure = {}
 Figure.__index = Figure
@@ -193,6 +194,39 @@ function Figure:place(other, x, y)
       shape.x, shape.y = shape.x + x, shape.y + y
     end
     self[#self + 1] = shape
+  end
+  self.focus = self.focus or (other.focus and { other.focus[1] + x, other.focus[2] + y })
+end
+
+---A copy with the shapes of each group in the group's place.
+---@return moonlab.plot.Figure
+function Figure:ungrouped()
+  local flat = M.new(self.width, self.height)
+  flat.focus = self.focus
+  for _, shape in ipairs(self) do
+    if shape.kind == "group" then
+      flat:place(require("moonlab.native.core").copy(shape.shapes), shape.x, shape.y)
+    else
+      flat[#flat + 1] = shape
+    end
+  end
+  return flat
+end
+
+local LENGTHS = { "x", "y", "width", "height", "radius", "size", "thickness" }
+
+---Makes a figure without groups larger or smaller.
+---@param factor number
+function Figure:scale(factor)
+  self.width, self.height, self.focus = math.ceil(self.width * factor), math.ceil(self.height * factor), nil
+  for _, shape in ipairs(self) do
+    shape.thickness = shape.stroke and (shape.thickness or 1)
+    for _, name in ipairs(LENGTHS) do
+      shape[name] = shape[name] and shape[name] * factor
+    end
+    for i, coordinate in ipairs(shape.points or {}) do
+      shape.points[i] = coordinate * factor
+    end
   end
 end
 

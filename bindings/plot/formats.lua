@@ -41,7 +41,8 @@ function M.txt(picture)
 end
 
 function M.html(picture, thing, settings)
-  return require("moonlab.plot.stepper")(picture, require("moonlab.plot.choose").steps(thing, settings))
+  local count, step_at = require("moonlab.plot.choose").steps(thing, settings)
+  return require("moonlab.plot.stepper")(picture, count, step_at, settings)
 end
 
 return M

@@ -4,11 +4,12 @@ local axes = require("moonlab.plot.axis")
 local M = {}
 
 ---@class moonlab.plot.Layer
----@field kind "line"|"points"|"bars"
+---@field kind "line"|"points"|"bars"|"boxes"
 ---@field x number[]
 ---@field y number[] Bars may have missing values.
 ---@field low? number[] With `high`: a band round a line, or whiskers.
 ---@field high? number[]
+---@field boxes? moonlab.plot.Box[] One for each x. Then `y` holds the medians, and `low` and `high` the extremes.
 ---@field name? string
 ---@field index? integer Picks its colour and marker; by default its place.
 ---@field colour? integer

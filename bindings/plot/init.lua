@@ -20,6 +20,8 @@ local DRAWING = options.merge(chart.LOOKS, {
     :describe("The input for a net's feature maps; the first row by default."),
   layer = options.integer(1):describe("The layer for a net's filters or feature maps."),
   nodes = options.integer(1, 1000, 60):describe("The most nodes of a graph or a tree to draw, up to 1,000."),
+  positions = require("moonlab.plot.positions").OPTION:describe("Where each node of a graph stands, with y upwards."),
+  step = options.integer():describe("Draw this step of a traced run, as its page numbers them; -1 is the last."),
 })
 
 ---@param caller string
@@ -28,7 +30,11 @@ local DRAWING = options.merge(chart.LOOKS, {
 ---@return table picture
 local function picture_of(caller, thing, given)
   local settings = options.check(caller, given, DRAWING)
-  return chart.restyled(views.picture(caller, thing, settings), settings)
+  local picture = (settings.step and views.step_picture or views.picture)(caller, thing, settings)
+  if settings.positions then
+    picture = require("moonlab.plot.positions").apply(caller, picture, settings.positions)
+  end
+  return chart.restyled(picture, settings)
 end
 
 declare.call({

@@ -64,6 +64,17 @@ function M.cut_note(shown, total)
   return ("Cut to %d%s nodes. The option nodes shows more."):format(shown, whole)
 end
 
+---The coordinates along one side of a grid.
+---@param count integer
+---@return string[]
+function M.counting(count)
+  local names = {}
+  for i = 1, count do
+    names[i] = tostring(i)
+  end
+  return names
+end
+
 ---@param value number
 ---@return string
 function M.number(value)

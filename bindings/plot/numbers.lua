@@ -85,6 +85,19 @@ declare.call({
 })
 
 declare.call({
+  name = "plot.box",
+  help = "A box plot of a list of numbers, or of a list or a map of such lists. A box holds the middle half of the\n"
+    .. "values, with a line at the median. Whiskers reach up to 1.5 boxes further, and values beyond are dots.",
+  example = "plot.show(plot.box({ before = { 3, 4, 4, 5, 12 }, after = { 5, 6, 7, 7, 8 } }))",
+  takes = { { "values", options.table():describe(nil, "moonlab.plot.Values") } },
+  options = options.merge(chart.LOOKS, { labels = NAMES:describe("The names of the boxes.") }),
+  gives = "moonlab.plot.Chart",
+  run = function(values, settings)
+    return chart.new(require("moonlab.plot.boxes").picture(values, settings.labels), settings)
+  end,
+})
+
+declare.call({
   name = "plot.heatmap",
   help = "A heat map of a list of rows.",
   example = 'plot.show(plot.heatmap({ { 1, 2 }, { 3, 4 } }, { rows = { "top", "bottom" } }))',

@@ -53,6 +53,11 @@ function M.join(pictures)
   for i, picture in ipairs(pictures) do
     if picture.as_chart then
       pictures[i] = picture.as_chart()
+      if picture.own_name then
+        require("moonlab.plot.rename").whole(pictures[i], picture.own_name)
+      end
+    elseif picture.boxed and #pictures > 1 then
+      errors.raise("plot.overlay: item %d is a box plot. Give all the lists to one plot.box, or use plot.panels.", i)
     elseif picture.form ~= "chart" then
       errors.raise("plot.overlay: item %d has no axes. To set it beside the others, use plot.panels.", i)
     end

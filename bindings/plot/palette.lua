@@ -8,9 +8,35 @@ M.BLUE, M.ORANGE, M.GREEN, M.RED = 0x0072B2, 0xE69F00, 0x009E73, 0xD55E00
 local SERIES = { M.BLUE, M.ORANGE, M.GREEN, 0xCC79A7, M.RED, 0x56B4E9, 0x333333, 0xD9CB1E, 0x882255, 0x999999 }
 
 ---@param index integer
+---@param chosen? table<integer, integer> The user's colours, for some of the series.
 ---@return integer
-function M.series(index)
-  return SERIES[(index - 1) % #SERIES + 1]
+function M.series(index, chosen)
+  return chosen and chosen[index] or SERIES[(index - 1) % #SERIES + 1]
+end
+
+M.NAMED = {
+  black = 0x000000,
+  blue = M.BLUE,
+  brown = 0x8C6D46,
+  gray = 0x999999,
+  green = M.GREEN,
+  grey = 0x999999,
+  orange = M.ORANGE,
+  pink = 0xCC79A7,
+  purple = 0x7B3F9E,
+  red = 0xD62728,
+  white = M.PAPER,
+  yellow = 0xD9CB1E,
+}
+
+---@param word any A name, "#rrggbb" or "#rgb".
+---@return integer?
+function M.parse(word)
+  if type(word) ~= "string" then
+    return nil
+  end
+  local digits = word:find("^#%x%x%x$") and word:sub(2):gsub(".", "%0%0") or word:match("^#(%x%x%x%x%x%x)$")
+  return digits and tonumber(digits, 16) or M.NAMED[word:lower()]
 end
 
 M.SERIES_COUNT = #SERIES
@@ -60,6 +86,19 @@ local MISSING = 0xBBBBBB
 ---@field low number
 ---@field high number
 ---@field colour fun(value: number?): integer
+---@field levels table<integer, integer> Its colours from low to high, numbered from 0.
+
+---@param stops integer[] At least two.
+---@return table<integer, integer> levels 256 colours that run through them, numbered from 0.
+function M.levels(stops)
+  local levels = {}
+  for level = 0, 255 do
+    local place = level / 255 * (#stops - 1)
+    local below = math.min(math.floor(place), #stops - 2)
+    levels[level] = M.mix(stops[below + 1], stops[below + 2], place - below)
+  end
+  return levels
+end
 
 ---Colours for the values from `low` to `high`. By default, values of both signs part at white.
 ---@param low number
@@ -72,12 +111,7 @@ function M.shading(low, high, ramp)
     high = math.max(-low, high)
     low = -high
   end
-  local stops, levels, half_span = RAMPS[ramp], {}, high / 2 - low / 2
-  for level = 0, 255 do
-    local place = level / 255 * (#stops - 1)
-    local below = math.min(math.floor(place), #stops - 2)
-    levels[level] = M.mix(stops[below + 1], stops[below + 2], place - below)
-  end
+  local levels, half_span = M.levels(RAMPS[ramp]), high / 2 - low / 2
   local function colour(value)
     if not value or value ~= value then
       return MISSING
@@ -85,7 +119,7 @@ function M.shading(low, high, ramp)
     local share = half_span > 0 and (value / 2 - low / 2) / half_span or 0.5
     return levels[math.floor(math.max(0, math.min(1, share)) * 255 + 0.5)]
   end
-  return { low = low, high = high, colour = colour }
+  return { low = low, high = high, colour = colour, levels = levels }
 end
 
 return M

@@ -85,7 +85,7 @@ local function plot_cells(chart, x_axis, y_axis, columns)
   for i, owner in ipairs(chart.field and charts.sample_field(chart, x_axis, y_axis, columns, CHART_ROWS) or {}) do
     local shade = chart.shading and chart.shading.colour(owner)
     cells[i - 1] = shade and SHADES[math.floor((1 - palette.brightness(shade)) * 4) + 1] or nth(FIELD_MARKS, owner)
-    colours[i - 1] = shade or palette.series(owner)
+    colours[i - 1] = shade or palette.series(owner, chart.series_colours)
   end
   for place, layer in ipairs(chart.layers) do
     local key = charts.key_of(layer, place)
@@ -149,12 +149,42 @@ local function tick_line(axis, indent, columns)
   return line
 end
 
+---@param chart moonlab.plot.ChartPicture
+---@param screen moonlab.plot.Screen
+---@return string[]
+local function named_boxes(chart, screen)
+  local _, y = geometry.extents(chart)
+  local shown, indent, lines = math.min(#chart.names, MOST_ROWS), 0, {}
+  for i = 1, shown do
+    indent = math.max(indent, text.width(label(chart.names[i], 24)))
+  end
+  local columns = math.max(10, screen.width - indent - 8)
+  local axis = axes.new(y, columns / 10, { range = chart.y_range })
+  for i = 1, shown do
+    local layer = chart.layers[i]
+    local box = layer.boxes[1] and require("moonlab.plot.boxes").line(layer.boxes[1], axis, columns) or ""
+    local drawn = painted(screen, (box:gsub(" +$", "")), charts.key_of(layer, i).colour)
+    lines[i] = ("%s │%s"):format(text.pad(label(chart.names[i], 24), indent, true), drawn)
+  end
+  table.insert(lines, (" "):rep(indent) .. " └" .. ("─"):rep(columns))
+  table.insert(lines, tick_line(axis, indent + 2, columns))
+  if chart.y_label then
+    table.insert(lines, text.pad(label(chart.y_label), indent + 2 + columns, true))
+  end
+  if #chart.names > shown then
+    table.insert(lines, ("... and %d more"):format(#chart.names - shown))
+  end
+  return lines
+end
+
 ---@type table<string, fun(picture: any, screen: moonlab.plot.Screen): string[]>
 local FORMS = {}
 
 function FORMS.chart(chart, screen)
   if chart.names and chart.layers[1] and chart.layers[1].kind == "bars" then
     return named_bars(chart, screen)
+  elseif chart.boxed then
+    return named_boxes(chart, screen)
   end
   local x, y, has_bars = geometry.extents(chart)
   local y_axis, beside, indent =
@@ -188,7 +218,7 @@ function FORMS.chart(chart, screen)
     keys[#keys + 1] = key.name
       and painted(screen, layer.plane and "⠔" or nth(MARKERS, key.index), key.colour) .. " " .. label(key.name, 32)
   end
-  if keys[1] then
+  if keys[1] and chart.legend ~= "none" then
     table.insert(lines, table.concat(keys, "   "))
   end
   return lines
@@ -223,7 +253,7 @@ local function cells_as_table(cells)
 end
 
 function FORMS.cells(cells, screen)
-  local lines = cells_as_table(cells)
+  local lines = cells.text and text.lines(cells.text()) or cells_as_table(cells)
   if lines then
     return lines
   end
@@ -232,12 +262,19 @@ function FORMS.cells(cells, screen)
   for _, cell in ipairs(stride > 1 and cells.route or {}) do
     on_route[(cell[2] - 1) // stride * cells.columns + (cell[1] - 1) // stride] = true
   end
+  local marks = {}
+  for _, mark in ipairs(cells.marks or {}) do
+    marks[mark.row * cells.columns + mark.column] = mark
+  end
   lines = {}
   for row = 1, cells.rows, stride do
     local parts = {}
     for column = 1, cells.columns, stride do
-      local colour = cells.cell(column, row)
+      local mark = marks[row * cells.columns + column]
+      local colour = mark and mark.colour or cells.cell(column, row)
       local symbol = on_route[row // stride * cells.columns + column // stride] and "*"
+        or (cells.current and cells.current[1] == column and cells.current[2] == row and "@")
+        or (mark and mark.symbol)
         or (cells.symbol and cells.symbol(column, row))
       parts[#parts + 1] = symbol and painted(screen, text.pad(symbol, width), palette.ink_on(colour), colour)
         or block(screen, colour, 1 - palette.brightness(colour), width)
@@ -291,8 +328,10 @@ function FORMS.graph(graph)
   end
   local below, lines, seen = {}, {}, {}
   for _, edge in ipairs(graph.edges) do
-    below[edge.from] = below[edge.from] or {}
-    table.insert(below[edge.from], edge)
+    if not (edge.hidden or graph.nodes[edge.to].hidden) then
+      below[edge.from] = below[edge.from] or {}
+      table.insert(below[edge.from], edge)
+    end
   end
   local function outline(edge, lead, indent)
     local node, again = graph.nodes[edge.to], seen[edge.to] or edge.loose
@@ -307,8 +346,8 @@ function FORMS.graph(graph)
       outline(next_edge, indent .. (i < #edges and "├─ " or "└─ "), indent .. (i < #edges and "│  " or "   "))
     end
   end
-  for i in ipairs(graph.nodes) do
-    if not seen[i] then
+  for i, node in ipairs(graph.nodes) do
+    if not (seen[i] or node.hidden) then
       outline({ to = i }, "", "")
     end
   end
@@ -332,7 +371,12 @@ function M.text(picture, screen)
     table.insert(lines, 1, label(picture.title))
   end
   if picture.note then
-    table.insert(lines, label(picture.note, 400))
+    table.insert(lines, text.wrap(label(picture.note, 600), screen.width))
+  end
+  local shown = picture.table
+  if shown then
+    table.insert(lines, shown.caption and "\n" .. label(shown.caption) or "")
+    table.insert(lines, text.table(shown.header, shown.rows))
   end
   return table.concat(lines, "\n")
 end

@@ -16,6 +16,7 @@ local AMOUNT = options.number(0)
 ---@class moonlab.search.Graph: moonlab.search.Problem
 ---@field nodes (string|number)[] In the order in which they were first named.
 ---@field edges table[] Each is `{ from, to, cost }`.
+---@field positions? table<any, number[]> Where pictures draw each node.
 ---@field directed boolean Whether the edges run one way only.
 local Graph = kinds.define("search.Graph", function(graph)
   local text = require("moonlab.support.text")
@@ -194,6 +195,17 @@ local function make_rules(links, estimates, goals)
   return rules
 end
 
+---@param links moonlab.search.Links
+---@param positions table<any, number[]>
+local function check_positions(links, positions)
+  options.argument(CALLER, "positions", positions, require("moonlab.plot.positions").OPTION)
+  for _, name in ipairs(links.names) do
+    if not positions[name] then
+      errors.raise("%s: positions has no { x, y } for the node %s.", CALLER, require("moonlab.support.show").brief(name))
+    end
+  end
+end
+
 ---@param given table Checked options.
 ---@return moonlab.search.Graph
 local function new_graph(given)
@@ -202,6 +214,9 @@ local function new_graph(given)
   local goals = type(given.goal) == "table" and given.goal or { NODE.accepts(given.goal) and given.goal or nil }
   local links = link(given, edges, goals)
   local estimates = read_estimates(links, given.heuristic)
+  if given.positions then
+    check_positions(links, given.positions)
+  end
   local rules = make_rules(links, estimates, goals)
   local has_list = type(given.goal) == "table"
   if not has_list then
@@ -220,6 +235,7 @@ local function new_graph(given)
   return setmetatable({
     nodes = table.move(links.names, 1, #links.names, 1, {}),
     edges = edges,
+    positions = given.positions,
     directed = given.directed,
     reversible = not given.directed,
     start = given.start,
@@ -249,6 +265,9 @@ print(search.ucs(roads).cost) --> 9]],
       .either(options.table(), options.func())
       :describe("An estimate for each node; 0 where it has none.", "table<any, number>|fun(node: any): number"),
     sorted = options.boolean(false):describe("Try neighbours in alphabetical order, and not in that of the edges."),
+    positions = options
+      .table()
+      :describe("Where pictures draw each node, as `name = { x, y }` with y upwards.", "table<any, number[]>"),
   },
   gives = "moonlab.search.Graph",
   run = new_graph,

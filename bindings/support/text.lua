@@ -63,6 +63,22 @@ function M.lines(text)
   return lines
 end
 
+---A paragraph broken between its words, into lines of at most `width` characters where the words allow it.
+---@param paragraph string
+---@param width integer
+---@return string
+function M.wrap(paragraph, width)
+  local lines = {}
+  for word in paragraph:gmatch("%S+") do
+    if lines[1] and M.width(lines[#lines]) + 1 + M.width(word) <= width then
+      lines[#lines] = lines[#lines] .. " " .. word
+    else
+      table.insert(lines, word)
+    end
+  end
+  return table.concat(lines, "\n")
+end
+
 ---A number for a report: 181,440 or 0.5409.
 ---@param value number
 ---@param digits? integer Significant digits of a fraction; 4 by default.

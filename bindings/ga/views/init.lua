@@ -69,9 +69,10 @@ M.Result = {
     function(result)
       return result.problem.cities and best(result)
     end,
+    needs = "a problem with cities",
   },
   { "progress", M.progress },
-  { "best", best },
+  { "best", best, needs = "a problem with cities, or with points and a curve" },
 }
 
 M.Comparison = {

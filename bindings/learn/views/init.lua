@@ -29,7 +29,7 @@ M.Curve = {
   },
 }
 
-M.Confusion = { { "matrix", models.matrix } }
+M.Confusion = { { "matrix", models.matrix, needs = "at most 1,000 classes" } }
 
 M.CrossValidation = {
   {
@@ -64,6 +64,7 @@ M.Linear = {
       local layers = { series.of_records(model.history or {}, "epoch", "loss") }
       return layers[1] and { form = "chart", layers = layers, x_label = "epoch", y_label = "mean squared error" }
     end,
+    needs = "a model that was fitted by descent",
   },
 }
 

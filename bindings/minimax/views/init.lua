@@ -24,13 +24,33 @@ end
 
 local FILLS = { MAX = MAX, MIN = MIN, chance = CHANCE }
 
+---What the picture calls each position that has moves: its own short label, or else A, B, C in reading order.
+---@param root table From result:tree().
+---@param game table
+---@param most integer
+---@return table<table, string> names
+function M.names(root, game, most)
+  local names, count = {}, 0
+  for _, node in ipairs((nodes.top_of(root, most))) do
+    if game.written then
+      names[node] = node.label ~= "" and nodes.words(node.label) or nil
+    elseif node.children[1] then
+      names[node] = string.char(("A"):byte() + count % 26) .. (count < 26 and "" or count // 26 + 1)
+      count = count + 1
+    end
+  end
+  return names
+end
+
 ---@param node table
 ---@param known table What is known of it at this moment.
 ---@param game table
+---@param letter? string Its name, when its state does not show that.
 ---@return moonlab.plot.Node
-local function node_for(node, known, game)
+local function node_for(node, known, game, letter)
   local drawn = node.label ~= "" and node.state ~= nil and nodes.of_state(node.state, game.show) or { lines = {} }
-  drawn.lines[#drawn.lines + 1] = (node.pruned and not node.value) and "–" or M.value_text(known)
+  local value = (node.pruned and not node.value) and "–" or M.value_text(known)
+  drawn.lines[#drawn.lines + 1] = letter and letter .. ": " .. value or value
   drawn.bold = #drawn.lines > 1 and #drawn.lines or nil
   if known.alpha and node.player and not node.pruned then
     nodes.annotate(drawn, ("α %s  β %s"):format(nodes.number(known.alpha), nodes.number(known.beta)))
@@ -50,9 +70,10 @@ end
 function M.tree_picture(root, game, most, knowledge)
   local shown, parents, cut = nodes.top_of(root, most)
   local picture, seen = { form = "graph", nodes = {}, edges = {}, keys = {} }, {}
+  local letters = game.written and {} or M.names(root, game, most)
   for place, node in ipairs(shown) do
     local known = knowledge and knowledge(node) or node
-    picture.nodes[place] = node_for(node, known, game)
+    picture.nodes[place] = node_for(node, known, game, letters[node])
     picture.nodes[place].strong = known.current
     seen[node.pruned and "pruned" or (node.player and M.mover(node.player) or "")] = true
     picture.edges[place - 1] = parents[node]
@@ -60,7 +81,7 @@ function M.tree_picture(root, game, most, knowledge)
         from = parents[node],
         to = place,
         label = node.probability and nodes.number(node.probability)
-          or (node.label ~= "" and nodes.words(node.action) or nil),
+          or (not game.written and nodes.words(node.action) or nil),
         colour = known.pruned and palette.FAINT or (known.best and palette.INK or nil),
         thickness = known.best and 2.6 or nil,
         dashed = known.pruned,
@@ -93,6 +114,7 @@ M.Result = {
       picture.title = title_of(result)
       return picture.form and picture
     end,
+    needs = "a run of minimax.plain or minimax.alphabeta with trace = true",
   },
   {
     "moves",
@@ -105,6 +127,7 @@ M.Result = {
       picture.title, picture.x_label, picture.y_label = title_of(result), "move", "playouts"
       return result.moves and picture
     end,
+    needs = "a run of minimax.mcts",
   },
   {
     "line",

@@ -1,4 +1,5 @@
 -- A game search, an event at a time.
+local core = require("moonlab.native.core")
 local nodes = require("moonlab.plot.nodes")
 local things = require("moonlab.minimax.views")
 
@@ -18,34 +19,94 @@ local function index_tree(root)
   return by_id, parents
 end
 
+---@alias moonlab.minimax.Namer fun(node: table): string
+
+---A position as the picture names it. One that has no name there is found from its parent.
+---@param names table<table, string>
+---@param parents table<table, table>
+---@param written boolean The game is a written tree, whose picture has no moves on its edges.
+---@return moonlab.minimax.Namer
+local function namer(names, parents, written)
+  local function name_of(node)
+    local parent = parents[node]
+    if names[node] or not parent then
+      return names[node] or "the root"
+    elseif written then
+      local leaf = not node.children[1] and node.value
+      return ("the %s under %s"):format(leaf and "leaf " .. nodes.number(leaf) or "position", name_of(parent))
+    end
+    local way = nodes.words(node.action)
+    while not names[parent] and parents[parent] do
+      way, parent = nodes.words(parent.action) .. ", " .. way, parents[parent]
+    end
+    return ("the position after %s from %s"):format(way, name_of(parent))
+  end
+  return name_of
+end
+
+---@param node table
+---@param action any
+---@return table? child
+local function child_by(node, action)
+  for _, child in ipairs(node.children) do
+    if core.equal(child.action, action) then
+      return child
+    end
+  end
+  return nil
+end
+
 ---@param event table
 ---@param node table
----@param child_value string?
+---@param child table? The one whose value comes back.
+---@param name_of moonlab.minimax.Namer
 ---@return string
-local function sentence_for(event, node, child_value)
-  local mover = node.player and things.mover(node.player)
+local function sentence_for(event, node, child, name_of)
+  local mover, name = node.player and things.mover(node.player), name_of(node)
   local window = event.alpha and (" α is %s and β is %s."):format(nodes.number(event.alpha), nodes.number(event.beta))
     or ""
   if event.kind == "enter" then
-    local way = node.depth == 0 and "The search begins at the root" or "The search tries " .. nodes.words(node.action)
-    return ("%s, where %s is to move.%s"):format(way, mover, window)
+    local verb = node.depth == 0 and "begins at" or "enters"
+    return ("The search %s %s, where %s is to move.%s"):format(verb, name, mover, window)
+  elseif event.kind == "leaf" and name:find("^the leaf ") then
+    return ("The search reads %s."):format(name)
   elseif event.kind == "leaf" then
     local verb = event.estimate and "is estimated at" or "is worth"
-    return ("After %s, the position %s %s."):format(nodes.words(node.action), verb, nodes.number(event.value))
-  elseif event.kind == "update" and mover == "chance" then
-    return ("The outcome is worth %s, which brings the weighted sum to %s."):format(
-      child_value,
-      nodes.number(event.value)
-    )
-  elseif event.kind == "update" then
-    local verdict = event.best and "is %s's best so far."
-      or "is no better for %s than " .. nodes.number(event.value) .. "."
-    return ("The value %s comes back, and "):format(child_value) .. verdict:format(mover) .. window
+    return ("The search reads %s, which %s %s."):format(name, verb, nodes.number(event.value))
+  elseif event.kind == "update" and child then
+    local back = ("The value %s comes back to %s"):format(things.value_text(child), name)
+    local value = nodes.number(event.value)
+    if mover == "chance" then
+      return ("%s, which brings the weighted sum to %s."):format(back, value)
+    end
+    local verdict = event.best and ("is %s's best so far"):format(mover)
+      or ("is no better for %s than %s"):format(mover, value)
+    return ("%s, and %s.%s"):format(back, verdict, window)
   elseif event.kind == "prune" then
-    local reason = "α = %s has reached β = %s, so play would never come here. The move %s is pruned."
-    return reason:format(nodes.number(event.alpha), nodes.number(event.beta), nodes.words(event.action))
+    local skipped = child_by(node, event.action)
+    return ("At %s, α = %s has reached β = %s, so play would never come here. The search prunes %s."):format(
+      name,
+      nodes.number(event.alpha),
+      nodes.number(event.beta),
+      skipped and name_of(skipped) or "the move " .. nodes.words(event.action)
+    )
   end
-  return ("%s is done with this position: its value is %s."):format(mover, things.value_text(event))
+  return ("%s is done with %s: its value is %s."):format(mover, name, things.value_text(event))
+end
+
+---@param result table
+---@param root table
+---@param name_of moonlab.minimax.Namer
+---@return string
+local function best_move(result, root, name_of)
+  local child = result.action ~= nil and child_by(root, result.action)
+  if not child then
+    return ""
+  elseif result.game.written then
+    return (" The best move is to %s."):format(name_of(child))
+  end
+  local target = child.children[1] and ", to " .. name_of(child) or ""
+  return (" The best move is %s%s."):format(nodes.words(result.action), target)
 end
 
 ---@param result table
@@ -58,6 +119,8 @@ function M.Result(result, settings)
   end
   local root, moments, layout, known, replayed = result:tree(), {}, {}, {}, 0
   local by_id, parents = index_tree(root)
+  local names = things.names(root, result.game, settings.nodes)
+  local name_of = namer(names, parents, result.game.written)
   for place, event in ipairs(result.trace) do
     if by_id[event.node].player or event.kind == "leaf" then
       table.insert(moments, place)
@@ -106,18 +169,20 @@ function M.Result(result, settings)
       local node = current
       while node do
         local facts = known_of(node)
-        local move, mover =
-          node.depth > 0 and nodes.words(node.action) or "root", node.player and things.mover(node.player)
+        local move = not result.game.written and node.depth > 0 and nodes.words(node.action)
+        local place = names[node] and names[node] .. (move and ", after " .. move or "") or (move and "after " .. move)
+        local mover = node.player and things.mover(node.player)
         local alpha, beta =
           mover and facts.alpha and nodes.number(facts.alpha), mover and facts.beta and nodes.number(facts.beta)
-        table.insert(rows, 1, { move, mover, things.value_text(facts), alpha, beta, marked = node == current })
+        table.insert(rows, 1, { place or "leaf", mover, things.value_text(facts), alpha, beta, marked = node == current })
         node = parents[node]
       end
       return {
-        sentence = sentence_for(event, current, event.child and things.value_text(by_id[event.child])),
+        sentence = sentence_for(event, current, by_id[event.child], name_of)
+          .. (index == #moments and best_move(result, root, name_of) or ""),
         picture = picture,
         caption = "The path from the root",
-        header = result.trace[1].alpha and { "move", "turn", "value", "α", "β" } or { "move", "turn", "value" },
+        header = result.trace[1].alpha and { "at", "turn", "value", "α", "β" } or { "at", "turn", "value" },
         rows = rows,
       }
     end

@@ -130,7 +130,7 @@ function M.filters(net, settings)
   end
   local layer, seen = net.layers[index], (net.layers[(index or 1) - 1] or net).shape
   if not layer or not (layer.kind == "conv" or (layer.kind == "dense" and seen[1] > 1)) then
-    errors.raise("plot: filters need a convolution, or a dense layer that sees an image. Choose one with layer = n.")
+    return nil
   end
   local lists, labels, shape = net:layer(index).weights, {}, seen
   for unit, filter in ipairs(lists) do
@@ -163,7 +163,7 @@ end
 
 ---@param net table
 ---@param settings table
----@return table picture
+---@return table? picture
 function M.maps(net, settings)
   local row, d, only = settings.row or 1, settings.data or net.data, chosen_layer(net, settings)
   if type(row) == "number" then
@@ -184,7 +184,7 @@ function M.maps(net, settings)
     end
   end
   if not panels[1] then
-    errors.raise("plot: this net sees no image. For the outputs of one layer, give layer = n.")
+    return nil
   end
   return { form = "panels", panels = panels, columns = 1 }
 end

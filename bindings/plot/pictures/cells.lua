@@ -18,19 +18,30 @@ local M = {}
 ---@field shading? moonlab.plot.Shading
 ---@field keys? moonlab.plot.Key[]
 ---@field layout? table Shared by the steps of a page, whose cells are then drawn once.
----@field marks? { column: integer, row: integer, colour: integer, text: string? }[] This step's own cells.
+---@field marks? moonlab.plot.Mark[] This step's own cells.
+---@field current? integer[] The cell that this step is about, as { column, row }. It gets a strong outline.
+---@field sides? fun(column: integer, row: integer): moonlab.plot.Side[]? A cell's top, right, bottom and left quarter.
+---@field text? fun(): string What a terminal shows instead.
+---@field largest? number The most that a cell measures; 72.
 ---@field stretch? boolean Cells need not be square.
 
-local MARGIN, LARGEST_CELL, MOST_BOXES, LONGEST_NAME = figures.MARGIN, 72, 2500, 24
+---@alias moonlab.plot.Mark { column: integer, row: integer, colour: integer, text: string?, symbol: string? }
+---@alias moonlab.plot.Side { colour: integer, text: string, bold: boolean? }
 
----@param names string[]?
----@return string[]
-local function labels_of(names)
-  local labels = {}
-  for i, name in ipairs(names or {}) do
-    labels[i] = figures.label(name, LONGEST_NAME)
+local MARGIN, LARGEST_CELL, MOST_BOXES, LONGEST_NAME = figures.MARGIN, 72, 2500, 24
+local SMALLEST_TEXT = 6.5
+
+local MOST_NAMES = 200
+
+---Of very many names, only some can be shown.
+---@param names string[]
+---@return number width Of the widest.
+local function widest(names)
+  local width = 0
+  for i = #names, 1, -(#names // MOST_NAMES + 1) do
+    width = math.max(width, figures.measure(figures.label(names[i], LONGEST_NAME), 13))
   end
-  return labels
+  return width
 end
 
 ---@param figure moonlab.plot.Figure
@@ -42,7 +53,7 @@ local function write_in(figure, box, colour, lines)
     local wanted =
       math.min(box.height * (i == 1 and 0.42 or 0.24), i == 1 and #lines == 2 and 22 or (i == 1 and 15 or 14))
     local size = math.min(wanted, (box.width * 0.88) / math.max(1, figures.measure(line, 10)) * 10)
-    if size >= 6.5 then
+    if size >= SMALLEST_TEXT then
       local y = box.y + box.height * (#lines == 1 and 0.5 or 0.38 * i)
       figure:text(box.x + box.width / 2, y, line, { size = size, anchor = 0.5, fill = palette.ink_on(colour) })
     end
@@ -62,6 +73,34 @@ local function draw_cell(cells, figure, area, place)
   return { x = x, y = y, width = across, height = down }
 end
 
+-- As shares of a cell: its corners, clockwise, and where the text of each quarter stands.
+local CORNERS = { { 0, 0 }, { 1, 0 }, { 1, 1 }, { 0, 1 } }
+local QUARTER_TEXTS = { { 0.5, 0.14 }, { 0.79, 0.5 }, { 0.5, 0.86 }, { 0.21, 0.5 } }
+
+---Cuts a cell along its diagonals.
+---@param figure moonlab.plot.Figure
+---@param box { x: number, y: number, width: number, height: number }
+---@param sides moonlab.plot.Side[]
+local function draw_quarters(figure, box, sides)
+  local function at(shares)
+    return box.x + shares[1] * box.width, box.y + shares[2] * box.height
+  end
+  for i, side in ipairs(sides) do
+    local x, y = at(CORNERS[i])
+    local next_x, next_y = at(CORNERS[i % 4 + 1])
+    local paint = { fill = side.colour, stroke = palette.FAINT, thickness = 0.6 }
+    figure:path({ x, y, next_x, next_y, at({ 0.5, 0.5 }) }, paint, "closed")
+  end
+  figure:box(box.x, box.y, box.width, box.height, { stroke = palette.SOFT })
+  for i, side in ipairs(sides) do
+    local size = math.min(13, box.width * 0.4 / math.max(1, figures.measure(side.text, 10, side.bold)) * 10)
+    if size >= SMALLEST_TEXT then
+      local x, y = at(QUARTER_TEXTS[i])
+      figure:text(x, y, side.text, { size = size, anchor = 0.5, bold = side.bold, fill = palette.ink_on(side.colour) })
+    end
+  end
+end
+
 ---@param cells moonlab.plot.CellsPicture
 ---@param figure moonlab.plot.Figure
 ---@param area { x: number, y: number, width: number, height: number }
@@ -75,7 +114,10 @@ local function draw_cells(cells, figure, area)
       for column = 1, cells.columns do
         local colour, first, second = cells.cell(column, row)
         local box = draw_cell(cells, figure, area, { column = column, row = row, colour = colour })
-        if first then
+        local sides = cells.sides and cells.sides(column, row)
+        if sides then
+          draw_quarters(figure, box, sides)
+        elseif first then
           table.insert(texts, { box, colour, { first, second } })
         end
       end
@@ -118,33 +160,38 @@ end
 ---@return moonlab.plot.Figure
 ---@return string? note
 function M.draw(cells)
-  local across = math.min(LARGEST_CELL, (cells.width or 640) / cells.columns)
-  local down = math.min(LARGEST_CELL, (cells.height or 560) / cells.rows)
+  local largest, shrink = cells.largest or LARGEST_CELL, cells.shrink or 1
+  local across = math.min(largest, (cells.width or 640) / shrink / cells.columns)
+  local down = math.min(largest, (cells.height or 560) / shrink / cells.rows)
   if not cells.stretch then
     across, down = math.min(across, down), math.min(across, down)
   end
-  local beside, under = labels_of(cells.row_names), labels_of(cells.column_names)
-  local under_width = figures.widest(under, 13)
-  local turned = under_width + 6 > across
+  local beside, under = cells.row_names or {}, cells.column_names or {}
+  local under_width = widest(under)
+  local numbered = tonumber(under[1]) and tonumber(under[#under]) -- some numbers can be left out, unlike names
+  local turned = under_width + 6 > across and not numbered
   local area = { y = MARGIN, width = math.max(1, across * cells.columns), height = math.max(1, down * cells.rows) }
-  area.x = MARGIN + (cells.y_label and 26 or 0) + (beside[1] and figures.widest(beside, 13) + 8 or 0)
-  local legend = cells.shading and legends.scale(cells.shading, math.max(area.height, 60))
-    or legends.keys(cells.keys or {})
+  area.x = MARGIN + (cells.y_label and 26 or 0) + (beside[1] and widest(beside) + 8 or 0)
   local bottom = area.y + area.height + (under[1] and (turned and under_width + 8 or 24) or 0)
-  local height = math.max(bottom + (cells.x_label and 26 or 0), area.y + legend.height) + MARGIN
-  local figure = figures.new(area.x + area.width + MARGIN + legend.width, height)
+  local figure = figures.new(area.x + area.width + MARGIN, bottom + (cells.x_label and 26 or 0) + MARGIN)
 
   if cells.layout then
     draw_step(cells, figure, area)
   else
     draw_cells(cells, figure, area)
   end
-  for row = 1, #beside, math.ceil(15 / down) do
-    figure:text(area.x - 8, area.y + (row - 0.5) * down, beside[row], { size = 13, anchor = 1 })
+  if cells.current then
+    local x, y = area.x + (cells.current[1] - 1) * across, area.y + (cells.current[2] - 1) * down
+    figure:box(x, y, across, down, { stroke = palette.RED, thickness = 3 })
+    figure.focus = { x + across / 2, y + down / 2 }
   end
-  for column = 1, #under, math.ceil(15 / across) do
+  for row = 1, #beside, math.ceil(15 / down) do
+    figure:text(area.x - 8, area.y + (row - 0.5) * down, figures.label(beside[row], LONGEST_NAME), { size = 13, anchor = 1 })
+  end
+  for column = 1, #under, math.ceil((turned and 15 or under_width + 6) / across) do
     local x, y = area.x + (column - 0.5) * across, area.y + area.height + (turned and 8 or 14)
-    figure:text(x, y, under[column], { size = 13, anchor = turned and 1 or 0.5, turned = turned })
+    local name = figures.label(under[column], LONGEST_NAME)
+    figure:text(x, y, name, { size = 13, anchor = turned and 1 or 0.5, turned = turned })
   end
   if cells.x_label then
     figure:text(area.x + area.width / 2, bottom + 14, figures.label(cells.x_label, 60), { anchor = 0.5 })
@@ -152,7 +199,7 @@ function M.draw(cells)
   if cells.y_label then
     figure:text(MARGIN + 6, area.y + area.height / 2, figures.label(cells.y_label, 60), { anchor = 0.5, turned = true })
   end
-  figure:place(legend, figure.width - legend.width, area.y)
+  figure = legends.attach(figure, cells, cells.keys or {}, area)
   local sampled = math.max(cells.columns, cells.rows) > figures.MOST_PIXELS
   return figure, sampled and ("Sampled to at most %d cells a side."):format(figures.MOST_PIXELS) or nil
 end

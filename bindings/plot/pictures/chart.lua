@@ -20,12 +20,15 @@ local M = {}
 ---@field x_range? number[]
 ---@field y_range? number[]
 ---@field padding? number The share of the values' range that is left free at each end of both axes.
+---@field series_colours? table<integer, integer> Those that the user chose.
+---@field boxed? boolean It is a box plot, with a layer for each name.
 ---@field keyless? boolean Its legend stands beside another chart.
 ---@field square? boolean A unit is as long on both axes.
 ---@field field? fun(xs: number[], ys: number[]): integer[] The series that each point of the background belongs to.
 ---@field shading? moonlab.plot.Shading With this, the field gives numbers to shade by.
 
 local MARGIN, FEW_POINTS, MANY_POINTS, FIELD_PIXEL, LONGEST_NAME = figures.MARGIN, 30, 5000, 2, 36
+local SMALLEST_WIDTH, SMALLEST_HEIGHT = 200, 150
 
 ---@param layer moonlab.plot.Layer
 ---@param place integer
@@ -69,6 +72,7 @@ end
 ---@field height number
 ---@field x_axis moonlab.plot.Axis
 ---@field y_axis moonlab.plot.Axis
+---@field series_colours? table<integer, integer>
 ---@field sideways boolean The x axis runs down the left side.
 
 ---From the unit square to the page, in place.
@@ -210,6 +214,26 @@ function DRAW.bars(area, layer, key)
   draw_whiskers(area, layer, palette.INK)
 end
 
+function DRAW.boxes(area, layer, key)
+  local function height_of(value)
+    return geometry.clamp(area.y_axis.share(value) or 0)
+  end
+  for i, x in ipairs(layer.x) do
+    local box = layer.boxes[i]
+    local left, right = area.x_axis.share(x - 0.25), area.x_axis.share(x + 0.25)
+    local bottom, top, median = height_of(box.lower), height_of(box.upper), height_of(box.median)
+    local paint = { fill = palette.tint(key.colour, 0.3), stroke = key.colour, thickness = 1.4 }
+    draw_whiskers(area, { kind = "points", x = { x }, y = {}, low = { box.low }, high = { box.high } }, key.colour)
+    area.figure:path(onto(area, { left, bottom, left, top, right, top, right, bottom }), paint, "closed")
+    area.figure:path(onto(area, { left, median, right, median }), { stroke = palette.INK, thickness = 2.4 })
+    local outliers = { kind = "points", x = {}, y = box.outliers, radius = 3 }
+    for j in ipairs(box.outliers) do
+      outliers.x[j] = x
+    end
+    DRAW.points(area, outliers, { name = key.name, colour = key.colour, index = 1 })
+  end
+end
+
 ---A boundary, and the tints of its two sides.
 ---@param area moonlab.plot.Area
 ---@param layer moonlab.plot.Layer
@@ -219,7 +243,8 @@ local function draw_plane(area, layer, key, tinted)
   local ends, outline = geometry.half_plane(layer.plane, area.x_axis, area.y_axis)
   for side, points in ipairs(tinted and { { 0, 0, 1, 0, 1, 1, 0, 1 }, outline } or {}) do
     if layer.sides[side] > 0 and points[1] then
-      area.figure:path(onto(area, points), { fill = palette.tint(palette.series(layer.sides[side])) }, "closed")
+      local tint = palette.tint(palette.series(layer.sides[side], area.series_colours))
+      area.figure:path(onto(area, points), { fill = tint }, "closed")
     end
   end
   if ends[4] then
@@ -276,19 +301,21 @@ local function make_square(x, y, aspect)
 end
 
 ---@param chart moonlab.plot.ChartPicture
----@param legend moonlab.plot.Figure
+---@param least_height number What its legend needs.
 ---@return moonlab.plot.Area
 ---@return integer skipped
-local function lay_out(chart, legend)
+local function lay_out(chart, least_height)
   local x, y, has_bars = geometry.extents(chart)
-  local width, height, names = chart.width or 640, math.max(chart.height or 400, legend.height + 30), {}
+  local shrink, names = chart.shrink or 1, {}
+  local width = math.max((chart.width or 640) / shrink, SMALLEST_WIDTH)
+  local height = math.max((chart.height or 400) / shrink, least_height, SMALLEST_HEIGHT)
   for i, name in ipairs(chart.names or {}) do
     names[i] = figures.label(name, LONGEST_NAME)
   end
   local x_axis = chart.names and axes.of_names(names)
   local sideways = x_axis and widest_tick(x_axis) + 8 > (width - 90) / (#names + 0.2) or false
   if sideways and not chart.height then
-    height = math.max(legend.height + 30, math.min(math.max(6, #names) * math.max(24, 14 * #chart.layers) + 90, 1400))
+    height = math.max(least_height, math.min(math.max(6, #names) * math.max(24, chart.boxed and 0 or 14 * #chart.layers) + 90, 1400))
   end
   local under, beside = chart.x_label, chart.y_label
   if sideways then
@@ -308,7 +335,8 @@ local function lay_out(chart, legend)
   local overhang =
     math.max(MARGIN, chart.names and not sideways and 0 or widest_tick(sideways and area.y_axis or area.x_axis) / 2)
   area.width = math.max(width - area.x - overhang, width / 2)
-  area.figure = figures.new(area.x + area.width + overhang + legend.width, height)
+  area.figure = figures.new(area.x + area.width + overhang, height)
+  area.series_colours = chart.series_colours
   if under then
     area.figure:text(area.x + area.width / 2, height - 18, figures.label(under, area.width // 8 | 0), { anchor = 0.5 })
   end
@@ -332,18 +360,19 @@ function M.draw(chart)
     halved = halved or (straight and layer.sides ~= nil)
     dense[place] = layer.kind == "points" and #layer.x > MANY_POINTS and not chart.names and layer or nil
   end
-  local legend = chart.shading and legends.scale(chart.shading, (chart.height or 400) - 70) or legends.keys(named)
-  local area, skipped = lay_out(chart, legend)
+  local has_keys_beside = (chart.legend or "right") == "right" and not chart.shading
+  local area, skipped = lay_out(chart, has_keys_beside and legends.keys(named).height + 30 or 0)
   local painted = (chart.field and not halved) or next(dense)
   if painted then
     local columns, rows = area.width // FIELD_PIXEL | 0, area.height // FIELD_PIXEL | 0
     local owners, tints = chart.field and M.sample_field(chart, area.x_axis, area.y_axis, columns, rows) or {}, {}
+    tints[0] = palette.PAPER
     draw_density(area, dense, keys, function(column, row)
       local owner = owners[(row - 1) * columns + column] or 0
       if chart.shading then
         return chart.shading.colour(owner)
       end
-      tints[owner] = tints[owner] or (owner == 0 and palette.PAPER or palette.tint(palette.series(owner)))
+      tints[owner] = tints[owner] or palette.tint(palette.series(owner, chart.series_colours))
       return tints[owner]
     end)
   end
@@ -361,9 +390,9 @@ function M.draw(chart)
   end
   local bottom = area.y + area.height
   area.figure:path({ area.x, area.y, area.x, bottom, area.x + area.width, bottom }, { stroke = palette.SOFT })
-  area.figure:place(legend, area.figure.width - legend.width, area.y)
+  local figure = legends.attach(area.figure, chart, named, area)
   local why = (chart.log_x or chart.log_y) and "missing, infinite, or not above 0" or "missing or infinite"
-  return area.figure, skipped > 0 and ("Left out: %s (%s)."):format(text.count(skipped, "value"), why) or nil
+  return figure, skipped > 0 and ("Left out: %s (%s)."):format(text.count(skipped, "value"), why) or nil
 end
 
 return M

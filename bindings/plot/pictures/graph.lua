@@ -1,4 +1,4 @@
--- Boxes and arrows, placed by Graphviz.
+-- Boxes and arrows. Graphviz places them, unless a layout of our own suits the graph.
 local dot = require("moonlab.plot.dot")
 local figures = require("moonlab.plot.figure")
 local legends = require("moonlab.plot.legend")
@@ -132,6 +132,19 @@ local function appearance(item)
 end
 
 ---@param graph moonlab.plot.GraphPicture
+---@param sizes number[][]
+---@return { lay_out: function }
+local function layout_for(graph, sizes)
+  local first, stacked = graph.nodes[1] or {}, require("moonlab.plot.stacked")
+  if first.at then
+    return require("moonlab.plot.placed")
+  elseif first.column then
+    return require("moonlab.plot.columns")
+  end
+  return stacked.suits(graph, sizes) and stacked or dot
+end
+
+---@param graph moonlab.plot.GraphPicture
 ---@return moonlab.plot.Figure
 function M.draw(graph)
   local shared = graph.layout or {}
@@ -140,10 +153,9 @@ function M.draw(graph)
     for i, node in ipairs(graph.nodes) do
       shared.sizes[i] = size_of(node)
     end
-    local in_columns = graph.nodes[1] and graph.nodes[1].column
-    shared.places = (in_columns and require("moonlab.plot.columns") or dot).lay_out(graph, shared.sizes)
+    shared.places = layout_for(graph, shared.sizes).lay_out(graph, shared.sizes)
   end
-  local places, legend = shared.places, legends.keys(graph.keys or {})
+  local places = shared.places
   local body = figures.new(places.width, places.height)
   -- From one step of a page to the next, few nodes and edges change.
   local function add(draw, key, item, place, more)
@@ -167,13 +179,14 @@ function M.draw(graph)
   for i, node in ipairs(graph.nodes) do
     if not node.hidden then
       add(draw_node, "node " .. i .. " ", node, places.nodes[i], shared.sizes[i])
+      body.focus = body.focus or (node.strong and places.nodes[i] or nil)
     end
   end
   local margin = figures.MARGIN
-  local figure = figures.new(body.width + 2 * margin + legend.width, math.max(body.height, legend.height) + 2 * margin)
+  local figure = figures.new(body.width + 2 * margin, body.height + 2 * margin)
   figure:place(body, margin, margin)
-  figure:place(legend, body.width + 2 * margin, margin)
-  return figure
+  local area = { x = margin, y = margin, width = body.width, height = body.height }
+  return legends.attach(figure, graph, graph.keys or {}, area)
 end
 
 return M

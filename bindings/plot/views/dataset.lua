@@ -56,6 +56,10 @@ local function heatmap(correlations)
 end
 
 return {
-  Dataset = { { "images", images }, { "scatter", points }, { "target", target } },
+  Dataset = {
+    { "images", images, needs = "rows that are images" },
+    { "scatter", points, needs = "two columns of numbers" },
+    { "target", target },
+  },
   Correlations = { { "heatmap", heatmap } },
 }

@@ -124,6 +124,22 @@ local function choose_edges(part, graph, names_actions)
   return note
 end
 
+---Gives each node the position of its state, unless one state has several nodes, as in a tree search.
+---@param part moonlab.search.DrawnPart
+---@param positions table<any, number[]>
+local function place_nodes(part, positions)
+  local seen = {}
+  for _, node in ipairs(part.nodes) do
+    if seen[node.state] or not positions[node.state] then
+      return
+    end
+    seen[node.state] = true
+  end
+  for place, node in ipairs(part.nodes) do
+    part.boxes[place].at = positions[node.state]
+  end
+end
+
 ---@param graph moonlab.search.Drawing
 ---@param problem moonlab.search.Problem
 ---@param most integer Nodes.
@@ -133,7 +149,14 @@ function M.part_of(graph, problem, most)
   for place, node in ipairs(part.nodes) do
     part.boxes[place] = nodes.of_state(node.state, problem.show)
   end
-  part.note = choose_edges(part, graph, kinds.of(problem) ~= "search.Graph")
+  local is_graph = kinds.of(problem) == "search.Graph"
+  if is_graph then
+    for place, node in ipairs(part.nodes) do
+      part.boxes[place].name = node.state
+    end
+    place_nodes(part, (problem --[[@as moonlab.search.Graph]]).positions or {})
+  end
+  part.note = choose_edges(part, graph, not is_graph)
   if #part.nodes < #graph.nodes then
     part.note = nodes.cut_note(#part.nodes, #graph.nodes) .. (part.note and " " .. part.note or "")
   end
@@ -162,7 +185,13 @@ function M.graph_picture(part, step, scores)
     local standing, box = standing_of(node, step), part.boxes[place]
     local drawn = { lines = { table.unpack(box.lines) }, board = box.board, small = 1, hidden = standing == "hidden" }
     local order = node.order and not (step and node.order > step) and "#" .. node.order .. "  " or ""
-    table.insert(drawn.lines, order .. score_line(scores and scores[node.id] or node))
+    local scored = scores and scores[node.id] or node
+    if scored.f then
+      table.insert(drawn.lines, order .. "f " .. nodes.number(scored.f))
+      drawn.small, order = 2, ""
+    end
+    table.insert(drawn.lines, order .. score_line(scored))
+    drawn.name, drawn.at = box.name, box.at
     drawn.fill = M.FILLS[standing] or node.goal and M.FILLS.plan
     drawn.strong = standing == "plan" or (step and node.order == step)
     drawn.stroke = standing == "plan" and palette.GREEN or nil
@@ -208,6 +237,7 @@ function M.map_picture(map, problem, standings, route)
     standings[index_of(map, cell)] = "plan"
   end
   local picture = { form = "cells", columns = map.width, rows = map.height, route = route }
+  picture.column_names, picture.row_names = nodes.counting(map.width), nodes.counting(map.height)
   function picture.cell(x, y)
     local cost, index = map:cost(x, y), (y - 1) * map.width + x
     local ground = M.FILLS[standings[index]] or palette.PAPER
@@ -245,18 +275,19 @@ end
 ---The pictures of a map for the steps of a page: the bare map, which they share, with marks on the cells reached.
 ---@param graph moonlab.search.Drawing
 ---@param problem table
----@return fun(step: integer): table picture
+---@return fun(step: integer, expanded: integer[]?): table picture
 function M.map_steps(graph, problem)
   local map, layout, marks = problem.map, {}, { frontier = {}, expanded = {} }
-  return function(step)
+  return function(step, expanded)
     local standings, places = M.standings_on(graph, map, step)
     local marked, picture = M.map_picture(map, problem, standings), M.map_picture(map, problem, {})
-    picture.layout, picture.marks = layout, {}
+    picture.layout, picture.marks, picture.current = layout, {}, expanded
     for i, index in ipairs(places) do
       local known = marks[standings[index]]
       if not known[index] then
         local mark = { column = (index - 1) % map.width + 1, row = (index - 1) // map.width + 1 }
         mark.colour, mark.text = marked.cell(mark.column, mark.row)
+        mark.symbol = marked.symbol(mark.column, mark.row)
         known[index] = mark
       end
       picture.marks[i] = known[index]

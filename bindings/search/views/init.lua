@@ -93,7 +93,10 @@ local function levels(space, settings)
   return picture
 end
 
-M.Space = { { "graph", web }, { "tree", levels } }
+M.Space = {
+  { "graph", web, needs = "no more states than the option nodes, and moves that cost 1 and can all be undone" },
+  { "tree", levels },
+}
 
 M.Map = { {
   "map",
@@ -114,6 +117,7 @@ M.Graph = {
           nodes.annotate(node, "h " .. nodes.number(graph.heuristic(name)))
         end
         node.fill = name == graph.start and FRONTIER or (name == uniform.original(graph.goal) and PLAN or nil)
+        node.name, node.at = name, graph.positions and graph.positions[name]
         picture.nodes[place], places[name] = node, place
       end
       for _, edge in ipairs(graph.edges) do

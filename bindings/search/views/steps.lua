@@ -109,7 +109,7 @@ end
 ---@param result table
 ---@param most integer Nodes.
 ---@param scores table<integer, moonlab.search.Event>
----@return fun(step: integer): table picture_after
+---@return fun(step: integer, expanded: any): table picture_after
 ---@return table last The picture at the end.
 local function pictures_of(result, most, scores)
   local graph, problem = explored.graph_of(result), result.problem
@@ -163,7 +163,7 @@ function M.Result(result, settings)
     end
     return {
       sentence = sentence_of(result.problem, expansion),
-      picture = picture_after(index - 1),
+      picture = picture_after(index - 1, expansion.event and expansion.event.state),
       caption = "Frontier, next first",
       header = header,
       rows = rows,

@@ -43,7 +43,7 @@ function M.node_for(facts, tree, as_leaf)
   table.sort(present)
   for i, place in ipairs(present) do
     local class = tree.classes[place]
-    local form = tonumber(class) and "%s of %s" or "%s %s"
+    local form = tonumber(class) and "%s in class %s" or "%s %s"
     counts[i] = i <= MOST_COUNTED and form:format(text.number(facts.counts[class]), figures.label(class, 14))
   end
   if as_leaf then
@@ -69,6 +69,17 @@ function M.branch_label(label)
   return figures.label((fraction and operator .. " " .. fraction or label):gsub("^<=", "≤"), 26)
 end
 
+---The colours of a tree's classes. Each leaf names its class, so they stand in no legend unless the user asks.
+---@param picture table
+---@param tree table
+function M.add_keys(picture, tree)
+  picture.keys, picture.legend = {}, "none"
+  for place, class in ipairs(tree.classes or { "leaf" }) do
+    local colour = tree.classes and palette.tint(palette.series(place), 0.3) or palette.tint(palette.BLUE)
+    picture.keys[place] = { name = tostring(class), colour = colour }
+  end
+end
+
 M.Tree = {
   {
     "tree",
@@ -81,6 +92,7 @@ M.Tree = {
         picture.edges[place - 1] = parents[node]
           and { from = parents[node], to = place, label = M.branch_label(node.label) }
       end
+      M.add_keys(picture, tree)
       picture.note = next(cut) and nodes.cut_note(#shown, tree.size) .. " Dashed nodes have more below." or nil
       return picture
     end,
@@ -125,7 +137,7 @@ local function pruning(steps)
   return { form = "chart", layers = layers, x_label = "leaves", y_label = "impurity" }
 end
 
-M.Tree[2] = { "importances", importances }
+M.Tree[2] = { "importances", importances, needs = "a tree that was learned from rows, and not written by hand" }
 M.Forest = { require("moonlab.model.views").Model[1], M.Tree[2] }
 M.Importances = { M.Tree[2] }
 M.Gains = { { "gains", gain_bars } }

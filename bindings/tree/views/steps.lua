@@ -95,6 +95,7 @@ function M.Tree(tree, settings)
         picture.edges[place - 1] = node.parent
           and { from = node.parent.place, to = place, label = things.branch_label(condition), hidden = drawn.hidden }
       end
+      things.add_keys(picture, tree)
       picture.note = #grown == settings.nodes and nodes.cut_note(#grown) or nil
       for i, candidate in ipairs(event.candidates or {}) do
         rows[i] = {

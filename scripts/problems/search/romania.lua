@@ -52,6 +52,30 @@ local TO_BUCHAREST = {
   Zerind = 374,
 }
 
+-- Where pictures draw each city: roughly where it lies, with north upwards, but not to scale.
+local POSITIONS = {
+  Arad = { 0, 70 },
+  Bucharest = { 90, 20 },
+  Craiova = { 44, 5 },
+  Drobeta = { 12, 5 },
+  Eforie = { 146, 14 },
+  Fagaras = { 66, 66 },
+  Giurgiu = { 82, 4 },
+  Hirsova = { 144, 34 },
+  Iasi = { 120, 84 },
+  Lugoj = { 12, 35 },
+  Mehadia = { 12, 20 },
+  Neamt = { 92, 96 },
+  Oradea = { 16, 100 },
+  Pitesti = { 64, 34 },
+  ["Rimnicu Vilcea"] = { 39, 50 },
+  Sibiu = { 32, 66 },
+  Timisoara = { 0, 50 },
+  Urziceni = { 114, 34 },
+  Vaslui = { 130, 64 },
+  Zerind = { 4, 85 },
+}
+
 local CITIES = require("moonlab.support.errors").names(TO_BUCHAREST)
 local OPTIONS = { start = options.choice(CITIES, "Arad"), goal = options.choice(CITIES, "Bucharest") }
 
@@ -65,5 +89,5 @@ return function(given)
     heuristic[city] = math.abs(TO_BUCHAREST[city] - TO_BUCHAREST[given.goal])
   end
   local graph = require("moonlab.search").graph
-  return graph({ edges = ROADS, start = given.start, goal = given.goal, heuristic = heuristic })
+  return graph({ edges = ROADS, start = given.start, goal = given.goal, heuristic = heuristic, positions = POSITIONS })
 end

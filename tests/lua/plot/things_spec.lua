@@ -47,7 +47,7 @@ end
 describe("the picture of", function()
   it("a search numbers its expansions and marks the plan", function()
     local romania = search.load("romania")
-    local picture = shows(search.astar(romania, { trace = true }), nil, "|Sibiu|#2  g 140  h 253|", "cost 418")
+    local picture = shows(search.astar(romania, { trace = true }), nil, "|Sibiu|#2  f 393|g 140  h 253|", "cost 418")
     assert.equal(5, count(picture.nodes, "strong", true))
     assert.equal(23, #shows(romania, nil, "|Arad|h 366|").edges)
     shows(search.compare(romania, { "bfs", "astar" }), nil, "astar (cost 418)", "|5|")
