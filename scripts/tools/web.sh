@@ -62,6 +62,8 @@ build_site() {
   install_node_modules
   if [[ ! -f $1/build.ninja ]]; then
     echo "Building in $1" >&2
+    # The links name this library themselves, and then Emscripten does not build it when it is missing.
+    log=$(embuilder build libdlmalloc 2>&1) || { echo "$log" >&2 && return 1; }
     log=$(emcmake cmake -S "$web_folder" -B "$1" -G Ninja -DMOONLAB_SOURCES="$web_cache/sources" 2>&1) ||
       { echo "$log" >&2 && return 1; }
   fi
