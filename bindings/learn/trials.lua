@@ -5,9 +5,14 @@ local encoding = require("moonlab.model.encoding")
 local errors = require("moonlab.support.errors")
 local generator = require("moonlab.support.generator")
 local learner = require("moonlab.model.learner")
-local scoring = require("moonlab.model.scoring")
+local metrics = require("moonlab.learn.judging.metrics")
 
 local M = {}
+
+---@class moonlab.learn.TrialSettings: moonlab.learn.MetricSettings
+---@field seed? integer
+---@field task? "classify"|"regress"
+---@field seconds? number
 
 ---@class moonlab.learn.Trials
 ---@field caller string
@@ -17,7 +22,9 @@ local M = {}
 ---@field loan table
 ---@field deadline number By `core.clock`.
 ---@field task? "classify"|"regress" Nil when only the learner can tell.
----@field schema? moonlab.Schema
+---@field schema? moonlab.Schema Of the target alone, once a model has been trained.
+---@field settings moonlab.learn.TrialSettings
+---@field metric? moonlab.learn.Metric Known when the schema is.
 ---@field is_model? boolean The function answers for a row, and so has nothing to learn.
 local Trials = {}
 Trials.__index = Trials
@@ -30,7 +37,7 @@ end
 ---@param caller string
 ---@param train function
 ---@param d moonlab.Dataset
----@param settings { seed?: integer, task?: "classify"|"regress", seconds?: number }
+---@param settings moonlab.learn.TrialSettings
 ---@return moonlab.learn.Trials trials Keep it in a <close> variable.
 function M.new(caller, train, d, settings)
   d = d:complete(d.target)
@@ -42,10 +49,22 @@ function M.new(caller, train, d, settings)
     learner = train,
     data = d,
     draw = core.generator(settings.seed or core.random(0)),
-    task = settings.task or encoding.plain_task(d),
+    task = settings.task or encoding.plain_task(d) or metrics.task_of(settings),
+    settings = settings,
     deadline = core.clock() + (settings.seconds or math.huge),
     loan = generator.borrow(),
   }, Trials)
+end
+
+---The same trials for another learner. Only the first are closed.
+---@param train function
+---@return moonlab.learn.Trials
+function Trials:of(train)
+  local other = { learner = train }
+  for _, name in ipairs({ "caller", "data", "task", "settings", "deadline" }) do
+    other[name] = self[name]
+  end
+  return setmetatable(other, Trials)
 end
 
 ---A script's function may be a learner, or a model that answers for a row. Unless it calls its argument `row`, it is
@@ -76,9 +95,11 @@ function Trials:first_call(training)
 end
 
 ---@param training moonlab.Dataset
+---@param seed? integer Left out, it is the next that is drawn.
 ---@return any model
-function Trials:train(training)
-  core.randomseed(self.draw(0))
+function Trials:train(training, seed)
+  seed = seed or self.draw(0)
+  generator.seed(seed)
   local _ <close> = encoding.settle_task(training.target, self.task)
   local _ <close> = learner.finish_by(self.deadline)
   if self.schema then
@@ -86,8 +107,17 @@ function Trials:train(training)
   end
   local model = self:first_call(training)
   local task = type(model) == "table" and model.task or self.task
-  self.schema = encoding.schema(self.caller, self.data:select(self.data.target), task)
+  if self.is_model then
+    generator.seed(seed) -- finding that out may have drawn numbers
+  end
+  self:settle(task)
   return model
+end
+
+---@param task? "classify"|"regress" What the learner's models predict.
+function Trials:settle(task)
+  self.schema = encoding.schema(self.caller, self.data:select(self.data.target), task)
+  self.metric = metrics.choose(self.caller, self.settings, self.schema, self.data)
 end
 
 ---@return boolean
@@ -95,16 +125,14 @@ function Trials:is_late()
   return core.clock() >= self.deadline
 end
 
----@param predictions any[]
+---@param model any
 ---@param d moonlab.Dataset
----@return number
-function Trials:score(predictions, d)
-  return scoring.of(self.schema, d, predictions)
-end
-
----@return "accuracy"|"R²"
-function Trials:measure()
-  return self.schema.task == "classify" and "accuracy" or "R²"
+---@param reads? "scores" Asks for the beliefs, even if the metric has no need of them.
+---@return number score
+---@return moonlab.learn.Answers answers
+function Trials:score(model, d, reads)
+  local given = metrics.ask(self.caller, model, d, self.schema, self.metric.reads or reads)
+  return self.metric.of(given), given
 end
 
 return M

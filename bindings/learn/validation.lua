@@ -3,126 +3,31 @@ local answers = require("moonlab.model.answers")
 local declare = require("moonlab.support.declare")
 local encoding = require("moonlab.model.encoding")
 local errors = require("moonlab.support.errors")
+local folds = require("moonlab.learn.judging.folds")
 local kinds = require("moonlab.support.kinds")
+local metrics = require("moonlab.learn.judging.metrics")
 local options = require("moonlab.support.options")
 local progress = require("moonlab.support.progress")
-local statistics = require("moonlab.support.statistics")
 local text = require("moonlab.support.text")
 local trials = require("moonlab.learn.trials")
 
-local LEARNER = options.custom("a learner, such as tree.c45 or function(d) return model end", function(value)
-  return type(value) == "function"
-end, nil, "function")
+local LATE = folds.LATE
 
-local TAKES = {
-  { "learner", LEARNER, "Any learner; a function of a dataset that gives a model; or a function of a row." },
-  { "dataset", encoding.dataset },
-}
-local TASK = encoding.task:describe("Whether a target of numbers is classes or amounts, unless the learner says.")
-
-local VALIDATION = {
-  folds = options.integer(2):describe("10, or one for each row when they are fewer."),
-  stratify = options.boolean():describe("Each fold has the classes' shares; true by default."),
-  task = TASK,
-  seed = options.seed:describe("Fixes the folds, and what the learner draws."),
-}
-
-local LATE = " (the time ran out)"
-
----@class moonlab.learn.CrossValidation: moonlab.Outcome
----@field mean number The mean of the folds' scores. For numbers, when a fold has under 5 rows, it is `pooled`.
----@field scores number[] Accuracy or R², for each fold.
----@field deviation number Of those.
----@field pooled number The score of all the predictions together.
----@field measure "accuracy"|"R²" Which it is.
----@field predictions any[] For each row of `data`, by the model that did not see it.
----@field data moonlab.Dataset The rows that have a target; if the time ran out, those of the folds that were done.
-local CrossValidation = kinds.define("learn.CrossValidation", function(result)
-  local spread = result.mean == result.pooled and result.measure ~= "accuracy" and "pooled"
-    or "deviation " .. text.number(result.deviation, 2)
-  return ("%s %s (%s) over %s of %s%s"):format(
-    result.measure,
-    text.number(result.mean),
-    spread,
-    text.count(#result.scores, "fold"),
-    text.count(#result.data, "row"),
-    result.reason and LATE or ""
-  )
-end)
-
-local FEW_ROWS = 5
-
----@param count integer
----@param fold integer[]
----@return integer[] rows Those from 1 to `count` that are not in the fold.
-local function rows_outside(count, fold)
-  local held, others = {}, {}
-  for _, row in ipairs(fold) do
-    held[row] = true
-  end
-  for row = 1, count do
-    if not held[row] then
-      others[#others + 1] = row
-    end
-  end
-  return others
-end
-
----@param result moonlab.learn.CrossValidation
-local function keep_predicted_rows(result)
-  local rows, predictions = {}, {}
-  for row = 1, #result.data do
-    if result.predictions[row] ~= nil then
-      table.insert(rows, row)
-      table.insert(predictions, result.predictions[row])
-    end
-  end
-  result.data, result.predictions = result.data:subset(rows), predictions
-end
-
----A model whose training may have been cut short by the time limit counts only when there is no other.
 ---@param caller string
 ---@param train function
 ---@param d moonlab.Dataset
 ---@param settings table
 ---@return moonlab.learn.CrossValidation
 local function cross_validate(caller, train, d, settings)
-  local run <close> = trials.new(caller, train, d, settings)
-  local rows, result = #run.data, { scores = {}, predictions = {}, data = run.data }
-  local count = options.argument(caller, "folds", settings.folds or math.min(10, rows), options.integer(2, rows))
-  local bar <close> = progress.new(count, "folds")
-  for place, fold in ipairs(run.data:folds(count, { seed = run.draw(0), stratify = settings.stratify })) do
-    local model = run:train(run.data:subset(rows_outside(rows, fold)))
-    local is_late = run:is_late()
-    if place == 1 or not is_late then
-      local test = run.data:subset(fold)
-      local predictions = answers.of(caller, model, test)
-      for i, row in ipairs(fold) do
-        result.predictions[row] = predictions[i]
-      end
-      result.scores[place] = run:score(predictions, test)
-    end
-    if is_late or place < count and run:is_late() then
-      result.reason = "seconds"
-      keep_predicted_rows(result)
-      break
-    end
-    bar:show(place)
-  end
-  local estimate = statistics.estimate(result.scores)
-  result.measure, result.deviation = run:measure(), estimate.deviation or 0
-  result.pooled = run:score(result.predictions, result.data)
-  -- R² of a few rows says nothing.
-  result.mean = result.measure ~= "accuracy" and rows // count < FEW_ROWS and result.pooled or estimate.mean
-  return setmetatable(result, CrossValidation)
+  return folds.validate(caller, { train }, d, settings, { keep = true })[1]
 end
 
 declare.algorithm({
   name = "learn.cross_validate",
   help = "Scores a learner on rows that it has not seen, a fold at a time.",
   example = 'print(learn.cross_validate(learn.knn{ k = 3 }, data.load("iris"), { folds = 10 }))',
-  takes = TAKES,
-  options = VALIDATION,
+  takes = folds.TAKES,
+  options = options.merge(folds.OPTIONS, metrics.OPTIONS),
   gives = "moonlab.learn.CrossValidation",
   run = function(train, d, settings)
     return cross_validate("learn.cross_validate", train, d, settings)
@@ -134,8 +39,8 @@ declare.algorithm({
   help = "The confusion matrix of a model on a dataset, with precision, recall and F1.\n"
     .. "Given a learner instead, it is that of the learner's cross-validation, which the options are for.",
   example = 'print(learn.confusion(learn.bayes, data.load("iris")))',
-  takes = { { "model", "table|function", "A model, a function of a row, or a learner." }, TAKES[2] },
-  options = VALIDATION,
+  takes = { { "model", "table|function", "A model, a function of a row, or a learner." }, folds.TAKES[2] },
+  options = folds.OPTIONS,
   gives = "moonlab.learn.Confusion",
   run = function(model, d, settings)
     local caller, confusion = "learn.confusion", require("moonlab.model.confusion")
@@ -170,7 +75,7 @@ declare.algorithm({
 ---@field [integer] moonlab.learn.Point One for each size.
 ---@field sizes integer[] The points' sizes.
 ---@field means number[] The points' means.
----@field measure "accuracy"|"R²" What is scored.
+---@field measure string What is scored, such as "accuracy" or "R²".
 local Curve = kinds.define("learn.Curve", function(curve)
   local rows = {}
   for i, point in ipairs(curve) do
@@ -213,8 +118,7 @@ local function try_split(run, size, seeds, round, test)
     end
     test = shuffled:subset(rest)
   end
-  local unseen = run:score(answers.of(run.caller, model, test), test)
-  return unseen, run:score(answers.of(run.caller, model, training), training)
+  return run:score(model, test), (run:score(model, training))
 end
 
 ---@param train function
@@ -245,16 +149,16 @@ local function learning_curve(train, d, settings)
       bar:show((place - 1) * settings.repeats + round)
     end
     if #unseen > 0 then
-      local estimate = statistics.estimate(unseen)
+      local estimate = folds.estimate(unseen)
       curve[place] = { size = size, mean = estimate.mean, low = estimate.low, high = estimate.high }
-      curve[place].training = statistics.estimate(seen).mean
+      curve[place].training = folds.estimate(seen).mean
       curve.sizes[place], curve.means[place] = size, estimate.mean
     end
     if curve.reason then
       break
     end
   end
-  curve.measure = run:measure()
+  curve.measure = run.metric.title
   return setmetatable(curve, Curve)
 end
 
@@ -262,14 +166,16 @@ declare.algorithm({
   name = "learn.curve",
   help = "The score on unseen rows against the number of training rows, over random splits.",
   example = 'print(learn.curve(learn.bayes, data.load("iris"), { sizes = { 10, 30, 100 }, repeats = 5 }))',
-  takes = TAKES,
+  takes = folds.TAKES,
   options = {
     sizes = options
       .list(options.integer(1))
       :describe("The numbers of training rows; by default up to 10, as far as four fifths of the rows."),
     repeats = options.integer(1, nil, 20):describe("Random splits for each size."),
     test = encoding.dataset:describe("Score on these rows, instead of on those not drawn."),
-    task = TASK,
+    task = folds.OPTIONS.task,
+    metric = metrics.OPTIONS.metric,
+    positive = metrics.OPTIONS.positive,
     seed = options.seed:describe("Fixes the splits, and what the learner draws."),
   },
   gives = "moonlab.learn.Curve",

@@ -6,19 +6,21 @@ local show = require("moonlab.support.show")
 
 local M = {}
 
----A script's model as a function of a row. Its `predict` may be written with a colon or with a dot.
+---A script's model as a function of a row. Its method may be written with a colon or with a dot.
 ---@param model table|function
+---@param name "predict"|"probabilities"
 ---@return fun(row: table): any
-local function as_function(model)
+function M.as_function(model, name)
   if type(model) == "function" then
     return model
   end
-  local facts = debug.getinfo(model.predict, "u")
-  if facts.nparams == 1 and not facts.isvararg and debug.getlocal(model.predict, 1) ~= "self" then
-    return model.predict
+  local method = model[name]
+  local facts = debug.getinfo(method, "u")
+  if facts.nparams == 1 and not facts.isvararg and debug.getlocal(method, 1) ~= "self" then
+    return method
   end
   return function(row)
-    return model:predict(row)
+    return method(model, row)
   end
 end
 
@@ -46,7 +48,7 @@ function M.of(caller, model, d, deadline)
     end
     return model:predict(d)
   end
-  local target, predict = d.target, as_function(model)
+  local target, predict = d.target, M.as_function(model, "predict")
   local bar <close> = require("moonlab.support.progress").new(#d, "rows")
   local answers = require("moonlab.data.rows").map(caller, d, function(row, number)
     if deadline and number > 1 and core.clock() >= deadline then
@@ -67,6 +69,35 @@ function M.of(caller, model, d, deadline)
     require("moonlab.data.schema").check_labels(answers, classes)
   end
   return answers
+end
+
+---How strongly a model believes in each class, for each row. A class that is not listed has 0.
+---@param caller string
+---@param model any One that classifies, which `M.of` has been asked about.
+---@param d moonlab.Dataset
+---@param predictions any[] What that gave. A model that has no probabilities is certain of them.
+---@param any_scale? boolean Only their order matters, so a model's `decision` values serve, which seldom tie.
+---@return table<any, number>[]
+function M.beliefs(caller, model, d, predictions, any_scale)
+  if protocol.is_model(model) then
+    return any_scale and model.decision and model:decision(d) or model:probabilities(d)
+  elseif type(model) == "function" or type(model.probabilities) ~= "function" then
+    local certain = {}
+    for row, prediction in next, predictions do
+      certain[row] = { [prediction] = 1 }
+    end
+    return certain
+  end
+  local target, probabilities = d.target, M.as_function(model, "probabilities")
+  return require("moonlab.data.rows").map(caller, d, function(row)
+    row[target] = nil
+    local given = probabilities(row)
+    if type(given) ~= "table" then
+      local wording = "%s: the model's probabilities gave %s. It must return a table such as { yes = 0.9, no = 0.1 }."
+      errors.raise(wording, caller, show.brief(given))
+    end
+    return require("moonlab.support.options").merge(given)
+  end)
 end
 
 ---The rows that a model can be scored on. Its target becomes theirs, where they have that column.

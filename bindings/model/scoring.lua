@@ -3,11 +3,12 @@ local errors = require("moonlab.support.errors")
 
 local M = {}
 
+---The share of the variance that the predictions explain.
 ---@param actual number[]
 ---@param predictions number[]
 ---@param count integer Of the rows, with or without a target.
 ---@return number
-local function r_squared(actual, predictions, count)
+function M.r_squared(actual, predictions, count)
   local rows = {}
   for row = 1, count do
     if actual[row] then
@@ -49,7 +50,7 @@ function M.of(schema, d, predictions)
   if known == 0 then
     errors.raise('score: no row has a value for the target "%s".', schema.target)
   end
-  return schema.task == "classify" and right / known or r_squared(actual, predictions, #d)
+  return schema.task == "classify" and right / known or M.r_squared(actual, predictions, #d)
 end
 
 return M

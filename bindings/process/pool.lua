@@ -276,15 +276,16 @@ end
 ---@param count integer
 ---@param workers integer With 1, or no processes, the calls are made in this process.
 ---@param body fun(index: integer): any
----@param pacing? { most: integer, on_progress: fun(done: integer) } The most calls for one job, and whom to tell.
+---@param pacing? { most: integer, on_progress: fun(done: integer): boolean? } The most calls for one job, and whom to
+---tell. When that gives true, the list ends there.
 ---@return any[]
 function M.map(caller, count, workers, body, pacing)
   local function run_range(first, last, on_progress)
     local values = {}
     for index = first, last do
       values[index - first + 1] = body(index)
-      if on_progress then
-        on_progress(index)
+      if on_progress and on_progress(index) then
+        break
       end
     end
     return values
@@ -320,8 +321,8 @@ function M.map(caller, count, workers, body, pacing)
       table.move(job.values[1], 1, job.last - taken, job.first, results)
       taken = job.last
     end
-    if pacing then
-      pacing.on_progress(taken)
+    if pacing and pacing.on_progress(taken) then
+      break
     end
   end
   return results

@@ -1,0 +1,145 @@
+/* moonlab.native.judging: the measures that sort every row, or compare every pair. */
+#include "learn/native/learn.h"
+#include "learn/ranking.h"
+#include "learn/silhouette.h"
+
+enum { ROWS_PER_POLL = 1 << 16 };
+
+static void append_number(lua_State *L, int list, size_t index, double value)
+{
+    lua_pushnumber(L, value);
+    lua_rawseti(L, list, (lua_Integer)index + 1);
+}
+
+/* Sets the curve's lists in the table on top of the stack. */
+static void set_curve(lua_State *L, const ml_ranking *ranking)
+{
+    static const char *const names[] = {"thresholds", "recall", "false_rate", "precision"};
+    int result = lua_gettop(L);
+    for (size_t list = 0; list < ML_COUNT(names); list++)
+        lua_createtable(L, (int)ML_MIN(ranking->count + 1, INT32_MAX), 0);
+    for (size_t i = 0; i <= ranking->count; i++) {
+        ml_ranked point = i > 0 ? ranking->points[i - 1] : (ml_ranked){INFINITY};
+        double taken = (double)point.positives + point.negatives;
+        append_number(L, result + 1, i, point.score);
+        append_number(L, result + 2, i, point.positives / (double)ranking->positives);
+        append_number(L, result + 3, i, point.negatives / (double)ranking->negatives);
+        append_number(L, result + 4, i, i > 0 ? point.positives / taken : 1);
+    }
+    for (size_t list = ML_COUNT(names); list-- > 0;)
+        lua_setfield(L, result, names[list]);
+}
+
+/* rank(actual, beliefs, class, with_curve) */
+static int rank(lua_State *L)
+{
+    enum { ACTUAL = 1, BELIEFS, CLASS, WITH_CURVE };
+    lua_settop(L, WITH_CURVE);
+    luaL_checktype(L, ACTUAL, LUA_TTABLE);
+    luaL_checktype(L, BELIEFS, LUA_TTABLE);
+    size_t rows = lua_rawlen(L, ACTUAL);
+    luaL_argcheck(L, rows <= ML_MOST_ROWS, ACTUAL, "too many rows");
+    ml_ranked *points = mlb_scratch(L, rows, sizeof *points);
+    for (size_t row = 0; row < rows; row++) {
+        lua_rawgeti(L, ACTUAL, (lua_Integer)row + 1);
+        bool is_positive = lua_rawequal(L, -1, CLASS);
+        luaL_argcheck(L, lua_rawgeti(L, BELIEFS, (lua_Integer)row + 1) == LUA_TTABLE, BELIEFS,
+                      "a row has none");
+        lua_pushvalue(L, CLASS);
+        int type = lua_rawget(L, -2);
+        double score = lua_tonumber(L, -1);
+        if ((type != LUA_TNUMBER && type != LUA_TNIL) || isnan(score))
+            mlb_error(L, "the score of row %zu must be a number, got %s.", row + 1,
+                      mlb_show(L, -1));
+        points[row] = (ml_ranked){score, is_positive, !is_positive};
+        lua_pop(L, 3);
+        if (row % ROWS_PER_POLL == 0)
+            mlb_poll(L);
+    }
+    ml_ranking ranking = ml_rank(points, rows);
+    lua_newtable(L);
+    mlb_set_number(L, "auc", ranking.auc);
+    mlb_set_number(L, "average_precision", ranking.average_precision);
+    mlb_set_integer(L, "positives", ranking.positives);
+    mlb_set_integer(L, "negatives", ranking.negatives);
+    if (lua_toboolean(L, WITH_CURVE))
+        set_curve(L, &ranking);
+    return 1;
+}
+
+static void release_silhouettes(void *silhouettes, ml_alloc *alloc)
+{
+    (void)alloc;
+    ml_silhouettes_free(*(ml_silhouettes **)silhouettes);
+}
+
+static ml_status step_silhouettes(void *silhouettes, size_t budget)
+{
+    return ml_silhouettes_step(silhouettes, budget);
+}
+
+static double silhouettes_progress(void *silhouettes, char *text, size_t size)
+{
+    if (size > 0)
+        text[0] = '\0';
+    return ml_silhouettes_share_done(silhouettes);
+}
+
+/* silhouettes(encoder, dataset, clusters, options) gives the rows that were measured, their values,
+ * and whether the time ran out. */
+static int silhouettes(lua_State *L)
+{
+    enum { ENCODER = 1, DATASET, CLUSTERS, OPTIONS, SCHEMA };
+    static const mlb_type type = {"moonlab.Silhouettes", sizeof(ml_silhouettes *), 0,
+                                  release_silhouettes, true};
+    lua_settop(L, OPTIONS);
+    luaL_checktype(L, CLUSTERS, LUA_TTABLE);
+    luaL_checktype(L, OPTIONS, LUA_TTABLE);
+    mlb_push_encoder_schema(L, ENCODER);
+    const ml_match *match = mlb_match(L, SCHEMA, DATASET, false);
+    ml_points points = mlb_push_points(L, mlb_check_encoder(L, ENCODER), match);
+    luaL_argcheck(L, points.rows > 0, DATASET, "it has no rows");
+    uint32_t *labels = mlb_scratch(L, points.rows, sizeof *labels);
+    for (size_t row = 0; row < points.rows; row++) {
+        lua_rawgeti(L, CLUSTERS, (lua_Integer)row + 1);
+        lua_Unsigned label = (lua_Unsigned)lua_tointeger(L, -1) - 1;
+        luaL_argcheck(L, label < points.rows, CLUSTERS, "a row has none");
+        labels[row] = (uint32_t)label;
+        lua_pop(L, 1);
+    }
+    size_t sample = ml_size_from(mlb_integer_field(L, OPTIONS, "sample", 1, INT64_MAX, INT32_MAX));
+    lua_Integer seed = mlb_integer_field(L, OPTIONS, "seed", INT64_MIN, INT64_MAX, 0);
+    ml_silhouettes **engine = mlb_new_scoped(L, &type);
+    mlb_check(L, ml_silhouettes_new(mlb_alloc(L), &points, labels, sample,
+                                    ml_random_seeded((uint64_t)seed, 0), mlb_pool(L, OPTIONS),
+                                    engine));
+    mlb_job job = {"silhouettes", *engine, step_silhouettes, silhouettes_progress,
+                   mlb_number_field(L, OPTIONS, "seconds", 0, INFINITY, 0)};
+    ml_status status = mlb_run(L, &job);
+    if (status != ML_TIMEOUT)
+        mlb_check(L, status);
+
+    lua_newtable(L);
+    lua_newtable(L);
+    for (size_t row = 0, count = 0; row < points.rows; row++) {
+        double value;
+        if (ml_silhouette_of(*engine, row, &value)) {
+            lua_pushinteger(L, (lua_Integer)row + 1);
+            lua_rawseti(L, -3, (lua_Integer)count + 1);
+            append_number(L, -2, count++, value);
+        }
+    }
+    lua_pushboolean(L, status == ML_TIMEOUT);
+    return 3;
+}
+
+MLB_MODULE(judging)
+{
+    static const luaL_Reg functions[] = {
+        {"rank", rank},
+        {"silhouettes", silhouettes},
+        {NULL, NULL},
+    };
+    luaL_newlib(L, functions);
+    return 1;
+}
