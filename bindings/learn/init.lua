@@ -6,5 +6,6 @@ require("moonlab.learn.linear")
 require("moonlab.learn.classifiers")
 require("moonlab.learn.kmeans")
 require("moonlab.learn.validation")
+require("moonlab.learn.judging")
 
 return require("moonlab.support.declare").export("learn", M)

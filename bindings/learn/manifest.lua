@@ -2,5 +2,5 @@
 return {
   exposed = "global",
   parts = { linear = "linear", knn = "classifiers", bayes = "classifiers", kmeans = "kmeans" },
-  uses = { "data", "model", "plot", "support" },
+  uses = { "data", "model", "plot", "process", "support" },
 }

@@ -40,7 +40,7 @@ end
 ---@param settings moonlab.learn.TrialSettings
 ---@return moonlab.learn.Trials trials Keep it in a <close> variable.
 function M.new(caller, train, d, settings)
-  d = d:complete(d.target)
+  d = d:with_target(d.target):complete(d.target) -- named, so that no step takes it for a measurement
   if #d < 2 then
     errors.raise("%s: it takes 2 rows with a target or more, and the dataset has %d.", caller, #d)
   end

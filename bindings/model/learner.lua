@@ -27,6 +27,7 @@ local TRAINING_ROWS = {
 ---@field name string Such as "tree.cart".
 ---@field options table<string, moonlab.OptionType> Those that it takes.
 ---@field built_in table Those that it has been given.
+---@field title? string What reports call it, when that is not its name and those options.
 ---@field runs_script? boolean A function of the script's is a part of it.
 
 ---@type table<function, moonlab.model.LearnerFacts>
@@ -44,6 +45,29 @@ end
 ---@return moonlab.model.LearnerFacts? facts Nil for a script's own function.
 function M.facts_of(value)
   return ours[value]
+end
+
+---Whether any of these functions is a script's own, or has one as a part.
+---@param functions function[]
+---@return boolean
+function M.any_is_script(functions)
+  for _, each in ipairs(functions) do
+    if not ours[each] or ours[each].runs_script then
+      return true
+    end
+  end
+  return false
+end
+
+---Such as "learn.knn{k = 3}".
+---@param value any
+---@return string? name Nil for anything but one of moonlab's learners.
+function M.name_of(value)
+  local facts = ours[value]
+  if not facts then
+    return nil
+  end
+  return facts.title or facts.name .. (next(facts.built_in) and require("moonlab.support.show").brief(facts.built_in) or "")
 end
 
 ---Counts a function as one of moonlab's learners. `declare` does so for those that it makes.
@@ -78,6 +102,13 @@ function M.seconds_until(time)
   return time < math.huge and math.max(time - core.clock(), 1e-9) or nil
 end
 
+---The time that a training may take, by its own limit and by that of `finish_by`.
+---@param seconds? number
+---@return number
+function M.seconds_left(seconds)
+  return math.min(seconds or math.huge, M.seconds_until(deadline) or math.huge)
+end
+
 ---@param descriptor moonlab.model.Learner
 ---@param train function
 ---@param built_in table
@@ -100,7 +131,7 @@ local function configured(descriptor, train, built_in)
       chosen.columns = chosen.columns or d.columns
     end
     if deadline < math.huge and options.seconds.accepts(chosen.seconds or math.huge) then
-      chosen.seconds = M.seconds_until(math.min(deadline, core.clock() + (chosen.seconds or math.huge)))
+      chosen.seconds = M.seconds_left(chosen.seconds)
     end
     return train(d, chosen)
   end

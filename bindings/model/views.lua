@@ -96,6 +96,21 @@ function M.matrix(confusion)
   return picture
 end
 
+---@param truths number[] It may have missing values.
+---@param predicted number[]
+---@param target string
+---@return table picture
+function M.against_truth(truths, predicted, target)
+  local points, extent = { kind = "points", x = {}, y = predicted }, axes.extent()
+  for i = 1, #predicted do
+    points.x[i] = truths[i] or (0 / 0)
+  end
+  axes.cover(extent, points.x)
+  local ends = { extent.low, extent.high }
+  local diagonal = { kind = "line", x = ends, y = ends, colour = palette.FAINT, dashed = true, marks = false }
+  return { form = "chart", layers = { points, diagonal }, x_label = target, y_label = "predicted" }
+end
+
 ---A model's answers against the true ones.
 ---@param model any
 ---@param settings table
@@ -109,15 +124,7 @@ local function predictions(model, settings)
     d = answers.scorable(d, model.target)
     return M.matrix(require("moonlab.model.confusion").of(d, answers.of("plot", model, d)))
   end
-  local points, extent = { kind = "points", x = {}, y = model:predict(d) }, axes.extent()
-  local truths = d:column(d.target)
-  for i = 1, #d do
-    points.x[i] = truths[i] or (0 / 0)
-  end
-  axes.cover(extent, points.x)
-  local ends = { extent.low, extent.high }
-  local diagonal = { kind = "line", x = ends, y = ends, colour = palette.FAINT, dashed = true, marks = false }
-  return { form = "chart", layers = { points, diagonal }, x_label = d.target, y_label = "predicted" }
+  return M.against_truth(d:column(d.target), model:predict(d), d.target)
 end
 
 ---Those of any table with a `predict`, after the views of its own kind.

@@ -4,17 +4,17 @@
 
 static int highest_first(const void *a, const void *b)
 {
-    double first = ((const ml_ranked *)a)->score, second = ((const ml_ranked *)b)->score;
+    double first = ((const ml_scored *)a)->score, second = ((const ml_scored *)b)->score;
     return (first < second) - (first > second);
 }
 
-ml_ranking ml_rank(ml_ranked *rows, size_t count)
+ml_ranking ml_rank_scores(ml_scored *rows, size_t count)
 {
     qsort(rows, count, sizeof *rows, highest_first);
     ml_ranking ranking = {.points = rows};
-    ml_ranked before = {0}, now = {0};
+    ml_scored before = {0}, now = {0};
     for (size_t row = 0; row < count; row++) {
-        now = (ml_ranked){rows[row].score, now.positives + rows[row].positives,
+        now = (ml_scored){rows[row].score, now.positives + rows[row].positives,
                           now.negatives + rows[row].negatives};
         if (row + 1 < count && rows[row + 1].score == now.score)
             continue;

@@ -54,6 +54,7 @@ local SHORTEST_SHARE, LONGEST_SHARE = 0.002, 0.5
 ---@field data moonlab.Dataset The rows that have a target; if the time ran out, those of the folds that were done.
 ---@field _answers moonlab.learn.Answers Private.
 ---@field _metric moonlab.learn.Metric Private.
+---@field _folds integer Private. Those of one dealing.
 ---@field _is_pooled boolean Private.
 ---@field _training? number Private. The mean score on the training rows.
 local CrossValidation = kinds.define("learn.CrossValidation", function(result)
@@ -184,13 +185,7 @@ end
 ---@param settings table
 ---@return integer
 local function usual_workers(learners, settings)
-  for _, train in ipairs(learners) do
-    local facts = learner.facts_of(train)
-    if not facts or facts.runs_script then
-      return 1
-    end
-  end
-  return type(settings.metric) == "function" and 1 or core.threads()
+  return (type(settings.metric) == "function" or learner.any_is_script(learners)) and 1 or core.threads()
 end
 
 ---The list of job(1) to job(count), which ends early when the time is up. The first jobs run here, and show whether
@@ -266,7 +261,7 @@ local function summarise(run, splits, count, outcomes, is_pooled)
   local estimate = M.estimate(scores, count)
   local result = { scores = scores, mean = estimate.mean, deviation = estimate.deviation or 0, data = run.data }
   result.measure, result._metric, result._is_pooled = metric.title, metric, is_pooled
-  result._training = training[1] and M.estimate(training).mean
+  result._folds, result._training = count, training[1] and M.estimate(training).mean
   if outcomes[1].answers then
     local pooled = {}
     for first = 1, math.max(1, #outcomes - count + 1), count do

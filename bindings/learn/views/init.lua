@@ -99,4 +99,4 @@ M.Clusters = {
   },
 }
 
-return M
+return require("moonlab.support.options").merge(M, (require("moonlab.learn.views.judging")))

@@ -19,7 +19,7 @@ static void set_curve(lua_State *L, const ml_ranking *ranking)
     for (size_t list = 0; list < ML_COUNT(names); list++)
         lua_createtable(L, (int)ML_MIN(ranking->count + 1, INT32_MAX), 0);
     for (size_t i = 0; i <= ranking->count; i++) {
-        ml_ranked point = i > 0 ? ranking->points[i - 1] : (ml_ranked){INFINITY};
+        ml_scored point = i > 0 ? ranking->points[i - 1] : (ml_scored){INFINITY};
         double taken = (double)point.positives + point.negatives;
         append_number(L, result + 1, i, point.score);
         append_number(L, result + 2, i, point.positives / (double)ranking->positives);
@@ -39,7 +39,7 @@ static int rank(lua_State *L)
     luaL_checktype(L, BELIEFS, LUA_TTABLE);
     size_t rows = lua_rawlen(L, ACTUAL);
     luaL_argcheck(L, rows <= ML_MOST_ROWS, ACTUAL, "too many rows");
-    ml_ranked *points = mlb_scratch(L, rows, sizeof *points);
+    ml_scored *points = mlb_scratch(L, rows, sizeof *points);
     for (size_t row = 0; row < rows; row++) {
         lua_rawgeti(L, ACTUAL, (lua_Integer)row + 1);
         bool is_positive = lua_rawequal(L, -1, CLASS);
@@ -51,12 +51,12 @@ static int rank(lua_State *L)
         if ((type != LUA_TNUMBER && type != LUA_TNIL) || isnan(score))
             mlb_error(L, "the score of row %zu must be a number, got %s.", row + 1,
                       mlb_show(L, -1));
-        points[row] = (ml_ranked){score, is_positive, !is_positive};
+        points[row] = (ml_scored){score, is_positive, !is_positive};
         lua_pop(L, 3);
         if (row % ROWS_PER_POLL == 0)
             mlb_poll(L);
     }
-    ml_ranking ranking = ml_rank(points, rows);
+    ml_ranking ranking = ml_rank_scores(points, rows);
     lua_newtable(L);
     mlb_set_number(L, "auc", ranking.auc);
     mlb_set_number(L, "average_precision", ranking.average_precision);
