@@ -22,14 +22,18 @@ local function on_first_use(manifest)
     end
     return fetched[key]
   end
+  local function title()
+    return "the module " .. manifest.name
+  end
   local function fill(module)
     local real = open(name)
     for key, value in next, real do
       rawset(module, key, value)
     end
-    return setmetatable(module, { __index = real })
+    return setmetatable(module, { __index = real, __tostring = title })
   end
   return setmetatable({}, {
+    __tostring = title,
     __index = function(module, key)
       return fetch(key) or fill(module)[key]
     end,
@@ -42,8 +46,21 @@ local function on_first_use(manifest)
   })
 end
 
+local PYTHON_CONSTANTS = { True = "true", False = "false", None = "nil" }
+
+---Any other global that does not exist is nil, as usual. These would be nil silently, and `True` would be false.
+---@param name any
+local function refuse_python_constant(_, name)
+  if PYTHON_CONSTANTS[name] then
+    require("moonlab.support.errors").raise("in Lua, %s is written %s.", name, PYTHON_CONSTANTS[name])
+  end
+  return nil
+end
+
 function M.install()
   -- luacheck: ignore 122
+  setmetatable(_G, { __index = refuse_python_constant })
+  _G.print = core.print
   _G.pairs, table.sort, math.random, math.randomseed = core.pairs, core.sort, core.random, core.randomseed
   for _, manifest in ipairs(require("moonlab.manifests")) do
     if manifest.exposed == "global" then

@@ -7,6 +7,10 @@ require("moonlab.cli.globals").install()
 
 local FAILED, MISUSED, INTERRUPTED = 1, 2, 130
 
+---The code of the latest -e, for the hint to an error in it.
+---@type string?
+local command_line
+
 ---@param format string
 ---@param ... any
 local function refuse(format, ...)
@@ -86,6 +90,7 @@ local function run_options(invocation)
   for _, step in ipairs(invocation.steps) do
     local option, value = step[1], step[2] or ""
     if option == "-e" then
+      command_line = value
       compiled(load(value, "=(command line)"))()
     elseif option == "-l" then
       local global, module = value:match("^(.-)=(.*)$")
@@ -141,7 +146,9 @@ end
 ---@param problem any
 ---@return any
 local function explain(problem)
-  return require("moonlab.explain").error(problem, 2)
+  local explainer = require("moonlab.explain")
+  explainer.sources["(command line)"] = command_line
+  return explainer.error(problem, 2)
 end
 
 ---@param ... string The program's name and its arguments.

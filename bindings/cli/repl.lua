@@ -38,8 +38,21 @@ local function pointer_for(value)
     or nil
 end
 
+---What the REPL last put in `_`.
+local last_result
+
+---Keeps an entry's first result in `_`, unless it is nil or the user has a global of that name.
+---@param value any
+function M.keep_result(value)
+  if value ~= nil and rawequal(rawget(_G, "_"), last_result) then
+    last_result = value
+    rawset(_G, "_", value)
+  end
+end
+
 ---@param ... any
 function M.print_values(...)
+  M.keep_result((...))
   local shown, width = table.pack(...), system.terminal(1) or 80
   for i = 1, shown.n do
     local value = shown[i]

@@ -1,7 +1,11 @@
--- A next step for Lua's own errors, with an eye for habits brought from Python.
+-- A next step for the errors that Lua raises as it runs, with an eye for habits brought from Python.
+local code = require("moonlab.explain.code")
 local errors = require("moonlab.support.errors")
 local fields = require("moonlab.explain.fields")
+local kinds = require("moonlab.support.kinds")
 local known_modules = require("moonlab.support.modules")
+local python = require("moonlab.explain.python")
+local syntax = require("moonlab.explain.syntax")
 
 local M = {}
 
@@ -11,78 +15,32 @@ for _, name in ipairs(known_modules.globals) do
   modules[name] = package.loaded[known_modules.full_name(name)]
 end
 
-local PYTHON_NAMES = {
-  True = "true",
-  False = "false",
-  None = "nil",
-  len = "#list",
-  range = "for i = first, last do",
-  enumerate = "for i, item in ipairs(list) do",
-  str = "tostring",
-  int = "math.floor or tonumber",
-  float = "tonumber",
-  input = "io.read",
-  abs = "math.abs",
-  min = "math.min",
-  max = "math.max",
-  import = "require",
-  exit = "os.exit",
-  quit = "os.exit",
-}
+local NO_ITEM = "The table has nothing at that index. Lists run from 1 to #list."
 
-local SYNTAX = {
-  { "\u{A0}", "This line has a no-break space, as text copied from a page often does. Type its spaces again." },
-  { "\226\128[\152\153\156\157]", "This line has curly quotes. Lua needs straight ones: \" or '." },
-  { "\226\136\146", "This line has a typeset minus. Type it again as -." },
-  { "!=", 'In Lua, "not equal" is ~=.' },
-  { "[%w_%]]%s*[-+*/]=", "Lua has no += or -=. Write x = x + 1." },
-  { "^%s*elif%f[%W]", 'In Lua, "elif" is elseif.' },
-  { "^%s*def%s", "In Lua, a function is written: function name(x) ... end" },
-  { "^%s*import%s", 'moonlab\'s modules are there already. For others: local name = require "name"' },
-  { "^%s*#", "In Lua, a comment begins with --." },
-  { "^%s*//", "In Lua, a comment begins with --." },
-  { ":%s*$", "In Lua, a block opens with `then` or `do`, and closes with `end`." },
-  { "[=(,]%s*%[[^[=]", "In Lua, a list is written with braces: {1, 2, 3}." },
-  { "^%s*e?l?s?e?if%s[^=]*[^=~<>]=[^=]", "To compare, write ==." },
-  { "&&", "In Lua, && is `and`." },
-  { "||", "In Lua, || is `or`." },
-  { "%*%*", "In Lua, a power is x ^ y." },
-  { "[{,]%s*[\"']?[%a_][%w_]*[\"']?:%s", "In Lua, a table's fields are written with =, as in { name = 1 }." },
-  { "%f[%w_]continue%f[^%w_]", "Lua has no continue. Put the rest of the loop in an `if`, or use goto." },
-}
-
--- By Lua's message, when the line itself shows nothing.
-local UNCLOSED = {
-  { "'then' expected", "The condition of an `if` or `elseif`, here or just above, must be followed by `then`." },
-  { "'do' expected", "The head of a `for` or `while`, here or just above, must be followed by `do`." },
-  { "'end' expected", "Each function, if, for and while needs an `end`. `else if` needs two; `elseif` does not." },
-  { "'}' expected", "Is a comma missing after the item before?" },
-  { "unfinished string", "A quote is not closed on its line." },
-}
-
+---Each is a pattern for Lua's message, one for the line, and the hint.
 local GENERAL = {
-  { "nil value %(field 'integer index'%)", "The table has nothing at that index. Lists run from 1 to #list." },
-  { "nil value %(field '%?'%)", "The table has nothing at that index. Lists run from 1 to #list." },
-  { "attempt to add a 'string' with a", "To join strings, write a .. b." },
-  { "attempt to compare two table values", "Tables have no order. Compare their fields." },
-  { "attempt to concatenate a %a+%.%u%a* value", "For it as text, use tostring(value), or one of its fields." },
-  { "to 'format' %(number has no integer", "%d is for whole numbers. For others, use %g or %.2f." },
-  { "attempt to concatenate a table value", "For a table as text, use moonlab.show(value)." },
-  { "for iterator 'for iterator'", "To go through a list, write: for i, item in ipairs(list) do" },
-  { "stack overflow", "A function calls itself without end, or too deeply. Check its base case." },
+  { "nil value %(field 'integer index'%)", "%[0%]", "Lists start at 1 in Lua, and run to #list." },
+  { "nil value %(field '%?'%)", "%[%-%d+%]", "Lua has no negative indices. The last item of t is t[#t]." },
+  { "nil value %(field 'integer index'%)", "", NO_ITEM },
+  { "nil value %(field '%?'%)", "", NO_ITEM },
+  { "attempt to add a '%a+' with a 'string'", "", "To join strings, write a .. b." },
+  { "attempt to add a 'string' with a", "", "To join strings, write a .. b." },
+  { "attempt to mod a 'string'", "", 'To fill in a string, write: ("%d items"):format(count)' },
+  { "attempt to mul a 'string'", "", 'To repeat a string, write: ("-"):rep(20)' },
+  { "arithmetic on a table value", "}%s*%*", "To repeat an item, write a loop: for i = 1, n do list[i] = 0 end" },
+  { "arithmetic on a table value", "%+%s*{", "To add to a list, write table.insert(list, item)." },
+  { "bitwise operation on a boolean", "", "For truth values, Lua has `and`, `or` and `not`." },
+  { "attempt to compare boolean with number", "[<>].*[<>]", "Comparisons do not chain. Write: a < x and x < b" },
+  { "attempt to compare two table values", "", "Tables have no order. Compare their fields." },
+  { "attempt to concatenate a %a+%.%u%a* value", "", "For it as text, use tostring(value), or one of its fields." },
+  { "to 'format' %(number has no integer", "", "%d is for whole numbers. For others, use %g or %.2f." },
+  { "attempt to concatenate a table value", "", "For a table as text, use moonlab.show(value)." },
+  { "attempt to concatenate a boolean value", "", "For true or false as text, use tostring(value)." },
+  { "a table value %(for iterator", "", "To go through a list, write: for i, item in ipairs(list) do" },
+  { "a string value %(for iterator", "", 'To go through a string, write: for letter in text:gmatch(".") do' },
+  { "a number value %(for iterator", "", "To count, write: for i = 1, last do" },
+  { "stack overflow", "", "A function calls itself without end, or too deeply. Check its base case." },
 }
-
----@param rules string[][]
----@param subject string
----@return string?
-local function first_match(rules, subject)
-  for _, rule in ipairs(rules) do
-    if subject:find(rule[1]) then
-      return rule[2]
-    end
-  end
-  return nil
-end
 
 ---@param name string
 ---@param variables table<string, any>
@@ -129,18 +87,76 @@ local function called_with_colon(line, variables)
   return nil
 end
 
+---@param path string Such as "a.b.c".
+---@param variables table<string, any>
+---@return any
+local function value_of(path, variables)
+  return fields.follow(path, function(root)
+    return lookup(root, variables)
+  end)
+end
+
+---The functions that problems, games and worlds hold. None of them takes the table that holds it.
+local RULES = { actions = true, result = true, cost = true, goal = true, heuristic = true, player = true }
+RULES.utility, RULES.evaluate, RULES.fitness, RULES.outcomes = true, true, true, true
+
+---A colon gives a function one argument more, and a dot one fewer. Its parameters show when that was a slip.
+---@param line string
+---@param variables table<string, any>
+---@return string?
+local function wrong_separator(line, variables)
+  for path, separator, name, call in line:gmatch("([%a_][%w_.]*)([.:])([%a_][%w_]*)%s*%f[(]()") do
+    local owner, arguments = value_of(path, variables), line:match("^%b()", call)
+    local callee = fields.get(owner, name)
+    if type(callee) == "function" and arguments then
+      local shape, count = debug.getinfo(callee, "u"), code.count_arguments(arguments)
+      local takes_self = debug.getlocal(callee, 1) == "self"
+      local is_plain = type(owner) == "table" and rawget(owner, name) and not (takes_self or shape.isvararg)
+      local lacks_owner = type(owner) == "string" or takes_self and count < shape.nparams
+      if separator == ":" and is_plain and (count >= shape.nparams or RULES[name] and count > 0) then
+        return ("%s.%s is a plain function, so call it with a dot: %s.%s(...)"):format(path, name, path, name)
+      elseif separator == "." and lacks_owner and not arguments:find("^%(%s*" .. path .. "%s*[,)]") then
+        return ("%s is a method, so call it with a colon: %s:%s(...)"):format(name, path, name)
+      end
+    end
+  end
+  return nil
+end
+
 ---@param name string
+---@param line string
 ---@param variables table<string, any>
 ---@return string
-local function unknown_global(name, variables)
-  if PYTHON_NAMES[name] then
-    return ("In Lua, %s is written: %s"):format(name, PYTHON_NAMES[name])
+local function unknown_global(name, line, variables)
+  local follower = line:match("%f[%w_.]" .. name .. '%s*([(."])')
+  local is_pythons = follower == (python.modules[name] and "." or "(") or name == "inf" or name:find("^%u")
+  if python.globals[name] and is_pythons then
+    return ("In Lua, %s is written: %s"):format(name, python.globals[name])
+  elseif name == "f" and follower == '"' then
+    return 'Lua has no f-strings. Write: ("x is %s"):format(x), or "x is " .. x'
+  elseif name == "self" then
+    return "Only a function that is defined with a colon has `self`: function thing:name() ... end"
+  elseif follower == "." and (name == "np" or name == "pd" or name == "plt") then
+    return "Python's packages are not here. help() lists moonlab's modules."
   end
   local nearest = errors.nearest(name, errors.names(variables)) or errors.nearest(name, errors.names(_G))
-  if nearest and #name > 2 then
+  if nearest and nearest ~= name and #name > 2 then
     return ('Did you mean "%s"?'):format(nearest)
   end
   return ("Nothing is called %s here. A local is known only below its own line, within its block."):format(name)
+end
+
+---Lua's way to do what Python's method of this name does.
+---@param owner any
+---@param name string
+---@param is_called boolean
+---@return string?
+local function python_member(owner, name, is_called)
+  local family = rawequal(owner, math) and "math" or kinds.of(owner) or type(owner)
+  if family == "table" and (getmetatable(owner) or not (is_called or name == "length")) then
+    return nil
+  end
+  return (python.members[family] or {})[name]
 end
 
 ---@param name string
@@ -148,34 +164,53 @@ end
 ---@param variables table<string, any>
 ---@return string?
 local function unknown_field(name, line, variables)
-  local path = line:match("([%a_][%w_.]*)[.:]" .. name .. "%f[^%w_]")
-  local owner = path and fields.follow(path, function(root)
-    return lookup(root, variables)
-  end)
-  local names = fields.names(owner)
-  if name == "append" then
+  local path, after = line:match("([%a_][%w_.]*)[.:]" .. name .. "%f[^%w_]%s*(.?)")
+  local owner = path and value_of(path, variables)
+  local way = python_member(owner, name, after == "(")
+  if way then
+    return ("In Lua, that is written: %s"):format((way:gsub("X", path)))
+  elseif name == "append" and owner == nil then
     return "To add to a list, write: table.insert(list, item)"
-  elseif type(owner) == "table" and table[name] and line:find(":" .. name) and not getmetatable(owner) then
-    return ("A list has no methods. Write: table.%s(%s, ...)"):format(name, path)
   end
+  local names = fields.names(owner)
   return names[1] and ('%s has no "%s". %s'):format(path, name, errors.suggest(name, names))
 end
 
 ---@param message string
----@param line string The line that it names, or "".
----@param variables table<string, any> What is in scope there.
+---@param line string
 ---@return string?
-function M.for_error(message, line, variables)
-  local first = message:match("[^\n]*")
-  if first:find(" near ['<]") then
-    return first_match(SYNTAX, line) or first_match(UNCLOSED, first)
+local function general(message, line)
+  for _, rule in ipairs(GENERAL) do
+    if message:find(rule[1]) and line:find(rule[2]) then
+      return rule[3]
+    end
   end
+  return nil
+end
+
+---A line of the user's that was running, and what is in scope there.
+---@class moonlab.explain.Place
+---@field line string
+---@field above string The line of code before it.
+---@field variables table<string, any>
+
+---@param message string
+---@param places moonlab.explain.Place[] The line that it names, and then those that called it.
+---@return string?
+function M.for_error(message, places)
+  local first, line, variables = message:match("[^\n]*"), code.bare(places[1].line), places[1].variables
   local scope, name = first:match("a nil value %((%a+) '([%a_][%w_]*)'%)")
-  return overwritten(line, variables)
-    or called_with_colon(line, variables)
-    or (scope == "global" and unknown_global(name, variables))
+  local hint = overwritten(line, variables) or called_with_colon(line, variables)
+  if first:find("attempt to") or first:find("bad argument") or first:find("calling '") then
+    for _, place in ipairs(places) do
+      hint = hint or wrong_separator(code.bare(place.line), place.variables)
+    end
+  end
+  return hint
+    or (name == "try" and syntax.statement_hint(places[1].above))
+    or (scope == "global" and unknown_global(name, line, variables))
     or ((scope == "field" or scope == "method") and unknown_field(name, line, variables))
-    or first_match(GENERAL, first)
+    or general(first, line)
 end
 
 return M

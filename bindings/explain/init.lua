@@ -1,7 +1,9 @@
 -- Turns an uncaught error into the user's line, the mistake and a next step.
 local errors = require("moonlab.support.errors")
+local frames_of = require("moonlab.explain.frames").of
 local hints = require("moonlab.explain.hints")
 local kinds = require("moonlab.support.kinds")
+local syntax = require("moonlab.explain.syntax")
 local text = require("moonlab.support.text")
 
 local M = {}
@@ -10,50 +12,17 @@ local M = {}
 ---@type table<string, string>
 M.sources = {}
 
-local FRAMES_SHOWN, DEEPEST_LOOK = 8, 400
+---The latest error that had a place in the user's code, for the debugger to look around in.
+---@type { message: string, frames: moonlab.Frame[] }?
+M.last = nil
 
----@class moonlab.Frame: debuginfo
----@field variables table<string, any> Its locals and upvalues.
+local FRAMES_SHOWN = 8
 
----@param level integer As the caller would give it to debug.getlocal.
----@param func function
----@return table<string, any>
-local function variables_at(level, func)
-  local variables = {}
-  for _, source in ipairs({ { debug.getupvalue, func }, { debug.getlocal, level + 1 } }) do
-    for i = 1, math.maxinteger do
-      local name, value = source[1](source[2], i)
-      if not name then
-        break
-      end
-      variables[name] = value
-    end
-  end
-  return variables
-end
-
----The user's own frames, innermost first.
----@param level integer
----@return moonlab.Frame[]
-local function user_frames(level)
-  local frames = {}
-  for at = level + 1, level + DEEPEST_LOOK do
-    local frame = debug.getinfo(at, "Slnf") --[[@as moonlab.Frame?]]
-    if not frame or #frames > FRAMES_SHOWN then
-      break
-    elseif frame.currentline > 0 and not errors.is_library(frame.source) then
-      frame.variables = #frames == 0 and variables_at(at, frame.func) or {}
-      frames[#frames + 1] = frame
-    end
-  end
-  return frames
-end
-
+---The lines of the code that an error or a frame names. There are none when it cannot be found.
 ---@param name string
----@param number integer
 ---@param frame moonlab.Frame?
----@return string?
-local function source_line(name, number, frame)
+---@return string[]
+function M.source_lines(name, frame)
   local source = M.sources[name]
   local path = frame and frame.short_src == name and frame.source:match("^@(.*)") or name
   local facts = not source and require("moonlab.native.system").stat(path)
@@ -61,14 +30,15 @@ local function source_line(name, number, frame)
     local file <close> = io.open(path, "rb")
     source = file and file:read("a")
   end
-  return source and text.lines(source)[number]
+  return source and text.lines(source) or {}
 end
 
 ---@param frames moonlab.Frame[]
 ---@return string?
 local function traceback(frames)
   local lines = { "stack traceback:" }
-  for i, frame in ipairs(frames) do
+  for i = 1, math.min(#frames, FRAMES_SHOWN + 1) do
+    local frame = frames[i]
     local within = frame.name and "function '" .. frame.name .. "'" or "a function"
     within = (frame.what == "main" or (i == #frames and M.sources[frame.short_src])) and "main chunk" or within
     lines[i + 1] = i > FRAMES_SHOWN and "\t..." or ("\t%s:%d: in %s"):format(frame.short_src, frame.currentline, within)
@@ -86,6 +56,24 @@ local function as_text(problem)
   return require("moonlab.support.show").brief(problem)
 end
 
+---@param message string
+---@param lines string[] Of the code that the message names.
+---@param number integer
+---@param frames moonlab.Frame[]
+---@return string?
+local function hint_for(message, lines, number, frames)
+  if message:find("^[^\n]* near ['<]") then
+    return syntax.hint(message, lines, number)
+  end
+  local variables = frames[1] and frames[1].variables or {}
+  local places = { { line = lines[number] or "", above = syntax.line_above(lines, number), variables = variables } }
+  for i = 1, math.min(#frames, FRAMES_SHOWN) do
+    local line = M.source_lines(frames[i].short_src, frames[i])[frames[i].currentline]
+    table.insert(places, { line = line or "", above = "", variables = frames[i].variables })
+  end
+  return hints.for_error(message, places)
+end
+
 ---A message handler's work. A refusal of the command line passes through as it is.
 ---@param problem any
 ---@param level integer Where the error was raised, as the caller would give it to debug.getinfo.
@@ -95,7 +83,7 @@ function M.error(problem, level)
     return problem
   end
   local error_type = errors.type_of(problem, level)
-  local message, frames = as_text(problem), user_frames(level)
+  local message, frames = as_text(problem), frames_of((coroutine.running()), level + 1)
   local frame = frames[1]
   if frame and (type(problem) ~= "string" or error_type == "interrupt" or error_type == "internal") then
     message = ("%s:%d: %s"):format(frame.short_src, frame.currentline, message)
@@ -103,10 +91,14 @@ function M.error(problem, level)
   -- coroutine.wrap puts its caller's line before that of the mistake.
   message = message:gsub("^[^%s:]+:%d+: ([^%s:[]+:%d+: attempt to)", "%1")
   local name, number = message:match("^([^\n]-):(%d+): ")
-  local line = name and source_line(name, math.tointeger(tonumber(number)) or 0, frame)
-  local parts = { message }
-  local hint = hints.for_error(message, line or "", frame and frame.variables or {})
-  if line and line:find("%S") and not message:find("\n") and name ~= "stdin" then
+  local lines, parts = name and M.source_lines(name, frame) or {}, { message }
+  number = math.tointeger(tonumber(number)) or 0
+  local line, hint = lines[number], hint_for(message, lines, number, frames)
+  -- After a lack of memory, the variables must be let go.
+  if frame then
+    M.last = error_type ~= "memory" and { message = message, frames = frames } or nil
+  end
+  if line and line:find("%S") and not message:find("\n") and name ~= "stdin" and name ~= "(command line)" then
     parts[#parts + 1] = "    " .. text.cut(text.trim(line), 160)
   end
   parts[#parts + 1] = hint

@@ -187,6 +187,17 @@ local function by_name(topic)
 end
 
 ---@param thing any
+---@return string? page For a learner that has options built in.
+local function configured_page(thing)
+  local descriptor, built_in = require("moonlab.model.learner").describe(thing)
+  if not (descriptor and next(built_in or {})) then
+    return nil
+  end
+  local opening = "The learner %s, with these options built in: %s\nCall it with a dataset to get a model.\n\n"
+  return opening:format(descriptor.name, show.brief(built_in)) .. by_name(descriptor.name)
+end
+
+---@param thing any
 ---@return string?
 local function by_value(thing)
   local class = catalogue.class(kinds.of(thing))
@@ -215,7 +226,7 @@ local function by_value(thing)
   local pages = find_members(function(_, member)
     return member.line == place.linedefined and "=[moonlab]" .. member.path:match("/.*") == place.source
   end)
-  return pages[1]
+  return pages[1] or configured_page(thing)
 end
 
 ---@param topic any

@@ -1,4 +1,4 @@
 ---@type moonlab.Manifest
 return {
-  uses = { "support" },
+  uses = { "model", "support" },
 }

@@ -177,6 +177,9 @@ local function make_rules(links, estimates, goals)
     is_goal[goal] = true
   end
   function rules.actions(node)
+    if type(node) == "table" then
+      errors.raise("actions takes the name of a node. Call it with a dot: problem.actions(state)")
+    end
     local list = neighbours[node] or {}
     return table.move(list, 1, #list, 1, {})
   end

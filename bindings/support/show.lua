@@ -148,6 +148,19 @@ function M.screen(value, width)
   return render(value, { width = width, items = 100, depth = 8, values = 2000, characters = 4000 })
 end
 
+local PRINTED_WIDTH = 100
+
+---What the program's `print` writes for a value: a plain table's contents, and else what `tostring` gives.
+---@param value any
+---@return string
+function M.printed(value)
+  local metatable = debug.getmetatable(value)
+  if type(value) ~= "table" or (metatable and rawget(metatable, "__tostring")) then
+    return tostring(value)
+  end
+  return M.screen(value, PRINTED_WIDTH)
+end
+
 ---One short line, for a message.
 ---@param value any
 ---@return string

@@ -83,6 +83,7 @@ return function(session, serve)
   ---@param ... any
   local function show_values(...)
     if select("#", ...) == 1 and kinds.of(...) == "plot.Chart" then
+      repl.keep_result((...))
       require("moonlab.plot").show((...))
     else
       repl.print_values(...)

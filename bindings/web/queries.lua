@@ -29,8 +29,8 @@ return function(session)
     if not reason then
       return nil
     end
-    local line = require("moonlab.support.text").lines(code)[tonumber(reason:match("%d+"))]
-    local hint = require("moonlab.explain.hints").for_error(reason, line or "", {})
+    local lines = require("moonlab.support.text").lines(code)
+    local hint = require("moonlab.explain.syntax").hint(reason, lines, tonumber(reason:match("%d+")))
     return hint and reason .. "\n" .. hint or reason
   end
 

@@ -23,6 +23,9 @@ int mlb_heap_push(lua_State *L);
 int mlb_heap_first(lua_State *L);
 int mlb_heap_priorities(lua_State *L);
 
+/* print.c */
+int mlb_print(lua_State *L);
+
 /* What the program puts in place of Lua's own, so that runs repeat. */
 int mlb_pairs(lua_State *L);      /* pairs.c */
 int mlb_sort(lua_State *L);       /* sort.c */

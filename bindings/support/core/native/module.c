@@ -63,6 +63,7 @@ MLB_MODULE(core)
         {"equal", mlb_equal},
         {"pairs", mlb_pairs},
         {"sort", mlb_sort},
+        {"print", mlb_print},
         {"heap", mlb_heap_new},
         {"heap_push", mlb_heap_push},
         {"heap_first", mlb_heap_first},
