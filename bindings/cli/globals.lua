@@ -3,10 +3,6 @@ local core = require("moonlab.native.core")
 
 local M = {}
 
----The modules by their global names.
----@type table<string, table>
-M.modules = { moonlab = require("moonlab") }
-
 ---A table that fills itself with the module at its first use, so that the program starts at once.
 ---A function that has a part in the manifest is fetched from that file, and the rest can still wait.
 ---@param manifest moonlab.Manifest
@@ -46,32 +42,19 @@ local function on_first_use(manifest)
   })
 end
 
-local PYTHON_CONSTANTS = { True = "true", False = "false", None = "nil" }
-
----Any other global that does not exist is nil, as usual. These would be nil silently, and `True` would be false.
----@param name any
-local function refuse_python_constant(_, name)
-  if PYTHON_CONSTANTS[name] then
-    require("moonlab.support.errors").raise("in Lua, %s is written %s.", name, PYTHON_CONSTANTS[name])
-  end
-  return nil
-end
-
 function M.install()
   -- luacheck: ignore 122
-  setmetatable(_G, { __index = refuse_python_constant })
+  setmetatable(_G, { __index = require("moonlab.support.scripts").missing_global })
   _G.print = core.print
   _G.pairs, table.sort, math.random, math.randomseed = core.pairs, core.sort, core.random, core.randomseed
   for _, manifest in ipairs(require("moonlab.manifests")) do
     if manifest.exposed == "global" then
-      M.modules[manifest.name] = on_first_use(manifest)
-      package.loaded["moonlab." .. manifest.name] = M.modules[manifest.name]
+      local module = on_first_use(manifest)
+      _G[manifest.name], package.loaded["moonlab." .. manifest.name] = module, module
     end
   end
-  for name, module in next, M.modules do
-    _G[name] = module
-  end
-  _G.help = M.modules.moonlab.help
+  _G.moonlab = require("moonlab")
+  _G.help = _G.moonlab.help
 end
 
 return M

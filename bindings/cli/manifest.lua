@@ -1,4 +1,4 @@
 ---@type moonlab.Manifest
 return {
-  uses = { "commands", "explain", "support" },
+  uses = { "commands", "explain", "prompt", "support" },
 }

@@ -1,14 +1,13 @@
 -- The read-evaluate-print loop.
 local colour = require("moonlab.support.colour")
-local complete = require("moonlab.cli.complete")
+local complete = require("moonlab.prompt.complete")
 local explain = require("moonlab.explain")
 local files = require("moonlab.support.files")
 local host = require("moonlab.host")
-local modules = require("moonlab.cli.globals").modules
-local sessions = require("moonlab.cli.session")
-local show = require("moonlab.support.show")
+local sessions = require("moonlab.prompt.session")
 local system = require("moonlab.native.system")
 local text = require("moonlab.support.text")
+local values = require("moonlab.prompt.values")
 
 local M = {}
 
@@ -22,45 +21,6 @@ local function open_history()
     return folder .. "/history"
   end
   return nil
-end
-
----What to say of a value that is of no use to look at.
----@param value any
----@return string?
-local function pointer_for(value)
-  for name, module in next, modules do
-    if rawequal(value, module) then
-      return ('The module %s. Type help "%s" for what it holds.'):format(name, name)
-    end
-  end
-  return value == modules.moonlab.help
-      and 'Type help() for an overview, help "search" for a module, or help(search.astar).'
-    or nil
-end
-
----What the REPL last put in `_`.
-local last_result
-
----Keeps an entry's first result in `_`, unless it is nil or the user has a global of that name.
----@param value any
-function M.keep_result(value)
-  if value ~= nil and rawequal(rawget(_G, "_"), last_result) then
-    last_result = value
-    rawset(_G, "_", value)
-  end
-end
-
----@param ... any
-function M.print_values(...)
-  M.keep_result((...))
-  local shown, width = table.pack(...), system.terminal(1) or 80
-  for i = 1, shown.n do
-    local value = shown[i]
-    shown[i] = pointer_for(value) or (type(value) == "string" and value or show.screen(value, width))
-  end
-  if shown.n > 0 then
-    print(table.concat(shown, "\t"))
-  end
 end
 
 ---@param problem any
@@ -80,7 +40,7 @@ local function evaluate(code, chunk, reason)
   end
   explain.sources[CHUNK] = code
   local ok, message = host.protect(function()
-    M.print_values((chunk or error(reason, 0))())
+    values.print((chunk or error(reason, 0))())
   end, handler)
   io.stdout:flush()
   if not ok then

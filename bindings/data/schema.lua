@@ -201,6 +201,9 @@ end
 ---@param place integer
 function M.explain_value(schema, row, place)
   local input = schema.inputs[place]
+  if type(row[1]) == "table" then
+    errors.raise("this is a list of rows. Give one row at a time, or a dataset: data.table{ rows = rows }.")
+  end
   errors.raise(
     'the row has %s for "%s", which must be %s, or nil when it is missing.',
     brief(value_in(schema, row, place)),
@@ -372,7 +375,9 @@ function M.check_keys(schema, row)
       table.insert(lacking, input.name)
     end
   end
-  if #row > 0 and #row ~= #names then
+  if type(row[1]) == "table" then
+    M.explain_value(schema, row, 1)
+  elseif #row > 0 and #row ~= #names then
     local wording = "the row lists %d values, and the model takes %d: %s\n"
       .. "Write a row with missing values as { name = value }."
     errors.raise(wording, #row, #names, first_few(names, tostring))

@@ -176,6 +176,21 @@ local function unknown_field(name, line, variables)
   return names[1] and ('%s has no "%s". %s'):format(path, name, errors.suggest(name, names))
 end
 
+---@param line string
+---@param variables table<string, any>
+---@return string?
+local function indexed_string(line, variables)
+  for path in line:gmatch("([%a_][%w_.]*)%[") do
+    local value = value_of(path, variables)
+    if type(value) == "string" and value:find("%]%s*,%s*%[") then
+      return ("%s is a string, as all in [[ ]] is. A list of lists has braces: { {1, 2}, {3, 4} }"):format(path)
+    elseif type(value) == "string" then
+      return ("%s is a string. Its letter at a place is %s:sub(place, place)."):format(path, path)
+    end
+  end
+  return nil
+end
+
 ---@param message string
 ---@param line string
 ---@return string?
@@ -201,15 +216,16 @@ function M.for_error(message, places)
   local first, line, variables = message:match("[^\n]*"), code.bare(places[1].line), places[1].variables
   local scope, name = first:match("a nil value %((%a+) '([%a_][%w_]*)'%)")
   local hint = overwritten(line, variables) or called_with_colon(line, variables)
-  if first:find("attempt to") or first:find("bad argument") or first:find("calling '") then
+  if not (message:find("with a colon") or message:find("with a dot")) then
     for _, place in ipairs(places) do
       hint = hint or wrong_separator(code.bare(place.line), place.variables)
     end
   end
   return hint
-    or (name == "try" and syntax.statement_hint(places[1].above))
+    or (places[1].above:find(":%s*$") and syntax.statement_hint(places[1].above))
     or (scope == "global" and unknown_global(name, line, variables))
     or ((scope == "field" or scope == "method") and unknown_field(name, line, variables))
+    or (first:find("a nil value %(field") and indexed_string(line, variables))
     or general(first, line)
 end
 

@@ -85,7 +85,8 @@ function M.error(problem, level)
   local error_type = errors.type_of(problem, level)
   local message, frames = as_text(problem), frames_of((coroutine.running()), level + 1)
   local frame = frames[1]
-  if frame and (type(problem) ~= "string" or error_type == "interrupt" or error_type == "internal") then
+  local lacks_place = type(problem) ~= "string" or message:find("^attempt to ") -- as from a function in C
+  if frame and (lacks_place or error_type == "interrupt" or error_type == "internal") then
     message = ("%s:%d: %s"):format(frame.short_src, frame.currentline, message)
   end
   -- coroutine.wrap puts its caller's line before that of the mistake.

@@ -1,6 +1,7 @@
 -- The globals of a submission. This keeps withheld functions out of reach; seccomp does the confining.
 local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
+local missing_global = require("moonlab.support.scripts").missing_global
 local modules = require("moonlab.support.modules")
 
 local M = {}
@@ -149,7 +150,7 @@ function M.new(files, rules, output)
 
   setmetatable(globals, {
     __index = function(_, name)
-      return module_named(name)
+      return module_named(name) or missing_global(globals, name)
     end,
   })
   return { globals = globals, run = run, close = restore_strings }

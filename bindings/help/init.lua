@@ -189,12 +189,12 @@ end
 ---@param thing any
 ---@return string? page For a learner that has options built in.
 local function configured_page(thing)
-  local descriptor, built_in = require("moonlab.model.learner").describe(thing)
-  if not (descriptor and next(built_in or {})) then
+  local facts = require("moonlab.model.learner").facts_of(thing)
+  if not facts then
     return nil
   end
   local opening = "The learner %s, with these options built in: %s\nCall it with a dataset to get a model.\n\n"
-  return opening:format(descriptor.name, show.brief(built_in)) .. by_name(descriptor.name)
+  return opening:format(facts.name, show.brief(facts.built_in)) .. (by_name(facts.name) or "")
 end
 
 ---@param thing any

@@ -20,6 +20,7 @@ function M.merge(...)
 end
 
 ---@class moonlab.OptionType
+---@field advise? fun(given: any): string? What to add to the refusal of this value.
 ---@field wants string Ends the sentence "it must be ...".
 ---@field accepts fun(value: any): any
 ---@field annotation string The type as the language server writes it.
@@ -203,7 +204,7 @@ function M.argument(caller, name, value, option_type)
       name,
       option_type.wants,
       require("moonlab.support.show").brief(value),
-      nearest and (' Did you mean "%s"?'):format(nearest) or ""
+      nearest and (' Did you mean "%s"?'):format(nearest) or option_type.advise and option_type.advise(value) or ""
     )
   end
   return option_type.whole and math.type(value) == "float" and math.tointeger(value) or value
@@ -236,7 +237,8 @@ local NONE = {}
 function M.check(caller, given, description)
   if given ~= nil and type(given) ~= "table" then
     local shown = require("moonlab.support.show").brief(given)
-    errors.raise("%s: the options must be a table of name = value, got %s.", caller, shown)
+    local example = math.type(given) == "integer" and description.k and (" Write { k = %d }."):format(given)
+    errors.raise("%s: the options must be a table of name = value, got %s.%s", caller, shown, example or "")
   end
   local checked = {}
   for name, option_type in next, description do

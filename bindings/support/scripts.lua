@@ -16,4 +16,16 @@ function M.load(path)
   return chunk
 end
 
+local PYTHON_CONSTANTS = { True = "true", False = "false", None = "nil" }
+
+---The __index of a script's globals. One that does not exist is nil as usual, but `True` would then be false.
+---@param _ table
+---@param name any
+function M.missing_global(_, name)
+  if PYTHON_CONSTANTS[name] then
+    require("moonlab.support.errors").raise("in Lua, %s is written %s.", name, PYTHON_CONSTANTS[name])
+  end
+  return nil
+end
+
 return M

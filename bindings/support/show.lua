@@ -166,7 +166,12 @@ end
 ---@return string
 function M.brief(value)
   local limits = { width = ALL, items = 64, depth = 6, values = 120, characters = 120, no_reports = true }
-  return text.cut(render(value, limits), 300)
+  local shown = render(value, limits)
+  if #shown > 300 and type(value) == "table" and rawlen(value) > 3 then -- of a long list, the start is enough
+    limits.items, limits.values = 3, 10
+    shown = render(value, limits)
+  end
+  return text.cut(shown, 300)
 end
 
 return M

@@ -7,7 +7,7 @@ local json = require("moonlab.native.json")
 ---@param serve moonlab.web.Serve
 ---@return fun(order: string): string obey Both the order and its report are JSON.
 return function(serve)
-  local session = require("moonlab.cli.session").new()
+  local session = require("moonlab.prompt.session").new()
   local jobs, queries = require("moonlab.web.jobs")(session, serve), require("moonlab.web.queries")(session)
   input.install()
   require("moonlab.web.pictures").install(serve)

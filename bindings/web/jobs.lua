@@ -5,6 +5,7 @@ local files = require("moonlab.support.files")
 local kinds = require("moonlab.support.kinds")
 local repl = require("moonlab.cli.repl")
 local text = require("moonlab.support.text")
+local values = require("moonlab.prompt.values")
 
 ---Looking at a level of the stack takes as long as it is deep, so an endless recursion is not searched to its end.
 local MOST_LEVELS = 200
@@ -83,10 +84,10 @@ return function(session, serve)
   ---@param ... any
   local function show_values(...)
     if select("#", ...) == 1 and kinds.of(...) == "plot.Chart" then
-      repl.keep_result((...))
+      values.keep((...))
       require("moonlab.plot").show((...))
     else
-      repl.print_values(...)
+      values.print(...)
     end
   end
 

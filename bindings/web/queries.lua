@@ -7,7 +7,7 @@ return function(session)
   local M = {}
 
   function M.complete(query)
-    return require("moonlab.cli.complete")(session, query.word, query.word)
+    return require("moonlab.prompt.complete")(session, query.word, query.word)
   end
 
   ---Only a value that exists has help, so that a variable is never taken for an option of the same name.

@@ -59,7 +59,7 @@ describe("the REPL on a terminal", function()
   end)
 
   it("completes the names of a call's options", function()
-    local complete, session = require("moonlab.cli.complete"), require("moonlab.cli.session").new()
+    local complete, session = require("moonlab.prompt.complete"), require("moonlab.prompt.session").new()
     local function offered(line)
       return complete(session, line, line:match("[%w_.]*$"))
     end

@@ -54,6 +54,9 @@ end
 local function find_blank(board)
   local square = 1
   while board[square] ~= 0 do
+    if board[square] == nil then
+      error("this is not a board with a blank, 0.")
+    end
     square = square + 1
   end
   return square

@@ -1,0 +1,123 @@
+local helper = require("support.helper")
+
+local function run(code)
+  return helper.moonlab({ "s.lua" }, { folder = helper.folder({ ["s.lua"] = code }), seconds = 20 })
+end
+
+describe("a slip from Python", function()
+  for _, slip in ipairs(dofile("tests/fixtures/python_slips.lua")) do
+    it("gets the right hint: " .. slip[1]:gsub("\n", " / "), function()
+      -- Neither the quoted line nor Lua's own complaint may stand in for the hint.
+      local said = run(slip[1]).errors:gsub("\n    %S[^\n]*", "", 1):gsub("\nstack traceback:.*", "")
+      assert.matches(slip[2], said:match("\n(.+)") or said:gsub("attempt to.*", ""):gsub(".* near .*", ""), 1, true)
+    end)
+  end
+
+  for code, misleading in pairs({
+    ['print("a != b" 1)'] = "~=",
+    ['print("x += 1, if a in b:", )'] = "Lua",
+    ["local t = { a = 1 } -- items\nprint(t.items + 1)"] = "pairs",
+    ["local length = 1\nprint(len + 1)"] = "#list",
+    ["print(sum + 1)"] = "loop",
+    ["local a = { n = 1 }\nfunction a.add(this, k) return this.m + k end\na:add(2)"] = "dot",
+    ["local a = {}\nfunction a:add(k) return self.m + k end\na.add(a, 2)"] = "colon",
+    ["for i in 1, 2 print(i) end"] = "set",
+  }) do
+    it("is not seen in: " .. code:gsub("\n", " / "), function()
+      local failed = run(code)
+      assert.equal(1, failed.code)
+      assert.is_nil(failed.errors:gsub("\n    %S[^\n]*", "", 1):find(misleading, 1, true), failed.errors)
+    end)
+  end
+end)
+
+describe("print", function()
+  it("shows a plain table's contents, and leaves the rest to Lua", function()
+    local printed = run([[
+      print({ 1, 2 }, { a = "x" }, "text", 1.5, nil, true)
+      print(search.bfs(search.load("romania")).actions)
+      print(setmetatable({}, { __tostring = function() return "mine" end }), setmetatable({ 1 }, {}), search)
+      print()
+      print(tostring({}):match("^table: "), "a\0b")]]).output
+    local lines = {
+      '{1, 2}\t{a = "x"}\ttext\t1.5\tnil\ttrue',
+      '{"Sibiu", "Fagaras", "Bucharest"}',
+      "mine\t{1}\tthe module search",
+      "",
+      "table: \ta\0b\n",
+    }
+    assert.equal(table.concat(lines, "\n"), printed)
+  end)
+
+  it("cuts a long table, and ends on a cycle", function()
+    local printed = run("local t = {} for i = 1, 1e5 do t[i] = i end print(t) t = {} t.me = t print(t)").output
+    assert.matches("%.%.%. 99,900 more,\n}\n{me = <cycle>}\n$", printed)
+  end)
+end)
+
+describe("a global that does not exist", function()
+  it("is nil, in compiled rules too", function()
+    local code = [[
+      local function result(n) if DEBUG then return 0 end return n + 1 end
+      local problem = { start = 0, goal = 5, actions = function() return { 1 } end, result = result }
+      print(nothing, search.bfs(problem, { compile = true }).cost)]]
+    assert.equal("nil\t5\n", run(code).output)
+  end)
+
+  it("may be given one of Python's names", function()
+    assert.equal("true\n", run("True = true print(True)").output)
+  end)
+end)
+
+describe("plain lists where they do not fit", function()
+  local lists = "local X, y = {}, {} for i = 1, 99 do X[i], y[i] = { math.random(), math.random() }, i % 2 end "
+  for call, advice in pairs({
+    ["learn.kmeans(X, 3)"] = "{ k = 3 }",
+    ["learn.knn(X, y):predict(X)"] = "data.table{ rows = rows }",
+    ["learn.knn(X, y):score(X, y)"] = "data.table{ rows = rows }",
+    ["neural.train(neural.net{ inputs = 2, layers = { neural.dense(1) } }, X, y)"] = "net:train",
+  }) do
+    it("are refused briefly, with the call that works: " .. call, function()
+      local said = run(lists .. call).errors
+      assert.matches(advice, said, 1, true)
+      assert.is_true(select(2, said:gsub("0%.%d+", "")) <= 6, said)
+    end)
+  end
+
+  it("train a net", function()
+    local call = "print(#neural.net{ inputs = 2, layers = { neural.dense(1) } }:train(X, y, { epochs = 2 }).history)"
+    assert.equal("2\n", run(lists .. call).output)
+  end)
+end)
+
+describe("the prompt", function()
+  it("keeps the last result in _, unless the name is taken", function()
+    local typed = helper.moonlab({ "-i" }, { input = "6 * 7\nx = 1\nnil\n_ + 1\n_ = 'mine'\n5\n_\n" })
+    assert.matches("42\nnil\n43\n5\nmine\n", (typed.output:gsub("> ", "")), 1, true)
+  end)
+
+  it("completes columns, the choices of an option, and a configured learner's options", function()
+    local complete, session = require("moonlab.prompt.complete"), require("moonlab.prompt.session").new()
+    local d = data.parse("age,hair colour,height\n1,red,3\n2,fair,5\n")
+    session:declare("d", d)
+    session:declare("model", learn.knn(d, { k = 1, task = "regress" }))
+    session:declare("stump", tree.cart({ depth = 1 }))
+    local function offered(line)
+      return complete(session, line, line:match("[%w_.]*$"))
+    end
+    assert.same({ "hair", "height" }, { offered('d:column("h')[1]:match("%a+"), offered('d:column("h')[2] })
+    assert.same({ "colour" }, offered('d:select("age", "hair c'))
+    assert.same({ "age" }, offered("plot.scatter(d, { x = 'a"))
+    assert.same({ "row.height" }, offered("d:filter(function(row) return row.h"))
+    assert.same({ "age" }, offered("model:predict{ ag"))
+    assert.same({ "sgd" }, offered('neural.train(d, { optimizer = "s'))
+    assert.same({ "seconds" }, offered("stump(d, { seco"))
+    assert.is_nil(offered('d:write("a'))
+    assert.is_nil(offered('data.read("a'))
+  end)
+
+  it("explains a configured learner", function()
+    local page = run("help(tree.cart{ depth = 2 })").output
+    assert.matches("^The learner tree.cart, with these options built in: {depth = 2}\n.*Options", page)
+  end)
+end)
