@@ -1,6 +1,6 @@
 #include "neural/activation.h"
 
-#include "neural/lanes.h"
+#include "core/lanes.h"
 
 const char *const ml_activation_names[] = {
     [ML_LINEAR] = "linear",

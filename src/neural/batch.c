@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "neural/denormals.h"
+#include "core/denormals.h"
+#include "core/product.h"
 #include "neural/layer.h"
-#include "neural/product.h"
 
 enum { MOST_SHARDS = 16, LEAST_SHARED_WORK = 100000, MOST_FLOATS = INT32_MAX };
 

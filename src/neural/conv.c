@@ -1,6 +1,6 @@
 /* Filters that slide over an image. Weights are [y][x][channel][filter].
  * A patch is never copied: item k of patch i is image[corners[i] + taps[k]]. */
-#include "neural/lanes.h"
+#include "core/lanes.h"
 #include "neural/layer.h"
 #include "neural/sparse.h"
 

@@ -1,8 +1,8 @@
 /* Gives each symbol a vector of its own. */
 #include <string.h>
 
+#include "core/product.h"
 #include "neural/layer.h"
-#include "neural/product.h"
 
 static ml_status shape(ml_layer *layer, ml_error *error)
 {

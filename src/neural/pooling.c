@@ -1,5 +1,5 @@
 /* The greatest or the mean value of each window, channel by channel. */
-#include "neural/lanes.h"
+#include "core/lanes.h"
 #include "neural/layer.h"
 
 static ml_status shape(ml_layer *layer, ml_error *error)

@@ -1,9 +1,9 @@
 /* Layers that read a sequence a step at a time: plain recurrence, and the LSTM.
  * Weights are [inputs, then units][columns]. An LSTM's columns are four gates of `units` each:
  * input, forget, candidate and output. The scratch is ordered by step and then by row. */
-#include "neural/lanes.h"
+#include "core/lanes.h"
+#include "core/product.h"
 #include "neural/layer.h"
-#include "neural/product.h"
 
 enum { FEWEST_STEPS_TO_PACK = 4 };
 

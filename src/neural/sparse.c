@@ -1,6 +1,6 @@
 #include "neural/sparse.h"
 
-#include "neural/lanes.h"
+#include "core/lanes.h"
 
 /* One row's sums fill eight registers, and a square of `right` half of the first cache. */
 enum { VECTORS = 8, PANEL = VECTORS * ML_LANES, BLOCK_ROWS = 128, FEW_ROWS = 4, SAMPLES = 61 };

@@ -1,8 +1,8 @@
 /* Products whose left matrix is mostly zeroes, as dark pixels and the outputs of relu are. */
 #ifndef ML_NEURAL_SPARSE_H
 #define ML_NEURAL_SPARSE_H
+#include "core/product.h"
 #include "neural/examples.h"
-#include "neural/product.h"
 
 enum { ML_MASK_BITS = 64 };
 

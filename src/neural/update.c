@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "neural/denormals.h"
-#include "neural/lanes.h"
+#include "core/denormals.h"
+#include "core/lanes.h"
 #include "neural/layer.h"
 
 /* A piece's gradient is used while it is still in the cache. Its rows suit both the product's

@@ -1,7 +1,7 @@
-#include "neural/product.h"
+#include "core/product.h"
 
 #include "core/gemm.h"
-#include "neural/lanes.h"
+#include "core/lanes.h"
 
 /* A tile's sums stay in registers: AVX2 has sixteen. A panel of `right` stays in the first cache,
  * and a block of `left` in the second. */

@@ -1,6 +1,6 @@
 /* Eight floats at a time, in GCC's portable vectors. For use inside ML_VECTORISED functions. */
-#ifndef ML_NEURAL_LANES_H
-#define ML_NEURAL_LANES_H
+#ifndef ML_LANES_H
+#define ML_LANES_H
 #include <string.h>
 
 #include "core/core.h"

@@ -1,7 +1,7 @@
 /* Fading moments and gradients become denormal, which x86 handles a hundred times more slowly.
  * Each task flushes them to zero, and puts the thread's mode back before it ends. */
-#ifndef ML_NEURAL_DENORMALS_H
-#define ML_NEURAL_DENORMALS_H
+#ifndef ML_DENORMALS_H
+#define ML_DENORMALS_H
 
 static inline unsigned ml_flush_denormals(void)
 {

@@ -1,8 +1,9 @@
-/* The product under every layer. Its left matrix is read in place through tables of offsets, so a
- * convolution needs no copy of its patches, and a call costs too little to slow the smallest net.
+/* The product under every layer of a net, and logistic regression. Its left matrix is read in place
+ * through tables of offsets, so a convolution needs no copy of its patches, and a call costs too
+ * little to slow the smallest net.
  */
-#ifndef ML_NEURAL_PRODUCT_H
-#define ML_NEURAL_PRODUCT_H
+#ifndef ML_PRODUCT_H
+#define ML_PRODUCT_H
 #include "core/core.h"
 
 /* Index i lies at offsets[i], or without a table at i * step. */
