@@ -4,6 +4,7 @@
 -- `repeats` (3) counts. `run` may return { seconds, work, met, note }.
 -- With `peer = { script, case, threads }` and `target`, the ratio is the peer's time over ours or,
 -- with `rate`, our work a second over the peer's figure of that name. Otherwise the row has a `goal`.
+-- `peer.seconds` names another of the peer's figures to take as its time.
 local arguments = require("moonlab.support.arguments")
 local files = require("moonlab.support.files")
 local json = require("moonlab.native.json")
@@ -77,8 +78,9 @@ local function cells_of(row, ours)
   if row.peer and peers then
     local peer = time_peer(row.peer)
     local peer_rate = row.rate and peer.quality[row.rate]
-    local times = rate and rate / peer_rate or peer.seconds / ours.seconds
-    theirs, ratio = figure(peer.seconds, peer_rate) .. ", " .. peer.peer, text.number(times, 3) .. "×"
+    local peer_seconds = row.peer.seconds and peer.quality[row.peer.seconds] or peer.seconds
+    local times = rate and rate / peer_rate or peer_seconds / ours.seconds
+    theirs, ratio = figure(peer_seconds, peer_rate) .. ", " .. peer.peer, text.number(times, 3) .. "×"
     met = met ~= false and times >= (row.target or 0)
   elseif row.peer and met then
     met = nil
