@@ -12,28 +12,44 @@ local M = {}
 
 local COLUMNS_SHOWN, CLUSTERS_SHOWN, SMALL_TABLE = 8, 30, 1e5
 
----@param clusters moonlab.learn.Clusters
+---A line for each cluster, with its centre when the features are few.
+---@param names string[] Of the features.
+---@param centres table<string, number>[]
+---@param heading string
+---@param amounts number[] Of each cluster, to stand under that heading.
 ---@return string
-local function report(clusters)
-  local names = clusters.encoder.names
-  local header, rows = { "cluster", "rows" }, {}
+function M.listing(names, centres, heading, amounts)
+  local header, rows = { "cluster", heading }, {}
   if #names <= COLUMNS_SHOWN then
     table.move(names, 1, #names, 3, header)
   end
-  for i = 1, math.min(clusters.k, CLUSTERS_SHOWN) do
-    rows[i] = { i, clusters.sizes[i] }
+  for i = 1, math.min(#centres, CLUSTERS_SHOWN) do
+    rows[i] = { i, amounts[i] }
     for column = 3, #header do
-      rows[i][column] = clusters.centres[i][header[column]]
+      rows[i][column] = centres[i][header[column]]
     end
   end
-  return ("%s, inertia %s, %s after %s%s%s\n%s"):format(
+  return text.table(header, rows)
+end
+
+---The end of a report's first line.
+---@param clusters { reason?: string, left_out?: string }
+---@return string
+function M.remarks(clusters)
+  return (clusters.reason == "seconds" and " (the time ran out)" or "")
+    .. (clusters.left_out and ('; the labels in "%s" were left out'):format(clusters.left_out) or "")
+end
+
+---@param clusters moonlab.learn.Clusters
+---@return string
+local function report(clusters)
+  return ("%s, inertia %s, %s after %s%s\n%s"):format(
     text.count(clusters.k, "cluster"),
     text.number(clusters.inertia, 6),
     clusters.converged and "settled" or "still moving",
     text.count(clusters.iterations, "iteration"),
-    clusters.reason == "seconds" and " (the time ran out)" or "",
-    clusters.left_out and ('; the labels in "%s" were left out'):format(clusters.left_out) or "",
-    text.table(header, rows)
+    M.remarks(clusters),
+    M.listing(clusters.encoder.names, clusters.centres, "rows", clusters.sizes)
   )
 end
 
@@ -47,6 +63,29 @@ end
 ---@field labels? integer[] Each training row's cluster, unless it was loaded.
 ---@field inertia number The sum of the squared distances of the rows from their centres.
 
+---A point of the encoder's space in the columns' own units, by the features' names.
+---@param encoder moonlab.Encoder
+---@param numbers number[]
+---@param before integer How many of the numbers precede the point's.
+---@return table<string, number>
+function M.unscaled(encoder, numbers, before)
+  local point = {}
+  for i, feature in ipairs(encoder.features) do
+    point[encoder.names[i]] = numbers[before + i] * feature.spread + feature.center
+  end
+  return point
+end
+
+---@param encoder moonlab.Encoder
+---@return string[]
+function M.columns_of(encoder)
+  local names = {}
+  for i, input in ipairs(encoder.schema.inputs) do
+    names[i] = input.name
+  end
+  return names
+end
+
 ---What clusters share with other models that answer with their nearest centre.
 M.CENTRES = {}
 
@@ -54,18 +93,11 @@ M.CENTRES = {}
 ---@param parts table
 function M.CENTRES.describe(model, parts)
   local encoder, numbers = model.encoder, base.unpack_numbers(parts.centres)
-  model.k, model.columns, model.centres = #numbers // encoder.width, {}, {}
+  model.k, model.columns, model.centres = #numbers // encoder.width, M.columns_of(encoder), {}
   model.sizes, model.inertia, model.left_out = parts.sizes, parts.inertia, parts.left_out
   model.reason = parts.late and "seconds" or nil
-  for i, input in ipairs(encoder.schema.inputs) do
-    model.columns[i] = input.name
-  end
   for cluster = 1, model.k do
-    local centre = {}
-    for i, feature in ipairs(encoder.features) do
-      centre[encoder.names[i]] = numbers[(cluster - 1) * encoder.width + i] * feature.spread + feature.center
-    end
-    model.centres[cluster] = centre
+    model.centres[cluster] = M.unscaled(encoder, numbers, (cluster - 1) * encoder.width)
   end
 end
 
@@ -79,18 +111,27 @@ function M.CENTRES.outcomes(model)
   return numbers
 end
 
----@param model moonlab.learn.Centres
+---The mean over the rows of what the engine measures: a squared distance, or the logarithm of a density.
+---@param encoder moonlab.Encoder
 ---@param d moonlab.Dataset
+---@param parts table
 ---@return number
-function M.CENTRES.score(model, d)
+function M.mean_measure(encoder, d, parts)
   if #d == 0 then
     errors.raise("score: the dataset has no rows.")
   end
   local total = 0
-  for _, squared in ipairs(native.distances(model.encoder, d, model._parts)) do
-    total = total + squared
+  for _, measure in ipairs(native.distances(encoder, d, parts)) do
+    total = total + measure
   end
-  return -total / #d
+  return total / #d
+end
+
+---@param model moonlab.learn.Centres
+---@param d moonlab.Dataset
+---@return number
+function M.CENTRES.score(model, d)
+  return -M.mean_measure(model.encoder, d, model._parts)
 end
 
 ---Clusters, from k-means.
@@ -110,7 +151,7 @@ local _, new_clusters = base.define(options.merge(M.CENTRES, {
 ---Every table has a target, its last column unless one is named. That is no reason to leave out a measurement.
 ---@param d moonlab.Dataset
 ---@return boolean
-local function target_is_labels(d)
+function M.target_is_labels(d)
   local count = #d.columns
   if count == 1 or d:type(d.target) == "category" then
     return count > 1
@@ -132,11 +173,12 @@ M.columns = options.list(options.string()):describe("Those to go by. By default 
 ---@param caller string
 ---@param d moonlab.Dataset
 ---@param settings { columns?: string[], scale: "none"|"standard"|"minmax", identifiers: boolean }
+---@param spares_target? fun(d: moonlab.Dataset): boolean By default, when it holds labels.
 ---@return moonlab.Encoder
 ---@return moonlab.Dataset points The rows to learn from.
 ---@return string? left_out The target, when it holds labels.
-function M.encoder(caller, d, settings)
-  local left_out = not settings.columns and target_is_labels(d) and d.target or nil
+function M.encoder(caller, d, settings, spares_target)
+  local left_out = not settings.columns and (spares_target or M.target_is_labels)(d) and d.target or nil
   local used = settings.columns and d:select(settings.columns) or d
   local task = left_out and "ignore_target" or "all_columns"
   local schema, points = encoding.schema(caller, used, task, settings.identifiers or settings.columns ~= nil)
@@ -173,7 +215,7 @@ end
 ---Runs the engine from several starts, and gives the tightest clusters.
 ---@param encoder moonlab.Encoder
 ---@param d moonlab.Dataset
----@param run table For the engine, with `restarts`.
+---@param run table For the engine, with `restarts`, and for messages perhaps `caller`.
 ---@return table parts
 function M.tightest(encoder, d, run)
   local draw, deadline = core.generator(run.seed or core.random(0)), core.clock() + (run.seconds or math.huge)
@@ -190,9 +232,34 @@ function M.tightest(encoder, d, run)
     end
   end
   if best.inertia == math.huge then
-    errors.raise('learn.kmeans: the squared distances are too large for a number. Try scale = "standard".')
+    local caller = run.caller or "learn.kmeans"
+    errors.raise('%s: the squared distances are too large for a number. Try scale = "standard".', caller)
   end
   return best
+end
+
+---How many clusters the options `k` and `start` ask for.
+---@param caller string
+---@param d moonlab.Dataset
+---@param settings table
+---@return integer k
+---@return table[]? start The rows to start from, when they are given.
+function M.count(caller, d, settings)
+  local start = type(settings.start) == "table" and settings.start or nil
+  local k = settings.k or (start and #start or 2)
+  if k > #d or k < 1 or (start and k ~= #start) then
+    local beside = start and k <= #d and text.count(#start, "centre") or text.count(#d, "row")
+    errors.raise("%s: k is %d, with %s.", caller, k, beside)
+  end
+  return k, start
+end
+
+---How many starts k-means can afford.
+---@param encoder moonlab.Encoder
+---@param d moonlab.Dataset
+---@return integer
+function M.usual_restarts(encoder, d)
+  return #d * encoder.width > SMALL_TABLE and 1 or 10
 end
 
 ---@param d moonlab.Dataset
@@ -201,17 +268,13 @@ end
 ---@return moonlab.learn.Clusters
 local function train(d, settings, weights)
   local encoder, points, left_out = M.encoder("learn.kmeans", d, settings)
-  local start = type(settings.start) == "table" and settings.start
-  local k = settings.k or (start and #start or 2)
-  if k > #d or k < 1 or (start and k ~= #start) then
-    errors.raise("learn.kmeans: k is %d, with %s.", k, start and text.count(#start, "centre") or text.count(#d, "row"))
-  end
+  local k, start = M.count("learn.kmeans", d, settings)
   local parts = M.tightest(encoder, points, {
     k = k,
     row_weights = weights,
     centres = start and M.packed_centres(encoder, start) or nil,
     spread = settings.start == "k-means++",
-    restarts = settings.restarts or ((start or #d * encoder.width > SMALL_TABLE) and 1 or 10),
+    restarts = settings.restarts or (start and 1 or M.usual_restarts(encoder, d)),
     iterations = math.min(settings.iterations, math.maxinteger),
     seconds = settings.seconds,
     seed = settings.seed,

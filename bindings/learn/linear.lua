@@ -1,4 +1,4 @@
--- Linear and polynomial regression.
+-- Linear and polynomial regression, and their penalised forms.
 local base = require("moonlab.learn.model")
 local core = require("moonlab.native.core")
 local encoding = require("moonlab.model.encoding")
@@ -10,25 +10,22 @@ local options = require("moonlab.support.options")
 local terms = require("moonlab.learn.terms")
 local text = require("moonlab.support.text")
 
-local MOST_TERMS_SHOWN, EPOCHS, MOST_EPOCHS = 30, 10000, (1 << 31) - 1
+local EPOCHS, MOST_EPOCHS = 10000, (1 << 31) - 1
 local WEIGHT = options.number(-1e300, 1e300)
 
 ---@param model moonlab.learn.Linear
 ---@return string
 local function report(model)
-  local parts = { ("%s = %s"):format(model.target, text.number(model.intercept, 6)) }
-  for i = 1, math.min(#model.terms, MOST_TERMS_SHOWN) do
-    local weight = model.weights[model.terms[i]]
-    parts[i + 1] = ("%s %s × %s"):format(weight < 0 and "-" or "+", text.number(math.abs(weight), 6), model.terms[i])
+  local shown = model.kept or model.terms
+  local lines = { model.target .. " = " .. terms.formula(model.intercept, shown, model.weights), model.warning }
+  if #shown < #model.terms then
+    table.insert(lines, ("The lasso set %d of the %d weights to 0."):format(#model.terms - #shown, #model.terms))
   end
-  if #model.terms > MOST_TERMS_SHOWN then
-    table.insert(parts, ("and %d more terms"):format(#model.terms - MOST_TERMS_SHOWN))
-  end
-  local lines = { table.concat(parts, #parts > 5 and "\n    " or " "), model.warning }
   if model.reason == "seconds" then
     table.insert(lines, ("The time ran out. It learned from %s."):format(text.count(model._parts.rows, "row")))
   elseif model.reason then
-    table.insert(lines, "Gradient descent was still improving when it stopped. Give it more epochs.")
+    local method = model.kept and "Coordinate" or "Gradient"
+    table.insert(lines, method .. " descent was still improving when it stopped. Give it more epochs.")
   end
   return table.concat(lines, "\n")
 end
@@ -40,8 +37,12 @@ local function describe(model, parts)
   model.intercept, model.coefficients, model.weights = weights[1], weights, {}
   model.terms, model.rank, model.converged = table.move(names, 2, #names, 1, {}), parts.rank, parts.converged
   model.reason = parts.late and "seconds" or parts.converged == false and "epochs" or nil
+  model.penalty, model.kept = parts.penalty, parts.lasso and {} or nil
   for i = 2, #names do
     model.weights[names[i]] = weights[i]
+    if model.kept and weights[i] ~= 0 then
+      table.insert(model.kept, names[i])
+    end
   end
   if parts.rank and parts.rank < #weights then
     local cause = "Some columns are constant or follow from others, so the rows do not"
@@ -63,6 +64,8 @@ end
 ---@field weights table<string, number> By term, such as "km", "wear=heavy" or "x^2", in the columns' own units.
 ---@field terms string[] Their names, in order.
 ---@field coefficients number[] The intercept, and then the weights in that order.
+---@field penalty? number Of ridge or of the lasso.
+---@field kept? string[] The terms that the lasso left a weight.
 ---@field rank? integer How many of those the rows fix.
 ---@field warning? string Says so when that is not all of them.
 ---@field converged? boolean False when descent ran out of epochs.
@@ -199,5 +202,68 @@ learner.declare({
   weighs = "rows",
   run = function(d, settings, weights)
     return train("learn.polynomial", d, settings, weights)
+  end,
+})
+
+-- The lasso's usual penalty, against the target's deviation. From 1 on, it would leave no weight at all.
+local LASSO_SHARE = 0.003
+
+---A penalty settles the weights, so every level of a category has one.
+---@param caller string
+---@param d moonlab.Dataset
+---@param settings table
+---@param wanted table For the engine.
+---@return moonlab.learn.Linear
+local function train_penalised(caller, d, settings, wanted)
+  local schema, training = encoding.schema(caller, d, "regress", settings.identifiers)
+  local encoder = encoding.encoder(schema, training, { scale = settings.scale })
+  wanted.terms, wanted.seconds = terms.up_to(caller, encoder, settings.degree or 1), settings.seconds
+  local parts = native.linear(encoder, training, wanted)
+  parts.family, parts.terms, parts.diverged = "linear", wanted.terms, nil
+  parts.penalty, parts.lasso = wanted.lasso or wanted.ridge, wanted.lasso and true
+  parts.rank = parts.penalty == 0 and parts.rank or nil
+  return new_linear(encoder, parts, training)
+end
+
+learner.declare({
+  name = "learn.ridge",
+  help = "Least squares with a price on squared weights, which shrinks them all.",
+  example = 'print(learn.ridge(data.load("wave"), { degree = 9, penalty = 0.1 }))',
+  options = {
+    degree = options.integer(0, 100, 1):describe("The most columns that are multiplied in a term."),
+    scale = encoding.scale("standard"),
+    penalty = options.number(0, 1e300, 1):describe("The price of each squared weight, beside the sum of squared errors."),
+  },
+  gives = "moonlab.learn.Linear",
+  weighs = "rows",
+  run = function(d, settings, weights)
+    return train_penalised("learn.ridge", d, settings, { ridge = settings.penalty, row_weights = weights })
+  end,
+})
+
+learner.declare({
+  name = "learn.lasso",
+  help = "Least squares with a price on the weights' sizes, which sets the least useful to 0.",
+  example = 'print(learn.lasso(data.load("iris"):with_target("petal_width"), { penalty = 0.05 }))',
+  options = {
+    scale = encoding.scale("standard"),
+    penalty = options
+      .number(0, 1e300)
+      :describe("The price of each weight's size, beside half the mean squared error; 0.003 of the target's deviation."),
+    ridge = options.number(0, 1e300, 0):describe("The penalty of `learn.ridge` as well, which makes an elastic net."),
+    epochs = options.cap(1, 10 * EPOCHS, MOST_EPOCHS):describe("The most sweeps of coordinate descent."),
+  },
+  gives = "moonlab.learn.Linear",
+  weighs = "rows",
+  run = function(d, settings, weights)
+    local tables = require("moonlab.native.data")
+    local deviation = tables.summary(d, tables.find(d, d.target)).deviation or 0
+    local penalty = settings.penalty or LASSO_SHARE * deviation
+    return train_penalised("learn.lasso", d, settings, {
+      lasso = penalty,
+      ridge = settings.ridge,
+      epochs = penalty > 0 and math.min(settings.epochs, MOST_EPOCHS) or 0,
+      row_weights = weights,
+    })
   end,
 })

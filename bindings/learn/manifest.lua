@@ -1,6 +1,14 @@
 ---@type moonlab.Manifest
 return {
   exposed = "global",
-  parts = { linear = "linear", knn = "classifiers", bayes = "classifiers", kmeans = "kmeans" },
+  parts = {
+    linear = "linear",
+    logistic = "logistic",
+    svm = "svm",
+    knn = "classifiers",
+    bayes = "classifiers",
+    kmeans = "kmeans",
+    pca = "pca",
+  },
   uses = { "data", "model", "plot", "process", "support" },
 }

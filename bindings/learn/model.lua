@@ -15,16 +15,22 @@ local M = {}
 ---@field report fun(model: any): string
 ---@field describe? fun(model: any, parts: table) Adds the kind's own fields to a new or loaded model.
 
+---What its file holds.
+---@param model moonlab.learn.Model
+---@return table fields
+---@return integer format
+function M.fields(model)
+  local parts = options.merge(model._parts)
+  parts.threads, parts.sums = nil, nil
+  return { encoder = model.encoder:fields(), parts = parts }, (parts.coded or parts.row_weights) and 2 or 1
+end
+
 local SHARED = {
   saved = { encoder = options.table(), parts = options.table() },
   predict = function(model, subject)
     return native.predict(model.encoder, subject, model._parts)
   end,
-  fields = function(model)
-    local parts = options.merge(model._parts)
-    parts.threads, parts.sums = nil, nil
-    return { encoder = model.encoder:fields(), parts = parts }, (parts.coded or parts.row_weights) and 2 or 1
-  end,
+  fields = M.fields,
 }
 
 ---For a kind whose engine gives each class a share.
@@ -33,6 +39,22 @@ local SHARED = {
 ---@return table
 function M.probabilities(model, subject)
   return native.probabilities(model.encoder, subject, model._parts)
+end
+
+---For a kind whose engine gives each class a score.
+---@param model moonlab.learn.Model
+---@param subject table|moonlab.Dataset
+---@return table
+function M.scores(model, subject)
+  options.argument("decision", "the argument", subject, protocol.SUBJECT)
+  return native.scores(model.encoder, subject, model._parts)
+end
+
+---The limit that cut an iterative fit short.
+---@param parts { late?: boolean, converged?: boolean, stopped?: boolean }
+---@return string?
+function M.reason(parts)
+  return parts.late and "seconds" or not (parts.converged or parts.stopped) and "iterations" or nil
 end
 
 ---Defines a kind of model that the engine answers for. It may also have any field of a moonlab.model.Kind.
@@ -62,15 +84,8 @@ function M.define(kind)
   return class, new
 end
 
----@param bytes string
----@return number[]
-function M.unpack_numbers(bytes)
-  local numbers = {}
-  for i = 1, #bytes // 8 do
-    numbers[i] = ("d"):unpack(bytes, 8 * i - 7)
-  end
-  return numbers
-end
+---@type fun(bytes: string): number[]
+M.unpack_numbers = native.unpack
 
 ---@param numbers number[]
 ---@return string

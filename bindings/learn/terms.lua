@@ -2,8 +2,44 @@
 local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
 local native = require("moonlab.native.learn")
+local text = require("moonlab.support.text")
 
 local M = {}
+
+local MOST_SHOWN = 30
+
+---A weighted sum of scaled features as one of the columns themselves.
+---@param encoder moonlab.Encoder
+---@param numbers number[]
+---@param before integer How many of the numbers precede its weights.
+---@param constant number
+---@return table<string, number> weights
+---@return number intercept
+function M.in_own_units(encoder, numbers, before, constant)
+  local weights, names = {}, encoder.names
+  for i, feature in ipairs(encoder.features) do
+    local weight = numbers[before + i] / feature.spread
+    weights[names[i]], constant = weight, constant - weight * feature.center
+  end
+  return weights, constant
+end
+
+---Such as "2 + 3 × x - 1 × y", on several lines when it is long.
+---@param intercept number
+---@param names string[]
+---@param weights table<string, number>
+---@return string
+function M.formula(intercept, names, weights)
+  local parts = { text.number(intercept, 6) }
+  for i = 1, math.min(#names, MOST_SHOWN) do
+    local weight = weights[names[i]]
+    parts[i + 1] = ("%s %s × %s"):format(weight < 0 and "-" or "+", text.number(math.abs(weight), 6), names[i])
+  end
+  if #names > MOST_SHOWN then
+    table.insert(parts, ("and %d more terms"):format(#names - MOST_SHOWN))
+  end
+  return table.concat(parts, #parts > 5 and "\n    " or " ")
+end
 
 ---Every product of up to `degree` features, as the engine reads them. A category's levels are 0 or 1 and
 ---exclude one another, so a term takes at most one of them.

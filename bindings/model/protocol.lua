@@ -22,6 +22,7 @@ local is_dataset = encoding.is_dataset
 local SUBJECT = options.custom("a row such as { name = value }, or a dataset", function(subject)
   return type(subject) == "table" or is_dataset(subject)
 end)
+M.SUBJECT = SUBJECT
 
 ---What every learner gives.
 ---@class moonlab.Model: moonlab.Stored, moonlab.Outcome

@@ -144,4 +144,16 @@ function M.take(descriptor, d, settings)
   return rows, weights
 end
 
+---How many rows the weights stand for.
+---@param d moonlab.Dataset
+---@param weights? number[]
+---@return number
+function M.total(d, weights)
+  local total = weights and 0.0 or #d
+  for _, weight in ipairs(weights or {}) do
+    total = total + weight
+  end
+  return total
+end
+
 return M

@@ -12,12 +12,6 @@ static int by_key(const void *first, const void *second)
     return a->key != b->key ? (a->key > b->key) - (a->key < b->key) : (a->row > b->row) * 2 - 1;
 }
 
-static double value_at(const ml_points *points, size_t row, size_t column)
-{
-    size_t place = row * points->width + column;
-    return points->numbers ? points->numbers[place] : points->pixels[place] / 255.0;
-}
-
 size_t ml_neighbours_sort(const ml_points *points, size_t codes, ml_sorted_row *sorted,
                           double *scratch)
 {
@@ -25,11 +19,12 @@ size_t ml_neighbours_sort(const ml_points *points, size_t codes, ml_sorted_row *
     memset(scratch, 0, points->width * sizeof *scratch);
     for (size_t row = stride; row < points->rows; row += stride)
         for (size_t i = 0; i < axes; i++)
-            scratch[i] += fabs(value_at(points, row, i) - value_at(points, row - stride, i));
+            scratch[i] +=
+                fabs(ml_point_value(points, row, i) - ml_point_value(points, row - stride, i));
     for (size_t i = 0; i < axes; i++)
         axis = scratch[i] > scratch[axis] ? i : axis;
     for (size_t row = 0; row < points->rows; row++) {
-        sorted[row].key = axes ? value_at(points, row, axis) : 0;
+        sorted[row].key = axes ? ml_point_value(points, row, axis) : 0;
         sorted[row].row = row;
     }
     qsort(sorted, points->rows, sizeof *sorted, by_key);

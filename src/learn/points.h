@@ -16,6 +16,12 @@ static inline bool ml_encodes_as_pixels(const ml_encoder *encoder, const ml_matc
     return match->images && encoder->width == match->schema->input_count;
 }
 
+static inline double ml_point_value(const ml_points *points, size_t row, size_t column)
+{
+    size_t place = row * points->width + column;
+    return points->numbers ? points->numbers[place] : points->pixels[place] / 255.0;
+}
+
 /* A row's numbers. `scratch` holds `width`, and is used for pixels. */
 const double *ml_point(const ml_points *points, size_t row, double *scratch);
 

@@ -1,55 +1,11 @@
+/* Least squares, nearest neighbours, naive Bayes and k-means. */
 #include <float.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "learn/bayes.h"
 #include "learn/kmeans.h"
-#include "learn/native/learn.h"
+#include "learn/native/calls.h"
 #include "learn/neighbours.h"
-
-enum { ENCODER = 1, DATASET, OPTIONS, SCHEMA, ROWS_PER_POLL = 4096 };
-typedef enum { NEEDS_NO_TARGET, NEEDS_NUMBERS, NEEDS_CLASSES, NEEDS_EITHER } need;
-
-static const ml_match *begin(lua_State *L, need needed)
-{
-    lua_settop(L, OPTIONS);
-    luaL_checktype(L, OPTIONS, LUA_TTABLE);
-    const ml_schema *schema = mlb_push_encoder_schema(L, ENCODER);
-    bool classifies = ml_schema_classes(schema) > 0;
-    luaL_argcheck(L,
-                  needed == NEEDS_NO_TARGET ||
-                      (schema->target && needed != (classifies ? NEEDS_NUMBERS : NEEDS_CLASSES)),
-                  ENCODER, "it has the wrong kind of target");
-    const ml_match *match = mlb_match(L, SCHEMA, DATASET, needed != NEEDS_NO_TARGET);
-    luaL_argcheck(L, match->data->rows > 0, DATASET, "it has no rows");
-    for (size_t row = 0; needed != NEEDS_NO_TARGET && row < match->data->rows; row++) {
-        double target = ml_match_target(match, row);
-        luaL_argcheck(L, classifies ? target >= 0 : !isnan(target), DATASET, "a row has no target");
-    }
-    return match;
-}
-
-static void set_array(lua_State *L, const char *name, const void *items, size_t bytes)
-{
-    lua_pushlstring(L, items, bytes);
-    lua_setfield(L, -2, name);
-}
-
-/* Runs a job within the options' `seconds`. When they are up, `hurry` tells the engine to finish
- * with what it has, and the result is true. */
-static bool run_in_time(lua_State *L, mlb_job job, void (*hurry)(void *self))
-{
-    job.seconds = mlb_number_field(L, OPTIONS, "seconds", 0, INFINITY, 0);
-    ml_status status = mlb_run(L, &job);
-    bool late = status == ML_TIMEOUT;
-    if (late) {
-        hurry(job.self);
-        job.seconds = 0;
-        status = mlb_run(L, &job);
-    }
-    mlb_check(L, status);
-    return late;
-}
 
 static void release_linear(void *linear, ml_alloc *alloc)
 {
@@ -70,7 +26,7 @@ static void hurry_linear(void *linear)
 int mlb_learn_linear(lua_State *L)
 {
     static const mlb_type type = {"moonlab.Fit", sizeof(ml_linear *), 0, release_linear, true};
-    const ml_match *training = begin(L, NEEDS_NUMBERS);
+    const ml_match *training = mlb_begin_training(L, MLB_NEEDS_NUMBERS);
     const ml_encoder *encoder = mlb_check_encoder(L, ENCODER);
     ml_linear_settings settings = {
         .ridge = mlb_number_field(L, OPTIONS, "ridge", 0, DBL_MAX, 0),
@@ -82,12 +38,12 @@ int mlb_learn_linear(lua_State *L)
     settings.terms = mlb_terms_field(L, OPTIONS, encoder->width, &settings.count);
     ml_linear **linear = mlb_new_scoped(L, &type);
     mlb_check(L, ml_linear_new(mlb_alloc(L), encoder, training, settings, linear));
-    bool late = run_in_time(L, (mlb_job){"least squares", *linear, step_linear}, hurry_linear);
+    bool late = mlb_run_in_time(L, (mlb_job){"least squares", *linear, step_linear}, hurry_linear);
 
     const ml_linear_fit *fit = ml_linear_result(*linear);
     lua_newtable(L);
-    set_array(L, "weights", fit->weights, settings.count * sizeof(double));
-    set_array(L, "history", fit->history, fit->history ? fit->epochs * sizeof(double) : 0);
+    mlb_set_array(L, "weights", fit->weights, settings.count * sizeof(double));
+    mlb_set_array(L, "history", fit->history, fit->history ? fit->epochs * sizeof(double) : 0);
     if (fit->rank > 0)
         mlb_set_integer(L, "rank", (lua_Integer)fit->rank);
     mlb_set_integer(L, "rows", (lua_Integer)fit->rows);
@@ -96,24 +52,6 @@ int mlb_learn_linear(lua_State *L)
     mlb_set_boolean(L, "converged", fit->converged);
     mlb_set_boolean(L, "diverged", fit->diverged);
     return 1;
-}
-
-ml_points mlb_push_points(lua_State *L, const ml_encoder *encoder, const ml_match *match)
-{
-    ml_points points = {.rows = match->data->rows, .width = encoder->width};
-    if (!points.width)
-        mlb_error(L, "the dataset has no column to measure distances by");
-    if (ml_encodes_as_pixels(encoder, match)) {
-        points.pixels = match->data->pixels;
-        return points;
-    }
-    double *numbers = mlb_scratch(L, points.rows, points.width * sizeof *numbers);
-    for (size_t first = 0; first < points.rows; first += ROWS_PER_POLL, mlb_poll(L))
-        ml_encode_rows_doubles(encoder, match, NULL, first,
-                               ML_MIN(ROWS_PER_POLL, points.rows - first),
-                               numbers + first * points.width);
-    points.numbers = numbers;
-    return points;
 }
 
 ml_coding mlb_push_coding(lua_State *L, const ml_schema *schema, const ml_encoder *encoder)
@@ -132,7 +70,7 @@ static ml_points push_coded_points(lua_State *L, const ml_coding *coding, const 
         ml_encode_rows_doubles(&coding->others, match, NULL, row, 1, point);
         for (size_t i = 0; i < coding->count; i++)
             point[features + i] = ml_match_value(match, row, coding->categories[i].input);
-        if (row % ROWS_PER_POLL == 0)
+        if (row % MLB_ROWS_PER_POLL == 0)
             mlb_poll(L);
     }
     return (ml_points){rows, width, numbers};
@@ -140,7 +78,7 @@ static ml_points push_coded_points(lua_State *L, const ml_coding *coding, const 
 
 int mlb_learn_neighbours(lua_State *L)
 {
-    const ml_match *training = begin(L, NEEDS_EITHER);
+    const ml_match *training = mlb_begin_training(L, MLB_NEEDS_EITHER);
     const ml_encoder *encoder = mlb_check_encoder(L, ENCODER);
     ml_coding coding = mlb_push_coding(L, training->schema, encoder);
     ml_points points = coding.count ? push_coded_points(L, &coding, training)
@@ -157,12 +95,12 @@ int mlb_learn_neighbours(lua_State *L)
 
     lua_newtable(L);
     if (weights)
-        set_array(L, "row_weights", sorted_weights, points.rows * sizeof *sorted_weights);
+        mlb_set_array(L, "row_weights", sorted_weights, points.rows * sizeof *sorted_weights);
     mlb_set_integer(L, "axis", (lua_Integer)axis);
     mlb_set_boolean(L, "pixels", points.pixels);
     if (coding.count)
         mlb_set_boolean(L, "coded", true);
-    set_array(L, "sorted", sorted, points.rows * sizeof *sorted);
+    mlb_set_array(L, "sorted", sorted, points.rows * sizeof *sorted);
     size_t size = points.width * (points.pixels ? 1 : sizeof(double));
     const char *from = points.pixels ? (const char *)points.pixels : (const char *)points.numbers;
     luaL_Buffer text;
@@ -176,7 +114,7 @@ int mlb_learn_neighbours(lua_State *L)
 
 int mlb_learn_bayes(lua_State *L)
 {
-    const ml_match *training = begin(L, NEEDS_CLASSES);
+    const ml_match *training = mlb_begin_training(L, MLB_NEEDS_CLASSES);
     const ml_schema *schema = training->schema;
     double smoothing = mlb_number_field(L, OPTIONS, "smoothing", 0, 1e12, 1);
     size_t classes = ml_schema_classes(schema), block = ml_bayes_block(schema);
@@ -187,7 +125,7 @@ int mlb_learn_bayes(lua_State *L)
         offset += ml_bayes_room(&schema->inputs[input]);
     }
     lua_newtable(L);
-    set_array(L, "likelihoods", table, classes * block * sizeof *table);
+    mlb_set_array(L, "likelihoods", table, classes * block * sizeof *table);
     return 1;
 }
 
@@ -210,22 +148,18 @@ static void hurry_kmeans(void *kmeans)
 static void push_clusters(lua_State *L, ml_clusters clusters, size_t k, const ml_points *points)
 {
     lua_newtable(L);
-    set_array(L, "centres", clusters.centres, k * points->width * sizeof(double));
+    mlb_set_array(L, "centres", clusters.centres, k * points->width * sizeof(double));
     mlb_set_integer(L, "iterations", (lua_Integer)clusters.iterations);
     mlb_set_boolean(L, "converged", clusters.converged);
     mlb_set_number(L, "inertia", clusters.inertia);
-    lua_createtable(L, (int)ML_MIN(points->rows, INT32_MAX), 0);
-    for (size_t row = 0; row < points->rows; row++) {
-        lua_pushinteger(L, clusters.labels[row] + 1);
-        lua_rawseti(L, -2, (lua_Integer)row + 1);
-    }
-    lua_setfield(L, -2, "labels");
+    mlb_set_places(L, "labels", clusters.labels, points->rows);
 }
 
 int mlb_learn_kmeans(lua_State *L)
 {
     static const mlb_type type = {"moonlab.Kmeans", sizeof(ml_kmeans *), 0, release_kmeans, true};
-    ml_points points = mlb_push_points(L, mlb_check_encoder(L, ENCODER), begin(L, NEEDS_NO_TARGET));
+    ml_points points = mlb_push_points(L, mlb_check_encoder(L, ENCODER),
+                                       mlb_begin_training(L, MLB_NEEDS_NO_TARGET));
     ml_kmeans_settings settings = {
         .k = (size_t)mlb_integer_field(L, OPTIONS, "k", 1, (lua_Integer)points.rows, 1),
         .most_iterations = (size_t)mlb_integer_field(L, OPTIONS, "iterations", 0, INT64_MAX, 0),
@@ -241,7 +175,7 @@ int mlb_learn_kmeans(lua_State *L)
     }
     ml_kmeans **kmeans = mlb_new_scoped(L, &type);
     mlb_check(L, ml_kmeans_new(mlb_alloc(L), &points, settings, mlb_pool(L, OPTIONS), kmeans));
-    bool late = run_in_time(L, (mlb_job){"learn.kmeans", *kmeans, step_kmeans}, hurry_kmeans);
+    bool late = mlb_run_in_time(L, (mlb_job){"learn.kmeans", *kmeans, step_kmeans}, hurry_kmeans);
     push_clusters(L, ml_kmeans_result(*kmeans), settings.k, &points);
     mlb_set_boolean(L, "late", late);
     return 1;

@@ -59,6 +59,17 @@ local function check_rows(model, d)
   helper.raises(function() model:score(d:row(1)) end, "score: the argument must be a dataset")
 end
 
+-- A step gives other columns in place of an answer.
+local function check_step(model, d)
+  local made = model:transform(d)
+  assert.same({ #d, d.target, d:column(d.target) }, { #made, made.target, made:column(d.target) })
+  assert.same(made:drop(d.target).columns, model:transform(d:drop(d.target)).columns)
+  for name, value in pairs(model:transform(d:row(2))) do
+    assert.is_true(value == made:row(2)[name] or math.abs(value - made:row(2)[name]) < 1e-9, name)
+  end
+  assert.equal(0, #model:transform(d:subset({})))
+end
+
 local covered = {}
 
 for _, descriptor in ipairs(declared.descriptors()) do
@@ -70,7 +81,9 @@ for _, descriptor in ipairs(declared.descriptors()) do
         local model, subject = example_of(descriptor)
         assert.equal(name, kinds.of(model))
         assert.is_true(protocol.is_model(model))
-        if kinds.of(subject) == "moonlab.Dataset" then
+        if protocol.is_step(model) then
+          check_step(model, subject)
+        elseif kinds.of(subject) == "moonlab.Dataset" then
           check_rows(model, subject)
         else
           check_probabilities(model:probabilities(subject), model:predict(subject))
@@ -151,7 +164,13 @@ for _, descriptor in ipairs(require("moonlab.model.learner").all) do
       it("takes a column that differs only by rounding for constant", function()
         local expected = train(EXACT):predict(EXACT)
         for row, prediction in ipairs(train(ROUNDED):predict(ROUNDED)) do
-          assert.is_true(prediction == expected[row] or regresses and math.abs(prediction - expected[row]) < 1e-9)
+          if regresses then
+            assert.near(expected[row], prediction, 1e-9)
+          elseif type(prediction) == "table" then
+            assert.near(expected[row][1], prediction[1], 1e-9)
+          else
+            assert.equal(expected[row], prediction)
+          end
         end
       end)
 
@@ -164,7 +183,8 @@ for _, descriptor in ipairs(require("moonlab.model.learner").all) do
         local points, targets = { { 0, 1 }, { 1, 0 }, { 9, 8 }, { 8, 9 } }, { 0, 0, 1, 1 }
         local model = descriptor.unsupervised and descriptor.call(points) or descriptor.call(points, targets)
         assert.equal(2, #model.schema.inputs)
-        assert.is_number(model:predict({ 9, 9 }))
+        local answer = model:predict({ 9, 9 })
+        assert.is_number(protocol.is_step(model) and answer[1] or answer)
       end)
     end
 
