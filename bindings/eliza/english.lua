@@ -78,7 +78,7 @@ return {
         },
         {
           pattern = "* my *",
-          replies = { "What makes you say that your {2}?", "Your {2}: how long has that been on your mind?" },
+          replies = { "Your {2}: how long has that been on your mind?", "You say: your {2}. Tell me more." },
           memory = { "I keep thinking of what you said: your {2}." },
         },
       },
