@@ -13,13 +13,15 @@ local command = {
   usage = [[
 moonlab lesson
 moonlab lesson NAME [ARG...] [--no-pause] [--save DIR] [--format ENDING]
-moonlab lesson NAME --copy [FILE] ]],
+moonlab lesson NAME --copy [FILE]
+moonlab lesson NAME --notebook [FILE] ]],
   details = "NAME may also be a file of your own that ends in .lua. A lesson on large data takes its path as ARG.",
   options = {
     { name = "no-pause", help = "run straight through, also on a terminal" },
     { name = "save", value = "DIR", help = "also write the pictures there, as NAME-1.svg and so on" },
     { name = "format", value = "ENDING", help = "of those pictures: svg, png, pdf, html or txt" },
     { name = "copy", help = "write the lesson's script to FILE, by default NAME.lua, and stop" },
+    { name = "notebook", help = "write it as a Jupyter notebook to FILE, by default NAME.ipynb, and stop" },
   },
   run = function() end,
 }
@@ -41,16 +43,37 @@ local function source_of(name)
     or arguments.refuse('there is no lesson "%s". %s', name, errors.suggest(name, course.names()))
 end
 
----@param name string
----@param path string
-local function copy(name, path)
-  local source = source_of(name)
-  path = files.kind(path) == "folder" and ("%s/%s.lua"):format(path:gsub("/$", ""), name) or path
-  if files.kind(path) then
-    arguments.refuse("%s is already there. Give another name: moonlab lesson %s --copy mine.lua", path, name)
+---Writes a new file. It never replaces one, which may hold the reader's own work.
+---@param path string? A file or a folder; by default the working folder.
+---@param usual_name string
+---@param bytes string
+---@return string path
+local function write_new(path, usual_name, bytes)
+  path = path or usual_name
+  if files.kind(path) == "folder" then
+    path = ("%s/%s"):format(path:gsub("/$", ""), usual_name)
   end
-  files.write(path, source)
+  if files.kind(path) then
+    arguments.refuse("%s is already there. Add another name to the command, such as my-%s", path, usual_name)
+  end
+  files.write(path, bytes)
+  return path
+end
+
+---@param name string
+---@param place string?
+local function copy(name, place)
+  local path = write_new(place, name .. ".lua", source_of(name))
   print(("Wrote %s. Edit it, and run: moonlab %s"):format(path, text.shell_word(path)))
+end
+
+---@param name string
+---@param place string?
+local function write_notebook(name, place)
+  local source = name:find("%.lua$") and files.read(name) or source_of(name)
+  local notebook = require("moonlab.lesson.notebook")(source)
+  local path = write_new(place, files.name_of(name):gsub("%.lua$", "") .. ".ipynb", notebook)
+  print(("Wrote %s. Open it in Jupyter, after: moonlab kernel --install"):format(path))
 end
 
 ---@param name string
@@ -74,7 +97,9 @@ function command.run(words)
   elseif not name then
     list()
   elseif given.copy then
-    copy(name, operands[1] or name .. ".lua")
+    copy(name, operands[1])
+  elseif given.notebook then
+    write_notebook(name, operands[1])
   else
     session.name, session.pause = files.name_of(name):gsub("%.lua$", ""), not given.no_pause
     session.folder, session.format = given.save, given.format or session.format

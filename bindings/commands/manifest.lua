@@ -1,4 +1,4 @@
 ---@type moonlab.Manifest
 return {
-  uses = { "data", "eliza", "exercises", "grade", "help", "lesson", "support", "sweep" },
+  uses = { "data", "eliza", "exercises", "grade", "help", "jupyter", "lesson", "process", "support", "sweep" },
 }

@@ -1,5 +1,5 @@
 ---@type moonlab.Manifest
 return {
   exposed = "required",
-  uses = { "plot", "support" },
+  uses = { "json", "plot", "support" },
 }

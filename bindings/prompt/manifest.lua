@@ -1,4 +1,4 @@
 ---@type moonlab.Manifest
 return {
-  uses = { "explain", "model", "support" },
+  uses = { "explain", "help", "model", "support" },
 }

@@ -6,6 +6,9 @@ local keywords = require("moonlab.support.show").keywords
 
 local M = {}
 
+---Looking at a level of the stack takes as long as it is deep, so an endless recursion is not searched to its end.
+local MOST_LEVELS = 200
+
 ---@class moonlab.Session
 ---@field locals table<string, function>
 local Session = {}
@@ -41,6 +44,27 @@ function Session:keep(readers)
       self.locals[name] = reader
     elseif not upvalue then -- a <const> that the compiler folded away
       self:declare(name, reader())
+    end
+  end
+end
+
+---A chunk that fails never reaches the code that keeps its locals, so they are read from the stack.
+---Call this from a message handler.
+---@param chunk function?
+function Session:keep_locals_of(chunk)
+  for level = 2, MOST_LEVELS do
+    local call = debug.getinfo(level, "f")
+    if not call then
+      return
+    elseif call.func == chunk then
+      for i = 1, math.maxinteger do
+        local name, value = debug.getlocal(level, i)
+        if not name then
+          return
+        elseif name:find("^[%a_]") then
+          self:declare(name, value)
+        end
+      end
     end
   end
 end

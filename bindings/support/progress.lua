@@ -1,4 +1,4 @@
--- The progress bar, for work in Lua and for the engines' run loop. It shows only when standard error is a terminal.
+-- The progress bar, for work in Lua and for the engines' run loop. It shows when standard error is a terminal.
 local core = require("moonlab.native.core")
 local system = require("moonlab.native.system")
 local text = require("moonlab.support.text")
@@ -6,6 +6,15 @@ local text = require("moonlab.support.text")
 local M = {}
 
 local WIDTH, PERIOD = 24, 0.1
+
+---A host that has no terminal sets this to show the bar's line. It gets "" when the bar should go.
+---@type fun(line: string)?
+M.display = nil
+
+---@return boolean
+function M.is_shown()
+  return M.display ~= nil or system.terminal(2) ~= nil
+end
 
 ---Leaves the cursor at the start of the line, so that whatever is printed next covers the bar. Wrapping is off
 ---meanwhile, so a narrow terminal cuts the line.
@@ -20,6 +29,9 @@ function M.draw(name, share, words)
   end
   if name ~= "" then
     table.insert(parts, 1, name)
+  end
+  if M.display then
+    return M.display(table.concat(parts, " "))
   end
   io.stderr:write("\27[?7l" .. table.concat(parts, " ") .. "\27[K\27[?7h\r")
 end
@@ -39,7 +51,7 @@ Progress.__index = Progress
 ---@return moonlab.Progress
 function M.new(total, noun)
   local now = core.clock()
-  local due = system.terminal(2) and now + PERIOD or math.huge
+  local due = M.is_shown() and now + PERIOD or math.huge
   return setmetatable({ total = total, noun = noun, started = now, due = due }, Progress)
 end
 
@@ -73,6 +85,9 @@ end
 function Progress:wipe()
   if self.is_drawn then
     self.is_drawn = false
+    if M.display then
+      return M.display("")
+    end
     io.stderr:write("\r\27[K")
   end
 end

@@ -121,6 +121,10 @@ function M.series(words, conjunction)
   return ("%s %s %s"):format(table.concat(words, ", ", 1, #words - 1), conjunction, words[#words])
 end
 
+---A host that can draw real tables sets this, to learn which texts are tables.
+---@type fun(laid_out: string, header: string[], rows: any[][])?
+M.table_observer = nil
+
 ---Rows set in columns under a header. A column that holds a number is aligned to the right.
 ---@param header string[]
 ---@param rows (string|number)[][] A nil cell is left blank.
@@ -146,7 +150,11 @@ function M.table(header, rows)
     end
     lines[r + 1] = table.concat(line, "  "):match("^.*%S") or ""
   end
-  return table.concat(lines, "\n")
+  local laid_out = table.concat(lines, "\n")
+  if M.table_observer then
+    M.table_observer(laid_out, header, rows)
+  end
+  return laid_out
 end
 
 local MARKUP = { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;", ['"'] = "&quot;", ["'"] = "&#39;" }

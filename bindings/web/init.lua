@@ -40,7 +40,7 @@ return function(serve)
       local ok, report = pcall(answer, order)
       return ok and report or json.encode({ kind = "answer", id = order.id })
     elseif order.kind == "job" then
-      input.discard()
+      require("moonlab.prompt.typed").discard()
       running = coroutine.create(jobs[order.job.kind])
       return json.encode(carry_on(order.job))
     end

@@ -7,30 +7,6 @@ local repl = require("moonlab.cli.repl")
 local text = require("moonlab.support.text")
 local values = require("moonlab.prompt.values")
 
----Looking at a level of the stack takes as long as it is deep, so an endless recursion is not searched to its end.
-local MOST_LEVELS = 200
-
----A chunk that fails never reaches the code that keeps its locals, so they are read from the stack.
----@param session moonlab.Session
----@param chunk function?
-local function keep_locals_of(session, chunk)
-  for level = 2, MOST_LEVELS do
-    local call = debug.getinfo(level, "f")
-    if not call then
-      return
-    elseif call.func == chunk then
-      for i = 1, math.maxinteger do
-        local name, value = debug.getlocal(level, i)
-        if not name then
-          return
-        elseif name:find("^[%a_]") then
-          session:declare(name, value)
-        end
-      end
-    end
-  end
-end
-
 ---@param session moonlab.Session
 ---@param serve moonlab.web.Serve
 ---@return table<string, fun(job: table): string>
@@ -43,7 +19,7 @@ return function(session, serve)
   ---@param problem any
   ---@return any
   local function handler(problem)
-    keep_locals_of(session, script)
+    session:keep_locals_of(script)
     return explain.error(problem, 2)
   end
 

@@ -1,5 +1,4 @@
 -- What the page asks on behalf of its editor. A query gives nil when it has no answer.
-local fields = require("moonlab.explain.fields")
 
 ---@param session moonlab.Session
 ---@return table<string, fun(query: table): any>
@@ -10,16 +9,8 @@ return function(session)
     return require("moonlab.prompt.complete")(session, query.word, query.word)
   end
 
-  ---Only a value that exists has help, so that a variable is never taken for an option of the same name.
   function M.help(query)
-    local value = fields.follow(query.topic:gsub(":", "."), function(name)
-      return session:lookup(name)
-    end)
-    if type(value) ~= "table" and type(value) ~= "function" then
-      return nil
-    end
-    local page, found = require("moonlab.help").text(value)
-    return found and page or nil
+    return require("moonlab.prompt.inspect").help(session, query.topic)
   end
 
   ---Gives the first mistake of syntax, as ":LINE: message".

@@ -8,7 +8,12 @@
 
 enum { ML_CANNOT_RUN = 127, ML_MOST_AWAITED = 1024 };
 
-typedef enum { ML_CAPTURE_APART, ML_CAPTURE_TOGETHER, ML_CAPTURE_NOTHING } ml_capture;
+typedef enum {
+    ML_CAPTURE_APART,
+    ML_CAPTURE_TOGETHER,
+    ML_CAPTURE_STREAMS, /* apart, and not kept: the child waits until its parent takes them */
+    ML_CAPTURE_NOTHING,
+} ml_capture;
 
 typedef struct {
     const char *input; /* all of its standard input */
@@ -65,6 +70,13 @@ int64_t ml_process_memory(const ml_process *child);
  * gives their count. With NULL for `bytes`, it gives how many there are. */
 size_t ml_process_captured(const ml_process *child, int stream, char *bytes, size_t size);
 
+/* Under ML_CAPTURE_STREAMS, takes what has come of a stream, and gives the count. Never waits. */
+size_t ml_process_take(const ml_process *child, int stream, char *bytes, size_t size);
+
+/* For a wait that watches other things too: what is readable when the channel or a stream is. */
+int ml_channel_descriptor(const ml_process *other);
+int ml_stream_descriptor(const ml_process *child, int stream);
+
 /* Kills a child that still runs. */
 void ml_process_close(ml_process *process);
 
@@ -81,6 +93,8 @@ bool ml_channels_await(const ml_process *const *others, size_t count, ml_channel
 
 /* This process. */
 int ml_process_id(void);
+/* It changes when the process that started this one has ended. */
+int ml_process_parent_id(void);
 /* "NAME=value" entries, and then NULL. */
 char **ml_process_environment(void);
 /* A NULL value unsets the variable. */

@@ -18,7 +18,8 @@ include(libraries.cmake)
 include(../../scripts/tools/sources.cmake)
 
 list(TRANSFORM engine_sources REPLACE "/src/data/accents.c$" "/src/web/host/accents.c")
-leave_out_absent(engine_sources src/plot/canvas.c src/data/sound.c src/data/picture.c src/core/gemm.c)
+leave_out_absent(engine_sources src/plot/canvas.c src/data/sound.c src/data/picture.c src/core/gemm.c
+                 src/jupyter/sockets.c src/jupyter/signature.c)
 file(GLOB web_sources CONFIGURE_DEPENDS host/*.c ../platform/web/*.c)
 set(shared_sources host/heap.c host/interrupt.c host/main.c host/state.c platform/common/descriptors.c
     platform/common/files.c platform/common/machine.c platform/posix/blocks.c platform/posix/confine.c

@@ -2,7 +2,8 @@
  *
  * Floats keep every digit. JSON has no NaN or infinity, so they are written as {"$float": "nan"},
  * "inf" or "-inf". Keys are sorted. A list is an array, and an empty table too, unless its
- * metatable is json.object. Bytes that are not UTF-8 become U+FFFD. */
+ * metatable is json.object. A field that is json.null is written as null. Bytes that are not UTF-8
+ * become U+FFFD. */
 #include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
@@ -53,6 +54,7 @@ static json_t *make(lua_State *L)
 {
     switch (lua_type(L, -1)) {
     case LUA_TNIL:
+    case LUA_TLIGHTUSERDATA: /* json.null */
         return json_null();
     case LUA_TBOOLEAN:
         return json_boolean(lua_toboolean(L, -1));
@@ -195,5 +197,7 @@ MLB_MODULE(json)
     lua_pushvalue(L, -1);
     lua_setfield(L, -3, "object");
     luaL_setfuncs(L, functions, 1);
+    lua_pushlightuserdata(L, NULL);
+    lua_setfield(L, -2, "null");
     return 1;
 }

@@ -1,7 +1,8 @@
 /* Starting children. Each leads its own process group, dies with its parent, and is killed when its
  * handle is closed or collected. Both ways of starting take the options:
  *   input    text for standard input; otherwise it is empty
- *   capture  "apart" or "together": keep standard output and error for child:output()
+ *   capture  "apart" or "together": keep standard output and error for child:output();
+ *            "streams": pass them on to child:take() as they come
  *   log      a file to keep both in, instead of memory
  *   folder   the working folder */
 #include <errno.h>
@@ -29,8 +30,10 @@ static const char *optional_path(lua_State *L, const char *option)
 /* The strings stay alive on the stack. */
 static ml_launch read_launch(lua_State *L)
 {
-    static const char *const captures[] = {
-        [ML_CAPTURE_APART] = "apart", [ML_CAPTURE_TOGETHER] = "together", NULL};
+    static const char *const captures[] = {[ML_CAPTURE_APART] = "apart",
+                                           [ML_CAPTURE_TOGETHER] = "together",
+                                           [ML_CAPTURE_STREAMS] = "streams",
+                                           NULL};
     ml_launch launch = {0};
     launch.capture = mlb_choice_field(L, OPTIONS, "capture", captures, ML_CAPTURE_NOTHING);
     launch.folder = optional_path(L, "folder");
@@ -125,6 +128,12 @@ static int parent(lua_State *L)
     return 1;
 }
 
+static int parent_id(lua_State *L)
+{
+    lua_pushinteger(L, ml_process_parent_id());
+    return 1;
+}
+
 /* limit(name, amount) lowers a limit of this process for good: see setrlimit(2). */
 static int limit(lua_State *L)
 {
@@ -138,8 +147,10 @@ static int limit(lua_State *L)
 MLB_MODULE(process)
 {
     static const luaL_Reg functions[] = {
-        {"fork", fork_child},      {"spawn", spawn}, {"parent", parent},
-        {"ready", mlb_peer_ready}, {"limit", limit}, {NULL, NULL},
+        {"fork", fork_child}, {"spawn", spawn},
+        {"parent", parent},   {"ready", mlb_peer_ready},
+        {"limit", limit},     {"parent_id", parent_id},
+        {NULL, NULL},
     };
     mlb_peer_define_methods(L);
     luaL_newlib(L, functions);

@@ -214,6 +214,26 @@ static int output(lua_State *L)
     return 2;
 }
 
+/* child:take() gives what has come of standard output and of standard error since the last call. */
+static int take(lua_State *L)
+{
+    const mlb_peer *peer = mlb_object(L, 1, &MLB_PEER);
+    char bytes[READ_SIZE];
+    for (int stream = 0; stream < 2; stream++)
+        lua_pushlstring(L, bytes, ml_process_take(&peer->process, stream, bytes, sizeof bytes));
+    return 2;
+}
+
+/* child:descriptors() gives those of its channel, standard output and standard error. */
+static int descriptors(lua_State *L)
+{
+    const mlb_peer *peer = mlb_object(L, 1, &MLB_PEER);
+    lua_pushinteger(L, ml_channel_descriptor(&peer->process));
+    for (int stream = 0; stream < 2; stream++)
+        lua_pushinteger(L, ml_stream_descriptor(&peer->process, stream));
+    return 3;
+}
+
 /* child:cpu() gives the processor seconds that it has used so far, or nil once it has ended. */
 static int cpu(lua_State *L)
 {
@@ -269,10 +289,10 @@ int mlb_peer_ready(lua_State *L)
 void mlb_peer_define_methods(lua_State *L)
 {
     static const luaL_Reg methods[] = {
-        {"send", send_message}, {"receive", receive},     {"wait", wait_for_end},
-        {"kill", kill_child},   {"output", output},       {"pid", pid},
-        {"cpu", cpu},           {"interrupt", interrupt}, {"memory", memory},
-        {NULL, NULL},
+        {"send", send_message}, {"receive", receive},         {"wait", wait_for_end},
+        {"kill", kill_child},   {"output", output},           {"pid", pid},
+        {"cpu", cpu},           {"interrupt", interrupt},     {"memory", memory},
+        {"take", take},         {"descriptors", descriptors}, {NULL, NULL},
     };
     mlb_push_metatable(L, &MLB_PEER);
     luaL_newlib(L, methods);

@@ -41,6 +41,16 @@ static void draw_bar(lua_State *L, const mlb_job *job)
     lua_call(L, 3, 0);
 }
 
+static bool is_bar_shown(lua_State *L)
+{
+    mlb_push_library(L, "moonlab.support.progress", "is_shown");
+    lua_call(L, 0, 1);
+    bool shown = lua_toboolean(L, -1);
+    lua_pop(L, 1);
+    return shown;
+}
+
+/* A host that shows the bar elsewhere takes it away by itself. */
 static void erase_bar(void *drawn, ml_alloc *alloc)
 {
     (void)alloc;
@@ -72,8 +82,9 @@ static ml_status run_slices(lua_State *L, mlb_job *job, bool *drawn)
         if (job->elapsed >= next_bar) {
             int columns, rows;
             *drawn = ml_terminal_size(ML_STANDARD_ERROR, &columns, &rows);
-            next_bar = *drawn ? job->elapsed + BAR_PERIOD : INFINITY;
-            if (*drawn)
+            bool shown = is_bar_shown(L);
+            next_bar = shown ? job->elapsed + BAR_PERIOD : INFINITY;
+            if (shown)
                 draw_bar(L, job);
         }
     }

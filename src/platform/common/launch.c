@@ -21,7 +21,7 @@ enum { CHANNEL_DESCRIPTOR = 3 }; /* where a child that runs a program finds its 
 
 /* The descriptors that only the child keeps. */
 typedef struct {
-    int channel, input;
+    int channel, input, streams[2];
 } far_ends;
 
 static void begin(ml_process *process)
@@ -43,8 +43,24 @@ static bool open_channel(ml_process *child, far_ends *far)
     return true;
 }
 
-static bool open_captures(const ml_launch *launch, int captured[2])
+static bool open_stream(int *near, int *far)
 {
+    int ends[2];
+    if (pipe(ends) != 0)
+        return false;
+    for (size_t i = 0; i < ML_COUNT(ends); i++)
+        fcntl(ends[i], F_SETFD, FD_CLOEXEC);
+    fcntl(ends[0], F_SETFL, O_NONBLOCK);
+    *near = ends[0];
+    *far = ends[1];
+    return true;
+}
+
+static bool open_captures(const ml_launch *launch, int captured[2], far_ends *far)
+{
+    if (launch->capture == ML_CAPTURE_STREAMS)
+        return open_stream(&captured[0], &far->streams[0]) &&
+               open_stream(&captured[1], &far->streams[1]);
     if (launch->log)
         captured[0] = open(launch->log, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     else if (launch->capture == ML_CAPTURE_NOTHING)
@@ -60,11 +76,11 @@ static bool open_captures(const ml_launch *launch, int captured[2])
 static bool prepare(const ml_launch *launch, ml_process *child, far_ends *far)
 {
     begin(child);
-    *far = (far_ends){.channel = -1, .input = ml_nameless_file()};
+    *far = (far_ends){.channel = -1, .input = ml_nameless_file(), .streams = {-1, -1}};
     fflush(NULL); /* so that what is waiting is printed once, and before the child's output */
     return far->input >= 0 && ml_write_all(far->input, launch->input, launch->input_size) &&
            lseek(far->input, 0, SEEK_SET) == 0 && open_channel(child, far) &&
-           open_captures(launch, child->captured);
+           open_captures(launch, child->captured, far);
 }
 
 /* Runs in the child, which after vfork still shares its parent's memory. */
@@ -76,9 +92,10 @@ static void set_up_child(const ml_launch *launch, const ml_process *child, const
         _exit(ML_CANNOT_RUN);
     close(child->channel);
     dup2(far->input, STDIN_FILENO);
-    if (child->captured[0] >= 0) {
-        dup2(child->captured[0], STDOUT_FILENO);
-        dup2(child->captured[1] >= 0 ? child->captured[1] : child->captured[0], STDERR_FILENO);
+    const int *outputs = launch->capture == ML_CAPTURE_STREAMS ? far->streams : child->captured;
+    if (outputs[0] >= 0) {
+        dup2(outputs[0], STDOUT_FILENO);
+        dup2(outputs[1] >= 0 ? outputs[1] : outputs[0], STDERR_FILENO);
     }
     if (launch->folder && chdir(launch->folder) != 0) {
         perror(launch->folder);
@@ -90,8 +107,10 @@ static void set_up_child(const ml_launch *launch, const ml_process *child, const
 static bool adopt(ml_process *child, const far_ends *far, pid_t pid)
 {
     int cause = errno;
-    close(far->channel);
-    close(far->input);
+    const int descriptors[] = {far->channel, far->input, far->streams[0], far->streams[1]};
+    for (size_t i = 0; i < ML_COUNT(descriptors); i++)
+        if (descriptors[i] >= 0)
+            close(descriptors[i]);
     errno = cause;
     if (pid < 0)
         return false;

@@ -87,6 +87,22 @@ size_t ml_process_captured(const ml_process *child, int stream, char *bytes, siz
     return got > 0 ? (size_t)got : 0;
 }
 
+size_t ml_process_take(const ml_process *child, int stream, char *bytes, size_t size)
+{
+    ssize_t got = read(child->captured[stream], bytes, size);
+    return got > 0 ? (size_t)got : 0;
+}
+
+int ml_channel_descriptor(const ml_process *other)
+{
+    return other->channel;
+}
+
+int ml_stream_descriptor(const ml_process *child, int stream)
+{
+    return child->captured[stream];
+}
+
 void ml_process_close(ml_process *process)
 {
     if (!process->owner)
@@ -129,6 +145,11 @@ bool ml_channels_await(const ml_process *const *others, size_t count, ml_channel
 int ml_process_id(void)
 {
     return getpid();
+}
+
+int ml_process_parent_id(void)
+{
+    return getppid();
 }
 
 void ml_process_set_variable(const char *name, const char *value)

@@ -62,6 +62,21 @@ size_t ml_process_captured(const ml_process *child, int stream, char *bytes, siz
     ML_NEVER_CALLED();
 }
 
+size_t ml_process_take(const ml_process *child, int stream, char *bytes, size_t size)
+{
+    ML_NEVER_CALLED();
+}
+
+int ml_channel_descriptor(const ml_process *other)
+{
+    ML_NEVER_CALLED();
+}
+
+int ml_stream_descriptor(const ml_process *child, int stream)
+{
+    ML_NEVER_CALLED();
+}
+
 void ml_process_close(ml_process *process)
 {
 }
@@ -90,6 +105,11 @@ int ml_process_id(void)
 char **ml_process_environment(void)
 {
     return environ;
+}
+
+int ml_process_parent_id(void)
+{
+    return 0;
 }
 
 void ml_process_set_variable(const char *name, const char *value)

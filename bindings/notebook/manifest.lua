@@ -1,0 +1,4 @@
+---@type moonlab.Manifest
+return {
+  uses = { "explain", "help", "lesson", "plot", "process", "prompt", "support" },
+}
