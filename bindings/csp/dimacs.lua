@@ -1,0 +1,64 @@
+-- Reads a graph in the format of the DIMACS colouring challenge: "c" begins a comment, "p edge VERTICES EDGES" comes
+-- once, and then "e A B" for each edge.
+local errors = require("moonlab.support.errors")
+local text = require("moonlab.support.text")
+
+local M = {}
+
+local MOST_VERTICES = 1000000
+
+---Published files list an edge once or both ways, and count either. So only too few lines show a file that was cut.
+---A loop is left out, as the published colourings leave it out.
+---@param source string
+---@param path string For messages.
+---@return integer vertices
+---@return integer[][] edges Each once.
+function M.parse(source, path)
+  local vertices, promised, listed, edges, seen = nil, 0, 0, {}, {}
+  if source:find("^\31\139") or source:find("^\255\254") or source:find("^\254\255") then
+    errors.raise("%s is %s. Save it as plain text.", path, source:find("^\31") and "compressed" or "in UTF-16")
+  end
+  for number, line in ipairs(text.lines(source)) do
+    local function refuse(format, ...)
+      errors.raise("%s, line %d: %s", path, number, format:format(...))
+    end
+    line = line:gsub("\u{A0}", " "):lower()
+    local letter = line:match("^%s*(%S)")
+    if letter == "e" and vertices then
+      local a, b = line:match("^%s*e%s+(%d+)%s+(%d+)%f[%s\0]")
+      a, b = tonumber(a or ""), tonumber(b or "")
+      if not a then
+        refuse('an edge is written "e 1 2", and this is "%s".', text.cut(text.trim(line), 40))
+      elseif math.min(a, b) < 1 or math.max(a, b) > vertices then
+        refuse("the vertices are 1 to %d, and this edge joins %s and %s.", vertices, a, b)
+      end
+      local key = math.min(a, b) * MOST_VERTICES + math.max(a, b)
+      if a ~= b and not seen[key] then
+        seen[key], edges[#edges + 1] = true, { a, b }
+      end
+      listed = listed + 1
+    elseif letter == "p" and not vertices then
+      local format, first, second = line:match("^%s*p%s+(%a+)%s+(%d+)%s+(%d+)%s*$")
+      if format == "cnf" then
+        refuse("these are clauses, not a graph. Read them with logic.read_dimacs.")
+      elseif not format then
+        refuse('the sizes are written "p edge VERTICES EDGES", and this is "%s".', text.cut(text.trim(line), 40))
+      elseif tonumber(first) > MOST_VERTICES then
+        refuse("a graph may have at most %s vertices.", text.number(MOST_VERTICES))
+      end
+      vertices, promised = math.tointeger(tonumber(first)), tonumber(second) --[[@as number]]
+    elseif letter == "e" or letter == "p" then
+      refuse('a file has one line "p edge VERTICES EDGES", before its edges.')
+    elseif letter and letter ~= "c" and not line:find("^%s*%a%s") then -- other letters give weights and the like
+      refuse('a line begins with c, p or e, and this is "%s".', text.cut(text.trim(line), 40))
+    end
+  end
+  if not vertices then
+    errors.raise('%s is no DIMACS graph: it has no line "p edge VERTICES EDGES".', path)
+  elseif listed < promised and 2 * listed ~= promised then
+    errors.raise("%s promises %s, and lists %s. Was it cut short?", path, text.count(promised, "edge"), listed)
+  end
+  return vertices --[[@as integer]], edges
+end
+
+return M

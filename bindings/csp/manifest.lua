@@ -1,0 +1,6 @@
+---@type moonlab.Manifest
+return {
+  runs_by_name = { "compare" },
+  exposed = "global",
+  uses = { "plot", "rules", "support" },
+}
