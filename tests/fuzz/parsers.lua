@@ -108,6 +108,17 @@ function parse.map(bytes)
   try(tostring, try(rl.grid, bytes))
 end
 
+function parse.colouring(bytes)
+  try(require("moonlab.csp.dimacs").parse, bytes, "a.col")
+end
+
+function parse.puzzle(bytes)
+  for _, name in ipairs({ "sudoku", "money" }) do
+    local problem = try(csp.load, name, { puzzle = bytes })
+    try(tostring, problem and try(csp.solve, problem, { assignments = 700 }))
+  end
+end
+
 function parse.tsplib(bytes)
   local tsplib = require("moonlab.ga.tsplib")
   try(tsplib.instance, bytes, "a.tsp")

@@ -75,6 +75,14 @@ function M.map()
   }
 end
 
+function M.colouring()
+  return { "c a path\np edge 3 4\ne 1 2\ne 2 1\nn 1 5\ne 2 3\ne 3 3\n" }
+end
+
+function M.puzzle()
+  return { "1 . | . 4\n. . | _ .\n----+----\n0 0 │ 2 .\n. . | . .", ("-"):rep(81), ("12 . "):rep(128), "TO + GO = OUT" }
+end
+
 function M.tsplib()
   local list = { "TYPE: TOUR\nDIMENSION: 3\nTOUR_SECTION\n1 3 2\n-1\nEOF\n" }
   for metric in ("EUC_2D CEIL_2D ATT MAN_2D MAX_2D GEO EUC_3D"):gmatch("%S+") do

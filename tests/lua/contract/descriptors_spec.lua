@@ -155,6 +155,7 @@ end
 
 describe("the help of `load`", function()
   local FOLDERS = {
+    csp = "problems/csp",
     data = "datasets",
     ga = "problems/ga",
     logic = "programs",

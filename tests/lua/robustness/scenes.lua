@@ -320,6 +320,27 @@ function scenes.logic()
   moonlab.eliza.new(script):reply("my dog")
 end
 
+function scenes.csp()
+  local digits, less = csp.range(1, 3), { "a", "b", test = function(a, b) return a < b end }
+  local problem = { domains = { a = digits, b = digits, c = { 3, 1 } }, variables = { "a", "b", "c" } }
+  problem.constraints = {
+    less,
+    csp.different({ "a", "b", "c" }, { offsets = { 0, 0, 1 } }),
+    csp.sum({ "a", "b" }, "==", "c", { weights = { 1, 1 } }),
+  }
+  local result = csp.solve(problem, { trace = true, values = "lcv", assignments = 50 })
+  result:table()
+  plot.save(result, "a.html", {})
+  csp.count(problem, { trace = true, solutions = 5 }):table()
+  csp.solutions(problem, {})()
+  csp.ac3(problem, { trace = true }):table()
+  csp.min_conflicts(problem, { initial = { a = 3 }, steps = 9, trace = true }):table()
+  csp.broken(problem, { a = 1, b = 1 })
+  csp.compare(csp.load("queens", { size = 4 }), {})
+  csp.load("timetable", { courses = { { name = "A", classes = 2, away = { "Mon" } } } })
+  csp.load("colouring", { edges = { { 1, 2 } }, colours = 2 })
+end
+
 function scenes.plot()
   local line = plot.line({ a = { x = { 1, 2 }, y = { 3, 5 }, low = { 2, 4 }, high = { 4, 6 } } }, {})
   local charts = { line, plot.scatter({ 1, 2 }, { 2, 1 }, {}), plot.bar({ a = 1 }, {}), plot.histogram({ 1, 2 }, {}) }
