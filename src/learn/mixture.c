@@ -64,7 +64,7 @@ void ml_mixture_log_densities(ml_mixture_shape shape, const double *densities, c
 /* ml_mixture_log_densities, for one component and a block. It takes four vectors of rows at a time,
  * and three lines of the triangle, whose upper half is zeroes. */
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
-#define DEFINE_LOG_DENSITIES(name, lanes)                                                          \
+#define DEFINE_LOG_DENSITIES(name, lanes, HOLD)                                                    \
     static void name(ml_mixture_shape shape, const double *density, const block *at, double *out)  \
     {                                                                                              \
         size_t width = shape.width, vectors = at->padded * sizeof(double) / sizeof(lanes);         \
@@ -84,7 +84,12 @@ void ml_mixture_log_densities(ml_mixture_shape shape, const double *densities, c
                 lanes normals[3][4] = {{{0}}};                                                     \
                 EACH_OF(i, 3) lines[i] = i < end ? whitener + (end - 1 - i) * width : NO_LINE;     \
                 for (size_t j = 0; j < end; j++)                                                   \
-                    EACH_OF(v, 4) EACH_OF(i, 3) normals[i][v] += lines[i][j] * offsets[4 * j + v]; \
+                    EACH_OF(v, 4)                                                                  \
+                    {                                                                              \
+                        lanes offset = offsets[4 * j + v];                                         \
+                        HOLD(offset);                                                              \
+                        EACH_OF(i, 3) normals[i][v] += lines[i][j] * offset;                       \
+                    }                                                                              \
                 EACH_OF(i, 3) EACH_OF(v, 4) squares[v] += SQUARE(normals[i][v]);                   \
             }                                                                                      \
             EACH_OF(v, 4)((lanes *)out)[first + v] = density[0] - squares[v] / 2;                  \
@@ -96,9 +101,9 @@ void ml_mixture_log_densities(ml_mixture_shape shape, const double *densities, c
 static const double NO_LINE[3] = {0};
 
 /* clang-format off */
-ML_VECTORISED DEFINE_LOG_DENSITIES(block_log_densities, ml_four)
+ML_VECTORISED DEFINE_LOG_DENSITIES(block_log_densities, ml_four, (void))
 #ifdef ML_WIDE
-ML_WIDE DEFINE_LOG_DENSITIES(wide_log_densities, ml_eight)
+ML_WIDE DEFINE_LOG_DENSITIES(wide_log_densities, ml_eight, ML_HOLD)
 #endif
 /* clang-format on */
 

@@ -56,7 +56,7 @@ void ml_panel_set(const ml_panel *panel, size_t index, const ml_points *points, 
 /* A tile that overhangs the edge repeats the last vector. The compiler makes vectors of the sums of
  * pixels itself, which it may not do for doubles. */
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
-#define DEFINE_PRODUCTS(name, item, lanes, sum, ADD, TOTAL)                                        \
+#define DEFINE_PRODUCTS(name, item, lanes, sum, HOLD, ADD, TOTAL)                                  \
     static void name(const ml_panel *a, const ml_panel *b, bool lower, double *out,                \
                      size_t out_step)                                                              \
     {                                                                                              \
@@ -69,10 +69,19 @@ void ml_panel_set(const ml_panel *panel, size_t index, const ml_points *points, 
                 sum sums[TILE][TILE];                                                              \
                 EACH_OF_TILE(j) right[j] = ml_panel_vector(b, ML_MIN(column + j, columns - 1));    \
                 EACH_OF_TILE(i) EACH_OF_TILE(j) sums[i][j] = (sum){0};                             \
-                for (size_t k = 0; k < depth; k++)                                                 \
-                    EACH_OF_TILE(i) EACH_OF_TILE(j) ADD(sums[i][j], left[i][k], right[j][k]);      \
+                for (size_t k = 0; k < depth; k++) {                                               \
+                    item x[TILE], y[TILE];                                                         \
+                    EACH_OF_TILE(i)                                                                \
+                    {                                                                              \
+                        x[i] = left[i][k], y[i] = right[i][k];                                     \
+                        HOLD(x[i]);                                                                \
+                        HOLD(y[i]);                                                                \
+                    }                                                                              \
+                    EACH_OF_TILE(i) EACH_OF_TILE(j) ADD(sums[i][j], x[i], y[j]);                   \
+                }                                                                                  \
                 EACH_OF_TILE(i)                                                                    \
-                EACH_OF_TILE(j) if (row + i < rows && column + j < columns)                        \
+                EACH_OF_TILE(j)                                                                    \
+                if (row + i < rows && column + j < columns)                                        \
                     out[(row + i) * out_step + column + j] += TOTAL(sums[i][j]);                   \
             }                                                                                      \
         }                                                                                          \
@@ -80,24 +89,27 @@ void ml_panel_set(const ml_panel *panel, size_t index, const ml_points *points, 
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* clang-format off */
-ML_VECTORISED DEFINE_PRODUCTS(products_of_pixels, int16_t, 1, int32_t, ADD_PRODUCT, TOTAL_OF_PIXELS)
-ML_VECTORISED DEFINE_PRODUCTS(products_of_doubles, ml_four, 4, ml_four, ADD_PRODUCT, TOTAL_OF_FOUR)
+ML_VECTORISED
+DEFINE_PRODUCTS(products_of_pixels, int16_t, 1, int32_t, (void), ADD_PRODUCT, TOTAL_OF_PIXELS)
+ML_VECTORISED
+DEFINE_PRODUCTS(products_of_doubles, ml_four, 4, ml_four, (void), ADD_PRODUCT, TOTAL_OF_FOUR)
 
 #ifdef ML_WIDE
 typedef int32_t sixteen __attribute__((vector_size(64), may_alias));
 typedef int32_t quarter __attribute__((vector_size(16)));
 
-/* Left to itself, GCC reads each operand from memory again for each of its uses. */
-#define ADD_BY(instruction, sum, a, b) __asm__(instruction " %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b))
-#define ADD_PAIRS(sum, a, b) ADD_BY("vpdpwssd", sum, a, b)
-#define ADD_EIGHT(sum, a, b) ADD_BY("vfmadd231pd", sum, a, b)
+/* Multiplies 32 pairs of int16_t, and adds each two neighbouring products to one of the sums. */
+#define ADD_PAIRS(sum, a, b) __asm__("vpdpwssd %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b))
 #define PART(type, sum, at) ((type){(sum)[at], (sum)[(at) + 1], (sum)[(at) + 2], (sum)[(at) + 3]})
 #define TOTAL_OF_EIGHT(sum) TOTAL_OF_FOUR(PART(ml_four, sum, 0) + PART(ml_four, sum, 4))
 #define TOTAL_OF_SIXTEEN(sum) TOTAL_OF_PIXELS(TOTAL_OF_FOUR(                                       \
-    (PART(quarter, sum, 0) + PART(quarter, sum, 4)) + (PART(quarter, sum, 8) + PART(quarter, sum, 12))))
+    (PART(quarter, sum, 0) + PART(quarter, sum, 4)) + \
+    (PART(quarter, sum, 8) + PART(quarter, sum, 12))))
 
-ML_WIDE DEFINE_PRODUCTS(wide_products_of_pixels, sixteen, 32, sixteen, ADD_PAIRS, TOTAL_OF_SIXTEEN)
-ML_WIDE DEFINE_PRODUCTS(wide_products_of_doubles, ml_eight, 8, ml_eight, ADD_EIGHT, TOTAL_OF_EIGHT)
+ML_WIDE
+DEFINE_PRODUCTS(wide_products_of_pixels, sixteen, 32, sixteen, ML_HOLD, ADD_PAIRS, TOTAL_OF_SIXTEEN)
+ML_WIDE
+DEFINE_PRODUCTS(wide_products_of_doubles, ml_eight, 8, ml_eight, ML_HOLD, ADD_PRODUCT, TOTAL_OF_EIGHT)
 #endif
 
 void ml_panel_products(const ml_panel *a, const ml_panel *b, bool lower, double *out,

@@ -1,5 +1,7 @@
 #include "learn/points.h"
 
+#include "learn/wide.h"
+
 enum { BETWEEN_LOOKS = 128, SHORT = 8, LANES = 16 };
 
 ML_VECTORISED static void widen(const uint8_t *restrict pixels, double *restrict out, size_t count)
@@ -16,8 +18,6 @@ const double *ml_point(const ml_points *points, size_t row, double *scratch)
     return scratch;
 }
 
-typedef double four __attribute__((vector_size(32), aligned(8), may_alias));
-
 #define SQUARED_DIFFERENCE(a, b) (((a) - (b)) * ((a) - (b)))
 #define PRODUCT(a, b) ((a) * (b))
 
@@ -25,17 +25,17 @@ typedef double four __attribute__((vector_size(32), aligned(8), may_alias));
  * addition must wait for the one before it. */
 #define ADD_TERMS(TERM, total, a, b, first, end)                                                   \
     do {                                                                                           \
-        four s0 = {0}, s1 = {0}, s2 = {0}, s3 = {0};                                               \
+        ml_four s0 = {0}, s1 = {0}, s2 = {0}, s3 = {0};                                            \
         size_t at = (first);                                                                       \
         for (; at + LANES <= (end); at += LANES) {                                                 \
-            const four *x = (const four *)((a) + at), *y = (const four *)((b) + at);               \
+            const ml_four *x = (const ml_four *)((a) + at), *y = (const ml_four *)((b) + at);      \
             s0 += TERM(x[0], y[0]);                                                                \
             s1 += TERM(x[1], y[1]);                                                                \
             s2 += TERM(x[2], y[2]);                                                                \
             s3 += TERM(x[3], y[3]);                                                                \
         }                                                                                          \
         for (; at + 4 <= (end); at += 4)                                                           \
-            s0 += TERM(*(const four *)((a) + at), *(const four *)((b) + at));                      \
+            s0 += TERM(*(const ml_four *)((a) + at), *(const ml_four *)((b) + at));                \
         s0 = (s0 + s1) + (s2 + s3);                                                                \
         (total) += (s0[0] + s0[2]) + (s0[1] + s0[3]);                                              \
         for (; at < (end); at++)                                                                   \
