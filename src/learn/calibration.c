@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "learn/cholesky.h"
+#include "core/cholesky.h"
 
 enum { MOST_STEPS = 100 };
 static const double SETTLED = 1e-10, SHORTEST_STEP = 1e-10, LEAST_PROBABILITY = 1e-7;

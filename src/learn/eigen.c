@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "learn/points.h"
+#include "core/vectors.h"
 
 /* Against a largest entry of 1. The square of anything smaller may underflow. */
 static const double NEGLIGIBLE = 1e-100;

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "learn/points.h"
+#include "core/vectors.h"
 
 static const double SUFFICIENT_DECREASE = 1e-4, VALUE_NOISE = 1e-6, SHORTEST = 1e-12;
 

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "core/cholesky.h"
 #include "core/denormals.h"
 #include "core/lanes.h"
 #include "core/product.h"
-#include "learn/cholesky.h"
 #include "learn/lbfgs.h"
 #include "learn/points.h"
 #include "learn/row_sums.h"

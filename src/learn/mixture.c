@@ -3,9 +3,9 @@
 #include <float.h>
 #include <string.h>
 
+#include "core/cholesky.h"
 #include "core/denormals.h"
 #include "core/lanes.h"
-#include "learn/cholesky.h"
 #include "learn/panel.h"
 #include "learn/row_sums.h"
 #include "learn/wide.h"

@@ -1,6 +1,7 @@
 /* Encoded rows, and the distances between them. Images stay bytes, at an eighth of the memory. */
 #ifndef ML_POINTS_H
 #define ML_POINTS_H
+#include "core/vectors.h"
 #include "data/encoder.h"
 
 /* Borrows one of its two arrays, each rows × width. */
@@ -25,16 +26,10 @@ static inline double ml_point_value(const ml_points *points, size_t row, size_t 
 /* A row's numbers. `scratch` holds `width`, and is used for pixels. */
 const double *ml_point(const ml_points *points, size_t row, double *scratch);
 
-/* The squared distance, or something above `enough` as soon as it is known to be that. */
-double ml_squared_distance(const double *a, const double *b, size_t width, double enough);
-/* The same, exact, in units of one byte. */
+/* As ml_squared_distance, exact, in units of one byte. */
 double ml_squared_pixels(const uint8_t *a, const uint8_t *b, size_t width, double enough);
 
 /* The same from pixels to a point in those units, in single precision. */
 double ml_squared_to_floats(const uint8_t *pixels, const float *point, size_t width);
-
-/* to += factor * from */
-void ml_add_scaled(double *restrict to, const double *restrict from, double factor, size_t count);
-double ml_dot(const double *a, const double *b, size_t count);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "learn/points.h"
+#include "core/vectors.h"
 
 static size_t tasks_left(const ml_row_sums *pass)
 {

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "learn/points.h"
+#include "core/vectors.h"
 
 /* Turns `vector` into the unit Householder vector whose reflection takes it onto its first axis,
  * and gives its coordinate there. */

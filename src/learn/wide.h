@@ -2,9 +2,7 @@
  * their speed. Sanitized builds go without, so that the first copy is tested on every machine. */
 #ifndef ML_LEARN_WIDE_H
 #define ML_LEARN_WIDE_H
-#include "core/core.h"
-
-typedef double ml_four __attribute__((vector_size(32), aligned(8), may_alias));
+#include "core/vectors.h"
 
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(ML_ADDRESS_SANITIZER) &&                 \
     !defined(ML_THREAD_SANITIZER)

@@ -1,9 +1,9 @@
-#include "learn/cholesky.h"
+#include "core/cholesky.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "learn/points.h"
+#include "core/vectors.h"
 
 static const double ROUNDING = 1e-14, LEAST_PIVOT = 1e-100;
 

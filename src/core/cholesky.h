@@ -1,6 +1,6 @@
 /* Symmetric positive definite systems. A matrix is side × side, and only its lower half is used. */
-#ifndef ML_LEARN_CHOLESKY_H
-#define ML_LEARN_CHOLESKY_H
+#ifndef ML_CHOLESKY_H
+#define ML_CHOLESKY_H
 #include "core/core.h"
 
 /* Replaces the matrix by L, where L Lᵀ is the matrix. A pivot that is lost in rounding is raised to
