@@ -70,6 +70,19 @@ function M.name_of(value)
   return facts.title or facts.name .. (next(facts.built_in) and require("moonlab.support.show").brief(facts.built_in) or "")
 end
 
+---Any learner with options built in. A script's own is a function(d, options).
+---@param train function
+---@param chosen table<string, any>
+---@return function learner
+function M.with_options(train, chosen)
+  if ours[train] then
+    return train(chosen)
+  end
+  return function(d, given)
+    return train(d, options.merge(chosen, given))
+  end
+end
+
 ---Counts a function as one of moonlab's learners. `declare` does so for those that it makes.
 ---@param learner function
 ---@param facts moonlab.model.LearnerFacts

@@ -122,6 +122,23 @@ local function kind_named(name)
   return M.kinds[name]
 end
 
+---What a file holds of a thing that is a part of another.
+---@param thing table Of a kind that can be saved.
+---@return { kind: string, fields: table }
+---@return integer format
+function M.part(thing)
+  local fields, format = M.fields(thing)
+  return { kind = kinds.of(thing), fields = fields }, format or 1
+end
+
+---@param part any From `M.part`, by way of a file.
+---@return table
+function M.restore_part(part)
+  local kind = type(part) == "table" and type(part.kind) == "string" and kind_named(part.kind)
+  M.expect(kind and type(part.fields) == "table", "one of its parts is of no known kind")
+  return M.restore(kind --[[@as moonlab.model.StoredKind]], part.fields)
+end
+
 ---A model from the bytes of its file.
 ---@param bytes string
 ---@param file_name string For messages.

@@ -9,6 +9,7 @@ local network = require("moonlab.neural.network")
 local options = require("moonlab.support.options")
 local store = require("moonlab.model.store")
 local stream = require("moonlab.neural.stream")
+local texts = require("moonlab.model.texts")
 
 local NUMBER = options.custom("a finite number", function(value)
   return type(value) == "number" and math.abs(value + 0.0) < math.huge
@@ -240,7 +241,7 @@ Sequence.sample = declare.call({
     .. "Numbers need a prime, and are never random.",
   example = 'print(neural.sequence({ "a", "b", "a" }, { steps = 20 }):sample({ length = 3 })[1])',
   takes = {},
-  options = stream.sampling_options(ITEMS, 20),
+  options = texts.sampling_options(ITEMS, 20),
   gives = "any[]",
   run = sample,
 })

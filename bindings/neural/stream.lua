@@ -7,11 +7,12 @@ local network = require("moonlab.neural.network")
 local options = require("moonlab.support.options")
 local store = require("moonlab.model.store")
 local text = require("moonlab.support.text")
+local texts = require("moonlab.model.texts")
 local training = require("moonlab.neural.training")
 
 local M = {}
 
-M.MOST_SYMBOLS, M.LONGEST_SAMPLE = 1 << 16, 10000000
+M.MOST_SYMBOLS = 1 << 16
 
 local COUNT, UNITS = options.integer(1, training.LONGEST), options.integer(1, layer.MOST_UNITS)
 
@@ -48,21 +49,6 @@ function M.design_options(usual)
     embedding = options.integer(1, layer.MOST_UNITS, usual.embedding):describe("Numbers for each symbol."),
     hidden = options.either(UNITS, STACK, usual.hidden):describe("Recurrent units. A list stacks layers."),
     dropout = layers.SHARE:describe("The share silenced after each recurrent layer; 0."),
-  }
-end
-
----The options of `sample`.
----@param prime moonlab.OptionType
----@param length integer
----@return table<string, moonlab.OptionType>
-function M.sampling_options(prime, length)
-  return {
-    prime = prime:describe("The beginning, which the result includes."),
-    length = options.integer(0, M.LONGEST_SAMPLE, length):describe("How many new items."),
-    temperature = options
-      .number(0, 1e9, 1)
-      :describe("0 always takes the likeliest, and above 1 is wilder than what it learned."),
-    seed = options.seed,
   }
 end
 
@@ -218,12 +204,7 @@ end
 ---@param count? integer
 ---@return any[] symbols The likeliest first.
 function M.likeliest(model, floats, count)
-  local most = options.argument("next", "the count", count or 1, options.integer(1))
-  local probabilities, symbols = M.probabilities(model, floats), table.move(model.symbols, 1, #model.symbols, 1, {})
-  require("moonlab.native.core").sort(symbols, function(a, b)
-    return probabilities[a] > probabilities[b]
-  end)
-  return table.move(symbols, 1, math.min(most, #symbols), 1, {})
+  return texts.likeliest(model.symbols, M.probabilities(model, floats), count)
 end
 
 ---@param model moonlab.neural.Stream

@@ -4,6 +4,7 @@ local errors = require("moonlab.support.errors")
 local network = require("moonlab.neural.network")
 local options = require("moonlab.support.options")
 local stream = require("moonlab.neural.stream")
+local texts = require("moonlab.model.texts")
 
 ---The floats of a text's characters, whichever system's line ends and byte-order mark it has.
 ---@param caller string
@@ -12,14 +13,7 @@ local stream = require("moonlab.neural.stream")
 ---@param codes table<string, string>
 ---@return string
 local function encode(caller, name, text, codes)
-  options.argument(caller, name, text, options.string())
-  local length, bad = utf8.len(text)
-  if not length or text:find("\0", 1, true) then
-    bad = bad or text:find("\0", 1, true)
-    local _, lines = text:sub(1, bad):gsub("\n", "")
-    errors.raise("%s: %s is not UTF-8: see byte %d, in line %d. Save it as UTF-8.", caller, name, bad, lines + 1)
-  end
-  return (text:gsub("^\u{FEFF}", ""):gsub("\r\n?", "\n"):gsub(utf8.charpattern, codes))
+  return (texts.clean(caller, name, text):gsub(utf8.charpattern, codes))
 end
 
 ---With no beginning, the model starts as it would after a line's end, or else after its first character.
@@ -61,8 +55,8 @@ local Text = network.define({
   restore = stream.restore,
 })
 
-local SAMPLING = stream.sampling_options(options.string(""), 200)
-local CHECKPOINT_SAMPLING = stream.sampling_options(options.string(""), 100)
+local SAMPLING = texts.sampling_options(options.string(""), 200)
+local CHECKPOINT_SAMPLING = texts.sampling_options(options.string(""), 100)
 local TRAINING = options.merge(stream.training_options(options.string()), {
   sample = options
     .either(SAMPLING.length, options.table())
@@ -103,9 +97,8 @@ print(writer:sample({ prime = "to ", length = 40 }))]],
     local floats = encode("neural.text", "the text", text, stream.codes(symbols, "neural.text"))
     if #symbols == 0 then
       errors.raise("neural.text: the text is empty.")
-    elseif #text < 4096 and text:find("^[^\n%z]+%.%a+$") and require("moonlab.support.files").kind(text) == "file" then
-      errors.raise('neural.text: "%s" is the name of a file. Give its text: io.open(name):read("a").', text)
     end
+    texts.refuse_file_name("neural.text", text)
     local model = setmetatable(stream.new("neural.text", given, symbols), Text)
     train("neural.text", model, floats, given)
     return model

@@ -110,18 +110,6 @@ local function combinations(caller, names, settings)
 end
 
 ---@param train function
----@param chosen table<string, any>
----@return function learner
-local function with_options(train, chosen)
-  if learner.is_learner(train) then
-    return train(chosen)
-  end
-  return function(d)
-    return train(d, options.merge(chosen))
-  end
-end
-
----@param train function
 ---@param grid table<string, any[]>
 ---@return function[] functions The learner, and any that are among the values.
 local function functions_in(train, grid)
@@ -151,7 +139,7 @@ local function search(caller, train, d, settings, scores_training)
     training = scores_training,
     parts = functions_in(train, settings.grid),
     learner_of = function(chosen)
-      return with_options(train, chosen)
+      return learner.with_options(train, chosen)
     end,
   })
   local first, best = results[1], nil
@@ -227,7 +215,7 @@ local TUNE = {
     settings.seed, settings.seconds = settings.seed or core.random(0), seconds * SHARE_FOR_SEARCH
     settings.grid = settings.grid or {}
     local tuning, best = search(caller, train, d, settings)
-    tuning.best, tuning.score, tuning.learner = options.merge(best.options), best.mean, with_options(train, best.options)
+    tuning.best, tuning.score, tuning.learner = options.merge(best.options), best.mean, learner.with_options(train, best.options)
     settings.seconds = learner.seconds_until(deadline)
     local run <close> = trials.new(caller, tuning.learner, d, settings)
     tuning.model = run:train(run.data)
@@ -252,9 +240,9 @@ local function self_tuning(train, given)
   facts.runs_script = type(settings.metric) == "function" or learner.any_is_script(functions_in(train, settings.grid))
   return learner.adopt(function(d, fixed)
     if type(d) == "table" and fixed == nil then
-      return self_tuning(with_options(train, d), settings)
+      return self_tuning(learner.with_options(train, d), settings)
     end
-    return tune(fixed and with_options(train, fixed) or train, d, settings).model
+    return tune(fixed and learner.with_options(train, fixed) or train, d, settings).model
   end, facts)
 end
 

@@ -99,4 +99,6 @@ M.Clusters = {
   },
 }
 
-return require("moonlab.support.options").merge(M, (require("moonlab.learn.views.judging")))
+local judging, texts = require("moonlab.learn.views.judging"), require("moonlab.learn.views.texts")
+
+return require("moonlab.support.options").merge(M, judging, texts)

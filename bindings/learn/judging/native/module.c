@@ -1,4 +1,7 @@
-/* moonlab.native.judging: the measures that sort every row, or compare every pair. */
+/* moonlab.native.judging: the parts of judging that go through every row, or every pair. */
+#include <float.h>
+#include <string.h>
+
 #include "learn/native/learn.h"
 #include "learn/ranking.h"
 #include "learn/silhouette.h"
@@ -133,10 +136,46 @@ static int silhouettes(lua_State *L)
     return 3;
 }
 
+/* rescaled(dataset, { { place =, center =, spread = }, ... }) gives just those columns, each as
+ * (value - center) / spread. */
+static int rescaled(lua_State *L)
+{
+    enum { DATASET = 1, SCALES };
+    const ml_dataset *data = mlb_check_dataset(L, DATASET);
+    luaL_checktype(L, SCALES, LUA_TTABLE);
+    ml_dataset *out = mlb_new_dataset(L);
+    mlb_check(L, ml_dataset_begin(out, lua_rawlen(L, SCALES)));
+    out->rows = data->rows;
+    for (size_t c = 0; c < out->column_count; c++, mlb_poll(L)) {
+        luaL_argcheck(L, lua_rawgeti(L, SCALES, (lua_Integer)c + 1) == LUA_TTABLE, SCALES,
+                      "a column has none");
+        int scale = lua_gettop(L);
+        size_t place =
+            (size_t)mlb_integer_field(L, scale, "place", 1, (lua_Integer)data->column_count, 1) - 1;
+        double center = mlb_number_field(L, scale, "center", -DBL_MAX, DBL_MAX, 0);
+        double spread = mlb_number_field(L, scale, "spread", DBL_TRUE_MIN, DBL_MAX, 1);
+        const char *name = data->columns[place].name;
+        ml_column *column = &out->columns[c];
+        mlb_check(L, ml_text_copy(out->alloc, name, strlen(name), &column->name));
+        mlb_check(L, ml_column_make_cells(out->alloc, column, out->rows));
+        for (size_t row = 0; row < out->rows; row++) {
+            double value = ml_dataset_value(data, row, place);
+            if (data->columns[place].type == ML_COLUMN_CATEGORY && !isnan(value))
+                mlb_error(L, "the column \"%s\" holds categories, and numbers were scaled.", name);
+            column->numbers[row] = (value / 2 - center / 2) / spread * 2;
+            if (isinf(column->numbers[row]))
+                mlb_error(L, "the column \"%s\" has %g, which is too large to scale.", name, value);
+        }
+        lua_pop(L, 1);
+    }
+    return 1;
+}
+
 MLB_MODULE(judging)
 {
     static const luaL_Reg functions[] = {
         {"rank", rank},
+        {"rescaled", rescaled},
         {"silhouettes", silhouettes},
         {NULL, NULL},
     };

@@ -1,0 +1,406 @@
+-- Steps and a learner as one learner. Each step learns from the training rows alone, so nothing leaks into a test.
+local answers = require("moonlab.model.answers")
+local core = require("moonlab.native.core")
+local declare = require("moonlab.support.declare")
+local encoding = require("moonlab.model.encoding")
+local errors = require("moonlab.support.errors")
+local generator = require("moonlab.support.generator")
+local kinds = require("moonlab.support.kinds")
+local learner = require("moonlab.model.learner")
+local native = require("moonlab.native.data")
+local options = require("moonlab.support.options")
+local protocol = require("moonlab.model.protocol")
+local show = require("moonlab.support.show")
+local store = require("moonlab.model.store")
+
+local STEPS = options.custom("a list of steps and then a learner, such as { learn.scale, learn.knn }", function(steps)
+  return options.list(options.func()).accepts(steps) and #steps > 0
+end, nil, "function[]")
+
+local SUBJECT = options.custom("a row such as { name = value }, a dataset, or a text", function(subject)
+  return type(subject) == "table" or type(subject) == "string" or encoding.is_dataset(subject)
+end)
+
+---A row by its columns' names. A misspelt name is caught here, since a step might fill in what seems to be missing.
+---@param chain moonlab.learn.Chain
+---@param row table|string
+---@return table
+local function named_row(chain, row)
+  if type(row) == "string" then
+    if not chain._text then
+      errors.raise("predict: the argument must be a row such as { name = value }, or a dataset, got %s.", show.brief(row))
+    end
+    return setmetatable({ [chain._text] = row }, chain.columns)
+  end
+  local named, is_whole = {}, true
+  for place, name in ipairs(chain.columns) do
+    named[name] = rawget(row, name)
+    if named[name] == nil then
+      named[name], is_whole = rawget(row, place), false
+    end
+  end
+  if not is_whole then
+    local inputs = {}
+    for place, name in ipairs(chain.columns) do
+      inputs[place] = { name = name }
+    end
+    require("moonlab.data.schema").check_keys({ inputs = inputs, identifiers = {}, target = chain.target } --[[@as any]], row)
+  end
+  return setmetatable(named, chain.columns) -- as a dataset's row has, to say that nil is a missing value
+end
+
+---@param step table
+---@param d moonlab.Dataset
+---@return moonlab.Dataset
+local function transform_dataset(step, d)
+  local made = step:transform(d)
+  if not encoding.is_dataset(made) or #made ~= #d then
+    errors.raise("learn.chain: a step's transform must give a dataset with the same rows, got %s.", show.brief(made))
+  end
+  return made
+end
+
+---A script's step is always given a dataset. That has a target column, as in training, but with no values in it.
+---@param chain moonlab.learn.Chain
+---@param step table
+---@param subject table|moonlab.Dataset
+---@return table|moonlab.Dataset
+local function through_own_step(chain, step, subject)
+  local target, d = chain._target, subject
+  if type(subject) == "table" then
+    local names = options.merge(subject, { [target] = true })
+    for _, name in ipairs(debug.getmetatable(subject) or {}) do
+      names[name] = true
+    end
+    d = require("moonlab.data").table({ columns = errors.names(names), rows = { subject }, target = target })
+  end
+  local made = transform_dataset(step, d:derive(target, function() end):with_target(target))
+  if type(subject) == "table" then
+    return made:row(1)
+  end
+  return native.find(d, target) and native.with_column(made, d:select(target)) or made
+end
+
+---@param chain moonlab.learn.Chain
+---@param subject table|moonlab.Dataset|string
+---@return table|moonlab.Dataset
+local function prepare(chain, subject)
+  local prepared = encoding.is_dataset(subject) and subject or named_row(chain, subject --[[@as table|string]])
+  for _, step in ipairs(chain.steps) do
+    prepared = store.kinds[kinds.of(step)] and step:transform(prepared) or through_own_step(chain, step, prepared)
+  end
+  return prepared
+end
+
+---Asks the last model. A script's own is asked row by row, and never sees the target.
+---@param chain moonlab.learn.Chain
+---@param method "predict"|"probabilities"
+---@param subject table|moonlab.Dataset|string
+---@return any
+local function ask(chain, method, subject)
+  local model, prepared = chain.model, prepare(chain, subject)
+  if protocol.is_model(model) then
+    return model[method](model, prepared)
+  end
+  local is_certain = method == "probabilities" and (type(model) == "function" or not model.probabilities)
+  local answer_of = answers.as_function(model, is_certain and "predict" or method)
+  local function answer_row(row)
+    row[chain._target] = nil
+    local answer = answer_of(row)
+    if answer == nil then
+      errors.raise("learn.chain: its last model answered nil for a row.")
+    end
+    return is_certain and { [answer] = 1 } or answer
+  end
+  if type(prepared) == "table" then
+    return answer_row(prepared)
+  end
+  return require("moonlab.data.rows").map("learn.chain", prepared, answer_row)
+end
+
+local Chain
+
+---@param parts table The steps and the last model; the `columns`, `target` and `text` of the rows; and the `schema`.
+---@param d? moonlab.Dataset
+---@return moonlab.learn.Chain
+local function new(parts, d)
+  local chain, model = parts.schema and protocol.facts(parts.schema, d) or { data = d }, parts.model
+  chain.steps, chain.model, chain.columns = parts.steps, model, parts.columns
+  chain._target, chain._text = parts.target, parts.text
+  for _, part in ipairs({ model, table.unpack(parts.steps) }) do
+    chain.reason = chain.reason or protocol.is_model(part) and part.reason == "seconds" and "seconds" or nil
+  end
+  if protocol.is_model(model) then
+    chain.ignored = model.ignored
+    for _, method in ipairs({ "decision", "transform" }) do
+      chain[method] = model[method]
+        and function(self, subject)
+          if self ~= chain then
+            kinds.raise_missing_colon(method, "learn.Chain")
+          end
+          return model[method](model, chain:prepare(subject))
+        end
+    end
+  end
+  return setmetatable(chain, Chain)
+end
+
+---@param chain moonlab.learn.Chain
+---@return table fields
+---@return integer format
+local function fields_of(chain)
+  local parts, format = {}, 1
+  for place = 1, #chain.steps + 1 do
+    local thing = chain.steps[place] or chain.model
+    if not store.kinds[kinds.of(thing)] then
+      errors.raise("save: step %d of the chain is a function of yours, and a model file holds no code.", place)
+    end
+    local part, needed = store.part(thing)
+    parts[place], format = part, math.max(format, needed)
+  end
+  local fields = { parts = parts, columns = chain.columns, target = chain._target, text = chain._text }
+  fields.schema = chain.schema and chain.schema:fields()
+  return fields, format
+end
+
+---@param fields table
+---@return moonlab.learn.Chain
+local function restore(fields)
+  local steps = {}
+  for place, part in ipairs(fields.parts) do
+    steps[place] = store.restore_part(part)
+    store.expect(place == #fields.parts or protocol.is_step(steps[place]), "a part that is not its last is no step")
+  end
+  local model = table.remove(steps)
+  store.expect(protocol.is_model(model), "its last part is no model")
+  local schema = fields.schema and encoding.restore_schema(fields.schema)
+  store.expect(model.task == (schema and schema.task), "its target is not that of its last model")
+  return new(options.merge(fields, { steps = steps, model = model, schema = schema }))
+end
+
+---Steps and a model. It answers for rows as they were before the first step.
+---@class moonlab.learn.Chain: moonlab.Model
+---@field steps table[] What each step learned.
+---@field model any The last one, which answers.
+---@field columns string[] Those that it reads.
+---@field decision? fun(self: moonlab.learn.Chain, subject: any): table Where the last model has it.
+---@field transform? fun(self: moonlab.learn.Chain, subject: any): any Likewise.
+---@field package _target string Of the training rows, also when the last model predicts none.
+---@field package _text? string The column that a lone text stands for.
+Chain = protocol.define({
+  name = "learn.Chain",
+  reads = SUBJECT,
+  places_note = true,
+  report = function(chain)
+    local parts = {}
+    for place = 1, #chain.steps + 1 do
+      local thing = chain.steps[place] or chain.model
+      parts[place] = kinds.of(thing) and ("%d. %s\n%s"):format(place, kinds.of(thing), thing) or place .. ". your own"
+    end
+    return table.concat(parts, "\n\n")
+  end,
+  predict = function(chain, subject)
+    return ask(chain, "predict", subject)
+  end,
+  probabilities = function(chain, subject)
+    return ask(chain, "probabilities", subject)
+  end,
+  outcomes = function(chain)
+    local outcomes = not chain.schema and chain.model.__kind.outcomes
+    return outcomes and outcomes(chain.model) or nil
+  end,
+  score = function(chain, d)
+    options.argument("score", "the argument", d, encoding.dataset)
+    if not chain.schema then
+      return chain.model:score(prepare(chain, d))
+    end
+    return require("moonlab.model.scoring").of(chain.schema, d, ask(chain, "predict", d))
+  end,
+  saved = { parts = options.list(options.table()), columns = options.list(options.string()), target = options.string() },
+  optional = { schema = options.table(), text = options.string() },
+  fields = fields_of,
+  restore = restore,
+})
+
+---A row or a dataset after all the steps, as the last model gets it.
+---@param subject table|moonlab.Dataset|string
+---@return table|moonlab.Dataset
+function Chain:prepare(subject)
+  return prepare(self, options.argument("prepare", "the argument", subject, SUBJECT))
+end
+
+---@param step function
+---@param name string
+---@return boolean
+local function takes(step, name)
+  local facts = learner.facts_of(step)
+  return facts ~= nil and facts.options[name] ~= nil
+end
+
+---The same work in fewer steps, and with a column of weights carried through to the learner that wants it.
+---@param steps function[]
+---@return function[]
+local function planned(steps)
+  local plan, last = table.move(steps, 1, #steps, 1, {}), learner.facts_of(steps[#steps])
+  local before_last = learner.facts_of(steps[#steps - 1])
+  if last and before_last and last.name == "learn.multinomial" and before_last.name == "learn.words" then
+    -- That learner counts words by itself, and so no column is made for each.
+    local read_text = table.remove(plan)
+    plan[#plan] = read_text(options.merge(before_last.built_in, { text = true }))
+  end
+  local weights = last and last.built_in.row_weights
+  for place = 1, weights and #plan - 1 or 0 do
+    plan[place] = takes(plan[place], "row_weights") and plan[place]({ row_weights = weights }) or plan[place]
+  end
+  return plan
+end
+
+---@param made any
+---@param place integer
+local function check_step(made, place)
+  if encoding.is_dataset(made) then
+    local advice = "It must give a table with a method transform(d), so that other rows can be changed alike."
+    errors.raise("learn.chain: step %d gave a dataset.\n%s", place, advice)
+  elseif not protocol.is_step(made) then
+    local advice = "A learner comes last. Before it may stand learn.fill, learn.scale, learn.words or learn.pca."
+    errors.raise("learn.chain: step %d gave %s, which transforms nothing.\n%s", place, kinds.of(made) or show.brief(made), advice)
+  end
+end
+
+---@param d moonlab.Dataset
+---@param steps function[]
+---@param settings { seed?: integer, seconds?: number }
+---@return moonlab.learn.Chain
+local function train(d, steps, settings)
+  local _ <close> = learner.finish_by(core.clock() + (settings.seconds or math.huge))
+  local _ <close> = settings.seed and generator.borrow()
+  if settings.seed then
+    generator.seed(settings.seed)
+  end
+  local plan, target, learned, text = planned(steps), d.target, {}, nil
+  local rows = d:with_target(target) -- named, so that no step takes it for a measurement
+  for place = 1, #plan - 1 do
+    learned[place] = plan[place](rows)
+    check_step(learned[place], place)
+    rows = transform_dataset(learned[place], rows)
+    if not native.find(rows, target) then
+      errors.raise('learn.chain: step %d dropped the target "%s". Its transform must keep that.', place, target)
+    end
+    rows, text = rows:with_target(target), text or kinds.of(learned[place]) == "learn.Words" and learned[place].column or nil
+  end
+  local model = plan[#plan](rows)
+  if not answers.can_predict(model) then
+    local advice = "End the chain with a learner, such as learn.logistic."
+    errors.raise("learn.chain: its last step gave %s, which predicts nothing.\n%s", kinds.of(model) or show.brief(model), advice)
+  end
+  local parts = { steps = learned, model = model, columns = d:drop(target).columns, target = target }
+  parts.text = text or kinds.of(model) == "learn.Multinomial" and model.words and model.words.column or nil
+  if not protocol.is_model(model) or model.task then
+    parts.schema = encoding.schema("learn.chain", d:select(target), type(model) == "table" and model.task or nil)
+  end
+  return new(parts, d)
+end
+
+-- These mean the same to every step that takes them.
+local FOR_ALL = { identifiers = true, task = true, threads = true }
+
+---@param step function
+---@return string? name Such as "pca".
+local function short_name(step)
+  local facts = learner.facts_of(step)
+  return facts and facts.name:match("[%w_]+$")
+end
+
+---The steps that an option is for: "k" for the one that takes it, and "knn.k" or "2.k" for that step.
+---@param steps function[]
+---@param key string
+---@return integer[] places
+---@return string name
+local function owners_of(steps, key)
+  local prefix, rest = key:match("^([%w_]+)%.(.+)$")
+  local places, known, meanings = {}, {}, {}
+  for place, step in ipairs(steps) do
+    if prefix and (prefix == short_name(step) or prefix == tostring(place)) or not prefix and takes(step, key) then
+      table.insert(places, place)
+      table.insert(meanings, ('"%s.%s"'):format(prefix and place or short_name(step), rest or key))
+    end
+    for name in next, learner.is_learner(step) and learner.facts_of(step).options or {} do
+      known[prefix and short_name(step) .. "." .. name or name] = true
+    end
+  end
+  if key == "row_weights" and takes(steps[#steps], key) or #places == 0 and not learner.is_learner(steps[#steps]) then
+    return { #steps }, key
+  elseif #places == 0 then
+    errors.raise('learn.chain: no step has an option "%s". %s', key, errors.suggest(key, errors.names(known)))
+  elseif #places > 1 and not FOR_ALL[key] then
+    errors.raise('learn.chain: several steps take "%s". Say which: %s.', key, table.concat(meanings, " or "))
+  end
+  return places, rest or key
+end
+
+---@type moonlab.Descriptor
+local CHAIN = {
+  name = "learn.chain",
+  help = "Makes one learner of some steps and a learner. Every step learns from the training rows alone.\n"
+    .. 'That learner takes its steps\' options: as "k", or as "knn.k" when several have one of that name.',
+  example = 'print(learn.chain{ learn.scale, learn.knn{ k = 3 } }(data.load("iris")))',
+  takes = {
+    { "d", encoding.dataset, "The training rows. Left out, it gives the learner." },
+    { "steps", STEPS, "Steps such as `learn.fill`, `learn.scale`, `learn.words` and `learn.pca`, and last a learner." },
+  },
+  overloads = { "fun(steps: function[]): fun(d: moonlab.Dataset, options?: table): moonlab.learn.Chain" },
+  options = { seed = options.seed },
+  gives = "moonlab.learn.Chain",
+  one_pass = true,
+  run = train,
+}
+local run_chain = declare.algorithm(CHAIN)
+
+---@param steps function[]
+---@param own table The chain's own options.
+---@param given? table More options, for the chain or for its steps.
+---@return function[] steps
+---@return table own
+local function with_options(steps, own, given)
+  steps, own = table.move(steps, 1, #steps, 1, {}), options.merge(own)
+  for key, value in core.pairs(options.argument("learn.chain", "the options", given or {}, options.table())) do
+    if CHAIN.options[key] or type(key) ~= "string" then
+      own[key] = options.check("learn.chain", { [key] = value }, CHAIN.options)[key]
+    else
+      local places, name = owners_of(steps, key)
+      for _, place in ipairs(places) do
+        steps[place] = learner.with_options(steps[place], { [name] = value })
+      end
+    end
+  end
+  return steps, own
+end
+
+---@param steps function[]
+---@param own table
+---@return function learner
+local function configured(steps, own)
+  local facts, names = { name = "learn.chain", options = options.merge(CHAIN.options), built_in = own }, {}
+  for place, step in ipairs(steps) do
+    names[place] = learner.name_of(step) or "your function"
+    facts.options = options.merge(facts.options, learner.is_learner(step) and learner.facts_of(step).options or nil)
+  end
+  facts.title, facts.runs_script = table.concat(names, " → "), learner.any_is_script(steps)
+  return learner.adopt(function(subject, given, ...)
+    local d = subject
+    if type(subject) == "table" then
+      d, given = require("moonlab.model.lists").to_dataset("learn.chain", subject, given, ...)
+    end
+    if type(d) == "table" and given == nil then
+      return configured(with_options(steps, own, d))
+    end
+    return run_chain(d, with_options(steps, own, given))
+  end, facts)
+end
+
+function CHAIN.call(first, ...)
+  if encoding.is_dataset(first) then
+    return run_chain(first, ...)
+  end
+  return configured(with_options(options.argument("learn.chain", "the steps", first, STEPS), {}, (...)))
+end

@@ -1,0 +1,310 @@
+-- Multinomial naive Bayes: each class draws its words from an urn of its own.
+local core = require("moonlab.native.core")
+local encoding = require("moonlab.model.encoding")
+local errors = require("moonlab.support.errors")
+local kinds = require("moonlab.support.kinds")
+local learner = require("moonlab.model.learner")
+local native = require("moonlab.native.text")
+local options = require("moonlab.support.options")
+local protocol = require("moonlab.model.protocol")
+local show = require("moonlab.support.show")
+local store = require("moonlab.model.store")
+local text = require("moonlab.support.text")
+local words = require("moonlab.learn.text.words")
+
+local CLASSES_SHOWN, WORDS_SHOWN, EVIDENCE_SHOWN = 20, 8, 20
+
+local SUBJECT = options.custom("a text, a row such as { name = value }, or a dataset", function(subject)
+  return type(subject) == "table" or type(subject) == "string" or encoding.is_dataset(subject)
+end)
+
+---@param model moonlab.learn.Multinomial
+---@param subject table|moonlab.Dataset|string
+---@param probabilities boolean
+---@return any
+local function answer(model, subject, probabilities)
+  local is_dataset, vocabulary = encoding.is_dataset(subject), model.words
+  local parts = { likelihoods = model._likelihoods, probabilities = probabilities }
+  local answers
+  if vocabulary then
+    local read = is_dataset and subject or words.text_of(vocabulary, subject --[[@as table|string]])
+    answers = native.classify(vocabulary._vocabulary, vocabulary.column, model.schema, read, parts)
+  elseif type(subject) == "string" then
+    errors.raise("predict: the argument must be a row or a dataset, since this model learned from no text.")
+  else
+    answers = native.classify(model.encoder, nil, model.schema, subject, parts)
+  end
+  if is_dataset then
+    return answers
+  end
+  return answers[1]
+end
+
+---@param model moonlab.learn.Multinomial
+---@param term integer 0 for the prior.
+---@param class integer
+---@return number logarithm Of the probability.
+local function likelihood(model, term, class)
+  return (("d"):unpack(model._likelihoods, 8 * (term * #model.classes + class - 1) + 1))
+end
+
+---@param model moonlab.learn.Multinomial
+---@return string[]
+local function terms_of(model)
+  return model.words and model.words.words or assert(model.encoder).names
+end
+
+---@class moonlab.learn.TellingWord
+---@field word string
+---@field ratio number How many times likelier it is in this class than in any other.
+
+---@param model moonlab.learn.Multinomial
+---@param class integer
+---@param count integer
+---@return moonlab.learn.TellingWord[]
+local function telling(model, class, count)
+  local terms, rivals, margins, found = terms_of(model), {}, {}, {}
+  for other = 1, #model.classes do
+    if other ~= class and likelihood(model, 0, other) > -math.huge then
+      table.insert(rivals, other)
+    end
+  end
+  for term = 1, rivals[1] and #terms or 0 do
+    local highest = -math.huge
+    for i = 1, #rivals do
+      highest = math.max(highest, likelihood(model, term, rivals[i]))
+    end
+    margins[term] = likelihood(model, term, class) - highest
+  end
+  for _, term in ipairs(words.first_by(margins, count)) do
+    if margins[term] > 0 then
+      table.insert(found, { word = terms[term], ratio = math.exp(margins[term]) })
+    end
+  end
+  return found
+end
+
+---@param model moonlab.learn.Multinomial
+---@return string
+local function report(model)
+  local rows = {}
+  for class = 1, math.min(#model.classes, CLASSES_SHOWN) do
+    local prior, shown = math.exp(likelihood(model, 0, class)), {}
+    for i, each in ipairs(prior > 0 and #model.classes <= CLASSES_SHOWN and telling(model, class, WORDS_SHOWN) or {}) do
+      shown[i] = each.word
+    end
+    rows[class] = { tostring(model.classes[class]), prior, table.concat(shown, ", ") }
+  end
+  return ("%s, by %s\n%s%s"):format(
+    model.target,
+    model.words and words.describe(model.words) or text.count(#terms_of(model), "count"),
+    text.table({ "class", "prior", "most telling" }, rows),
+    #model.classes > #rows and "\n..." or ""
+  )
+end
+
+local Multinomial
+
+---@param schema moonlab.Schema
+---@param parts { words?: moonlab.learn.Words, encoder?: moonlab.Encoder, likelihoods: string }
+---@param d? moonlab.Dataset
+---@return moonlab.learn.Multinomial
+local function new(schema, parts, d)
+  local model = protocol.facts(schema, d)
+  model.words, model.encoder, model._likelihoods = parts.words, parts.encoder, parts.likelihoods
+  return setmetatable(model, Multinomial)
+end
+
+---@param fields table
+---@return moonlab.learn.Multinomial
+local function restore(fields)
+  local parts, schema = { likelihoods = fields.likelihoods }, nil
+  if fields.encoder then
+    parts.encoder = encoding.restore_encoder(fields.encoder)
+    schema = parts.encoder.schema
+  else
+    parts.words, schema = store.restore_part(fields.words), encoding.restore_schema(fields.schema)
+    store.expect(kinds.of(parts.words) == "learn.Words", "it has no words")
+  end
+  store.expect(schema.classes, "it has no classes")
+  local model = new(schema, parts)
+  answer(model, {}, false) -- the engine checks the sizes
+  return model
+end
+
+---Multinomial naive Bayes. A model of texts also answers for a lone string.
+---@class moonlab.learn.Multinomial: moonlab.Model
+---@field words? moonlab.learn.Words Its vocabulary, when it reads a column of texts.
+---@field encoder? moonlab.Encoder Or else the columns that it takes for counts.
+---@field package _likelihoods string
+Multinomial = protocol.define({
+  name = "learn.Multinomial",
+  reads = SUBJECT,
+  report = report,
+  predict = function(model, subject)
+    return answer(model, subject, false)
+  end,
+  probabilities = function(model, subject)
+    return answer(model, subject, true)
+  end,
+  score = function(model, d)
+    options.argument("score", "the argument", d, encoding.dataset)
+    return require("moonlab.model.scoring").of(model.schema, d, answer(model, d, false))
+  end,
+  saved = { likelihoods = options.string() },
+  optional = { words = options.table(), schema = options.table(), encoder = options.table() },
+  fields = function(model)
+    if model.encoder then
+      return { likelihoods = model._likelihoods, encoder = model.encoder:fields() }
+    end
+    return { likelihoods = model._likelihoods, words = store.part(model.words), schema = model.schema:fields() }
+  end,
+  restore = restore,
+})
+
+---The words that speak most for a class.
+---@param class any
+---@param count? integer 10 by default.
+---@return moonlab.learn.TellingWord[]
+function Multinomial:telling(class, count)
+  count = options.argument("telling", "the count", count, options.integer(1, nil, 10))
+  for place, each in ipairs(self.classes) do
+    if each == class then
+      return telling(self, place, count --[[@as integer]])
+    end
+  end
+  return errors.raise("telling: there is no class %s. The classes are %s.", show.brief(class), show.brief(self.classes))
+end
+
+---@class moonlab.learn.WordEvidence
+---@field word string
+---@field count number In the text, or its tf-idf weight.
+---@field likelihoods number[] Its probability in each of the two classes.
+---@field bits number What it adds to the log odds of the first.
+
+---Why a text is taken for its class, and not for the next likeliest. It prints as the worked sum.
+---@class moonlab.learn.Evidence
+---@field [integer] moonlab.learn.WordEvidence The weightiest first.
+---@field classes any[] Those two.
+---@field priors number[] Theirs.
+---@field bits number The log odds of the first, to base 2: those of the priors, and the sum of the words'.
+local Evidence = kinds.define("learn.Evidence", function(evidence)
+  local first, second, rest = tostring(evidence.classes[1]), tostring(evidence.classes[2]), 0
+  local rows = { { "(prior)", nil, evidence.priors[1], evidence.priors[2], math.log(evidence.priors[1] / evidence.priors[2], 2) } }
+  for place, each in ipairs(evidence) do
+    if place <= EVIDENCE_SHOWN then
+      table.insert(rows, { each.word, each.count, each.likelihoods[1], each.likelihoods[2], each.bits })
+    else
+      rest = rest + each.bits
+    end
+  end
+  if #evidence > EVIDENCE_SHOWN then
+    table.insert(rows, { ("(%d more)"):format(#evidence - EVIDENCE_SHOWN), nil, nil, nil, rest })
+  end
+  return ("%s\nIn all %s bits: the odds are %s to 1 for %s against %s."):format(
+    text.table({ "word", "count", "in " .. first, "in " .. second, "bits for " .. first }, rows),
+    text.number(evidence.bits),
+    text.number(2 ^ evidence.bits),
+    first,
+    second
+  )
+end)
+
+---What each known word of a text says for its class, against the next likeliest.
+---@param subject string|table A text, or a row.
+---@return moonlab.learn.Evidence
+function Multinomial:explain(subject)
+  options.argument("explain", "the argument", subject, options.either(options.string(), options.table()))
+  if not self.words then
+    errors.raise("explain: it goes through the words of a text, and this model learned from columns of counts.")
+  end
+  local bag, scores = native.bag(self.words._vocabulary, words.text_of(self.words, subject)), {}
+  for class = 1, #self.classes do
+    scores[class] = likelihood(self, 0, class)
+    for term, count in core.pairs(bag) do
+      scores[class] = scores[class] + count * likelihood(self, term, class)
+    end
+  end
+  local first, second = table.unpack(words.first_by(scores, 2))
+  if not second then
+    errors.raise("explain: the model has met only one class, so there is nothing to weigh.")
+  end
+  local function of_both(term)
+    return { math.exp(likelihood(self, term, first)), math.exp(likelihood(self, term, second)) }
+  end
+  local evidence = { classes = { self.classes[first], self.classes[second] }, priors = of_both(0) }
+  for term, count in core.pairs(bag) do
+    local bits = count * (likelihood(self, term, first) - likelihood(self, term, second)) / math.log(2)
+    table.insert(evidence, { word = self.words.words[term], count = count, likelihoods = of_both(term), bits = bits })
+  end
+  core.sort(evidence, function(a, b)
+    return math.abs(a.bits) > math.abs(b.bits)
+  end)
+  evidence.bits = (scores[first] - scores[second]) / math.log(2)
+  return setmetatable(evidence, Evidence)
+end
+
+---@param d moonlab.Dataset
+---@param settings table
+---@return boolean
+local function reads_text(d, settings)
+  for name in core.pairs(words.OPTIONS) do
+    if settings[name] ~= nil and settings.text == false then
+      errors.raise("learn.multinomial: `%s` is about a text, and text is false.", name)
+    elseif settings[name] ~= nil then
+      return true
+    end
+  end
+  if settings.text ~= nil then
+    return settings.text
+  end
+  return (select(2, words.find_column(d)))
+end
+
+---Files of messages often have the label first, which makes the text the last column, and so the target.
+---@param d moonlab.Dataset
+local function refuse_text_as_target(d)
+  local data = require("moonlab.native.data")
+  local names = d.columns
+  if #names > 1 and not data.target_named(d) then
+    local column, is_prose = words.find_column(d:with_target(d.target == names[1] and 2 or 1))
+    if column == d.target and is_prose and data.distinct(d, data.find(d, d.target)) > #d / 2 then
+      local wording = 'learn.multinomial: the target "%s" holds the texts.\nSay what to predict, as in d:with_target(%s).'
+      errors.raise(wording, d.target, show.brief(names[1]))
+    end
+  end
+end
+
+learner.declare({
+  name = "learn.multinomial",
+  help = "Multinomial naive Bayes, for a column of texts, whose words it counts; or for columns that hold counts.",
+  example = [[
+local mail = data.table{ columns = { "text", "kind" }, rows = {
+  { "win money now", "spam" }, { "free money", "spam" }, { "lunch at noon", "ham" }, { "see you at lunch", "ham" } } }
+print(learn.multinomial(mail):predict("free lunch money")) --> spam]],
+  options = options.merge(words.OPTIONS, {
+    smoothing = options.number(1e-10, 1e12, 1):describe("Added to the count of each word in each class."),
+    text = options.boolean():describe("Read one column's words alone; by default, when its cells have several."),
+  }),
+  gives = "moonlab.learn.Multinomial",
+  weighs = "rows and classes",
+  one_pass = true,
+  run = function(d, settings, weights)
+    local caller, parts = "learn.multinomial", {}
+    encoding.refuse_amounts(caller, d)
+    refuse_text_as_target(d)
+    local is_text = reads_text(d, settings)
+    local schema, training = encoding.schema(caller, is_text and d:select(d.target) or d, "classify", settings.identifiers)
+    local counting = { smoothing = settings.smoothing, row_weights = weights }
+    if is_text then
+      training = d:complete(d.target)
+      parts.words = words.learn(caller, training, settings)
+      parts.likelihoods = native.multinomial(parts.words._vocabulary, parts.words.column, schema, training, counting)
+    else
+      encoding.refuse_only_identifiers(caller, schema)
+      parts.encoder = encoding.encoder(schema, training, { scale = "none" })
+      parts.likelihoods = native.multinomial(parts.encoder, nil, schema, training, counting)
+    end
+    return new(schema, parts, training)
+  end,
+})
