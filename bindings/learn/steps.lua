@@ -97,7 +97,9 @@ local function filling_for(d, place, rule)
   elseif rule == "previous" then
     errors.raise('learn.fill: "previous" depends on the order of the rows, which folds do not keep. Use d:fill first.')
   end
-  d:select(place):head(1):fill({ rule }) -- explains a value that does not suit the column
+  local column = d:select(place)
+  -- A trial explains a value that does not suit the column.
+  require("moonlab.data.filling").fill("learn.fill", column, { [column.target] = rule }, {})
   if type(rule) == "table" then
     return rule.value
   end
