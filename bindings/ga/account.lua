@@ -7,8 +7,9 @@ local M = {}
 ---Each entry of the history is a "generation" event. The breeding of the accounted generation comes
 ---before it: "member" for each parent, "elite", then "cross" and perhaps "mutate" for each child,
 ---then "child" with its fitness. Climb and anneal give "start" and "move".
+---Steepest ascent also gives each "neighbour" before a move, and "stuck" when none of them helps.
 ---@class moonlab.ga.Event
----@field kind "generation"|"member"|"elite"|"cross"|"mutate"|"child"|"start"|"move"
+---@field kind "generation"|"member"|"elite"|"cross"|"mutate"|"child"|"start"|"move"|"neighbour"|"stuck"
 ---@field generation? integer
 ---@field evaluations? integer So far.
 ---@field best? number
@@ -22,6 +23,9 @@ local M = {}
 ---@field crossed? boolean
 ---@field cuts? integer[] 3 is after the third gene.
 ---@field places? integer[] The genes that mutation chose.
+---@field place? integer The gene in which a neighbour differs.
+---@field value? any What the neighbour has there.
+---@field other? integer In a permutation, the place that it swaps with.
 
 local WIDEST_GENES = 60
 local MEMBER_COLUMNS = { "member", "genes", "fitness", "share", "chosen" }

@@ -103,11 +103,16 @@ print(ga.evolve(problem, { population = 50, generations = 20 }))]],
 
 method({
   name = "ga.climb",
-  help = "Hill climbing: keeps each random change that is no worse, and starts afresh when it is stuck.",
+  help = "Hill climbing: keeps each random change that is no worse, and starts afresh when it is stuck.\n"
+    .. "With `steepest` it scores every neighbour, and moves to the best.",
   example = 'print(ga.climb(ga.load("onemax", { size = 20 }), { evaluations = 500 }))',
   options = options.merge(COMMON, {
     patience = options.cap(1):describe("Moves with no gain before a fresh start; by default it grows with the genome."),
     restarts = options.cap(0):describe("The most fresh starts; no limit by default."),
+    steepest = options.boolean(false):describe(
+      "Steepest ascent. A neighbour differs in one gene, or in a permutation by one swap; ties are drawn by lot."
+    ),
+    sideways = options.cap(0):describe("In steepest ascent, the most moves in a row that gain nothing; 0."),
   }),
   prepare = run.prepare_walk,
 })

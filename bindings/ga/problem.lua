@@ -10,7 +10,7 @@ local M = {}
 ---@field fitness fun(genes: any[]): number Scores a candidate, which is a plain list.
 ---@field minimize? boolean Whether less is better; false by default.
 ---@field show? fun(genes: any[]): string A candidate as text, for the report.
----@field [string] any Fields of your own, such as `cities`, which makes the picture a tour.
+---@field [string] any Fields of your own. `cities` makes the picture a tour, and `piece` marks a gene on a board.
 
 local FIELDS = {
   genome = genomes.GENOME,

@@ -55,6 +55,7 @@ end
 ---@field found_at integer The evaluation that found the best.
 ---@field generations? integer Bred after the first population.
 ---@field restarts? integer For climb.
+---@field steepest? boolean Whether it climbed by steepest ascent.
 ---@field reason "target"|"generations"|"evaluations"|"stall"|"restarts"|"callback"|"seconds" What ended the run.
 ---@field history moonlab.ga.Record[] The first entry is the first population.
 ---@field trace? moonlab.ga.Event[]
@@ -87,8 +88,12 @@ function Result:population()
 end
 
 ---The run as a worked solution: with a trace, one generation in full, and then the history.
+---For steepest ascent with a trace, it is each move.
 ---@return string
 function Result:table()
+  if self.steepest and self.trace then
+    return require("moonlab.ga.ascent").text(self)
+  end
   return require("moonlab.ga.account").text(self)
 end
 
@@ -104,6 +109,7 @@ function M.new(result, genome, genes, scores)
     for i, symbol in ipairs(event.genes or {}) do
       event.genes[i] = genome.alphabet[symbol + 1]
     end
+    event.value = event.value and genome.alphabet[event.value + 1]
   end
   return setmetatable(result, Result)
 end

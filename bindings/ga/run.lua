@@ -9,7 +9,7 @@ local results = require("moonlab.ga.result")
 
 local M = {}
 
-local CAPS = { "evaluations", "generations", "stall", "patience", "restarts" }
+local CAPS = { "evaluations", "generations", "stall", "patience", "restarts", "sideways" }
 local NO_LIMIT = math.maxinteger
 local USUAL_GENERATIONS, USUAL_POPULATION, USUAL_EVALUATIONS = 100, 100, 10000
 local MOST_GENERATIONS_KEPT, RECORDS_OF_A_WALK = 1000000, 100
@@ -54,6 +54,21 @@ function M.prepare_walk(genome, settings)
   settings.patience = settings.patience or default_patience(genome)
 end
 
+---@param genome moonlab.ga.Genome
+---@param settings table
+local function check_steepest(genome, settings)
+  if not settings.steepest then
+    if settings.sideways then
+      errors.raise("ga.climb: sideways is for steepest = true. Random moves always cross level ground.")
+    end
+  elseif genome.kind == "reals" then
+    errors.raise("ga.climb: steepest ascent tries every neighbour, and reals have no end of them. Use ga.integers.")
+  elseif settings.mutation or settings.patience then
+    local name = settings.mutation and "mutation" or "patience"
+    errors.raise("ga.climb: %s is for random moves, and steepest ascent tries every neighbour. Leave one out.", name)
+  end
+end
+
 ---With no target, a number of generations or evaluations is the whole job. With one, it cuts the job short.
 ---@param reason string
 ---@param settings table
@@ -72,6 +87,7 @@ function M.solve(method, prepare, problem, settings)
   local caller = "ga." .. method
   local fields = problems.check(caller, problem)
   local genome, initial = fields.genome, {}
+  check_steepest(genome, settings)
   for i, genes in ipairs(settings.initial or {}) do
     initial[i] = genomes.parse(genome, genes)
   end
@@ -90,6 +106,7 @@ function M.solve(method, prepare, problem, settings)
   settings.reseed = generator.is_stock() and math.randomseed
   local result, genes, scores = engine(genome, settings)
   result.method, result.problem, result.minimize, result.trace = method, problem, settings.minimize, settings.events
+  result.steepest = settings.steepest or nil
   result.status = status_of(result.reason, settings)
   return results.new(result, genome, genes, scores)
 end

@@ -11,6 +11,7 @@ local text = require("moonlab.support.text")
 local M = {}
 
 local COLUMNS_SHOWN, CLUSTERS_SHOWN, SMALL_TABLE = 8, 30, 1e5
+local MOST_TRACED_LABELS = 2e6
 
 ---A line for each cluster, with its centre when the features are few.
 ---@param names string[] Of the features.
@@ -89,16 +90,23 @@ end
 ---What clusters share with other models that answer with their nearest centre.
 M.CENTRES = {}
 
+---@param encoder moonlab.Encoder
+---@param packed string From the engine.
+---@return table<string, number>[] centres In the columns' own units.
+local function centres_of(encoder, packed)
+  local numbers, centres = base.unpack_numbers(packed), {}
+  for cluster = 1, #numbers // encoder.width do
+    centres[cluster] = M.unscaled(encoder, numbers, (cluster - 1) * encoder.width)
+  end
+  return centres
+end
+
 ---@param model moonlab.learn.Centres
 ---@param parts table
 function M.CENTRES.describe(model, parts)
-  local encoder, numbers = model.encoder, base.unpack_numbers(parts.centres)
-  model.k, model.columns, model.centres = #numbers // encoder.width, M.columns_of(encoder), {}
-  model.sizes, model.inertia, model.left_out = parts.sizes, parts.inertia, parts.left_out
+  model.columns, model.centres = M.columns_of(model.encoder), centres_of(model.encoder, parts.centres)
+  model.k, model.sizes, model.inertia, model.left_out = #model.centres, parts.sizes, parts.inertia, parts.left_out
   model.reason = parts.late and "seconds" or nil
-  for cluster = 1, model.k do
-    model.centres[cluster] = M.unscaled(encoder, numbers, (cluster - 1) * encoder.width)
-  end
 end
 
 ---@param model moonlab.learn.Centres
@@ -134,11 +142,22 @@ function M.CENTRES.score(model, d)
   return -M.mean_measure(model.encoder, d, model._parts)
 end
 
+---Each row joins the nearest of these centres. The next event's centres are the means of the clusters that this gives.
+---@class moonlab.learn.Assignment
+---@field kind "assign"
+---@field iteration integer 0 for the first centres.
+---@field centres table<string, number>[]
+---@field labels? integer[] Each row's cluster; left out after two million in all.
+---@field sizes integer[]
+---@field moved integer The rows that changed their cluster; at first, all.
+---@field inertia number
+
 ---Clusters, from k-means.
 ---@class moonlab.learn.Clusters: moonlab.learn.Centres
 ---@field iterations integer Of the start that was kept.
 ---@field converged boolean Whether no row moved any more.
-local _, new_clusters = base.define(options.merge(M.CENTRES, {
+---@field trace? moonlab.learn.Assignment[] Of the start that was kept.
+local Clusters, new_clusters = base.define(options.merge(M.CENTRES, {
   name = "learn.Clusters",
   report = report,
   describe = function(model, parts)
@@ -147,6 +166,27 @@ local _, new_clusters = base.define(options.merge(M.CENTRES, {
     model.reason = model.reason or not parts.converged and "iterations" or nil
   end,
 }))
+
+---The trace as a worked solution, with a row for each centre in each iteration; with no trace, the clusters.
+---@return string
+function Clusters:table()
+  if not self.trace then
+    return report(self)
+  end
+  local names = #self.encoder.names <= COLUMNS_SHOWN and self.encoder.names or {}
+  local rows = {}
+  for _, event in ipairs(self.trace) do
+    for cluster, centre in ipairs(event.centres) do
+      local row = cluster == 1 and { event.iteration, event.moved, event.inertia } or {}
+      row[4], row[5] = cluster, event.sizes[cluster]
+      for i, name in ipairs(names) do
+        row[5 + i] = centre[name]
+      end
+      table.insert(rows, row)
+    end
+  end
+  return text.table({ "iteration", "moved", "inertia", "cluster", "rows", table.unpack(names) }, rows)
+end
 
 ---Every table has a target, its last column unless one is named. That is no reason to leave out a measurement.
 ---@param d moonlab.Dataset
@@ -217,15 +257,19 @@ end
 ---@param d moonlab.Dataset
 ---@param run table For the engine, with `restarts`, and for messages perhaps `caller`.
 ---@return table parts
+---@return integer seed Of the start that gave them.
 function M.tightest(encoder, d, run)
   local draw, deadline = core.generator(run.seed or core.random(0)), core.clock() + (run.seconds or math.huge)
-  local best = { inertia = math.huge }
+  local best, best_seed = { inertia = math.huge }, 0
   local bar <close> = require("moonlab.support.progress").new(run.restarts, "starts")
   for restart = 1, run.restarts do
     bar:show(restart - 1)
+    local seed = draw(0)
     local found =
-      native.kmeans(encoder, d, options.merge(run, { seed = draw(0), seconds = learner.seconds_until(deadline) }))
-    best = found.inertia < best.inertia and found or best
+      native.kmeans(encoder, d, options.merge(run, { seed = seed, seconds = learner.seconds_until(deadline) }))
+    if found.inertia < best.inertia then
+      best, best_seed = found, seed
+    end
     if found.late or restart < run.restarts and core.clock() >= deadline then
       best.late = true
       break
@@ -235,7 +279,37 @@ function M.tightest(encoder, d, run)
     local caller = run.caller or "learn.kmeans"
     errors.raise('%s: the squared distances are too large for a number. Try scale = "standard".', caller)
   end
-  return best
+  return best, best_seed
+end
+
+---Runs the kept start again, an iteration at a time, so that a run with no trace pays nothing for this.
+---@param encoder moonlab.Encoder
+---@param d moonlab.Dataset
+---@param run table For the engine, with that start's seed.
+---@param last table What it ended with.
+---@param deadline number
+---@return moonlab.learn.Assignment[]
+local function retrace(encoder, d, run, last, deadline)
+  local trace, before = {}, { labels = {} }
+  for iteration = 0, last.iterations do
+    local found = last
+    if iteration < last.iterations then
+      local one_more = { centres = before.centres, iterations = math.min(iteration, 1) }
+      found = native.kmeans(encoder, d, options.merge(run, one_more))
+    end
+    local event = { kind = "assign", iteration = iteration, inertia = found.inertia, moved = 0 }
+    event.centres, event.sizes = centres_of(encoder, found.centres), M.sizes(found.labels, run.k)
+    event.labels = (iteration + 1) * #d <= MOST_TRACED_LABELS and found.labels or nil
+    for row, cluster in ipairs(found.labels) do
+      event.moved = event.moved + (cluster == before.labels[row] and 0 or 1)
+    end
+    trace[iteration + 1], before = event, found
+    if iteration < last.iterations and core.clock() >= deadline then
+      last.late = true
+      break
+    end
+  end
+  return trace
 end
 
 ---How many clusters the options `k` and `start` ask for.
@@ -269,7 +343,8 @@ end
 local function train(d, settings, weights)
   local encoder, points, left_out = M.encoder("learn.kmeans", d, settings)
   local k, start = M.count("learn.kmeans", d, settings)
-  local parts = M.tightest(encoder, points, {
+  local deadline = core.clock() + (settings.seconds or math.huge)
+  local run = {
     k = k,
     row_weights = weights,
     centres = start and M.packed_centres(encoder, start) or nil,
@@ -279,11 +354,14 @@ local function train(d, settings, weights)
     seconds = settings.seconds,
     seed = settings.seed,
     threads = settings.threads,
-  })
+  }
+  local parts, seed = M.tightest(encoder, points, run)
+  run.seed, run.seconds = seed, nil
+  local trace = settings.trace and retrace(encoder, points, run, parts, deadline) or nil
   local labels = parts.labels
   parts.family, parts.labels, parts.sizes, parts.left_out = "centres", nil, M.sizes(labels, k), left_out
   local clusters = new_clusters(encoder, parts, d)
-  clusters.labels = labels
+  clusters.labels, clusters.trace = labels, trace
   return clusters
 end
 
@@ -300,6 +378,7 @@ learner.declare({
     restarts = options.cap(1):describe("Starts to try, keeping the tightest; 10 for up to 100,000 numbers, else 1."),
     iterations = options.cap(0, 300):describe("The most for each start."),
     scale = encoding.scale("none"),
+    trace = options.boolean(false):describe("Keep each iteration in `trace`."),
     seed = options.seed,
     threads = options.threads,
   },

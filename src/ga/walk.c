@@ -71,7 +71,15 @@ static ml_status trace_arrival(ml_walk *self, const char *kind)
 {
     ml_ga_progress *progress = &self->progress;
     return ML_TRACE(progress->task.trace, kind, ML_INTEGER("evaluations", progress->evaluations),
-                    ML_NUMBER("fitness", ml_ga_oriented(&progress->task, self->score)));
+                    ML_NUMBER("fitness", ml_ga_oriented(&progress->task, self->score)),
+                    ML_WHEN(self->settings.is_steepest, ml_ga_genes_field(progress, self->here)));
+}
+
+static void open_scan(ml_walk *self)
+{
+    const ml_genome *genome = &self->progress.task.genome;
+    self->scan.is_open = ml_neighbour_first(genome, self->here, &self->scan.at);
+    self->scan.ties = 0;
 }
 
 static ml_status start(ml_walk *self)
@@ -80,6 +88,8 @@ static ml_status start(ml_walk *self)
     self->since_gain = 0;
     ml_ga_first_genes(&self->progress, self->restarts, self->here);
     ML_TRY(evaluate(self, self->here, &self->score));
+    if (self->settings.is_steepest)
+        open_scan(self);
     return trace_arrival(self, "start");
 }
 
@@ -129,6 +139,44 @@ static ml_status try_move(ml_walk *self)
     return score == before ? ML_OK : trace_arrival(self, "move");
 }
 
+/* Moves to the best neighbour. When that would not help, the scan stays closed: the walk is stuck. */
+static ml_status end_scan(ml_walk *self)
+{
+    bool gains = self->scan.best_score > self->score;
+    bool is_level = self->scan.best_score == self->score;
+    if (!gains && !(is_level && self->since_gain < self->settings.sideways))
+        return trace_arrival(self, "stuck");
+    self->since_gain = gains ? 0 : self->since_gain + 1;
+    ml_neighbour_apply(&self->progress.task.genome, self->scan.best, self->here);
+    self->score = self->scan.best_score;
+    open_scan(self);
+    return trace_arrival(self, "move");
+}
+
+static ml_status try_neighbour(ml_walk *self)
+{
+    ml_ga_progress *progress = &self->progress;
+    const ml_genome *genome = &progress->task.genome;
+    ml_neighbour at = self->scan.at;
+    ml_neighbour_apply(genome, at, memcpy(self->next, self->here, progress->size));
+    double score;
+    ML_TRY(evaluate(self, self->next, &score));
+    if (!self->scan.ties || score > self->scan.best_score) {
+        self->scan.best_score = score;
+        self->scan.ties = 0;
+    }
+    /* Taking the nth of equals with the chance 1 / n gives each of them the same chance. */
+    if (score == self->scan.best_score && !ml_random_below(&progress->random, ++self->scan.ties))
+        self->scan.best = at;
+    bool swaps = genome->kind == ML_GENOME_PERMUTATION;
+    ML_TRY(ML_TRACE(progress->task.trace, "neighbour", ML_INTEGER("place", at.place + 1),
+                    ML_WHEN(swaps, ML_INTEGER("other", at.to + 1)),
+                    ML_WHEN(!swaps, ML_INTEGER("value", at.to)),
+                    ML_NUMBER("fitness", ml_ga_oriented(&progress->task, score))));
+    self->scan.is_open = ml_neighbour_next(genome, self->here, &self->scan.at);
+    return self->scan.is_open ? ML_OK : end_scan(self);
+}
+
 static ml_status end_stretch(ml_walk *self)
 {
     const ml_ga_task *task = &self->progress.task;
@@ -145,20 +193,35 @@ static ml_status end_stretch(ml_walk *self)
 
 static bool is_stuck(const ml_walk *self)
 {
+    if (self->settings.is_steepest)
+        return !self->scan.is_open;
     return !self->settings.anneals && self->since_gain >= self->settings.patience;
+}
+
+/* Steepest ascent finishes its scan even when a neighbour meets the target, and then moves there. */
+static ml_ga_reason limit_reached(const ml_walk *self)
+{
+    const ml_ga_progress *progress = &self->progress;
+    bool is_scanning = self->scan.is_open && self->scan.ties;
+    if (is_scanning && progress->evaluations < progress->task.evaluations)
+        return ML_GA_RUNNING;
+    return ml_ga_limit_reached(progress);
 }
 
 ml_status ml_walk_step(ml_walk *self, size_t budget)
 {
     ml_ga_progress *progress = &self->progress;
     for (; !progress->reason && budget > 0; budget--) {
-        ML_TRY(!progress->evaluations || is_stuck(self) ? start(self) : try_move(self));
+        if (!progress->evaluations || is_stuck(self))
+            ML_TRY(start(self));
+        else
+            ML_TRY(self->settings.is_steepest ? try_neighbour(self) : try_move(self));
         self->stretch.count++;
         if (isfinite(self->score)) {
             double count = (double)++self->stretch.finite;
             self->stretch.mean += self->score / count - self->stretch.mean / count;
         }
-        progress->reason = ml_ga_limit_reached(progress);
+        progress->reason = limit_reached(self);
         if (!progress->reason && is_stuck(self) && self->restarts == self->settings.restarts)
             progress->reason = ML_GA_RESTARTS;
         if (progress->reason || progress->evaluations == 1 ||

@@ -1,6 +1,8 @@
-/* Local search with one candidate: hill climbing with restarts, and simulated annealing. */
+/* Local search with one candidate: hill climbing with restarts, by random moves or by steepest
+ * ascent, and simulated annealing. */
 #ifndef ML_WALK_H
 #define ML_WALK_H
+#include "ga/neighbours.h"
 #include "ga/progress.h"
 
 typedef struct {
@@ -8,6 +10,10 @@ typedef struct {
     uint64_t record_every; /* evaluations for each entry of the history; at least 1 */
     /* Climbing starts afresh after `patience` moves with no gain, `restarts` times at most. */
     uint64_t patience, restarts;
+    /* Steepest ascent scores every neighbour and moves to the best, in place of that. It takes at
+     * most `sideways` moves in a row that gain nothing. */
+    bool is_steepest;
+    uint64_t sideways;
     /* Annealing multiplies the temperature by `cooling` after each move. NaN fits either to the
      * changes in fitness that the first moves meet. */
     double temperature, cooling;
@@ -34,6 +40,12 @@ typedef struct {
         uint64_t count, finite;
         double mean;
     } stretch; /* of the scores since the last entry of the history */
+    struct {
+        bool is_open; /* `at` is still to be scored */
+        ml_neighbour at, best;
+        double best_score;
+        uint64_t ties; /* the neighbours so far that have that score */
+    } scan;            /* of the neighbours, in steepest ascent */
 } ml_walk;
 
 /* Runs no callback. The mutation must suit the genome. Close it also after a failure. */

@@ -167,6 +167,8 @@ static int walk(lua_State *L, bool anneals)
         .record_every = count_field(L, "every", 1, LUA_MAXINTEGER),
         .patience = count_field(L, "patience", 1, LUA_MAXINTEGER),
         .restarts = count_field(L, "restarts", 0, LUA_MAXINTEGER),
+        .is_steepest = !anneals && mlb_boolean_field(L, MLB_GA_SETTINGS, "steepest", false),
+        .sideways = count_field(L, "sideways", 0, 0),
         .temperature = number_field(L, "temperature", 0, INFINITY),
         .cooling = number_field(L, "cooling", 0, 1),
         .cycle = count_field(L, "cycle", 1, 0),

@@ -72,6 +72,7 @@ M.Result = {
     needs = "a problem with cities",
   },
   { "progress", M.progress },
+  { "boards", require("moonlab.ga.views.ascent").boards, needs = "a run of ga.climb with steepest and trace" },
   { "best", best, needs = "a problem with cities, or with points and a curve" },
 }
 

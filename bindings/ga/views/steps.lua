@@ -30,9 +30,12 @@ local function thinned_progress(result)
 end
 
 ---@param result table
----@return integer
+---@return integer?
 ---@return function
 function M.Result(result)
+  if result.steepest and result.trace then
+    return require("moonlab.ga.views.ascent").steps(result)
+  end
   local history, leaders = result.history, {}
   for _, event in ipairs(result.trace or {}) do
     if event.kind == "generation" then

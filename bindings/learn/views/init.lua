@@ -1,8 +1,6 @@
 -- Pictures of evaluations and clusters.
 local charts = require("moonlab.plot.charts")
 local models = require("moonlab.model.views")
-local palette = require("moonlab.plot.palette")
-local scatter = require("moonlab.plot.scatter")
 local series = require("moonlab.plot.series")
 local text = require("moonlab.support.text")
 
@@ -69,34 +67,7 @@ M.Linear = {
 }
 
 M.Clusters = {
-  {
-    "clusters",
-    function(clusters, settings)
-      local d, names, numbers = settings.data or clusters.data, {}, {}
-      for _, name in ipairs(d and clusters.columns or {}) do
-        if d:type(name) == "number" then
-          table.insert(names, name)
-        end
-      end
-      if #names < 2 then
-        return nil
-      end
-      local centres = { kind = "points", x = {}, y = {}, name = "centres", colour = palette.INK, radius = 7, index = 4 }
-      for i, centre in ipairs(clusters.centres) do
-        numbers[i], centres.x[i], centres.y[i] = i, centre[names[1]], centre[names[2]]
-      end
-      local picture = scatter.points(d, names[1], names[2], clusters:predict(d), numbers)
-      if #clusters.columns == 2 then
-        picture.square = true
-        models.add_field(picture, clusters)
-      else
-        picture.note = ("Two of %d columns."):format(#clusters.columns)
-      end
-      table.insert(picture.layers, centres)
-      picture.title = text.count(#numbers, "cluster")
-      return picture
-    end,
-  },
+  { "clusters", require("moonlab.learn.views.clusters").picture, needs = "rows with two columns of numbers" },
 }
 
 local judging, texts = require("moonlab.learn.views.judging"), require("moonlab.learn.views.texts")

@@ -22,10 +22,18 @@ local M = {}
 ---@field current? integer[] The cell that this step is about, as { column, row }. It gets a strong outline.
 ---@field sides? fun(column: integer, row: integer): moonlab.plot.Side[]? A cell's top, right, bottom and left quarter.
 ---@field text? fun(): string What a terminal shows instead.
+---@field most_boxes? integer With more cells than this, it is drawn as an image; 2,500.
 ---@field largest? number The most that a cell measures; 72.
 ---@field stretch? boolean Cells need not be square.
 
----@alias moonlab.plot.Mark { column: integer, row: integer, colour: integer, text: string?, symbol: string? }
+---@class moonlab.plot.Mark
+---@field column integer
+---@field row integer
+---@field colour integer
+---@field text? string
+---@field symbol? string
+---@field sides? moonlab.plot.Side[]
+
 ---@alias moonlab.plot.Side { colour: integer, text: string, bold: boolean? }
 
 local MARGIN, LARGEST_CELL, MOST_BOXES, LONGEST_NAME = figures.MARGIN, 72, 2500, 24
@@ -107,7 +115,7 @@ end
 local function draw_cells(cells, figure, area)
   local across, down = area.width / cells.columns, area.height / cells.rows
   local texts = {}
-  if cells.columns * cells.rows > MOST_BOXES then
+  if cells.columns * cells.rows > (cells.most_boxes or MOST_BOXES) then
     figure:image(area, cells.columns, cells.rows, cells.cell)
   else
     for row = 1, cells.rows do
@@ -151,7 +159,12 @@ local function draw_step(cells, figure, area)
   end)
   for _, mark in ipairs(cells.marks) do
     figure:group(cells.layout, mark, function(group)
-      write_in(group, draw_cell(cells, group, area, mark), mark.colour, { mark.text })
+      local box = draw_cell(cells, group, area, mark)
+      if mark.sides then
+        draw_quarters(group, box, mark.sides)
+      else
+        write_in(group, box, mark.colour, { mark.text })
+      end
     end)
   end
 end

@@ -1,45 +1,12 @@
 -- Pictures of a grid world, a policy or an episode on it, and of how a policy was found.
-local axes = require("moonlab.plot.axis")
+local grids = require("moonlab.rl.views.grids")
 local kinds = require("moonlab.support.kinds")
 local nodes = require("moonlab.plot.nodes")
 local palette = require("moonlab.plot.palette")
 local series = require("moonlab.plot.series")
 local text = require("moonlab.support.text")
 
-local ARROWS, WALL, SMOOTHED_OVER = { up = "↑", down = "↓", left = "←", right = "→" }, 0x3A3A3A, 20
-local GOOD, BAD = palette.tint(palette.GREEN, 0.5), palette.tint(palette.RED, 0.5)
-local NO_REWARD = 0xB8B8B8 -- an exit that pays nothing and is not the goal, such as a hole in a lake
-
----@param cell moonlab.rl.Cell
----@return integer colour
----@return string? text
-local function ground_of(cell)
-  if cell.wall then
-    return WALL
-  elseif cell.cliff then
-    return palette.tint(palette.RED, 0.25), "cliff"
-  elseif (cell.reward or 0) ~= 0 then
-    local colour = cell.reward > 0 and GOOD or BAD
-    return cell.exit and colour or palette.tint(colour, 0.5),
-      (cell.reward > 0 and "+" or "") .. nodes.number(cell.reward)
-  elseif cell.exit then
-    return cell.symbol == "G" and GOOD or NO_REWARD, cell.symbol
-  end
-  return palette.PAPER, cell.symbol ~= "." and cell.symbol or nil
-end
-
----@param cells moonlab.rl.Cell[][]
----@return table picture
-local function grid_picture(cells)
-  local picture = { form = "cells", columns = #cells[1], rows = #cells, width = 760 }
-  function picture.cell(x, y)
-    return ground_of(cells[y][x])
-  end
-  function picture.symbol(x, y)
-    return ARROWS[cells[y][x].action] or cells[y][x].symbol
-  end
-  return picture
-end
+local SMOOTHED_OVER = 20
 
 ---@param result table
 ---@return table picture
@@ -89,28 +56,41 @@ end
 ---@param result table
 ---@return table? picture
 local function policy(result)
-  local cells, extent = result:cells(), axes.extent()
+  local cells = result:cells()
   if not cells then
     return nil
   end
-  for _, row in ipairs(cells) do
-    for _, cell in ipairs(row) do
-      axes.cover(extent, { cell.action and cell.value or nil })
-    end
-  end
-  local picture = grid_picture(cells)
-  local shading = palette.shading(math.min(extent.low, extent.high, 1e300), math.max(extent.high, -1e300), "pale")
-  function picture.cell(x, y)
-    local cell = cells[y][x]
-    if not (cell.action and cell.value) then
-      return ground_of(cell)
-    end
-    return shading.colour(cell.value), ARROWS[cell.action], nodes.number(cell.value)
-  end
+  local shading = grids.shading(grids.values_in(cells), "pale")
+  local picture = grids.policy(cells, shading)
   picture.shading, picture.title = shading, "The policy, and each state's value"
   function picture.as_chart()
     return progress(result)
   end
+  return picture
+end
+
+---@param result table
+---@return table? picture
+local function q_values(result)
+  local cells, known, all = result:cells(), {}, {}
+  if not cells then
+    return nil
+  end
+  for y, row in ipairs(cells) do
+    known[y] = {}
+    for x, cell in ipairs(row) do
+      for i, action in ipairs(cell.action and grids.ACTIONS or {}) do
+        known[y][x] = known[y][x] or {}
+        known[y][x][i] = result:q({ x, y }, action)
+        table.insert(all, known[y][x][i])
+      end
+    end
+  end
+  local shading = grids.shading(all)
+  local picture = grids.quartered(cells, function(x, y)
+    return known[y][x]
+  end, shading)
+  picture.shading, picture.title = shading, "The q of each action"
   return picture
 end
 
@@ -120,7 +100,7 @@ end
 local function path(episode, settings)
   local picture = { form = "graph", nodes = {}, edges = {}, sideways = #episode.states <= 8 }
   if kinds.of(episode.world) == "rl.Grid" then
-    picture = grid_picture(episode.world.cells)
+    picture = grids.plain(episode.world.cells)
     local visited, symbol = {}, picture.symbol
     for _, state in ipairs(episode.states) do
       visited[state[1] .. " " .. state[2]] = true
@@ -146,11 +126,15 @@ end
 ---@param grid table
 ---@return table picture
 local function world(grid)
-  return grid_picture(grid.cells)
+  return grids.plain(grid.cells)
 end
 
 return {
-  Result = { { "policy", policy }, { "progress", progress } },
+  Result = {
+    { "policy", policy, needs = "a world from rl.grid" },
+    { "progress", progress },
+    { "q", q_values, needs = "a world from rl.grid" },
+  },
   Grid = { { "grid", world } },
   Episode = { { "path", path } },
   Training = { { "progress", progress } },

@@ -1,0 +1,2 @@
+-- Which learners can be stepped through.
+return { Clusters = require("moonlab.learn.views.clusters").steps }
