@@ -7,10 +7,11 @@ M.PARTS = {
   { title = "First", "tour" },
   { title = "Symbols and search", "eliza", "hanoi", "spaces", "heuristics", "logic" },
   { title = "Games", "eleven", "minimax" },
-  { title = "Learning", "kinds", "regression", "ockham", "trees", "curve", "agent" },
+  { title = "Learning", "kinds", "regression", "ockham", "trees", "curve", "clusters" },
+  { title = "Acting", "values", "qlearning", "agent" },
   { title = "Neural nets", "units", "perceptron", "layers", "backprop", "hopfield", "writer", "convolution" },
   { title = "Applications", "digits", "phonemes", "speech" },
-  { title = "Evolution", "genetic", "salesman" },
+  { title = "Evolution", "climbing", "genetic", "salesman" },
 }
 
 ---@param name string

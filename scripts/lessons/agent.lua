@@ -51,6 +51,17 @@ local reflex = rl.reflex(tree.id3)
 reflex:learn({ light = "red", road = "dry" }, "brake")
 reflex:learn({ light = "red", road = "wet" }, "brake")
 reflex:learn({ light = "green", road = "dry" }, "drive")
+lesson.table({ "light", "road", "it was told" }, {
+  { "red", "dry", "brake" },
+  { "red", "wet", "brake" },
+  { "green", "dry", "drive" },
+})
+lesson.ask({
+  question = "It has never met a green light on a wet road. What does it do there?",
+  choices = { "brake", "drive" },
+  answer = (reflex:act({ light = "green", road = "wet" })),
+  why = "The light alone explains all three examples, so the tree never asks about the road.",
+})
 local rows = {}
 for _, light in ipairs({ "red", "green" }) do
   for _, road in ipairs({ "dry", "wet" }) do

@@ -17,6 +17,58 @@ lesson.say(
   unit:gradients({ 1 }, { 0 }).flat[1]
 )
 
+lesson.step("Through a hidden layer")
+local small = neural.net({ inputs = 2, layers = { neural.dense(2, "tanh"), neural.dense(1) } })
+small:set_layer(1, { weights = { { 0.5, 0 }, { -0.5, 0.5 } }, biases = { 0, 0 } })
+small:set_layer(2, { weights = { { 2, -1 } }, biases = { 0 } })
+local input, target = { 1, 2 }, { 1 }
+local values, slopes = small:activations(input), small:gradients(input, target)
+lesson.show(small, { view = "net" })
+lesson.say(
+  [[Forwards, the input 1, 2 gives both hidden units the sum 0.5, and so h = tanh 0.5 = {}. The output unit only
+  adds up: y = 2 h − h = {}. We wanted 1.]],
+  values[1][1],
+  values[2][1]
+)
+lesson.say(
+  [[Backwards, each unit gets a δ: the slope of the loss by that unit's sum. For the output it is y − 1 = {}.
+  A hidden unit has no target. It takes the output's δ, times the weight between them, times the slope of its own
+  tanh, 1 − h² = {}. For the first hidden unit, that is {} × 2 × {} = {}.]],
+  slopes[2].deltas[1],
+  1 - values[1][1] ^ 2,
+  slopes[2].deltas[1],
+  1 - values[1][1] ^ 2,
+  slopes[1].deltas[1]
+)
+lesson.ask({
+  question = "The second hidden unit reaches the output by the weight −1. What is its δ?",
+  answer = slopes[1].deltas[2],
+  within = 0.01,
+  why = "It has half the weight and the other sign, so it gets half the blame, the other way round.",
+})
+lesson.ask({
+  question = "A weight's slope is the δ at its end times the value at its start. What is it from x2 to the first unit?",
+  answer = slopes[1].weights[1][2],
+  within = 0.02,
+  why = "It is that unit's δ times the input 2. Larger inputs make larger changes.",
+})
+local moves, moved = {}, small:weights()
+for layer, names in ipairs({ { "x1", "x2" }, { "h1", "h2" } }) do
+  for to, weights in ipairs(small:layer(layer).weights) do
+    for from, weight in ipairs(weights) do
+      local slope, name = slopes[layer].weights[to][from], names[from] .. " → " .. (layer == 1 and "h" .. to or "y")
+      local delta, value = slopes[layer].deltas[to], values[layer - 1][from]
+      table.insert(moves, { name, weight, delta, value, slope, weight - 0.02 * slope })
+    end
+  end
+end
+lesson.table({ "weight", "now", "δ", "value", "slope", "less 0.02 × slope" }, moves)
+for i, slope in ipairs(slopes.flat) do
+  moved[i] = moved[i] - 0.02 * slope
+end
+small:set_weights(moved)
+lesson.say("The biases move likewise. That one step takes y from {} to {}.", values[2][1], small:forward(input)[1])
+
 lesson.step("Linear layers collapse")
 local deep = neural.net({ inputs = 2, layers = { neural.dense(5), neural.dense(5), neural.dense(1) }, seed = 1 })
 local bias = deep:forward({ 0, 0 })[1]

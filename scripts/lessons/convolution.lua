@@ -41,6 +41,13 @@ lesson.step("One filter, everywhere")
 local filter = { { -1, 1, -1 }, { 1, 1, 1 }, { -1, 1, -1 } }
 lesson.say("These nine weights reward a cross, and punish ink beside it. We slide them over the whole picture.")
 lesson.show(plot.heatmap(filter, { title = "The filter" }))
+lesson.say("At each place, the response is the sum of each weight times the pixel under it. Ink is 1, and paper 0.")
+lesson.show(plot.images({ CROSS, RING }, { labels = { "cross", "ring" } }))
+lesson.ask({
+  question = "The filter lies exactly on the ring. What is its response?",
+  answer = neural.filter(RING, filter)[1][1],
+  why = "The four sides earn 1 each, the four corners lose 1 each, and the middle is blank.",
+})
 local responses
 for _, corner in ipairs({ { 1, 2 }, { 5, 4 } }) do
   local image = picture(CROSS, corner[1], corner[2])

@@ -20,6 +20,11 @@ lesson.step("The curve")
 lesson.say("Train on some of the {} evenings, test on the others, and average over 20 random splits.", #evenings)
 local settings = { sizes = { 2, 5, 10, 20, 40, 80, 160, 320 }, repeats = 20, seed = 1 }
 local curve = learn.curve(tree.id3, evenings, settings)
+lesson.ask({
+  question = "Trained on just 5 evenings, what share of those same 5 does the tree get right? Answer from 0 to 1.",
+  answer = curve[2].training,
+  why = "ID3 splits until each leaf's rows agree, so it can always repeat what it was shown.",
+})
 lesson.print(curve)
 lesson.show(curve)
 local first, last = curve[1], curve[#curve]

@@ -28,7 +28,13 @@ local net = neural.train(train, {
   schedule = "linear",
   seed = 1,
 })
+lesson.ask({
+  question = "The first layer has 16 filters of 3 × 3 weights, each with one bias. How many numbers does it learn?",
+  answer = net.layers[1].weights,
+  why = "It is 16 × (9 + 1), however large the picture is, since a filter uses the same weights everywhere.",
+})
 lesson.print(net)
+lesson.show(net, { view = "filters" })
 lesson.say("It reads {%} of the unseen pictures right.", net:score(test))
 lesson.say("A decision tree, which asks about one pixel at a time, gets {%}.", tree.cart(train):score(test))
 

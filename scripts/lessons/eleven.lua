@@ -35,6 +35,11 @@ lesson.say([[Two players take 1 to 3 sticks in turn, and whoever takes the last 
 lesson.show(minimax.plain(eleven, { state = { sticks = 4, turn = 1 }, trace = true }))
 
 lesson.step("Which piles lose?")
+lesson.ask({
+  question = "There are 5 sticks, and it is your turn. Can you force a win?",
+  answer = solve(5).value > 0,
+  why = "You must leave 4, 3 or 2. From each of those, the other player can leave you the last stick.",
+})
 local rows, losing = {}, {}
 for sticks = 1, 13 do
   local best = solve(sticks)
@@ -53,6 +58,21 @@ for taken = 1, 3 do
 end
 lesson.table({ "they take", "it takes" }, answers)
 lesson.say("It answers x with 4 − x, so that each round takes four sticks, and the last is left for them.")
+lesson.write({
+  task = "Write take(sticks): how many to take from a pile that can be won, with no search.",
+  name = "take",
+  solution = "function take(sticks) return (sticks - 1) % 4 end",
+  check = function(take)
+    for sticks = 2, 16 do
+      local best = solve(sticks)
+      if best.value > 0 and take(sticks) ~= best.action then
+        return false, ("take(%d) gives %s, but only taking %d wins."):format(sticks, take(sticks), best.action)
+      end
+    end
+    return true
+  end,
+  why = "It leaves 4k + 1 sticks. In Lua, % is the remainder of a division.",
+})
 
 if lesson.agrees("Play against the machine? You go first.") then
   minimax.play(eleven)

@@ -33,8 +33,22 @@ local mechanic = moonlab.eliza.new({
     },
   },
 })
-lesson.say("Two keywords make a mechanic of the doctor. Watch for the swap, the rank and the memory.")
-for _, sentence in ipairs({ "My van hates me", "My car is full of smoke", "It is raining", "It is still raining" }) do
+lesson.say("Two keywords make a mechanic of the doctor:")
+lesson.table({ "keyword", "rank", "pattern", "reply", "puts by" }, {
+  { "smoke", 9, "*", "Smoke? Step well back." },
+  { "my", 1, "* my @vehicle *", "So your {2} {3}. Since when?", "And the {2}?" },
+})
+lesson.print("> My van hates me\n" .. mechanic:reply("My van hates me"))
+local answer, rule = mechanic:reply("My car is full of smoke")
+lesson.ask({
+  question = 'Next you type "My car is full of smoke". Which keyword makes the reply?',
+  choices = { "my", "smoke" },
+  answer = rule.keyword,
+  why = "Both are in the sentence, and the higher rank wins, wherever it stands.",
+})
+lesson.print("> My car is full of smoke\n" .. answer)
+lesson.say("With no keyword, it uses what it has put by, and after that its fallback:")
+for _, sentence in ipairs({ "It is raining", "It is still raining" }) do
   lesson.print(("> %s\n%s"):format(sentence, (mechanic:reply(sentence))))
 end
 

@@ -8,6 +8,16 @@ lesson.say([[A member is a string over the alphabet m, n, o, p. Its fitness is t
   Parents are drawn in proportion to fitness, cut and crossed, and a letter of a child may mutate.]])
 local breeding = { selection = "roulette", crossover = "one_point", mutation_rate = 0.1, elite = 0, seed = 1 }
 breeding.initial, breeding.generations, breeding.trace = { "mono", "poop", "nnnn", "mppn" }, 1, true
+local total = 0
+for _, member in ipairs(breeding.initial) do
+  total = total + word.fitness({ member:match("(.)(.)(.)(.)") })
+end
+lesson.ask({
+  question = "The members are mono, poop, nnnn and mppn. What is the chance that mono is drawn as a given parent?",
+  answer = word.fitness({ "m", "o", "n", "o" }) / total,
+  within = 0.01,
+  why = "Their fitnesses are 2, 2, 1 and 2, so mono has 2 of the 7 parts of the wheel.",
+})
 lesson.print(ga.evolve(word, breeding):table())
 
 lesson.step("Many generations")

@@ -21,16 +21,42 @@ end
 lesson.step("By recursion")
 lesson.say([[Move a tower to another peg, a disc at a time, and never a larger disc onto a smaller.
   Put all but the largest on the spare peg, move the largest, and put the others back on top of it.]])
+local three = search.load("hanoi", { discs = 3 })
+lesson.print(three.show(three.start))
 local moves = {}
 shift(3, "left", "right", "middle", function(from, to)
   moves[#moves + 1] = { #moves + 1, from, to }
 end)
 lesson.table({ "move", "from", "to" }, moves)
+lesson.ask({
+  question = "How many moves do 4 discs take?",
+  answer = shift(4, "left", "right", "middle"),
+  why = "Seven moves put three discs on the spare peg, one moves the largest, and seven put the three back on it.",
+})
 lesson.say("Each disc doubles the work, to 2ⁿ − 1 moves: 20 discs take {}.", shift(20, "left", "right", "middle"))
+lesson.write({
+  task = "Write moves(discs), the number of moves for a tower, by calling itself for one disc less.",
+  name = "moves",
+  solution = [[
+    function moves(discs)
+      if discs == 0 then return 0 end
+      return 2 * moves(discs - 1) + 1
+    end]],
+  check = function(count)
+    for discs = 1, 8 do
+      local right = shift(discs, "left", "right", "middle")
+      if count(discs) ~= right then
+        return false, ("moves(%d) gives %s, and should give %d."):format(discs, count(discs), right)
+      end
+    end
+    return true
+  end,
+  why = "A recursion needs a case that ends it: no discs take no moves.",
+})
 
 lesson.step("By search")
 lesson.say("A search needs no such insight, only the rules. Breadth first, it finds the same plan:")
-lesson.show(search.bfs(search.load("hanoi", { discs = 3 })))
+lesson.show(search.bfs(three))
 local sizes = {}
 for discs = 1, 7 do
   local tower = search.load("hanoi", { discs = discs })

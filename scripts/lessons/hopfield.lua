@@ -15,6 +15,12 @@ lesson.say(
 )
 local memory = neural.hopfield(LETTERS)
 lesson.show(memory)
+lesson.ask({
+  question = [[Each letter adds 1 to a weight if its two pixels agree, and takes 1 away if they differ. What is the
+    weight between the top left pixel and the one to its right?]],
+  answer = memory:weights()[1][2],
+  why = "They agree in the T, and differ in the X and in the L: 1 − 1 − 1.",
+})
 
 lesson.step("Recalling")
 lesson.say("Flip 10 pixels of the X. Then let each unit in turn follow the weighted vote of the others.")
@@ -28,6 +34,7 @@ lesson.say(
   recalled.match or "none"
 )
 lesson.say("The energy fell from {} to {}.", memory:energy(damaged), memory:energy(recalled.pattern))
+lesson.show(memory:recall(damaged, { trace = true }), { view = "energy" })
 
 lesson.step("How much damage is too much?")
 local rows = {}

@@ -23,6 +23,14 @@ end
 lesson.step("Supervised: a teacher gives the answers")
 local train, test = points:split(0.7, { seed = 1 })
 local neighbours = learn.knn(train, { k = 3 })
+local pets = data.parse("kg,pet\n3,cat\n4,cat\n6,dog\n20,dog")
+lesson.print(pets)
+lesson.ask({
+  question = "An animal weighs 5.5 kg. The 3 pets that are nearest to it in weight take a vote. What do they call it?",
+  choices = { "cat", "dog" },
+  answer = learn.knn(pets, { k = 3 }):predict({ kg = 5.5 }),
+  why = "The nearest is a dog, but the next two are cats. A vote keeps one odd example from deciding.",
+})
 lesson.show(neighbours, { view = "regions", data = train })
 lesson.say("A new point takes the class of its 3 nearest neighbours. That is right for {%}.", neighbours:score(test))
 
@@ -36,6 +44,7 @@ lesson.step("Competitive: the winner takes all")
 lesson.say("Three units compete for each point. Only the nearest learns, by a small step towards it.")
 local rivals = neural.compete(points, { units = 3, seed = 1 })
 lesson.print(rivals)
+lesson.show(rivals)
 lesson.say("The winners match the classes for {%} of the points.", purity(rivals:predict(points)))
 lesson.say([[In a self-organising map, the winner's neighbours on a grid learn a little too. So like inputs land
   near each other. Here the four measurements of each iris are laid flat:]])
@@ -45,6 +54,7 @@ lesson.step("Reinforcement: only a reward, and late")
 lesson.say([[A walker on a slippery floor earns 1 at the + and loses 1 at the -. Nobody says which step was to blame.
   Q-learning finds out by trying:]])
 local room = rl.load("textbook")
+lesson.show(room)
 local tried, planned = rl.q_learning(room, { seed = 1 }), rl.value_iteration(room)
 lesson.show(tried)
 lesson.say(

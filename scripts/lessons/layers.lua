@@ -13,6 +13,11 @@ lesson.step("XOR")
 lesson.say("No one unit computes XOR. But one can see x1 without x2, another x2 without x1, and a third take either.")
 local xor = neural.layered({ { unit(1, -1, 0.5), unit(-1, 1, 0.5) }, { unit(1, 1, 0.5) } })
 lesson.show(xor, { view = "net" })
+lesson.ask({
+  question = "Both inputs are 1. What do the two hidden units give? Type two numbers.",
+  answer = { unit(1, -1, 0.5)(1, 1), (unit(-1, 1, 0.5)(1, 1)) },
+  why = "In each, the weights 1 and −1 cancel, and 0 is below the threshold. So the output unit stays off too.",
+})
 lesson.print(xor:table())
 local same = neural.layered({ { unit(1, 1, 1.5), unit(-1, -1, -0.5) }, { unit(1, 1, 0.5) } })
 lesson.say(
@@ -32,6 +37,11 @@ lesson.say("Each side of a triangle is a half-plane, and so a hidden unit. The o
 local triangle = { { 0, 0 }, { 4, 0 }, { 2, 3 } }
 local inside = neural.region(triangle)
 lesson.show(inside, { view = "regions" })
+lesson.ask({
+  question = "How many hidden units would a region with five sides need?",
+  answer = #neural.region({ { 0, 0 }, { 4, 0 }, { 5, 2 }, { 2, 4 }, { -1, 2 } }).layers[1],
+  why = "It needs one for each side, and the output unit fires when all of them do.",
+})
 
 lesson.step("Any union of them")
 lesson.say("A second hidden layer has an AND for each region, and the output is their OR.")

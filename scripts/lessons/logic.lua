@@ -13,7 +13,16 @@ lesson.step("Facts and rules")
 lesson.say([[Block a stands on b, and b on c. Read ":-" as "if", a comma as "and",
   and a capital letter as "any".]])
 lesson.print(rules)
+local found = {}
 for answer in blocks:query("above(X, Y)") do
+  table.insert(found, answer)
+end
+lesson.ask({
+  question = "How many answers does the question above(X, Y) have?",
+  answer = #found,
+  why = "The first rule gives one for each fact, and the second joins the two facts into one more.",
+})
+for _, answer in ipairs(found) do
   print(("%s is above %s"):format(answer.X, answer.Y))
 end
 print()
@@ -25,6 +34,11 @@ lesson.show(blocks:proof("above(a, c)"))
 lesson.step("How the proof is found")
 lesson.say("The search works back from the goal. It tries the clauses in order, and backs out of dead ends.")
 lesson.print(blocks:solve("above(a, c)", { trace = true, limit = 1 }):table())
+lesson.ask({
+  question = "Nothing is said about a block d. Can above(d, c) be proved?",
+  answer = blocks:ask("above(d, c)") ~= nil,
+  why = "Both rules begin with on(d, ...), and no fact matches that.",
+})
 lesson.say("What cannot be proved counts as false: above(c, a) is {}.", blocks:ask("above(c, a)") ~= nil)
 
 lesson.step("Reasoning with lists")

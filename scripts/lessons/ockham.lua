@@ -23,6 +23,13 @@ for _, degree in ipairs({ 1, 4 }) do
 end
 
 lesson.step("New points decide")
+local line, curve = learn.polynomial(five, { degree = 1 }), learn.polynomial(five, { degree = 4 })
+lesson.ask({
+  question = "We measure new points from the same source, for x from 0 to 6. Which of the two misses them by less?",
+  choices = { "the line", "the polynomial" },
+  answer = line:errors(unseen).mean_squared < curve:errors(unseen).mean_squared and "the line" or "the polynomial",
+  why = "To pass through every point, the polynomial bends to fit their noise. New points have other noise.",
+})
 local rows, best = {}, nil
 for degree = 0, 4 do
   local model = learn.polynomial(five, { degree = degree })
@@ -37,3 +44,4 @@ lesson.say(
   ones have learned the noise. Prefer the simplest explanation that fits.]],
   assert(best)[1]
 )
+lesson.show(curve, { data = unseen, title = "Degree 4, among the new points" })

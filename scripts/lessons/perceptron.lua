@@ -9,6 +9,14 @@ lesson.say(
   that weight's input. Here it learns AND, from weights of 0:]]
 )
 local learned = neural.perceptron(AND, { rate = 1, trace = true })
+lesson.print(AND)
+lesson.say([[The rate is 1, and the unit fires when its sum is at least the threshold. When it is wrong, the threshold
+  moves the other way: we subtract target − output from it.]])
+lesson.ask({
+  question = "The first example is 0, 0 with the target 0. The threshold is 0 before it. What is it afterwards?",
+  answer = learned.trace[1].threshold,
+  why = "The sum 0 reaches the threshold, so the unit fires by mistake. Both inputs are 0, so no weight changes.",
+})
 lesson.print(learned:table())
 lesson.say("Its boundary is now the line {}.", learned.unit:equation())
 lesson.show(learned, { view = "regions" })
@@ -31,6 +39,7 @@ lesson.say("That loop ends with the weights {}.", weights)
 
 lesson.step("XOR")
 lesson.say("If some line parts the classes, the rule is sure to find one. For XOR there is none.")
+lesson.show(data.load("xor"), { view = "scatter" })
 lesson.say("{}", neural.perceptron(data.load("xor")).reason)
 
 lesson.step("Hebb's rule")

@@ -24,6 +24,11 @@ lesson.step("A sliding window")
 lesson.say([[A letter's sound depends on its neighbours. So slide a window along the word, and make a row of each
   position. A dash is a silent letter.]])
 lesson.table(COLUMNS, slide({}, "knight", { "-", "n", "ay", "-", "-", "t" }))
+lesson.ask({
+  question = 'What are the seven letters in the window for the c of "face"? Type them as one word, with _ for a blank.',
+  answer = table.concat(slide({}, "face", {})[3], "", 1, 7),
+  why = "The e that follows is in the window, and that is what tells a learner that this c is soft.",
+})
 local path = lesson.data(
   (...),
   [[

@@ -9,6 +9,13 @@ lesson.print(cars)
 lesson.say("What is a car worth that cost 20,000, has run 120,000 km and is heavily worn? First, a guess at a rule:")
 local guess = learn.linear(cars, { weights = { new_price = 0.8, km = -0.01, ["wear=heavy"] = -10000 } })
 lesson.print(guess)
+lesson.ask({
+  question = "What does this rule say that our car is worth?",
+  answer = guess:predict(offer),
+  within = 1,
+  why = "It is 0.8 × 20,000, less 0.01 × 120,000, less 10,000 for the heavy wear.",
+})
+lesson.say("On the three cars whose prices we know, the rule is off by this much:")
 lesson.print(guess:errors())
 lesson.say("By hand, the estimate is {}.", guess:predict(offer))
 

@@ -12,6 +12,33 @@ from TSPLIB (G. Reinelt, Heidelberg); its shortest tour is 7,542. Then run:
 local problem = ga.load("salesman", path and { file = path } or { size = 25 })
 local cities, chance = #problem.distances, ga.random(problem.genome, { seed = 1 })
 lesson.say("A tour is an order of the {} cities. One drawn at random is {} long.", cities, problem.fitness(chance))
+if problem.cities then
+  local stops = {}
+  for i = 1, cities + 1 do
+    stops[i] = problem.cities[chance[(i - 1) % cities + 1]]
+  end
+  lesson.show(plot.line(stops, { title = "A random tour" }))
+end
+lesson.write({
+  task = [[A tour is a list of cities, and distances[a][b] is the way from a to b. Write length(tour). The salesman
+    comes home at the end.]],
+  name = "length",
+  given = { distances = problem.distances },
+  solution = [[
+    function length(tour)
+      local sum = distances[ tour[#tour] ][ tour[1] ]
+      for i = 2, #tour do
+        sum = sum + distances[ tour[i - 1] ][ tour[i] ]
+      end
+      return sum
+    end]],
+  check = function(length)
+    local got, right = length(moonlab.copy(chance)), problem.fitness(chance)
+    local is_near = type(got) == "number" and math.abs(got - right) < 1e-6 * right
+    return is_near, ("For the random tour it gives %s, and should give %g. Is the way home in it?"):format(got, right)
+  end,
+  why = "This is the fitness, and it is all that evolution knows about the problem.",
+})
 
 lesson.step("Crossing two tours")
 lesson.say("To cut and swap would visit some cities twice. Edge crossover builds a child from its parents' roads.")

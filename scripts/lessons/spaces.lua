@@ -6,6 +6,12 @@ local puzzle = search.load("tiles", { start = "1 2 3 _ 4 6 7 5 8" })
 lesson.step("Breadth first")
 lesson.say([[A state is a board, and an action slides a tile into the gap. Breadth-first search
   tries all that is one move away, then two, and so on. The numbers give its order.]])
+lesson.print(("The start:\n%s\n\nThe goal:\n%s"):format(puzzle.show(puzzle.start), puzzle.show(puzzle.goal)))
+lesson.ask({
+  question = "How many boards are one move from the start?",
+  answer = #puzzle.actions(puzzle.start),
+  why = "The gap is at an edge, so a tile can slide in from above, from below or from the right.",
+})
 local broad = search.bfs(puzzle, { trace = true })
 lesson.show(broad)
 
@@ -16,6 +22,11 @@ lesson.show(deep)
 
 lesson.step("With a heuristic")
 lesson.say("A* adds to the moves made, g, a guess at those left, h: the tiles' distances from home.")
+lesson.ask({
+  question = "At the start, how many rows and columns is each tile from its home? Add them up for h.",
+  answer = puzzle.heuristic(puzzle.start),
+  why = "The tiles 4, 5 and 8 are each one square from home. The gap is no tile, and does not count.",
+})
 local guided = search.astar(puzzle, { trace = true })
 lesson.show(guided)
 lesson.say(

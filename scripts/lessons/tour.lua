@@ -18,6 +18,12 @@ lesson.say("Alpha-beta pruning agrees, and needs only {}.", pruned.nodes)
 lesson.step("Games: eleven sticks")
 local move = minimax.best(minimax.load("eleven"))
 lesson.say("Take 1 to 3 of 11 sticks in turn; whoever takes the last one loses.")
+lesson.ask({
+  question = "You go first. How many do you take?",
+  choices = { "one", "two", "three" },
+  answer = ({ "one", "two", "three" })[move.action],
+  why = "That leaves 9. Whatever they take, you can then leave 5, and then 1.",
+})
 lesson.say("The best first move is to take {}, which {}.", move.action, move.value > 0 and "wins" or "loses")
 
 lesson.step("Decision trees: shall we wait for a table?")
@@ -30,6 +36,7 @@ lesson.step("Neural nets: XOR")
 local xor = data.load("xor")
 local layers = { neural.dense(8, "tanh"), neural.dense(1, "sigmoid") }
 local net = neural.train(xor, { layers = layers, epochs = 500, rate = 0.05, seed = 1 })
+lesson.say("XOR is 1 when just one of its two inputs is. A net learns that from the four examples:")
 local answers = {}
 for i, row in xor:rows() do
   answers[i] = { row.x1, row.x2, row.y, net:predict(row) }

@@ -8,8 +8,46 @@ lesson.say("Shall we wait for a table? We have only these examples to go by.")
 lesson.print(restaurant)
 
 lesson.step("The first question")
-lesson.say("The gain of an attribute is how many bits of doubt its answer removes.")
+lesson.say([[Doubt is measured in bits, as entropy. If a share p of the rows says yes, and q = 1 − p says no, it is
+  −p log₂ p − q log₂ q. A share of 0 adds nothing.]])
+local entropy = lesson.write({
+  task = "Write entropy(yes, no), from the two counts. In Lua, log₂ x is math.log(x, 2).",
+  name = "entropy",
+  solution = [[
+    function entropy(yes, no)
+      if yes == 0 or no == 0 then return 0 end
+      local p, q = yes / (yes + no), no / (yes + no)
+      return -p * math.log(p, 2) - q * math.log(q, 2)
+    end]],
+  check = function(f)
+    for _, case in ipairs({ { 6, 6, 1 }, { 1, 3, 0.8113 }, { 4, 0, 0 }, { 0, 2, 0 } }) do
+      local got = f(case[1], case[2])
+      local is_near = type(got) == "number" and math.abs(got - case[3]) < 0.001
+      if not is_near then
+        return false, ("entropy(%d, %d) gives %s, and should give %g."):format(case[1], case[2], got, case[3])
+      end
+    end
+    return true
+  end,
+  why = "An even split holds a whole bit of doubt, and rows that all agree hold none.",
+})
+lesson.say("The gain of an attribute is how many bits of doubt its answer removes. Patrons sorts the rows like this:")
+local branches = {}
+for i, level in ipairs({ "None", "Some", "Full" }) do
+  local counts = { Yes = 0, No = 0 }
+  for _, row in restaurant:rows() do
+    counts[row.WillWait] = counts[row.WillWait] + (row.Patrons == level and 1 or 0)
+  end
+  branches[i] = { level, counts.Yes, counts.No, entropy(counts.Yes, counts.No) }
+end
+lesson.table({ "Patrons", "yes", "no", "entropy" }, branches)
 local gains = tree.gains(restaurant)
+lesson.ask({
+  question = "All 12 rows hold 1 bit. Weigh each branch's entropy by its share of the rows. What does Patrons gain?",
+  answer = gains.Patrons,
+  within = 0.01,
+  why = "Only Full has doubt left, and it holds half of the rows: 1 − 0.5 × 0.918.",
+})
 lesson.show(plot.bar(gains, { title = "Information gain" }))
 lesson.say("Patrons gains {} bits. Type gains {}: each kind of food is half yes, half no.", gains.Patrons, gains.Type)
 
@@ -37,9 +75,11 @@ lesson.say(
 
 lesson.step("Noise")
 lesson.say("When rows agree on everything but the answer, the leaf takes their majority.")
-lesson.show(tree.id3(data.parse("sky,walk\nsun,yes\nsun,yes\nsun,no\nrain,no", { header = true })))
+local walks = data.parse("sky,walk\nsun,yes\nsun,yes\nsun,no\nrain,no", { header = true })
+lesson.print(walks)
+lesson.show(tree.id3(walks))
 
-lesson.step("Gaps")
+lesson.step("Missing values")
 lesson.say("A row that lacks an answer goes down every branch, in the shares of the examples.")
 local evening = restaurant:row(4)
 evening.Patrons = nil

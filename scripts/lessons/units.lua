@@ -9,6 +9,11 @@ lesson.say("It fires on one side of the line {}, a half-plane.", AND:equation())
 lesson.show(AND, { view = "regions" })
 
 lesson.step("Other weights, other logic")
+lesson.ask({
+  question = "Keep both weights at 1, and lower the threshold to 0.5. For how many of the four inputs does it fire?",
+  answer = select(2, table.concat(neural.unit({ weights = { 1, 1 }, threshold = 0.5 }):truth()):gsub("1", "")),
+  why = "One input is now enough to reach the threshold, so only 0, 0 fails. That is OR.",
+})
 local gates = {}
 for i, gate in ipairs({
   { "OR", { 1, 1 }, 0.5 },
@@ -19,6 +24,20 @@ for i, gate in ipairs({
   gates[i] = { gate[1], table.concat(gate[2], ", "), gate[3], table.concat(unit:truth(), " ") }
 end
 lesson.table({ "gate", "weights", "threshold", "outputs, from all 0 to all 1" }, gates)
+lesson.write({
+  task = "Write nand(), which returns two weights and a threshold for a unit that fires unless both inputs are 1.",
+  name = "nand",
+  solution = "function nand() return -1, -1, -1.5 end",
+  check = function(nand)
+    local first, second, threshold = nand()
+    if not threshold then
+      return false, "It must return three numbers, as in: return 1, 1, 1.5"
+    end
+    local outputs = table.concat(neural.unit({ weights = { first, second }, threshold = threshold }):truth(), " ")
+    return outputs == "1 1 1 0", ("For 00, 01, 10 and 11 that unit gives %s, and should give 1 1 1 0."):format(outputs)
+  end,
+  why = "Turning all the signs of AND round swaps the two sides of its line.",
+})
 
 lesson.step("Lines and planes")
 lesson.say("The boundary cuts each axis at the threshold divided by that axis's weight.")

@@ -31,7 +31,8 @@ else
   end
   text = table.concat(sentences)
 end
-lesson.say("The text is {} characters long.", utf8.len(text) or #text)
+lesson.say("The text is {} characters long. It begins:", utf8.len(text) or #text)
+lesson.say("{} ...", (text:sub(1, 200):gsub("%c", " "):gsub("%S*$", "")))
 
 lesson.step("Noise, then words, then sentences")
 lesson.say([[The net has one job: to guess the next character. Its own state carries what it has read so far.
@@ -48,6 +49,11 @@ for _, steps in ipairs(path and { 0, 20, 100, 400, 1000 } or { 0, 15, 40, 150 })
   lesson.say("{}", (writer:sample({ length = 220, temperature = 0.7, seed = steps }):gsub("%c", " ")))
 end
 lesson.say("Its surprise has fallen to {} bits a character.", writer.history[#writer.history].loss / math.log(2))
+lesson.ask({
+  question = "Surprise is −log₂ of the chance given to the true character. How many bits is a chance of 1/8?",
+  answer = -math.log(1 / 8, 2),
+  why = "Each halving of the chance costs one bit. A net that is sure, and right, is not surprised at all.",
+})
 
 lesson.step("Next-letter suggestions")
 lesson.say("A phone's keyboard can use the same guesses.")

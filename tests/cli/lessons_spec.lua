@@ -41,6 +41,10 @@ local FIGURES = {
   hanoi = { "20 discs take 1,048,575", "7 127 2,187", "Moves = [left-right, left-middle, right-middle, left-right," },
   spaces = { "181,440 states", "more than 31 moves", "5,478 positions", "16 breadth first, 7 depth first, 3 by A*" },
   heuristics = {
+    "Sibiu 253 Arad 140, Fagaras 99, Oradea 151, Rimnicu Vilcea 80",
+    "Answer: 393",
+    "Answer: Rimnicu Vilcea",
+    "Does A* stop? Answer: no",
     "greedy solved 3 450",
     "astar solved 4 418",
     "Admissible: no",
@@ -48,7 +52,14 @@ local FIGURES = {
   },
   logic = { "a is above c", "on(a,b) fact", "on(b,c) fact", "above(c, a) is false", "hanoi(2,[left-middle" },
   eleven = { "loses at 1, 5, 9, 13", "From 11, take 2", "it takes 1 3 2 2 3 1" },
-  minimax = { "The game is worth 3", "still 3, from 7 of the 9 leaves", "5 leaves are enough", "plain 0 549,946" },
+  minimax = {
+    "The game is worth 3",
+    "under C? Answer: no",
+    "still 3, from 7 of the 9 leaves",
+    "5 leaves are enough",
+    "It takes all 9",
+    "plain 0 549,946",
+  },
   kinds = {
     function(output)
       assert.is_true(numbers(output, "right for #%%") > 90)
@@ -101,6 +112,35 @@ local FIGURES = {
       assert.equal(planned, driven)
     end,
   },
+  clusters = {
+    "Answer: 3 The closest call",
+    "Answer: 6.5, 5.5",
+    "1 0 17.33 1 3 1.333 1.667",
+    function(output)
+      assert.is_true(numbers(output, "inertia of #:") > 2 * numbers(output, "The best has #"))
+    end,
+  },
+  values = { "Answer: 0.76", "Answer: 0.56", "up 0.5925", "left 0.6114", "Answer: right", "start at 0.7053 too" },
+  qlearning = {
+    "Answer: 0.5 ",
+    "Answer: 0.225",
+    "Answer: SARSA",
+    function(output)
+      assert.near(numbers(output, "says #"), numbers(output, "values the start at #"), 0.02)
+      local greedy, random = numbers(output, "for the 10 0 # .- 1 # ")
+      assert.is_true(greedy < 10 and random > 90)
+    end,
+  },
+  -- Russell and Norvig give 17, 12, 14% and 94%.
+  climbing = {
+    "Answer: 4 The queens",
+    "Answer: 56",
+    "the fitness is 17. The best of 56 neighbours has 12, and 8 tie",
+    function(output)
+      assert.near(14, numbers(output, "boards, #%%"), 4)
+      assert.near(94, numbers(output, "good, and #%%"), 4)
+    end,
+  },
   units = {
     "OR 1, 1 0.5 0 1 1 1",
     "NOT -1 -0.5 1 0",
@@ -121,6 +161,9 @@ local FIGURES = {
   backprop = {
     "y(1−y²) = 0.3634",
     "It finds 0.3634",
+    "-0.5379 × 2 × 0.7864 = -0.846",
+    "Answer: 0.423",
+    "x2 → h1 0 -0.846 2 -1.692",
     "linear hidden layer ends with a loss of 0.693",
     function(output)
       assert.near(numbers(output, "10 %-7 # #"), select(2, numbers(output, "10 %-7 # #")), 0.01)
@@ -156,7 +199,7 @@ local FIGURES = {
     end,
   },
   phonemes = { "_ k n i g h t ay", "sudo apt install festlex-cmu" },
-  speech = { "Free Spoken Digit Dataset" },
+  speech = { "Answer: near the top", "Free Spoken Digit Dataset" },
   genetic = {
     "1 mono 2 28.6%",
     "20 to the moon and back",
@@ -180,6 +223,11 @@ describe("the lesson", function()
       local folder = helper.folder()
       local output = printed({ name, "--save", "." }, folder)
       assert.is_true(#FIGURES[name] > 0)
+      assert.is_truthy(output:find("Question: .- Answer: ") or output:find("Task: .- A solution: "), "it asks nothing")
+      -- A notebook is cut into cells at these calls.
+      for _, call in ipairs({ "step", "ask", "write" }) do
+        assert.not_matches("\n +[^\n]*lesson%." .. call .. "[({]", course.source(name))
+      end
       for _, figure in ipairs(FIGURES[name]) do
         if type(figure) == "string" then
           assert.matches(figure, output, 1, true)
@@ -293,17 +341,38 @@ describe("moonlab lesson", function()
     assert.matches("nothing at nowhere.*apt install", refusal("phonemes", "nowhere"))
   end)
 
-  it("waits between steps on a terminal, and offers a game", function()
+  it("waits between steps on a terminal, checks the reader's answers, and offers a game", function()
     local screen <close> = terminal({ "lesson", "eleven" })
     assert.not_matches("Which piles", screen:await("Enter goes on"))
     screen:enter("")
-    screen:await("Which piles.*Enter goes on")
+    assert.not_matches("You must leave", screen:await("Which piles.*Can you force a win.*Your answer"))
+    screen:enter("perhaps")
+    screen:await("Type yes or no.*Your answer")
+    screen:enter("No")
+    screen:await("Right: .*You must leave.*Enter goes on")
     screen:enter("")
-    screen:await("Play against the machine")
+    screen:await("Your function")
+    screen:enter("function take(sticks) return 1 end")
+    screen:await("Not yet. take%(3%) gives 1, but only taking 2 wins.*Your function")
+    screen:enter("function take(sticks)")
+    screen:await(">>")
+    screen:enter("return ({ 3, 0, 1, 2 })[sticks % 4 + 1] end")
+    screen:await("Right%..*Play against the machine")
     screen:enter("y")
     screen:await("11 left")
     screen:enter("quit")
     screen:await("ended with 0")
+  end)
+
+  it("gives the answer after two wrong ones, and stops at q in a question", function()
+    local screen <close> = terminal({ "lesson", "heuristics" })
+    screen:await("What is f for Sibiu.*Your answer")
+    screen:enter("140")
+    screen:await("Not quite.*Your answer")
+    screen:enter("253")
+    screen:await("No, it is: .*393.*Your answer")
+    screen:enter("q")
+    assert.not_matches("Answer: ", screen:await("ended with 0"))
   end)
 
   it("stops at q, and does not wait with --no-pause", function()
