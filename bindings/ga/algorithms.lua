@@ -112,7 +112,7 @@ method({
     steepest = options.boolean(false):describe(
       "Steepest ascent. A neighbour differs in one gene, or in a permutation by one swap; ties are drawn by lot."
     ),
-    sideways = options.cap(0):describe("In steepest ascent, the most moves in a row that gain nothing; 0."),
+    sideways = options.cap(0):describe("The most moves in a row that gain nothing; 0. Giving it turns `steepest` on."),
   }),
   prepare = run.prepare_walk,
 })

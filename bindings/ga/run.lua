@@ -56,11 +56,10 @@ end
 
 ---@param genome moonlab.ga.Genome
 ---@param settings table
-local function check_steepest(genome, settings)
+local function prepare_steepest(genome, settings)
+  settings.steepest = settings.steepest or settings.sideways ~= nil
   if not settings.steepest then
-    if settings.sideways then
-      errors.raise("ga.climb: sideways is for steepest = true. Random moves always cross level ground.")
-    end
+    return
   elseif genome.kind == "reals" then
     errors.raise("ga.climb: steepest ascent tries every neighbour, and reals have no end of them. Use ga.integers.")
   elseif settings.mutation or settings.patience then
@@ -87,7 +86,7 @@ function M.solve(method, prepare, problem, settings)
   local caller = "ga." .. method
   local fields = problems.check(caller, problem)
   local genome, initial = fields.genome, {}
-  check_steepest(genome, settings)
+  prepare_steepest(genome, settings)
   for i, genes in ipairs(settings.initial or {}) do
     initial[i] = genomes.parse(genome, genes)
   end

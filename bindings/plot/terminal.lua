@@ -245,7 +245,7 @@ local function cells_as_table(cells)
     rows[row] = { cells.row_names and label(cells.row_names[row], 24) }
     for column = 1, cells.columns do
       local _, first, second = cells.cell(column, row)
-      header[column + 1] = cells.column_names and label(cells.column_names[column], 12) or ""
+      header[column + 1] = cells.column_names and text.pad(label(cells.column_names[column], 12), 5, true) or ""
       rows[row][column + 1] = text.pad(label((first or "") .. (second and " " .. second or "")), 5, true)
     end
   end

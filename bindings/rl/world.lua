@@ -63,4 +63,21 @@ function M.label(state)
   return type(state) == "string" and state or show.brief(state)
 end
 
+local LONGEST_SHORT_LABEL = 20
+
+---For a narrow column. A long state is given by its values alone, in the order of their names.
+---@param state any
+---@return string
+function M.short_label(state)
+  local label = M.label(state)
+  if type(state) ~= "table" or #label <= LONGEST_SHORT_LABEL then
+    return label
+  end
+  local values = {}
+  for _, value in require("moonlab.native.core").pairs(state) do
+    table.insert(values, M.label(value))
+  end
+  return table.concat(values, ", ")
+end
+
 return M

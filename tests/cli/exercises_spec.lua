@@ -78,6 +78,38 @@ function WORKED.perceptron(sheet, key)
   assert.same(worked, numbers_in(key:match("start.-\n(.-)\n\n"):gsub("%a[^\n]*", "")))
 end
 
+function WORKED.values(sheet, key)
+  local values, worked, policy = { A = 0, B = 0, C = 0, ["end"] = 0 }, {}, {}
+  for sweep = 1, 2 do
+    local q, now = {}, { ["end"] = 0 }
+    for state, action, to, chance, reward in sheet:gmatch("\n(%u) +(%l+) +(%a+) +([%d.]+) +(%-?%d+)") do
+      q[state .. action] = (q[state .. action] or 0) + chance * (reward + 0.5 * values[to])
+    end
+    table.insert(worked, sweep)
+    for i, state in ipairs({ "A", "B", "C" }) do
+      local walk, jump = q[state .. "walk"], q[state .. "jump"]
+      assert.not_equal(walk, jump)
+      now[state], policy[i] = math.max(walk, jump), walk > jump and "walk" or "jump"
+      table.insert(worked, now[state])
+    end
+    values = now
+  end
+  assert.same(worked, numbers_in(key:match("V%(C%)\n(.-)\n\n")))
+  assert.same(policy, { key:match("A (%l+), B (%l+) and C (%l+)") })
+end
+
+function WORKED.qlearning(sheet, key)
+  local q, worked = { A = { stay = 0, go = 0 }, B = { stay = 0, go = 0 }, ["end"] = { stay = 0, go = 0 } }, {}
+  for state, action, reward, to in sheet:gmatch("\n(%u) +(%l+) +(%-?%d+) +(%a+)") do
+    local best = math.max(q[to].stay, q[to].go)
+    q[state][action] = (q[state][action] + reward + 0.5 * best) / 2
+    table.move({ tonumber(reward), best, reward + 0.5 * best, q[state][action] }, 1, 4, #worked + 1, worked)
+  end
+  assert.equal(24, #worked)
+  assert.same(worked, numbers_in(key:match("new q\n(.-)\n\n")))
+  assert.equal(q.A.stay > q.A.go and "stay" or "go", key:match("in A:\n +(%l+)"))
+end
+
 function WORKED.gain(sheet, key)
   local function bits(pattern)
     local rows = sheet:match("cycle(\n%l+  .-\n)\n")
@@ -163,6 +195,22 @@ function AGREES.alphabeta(key)
   end
   for leaf in key:gmatch("skip the leaf (%d+)") do
     assert.matches("%f[%d]" .. leaf .. "%f[%D]", key:match("read:\n(.-)\n"))
+  end
+end
+
+function AGREES.values(key)
+  local count = 0
+  for working, q in key:gmatch("%l%l%l%l +([%d.]+ × %b()[^\n]-) +(%-?[%d.]+)\n") do
+    assert.equal(tonumber(q), load("return " .. working:gsub("×", "*"))())
+    count = count + 1
+  end
+  assert.equal(12, count)
+end
+
+function AGREES.qlearning(key)
+  local worked = numbers_in(key:match("new q\n(.-)\n\n"))
+  for i = 1, #worked, 4 do
+    assert.equal(worked[i] + 0.5 * worked[i + 1], worked[i + 2])
   end
 end
 

@@ -60,6 +60,16 @@ test("a lesson waits between its steps, and shows its pictures, on a phone too",
   }
 });
 
+test("a lesson checks the reader's answers and functions", async (t) => {
+  const tab = await site.visit(t, "#lesson/hanoi");
+  await tab.button("Start the lesson").click();
+  assert.doesNotMatch(await tab.settled(), /Seven moves/);
+  assert.match(await tab.enter("14"), /Not quite/);
+  assert.match(await tab.enter("15"), /Right: 15\s+Seven moves/);
+  assert.match(await tab.enter("function moves(n) return 2 * n end"), /Not yet. moves\(1\) gives 2/);
+  assert.match(await tab.enter("function moves(n) return 2 ^ n - 1 end"), /Right\. Here is ours/);
+});
+
 test("a handout is added, worked on, marked as natively, and handed in", async (t) => {
   const here = folder();
   native(["assignment", "copy", "search", "week1"], here);

@@ -42,7 +42,8 @@ return function(random)
       looks_ahead, endings = looks_ahead + (best ~= 0 and 1 or 0), endings + (event.new_state == END and 1 or 0)
     end
   end
-  if #worked ~= UPDATES or endings < 2 or looks_ahead < 2 or result:q("A", "stay") == result:q("A", "go") then
+  local stay, go = result:q("A", "stay"), result:q("A", "go")
+  if #worked ~= UPDATES or endings < 2 or looks_ahead < 2 or stay == go then
     return nil
   end
   local ask = "The action that a greedy agent now takes in A:"
@@ -56,6 +57,6 @@ return function(random)
       { header = HEADER, rows = blank },
       { ask = ask },
     },
-    key = { { header = HEADER, rows = worked }, { ask = ask, answer = result:action("A") } },
+    key = { { header = HEADER, rows = worked }, { ask = ask, answer = stay > go and "stay" or "go" } },
   }
 end

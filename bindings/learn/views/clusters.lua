@@ -38,7 +38,7 @@ end
 ---@param names string[]
 ---@return moonlab.plot.Layer
 local function centre_layer(centres, names)
-  local layer = { kind = "points", x = {}, y = {}, name = "centres", colour = palette.INK, radius = 7, index = 4 }
+  local layer = { kind = "points", x = {}, y = {}, name = "centres", colour = palette.INK, radius = 7, index = 9 }
   for i, centre in ipairs(centres) do
     layer.x[i], layer.y[i] = centre[names[1]], centre[names[2]]
   end

@@ -55,7 +55,7 @@ local function numbered(updates, field)
   local labels, places = {}, {}
   for _, update in ipairs(updates) do
     if not places[core.key(update[field])] then
-      table.insert(labels, worlds.label(update[field]))
+      table.insert(labels, worlds.short_label(update[field]))
       places[core.key(update[field])] = #labels
     end
   end
@@ -164,7 +164,7 @@ return function(result)
       local rows = {}
       for i = math.max(1, index - ROWS), index - 1 do
         local update = updates[i]
-        local state, action = worlds.label(update.state), worlds.label(update.action)
+        local state, action = worlds.short_label(update.state), worlds.label(update.action)
         table.insert(rows, { state, action, update.reward, update.target, update.after, marked = i == index - 1 })
       end
       return {

@@ -8,6 +8,7 @@ local text = require("moonlab.support.text")
 local worlds = require("moonlab.rl.world")
 
 local MOST_BARS, MOST_TERMS, MOST_BOXES = 16, 4, 400
+local ROUNDING = 1e-12 -- terms that cancel leave no more than this share of themselves
 
 ---@alias moonlab.rl.Moment { values: number[], policy: any[] }
 
@@ -40,7 +41,7 @@ end
 local function bars_at(result, shading, moment)
   local bars = { y = {}, labels = {} }
   for i = 1, math.min(#result.states, MOST_BARS) do
-    bars.y[i], bars.labels[i] = moment.values[i], worlds.label(result.states[i])
+    bars.y[i], bars.labels[i] = moment.values[i], worlds.short_label(result.states[i])
   end
   local picture = charts.bar(bars)
   picture.y_label, picture.note = "value", charts.first_of(#bars.y, #result.states, "state")
@@ -57,14 +58,15 @@ end
 local function backup(result, state, values, chosen)
   local rows = {}
   for i, action in ipairs(result.world.actions(core.copy(state))) do
-    local terms, q = {}, 0
+    local terms, q, largest = {}, 0, 0
     for place, outcome in ipairs(result.world.transitions(core.copy(state), action)) do
       local reward, later = outcome[3] or 0, outcome[1] ~= nil and values[core.key(outcome[1])] or 0
       local worth = reward + result.discount * later
-      q = q + outcome[2] * worth
+      q, largest = q + outcome[2] * worth, math.max(largest, math.abs(worth))
       local term = ("%s × %s"):format(nodes.number(outcome[2]), nodes.number(worth))
       terms[math.min(place, MOST_TERMS + 1)] = place <= MOST_TERMS and term or "…"
     end
+    q = math.abs(q) < ROUNDING * largest and 0 or q
     rows[i] = { worlds.label(action), table.concat(terms, " + "), q, marked = core.equal(action, chosen) }
   end
   return rows

@@ -203,7 +203,7 @@ function M.graph_picture(part, step, scores)
     drawn.hidden = step and edge.step > step
     if edge.on_plan and not step then
       drawn.colour, drawn.thickness = palette.GREEN, 2.6
-    elseif not edge.tree then
+    elseif not (edge.tree or (scores and scores[edge.to] and scores[edge.to].parent == edge.from)) then
       drawn.colour, drawn.dashed, drawn.loose, picture.unordered = palette.FAINT, true, true, true
     end
     picture.edges[i] = drawn

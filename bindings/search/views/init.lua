@@ -98,12 +98,35 @@ M.Space = {
   { "tree", levels },
 }
 
-M.Map = { {
-  "map",
-  function(map)
-    return explored.map_picture(map, {}, {})
-  end,
-} }
+M.Map = {
+  {
+    "map",
+    function(map)
+      local picture = explored.map_picture(map, { start = map.start, goal = map.goal }, {})
+      picture.keys = nil
+      return picture
+    end,
+  },
+}
+
+---A graph for a terminal: each node with all its neighbours, which an outline would scatter.
+---@param graph table
+---@param count integer Of the nodes to list.
+---@return string
+local function neighbour_table(graph, count)
+  local rows = {}
+  for place = 1, count do
+    local name, ways = graph.nodes[place], {}
+    for i, neighbour in ipairs(graph.actions(name)) do
+      ways[i] = ("%s %s"):format(nodes.words(neighbour), nodes.number(graph.cost(name, neighbour)))
+    end
+    rows[place] = { nodes.words(name), text.cut(table.concat(ways, ", "), 200) }
+    if graph.heuristic then
+      table.insert(rows[place], 2, graph.heuristic(name))
+    end
+  end
+  return text.table(graph.heuristic and { "node", "h", "edges" } or { "node", "edges" }, rows)
+end
 
 M.Graph = {
   {
@@ -127,6 +150,7 @@ M.Graph = {
           table.insert(picture.edges, drawn)
         end
       end
+      picture.text = neighbour_table(graph, #picture.nodes)
       picture.note = #graph.nodes > settings.nodes and nodes.cut_note(settings.nodes, #graph.nodes) or nil
       return picture
     end,

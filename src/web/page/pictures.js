@@ -41,13 +41,19 @@ function tableFrom(html) {
 }
 
 /**
+ * `narrowest` is the least width at which the picture can be read, and `focus` the point that the step is about.
+ * @typedef {{ picture: number[], table: string, sentence: string, narrowest?: number, focus?: number[] }} Step
+ */
+
+/**
  * Steps through the run that a page of plot.save holds as data.
- * @param {{ parts: string[], steps: { picture: number[], table: string, sentence: string }[] }} run
+ * @param {{ parts: string[], steps: Step[] }} run
  * @param {string} note
  */
 function stepper({ parts, steps }, note) {
   const last = steps.length - 1;
   const [image, table] = [element("img"), element("div", { className: "table" })];
+  const pane = element("div", { className: "pane" }, image);
   const [sentence, count] = [element("p", { ariaLive: "polite" }), element("span", { className: "soft" })];
   const slider = element("input", { type: "range", min: "0", max: String(last), value: "0", ariaLabel: "Step" });
   const back = button("Back", () => go(slider.valueAsNumber - 1));
@@ -57,6 +63,12 @@ function stepper({ parts, steps }, note) {
     slider.value = String(to);
     const at = slider.valueAsNumber;
     setImage(image, bytesOf(steps[at].picture.map((part) => parts[part]).join("")), "svg");
+    const { narrowest = 0, focus } = steps[at];
+    image.style.minWidth = `${Number(narrowest)}px`;
+    image.onload = () => {
+      image.style.minHeight = `${(narrowest * image.naturalHeight) / image.naturalWidth}px`;
+      if (focus) pane.scrollLeft = focus[0] * pane.scrollWidth - pane.clientWidth / 2;
+    };
     image.alt = sentence.textContent = steps[at].sentence;
     table.replaceChildren(tableFrom(steps[at].table));
     count.textContent = `Step ${at + 1} of ${last + 1}`;
@@ -69,7 +81,7 @@ function stepper({ parts, steps }, note) {
     if (move && event.target !== slider) go(slider.valueAsNumber + move);
   };
   go(0);
-  const beside = element("div", { className: "beside" }, image, table);
+  const beside = element("div", { className: "beside" }, pane, table);
   return element("div", { className: "stepper" }, controls, sentence, beside, element("small", {}, note));
 }
 

@@ -341,6 +341,12 @@ function scenes.csp()
   csp.load("colouring", { edges = { { 1, 2 } }, colours = 2 })
 end
 
+function scenes.steps()
+  local ascent = ga.climb(ga.load("queens", { size = 4 }), { sideways = 1, evaluations = 20, trace = true })
+  plot.of(ascent, { step = 1 })
+  plot.of(learn.kmeans({ { 0, 0 }, { 0, 1 }, { 9, 9 } }, { k = 2, trace = true }), { step = 3 })
+end
+
 function scenes.plot()
   local line = plot.line({ a = { x = { 1, 2 }, y = { 3, 5 }, low = { 2, 4 }, high = { 4, 6 } } }, {})
   local charts = { line, plot.scatter({ 1, 2 }, { 2, 1 }, {}), plot.bar({ a = 1 }, {}), plot.histogram({ 1, 2 }, {}) }
