@@ -102,8 +102,8 @@ test("a report shows its intervals at 1,024 pixels, and marks the extremes and t
     "trial.lua": `return {
       grid = { method_with_a_long_name = { "poor", "good", "lucky" }, hidden_units = { 16 } },
       seeds = 6,
-      run = function(p, seed)
-        local scores = { poor = 1, good = 10, lucky = 10.1 + (seed % 2 * 2 - 1) }
+      run = function(p)
+        local scores = { poor = 1, good = 10, lucky = 10.1 + (p.seed % 2 * 2 - 1) }
         return { score = scores[p.method_with_a_long_name] }
       end,
     }`,
