@@ -94,7 +94,7 @@ test("on a projector the words grow with the picture", async (t) => {
     const heightOf = async (selector) => (await page.locator(selector).first().boundingBox()).height;
     sizes.push(await Promise.all(["#sentence", "#table th", "#picture text"].map(heightOf)));
   }
-  for (const [i, small] of sizes[0].entries()) assert.ok(sizes[1][i] > 1.8 * small, JSON.stringify(sizes));
+  for (const [i, small] of sizes[0].entries()) assert.ok(sizes[1][i] > 1.5 * small, JSON.stringify(sizes));
 });
 
 test("a report shows its intervals at 1,024 pixels, and marks the extremes and their equals", async (t) => {

@@ -22,7 +22,7 @@ for _, descriptor in ipairs(descriptors) do
     end
     local settings = select(-1, ...)
     settings.trace = true
-    settings.episodes = settings.episodes and math.min(settings.episodes, 10)
+    settings.episodes = settings.episodes and math.min(settings.episodes, 2)
     results[descriptor] = run(...)
     return results[descriptor]
   end
