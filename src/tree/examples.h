@@ -29,6 +29,7 @@ typedef struct {
     /* For learning: a class or a finite number for each row. Negative or NaN leaves the row out. */
     const int32_t *labels;
     const double *targets;
+    const int64_t *weights; /* optional: how much each row counts, from ml_weights_fix */
 } ml_tree_examples;
 
 /* A number, a level, -1 for a category that is none of the levels, or NaN for a missing value. */

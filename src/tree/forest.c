@@ -17,12 +17,17 @@ ml_status ml_forest_init(ml_forest *forest, ml_alloc *alloc, const ml_tree_shape
     return ML_OK;
 }
 
+void ml_forest_keep(ml_forest *forest, size_t count)
+{
+    while (forest->count > count)
+        ml_tree_free(&forest->trees[--forest->count]);
+}
+
 void ml_forest_free(ml_forest *forest)
 {
     if (!forest->alloc)
         return;
-    for (size_t i = 0; i < forest->count; i++)
-        ml_tree_free(&forest->trees[i]);
+    ml_forest_keep(forest, 0);
     ml_free(forest->alloc, forest->trees);
     ml_free(forest->alloc, (void *)forest->shape.levels);
     *forest = (ml_forest){0};

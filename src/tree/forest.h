@@ -1,4 +1,4 @@
-/* A model: one tree, or many whose answers are averaged. */
+/* A model: one tree, or many whose answers are combined. */
 #ifndef ML_TREE_FOREST_H
 #define ML_TREE_FOREST_H
 #include "tree/tree.h"
@@ -16,6 +16,8 @@ typedef struct {
 /* Makes `count` empty trees, and copies the shape. */
 ml_status ml_forest_init(ml_forest *forest, ml_alloc *alloc, const ml_tree_shape *shape,
                          size_t count, bool share_missing);
+/* Frees all but the first `count` trees. */
+void ml_forest_keep(ml_forest *forest, size_t count);
 void ml_forest_free(ml_forest *forest);
 
 /* Appends a tree's nodes in the format that docs/tree.md describes. */

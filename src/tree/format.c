@@ -9,7 +9,8 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the format is little-
 static const double HEAVIEST = 1e18;
 
 typedef struct {
-    uint32_t column; /* from 1; 0 at a leaf */
+    uint32_t column : 24; /* from 1; 0 at a leaf */
+    uint32_t missing_branch : 8;
     uint32_t group_count;
     double threshold;
 } node_head;
@@ -35,7 +36,7 @@ ml_status ml_tree_write(const ml_tree *tree, bool sparse, ml_buffer *out)
 {
     for (size_t i = 0; i < tree->size; i++) {
         const ml_tree_node *node = &tree->nodes[i];
-        node_head head = {node->branches ? node->column + 1 : 0, node->group_count,
+        node_head head = {node->branches ? node->column + 1 : 0, node->missing_branch, node->group_count,
                           node->threshold};
         ML_TRY(ml_buffer_add(out, &head, sizeof head));
         ML_TRY(write_summary(tree, i, sparse, out));
@@ -116,13 +117,16 @@ static ml_status read_node(ml_tree *tree, size_t node, reader *from)
         return ML_INVALID;
     ML_TRY(read_summary(tree, node, from));
     if (head.column == 0)
-        return head.group_count == 0 ? ML_OK : ML_INVALID;
+        return head.group_count == 0 && head.missing_branch == 0 ? ML_OK : ML_INVALID;
     tree->nodes[node].column = head.column - 1;
     tree->nodes[node].threshold = head.threshold;
     if (head.group_count)
         ML_TRY(read_groups(tree, node, head.group_count, from));
     size_t levels = tree->shape->levels[head.column - 1];
     size_t branches = levels && !head.group_count ? levels : 2;
+    if (head.missing_branch > branches)
+        return ML_INVALID;
+    tree->nodes[node].missing_branch = head.missing_branch;
     if (tree->size - node - 1 + branches > from->left / sizeof head)
         return ML_INVALID;
     return ml_tree_add_children(tree, node, branches);

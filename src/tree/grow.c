@@ -174,6 +174,18 @@ static void draw_columns(ml_grower *grower)
     }
 }
 
+/* What `min_leaf` is held to, at the node in hand. */
+static double rows_in_hand(const ml_grower *grower, double weight)
+{
+    if (!ml_counts_rows(grower->ground))
+        return weight;
+    const ml_sample *samples = grower->router.samples + grower->visit.start;
+    double rows = 0;
+    for (size_t i = 0; i < grower->visit.count; i++)
+        rows += ml_copies_of(grower->ground, samples[i].row, samples[i].weight);
+    return rows;
+}
+
 static const char *reason_to_stop(const ml_grower *grower, double weight)
 {
     const ml_tree_ground *ground = grower->ground;
@@ -186,7 +198,7 @@ static const char *reason_to_stop(const ml_grower *grower, double weight)
         return "pure";
     if (grower->visit.depth >= ground->settings.depth)
         return "depth";
-    if (weight < 2 * ground->settings.min_leaf - ML_WEIGHT_SLACK)
+    if (rows_in_hand(grower, weight) < 2 * ground->settings.min_leaf - ML_WEIGHT_SLACK)
         return "few";
     return ground->shape->columns == 0 ? "no_split" : NULL;
 }

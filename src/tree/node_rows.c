@@ -62,7 +62,7 @@ ml_status ml_node_rows_load(ml_alloc *alloc, const ml_tree_ground *ground, const
         node->rows[i] = samples[i].row;
         any_bits |= samples[i].weight;
     }
-    bool whole = any_bits % ML_WHOLE_ROW == 0;
+    bool whole = any_bits % ML_WHOLE_ROW == 0 && !ground->examples->weights;
     node->count = count;
     node->classes = 0;
     node->weight = 0;

@@ -17,21 +17,21 @@ typedef struct {
     const ml_trace *trace;
     frame *frames;
     double scale; /* of each tree's answer, so that a sum of huge numbers stays finite */
-    bool picks_class;
+    bool picks_class, votes; /* `scale` is then the tree's vote */
 } walker;
 
 /* When each row ends at one node of one tree, that node's class needs no sum for every class. */
 static bool picks_class(const ml_prediction *self)
 {
     return self->trees->shape->classes && self->tree_count == 1 && !self->trees->share_missing &&
-           !self->probabilities;
+           !self->probabilities && !self->ensemble.votes;
 }
 
 /* A row's sums are those of each class, or the number or the class that was picked, and then the
  * trees that had a say. */
 static size_t sums_per_row(const ml_prediction *self)
 {
-    return (picks_class(self) ? 1 : ML_MAX(self->trees->shape->classes, 1)) + 1;
+    return (picks_class(self) ? 1 : ML_MAX(ml_prediction_classes(self), 1)) + 1;
 }
 
 static uint32_t heaviest_child(const ml_tree *tree, const ml_tree_node *node)
@@ -56,6 +56,8 @@ static ml_status end_at(const walker *w, uint32_t node, double share, double *su
     const ml_tree_entry *entries = ml_tree_entries(w->tree, speaker);
     if (w->picks_class) {
         sums[0] = (double)ml_tree_node_majority(w->tree, speaker);
+    } else if (w->votes) {
+        sums[ml_tree_node_majority(w->tree, speaker)] += share * w->scale;
     } else if (w->tree->shape->classes) {
         for (size_t i = 0; i < speaking->entry_count; i++)
             sums[entries[i].index] += share * w->scale * (entries[i].value / speaking->weight);
@@ -141,7 +143,7 @@ static void advance_together(const walker *w, const uint32_t *rows, uint32_t *no
 
 static double tree_scale(const ml_prediction *self)
 {
-    return ldexp(1, -ilogb((double)(2 * self->tree_count - 1)));
+    return self->ensemble.starts ? 1 : ldexp(1, -ilogb((double)(2 * self->tree_count - 1)));
 }
 
 static void walk_chunk(void *user, size_t chunk, int worker)
@@ -155,10 +157,13 @@ static void walk_chunk(void *user, size_t chunk, int worker)
                 self->trace,
                 self->frames + (size_t)worker * self->frames_each,
                 tree_scale(self),
-                picks_class(self)};
+                picks_class(self), self->ensemble.votes != NULL};
     for (size_t t = self->next_tree; t < self->next_tree + self->round_trees; t++) {
         const uint8_t *bag = self->bags ? self->bags + t * ((rows + 7) / 8) : NULL;
         w.tree = &self->trees[t];
+        if (w.votes)
+            w.scale = self->ensemble.votes[t];
+        size_t output = self->ensemble.starts ? t % self->ensemble.outputs : 0;
         uint32_t chosen[CHUNK_ROWS], nodes[CHUNK_ROWS];
         size_t count = 0;
         for (size_t row = first; row < end; row++) {
@@ -171,19 +176,54 @@ static void walk_chunk(void *user, size_t chunk, int worker)
         for (size_t i = 0; i < count; i++) {
             double *sums = self->sums + (chosen[i] - self->done) * width;
             sums[width - 1]++;
-            ml_status status = walk(&w, chosen[i], nodes[i], sums);
+            ml_status status = walk(&w, chosen[i], nodes[i], sums + output);
             if (status != ML_OK)
                 self->status = status; /* only a trace can fail, and it has one thread */
         }
     }
 }
 
+/* Turns the sums of boosted trees into each class's log-probability, less a constant. */
+static void find_logits(const ml_ensemble *ensemble, double *sums)
+{
+    size_t classes = ensemble->classes;
+    if (ensemble->starts) {
+        for (size_t output = 0; output < ensemble->outputs; output++)
+            sums[output] += ensemble->starts[output];
+        if (classes == 2) {
+            sums[1] = sums[0];
+            sums[0] = 0;
+        }
+        return;
+    }
+    /* The symmetric coding of Zhu and others (2009), on each class's share of the votes. */
+    double total = 0, others = (double)ML_MAX(classes, 2) - 1;
+    for (size_t c = 0; c < classes; c++)
+        total += sums[c];
+    for (size_t c = 0; total > 0 && c < classes; c++)
+        sums[c] *= (others + 1) / (others * others * total);
+}
+
+/* Leaves an amount in proportion to each class's probability, and gives their total. */
+static double finish_boosted(const ml_ensemble *ensemble, double *sums)
+{
+    find_logits(ensemble, sums);
+    double top = -INFINITY, total = 0;
+    for (size_t c = 0; c < ensemble->classes; c++)
+        top = fmax(top, sums[c]);
+    for (size_t c = 0; c < ensemble->classes; c++)
+        total += sums[c] = exp(sums[c] - top);
+    return ensemble->classes ? total : 1;
+}
+
 static void finish_rows(ml_prediction *self, size_t count)
 {
-    size_t classes = self->trees->shape->classes, width = sums_per_row(self);
+    size_t classes = ml_prediction_classes(self), width = sums_per_row(self);
     double scale = tree_scale(self);
     for (size_t i = 0; i < count; i++, self->done++) {
         double *sums = self->sums + i * width, voices = sums[width - 1] * scale;
+        if (self->ensemble.votes || self->ensemble.starts)
+            voices = finish_boosted(&self->ensemble, sums);
         if (voices == 0)
             self->predictions[self->done] = NAN;
         else if (picks_class(self))

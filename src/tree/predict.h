@@ -9,6 +9,14 @@
 #include "core/trace.h"
 #include "tree/tree.h"
 
+/* How boosted trees are combined. With neither `votes` nor `starts`, trees are averaged. */
+typedef struct {
+    const double *votes;  /* AdaBoost: what each tree gives to its class */
+    const double *starts; /* gradient boosting: tree t adds its number to the sum t % outputs */
+    size_t outputs;
+    size_t classes; /* that it learned; 0 for numbers. Of two, the one sum is the second's log-odds. */
+} ml_ensemble;
+
 typedef struct {
     const ml_tree *trees;
     size_t tree_count;
@@ -20,6 +28,7 @@ typedef struct {
     /* [rows]: the number, or the index of the likeliest class. NaN where no tree had a say. */
     double *predictions;
     double *probabilities; /* optional, [rows][classes] */
+    ml_ensemble ensemble;
     size_t done;           /* rows; start from 0 */
 
     /* Private. */
@@ -28,6 +37,12 @@ typedef struct {
     double *sums;
     struct ml_tree_frame *frames;
 } ml_prediction;
+
+static inline size_t ml_prediction_classes(const ml_prediction *self)
+{
+    bool is_boosted = self->ensemble.votes || self->ensemble.starts;
+    return is_boosted ? self->ensemble.classes : self->trees->shape->classes;
+}
 
 /* As ml_grower_step. */
 ml_status ml_prediction_step(ml_prediction *self, int64_t *work);

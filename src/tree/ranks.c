@@ -87,15 +87,18 @@ static double to_decimals(double value, double magnitude)
     return nearbyint(value * scale) / scale + 0.0;
 }
 
-double ml_ranks_threshold(const ml_ranks *ranks, uint32_t low, uint32_t high, bool halfway)
+double ml_threshold_between(double below, double above)
 {
-    double below = ranks->values[low], above = ranks->values[high];
     double middle = below / 2 + above / 2; /* their sum may overflow */
     double tidy = to_decimals(middle, fmax(fabs(below), fabs(above)));
     if (below < tidy && tidy < above)
-        middle = tidy;
-    else if (!(below <= middle && middle < above))
-        middle = below;
+        return tidy;
+    return below <= middle && middle < above ? middle : below;
+}
+
+double ml_ranks_threshold(const ml_ranks *ranks, uint32_t low, uint32_t high, bool halfway)
+{
+    double middle = ml_threshold_between(ranks->values[low], ranks->values[high]);
     if (halfway)
         return middle;
     while (high - low > 1) {

@@ -21,6 +21,9 @@ static inline uint32_t ml_rank_at(const ml_ranks *ranks, size_t place)
 ml_status ml_ranks_make(ml_alloc *alloc, const ml_tree_examples *examples, size_t column,
                         ml_ranks *out);
 
+/* Halfway, but always less than `above`. */
+double ml_threshold_between(double below, double above);
+
 /* A threshold that parts two ranks: halfway, or else the largest value that is not past halfway. */
 double ml_ranks_threshold(const ml_ranks *ranks, uint32_t low, uint32_t high, bool halfway);
 

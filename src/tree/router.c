@@ -16,9 +16,10 @@ ml_status ml_router_push(ml_router *router, ml_visit visit)
 ml_status ml_router_start(ml_router *router, const uint8_t *copies, int purpose)
 {
     size_t rows = router->examples->rows, count = 0;
+    const int64_t *weights = router->examples->weights;
     ML_TRY(ML_RESERVE(router->alloc, router->samples, router->samples_capacity, rows + 1));
     for (uint32_t row = 0; row < rows; row++) {
-        int64_t weight = (copies ? copies[row] : 1) * ML_WHOLE_ROW;
+        int64_t weight = (copies ? copies[row] : 1) * (weights ? weights[row] : ML_WHOLE_ROW);
         router->samples[count] = (ml_sample){weight, row};
         count += (weight > 0) & ml_tree_has_target(router->examples, row);
     }

@@ -3,15 +3,7 @@
 #ifndef ML_TREE_ROUTER_H
 #define ML_TREE_ROUTER_H
 #include "tree/tree.h"
-
-/* Weights are fixed-point, so that sums are exact in any order. */
-enum { ML_WEIGHT_BITS = 30 };
-#define ML_WHOLE_ROW ((int64_t)1 << ML_WEIGHT_BITS)
-
-static inline double ml_weight_in_rows(int64_t weight)
-{
-    return (double)weight / (double)ML_WHOLE_ROW;
-}
+#include "tree/weights.h"
 
 typedef struct {
     int64_t weight;

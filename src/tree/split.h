@@ -15,8 +15,21 @@ typedef struct {
     ml_tree_settings settings;
     size_t rows;     /* that have a target */
     ml_ranks *ranks; /* for each column */
-    double *n_log_n; /* for entropy: [rows + 1] */
+    double *n_log_n; /* for entropy without weights: [rows + 1] */
 } ml_tree_ground;
+
+/* Whether `min_leaf` must be held to the rows themselves, which differ from their weight. C4.5
+ * counts the weight everywhere, as it does for shared rows. */
+static inline bool ml_counts_rows(const ml_tree_ground *ground)
+{
+    return ground->examples->weights && ground->settings.method != ML_TREE_C45;
+}
+
+/* How many copies of a row, or what part of it, have that weight. The examples have weights. */
+static inline double ml_copies_of(const ml_tree_ground *ground, uint32_t row, int64_t weight)
+{
+    return (double)weight / (double)ground->examples->weights[row];
+}
 
 /* A payload stands for a row while it is sorted. In a node of whole rows with classes, it is
  * weight << ML_LABEL_BITS | label, which spares a look-up. Otherwise it indexes `outcomes`. */

@@ -8,7 +8,8 @@
 enum { MOST_LEVELS_TO_COMBINE = 12, MOST_ORDERS = 10 };
 
 /* The table's lines: three working ones, then one for each level that is present. A line is a
- * weight in rows, followed by the weight of each class or by the sum of the outcomes. */
+ * weight in rows, followed by the weight of each class or by the sum of the outcomes. Where
+ * ml_counts_rows holds, the rows themselves come last. */
 enum { KNOWN, LEFT, RIGHT, FIRST_LEVEL };
 
 typedef struct {
@@ -16,6 +17,8 @@ typedef struct {
     ml_split_scratch *scratch;
     size_t width, present;
     double margin, best; /* of scores */
+    size_t scored;       /* the cells after the weight */
+    size_t rows_cell;    /* the one that `min_leaf` is held to */
 } tally;
 
 static double *line(const tally *t, size_t index)
@@ -35,14 +38,14 @@ static double score(const tally *t, size_t index)
     const double *cells = line(t, index);
     bool entropy = t->ground->settings.criterion == ML_TREE_ENTROPY;
     double sum = 0;
-    for (size_t i = 1; i < t->width; i++)
+    for (size_t i = 1; i <= t->scored; i++)
         sum += entropy ? ml_x_log_x(cells[i]) : cells[i] * cells[i];
     return entropy ? sum - ml_x_log_x(cells[0]) : sum / cells[0];
 }
 
 static bool is_heavy_enough(const tally *t, size_t index)
 {
-    return line(t, index)[0] >= t->ground->settings.min_leaf - ML_WEIGHT_SLACK;
+    return line(t, index)[t->rows_cell] >= t->ground->settings.min_leaf - ML_WEIGHT_SLACK;
 }
 
 /* While it runs, `cells` holds the line of each level. */
@@ -69,6 +72,8 @@ static ml_status tally_levels(tally *t, const ml_node_rows *node, size_t column)
         ml_outcome row = ml_outcome_of(node, node->packed, node->payloads[i]);
         double *cells = line(t, scratch->cells[level]), weight = (double)row.weight * node->unit;
         cells[0] += weight;
+        if (t->rows_cell)
+            cells[t->rows_cell] += ml_copies_of(t->ground, node->rows[i], row.weight);
         if (node->classes)
             cells[1 + row.label] += weight;
         else
@@ -187,7 +192,9 @@ ml_status ml_split_category(const ml_tree_ground *ground, const ml_node_rows *no
                             ml_split_scratch *scratch, ml_split *split)
 {
     double all = (double)node->weight * node->unit;
-    tally t = {ground, scratch, 1 + ML_MAX(node->classes, 1), .margin = node->tie * all};
+    tally t = {ground, scratch, .margin = node->tie * all, .scored = ML_MAX(node->classes, 1)};
+    t.rows_cell = ml_counts_rows(ground) ? 1 + t.scored : 0;
+    t.width = 1 + ML_MAX(t.scored, t.rows_cell);
     ML_TRY(tally_levels(&t, node, split->column));
     if (ground->settings.method != ML_TREE_CART && t.present > 0)
         split_by_level(&t, all, split);

@@ -14,7 +14,8 @@ typedef struct {
     size_t count;
     uint32_t first_rank;    /* what a key of 0 stands for */
     int64_t *left, *totals; /* for each label */
-    int64_t weight, least;  /* in all, and that each side must have */
+    int64_t weight;         /* in all */
+    int64_t least, most;    /* that the left side may have */
     double sum;
     /* Found: the cut after items[best], and how many there were to choose from. */
     size_t best, cuts;
@@ -26,9 +27,9 @@ ML_SPECIALISED double weight_log(const double *table, bool packed, int64_t weigh
 {
     if (packed)
         return table[weight];
-    if (weight % ML_WHOLE_ROW == 0)
+    if (table && weight % ML_WHOLE_ROW == 0)
         return table[weight >> ML_WEIGHT_BITS] * (double)ML_WHOLE_ROW;
-    return (double)weight * log2(ml_weight_in_rows(weight));
+    return weight > 0 ? (double)weight * log2(ml_weight_in_rows(weight)) : 0;
 }
 
 /* The score of whole rows of two classes, `a` and `b` on the left and `c` and `d` on the right. */
@@ -41,18 +42,30 @@ ML_SPECIALISED double score_of_two(const double *table, ml_tree_criterion criter
     return ((double)(a * a + b * b) * rights + (double)(c * c + d * d) * lefts) / (lefts * rights);
 }
 
+/* A running sum of squares keeps the rounding of its largest terms, which would swamp a side of a
+ * few light rows. So it is summed afresh whenever that side has shrunk by this factor. */
+enum { SHRINKAGE = 16 };
+
+static double squares_on_right(const sweep *s, size_t classes)
+{
+    double sum = 0;
+    for (size_t c = 0; c < classes; c++)
+        sum += (double)(s->totals[c] - s->left[c]) * (double)(s->totals[c] - s->left[c]);
+    return sum;
+}
+
 /* Each criterion is a sum over classes, which a row changes in one term only. `score` is minus the
  * impurity times the weight of both sides, less a constant. */
 ML_SPECIALISED void run_sweep(sweep *s, const ml_node_rows *node, const double *table,
                               ml_tree_criterion criterion, bool packed, bool two_classes)
 {
     const uint64_t *items = s->items;
-    int64_t *restrict left = s->left, total = s->weight, least = s->least, moved = 0, seconds = 0;
+    int64_t *left = s->left, total = s->weight, least = s->least, moved = 0, seconds = 0;
+    int64_t leeway = s->most - least, afresh_below = total / SHRINKAGE;
     const int64_t *restrict totals = s->totals;
     double on_left = 0, on_right = s->sum, unsplit;
     if (criterion == ML_TREE_GINI)
-        for (size_t c = 0; c < node->classes; c++)
-            on_right += (double)totals[c] * (double)totals[c];
+        on_right = squares_on_right(s, node->classes);
     if (criterion == ML_TREE_ENTROPY)
         unsplit = -weight_log(table, packed, total);
     else
@@ -82,6 +95,10 @@ ML_SPECIALISED void run_sweep(sweep *s, const ml_node_rows *node, const double *
             if (criterion == ML_TREE_GINI) {
                 on_left += (double)row.weight * (double)(2 * here + row.weight);
                 on_right -= (double)row.weight * (double)(2 * there - row.weight);
+                if (!packed && total - moved < afresh_below) {
+                    on_right = squares_on_right(s, node->classes);
+                    afresh_below = (total - moved) / SHRINKAGE;
+                }
                 score = (on_left * rights + on_right * lefts) / (lefts * rights);
             } else {
                 on_left += (weight_log(table, packed, here + row.weight) -
@@ -93,7 +110,7 @@ ML_SPECIALISED void run_sweep(sweep *s, const ml_node_rows *node, const double *
             }
         }
         bool open = (ml_key_of(items[i]) != ml_key_of(items[i + 1])) &
-                    ((uint64_t)(moved - least) <= (uint64_t)(total - 2 * least));
+                    ((uint64_t)(moved - least) <= (uint64_t)leeway);
         cuts += open;
         if (__builtin_expect((open & (score > bar)), 0)) {
             bar = score + margin;
@@ -214,6 +231,37 @@ static double least_side(const ml_tree_ground *ground, double known)
     return fmax(least, fmin(share, C45_LARGEST_SIDE));
 }
 
+/* The weight of the fewest items at one end that make up `min_leaf` rows. */
+static int64_t weight_of_end(const ml_tree_ground *ground, const ml_node_rows *node, const sweep *s,
+                             bool from_right)
+{
+    int64_t weight = 0;
+    double rows = 0;
+    for (size_t i = 0; i < s->count && rows < ground->settings.min_leaf - ML_WEIGHT_SLACK; i++) {
+        uint32_t payload = (uint32_t)s->items[from_right ? s->count - 1 - i : i];
+        weight += node->outcomes[payload].weight;
+        rows += ml_copies_of(ground, node->rows[payload], node->outcomes[payload].weight);
+    }
+    return weight;
+}
+
+/* Sets the weights that the left side may have. False when there are none. */
+static bool limit_sides(const ml_tree_ground *ground, const ml_node_rows *node, sweep *s)
+{
+    if (ml_counts_rows(ground)) {
+        s->least = weight_of_end(ground, node, s, false);
+        s->most = s->weight - weight_of_end(ground, node, s, true);
+        return s->count > 0 && s->least <= s->most;
+    }
+    double known = (double)s->weight * node->unit;
+    double least = least_side(ground, known) - ML_WEIGHT_SLACK;
+    if (2 * least > known)
+        return false;
+    s->least = (int64_t)ceil(least / node->unit);
+    s->most = s->weight - s->least;
+    return s->least <= s->most;
+}
+
 /* C4.5 charges a threshold the bits that it takes to say which one it is (Quinlan, 1996). */
 static void charge_for_threshold(const sweep *s, const ml_node_rows *node, ml_split *split)
 {
@@ -257,12 +305,7 @@ ml_status ml_split_number(const ml_tree_ground *ground, const ml_node_rows *node
     if (ranks->largest == ranks->distinct)
         leave_out_missing(&s, node, ranks->distinct);
 
-    double known = (double)s.weight * node->unit;
-    double least = least_side(ground, known) - ML_WEIGHT_SLACK;
-    if (2 * least > known || ml_key_of(s.items[0]) == ml_key_of(s.items[s.count - 1]))
-        return ML_OK;
-    s.least = (int64_t)ceil(least / node->unit);
-    if (2 * s.least > s.weight)
+    if (!limit_sides(ground, node, &s) || ml_key_of(s.items[0]) == ml_key_of(s.items[s.count - 1]))
         return ML_OK;
     find_cut(&s, node, ground);
     if (s.cuts == 0)

@@ -55,7 +55,7 @@ static ml_status prepare_ground(ml_alloc *alloc, ml_tree_ground *ground)
     ground->ranks = ml_calloc(alloc, ground->shape->columns, sizeof *ground->ranks);
     if (!ground->ranks)
         return ML_NO_MEMORY;
-    if (ground->settings.criterion != ML_TREE_ENTROPY)
+    if (ground->settings.criterion != ML_TREE_ENTROPY || ground->examples->weights)
         return ML_OK;
     ground->n_log_n = ml_malloc(alloc, ground->rows + 1, sizeof(double));
     if (!ground->n_log_n)
@@ -219,6 +219,16 @@ ml_status ml_training_step(ml_training *training, size_t budget)
         if (training->benches[i].status != ML_PAUSED)
             ML_TRY(training->benches[i].status);
     return ML_PAUSED;
+}
+
+void ml_training_again(ml_training *training, ml_tree *out)
+{
+    ml_tree *tree = training->forest->trees, empty = *out;
+    *out = *tree;
+    out->shape = empty.shape;
+    empty.shape = tree->shape;
+    *tree = empty;
+    training->started = training->finished = 0;
 }
 
 void ml_training_hurry(ml_training *training)

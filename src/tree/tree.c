@@ -12,7 +12,7 @@ int64_t ml_tree_group_branch(const ml_tree *tree, const ml_tree_node *node, uint
         size_t middle = (low + high) / 2;
         *(groups[middle] / 2 <= level ? &low : &high) = middle;
     }
-    return groups[low] / 2 == level ? (int64_t)(groups[low] % 2) : ML_TREE_NO_BRANCH;
+    return groups[low] / 2 == level ? (int64_t)(groups[low] % 2) : ml_tree_other_branch(node);
 }
 
 ml_status ml_tree_add_children(ml_tree *tree, size_t parent, size_t count)
@@ -42,7 +42,7 @@ static ml_status make_room_for_entries(ml_tree *tree, ml_tree_node *node, size_t
         node->first_entry = (uint32_t)first;
         tree->entry_count += count;
     }
-    node->entry_count = (uint32_t)count;
+    node->entry_count = (uint16_t)count;
     return ML_OK;
 }
 
@@ -108,6 +108,7 @@ static ml_status copy_breadth_first(const ml_tree *tree, ml_tree *copy)
             continue;
         copy->nodes[i].column = node->column;
         copy->nodes[i].threshold = node->threshold;
+        copy->nodes[i].missing_branch = node->missing_branch;
         if (node->group_count)
             ML_TRY(
                 ml_tree_set_groups(copy, i, tree->groups + node->first_group, node->group_count));

@@ -21,7 +21,11 @@ typedef struct {
     /* A category that is split in two has a range of `groups`; otherwise a branch for each level.
      */
     uint32_t first_group, group_count;
-    uint32_t first_entry, entry_count; /* its summary, by ascending index */
+    uint32_t first_entry; /* its summary, by ascending index */
+    uint16_t entry_count;
+    /* In a boosted tree, 1 + the branch that was chosen for a missing value, and for a level that
+     * `groups` lacks. Otherwise 0. */
+    uint8_t missing_branch;
 } ml_tree_node;
 
 /* One number of a summary. */
@@ -67,17 +71,22 @@ void ml_tree_get_summary(const ml_tree *tree, size_t node, double *summary);
 ml_status ml_tree_set_entries(ml_tree *tree, size_t node, const ml_tree_entry *entries,
                               size_t count);
 
+static inline int64_t ml_tree_other_branch(const ml_tree_node *node)
+{
+    return node->missing_branch ? node->missing_branch - 1 : ML_TREE_NO_BRANCH;
+}
+
 int64_t ml_tree_group_branch(const ml_tree *tree, const ml_tree_node *node, uint32_t level);
 
 /* The branch of a split that a result of ml_tree_value takes. */
 static inline int64_t ml_tree_branch(const ml_tree *tree, const ml_tree_node *node, double value)
 {
     if (isnan(value))
-        return ML_TREE_MISSING;
+        return node->missing_branch ? node->missing_branch - 1 : ML_TREE_MISSING;
     if (!tree->shape->levels[node->column])
         return value > node->threshold;
     if (value < 0)
-        return ML_TREE_NO_BRANCH;
+        return ml_tree_other_branch(node);
     return node->group_count ? ml_tree_group_branch(tree, node, (uint32_t)value) : (int64_t)value;
 }
 
