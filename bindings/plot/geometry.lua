@@ -17,6 +17,7 @@ local M = {}
 ---@field dashed? boolean
 ---@field marks? boolean Of a line: mark its points. By default when they are few.
 ---@field radius? number
+---@field radii? number[] One for each point.
 ---@field labels? string[] Beside the points.
 ---@field breadth? number Of a bar, in units of x.
 ---@field in_decades? boolean The breadth is in units of the logarithm of x.

@@ -38,6 +38,8 @@ local function describe(step)
   elseif step.value ~= nil then
     local exact = step.child.operator == "="
     return exact and step.child.condition or ("%s, as it is %s"):format(step.condition, splits.word(step.value))
+  elseif step.child.takes_missing then
+    return ("%s is missing, which takes the branch %s"):format(name, step.child.label)
   elseif step.node.tree.parts.share_gaps then
     return ("%s is missing: %s goes to %s"):format(name, percent(step.share), step.condition)
   end

@@ -66,6 +66,7 @@ function M.candidates(tree, node, dataset, caller)
   end
   dataset = options.argument(caller, "the second argument", dataset or tree.data, encoding.dataset)
   local settings = { method = parts.method, criterion = parts.criterion, min_leaf = parts.min_leaf }
+  settings.row_weights = dataset == tree.data and parts.row_weights or nil
   native.survey(parts.schema, dataset, settings, events, parts.trees, tree.index, id)
   for _, event in ipairs(events) do
     if event.kind == "candidate" then

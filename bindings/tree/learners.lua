@@ -10,15 +10,6 @@ local native = require("moonlab.native.tree")
 local options = require("moonlab.support.options")
 local scoring = require("moonlab.model.scoring")
 
----@param most number
----@param default? number
----@return moonlab.OptionType
-local function above_zero(most, default)
-  return options.custom("a number above 0 and up to " .. most, function(value)
-    return type(value) == "number" and value > 0 and value <= most
-  end, default, "number")
-end
-
 ---@param default "share"|"heaviest"
 ---@return moonlab.OptionType
 local function missing(default)
@@ -26,15 +17,9 @@ local function missing(default)
   return options.choice({ "share", "heaviest" }, default):describe(help)
 end
 
----@param default integer
----@return moonlab.OptionType
-local function min_leaf(default)
-  return options.number(1, nil, default):describe("The rows that two branches of a split must each get.")
-end
-
 local COMMON = {
   depth = options.cap(0):describe("The most tests on a path; no limit by default."),
-  min_leaf = min_leaf(1),
+  min_leaf = model.min_leaf(1),
   min_gain = options.number(0, nil, 0):describe("A node whose chosen split gains less becomes a leaf."),
   seconds = options.seconds:describe("After this long, what is not yet split becomes a leaf."),
   threads = options.threads,
@@ -101,11 +86,12 @@ end
 
 ---@param method "id3"|"c45"|"cart"
 ---@param fixed table Settings that are no options of this method.
----@return fun(d: moonlab.Dataset, settings: table): moonlab.tree.Tree
+---@return fun(d: moonlab.Dataset, settings: table, weights?: number[]): moonlab.tree.Tree
 local function one_tree(method, fixed)
   local caller = "tree." .. method
-  return function(d, given)
+  return function(d, given, weights)
     local settings = options.merge(given, fixed, { method = method })
+    settings.row_weights = weights
     settings.confidence = settings.prune and settings.confidence or nil
     if fixed.task then
       encoding.refuse_amounts(caller, d)
@@ -125,9 +111,10 @@ learner.declare({
   help = "The textbook's tree: information gain, a branch for each value, thresholds for numbers.",
   example = 'local t = tree.id3(data.load("restaurant"), { trace = true })\nprint(t, t:table())',
   options = options.merge(QUINLAN, {
-    significance = above_zero(1):describe("Prunes the last splits that fail a χ² test at this level, such as 0.05."),
+    significance = model.above_zero(1):describe("Prunes the last splits that fail a χ² test at this level, such as 0.05."),
     identifiers = options.boolean(true):describe("As in the textbook, it also tests columns that only name the rows."),
   }),
+  weighs = "rows and classes",
   gives = "moonlab.tree.Tree",
   run = one_tree("id3", BY_ENTROPY),
 })
@@ -137,11 +124,12 @@ learner.declare({
   help = "Quinlan's C4.5: gain ratio, rows with missing values shared among the branches, pessimistic pruning.",
   example = 'print(tree.c45(data.load("iris")):rules())',
   options = options.merge(QUINLAN, {
-    min_leaf = min_leaf(2),
+    min_leaf = model.min_leaf(2),
     prune = options.boolean(true):describe("Whether it prunes by pessimistic error."),
-    confidence = above_zero(0.5, 0.25):describe("Up to 0.5; the lower, the more is pruned."),
+    confidence = model.above_zero(0.5, 0.25):describe("Up to 0.5; the lower, the more is pruned."),
     raising = options.boolean(true):describe("Whether pruning may put a node's heaviest branch in its place."),
   }),
+  weighs = "rows and classes",
   gives = "moonlab.tree.Tree",
   run = one_tree("c45", BY_ENTROPY),
 })
@@ -151,6 +139,7 @@ learner.declare({
   help = "A binary tree for classes or for numbers, with cost-complexity pruning.",
   example = 'print(tree.cart(data.load("iris"), { depth = 2, criterion = "entropy" }))',
   options = options.merge(BINARY, { trace = TRACE }),
+  weighs = "rows and classes",
   gives = "moonlab.tree.Tree",
   run = one_tree("cart", {}),
 })
@@ -161,22 +150,17 @@ learner.declare({
   example = 'local f = tree.forest(data.load("iris"), { trees = 100, seed = 1 })\nprint(f.oob_score, f.importances)',
   options = options.merge(BINARY, {
     trees = options.cap(1, 100, native.MOST_TREES):describe("How many; with math.huge, as many as `seconds` allows."),
-    features = options
-      .either(options.integer(1), options.choice({ "sqrt", "third", "all" }))
-      :describe('Attributes drawn at a node; "sqrt" for classes, "third" for numbers.'),
+    features = model.FEATURES:describe('Attributes drawn at a node; "sqrt" for classes, "third" for numbers.'),
     bootstrap = options.boolean(true):describe("Whether each tree learns from rows drawn with replacement."),
     seed = options.seed,
   }),
+  weighs = "rows and classes",
   gives = "moonlab.tree.Forest",
-  run = function(d, settings)
+  run = function(d, settings, weights)
     local schema, rows = encoding.schema("tree.forest", d, settings.task, settings.identifiers)
-    local count = #schema.inputs
-    local named = { sqrt = math.floor(math.sqrt(count)), third = count // 3, all = count }
-    local features = named[settings.features or (schema.task == "regress" and "third" or "sqrt")] or settings.features
-    if features > count + #schema.identifiers then
-      errors.raise("tree.forest: features is %d, and the dataset has only %d attributes.", features, count)
-    end
-    settings.method, settings.features = "cart", math.max(features, 1)
+    local features = settings.features or (schema.task == "regress" and "third" or "sqrt")
+    settings.method, settings.features = "cart", model.count_features("tree.forest", schema, features)
+    settings.row_weights = weights
     if settings.trees == math.huge then
       settings.trees = math.min(native.MOST_TREES, MOST_DRAWS // #rows + 100)
     end

@@ -1,4 +1,4 @@
--- What a tree and a forest have in common.
+-- What a tree and the models of many trees have in common.
 local encoding = require("moonlab.model.encoding")
 local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
@@ -21,6 +21,36 @@ local RANGES = options.custom("ranges", function(ranges)
 end)
 
 M.CRITERION = options.choice({ "gini", "entropy", "variance" })
+M.FEATURES = options.either(options.integer(1), options.choice({ "sqrt", "third", "all" }))
+
+---@param most number
+---@param default? number
+---@return moonlab.OptionType
+function M.above_zero(most, default)
+  return options.custom("a number above 0 and up to " .. most, function(value)
+    return type(value) == "number" and value > 0 and value <= most
+  end, default, "number")
+end
+
+---@param default integer
+---@return moonlab.OptionType
+function M.min_leaf(default)
+  return options.number(1, nil, default):describe("The rows that two branches of a split must each get.")
+end
+
+---@param caller string
+---@param schema moonlab.Schema
+---@param features integer|"sqrt"|"third"|"all"
+---@return integer
+function M.count_features(caller, schema, features)
+  local count = #schema.inputs
+  local named = { sqrt = math.floor(math.sqrt(count)), third = count // 3, all = count }
+  local wanted = named[features] or features --[[@as integer]]
+  if wanted > count + #schema.identifiers then
+    errors.raise("%s: features is %d, and the dataset has only %d attributes.", caller, wanted, count)
+  end
+  return math.max(wanted, 1)
+end
 
 -- A model's parts are the fields of its file, as docs/tree.md describes them, with `schema` and `trees` made live.
 local SAVED = {
@@ -38,6 +68,7 @@ local OPTIONAL = {
   oob_score = options.number(),
   late = options.boolean(), -- the time ran out
   written = options.boolean(),
+  routes_missing = options.boolean(), -- a node may name the branch for a missing value
   ranges = RANGES, -- of a written tree's numbers
 }
 
@@ -45,6 +76,7 @@ local OPTIONAL = {
 ---@class moonlab.tree.Parts
 ---@field [string] any
 ---@field schema moonlab.Schema
+---@field tree_schema? moonlab.Schema That of the trees, where they predict something other than the model does.
 ---@field classes? any[] In the trees' order.
 ---@field threads? integer
 ---@field data? moonlab.Dataset
@@ -152,7 +184,7 @@ local function fields_of(model)
   if model.index then
     fields.oob_score = nil
   end
-  return fields, fields.sparse and 2 or 1
+  return fields, (fields.sparse or fields.routes_missing) and 2 or 1
 end
 
 ---@param order? integer[]
@@ -169,23 +201,33 @@ local function is_permutation(order, count)
   return #(order or {}) == count and (order ~= nil) == (count > 0)
 end
 
+---@class (private) moonlab.tree.Kind
+---@field name string
+---@field report fun(model: any): string
+---@field of fun(parts: moonlab.tree.Parts): table Makes a model that was loaded.
+---@field most_trees? integer
+---@field tree_schema? fun(schema: moonlab.Schema): moonlab.Schema
+---@field saved? table<string, moonlab.OptionType> Fields of its own.
+---@field optional? table<string, moonlab.OptionType>
+
 ---@param fields table Checked.
----@param most_trees integer
+---@param kind moonlab.tree.Kind
 ---@return moonlab.tree.Parts
-local function parts_of(fields, most_trees)
+local function parts_of(fields, kind)
   local schema = encoding.restore_schema(fields.schema)
   local classes = schema.task == "classify" and #schema.classes or 0
-  local criterion_fits = (classes == 0) == (fields.criterion == "variance")
-  local classes_fit = schema.target and criterion_fits and is_permutation(fields.order, classes)
-  store.expect(classes_fit, "its classes do not fit its target")
-  store.expect(#fields.trees > 0 and #fields.trees <= most_trees, ("it holds %d trees"):format(#fields.trees))
-  local trees, damage = native.read(schema, fields.trees, fields.share_gaps, fields.sparse)
+  store.expect(schema.target and is_permutation(fields.order, classes), "its classes do not fit its target")
+  local tree_schema = kind.tree_schema and kind.tree_schema(schema)
+  local criterion_fits = ((tree_schema or schema).task == "regress") == (fields.criterion == "variance")
+  store.expect(criterion_fits, "its classes do not fit its target")
+  store.expect(#fields.trees > 0 and #fields.trees <= kind.most_trees, ("it holds %d trees"):format(#fields.trees))
+  local trees, damage = native.read(tree_schema or schema, fields.trees, fields.share_gaps, fields.sparse)
   store.expect(trees, damage)
-  return options.merge(fields, { schema = schema, trees = trees })
+  return options.merge(fields, { schema = schema, tree_schema = tree_schema, trees = trees })
 end
 
 ---Defines a kind of model that is made of trees.
----@param kind { name: string, report: function, most_trees: integer, of: fun(parts: moonlab.tree.Parts): table }
+---@param kind moonlab.tree.Kind
 ---@return table class
 function M.define(kind)
   return protocol.define({
@@ -194,11 +236,11 @@ function M.define(kind)
     places_note = true,
     predict = M.predict,
     probabilities = probabilities,
-    saved = SAVED,
-    optional = OPTIONAL,
+    saved = options.merge(SAVED, kind.saved),
+    optional = options.merge(OPTIONAL, kind.optional),
     fields = fields_of,
     restore = function(fields)
-      return kind.of(parts_of(fields, kind.most_trees))
+      return kind.of(parts_of(fields, kind))
     end,
   })
 end

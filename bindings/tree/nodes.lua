@@ -16,6 +16,7 @@ local M = {}
 ---@field condition? string The same in full: "Patrons = Full".
 ---@field operator? "="|"in"|"<="|">" Of that condition.
 ---@field values? any[] The categories that lead here.
+---@field takes_missing? boolean In a boosted tree: missing values lead here too.
 ---@field prediction any The majority or the mean of its rows; without rows, its parent's.
 ---@field weight number The training rows that came here.
 ---@field counts? table<any, number> Those of each class.

@@ -50,7 +50,8 @@ function M.of(tree)
   local rules, paths = {}, { [0] = { conditions = {}, keys = {} } }
   for node in nodes.walk(tree.root) do
     if node.parent then
-      paths[node.depth] = splits.extend(paths[node.depth - 1], node.parent.attribute, node --[[@as moonlab.tree.Edge]])
+      local edge = node --[[@as moonlab.tree.Edge]]
+      paths[node.depth] = splits.extend(paths[node.depth - 1], node.parent.attribute, edge, tree.parts.routes_missing)
     end
     if not node.attribute then
       rules[#rules + 1] = rule_of(node, paths[node.depth].conditions)

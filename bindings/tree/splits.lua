@@ -9,6 +9,7 @@ local M = {}
 ---@field column integer From 0.
 ---@field threshold? number
 ---@field groups? integer[] 2 * level + branch.
+---@field missing_branch? integer From 1: the one that a boosted tree chose for a missing value.
 ---@field first_child integer From 0.
 ---@field gain number
 ---@field ratio? number
@@ -19,6 +20,7 @@ local M = {}
 ---@field condition string Such as "Patrons = Full".
 ---@field operator "="|"in"|"<="|">"
 ---@field values? any[] The categories that take it.
+---@field takes_missing? boolean A boosted tree sends missing values this way.
 
 ---A value on one line. A number keeps all the digits that people write.
 ---@param value any
@@ -43,6 +45,20 @@ end
 ---@return string
 function M.answer(parts, prediction)
   return (parts.classes or parts.written) and M.word(prediction) or text.number(prediction, 6)
+end
+
+---@param name string
+---@param split moonlab.tree.RawSplit
+---@param edges moonlab.tree.Edge[]
+local function mention_missing(name, split, edges)
+  local edge, other = edges[split.missing_branch], edges[3 - split.missing_branch]
+  edge.takes_missing = true
+  if edge.values and #edge.values == 0 or split.threshold == math.huge and edge.operator == ">" then
+    edge.label, edge.condition = "missing", name .. " is missing"
+    other.label, other.condition = "known", name .. " is known"
+  else
+    edge.label, edge.condition = edge.label .. " or missing", edge.condition .. " or missing"
+  end
 end
 
 ---@param parts moonlab.tree.Parts
@@ -72,6 +88,9 @@ function M.edges(parts, split)
     for _, level in ipairs(input.levels) do
       add("=", M.word(level), { level })
     end
+  end
+  if split.missing_branch then
+    mention_missing(M.word(input.name), split, edges)
   end
   return edges
 end
@@ -142,11 +161,12 @@ end
 ---@param path moonlab.tree.Path
 ---@param attribute string
 ---@param edge moonlab.tree.Edge
+---@param keeps_all? boolean A boosted tree's conditions may allow what an earlier one forbade.
 ---@return moonlab.tree.Path
-function M.extend(path, attribute, edge)
+function M.extend(path, attribute, edge, keeps_all)
   local key, conditions, keys = (edge.values and "=" or edge.operator) .. " " .. attribute, {}, {}
   for i, earlier in ipairs(path.keys) do
-    if earlier ~= key then
+    if keeps_all or earlier ~= key then
       conditions[#conditions + 1], keys[#keys + 1] = path.conditions[i], earlier
     end
   end

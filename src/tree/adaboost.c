@@ -1,5 +1,7 @@
 #include "tree/adaboost.h"
 
+#include "tree/weights.h"
+
 /* An error this close to chance differs from it only by rounding. No weight falls below the least,
  * from which it could never rise again. */
 static const double ROUNDING = 1e-9, LEAST_WEIGHT = 1e-300;

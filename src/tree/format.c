@@ -124,7 +124,7 @@ static ml_status read_node(ml_tree *tree, size_t node, reader *from)
         ML_TRY(read_groups(tree, node, head.group_count, from));
     size_t levels = tree->shape->levels[head.column - 1];
     size_t branches = levels && !head.group_count ? levels : 2;
-    if (head.missing_branch > branches)
+    if (head.missing_branch > (branches == 2 ? 2 : 0))
         return ML_INVALID;
     tree->nodes[node].missing_branch = head.missing_branch;
     if (tree->size - node - 1 + branches > from->left / sizeof head)

@@ -17,7 +17,8 @@ typedef struct {
     const ml_trace *trace;
     frame *frames;
     double scale; /* of each tree's answer, so that a sum of huge numbers stays finite */
-    bool picks_class, votes; /* `scale` is then the tree's vote */
+    bool picks_class;
+    size_t candidates; /* in AdaBoost, the classes; `scale` is then the tree's vote */
 } walker;
 
 /* When each row ends at one node of one tree, that node's class needs no sum for every class. */
@@ -56,8 +57,10 @@ static ml_status end_at(const walker *w, uint32_t node, double share, double *su
     const ml_tree_entry *entries = ml_tree_entries(w->tree, speaker);
     if (w->picks_class) {
         sums[0] = (double)ml_tree_node_majority(w->tree, speaker);
-    } else if (w->votes) {
-        sums[ml_tree_node_majority(w->tree, speaker)] += share * w->scale;
+    } else if (w->candidates) {
+        size_t class = ml_tree_node_majority(w->tree, speaker);
+        if (class < w->candidates) /* a file may say otherwise */
+            sums[class] += share * w->scale;
     } else if (w->tree->shape->classes) {
         for (size_t i = 0; i < speaking->entry_count; i++)
             sums[entries[i].index] += share * w->scale * (entries[i].value / speaking->weight);
@@ -157,11 +160,11 @@ static void walk_chunk(void *user, size_t chunk, int worker)
                 self->trace,
                 self->frames + (size_t)worker * self->frames_each,
                 tree_scale(self),
-                picks_class(self), self->ensemble.votes != NULL};
+                picks_class(self), self->ensemble.votes ? self->ensemble.classes : 0};
     for (size_t t = self->next_tree; t < self->next_tree + self->round_trees; t++) {
         const uint8_t *bag = self->bags ? self->bags + t * ((rows + 7) / 8) : NULL;
         w.tree = &self->trees[t];
-        if (w.votes)
+        if (self->ensemble.votes)
             w.scale = self->ensemble.votes[t];
         size_t output = self->ensemble.starts ? t % self->ensemble.outputs : 0;
         uint32_t chosen[CHUNK_ROWS], nodes[CHUNK_ROWS];

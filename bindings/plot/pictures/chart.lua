@@ -143,7 +143,7 @@ function DRAW.points(area, layer, key)
     if layer.colours then
       paint.fill, paint.stroke, paint.opacity = layer.colours[i], palette.INK, nil
     end
-    area.figure:marker(at[1], at[2], radius, paint, key.index)
+    area.figure:marker(at[1], at[2], layer.radii and layer.radii[i] or radius, paint, key.index)
     if layer.labels and layer.labels[i] then
       local lettering = { size = figures.SMALL, anchor = x > 0.85 and 1 or 0 }
       area.figure:text(at[1] + (x > 0.85 and -7 or 7), at[2] - 8, figures.label(layer.labels[i], 16), lettering)

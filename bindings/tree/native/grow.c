@@ -1,6 +1,5 @@
 /* Runs a training. */
 #include <stdio.h>
-#include <string.h>
 
 #include "data/native/dataset.h"
 #include "support/native/tracer.h"
@@ -23,77 +22,54 @@ static void release_run(void *self, ml_alloc *alloc)
     ml_training_free(((run *)self)->training);
 }
 
-static ml_tree_settings read_settings(lua_State *L)
+ml_tree_settings mlb_tree_settings(lua_State *L, int options)
 {
     static const char *const methods[] = {
         [ML_TREE_ID3] = "id3", [ML_TREE_C45] = "c45", [ML_TREE_CART] = "cart", NULL};
-    ml_tree_settings settings = {.criterion = mlb_tree_criterion(L, OPTIONS)};
-    settings.method = mlb_choice_field(L, OPTIONS, "method", methods, ML_TREE_ID3);
-    settings.depth = mlb_integer_field(L, OPTIONS, "depth", 0, LUA_MAXINTEGER, LUA_MAXINTEGER);
-    settings.min_leaf = mlb_number_field(L, OPTIONS, "min_leaf", 1, INFINITY, 1);
-    settings.min_gain = mlb_number_field(L, OPTIONS, "min_gain", 0, INFINITY, 0);
-    settings.features = mlb_integer_field(L, OPTIONS, "features", 0, LUA_MAXINTEGER, 0);
-    settings.significance = mlb_number_field(L, OPTIONS, "significance", 0, 1, 0);
-    settings.confidence = mlb_number_field(L, OPTIONS, "confidence", 0, 0.5, 0);
-    settings.raising = mlb_boolean_field(L, OPTIONS, "raising", false);
-    settings.alpha = mlb_number_field(L, OPTIONS, "alpha", 0, INFINITY, 0);
-    settings.bootstrap = mlb_boolean_field(L, OPTIONS, "bootstrap", false);
+    ml_tree_settings settings = {.criterion = mlb_tree_criterion(L, options)};
+    settings.method = mlb_choice_field(L, options, "method", methods, ML_TREE_ID3);
+    settings.depth = mlb_integer_field(L, options, "depth", 0, LUA_MAXINTEGER, LUA_MAXINTEGER);
+    settings.min_leaf = mlb_number_field(L, options, "min_leaf", 1, INFINITY, 1);
+    settings.min_gain = mlb_number_field(L, options, "min_gain", 0, INFINITY, 0);
+    settings.features = mlb_integer_field(L, options, "features", 0, LUA_MAXINTEGER, 0);
+    settings.significance = mlb_number_field(L, options, "significance", 0, 1, 0);
+    settings.confidence = mlb_number_field(L, options, "confidence", 0, 0.5, 0);
+    settings.raising = mlb_boolean_field(L, options, "raising", false);
+    settings.alpha = mlb_number_field(L, options, "alpha", 0, INFINITY, 0);
+    settings.bootstrap = mlb_boolean_field(L, options, "bootstrap", false);
     if (settings.bootstrap || settings.features)
-        settings.seed = mlb_seed(L, OPTIONS);
+        settings.seed = mlb_seed(L, options);
     return settings;
 }
 
-/* Of tied classes the first wins, so with `first_seen` they are numbered as the rows bring them.
- * Pushes scratch memory, and then the schema's class for each of those numbers. */
-static const int32_t *read_labels(lua_State *L, const ml_match *match, bool first_seen)
+bool mlb_run_trees(lua_State *L, mlb_job *job, int options, void (*hurry)(void *self))
 {
-    size_t classes = ml_schema_classes(match->schema);
-    int32_t *labels = mlb_scratch(L, match->data->rows, sizeof *labels);
-    int32_t label_of[ML_TREE_MOST_CLASSES], numbered = 0;
-    memset(label_of, -1, classes * sizeof *label_of);
-    for (size_t row = 0; row < match->data->rows; row++) {
-        double target = ml_match_target(match, row);
-        labels[row] = target >= 0 ? (int32_t)target : -1;
-        if (first_seen && labels[row] >= 0) {
-            if (label_of[labels[row]] < 0)
-                label_of[labels[row]] = numbered++;
-            labels[row] = label_of[labels[row]];
-        }
+    job->seconds = mlb_number_field(L, options, "seconds", 0, INFINITY, 0);
+    ml_status status = mlb_run(L, job);
+    bool late = status == ML_TIMEOUT;
+    if (late) {
+        hurry(job->self);
+        job->seconds = 0;
+        status = mlb_run(L, job);
     }
-    lua_createtable(L, (int)classes, 0);
-    for (size_t c = 0; c < classes; c++) {
-        lua_pushinteger(L, (lua_Integer)c + 1);
-        lua_rawseti(L, -2, 1 + (label_of[c] < 0 ? numbered++ : label_of[c]));
-    }
-    return labels;
-}
-
-/* Pushes as read_labels does. */
-static const double *read_targets(lua_State *L, const ml_match *match)
-{
-    double *targets = mlb_scratch(L, match->data->rows, sizeof *targets);
-    for (size_t row = 0; row < match->data->rows; row++)
-        if (isinf(targets[row] = ml_match_target(match, row)))
-            mlb_error(L, "a tree cannot average \"%s\": it is infinite in row %zu",
-                      match->schema->target->name, row + 1);
-    lua_pushnil(L);
-    return targets;
+    mlb_check(L, status);
+    return late;
 }
 
 static run *begin(lua_State *L)
 {
     static const mlb_type type = {"moonlab.TreeTraining", sizeof(run), 0, release_run, true};
-    ml_tree_settings settings = read_settings(L);
+    ml_tree_settings settings = mlb_tree_settings(L, OPTIONS);
     size_t trees = mlb_integer_field(L, OPTIONS, "trees", 1, ML_FOREST_MOST_TREES, 1);
     ml_forest *forest =
         mlb_new_forest(L, SCHEMA, trees, mlb_boolean_field(L, OPTIONS, "share_gaps", false));
     int forest_index = lua_gettop(L);
     const ml_match *match = mlb_match(L, SCHEMA, DATASET, true);
-    ml_tree_examples examples = {match->data->rows, mlb_tree_columns(L, match)};
-    if (forest->shape.classes)
-        examples.labels = read_labels(L, match, mlb_boolean_field(L, OPTIONS, "first_seen", false));
-    else
-        examples.targets = read_targets(L, match);
+    mlb_labels labels;
+    bool first_seen = mlb_boolean_field(L, OPTIONS, "first_seen", false);
+    mlb_number_classes(match, first_seen ? MLB_AS_FIRST_SEEN : MLB_AS_LISTED, &labels);
+    ml_tree_examples examples = mlb_tree_examples(L, match, &labels, OPTIONS);
+    mlb_push_class_order(L, match->schema, &labels);
 
     run *self = mlb_new_scoped(L, &type);
     *self = (run){NULL, forest, examples, {{0}}, forest_index, lua_gettop(L) - 1};
@@ -110,6 +86,11 @@ static run *begin(lua_State *L)
 static ml_status step(void *self, size_t budget)
 {
     return ml_training_step(((run *)self)->training, budget);
+}
+
+static void hurry(void *self)
+{
+    ml_training_hurry(((run *)self)->training);
 }
 
 static double progress(void *user, char *text, size_t size)
@@ -130,16 +111,7 @@ int mlb_tree_grow(lua_State *L)
 {
     lua_settop(L, TRACE);
     run *self = begin(L);
-    mlb_job job = {"tree", self, step, progress,
-                   mlb_number_field(L, OPTIONS, "seconds", 0, INFINITY, 0)};
-    ml_status status = mlb_run(L, &job);
-    bool late = status == ML_TIMEOUT;
-    if (late) {
-        ml_training_hurry(self->training);
-        job.seconds = 0;
-        status = mlb_run(L, &job);
-    }
-    mlb_check(L, status);
+    bool late = mlb_run_trees(L, &(mlb_job){"tree", self, step, progress}, OPTIONS, hurry);
     lua_pushvalue(L, self->forest_index);
     lua_pushvalue(L, self->order_index);
     lua_pushboolean(L, late);

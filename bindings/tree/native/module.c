@@ -10,15 +10,20 @@ static void release_forest(void *forest, ml_alloc *alloc)
 
 static const mlb_type FOREST = {"moonlab.Trees", sizeof(ml_forest), 1, release_forest, false};
 
-ml_forest *mlb_new_forest(lua_State *L, int schema_index, size_t count, bool share_missing)
+void mlb_check_tree_target(lua_State *L, const ml_schema *schema)
 {
-    const ml_schema *schema = mlb_check_schema(L, schema_index);
     if (!schema->target)
         mlb_error(L, "a tree needs a target");
     size_t classes = ml_schema_classes(schema);
     if (classes > ML_TREE_MOST_CLASSES)
         mlb_error(L, "a tree takes at most %d classes, and \"%s\" has %zu. Is it the right target?",
                   ML_TREE_MOST_CLASSES, schema->target->name, classes);
+}
+
+ml_forest *mlb_new_forest(lua_State *L, int schema_index, size_t count, bool share_missing)
+{
+    const ml_schema *schema = mlb_check_schema(L, schema_index);
+    mlb_check_tree_target(L, schema);
     ml_forest *forest = mlb_new(L, &FOREST);
     lua_pushvalue(L, schema_index);
     lua_setiuservalue(L, -2, 1);
@@ -27,7 +32,7 @@ ml_forest *mlb_new_forest(lua_State *L, int schema_index, size_t count, bool sha
     for (size_t i = 0; i < schema->input_count; i++)
         if (schema->inputs[i].type == ML_COLUMN_CATEGORY)
             levels[i] = (uint32_t)ML_MAX(schema->inputs[i].level_count, 1);
-    ml_tree_shape shape = {schema->input_count, levels, classes};
+    ml_tree_shape shape = {schema->input_count, levels, ml_schema_classes(schema)};
     mlb_check(L, ml_forest_init(forest, mlb_alloc(L), &shape, count, share_missing));
     lua_pop(L, 1);
     return forest;
@@ -126,6 +131,8 @@ static int describe_node(lua_State *L)
     mlb_set_integer(L, "column", node->column);
     mlb_set_integer(L, "first_child", node->first_child);
     mlb_set_number(L, "gain", ml_tree_gain(tree, index, criterion));
+    if (node->missing_branch)
+        mlb_set_integer(L, "missing_branch", node->missing_branch);
     if (!tree->shape->levels[node->column])
         mlb_set_number(L, "threshold", node->threshold);
     if (node->group_count) {
@@ -155,16 +162,36 @@ static int majority(lua_State *L)
     return 1;
 }
 
+/* What a tree's gains are multiplied by. In AdaBoost they share out its vote. In gradient boosting
+ * they are shares of its root's variance, which is measured against the first tree's. */
+static double say_in_gains(const ml_forest *forest, const ml_ensemble *ensemble, size_t index,
+                           ml_tree_criterion criterion)
+{
+    const ml_tree *tree = &forest->trees[index];
+    if (ensemble->starts) {
+        double first = ml_tree_moment(forest->trees, 0, ML_TREE_DEVIATION);
+        return pow(ml_tree_moment(tree, 0, ML_TREE_DEVIATION) / (first > 0 ? first : 1), 2);
+    }
+    if (!ensemble->votes)
+        return 1;
+    double total = 0;
+    for (size_t i = 0; i < tree->size; i++)
+        total += tree->nodes[i].weight / tree->nodes[0].weight * ml_tree_gain(tree, i, criterion);
+    return total > 0 ? ensemble->votes[index] / total : 0;
+}
+
 /* (model, tree or nil for all, options) -> the weighted gains of each column */
 static int sum_gains(lua_State *L)
 {
     const ml_forest *forest = mlb_check_forest(L, 1);
     const ml_tree *only = lua_isnil(L, 2) ? NULL : mlb_check_tree(L, 1);
     ml_tree_criterion criterion = mlb_tree_criterion(L, 3);
+    ml_ensemble ensemble = only ? (ml_ensemble){0} : mlb_tree_ensemble(L, forest, 3);
     double *gains = mlb_scratch(L, forest->shape.columns, sizeof *gains);
     for (size_t i = 0; i < (only ? 1 : forest->count); i++) {
         mlb_poll(L);
-        ml_tree_add_gains(only ? only : &forest->trees[i], criterion, gains);
+        const ml_tree *tree = only ? only : &forest->trees[i];
+        ml_tree_add_gains(tree, criterion, say_in_gains(forest, &ensemble, i, criterion), gains);
     }
     lua_createtable(L, (int)forest->shape.columns, 0);
     for (size_t i = 0; i < forest->shape.columns; i++) {
@@ -226,7 +253,7 @@ MLB_MODULE(tree)
         {"count", count_trees},        {"measure", measure},
         {"node", describe_node},       {"majority", majority},
         {"sum_gains", sum_gains},      {"write", write_tree},
-        {"read", read_trees},          {NULL, NULL},
+        {"read", read_trees}, {"adaboost", mlb_tree_adaboost}, {"boost", mlb_tree_boost},          {NULL, NULL},
     };
     luaL_newlib(L, functions);
     mlb_set_integer(L, "MOST_TREES", ML_FOREST_MOST_TREES);

@@ -3,6 +3,7 @@
 
 #include "data/native/dataset.h"
 #include "support/native/tracer.h"
+#include "tree/boost.h"
 #include "tree/native/model.h"
 #include "tree/train.h"
 
@@ -29,9 +30,38 @@ static ml_tree_column *read_row(lua_State *L, size_t inputs)
     return columns;
 }
 
+/* NULL when there is no such field. */
+static const double *read_list(lua_State *L, int options, const char *name, size_t count)
+{
+    if (lua_getfield(L, options, name) == LUA_TNIL)
+        return NULL;
+    int list = lua_gettop(L);
+    luaL_argcheck(L, lua_istable(L, list) && lua_rawlen(L, list) == count, options, name);
+    double *numbers = mlb_scratch(L, count, sizeof *numbers);
+    for (size_t i = 0; i < count; i++) {
+        lua_rawgeti(L, list, (lua_Integer)i + 1);
+        numbers[i] = lua_tonumber(L, -1);
+        lua_pop(L, 1);
+    }
+    return numbers;
+}
+
+ml_ensemble mlb_tree_ensemble(lua_State *L, const ml_forest *forest, int options)
+{
+    ml_ensemble ensemble = {0};
+    ensemble.classes = mlb_integer_field(L, options, "learned", 0, ML_TREE_MOST_CLASSES, 0);
+    ensemble.outputs = ml_boost_outputs(ensemble.classes);
+    if (forest->shape.classes)
+        ensemble.votes = read_list(L, options, "votes", forest->count);
+    else
+        ensemble.starts = read_list(L, options, "starts", ensemble.outputs);
+    luaL_argcheck(L, !ensemble.votes || ensemble.classes > 0, options, "no classes");
+    return ensemble;
+}
+
 static void push_prediction(lua_State *L, const ml_prediction *self, size_t row)
 {
-    if (self->trees->shape->classes)
+    if (ml_prediction_classes(self))
         lua_rawgeti(L, CLASSES, (lua_Integer)self->predictions[row] + 1);
     else
         lua_pushnumber(L, self->predictions[row]);
@@ -39,11 +69,12 @@ static void push_prediction(lua_State *L, const ml_prediction *self, size_t row)
 
 static void push_probabilities(lua_State *L, const ml_prediction *self, size_t row)
 {
-    size_t classes = self->trees->shape->classes;
-    lua_createtable(L, 0, (int)classes);
-    for (size_t c = 0; c < classes; c++) {
+    /* A boosted model gives no chance to a class that it has not learned. */
+    size_t classes = ml_prediction_classes(self), listed = lua_rawlen(L, CLASSES);
+    lua_createtable(L, 0, (int)listed);
+    for (size_t c = 0; c < listed; c++) {
         lua_rawgeti(L, CLASSES, (lua_Integer)c + 1);
-        lua_pushnumber(L, self->probabilities[row * classes + c]);
+        lua_pushnumber(L, c < classes ? self->probabilities[row * classes + c] : 0);
         lua_rawset(L, -3);
     }
 }
@@ -64,13 +95,16 @@ static int answer(lua_State *L, bool shares)
     ml_tree_examples examples = {many ? many->rows : 1};
     examples.columns = many ? mlb_tree_columns(L, mlb_match(L, SCHEMA, SUBJECT, false))
                             : read_row(L, forest->shape.columns);
-    size_t cells = 1 + (shares ? forest->shape.classes : 0);
-    double *answers = mlb_scratch(L, examples.rows, cells * sizeof *answers);
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    ml_prediction planned = {only ? only : forest->trees, only ? 1 : forest->count, &examples};
+    if (!only)
+        planned.ensemble = mlb_tree_ensemble(L, forest, OPTIONS);
+    size_t cells = 1 + (shares ? ml_prediction_classes(&planned) : 0);
+    planned.predictions = mlb_scratch(L, examples.rows, cells * sizeof(double));
+    planned.probabilities = shares ? planned.predictions + examples.rows : NULL;
     mlb_tracer tracer;
     ml_prediction *self = mlb_new_scoped(L, &type);
-    *self = (ml_prediction){only ? only : forest->trees, only ? 1 : forest->count, &examples,
-                            .predictions = answers,
-                            .probabilities = shares ? answers + examples.rows : NULL};
+    *self = planned;
     if (many)
         self->pool = mlb_pool(L, OPTIONS);
     else if (lua_istable(L, TRACE))

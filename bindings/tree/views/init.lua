@@ -1,4 +1,5 @@
 -- Pictures of decision trees and forests.
+local boosting = require("moonlab.tree.views.boosting")
 local charts = require("moonlab.plot.charts")
 local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
@@ -139,6 +140,17 @@ end
 
 M.Tree[2] = { "importances", importances, needs = "a tree that was learned from rows, and not written by hand" }
 M.Forest = { require("moonlab.model.views").Model[1], M.Tree[2] }
+M.AdaBoost = { M.Forest[1], { "rounds", boosting.errors }, M.Tree[2] }
+M.Boost = {
+  M.Forest[1],
+  {
+    "rounds",
+    function(boosted)
+      return boosting.losses(boosted)
+    end,
+  },
+  M.Tree[2],
+}
 M.Importances = { M.Tree[2] }
 M.Gains = { { "gains", gain_bars } }
 M.PruningPath = { { "path", pruning } }

@@ -1,4 +1,5 @@
 -- A tree's growth and pruning, a node at a time.
+local boosting = require("moonlab.tree.views.boosting")
 local nodes = require("moonlab.plot.nodes")
 local options = require("moonlab.support.options")
 local text = require("moonlab.support.text")
@@ -109,5 +110,7 @@ function M.Tree(tree, settings)
       return { sentence = sentence_for(event), picture = picture, caption = "Candidates", header = header, rows = rows }
     end
 end
+
+M.AdaBoost, M.Boost = boosting.adaboost_steps, boosting.boost_steps
 
 return M
