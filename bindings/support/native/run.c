@@ -58,43 +58,66 @@ static void erase_bar(void *drawn, ml_alloc *alloc)
         fputs("\r\033[K", stderr);
 }
 
-static ml_status run_slices(lua_State *L, mlb_job *job, bool *drawn)
+mlb_watch mlb_watch_start(lua_State *L, mlb_job *job)
 {
-    double started = ml_clock(), next_bar = job->name ? BAR_DELAY : INFINITY;
+    static const mlb_type bar = {"moonlab.Bar", sizeof(bool), 0, erase_bar, true};
+    job->elapsed = 0;
+    return (mlb_watch){L, job, ml_clock(), job->name ? BAR_DELAY : INFINITY,
+                       mlb_new_scoped(L, &bar)};
+}
+
+/* Goes by the job's `elapsed`, and draws the bar when that is due. */
+static bool is_late(mlb_watch *watch)
+{
+    const mlb_job *job = watch->job;
+    if (job->seconds > 0 && job->elapsed >= job->seconds)
+        return true;
+    if (job->elapsed >= watch->next_bar) {
+        int columns, rows;
+        *watch->bar_is_drawn = ml_terminal_size(ML_STANDARD_ERROR, &columns, &rows);
+        bool shown = is_bar_shown(watch->L);
+        watch->next_bar = shown ? job->elapsed + BAR_PERIOD : INFINITY;
+        if (shown)
+            draw_bar(watch->L, job);
+    }
+    return false;
+}
+
+bool mlb_watch_is_late(void *watch)
+{
+    mlb_watch *self = watch;
+    mlb_poll(self->L);
+    self->job->elapsed = ml_clock() - self->started;
+    return is_late(self);
+}
+
+static ml_status run_slices(lua_State *L, mlb_job *job)
+{
+    mlb_watch watch = mlb_watch_start(L, job);
     double slice = job->seconds > 0 ? fmin(SLICE, job->seconds / SLICES_IN_A_LIMIT) : SLICE;
     mlb_watchdog *watchdog = job->seconds > 0 ? mlb_watchdog_new(L, job->seconds) : NULL;
-    job->elapsed = 0;
     for (size_t budget = 1;;) {
         mlb_poll(L);
         ml_status status = job->step(job->self, budget);
-        double took = ml_clock() - started - job->elapsed;
+        double took = ml_clock() - watch.started - job->elapsed;
         job->elapsed += took;
         if (watchdog)
             mlb_watchdog_feed(watchdog, took);
         if (status != ML_PAUSED)
             return status;
-        if (job->seconds > 0 && job->elapsed >= job->seconds)
+        if (is_late(&watch))
             return ML_TIMEOUT;
         if (took < slice / 2)
             budget = ML_MIN(2 * budget, LARGEST_BUDGET);
         else if (took > slice)
             budget = (size_t)ceil((double)budget * slice / took);
-        if (job->elapsed >= next_bar) {
-            int columns, rows;
-            *drawn = ml_terminal_size(ML_STANDARD_ERROR, &columns, &rows);
-            bool shown = is_bar_shown(L);
-            next_bar = shown ? job->elapsed + BAR_PERIOD : INFINITY;
-            if (shown)
-                draw_bar(L, job);
-        }
     }
 }
 
 ml_status mlb_run(lua_State *L, mlb_job *job)
 {
-    static const mlb_type bar = {"moonlab.Bar", sizeof(bool), 0, erase_bar, true};
     int top = lua_gettop(L);
-    ml_status status = run_slices(L, job, mlb_new_scoped(L, &bar));
+    ml_status status = run_slices(L, job);
     lua_settop(L, top);
     return status;
 }

@@ -149,4 +149,17 @@ typedef struct {
  * something other than ML_PAUSED. Returns that, or ML_TIMEOUT; the job can then go on. */
 ml_status mlb_run(lua_State *L, mlb_job *job);
 
+/* For work that cannot pause, but can ask whether to stop. Its job needs no `step`. */
+typedef struct {
+    lua_State *L;
+    mlb_job *job;
+    double started, next_bar;
+    bool *bar_is_drawn;
+} mlb_watch;
+
+/* Starts the clock, and pushes a guard that erases the progress bar when it is closed. */
+mlb_watch mlb_watch_start(lua_State *L, mlb_job *job);
+/* Whether the time of an mlb_watch is up. It draws the bar, and raises at Ctrl-C. */
+bool mlb_watch_is_late(void *watch);
+
 #endif
