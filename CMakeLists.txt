@@ -55,7 +55,7 @@ add_library(engines STATIC ${engine_sources})
 target_include_directories(engines PUBLIC src)
 target_include_directories(engines SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
 target_link_libraries(engines PUBLIC ZLIB::ZLIB Iconv::Iconv PkgConfig::JANSSON
-                                     Threads::Threads ${CMAKE_DL_LIBS} m)
+                                     Threads::Threads ${linked_libraries} ${CMAKE_DL_LIBS} m)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   target_link_libraries(engines PUBLIC rt) # timers have a library of their own before glibc 2.34
 endif()
@@ -91,6 +91,10 @@ if(APPLE)
 else()
   # Closing a Lua state unloads its libraries before the last finalisers have run.
   target_link_options(module PRIVATE LINKER:-z,nodelete)
+  if(library_table MATCHES cadical)
+    # Only a library that is loaded with the module finds the module's `new` and `delete`.
+    target_link_libraries(module PRIVATE -Wl,--no-as-needed ${cadical_LIBRARY} -Wl,--as-needed)
+  endif()
 endif()
 
 include(scripts/tools/install.cmake)

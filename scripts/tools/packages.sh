@@ -5,18 +5,21 @@
 build_packages=(gcc libc6-dev cmake ninja-build pkgconf lua5.4 liblua5.4-dev libreadline-dev
   libblis-serial-dev zlib1g-dev libjansson-dev libxxhash-dev libcairo2-dev libpng-dev
   libjpeg-dev libsndfile1-dev libseccomp-dev libglib2.0-dev libzip-dev libexpat1-dev libzmq3-dev check)
+# CaDiCaL came too late for Ubuntu 22.04. g++ brings the static C++ runtime that it needs.
+has_cadical() { ! grep -qs CODENAME=jammy /etc/os-release; }
+! has_cadical || build_packages+=(libcadical-dev g++)
 run_packages=(graphviz fonts-dejavu-core)
 test_packages=(lua-busted unzip tmux libxml2-utils swi-prolog-nox procps)
 ci_packages=(chromium slurmctld slurmd slurm-client munge iproute2 dataset-fashion-mnist festlex-cmu)
 portability_packages=(gcc-11 clang dpkg-dev file debootstrap busybox-static poppler-utils)
 lint_packages=(git clang-format clang-tidy lua-check shellcheck flake8)
 fuzz_packages=(clang libclang-rt-dev)
-bench_packages=(dataset-fashion-mnist festlex-cmu swi-prolog-nox time)
+bench_packages=(dataset-fashion-mnist festlex-cmu swi-prolog-nox minisat time)
 
 # What builds and runs moonlab, from conda-forge. A program built on this sysroot needs glibc 2.28.
 conda_sysroot=sysroot_linux-$(uname -m | sed s/x86_64/64/)
 conda_packages=(gcc "$conda_sysroot=2.28" binutils cmake ninja pkg-config lua=5.4 readline zlib jansson xxhash blis
-  cairo glib libpng libjpeg-turbo libsndfile libseccomp libzip expat zeromq graphviz font-ttf-dejavu-sans-mono)
+  cairo glib libpng libjpeg-turbo libsndfile libseccomp libzip expat zeromq cadical graphviz font-ttf-dejavu-sans-mono)
 
 moonlab_root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 moonlab_cache=${XDG_CACHE_HOME:-$HOME/.cache}/moonlab

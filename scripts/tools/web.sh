@@ -4,6 +4,7 @@ web_cache=$moonlab_cache/web
 web_folder=$(realpath "$moonlab_root/src/web")
 web_packages=(cmake ninja-build lua5.4 dpkg-dev fonts-dejavu-core)
 web_sources=(lua5.4 jansson zlib xxhash libzip expat)
+! has_cadical || web_sources+=(cadical)
 
 # Puts Emscripten, and the Node.js and npm that come with it, at the end of the PATH.
 install_emscripten() {

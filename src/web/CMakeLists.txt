@@ -19,7 +19,7 @@ include(../../scripts/tools/sources.cmake)
 
 list(TRANSFORM engine_sources REPLACE "/src/data/accents.c$" "/src/web/host/accents.c")
 leave_out_absent(engine_sources src/plot/canvas.c src/data/sound.c src/data/picture.c src/core/gemm.c
-                 src/jupyter/sockets.c src/jupyter/signature.c)
+                 src/jupyter/sockets.c src/jupyter/signature.c ${absent_sources})
 file(GLOB web_sources CONFIGURE_DEPENDS host/*.c ../platform/web/*.c)
 set(shared_sources host/heap.c host/interrupt.c host/main.c host/state.c platform/common/descriptors.c
     platform/common/files.c platform/common/machine.c platform/posix/blocks.c platform/posix/confine.c
@@ -42,7 +42,7 @@ function(add_loader name)
   add_executable(${name})
   target_link_libraries(${name} PRIVATE program)
   set(bridge ${PROJECT_SOURCE_DIR}/host/bridge.js)
-  set_target_properties(${name} PROPERTIES LINK_DEPENDS ${bridge})
+  set_target_properties(${name} PROPERTIES LINK_DEPENDS ${bridge} LINKER_LANGUAGE C)
   target_link_options(${name} PRIVATE -O1 -fwasm-exceptions -sSUPPORT_LONGJMP=wasm --js-library=${bridge}
       -sDEFAULT_TO_CXX=0 -nolibc -lc-debug -ldlmalloc
       -sMODULARIZE -sINVOKE_RUN=0 -sEXIT_RUNTIME -sASSERTIONS=0 -sDYNAMIC_EXECUTION=0
@@ -54,3 +54,4 @@ add_loader(command -sENVIRONMENT=node -sNODERAWFS)
 
 configure_file(${EMSCRIPTEN_ROOT_PATH}/LICENSE emscripten-licence.txt COPYONLY)
 configure_file(${EMSCRIPTEN_ROOT_PATH}/system/lib/libc/musl/COPYRIGHT musl-licence.txt COPYONLY)
+configure_file(${EMSCRIPTEN_ROOT_PATH}/system/lib/libcxx/LICENSE.TXT libcxx-licence.txt COPYONLY)

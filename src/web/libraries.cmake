@@ -61,3 +61,18 @@ target_compile_options(libraries PRIVATE -w)
 target_compile_definitions(libraries PRIVATE HAVE_STDINT_H HAVE_UNISTD_H)
 target_include_directories(libraries SYSTEM PUBLIC ${headers} ${from}/lua5.4/src ${from}/jansson/src ${from}/zlib
                            ${from}/libzip/lib ${from}/xxhash ${from}/expat/expat/lib)
+
+# CaDiCaL is C++. It catches no exception, so it goes with the C++ library that comes built.
+if(EXISTS ${from}/cadical)
+  enable_language(CXX)
+  file(GLOB cadical ${from}/cadical/src/*.cpp)
+  list(FILTER cadical EXCLUDE REGEX "/(cadical|mobical|ipasir|signal)\\.cpp$")
+  add_library(cadical STATIC ${cadical})
+  target_precompile_headers(cadical PRIVATE ${from}/cadical/src/internal.hpp)
+  target_compile_options(cadical PRIVATE -w -fno-exceptions)
+  target_compile_definitions(cadical PRIVATE NBUILD NDEBUG NTRACING QUIET INTERFACE ML_CADICAL_IS_LINKED)
+  target_include_directories(cadical SYSTEM INTERFACE ${from}/cadical/src)
+  target_link_libraries(libraries PUBLIC cadical -lc++-noexcept -lc++abi-debug-noexcept)
+else()
+  set(absent_sources src/logic/propositional/cdcl.c)
+endif()

@@ -20,6 +20,7 @@ function licences(inputs) {
     ["moonlab", join(ROOT, "docs/licence.md")],
     ["Emscripten", join(objects, "emscripten-licence.txt")],
     ["musl", join(objects, "musl-licence.txt")],
+    ["libc++", join(objects, "libcxx-licence.txt")],
     ["DejaVu", "/usr/share/doc/fonts-dejavu-core/copyright"],
     ...readdirSync(sources).map((name) => [name, join(sources, name, "debian/copyright")]),
     ...[...packages].sort().map((folder) => {

@@ -5,7 +5,7 @@ local programs = require("moonlab.process.programs")
 local ISO_C = [[assert complex ctype errno fenv float inttypes limits locale math setjmp signal stdalign stdarg
   stdatomic stdbool stddef stdint stdio stdlib stdnoreturn string time uchar wchar wctype]]
 local LIBRARIES = [[lua lualib lauxlib blis cairo cairo-pdf expat glib iconv jansson jerror jpeglib png sndfile
-  xxhash zip zlib zmq]]
+  xxhash zip zlib zmq ccadical]]
 -- What the hosts need besides.
 local HOSTS = {
   ["src/host/console.c"] = "readline/history readline/readline sys/select",
