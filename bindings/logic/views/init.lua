@@ -1,11 +1,12 @@
--- The picture of a proof.
+-- The picture of a Prolog proof, with those of propositional logic and its puzzles.
 local figures = require("moonlab.plot.figure")
 local nodes = require("moonlab.plot.nodes")
+local options = require("moonlab.support.options")
 local palette = require("moonlab.plot.palette")
 
 local FILLS = { fact = palette.tint(palette.GREEN, 0.3), rule = palette.tint(palette.BLUE) }
 
-return {
+local prolog = {
   Proof = {
     {
       "proof",
@@ -25,3 +26,5 @@ return {
     },
   },
 }
+
+return options.merge(prolog, require("moonlab.logic.views.propositional"), require("moonlab.logic.views.puzzles").VIEWS)

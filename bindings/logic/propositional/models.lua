@@ -1,0 +1,96 @@
+-- Questions that take several searches: all the models of some sentences, and whether two are equivalent.
+local errors = require("moonlab.support.errors")
+local native = require("moonlab.native.propositional")
+local options = require("moonlab.support.options")
+local sentences = require("moonlab.logic.propositional.sentences")
+
+local M = {}
+
+---@param caller string
+---@param items any[] As the engine takes them.
+---@param first_of_query? integer
+---@return moonlab.logic.Model?
+local function find_model(caller, items, first_of_query)
+  local found = native.infer(native.gather(items, first_of_query), { method = native.has_cdcl and "cdcl" or "dpll" })
+  if found.stopped then
+    errors.raise("%s: the problem needs more memory than moonlab.memory allows.", caller)
+  end
+  return found.model
+end
+
+---A model of `knowledge` in which `query` is false, or nil when it is entailed.
+---@param caller string
+---@param knowledge userdata
+---@param query userdata|string
+---@return moonlab.logic.Model?
+function M.counterexample(caller, knowledge, query)
+  return find_model(caller, { knowledge, query }, 2)
+end
+
+---@param first any
+---@param second any
+---@return boolean
+---@return moonlab.logic.Model?
+function M.equivalent(first, second)
+  local caller = "logic.equivalent"
+  local one = sentences.gather(first, { caller = caller, noun = "the first argument" })
+  local other = sentences.gather(second, { caller = caller, noun = "the second argument" })
+  sentences.refuse_auxiliaries(caller, one)
+  sentences.refuse_auxiliaries(caller, other)
+  local difference = M.counterexample(caller, one, other) or M.counterexample(caller, other, one)
+  if difference then
+    return false, difference
+  end
+  return true
+end
+
+---@param symbol string|integer
+---@param value boolean
+---@return string
+local function literal(symbol, value)
+  return (value and "" or "~") .. symbol
+end
+
+---Keeps regions, each with one model that has been given out. When a region has another, it is split in two at a
+---symbol in which they differ. So each model costs two searches, however many came before.
+---@param caller string
+---@param given any
+---@return fun(): moonlab.logic.Model?
+function M.each(caller, given)
+  local gathered = sentences.gather(given, { caller = caller })
+  local symbols, regions = sentences.symbols(gathered), nil
+  local function another_in(region)
+    local differences = { "false" }
+    for i, symbol in ipairs(symbols) do
+      differences[i] = literal(symbol, not region.model[symbol])
+    end
+    local model = find_model(caller, { gathered, region.bounds, table.concat(differences, " | ") })
+    for _, symbol in ipairs(model and symbols or {}) do
+      if model and model[symbol] ~= region.model[symbol] then
+        local bounds = region.bounds .. "\n"
+        region.bounds = bounds .. literal(symbol, region.model[symbol])
+        return { bounds = bounds .. literal(symbol, model[symbol]), model = model }
+      end
+    end
+    return nil
+  end
+  return function()
+    local found
+    if not regions then
+      regions, found = {}, { bounds = "", model = find_model(caller, { gathered }) }
+    end
+    while not found and #regions > 0 do
+      found = another_in(regions[#regions])
+      if not found then
+        table.remove(regions)
+      end
+    end
+    if not (found and found.model) then
+      return nil
+    end
+    table.insert(regions, found)
+    return options.merge(found.model)
+  end
+end
+
+return M

@@ -1,0 +1,85 @@
+-- The pictures of propositional logic.
+local graphs = require("moonlab.logic.views.graphs")
+local grids = require("moonlab.logic.views.grids")
+local results = require("moonlab.logic.propositional.results")
+local text = require("moonlab.support.text")
+local worked = require("moonlab.logic.propositional.worked")
+
+local MOST_POINTS = 2000
+
+---A view whose picture has the result's verdict as its title.
+---@param name string
+---@param draw fun(result: any, most: integer): table?
+---@return table
+local function view(name, draw)
+  return {
+    name,
+    function(result, settings)
+      local picture = draw(result, settings.nodes) or nil
+      if picture then
+        picture.title, picture.heading = results.verdict(result), result.query and "Is " .. result.query .. " entailed?"
+      end
+      return picture
+    end,
+  }
+end
+
+---@param result any
+---@return table picture
+local function flips(result)
+  local counts, x, y = {}, {}, {}
+  for _, event in ipairs(result.trace) do
+    counts[#counts + 1] = event.unsatisfied
+  end
+  for flip = (#counts - 1) % math.max(1, #counts // MOST_POINTS), #counts - 1, math.max(1, #counts // MOST_POINTS) do
+    x[#x + 1], y[#y + 1] = flip, counts[flip + 1]
+  end
+  local layers = { { kind = "line", x = x, y = y } }
+  return { form = "chart", layers = layers, x_label = "flips", y_label = "false clauses" }
+end
+
+local INFERENCE = {
+  view("proof", function(result, most)
+    if not result.proof then
+      return nil
+    end
+    local picture = graphs.derivation(result, result.proof, math.max(1, #result.proof - most + 1), most)
+    picture.text = #result.proof <= most and text.table(worked.proof(result)) or nil
+    return picture
+  end),
+  view("search", function(result, most)
+    return result.trace and result.method == "dpll" and graphs.search(result, most)
+  end),
+  view("rules", function(result, most)
+    return result.clauses and result.inferences and graphs.rules(result, most)
+  end),
+  view("flips", function(result)
+    return result.trace and result.trace[1] and result.method == "walksat" and flips(result)
+  end),
+  view("model", function(result)
+    local model = result.model or result.counterexample
+    return model and grids.model(model, result._symbols)
+  end),
+  view("verdict", function(result)
+    local fill = not result.reason and (result.entailed and graphs.TRUE or graphs.FALSE) or nil
+    local words = result.reason and "no answer" or (result.query and "no counterexample" or "no model")
+    local picture = { form = "graph", nodes = { { lines = { words }, fill = fill, column = 1 } }, edges = {} }
+    picture.note = not result.trace and 'With trace = true, or the method "resolution", it shows why.' or nil
+    return not (result.model or result.counterexample) and picture or nil
+  end),
+}
+
+return {
+  Entailment = INFERENCE,
+  Satisfaction = INFERENCE,
+  TruthTable = { { "table", grids.truth_table } },
+  Clauses = { { "clauses", grids.clauses } },
+  Sentence = {
+    {
+      "tree",
+      function(sentence, settings)
+        return graphs.syntax(sentence, settings.nodes)
+      end,
+    },
+  },
+}
