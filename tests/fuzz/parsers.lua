@@ -141,6 +141,36 @@ function parse.logic(bytes)
   end
 end
 
+-- They are decided in two ways, which must agree.
+local function use_sentences(sentences)
+  local by_search = try(logic.satisfy, sentences, { method = "dpll", seconds = 0.1, trace = true })
+  local by_library = by_search and try(logic.satisfy, sentences, { seconds = 0.1 })
+  if by_library and not by_library.reason and not by_search.reason and by_library.status ~= by_search.status then
+    faults[#faults + 1] = "the methods disagree"
+  end
+  try(tostring, by_search and try(logic.satisfy, sentences, { method = "resolution", max_clauses = 200 }))
+end
+
+function parse.sentences(bytes)
+  local knowledge, query = halves(bytes, "??")
+  use_sentences(knowledge)
+  try(tostring, try(logic.parse, query))
+  try_method(try(logic.cnf, knowledge, { auxiliary = true }) or {}, "table")
+  try(tostring, try(logic.entails, knowledge, query, { method = #bytes % 2 == 0 and "forward" or "backward" }))
+end
+
+local dimacs
+
+function parse.dimacs(bytes)
+  dimacs = dimacs or files.temporary_folder()
+  files.write(dimacs.path .. "/a.cnf", bytes)
+  local clauses = try(logic.read_dimacs, dimacs.path .. "/a.cnf")
+  try(tostring, clauses)
+  if clauses and clauses.symbol_count <= 1000 then
+    use_sentences(clauses)
+  end
+end
+
 local TRIPS = "km,sky,cost,go\n1,sun,2.5,yes\n2,rain,3.5,no\n?,sun,1.5,yes\n8,fog,9.5,no\n5,?,4.5,bus\n9,sun,8,bus\n"
 local trips
 

@@ -96,6 +96,18 @@ function M.tsplib()
   return list
 end
 
+function M.sentences()
+  return {
+    "P & ~Q => R <=> (S | true)\n~(P[1,2] -> Pit(1, 2)) -- a note\n??P1,2 ∧ ¬x' → ⊥",
+    "A\nB\nA & B => C\r\nC & D => A\nC => D??D & not E",
+    "A <=> B <=> C <=> D <=> E <=> F\n(A & B & C) | (D & E & F) | (G & H & !I)??A or B",
+  }
+end
+
+function M.dimacs()
+  return { "c note\np cnf 4 3\n1 -3 0\n2 3 -1 0\n-4 0\n%\n0\n", "\u{FEFF}p cnf 2 4\r\n1 2 0 -1 2 0 1 -2 0\r\n-1 -2" }
+end
+
 function M.logic()
   return {
     "on(a,b). on(b,c). up(X,Y) :- on(X,Y). up(X,Y) :- on(X,Z), !, up(Z,Y). ??up(a,X), \\+ on(X,a)",

@@ -1,3 +1,5 @@
+local bench = require("support.bench")
+local files = require("moonlab.support.files")
 local logic = require("moonlab.logic")
 
 local NAIVE_REVERSE = [[
@@ -8,7 +10,29 @@ local NAIVE_REVERSE = [[
 ]]
 local ROUNDS, INFERENCES_IN_A_ROUND = 50000, 496
 
+-- Reads and decides each of SATLIB's files with so many symbols.
+local function satlib(case, symbols, target)
+  return {
+    name = ("Satisfiability, SATLIB's files of %d symbols"):format(symbols),
+    peer = { "sat.py", case },
+    target = target,
+    prepare = function()
+      return bench.reference("sat")
+    end,
+    run = function(folder)
+      for _, name in ipairs(files.list(folder)) do
+        if name:find(("uf%d-"):format(symbols), 1, true) then
+          local status = logic.satisfy(logic.read_dimacs(folder .. "/" .. name)).status
+          assert(status == (name:find("^uuf") and "unsatisfiable" or "satisfiable"))
+        end
+      end
+    end,
+  }
+end
+
 return {
+  satlib("small", 100, 1),
+  satlib("large", 250, 1),
   {
     name = "Horn clauses, naive reverse",
     peer = { "logic.py", "nrev" },

@@ -350,6 +350,29 @@ function scenes.steps()
   plot.of(learn.kmeans({ { 0, 0 }, { 0, 1 }, { 9, 9 } }, { k = 2, trace = true }), { step = 3 })
 end
 
+function scenes.propositional()
+  local rules, folder = { "A & B => C", "A", logic.parse("A => B") }, files.temporary_folder()
+  logic.evaluate("A | ~B", { A = true, B = false })
+  logic.truth_table("A & ~B => C", { parts = true, symbols = { "C" } }):table()
+  local clauses = logic.cnf({ "A <=> B | C", { 1, -2 } }, { auxiliary = true })
+  clauses:list()
+  clauses:steps()
+  clauses:table()
+  clauses:write(folder.path .. "/a.cnf")
+  logic.satisfy(logic.read_dimacs(folder.path .. "/a.cnf"), {})
+  logic.satisfy(clauses, { method = "walksat", max_flips = 9, noise = 0.5, trace = true }):table()
+  for _, method in ipairs({ "dpll", "table", "resolution", "backward" }) do
+    logic.entails(rules, "C", { method = method, trace = true }):table()
+  end
+  logic.equivalent("A => B", "~A | B")
+  logic.models("A | B")()
+  local cave = logic.wumpus({ size = 2, pits = { { 2, 2 } }, gold = { 1, 2 }, seed = 1 })
+  cave:percepts(1, 2)
+  cave:knowledge({ { 1, 1 } })
+  logic.explore(cave, { risk = true }):table()
+  logic.knights(logic.islanders({ people = 2, seed = 1 }))
+end
+
 function scenes.plot()
   local line = plot.line({ a = { x = { 1, 2 }, y = { 3, 5 }, low = { 2, 4 }, high = { 4, 6 } } }, {})
   local charts = { line, plot.scatter({ 1, 2 }, { 2, 1 }, {}), plot.bar({ a = 1 }, {}), plot.histogram({ 1, 2 }, {}) }
