@@ -121,6 +121,13 @@ function M.of(parts)
   return setmetatable(boosted, AdaBoost)
 end
 
+---A stump can name only two classes, and with many it learns little.
+---@param rows moonlab.Dataset
+---@return integer
+local function default_depth(rows)
+  return math.max(1, math.ceil(math.log(#rows:count(rows.target), 2)))
+end
+
 learner.declare({
   name = "tree.adaboost",
   help = "AdaBoost: small trees that vote, each grown with more weight on the rows that the others got wrong.",
@@ -128,7 +135,7 @@ learner.declare({
   weighs = "rows and classes",
   options = {
     trees = options.cap(1, 50, native.MOST_TREES):describe("The most rounds; with math.huge, as `seconds` allows."),
-    depth = options.cap(1, 1):describe("The most tests on a path. A tree of one test is called a stump."),
+    depth = options.cap(1):describe("The most tests on a path: 1 for two classes, and for more, enough to name each."),
     rate = model.above_zero(2, 1):describe("Multiplies each vote. Below 1, it learns more slowly."),
     min_leaf = model.min_leaf(1),
     criterion = options.choice({ "gini", "entropy" }, "gini"):describe("What the trees choose their tests by."),
@@ -145,6 +152,7 @@ learner.declare({
     parts.min_leaf, parts.threads = settings.min_leaf, settings.threads
     settings.method, settings.row_weights = "cart", weights
     settings.trees = math.min(settings.trees, native.MOST_TREES)
+    settings.depth = settings.depth or default_depth(rows)
     settings.depth = settings.depth ~= math.huge and settings.depth or nil
     settings.shows_rows = settings.trace or settings.callback ~= nil
     local listener = ensemble.listener(parts, LISTS, settings)

@@ -10,7 +10,7 @@ static const double LEVEL_SMOOTHING = 10;
 /* Scores that are closer than this share are equal. */
 static const double TIE = 1e-12;
 
-enum { ROWS_AHEAD = 16 };
+enum { ROWS_AHEAD = 32 };
 
 ML_SPECIALISED void add_rows(const ml_bins *bins, const ml_band *band, const ml_sums *of_row,
                              const uint32_t *rows, size_t count, ml_sums *histogram, size_t width)

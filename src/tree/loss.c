@@ -6,6 +6,9 @@
 
 enum { BLOCK = 1024, FEWEST_SHARED_SCORES = 8192 };
 
+/* The most bits of a fixed-point derivative, and of a sum with its count. */
+enum { ROUNDED_BITS = 50, SUM_BITS = 62 };
+
 static const float LEAST_PROBABILITY = 1e-30F;
 
 static size_t count_blocks(const ml_loss *loss)
@@ -139,40 +142,69 @@ static double unit_for(double amount, int bits)
 
 void ml_loss_choose_units(const ml_loss *loss, ml_sums_format *format)
 {
-    enum { BITS = 62 };
     /* For numbers, the Cauchy-Schwarz inequality bounds the sum of the errors. */
     double gradients = loss->classes ? loss->weight : sqrt(loss->weight * loss->total);
     format->count_bits = ml_bit_length(loss->examples->rows);
-    format->gradient_unit = unit_for(gradients, BITS);
-    format->hessian_unit = unit_for(loss->weight / (loss->classes ? 4 : 1), BITS - format->count_bits);
+    format->gradient_unit = unit_for(gradients, ROUNDED_BITS);
+    format->hessian_unit = unit_for(loss->weight / (loss->classes ? 4 : 1), ML_MIN(ROUNDED_BITS, SUM_BITS - format->count_bits));
+}
+
+/* The nearest whole number, for a value under 2^ROUNDED_BITS. Unlike a cast, AVX2 can do it. */
+ML_INLINE int64_t nearest(double value)
+{
+    const double shift = 0x1.8p52;
+    int64_t bits, zero;
+    value += shift;
+    memcpy(&bits, &value, sizeof bits);
+    memcpy(&zero, &shift, sizeof zero);
+    return bits - zero;
+}
+
+ML_INLINE void differentiate(const ml_loss *loss, size_t output, size_t first, size_t count,
+                             double *restrict gradients, double *restrict hessians)
+{
+    const ml_tree_examples *examples = loss->examples;
+    if (loss->classes == 0) {
+        double scale = 1 / loss->unit;
+        for (size_t i = 0; i < count; i++) {
+            gradients[i] = loss->scores[first + i] - examples->targets[first + i] * scale;
+            hessians[i] = 1;
+        }
+    } else {
+        const float *probabilities = loss->probabilities + output * examples->rows + first;
+        int32_t class = loss->classes == 2 ? 1 : (int32_t)output;
+        for (size_t i = 0; i < count; i++) {
+            double p = probabilities[i];
+            gradients[i] = p - (double)(examples->labels[first + i] == class);
+            hessians[i] = p * (1 - p);
+        }
+    }
+    for (size_t i = 0; examples->weights && i < count; i++) {
+        gradients[i] *= ml_weight_of_row(examples, first + i);
+        hessians[i] *= ml_weight_of_row(examples, first + i);
+    }
 }
 
 ML_VECTORISED ml_sums ml_loss_derive(const ml_loss *loss, size_t output,
                                      const ml_sums_format *format, const bool *drawn, size_t first,
                                      size_t end, ml_sums *of_row)
 {
-    const ml_tree_examples examples = *loss->examples;
-    const float *probabilities = loss->classes ? loss->probabilities + output * examples.rows : NULL;
-    const double *scores = loss->scores;
-    int32_t class = loss->classes == 2 ? 1 : (int32_t)output;
     int count_bits = format->count_bits;
     double per_gradient = 1 / format->gradient_unit, per_hessian = 1 / format->hessian_unit;
-    double scale = 1 / loss->unit;
     ml_sums total = {0};
-    for (size_t row = first; row < end; row++) {
-        double weight = ml_weight_of_row(&examples, row), gradient, hessian = 1;
-        if (probabilities) {
-            double p = probabilities[row];
-            gradient = p - (double)(examples.labels[row] == class);
-            hessian = p * (1 - p);
-        } else {
-            gradient = scores[row] - examples.targets[row] * scale;
+    for (; first < end; first += BLOCK) {
+        size_t count = ML_MIN(BLOCK, end - first);
+        double gradients[BLOCK], hessians[BLOCK];
+        differentiate(loss, output, first, count, gradients, hessians);
+        int64_t *restrict halves = (int64_t *)(of_row + first);
+        for (size_t i = 0; i < count; i++) {
+            halves[2 * i] = nearest(gradients[i] * per_gradient);
+            halves[2 * i + 1] = nearest(hessians[i] * per_hessian) << count_bits | 1;
         }
-        ml_sums sums = {(int64_t)(gradient * weight * per_gradient),
-                        (int64_t)(hessian * weight * per_hessian + 0.5) << count_bits | 1};
-        if (drawn)
-            sums &= -(int64_t)drawn[row];
-        total += of_row[row] = sums;
+        for (size_t row = first; drawn && row < first + count; row++)
+            of_row[row] &= -(int64_t)drawn[row];
+        for (size_t row = first; row < first + count; row++)
+            total += of_row[row];
     }
     return total;
 }

@@ -245,10 +245,12 @@ static void add_two_steps(void *user, size_t stripe, int worker)
     const ml_newton *self = user;
     const uint8_t *bins = self->bins->columns[self->parent.split.column].of_row;
     double *restrict scores = scores_of(self);
-    for (size_t i = self->parent.starts[stripe]; i < self->parent.ends[stripe]; i++) {
-        uint32_t row = self->rows[i];
-        scores[row] += self->steps[self->sides[bins[row]]];
-    }
+    const double steps[2] = {self->steps[0], self->steps[1]};
+    const uint32_t *rows = self->rows;
+    size_t end = self->parent.ends[stripe];
+#pragma GCC unroll 4
+    for (size_t i = self->parent.starts[stripe]; i < end; i++)
+        scores[rows[i]] += steps[self->sides[bins[rows[i]]]];
 }
 
 static void divide_stripe(void *user, size_t stripe, int worker)

@@ -179,6 +179,10 @@ static void walk_chunk(void *user, size_t chunk, int worker)
         for (size_t i = 0; i < count; i++) {
             double *sums = self->sums + (chosen[i] - self->done) * width;
             sums[width - 1]++;
+            if (self->ensemble.starts && w.tree->nodes[nodes[i]].branches == 0) {
+                sums[output] += ml_tree_moment(w.tree, nodes[i], ML_TREE_MEAN);
+                continue;
+            }
             ml_status status = walk(&w, chosen[i], nodes[i], sums + output);
             if (status != ML_OK)
                 self->status = status; /* only a trace can fail, and it has one thread */

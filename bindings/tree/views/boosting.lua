@@ -1,9 +1,7 @@
 -- Pictures of boosted models: their rounds as curves, and one round at a time.
 local adaboost = require("moonlab.tree.adaboost")
 local boost = require("moonlab.tree.boost")
-local charts = require("moonlab.plot.charts")
 local options = require("moonlab.support.options")
-local palette = require("moonlab.plot.palette")
 local series = require("moonlab.plot.series")
 local text = require("moonlab.support.text")
 
@@ -71,15 +69,17 @@ end
 ---@param is_wrong table<integer, boolean>
 ---@return table picture
 local function weight_bars(event, is_wrong)
-  local rows, heights, colours = by_weight(event.weights), {}, {}
-  rows = table.move(rows, 1, math.min(#rows, MOST_BARS), 1, {})
+  local rows = table.move(by_weight(event.weights), 1, math.min(#event.weights, MOST_BARS), 1, {})
   table.sort(rows)
-  for i, row in ipairs(rows) do
-    heights[i], colours[i] = event.weights[row], is_wrong[row] and palette.RED or palette.BLUE
+  local right = { kind = "bars", name = "right", x = {}, y = {}, breadth = 0.8 }
+  local wrong = { kind = "bars", name = "wrong", x = {}, y = {}, breadth = 0.8 }
+  for place, row in ipairs(rows) do
+    local layer = is_wrong[row] and wrong or right
+    table.insert(layer.x, place)
+    table.insert(layer.y, event.weights[row])
   end
-  local picture = charts.bar({ y = heights, labels = rows })
-  picture.layers[1].colours, picture.x_label, picture.y_label = colours, "row", "weight"
-  picture.note = (#rows < #event.weights and ("The %d heaviest rows. "):format(#rows) or "") .. "Red rows are wrong."
+  local picture = { form = "chart", layers = { right, wrong }, names = rows, x_label = "row", y_label = "weight" }
+  picture.note = #rows < #event.weights and ("The %d heaviest rows."):format(#rows) or nil
   return picture
 end
 
