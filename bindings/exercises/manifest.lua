@@ -1,4 +1,4 @@
 ---@type moonlab.Manifest
 return {
-  uses = { "data", "ga", "minimax", "neural", "plot", "rl", "search", "support", "tree" },
+  uses = { "data", "ga", "logic", "minimax", "neural", "plot", "rl", "search", "support", "tree" },
 }

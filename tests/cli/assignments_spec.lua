@@ -20,9 +20,9 @@ local function questions_of(path)
   return assert(load(files.read(path), "@" .. path))().questions
 end
 
-it("lists the six assignments", function()
+it("lists the assignments", function()
   local listed = run(helper.folder(), "assignment", "list")
-  assert.matches("games +Games\ngenetic .*\nneural .*\nqlearning .*\nsearch .*\ntrees +Decision trees\n$", listed)
+  assert.matches("games +Games\ngenetic .*\nlogic .*\nneural .*\nqlearning .*\nsearch .*\ntrees +Decision trees\n$", listed)
 end)
 
 it("gives the neural solution full marks under a seed that once left a part of the ring unseen", function()

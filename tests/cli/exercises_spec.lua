@@ -129,6 +129,80 @@ function WORKED.gain(sheet, key)
   end
 end
 
+-- The clauses that a text holds, each as a set of literals such as "~A".
+local function clauses_in(text, pattern)
+  local clauses = {}
+  for written in text:gmatch(pattern) do
+    clauses[#clauses + 1] = {}
+    for literal in written:gmatch("~?%u") do
+      table.insert(clauses[#clauses], literal)
+    end
+  end
+  return clauses
+end
+
+local function negated(literal)
+  return literal:match("^~(.)") or "~" .. literal
+end
+
+local function plain_dpll(clauses, made_true)
+  local present, forced, first = {}, nil, nil
+  for _, clause in ipairs(clauses) do
+    if #clause == 0 then
+      return false
+    end
+    forced = forced or #clause == 1 and clause[1]
+    for _, literal in ipairs(clause) do
+      present[literal] = true
+    end
+  end
+  for _, symbol in ipairs({ "D", "C", "B", "A" }) do
+    first = (present[symbol] or present["~" .. symbol]) and symbol or first
+    forced = present[symbol] ~= present["~" .. symbol] and (present[symbol] and symbol or "~" .. symbol) or forced
+  end
+  for _, literal in ipairs(forced and { forced } or { first, first and "~" .. first }) do
+    local left = {}
+    for _, clause in ipairs(clauses) do
+      local rest = moonlab.set(clause)
+      if not rest:has(literal) then
+        left[#left + 1] = {}
+        for _, other in ipairs(clause) do
+          table.insert(left[#left], other ~= negated(literal) and other or nil)
+        end
+      end
+    end
+    table.insert(made_true, literal)
+    if plain_dpll(left, made_true) then
+      return true
+    end
+  end
+  return #clauses == 0
+end
+
+function WORKED.clauses(sheet, key)
+  local made_true = {}
+  assert.is_true(plain_dpll(clauses_in(sheet:match("Now run.*"), "%(%d%)  ([^\n]*)"), made_true))
+  assert.equal(table.concat(made_true, ", "), key:match("takes back:\n +([^\n]*)"))
+  -- In Lua, & and | on 0 and 1 bind as they do in logic.
+  local function holds(sentence, values)
+    local left, arrow, right = sentence:match("^(.-) (<?=>) ([^()]*)$")
+    if left then
+      local first, second = holds(left, values), holds(right, values)
+      return first == second or (arrow == "=>" and second)
+    end
+    local source = sentence:gsub("%((%S+) => (%S+)%)", "(~%1 | %2)")
+    return load("return " .. source, "", "t", values)() & 1 == 1
+  end
+  for bits = 0, 15 do
+    local values, known = { A = bits & 1, B = bits >> 1 & 1, C = bits >> 2 & 1, D = bits >> 3 }, true
+    for sentence in sheet:match("(.*)Their clauses"):gmatch("%(%d%)  ([^\n]*)") do
+      known = known and holds(sentence, values)
+    end
+    assert.equal(known, holds(key:match("Their clauses:\n +([^\n]*)"), values))
+    assert.is_true(not known or holds(sheet:match("entail (~?%u):"), values))
+  end
+end
+
 function WORKED.genetic(sheet, key)
   local wheel, parents, cuts, flips = {}, {}, {}, {}
   for genes in sheet:gmatch("\n%u +([01]+)") do
@@ -162,6 +236,20 @@ function AGREES.gain(key)
     assert.near(math.floor(sum * 1000 + 0.50001) / 1000, tonumber(remains), 1e-9)
     assert.near(entropy - remains, tonumber(key:match(name .. " (%d%.%d+)")), 1e-9)
   end
+end
+
+function AGREES.clauses(key)
+  local lines, resolved = clauses_in(key:match("several%.(.-)%(c%)"), "\n *%d+  (.-)  +[%l%d]"), 0
+  for number, first, second, symbol in key:gmatch("\n *(%d+)  [^\n]-(%d+) and (%d+), on (%u)") do
+    local merged = moonlab.set(lines[tonumber(first)])
+    for _, literal in ipairs(lines[tonumber(second)]) do
+      merged:add(literal)
+    end
+    assert.is_true(merged:has(symbol) and merged:has("~" .. symbol))
+    assert.equal(#merged - 2, #lines[tonumber(number)])
+    resolved = resolved + 1
+  end
+  assert.is_true(resolved >= 3 and #lines[#lines] == 0)
 end
 
 function AGREES.genetic(key)

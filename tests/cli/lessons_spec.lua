@@ -50,6 +50,17 @@ local FIGURES = {
     "Admissible: no",
     "pays 5, where the cheapest plan costs 4",
   },
+  propositional = {
+    "true in 3 of 4 rows",
+    "counterexample: Rain = false, Wet = true",
+    "Ann is a knave, and Bob is a knight",
+    "by backward chaining (4 inferences)",
+    "Score: 988",
+    function(output)
+      local easy, hard, overfull = numbers(output, "guesses 2 20 # .- 4%.5 %d+ # .- 8 0 #")
+      assert.is_true(hard > 5 * easy and hard > 5 * overfull)
+    end,
+  },
   logic = { "a is above c", "on(a,b) fact", "on(b,c) fact", "above(c, a) is false", "hanoi(2,[left-middle" },
   eleven = { "loses at 1, 5, 9, 13", "From 11, take 2", "it takes 1 3 2 2 3 1" },
   minimax = {

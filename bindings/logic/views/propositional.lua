@@ -9,11 +9,13 @@ local MOST_POINTS = 2000
 
 ---A view whose picture has the result's verdict as its title.
 ---@param name string
+---@param needs string What a result must have to suit it.
 ---@param draw fun(result: any, most: integer): table?
 ---@return table
-local function view(name, draw)
+local function view(name, needs, draw)
   return {
     name,
+    needs = needs,
     function(result, settings)
       local picture = draw(result, settings.nodes) or nil
       if picture then
@@ -39,7 +41,7 @@ local function flips(result)
 end
 
 local INFERENCE = {
-  view("proof", function(result, most)
+  view("proof", "a proof, by resolution or chaining", function(result, most)
     if not result.proof then
       return nil
     end
@@ -47,20 +49,20 @@ local INFERENCE = {
     picture.text = #result.proof <= most and text.table(worked.proof(result)) or nil
     return picture
   end),
-  view("search", function(result, most)
+  view("search", "a trace of DPLL", function(result, most)
     return result.trace and result.method == "dpll" and graphs.search(result, most)
   end),
-  view("rules", function(result, most)
+  view("rules", "a trace of chaining", function(result, most)
     return result.clauses and result.inferences and graphs.rules(result, most)
   end),
-  view("flips", function(result)
+  view("flips", "a trace of WalkSAT", function(result)
     return result.trace and result.trace[1] and result.method == "walksat" and flips(result)
   end),
-  view("model", function(result)
+  view("model", "a model or a counterexample", function(result)
     local model = result.model or result.counterexample
     return model and grids.model(model, result._symbols)
   end),
-  view("verdict", function(result)
+  view("verdict", "a result without a model", function(result)
     local fill = not result.reason and (result.entailed and graphs.TRUE or graphs.FALSE) or nil
     local words = result.reason and "no answer" or (result.query and "no counterexample" or "no model")
     local picture = { form = "graph", nodes = { { lines = { words }, fill = fill, column = 1 } }, edges = {} }
