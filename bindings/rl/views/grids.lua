@@ -43,7 +43,7 @@ function M.plain(cells)
 end
 
 ---@param values number[]
----@param ramp? "pale"
+---@param ramp "pale"|"signed"
 ---@return moonlab.plot.Shading
 function M.shading(values, ramp)
   local extent = axes.extent()

@@ -63,6 +63,7 @@ local function policy(result)
   local shading = grids.shading(grids.values_in(cells), "pale")
   local picture = grids.policy(cells, shading)
   picture.shading, picture.title = shading, "The policy, and each state's value"
+  picture.heading = "rl." .. result.method
   function picture.as_chart()
     return progress(result)
   end
@@ -86,7 +87,7 @@ local function q_values(result)
       end
     end
   end
-  local shading = grids.shading(all)
+  local shading = grids.shading(all, "signed")
   local picture = grids.quartered(cells, function(x, y)
     return known[y][x]
   end, shading)

@@ -151,7 +151,7 @@ return function(result)
   if not updates[1] then
     return nil
   end
-  local shading, initial, count = grids.shading(values), updates[1].before, result.steps + 2
+  local shading, initial, count = grids.shading(values, "signed"), updates[1].before, result.steps + 2
   local paint = kinds.of(result.world) == "rl.Grid" and grid_painter(result.world, initial, shading)
     or table_painter(updates, shading)
   return count,
