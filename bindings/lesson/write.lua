@@ -52,7 +52,7 @@ end
 ---@return string? complaint
 local function try(task, attempt)
   local ok, written, complaint = errors.catch(function()
-    local defined = attempt
+    local defined = attempt ---@type any
     if type(attempt) == "string" then
       local chunk, problem = compile(task, attempt)
       defined = chunk and chunk()

@@ -204,7 +204,8 @@ local function check_positions(links, positions)
   options.argument(CALLER, "positions", positions, require("moonlab.plot.positions").OPTION)
   for _, name in ipairs(links.names) do
     if not positions[name] then
-      errors.raise("%s: positions has no { x, y } for the node %s.", CALLER, require("moonlab.support.show").brief(name))
+      local shown = require("moonlab.support.show").brief(name)
+      errors.raise("%s: positions has no { x, y } for the node %s.", CALLER, shown)
     end
   end
 end

@@ -48,27 +48,30 @@ local map = search.grid([[
 local walk = map:problem()
 lesson.show(map)
 lesson.say("We walk from S at {} to G at {}.", walk.start, walk.goal)
-walk.heuristic = lesson.write({
+local goal = walk.goal
+local h = lesson.write({
   task = "A cell is {x, y}. Write h(cell): the steps to the cell `goal` if there were no walls. None is diagonal.",
   name = "h",
-  given = { goal = walk.goal },
+  given = { goal = goal },
   solution = [[
     function h(cell)
       return math.abs(cell[1] - goal[1]) + math.abs(cell[2] - goal[2])
     end]],
-  check = function(h)
+  check = function(estimate)
     local open = search.grid((("."):rep(map.width) .. "\n"):rep(map.height))
-    for _, cell in ipairs({ walk.start, { 1, 1 }, { 24, 7 }, walk.goal }) do
-      local right = search.bfs(open:problem({ start = cell, goal = walk.goal })).cost
-      if h(cell) ~= right then
+    for _, cell in ipairs({ walk.start, { 1, 1 }, { 24, 7 }, goal }) do
+      local right = search.bfs(open:problem({ start = cell, goal = goal })).cost
+      local got = estimate(cell)
+      if got ~= right then
         local complaint = "The goal is %s, so h(%s) is %d, and not %s."
-        return false, complaint:format(moonlab.show(walk.goal), moonlab.show(cell), right, h(cell))
+        return false, complaint:format(moonlab.show(goal), moonlab.show(cell), right, got)
       end
     end
     return true
   end,
   why = "This is the Manhattan distance. Walls only make the way longer, so it never guesses too high.",
 })
+walk.heuristic = h
 for _, name in ipairs({ "ucs", "astar" }) do
   local result = search[name](walk, { trace = true })
   lesson.say("{} expands {} cells, for a path of {} steps:", name, result.expanded, result.cost)

@@ -19,11 +19,12 @@ if problem.cities then
   end
   lesson.show(plot.line(stops, { title = "A random tour" }))
 end
+local distances = problem.distances
 lesson.write({
   task = [[A tour is a list of cities, and distances[a][b] is the way from a to b. Write length(tour). The salesman
     comes home at the end.]],
   name = "length",
-  given = { distances = problem.distances },
+  given = { distances = distances },
   solution = [[
     function length(tour)
       local sum = distances[ tour[#tour] ][ tour[1] ]

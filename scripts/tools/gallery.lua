@@ -70,6 +70,14 @@ local map = search.grid([[
 thing = search.astar(map:problem({ start = { 2, 4 }, goal = { 15, 3 } }), { trace = true })
 ]=]
 )
+picture(
+  "step",
+  "One step of a search, for a slide",
+  [[
+local route = search.astar(search.load("romania"), { trace = true })
+thing = plot.of(route, { step = 3, legend = "below", text_size = 18 })
+]]
+)
 picture("space", "A state space", 'thing = search.explore(search.load("hanoi", { discs = 3 }))')
 picture(
   "searches",
@@ -226,6 +234,15 @@ section("Evolution and reinforcement")
 picture("evolution", "Progress", 'thing = ga.evolve(ga.load("onemax"), { generations = 60 })')
 picture("tour", "A tour", 'thing = ga.evolve(ga.load("salesman"), { generations = 300, crossover = "edge" })')
 picture("policy", "A policy on its grid", 'thing = rl.value_iteration(rl.load("textbook"))')
+picture("q", "The q of each action", 'thing = plot.of(rl.value_iteration(rl.load("textbook")), { view = "q" })')
+picture(
+  "steepest",
+  "A step of steepest ascent",
+  [[
+local climb = ga.climb(ga.load("queens", { free = true }), { steepest = true, restarts = 0, trace = true })
+thing = plot.of(climb, { step = 1 })
+]]
+)
 picture(
   "cliff",
   "Q-learning on the cliff",
@@ -249,6 +266,15 @@ thing = plot.panels({
 }, { width = 420, height = 300 })
 ]]
 )
+picture(
+  "boxes",
+  "A box plot",
+  [[
+local iris = data.load("iris")
+thing = plot.box({ length = iris:column("sepal_length"), width = iris:column("sepal_width") }, { y_label = "cm" })
+]]
+)
+
 section("Experiments")
 local scratch <close> = files.temporary_folder()
 files.write(scratch.path .. "/mutation.lua", EXPERIMENT)

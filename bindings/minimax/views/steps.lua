@@ -174,7 +174,8 @@ function M.Result(result, settings)
         local mover = node.player and things.mover(node.player)
         local alpha, beta =
           mover and facts.alpha and nodes.number(facts.alpha), mover and facts.beta and nodes.number(facts.beta)
-        table.insert(rows, 1, { place or "leaf", mover, things.value_text(facts), alpha, beta, marked = node == current })
+        local row = { place or "leaf", mover, things.value_text(facts), alpha, beta, marked = node == current }
+        table.insert(rows, 1, row)
         node = parents[node]
       end
       return {

@@ -21,7 +21,7 @@ return {
     { "net", nets.wiring, needs = "a dense layer" },
     CURVES,
     { "layers", nets.layers },
-    { "filters", nets.filters, needs = "a convolution, or a dense layer that sees an image; choose one with layer = n" },
+    { "filters", nets.filters, needs = "a convolution, or a dense layer that sees an image; layer = n picks one" },
     { "maps", nets.maps, needs = "a net that sees an image; for the outputs of one layer, give layer = n" },
   },
   Text = STREAM,

@@ -199,7 +199,8 @@ function M.draw(cells)
     figure.focus = { x + across / 2, y + down / 2 }
   end
   for row = 1, #beside, math.ceil(15 / down) do
-    figure:text(area.x - 8, area.y + (row - 0.5) * down, figures.label(beside[row], LONGEST_NAME), { size = 13, anchor = 1 })
+    local name = figures.label(beside[row], LONGEST_NAME)
+    figure:text(area.x - 8, area.y + (row - 0.5) * down, name, { size = 13, anchor = 1 })
   end
   for column = 1, #under, math.ceil((turned and 15 or under_width + 6) / across) do
     local x, y = area.x + (column - 0.5) * across, area.y + area.height + (turned and 8 or 14)

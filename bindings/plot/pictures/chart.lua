@@ -315,7 +315,8 @@ local function lay_out(chart, least_height)
   local x_axis = chart.names and axes.of_names(names)
   local sideways = x_axis and widest_tick(x_axis) + 8 > (width - 90) / (#names + 0.2) or false
   if sideways and not chart.height then
-    height = math.max(least_height, math.min(math.max(6, #names) * math.max(24, chart.boxed and 0 or 14 * #chart.layers) + 90, 1400))
+    local row_height = math.max(24, 14 * (chart.boxed and 1 or #chart.layers))
+    height = math.max(least_height, math.min(math.max(6, #names) * row_height + 90, 1400))
   end
   local under, beside = chart.x_label, chart.y_label
   if sideways then

@@ -1,8 +1,11 @@
 -- Boxes and arrows. Graphviz places them, unless a layout of our own suits the graph.
+local columns = require("moonlab.plot.columns")
 local dot = require("moonlab.plot.dot")
 local figures = require("moonlab.plot.figure")
 local legends = require("moonlab.plot.legend")
 local palette = require("moonlab.plot.palette")
+local placed = require("moonlab.plot.placed")
+local stacked = require("moonlab.plot.stacked")
 local text = require("moonlab.support.text")
 
 local M = {}
@@ -135,11 +138,11 @@ end
 ---@param sizes number[][]
 ---@return { lay_out: function }
 local function layout_for(graph, sizes)
-  local first, stacked = graph.nodes[1] or {}, require("moonlab.plot.stacked")
+  local first = graph.nodes[1] or {}
   if first.at then
-    return require("moonlab.plot.placed")
+    return placed
   elseif first.column then
-    return require("moonlab.plot.columns")
+    return columns
   end
   return stacked.suits(graph, sizes) and stacked or dot
 end

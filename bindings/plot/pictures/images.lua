@@ -23,8 +23,8 @@ local GAP, LABEL, LARGEST = 8, 18, 200
 function M.draw(picture)
   local images = picture.images
   local columns = math.min(#images, picture.columns or (#images <= 8 and 8 or math.ceil(math.sqrt(#images * 2))))
-  local side, aspect, labelled =
-    math.max(8, math.min(picture.side or LARGEST, (picture.width or 680) / (picture.shrink or 1) / columns - GAP)), 0, false
+  local width = (picture.width or 680) / (picture.shrink or 1)
+  local side, aspect, labelled = math.max(8, math.min(picture.side or LARGEST, width / columns - GAP)), 0, false
   for _, image in ipairs(images) do
     aspect, labelled = math.max(aspect, math.min(1, image.height / image.width)), labelled or image.label ~= nil
   end

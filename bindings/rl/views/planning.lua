@@ -4,7 +4,6 @@ local core = require("moonlab.native.core")
 local grids = require("moonlab.rl.views.grids")
 local kinds = require("moonlab.support.kinds")
 local nodes = require("moonlab.plot.nodes")
-local text = require("moonlab.support.text")
 local worlds = require("moonlab.rl.world")
 
 local MOST_BARS, MOST_TERMS, MOST_BOXES = 16, 4, 400

@@ -109,7 +109,8 @@ describe("lesson.write", function()
   it("shows the solution and gives it when nobody watches", function()
     local scale, said = converse(lesson.write, task())
     assert.equal(6, scale(3))
-    assert.equal("Task: Scale x.\nA solution:\n  function scale(x)\n    return factor * x\n  end\nIt multiplies.\n\n", said)
+    local source = "  function scale(x)\n    return factor * x\n  end\n"
+    assert.equal("Task: Scale x.\nA solution:\n" .. source .. "It multiplies.\n\n", said)
     assert.is_nil(rawget(_G, "scale"))
   end)
 
@@ -125,7 +126,7 @@ describe("lesson.write", function()
   end)
 
   it("explains each failure, and lets the reader try again or give up", function()
-    local lines = { "function scale(x) return x end", "function scale(x) return y * x end", "x = 1", "def scale(x):", "" }
+    local lines = { "function scale(x) return x end", "function scale(x) return y * x end", "x = 1", "def f(x):", "" }
     local scale, said = converse(lesson.write, task(), lines)
     assert.matches("should be 8.*your scale:1:.*global%s'y'.*does not define.*your scale:1:.*A solution", said)
     assert.equal(2, scale(1))
