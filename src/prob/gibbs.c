@@ -1,0 +1,153 @@
+#include "prob/gibbs.h"
+
+#include <string.h>
+
+enum { MOST_TRIES = 1000000 };
+static const double NEARLY_ZERO = 5e-4;
+
+ml_status ml_bn_gibbs_begin(ml_bn_gibbs *self, const ml_bn_query *query, uint64_t samples,
+                            uint64_t burn_in, uint64_t seed, ml_arena *arena)
+{
+    const ml_bn *net = query->net;
+    uint32_t most_values = 0;
+    *self = (ml_bn_gibbs){
+        .proposed = ML_BN_BATCH, .wanted = samples, .burn_in = burn_in, .run_length = 1};
+    for (uint32_t v = 0; v < net->count; v++)
+        most_values = ML_MAX(most_values, net->variables[v].values);
+    ML_TAKE(arena, self->state, net->count);
+    ML_TAKE(arena, self->places, net->count);
+    ML_TAKE(arena, self->is_relevant, net->count);
+    ML_TAKE(arena, self->chances, most_values);
+    ML_TAKE(arena, self->totals, most_values);
+    ML_TAKE(arena, self->counts, (uint64_t)ML_BN_MOST_RUNS * query->outcomes);
+    ML_TAKE(arena, self->listed, query->relevant_count);
+    ML_TRY(ml_bn_batch_open(&self->proposals, query, false, seed, arena));
+    for (uint32_t i = 0; i < query->relevant_count; i++) {
+        const ml_bn_variable *variable = &net->variables[query->relevant[i]];
+        self->is_relevant[query->relevant[i]] = true;
+        self->jumps |= variable->has_zero || variable->least < NEARLY_ZERO;
+    }
+    return ML_OK;
+}
+
+/* Moves to the next sample of likelihood weighting, with the chance that its weight bears to the
+ * weight of the present state. Gives whether it did. */
+static bool offer_jump(ml_bn_gibbs *self)
+{
+    const ml_bn_query *query = self->proposals.query;
+    if (self->proposed == ML_BN_BATCH) {
+        ml_bn_batch_draw(&self->proposals);
+        self->proposed = 0;
+    }
+    size_t sample = self->proposed++;
+    ml_chance bar = self->has_started ? ml_random_unit(&self->proposals.random) : 0;
+    for (uint32_t i = 0; i < query->relevant_count && bar != 0; i++) {
+        uint32_t v = query->relevant[i];
+        if (query->evidence[v] != ML_BN_UNKNOWN)
+            bar = ml_chance_product(bar, query->net->variables[v].table[self->places[v]]);
+    }
+    if (!ml_chance_exceeds(self->proposals.weights[sample], bar))
+        return false;
+    for (uint32_t i = 0; i < query->relevant_count; i++) {
+        uint32_t v = query->relevant[i];
+        self->state[v] = self->proposals.values[v * ML_BN_BATCH + sample];
+        self->places[v] = ml_bn_row(&query->net->variables[v], self->state) + self->state[v];
+    }
+    return true;
+}
+
+/* Draws a variable given its Markov blanket: its own row, times an entry of each child's. */
+static ml_status redraw(ml_bn_gibbs *self, uint32_t v, const ml_trace *trace)
+{
+    const ml_bn_variable *variables = self->proposals.query->net->variables, *own = &variables[v];
+    uint32_t old = (uint32_t)self->state[v], values = own->values;
+    ml_chance *chances = self->chances;
+    for (uint32_t value = 0; value < values; value++)
+        chances[value] = own->table[self->places[v] - old + value];
+    for (uint32_t c = 0; c < own->child_count; c++) {
+        ml_bn_link child = own->children[c];
+        if (!self->is_relevant[child.variable])
+            continue;
+        const double *entries =
+            variables[child.variable].table + (self->places[child.variable] - old * child.stride);
+        for (uint32_t value = 0; value < values; value++)
+            chances[value] = ml_chance_product(chances[value], entries[value * child.stride]);
+    }
+    ml_chances_normalise(chances, values);
+    for (uint32_t value = 0; value < values; value++)
+        chances[value] = ml_chance_value(chances[value]);
+    ml_running_totals(chances, values, self->totals);
+    uint32_t drawn = ml_pick(self->totals, values, ml_random_unit(&self->proposals.random));
+    self->state[v] = (int32_t)drawn;
+    self->places[v] += drawn - old;
+    for (uint32_t c = 0; c < own->child_count && drawn != old; c++)
+        self->places[own->children[c].variable] += (drawn - old) * own->children[c].stride;
+    return ML_TRACE(trace, "draw", ML_INTEGER("variable", v),
+                    ML_NUMBERS("chances", chances, values), ML_INTEGER("value", drawn));
+}
+
+static void count_state(ml_bn_gibbs *self)
+{
+    size_t outcomes = self->proposals.query->outcomes, half = ML_BN_MOST_RUNS / 2 * outcomes;
+    if (self->drawn == ML_BN_MOST_RUNS * self->run_length) {
+        for (size_t i = 0; i < half; i++) {
+            const double *pair = self->counts + i + i / outcomes * outcomes;
+            self->counts[i] = pair[0] + pair[outcomes];
+        }
+        memset(self->counts + half, 0, half * sizeof *self->counts);
+        self->run_length *= 2;
+    }
+    size_t run = (size_t)(self->drawn++ / self->run_length);
+    self->counts[run * outcomes + ml_bn_outcome(self->proposals.query, self->state, 1)]++;
+}
+
+static ml_status sweep(ml_bn_gibbs *self)
+{
+    const ml_bn_query *query = self->proposals.query;
+    const ml_trace *trace = self->burn_in == 0 ? query->trace : NULL;
+    for (uint32_t i = 0; i < query->relevant_count; i++) {
+        if (query->evidence[query->relevant[i]] == ML_BN_UNKNOWN)
+            ML_TRY(redraw(self, query->relevant[i], trace));
+    }
+    bool jumped = self->jumps && offer_jump(self);
+    if (self->burn_in > 0)
+        self->burn_in--;
+    else
+        count_state(self);
+    if (trace)
+        ml_bn_list_values(query, self->state, 1, self->listed);
+    return ML_TRACE(trace, "sample", ML_INTEGERS("values", self->listed, query->relevant_count),
+                    ML_BOOLEAN("jumped", jumped));
+}
+
+ml_status ml_bn_gibbs_step(ml_bn_gibbs *self, size_t budget)
+{
+    for (; budget > 0 && self->drawn < self->wanted; budget--) {
+        if (self->has_started)
+            ML_TRY(sweep(self));
+        else if (++self->tries < MOST_TRIES)
+            self->has_started = offer_jump(self);
+        else
+            return ML_OK;
+    }
+    return self->drawn < self->wanted ? ML_PAUSED : ML_OK;
+}
+
+void ml_bn_gibbs_estimate(const ml_bn_gibbs *self, double *shares, double *errors)
+{
+    size_t outcomes = self->proposals.query->outcomes;
+    size_t full_runs = (size_t)(self->drawn / self->run_length);
+    double drawn = (double)self->drawn, length = (double)self->run_length;
+    for (size_t outcome = 0; outcome < outcomes; outcome++) {
+        double count = 0, spread = 0;
+        for (size_t run = 0; run < ML_BN_MOST_RUNS; run++)
+            count += self->counts[run * outcomes + outcome];
+        shares[outcome] = count / drawn;
+        for (size_t run = 0; run < full_runs; run++) {
+            double difference = self->counts[run * outcomes + outcome] / length - shares[outcome];
+            spread += difference * difference;
+        }
+        double variance = spread / fmax((double)full_runs - 1, 1) * length / drawn;
+        errors[outcome] = fmax(sqrt(variance), 1 / (drawn + 1));
+    }
+}
