@@ -166,7 +166,7 @@ local function random_matrix(states, columns, seed)
   local random, rows = core.generator(seed or core.random(0)), {}
   for place = 1, #states.values do
     rows[place] = weighted_row(#columns.values, function()
-      return 0.1 + random:uniform()
+      return 0.1 + random()
     end)
   end
   return rows
@@ -224,10 +224,10 @@ Markov.sample = declare.call({
   run = function(model, length, chosen)
     local random, seen, states, row = core.generator(chosen.seed or core.random(0)), {}, {}, model.start
     for step = 1, length do
-      local state = pick(row, random:uniform())
+      local state = pick(row, random())
       states[step], seen[step], row = model.states[state], model.states[state], model.transitions[state]
       if model.symbols then
-        seen[step] = model.symbols[pick(model.emissions[state], random:uniform())]
+        seen[step] = model.symbols[pick(model.emissions[state], random())]
       end
     end
     return seen, states

@@ -14,7 +14,7 @@ ml_status ml_bn_elimination_begin(ml_bn_elimination *self, const ml_bn_query *qu
 
 static ml_bn_factor *product_of(const ml_bn_elimination *self, uint32_t bucket)
 {
-    return &self->factors[self->query->relevant_count + bucket];
+    return &self->products[bucket];
 }
 
 static int32_t variable_of(const ml_bn_elimination *self, uint32_t bucket)
@@ -118,7 +118,7 @@ static ml_status shape_products(ml_bn_elimination *self)
         uint32_t operands = 0;
         for (const ml_bn_factor *factor = self->buckets[bucket]; factor; factor = factor->next) {
             operands++;
-            if (factor >= product_of(self, 0) && !is_maximised(self, bucket))
+            if (factor >= self->products && !is_maximised(self, bucket))
                 in_use -= (double)factor->size;
         }
         most_operands = ML_MAX(most_operands, operands);
@@ -181,6 +181,7 @@ static ml_status plan(ml_bn_elimination *self)
     ML_TAKE(self->arena, self->rank, query->net->count);
     ML_TAKE(self->arena, self->explanation, query->net->count);
     ML_TRY(self->arena->status);
+    self->products = self->factors + query->relevant_count;
     for (uint32_t bucket = 0; bucket < length; bucket++)
         self->rank[self->order.best[bucket]] = bucket;
     for (uint32_t t = 0; t < query->target_count; t++)
@@ -278,7 +279,7 @@ ml_status ml_bn_elimination_step(ml_bn_elimination *self, size_t budget)
 
 void ml_bn_elimination_close(ml_bn_elimination *self)
 {
-    for (uint32_t bucket = 0; self->factors && bucket <= self->order.length; bucket++)
+    for (uint32_t bucket = 0; self->products && bucket <= self->order.length; bucket++)
         ml_free(self->arena->alloc, product_of(self, bucket)->made);
-    self->factors = NULL;
+    self->products = NULL;
 }

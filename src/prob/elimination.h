@@ -24,7 +24,8 @@ typedef struct {
     int32_t *explanation; /* the evidence, and the best value of each maximised variable */
 
     enum { ML_BN_ORDERING, ML_BN_BETWEEN_PRODUCTS, ML_BN_IN_A_PRODUCT } phase;
-    ml_bn_factor *factors;  /* the tables, and then the product of each bucket */
+    ml_bn_factor *factors;  /* the tables, and then the products */
+    ml_bn_factor *products; /* one for each bucket */
     ml_bn_factor **buckets; /* one for each variable of the order, and a last for the targets */
     uint32_t *rank;         /* each variable's bucket */
     uint32_t at;
@@ -41,7 +42,7 @@ ml_status ml_bn_elimination_begin(ml_bn_elimination *self, const ml_bn_query *qu
 /* ML_LIMIT, before any arithmetic, when the factors would not fit in memory. */
 ml_status ml_bn_elimination_step(ml_bn_elimination *self, size_t budget);
 
-/* Frees the factors' entries, and so `joint`. Call it before the arena is freed. */
+/* Frees the factors' entries, and so `joint`. It needs the arena, but not the query. */
 void ml_bn_elimination_close(ml_bn_elimination *self);
 
 #endif

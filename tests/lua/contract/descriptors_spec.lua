@@ -160,6 +160,7 @@ describe("the help of `load`", function()
     ga = "problems/ga",
     logic = "programs",
     minimax = "games",
+    prob = "networks",
     rl = "worlds",
     search = "problems/search",
   }
