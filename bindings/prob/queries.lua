@@ -223,7 +223,7 @@ local function explain(net, chosen)
   local best = exact.before(net, question, deadline)
   local evidence = { caller = "prob.explain", targets = {}, evidence = question.evidence, tables = "ancestors" }
   local all = best.reason and best or exact.before(net, evidence, deadline)
-  explanation.largest, explanation._relevant = best.largest or 0, question.relevant
+  explanation.largest, explanation._relevant = best.largest or 0, question.relevant or {}
   if not all.reason then
     explanation.values, explanation.order = {}, names_at(net, best.order, 0)
     for place, code in next, best.explanation do

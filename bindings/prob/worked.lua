@@ -72,7 +72,7 @@ end
 ---@return string[] names Of the variables whose tables were used, parents first.
 function M.relevant(result)
   local names = {}
-  for i, place in ipairs(result._relevant or {}) do
+  for i, place in ipairs(result._relevant) do
     names[i] = result._network._nodes[place].name
   end
   return names
@@ -85,7 +85,7 @@ local function left_out(result)
   for _, name in ipairs(M.relevant(result)) do
     is_used[name] = true
   end
-  for _, name in ipairs(result._relevant and result._network.variables or {}) do
+  for _, name in ipairs(result.trace[1] and result._network.variables or {}) do
     if not is_used[name] then
       table.insert(names, name)
     end

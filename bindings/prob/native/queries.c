@@ -16,7 +16,8 @@ static void read_by_variable(lua_State *L, const char *name, const ml_bn *net, i
     if (lua_getfield(L, SETTINGS, name) == LUA_TTABLE) {
         for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
             lua_Integer variable = lua_tointeger(L, -2), number = lua_tointeger(L, -1);
-            bool fits = variable >= 1 && variable <= net->count && number >= 1 && number < INT32_MAX;
+            bool fits =
+                variable >= 1 && variable <= net->count && number >= 1 && number < INT32_MAX;
             luaL_argcheck(L, fits, SETTINGS, name);
             numbers[variable - 1] = (int32_t)number - 1;
         }
@@ -247,8 +248,9 @@ static int gibbs(lua_State *L)
     ml_bn_query query = read_query(L, run, ML_MIN(read_selection(L), ML_BN_ANCESTORS));
     ml_bn_gibbs self;
     double *estimate = new_estimate(L, run, &query);
-    mlb_check(L, ml_bn_gibbs_begin(&self, &query, count_setting(L, "samples"),
-                                   count_setting(L, "burn_in"), mlb_seed(L, SETTINGS), &run->arena));
+    mlb_check(L,
+              ml_bn_gibbs_begin(&self, &query, count_setting(L, "samples"),
+                                count_setting(L, "burn_in"), mlb_seed(L, SETTINGS), &run->arena));
     mlb_prob_finish(L, (mlb_job){"sampling", &self, step_gibbs, gibbs_progress});
     mlb_set_integer(L, "samples", (lua_Integer)self.drawn);
     mlb_set_integer(L, "tries", (lua_Integer)self.tries);
@@ -262,8 +264,10 @@ static int gibbs(lua_State *L)
 void mlb_open_bayes_queries(lua_State *L)
 {
     static const luaL_Reg functions[] = {
-        {"elimination", elimination}, {"enumeration", enumeration},
-        {"weighting", weighting},     {"gibbs", gibbs},
+        {"elimination", elimination},
+        {"enumeration", enumeration},
+        {"weighting", weighting},
+        {"gibbs", gibbs},
         {NULL, NULL},
     };
     luaL_setfuncs(L, functions, 0);

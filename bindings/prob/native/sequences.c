@@ -200,11 +200,13 @@ static int forward(lua_State *L)
     ml_hmm_sequence seen = read_one_sequence(L, &hmm, &run->arena);
     bool smooths = mlb_boolean_field(L, SETTINGS, "smooths", false);
     ml_hmm_smoothing self;
-    mlb_check(L, ml_hmm_smoothing_open(&self, &hmm, push_beliefs(L, &hmm, seen.length), &run->arena));
+    mlb_check(L,
+              ml_hmm_smoothing_open(&self, &hmm, push_beliefs(L, &hmm, seen.length), &run->arena));
     ml_hmm_smoothing_begin(&self, seen, smooths);
     self.trace = run->trace;
     const char *name = smooths ? "smoothing" : "filtering";
-    if (mlb_prob_finish(L, (mlb_job){name, &self, step_smoothing, smoothing_progress}) == ML_INVALID)
+    if (mlb_prob_finish(L, (mlb_job){name, &self, step_smoothing, smoothing_progress}) ==
+        ML_INVALID)
         set_impossible(L, 0, self.filtered);
     bool is_unfinished = smooths && self.smoothed < seen.length;
     set_beliefs(L, is_unfinished ? 0 : self.filtered, self.log_probability);
@@ -260,7 +262,8 @@ static int viterbi(lua_State *L)
     ml_hmm_sequence seen = read_one_sequence(L, &hmm, &run->arena);
     ml_hmm_viterbi self;
     mlb_check(L, ml_hmm_viterbi_begin(&self, &hmm, seen, run->trace, &run->arena));
-    ml_status status = mlb_prob_finish(L, (mlb_job){"Viterbi", &self, step_viterbi, viterbi_progress});
+    ml_status status =
+        mlb_prob_finish(L, (mlb_job){"Viterbi", &self, step_viterbi, viterbi_progress});
     if (status == ML_INVALID)
         set_impossible(L, 0, self.scored);
     if (status != ML_OK)
@@ -349,8 +352,8 @@ static int stationary(lua_State *L)
 void mlb_open_markov_models(lua_State *L)
 {
     static const luaL_Reg functions[] = {
-        {"forward", forward},       {"belief", belief},         {"particles", particles},
-        {"viterbi", viterbi},       {"baum_welch", baum_welch}, {"stationary", stationary},
+        {"forward", forward}, {"belief", belief},         {"particles", particles},
+        {"viterbi", viterbi}, {"baum_welch", baum_welch}, {"stationary", stationary},
         {NULL, NULL},
     };
     luaL_setfuncs(L, functions, 0);
