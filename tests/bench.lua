@@ -4,7 +4,8 @@
 -- `repeats` (3) counts. `run` may return { seconds, work, met, note }.
 -- With `peer = { script, case, threads }` and `target`, the ratio is the peer's time over ours or,
 -- with `rate`, our work a second over the peer's figure of that name. Otherwise the row has a `goal`.
--- `peer.seconds` names another of the peer's figures to take as its time.
+-- `peer.seconds` names another of the peer's figures to take as its time. A script with a folder in its name
+-- is the project's own, and the others lie beside the peers' launcher.
 local arguments = require("moonlab.support.arguments")
 local files = require("moonlab.support.files")
 local json = require("moonlab.native.json")
@@ -51,7 +52,10 @@ end
 local timed_peers = {}
 
 local function time_peer(peer)
-  local words = { peers .. "/python", peer[1], peer[2], "--threads", tostring(peer.threads or 1) }
+  -- The launcher takes a path from its own folder.
+  local to_root = files.absolute(peers):gsub("/[^/]+", "../")
+  local script = peer[1]:find("/") and to_root .. files.absolute(peer[1]):sub(2) or peer[1]
+  local words = { peers .. "/python", script, peer[2], "--threads", tostring(peer.threads or 1) }
   table.move({ "--repeats", tostring(peer.repeats or 3) }, 1, 2, #words + 1, words)
   local key = table.concat(words, " ")
   if not timed_peers[key] then
