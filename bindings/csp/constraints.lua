@@ -10,7 +10,7 @@ local M = {}
 ---Numbers up to this size add exactly.
 M.LARGEST = 1 << 50
 
-local MOST_NAMES_SHOWN, MOST_VALUES_SHOWN = 9, 12
+local MOST_NAMES_SHOWN, MOST_VALUES_SHOWN, MOST_UNPACKED = 9, 12, 200
 
 ---@alias moonlab.csp.Name string|number
 
@@ -90,35 +90,37 @@ end
 local Constraint = kinds.define("csp.Constraint", M.describe)
 
 ---@param caller string
----@param names any
+---@param names table
 ---@param count integer
----@return moonlab.csp.Constraint
-local function new(caller, names, count)
-  local constraint = table.move(names, 1, count, 1, {})
+local function check_names(caller, names, count)
   for i = 1, count do
-    local kind = type(constraint[i])
-    if kind ~= "string" and kind ~= "number" then
+    local kind = type(names[i])
+    if kind ~= "number" and kind ~= "string" then
       local message = "%s: name %d must be a string or a number, got %s.%s"
       local hint = kind == "nil" and ' Write a name in quotes, as in "WA".' or ""
-      errors.raise(message, caller, i, require("moonlab.support.show").brief(constraint[i]), hint)
+      errors.raise(message, caller, i, require("moonlab.support.show").brief(names[i]), hint)
     end
   end
-  return setmetatable(constraint, Constraint)
 end
 
----The last index of a list, which may have gaps.
 ---@param caller string
 ---@param names table
----@return integer
-local function length_of(caller, names)
-  local count, key = 0, next(names)
-  while key ~= nil do
-    if math.type(key) ~= "integer" then
+---@param kind string
+---@param name? string
+---@return moonlab.csp.Constraint
+local function new(caller, names, kind, name)
+  local count = 0
+  for key in next, names do
+    count = count + 1
+    if key ~= count and not math.type(key) then
       errors.raise('%s: the names must be a list, such as { "a", "b" }, and this has the key %s.', caller, M.word(key))
     end
-    count, key = count + 1, next(names, key)
   end
-  return count
+  check_names(caller, names, count)
+  -- A constructor makes the table at its full size, which is several times quicker than growing it.
+  local constraint = count <= MOST_UNPACKED and { kind = kind, name = name, table.unpack(names, 1, count) }
+    or table.move(names, 1, count, 1, { kind = kind, name = name })
+  return setmetatable(constraint, Constraint)
 end
 
 ---@param caller string
@@ -138,17 +140,19 @@ local NAME = options.string():describe("What tables and pictures call the constr
 local AMOUNT = options.number(-M.LARGEST, M.LARGEST)
 local NAMES = { "names", "moonlab.csp.Name[]" }
 
----Names that are given one by one become a list, which counts them itself, since one may be nil.
+---Names that are given one by one become a list. They are checked here, where a nil among them can still be seen.
 ---@param ... any
 ---@return any ...
 local function names_as_list(...)
   if type((...)) == "table" then
     return ...
   end
-  local count = select("#", ...)
-  local last = count > 0 and select(count, ...) or nil
-  local given = type(last) == "table" and last[1] == nil and last or nil
-  return new("csp.different", { ... }, given and count - 1 or count), given
+  local names, count, given = { ... }, select("#", ...), nil
+  if type(names[count]) == "table" and names[count][1] == nil then
+    given, names[count], count = names[count], nil, count - 1
+  end
+  check_names("csp.different", names, count)
+  return names, given
 end
 
 declare.call({
@@ -165,8 +169,7 @@ declare.call({
   },
   gives = "moonlab.csp.Constraint",
   run = function(names, chosen)
-    local constraint = new("csp.different", names, length_of("csp.different", names))
-    constraint.kind, constraint.name = "different", chosen.name
+    local constraint = new("csp.different", names, "different", chosen.name)
     constraint.offsets = one_each("csp.different", "offset", chosen.offsets, #constraint)
     return constraint
   end,
@@ -188,8 +191,8 @@ declare.call({
   options = { weights = M.WEIGHTS:describe("One for each name. Without them, each is 1."), name = NAME },
   gives = "moonlab.csp.Constraint",
   run = function(names, relation, total, chosen)
-    local constraint = new("csp.sum", names, length_of("csp.sum", names))
-    constraint.kind, constraint.name, constraint.relation, constraint.total = "sum", chosen.name, relation, total
+    local constraint = new("csp.sum", names, "sum", chosen.name)
+    constraint.relation, constraint.total = relation, total
     constraint.weights = one_each("csp.sum", "weight", chosen.weights, #constraint)
     return constraint
   end,

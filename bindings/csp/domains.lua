@@ -5,7 +5,7 @@ local errors = require("moonlab.support.errors")
 
 local M = {}
 
-local LARGEST = constraints.LARGEST
+local LARGEST, math_type = constraints.LARGEST, math.type
 
 ---One list of values, which any number of variables may share.
 ---@class moonlab.csp.Domain
@@ -71,7 +71,7 @@ local function read_domain(model, name, list)
     errors.raise(message, model.caller, brief(name), list == nil and "1, 2" or brief(list), brief(list), hint)
   end
   local values, keys, count, rises, largest = {}, {}, 0, true, 0
-  local domain = { values = values, keys = keys }
+  local domain = { values = values, keys = keys, largest = 0 }
   for _ in next, list do
     count = count + 1
     local value = list[count]
@@ -79,12 +79,12 @@ local function read_domain(model, name, list)
       local message = "%s: the domain of %s must be a list of values, with no keys, gaps or NaN, got %s."
       errors.raise(message, model.caller, brief(name), brief(list))
     end
-    local key = M.key_of(model, value)
+    local key = math_type(value) and value >= -LARGEST and value <= LARGEST and value or M.key_of(model, value)
     if key > LARGEST then
       domain.unusual = count
     else
       domain.fraction = key % 1 ~= 0 and count or domain.fraction
-      largest = math.max(largest, key, -key)
+      largest = key > largest and key or -key > largest and -key or largest
     end
     rises = rises and (count == 1 or key > keys[count - 1])
     values[count], keys[count] = value, key

@@ -109,7 +109,7 @@ function M.failure(failure)
   if failure.variable then
     return constraints.symbol(failure.variable) .. " has no value left"
   end
-  return constraints.describe(failure.constraint) .. " has fewer values than variables"
+  return constraints.describe(failure.constraint) .. " has too few values for its variables"
 end
 
 ---As many of the items as fit a cell or a sentence.

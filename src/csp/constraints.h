@@ -11,11 +11,15 @@ ml_status ml_csp_strike(ml_csp_state *state, uint32_t variable);
 /* Makes the member at `position` arc consistent with the one at `other`. */
 ml_status ml_csp_revise_pair(ml_csp_state *state, uint32_t constraint, uint32_t position,
                              uint32_t other);
-/* These two are for an all-different with slots. The first gives how many values are left in it. */
+/* These three are for an all-different with slots. The first gives how many values are left in it.
+ */
 uint32_t ml_csp_values_left(ml_csp_state *state, uint32_t constraint);
 /* Fails when it has fewer values than members. When it has just as many, each must be used, so a
  * value that only one member can take goes to that member. All strikes must have been made. */
 ml_status ml_csp_count_values(ml_csp_state *state, uint32_t constraint);
+/* Fails unless each member can be matched with a value of its own. That also finds some members
+ * that have too few values between them, at a far greater cost. */
+ml_status ml_csp_match_values(ml_csp_state *state, uint32_t constraint);
 
 /* sum.c */
 

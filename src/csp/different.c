@@ -3,25 +3,36 @@
 
 #include "csp/constraints.h"
 
-/* The members that lose a value are found first, without a branch that would be hard to predict. */
+/* Which of up to 64 members have a key left, as a set of bits. The loop has no store, and no branch
+ * that would be hard to predict. */
+static inline uint64_t find_holders(const uint64_t *words, const ml_csp_member *members,
+                                    uint32_t count, int64_t key)
+{
+    uint64_t holders = 0;
+    while (count-- > 0) {
+        uint64_t bit = (uint64_t)(key - members[count].origin);
+        uint64_t is_inside = bit < members[count].bits;
+        uint64_t word = words[members[count].word + (bit / 64 & -is_inside)];
+        holders = 2 * holders + (word >> bit % 64 & is_inside);
+    }
+    return holders;
+}
+
 static inline ml_status strike_in_ranges(ml_csp_state *state, ml_csp_use use, uint32_t own_bit)
 {
     const ml_csp_constraint *constraint = &state->model->constraints[use.constraint];
-    const ml_csp_member *members = constraint->members;
-    const uint64_t *words = state->words;
-    int64_t key = members[use.position].origin + own_bit;
-    uint32_t *hits = state->hits, hit_count = 0;
-    for (uint32_t i = 0, count = constraint->count; i < count; i++) {
-        uint64_t bit = (uint64_t)(key - members[i].origin);
-        uint64_t is_inside = (bit < members[i].bits) & (i != use.position);
-        hits[hit_count] = i;
-        hit_count += words[members[i].word + (bit / 64 & -is_inside)] >> bit % 64 & is_inside;
-    }
-    for (uint32_t i = 0; i < hit_count; i++) {
-        const ml_csp_member *member = &members[hits[i]];
-        uint32_t bit = (uint32_t)(key - member->origin);
-        ML_TRY(ml_csp_take(state, use.constraint, member->variable, member->word + bit / 64,
-                           UINT64_C(1) << bit % 64, 1));
+    int64_t key = constraint->members[use.position].origin + own_bit;
+    for (uint32_t first = 0; first < constraint->count; first += 64) {
+        const ml_csp_member *members = constraint->members + first;
+        uint64_t hits =
+            find_holders(state->words, members, ML_MIN(constraint->count - first, 64), key);
+        hits &= ~((uint64_t)(use.position - first < 64) << use.position % 64);
+        for (; hits; hits &= hits - 1) {
+            const ml_csp_member *member = &members[__builtin_ctzll(hits)];
+            uint32_t bit = (uint32_t)(key - member->origin);
+            ML_TRY(ml_csp_take(state, use.constraint, member->variable, member->word + bit / 64,
+                               UINT64_C(1) << bit % 64, 1));
+        }
     }
     return ML_OK;
 }
@@ -194,4 +205,59 @@ ML_VECTORISED ml_status ml_csp_count_values(ml_csp_state *state, uint32_t index)
         return count_in_sets(state, index, sets_for(state, constraint), false);
     uint64_t own, once, taken;
     return count_in_sets(state, index, (slot_sets){1, &own, &once, &taken}, true);
+}
+
+typedef struct {
+    uint32_t *owner;   /* by slot: the member that is matched with it, or ML_CSP_NONE */
+    uint32_t *claimer; /* by slot: the member from which the search reached it */
+    uint32_t *held;    /* by member: its slot */
+    uint32_t *queue;   /* of members */
+} matching;
+
+/* Searches breadth first for a free slot: through those that `start` can take, those that their
+ * owners can take, and so on. */
+static uint32_t find_free_slot(ml_csp_state *state, const ml_csp_constraint *constraint,
+                               matching match, uint32_t start)
+{
+    slot_sets sets = sets_for(state, constraint);
+    memset(sets.once, 0, sets.words * sizeof *sets.once);
+    match.queue[0] = start;
+    for (uint32_t head = 0, tail = 1; head < tail; head++) {
+        project_wide(state, constraint, &constraint->members[match.queue[head]], sets);
+        for (uint32_t w = 0; w < sets.words; w++) {
+            for (uint64_t fresh = sets.own[w] & ~sets.once[w]; fresh; fresh &= fresh - 1) {
+                uint32_t slot = w * 64 + (uint32_t)__builtin_ctzll(fresh);
+                match.claimer[slot] = match.queue[head];
+                if (match.owner[slot] == ML_CSP_NONE)
+                    return slot;
+                match.queue[tail++] = match.owner[slot];
+            }
+            sets.once[w] |= sets.own[w];
+        }
+    }
+    return ML_CSP_NONE;
+}
+
+ml_status ml_csp_match_values(ml_csp_state *state, uint32_t index)
+{
+    const ml_csp_constraint *constraint = &state->model->constraints[index];
+    size_t slots = constraint->slots, count = constraint->count;
+    uint32_t *room = ml_malloc(state->model->alloc, slots + count, 2 * sizeof *room);
+    if (!room)
+        return ML_NO_MEMORY;
+    memset(room, 0xFF, (slots + count) * 2 * sizeof *room);
+    matching match = {room, room + slots, room + 2 * slots, room + 2 * slots + count};
+    for (uint32_t member = 0; member < count && !state->has_failed; member++) {
+        uint32_t slot = find_free_slot(state, constraint, match, member);
+        if (slot == ML_CSP_NONE)
+            ml_csp_fail(state, index, ML_CSP_NONE);
+        while (slot != ML_CSP_NONE) {
+            uint32_t claimer = match.claimer[slot], given_up = match.held[claimer];
+            match.owner[slot] = claimer;
+            match.held[claimer] = slot;
+            slot = given_up;
+        }
+    }
+    ml_free(state->model->alloc, room);
+    return ML_OK;
 }

@@ -3,8 +3,10 @@
 #include "csp/constraints.h"
 
 /* Global inference puts a test off while it has more combinations than these, for two open
- * variables and for more: searching is then cheaper than looking ahead. */
+ * variables and for more: searching is then cheaper than looking ahead. It also learns at which
+ * sizes of domain its trials prune nothing, and then makes only a sample of those. */
 enum { MOST_PAIRS = 1 << 20, MOST_TUPLES = 1000 };
+enum { PATIENCE = 200, TRIALS_PER_SUCCESS = 8, SAMPLE_EVERY = 256 };
 
 static bool is_watched(const ml_csp_propagator *propagator, uint32_t index)
 {
@@ -54,7 +56,7 @@ ml_status ml_csp_propagator_open(ml_csp_propagator *propagator, ml_csp_state *st
 void ml_csp_propagator_free(ml_csp_propagator *propagator)
 {
     void *blocks[] = {propagator->queue, propagator->is_queued, propagator->watchers,
-                      propagator->first_watcher};
+                      propagator->first_watcher, propagator->settled};
     for (size_t i = 0; propagator->state && i < ML_COUNT(blocks); i++)
         ml_free(propagator->state->model->alloc, blocks[i]);
 }
@@ -64,6 +66,9 @@ void ml_csp_propagator_undo(ml_csp_propagator *propagator, size_t mark)
     ml_csp_undo(propagator->state, mark);
     for (; propagator->head != propagator->tail; propagator->head++)
         propagator->is_queued[propagator->queue[propagator->head & propagator->mask]] = false;
+    while (propagator->settled_count > 0 &&
+           propagator->settled[propagator->settled_count - 1].mark > mark)
+        propagator->is_queued[propagator->settled[--propagator->settled_count].constraint] = false;
     propagator->woken = mark;
     propagator->struck = 0;
     propagator->cause = ML_CSP_NONE;
@@ -88,18 +93,49 @@ static inline void wake(ml_csp_propagator *propagator)
     propagator->woken = state->trail_size;
 }
 
-static bool is_worth_trials(const ml_csp_propagator *propagator,
-                            const ml_csp_constraint *constraint)
+/* A test prunes most readily when the smallest of its open domains is small. */
+static int32_t *futility_of(ml_csp_propagator *propagator, const ml_csp_constraint *test)
 {
-    bool is_global = propagator->inference == ML_CSP_GLOBAL,
-         is_sum = constraint->kind == ML_CSP_SUM;
+    uint32_t smallest = UINT32_MAX;
+    for (uint32_t i = 0; i < test->count; i++) {
+        uint32_t size = propagator->state->sizes[test->members[i].variable];
+        smallest = size > 1 ? ML_MIN(smallest, size) : smallest;
+    }
+    return &propagator->futility[test->count > 2][__builtin_clz(smallest - 1)];
+}
+
+static bool is_worth_trials(ml_csp_propagator *propagator, const ml_csp_constraint *constraint)
+{
+    bool is_global = propagator->inference == ML_CSP_GLOBAL;
+    bool is_sum = constraint->kind == ML_CSP_SUM;
     if (is_sum && (is_global || !ml_csp_is_equation(constraint)))
         return false;
     uint32_t open;
     double combinations = ml_csp_combinations(propagator->state, constraint, &open);
-    if (open > 2)
-        return combinations <= (is_global ? MOST_TUPLES : ML_CSP_MOST_TRIALS);
-    return !is_sum && (open < 2 || !is_global || combinations <= MOST_PAIRS);
+    propagator->on_trial = NULL;
+    if (!is_global)
+        return open > 2 ? combinations <= ML_CSP_MOST_TRIALS : !is_sum;
+    if (open < 2)
+        return true;
+    if (combinations > (open == 2 ? MOST_PAIRS : MOST_TUPLES))
+        return false;
+    propagator->on_trial = futility_of(propagator, constraint);
+    return *propagator->on_trial < PATIENCE || ++propagator->put_off % SAMPLE_EVERY == 0;
+}
+
+/* A consistent constraint with at most one open member can rule out nothing more. */
+static ml_status settle(ml_csp_propagator *propagator, uint32_t index)
+{
+    const ml_csp_state *state = propagator->state;
+    uint32_t open;
+    ml_csp_combinations(state, &state->model->constraints[index], &open);
+    propagator->is_queued[index] = open < 2 && !state->has_failed;
+    if (!propagator->is_queued[index])
+        return ML_OK;
+    ML_TRY(ML_RESERVE(state->model->alloc, propagator->settled, propagator->settled_capacity,
+                      propagator->settled_count + 1));
+    propagator->settled[propagator->settled_count++] = (ml_csp_settled){index, state->trail_size};
+    return ML_OK;
 }
 
 /* Once one member is revised, every value that it has left is part of an allowed combination. So
@@ -117,13 +153,18 @@ static ml_status continue_trials(ml_csp_propagator *propagator)
             propagator->has_revised = true;
         }
     }
+    if (propagator->on_trial) {
+        bool has_pruned = state->trail_size > propagator->woken;
+        int32_t futility = *propagator->on_trial + (has_pruned ? -TRIALS_PER_SUCCESS : 1);
+        *propagator->on_trial = ML_MAX(-PATIENCE, ML_MIN(futility, PATIENCE));
+    }
     /* The constraint is now consistent, so its own changes must not wake it. */
     propagator->is_queued[index] = true;
     wake(propagator);
-    propagator->is_queued[index] = propagator->has_revised = false;
+    propagator->has_revised = false;
     propagator->current = ML_CSP_NONE;
     propagator->progress = 0;
-    return ML_OK;
+    return settle(propagator, index);
 }
 
 static inline ml_status revise_next(ml_csp_propagator *propagator)

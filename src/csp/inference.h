@@ -10,6 +10,12 @@ typedef enum {
     ML_CSP_GLOBAL, /* arcs, and the count of the values in each all-different */
 } ml_csp_inference;
 
+/* A test that all remaining values satisfy, since the trail had this size. */
+typedef struct {
+    uint32_t constraint;
+    size_t mark;
+} ml_csp_settled;
+
 typedef struct {
     ml_csp_state *state;
     ml_csp_inference inference;
@@ -24,6 +30,13 @@ typedef struct {
     uint32_t current;  /* the constraint whose trials are under way, or ML_CSP_NONE */
     uint32_t progress; /* through its members, or through the constraints of a forward check */
     bool has_revised;  /* one of its members */
+    ml_csp_settled *settled; /* they count as queued, so nothing wakes them */
+    size_t settled_count, settled_capacity;
+
+    int32_t futility[2]
+                    [32]; /* of trials: for pairs and for more, by the size of a domain in bits */
+    int32_t *on_trial;    /* that which the current trials count towards, or NULL */
+    uint32_t put_off;     /* trials that were thought futile */
 } ml_csp_propagator;
 
 /* `propagator` starts from zeroes, and is freed even when this fails. All constraints are due. */

@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+#include "csp/constraints.h"
+
 enum { FUEL_PER_PHASE = 64, FIRST_RESTART = 100 };
 
 typedef enum { INFER, CHOOSE, RANK, WEIGH, TRY, BACK, SOLVED } search_phase;
@@ -360,7 +362,11 @@ static ml_status restart(ml_csp_search *search)
     }
     search->restart_at = search->failures + search->failures / 2 + FIRST_RESTART;
     search->report.restarts++;
-    search->phase = CHOOSE;
+    search->phase = INFER;
+    /* The problem has proved hard enough for a closer look at each all-different. */
+    for (uint32_t c = 0; c < search->model->constraint_count; c++)
+        if (search->options.inference == ML_CSP_GLOBAL && search->model->constraints[c].slots)
+            ML_TRY(ml_csp_match_values(&search->state, c));
     return ML_TRACE(search->options.trace, "restart",
                     ML_INTEGER("number", search->report.restarts));
 }

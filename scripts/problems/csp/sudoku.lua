@@ -8,10 +8,16 @@ local sudoku_text = require("moonlab.csp.sudoku_text")
 local USUAL = "..3.2.6..9..3.5..1..18.64....81.29..7.......8..67.82....26.95..8..2.3..9..5.1.3.."
 local OPTIONS = { puzzle = options.string(USUAL) }
 
+local units_by_box = {}
+
+---The rows, columns and boxes. They are the same for every puzzle of a size, and so are worked out once.
 ---@param box integer The cells along the side of a box.
----@return moonlab.csp.Constraint[]
-local function units(box)
-  local side, constraints = box * box, {}
+---@return { cells: integer[], name: string }[]
+local function units_of(box)
+  if units_by_box[box] then
+    return units_by_box[box]
+  end
+  local side, units = box * box, {}
   for unit = 0, side - 1 do
     local row, column, square = {}, {}, {}
     local corner = unit // box * box * side + unit % box * box
@@ -20,11 +26,12 @@ local function units(box)
       column[i + 1] = i * side + unit + 1
       square[i + 1] = corner + i // box * side + i % box + 1
     end
-    table.insert(constraints, csp.different(row, { name = "row " .. unit + 1 }))
-    table.insert(constraints, csp.different(column, { name = "column " .. unit + 1 }))
-    table.insert(constraints, csp.different(square, { name = "box " .. unit + 1 }))
+    table.insert(units, { cells = row, name = "row " .. unit + 1 })
+    table.insert(units, { cells = column, name = "column " .. unit + 1 })
+    table.insert(units, { cells = square, name = "box " .. unit + 1 })
   end
-  return constraints
+  units_by_box[box] = units
+  return units
 end
 
 ---@param given? table
@@ -32,7 +39,7 @@ end
 return function(given)
   local caller = 'csp.load("sudoku")'
   local clues, box = sudoku_text.parse(options.check(caller, given, OPTIONS).puzzle, caller)
-  local side, domains = box * box, {}
+  local side, domains, constraints = box * box, {}, {}
   local lists = { [0] = csp.range(1, side) }
   for digit = 1, side do
     lists[digit] = { digit }
@@ -40,9 +47,12 @@ return function(given)
   for cell, clue in ipairs(clues) do
     domains[cell] = lists[clue]
   end
+  for i, unit in ipairs(units_of(box)) do
+    constraints[i] = csp.different(unit.cells, { name = unit.name })
+  end
   return {
     domains = domains,
-    constraints = units(box),
+    constraints = constraints,
     show = function(digits) return sudoku_text.write(digits, box) end,
     board = {
       columns = side,

@@ -80,6 +80,14 @@ describe("backtracking", function()
     assert.same({ "unsolvable", 0 }, { csp.solve(whole).status, csp.solve(whole).assignments })
   end)
 
+  it("soon sees that some of the pigeons outnumber their holes", function()
+    local loft = { domains = {}, constraints = { csp.different(csp.range(1, 20)), csp.sum({ 1 }, ">", 0) } }
+    for pigeon = 1, 20 do
+      loft.domains[pigeon] = csp.range(1, pigeon <= 15 and 14 or 100)
+    end
+    assert.equal("unsolvable", csp.solve(loft, { assignments = 1000 }).status)
+  end)
+
   it("handles more variables than it scans, in every order", function()
     local ring = { domains = {}, constraints = {} }
     for name = 1, 601 do
