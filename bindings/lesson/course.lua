@@ -5,7 +5,7 @@ local M = {}
 
 M.PARTS = {
   { title = "First", "tour" },
-  { title = "Symbols and search", "eliza", "hanoi", "spaces", "heuristics", "propositional", "logic" },
+  { title = "Symbols and search", "eliza", "hanoi", "spaces", "heuristics", "constraints", "propositional", "logic" },
   { title = "Games", "eleven", "minimax" },
   { title = "Learning", "kinds", "regression", "ockham", "trees", "curve", "clusters" },
   { title = "Acting", "values", "qlearning", "agent" },

@@ -87,6 +87,16 @@ thing = search.compare(search.load("romania"), { "bfs", "dfs", "ucs", "greedy", 
 ]]
 )
 
+section("Constraints")
+picture("australia", "A constraint graph, coloured", 'thing = csp.solve(csp.load("australia"))')
+picture(
+  "backtracking",
+  "Forward checking on four queens",
+  [[
+local search = csp.solve(csp.load("queens", { size = 4 }), { inference = "forward", trace = true })
+thing = plot.of(search, { view = "tree" })]]
+)
+
 section("Games")
 picture(
   "alphabeta",

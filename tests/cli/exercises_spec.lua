@@ -51,6 +51,30 @@ function WORKED.search(sheet, key)
   end
 end
 
+function WORKED.constraints(sheet, key)
+  local problem, names, left = { domains = {}, constraints = {} }, { "A", "B", "C", "D", "E" }, {}
+  for values in sheet:match("domains: (.-)\n"):gmatch("%b{}") do
+    table.insert(problem.domains, numbers_in(values))
+  end
+  for a, relation, b in sheet:match("constraints: (.-)\n"):gmatch("(%u) (%S+) (%u)") do
+    local function test(x, y)
+      return x < y or relation == "≠" and x > y
+    end
+    table.insert(problem.constraints, { a:byte() - 64, b:byte() - 64, test = test })
+  end
+  local plain = require("support.csp")
+  for i, values in ipairs(plain.arc_consistent(problem.constraints, problem.domains)) do
+    left[i] = ("%s {%s}"):format(names[i], table.concat(values, ", "))
+  end
+  assert.equal(table.concat(left, "  "), key:match("are left:\n +(.-)\n"))
+  local solution, assignments, backtracks = plain.backtrack(problem, { inference = "forward", order = "mrv" })
+  local made = key:match("back:\n +(.-)\n")
+  assert.same({ assignments, backtracks }, { select(2, made:gsub("=", "")), (select(2, made:gsub("%*", ""))) })
+  for i, value in ipairs(solution) do
+    assert.matches(("%s = %d,"):format(names[i], value), made .. ",", 1, true)
+  end
+end
+
 function WORKED.alphabeta(sheet, key)
   local leaves, unread, alpha = numbers_in(sheet:match("B %(MIN%).-\n\n")), {}, -math.huge
   for first = 1, 12, 4 do
@@ -274,6 +298,14 @@ function AGREES.search(key)
     end
     assert.same({ order, cost }, { states .. "G", last })
   end
+end
+
+function AGREES.constraints(key)
+  local made = {}
+  for assignment in key:match("depth.*"):gmatch("\n +%d+ +%d+  (%u = %d)") do
+    table.insert(made, assignment)
+  end
+  assert.equal(key:match("back:\n +(.-)\n"):gsub("%*", ""), table.concat(made, ", "))
 end
 
 function AGREES.alphabeta(key)

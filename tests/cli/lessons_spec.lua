@@ -40,6 +40,7 @@ local FIGURES = {
   eliza = { "your sister?", "you are always tired", "So your van hates you.", "Step well back", "And the van?" },
   hanoi = { "20 discs take 1,048,575", "7 127 2,187", "Moves = [left-right, left-middle, right-middle, left-right," },
   spaces = { "181,440 states", "more than 31 moves", "5,478 positions", "16 breadth first, 7 depth first, 3 by A*" },
+  constraints = { "SA has no value left", "none listed listed 199,635", "placed in 4 ways", "settles 81 cells" },
   heuristics = {
     "Sibiu 253 Arad 140, Fagaras 99, Oradea 151, Rimnicu Vilcea 80",
     "Answer: 393",

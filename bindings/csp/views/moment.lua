@@ -1,16 +1,28 @@
 -- One moment of a run: on the problem's board, or on its constraint graph.
 local constraints = require("moonlab.csp.constraints")
+local errors = require("moonlab.support.errors")
 local figures = require("moonlab.plot.figure")
 local nodes = require("moonlab.plot.nodes")
+local options = require("moonlab.support.options")
 local palette = require("moonlab.plot.palette")
 local text = require("moonlab.support.text")
 
 local M = {}
 
-local ASSIGNED, RULED_OUT, SHADED = palette.tint(palette.BLUE, 0.35), 0xB4B4B4, 0xEEEEEE
+local ASSIGNED, RULED_OUT, SHADED = palette.tint(palette.BLUE, 0.35), 0xC4C4C4, 0xEEEEEE
 local TROUBLED = palette.tint(palette.RED, 0.5)
 local COLOURS = { red = 0xF08878, green = 0x7CCB96, blue = 0x86B4EA, yellow = 0xF2E070, orange = 0xF5B85C }
 local LONGEST_BOARD, LONGEST_LINE, MOST_COLOURS = 100, 24, 12
+
+local BOARD = {
+  columns = options.integer(0),
+  rows = options.integer(0),
+  place = options.func(),
+  box = options.integer(1),
+  column_names = options.list(options.string()),
+  row_names = options.list(options.string()),
+}
+local POSITION = options.list(options.number(-1e9, 1e9))
 
 ---@class moonlab.csp.Scene
 ---@field assignment table<moonlab.csp.Name, any>
@@ -29,17 +41,32 @@ local function listed(values)
 end
 
 ---@param board moonlab.csp.Board
+---@param name moonlab.csp.Name
+---@param value any
+---@return integer column
+---@return integer row
+---@return string text
+local function place_on(board, name, value)
+  local column, row, word = board.place(name, value)
+  if not (math.type(column) and math.type(row)) then
+    local message = "board.place(%s, %s) must return a column, a row and a text."
+    errors.raise(message, constraints.word(name), constraints.word(value))
+  end
+  return column, row, constraints.word(word == nil and value or word)
+end
+
+---@param board moonlab.csp.Board
 ---@param model moonlab.csp.Model
 ---@param scene moonlab.csp.Scene
 ---@return table<integer, table> cells By their number in reading order: the texts that are `placed` and `possible`.
 local function fill_cells(board, model, scene)
   local cells = {}
   local function add(list, name, value)
-    local column, row, word = board.place(name, value)
+    local column, row, word = place_on(board, name, value)
     local number = (row - 1) * board.columns + column
     local cell = cells[number] or { placed = {}, possible = {}, seen = {} }
     if list == "placed" or not cell.seen[word] then
-      table.insert(cell[list], tostring(word))
+      table.insert(cell[list], word)
     end
     cells[number], cell.seen[word] = cell, true
     cell.troubled = cell.troubled or list == "placed" and (scene.troubled or {})[name]
@@ -81,8 +108,13 @@ end
 ---@param scene moonlab.csp.Scene
 ---@return table? picture
 function M.board(problem, model, scene)
-  local board = problem.board
-  if not board or math.max(board.columns, board.rows) > LONGEST_BOARD or board.columns * board.rows == 0 then
+  if type(problem.board) ~= "table" or problem.board.place == nil then -- it may be the user's own data
+    return nil
+  end
+  local board = options.check("the problem's board", problem.board, BOARD) --[[@as moonlab.csp.Board]]
+  options.argument("the problem's board", "columns", board.columns, BOARD.columns)
+  options.argument("the problem's board", "rows", board.rows, BOARD.rows)
+  if math.max(board.columns, board.rows) > LONGEST_BOARD or board.columns * board.rows == 0 then
     return nil
   end
   local cells, box = fill_cells(board, model, scene), board.box
@@ -95,7 +127,7 @@ function M.board(problem, model, scene)
     local cell = cells[(row - 1) * board.columns + column]
     local ground = box and ((column - 1) // box + (row - 1) // box) % 2 == 1 and SHADED or palette.PAPER
     if not cell then
-      return scene.domains and RULED_OUT or ground
+      return scene.domains and palette.mix(ground, RULED_OUT, 0.6) or ground, scene.domains and "×"
     end
     return cell.troubled and TROUBLED or cell.placed[1] and ASSIGNED or ground, cell_texts(board, cell)
   end
@@ -104,7 +136,7 @@ function M.board(problem, model, scene)
     return cell and (cell_texts(board, cell) or ""):match("^%S+") or (scene.domains and not cell and "x" or ".")
   end
   if scene.focus and scene.focus.value ~= nil then
-    local column, row = board.place(scene.focus.variable, scene.focus.value)
+    local column, row = place_on(board, scene.focus.variable, scene.focus.value)
     picture.current = { column, row }
   end
   return picture
@@ -128,6 +160,7 @@ end
 ---@param picture table
 ---@param model moonlab.csp.Model
 ---@param focus moonlab.csp.Event
+---@return boolean has_boxes
 local function add_constraints(picture, model, focus)
   local shown, before, joined = #picture.nodes, 0, {}
   for index, constraint in ipairs(model.constraints) do
@@ -155,6 +188,21 @@ local function add_constraints(picture, model, focus)
       end
     end
   end
+  return #picture.nodes > shown
+end
+
+---Positions serve only when every node has one.
+---@param placed moonlab.plot.Node[]
+---@param positions table
+local function place_nodes(placed, positions)
+  for _, node in ipairs(placed) do
+    if not (POSITION.accepts(positions[node.name]) and #positions[node.name] == 2) then
+      return
+    end
+  end
+  for _, node in ipairs(placed) do
+    node.at = positions[node.name]
+  end
 end
 
 ---@param problem moonlab.csp.Problem
@@ -163,31 +211,24 @@ end
 ---@param most integer Nodes.
 ---@return table picture
 function M.graph(problem, model, scene, most)
-  local picture, focus = { form = "graph", nodes = {}, edges = {}, springs = true }, scene.focus or {}
+  local picture, focus, lines = { form = "graph", nodes = {}, edges = {} }, scene.focus or {}, {}
   for variable = 1, math.min(#model.names, most) do
     local name = model.names[variable]
     local value, whole = scene.assignment[name], model.domains[model.domain_numbers[variable]].values
     local values = value ~= nil and { value } or scene.domains and scene.domains[name] or whole
     local node = { lines = { nodes.words(constraints.symbol(name)), listed(values) }, small = 1, bold = 1, name = name }
-    node.room, node.strong = { listed(whole), listed({}) }, name == focus.variable
+    node.room, node.strong = scene.focus and { listed(whole), listed({}) }, name == focus.variable
     node.fill = value ~= nil and fill_of(model, value) or #values == 0 and RULED_OUT or palette.PAPER
     node.stroke = (scene.troubled or {})[name] and palette.RED or nil
-    picture.nodes[variable] = node
-  end
-  add_constraints(picture, model, focus)
-  local positions, placed = problem.positions or {}, 0
-  for variable = 1, math.min(#model.names, most) do
-    placed = placed + (positions[model.names[variable]] and 1 or 0)
-  end
-  for variable = 1, placed == #picture.nodes and placed or 0 do
-    picture.nodes[variable].at = positions[model.names[variable]]
-  end
-  picture.note = #model.names > most and nodes.cut_note(most, #model.names) or nil
-  local lines = {}
-  for variable = 1, math.min(#model.names, most) do
-    lines[variable] = picture.nodes[variable].lines
+    picture.nodes[variable], lines[variable] = node, node.lines
   end
   picture.text = text.table({ "variable", "values" }, lines)
+  picture.note = #model.names > most and nodes.cut_note(most, #model.names) or nil
+  local has_boxes = add_constraints(picture, model, focus)
+  picture.springs, picture.sideways, picture.unordered = not has_boxes, has_boxes, true
+  if not has_boxes and type(problem.positions) == "table" then
+    place_nodes(picture.nodes, problem.positions)
+  end
   return picture
 end
 
