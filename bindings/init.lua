@@ -128,6 +128,16 @@ function M.help(topic)
   print((require("moonlab.help").text(topic)))
 end
 
+---A breakpoint: the script stops here, and the debugger asks for commands, as Python's pdb does.
+function M.pause()
+  require("moonlab.debugger").pause()
+end
+
+---Looks around where the latest error happened, with the debugger's commands. It is for the REPL.
+function M.debug()
+  require("moonlab.debugger").after_error()
+end
+
 return setmetatable(M, {
   __index = function(_, name)
     local module = "moonlab." .. tostring(name)

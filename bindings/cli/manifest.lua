@@ -1,4 +1,4 @@
 ---@type moonlab.Manifest
 return {
-  uses = { "commands", "explain", "prompt", "support" },
+  uses = { "commands", "debugger", "explain", "prompt", "support" },
 }

@@ -1,6 +1,7 @@
 -- The read-evaluate-print loop.
 local colour = require("moonlab.support.colour")
 local complete = require("moonlab.prompt.complete")
+local debugger = require("moonlab.debugger.host")
 local explain = require("moonlab.explain")
 local files = require("moonlab.support.files")
 local host = require("moonlab.host")
@@ -29,6 +30,17 @@ local function handler(problem)
   return explain.error(problem, 2)
 end
 
+local has_offered = false
+
+---Once, at the first error inside a function, whose variables the prompt cannot show.
+local function offer_debugger()
+  local frames = explain.last and explain.last.frames
+  if not has_offered and frames and (frames[2] or frames[1].istailcall) and system.terminal(0) then
+    has_offered = true
+    print("moonlab.debug() looks at the variables where it happened.")
+  end
+end
+
 ---@param code string
 ---@param chunk function?
 ---@param reason string?
@@ -45,6 +57,7 @@ local function evaluate(code, chunk, reason)
   io.stdout:flush()
   if not ok then
     io.stderr:write(colour.paint("red", tostring(message), 2), "\n")
+    offer_debugger()
   end
   return ok
 end
@@ -80,7 +93,10 @@ function M.run_lines(session, lines, run)
     local code = table.concat(lines, "\n", first, last)
     local chunk, reason, unfinished = session:compile(code, "=" .. CHUNK)
     if not (unfinished or carries_on(session, code, lines, last)) then
-      if not run(code, chunk, reason) then
+      explain.remember(CHUNK, code, chunk)
+      local ok = run(code, chunk, reason)
+      debugger.end_entry()
+      if not ok then
         return {}
       end
       first = last + 1

@@ -1,4 +1,4 @@
 ---@type moonlab.Manifest
 return {
-  uses = { "data", "eliza", "exercises", "grade", "help", "jupyter", "lesson", "process", "support", "sweep" },
+  uses = { "data", "debugger", "eliza", "exercises", "grade", "help", "jupyter", "lesson", "process", "support", "sweep" },
 }

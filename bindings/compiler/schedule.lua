@@ -48,6 +48,9 @@ M.builds = 0
 ---Set in a worker, which takes up the builds that it was copied with and starts none in the background.
 M.leaves_building_to_parent = false
 
+---Set while the debugger has a breakpoint or a step to look out for, which it sees only in the interpreter.
+M.watched = false
+
 local families, family_count = {}, 0
 
 local function family_of(root)
@@ -217,7 +220,9 @@ end
 ---@return table|string|nil metatables_or_why
 ---@return number? seconds Until the next look; nil for never.
 function M.look(job, running, interpreted)
-  if not job.waits then
+  if M.watched then
+    return nil, "the debugger was watching the rules"
+  elseif not job.waits then
     return look_in_passing(job, running, interpreted)
   end
   local is_first, build, more = not job.build, wait_for_build(job)
@@ -243,7 +248,7 @@ end
 ---@param job moonlab.compiler.Job
 ---@return boolean holds Whether the constants are still those that its build was made for.
 function M.holds(job)
-  return match(job.build, job) ~= nil
+  return not M.watched and match(job.build, job) ~= nil
 end
 
 return M

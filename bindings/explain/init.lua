@@ -18,12 +18,44 @@ M.last = nil
 
 local FRAMES_SHOWN = 8
 
+local ENTRIES_KEPT, DUMP_HEADER = 500, 40
+
+---The entries of a prompt all have one name, so a function's entry is found by its bytecode. The latest is first.
+---@type { name: string, code: string, bytecode: string }[]
+local entries = {}
+
+---@param name string
+---@param code string
+---@param chunk function?
+function M.remember(name, code, chunk)
+  if chunk and code:find("function", 1, true) then
+    table.insert(entries, 1, { name = name, code = code, bytecode = string.dump(chunk, true) })
+    entries[ENTRIES_KEPT + 1] = nil
+  end
+end
+
+---@param name string
+---@param frame moonlab.Frame?
+---@return string?
+local function entry_of(name, frame)
+  if not (entries[1] and frame and frame.func and frame.short_src == name) then
+    return nil
+  end
+  local bytecode = string.dump(frame.func, true):sub(DUMP_HEADER)
+  for _, entry in ipairs(entries) do
+    if entry.name == name and entry.bytecode:find(bytecode, 1, true) then
+      return entry.code
+    end
+  end
+  return nil
+end
+
 ---The lines of the code that an error or a frame names. There are none when it cannot be found.
 ---@param name string
 ---@param frame moonlab.Frame?
 ---@return string[]
 function M.source_lines(name, frame)
-  local source = M.sources[name]
+  local source = entry_of(name, frame) or M.sources[name]
   local path = frame and frame.short_src == name and frame.source:match("^@(.*)") or name
   local facts = not source and require("moonlab.native.system").stat(path)
   if facts and facts.kind == "file" then
@@ -60,12 +92,12 @@ end
 ---@param lines string[] Of the code that the message names.
 ---@param number integer
 ---@param frames moonlab.Frame[]
+---@param variables table<string, any>
 ---@return string?
-local function hint_for(message, lines, number, frames)
+local function hint_for(message, lines, number, frames, variables)
   if message:find("^[^\n]* near ['<]") then
     return syntax.hint(message, lines, number)
   end
-  local variables = frames[1] and frames[1].variables or {}
   local places = { { line = lines[number] or "", above = syntax.line_above(lines, number), variables = variables } }
   for i = 1, math.min(#frames, FRAMES_SHOWN) do
     local line = M.source_lines(frames[i].short_src, frames[i])[frames[i].currentline]
@@ -77,8 +109,9 @@ end
 ---A message handler's work. A refusal of the command line passes through as it is.
 ---@param problem any
 ---@param level integer Where the error was raised, as the caller would give it to debug.getinfo.
+---@param scope? table<string, any> The variables of code that was typed in the debugger.
 ---@return any
-function M.error(problem, level)
+function M.error(problem, level, scope)
   if kinds.of(problem) == "moonlab.Refusal" then
     return problem
   end
@@ -94,7 +127,8 @@ function M.error(problem, level)
   local name, number = message:match("^([^\n]-):(%d+): ")
   local lines, parts = name and M.source_lines(name, frame) or {}, { message }
   number = math.tointeger(tonumber(number)) or 0
-  local line, hint = lines[number], hint_for(message, lines, number, frames)
+  local variables = scope or frame and frame.variables or {}
+  local line, hint = lines[number], hint_for(message, lines, number, frames, variables)
   -- After a lack of memory, the variables must be let go.
   if frame then
     M.last = error_type ~= "memory" and { message = message, frames = frames } or nil

@@ -71,6 +71,7 @@ local function modules_under(rules)
       made[name] = module_for(name, rules)
       if name == "moonlab" then
         made[name].memory, made[name].threads = nil, nil
+        made[name].pause, made[name].debug = function() end, nil -- a forgotten breakpoint costs no marks
         setmetatable(made[name], {
           __index = function(_, key)
             return module_named(key)

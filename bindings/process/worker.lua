@@ -5,6 +5,9 @@ local message = require("moonlab.process.message")
 
 local M = {}
 
+---Whether this process is a job's.
+M.is_inside = false
+
 -- Stock Lua has no host, and its own memory has no ceiling.
 local host = package.loaded["moonlab.host"]
 
@@ -90,6 +93,7 @@ end
 ---@param channel any
 function M.work(job, share, channel)
   local parent = setmetatable({ channel = channel }, Parent)
+  M.is_inside = true
   core.threads(share.threads)
   parent:limit_memory(share.bytes, job.megabytes)
   local ok, outcome, error_type = errors.try_with(job.explain or as_text, function()

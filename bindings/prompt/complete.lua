@@ -6,7 +6,12 @@ local fields = require("moonlab.explain.fields")
 local keywords = require("moonlab.support.show").keywords
 local kinds = require("moonlab.support.kinds")
 
----@param session moonlab.Session
+---The variables of a prompt: a session's, or those of a call in the debugger.
+---@class moonlab.Scope
+---@field locals table<string, any> Only its keys are read.
+---@field lookup fun(self: moonlab.Scope, name: string): any
+
+---@param session moonlab.Scope
 ---@param path string Such as "a.b.c".
 ---@return any
 local function value_of(session, path)
@@ -31,7 +36,7 @@ local function has_options_after(descriptor, count)
 end
 
 ---The options of the call whose table of options is open at the cursor.
----@param session moonlab.Session
+---@param session moonlab.Scope
 ---@param code string Bare, up to the cursor.
 ---@return table<string, moonlab.OptionType> options
 ---@return string inside What the table holds so far.
@@ -54,7 +59,7 @@ local function open_options(session, code)
 end
 
 ---The columns of the last dataset that the code names, or of the one that a model learned from.
----@param session moonlab.Session
+---@param session moonlab.Scope
 ---@param code string Bare.
 ---@return string[]
 local function column_names(session, code)
@@ -82,7 +87,7 @@ local function plain_names(columns)
 end
 
 ---When the cursor is at a key of a table: the options of its call that it lacks, or else the columns of a dataset.
----@param session moonlab.Session
+---@param session moonlab.Scope
 ---@param code string Bare, up to the cursor.
 ---@return string[]
 local function key_names(session, code)
@@ -100,7 +105,7 @@ local function key_names(session, code)
 end
 
 ---Inside a string: the choices of an option, or the columns of a dataset.
----@param session moonlab.Session
+---@param session moonlab.Scope
 ---@param code string Bare, up to the string's opening quote.
 ---@param line string
 ---@param word string
@@ -120,7 +125,7 @@ local function string_completions(session, code, line, word)
   return candidates[1] and candidates or nil
 end
 
----@param session moonlab.Session
+---@param session moonlab.Scope
 ---@return string[]
 local function names_in_scope(session)
   local names = {}
@@ -158,7 +163,7 @@ local function completions(word, names)
   return candidates
 end
 
----@param session moonlab.Session
+---@param session moonlab.Scope
 ---@param line string Up to the cursor.
 ---@param word string What readline will replace.
 ---@return string[]? candidates Nil in a string that has none, where readline offers file names.

@@ -9,7 +9,7 @@ local M = {}
 ---Looking at a level of the stack takes as long as it is deep, so an endless recursion is not searched to its end.
 local MOST_LEVELS = 200
 
----@class moonlab.Session
+---@class moonlab.Session: moonlab.Scope
 ---@field locals table<string, function>
 local Session = {}
 Session.__index = Session

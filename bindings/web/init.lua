@@ -20,11 +20,10 @@ return function(serve)
     local ok, outcome = input.resume(running, ...)
     if outcome == input.WAITING then
       return { kind = "waiting" }
-    elseif ok and coroutine.status(running) == "dead" then
+    elseif ok then
       return { kind = "done", outcome = outcome }
     end
-    serve("error", ok and "attempt to yield from outside a coroutine" or tostring(outcome))
-    coroutine.close(running)
+    serve("error", tostring(outcome))
     return { kind = "done", outcome = "failed" }
   end
 
@@ -41,7 +40,7 @@ return function(serve)
       return ok and report or json.encode({ kind = "answer", id = order.id })
     elseif order.kind == "job" then
       require("moonlab.prompt.typed").discard()
-      running = coroutine.create(jobs[order.job.kind])
+      running = input.job(jobs[order.job.kind])
       return json.encode(carry_on(order.job))
     end
     return json.encode(carry_on(order))

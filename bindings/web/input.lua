@@ -1,6 +1,7 @@
 -- Typed input in a page. A worker hears the page only while it is idle, and a plain host allows no shared memory.
 -- So each job is a coroutine, which a read of standard input suspends until the page has sent a line.
 local core = require("moonlab.native.core")
+local debugger = require("moonlab.debugger.host")
 local errors = require("moonlab.support.errors")
 
 local M = {}
@@ -32,8 +33,25 @@ end
 local function relay(thread, ok, ...)
   if rawequal(..., M.WAITING) then
     return relay(thread, M.resume(thread, yield(M.WAITING)))
+  elseif debugger.pending then
+    debugger.pending()
+    return relay(thread, M.resume(thread))
   end
   return ok, ...
+end
+
+---The job runs one coroutine further in, so that the debugger can suspend it and still wait for a line.
+---@param body fun(job: table): string
+---@return thread
+function M.job(body)
+  return coroutine.create(function(job)
+    local inner = coroutine.create(body)
+    local ok, outcome = relay(inner, M.resume(inner, job))
+    local has_ended = ok and coroutine.status(inner) == "dead"
+    debugger.end_entry()
+    coroutine.close(inner)
+    return has_ended and outcome or error(ok and "attempt to yield from outside a coroutine" or outcome, 0)
+  end)
 end
 
 ---@param thread thread
@@ -51,6 +69,7 @@ end
 
 function M.install()
   require("moonlab.prompt.typed").install(wait_for_line)
+  debugger.waits_by_yielding = true
   -- luacheck: ignore 122
   ---@diagnostic disable: duplicate-set-field
   function coroutine.resume(thread, ...)

@@ -1,4 +1,4 @@
 ---@type moonlab.Manifest
 return {
-  uses = { "cli", "commands", "explain", "json", "plot", "prompt", "support" },
+  uses = { "cli", "commands", "debugger", "explain", "json", "plot", "prompt", "support" },
 }

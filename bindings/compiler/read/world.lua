@@ -17,6 +17,8 @@ for _, name in ipairs({ "copy", "equal", "key", "pairs", "sort" }) do
 end
 M.library[core.heap], M.library[core.clock] = "moonlab.heap", "moonlab.clock"
 M.library[core.random], M.library[errors.raise], M.library[require] = "math.random", "error", "require"
+-- A breakpoint fails as an error does, so the interpreter replays that call, and stops in it.
+M.library[require("moonlab").pause] = "error"
 
 local codes = setmetatable({}, { __mode = "k" })
 

@@ -1,0 +1,4 @@
+---@type moonlab.Manifest
+return {
+  uses = { "compiler", "explain", "process", "prompt", "support" },
+}
