@@ -196,8 +196,13 @@ function stop_at(frames, can_wait)
 end
 
 function M.pause()
-  local frames = is_stopped and {} or live_frames()
-  if frames[1] and not stop_at(frames, coroutine.isyieldable() or not host.waits_by_yielding) then
+  if is_stopped then
+    return
+  end
+  local frames = live_frames()
+  if not frames[1] then
+    print("There is nothing to stop here. Put moonlab.pause() on a line of a script or a function.")
+  elseif not stop_at(frames, coroutine.isyieldable() or not host.waits_by_yielding) then
     quit()
   end
 end
