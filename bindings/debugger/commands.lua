@@ -21,7 +21,8 @@ local function title_of(frame)
   local within = frame.what == "main" and "the main chunk" or frame.name and frame.name
   if not within then -- as for a rule, whose caller is an engine
     local head = explain.source_lines(frame.short_src, frame)[frame.linedefined] or ""
-    within = head:match("function%s+([%w_.:]+)") or head:match("([%w_.]+)%s*=%s*function") or "a function"
+    within = head:match("function%s+([%w_.:]+)") or head:match("([%w_.]+)%s*=%s*function")
+    within = within or head:find("function") and "a function" or "the main chunk"
   end
   return ("%s:%d in %s"):format(frame.short_src, frame.currentline, within)
 end

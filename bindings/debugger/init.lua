@@ -118,6 +118,14 @@ local function ends_move(move, place, depth)
   return place.func == frame.func and (move.kind == "next" or move.kind == "until" and place.currentline >= move.line)
 end
 
+---A prompt's session adds lines after what was typed, to keep its locals.
+---@param place debuginfo
+---@return boolean
+local function is_added(place)
+  local lines = explain.source_lines(place.short_src, place --[[@as moonlab.Frame]])
+  return lines[1] ~= nil and place.currentline > #lines
+end
+
 local stop_at
 
 ---@param move moonlab.debugger.Move
@@ -149,6 +157,7 @@ local function plan_for(move)
     local place, thread = debug.getinfo(2, "Slf"), coroutine.running()
     local can_wait = can_yield or not host.waits_by_yielding
     local is_end = is_step and can_wait and (plan.every or ends_move(move, place, native.depth(thread) - 1))
+    is_end = is_end and not is_added(place)
     local candidates = breakpoints.at(place)
     if not (is_end or candidates[1]) then
       return false

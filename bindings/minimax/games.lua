@@ -19,6 +19,7 @@ local M = {}
 ---@field chances? fun(state: any): {[1]: any, [2]: number}[] The actions and probabilities at a "chance" state.
 ---@field range? number[] The least and the greatest utility.
 ---@field show? fun(state: any): string A state as text.
+---@field looks? table For `plot.play`: a shape and a colour for characters of `show`.
 ---@field name? string A title for pictures.
 ---@field written? boolean It comes from `minimax.tree`, so what lies below a pruned move is known.
 

@@ -119,7 +119,7 @@ function M.play(game, settings)
     names[settings.human], names[3 - settings.human] = "you", "the machine"
   end
   referee.check_state(rules, rules.start)
-  local record = referee.begin(rules.start, names)
+  local record = referee.begin(rules.start, names, game)
   local session = { game = game, rules = rules, record = record, limits = limits, earlier = {} }
 
   local _ <close> = require("moonlab.support.generator").borrow()

@@ -34,11 +34,18 @@ end
 ---@field fault? string What the loser did to forfeit.
 local Record = kinds.define("minimax.Record", report)
 
+---What is needed to play a record again. It is kept apart, so that a record stays plain data.
+---@type table<moonlab.minimax.Record, { game: moonlab.Game, start: any }>
+M.origins = setmetatable({}, { __mode = "k" })
+
 ---@param start any
 ---@param names string[]
+---@param game? moonlab.Game For a record that the user gets.
 ---@return moonlab.minimax.Record
-function M.begin(start, names)
-  return setmetatable({ names = names, moves = {}, state = core.copy(start) }, Record)
+function M.begin(start, names, game)
+  local record = setmetatable({ names = names, moves = {}, state = core.copy(start) }, Record)
+  M.origins[record] = game and { game = game, start = start }
+  return record
 end
 
 ---A search one move deep finds all that the engines would refuse in a state, and raises it in their words.

@@ -75,7 +75,7 @@ local Tournament = kinds.define("minimax.Tournament", report)
 ---@param random function For the opening and for chance.
 ---@return moonlab.minimax.Record? record Nil when the time ran out.
 local function play_game(game, rules, sides, settings, random)
-  local record, opening = referee.begin(rules.start, { sides[1].name, sides[2].name }), settings.opening
+  local record, opening = referee.begin(rules.start, { sides[1].name, sides[2].name }, game), settings.opening
   while not record.ending do
     local side, choices = referee.turn(rules, record, random)
     if core.clock() >= settings.deadline then

@@ -1,4 +1,5 @@
 -- Running one cell. It is one chunk, whose locals live on, and whose last expression is its result.
+local debugger = require("moonlab.debugger.host")
 local display = require("moonlab.notebook.display")
 local explain = require("moonlab.explain")
 local host = require("moonlab.host")
@@ -25,6 +26,7 @@ function M.run(session, code, count)
     session:keep_locals_of(chunk)
     return explain.error(raised, 2)
   end)
+  debugger.end_entry()
   if ok then
     return { answer = {} }
   end

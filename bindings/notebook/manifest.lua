@@ -1,4 +1,4 @@
 ---@type moonlab.Manifest
 return {
-  uses = { "explain", "help", "lesson", "plot", "process", "prompt", "support" },
+  uses = { "debugger", "explain", "help", "lesson", "plot", "process", "prompt", "support" },
 }

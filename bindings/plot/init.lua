@@ -131,4 +131,39 @@ declare.call({
   end,
 })
 
+local ANIMATING = {
+  speed = options.number(0.1, 1000):describe("Frames in a second: 2, or 6 with looks."),
+  show = options.func():describe("A state as text, in place of the rules' own `show`.", "fun(state: any): string"),
+  looks = options.table():describe('For characters of that text, as ["#"] = { shape = "block", colour = "blue" }.'),
+  title = options.string():describe("In place of how the run ended."),
+}
+local RUN = { "run", "any", "A plan, a game's record, an episode, or a list of states." }
+
+declare.call({
+  name = "plot.animation",
+  help = "A plan, a game or an episode as frames. `plot.save` writes it as a page that plays.",
+  example = 'plot.save(plot.animation(search.astar(search.load("pantry"))), "pantry.html")',
+  takes = { RUN },
+  options = ANIMATING,
+  gives = "moonlab.plot.Animation",
+  run = function(run, settings)
+    return require("moonlab.plot.animation").new("plot.animation", run, settings)
+  end,
+})
+
+declare.call({
+  name = "plot.play",
+  help = "Plays a plan, a game or an episode: in the terminal, or as a page in a notebook or a browser.",
+  example = 'plot.play(search.bfs(search.load("hanoi")), { speed = 20 })',
+  takes = { RUN },
+  options = ANIMATING,
+  run = function(run, settings)
+    local animation = require("moonlab.plot.animation").new("plot.play", run, settings)
+    if require("moonlab.plot.display").show then
+      return declare.find("plot.show").call(animation)
+    end
+    return require("moonlab.plot.player")(animation)
+  end,
+})
+
 return declare.export("plot", M)

@@ -24,7 +24,7 @@ local BODY = [[
 <button id="first" title="Home">First</button><button id="back" title="Left arrow">Back</button>
 <button id="next" title="Right arrow">Next</button><button id="last" title="End">Last</button>
 <input id="slider" type="range" min="0" aria-label="Step" autocomplete="off"><span id="count"></span>
-</nav>
+</nav>%s
 <div id="words"><p id="sentence" aria-live="polite"></p><p id="longest" aria-hidden="true"></p></div>
 <div class="beside"><div id="picture" tabindex="0"></div><div id="table"></div></div>
 <label id="fitting" hidden><input id="whole" type="checkbox" autocomplete="off"> Show the whole picture</label>
@@ -32,6 +32,11 @@ local BODY = [[
 <script id="steps" type="application/json">%s</script>
 <script>
 %s</script>]]
+
+local PLAYER = [[
+<p><button id="play" data-speed="%g" style="font: inherit; width: 6rem; padding: 0.4rem">Play</button>
+<label>Speed <select id="speed" style="font: inherit" autocomplete="off"><option value="0.25">¼</option>
+<option value="0.5">½</option><option selected>1</option><option>2</option><option>4</option></select></label></p>]]
 
 ---@param picture table
 ---@param settings table
@@ -95,8 +100,10 @@ return function(picture, count, step_at, settings)
     return html.page(title, svg.write(pictures.figure(picture)))
   end
   local parts, numbers, steps, layout = {}, {}, {}, {}
-  for index = 1, math.min(count, MOST_STEPS) do
-    local step = step_at(index == MOST_STEPS and count or index)
+  -- An animation has a limit of its own, and its frames are cheap.
+  local most = picture.speed and count or MOST_STEPS
+  for index = 1, math.min(count, most) do
+    local step = step_at(index == most and count or index)
     local figure, shown = figure_of(step, settings or {}, layout), tables.of_step(step)
     local used, focus = svg.parts(figure), figure.focus
     for i, part in ipairs(used) do
@@ -114,10 +121,12 @@ return function(picture, count, step_at, settings)
       focus = focus and { focus[1] / figure.width, focus[2] / figure.height },
     }
   end
-  local note = count > MOST_STEPS
+  local note = count > most
     and ("The first %d of %s steps, and the last."):format(MOST_STEPS - 1, text.number(count))
   -- No "<" may stand in a script element's text.
   local payload = json.encode({ parts = parts, steps = steps }):gsub("<", "\\u003c")
   local style, script = embedded.read("bindings/plot/stepper.css"), embedded.read("bindings/plot/stepper.js")
-  return html.page(title, BODY:format(style, note or "", payload, script))
+  local player = picture.speed and PLAYER:format(picture.speed) or ""
+  script = picture.speed and script .. embedded.read("bindings/plot/player.js") or script
+  return html.page(title, BODY:format(style, player, note or "", payload, script))
 end

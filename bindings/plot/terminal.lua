@@ -354,6 +354,24 @@ function FORMS.graph(graph)
   return lines
 end
 
+---With looks, a cell is two characters wide, which makes it about square.
+function FORMS.scene(scene, screen)
+  local lines, width = {}, scene.looks and 2 * scene.columns <= screen.width and 2 or 1
+  for row = 1, scene.rows do
+    lines[row] = text.cut(scene.lines[row] or "", math.max(2, screen.width // width))
+    if scene.looks then
+      lines[row] = lines[row]:gsub(utf8.charpattern, function(symbol)
+        local look = scene.looks[symbol] or {}
+        if look.shape == "block" then
+          return painted(screen, (screen.coloured and " " or symbol):rep(width), nil, look.colour)
+        end
+        return painted(screen, symbol, look.colour) .. (" "):rep(width - 1)
+      end)
+    end
+  end
+  return lines
+end
+
 function FORMS.panels(picture, screen)
   local texts = {}
   for i, panel in ipairs(picture.panels) do

@@ -15,6 +15,7 @@ local M = {}
 ---@field discount? number From 0 to 1; 1 by default.
 ---@field states? any[] More states to plan for, beside those that `start` leads to.
 ---@field show? fun(state: any): string A state as text.
+---@field looks? table For `plot.play`: a shape and a colour for characters of `show`.
 ---@field [string] any Fields of your own.
 
 local FIELDS = {

@@ -16,6 +16,7 @@ local M = {}
 ---@field cost? fun(state: any, action: any, new_state: any): number The cost of a step; 1 without it.
 ---@field heuristic? fun(state: any): number An estimate of the cost from a state to a goal; 0 without it.
 ---@field show? fun(state: any): string A state as text, for reports and pictures.
+---@field looks? table For `plot.play`: a shape and a colour for characters of `show`.
 ---@field predecessors? fun(state: any): any[] For `bidirectional`: the states from which one action leads here.
 ---@field reversible? boolean For `bidirectional`: every action can be undone by another.
 ---@field map? moonlab.search.Map Set by `map:problem`: the map that it is on.

@@ -124,6 +124,17 @@ class Notebook(unittest.TestCase):
         self.assertEqual(self.printed(self.outputs_of(request)), "Hello.\n42\n")
         self.assertEqual(self.printed(self.run_cell("print(io.read())", allow_stdin=False)), "nil\n")
 
+    def test_the_debugger_stops_steps_and_changes_a_variable(self):
+        request = self.client.execute("local n = 20\nmoonlab.pause()\nn = n + 1\nprint(n * 2)")
+        for line in ["n", "n = 100", "c"]:
+            self.assertEqual(self.client.get_stdin_msg(timeout=PATIENCE)["content"]["prompt"], "(debug) ")
+            self.client.input(line)
+        self.assertRegex(self.printed(self.outputs_of(request)), r"-> n = n \+ 1\n202\n$")
+
+    def test_an_animation_is_a_page_that_plays(self):
+        outputs = self.run_cell('plot.play(search.astar(search.load("pantry")))')
+        self.assertIn("Play&lt;/button&gt;", outputs[-1][1]["data"]["text/html"])
+
     def test_a_lesson_checks_a_typed_answer(self):
         request = self.client.execute('require("moonlab.lesson").ask({ question = "1 + 1?", answer = 2 });')
         self.client.get_stdin_msg(timeout=PATIENCE)

@@ -1,13 +1,14 @@
--- A picture says what to show, in one of five forms. Each form can be a figure or terminal text.
+-- A picture says what to show, in one of six forms. Each form can be a figure or terminal text.
 local figures = require("moonlab.plot.figure")
 local options = require("moonlab.support.options")
 
 local M = {}
 
 ---@class moonlab.plot.Picture
----@field form "chart"|"cells"|"images"|"graph"|"panels"
+---@field form "chart"|"cells"|"images"|"graph"|"panels"|"scene"
 ---@field title? string
 ---@field heading? string For a page of steps, when the title holds only at the end.
+---@field speed? number For a page of steps that plays by itself: how many it shows in a second.
 ---@field note? string Such as what was cut.
 ---@field width? number
 ---@field height? number

@@ -1,5 +1,15 @@
--- A chart is its own picture.
+-- A chart is its own picture, and that of an animation is its last frame.
+
+---@param animation moonlab.plot.Animation
+---@return table picture
+local function last_frame(animation)
+  local picture = require("moonlab.plot.animation").picture(animation, #animation.frames)
+  picture.title, picture.speed = animation.title, animation.speed
+  return picture
+end
+
 return {
+  Animation = { { "frame", last_frame } },
   Chart = { {
     "chart",
     function(chart)
