@@ -47,7 +47,7 @@ local function play(animation, columns, rows)
   print(animation.title)
   for index = 1, #animation.frames do
     local lines = text.lines(terminal.text(animations.scene(animation, index), screen))
-    local height = math.max(1, math.min(#lines, rows - 2))
+    local height = math.max(1, math.min(#lines, rows - 3))
     lines[height + 1] = text.cut(caption(animation, index), math.max(2, screen.width))
     wait(index > 1 and 1 / animation.speed or 0)
     io.stdout:write(drawn > 0 and UP:format(drawn) or HIDE_CURSOR)

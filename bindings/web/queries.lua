@@ -6,7 +6,7 @@ return function(session)
   local M = {}
 
   function M.complete(query)
-    return require("moonlab.prompt.complete")(session, query.word, query.word)
+    return require("moonlab.prompt.complete")(session, query.line or query.word, query.word)
   end
 
   function M.help(query)

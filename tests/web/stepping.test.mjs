@@ -14,8 +14,9 @@ let browser;
 before(async () => (browser = await launch()));
 after(() => browser.close());
 
-async function open(t, path, viewport) {
-  const page = await browser.newPage({ viewport });
+/** With reduced motion, an animation waits for its Play button. */
+async function open(t, path, viewport, reducedMotion = "reduce") {
+  const page = await browser.newPage({ viewport, reducedMotion });
   const faults = [];
   page.on("pageerror", (fault) => faults.push(fault.message));
   t.after(async () => {
@@ -73,6 +74,28 @@ test("the step is in the address, so it survives a reload and a visit elsewhere"
   await page.goto(pathToFileURL(join(pages, "grid.html")).href);
   await page.goBack();
   assert.deepEqual(await shown(), third);
+});
+
+test("an animation plays by itself to its end, and again from the start", async (t) => {
+  const page = await open(t, join(pages, "pantry.html"), PHONE, "no-preference");
+  await page.getByText("Step 52 of 52").waitFor();
+  await page.getByRole("button", { name: "Play" }).waitFor();
+  const restarted = await page.locator("body").evaluate((body) => {
+    body.querySelector("#play").click();
+    return body.querySelector("#count").textContent;
+  });
+  assert.equal(restarted, "Step 1 of 52");
+  await page.getByText("Step 52 of 52").waitFor();
+});
+
+test("stepping by hand pauses an animation", async (t) => {
+  const page = await open(t, join(pages, "route.html"), PHONE);
+  for (const step of [() => page.click("#next"), () => page.keyboard.press("ArrowLeft")]) {
+    await page.click("#play");
+    assert.equal(await page.locator("#play").innerText(), "Pause");
+    await step();
+    assert.equal(await page.locator("#play").innerText(), "Play");
+  }
 });
 
 test("a wide picture follows the step on a phone, and can be shown whole", async (t) => {

@@ -42,6 +42,9 @@ save("boards", minimax.alphabeta(minimax.load("tictactoe"), { depth = 2 }))
 save("steepest", ga.climb(ga.load("queens", { free = true }), { steepest = true, restarts = 1 }))
 save("tour", ga.evolve(ga.load("salesman"), { generations = 5 }))
 save("taxi", rl.q_learning(rl.load("taxi"), { episodes = 1, steps = 40 }))
+save("pantry", plot.animation(search.astar(search.load("pantry", { maze = "medium" })), { speed = 100 }))
+save("route", plot.animation(search.astar(search.load("romania")), { speed = 0.1 }))
+save("line", plot.animation(minimax.best(minimax.load("tictactoe"))))
 
 for path in pairs(package.preload) do
   local module = path:match("^moonlab%.(%w+)%.views%.steps$")

@@ -1,7 +1,6 @@
 -- A state as its `show` writes it. With looks, each character is a square cell, and may stand for a shape.
 local figures = require("moonlab.plot.figure")
 local palette = require("moonlab.plot.palette")
-local text = require("moonlab.support.text")
 
 local M = {}
 
@@ -16,7 +15,7 @@ local M = {}
 ---@field looks? table<string, moonlab.plot.Look>
 ---@field layout? table Shared by the steps of a page, whose rows are then drawn once.
 
-local CELL, TEXT_SIZE, LETTER_WIDTH, LINE_HEIGHT, PINK = 32, 18, 13, 26, 0xF2A7B5
+local CELL, TEXT_SIZE, LETTER_WIDTH, LINE_HEIGHT, PINK = 32, 18, 12, 26, 0xF2A7B5
 
 -- A small scene is not enlarged until its letters fill a page.
 local LEAST_WIDTH, LEAST_HEIGHT = 260, 150
@@ -91,20 +90,21 @@ local function draw_cells(figure, line, left, y, looks)
   end
 end
 
----The font's letters differ in width, so each word is set over the columns that it has in a terminal.
+---The font's letters differ in width, so each is set in the column that it has in a terminal, unless the line is prose.
 ---@param figure moonlab.plot.Figure
 ---@param line string
 ---@param left number
 ---@param y number
 local function draw_words(figure, line, left, y)
-  for start, word in line:gmatch("()([^ ]+)") do
-    local column = text.width(line:sub(1, start - 1))
-    local pieces = word:find("%a%a%a") and word:gmatch(".+") or word:gmatch(utf8.charpattern)
-    for piece in pieces do
-      local width = text.width(piece)
-      figure:text(left + (column + width / 2) * LETTER_WIDTH, y, piece, { size = TEXT_SIZE, anchor = 0.5 })
-      column = column + width
+  if line:find("%l%l%l") and line:find("%l[:,]? %w") and not line:find("  ") then
+    return figure:text(left, y, line, { size = TEXT_SIZE })
+  end
+  local x = left + LETTER_WIDTH / 2
+  for symbol in line:gmatch(utf8.charpattern) do
+    if symbol ~= " " then
+      figure:text(x, y, symbol, { size = TEXT_SIZE, anchor = 0.5 })
     end
+    x = x + LETTER_WIDTH
   end
 end
 

@@ -2,6 +2,7 @@
 local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
 local nodes = require("moonlab.plot.nodes")
+local palette = require("moonlab.plot.palette")
 local text = require("moonlab.support.text")
 
 ---@param grid moonlab.rl.Grid
@@ -11,7 +12,8 @@ local function on_grid(grid, states)
   local layout = {}
   return function(index)
     local picture = require("moonlab.rl.views").Grid[1][2](grid)
-    picture.layout, picture.marks, picture.current = layout, {}, states[index]
+    local walker = { column = states[index][1], row = states[index][2], colour = palette.BLUE, text = "@", symbol = "@" }
+    picture.layout, picture.marks = layout, { walker }
     return picture
   end
 end

@@ -58,6 +58,10 @@ const completions = (ask) => async (context) => {
   const from = context.pos - word.length + owner.length;
   const known = await ask({ kind: "complete", word: owner });
   const names = new Set(Array.isArray(known) ? known.map((name) => String(name).slice(owner.length)) : []);
+  // The rest of the line tells which options of a call, or which columns of a dataset, fit here.
+  const line = context.state.sliceDoc(context.state.doc.lineAt(from).from, from);
+  const fitting = await ask({ kind: "complete", word: owner, line });
+  for (const name of Array.isArray(fitting) ? fitting : []) names.add(String(name).slice(owner.length));
   // A script that has not run yet has no variables, so its own words are offered.
   if (!owner || names.size === 0) {
     const written = context.state.sliceDoc(0, from).replace(/--.*|"[^"\n]*"/g, "");

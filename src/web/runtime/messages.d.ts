@@ -9,7 +9,7 @@ export type Job = { folder: string } & (
 );
 
 export type Query =
-  | { kind: "complete"; word: string }
+  | { kind: "complete"; word: string; line?: string }
   | { kind: "help"; topic: string }
   | { kind: "check"; code: string }
   | { kind: "steps"; picture: number };

@@ -387,6 +387,9 @@ function scenes.plot()
   local d = trips():drop("sky")
   plot.regions(learn.majority(d), d, {})
   plot.of(tree.id3(d), {})
+  local looks = { o = { shape = "disc", colour = "red" } }
+  plot.save(plot.animation({ "o.", ".o" }, { looks = looks, title = "a ball" }), "a.html", {})
+  plot.play(route, { speed = 1000 })
 end
 
 return scenes
