@@ -133,6 +133,8 @@ function M.model()
     tree.c45(d, { min_leaf = 1 }),
     tree.cart(costs),
     tree.forest(d, { trees = 2 }),
+    tree.adaboost(d, { trees = 2 }),
+    tree.boost(d, { trees = 2, depth = 2, validation = d }),
     learn.linear(costs),
     learn.polynomial(costs, { degree = 2 }),
     learn.knn(d, { k = 2 }),

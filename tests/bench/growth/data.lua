@@ -37,6 +37,20 @@ local methods = tables.groups({
   ["d:select, d:drop, d:rename, d:with_target"] = function(d)
     return d:select(d.columns):drop("x2"):rename({ x1 = "first" }):with_target("group")
   end,
+  ["d:sort"] = function(d) return d:sort({ "group", "x1" }) end,
+  ["d:group, d:count"] = function(d)
+    return d:group("group", { x1 = { "mean", "median", "distinct" }, target = "mode" }), d:count("group", "target")
+  end,
+  ["d:join, d:concat"] = function(d) return d:join(d, "x1", { how = "outer" }), d:concat(d) end,
+  ["d:min, d:mode, each"] = each_column(function(d, name) return d:min(name), d:mode(name) end),
+  ["d:fill"] = function(d)
+    local rules = {}
+    for _, name in ipairs(d.columns) do
+      rules[name] = "mode"
+    end
+    return d:fill(rules):row(1)
+  end,
+  ["d:correlations"] = function(d) return d:correlations({ columns = { "x1", "x2" }, method = "spearman" }) end,
   ["d:write"] = function(d, folder) d:write(folder .. "/table.csv") end,
   ["plot.save of a dataset"] = function(d, folder) plot.save(d, folder .. "/table.svg") end,
 }, {})

@@ -14,6 +14,8 @@ local CLASSIFIERS = {
   ["tree.c45"] = tree.c45,
   ["tree.cart"] = tree.cart,
   ["tree.forest"] = tree.forest({ trees = 5 }),
+  ["tree.adaboost"] = tree.adaboost({ trees = 5, depth = 2 }),
+  ["tree.boost"] = tree.boost({ trees = 3, depth = 3 }),
   ["neural.train"] = with_outputs,
   ["neural.perceptron"] = neural.perceptron({ epochs = 3 }),
   ["neural.compete"] = neural.compete({ units = 3, epochs = 2 }),

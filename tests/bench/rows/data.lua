@@ -1,4 +1,4 @@
--- Reading a large table of numbers: the same shape and format as the peer's file.
+-- Reading a large table of numbers, of the same shape and format as the peer's file, and working with a table.
 local data = require("moonlab.data")
 local files = require("moonlab.support.files")
 
@@ -27,7 +27,26 @@ local function write_numbers()
   return { folder = folder, path = path, megabytes = file:seek() / 1e6 }
 end
 
+local function sales()
+  return data.generate(function(random)
+    return { "t" .. random(1000), random(100000), random(), random() > 0.1 and random() or nil }
+  end, { rows = ROWS, columns = { "town", "customer", "x", "y" }, seed = 1 })
+end
+
 return {
+  {
+    name = "Group, sort, join and fill, 1,000,000 rows",
+    goal = "under 0.5 s in all",
+    prepare = sales,
+    run = function(d)
+      local started = moonlab.clock()
+      local towns = d:group("town", { y = { "mean", "median" } })
+      local joined = d:sort("x"):join(d:count("customer"), "customer"):fill({ y = "median" })
+      assert(#towns == 1000 and #joined:complete() == ROWS)
+      local seconds = moonlab.clock() - started
+      return { seconds = seconds, met = seconds < 0.5 }
+    end,
+  },
   {
     name = "Numeric CSV",
     peer = { "read_csv.py", "pyarrow", threads = 1 },

@@ -20,6 +20,25 @@ local function fit(learner, least)
   end
 end
 
+-- The peer's settings are the defaults, but for its smaller leaves. Its log loss is 0.2413.
+local function boosting(threads)
+  return {
+    name = threads == 1 and "Gradient boosting" or ("Gradient boosting, %d threads"):format(threads),
+    peer = { "boost.py", "lightgbm", threads = threads },
+    target = 2,
+    prepare = synthetic(200000),
+    run = function(sets)
+      local model = tree.boost(sets[1], { threads = threads })
+      local loss, probabilities = 0, model:probabilities(sets[2])
+      for row, class in ipairs(sets[2]:column("y")) do
+        loss = loss - math.log(probabilities[row][class]) / TEST_ROWS
+      end
+      local note = ("log loss %.4f, accuracy %.4f"):format(loss, model:score(sets[2]))
+      return { seconds = model.seconds, met = loss <= 0.242, note = note }
+    end,
+  }
+end
+
 local exact_tree = tree.cart({ criterion = "entropy", threads = 1 })
 
 return {
@@ -46,6 +65,8 @@ return {
     prepare = synthetic(50000),
     run = fit(tree.forest({ trees = 100, threads = 2, seed = 0 }), 0.907),
   },
+  boosting(1),
+  boosting(2),
   {
     name = "Exact tree, 20,000 rows and 200,000",
     goal = "about 12× the time",
