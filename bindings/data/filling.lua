@@ -11,6 +11,7 @@ local M = {}
 
 local STATISTICS = { mean = true, median = true, mode = true, min = true, max = true }
 local RULES = { "mean", "median", "mode", "min", "max", "previous" }
+local OTHER_SPELLINGS = { most_frequent = "mode", commonest = "mode", ffill = "previous" }
 
 ---@class (private) moonlab.data.Filling
 ---@field caller string
@@ -84,6 +85,11 @@ local function filled_column(filling, place, rule)
     return native.fill(column, #column)
   elseif type(rule) == "table" and rule.value ~= nil then
     return fill_with_value(filling.caller, column, rule.value)
+  elseif type(rule) == "string" and (OTHER_SPELLINGS[rule] or STATISTICS[rule:lower()]) then
+    errors.raise(
+      '%s: for "%s", did you mean "%s"? To fill it with the word itself, write { value = "%s" }.',
+      filling.caller, column.target, OTHER_SPELLINGS[rule] or rule:lower(), rule
+    )
   end
   return fill_with_value(filling.caller, column, rule)
 end
@@ -95,7 +101,6 @@ end
 ---@return moonlab.Dataset
 function M.fill(caller, d, rules, chosen)
   local example, names = '{ age = "median" }', d.columns
-  options.argument(caller, "the rules", rules, options.custom("a table such as " .. example, options.table().accepts))
   ---@type moonlab.data.Filling
   local filling = { caller = caller, d = d, from = chosen.from or d }
   if chosen.by then

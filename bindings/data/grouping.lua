@@ -9,7 +9,8 @@ local M = {}
 
 local NUMERIC = { sum = true, mean = true, median = true, deviation = true, variance = true }
 local NAMES = {
-  "count", "missing", "distinct", "sum", "mean", "median", "deviation", "variance", "min", "max", "mode", "first", "last",
+  "count", "missing", "distinct", "sum", "mean", "median", "deviation", "variance",
+  "min", "max", "mode", "first", "last",
 }
 local IN_PANDAS = { std = "deviation", var = "variance", nunique = "distinct", size = "count", average = "mean" }
 
@@ -144,10 +145,12 @@ end
 ---What `{ name = something }` says about each column, in the order of the columns.
 ---@param caller string
 ---@param names string[]
----@param given table
+---@param given any
 ---@param example string
 ---@return { place: integer, value: any }[]
 function M.by_column(caller, names, given, example)
+  local wanted = options.custom("a table such as " .. example, options.table().accepts)
+  options.argument(caller, "what to do with each column", given, wanted)
   local entries, places = {}, columns.index(caller, names)
   for name, value in core.pairs(given) do
     if type(name) ~= "string" then
@@ -179,7 +182,6 @@ function M.group(caller, d, keys, summaries)
     return sizes(d, places)
   end
   local example = '{ age = "mean" }'
-  options.argument(caller, "the statistics", summaries, options.custom("a table such as " .. example, options.table().accepts))
   local requests, taken = key_requests(names, places)
   for _, entry in ipairs(M.by_column(caller, names, summaries, example)) do
     local name, is_list = names[entry.place], type(entry.value) == "table"

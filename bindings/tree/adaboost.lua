@@ -46,7 +46,12 @@ end
 local AdaBoost = ensemble.define({
   name = "tree.AdaBoost",
   report = report,
-  saved = { learned = options.integer(1), errors = ensemble.FIGURES, votes = ensemble.FIGURES, accuracies = ensemble.FIGURES },
+  saved = {
+    learned = options.integer(1),
+    errors = ensemble.FIGURES,
+    votes = ensemble.FIGURES,
+    accuracies = ensemble.FIGURES,
+  },
   optional = { ended = options.boolean() },
   of = function(parts)
     local count = native.count(parts.trees)
@@ -74,7 +79,11 @@ function M.describe(tree)
     return ("%s, from %s"):format(text.count(tree.leaves, "leaf", "leaves"), splits.word(root.attribute))
   end
   local first, second = root.children[1], root.children[2]
-  return ("if %s then %s else %s"):format(first.condition, splits.word(first.prediction), splits.word(second.prediction))
+  local test = first.condition
+  if root.threshold then
+    test = ("%s <= %s"):format(splits.word(root.attribute), text.number(root.threshold, 6))
+  end
+  return ("if %s then %s else %s"):format(test, splits.word(first.prediction), splits.word(second.prediction))
 end
 
 ---@param boosted moonlab.tree.AdaBoost
@@ -140,7 +149,7 @@ learner.declare({
     min_leaf = model.min_leaf(1),
     criterion = options.choice({ "gini", "entropy" }, "gini"):describe("What the trees choose their tests by."),
     trace = options.boolean(false):describe("Records each round's weights in `trace`."),
-    callback = options.func():describe("Gets each round, and returns true to stop.", "fun(round: moonlab.tree.WeightedRound): boolean?"),
+    callback = ensemble.callback("moonlab.tree.WeightedRound"),
     seconds = options.seconds:describe("After this long, it keeps the rounds that are finished."),
     threads = options.threads,
   },

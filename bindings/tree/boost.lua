@@ -1,4 +1,5 @@
 -- Gradient boosting: each tree corrects a part of what the trees before it got wrong.
+local columns = require("moonlab.data.columns")
 local data = require("moonlab.native.data")
 local encoding = require("moonlab.model.encoding")
 local ensemble = require("moonlab.tree.ensemble")
@@ -96,14 +97,15 @@ function Boost:table()
   if #rows > self.rounds then
     rows[self.rounds][4] = "<- kept"
   end
-  return text.table({ "round", M.loss_name(self), is_validated and "validation" or nil, is_validated and "" or nil }, rows)
+  local loss = M.loss_name(self)
+  return text.table(is_validated and { "round", loss, "validation", "" } or { "round", loss }, rows)
 end
 
 ---@param parts moonlab.tree.Parts
 ---@return moonlab.tree.Boost
 function M.of(parts)
   local boosted = ensemble.new(parts)
-  boosted.rounds, boosted.starts = native.count(parts.trees) // #parts.starts, { table.unpack(parts.starts) }
+  boosted.rounds, boosted.starts = native.count(parts.trees) // #parts.starts, options.merge(parts.starts)
   boosted.history, boosted.trace = ensemble.history(parts, LISTS), parts.trace
   return setmetatable(boosted, Boost)
 end
@@ -127,12 +129,13 @@ local function hold_out(all, share, seed)
     local training, validation = rows:split(1 - share, { seed = seed })
     return { rows = training }, { rows = validation }
   end
-  local name = require("moonlab.data.columns").unused("weight", require("moonlab.data.columns").index("", rows.columns))
+  local name = columns.unused("weight", columns.index("tree.boost", rows.columns))
   local weighted = rows:derive(name, function(_, number)
     return weights[number]
   end)
   local training, validation = weighted:split(1 - share, { seed = seed })
-  return { rows = training, row_weights = training:column(name) }, { rows = validation, row_weights = validation:column(name) }
+  return { rows = training, row_weights = training:column(name) },
+    { rows = validation, row_weights = validation:column(name) }
 end
 
 ---Validation rows are weighed as the training rows are, as far as they can be.
@@ -172,7 +175,7 @@ descriptor = {
     depth = options.cap(1, 6):describe("The most tests on a path."),
     rate = model.above_zero(1, 0.1):describe("The share of each tree's correction that is taken."),
     min_leaf = options.integer(1):describe("The rows that each branch must get: a fortieth of all, from 1 up to 20."),
-    penalty = options.number(0, 1e30, 1):describe("On the squares of the leaves' values. It shrinks small leaves most."),
+    penalty = options.number(0, 1e30, 1):describe("Shrinks the leaves' values, those of small leaves most."),
     sample = model.above_zero(1, 1):describe("The share of the rows that each round draws."),
     features = model.FEATURES:describe("Attributes drawn at a node; all by default."),
     bins = options.integer(2, 255, 255):describe("A number's values are put into at most this many ranges."),
@@ -184,7 +187,7 @@ descriptor = {
     ),
     task = encoding.task,
     trace = options.boolean(false):describe("Records the rounds in `trace`, so that a page can step through them."),
-    callback = options.func():describe("Gets each round, and returns true to stop.", "fun(round: moonlab.tree.Round): boolean?"),
+    callback = ensemble.callback("moonlab.tree.Round"),
     seconds = options.seconds:describe("After this long, it keeps the rounds that are finished."),
     seed = options.seed,
     threads = options.threads,

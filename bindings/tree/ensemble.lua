@@ -86,6 +86,13 @@ M.FIGURES = options.list(options.custom("a finite number", function(value)
   return type(value) == "number" and math.abs(value) < 1e300
 end))
 
+---@param round_class string
+---@return moonlab.OptionType
+function M.callback(round_class)
+  local annotation = ("fun(round: %s): boolean?"):format(round_class)
+  return options.func():describe("Gets each round, and returns true to stop.", annotation)
+end
+
 ---A function that adds each round's figures to the lists in `parts`, and hands the round to the user's callback.
 ---@param parts table
 ---@param names table<string, string> The list for each field of a round.

@@ -111,7 +111,9 @@ learner.declare({
   help = "The textbook's tree: information gain, a branch for each value, thresholds for numbers.",
   example = 'local t = tree.id3(data.load("restaurant"), { trace = true })\nprint(t, t:table())',
   options = options.merge(QUINLAN, {
-    significance = model.above_zero(1):describe("Prunes the last splits that fail a χ² test at this level, such as 0.05."),
+    significance = model
+      .above_zero(1)
+      :describe("Prunes the last splits that fail a χ² test at this level, such as 0.05."),
     identifiers = options.boolean(true):describe("As in the textbook, it also tests columns that only name the rows."),
   }),
   weighs = "rows and classes",

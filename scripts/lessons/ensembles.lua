@@ -37,7 +37,7 @@ lesson.ask({
   ),
 })
 local vote = lesson.write({
-  task = "A tree's vote is the natural logarithm of its odds of being right. Write vote(mistakes), for a share of 0 to 1.",
+  task = "A tree's vote is the natural log of its odds of being right. Write vote(mistakes), for a share of 0 to 1.",
   name = "vote",
   solution = "function vote(mistakes) return math.log((1 - mistakes) / mistakes) end",
   check = function(f)
@@ -58,7 +58,7 @@ lesson.step("Where the weight goes")
 local boosted = tree.adaboost(train, { trees = 30, trace = true })
 lesson.show(boosted, { step = 30 })
 lesson.say("The heavy rows lie at the border, or on the wrong side of it. So wrong labels hurt AdaBoost.")
-lesson.say("One stump gets {%} of the new rows right, and 30 get {%}.", boosted:head(1):score(test), boosted:score(test))
+lesson.say("On new rows, one stump gets {%} right, and 30 get {%}.", boosted:head(1):score(test), boosted:score(test))
 
 lesson.step("Gradient boosting fits what is left")
 local prices = data.parse("rooms,price\n1,10.5\n2,13.5\n3,30.5\n4,33.5")
@@ -81,4 +81,4 @@ lesson.step("When to stop")
 local stopped = tree.boost(train, { trees = 500, validation = 0.3, patience = 60, seed = 1 })
 lesson.show(stopped, { view = "rounds" })
 lesson.say("More trees do a forest no harm, but boosting goes on to fit the noise. Rows that are held out show when.")
-lesson.say("Their loss is lowest after {} rounds. That model gets {%} of the new rows right.", stopped.rounds, stopped:score(test))
+lesson.say("Their loss is lowest after {} rounds. That gets {%} of new rows right.", stopped.rounds, stopped:score(test))

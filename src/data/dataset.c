@@ -178,7 +178,9 @@ static ml_status copy_images(const ml_dataset *data, const uint32_t *rows, ml_da
 
 static ml_status copy_files(const ml_dataset *data, const uint32_t *rows, ml_dataset *out)
 {
-    return data->files.name ? ml_column_subset(out->alloc, &data->files, rows, out->rows, &out->files) : ML_OK;
+    return data->files.name
+               ? ml_column_subset(out->alloc, &data->files, rows, out->rows, &out->files)
+               : ML_OK;
 }
 
 ml_status ml_dataset_subset(const ml_dataset *data, const uint32_t *rows, size_t count,

@@ -104,7 +104,7 @@ ml_status ml_column_copy_heading(ml_alloc *alloc, const ml_column *from, ml_colu
 
 /* Gives a zeroed column the heading of another, and its cells as ml_dataset_subset takes them. */
 ml_status ml_column_subset(ml_alloc *alloc, const ml_column *from, const uint32_t *rows,
- size_t count, ml_column *to);
+                           size_t count, ml_column *to);
 
 /* Makes `rows` cells, which are not set, for a column of numbers or categories. */
 ml_status ml_column_make_cells(ml_alloc *alloc, ml_column *column, size_t rows);

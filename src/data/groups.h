@@ -1,4 +1,5 @@
-/* The rows that agree in some columns, their keys. Sorting, grouping and joining start from these. */
+/* The rows that agree in some columns, their keys. Sorting, grouping and joining start from these.
+ */
 #ifndef ML_GROUPS_H
 #define ML_GROUPS_H
 #include "data/dataset.h"
@@ -14,7 +15,8 @@ typedef struct {
     size_t rows;
     uint32_t count;
     uint32_t *of_row; /* [rows] */
-    /* After ml_groups_list, group g has the rows from order[starts[g]] up to order[starts[g + 1]]. */
+    /* After ml_groups_list, group g has the rows from order[starts[g]] up to order[starts[g + 1]].
+     */
     uint32_t *starts, *order;
 } ml_groups;
 

@@ -34,7 +34,8 @@ ml_summary ml_summarise(const ml_dataset *data, size_t column)
     return summary;
 }
 
-static ml_status sorted_values(const ml_dataset *data, size_t column, double **values, size_t *count)
+static ml_status sorted_values(const ml_dataset *data, size_t column, double **values,
+                               size_t *count)
 {
     double *sorted = *values = ml_malloc(data->alloc, data->rows, sizeof *sorted);
     if (!sorted)

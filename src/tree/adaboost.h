@@ -7,7 +7,7 @@
 
 /* Start from zeroes, and set the fields down to `listener`. End with ml_adaboost_free. */
 typedef struct {
-    ml_forest *forest; /* its empty trees are the most rounds; those not used are dropped */
+    ml_forest *forest;         /* its empty trees are the most rounds; those not used are dropped */
     ml_tree_examples examples; /* every row has a label below `classes` */
     size_t classes;
     ml_tree_settings settings;

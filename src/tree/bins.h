@@ -11,7 +11,8 @@ typedef struct {
     uint32_t count;    /* of its bins. One more has the missing values, and the rarest levels. */
     bool has_missing;  /* whether that one has a row */
     size_t first_cell; /* in a histogram */
-    /* The least and the greatest value in each bin, ascending. For a category, both are its level. */
+    /* The least and the greatest value in each bin, ascending. For a category, both are its level.
+     */
     double *least, *most;
     uint8_t *of_row;
 } ml_binned_column;

@@ -43,7 +43,8 @@ static ml_status begin(ml_boost *self)
     if (!self->starts || !self->drawn || !self->answers)
         return ML_NO_MEMORY;
     find_starts(self);
-    self->bins = (ml_bins){alloc, &self->forest->shape, &self->examples, self->most_bins, self->pool};
+    self->bins =
+        (ml_bins){alloc, &self->forest->shape, &self->examples, self->most_bins, self->pool};
     self->loss = (ml_loss){alloc, &self->examples, self->classes, self->outputs, 1, self->pool};
     self->validation_loss = self->loss;
     self->validation_loss.examples = &self->validation;

@@ -36,8 +36,8 @@ ml_status ml_tree_write(const ml_tree *tree, bool sparse, ml_buffer *out)
 {
     for (size_t i = 0; i < tree->size; i++) {
         const ml_tree_node *node = &tree->nodes[i];
-        node_head head = {node->branches ? node->column + 1 : 0, node->missing_branch, node->group_count,
-                          node->threshold};
+        node_head head = {node->branches ? node->column + 1 : 0, node->missing_branch,
+                          node->group_count, node->threshold};
         ML_TRY(ml_buffer_add(out, &head, sizeof head));
         ML_TRY(write_summary(tree, i, sparse, out));
         if (node->group_count)

@@ -109,7 +109,8 @@ size_t ml_order_levels(const ml_binned_column *column, const ml_sums_format *for
     for (uint32_t bin = 0; bin <= column->count; bin++) {
         if (cells[bin][1] == 0)
             continue;
-        steps[bin] = (double)cells[bin][0] / (ml_sums_hessian(format, cells[bin]) + LEVEL_SMOOTHING);
+        steps[bin] =
+            (double)cells[bin][0] / (ml_sums_hessian(format, cells[bin]) + LEVEL_SMOOTHING);
         items[count++] = ml_number_item(steps[bin], bin);
     }
     const uint64_t *sorted = ml_sort_numbers(steps, items, items + count, count);

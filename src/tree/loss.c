@@ -146,7 +146,8 @@ void ml_loss_choose_units(const ml_loss *loss, ml_sums_format *format)
     double gradients = loss->classes ? loss->weight : sqrt(loss->weight * loss->total);
     format->count_bits = ml_bit_length(loss->examples->rows);
     format->gradient_unit = unit_for(gradients, ROUNDED_BITS);
-    format->hessian_unit = unit_for(loss->weight / (loss->classes ? 4 : 1), ML_MIN(ROUNDED_BITS, SUM_BITS - format->count_bits));
+    format->hessian_unit = unit_for(loss->weight / (loss->classes ? 4 : 1),
+                                    ML_MIN(ROUNDED_BITS, SUM_BITS - format->count_bits));
 }
 
 /* The nearest whole number, for a value under 2^ROUNDED_BITS. Unlike a cast, AVX2 can do it. */

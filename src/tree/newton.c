@@ -158,7 +158,8 @@ static void draw_columns(ml_newton *self, const visit *at, bool *is_drawn)
     }
 }
 
-/* Finds the best split of each of the last `count` visits. Of equal gains, the first column wins. */
+/* Finds the best split of each of the last `count` visits. Of equal gains, the first column wins.
+ */
 static ml_status search_splits(ml_newton *self, size_t count, int64_t *work)
 {
     static const double TIE = 1e-9;

@@ -160,7 +160,8 @@ static void walk_chunk(void *user, size_t chunk, int worker)
                 self->trace,
                 self->frames + (size_t)worker * self->frames_each,
                 tree_scale(self),
-                picks_class(self), self->ensemble.votes ? self->ensemble.classes : 0};
+                picks_class(self),
+                self->ensemble.votes ? self->ensemble.classes : 0};
     for (size_t t = self->next_tree; t < self->next_tree + self->round_trees; t++) {
         const uint8_t *bag = self->bags ? self->bags + t * ((rows + 7) / 8) : NULL;
         w.tree = &self->trees[t];

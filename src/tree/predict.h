@@ -14,7 +14,8 @@ typedef struct {
     const double *votes;  /* AdaBoost: what each tree gives to its class */
     const double *starts; /* gradient boosting: tree t adds its number to the sum t % outputs */
     size_t outputs;
-    size_t classes; /* that it learned; 0 for numbers. Of two, the one sum is the second's log-odds. */
+    size_t
+        classes; /* that it learned; 0 for numbers. Of two, the one sum is the second's log-odds. */
 } ml_ensemble;
 
 typedef struct {
@@ -29,7 +30,7 @@ typedef struct {
     double *predictions;
     double *probabilities; /* optional, [rows][classes] */
     ml_ensemble ensemble;
-    size_t done;           /* rows; start from 0 */
+    size_t done; /* rows; start from 0 */
 
     /* Private. */
     size_t chunk_rows, round_rows, next_tree, round_trees, frames_each;

@@ -21,8 +21,8 @@ void ml_training_survey(ml_training *training, const ml_tree *model, size_t node
 /* A unit of the budget is some tens of microseconds. */
 ml_status ml_training_step(ml_training *training, size_t budget);
 
-/* After a lone tree is finished: swaps it for the empty `out`, and begins another from the same ranks. The
- * examples' weights may have changed. */
+/* After a lone tree is finished: swaps it for the empty `out`, and begins another from the same
+ * ranks. The examples' weights may have changed. */
 void ml_training_again(ml_training *training, ml_tree *out);
 
 /* Makes the next steps end soon: what is not yet split becomes a leaf, and the forest keeps only

@@ -192,13 +192,15 @@ double ml_tree_gain(const ml_tree *tree, size_t node, ml_tree_criterion criterio
     return gain_in(tree, node, criterion, 1);
 }
 
-void ml_tree_add_gains(const ml_tree *tree, ml_tree_criterion criterion, double factor, double *by_column)
+void ml_tree_add_gains(const ml_tree *tree, ml_tree_criterion criterion, double factor,
+                       double *by_column)
 {
     double unit = tree->shape->classes ? 1 : ml_tree_moment(tree, 0, ML_TREE_DEVIATION);
     for (size_t i = 0; i < tree->size && unit > 0; i++)
         if (tree->nodes[i].branches)
-            by_column[tree->nodes[i].column] +=
-                factor * tree->nodes[i].weight / tree->nodes[0].weight * gain_in(tree, i, criterion, unit);
+            by_column[tree->nodes[i].column] += factor * tree->nodes[i].weight /
+                                                tree->nodes[0].weight *
+                                                gain_in(tree, i, criterion, unit);
 }
 
 void ml_tree_free(ml_tree *tree)

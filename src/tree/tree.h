@@ -111,9 +111,10 @@ size_t ml_tree_node_majority(const ml_tree *tree, size_t node);
 double ml_tree_impurity(const ml_tree *tree, size_t node, ml_tree_criterion criterion);
 /* How much lower it is in the node's children, on average. */
 double ml_tree_gain(const ml_tree *tree, size_t node, ml_tree_criterion criterion);
-/* Adds to each column the gains of its splits, times `factor` and their share of the rows. In regression
- * they are shares of the root's variance, which may itself overflow. */
-void ml_tree_add_gains(const ml_tree *tree, ml_tree_criterion criterion, double factor, double *by_column);
+/* Adds to each column the gains of its splits, times `factor` and their share of the rows. In
+ * regression they are shares of the root's variance, which may itself overflow. */
+void ml_tree_add_gains(const ml_tree *tree, ml_tree_criterion criterion, double factor,
+                       double *by_column);
 
 /* Leaves it empty and usable. */
 void ml_tree_free(ml_tree *tree);

@@ -111,8 +111,8 @@ static int join(lua_State *L)
 }
 
 /* fill(d, rows) gives the first rows of a dataset of one column, with their missing values filled
- * from the rest: by its one row, or by its row in the same place. With no rest, the last value above
- * fills them. */
+ * from the rest: by its one row, or by its row in the same place. With no rest, the last value
+ * above fills them. */
 static int fill(lua_State *L)
 {
     const ml_dataset *data = mlb_check_dataset(L, 1);

@@ -133,7 +133,10 @@ static int correlations(lua_State *L)
 void mlb_open_grouping(lua_State *L)
 {
     static const luaL_Reg functions[] = {
-        {"sort", sort}, {"group", group}, {"is_numeric", is_numeric}, {"correlations", correlations},
+        {"sort", sort},
+        {"group", group},
+        {"is_numeric", is_numeric},
+        {"correlations", correlations},
         {NULL, NULL},
     };
     luaL_setfuncs(L, functions, 0);

@@ -164,7 +164,8 @@ static void check_targets(lua_State *L, const ml_tree_examples *examples)
 {
     for (size_t row = 0; examples->targets && row < examples->rows; row++)
         if (!(fabs(examples->targets[row]) <= ML_BOOST_LARGEST_TARGET))
-            mlb_error(L, "tree.boost: a target is %g, and it takes numbers up to %g. Scale them down.",
+            mlb_error(L,
+                      "tree.boost: a target is %g, and it takes numbers up to %g. Scale them down.",
                       examples->targets[row], ML_BOOST_LARGEST_TARGET);
 }
 
@@ -237,7 +238,13 @@ int mlb_tree_boost(lua_State *L)
     if (!lua_isnil(L, VALIDATION))
         boost->validation = read_validation(L, &self->labels);
     size_t outputs = ml_boost_outputs(boost->classes);
-    self->most_rounds = ML_MIN(self->most_rounds, ML_FOREST_MOST_TREES / outputs);
+    size_t room = ML_FOREST_MOST_TREES / outputs;
+    if (self->most_rounds > room && self->most_rounds < ML_FOREST_MOST_TREES)
+        mlb_error(L,
+                  "tree.boost: a round has a tree for each of the %zu classes, so it takes at most "
+                  "%zu rounds. Lower `trees`.",
+                  outputs, room);
+    self->most_rounds = ML_MIN(self->most_rounds, room);
     boost->forest = mlb_new_forest(L, TREE_SCHEMA, self->most_rounds * outputs, false);
     int results = finish(L, self, step_boost, hurry_boost);
     lua_createtable(L, (int)outputs, 0);

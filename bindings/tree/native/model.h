@@ -36,7 +36,8 @@ typedef struct {
 void mlb_number_classes(const ml_match *match, mlb_class_order order, mlb_labels *out);
 /* Pushes the schema's class for each label, or nil when it has none. */
 void mlb_push_class_order(lua_State *L, const ml_schema *schema, const mlb_labels *labels);
-/* With the `row_weights` in the table at `options`. Pushes scratch memory: leave it on the stack. */
+/* With the `row_weights` in the table at `options`. Pushes scratch memory: leave it on the stack.
+ */
 ml_tree_examples mlb_tree_examples(lua_State *L, const ml_match *match, const mlb_labels *labels,
                                    int options);
 

@@ -253,7 +253,8 @@ MLB_MODULE(tree)
         {"count", count_trees},        {"measure", measure},
         {"node", describe_node},       {"majority", majority},
         {"sum_gains", sum_gains},      {"write", write_tree},
-        {"read", read_trees}, {"adaboost", mlb_tree_adaboost}, {"boost", mlb_tree_boost},          {NULL, NULL},
+        {"read", read_trees},          {"adaboost", mlb_tree_adaboost},
+        {"boost", mlb_tree_boost},     {NULL, NULL},
     };
     luaL_newlib(L, functions);
     mlb_set_integer(L, "MOST_TREES", ML_FOREST_MOST_TREES);

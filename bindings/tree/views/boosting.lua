@@ -10,6 +10,7 @@ local regions = require("moonlab.model.views").Model[1][2]
 local M = {}
 
 local MOST_BARS, MOST_LISTED, LARGEST_RADIUS = 40, 8, 14
+local ROUND = "Round %d: %s. It gets %s wrong, of weight %s, so its vote is %s. The trees so far get %.1f%% right."
 
 ---@param boosted moonlab.tree.Boost
 ---@param rounds? integer Draws only so many.
@@ -19,7 +20,9 @@ function M.losses(boosted, rounds)
   local validation = series.of_records(history, "round", "validation_loss", "validation")
   local layers = { series.of_records(history, "round", "loss", validation and "training"), validation }
   local picture = { form = "chart", layers = layers, x_label = "round", y_label = boost.loss_name(boosted) }
-  picture.note = #history > boosted.rounds and ("It keeps the first %s."):format(text.count(boosted.rounds, "round")) or nil
+  if #history > boosted.rounds then
+    picture.note = ("It keeps the first %s."):format(text.count(boosted.rounds, "round"))
+  end
   return picture
 end
 
@@ -111,7 +114,7 @@ function M.adaboost_steps(boosted, settings)
       else
         picture = weight_bars(event, is_wrong)
       end
-      local sentence = ("Round %d: %s. It gets %s wrong, of weight %s, so its vote is %s. The trees so far get %.1f%% right."):format(
+      local sentence = ROUND:format(
         round,
         adaboost.describe(boosted.trees[round]),
         text.count(#event.wrong, "row"),

@@ -99,15 +99,16 @@ describe("tree.boost", function()
     assert.same({ 6 }, m.starts)
     assert.same({ 5, 5, 7, 7 }, m:predict(d))
     assert.equal(2.5, m.trees[1].root.threshold)
-    local classes = tree.boost(data.parse("x,y\n1,no\n2,no\n3,no\n4,yes"), { trees = 1, depth = 1, rate = 1, penalty = 0 })
+    d = data.parse("x,y\n1,no\n2,no\n3,no\n4,yes")
+    local classes = tree.boost(d, { trees = 1, depth = 1, rate = 1, penalty = 0 })
     assert.near(1 / (1 + math.exp(math.log(3) - 4)), classes:probabilities({ 4 }).yes, 1e-6)
   end)
 
   it("grows CART's tree when nothing is shrunk", function()
     for seed = 1, 5 do
-      local d = mixed(seed, 200):complete()
-      local boosted = tree.boost(d:drop("level"), { trees = 1, depth = 4, rate = 1, penalty = 0, min_leaf = 5 }):predict(d)
-      for row, expected in ipairs(tree.cart(d:drop("level"), { depth = 4, min_leaf = 5 }):predict(d)) do
+      local d = mixed(seed, 200):complete():drop("level")
+      local boosted = tree.boost(d, { trees = 1, depth = 4, rate = 1, penalty = 0, min_leaf = 5 }):predict(d)
+      for row, expected in ipairs(tree.cart(d, { depth = 4, min_leaf = 5 }):predict(d)) do
         assert.near(expected, boosted[row], 1e-9)
       end
     end
@@ -161,6 +162,10 @@ describe("tree.boost", function()
     assert.equal(10, #tree.boost(iris:head(100), { trees = 10, validation = iris, patience = 99 }).trees)
   end)
 
+  it("refuses more trees than a model holds", function()
+    helper.raises(function() tree.boost(data.load("iris"), { trees = 50000 }) end, "at most 33333 rounds")
+  end)
+
   it("does not depend on the scale of the target", function()
     local d = mixed(5, 200)
     local expected = tree.boost(d, { trees = 5 }):predict(d:row(1))
@@ -179,6 +184,11 @@ for name, learner in pairs({ adaboost = tree.adaboost, boost = tree.boost }) do
       local d = mixed(6, 13000, 3)
       local one = bytes_of(learner(d, { trees = 3, depth = 4, threads = 1 }))
       assert.is_true(one == bytes_of(learner(d, { trees = 3, depth = 4, threads = 3 })))
+    end)
+
+    it("learns the commonest class when no column is left", function()
+      local d = data.generate(function(_, number) return { "name" .. number, number % 3 > 0 } end, { rows = 30 })
+      assert.is_true(learner(d):predict({ x1 = "new" }))
     end)
 
     it("finds the columns that matter", function()

@@ -8,7 +8,8 @@ enum { ROWS = 9000, FEW_ROWS = 60, COLUMNS = 3, CLASSES = 3, LEVELS = 5, ROUNDS 
 static double numbers[COLUMNS - 1][ROWS];
 static int32_t codes[ROWS], labels[ROWS];
 static const uint32_t levels[COLUMNS] = {0, 0, LEVELS};
-static const ml_tree_shape for_numbers = {COLUMNS, levels}, for_classes = {COLUMNS, levels, CLASSES};
+static const ml_tree_shape for_numbers = {COLUMNS, levels},
+                           for_classes = {COLUMNS, levels, CLASSES};
 static const ml_tree_column columns[COLUMNS] = {{numbers[0]}, {numbers[1]}, {.codes = codes}};
 
 /* A column of many values, one that is mostly 0 or missing, and a category. */
@@ -71,8 +72,8 @@ static ml_status adaboost(ml_forest *forest, size_t rows, ml_pool *pool, size_t 
     return status;
 }
 
-static ml_status (*const LEARNERS[])(ml_forest *, size_t, ml_pool *, size_t, ml_round *) = {
-    boost, adaboost};
+static ml_status (*const LEARNERS[])(ml_forest *, size_t, ml_pool *, size_t,
+                                     ml_round *) = {boost, adaboost};
 
 static ml_buffer trained_bytes(int learner, int threads, size_t budget)
 {

@@ -1,9 +1,9 @@
 #include <string.h>
 
+#include "core/sort.h"
 #include "tree/forest.h"
 #include "tree/predict.h"
 #include "tree/ranks.h"
-#include "core/sort.h"
 #include "tree/train.h"
 #include "unit.h"
 
