@@ -15,6 +15,7 @@ foreach(source ${units})
   string(REPLACE "/" "_" program ${name})
   add_executable(${program} ${source})
   target_link_libraries(${program} PRIVATE unit_main)
+  set_target_properties(${program} PROPERTIES ENABLE_EXPORTS ON) # a loaded CaDiCaL looks for `new` there
   add_test(NAME ${name} COMMAND ${program})
 endforeach()
 

@@ -105,20 +105,7 @@ end
 ---@param path string
 function Clauses:write(path)
   options.argument("Clauses:write", "the path", path, options.path)
-  local lines = {}
-  for number = 1, self.symbol_count do
-    local symbol = native.symbol(self._sentences, number)
-    if type(symbol) == "string" then
-      table.insert(lines, ("c %d %s\n"):format(number, symbol))
-    end
-  end
-  table.insert(lines, ("p cnf %d %d\n"):format(self.symbol_count, #self))
-  for place = 1, #self do
-    local numbers = native.clause(self._sentences, place)
-    table.insert(numbers, "0\n")
-    table.insert(lines, table.concat(numbers, " "))
-  end
-  require("moonlab.support.files").write(path, table.concat(lines))
+  require("moonlab.support.files").write(path, native.dimacs(self._sentences))
 end
 
 ---@param given any

@@ -19,7 +19,8 @@ local function view(name, needs, draw)
     function(result, settings)
       local picture = draw(result, settings.nodes) or nil
       if picture then
-        picture.title, picture.heading = results.verdict(result), result.query and "Is " .. result.query .. " entailed?"
+        picture.title = results.verdict(result)
+        picture.heading = result.query and ("Is %s entailed?"):format(result.query) or "Is there a model?"
       end
       return picture
     end,

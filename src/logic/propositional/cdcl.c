@@ -7,7 +7,8 @@
 #define CADICAL(X)                                                                                 \
     X(ccadical_init)                                                                               \
     X(ccadical_release)                                                                            \
-    X(ccadical_set_option) X(ccadical_set_terminate) X(ccadical_add) X(ccadical_solve) X(ccadical_val)
+    X(ccadical_set_option)                                                                         \
+    X(ccadical_set_terminate) X(ccadical_add) X(ccadical_solve) X(ccadical_val)
 
 typedef struct {
     CADICAL(ML_LIBRARY_FIELD)

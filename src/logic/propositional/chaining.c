@@ -190,7 +190,8 @@ static ml_status go_on_with_rule(chaining *self, struct task task)
         if (premise > 0 && !is_proved(self, premise))
             break;
     }
-    bool is_complete = current->position == clause.length, is_needed = !is_proved(self, task.symbol);
+    bool is_complete = current->position == clause.length,
+         is_needed = !is_proved(self, task.symbol);
     if (is_needed && !is_complete && self->facts[premise].state == UNASKED)
         return ask(self, premise, task.depth + 1);
     self->task_count--;

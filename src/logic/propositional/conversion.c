@@ -5,8 +5,8 @@
 #include "logic/propositional/clauses.h"
 
 enum {
-    LARGEST_PRODUCT = 16,           /* that ML_BY_DEFINITION multiplies out */
-    LITERALS_TO_A_CLAUSE = 32,      /* on average, in the most that distribution may add */
+    LARGEST_PRODUCT = 16,      /* that ML_BY_DEFINITION multiplies out */
+    LITERALS_TO_A_CLAUSE = 32, /* on average, in the most that distribution may add */
 };
 
 /* A part, or its negation. */

@@ -79,8 +79,9 @@ static ml_status read_header(reader *self, int64_t *clauses)
     bool has_p = next_word(self) && (*self->word | 0x20) == 'p' && self->at == self->word + 1;
     if (!has_p || !take(self, "cnf") || !next_word(self) || !number_of(self, &symbols) ||
         !next_word(self) || !number_of(self, clauses) || symbols < 0 || *clauses < 0)
-        return ml_fail(self->error, ML_INVALID,
-                       "a line such as \"p cnf 3 2\", for 3 symbols and 2 clauses, must come first.");
+        return ml_fail(
+            self->error, ML_INVALID,
+            "a line such as \"p cnf 3 2\", for 3 symbols and 2 clauses, must come first.");
     if (symbols > ML_MOST_SYMBOLS || *clauses > INT32_MAX)
         return ml_fail(self->error, ML_INVALID, "there can be at most %d symbols and %d clauses.",
                        ML_MOST_SYMBOLS, INT32_MAX);

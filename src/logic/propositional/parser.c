@@ -84,8 +84,10 @@ static ml_status missing_operand(const parser *self)
 
 static ml_status missing_connective(const parser *self)
 {
-    bool is_vee = self->word.end == self->word.start + 1 && (self->text[self->word.start] | 32) == 'v';
-    return ml_fail(self->error, ML_INVALID, "a connective is missing between \"%.*s\" and \"%.*s\". %s",
+    bool is_vee =
+        self->word.end == self->word.start + 1 && (self->text[self->word.start] | 32) == 'v';
+    return ml_fail(self->error, ML_INVALID,
+                   "a connective is missing between \"%.*s\" and \"%.*s\". %s",
                    QUOTED(self, self->previous), QUOTED(self, self->word),
                    is_vee ? "Write | for \"or\"." : "Write one of & | => and <=>.");
 }
@@ -112,7 +114,8 @@ static ml_status parse_brackets(parser *self)
     if (!self->word.starts_line)
         return missing_connective(self);
     self->word = opening;
-    return ml_fail(self->error, ML_INVALID, "this \"%.*s\" is never closed.", QUOTED(self, opening));
+    return ml_fail(self->error, ML_INVALID, "this \"%.*s\" is never closed.",
+                   QUOTED(self, opening));
 }
 
 static ml_status parse_negation(parser *self)

@@ -11,8 +11,8 @@ enum { QUEUES = 64 }; /* one for each length; longer clauses share the last */
 /* Clauses are known here by their numbers from 1, so that 0 is none. */
 typedef struct {
     uint32_t parents[2];
-    int32_t symbol;     /* that the parents clash in */
-    uint32_t next;      /* in its queue; then, among those in use with the same first literal */
+    int32_t symbol; /* that the parents clash in */
+    uint32_t next;  /* in its queue; then, among those in use with the same first literal */
     uint32_t proof_line;
     bool is_retired; /* a unit has shortened it */
 } history;
@@ -64,11 +64,12 @@ static ml_status report(resolution *self, const ml_trace *trace, uint32_t number
     const int64_t parents[] = {ML_MIN(numbers[1], numbers[2]), ML_MAX(numbers[1], numbers[2])};
     for (uint32_t i = 0; trace && i < clause.length; i++)
         self->shown[i] = clause.literals[i];
-    return ML_TRACE(trace, symbol ? "resolve" : "given", ML_INTEGER("number", numbers[0]),
-                    ML_INTEGERS("literals", self->shown, clause.length),
-                    ML_WHEN(!symbol, ML_INTEGER("sentence", self->known.ends[number - 1].origin + 1)),
-                    ML_WHEN(symbol, ML_INTEGERS("from", parents, 2)),
-                    ML_WHEN(symbol, ML_INTEGER("symbol", symbol)));
+    return ML_TRACE(
+        trace, symbol ? "resolve" : "given", ML_INTEGER("number", numbers[0]),
+        ML_INTEGERS("literals", self->shown, clause.length),
+        ML_WHEN(!symbol, ML_INTEGER("sentence", self->known.ends[number - 1].origin + 1)),
+        ML_WHEN(symbol, ML_INTEGERS("from", parents, 2)),
+        ML_WHEN(symbol, ML_INTEGER("symbol", symbol)));
 }
 
 /* Queues the open clause, unless it has been seen before. */

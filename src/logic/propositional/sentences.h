@@ -10,8 +10,8 @@ typedef int32_t ml_part;
 enum {
     ML_MOST_SYMBOLS = 50000000,
     ML_FIRST_COMPOUND = 1 << 30,
-    ML_DEEPEST_SENTENCE = 500,  /* in brackets and arrows, so that code may recurse */
-    ML_AUXILIARY_MARK = '#',    /* starts the name of a symbol that stands for a part */
+    ML_DEEPEST_SENTENCE = 500, /* in brackets and arrows, so that code may recurse */
+    ML_AUXILIARY_MARK = '#',   /* starts the name of a symbol that stands for a part */
 };
 
 typedef enum { ML_NOT, ML_AND, ML_OR, ML_IMPLIES, ML_IFF } ml_connective;

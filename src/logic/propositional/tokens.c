@@ -7,18 +7,19 @@ typedef struct {
 
 /* Where one starts another, the longer comes first. */
 static const spelling SIGNS[] = {
-    {"~", ML_NOT},        {"&&", ML_AND},      {"&", ML_AND},       {"||", ML_OR},
-    {"|", ML_OR},         {"(", ML_WORD_OPEN}, {")", ML_WORD_CLOSE}, {"=>", ML_IMPLIES},
-    {"<=>", ML_IFF},      {"==>", ML_IMPLIES}, {"->", ML_IMPLIES},  {"-->", ML_IMPLIES},
-    {"<->", ML_IFF},      {"<==>", ML_IFF},    {"<-->", ML_IFF},    {"!", ML_NOT},
-    {"/\\", ML_AND},      {"\\/", ML_OR},      {"¬", ML_NOT},       {"∼", ML_NOT},
-    {"∧", ML_AND},        {"∨", ML_OR},        {"→", ML_IMPLIES},   {"⇒", ML_IMPLIES},
-    {"⟹", ML_IMPLIES},    {"↔", ML_IFF},       {"⇔", ML_IFF},       {"⟺", ML_IFF},
-    {"⊤", ML_WORD_TRUE},  {"⊥", ML_WORD_FALSE}, {"[", ML_WORD_OPEN}, {"]", ML_WORD_CLOSE},
+    {"~", ML_NOT},       {"&&", ML_AND},       {"&", ML_AND},        {"||", ML_OR},
+    {"|", ML_OR},        {"(", ML_WORD_OPEN},  {")", ML_WORD_CLOSE}, {"=>", ML_IMPLIES},
+    {"<=>", ML_IFF},     {"==>", ML_IMPLIES},  {"->", ML_IMPLIES},   {"-->", ML_IMPLIES},
+    {"<->", ML_IFF},     {"<==>", ML_IFF},     {"<-->", ML_IFF},     {"!", ML_NOT},
+    {"/\\", ML_AND},     {"\\/", ML_OR},       {"¬", ML_NOT},        {"∼", ML_NOT},
+    {"∧", ML_AND},       {"∨", ML_OR},         {"→", ML_IMPLIES},    {"⇒", ML_IMPLIES},
+    {"⟹", ML_IMPLIES},   {"↔", ML_IFF},        {"⇔", ML_IFF},        {"⟺", ML_IFF},
+    {"⊤", ML_WORD_TRUE}, {"⊥", ML_WORD_FALSE}, {"[", ML_WORD_OPEN},  {"]", ML_WORD_CLOSE},
 };
 
 static const spelling KEYWORDS[] = {
-    {"not", ML_NOT}, {"and", ML_AND}, {"or", ML_OR}, {"true", ML_WORD_TRUE}, {"false", ML_WORD_FALSE},
+    {"not", ML_NOT},        {"and", ML_AND},          {"or", ML_OR},
+    {"true", ML_WORD_TRUE}, {"false", ML_WORD_FALSE},
 };
 
 /* Signs that people try, which mean different things in different books. */

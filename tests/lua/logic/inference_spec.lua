@@ -285,7 +285,7 @@ unsatisfiable, by DPLL (1 decision, 2 conflicts)]], logic.satisfy(clauses, { ord
     local ok, problem = coroutine.resume(coroutine.create(function()
       debug.sethook(function()
         calls = calls + 1
-        assert(calls < 1000, "stop here")
+        assert(calls < 300, "stop here")
       end, "c")
       logic.satisfy(pigeons)
     end))

@@ -13,9 +13,12 @@ enum { MOST_EVENTS = 100000 };
 enum { SENTENCES = 1, SETTINGS };
 
 static const ml_inference_method *const METHODS[] = {
-    &ml_by_table,      &ml_by_dpll,
-    &ml_by_walksat,    &ml_by_resolution,
-    &ml_by_forward_chaining, &ml_by_backward_chaining,
+    &ml_by_table,
+    &ml_by_dpll,
+    &ml_by_walksat,
+    &ml_by_resolution,
+    &ml_by_forward_chaining,
+    &ml_by_backward_chaining,
 };
 
 /* NULL for "cdcl". */
@@ -214,8 +217,8 @@ int mlb_infer(lua_State *L)
     ml_status status = ML_OK;
     if (!method || !method->needs_no_clauses) {
         bool is_horn = method && method->needs_horn_clauses;
-        status = ml_clauses_convert(sentences, is_horn ? ML_BY_DISTRIBUTION : ML_BY_DEFINITION,
-                                    clauses);
+        status =
+            ml_clauses_convert(sentences, is_horn ? ML_BY_DISTRIBUTION : ML_BY_DEFINITION, clauses);
     }
     if (status == ML_LIMIT)
         return refuse(L, "distribution");

@@ -1,4 +1,6 @@
 /* moonlab.native.propositional: looks into sentences, evaluates them and converts them. */
+#include <stdio.h>
+
 #include "logic/propositional/cdcl.h"
 #include "logic/propositional/inference.h"
 #include "logic/propositional/native/propositional.h"
@@ -63,17 +65,52 @@ static int tree(lua_State *L)
     return 1;
 }
 
+static const ml_compound *as_clause(lua_State *L, const ml_sentences *sentences, ml_part root)
+{
+    const ml_compound *compound = ml_compound_of(sentences, root);
+    luaL_argcheck(L, compound && compound->connective == ML_OR, 1, "not clauses");
+    return compound;
+}
+
 /* clause(sentences, place) gives the literals of a sentence that is a clause, as numbers. */
 static int clause(lua_State *L)
 {
     const ml_sentences *sentences = sentences_at(L);
-    const ml_compound *compound = ml_compound_of(sentences, root_at(L, sentences));
-    luaL_argcheck(L, compound && compound->connective == ML_OR, 2, "not a clause");
+    const ml_compound *compound = as_clause(L, sentences, root_at(L, sentences));
     lua_createtable(L, (int)compound->count, 0);
     for (uint32_t i = 0; i < compound->count; i++) {
         lua_pushinteger(L, sentences->parts[compound->first + i]);
         lua_rawseti(L, -2, i + 1);
     }
+    return 1;
+}
+
+/* dimacs(sentences) gives sentences that are clauses as the text of a DIMACS file. */
+static int dimacs(lua_State *L)
+{
+    const ml_sentences *sentences = mlb_claim(L, 1, &mlb_sentences_type);
+    int32_t symbols = ml_symbol_count(sentences);
+    char words[64];
+    luaL_Buffer text;
+    luaL_buffinit(L, &text);
+    for (int32_t number = sentences->numbered + 1; number <= symbols; number++) {
+        ml_state name = ml_symbol_name(sentences, number);
+        snprintf(words, sizeof words, "c %d ", number);
+        luaL_addstring(&text, words);
+        luaL_addlstring(&text, (const char *)name.bytes, name.size);
+        luaL_addchar(&text, '\n');
+    }
+    snprintf(words, sizeof words, "p cnf %d %zu\n", symbols, sentences->count);
+    luaL_addstring(&text, words);
+    for (size_t index = 0; index < sentences->count; index++) {
+        const ml_compound *compound = as_clause(L, sentences, sentences->roots[index]);
+        for (uint32_t i = 0; i < compound->count; i++) {
+            snprintf(words, sizeof words, "%d ", sentences->parts[compound->first + i]);
+            luaL_addstring(&text, words);
+        }
+        luaL_addstring(&text, "0\n");
+    }
+    luaL_pushresult(&text);
     return 1;
 }
 
@@ -181,6 +218,7 @@ MLB_MODULE(propositional)
         {"symbol", symbol},
         {"tree", tree},
         {"clause", clause},
+        {"dimacs", dimacs},
         {"evaluate", evaluate},
         {"rows", rows},
         {"convert", convert},
@@ -189,6 +227,5 @@ MLB_MODULE(propositional)
     luaL_newlib(L, functions);
     mlb_set_boolean(L, "has_cdcl", ml_cdcl_is_built());
     mlb_set_integer(L, "most_table_symbols", ML_MOST_TABLE_SYMBOLS);
-    mlb_set_integer(L, "most_symbols", ML_MOST_SYMBOLS);
     return 1;
 }

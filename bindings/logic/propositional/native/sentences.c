@@ -83,9 +83,9 @@ static ml_status add_clause(lua_State *L, ml_sentences *sentences, ml_clauses *s
 }
 
 /* gather(items, first_of_query, symbols_only). An item is a text, other sentences, or a list of
- * numbered literals. The first `symbols_only` give nothing but the order of their symbols, and those
- * from `first_of_query` on are denied. A mistake gives nil, the item's place, and for a text, the
- * message and the byte. */
+ * numbered literals. The first `symbols_only` give nothing but the order of their symbols, and
+ * those from `first_of_query` on are denied. A mistake gives nil, the item's place, and for a text,
+ * the message and the byte. */
 int mlb_gather_sentences(lua_State *L)
 {
     luaL_checktype(L, 1, LUA_TTABLE);
