@@ -110,8 +110,9 @@ local function wrong_separator(line, variables)
     local callee = fields.get(owner, name)
     if type(callee) == "function" and arguments then
       local shape, count = debug.getinfo(callee, "u"), code.count_arguments(arguments)
-      local takes_self = debug.getlocal(callee, 1) == "self"
-      local is_plain = type(owner) == "table" and rawget(owner, name) and not (takes_self or shape.isvararg)
+      local first = debug.getlocal(callee, 1)
+      local takes_self = first == "self" or first == "this" or first == path
+      local is_plain = type(owner) == "table" and rawget(owner, name) and first and not (takes_self or shape.isvararg)
       local lacks_owner = type(owner) == "string" or takes_self and count < shape.nparams
       if separator == ":" and is_plain and (count >= shape.nparams or RULES[name] and count > 0) then
         return ("%s.%s is a plain function, so call it with a dot: %s.%s(...)"):format(path, name, path, name)

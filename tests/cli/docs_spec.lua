@@ -16,7 +16,7 @@ local COMPARING = [[
 local last, plain_print = nil, print
 function print(...)
   local parts = table.pack(...)
-  for i = 1, parts.n do parts[i] = tostring(parts[i]) end
+  for i = 1, parts.n do parts[i] = require("moonlab.support.show").printed(parts[i]) end
   last = table.concat(parts, " "):gsub("%s+", " "):match("^ ?(.-) ?$")
   plain_print(...)
 end

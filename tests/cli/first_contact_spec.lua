@@ -21,6 +21,8 @@ describe("a slip from Python", function()
     ["print(sum + 1)"] = "loop",
     ["local a = { n = 1 }\nfunction a.add(this, k) return this.m + k end\na:add(2)"] = "dot",
     ["local a = {}\nfunction a:add(k) return self.m + k end\na.add(a, 2)"] = "colon",
+    ["local a = {}\nfunction a.f() return nil + 1 end\na:f()"] = "dot",
+    ["local a = {}\nfunction a.cost(this, x) return this.m + x end\na:cost(1)"] = "dot",
     ["for i in 1, 2 print(i) end"] = "set",
   }) do
     it("is not seen in: " .. code:gsub("\n", " / "), function()
