@@ -104,11 +104,11 @@ end
 
 ---@param name string
 ---@param frame moonlab.Frame
----@return debuginfo
+---@return table place With the `source` and the `short_src` that its functions would have.
 local function file_named(name, frame)
   for _, path in ipairs({ name, files.folder_of(file_of(frame)) .. "/" .. name }) do
     if files.kind(path) == "file" then
-      return { source = "@" .. path, short_src = name } --[[@as debuginfo]]
+      return { source = "@" .. path, short_src = name }
     end
   end
   return name == frame.short_src and frame or errors.raise("there is no file %s.", name)
@@ -125,7 +125,8 @@ function M.add(wanted, frame, scope)
     scope:compile(condition)
   end
   local name, digits = where:match("^(.+):(%d+)$")
-  local line, breakpoint = math.tointeger(tonumber(digits or where)), nil
+  local line = math.tointeger(tonumber(digits or where))
+  local breakpoint
   if line then
     breakpoint = at_line(name and file_named(name, frame) or frame, line)
   else

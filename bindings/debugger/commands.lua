@@ -141,7 +141,9 @@ local function set_breakpoint(once)
     for _, breakpoint in ipairs(breakpoints.all) do
       print(("%s (hit %s)"):format(breakpoints.describe(breakpoint), text.count(breakpoint.hits, "time")))
     end
-    return not breakpoints.all[1] and print("There are no breakpoints.") or nil
+    if not breakpoints.all[1] then
+      print("There are no breakpoints.")
+    end
   end
 end
 

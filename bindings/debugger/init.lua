@@ -1,5 +1,6 @@
 -- The debugger: when a script stops, and how it goes on. stop.lua holds the conversation at a stop.
 local breakpoints = require("moonlab.debugger.breakpoints")
+local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
 local explain = require("moonlab.explain")
 local frames_of = require("moonlab.explain.frames").of
@@ -38,6 +39,21 @@ local function follow(plan, thread)
   native.follow(plan, thread)
 end
 
+-- An engine with a time limit takes a long call of a rule for an endless loop, unless the coroutine has a hook. So
+-- the hook stays during a stop, and for long enough after it that the rule can return.
+local IDLE, LINGERING = { lines = {} }, 0.25
+
+---@param thread thread?
+local function let_go(thread)
+  local ends = core.clock() + LINGERING
+  follow(nil)
+  native.follow(function()
+    if core.clock() > ends then
+      native.follow(nil)
+    end
+  end, thread)
+end
+
 ---The user's calls on the running coroutine, and then those on the main one.
 ---@return moonlab.debugger.Frame[]
 local function live_frames()
@@ -62,7 +78,7 @@ end
 ---@return any
 local function aside(body, ...)
   is_stopped = true
-  native.follow(nil)
+  native.follow(IDLE, (coroutine.running()))
   local ok, outcome = coroutine.resume(coroutine.create(body), ...)
   is_stopped = false
   if not ok then
@@ -198,10 +214,15 @@ function stop_at(frames, can_wait)
     print("Stopped. n runs a line, c continues, q quits, h lists the commands, and anything else is Lua.")
   end
   local move = aside(stops.converse, frames)
-  if move.kind ~= "quit" then
-    follow(plan_for(move), frames[1].thread)
+  local plan = plan_for(move)
+  if move.kind == "quit" then
+    return false
+  elseif plan then
+    follow(plan, frames[1].thread)
+  else
+    let_go(frames[1].thread)
   end
-  return move.kind ~= "quit"
+  return true
 end
 
 function M.pause()

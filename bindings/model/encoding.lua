@@ -15,7 +15,7 @@ function M.dataset.advise(given)
   if type(given) == "table" and type(rawget(given, 1)) == "table" then
     return "\nA list of rows becomes one by data.table{ rows = rows }, with each row's target as its last cell."
   end
-  return tostring(require("moonlab.support.kinds").of(given)) == "neural.Net" and " To train a net, use net:train." or nil
+  return require("moonlab.support.kinds").of(given) == "neural.Net" and " To train a net, use net:train." or nil
 end
 M.task = options.choice({ "classify", "regress" }):describe("Whether a target of numbers is classes or amounts.")
 

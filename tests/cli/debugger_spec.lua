@@ -136,6 +136,13 @@ describe("moonlab.pause", function()
     end)
   end
 
+  it("is not taken for an endless loop by a call with a time limit", function()
+    local source = jumps("if landing == 1 then moonlab.pause() end", "false, seconds = 1")
+    local output, code = session({ "s.lua" }, source, 'require("moonlab.native.system").sleep(1.5);n;c')
+    holds(output, "> s.lua:6 in problem.result", "cost\t")
+    assert.equal(0, code)
+  end)
+
   it("ends the run at quit, and at the end of the input", function()
     for _, typed in ipairs({ "q", "1" }) do
       local output, code = session({ "s.lua" }, "moonlab.pause()\nprint('after')", typed)

@@ -15,6 +15,7 @@ M.library = native.library()
 for _, name in ipairs({ "copy", "equal", "key", "pairs", "sort" }) do
   M.library[core[name]] = "moonlab." .. name
 end
+M.library[core.print] = "print"
 M.library[core.heap], M.library[core.clock] = "moonlab.heap", "moonlab.clock"
 M.library[core.random], M.library[errors.raise], M.library[require] = "math.random", "error", "require"
 -- A breakpoint fails as an error does, so the interpreter replays that call, and stops in it.

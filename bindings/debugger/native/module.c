@@ -31,8 +31,7 @@ static bool is_shallow(lua_State *L, int plan)
 
 static bool has_breakpoint(lua_State *L, int plan, int line)
 {
-    bool has =
-        lua_getfield(L, plan, "lines") == LUA_TTABLE && lua_rawgeti(L, -1, line) != LUA_TNIL;
+    bool has = lua_getfield(L, plan, "lines") == LUA_TTABLE && lua_rawgeti(L, -1, line) != LUA_TNIL;
     lua_settop(L, plan);
     return has;
 }

@@ -12,7 +12,8 @@ local function on_grid(grid, states)
   local layout = {}
   return function(index)
     local picture = require("moonlab.rl.views").Grid[1][2](grid)
-    local walker = { column = states[index][1], row = states[index][2], colour = palette.BLUE, text = "@", symbol = "@" }
+    local x, y = table.unpack(states[index])
+    local walker = { column = x, row = y, colour = palette.BLUE, text = "@", symbol = "@" }
     picture.layout, picture.marks = layout, { walker }
     return picture
   end

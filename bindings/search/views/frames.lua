@@ -90,7 +90,8 @@ local function plan(result, caller)
   local board = { states = states, show = problem.show, looks = problem.looks }
   board.title = ("A plan of %s, at a cost of %s"):format(text.count(#actions, "action"), text.number(result.cost))
   function board.sentence(index)
-    local step = index == 1 and "The start." or ("Action %d: %s."):format(index - 1, nodes.words(actions[index - 1], 60))
+    local step = index == 1 and "The start."
+      or ("Action %d: %s."):format(index - 1, nodes.words(actions[index - 1], 60))
     return index == #states and step .. " This is a goal." or step
   end
   if kinds.of(problem.map) == "search.Map" and not problem.show then

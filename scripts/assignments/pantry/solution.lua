@@ -55,8 +55,8 @@ function M.risk(maze, state, way, chase)
   return 1 - escape
 end
 
--- A cell is safe if the mouse can be there, by safe cells, before any cat can pounce on it. The mouse takes the way that
--- leaves it room among safe cells, and of those that leave enough, the one towards a crumb.
+-- A cell is safe if the mouse can be there, by safe cells, before any cat can pounce on it. The mouse takes the way
+-- that leaves it room among safe cells, and of those that leave enough, the one towards a crumb.
 function M.driver(maze)
   local ENOUGH_ROOM, between = 7, {}
   for cell in pairs(maze.moves) do

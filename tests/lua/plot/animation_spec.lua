@@ -39,7 +39,8 @@ describe("an animation", function()
     local start = { scores = { 3, 0 }, stake = 0, turn = 1, rolling = false }
     local record = minimax.match(pig, { players = { "random", "random" }, games = 1, state = start }).games[1]
     local animation = plot.animation(record)
-    assert.same({ pig.show(start), pig.show(record.state) }, { animation.frames[1], animation.frames[#record.moves + 1] })
+    assert.equal(pig.show(start), animation.frames[1])
+    assert.equal(pig.show(record.state), animation.frames[#record.moves + 1])
     assert.equal(("Chance: %d."):format(record.moves[2]), animation.sentences[3])
   end)
 

@@ -6,9 +6,9 @@ local modules = require("moonlab.support.modules")
 local options = require("moonlab.support.options")
 local scenes = require("lua.robustness.scenes")
 
--- Native functions that act on processes, or on whatever path they are given.
-local LEFT_OUT = [[process%. confine%. ga%.serve rules%.load rules%.touch rules%.step_back system%.sleep
-  system%.list system%.lock system%.%a+_folder system%.re system%.set_mode system%.stat]]
+-- Native functions that act on processes, on Lua's hooks, or on whatever path they are given.
+local LEFT_OUT = [[process%. confine%. debugger%.follow ga%.serve rules%.load rules%.touch rules%.step_back
+  system%.sleep system%.list system%.lock system%.%a+_folder system%.re system%.set_mode system%.stat]]
 local MOST_SAMPLES = 8
 
 local subjects, by_function, seen_kinds = {}, {}, {}
@@ -18,7 +18,8 @@ local function add(name, func, receiver)
   for pattern in LEFT_OUT:gmatch("%S+") do
     func = not name:find("^native%." .. pattern) and func
   end
-  if type(func) == "function" and not by_function[func] then
+  -- A breakpoint takes no arguments, and waits for a person.
+  if type(func) == "function" and not by_function[func] and func ~= moonlab.pause then
     local subject = { name = name, call = func, samples = {}, receiver = receiver, names_of = names_of }
     subjects[#subjects + 1], by_function[func], subject.is_public = subject, subject, not name:find("^native")
   end
