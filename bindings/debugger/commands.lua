@@ -18,12 +18,13 @@ local LINES_AROUND, MOST_CALLS_SHOWN = 5, 30
 ---@param frame moonlab.Frame
 ---@return string
 local function title_of(frame)
-  local within = frame.what == "main" and "the main chunk" or frame.name and frame.name
-  if not within then -- as for a rule, whose caller is an engine
-    local head = explain.source_lines(frame.short_src, frame)[frame.linedefined] or ""
-    within = head:match("function%s+([%w_.:]+)") or head:match("([%w_.]+)%s*=%s*function")
-    within = within or head:find("function") and "a function" or "the main chunk"
+  -- Lua has no name for a rule, whose caller is an engine, so the name is read from its first line.
+  local head = explain.source_lines(frame.short_src, frame)[frame.linedefined]
+  local within = head and (head:match("function%s+([%w_.:]+)") or head:match("([%w_.]+)%s*=%s*function"))
+  if frame.what == "main" or (head and frame.linedefined == 1 and frame.isvararg and not head:find("%.%.%.")) then
+    within = "the main chunk" -- which a prompt's session wraps in a function
   end
+  within = within or frame.name or "a function"
   return ("%s:%d in %s"):format(frame.short_src, frame.currentline, within)
 end
 

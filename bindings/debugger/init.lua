@@ -186,7 +186,9 @@ local function plan_for(move)
       function host.pending()
         host.pending = nil
         if not stop_at(frames) then
-          follow(quit, thread)
+          follow(function()
+            return coroutine.running() == thread and quit()
+          end, thread)
         end
       end
     elseif not stop_at(frames, can_wait) then

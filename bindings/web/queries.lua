@@ -21,7 +21,7 @@ return function(session)
       return nil
     end
     local lines = require("moonlab.support.text").lines(code)
-    local hint = require("moonlab.explain.syntax").hint(reason, lines, tonumber(reason:match("%d+")))
+    local hint = require("moonlab.explain.syntax").hint(reason, lines, math.tointeger(tonumber(reason:match("%d+"))) or 0)
     return hint and reason .. "\n" .. hint or reason
   end
 

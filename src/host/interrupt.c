@@ -42,10 +42,14 @@ static void raise_again(lua_State *L, lua_Debug *event)
             raise_interrupt(L, event);
 }
 
+/* Under the debugger's hook, Lua may be changing its count as the signal sets it, and then never
+ * counts to 1. A line event still comes at each turn of a loop. */
+enum { ANY_EVENT = LUA_MASKCALL | LUA_MASKRET | LUA_MASKLINE | LUA_MASKCOUNT };
+
 static void set_hook(lua_State *L)
 {
     if (stage == PRESSED)
-        lua_sethook(L, raise_interrupt, LUA_MASKCALL | LUA_MASKRET | LUA_MASKCOUNT, 1);
+        lua_sethook(L, raise_interrupt, ANY_EVENT, 1);
     else if (stage == RAISED)
         lua_sethook(L, raise_again, LUA_MASKRET, 0);
 }

@@ -96,8 +96,9 @@ local function plan(result, caller)
   end
   if kinds.of(problem.map) == "search.Map" and not problem.show then
     board.frame, board.looks = on_map(problem.map, states), MAP_LOOKS
-  elseif kinds.of(problem) == "search.Graph" and #problem.nodes <= MOST_NODES then
-    board.picture = on_graph(problem --[[@as moonlab.search.Graph]], states)
+  elseif kinds.of(problem) == "search.Graph" then
+    ---@cast problem moonlab.search.Graph
+    board.picture = #problem.nodes <= MOST_NODES and on_graph(problem, states) or nil
   end
   return board
 end

@@ -90,7 +90,7 @@ function M.driver(maze)
     for _, crumb in ipairs(state.crumbs) do
       nearest = math.min(nearest, between[first][crumb])
     end
-    return 1000 * room - (to_crumb or 100 + nearest) - (is_safe(state, first, 0) and 0 or 1000)
+    return 1000 * room - (to_crumb or (100 + nearest)) - (is_safe(state, first, 0) and 0 or 1000)
   end
 
   return function(state)
