@@ -1,4 +1,4 @@
 ---@type moonlab.Manifest
 return {
-  uses = { "csp", "data", "ga", "logic", "minimax", "neural", "plot", "rl", "search", "support", "tree" },
+  uses = { "csp", "data", "ga", "logic", "minimax", "neural", "plot", "prob", "rl", "search", "support", "tree" },
 }

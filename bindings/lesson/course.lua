@@ -7,6 +7,7 @@ M.PARTS = {
   { title = "First", "tour" },
   { title = "Symbols and search", "eliza", "hanoi", "spaces", "heuristics", "constraints", "propositional", "logic" },
   { title = "Games", "eleven", "minimax" },
+  { title = "Uncertainty", "bayes", "markov" },
   { title = "Learning", "kinds", "regression", "ockham", "trees", "curve", "ensembles", "clusters" },
   { title = "Acting", "values", "qlearning", "agent" },
   { title = "Neural nets", "units", "perceptron", "layers", "backprop", "hopfield", "writer", "convolution" },

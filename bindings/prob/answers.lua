@@ -142,7 +142,9 @@ M.Marginals = kinds.define("prob.Marginals", function(marginals)
       table.insert(rows, #rows < MOST_ROWS and { name, table.concat(words, ", ") } or { "..." })
     end
   end
-  local heading = "every variable" .. M.given_in_words(marginals, ", given ") .. (ending and " (" .. ending .. ")" or "")
+  local heading = "every variable"
+    .. M.given_in_words(marginals, ", given ")
+    .. (ending and " (" .. ending .. ")" or "")
   return heading .. "\n" .. text.table({ "variable", "probabilities" }, rows)
 end)
 

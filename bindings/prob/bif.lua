@@ -18,7 +18,7 @@ function M.read(path)
   if not decoded then
     fail("%s Save it as UTF-8.", reason)
   end
-  local source = data.bytes_text(bytes):gsub("\r\n?", "\n")
+  local source = data.bytes_text(bytes):gsub("\r\n?", "\n"):gsub("\u{A0}", " ")
   data.discard(bytes)
   for pattern, format in next, OTHER_FORMATS do
     if source:find(pattern) then
@@ -68,8 +68,13 @@ function M.write(net, path)
   end
   for _, entry in ipairs(entries) do
     local parents = entry.parents --[[@as table]]
-    table.insert(lines, ("probability ( %s%s ) {"):format(word(entry[1]), parents[1] and " | " .. listed(parents, word) or ""))
-    for _, row in ipairs(entry.table --[[@as table]]) do
+    table.insert(
+      lines,
+      ("probability ( %s%s ) {"):format(word(entry[1]), parents[1] and " | " .. listed(parents, word) or "")
+    )
+    for _, row in
+      ipairs(entry.table --[[@as table]])
+    do
       local case = parents[1] and ("(%s)"):format(listed(row, word, 1, #parents)) or "table"
       table.insert(lines, ("  %s %s;"):format(case, listed(row, data.number_text, #parents + 1)))
     end

@@ -243,7 +243,12 @@ end
 ---@return table entry
 function Scanner:declared(block, name)
   return self.by_name[name]
-    or self:fail_at(block.start, 'there is no variable "%s". %s', name, errors.suggest(name, errors.names(self.by_name)))
+    or self:fail_at(
+      block.start,
+      'there is no variable "%s". %s',
+      name,
+      errors.suggest(name, errors.names(self.by_name))
+    )
 end
 
 ---A whole `table` has the variable's own value varying slowest, and its last parent's fastest.

@@ -32,7 +32,8 @@ local function column_finder(d)
     places[name] = place
   end
   return function(name)
-    return places[name] or errors.raise('prob.fit: the dataset has no column "%s". %s', name, errors.suggest(name, names))
+    return places[name]
+      or errors.raise('prob.fit: the dataset has no column "%s". %s', name, errors.suggest(name, names))
   end
 end
 

@@ -121,7 +121,8 @@ end
 ---@return moonlab.prob.Rule[]? rules
 local function decide_one(deciding, place)
   local net, node, rules, choices = deciding.net, deciding.net._nodes[place], {}, {}
-  local expected = expected_utilities(deciding, table.move({ place }, 1, 1, #node.parents + 1, { table.unpack(node.parents) }))
+  local expected =
+    expected_utilities(deciding, table.move({ place }, 1, 1, #node.parents + 1, { table.unpack(node.parents) }))
   if not expected then
     return nil
   end
@@ -220,7 +221,7 @@ end
 
 declare.algorithm({
   name = "prob.decide",
-  help = "The decisions with the greatest expected utility. They are made in the order listed, and nothing is forgotten.",
+  help = "The decisions with the greatest expected utility. They are made in order, and nothing is forgotten.",
   example = 'print(prob.decide(prob.load("picnic"), { given = { Forecast = "bad" } }).choice) --> indoors',
   takes = { network.PARAMETER },
   options = { given = queries.GIVEN },
@@ -241,14 +242,22 @@ local Information = kinds.define("prob.Information", function(information)
     return "the value of the information was not found: " .. events.ending(information)
   end
   local names, value = text.series(information.variables, "and"), text.number(information.value)
-  return ("knowing %s is worth %s\n\nWithout it, %s\n\nWith it, %s"):format(names, value, information.without, information.with)
+  return ("knowing %s is worth %s\n\nWithout it, %s\n\nWith it, %s"):format(
+    names,
+    value,
+    information.without,
+    information.with
+  )
 end)
 
 declare.algorithm({
   name = "prob.information",
-  help = "The value of perfect information: how much the expected utility rises if a variable is known before deciding.",
+  help = "The value of perfect information: what knowing a variable before deciding adds to the expected utility.",
   example = 'print(prob.information(prob.load("picnic"), "Forecast"))',
-  takes = { network.PARAMETER, { "variable", options.either(options.string(), options.list(options.string())), "Or a list." } },
+  takes = {
+    network.PARAMETER,
+    { "variable", options.either(options.string(), options.list(options.string())), "Or a list." },
+  },
   options = {
     given = queries.GIVEN,
     before = options.string():describe("The decision that it is known before; by default the first."),

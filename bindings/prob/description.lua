@@ -47,7 +47,12 @@ local function check_entry(entry, number, fail)
     end
   end
   if entry[2] ~= nil then
-    fail(entry, "%s has %s after its name. Write parents = { ... } and table = { ... }.", entry[1], show.brief(entry[2]))
+    fail(
+      entry,
+      "%s has %s after its name. Write parents = { ... } and table = { ... }.",
+      entry[1],
+      show.brief(entry[2])
+    )
   elseif entry.parents ~= nil and not NAMES.accepts(entry.parents) then
     fail(entry, "the parents of %s must be a list of names, got %s.", entry[1], show.brief(entry.parents))
   elseif entry.utility and (entry.table or entry.values or entry.decision or entry.default) then
@@ -298,7 +303,8 @@ function M.nodes(entries, fail, is_blank)
     end
     sizes[node], total = size, total + size
     if total > native.MOST_ENTRIES then
-      local wording = "the table of %s would have %s entries, and all tables together may have %s. Give it fewer parents."
+      local wording =
+        "the table of %s would have %s entries, and all tables together may have %s. Give it fewer parents."
       fail_for(node)(wording, node.name, text.number(size), text.number(native.MOST_ENTRIES))
     end
   end

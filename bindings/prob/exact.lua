@@ -66,7 +66,7 @@ end
 function M.elimination(net, question)
   local outcome = native.elimination(network.handle(net), question)
   if outcome.bytes then
-    local need = "a factor of over 10^15 entries"
+    local need = "over 10^15 multiplications"
     if outcome.bytes < math.huge then
       local gigabytes = text.number(outcome.bytes / 2 ^ 30, 3)
       need = ("a factor of %s entries, and %s GB of memory"):format(text.number(outcome.largest), gigabytes)

@@ -102,7 +102,8 @@ declare.call({
       network.evidence(CALLER, net, given)
       given = errors.names(given)
     end
-    local is_given, is_goal = set_of(network.find_all(CALLER, net, given)), set_of(network.find_all(CALLER, net, second))
+    local is_given, is_goal =
+      set_of(network.find_all(CALLER, net, given)), set_of(network.find_all(CALLER, net, second))
     local visit, path = search_active_path(net, network.find_all(CALLER, net, first), is_goal, is_given), {}
     if not visit then
       return true

@@ -34,7 +34,10 @@ local function report(model)
   local states, symbols = model.states, model.symbols
   local parts = { ("a Markov chain of %s"):format(text.count(#states, "state")) }
   if symbols then
-    parts[1] = ("a hidden Markov model of %s and %s"):format(text.count(#states, "state"), text.count(#symbols, "symbol"))
+    parts[1] = ("a hidden Markov model of %s and %s"):format(
+      text.count(#states, "state"),
+      text.count(#symbols, "symbol")
+    )
   end
   if #states <= MOST_SHOWN then
     local rows = { model.start, table.unpack(model.transitions) }
@@ -99,7 +102,13 @@ end
 local function in_order(given, axis, what, otherwise, fail)
   local items, is_list = {}, chances.is_list(given)
   if type(given) ~= "table" or is_list and #given ~= #axis.values then
-    fail("%s must have %s, one for each %s, got %s.", what, text.count(#axis.values, "item"), axis.noun, show.brief(given))
+    fail(
+      "%s must have %s, one for each %s, got %s.",
+      what,
+      text.count(#axis.values, "item"),
+      axis.noun,
+      show.brief(given)
+    )
   end
   for name in core.pairs(is_list and items or given) do
     if not axis.codes[name] then

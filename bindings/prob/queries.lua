@@ -140,7 +140,7 @@ local function sample(net, question, chosen)
   return errors.raise(
     "prob.query: none of %s agreed with the evidence, which is %s.\nDraw more samples, or use method = %s.",
     text.count(outcome.tries or outcome.samples, "sample"),
-    check.log_total and "very unlikely" or "impossible or very unlikely",
+    check.log_total and "possible but too rare for so few" or "impossible or very rare",
     question.rejects and '"weighting"' or '"elimination"'
   )
 end

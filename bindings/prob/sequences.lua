@@ -31,7 +31,12 @@ local function as_list(caller, seen, codes)
   -- A list's length is uncertain when it has a hole, and then some later step follows the last.
   local after = next(seen, #seen > 0 and #seen or nil)
   if math.type(after) == "integer" and after > #seen or math.type(seen.n) == "integer" and seen.n > #seen then
-    errors.raise('%s: observation %d is nil. Write "%s" for a step at which nothing was seen.', caller, #seen + 1, UNSEEN)
+    errors.raise(
+      '%s: observation %d is nil. Write "%s" for a step at which nothing was seen.',
+      caller,
+      #seen + 1,
+      UNSEEN
+    )
   end
   return seen
 end
@@ -155,7 +160,10 @@ declare.algorithm({
     return model, seen, given
   end,
   overloads = { "fun(model: moonlab.prob.Markov, options?: $Options): moonlab.prob.Beliefs" },
-  options = options.merge(events.OPTIONS, { steps = options.integer(1, 100000000, 1):describe("How far to look ahead.") }),
+  options = options.merge(
+    events.OPTIONS,
+    { steps = options.integer(1, 100000000, 1):describe("How far to look ahead.") }
+  ),
   gives = "moonlab.prob.Beliefs",
   run = function(model, seen, chosen)
     local settings, result = prepare("prob.predict", model, { seen }, chosen)
@@ -231,7 +239,10 @@ declare.algorithm({
   help = "Learns a model from sequences of symbols alone, starting from a guess. No round makes them less likely.",
   example = 'local seen = prob.load("casino"):sample(300, { seed = 1 })\n'
     .. 'print(prob.baum_welch(prob.load("casino"), seen, { rounds = 10 }).model)',
-  takes = { markov.PARAMETER, { "observations", SEQUENCE:describe(nil, "table|string"), "One sequence, or a list of them." } },
+  takes = {
+    markov.PARAMETER,
+    { "observations", SEQUENCE:describe(nil, "table|string"), "One sequence, or a list of them." },
+  },
   options = options.merge(events.OPTIONS, {
     rounds = options.cap(0, 100):describe("The most rounds."),
     tolerance = options.number(0, nil, 1e-8):describe("It stops when a round gains less log probability than this."),

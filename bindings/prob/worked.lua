@@ -120,7 +120,8 @@ local function last_cells(result, event, names)
   return { event.weight or event.jumped and "jumped" or "" }
 end
 
-local LAST_COLUMNS = { enumeration = { "chances", "product" }, rejection = { "" }, weighting = { "weight" }, gibbs = { "" } }
+local LAST_COLUMNS =
+  { enumeration = { "chances", "product" }, rejection = { "" }, weighting = { "weight" }, gibbs = { "" } }
 
 ---The terms or the samples of a trace, a row for each.
 ---@param result table
@@ -178,7 +179,10 @@ function M.of_question(result)
   end
   if result.distribution then
     local rows, header = answers.rows(result, MOST_ROWS)
-    table.insert(parts, ("Scale to add up to 1: %s\n%s"):format(answers.question_in_words(result), text.table(header, rows)))
+    table.insert(
+      parts,
+      ("Scale to add up to 1: %s\n%s"):format(answers.question_in_words(result), text.table(header, rows))
+    )
   else
     table.insert(parts, (tostring(result):gsub("^the", "Going back through the factors, the")))
   end

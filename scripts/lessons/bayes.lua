@@ -13,10 +13,10 @@ lesson.say([[A burglar or an earthquake can set off your alarm, and two neighbou
 lesson.show(net)
 lesson.print(net:table("Alarm"))
 lesson.ask({
-  question = "One day in 1,000 has a burglary, and one in 500 an earthquake. What is the chance of both, and the alarm?",
-  answer = prob.probability(net, { Burglary = true, Earthquake = true, Alarm = true }).probability,
-  within = 1e-7,
-  why = "Multiply one entry of each table: 0.001 × 0.002 × 0.95.",
+  question = "When the alarm rings, John calls 9 times in 10 and Mary 7. How likely is it then that only John calls?",
+  answer = prob.probability(net, { JohnCalls = true, MaryCalls = false }, { given = { Alarm = true } }).probability,
+  within = 0.001,
+  why = "No arrow joins them, so multiply one entry of each table: 0.9 × 0.3.",
 })
 
 lesson.step("From effects to causes")
@@ -45,7 +45,10 @@ local posterior = lesson.write({
   why = "Of all the ways in which the effect comes about, it is the share that has the cause.",
 })
 local quiet = prob.query(net, "Alarm", { given = { Burglary = false } }).distribution[true]
-lesson.say("By your rule, an alarm means a burglar with the probability {}. Here both neighbours call:", posterior(0.001, 0.94, quiet))
+lesson.say(
+  "By your rule, an alarm means a burglar with the probability {}. Here both neighbours call:",
+  posterior(0.001, 0.94, quiet)
+)
 local calls = { JohnCalls = true, MaryCalls = true }
 lesson.show(prob.marginals(net, { given = calls }))
 
@@ -71,8 +74,8 @@ lesson.say([[Adding up every case takes twice as long for each further variable.
   time: it multiplies the tables that mention it, and sums it out. What is left is a smaller table, called a factor.]])
 local worked = prob.query(net, "Burglary", { given = calls, order = { "Alarm" }, trace = true })
 lesson.ask({
-  question = [[With a burglary and an earthquake, the alarm rings with the chance 0.95. Both neighbours call with the chance
-    0.63 if it does, and 0.0005 if not. Sum out Alarm: what is the chance that both call?]],
+  question = [[With a burglary and an earthquake, the alarm rings with the chance 0.95. Both neighbours call
+    with the chance 0.63 if it does, and 0.0005 if not. Sum out Alarm: how likely is it that both call?]],
   answer = worked.trace[6].entries[1],
   within = 0.002,
   why = "It is 0.95 × 0.63 + 0.05 × 0.0005, the first entry of f6.",

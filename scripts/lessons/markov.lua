@@ -46,12 +46,17 @@ lesson.print(filtered:table())
 lesson.step("Hindsight")
 local smoothed = prob.smooth(hmm, seen)
 lesson.ask({
-  question = "Day 3 had no umbrella, and the two days after it had one. Does that make rain on day 3 more likely, or less?",
+  question = "Day 3 had no umbrella, but days 4 and 5 had. Do they make rain on day 3 more likely, or less?",
   choices = { "more", "less" },
   answer = smoothed.beliefs[3].rain > filtered.beliefs[3].rain and "more" or "less",
-  why = ("Weather tends to last, so it goes from %.3f to %.3f."):format(filtered.beliefs[3].rain, smoothed.beliefs[3].rain),
+  why = ("Weather tends to last, so it goes from %.3f to %.3f."):format(
+    filtered.beliefs[3].rain,
+    smoothed.beliefs[3].rain
+  ),
 })
-lesson.say("Viterbi's algorithm asks something else: which whole sequence is likeliest? It keeps the best path to each state.")
+lesson.say(
+  "Viterbi's algorithm asks something else: which whole sequence is likeliest? It keeps the best path to each state."
+)
 lesson.print(prob.viterbi(hmm, seen, { trace = true }):table())
 
 lesson.step("A lost robot")
@@ -64,7 +69,8 @@ lesson.print(prob.particles(corridor, sights, { particles = 100, seed = 1 }))
 lesson.step("Learning what is hidden")
 local rolls = prob.load("casino"):sample(5000, { seed = 1 })
 lesson.say("A casino sometimes switches to a loaded die. From 5,000 rolls alone, Baum-Welch finds both dice.")
-local guess = prob.hmm({ states = 2, symbols = 6, transitions = { { 0.8, 0.2 }, { 0.2, 0.8 } }, emissions = "random", seed = 1 })
+local guess =
+  prob.hmm({ states = 2, symbols = 6, transitions = { { 0.8, 0.2 }, { 0.2, 0.8 } }, emissions = "random", seed = 1 })
 local learned = prob.baum_welch(guess, rolls, { rounds = 200 })
 lesson.print(learned)
 lesson.show(learned)

@@ -1,4 +1,4 @@
--- Raiffa's oil wildcatter (1968), in thousands of dollars: whether to pay for a seismic test, and then whether to drill.
+-- Raiffa's oil wildcatter (1968), in thousands of dollars: whether to pay for a test, and then whether to drill.
 local options = require("moonlab.support.options")
 local prob = require("moonlab.prob")
 

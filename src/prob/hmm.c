@@ -36,17 +36,17 @@ ML_VECTORISED static bool propagate_plainly(const ml_hmm *hmm, const ml_chance *
     const size_t width = hmm->width, states = hmm->states;
     bool has_logarithm = false;
     ML_HMM_EACH_STRIP(at, count, width, {
-        double sums[ML_HMM_STRIP];
-        _Pragma("GCC unroll 32") for (size_t j = 0; j < count; j++) sums[j] = 0;
+        ml_hmm_lanes sums[ML_HMM_STRIP], *to = (ml_hmm_lanes *)(out + at);
+        ML_HMM_EACH_GROUP(g, count, sums[g] = (ml_hmm_lanes){0})
         for (size_t i = 0; i < states; i++) {
-            const double *row = matrix + i * width + at, factor = vector[i];
-            if (factor <= 0) {
-                has_logarithm |= factor < 0;
+            const ml_hmm_lanes *row = (const ml_hmm_lanes *)(matrix + i * width + at);
+            if (vector[i] <= 0) {
+                has_logarithm |= vector[i] < 0;
                 continue;
             }
-            _Pragma("GCC unroll 32") for (size_t j = 0; j < count; j++) sums[j] += factor * row[j];
+            ML_HMM_EACH_GROUP(g, count, sums[g] += vector[i] * row[g])
         }
-        _Pragma("GCC unroll 32") for (size_t j = 0; j < count; j++) out[at + j] = sums[j];
+        ML_HMM_EACH_GROUP(g, count, to[g] = sums[g])
     })
     return has_logarithm;
 }
@@ -73,13 +73,13 @@ void ml_hmm_propagate(const ml_hmm *hmm, const ml_chance *vector, const double *
 ML_VECTORISED static bool multiply_plainly(size_t width, const double *a, const double *b,
                                            double *restrict out)
 {
-    int64_t doubtful = 0;
-#pragma omp simd reduction(| : doubtful)
-    for (size_t i = 0; i < width; i++) {
-        out[i] = a[i] * b[i];
-        doubtful |= (a[i] < 0) | ((out[i] < ML_TINY) & (a[i] != 0) & (b[i] != 0));
+    ml_hmm_mask doubtful = {0};
+    for (size_t i = 0; i < width; i += ML_HMM_LANES) {
+        ml_hmm_lanes x = ML_HMM_AT(a + i), y = ML_HMM_AT(b + i), product = x * y;
+        ML_HMM_AT(out + i) = product;
+        doubtful |= (ml_hmm_mask)((x < 0) | ((product < ML_TINY) & (x != 0) & (y != 0)));
     }
-    return !doubtful;
+    return !(doubtful[0] | doubtful[1] | doubtful[2] | doubtful[3]);
 }
 
 void ml_hmm_multiply(const ml_hmm *hmm, const ml_chance *a, const ml_chance *b, ml_chance *out)
@@ -93,19 +93,18 @@ void ml_hmm_multiply(const ml_hmm *hmm, const ml_chance *a, const ml_chance *b, 
 /* Gives 0, and changes nothing, unless the entries and their total are all ordinary. */
 ML_VECTORISED static double normalise_plainly(size_t width, double *vector)
 {
-    /* A logarithm is below ML_LOG_TINY, so it shows as a difference between the two totals. */
-    double total = 0, magnitude = 0;
-#pragma omp simd reduction(+ : total, magnitude)
-    for (size_t i = 0; i < width; i++) {
-        total += vector[i];
-        magnitude += fabs(vector[i]);
+    ml_hmm_lanes sums = {0};
+    ml_hmm_mask logarithms = {0};
+    for (size_t i = 0; i < width; i += ML_HMM_LANES) {
+        sums += ML_HMM_AT(vector + i);
+        logarithms |= (ml_hmm_mask)(ML_HMM_AT(vector + i) < 0);
     }
-    if (magnitude > total + 1 || total < ML_TINY)
+    double total = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    if ((logarithms[0] | logarithms[1] | logarithms[2] | logarithms[3]) || total < ML_TINY)
         return 0;
     double scale = 1 / total;
-#pragma omp simd
-    for (size_t i = 0; i < width; i++)
-        vector[i] *= scale;
+    for (size_t i = 0; i < width; i += ML_HMM_LANES)
+        ML_HMM_AT(vector + i) *= scale;
     return total;
 }
 

@@ -44,23 +44,34 @@ ml_chance ml_hmm_normalise(const ml_hmm *hmm, ml_chance *vector);
 /* Writes the nearest doubles, for an event. Gives `out`. */
 double *ml_hmm_values(const ml_hmm *hmm, const ml_chance *vector, double *out);
 
-/* Runs the statement for each strip of a row, with `at` its first entry and `count` its length,
- * which is a constant. A strip's running totals can then stay in registers. */
+/* Four entries of a vector or a row, in GCC's portable vectors. */
+enum { ML_HMM_LANES = 4 };
+typedef double ml_hmm_lanes __attribute__((vector_size(32), aligned(8), may_alias));
+typedef int64_t ml_hmm_mask __attribute__((vector_size(32)));
+#define ML_HMM_AT(entry) (*(ml_hmm_lanes *)(entry))
+
+/* Runs the statement for each strip of a row, with `at` its first entry and `count` its groups of
+ * lanes, which is a constant. A strip's running totals can then stay in registers. */
+enum { ML_HMM_STRIP = 8 };
 #define ML_HMM_EACH_STRIP(at, count, width, ...)                                                   \
     for (size_t at = 0; (at) < (width);) {                                                         \
-        if ((width) - (at) >= ML_HMM_STRIP)                                                        \
+        if ((width) - (at) >= ML_HMM_STRIP * ML_HMM_LANES)                                         \
             ML_HMM_ONE_STRIP(at, count, ML_HMM_STRIP, __VA_ARGS__)                                 \
-        else if ((width) - (at) >= 16)                                                             \
-            ML_HMM_ONE_STRIP(at, count, 16, __VA_ARGS__)                                           \
+        else if ((width) - (at) >= 3 * ML_HMM_LANES)                                               \
+            ML_HMM_ONE_STRIP(at, count, 3, __VA_ARGS__)                                            \
         else                                                                                       \
-            ML_HMM_ONE_STRIP(at, count, ML_HMM_LANES, __VA_ARGS__)                                 \
+            ML_HMM_ONE_STRIP(at, count, 1, __VA_ARGS__)                                            \
     }
 #define ML_HMM_ONE_STRIP(at, count, length, ...)                                                   \
     {                                                                                              \
         const size_t count = (length);                                                             \
         __VA_ARGS__;                                                                               \
-        (at) += (count);                                                                           \
+        (at) += (count)*ML_HMM_LANES;                                                              \
     }
-enum { ML_HMM_LANES = 4, ML_HMM_STRIP = 32 };
+#define ML_HMM_EACH_GROUP(group, count, ...)                                                       \
+    _Pragma("GCC unroll 8") for (size_t group = 0; group < (count); (group)++)                     \
+    {                                                                                              \
+        __VA_ARGS__;                                                                               \
+    }
 
 #endif

@@ -55,20 +55,22 @@ static ml_status go_forward(ml_hmm_smoothing *self)
                     ML_NUMBER("likelihood", ml_chance_value(likelihood)));
 }
 
-/* Adds the outer product of the vectors, leaving out their logarithms. `after` is spoilt. */
+/* Adds the outer product of the vectors, leaving out their logarithms. */
 ML_VECTORISED static void add_transition_pairs(const ml_hmm *hmm, const ml_chance *before,
-                                               ml_chance *restrict after, double scale,
-                                               double *restrict pairs)
+                                               const ml_chance *after, double scale, double *pairs)
 {
-    const size_t width = hmm->width;
-#pragma omp simd
-    for (size_t j = 0; j < width; j++)
-        after[j] = (after[j] > 0 ? after[j] : 0) * scale;
+    const size_t width = hmm->width, states = hmm->states;
     ML_HMM_EACH_STRIP(at, count, width, {
-        for (size_t i = 0; i < hmm->states; i++) {
-            double *row = pairs + i * width + at, factor = before[i] > 0 ? before[i] : 0;
-            _Pragma("GCC unroll 32") for (size_t j = 0; j < count; j++) row[j] +=
-                factor * after[at + j];
+        ml_hmm_lanes scaled[ML_HMM_STRIP];
+        ML_HMM_EACH_GROUP(g, count, {
+            ml_hmm_lanes entries = ML_HMM_AT(after + at + g * ML_HMM_LANES);
+            scaled[g] = (ml_hmm_lanes)((ml_hmm_mask)(entries > 0) & (ml_hmm_mask)entries) * scale;
+        })
+        for (size_t i = 0; i < states; i++) {
+            ml_hmm_lanes *row = (ml_hmm_lanes *)(pairs + i * width + at);
+            double factor = before[i];
+            if (factor > 0)
+                ML_HMM_EACH_GROUP(g, count, row[g] += factor * scaled[g])
         }
     })
 }

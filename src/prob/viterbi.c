@@ -21,23 +21,32 @@ ml_status ml_hmm_viterbi_begin(ml_hmm_viterbi *self, const ml_hmm *hmm, ml_hmm_s
     return ML_OK;
 }
 
+/* Unlike fmax, this is one instruction. */
+static inline double larger(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+/* It takes four states at a time, so that `after` is read and written a quarter as often. */
 ML_VECTORISED static void extend_best_paths(const ml_hmm *logs, const double *before,
                                             double *restrict after)
 {
-    const size_t width = logs->width, states = logs->states;
-    ML_HMM_EACH_STRIP(at, count, width, {
-        double best[ML_HMM_STRIP];
-        _Pragma("GCC unroll 32") for (size_t j = 0; j < count; j++) best[j] = -INFINITY;
-        for (size_t i = 0; i < states; i++) {
-            const double *row = logs->transitions + i * width + at, score = before[i];
-            _Pragma("GCC unroll 32") for (size_t j = 0; j < count; j++)
-            {
-                double longer = score + row[j];
-                best[j] = ML_MAX(best[j], longer);
-            }
-        }
-        _Pragma("GCC unroll 32") for (size_t j = 0; j < count; j++) after[at + j] = best[j];
-    })
+    const size_t width = logs->width, last = logs->states - 1;
+#pragma omp simd
+    for (size_t j = 0; j < width; j++)
+        after[j] = -INFINITY;
+    for (size_t i = 0; i <= last; i += 4) {
+        /* Past the last state the scores are -infinity, so any row will do. */
+        const double *a = logs->transitions + i * width;
+        const double *b = logs->transitions + ML_MIN(i + 1, last) * width;
+        const double *c = logs->transitions + ML_MIN(i + 2, last) * width;
+        const double *d = logs->transitions + ML_MIN(i + 3, last) * width;
+        const double p = before[i], q = before[i + 1], r = before[i + 2], s = before[i + 3];
+#pragma omp simd
+        for (size_t j = 0; j < width; j++)
+            after[j] =
+                larger(after[j], larger(larger(p + a[j], q + b[j]), larger(r + c[j], s + d[j])));
+    }
 }
 
 /* The first state with the greatest sum of its score and its bonus. */

@@ -134,6 +134,33 @@ function WORKED.qlearning(sheet, key)
   assert.equal(q.A.stay > q.A.go and "stay" or "go", key:match("in A:\n +(%l+)"))
 end
 
+function WORKED.bayes(sheet, key)
+  local function joint(letters)
+    local product = 1
+    for name, case, chance in sheet:gmatch("\n(%u)  +(%S[^\n]-) +(0%.%d)") do
+      local applies = true
+      for parent, letter in case:gmatch("(%u) = (%u)") do
+        applies = applies and letters[parent] == letter
+      end
+      if applies and letters[name] then
+        product = product * (letters[name] == "T" and tonumber(chance) or 1 - tonumber(chance))
+      end
+    end
+    return product
+  end
+  local a, b, c, d = sheet:match("P%(A = (%u), B = (%u), C = (%u), D = (%u)%)")
+  assert.near(joint({ A = a, B = b, C = c, D = d }), tonumber(key:match("%(a%).-\n.-= ([%d.]+)")), 1e-12)
+  local function total(letter)
+    local given = sheet:match("| C = (%u)")
+    return joint({ A = letter, B = "T", C = given }) + joint({ A = letter, B = "F", C = given })
+  end
+  assert.near(total("T") / (total("T") + total("F")), tonumber(key:match("/ [%d.]+ = ([%d.]+)")), 0.0005)
+  -- Of the shapes that are drawn, only an arrow from A to C can lead round B.
+  local round_b = sheet:find("\nC +A = ") and sheet:find("\nD +C = ")
+  assert.equal(round_b and "no" or "yes", key:match("given B%?\n +(%l+)"))
+  assert.equal(round_b and "yes" or "no", key:match("not B%?\n +(%l+)"))
+end
+
 function WORKED.gain(sheet, key)
   local function bits(pattern)
     local rows = sheet:match("cycle(\n%l+  .-\n)\n")
@@ -248,6 +275,15 @@ end
 
 -- Each key's answers follow from the figures that the key itself prints.
 local AGREES = {}
+
+function AGREES.bayes(key)
+  local sums = { T = 0, F = 0 }
+  for a, x, y, z, product in key:gmatch("\n(%u) +%u +([%d.]+) × ([%d.]+) × ([%d.]+) = ([%d.]+)") do
+    assert.near(x * y * z, tonumber(product), 1e-12)
+    sums[a] = sums[a] + product
+  end
+  assert.matches(("%.3f / %.3f = "):format(sums.T, sums.T + sums.F), key, 1, true)
+end
 
 function AGREES.gain(key)
   local entropy = tonumber(key:match("cycle:\n +([%d.]+)"))

@@ -119,6 +119,17 @@ function parse.puzzle(bytes)
   end
 end
 
+function parse.bif(bytes)
+  local folder <close> = files.temporary_folder()
+  files.write(folder.path .. "/a.bif", bytes)
+  local net = try(prob.read, folder.path .. "/a.bif")
+  if net then
+    try(tostring, try(prob.query, net, net.variables[#net.variables], { seconds = 1 }))
+    try(tostring, net)
+    try_method(net, "sample", 2)
+  end
+end
+
 function parse.tsplib(bytes)
   local tsplib = require("moonlab.ga.tsplib")
   try(tsplib.instance, bytes, "a.tsp")

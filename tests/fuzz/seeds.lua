@@ -83,6 +83,17 @@ function M.puzzle()
   return { "1 . | . 4\n. . | _ .\n----+----\n0 0 │ 2 .\n. . | . .", ("-"):rep(81), ("12 . "):rep(128), "TO + GO = OUT" }
 end
 
+function M.bif()
+  local variables = 'network "a b" { property x; }\nvariable A { type discrete [ 2 ] { yes, no }; }\n'
+    .. 'variable "B" { type discrete[3] { >=7.5 "a b" c }; property "at = (1; 2)"; } // a note\n'
+    .. "probability ( A ) { table 0.25, 7.5e-1; }\n"
+  return {
+    variables .. "probability ( B | A ) {\n (yes) 0.1, 0.2, 0.7;\n (no) 1, 0, 0;\n}\n",
+    variables .. 'probability ( "B" "A" ) { table 0.1 1 0.2 0 0.7 0; }',
+    variables .. "probability ( B | A ) { /* all */ default 0.333 0.333 0.333; }",
+  }
+end
+
 function M.tsplib()
   local list = { "TYPE: TOUR\nDIMENSION: 3\nTOUR_SECTION\n1 3 2\n-1\nEOF\n" }
   for metric in ("EUC_2D CEIL_2D ATT MAN_2D MAX_2D GEO EUC_3D"):gmatch("%S+") do

@@ -20,7 +20,9 @@ end
 local function tables_of(net)
   local rows = {}
   for _, entry in ipairs(net:entries()) do
-    for _, row in ipairs(entry.table --[[@as table]]) do
+    for _, row in
+      ipairs(entry.table --[[@as table]])
+    do
       local case = {}
       for place, parent in ipairs(entry.parents) do
         case[place] = ("%s = %s"):format(parent, letter(row[place]))

@@ -124,9 +124,15 @@ end
 ---@param information moonlab.prob.Information
 ---@return table? picture
 local function worth(information)
-  local name, heights = text.series(information.variables, "and"), { information.without.utility, information.with.utility }
+  local name, heights =
+    text.series(information.variables, "and"), { information.without.utility, information.with.utility }
   return information.value
-    and bars({ "without", "with" }, heights, "expected utility", ("Knowing %s is worth %s"):format(name, text.number(information.value)))
+    and bars(
+      { "without", "with" },
+      heights,
+      "expected utility",
+      ("Knowing %s is worth %s"):format(name, text.number(information.value))
+    )
 end
 
 ---@param learning moonlab.prob.Learning

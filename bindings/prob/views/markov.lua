@@ -32,7 +32,10 @@ function M.diagram(model, settings)
     end
     for to, chance in ipairs(model.transitions[from]) do
       if chance > 0 then
-        table.insert(picture.edges, { from = from, to = to, label = nodes.number(chance), thickness = 0.8 + 2 * chance })
+        table.insert(
+          picture.edges,
+          { from = from, to = to, label = nodes.number(chance), thickness = 0.8 + 2 * chance }
+        )
       end
     end
   end
@@ -62,11 +65,15 @@ function M.trellis(result, first, last, belief_at)
   local states, shading, steps = result._model.states, palette.shading(0, 1, "pale"), {}
   local is_named = last - first < MOST_LABELLED and result.method ~= "prediction"
   for step = first, last do
-    table.insert(steps, is_named and ("%d %s"):format(step, nodes.words(estimates.seen_at(result, step), 10)) or tostring(step))
+    table.insert(
+      steps,
+      is_named and ("%d %s"):format(step, nodes.words(estimates.seen_at(result, step), 10)) or tostring(step)
+    )
   end
-  local picture = { form = "cells", columns = #steps, rows = #states, column_names = steps, row_names = M.names(states) }
+  local picture =
+    { form = "cells", columns = #steps, rows = #states, column_names = steps, row_names = M.names(states) }
   picture.stretch, picture.height = true, math.min(70 + 46 * #states, 480)
-  picture.width = math.min(150 + 84 * #steps, 760)
+  picture.width = math.min(150 + 100 * #steps, 760)
   function picture.cell(column, row)
     local belief = belief_at(first + column - 1)
     if not belief then
@@ -146,7 +153,7 @@ function M.best_path(result)
   local last = math.min(#path, MOST_COLUMNS)
   local picture = M.trellis(result, 1, last, function() end)
   function picture.cell(step, row)
-    return path[step] == states[row] and palette.tint(palette.BLUE, 0.6) or palette.tint(palette.FAINT)
+    return path[step] == states[row] and palette.tint(palette.BLUE, 0.35) or palette.PAPER
   end
   function picture.symbol(step, row)
     return path[step] == states[row] and "*" or "."

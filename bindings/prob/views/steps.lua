@@ -68,9 +68,12 @@ local function sample_sentence(result, event)
     return event.weight > 0 and "This sample agrees with the evidence, so it is kept."
       or "This sample differs from the evidence, so it is rejected."
   elseif result.method == "weighting" then
-    return ("With these values the evidence has the chance %s, which is the sample's weight."):format(text.number(event.weight))
+    return ("With these values the evidence has the chance %s, which is the sample's weight."):format(
+      text.number(event.weight)
+    )
   end
-  return event.jumped and "It jumps to a fresh sample, which is counted." or "The sweep is over, and its values are counted."
+  return event.jumped and "It jumps to a fresh sample, which is counted."
+    or "The sweep is over, and its values are counted."
 end
 
 ---What the terms or samples so far add up to, and the values that the variables have now.
@@ -122,7 +125,12 @@ local function sample_step(result, index, boxes, state)
       rows[i] = { tostring(value), event.chances[value], marked = value == event.value }
     end
     local sentence = ("%s is drawn given all the others, and is %s."):format(event.variable, event.value)
-    return { sentence = sentence, caption = "Given its Markov blanket", header = { event.variable, "chance" }, rows = rows }
+    return {
+      sentence = sentence,
+      caption = "Given its Markov blanket",
+      header = { event.variable, "chance" },
+      rows = rows,
+    }
   end
   for i, case in ipairs(state.cases) do
     rows[i] = { case, state.totals[case] }
@@ -137,7 +145,11 @@ end
 local function last_step(result, boxes)
   if result.distribution then
     local rows, header = answers.rows(result, MOST_ROWS)
-    return { sentence = "Scale to add up to 1: " .. answers.question_in_words(result) .. ".", header = header, rows = rows }
+    return {
+      sentence = "Scale to add up to 1: " .. answers.question_in_words(result) .. ".",
+      header = header,
+      rows = rows,
+    }
   end
   for name, value in next, result.values or {} do
     networks.add_value(boxes[name], value, networks.ASKED)
@@ -157,7 +169,8 @@ function M.Answer(result, settings)
   return #result.trace + 1,
     function(index)
       local picture, boxes = bare_network(result, settings, layout)
-      local event, step = result.trace[index], nil
+      local event = result.trace[index]
+    local step
       if not event then
         step = last_step(result, boxes)
       else
@@ -178,9 +191,13 @@ local function sequence_sentence(result, event)
   if event.kind == "backward" then
     return ("Step %d: multiply the filtered belief by the message from the later steps, and scale."):format(step)
   elseif event.kind == "best" then
-    return ("Step %d sees %s. Each state keeps only the best path to it; the cells show their shares."):format(step, seen)
+    return ("Step %d sees %s. Each state keeps only the best path to it; the cells show their shares."):format(
+      step,
+      seen
+    )
   elseif event.kind == "particles" then
-    local fate = event.restarted and "None can explain it, so all are placed afresh." or "Weigh each by it, and resample."
+    local fate = event.restarted and "None can explain it, so all are placed afresh."
+      or "Weigh each by it, and resample."
     return ("Step %d: the particles move, and see %s. %s"):format(step, seen, fate)
   elseif seen == "" or seen == "?" then
     return ("Step %d: nothing is seen, so the prediction is the belief."):format(step)

@@ -50,7 +50,12 @@ local function check_posterior(student, t, count)
     return prob.query(network, name, { given = given }).distribution[true]
   end
   local last = NAMES[count]
-  for _, case in ipairs({ { last, {} }, { "B", { C = true } }, { "B", { A = false, [last] = true } }, { "A", { B = false } } }) do
+  for _, case in ipairs({
+    { last, {} },
+    { "B", { C = true } },
+    { "B", { A = false, [last] = true } },
+    { "A", { B = false } },
+  }) do
     local net, network = random_net(count)
     local name, evidence, trues, mistakes = case[1], case[2], {}, {}
     for given, value in pairs(evidence) do
@@ -155,7 +160,11 @@ local function check_path(student, t, states, length, known)
     t.ok(model.start[path[step]], ("Item %d is no state."):format(step), known)
   end
   local reached = log_chance(model, seen, path)
-  t.ok(reached > best - 1e-7, ("Your path has the log probability %.4f, and the best has %.4f."):format(reached, best), known)
+  t.ok(
+    reached > best - 1e-7,
+    ("Your path has the log probability %.4f, and the best has %.4f."):format(reached, best),
+    known
+  )
 end
 
 local function check_viterbi(student, t, states)

@@ -24,7 +24,8 @@ end
 local function largest_error(queries, method, samples)
   local largest = 0
   for _, query in ipairs(queries) do
-    local answer = prob.query(query.net, query.target, { given = query.given, method = method, samples = samples, seed = 1 })
+    local answer =
+      prob.query(query.net, query.target, { given = query.given, method = method, samples = samples, seed = 1 })
     for value, chance in next, query.known do
       largest = math.max(largest, math.abs(answer.distribution[value] - chance))
     end
@@ -56,7 +57,9 @@ local function sequence_and_models()
   local function draw_model()
     local moves, transitions = draw_rows(STATES)
     local emits, emissions = draw_rows(SYMBOLS)
-    return prob.hmm({ states = STATES, symbols = SYMBOLS, transitions = transitions, emissions = emissions }), moves, emits
+    return prob.hmm({ states = STATES, symbols = SYMBOLS, transitions = transitions, emissions = emissions }),
+      moves,
+      emits
   end
   local function pick(row)
     local left, place = next_number() % row.total, 1

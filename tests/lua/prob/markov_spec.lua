@@ -63,12 +63,18 @@ describe("a hidden Markov model", function()
         for _, path in ipairs(paths) do
           for step, at in ipairs(path) do
             local chance = at == state and path.chance or 0
-            leaving, to_first = leaving + (path[step + 1] and chance or 0), to_first + (path[step + 1] == 1 and chance or 0)
-            showing, of_first = showing + (seen[step] ~= "?" and chance or 0), of_first + (seen[step] == 1 and chance or 0)
+            leaving, to_first =
+              leaving + (path[step + 1] and chance or 0), to_first + (path[step + 1] == 1 and chance or 0)
+            showing, of_first =
+              showing + (seen[step] ~= "?" and chance or 0), of_first + (seen[step] == 1 and chance or 0)
           end
         end
         assert.near(share(paths, 1, state), learned.start[state], 1e-12)
-        assert.near(leaving > 0 and to_first / leaving or hmm.transitions[state][1], learned.transitions[state][1], 1e-12)
+        assert.near(
+          leaving > 0 and to_first / leaving or hmm.transitions[state][1],
+          learned.transitions[state][1],
+          1e-12
+        )
         assert.near(showing > 0 and of_first / showing or hmm.emissions[state][1], learned.emissions[state][1], 1e-12)
       end
     end)
@@ -96,7 +102,13 @@ describe("a hidden Markov model", function()
   it("learns from several sequences, and no round makes them less likely", function()
     local casino = prob.load("casino")
     local sequences = { (casino:sample(4000, { seed = 1 })), (casino:sample(4000, { seed = 2 })) }
-    local guess = prob.hmm({ states = 2, symbols = 6, transitions = { { 0.8, 0.2 }, { 0.2, 0.8 } }, emissions = "random", seed = 1 })
+    local guess = prob.hmm({
+      states = 2,
+      symbols = 6,
+      transitions = { { 0.8, 0.2 }, { 0.2, 0.8 } },
+      emissions = "random",
+      seed = 1,
+    })
     local result = prob.baum_welch(guess, sequences, { rounds = 150 })
     for round = 2, #result.history do
       assert.is_true(result.history[round].log_probability >= result.history[round - 1].log_probability - 1e-9)
@@ -137,7 +149,12 @@ describe("a hidden Markov model", function()
     local changed = prob.load("umbrella")
     changed.transitions[1][1] = 0.9
     for _, case in ipairs({
-      { prob.chain, { states = { "a", "b" }, transitions = { { 0.5, 0.5 }, { 0.5, 0.4 } } }, nil, 'for "b" adds up to 0.9' },
+      {
+        prob.chain,
+        { states = { "a", "b" }, transitions = { { 0.5, 0.5 }, { 0.5, 0.4 } } },
+        nil,
+        'for "b" adds up to 0.9',
+      },
       { prob.chain, { states = { "a", "b" }, transitions = { a = { a = 1 } } }, nil, 'transitions has no row for "b"' },
       { prob.chain, { states = { "a", "b" }, transitions = { { 1 }, { 1 } } }, nil, "2 items, one for each state" },
       { prob.filter, umbrella, { "none", "umbrela" }, 'observation 2 is "umbrela"', 'Did you mean "umbrella"?' },
@@ -186,7 +203,8 @@ describe("a Markov chain", function()
       end
       local start = plain.row(states, 0.3)
       local result = prob.stationary(prob.chain({ states = states, start = start, transitions = rows }))
-      local settled = prob.predict(prob.chain({ states = states, start = start, transitions = slowed }), { steps = 3000 })
+      local settled =
+        prob.predict(prob.chain({ states = states, start = start, transitions = slowed }), { steps = 3000 })
       uniques[result.unique] = true
       for state = 1, states do
         assert.near(settled.belief[state], result.distribution[state], 1e-6)

@@ -71,6 +71,7 @@ describe("BIF", function()
       BIF:gsub("\n", "\r"),
       "\xFF\xFE" .. BIF:gsub(".", "%0\0"),
       BIF:gsub("\n", " "),
+      BIF:gsub(" ", "\u{A0}"),
       BIF:gsub(";\n", "; // a note\n"):gsub("0%.2,", "0.2/* or so */,"),
       BIF:gsub("{\n", '{ property "position = (1; 2)" ;\n'):gsub("Rain", '"Rain"'):gsub(" | ", " "),
       BIF:gsub("%(no%).*0;", "table 0.6 0.1 0.4 0.2 0 7e-1;"),

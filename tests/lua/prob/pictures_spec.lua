@@ -34,7 +34,11 @@ end)
 
 it("each traced call has a page of its steps", function()
   local function query(method)
-    return prob.query(prob.load("sprinkler"), "Rain", { given = { WetGrass = true }, method = method, samples = 9, seed = 1, trace = true })
+    return prob.query(
+      prob.load("sprinkler"),
+      "Rain",
+      { given = { WetGrass = true }, method = method, samples = 9, seed = 1, trace = true }
+    )
   end
   for _, case in ipairs({
     { query("elimination"), "Sum out Cloudy" },

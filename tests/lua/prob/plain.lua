@@ -86,7 +86,13 @@ function M.hmm(states, symbols, zeros)
     transitions[state], emissions[state] = M.row(states, zeros), M.row(symbols, zeros)
   end
   local start = M.row(states, zeros)
-  return prob.hmm({ states = states, symbols = symbols, start = start, transitions = transitions, emissions = emissions })
+  return prob.hmm({
+    states = states,
+    symbols = symbols,
+    start = start,
+    transitions = transitions,
+    emissions = emissions,
+  })
 end
 
 -- Every path of so many steps, with the `chance` of it and of the symbols together.

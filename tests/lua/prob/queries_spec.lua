@@ -39,7 +39,12 @@ describe("prob.query", function()
     local answer = prob.query(prob.load("burglary"), "Burglary", options)
     assert.near(0.28417184, answer.distribution[true], 1e-8)
     assert.same({ "Alarm", "Earthquake" }, answer.order)
-    assert.matches("Sum out Alarm: f6(Earthquake, Burglary) = the sum over Alarm of f3 × f4 × f5", answer:table(), 1, true)
+    assert.matches(
+      "Sum out Alarm: f6(Earthquake, Burglary) = the sum over Alarm of f3 × f4 × f5",
+      answer:table(),
+      1,
+      true
+    )
     assert.near(0.598525, answer.trace[6].entries[1], 1e-12)
   end)
 

@@ -157,6 +157,34 @@ function scenes.ga()
   end
 end
 
+function scenes.prob()
+  local net = prob.network({
+    { "Rain", table = { { 0.2 } } },
+    { "Grass", parents = { "Rain" }, values = { "wet", "dry" }, table = { { true, 0.9, 0.1 } }, default = { 1, 0 } },
+  })
+  local given = { Grass = "wet" }
+  for _, method in ipairs({ "elimination", "enumeration", "weighting", "gibbs" }) do
+    prob.query(net, "Rain", { given = given, method = method, samples = 3, trace = true }):table()
+  end
+  prob.explain(net, { given = given, variables = { "Rain" }, order = { "Rain" } })
+  prob.marginals(net, { given = given })
+  prob.probability(net, { Rain = true }, { given = given })
+  prob.independent(net, "Rain", "Grass", { given = {} })
+  prob.fit({ "Rain", { "Grass", parents = { "Rain" } } }, net:sample(5, {}), { smoothing = 1 }):table("Rain")
+  net:chance(net:children("Rain")[1], net:values("Grass")[1], { [net:parents("Grass")[1]] = true })
+  net:write("net.bif")
+  prob.read("net.bif"):entries()
+  prob.decide(prob.load("picnic", {}), { given = { Forecast = "bad" } })
+  prob.information(prob.load("picnic"), "Forecast", { before = "Place" })
+  local rows = { { 0.7, 0.3 }, { 0.3, 0.7 } }
+  local hmm = prob.hmm({ states = { "a", "b" }, symbols = 2, start = { a = 1 }, transitions = rows, emissions = rows })
+  local seen = hmm:sample(3, {})
+  for _, name in ipairs({ "filter", "smooth", "predict", "particles", "viterbi", "baum_welch" }) do
+    prob[name](hmm, seen, { trace = true }):table()
+  end
+  prob.stationary(prob.chain({ states = 2, transitions = rows }), {})
+end
+
 function scenes.rl()
   local world = { start = "in", discount = 0.5 }
   function world.actions(state)
