@@ -1,4 +1,4 @@
--- The compiler takes one function of a list of integers, a fitness. This writes one that calls any of a problem's tests:
+-- The compiler takes one function of a list of integers, a fitness. This writes one that calls any of the tests:
 -- the first integer picks the function, and each of the others picks an argument from a list.
 local M = {}
 

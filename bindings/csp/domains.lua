@@ -102,7 +102,8 @@ end
 ---@param name any
 ---@param domains? table The problem's, when its names have not been read yet.
 function M.refuse_name(model, where, name, domains)
-  local known, hint = domains or model.numbers, nil
+  local known = domains or model.numbers
+  local hint
   local twin = type(name) == "string" and tonumber(name) or type(name) == "number" and tostring(name)
   if twin and known[twin] ~= nil then
     hint = ("Did you mean the %s %s?"):format(type(twin), brief(twin))

@@ -17,7 +17,8 @@ local PROBLEM = { "problem", "moonlab.csp.Problem" }
 
 local TRACE = options.boolean(false):describe("Keep the events in `trace`, for `table()` and the stepping page.")
 local WATCHING = {
-  callback = options.func():describe("Sees each event, and returns true to stop.", "fun(event: moonlab.csp.Event): any"),
+  callback = options.func()
+    :describe("Sees each event, and returns true to stop.", "fun(event: moonlab.csp.Event): boolean?"),
   compile = options.compile,
 }
 local SEARCHING = options.merge(WATCHING, {

@@ -60,8 +60,9 @@ local function written(result, assignment)
   end
   local lines = { "" }
   for i = 1, math.min(#names, MOST_SHOWN + 1) do
+    local name, value = constraints.symbol(names[i]), constraints.word(assignment[names[i]])
     local part = i > MOST_SHOWN and ("... %s more"):format(text.number(#names - MOST_SHOWN))
-      or ("%s = %s%s"):format(constraints.symbol(names[i]), constraints.word(assignment[names[i]]), i < #names and "," or "")
+      or ("%s = %s%s"):format(name, value, i < #names and "," or "")
     if i > 1 and text.width(lines[#lines] .. part) >= WIDTH then
       table.insert(lines, part)
     else

@@ -57,7 +57,7 @@ function M.parse(puzzle, caller)
   for cell = 1, #words do
     local clue = CELLS[words[cell]]
     if not clue or clue > side then
-      local message = '%s: row %d, column %d of the puzzle holds "%s". A cell is a number from 1 to %d, or "." if blank.'
+      local message = '%s: row %d, column %d of the puzzle holds "%s". Write a number from 1 to %d, or "." if blank.'
       errors.raise(message, caller, (cell - 1) // side + 1, (cell - 1) % side + 1, text.cut(words[cell], 20), side)
     end
     clues[cell] = clue

@@ -24,7 +24,7 @@ local function tabulate(result, caller, header, row_of)
       table.insert(rows, row)
     end
   end
-  local cut = rawget(trace, "cut") and ("\nThe trace was cut here: it holds at most %s events."):format(text.number(#trace))
+  local cut = rawget(trace, "cut") and ("\nThe trace was cut here, at %s."):format(text.count(#trace, "event"))
   return text.table({ "step", table.unpack(header) }, rows) .. (cut or "")
 end
 

@@ -4,8 +4,8 @@ local lesson = require("moonlab.lesson")
 local australia = csp.load("australia")
 
 lesson.step("Variables, values and constraints")
-lesson.say([[Colour the map of Australia so that no neighbours match. Each region is a variable, its domain is red, green
-  and blue, and each border is a constraint.]])
+lesson.say([[Colour the map of Australia so that no neighbours match. Each region is a variable, its domain is red,
+  green and blue, and each border is a constraint.]])
 lesson.show(csp.solve(australia))
 lesson.ask({
   question = "How many such colourings are there?",
@@ -14,25 +14,26 @@ lesson.ask({
 })
 
 lesson.step("Backtracking")
-lesson.say([[Put a queen in each of four columns, so that none attacks another. Backtracking gives one variable a value at
-  a time. When nothing fits, it takes back the latest choice. Here x2 = 3 puts the second queen in row 3.]])
+lesson.say([[Put a queen in each of four columns, so that none attacks another. Backtracking gives one variable
+  a value at a time. When nothing fits, it takes back the latest choice. x2 = 3 puts the second queen in row 3.]])
 local plain = csp.solve(csp.load("queens", { size = 4 }), { inference = "none", order = "listed", trace = true })
 lesson.print(plain:table())
 lesson.show(plain, { view = "tree" })
 
 lesson.step("Looking ahead")
-lesson.say("Forward checking strikes out the values that an assignment rules out, and turns back when a domain is empty.")
+lesson.say("Forward checking strikes out the values that no longer fit, and turns back when a domain is empty.")
 local forward = csp.solve(australia, { inference = "forward", order = "mrv_degree", trace = true })
 lesson.ask({
   question = "All regions have three colours left. Which is best to begin with, since it constrains the most others?",
   choices = australia.variables,
   answer = forward.trace[1].variable,
-  why = "That is the degree heuristic. After it, we take the region with the fewest colours left: it will fail soonest.",
+  why = "That is the degree heuristic. From then on we take the region with the fewest colours left.",
 })
 lesson.print(forward:table())
 
 lesson.step("Arc consistency")
-lesson.say("Forward checking looks only at the neighbours. AC-3 goes on: a value with no partner in some neighbour must go.")
+lesson.say([[Forward checking looks only at the neighbours. AC-3 goes on from there: a value must go if it has no
+  partner in some neighbour.]])
 local arcs = csp.ac3(csp.load("australia", { given = { WA = "red", Q = "green" } }), { trace = true })
 lesson.ask({
   question = "With WA red and Q green, every region still has a colour that fits. Can the map be finished?",
@@ -82,7 +83,8 @@ local easy, settled = csp.load("sudoku"), 0
 for _, values in ipairs(csp.ac3(easy).domains) do
   settled = settled + (#values == 1 and 1 or 0)
 end
-lesson.say("A sudoku is 81 variables and 27 all-different constraints. In an easy one, AC-3 alone settles {} cells.", settled)
+lesson.say([[A sudoku is 81 variables and 27 all-different constraints. In an easy one, AC-3 alone settles {}
+  cells.]], settled)
 local PUZZLE = "4.....8.5.3..........7......2.....6.....8.4......1.......6.3.7.5..2.....1.4......"
 local hard = csp.load("sudoku", { puzzle = PUZZLE })
 local by_arcs, by_counting = csp.solve(hard, { inference = "arcs" }), csp.solve(hard, { order = "mrv" })

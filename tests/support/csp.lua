@@ -69,7 +69,8 @@ function M.random_problem(seed)
     problem.domains[name] = is_shared and problem.domains[1] or sample(random, pool, size, keeps_order)
   end
   for i = 1, random(6) do
-    local names = sample(random, problem.variables, math.min(#problem.variables, random(random(2) * 2, 4) - random(0, 1)))
+    local size = math.min(#problem.variables, random(random(2) * 2, 4) - random(0, 1))
+    local names = sample(random, problem.variables, size)
     local kind = only_different and 1 or random(4)
     if kind == 2 and pool_number <= WHOLE_POOLS then
       problem.constraints[i] = csp.different(names, { offsets = draws(random, #names, -2, 2) })
@@ -228,7 +229,8 @@ function M.backtrack(problem, options)
   local function choose(domains)
     local best, least = nil, math.huge
     for name, domain in ipairs(domains) do
-      local rank = (options.order:find("mrv") and 100 * #domain or 0) - (options.order:find("degree") and degree(name) or 0)
+      local rank = options.order:find("mrv") and 100 * #domain or 0
+      rank = rank - (options.order:find("degree") and degree(name) or 0)
       if not assignment[name] and rank < least then
         best, least = name, rank
       end

@@ -105,20 +105,22 @@ bool mlb_csp_tests_want_provider(const mlb_csp_tests *tests)
            (tests->must_compile || tests->model->checks >= CALLS_BEFORE_COMPILING);
 }
 
-static void read_starts(mlb_csp_tests *tests, int starts)
+static ml_status read_starts(mlb_csp_tests *tests, int starts)
 {
     const ml_csp_model *model = tests->model;
     for (uint32_t relation = 0; relation < model->relation_count; relation++)
         tests->length = ML_MAX(tests->length, arity_of(model, relation) + 1);
     tests->genes =
         ml_calloc(model->alloc, model->relation_count + 1, tests->length * sizeof *tests->genes);
-    mlb_check(tests->L, tests->genes ? ML_OK : ML_NO_MEMORY);
+    if (!tests->genes)
+        return ML_NO_MEMORY;
     size_t used = 0;
     for (uint32_t relation = 0; relation < model->relation_count; relation++) {
         int64_t *own = tests->genes + ((size_t)relation + 1) * tests->length;
         for (uint32_t i = 0; i <= arity_of(model, relation); i++)
             own[i] = mlb_csp_index_at(tests->L, starts, used++, 1);
     }
+    return ML_OK;
 }
 
 static void make_provider(mlb_csp_tests *tests)
@@ -132,7 +134,7 @@ static void make_provider(mlb_csp_tests *tests)
     tests->may_compile = lua_istable(L, subject);
     tests->why = "the tests are too many different functions, or have too many variables";
     if (tests->may_compile) {
-        read_starts(tests, mlb_csp_push_list(L, subject, "starts"));
+        mlb_check(L, read_starts(tests, mlb_csp_push_list(L, subject, "starts")));
         mlb_genes shape = {ML_GENE_INTEGER, tests->length, 0, 2 * (int64_t)ML_CSP_MOST};
         tests->provider = mlb_provider_for_fitness(L, subject, MLB_CSP_OPTIONS, shape);
         lua_setiuservalue(L, MLB_CSP_RUN, MLB_CSP_PROVIDER);

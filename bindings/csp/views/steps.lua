@@ -13,7 +13,7 @@ local LONGEST_LIST, MOST_ROWS = 110, 12
 local function consequences(step)
   local losses = replay.some(step.pruned, function(name)
     local lost = step.lost[name]
-    return ("%s loses %s"):format(constraints.symbol(name), #lost > 1 and constraints.set(lost) or constraints.word(lost[1]))
+    return constraints.symbol(name) .. " loses " .. (#lost > 1 and constraints.set(lost) or constraints.word(lost[1]))
   end, LONGEST_LIST)
   local failure = step.failure and (" Now %s."):format(replay.failure(step.failure)) or ""
   return (losses ~= "" and (" Then %s."):format(losses) or "") .. failure

@@ -14,9 +14,9 @@ local RADIUS, CONSTRAINTS, ORDERINGS = 16, 6, 2
 local TASK = "Each variable takes one of the values beside it, and each line is a constraint. Begin each part from the "
   .. "domains that are shown."
 local ARCS = "(a) Make the problem arc consistent. The values that are left:"
-local FORWARD = "(b) Search with forward checking. Take the variable with the fewest values left, or in a tie the first "
-  .. "in the alphabet, and try its values from the smallest. List every assignment, and mark with * those that are "
-  .. "taken back:"
+local FORWARD = "(b) Search with forward checking. Take the variable with the fewest values left, or in a tie the "
+  .. "first in the alphabet, and try its values from the smallest. List every assignment, and mark with * those "
+  .. "that are taken back:"
 
 ---@param a integer
 ---@param b integer

@@ -18,7 +18,7 @@ describe("a mistake in a problem", function()
     { with(csp.different("WA", "NY")), 'constraint 1 names "NY", which has no domain. Did you mean "NT"?' },
     { with(csp.different("WA", "1")), "Did you mean the number 1?" },
     { with(csp.different("WA", "WA")), 'names "WA" twice' },
-    { with(csp.different({ 1 }, { offsets = { 1 } })), "needs whole numbers for its offsets, and the domain of 1 holds 0.5" },
+    { with(csp.different({ 1 }, { offsets = { 1 } })), "for its offsets, and the domain of 1 holds 0.5" },
     { with(csp.sum({ "WA" }, "==", 1)), 'needs numbers to add, and the domain of "WA" holds "green"' },
     { with(csp.sum({ 1 }, "==", "total")), 'names "total", which has no domain' },
     { with({ "WA", "NT" }), "has no function as its test" },
@@ -28,7 +28,7 @@ describe("a mistake in a problem", function()
     { with({ nil, "NT", test = differ }), "in quotes and with no gaps" },
     { with({ { "WA", "NT" }, test = differ }), "begins with a list" },
     { with({ "WA", test = differ }), "names 1 variable, and its test has 2 parameters" },
-    { with({ "WA", "NT", test = function(both) return both.WA end }), "names 2 variables, and its test has 1 parameter" },
+    { with({ "WA", "NT", test = function(both) return both.WA end }), "2 variables, and its test has 1 parameter" },
     { with(differ), "constraint 1 is a function" },
     { { domains = {}, constraints = csp.different("a", "b") }, "Put { } around this one" },
     { { domains = {}, constraints = { a = csp.different() } }, 'it has the key "a"' },
@@ -44,7 +44,7 @@ describe("a mistake in a problem", function()
     { of({ a = { 1 }, b = { 1 } }, { "a" }), '"b" has a domain, but is not in the list of variables' },
     { of({ a = { 1 } }, { "a", "a" }), 'names "a" twice' },
     { of({ one = { 1 } }, { "once" }), 'Did you mean "one"?' },
-    { { domains = { { 2 ^ 40 } }, constraints = { csp.sum({ 1 }, "<", 0, { weights = { 2 ^ 40 } }) } }, "exact only up to" },
+    { { domains = { { 2 ^ 40 } }, constraints = { csp.sum({ 1 }, "<", 0, { weights = { 2 ^ 40 } }) } }, "exact only" },
   }
   for _, case in ipairs(CASES) do
     it("is explained: " .. case[2], function()

@@ -90,7 +90,8 @@ describe("on random problems", function()
           for _, event in ipairs(traced.trace) do
             seen[event.kind] = (seen[event.kind] or 0) + 1
           end
-          assert.same({ quiet.assignments, quiet.backtracks, quiet.count }, { seen.assign, seen.backtrack, seen.solution })
+          assert.same({ quiet.assignments, quiet.backtracks }, { seen.assign, seen.backtrack })
+          assert.equal(quiet.count, seen.solution)
           assert.equal(quiet.count, select(2, traced:table():gsub("solution", "")))
         end
       end)

@@ -136,7 +136,8 @@ describe("sums", function()
   end)
 
   it("narrow the textbook's flights by their bounds", function()
-    local flights = { domains = { csp.range(0, 165), csp.range(0, 385) }, constraints = { csp.sum({ 1, 2 }, "==", 420) } }
+    local flights = { domains = { csp.range(0, 165), csp.range(0, 385) } }
+    flights.constraints = { csp.sum({ 1, 2 }, "==", 420) }
     assert.same({ csp.range(35, 165), csp.range(255, 385) }, csp.ac3(flights).domains)
   end)
 
@@ -174,7 +175,8 @@ describe("min-conflicts", function()
 
   it("begins with the values that it is given", function()
     local result = csp.min_conflicts(queens(4), { initial = { 1, 1, 1, 1 }, steps = 0 })
-    assert.same({ "limit", "steps", 6, { 1, 1, 1, 1 } }, { result.status, result.reason, result.conflicts, result.assignment })
+    assert.same({ "limit", "steps", 6 }, { result.status, result.reason, result.conflicts })
+    assert.same({ 1, 1, 1, 1 }, result.assignment)
     assert.is_nil(result.solution)
   end)
 end)

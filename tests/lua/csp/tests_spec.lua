@@ -36,7 +36,8 @@ describe("a test", function()
 
   it("works where its answers are too many to remember", function()
     local wide = csp.range(1, 20000)
-    local problem = { domains = { wide, wide }, constraints = { { 1, 2, test = function(a, b) return a * b == 39998 end } } }
+    local product = { 1, 2, test = function(a, b) return a * b == 39998 end }
+    local problem = { domains = { wide, wide }, constraints = { product } }
     assert.same({ 2, 19999 }, csp.solve(problem, { compile = false }).solution)
   end)
 
