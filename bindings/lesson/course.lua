@@ -8,10 +8,10 @@ M.PARTS = {
   { title = "Symbols and search", "eliza", "hanoi", "spaces", "heuristics", "constraints", "propositional", "logic" },
   { title = "Games", "eleven", "minimax" },
   { title = "Uncertainty", "bayes", "markov" },
-  { title = "Learning", "kinds", "regression", "ockham", "trees", "curve", "ensembles", "clusters" },
+  { title = "Learning", "kinds", "regression", "ockham", "trees", "curve", "judging", "ensembles", "clusters" },
   { title = "Acting", "values", "qlearning", "agent" },
   { title = "Neural nets", "units", "perceptron", "layers", "backprop", "hopfield", "writer", "convolution" },
-  { title = "Applications", "digits", "phonemes", "speech" },
+  { title = "Applications", "digits", "phonemes", "speech", "spam" },
   { title = "Evolution", "climbing", "genetic", "salesman" },
 }
 

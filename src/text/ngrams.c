@@ -3,6 +3,7 @@
 #include <math.h>
 
 enum { EMPTY = 0, FIRST_SLOTS = 256, DISCOUNTS = 3 };
+static const double USUAL_DISCOUNT = 0.75;
 
 typedef struct {
     ml_ngram is;
@@ -15,7 +16,8 @@ typedef struct {
     double count;       /* as the smoothing sees it */
     double total;       /* of the counts of the nodes whose prefix it is: its children */
     double reserved;    /* the part of that total which is left to its suffix */
-    uint32_t child, sibling;
+    double uses, later_uses; /* how often it stands in the text, and how often its children do */
+    uint32_t child, sibling, children;
     uint32_t likeliest; /* the symbol to follow it */
 } estimate;
 
@@ -127,9 +129,13 @@ static ml_status sum_counts(ml_ngrams *self)
         const node *each = &self->nodes[id];
         estimate *own = &self->estimates[id], *prefix = &self->estimates[each->is.prefix];
         own->count += each->is.count;
+        own->uses += each->is.count;
         if (own->count == 0 || each->is.symbol == 0 || each->is.symbol > self->symbols)
             return ML_INVALID;
-        self->estimates[each->suffix].count += self->smoothing.kneser_ney ? 1 : own->count;
+        self->estimates[each->suffix].count += self->smoothing.kneser_ney ? 1 : own->uses;
+        self->estimates[each->suffix].uses += own->uses;
+        prefix->later_uses += own->uses;
+        prefix->children++;
         prefix->total += own->count;
         own->sibling = prefix->child;
         prefix->child = id;
@@ -192,7 +198,8 @@ static void find_likeliest(ml_ngrams *self, uint32_t id)
     estimate *own = &self->estimates[id];
     double highest = -1;
     if (id != EMPTY) {
-        ml_context context = {id, self->nodes[id].length};
+        size_t length = self->smoothing.kneser_ney ? self->order - 1 : self->nodes[id].length;
+        ml_context context = {id, (uint32_t)length};
         own->likeliest = self->estimates[self->nodes[id].suffix].likeliest;
         if (own->child)
             highest = ml_ngrams_advance(self, &context, own->likeliest);
@@ -261,18 +268,49 @@ static double added_probability(const ml_ngrams *self, ml_context context, uint3
     return found ? self->estimates[found].probability : with_added(self, 0, self->estimates[id].total);
 }
 
-double ml_ngrams_advance(const ml_ngrams *self, ml_context *context, uint32_t symbol)
+/* The longest known n-gram that the symbol ends after this prefix, and the share of the probability
+ * that the longer prefixes left to it. */
+static uint32_t back_off(const ml_ngrams *self, uint32_t prefix, uint32_t symbol, double *share)
 {
-    uint32_t prefix = context->node, found;
-    double share = 1;
-    while (!(found = *slot_of(self, prefix, symbol))) {
-        share *= backoff(self, prefix);
+    uint32_t found;
+    for (*share = 1; !(found = *slot_of(self, prefix, symbol)); prefix = self->nodes[prefix].suffix) {
+        *share *= backoff(self, prefix);
         if (prefix == EMPTY)
             break;
-        prefix = self->nodes[prefix].suffix;
     }
-    double probability = self->smoothing.kneser_ney ? share * self->estimates[found].probability
-                                                    : added_probability(self, *context, symbol);
+    return found;
+}
+
+/* Kneser and Ney's counts are meant for a longer context that has failed. Near the start of a text
+ * there is no longer one, so the n-gram's own uses count, as they do at the highest order. */
+static bool is_opening(const ml_ngrams *self, ml_context context)
+{
+    return self->smoothing.kneser_ney && context.length + 1 < self->order &&
+           self->nodes[context.node].length == context.length &&
+           self->estimates[context.node].children > 0;
+}
+
+static double opening_probability(const ml_ngrams *self, uint32_t id, uint32_t symbol)
+{
+    const estimate *own = &self->estimates[id];
+    double discount = self->smoothing.discount > 0 ? self->smoothing.discount : USUAL_DISCOUNT;
+    double share = 1;
+    uint32_t lower = id == EMPTY ? EMPTY : back_off(self, self->nodes[id].suffix, symbol, &share);
+    uint32_t found = *slot_of(self, id, symbol);
+    double kept = found ? self->estimates[found].uses - discount : 0;
+    return (kept + discount * own->children * share * self->estimates[lower].probability) /
+           own->later_uses;
+}
+
+double ml_ngrams_advance(const ml_ngrams *self, ml_context *context, uint32_t symbol)
+{
+    double share;
+    uint32_t found = back_off(self, context->node, symbol, &share);
+    double probability = share * self->estimates[found].probability;
+    if (!self->smoothing.kneser_ney)
+        probability = added_probability(self, *context, symbol);
+    else if (is_opening(self, *context))
+        probability = opening_probability(self, context->node, symbol);
     *context = (ml_context){as_context(self, found),
                             (uint32_t)ML_MIN((size_t)context->length + 1, self->order - 1)};
     return probability;
@@ -280,36 +318,40 @@ double ml_ngrams_advance(const ml_ngrams *self, ml_context *context, uint32_t sy
 
 uint32_t ml_ngrams_likeliest(const ml_ngrams *self, ml_context context)
 {
-    return self->estimates[context.node].likeliest;
+    uint32_t id = context.node;
+    if (!is_opening(self, context))
+        return self->estimates[id].likeliest;
+    uint32_t likeliest = self->estimates[self->nodes[id].suffix].likeliest;
+    double highest = opening_probability(self, id, likeliest);
+    for (uint32_t child = self->estimates[id].child; child; child = self->estimates[child].sibling) {
+        double probability = opening_probability(self, id, self->nodes[child].is.symbol);
+        if (probability > highest) {
+            highest = probability;
+            likeliest = self->nodes[child].is.symbol;
+        }
+    }
+    return likeliest;
 }
 
+/* Sets the probabilities of a context's children, over those that its suffixes have set. */
 static void set_children(const ml_ngrams *self, uint32_t id, double share, double *probabilities)
 {
+    if (self->smoothing.kneser_ney && id != EMPTY)
+        set_children(self, self->nodes[id].suffix, share * backoff(self, id), probabilities);
     for (uint32_t child = self->estimates[id].child; child; child = self->estimates[child].sibling)
         probabilities[self->nodes[child].is.symbol] = share * self->estimates[child].probability;
 }
 
 void ml_ngrams_distribution(const ml_ngrams *self, ml_context context, double *probabilities)
 {
-    uint32_t contexts[ML_HIGHEST_ORDER], id = context.node;
-    double shares[ML_HIGHEST_ORDER], share = 1;
-    size_t count = 0;
-    if (self->smoothing.kneser_ney) {
-        for (bool is_last = false; !is_last; id = self->nodes[id].suffix) {
-            contexts[count] = id;
-            shares[count++] = share;
-            share *= backoff(self, id);
-            is_last = id == EMPTY;
-        }
-    } else if (counted_context(self, context, &id)) {
-        contexts[count] = id;
-        shares[count++] = 1;
-    }
-    double unseen = ml_ngrams_advance(self, &context, 0);
-    for (size_t symbol = 0; symbol <= self->symbols; symbol++)
-        probabilities[symbol] = unseen;
-    while (count-- > 0) /* the longest context comes last, and has the last word */
-        set_children(self, contexts[count], shares[count], probabilities);
+    uint32_t id = context.node;
+    ml_context after = context;
+    double unseen = ml_ngrams_advance(self, &after, 0);
+    bool opens = is_opening(self, context);
+    for (uint32_t symbol = 0; symbol <= self->symbols; symbol++)
+        probabilities[symbol] = opens ? opening_probability(self, id, symbol) : unseen;
+    if (!opens && (self->smoothing.kneser_ney || counted_context(self, context, &id)))
+        set_children(self, id, 1, probabilities);
 }
 
 uint32_t ml_ngrams_draw(const ml_ngrams *self, ml_context context, double temperature,

@@ -108,7 +108,8 @@ describe("an n-gram model", function()
     for order = 1, 5 do
       local text, test, bits = "abc" .. random_text(60, 3), random_text(30, 4), 0
       for at = 2, #test do
-        bits = bits - math.log(kneser_ney(text, order, 0.75, test:sub(math.max(1, at - order + 1), at - 1), test:sub(at, at)), 2)
+        local context = test:sub(math.max(1, at - order + 1), at - 1)
+        bits = bits - math.log(kneser_ney(text, #context + 1, 0.75, context, test:sub(at, at)), 2)
       end
       assert.near(bits / 29, learn.ngram(text, { order = order, discount = 0.75 }):bits(test), 1e-12)
     end
@@ -128,6 +129,11 @@ describe("an n-gram model", function()
         assert.near(1, sum, 1e-12)
       end
     end
+  end)
+
+  it("goes by plain counts after a beginning that is shorter than its order", function()
+    local model = learn.ngram(("the "):rep(100) .. "at it ot ut", { order = 5 })
+    assert.is_true(model:probabilities("t").h > 0.95)
   end)
 
   it("counts words, with one added or with nothing", function()

@@ -220,15 +220,16 @@ typedef struct {
     double bits;
 } reading;
 
-/* Goes through the text. Its first symbol is given, and is not judged. */
-static reading read_text(lua_State *L, model *self)
+/* Goes through the text. Its first symbol is given, and is never judged. */
+static reading read_text(lua_State *L, model *self, bool judges)
 {
     reader from = reader_of(L, self, TEXT);
     reading found = {0};
     for (uint32_t symbol; read_symbol(&from, &symbol);) {
-        bool is_right = ml_ngrams_likeliest(self->ngrams, found.context) == symbol;
+        bool is_judged = judges && from.count > 1;
+        bool is_right = is_judged && ml_ngrams_likeliest(self->ngrams, found.context) == symbol;
         double probability = ml_ngrams_advance(self->ngrams, &found.context, symbol);
-        if (from.count > 1) {
+        if (is_judged) {
             found.judged++;
             found.right += is_right;
             found.bits -= log2(probability);
@@ -242,7 +243,7 @@ static reading read_text(lua_State *L, model *self)
 /* judge(model, text) gives how many symbols were judged, their bits, and how many it predicted. */
 static int judge(lua_State *L)
 {
-    reading found = read_text(L, check_model(L));
+    reading found = read_text(L, check_model(L), true);
     lua_pushinteger(L, (lua_Integer)found.judged);
     lua_pushnumber(L, found.bits);
     lua_pushinteger(L, (lua_Integer)found.right);
@@ -253,7 +254,7 @@ static int judge(lua_State *L)
 static int following(lua_State *L)
 {
     model *self = check_model(L);
-    ml_context context = read_text(L, self).context;
+    ml_context context = read_text(L, self, false).context;
     double *probabilities = mlb_scratch(L, (size_t)self->symbols.count + 1, sizeof *probabilities);
     ml_ngrams_distribution(self->ngrams, context, probabilities);
     lua_createtable(L, (int)self->symbols.count, 0);
@@ -269,7 +270,7 @@ static int sample(lua_State *L)
 {
     model *self = check_model(L);
     luaL_checktype(L, OPTIONS, LUA_TTABLE);
-    ml_context context = read_text(L, self).context;
+    ml_context context = read_text(L, self, false).context;
     lua_Integer length = mlb_integer_field(L, OPTIONS, "length", 0, INT32_MAX, 1);
     double temperature = mlb_number_field(L, OPTIONS, "temperature", 0, 1e9, 0);
     ml_random random = ml_random_seeded(temperature > 0 ? mlb_seed(L, OPTIONS) : 0, 0);

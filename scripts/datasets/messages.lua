@@ -1,0 +1,47 @@
+-- Made-up text messages, put together from stock phrases. About one in seven is spam.
+local data = require("moonlab.data")
+local options = require("moonlab.support.options")
+
+local OPTIONS = { rows = options.integer(1, 10000000, 1000), seed = options.integer(nil, nil, 1) }
+
+-- A message has one phrase from each list of its kind.
+local PHRASES = {
+  ham = {
+    "Hi,|Hey,|Morning!|Sorry,|Good news:|Quick question:|Thanks again.|Running late,|Guess what,|Hello love,",
+    "are you free|can we meet|I will be home|the lecture starts|dinner is ready|my train gets in|we won the match"
+      .. "|the parcel came|I left my keys|mum is visiting|I owe you money|the exam is over|your phone was off",
+    "tonight|after lunch|at the library|on Friday|by the station|before six|this weekend|at our place|today",
+    "see you soon|call me back|let me know|bring the notes|do not wait up|text me when you can|hope that is ok",
+  },
+  spam = {
+    "Congratulations!|URGENT:|Final notice:|Dear customer,|Good news:|Hi,|Winner!|Last chance:",
+    "you have won a prize|claim your free phone|your account is locked|your parcel is waiting|cheap loans approved"
+      .. "|earn money from home|we owe you a refund|singles want to meet",
+    "today only|before midnight|worth 500 pounds|with no fees|guaranteed|this weekend|for our members",
+    "call now|click the link|reply YES to claim|text STOP to cancel|confirm your details|do not miss out",
+  },
+}
+
+-- These shares of the phrases are left out, and are taken from the other kind, so that no word settles it.
+local SKIPPED, BORROWED = 0.25, 0.07
+
+---@param random function
+---@return string[]
+local function message(random)
+  local kind, parts = random() < 1 / 7 and "spam" or "ham", {}
+  for place = 1, #PHRASES[kind] do
+    local source, choices = random() < BORROWED and (kind == "ham" and "spam" or "ham") or kind, {}
+    for phrase in PHRASES[source][place]:gmatch("[^|]+") do
+      table.insert(choices, phrase)
+    end
+    if place == 2 or random() > SKIPPED then
+      table.insert(parts, choices[random(#choices)])
+    end
+  end
+  return { table.concat(parts, " "), kind }
+end
+
+return function(given)
+  local chosen = options.check("messages", given, OPTIONS)
+  return data.generate(message, { rows = chosen.rows, columns = { "text", "kind" }, seed = chosen.seed })
+end
