@@ -56,8 +56,10 @@ local function named_bars(chart, screen)
     for place, layer in ipairs(chart.layers) do
       local name = label(chart.names[i], 24)
         .. (layer.name and #chart.layers > 1 and " " .. label(layer.name, 16) or "")
-      rows[#rows + 1], widest =
-        { name, layer.y[i], charts.key_of(layer, place).colour }, math.max(widest, text.width(name))
+      if layer.y[i] or #chart.layers == 1 then
+        table.insert(rows, { name, layer.y[i], charts.key_of(layer, place).colour })
+        widest = math.max(widest, text.width(name))
+      end
     end
   end
   local room = math.max(10, screen.width - widest - 14)

@@ -67,7 +67,7 @@ local noise = data.generate(function(random, number)
   end
   table.insert(row, number % 2)
   return row
-end, { rows = 60, seed = 1 })
+end, { rows = 100, seed = 1 })
 
 ---A step that keeps the columns whose means differ most between the two classes.
 ---@param d moonlab.Dataset

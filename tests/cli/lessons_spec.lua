@@ -212,6 +212,15 @@ local FIGURES = {
   },
   phonemes = { "_ k n i g h t ay", "sudo apt install festlex-cmu" },
   speech = { "Answer: near the top", "Free Spoken Digit Dataset" },
+  spam = { "Answer: 0.2727", "the odds are 1.5 to 1 for spam", "Answer: 0.8667", "0.999 30 0" },
+  judging = {
+    "hides that it misses 15 of the 20 rows of ill",
+    "Answer: 0.75",
+    "Answer: about a half",
+    function(output)
+      assert.is_true(numbers(output, "The accuracy is #") > numbers(output, "It is #%%. The first") + 15)
+    end,
+  },
   genetic = {
     "1 mono 2 28.6%",
     "20 to the moon and back",

@@ -9,6 +9,8 @@ local CLASSIFIERS = {
   ["learn.knn"] = learn.knn,
   ["learn.bayes"] = learn.bayes,
   ["learn.majority"] = learn.majority,
+  ["learn.multinomial"] = learn.multinomial,
+  ["learn.chain"] = learn.chain({ learn.fill, learn.scale, learn.bayes }),
   ["learn.kmeans"] = learn.kmeans({ k = 3, iterations = 5 }),
   ["tree.id3"] = function(d) return tree.id3(d:select("group", "target")) end,
   ["tree.c45"] = tree.c45,
@@ -55,6 +57,8 @@ local judging = tables.groups({
   ["learn.cross_validate"] = function(d) return tostring(learn.cross_validate(learn.majority, d)) end,
   ["learn.curve"] = function(d) return tostring(learn.curve(learn.majority, d)) end,
   ["learn.confusion"] = function(d) return tostring(learn.confusion(learn.majority(d), d)) end,
+  ["learn.report"] = function(d) return tostring(learn.report(learn.majority(d), d)) end,
+  ["learn.compare"] = function(d) return tostring(learn.compare({ learn.majority, learn.bayes }, d)) end,
   ["tree.gains"] = function(d) return tostring(tree.gains(d)) end,
 }, {})
 

@@ -270,6 +270,47 @@ function scenes.tree()
   tree.new({ "sky", sun = "yes", rain = "no", fog = "no" }, { like = d }):examples(2, {})
 end
 
+function scenes.judging()
+  local d, two = trips(), { folds = 2, workers = 1 }
+  local model = learn.bayes(d)
+  learn.score(model, d, { metric = "auc", positive = "yes" })
+  learn.metric("log_loss", { 0, 1 }, { 0.2, 0.7 }, {})
+  learn.roc(model, d, {})
+  learn.precision_recall(learn.bayes, d, two)
+  learn.report(model, d, {})
+  learn.importance(model, d, { repeats = 1 })
+  learn.compare({ learn.bayes, near = learn.knn }, d, two)
+  learn.tune(learn.knn, d, { grid = { k = { 1, 2 } }, folds = 2, workers = 1 })
+  learn.validation_curve(learn.knn, d, { option = "k", values = { 1 }, folds = 2, workers = 1 })
+  learn.silhouette(learn.kmeans(d), d, {})
+  learn.silhouettes({ 1, 1, 2, 2 }, d, { sample = 3 })
+end
+
+function scenes.chain()
+  local d = trips()
+  use_model(learn.chain({ learn.fill({ km = "mean" }), learn.scale, learn.knn })(d, { k = 1 }), d):prepare(ROW)
+  moonlab.load("a.model")
+  learn.fill(d, {}):transform(ROW)
+  learn.scale(d, {}):transform(d)
+end
+
+function scenes.text()
+  local d = trips()
+  local words = learn.words(d, { ngrams = 2, tfidf = true, stop = { "fog" } })
+  words:bag("sun")
+  words:transform(d)
+  use_model(learn.multinomial(d, {}), d):telling("yes", 2)
+  use_model(learn.multinomial(d, { column = "sky" }), d):explain("sun")
+  moonlab.load("a.model")
+  local writer = learn.ngram("to be or not to be", { order = 3 })
+  writer:sample({ prime = "to", length = 3 })
+  writer:next("to", 2)
+  writer:bits("to be")
+  writer:perplexity("to be")
+  writer:save("a.model")
+  moonlab.load("a.model")
+end
+
 function scenes.learn()
   local d = trips()
   local costs = d:with_target("cost")
