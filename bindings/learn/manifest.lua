@@ -9,6 +9,12 @@ return {
     bayes = "classifiers",
     kmeans = "kmeans",
     pca = "pca",
+    cross_validate = "validation",
+    compare = "judging.comparison",
+    tune = "judging.tuning",
+    chain = "chain",
+    fill = "steps",
+    scale = "steps",
   },
   uses = { "data", "model", "plot", "process", "support" },
 }

@@ -1,6 +1,7 @@
 -- The measures of how good answers are, by name.
 local answers = require("moonlab.model.answers")
 local errors = require("moonlab.support.errors")
+local native = require("moonlab.native.judging")
 local options = require("moonlab.support.options")
 local scoring = require("moonlab.model.scoring")
 
@@ -43,22 +44,7 @@ end
 ---@param given moonlab.learn.Answers
 ---@return moonlab.learn.Tally[] tallies Of each class that is a target or an answer, in the order met.
 function M.tallies(given)
-  local tallies, actual, predicted = {}, given.actual, given.predicted
-  local by_class = setmetatable({}, {
-    __index = function(known, class)
-      known[class] = { class = class, rows = 0, taken = 0, hits = 0 }
-      table.insert(tallies, known[class])
-      return known[class]
-    end,
-  })
-  for row = 1, #actual do
-    local truth, answer = by_class[actual[row]], by_class[predicted[row]]
-    truth.rows, answer.taken = truth.rows + 1, answer.taken + 1
-    if truth == answer then
-      truth.hits = truth.hits + 1
-    end
-  end
-  return tallies
+  return native.tallies(given.actual, given.predicted)
 end
 
 ---@param tally moonlab.learn.Tally
@@ -100,7 +86,7 @@ end
 ---@param class any
 ---@return moonlab.learn.Ranking
 function M.ranking(given, class)
-  return require("moonlab.native.judging").rank(given.actual, given.beliefs, class)
+  return native.rank(given.actual, given.beliefs, class)
 end
 
 ---@param area "auc"|"average_precision"
@@ -336,7 +322,8 @@ function M.choose(caller, settings, schema, d)
   if metric.task and metric.task ~= schema.task then
     errors.raise(WRONG_TASK[schema.task], caller, wanted, schema.target)
   end
-  return M.about(caller, metric, settings.positive, metric.by_class and schema:targets(d) or {})
+  local needs_classes = metric.reads == "scores" or settings.positive ~= nil
+  return M.about(caller, metric, settings.positive, needs_classes and schema:targets(d) or {})
 end
 
 ---What a model says about a dataset.
@@ -348,11 +335,6 @@ end
 ---@return moonlab.learn.Answers
 function M.ask(caller, model, d, schema, reads)
   local predicted = answers.of(caller, model, d)
-  for row = 1, schema.task == "classify" and #d or 0 do
-    if predicted[row] ~= predicted[row] then
-      errors.raise("%s: the model gave no class for row %d.", caller, row)
-    end
-  end
   local beliefs = reads and answers.beliefs(caller, model, d, predicted, reads == "scores")
   return { actual = schema:targets(d), predicted = predicted, beliefs = beliefs }
 end

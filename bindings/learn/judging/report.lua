@@ -10,6 +10,8 @@ local SHOWN = {
   classify = { "accuracy", "balanced", "f1", "auc", "mcc" },
   regress = { "r2", "rmse", "mae" },
 }
+-- What any constant answer scores, by the metrics' definitions.
+local GUESSING = { auc = 0.5, r2 = 0.0 }
 local MOST_CLASSES_SHOWN = 40
 
 -- Accuracy hides a class whose recall is this much lower.
@@ -131,15 +133,14 @@ declare.algorithm({
     else
       report.guess = mean_of(said.actual)
     end
-    local guessed, certain = { actual = said.actual, predicted = {}, beliefs = {} }, {}
+    local guessed = { actual = said.actual, predicted = {} }
     for row = 1, #rows do
-      guessed.predicted[row], guessed.beliefs[row] = report.guess, certain
+      guessed.predicted[row] = report.guess
     end
     for _, name in ipairs(SHOWN[report.classes and "classify" or "regress"]) do
       local metric = metrics.about("learn.report", metrics.NAMED[name], nil, said.actual)
-      report.scores[name], report.baseline[name] = metric.of(said), metric.of(guessed)
+      report.scores[name], report.baseline[name] = metric.of(said), GUESSING[name] or metric.of(guessed)
     end
-    report.baseline.r2 = report.baseline.r2 and 0.0 -- by its definition, whatever the rounding
     report.warnings = warnings_for(report)
     return setmetatable(report, Report)
   end,

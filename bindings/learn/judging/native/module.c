@@ -33,6 +33,65 @@ static void set_curve(lua_State *L, const ml_ranking *ranking)
         lua_setfield(L, result, names[list]);
 }
 
+typedef struct {
+    lua_Integer rows, taken, hits;
+} tally;
+
+/* The place, from 0, of the class on top of the stack, which it pops. The table at `places` numbers
+ * the classes, and the one after it lists them. */
+static size_t place_of_class(lua_State *L, int places, size_t row)
+{
+    if (lua_isnil(L, -1) || !lua_rawequal(L, -1, -1))
+        mlb_error(L, "the model gave no class for row %zu.", row + 1);
+    lua_pushvalue(L, -1);
+    lua_rawget(L, places);
+    lua_Integer place = lua_tointeger(L, -1);
+    lua_pop(L, 1);
+    if (place == 0) {
+        place = (lua_Integer)lua_rawlen(L, places + 1) + 1;
+        lua_pushvalue(L, -1);
+        lua_rawseti(L, places + 1, place);
+        lua_pushvalue(L, -1);
+        lua_pushinteger(L, place);
+        lua_rawset(L, places);
+    }
+    lua_pop(L, 1);
+    return (size_t)place - 1;
+}
+
+/* tallies(actual, predicted) gives { class, rows, taken, hits } for each class, in the order met. */
+static int tallies(lua_State *L)
+{
+    enum { ACTUAL = 1, PREDICTED, PLACES, CLASSES };
+    lua_settop(L, PREDICTED);
+    luaL_checktype(L, ACTUAL, LUA_TTABLE);
+    luaL_checktype(L, PREDICTED, LUA_TTABLE);
+    lua_newtable(L);
+    lua_newtable(L);
+    size_t rows = lua_rawlen(L, ACTUAL);
+    tally *counts = mlb_scratch(L, rows, 2 * sizeof *counts);
+    for (size_t row = 0; row < rows; row++) {
+        lua_rawgeti(L, ACTUAL, (lua_Integer)row + 1);
+        size_t truth = place_of_class(L, PLACES, row);
+        lua_rawgeti(L, PREDICTED, (lua_Integer)row + 1);
+        size_t answer = place_of_class(L, PLACES, row);
+        counts[truth].rows++;
+        counts[answer].taken++;
+        counts[truth].hits += truth == answer;
+    }
+    lua_newtable(L);
+    for (size_t place = 0; place < lua_rawlen(L, CLASSES); place++) {
+        lua_createtable(L, 0, 4);
+        lua_rawgeti(L, CLASSES, (lua_Integer)place + 1);
+        lua_setfield(L, -2, "class");
+        mlb_set_integer(L, "rows", counts[place].rows);
+        mlb_set_integer(L, "taken", counts[place].taken);
+        mlb_set_integer(L, "hits", counts[place].hits);
+        lua_rawseti(L, -2, (lua_Integer)place + 1);
+    }
+    return 1;
+}
+
 /* rank(actual, beliefs, class, with_curve) */
 static int rank(lua_State *L)
 {
@@ -174,6 +233,7 @@ static int rescaled(lua_State *L)
 MLB_MODULE(judging)
 {
     static const luaL_Reg functions[] = {
+        {"tallies", tallies},
         {"rank", rank},
         {"rescaled", rescaled},
         {"silhouettes", silhouettes},
