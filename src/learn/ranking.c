@@ -1,28 +1,26 @@
 #include "learn/ranking.h"
 
-#include <stdlib.h>
+#include "core/sort.h"
 
-static int highest_first(const void *a, const void *b)
+ml_ranking ml_rank_scores(const double *scores, const bool *is_positive, size_t count,
+                          uint64_t *room, ml_scored *points)
 {
-    double first = ((const ml_scored *)a)->score, second = ((const ml_scored *)b)->score;
-    return (first < second) - (first > second);
-}
-
-ml_ranking ml_rank_scores(ml_scored *rows, size_t count)
-{
-    qsort(rows, count, sizeof *rows, highest_first);
-    ml_ranking ranking = {.points = rows};
+    for (uint32_t row = 0; row < count; row++)
+        room[row] = ml_number_item(scores[row], row);
+    const uint64_t *sorted = ml_sort_numbers(scores, room, room + count, count);
+    ml_ranking ranking = {.points = points};
     ml_scored before = {0}, now = {0};
-    for (size_t row = 0; row < count; row++) {
-        now = (ml_scored){rows[row].score, now.positives + rows[row].positives,
-                          now.negatives + rows[row].negatives};
-        if (row + 1 < count && rows[row + 1].score == now.score)
+    for (size_t left = count; left-- > 0;) {
+        uint32_t row = ml_row_of(sorted[left]);
+        now = (ml_scored){scores[row], now.positives + is_positive[row],
+                          now.negatives + !is_positive[row]};
+        if (left > 0 && scores[ml_row_of(sorted[left - 1])] == now.score)
             continue;
         /* Rows that tie are taken together, so the ROC curve crosses them on a slope. */
         double found = now.positives - before.positives;
         ranking.auc += (now.negatives - before.negatives) * (before.positives + found / 2);
-        ranking.average_precision += found * now.positives / (double)(row + 1);
-        rows[ranking.count++] = before = now;
+        ranking.average_precision += found * now.positives / (double)(count - left);
+        points[ranking.count++] = before = now;
     }
     ranking.positives = now.positives;
     ranking.negatives = now.negatives;

@@ -4,19 +4,21 @@
 #include "core/core.h"
 
 typedef struct {
-    double score; /* never NaN */
+    double score;
     uint32_t positives, negatives;
 } ml_scored;
 
 /* Borrows its points. An area is NaN when there are no rows of a kind that it needs. */
 typedef struct {
-    const ml_scored *points; /* one for each score, the highest first, counting all rows from it up */
+    const ml_scored
+        *points; /* one for each score, the highest first, counting all rows from it up */
     size_t count;
     uint32_t positives, negatives;
     double auc, average_precision;
 } ml_ranking;
 
-/* Each of `rows` counts one positive or one negative. They are turned into the points in place. */
-ml_ranking ml_rank_scores(ml_scored *rows, size_t count);
+/* `room` holds two items for each row, and `points` one. No score is NaN. */
+ml_ranking ml_rank_scores(const double *scores, const bool *is_positive, size_t count,
+                          uint64_t *room, ml_scored *points);
 
 #endif

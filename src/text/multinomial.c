@@ -4,7 +4,8 @@ void ml_multinomial_count(double *table, size_t classes, ml_bag bag, size_t labe
 {
     table[label] += weight;
     for (size_t i = 0; i < bag.count; i++)
-        table[(1 + (size_t)bag.entries[i].term) * classes + label] += weight * bag.entries[i].weight;
+        table[(1 + (size_t)bag.entries[i].term) * classes + label] +=
+            weight * bag.entries[i].weight;
 }
 
 void ml_multinomial_finish(double *table, size_t classes, size_t terms, double smoothing,

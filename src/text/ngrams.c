@@ -12,10 +12,10 @@ typedef struct {
 
 /* What ml_ngrams_finish works out for a node. */
 typedef struct {
-    double probability; /* of its last symbol, after its prefix */
-    double count;       /* as the smoothing sees it */
-    double total;       /* of the counts of the nodes whose prefix it is: its children */
-    double reserved;    /* the part of that total which is left to its suffix */
+    double probability;      /* of its last symbol, after its prefix */
+    double count;            /* as the smoothing sees it */
+    double total;            /* of the counts of the nodes whose prefix it is: its children */
+    double reserved;         /* the part of that total which is left to its suffix */
     double uses, later_uses; /* how often it stands in the text, and how often its children do */
     uint32_t child, sibling, children;
     uint32_t likeliest; /* the symbol to follow it */
@@ -171,7 +171,8 @@ static void take_discounts(ml_ngrams *self)
         estimate *own = &self->estimates[id];
         double discount = self->smoothing.discount;
         if (discount == 0)
-            discount = discounts[self->nodes[id].length - 1][(size_t)fmin(own->count, DISCOUNTS) - 1];
+            discount =
+                discounts[self->nodes[id].length - 1][(size_t)fmin(own->count, DISCOUNTS) - 1];
         own->probability = own->count - discount;
         self->estimates[self->nodes[id].is.prefix].reserved += discount;
     }
@@ -227,8 +228,9 @@ ml_status ml_ngrams_finish(ml_ngrams *self, size_t symbols, ml_smoothing smoothi
         estimate *own = &self->estimates[id];
         double total = self->estimates[each->is.prefix].total;
         if (smoothing.kneser_ney)
-            own->probability = own->probability / total + backoff(self, each->is.prefix) *
-                                                              self->estimates[each->suffix].probability;
+            own->probability =
+                own->probability / total +
+                backoff(self, each->is.prefix) * self->estimates[each->suffix].probability;
         else
             own->probability = with_added(self, own->count, total);
     }
@@ -265,7 +267,8 @@ static double added_probability(const ml_ngrams *self, ml_context context, uint3
     if (!counted_context(self, context, &id))
         return with_added(self, 0, 0);
     uint32_t found = *slot_of(self, id, symbol);
-    return found ? self->estimates[found].probability : with_added(self, 0, self->estimates[id].total);
+    return found ? self->estimates[found].probability
+                 : with_added(self, 0, self->estimates[id].total);
 }
 
 /* The longest known n-gram that the symbol ends after this prefix, and the share of the probability
@@ -273,7 +276,8 @@ static double added_probability(const ml_ngrams *self, ml_context context, uint3
 static uint32_t back_off(const ml_ngrams *self, uint32_t prefix, uint32_t symbol, double *share)
 {
     uint32_t found;
-    for (*share = 1; !(found = *slot_of(self, prefix, symbol)); prefix = self->nodes[prefix].suffix) {
+    for (*share = 1; !(found = *slot_of(self, prefix, symbol));
+         prefix = self->nodes[prefix].suffix) {
         *share *= backoff(self, prefix);
         if (prefix == EMPTY)
             break;
@@ -323,7 +327,8 @@ uint32_t ml_ngrams_likeliest(const ml_ngrams *self, ml_context context)
         return self->estimates[id].likeliest;
     uint32_t likeliest = self->estimates[self->nodes[id].suffix].likeliest;
     double highest = opening_probability(self, id, likeliest);
-    for (uint32_t child = self->estimates[id].child; child; child = self->estimates[child].sibling) {
+    for (uint32_t child = self->estimates[id].child; child;
+         child = self->estimates[child].sibling) {
         double probability = opening_probability(self, id, self->nodes[child].is.symbol);
         if (probability > highest) {
             highest = probability;

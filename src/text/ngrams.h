@@ -1,8 +1,8 @@
 /* An n-gram language model over symbols that are numbered from 1. Symbol 0 is any unknown one.
  *
- * Each n-gram of the text, up to the model's order, is a node. It knows its prefix (all but its last
- * symbol) and its suffix (all but its first), and both come before it. Node 0 is the empty one. So
- * a step through a text takes one look-up, and one more for each time that it backs off. */
+ * Each n-gram of the text, up to the model's order, is a node. It knows its prefix (all but its
+ * last symbol) and its suffix (all but its first), and both come before it. Node 0 is the empty
+ * one. So a step through a text takes one look-up, and one more for each time that it backs off. */
 #ifndef ML_NGRAMS_H
 #define ML_NGRAMS_H
 #include "core/core.h"

@@ -39,8 +39,8 @@ static ml_status normalise(ml_vocabulary *self, const char *text, ml_error *erro
 
 static ml_status begin_token(ml_vocabulary *self, size_t start)
 {
-    ML_TRY(ML_RESERVE(self->tokens.alloc, self->starts, self->starts_capacity,
-                      self->token_count + 1));
+    ML_TRY(
+        ML_RESERVE(self->tokens.alloc, self->starts, self->starts_capacity, self->token_count + 1));
     self->starts[self->token_count++] = (uint32_t)start;
     return ML_OK;
 }
@@ -136,7 +136,7 @@ static ml_status put_in_bag(ml_vocabulary *self, uint32_t term, size_t *count)
     if (*place == 0) {
         ML_TRY(ML_RESERVE(self->terms.alloc, self->entries, self->entries_capacity, *count + 1));
         self->entries[*count] = (ml_bag_entry){term, 1};
-        *place = (uint32_t)++*count;
+        *place = (uint32_t)++ * count;
     } else if (!self->rules.binary) {
         self->entries[*place - 1].weight++;
     }
@@ -220,7 +220,8 @@ ml_status ml_vocabulary_choose(const ml_vocabulary *self, size_t least, size_t c
         uint64_t head = 0;
         for (size_t i = 0; i < sizeof head; i++)
             head = head << 8 | (i < text.size ? text.bytes[i] : 0);
-        candidates[found++] = (candidate){head, text.bytes, text.size, term, self->facts[term].uses};
+        candidates[found++] =
+            (candidate){head, text.bytes, text.size, term, self->facts[term].uses};
     }
     if (found > most)
         qsort(candidates, found, sizeof *candidates, by_uses);
@@ -245,7 +246,8 @@ void ml_vocabulary_weigh(ml_vocabulary *self, size_t all_texts)
 {
     self->tfidf = true;
     for (size_t term = 0; term < self->terms.count; term++)
-        self->facts[term].rarity = log((1.0 + (double)all_texts) / (1.0 + self->facts[term].texts)) + 1;
+        self->facts[term].rarity =
+            log((1.0 + (double)all_texts) / (1.0 + self->facts[term].texts)) + 1;
 }
 
 ml_status ml_vocabulary_bag(ml_vocabulary *self, const char *text, ml_bag *bag, ml_error *error)

@@ -18,7 +18,8 @@ static double plain_silhouette(const double *numbers, const uint32_t *labels, si
 {
     double sums[CLUSTERS] = {0}, sizes[CLUSTERS] = {0}, nearest = INFINITY;
     for (size_t other = 0; other < ROWS; other++) {
-        sums[labels[other]] += sqrt(ml_squared_distance(numbers + row * WIDTH, numbers + other * WIDTH, WIDTH, INFINITY));
+        sums[labels[other]] += sqrt(
+            ml_squared_distance(numbers + row * WIDTH, numbers + other * WIDTH, WIDTH, INFINITY));
         sizes[labels[other]] += other != row;
     }
     for (size_t cluster = 0; cluster < CLUSTERS; cluster++)
@@ -40,7 +41,8 @@ START_TEST(silhouettes_are_those_of_a_plain_loop_on_any_threads)
     ml_pool *pool;
     ml_silhouettes *silhouettes;
     ck_assert_ok(ml_pool_new(&test_alloc, _i, &pool));
-    ck_assert_ok(ml_silhouettes_new(&test_alloc, &(ml_points){ROWS, WIDTH, numbers}, labels, ROWS, random, pool, &silhouettes));
+    ck_assert_ok(ml_silhouettes_new(&test_alloc, &(ml_points){ROWS, WIDTH, numbers}, labels, ROWS,
+                                    random, pool, &silhouettes));
     while (ml_silhouettes_step(silhouettes, 1) == ML_PAUSED)
         continue;
     for (size_t row = 0; row < ROWS; row++) {

@@ -7,7 +7,8 @@
 
 START_TEST(bytes_that_are_not_utf8_are_one_bad_character_each)
 {
-    static const char *const bad[] = {"\x80", "\xC0\xAF", "\xE2\x82", "\xED\xA0\x80", "\xF4\x90\x80\x80"};
+    static const char *const bad[] = {"\x80", "\xC0\xAF", "\xE2\x82", "\xED\xA0\x80",
+                                      "\xF4\x90\x80\x80"};
     for (size_t i = 0; i < ML_COUNT(bad); i++) {
         ml_character found = ml_decode((const uint8_t *)bad[i], strlen(bad[i]));
         ck_assert(found.code == ML_BAD_CHARACTER && found.size == 1);
@@ -38,7 +39,8 @@ START_TEST(naive_bayes_adds_one_to_each_count)
     ml_multinomial_count(table, 2, (ml_bag){(ml_bag_entry[]){{0, 3}}, 1}, 0, 1);
     ml_multinomial_count(table, 2, (ml_bag){(ml_bag_entry[]){{1, 1}}, 1}, 1, 1);
     ml_multinomial_finish(table, 2, 2, 1, room);
-    ck_assert_uint_eq(ml_multinomial_answer(table, 2, (ml_bag){(ml_bag_entry[]){{1, 1}}, 1}, room), 1);
+    ck_assert_uint_eq(ml_multinomial_answer(table, 2, (ml_bag){(ml_bag_entry[]){{1, 1}}, 1}, room),
+                      1);
     ck_assert_double_eq_tol(room[1], (2.0 / 3) / (2.0 / 3 + 1.0 / 5), 1e-15);
 }
 END_TEST
@@ -51,7 +53,8 @@ START_TEST(an_ngram_distribution_sums_to_one_and_agrees_with_each_step)
     ml_ngrams *ngrams;
     ck_assert_ok(ml_ngrams_new(&test_alloc, 1 + (size_t)_i / 4, &ngrams));
     for (uint32_t i = 0; i < 400; i++)
-        ck_assert_ok(ml_ngrams_count(ngrams, 1 + (i < SYMBOLS ? i : (uint32_t)ml_random_below(&random, 3))));
+        ck_assert_ok(
+            ml_ngrams_count(ngrams, 1 + (i < SYMBOLS ? i : (uint32_t)ml_random_below(&random, 3))));
     ck_assert_ok(ml_ngrams_finish(ngrams, SYMBOLS, smoothings[_i % 4]));
     ml_context context = {0};
     for (int step = 0; step < 200; step++) {
@@ -59,8 +62,10 @@ START_TEST(an_ngram_distribution_sums_to_one_and_agrees_with_each_step)
         ml_ngrams_distribution(ngrams, context, probabilities);
         for (uint32_t symbol = 0; symbol <= SYMBOLS; symbol++) {
             ml_context copy = context;
-            ck_assert_double_eq_tol(ml_ngrams_advance(ngrams, &copy, symbol), probabilities[symbol], 1e-15);
-            ck_assert_double_le(probabilities[symbol], probabilities[ml_ngrams_likeliest(ngrams, context)] + 1e-15);
+            ck_assert_double_eq_tol(ml_ngrams_advance(ngrams, &copy, symbol), probabilities[symbol],
+                                    1e-15);
+            ck_assert_double_le(probabilities[symbol],
+                                probabilities[ml_ngrams_likeliest(ngrams, context)] + 1e-15);
             sum += probabilities[symbol];
         }
         ck_assert_double_eq_tol(sum, 1, 1e-12);

@@ -59,7 +59,8 @@ static size_t place_of_class(lua_State *L, int places, size_t row)
     return (size_t)place - 1;
 }
 
-/* tallies(actual, predicted) gives { class, rows, taken, hits } for each class, in the order met. */
+/* tallies(actual, predicted) gives { class, rows, taken, hits } for each class, in the order met.
+ */
 static int tallies(lua_State *L)
 {
     enum { ACTUAL = 1, PREDICTED, PLACES, CLASSES };
@@ -233,11 +234,8 @@ static int rescaled(lua_State *L)
 MLB_MODULE(judging)
 {
     static const luaL_Reg functions[] = {
-        {"tallies", tallies},
-        {"rank", rank},
-        {"rescaled", rescaled},
-        {"silhouettes", silhouettes},
-        {NULL, NULL},
+        {"tallies", tallies},         {"rank", rank}, {"rescaled", rescaled},
+        {"silhouettes", silhouettes}, {NULL, NULL},
     };
     luaL_newlib(L, functions);
     return 1;

@@ -34,7 +34,8 @@ static bags open_bags(lua_State *L)
         self.texts = data ? mlb_text_column(L, data, COLUMN) : NULL;
         return self;
     }
-    luaL_argcheck(L, mlb_push_encoder_schema(L, SOURCE) == self.schema, SCHEMA, "not the encoder's");
+    luaL_argcheck(L, mlb_push_encoder_schema(L, SOURCE) == self.schema, SCHEMA,
+                  "not the encoder's");
     self.encoder = mlb_check_encoder(L, SOURCE);
     self.terms = self.encoder->width;
     self.values = mlb_scratch(L, self.schema->input_count, sizeof *self.values);

@@ -10,7 +10,7 @@ enum { SYMBOLS_PER_UNIT = 4096, ASCII = 128 };
 
 typedef struct {
     ml_ngrams *ngrams;
-    ml_levels symbols; /* symbol n is level n - 1 */
+    ml_levels symbols;        /* symbol n is level n - 1 */
     uint32_t of_ascii[ASCII]; /* the symbols of one byte, which need no search */
     bool of_words, is_finished;
 } model;
@@ -61,9 +61,10 @@ static size_t read_symbol(reader *from, uint32_t *symbol)
     if (size == 0)
         return 0;
     const uint8_t *bytes = from->text + from->at;
-    *symbol = size == 1 && *bytes < ASCII
-                  ? from->model->of_ascii[*bytes]
-                  : (uint32_t)(ml_levels_find(&from->model->symbols, (const char *)bytes, size) + 1);
+    *symbol =
+        size == 1 && *bytes < ASCII
+            ? from->model->of_ascii[*bytes]
+            : (uint32_t)(ml_levels_find(&from->model->symbols, (const char *)bytes, size) + 1);
     from->at += size;
     from->count++;
     return size;
@@ -288,10 +289,14 @@ static int sample(lua_State *L)
 void mlb_open_ngrams(lua_State *L)
 {
     static const luaL_Reg functions[] = {
-        {"count_ngrams", count_ngrams}, {"restore_ngrams", restore_ngrams},
-        {"ngram_nodes", ngram_nodes},   {"ngram_facts", ngram_facts},
-        {"judge", judge},               {"following", following},
-        {"sample", sample},             {NULL, NULL},
+        {"count_ngrams", count_ngrams},
+        {"restore_ngrams", restore_ngrams},
+        {"ngram_nodes", ngram_nodes},
+        {"ngram_facts", ngram_facts},
+        {"judge", judge},
+        {"following", following},
+        {"sample", sample},
+        {NULL, NULL},
     };
     luaL_setfuncs(L, functions, 0);
     mlb_set_integer(L, "highest_order", ML_HIGHEST_ORDER);

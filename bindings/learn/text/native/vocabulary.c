@@ -176,7 +176,8 @@ static int columns(lua_State *L)
 void mlb_open_vocabularies(lua_State *L)
 {
     static const luaL_Reg functions[] = {
-        {"terms", terms}, {"vocabulary", vocabulary}, {"bag", bag}, {"columns", columns}, {NULL, NULL},
+        {"terms", terms}, {"vocabulary", vocabulary}, {"bag", bag}, {"columns", columns},
+        {NULL, NULL},
     };
     luaL_setfuncs(L, functions, 0);
     mlb_set_integer(L, "longest_ngram", ML_LONGEST_NGRAM);
