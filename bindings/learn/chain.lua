@@ -1,5 +1,6 @@
 -- Steps and a learner as one learner. Each step learns from the training rows alone, so nothing leaks into a test.
 local answers = require("moonlab.model.answers")
+local columns = require("moonlab.data.columns")
 local core = require("moonlab.native.core")
 local declare = require("moonlab.support.declare")
 local encoding = require("moonlab.model.encoding")
@@ -28,7 +29,8 @@ end)
 local function named_row(chain, row)
   if type(row) == "string" then
     if not chain._text then
-      errors.raise("predict: the argument must be a row such as { name = value }, or a dataset, got %s.", show.brief(row))
+      local wording = "predict: the argument must be a row such as { name = value }, or a dataset, got %s."
+      errors.raise(wording, show.brief(row))
     end
     return setmetatable({ [chain._text] = row }, chain.columns)
   end
@@ -44,7 +46,8 @@ local function named_row(chain, row)
     for place, name in ipairs(chain.columns) do
       inputs[place] = { name = name }
     end
-    require("moonlab.data.schema").check_keys({ inputs = inputs, identifiers = {}, target = chain.target } --[[@as any]], row)
+    local like_a_schema = { inputs = inputs, identifiers = {}, target = chain.target } --[[@as any]]
+    require("moonlab.data.schema").check_keys(like_a_schema, row)
   end
   return setmetatable(named, chain.columns) -- as a dataset's row has, to say that nil is a missing value
 end
@@ -216,7 +219,7 @@ Chain = protocol.define({
     end
     return require("moonlab.model.scoring").of(chain.schema, d, ask(chain, "predict", d))
   end,
-  saved = { parts = options.list(options.table()), columns = options.list(options.string()), target = options.string() },
+  saved = { parts = options.list(options.table()), columns = columns.NAMES, target = columns.NAME },
   optional = { schema = options.table(), text = options.string() },
   fields = fields_of,
   restore = restore,
@@ -255,6 +258,12 @@ local function planned(steps)
   return plan
 end
 
+---@param thing any
+---@return string
+local function named(thing)
+  return kinds.of(thing) or show.brief(thing)
+end
+
 ---@param made any
 ---@param place integer
 local function check_step(made, place)
@@ -263,7 +272,7 @@ local function check_step(made, place)
     errors.raise("learn.chain: step %d gave a dataset.\n%s", place, advice)
   elseif not protocol.is_step(made) then
     local advice = "A learner comes last. Before it may stand learn.fill, learn.scale, learn.words or learn.pca."
-    errors.raise("learn.chain: step %d gave %s, which transforms nothing.\n%s", place, kinds.of(made) or show.brief(made), advice)
+    errors.raise("learn.chain: step %d gave %s, which transforms nothing.\n%s", place, named(made), advice)
   end
 end
 
@@ -286,12 +295,15 @@ local function train(d, steps, settings)
     if not native.find(rows, target) then
       errors.raise('learn.chain: step %d dropped the target "%s". Its transform must keep that.', place, target)
     end
-    rows, text = rows:with_target(target), text or kinds.of(learned[place]) == "learn.Words" and learned[place].column or nil
+    rows = rows:with_target(target)
+    if not text and kinds.of(learned[place]) == "learn.Words" then
+      text = learned[place].column
+    end
   end
   local model = plan[#plan](rows)
   if not answers.can_predict(model) then
     local advice = "End the chain with a learner, such as learn.logistic."
-    errors.raise("learn.chain: its last step gave %s, which predicts nothing.\n%s", kinds.of(model) or show.brief(model), advice)
+    errors.raise("learn.chain: its last step gave %s, which predicts nothing.\n%s", named(model), advice)
   end
   local parts = { steps = learned, model = model, columns = d:drop(target).columns, target = target }
   parts.text = text or kinds.of(model) == "learn.Multinomial" and model.words and model.words.column or nil
@@ -328,7 +340,9 @@ local function owners_of(steps, key)
       known[prefix and short_name(step) .. "." .. name or name] = true
     end
   end
-  if key == "row_weights" and takes(steps[#steps], key) or #places == 0 and not learner.is_learner(steps[#steps]) then
+  if #places == 2 and short_name(steps[places[1]]) == "words" and short_name(steps[places[2]]) == "multinomial" then
+    return { places[1] }, key -- the two become one, so there is no doubt
+  elseif key == "row_weights" and takes(steps[#steps], key) or #places == 0 and not learner.is_learner(steps[#steps]) then
     return { #steps }, key
   elseif #places == 0 then
     errors.raise('learn.chain: no step has an option "%s". %s', key, errors.suggest(key, errors.names(known)))

@@ -85,7 +85,8 @@ function M.replace_columns(d, made, instead)
     end
     target = old == old_target and #places or target
   end
-  return native.gather(native.beside({ d, made }), places, target, nil, native.target_named(d) and not instead[old_target])
+  local is_named = native.target_named(d) and not instead[old_target]
+  return native.gather(native.beside({ d, made }), places, target, nil, is_named)
 end
 
 return M

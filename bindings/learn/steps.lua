@@ -153,7 +153,8 @@ Scaler = step.define({
       if type(value) == "number" then
         row[name] = (value / 2 - scale.center / 2) / scale.spread * 2 -- by halves, so that it cannot overflow
       elseif value ~= nil then
-        errors.raise('the row has %s for "%s", which must be a number, or nil when it is missing.', show.brief(value), name)
+        local wording = 'the row has %s for "%s", which must be a number, or nil when it is missing.'
+        errors.raise(wording, show.brief(value), name)
       end
     end
   end,

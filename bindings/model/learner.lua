@@ -67,7 +67,8 @@ function M.name_of(value)
   if not facts then
     return nil
   end
-  return facts.title or facts.name .. (next(facts.built_in) and require("moonlab.support.show").brief(facts.built_in) or "")
+  local built_in = next(facts.built_in) and require("moonlab.support.show").brief(facts.built_in) or ""
+  return facts.title or facts.name .. built_in
 end
 
 ---Any learner with options built in. A script's own is a function(d, options).

@@ -30,7 +30,7 @@ local training, test = messages:split(0.7, { seed = 1 })
 lesson.print(training:head(5))
 local words = learn.words(training)
 local example = "Call now, call today to claim your prize"
-lesson.say('We forget the order, and keep the counts. The filter knows {} words, and "{}" becomes', #words.words, example)
+lesson.say('We forget the order, and keep the counts. Of the {} known words, "{}" has', #words.words, example)
 lesson.print(moonlab.show(words:bag(example)))
 
 lesson.step("Bayes' rule, a word at a time")
@@ -43,9 +43,7 @@ lesson.print(tiny)
 lesson.say([[Each kind draws its words from an urn of its own. A word that an urn has never given would make a whole
   message impossible there, so we add 1 to the count of every known word.]])
 lesson.ask({
-  question = ('The spam has 5 words in all, and %d different words are known. What is the chance of "money" in spam?'):format(
-    #small.words.words
-  ),
+  question = 'The spam has 5 words in all, and 6 different words are known. What is the chance of "money" in spam?',
   answer = small:explain("money")[1].likelihoods[1],
   within = 0.005,
   why = "It was seen twice, so it is (2 + 1) / (5 + 6).",
@@ -74,7 +72,7 @@ lesson.print(filter:explain(example))
 lesson.step("How good is it?")
 local report = learn.report(filter, test)
 lesson.ask({
-  question = ("Of the %d test messages, %d are ham. What is the accuracy of a filter that lets everything through?"):format(
+  question = ("Of the %d test messages, %d are ham. What is the accuracy of letting everything through?"):format(
     report.rows,
     #test:filter(function(row)
       return row.kind == "ham"

@@ -11,10 +11,10 @@ ml_ranking ml_rank_scores(const double *scores, const bool *is_positive, size_t 
     ml_ranking ranking = {.points = points};
     ml_scored before = {0}, now = {0};
     for (size_t left = count; left-- > 0;) {
-        uint32_t row = ml_row_of(sorted[left]);
+        uint32_t row = (uint32_t)sorted[left];
         now = (ml_scored){scores[row], now.positives + is_positive[row],
                           now.negatives + !is_positive[row]};
-        if (left > 0 && scores[ml_row_of(sorted[left - 1])] == now.score)
+        if (left > 0 && scores[(uint32_t)sorted[left - 1]] == now.score)
             continue;
         /* Rows that tie are taken together, so the ROC curve crosses them on a slope. */
         double found = now.positives - before.positives;

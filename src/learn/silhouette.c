@@ -24,10 +24,11 @@ ML_VECTORISED static void distances_to_block(const double *restrict point,
                                              double *restrict distances)
 {
     double squares[BLOCK] = {0};
-    for (size_t column = 0; column < width; column++, block += BLOCK)
+    for (size_t column = 0; column < width; column++, block += BLOCK) {
 #pragma GCC unroll 32
         for (size_t i = 0; i < BLOCK; i++)
             squares[i] += (block[i] - point[column]) * (block[i] - point[column]);
+    }
 #pragma omp simd
     for (size_t i = 0; i < BLOCK; i++)
         distances[i] = sqrt(squares[i]);
@@ -38,7 +39,7 @@ static void add_block(const ml_silhouettes *self, size_t row, size_t first, doub
 {
     size_t width = self->points.width, count = ML_MIN(BLOCK, self->points.rows - first);
     const uint8_t *pixels = self->points.pixels;
-    double distances[BLOCK];
+    double distances[BLOCK] = {0};
     if (pixels)
         for (size_t i = 0; i < count; i++)
             distances[i] = sqrt(ml_squared_pixels(

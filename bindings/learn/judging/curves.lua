@@ -32,7 +32,8 @@ local function points_text(curve)
   for point = 2, last do
     local is_next_step = curve.recall[point] * POINTS_SHOWN // 1 > curve.recall[point - 1] * POINTS_SHOWN // 1
     if last <= POINTS_SHOWN + 1 or is_next_step then
-      table.insert(rows, { curve.thresholds[point], curve.recall[point], curve.false_rate[point], curve.precision[point] })
+      local threshold = curve.thresholds[point]
+      table.insert(rows, { threshold, curve.recall[point], curve.false_rate[point], curve.precision[point] })
     end
   end
   return text.table({ "threshold", "recall", "false rate", "precision" }, rows)

@@ -196,7 +196,8 @@ end
 ---@return any[]
 local function run_jobs(run, jobs, job)
   local bar <close> = progress.new(jobs.count, "models")
-  local outcomes, started, pace = {}, core.clock(), 0.0
+  local outcomes, started = {}, core.clock()
+  local pace
   local function is_over(done)
     bar:show(done)
     return done == jobs.count or done >= jobs.certain and run:is_late()

@@ -118,7 +118,8 @@ end
 ---@param fields table
 ---@return moonlab.learn.Multinomial
 local function restore(fields)
-  local parts, schema = { likelihoods = fields.likelihoods }, nil
+  local parts = { likelihoods = fields.likelihoods }
+  local schema
   if fields.encoder then
     parts.encoder = encoding.restore_encoder(fields.encoder)
     schema = parts.encoder.schema
@@ -190,7 +191,8 @@ end
 ---@field bits number The log odds of the first, to base 2: those of the priors, and the sum of the words'.
 local Evidence = kinds.define("learn.Evidence", function(evidence)
   local first, second, rest = tostring(evidence.classes[1]), tostring(evidence.classes[2]), 0
-  local rows = { { "(prior)", nil, evidence.priors[1], evidence.priors[2], math.log(evidence.priors[1] / evidence.priors[2], 2) } }
+  local priors = evidence.priors
+  local rows = { { "(prior)", nil, priors[1], priors[2], math.log(priors[1] / priors[2], 2) } }
   for place, each in ipairs(evidence) do
     if place <= EVIDENCE_SHOWN then
       table.insert(rows, { each.word, each.count, each.likelihoods[1], each.likelihoods[2], each.bits })
@@ -269,8 +271,8 @@ local function refuse_text_as_target(d)
   if #names > 1 and not data.target_named(d) then
     local column, is_prose = words.find_column(d:with_target(d.target == names[1] and 2 or 1))
     if column == d.target and is_prose and data.distinct(d, data.find(d, d.target)) > #d / 2 then
-      local wording = 'learn.multinomial: the target "%s" holds the texts.\nSay what to predict, as in d:with_target(%s).'
-      errors.raise(wording, d.target, show.brief(names[1]))
+      local advice = ("Say what to predict, as in d:with_target(%s)."):format(show.brief(names[1]))
+      errors.raise('learn.multinomial: the target "%s" holds the texts.\n%s', d.target, advice)
     end
   end
 end
@@ -294,7 +296,8 @@ print(learn.multinomial(mail):predict("free lunch money")) --> spam]],
     encoding.refuse_amounts(caller, d)
     refuse_text_as_target(d)
     local is_text = reads_text(d, settings)
-    local schema, training = encoding.schema(caller, is_text and d:select(d.target) or d, "classify", settings.identifiers)
+    local described = is_text and d:select(d.target) or d
+    local schema, training = encoding.schema(caller, described, "classify", settings.identifiers)
     local counting = { smoothing = settings.smoothing, row_weights = weights }
     if is_text then
       training = d:complete(d.target)

@@ -64,7 +64,7 @@ end
 local function report(model)
   local smoothing = "Kneser-Ney smoothing"
   if model.smoothing ~= "kneser_ney" then
-    smoothing = model.smoothing == 0 and "no smoothing" or text.number(model.smoothing --[[@as number]]) .. " added to each count"
+    smoothing = model.smoothing == 0 and "no smoothing" or ("%g added to each count"):format(model.smoothing)
   end
   return ("%d-gram model of %s, with %s: %s from %s%s"):format(
     model.order,

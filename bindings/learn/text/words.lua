@@ -241,7 +241,8 @@ end
 local function text_column(caller, d, name)
   name = name or #d.columns == 1 and d.target or M.find_column(d)
   if not name then
-    return errors.raise('%s: no column but the target "%s" holds text.\nChoose the target with d:with_target(name).', caller, d.target)
+    local advice = "Choose the target with d:with_target(name)."
+    return errors.raise('%s: no column but the target "%s" holds text.\n%s', caller, d.target, advice)
   end
   columns.find(caller, d.columns, name)
   if name == d.target and #d.columns > 1 then

@@ -248,7 +248,8 @@ M.Report = {
       local recall, precision = { name = "recall", y = {}, labels = labels }, { name = "precision", y = {} }
       for i = 1, math.min(#report.classes, MOST_BARS) do
         local class = report.classes[i]
-        labels[i], recall.y[i], precision.y[i] = ("%s (%d)"):format(class.class, class.rows), class.recall, class.precision
+        labels[i] = ("%s (%d)"):format(class.class, class.rows)
+        recall.y[i], precision.y[i] = class.recall, class.precision
       end
       local picture, accuracy = charts.bar({ recall, precision }), report.scores.accuracy
       local line = guide({ 0.5, #labels + 0.5 }, { accuracy, accuracy }, "accuracy")
@@ -268,7 +269,8 @@ M.Report = {
   {
     "predictions",
     function(report)
-      return not report.classes and models.against_truth(report._answers.actual, report._answers.predicted, report._data.target)
+      local said = report._answers
+      return not report.classes and models.against_truth(said.actual, said.predicted, report._data.target)
     end,
   },
 }

@@ -115,13 +115,15 @@ describe("a comparison", function()
   it("gives each learner the folds and the seeds of its own cross-validation", function()
     local comparison = learn.compare(LEARNERS, iris, { seed = 3, workers = 2 })
     for name, learner in pairs(LEARNERS) do
-      assert.same(learn.cross_validate(learner, iris, { seed = 3, workers = 1 }).scores, comparison.by_name[name].scores)
+      local alone = learn.cross_validate(learner, iris, { seed = 3, workers = 1 })
+      assert.same(alone.scores, comparison.by_name[name].scores)
     end
     assert.same({ "guess", true, false }, { comparison[3].name, comparison[3].worse, comparison[2].worse })
   end)
 
   it("has Nadeau and Bengio's intervals, and puts the least loss first", function()
-    local comparison = learn.compare({ learn.majority, learn.linear }, data.load("line"), { metric = "mae", repeats = 2 })
+    local line = data.load("line")
+    local comparison = learn.compare({ learn.majority, learn.linear }, line, { metric = "mae", repeats = 2 })
     local best = comparison[1]
     assert.same({ "learn.linear", 20 }, { comparison.best, #best.scores })
     assert.near(2.093024 * best.deviation * math.sqrt(1 / 20 + 1 / 9), best.high - best.mean, 1e-7)
@@ -168,7 +170,7 @@ describe("tuning", function()
     end
     learn.tune(own, iris, { grid = GRID, folds = 3 })
     assert.equal(1, #processes)
-    helper.raises(function() learn.tune(own, iris, { grid = { trees = { 20, 21 } }, workers = 2 }) end, "too many trees")
+    helper.raises(function() learn.tune(own, iris, { grid = { trees = { 20, 21 } }, workers = 2 }) end, "too many")
   end)
 
   it("as a learner never sees the rows that it is judged on", function()

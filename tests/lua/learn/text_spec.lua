@@ -42,7 +42,7 @@ describe("a bag of words", function()
       return { ("w%d x%d kind%d"):format(number, number, number % 2), number % 2 }
     end, { rows = 6000, columns = { "text", "kind" } })
     helper.raises(function() learn.words(d):transform(d) end, "12,002 words in 6,000 rows", "most = 2000")
-    assert.equal(1, learn.chain({ learn.words, learn.multinomial })(d):score(d))
+    assert.equal(1, learn.chain({ learn.words, learn.multinomial })(d, { ngrams = 2 }):score(d))
   end)
 end)
 
@@ -73,7 +73,8 @@ describe("multinomial naive Bayes", function()
     local model = learn.multinomial(CHINA)
     assert.near(0.75, model:probabilities(CHINA:derive("text", function() end))[1][true], 1e-12)
     helper.raises(function() model:predict({ txt = "Tokyo" }) end, 'has no "text"')
-    helper.raises(function() learn.multinomial(data.parse("kind,text\na,one two\nb,three four", { header = true })) end, "holds the texts")
+    local label_first = data.parse("kind,text\na,one two\nb,three four", { header = true })
+    helper.raises(function() learn.multinomial(label_first) end, "holds the texts")
     helper.raises(function() learn.multinomial({ { -1, "a" }, { 1, "b" } }) end, "no count")
   end)
 end)
@@ -96,7 +97,8 @@ describe("an n-gram model", function()
     for other in ("abc"):gmatch(".") do
       total, kinds = total + count_of(context .. other), kinds + math.min(1, count_of(context .. other))
     end
-    return total == 0 and lower or (math.max(count_of(context .. symbol) - discount, 0) + discount * kinds * lower) / total
+    local kept = math.max(count_of(context .. symbol) - discount, 0)
+    return total == 0 and lower or (kept + discount * kinds * lower) / total
   end
 
   local function random_text(length, letters)

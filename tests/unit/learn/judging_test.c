@@ -6,8 +6,11 @@ enum { ROWS = 70, WIDTH = 3, CLUSTERS = 4 };
 
 START_TEST(rows_that_tie_are_one_point_of_the_curves)
 {
-    ml_scored rows[] = {{1, 0, 1}, {3, 1, 0}, {5, 1, 0}, {3, 0, 1}, {2, 0, 1}};
-    ml_ranking ranking = ml_rank_scores(rows, ML_COUNT(rows));
+    static const double scores[] = {1, 3, 5, 3, 2};
+    static const bool is_positive[] = {false, true, true, false, false};
+    uint64_t room[2 * ML_COUNT(scores)];
+    ml_scored points[ML_COUNT(scores)];
+    ml_ranking ranking = ml_rank_scores(scores, is_positive, ML_COUNT(scores), room, points);
     ck_assert_uint_eq(ranking.count, 4);
     ck_assert_double_eq_tol(ranking.auc, 5.5 / 6, 1e-15);
     ck_assert_double_eq_tol(ranking.average_precision, (1 + 2.0 / 3) / 2, 1e-15);

@@ -102,24 +102,26 @@ static int rank(lua_State *L)
     luaL_checktype(L, BELIEFS, LUA_TTABLE);
     size_t rows = lua_rawlen(L, ACTUAL);
     luaL_argcheck(L, rows <= ML_MOST_ROWS, ACTUAL, "too many rows");
-    ml_scored *points = mlb_scratch(L, rows, sizeof *points);
+    double *scores = mlb_scratch(L, rows, sizeof *scores);
+    bool *is_positive = mlb_scratch(L, rows, sizeof *is_positive);
     for (size_t row = 0; row < rows; row++) {
         lua_rawgeti(L, ACTUAL, (lua_Integer)row + 1);
-        bool is_positive = lua_rawequal(L, -1, CLASS);
+        is_positive[row] = lua_rawequal(L, -1, CLASS);
         luaL_argcheck(L, lua_rawgeti(L, BELIEFS, (lua_Integer)row + 1) == LUA_TTABLE, BELIEFS,
                       "a row has none");
         lua_pushvalue(L, CLASS);
         int type = lua_rawget(L, -2);
-        double score = lua_tonumber(L, -1);
-        if ((type != LUA_TNUMBER && type != LUA_TNIL) || isnan(score))
+        scores[row] = lua_tonumber(L, -1);
+        if ((type != LUA_TNUMBER && type != LUA_TNIL) || isnan(scores[row]))
             mlb_error(L, "the score of row %zu must be a number, got %s.", row + 1,
                       mlb_show(L, -1));
-        points[row] = (ml_scored){score, is_positive, !is_positive};
         lua_pop(L, 3);
         if (row % ROWS_PER_POLL == 0)
             mlb_poll(L);
     }
-    ml_ranking ranking = ml_rank_scores(points, rows);
+    uint64_t *room = mlb_scratch(L, rows, 2 * sizeof *room);
+    ml_scored *points = mlb_scratch(L, rows, sizeof *points);
+    ml_ranking ranking = ml_rank_scores(scores, is_positive, rows, room, points);
     lua_newtable(L);
     mlb_set_number(L, "auc", ranking.auc);
     mlb_set_number(L, "average_precision", ranking.average_precision);
