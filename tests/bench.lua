@@ -5,7 +5,8 @@
 -- With `peer = { script, case, threads }` and `target`, the ratio is the peer's time over ours or,
 -- with `rate`, our work a second over the peer's figure of that name. Otherwise the row has a `goal`.
 -- `peer.seconds` names another of the peer's figures to take as its time. A script with a folder in its name
--- is the project's own, and the others lie beside the peers' launcher.
+-- is the project's own, and the others lie beside the peers' launcher. With `peer.packages`, from conda-forge,
+-- it runs in an environment of those.
 local arguments = require("moonlab.support.arguments")
 local files = require("moonlab.support.files")
 local json = require("moonlab.native.json")
@@ -49,6 +50,8 @@ local function measure_apart(row)
   return message and json.decode(message) or { failed = "the process died" }
 end
 
+local MAKE_ENVIRONMENT = 'source scripts/tools/packages.sh && conda_environment peers "$@"'
+
 local timed_peers = {}
 
 local function time_peer(peer)
@@ -56,6 +59,10 @@ local function time_peer(peer)
   local to_root = files.absolute(peers):gsub("/[^/]+", "../")
   local script = peer[1]:find("/") and to_root .. files.absolute(peer[1]):sub(2) or peer[1]
   local words = { peers .. "/python", script, peer[2], "--threads", tostring(peer.threads or 1) }
+  if peer.packages then
+    local environment = programs.run({ "bash", "-c", MAKE_ENVIRONMENT, "bash", table.unpack(peer.packages) }).output
+    words[1], words[2] = environment:match("[^\n]+") .. "/bin/python", peer[1]
+  end
   table.move({ "--repeats", tostring(peer.repeats or 3) }, 1, 2, #words + 1, words)
   local key = table.concat(words, " ")
   if not timed_peers[key] then

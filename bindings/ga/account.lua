@@ -8,8 +8,9 @@ local M = {}
 ---before it: "member" for each parent, "elite", then "cross" and perhaps "mutate" for each child,
 ---then "child" with its fitness. Climb and anneal give "start" and "move".
 ---Steepest ascent also gives each "neighbour" before a move, and "stuck" when none of them helps.
+---Differential evolution gives a "trial" for each child, MIMIC each "link" of its tree, and pareto every "front".
 ---@class moonlab.ga.Event
----@field kind "generation"|"member"|"elite"|"cross"|"mutate"|"child"|"start"|"move"|"neighbour"|"stuck"
+---@field kind string One of those above.
 ---@field generation? integer
 ---@field evaluations? integer So far.
 ---@field best? number
@@ -17,84 +18,132 @@ local M = {}
 ---@field genes? any[] In "generation", the best so far; elsewhere, those of the member or child at that step.
 ---@field member? integer A place in the parents' generation.
 ---@field child? integer A place in the new generation.
----@field fitness? number
+---@field fitness? number|number[]
 ---@field share? number A member's chance of being a given parent.
----@field parents? integer[] Two members; a child that is not crossed copies the first.
+---@field parents? integer[] Two members; a child that is not crossed copies the first. In a trial: base, plus, minus.
 ---@field crossed? boolean
 ---@field cuts? integer[] 3 is after the third gene.
 ---@field places? integer[] The genes that mutation chose.
 ---@field place? integer The gene in which a neighbour differs.
 ---@field value? any What the neighbour has there.
 ---@field other? integer In a permutation, the place that it swaps with.
+---@field weight? number Of a trial's difference.
+---@field gene? integer In a link.
+---@field depends_on? integer The gene that it is drawn after.
+---@field information? number The bits that those two share.
+---@field front? integer A member's, from 1.
+---@field crowding? number The room around a member in its front.
+---@field points? number[] The objectives of each member of the first front, end to end.
 
 local WIDEST_GENES = 60
-local MEMBER_COLUMNS = { "member", "genes", "fitness", "share", "chosen" }
+local MEMBER_COLUMNS = { "member", "genes", "fitness", "front", "crowding", "share", "chosen" }
 local CHILD_COLUMNS = { "child", "from", "after crossover", "mutated at", "genes", "fitness" }
+local LINK_COLUMNS = { "gene", "depends on", "bits shared" }
 
----@param genome moonlab.ga.Genome
----@param events moonlab.ga.Event[] Those of one breeding.
+---A table of those columns that some row fills, and of those that are always shown.
+---@param columns string[]
+---@param rows table<string, any>[]
+---@param always? table<string, true>
 ---@return string
-local function breeding(genome, events)
-  local members, children, chosen = {}, {}, {}
-  for _, event in ipairs(events) do
-    local genes = event.genes and text.cut(genomes.text(genome, event.genes, event.cuts), WIDEST_GENES)
-    local child = children[event.child]
-    if event.kind == "member" then
-      local share = event.share and ("%5.1f%%"):format(100 * event.share)
-      members[event.member] = { event.member, genes, event.fitness, share }
-    elseif event.kind == "elite" then
-      local member = members[event.member]
-      children[event.child] = { event.child, "elite " .. event.member, nil, nil, member[2], member[3] }
-    elseif event.kind == "cross" then
-      local first, second = table.unpack(event.parents)
-      chosen[first] = (chosen[first] or 0) + 1
-      children[event.child] = { event.child, event.crossed and first .. " x " .. second or "copy of " .. first, genes }
-    elseif event.kind == "mutate" then
-      child[4] = event.places and text.cut(table.concat(event.places, " "), WIDEST_GENES)
-    else
-      child[5], child[6] = genes, event.fitness
+local function table_of(columns, rows, always)
+  local header, cells = {}, {}
+  for _, name in ipairs(columns) do
+    local is_filled = always and always[name]
+    for _, row in ipairs(rows) do
+      is_filled = is_filled or row[name] ~= nil
+    end
+    if is_filled then
+      table.insert(header, name)
     end
   end
-  for i, member in ipairs(members) do
-    member[5] = chosen[i] or 0
+  for i, row in ipairs(rows) do
+    cells[i] = {}
+    for column, name in ipairs(header) do
+      cells[i][column] = row[name]
+    end
   end
-  local generation = events[1].generation
-  return ("Generation %d\n%s\n\nBreeding generation %d\n%s"):format(
-    generation,
-    text.table(MEMBER_COLUMNS, members),
-    generation + 1,
-    text.table(CHILD_COLUMNS, children)
-  )
+  return text.table(header, cells)
 end
 
----@param result moonlab.ga.Result
----@return string[]
-local function history_columns(result)
-  if result.generations then
-    return { "generation", "evaluations", "best", "mean", "worst", "diversity" }
+---@param fitness number|number[]|nil
+---@return number|string|nil
+local function fitness_cell(fitness)
+  if type(fitness) ~= "table" then
+    return fitness
   end
-  return { "evaluations", "best", "mean", result.history[#result.history].temperature and "temperature" }
+  local words = {}
+  for i, value in ipairs(fitness) do
+    words[i] = text.number(value)
+  end
+  return table.concat(words, "; ")
 end
 
----@param result moonlab.ga.Result
+---@param genome moonlab.ga.Genome
+---@param events moonlab.ga.Event[] Those of one generation's making.
+---@param generation integer Which.
+---@return string
+local function making(genome, events, generation)
+  local members, children, links, chosen = {}, {}, {}, nil
+  for _, event in ipairs(events) do
+    local genes = event.genes and text.cut(genomes.text(genome, event.genes, event.cuts), WIDEST_GENES)
+    local child = event.child and (children[event.child] or { child = event.child }) or {}
+    if event.kind == "member" then
+      local row = { member = event.member, genes = genes, fitness = fitness_cell(event.fitness) }
+      row.front, row.crowding = event.front, event.crowding
+      row.share = event.share and ("%5.1f%%"):format(100 * event.share)
+      members[event.member] = row
+    elseif event.kind == "link" then
+      table.insert(links, { event.gene, event.depends_on, event.information })
+    elseif event.kind == "elite" then
+      local member = members[event.member]
+      child.from, child.genes, child.fitness = "elite " .. event.member, member.genes, member.fitness
+    elseif event.kind == "cross" then
+      local first, second = table.unpack(event.parents)
+      chosen = chosen or {}
+      chosen[first] = (chosen[first] or 0) + 1
+      child.from, child["after crossover"] = event.crossed and first .. " x " .. second or "copy of " .. first, genes
+    elseif event.kind == "trial" then
+      local base, plus, minus = table.unpack(event.parents)
+      child.from = ("#%d + %s (#%d - #%d)"):format(base, text.number(event.weight, 2), plus, minus)
+    elseif event.kind == "mutate" then
+      child["mutated at"] = event.places and text.cut(table.concat(event.places, " "), WIDEST_GENES)
+    else
+      child.genes, child.fitness = genes, fitness_cell(event.fitness)
+    end
+    children[event.child or 0] = child
+  end
+  for i, member in ipairs(chosen and members or {}) do
+    member.chosen = assert(chosen)[i] or 0
+  end
+  local parts = {}
+  if members[1] then
+    table.insert(parts, ("Generation %d\n%s"):format(generation - 1, table_of(MEMBER_COLUMNS, members)))
+  end
+  if links[1] then
+    table.insert(parts, "Its tree\n" .. text.table(LINK_COLUMNS, links))
+  end
+  local made = table_of(CHILD_COLUMNS, children, chosen and { ["mutated at"] = true })
+  table.insert(parts, ("%s generation %d\n%s"):format(chosen and "Breeding" or "Making", generation, made))
+  return table.concat(parts, "\n\n")
+end
+
+local HISTORY_COLUMNS =
+  { "evaluations", "best", "mean", "worst", "front", "diversity", "temperature", "sigma", "nodes" }
+
+---@param result moonlab.ga.Result|moonlab.ga.Front
 ---@return string
 function M.text(result)
   local parts, events = {}, {}
   for _, event in ipairs(result.generations and result.trace or {}) do
-    if event.kind ~= "generation" then
-      events[#events + 1] = event
-    elseif #events > 0 then
-      parts[#parts + 1], events = breeding(result.genome, events), {}
+    if event.kind == "generation" and #events > 0 then
+      table.insert(parts, making(result.genome, events, event.generation))
+      events = {}
+    elseif event.kind ~= "generation" and event.kind ~= "front" then
+      table.insert(events, event)
     end
   end
-  local columns, rows = history_columns(result), {}
-  for i, record in ipairs(result.history) do
-    rows[i] = {}
-    for c, name in ipairs(columns) do
-      rows[i][c] = record[name]
-    end
-  end
-  parts[#parts + 1] = text.table(columns, rows)
+  local columns = result.generations and { "generation", table.unpack(HISTORY_COLUMNS) } or HISTORY_COLUMNS
+  table.insert(parts, table_of(columns, result.history))
   return table.concat(parts, "\n\n")
 end
 

@@ -10,12 +10,18 @@ local M = {}
 
 ---The shape of every candidate of a problem.
 ---@class moonlab.ga.Genome
----@field kind "bits"|"integers"|"reals"|"permutation"|"symbols"
----@field length integer The number of genes.
+---@field kind "bits"|"integers"|"reals"|"permutation"|"symbols"|"programs"
+---@field length integer The number of genes, or the most nodes of a program.
 ---@field low? number|number[] The least value of all genes, or of each.
 ---@field high? number|number[] The greatest.
 ---@field alphabet? any[] The symbols.
+---@field inputs? string[] Of a program. `low` and `high` then bound its random constants.
+---@field functions? string[] Of a program.
+---@field constants? number[] Those that are listed.
 local Genome = kinds.define("ga.Genome", function(genome)
+  if genome.kind == "programs" then
+    return ("ga.programs(%s)"):format(show.brief({ inputs = genome.inputs, functions = genome.functions }))
+  end
   local arguments = { tostring(genome.length) }
   for _, name in ipairs({ "low", "high", "alphabet" }) do
     arguments[#arguments + 1] = genome[name] and show.brief(genome[name])
@@ -23,7 +29,9 @@ local Genome = kinds.define("ga.Genome", function(genome)
   return ("ga.%s(%s)"):format(genome.kind, table.concat(arguments, ", "))
 end)
 
-M.GENOME = options.custom("made by ga.bits, ga.integers, ga.reals, ga.permutation or ga.symbols", function(value)
+local MAKERS = "ga.bits, ga.integers, ga.reals, ga.permutation, ga.symbols or ga.programs"
+
+M.GENOME = options.custom("made by " .. MAKERS, function(value)
   return getmetatable(value) == Genome
 end)
 
@@ -35,10 +43,14 @@ local OPERATORS = {
   integers = { crossover = SPLICES, mutation = { "creep", "reset" } },
   symbols = { crossover = SPLICES, mutation = { "reset" } },
   reals = {
-    crossover = { "mixed", "line", "blend", "arithmetic", table.unpack(SPLICES) },
-    mutation = { "creep", "gaussian", "reset" },
+    crossover = { "mixed", "line", "blend", "arithmetic", "simulated_binary", table.unpack(SPLICES) },
+    mutation = { "creep", "gaussian", "polynomial", "reset" },
   },
-  permutation = { crossover = { "order", "pmx", "edge" }, mutation = { "inversion", "swap", "insertion" } },
+  permutation = {
+    crossover = { "order", "pmx", "edge", "inver_over" },
+    mutation = { "inversion", "swap", "insertion", "mixed" },
+  },
+  programs = { crossover = { "subtree" }, mutation = { "mixed", "subtree", "point", "hoist" } },
 }
 
 ---The operator to use: the one given, if it suits the genome, or else the genome's default.
@@ -60,6 +72,9 @@ end
 ---@param genome moonlab.ga.Genome
 ---@return number
 function M.mutation_rate(genome)
+  if genome.kind == "programs" then
+    return 0.3
+  end
   local changes = (genome.kind == "reals" or genome.kind == "permutation") and 0.3 or 1
   return math.min(changes / genome.length, 0.5)
 end
@@ -107,13 +122,15 @@ local function listed(value)
   return characters
 end
 
----Genes as a list. Bits and symbols may also be written as a string, such as "0110".
+---Genes as a list. Bits and symbols may also be written as a string, such as "0110", and a program as a formula.
 ---@param genome moonlab.ga.Genome
 ---@param genes any
 ---@return any
 function M.parse(genome, genes)
   if type(genes) ~= "string" then
     return genes
+  elseif genome.kind == "programs" then
+    return require("moonlab.ga.programs").parse(genome, genes)
   end
   local list = listed(genes)
   for i, character in ipairs(genome.kind == "symbols" and {} or list) do
@@ -143,12 +160,57 @@ function M.symbols(length, alphabet)
   return genome
 end
 
+---@param chosen table The checked options of ga.programs.
+---@return moonlab.ga.Genome
+function M.programs(chosen)
+  local nodes, constants = require("moonlab.ga.programs").NODES, chosen.constants
+  local genome = { kind = "programs", length = chosen.nodes, inputs = {}, functions = {}, constants = {} }
+  local seen = {}
+  for i, name in ipairs(chosen.inputs) do
+    if seen[name] or not name:find("^[%a_][%w_]*$") or show.keywords[name] then
+      errors.raise("ga.programs: each input needs a name of its own, such as x or speed, got %s.", show.brief(name))
+    end
+    genome.inputs[i], seen[name] = name, true
+  end
+  for _, name in ipairs(chosen.functions) do
+    if not (nodes[name] and nodes[name].arity > 0) then
+      local known = options.merge(nodes)
+      known.input, known.constant = nil, nil
+      errors.raise('ga.programs: there is no function "%s". %s', name, errors.suggest(name, errors.names(known)))
+    elseif not seen["function " .. name] then
+      table.insert(genome.functions, name)
+    end
+    seen["function " .. name] = true
+  end
+  table.move(constants, 1, #constants, 1, genome.constants)
+  genome.low, genome.high = constants.low, constants.high
+  native.check(genome, {})
+  return setmetatable(genome, Genome)
+end
+
+---Turns the engine's numbers for symbols and programs, in an event, into what scripts see.
+---@param genome moonlab.ga.Genome
+---@param event table
+function M.translate_event(genome, event)
+  if genome.kind == "programs" then
+    event.genes = event.genes and require("moonlab.ga.programs").from_event(genome, event.genes)
+  elseif genome.alphabet then
+    for i, symbol in ipairs(event.genes or {}) do
+      event.genes[i] = genome.alphabet[symbol + 1]
+    end
+    event.value = event.value and genome.alphabet[event.value + 1]
+  end
+end
+
 ---Genes as one line: bits and single characters side by side, anything else with spaces.
 ---@param genome moonlab.ga.Genome
 ---@param genes any[]
 ---@param cuts? integer[] Marked with bars.
 ---@return string
 function M.text(genome, genes, cuts)
+  if genome.kind == "programs" then
+    return tostring(genes)
+  end
   local words, tight = {}, genome.kind == "bits" or genome.kind == "symbols"
   for i, gene in ipairs(genes) do
     words[i] = type(gene) == "string" and gene or math.type(gene) == "float" and text.number(gene) or show.brief(gene)

@@ -1,9 +1,10 @@
----Genetic algorithms, hill climbing and simulated annealing.
+---Genetic algorithms and programming, evolution strategies, hill climbing and simulated annealing.
 ---@class moonlab.ga
 local M = {}
 
 local algorithms = require("moonlab.ga.algorithms")
 local declare = require("moonlab.support.declare")
+local errors = require("moonlab.support.errors")
 local genomes = require("moonlab.ga.genomes")
 local library = require("moonlab.support.library")
 local options = require("moonlab.support.options")
@@ -48,13 +49,56 @@ function M.symbols(length, alphabet)
   return genomes.symbols(length, alphabet)
 end
 
+---@param default string[]
+---@return moonlab.OptionType
+local function names(default)
+  return options.custom("a list of one or more names", function(list)
+    return options.list(options.string()).accepts(list) and #list > 0
+  end, default, "string[]")
+end
+
+local CONSTANTS = options.custom("a list of numbers, or { low = ..., high = ... }", function(given)
+  local number = options.number(-1e100, 1e100)
+  if type(given) == "table" and (given.low ~= nil or given.high ~= nil) then
+    local are_numbers = number.accepts(given.low) and number.accepts(given.high)
+    return are_numbers and given.low <= given.high and #errors.names(given) == 2
+  end
+  return options.list(number).accepts(given)
+end, { low = -1, high = 1 }, "number[]|{ low: number, high: number }")
+
+declare.call({
+  name = "ga.programs",
+  help = "A genome of formulas, for genetic programming. The fitness is given a program to call.",
+  example = [[
+local genome = ga.programs({ inputs = { "x" }, functions = { "+", "*" }, constants = { 1 } })
+local function miss(f) return math.abs(f(2) - 5) + math.abs(f(3) - 10) + math.abs(f(5) - 26) end
+print(ga.evolve({ genome = genome, fitness = miss, minimize = true }, { target = 0 }).best)]],
+  takes = {},
+  options = {
+    inputs = names({ "x" }):describe("The names of its arguments, in order."),
+    functions = names({ "+", "-", "*", "/" }):describe(
+      "Of + - * / neg abs square sqrt exp log sin cos min max if and or not."
+    ),
+    constants = CONSTANTS:describe("Those that it may hold, or the range that they are drawn from; {} for none."),
+    nodes = options.integer(1, 1000, 63):describe("The most functions, inputs and constants in one program."),
+  },
+  gives = "moonlab.ga.Genome",
+  run = function(chosen)
+    return genomes.programs(chosen)
+  end,
+})
+
+local METHOD = options.either(options.choice(algorithms.names), options.table())
+
 declare.algorithm({
   name = "ga.compare",
-  help = "Runs each method with its defaults and the same number of evaluations.",
+  help = "Runs each method several times, with the same number of evaluations.",
   example = 'print(ga.compare(ga.load("queens"), { evaluations = 2000 }))',
   takes = { algorithms.PROBLEM },
   options = {
-    methods = options.list(options.choice(algorithms.names), algorithms.names):describe("Those to compare."),
+    methods = options.list(METHOD, { "evolve", "climb", "anneal" }):describe(
+      'Names, or a name with its options and perhaps a label: { "evolve", population = 20, name = "small" }.'
+    ),
     evaluations = algorithms.evaluations:describe("For each run."),
     runs = options.integer(1, nil, 5):describe("Of each method."),
     seconds = options.seconds:describe("The time limit, of which each run gets an equal share."),

@@ -10,9 +10,10 @@ M.MOST_MEMBERS = 10000000
 
 -- The options that whole runs take too.
 M.selection = options.choice({ "tournament", "roulette", "rank", "sus" }, "tournament")
-M.tournament = options.integer(1, 10000, 3):describe("The contestants in a tournament.")
-M.mutation_rate =
-  options.number(0, 1):describe("The chance for each gene; 1 / length, for reals and permutations 0.3 / length.")
+local TOURNAMENT = options.integer(1, 10000, 3):describe("The contestants in a tournament.")
+M.mutation_rate = options.number(0, 1):describe(
+  "The chance for each gene; 1 / length, for reals and permutations 0.3 / length; for a whole program 0.3."
+)
 M.sigma = options.number(0, 1, 0.1):describe('The deviation of a "gaussian" step, as a share of the gene\'s range.')
 
 local GENOME = { "genome", genomes.GENOME:describe(nil, "moonlab.ga.Genome") }
@@ -24,7 +25,7 @@ local FITNESSES = {
 }
 local SHARES = {
   selection = M.selection:describe("How parents are chosen."),
-  tournament = M.tournament,
+  tournament = TOURNAMENT,
   minimize = options.boolean(false):describe("Whether less is better."),
 }
 

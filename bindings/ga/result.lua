@@ -16,6 +16,9 @@ local M = {}
 ---@field worst? number Of this generation.
 ---@field diversity? number How much two members differ, from 0 to 1.
 ---@field temperature? number For anneal.
+---@field sigma? number For cmaes: the length of its steps, as a share of a gene's range.
+---@field nodes? number The mean size of the programs.
+---@field front? integer For pareto, which has no best and no mean: the members that no other dominates.
 
 local ENDINGS = {
   target = "reached the target",
@@ -27,34 +30,39 @@ local ENDINGS = {
   seconds = "ran out of time",
 }
 
----@param result moonlab.ga.Result
+---The sentence that says how a run ended.
+---@param result moonlab.ga.Result|moonlab.ga.Front
 ---@return string
-local function report(result)
-  local problem, ending, counts = result.problem, ENDINGS[result.reason], {}
+function M.ending(result)
+  local ending, counts = ENDINGS[result.reason], {}
   for _, noun in ipairs({ "generation", "evaluation", "restart" }) do
     if result[noun .. "s"] then
       table.insert(counts, text.count(result[noun .. "s"], noun))
     end
   end
-  local best = problem.show and tostring(problem.show(result.best))
-    or text.cut(genomes.text(result.genome, result.best), 200)
-  return ("ga.%s %s %s.\nfitness %s, found at evaluation %s\n%s"):format(
-    result.method,
-    ending .. (ending == "ran" and " for" or " after"),
-    text.series(counts, "and"),
-    text.number(result.fitness, 6),
-    text.number(result.found_at),
-    best
-  )
+  if result.method == "cmaes" and result.reason == "restarts" then
+    ending = "converged"
+  end
+  local link = ending == "ran" and "for" or "after"
+  return ("ga.%s %s %s %s."):format(result.method, ending, link, text.series(counts, "and"))
+end
+
+---@param result moonlab.ga.Result
+---@return string
+local function report(result)
+  local best = result.problem.show and tostring(result.problem.show(result.best))
+    or text.cut(genomes.text(result.genome, result.best), result.genome.kind == "programs" and 2000 or 200)
+  local fitness, found_at = text.number(result.fitness, 6), text.number(result.found_at)
+  return ("%s\nfitness %s, found at evaluation %s\n%s"):format(M.ending(result), fitness, found_at, best)
 end
 
 ---@class moonlab.ga.Result: moonlab.Outcome
----@field best any[] The best genes that the run met.
+---@field best any The best genes that the run met, or the best program.
 ---@field fitness number Theirs.
 ---@field evaluations integer Calls of the fitness.
 ---@field found_at integer The evaluation that found the best.
 ---@field generations? integer Bred after the first population.
----@field restarts? integer For climb.
+---@field restarts? integer For climb and cmaes.
 ---@field steepest? boolean Whether it climbed by steepest ascent.
 ---@field reason "target"|"generations"|"evaluations"|"stall"|"restarts"|"callback"|"seconds" What ended the run.
 ---@field history moonlab.ga.Record[] The first entry is the first population.
@@ -70,13 +78,13 @@ local Result = kinds.define("ga.Result", report)
 -- Packed, since as lists a large population would take more memory and time than its run.
 local last_generations = setmetatable({}, { __mode = "k" })
 
----The last generation of `ga.evolve`. Pass it as `initial` to go on from there.
+---The last generation. Pass it as `initial` to go on from there.
 ---@return any[][] members
 ---@return number[] fitnesses
 function Result:population()
   local last = last_generations[self]
   if not last then
-    errors.raise("only a result of ga.evolve has a population.")
+    errors.raise("ga.%s has one candidate at a time, and no population.", self.method)
   end
   local members, fitnesses = native.unpack(last.genome, {}, last.genes), {}
   for i = 1, #members do
@@ -98,19 +106,11 @@ function Result:table()
 end
 
 ---@param result table From the engine.
----@param genome moonlab.ga.Genome
 ---@param genes? string
 ---@param scores? string
 ---@return moonlab.ga.Result
-function M.new(result, genome, genes, scores)
-  result.genome = genome
-  last_generations[result] = genes and { genome = genome, genes = genes, scores = scores }
-  for _, event in ipairs(genome.alphabet and result.trace or {}) do
-    for i, symbol in ipairs(event.genes or {}) do
-      event.genes[i] = genome.alphabet[symbol + 1]
-    end
-    event.value = event.value and genome.alphabet[event.value + 1]
-  end
+function M.new(result, genes, scores)
+  last_generations[result] = genes and { genome = result.genome, genes = genes, scores = scores }
   return setmetatable(result, Result)
 end
 

@@ -23,6 +23,7 @@ local SCRIPT_FUNCTIONS = { "callback", "selection", "crossover", "mutation" }
 ---@field asked? number When it was given its share.
 
 ---@class moonlab.ga.Workers
+---@field caller string
 ---@field genome moonlab.ga.Genome
 ---@field settings table
 ---@field pool moonlab.process.Pool
@@ -100,7 +101,7 @@ end
 ---@param done integer
 function Workers:restart(workers, done)
   self.pool:clear()
-  self.pool, self.idle, self.replies, self.sent = pools.new("ga.evolve", workers), {}, {}, done
+  self.pool, self.idle, self.replies, self.sent = pools.new(self.caller, workers), {}, {}, done
 end
 
 ---@param worker moonlab.ga.Worker
@@ -159,20 +160,22 @@ function Workers:evaluate(genes, count, before)
   return table.concat(parts)
 end
 
----Runs `native.evolve` with its evaluations spread over `settings.workers` processes.
+---Runs a method with its evaluations spread over `settings.workers` processes.
+---@param method string
 ---@param genome moonlab.ga.Genome
 ---@param settings table
 ---@return table result
 ---@return string genes
 ---@return string scores
-function M.evolve(genome, settings)
+function M.run(method, genome, settings)
   if not pools.available then
-    return native.evolve(genome, settings)
+    return native[method](genome, settings)
   end
   local workers <close> = setmetatable({
     genome = genome,
     settings = settings,
-    pool = pools.new("ga.evolve", math.min(settings.workers, settings.population)),
+    pool = pools.new("ga." .. method, math.min(settings.workers, settings.population)),
+    caller = "ga." .. method,
     idle = {},
     replies = {},
     sent = 0,
@@ -185,7 +188,7 @@ function M.evolve(genome, settings)
   function settings.spread(...)
     return workers:evaluate(...)
   end
-  local result, genes, scores = native.evolve(genome, settings)
+  local result, genes, scores = native[method](genome, settings)
   result.compiled, result.why = workers.report.compiled, workers.report.why
   return result, genes, scores
 end

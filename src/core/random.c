@@ -20,16 +20,27 @@ ml_random ml_random_seeded(uint64_t seed, uint64_t stream)
     return random;
 }
 
-/* Marsaglia's polar method. */
-double ml_random_normal(ml_random *random)
+/* Marsaglia's polar method, which gives two at a time. */
+void ml_random_normals(ml_random *random, double *out, size_t count)
 {
-    for (;;) {
+    for (size_t done = 0; done < count;) {
         double x = 2 * ml_random_unit(random) - 1;
         double y = 2 * ml_random_unit(random) - 1;
         double square = x * x + y * y;
-        if (square > 0 && square < 1)
-            return x * sqrt(-2 * log(square) / square);
+        if (square > 0 && square < 1) {
+            double scale = sqrt(-2 * log(square) / square);
+            out[done++] = x * scale;
+            if (done < count)
+                out[done++] = y * scale;
+        }
     }
+}
+
+double ml_random_normal(ml_random *random)
+{
+    double drawn;
+    ml_random_normals(random, &drawn, 1);
+    return drawn;
 }
 
 void ml_random_shuffle(ml_random *random, uint32_t *items, size_t count)

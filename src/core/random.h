@@ -49,6 +49,9 @@ static inline uint64_t ml_random_below(ml_random *random, uint64_t bound)
 /* Mean 0, deviation 1. */
 double ml_random_normal(ml_random *random);
 
+/* As many of those, in about half the time. */
+void ml_random_normals(ml_random *random, double *out, size_t count);
+
 void ml_random_shuffle(ml_random *random, uint32_t *items, size_t count);
 
 #endif

@@ -1,20 +1,28 @@
 #include "ga/crossover.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "ga/edges.h"
+#include "ga/subtrees.h"
 
 /* How far past its parents a child may lie, as a share of the gap between them. */
 static const double BLEND_REACH = 0.5, LINE_REACH = 1;
 
+/* The larger this is, the nearer simulated binary crossover stays to the parents. */
+static const double BINARY_INDEX = 15;
+
 bool ml_crossover_suits(ml_crossover crossover, ml_genome_kind kind)
 {
-    if (crossover == ML_ORDER || crossover == ML_PMX || crossover == ML_EDGE)
+    if (crossover == ML_ORDER || crossover == ML_PMX || crossover == ML_EDGE ||
+        crossover == ML_INVER_OVER)
         return kind == ML_GENOME_PERMUTATION;
     if (crossover == ML_BLEND || crossover == ML_ARITHMETIC || crossover == ML_LINE ||
-        crossover == ML_MIXED)
+        crossover == ML_MIXED || crossover == ML_SIMULATED_BINARY)
         return kind == ML_GENOME_REALS;
-    return kind != ML_GENOME_PERMUTATION;
+    if (crossover == ML_SWAP_SUBTREES)
+        return kind == ML_GENOME_PROGRAMS;
+    return kind != ML_GENOME_PERMUTATION && kind != ML_GENOME_PROGRAMS;
 }
 
 size_t ml_crossover_cut_count(ml_crossover crossover)
@@ -99,6 +107,27 @@ static void mix_reals(ml_crossover crossover, const ml_genome *genome, const voi
     }
 }
 
+/* Deb and Agrawal (1995). Half of the genes are spread about the parents' middle, mostly to near
+ * the parents, and those go to either child. */
+static void simulate_binary(const ml_genome *genome, const void *const parents[2],
+                            void *const children[2], ml_random *random)
+{
+    const double *a = parents[0], *b = parents[1];
+    double *first = children[0], *second = children[1];
+    for (size_t i = 0; i < genome->length; i++) {
+        uint64_t coins = ml_random_bits(random);
+        first[i] = a[i];
+        second[i] = b[i];
+        if (coins & 1)
+            continue;
+        double power = (coins & 2 ? 1 : -1) / (BINARY_INDEX + 1);
+        double spread = exp(power * log(1 - ml_random_unit(random)));
+        double half_gap = (b[i] - a[i]) / 2, move = (coins & 4 ? spread : -spread) * half_gap;
+        first[i] = ml_genome_clamp(genome, i, a[i] + half_gap - move);
+        second[i] = ml_genome_clamp(genome, i, a[i] + half_gap + move);
+    }
+}
+
 /* Keeps the stretch of `own`. The rest follows the order of `other`, from the second cut round. */
 static void keep_order(const int64_t *own, const int64_t *other, int64_t *child, size_t from,
                        size_t to, size_t length, int64_t *kept)
@@ -132,7 +161,7 @@ static void map_partly(const int64_t *own, const int64_t *other, int64_t *child,
 }
 
 void ml_cross(ml_crossover crossover, const ml_genome *genome, ml_cuts cuts,
-              const void *const parents[2], void *const children[2], int64_t *room,
+              const void *const parents[2], void *const children[2], size_t wanted, int64_t *room,
               ml_random *random)
 {
     size_t length = genome->length, width = ml_gene_size(ml_genome_type(genome));
@@ -142,15 +171,21 @@ void ml_cross(ml_crossover crossover, const ml_genome *genome, ml_cuts cuts,
         crossover = cuts.count ? ML_TWO_POINT : ML_LINE;
     if (crossover == ML_UNIFORM) {
         deal_genes(genome, parents, children, random);
-    } else if (crossover != ML_EDGE && !ml_crossover_cut_count(crossover)) {
+    } else if (crossover == ML_SIMULATED_BINARY) {
+        simulate_binary(genome, parents, children, random);
+    } else if (crossover == ML_BLEND || crossover == ML_ARITHMETIC || crossover == ML_LINE) {
         mix_reals(crossover, genome, parents, children, random);
     } else {
-        for (int i = 0; i < 2; i++) {
+        for (size_t i = 0; i < wanted; i++) {
             const void *own = parents[i], *other = parents[1 - i];
             if (crossover == ML_ORDER)
                 keep_order(own, other, children[i], from, to, length, room);
             else if (crossover == ML_EDGE)
                 ml_recombine_edges(own, other, children[i], length, room, random);
+            else if (crossover == ML_INVER_OVER)
+                ml_adopt_edges(own, other, children[i], length, room, random);
+            else if (crossover == ML_SWAP_SUBTREES)
+                ml_program_cross(genome->grammar, own, other, children[i], random);
             else if (crossover == ML_PMX)
                 map_partly(own, other, children[i], from, to, length, room);
             else

@@ -14,6 +14,9 @@ typedef enum {
     ML_ORDER,
     ML_PMX,
     ML_EDGE,
+    ML_INVER_OVER,
+    ML_SIMULATED_BINARY,
+    ML_SWAP_SUBTREES,
 } ml_crossover;
 
 /* A cut at k falls after the first k genes. Cuts ascend, and none is past the length. */
@@ -29,9 +32,10 @@ size_t ml_crossover_cut_count(ml_crossover crossover);
 
 ml_cuts ml_crossover_draw_cuts(ml_crossover crossover, size_t length, ml_random *random);
 
-/* No child overlaps a parent. `room` holds ml_genome_room items. */
+/* Makes at least `wanted` of the children. No child overlaps a parent. `room` holds ml_genome_room
+ * items. */
 void ml_cross(ml_crossover crossover, const ml_genome *genome, ml_cuts cuts,
-              const void *const parents[2], void *const children[2], int64_t *room,
+              const void *const parents[2], void *const children[2], size_t wanted, int64_t *room,
               ml_random *random);
 
 #endif

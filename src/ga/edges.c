@@ -1,6 +1,8 @@
 #include "ga/edges.h"
 
-enum { MOST_NEIGHBOURS = 4 };
+#include <string.h>
+
+enum { MOST_NEIGHBOURS = 4, MOST_ADOPTED = 4 };
 
 /* The child's first `visited` genes are its tour so far; the rest are the cities that are left. */
 typedef struct {
@@ -63,5 +65,58 @@ void ml_recombine_edges(const int64_t *own, const int64_t *other, int64_t *child
         in_child[displaced] = place;
         child[at] = city;
         in_child[city] = at;
+    }
+}
+
+static size_t place_of(const int64_t *tour, int64_t city)
+{
+    size_t place = 0;
+    while (tour[place] != city)
+        place++;
+    return place;
+}
+
+static bool are_neighbours(size_t one, size_t other, size_t length)
+{
+    size_t gap = ML_MAX(one, other) - ML_MIN(one, other);
+    return gap == 1 || gap == length - 1;
+}
+
+/* Makes neighbours of the cities at two places. Each loses the edge to the city after it, or else
+ * each that to the one before. */
+static void join(int64_t *tour, size_t one, size_t other, bool cuts_after)
+{
+    size_t first = ML_MIN(one, other) + cuts_after, last = ML_MAX(one, other) - !cuts_after;
+    for (; first < last; first++, last--) {
+        int64_t held = tour[first];
+        tour[first] = tour[last];
+        tour[last] = held;
+    }
+}
+
+void ml_adopt_edges(const int64_t *own, const int64_t *other, int64_t *child, size_t length,
+                    int64_t *room, ml_random *random)
+{
+    memcpy(child, own, length * sizeof *child);
+    int64_t *in_own = room;
+    for (size_t i = 0; i < length; i++)
+        in_own[own[i]] = (int64_t)i;
+    /* The edges that both have are passed over. */
+    size_t at = ml_random_below(random, length), left = length, here, there;
+    do {
+        here = (size_t)in_own[other[at]];
+        at = at + 1 < length ? at + 1 : 0;
+        there = (size_t)in_own[other[at]];
+    } while (left-- > 0 && are_neighbours(here, there, length));
+    bool cuts_after = ml_random_bits(random) & 1;
+    for (int adopted = 0; adopted < MOST_ADOPTED && length > 3; adopted++) {
+        if (are_neighbours(here, there, length))
+            break;
+        int64_t from = child[here], to = child[there];
+        join(child, here, there, cuts_after);
+        at = at + 1 < length ? at + 1 : 0;
+        here = place_of(child, to);
+        there = place_of(child, other[at]);
+        cuts_after = child[here + 1 < length ? here + 1 : 0] != from; /* the new edge must stay */
     }
 }

@@ -3,10 +3,12 @@
 #include <float.h>
 #include <math.h>
 
+#include "ga/subtrees.h"
+
 ml_gene_type ml_genome_type(const ml_genome *genome)
 {
-    static const ml_gene_type types[] = {ML_GENE_BIT, ML_GENE_INTEGER, ML_GENE_REAL,
-                                         ML_GENE_INTEGER, ML_GENE_SYMBOL};
+    static const ml_gene_type types[] = {ML_GENE_BIT,     ML_GENE_INTEGER, ML_GENE_REAL,
+                                         ML_GENE_INTEGER, ML_GENE_SYMBOL,  ML_GENE_PROGRAM};
     return types[genome->kind];
 }
 
@@ -23,6 +25,10 @@ ml_gene ml_genome_draw_gene(const ml_genome *genome, size_t place, ml_random *ra
 
 void ml_genome_draw(const ml_genome *genome, ml_random *random, void *genes)
 {
+    if (genome->kind == ML_GENOME_PROGRAMS) {
+        ml_program_draw(genome->grammar, random, genes);
+        return;
+    }
     ml_gene *wide = genes;
     uint64_t bits = 0;
     for (size_t i = 0; i < genome->length; i++, bits >>= 1) {
@@ -49,15 +55,27 @@ ML_VECTORISED static uint32_t bits_apart(const uint8_t *first, const uint8_t *se
     return apart;
 }
 
+ML_VECTORISED static double reals_apart(const ml_genome *genome, const double *first,
+                                        const double *second)
+{
+    const ml_gene *low = genome->low, *high = genome->high;
+    double apart = 0;
+#pragma omp simd reduction(+ : apart)
+    for (size_t i = 0; i < genome->length; i++)
+        apart += fabs(first[i] - second[i]) / (high[i].real - low[i].real + DBL_MIN);
+    return apart;
+}
+
 double ml_genome_distance(const ml_genome *genome, const void *first, const void *second)
 {
-    const ml_gene *a = first, *b = second, *low = genome->low, *high = genome->high;
+    const ml_gene *a = first, *b = second;
     double apart = 0;
+    if (genome->kind == ML_GENOME_PROGRAMS)
+        return ml_program_distance(first, second);
     if (genome->kind == ML_GENOME_BITS) {
         apart = bits_apart(first, second, genome->length);
     } else if (genome->kind == ML_GENOME_REALS) {
-        for (size_t i = 0; i < genome->length; i++)
-            apart += fabs(a[i].real - b[i].real) / (high[i].real - low[i].real + DBL_MIN);
+        apart = reals_apart(genome, first, second);
     } else {
         size_t count = 0;
         for (size_t i = 0; i < genome->length; i++)
@@ -71,6 +89,10 @@ ml_field ml_genome_field(const ml_genome *genome, const void *genes, int64_t *ro
 {
     if (genome->kind == ML_GENOME_REALS)
         return ML_NUMBERS("genes", genes, genome->length);
+    if (genome->kind == ML_GENOME_PROGRAMS) {
+        size_t used = ml_program_bytes(genes);
+        return ML_INTEGERS("genes", memcpy(room, genes, used), used / sizeof *room);
+    }
     if (genome->kind != ML_GENOME_BITS)
         return ML_INTEGERS("genes", genes, genome->length);
     for (size_t i = 0; i < genome->length; i++)

@@ -1,8 +1,11 @@
 /* The shape of a candidate: how many genes, of what kind, within which bounds. */
 #ifndef ML_GENOME_H
 #define ML_GENOME_H
+#include <string.h>
+
 #include "core/fitness.h"
 #include "core/trace.h"
+#include "ga/program.h"
 
 typedef enum {
     ML_GENOME_BITS,
@@ -10,6 +13,7 @@ typedef enum {
     ML_GENOME_REALS,
     ML_GENOME_PERMUTATION, /* of 1 to length */
     ML_GENOME_SYMBOLS,
+    ML_GENOME_PROGRAMS, /* its genes are the room for the largest program */
 } ml_genome_kind;
 
 typedef union {
@@ -22,6 +26,7 @@ typedef struct {
     ml_genome_kind kind;
     size_t length; /* at least 1 */
     const ml_gene *low, *high;
+    const ml_grammar *grammar; /* for programs, which have no bounds */
 } ml_genome;
 
 ml_gene_type ml_genome_type(const ml_genome *genome);
@@ -30,6 +35,45 @@ ml_gene_type ml_genome_type(const ml_genome *genome);
 static inline size_t ml_genome_size(const ml_genome *genome)
 {
     return genome->length * (genome->kind == ML_GENOME_BITS ? 1 : sizeof(ml_gene));
+}
+
+/* The bytes of that room that a candidate uses. */
+static inline size_t ml_genome_used(const ml_genome *genome, const void *genes)
+{
+    return genome->kind == ML_GENOME_PROGRAMS ? ml_program_bytes(genes) : ml_genome_size(genome);
+}
+
+/* A candidate's genes, or its nodes. */
+static inline size_t ml_genome_places(const ml_genome *genome, const void *genes)
+{
+    return genome->kind == ML_GENOME_PROGRAMS ? ml_program_size(genes) : genome->length;
+}
+
+static inline void *ml_genome_copy(const ml_genome *genome, void *to, const void *from)
+{
+    return memcpy(to, from, ml_genome_used(genome, from));
+}
+
+static inline bool ml_genome_same(const ml_genome *genome, const void *first, const void *second)
+{
+    size_t used = ml_genome_used(genome, first);
+    return used == ml_genome_used(genome, second) && memcmp(first, second, used) == 0;
+}
+
+/* These two are for a gene of any genome but reals and programs. */
+static inline int64_t ml_whole_gene(const ml_genome *genome, const void *genes, size_t place)
+{
+    return genome->kind == ML_GENOME_BITS ? ((const uint8_t *)genes)[place]
+                                          : ((const int64_t *)genes)[place];
+}
+
+static inline void ml_set_whole_gene(const ml_genome *genome, void *genes, size_t place,
+                                     int64_t value)
+{
+    if (genome->kind == ML_GENOME_BITS)
+        ((uint8_t *)genes)[place] = (uint8_t)value;
+    else
+        ((int64_t *)genes)[place] = value;
 }
 
 /* The items of scratch that any operator needs, at least one for each gene. */
@@ -55,7 +99,8 @@ void ml_genome_draw(const ml_genome *genome, ml_random *random, void *genes);
  */
 double ml_genome_distance(const ml_genome *genome, const void *first, const void *second);
 
-/* The field "genes" of an event. Bits are widened into `room`, which holds `length` items. */
+/* The field "genes" of an event. Bits are widened into `room`, which holds `length` items.
+ * A program comes as its bytes, eight to a number. */
 ml_field ml_genome_field(const ml_genome *genome, const void *genes, int64_t *room);
 
 #endif

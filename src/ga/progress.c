@@ -23,10 +23,13 @@ void ml_ga_progress_close(ml_ga_progress *progress)
 double ml_ga_count(ml_ga_progress *progress, const void *genes, double fitness)
 {
     double score = ml_ga_oriented(&progress->task, fitness);
-    if (progress->evaluations++ == 0 || score > progress->best_score) {
+    const ml_genome *genome = &progress->task.genome;
+    bool is_neater = score == progress->best_score &&
+                     ml_genome_used(genome, genes) < ml_genome_used(genome, progress->best);
+    if (progress->evaluations++ == 0 || score > progress->best_score || is_neater) {
         progress->best_score = score;
         progress->found_at = progress->evaluations;
-        memcpy(progress->best, genes, progress->size);
+        ml_genome_copy(genome, progress->best, genes);
     }
     return score;
 }
@@ -75,9 +78,12 @@ ml_status ml_ga_add_record(ml_ga_progress *progress, ml_ga_record record)
     ML_TRY(ML_RESERVE(progress->alloc, progress->history, progress->history_capacity,
                       progress->history_count + 1));
     progress->history[progress->history_count++] = record;
+    bool has_best = !isnan(record.best);
     ML_TRY(ML_TRACE(progress->task.trace, "generation", ML_INTEGER("generation", record.generation),
-                    ML_INTEGER("evaluations", record.evaluations), ML_NUMBER("best", record.best),
-                    ML_NUMBER("mean", record.mean), ml_ga_genes_field(progress, progress->best)));
+                    ML_INTEGER("evaluations", record.evaluations),
+                    ML_WHEN(has_best, ML_NUMBER("best", record.best)),
+                    ML_WHEN(has_best, ML_NUMBER("mean", record.mean)),
+                    ML_WHEN(has_best, ml_ga_genes_field(progress, progress->best))));
     bool stop = false;
     if (hooks->observe)
         ML_TRY(hooks->observe(hooks->self, &record, progress->best, &stop));

@@ -19,8 +19,13 @@ typedef enum {
 /* One entry of the history, in the fitness function's own terms. NaN marks what does not apply. */
 typedef struct {
     uint64_t generation, evaluations;
-    double best, mean, worst, diversity, temperature;
+    double best, mean, worst, diversity, temperature, sigma, nodes, front;
 } ml_ga_record;
+
+static inline ml_ga_record ml_ga_blank_record(void)
+{
+    return (ml_ga_record){0, 0, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+}
 
 /* The caller's own operators; a NULL one is built in. Each may fail or longjmp, and must leave
  * genes that fit the genome. */
@@ -80,7 +85,8 @@ static inline double ml_ga_oriented(const ml_ga_task *task, double value)
 ml_status ml_ga_progress_open(ml_ga_progress *progress, const ml_ga_task *task, ml_alloc *alloc);
 void ml_ga_progress_close(ml_ga_progress *progress);
 
-/* Counts an evaluation, keeps the genes if they are the best so far, and returns their score. */
+/* Counts an evaluation, keeps the genes if they are the best so far, and returns their score.
+ * Of two programs with one score, the smaller is the better. */
 double ml_ga_count(ml_ga_progress *progress, const void *genes, double fitness);
 
 /* The given candidate of that number, or else a random one. */

@@ -11,11 +11,16 @@ static int best_first(const void *first, const void *second)
     return a->member < b->member ? -1 : 1;
 }
 
+void ml_sort_ranked(ml_ranked *ranked, size_t count)
+{
+    qsort(ranked, count, sizeof *ranked, best_first);
+}
+
 void ml_rank(const double *scores, size_t count, ml_ranked *out)
 {
     for (uint32_t i = 0; i < count; i++)
         out[i] = (ml_ranked){scores[i], i};
-    qsort(out, count, sizeof *out, best_first);
+    ml_sort_ranked(out, count);
 }
 
 /* In proportion to the score, or when one is negative, to its lead over the worst finite score. */

@@ -18,6 +18,9 @@ typedef struct {
 /* Best first; equal scores keep their order. */
 void ml_rank(const double *scores, size_t count, ml_ranked *out);
 
+/* The same, for a list that is filled already. */
+void ml_sort_ranked(ml_ranked *ranked, size_t count);
+
 /* Each member's chance of being a given parent. `room` holds `count` items. */
 void ml_selection_shares(const ml_selection *selection, const double *scores, size_t count,
                          ml_ranked *room, double *shares);

@@ -122,12 +122,11 @@ static ml_status try_move(ml_walk *self)
 {
     ml_ga_progress *progress = &self->progress;
     const ml_ga_task *task = &progress->task;
-    void *next = memcpy(self->next, self->here, progress->size);
+    void *next = ml_genome_copy(&task->genome, self->next, self->here);
     if (task->hooks.mutate)
         ML_TRY(task->hooks.mutate(task->hooks.self, next));
     else
-        ml_mutate_at(&task->mutation, &task->genome, next,
-                     ml_random_below(&progress->random, task->genome.length), &progress->random);
+        ml_mutate_anywhere(&task->mutation, &task->genome, next, &progress->random);
     double score, before = self->score;
     ML_TRY(evaluate(self, next, &score));
     self->since_gain = score > before ? 0 : self->since_gain + 1;
@@ -139,7 +138,8 @@ static ml_status try_move(ml_walk *self)
     return score == before ? ML_OK : trace_arrival(self, "move");
 }
 
-/* Moves to the best neighbour. When that would not help, the scan stays closed: the walk is stuck. */
+/* Moves to the best neighbour. When that would not help, the scan stays closed: the walk is stuck.
+ */
 static ml_status end_scan(ml_walk *self)
 {
     bool gains = self->scan.best_score > self->score;
@@ -183,12 +183,11 @@ static ml_status end_stretch(ml_walk *self)
     uint64_t finite = self->stretch.finite;
     double mean = finite ? self->stretch.mean : self->score;
     memset(&self->stretch, 0, sizeof self->stretch);
-    return ml_ga_add_record(&self->progress,
-                            (ml_ga_record){.best = ml_ga_oriented(task, self->progress.best_score),
-                                           .mean = ml_ga_oriented(task, mean),
-                                           .worst = NAN,
-                                           .diversity = NAN,
-                                           .temperature = self->settings.temperature});
+    ml_ga_record record = ml_ga_blank_record();
+    record.best = ml_ga_oriented(task, self->progress.best_score);
+    record.mean = ml_ga_oriented(task, mean);
+    record.temperature = self->settings.temperature;
+    return ml_ga_add_record(&self->progress, record);
 }
 
 static bool is_stuck(const ml_walk *self)
@@ -198,7 +197,8 @@ static bool is_stuck(const ml_walk *self)
     return !self->settings.anneals && self->since_gain >= self->settings.patience;
 }
 
-/* Steepest ascent finishes its scan even when a neighbour meets the target, and then moves there. */
+/* Steepest ascent finishes its scan even when a neighbour meets the target, and then moves there.
+ */
 static ml_ga_reason limit_reached(const ml_walk *self)
 {
     const ml_ga_progress *progress = &self->progress;

@@ -231,6 +231,18 @@ LIBRARY["moonlab.key"] = function(b, value, name)
   return { b:compute("key", types.string, refuse_containers(b, given(b, value), "__content")) }
 end
 
+LIBRARY["program.run"] = function(b, ...)
+  local inputs = { ... }
+  for i, input in ipairs(inputs) do
+    inputs[i] = numbers.float(b, input)
+  end
+  return { b:compute("run_program", types.float, #inputs, { list = inputs }) }
+end
+
+LIBRARY["program.size"] = function(b)
+  return { b:compute("program_size", types.length) }
+end
+
 -- table
 
 LIBRARY["table.insert"] = function(b, t, at, value, extra)

@@ -269,6 +269,23 @@ static ml_status finish(void *provider)
 const ml_rules_ops mlb_compiled_ops = {load, save,      same,   actions, action,   apply,   goal,
                                        cost, heuristic, player, utility, evaluate, chances, finish};
 
+static double objective(mlb_compiled *self, rt_value value)
+{
+    bool is_free = self->allows_nan && value.tag == RT_FLOAT;
+    return is_free ? rt_as_float(value) : number(&self->machine.run, value);
+}
+
+static void read_objectives(mlb_compiled *self, rt_value list, double *out)
+{
+    rt_run *run = &self->machine.run;
+    expect(run, list.tag == RT_TABLE);
+    size_t count = mlb_count_pairs(run, rt_as_table(list));
+    expect(run, count >= 1 && count <= ML_MOST_OBJECTIVES);
+    out[0] = (double)count;
+    for (size_t i = 1; i <= count; i++)
+        out[i] = objective(self, mlb_look_up(run, rt_as_table(list), rt_integer((rt_int)i)));
+}
+
 ml_status mlb_compiled_evaluate(void *provider, const void *genes, double *out)
 {
     mlb_compiled *self = provider;
@@ -280,7 +297,12 @@ ml_status mlb_compiled_evaluate(void *provider, const void *genes, double *out)
     }
     run->top = self->start;
     self->evaluations++;
-    *out = number(run, self->module.fitness(run, genes));
+    self->machine.program = genes;
+    rt_value value = self->module.fitness(run, genes);
+    if (self->has_objectives)
+        read_objectives(self, value, out);
+    else
+        *out = objective(self, value);
     return ML_OK;
 }
 
@@ -308,6 +330,9 @@ void mlb_compiled_close(mlb_compiled *self)
     ml_free(self->machine.alloc, self->slots);
     ml_free(self->machine.alloc, self->probabilities);
     mlb_machine_close(&self->machine);
-    *self =
-        (mlb_compiled){.recover = self->recover, .rules = self->rules, .fitness = self->fitness};
+    *self = (mlb_compiled){.recover = self->recover,
+                           .rules = self->rules,
+                           .fitness = self->fitness,
+                           .has_objectives = self->has_objectives,
+                           .allows_nan = self->allows_nan};
 }

@@ -18,7 +18,8 @@ struct mlb_compiled {
     ml_state loaded; /* last; on loan from the engine */
     double *probabilities;
     size_t probabilities_capacity;
-    size_t evaluations; /* of a fitness */
+    size_t evaluations;              /* of a fitness */
+    bool has_objectives, allows_nan; /* of a fitness: see core/fitness.h */
 
     /* A call has failed, for the reason in `machine`. With ML_OK, another provider has taken over
      * in `rules` or `fitness`, and the call is made again there. */

@@ -2,6 +2,8 @@
 
 #include <locale.h>
 
+#include "ga/program.h"
+
 enum { FUEL = 1 << 14, STACK_ROOM = 1 << 20 };
 
 void mlb_fail(rt_run *run, mlb_failure failure, const char *why)
@@ -31,6 +33,22 @@ static void poll(rt_run *run)
     mlb_poll(mlb_machine_of(run)->L);
 }
 
+static double run_program(rt_run *run, rt_int count, const rt_value *inputs)
+{
+    double numbers[ML_MOST_INPUTS], value;
+    count = ML_MIN(count, ML_MOST_INPUTS);
+    for (rt_int i = 0; i < count; i++)
+        numbers[i] = rt_as_float(inputs[i]);
+    if (!ml_program_run(mlb_machine_of(run)->program, numbers, (size_t)count, &value))
+        mlb_fail(run, MLB_DECLINED, NULL);
+    return value;
+}
+
+static rt_int program_size(rt_run *run)
+{
+    return (rt_int)ml_program_size(mlb_machine_of(run)->program);
+}
+
 static const rt_host HOST = {
     .give_up = give_up,
     .out_of_room = out_of_room,
@@ -43,6 +61,8 @@ static const rt_host HOST = {
     .sorted_keys = mlb_sorted_keys,
     .copy = mlb_copy_table,
     .same_content = mlb_same_content,
+    .run_program = run_program,
+    .program_size = program_size,
     .key = mlb_content_key,
     .string = mlb_string,
     .concat = mlb_concat,

@@ -63,6 +63,8 @@ typedef struct {
     mlb_sort_key *keys;
     size_t keys_capacity;
 
+    const void *program; /* the genes that are being scored, for genetic programming */
+
     lua_State *own; /* where Lua's functions run: it has no hooks and no script */
     mlb_remembered *remembered;
 } mlb_machine;

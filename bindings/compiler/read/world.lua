@@ -3,6 +3,7 @@
 local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
 local native = require("moonlab.native.compiler")
+local programs = require("moonlab.compiler.programs")
 local refusal = require("moonlab.compiler.refusal")
 
 local M = {}
@@ -16,6 +17,7 @@ for _, name in ipairs({ "copy", "equal", "key", "pairs", "sort" }) do
   M.library[core[name]] = "moonlab." .. name
 end
 M.library[core.print] = "print"
+M.library[programs.run], M.library[programs.size] = "program.run", "program.size"
 M.library[core.heap], M.library[core.clock] = "moonlab.heap", "moonlab.clock"
 M.library[core.random], M.library[errors.raise], M.library[require] = "math.random", "error", "require"
 -- A breakpoint fails as an error does, so the interpreter replays that call, and stops in it.

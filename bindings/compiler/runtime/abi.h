@@ -137,6 +137,9 @@ typedef struct {
     rt_string (*join)(rt_run *, const rt_table *, rt_int count, rt_string separator);
     int (*compare_strings)(rt_run *, rt_string, rt_string);
     void (*library)(rt_run *, int function, int count, const rt_value *, int wanted, rt_value *);
+    /* These two are for the program that genetic programming is scoring. */
+    double (*run_program)(rt_run *, rt_int count, const rt_value *inputs);
+    rt_int (*program_size)(rt_run *);
     /* These write an encoding at `at`, which may move, and give its end. */
     unsigned char *(*put)(rt_run *, unsigned char *at, rt_value);
     unsigned char *(*put_room)(rt_run *, unsigned char *at, rt_bits size);

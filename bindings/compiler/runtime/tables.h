@@ -81,6 +81,16 @@ OPERATION(int, is_empty, const rt_table *table)
 {
     return !table->count && run->host->is_empty(run, table);
 }
+OPERATION(double, run_program, rt_int count, const rt_value *inputs)
+{
+    return run->host->run_program(run, count, inputs);
+}
+
+OPERATION(rt_int, program_size)
+{
+    return run->host->program_size(run);
+}
+
 OPERATION(int, same_content, rt_value x, rt_value y)
 {
     return run->host->same_content(run, x, y);

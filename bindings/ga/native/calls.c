@@ -4,6 +4,8 @@
 
 #include "ga/native/ga.h"
 
+enum { FIELDS_OF_A_RECORD = 7 }; /* at most: no method has them all */
+
 /* Stream 0 is the engine's, evaluations count up from 1, and other calls down from the top. */
 static ml_random borrow_generator(mlb_ga_calls *self, uint64_t stream)
 {
@@ -18,13 +20,43 @@ static ml_random borrow_generator(mlb_ga_calls *self, uint64_t stream)
     return kept;
 }
 
+static void check_objective_count(mlb_ga_calls *self, const void *genes, size_t count)
+{
+    lua_State *L = self->genome.L;
+    if (self->objective_count == 0)
+        self->objective_count = count;
+    if (count == self->objective_count)
+        return;
+    lua_getfield(L, MLB_GA_SETTINGS, "fitness");
+    int fitness = lua_gettop(L);
+    mlb_genome_push(&self->genome, genes);
+    mlb_error_in(L, fitness,
+                 "fitness(genes) returned %zu objective%s, and the problem has %zu.\n  genes: %s",
+                 count, count == 1 ? "" : "s", self->objective_count, mlb_show(L, -1));
+}
+
+/* Programs often overflow, so one whose fitness is NaN is no mistake of the script's. */
+static void count_as_worst(const mlb_ga_calls *self, double *value, size_t objective)
+{
+    if (isnan(*value))
+        *value = self->minimize[objective] ? INFINITY : -INFINITY;
+}
+
 static ml_status evaluate(void *calls, const void *genes, double *out)
 {
     mlb_ga_calls *self = calls;
     ml_random kept = borrow_generator(self, ++self->evaluations);
     ml_status status = self->provided->evaluate(self->provided->self, genes, out);
     *self->random = kept;
-    return status;
+    ML_TRY(status);
+    if (!self->has_objectives) {
+        count_as_worst(self, out, 0);
+        return ML_OK;
+    }
+    check_objective_count(self, genes, (size_t)out[0]);
+    for (size_t i = 0; i < self->objective_count; i++)
+        count_as_worst(self, &out[1 + i], i);
+    return ML_OK;
 }
 
 static void call(mlb_ga_calls *self, int arguments, int results)
@@ -42,13 +74,13 @@ static ml_status select_parents(void *calls, const double *scores, size_t count,
     lua_State *L = self->genome.L;
     lua_createtable(L, (int)count, 0);
     for (size_t i = 0; i < count; i++) {
-        mlb_push_number(L, self->minimize ? -scores[i] : scores[i]);
+        mlb_push_number(L, self->minimize[0] ? -scores[i] : scores[i]);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     for (size_t i = 0; i < wanted; i++) {
         lua_pushvalue(L, self->select);
         lua_pushvalue(L, -2);
-        lua_pushboolean(L, self->minimize);
+        lua_pushboolean(L, self->minimize[0]);
         call(self, 2, 1);
         lua_Integer member = lua_type(L, -1) == LUA_TNUMBER ? lua_tointeger(L, -1) : 0;
         if (member < 1 || (size_t)member > count)
@@ -99,10 +131,11 @@ static ml_status mutate(void *calls, void *genes)
 
 void mlb_ga_push_record(lua_State *L, const ml_ga_record *record)
 {
-    static const char *const names[] = {"best", "mean", "worst", "diversity", "temperature"};
-    const double values[] = {record->best, record->mean, record->worst, record->diversity,
-                             record->temperature};
-    lua_createtable(L, 0, ML_COUNT(names) + 2);
+    static const char *const names[] = {"best",        "mean",  "worst", "diversity",
+                                        "temperature", "sigma", "nodes", "front"};
+    const double values[] = {record->best,        record->mean,  record->worst, record->diversity,
+                             record->temperature, record->sigma, record->nodes, record->front};
+    lua_createtable(L, 0, FIELDS_OF_A_RECORD);
     mlb_set_integer(L, "generation", (lua_Integer)record->generation);
     mlb_set_integer(L, "evaluations", (lua_Integer)record->evaluations);
     for (size_t i = 0; i < ML_COUNT(names); i++) {
@@ -119,8 +152,9 @@ static ml_status observe(void *calls, const ml_ga_record *record, const void *ge
     lua_State *L = self->genome.L;
     lua_pushvalue(L, self->observe);
     mlb_ga_push_record(L, record);
-    mlb_genome_push(&self->genome, genes);
-    call(self, 2, 1);
+    if (!self->has_objectives)
+        mlb_genome_push(&self->genome, genes);
+    call(self, self->has_objectives ? 1 : 2, 1);
     /* Only true: a callback that ends in `return io.write(...)` means no stop. */
     *stop = lua_isboolean(L, -1) && lua_toboolean(L, -1);
     lua_pop(L, 1);
@@ -155,13 +189,29 @@ static int keep_function(lua_State *L, const char *name)
     return lua_getfield(L, MLB_GA_SETTINGS, name) == LUA_TFUNCTION ? lua_gettop(L) : 0;
 }
 
+/* `minimize` is true or false, or a list with one of those for each objective. */
+static void read_directions(mlb_ga_calls *self, lua_State *L)
+{
+    bool listed = lua_getfield(L, MLB_GA_SETTINGS, "minimize") == LUA_TTABLE;
+    for (int i = 0; i < ML_MOST_OBJECTIVES; i++) {
+        if (listed)
+            lua_rawgeti(L, -1, i + 1);
+        self->minimize[i] = lua_toboolean(L, -1);
+        lua_pop(L, listed);
+    }
+    self->objective_count = listed ? lua_rawlen(L, -1) : 0;
+    lua_pop(L, 1);
+}
+
 void mlb_ga_calls_open(mlb_ga_calls *self, lua_State *L)
 {
     lua_settop(L, MLB_GA_SETTINGS);
-    *self = (mlb_ga_calls){.genome = mlb_genome_open(L), .fitness = {evaluate, self}};
+    self->genome = mlb_genome_open(L);
+    self->genome.shape.has_objectives = self->has_objectives;
+    self->fitness = (ml_fitness){evaluate, self};
     self->seed = mlb_seed(L, MLB_GA_SETTINGS);
     self->random = &mlb_context_of(L)->random;
-    self->minimize = mlb_boolean_field(L, MLB_GA_SETTINGS, "minimize", false);
+    read_directions(self, L);
     self->reseed = keep_function(L, "reseed");
     self->select = keep_function(L, "selection");
     self->cross = keep_function(L, "crossover");

@@ -2,8 +2,11 @@
  * make it, and then a table of settings. */
 #ifndef MLB_GA_H
 #define MLB_GA_H
-#include "ga/evolve.h"
+#include "ga/crossover.h"
+#include "ga/progress.h"
+#include "ga/selection.h"
 #include "rules/native/genes.h"
+#include "support/native/tracer.h"
 
 enum { MLB_GA_GENOME = 1, MLB_GA_SETTINGS };
 enum { MLB_GA_MOST_GENES = 10000000, MLB_GA_MOST_MEMBERS = 10000000 };
@@ -24,32 +27,78 @@ void mlb_genome_push(const mlb_genome *genome, const void *genes);
 /* Reads the list at `list`, or raises about `name`, blaming the function at `culprit` if not 0. */
 void mlb_genome_read(const mlb_genome *genome, int list, const char *name, int culprit,
                      void *genes);
+/* Copies one packed candidate, and raises if it cannot be one. */
+void *mlb_genome_unpack(const mlb_genome *genome, const char *packed, void *genes);
 ml_selection mlb_ga_selection(lua_State *L, int settings);
 ml_crossover mlb_ga_crossover(const mlb_genome *genome);
 ml_mutation mlb_ga_mutation(const mlb_genome *genome);
 
+/* programs.c */
+
+/* Pushes the genome's grammar, which must stay on the stack. */
+const ml_grammar *mlb_ga_grammar(lua_State *L);
+/* Whether the value at `index` is a program that fits the grammar. */
+bool mlb_ga_read_program(lua_State *L, int index, const ml_grammar *grammar, void *genes);
+int mlb_ga_call_program(lua_State *L);
+/* Pushes { name, arity } for each ml_node_kind. */
+void mlb_ga_push_node_kinds(lua_State *L);
+
 /* calls.c: all calls from the engines into Lua. */
 
 typedef struct {
+    bool has_objectives;    /* the fitness gives a list; set it before opening */
+    size_t objective_count; /* the length of that, once it is known */
     mlb_genome genome;
     mlb_provider *provider;
     ml_fitness fitness; /* the provider's, with math.random seeded for each evaluation */
     const ml_fitness *provided;
     ml_random *random; /* the program's */
     uint64_t seed, evaluations, calls;
-    bool minimize;
+    bool minimize[ML_MOST_OBJECTIVES];
     int reseed, select, cross, mutate, observe, spread; /* on the stack; 0 when absent */
 } mlb_ga_calls;
 
-/* Pushes working values that must stay on the stack. `calls` must not move afterwards. */
+/* Start from zeroes. Pushes working values that must stay on the stack. `calls` must not move
+ * afterwards. */
 void mlb_ga_calls_open(mlb_ga_calls *calls, lua_State *L);
 ml_ga_hooks mlb_ga_hooks(mlb_ga_calls *calls);
 void mlb_ga_push_record(lua_State *L, const ml_ga_record *record);
 
-/* run.c */
-int mlb_ga_evolve(lua_State *L);
+/* run.c: what all runs share, and those with one candidate. */
+
+typedef struct {
+    mlb_ga_calls calls;
+    mlb_tracer tracer;
+    ml_ga_task task;
+    uint64_t generations; /* the most, for the progress bar */
+    const struct mlb_ga_engine *engine;
+} mlb_ga_run;
+
+typedef struct mlb_ga_engine {
+    void *self;
+    const ml_ga_progress *progress;
+    ml_status (*step)(void *self, size_t budget);
+    ml_status (*stop)(void *self);
+} mlb_ga_engine;
+
+/* A setting that counts, and a number that is NaN when it is left out. */
+uint64_t mlb_ga_count_field(lua_State *L, const char *name, lua_Integer least,
+                            lua_Integer otherwise);
+double mlb_ga_number_field(lua_State *L, const char *name, double least, double most);
+/* Pushes working values that must stay on the stack. `run` must not move afterwards. */
+void mlb_ga_open_run(mlb_ga_run *run, lua_State *L);
+/* Runs to the end, and pushes the result. */
+void mlb_ga_finish_run(mlb_ga_run *run, lua_State *L, const char *name,
+                       const mlb_ga_engine *engine);
 int mlb_ga_climb(lua_State *L);
 int mlb_ga_anneal(lua_State *L);
 int mlb_ga_serve(lua_State *L);
+
+/* methods.c */
+int mlb_ga_evolve(lua_State *L);
+int mlb_ga_differential(lua_State *L);
+int mlb_ga_cmaes(lua_State *L);
+int mlb_ga_mimic(lua_State *L);
+int mlb_ga_pareto(lua_State *L);
 
 #endif

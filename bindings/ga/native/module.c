@@ -1,6 +1,4 @@
 /* moonlab.native.ga: the runs of run.c, and each operator on its own. */
-#include <string.h>
-
 #include "ga/native/ga.h"
 
 enum { FIRST = MLB_GA_SETTINGS + 1, SECOND, FITNESSES = 1 };
@@ -55,7 +53,7 @@ static int unpack(lua_State *L)
     void *genes = new_genes(&genome);
     lua_newtable(L);
     for (size_t i = 0; i < bytes / size; i++) {
-        mlb_genome_push(&genome, memcpy(genes, packed + i * size, size));
+        mlb_genome_push(&genome, mlb_genome_unpack(&genome, packed + i * size, genes));
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     return 1;
@@ -92,7 +90,7 @@ static int cross(lua_State *L)
     ml_cuts cuts = lua_getfield(L, MLB_GA_SETTINGS, "cuts") == LUA_TTABLE
                        ? given_cuts(L, ml_crossover_cut_count(crossover), length)
                        : ml_crossover_draw_cuts(crossover, length, &random);
-    ml_cross(crossover, &genome.genome, cuts, parents, children,
+    ml_cross(crossover, &genome.genome, cuts, parents, children, 2,
              mlb_scratch(L, ml_genome_room(&genome.genome), sizeof(int64_t)), &random);
     mlb_genome_push(&genome, children[0]);
     mlb_genome_push(&genome, children[1]);
@@ -111,7 +109,8 @@ static int mutate(lua_State *L)
     void *genes = read_genes(&genome, FIRST, "the candidate");
     int64_t *places = mlb_scratch(L, (size_t)length, sizeof *places);
     size_t count = 1;
-    places[0] = mlb_integer_field(L, MLB_GA_SETTINGS, "place", 1, length, 0);
+    places[0] = mlb_integer_field(L, MLB_GA_SETTINGS, "place", 1,
+                                  (lua_Integer)ml_genome_places(&genome.genome, genes), 0);
     if (places[0])
         ml_mutate_at(&mutation, &genome.genome, genes, (size_t)places[0] - 1, &random);
     else
@@ -176,11 +175,26 @@ static int select_members(lua_State *L)
 MLB_MODULE(ga)
 {
     static const luaL_Reg functions[] = {
-        {"evolve", mlb_ga_evolve}, {"climb", mlb_ga_climb},    {"anneal", mlb_ga_anneal},
-        {"serve", mlb_ga_serve},   {"check", check},           {"draw", draw},
-        {"unpack", unpack},        {"cross", cross},           {"mutate", mutate},
-        {"shares", shares},        {"select", select_members}, {NULL, NULL},
+        {"evolve", mlb_ga_evolve},
+        {"climb", mlb_ga_climb},
+        {"anneal", mlb_ga_anneal},
+        {"serve", mlb_ga_serve},
+        {"check", check},
+        {"draw", draw},
+        {"unpack", unpack},
+        {"cross", cross},
+        {"mutate", mutate},
+        {"shares", shares},
+        {"select", select_members},
+        {"differential", mlb_ga_differential},
+        {"cmaes", mlb_ga_cmaes},
+        {"mimic", mlb_ga_mimic},
+        {"pareto", mlb_ga_pareto},
+        {"call_program", mlb_ga_call_program},
+        {NULL, NULL},
     };
     luaL_newlib(L, functions);
+    mlb_ga_push_node_kinds(L);
+    lua_setfield(L, -2, "node_kinds");
     return 1;
 }

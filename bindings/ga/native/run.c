@@ -1,33 +1,21 @@
-/* Whole runs: evolution, local search, and a worker's share of the evaluations. */
+/* What all runs share, local search, and a worker's share of the evaluations. */
 #include <stdio.h>
-#include <string.h>
 
 #include "ga/native/ga.h"
 #include "ga/walk.h"
-#include "support/native/tracer.h"
 
-typedef struct {
-    mlb_ga_calls calls;
-    mlb_tracer tracer;
-    ml_ga_task task;
-    const ml_ga_progress *progress;
-    ml_evolution *evolution; /* or else the walk */
-    ml_walk *walk;
-    uint64_t generations;
-} run;
-
-static uint64_t count_field(lua_State *L, const char *name, lua_Integer least,
+uint64_t mlb_ga_count_field(lua_State *L, const char *name, lua_Integer least,
                             lua_Integer otherwise)
 {
     return (uint64_t)mlb_integer_field(L, MLB_GA_SETTINGS, name, least, LUA_MAXINTEGER, otherwise);
 }
 
-static double number_field(lua_State *L, const char *name, double least, double most)
+double mlb_ga_number_field(lua_State *L, const char *name, double least, double most)
 {
     return mlb_number_field(L, MLB_GA_SETTINGS, name, least, most, NAN);
 }
 
-static void read_initial(run *self, lua_State *L)
+static void read_initial(mlb_ga_run *self, lua_State *L)
 {
     if (lua_getfield(L, MLB_GA_SETTINGS, "initial") != LUA_TTABLE)
         return;
@@ -45,18 +33,17 @@ static void read_initial(run *self, lua_State *L)
 }
 
 /* Events go to the list in the setting `events`, when there is one. */
-static void open_run(run *self, lua_State *L)
+void mlb_ga_open_run(mlb_ga_run *self, lua_State *L)
 {
     mlb_ga_calls *calls = &self->calls;
     mlb_ga_calls_open(calls, L);
     self->task = (ml_ga_task){
         .genome = calls->genome.genome,
         .fitness = &calls->fitness,
-        .minimize = calls->minimize,
-        .mutation = mlb_ga_mutation(&calls->genome),
-        .target = number_field(L, "target", -INFINITY, INFINITY),
-        .evaluations = count_field(L, "evaluations", 1, LUA_MAXINTEGER),
-        .most_records = count_field(L, "most_records", 4, 0),
+        .minimize = calls->minimize[0],
+        .target = mlb_ga_number_field(L, "target", -INFINITY, INFINITY),
+        .evaluations = mlb_ga_count_field(L, "evaluations", 1, LUA_MAXINTEGER),
+        .most_records = mlb_ga_count_field(L, "most_records", 4, 0),
         .seed = calls->seed,
         .hooks = mlb_ga_hooks(calls),
     };
@@ -67,41 +54,44 @@ static void open_run(run *self, lua_State *L)
 
 static ml_status step(void *job, size_t budget)
 {
-    run *self = job;
+    mlb_ga_run *self = job;
     mlb_provider_tick(self->calls.provider);
-    return self->evolution ? ml_evolution_step(self->evolution, budget)
-                           : ml_walk_step(self->walk, budget);
+    return self->engine->step(self->engine->self, budget);
 }
 
 static double describe_progress(void *job, char *text, size_t size)
 {
-    const run *self = job;
-    const ml_ga_progress *progress = self->progress;
-    snprintf(text, size, "best %g", ml_ga_oriented(&self->task, progress->best_score));
+    const mlb_ga_run *self = job;
+    const ml_ga_progress *progress = self->engine->progress;
+    if (!self->calls.has_objectives)
+        snprintf(text, size, "best %g", ml_ga_oriented(&self->task, progress->best_score));
     return fmax((double)progress->evaluations / (double)self->task.evaluations,
                 (double)progress->generation / ((double)self->generations + 1));
 }
 
-/* Runs to the end, and pushes the result. */
-static void finish_run(run *self, lua_State *L, const char *name)
+void mlb_ga_finish_run(mlb_ga_run *self, lua_State *L, const char *name,
+                       const mlb_ga_engine *engine)
 {
     static const char *const reasons[] = {"",      "target",   "generations", "evaluations",
                                           "stall", "restarts", "callback",    "seconds"};
-    const ml_ga_progress *progress = self->progress;
+    const ml_ga_progress *progress = engine->progress;
+    self->engine = engine;
     mlb_job job = {name, self, step, describe_progress,
                    mlb_number_field(L, MLB_GA_SETTINGS, "seconds", 0, INFINITY, 0)};
     ml_status status = mlb_run(L, &job);
     if (status == ML_TIMEOUT)
-        status = self->evolution ? ml_evolution_stop(self->evolution) : ml_walk_stop(self->walk);
+        status = engine->stop(engine->self);
     mlb_check(L, status);
 
     lua_newtable(L);
-    mlb_genome_push(&self->calls.genome, progress->best);
-    lua_setfield(L, -2, "best");
-    mlb_push_number(L, ml_ga_oriented(&self->task, progress->best_score));
-    lua_setfield(L, -2, "fitness");
+    if (!self->calls.has_objectives) {
+        mlb_genome_push(&self->calls.genome, progress->best);
+        lua_setfield(L, -2, "best");
+        mlb_push_number(L, ml_ga_oriented(&self->task, progress->best_score));
+        lua_setfield(L, -2, "fitness");
+        mlb_set_integer(L, "found_at", (lua_Integer)progress->found_at);
+    }
     mlb_set_integer(L, "evaluations", (lua_Integer)progress->evaluations);
-    mlb_set_integer(L, "found_at", (lua_Integer)progress->found_at);
     mlb_set_string(L, "reason", reasons[progress->reason]);
     mlb_set_number(L, "seconds", job.elapsed);
     lua_createtable(L, (int)ML_MIN(progress->history_count, INT32_MAX), 0);
@@ -113,72 +103,45 @@ static void finish_run(run *self, lua_State *L, const char *name)
     mlb_provider_report(self->calls.provider);
 }
 
-static void release_evolution(void *payload, ml_alloc *alloc)
-{
-    (void)alloc;
-    ml_evolution_close(payload);
-}
-
-/* evolve(genome, settings) gives the result, then the last generation's packed genes and scores. */
-int mlb_ga_evolve(lua_State *L)
-{
-    static const mlb_type type = {"moonlab.Evolution", sizeof(ml_evolution), 0, release_evolution,
-                                  true};
-    run self = {0};
-    open_run(&self, L);
-    lua_Integer population =
-        mlb_integer_field(L, MLB_GA_SETTINGS, "population", 1, MLB_GA_MOST_MEMBERS, 1);
-    bool all = mlb_boolean_field(L, MLB_GA_SETTINGS, "account_for_all", false);
-    ml_evolve_settings settings = {
-        .population = (size_t)population,
-        .elite = (size_t)mlb_integer_field(L, MLB_GA_SETTINGS, "elite", 0, population - 1, 0),
-        .generations = count_field(L, "generations", 0, 0),
-        .stall = count_field(L, "stall", 1, 0),
-        .account = all ? ML_EVERY_GENERATION : count_field(L, "account", 0, 0),
-        .selection = mlb_ga_selection(L, MLB_GA_SETTINGS),
-        .crossover = mlb_ga_crossover(&self.calls.genome),
-        .crossover_rate = number_field(L, "crossover_rate", 0, 1),
-    };
-    self.evolution = mlb_new_scoped(L, &type);
-    self.progress = &self.evolution->progress;
-    self.generations = settings.generations;
-    mlb_check(L, ml_evolution_open(self.evolution, &self.task, &settings, mlb_alloc(L)));
-    finish_run(&self, L, "ga.evolve");
-    mlb_set_integer(L, "generations", (lua_Integer)self.progress->generation - 1);
-    const ml_population *last = &self.evolution->members;
-    lua_pushlstring(L, (const char *)last->genes, last->count * self.progress->size);
-    lua_pushlstring(L, (const char *)last->scores, last->count * sizeof *last->scores);
-    return 3;
-}
-
 static void release_walk(void *payload, ml_alloc *alloc)
 {
     (void)alloc;
     ml_walk_close(payload);
 }
 
+static ml_status step_walk(void *engine, size_t budget)
+{
+    return ml_walk_step(engine, budget);
+}
+
+static ml_status stop_walk(void *engine)
+{
+    return ml_walk_stop(engine);
+}
+
 static int walk(lua_State *L, bool anneals)
 {
     static const mlb_type type = {"moonlab.Walk", sizeof(ml_walk), 0, release_walk, true};
-    run self = {.generations = UINT64_MAX};
-    open_run(&self, L);
+    mlb_ga_run self = {.generations = UINT64_MAX};
+    mlb_ga_open_run(&self, L);
+    self.task.mutation = mlb_ga_mutation(&self.calls.genome);
     ml_walk_settings settings = {
         .anneals = anneals,
-        .record_every = count_field(L, "every", 1, LUA_MAXINTEGER),
-        .patience = count_field(L, "patience", 1, LUA_MAXINTEGER),
-        .restarts = count_field(L, "restarts", 0, LUA_MAXINTEGER),
+        .record_every = mlb_ga_count_field(L, "every", 1, LUA_MAXINTEGER),
+        .patience = mlb_ga_count_field(L, "patience", 1, LUA_MAXINTEGER),
+        .restarts = mlb_ga_count_field(L, "restarts", 0, LUA_MAXINTEGER),
         .is_steepest = !anneals && mlb_boolean_field(L, MLB_GA_SETTINGS, "steepest", false),
-        .sideways = count_field(L, "sideways", 0, 0),
-        .temperature = number_field(L, "temperature", 0, INFINITY),
-        .cooling = number_field(L, "cooling", 0, 1),
-        .cycle = count_field(L, "cycle", 1, 0),
+        .sideways = mlb_ga_count_field(L, "sideways", 0, 0),
+        .temperature = mlb_ga_number_field(L, "temperature", 0, INFINITY),
+        .cooling = mlb_ga_number_field(L, "cooling", 0, 1),
+        .cycle = mlb_ga_count_field(L, "cycle", 1, 0),
     };
-    self.walk = mlb_new_scoped(L, &type);
-    self.progress = &self.walk->progress;
-    mlb_check(L, ml_walk_open(self.walk, &self.task, &settings, mlb_alloc(L)));
-    finish_run(&self, L, anneals ? "ga.anneal" : "ga.climb");
+    ml_walk *engine = mlb_new_scoped(L, &type);
+    mlb_check(L, ml_walk_open(engine, &self.task, &settings, mlb_alloc(L)));
+    mlb_ga_finish_run(&self, L, anneals ? "ga.anneal" : "ga.climb",
+                      &(mlb_ga_engine){engine, &engine->progress, step_walk, stop_walk});
     if (!anneals)
-        mlb_set_integer(L, "restarts", (lua_Integer)self.walk->restarts);
+        mlb_set_integer(L, "restarts", (lua_Integer)engine->restarts);
     return 1;
 }
 
@@ -197,7 +160,7 @@ int mlb_ga_anneal(lua_State *L)
  * nothing the first time, for packed genes and the number of evaluations before them. */
 int mlb_ga_serve(lua_State *L)
 {
-    mlb_ga_calls calls;
+    mlb_ga_calls calls = {0};
     mlb_ga_calls_open(&calls, L);
     mlb_provider_look_now(calls.provider);
     size_t size = ml_genome_size(&calls.genome.genome), bytes;
@@ -211,8 +174,8 @@ int mlb_ga_serve(lua_State *L)
         double *values = lua_newuserdatauv(L, count * sizeof *values, 0);
         for (size_t i = 0; i < count; i++) {
             mlb_provider_tick(calls.provider);
-            mlb_check(L, calls.fitness.evaluate(&calls, memcpy(genes, packed + i * size, size),
-                                                &values[i]));
+            mlb_genome_unpack(&calls.genome, packed + i * size, genes);
+            mlb_check(L, calls.fitness.evaluate(&calls, genes, &values[i]));
             fflush(NULL); /* a worker ends by being killed, and others write to the same files */
         }
         lua_getfield(L, MLB_GA_SETTINGS, "exchange");

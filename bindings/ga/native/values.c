@@ -49,8 +49,8 @@ static const ml_gene *same_bound(lua_State *L, size_t length, int64_t bound)
 
 mlb_genome mlb_genome_open(lua_State *L)
 {
-    static const char *const kinds[] = {"bits",        "integers", "reals",
-                                        "permutation", "symbols",  NULL};
+    static const char *const kinds[] = {"bits",    "integers", "reals", "permutation",
+                                        "symbols", "programs", NULL};
     luaL_checktype(L, MLB_GA_SETTINGS, LUA_TTABLE);
     luaL_checkstack(L, 2 * LUA_MINSTACK, NULL);
     ml_genome genome = {
@@ -58,6 +58,14 @@ mlb_genome mlb_genome_open(lua_State *L)
         .length = (size_t)mlb_integer_field(L, MLB_GA_GENOME, "length", 1, MLB_GA_MOST_GENES, 1)};
     bool has_alphabet = lua_getfield(L, MLB_GA_GENOME, "alphabet") == LUA_TTABLE;
     int alphabet = lua_gettop(L);
+    if (genome.kind == ML_GENOME_PROGRAMS) {
+        genome.grammar = mlb_ga_grammar(L);
+        genome.length = (genome.grammar->most_nodes + 1) * sizeof(ml_node) / sizeof(ml_gene);
+        mlb_push_library(L, "moonlab.ga.programs", "prototype");
+        lua_pushvalue(L, MLB_GA_GENOME);
+        lua_call(L, 1, 1);
+        return (mlb_genome){L, genome, {ML_GENE_PROGRAM, genome.length}, lua_gettop(L)};
+    }
     if (genome.kind == ML_GENOME_INTEGERS || genome.kind == ML_GENOME_REALS) {
         genome.low = read_bounds(L, &genome, "low");
         genome.high = read_bounds(L, &genome, "high");
@@ -77,6 +85,15 @@ mlb_genome mlb_genome_open(lua_State *L)
 void mlb_genome_push(const mlb_genome *self, const void *genes)
 {
     mlb_push_genes(self->L, &self->shape, self->alphabet, genes);
+}
+
+void *mlb_genome_unpack(const mlb_genome *self, const char *packed, void *genes)
+{
+    const ml_genome *genome = &self->genome;
+    memcpy(genes, packed, ml_genome_size(genome));
+    if (genome->grammar && !ml_program_fits(genome->grammar, genes, ml_program_bytes(genes)))
+        mlb_error(self->L, "these bytes are no program");
+    return genes;
 }
 
 static int64_t find_symbol(const mlb_genome *self)
@@ -126,6 +143,13 @@ void mlb_genome_read(const mlb_genome *self, int list, const char *name, int cul
     size_t length = self->genome.length;
     list = lua_absindex(L, list);
     culprit = culprit ? culprit : MLB_GA_SETTINGS; /* no function: the caller is blamed */
+    const ml_grammar *grammar = self->genome.grammar;
+    if (grammar && !mlb_ga_read_program(L, list, grammar, genes))
+        mlb_error_in(L, culprit,
+                     "%s must be a program of this genome, with at most %zu nodes, got %s.", name,
+                     grammar->most_nodes, mlb_show(L, list));
+    if (grammar)
+        return;
     if (!lua_istable(L, list) || lua_rawlen(L, list) != length)
         mlb_error_in(L, culprit, "%s must be a list of %zu gene%s, got %s.", name, length,
                      length == 1 ? "" : "s", mlb_show(L, list));
@@ -164,9 +188,9 @@ ml_selection mlb_ga_selection(lua_State *L, int settings)
 
 ml_crossover mlb_ga_crossover(const mlb_genome *self)
 {
-    static const char *const names[] = {"one_point",  "two_point", "uniform", "blend",
-                                        "arithmetic", "line",      "mixed",   "order",
-                                        "pmx",        "edge",      NULL};
+    static const char *const names[] = {
+        "one_point", "two_point", "uniform", "blend",      "arithmetic",       "line",    "mixed",
+        "order",     "pmx",       "edge",    "inver_over", "simulated_binary", "subtree", NULL};
     int kind = operator_field(self->L, MLB_GA_SETTINGS, "crossover", names);
     if (kind >= 0 && !ml_crossover_suits(kind, self->genome.kind))
         mlb_error(self->L, "the crossover %s does not suit this genome", names[kind]);
@@ -175,8 +199,9 @@ ml_crossover mlb_ga_crossover(const mlb_genome *self)
 
 ml_mutation mlb_ga_mutation(const mlb_genome *self)
 {
-    static const char *const names[] = {"flip", "reset",     "creep",     "gaussian",
-                                        "swap", "inversion", "insertion", NULL};
+    static const char *const names[] = {"flip",      "reset",     "creep",      "gaussian", "swap",
+                                        "inversion", "insertion", "polynomial", "subtree",  "point",
+                                        "hoist",     "mixed",     NULL};
     lua_State *L = self->L;
     int kind = operator_field(L, MLB_GA_SETTINGS, "mutation", names);
     if (kind >= 0 && !ml_mutation_suits(kind, self->genome.kind))

@@ -63,6 +63,20 @@ local function best(result)
   return picture.form and picture
 end
 
+---@param result table
+---@param settings table
+---@return table? picture
+local function program_tree(result, settings)
+  if result.genome.kind ~= "programs" then
+    return nil
+  end
+  return require("moonlab.ga.views.program")(result.best, settings)
+end
+
+M.Program = { { "tree", require("moonlab.ga.views.program") } }
+
+M.Front = { { "front", require("moonlab.ga.views.front").picture } }
+
 M.Result = {
   {
     "tour",
@@ -73,16 +87,18 @@ M.Result = {
   },
   { "progress", M.progress },
   { "boards", require("moonlab.ga.views.ascent").boards, needs = "a run of ga.climb with steepest and trace" },
+  { "tree", program_tree, needs = "a genome of programs" },
   { "best", best, needs = "a problem with cities, or with points and a curve" },
 }
 
 M.Comparison = {
+  { "progress", require("moonlab.ga.views.comparison") },
   {
     "bars",
     function(comparison)
       local bars = { y = {}, low = {}, high = {}, labels = {} }
       for i, row in ipairs(comparison) do
-        bars.y[i], bars.labels[i] = row.median, row.method
+        bars.y[i], bars.labels[i] = row.median, row.name
         bars.low[i], bars.high[i] = math.min(row.best, row.worst), math.max(row.best, row.worst)
       end
       local picture = charts.bar(bars)

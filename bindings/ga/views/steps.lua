@@ -75,4 +75,6 @@ function M.Result(result)
     end
 end
 
+M.Front = require("moonlab.ga.views.front").steps
+
 return M

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "ga/program.h"
+
 /* Between these lengths, Lua's table constructor fills a list faster than lua_rawseti does. */
 enum { LEAST_PACKED = 24, MOST_PACKED = 10000 };
 
@@ -31,10 +33,25 @@ static inline void push_gene(lua_State *L, ml_gene_type type, int alphabet, cons
         lua_rawgeti(L, alphabet, ((const int64_t *)genes)[place] + 1);
 }
 
+static void push_program(lua_State *L, int prototype, const ml_node *program)
+{
+    lua_createtable(L, 0, 2);
+    lua_pushlstring(L, (const char *)program, ml_program_bytes(program));
+    lua_setfield(L, -2, "code");
+    lua_getfield(L, prototype, "inputs");
+    lua_setfield(L, -2, "inputs");
+    if (lua_getmetatable(L, prototype))
+        lua_setmetatable(L, -2);
+}
+
 void mlb_push_genes(lua_State *L, const mlb_genes *shape, int alphabet, const void *genes)
 {
     size_t length = shape->length;
     ml_gene_type type = shape->type;
+    if (type == ML_GENE_PROGRAM) {
+        push_program(L, alphabet, genes);
+        return;
+    }
     if (length >= LEAST_PACKED && length <= MOST_PACKED && lua_checkstack(L, (int)length + 2)) {
         push_packer(L);
         for (size_t i = 0; i < length; i++)
@@ -49,6 +66,43 @@ void mlb_push_genes(lua_State *L, const mlb_genes *shape, int alphabet, const vo
     }
 }
 
+/* Reads the value on top of the stack, and gives whether it may be a fitness. */
+static bool read_number(const mlb_lua_fitness *fitness, double *out)
+{
+    *out = lua_tonumber(fitness->L, -1);
+    return lua_type(fitness->L, -1) == LUA_TNUMBER &&
+           (!isnan(*out) || fitness->shape.type == ML_GENE_PROGRAM);
+}
+
+/* On failure, `out[0]` is NaN if an objective was. */
+static bool read_objectives(const mlb_lua_fitness *fitness, double *out)
+{
+    lua_State *L = fitness->L;
+    size_t count = lua_istable(L, -1) ? lua_rawlen(L, -1) : 0;
+    bool fits = count >= 1 && count <= ML_MOST_OBJECTIVES;
+    out[0] = (double)count;
+    for (size_t i = 1; fits && i <= count; i++, lua_pop(L, 1)) {
+        lua_rawgeti(L, -1, (lua_Integer)i);
+        fits = read_number(fitness, &out[i]);
+        out[0] = !fits && isnan(out[i]) ? NAN : out[0];
+    }
+    return fits;
+}
+
+static const char *advice_for(const mlb_lua_fitness *fitness, bool met_nan)
+{
+    lua_State *L = fitness->L;
+    if (lua_isnil(L, -1))
+        return "Is a `return` missing?";
+    if (met_nan)
+        return "Look for 0 / 0, or the root or logarithm of a negative number.";
+    if (fitness->shape.has_objectives)
+        return "Write it as: return { first, second }";
+    if (lua_istable(L, -1) && lua_rawlen(L, -1) > 1)
+        return "For several objectives, use ga.pareto.";
+    return "Call it on those genes to see why.";
+}
+
 ml_status mlb_lua_fitness_evaluate(void *self, const void *genes, double *out)
 {
     mlb_lua_fitness *fitness = self;
@@ -57,17 +111,14 @@ ml_status mlb_lua_fitness_evaluate(void *self, const void *genes, double *out)
     lua_pushvalue(L, fitness->function);
     mlb_push_genes(L, &fitness->shape, fitness->alphabet, genes);
     lua_call(L, 1, 1);
-    *out = lua_tonumber(L, -1);
-    if (lua_type(L, -1) != LUA_TNUMBER || isnan(*out)) {
-        const char *advice = lua_isnil(L, -1) ? "Is a `return` missing?"
-                             : isnan(*out)
-                                 ? "Look for 0 / 0, or the root or logarithm of a negative number."
-                                 : "Call it on those genes to see why.";
-        const char *value = mlb_show(L, -1);
+    bool has_objectives = fitness->shape.has_objectives;
+    if (!(has_objectives ? read_objectives(fitness, out) : read_number(fitness, out))) {
+        const char *advice = advice_for(fitness, isnan(*out)), *value = mlb_show(L, -1);
         mlb_push_genes(L, &fitness->shape, fitness->alphabet, genes);
         mlb_error_in(L, fitness->function,
-                     "fitness(genes) returned %s, and it must return a number.\n  genes: %s\n%s",
-                     value, mlb_show(L, -1), advice);
+                     "fitness(genes) returned %s, and it must return %s.\n  genes: %s\n%s", value,
+                     has_objectives ? "a list of 1 to 16 numbers" : "a number", mlb_show(L, -1),
+                     advice);
     }
     lua_pop(L, 1);
     return ML_OK;

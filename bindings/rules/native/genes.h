@@ -3,7 +3,8 @@
 #define MLB_GENES_H
 #include "rules/native/provider.h"
 
-/* Pushes a fresh list. `alphabet` is the absolute stack index of the list of symbols. */
+/* Pushes a fresh list, or a program. `alphabet` is the absolute stack index of what provider.h
+ * calls so. */
 void mlb_push_genes(lua_State *L, const mlb_genes *shape, int alphabet, const void *genes);
 
 typedef struct {

@@ -85,6 +85,8 @@ mlb_provider *mlb_provider_for_fitness(lua_State *L, int subject, int options, m
         mlb_error(L, "a genome of symbols needs an alphabet");
     lua_setiuservalue(L, -2, MLB_ALPHABET);
     provider->lua_fitness.shape = genes;
+    provider->compiled.has_objectives = genes.has_objectives;
+    provider->compiled.allows_nan = genes.type == ML_GENE_PROGRAM;
     provider->fitness = (ml_fitness){mlb_lua_fitness_evaluate, &provider->lua_fitness};
     return provider;
 }

@@ -26,9 +26,11 @@ typedef struct {
     ml_gene_type type;
     size_t length;
     int64_t least, most; /* of all integer genes */
+    bool has_objectives; /* the fitness gives a list */
 } mlb_genes;
 
-/* `subject` holds `fitness`, and for symbols the list `alphabet`. */
+/* `subject` holds `fitness`, and for symbols the list `alphabet`. For programs, `alphabet` is
+ * a program with no code, whose `inputs` and metatable they all get. */
 mlb_provider *mlb_provider_for_fitness(lua_State *L, int subject, int options, mlb_genes genes);
 
 /* Pushes working values, which must stay where they are until the calling C function returns. */

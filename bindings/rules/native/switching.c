@@ -40,6 +40,15 @@ static void describe_rules(mlb_provider *provider, int samples)
 static void describe_fitness(const mlb_lua_fitness *fitness)
 {
     lua_State *L = fitness->L;
+    if (fitness->shape.type == ML_GENE_PROGRAM) {
+        mlb_push_library(L, "moonlab.compiler.programs", "wrap");
+        lua_pushvalue(L, fitness->function);
+        lua_call(L, 1, 1);
+        lua_setfield(L, -2, "fitness");
+        mlb_set_integer(L, "gene_type", ML_GENE_REAL); /* the wrapped fitness reads none */
+        mlb_set_integer(L, "length", 1);
+        return;
+    }
     lua_pushvalue(L, fitness->function);
     lua_setfield(L, -2, "fitness");
     lua_pushvalue(L, fitness->alphabet);

@@ -114,6 +114,11 @@ return {
       ["ga.evolve, permutations"] = function(n)
         return ga.evolve({ genome = ga.permutation(n), fitness = function(genes) return genes[1] end })
       end,
+      ["ga.cmaes"] = function(n) return ga.cmaes(ga.load("rastrigin"), { evaluations = 10 * n }) end,
+      ["ga.differential, genes"] = function(n) return ga.differential(onemax(n), { generations = 10 }) end,
+      ["ga.mimic, members"] = function(n) return ga.mimic(onemax(20), { population = n, generations = 5 }) end,
+      ["ga.pareto, members"] = function(n) return ga.pareto(ga.load("zdt1"), { population = n, generations = 5 }) end,
+      ["ga.programs"] = function(n) return ga.evolve(ga.load("formula"), { population = n, generations = 5 }) end,
       ["ga.climb"] = function(n) return ga.climb(onemax(50), { evaluations = 10 * n }) end,
       ["ga.anneal"] = function(n) return ga.anneal(onemax(50), { evaluations = 10 * n }) end,
       ["ga.compare"] = function(n) return ga.compare(onemax(50), { evaluations = 10 * n, runs = 2 }) end,

@@ -26,7 +26,56 @@ local function slow_problem()
   }
 end
 
+local function tours(name, shortest)
+  return {
+    name = name .. ", 500,000 evaluations, 10 seeds",
+    goal = "a median within 5% of " .. shortest,
+    repeats = 1,
+    prepare = function()
+      return ga.load("salesman", { file = require("support.bench").reference("tsp/" .. name .. ".tsp") })
+    end,
+    run = function(problem)
+      local lengths = {}
+      for seed = 1, 10 do
+        lengths[seed] = ga.evolve(problem, { evaluations = 500000, seed = seed }).fitness
+      end
+      table.sort(lengths)
+      local median = (lengths[5] + lengths[6]) / 2
+      return { met = median <= 1.05 * shortest, note = ("median %g, worst %g"):format(median, lengths[10]) }
+    end,
+  }
+end
+
+local function against_peer(case, target, name, load, run)
+  return {
+    name = name,
+    peer = { "tests/bench/peers/evolution.py", case, packages = { "python=3.13", "pygmo", "deap" } },
+    rate = "evaluations_per_s",
+    target = target,
+    prepare = function()
+      return ga.load(table.unpack(load))
+    end,
+    run = function(problem)
+      local result = run(problem)
+      local note = result.front and ("hypervolume %.4f"):format(result:hypervolume({ 1, 1 }))
+      return { work = result.evaluations, note = note or ("best %.4g"):format(result.fitness) }
+    end,
+  }
+end
+
 return {
+  against_peer("cmaes", 1.5, "CMA-ES, Rosenbrock, 30 numbers", { "rosenbrock", { size = 30 } }, function(problem)
+    return ga.cmaes(problem, { evaluations = 42000, seed = 1 })
+  end),
+  against_peer("differential", 1.5, "Differential, Rastrigin", { "rastrigin", { size = 30 } }, function(problem)
+    return ga.differential(problem, { generations = 2000, seed = 1 })
+  end),
+  against_peer("pareto", 1.5, "NSGA-II, ZDT1", { "zdt1" }, function(problem)
+    return ga.pareto(problem, { generations = 1000, seed = 1 })
+  end),
+  against_peer("regression", 50, "Symbolic regression, a quartic", { "formula" }, function(problem)
+    return ga.evolve(problem, { generations = 40, seed = 1 })
+  end),
   {
     name = "OneMax, 1,000 bits, interpreted",
     peer = { "ga_deap.py", "array", threads = 1 },
@@ -51,24 +100,8 @@ return {
       return timed(problem, { population = 200, generations = 500, seed = 1, compile = false })
     end,
   },
-  {
-    name = "berlin52, 500,000 evaluations, 10 seeds",
-    goal = "a median within 5% of 7542",
-    repeats = 1,
-    prepare = function()
-      return ga.load("salesman", { file = require("support.bench").reference("tsp/berlin52.tsp") })
-    end,
-    run = function(problem)
-      local settings, lengths = { crossover = "edge", population = 2000, tournament = 4, mutation_rate = 0.002 }, {}
-      for seed = 1, 10 do
-        settings.evaluations, settings.seed = 500000, seed
-        lengths[seed] = ga.evolve(problem, settings).fitness
-      end
-      table.sort(lengths)
-      local median = (lengths[5] + lengths[6]) / 2
-      return { met = median <= 1.05 * 7542, note = ("median %g, worst %g"):format(median, lengths[10]) }
-    end,
-  },
+  tours("berlin52", 7542),
+  tours("kroA100", 21282),
   {
     name = "GA, a 1 ms fitness on two workers",
     goal = "1.8 times one worker",

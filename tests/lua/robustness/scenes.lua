@@ -152,7 +152,20 @@ function scenes.ga()
   ga.anneal(problem, { evaluations = 9 })
   ga.compare(problem, { evaluations = 9, runs = 1 })
   ga.select(ga.shares({ 1, 3 }, {}), { count = 2 })
-  for name in ("onemax knapsack queens phrase polynomial rastrigin salesman"):gmatch("%S+") do
+  for _, method in ipairs({ "cmaes", "differential", "mimic" }) do
+    for _, genome in ipairs({ ga.reals(2, 0, 1), ga.permutation(3) }) do
+      ga[method]({ genome = genome, fitness = first }, { population = 4, generations = 2, trace = true }):table()
+    end
+  end
+  local front = ga.pareto(ga.load("zdt1", { size = 2 }), { population = 4, generations = 2, trace = true })
+  front:hypervolume({ 1, 9 })
+  front:table()
+  local programs = ga.programs({ inputs = { "x" }, functions = { "+", "sin" }, constants = { 1 }, nodes = 9 })
+  ga.mutate(programs, ga.cross(programs, "x + 1", ga.random(programs), {}), {})
+  local formulas = ga.evolve({ genome = programs, fitness = rawlen }, { population = 4, generations = 2 })
+  formulas:population()
+  formulas.best(1)
+  for name in ("onemax knapsack queens phrase polynomial rastrigin salesman rosenbrock peaks formula"):gmatch("%S+") do
     ga.load(name, {})
   end
 end

@@ -18,13 +18,14 @@ START_TEST(permutations_stay_permutations)
     int64_t genes[4][LONGEST], room[3 * (LONGEST + 1)];
     bool sound = true;
     for (int trial = 0; trial < TRIALS; trial++) {
-        ml_crossover crossover = ML_ORDER + trial / 3 % 3;
+        ml_crossover crossover = ML_ORDER + trial / 4 % 4;
         ml_genome_draw(&genome, &random, genes[0]);
         ml_genome_draw(&genome, &random, genes[1]);
         ml_cross(crossover, &genome, ml_crossover_draw_cuts(crossover, genome.length, &random),
-                 (const void *[]){genes[0], genes[1]}, (void *[]){genes[2], genes[3]}, room,
+                 (const void *[]){genes[0], genes[1]}, (void *[]){genes[2], genes[3]}, 2, room,
                  &random);
-        ml_mutate(&(ml_mutation){ML_SWAP + trial % 3, 0.4}, &genome, genes[2], room, &random);
+        ml_mutate(&(ml_mutation){trial % 4 < 3 ? ML_SWAP + trial % 4 : ML_VARIED, 0.4}, &genome,
+                  genes[2], room, &random);
         for (size_t i = 0; i < ML_COUNT(genes); i++)
             sound = sound && is_permutation(genes[i], genome.length);
     }
@@ -48,16 +49,14 @@ static ml_status evolve(ml_evolution *evolution, size_t budget, int calls_left)
                        .mutation = {ML_FLIP, 0.1},
                        .target = NAN,
                        .evaluations = UINT64_MAX};
-    ml_evolve_settings settings = {.population = 7,
-                                   .elite = 2,
-                                   .generations = 30,
+    ml_evolve_settings settings = {.generations = {.population = 7, .generations = 30},
+                                   .breeding = {ML_UNIFORM, 0.8},
                                    .selection = {ML_SUS},
-                                   .crossover = ML_UNIFORM,
-                                   .crossover_rate = 0.8};
+                                   .elite = 2};
     ML_TRY(ml_evolution_open(evolution, &task, &settings, &test_alloc));
     ml_status status;
     do
-        status = ml_evolution_step(evolution, budget);
+        status = ml_generations_step(&evolution->run, budget);
     while (status == ML_PAUSED);
     return status;
 }
@@ -67,10 +66,11 @@ START_TEST(the_size_of_a_step_changes_nothing)
     ml_evolution slow = {0}, fast = {0};
     ck_assert_ok(evolve(&slow, 1, -1));
     ck_assert_ok(evolve(&fast, 1000, -1));
-    ck_assert_uint_eq(slow.progress.evaluations, 7 + 30 * 5);
-    ck_assert_mem_eq(slow.progress.history, fast.progress.history, 31 * sizeof(ml_ga_record));
-    ml_evolution_close(&slow);
-    ml_evolution_close(&fast);
+    ck_assert_uint_eq(slow.run.progress.evaluations, 7 + 30 * 5);
+    ck_assert_mem_eq(slow.run.progress.history, fast.run.progress.history,
+                     31 * sizeof(ml_ga_record));
+    ml_generations_close(&slow.run);
+    ml_generations_close(&fast.run);
 }
 END_TEST
 
@@ -78,8 +78,8 @@ START_TEST(a_failing_fitness_ends_the_run)
 {
     ml_evolution evolution = {0};
     ck_assert_int_eq(evolve(&evolution, 5, _i), ML_INTERRUPTED);
-    ck_assert_uint_eq(evolution.progress.evaluations, _i - 1);
-    ml_evolution_close(&evolution);
+    ck_assert_uint_eq(evolution.run.progress.evaluations, _i - 1);
+    ml_generations_close(&evolution.run);
 }
 END_TEST
 
