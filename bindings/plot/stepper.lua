@@ -34,8 +34,8 @@ local BODY = [[
 %s</script>]]
 
 local PLAYER = [[
-<p><button id="play" data-speed="%g" style="font: inherit; width: 6rem; padding: 0.4rem">Play</button>
-<label>Speed <select id="speed" style="font: inherit" autocomplete="off"><option value="0.25">¼</option>
+<p id="player"><button id="play" data-speed="%g">Play</button>
+<label>Speed <select id="speed" autocomplete="off"><option value="0.25">¼</option>
 <option value="0.5">½</option><option selected>1</option><option>2</option><option>4</option></select></label></p>]]
 
 ---@param picture table

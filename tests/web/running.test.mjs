@@ -122,6 +122,15 @@ test("typed input has Lua's formats, also inside a coroutine and a pcall", async
   assert.match(await tab.run(inEngine), /main\.lua:1: .*typed input cannot be read/);
 });
 
+test("the debugger pauses, steps and changes a variable, and print shows a table", async (t) => {
+  const tab = await site.visit(t);
+  assert.match(await tab.run("local n = 20\nmoonlab.pause()\nn = n + 1\nprint({ n })"), /main\.lua:2/);
+  await tab.enter("n");
+  assert.match(await tab.enter("n"), /-> print\(\{ n \}\)/);
+  await tab.enter("n = n * 2");
+  assert.match(await tab.enter("c"), /\{42\}$/);
+});
+
 test("no script takes the page down", async (t) => {
   const tab = await site.visit(t);
   assert.match(await tab.run("local function f() return 1 + f() end f()"), /stack overflow/);
