@@ -61,7 +61,7 @@ end
 ---@param model any
 ---@param settings table
 ---@return table? picture
-local function regions(model, settings)
+function M.regions(model, settings)
   local d = settings.data or model.data
   if not d then
     return nil
@@ -129,7 +129,7 @@ end
 
 ---Those of any table with a `predict`, after the views of its own kind.
 M.Model = {
-  { "regions", regions, needs = "a model of one number or of two, and its rows; give a loaded model { data = d }" },
+  { "regions", M.regions, needs = "a model of one number or of two, and its rows; give a loaded model { data = d }" },
   { "predictions", predictions, needs = "rows of at most 1,000 classes; give a loaded model { data = d }" },
 }
 
