@@ -26,6 +26,7 @@ local M = {}
 ---@field ring? boolean Its points are empty circles.
 ---@field plane? number[] a, b and c: it is the line a x + b y = c, right across the chart.
 ---@field sides? integer[] The series whose tints lie below and above c; 0 for none.
+---@field in_pieces? boolean Of a line: NaN only parts its pieces, and is no missing value.
 ---@field unranged? boolean It does not widen the y axis.
 
 ---A bar of no height is rightly drawn as nothing, on a logarithmic axis too.
@@ -60,6 +61,7 @@ end
 function M.extents(chart)
   local x, y, has_bars = axes.extent(chart.log_x), axes.extent(chart.log_y), false
   for _, layer in ipairs(chart.layers) do
+    local skipped_x, skipped_y = x.skipped, y.skipped
     axes.cover(x, layer.x)
     if layer.kind == "bars" and layer.x[1] then
       has_bars = true
@@ -78,6 +80,9 @@ function M.extents(chart)
       axes.cover(y, layer.low, #layer.x)
       axes.cover(y, layer.high, #layer.x)
       y.skipped = skipped
+    end
+    if layer.in_pieces then
+      x.skipped, y.skipped = skipped_x, skipped_y
     end
   end
   return x, y, has_bars

@@ -14,6 +14,7 @@ local ROW, SWATCH, MOST_KEYS, LONGEST = 21, 30, 16, 32
 ---@field symbol? string What stands for it among the cells.
 ---@field index? integer
 ---@field dashed? boolean
+---@field ring? boolean
 
 ---@param keys moonlab.plot.Key[]
 ---@return string[]
@@ -37,7 +38,7 @@ local function draw_swatch(legend, key, x, y)
   if key.kind == "line" then
     legend:path({ x + 2, y, x + 24, y }, { stroke = key.colour, thickness = 2.5, dashed = key.dashed })
   elseif key.kind == "points" then
-    legend:marker(x + 13, y, 4.5, { fill = key.colour }, key.index)
+    legend:marker(x + 13, y, 4.5, key.ring and { stroke = key.colour, thickness = 2 } or { fill = key.colour }, key.index)
   else
     legend:box(x + 6, y - 7, 14, 14, { fill = key.colour, stroke = palette.FAINT })
   end

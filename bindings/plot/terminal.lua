@@ -36,6 +36,7 @@ end
 local BRAILLE = { [0] = { [0] = 1, 2, 4, 64 }, { [0] = 8, 16, 32, 128 } }
 local MARKERS, SHADES =
   { "●", "■", "▲", "◆", "▼", "○", "□", "△", "◇", "▽" }, { " ", "░", "▒", "▓", "█" }
+local RING = "○"
 local FIELD_MARKS, CHART_ROWS, MOST_ROWS = { "·", "-", "'", ":", "~" }, 16, 60
 
 ---@param list string[]
@@ -115,12 +116,13 @@ local function plot_cells(chart, x_axis, y_axis, columns)
         for i = 1, #run, 2 do
           stroke(run[i], run[i + 1], run[i + 2] or run[i], run[i + 3] or run[i + 1])
         end
-        if #chart.layers > 1 and layer.name then -- without colour, this is what tells the lines apart
+        if #chart.layers > 1 and layer.name and not layer.in_pieces then -- without colour, this is what tells the lines apart
           dot(run[#run - 1], run[#run], nth(MARKERS, key.index))
         end
       end
     else
       local marker = (#chart.layers > 1 or #layer.x <= 200) and nth(MARKERS, key.index) or nil
+      marker = key.ring and RING or marker
       geometry.each_point(layer, x_axis, y_axis, function(x, y, i)
         local half = layer.kind == "bars" and (x_axis.share(select(2, geometry.bar_sides(layer, i))) or x) - x
         for across = half and x - half or 1, half and y > 0 and x + half or 0, 0.5 / columns do
@@ -179,6 +181,13 @@ local function named_boxes(chart, screen)
   return lines
 end
 
+---@param layer moonlab.plot.Layer
+---@param key moonlab.plot.Key
+---@return string
+local function legend_mark(layer, key)
+  return (layer.plane or layer.in_pieces) and "⠔" or key.ring and RING or nth(MARKERS, key.index)
+end
+
 ---@type table<string, fun(picture: any, screen: moonlab.plot.Screen): string[]>
 local FORMS = {}
 
@@ -218,7 +227,7 @@ function FORMS.chart(chart, screen)
   for place, layer in ipairs(chart.layers) do
     local key = charts.key_of(layer, place)
     keys[#keys + 1] = key.name
-      and painted(screen, layer.plane and "⠔" or nth(MARKERS, key.index), key.colour) .. " " .. label(key.name, 32)
+      and painted(screen, legend_mark(layer, key), key.colour) .. " " .. label(key.name, 32)
   end
   if keys[1] and chart.legend ~= "none" then
     table.insert(lines, table.concat(keys, "   "))

@@ -42,6 +42,7 @@ function M.key_of(layer, place)
     kind = layer.kind,
     index = index,
     dashed = dashed,
+    ring = layer.ring,
   }
 end
 
