@@ -1,13 +1,13 @@
 #include "learn/kernel.h"
 
-#include <float.h>
 #include <string.h>
 
 #include "core/lanes.h"
 
-enum { CACHED_VALUES = 1 << 26, TASK_MEMBERS = 8 * ML_POINTS_AT_ONCE, CHUNK = 256 };
+enum { CACHED_VALUES = 1 << 25, TASK_MEMBERS = 8 * ML_POINTS_AT_ONCE, CHUNK = 256 };
 enum { WORK_FOR_THREADS = 1 << 21 };
 #define NO_SLOT UINT32_MAX
+static const double LARGEST_VALUE = 1e100; /* so that no product with a coefficient overflows */
 
 ML_VECTORISED static void apply_rbf(double gamma, double square, const double *squares,
                                     size_t count, double *products)
@@ -99,10 +99,10 @@ bool ml_kernel_cache_begin(ml_kernel_cache *cache, const uint32_t *members, size
     }
     double largest = longest;
     ml_kernel_apply(&cache->kernel, longest, &longest, 1, &largest);
-    return longest < DBL_MAX / 4 && largest < FLT_MAX / 4;
+    return longest < LARGEST_VALUE && largest < LARGEST_VALUE;
 }
 
-static float *row_of(const ml_kernel_cache *cache, uint32_t member)
+static double *row_of(const ml_kernel_cache *cache, uint32_t member)
 {
     return cache->rows + cache->slot_of[member] * cache->count;
 }
@@ -115,11 +115,9 @@ static void fill_columns(void *self, size_t task, int worker)
     ml_products_with_points(&cache->fresh, cache->points, cache->members + first, count, products,
                             products + cache->fresh.count * count);
     for (size_t i = 0; i < cache->fresh.count; i++, products += count) {
-        float *out = row_of(cache, cache->lacking[i]) + first;
         ml_kernel_apply(&cache->kernel, cache->squares[cache->lacking[i]], cache->squares + first,
                         count, products);
-        for (size_t j = 0; j < count; j++)
-            out[j] = (float)products[j];
+        memcpy(row_of(cache, cache->lacking[i]) + first, products, count * sizeof *products);
     }
 }
 
@@ -146,7 +144,7 @@ static uint32_t free_slot(ml_kernel_cache *cache, const uint32_t *wanted, size_t
 }
 
 void ml_kernel_cache_fetch(ml_kernel_cache *cache, const uint32_t *wanted, size_t count,
-                           const float **rows)
+                           const double **rows)
 {
     cache->fresh.count = 0;
     for (size_t i = 0; i < count; i++) {

@@ -40,7 +40,7 @@ typedef struct {
     size_t count;
     double *squares; /* of each member's length */
 
-    float *rows;
+    double *rows; /* in floats, rounding would keep a linear machine creeping on without end */
     size_t capacity, slots, used_slots, oldest;
     uint32_t *slot_of, *member_in;
     uint32_t lacking[ML_MOST_FETCHED];
@@ -55,7 +55,7 @@ ml_status ml_kernel_cache_init(ml_kernel_cache *cache);
 bool ml_kernel_cache_begin(ml_kernel_cache *cache, const uint32_t *members, size_t count);
 /* Lends the row of each wanted member, by its place among them, until the next call. */
 void ml_kernel_cache_fetch(ml_kernel_cache *cache, const uint32_t *wanted, size_t count,
-                           const float **rows);
+                           const double **rows);
 void ml_kernel_cache_free(ml_kernel_cache *cache);
 
 #endif

@@ -206,7 +206,7 @@ ML_INLINE size_t move_pairs(subproblem *at, double lowest_error, double enough, 
     return moves;
 }
 
-ML_INLINE void solve_working_rows(ml_smo *smo, const float **rows, extremes found, double enough,
+ML_INLINE void solve_working_rows(ml_smo *smo, const double **rows, extremes found, double enough,
                                   size_t most_moves)
 {
     size_t count = smo->working_count, members = smo->cache->count;
@@ -226,22 +226,22 @@ ML_INLINE void solve_working_rows(ml_smo *smo, const float **rows, extremes foun
     double *errors = smo->errors;
     for (size_t i = 0; i < count; i++) {
         double change = at.coefficients[i] - smo->coefficients[smo->working[i]];
-        const float *row = rows[i];
+        const double *row = rows[i];
         smo->coefficients[smo->working[i]] = at.coefficients[i];
         for (size_t k = 0; change != 0 && k < members; k++)
             errors[k] -= change * row[k];
     }
 }
 
-ML_VECTORISED static void solve_smo_round(ml_smo *smo, const float **rows, extremes found,
+ML_VECTORISED static void solve_smo_round(ml_smo *smo, const double **rows, extremes found,
                                           double enough, size_t most_moves)
 {
     solve_working_rows(smo, rows, found, enough, most_moves);
 }
 
 #ifdef ML_WIDE
-ML_WIDE static void solve_wide_round(ml_smo *smo, const float **rows, extremes found, double enough,
-                                     size_t most_moves)
+ML_WIDE static void solve_wide_round(ml_smo *smo, const double **rows, extremes found,
+                                     double enough, size_t most_moves)
 {
     solve_working_rows(smo, rows, found, enough, most_moves);
 }
@@ -253,7 +253,7 @@ bool ml_smo_round(ml_smo *smo, size_t size, double tolerance, size_t most_moves)
     double disorder = found.rising - found.falling;
     if (!(disorder >= tolerance))
         return true;
-    const float *rows[MOST];
+    const double *rows[MOST];
     choose_rows(smo, size, found);
     ml_kernel_cache_fetch(smo->cache, smo->working, smo->working_count, rows);
     ML_WIDEST(solve_smo_round, solve_wide_round)

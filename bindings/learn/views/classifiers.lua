@@ -41,6 +41,16 @@ local function grid_over(picture, values_of)
   return grid
 end
 
+---@param name string
+---@param colour integer
+---@param thickness number
+---@return moonlab.plot.Layer
+local function contour(name, colour, thickness)
+  local line = { kind = "line", x = {}, y = {}, marks = false, in_pieces = true }
+  line.name, line.colour, line.thickness = name, colour, thickness
+  return line
+end
+
 ---Adds to a line the places where the values cross a level, by marching squares.
 ---@param line moonlab.plot.Layer
 ---@param grid moonlab.learn.Grid
@@ -83,8 +93,7 @@ local function scored_regions(model, settings, edge, name)
       end
       return scores
     end)
-    local edges = { kind = "line", x = {}, y = {}, name = name, colour = palette.SOFT, thickness = 1, marks = false }
-    local boundary = { kind = "line", x = {}, y = {}, name = "boundary", colour = palette.INK, marks = false }
+    local edges, boundary = contour(name, palette.SOFT, 1), contour("boundary", palette.INK, 2.2)
     add_contour(edges, grid, -edge)
     add_contour(edges, grid, edge)
     add_contour(boundary, grid, 0)
