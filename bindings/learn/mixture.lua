@@ -161,11 +161,12 @@ function Mixture:log_density(subject)
   return found
 end
 
----The worked solution: each component's share, and its mean ± its deviation, after each round. It needs `trace = true`.
+---The worked solution: each component's share, and its mean ± its deviation, after each round; with no trace,
+---the mixture.
 ---@return string
 function Mixture:table()
   if not self.trace then
-    errors.raise("table: this mixture has no trace. Fit it with trace = true.")
+    return report(self)
   end
   local names, rows = self.encoder.names, {}
   local header = table.move(names, 1, math.min(#names, COLUMNS_SHOWN), 5, { "round", "log-likelihood", "cluster", "share" })

@@ -166,20 +166,18 @@ end
 ---@return moonlab.Dataset
 function M.carry_over(made, d, target, weights)
   local native = require("moonlab.native.data")
+  local names = made.columns
   for _, name in ipairs({ weights or false, target or false }) do
     if name and native.find(d, name) then
       if native.find(made, name) then
         errors.raise('transform: it makes a column "%s", and the dataset has one to keep. Rename that.', name)
       end
       made = native.with_column(made, d:select(name))
+      table.insert(names, name)
     end
   end
-  if not (target and native.find(made, target)) then
-    return made
-  end
-  local names = made:drop(target).columns
-  table.insert(names, target)
-  return made:select(names):with_target(target)
+  made = made:select(names)
+  return target and native.find(d, target) and made:with_target(target) or made
 end
 
 return M

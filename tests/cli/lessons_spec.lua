@@ -124,6 +124,25 @@ local FIGURES = {
       assert.equal(planned, driven)
     end,
   },
+  margins = {
+    "Answer: 2.828",
+    "score of high = -2 + 0.5 × x + 0.5 × y",
+    "Answer: no It is no support vector",
+    "Answer: narrower",
+    "a flat boundary gets 100.0%",
+    "Answer: 1 With 0.01",
+  },
+  components = {
+    "Answer: 0.5 It is as far",
+    "the first curve moves to 1.799",
+    "0.6 2 ± 0.8165 2 0.4 6.5 ± 0.5",
+    "finds them for 89.3%",
+    "finds them for 96.7%",
+    "Answer: 3 Their nearest",
+    "Answer: 6 Those",
+    "Answer: 2 Flowers",
+    "Answer: sepal_width",
+  },
   clusters = {
     "Answer: 3 The closest call",
     "Answer: 6.5, 5.5",

@@ -14,7 +14,7 @@ local MOST_POINTS = 1000 -- in a step
 ---@param clusters table
 ---@param d any
 ---@return string[]? names The columns that are numbers, if there are at least two.
-local function axes_of(clusters, d)
+function M.axes_of(clusters, d)
   local names = {}
   for _, name in ipairs(d and clusters.columns or {}) do
     if d:type(name) == "number" then
@@ -37,7 +37,7 @@ end
 ---@param centres table<string, number>[]
 ---@param names string[]
 ---@return moonlab.plot.Layer
-local function centre_layer(centres, names)
+function M.centre_layer(centres, names)
   local layer = { kind = "points", x = {}, y = {}, name = "centres", colour = palette.INK, radius = 7, index = 9 }
   for i, centre in ipairs(centres) do
     layer.x[i], layer.y[i] = centre[names[1]], centre[names[2]]
@@ -56,7 +56,7 @@ end
 ---@return table? picture
 function M.picture(clusters, settings)
   local d = settings.data or clusters.data
-  local names = axes_of(clusters, d)
+  local names = M.axes_of(clusters, d)
   if not names then
     return nil
   end
@@ -65,7 +65,7 @@ function M.picture(clusters, settings)
     picture.square = true
     models.add_field(picture, clusters)
   end
-  table.insert(picture.layers, centre_layer(clusters.centres, names))
+  table.insert(picture.layers, M.centre_layer(clusters.centres or clusters.means, names))
   picture.title, picture.note = text.count(clusters.k, "cluster"), note_for(clusters)
   return picture
 end
@@ -81,8 +81,8 @@ local function painter(clusters, names)
   end
   local sample, x, y = d:subset(rows), axes.extent(), axes.extent()
   for _, event in ipairs(clusters.trace) do
-    axes.cover(x, centre_layer(event.centres, names).x)
-    axes.cover(y, centre_layer(event.centres, names).y)
+    axes.cover(x, M.centre_layer(event.centres, names).x)
+    axes.cover(y, M.centre_layer(event.centres, names).y)
   end
   -- It draws nothing, and keeps the axes still when a centre begins far from the rows.
   local reach = { kind = "points", x = { x.low, x.high }, y = { y.low, y.high }, radius = 0, index = 1 }
@@ -94,9 +94,9 @@ local function painter(clusters, names)
     end
     local picture = scatter.points(sample, names[1], names[2], labels, labels and up_to(clusters.k))
     picture.layers[1].colour = not labels and palette.FAINT or nil
-    local centres = centre_layer(placed.centres, names)
+    local centres = M.centre_layer(placed.centres, names)
     if assigned and assigned ~= placed then
-      local from = centre_layer(assigned.centres, names)
+      local from = M.centre_layer(assigned.centres, names)
       for i in ipairs(from.x) do
         local way = { kind = "line", x = { from.x[i], centres.x[i] }, y = { from.y[i], centres.y[i] }, marks = false }
         table.insert(picture.layers, options.merge(way, { colour = palette.INK }))
@@ -133,7 +133,7 @@ function M.steps(clusters)
   if not trace then
     return nil
   end
-  local names = axes_of(clusters, clusters.data)
+  local names = M.axes_of(clusters, clusters.data)
   local paint, shown = names and painter(clusters, names), names or clusters.encoder.names
   return 2 * #trace,
     function(step)

@@ -70,6 +70,11 @@ M.Clusters = {
   { "clusters", require("moonlab.learn.views.clusters").picture, needs = "rows with two columns of numbers" },
 }
 
+M.Components = require("moonlab.learn.views.components")
+M.Hierarchy = require("moonlab.learn.views.hierarchies").views
+M.Mixture = require("moonlab.learn.views.mixtures").views
+
+local classifiers = require("moonlab.learn.views.classifiers")
 local judging, texts = require("moonlab.learn.views.judging"), require("moonlab.learn.views.texts")
 
-return require("moonlab.support.options").merge(M, judging, texts)
+return require("moonlab.support.options").merge(M, classifiers, judging, texts)

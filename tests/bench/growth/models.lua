@@ -12,6 +12,8 @@ local CLASSIFIERS = {
   ["learn.multinomial"] = learn.multinomial,
   ["learn.chain"] = learn.chain({ learn.fill, learn.scale, learn.bayes }),
   ["learn.kmeans"] = learn.kmeans({ k = 3, iterations = 5 }),
+  ["learn.logistic"] = learn.logistic({ iterations = 5 }),
+  ["learn.mixture"] = learn.mixture({ k = 3, iterations = 5, tolerance = 0, covariance = "diagonal", start = "random" }),
   ["tree.id3"] = function(d) return tree.id3(d:select("group", "target")) end,
   ["tree.c45"] = tree.c45,
   ["tree.cart"] = tree.cart,
@@ -112,6 +114,22 @@ end
 
 local together = {
   row_by_row("learn.linear", learn.linear),
+  row_by_row("learn.logistic", learn.logistic({ iterations = 5 }), 3),
+  {
+    along = "rows",
+    size = 5000,
+    prepare = function(n) return tables.make({ rows = n, classes = 3 }) end,
+    calls = {
+      ["learn.pca, transform"] = function(d) return learn.pca(d):transform(d) end,
+      ["learn.lasso"] = function(d) return learn.lasso(d:drop("target"):with_target(1)) end,
+    },
+  },
+  {
+    along = "pairs of rows",
+    size = 250000,
+    prepare = function(n) return tables.make({ rows = math.floor(n ^ 0.5), classes = 3 }) end,
+    calls = { ["learn.svm"] = learn.svm, ["learn.hierarchy"] = learn.hierarchy },
+  },
   row_by_row("learn.kmeans", learn.kmeans({ k = 3, iterations = 5 }), 3),
   row_by_row("neural.train", with_outputs, 3),
   {

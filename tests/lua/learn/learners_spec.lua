@@ -223,12 +223,20 @@ end)
 
 describe("every model", function()
   local gappy = table_of({ { 1, "a", 0.5 }, { nil, "b", 1.5 }, { 3, nil, 4.5 }, { 4, "a", nil }, { 9, "b", 7 } })
-  for name, d in pairs({ linear = gappy, knn = gappy, kmeans = gappy, majority = gappy, bayes = data.load("iris") }) do
+  local flowers = data.load("iris"):subset({ 1, 2, 3, 51, 52, 53, 101, 102, 103 })
+  local TABLES = { bayes = data.load("iris"), logistic = flowers, svm = flowers }
+  for _, name in ipairs({ "linear", "lasso", "knn", "kmeans", "majority", "pca", "mixture", "hierarchy" }) do
+    TABLES[name] = gappy
+  end
+  local GIVEN = { kmeans = { seed = 1 }, mixture = { seed = 1 }, pca = { components = 2 } }
+  for name, d in pairs(TABLES) do
     it(name .. " saves, loads, and opens in the first format", function()
-      local model, path = learn[name](d, name == "kmeans" and { seed = 1 } or {}), helper.folder() .. "/model"
+      local model, path = learn[name](d, GIVEN[name] or {}), helper.folder() .. "/model"
       model:save(path)
       assert.same(model:predict(d), moonlab.load(path):predict(d))
-      assert.equal(tostring(model), tostring(moonlab.load("tests/fixtures/learn/" .. name .. "-1.model")))
+      local stored = moonlab.load("tests/fixtures/learn/" .. name .. "-1.model")
+      assert.equal(tostring(model), tostring(stored))
+      assert.near(model:score(d), stored:score(d), 1e-5)
     end)
 
     it(name .. " survives each failed allocation", function()
