@@ -103,6 +103,7 @@ ML_VECTORISED static double make_plain_block(const ml_bn_product *self, double *
 {
     double *restrict terms = self->terms, least = 1;
     const size_t block = self->block;
+    const bool maximises = self->maximises;
     for (size_t value = 0; value < self->values; value++) {
         double constant = 1;
         for (uint32_t k = 0; k < self->operand_count; k++) {
@@ -127,15 +128,8 @@ ML_VECTORISED static double make_plain_block(const ml_bn_product *self, double *
                     terms[i] *= from[operand->offsets[i]];
             }
         }
-        if (self->maximises) {
-#pragma omp simd
-            for (size_t i = 0; i < block; i++)
-                out[i] = ML_MAX(out[i], terms[i]);
-        } else {
-#pragma omp simd
-            for (size_t i = 0; i < block; i++)
-                out[i] += terms[i];
-        }
+        for (size_t i = 0; i < block; i++)
+            out[i] = maximises ? ML_MAX(out[i], terms[i]) : out[i] + terms[i];
     }
 #pragma omp simd reduction(min : least)
     for (size_t i = 0; i < block; i++) {

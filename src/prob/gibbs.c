@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-enum { MOST_TRIES = 1000000 };
+/* An offer costs a fraction of a sweep, and most are refused. */
+enum { MOST_TRIES = 1000000, OFFERS_IN_A_SWEEP = 6 };
 static const double NEARLY_ZERO = 5e-4;
 
 ml_status ml_bn_gibbs_begin(ml_bn_gibbs *self, const ml_bn_query *query, uint64_t samples,
@@ -109,7 +110,9 @@ static ml_status sweep(ml_bn_gibbs *self)
         if (query->evidence[query->relevant[i]] == ML_BN_UNKNOWN)
             ML_TRY(redraw(self, query->relevant[i], trace));
     }
-    bool jumped = self->jumps && offer_jump(self);
+    bool jumped = false;
+    for (int offer = 0; self->jumps && offer < OFFERS_IN_A_SWEEP; offer++)
+        jumped |= offer_jump(self);
     if (self->burn_in > 0)
         self->burn_in--;
     else
@@ -148,6 +151,8 @@ void ml_bn_gibbs_estimate(const ml_bn_gibbs *self, double *shares, double *error
             spread += difference * difference;
         }
         double variance = spread / fmax((double)full_runs - 1, 1) * length / drawn;
-        errors[outcome] = fmax(sqrt(variance), 1 / (drawn + 1));
+        /* The runs show little of a rare outcome, so assume no better than independent samples. */
+        double independent = (count * (1 - shares[outcome]) + 1) / (drawn * drawn);
+        errors[outcome] = sqrt(fmax(variance, independent));
     }
 }

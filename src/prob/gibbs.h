@@ -1,8 +1,8 @@
 /* Gibbs sampling. A sample is one sweep, which draws each unknown variable given all the others.
  *
  * Where a table has a chance at or near 0, changing one variable at a time cannot reach every
- * state, and the answer would be wrong. Each sweep then also offers a jump to a sample of
- * likelihood weighting, taken by the Metropolis-Hastings rule.
+ * state, and the answer would be wrong. Each sweep then also offers some jumps to samples of
+ * likelihood weighting, each taken by the Metropolis-Hastings rule.
  *
  * Events, after the burn-in: "draw", with the `variable`, its `chances` and its new `value`; and
  * "sample", with the `values` of the relevant variables and whether it `jumped`. */

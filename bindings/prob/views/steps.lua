@@ -170,7 +170,7 @@ function M.Answer(result, settings)
     function(index)
       local picture, boxes = bare_network(result, settings, layout)
       local event = result.trace[index]
-    local step
+      local step
       if not event then
         step = last_step(result, boxes)
       else
