@@ -62,7 +62,7 @@ function M.from_scores(caller, actual, scores, given)
   said.beliefs = {}
   for row, class in next, table.move(actual, 1, #actual, 1, {}) do
     said.beliefs[row] = { [class] = 1 - scores[row] }
-    said.beliefs[row][positive] = scores[row]
+    said.beliefs[row][positive] = scores[row] --[[@as number]]
   end
   return said
 end

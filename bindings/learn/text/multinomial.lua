@@ -129,7 +129,7 @@ local function restore(fields)
   end
   store.expect(schema.classes, "it has no classes")
   local model = new(schema, parts)
-  answer(model, {}, false) -- the engine checks the sizes
+  model:predict(model.words and "" or {}) -- the engine checks the sizes
   return model
 end
 

@@ -94,7 +94,8 @@ M.PrecisionRecall = { M.Roc[2], M.Roc[1], M.Roc[3] }
 local function means(kind, records)
   local layer = { kind = kind, x = {}, y = {}, low = {}, high = {}, radius = 4 }
   for i, record in ipairs(records) do
-    layer.x[i], layer.y[i], layer.low[i], layer.high[i] = i, record.mean, record.low or 0 / 0, record.high or 0 / 0
+    layer.x[i], layer.y[i] = i, record.mean
+    layer.low[i], layer.high[i] = record.low or (0 / 0), record.high or (0 / 0)
   end
   return layer
 end
