@@ -4,7 +4,6 @@ local combining = require("moonlab.data.combining")
 local errors = require("moonlab.support.errors")
 local grouping = require("moonlab.data.grouping")
 local native = require("moonlab.native.data")
-local options = require("moonlab.support.options")
 local show = require("moonlab.support.show")
 
 local M = {}

@@ -159,7 +159,7 @@ static ml_status tally_values(const ml_dataset *data, const ml_groups *groups, s
             tally_group(data, groups->order + start, size, column, values->of_row, tallies, &mode);
         if (distinct)
             distinct[group] = count;
-        else
+        if (modes)
             modes[group] = mode;
     }
     ml_free(groups->alloc, tallies);

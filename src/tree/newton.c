@@ -14,8 +14,8 @@ enum { FEWEST_SHARED_CELLS = 16384, WORK_PER_BIN = 8 };
 typedef struct {
     ml_sums total;
     ml_bin_split split;
-    uint32_t node;
     size_t depth;
+    uint32_t node;
     bool may_split;
     uint32_t starts[MOST_STRIPES], ends[MOST_STRIPES]; /* in `rows` */
 } visit;

@@ -47,7 +47,7 @@ local function heatmap(correlations)
   for i, name in ipairs(names) do
     rows[i] = {}
     for j, other in ipairs(names) do
-      rows[i][j] = (100 * (correlations[name][other] or 0 / 0) + 0.5) // 1 / 100
+      rows[i][j] = (100 * (correlations[name][other] or (0 / 0)) + 0.5) // 1 / 100
     end
   end
   local picture = charts.heatmap(rows, { -1, 1 })
