@@ -377,7 +377,7 @@ print(iris:join(iris:count("species"), "species"):row(1).count) --> 50]],
 function Dataset:concat(other, ...)
   local caller, parts = method_of(self, "concat"), table.pack(self, other, ...)
   if type(other) == "table" and parts.n == 2 and (other[1] or not next(other)) then
-    parts = table.move(other, 1, #other, 2, { self, n = #other + 1 })
+    parts = table.move(other, 1, rawlen(other), 2, { self, n = rawlen(other) + 1 })
   end
   return require("moonlab.data.combining").concat(caller, parts, parts.n)
 end
