@@ -1,5 +1,6 @@
 -- Reads a graph in the format of the DIMACS colouring challenge: "c" begins a comment, "p edge VERTICES EDGES" comes
 -- once, and then "e A B" for each edge.
+local data = require("moonlab.native.data")
 local errors = require("moonlab.support.errors")
 local text = require("moonlab.support.text")
 
@@ -15,9 +16,6 @@ local MOST_VERTICES = 1000000
 ---@return integer[][] edges Each once.
 function M.parse(source, path)
   local vertices, promised, listed, edges, seen = nil, 0, 0, {}, {}
-  if source:find("^\31\139") or source:find("^\255\254") or source:find("^\254\255") then
-    errors.raise("%s is %s. Save it as plain text.", path, source:find("^\31") and "compressed" or "in UTF-16")
-  end
   for number, line in ipairs(text.lines(source)) do
     local function refuse(format, ...)
       errors.raise("%s, line %d: %s", path, number, format:format(...))
@@ -25,9 +23,9 @@ function M.parse(source, path)
     line = line:gsub("\u{A0}", " "):lower()
     local letter = line:match("^%s*(%S)")
     if letter == "e" and vertices then
-      local a, b = line:match("^%s*e%s+(%d+)%s+(%d+)%f[%s\0]")
-      a, b = tonumber(a or ""), tonumber(b or "")
-      if not a then
+      local first, second = line:match("^%s*e%s+(%d+)%s+(%d+)%f[%s\0]")
+      local a, b = tonumber(first) or 0, tonumber(second) or 0
+      if not first then
         refuse('an edge is written "e 1 2", and this is "%s".', text.cut(text.trim(line), 40))
       elseif math.min(a, b) < 1 or math.max(a, b) > vertices then
         refuse("the vertices are 1 to %d, and this edge joins %s and %s.", vertices, a, b)
@@ -59,6 +57,24 @@ function M.parse(source, path)
     errors.raise("%s promises %s, and lists %s. Was it cut short?", path, text.count(promised, "edge"), listed)
   end
   return vertices --[[@as integer]], edges
+end
+
+---The file may be gzipped, or in UTF-16.
+---@param path string
+---@return integer vertices
+---@return integer[][] edges
+function M.read(path)
+  local bytes = data.file_bytes(path)
+  local start = data.bytes_text(bytes, 2)
+  if start == "\xFF\xFE" or start == "\xFE\xFF" then
+    local decoded, reason = data.decode(bytes, "UTF-16")
+    if not decoded then
+      errors.raise("%s: %s", path, reason)
+    end
+  end
+  local source = data.bytes_text(bytes)
+  data.discard(bytes)
+  return M.parse(source, path)
 end
 
 return M

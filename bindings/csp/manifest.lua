@@ -2,5 +2,5 @@
 return {
   runs_by_name = { "compare" },
   exposed = "global",
-  uses = { "plot", "rules", "support" },
+  uses = { "data", "plot", "rules", "support" },
 }

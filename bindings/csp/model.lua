@@ -215,7 +215,7 @@ local function add_test(model, index, constraint)
   end
   if not node.details then
     check_parameters(model, index, constraint)
-    local relation = { constraint.test, constraint = index }
+    local relation = { constraint.test, constraint = index } ---@type moonlab.csp.Relation
     for i, name in ipairs(constraint) do
       relation[i + 1] = M.domain_of(model, model.numbers[name]).values
     end

@@ -41,7 +41,7 @@ local MOST_SHOWN, WIDTH = 60, 100
 ---@return string
 local function stopped_by(result)
   local causes = { seconds = "Out of time", memory = "Out of memory", callback = "Stopped by the callback" }
-  return causes[result.reason] or "Stopped at the limit of " .. result.reason
+  return causes[result.reason] or ("Stopped at the limit of " .. result.reason)
 end
 
 ---@param result moonlab.csp.Search

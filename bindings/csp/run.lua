@@ -18,7 +18,7 @@ local USUAL_STEPS, STEPS_PER_VARIABLE = 100000, 10
 ---@param event table
 local function translate(model, event)
   if event.variable then
-    local values = models.domain_of(model, event.variable).values
+    local values = models.domain_of(model, event.variable --[[@as integer]]).values
     if event.value then
       event.value = values[event.value]
     end

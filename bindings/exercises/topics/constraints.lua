@@ -51,7 +51,7 @@ local function as_set(values)
   return "{" .. table.concat(values, ", ") .. "}"
 end
 
----@param domains table<string, integer[]>
+---@param domains table<moonlab.csp.Name, any[]>
 ---@return string words
 ---@return integer count Of all the values.
 local function listed(domains)

@@ -3,7 +3,6 @@
 local csp = require("moonlab.csp")
 local dimacs = require("moonlab.csp.dimacs")
 local errors = require("moonlab.support.errors")
-local files = require("moonlab.support.files")
 local options = require("moonlab.support.options")
 
 local OPTIONS = {
@@ -31,7 +30,7 @@ return function(given)
   if chosen.file and chosen.edges then
     errors.raise('csp.load("colouring"): give a file or edges, not both.')
   elseif chosen.file then
-    vertices, edges = dimacs.parse(files.read(chosen.file), chosen.file)
+    vertices, edges = dimacs.read(chosen.file)
   end
   local colours = type(chosen.colours) == "table" and chosen.colours or csp.range(1, chosen.colours)
   local graph = { domains = {}, constraints = {} }

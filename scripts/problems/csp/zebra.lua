@@ -36,7 +36,7 @@ end
 ---@param houses table<string, integer>
 ---@return string
 local function show(houses)
-  local rows = { { 1 }, { 2 }, { 3 }, { 4 }, { 5 } }
+  local rows = { { 1 }, { 2 }, { 3 }, { 4 }, { 5 } } ---@type any[][]
   for column, group in ipairs(GROUPS) do
     for _, name in ipairs(group) do
       if houses[name] then

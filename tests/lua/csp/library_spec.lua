@@ -108,6 +108,12 @@ describe("a DIMACS graph", function()
     assert.same({ 4, 2, 36 }, { #graph.domains, #graph.constraints, csp.count(graph).count })
   end)
 
+  it("may be in UTF-16, or have a comment in any encoding", function()
+    assert.equal(6, csp.count(load("\xFF\xFE" .. ("p edge 2 1\ne 1 2\n"):gsub(".", "%0\0"))).count)
+    assert.equal(6, csp.count(load("c caf\xE9\np edge 2 1\ne 1 2\n")).count)
+    helper.raises(function() csp.load("colouring", { file = "no-such.col" }) end, "no-such.col")
+  end)
+
   it("is refused with the line and the cause", function()
     local CASES = {
       ["p edge 2 1\ne 1 3"] = "line 2: the vertices are 1 to 2",

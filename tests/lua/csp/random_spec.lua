@@ -98,6 +98,30 @@ describe("on random problems", function()
     end
   end)
 
+  it("the defaults agree with forward checking on problems hard enough for restarts", function()
+    local restarts, solvable = 0, 0
+    for seed = 1, SEEDS // 5 do
+      local random = require("moonlab.native.core").generator(seed)
+      local problem, has_tests = { domains = {}, constraints = {} }, seed % 2 == 0
+      for name = 1, 60 do
+        problem.domains[name] = csp.range(1, random(30) == 1 and 4 or 5)
+      end
+      for i = 1, has_tests and 250 or 120 do
+        local a, salt = random(60), random(1000)
+        local b, c = (a + random(0, 28)) % 60 + 1, (a + random(29, 58)) % 60 + 1
+        local function test(x, y)
+          return (x * 37 + y * y * 101 + x * y * salt + salt) % 97 > 24
+        end
+        problem.constraints[i] = has_tests and i > 10 and { a, b, test = test } or csp.different(a, b, c)
+      end
+      local fast = csp.count(problem, { solutions = 500 })
+      local slow = csp.count(problem, { inference = "forward", order = "mrv_degree", solutions = 500 })
+      assert.equal(slow.count, fast.count, seed)
+      restarts, solvable = restarts + fast.restarts, solvable + math.min(fast.count, 1)
+    end
+    assert.is_true(restarts > 0 and solvable > 0 and solvable < SEEDS // 5)
+  end)
+
   it("the methods agree where domains and constraints span several words", function()
     for seed = 1, SEEDS // 10 do
       local random = require("moonlab.native.core").generator(seed)
