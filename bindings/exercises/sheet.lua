@@ -7,7 +7,18 @@ local text = require("moonlab.support.text")
 
 local M = {}
 
-M.TOPICS = { "search", "alphabeta", "constraints", "clauses", "bayes", "perceptron", "gain", "genetic", "values", "qlearning" }
+M.TOPICS = {
+  "search",
+  "alphabeta",
+  "constraints",
+  "clauses",
+  "bayes",
+  "perceptron",
+  "gain",
+  "genetic",
+  "values",
+  "qlearning",
+}
 
 local TEXT_WIDTH, LINE_TO_WRITE_ON = 100, ("_"):rep(48)
 
