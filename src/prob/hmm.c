@@ -37,16 +37,19 @@ ML_VECTORISED static bool propagate_plainly(const ml_hmm *hmm, const ml_chance *
     bool has_logarithm = false;
     ML_HMM_EACH_STRIP(at, count, width, {
         ml_hmm_lanes sums[ML_HMM_STRIP], *to = (ml_hmm_lanes *)(out + at);
-        ML_HMM_EACH_GROUP(g, count, sums[g] = (ml_hmm_lanes){0})
+        for (size_t g = 0; g < count; g++)
+            sums[g] = (ml_hmm_lanes){0};
         for (size_t i = 0; i < states; i++) {
             const ml_hmm_lanes *row = (const ml_hmm_lanes *)(matrix + i * width + at);
             if (vector[i] <= 0) {
                 has_logarithm |= vector[i] < 0;
                 continue;
             }
-            ML_HMM_EACH_GROUP(g, count, sums[g] += vector[i] * row[g])
+            for (size_t g = 0; g < count; g++)
+                sums[g] += vector[i] * row[g];
         }
-        ML_HMM_EACH_GROUP(g, count, to[g] = sums[g])
+        for (size_t g = 0; g < count; g++)
+            to[g] = sums[g];
     })
     return has_logarithm;
 }

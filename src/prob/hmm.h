@@ -68,10 +68,5 @@ enum { ML_HMM_STRIP = 8 };
         __VA_ARGS__;                                                                               \
         (at) += (count)*ML_HMM_LANES;                                                              \
     }
-#define ML_HMM_EACH_GROUP(group, count, ...)                                                       \
-    _Pragma("GCC unroll 8") for (size_t group = 0; group < (count); (group)++)                     \
-    {                                                                                              \
-        __VA_ARGS__;                                                                               \
-    }
 
 #endif

@@ -62,15 +62,17 @@ ML_VECTORISED static void add_transition_pairs(const ml_hmm *hmm, const ml_chanc
     const size_t width = hmm->width, states = hmm->states;
     ML_HMM_EACH_STRIP(at, count, width, {
         ml_hmm_lanes scaled[ML_HMM_STRIP];
-        ML_HMM_EACH_GROUP(g, count, {
+        for (size_t g = 0; g < count; g++) {
             ml_hmm_lanes entries = ML_HMM_AT(after + at + g * ML_HMM_LANES);
             scaled[g] = (ml_hmm_lanes)((ml_hmm_mask)(entries > 0) & (ml_hmm_mask)entries) * scale;
-        })
+        }
         for (size_t i = 0; i < states; i++) {
             ml_hmm_lanes *row = (ml_hmm_lanes *)(pairs + i * width + at);
             double factor = before[i];
-            if (factor > 0)
-                ML_HMM_EACH_GROUP(g, count, row[g] += factor * scaled[g])
+            if (factor <= 0)
+                continue;
+            for (size_t g = 0; g < count; g++)
+                row[g] += factor * scaled[g];
         }
     })
 }
