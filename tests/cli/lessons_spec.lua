@@ -205,6 +205,9 @@ local FIGURES = {
       assert.is_true(last > 1.5 * lowest and after < before / 2)
     end,
   },
+  bayes = { "Answer: 0.27", "from 0.374 to 0.003", "Answer: 0.5985", "Answer: 70" },
+  markov = { "Answer: 0.06", "Answer: 0.8182", "from 0.191 to 0.307" },
+  ensembles = { "Answer: 0.784", "Answer: 0.1667", "Answer: 27" },
   hopfield = { "rests at pattern 2", "50 tries 4 50" },
   writer = {
     "Project Gutenberg",
