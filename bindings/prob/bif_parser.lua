@@ -304,7 +304,14 @@ function M.parse(source, fail)
   local fields = { source = source, at = 1, fail = fail, starts = {}, entries = {}, by_name = {}, blocks = {} }
   local scanner = setmetatable(fields, Scanner)
   while scanner:peek() ~= "" do
-    scanner[scanner:keyword({ "network", "variable", "probability" })](scanner)
+    local keyword = scanner:keyword({ "network", "variable", "probability" })
+    if keyword == "network" then
+      scanner:network()
+    elseif keyword == "variable" then
+      scanner:variable()
+    else
+      scanner:probability()
+    end
     scanner:accept(";")
   end
   if #scanner.entries == 0 then

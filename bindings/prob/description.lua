@@ -162,7 +162,8 @@ end
 ---@param rule any
 ---@return any[] row
 local function made_row(filling, codes, rule)
-  local row, numbers = {}, filling.entry.default
+  local row = {}
+  local numbers = filling.entry.default --[[@as any]]
   for place, parent in ipairs(filling.parents) do
     row[place] = parent.values[codes[place]]
   end
@@ -175,7 +176,6 @@ local function made_row(filling, codes, rule)
     local case = codes[1] and " for " .. case_in_words(filling.parents, codes) or ""
     filling.fail(filling.entry, "the table of %s has no row%s.", filling.node.name, case)
   end
-  ---@cast numbers table
   return table.move(numbers, 1, #numbers, #row + 1, row)
 end
 
@@ -239,7 +239,7 @@ local function parents_first(nodes, parents, fail_for)
   for _, root in ipairs(nodes) do
     local path, depths, visited = { not places[root] and root or nil }, { [root] = 1 }, {}
     while #path > 0 do
-      local node = path[#path]
+      local node = path[#path] --[[@as table]]
       visited[node] = (visited[node] or 0) + 1
       local parent = parents[node][visited[node]]
       if not parent then

@@ -55,7 +55,7 @@ function M.ending(result)
 end
 
 ---@param result { trace?: table[] }
----@return table[] trace
+---@return table trace A list, with `cut` when events were left out.
 function M.trace_of(result)
   return result.trace or errors.raise("table: this result has no trace. Make the call again with { trace = true }.")
 end
