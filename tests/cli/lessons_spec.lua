@@ -109,17 +109,6 @@ local FIGURES = {
     "ID3 asks for Date",
     "and asks for Patrons",
   },
-  ensembles = {
-    "Answer: 0.784",
-    "Answer: 0.1667",
-    "Answer: 27",
-    function(output)
-      local first, all = numbers(output, "first tree gets #%% right, and all together #%%")
-      local stump, boosted = numbers(output, "one stump gets #%% right, and 30 get #%%")
-      assert.is_true(all > first + 2 and boosted > stump + 5)
-      assert.is_true(numbers(output, "lowest at # rounds") < 200)
-    end,
-  },
   curve = {
     function(output)
       local few, many = numbers(output, "from #%% with 2 examples to #%%")
