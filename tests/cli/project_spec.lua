@@ -21,5 +21,6 @@ it("the manual's whole project is under 60 lines, and writes its report", functi
   end
   assert.equal(6, pictures)
   assert.is_true(tonumber(report:match("\naccuracy +([%d.]+)")) > 0.8)
+  assert.matches("Over the same 5 folds of 713 rows", run.output, 1, true)
   assert.is_true(tonumber(run.output:match("(%S+)%s*$")) > 0.5)
 end)
