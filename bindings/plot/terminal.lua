@@ -57,8 +57,9 @@ local function named_bars(chart, screen)
     for place, layer in ipairs(chart.layers) do
       local name = label(chart.names[i], 24)
         .. (layer.name and #chart.layers > 1 and " " .. label(layer.name, 16) or "")
-      if layer.y[i] or #chart.layers == 1 then
-        table.insert(rows, { name, layer.y[i], charts.key_of(layer, place).colour })
+      local bar = i - math.floor((layer.x[1] or 1) + 0.5) + 1 -- a series may begin at a later name
+      if layer.x[bar] then
+        table.insert(rows, { name, layer.y[bar], charts.key_of(layer, place).colour })
         widest = math.max(widest, text.width(name))
       end
     end

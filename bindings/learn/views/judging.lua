@@ -1,4 +1,4 @@
--- Pictures of curves, comparisons, tunings, reports and silhouettes.
+-- Pictures of curves, comparisons, tunings, reports, chains and silhouettes.
 local charts = require("moonlab.plot.charts")
 local core = require("moonlab.native.core")
 local models = require("moonlab.model.views")
@@ -272,6 +272,21 @@ M.Report = {
     function(report)
       local said = report._answers
       return not report.classes and models.against_truth(said.actual, said.predicted, report._data.target)
+    end,
+  },
+}
+
+M.Chain = {
+  {
+    "last",
+    function(chain, settings)
+      -- One that predicts a target is best drawn as any model is, over the columns that the user knows.
+      if chain.task and settings.view ~= "last" then
+        return nil
+      end
+      local own = options.merge(settings, { data = settings.data and chain:prepare(settings.data) })
+      own.view = nil
+      return require("moonlab.plot.choose").picture("plot", chain.model, own)
     end,
   },
 }

@@ -58,12 +58,12 @@ M.Words = {
 ---@param groups { name: string, labels: string[], y: number[] }[]
 ---@return table picture
 local function grouped_bars(groups)
-  local layers, names, places = {}, {}, {}
+  local layers, names = {}, {}
   for i, group in ipairs(groups) do
-    layers[i] = { kind = "bars", name = group.name, x = places, y = {}, breadth = 0.8 }
+    layers[i] = { kind = "bars", name = group.name, x = {}, y = group.y, breadth = 0.8 }
     for place, label in ipairs(group.labels) do
       table.insert(names, visible(label))
-      places[#names], layers[i].y[#names] = #names, group.y[place]
+      layers[i].x[place] = #names
     end
   end
   return { form = "chart", layers = layers, names = names }

@@ -247,6 +247,7 @@ it("every result of judging has its pictures", function()
     [learn.tune(learn.knn, d, { grid = { k = { 3, 1 }, weighted = { true, false } } })] = { "scores" },
     [learn.validation_curve(learn.knn, d, { option = "k", values = { 1, 3 } })] = { "curve" },
     [learn.importance(learn.bayes(d), d)] = { "bars" },
+    [learn.chain({ learn.scale, learn.kmeans })(iris)] = { "last" },
     [learn.silhouettes(learn.kmeans(iris), iris)] = { "silhouettes" },
   }) do
     for _, view in ipairs(views) do

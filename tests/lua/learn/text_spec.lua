@@ -173,6 +173,12 @@ it("every model of text has its pictures", function()
   end
 end)
 
+it("a terminal shows each telling word once, beside its own class", function()
+  local drawn = tostring(plot.of(learn.multinomial(CHINA)))
+  assert.matches("tokyo false │[^\n]* 1.637", drawn)
+  assert.not_matches("tokyo true", drawn)
+end)
+
 it("models of text survive each failing allocation", function()
   local path = helper.folder() .. "/text.model"
   helper.fail_each_allocation(function()
