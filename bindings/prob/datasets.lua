@@ -1,7 +1,7 @@
 -- Between networks and datasets: drawing samples, and learning tables by counting.
 local chances = require("moonlab.prob.chances")
 local core = require("moonlab.native.core")
-local data = require("moonlab.data")
+local data = require("moonlab.native.data")
 local errors = require("moonlab.support.errors")
 local events = require("moonlab.prob.events")
 local native = require("moonlab.native.prob")
@@ -16,12 +16,12 @@ local M = {}
 ---@param chosen { seed?: integer }
 ---@return moonlab.Dataset
 function M.sample(net, rows, chosen)
-  local places, levels = network.find_all("Network:sample", net, net.variables), {}
-  for _, node in ipairs(net._nodes) do
-    levels[node.name] = node.values
+  local places, headings = network.find_all("Network:sample", net, net.variables), {}
+  for column, place in ipairs(places) do
+    headings[column] = { name = net.variables[column], type = "category", levels = net._nodes[place].values }
   end
-  local headings = data.table({ columns = net.variables, rows = {}, levels = levels })
-  return native.sample(network.handle(net), { rows = rows, seed = chosen.seed }, headings, places)
+  local empty = data.table(headings, {}, #headings, "Network:sample")
+  return native.sample(network.handle(net), { rows = rows, seed = chosen.seed }, empty, places)
 end
 
 ---@param d moonlab.Dataset
