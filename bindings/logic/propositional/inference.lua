@@ -38,7 +38,8 @@ local function refuse(problem, why, place)
     fault = ("sentence %d gives others: %s"):format(place, sentences.text(gathered, place, LONGEST_QUOTE))
   end
   errors.raise(
-    '%s: chaining needs Horn clauses, such as A & B => C, but %s.\nThe methods "dpll" and "resolution" take any sentence.',
+    '%s: chaining needs Horn clauses, such as A & B => C, but %s.\n'
+      .. 'The methods "dpll" and "resolution" take any sentence.',
     caller,
     fault
   )

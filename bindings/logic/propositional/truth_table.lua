@@ -106,7 +106,8 @@ local function with_parts(gathered)
     table.insert(items, writing.sentence(tree))
     places[place] = #items - 1
   end
-  return native.gather(items, nil, 1) or errors.raise("%s: a sentence is nested too deeply for `parts`.", CALLER), places
+  local widened = native.gather(items, nil, 1)
+  return widened or errors.raise("%s: a sentence is nested too deeply for `parts`.", CALLER), places
 end
 
 ---@param given any

@@ -4,6 +4,8 @@ ml_status ml_clauses_close(ml_clauses *clauses, uint32_t origin)
 {
     if (clauses->count == INT32_MAX)
         return ML_NO_MEMORY;
+    /* Even an empty clause points into the array. */
+    ML_TRY(ML_RESERVE(clauses->alloc, clauses->literals, clauses->literals_capacity, 1));
     ML_TRY(ML_RESERVE(clauses->alloc, clauses->ends, clauses->ends_capacity, clauses->count + 1));
     clauses->ends[clauses->count++] = (struct ml_clause_end){clauses->literal_count, origin};
     return ML_OK;

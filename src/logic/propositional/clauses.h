@@ -32,7 +32,7 @@ static inline uint32_t ml_clause_start(const ml_clauses *clauses, uint32_t index
 static inline ml_disjunction ml_clause_at(const ml_clauses *clauses, uint32_t index)
 {
     uint32_t start = ml_clause_start(clauses, index), length = clauses->ends[index].end - start;
-    return (ml_disjunction){length > 0 ? clauses->literals + start : NULL, length};
+    return (ml_disjunction){clauses->literals + start, length};
 }
 
 /* Where a literal stands in an array that has ml_literal_slots items. */

@@ -253,7 +253,8 @@ unsatisfiable, by DPLL (1 decision, 2 conflicts)]], logic.satisfy(clauses, { ord
   it("stops at its limits, and claims nothing", function()
     local pigeons = random.pigeons(14)
     for _, method in ipairs(random.methods("cdcl", "dpll", "walksat", "resolution")) do
-      local result = logic.satisfy(pigeons, { method = method, seconds = 0.02, max_clauses = math.huge, max_flips = math.huge })
+      local limits = { method = method, seconds = 0.02, max_clauses = math.huge, max_flips = math.huge }
+      local result = logic.satisfy(pigeons, limits)
       assert.same({ "limit", "seconds" }, { result.status, result.reason, result.model })
     end
     local result = logic.entails(pigeons, "1", { method = "resolution", max_clauses = 50 })

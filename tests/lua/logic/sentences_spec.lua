@@ -20,7 +20,8 @@ describe("a sentence", function()
 
   it("is a tree, which prints as a text that reads the same", function()
     local negation = { connective = "~", "Q" }
-    assert.same({ connective = "=>", { connective = "&", "P", negation, true }, "R" }, logic.parse("P & ~Q & true => R"))
+    local premise = { connective = "&", "P", negation, true }
+    assert.same({ connective = "=>", premise, "R" }, logic.parse("P & ~Q & true => R"))
     moonlab.seed(1)
     for _ = 1, 300 do
       local tree = logic.parse((random.sentence(5, 4)))
@@ -217,7 +218,8 @@ describe("a DIMACS file", function()
   it("gives a model with every symbol, and takes queries by number", function()
     local clauses = read("p cnf 3 2\n1 -2 0\n2 0\n")
     assert.same({ true, true, false }, logic.satisfy(clauses).model)
-    assert.same({ true, false }, { logic.entails(clauses, "1 & 2").entailed, logic.entails(clauses, { { 3 } }).entailed })
+    assert.is_true(logic.entails(clauses, "1 & 2").entailed)
+    assert.is_false(logic.entails(clauses, { { 3 } }).entailed)
     assert.equal("unsatisfiable", logic.satisfy(read("p cnf 1 1\n0\n")).status)
     assert.equal("satisfiable", logic.satisfy(read("p cnf 0 0\n")).status)
   end)

@@ -58,10 +58,12 @@ static int32_t most_numbered(lua_State *L, int items)
         const ml_sentences *other = mlb_test(L, -1, &mlb_sentences_type);
         if (other)
             most = ML_MAX(most, other->numbered);
-        for (size_t k = lua_istable(L, -1) ? lua_rawlen(L, -1) : 0; k > 0; k--, lua_pop(L, 1)) {
-            lua_rawgeti(L, -1, (lua_Integer)k);
+        bool goes_on = lua_istable(L, -1);
+        for (lua_Integer k = 1; goes_on; k++, lua_pop(L, 1)) {
+            lua_rawgeti(L, -1, k);
             int32_t symbol = abs(numbered_literal(L));
             most = ML_MAX(most, symbol);
+            goes_on = symbol != 0;
         }
     }
     lua_pop(L, 1);
