@@ -10,7 +10,7 @@ local text = require("moonlab.support.text")
 
 local HURRIED_ROWS, ROWS_NAMED = 200, 6
 
----One joining of two clusters. A cluster's number is a row's, or the number of rows plus that of the merge that made it.
+---It joins two clusters. A cluster's number is a row's, or the number of rows plus that of the merge that made it.
 ---@class moonlab.learn.Merge
 ---@field left integer The lower number of the two.
 ---@field right integer
@@ -35,7 +35,8 @@ local function merges_of(joins)
   for i = 1, rows - 1 do
     local a, b = cluster_of(numbers[3 * i - 2] | 0), cluster_of(numbers[3 * i - 1] | 0)
     require("moonlab.model.store").expect(a ~= b and a >= 1 and b >= 1, "its merges make no tree")
-    merges[i] = { left = math.min(a, b), right = math.max(a, b), height = numbers[3 * i], size = size_of(a) + size_of(b) }
+    local size = size_of(a) + size_of(b)
+    merges[i] = { left = math.min(a, b), right = math.max(a, b), height = numbers[3 * i], size = size }
     parents[a], parents[b] = rows + i, rows + i
   end
   return merges
@@ -180,7 +181,8 @@ end
 function Hierarchy:cut(where)
   local cut = options.check("cut", type(where) == "table" and where or { k = where }, CUT)
   check_cut("cut", #self.labels, cut)
-  local model = new_hierarchy(self.encoder, options.merge(self._parts, { k = clusters_left(self._parts.joins, cut) }), self.data)
+  local parts = options.merge(self._parts, { k = clusters_left(self._parts.joins, cut) })
+  local model = new_hierarchy(self.encoder, parts, self.data)
   model.status, model.seconds = self.status, self.seconds
   return model
 end
@@ -259,7 +261,7 @@ learner.declare({
   options = options.merge(CUT, {
     linkage = options
       .choice({ "ward", "single", "complete", "average" }, "ward")
-      :describe("How far apart two clusters are: by the spread that joining adds, or their nearest, farthest or mean pair."),
+      :describe("Two clusters' distance: the spread that joining adds, or their nearest, farthest or mean pair."),
     columns = clusters.columns,
     scale = encoding.scale("none"),
   }),

@@ -232,7 +232,9 @@ learner.declare({
   options = {
     degree = options.integer(0, 100, 1):describe("The most columns that are multiplied in a term."),
     scale = encoding.scale("standard"),
-    penalty = options.number(0, 1e300, 1):describe("The price of each squared weight, beside the sum of squared errors."),
+    penalty = options
+      .number(0, 1e300, 1)
+      :describe("The price of each squared weight, beside the sum of squared errors."),
   },
   gives = "moonlab.learn.Linear",
   weighs = "rows",
@@ -249,7 +251,7 @@ learner.declare({
     scale = encoding.scale("standard"),
     penalty = options
       .number(0, 1e300)
-      :describe("The price of each weight's size, beside half the mean squared error; 0.003 of the target's deviation."),
+      :describe("The price of a weight's size, beside half the mean squared error; 0.003 of the target's deviation."),
     ridge = options.number(0, 1e300, 0):describe("The penalty of `learn.ridge` as well, which makes an elastic net."),
     epochs = options.cap(1, 10 * EPOCHS, MOST_EPOCHS):describe("The most sweeps of coordinate descent."),
   },

@@ -69,7 +69,8 @@ local function describe(model, parts)
   for place, constant in ipairs(base.unpack_numbers(parts.intercepts)) do
     local class = model.classes[place]
     if constant > -math.huge then
-      model.weights[class], intercepts[class] = terms.in_own_units(encoder, weights, (place - 1) * encoder.width, constant)
+      local before = (place - 1) * encoder.width
+      model.weights[class], intercepts[class] = terms.in_own_units(encoder, weights, before, constant)
     end
   end
   model.penalty, model.objective, model.iterations = parts.penalty, parts.objective, parts.iterations

@@ -114,8 +114,8 @@ local function report(model)
   )
 end
 
----Soft clusters. `probabilities` gives a row's share in each, `predict` the likeliest, and `score` the mean logarithm of
----the rows' density.
+---Soft clusters. `probabilities` gives a row's share in each, `predict` the likeliest, and `score` the mean logarithm
+---of the rows' density.
 ---@class moonlab.learn.Mixture: moonlab.learn.Model
 ---@field k integer How many components.
 ---@field covariance "full"|"tied"|"diagonal"|"spherical"
@@ -169,7 +169,8 @@ function Mixture:table()
     return report(self)
   end
   local names, rows = self.encoder.names, {}
-  local header = table.move(names, 1, math.min(#names, COLUMNS_SHOWN), 5, { "round", "log-likelihood", "cluster", "share" })
+  local header = { "round", "log-likelihood", "cluster", "share" }
+  table.move(names, 1, math.min(#names, COLUMNS_SHOWN), #header + 1, header)
   for _, round in ipairs(self.trace) do
     for place, share in ipairs(round.shares) do
       local row = { place == 1 and round.iteration or nil, place == 1 and round.log_likelihood or nil, place, share }

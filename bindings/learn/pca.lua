@@ -100,7 +100,7 @@ local Components, new_components = base.define({
   end,
 })
 
----What the components keep of a row: its nearest point along them, by the features' names and in the columns' own units.
+---What the components keep of a row: its nearest point along them, by the features' names, in the columns' own units.
 ---@param row table
 ---@return table<string, number>
 function Components:reconstruct(row)
@@ -175,7 +175,7 @@ print(p, p:transform(iris))]],
     components = options
       .either(options.integer(1), SHARE)
       :describe("How many to keep, or the share of the variance that they must explain; all.", "number"),
-    columns = clusters.columns:describe("Those to go by. By default all, less a target that was named or holds labels."),
+    columns = clusters.columns:describe("Those to go by; all, less a target that was named or holds labels."),
     scale = encoding.scale("none"),
     threads = options.threads,
   },

@@ -67,7 +67,7 @@ end
 ---@field positive any The class whose rows should score 1 or more.
 ---@field margin number The width between those two scores, in the scaled columns or in the kernel's space.
 ---@field support integer[] Its support vectors, by their numbers in the model's `data`.
----@field multipliers number[] For each, from 0 to c times the row's weight. A row that is short of that lies on the margin.
+---@field multipliers number[] For each, up to c times the row's weight. A row with less lies on the margin.
 ---@field bias number The score is this, and the sum of multiplier × sign × kernel over the support vectors.
 ---@field weights? table<string, number> For a linear kernel: the score's weights, in the columns' own units.
 ---@field intercept? number Its constant, in the same way.
@@ -105,7 +105,8 @@ local function machines_of(model, parts)
   end
   for first = 1, #groups do
     for second = first + 1, #groups do
-      local machine = { negative = groups[first].class, positive = groups[second].class, support = {}, multipliers = {} }
+      local machine = { negative = groups[first].class, positive = groups[second].class }
+      machine.support, machine.multipliers = {}, {}
       machine.margin, machine.bias = margins[#machines + 1], biases[#machines + 1]
       add_support(machine, groups[first], second - 1)
       add_support(machine, groups[second], first)

@@ -54,7 +54,8 @@ local values, shares = {}, {}
 for i, row in ipairs(heights) do
   values[i], shares[i] = row[1], start:probabilities(row)[1]
 end
-lesson.say("So the first curve moves to {}. The two steps take turns until nothing moves:", weighted_mean(values, shares))
+local moved = weighted_mean(values, shares)
+lesson.say("So the first curve moves to {}. The two steps take turns until nothing moves:", moved)
 lesson.print(learn.mixture(START)(heights, { trace = true }):table())
 
 lesson.step("Clusters that are not round")
@@ -68,7 +69,8 @@ lesson.say("Begin with each row as a cluster, and join the nearest two, again an
 local line = { { 0 }, { 1 }, { 4 }, { 6 }, { 13 } }
 local single, complete = learn.hierarchy(line, { linkage = "single" }), learn.hierarchy(line, { linkage = "complete" })
 lesson.ask({
-  question = "By single linkage, two clusters are as far apart as their nearest rows. At what height do {0, 1} and {4, 6} join?",
+  question = "By single linkage, two clusters are as far apart as their nearest rows. "
+    .. "At what height do {0, 1} and {4, 6} join?",
   answer = single.merges[3].height,
   why = "Their nearest rows are 1 and 4.",
 })
@@ -78,11 +80,11 @@ lesson.ask({
   why = "Those are 0 and 6.",
 })
 lesson.print(single:table())
-lesson.say("The dendrogram shows every merge at its height. A cut across it gives clusters; long stems mark a good place.")
+lesson.say("The dendrogram shows every merge at its height. A cut across its long stems gives good clusters.")
 lesson.show(learn.hierarchy(iris, { k = 3 }))
 
 lesson.step("Principal components")
-lesson.say("The first component is the direction in which the rows vary most. The next is the best at right angles to it.")
+lesson.say("The first component is the direction of most variance. The next is the best at right angles to it.")
 local components = learn.pca(iris)
 lesson.print(components)
 lesson.ask({
@@ -101,7 +103,8 @@ for _, name in ipairs(components.columns) do
   heaviest = math.abs(direction[name]) > math.abs(direction[heaviest]) and name or heaviest
 end
 lesson.ask({
-  question = "Write sepal_width in millimetres, and leave the others in centimetres. Which column leads the first component?",
+  question = "Write sepal_width in millimetres, and leave the others in centimetres. "
+    .. "Which column leads the first component?",
   choices = components.columns,
   answer = heaviest,
   why = 'Its variance has grown a hundredfold. For columns in different units, give scale = "standard".',

@@ -20,7 +20,7 @@ local logistic = learn.logistic(points)
 lesson.print(logistic)
 lesson.show(logistic)
 local chance = lesson.write({
-  task = "The weighted sum is the log odds. Write chance(score), which turns it into a probability: 1 / (1 + e^-score).",
+  task = "The weighted sum is the log odds. Write chance(score), which gives the probability: 1 / (1 + e^-score).",
   name = "chance",
   solution = "function chance(score) return 1 / (1 + math.exp(-score)) end",
   check = function(f)
@@ -77,7 +77,8 @@ local first, second = rings.columns[1], rings.columns[2]
 local lifted = rings:derive("squared radius", function(row)
   return row[first] ^ 2 + row[second] ^ 2
 end)
-lesson.say("With x² + y² as a third column, a flat boundary gets {%}.", learn.svm(lifted, { kernel = "linear" }):score(lifted))
+local flat = learn.svm(lifted, { kernel = "linear" })
+lesson.say("With x² + y² as a third column, a flat boundary gets {%}.", flat:score(lifted))
 lesson.say(
   "The machine uses the rows only through their dot products. A kernel gives the dot product in such a larger space, "
     .. "without making the columns. The RBF kernel, exp(-gamma × distance²), stands for endlessly many."

@@ -37,7 +37,8 @@ local function grid_over(picture, values_of)
     rows[i] = { grid.x[i], grid.y[i] }
   end
   picture.x_range, picture.y_range = x, y
-  grid.values = values_of(require("moonlab.data").table({ columns = { picture.x_label, picture.y_label }, rows = rows }))
+  local columns = { picture.x_label, picture.y_label }
+  grid.values = values_of(require("moonlab.data").table({ columns = columns, rows = rows }))
   return grid
 end
 

@@ -28,7 +28,8 @@ local function explained(model)
   for i, share in ipairs(model.explained) do
     shares[i], so_far.x[i], so_far.y[i] = share, i, (so_far.y[i - 1] or 0) + share
   end
-  local each = { kind = #shares <= MOST_BARS and "bars" or "line", x = so_far.x, y = shares, name = "each", breadth = 0.7 }
+  local kind = #shares <= MOST_BARS and "bars" or "line"
+  local each = { kind = kind, x = so_far.x, y = shares, name = "each", breadth = 0.7 }
   return { form = "chart", layers = { each, so_far }, x_label = "component", y_label = "share of the variance" }
 end
 

@@ -13,7 +13,7 @@ local CLASSIFIERS = {
   ["learn.chain"] = learn.chain({ learn.fill, learn.scale, learn.bayes }),
   ["learn.kmeans"] = learn.kmeans({ k = 3, iterations = 5 }),
   ["learn.logistic"] = learn.logistic({ iterations = 5 }),
-  ["learn.mixture"] = learn.mixture({ k = 3, iterations = 5, tolerance = 0, covariance = "diagonal", start = "random" }),
+  ["learn.mixture"] = learn.mixture({ iterations = 5, tolerance = 0, covariance = "diagonal", start = "random" }),
   ["tree.id3"] = function(d) return tree.id3(d:select("group", "target")) end,
   ["tree.c45"] = tree.c45,
   ["tree.cart"] = tree.cart,

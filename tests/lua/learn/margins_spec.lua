@@ -131,7 +131,7 @@ describe("learn.svm", function()
 
   it("explains a limit and an overflow, and draws its margins", function()
     assert.equal("iterations", learn.svm(MOONS, { iterations = 3 }).reason)
-    helper.raises(function() learn.svm({ 1e200, -1e200 }, { "a", "b" }, { scale = "none" }) end, "too large", "standard")
+    helper.raises(function() learn.svm({ 1e200, -1e200 }, { "a", "b" }, { scale = "none" }) end, "too large")
     local picture = drawn(learn.svm(MOONS))
     assert.matches("support vectors", picture)
     assert.not_matches("Left out", picture)

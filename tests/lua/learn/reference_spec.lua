@@ -4,7 +4,6 @@ local files = require("moonlab.support.files")
 local helper = require("support.helper")
 local json = require("moonlab.native.json")
 local learn = require("moonlab.learn")
-local options = require("moonlab.support.options")
 
 local function load(entry, skip)
   local given = { target = entry.target }
@@ -37,7 +36,7 @@ end
 
 local CHECKS = { classifiers = {}, regressors = {}, structure = {} }
 
-CHECKS.classifiers["logistic regression gives its probabilities to 0.0001"] = function(figures, training, test, weighted)
+CHECKS.classifiers["logistic probabilities agree to 0.0001"] = function(figures, training, test, weighted)
   local model = learn.logistic(training)
   assert.equal("done", model.status)
   check_classes(figures.logistic, model:probabilities(test), 1e-4)
@@ -50,7 +49,8 @@ CHECKS.classifiers["SVMs give its scores to 0.001"] = function(figures, training
   for _, kernel in ipairs({ "rbf", "linear", "polynomial" }) do
     check_classes(figures[kernel], learn.svm(training, { kernel = kernel, tolerance = 1e-6 }):decision(test), 1e-3)
   end
-  check_classes(figures.weighted, learn.svm(weighted, { row_weights = "weight", tolerance = 1e-6 }):decision(test), 1e-3)
+  local model = learn.svm(weighted, { row_weights = "weight", tolerance = 1e-6 })
+  check_classes(figures.weighted, model:decision(test), 1e-3)
 end
 
 CHECKS.classifiers["the usual SVM is as accurate, with a log loss within 0.03"] = function(figures, training, test)
@@ -64,8 +64,9 @@ end
 
 CHECKS.regressors["ridge and the lasso predict as it does to 6 digits"] = function(figures, training, test, weighted)
   local tolerance, lasso = 1e-6 * math.abs(figures.ridge[1]), learn.lasso({ penalty = figures.penalty })
-  check_list(figures.ridge, learn.ridge(training, { penalty = 10 }):predict(test), tolerance)
-  check_list(figures.weighted_ridge, learn.ridge(weighted, { penalty = 10, row_weights = "weight" }):predict(test), tolerance)
+  local ridge = learn.ridge({ penalty = 10 })
+  check_list(figures.ridge, ridge(training):predict(test), tolerance)
+  check_list(figures.weighted_ridge, ridge(weighted, { row_weights = "weight" }):predict(test), tolerance)
   check_list(figures.lasso, lasso(training):predict(test), tolerance)
   check_list(figures.weighted_lasso, lasso(weighted, { row_weights = "weight" }):predict(test), tolerance)
   check_list(figures.elastic_net, lasso(training, { ridge = 30 }):predict(test), tolerance)
@@ -89,7 +90,7 @@ CHECKS.structure["ten rounds of EM agree to 0.00001"] = function(figures, traini
   local start = { training:row(1), training:row(51), training:row(101) }
   local given = { start = start, iterations = 10, tolerance = 0, scale = "standard" }
   for _, covariance in ipairs({ "full", "tied", "diagonal", "spherical" }) do
-    local model, expected = learn.mixture(training, options.merge(given, { covariance = covariance })), figures[covariance]
+    local model, expected = learn.mixture(given)(training, { covariance = covariance }), figures[covariance]
     local first, volume = model.encoder.features[1], 0
     for _, feature in ipairs(model.encoder.features) do
       volume = volume + math.log(feature.spread)

@@ -132,7 +132,8 @@ describe("learn.mixture", function()
   end)
 
   it("shows each round, and stops when it is asked to", function()
-    local model = learn.mixture(IRIS, { k = 3, trace = true, callback = function(round) return round.iteration == 2 end })
+    local function after_two(round) return round.iteration == 2 end
+    local model = learn.mixture(IRIS, { k = 3, trace = true, callback = after_two })
     assert.same({ "stopped", 2, model.shares }, { model.status, model.iterations, model.trace[3].shares })
     assert.matches("5.006 ± 0.3489", model:table(), 1, true)
     assert.matches("Round 2. Each row is shared out", drawn(model, nil, "html"), 1, true)
