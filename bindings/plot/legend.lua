@@ -38,7 +38,8 @@ local function draw_swatch(legend, key, x, y)
   if key.kind == "line" then
     legend:path({ x + 2, y, x + 24, y }, { stroke = key.colour, thickness = 2.5, dashed = key.dashed })
   elseif key.kind == "points" then
-    legend:marker(x + 13, y, 4.5, key.ring and { stroke = key.colour, thickness = 2 } or { fill = key.colour }, key.index)
+    local paint = key.ring and { stroke = key.colour, thickness = 2 } or { fill = key.colour }
+    legend:marker(x + 13, y, 4.5, paint, key.index)
   else
     legend:box(x + 6, y - 7, 14, 14, { fill = key.colour, stroke = palette.FAINT })
   end

@@ -117,7 +117,8 @@ local function plot_cells(chart, x_axis, y_axis, columns)
         for i = 1, #run, 2 do
           stroke(run[i], run[i + 1], run[i + 2] or run[i], run[i + 3] or run[i + 1])
         end
-        if #chart.layers > 1 and layer.name and not layer.in_pieces then -- without colour, this is what tells the lines apart
+        -- Without colour, this is what tells the lines apart.
+        if #chart.layers > 1 and layer.name and not layer.in_pieces then
           dot(run[#run - 1], run[#run], nth(MARKERS, key.index))
         end
       end
