@@ -111,7 +111,7 @@ ML_WIDE DEFINE_LOG_DENSITIES(wide_log_densities, ml_eight, ML_HOLD)
 ML_INLINE double share_out(const ml_mixture *run, const block *at)
 {
     size_t k = run->settings.k, rows = at->padded;
-    double tops[BLOCK_ROWS], totals[BLOCK_ROWS] = {0}, likelihood = 0;
+    double tops[BLOCK_ROWS] = {0}, totals[BLOCK_ROWS] = {0}, likelihood = 0;
     float powers[BLOCK_ROWS];
     uint32_t bests[BLOCK_ROWS] = {0};
     for (size_t row = 0; row < rows; row++)
@@ -333,7 +333,7 @@ ml_status ml_mixture_new(ml_alloc *alloc, const ml_points *points, ml_mixture_se
     if (!run)
         return ML_NO_MEMORY;
     *run = (ml_mixture){alloc, points, settings, FACTORING};
-    if (!shape.diagonal && width > ML_WIDEST_COVARIANCE)
+    if (k == 0 || (!shape.diagonal && width > ML_WIDEST_COVARIANCE))
         return ML_LIMIT;
     size_t size = ml_component_size(shape);
     run->parameters = ml_calloc(alloc, 2 * k + 1, size * sizeof(double));

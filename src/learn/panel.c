@@ -48,7 +48,7 @@ void ml_panel_set(const ml_panel *panel, size_t index, const ml_points *points, 
         ml_point(points, row, vector);
 }
 
-#define ADD_PRODUCT(sum, a, b) (sum) += (a) * (b)
+#define ADD_PRODUCT(sum, a, b) ((sum) += (a) * (b))
 #define TOTAL_OF_PIXELS(sum) ((sum) * (1.0 / (255 * 255)))
 #define TOTAL_OF_FOUR(sum) (((sum)[0] + (sum)[2]) + ((sum)[1] + (sum)[3]))
 #define EACH_OF_TILE(i) _Pragma("GCC unroll 3") for (size_t i = 0; (i) < TILE; (i)++)
