@@ -69,7 +69,9 @@ function Clauses:steps()
     return { { rule = "given", sentence = as_sentence(self) } }
   end
   local rewriting = require("moonlab.logic.propositional.rewriting")
-  local steps, tree = {}, { connective = "&" } --[[@as any]]
+  local steps = {}
+  ---@type any
+  local tree = { connective = "&" }
   for place = 1, native.sizes(self._source) do
     tree[place] = native.tree(self._source, place)
   end

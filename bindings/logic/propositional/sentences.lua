@@ -230,7 +230,7 @@ function M.evaluate(sentences, model)
     local hint = nearest and (' Did you mean "%s"?'):format(nearest) or ""
     errors.raise("logic.evaluate: %s must be true or false in the model, got %s.%s", symbol, brief(model[symbol]), hint)
   end
-  return value
+  return value == true
 end
 
 return M

@@ -81,6 +81,7 @@ end
 function M.draw(size, label)
   local header, rows = { "" }, {}
   for y = size, 1, -1 do
+    ---@type any[]
     local row = { y }
     for x = 1, size do
       local letters = label({ x, y })

@@ -128,7 +128,7 @@ local function any_puzzle(people)
     english[names.I .. puzzle[names.I]] = remark[2]:gsub("[XY]", names)
   end
   in_english[puzzle] = english
-  return setmetatable(puzzle, Islanders)
+  return setmetatable(puzzle, Islanders) --[[@as moonlab.logic.Islanders]]
 end
 
 ---@param chosen { people: integer, seed: integer? }

@@ -10,7 +10,7 @@ local MOST_POINTS = 2000
 ---A view whose picture has the result's verdict as its title.
 ---@param name string
 ---@param needs string What a result must have to suit it.
----@param draw fun(result: any, most: integer): table?
+---@param draw fun(result: any, most: integer): table|false|nil
 ---@return table
 local function view(name, needs, draw)
   return {
