@@ -330,7 +330,7 @@ end
 ---@return string name
 local function owners_of(steps, key)
   local prefix, rest = key:match("^([%w_]+)%.(.+)$")
-  local places, known, meanings = {}, {}, {}
+  local places, known, meanings, last = {}, {}, {}, steps[#steps]
   for place, step in ipairs(steps) do
     if prefix and (prefix == short_name(step) or prefix == tostring(place)) or not prefix and takes(step, key) then
       table.insert(places, place)
@@ -342,7 +342,7 @@ local function owners_of(steps, key)
   end
   if #places == 2 and short_name(steps[places[1]]) == "words" and short_name(steps[places[2]]) == "multinomial" then
     return { places[1] }, key -- the two become one, so there is no doubt
-  elseif key == "row_weights" and takes(steps[#steps], key) or #places == 0 and not learner.is_learner(steps[#steps]) then
+  elseif key == "row_weights" and takes(last, key) or #places == 0 and not learner.is_learner(last) then
     return { #steps }, key
   elseif #places == 0 then
     errors.raise('learn.chain: no step has an option "%s". %s', key, errors.suggest(key, errors.names(known)))
