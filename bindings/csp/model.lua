@@ -215,9 +215,10 @@ local function add_test(model, index, constraint)
   end
   if not node.details then
     check_parameters(model, index, constraint)
-    local relation = { constraint.test, constraint = index } ---@type moonlab.csp.Relation
-    for i, name in ipairs(constraint) do
-      relation[i + 1] = M.domain_of(model, model.numbers[name]).values
+    local relation = { constraint = index }
+    table.insert(relation, constraint.test)
+    for _, name in ipairs(constraint) do
+      table.insert(relation, M.domain_of(model, model.numbers[name]).values)
     end
     table.insert(model.relations, relation)
     node.details = { kind = "test", relation = #model.relations }
