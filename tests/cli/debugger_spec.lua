@@ -151,6 +151,14 @@ describe("moonlab.pause", function()
     end
   end)
 
+  it("does nothing in work that is being marked", function()
+    local question = "{ name = 'one', check = function(student, t) t.equal(student.one(), 1) end }"
+    local others = { ["a.lua"] = ("return { title = 'One', questions = { %s } }"):format(question) }
+    local source = "return { one = function() moonlab.pause() return 1 end }"
+    local words = { "grade", "a.lua", "s.lua", require("support.grading").unconfined }
+    assert.matches("1 ?/ ?1", (session(words, source, "", others)))
+  end)
+
   it("says that it cannot stop in a worker, and goes on", function()
     local source = [[
       local function fitness(genes) moonlab.pause() return genes[1] end
