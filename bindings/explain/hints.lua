@@ -15,7 +15,7 @@ for _, name in ipairs(known_modules.globals) do
   modules[name] = package.loaded[known_modules.full_name(name)]
 end
 
-local NO_ITEM = "The table has nothing at that index. Lists run from 1 to #list."
+local NO_ITEM = "The table has nothing under that key. If it is a list, its keys run from 1 to #list."
 
 ---Each is a pattern for Lua's message, one for the line, and the hint.
 local GENERAL = {
