@@ -2,6 +2,7 @@
 local commands = require("moonlab.debugger.commands")
 local errors = require("moonlab.support.errors")
 local explain = require("moonlab.explain")
+local host = require("moonlab.debugger.host")
 local scopes = require("moonlab.debugger.scope")
 local system = require("moonlab.native.system")
 local text = require("moonlab.support.text")
@@ -11,8 +12,8 @@ local M = {}
 
 local PROMPT = "(debug) "
 
--- Stock Lua has no host, and the page has no terminal.
-local terminal = system.terminal(0) and package.loaded["moonlab.host"]
+-- Stock Lua has no line editor. The page counts as a terminal, but only its io.stdin can wait for a line.
+local terminal = not host.waits_by_yielding and system.terminal(0) and package.loaded["moonlab.host"]
 
 ---How the script is to go on.
 ---@class moonlab.debugger.Move

@@ -21,7 +21,8 @@ return function(session)
       return nil
     end
     local lines = require("moonlab.support.text").lines(code)
-    local hint = require("moonlab.explain.syntax").hint(reason, lines, math.tointeger(tonumber(reason:match("%d+"))) or 0)
+    local number = math.tointeger(tonumber(reason:match("%d+"))) or 0
+    local hint = require("moonlab.explain.syntax").hint(reason, lines, number)
     return hint and reason .. "\n" .. hint or reason
   end
 
