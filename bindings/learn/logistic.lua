@@ -27,7 +27,8 @@ end
 ---@param classes any[]
 ---@return string
 local function weights_text(model, classes)
-  local header, rows = { "score of" }, { { "intercept" } }
+  local header = { "score of" }
+  local rows = { { "intercept" } } ---@type any[][]
   for column = 2, math.min(#classes, CLASSES_SHOWN) + 1 do
     local class = classes[column - 1]
     header[column], rows[1][column] = tostring(class), model.intercepts[class]
@@ -120,10 +121,10 @@ local function train(d, settings, weights)
   encoding.refuse_amounts("learn.logistic", d)
   local schema, training = encoding.schema("learn.logistic", d, "classify", settings.identifiers)
   local encoder, history = encoding.encoder(schema, training, { scale = "standard" }), {}
-  local penalty = settings.penalty or 1 / require("moonlab.model.weights").total(training, weights)
+  local penalty = settings.penalty or (1 / require("moonlab.model.weights").total(training, weights))
   local parts = native.logistic(encoder, training, {
     penalties = penalties(encoder, training, settings.scale, penalty),
-    tolerance = settings.tolerance or (#training * encoder.width > SMALL_TABLE and 1e-4 or 1e-7),
+    tolerance = settings.tolerance or (#training * encoder.width > SMALL_TABLE and 4e-5 or 1e-7),
     iterations = math.min(settings.iterations, math.maxinteger),
     row_weights = weights,
     seconds = settings.seconds,
@@ -150,7 +151,7 @@ learner.declare({
     scale = encoding.scale("standard"):describe("The scaling of the columns whose weights the penalty is on."),
     tolerance = options
       .number(0, 1)
-      :describe("It stops when no slope is steeper; 1e-7 for up to a million numbers, else 1e-4."),
+      :describe("It stops when no slope is steeper; 1e-7 for up to a million numbers, else 4e-5."),
     iterations = options.cap(0, 1000):describe("The most steps of L-BFGS."),
     callback = options.func():describe(
       "Called at the start and after each iteration. It stops the fit by returning true.",

@@ -173,6 +173,7 @@ function Mixture:table()
   table.move(names, 1, math.min(#names, COLUMNS_SHOWN), #header + 1, header)
   for _, round in ipairs(self.trace) do
     for place, share in ipairs(round.shares) do
+      ---@type any[]
       local row = { place == 1 and round.iteration or nil, place == 1 and round.log_likelihood or nil, place, share }
       for column = 5, #header do
         local mean, variance = round.means[place][header[column]], round.variances[place][header[column]]

@@ -47,7 +47,7 @@ end
 ---@param model moonlab.learn.Components
 ---@return table picture
 local function directions(model)
-  local schema, rows, names, images = model.schema, {}, {}, {}
+  local schema, rows, names, images = model.encoder.schema, {}, {}, {}
   for place = 1, math.min(#model.components, MOST_IMAGES) do
     rows[place], names[place] = direction_of(model, place), "pc" .. place
   end

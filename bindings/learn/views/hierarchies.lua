@@ -32,7 +32,7 @@ end
 local function name_of_row(model, row)
   local d = model.data
   local column = d and (model.ignored[1] or model.left_out)
-  local name = column and d:row(row)[column]
+  local name = d and column and d:row(row)[column]
   return name == nil and tostring(row) or model.ignored[1] and tostring(name) or ("%d %s"):format(row, name)
 end
 

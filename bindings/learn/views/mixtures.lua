@@ -70,7 +70,7 @@ end
 function M.steps(model, settings)
   local d = settings.data or model.data
   local names = clusters.axes_of(model, d)
-  local sample = names and (#d > MOST_POINTS and d:shuffle({ seed = 1 }):head(MOST_POINTS) or d)
+  local sample = d and #d > MOST_POINTS and d:shuffle({ seed = 1 }):head(MOST_POINTS) or d
   local function step_at(index)
     local round, rows = model.trace[index], {}
     local picture = names and scatter.points(sample, names[1], names[2]) or bell_curves(model, round)
