@@ -265,7 +265,8 @@ static ml_status make_room(ml_logistic *run)
         run->sparse = ml_malloc(run->alloc, rows, (inputs + 1) * sizeof *run->sparse);
     else if (!run->training->images)
         run->dense = ml_malloc(run->alloc, rows, side * sizeof *run->dense);
-    if (is_sparse || side > WIDEST_FACTOR) {
+    /* For a wide table of few rows, the factor would cost more than the iterations it saves. */
+    if (is_sparse || side > WIDEST_FACTOR || side > ML_MAX(rows / 2, BLOCK_ROWS)) {
         run->diagonal = ml_calloc(run->alloc, side, sizeof(double));
     } else {
         run->factor = ml_calloc(run->alloc, side, (2 * side + BLOCK_ROWS) * sizeof(double));

@@ -128,7 +128,10 @@ local together = {
     along = "pairs of rows",
     size = 250000,
     prepare = function(n) return tables.make({ rows = math.floor(n ^ 0.5), classes = 3 }) end,
-    calls = { ["learn.svm"] = learn.svm, ["learn.hierarchy"] = learn.hierarchy },
+    calls = {
+      ["learn.svm"] = function(d) return learn.svm(d) end,
+      ["learn.hierarchy"] = function(d) return learn.hierarchy(d) end,
+    },
   },
   row_by_row("learn.kmeans", learn.kmeans({ k = 3, iterations = 5 }), 3),
   row_by_row("neural.train", with_outputs, 3),

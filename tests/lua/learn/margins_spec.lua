@@ -31,7 +31,15 @@ describe("learn.logistic", function()
   end)
 
   it("leaves no slope, in any scaling, for few levels and for many", function()
-    for _, case in ipairs({ { IRIS, "none" }, { IRIS, "minmax" }, { towns(5), "none" }, { towns(90), "none" } }) do
+    local wide = data.generate(function(random, number)
+      local row = { [151] = number % 2 == 0 and "even" or "odd" }
+      for column = 1, 150 do
+        row[column] = random() + number % 2 / 4
+      end
+      return row
+    end, { rows = 20, seed = 1 })
+    local cases = { { IRIS, "minmax" }, { towns(5), "none" }, { towns(90), "none" }, { wide, "none" } }
+    for _, case in ipairs(cases) do
       local d, model = case[1], learn.logistic(case[1], { penalty = 0.01, scale = case[2] })
       local scaled = require("moonlab.model.encoding").encoder(model.schema, d, { scale = case[2] })
       local class, slopes = model.classes[2], {}
