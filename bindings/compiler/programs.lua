@@ -2,17 +2,23 @@
 -- one stand-in for all programs, which runs the current one. None of this is ever interpreted.
 local M = {}
 
-local function decline()
+---@param ... any
+---@return any
+local function decline(...) -- luacheck: ignore 212
   error("the interpreter does this")
 end
 
----The compiler knows these two by their identity.
-function M.run()
-  decline()
+-- The compiler knows these two by their identity.
+
+---@param ... number
+---@return number
+function M.run(...)
+  return decline(...)
 end
 
+---@return integer
 function M.size()
-  decline()
+  return decline()
 end
 
 local run, size = M.run, M.size

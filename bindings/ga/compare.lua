@@ -62,6 +62,7 @@ local function read_entry(entry)
     local value = own[option]
     table.insert(words, ("%s %s"):format(option, type(value) == "string" and value or show.brief(value)))
   end
+  ---@cast method string
   return method, name or table.concat(words, ", "), own
 end
 

@@ -139,7 +139,7 @@ function M.cmaes(genome, settings)
     local message = "ga.cmaes takes at most %d genes, as it learns how each pair is related, and got %d. "
     errors.raise(message .. "Use ga.differential.", MOST_CMAES_GENES, genome.length)
   end
-  settings.population = settings.population or 4 + math.floor(3 * math.log(genome.length))
+  settings.population = settings.population or (4 + math.floor(3 * math.log(genome.length)))
 end
 
 ---@param genome moonlab.ga.Genome

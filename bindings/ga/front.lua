@@ -20,7 +20,7 @@ local MOST_REPORTED, WIDEST_GENES = 10, 60
 function M.objective_names(result)
   local names = {}
   for i = 1, #result.front[1].fitness do
-    names[i] = (result.problem.objectives or {})[i] or "objective " .. i
+    names[i] = (result.problem.objectives or {})[i] or ("objective " .. i)
   end
   return names
 end

@@ -206,6 +206,7 @@ function M.parse(genome, written)
       return meaning_of(genome, name)
     end,
   })
+  ---@type boolean, any
   local ok, part = false, "it may hold only numbers, names, brackets, commas and + - * /"
   if written:find("^[%w_%s.,()*/+-]*$") and not written:find("%f[%w_]function%f[^%w_]") then
     local chunk = load("return (" .. written:gsub("[%a_][%w_]*", STAND_INS) .. "\n)", "=formula", "t", names)
@@ -216,7 +217,7 @@ function M.parse(genome, written)
   elseif not ok or getmetatable(part) ~= Part then
     errors.raise("%s is no formula: %s.", show.brief(written), ok and "it gives no number" or part)
   end
-  return new(genome, NODE:pack(0, #part, 0) .. table.concat(part --[[@as table]]))
+  return new(genome, NODE:pack(0, #part, 0) .. table.concat(part))
 end
 
 return M

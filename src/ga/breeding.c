@@ -41,6 +41,7 @@ ml_status ml_breed(ml_generations *run, const ml_breeding *breeding, const uint3
                              ml_genes_of(run, &run->members, pair[1])};
     void *children[] = {ml_genes_of(run, &run->children, run->made),
                         ml_genes_of(run, &run->children, run->made + 1)};
+    wanted = ML_MIN(wanted, ML_COUNT(children));
     ml_cuts cuts = {0};
     bool crossed = ml_random_unit(&progress->random) < breeding->crossover_rate;
     if (!crossed) {

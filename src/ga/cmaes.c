@@ -6,7 +6,7 @@
 #include "core/vectors.h"
 #include "ga/cube.h"
 
-enum { VECTORS = 5, CUBE_EDGE = 2 };
+enum { VECTORS = 5, CUBE_EDGE = 2, MOST_WORK_TO_DOUBLE = 1 << 25 };
 
 /* A run has converged when its steps are this short or this unequal, or its gains this small. */
 static const double SHORTEST_STEP = 1e-14, MOST_STRETCH = 1e7, LEAST_GAIN = 1e-12;
@@ -248,8 +248,9 @@ static ml_status learn(ml_generations *run)
     }
     self->restarts++;
     /* A generation's work must stay short enough for Ctrl-C and a time limit. */
-    size_t most = ML_MIN(ML_CMAES_MOST_MEMBERS, (1 << 26) / (self->length * self->length));
-    return start(self, 2 * population <= most ? 2 * population : population);
+    bool may_grow = 2 * population <= ML_CMAES_MOST_MEMBERS &&
+                    (uint64_t)population * self->length * self->length <= MOST_WORK_TO_DOUBLE;
+    return start(self, may_grow ? 2 * population : population);
 }
 
 static void describe(const ml_generations *run, ml_ga_record *record)

@@ -137,8 +137,8 @@ static bool front_dominates(const ml_pareto *self, size_t front, const ml_standi
 static void place_in_front(ml_pareto *self, uint32_t at, size_t *work)
 {
     ml_standing *newcomer = &self->standings[at];
-    const ml_standing *before = at > 0 ? newcomer - 1 : NULL;
-    if (before && before->scores[0] == newcomer->scores[0] && is_nowhere_worse(newcomer, before)) {
+    const ml_standing *before = &self->standings[at > 0 ? at - 1 : 0];
+    if (at > 0 && before->scores[0] == newcomer->scores[0] && is_nowhere_worse(newcomer, before)) {
         newcomer->front = before->front;
         newcomer->crowding = -1;
         return;
