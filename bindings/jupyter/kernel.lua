@@ -237,10 +237,10 @@ function Kernel:set_aside_waiting(failed)
   end
 end
 
----@param kernel moonlab.jupyter.Kernel
+---The reply has no count, which JupyterLab would write beside the cell as if that had run.
 ---@return table
-local function abort(kernel)
-  return { status = "aborted", execution_count = kernel.count }
+local function abort()
+  return { status = "aborted" }
 end
 
 function Kernel:take_turn()

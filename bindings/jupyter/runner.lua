@@ -73,8 +73,9 @@ function Runner:descriptors()
   return self.output:is_full() and { channel } or { channel, printed, warned }
 end
 
+---A cell that waits in `os.execute` ignores Ctrl-C, so its command must get that too.
 function Runner:interrupt()
-  self.child:interrupt()
+  self.child:interrupt(true)
 end
 
 ---Gives it a moment to close the files that cells left open.

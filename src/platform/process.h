@@ -59,8 +59,8 @@ bool ml_process_has_ended(ml_process *child, bool by_force);
 /* Lends an ending's signal in words. */
 const char *ml_signal_text(int signal);
 
-/* Is its Ctrl-C. */
-void ml_process_interrupt(ml_process *child);
+/* Is its Ctrl-C. `with_commands` has it reach the commands that it runs too, as on a terminal. */
+void ml_process_interrupt(ml_process *child, bool with_commands);
 
 /* Processor seconds, and bytes in memory, of a running child. Negative when they are not known. */
 double ml_process_cpu(const ml_process *child);

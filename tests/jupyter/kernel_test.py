@@ -82,7 +82,7 @@ class Notebook(unittest.TestCase):
     def test_cells_that_wait_behind_an_error_are_not_run(self):
         self.client.execute("local started = os.clock()\nrepeat until os.clock() > started + 0.5\nerror('stop')")
         second = self.client.execute("ran = true")
-        self.assertEqual(self.reply_to(second)["status"], "aborted")
+        self.assertEqual(self.reply_to(second), {"status": "aborted"})
         self.assertEqual(self.result("ran == nil"), "true")
 
     def test_text_and_pictures_keep_their_order(self):
@@ -150,6 +150,12 @@ class Notebook(unittest.TestCase):
             self.manager.interrupt_kernel()
             self.assertEqual(list(outputs)[-1][1]["ename"], "Interrupted")
             self.assertEqual(self.result("kept"), "7")
+
+    def test_interrupt_stops_a_command_that_a_cell_waits_for(self):
+        outputs = self.outputs_of(self.client.execute('select(2, os.execute("echo begun; exec sleep 600"))'))
+        next(outputs)
+        self.manager.interrupt_kernel()
+        self.assertEqual(list(outputs)[-1][1]["data"]["text/plain"], "signal\t2")
 
     def test_a_long_run_shows_progress_until_it_is_interrupted(self):
         request = self.client.execute('minimax.plain(minimax.load("connect4"), { depth = 40 })')

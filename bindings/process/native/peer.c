@@ -189,11 +189,11 @@ static int kill_child(lua_State *L)
     return push_ending(L, peer);
 }
 
-/* child:interrupt() is its Ctrl-C. */
+/* child:interrupt(with_commands) is its Ctrl-C. */
 static int interrupt(lua_State *L)
 {
     mlb_peer *peer = mlb_object(L, 1, &MLB_PEER);
-    ml_process_interrupt(&peer->process);
+    ml_process_interrupt(&peer->process, lua_toboolean(L, 2));
     return 0;
 }
 

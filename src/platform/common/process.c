@@ -59,10 +59,10 @@ bool ml_process_has_ended(ml_process *child, bool by_force)
     return true;
 }
 
-void ml_process_interrupt(ml_process *child)
+void ml_process_interrupt(ml_process *child, bool with_commands)
 {
     if (child->pid && !ml_process_has_ended(child, false))
-        kill(child->pid, SIGINT);
+        kill(with_commands ? -child->pid : child->pid, SIGINT);
 }
 
 double ml_process_cpu(const ml_process *child)

@@ -42,7 +42,7 @@ const char *ml_signal_text(int signal)
     ML_NEVER_CALLED();
 }
 
-void ml_process_interrupt(ml_process *child)
+void ml_process_interrupt(ml_process *child, bool with_commands)
 {
     ML_NEVER_CALLED();
 }
