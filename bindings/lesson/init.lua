@@ -66,6 +66,20 @@ function M.write(task)
   return (require("moonlab.lesson.write")(task))
 end
 
+---Whether what a reader's function gave is a number close to the right one, for use in a `check`. NaN never is.
+---```lua
+---print(moonlab.lesson.near(0.1 + 0.2, 0.3))
+---```
+---@param got any
+---@param right number
+---@param within? number How far off it may be; 0.000001.
+---@return boolean
+function M.near(got, right, within)
+  options.argument("lesson.near", "the right value", right, options.number())
+  within = options.argument("lesson.near", "the distance", within or 1e-6, options.number(0))
+  return type(got) == "number" and math.abs(got - right) <= within
+end
+
 ---Prints a paragraph, broken to fit. Each `{}` stands for the next value: a number is written as 549,946 or 0.5409,
 ---and with `{%}` as a percentage.
 ---```lua

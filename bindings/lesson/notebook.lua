@@ -111,7 +111,12 @@ local function cells_of(source)
       add_task(cells, statement)
     elseif statement:find("^%s*if ") and statement:find("\n  return%f[%W]") then
       -- A return ends only its own cell, so all that it would skip goes into that cell.
-      add(cells, "code", table.concat(statements, "\n", i))
+      local remainder = table.concat(statements, "\n", i)
+      if remainder:find("lesson%.ask%f[%W]") or remainder:find("lesson%.write%f[%W]") then
+        add_hidden(cells, "Run this for the rest of the lesson.", remainder)
+      else
+        add(cells, "code", remainder)
+      end
       break
     elseif printed and load("return " .. printed, "=", "t") then
       add(cells, "code", printed, true)

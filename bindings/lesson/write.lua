@@ -3,6 +3,7 @@ local colour = require("moonlab.support.colour")
 local errors = require("moonlab.support.errors")
 local options = require("moonlab.support.options")
 local reader = require("moonlab.lesson.reader")
+local session = require("moonlab.lesson.session")
 local text = require("moonlab.support.text")
 
 ---@class moonlab.lesson.Task
@@ -28,6 +29,10 @@ local OPTIONS = {
   attempt = options.either(options.func(), options.string()),
 }
 
+-- A notebook's check can be run again, and the reader's variable may by then hold the solution that stood in for it.
+-- So a wrong attempt is kept here under both.
+local wrong_attempts = setmetatable({}, { __mode = "k" })
+
 ---Compiles `function h() ... end`, with or without `local` or the name. Its globals are its own.
 ---@param task moonlab.lesson.Task
 ---@param source string
@@ -46,27 +51,47 @@ local function compile(task, source)
   return load(("%s\nreturn %s"):format(whole, task.name), label, "t", globals) or chunk
 end
 
+---Runs the task's check. A forgotten `return` is named, since the check would only stumble over the nil.
+---@param task moonlab.lesson.Task
+---@param written function
+---@return function? right
+---@return string? complaint
+local function check(task, written)
+  local calls, results = 0, 0
+  local ok, right, fault = errors.catch(function()
+    return task.check(function(...)
+      local returned = table.pack(written(...))
+      calls, results = calls + 1, results + returned.n
+      return table.unpack(returned, 1, returned.n)
+    end)
+  end)
+  if ok and right then
+    return written
+  elseif calls > 0 and results == 0 then
+    return nil, ("%s gives nothing back. Put `return` before its result."):format(task.name)
+  end
+  return nil, not ok and "It stopped with an error: " .. tostring(right) or fault or "It gives a wrong result."
+end
+
 ---@param task moonlab.lesson.Task
 ---@param attempt function|string
 ---@return function? right The function, if it passes the check.
 ---@return string? complaint
 local function try(task, attempt)
-  local ok, written, complaint = errors.catch(function()
-    local defined = attempt ---@type any
-    if type(attempt) == "string" then
-      local chunk, problem = compile(task, attempt)
-      defined = chunk and chunk()
-      if type(defined) ~= "function" then
-        return nil, problem or ("That does not define a function named %s."):format(task.name)
-      end
-    end
-    local right, fault = task.check(defined --[[@as function]])
-    return right and defined or nil, fault or "It gives a wrong result."
-  end)
-  if not ok then
-    return nil, "It stopped with an error: " .. tostring(written)
+  if type(attempt) == "function" then
+    return check(task, attempt)
   end
-  return written, complaint
+  local chunk, problem = compile(task, attempt)
+  if not chunk then
+    return nil, problem
+  end
+  local ok, defined = errors.catch(chunk)
+  if not ok then
+    return nil, "It stopped with an error: " .. tostring(defined)
+  elseif type(defined) ~= "function" then
+    return nil, ("That does not define a function named %s."):format(task.name)
+  end
+  return check(task, defined)
 end
 
 ---Reads lines until they are whole Lua, or hold a mistake, or an empty line ends them.
@@ -128,13 +153,19 @@ return function(given)
   end
   reader.tell("Task: " .. task.task)
   local written, complaint
-  if task.attempt then
-    written, complaint = try(task, task.attempt)
+  local failed_before = wrong_attempts[task.attempt]
+  local attempt = failed_before or task.attempt
+  if attempt then
+    written, complaint = try(task, attempt)
     if not written then
+      wrong_attempts[attempt], wrong_attempts[solution] = attempt, attempt
       reader.tell("Not yet. " .. tostring(complaint))
-      reader.tell("The lesson goes on with its own function. Take `attempt` out to see that.")
-      print()
-      return solution
+      if reader.can_answer() and not failed_before then
+        local remedy = session.asks and "Run this check again, with no change," or "Take `attempt` out"
+        reader.tell(("The lesson goes on with its own function. %s to see that."):format(remedy))
+        print()
+        return solution
+      end
     end
   elseif reader.can_answer() then
     written = listen(task)

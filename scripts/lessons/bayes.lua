@@ -36,7 +36,7 @@ local posterior = lesson.write({
       })
       local right = prob.query(pair, "Cause", { given = { Effect = true } }).distribution[true]
       local got = bayes(table.unpack(case))
-      if type(got) ~= "number" or math.abs(got - right) > 1e-6 then
+      if not lesson.near(got, right) then
         return false, ("bayes(%s) gives %s, and should give %.4f."):format(table.concat(case, ", "), got, right)
       end
     end

@@ -46,7 +46,7 @@ function weighted_mean(values, shares)
   return sum / total
 end]],
   check = function(f)
-    return math.abs(f({ 2, 8 }, { 1, 0.5 }) - 4) < 1e-9, "All of 2 and half of 8 should give 6 / 1.5, which is 4."
+    return lesson.near(f({ 2, 8 }, { 1, 0.5 }), 4), "All of 2 and half of 8 should give 6 / 1.5, which is 4."
   end,
   why = "M is for maximisation: this mean makes those shares of the rows likeliest.",
 })

@@ -42,7 +42,7 @@ local vote = lesson.write({
   solution = "function vote(mistakes) return math.log((1 - mistakes) / mistakes) end",
   check = function(f)
     for _, round in ipairs(small.history) do
-      if type(f(round.error)) ~= "number" or math.abs(f(round.error) - round.vote) > 1e-6 then
+      if not lesson.near(f(round.error), round.vote) then
         return false, ("vote(%.4f) should be %.4f."):format(round.error, round.vote)
       end
     end

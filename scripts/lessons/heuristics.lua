@@ -59,7 +59,7 @@ local h = lesson.write({
     end]],
   check = function(estimate)
     local open = search.grid((("."):rep(map.width) .. "\n"):rep(map.height))
-    for _, cell in ipairs({ walk.start, { 1, 1 }, { 24, 7 }, goal }) do
+    for _, cell in ipairs({ walk.start, { 1, 1 }, { 1, 7 }, { 24, 2 }, goal }) do
       local right = search.bfs(open:problem({ start = cell, goal = goal })).cost
       local got = estimate(cell)
       if got ~= right then

@@ -28,9 +28,8 @@ lesson.write({
   name = "f1",
   solution = "function f1(found, missed, false_alarms) return 2 * found / (2 * found + missed + false_alarms) end",
   check = function(f1)
-    local answer = f1(2, 1, 3)
     local expected = learn.metric("f1", { 1, 1, 1, 0, 0, 0 }, { 1, 1, 0, 1, 1, 1 }, { positive = 1 })
-    return type(answer) == "number" and math.abs(answer - expected) < 1e-9 and math.abs(f1(3, 0, 0) - 1) < 1e-9,
+    return lesson.near(f1(2, 1, 3), expected) and lesson.near(f1(3, 0, 0), 1),
       "With 2 found, 1 missed and 3 false alarms, precision is 2/5, recall 2/3 and F1 1/2. With no mistake it is 1."
   end,
   why = "It is high only when both are, and the many who are rightly left alone play no part in it.",

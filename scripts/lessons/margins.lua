@@ -24,7 +24,7 @@ local chance = lesson.write({
   name = "chance",
   solution = "function chance(score) return 1 / (1 + math.exp(-score)) end",
   check = function(f)
-    return f(0) == 0.5 and math.abs(f(math.log(3)) - 0.75) < 1e-9, "A score of 0 is 0.5, and log 3 is 0.75."
+    return lesson.near(f(0), 0.5) and lesson.near(f(math.log(3)), 0.75), "A score of 0 is 0.5, and log 3 is 0.75."
   end,
   why = "It is the logistic function. The line is where the score is 0, and the chance a half.",
 })

@@ -33,7 +33,7 @@ lesson.write({
     for day = 1, #seen - 1 do
       local rain, right = filtered.beliefs[day].rain, filtered.trace[day + 1].predicted.rain
       local got = tomorrow(rain)
-      if type(got) ~= "number" or math.abs(got - right) > 1e-6 then
+      if not lesson.near(got, right) then
         return false, ("tomorrow(%.4f) gives %s, and should give %.4f."):format(rain, got, right)
       end
     end

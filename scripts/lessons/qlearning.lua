@@ -56,7 +56,7 @@ lesson.write({
       if event.kind == "update" then
         local best = (event.target - event.reward) / 0.9
         local got = update(event.before, event.reward, best)
-        if type(got) ~= "number" or math.abs(got - event.after) > 1e-9 then
+        if not lesson.near(got, event.after) then
           local complaint = "update(%g, %g, %g) gives %s, and should give %g."
           return false, complaint:format(event.before, event.reward, best, got, event.after)
         end

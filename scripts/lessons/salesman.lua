@@ -35,7 +35,7 @@ lesson.write({
     end]],
   check = function(length)
     local got, right = length(moonlab.copy(chance)), problem.fitness(chance)
-    local is_near = type(got) == "number" and math.abs(got - right) < 1e-6 * right
+    local is_near = lesson.near(got, right, 1e-6 * right)
     return is_near, ("For the random tour it gives %s, and should give %g. Is the way home in it?"):format(got, right)
   end,
   why = "This is the fitness, and it is all that evolution knows about the problem.",

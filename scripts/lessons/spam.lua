@@ -56,10 +56,10 @@ lesson.write({
   name = "chance",
   solution = "function chance(count, total, known) return (count + 1) / (total + known) end",
   check = function(chance)
-    if chance(0, 5, 6) ~= 1 / 11 then
+    if not lesson.near(chance(0, 5, 6), 1 / 11) then
       return false, "A word that was never seen among 5, with 6 known, should get 1/11."
     end
-    return chance(7, 20, 12) == 0.25, "chance(7, 20, 12) should be 8/32."
+    return lesson.near(chance(7, 20, 12), 0.25), "chance(7, 20, 12) should be 8/32."
   end,
   why = "The total grows by as much as all the counts do, so the chances still add up to 1.",
 })

@@ -22,8 +22,7 @@ local entropy = lesson.write({
   check = function(f)
     for _, case in ipairs({ { 6, 6, 1 }, { 1, 3, 0.8113 }, { 4, 0, 0 }, { 0, 2, 0 } }) do
       local got = f(case[1], case[2])
-      local is_near = type(got) == "number" and math.abs(got - case[3]) < 0.001
-      if not is_near then
+      if not lesson.near(got, case[3], 0.001) then
         return false, ("entropy(%d, %d) gives %s, and should give %g."):format(case[1], case[2], got, case[3])
       end
     end

@@ -66,7 +66,7 @@ local worth = lesson.write({
   check = function(f)
     for _, action in ipairs({ "up", "right", "left" }) do
       local got, right = f(world.transitions({ 3, 2 }, action), final_value), planned:q({ 3, 2 }, action)
-      if type(got) ~= "number" or math.abs(got - right) > 1e-6 then
+      if not lesson.near(got, right) then
         return false, ("For %s from {3, 2} it gives %s, and should give %.4f."):format(action, got, right)
       end
     end

@@ -282,6 +282,24 @@ describe("the lesson", function()
     end)
   end
 
+  it("with a task takes no constant for its function, not even NaN", function()
+    local probe = [[
+      require("moonlab.lesson").write = function(task)
+        for _, constant in ipairs({ 0 / 0, 0, 1, true, false }) do
+          local ok, right = pcall(task.check, function() return constant end)
+          assert(not (ok and right), tostring(constant) .. " passes")
+        end
+        os.exit(7)
+      end
+    ]]
+    for _, name in ipairs(course.names()) do
+      if course.source(name):find("lesson%.write%(") then
+        local run = helper.moonlab({ helper.file(name .. ".lua", probe .. course.source(name)) })
+        assert.equal(7, run.code, run.errors)
+      end
+    end
+  end)
+
   it("salesman comes within 5% on berlin52", function()
     local output = printed({ "salesman", helper.reference("tsp/berlin52.tsp", pending) })
     assert.is_true(numbers(output, "best tour is # long") <= 1.05 * 7542)

@@ -128,6 +128,13 @@ lesson.step("Last")
     }, cells)
   end)
 
+  it("hides a question that comes after a return", function()
+    local folder = helper.folder({ ["mine.lua"] = LESSON .. 'lesson.ask({ question = "n?", answer = n })' })
+    assert.equal(0, helper.moonlab({ "lesson", "mine.lua", "--notebook" }, { folder = folder }).code)
+    local last = table.remove(json.decode(files.read(folder .. "/mine.ipynb")).cells)
+    assert.is_true(last.metadata.jupyter.source_hidden)
+  end)
+
   it("never replaces a file", function()
     local folder = helper.folder({ ["tour.ipynb"] = "my work" })
     assert.equal(2, helper.moonlab({ "lesson", "tour", "--notebook" }, { folder = folder }).code)

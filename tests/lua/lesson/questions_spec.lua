@@ -135,10 +135,37 @@ describe("lesson.write", function()
   it("checks an attempt, and keeps the solution back while it is wrong", function()
     local function mine(x) return x + x end
     assert.equal(mine, (converse(lesson.write, task(mine))))
-    local scale, said = converse(lesson.write, task(math.abs))
+    local scale, said = converse(lesson.write, task(math.abs), {})
     assert.equal(8, scale(4))
     assert.matches("Not yet. scale(4) should be 8.", said, 1, true)
     assert.not_matches("factor", said)
+  end)
+
+  it("shows the solution when a wrong attempt is checked again, and never takes it for the reader's", function()
+    local function wrong(x) return x end
+    local stand_in = converse(lesson.write, task(wrong), {})
+    for _, attempt in ipairs({ wrong, stand_in }) do
+      local _, said = converse(lesson.write, task(attempt), {})
+      assert.matches("Not yet. scale(4) should be 8.\nA solution:\n  function scale", said, 1, true)
+    end
+  end)
+
+  it("shows the solution after a wrong attempt when nobody watches", function()
+    assert.matches("A solution:", (select(2, converse(lesson.write, task(function() return 0 end)))))
+  end)
+
+  it("names a forgotten return, also when the check stumbles over it", function()
+    local given = task(function() end)
+    given.check = function(scale) return scale(4) - 8 == 0 end
+    assert.matches("Not yet. scale gives nothing back.", select(2, converse(lesson.write, given, {})), 1, true)
+  end)
+
+  it("has a test of nearness that only a close number passes", function()
+    assert.is_true(lesson.near(0.1 + 0.2, 0.3))
+    assert.is_true(lesson.near(1.4, 1, 0.5))
+    for _, got in ipairs({ 0 / 0, math.huge, 0.3001, "0.3", {}, false }) do
+      assert.is_false(lesson.near(got, 0.3))
+    end
   end)
 
   it("refuses a solution that fails its own check", function()
