@@ -1,5 +1,5 @@
 ---@type moonlab.Manifest
 return {
   exposed = "required",
-  uses = { "json", "plot", "support" },
+  uses = { "explain", "json", "plot", "support" },
 }

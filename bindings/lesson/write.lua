@@ -1,6 +1,7 @@
 -- A small function for the reader to write: `lesson.write`.
 local colour = require("moonlab.support.colour")
 local errors = require("moonlab.support.errors")
+local explain = require("moonlab.explain")
 local options = require("moonlab.support.options")
 local reader = require("moonlab.lesson.reader")
 local session = require("moonlab.lesson.session")
@@ -42,6 +43,7 @@ local wrong_attempts = setmetatable({}, { __mode = "k" })
 local function compile(task, source)
   local globals = setmetatable(options.merge(task.given), { __index = _G })
   local label = "=your " .. task.name
+  explain.sources[label:sub(2)] = source
   local whole = source:find("^%s*function%s*%(") and "return " .. source or source
   local chunk, problem = load(whole, label, "t", globals)
   if not chunk then
@@ -51,6 +53,32 @@ local function compile(task, source)
   return load(("%s\nreturn %s"):format(whole, task.name), label, "t", globals) or chunk
 end
 
+---As `errors.catch`, with the line and the hint that the error would get in a script.
+---@param body function
+---@return boolean ok
+---@return any ... The results, or the explanation.
+local function catch_explained(body)
+  local ok, first, second = errors.try_with(function(problem)
+    return explain.error(problem, 2)
+  end, body)
+  if ok then
+    return true, first, second
+  elseif second == "interrupt" then
+    errors.throw("interrupt", first)
+  end
+  return false, "It stopped with an error:\n" .. tostring(first):gsub("\nstack traceback:.*", "")
+end
+
+---Prints what is wrong. The lines of an explained error stay as they are.
+---@param complaint string?
+local function complain(complaint)
+  local first, rest = tostring(complaint):match("^([^\n]*)(.*)$")
+  reader.tell("Not yet. " .. first)
+  if rest ~= "" then
+    print(rest:sub(2))
+  end
+end
+
 ---Runs the task's check. A forgotten `return` is named, since the check would only stumble over the nil.
 ---@param task moonlab.lesson.Task
 ---@param written function
@@ -58,7 +86,7 @@ end
 ---@return string? complaint
 local function check(task, written)
   local calls, results = 0, 0
-  local ok, right, fault = errors.catch(function()
+  local ok, right, fault = catch_explained(function()
     return task.check(function(...)
       local returned = table.pack(written(...))
       calls, results = calls + 1, results + returned.n
@@ -70,7 +98,7 @@ local function check(task, written)
   elseif calls > 0 and results == 0 then
     return nil, ("%s gives nothing back. Put `return` before its result."):format(task.name)
   end
-  return nil, not ok and "It stopped with an error: " .. tostring(right) or fault or "It gives a wrong result."
+  return nil, not ok and right or fault or "It gives a wrong result."
 end
 
 ---@param task moonlab.lesson.Task
@@ -82,12 +110,11 @@ local function try(task, attempt)
     return check(task, attempt)
   end
   local chunk, problem = compile(task, attempt)
-  if not chunk then
-    return nil, problem
-  end
-  local ok, defined = errors.catch(chunk)
+  local ok, defined = catch_explained(chunk or function()
+    error(problem, 0)
+  end)
   if not ok then
-    return nil, "It stopped with an error: " .. tostring(defined)
+    return nil, defined
   elseif type(defined) ~= "function" then
     return nil, ("That does not define a function named %s."):format(task.name)
   end
@@ -126,7 +153,7 @@ local function listen(task)
     if written then
       return written
     end
-    reader.tell("Not yet. " .. tostring(complaint))
+    complain(complaint)
   end
 end
 
@@ -159,7 +186,7 @@ return function(given)
     written, complaint = try(task, attempt)
     if not written then
       wrong_attempts[attempt], wrong_attempts[solution] = attempt, attempt
-      reader.tell("Not yet. " .. tostring(complaint))
+      complain(complaint)
       if reader.can_answer() and not failed_before then
         local remedy = session.asks and "Run this check again, with no change," or "Take `attempt` out"
         reader.tell(("The lesson goes on with its own function. %s to see that."):format(remedy))

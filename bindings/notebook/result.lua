@@ -18,9 +18,6 @@ end
 ---@return string
 return function(code)
   local is_whole = compiles(code)
-  if is_whole and code:find(";%s*$") then
-    return code
-  end
   -- After a whole statement, a line such as "- 1" or "(x)" carries it on. A name always begins another.
   local opening = is_whole and "^%s*[%a_]" or "^%s*%S"
   for at = #code, 0, -1 do
@@ -28,9 +25,12 @@ return function(code)
     if at == 0 or separator == "\n" or separator == ";" then
       local before, last = code:sub(1, at), code:sub(at + 1)
       if last:find(opening) and not last:find("^%s*%-%-") and compiles("return " .. last) then
-        local returning = ("%s%sreturn %s"):format(before, separator == ";" and "\n" or "", last)
-        if is_between_statements(before) and compiles(returning) then
-          return returning
+        -- Only one semicolon may follow a `return`, so a second tells whether there is a first.
+        local is_hidden = not compiles("return " .. last .. "\n;")
+        local form = is_hidden and "%s%sdo local _ = %s\nend" or "%s%sreturn %s"
+        local changed = form:format(before, separator == ";" and "\n" or "", last)
+        if is_between_statements(before) and compiles(changed) then
+          return is_hidden and is_whole and code or changed
         end
       end
     end

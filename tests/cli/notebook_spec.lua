@@ -61,6 +61,12 @@ describe("a cell's result", function()
     assert.same({ 1 }, result_of("do end\n{ 1 }"))
   end)
 
+  it("is hidden by a semicolon, whatever the expression and the comment after it", function()
+    for _, code in ipairs({ "1 + 2;", "local a = 1\na; -- quiet", "math.abs(1); -- quiet\n" }) do
+      assert.equal(0, select("#", result_of(code)))
+    end
+  end)
+
   it("is nothing after a statement or a semicolon, and no statement changes its meaning", function()
     for _, code in ipairs({
       "x = 1",

@@ -160,6 +160,14 @@ describe("lesson.write", function()
     assert.matches("Not yet. scale gives nothing back.", select(2, converse(lesson.write, given, {})), 1, true)
   end)
 
+  it("explains a typed mistake as it would in a script", function()
+    for line, hint in pairs({ ["return abs(x)"] = "math.abs", ["return x != 2"] = "~=" }) do
+      local _, said = converse(lesson.write, task(), { "function scale(x)", line .. " end" })
+      assert.matches("your scale:2: [^\n]*\n    " .. line:gsub("%p", "%%%0") .. " end\n[^\n]*" .. hint, said)
+      assert.not_matches("traceback", said)
+    end
+  end)
+
   it("has a test of nearness that only a close number passes", function()
     assert.is_true(lesson.near(0.1 + 0.2, 0.3))
     assert.is_true(lesson.near(1.4, 1, 0.5))
