@@ -81,7 +81,7 @@ end
 ---@return boolean
 local function holds_answers(path)
   local top = path:lower():match("^[./]*([^/]*)")
-  local is_solution = files.name_of(path):find("^solution") ~= nil
+  local is_solution = files.name_of(path):lower():find("^solution") ~= nil
   return is_solution or top == "variants" or top == "mistakes" or top == "harmless.lua"
 end
 

@@ -148,7 +148,10 @@ end
 ---@param settings moonlab.grade.Settings
 ---@return moonlab.grade.Result[]
 function M.mark_sources(assignment, answers, settings)
-  local main, class, marked = assignment.submission or "answer.lua", {}, {}
+  local main, class, marked = assignment.submission, {}, {}
+  if not main or main == "solution.lua" then
+    main = "answer.lua"
+  end
   for i, answer in ipairs(answers) do
     local sources = { ["solution.lua"] = answer.solution }
     sources[main] = answer.source

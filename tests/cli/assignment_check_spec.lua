@@ -57,6 +57,7 @@ describe("moonlab assignment check", function()
       return check(master("", { ["harmless.lua"] = ("return { { %s } }"):format(fields) }), "--seeds=1")
     end
     assert.equal(0, (with('code = "(from, to)", reason = "It is always 4."')))
+    assert.matches("1 had only a whole function's excuse", select(2, with('within = "M.steps", reason = "Any."')))
     assert.matches("give the reason", select(2, with('code = "(from, to)"')))
     assert.matches("entry 1 .*no slip.* 1 missed", select(2, with('code = "return count", reason = "No."')))
   end)
@@ -80,8 +81,22 @@ describe("moonlab assignment check", function()
     assert.matches('unclear.lua loses marks, but no public question says "sum"', report, 1, true)
   end)
 
+  it("does not take a mistake that fails to load for one that is caught", function()
+    for _, source in ipairs({ 'return require("solutoin")', 'local M = require("solution")' }) do
+      local code, report = check(master("", { ["mistakes/broken.lua"] = source }), "--seeds=1", "--slips=0")
+      assert.are_not.equal(0, code)
+      assert.matches("mistakes/broken.lua does not load", report, 1, true)
+    end
+  end)
+
+  it("lets a variant require the solution when submissions have that name too", function()
+    local folder = master("", { ["variants/same.lua"] = 'return (require("solution"))' })
+    grading.edit(folder .. "/assignment.lua", '"x.lua"', '"solution.lua"')
+    assert.matches("Right answers: 2 of 2", select(2, check(folder, "--seeds=1", "--slips=0")))
+  end)
+
   it("keeps variants, mistakes and harmless slips out of a handout", function()
-    for _, name in ipairs({ "variants/a.lua", "./mistakes/a.lua", "harmless.lua" }) do
+    for _, name in ipairs({ "variants/a.lua", "./mistakes/a.lua", "harmless.lua", "Solution_2.lua" }) do
       local folder = master("", { [name] = "return {}" })
       grading.edit(folder .. "/assignment.lua", "return {", ("return { handout = { %q },"):format(name))
       assert.matches("cannot list", helper.moonlab({ "assignment", "handout", ".", "out" }, { folder = folder }).errors)

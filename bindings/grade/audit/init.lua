@@ -82,6 +82,18 @@ local function mark_answers(audit, answers, seeds, losses)
   end
 end
 
+---A mistake that does not even load would lose marks, and so seem to be caught.
+---@param audit moonlab.grade.Audit
+local function require_mistakes_to_load(audit)
+  local runs, loading = {}, options.merge(audit.assignment.questions[1], { check = function() end })
+  for i, mistake in ipairs(audit.master.mistakes) do
+    runs[i] = { source = mistake.source, solution = audit.master.solution }
+  end
+  for i, loss in pairs(ask(audit, loading, runs)) do
+    refuse("%s does not load, so it tests no question.\n%s", audit.master.mistakes[i].name, loss.entry.feedback)
+  end
+end
+
 ---The public or the hidden questions, quickest first, each with little more time than the solution needs.
 ---@param questions moonlab.grade.Question[]
 ---@param probes table<string, moonlab.grade.Probe>
@@ -198,6 +210,7 @@ function M.run(assignment, given)
   local settings = { filter = require("moonlab.grade.runner.confined").filter(given.unconfined), jobs = given.jobs }
   local audit = { assignment = assignment, master = master, settings = settings }
   local findings = { title = assignment.title, master = master, seeds = seeds, losses = losses }
+  require_mistakes_to_load(audit)
   mark_answers(audit, master.right, seeds, losses)
   mark_answers(audit, master.mistakes, {}, losses)
   if given.slips ~= 0 and not losses[master.right[1]][1] then

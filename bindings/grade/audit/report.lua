@@ -87,7 +87,7 @@ end
 ---@return string summary
 local function judge_slips(findings, faults, remarks)
   local trials, used, first_missed = assert(findings.trials), {}, nil
-  local public, hidden, harmless, missed = 0, 0, 0, 0
+  local public, hidden, harmless, in_bulk, missed = 0, 0, 0, 0, 0
   for _, trial in ipairs(trials) do
     local loss, record, remark = trial.loss, trial.record, nil
     if trial.escape then
@@ -103,6 +103,7 @@ local function judge_slips(findings, faults, remarks)
       table.insert(faults, describe(trial, outcome))
     elseif record and not loss then
       harmless, used[record], remark = harmless + 1, true, "It is harmless: " .. record.reason
+      in_bulk = in_bulk + ((record.code or record.slips) and 0 or 1)
     elseif loss and loss.seed then
       hidden, remark = hidden + 1, caught_by(loss)
     elseif loss then
@@ -123,7 +124,9 @@ local function judge_slips(findings, faults, remarks)
   end
   local tried = #trials < findings.made and ("%d tried of "):format(#trials) or ""
   local summary = "Slips: %s%d made; %d caught in public, %d only by hidden questions, %d harmless, %d missed."
-  return summary:format(tried, findings.made, public, hidden, harmless, missed)
+  summary = summary:format(tried, findings.made, public, hidden, harmless, missed)
+  local caution = "\n  Of the harmless, %d had only a whole function's excuse, and met no hidden question. --all shows them."
+  return in_bulk > 0 and summary .. caution:format(in_bulk) or summary
 end
 
 ---@param findings moonlab.grade.Findings
