@@ -216,6 +216,12 @@ local function check_elite(student, t, size)
   end
   local message = "The fittest member, " .. table.concat(population[best]) .. ", is not in the new generation."
   t.ok(moonlab.set(children):has(population[best]), message, "the best member is lost, or mutated")
+  -- At this rate a child is random bits, so it all but never equals a member.
+  local members, kept = moonlab.set(population), 0
+  for _, child in ipairs(children) do
+    kept = kept + (members:has(child) and 1 or 0)
+  end
+  t.ok(kept == 1, ("At the rate 0.5, %d members pass on unchanged. Only the fittest should."):format(kept))
 end
 
 local CROWD, SHORT = 400, 6

@@ -276,13 +276,11 @@ local function check_learn(student, t)
   })
 end
 
-local STEPS = 4000
+local STEPS, MOST_LOST = 4000, 0.25
 
+---@param policy table<string, string>
 ---@return number lost The value at the start, against the best policy's.
-local function value_lost(student, t)
-  local world = grid_world(random_picture(5, 4, "-##"), { slip = 0.1, move = -0.04, discount = 0.95 })
-  local policy = student.master(simulator_of(world, STEPS, t), STEPS)
-  t.ok(type(policy) == "table", "Return a table with an action for each state.")
+local function value_lost(world, policy)
   local obedient = { start = world.start, discount = world.discount, transitions = world.transitions }
   function obedient.actions(state)
     local actions = world.actions(state)
@@ -291,10 +289,28 @@ local function value_lost(student, t)
   return math.max(0, rl.value_iteration(world):value(world.start) - rl.value_iteration(obedient):value(world.start))
 end
 
+---A world in which following the edges to the goal, which takes no learning, earns nothing.
+local function telling_world(width, height)
+  while true do
+    local world = grid_world(random_picture(width, height, "-##"), { slip = 0.1, move = -0.04, discount = 0.95 })
+    local up_first, right_first = {}, {}
+    for _, state in ipairs(world.states) do
+      up_first[state] = state:find(",1$") and "right" or "up"
+      right_first[state] = state:find("^" .. width .. ",") and "up" or "right"
+    end
+    if value_lost(world, up_first) > MOST_LOST and value_lost(world, right_first) > MOST_LOST then
+      return world
+    end
+  end
+end
+
 local function check_master(student, t)
-  local tiers = { { at_most = 0.15, credit = 1 }, { at_most = 0.25, credit = 0.5 } }
-  t.best_of(2, function()
-    return value_lost(student, t)
+  local tiers = { { at_most = 0.15, credit = 1 }, { at_most = MOST_LOST, credit = 0.5 } }
+  t.best_of(3, function()
+    local world = telling_world(5, 4)
+    local policy = student.master(simulator_of(world, STEPS, t), STEPS)
+    t.ok(type(policy) == "table", "Return a table with an action for each state.")
+    return value_lost(world, policy)
   end, tiers, "Value lost at the start, against the best policy")
 end
 
@@ -316,14 +332,14 @@ return {
     { name = "explore", check = check_explore },
     { name = "update", points = 2, check = on_grids(check_update, 3, 2) },
     { name = "learn", points = 2, check = check_learn },
-    { name = "a slippery world", points = 2, work = 2e8, check = check_master },
+    { name = "a slippery world", points = 2, work = 3e8, check = check_master },
     -- BEGIN HIDDEN
     { name = "value iteration, in other worlds", points = 2, hidden = true, check = on_grids(check_planning, 5, 4) },
     { name = "greedy, with other values", hidden = true, check = check_greedy },
     { name = "explore, with other values", hidden = true, check = check_explore },
     { name = "update, on other steps", points = 2, hidden = true, check = on_grids(check_update, 4, 3) },
     { name = "learn, in another world", points = 2, hidden = true, check = check_learn },
-    { name = "another slippery world", points = 2, hidden = true, work = 2e8, check = check_master },
+    { name = "another slippery world", points = 2, hidden = true, work = 3e8, check = check_master },
     -- END HIDDEN
   },
 }

@@ -308,6 +308,24 @@ local function check_estimate(t, board, estimate, moves)
   end
 end
 
+---Large boards are too many to try. But while each move takes a tile further from home, the way back is shortest.
+local function check_large_boards(student, t, width, height)
+  local puzzle = search.load("tiles", { width = width, height = height, shuffle = 0 })
+  local layer = { puzzle.start }
+  for moves = 1, 12 do
+    local further = moonlab.set()
+    for _, board in ipairs(layer) do
+      for _, action in ipairs(puzzle.actions(board)) do
+        local moved = puzzle.result(board, action)
+        if #further < 40 and puzzle.heuristic(moved) == moves and further:add(moved) then
+          check_estimate(t, moved, student.better(moved, width), moves)
+        end
+      end
+    end
+    layer = further:list()
+  end
+end
+
 ---The student's heuristic must be admissible, and is paid by the work that it saves.
 local function check_better(student, t)
   for width, tiles, moves in TIGHT_BOARDS:gmatch("(%d):(%d+):(%d+)") do
@@ -322,6 +340,8 @@ local function check_better(student, t)
       return student.better(board, width)
     end)
   end
+  check_large_boards(student, t, 4, 4)
+  check_large_boards(student, t, 5, 3)
   local estimates = moonlab.map()
   local function better(board)
     if not estimates:get(board) then

@@ -5,5 +5,5 @@ return {
   { code = "longest = {}, 0", slips = { "0 becomes 1" }, reason = "No line is empty." },
   { code = "i - 1 do", slips = { "1 becomes 0" }, reason = "No tile is less than itself." },
   { code = "tiles[earlier] < tile", slips = { "< becomes <=" }, reason = "No two tiles are equal." },
-  { within = "M.better", reason = "The heuristic is no stronger than it may be, and still saves enough." },
+  { within = "M.better", reason = "The heuristic is weaker, and never too high. This step pays for its result." },
 }
