@@ -125,7 +125,7 @@ local function judge_slips(findings, faults, remarks)
   local tried = #trials < findings.made and ("%d tried of "):format(#trials) or ""
   local summary = "Slips: %s%d made; %d caught in public, %d only by hidden questions, %d harmless, %d missed."
   summary = summary:format(tried, findings.made, public, hidden, harmless, missed)
-  local caution = "\n  Of the harmless, %d had only a whole function's excuse, and met no hidden question. --all shows them."
+  local caution = "\n  Of the harmless, %d had only a whole function's excuse. --all shows them."
   return in_bulk > 0 and summary .. caution:format(in_bulk) or summary
 end
 
