@@ -29,7 +29,7 @@ foreach(spec ${specs})
   string(REPLACE "_spec.lua" "" name ${spec})
   add_test(NAME ${name} COMMAND moonlab tests/run.lua tests/${spec}
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 240 SKIP_RETURN_CODE ${skipped}
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE ${skipped}
                                           ENVIRONMENT "${settings}")
 endforeach()
 

@@ -134,6 +134,9 @@ picture("cart", "A tree over numbers", 'thing = tree.cart(data.load("iris"), { d
 picture("forest", "What a forest relies on", 'thing = tree.forest(data.load("iris"))')
 picture("proof", "A proof", 'thing = logic.load("blocks"):proof("above(a, c)")')
 
+section("Probability")
+picture("burglary", "A Bayes net", 'thing = prob.load("burglary")')
+
 section("Neural nets by hand")
 picture(
   "unit",
@@ -237,12 +240,21 @@ picture("digits", "A dataset of images", 'thing = data.load("digits")')
 picture("neighbours", "The regions of any model", 'thing = learn.knn(data.load("blobs", { noise = 1.5 }), { k = 5 })')
 picture("fit", "A fitted curve", 'thing = learn.polynomial(data.load("wave", { rows = 30 }), { degree = 5 })')
 picture("clusters", "Clusters", 'thing = learn.kmeans(data.load("blobs"), { k = 3 })')
+picture("margin", "An SVM's margin and support vectors", 'thing = learn.svm(data.load("moons"), { c = 10 })')
+picture("dendrogram", "Hierarchical clusters", 'thing = learn.hierarchy(data.load("iris"), { k = 3 })')
 picture("learning", "A learning curve", 'thing = learn.curve(tree.cart({ depth = 3 }), data.load("iris"))')
 picture("confusion", "A confusion matrix", 'thing = learn.confusion(learn.bayes, data.load("digits"))')
 
 section("Evolution and reinforcement")
 picture("evolution", "Progress", 'thing = ga.evolve(ga.load("onemax"), { generations = 60 })')
 picture("tour", "A tour", 'thing = ga.evolve(ga.load("salesman"), { generations = 300, crossover = "edge" })')
+picture(
+  "methods",
+  "Methods compared",
+  'thing = ga.compare(ga.load("rosenbrock", { size = 5 }), { methods = { "cmaes", "differential", "evolve" } })'
+)
+picture("front", "A front of two objectives", 'thing = ga.pareto(ga.load("zdt1"))')
+picture("formula", "An evolved formula", 'thing = ga.evolve(ga.load("formula"), { target = 1e-20 }).best')
 picture("policy", "A policy on its grid", 'thing = rl.value_iteration(rl.load("textbook"))')
 picture("q", "The q of each action", 'thing = plot.of(rl.value_iteration(rl.load("textbook")), { view = "q" })')
 picture(

@@ -416,7 +416,8 @@ describe("moonlab exercises", function()
     local page = files.read(out .. "sheets.html")
     assert.is_nil(page:find("<script") or page:find("<i>") or page:find("\27") or page:find("<b>[^<]"))
     assert.matches("&lt;script&gt;%s", page, 1, true)
-    assert.equal(6, select(2, page:gsub("<svg", "")))
+    local PICTURES_ON_A_SHEET = 4
+    assert.equal(2 * PICTURES_ON_A_SHEET, select(2, page:gsub("<svg", "")))
     assert.same(
       { "001-script-s-script.html", "001-script-s-script.txt" },
       { table.unpack(files.list(out .. "keys"), 1, 2) }

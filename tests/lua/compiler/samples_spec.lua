@@ -4,8 +4,7 @@ local embedded = require("moonlab.native.embedded")
 local function seen(result)
   local kept = {}
   for _, name in ipairs({ "status", "cost", "expanded", "generated", "actions", "states", "value", "nodes", "action",
-    "line",
-    "best", "fitness", "history", "trace" }) do
+    "line", "front", "best", "fitness", "history", "trace" }) do
     kept[name] = result[name]
   end
   return kept
@@ -40,7 +39,8 @@ describe("the library compiles", function()
     end,
     games = function(name, compile) return minimax.best(minimax.load(name), { compile = compile, depth = 4 }) end,
     ["problems/ga"] = function(name, compile)
-      return ga.evolve(ga.load(name), { compile = compile, seed = 1, generations = 5 })
+      local problem = ga.load(name)
+      return (problem.objectives and ga.pareto or ga.evolve)(problem, { compile = compile, seed = 1, generations = 5 })
     end,
   }) do
     for _, path in ipairs(embedded.list("scripts/" .. folder .. "/")) do
