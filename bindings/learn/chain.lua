@@ -134,7 +134,7 @@ local function new(parts, d)
     chain.reason = chain.reason or protocol.is_model(part) and part.reason == "seconds" and "seconds" or nil
   end
   if protocol.is_model(model) then
-    chain.ignored = model.ignored
+    chain.ignored, chain._ranks_by_decision = model.ignored, model._ranks_by_decision
     for _, method in ipairs({ "decision", "transform" }) do
       chain[method] = model[method]
         and function(self, subject)
@@ -240,10 +240,25 @@ local function takes(step, name)
   return facts ~= nil and facts.options[name] ~= nil
 end
 
----The same work in fewer steps, and with a column of weights carried through to the learner that wants it.
+---What the steps have been told about the rows, which the chain must carry from step to step.
 ---@param steps function[]
+---@return moonlab.model.Carried
+local function carried_by(steps)
+  local carried = {}
+  for _, step in ipairs(steps) do
+    local facts = learner.facts_of(step)
+    local given = facts and facts.name ~= "learn.fill" and (facts.carried or facts.built_in) or {}
+    carried.row_weights = given.row_weights or carried.row_weights
+    carried.validation = encoding.is_dataset(given.validation) and given.validation or nil
+  end
+  return carried
+end
+
+---The same work in fewer steps, each of which knows the column of weights.
+---@param steps function[]
+---@param weights? string
 ---@return function[]
-local function planned(steps)
+local function planned(steps, weights)
   local plan, last = table.move(steps, 1, #steps, 1, {}), learner.facts_of(steps[#steps])
   local before_last = learner.facts_of(steps[#steps - 1])
   if last and before_last and last.name == "learn.multinomial" and before_last.name == "learn.words" then
@@ -251,11 +266,23 @@ local function planned(steps)
     local read_text = table.remove(plan)
     plan[#plan] = read_text(options.merge(before_last.built_in, { text = true }))
   end
-  local weights = last and last.built_in.row_weights
-  for place = 1, weights and #plan - 1 or 0 do
-    plan[place] = takes(plan[place], "row_weights") and plan[place]({ row_weights = weights }) or plan[place]
+  for place, step in ipairs(plan) do
+    if weights and takes(step, "row_weights") and not carried_by({ step }).row_weights then
+      plan[place] = step({ row_weights = weights })
+    end
   end
   return plan
+end
+
+---The rows that a step learns from. One that takes no weights would take their column for an input, unless it names it.
+---@param step function
+---@param rows moonlab.Dataset
+---@param weights? string
+---@return moonlab.Dataset
+local function rows_for(step, rows, weights)
+  local facts = learner.facts_of(step)
+  local is_hidden = weights and facts and not facts.options.row_weights and facts.built_in[weights] == nil
+  return is_hidden and native.find(rows, weights) and rows:drop(weights) or rows
 end
 
 ---@param thing any
@@ -286,21 +313,24 @@ local function train(d, steps, settings)
   if settings.seed then
     generator.seed(settings.seed)
   end
-  local plan, target, learned, text = planned(steps), d.target, {}, nil
+  local carried, target, learned, text = carried_by(steps), d.target, {}, nil
+  local plan, validation = planned(steps, carried.row_weights), carried.validation
   local rows = d:with_target(target) -- named, so that no step takes it for a measurement
   for place = 1, #plan - 1 do
-    learned[place] = plan[place](rows)
+    learned[place] = plan[place](rows_for(plan[place], rows, carried.row_weights))
     check_step(learned[place], place)
     rows = transform_dataset(learned[place], rows)
     if not native.find(rows, target) then
       errors.raise('learn.chain: step %d dropped the target "%s". Its transform must keep that.', place, target)
     end
     rows = rows:with_target(target)
+    validation = validation and transform_dataset(learned[place], answers.scorable(validation, target))
     if not text and kinds.of(learned[place]) == "learn.Words" then
       text = learned[place].column
     end
   end
-  local model = plan[#plan](rows)
+  local last = validation and plan[#plan]({ validation = validation }) or plan[#plan]
+  local model = last(rows_for(last, rows, carried.row_weights))
   if not answers.can_predict(model) then
     local advice = "End the chain with a learner, such as learn.logistic."
     errors.raise("learn.chain: its last step gave %s, which predicts nothing.\n%s", named(model), advice)
@@ -400,6 +430,7 @@ local function configured(steps, own)
     facts.options = options.merge(facts.options, learner.is_learner(step) and learner.facts_of(step).options or nil)
   end
   facts.title, facts.runs_script = table.concat(names, " → "), learner.any_is_script(steps)
+  facts.carried = carried_by(steps)
   return learner.adopt(function(subject, given, ...)
     local d = subject
     if type(subject) == "table" then

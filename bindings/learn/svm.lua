@@ -178,6 +178,9 @@ local Svm, new_svm = base.define({
   end,
 })
 
+-- A class's score puts the rows in order by itself. That of a softmax means something only beside the other classes'.
+Svm._ranks_by_decision = true
+
 ---Each class's score for a row, or a list of such tables for a dataset. With two classes it is 0 on the boundary, and 1
 ---on the class's edge of the margin. With more it is the class's votes, and a fraction that breaks ties.
 ---@param subject table|moonlab.Dataset

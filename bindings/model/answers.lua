@@ -76,11 +76,11 @@ end
 ---@param model any One that classifies, which `M.of` has been asked about.
 ---@param d moonlab.Dataset
 ---@param predictions any[] What that gave. A model that has no probabilities is certain of them.
----@param any_scale? boolean Only their order matters, so a model's `decision` values serve, which seldom tie.
+---@param any_scale? boolean Only their order matters, so an SVM's `decision` values serve, which cost less.
 ---@return table<any, number>[]
 function M.beliefs(caller, model, d, predictions, any_scale)
   if protocol.is_model(model) then
-    return any_scale and model.decision and model:decision(d) or model:probabilities(d)
+    return any_scale and model._ranks_by_decision and model:decision(d) or model:probabilities(d)
   elseif type(model) == "function" or type(model.probabilities) ~= "function" then
     local certain = {}
     for row, prediction in next, predictions do

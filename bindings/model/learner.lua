@@ -29,6 +29,12 @@ local TRAINING_ROWS = {
 ---@field built_in table Those that it has been given.
 ---@field title? string What reports call it, when that is not its name and those options.
 ---@field runs_script? boolean A function of the script's is a part of it.
+---@field carried? moonlab.model.Carried Of a chain, whose steps have these built in.
+
+---The options that are about the rows, and so concern every step of a chain.
+---@class moonlab.model.Carried
+---@field row_weights? string
+---@field validation? moonlab.Dataset
 
 ---@type table<function, moonlab.model.LearnerFacts>
 local ours = setmetatable({}, { __mode = "k" })

@@ -32,6 +32,7 @@ M.SUBJECT = SUBJECT
 ---@field schema? moonlab.Schema The columns that it learned from.
 ---@field ignored? string[] The columns that it left out, because their values only name the rows.
 ---@field data? moonlab.Dataset The training rows, unless it was loaded.
+---@field _ranks_by_decision? boolean Private. Its `decision` values, not its probabilities, put rows in order.
 ---@field package __kind moonlab.model.Kind
 local Model = {}
 

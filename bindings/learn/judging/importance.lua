@@ -14,6 +14,9 @@ local text = require("moonlab.support.text")
 
 local COLUMNS_SHOWN = 30
 
+-- Gains and losses that cancel leave less than this share of the score.
+local ROUNDING = 1e-14
+
 ---@class moonlab.learn.ColumnImportance
 ---@field column string
 ---@field mean number How much worse the score is with this column shuffled.
@@ -96,6 +99,9 @@ print(learn.importance(learn.bayes(training), test))]],
       end
       if drops[1] then
         local estimate = folds.estimate(drops)
+        if math.abs(estimate.mean) < ROUNDING * math.abs(importance.score) then
+          estimate.mean = 0.0
+        end
         importance[place] = { column = name, mean = estimate.mean, deviation = estimate.deviation or 0, drops = drops }
         importance.by_name[name] = estimate.mean
       end

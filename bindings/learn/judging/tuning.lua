@@ -236,7 +236,7 @@ local function self_tuning(train, given)
   check_grid("learn.tune", train, settings.grid or {})
   local inner = learner.facts_of(train)
   local facts = { name = "tuned " .. (learner.name_of(train) or "learner"), options = inner and inner.options or {} }
-  facts.built_in = inner and inner.built_in or {}
+  facts.built_in, facts.carried = inner and inner.built_in or {}, inner and inner.carried
   facts.title = facts.name
   facts.runs_script = type(settings.metric) == "function" or learner.any_is_script(functions_in(train, settings.grid))
   return learner.adopt(function(d, fixed)

@@ -94,6 +94,50 @@ describe("a chain", function()
     assert.equal(1, learn.score(model, iris, { metric = "recall", positive = "virginica" }))
   end)
 
+  it("keeps the weights whole and out of the inputs, whichever step names them", function()
+    local d = iris:derive("weight", function(_, number) return number % 7 + 1 end)
+    local weighted, scale = { row_weights = "weight" }, learn.scale({ method = "minmax" })
+    local expected = learn.logistic(d, weighted):probabilities(iris:row(71)).virginica
+    local inner = learn.chain({ learn.fill, learn.logistic(weighted) })
+    for _, steps in ipairs({
+      { scale, inner },
+      { scale, learn.tune(inner, { grid = { identifiers = { false } }, folds = 2 }) },
+      { scale(weighted), learn.logistic },
+    }) do
+      assert.near(expected, learn.chain(steps)(d):probabilities(iris:row(71)).virginica, 1e-6)
+    end
+    local net = learn.chain({ scale(weighted), neural.train({ epochs = 1 }) })(d).model
+    assert.equal(4, #net.schema.inputs)
+    local gaps = d:derive("weight", function(_, number) return number > 1 and 2 or nil end)
+    helper.raises(function() inner(gaps) end, 'no value for its weight "weight"')
+    assert.equal(1, learn.chain({ learn.fill({ weight = 1 }), learn.logistic(weighted) })(gaps).steps[1].values.weight)
+  end)
+
+  it("takes a validation dataset through its steps", function()
+    local training, validation = iris:split(0.6, { seed = 1 })
+    local scaler, boost = learn.scale(training), tree.boost({ validation = validation })
+    local expected = tree.boost(scaler:transform(training), { validation = scaler:transform(validation) }).history
+    assert.same(expected, learn.chain({ learn.scale, boost })(training).model.history)
+    assert.same(expected, learn.chain({ learn.scale, learn.chain({ boost }) })(training).model.model.history)
+  end)
+
+  it("has the AUC of its probabilities, for each class of a logistic model", function()
+    for _, d in ipairs({ iris, iris:filter(function(row) return row.species ~= "setosa" end) }) do
+      d = d:select("sepal_length", "sepal_width", "species")
+      for _, model in ipairs({ learn.logistic(d), learn.chain({ learn.scale, learn.logistic })(d) }) do
+        for _, class in ipairs({ "versicolor", "virginica" }) do
+          local chances = {}
+          for row, given in ipairs(model:probabilities(d)) do
+            chances[row] = given[class]
+          end
+          local auc = learn.roc(model, d, { positive = class }).auc
+          assert.is_true(auc > 0.7)
+          assert.equal(learn.roc(chances, d, { positive = class }).auc, auc)
+        end
+      end
+    end
+  end)
+
   it("explains steps in the wrong order", function()
     helper.raises(function() learn.chain({ learn.knn, learn.scale })(iris) end, "step 1 gave learn.Neighbours")
     helper.raises(function() learn.chain({ learn.scale })(iris) end, "predicts nothing")
