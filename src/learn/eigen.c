@@ -11,12 +11,54 @@
 static const double NEGLIGIBLE = 1e-100;
 enum { MOST_SWEEPS = 60 }; /* for one eigenvalue, which takes two or three */
 
+static void exchange(double *a, double *b)
+{
+    double first = *a;
+    *a = *b;
+    *b = first;
+}
+
+static double *entry_at(const ml_eigen *eigen, size_t i, size_t j)
+{
+    return eigen->matrix + ML_MAX(i, j) * eigen->side + ML_MIN(i, j);
+}
+
+/* Makes the diagonal rise. In any other order, the rounding of a column in billions would drown the
+ * eigenvalues of those in ones. */
+static void sort_axes(ml_eigen *eigen)
+{
+    double *diagonal = eigen->diagonal;
+    for (size_t i = 0; i < eigen->side; i++)
+        diagonal[i] = *entry_at(eigen, i, i);
+    for (size_t i = 0; i < eigen->side; i++) {
+        size_t least = i;
+        for (size_t j = i + 1; j < eigen->side; j++)
+            least = diagonal[j] < diagonal[least] ? j : least;
+        eigen->exchanges[i] = least;
+        exchange(diagonal + i, diagonal + least);
+        exchange(entry_at(eigen, i, i), entry_at(eigen, least, least));
+        for (size_t j = 0; j < eigen->side; j++)
+            if (j != i && j != least)
+                exchange(entry_at(eigen, i, j), entry_at(eigen, least, j));
+    }
+}
+
+static void unsort_axes(ml_eigen *eigen)
+{
+    size_t count = eigen->count;
+    for (size_t i = eigen->side; i-- > 0;)
+        for (size_t j = 0; j < count; j++)
+            exchange(eigen->vectors + i * count + j,
+                     eigen->vectors + eigen->exchanges[i] * count + j);
+}
+
 ml_status ml_eigen_init(ml_eigen *eigen)
 {
     size_t side = eigen->side;
     eigen->diagonal = ml_calloc(eigen->alloc, side, 3 * sizeof(double));
     eigen->values = ml_calloc(eigen->alloc, side, sizeof *eigen->values);
-    if (!eigen->diagonal || !eigen->values)
+    eigen->exchanges = ml_calloc(eigen->alloc, side, sizeof *eigen->exchanges);
+    if (!eigen->diagonal || !eigen->values || !eigen->exchanges)
         return ML_NO_MEMORY;
     eigen->beside = eigen->diagonal + side;
     eigen->image = eigen->beside + side;
@@ -27,6 +69,7 @@ ml_status ml_eigen_init(ml_eigen *eigen)
     for (size_t i = 0; i < side; i++)
         for (size_t j = 0; j <= i; j++)
             eigen->matrix[i * side + j] /= eigen->unit;
+    sort_axes(eigen);
     eigen->next = side - 1;
     return ML_OK;
 }
@@ -177,8 +220,10 @@ static void undo_reflection(ml_eigen *eigen)
         ml_add_scaled(eigen->image, eigen->vectors + i * count, v[i], count);
     for (size_t i = 0; i < size; i++)
         ml_add_scaled(eigen->vectors + i * count, eigen->image, -v[i], count);
-    if (eigen->next == eigen->side)
+    if (eigen->next == eigen->side) {
+        unsort_axes(eigen);
         eigen->phase = ML_DIAGONAL;
+    }
 }
 
 ml_status ml_eigen_step(ml_eigen *eigen)
@@ -198,6 +243,7 @@ void ml_eigen_free(ml_eigen *eigen)
 {
     ml_free(eigen->alloc, eigen->diagonal);
     ml_free(eigen->alloc, eigen->values);
+    ml_free(eigen->alloc, eigen->exchanges);
     ml_free(eigen->alloc, eigen->vectors);
     ml_free(eigen->alloc, eigen->rotations);
 }

@@ -68,6 +68,21 @@ describe("learn.pca", function()
     helper.raises(function() learn.pca({ 1e200, -1e200 }) end, "too large")
   end)
 
+  it("finds the small components beside a column in billions, wherever that stands", function()
+    -- The columns of a Hadamard matrix are uncorrelated, so the mixed pair has the variances 9 and 1, in units of 8 / 7.
+    for place = 1, 3 do
+      local rows = {}
+      for i = 0, 7 do
+        local a, b, c = 1 - 2 * (i & 1), 1 - (i & 2), 1 - (i & 4) / 2
+        rows[i + 1] = { 0.6 * 3 * a + 0.8 * b + 0.3 * c, 0.8 * 3 * a - 0.6 * b + 0.7 * c }
+        table.insert(rows[i + 1], place, 1e10 * c)
+      end
+      local variances = learn.pca(rows).variances
+      assert.near(9, variances[2] * 7 / 8, 1e-9)
+      assert.near(1, variances[3] * 7 / 8, 1e-9)
+    end
+  end)
+
   it("never reads a target that was named, and takes a last column as a measurement", function()
     local text = "a,b,price\n1,2,3.5\n2,1,4.5\n4,4,9.5\n"
     assert.same({ "pc1", "pc2", "pc3" }, learn.pca(data.parse(text)):transform(data.parse(text)).columns)
