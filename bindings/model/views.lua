@@ -1,6 +1,8 @@
 -- What any model can show: its answers over its data.
+local answers = require("moonlab.model.answers")
 local axes = require("moonlab.plot.axis")
 local palette = require("moonlab.plot.palette")
+local protocol = require("moonlab.model.protocol")
 local scatter = require("moonlab.plot.scatter")
 
 local M = {}
@@ -16,7 +18,30 @@ function M.predictions(model, names, columns)
   for i = 1, #columns[1] do
     rows[i] = { columns[1][i], columns[2] and columns[2][i] }
   end
-  return model:predict(require("moonlab.data").table({ columns = names, rows = rows }))
+  local d = require("moonlab.data").table({ columns = names, rows = rows })
+  if protocol.is_model(model) then
+    return model:predict(d)
+  end
+  local predict = answers.as_function(model, "predict")
+  return require("moonlab.data.rows").map("plot", d, function(row)
+    return predict(row)
+  end)
+end
+
+---The rows to draw a model over, unless its answers are lists, such as coordinates. It raises when a script's own model
+---answers otherwise than the target does.
+---@param model any
+---@param settings table
+---@return any d
+local function rows_to_draw(model, settings)
+  local d = settings.data or model.data
+  if not d or #d == 0 then
+    return nil
+  elseif protocol.is_model(model) then
+    return (model.task or type(model:predict(d:head(1))[1]) ~= "table") and d or nil
+  end
+  answers.of("plot", model, d:complete(d.target):head(1))
+  return d
 end
 
 ---Paints the background with each point's predicted series.
@@ -25,13 +50,13 @@ end
 function M.add_field(picture, model)
   local names = { picture.x_label, picture.y_label }
   function picture.field(xs, ys)
-    local answers = M.predictions(model, names, { xs, ys })
+    local found = M.predictions(model, names, { xs, ys })
     if not picture.shading then
       for i = 1, #xs do
-        answers[i] = picture.places[answers[i]] or #picture.layers + 1
+        found[i] = picture.places[found[i]] or #picture.layers + 1
       end
     end
-    return answers
+    return found
   end
 end
 
@@ -62,7 +87,7 @@ end
 ---@param settings table
 ---@return table? picture
 function M.regions(model, settings)
-  local d = settings.data or model.data
+  local d = rows_to_draw(model, settings)
   if not d then
     return nil
   end
@@ -116,21 +141,30 @@ end
 ---@param settings table
 ---@return table? picture
 local function predictions(model, settings)
-  local d = settings.data or model.data
+  local d = rows_to_draw(model, settings)
   if not d then
     return nil
   elseif model.classes or d:type(d.target) ~= "number" then
-    local answers = require("moonlab.model.answers")
     d = answers.scorable(d, model.target)
     return M.matrix(require("moonlab.model.confusion").of(d, answers.of("plot", model, d)))
   end
-  return M.against_truth(d:column(d.target), model:predict(d), d.target)
+  d = d:complete(d.target)
+  local predicted = protocol.is_model(model) and model:predict(d) or answers.of("plot", model, d)
+  return M.against_truth(d:column(d.target), predicted, d.target)
 end
 
 ---Those of any table with a `predict`, after the views of its own kind.
 M.Model = {
-  { "regions", M.regions, needs = "a model of one number or of two, and its rows; give a loaded model { data = d }" },
-  { "predictions", predictions, needs = "rows of at most 1,000 classes; give a loaded model { data = d }" },
+  {
+    "regions",
+    M.regions,
+    needs = "a model that gives one answer from one number or two, and its rows; give a loaded model { data = d }",
+  },
+  {
+    "predictions",
+    predictions,
+    needs = "a model that gives a number or one of 1,000 classes at most, and rows; give a loaded model { data = d }",
+  },
 }
 
 return M
