@@ -41,6 +41,7 @@ end
 ---@param model moonlab.learn.Components
 ---@param parts table
 local function describe(model, parts)
+  require("moonlab.model.store").checked(parts, {}, { target = options.string(), weights_column = options.string() })
   local encoder, directions = model.encoder, base.unpack_numbers(parts.directions)
   local names, width = encoder.names, encoder.width
   model.variances, model.explained, model.components = base.unpack_numbers(parts.variances), {}, {}

@@ -123,6 +123,7 @@ end
 ---@param model moonlab.learn.Svm
 ---@param parts table
 local function describe(model, parts)
+  require("moonlab.model.store").expect(parts.sigmoids or model.data, "it lacks the curves of its probabilities")
   model.kernel, model.c, model.gamma, model.degree = parts.kernel, parts.c, parts.gamma, parts.degree
   model.machines, model.support = machines_of(model, parts), table.move(parts.support, 1, #parts.support, 1, {})
   table.sort(model.support)
