@@ -138,9 +138,10 @@ local function sample(net, question, chosen)
     exact.raise_impossible(net, question)
   end
   return errors.raise(
-    "prob.query: none of %s agreed with the evidence, which is %s.\nDraw more samples, or use method = %s.",
+    "prob.query: none of %s agreed with the evidence, which is %s.\n%s method = %s.",
     text.count(outcome.tries or outcome.samples, "sample"),
     check.log_total and "possible but too rare for so few" or "impossible or very rare",
+    chosen.method == "gibbs" and "Gibbs sampling needs one to start from. Use" or "Draw more samples, or use",
     question.rejects and '"weighting"' or '"elimination"'
   )
 end
@@ -201,7 +202,7 @@ declare.algorithm({
     order = ORDER,
     prune = options.boolean(true):describe("Leave out the variables that cannot change the answer."),
     samples = options.cap(1, 10000):describe("How many to draw. Of Gibbs sampling, each is a sweep of all variables."),
-    burn_in = options.integer(0, nil, 100):describe("The sweeps that Gibbs sampling makes before it counts."),
+    burn_in = options.integer(0, nil, 100):describe("The sweeps that each chain of Gibbs makes before it counts."),
     seed = options.seed,
   }),
   gives = "moonlab.prob.Answer",

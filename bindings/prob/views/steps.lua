@@ -72,7 +72,7 @@ local function sample_sentence(result, event)
       text.number(event.weight)
     )
   end
-  return event.jumped and "It jumps to a fresh sample, which is counted."
+  return event.jumped and "It jumps, changing several variables at once. The new values are counted."
     or "The sweep is over, and its values are counted."
 end
 

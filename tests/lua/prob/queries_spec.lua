@@ -119,6 +119,43 @@ describe("prob.query", function()
     assert.near(prob.query(net, "Cancer", { given = given }).distribution[true], estimate.distribution[true], 0.03)
   end)
 
+  describe("Gibbs sampling amid much evidence", function()
+    local function estimate(entries, given)
+      for i = 1, 60 do
+        table.insert(entries, { "H" .. i, table = { { 0.5 } } })
+        table.insert(entries, { "E" .. i, parents = { "H" .. i }, table = { { true, 0.9 }, { false, 0.1 } } })
+        given["E" .. i] = true
+      end
+      local net = prob.network(entries)
+      local answer = prob.query(net, "A", { given = given, method = "gibbs", seed = 1 })
+      local truth = prob.query(net, "A", { given = given }).distribution[true]
+      assert.near(truth, answer.distribution[true], 3 * answer.error)
+      return answer
+    end
+
+    it("crosses certain tables", function()
+      local entries = {
+        { "A", table = { { 0.1 } } },
+        { "Copy", parents = { "A" }, table = { { true, 1 }, { false, 0 } } },
+        { "Sign", parents = { "Copy" }, table = { { true, 0.9 }, { false, 0.05 } } },
+        { "B", table = { { 0.4 } } },
+        { "Differ", parents = { "Copy", "B" }, table = { { true, false, 1 }, { false, true, 1 } }, default = { 0 } },
+      }
+      assert.is_true(estimate(entries, { Sign = true, Differ = true }).error < 0.1)
+    end)
+
+    it("gives a large error when many strong ties trap it", function()
+      local entries, given = { { "A", table = { { 0.3 } } }, { "Sign", parents = { "A" } } }, { Sign = true }
+      entries[2].table = { { true, 0.9 }, { false, 0.05 } }
+      for i = 1, 20 do
+        table.insert(entries, { "K" .. i, parents = { "A" }, table = { { true, 0.99 }, { false, 0.01 } } })
+        table.insert(entries, { "L" .. i, parents = { "K" .. i }, table = { { true, 0.5 }, { false, 0.5 } } })
+        given["L" .. i] = true
+      end
+      assert.is_true(estimate(entries, given).error > 0.2)
+    end)
+  end)
+
   it("never underflows, however much evidence there is", function()
     local net, given = torn(498)
     for _, method in ipairs({ "elimination", "enumeration", "weighting", "gibbs" }) do
