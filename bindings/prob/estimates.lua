@@ -1,5 +1,6 @@
 -- The results of calls on a sequence, and their worked solutions.
 local chances = require("moonlab.prob.chances")
+local core = require("moonlab.native.core")
 local events = require("moonlab.prob.events")
 local kinds = require("moonlab.support.kinds")
 local native = require("moonlab.native.prob")
@@ -10,28 +11,36 @@ local M = {}
 local MOST_ENTRIES_AT_ONCE, MOST_STEPS, MOST_STATES, MOST_WORKED = 100000, 12, 8, 200
 
 ---A belief for each of some steps. Tables for all of a long sequence would take many times as long to make as the
----beliefs took to find, so there each is made when it is read.
+---beliefs took to find, so there each is made when it is read. A change to the list makes it a plain one.
 ---@param store userdata
 ---@param states moonlab.prob.Value[]
 ---@param skipped integer The steps before the first.
 ---@param count integer
 ---@return moonlab.prob.Distribution[]
 function M.beliefs(store, states, skipped, count)
-  local beliefs = {}
-  if count * #states <= MOST_ENTRIES_AT_ONCE then
-    for step = 1, count do
-      beliefs[step] = native.belief(store, skipped + step, states)
-    end
-    return beliefs
+  local made, list = {}, { __name = "long list of beliefs", __pairs = ipairs }
+  local function belief_at(step)
+    made[step] = made[step] or native.belief(store, skipped + step, states)
+    return made[step]
   end
-  local made, list = setmetatable({}, { __mode = "v" }), { __pairs = ipairs }
-  function list.__index(_, step)
-    if type(step) ~= "number" or step < 1 or step > count or step % 1 ~= 0 then
-      return nil
+  function list.__content()
+    for step = 1, count do
+      belief_at(step)
     end
-    local belief = made[step] or native.belief(store, skipped + step, states)
-    made[step] = belief
-    return belief
+    return made
+  end
+  if count * #states <= MOST_ENTRIES_AT_ONCE then
+    return list.__content()
+  end
+  function list.__index(_, step)
+    return type(step) == "number" and step >= 1 and step <= count and step % 1 == 0 and belief_at(step) or nil
+  end
+  function list.__newindex(beliefs, key, value)
+    table.move(list.__content(), 1, count, 1, setmetatable(beliefs, nil))
+    beliefs._store, beliefs[key] = nil, value
+  end
+  function list.__duplicate()
+    return core.copy(list.__content())
   end
   function list.__len()
     return count
@@ -39,7 +48,8 @@ function M.beliefs(store, states, skipped, count)
   function list.__tostring()
     return ("a list of %s beliefs"):format(text.number(count))
   end
-  return setmetatable(beliefs, list)
+  -- Code that looks past the metatable meets the store and refuses it, where it would take the list to be empty.
+  return setmetatable({ _store = store }, list)
 end
 
 ---@param states moonlab.prob.Value[]

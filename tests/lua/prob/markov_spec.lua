@@ -145,6 +145,21 @@ describe("a hidden Markov model", function()
     assert.is_nil(beliefs[60001])
   end)
 
+  it("lets a long sequence's beliefs be compared, copied and changed", function()
+    local seen = umbrella:sample(50001, { seed = 1 })
+    local beliefs = prob.filter(umbrella, seen).beliefs
+    assert.is_false(moonlab.equal(beliefs, prob.smooth(umbrella, seen).beliefs))
+    assert.is_false(pcall(moonlab.set, { beliefs }))
+    beliefs[2].note = "kept"
+    collectgarbage()
+    local copy = moonlab.copy(beliefs)
+    assert.same({ 50001, "kept", true }, { rawlen(copy), copy[2].note, moonlab.equal(copy, beliefs) })
+    copy[1].rain = 7
+    assert.is_true(beliefs[1].rain < 1)
+    table.remove(beliefs, 1)
+    assert.same({ 50000, "kept" }, { #beliefs, beliefs[1].note })
+  end)
+
   it("explains what is wrong with a model or a sequence", function()
     local changed = prob.load("umbrella")
     changed.transitions[1][1] = 0.9
