@@ -20,6 +20,9 @@ Scanner.__index = Scanner
 -- A value may hold brackets and bars, as in [0-5]. A name ends at them.
 local NAME, VALUE = '^[^%s{}()%[%],;|"]+', '^[^%s{}(),;"]+'
 
+-- R and pandas name a bin as an interval, such as (0,5] or [0.5, 2).
+local INTERVAL = "^([(%[][-+.%w]+[,_] ?[-+.%w]+[)%]])[%s,)}]"
+
 ---@param at integer?
 ---@param format string
 ---@param ... any
@@ -121,7 +124,8 @@ end
 function Scanner:values(closing, count)
   local words, phrases, first = {}, {}, 1
   while not self:accept(closing) do
-    table.insert(words, self:word(VALUE, ('a value or "%s"'):format(closing)))
+    local pattern = self.source:find(INTERVAL, self.at) and INTERVAL or VALUE
+    table.insert(words, self:word(pattern, ('a value or "%s"'):format(closing)))
     if self:accept(",") or self:peek() == closing then
       table.insert(phrases, table.concat(words, " ", first))
       first = #words + 1

@@ -85,10 +85,11 @@ function M.settle(chances, first, last)
   local total = 0
   for place = first, last do
     local chance = chances[place]
-    if type(chance) ~= "number" or not (chance >= 0 and chance <= 1) then
+    if type(chance) ~= "number" or not (chance >= -EXACT and chance <= 1 + EXACT) then
       return ("has %s where a chance from 0 to 1 belongs"):format(show.brief(chance))
     end
-    total = total + chance
+    chances[place] = math.max(0, math.min(chance, 1)) -- in floating point, 1 - 0.9 - 0.1 is just under 0
+    total = total + chances[place]
   end
   local miss = math.abs(total - 1)
   if miss > math.min((last - first + 1) * ROUNDING_OF_ONE, MOST_ROUNDING) then

@@ -26,6 +26,14 @@ local function read(source)
 end
 
 describe("prob.network", function()
+  it("takes a chance that floating point has left just outside 0 to 1", function()
+    local net = prob.network({
+      { "A", values = { 1, 2, 3 }, table = { { 0.9, 0.1, 1 - 0.9 - 0.1 } } },
+      { "B", table = { { 1 + 2 ^ -52 } } },
+    })
+    assert.same({ 0, 0 }, { net:chance("A", 3), net:chance("B", false) })
+  end)
+
   it("says what is wrong with a description, in its own terms", function()
     local function grass(rows, values)
       return { RAIN, { "Grass", parents = { "Rain" }, values = values, table = rows } }
@@ -79,6 +87,11 @@ describe("BIF", function()
     }) do
       assert.same(expected, read(source):entries())
     end
+  end)
+
+  it("reads values that are intervals", function()
+    local entries = read((BIF:gsub("yes", "(0,5]"):gsub("%f[%a]no%f[%A]", "[5.5, Inf)"))):entries()
+    assert.same({ { "(0,5]", 0.6, 0.4, 0 }, { "[5.5, Inf)", 0.1, 0.2, 0.7 } }, entries[2].table)
   end)
 
   it("gives the line and the column of a mistake", function()
