@@ -175,7 +175,19 @@ declare.call({
   end,
 })
 
-M.RELATION = options.choice({ "==", "<=", ">=", "<", ">" })
+local MEANT = { ["="] = "==", ["=<"] = "<=", ["≤"] = "<=", ["=>"] = ">=", ["≥"] = ">=" }
+local UNEQUAL = { ["~="] = true, ["!="] = true, ["<>"] = true, ["≠"] = true }
+
+-- The nearest spelling is no guide here: that of "~=" is "==".
+M.RELATION = options.merge(options.choice({ "==", "<=", ">=", "<", ">" }), {
+  names = false,
+  advise = function(relation)
+    if UNEQUAL[relation] then
+      return ' For "not equal", write a test, such as { "a", "b", test = function(a, b) return a + b ~= 3 end }.'
+    end
+    return MEANT[relation] and (' Did you mean "%s"?'):format(MEANT[relation]) or ""
+  end,
+})
 M.TOTAL = options.either(AMOUNT, options.string())
 M.WEIGHTS = options.list(AMOUNT)
 

@@ -1,9 +1,11 @@
 -- The compiler takes one function of a list of integers, a fitness. This writes one that calls any of the tests:
 -- the first integer picks the function, and each of the others picks an argument from a list.
+local errors = require("moonlab.support.errors")
+
 local M = {}
 
 -- Each function is compiled apart, so that very many take longer to compile than to interpret.
-local MOST_FUNCTIONS = 200
+local MOST_FUNCTIONS, MOST_IF_ASKED = 200, 1000
 
 -- The numbers are those of native/tests.c.
 local SOURCE = [[
@@ -69,7 +71,11 @@ end
 ---@return { fitness: function, starts: integer[] }? subject Nil when compiling would not pay.
 function M.write(relations, insists)
   local calls, starts = gather(relations)
-  if #calls > MOST_FUNCTIONS and not insists then
+  if insists and #calls > MOST_IF_ASKED then
+    local message = "compile is true, but the tests are %d different functions, and the most is %d.\n"
+      .. "Leave the option out, or write one function outside the loop and let the constraints share it."
+    errors.raise(message, #calls, MOST_IF_ASKED)
+  elseif #calls > MOST_FUNCTIONS and not insists then
     return nil
   end
   -- The compiler keeps builds apart by where their rules were written.

@@ -125,6 +125,20 @@ function M.satisfy(caller, given, chosen)
   return setmetatable(result, results.Satisfaction)
 end
 
+---Whoever knows Mortal(x) and asks for Mortal(Socrates) takes x for a variable.
+---@param name string
+---@param names string[] Those of the knowledge.
+---@return string? advice
+local function advice_on_variables(name, names)
+  local predicate = name:match("^[^(]+%(")
+  for _, other in ipairs(names) do
+    if predicate and other:match("^[^(]+%(") == predicate and other:find("[(,] ?%l[,)]") then
+      return (" %s is another symbol: propositional logic has no variables, but Prolog has."):format(other)
+    end
+  end
+  return nil
+end
+
 ---A symbol that only the query has is often a slip.
 ---@param known userdata The knowledge.
 ---@param all userdata With the query.
@@ -140,7 +154,8 @@ local function note_on_new_symbol(known, all)
     names[#names + 1] = tostring(symbol)
   end
   local nearest = errors.nearest(name, names, #name // 3)
-  return ("The knowledge says nothing of %s.%s"):format(name, nearest and (" Did you mean %s?"):format(nearest) or "")
+  local advice = advice_on_variables(name, names) or nearest and (" Did you mean %s?"):format(nearest)
+  return ("The knowledge says nothing of %s.%s"):format(name, advice or "")
 end
 
 ---@param caller string

@@ -9,6 +9,8 @@ local SENTENCES = { "sentences", "moonlab.logic.Sentences" }
 
 local SYMBOLS = options.list(options.string()):describe("Symbols to put first. The others follow as they appear.")
 
+local RAISING_LIMIT = { seconds = options.seconds:describe("The time limit. Reaching it raises an error.") }
+
 local INFERENCE = {
   trace = options.boolean(false):describe("Keep the steps, for `table` and the stepping page."),
   symbols = SYMBOLS,
@@ -125,9 +127,10 @@ declare.call({
   help = "Whether two sentences are true in the same models. If not, it also gives a model in which they differ.",
   example = [[print(logic.equivalent("P => Q", "~Q => ~P")) --> true]],
   takes = { { "first", "moonlab.logic.Sentences" }, { "second", "moonlab.logic.Sentences" } },
+  options = RAISING_LIMIT,
   gives = "boolean\nmoonlab.logic.Model?",
-  run = function(first, second)
-    return require("moonlab.logic.propositional.models").equivalent(first, second)
+  run = function(first, second, chosen)
+    return require("moonlab.logic.propositional.models").equivalent(first, second, chosen.seconds)
   end,
 })
 
@@ -136,8 +139,9 @@ declare.call({
   help = "Goes through every model of some sentences, in no set order.",
   example = [[for model in logic.models("P & (Q | R)") do print(model.P, model.Q, model.R) end]],
   takes = { SENTENCES },
+  options = RAISING_LIMIT,
   gives = "fun(): moonlab.logic.Model?",
-  run = function(sentences)
-    return require("moonlab.logic.propositional.models").each("logic.models", sentences)
+  run = function(sentences, chosen)
+    return require("moonlab.logic.propositional.models").each("logic.models", sentences, chosen.seconds)
   end,
 })

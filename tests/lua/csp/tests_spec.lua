@@ -41,6 +41,15 @@ describe("a test", function()
     assert.same({ 2, 19999 }, csp.solve(problem, { compile = false }).solution)
   end)
 
+  it("is refused at once when it must compile, and is one of too many", function()
+    local problem = { domains = { a = csp.range(1, 1002) }, constraints = {} }
+    for i = 1, 1001 do
+      problem.constraints[i] = { "a", test = function(a) return a ~= i end }
+    end
+    helper.raises(function() csp.solve(problem, { compile = true }) end, "1001 different functions")
+    assert.equal(1002, csp.solve(problem).solution.a)
+  end)
+
   it("compiles, with the same counts", function()
     skip_without_compiler()
     local problem = triples(is_right_angled)

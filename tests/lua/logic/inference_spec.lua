@@ -321,6 +321,34 @@ describe("logic.equivalent", function()
     assert.same({ true }, { logic.equivalent("~(P & Q)", "~P | ~Q") })
     assert.same({ false, { P = false, Q = true } }, { logic.equivalent("P <=> Q", "P => Q") })
   end)
+
+  it("raises when its time is up, as logic.models does", function()
+    local pigeons, limit = random.pigeons(14), { seconds = 0.01 }
+    helper.raises(function() logic.equivalent(pigeons, "false", limit) end, "logic.equivalent: ", "out of seconds")
+    helper.raises(logic.models(pigeons, limit), "logic.models: ", "out of seconds")
+    assert.is_true(logic.equivalent("P", "~~P", { seconds = 1000 }))
+  end)
+end)
+
+describe("logic.models", function()
+  it("shares its time among all its searches", function()
+    local symbols = {}
+    for symbol = 1, 60 do
+      symbols[symbol] = symbol
+    end
+    local next_model = logic.models({ symbols }, { seconds = 0.01 })
+    helper.raises(function()
+      repeat until not next_model()
+    end, "out of seconds")
+  end)
+end)
+
+describe("a query with a new symbol", function()
+  it("is told that brackets make no variables", function()
+    local result = logic.entails({ "Man(x) => Mortal(x)", "Man(Socrates)" }, "Mortal(Socrates)")
+    assert.is_false(result.entailed)
+    assert.matches("Mortal(x) is another symbol: propositional logic has no variables", tostring(result), 1, true)
+  end)
 end)
 
 describe("the pictures", function()
