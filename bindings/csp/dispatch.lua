@@ -82,7 +82,10 @@ function M.write(relations, insists)
   local first = debug.getinfo(calls[1][1], "S")
   local name = ("=[moonlab] tests %d %s"):format(first.linedefined, first.short_src:sub(-32))
   local chunk = load(SOURCE:format(branches(calls, 1, #calls)), name, "t", {})
-  return chunk and { fitness = chunk(calls, type), starts = starts } -- Lua cannot write a call of 250 arguments
+  if insists and not chunk then -- Lua cannot write a call of 250 arguments
+    errors.raise("compile is true, but a test has too many variables to be compiled. Leave the option out.")
+  end
+  return chunk and { fitness = chunk(calls, type), starts = starts }
 end
 
 return M

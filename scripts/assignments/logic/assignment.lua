@@ -170,8 +170,9 @@ local function rules_of(regions, borders, colours)
   return rules
 end
 
-local function check_colouring(student, t, regions)
+local function check_colouring(student, t, fewest_regions)
   for colours = 2, 4 do
+    local regions = fewest_regions + colours - 2
     local borders, last = {}, regions * colours
     for region = 2, regions - 1 do -- a tree, so that it can be coloured; the last region is an island
       table.insert(borders, { math.random(region - 1), region })

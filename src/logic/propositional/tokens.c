@@ -85,13 +85,22 @@ static size_t space_size(const char *at, const char *end)
     return size;
 }
 
+/* Without a space after them, two dashes could be an arrow, or meant as two negations. */
+static bool starts_comment(const char *at, const char *end)
+{
+    if (!starts_with(at, end, "--"))
+        return false;
+    at += 2;
+    return at == end || *at == '\n' || *at == '\r' || space_size(at, end) > 0;
+}
+
 static const char *skip_spaces(const char *at, const char *end, bool *starts_line)
 {
     for (size_t size = 1; at < end && size > 0; at += size) {
         if (*at == '\n' || *at == '\r') {
             *starts_line = true;
             size = 1;
-        } else if (starts_with(at, end, "-- ")) {
+        } else if (starts_comment(at, end)) {
             for (size = 0; at + size < end && at[size] != '\n' && at[size] != '\r';)
                 size++;
         } else {

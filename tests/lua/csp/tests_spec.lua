@@ -50,6 +50,16 @@ describe("a test", function()
     assert.equal(1002, csp.solve(problem).solution.a)
   end)
 
+  it("is refused when it must compile, and has too many variables", function()
+    local wide, problem = csp.range(1, 300), { domains = {} }
+    for _, name in ipairs(wide) do
+      problem.domains[name] = { 1 }
+    end
+    wide.test, problem.constraints = function() return true end, { wide }
+    helper.raises(function() csp.solve(problem, { compile = true }) end, "too many variables")
+    assert.equal("solved", csp.solve(problem).status)
+  end)
+
   it("compiles, with the same counts", function()
     skip_without_compiler()
     local problem = triples(is_right_angled)

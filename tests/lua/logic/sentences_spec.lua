@@ -11,6 +11,7 @@ describe("a sentence", function()
     ["¬A ∧ B ∨ C → D ↔ E"] = "(((~A & B) | C) => D) <=> E",
     ["!A && B || C -> D <-> E"] = "(((~A & B) | C) => D) <=> E",
     ["not(A) AND B or C ==> True"] = "((~A & B) | C) => true",
+    ["--\nA --\ta note\n& B --"] = "A & B",
     ["\u{FEFF}A\u{A0}&\r\n  B -- a note\n  | [C ⇒ ⊥]"] = "(A & B) | (C => false)",
   }) do
     it("is read as the textbook does: " .. meant, function()
