@@ -7,6 +7,7 @@
 #include "core/lanes.h"
 #include "core/product.h"
 #include "learn/lbfgs.h"
+#include "learn/packed_rows.h"
 #include "learn/points.h"
 #include "learn/row_sums.h"
 
@@ -34,6 +35,7 @@ struct ml_logistic {
     /* A table is encoded once, in the first pass, in one of these forms. Images are not kept. */
     float *dense;
     ml_active_features *sparse;
+    ml_packed_rows packed; /* in the place of `dense` after that pass, where it pays */
 
     float *trial; /* side × outputs */
     ml_lbfgs search;
@@ -146,6 +148,39 @@ static void add_dense_rows(void *self, size_t first, size_t end, double *sums, d
     ml_restore_denormals(mode);
 }
 
+/* The usual row's part in the scores and in the gradient is worked out once for all these rows. */
+static void add_packed_rows(void *self, size_t row, size_t end, double *sums, double *room)
+{
+    const ml_logistic *run = self;
+    const ml_packed_rows *packed = &run->packed;
+    size_t side = run->side, outputs = run->outputs;
+    double *usual_scores = room, *errors = room + outputs;
+    float *scores = (float *)(errors + outputs);
+    memset(room, 0, 2 * outputs * sizeof *room);
+    for (size_t f = 0; f < side; f++)
+        for (size_t k = 0; k < outputs; k++)
+            usual_scores[k] += (double)packed->usual[f] * run->trial[f * outputs + k];
+    for (; row < end; row++) {
+        const ml_unusual_cell *cells = packed->cells + packed->starts[row];
+        size_t count = packed->starts[row + 1] - packed->starts[row];
+        for (size_t k = 0; k < outputs; k++) {
+            double score = usual_scores[k];
+            for (size_t i = 0; i < count; i++)
+                score += (double)cells[i].excess * run->trial[cells[i].column * outputs + k];
+            scores[k] = (float)score;
+        }
+        sums[outputs * side] += score_errors(run, row, 1, scores);
+        for (size_t k = 0; k < outputs; k++) {
+            errors[k] += scores[k];
+            for (size_t i = 0; i < count; i++)
+                sums[k * side + cells[i].column] += (double)cells[i].excess * scores[k];
+        }
+    }
+    for (size_t k = 0; k < outputs; k++)
+        for (size_t f = 0; f < side; f++)
+            sums[k * side + f] += packed->usual[f] * errors[k];
+}
+
 static double active_value(const ml_logistic *run, ml_active_features input, size_t feature)
 {
     return isnan(input.value) ? run->encoder->features[feature].fill : input.value;
@@ -243,6 +278,17 @@ static bool end_pass(ml_logistic *run)
     return accepted;
 }
 
+static ml_status pack_dense_rows(ml_logistic *run)
+{
+    ML_TRY(ml_pack_rows(run->alloc, run->dense, run->training->data->rows, run->side, &run->packed));
+    if (run->packed.cells) {
+        ml_free(run->alloc, run->dense);
+        run->dense = NULL;
+        run->pass.add = add_packed_rows;
+    }
+    return ML_OK;
+}
+
 ml_status ml_logistic_step(ml_logistic *run, size_t budget)
 {
     for (; budget > 0 && run->phase != DONE; budget--) {
@@ -250,8 +296,11 @@ ml_status ml_logistic_step(ml_logistic *run, size_t budget)
             sample_block(run);
         else if (run->phase == SAMPLING)
             end_sampling(run);
-        else if (ml_row_sums_step(&run->pass) && end_pass(run))
+        else if (ml_row_sums_step(&run->pass) && end_pass(run)) {
+            if (run->dense && run->search.steps == 1)
+                ML_TRY(pack_dense_rows(run));
             break;
+        }
     }
     return run->phase == DONE ? ML_OK : ML_PAUSED;
 }
@@ -328,6 +377,7 @@ void ml_logistic_free(ml_logistic *run)
     ml_lbfgs_free(run->alloc, &run->search);
     ml_free(run->alloc, run->dense);
     ml_free(run->alloc, run->sparse);
+    ml_packed_rows_free(run->alloc, &run->packed);
     ml_free(run->alloc, run->factor);
     ml_free(run->alloc, run->diagonal);
     ml_free(run->alloc, run->trial);

@@ -39,8 +39,10 @@ M.REPEATS = options.integer(1, 1000, 1):describe("How often the rows are dealt i
 local FEW_ROWS = 5
 -- Splits are kept for the next learner while they hold this many cells in all.
 local MOST_KEPT_CELLS = 1 << 22
--- In seconds: less work than the first is not worth a process, and a process reports after about the second.
+-- In seconds: less work than the first does not show the pace, and a process reports after about the second.
 local SHORTEST_SHARE, LONGEST_SHARE = 0.002, 0.5
+-- What other processes are taken to cost, in seconds: on a busy machine, and for each byte that they inherit.
+local COST_OF_FORKING, COST_OF_A_BYTE = 0.03, 5e-11
 
 ---@class moonlab.learn.CrossValidation: moonlab.Outcome
 ---@field mean number The mean of the folds' scores. It is `pooled` when folds are too small for the metric.
@@ -191,7 +193,8 @@ end
 ---The list of job(1) to job(count), which ends early when the time is up. The first jobs run here, and show whether
 ---the rest are worth other processes.
 ---@param run moonlab.learn.Trials
----@param jobs { count: integer, certain: integer, workers: integer } The first `certain` are run however late it is.
+---@param jobs { count: integer, certain: integer, workers: integer, cost: number } The first `certain` are run
+---however late it is. Other processes must save `cost` seconds.
 ---@param job fun(index: integer): any
 ---@return any[]
 local function run_jobs(run, jobs, job)
@@ -208,7 +211,7 @@ local function run_jobs(run, jobs, job)
       return outcomes
     end
     pace = (core.clock() - started) / #outcomes
-  until jobs.workers > 1 and pace * math.min(#outcomes, (jobs.count - #outcomes) / 2) > SHORTEST_SHARE
+  until jobs.workers > 1 and pace * #outcomes > SHORTEST_SHARE and pace * (jobs.count - #outcomes) / 2 > jobs.cost
   local done = #outcomes
   local rest = require("moonlab.process.pool").map(run.caller, jobs.count - done, jobs.workers, function(index)
     return job(done + index)
@@ -299,6 +302,8 @@ function M.validate(caller, entries, d, settings, plan)
   local keeps_splits = #entries > 1 and #splits * rows * #run.data.columns <= MOST_KEPT_CELLS
   local jobs = { count = #entries * #splits, certain = plan.fold_by_fold and #entries or 1 }
   jobs.workers = settings.workers or usual_workers(plan.parts or entries, settings)
+  local bytes = core.memory() + collectgarbage("count") * 1024
+  jobs.cost = settings.workers and SHORTEST_SHARE or COST_OF_FORKING + bytes * COST_OF_A_BYTE
 
   local function place_of(index)
     if plan.fold_by_fold then

@@ -193,3 +193,35 @@ it("files of chains and of texts, in format 1, still open", function()
   assert.equal(false, moonlab.load("tests/fixtures/learn/multinomial-1.model"):predict("Tokyo"))
   assert.equal("b", moonlab.load("tests/fixtures/learn/ngram-1.model"):predict("to "))
 end)
+
+describe("logistic regression on counts of words", function()
+  local function counts(classes, rows)
+    return data.generate(function(random, number)
+      local row = { [81] = "c" .. number % classes }
+      for column = 1, 80 do
+        row[column] = random() < (column % classes == number % classes and 0.06 or 0.02) and random(3) or 0
+      end
+      return row
+    end, { rows = rows, seed = 1 })
+  end
+
+  it("leaves no slope, for two classes and for more", function()
+    for classes = 2, 3 do
+      local d = counts(classes, 300)
+      local model = learn.logistic(d, { penalty = 0.01, scale = "none" })
+      local class, chances, labels = model.classes[2], model:probabilities(d), d:column(d.target)
+      for place, term in ipairs(model.terms) do
+        local slope = 0.01 * model.weights[class][term]
+        for row, count in ipairs(d:column(place)) do
+          slope = slope + (chances[row][class] - (labels[row] == class and 1 or 0)) * count / #d
+        end
+        assert.near(0, slope, 1e-5)
+      end
+    end
+  end)
+
+  it("survives each failing allocation", function()
+    local d = counts(2, 12)
+    helper.fail_each_allocation(function() return learn.logistic(d, { iterations = 3 }).objective end)
+  end)
+end)
