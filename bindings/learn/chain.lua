@@ -131,7 +131,7 @@ local function new(parts, d)
   chain.steps, chain.model, chain.columns = parts.steps, model, parts.columns
   chain._target, chain._text = parts.target, parts.text
   for _, part in ipairs({ model, table.unpack(parts.steps) }) do
-    chain.reason = chain.reason or protocol.is_model(part) and part.reason == "seconds" and "seconds" or nil
+    chain.reason = chain.reason or protocol.is_model(part) and part.status == "limit" and part.reason or nil
   end
   if protocol.is_model(model) then
     chain.ignored, chain._ranks_by_decision = model.ignored, model._ranks_by_decision
@@ -281,8 +281,10 @@ end
 ---@return moonlab.Dataset
 local function rows_for(step, rows, weights)
   local facts = learner.facts_of(step)
-  local is_hidden = weights and facts and not facts.options.row_weights and facts.built_in[weights] == nil
-  return is_hidden and native.find(rows, weights) and rows:drop(weights) or rows
+  if weights and facts and not facts.options.row_weights and facts.built_in[weights] == nil then
+    return native.find(rows, weights) and rows:drop(weights) or rows
+  end
+  return rows
 end
 
 ---@param thing any

@@ -280,7 +280,8 @@ static bool end_pass(ml_logistic *run)
 
 static ml_status pack_dense_rows(ml_logistic *run)
 {
-    ML_TRY(ml_pack_rows(run->alloc, run->dense, run->training->data->rows, run->side, &run->packed));
+    ML_TRY(
+        ml_pack_rows(run->alloc, run->dense, run->training->data->rows, run->side, &run->packed));
     if (run->packed.cells) {
         ml_free(run->alloc, run->dense);
         run->dense = NULL;

@@ -138,6 +138,11 @@ describe("a chain", function()
     end
   end)
 
+  it("names the limit that cut a step short", function()
+    local model = learn.chain({ learn.scale, learn.logistic({ iterations = 1 }) })(iris)
+    assert.same({ "limit", "iterations" }, { model.status, model.reason })
+  end)
+
   it("explains steps in the wrong order", function()
     helper.raises(function() learn.chain({ learn.knn, learn.scale })(iris) end, "step 1 gave learn.Neighbours")
     helper.raises(function() learn.chain({ learn.scale })(iris) end, "predicts nothing")
