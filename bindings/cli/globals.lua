@@ -47,6 +47,7 @@ function M.install()
   setmetatable(_G, { __index = require("moonlab.support.scripts").missing_global })
   _G.print = core.print
   _G.pairs, table.sort, math.random, math.randomseed = core.pairs, core.sort, core.random, core.randomseed
+  _ENV.pairs = core.pairs -- The library has globals of its own.
   for _, manifest in ipairs(require("moonlab.manifests")) do
     if manifest.exposed == "global" then
       local module = on_first_use(manifest)

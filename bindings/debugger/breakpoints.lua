@@ -4,6 +4,7 @@ local errors = require("moonlab.support.errors")
 local explain = require("moonlab.explain")
 local files = require("moonlab.support.files")
 local system = require("moonlab.native.system")
+local text = require("moonlab.support.text")
 
 local M = {}
 
@@ -15,6 +16,8 @@ local M = {}
 ---@field defined? integer Only the function that begins at this line stops.
 ---@field condition? string
 ---@field once? boolean
+---@field is_disabled? boolean
+---@field ignored? integer How many more hits pass without a stop.
 ---@field hits integer
 
 ---@type moonlab.debugger.Breakpoint[]
@@ -33,6 +36,17 @@ function M.remove(breakpoint)
       table.remove(M.all, i)
     end
   end
+end
+
+---@param wanted string Its number, or FILE:LINE.
+---@return moonlab.debugger.Breakpoint
+function M.find(wanted)
+  for _, breakpoint in ipairs(M.all) do
+    if breakpoint.number == tonumber(wanted) or breakpoint.name .. ":" .. breakpoint.line == wanted then
+      return breakpoint
+    end
+  end
+  return errors.raise("there is no breakpoint %s. `break` lists them.", wanted)
 end
 
 local real_paths = {}
@@ -148,7 +162,8 @@ function M.at(place)
   local found = {}
   for _, breakpoint in ipairs(M.all) do
     local is_its_function = not breakpoint.defined or breakpoint.defined == place.linedefined
-    if breakpoint.line == place.currentline and breakpoint.file == file_of(place) and is_its_function then
+    local is_here = breakpoint.line == place.currentline and breakpoint.file == file_of(place) and is_its_function
+    if is_here and not breakpoint.is_disabled then
       table.insert(found, breakpoint)
     end
   end
@@ -169,7 +184,9 @@ end
 ---@return string
 function M.describe(breakpoint)
   local condition = breakpoint.condition and ", if " .. breakpoint.condition or ""
-  return ("Breakpoint %d at %s:%d%s"):format(breakpoint.number, breakpoint.name, breakpoint.line, condition)
+  local ignored = breakpoint.ignored and ", ignoring " .. text.count(breakpoint.ignored, "more hit") or ""
+  local remarks = condition .. ignored .. (breakpoint.is_disabled and ", disabled" or "")
+  return ("Breakpoint %d at %s:%d%s"):format(breakpoint.number, breakpoint.name, breakpoint.line, remarks)
 end
 
 return M

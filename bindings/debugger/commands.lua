@@ -148,19 +148,63 @@ local function set_breakpoint(once)
   end
 end
 
+---@param argument string? Their numbers.
+---@return moonlab.debugger.Breakpoint[]
+local function breakpoints_in(argument)
+  local found = {}
+  for word in (argument or errors.raise("give a breakpoint's number. `break` lists them.")):gmatch("[^%s,]+") do
+    table.insert(found, breakpoints.find(word))
+  end
+  return found
+end
+
 ---@param argument string?
 local function clear(_, argument)
   if not argument then
     breakpoints.clear_all()
     return print("All breakpoints are cleared.")
   end
-  for _, breakpoint in ipairs(breakpoints.all) do
-    if breakpoint.number == tonumber(argument) or breakpoint.name .. ":" .. breakpoint.line == argument then
-      breakpoints.remove(breakpoint)
-      return print(breakpoints.describe(breakpoint) .. " is cleared.")
+  for _, breakpoint in ipairs(argument:find(":") and { breakpoints.find(argument) } or breakpoints_in(argument)) do
+    breakpoints.remove(breakpoint)
+    print(breakpoints.describe(breakpoint) .. " is cleared.")
+  end
+end
+
+---@param is_disabled boolean
+---@return fun(stop: moonlab.debugger.Stop, argument: string?)
+local function switch(is_disabled)
+  return function(_, argument)
+    for _, breakpoint in ipairs(breakpoints_in(argument)) do
+      breakpoint.is_disabled = is_disabled
+      print(breakpoints.describe(breakpoint))
     end
   end
-  return errors.raise("there is no breakpoint %s. `break` lists them.", argument)
+end
+
+---@param argument string?
+---@return moonlab.debugger.Breakpoint breakpoint The one that its first word names.
+---@return string? rest
+local function breakpoint_and_rest(argument)
+  local word, rest = (argument or ""):match("^([^%s,]+)[%s,]*(.*)$")
+  return breakpoints_in(word)[1], rest ~= "" and rest or nil
+end
+
+---@param stop moonlab.debugger.Stop
+---@param argument string?
+local function condition(stop, argument)
+  local breakpoint, test = breakpoint_and_rest(argument)
+  if test then
+    stop.scope:compile(test)
+  end
+  breakpoint.condition = test
+  print(breakpoints.describe(breakpoint))
+end
+
+---@param argument string?
+local function ignore(_, argument)
+  local breakpoint, count = breakpoint_and_rest(argument)
+  breakpoint.ignored = count and count ~= "0" and number_in(count) or nil
+  print(breakpoints.describe(breakpoint))
 end
 
 ---@param width integer? Nil for as much as suits a screen.
@@ -236,7 +280,11 @@ M.all = {
   command("continue cont c", nil, move("continue"), "run until a breakpoint"),
   command("break b", "[PLACE [, TEST]]", set_breakpoint(false), "stop at LINE, FILE:LINE or a function; or list those"),
   command("tbreak", "PLACE [, TEST]", set_breakpoint(true), "stop there once"),
-  command("clear cl", "[NUMBER]", clear, "remove a breakpoint, or all"),
+  command("clear cl", "[NUMBER...]", clear, "remove breakpoints, or all"),
+  command("disable", "NUMBER...", switch(true), "keep breakpoints, but do not stop at them"),
+  command("enable", "NUMBER...", switch(false), "stop at them again"),
+  command("condition", "NUMBER [TEST]", condition, "change a breakpoint's test, or remove it"),
+  command("ignore", "NUMBER [COUNT]", ignore, "let a breakpoint pass that many times"),
   command("list l", "[LINE | FIRST, LAST]", list, "show the lines around this one"),
   command("longlist ll", nil, list_function, "show this function"),
   command("where w bt", nil, where, "show the calls that led here"),

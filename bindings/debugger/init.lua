@@ -105,8 +105,11 @@ local function hit(candidates, frames)
   local any = false
   for _, breakpoint in ipairs(candidates) do
     if is_due(breakpoint, frames) then
-      any, breakpoint.hits = true, breakpoint.hits + 1
-      if breakpoint.once then
+      local ignored = breakpoint.ignored
+      any, breakpoint.hits = any or not ignored, breakpoint.hits + 1
+      if ignored then
+        breakpoint.ignored = ignored > 1 and ignored - 1 or nil
+      elseif breakpoint.once then
         breakpoints.remove(breakpoint)
       end
     end
@@ -149,7 +152,9 @@ local stop_at
 local function plan_for(move)
   local plan = { lines = {}, every = move.kind == "step" }
   for _, breakpoint in ipairs(breakpoints.all) do
-    plan.lines[breakpoint.line] = true
+    if not breakpoint.is_disabled then
+      plan.lines[breakpoint.line] = true
+    end
   end
   if move.kind ~= "continue" and move.frame then
     plan.thread, plan.depth = move.frame.thread, move.frame.depth

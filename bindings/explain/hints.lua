@@ -15,10 +15,13 @@ for _, name in ipairs(known_modules.globals) do
   modules[name] = package.loaded[known_modules.full_name(name)]
 end
 
+local NO_COUNT = "That key has no value yet. To count from 0, write: t[key] = (t[key] or 0) + 1"
 local NO_ITEM = "The table has nothing under that key. If it is a list, its keys run from 1 to #list."
 
 ---Each is a pattern for Lua's message, one for the line, and the hint.
 local GENERAL = {
+  { "arithmetic on a nil value %(field", "([%w_.]+%b[])%s*=%s*%1%s*%+%s*1%f[^%w_.]", NO_COUNT },
+  { "nil value %(field '%?'%)", "%[[^][/]+/[^][/]+%]", "The key may be a fraction. For a whole number, divide with //." },
   { "nil value %(field 'integer index'%)", "%[0%]", "Lists start at 1 in Lua, and run to #list." },
   { "nil value %(field '%?'%)", "%[%-%d+%]", "Lua has no negative indices. The last item of t is t[#t]." },
   { "nil value %(field 'integer index'%)", "", NO_ITEM },
@@ -30,7 +33,7 @@ local GENERAL = {
   { "arithmetic on a table value", "}%s*%*", "To repeat an item, write a loop: for i = 1, n do list[i] = 0 end" },
   { "arithmetic on a table value", "%+%s*{", "To add to a list, write table.insert(list, item)." },
   { "bitwise operation on a boolean", "", "For truth values, Lua has `and`, `or` and `not`." },
-  { "attempt to compare boolean with number", "[<>].*[<>]", "Comparisons do not chain. Write: a < x and x < b" },
+  { "attempt to compare boolean with number", "[<>]=?%s*[%w_.]+%s*[<>]", "Comparisons do not chain. Write: a < x and x < b" },
   { "attempt to compare two table values", "", "Tables have no order. Compare their fields." },
   { "attempt to concatenate a %a+%.%u%a* value", "", "For it as text, use tostring(value), or one of its fields." },
   { "to 'format' %(number has no integer", "", "%d is for whole numbers. For others, use %g or %.2f." },
@@ -70,6 +73,28 @@ local function overwritten(line, variables)
           .. 'the module back with: %s = require "%s"'
         return note:format(name, name, module)
       end
+    end
+  end
+  return nil
+end
+
+---Lua's own names that make likely names for a variable. The library still has them as they were.
+local STANDARD = { error = error, load = load, next = next, pairs = pairs, select = select, type = type }
+STANDARD.debug, STANDARD.math, STANDARD.string, STANDARD.table = debug, math, string, table
+
+---@param message string
+---@param line string
+---@param variables table<string, any>
+---@return string?
+local function hides_standard(message, line, variables)
+  local culprit = message:match("^.-attempt to %a+ a %a+ value %(%a+ '([%w_]+)'%)")
+  for _, name in ipairs(errors.names(STANDARD)) do
+    local standard, value = STANDARD[name], lookup(name, variables)
+    local field = line:match("%f[%w_.]" .. name .. "%.([%w_]+)")
+    local is_wanted = culprit == name and type(standard) == "function" and message:find("attempt to call")
+      or type(standard) == "table" and field and standard[field] and (culprit == field or culprit == name)
+    if is_wanted and not rawequal(value, standard) then
+      return ("Your variable `%s` hides Lua's own `%s`. Rename the variable."):format(name, name)
     end
   end
   return nil
@@ -216,7 +241,8 @@ end
 function M.for_error(message, places)
   local first, line, variables = message:match("[^\n]*"), code.bare(places[1].line), places[1].variables
   local scope, name = first:match("a nil value %((%a+) '([%a_][%w_]*)'%)")
-  local hint = overwritten(line, variables) or called_with_colon(line, variables)
+  local hint = overwritten(line, variables) or hides_standard(first, line, variables)
+  hint = hint or called_with_colon(line, variables)
   if not (message:find("with a colon") or message:find("with a dot")) then
     for _, place in ipairs(places) do
       hint = hint or wrong_separator(code.bare(place.line), place.variables)

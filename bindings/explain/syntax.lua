@@ -14,26 +14,26 @@ local BLOCK = "In Lua, a block opens with `then` or `do` and no colon, and close
 local COMMENT = "In Lua, a comment begins with --."
 local COMPREHENSION = "Lua has no comprehensions. Write a loop:\n"
   .. "  local new = {}\n  for i, item in ipairs(list) do new[i] = ... end"
+local CONTINUE = "Lua has no continue. Put the rest of the loop in an `if`, or use goto."
+local PASS = "Lua has no pass. A block may be empty."
 local FIELDS = 'In Lua, a table\'s fields are written with =, as in { name = 1, ["two words"] = 2 }.'
 local IMPORT = 'Lua has no import. math, string, table and moonlab\'s modules are there already.\n'
   .. 'For a file of your own: local name = require "name"'
 local MEMBERSHIP = "Lua's `in` is only for loops. For a key, test t[key] ~= nil. For an item, write a loop,\n"
   .. "or keep a set: seen = moonlab.set(), seen:add(item), seen:has(item)."
 local PCALL = "Lua has no try. Write: local ok, problem = pcall(function() ... end)"
+local TYPES = "Lua's variables and functions are written without types."
 local UPDATE = "Lua has no %s=. Write %s = %s %s %s"
+local SORT = "In Lua, a sort takes a comparison: table.sort(list, function(a, b) return f(a) < f(b) end)"
 local TUPLE = "Lua has no tuples. For a pair, write a table: { a, b }. To unpack, write: local a, b = x, y"
 
 ---Words that are a statement in Python. Lua reads on, and may complain only at the next line.
 local STATEMENTS = {
-  { "<continue>%s*$", "Lua has no continue. Put the rest of the loop in an `if`, or use goto." },
-  { "<continue>%s+<end>", "Lua has no continue. Put the rest of the loop in an `if`, or use goto." },
-  { "<pass>%s*$", "Lua has no pass. A block may be empty." },
-  { "<pass>%s+<end>", "Lua has no pass. A block may be empty." },
   { "^%s*try:%s*$", PCALL },
   { "^%s*<except>.*:%s*$", PCALL },
-  { "^%s*while%s.*[%w_]:%s*$", BLOCK },
-  { "^%s*for%s.*[%w_]:%s*$", BLOCK },
-  { "^%s*if%s.*[%w_]:%s*$", BLOCK },
+  { "^%s*while%s.*[%w_)%]]:%s*$", BLOCK },
+  { "^%s*for%s.*[%w_)%]]:%s*$", BLOCK },
+  { "^%s*if%s.*[%w_)%]]:%s*$", BLOCK },
   { "^%s*class%s+%a", "Lua has no classes. Keep the data in a table, and write functions that take it." },
   { "^%s*def%s+%a", "In Lua, a function is written: function name(x) ... end" },
   { "^%s*import%s+%a", IMPORT },
@@ -50,13 +50,25 @@ local STATEMENTS = {
   { "<lambda>[%w_%s,]*:", "In Lua, a lambda is written: function(x) return x + 1 end" },
 }
 
+-- Where no statement can begin, `pass` and `continue` are the names of variables.
+for _, opening in ipairs({ "^", "<then>", "<else>", "<do>", "[;)]", "[^:]:" }) do
+  for _, closing in ipairs({ "%s*$", "%s+<end>" }) do
+    table.insert(STATEMENTS, { opening .. "%s*continue" .. closing, CONTINUE })
+    table.insert(STATEMENTS, { opening .. "%s*pass" .. closing, PASS })
+  end
+end
+
 ---Each is the token that Lua stopped at, what the line must hold, and the hint. The first that fits is given.
 local AT_A_TOKEN = {
   { "^<\\194>$", "\u{A0}", "This line has a no-break space, as text copied from a page may. Type its spaces again." },
   { "^<\\226>$", "\226\128[\152\153\156\157]", "This line has curly quotes. Lua needs straight ones: \" or '." },
   { "^<\\226>$", "\226\136\146", "This line has a typeset minus. Type it again as -." },
   { "^#$", "", COMMENT },
-  { "^//$", "", COMMENT },
+  { "^//$", "", COMMENT, unless = "[%w_%]]%s*//=" },
+  { "^%d+_", "", "In Lua, a number has no underscores: 1000000." },
+  { "^%-$", "<function>.*%)%s*%->", TYPES },
+  { "^:$", "^%s*<local>%s+[%w_]+%s*:", TYPES },
+  { "^:$", "<function>[^(]*%([^)]*:", TYPES },
   { '^""?', '^%s*""""?', "In Lua, a long comment is --[[ ... ]], and a long string is [[ ... ]]." },
   { '^""?', '"""', "In Lua, a string of several lines is written [[ ... ]]." },
   { "^!$", "!=", 'In Lua, "not equal" is ~=.' },
@@ -94,6 +106,8 @@ local AT_A_TOKEN = {
   { "^%.$", '""%.format', 'In Lua, write: ("%s has %d"):format(name, count)' },
   { "^[.:]$", '""[.:]%a', 'A quoted string needs brackets before a method: ("text"):upper()' },
   { "^=$", "<function>[^(]*%([^)]*=", "Lua has no default values. Begin the function with: x = x or 1" },
+  { "^=$", "sorte?d?%(.*<key>%s*=", SORT },
+  { "^=$", "sorte?d?%(.*<reverse>%s*=", SORT },
   { "^=$", "%w%([^{]*[%w_]%s*=[^=]", "Lua has no keyword arguments. Options go in a table: f(x, { NAME = ... })" },
   { "^=$", '[{,]%s*""%s*=', FIELDS },
   { "^=$", "<if>", "To compare, write ==." },
@@ -126,7 +140,8 @@ local function personalised(hint, bare)
   if hint == UPDATE then
     local name = bare:match("([%a_][%w_.%[%]]-)%s*[-+*/%%.]+=") or "x"
     local operator = bare:match("([-+*/%%.]+)=")
-    return UPDATE:format(operator, name, name, operator, bare:match("[-+*/%%.]=%s*([%w_.]+)%s*$") or "...")
+    local operand = bare:match("[-+*/%%.]=%s*([%w_.]+)%s*$") or "(...)"
+    return UPDATE:format(operator, name, name, operator == "**" and "^" or operator, operand)
   end
   return (hint:gsub("NAME", bare:match("%([^{]-([%a_][%w_]*)%s*=[^=]") or "name"))
 end

@@ -24,6 +24,9 @@ describe("a slip from Python", function()
     ["local a = {}\nfunction a.f() return nil + 1 end\na:f()"] = "dot",
     ["local a = {}\nfunction a.cost(this, x) return this.m + x end\na:cost(1)"] = "dot",
     ["for i in 1, 2 print(i) end"] = "set",
+    ["local pass = 1\nlocal x = = pass"] = "no pass",
+    ["local a, b = true, 1\nprint(a < b or b > 2)"] = "chain",
+    ["local table = {}\nprint(table.legs + 1)"] = "hides",
   }) do
     it("is not seen in: " .. code:gsub("\n", " / "), function()
       local failed = run(code)
@@ -68,6 +71,18 @@ describe("a global that does not exist", function()
 
   it("may be given one of Python's names", function()
     assert.equal("true\n", run("True = true print(True)").output)
+  end)
+end)
+
+describe("a global with one of Lua's own names", function()
+  it("spoils neither print, the modules, compiled rules nor messages", function()
+    local failed = run([[
+      table, string, math, type, next, error, select, pairs, ipairs, load, debug = { 1, 2 }, "s", 1, "cat", 2, 0.5
+      print(table, { type = type })
+      print(search.astar(search.load("pantry"), { compile = true }).cost, #data.load("iris"))
+      print(nothing.here)]])
+    assert.matches('{1, 2}\t{type = "cat"}\n16\t150', failed.output, 1, true)
+    assert.matches("Nothing is called nothing here", failed.errors, 1, true)
   end)
 end)
 

@@ -31,11 +31,36 @@ static int load_module(lua_State *L, const mlb_file *module)
 #endif
 }
 
+#define LIBRARY_GLOBALS "moonlab.globals"
+
+/* The library keeps Lua's own names as they were at the start, since a script may well have a
+ * variable called `table`, `type` or `next`. It finds the rest, such as `print`, in _G. */
+static void make_library_globals(lua_State *L)
+{
+    static const char *const kept[] = {"_G",    "assert",   "coroutine", "debug",  "error",
+                                       "io",    "ipairs",   "load",      "math",   "next",
+                                       "os",    "package",  "pairs",     "select", "string",
+                                       "table", "tonumber", "tostring",  "type",   "utf8"};
+    int count = (int)(sizeof kept / sizeof *kept);
+    lua_createtable(L, 0, count);
+    for (int i = 0; i < count; i++) {
+        lua_getglobal(L, kept[i]);
+        lua_setfield(L, -2, kept[i]);
+    }
+    lua_newtable(L);
+    lua_pushglobaltable(L);
+    lua_setfield(L, -2, "__index");
+    lua_setmetatable(L, -2);
+    lua_setfield(L, LUA_REGISTRYINDEX, LIBRARY_GLOBALS);
+}
+
 static int run_module(lua_State *L)
 {
     const mlb_file *module = lua_touserdata(L, lua_upvalueindex(1));
     if (load_module(L, module) != LUA_OK)
         return lua_error(L);
+    lua_getfield(L, LUA_REGISTRYINDEX, LIBRARY_GLOBALS);
+    lua_setupvalue(L, -2, 1);
     lua_pushstring(L, module->name);
     lua_call(L, 1, 1);
     return 1;
@@ -59,6 +84,7 @@ int moonlab_preload(lua_State *L)
         return 0;
     lua_getglobal(L, "require");
     lua_setfield(L, LUA_REGISTRYINDEX, "moonlab.require");
+    make_library_globals(L);
     mlb_context_of(L);
     luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
     luaL_setfuncs(L, mlb_native_modules, 0);
