@@ -21,7 +21,7 @@ local NO_ITEM = "The table has nothing under that key. If it is a list, its keys
 ---Each is a pattern for Lua's message, one for the line, and the hint.
 local GENERAL = {
   { "arithmetic on a nil value %(field", "([%w_.]+%b[])%s*=%s*%1%s*%+%s*1%f[^%w_.]", NO_COUNT },
-  { "nil value %(field '%?'%)", "%[[^][/]+/[^][/]+%]", "The key may be a fraction. For a whole number, divide with //." },
+  { "nil value %(field '%?'%)", "%[[^][/]+/[^][/]+%]", "Is the key a fraction? To round down, divide with //." },
   { "nil value %(field 'integer index'%)", "%[0%]", "Lists start at 1 in Lua, and run to #list." },
   { "nil value %(field '%?'%)", "%[%-%d+%]", "Lua has no negative indices. The last item of t is t[#t]." },
   { "nil value %(field 'integer index'%)", "", NO_ITEM },
@@ -33,7 +33,7 @@ local GENERAL = {
   { "arithmetic on a table value", "}%s*%*", "To repeat an item, write a loop: for i = 1, n do list[i] = 0 end" },
   { "arithmetic on a table value", "%+%s*{", "To add to a list, write table.insert(list, item)." },
   { "bitwise operation on a boolean", "", "For truth values, Lua has `and`, `or` and `not`." },
-  { "attempt to compare boolean with number", "[<>]=?%s*[%w_.]+%s*[<>]", "Comparisons do not chain. Write: a < x and x < b" },
+  { "compare boolean with number", "[<>]=?%s*%S+%s*[<>]", "Comparisons do not chain. Write: a < x and x < b" },
   { "attempt to compare two table values", "", "Tables have no order. Compare their fields." },
   { "attempt to concatenate a %a+%.%u%a* value", "", "For it as text, use tostring(value), or one of its fields." },
   { "to 'format' %(number has no integer", "", "%d is for whole numbers. For others, use %g or %.2f." },

@@ -96,7 +96,8 @@ function M.run(world, policy, chosen)
   local episode = { states = { state }, actions = {}, rewards = {}, reward = 0, steps = 0, world = world }
   local actions = native.actions(rules, state)
   while #actions > 0 and episode.steps < chosen.steps and core.clock() < deadline do
-    local action, step = policy(state, actions), episode.steps + 1
+    -- The policy gets copies, so that crossing off a crumb or a way as it plans changes nothing in the world.
+    local action, step = policy(core.copy(state), table.move(actions, 1, #actions, 1, {})), episode.steps + 1
     M.check_action("the policy", action, state, actions)
     local new_state, reward, new_actions = M.step(rules, state, action, chosen.likeliest)
     state, actions = new_state, new_actions

@@ -167,6 +167,15 @@ local function pack(links, estimates, goals)
   return native.graph(lists)
 end
 
+---A rule that is called with a colon gets the problem for a node, and would answer as for an unknown one.
+---@param rule string
+---@param node any
+local function check_node(rule, node)
+  if type(node) == "table" then
+    errors.raise("%s takes the name of a node. Call it with a dot: problem.%s(...)", rule, rule)
+  end
+end
+
 ---@param links moonlab.search.Links
 ---@param estimates table<any, number>
 ---@param goals any[]
@@ -177,22 +186,23 @@ local function make_rules(links, estimates, goals)
     is_goal[goal] = true
   end
   function rules.actions(node)
-    if type(node) == "table" then
-      errors.raise("actions takes the name of a node. Call it with a dot: problem.actions(state)")
-    end
+    check_node("actions", node)
     local list = neighbours[node] or {}
     return table.move(list, 1, #list, 1, {})
   end
-  function rules.result(_, neighbour)
+  function rules.result(node, neighbour)
+    check_node("result", node)
     return neighbour
   end
   function rules.cost(node, neighbour)
     return costs[node][neighbour]
   end
   function rules.heuristic(node)
+    check_node("heuristic", node)
     return estimates[node] or 0
   end
   function rules.goal(node)
+    check_node("goal", node)
     return is_goal[node] == true
   end
   return rules

@@ -55,6 +55,38 @@ local function enclose(parts, width)
   return "{\n" .. table.concat(lines, "\n") .. "\n}"
 end
 
+---The fields beyond a table's list. Of a large table, most of those that come too late to show are left out, since
+---sorting them all would take seconds.
+---@param map table
+---@param length integer Of its list.
+---@param wanted number How many will be shown, in the order of `pairs`.
+---@return table fields
+---@return integer passed_over
+local function first_fields(map, length, wanted)
+  local fields, count, passed_over, last = {}, 0, 0, nil
+  for key, value in next, map do
+    local is_field = math.type(key) ~= "integer" or key < 1 or key > length
+    if is_field and last and type(key) == type(last) and key > last then
+      passed_over = passed_over + 1
+    elseif is_field then
+      fields[key], count = value, count + 1
+    end
+    if count > 10 * wanted then
+      local kept = {}
+      passed_over, count = passed_over + count - wanted, 0
+      for first in core.pairs(fields) do
+        kept[first], count = fields[first], count + 1
+        if count == wanted then
+          last = (type(first) == "string" or type(first) == "number") and first or nil
+          break
+        end
+      end
+      fields = kept
+    end
+  end
+  return fields, passed_over
+end
+
 ---@param root any
 ---@param limits moonlab.ShowLimits
 ---@return string
@@ -77,18 +109,14 @@ local function render(root, limits)
       length = length + 1
       add(nil, rawget(map, length))
     end
-    local others = {}
-    for key, value in next, map do
-      if math.type(key) ~= "integer" or key < 1 or key > length then
-        others[key] = value
-      end
-    end
+    local others, passed_over = first_fields(map, length, limits.items)
     for key, value in core.pairs(others) do
       add(function()
         local is_name = type(key) == "string" and key:find("^[%a_][%w_]*$") and not KEYWORDS[key]
         return (is_name and key or "[" .. render_value(key, depth + 1) .. "]") .. " = "
       end, value)
     end
+    total = total + passed_over
     if total > #parts then
       parts[#parts + 1] = ("... %s more"):format(text.number(total - #parts))
     end

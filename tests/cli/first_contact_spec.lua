@@ -60,6 +60,28 @@ describe("print", function()
   end)
 end)
 
+describe("print of a large dictionary", function()
+  it("shows the first keys, and counts the rest", function()
+    local printed = run([[
+      local t = { "first" }
+      for i = 10000, 59999 do t["k" .. i], t[-i] = 0, 0 end
+      print(t)
+      t = {}
+      for i = 10000, 59999 do t["k" .. i] = 0 end
+      print(t)]]).output
+    assert.matches('^{\n  "first",\n  %[%-59999%] = 0,.*%[%-59901%] = 0,\n  %.%.%. 99,901 more,\n}', printed)
+    assert.matches("{\n  k10000 = 0,.*k10099 = 0,\n  %.%.%. 49,900 more,\n}\n$", printed)
+  end)
+end)
+
+describe("a rule of a graph that is called with a colon", function()
+  for _, rule in ipairs({ "actions", "result", "cost", "goal", "heuristic" }) do
+    it("is refused: " .. rule, function()
+      assert.matches("with a dot", run(('local p = search.load("romania") p:%s("Arad", "Sibiu")'):format(rule)).errors)
+    end)
+  end
+end)
+
 describe("a global that does not exist", function()
   it("is nil, in compiled rules too", function()
     local code = [[
