@@ -2,6 +2,7 @@
 -- problem of the library has all three. The engines are quicker with a goal state and with no rule to call, and so
 -- look through these stand-ins.
 local core = require("moonlab.native.core")
+local errors = require("moonlab.support.errors")
 
 local M = {}
 
@@ -29,6 +30,9 @@ function M.complete(problem)
     problem.goal = setmetatable(core.copy(goal), getmetatable(goal) or CallableGoal)
   elseif goal ~= nil and type(goal) ~= "function" then
     function problem.goal(state)
+      if type(state) == "table" then
+        errors.raise("goal takes a state, which is no table here. Call it with a dot: problem.goal(state)")
+      end
       return state == goal
     end
     goal_states[problem.goal] = goal
