@@ -11,9 +11,14 @@
 #include "learn/wide.h"
 
 /* A block of rows is held by features, so that each instruction works on several rows. */
-enum { BLOCK_ROWS = 192, STRIP = 32, TASK_WORK = 1 << 24 };
+enum { BLOCK_ROWS = 192, STRIP = 32, ROUGH_STRIP = 64, TASK_WORK = 1 << 24 };
 static const double LOG_TWO_PI = 1.8378770664093454836, LEAST_VARIANCE = 1e-100;
 static const double FAINTEST = -80; /* the logarithm of a responsibility that counts as none */
+
+/* A rough pass finds its densities in floats, which is twice as quick. It is for many rows, while a
+ * round gains far more than their rounding. It ends no fit that is not cut short. */
+enum { LEAST_ROUGH_ROWS = 10000 };
+static const double LEAST_ROUGH_GAIN = 1e-4, MOST_MAGNIFIED = 1000, ROUGH_RANGE = 1e10;
 
 typedef enum { EXPECTING, MAXIMISING, FACTORING, DONE } phase;
 
@@ -25,6 +30,8 @@ struct ml_mixture {
     size_t next; /* the component to factor */
     double total_weight;
     double *parameters, *densities, *factor;
+    bool is_rough;          /* this pass */
+    float *rough_densities; /* their means are taken from the first component's */
     uint32_t *labels;
     /* For each component, the rows' products about its mean, with the constant 1 as a last feature;
      * or, for a diagonal, their squares and then that last row. Then the log-likelihood. */
@@ -37,6 +44,7 @@ typedef struct {
     size_t first, rows;
     size_t padded;           /* whole strips; the rows beyond `rows` weigh nothing */
     ml_panel points, scaled; /* a vector for each feature; `scaled` has the constant's too */
+    ml_panel rough_points;   /* floats, also taken from the first component's mean */
     double *shares;          /* k × BLOCK_ROWS: log densities, and then responsibilities */
     double *scratch;
 } block;
@@ -64,23 +72,24 @@ void ml_mixture_log_densities(ml_mixture_shape shape, const double *densities, c
 /* ml_mixture_log_densities, for one component and a block. It takes four vectors of rows at a time,
  * and three lines of the triangle, whose upper half is zeroes. */
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
-#define DEFINE_LOG_DENSITIES(name, lanes, HOLD)                                                    \
-    static void name(ml_mixture_shape shape, const double *density, const block *at, double *out)  \
+#define DEFINE_LOG_DENSITIES(name, item, lanes, points, HOLD)                                      \
+    static void name(ml_mixture_shape shape, const item *density, const block *at, item *out)      \
     {                                                                                              \
-        size_t width = shape.width, vectors = at->padded * sizeof(double) / sizeof(lanes);         \
-        const double *mean = density + 1, *whitener = mean + width;                                \
+        size_t width = shape.width, vectors = at->padded * sizeof(item) / sizeof(lanes);           \
+        static const item NO_LINE[3] = {0};                                                        \
+        const item *mean = density + 1, *whitener = mean + width;                                  \
         lanes *offsets = (lanes *)at->scaled.at;                                                   \
         for (size_t first = 0; first < vectors; first += 4) {                                      \
             lanes squares[4] = {{0}};                                                              \
             for (size_t i = 0; i < width; i++) {                                                   \
                 const lanes *values = (lanes *)ml_panel_vector(&at->points, i) + first;            \
-                double centre = mean[i];                                                           \
+                item centre = mean[i];                                                             \
                 EACH_OF(v, 4) offsets[4 * i + v] = values[v] - centre;                             \
             }                                                                                      \
             for (size_t i = 0; shape.diagonal && i < width; i++)                                   \
                 EACH_OF(v, 4) squares[v] += SQUARE(offsets[4 * i + v] * whitener[i]);              \
             for (size_t end = shape.diagonal ? 0 : width; end > 0; end -= ML_MIN(end, 3)) {        \
-                const double *lines[3];                                                            \
+                const item *lines[3];                                                              \
                 lanes normals[3][4] = {{{0}}};                                                     \
                 EACH_OF(i, 3) lines[i] = i < end ? whitener + (end - 1 - i) * width : NO_LINE;     \
                 for (size_t j = 0; j < end; j++)                                                   \
@@ -98,12 +107,14 @@ void ml_mixture_log_densities(ml_mixture_shape shape, const double *densities, c
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 #define SQUARE(x) ((x) * (x))
-static const double NO_LINE[3] = {0};
 
 /* clang-format off */
-ML_VECTORISED DEFINE_LOG_DENSITIES(block_log_densities, ml_four, (void))
+ML_VECTORISED DEFINE_LOG_DENSITIES(block_log_densities, double, ml_four, points, (void))
+ML_VECTORISED DEFINE_LOG_DENSITIES(rough_log_densities, float, ml_loose_lanes, rough_points, (void))
 #ifdef ML_WIDE
-ML_WIDE DEFINE_LOG_DENSITIES(wide_log_densities, ml_eight, ML_HOLD)
+typedef float wide_lanes __attribute__((vector_size(64), aligned(4), may_alias));
+ML_WIDE DEFINE_LOG_DENSITIES(wide_log_densities, double, ml_eight, points, ML_HOLD)
+ML_WIDE DEFINE_LOG_DENSITIES(wide_rough_log_densities, float, wide_lanes, rough_points, ML_HOLD)
 #endif
 /* clang-format on */
 
@@ -173,14 +184,35 @@ ML_INLINE void add_component(const ml_mixture *run, const block *at, size_t c, d
     }
 }
 
+ML_INLINE void find_densities(const ml_mixture *run, const block *at, size_t c)
+{
+    ml_mixture_shape shape = run->fit.shape;
+    size_t start = c * ml_component_size(shape);
+    double *out = at->shares + c * BLOCK_ROWS;
+    if (!run->is_rough) {
+        ML_WIDEST(block_log_densities, wide_log_densities)(shape, run->densities + start, at, out);
+        return;
+    }
+    float found[BLOCK_ROWS] = {0};
+    const float *density = run->rough_densities + start;
+    ML_WIDEST(rough_log_densities, wide_rough_log_densities)(shape, density, at, found);
+    double peak = run->densities[start];
+    for (size_t row = 0; row < BLOCK_ROWS; row++)
+        out[row] = peak + found[row];
+}
+
 ML_INLINE void add_block(const ml_mixture *run, const block *at, double *sums)
 {
     ml_mixture_shape shape = run->fit.shape;
-    for (size_t c = 0; c < shape.k; c++) {
-        const double *density = run->densities + c * ml_component_size(shape);
-        double *out = at->shares + c * BLOCK_ROWS;
-        ML_WIDEST(block_log_densities, wide_log_densities)(shape, density, at, out);
+    for (size_t i = 0; run->is_rough && i < shape.width; i++) {
+        const double *values = ml_panel_vector(&at->points, i), origin = run->densities[1 + i];
+        float *rough = ml_panel_vector(&at->rough_points, i);
+#pragma omp simd
+        for (size_t row = 0; row < at->padded; row++)
+            rough[row] = (float)(values[row] - origin);
     }
+    for (size_t c = 0; c < shape.k; c++)
+        find_densities(run, at, c);
     sums[shape.k * run->sums_size] += share_out(run, at);
     bool is_last = !run->settings.by_nearest && run->fit.passes >= run->settings.most_iterations;
     for (size_t c = 0; !is_last && c < shape.k; c++)
@@ -207,13 +239,14 @@ static size_t panel_size(const ml_mixture *run)
 static void add_rows(void *self, size_t first, size_t end, double *sums, double *room)
 {
     const ml_mixture *run = self;
-    size_t width = run->points->width;
+    size_t width = run->points->width, strip = run->is_rough ? ROUGH_STRIP : STRIP;
     unsigned mode = ml_flush_denormals();
     for (; first < end; first += BLOCK_ROWS) {
-        block at = {first, ML_MIN(BLOCK_ROWS, end - first), .shares = room + 2 * panel_size(run)};
-        at.padded = (at.rows + STRIP - 1) / STRIP * STRIP;
+        block at = {first, ML_MIN(BLOCK_ROWS, end - first), .shares = room + 3 * panel_size(run)};
+        at.padded = (at.rows + strip - 1) / strip * strip;
         at.points = ml_panel_in(room, width, at.padded, false);
         at.scaled = ml_panel_in(room + panel_size(run), width + 1, at.padded, false);
+        at.rough_points = ml_panel_in(room + 2 * panel_size(run), width, at.padded / 2, false);
         at.scratch = at.shares + run->settings.k * BLOCK_ROWS;
         for (size_t row = 0; row < at.padded; row++) {
             const double *point =
@@ -273,6 +306,31 @@ static void maximise(ml_mixture *run)
     run->phase = FACTORING;
 }
 
+/* Copies a component's density to floats. False when they cannot hold it, or when its whitener
+ * would magnify their rounding too much, as it does for columns that follow from others. */
+static bool roughen(ml_mixture *run, size_t c)
+{
+    size_t width = run->points->width, size = ml_component_size(run->fit.shape);
+    const double *density = run->densities + c * size, *whitener = density + 1 + width;
+    float *rough = run->rough_densities + c * size;
+    double *reaches = run->factor; /* how far its rows lie from the origin */
+    for (size_t i = 0; i < width; i++) {
+        double mean = density[1 + i] - run->densities[1 + i];
+        reaches[i] = fabs(mean) + sqrt(*variance_at(run, run->parameters + c * size, i));
+        if (!(reaches[i] < ROUGH_RANGE && reaches[i] > 1 / ROUGH_RANGE))
+            return false;
+        double magnified = 0;
+        for (size_t j = 0; j <= i; j++) {
+            magnified += fabs(whitener[i * width + j]) * reaches[j];
+            rough[1 + width + i * width + j] = (float)whitener[i * width + j];
+        }
+        if (!(magnified < MOST_MAGNIFIED))
+            return false;
+        rough[1 + i] = (float)mean;
+    }
+    return true;
+}
+
 static void factor_component(ml_mixture *run)
 {
     size_t width = run->points->width, size = ml_component_size(run->fit.shape);
@@ -289,6 +347,7 @@ static void factor_component(ml_mixture *run)
     density[0] = log(component[0]) - (double)width * LOG_TWO_PI / 2;
     for (size_t i = 0; i < width; i++)
         density[0] += log(*variance_at(run, density, i));
+    run->is_rough = run->is_rough && roughen(run, run->next);
     run->next = (run->next + 1) % run->settings.k;
     if (run->next == 0)
         run->phase = EXPECTING;
@@ -303,9 +362,11 @@ static ml_status end_pass(ml_mixture *run)
     run->phase = MAXIMISING;
     if (run->settings.by_nearest)
         return ML_PAUSED;
-    fit->converged =
-        fit->passes++ > 0 && fabs(likelihood - fit->log_likelihood) < run->settings.tolerance;
+    double gain = fit->passes++ > 0 ? fabs(likelihood - fit->log_likelihood) : 0;
+    fit->converged = fit->passes > 1 && gain < run->settings.tolerance && !run->is_rough;
     fit->log_likelihood = likelihood;
+    run->is_rough = run->rough_densities && fit->passes < run->settings.most_iterations &&
+                    gain > fmax(LEAST_ROUGH_GAIN, 2 * run->settings.tolerance);
     if (fit->converged || fit->passes > run->settings.most_iterations)
         run->phase = DONE;
     return run->phase == DONE ? ML_OK : ML_PAUSED;
@@ -340,6 +401,12 @@ ml_status ml_mixture_new(ml_alloc *alloc, const ml_points *points, ml_mixture_se
     run->labels = ml_calloc(alloc, points->rows, sizeof *run->labels);
     if (!run->parameters || !run->labels)
         return ML_NO_MEMORY;
+    /* A row of little weight may lie too far from every component for a float. */
+    if (points->rows >= LEAST_ROUGH_ROWS && !shape.diagonal && !settings.row_weights) {
+        run->rough_densities = ml_calloc(alloc, k, size * sizeof(float));
+        if (!run->rough_densities)
+            return ML_NO_MEMORY;
+    }
     run->densities = run->parameters + k * size;
     run->factor = run->densities + k * size;
     run->fit = (ml_mixture_fit){shape, run->parameters, run->densities, run->labels};
@@ -360,7 +427,7 @@ ml_status ml_mixture_new(ml_alloc *alloc, const ml_points *points, ml_mixture_se
         points->rows,
         .task_rows = (TASK_WORK / BLOCK_ROWS / (k * (run->sums_size + 64)) + 1) * BLOCK_ROWS,
         .size = k * run->sums_size + 1,
-        .room_size = 2 * panel_size(run) + k * BLOCK_ROWS + width};
+        .room_size = 3 * panel_size(run) + k * BLOCK_ROWS + width};
     return ml_row_sums_init(alloc, &run->pass);
 }
 
@@ -382,6 +449,7 @@ void ml_mixture_free(ml_mixture *run)
         return;
     ml_row_sums_free(run->alloc, &run->pass);
     ml_free(run->alloc, run->parameters);
+    ml_free(run->alloc, run->rough_densities);
     ml_free(run->alloc, run->labels);
     ml_free(run->alloc, run);
 }

@@ -69,7 +69,7 @@ describe("learn.pca", function()
   end)
 
   it("finds the small components beside a column in billions, wherever that stands", function()
-    -- The columns of a Hadamard matrix are uncorrelated, so the mixed pair has the variances 9 and 1, in units of 8 / 7.
+    -- a, b and c are uncorrelated, each with the variance 8 / 7.
     for place = 1, 3 do
       local rows = {}
       for i = 0, 7 do
@@ -103,6 +103,26 @@ describe("learn.pca", function()
 end)
 
 describe("learn.mixture", function()
+  it("fits many rows as in doubles, whatever their units, and when a column follows from another", function()
+    for _, case in ipairs({ { 1, 0, 1 }, { 1, 1e9, 1 }, { 1e-30, 0, 1 }, { 1e30, 0, 1 }, { 1, 0, 1e-5 } }) do
+      local unit, origin, freedom = table.unpack(case)
+      local rows = random_rows(10001, 2, 1)
+      for i, row in ipairs(rows) do
+        local x = row[1] * (1 + i % 2)
+        rows[i] = { origin + unit * x, origin + unit * (x + freedom * row[2]), 1 }
+      end
+      local d = data.table({ columns = { "x", "y", "w" }, rows = rows })
+      local fit = learn.mixture({ k = 3, seed = 1, columns = { "x", "y" }, ridge = 0, iterations = 6, tolerance = 0 })
+      local model, exact = fit(d), fit(d, { row_weights = "w" }) -- weighted rows never take a rough pass
+      for i, round in ipairs(exact.history) do
+        assert.near(round.log_likelihood, model.history[i].log_likelihood, 1e-5)
+      end
+      assert.near(exact.shares[1], model.shares[1], 1e-5)
+      assert.near(model:score(d), model.log_likelihood, 1e-6)
+      assert.same(model:predict(d), model.labels)
+    end
+  end)
+
   it("makes a round of EM as the textbook does", function()
     local model = learn.mixture({ 0, 1, 3 }, { start = { { 0 }, { 2 } }, iterations = 1, ridge = 0 })
     local shares = { 1 / (1 + math.exp(-2)), 0.5, 1 / (1 + math.exp(4)) }
@@ -214,5 +234,17 @@ describe("learn.hierarchy", function()
     local few = learn.hierarchy(IRIS:subset({ 1, 2, 51 }))
     assert.matches("3 versicolor", drawn(few))
     assert.matches("Merge 2 joins row 3 with rows 1, 2", drawn(few, nil, "html"))
+  end)
+end)
+
+describe("a file with a right checksum", function()
+  it("is refused when a part that is only used later is wrong", function()
+    local file, store = require("moonlab.model.file"), require("moonlab.model.store")
+    local cases = { { learn.svm, "sigmoids" }, { learn.pca, "target", {} }, { learn.pca, "weights_column", {} } }
+    for _, case in ipairs(cases) do
+      local part = store.part(case[1](IRIS))
+      part.fields.parts[case[2]] = case[3]
+      helper.raises(function() store.decode(file.encode(part.kind, part.fields), "m.model") end, "m.model is damaged")
+    end
   end)
 end)
