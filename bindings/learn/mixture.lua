@@ -10,6 +10,7 @@ local options = require("moonlab.support.options")
 local text = require("moonlab.support.text")
 
 local KMEANS_ITERATIONS, COLUMNS_SHOWN = 300, 4
+local USUAL_RIDGE, RIDGE_SHARE = 1e-6, 1e-4
 local IS_DIAGONAL = { diagonal = true, spherical = true }
 
 ---A mixture after some rounds. Its numbers are in the columns' own units.
@@ -207,6 +208,18 @@ local function fit(encoder, d, run, settings)
   return parts
 end
 
+---A fixed ridge would drown a column of small numbers, and blur its clusters into one.
+---@param encoder moonlab.Encoder
+---@param d moonlab.Dataset
+---@return number
+local function usual_ridge(encoder, d)
+  local ridge, standard = USUAL_RIDGE, encoding.encoder(encoder.schema, d, { scale = "standard" }).features
+  for i, feature in ipairs(encoder.features) do
+    ridge = math.min(ridge, RIDGE_SHARE * (standard[i].spread / feature.spread) ^ 2)
+  end
+  return ridge
+end
+
 ---@param encoder moonlab.Encoder
 ---@param d moonlab.Dataset
 ---@param k integer
@@ -219,6 +232,7 @@ local function likeliest(encoder, d, k, settings, weights)
   local restarts, best = start and 1 or settings.restarts, nil
   local run = options.merge(settings, { iterations = math.min(settings.iterations, math.maxinteger) })
   run.row_weights, run.by_nearest = weights, settings.start == "k-means"
+  run.ridge = settings.ridge or usual_ridge(encoder, d)
   for restart = 1, restarts do
     run.means = start
       or clusters.tightest(encoder, d, {
@@ -280,7 +294,9 @@ learner.declare({
     restarts = options.cap(1, 1):describe("Starts to try, keeping the likeliest."),
     iterations = options.cap(0, 300):describe("The most rounds for each start."),
     tolerance = options.number(0, 1e300, 1e-4):describe("It stops when a round changes the log-likelihood by less."),
-    ridge = options.number(0, 1e300, 1e-6):describe("Added to each variance, so that none shrinks to nothing."),
+    ridge = options
+      .number(0, 1e300)
+      :describe("Added to each variance, so that none vanishes; 1e-6, or 1e-4 of the least column's if that is less."),
     scale = encoding.scale("none"),
     trace = options.boolean(false):describe("Keeps every round's parameters, for `table` and the stepping page."),
     callback = options.func():describe(

@@ -123,6 +123,12 @@ describe("learn.mixture", function()
     end
   end)
 
+  it("finds clusters of small numbers with its usual ridge", function()
+    local model = learn.mixture({ -1e-5, 0, 1e-5, 99e-5, 100e-5, 101e-5 }, { seed = 1 })
+    assert.same({ 3, 3 }, model.sizes)
+    assert.near(2e-10 / 3 + 1e-4 * 2.5e-7, model.variances[1].x1, 1e-12)
+  end)
+
   it("makes a round of EM as the textbook does", function()
     local model = learn.mixture({ 0, 1, 3 }, { start = { { 0 }, { 2 } }, iterations = 1, ridge = 0 })
     local shares = { 1 / (1 + math.exp(-2)), 0.5, 1 / (1 + math.exp(4)) }
