@@ -183,6 +183,10 @@ describe("Ctrl-C in a script", function()
       terminal:press("C-c")
       terminal:await("%^C")
       terminal:press("C-c")
+      -- On a busy machine both may come before the program has run, and the system then delivers just one.
+      if not pcall(terminal.await, terminal, "ended with 130") then
+        terminal:press("C-c")
+      end
       terminal:await("ended with 130")
     end)
   end
