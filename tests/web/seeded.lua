@@ -28,6 +28,9 @@ end)
 print(minimax.best(minimax.load("connect4"), { depth = 5 }))
 
 each("problems/ga", function(name)
+  if ga.load(name).objectives then
+    return print(ga.pareto(ga.load(name), { generations = 25, seed = 1 }))
+  end
   for _, selection in ipairs({ "tournament", "roulette" }) do
     print(ga.evolve(ga.load(name), { generations = 25, selection = selection, seed = 1 }))
   end
