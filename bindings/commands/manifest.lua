@@ -1,4 +1,6 @@
 ---@type moonlab.Manifest
 return {
-  uses = { "data", "debugger", "eliza", "exercises", "grade", "help", "jupyter", "lesson", "process", "support", "sweep" },
+  uses = {
+    "data", "debugger", "eliza", "exercises", "grade", "help", "jupyter", "lesson", "process", "support", "sweep",
+  },
 }
