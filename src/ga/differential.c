@@ -42,15 +42,27 @@ typedef struct {
     double weight;
 } recipe;
 
-/* On entry, `trial` is negative for each gene that moves. A coordinate that would leave the cube
- * goes halfway from its own place to that side. */
-ML_VECTORISED static void move(recipe from, double *restrict trial, size_t length)
+/* A gene moves if its coin is below `heads`. A coordinate that would leave the cube goes halfway
+ * from its own place to that side. */
+ML_VECTORISED static void move(recipe from, const uint16_t *restrict coins, int heads,
+                               double *restrict trial, size_t length)
 {
+#pragma omp simd
     for (size_t i = 0; i < length; i++) {
-        double start = from.base[i] + (1 - from.pull) * (from.own[i] - from.base[i]);
+        double own = from.own[i], start = from.base[i] + (1 - from.pull) * (own - from.base[i]);
         double moved = start + from.weight * (from.plus[i] - from.minus[i]);
-        moved = fabs(moved) > 1 ? (from.own[i] + copysign(1, moved)) / 2 : moved;
-        trial[i] = trial[i] < 0 ? moved : from.own[i];
+        double is_outside = fabs(moved) > 1, moves = coins[i] < heads;
+        moved = is_outside * (own + copysign(1, moved)) / 2 + (1 - is_outside) * moved;
+        trial[i] = moves * moved + (1 - moves) * own;
+    }
+}
+
+/* Four coins come from each draw. `coins` has room for three more than `length`. */
+static void toss_coins(ml_random *random, uint16_t *coins, size_t length)
+{
+    for (size_t i = 0; i < length; i += sizeof(uint64_t) / sizeof *coins) {
+        uint64_t bits = ml_random_bits(random);
+        memcpy(coins + i, &bits, sizeof bits);
     }
 }
 
@@ -68,16 +80,16 @@ static ml_status make_trial(ml_differential *self, size_t member)
         others[0] = self->best;
 
     double *trial = point_in(self, self->trials, member);
-    for (size_t i = 0; i < length; i++)
-        trial[i] = ml_random_unit(random) - rates.crossover_rate;
-    trial[ml_random_below(random, length)] = -1;
+    toss_coins(random, self->coins, length);
+    self->coins[ml_random_below(random, length)] = 0; /* one gene always moves */
+    int heads = ML_MAX(1, (int)(rates.crossover_rate * (UINT16_MAX + 1)));
     move((recipe){.own = point_in(self, self->points, member),
                   .base = point_in(self, self->points, others[0]),
                   .plus = point_in(self, self->points, others[1]),
                   .minus = point_in(self, self->points, others[2]),
                   .pull = self->settings.base == ML_BASE_TOWARD_BEST ? rates.weight : 1,
                   .weight = rates.weight},
-         trial, length);
+         self->coins, heads, trial, length);
     ml_cube_to_genes(&run->progress.task.genome, trial, ml_genes_of(run, &run->children, member),
                      run->progress.room);
     int64_t numbers[] = {(int64_t)others[0] + 1, (int64_t)others[1] + 1, (int64_t)others[2] + 1};
@@ -122,7 +134,7 @@ static ml_status learn(ml_generations *run)
 static void release(ml_generations *run)
 {
     ml_differential *self = (ml_differential *)run;
-    void *blocks[] = {self->points, self->trials, self->rates, self->trial_rates};
+    void *blocks[] = {self->points, self->trials, self->rates, self->trial_rates, self->coins};
     for (size_t i = 0; i < ML_COUNT(blocks); i++)
         ml_free(run->progress.alloc, blocks[i]);
 }
@@ -139,5 +151,8 @@ ml_status ml_differential_open(ml_differential *self, const ml_ga_task *task,
     self->trials = ml_malloc(alloc, population, task->genome.length * sizeof(double));
     self->rates = ml_malloc(alloc, population, sizeof *self->rates);
     self->trial_rates = ml_malloc(alloc, population, sizeof *self->trial_rates);
-    return self->points && self->trials && self->rates && self->trial_rates ? ML_OK : ML_NO_MEMORY;
+    self->coins = ml_malloc(alloc, task->genome.length + 3, sizeof *self->coins);
+    return self->coins && self->points && self->trials && self->rates && self->trial_rates
+               ? ML_OK
+               : ML_NO_MEMORY;
 }

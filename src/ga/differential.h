@@ -27,6 +27,7 @@ typedef struct {
     ml_differential_settings settings;
     double *points, *trials; /* population x length: members and children, in the cube */
     ml_trial_rates *rates, *trial_rates;
+    uint16_t *coins; /* scratch: one for each gene */
     size_t best;
 } ml_differential;
 

@@ -52,14 +52,12 @@ end
 ---@param board integer[]
 ---@return integer square
 local function find_blank(board)
-  local square = 1
-  while board[square] ~= 0 do
-    if board[square] == nil then
-      error("this is not a board with a blank, 0.")
+  for square = 1, #board do
+    if board[square] == 0 then
+      return square
     end
-    square = square + 1
   end
-  return square
+  error("this is not a board with a blank, 0.")
 end
 
 ---@param width integer
