@@ -136,6 +136,8 @@ static int walk(lua_State *L, bool anneals)
         .cooling = mlb_ga_number_field(L, "cooling", 0, 1),
         .cycle = mlb_ga_count_field(L, "cycle", 1, 0),
     };
+    luaL_argcheck(L, !(settings.is_steepest && self.task.genome.grammar), MLB_GA_GENOME,
+                  "programs have no list of neighbours");
     ml_walk *engine = mlb_new_scoped(L, &type);
     mlb_check(L, ml_walk_open(engine, &self.task, &settings, mlb_alloc(L)));
     mlb_ga_finish_run(&self, L, anneals ? "ga.anneal" : "ga.climb",

@@ -142,6 +142,16 @@ describe("genetic programming", function()
     assert.equal("x", tostring(front[#front].genes))
   end)
 
+  it("has no steepest ascent, in the engine too", function()
+    local settings = { steepest = true, fitness = rawlen, mutation = "mixed", evaluations = 9 }
+    helper.raises(function()
+      ga.climb(ga.load("formula"), { steepest = true })
+    end, "programs have no end of them")
+    assert.error_matches(function()
+      require("moonlab.native.ga").climb(everything, settings)
+    end, "no list of neighbours")
+  end)
+
   it("explains a wrong genome", function()
     local faults = {
       { { functions = { "sine" } }, '"sin"?' },
