@@ -12,7 +12,7 @@ local M = {}
 
 ---@param values number[] They are sorted in place.
 ---@return number
-local function median(values)
+function M.median(values)
   table.sort(values)
   return (values[(#values + 1) // 2] + values[#values // 2 + 1]) / 2
 end
@@ -34,7 +34,7 @@ local Comparison = kinds.define("ga.Comparison", function(comparison)
     for run, result in ipairs(row.results) do
       evaluations[run] = result.evaluations
     end
-    rows[i] = { row.name, #row.results, math.floor(median(evaluations)), row.best, row.median, row.worst }
+    rows[i] = { row.name, #row.results, math.floor(M.median(evaluations)), row.best, row.median, row.worst }
   end
   local note = comparison.reason and "\nSome runs were stopped by their share of the time." or ""
   return text.table({ "method", "runs", "evaluations", "best", "median", "worst" }, rows) .. note
@@ -89,7 +89,7 @@ function M.compare(problem, chosen)
         comparison.reason = "seconds"
       end
     end
-    local row = { method = method, name = name, median = median(values), results = results }
+    local row = { method = method, name = name, median = M.median(values), results = results }
     row.best, row.worst = values[#values], values[1]
     if results[1].minimize then
       row.best, row.worst = row.worst, row.best

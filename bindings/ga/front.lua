@@ -32,7 +32,7 @@ local function front_table(result, count)
   local header, rows, front = M.objective_names(result), {}, result.front
   table.insert(header, "genes")
   for i = 1, count do
-    local member = front[count == 1 and 1 or (i - 1) * (#front - 1) // (count - 1) + 1]
+    local member = front[results.spaced(front, count, i)]
     local genes = result.problem.show and tostring(result.problem.show(member.genes))
       or genomes.text(result.genome, member.genes)
     rows[i] = { table.unpack(member.fitness) }

@@ -30,6 +30,15 @@ local ENDINGS = {
   seconds = "ran out of time",
 }
 
+---The place in a list of one of `count` evenly spaced items, which include the first and the last.
+---@param list table[]
+---@param count integer
+---@param nth integer
+---@return integer
+function M.spaced(list, count, nth)
+  return count == 1 and 1 or (nth - 1) * (#list - 1) // (count - 1) + 1
+end
+
 ---The sentence that says how a run ended.
 ---@param result moonlab.ga.Result|moonlab.ga.Front
 ---@return string

@@ -1,5 +1,6 @@
 -- Lists of values and rows of chances, checked and put into words. Networks and Markov models share them.
 local errors = require("moonlab.support.errors")
+local options = require("moonlab.support.options")
 local show = require("moonlab.support.show")
 local text = require("moonlab.support.text")
 
@@ -18,26 +19,13 @@ function M.failing(prefix)
   end
 end
 
----@param list any
----@return boolean
-function M.is_list(list)
-  if type(list) ~= "table" then
-    return false
-  end
-  local count = 0
-  for _ in next, list do
-    count = count + 1
-  end
-  return count == rawlen(list)
-end
-
 ---@param values any
 ---@param what string Such as "the values of Rain".
 ---@param fail moonlab.prob.Fail
 ---@return moonlab.prob.Value[] copy
 ---@return table<moonlab.prob.Value, integer> codes The place of each.
 function M.values(values, what, fail)
-  if not M.is_list(values) or #values == 0 then
+  if not options.is_list(values) or #values == 0 then
     fail('%s must be a list such as { "wet", "dry" }, got %s.', what, show.brief(values))
   end
   local copy, codes, spellings = {}, {}, {}

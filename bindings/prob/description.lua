@@ -193,7 +193,7 @@ local function fill(filling, size, is_blank)
     return
   elseif rule == nil then
     filling.fail(entry, "%s has no table. Write one, or learn it from a dataset with prob.fit.", node.name)
-  elseif type(rule) ~= "function" and not chances.is_list(rule) then
+  elseif type(rule) ~= "function" and not options.is_list(rule) then
     filling.fail(entry, "the table of %s must be a list of rows, or a function, got %s.", node.name, show.brief(rule))
   end
   for _, row in ipairs(type(rule) == "table" and rule or {}) do
@@ -263,7 +263,7 @@ end
 ---@param entries any
 ---@param fail moonlab.prob.FailAt
 local function check_entries(entries, fail)
-  if not chances.is_list(entries) or #entries == 0 then
+  if not options.is_list(entries) or #entries == 0 then
     fail(nil, 'give a list of variables, such as { { "Rain", table = { { 0.2 } } } }, got %s.', show.brief(entries))
   elseif #entries > native.MOST_VARIABLES then
     fail(nil, "there are %s variables, and the most is %s.", text.number(#entries), text.number(native.MOST_VARIABLES))

@@ -1,5 +1,4 @@
 -- d-separation: what the arrows alone say about independence.
-local chances = require("moonlab.prob.chances")
 local declare = require("moonlab.support.declare")
 local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
@@ -98,7 +97,7 @@ declare.call({
   gives = "boolean independent\nmoonlab.prob.Path? path",
   run = function(net, first, second, chosen)
     local given = chosen.given or {}
-    if type(given) == "table" and not chances.is_list(given) then
+    if type(given) == "table" and not options.is_list(given) then
       network.evidence(CALLER, net, given)
       given = errors.names(given)
     end

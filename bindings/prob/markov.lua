@@ -100,7 +100,7 @@ end
 ---@param fail moonlab.prob.Fail
 ---@return any[]
 local function in_order(given, axis, what, otherwise, fail)
-  local items, is_list = {}, chances.is_list(given)
+  local items, is_list = {}, options.is_list(given)
   if type(given) ~= "table" or is_list and #given ~= #axis.values then
     fail(
       "%s must have %s, one for each %s, got %s.",

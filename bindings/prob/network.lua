@@ -154,7 +154,7 @@ end
 ---@param names any A name, or a list of them.
 ---@return integer[] places
 function M.find_all(caller, net, names)
-  if type(names) == "table" and not chances.is_list(names) then
+  if type(names) == "table" and not options.is_list(names) then
     errors.raise('%s: expected a name, or a list of names such as { "A", "B" }, got %s.', caller, show.brief(names))
   end
   local places, seen = {}, {}

@@ -144,6 +144,20 @@ function M.choice(names, default)
   return option_type
 end
 
+---Whether it is a table with as many entries as its length, whatever they hold.
+---@param list any
+---@return boolean
+function M.is_list(list)
+  if type(list) ~= "table" then
+    return false
+  end
+  local count = 0
+  for _ in next, list do
+    count = count + 1
+  end
+  return count == rawlen(list)
+end
+
 ---@param item moonlab.OptionType
 ---@param default? any[]
 ---@return moonlab.OptionType

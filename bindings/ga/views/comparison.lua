@@ -1,4 +1,6 @@
 -- How each method's best fitness grew with its evaluations: its median run, in a band from the worst to the best.
+local compare = require("moonlab.ga.compare")
+
 local MOMENTS, WIDE_SPAN = 100, 1000
 
 ---The best fitness that a run had met by each moment. Before its first entry, that entry stands in.
@@ -36,9 +38,8 @@ local function layer_of(contender)
     for run, curve in ipairs(runs) do
       values[run] = curve[i]
     end
-    table.sort(values)
+    layer.y[i] = compare.median(values) -- which sorts them
     layer.low[i], layer.high[i] = values[1], values[#values]
-    layer.y[i] = (values[(#values + 1) // 2] + values[#values // 2 + 1]) / 2
   end
   return layer
 end

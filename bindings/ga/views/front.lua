@@ -1,6 +1,7 @@
 -- The front of a run with several objectives, and how it moved.
 local fronts = require("moonlab.ga.front")
 local palette = require("moonlab.plot.palette")
+local results = require("moonlab.ga.result")
 local text = require("moonlab.support.text")
 
 local M = {}
@@ -80,7 +81,7 @@ function M.steps(result)
   end
   local count = math.min(#events, MOST_MOMENTS)
   local function step_at(step)
-    local event = events[count == 1 and 1 or (step - 1) * (#events - 1) // (count - 1) + 1]
+    local event = events[results.spaced(events, count, step)]
     local points = points_in(event, #names)
     local picture = charts_of(names, function(x, y)
       return {

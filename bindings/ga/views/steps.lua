@@ -2,21 +2,13 @@
 local genomes = require("moonlab.ga.genomes")
 local options = require("moonlab.support.options")
 local palette = require("moonlab.plot.palette")
+local spaced = require("moonlab.ga.result").spaced
 local text = require("moonlab.support.text")
 local things = require("moonlab.ga.views")
 
 local M = {}
 
 local MOST_MOMENTS, MOST_POINTS, ROWS = 200, 600, 10
-
----The place in a history of one of `count` evenly spaced entries, which include the first and the last.
----@param history table[]
----@param count integer
----@param nth integer
----@return integer
-local function spaced(history, count, nth)
-  return count == 1 and 1 or (nth - 1) * (#history - 1) // (count - 1) + 1
-end
 
 ---The chart is drawn again at every step, so it has no more points than its width can show.
 ---@param result table

@@ -2,6 +2,7 @@
 local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
 local native = require("moonlab.native.propositional")
+local options = require("moonlab.support.options")
 local text = require("moonlab.support.text")
 local writing = require("moonlab.logic.propositional.writing")
 
@@ -62,16 +63,6 @@ local function raise_for_item(subject, item)
   errors.raise("%s is %s. %s", subject, brief(item), advice)
 end
 
----@param list table
----@return boolean
-local function is_list(list)
-  local count = 0
-  for _ in next, list do
-    count = count + 1
-  end
-  return count == rawlen(list)
-end
-
 ---One item as the engine takes it, or nil.
 ---@param item any
 ---@return string|userdata|table|nil
@@ -86,7 +77,7 @@ local function for_engine(item)
   elseif type(item) == "boolean" or kind == "logic.Sentence" or kind == "logic.Clause" then
     return tostring(item)
   end
-  return type(item) == "table" and is_list(item) and item or nil
+  return options.is_list(item) and item or nil
 end
 
 ---@class moonlab.logic.Gathering
@@ -105,7 +96,7 @@ function M.gather(sentences, how)
     local which = is_one and noun or ("sentence %d%s"):format(place, how.noun and " of " .. noun or "")
     return how.caller .. ": " .. which
   end
-  if not is_one and not is_list(sentences) then
+  if not is_one and not options.is_list(sentences) then
     errors.raise("%s: the sentences must be a list with no names and no gaps, got %s.", how.caller, brief(sentences))
   end
   local list = is_one and { sentences } or sentences
