@@ -325,15 +325,20 @@ ML_INLINE void transpose_square(const float *in, size_t in_step, float *out, siz
     }
 }
 
-ML_VECTORISED void ml_transpose(const float *in, size_t rows, size_t columns, float *out,
-                                size_t out_step)
+ML_VECTORISED void ml_transpose_part(const float *in, size_t in_step, size_t rows, size_t columns,
+                                     float *out, size_t out_step)
 {
     size_t whole_rows = rows - rows % ML_LANES, whole_columns = columns - columns % ML_LANES;
     for (size_t band = 0; band < whole_rows; band += BAND_ROWS)
         for (size_t j = 0; j < whole_columns; j += ML_LANES)
             for (size_t i = band; i < ML_MIN(band + BAND_ROWS, whole_rows); i += ML_LANES)
-                transpose_square(in + i * columns + j, columns, out + j * out_step + i, out_step);
+                transpose_square(in + i * in_step + j, in_step, out + j * out_step + i, out_step);
     for (size_t i = 0; i < rows; i++)
         for (size_t j = i < whole_rows ? whole_columns : 0; j < columns; j++)
-            out[j * out_step + i] = in[i * columns + j];
+            out[j * out_step + i] = in[i * in_step + j];
+}
+
+void ml_transpose(const float *in, size_t rows, size_t columns, float *out, size_t out_step)
+{
+    ml_transpose_part(in, columns, rows, columns, out, out_step);
 }

@@ -45,4 +45,8 @@ void ml_add_floats(float *to, const float *from, size_t count);
 /* out[j * out_step + i] = in[i * columns + j]. */
 void ml_transpose(const float *in, size_t rows, size_t columns, float *out, size_t out_step);
 
+/* The same, where the rows of `in` lie `in_step` apart. */
+void ml_transpose_part(const float *in, size_t in_step, size_t rows, size_t columns, float *out,
+                       size_t out_step);
+
 #endif

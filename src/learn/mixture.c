@@ -6,9 +6,9 @@
 #include "core/cholesky.h"
 #include "core/denormals.h"
 #include "core/lanes.h"
+#include "core/wide.h"
 #include "learn/panel.h"
 #include "learn/row_sums.h"
-#include "learn/wide.h"
 
 /* A block of rows is held by features, so that each instruction works on several rows. */
 enum { BLOCK_ROWS = 192, STRIP = 32, ROUGH_STRIP = 64, TASK_WORK = 1 << 24 };

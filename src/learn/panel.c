@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "learn/wide.h"
+#include "core/wide.h"
 
 /* A tile's nine sums and its six operands fit the registers of AVX2. */
 enum { CACHE_LINE = 64, TILE = 3 };

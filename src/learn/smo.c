@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/lanes.h"
-#include "learn/wide.h"
+#include "core/wide.h"
 
 enum { MOST = ML_MOST_FETCHED, MOVES_FOR_A_ROW = 20 };
 /* A round ends once it has cut the worst disorder among its rows to this share. */

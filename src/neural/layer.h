@@ -2,6 +2,7 @@
 #ifndef ML_NEURAL_LAYER_H
 #define ML_NEURAL_LAYER_H
 #include "neural/examples.h"
+#include "neural/kernels/carver.h"
 #include "neural/net.h"
 
 /* One layer's work on some rows of a batch. Values are [rows][steps][the layer's shape]. */
@@ -51,27 +52,10 @@ static inline size_t ml_symbol_at(float input, size_t symbols)
     return input >= 0 && input < (float)symbols ? (size_t)input : 0;
 }
 
-/* Sets the height and width of `out`, for a layer that slides a window. */
-ml_status ml_slide_window(ml_layer *layer, ml_error *error);
-
 /* A dense layer's `forward` for one row, which is given in place of `in`. */
 void ml_dense_forward_sparse(const ml_pass *pass, const ml_sparse_inputs *row);
 
 /* Rows `first` to `first + count - 1` of a dense layer's gradient. Row `depth` is the biases'. */
 void ml_dense_gradient(const ml_pass *pass, size_t first, size_t count, float *out);
-
-/* Hands out parts of a layer's scratch, each on a cache line. */
-typedef struct {
-    float *block;
-    bool counting; /* there is no block yet */
-    size_t used;
-} ml_carver;
-
-static inline void *ml_carve(ml_carver *carver, size_t floats)
-{
-    float *part = carver->counting ? NULL : carver->block + carver->used;
-    carver->used += (floats + 15) / 16 * 16;
-    return part;
-}
 
 #endif

@@ -18,31 +18,6 @@ const ml_layer_kind *ml_layer_kind_named(const char *name)
     return NULL;
 }
 
-static size_t places(size_t length, ml_window window)
-{
-    size_t padded = length + 2 * window.padding;
-    return padded < window.size ? 0 : (padded - window.size) / window.stride + 1;
-}
-
-ml_status ml_slide_window(ml_layer *layer, ml_error *error)
-{
-    ml_shape in = layer->in;
-    ml_window down = layer->down, across = layer->across;
-    if (!down.size || !down.stride || !across.size || !across.stride)
-        return ml_fail(error, ML_INVALID, "needs a size and a stride of 1 or more.");
-    if (down.padding >= down.size || across.padding >= across.size)
-        return ml_fail(error, ML_INVALID,
-                       "has padding as wide as its window, which would then see nothing else.");
-    layer->out.height = places(in.height, down);
-    layer->out.width = places(in.width, across);
-    if (layer->out.height && layer->out.width)
-        return ML_OK;
-    return ml_fail(error, ML_INVALID,
-                   "has a %zu×%zu window, but the image that reaches it is only %zu×%zu.\n"
-                   "Use a smaller window, add padding, or pool less before it.",
-                   down.size, across.size, in.height, in.width);
-}
-
 static bool within_limits(ml_shape shape)
 {
     double size = (double)shape.height * (double)shape.width * (double)shape.channels;

@@ -1,33 +1,20 @@
 /* A net: its layers, their shapes, and all their weights in one array. */
 #ifndef ML_NEURAL_NET_H
 #define ML_NEURAL_NET_H
-#include "neural/activation.h"
+#include "neural/kernels/activation.h"
+#include "neural/kernels/optimizer.h"
+#include "neural/kernels/sliding.h"
 
 enum {
     ML_MOST_LAYERS = 64,
-    ML_MOST_VALUES = 1 << 23, /* that one layer takes or gives, for one example */
     ML_MOST_WEIGHTS = 1 << 28,
 };
-
-/* Channels vary fastest. A list of n numbers is {1, 1, n}, and a sequence runs down the height. */
-typedef struct {
-    size_t height, width, channels;
-} ml_shape;
-
-static inline size_t ml_shape_size(ml_shape shape)
-{
-    return shape.height * shape.width * shape.channels;
-}
 
 /* What a layer does: see layer.h. */
 typedef struct ml_layer_kind ml_layer_kind;
 
 /* NULL when there is none of that name. */
 const ml_layer_kind *ml_layer_kind_named(const char *name);
-
-typedef struct {
-    size_t size, stride, padding;
-} ml_window;
 
 typedef struct {
     const ml_layer_kind *kind;
@@ -45,7 +32,6 @@ typedef struct {
 } ml_layer;
 
 typedef enum { ML_SQUARED_ERROR, ML_CROSS_ENTROPY } ml_loss;
-typedef enum { ML_SGD, ML_ADAM } ml_optimizer;
 
 typedef struct {
     ml_shape input;

@@ -48,6 +48,8 @@ static ml_status shape(ml_layer *layer, ml_error *error)
 {
     if (layer->activation == ML_SOFTMAX)
         return ml_fail(error, ML_INVALID, "cannot use softmax. Put a dense layer after it.");
+    if (layer->activation == ML_GELU)
+        return ml_fail(error, ML_INVALID, "cannot use gelu. Use \"tanh\" or \"relu\".");
     layer->out = (ml_shape){layer->last_step_only ? 1 : layer->in.height, 1, layer->units};
     layer->depth = layer->in.width * layer->in.channels + layer->units;
     layer->columns = layer->units * (layer->kind == &ml_lstm_layer ? 4 : 1);

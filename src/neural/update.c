@@ -1,16 +1,11 @@
 #include "neural/update.h"
 
-#include <math.h>
-
 #include "core/denormals.h"
-#include "core/lanes.h"
 #include "neural/layer.h"
 
 /* A piece's gradient is used while it is still in the cache. Its rows suit both the product's
  * tiles and the transposition's. */
 enum { PIECE_FLOATS = 12288, PIECE_ROWS = 24, MANY_DELTAS = 3 << 14, MOST_TIMES = 11 };
-
-static const double FIRST_FADE = 0.9, SECOND_FADE = 0.999, EPSILON = 1e-8;
 
 typedef struct {
     ml_piece piece;
@@ -30,7 +25,7 @@ struct ml_updater {
     size_t largest_piece;
     /* For the update under way. */
     uint64_t round;
-    float scale, shrink, step, epsilon;
+    ml_descent descent;
 };
 
 static ml_status cut_layer(ml_updater *updater, size_t index)
@@ -82,48 +77,6 @@ ml_status ml_updater_new(ml_net *net, ml_batch *batch, ml_update_rule rule, ml_u
     return status;
 }
 
-/* Changes `count` weights from `first` on. Those from `biases` on do not decay. */
-ML_VECTORISED static void descend(const ml_updater *updater, const float *gradient, size_t first,
-                                  size_t count, size_t biases)
-{
-    const ml_net *net = updater->net;
-    float *weights = net->weights + first, *means = net->memory.moments + first;
-    float *squares = means + net->weight_count;
-    float scale = updater->scale, step = updater->step, epsilon = updater->epsilon;
-    float momentum = (float)updater->rule.momentum, shrink = updater->shrink;
-    if (shrink != 1) {
-#pragma omp simd
-        for (size_t i = 0; i < ML_MIN(count, biases - first); i++)
-            weights[i] *= shrink;
-    }
-    if (updater->rule.optimizer == ML_ADAM) {
-#pragma omp simd
-        for (size_t i = 0; i < count; i++) {
-            float slope = gradient[i] * scale;
-            float mean = means[i] + (slope - means[i]) * (float)(1 - FIRST_FADE);
-            float square = squares[i] + (slope * slope - squares[i]) * (float)(1 - SECOND_FADE);
-            means[i] = mean;
-            squares[i] = square;
-            weights[i] -= step * mean / (sqrtf(square) + epsilon);
-        }
-    } else {
-#pragma omp simd
-        for (size_t i = 0; i < count; i++) {
-            means[i] = momentum * means[i] + gradient[i] * scale;
-            weights[i] -= step * means[i];
-        }
-    }
-}
-
-ML_VECTORISED static double square_length(const float *values, size_t count)
-{
-    double sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (size_t i = 0; i < count; i++)
-        sum += (double)values[i] * values[i];
-    return sum;
-}
-
 /* A thread takes the same pieces in every update, as far as it can, and finds them in its cache. */
 static task *claim(ml_updater *updater, int worker)
 {
@@ -148,7 +101,7 @@ static void measure_piece(void *user, size_t turn, int worker)
     float *gradient = updater->gradient + layer->first_weight + piece.first * layer->columns;
     unsigned mode = ml_flush_denormals();
     ml_batch_gradient(updater->batch, piece, gradient);
-    own->square = square_length(gradient, piece.count * layer->columns);
+    own->square = ml_square_length(gradient, piece.count * layer->columns);
     ml_restore_denormals(mode);
 }
 
@@ -164,8 +117,11 @@ static void update_piece(void *user, size_t turn, int worker)
     unsigned mode = ml_flush_denormals();
     if (!measured)
         ml_batch_gradient(updater->batch, piece, gradient);
-    descend(updater, gradient, first, piece.count * layer->columns,
-            layer->first_weight + layer->depth * layer->columns);
+    const ml_net *net = updater->net;
+    size_t decaying = ML_MIN(piece.count, layer->depth - piece.first) * layer->columns;
+    float *means = net->memory.moments + first;
+    ml_descend(&updater->descent, gradient, piece.count * layer->columns, decaying,
+               net->weights + first, means, means + net->weight_count);
     ml_batch_refresh(updater->batch, piece);
     ml_restore_denormals(mode);
 }
@@ -173,23 +129,14 @@ static void update_piece(void *user, size_t turn, int worker)
 void ml_update(ml_updater *updater, double rate)
 {
     ml_pool *pool = ml_batch_plan_of(updater->batch).pool;
-    double updates = (double)++updater->net->memory.updates, square = 0;
+    double square = 0;
     if (updater->rule.clip > 0) {
         updater->round++;
         ml_pool_run(pool, updater->task_count, measure_piece, updater);
         for (size_t i = 0; i < updater->task_count; i++)
             square += updater->tasks[i].square;
     }
-    double length = sqrt(square), clip = updater->rule.clip;
-    updater->scale = length > clip ? (float)(clip / length) : 1;
-    updater->shrink = (float)(1 - rate * updater->rule.decay);
-    if (updater->rule.optimizer == ML_ADAM) {
-        /* The moments start at 0, and are too small by these factors. */
-        double root = sqrt(-expm1(updates * log(SECOND_FADE)));
-        rate *= root / -expm1(updates * log(FIRST_FADE));
-        updater->epsilon = (float)(EPSILON * root);
-    }
-    updater->step = (float)rate;
+    updater->descent = ml_descent_of(updater->rule, rate, ++updater->net->memory.updates, square);
     updater->round++;
     ml_pool_run(pool, updater->task_count, update_piece, updater);
 }

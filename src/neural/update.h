@@ -3,13 +3,6 @@
 #define ML_NEURAL_UPDATE_H
 #include "neural/batch.h"
 
-typedef struct {
-    ml_optimizer optimizer;
-    double momentum; /* of SGD */
-    double decay;    /* each update shrinks the weights, but not the biases, by rate * decay */
-    double clip;     /* the greatest length of the whole gradient; 0 for any */
-} ml_update_rule;
-
 typedef struct ml_updater ml_updater;
 
 /* The net and the batch, which must be one that learns, outlive the updater. */

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "core/gemm.h"
-#include "neural/activation.h"
+#include "neural/kernels/activation.h"
 #include "neural/sparse.h"
 #include "unit.h"
 

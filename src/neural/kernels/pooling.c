@@ -1,19 +1,20 @@
 /* The greatest or the mean value of each window, channel by channel. */
 #include "core/lanes.h"
-#include "neural/layer.h"
-
-static ml_status shape(ml_layer *layer, ml_error *error)
-{
-    layer->activation = ML_LINEAR;
-    layer->down.padding = layer->across.padding = 0;
-    layer->out.channels = layer->in.channels;
-    return ml_slide_window(layer, error);
-}
+#include "neural/kernels/sliding.h"
 
 typedef struct {
     size_t height, width, line, channels;
     bool greatest, overlapping;
 } window;
+
+typedef struct {
+    ml_sliding sliding;
+    size_t images;
+    const float *in;
+    float *out;
+    const float *out_delta;
+    float *in_delta;
+} pooling_pass;
 
 #define EACH_TAP(w, tap)                                                                           \
     for (size_t y = 0; y < (w).height; y++)                                                        \
@@ -31,7 +32,7 @@ ML_INLINE void pool(window w, const float *in, float *out, size_t lanes)
 }
 
 /* Of several greatest values, the first gets all of the slope. */
-ML_INLINE void spread(window w, const ml_pass *pass, size_t from, size_t to, size_t lanes)
+ML_INLINE void spread(window w, const pooling_pass *pass, size_t from, size_t to, size_t lanes)
 {
     ml_lanes left = ml_load(pass->out_delta + to, lanes), greatest = ml_load(pass->out + to, lanes);
     const float *in = pass->in + from;
@@ -50,15 +51,15 @@ ML_INLINE void spread(window w, const ml_pass *pass, size_t from, size_t to, siz
     }
 }
 
-ML_INLINE void slide(const ml_pass *given, window w, bool backward)
+ML_INLINE void slide(const pooling_pass *given, window w, bool backward)
 {
-    const ml_pass pass = *given;
-    const ml_layer layer = *pass.layer;
-    size_t to = 0, step = layer.across.stride * w.channels;
-    for (size_t image = 0; image < pass.rows * pass.steps; image++) {
-        for (size_t y = 0; y < layer.out.height; y++) {
-            size_t from = (image * layer.in.height + y * layer.down.stride) * w.line;
-            for (size_t x = 0; x < layer.out.width; x++, from += step, to += w.channels) {
+    const pooling_pass pass = *given;
+    const ml_sliding sliding = pass.sliding;
+    size_t to = 0, step = sliding.across.stride * w.channels;
+    for (size_t image = 0; image < pass.images; image++) {
+        for (size_t y = 0; y < sliding.out.height; y++) {
+            size_t from = (image * sliding.in.height + y * sliding.down.stride) * w.line;
+            for (size_t x = 0; x < sliding.out.width; x++, from += step, to += w.channels) {
                 if (backward)
                     ML_EACH_GROUP(c, n, w.channels, spread(w, &pass, from + c, to + c, n));
                 else
@@ -69,22 +70,17 @@ ML_INLINE void slide(const ml_pass *given, window w, bool backward)
     }
 }
 
-ML_INLINE void run(const ml_pass *pass, bool backward)
+ML_INLINE void run(const pooling_pass *pass, bool greatest, bool backward)
 {
-    const ml_layer *layer = pass->layer;
-    ml_window down = layer->down, across = layer->across;
-    size_t channels = layer->in.channels, line = layer->in.width * channels;
-    window w = {down.size,
-                across.size,
-                line,
-                channels,
-                layer->kind == &ml_max_pool_layer,
-                down.stride < down.size || across.stride < across.size};
-    bool covered = layer->out.height * down.size == layer->in.height &&
-                   layer->out.width * across.size == layer->in.width;
+    const ml_sliding *sliding = &pass->sliding;
+    ml_window down = sliding->down, across = sliding->across;
+    size_t channels = sliding->in.channels, line = sliding->in.width * channels;
+    window w = {down.size, across.size, line,
+                channels,  greatest,    down.stride < down.size || across.stride < across.size};
+    bool covered = sliding->out.height * down.size == sliding->in.height &&
+                   sliding->out.width * across.size == sliding->in.width;
     if (backward && (w.overlapping || !covered))
-        memset(pass->in_delta, 0,
-               pass->rows * pass->steps * layer->in.height * line * sizeof(float));
+        memset(pass->in_delta, 0, pass->images * sliding->in.height * line * sizeof(float));
     /* The commonest window gets a copy of the loops with its sizes built in. */
     if (w.height == 2 && w.width == 2 && w.greatest && !w.overlapping)
         slide(pass, (window){2, 2, line, channels, true, false}, backward);
@@ -92,17 +88,14 @@ ML_INLINE void run(const ml_pass *pass, bool backward)
         slide(pass, w, backward);
 }
 
-ML_VECTORISED static void forward(const ml_pass *pass)
+ML_VECTORISED void ml_pool_windows(const ml_pooling *job)
 {
-    run(pass, false);
+    run(&(pooling_pass){job->sliding, job->images, job->in, job->out}, job->greatest, false);
 }
 
-ML_VECTORISED static void backward(const ml_pass *pass)
+ML_VECTORISED void ml_pool_windows_backward(const ml_pooling *job, const float *out_delta,
+                                            float *in_delta)
 {
-    run(pass, true);
+    run(&(pooling_pass){job->sliding, job->images, job->in, job->out, out_delta, in_delta},
+        job->greatest, true);
 }
-
-const ml_layer_kind ml_max_pool_layer = {"max_pool", shape, .forward = forward,
-                                         .backward = backward};
-const ml_layer_kind ml_average_pool_layer = {"average_pool", shape, .forward = forward,
-                                             .backward = backward};

@@ -1,4 +1,4 @@
-#include "neural/activation.h"
+#include "neural/kernels/activation.h"
 
 #include "core/lanes.h"
 
@@ -39,6 +39,22 @@ ML_VECTORISED float ml_softmax(float *values, size_t width, float *greatest)
     return sum;
 }
 
+/* The normal distribution's tail is formula 7.1.26 of Abramowitz and Stegun, which is within 1e-7.
+ */
+ML_VECTORISED void ml_gelu(float *values, float *slopes, size_t count)
+{
+    ML_EACH_GROUP(i, n, count, {
+        ml_lanes x = ml_load(values + i, n), bell = ML_EXP_OF(x * x * -0.5F);
+        ml_lanes t = 1 / (1 + ML_CHOOSE(x < 0, -x, x) * 0.231641888F);
+        ml_lanes series = (t * 0.5307027145F - 0.7265760135F) * t + 0.7107068705F;
+        ml_lanes tail = ((series * t - 0.142248368F) * t + 0.127414796F) * t * bell;
+        ml_lanes below = ML_CHOOSE(x < 0, tail, 1 - tail);
+        ML_STORE_FIRST(values + i, n, x * below);
+        if (slopes)
+            ML_STORE_FIRST(slopes + i, n, below + x * bell * 0.39894228F);
+    });
+}
+
 #define EACH_VALUE(result)                                                                         \
     ML_EACH_GROUP(i, n, (rows * width), {                                                          \
         ml_lanes x = ml_load(values + i, n);                                                       \
@@ -66,6 +82,9 @@ ML_VECTORISED void ml_activate(ml_activation activation, float *values, size_t r
     case ML_SOFTMAX:
         for (size_t row = 0; row < rows; row++)
             ml_softmax(values + row * width, width, &greatest);
+        break;
+    case ML_GELU:
+        ml_gelu(values, NULL, rows * width);
         break;
     }
 }
@@ -106,6 +125,9 @@ ML_VECTORISED void ml_activate_backward(ml_activation activation, const float *o
     case ML_SOFTMAX:
         for (size_t row = 0; row < rows; row++)
             softmax_backward(outputs + row * width, deltas + row * width, width);
+        break;
+    case ML_GELU:
+        EACH_DELTA(y * delta);
         break;
     }
 }

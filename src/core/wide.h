@@ -1,7 +1,7 @@
 /* The few loops that are bound by arithmetic alone have a second copy for AVX-512, which doubles
  * their speed. Sanitized builds go without, so that the first copy is tested on every machine. */
-#ifndef ML_LEARN_WIDE_H
-#define ML_LEARN_WIDE_H
+#ifndef ML_WIDE_H
+#define ML_WIDE_H
 #include "core/vectors.h"
 
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(ML_ADDRESS_SANITIZER) &&                 \
