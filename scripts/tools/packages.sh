@@ -14,7 +14,7 @@ ci_packages=(chromium slurmctld slurmd slurm-client munge iproute2 dataset-fashi
 portability_packages=(gcc-11 clang dpkg-dev file debootstrap busybox-static poppler-utils)
 lint_packages=(git clang-format clang-tidy lua-check shellcheck flake8)
 fuzz_packages=(clang libclang-rt-dev)
-bench_packages=(dataset-fashion-mnist festlex-cmu g++ libgecode-dev swi-prolog-nox minisat time)
+bench_packages=(dataset-fashion-mnist festlex-cmu g++ libgecode-dev swi-prolog-nox minisat time luajit)
 
 # What builds and runs moonlab, from conda-forge. A program built on this sysroot needs glibc 2.28.
 conda_sysroot=sysroot_linux-$(uname -m | sed s/x86_64/64/)

@@ -122,8 +122,8 @@ return {
     long = true,
     run = function()
       local gains, waits = {}, {}
-      for name, job in pairs(catalogue.jobs) do
-        local subject = catalogue.load(name)
+      for _, program in ipairs(catalogue.matching("^samples/")) do
+        local subject, job = dofile(program.path), program.job
         local compiles, seconds = pcall(compile_seconds, function() return job(subject, true, true) end)
         waits[#waits + 1] = compiles and seconds or nil
         gains[#gains + 1] = compiles

@@ -1,4 +1,6 @@
--- The programs in samples/, and a job for each. With `quick` the job is a small one.
+-- The programs in samples/, awkward/ and algorithms/, and a job for each. With `quick` the job is a small one.
+local programs = require("moonlab.process.programs")
+
 local M = {}
 
 local function searching(algorithm, options)
@@ -19,7 +21,7 @@ local function evolving(problem, compile, quick)
   return ga.evolve(problem, { compile = compile, population = 100, generations = quick and 5 or 300, seed = 1 })
 end
 
-M.jobs = {
+local SAMPLES = {
   blocks = searching("bfs"),
   bridge = searching("ucs"),
   curve_fit = evolving,
@@ -47,8 +49,136 @@ M.jobs = {
   weasel = evolving,
 }
 
-function M.load(name)
-  return dofile("tests/lua/compiler/samples/" .. name .. ".lua")
+local AWKWARD = {
+  best_so_far = evolving,
+  globals = searching("astar"),
+  inline_meta = searching("bfs"),
+  lazy_maze = searching("bfs"),
+  memoize = playing(7),
+  net_judge = playing(7),
+  neuroevolution = evolving,
+  next_sets = searching("bfs"),
+  noisy = evolving,
+  pasted_copy = searching("bfs"),
+  rewriting = searching("bfs"),
+  scratch = evolving,
+  shuffled = playing(5),
+  simulator = evolving,
+  sorted_jobs = evolving,
+  spanning = searching("astar"),
+  string_keys = playing(8),
+  tree_judge = evolving,
+  try_moves = searching("bfs", { max_nodes = 3000 }),
+  unmake = playing(5),
+}
+
+-- An algorithm's first argument is its size: here the full one and the quick one. These also run in LuaJIT.
+local PORTABLE = {
+  alignment = { 2000, 40 },
+  autograd = { 2000, 10 },
+  closures = { 12000, 50 },
+  dpll = { 120, 3 },
+  id3 = { 40000, 100 },
+  linked_astar = { 400, 12 },
+  mcts = { 12000, 50 },
+  neighbours = { 600, 20 },
+  qlearning = { 50000, 200 },
+  word_counts = { 15000, 30 },
+}
+
+local WITH_LIBRARY = {
+  own_alphabeta = { 8, 3, more = function() return minimax.load("connect4") end },
+  own_annealing = { 50000, 100, more = function()
+    local tour = {}
+    for city = 1, 100 do tour[city] = city end
+    return ga.load("salesman", { size = 100 }), tour
+  end },
+  own_astar = { 30000, 100, more = function() return search.load("tiles", { start = "867254301" }) end },
+  own_bfs = { 60000, 100, more = function() return search.load("tiles", { start = "867254301" }) end },
+  own_solver = { 4, 2, more = function()
+    return { [2] = minimax.load("mnk", { columns = 2, rows = 3 }), [4] = minimax.load("mnk", { rows = 3 }) }
+  end },
+}
+
+-- The fields of a result that do not depend on how the rules were run.
+function M.seen(result)
+  local kept = {}
+  for _, name in ipairs({ "status", "cost", "expanded", "generated", "actions", "states", "value", "nodes", "action",
+    "line", "front", "best", "fitness", "history", "trace" }) do
+    kept[name] = result[name]
+  end
+  return kept
+end
+
+local function rules(path, job)
+  return function(compile, quick)
+    local subject, refusal = dofile(path), nil
+    return function(is_first)
+      local ran, result = pcall(job, subject, compile and (is_first or "auto"), quick)
+      if not ran then
+        refusal, result = result:gsub("^.-cannot be compiled: ", ""), job(subject, false, quick)
+      end
+      return M.seen(result), result.compiled, refusal or result.why
+    end, subject
+  end
+end
+
+local function algorithm(path, sizes)
+  return function(compile, quick)
+    local f = dofile(path)
+    local arguments = sizes.more and { sizes.more() } or {}
+    table.insert(arguments, 1, sizes[quick and 2 or 1])
+    local chosen = compile and moonlab.compile and moonlab.compile(f) or f
+    return function()
+      local results = table.pack(chosen(table.unpack(arguments)))
+      if chosen == f then return results, false, "moonlab.compile was not used" end
+      return results, moonlab.compiled(chosen)
+    end, { f, arguments }
+  end
+end
+
+-- Each program has `name`, `group`, `path`, its `job` or sizes, and the `prepare` that trial.lua asks for.
+M.programs = {}
+for _, group in ipairs({
+  { "samples", "samples", SAMPLES, rules }, { "awkward", "awkward", AWKWARD, rules },
+  { "portable", "algorithms", PORTABLE, algorithm }, { "library", "algorithms", WITH_LIBRARY, algorithm },
+}) do
+  local title, folder, jobs, preparer = table.unpack(group)
+  for name, job in pairs(jobs) do
+    local path = ("tests/lua/compiler/%s/%s.lua"):format(folder, name)
+    table.insert(M.programs, { name = name, group = title, path = path, job = job, prepare = preparer(path, job) })
+  end
+end
+
+-- The programs whose "group/name" matches one of the patterns.
+function M.matching(...)
+  local found = {}
+  for _, program in ipairs(M.programs) do
+    for _, pattern in ipairs({ ... }) do
+      if (program.group .. "/" .. program.name):find(pattern) then
+        table.insert(found, program)
+        break
+      end
+    end
+  end
+  return found
+end
+
+local TIMING = [[
+local program, best = dofile(%q), math.huge
+for _ = 1, 3 do
+  collectgarbage()
+  local started = os.clock()
+  program(%d)
+  best = math.min(best, os.clock() - started)
+end
+io.stderr:write(best)
+]]
+
+-- The least CPU time of three runs of a portable program.
+function M.luajit_seconds(program)
+  local run = programs.run({ "luajit", "-e", TIMING:format(program.path, program.job[1]) })
+  return (assert(tonumber(run.errors), run.errors))
 end
 
 return M

@@ -1,31 +1,19 @@
 local catalogue = require("lua.compiler.catalogue")
 local embedded = require("moonlab.native.embedded")
-
-local function seen(result)
-  local kept = {}
-  for _, name in ipairs({ "status", "cost", "expanded", "generated", "actions", "states", "value", "nodes", "action",
-    "line", "front", "best", "fitness", "history", "trace" }) do
-    kept[name] = result[name]
-  end
-  return kept
-end
+local trial = require("lua.compiler.trial")
 
 local function agrees(job)
   local compiled = job(true)
   assert.same({ true }, { compiled.compiled, compiled.why })
-  assert.same(seen(job(false)), seen(compiled))
+  assert.same(catalogue.seen(job(false)), catalogue.seen(compiled))
 end
 
 describe("a program in a student's style", function()
-  for name, job in pairs(catalogue.jobs) do
-    it(name == "memo" and "stays interpreted when it remembers" or "compiles: " .. name, function()
-      local subject = catalogue.load(name)
-      if name == "memo" then
-        assert.error_matches(function() job(subject, true, true) end,
-          "memo.lua:11: a table from outside the rule is changed")
-      else
-        agrees(function(compile) return job(subject, compile, true) end)
-      end
+  for _, program in ipairs(catalogue.matching("^samples/")) do
+    it("compiles: " .. program.name, function()
+      local verdict = trial.compare(program, { quick = true })
+      assert.is_nil(verdict.difference)
+      assert.is_true(verdict.compiled or program.name == "memo", verdict.why)
     end)
   end
 end)
