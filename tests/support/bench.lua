@@ -16,4 +16,14 @@ function M.fashion(split)
   return stem .. "-images-idx3-ubyte.gz", stem .. "-labels-idx1-ubyte.gz"
 end
 
+function M.best_seconds(repeats, job)
+  local best = math.huge
+  for _ = 1, repeats do
+    local started = moonlab.clock()
+    job()
+    best = math.min(best, moonlab.clock() - started)
+  end
+  return best
+end
+
 return M

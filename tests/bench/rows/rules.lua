@@ -1,5 +1,4 @@
 local bench = require("support.bench")
-local catalogue = require("lua.compiler.catalogue")
 local files = require("moonlab.support.files")
 local native = require("moonlab.native.compiler")
 local pons = require("support.connect4")
@@ -14,7 +13,7 @@ local function compile_seconds(job)
   return moonlab.clock() - started
 end
 
--- `job(subject, small)` gives a result; the row times the large job alone.
+-- `job(subject, small)` gives a result; the small job waits for the build, and the row times the large one.
 local function row(fields, load, job, measure)
   local seconds
   function fields.prepare()
@@ -36,7 +35,7 @@ local function evolving(generations, crossover_rate)
   return function(problem, small)
     return ga.evolve(problem, {
       population = 200, generations = small and 1 or generations, crossover_rate = crossover_rate, seed = 1,
-        compile = true,
+      compile = small or nil,
     })
   end
 end
@@ -62,26 +61,20 @@ local function cheapest_of_korf()
   return instances
 end
 
-local function best_seconds(repeats, job)
-  local best = math.huge
-  for _ = 1, repeats do
-    local started = moonlab.clock()
-    job()
-    best = math.min(best, moonlab.clock() - started)
-  end
-  return best
+local function connect_four(name, load)
+  return row({ name = name, peer = { "games.py", "connect-four-positional", threads = 1 }, rate = "nodes_per_s",
+    target = 10 }, load,
+    function(game, small) return minimax.alphabeta(game, { depth = small and 1 or 8, compile = small or nil }) end,
+    function(result) return result.nodes, result.nodes .. " nodes" end)
 end
 
 return {
-  row({ name = "8-puzzle, all states, compiled", peer = { "puzzle.py", "bfs" }, target = 4 },
+  row({ name = "8-puzzle, all states, compiled", peer = { "puzzle.py", "bfs" }, target = 6 },
     function() return search.load("tiles", { start = "123456780" }) end,
-    function(problem, small) return search.explore(problem, { compile = true, max_nodes = small and 1 or nil }) end,
+    function(problem, small) return search.explore(problem, small and { compile = true, max_nodes = 1 } or {}) end,
     function(result) return nil, result.count .. " states" end),
-  row({ name = "Connect Four, alpha-beta, compiled", peer = { "games.py", "connect-four-positional", threads = 1 },
-    rate = "nodes_per_s", target = 8 },
-    function() return minimax.load("connect4") end,
-    function(game, small) return minimax.alphabeta(game, { depth = small and 1 or 8, compile = true }) end,
-    function(result) return result.nodes, result.nodes .. " nodes" end),
+  connect_four("Connect Four, alpha-beta, compiled", function() return minimax.load("connect4") end),
+  connect_four("The same on a flat board", function() return dofile("tests/bench/flat_connect4.lua") end),
   row({ name = "OneMax, 1,000 bits, compiled", peer = { "ga_deap.py", "array", threads = 1 },
     rate = "evaluations_per_s",
     target = 50 }, function() return ga.load("onemax", { size = 1000 }) end, evolving(200, 0.7), evaluations),
@@ -95,7 +88,7 @@ return {
     run = function(instances)
       local right, nodes, started = 0, 0, moonlab.clock()
       for _, instance in ipairs(instances) do
-        local result = search.idastar(instance.problem, { compile = true, repeats = "parent" })
+        local result = search.idastar(instance.problem, { repeats = "parent" })
         right = right + (result.cost == instance.length and 1 or 0)
         nodes = nodes + result.generated - result.duplicates + result.iterations
       end
@@ -112,31 +105,6 @@ return {
       local wrong, nodes = pons.solve(bench.reference("connect4/Test_L2_R1"), 1000, true)
       return {
         met = #wrong == 0 and moonlab.clock() - started < 60, note = ("%d wrong, %d nodes"):format(#wrong, nodes),
-      }
-    end,
-  },
-  {
-    name = "Programs in students' styles, compiled against interpreted",
-    goal = "a median of 15 times",
-    repeats = 1,
-    long = true,
-    run = function()
-      local gains, waits = {}, {}
-      for _, program in ipairs(catalogue.matching("^samples/")) do
-        local subject, job = dofile(program.path), program.job
-        local compiles, seconds = pcall(compile_seconds, function() return job(subject, true, true) end)
-        waits[#waits + 1] = compiles and seconds or nil
-        gains[#gains + 1] = compiles
-          and best_seconds(1, function() job(subject, false) end) / best_seconds(3, function() job(subject, true) end)
-            or 1
-      end
-      table.sort(gains)
-      table.sort(waits)
-      local median = gains[(#gains + 1) // 2]
-      return {
-        met = median >= 15,
-        note = ("%d of %d compile, in a median of %.2f s; median %.1f times, at most %.0f"):format(#waits, #gains,
-          waits[(#waits + 1) // 2], median, gains[#gains]),
       }
     end,
   },
