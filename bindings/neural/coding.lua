@@ -118,6 +118,21 @@ function M.target(caller, net, row, target)
   return (target - net.scale.center) / net.scale.spread
 end
 
+---What the engine calls for the loss of a net that has one of its own.
+---@param caller string
+---@param net moonlab.neural.Net
+---@return function?
+function M.judge(caller, net)
+  local loss = net.own_loss
+  if loss == true then
+    local advice = "Give it again, as in net:train(d, { loss = f }); with epochs = 0, no weight changes."
+    errors.raise("%s: this net has a loss of your own, which its file could not hold.\n%s", caller, advice)
+  end
+  return loss and function(...)
+    return require("moonlab.neural.tensors").judge(loss, ...)
+  end
+end
+
 ---@param net moonlab.neural.Net
 ---@param output number A class from 1, or the net's one output.
 ---@return any

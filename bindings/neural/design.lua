@@ -16,14 +16,14 @@ local SIZE = options.integer(1, layer.MOST_UNITS)
 local SHAPE = options.custom("{height, width} or {height, width, channels}", function(shape)
   return options.list(SIZE).accepts(shape) and (#shape == 2 or #shape == 3)
 end, nil, "integer[]")
-local LOSS = options.choice({ "squared", "cross_entropy" })
+local LOSS = options.either(options.choice({ "squared", "cross_entropy" }), nets.OPTIONS.loss)
 
 ---The first layer that cares how its input is arranged.
 ---@param list moonlab.neural.Layer[]
 ---@return moonlab.neural.Layer
 local function first_reader(list)
   for _, each in ipairs(list) do
-    if not layer.descriptor(each).keeps_shape then
+    if layer.descriptor(each).reads or not layer.descriptor(each).keeps_shape then
       return each
     end
   end
@@ -51,10 +51,14 @@ local function shape_for(caller, list, inputs)
   return reads and { inputs, 1, 1 } or { 1, 1, inputs }
 end
 
+---@param given? "squared"|"cross_entropy"|function
 ---@param last moonlab.neural.Layer
 ---@param amounts? boolean The targets are not probabilities.
 ---@return "squared"|"cross_entropy"
-local function loss_for(last, amounts)
+local function loss_for(given, last, amounts)
+  if type(given) == "string" then
+    return given
+  end
   local probable = last.activation == "softmax" or last.activation == "sigmoid"
   return probable and layer.descriptor(last).fully_connected and not amounts and "cross_entropy" or "squared"
 end
@@ -78,18 +82,20 @@ print(net:forward({ 1, 0 })[1])]],
   options = {
     inputs = INPUTS:describe("How many, or the `{height, width, channels}` of an image. It is required."),
     layers = layer.list:describe("Every layer, the output too. It is required."),
-    loss = LOSS:describe("Cross-entropy after softmax or sigmoid, and else half the squared error."),
+    loss = LOSS:describe("Cross-entropy after softmax or sigmoid, and else half the squared error; or your own."),
     seed = options.seed,
   },
   gives = "moonlab.neural.Net",
   run = function(given)
-    local list = options.argument("neural.net", "layers", given.layers, layer.list)
+    local list = layer.flatten(options.argument("neural.net", "layers", given.layers, layer.list))
     local shape = shape_for("neural.net", list, options.argument("neural.net", "inputs", given.inputs, INPUTS))
     if reads_symbols(list) and not list[1].symbols then
       errors.raise("neural.net: say how many symbols there are, as in neural.%s(%d, 26).", list[1].kind, list[1].units)
     end
-    local design = { shape = shape, layers = list, loss = given.loss or loss_for(list[#list]) }
-    return nets.new(network.random("neural.net", design, given.seed))
+    local design = { shape = shape, layers = list, loss = loss_for(given.loss, list[#list]) }
+    local net = nets.new(network.random("neural.net", design, given.seed))
+    net.own_loss = type(given.loss) == "function" and given.loss or nil
+    return net
   end,
 })
 
@@ -109,7 +115,7 @@ end
 ---@return moonlab.neural.Design
 local function design_for(encoder, classes, given)
   local schema, inputs = encoder.schema, encoder.width
-  local list = options.merge(given.layers or default_layers(schema, classes)) --[[@as moonlab.neural.Layer[] ]]
+  local list = layer.flatten(given.layers or default_layers(schema, classes))
   if reads_symbols(list) and #schema.inputs > 0 then
     local symbols = #coding.symbols_of(CALLER, schema) + 1 -- with the unknown one
     list[1], inputs = layer.restore(options.merge(layer.plain(list[1]), { symbols = symbols })), #schema.inputs
@@ -123,7 +129,7 @@ local function design_for(encoder, classes, given)
     local message = "%s: the shape %s does not hold the %s that a row gives."
     errors.raise(message, CALLER, table.concat(shape, "×"), text.count(inputs, "input"))
   end
-  return { shape = shape, layers = list, classes = classes, loss = given.loss or loss_for(list[#list], classes == 0) }
+  return { shape = shape, layers = list, classes = classes, loss = loss_for(given.loss, list[#list], classes == 0) }
 end
 
 ---@param all moonlab.Dataset
@@ -170,7 +176,7 @@ local net = neural.train(data.load("iris"), {
 })]],
   options = options.merge(nets.OPTIONS, {
     layers = layer.list:describe("Every layer, the output too. By default one hidden layer of relu."),
-    loss = LOSS:describe("By default cross-entropy for classes under softmax or sigmoid."),
+    loss = LOSS:describe("By default cross-entropy for classes under softmax or sigmoid; or a function of your own."),
     task = encoding.task:describe("For a target of numbers. A net that ends in softmax classifies."),
     scale = encoding.scale("standard"):describe('Of numeric columns. "none" also leaves the target as it is.'),
     shape = SHAPE:describe("Reads a table's columns as an image of `{height, width, channels}`."),

@@ -5,6 +5,7 @@ local M = {}
 local hopfield = require("moonlab.neural.classic.hopfield")
 local layered = require("moonlab.neural.classic.layered")
 
+require("moonlab.neural.blocks")
 require("moonlab.neural.design")
 require("moonlab.neural.images")
 require("moonlab.neural.text")

@@ -24,6 +24,17 @@ function M.activations(net, input)
   return values
 end
 
+---@param net moonlab.neural.Net
+---@param input table
+---@return moonlab.neural.Attention
+function M.attention(net, input)
+  local floats, items = native.pack(coding.inputs(net, input), "the net's input", layers.size_of(net.shape)), {}
+  for i, number in ipairs(net.symbols and native.unpack(floats) or {}) do
+    items[i] = net.symbols[number] or "?"
+  end
+  return require("moonlab.neural.attention").of(net, floats, items)
+end
+
 ---@class moonlab.neural.LayerGradients: moonlab.neural.LayerWeights
 ---@field deltas number[] The slopes by the units' sums; for a layer with no sums, or a recurrent one, by its outputs.
 
@@ -38,7 +49,8 @@ end
 ---@param target any
 ---@return moonlab.neural.Gradients
 function M.gradients(net, input, target)
-  local found = native.inspect(net.handle, coding.inputs(net, input), coding.target("gradients", net, input, target))
+  local inputs, wanted = coding.inputs(net, input), coding.target("gradients", net, input, target)
+  local found = native.inspect(net.handle, inputs, wanted, coding.judge("gradients", net))
   local gradients = { loss = found.loss, flat = found.gradient }
   for i, layer in ipairs(net.layers) do
     gradients[i] = layers.arrange(layer, function(place)
@@ -54,13 +66,14 @@ end
 ---@param net moonlab.neural.Net
 ---@param input table
 ---@param target any
----@return { inputs: string, targets: string }
+---@return { inputs: string, targets: string, judge: function? }
 local function example_of(caller, net, input, target)
   local shape, output = net.shape, net.layers[#net.layers].shape
   local outputs = net.schema and 1 or layers.size_of(output)
   return {
     inputs = native.pack(coding.inputs(net, input), "the net's input", layers.size_of(shape)),
     targets = native.pack(coding.target(caller, net, input, target), "the target", outputs),
+    judge = coding.judge(caller, net),
   }
 end
 
@@ -130,7 +143,7 @@ local function measure(net, example, place, computed, loss)
     local left, right = slope(-nudge), slope(nudge)
     -- At a kink, any slope between those of its two sides is right.
     local outside = math.max(math.min(left, right) - computed, computed - math.max(left, right), 0)
-    local miss = math.max(outside - ROUNDING * math.max(loss, 1) / nudge, 0)
+    local miss = math.max(outside - ROUNDING * math.max(math.abs(loss), 1) / nudge, 0)
     miss = miss > 0 and miss / (math.abs(computed) + math.abs(left + right) / 2) or 0
     least = math.min(least, miss)
     if math.abs((left + right) / 2 - computed) < math.abs(measured - computed) then
@@ -151,7 +164,7 @@ end
 ---@return moonlab.neural.GradientCheck
 function M.check_gradients(net, input, target, samples)
   local example, trial = example_of("check_gradients", net, input, target), net:copy()
-  local found = native.inspect(net.handle, native.unpack(example.inputs), native.unpack(example.targets))
+  local found = native.inspect(net.handle, native.unpack(example.inputs), native.unpack(example.targets), example.judge)
   local check = { error = 0, weights = {} }
   for i, layer in ipairs(net.layers) do
     local count = math.min(samples, layer.weights)

@@ -23,6 +23,11 @@ M.MOST_UNITS = 1 << 23
 ---@field across? moonlab.neural.Window Its width, and how it moves across.
 ---@field rate? number The share that dropout silences.
 ---@field symbols? integer How many symbols an embedding knows, with the unknown one.
+---@field count? integer How many positions have a vector; 0 for as many as reach the layer.
+---@field heads? integer Of attention.
+---@field causal? boolean Whether attention sees no later steps.
+---@field span? integer Of the kind "add": how many layers before it are in its residual block.
+---@field layers? moonlab.neural.Layer[] What a block stands for.
 ---@field shape integer[] Height, width and channels of what it gives.
 ---@field weights integer How many it has, biases included.
 ---@field sums integer How many weighted sums it makes at each place: one for each unit, or for each gate.
@@ -43,6 +48,8 @@ end)
 ---@field make? fun(...): table Gives those fields for the checked arguments, where they are not the same.
 ---@field reads? "image"|"steps"|"symbols" How a net that begins with it takes its input; by default as a list.
 ---@field keeps_shape? boolean It passes on what it is given, in the same shape.
+---@field describe? fun(layer: moonlab.neural.Layer): string By default its kind, its size and its activation.
+---@field lacks_biases? boolean
 ---@field fully_connected? boolean Its outputs may be the probabilities of classes.
 ---@field layout? fun(layer: moonlab.neural.Layer): moonlab.neural.Layout Of its weights; by default `[sum][input]`.
 
@@ -92,6 +99,9 @@ end
 ---@param layer moonlab.neural.Layer
 ---@return string
 function M.describe(layer)
+  if descriptors[layer.kind].describe then
+    return descriptors[layer.kind].describe(layer)
+  end
   local amount, down, across = layer.units or layer.rate, layer.down, layer.across
   local words = { layer.kind:gsub("_", " ") .. (amount and " " .. text.number(amount) or "") }
   if down and across then
@@ -120,6 +130,18 @@ M.list = options.custom(
   nil,
   "moonlab.neural.Layer[]"
 )
+
+---A new list, in which each block is replaced by its layers.
+---@param list moonlab.neural.Layer[]
+---@return moonlab.neural.Layer[]
+function M.flatten(list)
+  local flat = {}
+  for _, each in ipairs(list) do
+    local parts = each.layers or { each }
+    table.move(parts, 1, #parts, #flat + 1, flat)
+  end
+  return flat
+end
 
 ---Just what describes the layer, as plain data.
 ---@param layer moonlab.neural.Layer
@@ -170,7 +192,7 @@ end
 
 ---@class moonlab.neural.LayerWeights
 ---@field weights table `[unit][input]`; of a convolution `[filter][channel][y][x]`; of an embedding `[symbol][i]`.
----@field biases number[] One for each unit. An embedding has none.
+---@field biases number[] One for each unit. An embedding has none, nor have positions.
 
 ---Arranges something for each of a layer's weights as users see them. The engine keeps them as a matrix
 ---`[input][sum]`, followed by the biases.
@@ -185,7 +207,7 @@ function M.arrange(layer, item)
   local layout = { first = 1, each_sum, { count = layer.weights // layer.sums - 1, step = layer.sums } }
   layout = descriptor.layout and descriptor.layout(layer) or layout
   local arranged = { weights = nest(layout, item), biases = {} }
-  if descriptor.reads ~= "symbols" then
+  if not descriptor.lacks_biases then
     arranged.biases = nest({ first = layer.weights - layer.sums + 1, each_sum }, item)
   end
   return arranged

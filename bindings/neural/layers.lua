@@ -153,6 +153,7 @@ M.embedding = layer.declare({
     return { units = size, symbols = symbols and symbols + 1 }
   end,
   reads = "symbols",
+  lacks_biases = true,
   layout = function(embedding)
     local size = embedding.units
     return { first = 1 + size, { count = embedding.symbols - 1, step = size }, { count = size, step = 1 } }

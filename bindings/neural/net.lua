@@ -67,6 +67,19 @@ local function examples_of(caller, net, subject, name)
   return examples, #subject.inputs
 end
 
+---As `examples_of`, with the loss that they are judged by.
+---@param caller string
+---@param net moonlab.neural.Net
+---@param subject moonlab.Dataset|moonlab.neural.Examples
+---@param name string
+---@return table examples
+---@return integer count
+local function judged_examples(caller, net, subject, name)
+  local examples, count = examples_of(caller, net, subject, name)
+  examples.judge = coding.judge(caller, net)
+  return examples, count
+end
+
 local SETTINGS = options.merge(training.SETTINGS, {
   epochs = options.cap(0, nil, training.LONGEST):describe("By default enough for 1,000 updates, and at least 10."),
   shuffle = options.boolean():describe("False meets the examples in their own order."),
@@ -76,6 +89,10 @@ M.OPTIONS = options.merge(training.OPTIONS, SETTINGS, {
   validation = options
     .either(options.either(encoding.dataset, options.table()), training.held_out)
     :describe("To judge each epoch by; or a share to hold out.", "moonlab.Dataset|moonlab.neural.Examples|number"),
+  loss = options.func():describe(
+    "A loss of your own, from tensors of a batch's outputs and targets to the mean loss.",
+    "fun(outputs: any, targets: any): any"
+  ),
   on_epoch = options
     .func()
     :describe("Return false to stop.", "fun(record: moonlab.neural.Record, net: moonlab.neural.Net): boolean?"),
@@ -132,6 +149,7 @@ local function restore(fields)
   local encoder = fields.encoder and encoding.restore_encoder(fields.encoder)
   local classes = encoder and encoder.schema.classes
   local net = network.restore(fields, { classes = #(classes or {}), counter = "epoch", settings = SETTINGS })
+  net.own_loss = fields.own_loss or nil
   if not encoder then
     return M.new(net)
   end
@@ -149,13 +167,14 @@ end
 ---@field symbols? string[] What the rows of an embedding stand for.
 ---@field encoder? moonlab.Encoder Its `names` are those of the inputs.
 ---@field scale? moonlab.neural.Scale Of a numeric target.
+---@field own_loss? function|true A loss of your own; just `true` after loading, as a file holds no code.
 ---@field maps? string[] For each column, the numbers of its symbols.
 local Net = network.define({
   name = "neural.Net",
   report = report,
   predict = predict,
   probabilities = probabilities,
-  optional = { encoder = options.table(), scale = options.table() },
+  optional = { encoder = options.table(), scale = options.table(), own_loss = options.boolean() },
   restore = restore,
 })
 
@@ -201,11 +220,14 @@ end
 ---@param validation? moonlab.Dataset|moonlab.neural.Examples
 ---@param given table Checked options.
 function M.train(caller, net, subject, validation, given)
-  local examples, count = examples_of(caller, net, subject, "the first argument")
+  if type(given.loss) == "function" then
+    net.own_loss = given.loss
+  end
+  local examples, count = judged_examples(caller, net, subject, "the first argument")
   local run = { caller = caller, kept = SETTINGS, examples = examples }
   local judged = 1
   if validation then
-    run.validation, judged = examples_of(caller, net, validation, "validation")
+    run.validation, judged = judged_examples(caller, net, validation, "validation")
     judged = net.schema and #run.validation.dataset:complete(net.target) or judged
   end
   if count == 0 or judged == 0 then
@@ -251,11 +273,46 @@ print(net:train({ inputs = { { 1 }, { 2 } }, targets = { 2, 4 } }, { epochs = 50
   end,
 })
 
----The last layer's outputs for a row, or for a list of numbers.
----@param input table
----@return number[]
+---Whether this is a list of inputs, and not one input that is written as lists within lists.
+---@param net moonlab.neural.Net
+---@param subject table
+---@return boolean
+local function is_batch(net, subject)
+  if type(subject[1]) ~= "table" then
+    return false
+  elseif net.schema and not net.schema.height then
+    return true
+  end
+  local first = subject[1]
+  if net.schema and first[1] == nil then
+    return true -- a row of a dataset of images
+  end
+  local is_only_line = #subject == 1 and net.shape[1] == 1 and net.shape[2] > 1 and #first == net.shape[2]
+  return not is_only_line and #native.pack(first, "the net's input") == 4 * layers.size_of(net.shape)
+end
+
+---@param net moonlab.neural.Net
+---@param list table[]
+---@return number[][]
+local function forward_all(net, list)
+  local floats, size = {}, layers.size_of(net.shape)
+  for i, input in ipairs(list) do
+    floats[i] = native.pack(coding.inputs(net, input), "forward: input " .. i, size)
+  end
+  return native.predict(net.handle, { inputs = table.concat(floats) }, { outputs = true })
+end
+
+---The last layer's outputs for a row, or for a list of numbers. For a list of such, or for a dataset, it gives a list
+---of their outputs, which is quicker than a call for each.
+---@param input table|moonlab.Dataset
+---@return any
 function Net:forward(input)
-  return (forward(self, input))
+  if encoding.is_dataset(input) then
+    return native.predict(self.handle, (examples_of("forward", self, input, "the argument")), { outputs = true })
+  elseif type(input) == "table" and is_batch(self, input) then
+    return forward_all(self, input)
+  end
+  return (forward(self, input --[[@as table]]))
 end
 
 ---The mean loss over a dataset or some examples, or the loss of one input with its target.
@@ -264,7 +321,7 @@ end
 ---@return number
 function Net:loss(subject, target)
   if encoding.is_dataset(subject) or (not self.schema and type(subject) == "table" and subject.inputs) then
-    local loss = native.judge(self.handle, (examples_of("loss", self, subject, "the argument")), {})
+    local loss = native.judge(self.handle, (judged_examples("loss", self, subject, "the argument")), {})
     return loss or errors.raise("loss: no example has a target.") --[[@as number]]
   end
   return require("moonlab.neural.inside").loss(self, subject --[[@as table]], target)
@@ -276,6 +333,13 @@ end
 ---@return moonlab.neural.Values[]
 function Net:activations(input)
   return require("moonlab.neural.inside").activations(self, input)
+end
+
+---Where each head of attention looks, for one input. `plot.show` draws it.
+---@param input table A row, or a list of numbers.
+---@return moonlab.neural.Attention
+function Net:attention(input)
+  return require("moonlab.neural.inside").attention(self, input)
 end
 
 ---The slope of one example's loss by every weight, as back-propagation finds it.

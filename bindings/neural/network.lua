@@ -8,6 +8,8 @@ local store = require("moonlab.model.store")
 local text = require("moonlab.support.text")
 local training = require("moonlab.neural.training")
 
+require("moonlab.neural.blocks") -- a file may name any kind of layer
+
 local M = {}
 
 ---What nets, text models and sequence models share.
@@ -145,7 +147,9 @@ end
 ---A net of its own, with the same weights.
 ---@return any
 function Network:copy()
-  return store.copy(self)
+  local copy = store.copy(self)
+  copy.own_loss = self --[[@as moonlab.neural.Net]].own_loss
+  return copy
 end
 
 local COUNT = options.integer(0, training.LONGEST)
@@ -161,9 +165,26 @@ local SAVED = {
 }
 local OPTIONAL = { memory = options.table(), stopped = options.string(), best = options.integer(1) }
 
+local FIRST_KINDS = { "dense", "conv", "max_pool", "average_pool", "dropout", "embedding", "recurrent", "lstm" }
+local MOST_FIRST_LAYERS = 64
+
+---The earliest format of model file that can hold the net.
+---@param net moonlab.neural.Net
+---@return integer
+local function format_of(net)
+  local first_kind = options.choice(FIRST_KINDS)
+  for _, layer in ipairs(net.layers) do
+    if not first_kind.accepts(layer.kind) or layer.activation == "gelu" then
+      return 2
+    end
+  end
+  return (net.own_loss or net.settings.frozen or #net.layers > MOST_FIRST_LAYERS) and 2 or 1
+end
+
 ---The file holds all that training needs to go on.
 ---@param net moonlab.neural.Net
----@return table
+---@return table fields
+---@return integer format
 local function fields_of(net)
   local plain = {}
   for i, placed in ipairs(net.layers) do
@@ -175,7 +196,8 @@ local function fields_of(net)
     weights = native.weights(net.handle),
     memory = native.memory(net.handle),
     encoder = net.encoder and net.encoder:fields(),
-  })
+    own_loss = net.own_loss and true,
+  }), format_of(net)
 end
 
 local FIGURE = options.custom("a number", function(value)

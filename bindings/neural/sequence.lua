@@ -11,6 +11,8 @@ local store = require("moonlab.model.store")
 local stream = require("moonlab.neural.stream")
 local texts = require("moonlab.model.texts")
 
+local USUAL = { embedding = 16, hidden = 32, sequence = 32, steps = 500 }
+
 local NUMBER = options.custom("a finite number", function(value)
   return type(value) == "number" and math.abs(value + 0.0) < math.huge
 end)
@@ -78,7 +80,7 @@ end
 ---@param given table Checked options.
 local function train(caller, model, items, given)
   local validation = type(given.validation) == "table" and encode(caller, model, given.validation) or given.validation
-  stream.train(caller, model, encode(caller, model, items), validation, given, { steps = 500, sequence = 32 })
+  stream.train(caller, model, encode(caller, model, items), validation, given, USUAL)
 end
 
 local CALLER = "neural.sequence"
@@ -103,7 +105,7 @@ end
 local function model_of_amounts(items, given)
   local width = type(items[1]) == "table" and math.max(#items[1], 1) or nil
   check_items(CALLER, items, amounts(width))
-  local model = stream.new(CALLER, given, nil, width or 1)
+  local model = stream.new(CALLER, given, USUAL, nil, width or 1)
   model.scales, model.lists = {}, width and true
   for k = 1, width or 1 do
     local values = {}
@@ -201,10 +203,10 @@ local TRAINING = stream.training_options(options.table())
 
 declare.algorithm({
   name = CALLER,
-  help = "Trains a recurrent net to predict the next item of a list: of symbols, of numbers, or of lists of numbers.",
+  help = "Trains a net to predict the next item of a list: of symbols, of numbers, or of lists of numbers.",
   example = 'print(neural.sequence({ "a", "b", "a", "b", "a" }, { steps = 50 }):predict({ "a" }))',
   takes = { { "sequence", ITEMS } },
-  options = options.merge(TRAINING, stream.design_options({ embedding = 16, hidden = 32 }), {
+  options = options.merge(TRAINING, stream.design_options(USUAL), {
     task = encoding.task:describe("Whether numbers are symbols or amounts, where that is in doubt."),
   }),
   gives = "moonlab.neural.Sequence",
@@ -213,7 +215,7 @@ declare.algorithm({
     if (given.task or task_of(items)) == "classify" then
       local symbols = {}
       encode_symbols(CALLER, items, stream.codes(symbols, CALLER))
-      model = stream.new(CALLER, given, symbols)
+      model = stream.new(CALLER, given, USUAL, symbols)
     else
       model = model_of_amounts(items, given)
     end
@@ -270,6 +272,13 @@ end
 ---@return number
 function Sequence:bits(items)
   return stream.judge("bits", self, encode_for_symbols("bits", self, items)) / math.log(2)
+end
+
+---Where each head of a transformer looks as it reads the items, or the last `sequence` of them.
+---@param items any[]
+---@return moonlab.neural.Attention
+function Sequence:attention(items)
+  return stream.attention(self, encode("attention", self, items), items)
 end
 
 ---The mean loss of predicting each item but the first.

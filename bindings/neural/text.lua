@@ -55,6 +55,7 @@ local Text = network.define({
   restore = stream.restore,
 })
 
+local USUAL = { embedding = 64, hidden = 128, sequence = 64, steps = 2000 }
 local SAMPLING = texts.sampling_options(options.string(""), 200)
 local CHECKPOINT_SAMPLING = texts.sampling_options(options.string(""), 100)
 local TRAINING = options.merge(stream.training_options(options.string()), {
@@ -74,23 +75,19 @@ local function train(caller, model, floats, given)
   end
   local sampling = type(given.sample) == "table" and given.sample or { length = given.sample }
   sampling = options.check(caller .. ": sample", sampling, CHECKPOINT_SAMPLING)
-  stream.train(caller, model, floats, validation, given, {
-    steps = 2000,
-    sequence = 64,
-    annotate = function(record)
-      record.sample = model:sample(options.merge({ seed = model.settings.seed + record.step }, sampling))
-    end,
-  })
+  stream.train(caller, model, floats, validation, given, USUAL, function(record)
+    record.sample = model:sample(options.merge({ seed = model.settings.seed + record.step }, sampling))
+  end)
 end
 
 declare.algorithm({
   name = "neural.text",
-  help = "Trains a recurrent net to predict the next character of a UTF-8 text.",
+  help = "Trains a recurrent net or a transformer to predict the next character of a UTF-8 text.",
   example = [[
 local writer = neural.text(("to be or not to be "):rep(20), { hidden = 32, steps = 100 })
 print(writer:sample({ prime = "to ", length = 40 }))]],
   takes = { { "text", options.string() } },
-  options = options.merge(TRAINING, stream.design_options({ embedding = 64, hidden = 128 })),
+  options = options.merge(TRAINING, stream.design_options(USUAL)),
   gives = "moonlab.neural.Text",
   run = function(text, given)
     local symbols = {}
@@ -99,7 +96,7 @@ print(writer:sample({ prime = "to ", length = 40 }))]],
       errors.raise("neural.text: the text is empty.")
     end
     texts.refuse_file_name("neural.text", text)
-    local model = setmetatable(stream.new("neural.text", given, symbols), Text)
+    local model = setmetatable(stream.new("neural.text", given, USUAL, symbols), Text)
     train("neural.text", model, floats, given)
     return model
   end,
@@ -137,6 +134,21 @@ Text.sample = declare.call({
 ---@return string[]
 function Text:next(prime, count)
   return stream.likeliest(self, beginning("next", self, prime), count)
+end
+
+---Where each head of a transformer looks as it reads a text, or the last `sequence` characters of a longer one.
+---`plot.show` draws it.
+---@param text string
+---@return moonlab.neural.Attention
+function Text:attention(text)
+  local characters = {}
+  for character in texts.clean("attention", "the text", text):gmatch(utf8.charpattern) do
+    table.insert(characters, character)
+  end
+  if #characters == 0 then
+    errors.raise("attention: the text is empty.")
+  end
+  return stream.attention(self, encode("attention", "the text", text, stream.codes(self.symbols)), characters)
 end
 
 ---How surprising a text is, in bits a character. The first character is given.

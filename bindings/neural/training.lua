@@ -35,6 +35,9 @@ M.SETTINGS = {
   schedule = options
     .choice({ "constant", "linear", "cosine" })
     :describe("The last two lower the rate to 0 over the run."),
+  frozen = options
+    .list(options.integer(1))
+    :describe("The numbers of the layers whose weights stay as they are. `{}` thaws them all."),
   seed = options.seed,
 }
 
@@ -80,6 +83,32 @@ end
 ---@field validation? table
 ---@field callback? fun(record: moonlab.neural.Record): boolean?
 
+---@param caller string
+---@param net moonlab.neural.Network
+---@param numbers integer[]
+---@return integer[]? frozen In order, and each once; nil for none.
+local function checked_frozen(caller, net, numbers)
+  local is_frozen, frozen, learns = {}, {}, false
+  for _, number in ipairs(numbers) do
+    if number > #net.layers then
+      local message = "%s: frozen names layer %d, and the net has %s. net:summary() numbers them."
+      errors.raise(message, caller, number, text.count(#net.layers, "layer"))
+    end
+    is_frozen[number] = true
+  end
+  for number, layer in ipairs(net.layers) do
+    if is_frozen[number] then
+      table.insert(frozen, number)
+    elseif layer.weights > 0 then
+      learns = true
+    end
+  end
+  if frozen[1] and not learns then
+    errors.raise("%s: every layer with weights is frozen, so there is nothing to learn.", caller)
+  end
+  return frozen[1] and frozen or nil
+end
+
 ---@param net moonlab.neural.Network
 ---@param run moonlab.neural.Run
 ---@param given table
@@ -95,6 +124,7 @@ local function settle(net, run, given)
     settings[name] = run.kept[name].cap and math.min(chosen[name], M.LONGEST) or chosen[name]
   end
   settings.optimizer, settings.batch = settings.optimizer or "adam", settings.batch or 32
+  settings.frozen = checked_frozen(run.caller, net, settings.frozen or {})
   settings.rate = settings.rate or run.defaults.rates[settings.optimizer]
   if settings.momentum and settings.optimizer ~= "sgd" then
     errors.raise('%s: momentum is for optimizer = "sgd". Adam has its own.', run.caller)
@@ -136,6 +166,8 @@ function M.run(net, run, given)
   net.settings, net.best = settings, nil
   local chosen = options.merge(given, settings, { steps_before = net.steps, every = run.defaults.every })
   chosen.patience = chosen.patience ~= math.huge and chosen.patience or nil
+  -- The optimiser's memory of a layer that was frozen would be stale.
+  chosen.afresh = table.concat(settings.frozen or {}, " ") ~= table.concat(before.settings.frozen or {}, " ")
   local started, outcome = core.clock(), nil
   local _ <close> = errors.on_error(function(error_type)
     if outcome then

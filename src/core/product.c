@@ -283,11 +283,16 @@ ML_INLINE void sum_group(const float *in, size_t rows, size_t step, size_t lanes
     ML_STORE_FIRST(out, lanes, (sums[0] + sums[1]) + (sums[2] + sums[3]));
 }
 
-ML_VECTORISED void ml_add_floats(float *to, const float *from, size_t count)
+ML_VECTORISED void ml_sum_floats(const float *first, const float *second, size_t count, float *out)
 {
 #pragma omp simd
     for (size_t i = 0; i < count; i++)
-        to[i] += from[i];
+        out[i] = first[i] + second[i];
+}
+
+void ml_add_floats(float *to, const float *from, size_t count)
+{
+    ml_sum_floats(to, from, count, to);
 }
 
 ML_VECTORISED void ml_sum_rows(const float *in, size_t rows, size_t columns, float *out)

@@ -42,6 +42,9 @@ void ml_sum_rows(const float *in, size_t rows, size_t columns, float *out);
 /* to[count] += from[count]. */
 void ml_add_floats(float *to, const float *from, size_t count);
 
+/* out[count] = first[count] + second[count]. */
+void ml_sum_floats(const float *first, const float *second, size_t count, float *out);
+
 /* out[j * out_step + i] = in[i * columns + j]. */
 void ml_transpose(const float *in, size_t rows, size_t columns, float *out, size_t out_step);
 

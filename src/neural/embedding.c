@@ -27,11 +27,14 @@ static void forward(const ml_pass *pass)
 static void backward(const ml_pass *pass)
 {
     size_t units = pass->layer->units, count = pass->rows * pass->steps * pass->layer->out.height;
+    if (pass->in_delta)
+        memset(pass->in_delta, 0, count * sizeof(float));
     memset(pass->gradient, 0, pass->layer->weight_count * sizeof(float));
     for (size_t i = 0; i < count; i++)
         ml_add_floats(pass->gradient + ml_symbol_at(pass->in[i], pass->layer->symbols) * units,
                       pass->out_delta + i * units, units);
 }
 
-const ml_layer_kind ml_embedding_layer = {"embedding", shape, .forward = forward,
-                                          .backward = backward, .looks_up = true};
+const ml_layer_kind ml_embedding_layer = {"embedding",        shape,
+                                          .forward = forward, .backward = backward,
+                                          .looks_up = true,   .lacks_biases = true};

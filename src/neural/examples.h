@@ -4,6 +4,15 @@
 #include "core/core.h"
 
 typedef struct ml_examples ml_examples;
+typedef struct ml_own_loss ml_own_loss;
+
+struct ml_own_loss {
+    /* Gives the mean loss of outputs[count][net->outputs], and fills `deltas` with its slopes.
+     * `targets` has the same shape: a class is a 1 among zeroes. It runs on the caller's thread,
+     * and may longjmp. */
+    double (*judge)(const ml_own_loss *self, const float *outputs, const float *targets,
+                    size_t count, float *deltas);
+};
 
 struct ml_examples {
     size_t count; /* fits a uint32_t */
@@ -14,6 +23,7 @@ struct ml_examples {
      * Called from many threads. */
     void (*fetch)(const ml_examples *self, const uint32_t *rows, size_t count, size_t steps,
                   float *inputs, float *targets);
+    const ml_own_loss *loss; /* NULL for the net's */
 };
 
 /* One example's inputs, of which all but these are 0. */

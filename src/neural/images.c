@@ -22,7 +22,7 @@ static ml_convolution convolution_of(const ml_pass *pass)
     const ml_layer *layer = pass->layer;
     return (ml_convolution){.sliding = sliding_of(layer),
                             .images = pass->rows * pass->steps,
-                            .most_images = pass->most_rows * pass->steps,
+                            .most_images = pass->most_rows * pass->most_steps,
                             .in = pass->in,
                             .weights = pass->weights,
                             .biases = pass->weights + layer->depth * layer->columns,

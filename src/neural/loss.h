@@ -1,6 +1,7 @@
 /* How wrong a net's outputs are. */
 #ifndef ML_NEURAL_LOSS_H
 #define ML_NEURAL_LOSS_H
+#include "neural/examples.h"
 #include "neural/net.h"
 
 typedef struct {
@@ -23,5 +24,10 @@ size_t ml_class_of(const ml_net *net, const float *outputs);
  * Cross-entropy takes the last layer's sums, activates them, and gives slopes by the sums. */
 ml_tally ml_judge(const ml_net *net, float *outputs, const float *targets, size_t count,
                   float scale, float *deltas);
+
+/* The same by a loss of one's own, whose slopes are those of the mean. `room` has space for twice
+ * the outputs. */
+ml_tally ml_judge_own(const ml_net *net, const ml_own_loss *loss, const float *outputs,
+                      const float *targets, size_t count, float *deltas, float *room);
 
 #endif

@@ -6,8 +6,10 @@
 #include "neural/layer.h"
 
 static const ml_layer_kind *const KINDS[] = {
-    &ml_dense_layer,   &ml_conv_layer,      &ml_max_pool_layer,  &ml_average_pool_layer,
-    &ml_dropout_layer, &ml_embedding_layer, &ml_recurrent_layer, &ml_lstm_layer,
+    &ml_dense_layer,     &ml_conv_layer,      &ml_max_pool_layer,  &ml_average_pool_layer,
+    &ml_dropout_layer,   &ml_embedding_layer, &ml_recurrent_layer, &ml_lstm_layer,
+    &ml_pointwise_layer, &ml_norm_layer,      &ml_add_layer,       &ml_positions_layer,
+    &ml_attention_layer,
 };
 
 const ml_layer_kind *ml_layer_kind_named(const char *name)
@@ -24,25 +26,40 @@ static bool within_limits(ml_shape shape)
     return size >= 1 && size <= ML_MOST_VALUES;
 }
 
+static bool steps_are_needed(const ml_net *net, size_t index)
+{
+    for (size_t later = index + 1; later < net->layer_count; later++) {
+        const ml_layer *layer = &net->layers[later];
+        if (layer->kind->needs_steps ||
+            (layer->kind == &ml_add_layer && layer->span >= later - index))
+            return true;
+    }
+    return false;
+}
+
 static ml_status shape_layer(ml_net *net, size_t index, ml_error *error)
 {
     ml_layer *layer = &net->layers[index];
     layer->in = index ? layer[-1].out : net->input;
-    layer->last_step_only = true;
-    for (size_t later = index + 1; later < net->layer_count; later++)
-        layer->last_step_only &= !net->layers[later].kind->recurs;
+    layer->last_step_only = !steps_are_needed(net, index);
     layer->depth = layer->columns = 0;
     if (layer->kind->looks_up && index > 0)
         return ml_fail(error, ML_INVALID, "looks up symbols, so it must be the first layer.");
+    if (layer->kind != &ml_add_layer)
+        layer->span = 0;
+    else if (layer->span < 1 || layer->span > index)
+        return ml_fail(error, ML_INVALID, "ends a residual block that has no start.");
     ML_TRY(layer->kind->shape(layer, error));
     if (!within_limits(layer->out))
         return ml_fail(error, ML_LIMIT, "must give from 1 to %d values.", ML_MOST_VALUES);
-    size_t rows = layer->depth + !layer->kind->looks_up;
+    size_t rows = layer->depth + !layer->kind->lacks_biases;
     if ((double)rows * (double)layer->columns + (double)net->weight_count > ML_MOST_WEIGHTS)
         return ml_fail(error, ML_LIMIT, "takes the net past %d weights.", ML_MOST_WEIGHTS);
     layer->first_weight = net->weight_count;
     layer->weight_count = rows * layer->columns;
     net->weight_count += layer->weight_count;
+    if (layer->kind == &ml_positions_layer && !net->context)
+        net->context = layer->depth / ml_places(layer->in);
     return ML_OK;
 }
 
@@ -111,7 +128,7 @@ ml_status ml_net_new(ml_alloc *alloc, const ml_design *design, ml_net **out, ml_
 /* He's rule for rectifiers and Glorot's for the rest keep a signal's size from layer to layer. */
 static double initial_variance(const ml_layer *layer)
 {
-    if (layer->kind->looks_up)
+    if (layer->kind->lacks_biases)
         return 1;
     if (layer->kind->recurs)
         return 1.0 / (3.0 * (double)layer->units);
@@ -130,6 +147,8 @@ void ml_net_randomise(ml_net *net, uint64_t seed)
         double bound = count ? sqrt(3 * initial_variance(layer)) : 0;
         for (size_t i = 0; i < count; i++)
             weights[i] = (float)((2 * ml_random_unit(&random) - 1) * bound);
+        for (size_t i = 0; layer->kind == &ml_norm_layer && i < count; i++)
+            weights[i] = 1;
         /* Where a whole sequence leads to one answer, the forget gates start open. */
         if (layer->kind == &ml_lstm_layer && layer->in.height > 1)
             for (size_t i = 0; i < layer->units; i++)

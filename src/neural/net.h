@@ -6,7 +6,7 @@
 #include "neural/kernels/sliding.h"
 
 enum {
-    ML_MOST_LAYERS = 64,
+    ML_MOST_LAYERS = 256,
     ML_MOST_WEIGHTS = 1 << 28,
 };
 
@@ -23,9 +23,13 @@ typedef struct {
     ml_window down, across; /* of a convolution or a pooling */
     float rate;             /* of dropout */
     size_t symbols;         /* of an embedding, whose inputs are whole numbers below this */
+    size_t positions;       /* that have a vector each; 0 for as many as reach the layer */
+    size_t heads;           /* of attention */
+    bool causal;            /* its places attend to no later ones */
+    size_t span; /* of the end of a residual block: how many layers before it are in the block */
 
     /* The rest is worked out by ml_net_new. */
-    bool last_step_only; /* a recurrent layer that feeds no other one */
+    bool last_step_only; /* a recurrent layer whose steps no later layer needs */
     ml_shape in, out;
     /* From `first_weight` on stand a matrix [depth][columns], and then any biases [columns]. */
     size_t first_weight, weight_count, depth, columns;
@@ -55,6 +59,7 @@ typedef struct {
     size_t layer_count;
     ml_loss loss;
     size_t classes, outputs;
+    size_t context; /* the most steps of a stream that it has positions for; 0 for any */
     float *weights;
     size_t weight_count;
     uint64_t edits; /* add 1 after changing the weights while a trainer lives */
@@ -74,6 +79,13 @@ void ml_net_forget(ml_net *net);
 static inline size_t ml_net_target_size(const ml_net *net)
 {
     return net->classes ? 1 : net->outputs;
+}
+
+/* A net with a context reads a long stream in windows that start this far apart. Each but the first
+ * begins with items that it only looks back on, so no guess is made from too little. */
+static inline size_t ml_net_hop(const ml_net *net)
+{
+    return net->context - net->context / 2;
 }
 
 /* Accepts NULL. */

@@ -246,6 +246,12 @@ static void backward(const ml_pass *pass)
 }
 
 const ml_layer_kind ml_recurrent_layer = {
-    "recurrent", shape, scratch_size, .forward = forward, .backward = backward, .recurs = true};
-const ml_layer_kind ml_lstm_layer = {
-    "lstm", shape, scratch_size, .forward = forward, .backward = backward, .recurs = true};
+    "recurrent",          shape,          scratch_size,       .forward = forward,
+    .backward = backward, .recurs = true, .needs_steps = true};
+const ml_layer_kind ml_lstm_layer = {"lstm",
+                                     shape,
+                                     scratch_size,
+                                     .forward = forward,
+                                     .backward = backward,
+                                     .recurs = true,
+                                     .needs_steps = true};

@@ -12,7 +12,11 @@ ml_status ml_sampler_start(ml_sampler *sampler)
     sampler->chances = ml_malloc(net->alloc, net->outputs, sizeof(float));
     if (!sampler->chances)
         return ML_NO_MEMORY;
-    return ml_batch_new(net, (ml_batch_plan){.rows = 1, .steps = 1}, &sampler->batch);
+    size_t steps = net->context ? ML_MIN(net->context, sampler->total) : 1;
+    /* Only the last window of a long beginning bears on what follows. */
+    if (net->context)
+        sampler->read = sampler->given - 1;
+    return ml_batch_new(net, (ml_batch_plan){.rows = 1, .steps = steps}, &sampler->batch);
 }
 
 static size_t draw(ml_sampler *sampler, const float *probabilities, size_t count)
@@ -35,14 +39,32 @@ static size_t draw(ml_sampler *sampler, const float *probabilities, size_t count
     return likeliest;
 }
 
+/* Positions are learned, so cached keys and values cannot slide: a new window reads its start
+ * again. */
+static void read_in_window(ml_sampler *sampler, size_t item)
+{
+    const ml_net *net = sampler->net;
+    size_t size = ml_shape_size(net->input), hop = ml_net_hop(net);
+    size_t window = item < net->context ? 0 : ((item - net->context) / hop + 1) * hop,
+           step = item - window;
+    if (step > 0 && (window != sampler->window || sampler->cached != step))
+        ml_batch_read_on(sampler->batch, sampler->items + window * size, 0, step, false);
+    ml_batch_read_on(sampler->batch, sampler->items + item * size, step, 1, true);
+    sampler->window = window;
+    sampler->cached = step + 1;
+}
+
 ml_status ml_sampler_step(ml_sampler *sampler, size_t budget)
 {
     const ml_net *net = sampler->net;
     size_t size = ml_shape_size(net->input);
     for (; budget > 0 && sampler->read < sampler->total; budget--) {
-        float *item = sampler->items + sampler->read++ * size;
-        ml_arrays one = ml_arrays_of(1, item, size, NULL, 0);
-        ml_batch_run(sampler->batch, &one.examples, &(uint32_t){0}, 1, ML_PREDICT, 0);
+        float *item = sampler->items + sampler->read * size;
+        if (net->context)
+            read_in_window(sampler, sampler->read);
+        else
+            ml_batch_forward(sampler->batch, item, 1, false, 0);
+        sampler->read++;
         if (sampler->read < sampler->given || sampler->read == sampler->total)
             continue;
         const float *outputs = ml_batch_outputs(sampler->batch);

@@ -14,6 +14,7 @@ typedef struct {
     ml_random random;
 
     size_t read;
+    size_t window, cached; /* with a context: where the window starts, and how much of it is read */
     ml_batch *batch;
     float *chances;
 } ml_sampler;

@@ -13,11 +13,13 @@ typedef struct {
     const ml_examples *examples;
     ml_batch *batch;
     size_t rows, steps;
+    size_t windows; /* of a stream, for a net with a context */
     float *outputs;
 } ml_scorer;
 
 /* Fills outputs[examples][net->outputs]; or, with NULL there, judges the examples by their targets.
- * A long stream is read as up to 32 stretches, each from a blank state. It can only be judged. */
+ * A long stream is read as up to 32 stretches, each from a blank state. A net with a
+ * context reads it in windows. A stream can only be judged. */
 ml_status ml_scorer_start(ml_scorer *scorer, const ml_net *net, const ml_examples *examples,
                           ml_pool *pool, float *outputs);
 

@@ -8,7 +8,8 @@
 /* A run has diverged when its loss or a weight has grown this many times over. */
 static const double RUNAWAY = 1e6;
 
-/* A row of a stream reads on, with its state, for about this many batches before it jumps. */
+/* A row of a stream reads on, with its state, for about this many batches before it jumps.
+ * A net that reads windows has no such state, and always jumps. */
 enum { BATCHES_A_STRETCH = 16 };
 
 struct ml_trainer {
@@ -57,13 +58,20 @@ static ml_status build(ml_trainer *trainer)
         (plan->patience && !plan->validation))
         return ML_INVALID;
     plan->sequence = stream ? ML_MIN(plan->sequence, count) : 0;
+    if (net->context)
+        plan->sequence = ML_MIN(plan->sequence, net->context);
     if (!stream) {
         plan->batch = ML_MIN(plan->batch, count);
         plan->epoch_steps = (count + plan->batch - 1) / plan->batch;
         plan->steps = plan->epochs * plan->epoch_steps;
     }
-    ML_TRY(ml_batch_new(net, (ml_batch_plan){plan->batch, plan->sequence, true, plan->pool},
-                        &trainer->batch));
+    ml_batch_plan room = {plan->batch,
+                          plan->sequence,
+                          true,
+                          plan->pool,
+                          .halves = plan->examples->loss != NULL,
+                          .frozen = plan->frozen};
+    ML_TRY(ml_batch_new(net, room, &trainer->batch));
     ML_TRY(ml_updater_new(net, trainer->batch, plan->rule, &trainer->updater));
     if (plan->validation)
         ML_TRY(ml_scorer_start(&trainer->scorer, net, plan->validation, plan->pool, NULL));
@@ -117,7 +125,7 @@ static void advance_rows(ml_trainer *trainer)
     size_t sequence = trainer->plan.sequence, last = trainer->plan.examples->count - sequence;
     for (size_t row = 0; row < trainer->plan.batch; row++) {
         size_t next = trainer->order[row] + sequence;
-        if (trainer->progress.step == 0 || next > last ||
+        if (trainer->progress.step == 0 || next > last || trainer->net->context ||
             ml_random_below(&trainer->random, BATCHES_A_STRETCH) == 0) {
             /* Fewer windows cover the two ends, so draws just beyond them count as the ends. */
             size_t margin = ML_MIN(sequence, last) / 2;
@@ -144,8 +152,7 @@ static void notice_edits(ml_trainer *trainer)
     if (trainer->edits_seen == net->edits)
         return;
     trainer->edits_seen = net->edits;
-    for (size_t i = 0; i < net->layer_count; i++)
-        ml_batch_refresh(trainer->batch, (ml_piece){i, 0, net->layers[i].depth});
+    ml_batch_refresh_all(trainer->batch);
 }
 
 static void learn_batch(ml_trainer *trainer)

@@ -26,6 +26,7 @@ typedef struct {
     uint64_t seed;
     uint64_t epochs_before; /* so that a second run draws what a longer first one would have */
     ml_pool *pool;
+    const bool *frozen; /* for each layer, whether its weights stay as they are; may be NULL */
     /* Optional; gives whether to go on. It may longjmp, and may change the weights. */
     bool (*epoch_ended)(void *user, const ml_epoch *epoch);
     void *user;

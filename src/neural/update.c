@@ -31,7 +31,8 @@ struct ml_updater {
 static ml_status cut_layer(ml_updater *updater, size_t index)
 {
     const ml_layer *layer = &updater->net->layers[index];
-    if (!layer->weight_count)
+    const bool *frozen = ml_batch_plan_of(updater->batch).frozen;
+    if (!layer->weight_count || (frozen && frozen[index]))
         return ML_OK;
     size_t total = layer->weight_count / layer->columns;
     /* Each piece of a dense layer reads all the batch's deltas, so many of these call for more
@@ -119,6 +120,8 @@ static void update_piece(void *user, size_t turn, int worker)
         ml_batch_gradient(updater->batch, piece, gradient);
     const ml_net *net = updater->net;
     size_t decaying = ML_MIN(piece.count, layer->depth - piece.first) * layer->columns;
+    if (layer->kind == &ml_norm_layer)
+        decaying = 0;
     float *means = net->memory.moments + first;
     ml_descend(&updater->descent, gradient, piece.count * layer->columns, decaying,
                net->weights + first, means, means + net->weight_count);

@@ -1,5 +1,6 @@
 /* Datasets and arrays as a net's examples. */
 #include <math.h>
+#include <string.h>
 
 #include "data/native/dataset.h"
 #include "neural/native/neural.h"
@@ -70,8 +71,7 @@ static const symbol_map *open_symbols(lua_State *L, int list, size_t inputs)
     return maps;
 }
 
-static const ml_examples *open_dataset(lua_State *L, int index, const ml_net *net,
-                                       bool with_targets)
+static ml_examples *open_dataset(lua_State *L, int index, const ml_net *net, bool with_targets)
 {
     int dataset = lua_gettop(L);
     size_t rows = mlb_check_dataset(L, dataset)->rows;
@@ -91,12 +91,8 @@ static const ml_examples *open_dataset(lua_State *L, int index, const ml_net *ne
     return &source->examples;
 }
 
-const ml_examples *mlb_open_examples(lua_State *L, int index, const ml_net *net, bool with_targets)
+static ml_examples *open_arrays(lua_State *L, int index, const ml_net *net, bool with_targets)
 {
-    luaL_checktype(L, index, LUA_TTABLE);
-    luaL_checkstack(L, LUA_MINSTACK, NULL);
-    if (lua_getfield(L, index, "dataset") != LUA_TNIL)
-        return open_dataset(L, index, net, with_targets);
     size_t in = ml_shape_size(net->input), out = ml_net_target_size(net), floats, target_floats;
     ml_arrays *arrays = lua_newuserdatauv(L, sizeof *arrays, 0);
     bool stream = lua_getfield(L, index, "stream") != LUA_TNIL;
@@ -113,4 +109,51 @@ const ml_examples *mlb_open_examples(lua_State *L, int index, const ml_net *net,
     *arrays =
         stream ? ml_stream_of(count, inputs, in) : ml_arrays_of(count, inputs, in, targets, out);
     return &arrays->examples;
+}
+
+typedef struct {
+    ml_own_loss loss;
+    lua_State *L;
+    int function;
+    size_t width;
+} scripted_loss;
+
+static double call_loss(const ml_own_loss *self, const float *outputs, const float *targets,
+                        size_t count, float *deltas)
+{
+    const scripted_loss *scripted = (const scripted_loss *)self;
+    lua_State *L = scripted->L;
+    size_t floats = count * scripted->width, given;
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    lua_pushvalue(L, scripted->function);
+    lua_pushlstring(L, (const char *)outputs, floats * sizeof(float));
+    lua_pushlstring(L, (const char *)targets, floats * sizeof(float));
+    lua_pushinteger(L, (lua_Integer)count);
+    lua_pushinteger(L, (lua_Integer)scripted->width);
+    lua_call(L, 4, 2);
+    const float *slopes = mlb_check_floats(L, lua_gettop(L), &given);
+    check_fit(L, given == floats);
+    memcpy(deltas, slopes, floats * sizeof *deltas);
+    double loss = lua_tonumber(L, -2);
+    lua_pop(L, 2);
+    return loss;
+}
+
+const ml_own_loss *mlb_open_loss(lua_State *L, int index, const ml_net *net)
+{
+    scripted_loss *scripted = lua_newuserdatauv(L, sizeof *scripted, 0);
+    *scripted = (scripted_loss){{call_loss}, L, index, net->outputs};
+    return lua_isnil(L, index) ? NULL : &scripted->loss;
+}
+
+const ml_examples *mlb_open_examples(lua_State *L, int index, const ml_net *net, bool with_targets)
+{
+    luaL_checktype(L, index, LUA_TTABLE);
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    ml_examples *examples = lua_getfield(L, index, "dataset") != LUA_TNIL
+                                ? open_dataset(L, index, net, with_targets)
+                                : open_arrays(L, index, net, with_targets);
+    if (with_targets && lua_getfield(L, index, "judge") != LUA_TNIL)
+        examples->loss = mlb_open_loss(L, lua_gettop(L), net);
+    return examples;
 }

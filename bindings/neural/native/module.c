@@ -7,5 +7,6 @@ MLB_MODULE(neural)
     luaL_setfuncs(L, mlb_float_functions, 0);
     luaL_setfuncs(L, mlb_training_functions, 0);
     luaL_setfuncs(L, mlb_running_functions, 0);
+    luaL_setfuncs(L, mlb_inside_functions, 0);
     return 1;
 }

@@ -53,6 +53,10 @@ static ml_layer read_layer(lua_State *L, int at)
         .units = size_field(L, at, "units", 0),
         .rate = (float)mlb_number_field(L, at, "rate", 0, 1, 0),
         .symbols = size_field(L, at, "symbols", 0),
+        .positions = size_field(L, at, "count", 0),
+        .heads = size_field(L, at, "heads", 0),
+        .causal = mlb_boolean_field(L, at, "causal", false),
+        .span = size_field(L, at, "span", 0),
     };
     if (!layer.kind)
         mlb_error(L, "the engine has no layer \"%s\"", name);

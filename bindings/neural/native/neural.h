@@ -34,9 +34,15 @@ extern const luaL_Reg mlb_float_functions[];
 /* examples.c */
 
 /* Opens { stream }, { inputs, targets } or { encoder, dataset, center, spread, symbols }.
- * It pushes what the examples need, which must stay on the stack. */
+ * Any may have a `judge`, as for mlb_open_loss. It pushes what the examples need, which must stay
+ * on the stack. */
 const ml_examples *mlb_open_examples(lua_State *L, int index, const ml_net *net, bool with_targets);
 
-extern const luaL_Reg mlb_training_functions[], mlb_running_functions[];
+/* A loss of the user's own, or NULL for a nil. The function at `index`, which must stay there,
+ * takes (outputs, targets, rows, width) and gives the mean loss and its slopes. This pushes one
+ * value. */
+const ml_own_loss *mlb_open_loss(lua_State *L, int index, const ml_net *net);
+
+extern const luaL_Reg mlb_training_functions[], mlb_running_functions[], mlb_inside_functions[];
 
 #endif

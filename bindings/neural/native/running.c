@@ -7,14 +7,6 @@
 #include "neural/sampler.h"
 #include "neural/scorer.h"
 
-static ml_tally run_one(const ml_net *net, ml_batch *batch, const float *input, const float *target,
-                        ml_purpose purpose)
-{
-    ml_arrays one =
-        ml_arrays_of(1, input, ml_shape_size(net->input), target, ml_net_target_size(net));
-    return ml_batch_run(batch, &one.examples, &(uint32_t){0}, 1, purpose, 0);
-}
-
 static void check_finite(lua_State *L, float value, const ml_column *input)
 {
     if (!isfinite(value))
@@ -54,7 +46,7 @@ static void run_row(lua_State *L, mlb_net *box, int row, int encoder_index)
     ml_encode_floats(encoder, values, box->input);
     for (size_t i = 0; i < count; i++)
         check_finite(L, box->input[i], &schema->inputs[encoder->features[i].input]);
-    run_one(box->net, box->single, box->input, NULL, ML_PREDICT);
+    ml_batch_forward(box->single, box->input, 1, false, 0);
 }
 
 /* forward(net, numbers) or forward(net, row, encoder) gives the outputs, and the class from 1 when
@@ -70,7 +62,7 @@ static int forward(lua_State *L)
         mlb_error_as(L, "memory", "%s", ml_status_text(ML_NO_MEMORY));
     if (lua_isnoneornil(L, 3)) {
         mlb_read_exactly(L, 2, "the net's input", box->input, inputs);
-        run_one(net, box->single, box->input, NULL, ML_PREDICT);
+        ml_batch_forward(box->single, box->input, 1, false, 0);
     } else {
         run_row(L, box, 2, 3);
     }
@@ -80,57 +72,6 @@ static int forward(lua_State *L)
         return 1;
     lua_pushinteger(L, (lua_Integer)ml_class_of(net, outputs) + 1);
     return 2;
-}
-
-static void release_batch(void *payload, ml_alloc *alloc)
-{
-    (void)alloc;
-    ml_batch_free(*(ml_batch **)payload);
-}
-
-static void set_by_layer(lua_State *L, const char *name, const ml_net *net, const ml_batch *batch,
-                         const float *(*part)(const ml_batch *, size_t))
-{
-    lua_createtable(L, (int)net->layer_count, 0);
-    for (size_t i = 0; i < net->layer_count; i++) {
-        mlb_push_floats(L, part(batch, i), ml_shape_size(net->layers[i].out));
-        lua_rawseti(L, -2, (lua_Integer)i + 1);
-    }
-    lua_setfield(L, -2, name);
-}
-
-/* inspect(net, numbers, target?) gives { values }, and with a target { loss, deltas, gradient }. */
-static int inspect(lua_State *L)
-{
-    static const mlb_type batch_type = {"moonlab.Batch", sizeof(ml_batch *), 0, release_batch,
-                                        true};
-    lua_settop(L, 3);
-    const ml_net *net = mlb_check_net(L, 1)->net;
-    bool judged = !lua_isnil(L, 3);
-    size_t inputs = ml_shape_size(net->input);
-    float *input = mlb_scratch(L, inputs + ml_net_target_size(net), sizeof(float));
-    float *gradient = mlb_scratch(L, judged ? net->weight_count : 0, sizeof(float));
-    mlb_read_exactly(L, 2, "the net's input", input, inputs);
-    if (judged)
-        mlb_read_exactly(L, 3, "the target", input + inputs, ml_net_target_size(net));
-    ml_batch **batch = mlb_new_scoped(L, &batch_type);
-    mlb_check(L, ml_batch_new(net, (ml_batch_plan){.rows = 1, .learns = judged}, batch));
-    ml_tally tally = run_one(net, *batch, input, input + inputs, judged ? ML_BLAME : ML_PREDICT);
-    lua_newtable(L);
-    set_by_layer(L, "values", net, *batch, ml_batch_values);
-    if (!judged)
-        return 1;
-    mlb_set_number(L, "loss", tally.loss);
-    set_by_layer(L, "deltas", net, *batch, ml_batch_deltas);
-    for (size_t i = 0; i < net->layer_count; i++) {
-        const ml_layer *layer = &net->layers[i];
-        if (layer->weight_count)
-            ml_batch_gradient(*batch, (ml_piece){i, 0, layer->weight_count / layer->columns},
-                              gradient + layer->first_weight);
-    }
-    mlb_push_floats(L, gradient, net->weight_count);
-    lua_setfield(L, -2, "gradient");
-    return 1;
 }
 
 static void release_scorer(void *payload, ml_alloc *alloc)
@@ -237,6 +178,5 @@ static int sample(lua_State *L)
     return 2;
 }
 
-const luaL_Reg mlb_running_functions[] = {{"forward", forward}, {"inspect", inspect},
-                                          {"predict", predict}, {"judge", judge},
-                                          {"sample", sample},   {0}};
+const luaL_Reg mlb_running_functions[] = {
+    {"forward", forward}, {"predict", predict}, {"judge", judge}, {"sample", sample}, {0}};

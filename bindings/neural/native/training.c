@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "neural/native/neural.h"
 #include "neural/trainer.h"
@@ -100,6 +101,24 @@ static ml_training read_options(lua_State *L)
         .epoch_ended = epoch_ended};
 }
 
+/* The option `frozen` lists layers by number. */
+static const bool *read_frozen(lua_State *L, const ml_net *net)
+{
+    if (lua_getfield(L, OPTIONS, "frozen") != LUA_TTABLE)
+        return NULL;
+    int list = lua_gettop(L);
+    bool *frozen = memset(mlb_scratch(L, net->layer_count, sizeof *frozen), 0,
+                          net->layer_count * sizeof *frozen);
+    for (lua_Integer i = 1; lua_rawgeti(L, list, i) != LUA_TNIL; i++) {
+        lua_Integer number = lua_tointeger(L, -1);
+        luaL_argcheck(L, number >= 1 && number <= (lua_Integer)net->layer_count, OPTIONS,
+                      "no such layer");
+        frozen[number - 1] = true;
+        lua_pop(L, 1);
+    }
+    return frozen;
+}
+
 /* train(net, examples, validation?, options, history, callback?) adds each epoch to the history.
  * It gives { ending, steps, best, loss }, where `best` is a place in the history. */
 static int train(lua_State *L)
@@ -111,6 +130,7 @@ static int train(lua_State *L)
     luaL_checktype(L, HISTORY, LUA_TTABLE);
     ml_net *net = ((mlb_net *)mlb_claim(L, NET, &mlb_net_type))->net;
     ml_training training = read_options(L);
+    training.frozen = read_frozen(L, net);
     training.examples = mlb_open_examples(L, EXAMPLES, net, true);
     if (!lua_isnil(L, VALIDATION))
         training.validation = mlb_open_examples(L, VALIDATION, net, true);
@@ -125,6 +145,8 @@ static int train(lua_State *L)
     mlb_job job = {"training", self, step, describe,
                    mlb_number_field(L, OPTIONS, "seconds", 0, INFINITY, 0)};
     mlb_check(L, ml_trainer_new(net, &training, &self->trainer));
+    if (mlb_boolean_field(L, OPTIONS, "afresh", false))
+        ml_net_forget(net);
     mlb_run(L, &job);
     ml_trainer_finish(self->trainer);
     ml_progress progress = *ml_trainer_progress(self->trainer);

@@ -1,4 +1,5 @@
 -- Which pictures each neural thing has.
+local attention = require("moonlab.neural.views.attention")
 local memories = require("moonlab.neural.views.memories")
 local nets = require("moonlab.neural.views.nets")
 local som = require("moonlab.neural.views.som")
@@ -24,6 +25,7 @@ return {
     { "filters", nets.filters, needs = "a convolution, or a dense layer that sees an image; layer = n picks one" },
     { "maps", nets.maps, needs = "a net that sees an image; for the outputs of one layer, give layer = n" },
   },
+  Attention = { { "heads", attention.heads } },
   Text = STREAM,
   Sequence = STREAM,
   Hopfield = { { "patterns", memories.patterns }, { "weights", memories.weights } },

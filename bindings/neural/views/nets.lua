@@ -82,6 +82,11 @@ function M.layers(net)
     end
     picture.nodes[i + 1], picture.edges[i] = node, { from = i, to = i + 1 }
   end
+  for i, layer in ipairs(net.layers) do
+    if layer.span then
+      table.insert(picture.edges, { from = i - layer.span, to = i + 1 })
+    end
+  end
   picture.sideways = #net.layers <= 4
   return picture
 end

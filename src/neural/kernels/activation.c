@@ -9,6 +9,7 @@ const char *const ml_activation_names[] = {
     [ML_SIGMOID] = "sigmoid",
     [ML_TANH] = "tanh",
     [ML_SOFTMAX] = "softmax",
+    [ML_GELU] = "gelu",
     NULL,
 };
 

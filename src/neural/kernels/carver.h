@@ -12,7 +12,9 @@ typedef struct {
 static inline void *ml_carve(ml_carver *carver, size_t floats)
 {
     float *part = carver->counting ? NULL : carver->block + carver->used;
-    carver->used += (floats + 15) / 16 * 16;
+    /* A total that is too large stays so, where a size has only 32 bits too. */
+    size_t room = SIZE_MAX / 2 - carver->used;
+    carver->used += floats < room ? ML_MIN((floats + 15) / 16 * 16, room) : room;
     return part;
 }
 
