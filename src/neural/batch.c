@@ -76,7 +76,9 @@ static void carve_stage(ml_batch *batch, ml_carver *carver, size_t index)
     s->pass.scratch = ml_carve(carver, seats(batch) * s->scratch_size);
     if (batch->plan.steps && layer->kind->recurs)
         s->pass.state = ml_carve(carver, batch->plan.rows * 2 * layer->units);
-    bool passes_back = index > batch->first_trained || batch->plan.input_slopes || kind->recurs;
+    /* Recurrence and attention also send errors back within themselves. */
+    bool passes_back =
+        index > batch->first_trained || batch->plan.input_slopes || kind->needs_steps;
     if (learns && layer->depth && passes_back && !kind->lacks_biases)
         s->pass.transposed = s->transposed = ml_carve(carver, layer->depth * layer->columns);
     s->gradient_size = (layer->weight_count + 15) / 16 * 16;

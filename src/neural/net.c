@@ -116,7 +116,8 @@ ml_status ml_net_new(ml_alloc *alloc, const ml_design *design, ml_net **out, ml_
                     .input = design->input,
                     .layer_count = design->layer_count,
                     .loss = design->loss,
-                    .classes = design->classes};
+                    .classes = design->classes,
+                    .owners = 1};
     ml_status status = build(net, design, error);
     if (status == ML_OK)
         *out = net;
@@ -173,9 +174,15 @@ ml_status ml_net_remember(ml_net *net, ml_optimizer optimizer)
     return net->memory.moments ? ML_OK : ML_NO_MEMORY;
 }
 
+ml_net *ml_net_retain(ml_net *net)
+{
+    net->owners++;
+    return net;
+}
+
 void ml_net_free(ml_net *net)
 {
-    if (!net)
+    if (!net || --net->owners > 0)
         return;
     ml_free(net->alloc, net->memory.moments);
     ml_free(net->alloc, net->weights);

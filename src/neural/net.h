@@ -62,7 +62,8 @@ typedef struct {
     size_t context; /* the most steps of a stream that it has positions for; 0 for any */
     float *weights;
     size_t weight_count;
-    uint64_t edits; /* add 1 after changing the weights while a trainer lives */
+    uint64_t edits; /* whoever changes the weights adds 1 */
+    size_t owners;
     ml_memory memory;
 } ml_net;
 
@@ -88,7 +89,10 @@ static inline size_t ml_net_hop(const ml_net *net)
     return net->context - net->context / 2;
 }
 
-/* Accepts NULL. */
+/* Adds an owner, who calls ml_net_free too. Not safe from many threads. */
+ml_net *ml_net_retain(ml_net *net);
+
+/* Drops an owner, and frees the net after the last. Accepts NULL. */
 void ml_net_free(ml_net *net);
 
 #endif

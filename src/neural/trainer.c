@@ -183,6 +183,7 @@ static void learn_batch(ml_trainer *trainer)
         return;
     }
     ml_update(trainer->updater, rate_now(trainer));
+    trainer->edits_seen = trainer->net->edits;
     ml_tally_add(&trainer->tally, tally);
     progress->loss = trainer->tally.loss / (double)ML_MAX(trainer->tally.items, 1);
     progress->step++;
@@ -245,6 +246,7 @@ void ml_trainer_finish(ml_trainer *trainer)
 {
     ml_net *net = trainer->net;
     ml_progress *progress = &trainer->progress;
+    net->edits++;
     if (has_run_away(trainer))
         progress->ending = ML_DIVERGED;
     if (progress->ending == ML_DIVERGED) {

@@ -142,6 +142,7 @@ void ml_update(ml_updater *updater, double rate)
     updater->descent = ml_descent_of(updater->rule, rate, ++updater->net->memory.updates, square);
     updater->round++;
     ml_pool_run(pool, updater->task_count, update_piece, updater);
+    updater->net->edits++;
 }
 
 void ml_updater_free(ml_updater *updater)
