@@ -3,10 +3,10 @@ local errors = require("moonlab.support.errors")
 
 local M = {}
 
--- The compiler starts once the interpreter has spent this long on the rules, and checking a build's facts waits until
--- the job has run many times as long as that takes. So neither costs a job a tenth of its time.
+-- The compiler starts once the interpreter has spent this long on the rules. While the interpreter has them, the facts
+-- of their builds are checked only after it has run many times as long as a check takes. So neither costs a tenth.
 local WORTH_COMPILING, SECONDS_PER_HEAP_KB = 0.05, 4e-6
-local SECONDS_PER_FACT, TIMES_THE_CHECK, LOOK_AGAIN = 3e-7, 15, 0.01
+local SECONDS_PER_FACT, TIMES_THE_CHECK, LOOK_AGAIN = 3e-8, 30, 0.005
 local MOST_BUILDS, MOST_FAMILIES, MOST_TRIES, MOST_SAMPLES = 8, 64, 12, 40
 local TOO_SHORT = "the job was over before compiling could pay"
 
@@ -20,6 +20,7 @@ local TOO_SHORT = "the job was over before compiling could pay"
 ---@class moonlab.compiler.Family
 ---@field builds moonlab.compiler.Build[] The latest first.
 ---@field spent number Seconds in the interpreter since the compiler last started.
+---@field unchecked number Seconds in the interpreter since facts were last checked.
 ---@field unused integer Builds in a row that no job took up.
 ---@field pending? moonlab.compiler.Background
 
@@ -53,50 +54,31 @@ M.watched = false
 
 local families, family_count = {}, 0
 
-local function family_of(root)
-  local places = {}
-  for name, rule in next, root do
-    if type(rule) == "function" then
-      local info = debug.getinfo(rule, "S")
-      places[#places + 1] = ("%s %s:%d"):format(name, info.short_src, info.linedefined)
-    end
-  end
-  table.sort(places)
-  local key = table.concat(places, "\n")
+local function family_of(key)
   if not families[key] then
     if family_count == MOST_FAMILIES then
       families, family_count = {}, 0
     end
-    families[key], family_count = { builds = {}, spent = 0, unused = 0 }, family_count + 1
+    families[key], family_count = { builds = {}, spent = 0, unchecked = 0, unused = 0 }, family_count + 1
   end
   return families[key]
 end
 
-local function add_metatables(value, found)
-  if type(value) == "table" then
-    local metatable = debug.getmetatable(value)
-    if metatable and not found[metatable] then
-      found[metatable], found[#found + 1] = true, metatable
-    end
-    for _, key in ipairs((require("moonlab.compiler.read.world").sorted_keys(value))) do
-      add_metatables(rawget(value, key), found)
-    end
-  end
-  return found
-end
-
 ---@param waits boolean
+---@param family integer Tells rules apart by where they were written.
 ---@param samples any[]
 ---@param root table
 ---@return moonlab.compiler.Job
-function M.job(waits, samples, root)
+function M.job(waits, family, samples, root)
   root.strings, root.loaded = debug.getmetatable(""), package.loaded
-  root.metatables = root.metatables and add_metatables(samples[1], {}) or nil
-  return { root = root, samples = samples, waits = waits and has_processes, family = family_of(root), tries = 0 }
+  return { root = root, samples = samples, waits = waits and has_processes, family = family_of(family), tries = 0 }
 end
 
+local world
+
 local function match(build, job)
-  return require("moonlab.compiler.read.world").match(build.facts, job.root)
+  world = world or require("moonlab.compiler.read.world")
+  return world.match(build.facts, job.root)
 end
 
 ---@param outcome moonlab.compiler.Outcome
@@ -176,12 +158,12 @@ local function check_seconds(family)
   return facts * SECONDS_PER_FACT
 end
 
-local function look_in_passing(job, running, interpreted)
+local function look_in_passing(job, interpreted, has_credit)
   if M.disabled then
     return nil, M.disabled
   end
   local family = job.family
-  family.spent = family.spent + interpreted
+  family.spent, family.unchecked = family.spent + interpreted, family.unchecked + interpreted
   local state = family.pending and family.pending:poll()
   if state and state ~= "running" then
     if state ~= "lost" then
@@ -190,10 +172,11 @@ local function look_in_passing(job, running, interpreted)
     family.pending = nil
   end
   if job.checked ~= (family.builds[1] or false) then
-    local too_soon = check_seconds(family) * TIMES_THE_CHECK - running
+    local too_soon = has_credit and 0 or check_seconds(family) * TIMES_THE_CHECK - family.unchecked
     if too_soon > 0 and not job.build then
       return nil, TOO_SHORT, too_soon
     end
+    family.unchecked = 0
     local objects = find_build(job)
     if objects then
       return take_up(job, objects)
@@ -210,20 +193,20 @@ local function look_in_passing(job, running, interpreted)
   -- Rules with a side effect outdate the facts of their own refusal, which is still the best explanation.
   local why = family.builds[1] and family.builds[1].why
     or family.pending and "the job was over before the C compiler was"
-  return nil, why or TOO_SHORT, math.min(running, LOOK_AGAIN)
+  return nil, why or TOO_SHORT, LOOK_AGAIN
 end
 
 ---@param job moonlab.compiler.Job
----@param running number Seconds since the job was last taken up by the interpreter.
----@param interpreted number Those of them since the last look.
+---@param interpreted number The seconds that the interpreter has spent on such rules since the last look.
+---@param has_credit boolean Their builds have lately saved more than it takes to check them.
 ---@return userdata? build
 ---@return table|string|nil metatables_or_why
 ---@return number? seconds Until the next look; nil for never.
-function M.look(job, running, interpreted)
+function M.look(job, interpreted, has_credit)
   if M.watched then
     return nil, "the debugger was watching the rules"
   elseif not job.waits then
-    return look_in_passing(job, running, interpreted)
+    return look_in_passing(job, interpreted, has_credit)
   end
   local is_first, build, more = not job.build, wait_for_build(job)
   if is_first and not build then

@@ -38,7 +38,9 @@ static inline rt_value call(mlb_compiled *self, mlb_rule rule, size_t slot, size
 {
     rt_run *run = &self->machine.run;
     run->top = run->fresh = self->slots[self->filled - 1].end;
-    return self->module.rules[rule](run, &self->slots[slot], action);
+    rt_value value = self->module.rules[rule](run, &self->slots[slot], action);
+    mlb_count_call(self);
+    return value;
 }
 
 static inline void fill(mlb_compiled *self, size_t slot, rt_value state)
@@ -296,9 +298,9 @@ ml_status mlb_compiled_evaluate(void *provider, const void *genes, double *out)
         return next->evaluate(next->self, genes, out);
     }
     run->top = self->start;
-    self->evaluations++;
     self->machine.program = genes;
     rt_value value = self->module.fitness(run, genes);
+    mlb_count_call(self);
     if (self->has_objectives)
         read_objectives(self, value, out);
     else
@@ -330,7 +332,8 @@ void mlb_compiled_close(mlb_compiled *self)
     ml_free(self->machine.alloc, self->slots);
     ml_free(self->machine.alloc, self->probabilities);
     mlb_machine_close(&self->machine);
-    *self = (mlb_compiled){.recover = self->recover,
+    *self = (mlb_compiled){.calls = self->calls,
+                           .recover = self->recover,
                            .rules = self->rules,
                            .fitness = self->fitness,
                            .has_objectives = self->has_objectives,

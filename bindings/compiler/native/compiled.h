@@ -18,7 +18,7 @@ struct mlb_compiled {
     ml_state loaded; /* last; on loan from the engine */
     double *probabilities;
     size_t probabilities_capacity;
-    size_t evaluations;              /* of a fitness */
+    uint64_t calls, failing_call;    /* so far in the job; and the one that a test makes fail */
     bool has_objectives, allows_nan; /* of a fitness: see core/fitness.h */
 
     /* A call has failed, for the reason in `machine`. With ML_OK, another provider has taken over
@@ -31,6 +31,13 @@ struct mlb_compiled {
 extern const ml_rules_ops mlb_compiled_ops;
 /* For ml_fitness. */
 ml_status mlb_compiled_evaluate(void *self, const void *genes, double *out);
+
+/* Follows each call of compiled code, while it can still fail. */
+static inline void mlb_count_call(mlb_compiled *self)
+{
+    if (RT_RARELY(++self->calls == self->failing_call))
+        mlb_fail(&self->machine.run, MLB_DECLINED, "a test made a call fail");
+}
 
 /* Leaves it with no slots and no goal. */
 ml_status mlb_compiled_open(mlb_compiled *self, lua_State *L, mlb_build *build);

@@ -1,4 +1,5 @@
 /* moonlab.native.compiler: what the rule compiler, bindings/compiler, needs from C. */
+#include "compiler/native/facts.h"
 #include "compiler/native/machine.h"
 #include "platform/files.h"
 #include "platform/library.h"
@@ -94,6 +95,8 @@ MLB_MODULE(compiler)
 {
     static const luaL_Reg functions[] = {{"library", library},
                                          {"load", load},
+                                         {"pack_facts", mlb_pack_facts},
+                                         {"match", mlb_match_facts},
                                          {"touch", touch},
                                          {"lower_priority", lower_priority},
                                          {NULL, NULL}};

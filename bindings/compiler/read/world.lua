@@ -25,6 +25,7 @@ M.library[require("moonlab").pause] = "error"
 
 local codes = setmetatable({}, { __mode = "k" })
 
+-- native/facts.c repeats the common looks for speed, and calls the others here.
 ---@type table<string, fun(object: any, key: any): any>
 local LOOKS = {
   field = rawget,
@@ -136,25 +137,14 @@ function M.same(a, b)
   return rawequal(a, b) and math.type(a) == math.type(b)
 end
 
----@param facts table
+local packed = setmetatable({}, { __mode = "k" })
+
+---@param facts table They must not change afterwards.
 ---@param root table
 ---@return any[]? objects By number, when every fact holds.
 function M.match(facts, root)
-  local objects, seen = { root }, { [root] = true }
-  for i = 1, facts.n, 4 do
-    local key, expected = facts[i + 2], facts[i + 3]
-    local value = LOOKS[facts[i]](objects[facts[i + 1]], type(key) == "table" and objects[key[1]] or key)
-    if type(expected) ~= "table" then
-      if not M.same(value, expected) then
-        return nil
-      end
-    elseif not objects[expected[1]] and type(value) == expected[2] and not seen[value] then
-      objects[expected[1]], seen[value] = value, true
-    elseif value == nil or not rawequal(objects[expected[1]], value) then
-      return nil
-    end
-  end
-  return objects
+  packed[facts] = packed[facts] or native.pack_facts(facts, LOOKS, codes)
+  return (native.match(packed[facts], root))
 end
 
 return M

@@ -106,7 +106,7 @@ static const char *advice_for(const mlb_lua_fitness *fitness, bool met_nan)
 ml_status mlb_lua_fitness_evaluate(void *self, const void *genes, double *out)
 {
     mlb_lua_fitness *fitness = self;
-    fitness->evaluations++;
+    fitness->calls++;
     lua_State *L = fitness->L;
     lua_pushvalue(L, fitness->function);
     mlb_push_genes(L, &fitness->shape, fitness->alphabet, genes);

@@ -11,7 +11,7 @@ typedef struct {
     lua_State *L;
     mlb_genes shape;
     int function, alphabet; /* on the stack */
-    size_t evaluations;
+    uint64_t calls;
 } mlb_lua_fitness;
 
 /* For ml_fitness, with an mlb_lua_fitness as `self`. */

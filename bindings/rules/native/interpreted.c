@@ -51,6 +51,7 @@ static inline ml_status call(mlb_interpreted *self, mlb_rule rule, size_t slot, 
         arguments++;
     }
     lua_call(L, arguments, 1);
+    self->calls++;
     if (!self->close_looks)
         return ML_OK;
     self->close_looks--;

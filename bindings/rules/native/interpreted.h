@@ -26,6 +26,7 @@ typedef struct {
     size_t filled, slots_capacity;
     double *probabilities;
     size_t probabilities_capacity;
+    uint64_t calls; /* so far in the job */
     size_t leaves;
     size_t close_looks; /* calls left that are each checked at once for a changed state */
 } mlb_interpreted;

@@ -6,8 +6,6 @@
 #include "rules/native/switching.h"
 
 enum { WORKING_ROOM = 24 };
-/* A shorter job does not even load the code that looks for a build. */
-static const double FIRST_LOOK = 0.002;
 
 static void release(void *payload, ml_alloc *alloc)
 {
@@ -29,6 +27,10 @@ static mlb_provider *push_provider(lua_State *L, int options)
     mlb_provider *provider = mlb_new(L, &PROVIDER);
     provider->option =
         !is_given ? MLB_COMPILE_AUTO : (wanted ? MLB_COMPILE_NOW : MLB_COMPILE_NEVER);
+    if (provider->option != MLB_COMPILE_NEVER)
+        provider->forced = mlb_context_of(L)->forced_switch;
+    if (provider->forced.first)
+        provider->option = MLB_COMPILE_NOW;
     provider->compiled.recover = mlb_recover;
     provider->compiled.rules = &provider->rules;
     provider->compiled.fitness = &provider->fitness;
@@ -70,6 +72,10 @@ mlb_provider *mlb_provider_for_rules(lua_State *L, int subject, int options)
     provider->start_bytes.alloc = mlb_alloc(L);
     mlb_check(L, ml_buffer_add(&provider->start_bytes, start.bytes, start.size + start.notes));
     provider->start = (ml_state){provider->start_bytes.bytes, start.size, start.notes};
+    provider->start_metatables = (int)lua_rawlen(L, provider->interpreted.codec.metatables);
+    int rules = provider->interpreted.base;
+    provider->ledger = mlb_push_ledger(L, rules, rules + MLB_RULE_COUNT - 1);
+    lua_setiuservalue(L, owner, MLB_LEDGER);
     lua_settop(L, owner);
     return provider;
 }
@@ -80,6 +86,8 @@ mlb_provider *mlb_provider_for_fitness(lua_State *L, int subject, int options, m
     luaL_checktype(L, subject, LUA_TTABLE);
     mlb_provider *provider = push_provider(L, options);
     lua_getfield(L, subject, "fitness");
+    provider->ledger = mlb_push_ledger(L, lua_gettop(L), lua_gettop(L));
+    lua_setiuservalue(L, -3, MLB_LEDGER);
     lua_setiuservalue(L, -2, MLB_KEPT);
     if (lua_getfield(L, subject, "alphabet") != LUA_TTABLE && genes.type == ML_GENE_SYMBOL)
         mlb_error(L, "a genome of symbols needs an alphabet");
@@ -91,20 +99,35 @@ mlb_provider *mlb_provider_for_fitness(lua_State *L, int subject, int options, m
     return provider;
 }
 
+/* A job begins with a look when builds have paid for that in the jobs before it. */
+static void begin(mlb_provider *provider)
+{
+    const mlb_ledger *ledger = provider->ledger;
+    double wait = MLB_SECONDS_TO_A_LOOK - ledger->unreported;
+    if (provider->option == MLB_COMPILE_NEVER || provider->forced.first)
+        provider->next_look = INFINITY;
+    else if (provider->option == MLB_COMPILE_NOW || ledger->credit > 0 || wait <= 0)
+        mlb_look_for_build(provider);
+    else
+        provider->next_look = provider->booked.time + wait;
+}
+
 mlb_provider *mlb_provider_enter(lua_State *L, int owner)
 {
     mlb_provider *provider = push_working_values(L, owner);
     bool is_first = !provider->entered;
     provider->entered = true;
-    provider->began = provider->counted = ml_clock();
+    /* When the last entry ended is not known, so it is left out of the ledger. */
+    provider->booked.time = ml_clock();
+    provider->booked.interpreted = mlb_interpreted_calls(provider);
+    provider->booked.compiled = provider->compiled.calls;
     if (provider->is_compiled) {
         mlb_machine_enter(&provider->compiled.machine, L);
         mlb_recheck_build(provider);
-    } else if (is_first && provider->option == MLB_COMPILE_NOW) {
-        mlb_look_for_build(provider);
-    } else if (is_first || isfinite(provider->next_look)) {
-        provider->next_look =
-            provider->option == MLB_COMPILE_NEVER ? INFINITY : provider->began + FIRST_LOOK;
+    } else if (is_first) {
+        begin(provider);
+    } else if (isfinite(provider->next_look)) {
+        provider->next_look = provider->booked.time + MLB_SECONDS_TO_A_LOOK;
     }
     return provider;
 }
@@ -129,9 +152,24 @@ ml_state mlb_provider_start(const mlb_provider *provider)
     return provider->start;
 }
 
+static void force_switch(mlb_provider *provider)
+{
+    mlb_forced_switch *forced = &provider->forced;
+    uint64_t calls = mlb_interpreted_calls(provider) + provider->compiled.calls;
+    if (provider->is_compiled || calls + 1 < forced->first)
+        return;
+    uint64_t length = forced->last - forced->first + 1;
+    mlb_look_for_build(provider);
+    provider->compiled.failing_call = provider->compiled.calls + length;
+    if (!forced->again)
+        forced->first = 0;
+}
+
 void mlb_provider_tick(mlb_provider *provider)
 {
-    if (isfinite(provider->next_look) && ml_clock() >= provider->next_look)
+    if (provider->forced.first)
+        force_switch(provider);
+    else if (isfinite(provider->next_look) && ml_clock() >= provider->next_look)
         mlb_look_for_build(provider);
 }
 
@@ -167,10 +205,16 @@ void mlb_provider_recheck(mlb_provider *provider)
 void mlb_provider_report(mlb_provider *provider)
 {
     lua_State *L = provider->L;
-    mlb_set_boolean(L, "compiled", provider->is_compiled);
-    if (provider->is_compiled)
+    if (provider->option != MLB_COMPILE_NEVER)
+        mlb_book(provider);
+    uint64_t compiled = provider->compiled.calls, interpreted = mlb_interpreted_calls(provider);
+    bool did_most = compiled == interpreted ? provider->is_compiled : compiled > interpreted;
+    mlb_set_boolean(L, "compiled", did_most);
+    if (did_most && provider->is_compiled)
         return;
-    if (lua_getiuservalue(L, provider->owner, MLB_WHY) == LUA_TNIL) {
+    if (provider->is_compiled) {
+        lua_pushliteral(L, "most of the job was over before the compiled rules were ready");
+    } else if (lua_getiuservalue(L, provider->owner, MLB_WHY) == LUA_TNIL) {
         lua_pop(L, 1);
         lua_pushstring(L, provider->option == MLB_COMPILE_NEVER
                               ? "compile is false"

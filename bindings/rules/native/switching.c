@@ -28,7 +28,14 @@ static void describe_rules(mlb_provider *provider, int samples)
             lua_setfield(L, -2, mlb_rule_names[rule]);
         }
     }
-    mlb_set_boolean(L, "metatables", provider->start.notes > 0);
+    if (provider->start_metatables) {
+        lua_createtable(L, provider->start_metatables, 0);
+        for (int i = 1; i <= provider->start_metatables; i++) {
+            lua_rawgeti(L, interpreted->codec.metatables, i);
+            lua_rawseti(L, -2, i);
+        }
+        lua_setfield(L, -2, "metatables");
+    }
     mlb_decode(&interpreted->codec, provider->start);
     lua_rawseti(L, samples, 1);
     if (interpreted->goal_is_state) {
@@ -70,13 +77,14 @@ static void begin_call(mlb_provider *provider, const char *name)
     lua_pop(L, 1);
     mlb_push_library(L, "moonlab.compiler.schedule", "job");
     lua_pushboolean(L, provider->option == MLB_COMPILE_NOW);
-    lua_newtable(L);
-    lua_newtable(L);
+    lua_pushinteger(L, provider->ledger->family);
+    lua_createtable(L, 2, 0);
+    lua_createtable(L, 0, MLB_RULE_COUNT);
     if (has_rules(provider))
         describe_rules(provider, lua_gettop(L) - 1);
     else
         describe_fitness(&provider->lua_fitness);
-    lua_call(L, 3, 1);
+    lua_call(L, 4, 1);
     lua_pushvalue(L, -1);
     lua_setiuservalue(L, provider->owner, MLB_JOB);
 }
@@ -155,22 +163,30 @@ static bool learn_from_failure(mlb_provider *provider)
     return may_do_better;
 }
 
+void mlb_book(mlb_provider *provider)
+{
+    double now = ml_clock(), seconds = now - provider->booked.time;
+    uint64_t interpreted = mlb_interpreted_calls(provider), compiled = provider->compiled.calls;
+    if (provider->is_compiled)
+        mlb_enter_compiled(provider->ledger, seconds, compiled - provider->booked.compiled);
+    else
+        mlb_enter_interpreted(provider->ledger, seconds, interpreted - provider->booked.interpreted);
+    provider->booked.time = now;
+    provider->booked.interpreted = interpreted;
+    provider->booked.compiled = compiled;
+}
+
 /* Gives whether to look again at once. */
 static bool look_once(mlb_provider *provider)
 {
     lua_State *L = provider->L;
     int top = lua_gettop(L);
-    double now = ml_clock();
-    if (provider->lua_fitness.evaluations)
-        provider->evaluation_seconds =
-            (now - provider->counted) / (double)provider->lua_fitness.evaluations;
-    provider->lua_fitness.evaluations = 0;
     begin_call(provider, "look");
-    lua_pushnumber(L, now - provider->began);
-    lua_pushnumber(L, now - provider->counted);
-    lua_call(L, 3,
-             3); /* a build and its metatables; or nil, why, and the seconds to the next look */
-    provider->counted = ml_clock();
+    lua_pushnumber(L, provider->ledger->unreported);
+    lua_pushboolean(L, provider->ledger->credit > 0);
+    provider->ledger->unreported = 0;
+    /* It gives a build and its metatables; or nil, why, and the seconds to the next look. */
+    lua_call(L, 3, 3);
     mlb_build *build = mlb_test(L, top + 1, &MLB_BUILD);
     bool again = false;
     if (build && lua_istable(L, top + 2)) {
@@ -181,7 +197,7 @@ static bool look_once(mlb_provider *provider)
         again = try_build(provider, build, top + 2) != ML_OK && learn_from_failure(provider);
     } else {
         set_why(provider, lua_tostring(L, top + 2));
-        provider->next_look = provider->counted + luaL_optnumber(L, top + 3, INFINITY);
+        provider->next_look = ml_clock() + luaL_optnumber(L, top + 3, INFINITY);
     }
     lua_settop(L, top);
     return again;
@@ -189,17 +205,20 @@ static bool look_once(mlb_provider *provider)
 
 void mlb_look_for_build(mlb_provider *provider)
 {
+    mlb_book(provider);
     while (look_once(provider))
         continue;
+    double now = ml_clock();
+    mlb_enter_look(provider->ledger, now - provider->booked.time, provider->is_compiled);
+    provider->booked.time = now;
     if (!provider->is_compiled)
         mlb_compiled_close(&provider->compiled);
 }
 
 static ml_status hand_back(mlb_provider *provider)
 {
-    ML_TRY(hand_over(provider, false));
-    provider->began = provider->counted = ml_clock();
-    return ML_OK;
+    mlb_book(provider);
+    return hand_over(provider, false);
 }
 
 ml_status mlb_recover(mlb_compiled *compiled)
@@ -223,8 +242,9 @@ void mlb_recheck_build(mlb_provider *provider)
     lua_call(L, 1, 1);
     bool holds = lua_toboolean(L, -1);
     lua_pop(L, 1);
-    double saved = (double)provider->compiled.evaluations * provider->evaluation_seconds;
-    provider->compiled.evaluations = 0;
+    uint64_t calls = provider->compiled.calls;
+    double saved = mlb_interpreted_cost(provider->ledger, calls - provider->rechecked_calls);
+    provider->rechecked_calls = calls;
     provider->overdraft = fmax(provider->overdraft + ml_clock() - began - saved, -1);
     bool pays = provider->option == MLB_COMPILE_NOW || provider->overdraft < MOST_OVERDRAFT;
     if (holds && pays)

@@ -4,11 +4,12 @@
 #include "compiler/native/compiled.h"
 #include "rules/native/genes.h"
 #include "rules/native/interpreted.h"
+#include "rules/native/ledger.h"
 
 typedef enum { MLB_COMPILE_AUTO, MLB_COMPILE_NOW, MLB_COMPILE_NEVER } mlb_compile_option;
 
 /* The owner's user values. */
-enum { MLB_KEPT = 1, MLB_ALPHABET, MLB_JOB, MLB_LOADED, MLB_WHY };
+enum { MLB_KEPT = 1, MLB_ALPHABET, MLB_JOB, MLB_LOADED, MLB_LEDGER, MLB_WHY };
 
 struct mlb_provider {
     mlb_compiled compiled; /* first, so that its `recover` finds the rest */
@@ -20,15 +21,28 @@ struct mlb_provider {
     mlb_lua_fitness lua_fitness;
     ml_buffer start_bytes;
     ml_state start;
+    int start_metatables; /* the first so many of the codec's are those of the start */
 
     mlb_compile_option option;
     bool entered, is_compiled, is_handing_over;
-    double began, next_look;   /* by the clock: this stretch of interpreting, and the next look */
-    double counted;            /* when the schedule last heard how long the interpreter has run */
-    double evaluation_seconds; /* of a fitness, interpreted */
-    double overdraft;          /* the seconds spent on rechecks, less those that compiling saved */
+    double next_look; /* by the clock */
+    mlb_ledger *ledger;
+    struct {
+        double time;
+        uint64_t interpreted, compiled;
+    } booked;                 /* the clock and the counts of calls, as far as the ledger has them */
+    double overdraft;         /* the seconds spent on rechecks, less those that compiling saved */
+    uint64_t rechecked_calls; /* the compiled calls at the last recheck */
+    mlb_forced_switch forced;
 };
 
+static inline uint64_t mlb_interpreted_calls(const mlb_provider *provider)
+{
+    return provider->interpreted.calls + provider->lua_fitness.calls;
+}
+
+/* Enters in the ledger what the job has done since the last time. */
+void mlb_book(mlb_provider *provider);
 /* Asks the schedule for a build, and changes to it if there is one. */
 void mlb_look_for_build(mlb_provider *provider);
 /* Lua code has run, and may have changed what the build takes for constant. */

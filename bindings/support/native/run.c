@@ -96,6 +96,7 @@ static ml_status run_slices(lua_State *L, mlb_job *job)
     mlb_watch watch = mlb_watch_start(L, job);
     double slice = job->seconds > 0 ? fmin(SLICE, job->seconds / SLICES_IN_A_LIMIT) : SLICE;
     mlb_watchdog *watchdog = job->seconds > 0 ? mlb_watchdog_new(L, job->seconds) : NULL;
+    size_t largest = mlb_context_of(L)->forced_switch.first ? 1 : LARGEST_BUDGET;
     for (size_t budget = 1;;) {
         mlb_poll(L);
         ml_status status = job->step(job->self, budget);
@@ -108,7 +109,7 @@ static ml_status run_slices(lua_State *L, mlb_job *job)
         if (is_late(&watch))
             return ML_TIMEOUT;
         if (took < slice / 2)
-            budget = ML_MIN(2 * budget, LARGEST_BUDGET);
+            budget = ML_MIN(2 * budget, largest);
         else if (took > slice)
             budget = (size_t)ceil((double)budget * slice / took);
     }

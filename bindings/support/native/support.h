@@ -23,12 +23,19 @@ __attribute__((noreturn)) int(luaL_typeerror)(lua_State *L, int argument, const 
 
 /* context.c: one for each Lua state. It outlives every object. */
 
+/* For tests: see moonlab.native.rules. While `first` is not 0, jobs go one step at a time. */
+typedef struct {
+    uint64_t first, last;
+    bool again;
+} mlb_forced_switch;
+
 typedef struct {
     ml_alloc alloc;
     ml_random random; /* the program's generator */
     int threads;      /* the default; 0 until it is looked up */
     size_t reported;  /* of alloc.used, what the collector has been told about */
     ml_pool *pools[ML_MAX_THREADS + 1];
+    mlb_forced_switch forced_switch;
 } mlb_context;
 
 mlb_context *mlb_context_of(lua_State *L);

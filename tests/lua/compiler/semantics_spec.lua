@@ -12,7 +12,7 @@ local function why_after(job)
   for _, field in ipairs({ "history", "states", "cost", "expanded", "value", "nodes", "trace" }) do
     assert.same(interpreted[field], compiled[field])
   end
-  assert.equal(compiled.why == nil, compiled.compiled)
+  assert.is_true(compiled.compiled or compiled.why ~= nil)
   return compiled.why
 end
 
