@@ -45,6 +45,11 @@ ml_tally ml_batch_run(ml_batch *batch, const ml_examples *examples, const uint32
 void ml_batch_forward(ml_batch *batch, const float *inputs, size_t count, bool training,
                       uint64_t noise);
 
+/* Sends one example through, and lends its outputs until the next call. `*room` starts as NULL; the
+ * first call makes it, or gives NULL for a lack of memory, and no later call allocates. Free it
+ * with ml_batch_free. Threads that each have a room may share a net. */
+const float *ml_net_forward(const ml_net *net, ml_batch **room, const float *inputs);
+
 /* Follows ml_batch_forward, once, with the slopes of some loss by the outputs. It
  * overwrites the slopes by the inputs and gradient[weight_count]; either may be NULL. */
 void ml_batch_backward(ml_batch *batch, const float *output_deltas, float *input_deltas,

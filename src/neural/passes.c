@@ -213,6 +213,14 @@ void ml_batch_forward(ml_batch *batch, const float *inputs, size_t count, bool t
     run_shards(batch, send_through);
 }
 
+const float *ml_net_forward(const ml_net *net, ml_batch **room, const float *inputs)
+{
+    if (!*room && ml_batch_new(net, (ml_batch_plan){.rows = 1}, room) != ML_OK)
+        return NULL;
+    ml_batch_forward(*room, inputs, 1, false, 0);
+    return ml_batch_outputs(*room);
+}
+
 void ml_batch_backward(ml_batch *batch, const float *output_deltas, float *input_deltas,
                        float *gradient)
 {

@@ -46,7 +46,7 @@ static void run_row(lua_State *L, mlb_net *box, int row, int encoder_index)
     ml_encode_floats(encoder, values, box->input);
     for (size_t i = 0; i < count; i++)
         check_finite(L, box->input[i], &schema->inputs[encoder->features[i].input]);
-    ml_batch_forward(box->single, box->input, 1, false, 0);
+    ml_net_forward(box->net, &box->single, box->input);
 }
 
 /* forward(net, numbers) or forward(net, row, encoder) gives the outputs, and the class from 1 when
@@ -62,7 +62,7 @@ static int forward(lua_State *L)
         mlb_error_as(L, "memory", "%s", ml_status_text(ML_NO_MEMORY));
     if (lua_isnoneornil(L, 3)) {
         mlb_read_exactly(L, 2, "the net's input", box->input, inputs);
-        ml_batch_forward(box->single, box->input, 1, false, 0);
+        ml_net_forward(net, &box->single, box->input);
     } else {
         run_row(L, box, 2, 3);
     }
