@@ -13,6 +13,7 @@ local COMMON = {
   max_states = options.cap(1, 1000000, solve.MOST_STATES):describe("Meeting more is an error."),
   trace = options.boolean(false):describe("Keep the events in `trace`."),
   seed = options.seed,
+  compile = options.compile,
 }
 
 local PLANNING = options.merge(COMMON, {

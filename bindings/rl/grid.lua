@@ -168,9 +168,8 @@ function M.new(picture, chosen)
   function grid.actions(state)
     local cell = type(state) == "table" and (cells[state[2]] or {})[state[1]]
     if not cell then
-      local shown = require("moonlab.support.show").brief(state)
       local format = "a state of this grid is {x, y}, from {1, 1} to {%d, %d}, got %s."
-      return errors.raise(format, grid.width, grid.height, shown)
+      errors.raise(format, grid.width, grid.height, require("moonlab.support.show").brief(state))
     end
     return cell.exit and {} or { "up", "right", "down", "left" }
   end

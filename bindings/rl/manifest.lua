@@ -2,5 +2,5 @@
 return {
   runs_by_name = { "agent" },
   exposed = "global",
-  uses = { "data", "model", "plot", "support" },
+  uses = { "data", "model", "plot", "rules", "support" },
 }

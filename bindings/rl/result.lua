@@ -24,6 +24,8 @@ local M = {}
 ---@field samples? integer Steps of a simulator from which each action's outcomes were estimated.
 ---@field episodes? integer For Q-learning and SARSA.
 ---@field steps? integer In all episodes.
+---@field compiled boolean Whether the rules ran as native code.
+---@field why? string Why they did not.
 ---@field history moonlab.rl.Record[]
 ---@field trace? moonlab.rl.Event[]
 local Result = kinds.define("rl.Result", function(result)

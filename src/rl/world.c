@@ -48,6 +48,19 @@ ml_status ml_world_add_outcome(ml_world *world, ml_outcome outcome)
     return ML_OK;
 }
 
+ml_status ml_world_forget(ml_world *world, uint32_t *kept)
+{
+    ml_store old = world->states;
+    world->states = (ml_store){.alloc = old.alloc};
+    ml_store_free(&world->actions);
+    world->choice_count = world->outcome_count = 0;
+    if (world->rules.forget)
+        world->rules.forget(world->rules.self);
+    ml_status status = kept ? ml_world_state(world, ml_store_get(&old, *kept), kept) : ML_OK;
+    ml_store_free(&old);
+    return status;
+}
+
 ml_status ml_world_list(ml_world *world, uint32_t state)
 {
     if (world->places[state].listed)
@@ -62,13 +75,13 @@ ml_status ml_world_list(ml_world *world, uint32_t state)
 }
 
 /* Each state that the samples reach becomes an outcome, with their share and their mean reward. */
-static ml_status estimate(ml_world *world, uint32_t state, uint32_t action, size_t samples)
+static ml_status estimate(ml_world *world, uint32_t state, size_t choice, size_t samples)
 {
     size_t first = world->outcome_count;
     uint32_t ending = UINT32_MAX; /* the outcome that ends in no state */
     for (size_t i = 0; i < samples; i++) {
         ml_outcome drawn;
-        ML_TRY(world->rules.step(world->rules.self, state, action, &drawn));
+        ML_TRY(world->rules.step(world->rules.self, state, choice, &drawn));
         uint32_t *known =
             drawn.next == ML_NO_STATE ? &ending : &world->places[drawn.next].as_outcome;
         if (*known < first || *known >= world->outcome_count ||
@@ -84,13 +97,27 @@ static ml_status estimate(ml_world *world, uint32_t state, uint32_t action, size
     return ML_OK;
 }
 
+/* The probabilities are made to add up to exactly 1. Else their slack would act as a discount, or
+ * make values grow for ever. */
+static ml_status transitions(ml_world *world, uint32_t state, size_t choice)
+{
+    size_t first = world->outcome_count;
+    ML_TRY(world->rules.transitions(world->rules.self, state, choice));
+    double total = 0;
+    for (size_t i = first; i < world->outcome_count; i++)
+        total += world->outcomes[i].probability;
+    for (size_t i = first; i < world->outcome_count; i++)
+        world->outcomes[i].probability /= total;
+    return ML_OK;
+}
+
 ml_status ml_world_model(ml_world *world, uint32_t state, size_t choice, size_t samples)
 {
     if (world->choices[choice].outcome_count)
         return ML_OK;
-    uint32_t first = (uint32_t)world->outcome_count, action = world->choices[choice].action;
-    ML_TRY(world->rules.transitions ? world->rules.transitions(world->rules.self, state, action)
-                                    : estimate(world, state, action, samples));
+    uint32_t first = (uint32_t)world->outcome_count;
+    ML_TRY(world->rules.transitions ? transitions(world, state, choice)
+                                    : estimate(world, state, choice, samples));
     world->choices[choice].first_outcome = first;
     world->choices[choice].outcome_count = (uint32_t)world->outcome_count - first;
     return ML_OK;
@@ -126,7 +153,7 @@ ml_status ml_world_sample(ml_world *world, uint32_t state, size_t choice, ml_ran
                           ml_outcome *out)
 {
     if (!world->rules.transitions) {
-        ML_TRY(world->rules.step(world->rules.self, state, world->choices[choice].action, out));
+        ML_TRY(world->rules.step(world->rules.self, state, choice, out));
         return world->discount < 1 ? ML_OK : remember(world, &world->choices[choice], *out);
     }
     ML_TRY(ml_world_model(world, state, choice, 0));

@@ -36,10 +36,15 @@ typedef struct {
     /* Calls ml_world_add_choice for each action. */
     ml_status (*actions)(void *self, uint32_t state);
     /* A model calls ml_world_add_outcome for each outcome, at least once. NULL for a simulator. */
-    ml_status (*transitions)(void *self, uint32_t state, uint32_t action);
+    ml_status (*transitions)(void *self, uint32_t state, size_t choice);
     /* A simulator draws one outcome. NULL for a model. */
-    ml_status (*step)(void *self, uint32_t state, uint32_t action, ml_outcome *out);
+    ml_status (*step)(void *self, uint32_t state, size_t choice, ml_outcome *out);
     void *self;
+    /* For the learners that keep no table. Each lends an encoded value, for a listed state. */
+    ml_status (*features)(void *self, uint32_t state, size_t choice, ml_state *out);
+    ml_status (*inputs)(void *self, uint32_t state, ml_state *out);
+    /* Optional. The numbers of the states and the choices no longer hold. */
+    void (*forget)(void *self);
 } ml_world_rules;
 
 /* Start from zeroes and set the first four fields, then call ml_world_open. */
@@ -64,6 +69,11 @@ ml_status ml_world_state(ml_world *world, ml_state state, uint32_t *id);
 ml_status ml_world_add_choice(ml_world *world, ml_state action);
 ml_status ml_world_add_outcome(ml_world *world, ml_outcome outcome);
 
+/* Forgets all states and choices. The one in `*kept` comes back as a new state, unless that is
+ * NULL.
+ */
+ml_status ml_world_forget(ml_world *world, uint32_t *kept);
+
 /* Makes sure that the state's actions are known. */
 ml_status ml_world_list(ml_world *world, uint32_t state);
 
@@ -77,6 +87,12 @@ const ml_outcome *ml_world_draw(const ml_world *world, size_t choice, double dra
  * keeps the first few different outcomes that a simulator gives, each with the probability 1. */
 ml_status ml_world_sample(ml_world *world, uint32_t state, size_t choice, ml_random *random,
                           ml_outcome *out);
+
+/* Lends the encoding of a choice's action. */
+static inline ml_state ml_world_action(const ml_world *world, size_t choice)
+{
+    return ml_store_get(&world->actions, world->choices[choice].action);
+}
 
 static inline const ml_outcome *ml_world_outcomes(const ml_world *world, size_t choice)
 {

@@ -31,6 +31,7 @@ static run *open_run(lua_State *L)
     luaL_checktype(L, SETTINGS, LUA_TTABLE);
     run *self = mlb_new_scoped(L, &type);
     mlb_world_open(&self->rules, L, SETTINGS);
+    mlb_world_provide(&self->rules, SETTINGS);
     return self;
 }
 
@@ -73,6 +74,7 @@ static void run_job(lua_State *L, const run *self, mlb_job job)
     lua_newtable(L);
     mlb_set_number(L, "seconds", job.elapsed);
     mlb_set_boolean(L, "timed_out", status == ML_TIMEOUT);
+    mlb_provider_report(self->rules.compiled.provider);
 }
 
 static void push_stored(mlb_codec *codec, const ml_store *store)
@@ -125,14 +127,18 @@ static int push_answer(lua_State *L, run *self)
     return 2;
 }
 
-static ml_status step_planner(void *planner, size_t budget)
+static ml_status step_planner(void *running, size_t budget)
 {
-    return ml_planner_step(planner, budget);
+    run *self = running;
+    /* Once all states are explored, no rule is called again. */
+    if (self->planner.explored < self->rules.world.states.count)
+        mlb_provider_tick(self->rules.compiled.provider);
+    return ml_planner_step(&self->planner, budget);
 }
 
-static double describe_planner(void *planner, char *text, size_t size)
+static double describe_planner(void *running, char *text, size_t size)
 {
-    const ml_planner *self = planner;
+    const ml_planner *self = &((run *)running)->planner;
     snprintf(text, size, "%u states, %llu sweeps", self->world->states.count,
              (unsigned long long)self->sweeps);
     return -1;
@@ -153,7 +159,7 @@ static int plan(lua_State *L, bool improves_policy)
     };
     lua_getfield(L, SETTINGS, "roots");
     check(L, self, mlb_world_add_states(&self->rules, lua_gettop(L)));
-    run_job(L, self, (mlb_job){"planning", planner, step_planner, describe_planner});
+    run_job(L, self, (mlb_job){"planning", self, step_planner, describe_planner});
     ml_planner_finish(planner);
     mlb_set_boolean(L, "has_no_sum", planner->has_no_sum);
     if (improves_policy)
@@ -172,14 +178,16 @@ static int plan(lua_State *L, bool improves_policy)
     return push_answer(L, self);
 }
 
-static ml_status step_learner(void *learner, size_t budget)
+static ml_status step_learner(void *running, size_t budget)
 {
-    return ml_td_step(learner, budget);
+    run *self = running;
+    mlb_provider_tick(self->rules.compiled.provider);
+    return ml_td_step(&self->learner, budget);
 }
 
-static double describe_learner(void *learner, char *text, size_t size)
+static double describe_learner(void *running, char *text, size_t size)
 {
-    const ml_td_learner *self = learner;
+    const ml_td_learner *self = &((run *)running)->learner;
     snprintf(text, size, "%zu episodes", self->history_count);
     return (double)self->history_count / (double)self->settings.episodes;
 }
@@ -211,7 +219,7 @@ static int learn(lua_State *L, bool on_policy)
         .seed = mlb_seed(L, SETTINGS),
         .trace = open_trace(self, L),
     };
-    run_job(L, self, (mlb_job){"learning", learner, step_learner, describe_learner});
+    run_job(L, self, (mlb_job){"learning", self, step_learner, describe_learner});
     check(L, self, ml_td_finish(learner));
     mlb_set_integer(L, "episodes", (lua_Integer)learner->history_count);
     mlb_set_integer(L, "steps", (lua_Integer)learner->steps);

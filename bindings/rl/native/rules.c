@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-static const double PROBABILITY_SLACK = 1e-6;
 enum { NO_ACTION = -1, MOST_REPEATS = 4 };
 
 static void push_state(mlb_world *self, uint32_t state)
@@ -40,10 +39,13 @@ static _Noreturn void refuse(const call *made, const char *advice)
 {
     mlb_world *self = made->self;
     lua_State *L = self->codec.L;
-    const char *rule = "actions(state)", *value = mlb_show(L, made->returned), *action = "";
+    const char *rule = made->function == self->inputs ? "inputs(state)" : "actions(state)";
+    const char *value = mlb_show(L, made->returned), *action = "";
     if (made->action != NO_ACTION) {
-        bool simulates = self->world.rules.step != NULL;
-        rule = simulates ? "step(state, action)" : "transitions(state, action)";
+        bool is_move = made->function == self->move, simulates = is_move && self->world.rules.step;
+        rule = simulates ? "step(state, action)"
+               : is_move ? "transitions(state, action)"
+                         : "features(state, action)";
         if (simulates)
             value = lua_pushfstring(L, "%s, %s", value, mlb_show(L, made->returned + 1));
         push_action(self, (uint32_t)made->action);
@@ -124,8 +126,18 @@ static ml_status push_start(mlb_world *self, uint32_t *state)
 static ml_status start(void *world, uint32_t *state)
 {
     mlb_world *self = world;
+    lua_State *L = self->codec.L;
+    ml_state answer;
+    *state = self->fixed_start;
+    if (*state != ML_NO_STATE)
+        return ML_OK;
+    bool is_drawn = lua_isfunction(L, self->start);
+    if (is_drawn && mlb_ask_compiled(&self->compiled, MLB_ASK_START, 0, 0, &answer))
+        return mlb_read_start(&self->compiled.messages, &self->world, answer, state);
     ML_TRY(push_start(self, state));
-    lua_pop(self->codec.L, 1);
+    lua_pop(L, 1);
+    if (!is_drawn)
+        self->fixed_start = *state;
     return ML_OK;
 }
 
@@ -147,19 +159,25 @@ static ml_status push_actions(mlb_world *self, uint32_t state)
 static ml_status actions(void *world, uint32_t state)
 {
     mlb_world *self = world;
+    ml_state answer;
+    if (mlb_ask_compiled(&self->compiled, MLB_ASK_ACTIONS, state, 0, &answer))
+        return mlb_read_actions(&self->compiled.messages, &self->world, answer);
     ML_TRY(push_actions(self, state));
     lua_pop(self->codec.L, 1);
     return ML_OK;
 }
 
-static ml_status transitions(void *world, uint32_t state, uint32_t action)
+static ml_status transitions(void *world, uint32_t state, size_t choice)
 {
     static const char shape[] = "It must return a list of {new_state, probability, reward}, with "
                                 "finite numbers and no negative probability.";
     mlb_world *self = world;
     lua_State *L = self->codec.L;
-    call made = call_steady_rule(self, self->move, state, action);
-    size_t count = list_length(&made, shape), first = self->world.outcome_count;
+    ml_state answer;
+    if (mlb_ask_compiled(&self->compiled, MLB_ASK_TRANSITIONS, state, choice, &answer))
+        return mlb_read_transitions(&self->compiled.messages, &self->world, answer);
+    call made = call_steady_rule(self, self->move, state, self->world.choices[choice].action);
+    size_t count = list_length(&made, shape);
     double total = 0;
     for (size_t i = 1; i <= count; i++) {
         ml_outcome outcome;
@@ -177,11 +195,8 @@ static ml_status transitions(void *world, uint32_t state, uint32_t action)
         total += outcome.probability;
         lua_settop(L, made.returned);
     }
-    if (fabs(total - 1) > PROBABILITY_SLACK)
+    if (fabs(total - 1) > MLB_PROBABILITY_SLACK)
         refuse(&made, lua_pushfstring(L, "The probabilities add up to %f, and not to 1.", total));
-    /* Or the slack would act as a discount, or make values grow for ever. */
-    for (size_t i = first; i < self->world.outcome_count; i++)
-        self->world.outcomes[i].probability /= total;
     lua_pop(L, 1);
     return ML_OK;
 }
@@ -200,12 +215,50 @@ static ml_status push_step(mlb_world *self, uint32_t state, uint32_t action, ml_
     return ML_OK;
 }
 
-static ml_status step(void *world, uint32_t state, uint32_t action, ml_outcome *out)
+static ml_status step(void *world, uint32_t state, size_t choice, ml_outcome *out)
 {
     mlb_world *self = world;
-    ML_TRY(push_step(self, state, action, out));
+    ml_state answer;
+    if (mlb_ask_compiled(&self->compiled, MLB_ASK_STEP, state, choice, &answer))
+        return mlb_read_step(&self->compiled.messages, &self->world, answer, out);
+    ML_TRY(push_step(self, state, self->world.choices[choice].action, out));
     lua_pop(self->codec.L, 3);
     return ML_OK;
+}
+
+static ml_status describe(mlb_world *self, int function, uint32_t state, int64_t action,
+                          ml_state *out)
+{
+    call made = call_rule(self, function, state, action, 1);
+    *out = encode(&made, -1, "the result");
+    lua_pop(self->codec.L, 1);
+    return ML_OK;
+}
+
+static ml_status features(void *world, uint32_t state, size_t choice, ml_state *out)
+{
+    mlb_world *self = world;
+    if (mlb_ask_compiled(&self->compiled, MLB_ASK_FEATURES, state, choice, out))
+        return ML_OK;
+    return describe(self, self->features, state, self->world.choices[choice].action, out);
+}
+
+/* Without the rule, a state is its own inputs. */
+static ml_status inputs(void *world, uint32_t state, ml_state *out)
+{
+    mlb_world *self = world;
+    *out = ml_store_get(&self->world.states, state);
+    if (lua_isnil(self->codec.L, self->inputs) ||
+        mlb_ask_compiled(&self->compiled, MLB_ASK_INPUTS, state, 0, out))
+        return ML_OK;
+    return describe(self, self->inputs, state, NO_ACTION, out);
+}
+
+static void forget(void *world)
+{
+    mlb_world *self = world;
+    self->fixed_start = ML_NO_STATE;
+    mlb_forget_questions(&self->compiled);
 }
 
 static int keep(lua_State *L, int settings, const char *name)
@@ -226,18 +279,42 @@ void mlb_world_open(mlb_world *self, lua_State *L, int settings)
         (size_t)mlb_integer_field(L, settings, "max_states", 1, INT32_MAX, INT32_MAX);
     self->start = keep(L, settings, "start");
     self->actions = keep(L, settings, "actions");
+    self->features = keep(L, settings, "features");
+    self->inputs = keep(L, settings, "inputs");
     self->move = keep(L, settings, "transitions");
-    world->rules = (ml_world_rules){start, actions, transitions, NULL, self};
+    self->fixed_start = ML_NO_STATE;
+    world->rules =
+        (ml_world_rules){start, actions, transitions, NULL, self, features, inputs, forget};
     if (lua_isnil(L, -1)) {
         self->move = keep(L, settings, "step");
-        world->rules = (ml_world_rules){start, actions, NULL, step, self};
+        world->rules.transitions = NULL;
+        world->rules.step = step;
     }
     lua_newtable(L);
     mlb_codec_enter(&self->codec, L, -1);
 }
 
+void mlb_world_provide(mlb_world *self, int settings)
+{
+    lua_State *L = self->codec.L;
+    /* The provider would name a fault of the start by its place in a question. */
+    if (!lua_isfunction(L, self->start))
+        mlb_encode(&self->codec, self->start, "start");
+    mlb_compiled_world_open(&self->compiled, L, settings, &self->world);
+    /* Compiled code and the interpreter must give a metatable the same number. */
+    mlb_codec_enter(&self->codec, L, mlb_provider_codec(self->compiled.provider)->metatables);
+    luaL_checkstack(L, 3 * LUA_MINSTACK, NULL);
+}
+
+void mlb_world_doubt(mlb_world *self)
+{
+    self->fixed_start = ML_NO_STATE;
+    mlb_doubt_compiled_world(&self->compiled);
+}
+
 void mlb_world_close(mlb_world *self)
 {
+    mlb_compiled_world_close(&self->compiled);
     ml_world_close(&self->world);
     mlb_codec_free(&self->codec);
 }

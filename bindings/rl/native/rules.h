@@ -1,20 +1,28 @@
-/* A world whose rules are Lua functions. Each call gets fresh copies of its state and action. */
+/* A world whose rules are Lua functions. Each call gets fresh copies of its state and action.
+ * It is made by compiled code when there is some, and else by the interpreter. */
 #ifndef MLB_RL_RULES_H
 #define MLB_RL_RULES_H
-#include "rl/world.h"
+#include "rl/native/compiled.h"
 #include "support/native/codec.h"
 
 /* Lives inside an owner, which calls mlb_world_close. */
 typedef struct {
     ml_world world;
     mlb_codec codec;
-    const ml_random *random;  /* the program's */
-    int start, actions, move; /* on the stack; `move` is transitions or step */
+    mlb_compiled_world compiled;
+    const ml_random *random;                    /* the program's */
+    int start, actions, move, features, inputs; /* on the stack; `move` is transitions or step */
+    uint32_t fixed_start;                       /* ML_NO_STATE until it is known */
 } mlb_world;
 
 /* Reads the rules, `discount`, `initial` and `max_states` from the table at `settings`. Pushes
  * working values that must stay on the stack. */
 void mlb_world_open(mlb_world *self, lua_State *L, int settings);
+/* From now on the rules may be compiled, as `compile` in that table says. Pushes more such values.
+ */
+void mlb_world_provide(mlb_world *self, int settings);
+/* Other Lua code has run, and may have changed the start or what the rules read. */
+void mlb_world_doubt(mlb_world *self);
 void mlb_world_close(mlb_world *self);
 
 /* Adds each state of the list at `list`. */

@@ -25,9 +25,9 @@ static ml_status actions(void *world, uint32_t state)
     return ML_OK;
 }
 
-static ml_status step(void *world, uint32_t state, uint32_t action, ml_outcome *out)
+static ml_status step(void *world, uint32_t state, size_t choice, ml_outcome *out)
 {
-    uint8_t cell = (uint8_t)(state + action);
+    uint8_t cell = (uint8_t)(state + ((ml_world *)world)->choices[choice].action);
     out->reward = cell == CELLS - 1;
     return ml_world_state(world, encoded(&cell), &out->next);
 }

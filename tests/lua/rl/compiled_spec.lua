@@ -1,0 +1,105 @@
+-- Compiled rules give what interpreted rules give.
+local helper = require("support.helper")
+local options = require("moonlab.support.options")
+local rl = require("moonlab.rl")
+
+local MOVES = { up = { 0, -1 }, down = { 0, 1 }, left = { -1, 0 }, right = { 1, 0 } }
+
+local function room(size)
+  return {
+    start = { x = 1, y = 1 },
+    discount = 0.95,
+    actions = function(state)
+      return state.x == size and state.y == size and {} or { "up", "down", "left", "right" }
+    end,
+    step = function(state, action)
+      state.x = math.min(size, math.max(1, state.x + MOVES[action][1]))
+      state.y = math.min(size, math.max(1, state.y + MOVES[action][2]))
+      return state, state.x == 2 and -1 or -0.1, state.x == 1 and state.y == size
+    end,
+  }
+end
+
+local function essence(result)
+  return { result.states, result.values, result.history, result.trace, result.weights, tostring(result), math.random(0) }
+end
+
+-- Gives the compiled result.
+local function compare(method, world, settings)
+  local results, essences = {}, {}
+  for i, compile in ipairs({ false, true }) do
+    moonlab.seed(1)
+    results[i] = rl[method](world, options.merge(settings, { compile = compile }))
+    essences[i] = essence(results[i])
+  end
+  assert.same(essences[1], essences[2])
+  assert.same({ false, "compile is false" }, { results[1].compiled, results[1].why })
+  return results[2]
+end
+
+local function compiles(method, world, settings)
+  local result = compare(method, world, settings)
+  assert.is_true(result.compiled, result.why)
+  return result
+end
+
+describe("a compiled world", function()
+  it("is a simulator that changes its state, for every method", function()
+    local world = room(5)
+    compiles("q_learning", world, { episodes = 50, trace = true })
+    compiles("sarsa", world, { episodes = 50 })
+    compiles("value_iteration", world, { samples = 2 })
+  end)
+
+  it("is a model", function()
+    compiles("policy_iteration", rl.load("textbook"), { trace = true })
+    compiles("q_learning", rl.load("textbook"), { episodes = 50 })
+    compiles("value_iteration", rl.load("pantry"), {})
+  end)
+
+  it("keeps the metatables of states and of actions", function()
+    local Walker, Stride = { __index = { done = load("return (...).at >= 6") } }, { __index = { by = 2 } }
+    local result = compiles("q_learning", {
+      start = setmetatable({ at = 0 }, Walker),
+      actions = function(state)
+        return state:done() and {} or { { by = 1 }, setmetatable({}, Stride) }
+      end,
+      step = function(state, action)
+        state.at = state.at + action.by
+        return state, -1
+      end,
+    }, { episodes = 300 })
+    assert.near(-3, result:value({ at = 0 }), 1e-3)
+  end)
+
+  it("leaves a fault deep in a run to the interpreter's words", function()
+    local faults = {
+      { "0 / 0, 0", "new_state is" },
+      { "1, 1 / 0", "a finite reward" },
+      { "1, 0, 'yes'", "perhaps true to end" },
+      { "nil, 0", "new_state is nil" },
+      { "error('broken')", "broken" },
+    }
+    for _, fault in ipairs(faults) do
+      local step = load("local state = ... if state < 30 then return state + 1, 0 end return " .. fault[1])
+      local world, messages = { start = 1, actions = load("return { 1 }"), step = step }, {}
+      for i, compile in ipairs({ false, true }) do
+        messages[i] = helper.raises(function()
+          rl.q_learning(world, { compile = compile })
+        end, fault[2])
+      end
+      assert.equal(messages[1], messages[2])
+    end
+  end)
+
+  it("takes over in the middle of a run, by default", function()
+    local world, result = room(7)
+    local deadline = moonlab.clock() + 60
+    repeat
+      result = rl.q_learning(world, { episodes = 5000, seed = 1 })
+    until result.compiled or moonlab.clock() > deadline
+    assert.is_true(result.compiled, result.why)
+    local interpreted = rl.q_learning(world, { episodes = 5000, seed = 1, compile = false })
+    assert.is_true(moonlab.equal({ interpreted.values, interpreted.history }, { result.values, result.history }))
+  end)
+end)
