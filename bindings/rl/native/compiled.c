@@ -93,7 +93,7 @@ static __attribute__((noinline)) ml_state ask(mlb_compiled_world *self, mlb_ques
         question[0] = self->questions[place];
         run->top = compiled->start;
     }
-    compiled->evaluations++;
+    mlb_count_call(compiled);
     if (kind == MLB_ASK_INPUTS || kind == MLB_ASK_FEATURES) {
         question[1] = question[0]; /* a `cost` is also handed the next node */
         bool is_of_state = kind == MLB_ASK_INPUTS;
@@ -132,6 +132,6 @@ bool mlb_ask_compiled(mlb_compiled_world *self, mlb_question question, uint32_t 
             return true;
         mlb_check(provider->L, provider->compiled.recover(&provider->compiled));
     }
-    provider->lua_fitness.evaluations++; /* from these the provider learns what compiling saves */
+    provider->interpreted.calls++; /* from these the provider learns what compiling saves */
     return false;
 }
