@@ -95,15 +95,17 @@ function Writer:array(values)
   return items[1] and ("(rt_value[]){%s}"):format(table.concat(items, ", ")) or "0"
 end
 
+---@param takes moonlab.compiler.Takes
 ---@param argument any
 ---@return string
-function Writer:argument(argument)
-  if math.type(argument) then
-    return tostring(argument)
-  elseif argument.text then
-    return forms.text(argument.text)
+function Writer:argument(takes, argument)
+  if takes == "why" then
+    return forms.text(argument)
+  elseif takes == "list" then
+    return ("%d, %s"):format(#argument, self:array(argument))
   end
-  return argument.list and self:array(argument.list) or self:value(argument.box or argument, argument.box and "value")
+  assert(takes == "value" or takes == forms.of(argument.type), "an operation is given a value of another form")
+  return self:value(argument, takes --[[@as moonlab.compiler.Form]])
 end
 
 ---@param out moonlab.compiler.Value?
@@ -149,10 +151,10 @@ function Writer:passed(signature, values, list)
   return table.concat(list, ", ")
 end
 
----@type table<string, fun(w: moonlab.compiler.Writer, s: table)>
+---@type table<string, fun(w: moonlab.compiler.Writer, s: any)>
 local WRITE = {}
 
----@param statements table[]
+---@param statements moonlab.compiler.Statement[]
 function Writer:block(statements)
   local indent = self.indent
   self.indent = indent .. "    "
@@ -162,18 +164,20 @@ function Writer:block(statements)
   self.indent = indent
 end
 
+---@param s moonlab.compiler.Compute
 function WRITE.compute(w, s)
-  local name, arguments = s.name, { "run" }
-  for _, argument in ipairs(s.arguments) do
-    if type(argument) == "table" and argument.shape then
-      name = helpers.name(w.unit, name, argument)
+  local name, arguments = s.operation.name, { "run" }
+  for i, takes in ipairs(s.operation.takes) do
+    if takes == "request" then
+      name = helpers.name(w.unit, name, s.arguments[i])
     else
-      arguments[#arguments + 1] = w:argument(argument)
+      arguments[#arguments + 1] = w:argument(takes, s.arguments[i])
     end
   end
   w:line("%s%s(%s);", w:setting(s.out), name, table.concat(arguments, ", "))
 end
 
+---@param s moonlab.compiler.Is
 function WRITE.is(w, s)
   local t = s.value.type
   local form, text, wanted, others = forms.of(t), w:value(s.value), t.kinds & s.kinds, t.kinds & ~s.kinds
@@ -188,7 +192,8 @@ function WRITE.is(w, s)
   w:line("%s!!(%s);", w:setting(s.out), test)
 end
 
-WRITE["if"] = function(w, s)
+---@param s moonlab.compiler.Branch
+function WRITE.branch(w, s)
   if #s.yes == 0 then
     w:line("if (!%s) {", w:value(s.condition))
   else
@@ -200,17 +205,20 @@ WRITE["if"] = function(w, s)
   w:line("}")
 end
 
+---@param s moonlab.compiler.Assign
 function WRITE.assign(w, s)
   if not types.is_constant(s.out.type) then
     w:line("%s%s;", w:setting(s.out), w:value(s.value, form_held(s.out)))
   end
 end
 
+---@param s moonlab.compiler.Stop
 function WRITE.stop(w, s)
   w:line("give_up(run, %s);", s.why and forms.text(s.why) or "0")
 end
 
 ---The registers are set all at once, as one may be given another's value.
+---@param s moonlab.compiler.Jump
 function WRITE.jump(w, s)
   local reads, writes = {}, {}
   for _, register in ipairs(s.target.block.live) do
@@ -229,17 +237,20 @@ function WRITE.jump(w, s)
   w:line("goto %s;", w:name(s.target, "block"))
 end
 
-WRITE["return"] = function(w, s)
+---@param s moonlab.compiler.Leave
+function WRITE.leave(w, s)
   if w.instance.recursive then
     w:line("run->depth -= %d;", w.instance.callee.proto.frame_size)
   end
   w:line("return (%s){%s};", results_struct(w.unit, w.instance), w:passed(w.instance.results, s.values, {}))
 end
 
+---@param s moonlab.compiler.Answer
 function WRITE.answer(w, s)
   w:line("return %s;", w:value(s.value, "value"))
 end
 
+---@param s moonlab.compiler.Call
 function WRITE.call(w, s)
   local instance, settings = s.instance, {}
   local first = { "run", s.closure and "(void *)" .. w:value(s.closure) or nil }
@@ -256,6 +267,7 @@ function WRITE.call(w, s)
   end
 end
 
+---@param s moonlab.compiler.MakeClosure
 function WRITE.closure(w, s)
   local name, made = closure_struct(w.unit, s.callee), w:variable(s.out)
   w:line("%s = rt_allocate(run, rt_chunks(sizeof(%s)));", made, name)
@@ -263,6 +275,7 @@ function WRITE.closure(w, s)
     w:passed(s.callee.captured, s.values, { "{" .. s.callee.id .. "}" }))
 end
 
+---@param s moonlab.compiler.Fill
 function WRITE.fill(w, s)
   local number, t, count = w.unit:layout(s.shape).number, w:value(s.table), #s.values
   local tests = { ("can_fill(%s, %d, %d)"):format(t, s.filled, count) }
@@ -281,6 +294,7 @@ function WRITE.fill(w, s)
   w:line("}")
 end
 
+---@param s moonlab.compiler.LibraryCall
 function WRITE.library(w, s)
   local library, settings = w.unit.library, {}
   if not library[s.name] then

@@ -5,8 +5,6 @@ local M = {}
 
 local NIL, INTEGER, FLOAT, STRING = types.NIL, types.INTEGER, types.FLOAT, types.STRING
 
----@alias moonlab.compiler.Form "integer"|"float"|"boolean"|"string"|"table"|"closure"|"value"
-
 ---@type table<moonlab.compiler.Form, string>
 M.C_TYPES = {
   integer = "rt_int", float = "double", boolean = "int", string = "rt_string", table = "rt_table *",

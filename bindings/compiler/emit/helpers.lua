@@ -258,7 +258,7 @@ end
 
 ---@param unit moonlab.compiler.Unit
 ---@param name string
----@param request { shape: moonlab.compiler.Shape }
+---@param request moonlab.compiler.Request
 ---@return string name Of the operation for that shape.
 function M.name(unit, name, request)
   return HELPERS[name](unit, unit:layout(request.shape), request)

@@ -1,34 +1,19 @@
--- Collects the typed statements of one block. The emit stage turns them into C.
+-- Goes through one block, on types instead of values. What each instruction does is written once, against this builder.
+-- During analysis it only learns types. Once they have settled, it lowers the block to the statements of ir/.
 local errors = require("moonlab.support.errors")
+local ops = require("moonlab.compiler.ir.operations")
 local refusal = require("moonlab.compiler.refusal")
+local statements = require("moonlab.compiler.ir.statements")
 local types = require("moonlab.compiler.infer.types")
 
 local M = {}
-
----A value whose type has one member needs nothing more.
----@class moonlab.compiler.Value
----@field type moonlab.compiler.Type
----@field id? integer A temporary.
----@field register? integer As it stands at the start of the block.
----@field parameter? integer
----@field upvalue? integer
----@field from? moonlab.compiler.Value The same value, of which more is known here.
----@field tagged? boolean Held with its tag, whatever its type.
----@field test? { value: moonlab.compiler.Value, kinds: integer, one_way: boolean? } What it tells when it is true.
----@field [string] any Where it came from, for the instructions that follow.
-
----Arguments or results. Those after the first `least` may be absent, and then read as nil.
----@class moonlab.compiler.Values
----@field [integer] moonlab.compiler.Value
----@field least? integer By default all.
----@field rest? moonlab.compiler.Value A list with no gaps, whose items follow.
 
 ---@class moonlab.compiler.Builder
 ---@field program moonlab.compiler.Program
 ---@field instance moonlab.compiler.Instance
 ---@field node moonlab.compiler.Node
 ---@field instruction moonlab.compiler.Instruction
----@field statements table[]
+---@field statements? moonlab.compiler.Statement[] Only while lowering.
 ---@field registers table<integer, moonlab.compiler.Value>
 ---@field boxed table<integer, true>
 ---@field known table<moonlab.compiler.Value, moonlab.compiler.Value>
@@ -45,12 +30,6 @@ function M.constant(value)
   return { type = types.of(value) }
 end
 
----@param value moonlab.compiler.Value
----@return table argument Asks for the value with its tag.
-function M.tagged(value)
-  return { box = value }
-end
-
 local function copy(original)
   local result = {}
   for key, value in next, original do
@@ -63,7 +42,7 @@ end
 ---@param node moonlab.compiler.Node
 ---@return moonlab.compiler.Builder
 function M.new(instance, node)
-  node.statements = {}
+  node.statements = instance.program.is_settled and {} or nil
   local b = {
     program = instance.program, instance = instance, node = node, statements = node.statements, registers = {},
     boxed = copy(node.block.boxed), known = {}, instruction = node.block.instructions[1],
@@ -90,15 +69,17 @@ function Builder:refuse(format, ...)
   refusal.raise(self:place(), format:format(...))
 end
 
----@param statement table
+---@param statement moonlab.compiler.Statement
 function Builder:add(statement)
-  self.statements[#self.statements + 1] = statement
+  if self.statements then
+    self.statements[#self.statements + 1] = statement
+  end
 end
 
 ---Leaves the rest of this call to the interpreter.
 ---@param reason? string Left out when Lua raises an error here.
 function Builder:stop(reason)
-  self:add({ op = "stop", why = reason and refusal.word(self:place(), reason) })
+  self:add(statements.stop(reason and refusal.word(self:place(), reason)))
   error(DEAD_END)
 end
 
@@ -119,31 +100,25 @@ function Builder:temporary(t)
   return { type = t, id = self.program:new_id() }
 end
 
----Calls a function of runtime/operations.h.
----@param name string
+---@param operation moonlab.compiler.Operation
 ---@param t moonlab.compiler.Type? Of its result, if it has one.
----@param ... any Values, integers, and requests such as `{ shape = s }` for the function made for that shape.
+---@param ... any As the operation takes them.
 ---@return moonlab.compiler.Value
-function Builder:compute(name, t, ...)
+function Builder:compute(operation, t, ...)
   local out = t and self:temporary(t)
-  self:add({ op = "compute", name = name, out = out, arguments = { ... } })
+  if out then
+    out.tagged = operation.gives == "value"
+  end
+  if self.statements then
+    local arguments = { ... }
+    for i, takes in ipairs(operation.takes) do
+      local given = arguments[i]
+      arguments[i] = takes == "why" and refusal.word(self:place(), given)
+        or type(given) ~= "table" and M.constant(given) or given
+    end
+    self:add(statements.compute(operation, arguments, out))
+  end
   return out --[[@as moonlab.compiler.Value]]
-end
-
----The same, for a function that gives a tagged value.
----@param name string
----@param t moonlab.compiler.Type
----@param ... any
----@return moonlab.compiler.Value
-function Builder:compute_tagged(name, t, ...)
-  local out = self:compute(name, t, ...)
-  out.tagged = true
-  return out
-end
-
----@return table argument The words for a failed guard on this line.
-function Builder:why(reason)
-  return { text = refusal.word(self:place(), reason) }
 end
 
 ---@param value moonlab.compiler.Value
@@ -174,7 +149,7 @@ function Builder:is(value, kinds)
     return M.constant(value.type.kinds & kinds ~= 0)
   end
   local out = self:temporary(types.boolean)
-  self:add({ op = "is", out = out, value = value, kinds = kinds })
+  self:add(statements.is(out, value, kinds))
   out.test = { value = value, kinds = kinds }
   return out
 end
@@ -198,20 +173,19 @@ end
 function Builder:guard(condition, reason)
   if condition.type.kinds == types.FALSE then
     self:stop(reason)
-  elseif condition.type.kinds ~= types.TRUE then
-    local stop = { op = "stop", why = reason and refusal.word(self:place(), reason) }
-    self:add({ op = "if", condition = condition, yes = {}, no = { stop } })
+  elseif condition.type.kinds ~= types.TRUE and self.statements then
+    self:add(statements.branch(condition, {}, { statements.stop(reason and refusal.word(self:place(), reason)) }))
   end
 end
 
 ---@param condition moonlab.compiler.Value
 ---@param outcome boolean
 ---@param build fun(): moonlab.compiler.Values?
----@return table[] statements
+---@return moonlab.compiler.Statement[]? own
 ---@return moonlab.compiler.Values? results Nil when it does not come back.
 function Builder:arm(condition, outcome, build)
-  local statements, registers, boxed, known = self.statements, self.registers, self.boxed, self.known
-  local own, test = {}, condition.test
+  local outer, registers, boxed, known = self.statements, self.registers, self.boxed, self.known
+  local own, test = outer and {}, condition.test
   self.statements, self.registers, self.boxed, self.known = own, copy(registers), copy(boxed), copy(known)
   local goes_on, results = M.attempt(function()
     if test and (outcome or not test.one_way) then
@@ -222,7 +196,7 @@ function Builder:arm(condition, outcome, build)
     local values = build()
     return values and self:flatten(values)
   end)
-  self.statements, self.registers, self.boxed, self.known = statements, registers, boxed, known
+  self.statements, self.registers, self.boxed, self.known = outer, registers, boxed, known
   return own, goes_on and results or nil
 end
 
@@ -235,15 +209,12 @@ function Builder:choose(condition, yes, no)
   if condition.type.kinds ~= types.BOOLEAN then
     return (condition.type.kinds == types.TRUE and yes or no)() or error(DEAD_END)
   end
-  local statement, arms, results = { op = "if", condition = condition }, {}, {}
-  self:add(statement)
-  for _, outcome in ipairs({ true, false }) do
-    local statements, values = self:arm(condition, outcome, outcome and yes or no)
-    statement[outcome and "yes" or "no"] = statements
-    if values then
-      table.insert(arms, { statements = statements, values = values })
-    end
+  local ways, arms, results = {}, {}, {}
+  for i, build in ipairs({ yes, no }) do
+    local own, values = self:arm(condition, i == 1, build)
+    ways[i], arms[#arms + 1] = own, values and { statements = own or {}, values = values }
   end
+  self:add(statements.branch(condition, ways[1], ways[2]))
   local first, second = arms[1] or error(DEAD_END), arms[#arms]
   results.least = math.min(first.values.least or #first.values, second.values.least or #second.values)
   for i = 1, math.max(#first.values, #second.values) do
@@ -251,7 +222,7 @@ function Builder:choose(condition, yes, no)
     for _, arm in ipairs(arms) do
       local value = arm.values[i] or M.constant(nil)
       results[i].type = types.join(results[i].type, value.type)
-      table.insert(arm.statements, { op = "assign", out = results[i], value = value })
+      table.insert(arm.statements, statements.assign(results[i], value))
     end
   end
   return results
@@ -298,7 +269,7 @@ end
 ---@return moonlab.compiler.Value raw
 function Builder:item(list, key)
   local shape = types.shape(list.type)
-  return self:compute_tagged("item", shape:find(key.type), { shape = shape }, list, key)
+  return self:compute(ops.item, shape:find(key.type), { shape = shape }, list, key)
 end
 
 ---@param values moonlab.compiler.Values

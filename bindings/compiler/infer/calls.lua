@@ -3,6 +3,8 @@ local builder = require("moonlab.compiler.infer.builder")
 local flow = require("moonlab.compiler.read.flow")
 local instructions = require("moonlab.compiler.infer.instructions")
 local library = require("moonlab.compiler.infer.library")
+local ops = require("moonlab.compiler.ir.operations")
+local statements = require("moonlab.compiler.ir.statements")
 local tables = require("moonlab.compiler.infer.tables")
 local types = require("moonlab.compiler.infer.types")
 
@@ -19,7 +21,7 @@ local MOST_NODES = 20000
 ---@field types table<integer, moonlab.compiler.Type> Of the live registers.
 ---@field loops table[] The `pairs` loops around it, each in one phase.
 ---@field copies? integer
----@field statements? table[]
+---@field statements? moonlab.compiler.Statement[]
 ---@field owned table
 ---@field visit? integer
 ---@field waiting? boolean
@@ -137,7 +139,7 @@ end
 ---@param values moonlab.compiler.Values
 function Instance:leave(b, values)
   learn_all(self.program, self.results, values)
-  b:add({ op = "return", values = values })
+  b:add(statements.leave(values))
 end
 
 ---@return moonlab.compiler.Node? earliest Of those that wait, so that loops settle before what follows them.
@@ -232,7 +234,7 @@ local function call_lua(b, callee, closure, values)
   for i, t in ipairs(instance.results) do
     results[i] = b:temporary(t)
   end
-  b:add({ op = "call", instance = instance, closure = callee.captured and closure, values = current, outs = results })
+  b:add(statements.call(instance, callee.captured and closure, current, results))
   if not results.least then
     b:stop()
   end
@@ -248,7 +250,7 @@ local function call_function(b, callable, arguments)
       return callee.proto and call_lua(b, callee, callable, arguments)
         or library.call(b, callee.builtin, arguments)
     end
-    return b:choose(b:compute("is_function_up_to", types.boolean, callable, callees[middle].id),
+    return b:choose(b:compute(ops.is_function_up_to, types.boolean, callable, callees[middle].id),
       function() return among(first, middle) end, function() return among(middle + 1, last) end)
   end
   return among(1, #callees)

@@ -1,9 +1,11 @@
 -- The infer stage: runs the rules on types instead of values, again and again, until nothing more is learned.
+-- That is the analysis. One more pass then lowers the rules to the intermediate form, and may learn nothing.
 local builder = require("moonlab.compiler.infer.builder")
 local calls = require("moonlab.compiler.infer.calls")
 local programs = require("moonlab.compiler.infer.program")
 local refusal = require("moonlab.compiler.refusal")
 local shapes = require("moonlab.compiler.infer.shapes")
+local statements = require("moonlab.compiler.ir.statements")
 local types = require("moonlab.compiler.infer.types")
 local core = require("moonlab.native.core")
 local world = require("moonlab.compiler.read.world")
@@ -106,7 +108,7 @@ local function enter(program, name, rule, arguments)
       types.shape(result.type)
     end
     entry.result = result.type
-    b:add({ op = "answer", value = result })
+    b:add(statements.answer(result))
   end)
   return entry.result
 end
@@ -166,6 +168,9 @@ function M.infer(seen, order)
     end
   end
   check_identities(program)
+  program.is_settled, program.pass = true, program.pass + 1
+  run_pass(program, rules, genes)
+  assert(not program.changed, "lowering has changed a type")
   return program
 end
 

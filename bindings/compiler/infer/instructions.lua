@@ -3,6 +3,8 @@ local builder = require("moonlab.compiler.infer.builder")
 local loops = require("moonlab.compiler.infer.loops")
 local numbers = require("moonlab.compiler.infer.numbers")
 local operators = require("moonlab.compiler.infer.operators")
+local ops = require("moonlab.compiler.ir.operations")
+local statements = require("moonlab.compiler.ir.statements")
 local tables = require("moonlab.compiler.infer.tables")
 local types = require("moonlab.compiler.infer.types")
 
@@ -75,13 +77,13 @@ function Builder:jump(pc, loop)
     values[register] = self:current(self.registers[register] or constant(nil))
     grew = self.program:learn(target.types, register, values[register].type, target.block.loop_head) or grew
   end
-  self:add({ op = "jump", target = target, values = values })
+  self:add(statements.jump(target, values))
   self.instance:reach(target, grew)
 end
 
 local function go(b, pc)
   if pc <= b.instruction.pc then
-    b:compute("charge", nil, 1)
+    b:compute(ops.charge, nil, 1)
   end
   b:jump(pc)
 end
@@ -127,7 +129,7 @@ local function make_closure(b, instruction)
     end
     b.program:learn(callee.captured, i, captured[i].type, true)
   end
-  b:add({ op = "closure", out = closure, callee = callee, values = captured })
+  b:add(statements.closure(closure, callee, captured))
   return closure
 end
 

@@ -2,6 +2,7 @@
 local builder = require("moonlab.compiler.infer.builder")
 local numbers = require("moonlab.compiler.infer.numbers")
 local operators = require("moonlab.compiler.infer.operators")
+local ops = require("moonlab.compiler.ir.operations")
 local prelude = require("moonlab.compiler.infer.prelude")
 local pure = require("moonlab.compiler.infer.pure")
 local shapes = require("moonlab.compiler.infer.shapes")
@@ -12,7 +13,7 @@ local world = require("moonlab.compiler.read.world")
 local M = {}
 
 local NIL, INTEGER, STRING, TABLE = types.NIL, types.INTEGER, types.STRING, types.TABLE
-local constant, tagged = builder.constant, builder.tagged
+local constant = builder.constant
 
 ---@type table<string, fun(b: moonlab.compiler.Builder, ...: moonlab.compiler.Value): moonlab.compiler.Values>
 local LIBRARY = {}
@@ -125,8 +126,8 @@ function LIBRARY.next(b, t, key)
     end
   end
   b:guard(b:is(tables.raw_get(b, t, constant(false)), NIL), "next is not compiled where it may give false")
-  return b:choose(b:compute("is_empty", types.boolean, t), function() return { constant(nil) } end,
-    function() return { b:compute_tagged("opaque", types.opaque), b:compute_tagged("opaque", types.opaque) } end)
+  return b:choose(b:compute(ops.is_empty, types.boolean, t), function() return { constant(nil) } end,
+    function() return { b:compute(ops.opaque, types.opaque), b:compute(ops.opaque, types.opaque) } end)
 end
 
 function LIBRARY.select(b, which, ...)
@@ -167,14 +168,14 @@ function LIBRARY.setmetatable(b, t, metatable)
   t, metatable = a_table(b, t), b:narrow(given(b, metatable), TABLE | NIL)
   local shape, object = tables.writable(b, t), metatable.type.object
   if metatable.type.kinds & TABLE == 0 then
-    b:compute("set_metatable", nil, t, 0, constant(false))
+    b:compute(ops.set_metatable, nil, t, 0, constant(false))
     return { t }
   elseif not object then
     b:refuse("a metatable is compiled only when it is one constant table, made outside the rules")
   end
   ---@cast object moonlab.compiler.Object
   shape:add_metatable(object)
-  b:compute("set_metatable", nil, t, object.metatable_number, b:is(metatable, TABLE))
+  b:compute(ops.set_metatable, nil, t, object.metatable_number, b:is(metatable, TABLE))
   return { t }
 end
 
@@ -209,7 +210,7 @@ local function refuse_containers(b, value, event)
       b:refuse("copying or comparing a set, map, queue or heap is not compiled")
     end
   end)
-  return tagged(value)
+  return value
 end
 
 LIBRARY["moonlab.copy"] = function(b, value)
@@ -217,18 +218,18 @@ LIBRARY["moonlab.copy"] = function(b, value)
     local shape = types.shape(t.type)
     refuse_containers(b, t, "__duplicate")
     shapes.each_within(t.type, function(inner) inner:mark("copied") end)
-    return b:compute("copy", { kinds = TABLE, shape = shape }, { shape = shape }, t)
+    return b:compute(ops.copy, { kinds = TABLE, shape = shape }, { shape = shape }, t)
   end, function(other) return other end) }
 end
 
 LIBRARY["moonlab.equal"] = function(b, x, y)
-  return { b:compute("same_content", types.boolean, refuse_containers(b, x or constant(nil), "__content"),
+  return { b:compute(ops.same_content, types.boolean, refuse_containers(b, x or constant(nil), "__content"),
     refuse_containers(b, y or constant(nil), "__content")) }
 end
 
 LIBRARY["moonlab.key"] = function(b, value, name)
   b:narrow(name or constant(nil), STRING | NIL, "a name was expected")
-  return { b:compute("key", types.string, refuse_containers(b, given(b, value), "__content")) }
+  return { b:compute(ops.key, types.string, refuse_containers(b, given(b, value), "__content")) }
 end
 
 LIBRARY["program.run"] = function(b, ...)
@@ -236,11 +237,11 @@ LIBRARY["program.run"] = function(b, ...)
   for i, input in ipairs(inputs) do
     inputs[i] = numbers.float(b, input)
   end
-  return { b:compute("run_program", types.float, #inputs, { list = inputs }) }
+  return { b:compute(ops.run_program, types.float, inputs) }
 end
 
 LIBRARY["program.size"] = function(b)
-  return { b:compute("program_size", types.length) }
+  return { b:compute(ops.program_size, types.length) }
 end
 
 -- table
@@ -271,7 +272,7 @@ LIBRARY["table.move"] = function(b, from, first, last, at, to)
   end
   tables.writable(b, to):mark("filled")
   return in_lua(b, "move", from, an_integer(b, first), an_integer(b, last), an_integer(b, at), to,
-    b:compute("identical", types.boolean, tagged(from), tagged(to)))
+    b:compute(ops.identical, types.boolean, from, to))
 end
 
 local MOST_UNPACKED = 32
@@ -289,7 +290,7 @@ LIBRARY["table.unpack"] = function(b, t, first, last)
     return values
   end
   local rest = is_whole and t or in_lua(b, "slice", t, first, last)[1]
-  b:compute("check_unpack", nil, { shape = types.shape(rest.type) }, rest)
+  b:compute(ops.check_unpack, nil, { shape = types.shape(rest.type) }, rest)
   return { rest = rest }
 end
 
@@ -308,7 +309,7 @@ LIBRARY["table.concat"] = function(b, t, separator, first, last)
       an_integer(b, last, function() return tables.length(b, t) end))
   end
   types.shape(t.type)
-  return { b:compute("join", types.string, t, tables.length(b, t), separator) }
+  return { b:compute(ops.join, types.string, t, tables.length(b, t), separator) }
 end
 
 LIBRARY["moonlab.sort"] = function(b, t, before)
@@ -325,7 +326,7 @@ end
 
 LIBRARY["string.sub"] = function(b, text, first, last)
   return {
-    b:compute("substring", types.string, a_string(b, text), an_integer(b, first), an_integer(b, last, just(-1))),
+    b:compute(ops.substring, types.string, a_string(b, text), an_integer(b, first), an_integer(b, last, just(-1))),
   }
 end
 
@@ -334,11 +335,11 @@ local BYTE = types.or_nil(types.range(0, 255))
 LIBRARY["string.byte"] = function(b, text, first, last)
   text, first = a_string(b, text), an_integer(b, first, just(1))
   if not last then
-    return { b:compute_tagged("byte", BYTE, text, first), least = 0 }
+    return { b:compute(ops.byte, BYTE, text, first), least = 0 }
   end
-  local part = b:compute("substring", types.string, text, first, an_integer(b, last, function() return first end))
+  local part = b:compute(ops.substring, types.string, text, first, an_integer(b, last, function() return first end))
   local rest = in_lua(b, "bytes", part)[1]
-  b:compute("check_unpack", nil, { shape = types.shape(rest.type) }, rest)
+  b:compute(ops.check_unpack, nil, { shape = types.shape(rest.type) }, rest)
   return { rest = rest }
 end
 
@@ -353,7 +354,7 @@ end
 
 for _, name in ipairs({ "sqrt", "sin", "cos", "tan", "asin", "acos", "exp" }) do
   LIBRARY["math." .. name] = function(b, x)
-    return { b:compute("math_" .. name, types.float, numbers.float(b, given(b, x))) }
+    return { b:compute(ops["math_" .. name], types.float, numbers.float(b, given(b, x))) }
   end
 end
 
@@ -361,10 +362,10 @@ for name, otherwise in next, { atan = 1.0, log = false } do
   LIBRARY["math." .. name] = function(b, x, y)
     x = numbers.float(b, given(b, x))
     return { b:split(y or constant(nil), NIL, function()
-      return otherwise and b:compute("math_atan2", types.float, x, constant(1.0))
-        or b:compute("math_log", types.float, x)
+      return otherwise and b:compute(ops.math_atan2, types.float, x, constant(1.0))
+        or b:compute(ops.math_log, types.float, x)
     end, function(second)
-      return b:compute(otherwise and "math_atan2" or "math_log_base", types.float, x, numbers.float(b, second))
+      return b:compute(otherwise and ops.math_atan2 or ops.math_log_base, types.float, x, numbers.float(b, second))
     end) }
   end
 end
@@ -372,7 +373,7 @@ end
 for _, name in ipairs({ "floor", "ceil" }) do
   LIBRARY["math." .. name] = function(b, x)
     return { b:split(numbers.number(b, given(b, x)), INTEGER, function(whole) return whole end, function(float)
-      return b:compute("math_" .. name, types.integer, float, b:why("math." .. name .. " is given a huge number"))
+      return b:compute(ops["math_" .. name], types.integer, float, "math." .. name .. " is given a huge number")
     end) }
   end
 end
@@ -380,9 +381,9 @@ end
 LIBRARY["math.abs"] = function(b, x)
   return { b:split(numbers.number(b, given(b, x)), INTEGER, function(whole)
     local low, high = whole.type.low, whole.type.high
-    return b:compute("abs_integer", low == math.mininteger and types.integer or types.range(0, math.max(-low, high)),
+    return b:compute(ops.abs_integer, low == math.mininteger and types.integer or types.range(0, math.max(-low, high)),
       whole)
-  end, function(float) return b:compute("abs_float", types.float, float) end) }
+  end, function(float) return b:compute(ops.abs_float, types.float, float) end) }
 end
 
 LIBRARY["math.type"] = function(b, x)
@@ -403,7 +404,7 @@ for _, name in ipairs({ "max", "min" }) do
       local x, y = best, numbers.number(b, other)
       if x.type.kinds == INTEGER and y.type.kinds == INTEGER then
         local t = types.range(math[name](x.type.low, y.type.low), math[name](x.type.high, y.type.high))
-        best = b:compute(name .. "_integers", t, x, y)
+        best = b:compute(ops[name .. "_integers"], t, x, y)
       else
         local replaces = name == "max" and numbers.compare(b, "lt", x, y) or numbers.compare(b, "lt", y, x)
         best = b:pick(replaces, function() return y end, function() return x end)

@@ -1,6 +1,7 @@
 -- The numeric and the generic `for`.
 local builder = require("moonlab.compiler.infer.builder")
 local numbers = require("moonlab.compiler.infer.numbers")
+local ops = require("moonlab.compiler.ir.operations")
 local shapes = require("moonlab.compiler.infer.shapes")
 local tables = require("moonlab.compiler.infer.tables")
 local types = require("moonlab.compiler.infer.types")
@@ -8,7 +9,7 @@ local types = require("moonlab.compiler.infer.types")
 local M = {}
 
 local NIL, INTEGER, FLOAT, NUMBER, TABLE = types.NIL, types.INTEGER, types.FLOAT, types.NUMBER, types.TABLE
-local constant, tagged = builder.constant, builder.tagged
+local constant = builder.constant
 local SHORT_LOOP, LONGEST_COUNT, MOST_UNROLLED = 256, 1 << 20, 1500
 
 -- A loop looks for Ctrl-C as it repeats, unless it is innermost and sure to end soon. Such a loop is charged for at
@@ -42,7 +43,7 @@ local function count_integers(b, first, limit, step)
   b:guard(b:pick(numbers.compare(b, "eq", step, constant(0)), function() return constant(false) end,
     function() return constant(true) end))
   if limit.type.kinds ~= INTEGER then
-    limit = b:compute("integer_limit", types.integer, tagged(limit), step)
+    limit = b:compute(ops.integer_limit, types.integer, limit, step)
   end
   local enters = b:pick(numbers.compare(b, "lt", constant(0), step),
     function() return numbers.compare(b, "le", first, limit) end,
@@ -50,9 +51,9 @@ local function count_integers(b, first, limit, step)
   jumps(b, enters, function()
     local t = counter_type(first.type, limit.type, step.type)
     if is_bounded(b, t) and t.high - t.low > SHORT_LOOP then
-      b:compute("charge_between", nil, first, limit)
+      b:compute(ops.charge_between, nil, first, limit)
     end
-    local counter = b:compute("same_integer", t, first)
+    local counter = b:compute(ops.same_integer, t, first)
     enter_body(b, { counter, limit, step, counter })
   end)
 end
@@ -63,7 +64,7 @@ function M.count_from(b, values)
   local first, limit, step = numbers.number(b, values[1]), numbers.number(b, values[2]), numbers.number(b, values[3])
   local function count_floats()
     local from, to, by = numbers.float(b, first), numbers.float(b, limit), numbers.float(b, step)
-    local enters = b:compute("floats_begin", types.boolean, from, to, by)
+    local enters = b:compute(ops.floats_begin, types.boolean, from, to, by)
     jumps(b, enters, function() enter_body(b, { from, to, by, from }) end)
   end
   b:choose(b:is(first, INTEGER), function()
@@ -76,18 +77,18 @@ end
 ---@param values moonlab.compiler.Value[]
 function M.count_on(b, values)
   if not is_bounded(b, values[1].type) then
-    b:compute("charge", nil, 1)
+    b:compute(ops.charge, nil, 1)
   end
   b:choose(b:is(values[1], INTEGER), function()
     local counter, limit, step = b:current(values[1]), b:narrow(values[2], INTEGER), b:narrow(values[3], INTEGER)
-    jumps(b, b:compute("integers_go_on", types.boolean, counter, limit, step), function()
-      counter = b:compute("next_integer", counter.type, counter, step)
+    jumps(b, b:compute(ops.integers_go_on, types.boolean, counter, limit, step), function()
+      counter = b:compute(ops.next_integer, counter.type, counter, step)
       enter_body(b, { counter, counter })
     end)
   end, function()
     local limit, step = b:narrow(values[2], FLOAT), b:narrow(values[3], FLOAT)
-    local counter = b:compute("add_floats", types.float, b:current(values[1]), step)
-    jumps(b, b:compute("floats_go_on", types.boolean, counter, limit, step), function()
+    local counter = b:compute(ops.add_floats, types.float, b:current(values[1]), step)
+    jumps(b, b:compute(ops.floats_go_on, types.boolean, counter, limit, step), function()
       enter_body(b, { counter, counter })
     end)
   end)
@@ -122,8 +123,8 @@ end
 local function begin_pairs(b, iterator, t)
   local shape = types.shape(t.type)
   local phase, copies = first_phase(b, shape)
-  local keys = b:compute("sorted_keys", types.integer, { shape = shape }, t, phase == "all" and 1 or 0)
-  local extent = b:compute("extent", types.integer, { shape = shape }, t, keys, phase == "all" and 1 or 0)
+  local keys = b:compute(ops.sorted_keys, types.integer, { shape = shape }, t, phase == "all")
+  local extent = b:compute(ops.extent, types.integer, { shape = shape }, t, keys, phase == "all")
   for i, value in ipairs({ iterator, t, constant(0), keys, extent }) do
     b:write(b.instruction.outs[i], value)
   end
@@ -140,7 +141,7 @@ function M.iterate_from(b, values)
     values[2] = b:narrow(values[2], TABLE, "only tables are iterated in compiled code")
     local fixed = types.shape(values[2].type):fixed_length()
     if b.instruction.innermost and not (fixed and fixed <= SHORT_LOOP) then
-      b:compute("charge_for", nil, values[2])
+      b:compute(ops.charge_for, nil, values[2])
     end
   end
   if name == "pairs step" then
@@ -168,9 +169,9 @@ end
 local COUNTER = types.with(types.range(1, types.LONGEST), { orderly = true })
 
 local function step_ipairs(b, t, done)
-  local index = b:compute("next_integer", COUNTER, done, constant(1))
+  local index = b:compute(ops.next_integer, COUNTER, done, constant(1))
   if not b.instruction.innermost or tables.may_have(t.type, "__index") then
-    b:compute("charge_below", nil, index, types.LONGEST)
+    b:compute(ops.charge_below, nil, index, types.LONGEST)
   end
   local value = tables.get(b, t, index)
   jumps(b, b:is(value, ~NIL), function()
@@ -198,11 +199,11 @@ local function step_keys(b, loop, values, finish)
   if keys_type.kinds == 0 then
     return finish()
   elseif not b.instruction.innermost then
-    b:compute("charge", nil, 1)
+    b:compute(ops.charge, nil, 1)
   end
-  b:choose(b:compute("has_more_keys", types.boolean, t, done, keys, extent), function()
-    local index = b:compute("next_integer", COUNTER, done, constant(1))
-    local key = b:compute_tagged("key_at", keys_type, keys, index)
+  b:choose(b:compute(ops.has_more_keys, types.boolean, t, done, keys, extent), function()
+    local index = b:compute(ops.next_integer, COUNTER, done, constant(1))
+    local key = b:compute(ops.key_at, keys_type, keys, index)
     local value = tables.raw_get(b, t, key)
     set_control(b, index)
     b:choose(b:is(value, ~NIL), function() visit(b, { key, b:current(value) }) end,
@@ -228,7 +229,7 @@ local function step_pairs(b, values)
     local function skip()
       b:jump(b.instruction.pc, after(name))
     end
-    b:choose(b:compute("had_field", types.boolean, values[5], place - 1), function()
+    b:choose(b:compute(ops.had_field, types.boolean, values[5], place - 1), function()
       b:choose(b:is(value, ~NIL), function() visit(b, { constant(name), b:current(value) }, after(name)) end, skip)
     end, skip)
   end
@@ -252,7 +253,7 @@ function M.iterate_on(b, values)
   elseif name then
     return step_ipairs(b, values[2], values[3])
   end
-  b:compute("charge", nil, 1)
+  b:compute(ops.charge, nil, 1)
   local results = b:take(b:call(values[1], { values[2], values[3] }), #b.instruction.outs)
   jumps(b, b:is(results[1], ~NIL), function()
     results[1] = b:current(results[1])

@@ -1,10 +1,11 @@
 -- Arithmetic and order on numbers, with the range of each integer result.
 local builder = require("moonlab.compiler.infer.builder")
+local ops = require("moonlab.compiler.ir.operations")
 local types = require("moonlab.compiler.infer.types")
 
 local M = {}
 
-local INTEGER, FLOAT, NUMBER, tagged = types.INTEGER, types.FLOAT, types.NUMBER, builder.tagged
+local INTEGER, FLOAT, NUMBER = types.INTEGER, types.FLOAT, types.NUMBER
 
 local FOLD = {
   add = function(x, y) return x + y end,
@@ -63,7 +64,7 @@ function M.float(b, value)
   if value.type.kinds == FLOAT then
     return value
   end
-  return known and builder.constant(number + 0.0) or b:compute("to_float", types.float, tagged(value))
+  return known and builder.constant(number + 0.0) or b:compute(ops.to_float, types.float, value)
 end
 
 ---@param b moonlab.compiler.Builder
@@ -71,7 +72,7 @@ end
 ---@return moonlab.compiler.Value
 function M.integer(b, value)
   value = M.number(b, value)
-  return value.type.kinds == INTEGER and value or b:compute("to_integer", types.integer, tagged(value))
+  return value.type.kinds == INTEGER and value or b:compute(ops.to_integer, types.integer, value)
 end
 
 local function on_integers(b, operator, x, y)
@@ -81,7 +82,7 @@ local function on_integers(b, operator, x, y)
   elseif operator == "add" and (x.is_length and y.type.high == 1 or y.is_length and x.type.high == 1) then
     t = types.with(t, { orderly = true })
   end
-  return b:compute(operator .. "_integers", t, x, y)
+  return b:compute(ops[operator .. "_integers"], t, x, y)
 end
 
 ---@param b moonlab.compiler.Builder
@@ -105,7 +106,7 @@ function M.arithmetic(b, operator, x, y)
     return on_integers(b, operator, M.integer(b, x), M.integer(b, y))
   end
   local function on_floats()
-    return b:compute(operator .. "_floats", types.float, M.float(b, x), M.float(b, y))
+    return b:compute(ops[operator .. "_floats"], types.float, M.float(b, x), M.float(b, y))
   end
   if operator == "div" or operator == "pow" or x.type.kinds == FLOAT or y.type.kinds == FLOAT then
     return on_floats()
@@ -122,7 +123,7 @@ function M.negate(b, x)
   return b:split(M.number(b, x), INTEGER, function(whole)
     return M.arithmetic(b, "sub", builder.constant(0), whole)
   end, function(float)
-    return float.type.float and builder.constant(-float.type.float) or b:compute("negate_float", types.float, float)
+    return float.type.float and builder.constant(-float.type.float) or b:compute(ops.negate_float, types.float, float)
   end)
 end
 
@@ -143,11 +144,11 @@ function M.compare(b, operator, x, y)
     elseif s.high < t.low or operator == "le" and s.high == t.low or s.low == t.high and s.high == t.low then
       return builder.constant(true)
     end
-    return b:compute(operator .. "_integers", types.boolean, x, y)
+    return b:compute(ops[operator .. "_integers"], types.boolean, x, y)
   elseif is_exact_as_float(s) and is_exact_as_float(t) then
-    return b:compute(operator .. "_floats", types.boolean, M.float(b, x), M.float(b, y))
+    return b:compute(ops[operator .. "_floats"], types.boolean, M.float(b, x), M.float(b, y))
   end
-  return b:compute(operator .. "_numbers", types.boolean, tagged(x), tagged(y))
+  return b:compute(ops[operator .. "_numbers"], types.boolean, x, y)
 end
 
 return M

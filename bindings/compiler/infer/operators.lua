@@ -1,13 +1,14 @@
 -- Lua's operators on values of any kind.
 local builder = require("moonlab.compiler.infer.builder")
 local numbers = require("moonlab.compiler.infer.numbers")
+local ops = require("moonlab.compiler.ir.operations")
 local tables = require("moonlab.compiler.infer.tables")
 local types = require("moonlab.compiler.infer.types")
 
 local M = {}
 
 local NUMBER, STRING, TABLE = types.NUMBER, types.STRING, types.TABLE
-local constant, tagged = builder.constant, builder.tagged
+local constant = builder.constant
 local SHORT_STRING = 7 -- bytes that a string's own word holds
 
 ---@param b moonlab.compiler.Builder
@@ -68,7 +69,7 @@ function M.length(b, x)
     return tables.length(b, t)
   end, function(text)
     local known, value = types.scalar(text.type)
-    return known and constant(#value) or b:compute("string_length", types.length, text)
+    return known and constant(#value) or b:compute(ops.string_length, types.length, text)
   end)
 end
 
@@ -85,7 +86,7 @@ function M.concat(b, parts)
   if #texts == #parts then
     return constant(table.concat(texts))
   end
-  return b:compute("concat", types.string, #arguments, { list = arguments })
+  return b:compute(ops.concat, types.string, arguments)
 end
 
 ---@param b moonlab.compiler.Builder
@@ -102,7 +103,7 @@ function M.order(b, operator, x, y)
     return b:split(b:narrow(x, NUMBER | STRING), NUMBER, function(number)
       return numbers.compare(b, operator, number, b:narrow(y, NUMBER))
     end, function(text)
-      return b:compute(operator .. "_strings", types.boolean, text, b:narrow(y, STRING))
+      return b:compute(ops[operator .. "_strings"], types.boolean, text, b:narrow(y, STRING))
     end)
   end, M.truth)
 end
@@ -172,7 +173,7 @@ function M.raw_equal(b, x, y)
   -- Long strings from a known set are constants, each with one address.
   local by_bits = (common & NUMBER == 0 or (s.kinds | t.kinds) & types.FLOAT == 0)
     and (s.kinds & t.kinds & STRING == 0 or s.strings and t.strings or all_short(s) or all_short(t))
-  local equal = b:compute(by_bits and "identical" or "equal", types.boolean, tagged(x), tagged(y))
+  local equal = b:compute(by_bits and ops.identical or ops.equal, types.boolean, x, y)
   equal.test = { value = x, kinds = common, one_way = true }
   return equal
 end
@@ -191,7 +192,7 @@ function M.equal(b, x, y)
   end
   return b:split(x, TABLE, function(left)
     return b:split(y, TABLE, function(right)
-      return b:pick(b:compute("identical", types.boolean, tagged(left), tagged(right)),
+      return b:pick(b:compute(ops.identical, types.boolean, left, right),
         function() return constant(true) end,
         function()
           return with_handlers(b, "__eq", left, right, function()

@@ -37,6 +37,7 @@ Object.__index = Object
 ---@field own_world? moonlab.compiler.World The prelude's, whose facts always hold.
 ---@field recursive? boolean A state can be nested without end.
 ---@field changed boolean Whether anything was learned in this pass.
+---@field is_settled? boolean The analysis is over.
 ---@field pass integer
 ---@field constants table<any, moonlab.compiler.Type>
 ---@field metatables moonlab.compiler.Object[]

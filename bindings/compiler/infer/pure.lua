@@ -1,4 +1,5 @@
 -- Library functions with no side effect, for which compiled code calls Lua's own.
+local statements = require("moonlab.compiler.ir.statements")
 local types = require("moonlab.compiler.infer.types")
 
 local M = {}
@@ -74,7 +75,7 @@ function M.call(b, name, arguments)
     results[i] = b:temporary(t --[[@as moonlab.compiler.Type]])
     results[i].tagged = true
   end
-  b:add({ op = "library", name = name, values = scalars, outs = results })
+  b:add(statements.library(name, scalars, results))
   return results
 end
 

@@ -1,13 +1,15 @@
 -- Making, reading and writing tables, and their metatables.
 local builder = require("moonlab.compiler.infer.builder")
+local ops = require("moonlab.compiler.ir.operations")
 local shapes = require("moonlab.compiler.infer.shapes")
+local statements = require("moonlab.compiler.ir.statements")
 local types = require("moonlab.compiler.infer.types")
 local world = require("moonlab.compiler.read.world")
 
 local M = {}
 
 local NIL, INTEGER, STRING, TABLE = types.NIL, types.INTEGER, types.STRING, types.TABLE
-local constant, tagged = builder.constant, builder.tagged
+local constant = builder.constant
 local LONGEST_CHAIN = 8
 
 ---@param b moonlab.compiler.Builder
@@ -17,7 +19,7 @@ local LONGEST_CHAIN = 8
 function M.new(b, items, purpose)
   local shape = b:own(purpose or "table", function() return shapes.new(b.program) end)
   shape:mark("changed")
-  return b:compute("new", { kinds = TABLE, shape = shape }, { shape = shape, items = items })
+  return b:compute(ops.new, { kinds = TABLE, shape = shape }, { shape = shape, items = items })
 end
 
 ---Notes a comparison by address, which the copies of a state would not agree on.
@@ -49,11 +51,11 @@ function M.raw_get(b, t, key)
     if found.kinds == NIL then
       return constant(nil)
     elseif other.type.kinds ~= STRING or shape:root().marks.dictionary then
-      return b:compute_tagged("look_up", found, t, tagged(other))
+      return b:compute(ops.look_up, found, t, other)
     elseif known then
-      return b:compute_tagged("field", found, { shape = shape, field = name }, t)
+      return b:compute(ops.field, found, { shape = shape, field = name }, t)
     end
-    return b:compute_tagged("named", found, { shape = shape }, t, other)
+    return b:compute(ops.named, found, { shape = shape }, t, other)
   end
   return b:split(key, INTEGER, function(index) return b:item(t, index) end, function(other)
     return b:split(other, NIL, function() return constant(nil) end, look_up)
@@ -101,7 +103,7 @@ function M.by_metatable(b, t, wanted, found, otherwise)
       return from(i + 1)
     end
     local has = types.is_constant(t.type) and constant(true)
-      or b:compute("has_metatable", types.boolean, tagged(t), metatable.metatable_number)
+      or b:compute(ops.has_metatable, types.boolean, t, metatable.metatable_number)
     return b:choose(has, function() return found(value) end, function() return from(i + 1) end)
   end
   return from(1)
@@ -154,7 +156,7 @@ function M.writable(b, t)
   if t.type.object then
     b:refuse("a table from outside the rule is changed, which is a side effect")
   elseif t.type.old then
-    b:compute("check_new", nil, t, b:why("a table from outside the rule is changed"))
+    b:compute(ops.check_new, nil, t, "a table from outside the rule is changed")
   end
   local shape = types.shape(t.type)
   shape:mark("changed")
@@ -208,11 +210,11 @@ function M.set(b, t, key, value)
     note_gaps(shape, key, value)
   end
   if key.type.kinds == INTEGER then
-    b:compute("set_item", nil, { shape = shape }, t, key, tagged(value))
+    b:compute(ops.set_item, nil, { shape = shape }, t, key, value)
   elseif known and key.type.kinds == STRING and shape:slot(name).kinds ~= 0 then
-    b:compute("set_field", nil, { shape = shape, field = name }, t, tagged(value))
+    b:compute(ops.set_field, nil, { shape = shape, field = name }, t, value)
   else
-    b:compute("store", nil, t, tagged(key), tagged(value))
+    b:compute(ops.store, nil, t, key, value)
   end
 end
 
@@ -231,13 +233,13 @@ function M.fill(b, t, filled, values)
     end
   end
   if #values > 0 then
-    b:add({ op = "fill", shape = shape, table = t, filled = filled, values = table.move(values, 1, #values, 1, {}) })
+    b:add(statements.fill(shape, t, filled, table.move(values, 1, #values, 1, {})))
   end
   if values.rest then
     local source = types.shape(values.rest.type)
     source:mark("copied")
     shape:store(types.range(1, types.LONGEST), source:find(types.integer))
-    b:compute("extend", nil, { shape = shape, source = source }, t, filled + #values, values.rest)
+    b:compute(ops.extend, nil, { shape = shape, source = source }, t, filled + #values, values.rest)
   end
 end
 
@@ -247,8 +249,8 @@ end
 function M.raw_length(b, t)
   local object = t.type.object
   local fixed = object and object.world:look("length", object.value) or types.shape(t.type):fixed_length()
-  local length = fixed and constant(fixed) or b:compute("length", types.length, { shape = types.shape(t.type) }, t,
-    b:why("# is asked of a list with gaps, where Lua may give any border"))
+  local length = fixed and constant(fixed) or b:compute(ops.length, types.length, { shape = types.shape(t.type) }, t,
+    "# is asked of a list with gaps, where Lua may give any border")
   length.is_length = true
   return length
 end

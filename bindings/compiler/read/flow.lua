@@ -1,5 +1,5 @@
 -- Cuts a function into blocks, and finds its loops, its live registers and the variables that closures change.
-local lower = require("moonlab.compiler.read.lower")
+local opcodes = require("moonlab.compiler.read.opcodes")
 
 local M = {}
 
@@ -10,9 +10,9 @@ local M = {}
 ---@field boxed table<integer, true> The registers that hold a cell on entry, shared with a closure.
 ---@field loop_head? boolean
 
-local function cut(lowered)
+local function cut(translated)
   local starts = { [1] = true }
-  for _, instructions in ipairs(lowered) do
+  for _, instructions in ipairs(translated) do
     for _, instruction in ipairs(instructions) do
       for _, target in ipairs(instruction.targets or {}) do
         starts[target] = true
@@ -20,7 +20,7 @@ local function cut(lowered)
     end
   end
   local blocks, ordered, current = {}, {}, nil
-  for pc, instructions in ipairs(lowered) do
+  for pc, instructions in ipairs(translated) do
     if starts[pc] then
       if current then
         table.insert(current.instructions, { op = "jump", ins = {}, outs = {}, targets = { pc }, pc = pc - 1 })
@@ -192,7 +192,7 @@ end
 ---@return table<integer, moonlab.compiler.Block> blocks By their first pc.
 function M.blocks(proto)
   if not proto.blocks then
-    local blocks, ordered = cut(lower.lower(proto))
+    local blocks, ordered = cut(opcodes.translate(proto))
     mark_loops(blocks, ordered)
     mark_cells(blocks, ordered)
     mark_live(blocks, ordered)

@@ -1,5 +1,12 @@
 /* Lua's operations on numbers and strings, for generated code: see lvm.c, lmathlib.c, lstrlib.c. */
 
+/* Generated code names every result and every block, needed or not. */
+#pragma GCC diagnostic ignored "-Wunused-but-set-variable"
+#pragma GCC diagnostic ignored "-Wunused-const-variable"
+#pragma GCC diagnostic ignored "-Wunused-function"
+#pragma GCC diagnostic ignored "-Wunused-label"
+#pragma GCC diagnostic ignored "-Wunused-variable"
+
 static __attribute__((noreturn, cold, noinline)) void give_up(rt_run *run, const char *why)
 {
     run->host->give_up(run, why);
@@ -216,7 +223,7 @@ OPERATION(void, charge_below, rt_int index, rt_int end)
 }
 
 /* Well inside Lua's own limit, so that a recursion that overflows there is left to it. */
-OPERATION(void, descend, int slots, const char *why)
+OPERATION(void, descend, rt_int slots, const char *why)
 {
     if (RT_RARELY((run->depth += slots) > 400000 ||
                   (char *)__builtin_frame_address(0) < run->stack_floor))
@@ -273,7 +280,7 @@ OPERATION(int, equal, rt_value x, rt_value y)
 {
     return rt_equal(x, y);
 }
-OPERATION(int, is_function_up_to, const rt_closure *closure, int id)
+OPERATION(int, is_function_up_to, const rt_closure *closure, rt_int id)
 {
     return closure->id <= id;
 }

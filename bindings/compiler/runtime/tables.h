@@ -68,12 +68,12 @@ OPERATION(void, check_unpack, const rt_shape *shape, const rt_table *table)
         give_up(run, "a list with gaps, or with more than 100,000 items, is unpacked");
 }
 
-OPERATION(int, has_metatable, rt_value value, unsigned number)
+OPERATION(int, has_metatable, rt_value value, rt_int number)
 {
     return value.tag == RT_TABLE && rt_as_table(value)->metatable == number;
 }
 
-OPERATION(void, set_metatable, rt_table *table, unsigned number, int given)
+OPERATION(void, set_metatable, rt_table *table, rt_int number, int given)
 {
     table->metatable = given ? number : 0;
 }
@@ -205,7 +205,7 @@ OPERATION(rt_value, key_at, rt_int keys, rt_int index)
 {
     return keys ? ((const rt_value *)keys)[index] : rt_integer(index);
 }
-OPERATION(int, had_field, rt_int extent, int place)
+OPERATION(int, had_field, rt_int extent, rt_int place)
 {
     return extent >> (32 + place) & 1;
 }

@@ -101,7 +101,7 @@ local function loop_registers(o)
 end
 
 ---@type table<string, fun(o: table, proto: moonlab.compiler.Prototype): ...>
-local LOWER = {
+local TRANSLATE = {
   MOVE = function(o) return move(o.a, o.b) end,
   LOADI = function(o) return move(o.a, constant(o.bx - 0xFFFF)) end,
   LOADF = function(o) return move(o.a, constant(o.bx - 0xFFFF + 0.0)) end,
@@ -185,23 +185,23 @@ local LOWER = {
 
 ---@param proto moonlab.compiler.Prototype
 ---@return moonlab.compiler.Instruction[][] instructions What each opcode comes to; often one, maybe none.
-function M.lower(proto)
+function M.translate(proto)
   local function constant_at(index)
     return constant(proto.constants[index])
   end
-  local opcodes, lowered = {}, {}
+  local opcodes, translated = {}, {}
   for pc, word in ipairs(proto.code) do
     opcodes[pc] = decode(word)
     opcodes[pc].pc, opcodes[pc].constant = pc, constant_at
   end
   for pc, o in ipairs(opcodes) do
     o.before, o.after = opcodes[pc - 1], opcodes[pc + 1]
-    lowered[pc] = LOWER[o.name] and { LOWER[o.name](o, proto) } or {}
-    for _, instruction in ipairs(lowered[pc]) do
+    translated[pc] = TRANSLATE[o.name] and { TRANSLATE[o.name](o, proto) } or {}
+    for _, instruction in ipairs(translated[pc]) do
       instruction.pc = pc
     end
   end
-  return lowered
+  return translated
 end
 
 return M
