@@ -15,6 +15,7 @@ local COMMON = {
     "The most moves to look ahead. Extra turns, passes and chance outcomes each count."
   ),
   max_nodes = options.cap(1):describe("The most positions to visit."),
+  evaluate = options.func():describe("Takes the place of the game's own estimate.", "fun(state: any): number"),
   trace = options.boolean(false):describe("Keep the steps in `trace`."),
   compile = options.compile,
 }
@@ -71,11 +72,17 @@ search({
 
 search({
   name = "minimax.mcts",
-  help = "Monte Carlo tree search (UCT): it judges moves by random games, and so needs no `evaluate`.",
+  help = "Monte Carlo tree search (UCT): it judges moves by random games, and so needs no `evaluate`.\n"
+    .. "Given the option `evaluate`, it judges each new leaf by that, and follows its priors (PUCT), as AlphaZero does.",
   example = 'print(minimax.mcts(minimax.load("tictactoe"), { playouts = 2000 }):table())',
   options = options.merge(COMMON, {
-    playouts = options.cap(1):describe("The number of random games; 1,000 when there is no other limit."),
-    exploration = options.number(0, 1e9, math.sqrt(2)):describe("The constant in UCB1, for payoffs scaled to 0 to 1."),
+    playouts = options.cap(1):describe("How many times it goes down the tree; 1,000 when there is no other limit."),
+    exploration = options.number(0, 1e9, math.sqrt(2)):describe("UCB1's or PUCT's constant, for payoffs from 0 to 1."),
+    evaluate = options.func():describe(
+      "In place of random games: gives player 1's estimate of a new leaf, and may give priors, by action or in a list.",
+      "fun(state: any): number, table?"
+    ),
+    noise = options.number(0, 1, 0):describe("With `evaluate`: this share of the first moves' priors is random."),
     seed = options.seed,
   }),
 })

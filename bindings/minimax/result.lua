@@ -48,6 +48,13 @@ local function report(result)
   return table.concat(lines, "\n")
 end
 
+---@class moonlab.minimax.Move
+---@field action any
+---@field visits integer
+---@field share number Of all the visits; the shares add up to 1.
+---@field value? number The mean payoff to player 1; nil when it had no visit.
+---@field prior? number With `evaluate`: the prior that the search used.
+
 ---@class moonlab.minimax.Result: moonlab.Outcome
 ---@field action? any The move to play; nil when the game is over or chance moves next.
 ---@field value? number What the position is worth to player 1; nil when a limit came before any answer.
@@ -58,8 +65,8 @@ end
 ---@field exact boolean Whether the value is proved.
 ---@field distance? integer `best`: the moves to the end of a proved win or loss, the winner hurrying.
 ---@field reason? "seconds"|"max_nodes"|"endless" The limit that stopped it, or that play need never end.
----@field playouts? integer `mcts`: the random games played.
----@field moves? {action: any, visits: integer, value: number?}[] `mcts`: how each first move fared.
+---@field playouts? integer `mcts`: how many times it went down the tree.
+---@field moves? moonlab.minimax.Move[] `mcts`: how each first move fared.
 ---@field compiled boolean Whether the rules ran as native code.
 ---@field why? string Why they did not.
 ---@field trace? moonlab.minimax.Event[] The steps, with `trace = true`.

@@ -1,5 +1,7 @@
 -- Runs an engine on a game.
 local Result = require("moonlab.minimax.result")
+local advice = require("moonlab.minimax.advice")
+local errors = require("moonlab.support.errors")
 local games = require("moonlab.minimax.games")
 local native = require("moonlab.native.minimax")
 local options = require("moonlab.support.options")
@@ -35,8 +37,16 @@ function M.run(name, game, chosen, deepens)
   if chosen.state ~= nil then
     rules.start = chosen.state
   end
-  if not (settings.depth or deepens and is_limited) then
+  settings.guided = name == "mcts" and chosen.evaluate ~= nil
+  if settings.guided then
+    rules.evaluate = advice.rule(chosen.evaluate, rules.player, rules.actions)
+  elseif settings.depth or deepens and is_limited then
+    rules.evaluate = chosen.evaluate or rules.evaluate
+  else
     rules.evaluate = nil
+  end
+  if not settings.guided and (chosen.noise or 0) > 0 then
+    errors.raise("minimax.mcts: noise is added to the priors of evaluate, so it needs that option too.")
   end
   if rules.range then
     settings.least, settings.most = rules.range[1], rules.range[2]
@@ -45,7 +55,9 @@ function M.run(name, game, chosen, deepens)
 
   local trace = chosen.trace and {} or nil
   local result, fault = native.solve(name, rules, settings, trace)
-  if not result then
+  if not result and fault.kind == "bad_advice" then
+    native.blame(chosen.evaluate, advice.explain(chosen.evaluate, rules.actions, fault.state))
+  elseif not result then
     games.raise(game, fault)
   end
   result.action, result.trace = result.line[1], trace

@@ -183,11 +183,12 @@ end
 ---@param result moonlab.minimax.Result
 ---@return string
 local function first_moves(result)
-  local rows = {}
+  local rows, head = {}, { "move", "visits", "mean value" }
   for i, move in ipairs(result.moves) do
-    rows[i] = { games.action_text(move.action), move.visits, move.value }
+    rows[i] = { games.action_text(move.action), move.visits, move.value, move.prior }
+    head[4] = move.prior and "prior"
   end
-  return text.table({ "move", "visits", "mean value" }, rows)
+  return text.table(head, rows)
 end
 
 ---@param result moonlab.minimax.Result

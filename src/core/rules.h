@@ -43,6 +43,9 @@ typedef struct {
 
     /* The engine has its answer: reports a fault of the rules that was still to be looked for. */
     ml_status (*finish)(void *self);
+
+    /* As `evaluate`, for a rule that gives a list of numbers; lends them. */
+    ml_status (*advise)(void *self, size_t slot, size_t *count, const double **numbers);
 } ml_rules_ops;
 
 /* Engines hold a pointer to this and call through ML_RULES, never keeping `ops` or `self`:

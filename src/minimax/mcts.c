@@ -1,19 +1,17 @@
-/* Monte Carlo tree search with UCB1. The tree holds no states: each playout replays its moves. */
-#include "minimax/engine.h"
+/* Monte Carlo tree search. A playout goes down the tree to a new leaf. Plain search (UCT) then
+ * plays on at random, and guided search (PUCT) asks for an estimate and priors.
+ *
+ * The tree holds no states: each playout replays its moves. */
+#include "minimax/mcts_tree.h"
 
-/* A full tree stops growing. A playout that goes on too long counts as a draw. */
-enum { MOST_NODES = 1 << 24, LONGEST_PLAYOUT = 10000 };
+/* A playout that goes on too long counts as a draw. */
+enum { LONGEST_PLAYOUT = 10000 };
 
-typedef struct {
-    double total; /* of player 1's payoffs */
-    uint64_t visits;
-    uint32_t first_child, child_count;
-} node;
+typedef ml_mcts_node node;
 
 typedef struct {
     ml_minimax base;
-    node *nodes;
-    size_t node_count, nodes_capacity;
+    ml_mcts_tree tree;
     uint32_t *path; /* the nodes of this playout: one a move, until it leaves the tree */
     size_t path_length, path_capacity;
     size_t ply, first_index;
@@ -33,94 +31,146 @@ static size_t draw_outcome(ml_random *random, const ml_turn *turn)
     return drawn;
 }
 
-static double mean_for(const node *child, bool maximises)
+static inline double sign_of(const ml_turn *turn)
 {
-    double mean = child->total / (double)child->visits;
-    return maximises ? mean : -mean;
+    return turn->player == 1 ? 1 : -1;
 }
 
-static size_t select_child(mcts *self, const node *parent, bool maximises)
+static inline double exploration_of(const mcts *self)
 {
-    const node *children = self->nodes + parent->first_child;
-    size_t untried = 0, chosen = 0;
-    for (size_t i = 0; i < parent->child_count; i++)
-        untried += children[i].visits == 0;
-    if (untried) {
-        size_t skip = ml_random_below(&self->base.options.random, untried);
-        while (children[chosen].visits || skip--)
-            chosen++;
-        return chosen;
-    }
-    double spread = self->most > self->least ? self->most - self->least : 1, highest = -INFINITY;
-    double reach = self->base.options.exploration * spread * sqrt(log((double)parent->visits));
-    for (size_t i = 0; i < parent->child_count; i++) {
-        double hope = mean_for(&children[i], maximises) + reach / sqrt((double)children[i].visits);
-        if (hope > highest) {
-            highest = hope;
-            chosen = i;
-        }
-    }
-    return chosen;
+    double spread = self->most > self->least ? self->most - self->least : 1;
+    return self->base.options.exploration * spread;
 }
 
-static ml_status add_nodes(mcts *self, size_t count)
+static inline uint32_t last_id(const mcts *self)
 {
-    size_t first = self->node_count;
-    ML_TRY(ML_RESERVE(self->base.alloc, self->nodes, self->nodes_capacity, first + count));
-    memset(self->nodes + first, 0, count * sizeof *self->nodes);
-    self->node_count += count;
-    return ML_OK;
+    return self->path[self->path_length - 1];
 }
 
-static ml_status enter_node(mcts *self, uint32_t id)
+static inline ml_status enter_node(mcts *self, uint32_t id)
 {
     ML_TRY(ML_RESERVE(self->base.alloc, self->path, self->path_capacity, self->path_length + 1));
     self->path[self->path_length++] = id;
-    self->in_tree = id == 0 || self->nodes[id].visits > 0;
+    self->in_tree = id == 0 || self->tree.nodes[id].visits > 0 || self->base.options.guided;
     if ((int)self->path_length - 1 > self->base.result.depth)
         self->base.result.depth++;
     return ML_OK;
 }
 
-static ml_status choose_move(mcts *self, const ml_turn *turn, size_t *index)
+static void back_up(mcts *self, double payoff)
 {
-    ml_random *random = &self->base.options.random;
-    uint32_t id = self->path[self->path_length - 1];
-    if (self->in_tree && !self->nodes[id].child_count && self->node_count < MOST_NODES) {
-        self->nodes[id].first_child = (uint32_t)self->node_count;
-        self->nodes[id].child_count = (uint32_t)turn->count;
-        ML_TRY(add_nodes(self, turn->count));
+    if (isinf(payoff)) /* a mean needs finite payoffs */
+        payoff = copysign(fmax(1, fmax(self->most, -self->least)), payoff);
+    self->least = ML_MIN(self->least, payoff);
+    self->most = ML_MAX(self->most, payoff);
+    for (size_t i = 0; i < self->path_length; i++)
+        ml_mcts_add_payoff(&self->tree.nodes[self->path[i]], payoff);
+    self->path_length = self->ply = 0;
+}
+
+static ml_status end_playout(mcts *self, double payoff)
+{
+    ml_minimax *base = &self->base;
+    if (base->options.trace) {
+        ml_state action;
+        ML_TRY(ML_RULES(base->rules, action, 0, self->first_index, &action));
+        ML_TRY(ML_TRACE(base->options.trace, "playout", ML_STATE("action", action),
+                        ML_INTEGER("depth", self->path_length - 1), ML_INTEGER("moves", self->ply),
+                        ML_NUMBER("value", payoff)));
     }
-    const node *parent = &self->nodes[id];
+    back_up(self, payoff);
+    base->result.playouts++;
+    base->result.leaves++;
+    return ML_OK;
+}
+
+typedef struct {
+    double value;
+    const double *priors; /* NULL for none; on loan from the rules */
+    size_t count;
+} advice;
+
+static ml_status ask_advice(mcts *self, advice *out)
+{
+    const double *numbers;
+    size_t count;
+    ML_TRY(ML_RULES(self->base.rules, advise, self->ply, &count, &numbers));
+    if (count == 0)
+        return ml_game_fail(&self->base, ML_GAME_BAD_ADVICE, self->ply, 0);
+    *out = (advice){numbers[0], count > 1 ? numbers + 1 : NULL, count - 1};
+    return ML_OK;
+}
+
+static ml_status estimate(mcts *self, double *value)
+{
+    if (!self->base.options.guided)
+        return ml_game_estimate(&self->base, self->ply, value);
+    advice given = {0};
+    ML_TRY(ask_advice(self, &given));
+    *value = given.value;
+    return ML_OK;
+}
+
+/* The end of a guided playout. The root's own estimate is not counted as one. */
+static ml_status judge_leaf(mcts *self, const ml_turn *turn)
+{
+    ml_minimax *base = &self->base;
+    advice given = {0};
+    ML_TRY(ask_advice(self, &given));
+    uint32_t id = last_id(self);
+    if (self->in_tree && !self->tree.nodes[id].child_count) {
+        ML_TRY(ml_mcts_expand(&self->tree, base->alloc, id, turn->count));
+        ml_mcts_set_priors(&self->tree, &self->tree.nodes[id],
+                           given.count == turn->count ? given.priors : NULL);
+    }
+    if (self->ply > 0)
+        return end_playout(self, given.value);
+    if (base->options.noise > 0)
+        ml_mcts_add_noise(&self->tree, self->tree.nodes, base->options.noise,
+                          &base->options.random);
+    back_up(self, given.value);
+    return ML_OK;
+}
+
+static inline ml_status choose_in_tree(mcts *self, const ml_turn *turn, size_t *index)
+{
+    ml_minimax *base = &self->base;
+    ml_random *random = &base->options.random;
+    uint32_t id = last_id(self);
+    if (!self->tree.nodes[id].child_count) {
+        ML_TRY(ml_mcts_expand(&self->tree, base->alloc, id, turn->count));
+        if (!base->options.guided)
+            self->tree.nodes[id].untried = turn->player == ML_CHANCE ? 0 : (uint32_t)turn->count;
+    }
+    node *parent = &self->tree.nodes[id];
     /* Rules that draw random numbers may list other actions than they did before. */
-    self->in_tree &= parent->child_count == turn->count;
-    if (turn->player == ML_CHANCE)
+    self->in_tree = parent->child_count == turn->count;
+    if (turn->player == ML_CHANCE) {
         *index = draw_outcome(random, turn);
-    else if (self->in_tree)
-        *index = select_child(self, parent, turn->player == 1);
-    else
+        if (!base->options.guided)
+            parent->untried = 0;
+    } else if (!self->in_tree) {
         *index = ml_random_below(random, turn->count);
+    } else if (base->options.guided) {
+        *index = ml_mcts_puct(&self->tree, parent, sign_of(turn), exploration_of(self));
+    } else {
+        *index = ml_mcts_ucb1(&self->tree, parent, sign_of(turn), exploration_of(self), random);
+    }
+    if (self->ply == 0)
+        self->first_index = *index;
     return self->in_tree ? enter_node(self, parent->first_child + (uint32_t)*index) : ML_OK;
 }
 
-static void end_playout(mcts *self, double payoff)
+/* Chance is always played out, since it has no priors to give. */
+static inline bool is_guided_leaf(const mcts *self, const ml_turn *turn)
 {
-    ml_minimax_result *result = &self->base.result;
-    if (isinf(payoff)) /* a mean needs finite payoffs */
-        payoff = copysign(fmax(1, fmax(self->most, -self->least)), payoff);
-    self->least = fmin(self->least, payoff);
-    self->most = fmax(self->most, payoff);
-    for (; self->path_length; self->path_length--) {
-        node *at = &self->nodes[self->path[self->path_length - 1]];
-        at->total += payoff;
-        at->visits++;
-    }
-    self->ply = 0;
-    result->playouts++;
-    result->leaves++;
+    if (!self->base.options.guided || turn->player == ML_CHANCE)
+        return false;
+    size_t known = self->in_tree ? self->tree.nodes[last_id(self)].child_count : 0;
+    return known == 0 || (known != turn->count && self->ply > 0);
 }
 
-static ml_status play_one_move(mcts *self)
+static inline ml_status play_one_move(mcts *self)
 {
     ml_minimax *base = &self->base;
     if (self->ply == 0)
@@ -128,9 +178,14 @@ static ml_status play_one_move(mcts *self)
     ml_turn turn;
     size_t index;
     ML_TRY(ml_game_turn(base, self->ply, &turn));
-    ML_TRY(choose_move(self, &turn, &index));
-    if (self->ply == 0)
-        self->first_index = index;
+    if (is_guided_leaf(self, &turn))
+        return judge_leaf(self, &turn);
+    if (self->in_tree)
+        ML_TRY(choose_in_tree(self, &turn, &index));
+    else if (turn.player == ML_CHANCE)
+        index = draw_outcome(&base->options.random, &turn);
+    else
+        index = ml_random_below(&base->options.random, turn.count);
     ML_TRY(ML_RULES(base->rules, apply, self->ply++, index));
 
     bool over;
@@ -141,18 +196,10 @@ static ml_status play_one_move(mcts *self)
     if (!over && !at_limit && !too_long)
         return ML_OK;
     if (!over && at_limit)
-        ML_TRY(ml_game_estimate(base, self->ply, &payoff));
+        ML_TRY(estimate(self, &payoff));
     else if (!over)
         payoff = base->draw;
-    if (base->options.trace) {
-        ml_state action;
-        ML_TRY(ML_RULES(base->rules, action, 0, self->first_index, &action));
-        ML_TRY(ML_TRACE(base->options.trace, "playout", ML_STATE("action", action),
-                        ML_INTEGER("depth", self->path_length - 1), ML_INTEGER("moves", self->ply),
-                        ML_NUMBER("value", payoff)));
-    }
-    end_playout(self, payoff);
-    return ML_OK;
+    return end_playout(self, payoff);
 }
 
 static ml_status visit_root(mcts *self)
@@ -161,13 +208,13 @@ static ml_status visit_root(mcts *self)
     ml_minimax_result *result = &base->result;
     self->least = isfinite(base->options.least) ? base->options.least : INFINITY;
     self->most = isfinite(base->options.most) ? base->options.most : -INFINITY;
-    ML_TRY(add_nodes(self, 1));
+    ML_TRY(ml_mcts_add_nodes(&self->tree, base->alloc, 1));
     ML_TRY(ML_RULES(base->rules, load, 0, base->start));
     ML_TRY(ml_game_visit(base, 0, &result->exact, &result->value));
     result->has_value = result->exact || base->options.depth == 0;
     result->leaves = result->has_value;
     if (result->has_value && !result->exact)
-        ML_TRY(ml_game_estimate(base, 0, &result->value));
+        ML_TRY(estimate(self, &result->value));
     return ML_OK;
 }
 
@@ -185,34 +232,31 @@ static ml_status step(ml_minimax *base, size_t budget)
     return ML_OK;
 }
 
-static size_t most_visited(const mcts *self, const node *parent, bool maximises)
-{
-    const node *children = self->nodes + parent->first_child;
-    size_t chosen = 0;
-    for (size_t i = 1; i < parent->child_count; i++) {
-        const node *child = &children[i], *rival = &children[chosen];
-        if (child->visits > rival->visits ||
-            (child->visits && child->visits == rival->visits &&
-             mean_for(child, maximises) > mean_for(rival, maximises)))
-            chosen = i;
-    }
-    return chosen;
-}
-
-static ml_status set_moves(mcts *self, size_t count)
+static ml_status set_moves(mcts *self, const ml_turn *turn)
 {
     ml_minimax *base = &self->base;
-    ml_minimax_move *moves = base->result.moves = ml_calloc(base->alloc, count, sizeof *moves);
+    const node *root = self->tree.nodes;
+    ml_minimax_move *moves = ml_calloc(base->alloc, turn->count, sizeof *moves);
+    base->result.moves = moves;
     if (!moves)
         return ML_NO_MEMORY;
-    for (size_t i = count; i-- > 0;) {
+    bool has_priors = base->options.guided && turn->player != ML_CHANCE;
+    for (size_t i = turn->count; i-- > 0;) {
         ML_TRY(ml_line_prepend(base, &base->result.move_actions, 0, i));
-        if (i < self->nodes->child_count) {
-            const node *child = &self->nodes[self->nodes->first_child + i];
-            moves[i] = (ml_minimax_move){child->visits, mean_for(child, true)};
+        moves[i].prior = -1;
+        if (i < root->child_count) {
+            const node *child = &ml_mcts_children(&self->tree, root)[i];
+            moves[i] =
+                (ml_minimax_move){child->visits, child->mean, has_priors ? child->prior : -1};
         }
     }
     return ML_OK;
+}
+
+/* Whether the search has been below a node often enough to have a choice there. */
+static bool has_choice(const mcts *self, const node *at)
+{
+    return at->child_count && at->visits > (self->base.options.guided ? 1 : at->child_count);
 }
 
 /* The line follows the most visited moves. Its first gives the value. */
@@ -222,33 +266,34 @@ static ml_status finish(ml_minimax *base)
     ml_minimax_result *result = &base->result;
     if (result->has_value)
         return ML_OK;
-    const node *at = self->nodes, *valued = at;
+    const node *at = self->tree.nodes, *valued = at;
     size_t length = 0;
-    for (; length == 0 || (at->child_count && at->visits > at->child_count); length++) {
+    for (; length == 0 || has_choice(self, at); length++) {
         ml_turn turn;
         ML_TRY(ml_game_turn(base, length, &turn));
         if (length == 0)
-            ML_TRY(set_moves(self, turn.count));
+            ML_TRY(set_moves(self, &turn));
         if (turn.player == ML_CHANCE || (length && turn.count != at->child_count))
             break;
-        size_t index = ML_MIN(most_visited(self, at, turn.player == 1), turn.count - 1);
+        size_t index = ml_mcts_most_visited(&self->tree, at, sign_of(&turn));
+        index = ML_MIN(index, turn.count - 1);
         ML_TRY(ML_RESERVE(base->alloc, self->path, self->path_capacity, length + 1));
         self->path[length] = (uint32_t)index;
         ML_TRY(ML_RULES(base->rules, apply, length, index));
-        at = &self->nodes[at->first_child + index];
+        at = &ml_mcts_children(&self->tree, at)[index];
         valued = length == 0 ? at : valued;
     }
     while (length-- > 0)
         ML_TRY(ml_line_prepend(base, &result->line, length, self->path[length]));
     result->has_value = true;
-    result->value = valued->visits ? mean_for(valued, true) : base->draw;
+    result->value = valued->visits ? valued->mean : base->draw;
     return ML_OK;
 }
 
 static void release(ml_minimax *base)
 {
     mcts *self = (mcts *)base;
-    ml_free(base->alloc, self->nodes);
+    ml_free(base->alloc, self->tree.nodes);
     ml_free(base->alloc, self->path);
 }
 

@@ -28,6 +28,8 @@ typedef struct {
     bool keep_equal;     /* alphabeta: do not prune on equality */
     uint64_t playouts;   /* mcts; 0 for no limit */
     double exploration;  /* mcts */
+    bool guided;         /* mcts: new leaves are judged by `advise`, and not played out */
+    double noise;        /* mcts, when guided: the share of the root's priors that is random */
     ml_random random;    /* mcts */
     const ml_trace *trace;
 } ml_minimax_options;
@@ -44,6 +46,7 @@ ml_state ml_line_next(const ml_line *line, size_t *end);
 typedef struct {
     uint64_t visits;
     double value; /* the mean, when there are visits */
+    double prior; /* negative when there is none */
 } ml_minimax_move;
 
 typedef struct {
@@ -68,6 +71,7 @@ typedef struct {
         ML_GAME_REPEATS,      /* in a search that would never end */
         ML_GAME_TOO_LONG,
         ML_GAME_NO_AVERAGE, /* of both infinities */
+        ML_GAME_BAD_ADVICE, /* an empty list */
     } kind;
     size_t slot; /* of the rules, which holds the state */
     double value;

@@ -234,6 +234,20 @@ static ml_status evaluate(void *provider, size_t slot, double *out)
     return ML_OK;
 }
 
+static ml_status advise(void *provider, size_t slot, size_t *count, const double **numbers)
+{
+    OR_ELSE(advise, slot, count, numbers)
+    rt_value listed = call(self, MLB_RULE_EVALUATE, slot, 0);
+    expect(run, listed.tag == RT_TABLE && !rt_as_table(listed)->gaps);
+    const rt_table *table = rt_as_table(listed);
+    MLB_RESERVE(run, self->probabilities, self->probabilities_capacity, table->count);
+    for (size_t i = 0; i < table->count; i++)
+        self->probabilities[i] = number(run, item(run, table, i));
+    *count = table->count;
+    *numbers = self->probabilities;
+    return ML_OK;
+}
+
 static ml_status utility(void *provider, size_t slot, bool *over, double *out)
 {
     OR_ELSE(utility, slot, over, out)
@@ -268,8 +282,9 @@ static ml_status finish(void *provider)
     return ML_OK;
 }
 
-const ml_rules_ops mlb_compiled_ops = {load, save,      same,   actions, action,   apply,   goal,
-                                       cost, heuristic, player, utility, evaluate, chances, finish};
+const ml_rules_ops mlb_compiled_ops = {load,    save,     same,    actions,   action,
+                                       apply,   goal,     cost,    heuristic, player,
+                                       utility, evaluate, chances, finish,    advise};
 
 static double objective(mlb_compiled *self, rt_value value)
 {

@@ -57,6 +57,9 @@ static ml_minimax_options read_options(lua_State *L)
     if (options.algorithm->plays_at_random) {
         options.playouts = mlb_integer_field(L, OPTIONS, "playouts", 1, LUA_MAXINTEGER, 0);
         options.exploration = mlb_number_field(L, OPTIONS, "exploration", 0, 1e9, M_SQRT2);
+        options.guided = mlb_boolean_field(L, OPTIONS, "guided", false);
+        luaL_argcheck(L, !(options.guided && options.lacks_evaluate), GAME, "no evaluate");
+        options.noise = mlb_number_field(L, OPTIONS, "noise", 0, 1, 0);
         options.random = ml_random_seeded(mlb_seed(L, OPTIONS), 0);
     }
     return options;
@@ -80,12 +83,18 @@ static void set_value(lua_State *L, double value)
 
 static void push_moves(lua_State *L, const run *self, const ml_minimax_result *result)
 {
+    double visits = 0, count = (double)result->move_actions.length;
+    for (size_t i = 0; i < result->move_actions.length; i++)
+        visits += (double)result->moves[i].visits;
     push_line(L, self, &result->move_actions);
     for (size_t i = 0; i < result->move_actions.length; i++) {
-        lua_createtable(L, 0, 3);
+        lua_createtable(L, 0, 5);
         lua_rawgeti(L, -2, (lua_Integer)i + 1);
         lua_setfield(L, -2, "action");
         mlb_set_integer(L, "visits", (lua_Integer)result->moves[i].visits);
+        mlb_set_number(L, "share", visits ? (double)result->moves[i].visits / visits : 1 / count);
+        if (result->moves[i].prior >= 0)
+            mlb_set_number(L, "prior", result->moves[i].prior);
         if (result->moves[i].visits)
             set_value(L, result->moves[i].value);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
@@ -121,8 +130,8 @@ static void push_result(lua_State *L, const run *self, bool timed_out)
 
 static void push_fault(lua_State *L, const run *self)
 {
-    static const char *const kinds[] = {"stuck", "out_of_range", "repeats", "too_long",
-                                        "no_average"};
+    static const char *const kinds[] = {"stuck",    "out_of_range", "repeats",
+                                        "too_long", "no_average",   "bad_advice"};
     const ml_game_fault *fault = ml_minimax_fault(self->engine);
     ml_rules *rules = mlb_provider_rules(self->provider);
     ml_state state;

@@ -265,6 +265,25 @@ static ml_status evaluate(void *provider, size_t slot, double *out)
     return ask_number(provider, MLB_RULE_EVALUATE, slot, 0, out);
 }
 
+/* The rule is moonlab.minimax.advice's, which has checked the script's answer. */
+static ml_status advise(void *provider, size_t slot, size_t *count, const double **numbers)
+{
+    mlb_interpreted *self = provider;
+    lua_State *L = self->codec.L;
+    ML_TRY(call(self, MLB_RULE_EVALUATE, slot, 0));
+    *count = lua_istable(L, -1) ? lua_rawlen(L, -1) : 0;
+    ML_TRY(ML_RESERVE(self->encodings.alloc, self->probabilities, self->probabilities_capacity,
+                      *count));
+    for (size_t i = 0; i < *count; i++) {
+        lua_rawgeti(L, -1, (lua_Integer)i + 1);
+        self->probabilities[i] = lua_tonumber(L, -1);
+        lua_pop(L, 1);
+    }
+    lua_pop(L, 1);
+    *numbers = self->probabilities;
+    return ML_OK;
+}
+
 static ml_status utility(void *provider, size_t slot, bool *over, double *out)
 {
     mlb_interpreted *self = provider;
@@ -305,7 +324,7 @@ static ml_status finish(void *provider)
 
 const ml_rules_ops mlb_interpreted_ops = {load,    save,     same,    actions,   action,
                                           apply,   goal,     cost,    heuristic, player,
-                                          utility, evaluate, chances, finish};
+                                          utility, evaluate, chances, finish,    advise};
 
 void mlb_interpreted_open(mlb_interpreted *self, lua_State *L, int subject)
 {

@@ -115,6 +115,7 @@ function scenes.minimax()
     minimax[name](sticks(), { depth = 3, trace = true }):table()
   end
   minimax.mcts(sticks(), { playouts = 5 })
+  minimax.mcts(sticks(), { playouts = 5, noise = 0.25, evaluate = function() return 0, { 1, 2, 3 } end }):table()
   minimax.plain(minimax.tree({ 3, { 6, 0, probabilities = { 0.75, 0.25 } } }), { trace = true }):tree()
   minimax.check(sticks(), { games = 2 })
   local function first()
