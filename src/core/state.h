@@ -66,6 +66,17 @@ static inline bool ml_state_equal(ml_state a, ml_state b)
     return differing == 0;
 }
 
+/* Writes the content and the notes, and returns their end. A short state takes no call. */
+static inline uint8_t *ml_state_copy(uint8_t *to, ml_state state)
+{
+    size_t size = (size_t)state.size + state.notes;
+    if (size < 8 || size > 24)
+        return (uint8_t *)memcpy(to, state.bytes, size) + size;
+    for (size_t half = 0; half <= 2; half++)
+        memcpy(to + half * (size - 8) / 2, state.bytes + half * (size - 8) / 2, 8);
+    return to + size;
+}
+
 static inline uint64_t ml_state_hash(ml_state state)
 {
     return XXH3_64bits(state.bytes, state.size);

@@ -37,18 +37,32 @@ static ml_status double_slots(ml_store *store)
     return ML_OK;
 }
 
+/* Notes that the next state's record lies at the end of `packed`, and has that length. */
+static ml_status place_record(ml_store *store, size_t length)
+{
+    if (store->count == 0)
+        store->stride = length;
+    if (!store->offsets && length == store->stride)
+        return ML_OK;
+    uint32_t placed = store->offsets ? store->count : 0;
+    ML_TRY(ML_RESERVE(store->alloc, store->offsets, store->offsets_capacity, store->count + 1));
+    for (; placed < store->count; placed++)
+        store->offsets[placed] = placed * store->stride;
+    store->offsets[store->count] = store->packed.size;
+    return ML_OK;
+}
+
 static ml_status pack(ml_store *store, ml_state state)
 {
     ml_buffer *packed = &store->packed;
     size_t size = (size_t)state.size + state.notes;
     packed->alloc = store->alloc;
     ML_TRY(ml_buffer_reserve(packed, size + (size_t)2 * ML_CODE_MAX_SIZE));
-    ML_TRY(ML_RESERVE(store->alloc, store->offsets, store->offsets_capacity, store->count + 1));
-    store->offsets[store->count++] = packed->size;
-    uint8_t *at = ml_put_varint(packed->bytes + packed->size, state.size);
-    at = ml_put_varint(at, state.notes);
-    memcpy(at, state.bytes, size);
-    packed->size = (size_t)(at - packed->bytes) + size;
+    uint8_t *record = packed->bytes + packed->size;
+    uint8_t *end = ml_state_copy(ml_put_varint(ml_put_varint(record, state.size), state.notes), state);
+    ML_TRY(place_record(store, (size_t)(end - record)));
+    packed->size += (size_t)(end - record);
+    store->count++;
     return ML_OK;
 }
 

@@ -223,30 +223,24 @@ ALWAYS_INLINE ml_status admit(ml_frontier *self, origin from, const ml_successor
 }
 
 /* Where moves can be undone, this is the commonest duplicate, and it needs no look-up. */
-ALWAYS_INLINE bool goes_back(const ml_frontier *self, origin from, ml_state state)
+ALWAYS_INLINE bool goes_back(const ml_frontier *self, uint32_t parent, ml_state state)
 {
-    uint32_t back = self->nodes[from.node].parent;
+    uint32_t back = self->nodes[parent].parent;
     return back != ML_NO_NODE && !self->states && !self->side.trace &&
            ml_state_equal(state, ml_store_get(&self->store, back));
 }
 
-/* Makes the nth successor of slot 0. `*wanted` is false when it has been counted as a duplicate. */
-ALWAYS_INLINE ml_status generate(ml_frontier *self, origin from, size_t nth, size_t count,
-                                 ml_successor *successor, ml_state *state, bool *wanted)
+/* Makes the nth successor of slot 0. */
+ALWAYS_INLINE ml_status generate(ml_frontier *self, size_t nth, size_t count,
+                                 ml_successor *successor, ml_state *state)
 {
     ml_search *search = self->search;
     ml_rules *rules = self->side.rules;
     successor->action = ml_search_nth_action(search, nth, count);
     ML_TRY(ML_RULES(rules, apply, 0, successor->action));
     ML_TRY(ml_search_cost(search, rules, 0, successor->action, &successor->cost));
-    ML_TRY(ML_RULES(rules, save, 1, state));
     search->report.generated++;
-    *wanted = !goes_back(self, from, *state);
-    if (*wanted)
-        successor->hash = ml_state_hash(*state);
-    else
-        search->report.duplicates++;
-    return ML_OK;
+    return ML_RULES(rules, save, 1, state);
 }
 
 /* Each successor is dealt with while it is in its slot, where rules can be asked about it. */
@@ -255,10 +249,13 @@ static ml_status expand_in_turn(ml_frontier *self, origin from, size_t count)
     for (size_t nth = 0; nth < count; nth++) {
         ml_successor successor;
         ml_state state;
-        bool wanted;
-        ML_TRY(generate(self, from, nth, count, &successor, &state, &wanted));
-        if (wanted)
-            ML_TRY(admit(self, from, &successor, state));
+        ML_TRY(generate(self, nth, count, &successor, &state));
+        if (goes_back(self, from.node, state)) {
+            self->search->report.duplicates++;
+            continue;
+        }
+        successor.hash = ml_state_hash(state);
+        ML_TRY(admit(self, from, &successor, state));
         if (self->search->options.early_goal && self->found != ML_NO_NODE)
             break;
     }
@@ -273,37 +270,55 @@ static bool can_defer(const ml_frontier *self)
            !self->search->options.early_goal;
 }
 
-ALWAYS_INLINE ml_status defer_successors(ml_frontier *self, origin from, size_t count)
+ALWAYS_INLINE ml_status defer_successors(ml_frontier *self, uint32_t parent, size_t count)
 {
     ml_buffer *bytes = &self->bytes;
     ML_TRY(ML_RESERVE(bytes->alloc, self->successors, self->successors_capacity,
                       self->successor_count + count));
     for (size_t nth = 0; nth < count; nth++) {
-        ml_successor *successor = &self->successors[self->successor_count];
+        ml_successor *successor = &self->successors[self->successor_count++];
         ml_state state;
-        bool wanted;
-        ML_TRY(generate(self, from, nth, count, successor, &state, &wanted));
-        if (!wanted)
-            continue;
-        ml_store_prefetch(&self->store, successor->hash);
-        size_t size = (size_t)state.size + state.notes;
-        ML_TRY(ml_buffer_reserve(bytes, size));
-        memcpy(bytes->bytes + bytes->size, state.bytes, size);
+        ML_TRY(generate(self, nth, count, successor, &state));
+        ML_TRY(ml_buffer_reserve(bytes, (size_t)state.size + state.notes));
+        successor->parent = parent;
         successor->offset = bytes->size;
         successor->size = state.size;
         successor->notes = state.notes;
-        bytes->size += size;
-        self->successor_count++;
+        bytes->size = (size_t)(ml_state_copy(bytes->bytes + bytes->size, state) - bytes->bytes);
     }
     return ML_OK;
 }
 
-ALWAYS_INLINE ml_status admit_deferred(ml_frontier *self, origin from, size_t first, size_t end)
+ALWAYS_INLINE ml_state deferred_state(const ml_frontier *self, const ml_successor *successor)
 {
-    for (size_t i = first; i < end; i++) {
-        const ml_successor *successor = &self->successors[i];
-        ml_state state = {self->bytes.bytes + successor->offset, successor->size, successor->notes};
-        ML_TRY(admit(self, from, successor, state));
+    return (ml_state){self->bytes.bytes + successor->offset, successor->size, successor->notes};
+}
+
+/* Drops those that go straight back, and starts the reads of memory that the others will need.
+ * Which are dropped cannot be predicted, so no branch depends on it. */
+static void sift_deferred(ml_frontier *self)
+{
+    size_t kept = 0, count = self->successor_count;
+    for (size_t i = 0; i < count; i++) {
+        ml_successor successor = self->successors[i];
+        ml_state state = deferred_state(self, &successor);
+        successor.hash = ml_state_hash(state);
+        ml_store_prefetch(&self->store, successor.hash);
+        self->successors[kept] = successor;
+        kept += !goes_back(self, successor.parent, state);
+    }
+    for (size_t i = 0; i < kept; i++)
+        ml_store_prefetch_record(&self->store, self->successors[i].hash);
+    self->search->report.duplicates += count - kept;
+    self->successor_count = kept;
+}
+
+/* Admits the successors of one node, which begin at `*next`, and moves that past them. */
+ALWAYS_INLINE ml_status admit_deferred(ml_frontier *self, origin from, size_t *next)
+{
+    for (; *next < self->successor_count && self->successors[*next].parent == from.node; ++*next) {
+        const ml_successor *successor = &self->successors[*next];
+        ML_TRY(admit(self, from, successor, deferred_state(self, successor)));
     }
     return ML_OK;
 }
@@ -314,8 +329,9 @@ static ml_status expand_by_rules(ml_frontier *self, origin from)
     ML_TRY(ML_RULES(self->side.rules, actions, 0, &count));
     if (can_defer(self)) {
         self->successor_count = self->bytes.size = 0;
-        ML_TRY(defer_successors(self, from, count));
-        return admit_deferred(self, from, 0, self->successor_count);
+        ML_TRY(defer_successors(self, from.node, count));
+        sift_deferred(self);
+        return admit_deferred(self, from, &(size_t){0});
     }
     if (!self->side.trace)
         return expand_in_turn(self, from, count);
@@ -368,25 +384,25 @@ static ml_status load_next_in_layer(ml_frontier *self, double depth, bool *loade
 static ml_status expand_many_in_layer(ml_frontier *self, size_t most)
 {
     origin origins[MOST_DEFERRED_NODES];
-    size_t ends[MOST_DEFERRED_NODES], taken = 0;
+    size_t taken = 0, next = 0;
     self->successor_count = self->bytes.size = 0;
     for (bool loaded = true; loaded;) {
         size_t count;
-        origin from = origins[taken] = take_origin(self, ML_BY_DEPTH);
+        origin from = origins[taken++] = take_origin(self, ML_BY_DEPTH);
         self->search->report.expanded++;
         ML_TRY(ML_RULES(self->side.rules, actions, 0, &count));
-        ML_TRY(defer_successors(self, from, count));
-        ends[taken++] = self->successor_count;
+        ML_TRY(defer_successors(self, from.node, count));
         if (taken == ML_MIN(most, MOST_DEFERRED_NODES) || self->bytes.size > MOST_DEFERRED_BYTES)
             break;
         ML_TRY(load_next_in_layer(self, from.key, &loaded));
     }
+    sift_deferred(self);
     self->waiting += taken; /* the frontier is measured as if they had left one by one */
     for (size_t i = 0; i < taken; i++) {
         origin from = origins[i];
         from.order = ML_BY_DEPTH;
         self->waiting--;
-        ML_TRY(admit_deferred(self, from, i ? ends[i - 1] : 0, ends[i]));
+        ML_TRY(admit_deferred(self, from, &next));
         note_size(self);
     }
     return ML_OK;

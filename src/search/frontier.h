@@ -22,7 +22,7 @@ typedef struct {
     size_t action, offset;
     double cost;
     uint64_t hash;
-    uint32_t size, notes;
+    uint32_t size, notes, parent;
 } ml_successor;
 
 typedef struct ml_frontier ml_frontier;

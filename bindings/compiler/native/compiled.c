@@ -73,11 +73,17 @@ static inline ml_state encode(mlb_compiled *self, rt_value state)
     return mlb_put_end(run, self->module.put_state(run, mlb_put_begin(run), state));
 }
 
+/* Apart from `save`, for the same reason as make_result. */
+static __attribute__((noinline)) void encode_slot(mlb_compiled *self, size_t slot, ml_state *out)
+{
+    *out = encode(self, self->slots[slot].state);
+}
+
 static ml_status save(void *provider, size_t slot, ml_state *out)
 {
     OR_ELSE(save, slot, out)
     (void)run;
-    *out = encode(self, self->slots[slot].state);
+    encode_slot(self, slot, out);
     return ML_OK;
 }
 
