@@ -338,6 +338,13 @@ ml_status mlb_compiled_open(mlb_compiled *self, lua_State *L, mlb_build *build)
     return ML_OK;
 }
 
+ml_status mlb_compiled_open_copy(mlb_compiled *self, const mlb_compiled *original)
+{
+    self->has_objectives = original->has_objectives;
+    self->allows_nan = original->allows_nan;
+    return mlb_compiled_open(self, original->machine.L, original->machine.build);
+}
+
 ml_status mlb_compiled_set_goal(mlb_compiled *self, ml_state goal)
 {
     self->loaded = goal;

@@ -41,6 +41,8 @@ static inline void mlb_count_call(mlb_compiled *self)
 
 /* Leaves it with no slots and no goal. */
 ml_status mlb_compiled_open(mlb_compiled *self, lua_State *L, mlb_build *build);
+/* Opens a second provider of the same fitness, for another thread. */
+ml_status mlb_compiled_open_copy(mlb_compiled *self, const mlb_compiled *original);
 /* Comes before the first load. ML_INVALID when it fails, for the reason in `machine`. */
 ml_status mlb_compiled_set_goal(mlb_compiled *self, ml_state goal);
 void mlb_compiled_close(mlb_compiled *self);

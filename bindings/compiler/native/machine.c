@@ -29,8 +29,12 @@ static __attribute__((noreturn)) void out_of_room(rt_run *run)
 
 static void poll(rt_run *run)
 {
+    mlb_machine *machine = mlb_machine_of(run);
     run->fuel = FUEL;
-    mlb_poll(mlb_machine_of(run)->L);
+    if (machine->poll)
+        machine->poll(machine);
+    else
+        mlb_poll(machine->L);
 }
 
 static double run_program(rt_run *run, rt_int count, const rt_value *inputs)
@@ -74,12 +78,17 @@ static const rt_host HOST = {
     .note_table = mlb_note_table,
 };
 
+void mlb_machine_use_this_stack(mlb_machine *machine)
+{
+    machine->run.stack_floor = (char *)__builtin_frame_address(0) - STACK_ROOM;
+}
+
 void mlb_machine_enter(mlb_machine *machine, lua_State *L)
 {
     const char *collation = setlocale(LC_COLLATE, NULL);
     machine->L = L;
     machine->collates = collation && strcmp(collation, "C") != 0 && strcmp(collation, "POSIX") != 0;
-    machine->run.stack_floor = (char *)__builtin_frame_address(0) - STACK_ROOM;
+    mlb_machine_use_this_stack(machine);
 }
 
 ml_status mlb_machine_open(mlb_machine *machine, lua_State *L, mlb_build *build)

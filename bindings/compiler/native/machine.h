@@ -43,12 +43,13 @@ extern const mlb_type MLB_BUILD;
 typedef struct mlb_remembered mlb_remembered;
 
 /* Start from zeroes. */
-typedef struct {
+typedef struct mlb_machine {
     rt_run run;
     mlb_escape escape;
     mlb_failure failure;
     const char *why; /* lent by the build; may be NULL */
     lua_State *L;
+    void (*poll)(struct mlb_machine *); /* on a thread, stands in for mlb_poll(L) */
     ml_alloc *alloc;
     mlb_build *build;
     const rt_shape *shapes;
@@ -94,6 +95,8 @@ static inline const char *mlb_bytes_of(const rt_string *string)
 ml_status mlb_machine_open(mlb_machine *machine, lua_State *L, mlb_build *build);
 /* Call on every entry from Lua. */
 void mlb_machine_enter(mlb_machine *machine, lua_State *L);
+/* Call when another thread takes the machine. */
+void mlb_machine_use_this_stack(mlb_machine *machine);
 void mlb_machine_close(mlb_machine *machine);
 _Noreturn void mlb_fail(rt_run *run, mlb_failure failure, const char *why);
 
