@@ -1,19 +1,43 @@
-/* Eight floats at a time, in GCC's portable vectors. For use inside ML_VECTORISED functions. */
+/* Eight floats at a time, in GCC's portable vectors. For use inside ML_VECTORISED functions.
+ *
+ * A file whose lanes never meet can be compiled a second time for AVX-512, with ML_SIXTEEN_LANES
+ * defined. Both copies then give the same results, bit for bit. */
 #ifndef ML_LANES_H
 #define ML_LANES_H
 #include <string.h>
 
-#include "core/core.h"
+#include "core/wide.h"
 
 /* These are always inlined, so no vector ever crosses a call. */
 #pragma GCC diagnostic ignored "-Wpsabi"
-#define ML_INLINE static inline __attribute__((always_inline))
 
+/* In a file that is compiled twice, ML_KERNEL stands for ML_VECTORISED. Each public function begins
+ * with ML_BOTH_WIDTHS(name, (parameters), (arguments)), and then runs the copy that suits the
+ * processor. */
+#ifdef ML_SIXTEEN_LANES
+enum { ML_LANES = 16 };
+#define ML_LANE_NUMBERS ((ml_mask){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15})
+#define ML_INLINE ML_WIDE static inline __attribute__((always_inline))
+#define ML_KERNEL ML_WIDE
+#define ML_BOTH_WIDTHS(name, parameters, arguments) ML_WIDE void name##_wide parameters
+#else
 enum { ML_LANES = 8 };
+#define ML_LANE_NUMBERS ((ml_mask){0, 1, 2, 3, 4, 5, 6, 7})
+#define ML_INLINE static inline __attribute__((always_inline))
+#define ML_KERNEL ML_VECTORISED
+#define ML_BOTH_WIDTHS(name, parameters, arguments)                                                \
+    void name##_wide parameters;                                                                   \
+    ML_VECTORISED static void name##_narrow parameters;                                            \
+    void name parameters                                                                           \
+    {                                                                                              \
+        ML_WIDEST(name##_narrow, name##_wide) arguments;                                           \
+    }                                                                                              \
+    ML_VECTORISED static void name##_narrow parameters
+#endif
 
-typedef float ml_lanes __attribute__((vector_size(32)));
-typedef int32_t ml_mask __attribute__((vector_size(32)));
-typedef float ml_loose_lanes __attribute__((vector_size(32), aligned(4), may_alias));
+typedef float ml_lanes __attribute__((vector_size(4 * ML_LANES)));
+typedef int32_t ml_mask __attribute__((vector_size(4 * ML_LANES)));
+typedef float ml_loose_lanes __attribute__((vector_size(4 * ML_LANES), aligned(4), may_alias));
 
 #define ML_ALL(value) ((value) - (ml_lanes){0})
 #define ML_CHOOSE(mask, yes, no) ((ml_lanes)(((mask) & (ml_mask)(yes)) | (~(mask) & (ml_mask)(no))))
@@ -46,6 +70,18 @@ typedef ml_lanes ml_sum;
 #define ML_SUM_LANES(sum) (sum)
 #endif
 
+#ifdef ML_SIXTEEN_LANES
+/* The first `count` lanes; the others are 0. */
+ML_INLINE ml_lanes ml_load(const float *at, size_t count)
+{
+    if (__builtin_constant_p(count) && count == ML_LANES)
+        return ML_LOAD(at);
+    return __builtin_ia32_loadups512_mask(at, (ml_lanes){0}, (uint16_t)((1U << count) - 1));
+}
+
+#define ML_STORE_FIRST(at, count, value)                                                           \
+    __builtin_ia32_storeups512_mask(at, value, (uint16_t)((1U << (count)) - 1))
+#else
 /* Copies up to eight floats with no call and no loop. */
 ML_INLINE void ml_copy_few(float *to, const float *from, size_t count)
 {
@@ -81,6 +117,7 @@ ML_INLINE ml_lanes ml_load(const float *at, size_t count)
         else                                                                                       \
             ml_copy_few(at, (const float *)&ml_stored, count);                                     \
     } while (0)
+#endif
 
 /* Runs the statement for each group of lanes in `total` items, with `at` its first item and `count`
  * its size. In the copy for whole groups, `count` is a constant. */
@@ -102,7 +139,7 @@ ML_INLINE ml_lanes ml_load(const float *at, size_t count)
 ML_INLINE void ml_exp_parts(const ml_lanes *exponent, ml_lanes *power, ml_lanes *rest)
 {
     const float rounder = 0x1.8p23F + 127; /* leaves the biased exponent in the low bits */
-    typedef uint32_t bits __attribute__((vector_size(32)));
+    typedef uint32_t bits __attribute__((vector_size(4 * ML_LANES)));
     ml_lanes x = *exponent;
     x = ML_CHOOSE(x < -88.0F, ML_ALL(-88.0F), x);
     x = ML_CHOOSE(x > 87.0F, ML_ALL(87.0F), x);
