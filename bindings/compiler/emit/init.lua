@@ -2,6 +2,7 @@
 local code = require("moonlab.compiler.emit.code")
 local embedded = require("moonlab.native.embedded")
 local forms = require("moonlab.compiler.emit.forms")
+local genes = require("moonlab.compiler.emit.genes")
 local helpers = require("moonlab.compiler.emit.helpers")
 local infer = require("moonlab.compiler.infer")
 local shapes = require("moonlab.compiler.infer.shapes")
@@ -10,22 +11,14 @@ local units = require("moonlab.compiler.emit.unit")
 
 local M = {}
 
--- By ml_gene_type: the C type of a gene, and the storage that is the same.
-local GENES = { [0] = { "rt_code", "CODE" }, { "rt_int", "WIDE" }, { "double", "FLOAT" }, { "rt_int" } }
-
 local function write_rule(unit, name)
-  local entry = unit.program.entries[name]
-  if not entry then
+  if not unit.program.entries[name] then
     return "0"
   end
-  unit:add("functions", "RT_INLINE rt_value enter_%s(rt_run *run, rt_value p1, rt_value p2, rt_value p3)\n%s\n", name,
-    code.body(unit, entry))
-  if name ~= "fitness" then
-    unit:add("functions", "static rt_value rule_%s(rt_run *run, const rt_node *node, rt_bits index)\n{\n"
-      .. "    return enter_%s(run, node->state, %s, %s);\n}\n", name, name,
-      (name == "result" or name == "cost") and "action(run, node, index)" or "RT_NO_VALUE",
-      name == "cost" and "node[1].state" or "RT_NO_VALUE")
-  end
+  unit:add("functions", "static rt_value rule_%s(rt_run *run, const rt_node *node, rt_bits index)\n{\n"
+    .. "    return enter_%s(run, node->state, %s, %s);\n}\n", name, name,
+    (name == "result" or name == "cost") and "action(run, node, index)" or "RT_NO_VALUE",
+    name == "cost" and "node[1].state" or "RT_NO_VALUE")
   return "rule_" .. name
 end
 
@@ -50,34 +43,6 @@ local function write_action(unit)
     .. "    if (index >= node->list->count)\n        FAIL();\n    return %s;\n}\n", action)
 end
 
----Genes that are only read stay where the engine has them.
-local function write_fitness(unit)
-  local genes = unit.program.genes
-  if not genes then
-    return "0"
-  end
-  local layout, gene = unit:layout(genes.shape), GENES[genes.kind]
-  local marks, at = layout.shape.marks, ("((const %s *)genes)[i]"):format(gene[1])
-  local in_place = layout.storage == gene[2] and not marks.changed and not marks.copied
-  local lines = { ("rt_table *t = %s(run);"):format(helpers.name(unit, "new",
-    { shape = layout.shape, items = in_place and 1 or genes.length })) }
-  if in_place then
-    lines[2] = "t->items = (struct rt_items *)genes;"
-  else
-    local value = genes.alphabet
-      and ("%s(run, %s, %s + 1)"):format(helpers.name(unit, "item", { shape = genes.alphabet.object.shape }),
-        unit:literal(genes.alphabet), at)
-      or (gene[1] == "double" and "rt_float(%s)" or "rt_integer(%s)"):format(at)
-    lines[2] = ("for (rt_bits i = 0; i < %d; i++)\n        rt_write(&shapes[%d].item, t->items, i, %s);")
-      :format(genes.length, layout.number, value)
-  end
-  write_rule(unit, "fitness")
-  unit:add("functions", "static rt_value fitness(rt_run *run, const void *genes)\n{\n    %s\n    t->count = %d;\n"
-    .. "    return enter_fitness(run, rt_tag(RT_TABLE, (rt_bits)t), RT_NO_VALUE, RT_NO_VALUE);\n}\n",
-    table.concat(lines, "\n    "), genes.length)
-  return "fitness"
-end
-
 local function write_state_functions(unit)
   local state = unit.program.state
   unit:add("declarations", "static const rt_slot state = %s;", unit:slot(state, "VALUE"))
@@ -95,11 +60,15 @@ function M.emit(program, cautious)
   local unit, rules, library = units.new(program, cautious), {}, {}
   write_action(unit)
   for _, name in ipairs(infer.RULES) do
-    if name ~= "fitness" then
+    if program.entries[name] then
+      unit:add("functions", "RT_INLINE rt_value enter_%s(rt_run *run, rt_value p1, rt_value p2, rt_value p3)\n%s\n",
+        name, code.body(unit, program.entries[name]))
+    end
+    if not infer.TAKES_GENES[name] then
       table.insert(rules, write_rule(unit, name))
     end
   end
-  local fitness = write_fitness(unit)
+  local fitness, operators = genes.write_fitness(unit), genes.write_operators(unit)
   write_state_functions(unit)
   local parts = {}
   for i, name in ipairs({ "abi", "scalars", "tables" }) do
@@ -114,9 +83,9 @@ static const rt_constant_map maps[] = {%s{0}};
 static const char *const library[] = {%s0};
 const rt_module moonlab_rules = {
     shapes, &state, %d, {%s},
-    action, %s, put_state, same_state, maps, library};
+    action, %s, %s, put_state, same_state, maps, library};
 ]]):format(table.concat(unit.maps), table.concat(library), program.irregular and 1 or 0, table.concat(rules, ", "),
-  fitness)
+  fitness, operators)
   return table.concat(parts, "\n")
 end
 

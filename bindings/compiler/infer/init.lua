@@ -13,7 +13,12 @@ local world = require("moonlab.compiler.read.world")
 local M = {}
 
 ---In the order of rt_module.rules. Each comes after those that its arguments come from.
-M.RULES = { "actions", "result", "goal", "cost", "heuristic", "player", "utility", "evaluate", "chances", "fitness" }
+M.RULES = {
+  "actions", "result", "goal", "cost", "heuristic", "player", "utility", "evaluate", "chances",
+  "fitness", "selection", "crossover", "mutation",
+}
+---A build has a fitness, or a GA's own operators, or the other rules.
+M.TAKES_GENES = { fitness = true, selection = true, crossover = true, mutation = true }
 local MOST_PASSES, VARIED_SAMPLES = 200, 4
 local BIT, INTEGER, REAL = 0, 1, 2 -- ml_gene_type
 
@@ -50,26 +55,40 @@ local function learn_samples(program, root, samples)
   end
 end
 
+---@param program moonlab.compiler.Program
+---@param item moonlab.compiler.Type
+---@param length moonlab.compiler.Type
+---@return moonlab.compiler.Type list That the host makes for one call.
+local function fresh_list(program, item, length)
+  local shape = shapes.new(program)
+  shape:store(types.range(1, length.high), item, true)
+  shape:mark("filled")
+  shape:mark("from one")
+  shape.length = length
+  return { kinds = types.TABLE, shape = shape, old = false }
+end
+
 local function genes_type(program, root)
   local function field(name)
     return (select(2, types.scalar(root:field(name))))
   end
-  local kind, shape, gene = field("gene_type"), shapes.new(program), types.float
-  program.genes = { kind = kind, length = field("length"), shape = shape }
+  local kind, gene = field("gene_type"), types.float
+  program.genes = { kind = kind, length = field("length") }
   if kind == BIT then
     gene = types.range(0, 1)
   elseif kind == INTEGER then
     gene = types.range(field("least"), field("most"))
-    shape:mark("wide")
   elseif kind ~= REAL then
     program.genes.alphabet = root:field("alphabet")
     gene = types.shape(program.genes.alphabet):slot(shapes.ITEM)
   end
-  shape:store(types.range(1, program.genes.length), gene, true)
-  shape:mark("filled")
-  shape:mark("from one")
-  shape.length = types.of(program.genes.length)
-  return { kinds = types.TABLE, shape = shape, old = false }
+  local list = fresh_list(program, gene, types.of(program.genes.length))
+  if kind == INTEGER then
+    list.shape:mark("wide")
+  end
+  program.genes.shape = list.shape
+  program.genes.fitnesses = fresh_list(program, types.number, types.range(1, types.LONGEST))
+  return list
 end
 
 ---Saving and loading a state turns its whole floats into integers.
@@ -118,6 +137,9 @@ local function run_pass(program, rules, genes)
     return rules[name] and enter(program, name, rules[name], { ... }) or types.none
   end
   if genes then
+    run("selection", program.genes.fitnesses)
+    run("crossover", genes, genes)
+    run("mutation", genes)
     return run("fitness", genes)
   end
   local action = types.join(item_of(run("actions", program.state)), item_of(item_of(run("chances", program.state))))
@@ -158,7 +180,7 @@ function M.infer(seen, order)
       refusal.raise(nil, name .. " is not a function")
     end
   end
-  local genes = rules.fitness and genes_type(program, root)
+  local genes = root:field("gene_type").kinds ~= types.NIL and genes_type(program, root)
   learn_samples(program, root, order.samples)
   while program.changed do
     program.changed, program.pass, program.identities = false, program.pass + 1, {}

@@ -173,6 +173,16 @@ typedef struct {
 
 enum { RT_RULE_COUNT = 9 };
 
+/* A GA's own operators, as moonlab.compiler.operators wraps them. Any of the three may be NULL. */
+typedef struct {
+    rt_value (*selection)(rt_run *, rt_value fitnesses, rt_value unused);
+    rt_value (*crossover)(rt_run *, rt_value first, rt_value second);
+    rt_value (*mutation)(rt_run *, rt_value genes, rt_value unused);
+    rt_value (*list_genes)(rt_run *, const void *genes);
+    const rt_table *alphabet; /* NULL unless the genes are symbols */
+    unsigned fitnesses_shape;
+} rt_operators;
+
 typedef struct {
     const rt_shape *shapes;
     const rt_slot *state;
@@ -181,6 +191,7 @@ typedef struct {
     rt_value (*rules[RT_RULE_COUNT])(rt_run *, const rt_node *, rt_bits action);
     rt_value (*action)(rt_run *, const rt_node *, rt_bits action);
     rt_value (*fitness)(rt_run *, const void *genes);
+    rt_operators operators;
     unsigned char *(*put_state)(rt_run *, unsigned char *at, rt_value);
     int (*same_state)(rt_run *, rt_value, rt_value);
     const rt_constant_map *maps; /* to be filled once; ends with zeroes */
