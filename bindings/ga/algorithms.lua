@@ -62,6 +62,10 @@ local POPULATION = "The members of a generation; 100, for programs 500, or as ma
 local STALL = options.cap(1):describe("Stop after this many generations with no new best.")
 local WORKERS = options.integer(1, 256, 1):describe("Processes that call the fitness.")
 
+local THREADS = options.threads:describe(
+  "Threads that call a compiled fitness, if it changes nothing; all cores by default. No result depends on it."
+)
+
 local WALK = options.merge(EVERY_RUN, ONE_BEST, MUTATION, { evaluations = M.evaluations })
 
 local STRATEGY = options.merge(EVERY_RUN, ONE_BEST, {
@@ -69,6 +73,7 @@ local STRATEGY = options.merge(EVERY_RUN, ONE_BEST, {
   generations = options.cap(0):describe("Stop after this many, beyond the first population."),
   stall = STALL,
   workers = WORKERS,
+  threads = THREADS,
   account = ACCOUNT,
 })
 
@@ -127,6 +132,7 @@ print(ga.evolve(problem, { population = 50, generations = 20 }))]],
     ),
     stall = STALL,
     workers = WORKERS,
+    threads = THREADS,
   }),
 })
 
@@ -207,6 +213,7 @@ method({
   options = options.merge(EVERY_RUN, BREEDING, {
     population = options.integer(2, 100000):describe(POPULATION),
     callback = ONE_BEST.callback:describe(ONE_BEST.callback.help, "fun(record: moonlab.ga.Record): boolean?"),
+    threads = THREADS,
   }),
   gives = "moonlab.ga.Front",
 })

@@ -191,17 +191,27 @@ static ml_status learn(ml_generations *self)
     return status == ML_PAUSED ? ML_OK : status;
 }
 
-static ml_status advance(ml_generations *self)
+/* Scores the next child, or several. `*took_long` tells the step to end. */
+static ml_status advance(ml_generations *self, bool *took_long)
 {
     ml_ga_progress *progress = &self->progress;
     const ml_ga_hooks *hooks = &progress->task.hooks;
-    size_t population = self->settings.population;
-    /* Workers need the whole generation. Without them, an account must read the same, and the
-     * fitness must see the same of what the script's operators change. */
-    bool whole = hooks->evaluate_many || hooks->cross || hooks->mutate || ml_account(self);
-    while (self->made < (whole ? population : self->children.count + 1))
+    while (self->made <= self->children.count) /* the elite have their scores already */
         ML_TRY(self->method->make(self));
-    ML_TRY(self->method->score ? self->method->score(self) : score_children(self));
+    size_t population = self->settings.population, scored = self->children.count;
+    size_t left = ML_MIN(population - scored, progress->task.evaluations - progress->evaluations);
+    bool looks_ahead = hooks->looks_ahead && hooks->looks_ahead(hooks->self, left);
+    *took_long = hooks->evaluate_many || looks_ahead;
+    /* Workers and threads need the whole generation. Without them, an account must read the same,
+     * and the fitness must see the same of what the script's operators change. */
+    bool whole = *took_long || hooks->cross || hooks->mutate || ml_account(self);
+    while (whole && self->made < population)
+        ML_TRY(self->method->make(self));
+    const void *genes = ml_genes_of(self, &self->children, scored);
+    size_t ready = looks_ahead ? hooks->score_ahead(hooks->self, genes, left) : 0;
+    do
+        ML_TRY(self->method->score ? self->method->score(self) : score_children(self));
+    while (self->children.count < scored + ready);
     self->is_learning =
         self->children.count == population || progress->evaluations == progress->task.evaluations;
     return ML_OK;
@@ -210,14 +220,12 @@ static ml_status advance(ml_generations *self)
 ml_status ml_generations_step(ml_generations *self, size_t budget)
 {
     ml_ga_progress *progress = &self->progress;
-    for (; !progress->reason && budget > 0; budget--) {
+    for (bool took_long = false; !progress->reason && budget > 0 && !took_long; budget--) {
         if (!self->is_learning)
-            ML_TRY(advance(self));
+            ML_TRY(advance(self, &took_long));
         if (self->is_learning)
             ML_TRY(learn(self));
-        /* Either was a great deal of work. */
-        if (progress->task.hooks.evaluate_many || self->is_learning)
-            break;
+        took_long = took_long || self->is_learning;
     }
     return progress->reason ? ML_OK : ML_PAUSED;
 }

@@ -46,7 +46,7 @@ static ml_status evaluate(void *calls, const void *genes, double *out)
 {
     mlb_ga_calls *self = calls;
     ml_random kept = borrow_generator(self, ++self->evaluations);
-    ml_status status = self->provided->evaluate(self->provided->self, genes, out);
+    ml_status status = mlb_ga_evaluate(self, genes, out);
     *self->random = kept;
     ML_TRY(status);
     if (!self->has_objectives) {
@@ -228,12 +228,18 @@ void mlb_ga_calls_open(mlb_ga_calls *self, lua_State *L)
     mlb_close_later(L);
     mlb_provider_enter(L, -1);
     self->provided = mlb_provider_fitness(self->provider);
+    self->ahead = mlb_ga_push_ahead(L, self->has_objectives);
     luaL_checkstack(L, 2 * LUA_MINSTACK, NULL);
 }
 
 ml_ga_hooks mlb_ga_hooks(mlb_ga_calls *self)
 {
-    return (ml_ga_hooks){self->select ? select_parents : NULL, self->cross ? cross : NULL,
-                         self->mutate ? mutate : NULL,         self->observe ? observe : NULL,
-                         self->spread ? evaluate_many : NULL,  self};
+    return (ml_ga_hooks){.select = self->select ? select_parents : NULL,
+                         .cross = self->cross ? cross : NULL,
+                         .mutate = self->mutate ? mutate : NULL,
+                         .observe = self->observe ? observe : NULL,
+                         .evaluate_many = self->spread ? evaluate_many : NULL,
+                         .looks_ahead = self->spread ? NULL : mlb_ga_threads_pay,
+                         .score_ahead = mlb_ga_score_ahead,
+                         .self = self};
 }

@@ -45,6 +45,8 @@ void mlb_ga_push_node_kinds(lua_State *L);
 
 /* calls.c: all calls from the engines into Lua. */
 
+typedef struct mlb_ga_ahead mlb_ga_ahead;
+
 typedef struct {
     bool has_objectives;    /* the fitness gives a list; set it before opening */
     size_t objective_count; /* the length of that, once it is known */
@@ -52,6 +54,7 @@ typedef struct {
     mlb_provider *provider;
     ml_fitness fitness; /* the provider's, with math.random seeded for each evaluation */
     const ml_fitness *provided;
+    mlb_ga_ahead *ahead;
     ml_random *random; /* the program's */
     uint64_t seed, evaluations, calls;
     bool minimize[ML_MOST_OBJECTIVES];
@@ -63,6 +66,16 @@ typedef struct {
 void mlb_ga_calls_open(mlb_ga_calls *calls, lua_State *L);
 ml_ga_hooks mlb_ga_hooks(mlb_ga_calls *calls);
 void mlb_ga_push_record(lua_State *L, const ml_ga_record *record);
+
+/* ahead.c: the fitness on threads. */
+
+/* Pushes a scoped owner. */
+mlb_ga_ahead *mlb_ga_push_ahead(lua_State *L, bool has_objectives);
+/* These two are for ml_ga_hooks. */
+bool mlb_ga_threads_pay(void *calls, size_t count);
+size_t mlb_ga_score_ahead(void *calls, const void *genes, size_t count);
+/* Gives the next value that was scored ahead, or else asks the provider. */
+ml_status mlb_ga_evaluate(mlb_ga_calls *calls, const void *genes, double *out);
 
 /* run.c: what all runs share, and those with one candidate. */
 

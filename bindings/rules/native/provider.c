@@ -4,6 +4,7 @@
 
 #include "platform/machine.h"
 #include "rules/native/switching.h"
+#include "rules/native/threads.h"
 
 enum { WORKING_ROOM = 24 };
 
@@ -11,6 +12,7 @@ static void release(void *payload, ml_alloc *alloc)
 {
     (void)alloc;
     mlb_provider *provider = payload;
+    mlb_close_threads(provider);
     mlb_compiled_close(&provider->compiled);
     mlb_interpreted_free(&provider->interpreted);
     ml_buffer_free(&provider->start_bytes);
@@ -182,8 +184,7 @@ void mlb_provider_look_now(mlb_provider *provider)
 static ml_status recheck_and_evaluate(void *self, const void *genes, double *out)
 {
     mlb_provider *provider = self;
-    provider->fitness = (ml_fitness){mlb_compiled_evaluate, &provider->compiled};
-    mlb_recheck_build(provider);
+    mlb_settle_doubt(provider);
     return provider->fitness.evaluate(provider->fitness.self, genes, out);
 }
 
@@ -193,13 +194,18 @@ void mlb_provider_doubt(mlb_provider *provider)
         provider->fitness = (ml_fitness){recheck_and_evaluate, provider};
 }
 
-void mlb_provider_recheck(mlb_provider *provider)
+void mlb_settle_doubt(mlb_provider *provider)
 {
     if (provider->fitness.evaluate != recheck_and_evaluate)
         return;
     provider->fitness = (ml_fitness){mlb_compiled_evaluate, &provider->compiled};
-    provider->overdraft = 0; /* the time that the build saves is the workers' */
     mlb_recheck_build(provider);
+}
+
+void mlb_provider_recheck(mlb_provider *provider)
+{
+    provider->overdraft = 0; /* the time that the build saves is the workers' */
+    mlb_settle_doubt(provider);
 }
 
 void mlb_provider_report(mlb_provider *provider)

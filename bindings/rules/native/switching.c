@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "platform/machine.h"
+#include "rules/native/threads.h"
 
 enum { LARGEST_ARENA = 1 << 28, ARENA_GROWTH = 4, ROOM_FOR_A_LOOK = 16 };
 static const double MOST_OVERDRAFT = 0.002;
@@ -95,6 +96,7 @@ static ml_status hand_over(mlb_provider *provider, bool to_compiled)
     mlb_compiled *compiled = &provider->compiled;
     mlb_interpreted *interpreted = &provider->interpreted;
     if (!has_rules(provider)) {
+        mlb_close_threads(provider);
         provider->fitness = to_compiled
                                 ? (ml_fitness){mlb_compiled_evaluate, compiled}
                                 : (ml_fitness){mlb_lua_fitness_evaluate, &provider->lua_fitness};
@@ -238,6 +240,7 @@ void mlb_recheck_build(mlb_provider *provider)
 {
     lua_State *L = provider->L;
     double began = ml_clock();
+    mlb_close_threads(provider);
     begin_call(provider, "holds");
     lua_call(L, 1, 1);
     bool holds = lua_toboolean(L, -1);

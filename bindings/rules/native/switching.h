@@ -11,6 +11,14 @@ typedef enum { MLB_COMPILE_AUTO, MLB_COMPILE_NOW, MLB_COMPILE_NEVER } mlb_compil
 /* The owner's user values. */
 enum { MLB_KEPT = 1, MLB_ALPHABET, MLB_JOB, MLB_LOADED, MLB_LEDGER, MLB_WHY };
 
+typedef struct mlb_thread_machine mlb_thread_machine;
+
+typedef struct {
+    mlb_thread_machine *machines; /* NULL until threads call the fitness */
+    int count;
+    ml_alloc *alloc;
+} mlb_threads;
+
 struct mlb_provider {
     mlb_compiled compiled; /* first, so that its `recover` finds the rest */
     lua_State *L;
@@ -34,6 +42,7 @@ struct mlb_provider {
     double overdraft;         /* the seconds spent on rechecks, less those that compiling saved */
     uint64_t rechecked_calls; /* the compiled calls at the last recheck */
     mlb_forced_switch forced;
+    mlb_threads threads;
 };
 
 static inline uint64_t mlb_interpreted_calls(const mlb_provider *provider)
@@ -47,6 +56,8 @@ void mlb_book(mlb_provider *provider);
 void mlb_look_for_build(mlb_provider *provider);
 /* Lua code has run, and may have changed what the build takes for constant. */
 void mlb_recheck_build(mlb_provider *provider);
+/* Does that now, if mlb_provider_doubt has put it off. */
+void mlb_settle_doubt(mlb_provider *provider);
 /* For mlb_compiled. */
 ml_status mlb_recover(mlb_compiled *compiled);
 

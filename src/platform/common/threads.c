@@ -9,6 +9,9 @@ struct ml_thread {
     pthread_t id;
 };
 
+/* Compiled rules may recurse through a megabyte, which is more than some systems give a thread. */
+enum { STACK_SIZE = 8 << 20 };
+
 ml_thread *ml_thread_start(void *(*body)(void *user), void *user)
 {
     ml_thread *thread = malloc(sizeof *thread);
@@ -17,7 +20,11 @@ ml_thread *ml_thread_start(void *(*body)(void *user), void *user)
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    int failure = pthread_create(&thread->id, NULL, body, user);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    int failure = pthread_create(&thread->id, &attributes, body, user);
+    pthread_attr_destroy(&attributes);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (!failure)
         return thread;

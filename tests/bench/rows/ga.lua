@@ -46,6 +46,16 @@ local function tours(name, shortest)
   }
 end
 
+local function waves(genes)
+  local total = 0
+  for harmonic = 1, 180 do
+    for _, gene in ipairs(genes) do
+      total = total + math.sin(gene * harmonic) ^ 2 / harmonic
+    end
+  end
+  return total
+end
+
 local function against_peer(case, target, name, load, run)
   return {
     name = name,
@@ -102,6 +112,24 @@ return {
   },
   tours("berlin52", 7542),
   tours("kroA100", 21282),
+  {
+    name = "GA, a compiled 20 µs fitness on two threads",
+    goal = "1.8 times one thread",
+    repeats = 1,
+    run = function()
+      local problem = { genome = ga.reals(10, -3, 3), fitness = waves }
+      local function seconds(threads)
+        return ga.evolve(problem, { generations = 100, threads = threads, seed = 1 }).seconds
+      end
+      local evaluations = ga.evolve(problem, { generations = 100, compile = true }).evaluations
+      local one, two = math.huge, math.huge
+      for _ = 1, 5 do
+        one, two = math.min(one, seconds(1)), math.min(two, seconds(2))
+      end
+      local note = ("%.2f times, at %.0f µs a call"):format(one / two, one / evaluations * 1e6)
+      return { seconds = two, met = one / two >= 1.8, note = note }
+    end,
+  },
   {
     name = "GA, a 1 ms fitness on two workers",
     goal = "1.8 times one worker",

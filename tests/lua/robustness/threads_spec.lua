@@ -68,6 +68,10 @@ describe("threads", function()
     return learn.kmeans(d, { k = 8, restarts = 1, iterations = 5, seed = 1 }).sizes
   end)
 
+  agree_on("a compiled fitness", function()
+    return ga.evolve(ga.load("rastrigin", { size = 500 }), { generations = 5, compile = true, seed = 1 }).history
+  end)
+
   agree_on("neighbours", function()
     return learn.knn(d:head(2000), { k = 3 }):predict(d:head(1000))
   end)

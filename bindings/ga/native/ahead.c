@@ -1,0 +1,90 @@
+/* Where threads pay, they score a generation's candidates ahead of the engine, which then asks for
+ * each in its turn. So the engine sees what it would see with one thread. */
+#include <string.h>
+
+#include "ga/native/ga.h"
+#include "platform/machine.h"
+#include "rules/native/threads.h"
+
+struct mlb_ga_ahead {
+    double *values; /* `width` for each candidate */
+    size_t width, capacity;
+    size_t count, taken; /* candidates that were scored ahead, and that the engine has asked for */
+    double pace;         /* seconds for one compiled call, lately; 0 until one is timed */
+    uint64_t warm_calls;
+    ml_pool *pool;
+};
+
+enum { EVALUATIONS_PER_TIMING = 32, LARGEST_BATCH = 4096 };
+/* All are seconds. A quicker call costs less than moving its genes to another core, and a shorter
+ * batch less than waking a thread. A longer one would delay a time limit. */
+static const double QUICKEST_CALL = 4e-7, SHORTEST_BATCH = 4e-5, LONGEST_BATCH = 0.05;
+static const double SHARE = 4e-6, WEIGHT_OF_NEW_TIMING = 0.25;
+
+static void note_timing(mlb_ga_ahead *self, double seconds)
+{
+    self->pace += (self->pace > 0 ? WEIGHT_OF_NEW_TIMING : 1) * (seconds - self->pace);
+}
+
+static void release_values(void *payload, ml_alloc *alloc)
+{
+    ml_free(alloc, ((mlb_ga_ahead *)payload)->values);
+}
+
+mlb_ga_ahead *mlb_ga_push_ahead(lua_State *L, bool has_objectives)
+{
+    static const mlb_type type = {"moonlab.Scores", sizeof(mlb_ga_ahead), 0, release_values, true};
+    mlb_ga_ahead *self = mlb_new_scoped(L, &type);
+    self->width = has_objectives ? 1 + ML_MOST_OBJECTIVES : 1;
+    return self;
+}
+
+bool mlb_ga_threads_pay(void *payload, size_t count)
+{
+    mlb_ga_calls *calls = payload;
+    mlb_ga_ahead *self = calls->ahead;
+    if (self->pace < QUICKEST_CALL || self->pace * (double)count < SHORTEST_BATCH || count < 2 ||
+        !mlb_provider_suits_threads(calls->provider))
+        return false;
+    if (!self->pool)
+        self->pool = mlb_pool(calls->genome.L, MLB_GA_SETTINGS);
+    return ml_pool_threads(self->pool) > 1;
+}
+
+size_t mlb_ga_score_ahead(void *payload, const void *genes, size_t count)
+{
+    mlb_ga_calls *calls = payload;
+    mlb_ga_ahead *self = calls->ahead;
+    double most = ml_pool_threads(self->pool) * ceil(LONGEST_BATCH / self->pace);
+    count = ML_MIN(count, (size_t)fmin(most, LARGEST_BATCH));
+    ml_alloc *alloc = mlb_alloc(calls->genome.L);
+    if (ML_RESERVE(alloc, self->values, self->capacity, count * self->width) != ML_OK)
+        return 0;
+    mlb_batch batch = {genes,        count,       ml_genome_size(&calls->genome.genome),
+                       self->values, self->width, (size_t)ceil(SHARE / self->pace)};
+    double started = ml_clock();
+    self->count = mlb_provider_evaluate_batch(calls->provider, self->pool, &batch);
+    self->taken = 0;
+    /* That is less than one thread takes, so the pace falls where threads gain nothing. */
+    if (self->count == count)
+        note_timing(self, (ml_clock() - started) / (double)count);
+    return self->count;
+}
+
+ml_status mlb_ga_evaluate(mlb_ga_calls *calls, const void *genes, double *out)
+{
+    mlb_ga_ahead *self = calls->ahead;
+    const ml_fitness *fitness = calls->provided;
+    if (self->taken < self->count) {
+        memcpy(out, self->values + self->taken++ * self->width, self->width * sizeof *out);
+        return ML_OK;
+    }
+    bool is_due = self->pace == 0 || calls->evaluations % EVALUATIONS_PER_TIMING == 0;
+    /* The first compiled call is slowed by cold caches. */
+    if (!is_due || !mlb_provider_suits_threads(calls->provider) || !self->warm_calls++)
+        return fitness->evaluate(fitness->self, genes, out);
+    double started = ml_clock();
+    ML_TRY(fitness->evaluate(fitness->self, genes, out));
+    note_timing(self, ml_clock() - started);
+    return ML_OK;
+}

@@ -1,0 +1,103 @@
+#include "rules/native/threads.h"
+
+#include "platform/blocks.h"
+#include "rules/native/switching.h"
+
+typedef struct {
+    const mlb_batch *batch;
+    mlb_thread_machine *machines;
+    atomic_size_t first_failure; /* the batch's count while none has failed */
+} work;
+
+struct mlb_thread_machine {
+    _Alignas(ML_CACHE_LINE) mlb_compiled compiled; /* first, so that its poll finds the rest */
+    const work *work;
+    size_t candidate;
+};
+
+/* No thread may raise. So a call is given up when Ctrl-C or a time limit has set a hook, and when it
+ * comes after a failure, where a single thread would never have begun it. */
+static void give_up_if_unwanted(mlb_machine *machine)
+{
+    const mlb_thread_machine *self = (mlb_thread_machine *)machine;
+    if (self->candidate > self->work->first_failure || lua_gethook(machine->L))
+        mlb_fail(&machine->run, MLB_DECLINED, NULL);
+}
+
+static ml_status leave_to_main_thread(mlb_compiled *compiled)
+{
+    (void)compiled;
+    return ML_LIMIT;
+}
+
+static void note_failure(work *shared, size_t candidate)
+{
+    size_t known = shared->first_failure;
+    while (candidate < known &&
+           !atomic_compare_exchange_weak(&shared->first_failure, &known, candidate))
+        continue;
+}
+
+static void evaluate_share(void *user, size_t task, int thread)
+{
+    work *shared = user;
+    const mlb_batch *batch = shared->batch;
+    mlb_thread_machine *self = &shared->machines[thread];
+    size_t end = ML_MIN((task + 1) * batch->share, batch->count);
+    mlb_machine_use_this_stack(&self->compiled.machine);
+    self->work = shared;
+    for (size_t i = task * batch->share; i < end && i < shared->first_failure; i++) {
+        self->candidate = i;
+        if (mlb_compiled_evaluate(&self->compiled, batch->genes + i * batch->size,
+                                  batch->values + i * batch->width) != ML_OK)
+            note_failure(shared, i);
+    }
+}
+
+void mlb_close_threads(mlb_provider *provider)
+{
+    if (!provider->threads.machines)
+        return;
+    for (int i = 0; i < provider->threads.count; i++)
+        mlb_compiled_close(&provider->threads.machines[i].compiled);
+    ml_free(provider->threads.alloc, provider->threads.machines);
+    provider->threads.machines = NULL;
+}
+
+static ml_status open_threads(mlb_provider *provider, int count)
+{
+    const mlb_compiled *original = &provider->compiled;
+    ml_alloc *alloc = original->machine.alloc;
+    mlb_thread_machine *machines = ml_calloc_aligned(alloc, (size_t)count, sizeof *machines);
+    if (!machines)
+        return ML_NO_MEMORY;
+    provider->threads = (mlb_threads){machines, count, alloc};
+    for (int i = 0; i < count; i++) {
+        mlb_compiled *copy = &machines[i].compiled;
+        ML_TRY(mlb_compiled_open_copy(copy, original));
+        copy->recover = leave_to_main_thread;
+        copy->machine.poll = give_up_if_unwanted;
+    }
+    return ML_OK;
+}
+
+bool mlb_provider_suits_threads(const mlb_provider *provider)
+{
+    return provider->is_compiled && !provider->forced.first && !provider->compiled.failing_call &&
+           !lua_gethook(provider->L);
+}
+
+size_t mlb_provider_evaluate_batch(mlb_provider *provider, ml_pool *pool, const mlb_batch *batch)
+{
+    mlb_settle_doubt(provider);
+    if (!mlb_provider_suits_threads(provider))
+        return 0;
+    if (!provider->threads.machines && open_threads(provider, ml_pool_threads(pool)) != ML_OK) {
+        mlb_close_threads(provider);
+        return 0;
+    }
+    work shared = {batch, provider->threads.machines, batch->count};
+    ml_pool_run(pool, (batch->count + batch->share - 1) / batch->share, evaluate_share, &shared);
+    provider->compiled.calls += shared.first_failure;
+    return shared.first_failure;
+}
