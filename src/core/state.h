@@ -48,32 +48,39 @@ enum {
     ML_STATE_MAX_SIZE = 1 << 26,
 };
 
+/* Most puzzles' states are short: a code, and then three words, which may overlap. Taking them so
+ * costs less than a call. The code is read apart, as it was written, since a read across two recent
+ * writes has to wait for both. */
+static inline bool ml_is_short_state(size_t size)
+{
+    return size >= 9 && size <= 25;
+}
+
 static inline bool ml_state_equal(ml_state a, ml_state b)
 {
     if (a.size != b.size)
         return false;
-    if (a.size < 8 || a.size > 24)
+    if (!ml_is_short_state(a.size))
         return memcmp(a.bytes, b.bytes, a.size) == 0;
-    /* Most puzzles' states are this short: three words, which may overlap, cost less than a call.
-     */
-    uint64_t differing = 0;
+    uint64_t differing = a.bytes[0] ^ b.bytes[0];
     for (size_t half = 0; half <= 2; half++) {
         uint64_t x, y;
-        memcpy(&x, a.bytes + half * (a.size - 8) / 2, sizeof x);
-        memcpy(&y, b.bytes + half * (a.size - 8) / 2, sizeof y);
+        memcpy(&x, a.bytes + 1 + half * (a.size - 9) / 2, sizeof x);
+        memcpy(&y, b.bytes + 1 + half * (a.size - 9) / 2, sizeof y);
         differing |= x ^ y;
     }
     return differing == 0;
 }
 
-/* Writes the content and the notes, and returns their end. A short state takes no call. */
+/* Writes the content and the notes, and returns their end. */
 static inline uint8_t *ml_state_copy(uint8_t *to, ml_state state)
 {
     size_t size = (size_t)state.size + state.notes;
-    if (size < 8 || size > 24)
+    if (!ml_is_short_state(size))
         return (uint8_t *)memcpy(to, state.bytes, size) + size;
+    to[0] = state.bytes[0];
     for (size_t half = 0; half <= 2; half++)
-        memcpy(to + half * (size - 8) / 2, state.bytes + half * (size - 8) / 2, 8);
+        memcpy(to + 1 + half * (size - 9) / 2, state.bytes + 1 + half * (size - 9) / 2, 8);
     return to + size;
 }
 

@@ -2,7 +2,8 @@
 
 typedef struct ml_store_slot slot;
 
-enum { FIRST_SLOTS = 64 };
+/* While slots are few, moving them costs more than having too many. */
+enum { FIRST_SLOTS = 128, FEW_SLOTS = 1 << 18 };
 #define MOST_STATES ((uint32_t)3 << 30)
 
 /* The slot that holds the state, or the empty one where it belongs. */
@@ -17,19 +18,23 @@ static inline slot *probe(const ml_store *store, ml_state state, uint32_t hash)
     }
 }
 
-static ml_status double_slots(ml_store *store)
+static ml_status add_slots(ml_store *store)
 {
-    size_t count = store->slot_count ? 2 * store->slot_count : FIRST_SLOTS;
-    slot *slots = ml_calloc(store->alloc, count, sizeof *slots);
+    size_t growth = store->slot_count < FEW_SLOTS ? 4 : 2, used = 0;
+    size_t count = store->slot_count ? growth * store->slot_count : FIRST_SLOTS;
+    slot *slots = ml_calloc(store->alloc, count, sizeof *slots), *old = store->slots;
     if (!slots)
         return ML_NO_MEMORY;
-    for (size_t old = 0; old < store->slot_count; old++) {
-        if (!store->slots[old].id_after)
-            continue;
-        size_t i = store->slots[old].hash & (count - 1);
+    /* Which slots are used cannot be predicted, so they are gathered with no branch. */
+    for (size_t i = 0; i < store->slot_count; i++) {
+        old[used] = old[i];
+        used += old[i].id_after != 0;
+    }
+    for (size_t nth = 0; nth < used; nth++) {
+        size_t i = old[nth].hash & (count - 1);
         while (slots[i].id_after)
             i = (i + 1) & (count - 1);
-        slots[i] = store->slots[old];
+        slots[i] = old[nth];
     }
     ml_free(store->alloc, store->slots);
     store->slots = slots;
@@ -71,7 +76,7 @@ ml_status ml_store_add(ml_store *store, ml_state state, uint64_t hash, uint32_t 
     if (store->count == MOST_STATES)
         return ML_NO_MEMORY;
     if (store->count >= store->slot_count / 4 * 3)
-        ML_TRY(double_slots(store));
+        ML_TRY(add_slots(store));
     slot *at = probe(store, state, (uint32_t)hash);
     *added = !at->id_after;
     if (*added) {

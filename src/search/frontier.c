@@ -10,11 +10,12 @@ enum { MOST_DEFERRED_NODES = 32, MOST_DEFERRED_BYTES = 1 << 16 };
 /* Sums of fractions differ in their last bits by the order of adding: that is no cheaper path. */
 static const double ROUNDING = 0x1p-46;
 
-/* The node being expanded. The order comes along so that it can be a constant when inlined. */
+/* The node being expanded. The order and the flag come along to be constants when inlined. */
 typedef struct {
     ml_search_order order;
     uint32_t node;
     double g, key;
+    bool is_deferred; /* see can_defer */
 } origin;
 
 static int compare_nodes(const void *frontier, uint32_t node, uint32_t other)
@@ -210,24 +211,28 @@ ALWAYS_INLINE ml_status admit(ml_frontier *self, origin from, const ml_successor
 {
     uint32_t node;
     ml_fate fate;
-    double g = from.g + successor->cost, h;
+    double g = from.g + successor->cost, h = 0;
     ML_TRY(look_up(self, from, state, successor->hash, g, &node, &fate));
     if (fate == ML_DUPLICATE) {
         self->search->report.duplicates++;
     } else {
-        ML_TRY(examine(self, 1, node, &h));
+        if (!from.is_deferred)
+            ML_TRY(examine(self, 1, node, &h));
         ML_TRY(enter(self, from, node, successor->action, g, h, fate));
     }
-    return self->side.trace ? ml_frontier_trace_successor(self, from.node, node, successor, fate)
-                            : ML_OK;
+    if (from.is_deferred || !self->side.trace)
+        return ML_OK;
+    return ml_frontier_trace_successor(self, from.node, node, successor, fate);
 }
 
-/* Where moves can be undone, this is the commonest duplicate, and it needs no look-up. */
-ALWAYS_INLINE bool goes_back(const ml_frontier *self, uint32_t parent, ml_state state)
+/* Where moves can be undone, the state before a node's is the commonest duplicate among its
+ * successors, and needs no look-up. Where there is none to spare, the state is empty. */
+ALWAYS_INLINE ml_state way_back(const ml_frontier *self, uint32_t node)
 {
-    uint32_t back = self->nodes[parent].parent;
-    return back != ML_NO_NODE && !self->states && !self->side.trace &&
-           ml_state_equal(state, ml_store_get(&self->store, back));
+    uint32_t back = self->nodes[node].parent;
+    if (back == ML_NO_NODE || self->states || self->side.trace)
+        return (ml_state){(const uint8_t *)""};
+    return ml_store_get(&self->store, back);
 }
 
 /* Makes the nth successor of slot 0. */
@@ -250,7 +255,7 @@ static ml_status expand_in_turn(ml_frontier *self, origin from, size_t count)
         ml_successor successor;
         ml_state state;
         ML_TRY(generate(self, nth, count, &successor, &state));
-        if (goes_back(self, from.node, state)) {
+        if (ml_state_equal(state, way_back(self, from.node))) {
             self->search->report.duplicates++;
             continue;
         }
@@ -270,22 +275,30 @@ static bool can_defer(const ml_frontier *self)
            !self->search->options.early_goal;
 }
 
+/* Which of them go straight back cannot be predicted, so they are dropped with no branch. */
 ALWAYS_INLINE ml_status defer_successors(ml_frontier *self, uint32_t parent, size_t count)
 {
     ml_buffer *bytes = &self->bytes;
     ML_TRY(ML_RESERVE(bytes->alloc, self->successors, self->successors_capacity,
                       self->successor_count + count));
+    ml_successor *first = self->successors + self->successor_count, *next = first;
+    ml_state back = way_back(self, parent);
     for (size_t nth = 0; nth < count; nth++) {
-        ml_successor *successor = &self->successors[self->successor_count++];
         ml_state state;
-        ML_TRY(generate(self, nth, count, successor, &state));
-        ML_TRY(ml_buffer_reserve(bytes, (size_t)state.size + state.notes));
-        successor->parent = parent;
-        successor->offset = bytes->size;
-        successor->size = state.size;
-        successor->notes = state.notes;
-        bytes->size = (size_t)(ml_state_copy(bytes->bytes + bytes->size, state) - bytes->bytes);
+        ML_TRY(generate(self, nth, count, next, &state));
+        size_t size = (size_t)state.size + state.notes, offset = bytes->size;
+        ML_TRY(ml_buffer_reserve(bytes, size));
+        bytes->size = offset + size;
+        next->parent = parent;
+        next->offset = offset;
+        next->size = state.size;
+        next->notes = state.notes;
+        bool goes_back = ml_state_equal(state, back);
+        ml_state_copy(bytes->bytes + offset, state);
+        next += !goes_back;
     }
+    self->successor_count += (size_t)(next - first);
+    self->search->report.duplicates += count - (size_t)(next - first);
     return ML_OK;
 }
 
@@ -294,28 +307,24 @@ ALWAYS_INLINE ml_state deferred_state(const ml_frontier *self, const ml_successo
     return (ml_state){self->bytes.bytes + successor->offset, successor->size, successor->notes};
 }
 
-/* Drops those that go straight back, and starts the reads of memory that the others will need.
- * Which are dropped cannot be predicted, so no branch depends on it. */
-static void sift_deferred(ml_frontier *self)
+/* Starts the reads of memory that looking them up will need. */
+static void hash_deferred(ml_frontier *self)
 {
-    size_t kept = 0, count = self->successor_count;
+    const ml_store store = self->store; /* a copy stays in registers */
+    size_t count = self->successor_count;
     for (size_t i = 0; i < count; i++) {
-        ml_successor successor = self->successors[i];
-        ml_state state = deferred_state(self, &successor);
-        successor.hash = ml_state_hash(state);
-        ml_store_prefetch(&self->store, successor.hash);
-        self->successors[kept] = successor;
-        kept += !goes_back(self, successor.parent, state);
+        ml_successor *successor = &self->successors[i];
+        successor->hash = ml_state_hash(deferred_state(self, successor));
+        ml_store_prefetch(&store, successor->hash);
     }
-    for (size_t i = 0; i < kept; i++)
-        ml_store_prefetch_record(&self->store, self->successors[i].hash);
-    self->search->report.duplicates += count - kept;
-    self->successor_count = kept;
+    for (size_t i = 0; i < count; i++)
+        ml_store_prefetch_record(&store, self->successors[i].hash);
 }
 
 /* Admits the successors of one node, which begin at `*next`, and moves that past them. */
 ALWAYS_INLINE ml_status admit_deferred(ml_frontier *self, origin from, size_t *next)
 {
+    from.is_deferred = true;
     for (; *next < self->successor_count && self->successors[*next].parent == from.node; ++*next) {
         const ml_successor *successor = &self->successors[*next];
         ML_TRY(admit(self, from, successor, deferred_state(self, successor)));
@@ -330,7 +339,7 @@ static ml_status expand_by_rules(ml_frontier *self, origin from)
     if (can_defer(self)) {
         self->successor_count = self->bytes.size = 0;
         ML_TRY(defer_successors(self, from.node, count));
-        sift_deferred(self);
+        hash_deferred(self);
         return admit_deferred(self, from, &(size_t){0});
     }
     if (!self->side.trace)
@@ -396,7 +405,7 @@ static ml_status expand_many_in_layer(ml_frontier *self, size_t most)
             break;
         ML_TRY(load_next_in_layer(self, from.key, &loaded));
     }
-    sift_deferred(self);
+    hash_deferred(self);
     self->waiting += taken; /* the frontier is measured as if they had left one by one */
     for (size_t i = 0; i < taken; i++) {
         origin from = origins[i];

@@ -112,3 +112,12 @@ ml_state ml_search_reached(const ml_search *search, uint32_t nth, double *g)
     *g = frontier->nodes[nth].g;
     return ml_frontier_state(frontier, nth);
 }
+
+uint32_t ml_search_layer_end(const ml_search *search, uint32_t first)
+{
+    const ml_node *nodes = ((const one_way *)search)->frontier.nodes;
+    uint32_t end = first;
+    while (end < search->report.reached && nodes[end].g == nodes[first].g)
+        end++;
+    return end;
+}

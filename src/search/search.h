@@ -118,6 +118,8 @@ ml_status ml_search_read_plan(ml_search *search, const ml_plan_reader *reader, d
 /* Of a search that explores: lends the nth state reached, from 0, and gives its cost from the
  * start. */
 ml_state ml_search_reached(const ml_search *search, uint32_t nth, double *g);
+/* The first state after the `first`th that has another g, or else the number of states. */
+uint32_t ml_search_layer_end(const ml_search *search, uint32_t first);
 
 /* Accepts NULL. */
 void ml_search_free(ml_search *search);

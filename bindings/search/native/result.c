@@ -66,19 +66,12 @@ static void set_plan(lua_State *L, mlb_search_run *run)
 static void set_layers(lua_State *L, const mlb_search_run *run)
 {
     uint32_t reached = (uint32_t)ml_search_report_of(run->search)->reached;
-    lua_Integer layers = 0, size = 0;
     lua_newtable(L);
-    for (uint32_t nth = 0; nth < reached; nth++) {
-        double depth, next = -1;
-        ml_search_reached(run->search, nth, &depth);
-        if (nth + 1 < reached)
-            ml_search_reached(run->search, nth + 1, &next);
-        size++;
-        if (next != depth) {
-            lua_pushinteger(L, size);
-            lua_rawseti(L, -2, ++layers);
-            size = 0;
-        }
+    for (uint32_t first = 0, layer = 1; first < reached; layer++) {
+        uint32_t end = ml_search_layer_end(run->search, first);
+        lua_pushinteger(L, end - first);
+        lua_rawseti(L, -2, layer);
+        first = end;
     }
     lua_setfield(L, -2, "layers");
 }
