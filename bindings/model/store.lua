@@ -13,6 +13,7 @@ local M = {}
 ---@field optional? table<string, moonlab.OptionType> Those that a file may lack.
 ---@field fields fun(thing: any): table, integer? A table that has those fields, and their format if it is not 1.
 ---@field restore fun(fields: table): table Makes the thing again. What it raises is reported as damage.
+---@field exports? table<string, fun(thing: any): string> Other formats that `save` writes: their bytes, by ending.
 
 ---@type table<string, moonlab.model.StoredKind>
 M.kinds = {}
@@ -35,9 +36,8 @@ local ADVICE = {
   picture = " For its picture, use plot.save(model, path).",
 }
 
----@param path string
-local function refuse_other_formats(path)
-  local ending = path:match("%.(%w+)$") or ""
+---@param ending string
+local function refuse_other_formats(ending)
   local family = ending:lower() == "txt" and "document" or require("moonlab.data.endings").family_of(ending:lower())
   if family then
     local wording = 'save: ".%s" names a format that save does not write. End the name in ".model".%s'
@@ -50,10 +50,18 @@ end
 local Stored = {}
 
 ---Writes it to a file for `moonlab.load`, whole or not at all.
----@param path string Such as "iris.model". An ending that names another format is refused.
+---@param path string Such as "iris.model". A net also writes ".onnx", for other programs. An ending that names any
+---other format is refused.
 function Stored:save(path)
-  refuse_other_formats(options.argument("save", "the path", path, options.path))
-  local bytes = require("moonlab.model.file").encode(kinds.of(self) --[[@as string]], M.fields(self))
+  local ending = options.argument("save", "the path", path, options.path):match("%.(%w+)$") or ""
+  local name = kinds.of(self) --[[@as string]]
+  local export, bytes = (M.kinds[name].exports or {})[ending:lower()], nil
+  if export then
+    bytes = export(self)
+  else
+    refuse_other_formats(ending)
+    bytes = require("moonlab.model.file").encode(name, M.fields(self))
+  end
   require("moonlab.support.files").write(path, bytes, true)
 end
 

@@ -233,12 +233,19 @@ function M.restore(fields, kind)
   return net
 end
 
+local EXPORTS = {
+  onnx = function(net)
+    local onnx = require("moonlab.neural.onnx")
+    return (net.__kind.reads and onnx.of_stream or onnx.of_net)(net)
+  end,
+}
+
 ---Defines a kind of net. It is a moonlab.model.Kind that lists only the saved fields of its own.
 ---@param kind table
 ---@return table class
 function M.define(kind)
   local shared = { saved = options.merge(SAVED, kind.saved), optional = options.merge(OPTIONAL, kind.optional) }
-  local class = protocol.define(options.merge(kind, shared, { fields = fields_of }))
+  local class = protocol.define(options.merge(kind, shared, { fields = fields_of, exports = EXPORTS }))
   for name, method in next, Network do
     class[name] = method
   end
