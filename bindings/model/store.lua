@@ -154,7 +154,9 @@ end
 function M.decode(bytes, file_name)
   local name, fields = require("moonlab.model.file").decode(bytes)
   if not name then
-    return errors.raise("%s %s", file_name, fields)
+    local is_onnx = file_name:lower():match("%.onnx$")
+    local advice = is_onnx and ' ONNX is for other programs. To load a net again, save it as ".model".' or ""
+    return errors.raise("%s %s%s", file_name, fields, advice)
   end
   local kind = kind_named(name)
   if not kind then

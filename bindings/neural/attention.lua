@@ -52,7 +52,7 @@ local VISIBLE = { [" "] = "␣", ["\n"] = "↵", ["\t"] = "→" }
 function M.of(net, floats, items)
   local attention = native.attention(net.handle, floats)
   if #attention == 0 then
-    local advice = net.history[1] and net.history[1].step and 'Train it with cell = "transformer".'
+    local advice = kinds.of(net) ~= "neural.Net" and 'Train it with cell = "transformer".'
     errors.raise("attention: this net has no layer of attention. %s", advice or "See neural.transformer.")
   end
   local steps = #attention[1][1]

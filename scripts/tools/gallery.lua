@@ -234,6 +234,19 @@ thing = plot.panels({ plot.of(net, { view = "layers" }), plot.of(net, { view = "
   plot.of(net, { view = "maps", data = d, row = 4 }) }, { columns = 1 })
 ]]
 )
+picture(
+  "attention",
+  "Where a transformer's heads attend",
+  [[
+local words, lines = { "cat", "dog", "hen", "fox", "owl", "pig", "ram", "bee", "elk", "yak" }, {}
+for i = 1, 500 do
+  local word = words[math.random(#words)]
+  lines[i] = word .. " " .. word:reverse() .. "\n"
+end
+local settings = { cell = "transformer", blocks = 1, heads = 2, hidden = 32, sequence = 16, steps = 400 }
+thing = neural.text(table.concat(lines), settings):attention("fox xof\nhen neh")
+]]
+)
 
 section("Learning")
 picture("digits", "A dataset of images", 'thing = data.load("digits")')

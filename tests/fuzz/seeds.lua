@@ -163,6 +163,7 @@ function M.model()
     learn.hierarchy(d),
     neural.train(d, { layers = { neural.dense(2, "tanh"), neural.dense(3, "softmax") }, epochs = 1 }),
     neural.train(costs, { layers = { neural.dense(1) }, epochs = 1 }),
+    neural.text("abab", { cell = "transformer", steps = 1, hidden = 2, heads = 1, blocks = 1, sequence = 2 }),
     neural.train(pixels, { layers = convolution, epochs = 1 }),
     neural.net({ inputs = 2, layers = { neural.dense(1, "sigmoid") } }),
     neural.unit({ weights = { 1, 1 }, threshold = 1.5 }),

@@ -38,6 +38,10 @@ local function synthetic_text()
   return table.concat(symbols)
 end
 
+local function book()
+  return files.read(bench.reference("text/war-and-peace.txt"))
+end
+
 for threads = 1, 2 do
   local on = threads == 1 and ", 1 thread" or ", 2 threads"
   local function add_epoch(name, peer, target, settings)
@@ -62,6 +66,17 @@ for threads = 1, 2 do
     run = function(text)
       local settings = { steps = 200, rate = 1e-3, schedule = "constant", clip = 0, seed = 1, threads = threads }
       local history = neural.text(text, settings).history
+      return { note = ("loss %.3f"):format(history[#history].loss) }
+    end,
+  }
+  rows[#rows + 1] = {
+    name = "Transformer training" .. on,
+    peer = { "transformer.py", "train", threads = threads },
+    target = ({ 1.2, 1.4 })[threads],
+    prepare = book,
+    run = function(text)
+      local settings = { cell = "transformer", steps = 100, rate = 1e-3, schedule = "constant", clip = 0, seed = 1 }
+      local history = neural.text(text, options.merge(settings, { threads = threads })).history
       return { note = ("loss %.3f"):format(history[#history].loss) }
     end,
   }
@@ -91,6 +106,19 @@ rows[#rows + 1] = {
   end,
   run = function(writer)
     return { work = #writer:sample({ length = 5000, seed = 1 }) }
+  end,
+}
+
+rows[#rows + 1] = {
+  name = "Transformer sampling",
+  peer = { "transformer.py", "sample", threads = 1 },
+  rate = "chars_per_s",
+  target = 6,
+  prepare = function()
+    return neural.text(book(), { cell = "transformer", steps = 0, seed = 1 })
+  end,
+  run = function(writer)
+    return { work = utf8.len(writer:sample({ length = 5120, seed = 1 })) }
   end,
 }
 

@@ -30,4 +30,8 @@ describe("a file of format 2", function()
     assert.equal("c41", stored("sparse-tree-2"):predict({ x2 = 41 }))
     assert.equal("c41", stored("coded-knn-2"):predict({ x1 = "v6", x2 = 44 }))
   end)
+
+  it("holds a transformer", function()
+    assert.near(2.2489289663095, stored("transformer-2"):bits("to be, or not"), 1e-4)
+  end)
 end)

@@ -368,6 +368,19 @@ function scenes.neural()
   bare:gradients(image, bare:forward(image))
   bare:train({ inputs = { image }, targets = { 1 } }, { epochs = 1 }):loss(image, { 1 })
   neural.subsample(neural.filter({ { 0, 1, 1 }, { 1, 0, 1 } }, { { -1, 1 } }, {}), 2, {})
+  bare:forward({ image, image })
+  local attending = neural.net({
+    inputs = { 2, 1, 2 },
+    layers = {
+      neural.positions(2),
+      neural.transformer(2, { heads = 1 }),
+      neural.residual({ neural.norm(), neural.attention(2, {}), neural.pointwise(2, "gelu") }, "relu"),
+    },
+  })
+  attending:attention({ 1, 2, 3, 4 })
+  attending:train({ inputs = { { 1, 2, 3, 4 } }, targets = { { 1, 0, 1, 0 } } }, { epochs = 1, frozen = { 1 } })
+  local small = { cell = "transformer", steps = 1, hidden = 2, heads = 1, blocks = 1, sequence = 2, batch = 1 }
+  neural.text("abababab", small):attention("ab")
   neural.softmax({ 1, 2 })
   neural.embedding(2, 3)
   local writer = neural.text("abababab", { steps = 1, hidden = 2, sequence = 2, batch = 1 })

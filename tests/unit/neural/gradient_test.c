@@ -15,6 +15,13 @@ typedef struct {
 #define LSTM(n) {&ml_lstm_layer, ML_LINEAR, n}
 #define PLAIN(n, f) {&ml_recurrent_layer, ML_##f, n}
 #define DROPOUT {&ml_dropout_layer, .rate = 0.4F}
+#define POINTWISE(n, f) {&ml_pointwise_layer, ML_##f, n}
+#define NORM {&ml_norm_layer}
+#define POSITIONS(n) {&ml_positions_layer, .positions = (n)}
+#define ATTENTION(n, is_causal) {&ml_attention_layer, .heads = (n), .causal = (is_causal)}
+#define ADD(n, f) {&ml_add_layer, ML_##f, .span = (n)}
+#define BLOCK(n, heads) NORM, ATTENTION(heads, true), ADD(2, LINEAR), \
+                        NORM, POINTWISE(2 * (n), GELU), POINTWISE(n, LINEAR), ADD(3, LINEAR)
 #define LAYERS(...) {__VA_ARGS__}, sizeof((ml_layer[]){__VA_ARGS__}) / sizeof(ml_layer)
 #define SQUARED ML_SQUARED_ERROR
 #define ENTROPY ML_CROSS_ENTROPY
@@ -46,6 +53,15 @@ static const example EXAMPLES[] = {
     {2, 3, {{1, 1, 1}, LAYERS(EMBEDDING(5, 30), LSTM(8), LSTM(3), DENSE(30, SOFTMAX)), ENTROPY, 30}},
     {3, 6, {{1, 1, 1}, LAYERS(EMBEDDING(2, 4), PLAIN(21, TANH), DENSE(4, SOFTMAX)), ENTROPY, 4}},
     {3, 4, {{1, 1, 2}, LAYERS(PLAIN(6, TANH), DENSE(2, LINEAR)), SQUARED}},
+    {5, 0, {{1, 1, 11}, LAYERS(NORM, DENSE(13, GELU), DENSE(11, LINEAR), ADD(3, TANH), DENSE(2, GELU)), SQUARED}},
+    {9, 0, {{1, 1, 4}, LAYERS(DENSE(6, TANH), DENSE(6, TANH), ADD(1, LINEAR), DENSE(6, RELU), ADD(3, SIGMOID)), SQUARED}},
+    {2, 0, {{5, 4, 3}, LAYERS(CONV(9, TANH, {2, 1, 0}, {2, 1, 0}), CONV(9, GELU, {3, 1, 1}, {3, 1, 1}), NORM,
+                              ADD(2, RELU), POSITIONS(0), ATTENTION(3, false), DENSE(3, SOFTMAX)), ENTROPY, 3}},
+    {3, 0, {{37, 1, 1}, LAYERS(EMBEDDING(6, 5), POSITIONS(40), ATTENTION(1, false), POINTWISE(3, SOFTMAX)), SQUARED}},
+    {4, 0, {{6, 1, 1}, LAYERS(EMBEDDING(5, 3), LSTM(5), ADD(1, LINEAR), ATTENTION(5, true), LSTM(2)), SQUARED}},
+    {2, 3, {{1, 1, 2}, LAYERS(DENSE(4, LINEAR), POSITIONS(5), BLOCK(4, 2), DENSE(2, LINEAR)), SQUARED}},
+    {5, 67, {{1, 1, 1}, LAYERS(EMBEDDING(18, 7), POSITIONS(67), BLOCK(18, 2), BLOCK(18, 3), NORM,
+                               DENSE(7, SOFTMAX)), ENTROPY, 7}},
 };
 /* clang-format on */
 
@@ -192,6 +208,26 @@ START_TEST(a_stream_carries_its_state_between_runs)
 }
 END_TEST
 
+START_TEST(cached_keys_and_values_give_what_a_whole_pass_does)
+{
+    ml_batch *whole = set_up(&EXAMPLES[ML_COUNT(EXAMPLES) - 1], NULL), *cached;
+    run(whole, ML_PREDICT);
+    ck_assert_ok(ml_batch_new(net, (ml_batch_plan){1, steps}, &cached));
+    ml_random dice = ml_random_seeded(4, (uint64_t)_i);
+    for (size_t first = 0, count; first < steps; first += count) {
+        count = 1 + ml_random_below(&dice, ML_MIN(steps - first, 1 + 12 * (size_t)_i));
+        bool wants_outputs = first == 0 || ml_random_below(&dice, 4) > 0;
+        ml_batch_read_on(cached, inputs + first, first, count, wants_outputs);
+        for (size_t i = 0; wants_outputs && i < count * net->outputs; i++)
+            ck_assert_double_eq_tol(ml_batch_outputs(cached)[i],
+                                    ml_batch_outputs(whole)[first * net->outputs + i], 1e-5);
+    }
+    ml_batch_free(cached);
+    ml_batch_free(whole);
+    ml_net_free(net);
+}
+END_TEST
+
 /* The published rules, with clipping and decoupled decay. */
 static void update_plainly(ml_update_rule rule, double rate, int step, double moments[][2])
 {
@@ -268,6 +304,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, gradients_agree_with_finite_differences, 0, ML_COUNT(EXAMPLES));
     tcase_add_test(tests, dropout_silences_its_share_and_its_gradient_follows);
     tcase_add_test(tests, a_stream_carries_its_state_between_runs);
+    tcase_add_loop_test(tests, cached_keys_and_values_give_what_a_whole_pass_does, 0, 6);
     tcase_add_loop_test(tests, updates_follow_the_published_rules, 0, 8);
     tcase_add_test(tests, training_allocates_nothing);
 }

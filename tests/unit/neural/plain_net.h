@@ -6,7 +6,7 @@
 
 #include "neural/layer.h"
 
-enum { MOST_VALUES = 8192 };
+enum { MOST_VALUES = 8192, MOST_LAYERS = 20 };
 
 static double squash(ml_activation activation, double sum)
 {
@@ -19,6 +19,8 @@ static double squash(ml_activation activation, double sum)
         return 1 / (1 + exp(-sum));
     case ML_TANH:
         return tanh(sum);
+    case ML_GELU:
+        return sum * (1 + erf(sum / sqrt(2))) / 2;
     default:
         return sum;
     }
@@ -91,12 +93,56 @@ static void plain_recurrence(const ml_layer *layer, const double *weights, const
     }
 }
 
-static void plain_layer(const ml_layer *layer, const double *weights, const double *in, double *out)
+static void plain_norm(const double *weights, const double *in, size_t width, double *out)
+{
+    double mean = 0, variance = 0;
+    for (size_t i = 0; i < width; i++)
+        mean += in[i] / (double)width;
+    for (size_t i = 0; i < width; i++)
+        variance += (in[i] - mean) * (in[i] - mean) / (double)width;
+    for (size_t i = 0; i < width; i++)
+        out[i] = (in[i] - mean) / sqrt(variance + 1e-5) * weights[i] + weights[width + i];
+}
+
+static void plain_attention(const ml_layer *layer, const double *weights, const double *in,
+                            size_t length, double *out)
+{
+    static double parts[4 * MOST_VALUES];
+    size_t width = layer->depth, size = width / layer->heads, step = 4 * width;
+    for (size_t place = 0; place < length; place++)
+        weigh(layer, weights, in + place * width, parts + place * step);
+    for (size_t query = 0; query < length; query++) {
+        double mixed[64] = {0}, merged[256] = {0};
+        size_t keys = layer->causal ? query + 1 : length;
+        for (size_t head = 0; head < width; head += size) {
+            double shares[128] = {0};
+            for (size_t key = 0; key < keys; key++)
+                for (size_t i = head; i < head + size; i++)
+                    shares[key] += parts[query * step + i] * parts[key * step + width + i] /
+                                   sqrt((double)size);
+            activate(ML_SOFTMAX, shares, keys);
+            for (size_t key = 0; key < keys; key++)
+                for (size_t i = head; i < head + size; i++)
+                    mixed[i] += shares[key] * parts[key * step + 2 * width + i];
+        }
+        weigh(layer, weights, mixed, merged);
+        memcpy(out + query * width, merged + 3 * width, width * sizeof *out);
+    }
+}
+
+/* `added` is what a residual block's end, or a layer of positions, adds to the input. */
+static void plain_layer(const ml_layer *layer, const double *weights, const double *in,
+                        const double *added, double *out)
 {
     size_t width = layer->out.channels;
     for (size_t place = 0; place < layer->out.height * layer->out.width; place++, out += width) {
-        if (layer->kind == &ml_dense_layer)
-            weigh(layer, weights, in, out);
+        if (layer->kind == &ml_dense_layer || layer->kind == &ml_pointwise_layer)
+            weigh(layer, weights, in + place * layer->depth, out);
+        else if (layer->kind == &ml_norm_layer)
+            plain_norm(weights, in + place * width, width, out);
+        else if (layer->kind == &ml_add_layer || layer->kind == &ml_positions_layer)
+            for (size_t i = 0; i < width; i++)
+                out[i] = in[place * width + i] + added[place * width + i];
         else if (layer->kind->looks_up)
             memcpy(out, weights + (size_t)in[place] * width, width * sizeof *out);
         else if (layer->kind == &ml_dropout_layer)
@@ -112,20 +158,25 @@ static void plain_layer(const ml_layer *layer, const double *weights, const doub
 static const double *plain_outputs(const ml_net *net, const double *weights, const float *input,
                                    size_t steps)
 {
-    static double values[2][MOST_VALUES];
+    static double values[MOST_LAYERS + 1][MOST_VALUES];
     for (size_t i = 0; i < steps * ml_shape_size(net->input); i++)
         values[0][i] = input[i];
     for (size_t i = 0; i < net->layer_count; i++) {
         const ml_layer *layer = &net->layers[i];
-        const double *own = weights + layer->first_weight, *in = values[i % 2];
-        double *out = values[(i + 1) % 2];
+        const double *own = weights + layer->first_weight, *in = values[i];
+        const double *added = layer->span ? values[i - layer->span] : own;
+        double *out = values[i + 1];
+        size_t size = ml_shape_size(layer->in);
         if (layer->kind->recurs)
             plain_recurrence(layer, own, in, steps, out);
-        for (size_t step = 0; !layer->kind->recurs && step < steps; step++)
-            plain_layer(layer, own, in + step * ml_shape_size(layer->in),
-                        out + step * ml_shape_size(layer->out));
+        else if (layer->kind == &ml_attention_layer)
+            plain_attention(layer, own, in, steps * ml_places(layer->in), out);
+        else
+            for (size_t step = 0; step < steps; step++)
+                plain_layer(layer, own, in + step * size, added + step * size,
+                            out + step * ml_shape_size(layer->out));
     }
-    return values[net->layer_count % 2];
+    return values[net->layer_count];
 }
 
 static double plain_loss(const ml_net *net, const double *outputs, const float *target)
