@@ -178,7 +178,8 @@ end
 ---@param is_called boolean
 ---@return string?
 local function python_member(owner, name, is_called)
-  local family = rawequal(owner, math) and "math" or kinds.of(owner) or type(owner)
+  local module = rawequal(owner, math) and "math" or rawequal(owner, package.loaded["moonlab.tensor"]) and "tensor"
+  local family = owner and module or kinds.of(owner) or type(owner)
   if family == "table" and (getmetatable(owner) or not (is_called or name == "length")) then
     return nil
   end

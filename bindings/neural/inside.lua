@@ -3,6 +3,7 @@ local coding = require("moonlab.neural.coding")
 local kinds = require("moonlab.support.kinds")
 local layers = require("moonlab.neural.layer")
 local native = require("moonlab.native.neural")
+local slopes = require("moonlab.tensor.slopes")
 local text = require("moonlab.support.text")
 
 local M = {}
@@ -120,9 +121,6 @@ local Check = kinds.define("neural.GradientCheck", function(check)
   )
 end)
 
--- A long nudge may cross a kink of relu or of pooling, and a short one drowns in the rounding of floats.
-local NUDGES, ROUNDING, TOLERANCE = { 2 ^ -7, 2 ^ -10, 2 ^ -13 }, 2 ^ -22, 0.01
-
 ---@param net moonlab.neural.Net A copy, whose weights may change.
 ---@param example table
 ---@param place integer
@@ -132,27 +130,10 @@ local NUDGES, ROUNDING, TOLERANCE = { 2 ^ -7, 2 ^ -10, 2 ^ -13 }, 2 ^ -22, 0.01
 ---@return number error
 local function measure(net, example, place, computed, loss)
   local original = native.weights(net.handle, place, 1)
-  local function slope(nudge)
-    local weight = string.unpack("f", original)
-    local moved = string.pack("f", weight + nudge * math.max(1, math.abs(weight)))
-    native.set_weights(net.handle, moved, place)
-    return (native.judge(net.handle, example, ALONE) - loss) / (string.unpack("f", moved) - weight)
-  end
-  local measured, least = math.huge, math.huge
-  for _, nudge in ipairs(NUDGES) do
-    local left, right = slope(-nudge), slope(nudge)
-    -- At a kink, any slope between those of its two sides is right.
-    local outside = math.max(math.min(left, right) - computed, computed - math.max(left, right), 0)
-    local miss = math.max(outside - ROUNDING * math.max(math.abs(loss), 1) / nudge, 0)
-    miss = miss > 0 and miss / (math.abs(computed) + math.abs(left + right) / 2) or 0
-    least = math.min(least, miss)
-    if math.abs((left + right) / 2 - computed) < math.abs(measured - computed) then
-      measured = (left + right) / 2
-    end
-    if least == 0 and math.abs(measured - computed) <= math.abs(computed) * TOLERANCE / 10 then
-      break
-    end
-  end
+  local measured, least = slopes.measure(function(weight)
+    native.set_weights(net.handle, string.pack("f", weight), place)
+    return (native.judge(net.handle, example, ALONE))
+  end, string.unpack("f", original), loss, computed)
   native.set_weights(net.handle, original, place)
   return measured, least
 end
@@ -175,7 +156,7 @@ function M.check_gradients(net, input, target, samples)
       check.weights[#check.weights + 1], check.error = weight, math.max(check.error, weight.error)
     end
   end
-  check.ok = check.error <= TOLERANCE
+  check.ok = check.error <= slopes.TOLERANCE
   return setmetatable(check, Check)
 end
 

@@ -11,5 +11,5 @@ return {
     unit = "classic.unit",
     perceptron = "classic.rules",
   },
-  uses = { "data", "json", "learn", "model", "plot", "support" },
+  uses = { "data", "json", "learn", "model", "plot", "support", "tensor" },
 }

@@ -3,6 +3,7 @@ local coding = require("moonlab.neural.coding")
 local declare = require("moonlab.support.declare")
 local encoding = require("moonlab.model.encoding")
 local errors = require("moonlab.support.errors")
+local kinds = require("moonlab.support.kinds")
 local layers = require("moonlab.neural.layer")
 local native = require("moonlab.native.neural")
 local network = require("moonlab.neural.network")
@@ -91,7 +92,7 @@ M.OPTIONS = options.merge(training.OPTIONS, SETTINGS, {
     :describe("To judge each epoch by; or a share to hold out.", "moonlab.Dataset|moonlab.neural.Examples|number"),
   loss = options.func():describe(
     "A loss of your own, from tensors of a batch's outputs and targets to the mean loss.",
-    "fun(outputs: any, targets: any): any"
+    "fun(outputs: moonlab.tensor.Tensor, targets: moonlab.tensor.Tensor): moonlab.tensor.Tensor"
   ),
   on_epoch = options
     .func()
@@ -304,15 +305,25 @@ end
 
 ---The last layer's outputs for a row, or for a list of numbers. For a list of such, or for a dataset, it gives a list
 ---of their outputs, which is quicker than a call for each.
----@param input table|moonlab.Dataset
+---For a tensor of the numbers that its first layer reads, it gives a tensor, through which gradients pass.
+---@param input table|moonlab.Dataset|moonlab.tensor.Tensor
+---@param given? { training?: boolean, seed?: integer } For a tensor: `training` turns dropout on.
 ---@return any
-function Net:forward(input)
-  if encoding.is_dataset(input) then
+function Net:forward(input, given)
+  if kinds.of(input) == "tensor.Tensor" then
+    return require("moonlab.neural.tensors").forward(self, input --[[@as moonlab.tensor.Tensor]], given)
+  elseif encoding.is_dataset(input) then
     return native.predict(self.handle, (examples_of("forward", self, input, "the argument")), { outputs = true })
   elseif type(input) == "table" and is_batch(self, input) then
     return forward_all(self, input)
   end
   return (forward(self, input --[[@as table]]))
+end
+
+---Its own weights as tensors that learn, for `tensor.adam`: each layer's matrix, and then its biases.
+---@return moonlab.tensor.Tensor[]
+function Net:parameters()
+  return { table.unpack(require("moonlab.neural.tensors").parameters(self)) }
 end
 
 ---The mean loss over a dataset or some examples, or the loss of one input with its target.

@@ -8,5 +8,6 @@ MLB_MODULE(neural)
     luaL_setfuncs(L, mlb_training_functions, 0);
     luaL_setfuncs(L, mlb_running_functions, 0);
     luaL_setfuncs(L, mlb_inside_functions, 0);
+    luaL_setfuncs(L, mlb_tensor_functions, 0);
     return 1;
 }

@@ -43,6 +43,7 @@ const ml_examples *mlb_open_examples(lua_State *L, int index, const ml_net *net,
  * value. */
 const ml_own_loss *mlb_open_loss(lua_State *L, int index, const ml_net *net);
 
+extern const luaL_Reg mlb_tensor_functions[];
 extern const luaL_Reg mlb_training_functions[], mlb_running_functions[], mlb_inside_functions[];
 
 #endif

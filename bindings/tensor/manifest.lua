@@ -1,0 +1,5 @@
+---@type moonlab.Manifest
+return {
+  exposed = "global",
+  uses = { "data", "model", "plot", "support" },
+}
