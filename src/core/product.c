@@ -14,14 +14,19 @@ enum {
     DEEP = 384,
 };
 
+static bool is_plain(const ml_product *p)
+{
+    return !p->packed && !p->down.offsets && !p->across.offsets;
+}
+
 static void multiply_tiny(const ml_product *p)
 {
     for (size_t i = 0; i < p->rows; i++) {
-        const float *left = p->left + ml_offset_of(p->down, i);
+        const float *left = p->left + i * p->down.step;
         for (size_t j = 0; j < p->columns; j++) {
             float sum = p->start ? p->start[i * p->start_step + j] : 0;
             for (size_t k = 0; k < p->depth; k++)
-                sum += left[ml_offset_of(p->across, k)] * p->right[k * p->right_step + j];
+                sum += left[k * p->across.step] * p->right[k * p->right_step + j];
             p->out[i * p->out_step + j] = sum;
         }
     }
@@ -29,8 +34,8 @@ static void multiply_tiny(const ml_product *p)
 
 static bool suits_blis(const ml_product *p)
 {
-    return p->rows >= MANY_ROWS && p->depth >= DEEP && p->columns >= MANY_COLUMNS && !p->packed &&
-           !p->down.offsets && !p->across.offsets && ml_gemm_start();
+    return p->rows >= MANY_ROWS && p->depth >= DEEP && p->columns >= MANY_COLUMNS && is_plain(p) &&
+           ml_gemm_start();
 }
 
 static void multiply_large(const ml_product *p)
@@ -47,9 +52,9 @@ size_t ml_block_depth(size_t depth)
     return ml_block_size(depth, ML_BLOCK_DEPTH);
 }
 
-ML_VECTORISED void ml_multiply(const ml_product *p)
+void ml_multiply(const ml_product *p)
 {
-    if (p->rows * p->columns * p->depth <= TINY_PRODUCT && !p->packed) {
+    if (p->rows * p->columns * p->depth <= TINY_PRODUCT && is_plain(p)) {
         multiply_tiny(p);
         return;
     }

@@ -19,37 +19,38 @@ static buffer input_of(const ml_batch *batch, size_t layer)
     return layer > batch->first_run ? batch->stages[layer - 1].values : batch->inputs;
 }
 
-static ml_pass pass_of(const ml_batch *batch, size_t layer, shard part)
+/* It fills the pass in place, since copying one that was just written would stall a tiny net. */
+static void set_up_pass(const ml_batch *batch, size_t layer, shard part, ml_pass *pass)
 {
     const stage *s = &batch->stages[layer];
-    ml_pass pass = s->pass;
-    pass.rows = part.rows;
-    pass.steps = batch->run_steps;
-    pass.first_step = batch->first_step;
-    pass.in = part_of(batch, input_of(batch, layer), part);
-    pass.out = part_of(batch, s->values, part);
-    pass.out_delta = part_of(batch, s->deltas, part);
+    *pass = s->pass;
+    pass->rows = part.rows;
+    pass->steps = batch->run_steps;
+    pass->first_step = batch->first_step;
+    pass->in = part_of(batch, input_of(batch, layer), part);
+    pass->out = part_of(batch, s->values, part);
+    pass->out_delta = part_of(batch, s->deltas, part);
     if (layer > batch->first_trained)
-        pass.in_delta = part_of(batch, s[-1].deltas, part);
+        pass->in_delta = part_of(batch, s[-1].deltas, part);
     else if (batch->plan.input_slopes)
-        pass.in_delta = part_of(batch, batch->input_deltas, part);
-    if (pass.layer->span)
-        pass.shortcut = part_of(batch, input_of(batch, layer - pass.layer->span), part);
-    pass.gradient = s->gradients ? s->gradients + part.index * s->gradient_size : NULL;
-    pass.scratch = (float *)pass.scratch + part.seat * s->scratch_size;
-    pass.training = batch->purpose == ML_LEARN;
-    if (pass.layer->kind == &ml_dropout_layer) {
+        pass->in_delta = part_of(batch, batch->input_deltas, part);
+    if (pass->layer->span)
+        pass->shortcut = part_of(batch, input_of(batch, layer - pass->layer->span), part);
+    pass->gradient = s->gradients ? s->gradients + part.index * s->gradient_size : NULL;
+    pass->scratch = (float *)pass->scratch + part.seat * s->scratch_size;
+    pass->training = batch->purpose == ML_LEARN;
+    if (pass->layer->kind == &ml_dropout_layer) {
         ml_random random = ml_random_seeded(batch->noise, layer * MOST_SHARDS + part.index);
-        pass.noise = (uint32_t)ml_random_bits(&random);
+        pass->noise = (uint32_t)ml_random_bits(&random);
     }
-    if (pass.state)
-        pass.state += part.index * batch->shard_rows * 2 * pass.layer->units;
-    if (pass.table_rows) {
-        pass.symbols = pass.in;
-        pass.in = s[-1].pass.weights;
-        pass.in_delta = s[-1].gradients ? s[-1].gradients + part.index * s[-1].gradient_size : NULL;
+    if (pass->state)
+        pass->state += part.index * batch->shard_rows * 2 * pass->layer->units;
+    if (pass->table_rows) {
+        pass->symbols = pass->in;
+        pass->in = s[-1].pass.weights;
+        pass->in_delta =
+            s[-1].gradients ? s[-1].gradients + part.index * s[-1].gradient_size : NULL;
     }
-    return pass;
 }
 
 /* Recurrent layers activate each step themselves, and cross-entropy does so for the last layer. */
@@ -84,7 +85,8 @@ static void send_through(ml_batch *batch, shard part)
                batch->given + part.index * batch->shard_rows * batch->inputs.size,
                part.rows * batch->run_steps * ml_shape_size(batch->net->input) * sizeof(float));
     for (size_t i = batch->first_run; i < batch->end_layer; i++) {
-        ml_pass pass = pass_of(batch, i, part);
+        ml_pass pass;
+        set_up_pass(batch, i, part, &pass);
         pass.layer->kind->forward(&pass);
         activate(batch, i, part, &pass);
     }
@@ -110,7 +112,8 @@ static void send_back(ml_batch *batch, shard part)
     for (size_t i = batch->net->layer_count;
          i-- > ML_MAX(batch->first_run, batch->first_trained);) {
         const stage *s = &batch->stages[i];
-        ml_pass pass = pass_of(batch, i, part);
+        ml_pass pass;
+        set_up_pass(batch, i, part, &pass);
         ml_activation activation = activation_of(batch, i);
         if (activation != ML_LINEAR)
             ml_activate_backward(
@@ -257,7 +260,8 @@ void ml_batch_predict_sparse(ml_batch *batch, const ml_sparse_inputs *row)
     begin_run(batch, 1, ML_PREDICT, 0);
     unsigned mode = ml_flush_denormals();
     for (size_t i = 0; i < batch->net->layer_count; i++) {
-        ml_pass pass = pass_of(batch, i, (shard){.rows = 1});
+        ml_pass pass;
+        set_up_pass(batch, i, (shard){.rows = 1}, &pass);
         if (i == 0)
             ml_dense_forward_sparse(&pass, row);
         else
@@ -302,7 +306,8 @@ void ml_batch_gradient(const ml_batch *batch, ml_piece piece, float *out)
 {
     const stage *s = &batch->stages[piece.layer];
     if (!s->gradients) {
-        ml_pass pass = pass_of(batch, piece.layer, (shard){.rows = batch->count});
+        ml_pass pass;
+        set_up_pass(batch, piece.layer, (shard){.rows = batch->count}, &pass);
         ml_dense_gradient(&pass, piece.first, piece.count, out);
         return;
     }

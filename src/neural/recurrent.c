@@ -3,6 +3,7 @@
  * input, forget, candidate and output. The scratch is ordered by step and then by row. */
 #include "core/lanes.h"
 #include "core/product.h"
+#include "neural/kernels/gates.h"
 #include "neural/layer.h"
 
 enum { FEWEST_STEPS_TO_PACK = 4 };
@@ -84,51 +85,6 @@ static size_t output_at(const ml_pass *pass, const layout *l, size_t row, size_t
     return (step + 1) % height ? SIZE_MAX : (row * pass->steps + step / height) * l->units;
 }
 
-#define GATE(values, k) ((values) + (k)*units + j)
-
-ML_VECTORISED static void open_gates(size_t units, float *gates, const float *sums,
-                                     const float *added, const float *cell_before, float *cell,
-                                     float *hidden)
-{
-    /* Short loops, whose turns do not wait on each other, keep the divider busy. */
-    for (size_t k = 0; k < 4; k++) {
-        ML_EACH_GROUP(j, n, units, {
-            ml_lanes sum = ml_load(GATE(sums, k), n) + ml_load(GATE(added, k), n);
-            ML_STORE_FIRST(GATE(gates, k), n, k == 2 ? ML_TANH_OF(sum) : ML_SIGMOID_OF(sum));
-        });
-    }
-    ML_EACH_GROUP(j, n, units, {
-        ml_lanes kept = ml_load(GATE(gates, 1), n) * ml_load(cell_before + j, n);
-        ml_lanes memory = kept + ml_load(GATE(gates, 0), n) * ml_load(GATE(gates, 2), n);
-        ML_STORE_FIRST(cell + j, n, memory);
-        ML_STORE_FIRST(hidden + j, n, ml_load(GATE(gates, 3), n) * ML_TANH_OF(memory));
-    });
-}
-
-/* Turns the gates into the deltas of their sums, and adds these to `totals` unless that is NULL. */
-ML_VECTORISED static void blame_gates(size_t units, float *gates, const float *cell_before,
-                                      const float *cell, const float *hidden_delta,
-                                      float *cell_delta, float *totals)
-{
-    ML_EACH_GROUP(j, n, units, {
-        ml_lanes input = ml_load(GATE(gates, 0), n), forget = ml_load(GATE(gates, 1), n);
-        ml_lanes candidate = ml_load(GATE(gates, 2), n), output = ml_load(GATE(gates, 3), n);
-        ml_lanes squashed = ML_TANH_OF(ml_load(cell + j, n));
-        ml_lanes through = ml_load(hidden_delta + j, n) * output;
-        ml_lanes memory = ml_load(cell_delta + j, n) + through * (1 - squashed * squashed);
-        ml_lanes let_in = memory * input, kept = memory * forget;
-        ml_lanes deltas[] = {
-            (1 - input) * candidate * let_in, (1 - forget) * ml_load(cell_before + j, n) * kept,
-            (1 - candidate * candidate) * let_in, (1 - output) * squashed * through};
-        for (size_t k = 0; k < 4; k++) {
-            ML_STORE_FIRST(GATE(gates, k), n, deltas[k]);
-            if (totals)
-                ML_STORE_FIRST(GATE(totals, k), n, ml_load(GATE(totals, k), n) + deltas[k]);
-        }
-        ML_STORE_FIRST(cell_delta + j, n, kept);
-    });
-}
-
 static void step_forward(const ml_pass *pass, const layout *l, size_t step)
 {
     size_t rows = pass->rows, units = l->units, columns = l->columns;
@@ -142,8 +98,8 @@ static void step_forward(const ml_pass *pass, const layout *l, size_t step)
         float *sums = l->sums + row * columns;
         size_t before = (step * rows + row) * units, now = before + rows * units;
         if (pass->layer->kind == &ml_lstm_layer) {
-            open_gates(units, gates, sums, added, l->cells + before, l->cells + now,
-                       l->hidden + now);
+            ml_open_gates((ml_gates){units, gates, l->cells + before, l->cells + now}, sums, added,
+                          l->hidden + now);
         } else {
             ml_add_floats(sums, added, units);
             ml_activate(pass->layer->activation, sums, 1, units);
@@ -198,8 +154,8 @@ static void step_backward(const ml_pass *pass, const layout *l, size_t step)
         for (size_t j = 0; at != SIZE_MAX && at >= units && j < units; j += 2 * ML_LANES)
             __builtin_prefetch(pass->out_delta + at - units + j, 0, 2);
         if (pass->layer->kind == &ml_lstm_layer) {
-            blame_gates(units, gates, l->cells + before, l->cells + now, delta,
-                        l->cell_delta + row * units, totals);
+            ml_blame_gates((ml_gates){units, gates, l->cells + before, l->cells + now}, delta,
+                           l->cell_delta + row * units, totals);
         } else {
             memcpy(gates, delta, units * sizeof *gates);
             ml_activate_backward(pass->layer->activation, l->hidden + now, gates, 1, units);

@@ -6,6 +6,7 @@
 
 #include "core/lanes.h"
 #include "core/product.h"
+#include "neural/kernels/activation.h"
 
 /* Queries are taken in bands, so that causal attention can skip the keys that a band never sees. */
 enum { BAND = 32 };
@@ -38,7 +39,7 @@ static float scale_of(const ml_attention *job)
 ML_INLINE void share_out(float *scores, size_t step, size_t keys, size_t seen, float scale,
                          size_t lanes)
 {
-    const ml_mask lane = {0, 1, 2, 3, 4, 5, 6, 7};
+    const ml_mask lane = ML_LANE_NUMBERS;
     ml_mask limits = lane + (int32_t)seen;
     size_t visible = ML_MIN(keys, seen + lanes - 1);
     ml_lanes most = ml_load(scores, lanes), sums = {0};
@@ -99,13 +100,31 @@ static void mix_for_keys(const ml_attention *job, const band *b, const float *by
                               job->step});
 }
 
+/* A lone query, as in sampling, would fill just one lane. So here the lanes run along the head, and
+ * then along the keys. */
+ML_VECTORISED static void share_for_one(const ml_attention *job, const band *b)
+{
+    const float *query = job->query + b->offset, *key = job->key + b->offset;
+    float scale = scale_of(job), greatest;
+    for (size_t k = 0; k < b->keys; k++, key += job->step) {
+        ml_lanes sums = {0};
+        ML_EACH_GROUP(j, n, job->head_size, sums += ml_load(query + j, n) * ml_load(key + j, n));
+        b->shares[k] = ml_total_of(&sums) * scale;
+    }
+    ml_softmax(b->shares, b->keys, &greatest);
+}
+
 void ml_attend(const ml_attention *job, float *out)
 {
     for (size_t head = 0; head < job->heads; head++) {
         for (size_t first = 0; first < job->queries; first += BAND) {
             band b = band_at(job, head, first);
-            compare(job, &b, job->key, job->query, job->step, b.shares, job->queries);
-            share_band(job, &b);
+            if (job->queries == 1) {
+                share_for_one(job, &b);
+            } else {
+                compare(job, &b, job->key, job->query, job->step, b.shares, job->queries);
+                share_band(job, &b);
+            }
             mix_for_queries(job, &b, b.shares, job->queries, job->value, out,
                             job->heads * job->head_size);
         }

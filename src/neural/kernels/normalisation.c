@@ -6,29 +6,22 @@
 
 static const float EPSILON = 1e-5F;
 
-ML_INLINE float total_of(const ml_lanes *sums)
-{
-    ml_lanes total = *sums + ML_SHUFFLE(*sums, *sums, 4, 5, 6, 7, 0, 1, 2, 3);
-    total += ML_SHUFFLE(total, total, 2, 3, 0, 1, 6, 7, 4, 5);
-    return total[0] + total[1];
-}
-
 #define GAINS(j, n) (gains ? ml_load(gains + (j), n) : ML_ALL(1.0F))
 
 ML_VECTORISED void ml_normalise(const ml_normalisation *job, float *out)
 {
-    const ml_mask lane = {0, 1, 2, 3, 4, 5, 6, 7};
+    const ml_mask lane = ML_LANE_NUMBERS;
     const float *in = job->in, *gains = job->gains, *biases = job->biases;
     size_t width = job->width;
     for (size_t row = 0; row < job->rows; row++, in += width, out += width) {
         ml_lanes sums = {0}, squares = {0};
         ML_EACH_GROUP(j, n, width, sums += ml_load(in + j, n));
-        float mean = total_of(&sums) / (float)width;
+        float mean = ml_total_of(&sums) / (float)width;
         ML_EACH_GROUP(j, n, width, {
             ml_lanes centred = ML_WHERE(lane < (int32_t)n, ml_load(in + j, n) - mean);
             squares += centred * centred;
         });
-        float scale = 1 / sqrtf(total_of(&squares) / (float)width + EPSILON);
+        float scale = 1 / sqrtf(ml_total_of(&squares) / (float)width + EPSILON);
         ML_EACH_GROUP(j, n, width, {
             ml_lanes scaled = (ml_load(in + j, n) - mean) * scale * GAINS(j, n);
             ML_STORE_FIRST(out + j, n, biases ? scaled + ml_load(biases + j, n) : scaled);
@@ -63,8 +56,8 @@ ML_VECTORISED void ml_normalise_backward(const ml_normalisation *job, const floa
         });
         if (!in_delta)
             continue;
-        float shift = total_of(&sums) / (float)width;
-        float stretch = total_of(&products) / (float)width * scale;
+        float shift = ml_total_of(&sums) / (float)width;
+        float stretch = ml_total_of(&products) / (float)width * scale;
         ML_EACH_GROUP(j, n, width, {
             ml_lanes delta = ml_load(out_delta + j, n) * GAINS(j, n) - shift;
             ML_STORE_FIRST(in_delta + row * width + j, n,
