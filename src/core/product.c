@@ -32,10 +32,11 @@ static void multiply_tiny(const ml_product *p)
     }
 }
 
+/* With AVX-512 the tiles are faster at any size. */
 static bool suits_blis(const ml_product *p)
 {
     return p->rows >= MANY_ROWS && p->depth >= DEEP && p->columns >= MANY_COLUMNS && is_plain(p) &&
-           ml_gemm_start();
+           ML_WIDEST(true, false) && ml_gemm_start();
 }
 
 static void multiply_large(const ml_product *p)

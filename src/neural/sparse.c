@@ -2,8 +2,8 @@
 
 #include "core/lanes.h"
 
-/* One row's sums fill eight registers, and a square of `right` half of the first cache. */
-enum { VECTORS = 8, PANEL = VECTORS * ML_LANES, BLOCK_ROWS = 128, FEW_ROWS = 4, SAMPLES = 61 };
+/* A square of `right` fills about half of the first cache. */
+enum { PANEL = ML_SPARSE_PANEL, BLOCK_ROWS = 128, FEW_ROWS = 4, SAMPLES = 61 };
 
 /* A product here takes a load of its own, so it costs half as much again as in a tile. */
 static const float DENSEST = 0.62F;
@@ -62,42 +62,14 @@ ML_INLINE uint64_t mask_row(const float *values, size_t depth)
     return mask;
 }
 
-/* A product of at most BLOCK_ROWS, PANEL and ML_MASK_BITS. It fetches `ahead` into the cache. */
-ML_VECTORISED static void multiply_square(const ml_product *square, const uint64_t *masks,
-                                          const float *ahead, size_t ahead_step)
-{
-    const ml_product p = *square;
-    size_t lines = ahead ? (ML_MASK_BITS + p.rows - 1) / p.rows : 0;
-    for (size_t row = 0; row < p.rows; row++) {
-        for (size_t k = row * lines; k < (row + 1) * lines && k < ML_MASK_BITS; k++)
-            for (size_t j = 0; j < PANEL; j += 2 * ML_LANES)
-                __builtin_prefetch(ahead + k * ahead_step + j, 0, 2);
-        const float *left = p.left + row * p.down.step;
-        ml_sum sums[VECTORS];
-#pragma GCC unroll 10
-        for (size_t v = 0; v < VECTORS; v++)
-            sums[v] = ML_SUM_AT(p.start + row * p.start_step + v * ML_LANES);
-        for (uint64_t mask = masks[row]; mask; mask &= mask - 1) {
-            size_t k = (size_t)__builtin_ctzll(mask);
-            const float *right = p.right + k * p.right_step;
-            float value = left[k * p.across.step];
-#pragma GCC unroll 10
-            for (size_t v = 0; v < VECTORS; v++)
-                ML_SUM_ADD(sums[v], ML_SUM_AT(right + v * ML_LANES), value);
-        }
-#pragma GCC unroll 10
-        for (size_t v = 0; v < VECTORS; v++)
-            ML_STORE(p.out + row * p.out_step + v * ML_LANES, ML_SUM_LANES(sums[v]));
-    }
-}
-
 /* At most BLOCK_ROWS, by whole panels. */
 ML_VECTORISED static void multiply_block(const ml_product *p)
 {
-    static const float zeroes[PANEL];
-    _Alignas(64) float copy[ML_MASK_BITS * PANEL];
+    static const float zeroes[2 * PANEL];
+    _Alignas(64) float copy[ML_MASK_BITS * 2 * PANEL];
     uint64_t masks[BLOCK_ROWS];
     bool copies = p->rows > FEW_ROWS;
+    size_t widest = ML_WIDEST(PANEL, 2 * PANEL);
     ml_product square = *p;
     for (size_t k = 0; k < p->depth; k += ML_MASK_BITS) {
         size_t depth = ML_MIN(ML_MASK_BITS, p->depth - k);
@@ -106,20 +78,19 @@ ML_VECTORISED static void multiply_block(const ml_product *p)
             ml_mask_columns(square.left, p->across.step, depth, p->rows, masks);
         for (size_t row = 0; p->across.step == 1 && row < p->rows; row++)
             masks[row] = mask_row(square.left + row * p->down.step, depth);
-        for (size_t j = 0; j < p->columns; j += PANEL) {
-            const float *right = p->right + k * p->right_step + j, *ahead = right + PANEL;
-            if (j + PANEL == p->columns)
+        for (size_t j = 0; j < p->columns; j += square.columns) {
+            size_t width = square.columns = ML_MIN(widest, p->columns - j);
+            const float *right = p->right + k * p->right_step + j, *ahead = right + width;
+            if (j + width == p->columns)
                 ahead = k + depth < p->depth ? right - j + depth * p->right_step : NULL;
             for (size_t i = 0; copies && i < depth; i++)
-#pragma GCC unroll 10
-                for (size_t v = 0; v < PANEL; v += ML_LANES)
-                    ML_STORE(copy + i * PANEL + v, ML_LOAD(right + i * p->right_step + v));
+                memcpy(copy + i * width, right + i * p->right_step, width * sizeof *copy);
             square.right = copies ? copy : right;
-            square.right_step = copies ? PANEL : p->right_step;
+            square.right_step = copies ? width : p->right_step;
             square.out = p->out + j;
             square.start = k ? square.out : p->start ? p->start + j : zeroes;
             square.start_step = k ? p->out_step : p->start ? p->start_step : 0;
-            multiply_square(&square, masks, copies ? ahead : NULL, p->right_step);
+            ml_multiply_square(&square, masks, copies ? ahead : NULL, p->right_step);
         }
     }
 }

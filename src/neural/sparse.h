@@ -4,7 +4,7 @@
 #include "core/product.h"
 #include "neural/examples.h"
 
-enum { ML_MASK_BITS = 64 };
+enum { ML_MASK_BITS = 64, ML_SPARSE_PANEL = 64 };
 
 /* The share of values that are not 0, judged from a sample. */
 float ml_density(const float *values, size_t count);
@@ -20,5 +20,10 @@ void ml_multiply_sparse(const ml_product *product, float density);
 /* The same for one row with a `start`, which is given in place of `left`. It adds in the same
  * order, so it rounds alike. */
 void ml_multiply_sparse_row(const ml_product *product, const ml_sparse_inputs *row);
+
+/* Private. Its columns are one panel, or two with AVX-512, and masks[row] picks the items of
+ * `left`. It fetches `ahead` into the cache. */
+void ml_multiply_square(const ml_product *square, const uint64_t *masks, const float *ahead,
+                        size_t ahead_step);
 
 #endif
