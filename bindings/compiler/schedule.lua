@@ -135,7 +135,7 @@ local function wait_for_build(job)
     return nil, M.disabled
   end
   local objects = find_build(job)
-  if not objects or not job.build.loaded then
+  if not objects or not (job.build.loaded or job.root.is_optional) then
     job.tries = job.tries + 1
     if job.tries > MOST_TRIES then
       return nil, "the rules or their constants keep changing"
@@ -209,7 +209,7 @@ function M.look(job, interpreted, has_credit)
     return look_in_passing(job, interpreted, has_credit)
   end
   local is_first, build, more = not job.build, wait_for_build(job)
-  if is_first and not build then
+  if is_first and not build and not job.root.is_optional then
     errors.raise("the rules cannot be compiled: %s", more)
   end
   return build, more

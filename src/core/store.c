@@ -47,9 +47,9 @@ static ml_status place_record(ml_store *store, size_t length)
 {
     if (store->count == 0)
         store->stride = length;
-    if (!store->offsets && length == store->stride)
+    if (!store->offsets_capacity && length == store->stride)
         return ML_OK;
-    uint32_t placed = store->offsets ? store->count : 0;
+    uint32_t placed = store->offsets_capacity ? store->count : 0;
     ML_TRY(ML_RESERVE(store->alloc, store->offsets, store->offsets_capacity, store->count + 1));
     for (; placed < store->count; placed++)
         store->offsets[placed] = placed * store->stride;
@@ -64,7 +64,8 @@ static ml_status pack(ml_store *store, ml_state state)
     packed->alloc = store->alloc;
     ML_TRY(ml_buffer_reserve(packed, size + (size_t)2 * ML_CODE_MAX_SIZE));
     uint8_t *record = packed->bytes + packed->size;
-    uint8_t *end = ml_state_copy(ml_put_varint(ml_put_varint(record, state.size), state.notes), state);
+    uint8_t *end =
+        ml_state_copy(ml_put_varint(ml_put_varint(record, state.size), state.notes), state);
     ML_TRY(place_record(store, (size_t)(end - record)));
     packed->size += (size_t)(end - record);
     store->count++;

@@ -40,8 +40,8 @@ typedef struct {
      * `before` is the number of evaluations so far. */
     ml_status (*evaluate_many)(void *self, const void *genes, size_t count, uint64_t before,
                                double *out, size_t *done);
-    /* Optional. Whether it is worth showing the next `count` candidates to `score_ahead`. That gives
-     * how many of them, from the first, the fitness can now answer for at once. */
+    /* Optional. Whether it is worth showing the next `count` candidates to `score_ahead`. That
+     * gives how many of them, from the first, the fitness can now answer for at once. */
     bool (*looks_ahead)(void *self, size_t count);
     size_t (*score_ahead)(void *self, const void *genes, size_t count);
     void *self;

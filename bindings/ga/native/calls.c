@@ -49,6 +49,8 @@ static ml_status evaluate(void *calls, const void *genes, double *out)
     ml_status status = mlb_ga_evaluate(self, genes, out);
     *self->random = kept;
     ML_TRY(status);
+    if (self->operators && !mlb_provider_is_pure(self->provider))
+        mlb_provider_doubt(self->operators);
     if (!self->has_objectives) {
         count_as_worst(self, out, 0);
         return ML_OK;
@@ -59,74 +61,20 @@ static ml_status evaluate(void *calls, const void *genes, double *out)
     return ML_OK;
 }
 
-static void call(mlb_ga_calls *self, int arguments, int results)
+void mlb_ga_seed_call(mlb_ga_calls *self)
 {
-    ml_random kept = borrow_generator(self, UINT64_MAX - self->calls++);
+    borrow_generator(self, UINT64_MAX - self->calls++);
+}
+
+void mlb_ga_call(mlb_ga_calls *self, int arguments, int results)
+{
+    ml_random kept = *self->random;
+    mlb_ga_seed_call(self);
     lua_call(self->genome.L, arguments, results);
     mlb_provider_doubt(self->provider);
+    if (self->operators)
+        mlb_provider_doubt(self->operators);
     *self->random = kept;
-}
-
-static ml_status select_parents(void *calls, const double *scores, size_t count, uint32_t *chosen,
-                                size_t wanted)
-{
-    mlb_ga_calls *self = calls;
-    lua_State *L = self->genome.L;
-    lua_createtable(L, (int)count, 0);
-    for (size_t i = 0; i < count; i++) {
-        mlb_push_number(L, self->minimize[0] ? -scores[i] : scores[i]);
-        lua_rawseti(L, -2, (lua_Integer)i + 1);
-    }
-    for (size_t i = 0; i < wanted; i++) {
-        lua_pushvalue(L, self->select);
-        lua_pushvalue(L, -2);
-        lua_pushboolean(L, self->minimize[0]);
-        call(self, 2, 1);
-        lua_Integer member = lua_type(L, -1) == LUA_TNUMBER ? lua_tointeger(L, -1) : 0;
-        if (member < 1 || (size_t)member > count)
-            mlb_error_in(L, self->select,
-                         "selection(fitnesses) returned %s, and it must return the number of one "
-                         "member, from 1 to %zu.",
-                         mlb_show(L, -1), count);
-        chosen[i] = (uint32_t)(member - 1);
-        lua_pop(L, 1);
-    }
-    lua_pop(L, 1);
-    return ML_OK;
-}
-
-/* A function that makes one child is called again, with the parents the other way round. */
-static ml_status cross(void *calls, const void *const parents[2], void *const children[2])
-{
-    static const char name[] = "a child from crossover(first, second)";
-    mlb_ga_calls *self = calls;
-    lua_State *L = self->genome.L;
-    for (int made = 0; made < 2;) {
-        lua_pushvalue(L, self->cross);
-        mlb_genome_push(&self->genome, parents[made]);
-        mlb_genome_push(&self->genome, parents[1 - made]);
-        call(self, 2, 2);
-        mlb_genome_read(&self->genome, -2, name, self->cross, children[made++]);
-        if (made < 2 && !lua_isnil(L, -1))
-            mlb_genome_read(&self->genome, -1, name, self->cross, children[made++]);
-        lua_pop(L, 2);
-    }
-    return ML_OK;
-}
-
-static ml_status mutate(void *calls, void *genes)
-{
-    mlb_ga_calls *self = calls;
-    lua_State *L = self->genome.L;
-    mlb_genome_push(&self->genome, genes);
-    lua_pushvalue(L, self->mutate);
-    lua_pushvalue(L, -2);
-    lua_getfield(L, MLB_GA_SETTINGS, "mutation_rate");
-    call(self, 2, 1);
-    mlb_genome_read(&self->genome, lua_isnil(L, -1) ? -2 : -1, "the result of mutation(genes)",
-                    self->mutate, genes);
-    lua_pop(L, 2);
-    return ML_OK;
 }
 
 void mlb_ga_push_record(lua_State *L, const ml_ga_record *record)
@@ -154,7 +102,7 @@ static ml_status observe(void *calls, const ml_ga_record *record, const void *ge
     mlb_ga_push_record(L, record);
     if (!self->has_objectives)
         mlb_genome_push(&self->genome, genes);
-    call(self, self->has_objectives ? 1 : 2, 1);
+    mlb_ga_call(self, self->has_objectives ? 1 : 2, 1);
     /* Only true: a callback that ends in `return io.write(...)` means no stop. */
     *stop = lua_isboolean(L, -1) && lua_toboolean(L, -1);
     lua_pop(L, 1);
@@ -234,9 +182,9 @@ void mlb_ga_calls_open(mlb_ga_calls *self, lua_State *L)
 
 ml_ga_hooks mlb_ga_hooks(mlb_ga_calls *self)
 {
-    return (ml_ga_hooks){.select = self->select ? select_parents : NULL,
-                         .cross = self->cross ? cross : NULL,
-                         .mutate = self->mutate ? mutate : NULL,
+    return (ml_ga_hooks){.select = self->select ? mlb_ga_select : NULL,
+                         .cross = self->cross ? mlb_ga_cross : NULL,
+                         .mutate = self->mutate ? mlb_ga_mutate : NULL,
                          .observe = self->observe ? observe : NULL,
                          .evaluate_many = self->spread ? evaluate_many : NULL,
                          .looks_ahead = self->spread ? NULL : mlb_ga_threads_pay,

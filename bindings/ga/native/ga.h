@@ -54,6 +54,8 @@ typedef struct {
     mlb_provider *provider;
     ml_fitness fitness; /* the provider's, with math.random seeded for each evaluation */
     const ml_fitness *provided;
+    mlb_provider *operators; /* NULL when the script has none that could be compiled */
+    void *mutant;
     mlb_ga_ahead *ahead;
     ml_random *random; /* the program's */
     uint64_t seed, evaluations, calls;
@@ -66,6 +68,23 @@ typedef struct {
 void mlb_ga_calls_open(mlb_ga_calls *calls, lua_State *L);
 ml_ga_hooks mlb_ga_hooks(mlb_ga_calls *calls);
 void mlb_ga_push_record(lua_State *L, const ml_ga_record *record);
+
+/* Seeds math.random for the next call of an operator or the callback. */
+void mlb_ga_seed_call(mlb_ga_calls *calls);
+/* As lua_call, for those. */
+void mlb_ga_call(mlb_ga_calls *calls, int arguments, int results);
+
+/* operators.c: the script's own. */
+
+/* Pushes working values that must stay on the stack. */
+void mlb_ga_open_operators(mlb_ga_calls *calls, lua_State *L);
+/* These three are for ml_ga_hooks. */
+ml_status mlb_ga_select(void *calls, const double *scores, size_t count, uint32_t *chosen,
+                        size_t wanted);
+ml_status mlb_ga_cross(void *calls, const void *const parents[2], void *const children[2]);
+ml_status mlb_ga_mutate(void *calls, void *genes);
+/* Gives the result on top of the stack their `why`, unless it has the fitness's. */
+void mlb_ga_report_operators(mlb_ga_calls *calls, lua_State *L);
 
 /* ahead.c: the fitness on threads. */
 

@@ -37,6 +37,7 @@ void mlb_ga_open_run(mlb_ga_run *self, lua_State *L)
 {
     mlb_ga_calls *calls = &self->calls;
     mlb_ga_calls_open(calls, L);
+    mlb_ga_open_operators(calls, L);
     self->task = (ml_ga_task){
         .genome = calls->genome.genome,
         .fitness = &calls->fitness,
@@ -56,6 +57,8 @@ static ml_status step(void *job, size_t budget)
 {
     mlb_ga_run *self = job;
     mlb_provider_tick(self->calls.provider);
+    if (self->calls.operators)
+        mlb_provider_tick(self->calls.operators);
     return self->engine->step(self->engine->self, budget);
 }
 
@@ -101,6 +104,7 @@ void mlb_ga_finish_run(mlb_ga_run *self, lua_State *L, const char *name,
     }
     lua_setfield(L, -2, "history");
     mlb_provider_report(self->calls.provider);
+    mlb_ga_report_operators(&self->calls, L);
 }
 
 static void release_walk(void *payload, ml_alloc *alloc)

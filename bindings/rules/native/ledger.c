@@ -60,10 +60,8 @@ mlb_ledger *mlb_push_ledger(lua_State *L, int first, int last)
     if (lua_rawgeti(L, -1, family) == LUA_TNIL) {
         lua_pop(L, 2);
         push_ledgers(L, true);
-        *(mlb_ledger *)lua_newuserdatauv(L, sizeof(mlb_ledger), 0) =
-            (mlb_ledger){.family = family,
-                         .interpreted_seconds = GUESSED_CALL_SECONDS,
-                         .interpreted_calls = 1};
+        *(mlb_ledger *)lua_newuserdatauv(L, sizeof(mlb_ledger), 0) = (mlb_ledger){
+            .family = family, .interpreted_seconds = GUESSED_CALL_SECONDS, .interpreted_calls = 1};
         lua_pushvalue(L, -1);
         lua_rawseti(L, -3, family);
     }

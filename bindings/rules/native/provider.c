@@ -101,6 +101,33 @@ mlb_provider *mlb_provider_for_fitness(lua_State *L, int subject, int options, m
     return provider;
 }
 
+mlb_provider *mlb_provider_for_operators(lua_State *L, int subject, int options, mlb_genes genes)
+{
+    subject = lua_absindex(L, subject);
+    mlb_provider *provider = push_provider(L, options);
+    int owner = lua_gettop(L);
+    lua_getfield(L, subject, "selection");
+    lua_getfield(L, subject, "crossover");
+    lua_getfield(L, subject, "mutation");
+    provider->ledger = mlb_push_ledger(L, owner + 1, lua_gettop(L));
+    lua_setiuservalue(L, owner, MLB_LEDGER);
+    lua_settop(L, owner);
+    lua_pushvalue(L, subject);
+    lua_setiuservalue(L, owner, MLB_KEPT);
+    lua_getfield(L, subject, "alphabet");
+    lua_setiuservalue(L, owner, MLB_ALPHABET);
+    provider->lua_fitness.shape = genes;
+    provider->has_operators = true;
+    return provider;
+}
+
+mlb_compiled *mlb_provider_turn(mlb_provider *provider)
+{
+    mlb_settle_doubt(provider);
+    provider->lua_fitness.calls += !provider->is_compiled;
+    return provider->is_compiled ? &provider->compiled : NULL;
+}
+
 /* A job begins with a look when builds have paid for that in the jobs before it. */
 static void begin(mlb_provider *provider)
 {
@@ -179,6 +206,11 @@ void mlb_provider_look_now(mlb_provider *provider)
 {
     if (isfinite(provider->next_look))
         mlb_look_for_build(provider);
+}
+
+bool mlb_provider_is_pure(const mlb_provider *provider)
+{
+    return provider->is_compiled;
 }
 
 static ml_status recheck_and_evaluate(void *self, const void *genes, double *out)

@@ -33,6 +33,12 @@ typedef struct {
  * a program with no code, whose `inputs` and metatable they all get. */
 mlb_provider *mlb_provider_for_fitness(lua_State *L, int subject, int options, mlb_genes genes);
 
+/* `subject` holds any of a GA's own `selection`, `crossover` and `mutation`, with `minimize`,
+ * `mutation_rate` and `alphabet`. That they cannot be compiled is never an error. */
+mlb_provider *mlb_provider_for_operators(lua_State *L, int subject, int options, mlb_genes genes);
+/* Comes before each call of one. With NULL, the caller makes that call in Lua. */
+struct mlb_compiled *mlb_provider_turn(mlb_provider *provider);
+
 /* Pushes working values, which must stay where they are until the calling C function returns. */
 mlb_provider *mlb_provider_enter(lua_State *L, int owner);
 
@@ -47,6 +53,9 @@ ml_state mlb_provider_start(const mlb_provider *provider);
 void mlb_provider_tick(mlb_provider *provider);
 /* As a tick, without the first wait: a worker may have been copied with a build. */
 void mlb_provider_look_now(mlb_provider *provider);
+
+/* Whether its calls are compiled, and change nothing outside themselves. */
+bool mlb_provider_is_pure(const mlb_provider *provider);
 
 /* Other Lua code has run since the last call of a fitness, and may have changed its upvalues. */
 void mlb_provider_doubt(mlb_provider *provider);

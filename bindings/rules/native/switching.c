@@ -45,8 +45,9 @@ static void describe_rules(mlb_provider *provider, int samples)
     }
 }
 
-static void describe_fitness(const mlb_lua_fitness *fitness)
+static void describe_fitness(const mlb_provider *provider)
 {
+    const mlb_lua_fitness *fitness = &provider->lua_fitness;
     lua_State *L = fitness->L;
     if (fitness->shape.type == ML_GENE_PROGRAM) {
         mlb_push_library(L, "moonlab.compiler.programs", "wrap");
@@ -57,8 +58,16 @@ static void describe_fitness(const mlb_lua_fitness *fitness)
         mlb_set_integer(L, "length", 1);
         return;
     }
-    lua_pushvalue(L, fitness->function);
-    lua_setfield(L, -2, "fitness");
+    if (provider->has_operators) {
+        mlb_push_library(L, "moonlab.compiler.operators", "add");
+        lua_pushvalue(L, -2);
+        lua_pushvalue(L, fitness->function);
+        lua_call(L, 2, 0);
+        mlb_set_boolean(L, "is_optional", true);
+    } else {
+        lua_pushvalue(L, fitness->function);
+        lua_setfield(L, -2, "fitness");
+    }
     lua_pushvalue(L, fitness->alphabet);
     lua_setfield(L, -2, "alphabet");
     mlb_set_integer(L, "gene_type", fitness->shape.type);
@@ -84,7 +93,7 @@ static void begin_call(mlb_provider *provider, const char *name)
     if (has_rules(provider))
         describe_rules(provider, lua_gettop(L) - 1);
     else
-        describe_fitness(&provider->lua_fitness);
+        describe_fitness(provider);
     lua_call(L, 4, 1);
     lua_pushvalue(L, -1);
     lua_setiuservalue(L, provider->owner, MLB_JOB);
@@ -172,7 +181,8 @@ void mlb_book(mlb_provider *provider)
     if (provider->is_compiled)
         mlb_enter_compiled(provider->ledger, seconds, compiled - provider->booked.compiled);
     else
-        mlb_enter_interpreted(provider->ledger, seconds, interpreted - provider->booked.interpreted);
+        mlb_enter_interpreted(provider->ledger, seconds,
+                              interpreted - provider->booked.interpreted);
     provider->booked.time = now;
     provider->booked.interpreted = interpreted;
     provider->booked.compiled = compiled;

@@ -27,6 +27,7 @@ struct mlb_provider {
     ml_fitness fitness;
     mlb_interpreted interpreted;
     mlb_lua_fitness lua_fitness;
+    bool has_operators; /* in place of a fitness: its `function` is then their table */
     ml_buffer start_bytes;
     ml_state start;
     int start_metatables; /* the first so many of the codec's are those of the start */

@@ -15,8 +15,8 @@ struct mlb_thread_machine {
     size_t candidate;
 };
 
-/* No thread may raise. So a call is given up when Ctrl-C or a time limit has set a hook, and when it
- * comes after a failure, where a single thread would never have begun it. */
+/* No thread may raise. So a call is given up when Ctrl-C or a time limit has set a hook, and when
+ * it comes after a failure, where a single thread would never have begun it. */
 static void give_up_if_unwanted(mlb_machine *machine)
 {
     const mlb_thread_machine *self = (mlb_thread_machine *)machine;
@@ -83,8 +83,8 @@ static ml_status open_threads(mlb_provider *provider, int count)
 
 bool mlb_provider_suits_threads(const mlb_provider *provider)
 {
-    return provider->is_compiled && !provider->forced.first && !provider->compiled.failing_call &&
-           !lua_gethook(provider->L);
+    return mlb_provider_is_pure(provider) && !provider->forced.first &&
+           !provider->compiled.failing_call && !lua_gethook(provider->L);
 }
 
 size_t mlb_provider_evaluate_batch(mlb_provider *provider, ml_pool *pool, const mlb_batch *batch)

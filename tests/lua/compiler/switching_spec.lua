@@ -101,6 +101,22 @@ describe("the change to compiled code and back leaves the result as it is, at ev
     end)
   end)
 
+  it("ga.evolve with operators of its own", function()
+    local problem = ga.load("onemax", { size = 6 })
+    same_at_every_call(20, function(compile)
+      return ga.evolve(problem, {
+        population = 6, generations = 4, trace = true, compile = compile,
+        selection = function(fitnesses)
+          local chosen = 1 + fitnesses[1] % #fitnesses
+          fitnesses[1] = fitnesses[1] + 1
+          return chosen
+        end,
+        crossover = function(first, second) return table.move(second, 4, 6, 4, first) end,
+        mutation = function(genes) genes[1], genes[6] = genes[6], 1 - genes[1] end,
+      })
+    end)
+  end)
+
   it("ga.anneal and ga.pareto", function()
     local queens, zdt = ga.load("queens"), ga.load("zdt1", { size = 3 })
     same_at_every_call(30, function(compile) return ga.anneal(queens, { evaluations = 40, compile = compile }) end)
