@@ -82,7 +82,7 @@ ML_INLINE ml_lanes ml_load(const float *at, size_t count)
 #define ML_STORE_FIRST(at, count, value)                                                           \
     __builtin_ia32_storeups512_mask(at, value, (uint16_t)((1U << (count)) - 1))
 #else
-ML_INLINE float ml_total_of(const ml_lanes *sums)
+ML_INLINE float ml_lanes_total(const ml_lanes *sums)
 {
     ml_lanes total = *sums + ML_SHUFFLE(*sums, *sums, 4, 5, 6, 7, 0, 1, 2, 3);
     total += ML_SHUFFLE(total, total, 2, 3, 0, 1, 6, 7, 4, 5);

@@ -109,7 +109,7 @@ ML_VECTORISED static void share_for_one(const ml_attention *job, const band *b)
     for (size_t k = 0; k < b->keys; k++, key += job->step) {
         ml_lanes sums = {0};
         ML_EACH_GROUP(j, n, job->head_size, sums += ml_load(query + j, n) * ml_load(key + j, n));
-        b->shares[k] = ml_total_of(&sums) * scale;
+        b->shares[k] = ml_lanes_total(&sums) * scale;
     }
     ml_softmax(b->shares, b->keys, &greatest);
 }

@@ -16,12 +16,12 @@ ML_VECTORISED void ml_normalise(const ml_normalisation *job, float *out)
     for (size_t row = 0; row < job->rows; row++, in += width, out += width) {
         ml_lanes sums = {0}, squares = {0};
         ML_EACH_GROUP(j, n, width, sums += ml_load(in + j, n));
-        float mean = ml_total_of(&sums) / (float)width;
+        float mean = ml_lanes_total(&sums) / (float)width;
         ML_EACH_GROUP(j, n, width, {
             ml_lanes centred = ML_WHERE(lane < (int32_t)n, ml_load(in + j, n) - mean);
             squares += centred * centred;
         });
-        float scale = 1 / sqrtf(ml_total_of(&squares) / (float)width + EPSILON);
+        float scale = 1 / sqrtf(ml_lanes_total(&squares) / (float)width + EPSILON);
         ML_EACH_GROUP(j, n, width, {
             ml_lanes scaled = (ml_load(in + j, n) - mean) * scale * GAINS(j, n);
             ML_STORE_FIRST(out + j, n, biases ? scaled + ml_load(biases + j, n) : scaled);
@@ -56,8 +56,8 @@ ML_VECTORISED void ml_normalise_backward(const ml_normalisation *job, const floa
         });
         if (!in_delta)
             continue;
-        float shift = ml_total_of(&sums) / (float)width;
-        float stretch = ml_total_of(&products) / (float)width * scale;
+        float shift = ml_lanes_total(&sums) / (float)width;
+        float stretch = ml_lanes_total(&products) / (float)width * scale;
         ML_EACH_GROUP(j, n, width, {
             ml_lanes delta = ml_load(out_delta + j, n) * GAINS(j, n) - shift;
             ML_STORE_FIRST(in_delta + row * width + j, n,
