@@ -1,5 +1,6 @@
 -- The methods that look for the fittest candidate. The native module and `defaults` have a function of each name.
 local declare = require("moonlab.support.declare")
+local most = require("moonlab.native.ga").most
 local operators = require("moonlab.ga.operators")
 local options = require("moonlab.support.options")
 local run = require("moonlab.ga.run")
@@ -117,7 +118,7 @@ method({
 local problem = { genome = ga.reals(1, 0, 2), fitness = function(x) return math.sin(x[1]) end }
 print(ga.evolve(problem, { population = 50, generations = 20 }))]],
   options = options.merge(EVERY_RUN, ONE_BEST, BREEDING, {
-    population = options.integer(2, operators.MOST_MEMBERS):describe(POPULATION),
+    population = options.integer(2, most.members):describe(POPULATION),
     selection = options.either(options.choice(operators.selection.names), options.func()):describe(
       'A name, or a function that gives the place of one parent; "tournament".',
       operators.selection.annotation .. "|fun(fitnesses: number[], minimize: boolean): integer"
@@ -171,7 +172,9 @@ method({
     .. "It is the first choice for up to some hundred real genes.",
   example = 'print(ga.cmaes(ga.load("rosenbrock", { size = 5 }), { target = 1e-10 }))',
   options = options.merge(STRATEGY, {
-    population = options.integer(4, 100000):describe("Of the first start; 4 + 3 ln(genes). Each restart doubles it."),
+    population = options.integer(4, most.ranked_members):describe(
+      "Of the first start; 4 + 3 ln(genes). Each restart doubles it."
+    ),
     sigma = options.number(1e-12, 1, 0.25):describe("The length of the first steps, as a share of a gene's range."),
     restarts = options.cap(0):describe("The most fresh starts, each made when it has converged; no limit by default."),
     initial = EVERY_RUN.initial:describe("Where it starts, and starts again; after those, at random."),
@@ -183,7 +186,7 @@ method({
   help = "Differential evolution: challenges each member with a trial, made with the difference of two others.",
   example = 'print(ga.differential(ga.load("rastrigin", { size = 5 }), { target = 1e-6 }))',
   options = options.merge(STRATEGY, {
-    population = options.integer(4, operators.MOST_MEMBERS):describe("4 for each gene, but from 20 to 60."),
+    population = options.integer(4, most.members):describe("4 for each gene, but from 20 to 60."),
     base = options.choice({ "random", "best", "toward_best" }, "random"):describe(
       "What the difference is added to: a random member, the best, or the member moved toward the best."
     ),
@@ -199,9 +202,13 @@ method({
   help = "MIMIC: learns how the genes of the best candidates depend on each other, and draws new ones from that.",
   example = 'print(ga.mimic(ga.load("peaks", { size = 20 }), { evaluations = 4000 }))',
   options = options.merge(STRATEGY, {
-    population = options.integer(2, 100000):describe("The candidates drawn in a generation; 200."),
-    keep = options.number(0, 1, 0.5):describe("The best that are kept to learn from, as a share of the population."),
-    noise = options.number(0, 1):describe("The chance that a gene is drawn at random instead; 0.5 / length."),
+    population = options.integer(2, most.ranked_members):describe("Drawn in a generation; 200, for reals 100."),
+    keep = options.number(0, 1):describe(
+      "The best that are kept to learn from, as a share of the population; 0.5, for reals 0.25."
+    ),
+    noise = options.number(0, 1):describe(
+      "The chance that a gene is drawn at random instead; 0.5 / length, for reals a tenth of that."
+    ),
   }),
 })
 
@@ -211,8 +218,9 @@ method({
     .. "It looks for the front: the candidates that cannot be bettered in one objective without losing in another.",
   example = 'print(ga.pareto(ga.load("zdt1", { size = 5 }), { generations = 50 }))',
   options = options.merge(EVERY_RUN, BREEDING, {
-    population = options.integer(2, 100000):describe(POPULATION),
+    population = options.integer(2, most.ranked_members):describe(POPULATION),
     callback = ONE_BEST.callback:describe(ONE_BEST.callback.help, "fun(record: moonlab.ga.Record): boolean?"),
+    workers = WORKERS,
     threads = THREADS,
   }),
   gives = "moonlab.ga.Front",

@@ -8,7 +8,7 @@ M.NO_LIMIT = math.maxinteger
 
 local USUAL_GENERATIONS, USUAL_POPULATION, USUAL_PROGRAMS, USUAL_EVALUATIONS = 100, 100, 500, 10000
 local MOST_GENERATIONS_KEPT, MOST_SMALL_GENERATIONS_KEPT, RECORDS_OF_A_WALK = 1000000, 2000, 100
-local MOST_CMAES_GENES = 1000
+local MOST_CMAES_GENES = require("moonlab.native.ga").most.cmaes_genes
 
 -- Measured on tours and queens. With only a time limit, the run is taken to have a few seconds.
 local GENERATIONS_FOR_EACH_GENE, MOST_GENES_IN_SECONDS = 10, 200
@@ -153,9 +153,12 @@ end
 ---@param settings table
 function M.mimic(genome, settings)
   count_evaluations("ga.mimic", genome, settings)
-  choose_population("ga.mimic", settings, 200, 2)
-  settings.kept = math.max(2, math.ceil(settings.keep * settings.population))
-  settings.noise = settings.noise or math.min(0.5 / genome.length, 0.1)
+  -- Counts of values need more members than a mean and a deviation do.
+  local usual = genome.kind == "reals" and { population = 100, keep = 0.25, strays = 0.05 }
+    or { population = 200, keep = 0.5, strays = 0.5 }
+  choose_population("ga.mimic", settings, usual.population, 2)
+  settings.kept = math.max(2, math.ceil((settings.keep or usual.keep) * settings.population))
+  settings.noise = settings.noise or math.min(usual.strays / genome.length, 0.1)
 end
 
 ---Enough random moves to have tried nearly every neighbour.

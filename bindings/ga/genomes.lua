@@ -79,7 +79,7 @@ function M.mutation_rate(genome)
   return math.min(changes / genome.length, 0.5)
 end
 
-local LENGTH = options.integer(1, 10000000)
+local LENGTH = options.integer(1, native.most.genes)
 
 ---@param kind string
 ---@param length integer
@@ -176,7 +176,10 @@ function M.programs(chosen)
     if not (nodes[name] and nodes[name].arity > 0) then
       local known = options.merge(nodes)
       known.input, known.constant = nil, nil
-      errors.raise('ga.programs: there is no function "%s". %s', name, errors.suggest(name, errors.names(known)))
+      -- One sign is as near to another as to any, so that is no clue to what was meant.
+      local advice = name:find("%a") and errors.suggest(name, errors.names(known))
+        or ("Choose from: %s."):format(table.concat(errors.names(known), ", "))
+      errors.raise('ga.programs: there is no function "%s". %s', name, advice)
     elseif not seen["function " .. name] then
       table.insert(genome.functions, name)
     end

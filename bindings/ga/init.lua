@@ -80,7 +80,9 @@ print(ga.evolve({ genome = genome, fitness = miss, minimize = true }, { target =
       "Of + - * / neg abs square sqrt exp log sin cos min max if and or not."
     ),
     constants = CONSTANTS:describe("Those that it may hold, or the range that they are drawn from; {} for none."),
-    nodes = options.integer(1, 1000, 63):describe("The most functions, inputs and constants in one program."),
+    nodes = options.integer(1, require("moonlab.native.ga").most.nodes, 63):describe(
+      "The most functions, inputs and constants in one program."
+    ),
   },
   gives = "moonlab.ga.Genome",
   run = function(chosen)

@@ -6,8 +6,6 @@ local options = require("moonlab.support.options")
 
 local M = {}
 
-M.MOST_MEMBERS = 10000000
-
 -- The options that whole runs take too.
 M.selection = options.choice({ "tournament", "roulette", "rank", "sus" }, "tournament")
 local TOURNAMENT = options.integer(1, 10000, 3):describe("The contestants in a tournament.")
@@ -59,7 +57,7 @@ declare.call({
   example = 'print(table.concat(ga.select({ 1, 3, 4 }, { selection = "sus", count = 8 }), " "))',
   takes = { FITNESSES },
   options = options.merge(SHARES, {
-    count = options.integer(0, M.MOST_MEMBERS):describe("How many to choose; by default as many as there are."),
+    count = options.integer(0, native.most.members):describe("How many to choose; by default as many as there are."),
     seed = options.seed,
   }),
   gives = "integer[] members The places of those chosen.",

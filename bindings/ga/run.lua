@@ -34,7 +34,8 @@ end
 ---@return moonlab.ga.Result|moonlab.ga.Front
 function M.solve(method, problem, settings)
   local caller = "ga." .. method
-  local fields = problems.check(caller, problem, method == "pareto")
+  settings.has_objectives = method == "pareto"
+  local fields = problems.check(caller, problem, settings.has_objectives)
   local genome, initial = fields.genome, {}
   for i, genes in ipairs(settings.initial or {}) do
     initial[i] = genomes.parse(genome, genes)

@@ -14,7 +14,6 @@ local M = {}
 
 -- A share of the work is long enough to be worth a message, and short enough to keep a time limit.
 local SHORTEST_SHARE, LONGEST_SHARE = 0.0005, 0.05
-local VALUE_SIZE = string.packsize("d")
 local SCRIPT_FUNCTIONS = { "callback", "selection", "crossover", "mutation" }
 
 ---@class moonlab.ga.Worker: moonlab.process.Job
@@ -29,6 +28,7 @@ local SCRIPT_FUNCTIONS = { "callback", "selection", "crossover", "mutation" }
 ---@field pool moonlab.process.Pool
 ---@field idle moonlab.ga.Worker[]
 ---@field replies table<integer, string|moonlab.ga.Worker> Values or a failed worker, by the evaluations before them.
+---@field value_size integer The bytes of one candidate's fitness.
 ---@field sent integer Evaluations handed out.
 ---@field generation_end integer The number of evaluations at the end of this generation.
 ---@field runs_script boolean The script's functions run between generations.
@@ -105,12 +105,12 @@ function Workers:restart(workers, done)
 end
 
 ---@param worker moonlab.ga.Worker
-local function raise_failure(worker)
+function Workers:raise_failure(worker)
   if worker.problem then
     errors.throw(worker.error_type --[[@as moonlab.ErrorType]], worker.problem)
   end
-  local wording = "ga.evolve: a worker %s while it was in fitness(genes).\nRun with workers = 1 to see where."
-  errors.raise(wording, pools.describe_ending(worker))
+  local wording = "%s: a worker %s while it was in fitness(genes).\nRun with workers = 1 to see where."
+  errors.raise(wording, self.caller, pools.describe_ending(worker))
 end
 
 ---Waits for one worker. An error is kept until its turn, so it is the one that a single process would meet.
@@ -120,7 +120,7 @@ function Workers:collect(done)
   local worker = job --[[@as moonlab.ga.Worker]]
   if reply then
     self.replies[worker.before], self.report = reply[1], reply[2]
-    self.pace = math.max(core.clock() - worker.asked, 1e-9) / (#reply[1] // VALUE_SIZE)
+    self.pace = math.max(core.clock() - worker.asked, 1e-9) / (#reply[1] // self.value_size)
     worker.before = nil
     table.insert(self.idle, worker)
   elseif worker.outgrown then
@@ -128,7 +128,7 @@ function Workers:collect(done)
   elseif worker.before then
     self.replies[worker.before] = worker
   else
-    raise_failure(worker)
+    self:raise_failure(worker)
   end
 end
 
@@ -150,10 +150,10 @@ function Workers:evaluate(genes, count, before)
     while self.replies[done] do
       local reply = self.replies[done]
       if type(reply) == "table" then
-        raise_failure(reply)
+        self:raise_failure(reply)
       end
       table.insert(parts, reply)
-      self.replies[done], done = nil, done + #reply // VALUE_SIZE
+      self.replies[done], done = nil, done + #reply // self.value_size
     end
     self:hand_out(genes, count, before)
   end
@@ -178,6 +178,7 @@ function M.run(method, genome, settings)
     caller = "ga." .. method,
     idle = {},
     replies = {},
+    value_size = string.packsize("d") * (settings.has_objectives and 1 + native.most.objectives or 1),
     sent = 0,
     generation_end = 0,
     runs_script = false,

@@ -248,7 +248,7 @@ static ml_status learn(ml_generations *run)
     }
     self->restarts++;
     /* A generation's work must stay short enough for Ctrl-C and a time limit. */
-    bool may_grow = 2 * population <= ML_CMAES_MOST_MEMBERS &&
+    bool may_grow = 2 * population <= ML_MOST_RANKED_MEMBERS &&
                     (uint64_t)population * self->length * self->length <= MOST_WORK_TO_DOUBLE;
     return start(self, may_grow ? 2 * population : population);
 }

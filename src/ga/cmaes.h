@@ -10,7 +10,7 @@
 #include "ga/generations.h"
 #include "ga/selection.h"
 
-enum { ML_CMAES_MOST_GENES = 1000, ML_CMAES_MOST_MEMBERS = 100000 };
+enum { ML_CMAES_MOST_GENES = 1000 };
 
 typedef struct {
     ml_generation_settings generations; /* the population is at least 4 */

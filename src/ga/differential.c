@@ -42,6 +42,17 @@ typedef struct {
     double weight;
 } recipe;
 
+/* Chooses with no branch, which lets the loop below be vectorised. */
+static inline double either(bool takes_first, double first, double second)
+{
+    uint64_t bits, other, mask = -(uint64_t)takes_first;
+    memcpy(&bits, &first, sizeof bits);
+    memcpy(&other, &second, sizeof other);
+    bits = (bits & mask) | (other & ~mask);
+    memcpy(&first, &bits, sizeof bits);
+    return first;
+}
+
 /* A gene moves if its coin is below `heads`. A coordinate that would leave the cube goes halfway
  * from its own place to that side. */
 ML_VECTORISED static void move(recipe from, const uint16_t *restrict coins, int heads,
@@ -51,14 +62,13 @@ ML_VECTORISED static void move(recipe from, const uint16_t *restrict coins, int 
     for (size_t i = 0; i < length; i++) {
         double own = from.own[i], start = from.base[i] + (1 - from.pull) * (own - from.base[i]);
         double moved = start + from.weight * (from.plus[i] - from.minus[i]);
-        double is_outside = fabs(moved) > 1, moves = coins[i] < heads;
-        moved = is_outside * (own + copysign(1, moved)) / 2 + (1 - is_outside) * moved;
-        trial[i] = moves * moved + (1 - moves) * own;
+        moved = either(fabs(moved) > 1, (own + copysign(1, moved)) / 2, moved);
+        trial[i] = either(coins[i] < heads, moved, own);
     }
 }
 
 /* Four coins come from each draw. `coins` has room for three more than `length`. */
-static void toss_coins(ml_random *random, uint16_t *coins, size_t length)
+static void toss_coins(ml_random *restrict random, uint16_t *restrict coins, size_t length)
 {
     for (size_t i = 0; i < length; i += sizeof(uint64_t) / sizeof *coins) {
         uint64_t bits = ml_random_bits(random);

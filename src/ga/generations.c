@@ -93,30 +93,19 @@ ml_status ml_trace_members(ml_generations *self, const double *shares)
     return ML_OK;
 }
 
-static ml_status score_children(ml_generations *self)
+static ml_status score_child(ml_generations *self)
 {
     ml_ga_progress *progress = &self->progress;
-    const ml_ga_task *task = &progress->task;
+    const ml_fitness *fitness = progress->task.fitness;
     ml_population *children = &self->children;
-    size_t done = 1, waiting = self->made - children->count;
     const void *genes = ml_genes_of(self, children, children->count);
-    double *values = children->scores + children->count;
-    if (task->hooks.evaluate_many)
-        ML_TRY(task->hooks.evaluate_many(task->hooks.self, genes,
-                                         ML_MIN(waiting, task->evaluations - progress->evaluations),
-                                         progress->evaluations, values, &done));
-    else
-        ML_TRY(task->fitness->evaluate(task->fitness->self, genes, values));
-    for (size_t i = 0; i < done; i++) {
-        double best_before = progress->best_score;
-        genes = ml_genes_of(self, children, children->count++);
-        values[i] = ml_ga_count(progress, genes, values[i]);
-        if (values[i] > best_before)
-            self->improved_in = progress->generation;
-        ML_TRY(ML_TRACE(ml_account(self), "child", ML_INTEGER("child", children->count),
-                        fitness_field(self, values[i]), ml_ga_genes_field(progress, genes)));
-    }
-    return ML_OK;
+    double value, best_before = progress->best_score;
+    ML_TRY(fitness->evaluate(fitness->self, genes, &value));
+    double score = children->scores[children->count++] = ml_ga_count(progress, genes, value);
+    if (score > best_before)
+        self->improved_in = progress->generation;
+    return ML_TRACE(ml_account(self), "child", ML_INTEGER("child", children->count),
+                    fitness_field(self, score), ml_ga_genes_field(progress, genes));
 }
 
 static double diversity(const ml_generations *self)
@@ -201,16 +190,16 @@ static ml_status advance(ml_generations *self, bool *took_long)
     size_t population = self->settings.population, scored = self->children.count;
     size_t left = ML_MIN(population - scored, progress->task.evaluations - progress->evaluations);
     bool looks_ahead = hooks->looks_ahead && hooks->looks_ahead(hooks->self, left);
-    *took_long = hooks->evaluate_many || looks_ahead;
+    *took_long = looks_ahead;
     /* Workers and threads need the whole generation. Without them, an account must read the same,
      * and the fitness must see the same of what the script's operators change. */
-    bool whole = *took_long || hooks->cross || hooks->mutate || ml_account(self);
+    bool whole = looks_ahead || hooks->cross || hooks->mutate || ml_account(self);
     while (whole && self->made < population)
         ML_TRY(self->method->make(self));
     const void *genes = ml_genes_of(self, &self->children, scored);
     size_t ready = looks_ahead ? hooks->score_ahead(hooks->self, genes, left) : 0;
     do
-        ML_TRY(self->method->score ? self->method->score(self) : score_children(self));
+        ML_TRY(self->method->score ? self->method->score(self) : score_child(self));
     while (self->children.count < scored + ready);
     self->is_learning =
         self->children.count == population || progress->evaluations == progress->task.evaluations;

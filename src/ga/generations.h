@@ -6,6 +6,9 @@
 
 #define ML_EVERY_GENERATION UINT64_MAX
 
+/* Of the methods that sort each generation. */
+enum { ML_MOST_RANKED_MEMBERS = 100000 };
+
 typedef struct {
     uint8_t *genes; /* count x size */
     double *scores;

@@ -9,8 +9,9 @@
 enum { TRIES_FOR_A_FREE_VALUE = 4, WORK_OF_A_STEP = 1 << 20 };
 
 /* The best few lie closer together than where they came from, and on a slope the distribution would
- * shrink to a point before it got down. So real genes are drawn a little wider. */
-static const double WIDENING = 1.25, MOST_CORRELATION = 0.999;
+ * shrink to a point before it got down. So a real gene is drawn wider while its mean moves, and
+ * every second child is drawn further along that way (after Bosman, Grahl and Thierens, 2008). */
+static const double STEPS_AHEAD = 2, MOST_CORRELATION = 0.999;
 
 static bool has_reals(const ml_mimic *self)
 {
@@ -125,8 +126,14 @@ static void plant_tree(ml_mimic *self)
     size_t length = self->run.progress.task.genome.length;
     size_t root = ml_random_below(&self->run.progress.random, length);
     for (size_t place = 0; place < length; place++) {
-        self->genes[place] = (ml_mimic_gene){.parent = root};
+        ml_mimic_gene *gene = &self->genes[place];
+        double mean_before = gene->mean;
+        *gene = (ml_mimic_gene){.parent = root};
         (has_reals(self) ? study_real_gene : study_whole_gene)(self, place);
+        if (has_reals(self) && self->run.progress.generation > 0) {
+            gene->drift = STEPS_AHEAD * (gene->mean - mean_before);
+            gene->deviation = hypot(gene->deviation, gene->drift);
+        }
     }
     self->genes[root].is_linked = true;
     self->order[0] = root;
@@ -178,7 +185,8 @@ static void draw_reals(ml_mimic *self, double *genes)
         const ml_mimic_gene *gene = &self->genes[place];
         drawn[place] = gene->correlation * drawn[gene->parent] +
                        sqrt(1 - gene->correlation * gene->correlation) * drawn[place];
-        genes[place] = gene->mean + WIDENING * gene->deviation * drawn[place];
+        double centre = self->run.made % 2 ? gene->mean + gene->drift : gene->mean;
+        genes[place] = ml_genome_clamp(genome, place, centre) + gene->deviation * drawn[place];
         genes[place] = ml_random_unit(random) < self->settings.noise
                            ? ml_genome_draw_gene(genome, place, random).real
                            : ml_genome_clamp(genome, place, genes[place]);
@@ -301,7 +309,7 @@ ml_status ml_mimic_open(ml_mimic *self, const ml_ga_task *task, const ml_mimic_s
     size_t length = task->genome.length, places = settings->generations.population + settings->kept;
     self->settings = *settings;
     ML_TRY(ml_generations_open(&self->run, &method, task, &settings->generations, places, alloc));
-    self->genes = ml_malloc(alloc, length, sizeof *self->genes);
+    self->genes = ml_calloc(alloc, length, sizeof *self->genes);
     self->order = ml_malloc(alloc, length, sizeof *self->order);
     self->ranked = ml_malloc(alloc, places, sizeof *self->ranked);
     if (!self->genes || !self->order || !self->ranked)

@@ -18,6 +18,7 @@ typedef struct {
     double information; /* that it shares with that gene */
     bool is_linked;
     double mean, deviation, correlation; /* for reals; the last is with the parent */
+    double drift;                        /* where their mean is heading */
     size_t level_count;                  /* for the rest: its different values */
     double entropy;
     uint32_t donor; /* the member whose value the child under way has taken */

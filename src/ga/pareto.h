@@ -7,8 +7,6 @@
 #include "ga/breeding.h"
 #include "ga/selection.h"
 
-enum { ML_PARETO_MOST_MEMBERS = 100000 };
-
 typedef struct {
     ml_generation_settings generations;
     ml_breeding breeding;

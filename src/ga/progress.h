@@ -36,12 +36,9 @@ typedef struct {
     ml_status (*mutate)(void *self, void *genes);
     /* Called for each entry of the history, with the best genes so far. */
     ml_status (*observe)(void *self, const ml_ga_record *record, const void *genes, bool *stop);
-    /* Stands in for the fitness on the first `*done` of `count` candidates, at least one.
-     * `before` is the number of evaluations so far. */
-    ml_status (*evaluate_many)(void *self, const void *genes, size_t count, uint64_t before,
-                               double *out, size_t *done);
-    /* Optional. Whether it is worth showing the next `count` candidates to `score_ahead`. That
-     * gives how many of them, from the first, the fitness can now answer for at once. */
+    /* Optional, for threads and workers. Whether it is worth showing the next `count` candidates to
+     * `score_ahead`. That gives how many, from the first, the fitness can now answer for at once.
+     */
     bool (*looks_ahead)(void *self, size_t count);
     size_t (*score_ahead)(void *self, const void *genes, size_t count);
     void *self;

@@ -1,5 +1,5 @@
-/* Where threads pay, they score a generation's candidates ahead of the engine, which then asks for
- * each in its turn. So the engine sees what it would see with one thread. */
+/* Threads, where they pay, or workers score a generation's candidates ahead of the engine, which
+ * then asks for each in its turn. So the engine sees what it would see without them. */
 #include <string.h>
 
 #include "ga/native/ga.h"
@@ -7,8 +7,8 @@
 #include "rules/native/threads.h"
 
 struct mlb_ga_ahead {
-    double *values; /* `width` for each candidate */
-    size_t width, capacity;
+    double *values; /* mlb_ga_width for each candidate */
+    size_t capacity;
     size_t count, taken; /* candidates that were scored ahead, and that the engine has asked for */
     double pace;         /* seconds for one compiled call, lately; 0 until one is timed */
     uint64_t warm_calls;
@@ -31,18 +31,18 @@ static void release_values(void *payload, ml_alloc *alloc)
     ml_free(alloc, ((mlb_ga_ahead *)payload)->values);
 }
 
-mlb_ga_ahead *mlb_ga_push_ahead(lua_State *L, bool has_objectives)
+mlb_ga_ahead *mlb_ga_push_ahead(lua_State *L)
 {
     static const mlb_type type = {"moonlab.Scores", sizeof(mlb_ga_ahead), 0, release_values, true};
-    mlb_ga_ahead *self = mlb_new_scoped(L, &type);
-    self->width = has_objectives ? 1 + ML_MOST_OBJECTIVES : 1;
-    return self;
+    return mlb_new_scoped(L, &type);
 }
 
-bool mlb_ga_threads_pay(void *payload, size_t count)
+bool mlb_ga_looks_ahead(void *payload, size_t count)
 {
     mlb_ga_calls *calls = payload;
     mlb_ga_ahead *self = calls->ahead;
+    if (calls->spread)
+        return true;
     if (self->pace < QUICKEST_CALL || self->pace * (double)count < SHORTEST_BATCH || count < 2 ||
         !mlb_provider_suits_threads(calls->provider))
         return false;
@@ -51,24 +51,57 @@ bool mlb_ga_threads_pay(void *payload, size_t count)
     return ml_pool_threads(self->pool) > 1;
 }
 
-size_t mlb_ga_score_ahead(void *payload, const void *genes, size_t count)
+static size_t score_on_threads(mlb_ga_calls *calls, const void *genes, size_t count)
 {
-    mlb_ga_calls *calls = payload;
     mlb_ga_ahead *self = calls->ahead;
     double most = ml_pool_threads(self->pool) * ceil(LONGEST_BATCH / self->pace);
     count = ML_MIN(count, (size_t)fmin(most, LARGEST_BATCH));
-    ml_alloc *alloc = mlb_alloc(calls->genome.L);
-    if (ML_RESERVE(alloc, self->values, self->capacity, count * self->width) != ML_OK)
+    size_t width = mlb_ga_width(calls);
+    if (ML_RESERVE(mlb_alloc(calls->genome.L), self->values, self->capacity, count * width) !=
+        ML_OK)
         return 0;
-    mlb_batch batch = {genes,        count,       ml_genome_size(&calls->genome.genome),
-                       self->values, self->width, (size_t)ceil(SHARE / self->pace)};
+    mlb_batch batch = {genes,        count, ml_genome_size(&calls->genome.genome),
+                       self->values, width, (size_t)ceil(SHARE / self->pace)};
     double started = ml_clock();
-    self->count = mlb_provider_evaluate_batch(calls->provider, self->pool, &batch);
-    self->taken = 0;
+    size_t done = mlb_provider_evaluate_batch(calls->provider, self->pool, &batch);
     /* That is less than one thread takes, so the pace falls where threads gain nothing. */
-    if (self->count == count)
+    if (done == count)
         note_timing(self, (ml_clock() - started) / (double)count);
-    return self->count;
+    return done;
+}
+
+/* spread(packed genes, count, evaluations so far) gives the packed values of the first few. */
+static size_t score_in_workers(mlb_ga_calls *calls, const void *genes, size_t count)
+{
+    mlb_ga_ahead *self = calls->ahead;
+    lua_State *L = calls->genome.L;
+    mlb_provider_recheck(calls->provider);
+    lua_pushvalue(L, calls->spread);
+    lua_pushlstring(L, genes, count * ml_genome_size(&calls->genome.genome));
+    lua_pushinteger(L, (lua_Integer)count);
+    lua_pushinteger(L, (lua_Integer)calls->evaluations);
+    lua_call(L, 3, 1);
+    size_t size, width = mlb_ga_width(calls);
+    const char *packed = luaL_checklstring(L, -1, &size);
+    size_t done = ML_MIN(size / sizeof(double) / width, count);
+    mlb_check(L, done ? ML_RESERVE(mlb_alloc(L), self->values, self->capacity, done * width)
+                      : ML_INVALID);
+    memcpy(self->values, packed, done * width * sizeof(double));
+    lua_pop(L, 1);
+    for (size_t i = 0; calls->has_objectives && i < done; i++) {
+        double objectives = self->values[i * width];
+        mlb_check(L, objectives >= 1 && objectives <= ML_MOST_OBJECTIVES ? ML_OK : ML_INVALID);
+    }
+    return done;
+}
+
+size_t mlb_ga_score_ahead(void *payload, const void *genes, size_t count)
+{
+    mlb_ga_calls *calls = payload;
+    calls->ahead->taken = 0;
+    calls->ahead->count =
+        (calls->spread ? score_in_workers : score_on_threads)(calls, genes, count);
+    return calls->ahead->count;
 }
 
 ml_status mlb_ga_evaluate(mlb_ga_calls *calls, const void *genes, double *out)
@@ -76,7 +109,8 @@ ml_status mlb_ga_evaluate(mlb_ga_calls *calls, const void *genes, double *out)
     mlb_ga_ahead *self = calls->ahead;
     const ml_fitness *fitness = calls->provided;
     if (self->taken < self->count) {
-        memcpy(out, self->values + self->taken++ * self->width, self->width * sizeof *out);
+        size_t width = mlb_ga_width(calls);
+        memcpy(out, self->values + self->taken++ * width, width * sizeof *out);
         return ML_OK;
     }
     bool is_due = self->pace == 0 || calls->evaluations % EVALUATIONS_PER_TIMING == 0;

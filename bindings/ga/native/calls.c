@@ -1,7 +1,5 @@
 /* Each call sees math.random seeded by the run's seed and its own number, so that nothing depends
  * on which process makes it. The program's own sequence is put back afterwards. */
-#include <string.h>
-
 #include "ga/native/ga.h"
 
 enum { FIELDS_OF_A_RECORD = 7 }; /* at most: no method has them all */
@@ -109,29 +107,6 @@ static ml_status observe(void *calls, const ml_ga_record *record, const void *ge
     return ML_OK;
 }
 
-/* spread(packed genes, count, evaluations so far) gives the packed values of the first few. */
-static ml_status evaluate_many(void *calls, const void *genes, size_t count, uint64_t before,
-                               double *out, size_t *done)
-{
-    mlb_ga_calls *self = calls;
-    lua_State *L = self->genome.L;
-    mlb_provider_recheck(self->provider);
-    lua_pushvalue(L, self->spread);
-    lua_pushlstring(L, genes, count * ml_genome_size(&self->genome.genome));
-    lua_pushinteger(L, (lua_Integer)count);
-    lua_pushinteger(L, (lua_Integer)before);
-    lua_call(L, 3, 1);
-    size_t size;
-    const char *values = luaL_checklstring(L, -1, &size);
-    *done = ML_MIN(size / sizeof *out, count);
-    memcpy(out, values, *done * sizeof *out);
-    lua_pop(L, 1);
-    for (size_t i = 0; i < *done; i++)
-        if (isnan(out[i]))
-            return ML_INVALID;
-    return *done ? ML_OK : ML_INVALID;
-}
-
 static int keep_function(lua_State *L, const char *name)
 {
     return lua_getfield(L, MLB_GA_SETTINGS, name) == LUA_TFUNCTION ? lua_gettop(L) : 0;
@@ -176,7 +151,7 @@ void mlb_ga_calls_open(mlb_ga_calls *self, lua_State *L)
     mlb_close_later(L);
     mlb_provider_enter(L, -1);
     self->provided = mlb_provider_fitness(self->provider);
-    self->ahead = mlb_ga_push_ahead(L, self->has_objectives);
+    self->ahead = mlb_ga_push_ahead(L);
     luaL_checkstack(L, 2 * LUA_MINSTACK, NULL);
 }
 
@@ -186,8 +161,7 @@ ml_ga_hooks mlb_ga_hooks(mlb_ga_calls *self)
                          .cross = self->cross ? mlb_ga_cross : NULL,
                          .mutate = self->mutate ? mlb_ga_mutate : NULL,
                          .observe = self->observe ? observe : NULL,
-                         .evaluate_many = self->spread ? evaluate_many : NULL,
-                         .looks_ahead = self->spread ? NULL : mlb_ga_threads_pay,
+                         .looks_ahead = mlb_ga_looks_ahead,
                          .score_ahead = mlb_ga_score_ahead,
                          .self = self};
 }

@@ -63,6 +63,12 @@ typedef struct {
     int reseed, select, cross, mutate, observe, spread; /* on the stack; 0 when absent */
 } mlb_ga_calls;
 
+/* How many numbers the fitness writes for one candidate. */
+static inline size_t mlb_ga_width(const mlb_ga_calls *calls)
+{
+    return calls->has_objectives ? 1 + ML_MOST_OBJECTIVES : 1;
+}
+
 /* Start from zeroes. Pushes working values that must stay on the stack. `calls` must not move
  * afterwards. */
 void mlb_ga_calls_open(mlb_ga_calls *calls, lua_State *L);
@@ -86,12 +92,12 @@ ml_status mlb_ga_mutate(void *calls, void *genes);
 /* Gives the result on top of the stack their `why`, unless it has the fitness's. */
 void mlb_ga_report_operators(mlb_ga_calls *calls, lua_State *L);
 
-/* ahead.c: the fitness on threads. */
+/* ahead.c: the fitness on threads and workers. */
 
 /* Pushes a scoped owner. */
-mlb_ga_ahead *mlb_ga_push_ahead(lua_State *L, bool has_objectives);
+mlb_ga_ahead *mlb_ga_push_ahead(lua_State *L);
 /* These two are for ml_ga_hooks. */
-bool mlb_ga_threads_pay(void *calls, size_t count);
+bool mlb_ga_looks_ahead(void *calls, size_t count);
 size_t mlb_ga_score_ahead(void *calls, const void *genes, size_t count);
 /* Gives the next value that was scored ahead, or else asks the provider. */
 ml_status mlb_ga_evaluate(mlb_ga_calls *calls, const void *genes, double *out);

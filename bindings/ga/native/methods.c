@@ -123,7 +123,7 @@ int mlb_ga_cmaes(lua_State *L)
     luaL_argcheck(L, run.task.genome.length <= ML_CMAES_MOST_GENES, MLB_GA_GENOME,
                   "too many genes");
     ml_cmaes_settings settings = {
-        .generations = read_generations(L, 4, ML_CMAES_MOST_MEMBERS),
+        .generations = read_generations(L, 4, ML_MOST_RANKED_MEMBERS),
         .sigma = mlb_number_field(L, MLB_GA_SETTINGS, "sigma", 1e-12, 1, 1),
         .restarts = mlb_ga_count_field(L, "restarts", 0, LUA_MAXINTEGER),
     };
@@ -141,7 +141,7 @@ int mlb_ga_mimic(lua_State *L)
     mlb_ga_open_run(&run, L);
     refuse_programs(&run, L);
     ml_mimic_settings settings = {
-        .generations = read_generations(L, 2, MLB_GA_MOST_MEMBERS),
+        .generations = read_generations(L, 2, ML_MOST_RANKED_MEMBERS),
         .noise = mlb_ga_number_field(L, "noise", 0, 1),
     };
     lua_Integer population = (lua_Integer)settings.generations.population;
@@ -177,8 +177,7 @@ int mlb_ga_pareto(lua_State *L)
     static const mlb_type type = METHOD_TYPE(ml_pareto);
     mlb_ga_run run = {.calls.has_objectives = true};
     mlb_ga_open_run(&run, L);
-    run.task.hooks.evaluate_many = NULL;
-    ml_pareto_settings settings = {.generations = read_generations(L, 2, ML_PARETO_MOST_MEMBERS),
+    ml_pareto_settings settings = {.generations = read_generations(L, 2, ML_MOST_RANKED_MEMBERS),
                                    .breeding = read_breeding(&run, L)};
     settings.breeding.forbids_copies = true;
     memcpy(settings.minimize, run.calls.minimize, sizeof settings.minimize);

@@ -1,5 +1,7 @@
 /* moonlab.native.ga: the runs of run.c, and each operator on its own. */
+#include "ga/cmaes.h"
 #include "ga/native/ga.h"
+#include "ga/program.h"
 
 enum { FIRST = MLB_GA_SETTINGS + 1, SECOND, FITNESSES = 1 };
 
@@ -172,6 +174,19 @@ static int select_members(lua_State *L)
     return 1;
 }
 
+static void push_limits(lua_State *L)
+{
+    lua_newtable(L);
+    mlb_set_integer(L, "genes", MLB_GA_MOST_GENES);
+    mlb_set_integer(L, "members", MLB_GA_MOST_MEMBERS);
+    mlb_set_integer(L, "ranked_members", ML_MOST_RANKED_MEMBERS);
+    mlb_set_integer(L, "cmaes_genes", ML_CMAES_MOST_GENES);
+    mlb_set_integer(L, "objectives", ML_MOST_OBJECTIVES);
+    mlb_set_integer(L, "nodes", ML_MOST_NODES);
+    mlb_set_integer(L, "inputs", ML_MOST_INPUTS);
+    mlb_set_integer(L, "constants", ML_MOST_CONSTANTS);
+}
+
 MLB_MODULE(ga)
 {
     static const luaL_Reg functions[] = {
@@ -196,5 +211,7 @@ MLB_MODULE(ga)
     luaL_newlib(L, functions);
     mlb_ga_push_node_kinds(L);
     lua_setfield(L, -2, "node_kinds");
+    push_limits(L);
+    lua_setfield(L, -2, "most");
     return 1;
 }

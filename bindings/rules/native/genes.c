@@ -114,11 +114,13 @@ ml_status mlb_lua_fitness_evaluate(void *self, const void *genes, double *out)
     bool has_objectives = fitness->shape.has_objectives;
     if (!(has_objectives ? read_objectives(fitness, out) : read_number(fitness, out))) {
         const char *advice = advice_for(fitness, isnan(*out)), *value = mlb_show(L, -1);
+        const char *wanted =
+            has_objectives ? lua_pushfstring(L, "a list of 1 to %d numbers", ML_MOST_OBJECTIVES)
+                           : "a number";
         mlb_push_genes(L, &fitness->shape, fitness->alphabet, genes);
         mlb_error_in(L, fitness->function,
                      "fitness(genes) returned %s, and it must return %s.\n  genes: %s\n%s", value,
-                     has_objectives ? "a list of 1 to 16 numbers" : "a number", mlb_show(L, -1),
-                     advice);
+                     wanted, mlb_show(L, -1), advice);
     }
     lua_pop(L, 1);
     return ML_OK;

@@ -7,7 +7,9 @@ local FORCED = "a test made a call fail"
 local function essence(result)
   local kept = {}
   for name, value in pairs(result) do kept[name] = value end
-  for _, name in ipairs({ "seconds", "compiled", "why", "options", "problem", "game", "genome" }) do kept[name] = nil end
+  for _, name in ipairs({ "seconds", "compiled", "why", "options", "problem", "game", "genome" }) do
+    kept[name] = nil
+  end
   return kept
 end
 

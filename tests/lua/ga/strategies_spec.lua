@@ -97,6 +97,13 @@ describe("MIMIC", function()
     assert.is_true(median_evaluations("mimic", ga.load("peaks"), { target = 75, evaluations = 30000 }) < 15000)
   end)
 
+  it("follows a slope and a curved valley of real genes", function()
+    local settings = { target = 1e-8, evaluations = 40000 }
+    local far_corner = { genome = ga.reals(10, 0, 100), fitness = function(x) return -math.max(table.unpack(x)) end }
+    assert.is_true(median_evaluations("mimic", far_corner, { target = -1e-8, evaluations = 40000 }) < 10000)
+    assert.is_true(median_evaluations("mimic", ga.load("rosenbrock"), settings) < 30000)
+  end)
+
   it("links the genes that go together", function()
     local function pairs_equal(bits)
       return (bits[1] == bits[4] and 1 or 0) + (bits[2] ~= bits[6] and 1 or 0)

@@ -11,6 +11,26 @@ local function sum(genes)
 end
 
 describe("workers", function()
+  it("change nothing in ga.pareto", function()
+    local problem = ga.load("zdt1", { size = 5 })
+    local function run(workers)
+      local result = ga.pareto(problem, { population = 21, evaluations = 99, workers = workers, seed = 1, account = 2 })
+      return { result.front, result.history, result.trace }
+    end
+    assert.same(run(1), run(3))
+  end)
+
+  it("report a list of objectives that changes its length, as one process does", function()
+    local function fitness(genes)
+      return { genes[1], genes[2], genes[1] == 0 and 1 or nil }
+    end
+    local function problem_with(workers)
+      return select(2, pcall(ga.pareto, { genome = ga.bits(4), fitness = fitness }, { workers = workers, seed = 1 }))
+    end
+    assert.matches("objectives, and the problem has", problem_with(1))
+    assert.equal(problem_with(1), problem_with(2))
+  end)
+
   it("see the penalty that a callback raises", function()
     for workers = 1, 2 do
       local penalty = 0
