@@ -55,7 +55,8 @@ local Stored = {}
 function Stored:save(path)
   local ending = options.argument("save", "the path", path, options.path):match("%.(%w+)$") or ""
   local name = kinds.of(self) --[[@as string]]
-  local export, bytes = (M.kinds[name].exports or {})[ending:lower()], nil
+  local export = (M.kinds[name].exports or {})[ending:lower()]
+  local bytes
   if export then
     bytes = export(self)
   else

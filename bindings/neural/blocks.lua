@@ -119,7 +119,8 @@ M.transformer = layer.declare({
       table.insert(attending, layers.dropout(given.dropout))
       table.insert(feeding, layers.dropout(given.dropout))
     end
-    return { units = width, heads = given.heads, layers = layer.flatten({ M.residual(attending), M.residual(feeding) }) }
+    local inside = layer.flatten({ M.residual(attending), M.residual(feeding) })
+    return { units = width, heads = given.heads, layers = inside }
   end,
   describe = function(block)
     return ("transformer block %s, %s"):format(text.number(block.units), text.count(block.heads, "head"))

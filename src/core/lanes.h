@@ -30,7 +30,7 @@ enum { ML_LANES = 8 };
     ML_VECTORISED static void name##_narrow parameters;                                            \
     void name parameters                                                                           \
     {                                                                                              \
-        ML_WIDEST(name##_narrow, name##_wide) arguments;                                           \
+        ML_WIDEST(name##_narrow, name##_wide) arguments; /* NOLINT(*-parentheses) */               \
     }                                                                                              \
     ML_VECTORISED static void name##_narrow parameters
 #endif

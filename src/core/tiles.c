@@ -109,14 +109,13 @@ typedef void tiles(const strip *s, size_t row, size_t end);
         for (; row < end; row += (rows))                                                           \
             tile(s, row, rows, vectors, copying);                                                  \
     }
+/* clang-format off */
 #define UP_TO_SIX(name, vectors)                                                                   \
-    TILES(name##_1, 1, vectors, false)                                                             \
-    TILES(name##_2, 2, vectors, false) TILES(name##_3, 3, vectors, false)                          \
-        TILES(name##_4, 4, vectors, false) TILES(name##_5, 5, vectors, false)                      \
-            TILES(name##_6, 6, vectors, false)
+    TILES(name##_1, 1, vectors, false) TILES(name##_2, 2, vectors, false)                          \
+    TILES(name##_3, 3, vectors, false) TILES(name##_4, 4, vectors, false)                          \
+    TILES(name##_5, 5, vectors, false) TILES(name##_6, 6, vectors, false)
 #define SIX_OF(name) NULL, name##_1, name##_2, name##_3, name##_4, name##_5, name##_6
 
-/* clang-format off */
 UP_TO_SIX(single, 1) UP_TO_SIX(double, 2)
 TILES(single_7, 7, 1, false) TILES(single_8, 8, 1, false) TILES(single_9, 9, 1, false)
 TILES(copying_tile, TILE_ROWS, PANEL_VECTORS, true) TILES(lone_row, 1, ROW_VECTORS, false)

@@ -133,9 +133,26 @@ static double initial_variance(const ml_layer *layer)
         return 1;
     if (layer->kind->recurs)
         return 1.0 / (3.0 * (double)layer->units);
+    if (layer->kind == &ml_attention_layer)
+        return 1.0 / (double)layer->depth;
     if (layer->activation == ML_RELU || layer->activation == ML_LEAKY_RELU)
         return 2.0 / (double)layer->depth;
     return 2.0 / (double)(layer->depth + layer->columns);
+}
+
+/* Sines and cosines of falling frequencies, with a variance of 1. A step back is then the same turn
+ * at every position, which attention learns much sooner than a pairing of random vectors. */
+static void set_waves(const ml_layer *layer, float *weights)
+{
+    const double slowest = 1e-3; /* radians a position */
+    for (size_t i = 0; i < layer->columns; i++) {
+        double frequency = pow(slowest, (double)(i - i % 2) / (double)layer->columns);
+        for (size_t position = 0; position < layer->depth; position++) {
+            double angle = (double)position * frequency;
+            weights[position * layer->columns + i] =
+                (float)(sqrt(2) * (i % 2 ? cos(angle) : sin(angle)));
+        }
+    }
 }
 
 void ml_net_randomise(ml_net *net, uint64_t seed)
@@ -150,6 +167,8 @@ void ml_net_randomise(ml_net *net, uint64_t seed)
             weights[i] = (float)((2 * ml_random_unit(&random) - 1) * bound);
         for (size_t i = 0; layer->kind == &ml_norm_layer && i < count; i++)
             weights[i] = 1;
+        if (layer->kind == &ml_positions_layer)
+            set_waves(layer, weights);
         /* Where a whole sequence leads to one answer, the forget gates start open. */
         if (layer->kind == &ml_lstm_layer && layer->in.height > 1)
             for (size_t i = 0; i < layer->units; i++)

@@ -13,7 +13,8 @@ describe("under onnxruntime", function()
     local folder = helper.folder()
     model:save(folder .. "/net.onnx")
     files.write(folder .. "/inputs.json", json.encode(inputs))
-    return json.decode(building.run({ python, "tests/slow/run_onnx.py", folder .. "/net.onnx", folder .. "/inputs.json" }))
+    local script = helper.root .. "/tests/slow/run_onnx.py"
+    return json.decode(building.run({ python, script, "net.onnx", "inputs.json" }, { folder = folder }))
   end
 
   local function assert_close(expected, found)
@@ -87,15 +88,21 @@ describe("under onnxruntime", function()
       { function(distance, i) return 1e6 + 3.5 * distance + i / 100 end, { dense(5, "tanh"), dense(1) } },
     }
     for _, case in ipairs(cases) do
-      local net = neural.train(trips({ "sun", "rain", "brume é" }, case[1]), { layers = case[2], epochs = 20, seed = 1 })
+      local d = trips({ "sun", "rain", "brume é" }, case[1])
+      local net = neural.train(d, { layers = case[2], epochs = 20, seed = 1 })
       check_table(net, trips({ "sun", "hail", "rain", "brume é" }, case[1]))
     end
   end)
 
   it("a CNN takes pixels", function()
     local digits = data.load("digits")
-    local layers = { conv(6, 3, "relu", { padding = "same" }), pool(2), conv(5, { 2, 3 }, "tanh", { padding = { 1, 0 } }) }
-    table.move({ pool({ 2, 1 }, { kind = "average", stride = { 2, 1 } }), dense(10, "softmax") }, 1, 2, 4, layers)
+    local layers = {
+      conv(6, 3, "relu", { padding = "same" }),
+      pool(2),
+      conv(5, { 2, 3 }, "tanh", { padding = { 1, 0 } }),
+      pool({ 2, 1 }, "average"),
+      dense(10, "softmax"),
+    }
     local net, some, pixels = neural.train(digits, { layers = layers, epochs = 3, seed = 1 }), digits:head(40), {}
     for row = 1, #some do
       pixels[row] = {}
@@ -117,7 +124,8 @@ describe("under onnxruntime", function()
     local designs = {
       { { 5, 3 }, { recurrent(4), recurrent(4, "relu"), recurrent(3, "sigmoid"), recurrent(3, "leaky_relu") } },
       { 4, { recurrent(3, "linear"), residual({ neural.lstm(3) }, "tanh"), dense(2) } },
-      { { 7, 6, 2 }, { conv(4, 2, { stride = { 2, 1 } }), residual({ conv(4, 3, { padding = 1 }) }), pool(2, { stride = 1 }) } },
+      { { 7, 6, 2 }, { conv(4, 2, { stride = { 2, 1 } }), residual({ conv(4, 3, { padding = 1 }) }) } },
+      { { 4, 5, 2 }, { pool(2, { stride = 1 }), pool(2, { kind = "average", stride = { 1, 2 } }) } },
       { { 3, 2, 6 }, { neural.positions(9), neural.transformer(6, { heads = 2 }), neural.pointwise(3, "softmax") } },
       { 6, { neural.embedding(8, 2), neural.attention(4, { causal = true }), neural.norm() } },
       { 5, { residual({ residual({ dense(5, "relu") }), neural.norm() }), dense(1) } },
@@ -129,7 +137,9 @@ describe("under onnxruntime", function()
       for i = 1, #weights do
         weights[i] = weights[i] + math.random() / 4
       end
-      net:set_weights(weights)
+      if #weights > 0 then
+        net:set_weights(weights)
+      end
       for row = 1, 3 do
         inputs[row] = {}
         for i = 1, net.shape[1] * net.shape[2] * net.shape[3] do

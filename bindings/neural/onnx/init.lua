@@ -173,8 +173,8 @@ function M.of_net(net)
   local graph, width = graphs.new(OUTPUTS), size_of(net.layers[#net.layers].shape)
   local outputs = layers.apply(graph, net, read_inputs(graph, net), false)
   if net.classes and width == 1 then
-    local both = graph:apply("Concat", { graph:apply("Sub", { graph:scalar("float", 1), outputs }), outputs }, { axis = 1 })
-    choose(graph, both, net.classes, { "rows" }, true)
+    local first = graph:apply("Sub", { graph:scalar("float", 1), outputs })
+    choose(graph, graph:apply("Concat", { first, outputs }, { axis = 1 }), net.classes, { "rows" }, true)
   elseif net.classes then
     choose(graph, outputs, net.classes, { "rows" })
   elseif net.schema then

@@ -147,7 +147,8 @@ local function recur(stage, operator, gates, attributes)
   local graph, layer = stage.graph, stage.layer
   local units, inputs = layer.shape[3], stage.shape[2] * stage.shape[3]
   local function by_sum(first, count)
-    local rows = graph:apply("Gather", { weight_rows(stage, first, count, { count, #gates, units }), gates }, { axis = 1 })
+    local rows = weight_rows(stage, first, count, { count, #gates, units })
+    rows = graph:apply("Gather", { rows, gates }, { axis = 1 })
     return graph:apply("Reshape", { transpose(graph, rows, { 1, 2, 0 }), { 1, layer.sums, count } })
   end
   -- ONNX has a second set of biases, for the layer's own outputs.

@@ -150,22 +150,26 @@ add_accuracy("CNN", 90, 120, {
   schedule = "linear",
 })
 
-rows[#rows + 1] = {
-  name = "War and Peace, the last 5% held out",
-  goal = "under 2.15 bits a character within 300 s",
-  long = true,
-  repeats = 1,
-  prepare = function()
-    local book = files.read(bench.reference("text/war-and-peace.txt"))
-    local cut = utf8.offset(book, utf8.len(book) * 95 // 100)
-    return { train = book:sub(1, cut - 1), test = book:sub(cut) }
-  end,
-  run = function(book)
-    local started = moonlab.clock()
-    local writer = neural.text(book.train, { hidden = 192, steps = 3000, seed = 1, threads = 2 })
-    local seconds, bits = moonlab.clock() - started, writer:bits(book.test)
-    return { seconds = seconds, met = bits < 2.15 and seconds <= 300, note = ("%.3f bits"):format(bits) }
-  end,
-}
+local function add_book(name, most_bits, settings)
+  rows[#rows + 1] = {
+    name = "War and Peace, the last 5% held out, " .. name,
+    goal = ("under %g bits a character within 300 s"):format(most_bits),
+    long = true,
+    repeats = 1,
+    prepare = function()
+      local whole = book()
+      local cut = utf8.offset(whole, utf8.len(whole) * 95 // 100)
+      return { train = whole:sub(1, cut - 1), test = whole:sub(cut) }
+    end,
+    run = function(parts)
+      local started = moonlab.clock()
+      local writer = neural.text(parts.train, options.merge(settings, { seed = 1, threads = 2 }))
+      local seconds, bits = moonlab.clock() - started, writer:bits(parts.test)
+      return { seconds = seconds, met = bits < most_bits and seconds <= 300, note = ("%.3f bits"):format(bits) }
+    end,
+  }
+end
+
+add_book("LSTM", 2.15, { hidden = 192, steps = 3000 })
 
 return rows

@@ -37,9 +37,10 @@ describe("a residual block", function()
     assert.matches("<svg", files.read(folder .. "/net.svg"))
   end)
 
-  it("ends in softmax as a plain list of layers does", function()
+  it("of attention reads a table's categories, and names them", function()
     local d = data.load("restaurant")
-    local layers = { neural.embedding(4), neural.positions(), neural.transformer(4, { heads = 2 }), dense(2, "softmax") }
+    local block = neural.transformer(4, { heads = 2 })
+    local layers = { neural.embedding(4), neural.positions(), block, dense(2, "softmax") }
     local net = neural.train(d, { layers = layers, epochs = 60, seed = 1 })
     assert.equal(1, net:score(d))
     assert.equal(tostring(d:row(1)[d.columns[5]]), net:attention(d:row(1)).names[5])

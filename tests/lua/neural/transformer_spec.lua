@@ -31,7 +31,8 @@ describe("a transformer's block", function()
   for name, causal in pairs({ open = false, causal = true }) do
     it(("gives PyTorch's values, shares and slopes, with %s attention"):format(name), function()
       local expected = json.decode(files.read("tests/reference/transformer.json"))[name]
-      local net = neural.net({ inputs = { 5, 1, 6 }, layers = { neural.transformer(6, { heads = 2, causal = causal }) } })
+      local block = neural.transformer(6, { heads = 2, causal = causal })
+      local net = neural.net({ inputs = { 5, 1, 6 }, layers = { block } })
       for index, sizes in pairs({ { 6 }, { 24, 6 }, [4] = { 6 }, [5] = { 24, 6 }, [6] = { 6, 24 } }) do
         net:set_layer(index, { weights = wave(index, sizes[1], sizes[2]), biases = wave(-index, sizes[1]) })
       end
@@ -81,7 +82,8 @@ describe("a transformer for text", function()
 
   it("is the same for any number of threads", function()
     local function weights(threads)
-      return neural.text(RHYME, small({ hidden = 64, batch = 32, steps = 3, dropout = 0.1, threads = threads })):weights()
+      local settings = small({ hidden = 64, batch = 32, steps = 3, dropout = 0.1, threads = threads })
+      return neural.text(RHYME, settings):weights()
     end
     assert.same(weights(1), weights(3))
   end)
