@@ -26,7 +26,7 @@ static int run(lua_State *L)
 int main(int count, char **words)
 {
     ml_program_invoked_as(count > 0 ? words[0] : "");
-    ml_blocks_keep_freed();
+    ml_blocks_keep_freed(64 << 20);
     lua_State *L = host_new_state();
     if (!L) {
         fputs("moonlab: not enough memory\n", stderr);

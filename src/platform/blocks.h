@@ -17,8 +17,8 @@ void *ml_block_aligned(size_t size);
 /* At least what was asked for, and 0 for NULL. */
 size_t ml_block_size(void *block);
 
-/* Advises the allocator that many jobs will follow, so that it keeps some freed pages. */
-void ml_blocks_keep_freed(void);
+/* Advises the allocator that many jobs will follow, so that it keeps this many freed bytes. */
+void ml_blocks_keep_freed(int bytes);
 
 /* Whole pages, for the Lua heap of src/host. NULL on failure. Any run of them can be unmapped. */
 void *ml_pages_map(size_t size);

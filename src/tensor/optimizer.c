@@ -1,6 +1,6 @@
 #include "tensor/optimizer.h"
 
-#include <math.h>
+#include <string.h>
 
 #include "core/denormals.h"
 
@@ -17,6 +17,20 @@ ml_status ml_optimizer_add(ml_tensor_optimizer *optimizer, ml_tensor *tensor)
     return ML_OK;
 }
 
+/* The bits of a float's size order it, with infinity and NaN at the top. */
+ML_VECTORISED static bool are_finite(const float *values, size_t count)
+{
+    enum { INFINITE_BITS = 0x7F800000 };
+    int32_t greatest = 0;
+#pragma omp simd reduction(max : greatest)
+    for (size_t i = 0; i < count; i++) {
+        int32_t bits;
+        memcpy(&bits, values + i, sizeof bits);
+        greatest = ML_MAX(greatest, bits & INT32_MAX);
+    }
+    return greatest < INFINITE_BITS;
+}
+
 static ml_status measure_gradient(const ml_tensor_optimizer *optimizer, double *square_length,
                                   ml_error *error)
 {
@@ -26,8 +40,9 @@ static ml_status measure_gradient(const ml_tensor_optimizer *optimizer, double *
         if (!tensor->gradient)
             continue;
         found = true;
-        *square_length += ml_square_length(tensor->gradient, tensor->count);
-        if (!isfinite(*square_length))
+        if (optimizer->rule.clip > 0)
+            *square_length += ml_square_length(tensor->gradient, tensor->count);
+        if (!are_finite(tensor->gradient, tensor->count))
             return ml_fail(
                 error, ML_INVALID,
                 "the gradient of the tensor%s%s, of the shape %s, has overflowed or is not a "

@@ -1,6 +1,7 @@
 /* A tensor's userdata is one of its owners. All the tensors of a Lua state share a tape. */
 #include <string.h>
 
+#include "platform/blocks.h"
 #include "tensor/native/parts.h"
 
 static void release(void *payload, ml_alloc *alloc)
@@ -20,6 +21,8 @@ static ml_tape *push_tape(lua_State *L)
         return lua_touserdata(L, -1);
     lua_pop(L, 1);
     luaL_checkstack(L, LUA_MINSTACK, NULL);
+    /* Each step of training frees its whole graph, and fresh pages would cost a third of the next. */
+    ml_blocks_keep_freed(1 << 30);
     mlb_push_metatable(L, &mlb_tensor_type);
     mlb_open_members(L);
     lua_pop(L, 1);

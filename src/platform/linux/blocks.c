@@ -46,10 +46,13 @@ size_t ml_block_size(void *block)
 }
 
 /* Fresh pages cost a sixth of a short search. */
-void ml_blocks_keep_freed(void)
+void ml_blocks_keep_freed(int bytes)
 {
 #ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, 16 << 20);
-    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    enum { LARGEST_THRESHOLD = 32 << 20 };
+    mallopt(M_MMAP_THRESHOLD, bytes / 4 < LARGEST_THRESHOLD ? bytes / 4 : LARGEST_THRESHOLD);
+    mallopt(M_TRIM_THRESHOLD, bytes);
+#else
+    (void)bytes;
 #endif
 }

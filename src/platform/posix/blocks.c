@@ -57,6 +57,7 @@ size_t ml_block_size(void *block)
     return block ? header_of(block)->size : 0;
 }
 
-void ml_blocks_keep_freed(void)
+void ml_blocks_keep_freed(int bytes)
 {
+    (void)bytes;
 }
