@@ -9,16 +9,28 @@ ml_status ml_pass_back(ml_tensor *result, const float *gradient, ml_error *error
 {
     for (size_t i = 0; i < result->input_count; i++) {
         ml_input *input = &result->inputs[i];
-        if (input->tensor->tracked && ml_has_slope(result->operation, i)) {
-            input->gradient = ml_floats_for(result, input->tensor->count);
-            if (!input->gradient)
-                return ML_NO_MEMORY;
-        }
+        if (input->gradient || !input->tensor->tracked || !ml_has_slope(result->operation, i))
+            continue;
+        input->gradient = ml_floats_for(result, input->tensor->count);
+        if (!input->gradient)
+            return ML_NO_MEMORY;
+        if (result->operation->adds)
+            ml_fill(input->gradient, input->tensor->count, 0);
     }
     unsigned mode = ml_flush_denormals();
     ml_status status = result->operation->backward(result, gradient, error);
     ml_restore_denormals(mode);
     return status;
+}
+
+/* Hands an operation that adds what its input has gathered so far. `receive` takes it back. */
+static void lend_gradient(ml_input *input)
+{
+    ml_tensor *tensor = input->tensor;
+    if (tensor->reached || !tensor->operation) {
+        input->gradient = tensor->gradient;
+        tensor->gradient = NULL;
+    }
 }
 
 /* Takes over `gradient`. Gives whether this pass has now reached a result for the first time. */
@@ -71,6 +83,8 @@ ml_status ml_backward(ml_tensor *last, const float *gradient, ml_error *error)
             continue;
         result->reached = false;
         waiting--;
+        if (status == ML_OK && result->operation->adds)
+            lend_gradient(&result->inputs[0]);
         if (status == ML_OK)
             status = ml_pass_back(result, result->gradient, error);
         for (size_t i = 0; i < result->input_count; i++) {

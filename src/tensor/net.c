@@ -25,8 +25,8 @@ static size_t count_rows(const ml_tensor *result)
     return ml_input_of(result, 0)->count / ml_shape_size(result->settings.net.net->input);
 }
 
-/* An example is a flat row, or has the net's own axes. Any others with as many numbers would be read
- * in the wrong order. */
+/* An example is a flat row, or has the net's own axes. Any others with as many numbers would be
+ * read in the wrong order. */
 static bool is_example(const ml_tensor_shape *shape, int first, ml_shape input)
 {
     const uint32_t *sizes = shape->sizes + first;

@@ -1,6 +1,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/denormals.h"
 #include "tensor/tensor.h"
 
 const ml_operation *ml_operation_named(const char *name)
@@ -20,6 +21,35 @@ ml_status ml_shape_as_input(ml_tensor *result, ml_error *error)
     (void)error;
     result->shape = ml_input_of(result, 0)->shape;
     return ML_OK;
+}
+
+typedef struct {
+    ml_part whole;
+    size_t parts;
+    void (*run)(const ml_part *part);
+} sharing;
+
+static void run_part(void *user, size_t task, int worker)
+{
+    const sharing *shared = user;
+    ml_part part = shared->whole;
+    uint64_t items = part.count;
+    part.first = (size_t)(items * task / shared->parts);
+    part.count = (size_t)(items * (task + 1) / shared->parts) - part.first;
+    part.worker = worker;
+    unsigned mode = ml_flush_denormals();
+    shared->run(&part);
+    ml_restore_denormals(mode);
+}
+
+void ml_share(const ml_tensor *result, const void *job, size_t items, size_t parts,
+              void (*run)(const ml_part *part))
+{
+    sharing shared = {{result, job, .count = items}, ML_MIN(parts, items), run};
+    if (shared.parts > 1)
+        ml_pool_run(result->tape->pool, shared.parts, run_part, &shared);
+    else
+        run(&shared.whole);
 }
 
 ml_status ml_check_indices(const ml_tensor *indices, size_t most, const char *noun,

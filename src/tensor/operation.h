@@ -44,6 +44,9 @@ typedef struct {
     ml_status (*backward)(const ml_tensor *result, const float *gradient, ml_error *error);
     int variant;       /* tells apart operations that share these functions */
     unsigned no_slope; /* a bit for each input that no gradient reaches, such as indices */
+    /* `backward` adds to the gradient of its first input, and cannot fail. So a loop over the rows
+     * of a large tensor does not make a whole gradient for each. */
+    bool adds;
     void (*free_kept)(void *kept); /* optional, in place of ml_free */
 } ml_operation;
 

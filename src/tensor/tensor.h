@@ -92,7 +92,7 @@ ml_status ml_operate(const ml_operation *operation, const ml_settings *settings,
                      ml_error *error);
 
 /* One link of the chain rule, for a result on the tape. Gives each tracked entry of its `inputs` a
- * new `gradient`, which the caller takes or frees even after a failure. */
+ * `gradient`, which the caller takes or frees even after a failure. */
 ml_status ml_pass_back(ml_tensor *result, const float *gradient, ml_error *error);
 
 /* Explains why no gradient can be passed back from this tensor, if none can. */
@@ -134,6 +134,25 @@ static inline float *ml_floats_for(const ml_tensor *tensor, size_t count)
 static inline void ml_free_for(const ml_tensor *tensor, void *block)
 {
     ml_free(tensor->tape->alloc, block);
+}
+
+/* Some of the items of an operation. `worker` is below ml_pool_threads of the tape's pool. */
+typedef struct {
+    const ml_tensor *result;
+    const void *job;
+    size_t first, count;
+    int worker;
+} ml_part;
+
+/* Cuts items into even parts, at most one for each item, and runs them on the tape's threads. */
+void ml_share(const ml_tensor *result, const void *job, size_t items, size_t parts,
+              void (*run)(const ml_part *part));
+
+/* The parts that are worth a thread each, where the work counts multiplications. */
+static inline size_t ml_parts_for(uint64_t work)
+{
+    enum { WORK_OF_A_PART = 1 << 21, MOST_PARTS = 1024 };
+    return (size_t)ML_MIN(work / WORK_OF_A_PART, (uint64_t)MOST_PARTS);
 }
 
 /* Checks that each value is a whole number from 1 to `most`. `noun` is such as "index". */

@@ -18,8 +18,9 @@ static int parameters(lua_State *L)
     for (const ml_layer *layer = net->layers; layer < net->layers + net->layer_count; layer++) {
         size_t matrix = layer->depth * layer->columns;
         if (matrix > 0)
-            append_weights(L, net, layer->first_weight,
-                           (ml_tensor_shape){2, {(uint32_t)layer->depth, (uint32_t)layer->columns}});
+            append_weights(
+                L, net, layer->first_weight,
+                (ml_tensor_shape){2, {(uint32_t)layer->depth, (uint32_t)layer->columns}});
         if (layer->weight_count > matrix)
             append_weights(L, net, layer->first_weight + matrix,
                            (ml_tensor_shape){1, {(uint32_t)(layer->weight_count - matrix)}});

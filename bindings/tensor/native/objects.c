@@ -21,7 +21,8 @@ static ml_tape *push_tape(lua_State *L)
         return lua_touserdata(L, -1);
     lua_pop(L, 1);
     luaL_checkstack(L, LUA_MINSTACK, NULL);
-    /* Each step of training frees its whole graph, and fresh pages would cost a third of the next. */
+    /* Each step of training frees its whole graph, and fresh pages would cost a third of the next.
+     */
     ml_blocks_keep_freed(1 << 30);
     mlb_push_metatable(L, &mlb_tensor_type);
     mlb_open_members(L);

@@ -111,7 +111,7 @@ static void pass_back_power(size_t side, const float *bases, const float *expone
     for (size_t i = 0; i < count; i++) {
         float base = bases[i], exponent = exponents[i], slope = 0;
         if (side == 0 && exponent != 0)
-            slope = exponent * (exponent == 3 ? base * base : powf(base, exponent - 1));
+            slope = exponent * (isnormal(powers[i]) ? powers[i] / base : powf(base, exponent - 1));
         else if (side == 1 && !(base == 0 && exponent >= 0))
             slope = powers[i] * logf(base);
         out[i] = gradient[i] * slope;

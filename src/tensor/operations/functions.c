@@ -85,31 +85,53 @@ ML_VECTORISED static ml_status pass_back_function(const ml_tensor *result, const
     return ML_OK;
 }
 
+static void share_rows(const ml_tensor *result, const float *gradient,
+                       void (*run)(const ml_part *part))
+{
+    enum { WORK_OF_A_NUMBER = 64 };
+    ml_share(result, gradient, result->count / ml_last_size(&result->shape),
+             ml_parts_for((uint64_t)result->count * WORK_OF_A_NUMBER), run);
+}
+
+static void activate_rows(const ml_part *part)
+{
+    const ml_tensor *result = part->result;
+    size_t width = ml_last_size(&result->shape), at = part->first * width;
+    float *values = memcpy(result->values + at, ml_input_of(result, 0)->values + at,
+                           part->count * width * sizeof *values);
+    if (result->kept)
+        ml_gelu(values, (float *)result->kept + at, part->count * width);
+    else
+        ml_activate((ml_activation)result->operation->variant, values, part->count, width);
+}
+
 static ml_status activate(ml_tensor *result)
 {
-    ml_activation activation = (ml_activation)result->operation->variant;
-    size_t width = ml_last_size(&result->shape);
-    memcpy(result->values, ml_input_of(result, 0)->values, result->count * sizeof(float));
-    if (activation == ML_GELU && result->tracked) {
+    if (result->operation->variant == ML_GELU && result->tracked) {
         result->kept = ml_floats_for(result, result->count);
         if (!result->kept)
             return ML_NO_MEMORY;
-        ml_gelu(result->values, result->kept, result->count);
-    } else {
-        ml_activate(activation, result->values, result->count / width, width);
     }
+    share_rows(result, NULL, activate_rows);
     return ML_OK;
+}
+
+static void pass_back_rows(const ml_part *part)
+{
+    const ml_tensor *result = part->result;
+    const float *gradient = part->job, *outputs = result->kept ? result->kept : result->values;
+    size_t width = ml_last_size(&result->shape), at = part->first * width;
+    float *deltas = memcpy(result->inputs[0].gradient + at, gradient + at,
+                           part->count * width * sizeof *deltas);
+    ml_activate_backward((ml_activation)result->operation->variant, outputs + at, deltas,
+                         part->count, width);
 }
 
 static ml_status pass_back_activation(const ml_tensor *result, const float *gradient,
                                       ml_error *error)
 {
     (void)error;
-    size_t width = ml_last_size(&result->shape);
-    float *deltas = memcpy(result->inputs[0].gradient, gradient, result->count * sizeof(float));
-    ml_activate_backward((ml_activation)result->operation->variant,
-                         result->kept ? result->kept : result->values, deltas,
-                         result->count / width, width);
+    share_rows(result, gradient, pass_back_rows);
     return ML_OK;
 }
 

@@ -5,12 +5,6 @@
 #include "core/product.h"
 #include "tensor/tensor.h"
 
-static float *zeroed_gradient(const ml_tensor *result)
-{
-    const ml_input *input = &result->inputs[0];
-    return memset(input->gradient, 0, input->tensor->count * sizeof(float));
-}
-
 static ml_around around_of(const ml_tensor *result)
 {
     return ml_around_axis(&ml_input_of(result, 0)->shape, result->settings.along.axis);
@@ -40,8 +34,9 @@ static ml_status slice_back(const ml_tensor *result, const float *gradient, ml_e
     (void)error;
     ml_around around = around_of(result);
     size_t width = result->count / around.before;
-    float *first = zeroed_gradient(result) + result->settings.along.first * around.after;
-    ml_copy_rows(gradient, width, first, around.size * around.after, around.before, width);
+    float *to = result->inputs[0].gradient + result->settings.along.first * around.after;
+    for (size_t outer = 0; outer < around.before; outer++)
+        ml_add_floats(to + outer * around.size * around.after, gradient + outer * width, width);
     return ML_OK;
 }
 
@@ -80,7 +75,7 @@ static ml_status take_back(const ml_tensor *result, const float *gradient, ml_er
     (void)error;
     const ml_tensor *indices = ml_input_of(result, 1);
     ml_around around = around_of(result);
-    float *to = zeroed_gradient(result);
+    float *to = result->inputs[0].gradient;
     for (size_t outer = 0; outer < around.before; outer++, to += around.size * around.after)
         for (size_t i = 0; i < indices->count; i++, gradient += around.after)
             ml_add_floats(to + ((size_t)indices->values[i] - 1) * around.after, gradient,
@@ -119,15 +114,15 @@ static ml_status pick(ml_tensor *result)
 static ml_status pick_back(const ml_tensor *result, const float *gradient, ml_error *error)
 {
     (void)error;
-    float *to = zeroed_gradient(result);
+    float *to = result->inputs[0].gradient;
     for (size_t row = 0; row < result->count; row++)
-        to[picked_place(result, row)] = gradient[row];
+        to[picked_place(result, row)] += gradient[row];
     return ML_OK;
 }
 
 const ml_operation ml_indexing[] = {
-    {"slice", shape_slice, slice, slice_back},
-    {"take", shape_take, take, take_back, .no_slope = 1 << 1},
-    {"pick", shape_pick, pick, pick_back, .no_slope = 1 << 1},
+    {"slice", shape_slice, slice, slice_back, .adds = true},
+    {"take", shape_take, take, take_back, .no_slope = 1 << 1, .adds = true},
+    {"pick", shape_pick, pick, pick_back, .no_slope = 1 << 1, .adds = true},
     {0},
 };

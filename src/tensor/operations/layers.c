@@ -83,7 +83,7 @@ static ml_status shape_attention(ml_tensor *result, ml_error *error)
     return ML_OK;
 }
 
-/* The job for one sequence, but for its scratch. Only a tracked result keeps the shares of all. */
+/* The job for one sequence, but for its scratch. Only a tracked result keeps its shares. */
 static ml_attention attention_of(const ml_tensor *result, size_t sequence)
 {
     int position = result->shape.axes - 2;
@@ -91,8 +91,6 @@ static ml_attention attention_of(const ml_tensor *result, size_t sequence)
     size_t queries = result->shape.sizes[position];
     size_t keys = ml_input_of(result, 1)->shape.sizes[position];
     float *shares = result->kept;
-    if (shares && result->tracked)
-        shares += sequence * heads * keys * queries;
     return (ml_attention){.queries = queries,
                           .keys = keys,
                           .heads = heads,
@@ -102,51 +100,87 @@ static ml_attention attention_of(const ml_tensor *result, size_t sequence)
                           .key = ml_input_of(result, 1)->values + sequence * keys * width,
                           .value = ml_input_of(result, 2)->values + sequence * keys * width,
                           .step = width,
-                          .shares = shares};
+                          .shares = shares ? shares + sequence * heads * keys * queries : NULL};
+}
+
+static size_t count_sequences(const ml_tensor *result)
+{
+    return ml_count_between(&result->shape, 0, result->shape.axes - 2);
+}
+
+/* Each worker has a room: some spare floats, and then the kernel's scratch. */
+typedef struct {
+    const float *gradient;
+    size_t spare, size;
+    float *rooms;
+} attending;
+
+static ml_status share_sequences(const ml_tensor *result, attending work,
+                                 void (*run)(const ml_part *part))
+{
+    ml_attention job = attention_of(result, 0);
+    size_t sequences = count_sequences(result);
+    size_t parts = ML_MIN(ml_parts_for(2 * (uint64_t)result->count * job.keys), sequences);
+    size_t workers = parts > 1 ? (size_t)ml_pool_threads(result->tape->pool) : 1;
+    work.size = work.spare + ml_attention_scratch(&job);
+    work.rooms = ml_malloc(result->tape->alloc, work.size, workers * sizeof(float));
+    if (!work.rooms)
+        return ML_NO_MEMORY;
+    ml_share(result, &work, sequences, parts, run);
+    ml_free_for(result, work.rooms);
+    return ML_OK;
+}
+
+static void attend_to_sequences(const ml_part *part)
+{
+    const attending *work = part->job;
+    float *room = work->rooms + (size_t)part->worker * work->size;
+    for (size_t sequence = part->first; sequence < part->first + part->count; sequence++) {
+        ml_attention job = attention_of(part->result, sequence);
+        job.shares = job.shares ? job.shares : room;
+        job.scratch = room + work->spare;
+        ml_attend(&job, part->result->values + sequence * job.queries * job.step);
+    }
 }
 
 static ml_status attend(ml_tensor *result)
 {
     ml_attention job = attention_of(result, 0);
-    size_t sequences = ml_count_between(&result->shape, 0, result->shape.axes - 2);
-    size_t shares = (result->tracked ? sequences : 1) * job.heads * job.keys * job.queries;
-    result->kept = ml_floats_for(result, shares);
-    float *scratch = result->kept ? ml_floats_for(result, ml_attention_scratch(&job)) : NULL;
-    if (!scratch)
-        return ML_NO_MEMORY;
-    for (size_t sequence = 0; sequence < sequences; sequence++) {
-        job = attention_of(result, sequence);
-        job.scratch = scratch;
-        ml_attend(&job, result->values + sequence * job.queries * job.step);
+    size_t shares = job.heads * job.keys * job.queries;
+    if (result->tracked) {
+        result->kept = ml_floats_for(result, count_sequences(result) * shares);
+        if (!result->kept)
+            return ML_NO_MEMORY;
     }
-    ml_free_for(result, scratch);
-    return ML_OK;
+    return share_sequences(result, (attending){.spare = result->tracked ? 0 : shares},
+                           attend_to_sequences);
 }
 
+static void pass_back_sequences(const ml_part *part)
+{
+    const attending *work = part->job;
+    float *room = work->rooms + (size_t)part->worker * work->size;
+    for (size_t sequence = part->first; sequence < part->first + part->count; sequence++) {
+        ml_attention job = attention_of(part->result, sequence);
+        float *deltas[3];
+        for (size_t i = 0; i < 3; i++) {
+            float *wanted = part->result->inputs[i].gradient;
+            size_t first = sequence * (i == 0 ? job.queries : job.keys) * job.step;
+            deltas[i] = wanted ? wanted + first : room + i * (work->spare / 3);
+        }
+        job.scratch = room + work->spare;
+        ml_attend_backward(&job, work->gradient + sequence * job.queries * job.step, deltas[0],
+                           deltas[1], deltas[2]);
+    }
+}
+
+/* The kernel gives all three gradients, so there is room for those that are not wanted. */
 static ml_status attend_back(const ml_tensor *result, const float *gradient, ml_error *error)
 {
     (void)error;
     ml_attention job = attention_of(result, 0);
-    size_t sequences = ml_count_between(&result->shape, 0, result->shape.axes - 2);
-    /* The kernel gives all three gradients, so there is room for those that are not wanted. */
     size_t longest = ML_MAX(job.queries, job.keys) * job.step;
-    float *spare = ml_floats_for(result, 3 * longest + ml_attention_scratch(&job));
-    if (!spare)
-        return ML_NO_MEMORY;
-    for (size_t sequence = 0; sequence < sequences; sequence++) {
-        float *deltas[3];
-        for (size_t i = 0; i < 3; i++) {
-            const ml_input *input = &result->inputs[i];
-            size_t first = sequence * (input->tensor->count / sequences);
-            deltas[i] = input->gradient ? input->gradient + first : spare + i * longest;
-        }
-        job = attention_of(result, sequence);
-        job.scratch = spare + 3 * longest;
-        ml_attend_backward(&job, gradient + sequence * job.queries * job.step, deltas[0], deltas[1],
-                           deltas[2]);
-    }
-    ml_free_for(result, spare);
-    return ML_OK;
+    return share_sequences(result, (attending){gradient, 3 * longest}, pass_back_sequences);
 }
 
 static ml_status drop(ml_tensor *result)

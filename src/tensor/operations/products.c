@@ -1,7 +1,6 @@
 /* Matrix products, as NumPy's matmul has them, with an optional row of biases. */
 #include <string.h>
 
-#include "core/denormals.h"
 #include "core/product.h"
 #include "tensor/tensor.h"
 
@@ -81,39 +80,25 @@ static ml_status shape(ml_tensor *result, ml_error *error)
     return ML_OK;
 }
 
-typedef struct {
-    const ml_product *whole;
-    size_t parts;
-} shared_product;
-
-static void multiply_part(void *user, size_t task, int worker)
+static void multiply_band(const ml_part *part)
 {
-    (void)worker;
-    const shared_product *shared = user;
-    ml_product part = *shared->whole;
-    size_t first = (size_t)((uint64_t)part.rows * task / shared->parts);
-    part.rows = (size_t)((uint64_t)part.rows * (task + 1) / shared->parts) - first;
-    part.left += first * part.down.step;
-    part.out += first * part.out_step;
-    if (part.start)
-        part.start += first * part.start_step;
-    unsigned mode = ml_flush_denormals();
-    ml_multiply(&part);
-    ml_restore_denormals(mode);
+    ml_product band = *(const ml_product *)part->job;
+    band.rows = part->count;
+    band.left += part->first * band.down.step;
+    band.out += part->first * band.out_step;
+    if (band.start)
+        band.start += part->first * band.start_step;
+    ml_multiply(&band);
 }
 
 /* A large product is cut into bands of rows, by its size alone. */
 static void multiply(const ml_tensor *result, const ml_product *product)
 {
-    enum { WORK_OF_A_PART = 1 << 21, FEWEST_ROWS = 64, USUAL_ROWS = 256, FEW_PARTS = 4 };
-    uint64_t work = (uint64_t)product->rows * product->columns * product->depth;
-    size_t parts =
-        ML_MIN(product->rows / FEWEST_ROWS, ML_MAX(product->rows / USUAL_ROWS, (size_t)FEW_PARTS));
-    parts = (size_t)ML_MIN(parts, work / WORK_OF_A_PART);
-    if (parts > 1)
-        ml_pool_run(result->tape->pool, parts, multiply_part, &(shared_product){product, parts});
-    else
-        ml_multiply(product);
+    enum { FEWEST_ROWS = 64, USUAL_ROWS = 256, FEW_PARTS = 4 };
+    size_t rows = product->rows;
+    size_t bands = ML_MIN(rows / FEWEST_ROWS, ML_MAX(rows / USUAL_ROWS, (size_t)FEW_PARTS));
+    size_t worthwhile = ml_parts_for((uint64_t)rows * product->columns * product->depth);
+    ml_share(result, product, rows, ML_MIN(bands, worthwhile), multiply_band);
 }
 
 /* Where a pair's matrices begin, in the inputs and in the result. */
@@ -181,11 +166,17 @@ static void pass_back_right(const ml_tensor *result, const pairing *p, const flo
     for (size_t pair = 0; pair < count; pair++) {
         places at = places_of(p, pair);
         float *out = result->inputs[1].gradient + at.right;
-        multiply(result,
-                 &(ml_product){p->depth, p->columns, p->rows,
-                               .left = ml_input_of(result, 0)->values + at.left, .down = {1},
-                               .across = {p->depth}, .right = gradient + at.out, p->columns,
-                               .start = adds ? out : NULL, p->columns, .out = out, p->columns});
+        const float *left = ml_input_of(result, 0)->values + at.left, *start = adds ? out : NULL;
+        /* One column is found as a row, which fills the processor's vectors. */
+        if (p->columns == 1)
+            ml_multiply(&(ml_product){1, p->depth, p->rows, .left = gradient + at.out,
+                                      .across = {1}, .right = left, p->depth, .start = start,
+                                      .out = out});
+        else
+            multiply(result,
+                     &(ml_product){p->depth, p->columns, p->rows, .left = left, .down = {1},
+                                   .across = {p->depth}, .right = gradient + at.out, p->columns,
+                                   .start = start, p->columns, .out = out, p->columns});
     }
 }
 
