@@ -12,6 +12,7 @@ M.PARTS = {
   { title = "Learning without labels", "clusters", "components" },
   { title = "Acting", "values", "qlearning", "agent" },
   { title = "Neural nets", "units", "perceptron", "layers", "backprop", "hopfield", "writer", "convolution" },
+  { title = "Nets of your own design", "gradients", "autoencoder", "attention" },
   { title = "Applications", "digits", "phonemes", "speech", "spam" },
   { title = "Evolution", "climbing", "genetic", "salesman" },
 }

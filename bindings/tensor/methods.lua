@@ -181,11 +181,10 @@ Tensor.layer_norm = operations.layer_norm
 local function along_any_axis(name)
   local operation = operations[name]
   return native.keeping_line(function(x, axis)
-    local axes = axis and native.is_tensor(x) and #x.shape
-    if not axes or axis == -1 or axis == axes then
+    x = native.is_tensor(x) and x or native.new(name, x)
+    if axis == nil or axis == -1 or axis == #x.shape then
       return operation(x)
-    end
-    if math.type(axis) ~= "integer" or axis == 0 or math.abs(axis) > axes then
+    elseif not options.integer(-#x.shape, #x.shape).accepts(axis) or axis == 0 then
       errors.raise("%s: the shape %s has no axis %s.", name, require("moonlab.tensor.printing").shape(x), axis)
     end
     return operation(x:transpose(axis, -1)):transpose(axis, -1)

@@ -28,6 +28,8 @@ local function fields_of(contents)
       return nil
     elseif type(value) ~= "table" then
       return value
+    elseif store.kinds[kinds.of(value)] then
+      errors.raise("save: a %s is no table of tensors. Give it a file of its own, by its own save.", kinds.of(value))
     elseif #path >= DEEPEST then
       errors.raise("save: a table that holds itself, or is over %d tables deep, cannot be saved.", DEEPEST)
     end
@@ -91,7 +93,7 @@ local Tensors = store.define({
 ---@param path string
 function M.save(contents, path)
   local is_tensor = native.is_tensor(contents)
-  if not is_tensor and (type(contents) ~= "table" or store.kinds[kinds.of(contents)]) then
+  if not is_tensor and type(contents) ~= "table" then
     local shown = require("moonlab.support.show").brief(contents)
     errors.raise("save: it takes a tensor or a table of them, and then the path, got %s.", shown)
   elseif not options.argument("save", "the path", path, options.path):lower():find("%.npy$") then

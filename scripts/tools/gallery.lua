@@ -137,6 +137,16 @@ picture("proof", "A proof", 'thing = logic.load("blocks"):proof("above(a, c)")')
 section("Probability")
 picture("burglary", "A Bayes net", 'thing = prob.load("burglary")')
 
+section("Tensors")
+picture(
+  "gradients",
+  "A computation, with its values and gradients",
+  [[
+local x = tensor.new(2, { learn = true, name = "x" })
+local y = tensor.new(-3, { learn = true, name = "y" })
+thing = tensor.graph((x * y + x) ^ 2)]]
+)
+
 section("Neural nets by hand")
 picture(
   "unit",

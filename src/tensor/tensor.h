@@ -41,6 +41,7 @@ struct ml_tensor {
      * that of the last pass in a result. */
     float *gradient;
     bool learns, tracked, stale;
+    bool is_excerpt; /* a copy that one might take for a part of another tensor */
     uint64_t serial;
     char name[ML_NAME_SIZE];
 

@@ -189,6 +189,32 @@ local FIGURES = {
     "gets 75.0% right, and the delta rule 100.0%",
   },
   layers = { "outputs are {0, 1, 1, 0}", "negation, {1, 0, 0, 1}", "{2, 1} 1 1 {4.5, 2} 0 0 {6, 2} 0 1" },
+  gradients = {
+    "f = q * z 1 q -4 -4 -4",
+    "v1 = a * b 1 a 2 2 8",
+    "weight 0.5 -0.5 bias -1 -0.25",
+    "The gradient agrees",
+    "1 1 -0.75",
+    "1 0.25 1.25",
+  },
+  autoencoder = {
+    "Answer: 194",
+    function(output)
+      local without, short, long = numbers(output, "squared error of #%..* 2 # 4 [%d.]+ 16 #")
+      assert.is_true(short < 0.6 * without and long < 0.3 * short)
+      local noisy, cleaned = numbers(output, "an error of #, and the cleaned ones of #")
+      assert.is_true(cleaned < noisy / 3)
+    end,
+  },
+  attention = {
+    "the mix is 12.92",
+    "agrees with tensor.attention",
+    "into {9, 5, 1, 4, 1, 3}",
+    "{0.3333, 0.3333, 0.3333, 0}",
+    function(output)
+      assert.is_true(numbers(output, "steps it gets #%%") > 98 and numbers(output, "then gets #%%") < 45)
+    end,
+  },
   backprop = {
     "y(1−y²) = 0.3634",
     "It finds 0.3634",

@@ -130,6 +130,13 @@ function parse.bif(bytes)
   end
 end
 
+function parse.npy(bytes)
+  local x = try(require("moonlab.tensor.npy").decode, bytes, "a.npy")
+  if x then
+    try(tostring, x)
+  end
+end
+
 function parse.tsplib(bytes)
   local tsplib = require("moonlab.ga.tsplib")
   try(tsplib.instance, bytes, "a.tsp")

@@ -83,6 +83,19 @@ function M.puzzle()
   return { "1 . | . 4\n. . | _ .\n----+----\n0 0 │ 2 .\n. . | . .", ("-"):rep(81), ("12 . "):rep(128), "TO + GO = OUT" }
 end
 
+function M.npy()
+  local function file(descr, by_columns, shape, numbers)
+    local header = ("{'descr': '%s', 'fortran_order': %s, 'shape': (%s), }\n"):format(descr, by_columns, shape)
+    return "\x93NUMPY\1\0" .. ("<s2"):pack(header) .. numbers
+  end
+  return {
+    file("<f8", "False", "", ("<d"):pack(0.1)),
+    file("<f2", "True", "2, 1, 2", "\0\x3c\1\0\0\x7c\0\xfe"),
+    file(">i4", "False", "2,", (">i4i4"):pack(-1, 7)),
+    file("|b1", "False", "1, 3", "\1\0\1"),
+  }
+end
+
 function M.bif()
   local variables = 'network "a b" { property x; }\nvariable A { type discrete [ 2 ] { yes, no }; }\n'
     .. 'variable "B" { type discrete[3] { >=7.5 "a b" c }; property "at = (1; 2)"; } // a note\n'
@@ -140,7 +153,11 @@ function M.model()
   local pixels = data.load("digits"):head(4)
   local convolution = { neural.conv(1, 3, "relu"), neural.pool(3), neural.dropout(0.5), neural.dense(10, "softmax") }
   local list = {}
+  local function save_tensors(_, path)
+    tensor.save({ { tensor.ones({ 1, 2 }, { learn = true, name = "w" }) }, bias = tensor.new(1), size = 2 }, path)
+  end
   for i, model in ipairs({
+    { save = save_tensors },
     tree.c45(d, { min_leaf = 1 }),
     tree.cart(costs),
     tree.forest(d, { trees = 2 }),

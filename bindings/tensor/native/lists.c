@@ -236,6 +236,11 @@ static int set(lua_State *L)
     if (lua_isnone(L, 2))
         mlb_error(L, "set: the new values are lacking.");
     const ml_tensor *from = mlb_operand(L, 2, "set");
+    if (tensor->is_excerpt)
+        mlb_error(L,
+                  "set: a row, a slice or a gradient is a copy, so its tensor would not change.\n"
+                  "Write x:set(values, index...) or x.gradient = values. For a copy to change, use "
+                  "tensor.new(part).");
     if (tensor->operation)
         mlb_error(L, "set: this tensor was computed from one that learns, so its gradient would be "
                      "wrong.\nSet a copy, from x:detach().");

@@ -34,6 +34,7 @@ static bool push_field(lua_State *L, const ml_tensor *tensor, const char *name)
     } else if (strcmp(name, "gradient") == 0 && tensor->tracked) {
         /* A finaliser that runs as the copy is made may clear the gradient. */
         ml_tensor *copy = mlb_push_copy(L, &tensor->shape, NULL);
+        copy->is_excerpt = true;
         if (tensor->gradient)
             memcpy(copy->values, tensor->gradient, copy->count * sizeof(float));
     } else if (strcmp(name, "gradient") == 0) {

@@ -13,6 +13,7 @@ static ml_around around_of(const ml_tensor *result)
 static ml_status shape_slice(ml_tensor *result, ml_error *error)
 {
     (void)error;
+    result->is_excerpt = true;
     result->shape = ml_input_of(result, 0)->shape;
     result->shape.sizes[result->settings.along.axis] = result->settings.along.count;
     if (!result->settings.along.keep)

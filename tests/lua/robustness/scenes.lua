@@ -171,6 +171,33 @@ function scenes.ga()
   end
 end
 
+function scenes.tensor()
+  local w = tensor.weights({ 4, 2 }, { name = "w", seed = 1 })
+  local x, classes, encoder = tensor.from_dataset(trips():select({ "km", "cost", "go" }), {})
+  tensor.from_dataset(trips(), { encoder = encoder })
+  local function loss()
+    local mixed = tensor.attention(x, w, w:layer_norm({ 1, 2 }, { 0, 0 }), { heads = 2, causal = true })
+    return tensor.cross_entropy(mixed:linear(tensor.identity(2), tensor.zeros(2)):softmax(1), classes)
+  end
+  local optimizer = tensor.adam({ w }, { clip = 1 })
+  tensor.check_gradients(loss, { w }, { samples = 1 })
+  tensor.graph(loss()):table()
+  plot.save(tensor.graph(loss()), "a.txt", { step = 2 })
+  loss():backward()
+  optimizer:step()
+  local images = tensor.range(1, 16, {}):reshape({ 1, 4, 4, 1 })
+  images:conv(w:reshape({ 2, 2, 1, 2 }), { 0, 0 }, { padding = 1 }):max_pool(2, {}):permute({ 4, 1, 2, 3 })
+  tensor.huber(tensor.join({ w, x }, 2):slice(1, 2, 2):pick(classes), tensor.where(classes, 1, 0), {})
+  tensor.stack({ w:take({ 1, 1 }, 1):dropout(0.5, {}), tensor.one_hot({ 1, 2 }, 2, {}) }, 2):max(1, true):list()
+  w:set({ 1, 2 }, 1):get(1, 2)
+  w:save("a.npy")
+  tensor.save({ tensor.read("a.npy", {}), size = 1 }, "a.model")
+  moonlab.load("a.model")
+  local net = neural.train(trips(), { epochs = 1, loss = tensor.squared_error })
+  net:forward(tensor.from_dataset(trips(), { encoder = net.encoder }), { training = true }):backward(w)
+  tensor.sgd(net:parameters(), {}):step()
+end
+
 function scenes.prob()
   local net = prob.network({
     { "Rain", table = { { 0.2 } } },

@@ -1,0 +1,175 @@
+local helper = require("support.helper")
+
+local x = tensor.new({ { 1, 5, 3 }, { 4, 2, 6 } })
+
+local function same(expected, got)
+  assert.same(expected, got:list())
+end
+
+describe("a new tensor", function()
+  it("comes from lists, or from a rule", function()
+    assert.same({ { 2, 3 }, 6, 2, false }, { x.shape, x.size, #x, x.learn })
+    same(7, tensor.new(7))
+    same({ { 0, 0 } }, tensor.zeros({ 1, 2 }))
+    same({ -math.huge, -math.huge }, tensor.full(2, -math.huge))
+    same({ 3, 2, 1 }, tensor.range(3, 1, { step = -1 }))
+    assert.equal(4, #tensor.range(0, 0.3, { step = 0.1 }))
+    same({ { 1, 0 }, { 0, 1 } }, tensor.identity(2))
+    same({ { 0, 1, 0 }, { 1, 0, 0 } }, tensor.one_hot({ 2, 1 }, 3))
+    same({ 0, 0, 1 }, tensor.one_hot(3, 3))
+  end)
+
+  it("is a copy", function()
+    local copy = tensor.new(x):set(0, 1):set({ 9 }, 2)
+    same({ { 0, 0, 0 }, { 9, 9, 9 } }, copy)
+    assert.equal(5, x:get(1, 2))
+  end)
+
+  it("is drawn by the seed, from its distribution", function()
+    moonlab.seed(3)
+    local first = tensor.normal(5):list()
+    assert.are_not.same(first, tensor.normal(5):list())
+    moonlab.seed(3)
+    same(first, tensor.normal(5))
+    local normal = tensor.normal(40000, { mean = 3, deviation = 2, seed = 1 })
+    assert.near(3, normal:mean():number(), 0.04)
+    assert.near(4, tensor.mean((normal - 3) ^ 2):number(), 0.1)
+    local weights = tensor.weights({ 5, 5, 4, 80 }, { seed = 1 })
+    assert.is_true(weights.learn and weights:abs():max() <= 0.1 + 1e-7 and weights:min() < -0.099)
+    local counts = tensor.one_hot(tensor.integers(30000, 3, { seed = 1 }), 3):sum(1)
+    assert.is_true(counts:min() > 9700)
+    same({ 1, 1, 1, 1 }, tensor.one_hot(tensor.permutation(4), 4):sum(1))
+    local kept = tensor.ones(40000):dropout(0.25, { seed = 1 })
+    assert.near(0.25, kept:equal(0):mean():number(), 0.01)
+    assert.near(1, kept:mean():number(), 0.02)
+  end)
+
+  it("comes from a dataset, and other rows are encoded alike", function()
+    local rows = { { 1, "sun", "no" }, { 3, "rain", "yes" }, { 3, "sun", "no" }, { 1, "rain", "no" } }
+    local d = data.table({ columns = { "km", "sky", "go" }, rows = rows })
+    local inputs, classes, encoder = tensor.from_dataset(d, { scale = "minmax" })
+    for i = 1, #d do
+      same(encoder:encode(d:row(i)), inputs[i])
+      assert.equal(d:row(i).go, encoder.schema.classes[classes:get(i)])
+    end
+    same({ inputs:get(2) }, tensor.from_dataset(d:subset({ 2 }), { encoder = encoder }))
+    assert.is_nil((select(2, tensor.from_dataset(d, { targets = false }))))
+    assert.same({ 1797, 8, 8, 1 }, tensor.from_dataset(data.load("digits")).shape)
+  end)
+end)
+
+describe("an operation", function()
+  it("broadcasts as a loop over the indices does", function()
+    moonlab.seed(1)
+    for _ = 1, 60 do
+      local shapes = { {}, {} }
+      for axis = 1, 3 do
+        local size = math.random(4)
+        shapes[1][axis], shapes[2][axis] = math.random(3) > 1 and size or 1, math.random(3) > 1 and size or 1
+      end
+      local a, b = tensor.integers(shapes[1], 99), tensor.integers(shapes[2], 99)
+      local difference, place = a - b, {}
+      for axis, size in ipairs(difference.shape) do
+        assert.equal(math.max(shapes[1][axis], shapes[2][axis]), size)
+        place[axis] = math.random(size)
+      end
+      local function at(t)
+        return t:get(table.unpack(tensor.minimum(place, t.shape):list()))
+      end
+      assert.equal(at(a) - at(b), at(difference))
+    end
+  end)
+
+  it("works on each number as Lua does", function()
+    for _, name in ipairs({ "abs", "sqrt", "exp", "log", "sin", "cos" }) do
+      assert.near(math[name](1.7), tensor[name](1.7):number(), 1e-6)
+    end
+    same({ 0, math.huge }, tensor.exp({ -200, 100 }))
+    same({ 0.5, 1 }, 2 ^ tensor.new({ -1, 0 }))
+    same({ { 2, 4, 3 }, { 4, 2, 4 } }, x:clamp(2, 4))
+    same({ { 0, 5, 0 }, { 4, 0, 6 } }, tensor.where(x:greater(3), x, 0))
+    same({ 1, 0 }, tensor.softmax({ 1000, -1000 }))
+    same({ { 0.5, 1 }, { 0.5, 0 } }, tensor.softmax({ { 1, 0 }, { 1, -math.huge } }, 1))
+  end)
+
+  it("reduces", function()
+    same({ 9, 12 }, x:sum(-1))
+    same({ { 2.5, 3.5, 4.5 } }, x:mean(1, true))
+    same({ 1, 2 }, x:min(2))
+    same({ 2, 1, 2 }, x:argmax(1))
+    same(6, x:argmax())
+    same(1 << 21, tensor.full(1 << 24, 0.125):sum())
+  end)
+
+  it("arranges", function()
+    same({ { 1, 4 }, { 5, 2 }, { 3, 6 } }, x:transpose())
+    same({ { 1, 5 }, { 3, 4 }, { 2, 6 } }, x:reshape({ -1, 2 }))
+    same({ { 5, 3 }, { 2, 6 } }, x:slice(2, -1, 2))
+    same({ { 3, 3, 1 }, { 6, 6, 4 } }, x:take({ 3, 3, 1 }, 2))
+    same({ 3, 4 }, x:pick({ 3, 1 }))
+    same({ { 1, 5, 3, 0 }, { 4, 2, 6, 9 } }, tensor.join({ x, { { 0 }, { 9 } } }, 2))
+    same(x:transpose():list(), tensor.stack({ x[1], x[2] }, 2))
+    local sums = {}
+    for i, row in ipairs(x) do
+      sums[i] = row:sum():number()
+    end
+    assert.same({ 9, 12 }, sums)
+  end)
+
+  it("multiplies matrices as sums of products do", function()
+    moonlab.seed(1)
+    for _ = 1, 30 do
+      local rows, depth, columns = math.random(40), math.random(70), math.random(70)
+      local a, b = tensor.integers({ 2, 1, rows, depth }, 9), tensor.integers({ 3, depth, columns }, 9)
+      local products = a:reshape({ 2, 1, rows, depth, 1 }) * b:reshape({ 3, 1, depth, columns })
+      assert.equal(1, a:matmul(b):equal(products:sum(4)):min():number())
+    end
+    same({ 9, 12 }, x:matmul({ 1, 1, 1 }))
+    same(11, tensor.matmul({ 1, 2 }, { 3, 4 }))
+  end)
+end)
+
+describe("a tensor as text", function()
+  it("has a row on each line, and the ends of a long axis", function()
+    assert.equal("{{   1, -2.5},\n {1000,    4}}", tostring(tensor.new({ { 1, -2.5 }, { 1000, 4 } })))
+    assert.equal("{1, 2, 3, ..., 98, 99, 100}\nof the shape {100}", tostring(tensor.range(1, 100)))
+    assert.equal("loss 0.25", "loss " .. tensor.new(0.25))
+    assert.is_true(#tostring(tensor.zeros({ 6, 6, 6, 6, 6, 6, 6 })) < 4000)
+  end)
+end)
+
+describe("a mistake", function()
+  local MISTAKES = {
+    ["x + { 1, 2 }"] = "a + b: the shapes {2, 3} and {2} do not fit",
+    ["x * x:transpose()"] = "The matrix product is a:matmul(b)",
+    ["x:matmul(x)"] = "the shapes {2, 3} and {2, 3} do not fit together.\nThe first has 3 columns",
+    ["x:linear(x:transpose(), { 1, 2, 3 })"] = "weights of the shape {3, 2} need biases of the shape {2}, got {3}",
+    ["x:reshape({ 4, 2 })"] = "the shape {2, 3} holds 6 numbers, but {4, 2} holds 8",
+    ["x:reshape(3, 2)"] = "Give them as one list",
+    ["x:sum(0)"] = "Counting starts at 1",
+    ["x:softmax(3)"] = "the shape {2, 3} has no axis 3",
+    ["x:take({ 3 })"] = "each index must be a whole number from 1 to 2, got 3",
+    ["x:conv(x)"] = "images have the shape {images, height, width, channels}, got {2, 3}",
+    ["x.sum()"] = "with a colon",
+    ["x.sigmod"] = 'Did you mean "sigmoid"?',
+    ["x:item()"] = "Write x:number()",
+    ["x[2]:set(0)"] = "Write x:set(values, index...)",
+    ["x < 2"] = "use a:less(b)",
+    ["x:backward()"] = "Take a mean or a sum",
+    ["x:sum():backward()"] = "{ learn = true }",
+    ["tensor.join({ x, x[1] })"] = "tensor 1 has the shape {2, 3}, and tensor 2 has {3}",
+    ["tensor.attention(x, x, x[1])"] = "the queries have the shape {2, 3}, the keys {2, 3} and the values {3}",
+    ["tensor.squared_error(x, x[1])"] = "the outputs have the shape {2, 3}, and the targets {3}",
+    ["tensor.cross_entropy(x, { 0, 1 })"] = "each class must be a whole number from 1 to 3, got 0",
+    ["tensor.new({ { 1, 2 }, { 3 } })"] = "item [2] must be a list of 2",
+    ["tensor.zeros({ 2, learn = true })"] = "a shape is a list of sizes",
+    ["tensor.zeros({ 1e5, 1e5 })"] = "536870912",
+    ["tensor.range(2, 1)"] = "steps of 1 do not lead from 2 to 1",
+  }
+  for code, fragment in pairs(MISTAKES) do
+    it("in " .. code .. " is explained at its line", function()
+      local layer = assert(load("local x = ...\nreturn " .. code, "@net.lua"))
+      helper.raises(function() layer(x) end, "net.lua:2: ", fragment)
+    end)
+  end
+end)
