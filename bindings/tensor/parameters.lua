@@ -6,6 +6,8 @@ local native = require("moonlab.native.tensor")
 
 local M = {}
 
+M.DEEPEST = 20
+
 ---Each tensor once, from tables within tables, in the order of their keys. All must learn.
 ---@param caller string
 ---@param given any
@@ -13,7 +15,7 @@ local M = {}
 ---@return string[] labels The name of each, or else its place.
 function M.gather(caller, given)
   local tensors, labels, seen = {}, {}, {}
-  local function visit(value, place)
+  local function visit(value, place, depth)
     local identity = native.is_tensor(value) and native.origin(value) or type(value) == "table" and value
     if not identity or seen[identity] then
       return
@@ -28,13 +30,15 @@ function M.gather(caller, given)
       tensors[#tensors + 1], labels[#tensors + 1] = value, label
     elseif kinds.of(value) == "neural.Net" then
       errors.raise("%s: for a net, give net:parameters().", caller)
+    elseif depth >= M.DEEPEST then
+      errors.raise("%s: the tensors may lie at most %d tables deep.", caller, M.DEEPEST)
     else
       for key, item in core.pairs(value) do
-        visit(item, place .. (type(key) == "string" and ".%s" or "[%s]"):format(key))
+        visit(item, place .. (type(key) == "string" and ".%s" or "[%s]"):format(key), depth + 1)
       end
     end
   end
-  visit(given, "")
+  visit(given, "", 0)
   if #tensors == 0 then
     local shown = require("moonlab.support.show").brief(given)
     errors.raise("%s: it needs a table of tensors that learn, got %s.", caller, shown)

@@ -9,7 +9,7 @@ local text = require("moonlab.support.text")
 
 local M = {}
 
-local DEEPEST = 20
+local DEEPEST = require("moonlab.tensor.parameters").DEEPEST
 
 ---Parts a table into its tensors and all the rest. A tensor that stands in several places is stored once.
 ---@param contents any

@@ -234,7 +234,7 @@ function parse.model(bytes)
   body = text:find("^\x89") and bytes or body
   local file = body .. ("<I4"):pack(native_data.checksum(body, #body))
   local model = try(require("moonlab.model.store").decode, file, "a.model")
-  if model then
+  if type(model) == "table" and getmetatable(model) then -- tensors come back as they are, with no model's methods
     use_model(model)
   end
 end
