@@ -56,6 +56,24 @@ local function waves(genes)
   return total
 end
 
+local OWN_OPERATORS = {
+  selection = function(fitnesses)
+    local a, b = math.random(#fitnesses), math.random(#fitnesses)
+    return fitnesses[a] > fitnesses[b] and a or b
+  end,
+  crossover = function(first, second)
+    for i = math.random(#first), #first do
+      first[i], second[i] = second[i], first[i]
+    end
+    return first, second
+  end,
+  mutation = function(genes, rate)
+    for i = 1, #genes do
+      if math.random() < rate then genes[i] = 1 - genes[i] end
+    end
+  end,
+}
+
 local function against_peer(case, target, name, load, run)
   return {
     name = name,
@@ -112,6 +130,22 @@ return {
   },
   tours("berlin52", 7542),
   tours("kroA100", 21282),
+  {
+    name = "OneMax, 100 bits, with the script's own operators",
+    goal = "8 times `compile = false`",
+    repeats = 1,
+    run = function()
+      local problem = ga.load("onemax")
+      local function seconds(compile)
+        local settings = moonlab.copy(OWN_OPERATORS)
+        settings.generations, settings.seed, settings.compile = 300, 1, compile
+        return ga.evolve(problem, settings).seconds
+      end
+      seconds(true)
+      local interpreted, ours = math.min(seconds(false), seconds(false)), math.min(seconds(), seconds(), seconds())
+      return { seconds = ours, met = interpreted / ours >= 8, note = ("%.1f times"):format(interpreted / ours) }
+    end,
+  },
   {
     name = "GA, a compiled 20 µs fitness on two threads",
     goal = "1.8 times one thread",
