@@ -1,6 +1,6 @@
 #include "minimax/table.h"
 
-enum { FIRST_PAIRS = 1 << 6, MOST_PAIRS = 1 << 22, GROWTH = 4, PAIRS_A_STEP = 4, LINE = 64 };
+enum { FIRST_PAIRS = 1 << 6, GROWTH = 4, PAIRS_A_STEP = 4, LINE = 64 };
 
 /* From calloc, whose pages cost nothing until they are used. */
 static bool allocate(ml_entries *out, ml_alloc *alloc, size_t pairs)
@@ -11,33 +11,41 @@ static bool allocate(ml_entries *out, ml_alloc *alloc, size_t pairs)
     return block != NULL;
 }
 
-ml_status ml_table_grow(ml_table *table, ml_alloc *alloc)
+static ml_status grow(ml_table_part *part, ml_alloc *alloc, size_t most_pairs)
 {
-    if (!table->old.block) {
-        ml_entries old = table->now;
-        if (old.pairs == MOST_PAIRS ||
-            !allocate(&table->now, alloc, old.pairs ? old.pairs * GROWTH : FIRST_PAIRS)) {
-            table->room = SIZE_MAX;
+    if (!part->old.block) {
+        ml_entries old = part->now;
+        size_t pairs = old.pairs ? ML_MIN(old.pairs * GROWTH, most_pairs) : FIRST_PAIRS;
+        if (pairs == old.pairs || !allocate(&part->now, alloc, pairs)) {
+            part->room = SIZE_MAX;
             return old.pairs ? ML_OK : ML_NO_MEMORY;
         }
-        table->old = old;
-        table->moved = 0;
+        part->old = old;
+        part->moved = 0;
     }
-    size_t end = ML_MIN(table->moved + PAIRS_A_STEP, table->old.pairs);
-    for (size_t i = 2 * table->moved; i < 2 * end; i++)
-        if (table->old.entries[i].depth)
-            ml_table_store(table, table->old.entries[i]);
-    table->moved = end;
-    if (end == table->old.pairs) {
-        table->room = table->now.pairs - table->old.pairs; /* half of all the entries */
-        ml_free(alloc, table->old.block);
-        table->old = (ml_entries){0};
+    size_t end = ML_MIN(part->moved + PAIRS_A_STEP, part->old.pairs);
+    for (size_t i = 2 * part->moved; i < 2 * end; i++)
+        if (part->old.entries[i].depth)
+            ml_part_store(part, part->old.entries[i]);
+    part->moved = end;
+    if (end == part->old.pairs) {
+        part->room = part->now.pairs - part->old.pairs; /* half of all the entries */
+        ml_free(alloc, part->old.block);
+        part->old = (ml_entries){0};
     }
     return ML_OK;
 }
 
+ml_status ml_table_grow(ml_table *table, ml_alloc *alloc)
+{
+    return table->deep.room ? grow(&table->shallow, alloc, ML_SHALLOW_PAIRS)
+                            : grow(&table->deep, alloc, ML_DEEP_PAIRS);
+}
+
 void ml_table_free(ml_table *table, ml_alloc *alloc)
 {
-    ml_free(alloc, table->now.block);
-    ml_free(alloc, table->old.block);
+    ml_free(alloc, table->deep.now.block);
+    ml_free(alloc, table->deep.old.block);
+    ml_free(alloc, table->shallow.now.block);
+    ml_free(alloc, table->shallow.old.block);
 }

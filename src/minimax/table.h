@@ -1,4 +1,7 @@
-/* The transposition table. It starts small and grows with the search, up to 256 MB. */
+/* The transposition table. It starts small and grows with the search, up to 256 MB.
+ *
+ * Most positions are near the horizon, and waiting for a large table would cost more than they do.
+ * So they have a part of their own, which fits the processor's cache. */
 #ifndef ML_MINIMAX_TABLE_H
 #define ML_MINIMAX_TABLE_H
 #include "minimax/score.h"
@@ -20,43 +23,64 @@ typedef struct {
     size_t pairs;
 } ml_entries;
 
-/* Start from zeroes. */
 typedef struct {
     ml_entries now, old;
     size_t moved; /* of the old pairs */
     size_t room;  /* new entries before it grows */
+} ml_table_part;
+
+/* Start from zeroes. */
+typedef struct {
+    ml_table_part deep, shallow;
 } ml_table;
 
-static inline ml_entry *ml_table_pair(const ml_table *table, uint64_t key)
+enum { ML_MOST_SHALLOW_DEPTH = 4, ML_SHALLOW_PAIRS = 1 << 14, ML_DEEP_PAIRS = 1 << 22 };
+
+static inline ml_entry *ml_part_pair(const ml_table_part *part, uint64_t key)
 {
-    return table->now.entries + 2 * (key & (table->now.pairs - 1));
+    return part->now.entries + 2 * (key & (part->now.pairs - 1));
 }
 
-static inline const ml_entry *ml_table_find(const ml_table *table, uint64_t key)
+static inline const ml_entry *ml_part_find(const ml_table_part *part, uint64_t key)
 {
-    const ml_entry *pair = ml_table_pair(table, key);
+    const ml_entry *pair = ml_part_pair(part, key);
     const ml_entry *entry = pair + (pair->key != key);
     return entry->key == key && entry->depth ? entry : NULL;
 }
 
 /* The first of a pair is the deeper, and the second is the latest of the others. */
-static inline void ml_table_store(ml_table *table, ml_entry entry)
+static inline void ml_part_store(ml_table_part *part, ml_entry entry)
 {
-    ml_entry *pair = ml_table_pair(table, entry.key);
+    ml_entry *pair = ml_part_pair(part, entry.key);
     if (pair[0].key == entry.key) {
         pair[0] = entry;
         return;
     }
-    table->room -= table->room && pair[1].key != entry.key;
+    part->room -= part->room && pair[1].key != entry.key;
     bool deeper = entry.depth >= pair[0].depth;
     pair[1] = deeper ? pair[0] : entry;
     if (deeper)
         pair[0] = entry;
 }
 
+/* `depth` is what is left to search. An earlier pass, or another line, may have left the position
+ * in the other part, which is worth a look while it is small. */
+static inline const ml_entry *ml_table_find(const ml_table *table, uint64_t key, int depth)
+{
+    bool is_deep = depth > ML_MOST_SHALLOW_DEPTH;
+    const ml_table_part *other = is_deep ? &table->shallow : &table->deep;
+    const ml_entry *entry = ml_part_find(is_deep ? &table->deep : &table->shallow, key);
+    return entry || other->now.pairs > ML_SHALLOW_PAIRS ? entry : ml_part_find(other, key);
+}
+
+static inline void ml_table_store(ml_table *table, ml_entry entry)
+{
+    ml_part_store(entry.depth > ML_MOST_SHALLOW_DEPTH ? &table->deep : &table->shallow, entry);
+}
+
 static inline bool ml_table_is_ready(const ml_table *table)
 {
-    return table->room > 0;
+    return table->deep.room > 0 && table->shallow.room > 0;
 }
 
 /* Does a little of the work of growing, so that a time limit is kept. Call it until the table is

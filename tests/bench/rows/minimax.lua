@@ -55,4 +55,15 @@ return {
   },
   solves("Connect Four, 1,000 end games, interpreted", "Test_L3_R1", "all exact", math.huge),
   solves("Connect Four, 1,000 middle games, interpreted", "Test_L2_R1", "all exact, under 60 s", 60),
+  {
+    name = "Connect Four, 30 openings",
+    goal = "all exact, each under 10 s",
+    repeats = 1,
+    long = true,
+    run = function()
+      local wrong, nodes, slowest = pons.solve(bench.reference("connect4/Test_L1_R2"), 30)
+      local note = ("%d wrong, %d nodes, the slowest in %.1f s"):format(#wrong, nodes, slowest)
+      return { met = #wrong == 0 and slowest < 10, note = note }
+    end,
+  },
 }

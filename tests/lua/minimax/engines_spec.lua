@@ -143,8 +143,10 @@ describe("best", function()
 
   it("scores Connect Four positions exactly", function()
     local pons = require("support.connect4")
-    for name, count in pairs({ Test_L3_R1 = 1000, Test_L2_R1 = 20 }) do
-      assert.same({}, (pons.solve(helper.reference("connect4/" .. name, pending), count)))
+    for name, most_nodes in pairs({ Test_L3_R1 = 200000, Test_L2_R1 = 2000000 }) do
+      local wrong, nodes = pons.solve(helper.reference("connect4/" .. name, pending), 1000)
+      assert.same({}, wrong)
+      assert.is_true(nodes < most_nodes)
     end
   end)
 
@@ -243,7 +245,7 @@ A           MAX   3      3   ∞  move 1 is the best so far
   B         MIN          3   2  α > β: prune move 2
   B         MIN   ≤ 2           return
 A           MAX   3             return]], minimax.alphabeta(minimax.tree({ 3, { 2, 4 } }), { trace = true }):table())
-    assert.matches("6 +2 +1 +[%d,]+ +exact$", minimax.best(minimax.load("eleven"), { trace = true }):table())
+    assert.matches("7 +2 +1 +[%d,]+ +exact$", minimax.best(minimax.load("eleven"), { trace = true }):table())
     helper.raises(function()
       minimax.best(minimax.load("eleven")):table()
     end, "trace = true")

@@ -7,9 +7,9 @@ local ODDS = { { 1 }, { 0.25, 0.75 }, { 0.5, 0, 0.5 } }
 -- Positions are shared, and players are drawn at random, so there are extra turns.
 local function random_game(seed, shape)
   local random, positions = core.generator(seed), {}
-  local size, top = random(4, 24), random(3)
+  local size, top = shape.long and random(40, 90) or random(4, 24), random(3)
   for i = 1, size do
-    local ends = i == size or (i > 2 and random(4) == 1)
+    local ends = i == size or (i > 2 and random(shape.long and 12 or 4) == 1)
     local position = { player = shape.chance and random(4) == 1 and "chance" or random(5) // 2 + 1, moves = {} }
     position.value = ends and random(-top, top) or random(-4 * top, 4 * top) / 4
     for move = 1, ends and 0 or random(3) do
@@ -141,6 +141,17 @@ describe("on random games", function()
         expect(result.value == value and result.exact, name .. " is wrong", seed)
         expect(solve(end_of_line(game, result), game.size) == value, name .. " has a wrong line", seed)
       end
+    end
+  end)
+
+  it("best is right in long games, where it looks ahead for known cuts", function()
+    for seed = 1, GAMES // 3 do
+      local game = random_game(seed, { long = true, chance = seed % 5 == 0 })
+      local value, distance = reference(game, zero)(1, game.size)
+      local solved, limited = search("best", game, {}), search("best", game, { depth = 16 })
+      expect(solved.exact and solved.value == value, "a wrong value", seed)
+      expect(value == 0 or seed % 5 == 0 or solved.distance == distance, "a wrong distance", seed)
+      expect(limited.value == reference(game, game.evaluate)(1, 16), "a wrong value at a depth", seed)
     end
   end)
 
