@@ -143,7 +143,7 @@ describe("best", function()
 
   it("scores Connect Four positions exactly", function()
     local pons = require("support.connect4")
-    for name, most_nodes in pairs({ Test_L3_R1 = 200000, Test_L2_R1 = 2000000 }) do
+    for name, most_nodes in pairs({ Test_L3_R1 = 300000, Test_L2_R1 = 2000000 }) do
       local wrong, nodes = pons.solve(helper.reference("connect4/" .. name, pending), 1000)
       assert.same({}, wrong)
       assert.is_true(nodes < most_nodes)

@@ -193,11 +193,11 @@ START_TEST(a_growing_table_keeps_its_entries)
         while (!ml_table_is_ready(&table))
             if (ml_table_grow(&table, &test_alloc) != ML_OK)
                 ck_abort();
-        ml_table_store(&table, (ml_entry){key, .depth = 1, .move = key});
+        ml_table_store(&table, (ml_entry){key, .depth = 9, .move = key});
     }
     uint32_t found = 0;
     for (uint32_t key = 0; key <= 2 * ENTRIES; key++)
-        found += ml_table_find(&table, key) && ml_table_find(&table, key)->move == key;
+        found += ml_table_find(&table, key, 9) && ml_table_find(&table, key, 9)->move == key;
     ck_assert_uint_eq(found, ENTRIES);
     ml_table_free(&table, &test_alloc);
 }
