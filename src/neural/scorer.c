@@ -18,7 +18,8 @@ ml_status ml_scorer_start(ml_scorer *scorer, const ml_net *net, const ml_example
     size_t count = ML_MAX(examples->count, 1), values = ml_shape_size(net->input);
     for (size_t i = 0; i < net->layer_count; i++)
         values += ml_shape_size(net->layers[i].out);
-    size_t rows = ML_MIN(ML_MIN(count, ML_SCORER_ROWS), ceiling(VALUES_AT_ONCE, values)), steps = 1;
+    size_t rows = ML_MIN(ML_MIN(count, ML_SCORER_ROWS), ceiling(VALUES_AT_ONCE, ML_MAX(values, 1))),
+           steps = 1;
     if (examples->stream) {
         rows = ML_MIN(ML_MAX(count / SHORTEST_STRETCH, 1), MOST_STRETCHES);
         steps = ML_MIN(count, STREAM_STEPS);

@@ -182,7 +182,7 @@ function M.of_net(net)
     graph:output("prediction", amounts, "double", { "rows" })
   end
   graph:output("outputs", outputs, "float", { "rows", width })
-  return graph:bytes("net", { classes = net.classes and json.encode(net.classes) })
+  return graph:bytes("net", net.classes and { classes = json.encode(net.classes) } or {})
 end
 
 ---At each step it answers about the next.

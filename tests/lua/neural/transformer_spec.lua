@@ -69,14 +69,17 @@ describe("a transformer for text", function()
   it("sees the same windows when it writes from its cache, predicts and judges", function()
     for _, sequence in ipairs({ 1, 2, 7, 8, 40 }) do
       local model = neural.text(RHYME, small({ sequence = sequence, steps = 5 }))
+      -- Probabilities leave out the unknown symbol, so it must get no share of the bits either.
+      local biases = model:layer(#model.layers).biases
+      biases[1] = -50
+      model:set_layer(#model.layers, { biases = biases })
       local written, bits = model:sample({ prime = "the", length = 60, temperature = 0 }), 0
       for place = 2, #written do
         local prime, character = written:sub(1, place - 1), written:sub(place, place)
         assert.is_true(place <= 3 or model:predict(prime) == character)
         bits = bits - math.log(model:probabilities(prime)[character], 2)
       end
-      -- Probabilities leave out the unknown symbol, to which bits give a share.
-      assert.near(bits / (#written - 1), model:bits(written), 0.05)
+      assert.near(bits / (#written - 1), model:bits(written), 1e-5)
     end
   end)
 
