@@ -20,6 +20,8 @@ local NO_ITEM = "The table has nothing under that key. If it is a list, its keys
 
 ---Each is a pattern for Lua's message, one for the line, and the hint.
 local GENERAL = {
+  { "must be .*got <tensor%.Tensor>%.$", "", "x:list() gives a tensor as lists, and x:number() its only number." },
+  { "number expected, got tensor%.Tensor", "", "x:number() gives the number that a tensor holds." },
   { "arithmetic on a nil value %(field", "([%w_.]+%b[])%s*=%s*%1%s*%+%s*1%f[^%w_.]", NO_COUNT },
   { "nil value %(field '%?'%)", "%[[^][/]+/[^][/]+%]", "Is the key a fraction? To round down, divide with //." },
   { "nil value %(field 'integer index'%)", "%[0%]", "Lists start at 1 in Lua, and run to #list." },

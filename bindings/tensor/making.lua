@@ -25,6 +25,14 @@ local SHARED = {
 local function declare_source(descriptor)
   local make = descriptor.run
   descriptor.options = options.merge(SHARED, descriptor.options)
+  if descriptor.takes[1] == SHAPE and #descriptor.takes == 1 then
+    function descriptor.arrange(shape, given)
+      if type(shape) == "number" and type(given) == "number" then
+        errors.raise("%s: give the sizes as one list, such as { %s, %s }.", descriptor.name, shape, given)
+      end
+      return shape, given
+    end
+  end
   function descriptor.run(...)
     local made, given = make(...), select(-1, ...)
     if given.learn then
@@ -42,6 +50,9 @@ declare_source({
   example = "print(tensor.new({ { 1, 2 }, { 3, 4 } }, { learn = true }))",
   takes = { { "values", "moonlab.tensor.Values" } },
   run = function(values)
+    if type(values) == "table" and (rawget(values, "learn") ~= nil or rawget(values, "name")) then
+      errors.raise("tensor.new: the options have braces of their own, as in tensor.new({ 1, 2 }, { learn = true }).")
+    end
     return native.new("tensor.new", values)
   end,
 })

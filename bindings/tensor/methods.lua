@@ -266,8 +266,8 @@ end
 -- What those who know NumPy or PyTorch will try.
 local OTHER_NAMES = {
   T = "x:transpose()",
-  clone = "tensor.new(x)",
-  copy = "tensor.new(x)",
+  clone = "moonlab.copy(x)",
+  copy = "moonlab.copy(x)",
   dot = "x:matmul(y)",
   flatten = "x:reshape(-1)",
   gather = "x:pick(indices) or x:take(indices)",

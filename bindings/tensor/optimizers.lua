@@ -1,5 +1,6 @@
 -- SGD and Adam, by the kernel that trains the nets.
 local calls = require("moonlab.tensor.calls")
+local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
 local native = require("moonlab.native.tensor")
 local options = require("moonlab.support.options")
@@ -70,6 +71,9 @@ print(w)]]):format(name),
     gives = "moonlab.tensor.Optimizer",
     run = function(given_tensors, given)
       local tensors = parameters.gather(name, given_tensors)
+      if type(given_tensors) == "table" and given_tensors[1] and given_tensors.rate then
+        errors.raise("%s: the options have braces of their own, as in %s({ w }, { rate = 0.1 }).", name, name)
+      end
       given.adam = title == "Adam"
       local optimizer = { rate = given.rate, steps = 0, tensors = tensors, _title = title }
       optimizer._engine = native.optimizer(tensors, given)

@@ -147,6 +147,17 @@ static int is_at_most(lua_State *L)
     return 1;
 }
 
+/* For moonlab.copy. The copy has no graph and no gradient. */
+static int duplicate(lua_State *L)
+{
+    const ml_tensor *tensor = mlb_check_tensor(L, 1);
+    ml_tensor *copy = mlb_push_copy(L, &tensor->shape, tensor->values);
+    memcpy(copy->name, tensor->name, sizeof copy->name);
+    if (tensor->learns)
+        ml_tensor_learn(copy);
+    return 1;
+}
+
 static int to_string(lua_State *L)
 {
     return call_printing(L, "whole");
@@ -159,13 +170,10 @@ static int concatenate(lua_State *L)
 
 void mlb_open_members(lua_State *L)
 {
-    static const luaL_Reg functions[] = {{"__newindex", set_member},
-                                         {"__len", get_length},
-                                         {"__lt", is_less},
-                                         {"__le", is_at_most},
-                                         {"__tostring", to_string},
-                                         {"__concat", concatenate},
-                                         {0}};
+    static const luaL_Reg functions[] = {{"__newindex", set_member}, {"__len", get_length},
+                                         {"__lt", is_less},          {"__le", is_at_most},
+                                         {"__tostring", to_string},  {"__concat", concatenate},
+                                         {"__duplicate", duplicate}, {0}};
     static const char *const operators[][2] = {{"__add", "+"}, {"__sub", "-"}, {"__mul", "*"},
                                                {"__div", "/"}, {"__pow", "^"}, {"__unm", "negate"}};
     luaL_setfuncs(L, functions, 0);

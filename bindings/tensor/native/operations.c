@@ -18,6 +18,9 @@ static void read_reduction(lua_State *L, const char *name, const ml_tensor_shape
                            ml_settings *out)
 {
     out->along.axis = lua_isnil(L, 2) ? ML_ALL_AXES : mlb_read_axis(L, 2, name, shape);
+    if (!lua_isnil(L, 3) && !lua_isboolean(L, 3))
+        mlb_error(L, "%s: after the axis comes true to keep it, or false, got %s.", name,
+                  mlb_show(L, 3));
     out->along.keep = lua_toboolean(L, 3);
 }
 

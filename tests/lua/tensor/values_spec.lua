@@ -25,6 +25,13 @@ describe("a new tensor", function()
     assert.equal(5, x:get(1, 2))
   end)
 
+  it("comes from moonlab.copy, in a table too", function()
+    local w = tensor.new({ 1, 2 }, { learn = true, name = "w" })
+    local alone, within = moonlab.copy(w), moonlab.copy({ { w } })[1][1]
+    w:set(0)
+    assert.same({ { 1, 2 }, { 1, 2 }, true, "w" }, { alone:list(), within:list(), within.learn, within.name })
+  end)
+
   it("is drawn by the seed, from its distribution", function()
     moonlab.seed(3)
     local first = tensor.normal(5):list()
@@ -154,6 +161,10 @@ describe("a mistake", function()
     ["x.sigmod"] = 'Did you mean "sigmoid"?',
     ["x:item()"] = "Write x:number()",
     ["x[2]:set(0)"] = "Write x:set(values, index...)",
+    ["x:sum(1, { keep = false })"] = "true to keep it",
+    ["tensor.zeros(2, 3)"] = "give the sizes as one list, such as { 2, 3 }",
+    ["tensor.new({ 1, learn = true })"] = "braces of their own",
+    ["tensor.sgd({ tensor.weights(2), rate = 1 })"] = "braces of their own",
     ["x < 2"] = "use a:less(b)",
     ["x:backward()"] = "Take a mean or a sum",
     ["x:sum():backward()"] = "{ learn = true }",
@@ -166,6 +177,11 @@ describe("a mistake", function()
     ["tensor.zeros({ 1e5, 1e5 })"] = "536870912",
     ["tensor.range(2, 1)"] = "steps of 1 do not lead from 2 to 1",
   }
+  it("from PyTorch's habits gets a hint", function()
+    assert.matches("tensor.no_gradient(function", helper.moonlab({ "-e", "tensor.no_grad()" }).errors, 1, true)
+    assert.matches("x:number()", helper.moonlab({ "-e", "math.sqrt(tensor.new(2))" }).errors, 1, true)
+  end)
+
   for code, fragment in pairs(MISTAKES) do
     it("in " .. code .. " is explained at its line", function()
       local layer = assert(load("local x = ...\nreturn " .. code, "@net.lua"))

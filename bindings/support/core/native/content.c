@@ -18,16 +18,23 @@ static bool descend(walk *on, int depth)
     return depth <= (on->seen ? DEEPEST_COPY : ML_STATE_MAX_DEPTH);
 }
 
+/* A container or a tensor copies itself, in place of the value at `index`. */
+static bool duplicate(lua_State *L, int index)
+{
+    if (!luaL_callmeta(L, index, "__duplicate"))
+        return false;
+    lua_replace(L, index);
+    return true;
+}
+
 /* Replaces the table at `table`, the top of the stack, with its copy. False when too deep. */
 static bool copy_table(walk *on, int table, int depth)
 {
     lua_State *L = on->L;
     if (!descend(on, depth))
         return false;
-    if (luaL_callmeta(L, table, "__duplicate")) { /* a container copies itself */
-        lua_replace(L, table);
+    if (duplicate(L, table))
         return true;
-    }
     if (on->seen) {
         lua_pushvalue(L, table);
         if (lua_rawget(L, on->seen) != LUA_TNIL) {
@@ -45,7 +52,10 @@ static bool copy_table(walk *on, int table, int depth)
         lua_rawset(L, on->seen);
     }
     for (lua_pushnil(L); lua_next(L, table);) {
-        if (lua_istable(L, key + 1) && !copy_table(on, key + 1, depth + 1))
+        int type = lua_type(L, key + 1);
+        if (type == LUA_TUSERDATA)
+            duplicate(L, key + 1);
+        else if (type == LUA_TTABLE && !copy_table(on, key + 1, depth + 1))
             return false;
         if (lua_isinteger(L, key)) {
             lua_rawseti(L, copy, lua_tointeger(L, key));
@@ -66,6 +76,8 @@ static bool copy_table(walk *on, int table, int depth)
 int mlb_copy(lua_State *L)
 {
     lua_settop(L, 1);
+    if (lua_type(L, 1) == LUA_TUSERDATA && duplicate(L, 1))
+        return 1;
     if (!lua_istable(L, 1))
         return 1;
     lua_pushvalue(L, 1);
