@@ -313,7 +313,8 @@ function Net:forward(input, given)
   if kinds.of(input) == "tensor.Tensor" then
     return require("moonlab.neural.tensors").forward(self, input --[[@as moonlab.tensor.Tensor]], given)
   elseif encoding.is_dataset(input) then
-    return native.predict(self.handle, (examples_of("forward", self, input, "the argument")), { outputs = true })
+    local examples = examples_of("forward", self, input --[[@as moonlab.Dataset]], "the argument")
+    return native.predict(self.handle, examples, { outputs = true })
   elseif type(input) == "table" and is_batch(self, input) then
     return forward_all(self, input)
   end

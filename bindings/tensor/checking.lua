@@ -24,12 +24,13 @@ local CALLER = "tensor.check_gradients"
 ---@field error number The greatest.
 ---@field numbers moonlab.tensor.CheckedNumber[]
 local Check = kinds.define("tensor.GradientCheck", function(check)
-  local by, rows, last = check.ok and "computed" or "error", {}, nil
+  local by, rows, shown = check.ok and "computed" or "error", {}, {}
   for _, number in ipairs(check.numbers) do
-    local is_new = not last or last.tensor ~= number.tensor
-    if is_new or math.abs(number[by]) > math.abs(last[by]) then
-      last = number
-      rows[#rows + (is_new and 1 or 0)] = { last.tensor, table.concat(last.indices, ", "), last.computed, last.measured }
+    local is_new = shown.tensor ~= number.tensor
+    if is_new or math.abs(number[by]) > math.abs(shown[by]) then
+      shown = number
+      local row = { shown.tensor, table.concat(shown.indices, ", "), shown.computed, shown.measured }
+      rows[is_new and #rows + 1 or #rows] = row
     end
   end
   return ("The gradient %s with the measured slopes of %s. The %s of each tensor:\n%s"):format(
@@ -80,7 +81,7 @@ function M.check(compute, given_tensors, samples)
     return native.number(tracking.call(false, compute))
   end
   local loss = last:number()
-  if not (math.abs(loss) < math.huge) then
+  if loss ~= loss or math.abs(loss) == math.huge then
     errors.raise("%s: the loss is %s, which has no slope.", CALLER, text.number(loss))
   elseif math.abs(evaluate() - loss) > 1e-6 * math.max(1, math.abs(loss)) then
     errors.raise("%s: the function gives another loss each time. Give its random numbers a seed.", CALLER)

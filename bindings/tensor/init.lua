@@ -1,5 +1,5 @@
 ---Arrays of numbers with automatic gradients, for nets of your own design.
----A method that computes a tensor is also a function here: `tensor.exp(x)` is `x:exp()`, and takes numbers and lists too.
+---A method that computes a tensor is also a function here: `tensor.exp(x)` is `x:exp()`, and takes lists too.
 ---@class moonlab.tensor
 local M = {}
 
@@ -26,8 +26,8 @@ M.join = operations.join
 ---@type fun(tensors: moonlab.tensor.Values[], axis?: integer): moonlab.tensor.Tensor
 M.stack = operations.stack
 
----The numbers of `yes` where the condition is not 0, and those of `no` elsewhere. All three broadcast.
----@type fun(condition: moonlab.tensor.Values, yes: moonlab.tensor.Values, no: moonlab.tensor.Values): moonlab.tensor.Tensor
+---The numbers of `yes` where `test` is not 0, and those of `no` elsewhere. All three broadcast.
+---@type fun(test: moonlab.tensor.Values, yes: moonlab.tensor.Values, no: moonlab.tensor.Values): moonlab.tensor.Tensor
 M.where = operations.where
 
 ---The mean of the squared differences.

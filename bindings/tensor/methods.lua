@@ -57,7 +57,7 @@ Tensor.detach = operations.detach
 Tensor.matmul = operations.matmul
 
 ---`x:matmul(weights) + biases`, in one step.
----@type fun(self: moonlab.tensor.Tensor, weights: moonlab.tensor.Values, biases?: moonlab.tensor.Values): moonlab.tensor.Tensor
+---@type fun(self: moonlab.tensor.Tensor, weights: any, biases?: any): moonlab.tensor.Tensor
 Tensor.linear = operations.linear
 
 ---The absolute value of each number.
@@ -173,7 +173,7 @@ Tensor.take = operations.take
 Tensor.pick = operations.pick
 
 ---Each row moved to a mean of 0 and scaled to a variance of 1, then multiplied by the gains, plus the biases.
----@type fun(self: moonlab.tensor.Tensor, gains?: moonlab.tensor.Values, biases?: moonlab.tensor.Values): moonlab.tensor.Tensor
+---@type fun(self: moonlab.tensor.Tensor, gains?: any, biases?: any): moonlab.tensor.Tensor
 Tensor.layer_norm = operations.layer_norm
 
 ---@param name string Of an operation that works along the last axis.
@@ -200,7 +200,7 @@ Tensor.softmax = along_any_axis("softmax")
 Tensor.log_softmax = along_any_axis("log_softmax")
 
 ---Each number, held between two bounds.
----@type fun(self: moonlab.tensor.Tensor, low: moonlab.tensor.Values, high: moonlab.tensor.Values): moonlab.tensor.Tensor
+---@type fun(self: moonlab.tensor.Tensor, low: number, high: number): moonlab.tensor.Tensor
 Tensor.clamp = native.keeping_line(function(x, low, high)
   return operations.minimum(operations.maximum(x, low), high)
 end)
@@ -287,7 +287,7 @@ local OTHER_NAMES = {
 
 ---The method of that name, or an error that offers another.
 ---@param name any
----@return function
+---@return any
 function M.named(name)
   if Tensor[name] then
     return Tensor[name]

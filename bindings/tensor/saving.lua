@@ -20,8 +20,8 @@ local function fields_of(contents)
     if native.is_tensor(value) then
       local serial = native.origin(value)
       if not by_serial[serial] then
-        local floats = native.floats(value)
-        by_serial[serial] = { shape = value.shape, floats = floats, learn = value.learn, name = value.name, places = {} }
+        by_serial[serial] = { shape = value.shape, learn = value.learn, name = value.name, places = {} }
+        by_serial[serial].floats = native.floats(value)
         table.insert(records, by_serial[serial])
       end
       table.insert(by_serial[serial].places, { table.unpack(path) })
@@ -97,7 +97,7 @@ function M.save(contents, path)
     local shown = require("moonlab.support.show").brief(contents)
     errors.raise("save: it takes a tensor or a table of them, and then the path, got %s.", shown)
   elseif not options.argument("save", "the path", path, options.path):lower():find("%.npy$") then
-    setmetatable(fields_of(contents), Tensors):save(path)
+    Tensors.save(setmetatable(fields_of(contents), Tensors), path)
   elseif is_tensor then
     require("moonlab.support.files").write(path, require("moonlab.tensor.npy").encode(contents), true)
   else

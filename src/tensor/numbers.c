@@ -16,7 +16,7 @@ static double half_from(uint64_t bits)
 
 static double number_from(uint64_t bits, ml_number_format format)
 {
-    uint64_t sign = (uint64_t)1 << (8 * format.size - 1);
+    uint64_t sign = (uint64_t)1 << (8 * ML_MAX(format.size, (size_t)1) - 1);
     if (format.type == ML_STORED_UNSIGNED)
         return (double)bits;
     if (format.type == ML_STORED_SIGNED)

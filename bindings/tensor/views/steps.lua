@@ -57,7 +57,8 @@ function M.Graph(graph, settings)
       is_first, moment.gradients[event.to] = not moment.gradients[event.to], event.total
     end
     local picture, boxes = graphs.picture(graph, settings, moment)
-    local node, event, sentence = graph.nodes[moment.computed], graph.trace[done], nil
+    local node, event = graph.nodes[moment.computed], graph.trace[done]
+    local sentence
     if event then
       sentence = backward_sentence(graph, event, is_first)
       highlight(picture, boxes[event.from], boxes[event.to] or { lines = {} }, palette.RED)

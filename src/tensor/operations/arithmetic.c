@@ -41,6 +41,7 @@ static ml_status room_for(const ml_tensor *result, size_t index, float **room)
     return *room ? ML_OK : ML_NO_MEMORY;
 }
 
+/* NOLINTBEGIN(bugprone-branch-clone): it cannot tell one loop under a pragma from another. */
 #define EACH(value) _Pragma("omp simd") for (size_t i = 0; i < count; i++) out[i] = (value)
 
 /* `out` may be `a` or `b`. A NaN stays, so that it is noticed. */
@@ -61,10 +62,10 @@ ML_VECTORISED static void combine_pairs(int variant, const float *a, const float
         EACH(a[i] / b[i]);
         break;
     case MAXIMUM:
-        EACH((a[i] > b[i]) | (a[i] != a[i]) ? a[i] : b[i]);
+        EACH(((a[i] > b[i]) | (a[i] != a[i])) ? a[i] : b[i]);
         break;
     case MINIMUM:
-        EACH((a[i] < b[i]) | (a[i] != a[i]) ? a[i] : b[i]);
+        EACH(((a[i] < b[i]) | (a[i] != a[i])) ? a[i] : b[i]);
         break;
     case GREATER:
         EACH(a[i] > b[i] ? 1.0F : 0.0F);
@@ -222,6 +223,7 @@ static ml_status backward_where(const ml_tensor *result, const float *gradient, 
     ml_free_for(result, room);
     return ML_OK;
 }
+/* NOLINTEND(bugprone-branch-clone) */
 
 const ml_operation ml_arithmetic[] = {
     {"+", shape, forward, backward_sum, ADD},

@@ -7,6 +7,7 @@
 
 enum { NEGATE, ABS, SQRT, EXP, LOG, SIN, COS };
 
+/* NOLINTBEGIN(bugprone-branch-clone): it cannot tell one loop under a pragma from another. */
 #define EACH(value) _Pragma("omp simd") for (size_t i = 0; i < count; i++) out[i] = (value)
 
 /* The quick exponential stops short of the ends of a float's range, where the library's takes over.
@@ -164,6 +165,7 @@ static ml_status pass_back_log_softmax(const ml_tensor *result, const float *gra
     }
     return ML_OK;
 }
+/* NOLINTEND(bugprone-branch-clone) */
 
 const ml_operation ml_functions[] = {
     {"negate", ml_shape_as_input, apply_function, pass_back_function, NEGATE},

@@ -82,7 +82,8 @@ local function train_transformer(text, threads)
   model.symbols = tensor.normal({ text.count, WIDTH }, { learn = true })
   model.positions = tensor.normal({ CONTEXT, WIDTH }, { learn = true })
   for i = 1, BLOCKS do
-    model[i] = { first_norm = norm(), second_norm = norm(), widen = layer(WIDTH, HIDDEN), narrow = layer(HIDDEN, WIDTH) }
+    model[i] = { widen = layer(WIDTH, HIDDEN), narrow = layer(HIDDEN, WIDTH) }
+    model[i].first_norm, model[i].second_norm = norm(), norm()
     for _, name in ipairs({ "query", "key", "value", "merge" }) do
       model[i][name] = layer(WIDTH, WIDTH)
     end

@@ -202,7 +202,8 @@ end
 for _, name in ipairs({ "max_pool", "average_pool" }) do
   cases[name] = function()
     local size, settings = random(3), { stride = random(3) }
-    return function(x) return x[name](x, size, settings) end, apart({ random(2), random(3, 6), random(3, 6), random(3) })
+    local images = apart({ random(2), random(3, 6), random(3, 6), random(3) })
+    return function(x) return x[name](x, size, settings) end, images
   end
 end
 
