@@ -385,6 +385,7 @@ static ml_status load_next_in_layer(ml_frontier *self, double depth, bool *loade
     *loaded = node != ML_NO_NODE && ml_queue_first_rank(&self->queue).key == depth;
     if (*loaded)
         ML_TRY(ml_frontier_load(self, node, &is_goal));
+    self->is_goal_due = is_goal;
     *loaded = *loaded && !is_goal;
     return ML_OK;
 }

@@ -40,6 +40,7 @@ struct ml_frontier {
     uint64_t waiting;
     uint32_t root;
     uint32_t found; /* a goal, or where the cheapest plan so far meets `opposite` */
+    bool is_goal_due; /* the node that is due was found a goal, so the rule is not asked again */
 
     ml_frontier *opposite;
     uint32_t found_opposite;
@@ -107,7 +108,11 @@ static inline ml_status ml_frontier_load(ml_frontier *frontier, uint32_t node, b
         return ML_OK;
     }
     ML_TRY(ML_RULES(rules, load, 0, ml_frontier_state(frontier, node)));
-    return is_goal ? ml_search_goal(frontier->search, rules, 0, is_goal) : ML_OK;
+    if (!is_goal)
+        return ML_OK;
+    *is_goal = frontier->is_goal_due;
+    frontier->is_goal_due = false;
+    return *is_goal ? ML_OK : ml_search_goal(frontier->search, rules, 0, is_goal);
 }
 
 /* Takes the node that is due and adds its successors. Where that is quicker it goes on to the next,

@@ -317,6 +317,18 @@ describe("on random graphs", function()
     end
   end)
 
+  it("the goal is tested once for each state, however the work is cut into slices", function()
+    local tests = 0
+    local function goal(number)
+      tests = tests + 1
+      return number % 3 == 0
+    end
+    local function actions(number) return number < 2000 and { 0, 1 } or {} end
+    local function result(number, bit) return 2 * number + bit end
+    local space = search.explore({ start = 1, goal = goal, actions = actions, result = result })
+    assert.same({ 3999, 1333, 3999 }, { space.count, space.goals, tests })
+  end)
+
   it("the frontier that a step lists is the one that is then expanded", function()
     local random = require("moonlab.native.core").generator(8)
     for _ = 1, 60 do
