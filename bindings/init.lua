@@ -21,12 +21,15 @@ end
 ---@return any[]
 local function list_of(caller, items)
   local list = {}
-  for key, item in core.pairs(checked(caller, "items", items, "table", {})) do
+  if items ~= nil and type(items) ~= "table" then
+    items = checked(caller, "items", items, "table")
+  end
+  for key, item in core.pairs(items or {}) do
     if math.type(key) == "integer" then
       list[#list + 1] = item
     elseif key ~= "n" then
-      local shown = require("moonlab.support.show").brief(items)
-      require("moonlab.support.errors").raise("moonlab.%s: the items must be a list, got %s.", caller, shown)
+      require("moonlab.support.errors").raise("moonlab.%s: the items must be a list, got %s.", caller,
+        require("moonlab.support.show").brief(items))
     end
   end
   return list
@@ -85,6 +88,34 @@ end
 ---@return moonlab.Heap
 function M.heap()
   return require("moonlab.support.containers").heap()
+end
+
+---A function with the same results, effects and errors as `f`, which is compiled to machine code at its first call.
+---What cannot be compiled is interpreted.
+---```lua
+---local function fib(n) return n < 2 and n or fib(n - 1) + fib(n - 2) end
+---local fast = moonlab.compile(fib)
+---assert(fast(25) == 75025)
+---```
+---@generic F: function
+---@param f F
+---@return F
+function M.compile(f)
+  return require("moonlab.compiler.whole").wrap(checked("compile", "the argument", f, "func"))
+end
+
+---Whether the latest call of a function from `moonlab.compile` ran as machine code.
+---@param fast function
+---@return boolean compiled
+---@return string? why It did not.
+function M.compiled(fast)
+  local whole = require("moonlab.compiler.whole").of(checked("compiled", "the argument", fast, "func"))
+  if not whole then
+    return false, "it did not come from moonlab.compile"
+  elseif whole.why then
+    return false, whole.why
+  end
+  return true
 end
 
 ---Restarts the program's generator, which drives `math.random` and every call that is given no `seed`.

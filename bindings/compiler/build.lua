@@ -12,7 +12,7 @@ local MOST_FILES, MOST_BYTES, ABANDONED_AFTER = 400, 64 << 20, 3600
 local HASH_SIZE, MOST_SECONDS, CANNOT_RUN = 32, 120, 127
 
 -- Floats must round as in Lua: no fused operations, and no function of libm worked out by the compiler.
-local FLAGS = [[-std=gnu11 -O2 -shared -fPIC -pipe -nostdlib -ffp-contract=off -fno-builtin -fno-math-errno
+local FLAGS = [[-std=gnu11 -O2 -shared -fPIC -pipe -nostdlib -ffp-contract=off -ffreestanding -fno-math-errno
   -fno-trapping-math -fno-plt -fno-stack-protector -ftree-vectorize -fpeel-loops
   -Werror=implicit-function-declaration -Werror=incompatible-pointer-types -Werror=int-conversion
   --param=max-completely-peeled-insns=400 --param=max-peel-branches=80]]

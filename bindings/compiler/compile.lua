@@ -12,7 +12,10 @@ local M = {}
 ---@class moonlab.compiler.Order
 ---@field root table The rules by name, `strings` and `metatables`; for a fitness, the genome's facts.
 ---@field samples any[] States that the code must be able to hold.
----@field cautious? boolean
+---@field cautious? boolean Guess of no list that it has no gaps.
+---@field logs? boolean The rules change tables that are older than their call.
+---@field misfits? integer
+---@field earlier? moonlab.compiler.Outcome[] For the same lines of the script, the latest first.
 
 ---Plain data, so that a child process can send it.
 ---@class moonlab.compiler.Outcome
@@ -21,7 +24,8 @@ local M = {}
 ---@field source? string
 ---@field path? string
 ---@field scratch? string
----@field metatables? integer[] The facts' numbers for the metatables that the code knows.
+---@field parameters? { look: string, object: integer, key: any }[] The variables that are only read.
+---@field suspects? table<integer, true> The constant tables that the code might turn out to write.
 
 ---@param order moonlab.compiler.Order
 ---@param seen moonlab.compiler.World
@@ -32,19 +36,34 @@ function M.translate(order, seen)
   return emit.emit(program, order.cautious or false), program
 end
 
+---Notes what read/changes.lua asks of an earlier build.
+---@param outcome moonlab.compiler.Outcome
+---@param program moonlab.compiler.Program
+local function describe(outcome, program)
+  local numbers = program.world.numbers
+  outcome.parameters, outcome.suspects = {}, {}
+  for _, variable in ipairs(program.variables) do
+    if not variable.written_at and variable.holder ~= program.world.root.arguments then
+      table.insert(outcome.parameters, { look = variable.look, object = numbers[variable.holder], key = variable.key })
+    end
+  end
+  for _, object in ipairs(program.objects) do
+    outcome.suspects[numbers[object.value]] = object.shape and object.shape:root().marks.written
+  end
+end
+
 ---@param order moonlab.compiler.Order
 ---@return moonlab.compiler.Outcome
 function M.compile(order)
   local seen = world.new(order.root)
-  local outcome = { facts = seen.facts, metatables = {} }
+  local outcome = {}
   local ok, raised, error_type = errors.try(function()
     local source, program = M.translate(order, seen)
-    for i, metatable in ipairs(program.metatables) do
-      outcome.metatables[i] = seen.numbers[metatable.value]
-    end
+    describe(outcome, program)
     outcome.source = source
     outcome.path, outcome.scratch = build.build(source)
   end)
+  outcome.facts = seen.facts
   if error_type == "overflow" then
     outcome.why = "the rules are nested too deep for the compiler"
   elseif not ok then

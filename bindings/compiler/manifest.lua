@@ -1,4 +1,4 @@
 ---@type moonlab.Manifest
 return {
-  uses = { "process", "support" },
+  uses = { "neural", "process", "support" },
 }

@@ -14,6 +14,7 @@ local TOO_SHORT = "the job was over before compiling could pay"
 ---@field loaded? userdata
 ---@field samples any[]
 ---@field cautious? boolean
+---@field logs? boolean
 ---@field outdated? boolean It failed in a way that a build from its samples will not.
 
 ---The builds for the rules written at certain lines, which differ in their constants.
@@ -22,6 +23,7 @@ local TOO_SHORT = "the job was over before compiling could pay"
 ---@field spent number Seconds in the interpreter since the compiler last started.
 ---@field unchecked number Seconds in the interpreter since facts were last checked.
 ---@field unused integer Builds in a row that no job took up.
+---@field misfits integer How often the script's data has not fitted a build.
 ---@field pending? moonlab.compiler.Background
 
 ---@class moonlab.compiler.Job: moonlab.compiler.Order
@@ -29,6 +31,8 @@ local TOO_SHORT = "the job was over before compiling could pay"
 ---@field family moonlab.compiler.Family
 ---@field build? moonlab.compiler.Build That it last matched.
 ---@field checked? moonlab.compiler.Build|false The latest build when it last looked, if it has.
+---@field rejected? table<moonlab.compiler.Build, true> Its data does not fit these.
+---@field misfitted? moonlab.compiler.Build The latest of those.
 ---@field tries integer
 
 ---@type string? Why nothing is compiled in this process.
@@ -59,13 +63,13 @@ local function family_of(key)
     if family_count == MOST_FAMILIES then
       families, family_count = {}, 0
     end
-    families[key], family_count = { builds = {}, spent = 0, unchecked = 0, unused = 0 }, family_count + 1
+    families[key], family_count = { builds = {}, spent = 0, unchecked = 0, unused = 0, misfits = 0 }, family_count + 1
   end
   return families[key]
 end
 
 ---@param waits boolean
----@param family integer Tells rules apart by where they were written.
+---@param family integer|string Tells rules apart by where they were written.
 ---@param samples any[]
 ---@param root table
 ---@return moonlab.compiler.Job
@@ -85,7 +89,8 @@ end
 ---@param order moonlab.compiler.Order
 local function add_build(family, outcome, order)
   local build = outcome --[[@as moonlab.compiler.Build]]
-  build.samples, build.cautious = order.samples, order.cautious
+  build.samples, build.cautious, build.logs = order.samples, order.cautious, order.logs
+  family.misfits = order.misfits
   if build.path then
     local loaded, reason = require("moonlab.native.compiler").load(build.path)
     build.loaded, build.why = loaded, not loaded and "the compiled rules cannot be loaded: " .. reason or nil
@@ -99,17 +104,20 @@ local function add_build(family, outcome, order)
 end
 
 local function order_for(job)
-  local revised = job.build and job.build.outdated and job.build or { samples = {} }
+  local revised = job.build and job.build.outdated and job.build or job.rejected and job.misfitted or { samples = {} }
   local samples = table.move(revised.samples, 1, #revised.samples, 1, {})
   table.move(job.samples, 1, #job.samples, #samples + 1, samples)
-  return { root = job.root, samples = samples, cautious = revised.cautious }
+  return {
+    root = job.root, samples = samples, cautious = revised.cautious, logs = revised.logs, earlier = job.family.builds,
+    misfits = job.family.misfits + (job.rejected and 1 or 0),
+  }
 end
 
 ---@return any[]? objects
 local function find_build(job)
   job.build, job.checked = nil, job.family.builds[1] or false
   for _, build in ipairs(job.family.builds) do
-    local objects = match(build, job)
+    local objects = not (job.rejected and job.rejected[build]) and match(build, job)
     if objects then
       job.build = build
       return not build.outdated and objects or nil
@@ -118,36 +126,50 @@ local function find_build(job)
 end
 
 local function take_up(job, objects)
-  local build, metatables = job.build, {}
+  local build = job.build
   job.checked = nil
   if not build.loaded then
     return nil, build.why
   end
-  for i, number in ipairs(build.metatables) do
-    metatables[i] = objects[number]
-  end
   job.family.unused, M.source = 0, build.source
-  return build.loaded, metatables
+  return build.loaded, objects
 end
 
-local function wait_for_build(job)
-  if M.disabled then
-    return nil, M.disabled
+---@param job moonlab.compiler.Job
+---@return userdata? build
+---@return table|string|nil objects_or_why Nothing when these rules have not been given to the compiler yet.
+function M.find(job)
+  if M.disabled or M.watched then
+    return nil, M.disabled or "the debugger was watching the rules"
   end
   local objects = find_build(job)
-  if not objects or not (job.build.loaded or job.root.is_optional) then
-    job.tries = job.tries + 1
-    if job.tries > MOST_TRIES then
-      return nil, "the rules or their constants keep changing"
-    end
-    local order = order_for(job)
-    add_build(job.family, require("moonlab.compiler.compile").compile(order), order)
-    objects = find_build(job)
+  if objects then
+    return take_up(job, objects)
   end
-  if not objects then
-    return nil, "the rules' constants changed while they were compiled"
+end
+
+---Comes after `find`.
+---@param job moonlab.compiler.Job
+---@return userdata? build
+---@return table|string objects_or_why
+function M.build_now(job)
+  job.tries = job.tries + 1
+  if job.tries > MOST_TRIES then
+    return nil, "the rules or their constants keep changing"
   end
-  return take_up(job, objects)
+  local order = order_for(job)
+  add_build(job.family, require("moonlab.compiler.compile").compile(order), order)
+  local build, more = M.find(job)
+  return build, more or "the rules' constants changed while they were compiled"
+end
+
+---A refusal is not taken from an earlier job: its cause, such as a missing C compiler, may be gone.
+local function wait_for_build(job)
+  local build, more = M.find(job)
+  if build or M.disabled or more and job.root.is_optional then
+    return build, more
+  end
+  return M.build_now(job)
 end
 
 local function check_seconds(family)
@@ -200,7 +222,7 @@ end
 ---@param interpreted number The seconds that the interpreter has spent on such rules since the last look.
 ---@param has_credit boolean Their builds have lately saved more than it takes to check them.
 ---@return userdata? build
----@return table|string|nil metatables_or_why
+---@return table|string|nil objects_or_why
 ---@return number? seconds Until the next look; nil for never.
 function M.look(job, interpreted, has_credit)
   if M.watched then
@@ -208,20 +230,26 @@ function M.look(job, interpreted, has_credit)
   elseif not job.waits then
     return look_in_passing(job, interpreted, has_credit)
   end
-  local is_first, build, more = not job.build, wait_for_build(job)
+  local is_first, build, more = not (job.build or job.rejected), wait_for_build(job)
   if is_first and not build and not job.root.is_optional then
     errors.raise("the rules cannot be compiled: %s", more)
   end
   return build, more
 end
 
----The job's build has failed on a list with gaps, or on this state.
+---The job's build has failed in a way that another need not.
 ---@param job moonlab.compiler.Job
----@param misfit? any
-function M.revise(job, misfit)
+---@param fault "gaps"|"effects"|"state"|"misfit" The last is of the script's data.
+---@param state? any That did not fit.
+function M.revise(job, fault, state)
   local build = job.build --[[@as moonlab.compiler.Build]]
-  build.outdated, build.cautious = true, build.cautious or misfit == nil
-  build.samples[#build.samples + 1] = misfit
+  if fault == "misfit" then
+    job.rejected, job.misfitted, job.build = job.rejected or {}, build, nil
+    job.rejected[build] = true
+    return
+  end
+  build.outdated, build.cautious, build.logs = true, build.cautious or fault == "gaps", build.logs or fault == "effects"
+  build.samples[#build.samples + 1] = state
   if #build.samples > MOST_SAMPLES then
     build.outdated, build.loaded, build.why = false, nil, "the states keep changing their form"
   end

@@ -29,6 +29,8 @@ function(embed_library lua)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${moonlab_root}
        ${moonlab_root}/bindings/* ${moonlab_root}/scripts/*)
   list(FILTER files EXCLUDE REGEX "/native/|^scripts/(assignments/|tools/|[^/]*$)|/[.#]|~$")
+  # Compiled rules draw their random numbers with this text.
+  list(APPEND files src/core/random.h)
   list(TRANSFORM files PREPEND ${moonlab_root}/ OUTPUT_VARIABLE paths)
   add_custom_command(
     OUTPUT embedded.c

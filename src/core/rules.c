@@ -1,7 +1,7 @@
 #include "core/rules.h"
 
 ml_status ml_rules_hand_over(ml_rules *rules, ml_rules next, const ml_listing *listings,
-                             size_t count)
+                             size_t count, ml_carry carry)
 {
     for (size_t slot = 0; slot < count; slot++) {
         ml_state state;
@@ -9,7 +9,9 @@ ml_status ml_rules_hand_over(ml_rules *rules, ml_rules next, const ml_listing *l
         const double *probabilities;
         ML_TRY(ML_RULES(rules, save, slot, &state));
         ML_TRY(ML_RULES(&next, load, slot, state));
-        if (listings[slot] == ML_LISTED_ACTIONS)
+        if (carry && listings[slot] != ML_UNLISTED)
+            ML_TRY(carry(next.self, slot, &listed));
+        else if (listings[slot] == ML_LISTED_ACTIONS)
             ML_TRY(ML_RULES(&next, actions, slot, &listed));
         else if (listings[slot] == ML_LISTED_CHANCES)
             ML_TRY(ML_RULES(&next, chances, slot, &listed, &probabilities));

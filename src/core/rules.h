@@ -60,9 +60,12 @@ typedef struct {
 /* What has been asked of a slot. */
 typedef enum { ML_UNLISTED, ML_LISTED_ACTIONS, ML_LISTED_CHANCES } ml_listing;
 
+/* Gives `next` the list that the old provider has for a slot. */
+typedef ml_status (*ml_carry)(void *next, size_t slot, size_t *count);
+
 /* Rebuilds slots 0 to count - 1 of `*rules` in `next`, and then makes `next` the provider.
- * On failure `*rules` is as it was. */
+ * Without `carry`, the rules are asked for each list again. On failure `*rules` is as it was. */
 ml_status ml_rules_hand_over(ml_rules *rules, ml_rules next, const ml_listing *listings,
-                             size_t count);
+                             size_t count, ml_carry carry);
 
 #endif

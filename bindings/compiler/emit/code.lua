@@ -217,6 +217,11 @@ function WRITE.stop(w, s)
   w:line("give_up(run, %s);", s.why and forms.text(s.why) or "0")
 end
 
+---@param s moonlab.compiler.Raise
+function WRITE.raise(w, s)
+  w:line("raise_error(run, %s);", w:value(s.value, "value"))
+end
+
 ---The registers are set all at once, as one may be given another's value.
 ---@param s moonlab.compiler.Jump
 function WRITE.jump(w, s)
@@ -250,16 +255,39 @@ function WRITE.answer(w, s)
   w:line("return %s;", w:value(s.value, "value"))
 end
 
+---The host catches the error, so the arguments and the results go through a frame.
+---@param w moonlab.compiler.Writer
+---@param s moonlab.compiler.Call
+---@param settings string[]
+local function write_protected_call(w, s, settings)
+  local unit, instance = w.unit, s.instance
+  local results, called, arguments = results_struct(unit, instance), M.name(unit, instance), { "run" }
+  local listed = members(instance.parameters, "p")
+  for i, member in ipairs(listed) do
+    arguments[i + 1] = "frame->" .. member:match("p%d+$")
+  end
+  local frame = struct(unit, "frame", { results .. " got", table.unpack(listed) })
+  local body = unit:name("protected " .. called, "protected", function(name)
+    unit:add("functions", "static void %s(rt_run *run, void *given)\n{\n    %s *frame = given;\n"
+      .. "    frame->got = %s(%s);\n}\n", name, frame, called, table.concat(arguments, ", "))
+  end)
+  w:line("{ %s frame = {%s}; %srun->host->protect(run, %s, &frame); %s got = frame.got; %s }", frame,
+    w:passed(instance.parameters, s.values, { "{}" }), w:setting(s.succeeded), body, results, table.concat(settings, " "))
+end
+
 ---@param s moonlab.compiler.Call
 function WRITE.call(w, s)
   local instance, settings = s.instance, {}
-  local first = { "run", s.closure and "(void *)" .. w:value(s.closure) or nil }
-  local call = ("%s(%s)"):format(M.name(w.unit, instance), w:passed(instance.parameters, s.values, first))
   for i, out in ipairs(s.outs) do
     if not types.is_constant(out.type) then
       table.insert(settings, ("%sgot.v%d;"):format(w:setting(out), i))
     end
   end
+  if s.succeeded then
+    return write_protected_call(w, s, settings)
+  end
+  local first = { "run", s.closure and "(void *)" .. w:value(s.closure) or nil }
+  local call = ("%s(%s)"):format(M.name(w.unit, instance), w:passed(instance.parameters, s.values, first))
   if settings[1] then
     w:line("{ %s got = %s; %s }", results_struct(w.unit, instance), call, table.concat(settings, " "))
   else

@@ -11,7 +11,7 @@ local function write_list(unit)
   local genes = unit.program.genes
   local layout, gene = unit:layout(genes.shape), GENES[genes.kind]
   local marks, at = layout.shape.marks, ("((const %s *)genes)[i]"):format(gene[1])
-  local in_place = layout.storage == gene[2] and not marks.changed and not marks.copied
+  local in_place = layout.storage == gene[2] and not (marks.changed or marks.copied or marks.live)
   local lines = { ("rt_table *t = %s(run);"):format(helpers.name(unit, "new",
     { shape = layout.shape, items = in_place and 1 or genes.length })) }
   if in_place then

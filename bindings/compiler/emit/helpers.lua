@@ -38,6 +38,8 @@ for name, head in next, {
   item = "rt_value %sconst rt_table *t, rt_int k)",
   set_item = "void %srt_table *t, rt_int k, rt_value v)",
   length = "rt_int %sconst rt_table *t, const char *why)",
+  get_meta = "rt_value %sconst rt_table *t)",
+  set_meta = "void %srt_table *t, rt_value v)",
   check_unpack = "void %sconst rt_table *t)",
   sorted_keys = "rt_int %sconst rt_table *t, int all)",
 } do

@@ -5,6 +5,7 @@ local forms = require("moonlab.compiler.emit.forms")
 local genes = require("moonlab.compiler.emit.genes")
 local helpers = require("moonlab.compiler.emit.helpers")
 local infer = require("moonlab.compiler.infer")
+local outer = require("moonlab.compiler.emit.outer")
 local shapes = require("moonlab.compiler.infer.shapes")
 local types = require("moonlab.compiler.infer.types")
 local units = require("moonlab.compiler.emit.unit")
@@ -40,7 +41,16 @@ local function write_action(unit)
       :format(item_of(pair_type, ("rt_as_table(%s)"):format(pair), 0), action)
   end
   unit:add("functions", "RT_INLINE rt_value action(rt_run *run, const rt_node *node, rt_bits index)\n{\n"
-    .. "    if (index >= node->list->count)\n        FAIL();\n    return %s;\n}\n", action)
+    .. "%s    if (index >= node->list->count)\n        FAIL();\n    return %s;\n}\n",
+    unit.crosses and "    if (node->actions)\n        return node->actions[index];\n" or "", action)
+end
+
+local function write_whole(unit)
+  local entry = unit.program.entries.whole
+  if entry then
+    unit:add("functions", "static rt_value whole(rt_run *run)\n%s\n", code.body(unit, entry))
+  end
+  return entry and "whole" or "0"
 end
 
 local function write_state_functions(unit)
@@ -51,6 +61,16 @@ local function write_state_functions(unit)
   unit:add("functions", "static int same_state(rt_run *run, rt_value x, rt_value y)\n{\n    return %s;\n}\n",
     state.kinds == types.TABLE and helpers.name(unit, "same", state) .. "(run, rt_as_table(x), rt_as_table(y))"
       or helpers.same(unit, state))
+end
+
+---@param collects boolean
+---@return string text With which every build begins.
+function M.runtime(collects)
+  local parts = { ("#define RT_COLLECTS(run) %d\n"):format(collects and 1 or 0), embedded.read("src/core/random.h") }
+  for _, name in ipairs({ "abi", "values", "scalars", "tables", "effects" }) do
+    table.insert(parts, embedded.read("bindings/compiler/runtime/" .. name .. ".h"))
+  end
+  return table.concat(parts, "\n")
 end
 
 ---@param program moonlab.compiler.Program
@@ -70,11 +90,9 @@ function M.emit(program, cautious)
   end
   local fitness, operators = genes.write_fitness(unit), genes.write_operators(unit)
   write_state_functions(unit)
-  local parts = {}
-  for i, name in ipairs({ "abi", "scalars", "tables" }) do
-    parts[i] = embedded.read("bindings/compiler/runtime/" .. name .. ".h")
-  end
-  parts[#parts + 1] = "/* The rules. */\n\n" .. unit:finish()
+  local whole = write_whole(unit)
+  local meeting = outer.write(unit)
+  local parts = { M.runtime(unit.collects), "/* The rules. */\n\n" .. unit:finish() }
   for i, name in ipairs(unit.library) do
     library[i] = forms.text(name) .. ", "
   end
@@ -83,9 +101,11 @@ static const rt_constant_map maps[] = {%s{0}};
 static const char *const library[] = {%s0};
 const rt_module moonlab_rules = {
     shapes, &state, %d, {%s},
-    action, %s, %s, put_state, same_state, maps, library};
+    action, %s, %s, %s,
+    %s,
+    put_state, same_state, maps, library};
 ]]):format(table.concat(unit.maps), table.concat(library), program.irregular and 1 or 0, table.concat(rules, ", "),
-  fitness, operators)
+  fitness, operators, whole, meeting)
   return table.concat(parts, "\n")
 end
 

@@ -1,4 +1,5 @@
 -- One C file under way: its sections, and the constants that its code names.
+local crossing = require("moonlab.compiler.infer.crossing")
 local forms = require("moonlab.compiler.emit.forms")
 local shapes = require("moonlab.compiler.infer.shapes")
 local types = require("moonlab.compiler.infer.types")
@@ -11,7 +12,7 @@ local CELLS = {
   WIDE = { "rt_int", 8 }, FLOAT = { "double", 8, '__builtin_nans("0xBAD")' }, WORD = { "rt_bits", 8, "0" },
   VALUE = { "rt_value", 16, "{0}" },
 }
-local SECTIONS = { "types", "texts", "declarations", "shapes", "data", "helpers", "functions" }
+local SECTIONS = { "types", "texts", "declarations", "shapes", "data", "helpers", "functions", "module" }
 
 ---What is settled about a shape once inference is over.
 ---@class moonlab.compiler.Layout
@@ -26,10 +27,13 @@ local SECTIONS = { "types", "texts", "declarations", "shapes", "data", "helpers"
 ---@class moonlab.compiler.Unit
 ---@field program moonlab.compiler.Program
 ---@field cautious boolean A guess that a list has no gaps was wrong, so make none.
+---@field collects boolean
+---@field crosses boolean Values pass between the code and Lua.
 ---@field sections table<string, string[]>
 ---@field names table<any, any>
 ---@field layouts moonlab.compiler.Layout[]
 ---@field later function[] What is still to be written.
+---@field written integer Of those.
 ---@field maps string[]
 ---@field library table The names of the functions of Lua that are called, and by name their places.
 ---@field count integer
@@ -42,7 +46,8 @@ Unit.__index = Unit
 function M.new(program, cautious)
   local unit = {
     program = program, cautious = cautious, sections = {}, names = {}, layouts = {}, later = {}, maps = {},
-    library = {}, count = 0,
+    library = {}, count = 0, written = 0, collects = crossing.collects(program),
+    crosses = program.is_whole or crossing.has_effects(program) or #program.variables + #program.calls_out > 0,
   }
   for _, section in ipairs(SECTIONS) do
     unit.sections[section] = {}
@@ -112,10 +117,18 @@ function Unit:slot(t, storage)
       self:add("texts", "static const rt_string %s[] = {%s, 0};", name, table.concat(words, ", "))
     end)
   end
+  local functions = {}
+  for i, callee in ipairs(self.crosses and t.kinds & types.FUNCTION ~= 0 and t.callees or {}) do
+    functions[i] = callee.id .. ", "
+    if not callee.captured then
+      self:literal({ kinds = types.FUNCTION, callees = { callee } })
+    end
+  end
   local has_integer = t.kinds & types.INTEGER ~= 0
-  return ("{RT_AS_%s, %d, %d, %s, %s, %s}"):format(storage, t.kinds,
+  return ("{RT_AS_%s, %d, %d, %s, %s, %s, %s}"):format(storage, t.kinds,
     t.kinds & types.TABLE ~= 0 and self:layout(types.shape(t)).number or 0,
-    forms.integer(has_integer and t.low or 0), forms.integer(has_integer and t.high or 0), strings)
+    forms.integer(has_integer and t.low or 0), forms.integer(has_integer and t.high or 0), strings,
+    functions[1] and ("(const int[]){%s0}"):format(table.concat(functions)) or "0")
 end
 
 ---@param layout moonlab.compiler.Layout
@@ -129,11 +142,19 @@ function Unit:describe(layout)
   for _, metatable in ipairs(shape.metatables) do
     metatables = metatables | 1 << metatable.metatable_number
   end
-  self:add("types", "struct __attribute__((aligned(RT_CHUNK))) table%d { rt_table head;%s };", number,
-    table.concat(members))
+  local marks, meta = shape.marks, shape:slot(shapes.META)
+  local is_dated = marks.written and self.collects and not self.program.is_whole
+  self:add("types", "struct __attribute__((aligned(RT_CHUNK))) table%d { rt_table head;%s%s%s };", number,
+    is_dated and " rt_bits date;" or "", meta.kinds ~= 0 and " rt_bits meta;" or "", table.concat(members))
   self:add("declarations", "static const rt_field fields%d[] = {\n%s    {0}};", number, table.concat(fields))
-  local facts = ("sizeof(struct table%d), %d, %d, %d, %d, 0x%XULL"):format(number, shape:fixed_length() or 0,
-    layout.dense and 1 or 0, layout.from_zero and 1 or 0, shape.marks.dictionary and 1 or 0, metatables)
+  local function flag(is_set)
+    return is_set and 1 or 0
+  end
+  local facts = ("sizeof(struct table%d), %d, %d, %d, %d, %d, %d, %d, 0x%XULL, %s"):format(number,
+    shape:fixed_length() or 0, flag(layout.dense), flag(layout.from_zero), flag(marks.dictionary), flag(marks.written),
+    flag(marks.state), flag(is_dated), metatables,
+    meta.kinds ~= 0 and ("{0, __builtin_offsetof(struct table%d, meta), %s}"):format(number, self:slot(meta, "WORD"))
+      or "{0}")
   self.sections.shapes[number + 1] = ("    {%s,\n     %s,\n     %s,\n     %s, %d, fields%d},"):format(facts,
     self:slot(shape:slot(shapes.ITEM), layout.storage), self:slot(shape:slot(shapes.OTHER), "VALUE"),
     self:slot(shape:slot(shapes.KEY), "VALUE"), #fields, number)
@@ -245,7 +266,7 @@ local function write_object(unit, object, name)
     end
   end
   for i, field in ipairs(layout.fields) do
-    fields[i] = ", " .. unit:cell(object:field(field.name), field.storage)
+    fields[i] = (", .f%d = %s"):format(i - 1, unit:cell(object:field(field.name), field.storage))
   end
   local cell = CELLS[layout.storage]
   local in_a_chunk = CHUNK // cell[2]
@@ -256,7 +277,7 @@ local function write_object(unit, object, name)
   local head = ("(struct rt_items *)%s, %d, %d, %s, %d, %d, %d"):format(
     items[1] and ("(%s_items + %d)"):format(name, 1 - first) or "0", count, count,
     entries[1] and write_map(unit, name, entries) or "0", gaps, layout.number, metatable_number(object))
-  unit:add("data", "static const struct table%d %s = {{%s}%s};", layout.number, name, head, table.concat(fields))
+  unit:add("data", "static const struct table%d %s = {.head = {%s}%s};", layout.number, name, head, table.concat(fields))
 end
 
 ---@param object moonlab.compiler.Object
@@ -267,16 +288,21 @@ function Unit:object(object)
       self:add("declarations", "static const struct table%d %s;", self:layout(object.shape).number, name)
       table.insert(self.later, function() write_object(self, object, name) end)
     else -- only its address is used, and its metatable
-      self:add("texts", "static const rt_table %s = {.metatable = %d};", name, metatable_number(object))
+      self:add("texts", "static const rt_table %s = {.shape = RT_NO_SHAPE, .metatable = %d};", name, metatable_number(object))
     end
   end)
 end
 
+function Unit:write_the_rest()
+  while self.written < #self.later do
+    self.written = self.written + 1
+    self.later[self.written]()
+  end
+end
+
 ---@return string source All the sections.
 function Unit:finish()
-  for _, write in ipairs(self.later) do
-    write()
-  end
+  self:write_the_rest()
   local parts = {}
   for i, section in ipairs(SECTIONS) do
     parts[i] = table.concat(self.sections[section], "\n")

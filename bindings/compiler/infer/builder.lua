@@ -2,9 +2,11 @@
 -- During analysis it only learns types. Once they have settled, it lowers the block to the statements of ir/.
 local errors = require("moonlab.support.errors")
 local ops = require("moonlab.compiler.ir.operations")
+local prelude = require("moonlab.compiler.infer.prelude")
 local refusal = require("moonlab.compiler.refusal")
 local statements = require("moonlab.compiler.ir.statements")
 local types = require("moonlab.compiler.infer.types")
+local world = require("moonlab.compiler.read.world")
 
 local M = {}
 
@@ -80,6 +82,13 @@ end
 ---@param reason? string Left out when Lua raises an error here.
 function Builder:stop(reason)
   self:add(statements.stop(reason and refusal.word(self:place(), reason)))
+  error(DEAD_END)
+end
+
+---@param thrown moonlab.compiler.Value
+function Builder:raise(thrown)
+  self.program:learn(self.program, "thrown", types.with(thrown.type, { old = true }), true)
+  self:add(statements.raise(thrown))
   error(DEAD_END)
 end
 
@@ -163,6 +172,10 @@ function Builder:narrow(value, kinds, reason)
   local others = self:current(value).type.kinds & ~kinds
   if others == 0 then
     return self:current(value)
+  end
+  if others == types.NIL and self.instance.is_protected then
+    self:choose(self:is(value, kinds), function() return {} end, function() self:raise({ type = types.opaque }) end)
+    return self:assume(value, kinds)
   end
   self:guard(self:is(value, kinds), others ~= types.NIL and reason or nil)
   return self:assume(value, kinds)
@@ -270,6 +283,22 @@ end
 function Builder:item(list, key)
   local shape = types.shape(list.type)
   return self:compute(ops.item, shape:find(key.type), { shape = shape }, list, key)
+end
+
+---Calls a function of the prelude.
+---@param name string
+---@param ... moonlab.compiler.Value
+---@return moonlab.compiler.Values
+function Builder:in_lua(name, ...)
+  return self:call(self:from_prelude(name), { ... })
+end
+
+---@param name string
+---@return moonlab.compiler.Value
+function Builder:from_prelude(name)
+  local program = self.program
+  program.own_world = program.own_world or world.new(prelude)
+  return { type = program:type_of(prelude[name], program.own_world) }
 end
 
 ---@param values moonlab.compiler.Values

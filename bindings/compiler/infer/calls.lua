@@ -3,9 +3,10 @@ local builder = require("moonlab.compiler.infer.builder")
 local flow = require("moonlab.compiler.read.flow")
 local instructions = require("moonlab.compiler.infer.instructions")
 local library = require("moonlab.compiler.infer.library")
+local metatables = require("moonlab.compiler.infer.metatables")
 local ops = require("moonlab.compiler.ir.operations")
+local outside = require("moonlab.compiler.infer.outside")
 local statements = require("moonlab.compiler.ir.statements")
-local tables = require("moonlab.compiler.infer.tables")
 local types = require("moonlab.compiler.infer.types")
 
 local M = {}
@@ -45,6 +46,8 @@ local MOST_NODES = 20000
 ---@field visit integer
 ---@field result? moonlab.compiler.Type Of a function through which the host calls a rule.
 ---@field pass? integer
+---@field is_protected? boolean It is called under a pcall.
+---@field counts? boolean Its results may be those of the whole function, whose number matters.
 ---@field active? boolean
 ---@field recursive? boolean
 local Instance = {}
@@ -53,7 +56,7 @@ Instance.__index = Instance
 ---@class moonlab.compiler.Builder
 local Builder = builder.Builder
 
-local START = { pc = 0, boxed = {}, instructions = { { pc = 1 } } }
+local START = { pc = 0, boxed = {}, instructions = { { pc = 1, open = true } } }
 
 ---@param program moonlab.compiler.Program
 ---@param callee moonlab.compiler.Callee
@@ -64,7 +67,7 @@ function M.instance(program, callee, caller, place)
   program.instances = program.instances + 1
   return setmetatable({
     program = program, callee = callee, caller = caller, place = place, depth = caller and caller.depth + 1 or 0,
-    parameters = {}, results = {}, nodes = {}, visit = 0,
+    is_protected = caller and caller.is_protected, parameters = {}, results = {}, nodes = {}, visit = 0,
     entry = { id = program:new_id(), block = START, types = {}, loops = {}, owned = {} },
   }, Instance)
 end
@@ -135,10 +138,26 @@ function Instance:varargs()
   return values
 end
 
+---Where nothing has counted them, the nils at the end are taken to be absent.
+---@param values moonlab.compiler.Values
+function Builder:note_count(values)
+  local least = values.least or #values
+  local function up_to(i)
+    return i == least and builder.constant(i)
+      or self:split(values[i], types.NIL, function() return up_to(i - 1) end, function() return builder.constant(i) end)
+  end
+  local count = values.counted and least < #values
+    and self:compute(ops.add_integers, types.integer, self:compute(ops.result_count, types.integer), values.counted)
+  self:compute(ops.set_result_count, nil, count or up_to(#values))
+end
+
 ---@param b moonlab.compiler.Builder
 ---@param values moonlab.compiler.Values
 function Instance:leave(b, values)
   learn_all(self.program, self.results, values)
+  if self.counts and self.results.least < #self.results then
+    b:note_count(values)
+  end
   b:add(statements.leave(values))
 end
 
@@ -173,6 +192,7 @@ function Instance:analyse(start)
 end
 
 local function enter_function(b)
+  b.program.place = b:place()
   for i = 1, b.instance.callee.proto.parameters do
     b.registers[i - 1] = b.instance:parameter(i)
   end
@@ -210,10 +230,12 @@ local function instance_for(b, callee, arguments)
     callee.shared = callee.shared or M.instance(b.program, callee, b.instance, b:place())
     return callee.shared
   end
-  return M.instance(b.program, callee, b.instance, b:place())
+  local instance = M.instance(b.program, callee, b.instance, b:place())
+  instance.counts = b.instance.counts and b.instruction.open
+  return instance
 end
 
-local function call_lua(b, callee, closure, values)
+local function call_lua(b, callee, closure, values, succeeded)
   local proto = callee.proto
   local arguments = proto.vararg and b:flatten(values) or {}
   if #arguments <= proto.parameters then
@@ -225,20 +247,29 @@ local function call_lua(b, callee, closure, values)
   end
   local instance = b:own(callee, function() return instance_for(b, callee, current) end)
   local grew = learn_all(b.program, instance.parameters, current)
+  instance.is_protected = instance.is_protected or succeeded ~= nil
   if instance.active then
     b.program.changed, instance.recursive = b.program.changed or not instance.recursive, true
   elseif grew or instance.pass ~= b.program.pass then
     instance:analyse(enter_function)
   end
-  local results = { least = instance.results.least }
+  local results = { least = instance.results.least, counted = instance.counts and 0 or nil }
   for i, t in ipairs(instance.results) do
     results[i] = b:temporary(t)
   end
-  b:add(statements.call(instance, callee.captured and closure, current, results))
-  if not results.least then
+  b:add(statements.call(instance, callee.captured and closure, current, results, succeeded))
+  if not (results.least or succeeded) then
     b:stop()
   end
   return results
+end
+
+---@param arguments moonlab.compiler.Values The function, and its own.
+---@return moonlab.compiler.Value succeeded
+---@return moonlab.compiler.Values results With no `least` if it never does.
+function Builder:call_protected(arguments)
+  local succeeded, apply = self:temporary(types.boolean), self:from_prelude("apply")
+  return succeeded, call_lua(self, apply.type.callees[1], apply, arguments, succeeded)
 end
 
 local function call_function(b, callable, arguments)
@@ -247,8 +278,8 @@ local function call_function(b, callable, arguments)
   local function among(first, last)
     local callee, middle = callees[first], (first + last) // 2
     if first == last then
-      return callee.proto and call_lua(b, callee, callable, arguments)
-        or library.call(b, callee.builtin, arguments)
+      return callee.proto and (outside.call_method(b, callee, arguments) or call_lua(b, callee, callable, arguments))
+        or library.call(b, callee, arguments)
     end
     return b:choose(b:compute(ops.is_function_up_to, types.boolean, callable, callees[middle].id),
       function() return among(first, middle) end, function() return among(middle + 1, last) end)
@@ -260,7 +291,7 @@ end
 ---@param arguments moonlab.compiler.Values
 ---@return moonlab.compiler.Values
 function Builder:call(callable, arguments)
-  return tables.by_metatable(self, callable, function(metatable) return metatable:field("__call") end, function(handler)
+  return metatables.by_metatable(self, callable, "__call", function(handler)
     local all = { callable, least = arguments.least and arguments.least + 1, rest = arguments.rest }
     return call_function(self, handler, table.move(arguments, 1, #arguments, 2, all))
   end, function() return call_function(self, callable, arguments) end)

@@ -2,10 +2,15 @@
 -- That is the analysis. One more pass then lowers the rules to the intermediate form, and may learn nothing.
 local builder = require("moonlab.compiler.infer.builder")
 local calls = require("moonlab.compiler.infer.calls")
+local changes = require("moonlab.compiler.read.changes")
+local crossing = require("moonlab.compiler.infer.crossing")
+local errors = require("moonlab.support.errors")
+local outer = require("moonlab.compiler.infer.outer")
 local programs = require("moonlab.compiler.infer.program")
 local refusal = require("moonlab.compiler.refusal")
 local shapes = require("moonlab.compiler.infer.shapes")
 local statements = require("moonlab.compiler.ir.statements")
+local tables = require("moonlab.compiler.infer.tables")
 local types = require("moonlab.compiler.infer.types")
 local core = require("moonlab.native.core")
 local world = require("moonlab.compiler.read.world")
@@ -100,6 +105,9 @@ local function close_state(program)
   program:learn(program, "state", settle(program.state))
   program.recursive = shapes.each_within(program.state, function(shape)
     shape:mark("state")
+    if shape:slot(shapes.META).kinds ~= 0 then
+      refusal.raise(nil, "a table of the state may get a metatable that is made by a rule; make it once, outside")
+    end
     program.irregular = program.irregular or shape:slot(shapes.KEY).kinds & types.TABLE ~= 0
     for name, held in core.pairs(shape:root().slots) do
       shape:hold(name, settle(held))
@@ -132,6 +140,28 @@ local function enter(program, name, rule, arguments)
   return entry.result
 end
 
+---Builds the function through which the host calls a whole function. Its answer is a table with a field for each result.
+---@param program moonlab.compiler.Program
+---@param root moonlab.compiler.Object
+local function enter_whole(program, root)
+  local entry = program.entries.whole or calls.instance(program, { id = 0 }, nil, "the function")
+  program.entries.whole, entry.counts = entry, true
+  entry:analyse(function(b)
+    local arguments, values = root:field("arguments").object, {}
+    for i = 1, arguments:field("n").low do
+      values[i] = outer.field(b, arguments, i)
+    end
+    local results = b:flatten(b:call({ type = root:field("body") }, values))
+    b:note_count(results)
+    local answer = tables.new(b, 0)
+    for i, result in ipairs(results) do
+      tables.raw_set(b, answer, builder.constant(tostring(i)), result)
+    end
+    table.insert(program.crossings, { type = answer.type, how = "is returned" })
+    b:add(statements.answer(answer))
+  end)
+end
+
 local function run_pass(program, rules, genes)
   local function run(name, ...)
     return rules[name] and enter(program, name, rules[name], { ... }) or types.none
@@ -143,6 +173,7 @@ local function run_pass(program, rules, genes)
     return run("fitness", genes)
   end
   local action = types.join(item_of(run("actions", program.state)), item_of(item_of(run("chances", program.state))))
+  program.action = action
   program:learn(program, "state", types.stored(run("result", program.state, action)), true)
   close_state(program)
   run("cost", program.state, action, program.state)
@@ -151,7 +182,7 @@ local function run_pass(program, rules, genes)
   end
 end
 
----A state is copied whenever it is stored, so its tables have no lasting address.
+---A state is copied whenever it is stored, so its tables have no lasting address. They may be keys within one call.
 local function check_identities(program)
   local function shape_of(t)
     local shape = t.object and t.object.shape or t.shape
@@ -159,20 +190,30 @@ local function check_identities(program)
   end
   for _, use in ipairs(program.identities) do
     local shape = shape_of(use.a)
-    if shape and shape == shape_of(use.b) and shape.marks.state then
+    local is_brief = use.keyed and not (use.keyed:root().marks.live or use.keyed:root().marks.state)
+    if shape and shape == shape_of(use.b) and shape.marks.state and not is_brief then
       refusal.raise(use.place,
         "a table of the state is compared by its address, or used as a key; use moonlab.equal or moonlab.copy")
     end
   end
 end
 
----@param seen moonlab.compiler.World
+---@param program moonlab.compiler.Program
 ---@param order moonlab.compiler.Order
----@return moonlab.compiler.Program
-function M.infer(seen, order)
-  local program, rules = programs.new(seen), {}
-  local root = program:type_of(order.root, seen).object --[[@as moonlab.compiler.Object]]
+---@return fun() pass
+local function prepare(program, order)
+  local root = program:type_of(order.root, program.world).object --[[@as moonlab.compiler.Object]]
   program.strings, program.loaded = root:field("strings"), root:field("loaded").object
+  program.misfits, program.is_whole = order.misfits or 0, order.root.body ~= nil
+  if program.is_whole then
+    local data = {}
+    for i = 1, order.root.arguments.n do
+      data[i] = root:field(i).kinds == types.FALSE or nil
+    end
+    program.live.fields[order.root.arguments] = data
+    return function() enter_whole(program, root) end
+  end
+  local rules = {}
   for _, name in ipairs(M.RULES) do
     local rule = root:field(name)
     rules[name] = rule.kinds ~= types.NIL and rule or nil
@@ -182,18 +223,46 @@ function M.infer(seen, order)
   end
   local genes = root:field("gene_type").kinds ~= types.NIL and genes_type(program, root)
   learn_samples(program, root, order.samples)
+  return function() run_pass(program, rules, genes) end
+end
+
+---@param program moonlab.compiler.Program
+---@param order moonlab.compiler.Order
+local function analyse_and_lower(program, order)
+  local pass = prepare(program, order)
   while program.changed do
-    program.changed, program.pass, program.identities = false, program.pass + 1, {}
-    run_pass(program, rules, genes)
-    if program.pass > MOST_PASSES then
+    program.changed, program.pass, program.identities, program.crossings = false, program.pass + 1, {}, {}
+    pass()
+    crossing.review(program)
+    if program.is_outdated then
+      return
+    elseif program.pass > MOST_PASSES then
       refusal.raise(nil, "the types of these rules do not settle")
     end
   end
   check_identities(program)
+  crossing.check(program)
+  crossing.number_variables(program)
   program.is_settled, program.pass = true, program.pass + 1
-  run_pass(program, rules, genes)
-  assert(not program.changed, "lowering has changed a type")
-  return program
+  pass()
+  assert(not (program.changed or program.is_outdated), "lowering has changed a type")
+end
+
+---@param seen moonlab.compiler.World
+---@param order moonlab.compiler.Order
+---@return moonlab.compiler.Program
+function M.infer(seen, order)
+  local live = changes.live(order)
+  while true do
+    local program = programs.new(seen, live)
+    local ok, raised, error_type = errors.try(analyse_and_lower, program, order)
+    if ok and not program.is_outdated then
+      return program
+    elseif not (ok or program.is_outdated and refusal.why(raised)) then
+      errors.throw(error_type, raised)
+    end
+    seen:forget()
+  end
 end
 
 return M

@@ -1,9 +1,11 @@
 -- What each instruction does to the registers, and how a block hands them to the next.
 local builder = require("moonlab.compiler.infer.builder")
+local errors = require("moonlab.compiler.infer.errors")
 local loops = require("moonlab.compiler.infer.loops")
 local numbers = require("moonlab.compiler.infer.numbers")
 local operators = require("moonlab.compiler.infer.operators")
 local ops = require("moonlab.compiler.ir.operations")
+local outer = require("moonlab.compiler.infer.outer")
 local statements = require("moonlab.compiler.ir.statements")
 local tables = require("moonlab.compiler.infer.tables")
 local types = require("moonlab.compiler.infer.types")
@@ -22,15 +24,17 @@ function Builder:read_cell(cell)
   return tables.raw_get(self, cell, CELL)
 end
 
+---@param callee moonlab.compiler.Callee
 ---@param index integer
+---@return { callee: moonlab.compiler.Callee, index: integer }? origin Of an upvalue that belongs to a constant closure.
+local function origin_of(callee, index)
+  return callee.captured and callee.origins[index] or not callee.captured and { callee = callee, index = index } or nil
+end
+
+---@param index integer Of an upvalue that has no origin.
 ---@return moonlab.compiler.Value stored The cell itself, for a variable that has one.
-function Builder:upvalue(index)
-  local callee = self.instance.callee
-  if callee.captured then
-    return { type = callee.captured[index], upvalue = index }
-  end
-  local value = callee.world:look("upvalue", callee.closure, index)
-  return { type = self.program:type_of(value, callee.world) }
+function Builder:captured(index)
+  return { type = self.instance.callee.captured[index], upvalue = index }
 end
 
 ---@param operand moonlab.compiler.Operand
@@ -42,16 +46,20 @@ function Builder:read(operand)
   elseif not operand.upvalue then
     return { type = types.of(operand.constant), literal = true }
   end
-  local callee, value = self.instance.callee, self:upvalue(operand.upvalue)
-  value.upvalue_name = callee.proto.upvalues[operand.upvalue].name
-  return callee.cells and callee.cells[operand.upvalue] and self:read_cell(value) or value
+  local callee = self.instance.callee
+  local origin = origin_of(callee, operand.upvalue)
+  if origin then
+    return outer.upvalue(self, origin.callee, origin.index)
+  end
+  local value = self:captured(operand.upvalue)
+  return callee.cells[operand.upvalue] and self:read_cell(value) or value
 end
 
 ---@param register integer
 ---@param value moonlab.compiler.Value
 function Builder:write(register, value)
   if self.boxed[register] then
-    tables.set(self, self.registers[register], CELL, value)
+    tables.raw_set(self, self.registers[register], CELL, value)
   else
     self.registers[register] = value
   end
@@ -98,6 +106,7 @@ local function spread(b, ins, first)
   local values = table.move(ins, first, #ins, 1, {})
   if b.instruction.spread then
     values.least, values.rest = b.open.least and #values + b.open.least, b.open.rest
+    values.counted = b.open.counted and #values + b.open.counted
     table.move(b.open, 1, #b.open, #values + 1, values)
   end
   return values
@@ -111,13 +120,16 @@ end
 local function make_closure(b, instruction)
   local child, own = instruction.child, instruction.outs[1]
   local callee = b:own("closure", function()
-    return { id = b.program:new_id(), proto = child, captured = {}, cells = {}, internal = b.instance.callee.internal }
+    local internal = b.instance.callee.internal
+    return { id = b.program:new_id(), proto = child, captured = {}, cells = {}, origins = {}, internal = internal }
   end)
   local closure, captured = b:temporary({ kinds = types.FUNCTION, callees = { callee } }), {}
   for i, source in ipairs(child.upvalues) do
-    if not source.in_stack then
-      local outer = b.instance.callee.cells
-      captured[i], callee.cells[i] = b:upvalue(source.index + 1), outer and outer[source.index + 1]
+    callee.origins[i] = not source.in_stack and origin_of(b.instance.callee, source.index + 1) or nil
+    if callee.origins[i] then
+      captured[i] = constant(nil)
+    elseif not source.in_stack then
+      captured[i], callee.cells[i] = b:captured(source.index + 1), b.instance.callee.cells[source.index + 1]
     elseif instruction.cells[source.index] then
       if source.index == own and not b.boxed[own] then
         b.registers[own] = nil
@@ -164,11 +176,12 @@ local RUN = {
   iterate_from = loops.iterate_from,
   iterate_on = loops.iterate_on,
   set_upvalue = function(b, ins, i)
-    local callee = b.instance.callee
-    if not (callee.cells and callee.cells[i.upvalue]) then
-      b:refuse("the outer variable %s is changed, which is a side effect", callee.proto.upvalues[i.upvalue].name or "?")
+    local origin = origin_of(b.instance.callee, i.upvalue)
+    if origin then
+      outer.set_upvalue(b, origin.callee, origin.index, ins[1])
+    else
+      tables.raw_set(b, b:captured(i.upvalue), CELL, ins[1])
     end
-    tables.set(b, b:upvalue(i.upvalue), CELL, ins[1])
   end,
   close = function(b, _, i)
     for register in next, b.boxed do
@@ -191,7 +204,8 @@ function M.run(b, instruction)
   local outs = { RUN[instruction.op](b, ins, instruction) }
   for i, register in ipairs(instruction.targets and {} or instruction.outs) do
     local value = outs[i] or outs[1] --[[@as moonlab.compiler.Value]]
-    if value.type == b.program:builtin("error") then
+    if value.type == b.program:builtin("decline")
+      or value.type == b.program:builtin("error") and not errors.may_be_caught(b) then
       b:stop() -- whatever words the message is left to the interpreter too
     end
     b:write(register, value)

@@ -1,14 +1,15 @@
 -- The C functions that compiled rules may call.
 local builder = require("moonlab.compiler.infer.builder")
+local errors = require("moonlab.compiler.infer.errors")
+local metatables = require("moonlab.compiler.infer.metatables")
 local numbers = require("moonlab.compiler.infer.numbers")
 local operators = require("moonlab.compiler.infer.operators")
 local ops = require("moonlab.compiler.ir.operations")
-local prelude = require("moonlab.compiler.infer.prelude")
+local outside = require("moonlab.compiler.infer.outside")
 local pure = require("moonlab.compiler.infer.pure")
 local shapes = require("moonlab.compiler.infer.shapes")
 local tables = require("moonlab.compiler.infer.tables")
 local types = require("moonlab.compiler.infer.types")
-local world = require("moonlab.compiler.read.world")
 
 local M = {}
 
@@ -21,12 +22,6 @@ local LIBRARY = {}
 ---@type table<string, fun(b: moonlab.compiler.Builder, arguments: moonlab.compiler.Values): moonlab.compiler.Values?>
 local VARIADIC = {}
 
-local function in_lua(b, name, ...)
-  local program = b.program
-  program.own_world = program.own_world or world.new(prelude)
-  return b:call({ type = program:type_of(prelude[name], program.own_world) }, { ... })
-end
-
 local function given(b, value)
   return value or b:stop()
 end
@@ -38,7 +33,7 @@ end
 ---The functions of `table` would call __len.
 local function a_list(b, value)
   value = a_table(b, value)
-  if tables.may_have(value.type, "__len") then
+  if metatables.may_have(value.type, "__len") then
     b:refuse("the table library is not compiled for a table with __len")
   end
   return value
@@ -73,15 +68,10 @@ function LIBRARY.require(b, name)
   return { { type = module } }
 end
 
-function VARIADIC.error(b)
-  return b:stop()
-end
+VARIADIC.error, VARIADIC.assert, VARIADIC.pcall = errors.error, errors.assert, errors.pcall
 
-function VARIADIC.assert(b, arguments)
-  local results = b:flatten(arguments)
-  results[1] = b:narrow(given(b, results[1]), ~types.FALSY)
-  results.least = math.max(1, results.least or #results)
-  return results
+function VARIADIC.decline(b)
+  return b:stop()
 end
 
 function LIBRARY.type(b, value)
@@ -105,10 +95,10 @@ end
 
 LIBRARY["moonlab.pairs"] = function(b, t)
   t = a_table(b, t)
-  return tables.by_metatable(b, t, function(metatable) return metatable:field("__pairs") end, function(handler)
+  return metatables.by_metatable(b, t, "__pairs", function(handler)
     return b:take(b:call(handler, { t }), 3)
   end, function()
-    if tables.may_have(t.type, "__pairs") then
+    if metatables.may_have(t.type, "__pairs") then
       b:stop("tables with and without __pairs meet in one loop")
     end
     return { { type = b.program:builtin("pairs step") }, t, constant(nil) }
@@ -152,7 +142,7 @@ function LIBRARY.rawget(b, t, key)
 end
 
 function LIBRARY.rawset(b, t, key, value)
-  tables.set(b, a_table(b, t), given(b, key), given(b, value))
+  tables.raw_set(b, a_table(b, t), given(b, key), given(b, value))
   return { b:current(t) }
 end
 
@@ -166,29 +156,21 @@ end
 
 function LIBRARY.setmetatable(b, t, metatable)
   t, metatable = a_table(b, t), b:narrow(given(b, metatable), TABLE | NIL)
-  local shape, object = tables.writable(b, t), metatable.type.object
-  if metatable.type.kinds & TABLE == 0 then
-    b:compute(ops.set_metatable, nil, t, 0, constant(false))
-    return { t }
-  elseif not object then
-    b:refuse("a metatable is compiled only when it is one constant table, made outside the rules")
-  end
-  ---@cast object moonlab.compiler.Object
-  shape:add_metatable(object)
-  b:compute(ops.set_metatable, nil, t, object.metatable_number, b:is(metatable, TABLE))
+  tables.writable(b, t, constant(nil))
+  metatables.set(b, t, metatable)
   return { t }
 end
 
 function LIBRARY.getmetatable(b, value)
   value = b:narrow(given(b, value), ~(STRING | types.OPAQUE), "this metatable is not known to compiled code")
-  return tables.by_metatable(b, value, function(object) return b.program:type_of(object.value, object.world) end,
+  return metatables.by_metatable(b, value, nil,
     function(metatable) return { metatable } end, function() return { constant(nil) } end)
 end
 
 function LIBRARY.tostring(b, value)
   return { b:split(given(b, value), STRING | types.NUMBER, function(plain) return a_string(b, plain) end,
     function(other)
-      return tables.by_event(b, other, "__tostring", function(handler)
+      return metatables.by_event(b, other, "__tostring", function(handler)
         return b:narrow(b:take(b:call(handler, { other }), 1)[1], STRING, "__tostring gives no string")
       end, function() return pure.call(b, "tostring", { other })[1] end)
     end) }
@@ -206,7 +188,7 @@ end
 ---A container has its own ways to be copied and compared.
 local function refuse_containers(b, value, event)
   shapes.each_within(value.type, function(shape)
-    if tables.may_have({ kinds = TABLE, shape = shape }, event) then
+    if metatables.may_have({ kinds = TABLE, shape = shape }, event) then
       b:refuse("copying or comparing a set, map, queue or heap is not compiled")
     end
   end)
@@ -232,6 +214,12 @@ LIBRARY["moonlab.key"] = function(b, value, name)
   return { b:compute(ops.key, types.string, refuse_containers(b, given(b, value), "__content")) }
 end
 
+for _, name in ipairs({ "heap", "heap_push", "heap_first" }) do
+  VARIADIC["moonlab." .. name] = function(b, arguments)
+    return b:call(b:from_prelude(name), arguments)
+  end
+end
+
 LIBRARY["program.run"] = function(b, ...)
   local inputs = { ... }
   for i, input in ipairs(inputs) do
@@ -251,8 +239,7 @@ LIBRARY["table.insert"] = function(b, t, at, value, extra)
   if extra or not at then
     b:stop()
   elseif value then
-    tables.writable(b, t)
-    return in_lua(b, "insert", t, an_integer(b, at), value)
+    return b:in_lua("insert", t, an_integer(b, at), value)
   end
   tables.set(b, t, numbers.arithmetic(b, "add", tables.length(b, t), constant(1)), at)
   return {}
@@ -260,18 +247,19 @@ end
 
 LIBRARY["table.remove"] = function(b, t, at)
   t = a_list(b, t)
-  tables.writable(b, t)
-  return in_lua(b, "remove", t, an_integer(b, at, function() return tables.length(b, t) end))
+  return b:in_lua("remove", t, an_integer(b, at, function() return tables.length(b, t) end))
 end
 
 LIBRARY["table.move"] = function(b, from, first, last, at, to)
   from = a_list(b, from)
   to = to and to.type.kinds ~= NIL and a_list(b, to) or from
-  if tables.may_have(from.type, "__eq") or tables.may_have(to.type, "__eq") then
+  if metatables.may_have(from.type, "__eq") or metatables.may_have(to.type, "__eq") then
     b:refuse("table.move on tables with __eq is not compiled")
   end
-  tables.writable(b, to):mark("filled")
-  return in_lua(b, "move", from, an_integer(b, first), an_integer(b, last), an_integer(b, at), to,
+  if not to.type.object then
+    types.shape(to.type):mark("filled")
+  end
+  return b:in_lua("move", from, an_integer(b, first), an_integer(b, last), an_integer(b, at), to,
     b:compute(ops.identical, types.boolean, from, to))
 end
 
@@ -289,7 +277,7 @@ LIBRARY["table.unpack"] = function(b, t, first, last)
     end
     return values
   end
-  local rest = is_whole and t or in_lua(b, "slice", t, first, last)[1]
+  local rest = is_whole and t or b:in_lua("slice", t, first, last)[1]
   b:compute(ops.check_unpack, nil, { shape = types.shape(rest.type) }, rest)
   return { rest = rest }
 end
@@ -305,7 +293,7 @@ LIBRARY["table.concat"] = function(b, t, separator, first, last)
   t = a_list(b, t)
   separator = b:split(separator or constant(nil), NIL, just(""), function(text) return a_string(b, text) end)
   if first then
-    return in_lua(b, "concat_slice", t, separator, an_integer(b, first, just(1)),
+    return b:in_lua("concat_slice", t, separator, an_integer(b, first, just(1)),
       an_integer(b, last, function() return tables.length(b, t) end))
   end
   types.shape(t.type)
@@ -314,8 +302,7 @@ end
 
 LIBRARY["moonlab.sort"] = function(b, t, before)
   t = a_list(b, t)
-  tables.writable(b, t)
-  return in_lua(b, "sort", t, before)
+  return b:in_lua("sort", t, before)
 end
 
 -- string
@@ -338,7 +325,7 @@ LIBRARY["string.byte"] = function(b, text, first, last)
     return { b:compute(ops.byte, BYTE, text, first), least = 0 }
   end
   local part = b:compute(ops.substring, types.string, text, first, an_integer(b, last, function() return first end))
-  local rest = in_lua(b, "bytes", part)[1]
+  local rest = b:in_lua("bytes", part)[1]
   b:compute(ops.check_unpack, nil, { shape = types.shape(rest.type) }, rest)
   return { rest = rest }
 end
@@ -347,10 +334,31 @@ LIBRARY["string.gmatch"] = function(b, text, pattern, first)
   if first then
     b:refuse("string.gmatch with a third argument is not compiled")
   end
-  return in_lua(b, "gmatch", text, pattern)
+  return b:in_lua("gmatch", text, pattern)
+end
+
+LIBRARY["string.gsub"] = function(b, text, pattern, replacement, most)
+  if given(b, replacement).type.kinds & (TABLE | types.FUNCTION) == 0 then
+    return pure.call(b, "string.gsub", { text, pattern, replacement, most })
+  end
+  return b:in_lua("gsub", a_string(b, text), a_string(b, pattern), replacement, an_integer(b, most, just(math.maxinteger)))
 end
 
 -- math
+
+LIBRARY["math.random"] = function(b, low, high, extra)
+  b.program.has_effects = true
+  if extra then
+    b:stop()
+  elseif not low then
+    return { b:compute(ops.random_float, types.float) }
+  end
+  local is_any = not high and select(2, types.scalar(low.type)) == 0 and low.type.high == 0
+  low, high = high and an_integer(b, low) or constant(1), an_integer(b, high or low)
+  b:guard(is_any and constant(true) or numbers.compare(b, "le", low, high))
+  local drawn = is_any and types.integer or types.range(low.type.low, math.max(low.type.low, high.type.high))
+  return { b:compute(ops.random_integer, drawn, low, high) }
+end
 
 for _, name in ipairs({ "sqrt", "sin", "cos", "tan", "asin", "acos", "exp" }) do
   LIBRARY["math." .. name] = function(b, x)
@@ -396,7 +404,7 @@ end
 for _, name in ipairs({ "max", "min" }) do
   VARIADIC["math." .. name] = function(b, arguments)
     return arguments.rest
-      and in_lua(b, name, arguments.rest, arguments[1] and LIBRARY["math." .. name](b, table.unpack(arguments))[1])
+      and b:in_lua(name, arguments.rest, arguments[1] and LIBRARY["math." .. name](b, table.unpack(arguments))[1])
   end
   LIBRARY["math." .. name] = function(b, best, ...)
     best = numbers.number(b, given(b, best))
@@ -415,7 +423,6 @@ for _, name in ipairs({ "max", "min" }) do
 end
 
 local REFUSALS = {
-  ["math.random"] = "math.random is a side effect",
   pairs = "this pairs has no fixed order; moonlab's own has",
   ["table.sort"] = "this table.sort has no fixed order for equal items; moonlab's own has",
   ["ipairs step"] = "the iterator of ipairs is compiled only in a for loop",
@@ -423,12 +430,15 @@ local REFUSALS = {
 }
 
 ---@param b moonlab.compiler.Builder
----@param name string|false
+---@param callee moonlab.compiler.Callee Of a C function.
 ---@param arguments moonlab.compiler.Values
 ---@return moonlab.compiler.Values
-function M.call(b, name, arguments)
+function M.call(b, callee, arguments)
+  local name = callee.builtin
   if not name then
-    b:refuse("a C function that the compiler does not know is called")
+    b:refuse("%s is a C function that the compiler does not know", callee.name or "what is called")
+  elseif outside.BUILTINS[name] then
+    return outside.BUILTINS[name](b, callee, b:all(arguments))
   elseif not (LIBRARY[name] or VARIADIC[name] or pure.knows(name)) then
     b:refuse("%s", REFUSALS[name] or name .. " is not compiled")
   end

@@ -1,5 +1,6 @@
 -- The numeric and the generic `for`.
 local builder = require("moonlab.compiler.infer.builder")
+local metatables = require("moonlab.compiler.infer.metatables")
 local numbers = require("moonlab.compiler.infer.numbers")
 local ops = require("moonlab.compiler.ir.operations")
 local shapes = require("moonlab.compiler.infer.shapes")
@@ -170,7 +171,7 @@ local COUNTER = types.with(types.range(1, types.LONGEST), { orderly = true })
 
 local function step_ipairs(b, t, done)
   local index = b:compute(ops.next_integer, COUNTER, done, constant(1))
-  if not b.instruction.innermost or tables.may_have(t.type, "__index") then
+  if not b.instruction.innermost or metatables.may_have(t.type, "__index") then
     b:compute(ops.charge_below, nil, index, types.LONGEST)
   end
   local value = tables.get(b, t, index)

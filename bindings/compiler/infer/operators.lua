@@ -1,5 +1,6 @@
 -- Lua's operators on values of any kind.
 local builder = require("moonlab.compiler.infer.builder")
+local metatables = require("moonlab.compiler.infer.metatables")
 local numbers = require("moonlab.compiler.infer.numbers")
 local ops = require("moonlab.compiler.ir.operations")
 local tables = require("moonlab.compiler.infer.tables")
@@ -27,7 +28,7 @@ local function with_handlers(b, event, x, y, plain, finish)
     local result = b:take(b:call(handler, { x, y }), 1)[1]
     return finish and finish(b, result) or result
   end
-  return tables.by_event(b, x, event, call, function() return tables.by_event(b, y, event, call, plain) end)
+  return metatables.by_event(b, x, event, call, function() return metatables.by_event(b, y, event, call, plain) end)
 end
 
 ---Lua's strings stand for numbers in arithmetic.
@@ -95,8 +96,8 @@ end
 ---@param y moonlab.compiler.Value
 ---@return moonlab.compiler.Value boolean
 function M.order(b, operator, x, y)
-  if operator == "le" and (tables.may_have(x.type, "__lt") or tables.may_have(y.type, "__lt"))
-    and not (tables.may_have(x.type, "__le") or tables.may_have(y.type, "__le")) then
+  if operator == "le" and (metatables.may_have(x.type, "__lt") or metatables.may_have(y.type, "__lt"))
+    and not (metatables.may_have(x.type, "__le") or metatables.may_have(y.type, "__le")) then
     b:refuse("<= through __lt is not compiled")
   end
   return with_handlers(b, "__" .. operator, x, y, function()
@@ -183,7 +184,7 @@ end
 ---@param y moonlab.compiler.Value
 ---@return moonlab.compiler.Value boolean
 function M.equal(b, x, y)
-  local has_handler = tables.may_have(x.type, "__eq") or tables.may_have(y.type, "__eq")
+  local has_handler = metatables.may_have(x.type, "__eq") or metatables.may_have(y.type, "__eq")
   if x.type.kinds & y.type.kinds & TABLE == 0 or not has_handler then
     return M.raw_equal(b, x, y)
   end

@@ -3,11 +3,27 @@
 local M = {}
 
 local error, type, find, sub, byte = error, type, string.find, string.sub, string.byte
-local unpack, concat, math_type = table.unpack, table.concat, math.type
+local unpack, concat, math_type, floor = table.unpack, table.concat, math.type, math.floor
 
 local function check(condition)
   if not condition then
     error()
+  end
+end
+
+function M.apply(called, ...)
+  return called(...)
+end
+
+function M.index(parent, key)
+  return parent[key]
+end
+
+function M.new_index(handler, t, key, value)
+  if type(handler) == "function" then
+    handler(t, key, value)
+  else
+    handler[key] = value
   end
 end
 
@@ -112,6 +128,79 @@ function M.gmatch(text, pattern)
     local _, last = find(text, pattern, from)
     return take(find(text, pattern, last == ended and from + 1 or from))
   end
+end
+
+local function replace(replacement, text, first, last, capture, ...)
+  if not first then
+    return nil
+  end
+  local whole, value = sub(text, first, last)
+  if type(replacement) == "table" then
+    value = replacement[capture or whole]
+  elseif capture == nil then
+    value = replacement(whole)
+  else
+    value = replacement(capture, ...)
+  end
+  check(not value or type(value) == "string" or type(value) == "number")
+  return first, last, value and value .. "" or whole
+end
+
+function M.gsub(text, pattern, replacement, most)
+  local parts, count, from, ended = {}, 0, 1, -1
+  most = sub(pattern, 1, 1) == "^" and most > 1 and 1 or most
+  while count < most do
+    local _, next_end = find(text, pattern, from)
+    local first, last, value = replace(replacement, text, find(text, pattern, next_end == ended and from + 1 or from))
+    if not first then
+      break
+    end
+    parts[#parts + 1] = sub(text, from, first - 1) .. value
+    count, from, ended = count + 1, last + 1, last
+  end
+  return concat(parts) .. sub(text, from), count
+end
+
+-- The order of support/core/native/heap.c. No two entries are equal, so any heap gives them in the same order.
+function M.heap()
+  return { priorities = {}, turns = {}, latest = 0, ["is a heap"] = true }
+end
+
+function M.heap_push(heap, priority)
+  local priorities, turns, turn = heap.priorities, heap.turns, heap.latest + 1
+  local at, rising = #turns + 1, priority * 1.0
+  while at > 1 and rising < priorities[at // 2] do
+    priorities[at], turns[at], at = priorities[at // 2], turns[at // 2], at // 2
+  end
+  priorities[at], turns[at], heap.latest = rising, turn, turn
+  return turn
+end
+
+local function precedes(priority, turn, other_priority, other_turn)
+  return priority < other_priority or priority == other_priority and turn < other_turn
+end
+
+function M.heap_first(heap, take)
+  local priorities, turns = heap.priorities, heap.turns
+  local count, first, priority = #turns, turns[1], priorities[1]
+  if count == 0 then
+    return
+  elseif take then
+    local sinking, turn, at = priorities[count], turns[count], 1
+    while 2 * at < count do
+      local child = 2 * at
+      if child + 1 < count and precedes(priorities[child + 1], turns[child + 1], priorities[child], turns[child]) then
+        child = child + 1
+      end
+      if precedes(sinking, turn, priorities[child], turns[child]) then
+        break
+      end
+      priorities[at], turns[at], at = priorities[child], turns[child], child
+    end
+    priorities[at], turns[at] = sinking, turn
+    priorities[#priorities], turns[#turns] = nil, nil
+  end
+  return first, priority % 1 == 0 and priority >= -0x1p63 and priority < 0x1p63 and floor(priority) or priority
 end
 
 local function less(a, b)

@@ -3,6 +3,7 @@ local bytecode = require("moonlab.compiler.read.bytecode")
 local refusal = require("moonlab.compiler.refusal")
 local shapes = require("moonlab.compiler.infer.shapes")
 local types = require("moonlab.compiler.infer.types")
+local wholes = require("moonlab.compiler.whole")
 local world = require("moonlab.compiler.read.world")
 
 local M = {}
@@ -25,10 +26,12 @@ Object.__index = Object
 ---@field id integer
 ---@field builtin? string|false The library's name for a C function; false when it is unknown.
 ---@field proto? moonlab.compiler.Prototype
+---@field name? string By which a constant one was first reached.
 ---@field closure? function A constant one.
 ---@field world? moonlab.compiler.World
 ---@field captured? moonlab.compiler.Type[] The upvalues, of one that is made while the rules run.
 ---@field cells? table<integer, true> Which of those are cells.
+---@field origins? table<integer, { callee: moonlab.compiler.Callee, index: integer }> Those of a constant closure.
 ---@field internal? boolean Part of the compiler's prelude.
 ---@field shared? moonlab.compiler.Instance
 
@@ -39,6 +42,7 @@ Object.__index = Object
 ---@field changed boolean Whether anything was learned in this pass.
 ---@field is_settled? boolean The analysis is over.
 ---@field pass integer
+---@field place? string Of the latest call that the analysis has entered.
 ---@field constants table<any, moonlab.compiler.Type>
 ---@field metatables moonlab.compiler.Object[]
 ---@field tasks function[]
@@ -50,17 +54,51 @@ Object.__index = Object
 ---@field state moonlab.compiler.Type
 ---@field irregular boolean A state that a rule gives may be no state, or may hold whole floats.
 ---@field entries table<string, table> By rule: a function that takes and gives tagged values.
+---@field action? moonlab.compiler.Type
 ---@field genes? table
+---@field is_whole? boolean It is a function for moonlab.compile.
+---@field objects moonlab.compiler.Object[] Of `world`.
+---@field functions moonlab.compiler.Callee[] The constant ones of `world`.
+---@field live moonlab.compiler.Live
+---@field is_outdated? boolean More has become live, so the analysis must start again.
+---@field misfits integer How often live data has not fitted a build of these rules.
+---@field sketched table<table, moonlab.compiler.Group> The tables that variables reach.
+---@field variables moonlab.compiler.Variable[]
+---@field variables_of table<any, table> By an upvalue's id, or by a table and then a key.
+---@field written_at? string A place that may write a table of an earlier call.
+---@field has_effects? boolean It draws random numbers, or sets a net's weights.
+---@field crossings moonlab.compiler.Crossing[] Of this pass, but for the variables.
+---@field calls_out moonlab.compiler.CallOut[]
+---@field thrown moonlab.compiler.Type What pcall may catch.
 local Program = {}
 Program.__index = Program
 
 ---@param seen moonlab.compiler.World
+---@param live moonlab.compiler.Live
 ---@return moonlab.compiler.Program
-function M.new(seen)
+function M.new(seen, live)
   return setmetatable({
     world = seen, changed = true, pass = 0, constants = {}, metatables = {}, tasks = {}, ids = 0, instances = 0,
-    identities = {}, state = types.none, entries = {},
+    identities = {}, state = types.none, entries = {}, objects = {}, functions = {}, live = live, misfits = 0,
+    sketched = {}, variables = {}, variables_of = {}, crossings = {}, calls_out = {}, thrown = types.none,
   }, Program)
+end
+
+---@param reason string
+function Program:refuse(reason)
+  refusal.raise(self.place, reason)
+end
+
+---@param set table One of those in `live`.
+---@param member any
+function Program:add_live(set, member)
+  self.is_outdated, set[member] = self.is_outdated or not set[member], true
+end
+
+---@param value table
+---@return boolean
+function Program:is_live(value)
+  return self.live.tables[value] or self.sketched[value] ~= nil
 end
 
 ---@return integer
@@ -109,24 +147,38 @@ end
 function Program:type_of(value, seen)
   local kind = type(value)
   if kind == "userdata" or kind == "thread" then
-    return types.opaque
+    return { kinds = types.OPAQUE, userdata = value }
   elseif kind ~= "table" and kind ~= "function" then
     return types.of(value)
-  end
-  local code = kind == "function" and seen:look("code", value)
-  if world.library[value] then
-    return self:builtin(code)
-  elseif self.constants[value] then
-    return self.constants[value]
-  elseif kind == "table" then
+  elseif kind == "function" then
+    return self:function_type(value, seen)
+  elseif not self.constants[value] then
     local object = setmetatable({ program = self, world = seen, value = value }, Object)
     self.constants[value] = { kinds = types.TABLE, object = object, old = true }
-  else
-    local callee = code and { proto = bytecode.read(value), closure = value, world = seen } or { builtin = false }
-    callee.id, callee.internal = self:new_id(), seen ~= self.world
-    self.constants[value] = { kinds = types.FUNCTION, callees = { callee } }
+    self.objects[#self.objects + 1] = seen == self.world and object or nil
   end
   return self.constants[value]
+end
+
+---@param value function
+---@param seen moonlab.compiler.World
+---@return moonlab.compiler.Type
+function Program:function_type(value, seen)
+  local code = seen:look("code", value)
+  if wholes.of(value) then
+    return self:function_type(seen:look("body", value), seen)
+  end
+  local t = world.library[value] and self:builtin(code) or self.constants[value]
+  if not t then
+    local callee = code and { proto = bytecode.read(value), world = seen } or { builtin = false }
+    callee.id, callee.internal = self:new_id(), seen ~= self.world
+    t = { kinds = types.FUNCTION, callees = { callee } }
+    self.constants[value] = t
+  end
+  if not t.callees[1].closure then
+    t.callees[1].closure, self.functions[#self.functions + 1] = value, t.callees[1]
+  end
+  return t
 end
 
 ---@param metatable moonlab.compiler.Object
@@ -137,7 +189,7 @@ function Program:number_metatable(metatable)
     end
     table.insert(self.metatables, metatable)
     metatable.metatable_number = #self.metatables
-    for _, event in ipairs({ "__mode", "__gc", "__metatable" }) do
+    for _, event in ipairs(shapes.UNCOMPILED_EVENTS) do
       if metatable:field(event).kinds ~= types.NIL then
         refusal.raise(nil, ("a metatable with %s is not compiled"):format(event))
       end
@@ -153,7 +205,20 @@ end
 
 ---@return moonlab.compiler.Object?
 function Object:metatable()
-  return self.program:type_of(self.world:look("metatable", self.value), self.world).object
+  local program, metatable = self.program, self.world:look("metatable", self.value)
+  if metatable and program:is_live(metatable) then
+    program:add_live(program.live.tables, self.value)
+  end
+  return program:type_of(metatable, self.world).object
+end
+
+---@return boolean has Whether one of its fields changes, or holds a table that does.
+function Object:has_variables()
+  local has = self.program.live.fields[self.value] ~= nil
+  for _, value in next, self.value do
+    has = has or type(value) == "table" and self.program:is_live(value)
+  end
+  return has
 end
 
 ---@return moonlab.compiler.Shape

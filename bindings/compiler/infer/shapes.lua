@@ -4,10 +4,12 @@ local types = require("moonlab.compiler.infer.types")
 
 local M = {}
 
--- The slots that are not fields: values under numbers, values under any other key, and all those keys.
-local ITEM, OTHER, KEY = 1, 2, 3
-M.ITEM, M.OTHER, M.KEY = ITEM, OTHER, KEY
+-- The slots that are not fields: values under numbers, values under any other key, all those keys, and metatables that are
+-- no constants.
+local ITEM, OTHER, KEY, META = 1, 2, 3, 4
 local MOST_FIELDS = 16
+M.ITEM, M.OTHER, M.KEY, M.META, M.MOST_FIELDS = ITEM, OTHER, KEY, META, MOST_FIELDS
+M.UNCOMPILED_EVENTS = { "__mode", "__gc", "__metatable" }
 
 ---@class moonlab.compiler.Shape
 ---@field program moonlab.compiler.Program
@@ -55,6 +57,7 @@ end
 ---Notes how the tables are used:
 ---"dictionary": strings are keys like any other, and there are no fields;
 ---"changed": the rules make or write such tables; "copied": by the chunk; "state": they are part of a state;
+---"written": one may be written that an earlier call made; "live": a variable can reach them;
 ---"filled", "scattered", "gappy": evidence for and against lists with no gaps;
 ---"from zero", "from one": a table that exists already has the key 0, or lacks it; "wide": items take eight bytes.
 ---@param mark string
@@ -192,7 +195,8 @@ end
 function Shape:fixed_length()
   local shape = self:root()
   local known, length = types.scalar(shape.length)
-  return known and not (shape.marks.changed or shape.marks.state or shape.marks.gappy) and length or nil
+  local marks = shape.marks
+  return known and not (marks.changed or marks.state or marks.gappy or marks.live) and length or nil
 end
 
 ---Visits each shape that a value of the type can hold, once.

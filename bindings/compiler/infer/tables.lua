@@ -1,6 +1,9 @@
--- Making, reading and writing tables, and their metatables.
+-- Making, reading and writing tables.
 local builder = require("moonlab.compiler.infer.builder")
+local crossing = require("moonlab.compiler.infer.crossing")
+local metatables = require("moonlab.compiler.infer.metatables")
 local ops = require("moonlab.compiler.ir.operations")
+local outer = require("moonlab.compiler.infer.outer")
 local shapes = require("moonlab.compiler.infer.shapes")
 local statements = require("moonlab.compiler.ir.statements")
 local types = require("moonlab.compiler.infer.types")
@@ -10,7 +13,10 @@ local M = {}
 
 local NIL, INTEGER, STRING, TABLE = types.NIL, types.INTEGER, types.STRING, types.TABLE
 local constant = builder.constant
-local LONGEST_CHAIN = 8
+local LONGEST_CHAIN = 3
+
+---@class moonlab.compiler.Builder
+local Builder = builder.Builder
 
 ---@param b moonlab.compiler.Builder
 ---@param items integer How many the constructor lists.
@@ -26,9 +32,10 @@ end
 ---@param b moonlab.compiler.Builder
 ---@param x moonlab.compiler.Type
 ---@param y moonlab.compiler.Type
-function M.note_identity(b, x, y)
+---@param keyed? moonlab.compiler.Shape Of the table in which it is a key.
+function M.note_identity(b, x, y, keyed)
   if x.kinds & y.kinds & TABLE ~= 0 then
-    table.insert(b.program.identities, { a = x, b = y, place = b:place() })
+    table.insert(b.program.identities, { a = x, b = y, keyed = keyed, place = b:place() })
   end
 end
 
@@ -40,12 +47,15 @@ function M.raw_get(b, t, key)
   key = b:narrow(key, ~types.OPAQUE, "this key is not compiled")
   local known, name = types.scalar(key.type)
   if known and t.type.object then
-    return name == nil and constant(nil) or { type = t.type.object:field(name) }
+    return name == nil and constant(nil) or outer.field(b, t.type.object, name)
   elseif key.type.kinds == TABLE and key.type.object and t.type.object then
     return { type = t.type.object:field(key.type.object.value) }
   end
   local shape = types.shape(t.type)
-  M.note_identity(b, key.type, shape:slot(shapes.KEY))
+  M.note_identity(b, key.type, shape:slot(shapes.KEY), shape)
+  if shape.marks.live and key.type.kinds & STRING ~= 0 and not key.type.strings then
+    shape:mark("dictionary") -- it will have other names in the next job
+  end
   local function look_up(other)
     local found = shape:find(other.type)
     if found.kinds == NIL then
@@ -62,63 +72,7 @@ function M.raw_get(b, t, key)
   end)
 end
 
----@param t moonlab.compiler.Type
----@return moonlab.compiler.Object[]
-function M.metatables(t)
-  if t.kinds & TABLE == 0 then
-    return {}
-  end
-  return t.object and { t.object:metatable() } or types.shape(t).metatables
-end
-
----@param t moonlab.compiler.Type
----@param event string
----@return boolean
-function M.may_have(t, event)
-  for _, metatable in ipairs(M.metatables(t)) do
-    if metatable:field(event).kinds ~= NIL then
-      return true
-    end
-  end
-  return false
-end
-
----Builds a way for each metatable of a table that `wanted` gives something for.
----@param b moonlab.compiler.Builder
----@param t moonlab.compiler.Value
----@param wanted fun(metatable: moonlab.compiler.Object): moonlab.compiler.Type
----@param found fun(value: moonlab.compiler.Value): moonlab.compiler.Values
----@param otherwise fun(): moonlab.compiler.Values
----@return moonlab.compiler.Values
-function M.by_metatable(b, t, wanted, found, otherwise)
-  local metatables = M.metatables(t.type)
-  local function from(i)
-    local metatable = metatables[i]
-    if not metatable then
-      return otherwise()
-    end
-    b.program:number_metatable(metatable)
-    local value = { type = wanted(metatable) }
-    if value.type.kinds == NIL then
-      return from(i + 1)
-    end
-    local has = types.is_constant(t.type) and constant(true)
-      or b:compute(ops.has_metatable, types.boolean, t, metatable.metatable_number)
-    return b:choose(has, function() return found(value) end, function() return from(i + 1) end)
-  end
-  return from(1)
-end
-
----@param b moonlab.compiler.Builder
----@param value moonlab.compiler.Value
----@param event string
----@param found fun(handler: moonlab.compiler.Value): moonlab.compiler.Value
----@param otherwise fun(): moonlab.compiler.Value
----@return moonlab.compiler.Value
-function M.by_event(b, value, event, found, otherwise)
-  return M.by_metatable(b, value, function(metatable) return metatable:field(event) end,
-    function(handler) return { (found(handler)) } end, function() return { (otherwise()) } end)[1]
-end
+Builder.raw_get = M.raw_get
 
 ---@param b moonlab.compiler.Builder
 ---@param subject moonlab.compiler.Value
@@ -128,45 +82,63 @@ end
 function M.get(b, subject, key, depth)
   depth = (depth or 0) + 1
   local function inherit(handler)
-    if depth > LONGEST_CHAIN then
-      b:refuse("a chain of more than %d __index tables is not compiled", LONGEST_CHAIN)
-    elseif handler.type.kinds == types.FUNCTION then
-      return b:take(b:call(handler, { subject, key }), 1)[1]
-    end
-    return M.get(b, handler, key, depth)
+    return b:split(handler, types.FUNCTION, function(called)
+      return b:take(b:call(called, { subject, key }), 1)[1]
+    end, function(parent)
+      local is_far = depth >= (parent.type.object and 4 * LONGEST_CHAIN or LONGEST_CHAIN)
+      return is_far and b:take(b:in_lua("index", parent, key), 1)[1] or M.get(b, parent, key, depth)
+    end)
+  end
+  if subject.type.kinds == types.OPAQUE and io.type(subject.type.userdata) then
+    local methods = b.program:type_of(b.program.world:look("metatable", subject.type.userdata), b.program.world)
+    return inherit(outer.field(b, methods.object, "__index"))
   end
   return b:split(b:narrow(subject, TABLE | STRING, "this value cannot be indexed in compiled code"), TABLE, function(t)
     local raw = M.raw_get(b, t, key)
-    if raw.type.kinds & NIL == 0 or not M.may_have(t.type, "__index") then
+    if raw.type.kinds & NIL == 0 or not metatables.may_have(t.type, "__index") then
       return raw
     end
     return b:split(raw, NIL, function()
-      return M.by_event(b, t, "__index", inherit, function() return constant(nil) end)
+      return metatables.by_event(b, t, "__index", inherit, function() return constant(nil) end)
     end, function(present) return present end)
   end, function()
     local strings = b.program.strings.object
-    return inherit({ type = strings and strings:field("__index") or types.null })
+    return inherit(strings and outer.field(b, strings, "__index") or constant(nil))
   end)
 end
 
+---Comes before a change. A constant becomes live, and the analysis will start again.
 ---@param b moonlab.compiler.Builder
 ---@param t moonlab.compiler.Value
----@return moonlab.compiler.Shape shape Of a table that the running rule made.
-function M.writable(b, t)
+---@param key moonlab.compiler.Value Nil for a change of the metatable.
+---@return moonlab.compiler.Shape
+function M.writable(b, t, key)
+  local program = b.program
   if t.type.object then
-    b:refuse("a table from outside the rule is changed, which is a side effect")
-  elseif t.type.old then
-    b:compute(ops.check_new, nil, t, "a table from outside the rule is changed")
+    program.live.logs = true
+    program:add_live(program.live.tables, t.type.object.value)
+    b:stop()
   end
   local shape = types.shape(t.type)
   shape:mark("changed")
+  if t.type.old then
+    shape:mark("written")
+    program.written_at = b:place()
+  end
+  if t.type.old and program.is_settled and not program.is_whole then
+    if crossing.collects(program) then
+      b:compute(ops.save, nil, t, key)
+    else
+      b:compute(ops.check_new, nil, t, "a table from outside the rule is changed")
+    end
+  end
   return shape
 end
 
 ---As in `self.__index = self`, which classes do on every call.
 local function changes_nothing(object, key, value)
   local key_known, name = types.scalar(key.type)
-  if not key_known or name == nil then
+  if not key_known or name == nil or outer.field_variable(object, name) then
     return false
   end
   local held, known, scalar = object:field(name), types.scalar(value.type)
@@ -191,20 +163,37 @@ end
 ---@param value moonlab.compiler.Value
 function M.set(b, t, key, value)
   t = b:narrow(t, TABLE, "this value cannot be indexed in compiled code")
+  local function plainly()
+    M.raw_set(b, t, key, value)
+    return {}
+  end
+  if not metatables.may_have(t.type, "__newindex") then
+    plainly()
+    return
+  end
+  b:choose(b:is(M.raw_get(b, t, key), NIL), function()
+    return metatables.by_metatable(b, t, "__newindex", function(handler)
+      b:in_lua("new_index", handler, t, key, value)
+      return {}
+    end, plainly)
+  end, plainly)
+end
+
+---@param b moonlab.compiler.Builder
+---@param t moonlab.compiler.Value A table.
+---@param key moonlab.compiler.Value
+---@param value moonlab.compiler.Value
+function M.raw_set(b, t, key, value)
   key = b:narrow(key, ~(NIL | types.OPAQUE), "this key is not compiled")
   value = b:current(value)
-  M.by_event(b, t, "__newindex", function()
-    b:guard(b:is(M.raw_get(b, t, key), ~NIL), "__newindex is not compiled")
-    return t
-  end, function() return t end)
   local known, name = types.scalar(key.type)
   if t.type.object and changes_nothing(t.type.object, key, value) then
     return
-  elseif t.type.object and t.upvalue_name == "_ENV" then
-    b:refuse("the global %s is set, which is a side effect; declare it with `local`", tostring(name))
+  elseif t.type.object and known and type(name) == "string" then
+    return outer.set_field(b, t.type.object, name, value)
   end
-  local shape = M.writable(b, t)
-  M.note_identity(b, key.type, key.type)
+  local shape = M.writable(b, t, key)
+  M.note_identity(b, key.type, key.type, shape)
   shape:store(key.type, value.type)
   if key.type.kinds & types.NUMBER ~= 0 then
     note_gaps(shape, key, value)
@@ -259,7 +248,7 @@ end
 ---@param t moonlab.compiler.Value A table.
 ---@return moonlab.compiler.Value
 function M.length(b, t)
-  return M.by_event(b, t, "__len", function(handler) return b:take(b:call(handler, { t, t }), 1)[1] end,
+  return metatables.by_event(b, t, "__len", function(handler) return b:take(b:call(handler, { t, t }), 1)[1] end,
     function() return M.raw_length(b, t) end)
 end
 
@@ -268,7 +257,7 @@ end
 ---@return moonlab.compiler.Value cell For a variable that closures share.
 function M.new_cell(b, value, register)
   local cell = M.new(b, 0, register)
-  M.set(b, cell, constant("value"), value)
+  M.raw_set(b, cell, constant("value"), value)
   return cell
 end
 

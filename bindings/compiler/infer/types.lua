@@ -14,6 +14,7 @@ local M = {}
 ---@field object? moonlab.compiler.Object The one constant that a table can be; or else
 ---@field shape? moonlab.compiler.Shape
 ---@field old? boolean The table may be older than the running rule, which then must not change it.
+---@field userdata? userdata The one that an opaque value can be.
 ---@field callees? moonlab.compiler.Callee[] All that a function can be, by id.
 
 local NIL, FALSE, TRUE, INTEGER, FLOAT, STRING, TABLE, FUNCTION = 1, 2, 4, 8, 16, 32, 64, 128
@@ -165,6 +166,7 @@ local function covers(a, b)
     and (kinds & FLOAT == 0 or not a.float or world.same(a.float, b.float))
     and (kinds & STRING == 0 or includes(a.strings, b.strings))
     and (kinds & FUNCTION == 0 or includes(a.callees, b.callees))
+    and (kinds & M.OPAQUE == 0 or not a.userdata or a.userdata == b.userdata)
     and (kinds & TABLE == 0 or (a.old or not b.old) and (not a.object or a.object == b.object))
 end
 

@@ -95,7 +95,21 @@ declare("check_new", "table why")
 declare("check_unpack", "request table")
 declare("has_metatable", "value integer -> boolean")
 declare("set_metatable", "table integer boolean")
+declare("get_meta", "request table -> value")
+declare("set_meta", "request table value")
 declare("opaque", "-> value")
+
+-- Effects.
+declare("variable", "integer -> value")
+declare("set_variable", "integer value")
+declare("save", "table value")
+declare("random_float", "-> float")
+declare("random_integer", "integer integer -> integer")
+declare("call_out", "integer list -> value")
+declare("object", "integer -> value")
+declare("thrown", "-> value")
+declare("set_result_count", "integer")
+declare("result_count", "-> integer")
 
 -- The program that genetic programming is scoring.
 declare("run_program", "list -> float")

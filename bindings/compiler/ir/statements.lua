@@ -15,12 +15,12 @@ local M = {}
 ---@field literal? boolean It is written in the source.
 ---@field is_length? boolean It came from `#`.
 ---@field type_of? moonlab.compiler.Value It is the `type` of that.
----@field upvalue_name? string
 
 ---Arguments or results. Those after the first `least` may be absent, and then read as nil.
 ---@class moonlab.compiler.Values
 ---@field [integer] moonlab.compiler.Value
 ---@field least? integer By default all.
+---@field counted? integer The run's `results` tells how many there are, after this many.
 ---@field rest? moonlab.compiler.Value A list with no gaps, whose items follow.
 
 ---@class moonlab.compiler.Statement
@@ -88,6 +88,16 @@ function M.stop(why)
   return { op = "stop", why = why }
 end
 
+---@class moonlab.compiler.Raise: moonlab.compiler.Statement
+---@field value moonlab.compiler.Value
+
+---Raises an error that a pcall may catch. Where there is none, it stops.
+---@param value moonlab.compiler.Value
+---@return moonlab.compiler.Raise
+function M.raise(value)
+  return { op = "raise", value = value }
+end
+
 ---@class moonlab.compiler.Jump: moonlab.compiler.Statement
 ---@field target moonlab.compiler.Node
 ---@field values table<integer, moonlab.compiler.Value>
@@ -124,14 +134,16 @@ end
 ---@field closure? moonlab.compiler.Value
 ---@field values moonlab.compiler.Values
 ---@field outs moonlab.compiler.Values
+---@field succeeded? moonlab.compiler.Value
 
 ---@param instance moonlab.compiler.Instance
 ---@param closure moonlab.compiler.Value? Of a function that was made while the rules ran.
 ---@param values moonlab.compiler.Values
 ---@param outs moonlab.compiler.Values
+---@param succeeded? moonlab.compiler.Value Makes it a pcall, which sets `outs` only when this is true.
 ---@return moonlab.compiler.Call
-function M.call(instance, closure, values, outs)
-  return { op = "call", instance = instance, closure = closure, values = values, outs = outs }
+function M.call(instance, closure, values, outs, succeeded)
+  return { op = "call", instance = instance, closure = closure, values = values, outs = outs, succeeded = succeeded }
 end
 
 ---@class moonlab.compiler.MakeClosure: moonlab.compiler.Statement

@@ -22,7 +22,7 @@ _Static_assert(+RT_ACTIONS == ML_LISTED_ACTIONS && +RT_CHANCES == ML_LISTED_CHAN
 #define OR_ELSE(call, ...)                                                                         \
     mlb_compiled *self = provider;                                                                 \
     rt_run *run = &self->machine.run;                                                              \
-    if (MLB_CATCH(&self->machine)) {                                                               \
+    MLB_ON_FAILURE(&self->machine) {                                                               \
         ml_rules *next = self->rules;                                                              \
         ML_TRY(self->recover(self));                                                               \
         return ML_RULES(next, call, __VA_ARGS__);                                                  \
@@ -38,6 +38,7 @@ static inline rt_value call(mlb_compiled *self, mlb_rule rule, size_t slot, size
 {
     rt_run *run = &self->machine.run;
     run->top = run->fresh = self->slots[self->filled - 1].end;
+    mlb_begin_call(&self->machine);
     rt_value value = self->module.rules[rule](run, &self->slots[slot], action);
     mlb_count_call(self);
     return value;
@@ -47,7 +48,7 @@ static inline void fill(mlb_compiled *self, size_t slot, rt_value state)
 {
     rt_run *run = &self->machine.run;
     MLB_RESERVE(run, self->slots, self->slots_capacity, slot + 1);
-    self->slots[slot] = (rt_node){state, NULL, run->top, run->top, RT_UNLISTED};
+    self->slots[slot] = (rt_node){.state = state, .state_end = run->top, .end = run->top};
     self->filled = slot + 1;
 }
 
@@ -103,6 +104,7 @@ static inline const rt_table *list(mlb_compiled *self, mlb_rule rule, size_t slo
     self->filled = slot + 1;
     at->listing = RT_UNLISTED;
     at->end = at->state_end;
+    at->actions = NULL;
     rt_value listed = call(self, rule, slot, 0);
     expect(run, listed.tag == RT_TABLE);
     const rt_table *table = at->list = rt_as_table(listed);
@@ -112,12 +114,37 @@ static inline const rt_table *list(mlb_compiled *self, mlb_rule rule, size_t slo
     return table;
 }
 
+static rt_value *new_actions(rt_run *run, size_t count)
+{
+    return rt_allocate(run, (count + 1) * sizeof(rt_value));
+}
+
+/* A later call may fill the same table again. */
+static void keep_actions(mlb_compiled *self, rt_node *at)
+{
+    rt_run *run = &self->machine.run;
+    rt_value *actions = new_actions(run, at->list->count);
+    for (size_t i = 0; i < at->list->count; i++)
+        actions[i] = self->module.action(run, at, i);
+    at->action_count = at->list->count;
+    at->actions = actions;
+}
+
+static inline void finish_listing(mlb_compiled *self, size_t slot, ml_listing listing)
+{
+    rt_node *at = &self->slots[slot];
+    at->listing = (int)listing;
+    if (RT_RARELY(self->module.outer.collects) &&
+        (listing == ML_LISTED_CHANCES || mlb_shape_of(&self->machine.run, at->list)->is_dated))
+        keep_actions(self, at);
+}
+
 static ml_status actions(void *provider, size_t slot, size_t *count)
 {
     OR_ELSE(actions, slot, count)
     (void)run;
     *count = list(self, MLB_RULE_ACTIONS, slot)->count;
-    self->slots[slot].listing = RT_ACTIONS;
+    finish_listing(self, slot, ML_LISTED_ACTIONS);
     return ML_OK;
 }
 
@@ -148,7 +175,7 @@ static ml_status chances(void *provider, size_t slot, size_t *count, const doubl
         expect(run, self->probabilities[i] >= 0);
     }
     expect(run, fabs(total - 1) <= MLB_PROBABILITY_SLACK);
-    self->slots[slot].listing = RT_CHANCES;
+    finish_listing(self, slot, ML_LISTED_CHANCES);
     *count = pairs->count;
     *probabilities = self->probabilities;
     return ML_OK;
@@ -313,13 +340,14 @@ ml_status mlb_compiled_evaluate(void *provider, const void *genes, double *out)
 {
     mlb_compiled *self = provider;
     rt_run *run = &self->machine.run;
-    if (MLB_CATCH(&self->machine)) {
+    MLB_ON_FAILURE(&self->machine) {
         ml_fitness *next = self->fitness;
         ML_TRY(self->recover(self));
         return next->evaluate(next->self, genes, out);
     }
-    run->top = self->start;
+    run->top = run->fresh = self->start;
     self->machine.program = genes;
+    mlb_begin_call(&self->machine);
     rt_value value = self->module.fitness(run, genes);
     mlb_count_call(self);
     if (self->has_objectives)
@@ -329,12 +357,62 @@ ml_status mlb_compiled_evaluate(void *provider, const void *genes, double *out)
     return ML_OK;
 }
 
+static void mark_slots(mlb_machine *machine)
+{
+    const mlb_compiled *self = (mlb_compiled *)machine;
+    mlb_mark(&machine->run, self->slots, self->filled * sizeof *self->slots);
+    mlb_mark(&machine->run, &self->goal, sizeof self->goal);
+}
+
 ml_status mlb_compiled_open(mlb_compiled *self, lua_State *L, mlb_build *build)
 {
     mlb_compiled_close(self);
     ML_TRY(mlb_machine_open(&self->machine, L, build));
+    self->machine.mark_held = mark_slots;
     self->module = *build->module;
     self->start = self->machine.run.top;
+    return ML_OK;
+}
+
+ml_status mlb_compiled_import(mlb_compiled *self, int objects)
+{
+    self->machine.objects = objects;
+    MLB_ON_FAILURE(&self->machine)
+        return ML_INVALID;
+    if (self->module.outer.variable_count)
+        mlb_import_variables(&self->machine.run);
+    self->start = self->machine.run.fresh = self->machine.run.top;
+    return ML_OK;
+}
+
+ml_status mlb_compiled_take_actions(mlb_compiled *self, size_t slot, ml_listing listing, int table,
+                                    size_t first, size_t count)
+{
+    rt_run *run = &self->machine.run;
+    MLB_ON_FAILURE(&self->machine)
+        return ML_INVALID;
+    rt_value *actions = new_actions(run, count);
+    for (size_t i = 0; i < count; i++) {
+        lua_rawgeti(self->machine.L, table, (lua_Integer)(first + i));
+        actions[i] = mlb_import(run, self->module.outer.action);
+    }
+    rt_node *at = &self->slots[slot];
+    *at = (rt_node){at->state, NULL, actions, count, at->state_end, run->top, (int)listing};
+    return ML_OK;
+}
+
+ml_status mlb_compiled_push_actions(mlb_compiled *self, size_t slot)
+{
+    rt_run *run = &self->machine.run;
+    const rt_node *at = &self->slots[slot];
+    MLB_ON_FAILURE(&self->machine)
+        return ML_NO_MEMORY;
+    size_t count = at->actions ? at->action_count : at->list->count;
+    lua_createtable(self->machine.L, (int)count, 0);
+    for (size_t i = 0; i < count; i++) {
+        mlb_export(run, self->module.action(run, at, i));
+        lua_rawseti(self->machine.L, -2, (lua_Integer)i + 1);
+    }
     return ML_OK;
 }
 
@@ -342,13 +420,16 @@ ml_status mlb_compiled_open_copy(mlb_compiled *self, const mlb_compiled *origina
 {
     self->has_objectives = original->has_objectives;
     self->allows_nan = original->allows_nan;
-    return mlb_compiled_open(self, original->machine.L, original->machine.build);
+    ML_TRY(mlb_compiled_open(self, original->machine.L, original->machine.build));
+    for (unsigned i = 0; i < self->module.outer.variable_count; i++)
+        self->machine.run.variables[i] = original->machine.run.variables[i];
+    return ML_OK;
 }
 
 ml_status mlb_compiled_set_goal(mlb_compiled *self, ml_state goal)
 {
     self->loaded = goal;
-    if (MLB_CATCH(&self->machine))
+    MLB_ON_FAILURE(&self->machine)
         return ML_INVALID;
     self->goal = mlb_get_state(&self->machine.run, goal);
     self->start = self->machine.run.top;

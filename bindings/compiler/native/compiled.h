@@ -35,12 +35,21 @@ ml_status mlb_compiled_evaluate(void *self, const void *genes, double *out);
 /* Follows each call of compiled code, while it can still fail. */
 static inline void mlb_count_call(mlb_compiled *self)
 {
+    mlb_end_call(&self->machine);
     if (RT_RARELY(++self->calls == self->failing_call))
         mlb_fail(&self->machine.run, MLB_DECLINED, "a test made a call fail");
 }
 
 /* Leaves it with no slots and no goal. */
 ml_status mlb_compiled_open(mlb_compiled *self, lua_State *L, mlb_build *build);
+/* Reads the build's variables from its `objects`, on the stack. It comes next, and fails as
+ * mlb_compiled_set_goal does. */
+ml_status mlb_compiled_import(mlb_compiled *self, int objects);
+/* Where `actions` has effects, a list crosses as it is, and is not asked for again. This one takes
+ * `count` items, from `first`, of the Lua table at `table`. */
+ml_status mlb_compiled_take_actions(mlb_compiled *self, size_t slot, ml_listing listing, int table,
+                                    size_t first, size_t count);
+ml_status mlb_compiled_push_actions(mlb_compiled *self, size_t slot);
 /* Opens a second provider of the same fitness, for another thread. */
 ml_status mlb_compiled_open_copy(mlb_compiled *self, const mlb_compiled *original);
 /* Comes before the first load. ML_INVALID when it fails, for the reason in `machine`. */

@@ -19,6 +19,27 @@ int mlb_is_empty(rt_run *run, const rt_table *table)
     return !mlb_count_pairs(run, table);
 }
 
+rt_entry mlb_next_pair(rt_run *run, const rt_table *table, size_t *place)
+{
+    const rt_shape *shape = mlb_shape_of(run, table);
+    size_t in_map = (size_t)table->count + shape->field_count;
+    size_t end = in_map + (table->map ? (size_t)table->map->mask + 1 : 0);
+    rt_entry pair = {0};
+    while (pair.value.tag == RT_NIL && *place < end) {
+        size_t at = (*place)++;
+        if (at < table->count) {
+            pair = (rt_entry){rt_integer((rt_int)at + 1),
+                              rt_read(&shape->item, table->items, at, !shape->dense)};
+        } else if (at < in_map) {
+            const rt_field *field = &shape->fields[at - table->count];
+            pair = (rt_entry){rt_tag(RT_STRING, field->name), rt_read_field(field, table)};
+        } else {
+            pair = table->map->entries[at - in_map];
+        }
+    }
+    return pair;
+}
+
 static mlb_sort_key sort_key(const rt_value *key, int place)
 {
     mlb_sort_key sorted = {.kind = MLB_KEY_OTHER, .place = place};
@@ -45,8 +66,6 @@ static void sort_pairs(rt_run *run, rt_entry *pairs, size_t count)
     for (size_t i = 0; i < count; i++)
         machine->keys[i] = sort_key(&unsorted[i].key, (int)i);
     mlb_sort_keys(machine->keys, count);
-    if (machine->keys[count - 2].kind == MLB_KEY_OTHER)
-        mlb_fail(run, MLB_DECLINED, "pairs goes through keys that are tables, in no fixed order");
     for (size_t i = 0; i < count; i++)
         pairs[i] = unsorted[machine->keys[i].place];
 }
@@ -59,20 +78,8 @@ void mlb_push_pairs(rt_run *run, const rt_table *table, size_t skipped)
     size_t most = table->count - skipped + shape->field_count + (map ? map->live : 0), count = 0;
     MLB_RESERVE(run, machine->pairs, machine->pairs_capacity, machine->pair_count + 2 * most + 1);
     rt_entry *pairs = machine->pairs + machine->pair_count;
-    for (size_t i = skipped; i < table->count; i++) {
-        pairs[count] = (rt_entry){rt_integer((rt_int)i + 1),
-                                  rt_read(&shape->item, table->items, i, !shape->dense)};
-        count += pairs[count].value.tag != RT_NIL;
-    }
-    for (unsigned i = 0; i < shape->field_count; i++) {
-        const rt_field *field = &shape->fields[i];
-        pairs[count] = (rt_entry){rt_tag(RT_STRING, field->name), rt_read_field(field, table)};
-        count += pairs[count].value.tag != RT_NIL;
-    }
-    for (size_t i = 0; map && i <= map->mask; i++) {
-        pairs[count] = map->entries[i];
-        count += pairs[count].value.tag != RT_NIL;
-    }
+    while ((pairs[count] = mlb_next_pair(run, table, &skipped)).value.tag != RT_NIL)
+        count++;
     if (map && map->live && count > 1)
         sort_pairs(run, pairs, count);
     machine->pair_count += count;
@@ -110,36 +117,42 @@ static rt_value copy_value(rt_run *run, rt_value value, int depth)
                                  : value;
 }
 
-static rt_map *copy_map(rt_run *run, const rt_map *source, bool holds_tables, int depth)
+rt_table *mlb_clone_table(rt_run *run, const rt_table *source)
 {
-    size_t head = rt_chunks(sizeof(rt_map)), size = ((size_t)source->mask + 1) * sizeof(rt_entry);
-    rt_map *map = rt_allocate(run, head + size);
-    *map = *source;
-    map->entries = memcpy((char *)map + head, source->entries, size);
-    for (size_t i = 0; holds_tables && i <= map->mask; i++)
-        map->entries[i].value = copy_value(run, map->entries[i].value, depth);
-    return map;
+    const rt_shape *shape = mlb_shape_of(run, source);
+    rt_table *table = rt_new_table(run, shape, source->shape, source->count);
+    size_t head = sizeof *table + (shape->is_dated ? sizeof(rt_bits) : 0);
+    memcpy((char *)table + head, (const char *)source + head, shape->size - head);
+    table->count = source->count;
+    table->gaps = source->gaps;
+    table->metatable = source->metatable;
+    if (source->count)
+        memcpy(table->items, source->items, (size_t)source->count * rt_width(&shape->item));
+    if (source->map && source->map->live) {
+        size_t size = ((size_t)source->map->mask + 1) * sizeof(rt_entry);
+        rt_map *map = rt_allocate(run, rt_chunks(sizeof *map) + size);
+        *map = *source->map;
+        map->entries = memcpy((char *)map + rt_chunks(sizeof *map), source->map->entries, size);
+        table->map = map;
+    }
+    return table;
 }
 
 static rt_table *copy_table(rt_run *run, const rt_table *source, int depth)
 {
     descend(run, depth);
     const rt_shape *shape = mlb_shape_of(run, source);
-    rt_table *table = rt_new_table(run, shape, source->shape, source->count);
-    table->count = source->count;
-    table->gaps = source->gaps;
-    table->metatable = source->metatable;
-    if (source->count)
-        memcpy(table->items, source->items, (size_t)source->count * rt_width(&shape->item));
+    rt_table *table = mlb_clone_table(run, source);
     for (size_t i = 0; shape->item.kinds & RT_KIND(RT_TABLE) && i < table->count; i++)
         rt_write(&shape->item, table->items, i,
                  copy_value(run, rt_read(&shape->item, table->items, i, 1), depth));
     for (unsigned i = 0; i < shape->field_count; i++)
         rt_write_field(&shape->fields[i], table,
                        copy_value(run, rt_read_field(&shape->fields[i], source), depth));
-    if (source->map && source->map->live)
-        table->map = copy_map(run, source->map,
-                              (shape->item.kinds | shape->other.kinds) & RT_KIND(RT_TABLE), depth);
+    bool maps_to_tables =
+        table->map && (shape->item.kinds | shape->other.kinds) & RT_KIND(RT_TABLE);
+    for (size_t i = 0; maps_to_tables && i <= table->map->mask; i++)
+        table->map->entries[i].value = copy_value(run, table->map->entries[i].value, depth);
     return table;
 }
 

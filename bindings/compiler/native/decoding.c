@@ -13,19 +13,10 @@ static void expect(const reader *from, bool fits)
         mlb_fail(from->run, MLB_MISFIT, "a state is unlike those that the rules were compiled for");
 }
 
-/* A string from a known set is that set's own, since such strings are compared by address. */
 static rt_value fitted(const reader *from, const rt_slot *slot, rt_value value)
 {
-    expect(from, slot->kinds & RT_KIND(value.tag));
-    if (value.tag == RT_INTEGER)
-        expect(from, (rt_int)value.bits >= slot->low && (rt_int)value.bits <= slot->high);
-    if (value.tag != RT_STRING || !slot->strings)
-        return value;
-    const rt_string *known = slot->strings;
-    while (*known && !rt_same_string(*known, value.bits))
-        known++;
-    expect(from, *known);
-    return rt_tag(RT_STRING, *known);
+    expect(from, mlb_fit(slot, &value));
+    return value;
 }
 
 static rt_value get_string(reader *from, uint64_t length)

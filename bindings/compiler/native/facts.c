@@ -4,9 +4,9 @@
 #include <string.h>
 
 /* The common looks are made here. Any other is a call of its Lua function. */
-typedef enum { FIELD, LENGTH, METATABLE, UPVALUE, COUNT, CODE, BY_CALL } look;
-static const char *const LOOK_NAMES[] = {"field",   "length", "metatable",
-                                         "upvalue", "count",  "code"};
+typedef enum { FIELD, LENGTH, METATABLE, UPVALUE, COUNT, CODE, CELL, BY_CALL } look;
+static const char *const LOOK_NAMES[] = {"field", "length", "metatable", "upvalue",
+                                         "count", "code",   "cell"};
 
 enum { ITEM_LOOK = 1, ITEM_OBJECT, ITEM_KEY, ITEM_EXPECTED, ITEMS_IN_A_FACT = 4 };
 enum { MOST_OBJECTS = 900000 };
@@ -174,6 +174,8 @@ static int push_seen(lua_State *L, const fact *at, int before)
     if (at->look == UPVALUE) {
         if (!lua_getupvalue(L, object, (int)at->key.integer))
             lua_pushnil(L);
+    } else if (at->look == CELL && lua_isfunction(L, object)) {
+        lua_pushlightuserdata(L, lua_upvalueid(L, object, (int)at->key.integer));
     } else if (at->look == METATABLE) {
         if (!lua_getmetatable(L, object))
             lua_pushnil(L);

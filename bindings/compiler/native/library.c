@@ -64,34 +64,24 @@ static int make_call(lua_State *own)
     const call *asked = lua_touserdata(own, 1);
     lua_settop(own, 0);
     luaL_checkstack(own, asked->count + LUA_MINSTACK, NULL);
-    for (const rt_value *at = asked->arguments; at < asked->arguments + asked->count; at++) {
-        if (at->tag == RT_STRING)
-            lua_pushlstring(own, mlb_bytes_of(&at->bits), (size_t)rt_length(at->bits));
-        else if (at->tag == RT_INTEGER)
-            lua_pushinteger(own, (rt_int)at->bits);
-        else if (at->tag == RT_FLOAT)
-            lua_pushnumber(own, rt_as_float(*at));
-        else if (at->tag == RT_NIL)
-            lua_pushnil(own);
-        else
-            lua_pushboolean(own, at->tag == RT_TRUE);
-    }
+    for (int i = 0; i < asked->count; i++)
+        mlb_push_scalar(own, &asked->arguments[i]);
     return asked->function(own);
 }
 
-static rt_value take_result(rt_run *run, lua_State *own, int index)
+rt_value mlb_scalar_at(rt_run *run, lua_State *L, int index)
 {
     size_t length;
-    switch (lua_type(own, index)) {
+    switch (lua_type(L, index)) {
     case LUA_TSTRING: {
-        const char *bytes = lua_tolstring(own, index, &length);
+        const char *bytes = lua_tolstring(L, index, &length);
         return rt_tag(RT_STRING, mlb_string(run, bytes, (rt_int)length));
     }
     case LUA_TNUMBER:
-        return lua_isinteger(own, index) ? rt_integer(lua_tointeger(own, index))
-                                         : rt_float(lua_tonumber(own, index));
+        return lua_isinteger(L, index) ? rt_integer(lua_tointeger(L, index))
+                                       : rt_float(lua_tonumber(L, index));
     case LUA_TBOOLEAN:
-        return rt_boolean(lua_toboolean(own, index));
+        return rt_boolean(lua_toboolean(L, index));
     default:
         return RT_NO_VALUE;
     }
@@ -114,7 +104,7 @@ static void run_call(rt_run *run, call asked, int wanted, rt_value *results)
     if (lua_gettop(own) > wanted)
         mlb_fail(run, MLB_DECLINED, "a pattern has very many captures");
     for (int i = 0; i < wanted; i++)
-        results[i] = i < lua_gettop(own) ? take_result(run, own, i + 1) : RT_NO_VALUE;
+        results[i] = i < lua_gettop(own) ? mlb_scalar_at(run, own, i + 1) : RT_NO_VALUE;
 }
 
 /* Whether none of the values is in the arena, which will be used again. */
@@ -136,6 +126,12 @@ static bool is_remembered(const mlb_remembered *memory, call asked, int wanted)
         same = memory->arguments[i].tag == asked.arguments[i].tag &&
                memory->arguments[i].bits == asked.arguments[i].bits;
     return same;
+}
+
+void mlb_forget_calls(mlb_machine *machine)
+{
+    for (size_t i = 0; machine->remembered && i < 1 << REMEMBERED_BITS; i++)
+        machine->remembered[i].function = NULL;
 }
 
 void mlb_call_library(rt_run *run, int function, int count, const rt_value *arguments, int wanted,

@@ -3,7 +3,8 @@
 #define MLB_MACHINE_H
 #include <setjmp.h>
 
-#include "compiler/runtime/abi.h"
+#include "compiler/native/collector.h"
+#include "compiler/runtime/values.h"
 #include "core/state.h"
 #include "support/native/keys.h"
 
@@ -11,21 +12,29 @@
  * The sanitizers follow only libc's. */
 #if defined(__clang__) || defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 typedef jmp_buf mlb_escape;
-#define MLB_CATCH(machine) _setjmp((machine)->escape)
-#define MLB_THROW(machine) _longjmp((machine)->escape, 1)
+#define MLB_MARK(escape) _setjmp(escape)
+#define MLB_ESCAPE(escape) _longjmp(escape, 1)
 #else
 typedef void *mlb_escape[5];
-#define MLB_CATCH(machine) __builtin_setjmp((machine)->escape)
-#define MLB_THROW(machine) __builtin_longjmp((machine)->escape, 1)
+#define MLB_MARK(escape) __builtin_setjmp(escape)
+#define MLB_ESCAPE(escape) __builtin_longjmp(escape, 1)
 #endif
+
+/* As `if`: its statement runs after mlb_fail. The collector looks at the C stack from here down. */
+#define MLB_ON_FAILURE(machine)                                                                    \
+    (machine)->stack_top = __builtin_frame_address(0);                                             \
+    (machine)->undo.is_open = false;                                                               \
+    if (MLB_MARK((machine)->escape))
 
 /* Why a compiled call was given up. */
 typedef enum {
-    MLB_DECLINED,    /* an error, or something that only the interpreter does */
-    MLB_OUT_OF_ROOM, /* a larger arena may do */
-    MLB_HAS_GAPS,    /* the code guessed that a list has none */
-    MLB_MISFIT,      /* a state is not of the type that the code was made for */
-    MLB_STARVED,     /* out of memory */
+    MLB_DECLINED,     /* an error, or something that only the interpreter does */
+    MLB_OUT_OF_ROOM,  /* a larger arena may do */
+    MLB_HAS_GAPS,     /* the code guessed that a list has none */
+    MLB_MISFIT,       /* a state is not of the type that the code was made for */
+    MLB_NEEDS_LOG,    /* the code guessed that only new tables are changed */
+    MLB_OUTER_MISFIT, /* the script's data is not of the type that the code was made for */
+    MLB_STARVED,      /* out of memory */
 } mlb_failure;
 
 enum { MLB_MOST_METATABLES = 63, MLB_MOST_LIBRARY = 64 };
@@ -41,6 +50,28 @@ typedef struct {
 extern const mlb_type MLB_BUILD;
 
 typedef struct mlb_remembered mlb_remembered;
+typedef struct mlb_used_net mlb_used_net;
+
+/* A table's value under a key, before a change. With a nil key, a copy of all the table. */
+typedef struct {
+    rt_table *table;
+    rt_value key, value;
+} mlb_change;
+
+/* What it takes to undo the latest call. */
+typedef struct {
+    bool is_open; /* the call has begun, and what called it has not yet come back */
+    ml_random random;
+    rt_value *variables;
+    mlb_change *changes;
+    size_t count, capacity;
+} mlb_undo;
+
+/* What a whole function has done that cannot be undone. */
+typedef struct {
+    lua_Integer outputs, to_skip; /* calls that wrote; and those that an earlier try has made */
+    lua_Integer readings;         /* of a clock */
+} mlb_record;
 
 /* Start from zeroes. */
 typedef struct mlb_machine {
@@ -53,7 +84,21 @@ typedef struct mlb_machine {
     ml_alloc *alloc;
     mlb_build *build;
     const rt_shape *shapes;
+    const rt_outer *outer;
+    bool has_effects;
     char *arena;
+    mlb_collector *heap; /* in place of the arena */
+    const void *stack_top;
+    void (*mark_held)(struct mlb_machine *); /* marks what the machine's owner holds; may be NULL */
+    mlb_escape *protection;                  /* of the innermost pcall */
+    mlb_undo undo;
+    mlb_record record;
+    bool is_interrupted; /* Lua has raised an error through a call */
+    bool has_written;    /* of a whole function: it has begun to write back */
+    mlb_used_net *nets;
+    int objects;        /* on the stack: the list of the build's objects, which keeps more too */
+    rt_table **crossed; /* the tables that have a twin in Lua */
+    size_t crossed_count, crossed_capacity;
     bool collates; /* the locale orders strings otherwise than bytewise */
 
     uint64_t metatable_numbers[MLB_MOST_METATABLES + 1]; /* the run's, by the build's */
@@ -106,6 +151,63 @@ _Noreturn void mlb_fail(rt_run *run, mlb_failure failure, const char *why);
             mlb_fail(run, MLB_STARVED, NULL);                                                      \
     } while (0)
 
+/* undo.c */
+/* Comes before each call of generated code, after MLB_ON_FAILURE. */
+static inline void mlb_begin_call(mlb_machine *machine)
+{
+    if (RT_LIKELY(!machine->has_effects))
+        return;
+    mlb_undo *undo = &machine->undo;
+    undo->is_open = true;
+    undo->count = 0;
+    undo->random = *(const ml_random *)machine->run.random;
+    for (unsigned i = 0; i < machine->outer->written_count; i++)
+        undo->variables[i] = machine->run.variables[i];
+    machine->run.call++;
+}
+
+void mlb_save(rt_run *run, rt_table *table, rt_value key);
+/* Fails if the call has left a table of a state other than it found it. */
+void mlb_check_states(rt_run *run);
+
+/* Follows each call of generated code. */
+static inline void mlb_end_call(mlb_machine *machine)
+{
+    if (RT_RARELY(machine->undo.count))
+        mlb_check_states(&machine->run);
+}
+
+/* Undoes the call that is open, if any. It uses the machine's escape, and keeps its `failure`. */
+ml_status mlb_undo_call(mlb_machine *machine);
+
+/* importing.c. Each of these and the next may fail or raise, and needs machine->objects. */
+void mlb_import_variables(rt_run *run);
+/* Pops a Lua value. Its tables get twins, which keep their identity when they go back. */
+rt_value mlb_import(rt_run *run, const rt_slot *slot);
+/* Pops a Lua value whose tables are new, and of no more use to Lua. */
+rt_value mlb_import_copy(rt_run *run, const rt_slot *slot);
+
+/* exporting.c */
+/* Calls mlb_export_variables, under the machine's escape. */
+ml_status mlb_write_back(mlb_machine *machine, lua_State *L, int objects);
+/* Leaves the script's variables and tables as the code has them. */
+void mlb_export_variables(rt_run *run);
+/* Pushes the value. Tables that have twins are not brought up to date. */
+void mlb_export(rt_run *run, rt_value value);
+/* Pushes the values, with new tables for all that are not constants. */
+void mlb_export_copies(rt_run *run, const rt_value *values, int count);
+void mlb_push_scalar(lua_State *L, const rt_value *value);
+
+/* calling_out.c */
+rt_value mlb_call_out(rt_run *run, int call, int count, const rt_value *arguments);
+
+/* nets.c */
+rt_value mlb_net_forward(rt_run *run, const rt_call_out *call, rt_value inputs);
+void mlb_net_set_weights(rt_run *run, const rt_call_out *call, rt_value weights);
+/* Puts back the weights that the latest call has set. */
+void mlb_restore_nets(mlb_machine *machine);
+void mlb_free_nets(mlb_machine *machine);
+
 /* tables.c */
 rt_table *mlb_new_table(rt_run *run, unsigned shape, size_t items);
 const rt_field *mlb_find_field(const rt_shape *shape, rt_string name);
@@ -118,6 +220,10 @@ void mlb_extend(rt_run *run, rt_table *table, rt_int filled, const rt_table *sou
 
 /* content.c */
 size_t mlb_count_pairs(rt_run *run, const rt_table *table);
+/* Gives the next pair, in no fixed order, or one with a nil value. `*place` starts at 0. */
+rt_entry mlb_next_pair(rt_run *run, const rt_table *table, size_t *place);
+/* A copy that shares the tables inside. */
+rt_table *mlb_clone_table(rt_run *run, const rt_table *table);
 int mlb_is_empty(rt_run *run, const rt_table *table);
 /* Pushes on machine->pairs all but the first `skipped` items, in the order of `pairs`. */
 void mlb_push_pairs(rt_run *run, const rt_table *table, size_t skipped);
@@ -155,6 +261,23 @@ static inline ml_state mlb_put_end(rt_run *run, uint8_t *at)
 }
 
 /* decoding.c */
+/* Whether the scalar may stand in the slot. A string from a known set becomes that set's own, since
+ * such strings are compared by address. */
+static inline bool mlb_fit(const rt_slot *slot, rt_value *value)
+{
+    if (!(slot->kinds & RT_KIND(value->tag)))
+        return false;
+    if (value->tag == RT_INTEGER)
+        return (rt_int)value->bits >= slot->low && (rt_int)value->bits <= slot->high;
+    if (value->tag != RT_STRING || !slot->strings)
+        return true;
+    const rt_string *known = slot->strings;
+    while (*known && !rt_same_string(*known, value->bits))
+        known++;
+    value->bits = *known;
+    return *known != 0;
+}
+
 rt_value mlb_get_state(rt_run *run, ml_state state);
 
 /* strings.c */
@@ -168,6 +291,10 @@ int mlb_compare_strings(rt_run *run, rt_string a, rt_string b);
 void mlb_push_library_names(lua_State *L);
 void mlb_call_library(rt_run *run, int function, int count, const rt_value *arguments, int wanted,
                       rt_value *results);
+/* A string, a number or a boolean on a Lua stack; nil for anything else. */
+rt_value mlb_scalar_at(rt_run *run, lua_State *L, int index);
+/* Call before the memory of strings is used again. */
+void mlb_forget_calls(mlb_machine *machine);
 /* As `..` spells it. */
 rt_string mlb_float_text(rt_run *run, rt_value number);
 

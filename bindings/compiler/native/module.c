@@ -1,6 +1,7 @@
 /* moonlab.native.compiler: what the rule compiler, bindings/compiler, needs from C. */
 #include "compiler/native/facts.h"
 #include "compiler/native/machine.h"
+#include "compiler/native/whole.h"
 #include "platform/files.h"
 #include "platform/library.h"
 #include "platform/process.h"
@@ -97,6 +98,7 @@ MLB_MODULE(compiler)
                                          {"load", load},
                                          {"pack_facts", mlb_pack_facts},
                                          {"match", mlb_match_facts},
+                                         {"run", mlb_run_whole},
                                          {"touch", touch},
                                          {"lower_priority", lower_priority},
                                          {NULL, NULL}};

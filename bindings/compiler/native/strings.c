@@ -11,7 +11,7 @@ rt_string mlb_string(rt_run *run, const char *bytes, rt_int length)
             word = (word | (uint8_t)bytes[i]) << 8;
         return word | (rt_bits)(2 * length + 1);
     }
-    rt_text *text = rt_allocate(run, rt_chunks(sizeof *text + (size_t)length));
+    rt_text *text = mlb_allocate_plain(run, rt_chunks(sizeof *text + (size_t)length));
     text->length = (rt_bits)length;
     memcpy(text->bytes, bytes, (size_t)length);
     return (rt_string)text;

@@ -3,7 +3,7 @@
 
 #include "compiler/native/machine.h"
 
-enum { LEAST_ENTRIES = 8, LEAST_ITEMS = 8, NEARBY = 64 };
+enum { LEAST_ENTRIES = 8, LEAST_ITEMS = 8, NEARBY = 64, MANY_ITEMS = 1 << 16 };
 
 rt_table *mlb_new_table(rt_run *run, unsigned number, size_t items)
 {
@@ -103,9 +103,14 @@ static rt_value exchange_in_map(rt_run *run, rt_table *table, rt_value key, rt_v
 static void append(rt_run *run, const rt_shape *shape, rt_table *table, rt_value value)
 {
     if (table->count == table->capacity) {
+        if (table->count >= RT_LONGEST / 2)
+            mlb_fail(run, MLB_DECLINED, "a list is longer than compiled code holds");
         size_t width = rt_width(&shape->item);
         size_t size = rt_chunks(ML_MAX((size_t)2 * table->count, LEAST_ITEMS) * width);
-        table->items = memcpy(rt_allocate(run, size), table->items, table->count * width);
+        unsigned pointers = RT_KIND(RT_STRING) | RT_KIND(RT_TABLE) | RT_KIND(RT_FUNCTION);
+        void *items =
+            shape->item.kinds & pointers ? rt_allocate(run, size) : mlb_allocate_plain(run, size);
+        table->items = memcpy(items, table->items, table->count * width);
         table->capacity = size / width;
     }
     rt_write(&shape->item, table->items, table->count++, value);
@@ -139,9 +144,31 @@ static void store_densely(rt_run *run, const rt_shape *shape, rt_table *table, r
     else if (value.tag != RT_NIL && place == table->count)
         append(run, shape, table, value);
     else if (value.tag == RT_NIL && table->count && place == table->count - 1)
-        table->count--;
+        rt_write(&shape->item, table->items, --table->count, value);
     else if (value.tag != RT_NIL || place < table->count)
         mlb_fail(run, MLB_HAS_GAPS, "a list has gaps that were not expected");
+}
+
+static bool is_full_of_gaps(const rt_table *table)
+{
+    size_t in_map = table->map ? table->map->live : 0;
+    return table->count == table->capacity && table->count > MANY_ITEMS &&
+           table->gaps > in_map + table->count - table->count / 16;
+}
+
+/* A queue that clears its front would otherwise keep room for all that has ever been in it. */
+static void move_items_to_map(rt_run *run, const rt_shape *shape, rt_table *table)
+{
+    size_t count = table->count;
+    const void *items = table->items;
+    table->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        rt_value item = rt_read(&shape->item, items, i, 1);
+        table->gaps -= item.tag == RT_NIL;
+        exchange_in_map(run, table, rt_integer((rt_int)i + 1), item);
+    }
+    table->items = (struct rt_items *)table;
+    table->capacity = 0;
 }
 
 void mlb_store(rt_run *run, rt_table *table, rt_value key, rt_value value)
@@ -159,6 +186,9 @@ void mlb_store(rt_run *run, rt_table *table, rt_value key, rt_value value)
         store_densely(run, shape, table, key, value);
     } else if (place < table->count) {
         replace_item(shape, table, place, value);
+    } else if (is_full_of_gaps(table)) {
+        move_items_to_map(run, shape, table);
+        exchange_in_map(run, table, key, value);
     } else if (value.tag != RT_NIL &&
                (place == table->count ||
                 place < NEARBY + (size_t)4 * (table->count - ML_MIN(table->gaps, table->count)))) {

@@ -5,6 +5,7 @@ local errors = require("moonlab.support.errors")
 local native = require("moonlab.native.compiler")
 local programs = require("moonlab.compiler.programs")
 local refusal = require("moonlab.compiler.refusal")
+local wholes = require("moonlab.compiler.whole")
 
 local M = {}
 
@@ -13,15 +14,17 @@ local SCALAR = { ["nil"] = true, boolean = true, number = true, string = true }
 
 ---@type table<function, string> The names of the C functions that the compiler knows, such as "math.floor".
 M.library = native.library()
-for _, name in ipairs({ "copy", "equal", "key", "pairs", "sort" }) do
+for _, name in ipairs({ "copy", "equal", "key", "pairs", "sort", "clock", "heap", "heap_push", "heap_first" }) do
   M.library[core[name]] = "moonlab." .. name
 end
 M.library[core.print] = "print"
 M.library[programs.run], M.library[programs.size] = "program.run", "program.size"
-M.library[core.heap], M.library[core.clock] = "moonlab.heap", "moonlab.clock"
-M.library[core.random], M.library[errors.raise], M.library[require] = "math.random", "error", "require"
+M.library[core.random], M.library[require] = "math.random", "require"
+for _, name in ipairs({ "write", "flush" }) do
+  M.library[debug.getmetatable(io.stdout).__index[name]] = "file." .. name
+end
 -- A breakpoint fails as an error does, so the interpreter replays that call, and stops in it.
-M.library[require("moonlab").pause] = "error"
+M.library[errors.raise], M.library[require("moonlab").pause] = "decline", "decline"
 
 local codes = setmetatable({}, { __mode = "k" })
 
@@ -32,6 +35,8 @@ local LOOKS = {
   length = rawlen,
   metatable = debug.getmetatable,
   upvalue = function(closure, index) return (select(2, debug.getupvalue(closure, index))) end,
+  cell = debug.upvalueid,
+  body = function(closure) return (wholes.of(closure) or {}).body end,
   code = function(closure)
     if not codes[closure] then
       codes[closure] = M.library[closure] or debug.getinfo(closure, "S").what ~= "C" and string.dump(closure)
@@ -50,7 +55,23 @@ local LOOKS = {
   end,
 }
 
+---A look that leaves no fact.
+---@param look string
+---@param object any
+---@param key? any
+---@return any
+function M.peek(look, object, key)
+  return (LOOKS[look](object, key))
+end
+
+---@param value any
+---@return boolean
+function M.is_scalar(value)
+  return SCALAR[type(value)] == true
+end
+
 ---@class moonlab.compiler.World
+---@field root table
 ---@field facts table `n` items, four for each: the look, the object's number, the key, what was seen.
 ---@field numbers table<any, integer>
 ---@field count integer
@@ -61,7 +82,13 @@ World.__index = World
 ---@param root table Object 1.
 ---@return moonlab.compiler.World
 function M.new(root)
-  return setmetatable({ facts = { n = 0 }, numbers = { [root] = 1 }, count = 1, looked = {} }, World)
+  local seen = setmetatable({ root = root }, World)
+  seen:forget()
+  return seen
+end
+
+function World:forget()
+  self.facts, self.numbers, self.count, self.looked = { n = 0 }, { [self.root] = 1 }, 1, {}
 end
 
 ---@param value any

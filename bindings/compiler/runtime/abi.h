@@ -62,7 +62,7 @@ typedef struct {
     unsigned gaps; /* nil items, and positive integers in the map */
     unsigned short shape, metatable;
 } rt_table;
-enum { RT_CHUNK = 16 };
+enum { RT_CHUNK = 16, RT_NO_SHAPE = 0xFFFF /* of a constant that is only an address */ };
 
 /* How an item or a field is held. Each but RT_AS_WIDE has a pattern for nil. */
 typedef enum {
@@ -94,6 +94,7 @@ typedef struct {
     unsigned kinds, shape;
     rt_int low, high;
     const rt_string *strings; /* ends with 0; NULL for any */
+    const int *functions;     /* their ids; ends with 0 */
 } rt_slot;
 
 typedef struct {
@@ -108,7 +109,11 @@ typedef struct {
     int dense;      /* the code relies on the numeric keys being 1 to count */
     int from_zero;  /* but for 0, which each table has in its map, and again before its items */
     int dictionary; /* strings are keys of the map */
+    int changes;    /* the code makes or writes such tables */
+    int is_state;
+    int is_dated; /* the table's head is followed by the number of the call that made it */
     rt_bits metatables;
+    rt_field meta; /* a metatable that is no constant; its offset is 0 when there is none */
     rt_slot item, other, key;
     unsigned field_count;
     const rt_field *fields; /* sorted by name */
@@ -121,7 +126,15 @@ typedef struct {
     /* `why` is NULL when Lua will raise an error. */
     __attribute__((noreturn)) void (*give_up)(rt_run *, const char *why);
     __attribute__((noreturn)) void (*out_of_room)(rt_run *);
+    __attribute__((noreturn)) void (*needs_log)(rt_run *, const char *why);
+    void *(*allocate)(rt_run *, rt_bits size);
     void (*poll)(rt_run *);
+    /* Comes before a change to a table of an earlier call. A nil key stands for all of it. */
+    void (*save)(rt_run *, rt_table *, rt_value key);
+    /* Gives whether `body` came back. `raise` ends the innermost such body, or else gives up. */
+    int (*protect)(rt_run *, void (*body)(rt_run *, void *), void *frame);
+    __attribute__((noreturn)) void (*raise)(rt_run *);
+    rt_value (*call_out)(rt_run *, int call, int count, const rt_value *arguments);
     rt_value (*look_up)(rt_run *, const rt_table *, rt_value key);
     void (*store)(rt_run *, rt_table *, rt_value key, rt_value);
     void (*fill)(rt_run *, rt_table *, rt_int filled, rt_int count, const rt_value *);
@@ -146,7 +159,14 @@ typedef struct {
     void (*note_table)(rt_run *, const rt_table *);
 } rt_host;
 
-/* Tables, strings and closures are cut from an arena, and dropped together. */
+/* Free blocks of one size, end to end. */
+typedef struct {
+    char *top, *limit;
+} rt_range;
+enum { RT_LARGEST_RANGED = 512, RT_DEEPEST = 400000, RT_LONGEST = 1 << 28 };
+
+/* Tables, strings and closures are cut from an arena, and dropped together. Those of a build that
+ * `collects` come from ranges instead, which the host refills from its garbage. */
 struct rt_run {
     char *top, *limit;
     char *fresh;       /* the running rule made what lies from here on */
@@ -155,6 +175,13 @@ struct rt_run {
     char *stack_floor; /* of the C stack */
     unsigned char *bytes_end;
     const rt_host *host;
+    rt_value *variables;
+    void *random;    /* the program's generator */
+    rt_bits call;    /* counts the calls that can be undone */
+    rt_value thrown; /* the error that is being raised */
+    int results;     /* how many a whole function gives */
+    int collects;
+    rt_range ranges[RT_LARGEST_RANGED / RT_CHUNK + 1];
 };
 
 typedef struct {
@@ -166,12 +193,49 @@ typedef struct {
 /* A slot of core/rules.h. */
 typedef struct {
     rt_value state;
-    const rt_table *list;  /* of actions or chances */
+    const rt_table *list;    /* of actions or chances */
+    const rt_value *actions; /* stands in for `list` when that could change, or was made in Lua */
+    rt_bits action_count;
     char *state_end, *end; /* in the arena: after the state, and after the list too */
     enum { RT_UNLISTED, RT_ACTIONS, RT_CHANCES } listing;
 } rt_node;
 
 enum { RT_RULE_COUNT = 9 };
+
+/* An object is one of the script's tables or functions, by its number in the build's facts. */
+
+/* Something outside the code that it does not take for constant: an object's upvalue, its field,
+ * or with neither the object itself. */
+typedef struct {
+    unsigned object, upvalue;
+    rt_value key;
+    unsigned only; /* the one object that it can be, if it is a table; or 0 */
+    rt_slot slot;
+} rt_variable;
+
+typedef struct {
+    unsigned object;
+    const void *address; /* NULL when the code has only been told what it holds */
+} rt_constant;
+
+/* A function that stays in Lua. */
+typedef struct {
+    unsigned object;
+    enum { RT_PURE, RT_OUTPUT, RT_CLOCK, RT_NET_FORWARD, RT_NET_WEIGHTS } kind;
+    rt_slot result;
+} rt_call_out;
+
+/* How the code meets the script's own data. */
+typedef struct {
+    int collects;    /* what a call makes may outlive it */
+    int has_effects; /* a call may change a variable, a table in one, or the generator */
+    unsigned variable_count, written_count; /* those that are written come first */
+    const rt_variable *variables;
+    const rt_constant *constants; /* ends with zeroes; empty where nothing crosses */
+    const unsigned *metatables;   /* objects, from the metatable numbered 1; ends with 0 */
+    const rt_call_out *calls;     /* ends with zeroes */
+    const rt_slot *action;
+} rt_outer;
 
 /* A GA's own operators, as moonlab.compiler.operators wraps them. Any of the three may be NULL. */
 typedef struct {
@@ -192,215 +256,12 @@ typedef struct {
     rt_value (*action)(rt_run *, const rt_node *, rt_bits action);
     rt_value (*fitness)(rt_run *, const void *genes);
     rt_operators operators;
+    rt_value (*whole)(rt_run *); /* of moonlab.compile: gives a list of the results */
+    rt_outer outer;
     unsigned char *(*put_state)(rt_run *, unsigned char *at, rt_value);
     int (*same_state)(rt_run *, rt_value, rt_value);
     const rt_constant_map *maps; /* to be filled once; ends with zeroes */
     const char *const *library;  /* the names of Lua's functions that it calls; ends with NULL */
 } rt_module;
-
-RT_INLINE rt_value rt_tag(rt_bits tag, rt_bits bits)
-{
-    return (rt_value){bits, tag};
-}
-
-#define RT_NO_VALUE rt_tag(RT_NIL, 0)
-
-RT_INLINE rt_value rt_integer(rt_int value)
-{
-    return rt_tag(RT_INTEGER, (rt_bits)value);
-}
-
-RT_INLINE rt_value rt_boolean(int value)
-{
-    return rt_tag(value ? RT_TRUE : RT_FALSE, 0);
-}
-
-RT_INLINE rt_value rt_float(double value)
-{
-    rt_value tagged = {0, RT_FLOAT};
-    __builtin_memcpy(&tagged.bits, &value, sizeof value);
-    return tagged;
-}
-
-RT_INLINE rt_value rt_or_nil(rt_bits tag, rt_bits word)
-{
-    return word ? rt_tag(tag, word) : RT_NO_VALUE;
-}
-
-RT_INLINE double rt_as_float(rt_value value)
-{
-    double number;
-    __builtin_memcpy(&number, &value.bits, sizeof number);
-    return number;
-}
-
-/* NOLINTBEGIN(performance-no-int-to-ptr) */
-RT_INLINE rt_table *rt_as_table(rt_value value)
-{
-    return (rt_table *)value.bits;
-}
-
-RT_INLINE const rt_text *rt_as_text(rt_string string)
-{
-    return (const rt_text *)string;
-}
-/* NOLINTEND(performance-no-int-to-ptr) */
-
-RT_INLINE rt_int rt_length(rt_string string)
-{
-    return (rt_int)(string & 1 ? (string & 0xFF) >> 1 : rt_as_text(string)->length);
-}
-
-RT_INLINE rt_string rt_letter(unsigned byte)
-{
-    return (rt_bits)byte << 8 | 3;
-}
-
-RT_INLINE int rt_same_string(rt_string a, rt_string b)
-{
-    return a == b || (!((a | b) & 1) && rt_length(a) == rt_length(b) &&
-                      !__builtin_memcmp(rt_as_text(a)->bytes, rt_as_text(b)->bytes, rt_length(a)));
-}
-
-RT_INLINE int rt_is_whole(double value)
-{
-    return value >= -0x1p63 && value < 0x1p63 && (double)(rt_int)value == value;
-}
-
-/* Lua's rawequal. */
-RT_INLINE int rt_equal(rt_value a, rt_value b)
-{
-    if (a.tag == b.tag)
-        return a.tag == RT_FLOAT    ? rt_as_float(a) == rt_as_float(b)
-               : a.tag == RT_STRING ? rt_same_string(a.bits, b.bits)
-                                    : a.bits == b.bits;
-    if ((RT_KIND(a.tag) | RT_KIND(b.tag)) != (RT_KIND(RT_INTEGER) | RT_KIND(RT_FLOAT)))
-        return 0;
-    double number = rt_as_float(a.tag == RT_FLOAT ? a : b);
-    return rt_is_whole(number) && (rt_int)number == (rt_int)(a.tag == RT_FLOAT ? b : a).bits;
-}
-
-RT_INLINE rt_bits rt_chunks(rt_bits size)
-{
-    return (size + RT_CHUNK - 1) & -(rt_bits)RT_CHUNK;
-}
-
-/* `size` is a whole number of chunks. */
-RT_INLINE void *rt_allocate(rt_run *run, rt_bits size)
-{
-    char *block = run->top;
-    if (RT_RARELY(size > (rt_bits)(run->limit - block)))
-        run->host->out_of_room(run);
-    run->top = block + size;
-    return block;
-}
-
-RT_INLINE unsigned rt_width(const rt_slot *slot)
-{
-    rt_storage storage = slot->storage;
-    return storage == RT_AS_CODE ? 1 : storage == RT_AS_INT32 ? 4 : storage == RT_AS_VALUE ? 16 : 8;
-}
-
-RT_INLINE rt_value rt_from_code(const rt_slot *slot, unsigned code)
-{
-    unsigned kinds = slot->kinds, booleans = RT_KIND(RT_FALSE) | RT_KIND(RT_TRUE);
-    if (kinds == RT_KIND(RT_INTEGER) || (kinds & RT_KIND(RT_INTEGER) && code < RT_CODE_FALSE))
-        return rt_integer(
-            slot->low < 0 ? (rt_int)code - (-(code >= RT_CODE_NEGATIVE) & RT_CODE_FALSE) : code);
-    if (kinds & RT_KIND(RT_STRING) && (!(kinds & booleans) || code >= RT_CODE_LETTER))
-        return rt_tag(RT_STRING, rt_letter(code - RT_CODE_LETTER + ' '));
-    return rt_boolean(code != RT_CODE_FALSE);
-}
-
-RT_INLINE unsigned rt_to_code(const rt_slot *slot, rt_value value)
-{
-    if (value.tag == RT_INTEGER)
-        return value.bits + (slot->low < 0 && (rt_int)value.bits < 0 ? RT_CODE_FALSE : 0);
-    if (value.tag == RT_STRING)
-        return (value.bits >> 8) + RT_CODE_LETTER - ' ';
-    return value.tag == RT_NIL ? RT_CODE_NIL : RT_CODE_FALSE + (value.tag == RT_TRUE);
-}
-
-/* The value at `place` among `cells`. The C compiler folds this to one case, as slots are constant.
- */
-RT_INLINE rt_value rt_read(const rt_slot *slot, const void *cells, rt_bits place, int may_be_nil)
-{
-    switch (slot->storage) {
-    case RT_AS_CODE: {
-        unsigned code = ((const rt_code *)cells)[place];
-        return may_be_nil && code == RT_CODE_NIL ? RT_NO_VALUE : rt_from_code(slot, code);
-    }
-    case RT_AS_INT32: {
-        int number = ((const int *)cells)[place];
-        return may_be_nil && number == RT_NIL_INT32 ? RT_NO_VALUE : rt_integer(number);
-    }
-    case RT_AS_INT64:
-    case RT_AS_WIDE: {
-        rt_int number = ((const rt_int *)cells)[place];
-        int is_nil = may_be_nil && slot->storage == RT_AS_INT64 && number == RT_NIL_INT64;
-        return is_nil ? RT_NO_VALUE : rt_integer(number);
-    }
-    case RT_AS_FLOAT: {
-        rt_value number = rt_float(((const double *)cells)[place]);
-        return may_be_nil && number.bits == RT_NIL_FLOAT ? RT_NO_VALUE : number;
-    }
-    case RT_AS_WORD: {
-        rt_bits word = ((const rt_bits *)cells)[place], tag = __builtin_ctz(slot->kinds);
-        return may_be_nil ? rt_or_nil(tag, word) : rt_tag(tag, word);
-    }
-    default:
-        return ((const rt_value *)cells)[place];
-    }
-}
-
-RT_INLINE void rt_write(const rt_slot *slot, void *cells, rt_bits place, rt_value value)
-{
-    int is_nil = value.tag == RT_NIL;
-    switch (slot->storage) {
-    case RT_AS_CODE:
-        ((rt_code *)cells)[place] = (rt_code)rt_to_code(slot, value);
-        break;
-    case RT_AS_INT32:
-        ((int *)cells)[place] = is_nil ? RT_NIL_INT32 : (int)value.bits;
-        break;
-    case RT_AS_INT64:
-    case RT_AS_WIDE:
-        ((rt_int *)cells)[place] = is_nil ? RT_NIL_INT64 : (rt_int)value.bits;
-        break;
-    case RT_AS_FLOAT:
-        ((double *)cells)[place] = rt_as_float(is_nil ? rt_tag(RT_FLOAT, RT_NIL_FLOAT) : value);
-        break;
-    case RT_AS_WORD:
-        ((rt_bits *)cells)[place] = value.bits;
-        break;
-    default:
-        ((rt_value *)cells)[place] = value;
-    }
-}
-
-RT_INLINE rt_value rt_read_field(const rt_field *field, const rt_table *table)
-{
-    return rt_read(&field->slot, (const char *)table + field->offset, 0, 1);
-}
-
-RT_INLINE void rt_write_field(const rt_field *field, rt_table *table, rt_value value)
-{
-    rt_write(&field->slot, (char *)table + field->offset, 0, value);
-}
-
-/* With room for `items` or more. Its fields are not yet set. */
-RT_INLINE rt_table *rt_new_table(rt_run *run, const rt_shape *shape, unsigned number, rt_bits items)
-{
-    rt_bits size = rt_chunks(items * rt_width(&shape->item));
-    rt_table *table = rt_allocate(run, shape->size + size);
-    *table = (rt_table){(struct rt_items *)((char *)table + shape->size),
-                        0,
-                        size >> __builtin_ctz(rt_width(&shape->item)),
-                        0,
-                        0,
-                        number,
-                        0};
-    return table;
-}
 
 #endif

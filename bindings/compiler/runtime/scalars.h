@@ -225,7 +225,7 @@ OPERATION(void, charge_below, rt_int index, rt_int end)
 /* Well inside Lua's own limit, so that a recursion that overflows there is left to it. */
 OPERATION(void, descend, rt_int slots, const char *why)
 {
-    if (RT_RARELY((run->depth += slots) > 400000 ||
+    if (RT_RARELY((run->depth += slots) > RT_DEEPEST ||
                   (char *)__builtin_frame_address(0) < run->stack_floor))
         give_up(run, why);
     charge(run, 1);

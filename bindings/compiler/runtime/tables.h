@@ -40,6 +40,8 @@ OPERATION(void, set_item, const rt_shape *shape, rt_table *table, rt_int key, rt
         table->count = place + 1;
     } else if (shape->dense && value.tag == RT_NIL && key == table->count && key) {
         table->count = place;
+        if (RT_COLLECTS(run))
+            rt_write(&shape->item, table->items, place, value);
     } else if (!shape->dense && value.tag != RT_NIL && place < table->capacity && !table->map) {
         for (table->gaps += place - table->count; table->count < place;)
             rt_write(&shape->item, table->items, table->count++, RT_NO_VALUE);
@@ -59,7 +61,23 @@ OPERATION(rt_int, length, const rt_shape *shape, const rt_table *table, const ch
 OPERATION(void, check_new, const rt_table *table, const char *why)
 {
     if (RT_RARELY((const char *)table < run->fresh || (const char *)table >= run->limit))
-        give_up(run, why);
+        run->host->needs_log(run, why);
+}
+
+OPERATION(void, save, rt_table *table, rt_value key)
+{
+    if (*rt_date(table) != run->call)
+        run->host->save(run, table, key);
+}
+
+OPERATION(rt_value, get_meta, const rt_shape *shape, const rt_table *table)
+{
+    return rt_read_field(&shape->meta, table);
+}
+
+OPERATION(void, set_meta, const rt_shape *shape, rt_table *table, rt_value metatable)
+{
+    rt_write_field(&shape->meta, table, metatable);
 }
 
 OPERATION(void, check_unpack, const rt_shape *shape, const rt_table *table)
@@ -145,13 +163,10 @@ OPERATION(rt_table *, clone, const rt_shape *shape, const rt_table *source)
     rt_bits size = shape->item.kinds ? rt_chunks((count + 1) * width) : 0;
     rt_table *table = rt_allocate(run, shape->size + size);
     __builtin_memcpy(table + 1, source + 1, shape->size - sizeof *table);
-    *table = (rt_table){(struct rt_items *)((char *)table + shape->size),
-                        count,
-                        size / width,
-                        0,
-                        shape->dense ? 0 : source->gaps,
-                        source->shape,
-                        source->metatable};
+    *table = (rt_table){rt_own_items(shape, table, size), count,         size / width,     0,
+                        shape->dense ? 0 : source->gaps,  source->shape, source->metatable};
+    if (shape->is_dated)
+        *rt_date(table) = run->call;
     copy_chunks(table->items, source->items, count * width);
     return table;
 }

@@ -76,6 +76,7 @@ static size_t score_in_workers(mlb_ga_calls *calls, const void *genes, size_t co
     mlb_ga_ahead *self = calls->ahead;
     lua_State *L = calls->genome.L;
     mlb_provider_recheck(calls->provider);
+    mlb_provider_leave(calls->provider);
     lua_pushvalue(L, calls->spread);
     lua_pushlstring(L, genes, count * ml_genome_size(&calls->genome.genome));
     lua_pushinteger(L, (lua_Integer)count);

@@ -68,6 +68,7 @@ void mlb_ga_call(mlb_ga_calls *self, int arguments, int results)
 {
     ml_random kept = *self->random;
     mlb_ga_seed_call(self);
+    mlb_provider_leave(self->provider);
     lua_call(self->genome.L, arguments, results);
     mlb_provider_doubt(self->provider);
     if (self->operators)
@@ -149,6 +150,7 @@ void mlb_ga_calls_open(mlb_ga_calls *self, lua_State *L)
     lua_setfield(L, -2, "alphabet");
     self->provider = mlb_provider_for_fitness(L, -1, MLB_GA_SETTINGS, self->genome.shape);
     mlb_close_later(L);
+    mlb_provider_allow_changes(self->provider);
     mlb_provider_enter(L, -1);
     self->provided = mlb_provider_fitness(self->provider);
     self->ahead = mlb_ga_push_ahead(L);

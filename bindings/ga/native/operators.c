@@ -217,13 +217,14 @@ static bool try_compiled(mlb_ga_calls *self, mlb_compiled *compiled, sides work,
 {
     const ml_random kept = *self->random;
     const uint64_t calls = self->calls;
-    if (MLB_CATCH(&compiled->machine)) {
+    MLB_ON_FAILURE(&compiled->machine) {
         mlb_check(self->genome.L, compiled->recover(compiled));
         *self->random = kept;
         self->calls = calls;
         return false;
     }
-    compiled->machine.run.top = compiled->start;
+    compiled->machine.run.top = compiled->machine.run.fresh = compiled->start;
+    mlb_begin_call(&compiled->machine);
     work.compiled(self, compiled, asked);
     mlb_count_call(compiled);
     *self->random = kept;
@@ -232,6 +233,7 @@ static bool try_compiled(mlb_ga_calls *self, mlb_compiled *compiled, sides work,
 
 static ml_status carry_out(mlb_ga_calls *self, sides work, request *asked)
 {
+    mlb_provider_leave(self->provider);
     for (mlb_compiled *compiled;
          self->operators && (compiled = mlb_provider_turn(self->operators));)
         if (try_compiled(self, compiled, work, asked))

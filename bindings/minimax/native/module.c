@@ -153,6 +153,7 @@ static int solve(lua_State *L)
     options.timed = seconds > 0 && isfinite(seconds);
     run *self = mlb_new_scoped(L, &RUN);
     self->provider = mlb_provider_for_rules(L, GAME, OPTIONS);
+    mlb_provider_allow_changes(self->provider);
     mlb_close_later(L);
     mlb_provider_enter(L, -1);
     if (!lua_isnil(L, TRACE))

@@ -115,8 +115,9 @@ static __attribute__((noinline)) ml_state ask(mlb_compiled_world *self, mlb_ques
 static bool try_to_ask(mlb_compiled_world *self, mlb_question question, uint32_t state,
                        size_t choice, ml_state *answer)
 {
-    if (MLB_CATCH(&self->provider->compiled.machine))
+    MLB_ON_FAILURE(&self->provider->compiled.machine)
         return false;
+    mlb_begin_call(&self->provider->compiled.machine);
     *answer = ask(self, question, state, choice);
     return true;
 }

@@ -149,6 +149,21 @@ static ml_status list(mlb_interpreted *self, mlb_rule rule, size_t slot, size_t 
     return ML_OK;
 }
 
+size_t mlb_interpreted_take_actions(mlb_interpreted *self, size_t slot, ml_listing listing)
+{
+    lua_State *L = self->codec.L;
+    mlb_slot *at = &self->slots[slot];
+    at->first_action = slot ? at[-1].first_action + at[-1].action_count : 0;
+    at->action_count = lua_rawlen(L, -1);
+    at->listing = listing;
+    for (size_t i = 0; i < at->action_count; i++) {
+        lua_rawgeti(L, -1, (lua_Integer)i + 1);
+        lua_rawseti(L, mlb_actions_index(self), (lua_Integer)action_place(self, slot, i));
+    }
+    lua_pop(L, 1);
+    return at->action_count;
+}
+
 static ml_status actions(void *provider, size_t slot, size_t *count)
 {
     mlb_interpreted *self = provider;

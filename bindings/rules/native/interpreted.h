@@ -42,6 +42,9 @@ void mlb_interpreted_enter(mlb_interpreted *self, lua_State *L, int kept);
 /* Empties the slots, before it takes over from another provider. */
 void mlb_interpreted_restart(mlb_interpreted *self);
 
+/* Pops a list, which becomes the slot's as if a rule had given it. Gives its length. */
+size_t mlb_interpreted_take_actions(mlb_interpreted *self, size_t slot, ml_listing listing);
+
 static inline ml_state mlb_goal_state(const mlb_interpreted *self)
 {
     return (ml_state){self->goal.bytes, (uint32_t)self->goal.size, 0};

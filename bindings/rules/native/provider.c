@@ -39,6 +39,43 @@ static mlb_provider *push_provider(lua_State *L, int options)
     return provider;
 }
 
+void mlb_provider_allow_changes(mlb_provider *provider)
+{
+    provider->allows_changes = true;
+}
+
+static void write_back(mlb_provider *provider, lua_State *L, int objects)
+{
+    mlb_compiled *compiled = &provider->compiled;
+    if (!provider->is_compiled || !compiled->machine.has_effects ||
+        !compiled->module.outer.variable_count)
+        return;
+    if (compiled->machine.is_interrupted)
+        mlb_check(L, mlb_undo_call(&compiled->machine));
+    if (provider->written_calls != compiled->calls) {
+        provider->written_calls = compiled->calls;
+        mlb_check(L, mlb_write_back(&compiled->machine, L, objects));
+    }
+}
+
+void mlb_provider_leave(mlb_provider *provider)
+{
+    write_back(provider, provider->L, provider->objects);
+}
+
+static void end_entry(lua_State *L, void *payload)
+{
+    (void)payload;
+    lua_getiuservalue(L, 1, 1);
+    mlb_provider *provider = mlb_test(L, -1, &PROVIDER);
+    lua_getiuservalue(L, -1, MLB_OBJECTS);
+    if (provider)
+        write_back(provider, L, lua_gettop(L));
+}
+
+/* Its user value is the owner. */
+static const mlb_type ENTRY = {"moonlab.Entry", 0, 1, NULL, true, end_entry};
+
 static mlb_provider *push_working_values(lua_State *L, int owner)
 {
     owner = lua_absindex(L, owner);
@@ -47,6 +84,13 @@ static mlb_provider *push_working_values(lua_State *L, int owner)
     lua_pushvalue(L, owner);
     provider->L = L;
     provider->owner = lua_gettop(L);
+    lua_getiuservalue(L, owner, MLB_OBJECTS);
+    provider->objects = provider->compiled.machine.objects = lua_gettop(L);
+    if (provider->allows_changes && provider->option != MLB_COMPILE_NEVER) {
+        mlb_new_scoped(L, &ENTRY);
+        lua_pushvalue(L, owner);
+        lua_setiuservalue(L, -2, 1);
+    }
     lua_getiuservalue(L, owner, MLB_KEPT);
     if (provider->rules.ops) {
         mlb_interpreted_enter(&provider->interpreted, L, -1);
@@ -210,7 +254,9 @@ void mlb_provider_look_now(mlb_provider *provider)
 
 bool mlb_provider_is_pure(const mlb_provider *provider)
 {
-    return provider->is_compiled;
+    const rt_outer *outer = &provider->compiled.module.outer;
+    return provider->is_compiled && !outer->has_effects && !outer->collects &&
+           !outer->calls[0].object;
 }
 
 static ml_status recheck_and_evaluate(void *self, const void *genes, double *out)
@@ -243,6 +289,7 @@ void mlb_provider_recheck(mlb_provider *provider)
 void mlb_provider_report(mlb_provider *provider)
 {
     lua_State *L = provider->L;
+    mlb_provider_leave(provider);
     if (provider->option != MLB_COMPILE_NEVER)
         mlb_book(provider);
     uint64_t compiled = provider->compiled.calls, interpreted = mlb_interpreted_calls(provider);

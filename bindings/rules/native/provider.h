@@ -39,6 +39,15 @@ mlb_provider *mlb_provider_for_operators(lua_State *L, int subject, int options,
 /* Comes before each call of one. With NULL, the caller makes that call in Lua. */
 struct mlb_compiled *mlb_provider_turn(mlb_provider *provider);
 
+/* Lets the job take up a build that changes the script's variables or tables. Such a build works on
+ * copies, which are written back when the calling C function ends. If the script's code runs before
+ * that, mlb_provider_leave must come first, and a doubt or a recheck after. Call it before
+ * entering.
+ */
+void mlb_provider_allow_changes(mlb_provider *provider);
+/* Writes back now. It costs nothing when there is nothing to write. */
+void mlb_provider_leave(mlb_provider *provider);
+
 /* Pushes working values, which must stay where they are until the calling C function returns. */
 mlb_provider *mlb_provider_enter(lua_State *L, int owner);
 

@@ -3,10 +3,11 @@
 #include <math.h>
 
 #include "platform/machine.h"
+#include "rules/native/provider.h"
 #include "rules/native/threads.h"
 
 enum { LARGEST_ARENA = 1 << 28, ARENA_GROWTH = 4, ROOM_FOR_A_LOOK = 16 };
-static const double MOST_OVERDRAFT = 0.002;
+static const double MOST_OVERDRAFT = 0.002, SECONDS_TO_OTHER_ACTIONS = 0.05;
 
 static bool has_rules(const mlb_provider *provider)
 {
@@ -94,9 +95,33 @@ static void begin_call(mlb_provider *provider, const char *name)
         describe_rules(provider, lua_gettop(L) - 1);
     else
         describe_fitness(provider);
+    mlb_set_boolean(L, "allows_changes", provider->allows_changes);
     lua_call(L, 4, 1);
     lua_pushvalue(L, -1);
     lua_setiuservalue(L, provider->owner, MLB_JOB);
+}
+
+static ml_status carry_to_compiled(void *self, size_t slot, size_t *count)
+{
+    mlb_provider *provider = self;
+    const mlb_slot *from = &provider->interpreted.slots[slot];
+    *count = from->action_count;
+    int top = lua_gettop(provider->L);
+    ml_status status = mlb_compiled_take_actions(&provider->compiled, slot, from->listing,
+                                                 mlb_actions_index(&provider->interpreted),
+                                                 from->first_action + 1, from->action_count);
+    lua_settop(provider->L, top);
+    provider->has_odd_actions = status != ML_OK;
+    return status;
+}
+
+static ml_status carry_to_interpreter(void *self, size_t slot, size_t *count)
+{
+    mlb_provider *provider = (mlb_provider *)((char *)self - offsetof(mlb_provider, interpreted));
+    ML_TRY(mlb_compiled_push_actions(&provider->compiled, slot));
+    *count = mlb_interpreted_take_actions(self, slot,
+                                          (ml_listing)provider->compiled.slots[slot].listing);
+    return ML_OK;
 }
 
 /* Rebuilds the slots in the other provider. While it does, a compiled call that fails is final. */
@@ -122,14 +147,16 @@ static ml_status hand_over(mlb_provider *provider, bool to_compiled)
     ml_rules next = to_compiled ? (ml_rules){&mlb_compiled_ops, compiled}
                                 : (ml_rules){&mlb_interpreted_ops, interpreted};
     provider->is_handing_over = true;
-    ml_status status = ml_rules_hand_over(&provider->rules, next, listings, count);
+    ml_carry carry = to_compiled ? carry_to_compiled : carry_to_interpreter;
+    ml_status status = ml_rules_hand_over(&provider->rules, next, listings, count,
+                                          compiled->machine.has_effects ? carry : NULL);
     provider->is_handing_over = false;
     provider->is_compiled = provider->rules.self == compiled;
     lua_pop(provider->L, 1);
     return status;
 }
 
-static ml_status try_build(mlb_provider *provider, mlb_build *build, int metatables)
+static ml_status try_build(mlb_provider *provider, mlb_build *build)
 {
     lua_State *L = provider->L;
     mlb_compiled *compiled = &provider->compiled;
@@ -138,11 +165,14 @@ static ml_status try_build(mlb_provider *provider, mlb_build *build, int metatab
         compiled->machine.failure = MLB_STARVED;
         return ML_NO_MEMORY;
     }
+    const rt_outer *outer = &build->module->outer;
+    provider->written_calls = compiled->calls;
+    ML_TRY(mlb_compiled_import(compiled, provider->objects));
     if (!has_rules(provider))
         return hand_over(provider, true);
-    for (int i = 1; i <= MLB_MOST_METATABLES && i <= (int)lua_rawlen(L, metatables); i++) {
-        lua_rawgeti(L, metatables, i);
-        compiled->machine.metatable_numbers[i] = mlb_metatable_number(&interpreted->codec);
+    for (int i = 0; outer->metatables[i]; i++) {
+        lua_rawgeti(L, provider->objects, outer->metatables[i]);
+        compiled->machine.metatable_numbers[i + 1] = mlb_metatable_number(&interpreted->codec);
     }
     if (interpreted->goal_is_state)
         ML_TRY(mlb_compiled_set_goal(compiled, mlb_goal_state(interpreted)));
@@ -160,12 +190,23 @@ static bool learn_from_failure(mlb_provider *provider)
     set_why(provider, failure == MLB_STARVED ? "there is not enough memory for compiled rules"
                       : machine->why         ? machine->why
                                      : "a rule did something that only the interpreter does");
-    bool may_do_better = failure == MLB_HAS_GAPS || failure == MLB_MISFIT;
+    static const char *const faults[] = {[MLB_HAS_GAPS] = "gaps",
+                                         [MLB_MISFIT] = "state",
+                                         [MLB_NEEDS_LOG] = "effects",
+                                         [MLB_OUTER_MISFIT] = "misfit",
+                                         [MLB_STARVED] = NULL};
+    if (provider->has_odd_actions) {
+        provider->has_odd_actions = false;
+        provider->next_look = ml_clock() + SECONDS_TO_OTHER_ACTIONS;
+        return false;
+    }
+    bool may_do_better = faults[failure] != NULL;
     if (may_do_better) {
         begin_call(provider, "revise");
+        lua_pushstring(L, faults[failure]);
         if (failure == MLB_MISFIT)
             mlb_decode(&provider->interpreted.codec, compiled->loaded);
-        lua_call(L, failure == MLB_MISFIT ? 2 : 1, 0);
+        lua_call(L, failure == MLB_MISFIT ? 3 : 2, 0);
     } else if (failure == MLB_OUT_OF_ROOM && machine->build->arena_size < LARGEST_ARENA) {
         machine->build->arena_size *= ARENA_GROWTH;
         may_do_better = true;
@@ -197,7 +238,7 @@ static bool look_once(mlb_provider *provider)
     lua_pushnumber(L, provider->ledger->unreported);
     lua_pushboolean(L, provider->ledger->credit > 0);
     provider->ledger->unreported = 0;
-    /* It gives a build and its metatables; or nil, why, and the seconds to the next look. */
+    /* It gives a build and its objects; or nil, why, and the seconds to the next look. */
     lua_call(L, 3, 3);
     mlb_build *build = mlb_test(L, top + 1, &MLB_BUILD);
     bool again = false;
@@ -205,8 +246,11 @@ static bool look_once(mlb_provider *provider)
         mlb_compiled_close(&provider->compiled);
         lua_pushvalue(L, top + 1);
         lua_setiuservalue(L, provider->owner, MLB_LOADED);
+        lua_copy(L, top + 2, provider->objects);
+        lua_pushvalue(L, top + 2);
+        lua_setiuservalue(L, provider->owner, MLB_OBJECTS);
         provider->next_look = INFINITY;
-        again = try_build(provider, build, top + 2) != ML_OK && learn_from_failure(provider);
+        again = try_build(provider, build) != ML_OK && learn_from_failure(provider);
     } else {
         set_why(provider, lua_tostring(L, top + 2));
         provider->next_look = ml_clock() + luaL_optnumber(L, top + 3, INFINITY);
@@ -218,10 +262,19 @@ static bool look_once(mlb_provider *provider)
 void mlb_look_for_build(mlb_provider *provider)
 {
     mlb_book(provider);
+    double wait = mlb_seconds_to_repay(provider->ledger);
+    if (wait > 0 && provider->option == MLB_COMPILE_AUTO) {
+        set_why(provider, "the rules' outer tables take longer to copy than compiled rules save");
+        provider->next_look = provider->booked.time + wait;
+        return;
+    }
     while (look_once(provider))
         continue;
     double now = ml_clock();
     mlb_enter_look(provider->ledger, now - provider->booked.time, provider->is_compiled);
+    if (provider->is_compiled && provider->compiled.module.outer.variable_count &&
+        provider->option == MLB_COMPILE_AUTO)
+        provider->ledger->debt += now - provider->booked.time;
     provider->booked.time = now;
     if (!provider->is_compiled)
         mlb_compiled_close(&provider->compiled);
@@ -229,6 +282,7 @@ void mlb_look_for_build(mlb_provider *provider)
 
 static ml_status hand_back(mlb_provider *provider)
 {
+    mlb_provider_leave(provider);
     mlb_book(provider);
     return hand_over(provider, false);
 }
@@ -238,6 +292,7 @@ ml_status mlb_recover(mlb_compiled *compiled)
     mlb_provider *provider = (mlb_provider *)compiled;
     if (provider->is_handing_over)
         return compiled->machine.failure == MLB_STARVED ? ML_NO_MEMORY : ML_LIMIT;
+    ML_TRY(mlb_undo_call(&compiled->machine));
     bool may_do_better = learn_from_failure(provider);
     ML_TRY(hand_back(provider));
     mlb_compiled_close(compiled);
@@ -249,6 +304,12 @@ ml_status mlb_recover(mlb_compiled *compiled)
 void mlb_recheck_build(mlb_provider *provider)
 {
     lua_State *L = provider->L;
+    const rt_outer *outer = &provider->compiled.module.outer;
+    if (outer->variable_count || outer->calls[0].object) {
+        mlb_check(L, hand_back(provider));
+        mlb_look_for_build(provider);
+        return;
+    }
     double began = ml_clock();
     mlb_close_threads(provider);
     begin_call(provider, "holds");

@@ -9,7 +9,7 @@
 typedef enum { MLB_COMPILE_AUTO, MLB_COMPILE_NOW, MLB_COMPILE_NEVER } mlb_compile_option;
 
 /* The owner's user values. */
-enum { MLB_KEPT = 1, MLB_ALPHABET, MLB_JOB, MLB_LOADED, MLB_LEDGER, MLB_WHY };
+enum { MLB_KEPT = 1, MLB_ALPHABET, MLB_JOB, MLB_LOADED, MLB_OBJECTS, MLB_LEDGER, MLB_WHY };
 
 typedef struct mlb_thread_machine mlb_thread_machine;
 
@@ -22,7 +22,7 @@ typedef struct {
 struct mlb_provider {
     mlb_compiled compiled; /* first, so that its `recover` finds the rest */
     lua_State *L;
-    int owner; /* on the stack */
+    int owner, objects; /* on the stack; the second is the loaded build's */
     ml_rules rules;
     ml_fitness fitness;
     mlb_interpreted interpreted;
@@ -34,7 +34,10 @@ struct mlb_provider {
 
     mlb_compile_option option;
     bool entered, is_compiled, is_handing_over;
-    double next_look; /* by the clock */
+    bool has_odd_actions;   /* the interpreter has listed some that the build cannot hold */
+    bool allows_changes;    /* see mlb_provider_allow_changes */
+    uint64_t written_calls; /* the compiled calls when the script's variables were last written */
+    double next_look;       /* by the clock */
     mlb_ledger *ledger;
     struct {
         double time;

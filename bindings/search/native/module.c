@@ -101,6 +101,8 @@ static mlb_search_run *open_run(lua_State *L, const mlb_type *type)
 
 static void enter(lua_State *L, mlb_search_run *run, int owner, int events)
 {
+    if (run->side_count == 1 && run->sides[0].provider)
+        mlb_provider_allow_changes(run->sides[0].provider);
     for (int i = 0; i < run->side_count; i++) {
         luaL_checkstack(L, LUA_MINSTACK, NULL);
         lua_getiuservalue(L, owner, i + 1);

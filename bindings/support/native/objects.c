@@ -35,6 +35,14 @@ static int release(lua_State *L)
     return 0;
 }
 
+static int close_object(lua_State *L)
+{
+    object *self = as_object(L, 1, lua_touserdata(L, lua_upvalueindex(1)));
+    if (self && !self->released && self->type->on_close)
+        self->type->on_close(L, self->payload);
+    return release(L);
+}
+
 void mlb_push_metatable(lua_State *L, const mlb_type *type)
 {
     luaL_checkstack(L, ROOM_FOR_AN_OBJECT, NULL);
@@ -47,7 +55,8 @@ void mlb_push_metatable(lua_State *L, const mlb_type *type)
     lua_pushlightuserdata(L, (void *)type);
     lua_pushcclosure(L, release, 1);
     if (type->closable) {
-        lua_pushvalue(L, -1);
+        lua_pushlightuserdata(L, (void *)type);
+        lua_pushcclosure(L, close_object, 1);
         lua_setfield(L, -3, "__close");
     }
     lua_setfield(L, -2, "__gc");

@@ -115,6 +115,8 @@ typedef struct {
     /* Called at most once, perhaps on a payload that is still zeroed. */
     void (*release)(void *payload, ml_alloc *alloc);
     bool closable; /* has __close: only for objects that scripts never see */
+    /* Runs in __close before `release`, and never in __gc. The object is at 1. May be NULL. */
+    void (*on_close)(lua_State *L, void *payload);
 } mlb_type;
 
 /* Pushes the type's metatable, for adding __index and the like. Scripts cannot reach it. */

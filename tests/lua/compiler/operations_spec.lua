@@ -1,5 +1,5 @@
 local build = require("moonlab.compiler.build")
-local embedded = require("moonlab.native.embedded")
+local emit = require("moonlab.compiler.emit")
 local forms = require("moonlab.compiler.emit.forms")
 local ops = require("moonlab.compiler.ir.operations")
 
@@ -16,10 +16,7 @@ local function check_of(operation, signature)
 end
 
 local function compile(checks)
-  local parts = { '#pragma GCC diagnostic ignored "-Wattributes"\n#define const\n' }
-  for _, name in ipairs({ "abi", "scalars", "tables" }) do
-    table.insert(parts, embedded.read("bindings/compiler/runtime/" .. name .. ".h"))
-  end
+  local parts = { '#pragma GCC diagnostic ignored "-Wattributes"\n#define const\n', emit.runtime(false) }
   local ok, refusal = pcall(build.build, table.concat(parts) .. table.concat(checks))
   return not ok and refusal.why or nil
 end

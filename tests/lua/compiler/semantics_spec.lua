@@ -137,18 +137,17 @@ end)
 
 describe("what is not compiled", function()
   it("is refused with its line", function()
-    local calls = 0
+    local kept
     for reason, fitness in pairs({
-      ["the outer variable calls is changed"] = function(g) calls = calls + 1 return g[1] end,
-      ["print is not compiled"] = function(g) return g[1] > 4 and print(g) or 0 end,
-      ["math.random is a side effect"] = function() return math.random() end,
-      ["a C function that the compiler does not know"] = function() return coroutine.isyieldable() and 1 or 0 end,
+      ["a function that is made while the code runs is kept in kept"] = function(g) kept = function() return g end end,
+      ["print is compiled only in a function given to moonlab.compile"] = function(g) return g[1] > 4 and print(g) or 0 end,
+      ["isyieldable is a C function that the compiler does not know"] = function() return coroutine.isyieldable() and 1 or 0 end,
       ["next is compiled only to ask"] = function(g) return select(2, next(g, 1)) end,
     }) do
       local line = debug.getinfo(fitness, "S").linedefined
       helper.raises(function() evolve(fitness, true) end, "the rules cannot be compiled", ":" .. line .. ": " .. reason)
     end
-    assert.equal(0, calls)
+    assert.is_nil(kept)
     helper.raises(function()
       search.bfs(counting(function(state) return state.last == state and state or { 1, last = state } end),
         { compile = true })
@@ -156,13 +155,6 @@ describe("what is not compiled", function()
   end)
 
   it("goes back to the interpreter in the middle of a job", function()
-    local scratch = { { 0 }, { 0 } }
-    local problem = counting(function(state, step)
-      if state[1] == 4 then scratch[step][1] = 1 end
-      return { state[1] + step + 0 * scratch[step][1] }
-    end)
-    assert.matches("semantics_spec.lua:%d+: a table from outside the rule is changed",
-      why_after(function(compile) return search.ids(problem, { compile = compile, trace = true }) end))
     local function depth(n) return n == 0 and 0 or 1 + depth(n - 1) end
     assert.matches("the recursion is very deep", why_fitness(function(g) return depth(g[1] > 4 and 150000 or 3) end))
   end)

@@ -84,7 +84,7 @@ describe("a test", function()
       calls = calls + 1
       return a + b == c
     end)
-    helper.raises(function() csp.solve(counted, { compile = true }) end, "calls is changed, which is a side effect")
+    helper.raises(function() csp.solve(counted, { compile = true }) end, "the outer variable calls is changed")
   end)
 
   for _, compile in ipairs({ false, true }) do

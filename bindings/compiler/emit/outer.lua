@@ -1,0 +1,75 @@
+-- Writes the rt_outer of a build: how its code meets the script's own data.
+local crossing = require("moonlab.compiler.infer.crossing")
+local types = require("moonlab.compiler.infer.types")
+
+local M = {}
+
+local function list(unit, c_type, name, rows)
+  table.insert(rows, c_type == "unsigned" and "0" or "{0}")
+  unit:add("module", "static const %s %s[] = {\n    %s};", c_type, name, table.concat(rows, ",\n    "))
+end
+
+local function write_variables(unit)
+  local numbers, rows, written = unit.program.world.numbers, {}, 0
+  for i, variable in ipairs(unit.program.variables) do
+    local t, is_upvalue = variable.type, variable.look == "upvalue"
+    local only = t.kinds & types.TABLE ~= 0 and t.object
+    if only then
+      unit:object(only)
+    end
+    rows[i] = ("{%d, %d, %s, %d, %s}"):format(numbers[variable.holder], is_upvalue and variable.key or 0,
+      unit:cell(is_upvalue and types.null or types.of(variable.key), "VALUE"), only and numbers[only.value] or 0,
+      unit:slot(only and types.only(t, ~types.TABLE) or t, "VALUE"))
+    written = written + (variable.written_at and 1 or 0)
+  end
+  list(unit, "rt_variable", "variables", rows)
+  return written
+end
+
+local function write_calls(unit)
+  local rows = {}
+  for i, call in ipairs(unit.program.calls_out) do
+    rows[i] = ("{%d, RT_%s, %s}"):format(unit.program.world.numbers[call.target], call.kind,
+      unit:slot(call.result, "VALUE"))
+  end
+  list(unit, "rt_call_out", "calls_out", rows)
+end
+
+---Comes when all the code and data is written, since only what that names has an address.
+local function write_constants(unit)
+  local program, rows = unit.program, {}
+  local function add(value, key)
+    if program.world.numbers[value] then
+      table.insert(rows, ("{%d, %s}"):format(program.world.numbers[value], unit.names[key] and "&" .. unit.names[key] or 0))
+    end
+  end
+  if unit.crosses then
+    for _, object in ipairs(program.objects) do
+      add(object.value, object)
+    end
+    for _, callee in ipairs(program.functions) do
+      add(callee.closure, callee)
+    end
+  end
+  list(unit, "rt_constant", "constants", rows)
+end
+
+---@param unit moonlab.compiler.Unit
+---@return string initialiser
+function M.write(unit)
+  local program, metatables = unit.program, {}
+  local written = write_variables(unit)
+  write_calls(unit)
+  for i, metatable in ipairs(program.metatables) do
+    metatables[i] = program.world.numbers[metatable.value]
+  end
+  list(unit, "unsigned", "metatables", metatables)
+  local has_effects = crossing.has_effects(program)
+  unit:add("module", "static const rt_slot any_action = %s;", unit:slot(has_effects and program.action or types.none, "VALUE"))
+  unit:write_the_rest()
+  write_constants(unit)
+  return ("{%d, %d, %d, %d, variables, constants, metatables, calls_out, &any_action}"):format(unit.collects and 1 or 0,
+    has_effects and 1 or 0, #program.variables, written)
+end
+
+return M

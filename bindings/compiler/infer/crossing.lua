@@ -1,0 +1,141 @@
+-- What follows from the values that cross between compiled code and the script: which tables are live, which memory the
+-- build needs, and whether each value can cross at all.
+local refusal = require("moonlab.compiler.refusal")
+local shapes = require("moonlab.compiler.infer.shapes")
+local types = require("moonlab.compiler.infer.types")
+
+local M = {}
+
+---A value that goes from compiled code to Lua.
+---@class moonlab.compiler.Crossing
+---@field type moonlab.compiler.Type
+---@field place? string
+---@field how string Completes a message, as "is returned" does.
+
+local HEAP_MARK = "is a heap" -- a field of the prelude's heaps
+local REPLAYED = { print = true, ["io.write"] = true, ["os.clock"] = true, ["os.time"] = true, ["moonlab.clock"] = true }
+
+---@param program moonlab.compiler.Program
+---@return moonlab.compiler.Crossing[]
+local function all_crossings(program)
+  local all = table.move(program.crossings, 1, #program.crossings, 1, {})
+  for _, variable in ipairs(program.variables) do
+    table.insert(all, { type = variable.type, place = variable.written_at, how = "is kept in " .. variable.name })
+  end
+  if program.action and M.has_effects(program) then
+    table.insert(all, { type = program.action, how = "is an action of rules that have side effects" })
+  end
+  return all
+end
+
+---@param program moonlab.compiler.Program
+---@return boolean
+function M.has_effects(program)
+  local has_effects = program.has_effects or M.collects(program)
+  for _, variable in ipairs(program.variables) do
+    has_effects = has_effects or variable.written_at ~= nil
+  end
+  return has_effects
+end
+
+---Whether a table or a string can outlive the call that made it.
+---@param program moonlab.compiler.Program
+---@return boolean
+function M.collects(program)
+  local collects = program.is_whole or program.live.logs and program.written_at ~= nil or false
+  for _, variable in ipairs(program.variables) do
+    local t = variable.written_at and variable.type or types.none
+    collects = collects or t.kinds & types.TABLE ~= 0 and not t.object or t.kinds & types.STRING ~= 0 and not t.strings
+  end
+  return collects
+end
+
+---Visits each shape that a variable can hold. A constant table crosses as it is.
+local function each_kept(t, visit)
+  if not t.object then
+    shapes.each_within(t, visit)
+  end
+end
+
+---Comes after each pass, and may change types or make more tables live.
+---@param program moonlab.compiler.Program
+function M.review(program)
+  for _, variable in ipairs(program.variables) do
+    each_kept(variable.type, function(shape) shape:mark("live") end)
+  end
+  for _, crossing in ipairs(all_crossings(program)) do
+    each_kept(crossing.type, function() end) -- the constants inside it get their shapes
+  end
+  local collects = M.collects(program)
+  for _, object in ipairs(program.objects) do
+    local is_written = object.shape and object.shape:root().marks.written
+    if collects and is_written or object.shape and object:has_variables() then
+      program:add_live(program.live.tables, object.value)
+    end
+  end
+end
+
+local function check_value(program, t, crossing)
+  local what = t.kinds & types.OPAQUE ~= 0 and "an error's message, a model, a dataset or a file"
+  for _, callee in ipairs(t.kinds & types.FUNCTION ~= 0 and t.callees or {}) do
+    if not program.world.numbers[callee.closure] then
+      what = "a function that is made while the code runs"
+    elseif REPLAYED[callee.builtin] then
+      what = callee.builtin
+    end
+  end
+  if what then
+    refusal.raise(crossing.place, ("%s %s, which is not compiled"):format(what, crossing.how))
+  end
+end
+
+---See mlb_provider_allow_changes.
+local function check_changes(program)
+  local place, name = program.live.logs and program.written_at, "table"
+  for _, variable in ipairs(program.variables) do
+    if variable.written_at then
+      place, name = variable.written_at, "variable " .. variable.name
+    end
+  end
+  if place and not program.is_whole and not program.world:look("field", program.world.root, "allows_changes") then
+    refusal.raise(place, ("the outer %s is changed, and other code of this job may read it"):format(name))
+  end
+end
+
+---Comes when the types have settled.
+---@param program moonlab.compiler.Program
+function M.check(program)
+  check_changes(program)
+  for _, object in ipairs(program.objects) do
+    if program:is_live(object.value) then
+      refusal.raise(nil, "a table that changes is also a key of a constant table, an alphabet or a state's metatable")
+    end
+  end
+  for _, crossing in ipairs(all_crossings(program)) do
+    check_value(program, crossing.type, crossing)
+    each_kept(crossing.type, function(shape)
+      if shape:slot(HEAP_MARK).kinds ~= 0 then
+        refusal.raise(crossing.place, ("a heap %s, which is not compiled"):format(crossing.how))
+      end
+      for _, held in next, shape:root().slots do
+        check_value(program, held, crossing)
+      end
+    end)
+  end
+end
+
+---Gives each variable its index. Those that are written come first.
+---@param program moonlab.compiler.Program
+function M.number_variables(program)
+  local ordered = {}
+  for _, wants_written in ipairs({ true, false }) do
+    for _, variable in ipairs(program.variables) do
+      if (variable.written_at ~= nil) == wants_written then
+        variable.index, ordered[#ordered + 1] = #ordered, variable
+      end
+    end
+  end
+  program.variables = ordered
+end
+
+return M

@@ -1,0 +1,174 @@
+-- Calls that leave compiled code: output, clocks, and the library's models.
+local builder = require("moonlab.compiler.infer.builder")
+local errors = require("moonlab.support.errors")
+local kinds = require("moonlab.support.kinds")
+local metatables = require("moonlab.compiler.infer.metatables")
+local ops = require("moonlab.compiler.ir.operations")
+local shapes = require("moonlab.compiler.infer.shapes")
+local types = require("moonlab.compiler.infer.types")
+
+local M = {}
+
+local NUMBER, TABLE = types.NUMBER, types.TABLE
+local ANSWER = types.with(types.number, { kinds = NUMBER | types.STRING | types.BOOLEAN })
+
+---An rt_call_out.
+---@class moonlab.compiler.CallOut
+---@field target any The function, or a net's handle.
+---@field kind "PURE"|"OUTPUT"|"CLOCK"|"NET_FORWARD"|"NET_WEIGHTS"
+---@field result moonlab.compiler.Type
+---@field index integer
+
+---@param b moonlab.compiler.Builder
+---@param target any
+---@param kind string
+---@param result moonlab.compiler.Type
+---@param arguments moonlab.compiler.Value[]
+---@return moonlab.compiler.Value
+local function call_out(b, target, kind, result, arguments)
+  local calls = b.program.calls_out
+  local call = b:own(b:own(target, function() return {} end), function() return {} end)
+  if not call[kind] then
+    call[kind] = { target = target, kind = kind, index = #calls }
+    table.insert(calls, call[kind])
+  end
+  call[kind].result = result
+  return b:compute(ops.call_out, result, call[kind].index, arguments)
+end
+
+---Lua gets a copy of the value, and must not run the script's code on it: that would see the outer variables as they
+---were before the compiled code began.
+local function copied(b, value, name)
+  value = b:narrow(value, ~types.OPAQUE, "this value cannot be given to " .. name .. " by compiled code")
+  table.insert(b.program.crossings, { type = value.type, place = b:place(), how = "is given to " .. name })
+  shapes.each_within(value.type, function(shape)
+    local is_library = shape:slot(shapes.META).kinds == 0
+    for _, metatable in ipairs(shape.metatables) do
+      local is_named = metatable:field("__name").kinds == types.STRING
+      local handler = (metatable:field("__tostring").callees or {})[1]
+      is_library = is_library and is_named and handler and handler.proto and errors.is_library(handler.proto.file)
+    end
+    for _, event in ipairs(is_library and {} or { "__tostring", "__pairs", name ~= "print" and "__index" or nil }) do
+      if metatables.may_have({ kinds = TABLE, shape = shape }, event) then
+        b:refuse("a table with %s is given to %s, which is not compiled", event, name)
+      end
+    end
+  end)
+  return value
+end
+
+local function only_in_whole(b, name)
+  if not b.program.is_whole then
+    b:refuse("%s is compiled only in a function given to moonlab.compile", name)
+  end
+end
+
+---@param b moonlab.compiler.Builder
+---@param callee moonlab.compiler.Callee
+---@param values moonlab.compiler.Value[]
+---@return moonlab.compiler.Values
+local function write(b, callee, values)
+  local name = callee.builtin --[[@as string]]
+  only_in_whole(b, name)
+  for i, value in ipairs(values) do
+    if value.type.userdata and value.type.kinds == types.OPAQUE then
+      values[i] = b:compute(ops.object, types.or_nil(types.opaque), b.program.world.numbers[value.type.userdata])
+    elseif name == "print" and value.type.kinds == TABLE and metatables.may_have(value.type, "__tostring")
+      and not metatables.may_have(value.type, "__name") then
+      values[i] = metatables.by_event(b, value, "__tostring", function(handler)
+        return b:narrow(b:take(b:call(handler, { value }), 1)[1], types.STRING, "__tostring gives no string")
+      end, function() return b:stop("tables with and without __tostring are printed at one place") end)
+    else
+      values[i] = copied(b, value, name)
+    end
+  end
+  call_out(b, callee.closure, "OUTPUT", types.null, values)
+  return name == "print" and {} or { { type = types.opaque } }
+end
+
+local function clock(result)
+  return function(b, callee, values)
+    only_in_whole(b, callee.builtin)
+    if values[1] then
+      b:refuse("%s with an argument is not compiled", callee.builtin)
+    end
+    return { call_out(b, callee.closure, "CLOCK", result, {}) }
+  end
+end
+
+---By the library's name for each.
+---@type table<string, fun(b: moonlab.compiler.Builder, callee: moonlab.compiler.Callee, values: table): table>
+M.BUILTINS = {
+  print = write, ["io.write"] = write, ["io.flush"] = write, ["file.write"] = write, ["file.flush"] = write,
+  ["os.clock"] = clock(types.float), ["moonlab.clock"] = clock(types.float), ["os.time"] = clock(types.integer),
+}
+
+---@param b moonlab.compiler.Builder
+---@param key moonlab.compiler.Type
+---@param held moonlab.compiler.Type
+---@return moonlab.compiler.Type
+local function new_table(b, key, held)
+  local shape = b:own("answer", function() return shapes.new(b.program) end)
+  shape:mark("changed")
+  shape:mark(key == ANSWER and "gappy" or "filled")
+  shape:store(key, held, true)
+  return { kinds = TABLE, shape = shape }
+end
+
+local function list_of_floats(b)
+  return new_table(b, types.range(1, types.LONGEST), types.float)
+end
+
+local function is_list_of_numbers(t)
+  local shape = t.kinds == TABLE and types.shape(t)
+  return shape and shape:slot(shapes.ITEM).kinds & ~NUMBER == 0 and not shape:fields()[1]
+    and not metatables.constant_ones(t)[1]
+end
+
+---@param b moonlab.compiler.Builder
+---@param model moonlab.compiler.Object
+---@param name string
+---@param method moonlab.compiler.Callee
+---@param subject moonlab.compiler.Value
+---@return moonlab.compiler.Values
+local function use_model(b, model, name, method, subject)
+  local handle = model:field("handle").userdata
+  local is_plain_net = kinds.of(model.value) == "neural.Net" and model:field("schema").kinds == types.NIL
+  subject = b:narrow(subject, ~types.NIL)
+  if name == "set_weights" then
+    if not is_list_of_numbers(subject.type) then
+      b:refuse("set_weights is compiled only for a flat list of numbers")
+    end
+    b.program.has_effects = true
+    call_out(b, handle, "NET_WEIGHTS", types.null, { subject })
+    return {}
+  elseif is_plain_net and name ~= "probabilities" and is_list_of_numbers(subject.type) then
+    return { call_out(b, handle, "NET_FORWARD", list_of_floats(b), { subject }) }
+  end
+  local result = name == "probabilities" and new_table(b, ANSWER, types.number)
+    or (name == "forward" or is_plain_net) and list_of_floats(b) or ANSWER
+  local self = { type = b.program:type_of(model.value, model.world) }
+  return { call_out(b, method.closure, "PURE", result, { self, copied(b, subject, name) }) }
+end
+
+local METHODS = { "predict", "probabilities", "forward", "set_weights" }
+
+---@param b moonlab.compiler.Builder
+---@param callee moonlab.compiler.Callee Of a Lua function.
+---@param arguments moonlab.compiler.Values
+---@return moonlab.compiler.Values? results Nil unless it is a method of one of the library's models.
+function M.call_method(b, callee, arguments)
+  local self = callee.closure and errors.is_library(callee.proto.file) and arguments[1] and arguments[1].type
+  for _, class in ipairs(self and metatables.constant_ones(self) or {}) do
+    for _, name in ipairs(METHODS) do
+      if rawget(class.value, name) == callee.closure then
+        if not (self.object and self.kinds == TABLE) or arguments[3] then
+          b:refuse("%s is compiled only for one model that is made outside, and one argument", name)
+        end
+        return use_model(b, self.object, name, callee, b:take(arguments, 2)[2] or builder.constant(nil))
+      end
+    end
+  end
+end
+
+return M

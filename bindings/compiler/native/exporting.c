@@ -1,0 +1,162 @@
+/* From compiled values to the script's. The analysis has seen that each can cross. */
+#include "compiler/native/twins.h"
+
+void mlb_push_scalar(lua_State *L, const rt_value *value)
+{
+    if (value->tag == RT_STRING)
+        lua_pushlstring(L, mlb_bytes_of(&value->bits), (size_t)rt_length(value->bits));
+    else if (value->tag == RT_INTEGER)
+        lua_pushinteger(L, (rt_int)value->bits);
+    else if (value->tag == RT_FLOAT)
+        lua_pushnumber(L, rt_as_float(*value));
+    else if (value->tag == RT_NIL)
+        lua_pushnil(L);
+    else
+        lua_pushboolean(L, value->tag == RT_TRUE);
+}
+
+/* A new table is left empty, to be filled in its turn. */
+static void push_value(const mlb_crossing *to, rt_value value)
+{
+    lua_State *L = to->L;
+    if (value.tag < RT_TABLE) {
+        mlb_push_scalar(L, &value);
+        return;
+    }
+    if (value.tag == RT_OPAQUE) {
+        lua_rawgeti(L, mlb_machine_of(to->run)->objects, (lua_Integer)value.bits);
+        return;
+    }
+    rt_table *table = rt_as_table(value);
+    if (lua_rawgetp(L, to->twins, table) != LUA_TNIL)
+        return;
+    lua_pop(L, 1);
+    if (lua_rawgetp(L, to->constants, table) != LUA_TNIL)
+        return;
+    lua_pop(L, 1);
+    size_t others = mlb_shape_of(to->run, table)->field_count + (table->map ? table->map->live : 0);
+    lua_createtable(L, table->gaps ? 0 : (int)table->count, (int)others);
+    mlb_add_twins(to, table);
+}
+
+/* Sets all the pairs in the Lua table at `twin`, and gives their count. */
+static size_t set_pairs(const mlb_crossing *to, const rt_table *table, int twin)
+{
+    size_t place = 0, count = 0;
+    for (rt_entry pair; (pair = mlb_next_pair(to->run, table, &place)).value.tag != RT_NIL;
+         count++) {
+        if (pair.key.tag == RT_INTEGER) {
+            push_value(to, pair.value);
+            lua_rawseti(to->L, twin, (rt_int)pair.key.bits);
+        } else {
+            push_value(to, pair.key);
+            push_value(to, pair.value);
+            lua_rawset(to->L, twin);
+        }
+    }
+    return count;
+}
+
+static void clear_lost_keys(const mlb_crossing *to, const rt_table *table, int twin, size_t kept)
+{
+    lua_State *L = to->L;
+    size_t count = 0;
+    for (lua_pushnil(L); lua_next(L, twin); lua_pop(L, 1))
+        count++;
+    if (count == kept)
+        return;
+    lua_newtable(L);
+    int present = lua_gettop(L);
+    set_pairs(to, table, present);
+    for (lua_pushnil(L); lua_next(L, twin); lua_settop(L, present + 1)) {
+        lua_pushvalue(L, -2);
+        lua_pushvalue(L, -1);
+        if (lua_rawget(L, present) == LUA_TNIL)
+            lua_rawset(L, twin);
+    }
+}
+
+static void fill_twin(const mlb_crossing *to, const rt_table *table, bool is_new)
+{
+    lua_State *L = to->L;
+    const mlb_machine *machine = mlb_machine_of(to->run);
+    const rt_shape *shape = mlb_shape_of(to->run, table);
+    lua_rawgetp(L, to->twins, table);
+    int twin = lua_gettop(L);
+    size_t count = set_pairs(to, table, twin);
+    if (!is_new)
+        clear_lost_keys(to, table, twin, count);
+    if (table->metatable)
+        lua_rawgeti(L, machine->objects, machine->outer->metatables[table->metatable - 1]);
+    else
+        push_value(to, shape->meta.offset ? rt_read_field(&shape->meta, table) : RT_NO_VALUE);
+    lua_setmetatable(L, twin);
+    lua_settop(L, twin - 1);
+}
+
+/* Also takes the crossing's own tables off the stack, from under what was pushed since. */
+static void fill_new_twins(mlb_crossing *to)
+{
+    const mlb_machine *machine = mlb_machine_of(to->run);
+    while (to->filled < machine->crossed_count)
+        fill_twin(to, machine->crossed[to->filled++], true);
+    lua_remove(to->L, to->twins);
+    lua_remove(to->L, to->constants);
+}
+
+void mlb_export(rt_run *run, rt_value value)
+{
+    mlb_crossing to = mlb_begin_crossing(run);
+    push_value(&to, value);
+    fill_new_twins(&to);
+}
+
+void mlb_export_copies(rt_run *run, const rt_value *values, int count)
+{
+    mlb_machine *machine = mlb_machine_of(run);
+    size_t lasting = machine->crossed_count;
+    luaL_checkstack(machine->L, count + LUA_MINSTACK, NULL);
+    mlb_crossing to = mlb_begin_copying(run);
+    for (int i = 0; i < count; i++)
+        push_value(&to, values[i]);
+    fill_new_twins(&to);
+    machine->crossed_count = lasting;
+}
+
+static void export_variable(const mlb_crossing *to, const rt_variable *variable, rt_value value)
+{
+    lua_State *L = to->L;
+    lua_rawgeti(L, mlb_machine_of(to->run)->objects, variable->object);
+    if (variable->upvalue) {
+        push_value(to, value);
+        lua_setupvalue(L, -2, (int)variable->upvalue);
+    } else {
+        mlb_push_scalar(L, &variable->key);
+        push_value(to, value);
+        lua_rawset(L, -3);
+    }
+    lua_pop(L, 1);
+}
+
+void mlb_export_variables(rt_run *run)
+{
+    const mlb_machine *machine = mlb_machine_of(run);
+    mlb_crossing to = mlb_begin_crossing(run);
+    for (size_t i = 0; run->collects && i < to.filled; i++)
+        if (mlb_shape_of(run, machine->crossed[i])->changes)
+            fill_twin(&to, machine->crossed[i], false);
+    for (unsigned i = 0; i < machine->outer->written_count; i++)
+        export_variable(&to, &machine->outer->variables[i], run->variables[i]);
+    fill_new_twins(&to);
+}
+
+ml_status mlb_write_back(mlb_machine *machine, lua_State *L, int objects)
+{
+    machine->L = L;
+    machine->objects = objects;
+    machine->is_interrupted = false;
+    MLB_ON_FAILURE(machine)
+        return ML_NO_MEMORY;
+    mlb_export_variables(&machine->run);
+    return ML_OK;
+}

@@ -1,0 +1,171 @@
+-- moonlab.compile: a whole function, with its arguments and outer variables copied in before a call and back after it.
+-- A call that fails has changed nothing but the output, so the interpreter makes it again.
+local core = require("moonlab.native.core")
+local schedule = require("moonlab.compiler.schedule")
+
+local M = {}
+
+-- The first few builds are made at once. Each later one waits until many times its cost has gone by.
+local FREE_BUILDS, TIMES_THE_BUILD, MOST_TRIES = 6, 10, 12
+-- Compiled code is taken to be this many times as fast, to tell whether a call has paid for the copying.
+local GAIN, MOST_DEBT, MOST_CREDIT, TIMES_THE_DEBT = 8, 0.005, 1, 30
+
+---@class moonlab.compiler.Whole
+---@field body function
+---@field family string
+---@field why? string The latest call was interpreted, for this reason.
+---@field builds integer
+---@field next_build number By the clock.
+---@field next_try number
+---@field debt number Seconds.
+
+---@type table<function, moonlab.compiler.Whole>
+local wholes = setmetatable({}, { __mode = "k" })
+
+---While the interpreter makes a call again, the compiled functions that it calls are interpreted too.
+local replays = 0
+
+local function is_code(value)
+  return type(value) == "function" or type(value) == "userdata" or type(value) == "thread"
+end
+
+---A function, a model, or a game or other table of functions is part of the code. All else is data.
+local function is_constant(value)
+  if type(value) == "table" and rawget(value, 1) == nil then
+    for _, field in next, value do
+      if is_code(field) then
+        return true
+      end
+    end
+  end
+  return is_code(value) or type(value) == "table" and is_code(rawget(value, 1))
+end
+
+---@param whole moonlab.compiler.Whole
+---@param ... any
+---@return moonlab.compiler.Job
+local function job_for(whole, ...)
+  local arguments = table.pack(...)
+  local root = { body = whole.body, arguments = arguments }
+  for i = 1, arguments.n do
+    root[i] = is_constant(arguments[i])
+  end
+  return schedule.job(true, whole.family, {}, root)
+end
+
+---@param whole moonlab.compiler.Whole
+---@param job moonlab.compiler.Job
+---@return userdata? loaded
+---@return any objects_or_why
+local function get_build(whole, job)
+  local loaded, more = schedule.find(job)
+  local started = core.clock()
+  if not loaded and not more and (whole.builds < FREE_BUILDS or started >= whole.next_build) then
+    loaded, more = schedule.build_now(job)
+    whole.builds, whole.next_build = whole.builds + 1, core.clock() + (core.clock() - started) * TIMES_THE_BUILD
+    return loaded, more
+  end
+  return loaded, more or whole.why or "its arguments or constants keep changing"
+end
+
+---@param whole moonlab.compiler.Whole
+---@param wasted number Seconds.
+local function book(whole, wasted)
+  whole.debt = math.max(whole.debt + wasted, -MOST_CREDIT)
+  if whole.debt > MOST_DEBT then
+    whole.next_try, whole.debt = core.clock() + whole.debt * TIMES_THE_DEBT, 0
+  end
+end
+
+---@param whole moonlab.compiler.Whole
+---@param job moonlab.compiler.Job
+---@return table? results
+---@return moonlab.compiler.Failure? failure
+local function run_compiled(whole, job)
+  local failure, readings
+  for _ = 1, MOST_TRIES do
+    local started, builds = core.clock(), whole.builds
+    local loaded, objects = get_build(whole, job)
+    started = builds == whole.builds and started or core.clock()
+    if not loaded then
+      whole.why = objects
+      book(whole, core.clock() - started)
+      return nil, failure
+    end
+    objects.readings = readings
+    local outcome = require("moonlab.native.compiler").run(loaded, objects, failure and failure.outputs or 0)
+    if outcome.results then
+      whole.why = nil
+      book(whole, core.clock() - started - outcome.seconds * GAIN)
+      return outcome.results
+    end
+    readings = objects.readings
+    failure = { outputs = outcome.outputs, readings = readings, facts = job.build.facts, objects = objects }
+    whole.why = outcome.why or outcome.failure == "memory" and "there is not enough memory for compiled code"
+      or "the function raised an error, or did something that only the interpreter does"
+    book(whole, core.clock() - started)
+    if outcome.failure ~= "gaps" and outcome.failure ~= "misfit" then
+      break
+    end
+    schedule.revise(job, outcome.failure)
+  end
+  return nil, failure
+end
+
+local END_OF_REPLAY = setmetatable({}, {
+  __close = function() replays = replays - 1 end,
+})
+
+local function replay(whole, failure, ...)
+  replays = replays + 1
+  local _ <close> = END_OF_REPLAY
+  local _ <close> = require("moonlab.compiler.replay").skip_output(failure)
+  return whole.body(...)
+end
+
+local RESULT_NAMES = setmetatable({}, { __index = function(_, i) return tostring(i) end })
+
+local function call(whole, ...)
+  if replays > 0 then
+    return whole.body(...)
+  elseif core.clock() < whole.next_try then
+    whole.why = whole.why or "each call does too little to pay for copying its arguments and outer variables"
+    return whole.body(...)
+  end
+  local results, failure = run_compiled(whole, job_for(whole, ...))
+  if results then
+    for i = 1, results.n do
+      results[i] = results[RESULT_NAMES[i]]
+    end
+    return table.unpack(results, 1, results.n)
+  elseif failure then
+    return replay(whole, failure, ...)
+  end
+  return whole.body(...)
+end
+
+---@param body function
+---@return function
+function M.wrap(body)
+  if wholes[body] then
+    return body
+  end
+  local place = debug.getinfo(body, "S")
+  local whole = {
+    body = body, family = place.short_src .. ":" .. place.linedefined, why = "it has not been called yet", builds = 0,
+    next_build = 0, next_try = 0, debt = 0,
+  }
+  local function compiled(...)
+    return call(whole, ...)
+  end
+  wholes[compiled] = whole
+  return compiled
+end
+
+---@param compiled any
+---@return moonlab.compiler.Whole? whole Nil for anything but a function from `wrap`.
+function M.of(compiled)
+  return wholes[compiled]
+end
+
+return M
