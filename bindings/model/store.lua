@@ -33,6 +33,7 @@ end
 
 local ADVICE = {
   document = " For its text, write tostring(model) to the file.",
+  model = ' Only a net on its own can also be saved as ".onnx".',
   picture = " For its picture, use plot.save(model, path).",
 }
 

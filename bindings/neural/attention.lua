@@ -2,11 +2,12 @@
 local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
 local native = require("moonlab.native.neural")
+local size_of = require("moonlab.neural.layer").size_of
 local text = require("moonlab.support.text")
 
 local M = {}
 
-local MOST_ROWS_SHOWN = 16
+local MOST_ROWS_SHOWN, MOST_SHARES = 16, 1 << 24
 
 ---@param shares number[]
 ---@return integer
@@ -50,11 +51,18 @@ local VISIBLE = { [" "] = "␣", ["\n"] = "↵", ["\t"] = "→" }
 ---@param items any[] What the steps stand for, where that is known.
 ---@return moonlab.neural.Attention
 function M.of(net, floats, items)
-  local attention = native.attention(net.handle, floats)
-  if #attention == 0 then
+  local shares, examples = 0, #floats // (4 * size_of(net.shape))
+  for _, layer in ipairs(net.layers) do
+    shares = shares + (layer.heads or 0) * (examples * layer.shape[1] * layer.shape[2]) ^ 2
+  end
+  if shares > MOST_SHARES then
+    local message = "attention: the heads have %s shares for this input, and at most %s can be listed."
+    errors.raise(message, text.number(shares), text.number(MOST_SHARES))
+  elseif shares == 0 then
     local advice = kinds.of(net) ~= "neural.Net" and 'Train it with cell = "transformer".'
     errors.raise("attention: this net has no layer of attention. %s", advice or "See neural.transformer.")
   end
+  local attention = native.attention(net.handle, floats)
   local steps = #attention[1][1]
   attention.names = {}
   for step = 1, steps do

@@ -126,7 +126,7 @@ local function transformer_layers(caller, given, usual, symbols)
     errors.raise(message, caller, width, heads)
   end
   local list = { symbols and layers.embedding(width, #symbols) or layers.dense(width) }
-  table.insert(list, blocks.positions(given.sequence or usual.sequence))
+  table.insert(list, blocks.positions(options.argument(caller, "sequence", given.sequence or usual.sequence, UNITS)))
   for _ = 1, given.blocks or 2 do
     table.insert(list, blocks.transformer(width, { heads = heads, causal = true, dropout = given.dropout }))
   end

@@ -127,6 +127,8 @@ describe("a transformer for text", function()
     helper.raises(function() neural.text(RHYME, { heads = 2 }) end, 'heads is for cell = "transformer"')
     helper.raises(function() neural.text(RHYME, { steps = 0 }):attention("the") end, 'with cell = "transformer"')
     helper.raises(function() writer:attention("") end, "the text is empty")
+    local long = neural.text(RHYME, small({ sequence = 3000, steps = 0 }))
+    helper.raises(function() long:attention(RHYME:rep(6)) end, "have 36,000,000 shares")
   end)
 end)
 
