@@ -35,6 +35,14 @@ enum { ML_LANES = 8 };
     ML_VECTORISED static void name##_narrow parameters
 #endif
 
+/* Goes before a loop of at most ten turns, whose count is a constant once it is inlined. Given a
+ * number, clang would unroll the loop before it knows the count, and keep the sums in memory. */
+#ifdef __clang__
+#define ML_UNROLLED _Pragma("clang loop unroll(full)")
+#else
+#define ML_UNROLLED _Pragma("GCC unroll 10")
+#endif
+
 typedef float ml_lanes __attribute__((vector_size(4 * ML_LANES)));
 typedef int32_t ml_mask __attribute__((vector_size(4 * ML_LANES)));
 typedef float ml_loose_lanes __attribute__((vector_size(4 * ML_LANES), aligned(4), may_alias));

@@ -76,9 +76,9 @@ ML_INLINE void sum_group(const float *in, size_t rows, size_t step, size_t lanes
     ml_lanes sums[4] = {0};
     size_t row = 0;
     for (; row + 4 <= rows; row += 4)
-#pragma GCC unroll 10
-        for (size_t i = 0; i < 4; i++)
-            sums[i] += ml_load(in + (row + i) * step, lanes);
+        ML_UNROLLED
+    for (size_t i = 0; i < 4; i++)
+        sums[i] += ml_load(in + (row + i) * step, lanes);
     for (; row < rows; row++)
         sums[0] += ml_load(in + row * step, lanes);
     ML_STORE_FIRST(out, lanes, (sums[0] + sums[1]) + (sums[2] + sums[3]));
@@ -110,21 +110,21 @@ ML_VECTORISED void ml_sum_rows(const float *in, size_t rows, size_t columns, flo
 ML_INLINE void transpose_square(const float *in, size_t in_step, float *out, size_t out_step)
 {
     ml_lanes a[ML_LANES], b[ML_LANES];
-#pragma GCC unroll 10
+    ML_UNROLLED
     for (int i = 0; i < ML_LANES; i++)
         a[i] = ML_LOAD(in + i * in_step);
-#pragma GCC unroll 10
+    ML_UNROLLED
     for (int i = 0; i < ML_LANES; i += 2) {
         b[i] = ML_SHUFFLE(a[i], a[i + 1], 0, 8, 1, 9, 4, 12, 5, 13);
         b[i + 1] = ML_SHUFFLE(a[i], a[i + 1], 2, 10, 3, 11, 6, 14, 7, 15);
     }
-#pragma GCC unroll 10
+    ML_UNROLLED
     for (int i = 0; i < 4; i++) {
         int from = i / 2 * 4 + i % 2;
         a[2 * i] = ML_SHUFFLE(b[from], b[from + 2], 0, 1, 8, 9, 4, 5, 12, 13);
         a[2 * i + 1] = ML_SHUFFLE(b[from], b[from + 2], 2, 3, 10, 11, 6, 7, 14, 15);
     }
-#pragma GCC unroll 10
+    ML_UNROLLED
     for (int i = 0; i < 4; i++) {
         ML_STORE(out + i * out_step, ML_SHUFFLE(a[i], a[i + 4], 0, 1, 2, 3, 8, 9, 10, 11));
         ML_STORE(out + (i + 4) * out_step, ML_SHUFFLE(a[i], a[i + 4], 4, 5, 6, 7, 12, 13, 14, 15));

@@ -50,10 +50,10 @@ ML_INLINE void tile(const strip *s, size_t row, const int rows, const int vector
     const float *left[NARROW_TILE_ROWS], *right = s->right;
     ml_sum sums[NARROW_TILE_ROWS][ROW_VECTORS];
     size_t columns = s->columns, right_step = s->right_step;
-#pragma GCC unroll 10
+    ML_UNROLLED
     for (int i = 0; i < rows; i++) {
         left[i] = s->left + ml_offset_of(s->down, row + i);
-#pragma GCC unroll 10
+        ML_UNROLLED
         for (int v = 0; v < vectors; v++)
             sums[i][v] = (ml_sum){0};
     }
@@ -62,20 +62,20 @@ ML_INLINE void tile(const strip *s, size_t row, const int rows, const int vector
     do {
         size_t offset = *across;
         ml_sum factors[ROW_VECTORS];
-#pragma GCC unroll 10
+        ML_UNROLLED
         for (int v = 0; v < vectors; v++) {
             factors[v] = ML_SUM_AT(right + vector_at(v, vectors, copying ? PANEL : columns));
             if (copying)
                 ML_STORE(copy + v * ML_LANES, ML_SUM_LANES(factors[v]));
         }
-#pragma GCC unroll 10
+        ML_UNROLLED
         for (int i = 0; i < rows; i++) {
-#pragma GCC unroll 10
+            ML_UNROLLED
             for (int v = 0; v < vectors; v++)
                 ML_SUM_ADD(sums[i][v], factors[v], left[i][offset]);
         }
         if (copying) {
-#pragma GCC unroll 10
+            ML_UNROLLED
             for (int line = 0; line < PANEL; line += 16)
                 __builtin_prefetch(right + PANEL + line, 0, 2);
             copy += PANEL;
@@ -87,14 +87,14 @@ ML_INLINE void tile(const strip *s, size_t row, const int rows, const int vector
     const float *start = s->start + row * start_step;
     float *out = s->out + row * out_step;
     size_t lanes = vectors == 1 ? columns : ML_LANES;
-#pragma GCC unroll 10
+    ML_UNROLLED
     for (int i = 0; i < rows; i++, start += start_step, out += out_step) {
         ml_lanes totals[ROW_VECTORS];
-#pragma GCC unroll 10
+        ML_UNROLLED
         for (int v = 0; v < vectors; v++)
             totals[v] =
                 ML_SUM_LANES(sums[i][v]) + ml_load(start + vector_at(v, vectors, columns), lanes);
-#pragma GCC unroll 10
+        ML_UNROLLED
         for (int v = 0; v < vectors; v++)
             ML_STORE_FIRST(out + vector_at(v, vectors, columns), lanes, totals[v]);
     }

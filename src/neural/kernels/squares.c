@@ -16,18 +16,18 @@ ML_INLINE void multiply_rows(const ml_product *square, const uint64_t *masks, co
                 __builtin_prefetch(ahead + k * ahead_step + j, 0, 2);
         const float *left = p.left + row * p.down.step;
         ml_sum sums[VECTORS];
-#pragma GCC unroll 10
+        ML_UNROLLED
         for (size_t v = 0; v < vectors; v++)
             sums[v] = ML_SUM_AT(p.start + row * p.start_step + v * ML_LANES);
         for (uint64_t mask = masks[row]; mask; mask &= mask - 1) {
             size_t k = (size_t)__builtin_ctzll(mask);
             const float *right = p.right + k * p.right_step;
             float value = left[k * p.across.step];
-#pragma GCC unroll 10
+            ML_UNROLLED
             for (size_t v = 0; v < vectors; v++)
                 ML_SUM_ADD(sums[v], ML_SUM_AT(right + v * ML_LANES), value);
         }
-#pragma GCC unroll 10
+        ML_UNROLLED
         for (size_t v = 0; v < vectors; v++)
             ML_STORE(p.out + row * p.out_step + v * ML_LANES, ML_SUM_LANES(sums[v]));
     }
