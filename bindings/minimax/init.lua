@@ -70,6 +70,7 @@ local MATCH = {
   opening = options.integer(0, nil, 0):describe("Random moves before the players take over, the same in two games."),
   max_moves = options.cap(1, 1000):describe("A game this long is cut short, and counts as a draw."),
   move_seconds = options.seconds:describe("A player who took longer over a move forfeits."),
+  workers = options.integer(1, 256, 1):describe("Processes that play the games. No result depends on it."),
   state = FIRST_STATE,
   seed = options.seed:describe("Fixes the openings, chance, and the random numbers that players draw."),
 }

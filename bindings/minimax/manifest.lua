@@ -2,5 +2,5 @@
 return {
   runs_by_name = { "player", "play", "match", "tournament" },
   exposed = "global",
-  uses = { "plot", "rules", "support" },
+  uses = { "plot", "process", "rules", "support" },
 }

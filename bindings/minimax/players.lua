@@ -16,6 +16,15 @@ local function random(game, state)
   return actions[core.random(#actions)]
 end
 
+---How a ready-made player was made, by which a match can have the engine make its moves.
+---@class moonlab.minimax.Recipe
+---@field name string
+---@field options table
+---@field deepens? boolean
+
+---@type table<moonlab.minimax.Player, moonlab.minimax.Recipe>
+M.recipes = setmetatable({ [random] = { name = "random", options = {} } }, { __mode = "k" })
+
 ---@param name string One of `algorithms.player_name`.
 ---@param given? table
 ---@return moonlab.minimax.Player
@@ -29,7 +38,7 @@ function M.new(name, given)
   elseif not (settings.depth or settings.seconds or settings.max_nodes) then
     settings.max_nodes = algorithm.nodes_a_move
   end
-  return function(game, state)
+  local function player(game, state)
     settings.state = state
     local action = algorithm.run(game, settings).action
     if action == nil then -- a limit stopped the search within its first move
@@ -37,6 +46,8 @@ function M.new(name, given)
     end
     return action
   end
+  M.recipes[player] = { name = name, options = settings, deepens = algorithm.deepens }
+  return player
 end
 
 M.EXAMPLE = 'Write { players = { my_player, "random" } }.'
@@ -58,6 +69,7 @@ end
 ---@class moonlab.minimax.Entrant
 ---@field name string
 ---@field move moonlab.minimax.Player
+---@field seat? moonlab.minimax.Seat For a ready-made player.
 
 ---The players of a list in its order, and then the named ones in the order of their names.
 ---@param caller string

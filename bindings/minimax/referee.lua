@@ -38,13 +38,23 @@ local Record = kinds.define("minimax.Record", report)
 ---@type table<moonlab.minimax.Record, { game: moonlab.Game, start: any }>
 M.origins = setmetatable({}, { __mode = "k" })
 
+---Makes a record of plain data, such as comes from another process, one that the user can print and replay.
+---@param record table
+---@param game moonlab.Game
+---@param start any
+function M.adopt(record, game, start)
+  M.origins[setmetatable(record, Record)] = { game = game, start = start }
+end
+
 ---@param start any
 ---@param names string[]
 ---@param game? moonlab.Game For a record that the user gets.
 ---@return moonlab.minimax.Record
 function M.begin(start, names, game)
   local record = setmetatable({ names = names, moves = {}, state = core.copy(start) }, Record)
-  M.origins[record] = game and { game = game, start = start }
+  if game then
+    M.adopt(record, game, start)
+  end
   return record
 end
 
@@ -64,14 +74,22 @@ local function blame_rules(rules, state)
 end
 
 ---@param rules moonlab.Game
+---@param state any
+---@param action any
+---@return any after
+function M.result(rules, state, action)
+  local after = rules.result(core.copy(state), action)
+  if after == nil then
+    blame_rules(rules, state)
+  end
+  return after
+end
+
+---@param rules moonlab.Game
 ---@param record moonlab.minimax.Record
 ---@param action any
 function M.apply(rules, record, action)
-  local state = rules.result(core.copy(record.state), action)
-  if state == nil then
-    blame_rules(rules, record.state)
-  end
-  record.moves[#record.moves + 1], record.state = action, state
+  record.state, record.moves[#record.moves + 1] = M.result(rules, record.state, action), action
 end
 
 ---@param rules moonlab.Game
@@ -121,6 +139,14 @@ function M.turn(rules, record, random)
   return player == 1 and 1 or 2, legal
 end
 
+---A player's error, as the fault of a forfeit.
+---@param problem any
+---@return string
+function M.error_text(problem)
+  local message = type(problem) == "string" and problem:match("[^\n]*") or show.brief(problem)
+  return "an error: " .. text.cut(message, LONGEST_FAULT):gsub("%c", " ")
+end
+
 ---Asks a player for its move. Gives the game's own copy of that action, or else nil and the fault.
 ---@param player moonlab.minimax.Player
 ---@param game moonlab.Game
@@ -134,8 +160,7 @@ function M.ask(player, game, state, actions, seconds)
   local copy, started = core.copy(state), core.clock()
   local ok, answer = errors.catch(player, game, copy)
   if not ok then
-    local message = type(answer) == "string" and answer:match("[^\n]*") or show.brief(answer)
-    return nil, "an error: " .. text.cut(message, LONGEST_FAULT):gsub("%c", " "), true
+    return nil, M.error_text(answer), true
   elseif seconds and core.clock() - started > seconds then
     return nil, ("a move took over %s"):format(text.count(seconds, "second"))
   end

@@ -16,12 +16,14 @@ local function reachable(cap)
   return cap and math.tointeger(cap)
 end
 
+---The rules and the settings as the engine takes them.
 ---@param name string Such as "best".
 ---@param game moonlab.Game
 ---@param chosen table Options that have been checked.
 ---@param deepens? boolean Whether any limit, and not only a depth, brings in `evaluate`.
----@return moonlab.minimax.Result
-function M.run(name, game, chosen, deepens)
+---@return moonlab.Game rules
+---@return table settings
+function M.prepare(name, game, chosen, deepens)
   local rules = games.rules("minimax." .. name, game)
   local settings = options.merge(chosen)
   for _, limit in ipairs({ "depth", "max_nodes", "playouts" }) do
@@ -52,13 +54,32 @@ function M.run(name, game, chosen, deepens)
     settings.least, settings.most = rules.range[1], rules.range[2]
   end
   rules.range, rules.show = nil, nil
+  settings.algorithm, settings.estimates = name, rules.evaluate ~= nil
+  return rules, settings
+end
 
+---Raises what a search with these settings has found wrong.
+---@param game moonlab.Game
+---@param settings table
+---@param fault moonlab.minimax.Fault
+function M.raise(game, settings, fault)
+  if fault.kind == "bad_advice" then
+    native.blame(settings.evaluate, advice.explain(settings.evaluate, game.actions, fault.state))
+  end
+  games.raise(game, fault)
+end
+
+---@param name string
+---@param game moonlab.Game
+---@param chosen table
+---@param deepens? boolean
+---@return moonlab.minimax.Result
+function M.run(name, game, chosen, deepens)
+  local rules, settings = M.prepare(name, game, chosen, deepens)
   local trace = chosen.trace and {} or nil
-  local result, fault = native.solve(name, rules, settings, trace)
-  if not result and fault.kind == "bad_advice" then
-    native.blame(chosen.evaluate, advice.explain(chosen.evaluate, rules.actions, fault.state))
-  elseif not result then
-    games.raise(game, fault)
+  local result, fault = native.solve(rules, settings, trace)
+  if not result then
+    M.raise(game, settings, fault)
   end
   result.action, result.trace = result.line[1], trace
   result.algorithm, result.game, result.state = name, game, rules.start

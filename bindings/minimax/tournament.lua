@@ -1,12 +1,14 @@
 -- Matches and round-robin tournaments.
 local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
+local fixtures = require("moonlab.minimax.fixtures")
 local games = require("moonlab.minimax.games")
 local kinds = require("moonlab.support.kinds")
 local players = require("moonlab.minimax.players")
 local progress = require("moonlab.support.progress")
 local ratings = require("moonlab.minimax.ratings")
 local referee = require("moonlab.minimax.referee")
+local seats = require("moonlab.minimax.seats")
 local text = require("moonlab.support.text")
 
 local M = {}
@@ -75,7 +77,8 @@ local Tournament = kinds.define("minimax.Tournament", report)
 ---@param random function For the opening and for chance.
 ---@return moonlab.minimax.Record? record Nil when the time ran out.
 local function play_game(game, rules, sides, settings, random)
-  local record, opening = referee.begin(rules.start, { sides[1].name, sides[2].name }, game), settings.opening
+  local record, opening = referee.begin(rules.start, { sides[1].name, sides[2].name }), settings.opening
+  local ready_made <close> = seats.take(rules, sides[1].seat, sides[2].seat)
   while not record.ending do
     local side, choices = referee.turn(rules, record, random)
     if core.clock() >= settings.deadline then
@@ -87,7 +90,7 @@ local function play_game(game, rules, sides, settings, random)
     elseif side and opening > 0 then
       opening = opening - 1
       referee.apply(rules, record, choices[random(#choices)])
-    elseif side then
+    elseif side and not ready_made:play_on(record, side --[[@as integer]], settings) then
       local action, fault, raised =
         referee.ask(sides[side].move, game, record.state, choices, settings.move_seconds)
       if fault then
@@ -157,28 +160,16 @@ local function rank(result, pairings)
   end)
 end
 
----Every pair plays one game in each round, so that a time limit leaves them all about as many.
 ---@param result moonlab.minimax.Tournament
----@param pairings moonlab.minimax.Pairing[]
----@param rounds number
----@param play fun(pairing: moonlab.minimax.Pairing, round: integer): moonlab.minimax.Record?
-local function play_rounds(result, pairings, rounds, play)
-  local bar <close> = progress.new(rounds * #pairings, "games")
-  for round = 1, rounds do
-    for _, pairing in ipairs(pairings) do
-      bar:show(#result.games)
-      local record = play(pairing, round)
-      if not record then
-        result.reason = "seconds"
-        return
-      elseif record.ending == "max_moves" then
-        result.reason = "max_moves"
-      end
-      table.insert(pairing.records, record)
-      table.insert(result.games, record)
-      tally(result.players, record)
-    end
+---@param pairing moonlab.minimax.Pairing
+---@param record moonlab.minimax.Record
+local function enter(result, pairing, record)
+  if record.ending == "max_moves" then
+    result.reason = "max_moves"
   end
+  table.insert(pairing.records, record)
+  table.insert(result.games, record)
+  tally(result.players, record)
 end
 
 ---@param caller string
@@ -199,6 +190,8 @@ local function run(caller, game, settings, most)
   for i, entrant in ipairs(entrants) do
     local row = { name = entrant.name, games = 0, wins = 0, draws = 0, losses = 0, forfeits = 0 }
     result.standings[i], result.players[entrant.name] = row, row
+    -- The time of a move is judged by the referee alone.
+    entrant.seat = not settings.move_seconds and seats.new(rules, entrant.move) or nil
     for j = i + 1, #entrants do
       table.insert(pairings, { first = i, second = j, records = {} })
     end
@@ -207,12 +200,24 @@ local function run(caller, game, settings, most)
   local seed = settings.seed or core.random(0)
   local _ <close> = require("moonlab.support.generator").borrow()
   settings.deadline = core.clock() + (settings.seconds or math.huge)
-  play_rounds(result, pairings, settings.games, function(pairing, round)
+  -- Every pair plays one game in each round, so that a time limit leaves them all about as many.
+  local function play(number)
+    local pairing, round = pairings[(number - 1) % #pairings + 1], (number - 1) // #pairings + 1
     local first, second = entrants[pairing.first], entrants[pairing.second]
     local sides = round % 2 == 1 and { first, second } or { second, first }
     core.randomseed(seed, -round)
     return play_game(game, rules, sides, settings, core.generator(seed, (round + 1) // 2))
-  end)
+  end
+  local count = settings.games * (#pairings + 0.0)
+  local bar <close> = progress.new(count, "games")
+  for record in fixtures.records({ caller = caller, count = count, workers = settings.workers, play = play }) do
+    referee.adopt(record, game, rules.start)
+    enter(result, pairings[#result.games % #pairings + 1], record)
+    bar:show(#result.games)
+  end
+  if #result.games < count then
+    result.reason = "seconds"
+  end
   rank(result, pairings)
   return result, entrants
 end

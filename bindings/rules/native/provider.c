@@ -286,12 +286,17 @@ void mlb_provider_recheck(mlb_provider *provider)
     mlb_settle_doubt(provider);
 }
 
+void mlb_provider_account(mlb_provider *provider)
+{
+    if (provider->option != MLB_COMPILE_NEVER)
+        mlb_book(provider);
+}
+
 void mlb_provider_report(mlb_provider *provider)
 {
     lua_State *L = provider->L;
     mlb_provider_leave(provider);
-    if (provider->option != MLB_COMPILE_NEVER)
-        mlb_book(provider);
+    mlb_provider_account(provider);
     uint64_t compiled = provider->compiled.calls, interpreted = mlb_interpreted_calls(provider);
     bool did_most = compiled == interpreted ? provider->is_compiled : compiled > interpreted;
     mlb_set_boolean(L, "compiled", did_most);

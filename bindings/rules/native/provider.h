@@ -71,6 +71,9 @@ void mlb_provider_doubt(mlb_provider *provider);
 /* Settles that doubt at once, where workers make the calls and this process only builds. */
 void mlb_provider_recheck(mlb_provider *provider);
 
+/* Counts the entry's time toward compiling, for a caller that makes no report. */
+void mlb_provider_account(mlb_provider *provider);
+
 /* Sets, in the table on top of the stack, `compiled`: whether compiled code made most of the calls.
  * Sets `why` unless it did, and also finished the job. */
 void mlb_provider_report(mlb_provider *provider);

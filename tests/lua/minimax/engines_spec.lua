@@ -371,8 +371,9 @@ describe("the binding", function()
 
   it("refuses junk", function()
     local solve = require("moonlab.native.minimax").solve
-    for _, arguments in ipairs({ {}, { "best" }, { "best", {}, {} }, { "mcts", { start = 1 }, {} }, { "plain", 1, {} },
-      { "best", minimax.load("eleven"), { depth = -2 } }, { "plain", minimax.load("eleven"), {}, 1 } }) do
+    local eleven, best = minimax.load("eleven"), { algorithm = "best" }
+    for _, arguments in ipairs({ {}, { eleven }, { eleven, {} }, { {}, best }, { { start = 1 }, best }, { 1, best },
+      { eleven, { algorithm = "best", depth = -2 } }, { eleven, best, 1 } }) do
       assert.is_false((pcall(solve, table.unpack(arguments))))
     end
   end)

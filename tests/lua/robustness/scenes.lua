@@ -121,6 +121,7 @@ function scenes.minimax()
   local function first()
     return 1
   end
+  minimax.match(sticks(), { players = { "random", "alphabeta" }, games = 1 })
   minimax.match(sticks(), { players = { first, minimax.player("best", { depth = 1 }) }, games = 2 })
   minimax.tournament(sticks(), { players = { first = first, random = "random" }, games = 2 })
   pcall(minimax.play, sticks(), { human = 2, depth = 1 })
