@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <math.h>
 
+#include "compiler/native/twins.h"
 #include "support/native/rule_names.h"
 
 #ifndef __clang__
@@ -391,11 +392,14 @@ ml_status mlb_compiled_take_actions(mlb_compiled *self, size_t slot, ml_listing 
     rt_run *run = &self->machine.run;
     MLB_ON_FAILURE(&self->machine)
         return ML_INVALID;
+    size_t lasting = self->machine.crossed_count;
     rt_value *actions = new_actions(run, count);
     for (size_t i = 0; i < count; i++) {
         lua_rawgeti(self->machine.L, table, (lua_Integer)(first + i));
         actions[i] = mlb_import(run, self->module.outer.action);
     }
+    if (!run->collects)
+        mlb_forget_twins(run, lasting);
     rt_node *at = &self->slots[slot];
     *at = (rt_node){at->state, NULL, actions, count, at->state_end, run->top, (int)listing};
     return ML_OK;
@@ -442,6 +446,7 @@ void mlb_compiled_close(mlb_compiled *self)
     ml_free(self->machine.alloc, self->probabilities);
     mlb_machine_close(&self->machine);
     *self = (mlb_compiled){.calls = self->calls,
+                           .failing_call = self->failing_call,
                            .recover = self->recover,
                            .rules = self->rules,
                            .fitness = self->fitness,

@@ -206,6 +206,11 @@ rt_value mlb_net_forward(rt_run *run, const rt_call_out *call, rt_value inputs);
 void mlb_net_set_weights(rt_run *run, const rt_call_out *call, rt_value weights);
 /* Puts back the weights that the latest call has set. */
 void mlb_restore_nets(mlb_machine *machine);
+/* Gives a machine on another thread its own room for the nets that `original` has used so far, and
+ * its own weights for those that the code sets. */
+ml_status mlb_copy_nets(mlb_machine *copy, const mlb_machine *original);
+/* Whether the latest call has set all of those weights. */
+bool mlb_has_set_its_nets(const mlb_machine *machine);
 void mlb_free_nets(mlb_machine *machine);
 
 /* tables.c */

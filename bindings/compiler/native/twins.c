@@ -54,3 +54,19 @@ void mlb_add_twins(const mlb_crossing *crossing, rt_table *table)
     pair(crossing->L, crossing->twins, table);
     machine->crossed[machine->crossed_count++] = table;
 }
+
+void mlb_forget_twins(rt_run *run, size_t lasting)
+{
+    mlb_machine *machine = mlb_machine_of(run);
+    mlb_crossing crossing = mlb_begin_crossing(run);
+    lua_State *L = crossing.L;
+    while (machine->crossed_count > lasting) {
+        const rt_table *table = machine->crossed[--machine->crossed_count];
+        lua_rawgetp(L, crossing.twins, table);
+        lua_pushnil(L);
+        lua_rawset(L, crossing.twins);
+        lua_pushnil(L);
+        lua_rawsetp(L, crossing.twins, table);
+    }
+    lua_pop(L, 2);
+}

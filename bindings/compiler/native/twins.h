@@ -18,5 +18,7 @@ mlb_crossing mlb_begin_crossing(rt_run *run);
 mlb_crossing mlb_begin_copying(rt_run *run);
 /* Makes twins of `table` and the Lua table on top of the stack, which stays there. */
 void mlb_add_twins(const mlb_crossing *crossing, rt_table *table);
+/* Parts all twins but the first so many, before their memory is used for other tables. */
+void mlb_forget_twins(rt_run *run, size_t lasting);
 
 #endif

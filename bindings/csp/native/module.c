@@ -48,7 +48,7 @@ static ml_status observe(void *self, const char *kind, const ml_field *fields, s
     lua_rawgeti(L, run->tracer.list, 1);
     lua_pushnil(L);
     lua_rawseti(L, run->tracer.list, 1);
-    lua_call(L, 1, 1);
+    mlb_csp_tests_call(&run->tests, 1);
     bool stops = lua_toboolean(L, -1);
     lua_pop(L, 1);
     return stops ? ML_INTERRUPTED : ML_OK;

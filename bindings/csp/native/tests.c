@@ -51,11 +51,20 @@ static _Noreturn void refuse_number(const mlb_csp_tests *tests, uint32_t relatio
                  arguments, mlb_show(L, answer));
 }
 
+void mlb_csp_tests_call(const mlb_csp_tests *tests, int arguments)
+{
+    if (tests->provider)
+        mlb_provider_leave(tests->provider);
+    lua_call(tests->L, arguments, 1);
+    if (tests->provider)
+        mlb_provider_doubt(tests->provider);
+}
+
 static int interpret(const mlb_csp_tests *tests, uint32_t relation, const uint32_t *places)
 {
     lua_State *L = tests->L;
     push_call(tests, relation, places);
-    lua_call(L, (int)arity_of(tests->model, relation), 1);
+    mlb_csp_tests_call(tests, (int)arity_of(tests->model, relation));
     int type = lua_type(L, -1);
     if (type == LUA_TNUMBER)
         refuse_number(tests, relation, places);
@@ -67,11 +76,11 @@ static int interpret(const mlb_csp_tests *tests, uint32_t relation, const uint32
 static ml_status call_test(void *self, uint32_t relation, const uint32_t *places, bool *holds)
 {
     mlb_csp_tests *tests = self;
-    const ml_fitness *fitness = tests->provider ? mlb_provider_fitness(tests->provider) : NULL;
     /* The interpreter is quicker without the fitness in between. It also explains a number. */
-    bool is_compiled = fitness && fitness->evaluate != mlb_lua_fitness_evaluate;
+    bool is_compiled = tests->provider && mlb_provider_turn(tests->provider);
     double answer = 0;
     if (is_compiled) {
+        const ml_fitness *fitness = mlb_provider_fitness(tests->provider);
         const int64_t *starts = tests->genes + ((size_t)relation + 1) * tests->length;
         tests->genes[0] = starts[0];
         for (uint32_t i = 0, arity = arity_of(tests->model, relation); i < arity; i++)
@@ -137,6 +146,8 @@ static void make_provider(mlb_csp_tests *tests)
         mlb_check(L, read_starts(tests, mlb_csp_push_list(L, subject, "starts")));
         mlb_genes shape = {ML_GENE_INTEGER, tests->length, 0, 2 * (int64_t)ML_CSP_MOST};
         tests->provider = mlb_provider_for_fitness(L, subject, MLB_CSP_OPTIONS, shape);
+        mlb_provider_allow_changes(tests->provider);
+        mlb_provider_count_earlier_calls(tests->provider, tests->model->checks);
         lua_setiuservalue(L, MLB_CSP_RUN, MLB_CSP_PROVIDER);
     }
     lua_settop(L, subject - 1);

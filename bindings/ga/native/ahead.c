@@ -60,12 +60,18 @@ static size_t score_on_threads(mlb_ga_calls *calls, const void *genes, size_t co
     if (ML_RESERVE(mlb_alloc(calls->genome.L), self->values, self->capacity, count * width) !=
         ML_OK)
         return 0;
-    mlb_batch batch = {genes,        count, ml_genome_size(&calls->genome.genome),
-                       self->values, width, (size_t)ceil(SHARE / self->pace)};
+    mlb_batch batch = {.genes = genes,
+                       .count = count,
+                       .size = ml_genome_size(&calls->genome.genome),
+                       .values = self->values,
+                       .width = width,
+                       .share = (size_t)ceil(SHARE / self->pace),
+                       .seed = calls->seed,
+                       .first_stream = calls->evaluations + 1};
     double started = ml_clock();
     size_t done = mlb_provider_evaluate_batch(calls->provider, self->pool, &batch);
     /* That is less than one thread takes, so the pace falls where threads gain nothing. */
-    if (done == count)
+    if (done + 1 >= count)
         note_timing(self, (ml_clock() - started) / (double)count);
     return done;
 }
@@ -76,7 +82,6 @@ static size_t score_in_workers(mlb_ga_calls *calls, const void *genes, size_t co
     mlb_ga_ahead *self = calls->ahead;
     lua_State *L = calls->genome.L;
     mlb_provider_recheck(calls->provider);
-    mlb_provider_leave(calls->provider);
     lua_pushvalue(L, calls->spread);
     lua_pushlstring(L, genes, count * ml_genome_size(&calls->genome.genome));
     lua_pushinteger(L, (lua_Integer)count);
@@ -99,6 +104,7 @@ static size_t score_in_workers(mlb_ga_calls *calls, const void *genes, size_t co
 size_t mlb_ga_score_ahead(void *payload, const void *genes, size_t count)
 {
     mlb_ga_calls *calls = payload;
+    mlb_ga_take_turn(calls, calls->provider);
     calls->ahead->taken = 0;
     calls->ahead->count =
         (calls->spread ? score_in_workers : score_on_threads)(calls, genes, count);

@@ -11,11 +11,24 @@ static ml_random borrow_generator(mlb_ga_calls *self, uint64_t stream)
     *self->random = ml_random_seeded(self->seed, stream);
     if (self->reseed) {
         lua_State *L = self->genome.L;
+        ml_random copy = *self->random;
         lua_pushvalue(L, self->reseed);
-        lua_pushinteger(L, (lua_Integer)ml_random_bits(self->random));
+        lua_pushinteger(L, (lua_Integer)ml_random_bits(&copy));
         lua_call(L, 1, 0);
     }
     return kept;
+}
+
+void mlb_ga_pass_turn(mlb_ga_calls *self, mlb_provider *next)
+{
+    mlb_provider *both[] = {self->provider, self->operators};
+    if (self->turn)
+        mlb_provider_leave(self->turn);
+    for (size_t i = 0; i < ML_COUNT(both); i++)
+        if (both[i] && both[i] != self->turn && self->has_written)
+            mlb_provider_doubt(both[i]);
+    self->turn = next;
+    self->has_written = false;
 }
 
 static void check_objective_count(mlb_ga_calls *self, const void *genes, size_t count)
@@ -43,12 +56,12 @@ static void count_as_worst(const mlb_ga_calls *self, double *value, size_t objec
 static ml_status evaluate(void *calls, const void *genes, double *out)
 {
     mlb_ga_calls *self = calls;
+    mlb_ga_take_turn(self, self->provider);
     ml_random kept = borrow_generator(self, ++self->evaluations);
     ml_status status = mlb_ga_evaluate(self, genes, out);
     *self->random = kept;
     ML_TRY(status);
-    if (self->operators && !mlb_provider_is_pure(self->provider))
-        mlb_provider_doubt(self->operators);
+    self->has_written |= self->operators && !self->spread && mlb_provider_writes(self->provider);
     if (!self->has_objectives) {
         count_as_worst(self, out, 0);
         return ML_OK;
@@ -68,11 +81,9 @@ void mlb_ga_call(mlb_ga_calls *self, int arguments, int results)
 {
     ml_random kept = *self->random;
     mlb_ga_seed_call(self);
-    mlb_provider_leave(self->provider);
+    mlb_ga_take_turn(self, NULL);
     lua_call(self->genome.L, arguments, results);
-    mlb_provider_doubt(self->provider);
-    if (self->operators)
-        mlb_provider_doubt(self->operators);
+    self->has_written = true;
     *self->random = kept;
 }
 

@@ -55,6 +55,8 @@ typedef struct {
     ml_fitness fitness; /* the provider's, with math.random seeded for each evaluation */
     const ml_fitness *provided;
     mlb_provider *operators; /* NULL when the script has none that could be compiled */
+    mlb_provider *turn;      /* which of the two made the last call; NULL for other Lua */
+    bool has_written;        /* it may have changed the script's data in this turn */
     void *mutant;
     mlb_ga_ahead *ahead;
     ml_random *random; /* the program's */
@@ -74,6 +76,16 @@ static inline size_t mlb_ga_width(const mlb_ga_calls *calls)
 void mlb_ga_calls_open(mlb_ga_calls *calls, lua_State *L);
 ml_ga_hooks mlb_ga_hooks(mlb_ga_calls *calls);
 void mlb_ga_push_record(lua_State *L, const ml_ga_record *record);
+
+void mlb_ga_pass_turn(mlb_ga_calls *calls, mlb_provider *next);
+
+/* Comes before each call. The fitness and the operators may each work on a copy of the script's
+ * data, so the one that ran last writes it back, and the others look again at what has changed. */
+static inline void mlb_ga_take_turn(mlb_ga_calls *calls, mlb_provider *next)
+{
+    if (calls->turn != next)
+        mlb_ga_pass_turn(calls, next);
+}
 
 /* Seeds math.random for the next call of an operator or the callback. */
 void mlb_ga_seed_call(mlb_ga_calls *calls);

@@ -233,11 +233,14 @@ static bool try_compiled(mlb_ga_calls *self, mlb_compiled *compiled, sides work,
 
 static ml_status carry_out(mlb_ga_calls *self, sides work, request *asked)
 {
-    mlb_provider_leave(self->provider);
+    mlb_ga_take_turn(self, self->operators);
     for (mlb_compiled *compiled;
-         self->operators && (compiled = mlb_provider_turn(self->operators));)
-        if (try_compiled(self, compiled, work, asked))
+         self->operators && (compiled = mlb_provider_turn(self->operators));) {
+        if (try_compiled(self, compiled, work, asked)) {
+            self->has_written |= mlb_provider_writes(self->operators);
             return ML_OK;
+        }
+    }
     work.in_lua(self, asked);
     return ML_OK;
 }
@@ -297,6 +300,7 @@ void mlb_ga_open_operators(mlb_ga_calls *self, lua_State *L)
     mlb_set_boolean(L, "minimize", self->minimize[0]);
     self->operators = mlb_provider_for_operators(L, -1, MLB_GA_SETTINGS, self->genome.shape);
     mlb_close_later(L);
+    mlb_provider_allow_changes(self->operators);
     mlb_provider_enter(L, -1);
     luaL_checkstack(L, 2 * LUA_MINSTACK, NULL);
 }

@@ -4,7 +4,7 @@
 
 enum { MOST_LEDGERS = 256 };
 /* A build that is found gets some credit to prove itself with, and no family saves up much. */
-static const double TRIAL_CREDIT = 2e-5, MOST_CREDIT = 0.02;
+static const double TRIAL_CREDIT = 2e-5, MOST_CREDIT = 0.1;
 static const double MOST_DEBT = 0.002, SHARE_FOR_COPYING = 0.05;
 static const double GUESSED_CALL_SECONDS = 5e-7;
 static const char LEDGERS_KEY;
@@ -78,18 +78,20 @@ double mlb_interpreted_cost(const mlb_ledger *ledger, uint64_t calls)
 void mlb_enter_interpreted(mlb_ledger *ledger, double seconds, uint64_t calls)
 {
     ledger->unreported += seconds;
-    ledger->debt = fmax(ledger->debt - seconds * SHARE_FOR_COPYING, 0);
+    if (ledger->debt > 0)
+        ledger->debt = fmax(ledger->debt - seconds * SHARE_FOR_COPYING, 0);
     if (calls) {
         ledger->interpreted_seconds += seconds;
         ledger->interpreted_calls += (double)calls;
     }
 }
 
-void mlb_enter_compiled(mlb_ledger *ledger, double seconds, uint64_t calls)
+void mlb_enter_compiled(mlb_ledger *ledger, double seconds, uint64_t calls, bool copies)
 {
     double saved = mlb_interpreted_cost(ledger, calls) - seconds;
     ledger->credit = fmin(ledger->credit + saved, MOST_CREDIT);
-    ledger->debt = ledger->debt > 0 ? fmax(ledger->debt - saved, 0) : 0;
+    if (copies)
+        ledger->debt = fmax(ledger->debt - saved, -MOST_CREDIT);
 }
 
 double mlb_seconds_to_repay(const mlb_ledger *ledger)

@@ -9,7 +9,7 @@ typedef struct {
     double unreported;  /* seconds in the interpreter that the schedule has not heard of */
     double interpreted_seconds, interpreted_calls;
     double credit; /* the seconds that builds have saved, less those spent in looking for them */
-    double debt;   /* the seconds spent in copying outer tables, and not yet made good */
+    double debt;   /* the seconds spent in copying outer tables, less those that this has saved */
 } mlb_ledger;
 
 /* Rules that have run for less do not even load the code that looks for a build. */
@@ -20,9 +20,10 @@ mlb_ledger *mlb_push_ledger(lua_State *L, int first, int last);
 
 /* The seconds that the interpreter would take for so many calls. */
 double mlb_interpreted_cost(const mlb_ledger *ledger, uint64_t calls);
-/* Enters a stretch of a job, in the interpreter or in compiled code. */
+/* Enters a stretch of a job, in the interpreter or in compiled code, which `copies` if it works on
+ * copies of the script's data. */
 void mlb_enter_interpreted(mlb_ledger *ledger, double seconds, uint64_t calls);
-void mlb_enter_compiled(mlb_ledger *ledger, double seconds, uint64_t calls);
+void mlb_enter_compiled(mlb_ledger *ledger, double seconds, uint64_t calls, bool copies);
 /* How long the interpreter must go on before those tables are copied again. */
 double mlb_seconds_to_repay(const mlb_ledger *ledger);
 /* The schedule has been asked, which took `seconds`. */

@@ -172,6 +172,11 @@ mlb_compiled *mlb_provider_turn(mlb_provider *provider)
     return provider->is_compiled ? &provider->compiled : NULL;
 }
 
+void mlb_provider_count_earlier_calls(mlb_provider *provider, uint64_t calls)
+{
+    provider->lua_fitness.calls += calls;
+}
+
 /* A job begins with a look when builds have paid for that in the jobs before it. */
 static void begin(mlb_provider *provider)
 {
@@ -252,11 +257,11 @@ void mlb_provider_look_now(mlb_provider *provider)
         mlb_look_for_build(provider);
 }
 
-bool mlb_provider_is_pure(const mlb_provider *provider)
+bool mlb_provider_writes(const mlb_provider *provider)
 {
     const rt_outer *outer = &provider->compiled.module.outer;
-    return provider->is_compiled && !outer->has_effects && !outer->collects &&
-           !outer->calls[0].object;
+    return !provider->is_compiled || outer->written_count ||
+           (outer->collects && outer->variable_count);
 }
 
 static ml_status recheck_and_evaluate(void *self, const void *genes, double *out)

@@ -36,8 +36,12 @@ mlb_provider *mlb_provider_for_fitness(lua_State *L, int subject, int options, m
 /* `subject` holds any of a GA's own `selection`, `crossover` and `mutation`, with `minimize`,
  * `mutation_rate` and `alphabet`. That they cannot be compiled is never an error. */
 mlb_provider *mlb_provider_for_operators(lua_State *L, int subject, int options, mlb_genes genes);
-/* Comes before each call of one. With NULL, the caller makes that call in Lua. */
+
+/* For a caller that makes the interpreted calls itself: comes before each call. With NULL, it makes
+ * that call in Lua. */
 struct mlb_compiled *mlb_provider_turn(mlb_provider *provider);
+/* The job made so many in Lua before it had a provider. Call it before entering. */
+void mlb_provider_count_earlier_calls(mlb_provider *provider, uint64_t calls);
 
 /* Lets the job take up a build that changes the script's variables or tables. Such a build works on
  * copies, which are written back when the calling C function ends. If the script's code runs before
@@ -63,8 +67,8 @@ void mlb_provider_tick(mlb_provider *provider);
 /* As a tick, without the first wait: a worker may have been copied with a build. */
 void mlb_provider_look_now(mlb_provider *provider);
 
-/* Whether its calls are compiled, and change nothing outside themselves. */
-bool mlb_provider_is_pure(const mlb_provider *provider);
+/* Whether its calls may change the script's variables or tables, as any interpreted one may. */
+bool mlb_provider_writes(const mlb_provider *provider);
 
 /* Other Lua code has run since the last call of a fitness, and may have changed its upvalues. */
 void mlb_provider_doubt(mlb_provider *provider);

@@ -220,7 +220,8 @@ void mlb_book(mlb_provider *provider)
     double now = ml_clock(), seconds = now - provider->booked.time;
     uint64_t interpreted = mlb_interpreted_calls(provider), compiled = provider->compiled.calls;
     if (provider->is_compiled)
-        mlb_enter_compiled(provider->ledger, seconds, compiled - provider->booked.compiled);
+        mlb_enter_compiled(provider->ledger, seconds, compiled - provider->booked.compiled,
+                           provider->compiled.module.outer.variable_count > 0);
     else
         mlb_enter_interpreted(provider->ledger, seconds,
                               interpreted - provider->booked.interpreted);

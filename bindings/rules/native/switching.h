@@ -16,6 +16,7 @@ typedef struct mlb_thread_machine mlb_thread_machine;
 typedef struct {
     mlb_thread_machine *machines; /* NULL until threads call the fitness */
     int count;
+    int failures; /* of batches, in this job */
     ml_alloc *alloc;
 } mlb_threads;
 

@@ -8,10 +8,11 @@ typedef struct {
     size_t count, size;
     double *values; /* `width` for each candidate, as ml_fitness writes them */
     size_t width;
-    size_t share; /* how many candidates a thread takes at a time */
+    size_t share;                /* how many candidates a thread takes at a time */
+    uint64_t seed, first_stream; /* each candidate draws from the next stream */
 } mlb_batch;
 
-/* Whether the fitness runs compiled, and has no effect that would show the order of its calls. */
+/* Whether the fitness runs compiled, and changes nothing that would show the order of its calls. */
 bool mlb_provider_suits_threads(const mlb_provider *provider);
 
 /* Gives how many candidates, from the first, now have their values. The next one has failed, or was

@@ -79,12 +79,8 @@ describe("a test", function()
 
   it("says why it does not compile", function()
     skip_without_compiler()
-    local calls = 0
-    local counted = triples(function(a, b, c)
-      calls = calls + 1
-      return a + b == c
-    end)
-    helper.raises(function() csp.solve(counted, { compile = true }) end, "the outer variable calls is changed")
+    local yielding = triples(function(a, b, c) return coroutine.running() and a + b == c end)
+    helper.raises(function() csp.solve(yielding, { compile = true }) end, "running is a C function")
   end)
 
   for _, compile in ipairs({ false, true }) do

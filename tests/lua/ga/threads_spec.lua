@@ -54,6 +54,50 @@ describe("a compiled fitness on threads", function()
     same_on_any_threads("evolve", ga.load("formula", { points = points }), { generations = 3, population = 60 })
   end)
 
+  it("draws the random numbers that one thread draws", function()
+    local function noisy(genes) return slow_sum(genes) + math.random() + math.random(3) end
+    same_on_any_threads("evolve", { genome = reals.genome, fitness = noisy }, { generations = 6, population = 24 })
+  end)
+
+  it("stays on one when it counts", function()
+    local calls = 0
+    local function counting(genes)
+      calls = calls + 1
+      return slow_sum(genes) + calls
+    end
+    local result = ga.evolve({ genome = reals.genome, fitness = counting }, { generations = 5, compile = true })
+    assert.same({ true, result.evaluations }, { result.compiled, calls })
+  end)
+
+  -- The second looks at the weights of the candidate before, and the third sometimes keeps them.
+  for name, judge in pairs({
+    ["sets and runs"] = function(net, genes)
+      net:set_weights(genes)
+      return net:forward({ 1, 0 })[1]
+    end,
+    ["runs and then sets"] = function(net, genes)
+      local before = net:forward({ 1, 0 })[1]
+      net:set_weights(genes)
+      return before
+    end,
+    ["sometimes sets"] = function(net, genes)
+      if genes[1] < 0.8 then net:set_weights(genes) end
+      return net:forward({ 1, 0 })[1]
+    end,
+    ["only runs"] = function(net, genes) return net:forward({ genes[1], genes[2] })[1] end,
+  }) do
+    it("changes nothing when it " .. name .. " a net", function()
+      local function run(threads)
+        local net = neural.net({ inputs = 2, layers = { neural.dense(2, "tanh"), neural.dense(1) }, seed = 1 })
+        local function fitness(genes) return judge(net, genes) + slow_sum(genes) / 1000 end
+        local settings = { generations = 12, population = 20, threads = threads, compile = true, seed = 1 }
+        local result = ga.evolve({ genome = ga.reals(9, -1, 1), fitness = fitness }, settings)
+        return { result.compiled, result.history, net:weights() }
+      end
+      assert.same(run(1), run(3))
+    end)
+  end
+
   it("sees what a callback changes", function()
     local function run(threads)
       local shift = 0

@@ -72,6 +72,20 @@ describe("threads", function()
     return ga.evolve(ga.load("rastrigin", { size = 500 }), { generations = 5, compile = true, seed = 1 }).history
   end)
 
+  agree_on("a compiled fitness that draws random numbers, and sets and runs a net", function()
+    local net = neural.net({ inputs = 2, layers = { neural.dense(2, "tanh"), neural.dense(1) }, seed = 1 })
+    local function fitness(genes)
+      net:set_weights(genes)
+      local total = 0
+      for _ = 1, 100 do
+        total = total + net:forward({ math.random(), 1 })[1]
+      end
+      return total
+    end
+    local problem = { genome = ga.reals(9, -1, 1), fitness = fitness }
+    return ga.evolve(problem, { generations = 5, compile = true, seed = 1 }).history
+  end)
+
   agree_on("neighbours", function()
     return learn.knn(d:head(2000), { k = 3 }):predict(d:head(1000))
   end)
