@@ -1,5 +1,6 @@
--- The programs in samples/, awkward/ and algorithms/, and a job for each. With `quick` the job is a small one.
+-- The programs in samples/, awkward/, algorithms/ and the assignments, and a job for each. A `quick` job is small.
 local programs = require("moonlab.process.programs")
+local solutions = require("lua.compiler.solutions")
 
 local M = {}
 
@@ -137,15 +138,39 @@ local function algorithm(path, sizes)
   end
 end
 
+local function solution(path, calls)
+  return function(compile)
+    local functions, chosen = dofile(path), {}
+    return function()
+      local seen, why = {}, nil
+      calls(function(name, ...)
+        chosen[name] = chosen[name] or compile and moonlab.compile and moonlab.compile(functions[name]) or functions[name]
+        local results = table.pack(chosen[name](...))
+        table.insert(seen, { name, results, ... })
+        if chosen[name] == functions[name] then
+          why = "moonlab.compile was not used"
+        elseif not moonlab.compiled(chosen[name]) then
+          why = (why and why .. "\n    " or "") .. name .. ": " .. select(2, moonlab.compiled(chosen[name]))
+        end
+        return table.unpack(results, 1, results.n)
+      end)
+      return seen, not why, why
+    end, functions
+  end
+end
+
 -- Each program has `name`, `group`, `path`, its `job` or sizes, and the `prepare` that trial.lua asks for.
 M.programs = {}
 for _, group in ipairs({
-  { "samples", "samples", SAMPLES, rules }, { "awkward", "awkward", AWKWARD, rules },
-  { "portable", "algorithms", PORTABLE, algorithm }, { "library", "algorithms", WITH_LIBRARY, algorithm },
+  { "samples", "tests/lua/compiler/samples/%s.lua", SAMPLES, rules },
+  { "awkward", "tests/lua/compiler/awkward/%s.lua", AWKWARD, rules },
+  { "portable", "tests/lua/compiler/algorithms/%s.lua", PORTABLE, algorithm },
+  { "library", "tests/lua/compiler/algorithms/%s.lua", WITH_LIBRARY, algorithm },
+  { "solutions", "scripts/assignments/%s/solution.lua", solutions, solution },
 }) do
-  local title, folder, jobs, preparer = table.unpack(group)
+  local title, place, jobs, preparer = table.unpack(group)
   for name, job in pairs(jobs) do
-    local path = ("tests/lua/compiler/%s/%s.lua"):format(folder, name)
+    local path = place:format(name)
     table.insert(M.programs, { name = name, group = title, path = path, job = job, prepare = preparer(path, job) })
   end
 end
