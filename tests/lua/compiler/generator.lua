@@ -1,153 +1,12 @@
 -- Writes random Lua functions. Most run without an error, and all of them end.
 local core = require("moonlab.native.core")
+local effects = require("lua.compiler.effects")
+local templates = require("lua.compiler.templates")
 
 local M = {}
 
--- In a template, <kind> is an expression, @kind a variable, and {block} some statements.
-local EXPRESSIONS = {
-  int = {
-    "(<int> + <int>)", "(<int> - <int>)", "(<int> * <int>)", "(<int> // <divisor>)", "(<int> % <divisor>)", "(- <int>)",
-    "(<int> & <int>)", "(<int> | <int>)", "(<int> ~ <int>)", "(~<int>)", "(<int> << <small>)", "(<int> >> <small>)",
-    "(<int> << <int>)", "#<str>", "#@list", "(@list[<small>] or <int>)", "(@sparse[<small>] or <int>)", "@record.x",
-    "math.abs(<int>)", "math.max(<int>, <int>)", "math.min(<int>, <int>, <int>)", "math.floor(<small> / 3)",
-    "math.ceil(<small> * 0.7)", "(<bool> and <int> or <int>)", "(<str>:byte(<small>) or 0)", "(<str>:find('a') or 0)",
-    "@grid[<index>][<index>]", "WEIGHTS[<index>]", "FROM_ZERO[<int> % 4]", "(STEPS[<name>] or 0)",
-    "(@counts[<any>] or 0)", "select('#', <any>, <any>)", "sum(<int>, <int>, <int>)", "sum(table.unpack(@list))",
-    "@point:total()", "(@point + @point).x", "math.max(0, table.unpack(@list))", "gcd(<int> % 100, <small>)",
-    "@counter()", "(<small> & 2.0)", "(tonumber(<str>) or 1) // 1 % 5", "(math.tointeger(<num>) or 3)",
-    "(FAR[<small> * 500] or -1)",
-  },
-  small = { "(<int> % 7)", "(<int> % 9 - 3)", "(<int> & 3)", "#@list", "(<small> + 1)", "math.min(<small>, 4)",
-    "(3 - <index>)" },
-  index = { "(<int> % 3 + 1)", "(4 - <index>)" },
-  divisor = { "(<int> | 1)", "(<index> * 2)", "(- <index>)", "<small>" },
-  float = {
-    "(<num> / <num>)", "(<float> + <num>)", "(<num> - <float>)", "(<float> * <num>)", "(<num> ^ 2)",
-    "(<num> ^ <small>)", "(<float> % <num>)", "(<float> // <num>)", "(- <float>)", "math.sqrt(<num>)",
-    "math.sin(<num>)", "math.cos(<num>)", "math.exp(<small>)", "math.log(<num>)", "math.log(<num>, <index> + 1)",
-    "math.atan(<num>, <num>)", "math.abs(<float>)", "(<float> - 0)", "(<float> * <float> + <float>)",
-  },
-  num = {
-    "<int>", "<float>", "(<bool> and <int> or <float>)", "(<num> + <num>)", "(<num> * <num>)", "(<num> - <num>)",
-    "(- <num>)", "(<num> // <divisor>)", "(<num> % <divisor>)", "math.max(<num>, <num>)", "math.min(<num>, <num>)",
-    "math.abs(<num>)", "@record.y", "math.fmod(<num>, <divisor>)", "(math.modf(<num>))", "('1' + <small>)",
-    "math.floor(<num>)",
-  },
-  str = {
-    "(<str> .. <str>)", "(<int> .. ',' .. <small>)", "(<small> / 2 .. '')", "<str>:sub(<small>)",
-    "<str>:sub(<small>, <small>)", "<str>:upper()", "<str>:reverse()", "<str>:rep(<index>)", "tostring(<int>)",
-    "tostring(<bool>)", "type(<any>)", "(math.type(<any>) or 'no')", "table.concat(@list, <name>)",
-    "('%d:%s'):format(<int>, <str>)", "(<str>:match('%a+') or '')", "(<str>:gsub('a', 'bb'))",
-    "string.char(97 + <index>)", "<name>", "(<bool> and <str> or <str>)", "NAMES[<index>]",
-  },
-  name = { "(<bool> and <name> or <name>)", "NAMES[<index>]" },
-  bool = {
-    "(<int> < <int>)", "(<small> <= <small>)", "(<num> < <num>)", "(<num> >= <num>)", "(<num> == <num>)",
-    "(<small> == <small>)", "(<any> == <any>)", "(<any> ~= <any>)", "(<str> == <str>)", "(<str> < <str>)",
-    "(<name> == <name>)", "(not <any>)", "(<bool> and <bool>)", "(<bool> or <bool>)", "(<num> > 2)", "(<num> == 1.0)",
-    "(type(<any>) == 'number')", "(next(@counts) == nil)", "(@sparse[<small>] == nil)", "equal(@list, @list)",
-    "equal(@record, @record)", "(@list == @list)", "(@point == @point)", "equal(@counts, @sparse)",
-  },
-  any = {
-    "<int>", "<num>", "<str>", "<bool>", "<name>", "<small>", "(<any> and <any>)", "(<any> or <any>)", "@bag[<small>]",
-    "@record[<name>]", "@list[<num>]", "@sparse[<small>]", "@record.z", "MIXED[<small>]",
-    "(select(<index>, <any>, <any>, <any>))", "(swap(<any>, <any>))", "OPERATIONS[<index>](<small>, <small>)",
-  },
-  list = {
-    "{ <int>, <int>, <int> }", "{ <small>, <small> }", "{}", "{ table.unpack(@list) }", "copy(@list)", "@list",
-    "deep(@list)", "table.move(@list, 1, #@list, 1, {})", "{ <str>:byte(1, -1) }", "copy(WEIGHTS)",
-    "{ <small>, swap(<int>, <int>) }", "map(@list, function(v) return v + <int> end)", "{ table.unpack(@list, 2) }",
-  },
-  sparse = { "{}", "{ [<small>] = <int> }", "{ <small>, nil, <small> }", "copy(@sparse)", "{ [0] = 1, [2] = <int> }",
-    "deep(@sparse)" },
-  bag = { "{ <any>, <any> }", "{ <name>, false, <small> }", "copy(MIXED)", "table.pack(<any>, <any>)", "copy(@bag)" },
-  counts = { "{}", "{ [<str>] = <int> }", "{ x = 1, [true] = 2 }", "copy(@counts)", "deep(@counts)" },
-  record = { "{ x = <int>, y = <num> }", "{ x = <small>, y = 0, z = <any> }", "copy(@record)", "deep(@record)",
-    "@record" },
-  grid = { "{ { 1, 2, 3 }, { <small>, 0, 0 }, { 0, 0, <int> } }", "copy(GRID)", "deep(@grid)",
-    "{ @grid[2], @grid[1], @grid[1] }" },
-  point = { "point(<int>, <small>)", "(@point + @point)", "copy(@point)", "deep(@point)" },
-  counter = { "counter(<int>)", "function() @int = @int + 1 return <int> end" },
-}
-
-local LEAVES = {
-  int = { "0", "1", "2", "(-1)", "7", "95", "96", "(-9)", "255", "1000003", "2147483648", "math.maxinteger",
-    "math.mininteger",
-    "9007199254740993" },
-  small = { "0", "1", "2", "3", "5", "(-1)", "(-2)" },
-  index = { "1", "2", "3" },
-  divisor = { "2", "3", "8", "(-1)", "(-4)", "1000", "0" },
-  float = { "0.0", "(-0.0)", "0.5", "1.0", "(-2.25)", "0.1", "1e308", "math.huge", "math.pi", "9007199254740992.0",
-    "2^63" },
-  num = { "1", "2.0", "0.25" },
-  str = { "('')", "('a')", "('12')", "('banana')", "('seven77')", "('exactly8')", "('a\\0\"*/\\\\?\\255%s$N')" },
-  name = { "('x')", "('y')", "('z')", "('up')", "('a long name')" },
-  bool = { "true", "false" },
-  any = { "nil", "false", "1", "1.0", "('x')" },
-}
-
-local STATEMENTS = {
-  "@int = <int>", "@num = <num>", "@any = <any>", "@bool = <bool>", "@float = <float>", "@str = <str>:sub(1, 12)",
-  "@num = <any> + <num>", "@bool = <any> < <any>", "@int = @list[<small>] + 1", "@str = (<any> .. ''):sub(1, 12)",
-  "@int = #@sparse", "@int, @int = swap(<int>, <int>)", "@any, @any = table.unpack(@list)",
-  "if <bool> then {block} end", "if <any> then {block} else {block} end",
-  "if <bool> then {block} elseif <bool> then {block} end", "for $small = <small>, math.min(<small>, 6) do {loop} end",
-  "for $index = 3, 1, -1 do {loop} end", "for $num = <index> / 2, 2, 0.75 do {loop} end",
-  "for $num = <bool> and 1 or 1.5, 3.5 do {loop} end",
-  "for $int = math.maxinteger - 3, math.huge, <index> do {loop} end", "for $small = 5, 0, - <index> do {loop} end",
-  "for $small, $int in ipairs(@list) do {loop} end", "for $small, $any in ipairs(@bag) do {loop} end",
-  "for $any, $int in pairs(@sparse) do {reading} end", "for $any, $any in pairs(@record) do {reading} end",
-  "for $any, $int in pairs(@counts) do {reading} end", "for $name, $int in pairs(STEPS) do {reading} end",
-  "for $str in <str>:sub(1, 6):gmatch('a?.') do {loop} end", "for $small in upto(<index>) do {loop} end",
-  "do local n = 0 while n < 4 and <bool> do n = n + 1 {loop} end end",
-  "do local n = 0 repeat n = n + 1 do {loop} end until n > 2 or <bool> end",
-  "for _ = 1, 3 do if <bool> then goto skip$ end do {block} end ::skip$:: end",
-  "do local made = {} for $index = 1, 3 do local $int = <int> made[#made + 1] = function() {block} return <int> end end"
-    .. " @int = made[2]() + made[1]() end",
-}
-
-local WRITES = {
-  "do local t = @list if #t < 9 then t[#t + 1] = <int> end end",
-  "do local t = @list if #t < 9 then table.insert(t, <small>) end end",
-  "do local t = @list if #t < 9 then table.insert(t, <int> % (#t + 1) + 1, <int>) end end",
-  "@any = table.remove(@list)", "@any = table.remove(@list, 1)",
-  "do local t = @list if #t > 0 then t[<int> % #t + 1] = <int> end end", "table.sort(@list)",
-  "table.sort(@list, function(p, q) return p % 3 >= q % 3 end)", "do local t = @list t[#t] = nil end",
-  "@sparse[<small>] = <int>", "@sparse[<small>] = nil", "@counts[<any>] = 1", "@sparse[<int>] = <small>",
-  "@sparse[<small> / 2] = 1", "@sparse[<index> * 40] = 2", "@bag[<index>] = <any>", "@counts[<str>] = <int>",
-  "@counts[<any> or 0] = <small>", "@counts[<name>] = nil", "@record.x = <int>", "@record.z = <any>",
-  "@record[<bool> and 'x' or 'y'] = <small>", "@grid[<index>][<index>] = <int>", "@point.x = <int>",
-  "do local t = @sparse for k in pairs(t) do if <bool> then t[k] = nil end end end", "@list = <list>",
-  "@record = <record>", "do local t = @list table.move(t, 1, #t - 1, 2) end",
-}
-
--- What every function may use.
-M.PREAMBLE = [[
-local core = require("moonlab.native.core")
-local copy, equal, key = core.copy, core.equal, core.key
-local WEIGHTS, FROM_ZERO, FAR = { 3, -5, 200 }, { [0] = 4, 5, 6, 7 }, { [500] = 1, [1000] = 2, [-500] = 3 }
-local NAMES, MIXED, STEPS = { "x", "up", "a long name" }, { 1, 2.5, "s", false, true }, { up = -3, x = 1, y = 90 }
-local GRID = { { 0, 0, 0 }, { 1, 1, 1 }, { 2, 2, 2 } }
-local OPERATIONS = { math.max, function(p, q) return p / q end, function(p) return p > 1 end }
-local Point = {}
-Point.__index = Point
-local function point(x, y) return setmetatable({ x = x, y = y }, Point) end
-function Point:total() return self.x + self.y end
-function Point.__add(p, q) return point(p.x + q.x, p.y + q.y) end
-function Point.__eq(p, q) return p.y == q.y end
-local function swap(p, q) return q, p end
-local function gcd(p, q) if q == 0 then return p end return gcd(q, p % q) end
-local function sum(...) local total = 0 for _, v in ipairs({ ... }) do total = total + v end return total end
-local function map(list, f) local out = {} for i, v in ipairs(list) do out[i] = f(v) end return out end
-local function counter(n) return function() n = n + 1 return n end end
-local function upto(n) return function(_, i) if i < n then return i + 1 end end, nil, 0 end
-local function deep(t)
-  if type(t) ~= "table" then return t end
-  local made = {}
-  for k, v in pairs(t) do made[k] = deep(v) end
-  return setmetatable(made, getmetatable(t))
-end
-]]
+local LEAVES = templates.LEAVES
+local PREFIXES = { global = "global_", field = "OUTER." }
 
 local Writer = {}
 Writer.__index = Writer
@@ -169,22 +28,40 @@ function Writer:new_name()
   return "v" .. self.count
 end
 
--- A variable that is missing is declared at the top of the function, from the arguments and the variables before it.
+-- A variable that is missing is declared from the variables before it: outside the function, or else at its top.
 function Writer:variable(kind)
   local names = self:visible(kind, true)
   if #names > 0 and (#names > 1 or self.declaring > 0 or self.random(4) > 1) then
     return self:choose(names)
   end
   local scope, name = self.scope, self:new_name()
-  self.scope, self.declaring = self.top, self.declaring + 1
-  local value = self:expression(kind, 1)
+  local is_outer = scope == self.outer or self.outer and kind ~= "heap" and self.random(2) == 1
+  self.scope, self.declaring = is_outer and self.outer or self.top, self.declaring + 1
+  local variable, value = { kind = kind, name = name }, self:expression(kind, 1)
   self.scope, self.declaring = scope, self.declaring - 1
-  table.insert(self.declarations, ("local %s = %s"):format(name, value))
-  table.insert(self.top, { kind = kind, name = name })
-  if scope ~= self.top then
-    for _, open in ipairs(self.open_scopes) do table.insert(open, self.top[#self.top]) end
+  if is_outer then
+    self:declare_outside(variable, value)
+  else
+    table.insert(self.declarations, ("local %s = %s"):format(name, value))
   end
-  return name
+  table.insert(self.top, variable)
+  for _, open in ipairs(self.open_scopes) do table.insert(open, variable) end
+  return variable.name
+end
+
+-- It becomes an upvalue, a global, a field of an outer table, or an argument.
+function Writer:declare_outside(variable, value)
+  local place = self:choose(self.places)
+  variable.name, variable.is_outer = (PREFIXES[place] or "") .. variable.name, true
+  table.insert(self.outer_declarations, ("%s%s = %s"):format(PREFIXES[place] and "" or "local ", variable.name, value))
+  table.insert(self.outer, variable)
+  self.parameters[#self.parameters + 1] = place == "argument" and variable.name or nil
+end
+
+function Writer:template(part, kind)
+  local special = self.outer and (kind and effects[part][kind] or not kind and effects[part])
+  local plain = kind and templates[part][kind] or not kind and templates[part]
+  return self:choose(special and (not plain or self.random(kind and 5 or 2) == 1) and special or plain)
 end
 
 function Writer:expression(kind, depth)
@@ -194,22 +71,24 @@ function Writer:expression(kind, depth)
   end
   local template
   repeat
-    template = self:choose(EXPRESSIONS[kind])
+    template = self:template("EXPRESSIONS", kind)
   until self.declaring < 2 and not (self.declaring > 0 and template:find("@" .. kind)) or not template:find("@")
   return self:fill(template, depth - 1)
 end
 
 function Writer:block(count, depth, context)
   local statements, outer = {}, self.context
-  self.context = { reading = outer.reading or context == "reading" }
+  self.context = { reading = outer.reading or context == "reading" or context == "looking" }
   for i = 1, count do
     local template
+    -- The length of a list with gaps depends on how the list grew, and an outer one is not copied with its history.
     repeat
-      template = self:choose(not self.context.reading and self.random(5) <= 2 and WRITES or STATEMENTS)
-    until depth > 0 or not template:find("{%a+}")
+      template = self:template(not self.context.reading and self.random(5) <= 2 and "WRITES" or "STATEMENTS")
+      template = self.is_whole and self.random(8) == 1 and self:choose(effects.OUTPUT) or template
+    until (depth > 0 or not template:find("{%a+}")) and not (self.outer and template:find("#@sparse"))
     statements[i] = self:fill(template, self.depth, depth - 1) .. ";"
   end
-  if context ~= "block" and self.random(4) == 1 then
+  if (context == "loop" or context == "reading") and self.random(4) == 1 then
     statements[#statements + 1] = self:fill("if <bool> then break end", 1)
   end
   self.context = outer
@@ -245,28 +124,83 @@ function Writer:fill(template, depth, nesting)
   return text
 end
 
-local function writer(seed, arguments, is_small)
-  local self = setmetatable({
+local function new_writer(seed, arguments, depth)
+  return setmetatable({
     random = core.generator(seed), top = arguments, scope = arguments, open_scopes = {}, declarations = {},
-      declaring = 0,
-    count = 0, context = {}, depth = is_small and 1 or 2,
+    declaring = 0, count = 0, context = {}, depth = depth,
   }, Writer)
+end
+
+local function writer(seed, arguments, is_small)
+  local self = new_writer(seed, arguments, is_small and 1 or 2)
   return self, self:block(is_small and 1 or self.random(2, 4), self.depth, "block")
+end
+
+local function usual_arguments()
+  return { { kind = "int", name = "a" }, { kind = "num", name = "b" }, { kind = "str", name = "s" } }
+end
+
+local function names_of(variables, is_wanted)
+  local names = {}
+  for _, variable in ipairs(variables) do names[#names + 1] = is_wanted(variable) or nil end
+  return names
+end
+
+local UNSHOWN = { counter = true, heap = true, proxy = true, node = true }
+
+-- An expression for the function's own variables as text.
+function Writer:text_of_variables()
+  local shown = names_of(self.top, function(variable)
+    return not (UNSHOWN[variable.kind] or variable.is_outer)
+      and (LEAVES[variable.kind] and "%s" or "key(%s)"):format(variable.name)
+  end)
+  return ("(%q):format(%s)"):format(("%q "):rep(#shown), table.concat(shown, ", "))
 end
 
 -- A function of an integer, a number and a string, which gives all its variables as text. Most are
 -- small, since the C compiler's time is what limits their number.
 function M.case(seed)
-  local self, body = writer(seed, { { kind = "int", name = "a" }, { kind = "num", name = "b" },
-    { kind = "str", name = "s" } },
-    seed % 16 ~= 0)
-  local shown = {}
-  for _, variable in ipairs(self.top) do
-    shown[#shown + 1] = variable.kind ~= "counter" and (LEAVES[variable.kind] and "%s" or "key(%s)")
-      :format(variable.name) or nil
-  end
-  return ("function(a, b, s)\n%s\n%s\nreturn (%q):format(%s)\nend"):format(table.concat(self.declarations, "\n"), body,
-    ("%q "):rep(#shown), table.concat(shown, ", "))
+  local self, body = writer(seed, usual_arguments(), seed % 16 ~= 0)
+  return ("function(a, b, s)\n%s\n%s\nreturn %s\nend"):format(table.concat(self.declarations, "\n"), body,
+    self:text_of_variables())
+end
+
+local WITH_EFFECTS = [[
+%s
+local function body(%s)
+%s
+%s
+return %s
+end
+local function meddle()
+%s
+end
+return body, meddle, function() return %s end,
+  function() return { memo, ids, log, squares, cached, WEIGHTS, STEPS, GRID, Savings.rate, OUTER, %s } end
+]]
+
+-- A chunk that follows the preambles, and gives four functions. The first is like a `case`, with side effects; if it
+-- `is_whole`, it has more arguments, writes, and gives the variables themselves. The second changes an outer variable.
+-- The third gives the further arguments, and the last a list of the outer variables.
+function M.with_effects(seed, is_whole)
+  local self = new_writer(seed, usual_arguments(), seed % 8 == 0 and 2 or 1)
+  self.outer, self.outer_declarations, self.parameters, self.is_whole = {}, {}, {}, is_whole
+  self.places = { "upvalue", "upvalue", "global", "field", is_whole and "argument" or nil, is_whole and "argument" or nil }
+  local body = self:block(self.random(2, 3), self.depth, "block")
+  local ending = is_whole and self:fill(self:choose(effects.RESULTS), 1)
+  local own = names_of(self.top, function(variable)
+    return not variable.is_outer and variable.kind ~= "counter" and variable.kind ~= "heap" and variable.kind ~= "proxy"
+      and variable.name
+  end)
+  local results = is_whole and table.concat(own, ", ") .. ending or self:text_of_variables()
+  local changed = self.outer[1] and self:choose(self.outer)
+  self.scope = self.outer
+  local meddling = changed and self:fill(effects.MEDDLING[changed.kind] or ("VARIABLE = <%s>"):format(changed.kind), 1)
+    :gsub("VARIABLE", changed.name) or ""
+  local parameters = table.concat(self.parameters, ", ")
+  return WITH_EFFECTS:format(table.concat(self.outer_declarations, "\n"),
+    "a, b, s" .. (parameters ~= "" and ", " or "") .. parameters, table.concat(self.declarations, "\n"), body, results,
+    meddling, parameters, table.concat(names_of(self.outer, function(variable) return variable.name end), ", "))
 end
 
 -- A problem's `result`, whose state holds all its variables.
