@@ -18,6 +18,16 @@ local function give_output()
   return io.output()
 end
 
+---A __tostring may have effects, which were undone with the rest.
+local function call_tostrings(values)
+  for i = 1, values.n do
+    local metatable = debug.getmetatable(values[i])
+    if metatable and rawget(metatable, "__tostring") then
+      values[i] = tostring(values[i])
+    end
+  end
+end
+
 ---What each gives in place of writing.
 local OUTPUT = {
   print = function() end, ["io.write"] = give_output, ["io.flush"] = give_output, ["file.write"] = give_file,
@@ -50,8 +60,12 @@ function M.skip_output(failure)
   end
   local function stand_in_for(original, name)
     return function(...)
+      local values = table.pack(...)
+      if name == "print" and to_skip > 0 then
+        call_tostrings(values)
+      end
       if to_skip == 0 then
-        return original(...)
+        return original(table.unpack(values, 1, values.n))
       elseif CLOCKS[name] then
         read = read + 1
         return readings[read] or original(...)
@@ -76,6 +90,24 @@ function M.skip_output(failure)
     end
   end
   return setmetatable({}, { __close = restore })
+end
+
+local CALL = "local pass, body, arguments, unpack = ... return pass(body(unpack(arguments, 1, arguments.n)))"
+
+local function pass(...)
+  return ...
+end
+
+---Calls the body from what seems to be the caller's line, which `error(message, 2)` names.
+---@param caller? { source: string, currentline: integer }
+---@param body function
+---@param arguments table
+---@return any ...
+function M.call_as(caller, body, arguments)
+  local line = caller and caller.currentline or 0
+  local call = assert(load(("\n"):rep(line - 1) .. CALL, caller and caller.source))
+  call = line > 0 and call or assert(load(string.dump(call, true)))
+  return call(pass, body, arguments, table.unpack)
 end
 
 return M

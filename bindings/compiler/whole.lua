@@ -116,11 +116,13 @@ local END_OF_REPLAY = setmetatable({}, {
   __close = function() replays = replays - 1 end,
 })
 
-local function replay(whole, failure, ...)
+---It is reached by tail calls alone. The arguments are the job's, among which `print` gets its stand-in too.
+local function replay(whole, failure, arguments)
+  local replaying = require("moonlab.compiler.replay")
   replays = replays + 1
   local _ <close> = END_OF_REPLAY
-  local _ <close> = require("moonlab.compiler.replay").skip_output(failure)
-  return whole.body(...)
+  local _ <close> = replaying.skip_output(failure)
+  return replaying.call_as(debug.getinfo(2, "Sl"), whole.body, arguments)
 end
 
 local RESULT_NAMES = setmetatable({}, { __index = function(_, i) return tostring(i) end })
@@ -132,14 +134,15 @@ local function call(whole, ...)
     whole.why = whole.why or "each call does too little to pay for copying its arguments and outer variables"
     return whole.body(...)
   end
-  local results, failure = run_compiled(whole, job_for(whole, ...))
+  local job = job_for(whole, ...)
+  local results, failure = run_compiled(whole, job)
   if results then
     for i = 1, results.n do
       results[i] = results[RESULT_NAMES[i]]
     end
     return table.unpack(results, 1, results.n)
   elseif failure then
-    return replay(whole, failure, ...)
+    return replay(whole, failure, job.root.arguments)
   end
   return whole.body(...)
 end

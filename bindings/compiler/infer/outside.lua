@@ -78,6 +78,9 @@ local function write(b, callee, values)
       values[i] = metatables.by_event(b, value, "__tostring", function(handler)
         return b:narrow(b:take(b:call(handler, { value }), 1)[1], types.STRING, "__tostring gives no string")
       end, function() return b:stop("tables with and without __tostring are printed at one place") end)
+    elseif name ~= "print" then
+      -- It would fail after writing the values before this one, which the interpreter would write again.
+      values[i] = b:narrow(value, NUMBER | types.STRING, name .. " is given a value that is no string or number")
     else
       values[i] = copied(b, value, name)
     end

@@ -14,8 +14,11 @@ static void call_in_lua(rt_run *run, const rt_call_out *call, int count, const r
     mlb_push_library(L, "moonlab.support.errors", "catch");
     lua_rawgeti(L, machine->objects, call->object);
     mlb_export_copies(run, arguments, count);
-    lua_call(L, count + 1, 2);
-    if (!lua_toboolean(L, -2)) {
+    lua_call(L, count + 1, 3);
+    /* A write that fails gives nil and a reason, which only the interpreter can hand on. */
+    bool has_reason = call->kind == RT_OUTPUT && !lua_isnil(L, -1);
+    lua_pop(L, 1);
+    if (!lua_toboolean(L, -2) || has_reason) {
         lua_settop(L, top);
         mlb_fail(run, MLB_DECLINED, NULL);
     }

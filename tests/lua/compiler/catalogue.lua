@@ -1,6 +1,7 @@
 -- The programs in samples/, awkward/, algorithms/ and the assignments, and a job for each. A `quick` job is small.
 local programs = require("moonlab.process.programs")
 local solutions = require("lua.compiler.solutions")
+local trial = require("lua.compiler.trial")
 
 local M = {}
 
@@ -129,10 +130,10 @@ local function algorithm(path, sizes)
     local f = dofile(path)
     local arguments = sizes.more and { sizes.more() } or {}
     table.insert(arguments, 1, sizes[quick and 2 or 1])
-    local chosen = compile and moonlab.compile and moonlab.compile(f) or f
+    local chosen = compile and moonlab.compile(f) or f
     return function()
       local results = table.pack(chosen(table.unpack(arguments)))
-      if chosen == f then return results, false, "moonlab.compile was not used" end
+      if not compile then return results, false end
       return results, moonlab.compiled(chosen)
     end, { f, arguments }
   end
@@ -144,12 +145,10 @@ local function solution(path, calls)
     return function()
       local seen, why = {}, nil
       calls(function(name, ...)
-        chosen[name] = chosen[name] or compile and moonlab.compile and moonlab.compile(functions[name]) or functions[name]
+        chosen[name] = chosen[name] or compile and trial.compile_always(functions[name]) or functions[name]
         local results = table.pack(chosen[name](...))
         table.insert(seen, { name, results, ... })
-        if chosen[name] == functions[name] then
-          why = "moonlab.compile was not used"
-        elseif not moonlab.compiled(chosen[name]) then
+        if compile and not moonlab.compiled(chosen[name]) then
           why = (why and why .. "\n    " or "") .. name .. ": " .. select(2, moonlab.compiled(chosen[name]))
         end
         return table.unpack(results, 1, results.n)

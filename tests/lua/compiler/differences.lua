@@ -3,7 +3,7 @@ local effects = require("lua.compiler.effects")
 local generator = require("lua.compiler.generator")
 local snapshot = require("lua.compiler.snapshot")
 local templates = require("lua.compiler.templates")
-local whole = require("moonlab.compiler.whole")
+local trial = require("lua.compiler.trial")
 
 local M = {}
 
@@ -118,11 +118,8 @@ local function as_rules(seed, body, compile)
 end
 
 local function as_whole(_, body, compile, more_arguments)
-  local chosen = compile and moonlab.compile(body) or body
+  local chosen = compile and trial.compile_always(body) or body
   return function(n)
-    if compile then
-      whole.of(chosen).next_try, whole.of(chosen).next_build = 0, 0 -- or calls so small would be interpreted
-    end
     local results = table.pack(chosen(INPUTS[n][1], INPUTS[n][2], INPUTS[n][3], more_arguments()))
     return results, compile and moonlab.compiled(chosen), compile and select(2, moonlab.compiled(chosen))
   end

@@ -1,6 +1,7 @@
 -- Runs a program twice, interpreted and compiled, each in a process of its own, and compares all that it did.
 local pool = require("moonlab.process.pool")
 local snapshot = require("lua.compiler.snapshot")
+local whole = require("moonlab.compiler.whole")
 
 local M = {}
 
@@ -11,6 +12,18 @@ function M.apart(body, seconds)
   local job = jobs:next()
   if not job.values then job.problem = job.problem or "the process " .. pool.describe_ending(job) end
   return job
+end
+
+-- moonlab.compile, but the function is never interpreted for the reason that its calls are too small to pay.
+function M.compile_always(f)
+  local compiled, never_later = moonlab.compile(f), { next_try = 0, next_build = 0 }
+  local record = whole.of(compiled)
+  record.next_try, record.next_build = nil, nil
+  setmetatable(record, {
+    __index = never_later,
+    __newindex = function(_, key, value) return never_later[key] or rawset(record, key, value) end,
+  })
+  return compiled
 end
 
 -- Gives a function that lists the globals made since.

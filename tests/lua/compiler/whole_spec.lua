@@ -6,7 +6,7 @@ local function run(script, is_compiled)
   local job = trial.apart(function()
     local made, whys = {}, {}
     local function compile(f)
-      made[#made + 1] = is_compiled and moonlab.compile(f) or nil
+      made[#made + 1] = is_compiled and trial.compile_always(f) or nil
       return made[#made] or f
     end
     moonlab.seed(1)
@@ -109,7 +109,7 @@ describe("output", function()
     end)), n]], RAISED)
   agrees("comes once through local names", [[local say, out = print, { write = io.write }
     return pcall(compile(function() say(1) out.write(2) say(3) return {} + 1 end)), say == print, out.write == io.write]],
-    RAISED)
+    "no number")
   agrees("comes once through an argument", [[
     return pcall(compile(function(say) say(1) say(2) error("stop") end), print)]], "either")
   agrees("comes once through a file that is an argument", [[
@@ -119,6 +119,9 @@ describe("output", function()
   agrees("comes once when __tostring writes too", [[
     local Loud = { __tostring = function() io.write("<") return "loud" end }
     return pcall(compile(function() print(setmetatable({}, Loud)) print(2) error("stop") end))]], "either")
+  agrees("comes once when the interpreter takes over inside __tostring", [[
+    local Loud = { __tostring = function(t) io.write("<") t[1], t[3] = 1, 3 t[2] = nil return "loud" .. #t * 0 end }
+    compile(function() print(setmetatable({ 1, 2, 3 }, Loud)) print(2) end)()]], "either")
   agrees("shows __tostring's effects before an error", [[local n = 0
     local Counted = { __tostring = function() n = n + 1 return "n" .. n end }
     pcall(compile(function() print(setmetatable({}, Counted)) print(n) error("stop") end)) return n]], "either")
@@ -142,9 +145,9 @@ describe("an error", function()
   agrees("keeps the changes before it", [[local t, n = { 1 }, 0
     return t, pcall(compile(function(x) x[2] = math.random(9) n = n + 1 error({ x }) end), t), n]], RAISED)
   agrees("of level 2 names the caller", [[local f = compile(function(n) if n < 0 then error("negative", 2) end end)
-    return pcall(function()
+    return { pcall(function()
       f(-1)
-    end)]], RAISED)
+    end) }, pcall(f, -1)]], RAISED)
   agrees("is a stack overflow at the same depth", [[local depth = 0
     local function dive(n) depth = n return 1 + dive(n + 1) end
     local ok, message = pcall(compile(dive), 1) return ok, message:match("stack overflow"), depth // 1000]], ".")
@@ -161,6 +164,6 @@ end)
 
 describe("moonlab.compiled says why", function()
   agrees("with the line", [[local f = compile(function(n)
-    return coroutine.wrap(function() coroutine.yield(n) end)() end) return f(1)]], "^script:2: coroutine.wrap")
+    return coroutine.wrap(function() coroutine.yield(n) end)() end) return f(1)]], "^script:2: .*wrap is a C function")
   agrees("before the first call", "compile(function() end)", "not been called")
 end)
