@@ -95,38 +95,64 @@ function HELPERS.set_field(unit, layout, request)
   end)
 end
 
----A field whose description serves for all, if they are held alike under short names.
+---A name from a known set is a constant, and a short one is its own word: either is told by its bits alone.
+local function has_plain_names(layout, request)
+  for _, field in ipairs(request.names and {} or layout.fields) do
+    if #field.name > SHORT_STRING then
+      return false
+    end
+  end
+  return true
+end
+
+---A field whose description serves for all, if they are held alike.
 local function typical_field(layout)
   local typical = 1
   for i, field in ipairs(layout.fields) do
     local t, first = field.type, layout.fields[1]
-    if #field.name > SHORT_STRING or field.storage ~= first.storage or t.kinds ~= first.type.kinds then
+    if field.storage ~= first.storage or t.kinds ~= first.type.kinds then
       return nil
     end
     typical = t.kinds & types.INTEGER ~= 0 and t.low < 0 and i or typical
   end
-  return typical - 1
+  return layout.fields[1] and typical - 1
 end
 
 ---Which name is asked for is hard to foresee, so where it can this takes no branch.
-function HELPERS.named(unit, layout)
-  return define(unit, layout, "named", "named", function()
-    local head, body, typical = "rt_value %sconst rt_table *t, rt_string name)", {}, typical_field(layout)
-    if typical then
-      for i in ipairs(layout.fields) do
-        body[i] = ("    offset |= -(name == fields$N[%d].name) & fields$N[%d].offset;"):format(i - 1, i - 1)
-      end
-      table.insert(body, 1, "    unsigned offset = 0;")
-      body[#body + 1] = "    if (!offset)\n        return RT_NO_VALUE;"
-      body[#body + 1] = ("    return rt_read(&fields$N[%d].slot, (const char *)t + offset, 0, 1);"):format(typical)
-      return head, body
-    end
-    for i in ipairs(layout.fields) do
-      body[i] = ("    if (rt_same_string(name, fields$N[%d].name))\n        return %s;")
-        :format(i - 1, field_value(i - 1, "t"))
-    end
-    body[#body + 1] = "    return RT_NO_VALUE;"
-    return head, body
+---@param layout moonlab.compiler.Layout
+---@param is_plain boolean
+---@param use string A statement, with a %s for a slot and then one for an offset.
+---@return string[] body It goes on to its end for a name that is no field's.
+local function by_name(layout, is_plain, use)
+  local body, typical = {}, is_plain and typical_field(layout)
+  for i in ipairs(layout.fields) do
+    local field = ("fields$N[%d]"):format(i - 1)
+    body[i] = typical and ("    offset |= -(name == %s.name) & %s.offset;"):format(field, field)
+      or ("    if (%s)\n        %s"):format((is_plain and "name == %s.name" or "rt_same_string(name, %s.name)"):format(field),
+        use:format(field .. ".slot", field .. ".offset"))
+  end
+  if typical then
+    table.insert(body, 1, "    unsigned offset = 0;")
+    table.insert(body, "    if (offset)\n        " .. use:format(("fields$N[%d].slot"):format(typical), "offset"))
+  end
+  return body
+end
+
+function HELPERS.named(unit, layout, request)
+  local is_plain = has_plain_names(layout, request)
+  return define(unit, layout, "named " .. tostring(is_plain), "named", function()
+    local body = by_name(layout, is_plain, "return rt_read(&%s, (const char *)t + %s, 0, 1);")
+    table.insert(body, "    return RT_NO_VALUE;")
+    return "rt_value %sconst rt_table *t, rt_string name)", body
+  end)
+end
+
+---There is a field for every name that is given anything but nil.
+function HELPERS.set_named(unit, layout, request)
+  local is_plain = has_plain_names(layout, request)
+  return define(unit, layout, "set named " .. tostring(is_plain), "set_named", function()
+    return "void %srt_table *t, rt_string name, rt_value v)",
+      by_name(layout, is_plain, "return rt_write(&%s, (char *)t + %s, 0, v);")
   end)
 end
 

@@ -41,6 +41,7 @@ local MOST_NODES = 20000
 ---@field parameters moonlab.compiler.Signature
 ---@field results moonlab.compiler.Signature
 ---@field nodes table<string, moonlab.compiler.Node>
+---@field sums table<table, integer[]> By loop: the registers that it turns from integers into floats.
 ---@field reached moonlab.compiler.Node[] By the last analysis; the first is the entry.
 ---@field entry moonlab.compiler.Node
 ---@field visit integer
@@ -67,7 +68,7 @@ function M.instance(program, callee, caller, place)
   program.instances = program.instances + 1
   return setmetatable({
     program = program, callee = callee, caller = caller, place = place, depth = caller and caller.depth + 1 or 0,
-    is_protected = caller and caller.is_protected, parameters = {}, results = {}, nodes = {}, visit = 0,
+    is_protected = caller and caller.is_protected, parameters = {}, results = {}, nodes = {}, sums = {}, visit = 0,
     entry = { id = program:new_id(), block = START, types = {}, loops = {}, owned = {} },
   }, Instance)
 end
@@ -90,9 +91,10 @@ end
 ---@param pc integer
 ---@param around table[] The loops around the block that jumps.
 ---@param changed? table
+---@param version string
 ---@return moonlab.compiler.Node
-function Instance:node(pc, around, changed)
-  local loops, name, copies = {}, tostring(pc), 1
+function Instance:node(pc, around, changed, version)
+  local loops, name, copies = {}, pc .. version, 1
   for _, loop in ipairs(around) do
     if pc >= loop.first and pc <= loop.last and not (changed and changed.first == loop.first) then
       loops[#loops + 1] = loop

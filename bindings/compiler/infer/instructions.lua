@@ -1,6 +1,7 @@
 -- What each instruction does to the registers, and how a block hands them to the next.
 local builder = require("moonlab.compiler.infer.builder")
 local errors = require("moonlab.compiler.infer.errors")
+local flow = require("moonlab.compiler.read.flow")
 local loops = require("moonlab.compiler.infer.loops")
 local numbers = require("moonlab.compiler.infer.numbers")
 local operators = require("moonlab.compiler.infer.operators")
@@ -72,11 +73,35 @@ function Builder:box(register)
   end
 end
 
+-- A sum of floats mostly begins as the integer 0, and would carry a tag through all its loop. So the loop's blocks get a
+-- second version, for when the sum has become a float.
+
+local MOST_SUMS = 3
+
+local function version_of(b, block)
+  local version = ""
+  for _, register in ipairs(b.instance.sums[block.leaf_loop] or {}) do
+    local value = not block.boxed[register] and b.registers[register]
+    version = version .. (value and b:current(value).type.kinds == types.FLOAT and "f" or "-")
+  end
+  return (version:gsub("%-+$", ""))
+end
+
+local function note_sum(b, target, register, value)
+  local loop = target.block.leaf_loop
+  local is_sum = loop and loop == b.node.block.leaf_loop and value.type.kinds == types.FLOAT and value.id
+    and target.types[register].kinds == types.NUMBER
+  local sums = is_sum and (b.instance.sums[loop] or {})
+  if sums and not sums["r" .. register] and #sums < MOST_SUMS then
+    sums[#sums + 1], sums["r" .. register], b.instance.sums[loop], b.program.changed = register, true, sums, true
+  end
+end
+
 ---Ends the block.
 ---@param pc integer
 ---@param loop? table Begins a `pairs` loop, or moves it on: see loops.lua.
 function Builder:jump(pc, loop)
-  local target = self.instance:node(pc, self.node.loops, loop)
+  local target = self.instance:node(pc, self.node.loops, loop, version_of(self, flow.blocks(self.instance.callee.proto)[pc]))
   local values, grew = {}, false
   for _, register in ipairs(target.block.live) do
     if target.block.boxed[register] then
@@ -84,6 +109,7 @@ function Builder:jump(pc, loop)
     end
     values[register] = self:current(self.registers[register] or constant(nil))
     grew = self.program:learn(target.types, register, values[register].type, target.block.loop_head) or grew
+    note_sum(self, target, register, values[register])
   end
   self:add(statements.jump(target, values))
   self.instance:reach(target, grew)
@@ -168,7 +194,10 @@ local RUN = {
   test = function(b, ins) branch(b, operators.truth(b, ins[1])) end,
   equal = function(b, ins) branch(b, operators.equal(b, ins[1], ins[2])) end,
   order = function(b, ins, i) branch(b, operators.order(b, i.operator, ins[1], ins[2])) end,
-  call = function(b, ins) return deliver(b, b:call(ins[1], spread(b, ins, 2))) end,
+  call = function(b, ins)
+    loops.check_call(b, ins[1])
+    return deliver(b, b:call(ins[1], spread(b, ins, 2)))
+  end,
   vararg = function(b) return deliver(b, b.instance:varargs()) end,
   leave = function(b, ins) b.instance:leave(b, b:flatten(spread(b, ins, 1))) end,
   count_from = loops.count_from,

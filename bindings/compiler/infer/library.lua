@@ -8,6 +8,7 @@ local ops = require("moonlab.compiler.ir.operations")
 local outside = require("moonlab.compiler.infer.outside")
 local pure = require("moonlab.compiler.infer.pure")
 local shapes = require("moonlab.compiler.infer.shapes")
+local strings = require("moonlab.compiler.infer.strings")
 local tables = require("moonlab.compiler.infer.tables")
 local types = require("moonlab.compiler.infer.types")
 
@@ -107,7 +108,7 @@ end
 
 function LIBRARY.next(b, t, key)
   if key and key.type.kinds ~= NIL or not b.instruction.open and #b.instruction.outs > 1 then
-    b:refuse("next is compiled only to ask whether a table is empty; use pairs, or moonlab.copy")
+    b:refuse("next is compiled only to ask whether a table is empty, or to copy one; use pairs")
   end
   t = a_table(b, t)
   for name, held in next, types.shape(t.type).slots do
@@ -334,7 +335,12 @@ LIBRARY["string.gmatch"] = function(b, text, pattern, first)
   if first then
     b:refuse("string.gmatch with a third argument is not compiled")
   end
-  return b:in_lua("gmatch", text, pattern)
+  return strings.gmatch(b, given(b, text), pattern) or b:in_lua("gmatch", text, pattern)
+end
+
+LIBRARY["string.format"] = function(b, ...)
+  local text = strings.format(b, ...)
+  return text and { text } or pure.call(b, "string.format", { ... })
 end
 
 LIBRARY["string.gsub"] = function(b, text, pattern, replacement, most)

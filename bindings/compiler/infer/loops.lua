@@ -1,5 +1,6 @@
 -- The numeric and the generic `for`.
 local builder = require("moonlab.compiler.infer.builder")
+local copying = require("moonlab.compiler.read.copying")
 local metatables = require("moonlab.compiler.infer.metatables")
 local numbers = require("moonlab.compiler.infer.numbers")
 local ops = require("moonlab.compiler.ir.operations")
@@ -121,7 +122,7 @@ end
 
 ---The registers of a `pairs` loop: the iterator, the table, the keys done, the sorted keys, their count. The table's
 ---fields, as they stood at the start, are bits above that count.
-local function begin_pairs(b, iterator, t)
+local function begin_pairs(b, iterator, t, is_copy)
   local shape = types.shape(t.type)
   local phase, copies = first_phase(b, shape)
   local keys = b:compute(ops.sorted_keys, types.integer, { shape = shape }, t, phase == "all")
@@ -130,13 +131,17 @@ local function begin_pairs(b, iterator, t)
     b:write(b.instruction.outs[i], value)
   end
   b:jump(b.instruction.targets[1], { first = b.instruction.pc + 1, last = b.instruction.targets[1], phase = phase,
-    copies = copies })
+    copies = copies, is_copy = is_copy })
 end
 
 ---@param b moonlab.compiler.Builder
 ---@param values moonlab.compiler.Value[]
 function M.iterate_from(b, values)
   b:narrow(values[4], types.FALSY, "a loop with a value to close is not compiled")
+  local is_copy = values[1].type == b.program:builtin("next") and copying.only_copies(b.instance.callee.proto, b.instruction)
+  if is_copy then
+    values[1] = { type = b.program:builtin("pairs step") }
+  end
   local name = iterator_name(b, values[1])
   if name then
     values[2] = b:narrow(values[2], TABLE, "only tables are iterated in compiled code")
@@ -147,13 +152,25 @@ function M.iterate_from(b, values)
   end
   if name == "pairs step" then
     b:narrow(values[3], NIL, "pairs is started in the middle")
-    return begin_pairs(b, values[1], values[2])
+    return begin_pairs(b, values[1], values[2], is_copy)
   elseif name then
     b:guard(numbers.compare(b, "eq", b:narrow(values[3], INTEGER, "ipairs is misused"), constant(0)),
       "ipairs is misused")
     values[3] = constant(0)
   end
   enter_body(b, { b:current(values[1]), values[2], values[3], constant(nil), constant(nil) })
+end
+
+---A loop that `next` drives may call only what read/copying.lua takes it to.
+---@param b moonlab.compiler.Builder
+---@param called moonlab.compiler.Value
+function M.check_call(b, called)
+  local loop = b.node.loops[#b.node.loops]
+  for _, callee in ipairs(loop and loop.is_copy and (called.type.callees or { {} }) or {}) do
+    if callee.builtin ~= "type" and callee.proto ~= b.instance.callee.proto then
+      b:refuse("next is compiled only to ask whether a table is empty, or to copy one; use pairs")
+    end
+  end
 end
 
 local function set_control(b, value)
@@ -215,7 +232,8 @@ end
 local function step_pairs(b, values)
   local loop, t = b.node.loops[#b.node.loops], values[2]
   local function after(name)
-    return { first = loop.first, last = loop.last, phase = ">" .. name, after = name, copies = loop.copies }
+    return { first = loop.first, last = loop.last, phase = ">" .. name, after = name, copies = loop.copies,
+      is_copy = loop.is_copy }
   end
   local function leave()
     b:jump(b.instruction.targets[2])

@@ -117,6 +117,9 @@ function M.gmatch(text, pattern)
     if not first then
       from = #text + 2
       return
+    elseif last == ended then -- no match may end where the last one did
+      from, ended = from + 1, -1
+      return take(find(text, pattern, from))
     end
     from, ended = last + 1, last
     if capture == nil then
@@ -125,14 +128,33 @@ function M.gmatch(text, pattern)
     return capture, ...
   end
   return function()
-    local _, last = find(text, pattern, from)
-    return take(find(text, pattern, last == ended and from + 1 or from))
+    return take(find(text, pattern, from))
   end
 end
 
-local function replace(replacement, text, first, last, capture, ...)
-  if not first then
-    return nil
+-- gmatch for one class of characters. `members` has a "y" for each byte that is in it.
+function M.runs(text, members, repeats)
+  check(type(text) == "string")
+  local from = 1
+  return function()
+    local first, length = from, #text
+    while first <= length and byte(members, byte(text, first) + 1) ~= 121 do
+      first = first + 1
+    end
+    local last = first
+    while repeats and last < length and byte(members, byte(text, last + 1) + 1) == 121 do
+      last = last + 1
+    end
+    from = last + 1
+    if first <= length then
+      return sub(text, first, last)
+    end
+  end
+end
+
+local function replace(replacement, text, ended, first, last, capture, ...)
+  if not first or last == ended then
+    return first, last
   end
   local whole, value = sub(text, first, last)
   if type(replacement) == "table" then
@@ -150,8 +172,10 @@ function M.gsub(text, pattern, replacement, most)
   local parts, count, from, ended = {}, 0, 1, -1
   most = sub(pattern, 1, 1) == "^" and most > 1 and 1 or most
   while count < most do
-    local _, next_end = find(text, pattern, from)
-    local first, last, value = replace(replacement, text, find(text, pattern, next_end == ended and from + 1 or from))
+    local first, last, value = replace(replacement, text, ended, find(text, pattern, from))
+    if last == ended then
+      first, last, value = replace(replacement, text, ended, find(text, pattern, from + 1))
+    end
     if not first then
       break
     end
@@ -200,7 +224,7 @@ function M.heap_first(heap, take)
     priorities[at], turns[at] = sinking, turn
     priorities[#priorities], turns[#turns] = nil, nil
   end
-  return first, priority % 1 == 0 and priority >= -0x1p63 and priority < 0x1p63 and floor(priority) or priority
+  return first, priority // 1 == priority and priority >= -0x1p63 and priority < 0x1p63 and floor(priority) or priority
 end
 
 local function less(a, b)

@@ -60,12 +60,16 @@ function M.raw_get(b, t, key)
     local found = shape:find(other.type)
     if found.kinds == NIL then
       return constant(nil)
-    elseif other.type.kinds ~= STRING or shape:root().marks.dictionary then
+    elseif other.type.kinds & types.FLOAT ~= 0 then
       return b:compute(ops.look_up, found, t, other)
+    elseif other.type.kinds & STRING == 0 or shape:root().marks.dictionary then
+      return b:compute(ops.look_up_in_map, found, t, other)
+    elseif other.type.kinds ~= STRING then
+      return b:split(other, STRING, look_up, look_up)
     elseif known then
       return b:compute(ops.field, found, { shape = shape, field = name }, t)
     end
-    return b:compute(ops.named, found, { shape = shape }, t, other)
+    return b:compute(ops.named, found, { shape = shape, names = other.type.strings }, t, other)
   end
   return b:split(key, INTEGER, function(index) return b:item(t, index) end, function(other)
     return b:split(other, NIL, function() return constant(nil) end, look_up)
@@ -179,6 +183,29 @@ function M.set(b, t, key, value)
   end, plainly)
 end
 
+local function write(b, shape, t, key, value)
+  key = b:current(key)
+  local kinds, known, name = key.type.kinds, types.scalar(key.type)
+  local has_names = kinds & STRING ~= 0 and not shape:root().marks.dictionary
+  if kinds == INTEGER then
+    b:compute(ops.set_item, nil, { shape = shape }, t, key, value)
+  elseif kinds & types.FLOAT ~= 0 then
+    b:compute(ops.store, nil, t, key, value)
+  elseif kinds & INTEGER == 0 and not has_names then
+    b:compute(ops.store_in_map, nil, t, key, value)
+  elseif kinds ~= STRING then
+    local function narrowed()
+      write(b, shape, t, key, value)
+      return {}
+    end
+    b:choose(b:is(key, kinds & INTEGER ~= 0 and INTEGER or STRING), narrowed, narrowed)
+  elseif known and shape:slot(name).kinds ~= 0 then
+    b:compute(ops.set_field, nil, { shape = shape, field = name }, t, value)
+  else
+    b:compute(ops.set_named, nil, { shape = shape, names = key.type.strings }, t, key, value)
+  end
+end
+
 ---@param b moonlab.compiler.Builder
 ---@param t moonlab.compiler.Value A table.
 ---@param key moonlab.compiler.Value
@@ -198,13 +225,7 @@ function M.raw_set(b, t, key, value)
   if key.type.kinds & types.NUMBER ~= 0 then
     note_gaps(shape, key, value)
   end
-  if key.type.kinds == INTEGER then
-    b:compute(ops.set_item, nil, { shape = shape }, t, key, value)
-  elseif known and key.type.kinds == STRING and shape:slot(name).kinds ~= 0 then
-    b:compute(ops.set_field, nil, { shape = shape, field = name }, t, value)
-  else
-    b:compute(ops.store, nil, t, key, value)
-  end
+  write(b, shape, t, key, value)
 end
 
 ---The list part of a constructor.

@@ -14,6 +14,7 @@ local M = {}
 ---@class moonlab.compiler.Request
 ---@field shape moonlab.compiler.Shape
 ---@field field? string|integer
+---@field names? string[] All that a key can be.
 ---@field items? integer How many a constructor lists.
 ---@field source? moonlab.compiler.Shape
 
@@ -84,10 +85,11 @@ declare("copy", "request table -> table")
 declare("item", "request table integer -> value")
 declare("field", "request table -> value")
 declare("named", "request table string -> value")
-declare("look_up", "table value -> value")
+declare("set_named", "request table string value")
+declare("look_up look_up_in_map", "table value -> value")
 declare("set_item", "request table integer value")
 declare("set_field", "request table value")
-declare("store", "table value value")
+declare("store store_in_map", "table value value")
 declare("extend", "request table integer table")
 declare("length", "request table why -> integer")
 declare("is_empty", "table -> boolean")

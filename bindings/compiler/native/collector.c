@@ -11,6 +11,7 @@ enum {
     LEAST_PAGES = 4,
     MOST_PAGES = 512,
     LEAST_BUDGET = 1 << 19, /* a small heap goes round inside the processor's cache */
+    MOST_SPARE = 1 << 23,
     WORD_BITS = 64,
 };
 
@@ -266,7 +267,7 @@ static void collect(rt_run *run, mlb_collector *heap)
     mark_roots(run);
     size_t kept = sort_out_pages(heap) + free_large_blocks(heap);
     heap->allocated = 0;
-    heap->budget = ML_MAX(LEAST_BUDGET, kept);
+    heap->budget = LEAST_BUDGET + kept + ML_MIN(kept, MOST_SPARE);
 }
 
 /* The first block from `block` on whose mark is as wanted, or the page's count. */

@@ -4,7 +4,7 @@
 
 #include "compiler/native/machine.h"
 
-enum { FEW = 3, REMEMBERED_BITS = 9 };
+enum { FEW = 3, REMEMBERED_BITS = 9, LONG_TEXT = 200 };
 
 /* Rules tend to ask the same few things again and again, such as tonumber("7"). */
 struct mlb_remembered {
@@ -52,11 +52,35 @@ void mlb_push_library_names(lua_State *L)
     lua_pop(L, 1);
 }
 
+/* The arena is used again and again. A collector says when it has run. */
+static bool is_lasting(rt_run *run, rt_value value)
+{
+    return !rt_is_long_string(value) || value.bits < (uintptr_t)mlb_machine_of(run)->arena ||
+           value.bits >= (uintptr_t)run->limit;
+}
+
 typedef struct {
     lua_CFunction function;
     int count;
     const rt_value *arguments;
+    mlb_machine *machine;
 } call;
+
+/* A pattern that goes through a long text would otherwise copy all of it for each match. */
+static void push_argument(lua_State *own, mlb_machine *machine, const rt_value *argument)
+{
+    bool is_long = rt_is_long_string(*argument) && rt_length(argument->bits) > LONG_TEXT;
+    if (is_long && machine->kept_text == argument->bits) {
+        lua_rawgetp(own, LUA_REGISTRYINDEX, machine);
+        return;
+    }
+    mlb_push_scalar(own, argument);
+    if (is_long) {
+        lua_pushvalue(own, -1);
+        lua_rawsetp(own, LUA_REGISTRYINDEX, machine);
+        machine->kept_text = is_lasting(&machine->run, *argument) ? argument->bits : 0;
+    }
+}
 
 /* Runs under lua_pcall, since pushing a string may fail too. */
 static int make_call(lua_State *own)
@@ -65,7 +89,7 @@ static int make_call(lua_State *own)
     lua_settop(own, 0);
     luaL_checkstack(own, asked->count + LUA_MINSTACK, NULL);
     for (int i = 0; i < asked->count; i++)
-        mlb_push_scalar(own, &asked->arguments[i]);
+        push_argument(own, asked->machine, &asked->arguments[i]);
     return asked->function(own);
 }
 
@@ -96,6 +120,7 @@ static void run_call(rt_run *run, call asked, int wanted, rt_value *results)
     lua_State *own = machine->own = machine->own ? machine->own : luaL_newstate();
     if (!own)
         mlb_fail(run, MLB_STARVED, NULL);
+    asked.machine = machine;
     lua_settop(own, 0);
     lua_pushcfunction(own, make_call);
     lua_pushlightuserdata(own, &asked);
@@ -107,15 +132,35 @@ static void run_call(rt_run *run, call asked, int wanted, rt_value *results)
         results[i] = i < lua_gettop(own) ? mlb_scalar_at(run, own, i + 1) : RT_NO_VALUE;
 }
 
-/* Whether none of the values is in the arena, which will be used again. */
 static bool all_last(rt_run *run, const rt_value *values, int count)
 {
-    uintptr_t arena = (uintptr_t)mlb_machine_of(run)->arena;
     for (int i = 0; i < count; i++)
-        if (values[i].tag == RT_STRING && !(values[i].bits & 1) && values[i].bits >= arena &&
-            values[i].bits < (uintptr_t)run->limit)
+        if (!is_lasting(run, values[i]))
             return false;
     return count <= FEW;
+}
+
+/* string.find, for a text to be found as it is. Gives false for any other call of it. */
+static bool find_plainly(const rt_value *arguments, int count, int wanted, rt_value *results)
+{
+    if (count < 2 || arguments[0].tag != RT_STRING || arguments[1].tag != RT_STRING ||
+        (count > 2 && (arguments[2].tag != RT_INTEGER || (rt_int)arguments[2].bits < 1)))
+        return false;
+    const char *text = mlb_bytes_of(&arguments[0].bits), *sought = mlb_bytes_of(&arguments[1].bits);
+    size_t size = (size_t)rt_length(arguments[0].bits),
+           length = (size_t)rt_length(arguments[1].bits);
+    for (size_t i = 0; (count < 4 || arguments[3].tag <= RT_FALSE) && i < length; i++)
+        if (strchr("^$*+?.([%-", sought[i]))
+            return false;
+    size_t from = count > 2 ? arguments[2].bits - 1 : 0;
+    const char *found = from <= size ? memmem(text + from, size - from, sought, length) : NULL;
+    for (int i = 0; i < wanted; i++)
+        results[i] = RT_NO_VALUE;
+    if (found) {
+        results[0] = rt_integer(found - text + 1);
+        results[1] = rt_integer(found - text + (rt_int)length);
+    }
+    return true;
 }
 
 static bool is_remembered(const mlb_remembered *memory, call asked, int wanted)
@@ -130,6 +175,7 @@ static bool is_remembered(const mlb_remembered *memory, call asked, int wanted)
 
 void mlb_forget_calls(mlb_machine *machine)
 {
+    machine->kept_text = 0;
     for (size_t i = 0; machine->remembered && i < 1 << REMEMBERED_BITS; i++)
         machine->remembered[i].function = NULL;
 }
@@ -139,6 +185,8 @@ void mlb_call_library(rt_run *run, int function, int count, const rt_value *argu
 {
     mlb_machine *machine = mlb_machine_of(run);
     call asked = {machine->build->library[function], count, arguments};
+    if (asked.function == machine->build->find && find_plainly(arguments, count, wanted, results))
+        return;
     if (!machine->remembered)
         machine->remembered =
             ml_calloc(machine->alloc, 1 << REMEMBERED_BITS, sizeof(mlb_remembered));

@@ -103,6 +103,7 @@ static const rt_host HOST = {
     .call_out = mlb_call_out,
     .look_up = mlb_look_up,
     .store = mlb_store,
+    .store_in_map = mlb_store_in_map,
     .fill = mlb_fill,
     .extend = mlb_extend,
     .is_empty = mlb_is_empty,

@@ -43,8 +43,8 @@ enum { MLB_MOST_METATABLES = 63, MLB_MOST_LIBRARY = 64 };
 typedef struct {
     void *handle;
     const rt_module *module;
-    lua_CFunction library[MLB_MOST_LIBRARY];
-    size_t arena_size; /* that it has needed so far */
+    lua_CFunction library[MLB_MOST_LIBRARY], find; /* string.find, if it is among them */
+    size_t arena_size;                             /* that it has needed so far */
 } mlb_build;
 
 extern const mlb_type MLB_BUILD;
@@ -113,6 +113,7 @@ typedef struct mlb_machine {
 
     lua_State *own; /* where Lua's functions run: it has no hooks and no script */
     mlb_remembered *remembered;
+    rt_string kept_text; /* the long string that `own` has a copy of */
 } mlb_machine;
 
 static inline mlb_machine *mlb_machine_of(rt_run *run)
@@ -220,6 +221,8 @@ const rt_field *mlb_find_field(const rt_shape *shape, rt_string name);
 rt_entry *mlb_probe(const rt_map *map, rt_value key);
 rt_value mlb_look_up(rt_run *run, const rt_table *table, rt_value key);
 void mlb_store(rt_run *run, rt_table *table, rt_value key, rt_value value);
+/* For a key that is neither an item's nor a field's. */
+void mlb_store_in_map(rt_run *run, rt_table *table, rt_value key, rt_value value);
 void mlb_fill(rt_run *run, rt_table *table, rt_int filled, rt_int count, const rt_value *values);
 void mlb_extend(rt_run *run, rt_table *table, rt_int filled, const rt_table *source);
 

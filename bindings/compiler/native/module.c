@@ -43,9 +43,12 @@ static bool find_functions(lua_State *L, mlb_build *build)
             if (strcmp(names[i], lua_tostring(L, -1)) == 0)
                 build->library[i] = lua_tocfunction(L, -2);
     lua_pop(L, 1);
-    for (size_t i = 0; names[i]; i++)
+    for (size_t i = 0; names[i]; i++) {
         if (i == MLB_MOST_LIBRARY || !build->library[i])
             return false;
+        if (strcmp(names[i], "string.find") == 0)
+            build->find = build->library[i];
+    }
     return true;
 }
 

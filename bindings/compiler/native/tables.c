@@ -3,7 +3,11 @@
 
 #include "compiler/native/machine.h"
 
-enum { LEAST_ENTRIES = 8, LEAST_ITEMS = 8, NEARBY = 64, MANY_ITEMS = 1 << 16 };
+#ifndef __clang__
+#pragma GCC optimize("no-tree-slp-vectorize") /* it moves values through memory, which stalls */
+#endif
+
+enum { LEAST_ENTRIES = 4, LEAST_ITEMS = 8, NEARBY = 64, MANY_ITEMS = 1 << 16 };
 
 rt_table *mlb_new_table(rt_run *run, unsigned number, size_t items)
 {
@@ -22,21 +26,14 @@ const rt_field *mlb_find_field(const rt_shape *shape, rt_string name)
     return NULL;
 }
 
-static inline bool is_long_string(rt_value value)
-{
-    return value.tag == RT_STRING && !(value.bits & 1);
-}
-
 rt_entry *mlb_probe(const rt_map *map, rt_value key)
 {
-    bool is_long = is_long_string(key);
-    uint64_t hash = is_long ? XXH3_64bits(rt_as_text(key.bits)->bytes, rt_length(key.bits))
-                            : (key.bits ^ key.bits >> 29) * 0x9E3779B97F4A7C15U >> 37;
-    for (;; hash++) {
+    if (!rt_is_long_string(key))
+        return rt_probe(map, key);
+    for (uint64_t hash = XXH3_64bits(rt_as_text(key.bits)->bytes, rt_length(key.bits));; hash++) {
         rt_entry *entry = &map->entries[hash & map->mask];
         if (entry->key.tag == RT_NIL ||
-            (entry->key.tag == key.tag && (entry->key.bits == key.bits ||
-                                           (is_long && rt_same_string(entry->key.bits, key.bits)))))
+            (entry->key.tag == RT_STRING && rt_same_string(entry->key.bits, key.bits)))
             return entry;
     }
 }
@@ -64,7 +61,7 @@ static void grow_map(rt_run *run, rt_table *table)
 {
     const rt_map *old = table->map;
     size_t size = LEAST_ENTRIES;
-    while (old && size < (size_t)2 * old->live + 2)
+    while (old && size < (size_t)5 * old->live / 2 + 1)
         size *= 2;
     size_t head = rt_chunks(sizeof(rt_map));
     rt_map *map = rt_allocate(run, head + size * sizeof(rt_entry));
@@ -79,13 +76,14 @@ static void grow_map(rt_run *run, rt_table *table)
 }
 
 /* Gives the value that was there. */
-static rt_value exchange_in_map(rt_run *run, rt_table *table, rt_value key, rt_value value)
+static inline __attribute__((always_inline)) rt_value exchange_in_map(rt_run *run, rt_table *table,
+                                                                      rt_value key, rt_value value)
 {
     rt_entry *entry = table->map ? mlb_probe(table->map, key) : NULL;
     if (!entry || entry->key.tag == RT_NIL) {
         if (value.tag == RT_NIL)
             return value;
-        if (!entry || table->map->used >= table->map->mask - table->map->mask / 4) {
+        if (!entry || table->map->used > table->map->mask / 2 + table->map->mask / 8) {
             grow_map(run, table);
             entry = mlb_probe(table->map, key);
         }
@@ -115,6 +113,11 @@ static void append(rt_run *run, const rt_shape *shape, rt_table *table, rt_value
     }
     rt_write(&shape->item, table->items, table->count++, value);
     table->gaps += value.tag == RT_NIL;
+}
+
+void mlb_store_in_map(rt_run *run, rt_table *table, rt_value key, rt_value value)
+{
+    exchange_in_map(run, table, key, value);
 }
 
 /* Takes the key after the last item out of the map. */

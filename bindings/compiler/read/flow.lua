@@ -9,6 +9,7 @@ local M = {}
 ---@field live integer[] The registers that are read before they are written, ascending.
 ---@field boxed table<integer, true> The registers that hold a cell on entry, shared with a closure.
 ---@field loop_head? boolean
+---@field leaf_loop? table The loop that it is in, if that has no other inside it.
 
 local function cut(translated)
   local starts = { [1] = true }
@@ -57,6 +58,9 @@ local function mark_loops(blocks, ordered)
     local innermost, ends = true, {}
     for _, other in ipairs(loops) do
       innermost = innermost and (other == loop or other.last < loop.first or other.last > loop.last)
+    end
+    for _, block in ipairs(innermost and ordered or {}) do
+      block.leaf_loop = block.pc >= loop.first and block.pc <= loop.last and loop or block.leaf_loop
     end
     for _, block in ipairs(ordered) do
       for _, instruction in ipairs(block.instructions) do

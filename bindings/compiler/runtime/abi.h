@@ -137,6 +137,7 @@ typedef struct {
     rt_value (*call_out)(rt_run *, int call, int count, const rt_value *arguments);
     rt_value (*look_up)(rt_run *, const rt_table *, rt_value key);
     void (*store)(rt_run *, rt_table *, rt_value key, rt_value);
+    void (*store_in_map)(rt_run *, rt_table *, rt_value key, rt_value);
     void (*fill)(rt_run *, rt_table *, rt_int filled, rt_int count, const rt_value *);
     void (*extend)(rt_run *, rt_table *, rt_int filled, const rt_table *source);
     int (*is_empty)(rt_run *, const rt_table *);

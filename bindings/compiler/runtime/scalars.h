@@ -295,8 +295,36 @@ OPERATION(rt_int, string_length, rt_string text)
 {
     return rt_length(text);
 }
+/* The digits of a number below 10,000, and its sign, as the word of a short string. */
+RT_INLINE rt_string few_digits(rt_int number)
+{
+    rt_bits rest = number < 0 ? -number : number, bytes = '0' + rest % 10, length = 1;
+    for (rest /= 10; rest; rest /= 10, length++)
+        bytes = bytes << 8 | ('0' + rest % 10);
+    return number < 0 ? (bytes << 8 | '-') << 8 | (2 * length + 3) : bytes << 8 | (2 * length + 1);
+}
+
+/* Keys such as x .. "," .. y fit a word. This gives 0 for any text that does not. */
+static __attribute__((noinline, unused)) rt_string concat_short(rt_int count, const rt_value *parts)
+{
+    rt_bits bytes = 0, length = 0;
+    for (const rt_value *part = parts; part < parts + count; part++) {
+        rt_string word = part->tag == RT_STRING ? part->bits : 0;
+        if (part->tag == RT_INTEGER && part->bits + 9999 <= 2 * 9999)
+            word = few_digits(part->bits);
+        if (!(word & 1) || length + rt_length(word) > RT_SHORT_STRING)
+            return 0;
+        bytes |= word >> 8 << 8 * length;
+        length += rt_length(word);
+    }
+    return bytes << 8 | (2 * length + 1);
+}
+
 OPERATION(rt_string, concat, rt_int count, const rt_value *parts)
 {
+    rt_string word = concat_short(count, parts);
+    if (word)
+        return word;
     return run->host->concat(run, count, parts);
 }
 

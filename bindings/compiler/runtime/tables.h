@@ -18,13 +18,54 @@ static __attribute__((noinline, unused)) void store(rt_run *run, rt_table *table
     run->host->store(run, table, key, value);
 }
 
+/* These two are for a key that is neither an item's nor a field's, and no float. */
+
+OPERATION(rt_value, look_up_in_map, const rt_table *table, rt_value key)
+{
+    if (!table->map)
+        return RT_NO_VALUE;
+    return rt_is_long_string(key) ? look_up(run, table, key) : rt_probe(table->map, key)->value;
+}
+
+/* Gives whether one value has simply taken the place of another. */
+RT_INLINE int replace_in_map(rt_table *table, rt_value key, rt_value value)
+{
+    if (!table->map || value.tag == RT_NIL || rt_is_long_string(key))
+        return 0;
+    rt_entry *entry = rt_probe(table->map, key);
+    if (entry->value.tag == RT_NIL)
+        return 0;
+    entry->value = value;
+    return 1;
+}
+
+OPERATION(void, store_in_map, rt_table *table, rt_value key, rt_value value)
+{
+    if (!replace_in_map(table, key, value))
+        run->host->store_in_map(run, table, key, value);
+}
+
+static __attribute__((pure, noinline, unused)) rt_value far_item(const rt_map *map, rt_int key)
+{
+    return rt_probe(map, rt_integer(key))->value;
+}
+
+static __attribute__((noinline, unused)) void set_far_item(rt_run *run, rt_table *table, rt_int key,
+                                                           rt_value value)
+{
+    if (key <= 0)
+        store_in_map(run, table, rt_integer(key), value);
+    else if (!replace_in_map(table, rt_integer(key), value))
+        run->host->store(run, table, rt_integer(key), value);
+}
+
 OPERATION(rt_value, item, const rt_shape *shape, const rt_table *table, rt_int key)
 {
     rt_bits place = (rt_bits)key - 1 + shape->from_zero;
     const char *cells = (const char *)table->items - shape->from_zero * rt_width(&shape->item);
     if (RT_LIKELY(place < (rt_bits)count_of(shape, table) + shape->from_zero))
         return rt_read(&shape->item, cells, place, !shape->dense);
-    return !shape->dense && table->map ? look_up(run, table, rt_integer(key)) : RT_NO_VALUE;
+    return !shape->dense && table->map ? far_item(table->map, key) : RT_NO_VALUE;
 }
 
 OPERATION(void, set_item, const rt_shape *shape, rt_table *table, rt_int key, rt_value value)
@@ -35,7 +76,7 @@ OPERATION(void, set_item, const rt_shape *shape, rt_table *table, rt_int key, rt
             table->gaps -= rt_read(&shape->item, table->items, place, 1).tag == RT_NIL;
         rt_write(&shape->item, table->items, place, value);
     } else if (RT_LIKELY(value.tag != RT_NIL && place == table->count && place < table->capacity &&
-                         (shape->dense || !table->map))) {
+                         (shape->dense || !table->map || !table->gaps))) {
         rt_write(&shape->item, table->items, place, value);
         table->count = place + 1;
     } else if (shape->dense && value.tag == RT_NIL && key == table->count && key) {
@@ -46,6 +87,11 @@ OPERATION(void, set_item, const rt_shape *shape, rt_table *table, rt_int key, rt
         for (table->gaps += place - table->count; table->count < place;)
             rt_write(&shape->item, table->items, table->count++, RT_NO_VALUE);
         rt_write(&shape->item, table->items, table->count++, value);
+    } else if (!shape->dense && value.tag == RT_NIL && place + 1 < table->count && key) {
+        table->gaps += rt_read(&shape->item, table->items, place, 1).tag != RT_NIL;
+        rt_write(&shape->item, table->items, place, value);
+    } else if (!shape->dense) {
+        set_far_item(run, table, key, value);
     } else {
         store(run, table, rt_integer(key), value);
     }

@@ -92,6 +92,21 @@ RT_INLINE int rt_equal(rt_value a, rt_value b)
     return rt_is_whole(number) && (rt_int)number == (rt_int)(a.tag == RT_FLOAT ? b : a).bits;
 }
 
+RT_INLINE int rt_is_long_string(rt_value value)
+{
+    return value.tag == RT_STRING && !(value.bits & 1);
+}
+
+/* The entry that holds the key, or the empty one where it belongs. The key is no long string. */
+RT_INLINE rt_entry *rt_probe(const rt_map *map, rt_value key)
+{
+    for (rt_bits hash = (key.bits ^ key.bits >> 29) * 0x9E3779B97F4A7C15U >> 37;; hash++) {
+        rt_entry *entry = &map->entries[hash & map->mask];
+        if ((entry->key.bits == key.bits && entry->key.tag == key.tag) || entry->key.tag == RT_NIL)
+            return entry;
+    }
+}
+
 RT_INLINE rt_bits rt_chunks(rt_bits size)
 {
     return (size + RT_CHUNK - 1) & -(rt_bits)RT_CHUNK;
