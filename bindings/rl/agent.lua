@@ -13,7 +13,7 @@ local worlds = require("moonlab.rl.world")
 
 local M = {}
 
-local MOST_EVENTS = 1000000
+local MOST_EVENTS, USUAL_STEPS = 1000000, 200
 
 ---One step of an agent's life. It is also the event "step" of a trace.
 ---@class moonlab.rl.Experience
@@ -188,7 +188,7 @@ local function train(agent, world, chosen)
   local bar <close> = progress.new(chosen.episodes, "episodes")
   local training = { history = {}, trace = chosen.trace and {} or nil, status = "done", reason = "episodes" }
   while #training.history < chosen.episodes do
-    local record = train_one_episode(agent, rules, chosen.steps, deadline, training.trace)
+    local record = train_one_episode(agent, rules, chosen.steps or rules.max_steps or USUAL_STEPS, deadline, training.trace)
     if not record then
       training.status, training.reason = "limit", "seconds"
       break
@@ -207,7 +207,7 @@ Agent.train = declare.algorithm({
   takes = { { "world", "moonlab.rl.World" } },
   options = {
     episodes = options.cap(1, 1000):describe("How many to learn from."),
-    steps = options.cap(1, 200):describe("The most in one episode."),
+    steps = options.cap(1):describe("The most in one episode. By default the world's `max_steps`, or else 200."),
     trace = options.boolean(false):describe("Keep each step in `trace`."),
     seed = options.seed,
   },

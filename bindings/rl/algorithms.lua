@@ -1,6 +1,9 @@
--- The methods that find a policy. The native module has a function of each name.
+-- The methods that find a policy.
 local declare = require("moonlab.support.declare")
+local kinds = require("moonlab.support.kinds")
+local learning = require("moonlab.rl.learning")
 local options = require("moonlab.support.options")
+local schedules = require("moonlab.rl.schedule")
 local solve = require("moonlab.rl.solve")
 
 local M = {}
@@ -10,13 +13,15 @@ M.WORLD = { "world", "moonlab.rl.World" }
 
 local COMMON = {
   discount = options.number(0, 1):describe("In place of the world's."),
-  max_states = options.cap(1, 1000000, solve.MOST_STATES):describe("Meeting more is an error."),
   trace = options.boolean(false):describe("Keep the events in `trace`."),
   seed = options.seed,
   compile = options.compile,
 }
 
+local MAX_STATES = options.cap(1, 1000000, solve.MOST_STATES):describe("Meeting more is an error.")
+
 local PLANNING = options.merge(COMMON, {
+  max_states = MAX_STATES,
   tolerance = options.number(0, nil, 1e-9):describe("The greatest error in a value."),
   sweeps = options.cap(1, 100000, solve.LONGEST_HISTORY):describe(
     "The most passes over all states. A round of policy iteration counts as one."
@@ -26,19 +31,31 @@ local PLANNING = options.merge(COMMON, {
   ),
 })
 
-local SHARE = options.number(0, 1)
-local PAIR = options.custom("two such numbers, { first, last }", function(pair)
-  return options.list(SHARE).accepts(pair) and #pair == 2
-end, nil, "number[]")
-local SCHEDULE = options.either(SHARE, PAIR)
+---@param usual integer
+---@return moonlab.OptionType
+local function episodes(usual)
+  return options.cap(1, usual, solve.LONGEST_HISTORY):describe("How many to learn from.")
+end
 
 local LEARNING = options.merge(COMMON, {
-  episodes = options.cap(1, solve.USUAL_EPISODES, solve.LONGEST_HISTORY):describe("How many to learn from."),
-  steps = options.cap(1, 1000):describe("The most in one episode."),
-  rate = SCHEDULE:describe("The learning rate, or { first, last }. By default it falls as each action is tried."),
-  initial = options.number(-1e300, 1e300, 0):describe("The q of an action that was never tried."),
+  steps = options.cap(1):describe("The most in one episode. By default the world's `max_steps`, or else 1,000."),
+  callback = options.func():describe(
+    "Sees each episode's record, and returns true to stop. `so_far()` gives the result as it stands.",
+    "fun(record: moonlab.rl.Record, so_far: fun(): moonlab.rl.Result): boolean?"
+  ),
 })
-local EPSILON = "The chance of a random action, or { first, last } for one that runs evenly through the episodes."
+
+local WITHOUT_A_NET = options.merge(LEARNING, {
+  episodes = episodes(learning.USUAL_EPISODES),
+  max_states = MAX_STATES,
+  rate = schedules.option("The learning rate, or a schedule such as { first, last }. By default it falls."),
+  initial = options.number(-1e300, 1e300, 0):describe("The q of an action that was never tried."),
+  features = options.func():describe(
+    "Gives numbers that describe an action in a state. It then learns a weight for each, and keeps no table.",
+    "fun(state: any, action: any): table<any, number|boolean>"
+  ),
+})
+local EPSILON = "The chance of a random action, or a schedule such as { first, last }."
 
 ---@param solver fun(name: string, world: moonlab.rl.World, chosen: table): moonlab.rl.Result
 ---@param algorithm table A descriptor, but for what all methods share.
@@ -67,18 +84,53 @@ method(solve.plan, {
   options = PLANNING,
 })
 
-method(solve.learn, {
+method(learning.learn, {
   name = "rl.q_learning",
   help = "Learns the best policy by trial, whatever it does while it explores.",
   example = 'print(rl.q_learning(rl.load("cliff"), { episodes = 500, epsilon = 0.1, rate = 0.5 }))',
-  options = options.merge(LEARNING, { epsilon = options.either(SHARE, PAIR, { 1, 0.1 }):describe(EPSILON) }),
+  options = options.merge(WITHOUT_A_NET, { epsilon = schedules.option(EPSILON, { 1, 0.1 }) }),
 })
 
-method(solve.learn, {
+method(learning.learn, {
   name = "rl.sarsa",
   help = "Learns by trial the policy that is best for one who explores as it does.",
   example = 'print(rl.sarsa(rl.load("cliff"), { episodes = 500, epsilon = 0.1, rate = 0.5 }))',
-  options = options.merge(LEARNING, { epsilon = SCHEDULE:describe(EPSILON .. " By default it fades from 0.3 to 0.") }),
+  options = options.merge(WITHOUT_A_NET, {
+    epsilon = schedules.option(EPSILON .. " By default it fades from 0.3 to 0."),
+  }),
+})
+
+local DQN_EPISODES, MOST_UNITS, MOST_EXPERIENCES = 500, 65536, 1000000000
+
+local NET = options.custom("a net from neural.net", function(net)
+  return kinds.of(net) == "neural.Net" and not net.schema
+end, nil, "moonlab.neural.Net")
+
+method(function(_, world, chosen)
+  return require("moonlab.rl.deep").learn(world, chosen, DQN_EPISODES)
+end, {
+  name = "rl.dqn",
+  help = "Q-learning with a net in place of the table. It learns from remembered steps, towards an older copy of itself.",
+  example = 'print(rl.dqn(rl.load("cartpole"), { episodes = 80 }))',
+  options = options.merge(LEARNING, {
+    episodes = episodes(DQN_EPISODES),
+    epsilon = schedules.option(EPSILON),
+    rate = schedules.option("The learning rate of Adam, or a schedule."),
+    inputs = options.func():describe(
+      "Gives the net's inputs. By default they are the numbers in the state.",
+      "fun(state: any): (number|boolean)[]"
+    ),
+    outputs = options.list(options.any()):describe("The action of each output. By default, those met on a random walk."),
+    hidden = options.list(options.integer(1, MOST_UNITS)):describe("The sizes of the relu layers; { 64, 64 } by default."),
+    net = NET:describe("A net of your own to start from. It stays as it is."),
+    batch = options.integer(1, MOST_UNITS, 64):describe("Remembered steps in one update."),
+    memory = options.integer(1, MOST_EXPERIENCES, 50000):describe("How many of the latest steps it remembers."),
+    warmup = options.integer(1, nil, 1000):describe("Steps before the first update."),
+    learn_every = options.integer(1, nil, 4):describe("Steps from one update to the next."),
+    target_every = options.integer(1, nil, 250):describe("Steps from one copy of the net to the next."),
+    double = options.boolean(true):describe("The net picks the best next action, and its copy only values it."),
+    threads = options.threads,
+  }),
 })
 
 return M

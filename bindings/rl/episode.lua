@@ -47,7 +47,7 @@ end
 
 M.OPTIONS = {
   start = options.any():describe("A state to begin from, in place of the world's."),
-  steps = options.cap(0, 1000):describe("The most to take."),
+  steps = options.cap(0):describe("The most to take. By default the world's `max_steps`, or else 1,000."),
   likeliest = options.boolean(false):describe("In a model, always take the likeliest outcome."),
   seed = options.seed,
 }
@@ -87,15 +87,16 @@ end
 ---@return moonlab.rl.Episode
 function M.run(world, policy, chosen)
   local rules = worlds.check("rl.episode", world)
+  local most_steps = chosen.steps or rules.max_steps or worlds.USUAL_STEPS
   local _ <close> = worlds.seeded(chosen.seed or core.random(0))
-  local bar <close> = progress.new(chosen.steps, "steps")
+  local bar <close> = progress.new(most_steps, "steps")
   local state, deadline = chosen.start, core.clock() + (chosen.seconds or math.huge)
   if state == nil then
     state = native.start(rules)
   end
   local episode = { states = { state }, actions = {}, rewards = {}, reward = 0, steps = 0, world = world }
   local actions = native.actions(rules, state)
-  while #actions > 0 and episode.steps < chosen.steps and core.clock() < deadline do
+  while #actions > 0 and episode.steps < most_steps and core.clock() < deadline do
     -- The policy gets copies, so that crossing off a crumb or a way as it plans changes nothing in the world.
     local action, step = policy(core.copy(state), table.move(actions, 1, #actions, 1, {})), episode.steps + 1
     M.check_action("the policy", action, state, actions)
@@ -107,7 +108,7 @@ function M.run(world, policy, chosen)
   end
   episode.ended = #actions == 0
   if not episode.ended then
-    episode.reason = episode.steps == chosen.steps and "steps" or "seconds"
+    episode.reason = episode.steps == most_steps and "steps" or "seconds"
   end
   return setmetatable(episode, Episode)
 end

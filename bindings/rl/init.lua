@@ -1,8 +1,9 @@
----Reinforcement learning: planning with a model, learning by trial, and agents.
+---Reinforcement learning: bandits, planning with a model, learning by trial, and agents.
 ---@class moonlab.rl
 local M = {}
 
 local algorithms = require("moonlab.rl.algorithms")
+require("moonlab.rl.bandit")
 local declare = require("moonlab.support.declare")
 local episodes = require("moonlab.rl.episode")
 local grids = require("moonlab.rl.grid")

@@ -2,5 +2,5 @@
 return {
   runs_by_name = { "agent" },
   exposed = "global",
-  uses = { "data", "model", "plot", "rules", "support" },
+  uses = { "data", "model", "neural", "plot", "rules", "support" },
 }

@@ -9,8 +9,9 @@ local M = {}
 ---Value iteration gives a "sweep" for each pass, and policy iteration a "round" for each improvement.
 ---When value iteration has to solve for the values that its sweeps do not reach, it ends with "solved".
 ---Q-learning and SARSA give an "update" for each step, and an "episode" when one ends.
+---`rl.dqn` gives a "step" in place of an update.
 ---@class moonlab.rl.Event: moonlab.rl.Record
----@field kind "sweep"|"round"|"solved"|"update"|"episode"
+---@field kind "sweep"|"round"|"solved"|"update"|"step"|"episode"
 ---@field values? number[] In the order of `result.states`; left out after two million in all.
 ---@field policy? any[] In the same order, with nil where the episode ends.
 ---@field state? any
@@ -19,12 +20,22 @@ local M = {}
 ---@field rate? number
 ---@field target? number The reward plus the discounted value of what follows.
 ---@field before? number The action's q.
----@field after? number It is before + rate * (target - before).
+---@field after? number With a table, it is before + rate * (target - before).
+---@field weights? number[] After the update: those of the first twelve of `result.features`.
+---@field q? number[] Of a net: one for each of `result.outputs`.
+---@field explored? boolean Whether the action was a random one.
 
 local MOST_STATES, MOST_COLUMNS, WIDEST_GRID, RECENT_EPISODES = 20, 12, 40, 100
 
+---@param count integer
+---@param shown number
+---@return string line
+local function rest(count, shown)
+  return count > shown and ("\n... %s more"):format(text.number(count - shown)) or ""
+end
+
 ---@param result moonlab.rl.Result
----@param most integer
+---@param most number
 ---@return string
 local function state_table(result, most)
   local rows = {}
@@ -33,8 +44,24 @@ local function state_table(result, most)
     local action = result:action(state)
     rows[i] = { worlds.label(state), result.values[i], action ~= nil and worlds.label(action) or nil }
   end
-  local more = #result.states > most and ("\n... %s more"):format(text.number(#result.states - most)) or ""
-  return text.table({ "state", "value", "action" }, rows) .. more
+  return text.table({ "state", "value", "action" }, rows) .. rest(#result.states, most)
+end
+
+---What has been learnt: the weight of each feature, the layers of a net, or the table.
+---@param result moonlab.rl.Result
+---@param most number Rows.
+---@return string
+local function knowledge_table(result, most)
+  if result.net then
+    return result.net:summary()
+  elseif not result.features then
+    return state_table(result, most)
+  end
+  local rows = {}
+  for i = 1, math.min(#result.features, most) do
+    rows[i] = { worlds.label(result.features[i]), result.weights[result.features[i]] }
+  end
+  return text.table({ "feature", "weight" }, rows) .. rest(#result.features, most)
 end
 
 ---"The last 100 earned 0.7 on average."
@@ -53,9 +80,13 @@ end
 local function headline(result)
   local name, states = "rl." .. result.method, text.count(#result.states, "state")
   if result.episodes then
-    local ran = result.reason == "seconds" and "ran out of time after" or "ran"
+    local ran = ({ seconds = "ran out of time after", callback = "stopped after" })[result.reason] or "ran"
+    local learnt = "met " .. states
+    if result.features or result.net then
+      learnt = "learnt " .. text.count(result.net and result.net.size or #result.features, "weight")
+    end
     local episodes = text.count(result.episodes, "episode")
-    return text.trim(("%s %s %s and met %s. %s"):format(name, ran, episodes, states, M.earnings(result.history)))
+    return text.trim(("%s %s %s and %s. %s"):format(name, ran, episodes, learnt, M.earnings(result.history)))
   end
   local endings = { converged = "converged in", sweeps = "did not converge in", seconds = "ran out of time after" }
   local passes = text.count(result.sweeps, result.rounds == result.sweeps and "round" or "sweep")
@@ -76,10 +107,11 @@ function M.summary(result)
   local world = result.world
   local cells = kinds.of(world) == "rl.Grid" and math.max(world.width, world.height) <= WIDEST_GRID and result:cells()
   if not cells then
-    return headline(result) .. "\n" .. state_table(result, MOST_STATES)
+    return headline(result) .. "\n" .. knowledge_table(result, MOST_STATES)
   end
   local values = world.width <= MOST_COLUMNS and "\n\n" .. grids.draw(cells, grids.value) or ""
-  return headline(result) .. "\n" .. grids.draw(cells, grids.arrow) .. values
+  local weights = result.features and "\n\n" .. knowledge_table(result, MOST_STATES) or ""
+  return headline(result) .. "\n" .. grids.draw(cells, grids.arrow) .. values .. weights
 end
 
 ---@param result moonlab.rl.Result
@@ -105,31 +137,37 @@ local function sweep_table(result)
 end
 
 local UPDATE_COLUMNS = { "episode", "state", "action", "reward", "new_state", "rate", "target", "before", "after" }
-local LABELLED = { state = true, action = true, new_state = true }
+local STEP_COLUMNS = { "episode", "state", "action", "explored", "reward" }
+local LABELLED = { state = true, action = true, new_state = true, explored = true }
 
----@param trace moonlab.rl.Event[]
+---A row for each step. It ends with the weights of the features, or with the net's q for each action.
+---@param result moonlab.rl.Result
 ---@return string
-local function update_table(trace)
-  local rows = {}
-  for _, event in ipairs(trace) do
-    if event.kind == "update" then
+local function step_table(result)
+  local columns, rows = result.net and STEP_COLUMNS or UPDATE_COLUMNS, {}
+  local header, names = { table.unpack(columns) }, result.outputs or result.features or {}
+  for i = 1, math.min(#names, MOST_COLUMNS) do
+    table.insert(header, (result.net and "q " or "w ") .. worlds.label(names[i]))
+  end
+  for _, event in ipairs(result.trace) do
+    if event.kind ~= "episode" then
       local row = {}
-      for i, name in ipairs(UPDATE_COLUMNS) do
+      for i, name in ipairs(columns) do
         row[i] = LABELLED[name] and event[name] ~= nil and worlds.label(event[name]) or event[name]
       end
-      rows[#rows + 1] = row
+      table.insert(rows, table.move(event.q or event.weights or {}, 1, #header - #columns, #columns + 1, row))
     end
   end
-  return text.table(UPDATE_COLUMNS, rows)
+  return text.table(header, rows)
 end
 
 ---@param result moonlab.rl.Result
 ---@return string
 function M.table(result)
   if not result.trace then
-    return state_table(result, #result.states)
+    return knowledge_table(result, math.huge)
   end
-  return result.episodes and update_table(result.trace) or sweep_table(result)
+  return result.episodes and step_table(result) or sweep_table(result)
 end
 
 return M

@@ -1,6 +1,6 @@
 #include "rl/learner.h"
 
-#include <math.h>
+#include <float.h>
 
 #include "rl/graph.h"
 
@@ -11,67 +11,18 @@
 static const double LEAST_CONSTANT = 6, GREATEST_CONSTANT = 500;
 static const double Q_LEARNING_HORIZONS = 2, SARSA_HORIZONS = 6;
 
+/* How much of a choice's q is luck. */
+struct ml_noise {
+    double variance, squared_error; /* of a target, and of the q that averages them */
+    double errors; /* how many standard errors high the luckiest of the state's choices tends to be */
+    double last_target, last_reward;
+    uint32_t last_next;
+};
+
 void ml_td_close(ml_td_learner *self)
 {
-    if (self->world)
-        ml_free(self->world->states.alloc, self->history);
-}
-
-static double scheduled(const ml_td_learner *self, ml_schedule schedule)
-{
-    const ml_td_settings *settings = &self->settings;
-    uint64_t length =
-        settings->scheduled_episodes ? settings->scheduled_episodes : settings->episodes;
-    double done = fmin((double)self->history_count / (double)ML_MAX(length - 1, 1), 1);
-    if (schedule.eases)
-        done = 1 - (1 - done) * (1 - done) * (1 - done);
-    return schedule.first + (schedule.last - schedule.first) * done;
-}
-
-/* Ties are drawn: with the first action always winning, a fresh table would pace in a corner. */
-static size_t choose(ml_td_learner *self, const ml_place *place)
-{
-    if (ml_random_unit(&self->random) < self->epsilon)
-        return place->first_choice + ml_random_below(&self->random, place->choice_count);
-    const ml_choice *choices = self->world->choices;
-    size_t best = place->first_choice, ties = 1;
-    for (size_t i = best + 1; i < place->first_choice + place->choice_count; i++) {
-        if (choices[i].q > choices[best].q) {
-            best = i;
-            ties = 1;
-        } else if (choices[i].q == choices[best].q && ml_random_below(&self->random, ++ties) == 0) {
-            best = i;
-        }
-    }
-    return best;
-}
-
-static ml_status end_episode(ml_td_learner *self)
-{
-    self->under_way = false;
-    ML_TRY(ML_RESERVE(self->world->states.alloc, self->history, self->history_capacity,
-                      self->history_count + 1));
-    self->history[self->history_count++] = self->episode;
-    return ML_TRACE(self->settings.trace, "episode", ML_INTEGER("episode", self->history_count),
-                    ML_NUMBER("reward", self->episode.reward),
-                    ML_INTEGER("steps", self->episode.steps));
-}
-
-static ml_status begin_episode(ml_td_learner *self)
-{
-    ml_world *world = self->world;
-    if (!self->history_count)
-        self->random = ml_random_seeded(self->settings.seed, 0);
-    self->episode = (ml_episode){0};
-    self->epsilon = scheduled(self, self->settings.epsilon);
-    self->rate = scheduled(self, self->settings.rate);
-    ML_TRY(world->rules.start(world->rules.self, &self->state));
-    ML_TRY(ml_world_list(world, self->state));
-    if (!world->places[self->state].choice_count)
-        return end_episode(self);
-    self->choice = choose(self, &world->places[self->state]);
-    self->under_way = true;
-    return ML_OK;
+    if (self->practice)
+        ml_free(self->practice->world->states.alloc, self->noises);
 }
 
 ml_status ml_td_update(double *q, double rate, double target)
@@ -83,63 +34,100 @@ ml_status ml_td_update(double *q, double rate, double target)
 /* The choice's horizon is learnt beside its q, as if each step paid 1. */
 static double falling_rate(const ml_td_learner *self, ml_choice *choice, const ml_choice *ahead)
 {
-    double horizons = self->settings.on_policy ? SARSA_HORIZONS : Q_LEARNING_HORIZONS;
+    double horizons = self->on_policy ? SARSA_HORIZONS : Q_LEARNING_HORIZONS;
     double constant = ML_MIN(ML_MAX(horizons * choice->horizon, LEAST_CONSTANT), GREATEST_CONSTANT);
     double rate = constant / (constant + (double)choice->tries);
-    double steps = 1 + (ahead ? self->world->discount * ahead->horizon : 0);
+    double steps = 1 + (ahead ? self->practice->world->discount * ahead->horizon : 0);
     choice->horizon += rate * (steps - choice->horizon);
     return rate;
+}
+
+/* The greatest of many noisy estimates is too high, and with little discount that error is handed on
+ * and grows. So each q gets a margin, which fades as its tries add up. A world in which every choice
+ * has always had the same outcome has no margins. */
+static ml_status learn_margin(ml_td_learner *self, ml_outcome outcome, double target, double rate)
+{
+    const ml_practice *practice = self->practice;
+    const ml_world *world = practice->world;
+    ml_choice *choice = &world->choices[practice->choice];
+    ML_TRY(
+        ML_RESERVE(world->states.alloc, self->noises, self->noises_capacity, world->choice_count));
+    ml_noise *noise = &self->noises[practice->choice];
+    double surprise = 0;
+    if (!choice->tries) {
+        *noise = (ml_noise){.errors = sqrt(2 * log(world->places[practice->state].choice_count))};
+        surprise = (target - choice->q) * (target - choice->q);
+    } else if (outcome.next != noise->last_next || outcome.reward != noise->last_reward) {
+        /* After the same outcome as before, a new target is progress and not luck. */
+        surprise = (target - noise->last_target) * (target - noise->last_target) / 2;
+        self->has_met_luck = true;
+    }
+    noise->last_target = target;
+    noise->last_reward = outcome.reward;
+    noise->last_next = outcome.next;
+    if (!self->has_met_luck || isinf(surprise))
+        return ML_OK;
+    double weight = ML_MAX(rate / 2, 1 / ((double)choice->tries + 1));
+    noise->variance += weight * (surprise - noise->variance);
+    noise->squared_error =
+        (1 - rate) * (1 - rate) * noise->squared_error + rate * rate * noise->variance;
+    /* On its way down to 0 it would be a subnormal number, with which arithmetic is slow. */
+    if (noise->squared_error < DBL_MIN / DBL_EPSILON)
+        noise->variance = noise->squared_error = 0;
+    choice->margin = noise->errors * sqrt(noise->squared_error);
+    return ML_OK;
 }
 
 /* Moves the q of the choice just taken toward its reward plus the discounted q of the choice
  * `ahead`, which is NULL at the end of an episode. */
 static ml_status update(ml_td_learner *self, ml_outcome outcome, const ml_choice *ahead)
 {
-    const ml_world *world = self->world;
-    ml_choice *choice = &world->choices[self->choice];
+    const ml_practice *practice = self->practice;
+    const ml_world *world = practice->world;
+    ml_choice *choice = &world->choices[practice->choice];
     double before = choice->q, target = outcome.reward + (ahead ? world->discount * ahead->q : 0);
-    double rate = isnan(self->rate) ? falling_rate(self, choice, ahead) : self->rate;
+    double rate = isnan(practice->rate) ? falling_rate(self, choice, ahead) : practice->rate;
+    if (self->is_cautious)
+        ML_TRY(learn_margin(self, outcome, target, rate));
     choice->tries++;
     ML_TRY(ml_td_update(&choice->q, rate, target));
-    return ML_TRACE(self->settings.trace, "update", ML_INTEGER("episode", self->history_count + 1),
-                    ML_STATE("state", ml_store_get(&world->states, self->state)),
-                    ML_STATE("action", ml_store_get(&world->actions, choice->action)),
-                    ML_NUMBER("reward", outcome.reward),
-                    ML_WHEN(outcome.next != ML_NO_STATE,
-                            ML_STATE("new_state", ml_store_get(&world->states, outcome.next))),
+    return ML_TRACE(practice->settings.trace, "update", ML_STEP_FIELDS(practice, outcome),
                     ML_NUMBER("rate", rate), ML_NUMBER("target", target),
                     ML_NUMBER("before", before), ML_NUMBER("after", choice->q));
 }
 
+static ml_status begin_episode(ml_practice *practice)
+{
+    ML_TRY(ml_practice_begin_episode(practice));
+    if (practice->under_way)
+        practice->choice = ml_practice_choose(practice, &practice->world->places[practice->state]);
+    return ML_OK;
+}
+
 static ml_status take_step(ml_td_learner *self)
 {
-    ml_world *world = self->world;
+    ml_practice *practice = self->practice;
+    const ml_world *world = practice->world;
     ml_outcome outcome;
-    ML_TRY(ml_world_sample(world, self->state, self->choice, &self->random, &outcome));
-    if (outcome.next != ML_NO_STATE)
-        ML_TRY(ml_world_list(world, outcome.next));
-    self->steps++;
-    self->episode.steps++;
-    self->episode.reward += outcome.reward;
-    if (outcome.next == ML_NO_STATE || !world->places[outcome.next].choice_count) {
-        ML_TRY(update(self, outcome, NULL));
-        return end_episode(self);
-    }
+    const ml_place *next;
+    ML_TRY(ml_practice_act(practice, &outcome, &next));
     /* SARSA looks ahead to the action that it will take, and Q-learning to the best one. */
-    const ml_place *next = &world->places[outcome.next];
-    bool on_policy = self->settings.on_policy;
-    size_t ahead = on_policy ? choose(self, next) : next->first_choice + ml_world_best(world, next);
-    ML_TRY(update(self, outcome, &world->choices[ahead]));
-    self->state = outcome.next;
-    self->choice = on_policy ? ahead : choose(self, next);
-    return self->episode.steps == self->settings.most_steps ? end_episode(self) : ML_OK;
+    size_t ahead = 0;
+    if (next)
+        ahead = self->on_policy ? ml_practice_choose(practice, next)
+                                : next->first_choice + ml_world_best(world, next);
+    ML_TRY(update(self, outcome, next ? &world->choices[ahead] : NULL));
+    if (next)
+        practice->choice = self->on_policy ? ahead : ml_practice_choose(practice, next);
+    return ml_practice_move_on(practice, outcome, !next);
 }
 
 ml_status ml_td_step(ml_td_learner *self, size_t budget)
 {
-    for (; budget > 0 && self->history_count < self->settings.episodes; budget--)
-        ML_TRY(self->under_way ? take_step(self) : begin_episode(self));
-    return self->history_count < self->settings.episodes ? ML_PAUSED : ML_OK;
+    ml_practice *practice = self->practice;
+    for (; budget > 0 && !ml_practice_is_over(practice); budget--)
+        ML_TRY(practice->under_way ? take_step(self) : begin_episode(practice));
+    return ml_practice_is_over(practice) ? ML_OK : ML_PAUSED;
 }
 
 static bool is_free(const ml_world *world, uint32_t choice)
@@ -198,13 +186,14 @@ static ml_status break_ties(ml_world *world)
 /* An action that was never tried has only its first guess, so it wins only where none was tried. */
 ml_status ml_td_finish(ml_td_learner *self)
 {
-    ml_world *world = self->world;
+    ml_world *world = self->practice->world;
     for (uint32_t state = 0; state < world->states.count; state++) {
         ml_place *place = &world->places[state];
+        place->policy = 0;
         for (uint32_t i = 0; i < place->choice_count; i++) {
             const ml_choice *choices = world->choices + place->first_choice;
             const ml_choice *best = &choices[place->policy];
-            if (choices[i].tries && (!best->tries || choices[i].q > best->q))
+            if (choices[i].tries && (!best->tries || ml_sure_q(&choices[i]) > ml_sure_q(best)))
                 place->policy = i;
             place->value = choices[place->policy].q;
         }

@@ -1,43 +1,19 @@
-/* Q-learning and SARSA, with epsilon-greedy exploration. */
+/* Q-learning and SARSA, with a table that has a q for each action in each state. */
 #ifndef ML_RL_LEARNER_H
 #define ML_RL_LEARNER_H
-#include "rl/world.h"
+#include "rl/practice.h"
 
-/* Runs in a straight line from the first episode to the last. */
-typedef struct {
-    double first, last;
-    bool eases; /* it runs along a cubic instead, fast at first and then ever more slowly */
-} ml_schedule;
+typedef struct ml_noise ml_noise;
 
+/* Start from zeroes and set the first three fields. The world gets the values, each choice's q and
+ * the policy. A rate of NaN stands for one that falls with the tries of each choice. */
 typedef struct {
-    bool on_policy;                /* SARSA */
-    uint64_t episodes, most_steps; /* each at least 1 */
-    ml_schedule epsilon;
-    ml_schedule rate; /* NaN for a rate that falls with the tries of each action in each state */
-    uint64_t scheduled_episodes; /* the schedules end after so many; 0 for all the episodes */
-    uint64_t seed;
-    const ml_trace *trace;
-} ml_td_settings;
-
-typedef struct {
-    double reward;
-    uint64_t steps;
-} ml_episode;
-
-/* Start from zeroes and set the first two fields. The world gets the values, each choice's q and
- * the policy. Callers read up to `history_count`. */
-typedef struct {
-    ml_world *world;
-    ml_td_settings settings;
-    uint64_t steps;
-    ml_episode *history;
-    size_t history_count, history_capacity;
-    ml_random random;
-    bool under_way;
-    ml_episode episode;
-    double epsilon, rate;
-    uint32_t state;
-    size_t choice; /* the one to take next */
+    ml_practice *practice;
+    bool on_policy;   /* SARSA */
+    bool is_cautious; /* the best choice is that whose q is greatest, less a margin for luck */
+    bool has_met_luck;
+    ml_noise *noises; /* one for each choice, and set at its first try */
+    size_t noises_capacity;
 } ml_td_learner;
 
 /* The update of both methods: q moves by the share `rate` towards its target, which is the reward
@@ -47,7 +23,7 @@ ml_status ml_td_update(double *q, double rate, double target);
 /* Takes at most `budget` steps; ML_PAUSED means call again. ML_INVALID when the values overflow. */
 ml_status ml_td_step(ml_td_learner *learner, size_t budget);
 
-/* Leaves the greedy policy and its values in the world. */
+/* Leaves the greedy policy and its values in the world. Learning can go on afterwards. */
 ml_status ml_td_finish(ml_td_learner *learner);
 
 void ml_td_close(ml_td_learner *learner);

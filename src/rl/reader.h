@@ -63,6 +63,20 @@ static inline size_t ml_read_pair_count(ml_reader *from, ml_table_head table)
 /* Passes over any value, and lends its content. */
 ml_state ml_read_value(ml_reader *from);
 
+/* Whether the value is a table of nothing but finite numbers and booleans. */
+bool ml_is_table_of_amounts(ml_state value);
+
+/* Start from zeroes and set the first two fields. */
+typedef struct {
+    float *values;
+    size_t room, count; /* the count may be greater */
+    uint64_t names;     /* a hash of the fields' names */
+} ml_floats;
+
+/* Reads all the numbers and booleans within a value, in the order of its encoding. False if it
+ * holds a string, or too large a number. */
+bool ml_read_floats(ml_state value, ml_floats *to);
+
 /* Adds to `out` the notes of `whole` about its tables from `first` up to `end`, with the first of
  * those tables now at `place`. */
 ml_status ml_move_notes(ml_state whole, uint64_t first, uint64_t end, uint64_t place,

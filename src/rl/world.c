@@ -20,8 +20,10 @@ ml_status ml_world_state(ml_world *world, ml_state state, uint32_t *id)
     ML_TRY(ML_RESERVE(world->states.alloc, world->places, world->places_capacity,
                       (size_t)world->states.count + 1));
     ML_TRY(ml_store_add(&world->states, state, ml_state_hash(state), id, &added));
-    if (added)
+    if (added) {
         world->places[*id] = (ml_place){0};
+        world->state_bytes += state.size;
+    }
     return world->states.count > world->most_states ? ML_LIMIT : ML_OK;
 }
 
@@ -53,7 +55,7 @@ ml_status ml_world_forget(ml_world *world, uint32_t *kept)
     ml_store old = world->states;
     world->states = (ml_store){.alloc = old.alloc};
     ml_store_free(&world->actions);
-    world->choice_count = world->outcome_count = 0;
+    world->choice_count = world->outcome_count = world->state_bytes = 0;
     if (world->rules.forget)
         world->rules.forget(world->rules.self);
     ml_status status = kept ? ml_world_state(world, ml_store_get(&old, *kept), kept) : ML_OK;
@@ -61,10 +63,8 @@ ml_status ml_world_forget(ml_world *world, uint32_t *kept)
     return status;
 }
 
-ml_status ml_world_list(ml_world *world, uint32_t state)
+ml_status ml_world_ask_actions(ml_world *world, uint32_t state)
 {
-    if (world->places[state].listed)
-        return ML_OK;
     uint32_t first = (uint32_t)world->choice_count;
     ML_TRY(world->rules.actions(world->rules.self, state));
     ml_place *place = &world->places[state];

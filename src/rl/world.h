@@ -2,6 +2,8 @@
  * and each action, and their answers are kept in flat arrays. */
 #ifndef ML_WORLD_H
 #define ML_WORLD_H
+#include <math.h>
+
 #include "core/core.h"
 #include "core/store.h"
 #include "core/trace.h"
@@ -15,7 +17,7 @@ typedef struct {
 typedef struct {
     uint32_t action;                       /* in the store of actions */
     uint32_t first_outcome, outcome_count; /* none until they are asked for */
-    double q;
+    double q, margin; /* the margin is as much of q as may well be luck */
     double horizon; /* the discounted number of steps that it is expected to lead to */
     uint64_t tries;
 } ml_choice;
@@ -40,9 +42,10 @@ typedef struct {
     /* A simulator draws one outcome. NULL for a model. */
     ml_status (*step)(void *self, uint32_t state, size_t choice, ml_outcome *out);
     void *self;
-    /* For the learners that keep no table. Each lends an encoded value, for a listed state. */
+    /* These two are for the learners that keep no table, and are asked about listed states. The
+     * first lends a table whose values are finite numbers or booleans. */
     ml_status (*features)(void *self, uint32_t state, size_t choice, ml_state *out);
-    ml_status (*inputs)(void *self, uint32_t state, ml_state *out);
+    ml_status (*inputs)(void *self, uint32_t state, float *out, size_t count);
     /* Optional. The numbers of the states and the choices no longer hold. */
     void (*forget)(void *self);
 } ml_world_rules;
@@ -57,7 +60,7 @@ struct ml_world {
     ml_place *places; /* one for each state */
     ml_choice *choices;
     ml_outcome *outcomes;
-    size_t choice_count, outcome_count;
+    size_t choice_count, outcome_count, state_bytes;
     size_t places_capacity, choices_capacity, outcomes_capacity;
 };
 
@@ -69,13 +72,16 @@ ml_status ml_world_state(ml_world *world, ml_state state, uint32_t *id);
 ml_status ml_world_add_choice(ml_world *world, ml_state action);
 ml_status ml_world_add_outcome(ml_world *world, ml_outcome outcome);
 
-/* Forgets all states and choices. The one in `*kept` comes back as a new state, unless that is
- * NULL.
- */
+/* Forgets all states and choices, but that the state `*kept`, if given, gets a new number. */
 ml_status ml_world_forget(ml_world *world, uint32_t *kept);
 
+ml_status ml_world_ask_actions(ml_world *world, uint32_t state);
+
 /* Makes sure that the state's actions are known. */
-ml_status ml_world_list(ml_world *world, uint32_t state);
+static inline ml_status ml_world_list(ml_world *world, uint32_t state)
+{
+    return world->places[state].listed ? ML_OK : ml_world_ask_actions(world, state);
+}
 
 /* Makes sure that the choice's outcomes are known. A simulator is stepped `samples` times. */
 ml_status ml_world_model(ml_world *world, uint32_t state, size_t choice, size_t samples);
@@ -100,13 +106,22 @@ static inline const ml_outcome *ml_world_outcomes(const ml_world *world, size_t 
     return world->choices[choice].outcome_count ? &world->outcomes[first] : NULL;
 }
 
-/* The first of a state's choices with the greatest q, counted from its first. 0 when it has none.
- */
+static inline double ml_sure_q(const ml_choice *choice)
+{
+    return choice->q - choice->margin;
+}
+
+/* The first of a state's choices with the greatest q less its margin, counted from its first. 0
+ * when it has none. */
 static inline uint32_t ml_world_best(const ml_world *world, const ml_place *place)
 {
-    uint32_t best = 0, first = place->first_choice;
-    for (uint32_t i = 1; i < place->choice_count; i++)
-        best = world->choices[first + i].q > world->choices[first + best].q ? i : best;
+    uint32_t best = 0;
+    double greatest = -INFINITY;
+    for (uint32_t i = 0; i < place->choice_count; i++) {
+        double q = ml_sure_q(&world->choices[place->first_choice + i]);
+        best = q > greatest ? i : best;
+        greatest = ML_MAX(q, greatest);
+    }
     return best;
 }
 

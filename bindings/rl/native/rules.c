@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "rl/reader.h"
+
 enum { NO_ACTION = -1, MOST_REPEATS = 4 };
 
 static void push_state(mlb_world *self, uint32_t state)
@@ -226,32 +228,70 @@ static ml_status step(void *world, uint32_t state, size_t choice, ml_outcome *ou
     return ML_OK;
 }
 
-static ml_status describe(mlb_world *self, int function, uint32_t state, int64_t action,
-                          ml_state *out)
+/* Leaves the table on the stack. */
+static ml_state push_features(mlb_world *self, uint32_t state, size_t choice)
 {
-    call made = call_rule(self, function, state, action, 1);
-    *out = encode(&made, -1, "the result");
-    lua_pop(self->codec.L, 1);
-    return ML_OK;
+    call made = call_rule(self, self->features, state, self->world.choices[choice].action, 1);
+    ml_state encoded = {0};
+    if (mlb_try_encode(&self->codec, -1, &encoded) == ML_NO_MEMORY)
+        mlb_check(self->codec.L, ML_NO_MEMORY);
+    if (!encoded.size || !ml_is_table_of_amounts(encoded))
+        refuse(&made, "It must return a list of finite numbers, or a table of them by name:\n"
+                      "  return { bias = 1, distance = 0.5 }");
+    return encoded;
 }
 
 static ml_status features(void *world, uint32_t state, size_t choice, ml_state *out)
 {
     mlb_world *self = world;
-    if (mlb_ask_compiled(&self->compiled, MLB_ASK_FEATURES, state, choice, out))
+    if (mlb_ask_compiled(&self->compiled, MLB_ASK_FEATURES, state, choice, out) &&
+        ml_is_table_of_amounts(*out))
         return ML_OK;
-    return describe(self, self->features, state, self->world.choices[choice].action, out);
+    *out = push_features(self, state, choice);
+    lua_pop(self->codec.L, 1);
+    return ML_OK;
+}
+
+/* Gives what is wrong with them, or NULL. With no room, they are only counted. */
+static const char *read_inputs(const mlb_world *self, ml_state value, ml_floats *to)
+{
+    *to = (ml_floats){to->values, to->room};
+    if (!ml_read_floats(value, to) || !to->count)
+        return "A net takes only numbers and booleans, and at least one.";
+    if (to->room && (to->count != to->room || to->names != self->input_names))
+        return "A net needs as many numbers from every state as from the start, by the same names.";
+    return NULL;
 }
 
 /* Without the rule, a state is its own inputs. */
-static ml_status inputs(void *world, uint32_t state, ml_state *out)
+static void find_inputs(mlb_world *self, uint32_t state, ml_floats *to)
 {
-    mlb_world *self = world;
-    *out = ml_store_get(&self->world.states, state);
-    if (lua_isnil(self->codec.L, self->inputs) ||
-        mlb_ask_compiled(&self->compiled, MLB_ASK_INPUTS, state, 0, out))
-        return ML_OK;
-    return describe(self, self->inputs, state, NO_ACTION, out);
+    lua_State *L = self->codec.L;
+    ml_state answer;
+    if (lua_isnil(L, self->inputs)) {
+        const char *fault = read_inputs(self, ml_store_get(&self->world.states, state), to);
+        if (!fault)
+            return;
+        push_state(self, state);
+        mlb_error(L,
+                  "the state %s cannot be a net's input. %s\n"
+                  "Give the option inputs = function(state), which returns a list of numbers.",
+                  mlb_show(L, -1), fault);
+    }
+    if (mlb_ask_compiled(&self->compiled, MLB_ASK_INPUTS, state, 0, &answer) &&
+        !read_inputs(self, answer, to))
+        return;
+    call made = call_rule(self, self->inputs, state, NO_ACTION, 1);
+    const char *fault = read_inputs(self, encode(&made, -1, "the result"), to);
+    if (fault)
+        refuse(&made, fault);
+    lua_pop(L, 1);
+}
+
+static ml_status inputs(void *world, uint32_t state, float *out, size_t count)
+{
+    find_inputs(world, state, &(ml_floats){out, count});
+    return ML_OK;
 }
 
 static void forget(void *world)
@@ -277,6 +317,8 @@ void mlb_world_open(mlb_world *self, lua_State *L, int settings)
     world->first_q = mlb_number_field(L, settings, "initial", -1e300, 1e300, 0);
     world->most_states =
         (size_t)mlb_integer_field(L, settings, "max_states", 1, INT32_MAX, INT32_MAX);
+    self->input_names =
+        (uint64_t)mlb_integer_field(L, settings, "input_names", LUA_MININTEGER, LUA_MAXINTEGER, 0);
     self->start = keep(L, settings, "start");
     self->actions = keep(L, settings, "actions");
     self->features = keep(L, settings, "features");
@@ -374,6 +416,32 @@ int mlb_rl_actions(lua_State *L)
     mlb_world *self = open_for_one_call(L);
     mlb_check(L, push_actions(self, given_state(self)));
     return 1;
+}
+
+int mlb_rl_features(lua_State *L)
+{
+    mlb_world *self = open_for_one_call(L);
+    uint32_t state = given_state(self);
+    mlb_check(L, ml_world_add_choice(&self->world, mlb_encode(&self->codec, ACTION, "the action")));
+    push_features(self, state, 0);
+    return 1;
+}
+
+int mlb_rl_inputs(lua_State *L)
+{
+    mlb_world *self = open_for_one_call(L);
+    ml_floats found = {.room = (size_t)mlb_integer_field(L, RULES, "input_count", 0, INT32_MAX, 0)};
+    if (found.room)
+        found.values = mlb_scratch(L, found.room, sizeof(float));
+    find_inputs(self, given_state(self), &found);
+    lua_createtable(L, (int)found.room, 0);
+    for (size_t i = 0; i < found.room; i++) {
+        lua_pushnumber(L, found.values[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    lua_pushinteger(L, (lua_Integer)found.count);
+    lua_pushinteger(L, (lua_Integer)found.names);
+    return 3;
 }
 
 static const ml_outcome *likeliest_outcome(const ml_world *world)

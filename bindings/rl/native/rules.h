@@ -13,6 +13,7 @@ typedef struct {
     const ml_random *random;                    /* the program's */
     int start, actions, move, features, inputs; /* on the stack; `move` is transitions or step */
     uint32_t fixed_start;                       /* ML_NO_STATE until it is known */
+    uint64_t input_names;                       /* as ml_read_floats gives them for the start */
 } mlb_world;
 
 /* Reads the rules, `discount`, `initial` and `max_states` from the table at `settings`. Pushes
@@ -34,5 +35,10 @@ int mlb_rl_actions(lua_State *L);
 /* step(rules, state, action, draw) gives the new state, the reward and whether the episode ends.
  * `draw`, from 0 to 1, picks among a model's outcomes; with nil the likeliest is taken. */
 int mlb_rl_step(lua_State *L);
+/* features(rules, state, action) gives the checked table. */
+int mlb_rl_features(lua_State *L);
+/* inputs(rules, state) gives a net's inputs, their count and the hash of their names. The list is
+ * empty until the rules hold those two, as `input_count` and `input_names`. */
+int mlb_rl_inputs(lua_State *L);
 
 #endif

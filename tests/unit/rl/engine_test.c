@@ -70,12 +70,14 @@ START_TEST(q_learning_reaches_the_true_values)
 {
     ml_world world;
     open_corridor(&world, 0.5);
-    ml_td_learner learner = {&world, {false, 50, 100, {1, 1}, {1, 1}}};
+    ml_practice practice = {&world, {50, 100, {1, 1}, {1, 1}}};
+    ml_td_learner learner = {&practice};
     ck_assert_int_eq(ml_td_step(&learner, 3), ML_PAUSED);
     ck_assert_ok(ml_td_step(&learner, SIZE_MAX));
     ck_assert_ok(ml_td_finish(&learner));
-    ck_assert_uint_eq(learner.history_count, 50);
+    ck_assert_uint_eq(practice.history_count, 50);
     ml_td_close(&learner);
+    ml_practice_close(&practice);
     check_and_close(&world);
 }
 END_TEST
