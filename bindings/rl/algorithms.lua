@@ -114,8 +114,8 @@ end, {
   example = 'print(rl.dqn(rl.load("cartpole"), { episodes = 80 }))',
   options = options.merge(LEARNING, {
     episodes = episodes(DQN_EPISODES),
-    epsilon = schedules.option(EPSILON),
-    rate = schedules.option("The learning rate of Adam, or a schedule."),
+    epsilon = schedules.option(EPSILON .. " By default it falls to 0.2 in the first fifth of the episodes."),
+    rate = schedules.option("The learning rate of Adam, or a schedule.", { 0.004, 0.0001 }),
     inputs = options.func():describe(
       "Gives the net's inputs. By default they are the numbers in the state.",
       "fun(state: any): (number|boolean)[]"
@@ -125,9 +125,10 @@ end, {
     net = NET:describe("A net of your own to start from. It stays as it is."),
     batch = options.integer(1, MOST_UNITS, 64):describe("Remembered steps in one update."),
     memory = options.integer(1, MOST_EXPERIENCES, 50000):describe("How many of the latest steps it remembers."),
-    warmup = options.integer(1, nil, 1000):describe("Steps before the first update."),
+    warmup = options.integer(1, nil, 100):describe("Steps before the first update."),
     learn_every = options.integer(1, nil, 4):describe("Steps from one update to the next."),
-    target_every = options.integer(1, nil, 250):describe("Steps from one copy of the net to the next."),
+    target_every = options.integer(1, nil, 100):describe("Steps from one copy of the net to the next."),
+    lookahead = options.integer(1, 1000, 10):describe("The most real rewards in a target, before the q that follows."),
     double = options.boolean(true):describe("The net picks the best next action, and its copy only values it."),
     threads = options.threads,
   }),

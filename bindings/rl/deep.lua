@@ -12,6 +12,9 @@ local M = {}
 
 local SCOUTING_STEPS, USUAL_HIDDEN = 1000, { 64, 64 }
 
+-- A net forgets what it no longer meets, so much exploring stays.
+local USUAL_EPSILON = { first = 1, last = 0.2, share = 1 / 5 }
+
 ---Wanders through the world, since the start may not have all of its actions.
 ---@param rules table
 ---@return any[] actions In the order in which they were met.
@@ -111,6 +114,7 @@ function M.learn(world, chosen, usual_episodes)
   return learning.run(settings, {
     run = native.learn_net,
     episodes = usual_episodes,
+    epsilon = USUAL_EPSILON,
     knowledge = function(result, _, is_last)
       result.net, result.outputs = is_last and net or net:copy(), core.copy(settings.outputs)
       return { rules = settings, estimate = outputs_of(settings, result.net, places) }

@@ -61,11 +61,23 @@ function M.seeded(seed)
   return guard
 end
 
----The state on one line.
+local LONGEST_EXACT_LABEL = 60
+
+---@param digits string|number
+---@return string
+local function rounded(digits)
+  return ("%.4g"):format(tonumber(digits))
+end
+
+---The state on one line. In a long one, measurements are rounded.
 ---@param state any
 ---@return string
 function M.label(state)
-  return type(state) == "string" and state or show.brief(state)
+  if type(state) == "string" then
+    return state
+  end
+  local label = show.brief(state)
+  return #label > LONGEST_EXACT_LABEL and label:gsub("%d+%.%d%d%d%d%d+", rounded) or label
 end
 
 local LONGEST_SHORT_LABEL = 20
@@ -80,7 +92,7 @@ function M.short_label(state)
   end
   local values = {}
   for _, value in require("moonlab.native.core").pairs(state) do
-    table.insert(values, M.label(value))
+    table.insert(values, math.type(value) == "float" and rounded(value) or M.label(value))
   end
   return table.concat(values, ", ")
 end

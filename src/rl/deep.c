@@ -1,5 +1,8 @@
 #include "rl/deep.h"
 
+/* A new net is far out when its inputs are large, and yet it may recover. */
+static const double SLACK = 1e6;
+
 static ml_alloc *alloc_of(const ml_deep_learner *self)
 {
     return self->practice->world->states.alloc;
@@ -45,7 +48,7 @@ ml_status ml_deep_open(ml_deep_learner *self)
     ML_TRY(ml_updater_new(net, self->learning, (ml_update_rule){ML_ADAM}, &self->updater));
     self->inputs = ml_calloc(alloc, inputs, sizeof(float));
     self->q = ml_calloc(alloc, outputs, sizeof(double));
-    self->drawn = ml_calloc(alloc, rows, sizeof(ml_experience *));
+    self->drawn = ml_calloc(alloc, rows, sizeof(ml_stretch));
     self->rows = ml_calloc(alloc, rows, inputs * sizeof(float));
     self->targets = ml_calloc(alloc, rows, sizeof(float));
     self->deltas = ml_calloc(alloc, rows, outputs * sizeof(float));
@@ -56,13 +59,30 @@ ml_status ml_deep_open(ml_deep_learner *self)
 
 /* Learning from the memory. */
 
-/* A step's target is its reward, plus the discounted q of the best action that follows. */
+/* Adds up the rewards of a step and of those that the policy took next. A random action ends the
+ * stretch, since it says nothing of what the policy would earn. */
+static ml_stretch follow(const ml_deep_learner *self, size_t place)
+{
+    const ml_replay *replay = &self->replay;
+    ml_stretch stretch = {.first = ml_replay_at(replay, place), .discount = 1};
+    for (uint64_t left = self->settings.lookahead; left > 0; left--) {
+        stretch.last = ml_replay_at(replay, place);
+        stretch.reward += stretch.discount * stretch.last->reward;
+        stretch.discount *= self->practice->world->discount;
+        place = place + 1 < replay->count ? place + 1 : 0;
+        if (place == replay->oldest || !ml_replay_at(replay, place)->follows_on)
+            break;
+    }
+    return stretch;
+}
+
+/* A step's target is those rewards, plus the discounted q of the best action after them. */
 static void find_targets(ml_deep_learner *self)
 {
     const ml_replay *replay = &self->replay;
     size_t rows = self->settings.batch, outputs = replay->actions;
     for (size_t row = 0; row < rows; row++)
-        memcpy(self->rows + row * replay->inputs, ml_next_inputs(replay, self->drawn[row]),
+        memcpy(self->rows + row * replay->inputs, ml_next_inputs(replay, self->drawn[row].last),
                replay->inputs * sizeof(float));
     ml_batch_forward(self->valuing, self->rows, rows, false, 0);
     const float *values = ml_batch_outputs(self->valuing), *ranks = values;
@@ -70,15 +90,16 @@ static void find_targets(ml_deep_learner *self)
         ml_batch_forward(self->learning, self->rows, rows, false, 0);
         ranks = ml_batch_outputs(self->learning);
     }
+    ml_value_range range = ml_practice_value_range(self->practice);
     for (size_t row = 0; row < rows; row++, values += outputs, ranks += outputs) {
-        const bool *allowed = ml_next_actions(replay, self->drawn[row]);
+        const bool *allowed = ml_next_actions(replay, self->drawn[row].last);
         size_t best = outputs;
         for (size_t i = 0; i < outputs; i++)
             if (allowed[i] && (best == outputs || ranks[i] > ranks[best]))
                 best = i;
-        float ahead = best < outputs ? values[best] : 0;
-        self->targets[row] =
-            self->drawn[row]->reward + (float)self->practice->world->discount * ahead;
+        /* An impossible q would feed on itself, and grow without end. */
+        double ahead = best < outputs ? ML_MIN(ML_MAX(values[best], range.least), range.greatest) : 0;
+        self->targets[row] = (float)(self->drawn[row].reward + self->drawn[row].discount * ahead);
     }
 }
 
@@ -89,22 +110,22 @@ static ml_status learn_from_batch(ml_deep_learner *self)
     const ml_replay *replay = &self->replay;
     size_t rows = self->settings.batch, outputs = replay->actions;
     for (size_t row = 0; row < rows; row++)
-        self->drawn[row] = ml_replay_at(replay, ml_random_below(&practice->random, replay->count));
+        self->drawn[row] = follow(self, ml_random_below(&practice->random, replay->count));
     find_targets(self);
     for (size_t row = 0; row < rows; row++)
-        memcpy(self->rows + row * replay->inputs, self->drawn[row]->inputs,
+        memcpy(self->rows + row * replay->inputs, self->drawn[row].first->inputs,
                replay->inputs * sizeof(float));
     ml_batch_forward(self->learning, self->rows, rows, true, ml_random_bits(&practice->random));
     const float *q = ml_batch_outputs(self->learning);
     memset(self->deltas, 0, rows * outputs * sizeof(float));
     double loss = 0;
     for (size_t row = 0; row < rows; row++) {
-        size_t taken = row * outputs + self->drawn[row]->action;
+        size_t taken = row * outputs + self->drawn[row].first->action;
         float error = q[taken] - self->targets[row];
         self->deltas[taken] = error / (float)rows;
         loss += (double)error * error / 2 / (double)rows;
     }
-    if (ml_practice_has_diverged(practice, sqrt(loss)))
+    if (ml_practice_has_diverged(practice, sqrt(loss), SLACK))
         return ML_INVALID;
     ml_batch_backward(self->learning, self->deltas, NULL, NULL);
     ml_update(self->updater, practice->rate);
@@ -161,12 +182,14 @@ static ml_status read_inputs(ml_deep_learner *self, uint32_t state)
 }
 
 /* It leaves the next state's inputs at hand. */
-static ml_status remember(ml_deep_learner *self, ml_outcome outcome, const ml_place *next)
+static ml_status remember(ml_deep_learner *self, ml_outcome outcome, const ml_place *next,
+                          bool explored)
 {
     ml_replay *replay = &self->replay;
     ml_experience *experience;
     ML_TRY(ml_replay_add(replay, &experience));
     ML_TRY(find_output(self, self->practice->choice, &experience->action));
+    experience->follows_on = self->practice->episode.steps > 1 && !explored;
     experience->reward = (float)outcome.reward;
     memcpy(experience->inputs, self->inputs, replay->inputs * sizeof(float));
     if (!next)
@@ -195,7 +218,7 @@ static ml_status take_step(ml_deep_learner *self)
     ML_TRY(ML_TRACE(practice->settings.trace, "step", ML_STEP_FIELDS(practice, outcome),
                     ML_NUMBERS("q", self->q, self->replay.actions),
                     ML_BOOLEAN("explored", explores)));
-    ML_TRY(remember(self, outcome, next));
+    ML_TRY(remember(self, outcome, next, explores));
     ML_TRY(learn_when_due(self));
     if (next)
         practice->choice = next->first_choice;

@@ -11,10 +11,17 @@ typedef struct {
     ml_net *net, *target;
     /* Each is at least 1. All but the batch count steps. */
     size_t batch, memory;
-    uint64_t warmup, learn_every, target_every;
+    uint64_t warmup, learn_every, target_every, lookahead;
     bool is_double; /* the net picks the best next action, and the target net only values it */
     ml_pool *pool;
 } ml_deep_settings;
+
+/* Some steps that follow each other. */
+typedef struct {
+    ml_experience *first, *last;
+    double reward;   /* their discounted sum */
+    double discount; /* of what comes after them */
+} ml_stretch;
 
 /* Start from zeroes and set the first two fields. Add an action for each output, and then open it.
  */
@@ -29,7 +36,7 @@ typedef struct {
     float *inputs; /* of the state at hand */
     double *q;     /* of each action there, for the trace */
     /* Of the batch under way. */
-    ml_experience **drawn;
+    ml_stretch *drawn;
     float *rows, *targets, *deltas;
 } ml_deep_learner;
 

@@ -2,7 +2,7 @@
 
 #include "rl/reader.h"
 
-enum { MOST_KEPT_FEATURES = 1 << 20 };
+enum { MOST_KEPT_FEATURES = 1 << 20, SLACK = 100 };
 
 static ml_alloc *alloc_of(const ml_feature_learner *self)
 {
@@ -131,7 +131,7 @@ static ml_status update(ml_feature_learner *self, ml_outcome outcome, double tar
     const ml_practice *practice = self->practice;
     ML_TRY(estimate(self, practice->state, practice->choice));
     double q = practice->world->choices[practice->choice].q, change = practice->rate * (target - q);
-    if (ml_practice_has_diverged(practice, q) || !isfinite(change))
+    if (ml_practice_has_diverged(practice, q, SLACK) || !isfinite(change))
         return ML_INVALID;
     ml_feature_span span = self->spans[practice->choice];
     if (self->scales_rate)

@@ -11,10 +11,14 @@
 static const double LEAST_CONSTANT = 6, GREATEST_CONSTANT = 500;
 static const double Q_LEARNING_HORIZONS = 2, SARSA_HORIZONS = 6;
 
+/* The choice that wins in spite of its margin is still a little lucky, so a target gives up this
+ * share of it. The whole margin would add up along an episode, to values that are far too low. */
+static const double MARGIN_IN_TARGET = 0.1;
+
 /* How much of a choice's q is luck. */
 struct ml_noise {
     double variance, squared_error; /* of a target, and of the q that averages them */
-    double errors; /* how many standard errors high the luckiest of the state's choices tends to be */
+    double errors; /* standard errors in its margin: more where more choices can be lucky */
     double last_target, last_reward;
     uint32_t last_next;
 };
@@ -55,7 +59,8 @@ static ml_status learn_margin(ml_td_learner *self, ml_outcome outcome, double ta
     ml_noise *noise = &self->noises[practice->choice];
     double surprise = 0;
     if (!choice->tries) {
-        *noise = (ml_noise){.errors = sqrt(2 * log(world->places[practice->state].choice_count))};
+        double log_choices = log(world->places[practice->state].choice_count);
+        *noise = (ml_noise){.errors = log_choices * log_choices / 4};
         surprise = (target - choice->q) * (target - choice->q);
     } else if (outcome.next != noise->last_next || outcome.reward != noise->last_reward) {
         /* After the same outcome as before, a new target is progress and not luck. */
@@ -85,7 +90,8 @@ static ml_status update(ml_td_learner *self, ml_outcome outcome, const ml_choice
     const ml_practice *practice = self->practice;
     const ml_world *world = practice->world;
     ml_choice *choice = &world->choices[practice->choice];
-    double before = choice->q, target = outcome.reward + (ahead ? world->discount * ahead->q : 0);
+double later = ahead ? ahead->q - MARGIN_IN_TARGET * ahead->margin : 0;
+    double before = choice->q, target = outcome.reward + world->discount * later;
     double rate = isnan(practice->rate) ? falling_rate(self, choice, ahead) : practice->rate;
     if (self->is_cautious)
         ML_TRY(learn_margin(self, outcome, target, rate));

@@ -1,7 +1,6 @@
 #include "rl/practice.h"
 
 enum { MOST_KEPT_STATES = 1 << 15, MOST_KEPT_CHOICES = 1 << 19, MOST_KEPT_BYTES = 1 << 24 };
-static const double FAR_BEYOND = 1e4;
 
 void ml_practice_close(ml_practice *self)
 {
@@ -61,10 +60,16 @@ ml_status ml_practice_forget(ml_practice *self)
     return rank < place->choice_count ? ML_OK : ml_practice_end_episode(self);
 }
 
-bool ml_practice_has_diverged(const ml_practice *self, double q)
+ml_value_range ml_practice_value_range(const ml_practice *self)
 {
     double horizon = (double)self->steps + 1;
     if (self->world->discount < 1)
         horizon = ML_MIN(horizon, 1 / (1 - self->world->discount));
-    return !(fabs(q) <= FAR_BEYOND * (1 + self->largest_reward * horizon)) || isinf(q);
+    return (ml_value_range){self->least_reward * horizon, self->greatest_reward * horizon};
+}
+
+bool ml_practice_has_diverged(const ml_practice *self, double q, double slack)
+{
+    ml_value_range range = ml_practice_value_range(self);
+    return !(fabs(q) <= slack * (1 + range.greatest - range.least)) || isinf(q);
 }

@@ -32,7 +32,8 @@ typedef struct {
     ml_random random;
     bool under_way;
     ml_episode episode;
-    double rate, largest_reward;
+    double rate;
+    double least_reward, greatest_reward; /* of 0 and those so far */
     uint32_t state;
     size_t choice; /* the one to take next */
 } ml_practice;
@@ -95,7 +96,8 @@ static inline ml_status ml_practice_act(ml_practice *practice, ml_outcome *outco
     practice->steps++;
     practice->episode.steps++;
     practice->episode.reward += outcome->reward;
-    practice->largest_reward = ML_MAX(practice->largest_reward, fabs(outcome->reward));
+    practice->least_reward = ML_MIN(practice->least_reward, outcome->reward);
+    practice->greatest_reward = ML_MAX(practice->greatest_reward, outcome->reward);
     return ML_OK;
 }
 
@@ -123,8 +125,15 @@ bool ml_practice_is_crowded(const ml_practice *practice);
 /* Between two steps, empties the world but for the state and the choice at hand. */
 ml_status ml_practice_forget(ml_practice *practice);
 
-/* Whether a q is far beyond anything that the rewards so far could add up to. */
-bool ml_practice_has_diverged(const ml_practice *practice, double q);
+typedef struct {
+    double least, greatest;
+} ml_value_range;
+
+/* What the rewards so far could add up to. */
+ml_value_range ml_practice_value_range(const ml_practice *practice);
+
+/* Whether a q is more than `slack` times as large as that. */
+bool ml_practice_has_diverged(const ml_practice *practice, double q, double slack);
 
 void ml_practice_close(ml_practice *practice);
 

@@ -7,6 +7,7 @@
 typedef struct {
     float reward;
     uint32_t action;
+    bool follows_on; /* it is the policy's own choice, in the episode of the step before */
     float inputs[];
 } ml_experience;
 

@@ -230,6 +230,7 @@ static int learn_net(lua_State *L)
         .warmup = mlb_rl_count(L, "warmup"),
         .learn_every = mlb_rl_count(L, "learn_every"),
         .target_every = mlb_rl_count(L, "target_every"),
+        .lookahead = mlb_rl_count(L, "lookahead"),
         .is_double = flag(L, "double"),
         .pool = mlb_pool(L, MLB_RL_SETTINGS),
     };
