@@ -75,6 +75,17 @@ function M.earnings(history)
   return count > 0 and ("The last %d earned %s on average."):format(count, text.number(total / count)) or ""
 end
 
+---@param history moonlab.rl.Record[]
+---@return boolean
+local function has_loss(history)
+  for _, record in ipairs(history) do
+    if record.loss then
+      return true
+    end
+  end
+  return false
+end
+
 ---@param result moonlab.rl.Result
 ---@return string
 local function headline(result)
@@ -82,7 +93,9 @@ local function headline(result)
   if result.episodes then
     local ran = ({ seconds = "ran out of time after", callback = "stopped after" })[result.reason] or "ran"
     local learnt = "met " .. states
-    if result.features or result.net then
+    if result.net and not has_loss(result.history) then
+      learnt = "took too few steps to update its net"
+    elseif result.features or result.net then
       learnt = "learnt " .. text.count(result.net and result.net.size or #result.features, "weight")
     end
     local episodes = text.count(result.episodes, "episode")

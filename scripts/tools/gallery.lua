@@ -281,6 +281,17 @@ picture("formula", "An evolved formula", 'thing = ga.evolve(ga.load("formula"), 
 picture("policy", "A policy on its grid", 'thing = rl.value_iteration(rl.load("textbook"))')
 picture("q", "The q of each action", 'thing = plot.of(rl.value_iteration(rl.load("textbook")), { view = "q" })')
 picture(
+  "bandits",
+  "Bandits compared",
+  [[
+local results = {}
+for i, method in ipairs({ "epsilon", "ucb", "thompson" }) do
+  results[i] = rl.bandit({ 0.3, 0.5, 0.6 }, { method = method, pulls = 5000, runs = 100 })
+end
+thing = plot.overlay(results)
+]]
+)
+picture(
   "steepest",
   "A step of steepest ascent",
   [[

@@ -11,6 +11,9 @@
 static const double LEAST_CONSTANT = 6, GREATEST_CONSTANT = 500;
 static const double Q_LEARNING_HORIZONS = 2, SARSA_HORIZONS = 6;
 
+/* Where no state has more, luck does less harm than a margin would, which favours dull choices. */
+enum { FEW_CHOICES = 8 };
+
 /* The choice that wins in spite of its margin is still a little lucky, so a target gives up this
  * share of it. The whole margin would add up along an episode, to values that are far too low. */
 static const double MARGIN_IN_TARGET = 0.1;
@@ -59,8 +62,9 @@ static ml_status learn_margin(ml_td_learner *self, ml_outcome outcome, double ta
     ml_noise *noise = &self->noises[practice->choice];
     double surprise = 0;
     if (!choice->tries) {
-        double log_choices = log(world->places[practice->state].choice_count);
-        *noise = (ml_noise){.errors = log_choices * log_choices / 4};
+        uint32_t choices = world->places[practice->state].choice_count;
+        self->has_many_choices |= choices > FEW_CHOICES;
+        *noise = (ml_noise){.errors = log(choices) * log(choices) / 4};
         surprise = (target - choice->q) * (target - choice->q);
     } else if (outcome.next != noise->last_next || outcome.reward != noise->last_reward) {
         /* After the same outcome as before, a new target is progress and not luck. */
@@ -70,7 +74,7 @@ static ml_status learn_margin(ml_td_learner *self, ml_outcome outcome, double ta
     noise->last_target = target;
     noise->last_reward = outcome.reward;
     noise->last_next = outcome.next;
-    if (!self->has_met_luck || isinf(surprise))
+    if (!self->has_met_luck || !self->has_many_choices || isinf(surprise))
         return ML_OK;
     double weight = ML_MAX(rate / 2, 1 / ((double)choice->tries + 1));
     noise->variance += weight * (surprise - noise->variance);
@@ -90,7 +94,7 @@ static ml_status update(ml_td_learner *self, ml_outcome outcome, const ml_choice
     const ml_practice *practice = self->practice;
     const ml_world *world = practice->world;
     ml_choice *choice = &world->choices[practice->choice];
-double later = ahead ? ahead->q - MARGIN_IN_TARGET * ahead->margin : 0;
+    double later = ahead ? ahead->q - MARGIN_IN_TARGET * ahead->margin : 0;
     double before = choice->q, target = outcome.reward + world->discount * later;
     double rate = isnan(practice->rate) ? falling_rate(self, choice, ahead) : practice->rate;
     if (self->is_cautious)

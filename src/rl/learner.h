@@ -11,7 +11,7 @@ typedef struct {
     ml_practice *practice;
     bool on_policy;   /* SARSA */
     bool is_cautious; /* the best choice is that whose q is greatest, less a margin for luck */
-    bool has_met_luck;
+    bool has_met_luck, has_many_choices;
     ml_noise *noises; /* one for each choice, and set at its first try */
     size_t noises_capacity;
 } ml_td_learner;

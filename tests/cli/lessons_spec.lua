@@ -162,6 +162,13 @@ local FIGURES = {
       assert.is_true(greedy < 10 and random > 90)
     end,
   },
+  cartpole = {
+    "Answer: under 100 steps",
+    function(output)
+      assert.is_true(numbers(output, "up for # steps in new") >= 475 and numbers(output, "them it lasts # steps") >= 475)
+      assert.near(100, numbers(output, "values the start at #"), 5)
+    end,
+  },
   -- Russell and Norvig give 17, 12, 14% and 94%.
   climbing = {
     "Answer: 4 The queens",

@@ -169,4 +169,4 @@ static int play(lua_State *L)
     return 3;
 }
 
-const luaL_Reg mlb_bandit_functions[] = {{"bandit", play}, {NULL, NULL}};
+const luaL_Reg mlb_rl_bandit_functions[] = {{"bandit", play}, {NULL, NULL}};

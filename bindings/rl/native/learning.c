@@ -256,7 +256,7 @@ static int update(lua_State *L)
     return 1;
 }
 
-const luaL_Reg mlb_learning_functions[] = {
+const luaL_Reg mlb_rl_learning_functions[] = {
     {"learn_table", learn_table},
     {"learn_weights", learn_weights},
     {"learn_net", learn_net},

@@ -116,11 +116,17 @@ static ml_status read_part(mlb_messages *self, ml_state answer, ml_reader *from,
 }
 
 /* The state is an answer's last field, so its end need not be looked for. */
+static inline ml_state last_state(ml_state answer, ml_reader from)
+{
+    skip_name(&from);
+    return (ml_state){from.at, (uint32_t)(answer.bytes + answer.size - from.at), 0};
+}
+
 static inline ml_status read_last_state(mlb_messages *self, ml_world *world, ml_state answer,
                                         ml_reader from, uint32_t *id)
 {
+    ml_state state = last_state(answer, from);
     skip_name(&from);
-    ml_state state = {from.at, (uint32_t)(answer.bytes + answer.size - from.at), 0};
     if (answer.notes)
         ML_TRY(read_part(self, answer, &from, &state));
     return ml_world_state(world, state, id);
@@ -144,13 +150,22 @@ ml_status mlb_read_actions(mlb_messages *self, ml_world *world, ml_state answer)
     return ML_OK;
 }
 
-ml_status mlb_read_step(mlb_messages *self, ml_world *world, ml_state answer, ml_outcome *out)
+ml_status mlb_read_step(mlb_messages *self, ml_world *world, size_t choice, ml_state answer,
+                        ml_outcome *out)
 {
     ml_reader from = {answer.bytes};
     bool has_state = begin_record(&from) > 1;
     out->reward = read_number_field(&from);
     out->next = ML_NO_STATE;
-    return has_state ? read_last_state(self, world, answer, from, &out->next) : ML_OK;
+    if (!has_state)
+        return ML_OK;
+    /* A choice often leads where it did before, and that saves looking the state up. */
+    out->next = world->choices[choice].last_next;
+    if (ml_state_equal(last_state(answer, from), ml_store_get(&world->states, out->next)))
+        return ML_OK;
+    ML_TRY(read_last_state(self, world, answer, from, &out->next));
+    world->choices[choice].last_next = out->next;
+    return ML_OK;
 }
 
 ml_status mlb_read_transitions(mlb_messages *self, ml_world *world, ml_state answer)

@@ -18,7 +18,8 @@ ml_status mlb_write_question(mlb_messages *self, const ml_world *world, uint32_t
 /* Each does with an answer what the rule of that name in ml_world_rules must do. */
 ml_status mlb_read_start(mlb_messages *self, ml_world *world, ml_state answer, uint32_t *state);
 ml_status mlb_read_actions(mlb_messages *self, ml_world *world, ml_state answer);
-ml_status mlb_read_step(mlb_messages *self, ml_world *world, ml_state answer, ml_outcome *out);
+ml_status mlb_read_step(mlb_messages *self, ml_world *world, size_t choice, ml_state answer,
+                        ml_outcome *out);
 ml_status mlb_read_transitions(mlb_messages *self, ml_world *world, ml_state answer);
 
 #endif

@@ -7,8 +7,8 @@ MLB_MODULE(rl)
         {"features", mlb_rl_features}, {"inputs", mlb_rl_inputs},   {NULL, NULL},
     };
     luaL_newlib(L, rules);
-    luaL_setfuncs(L, mlb_planning_functions, 0);
-    luaL_setfuncs(L, mlb_learning_functions, 0);
-    luaL_setfuncs(L, mlb_bandit_functions, 0);
+    luaL_setfuncs(L, mlb_rl_planning_functions, 0);
+    luaL_setfuncs(L, mlb_rl_learning_functions, 0);
+    luaL_setfuncs(L, mlb_rl_bandit_functions, 0);
     return 1;
 }

@@ -87,7 +87,7 @@ static int policy_iteration(lua_State *L)
     return plan(L, true);
 }
 
-const luaL_Reg mlb_planning_functions[] = {
+const luaL_Reg mlb_rl_planning_functions[] = {
     {"value_iteration", value_iteration},
     {"policy_iteration", policy_iteration},
     {NULL, NULL},

@@ -222,7 +222,7 @@ static ml_status step(void *world, uint32_t state, size_t choice, ml_outcome *ou
     mlb_world *self = world;
     ml_state answer;
     if (mlb_ask_compiled(&self->compiled, MLB_ASK_STEP, state, choice, &answer))
-        return mlb_read_step(&self->compiled.messages, &self->world, answer, out);
+        return mlb_read_step(&self->compiled.messages, &self->world, choice, answer, out);
     ML_TRY(push_step(self, state, self->world.choices[choice].action, out));
     lua_pop(self->codec.L, 3);
     return ML_OK;

@@ -1,4 +1,6 @@
 -- Pictures of a grid world, a policy or an episode on it, and of how a policy was found.
+local bandits = require("moonlab.rl.views.bandit")
+local charts = require("moonlab.rl.views.charts")
 local grids = require("moonlab.rl.views.grids")
 local kinds = require("moonlab.support.kinds")
 local nodes = require("moonlab.plot.nodes")
@@ -19,18 +21,6 @@ local function planning_progress(result)
   return picture
 end
 
----@param numbers number[]
----@param window integer
----@return number[]
-local function moving_means(numbers, window)
-  local means, sum = {}, 0
-  for i, number in ipairs(numbers) do
-    sum = sum + number - (numbers[i - window] or 0)
-    means[i] = sum / math.min(i, window)
-  end
-  return means
-end
-
 ---@param result table
 ---@return table picture
 local function progress(result)
@@ -43,7 +33,7 @@ local function progress(result)
     return picture
   end
   local window = math.max(1, #rewards.y // SMOOTHED_OVER)
-  local means = moving_means(rewards.y, window)
+  local means = charts.moving_means(rewards.y, window)
   if window > 1 then
     rewards.colour = palette.tint(palette.BLUE, 0.3)
     picture.layers[2] = { kind = "line", x = rewards.x, y = means, name = ("mean of %d"):format(window), index = 1 }
@@ -95,6 +85,26 @@ local function q_values(result)
   return picture
 end
 
+---@param result table
+---@return table? picture
+local function weights(result)
+  if not (result.features and result.features[1]) then
+    return nil
+  end
+  local values = {}
+  for i, name in ipairs(result.features) do
+    values[i] = result.weights[name]
+  end
+  return charts.bars(result.features, values, "weight")
+end
+
+---@param result table
+---@return table? picture
+local function loss(result)
+  local layer = series.of_records(result.history, "episode", "loss")
+  return layer and { form = "chart", layers = { layer }, x_label = "episode", y_label = "loss", log_y = true }
+end
+
 ---@param episode table
 ---@param settings table
 ---@return table picture
@@ -135,7 +145,10 @@ return {
     { "policy", policy, needs = "a world from rl.grid" },
     { "progress", progress },
     { "q", q_values, needs = "a world from rl.grid" },
+    { "weights", weights, needs = "learning with features" },
+    { "loss", loss, needs = "a net that rl.dqn has updated" },
   },
+  Bandit = bandits.VIEWS,
   Grid = { { "grid", world } },
   Episode = { { "path", path } },
   Training = { { "progress", progress } },

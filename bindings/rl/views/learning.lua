@@ -1,4 +1,5 @@
 -- Q-learning and SARSA, an update at a time.
+local charts = require("moonlab.rl.views.charts")
 local core = require("moonlab.native.core")
 local grids = require("moonlab.rl.views.grids")
 local kinds = require("moonlab.support.kinds")
@@ -101,6 +102,14 @@ local function table_painter(updates, shading)
   end
 end
 
+---@param features any[]
+---@return moonlab.rl.Painter
+local function weight_painter(features)
+  return function(update)
+    return charts.bars(features, update and update.weights or {}, "weight")
+  end
+end
+
 ---@param result table
 ---@param update moonlab.rl.Event
 ---@return string
@@ -124,6 +133,10 @@ local function sentence_for(result, update)
     number(ahead),
     number(update.target)
   )
+  if result.features then
+    local move = " Each weight moves by its feature's share of the error, and so the q goes from %s to %s."
+    return way .. target .. move:format(number(update.before), number(update.after))
+  end
   local move = " The q moves %s of the way to it, from %s to %s."
   return way .. target .. move:format(number(update.rate), number(update.before), number(update.after))
 end
@@ -152,7 +165,8 @@ return function(result)
     return nil
   end
   local shading, initial, count = grids.shading(values, "signed"), updates[1].before, result.steps + 2
-  local paint = kinds.of(result.world) == "rl.Grid" and grid_painter(result.world, initial, shading)
+  local paint = result.features and weight_painter(result.features)
+    or kinds.of(result.world) == "rl.Grid" and grid_painter(result.world, initial, shading)
     or table_painter(updates, shading)
   return count,
     function(index)

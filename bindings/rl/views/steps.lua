@@ -7,8 +7,12 @@ local M = {}
 function M.Result(result)
   if not result.trace then
     return nil
+  elseif result.net then
+    return require("moonlab.rl.views.acting")(result)
   end
   return require(result.episodes and "moonlab.rl.views.learning" or "moonlab.rl.views.planning")(result)
 end
+
+M.Bandit = require("moonlab.rl.views.bandit").steps
 
 return M

@@ -57,6 +57,41 @@ describe("a compiled world", function()
     compiles("value_iteration", rl.load("pantry"), {})
   end)
 
+  it("has features, or a net's inputs", function()
+    local function features(state, action)
+      return { bias = 1, x = state.x + MOVES[action][1], y = state.y + MOVES[action][2], is_low = state.y > 2 }
+    end
+    local function inputs(state)
+      return { state.x / 5, state.y / 5, state.x == 2 }
+    end
+    compiles("sarsa", room(5), { episodes = 50, features = features, trace = true })
+    compiles("dqn", room(5), { episodes = 20, inputs = inputs, hidden = { 8 }, trace = true })
+  end)
+
+  it("sees what a callback or a schedule changes", function()
+    local terms = { pay = 0 }
+    local world = {
+      start = 1,
+      actions = function(state)
+        return state == 1 and { "go" } or {}
+      end,
+      step = function()
+        return 2, terms.pay
+      end,
+    }
+    local function raise_pay()
+      terms.pay = terms.pay + 1
+      return 0
+    end
+    for hook, first in pairs({ callback = 0, epsilon = 1 }) do
+      terms.pay = 0
+      local history = rl.q_learning(world, { episodes = 4, compile = true, [hook] = raise_pay }).history
+      for episode = 1, 4 do
+        assert.equal(first + episode - 1, history[episode].reward)
+      end
+    end
+  end)
+
   it("keeps the metatables of states and of actions", function()
     local Walker, Stride = { __index = { done = load("return (...).at >= 6") } }, { __index = { by = 2 } }
     local result = compiles("q_learning", {

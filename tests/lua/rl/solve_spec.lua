@@ -4,7 +4,6 @@ local rl = require("moonlab.rl")
 
 local PLANNERS = { rl.value_iteration, rl.policy_iteration }
 local TEXTBOOK_POLICY = "→ → → +\n↑ # ↑ -\n↑ ← ← ←"
-local LAKE = "S.......\n........\n...H....\n.....H..\n...H....\n.HH...H.\n.H..H.H.\n...H...G"
 
 -- The same world with its model hidden.
 local function simulator(world)
@@ -163,11 +162,37 @@ describe("learning", function()
   end)
 
   it("finds the value of a slippery lake by either method, with the defaults", function()
-    local lake = rl.grid(LAKE, { move = 0, slip = 1 / 3, exits = { H = 0 }, discount = 0.99 })
+    local lake = rl.load("lake", { size = 8 })
     assert.near(0.4146, rl.value_iteration(lake):value(lake.start), 1e-4)
     for seed = 1, 3 do
       assert.near(0.415, rl.q_learning(lake, { seed = seed }):value(lake.start), 0.0415)
       assert.near(0.415, rl.sarsa(lake, { seed = seed }):value(lake.start), 0.0415)
+    end
+  end)
+
+  it("is not fooled by lucky stakes in the gambler's problem", function()
+    for _, given in ipairs({ {}, { goal = 64, heads = 0.45 }, { goal = 150, heads = 0.3 } }) do
+      local gambler, chance = rl.load("gambler", given), given.heads or 0.4
+      for seed = 1, 3 do
+        local result = rl.q_learning(gambler, { seed = seed })
+        assert.near(chance, result:value(gambler.start), 0.04)
+        assert.equal(gambler.start, result:action(gambler.start)) -- bold play
+      end
+    end
+  end)
+
+  it("takes the greatest q for its target when it is given a rate", function()
+    local gambler, q = rl.load("gambler", { goal = 20 }), {}
+    for _, event in ipairs(rl.q_learning(gambler, { episodes = 200, rate = 0.5, trace = true, seed = 1 }).trace) do
+      if event.kind == "update" then
+        local best = 0
+        for _, value in pairs(q[event.new_state] or {}) do
+          best = math.max(best, value)
+        end
+        assert.equal(event.reward + best, event.target)
+        q[event.state] = q[event.state] or {}
+        q[event.state][event.action] = event.after
+      end
     end
   end)
 

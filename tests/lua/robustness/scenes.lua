@@ -251,7 +251,20 @@ function scenes.rl()
   agent:set_q("in", "stay", agent:q("in", "quit"))
   reflex:learn({ light = "red" }, "stop")
   reflex:act({ light = "red" })
-  for name in ("textbook cliff taxi"):gmatch("%S+") do
+  local function features(_, action)
+    return { [action] = 1 }
+  end
+  local function callback(_, so_far)
+    so_far()
+  end
+  rl.sarsa(world, { episodes = 2, features = features, callback = callback, epsilon = { 1, 0 } }):q("in", "stay")
+  local deep = rl.dqn(
+    rl.load("cartpole"),
+    { episodes = 1, steps = 4, hidden = { 2 }, warmup = 1, outputs = { "left", "right" } }
+  )
+  deep:action(deep.states[1])
+  rl.bandit({ 0.5, { mean = 1 }, math.sqrt }, { pulls = 5, trace = true, rate = { 1, 0 } }):table()
+  for name in ("textbook cliff taxi lake gambler mountaincar"):gmatch("%S+") do
     rl.load(name, {})
   end
 end
