@@ -39,7 +39,8 @@ static double draw_gamma(ml_random *random, double shape)
     for (;;) {
         double x = ml_random_normal(random), root = 1 + c * x, v = root * root * root;
         double u = ml_random_unit(random);
-        if (root > 0 && (u < 1 - 0.0331 * x * x * x * x || log(u) < x * x / 2 + d * (1 - v + log(v))))
+        if (root > 0 &&
+            (u < 1 - 0.0331 * x * x * x * x || log(u) < x * x / 2 + d * (1 - v + log(v))))
             return d * v;
     }
 }

@@ -16,7 +16,7 @@ typedef struct {
     uint64_t pulls;
     double estimate;
     double preference, chance; /* of a gradient bandit */
-    double average; /* of its rewards, which is the estimate unless there is a rate */
+    double average;            /* of its rewards, which is the estimate unless there is a rate */
 } ml_arm;
 
 /* Sums over a stretch of pulls, and over all runs. Regret and best pulls need every arm's mean. */
@@ -50,8 +50,8 @@ typedef struct {
     ml_bandit_record history[ML_MOST_BANDIT_RECORDS];
     uint64_t stretch; /* pulls to a record */
     ml_random random;
-    double best_mean;           /* NaN when it is not known */
-    double average, squares;    /* of all rewards; of their distances from their arms' averages */
+    double best_mean;          /* NaN when it is not known */
+    double average, squares;   /* of all rewards; of their distances from their arms' averages */
     bool has_only_zero_or_one; /* for rewards */
 } ml_bandit;
 

@@ -98,7 +98,8 @@ static void find_targets(ml_deep_learner *self)
             if (allowed[i] && (best == outputs || ranks[i] > ranks[best]))
                 best = i;
         /* An impossible q would feed on itself, and grow without end. */
-        double ahead = best < outputs ? ML_MIN(ML_MAX(values[best], range.least), range.greatest) : 0;
+        double ahead =
+            best < outputs ? ML_MIN(ML_MAX(values[best], range.least), range.greatest) : 0;
         self->targets[row] = (float)(self->drawn[row].reward + self->drawn[row].discount * ahead);
     }
 }

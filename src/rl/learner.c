@@ -49,9 +49,9 @@ static double falling_rate(const ml_td_learner *self, ml_choice *choice, const m
     return rate;
 }
 
-/* The greatest of many noisy estimates is too high, and with little discount that error is handed on
- * and grows. So each q gets a margin, which fades as its tries add up. A world in which every choice
- * has always had the same outcome has no margins. */
+/* The greatest of many noisy estimates is too high, and with little discount that error is handed
+ * on and grows. So each q gets a margin, which fades as its tries add up. A world in which every
+ * choice has always had the same outcome has no margins. */
 static ml_status learn_margin(ml_td_learner *self, ml_outcome outcome, double target, double rate)
 {
     const ml_practice *practice = self->practice;

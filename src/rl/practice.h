@@ -102,7 +102,8 @@ static inline ml_status ml_practice_act(ml_practice *practice, ml_outcome *outco
 }
 
 /* Follows the learning from a step. */
-static inline ml_status ml_practice_move_on(ml_practice *practice, ml_outcome outcome, bool has_ended)
+static inline ml_status ml_practice_move_on(ml_practice *practice, ml_outcome outcome,
+                                            bool has_ended)
 {
     practice->state = outcome.next;
     bool is_cut_short = practice->episode.steps == practice->settings.most_steps;

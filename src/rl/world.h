@@ -18,7 +18,7 @@ typedef struct {
     uint32_t action;                       /* in the store of actions */
     uint32_t first_outcome, outcome_count; /* none until they are asked for */
     uint32_t last_next;                    /* where a simulator last took it; at first any state */
-    double q, margin; /* the margin is as much of q as may well be luck */
+    double q, margin;                      /* the margin is as much of q as may well be luck */
     double horizon; /* the discounted number of steps that it is expected to lead to */
     uint64_t tries;
 } ml_choice;

@@ -3,8 +3,8 @@
 
 #include "neural/native/neural.h"
 #include "rl/deep.h"
-#include "rl/learner.h"
 #include "rl/features.h"
+#include "rl/learner.h"
 #include "rl/native/run.h"
 
 typedef enum { WITH_TABLE, WITH_FEATURES, WITH_NET } learner_kind;
