@@ -1,5 +1,6 @@
 -- Each kind of layer as ONNX operators. Values are [rows][height][width][channels], and a stream's steps run down the
 -- height. Weights are stored as the engine keeps them, and the graph rearranges them, which a runtime does just once.
+local errors = require("moonlab.support.errors")
 local native = require("moonlab.native.neural")
 local options = require("moonlab.support.options")
 local size_of = require("moonlab.neural.layer").size_of
@@ -252,6 +253,9 @@ function M.apply(graph, net, x, stream)
   local shape = net.shape
   local values = { [0] = graph:apply("Reshape", { x, { SAME, stream and SAME or shape[1], shape[2], shape[3] } }) }
   for i, layer in ipairs(net.layers) do
+    if not KINDS[layer.kind] then
+      errors.raise("save: layer %d (%s) has no form in ONNX.", i, layer.kind)
+    end
     values[i] = KINDS[layer.kind]({
       graph = graph,
       layer = layer,

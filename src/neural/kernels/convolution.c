@@ -5,7 +5,7 @@
 #include "neural/kernels/sliding.h"
 #include "neural/sparse.h"
 
-enum { PATCHES_AT_ONCE = 48 };
+enum { PATCHES_AT_ONCE = 48, MOST_PAIRED_FILTERS = 8 };
 
 /* Max pooling leaves most deltas 0. Up to this share of others, it pays to visit just those. */
 static const float DENSEST = 0.3F;
@@ -23,6 +23,11 @@ typedef struct {
     size_t size;
 } layout;
 
+static size_t depth_of(const ml_sliding *sliding)
+{
+    return sliding->down.size * sliding->across.size * sliding->in.channels;
+}
+
 static layout lay_out(const ml_convolution *job, bool counting)
 {
     const ml_sliding *sliding = &job->sliding;
@@ -30,7 +35,7 @@ static layout lay_out(const ml_convolution *job, bool counting)
     size_t images = job->most_images;
     layout l = {.line = (sliding->in.width + 2 * sliding->across.padding) * sliding->in.channels,
                 .places = sliding->out.height * sliding->out.width};
-    l.depth = sliding->down.size * sliding->across.size * sliding->in.channels;
+    l.depth = depth_of(sliding);
     l.image = (sliding->in.height + 2 * sliding->down.padding) * l.line;
     l.corners = ml_carve(&carver, images * l.places);
     l.taps = ml_carve(&carver, l.depth);
@@ -43,13 +48,98 @@ static layout lay_out(const ml_convolution *job, bool counting)
     return l;
 }
 
+/* A few filters leave half of AVX-512's lanes empty. So two neighbouring places count as one, with
+ * a wider window and twice the filters, which gives the same outputs in the same order. Every x86
+ * does this, so that they all round alike. */
+static bool pairs_places(const ml_sliding *sliding)
+{
+#ifdef __x86_64__
+    return sliding->out.channels <= MOST_PAIRED_FILTERS && sliding->in.channels < ML_LANES &&
+           sliding->out.width % 2 == 0 && sliding->across.size > 2 * sliding->across.stride;
+#else
+    (void)sliding;
+    return false;
+#endif
+}
+
+typedef struct {
+    ml_convolution job;
+    size_t depth, filters;
+    float *weights, *biases, *transposed, *gradient;
+    size_t size; /* of these, which stand before the job's own scratch */
+} pairing;
+
+static pairing pair_up(const ml_convolution *job, bool counting)
+{
+    pairing p = {*job};
+    ml_sliding *sliding = &p.job.sliding;
+    sliding->across.size += sliding->across.stride;
+    sliding->across.stride *= 2;
+    sliding->out.width /= 2;
+    p.filters = sliding->out.channels *= 2;
+    p.depth = depth_of(sliding);
+    ml_carver carver = {job->scratch, counting};
+    p.job.weights = p.weights = ml_carve(&carver, p.depth * p.filters);
+    p.job.biases = p.biases = ml_carve(&carver, p.filters);
+    p.transposed = ml_carve(&carver, p.depth * p.filters);
+    p.gradient = ml_carve(&carver, p.depth * p.filters);
+    p.job.scratch = ml_carve(&carver, 0);
+    p.size = carver.used;
+    return p;
+}
+
+/* Where row `k` of the weights stands in the pairing's, for its left or its right place. */
+static size_t paired_row(const ml_sliding *sliding, size_t k, bool right)
+{
+    size_t channels = sliding->in.channels, filters = sliding->out.channels;
+    size_t line = k / (sliding->across.size * channels), shift = sliding->across.stride * channels;
+    return (k + (line + right) * shift) * 2 * filters + right * filters;
+}
+
+static void convolve_pairs(const ml_convolution *job, float *out)
+{
+    pairing p = pair_up(job, false);
+    size_t filters = job->sliding.out.channels, bytes = filters * sizeof(float);
+    for (int right = 0; right < 2; right++) {
+        for (size_t k = 0, depth = depth_of(&job->sliding); k < depth; k++)
+            memcpy(p.weights + paired_row(&job->sliding, k, right), job->weights + k * filters,
+                   bytes);
+        if (job->biases)
+            memcpy(p.biases + right * filters, job->biases, bytes);
+    }
+    ml_convolve(&p.job, out);
+}
+
+static void blame_pairs(const ml_convolution *job, const float *out_delta, float *in_delta,
+                        float *gradient)
+{
+    pairing p = pair_up(job, false);
+    if (in_delta)
+        ml_transpose(p.weights, p.depth, p.filters, p.transposed, p.depth);
+    ml_convolve_backward(&p.job, p.transposed, out_delta, in_delta, p.gradient);
+    size_t filters = job->sliding.out.channels;
+    for (size_t k = 0, depth = depth_of(&job->sliding); k < depth; k++)
+        ml_sum_floats(p.gradient + paired_row(&job->sliding, k, false),
+                      p.gradient + paired_row(&job->sliding, k, true), filters,
+                      gradient + k * filters);
+}
+
 size_t ml_convolution_scratch(const ml_convolution *job)
 {
+    if (pairs_places(&job->sliding)) {
+        pairing p = pair_up(job, true);
+        return p.size + ml_convolution_scratch(&p.job);
+    }
     return lay_out(job, true).size;
 }
 
 void ml_convolution_prepare(const ml_convolution *job)
 {
+    if (pairs_places(&job->sliding)) {
+        pairing p = pair_up(job, false);
+        ml_convolution_prepare(&p.job);
+        return;
+    }
     const ml_sliding *sliding = &job->sliding;
     layout l = lay_out(job, false);
     size_t channels = sliding->in.channels, span = sliding->across.size * channels;
@@ -70,6 +160,10 @@ static size_t inside(const ml_sliding *sliding, const layout *l, size_t y)
 
 void ml_convolve(const ml_convolution *job, float *out)
 {
+    if (pairs_places(&job->sliding)) {
+        convolve_pairs(job, out);
+        return;
+    }
     const ml_sliding *sliding = &job->sliding;
     layout l = lay_out(job, false);
     size_t images = job->images, line = sliding->in.width * sliding->in.channels;
@@ -154,6 +248,10 @@ static void blame_sparsely(const ml_convolution *job, const layout *l, const flo
 void ml_convolve_backward(const ml_convolution *job, const float *transposed,
                           const float *out_delta, float *in_deltas, float *gradient)
 {
+    if (pairs_places(&job->sliding)) {
+        blame_pairs(job, out_delta, in_deltas, gradient);
+        return;
+    }
     const ml_sliding *sliding = &job->sliding;
     layout l = lay_out(job, false);
     l.transposed = transposed;

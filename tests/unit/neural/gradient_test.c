@@ -57,6 +57,8 @@ static const example EXAMPLES[] = {
     {9, 0, {{1, 1, 4}, LAYERS(DENSE(6, TANH), DENSE(6, TANH), ADD(1, LINEAR), DENSE(6, RELU), ADD(3, SIGMOID)), SQUARED}},
     {2, 0, {{5, 4, 3}, LAYERS(CONV(9, TANH, {2, 1, 0}, {2, 1, 0}), CONV(9, GELU, {3, 1, 1}, {3, 1, 1}), NORM,
                               ADD(2, RELU), POSITIONS(0), ATTENTION(3, false), DENSE(3, SOFTMAX)), ENTROPY, 3}},
+    {3, 0, {{6, 16, 2}, LAYERS(CONV(3, TANH, {2, 1, 0}, {5, 1, 2}), CONV(7, TANH, {3, 2, 1}, {5, 2, 2}),
+                               CONV(8, RELU, {1, 1, 0}, {3, 1, 0}), POOL(max, {2, 2}, {2, 2})), SQUARED}},
     {3, 0, {{37, 1, 1}, LAYERS(EMBEDDING(6, 5), POSITIONS(40), ATTENTION(1, false), POINTWISE(3, SOFTMAX)), SQUARED}},
     {4, 0, {{6, 1, 1}, LAYERS(EMBEDDING(5, 3), LSTM(5), ADD(1, LINEAR), ATTENTION(5, true), LSTM(2)), SQUARED}},
     {2, 3, {{1, 1, 2}, LAYERS(DENSE(4, LINEAR), POSITIONS(5), BLOCK(4, 2), DENSE(2, LINEAR)), SQUARED}},
