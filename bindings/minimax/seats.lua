@@ -78,11 +78,15 @@ end
 ---@param side integer?
 ---@param limits { max_moves: number, deadline: number }
 function Seating:take_turns(record, side, limits)
+  -- Two boards alternate, so after two pure turns the next board need not check its build again.
+  local pure_turns = 0
   while self.boards[side] do
-    local board, fault = self.boards[side], nil
+    local board, is_pure, fault = self.boards[side], nil, nil
     board.provider = board.provider or native.open(board.seat.rules, board.seat.settings)
-    record.state, side, fault =
-      native.play(board.provider, board.players, record.state, record.moves, limits.max_moves, limits.deadline)
+    record.state, side, is_pure, fault = native.play(
+      board.provider, board.players, record.state, record.moves, limits.max_moves, limits.deadline, pure_turns >= 2
+    )
+    pure_turns = is_pure and pure_turns + 1 or 0
     if fault then
       solve.raise(self.rules, board.seat.settings, fault)
     end

@@ -5,7 +5,7 @@
 #include "minimax/native/search.h"
 #include "platform/machine.h"
 
-enum { PROVIDER = 1, PLAYERS, STATE, MOVES, MOST_MOVES, DEADLINE };
+enum { PROVIDER = 1, PLAYERS, STATE, MOVES, MOST_MOVES, DEADLINE, UNDISTURBED };
 
 typedef struct {
     mlb_game_search search;
@@ -101,17 +101,20 @@ static attempt make_move(lua_State *L, stretch *self, ml_rules *rules)
     return MOVED;
 }
 
-/* play(provider, players, state, moves, most_moves, deadline) adds to `moves` while the side to
- * move is in `players`. It gives the state; then the other side if that is to move, or else nil and
- * perhaps a fault of the game. */
+/* play(provider, players, state, moves, most_moves, deadline, undisturbed) adds to `moves` while
+ * the side to move is in `players`. It gives the state; the other side if that is to move; whether
+ * the rules have surely changed nothing; and any fault of the game. `undisturbed` says that nothing
+ * has changed since the provider's last call. */
 int mlb_game_play(lua_State *L)
 {
     luaL_checktype(L, PLAYERS, LUA_TTABLE);
     luaL_checktype(L, MOVES, LUA_TTABLE);
     double most_moves = luaL_checknumber(L, MOST_MOVES), deadline = luaL_checknumber(L, DEADLINE);
+    bool undisturbed = lua_toboolean(L, UNDISTURBED);
     stretch *self = mlb_new_scoped(L, &STRETCH);
     self->position.alloc = mlb_alloc(L);
-    mlb_provider *provider = self->search.provider = mlb_provider_enter(L, PROVIDER);
+    mlb_provider *provider = self->search.provider =
+        undisturbed ? mlb_provider_resume(L, PROVIDER) : mlb_provider_enter(L, PROVIDER);
     ml_rules *rules = mlb_provider_rules(provider);
     mlb_check(L, go_to(self, rules, mlb_encode(mlb_provider_codec(provider), STATE, "the state")));
 
@@ -136,8 +139,9 @@ int mlb_game_play(lua_State *L)
         lua_pushinteger(L, waiting);
     else
         lua_pushnil(L);
+    lua_pushboolean(L, mlb_provider_has_stayed_pure(provider));
     if (last != GAME_AT_FAULT)
-        return 2;
+        return 3;
     lua_pushvalue(L, fault);
-    return 3;
+    return 4;
 }

@@ -190,24 +190,42 @@ static void begin(mlb_provider *provider)
         provider->next_look = provider->booked.time + wait;
 }
 
-mlb_provider *mlb_provider_enter(lua_State *L, int owner)
+static mlb_provider *enter(lua_State *L, int owner, bool may_have_changed)
 {
     mlb_provider *provider = push_working_values(L, owner);
     bool is_first = !provider->entered;
     provider->entered = true;
     /* When the last entry ended is not known, so it is left out of the ledger. */
     provider->booked.time = ml_clock();
-    provider->booked.interpreted = mlb_interpreted_calls(provider);
+    provider->booked.interpreted = provider->interpreted_at_entry = mlb_interpreted_calls(provider);
     provider->booked.compiled = provider->compiled.calls;
     if (provider->is_compiled) {
         mlb_machine_enter(&provider->compiled.machine, L);
-        mlb_recheck_build(provider);
+        if (may_have_changed)
+            mlb_recheck_build(provider);
     } else if (is_first) {
         begin(provider);
     } else if (isfinite(provider->next_look)) {
         provider->next_look = provider->booked.time + MLB_SECONDS_TO_A_LOOK;
     }
     return provider;
+}
+
+mlb_provider *mlb_provider_enter(lua_State *L, int owner)
+{
+    return enter(L, owner, true);
+}
+
+mlb_provider *mlb_provider_resume(lua_State *L, int owner)
+{
+    return enter(L, owner, false);
+}
+
+bool mlb_provider_has_stayed_pure(const mlb_provider *provider)
+{
+    const rt_outer *outer = &provider->compiled.module.outer;
+    return provider->is_compiled && !outer->has_effects && !outer->calls[0].object &&
+           mlb_interpreted_calls(provider) == provider->interpreted_at_entry;
 }
 
 ml_rules *mlb_provider_rules(mlb_provider *provider)

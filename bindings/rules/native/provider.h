@@ -55,6 +55,11 @@ void mlb_provider_leave(mlb_provider *provider);
 /* Pushes working values, which must stay where they are until the calling C function returns. */
 mlb_provider *mlb_provider_enter(lua_State *L, int owner);
 
+/* As mlb_provider_enter, when nothing of the script's can have changed since the last entry. */
+mlb_provider *mlb_provider_resume(lua_State *L, int owner);
+/* Whether all the calls since it was entered were compiled and pure. */
+bool mlb_provider_has_stayed_pure(const mlb_provider *provider);
+
 ml_rules *mlb_provider_rules(mlb_provider *provider);
 ml_fitness *mlb_provider_fitness(mlb_provider *provider);
 /* Encodes and decodes with this run's metatables. Encoding ends a loan from the provider. */
