@@ -5,7 +5,7 @@ local M = {}
 
 -- The compiler starts once the interpreter has spent this long on the rules. While the interpreter has them, the facts
 -- of their builds are checked only after it has run many times as long as a check takes. So neither costs a tenth.
-local WORTH_COMPILING, SECONDS_PER_HEAP_KB = 0.05, 4e-6
+local WORTH_COMPILING, SECONDS_PER_HEAP_KB = 0.05, 8e-6
 local SECONDS_PER_FACT, TIMES_THE_CHECK, LOOK_AGAIN = 3e-8, 30, 0.005
 local MOST_BUILDS, MOST_FAMILIES, MOST_TRIES, MOST_SAMPLES = 8, 64, 12, 40
 local TOO_SHORT = "the job was over before compiling could pay"

@@ -395,7 +395,7 @@ ml_status mlb_compiled_take_actions(mlb_compiled *self, size_t slot, ml_listing 
     size_t lasting = self->machine.crossed_count;
     rt_value *actions = new_actions(run, count);
     for (size_t i = 0; i < count; i++) {
-        lua_rawgeti(self->machine.L, table, (lua_Integer)(first + i));
+        lua_rawgeti(self->machine.L, table, (lua_Integer)first + (lua_Integer)i);
         actions[i] = mlb_import(run, self->module.outer.action);
     }
     if (!run->collects)

@@ -5,7 +5,7 @@
 enum { MOST_LEDGERS = 256 };
 /* A build that is found gets some credit to prove itself with, and no family saves up much. */
 static const double TRIAL_CREDIT = 2e-5, MOST_CREDIT = 0.1;
-static const double MOST_DEBT = 0.002, SHARE_FOR_COPYING = 0.05;
+static const double MOST_DEBT = 0.002, SHARE_FOR_COPYING = 0.02;
 static const double GUESSED_CALL_SECONDS = 5e-7;
 static const char LEDGERS_KEY;
 

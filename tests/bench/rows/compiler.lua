@@ -123,6 +123,15 @@ local SMALL_JOBS = {
   ["new rules each time"] = { "nil", "search.bfs(search.load('jugs'), options)", 3000 },
   ["20 ms"] = { "minimax.load('connect4')", "options.depth = 6 minimax.alphabeta(subject, options)", 1 },
   ["80 ms"] = { "minimax.load('connect4')", "options.depth = 7 minimax.alphabeta(subject, options)", 1 },
+  ["a large memo"] = {
+    [[(function(memo)
+      for i = 1, 50000 do memo["at " .. i] = 0 end
+      local function estimate(at) memo["at " .. at] = 0 return memo["at " .. at + 1] end
+      return { start = 1, goal = 12, actions = function() return { 1, 2 } end, heuristic = estimate,
+        result = function(at, step) return at + step end }
+    end)({})]],
+    "search.astar(subject, options)", 30000,
+  },
   ["rules that cannot compile"] = {
     "{ start = 1, goal = 40, actions = function() return { coroutine.running() and 1, 2 } end, result = math.max }",
     "search.bfs(subject, options)", 5000,

@@ -91,23 +91,47 @@ describe("the cache", function()
   end)
 end)
 
-it("Ctrl-C stops an endless compiled rule", function()
-  local child <close> = process.spawn({ helper.program, "-e", [[
-    local function spin(g) while g[1] > g[2] + 1 do g[3] = g[3] ~ 1 end return 0 end
-    local function evolve(genes)
-      return ga.evolve({ genome = ga.integers(3, 0, 9), fitness = spin }, { compile = true, initial = { genes, genes },
-        population = 2, generations = 0 })
-    end
-    print(evolve({ 0, 0, 0 }).compiled) io.stdout:flush()
-    evolve({ 9, 0, 0 })
-  ]] }, { capture = "apart" })
+-- Presses Ctrl-C a moment after the script has first printed, and gives all that it printed.
+local function interrupted(script)
+  local child <close> = process.spawn({ helper.program, "-e", script }, { capture = "apart" })
   while child:output() == "" and not child:wait(0.02) do end
-  system.sleep(0.1)
+  system.sleep(0.2)
   require("moonlab.process.programs").run({ "sh", "-c", "kill -INT " .. child:pid() })
   assert.is_table(child:wait(10))
   local output, errors = child:output()
-  assert.equal("true\n", output)
   assert.matches("nterrupted", errors)
+  return output
+end
+
+it("Ctrl-C stops an endless compiled fitness, on any thread", function()
+  assert.equal("true\n", interrupted([[
+    local function spin(g)
+      local total = 0
+      for i = 1, 1000 do total = total + math.sin(i * g[1]) end
+      while g[1] == 0 do total = total + 1 end
+      return total
+    end
+    local problem = { genome = ga.integers(1, 0, 500), fitness = spin }
+    print(ga.evolve(problem, { compile = true, initial = { { 1 }, { 2 } }, generations = 0 }).compiled)
+    io.stdout:flush()
+    ga.evolve(problem, { compile = true, population = 5000, threads = 2, seed = 1 })
+  ]]))
+end)
+
+it("Ctrl-C stops an endless compiled rule, and leaves what the calls before it counted", function()
+  assert.equal("true\n1000\n", interrupted([[
+    local calls = 0
+    local function result(state)
+      while calls == 1000 do state = state ~ 1 end
+      calls = calls + 1
+      return state + 1
+    end
+    local problem = { start = 0, goal = -1, actions = function() return { 1 } end, result = result }
+    local _ <close> = setmetatable({}, { __close = function() print(calls) end })
+    print(search.bfs(problem, { compile = true, max_nodes = 5 }).compiled)
+    io.stdout:flush()
+    search.bfs(problem, { compile = true })
+  ]]))
 end)
 
 it("stock Lua compiles too, but not its own pairs", function()

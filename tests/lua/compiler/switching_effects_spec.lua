@@ -181,7 +181,8 @@ describe("a job that is cut short leaves the counts of its finished calls", func
       calls = calls + 1
       return calls == 30 and error("the thirtieth") or genes[1]
     end
-    assert.matches("thirtieth", select(2, pcall(ga.evolve, { genome = ga.bits(4), fitness = fitness }, { compile = true })))
+    local problem = { genome = ga.bits(4), fitness = fitness }
+    assert.matches("thirtieth", select(2, pcall(ga.evolve, problem, { compile = true })))
     assert.equal(30, calls)
   end)
 end)
