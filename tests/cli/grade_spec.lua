@@ -129,6 +129,14 @@ describe("confinement", function()
     end)
   end
 
+  it("runs a function given to moonlab.compile interpreted, and says why", function()
+    local test = mark(
+      't.equal(student.f(), { 42, false, "MOONLAB_COMPILE is off" })',
+      "local double = moonlab.compile(function(n) return 2 * n end) return { double(21), moonlab.compiled(double) }"
+    )
+    assert.equal(1, test.score, test.output)
+  end)
+
   it("lets the engines run, interpreted and on one thread", function()
     local test = mark(
       "t.equal(student.f(), { true, 1, 1 })",

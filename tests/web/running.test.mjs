@@ -147,6 +147,8 @@ test("what needs processes runs serially or interpreted, or says so", async (t) 
     local a, b = ga.evolve(onemax, { seed = 1, generations = 5 }), ga.evolve(onemax, { seed = 1, generations = 5, workers = 2 })
     print(a.fitness == b.fitness, search.bfs(search.load("hanoi"), { compile = true }).status)`;
   assert.equal(await tab.run(serial), "true\tsolved");
+  const whole = "local f = moonlab.compile(function(n) return 2 * n end) print(f(21), moonlab.compiled(f))";
+  assert.equal(await tab.run(whole), "42\tfalse\tonly the installed moonlab compiles rules");
   await tab.write("return { grid = { x = { 1, 2 } }, run = function() return { y = 1 } end }");
   assert.match(
     (await tab.enter("moonlab sweep main.lua --out runs")).split("\n").at(-1),

@@ -44,6 +44,7 @@ M.STATEMENTS = {
   -- Compiled code leaves these to the interpreter, after it has undone what the call did.
   "if math.random(3) == 1 then @int = #{ 1, nil, <small> } end",
   "if math.random(3) == 1 then @bool = pcall(function() return <small> // (@int - @int) + {} end) end",
+  "churn(<small>)", "do local kept = { <str> .. <str>, @node } churn(1) @str, @node = kept[1]:sub(-12), kept[2] end",
   "do local at = @node for _ = 1, 4 do at.value = at.value + <small> at = at.next or at end end",
 }
 
@@ -110,6 +111,10 @@ local function ring(n)
   return first
 end
 local function length(node) local n = 0 while node and n < 9 do node, n = node.next, n + 1 end return n end
+local function churn(n) -- enough garbage for a collection
+  local last
+  for i = 1, 1500 do last = { i, text = ("x"):rep(i % 2 == 0 and i or i % 50), { n, i % 9 > 0 and last } } end
+end
 local function nothing() end
 local function one_or_three(is_one) if is_one then return 1 end return 1, nil, nil end
 ]]

@@ -8,12 +8,25 @@ local function agrees(job)
   assert.same(catalogue.seen(job(false)), catalogue.seen(compiled))
 end
 
+-- These must agree too, and give this reason.
+local INTERPRETED = {
+  ["awkward/next_sets"] = "next_sets.lua:%d+: next is compiled only",
+  ["awkward/pasted_copy"] = "pasted_copy.lua:%d+: next is compiled only",
+  ["solutions/logic"] = "^counterexample: [^\n]*solution.lua:%d+: [^\n]*$",
+  ["solutions/pantry"] = "^driver: a function that is made while the code runs is returned[^\n]*$",
+}
+
 describe("a program in a student's style", function()
-  for _, program in ipairs(catalogue.matching("^samples/")) do
-    it("compiles: " .. program.name, function()
+  for _, program in ipairs(catalogue.programs) do
+    local name = program.group .. "/" .. program.name
+    it((INTERPRETED[name] and "is interpreted: " or "compiles: ") .. name, function()
       local verdict = trial.compare(program, { quick = true })
       assert.is_nil(verdict.difference)
-      assert.is_true(verdict.compiled or program.name == "memo", verdict.why)
+      if INTERPRETED[name] then
+        assert.matches(INTERPRETED[name], verdict.why)
+      else
+        assert.is_true(verdict.compiled, verdict.why)
+      end
     end)
   end
 end)

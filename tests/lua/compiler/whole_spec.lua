@@ -1,34 +1,20 @@
-local snapshot = require("lua.compiler.snapshot")
+local agreement = require("lua.compiler.agreement")
 local trial = require("lua.compiler.trial")
 
--- The script calls `compile` as it would moonlab.compile. Gives its output, and what `compiled` says of each function.
-local function run(script, is_compiled)
-  local job = trial.apart(function()
-    local made, whys = {}, {}
-    local function compile(f)
-      made[#made + 1] = is_compiled and trial.compile_always(f) or nil
-      return made[#made] or f
+local function prepare(is_compiled)
+  local made = {}
+  return function(f)
+    made[#made + 1] = is_compiled and trial.compile_always(f) or nil
+    return made[#made] or f
+  end, function()
+    for _, f in ipairs(made) do
+      if not moonlab.compiled(f) then return select(2, moonlab.compiled(f)) end
     end
-    moonlab.seed(1)
-    local results = table.pack(assert(load("local compile = ... " .. script, "=script"))(compile))
-    for _, f in ipairs(made) do whys[#whys + 1] = select(2, moonlab.compiled(f)) end
-    return snapshot.of({ results = results, next_draw = math.random(0) }), whys[1]
-  end)
-  assert(job.values, job.problem)
-  return job.output .. job.values[1], job.values[2]
+  end
 end
 
--- `why` is a pattern for the reason that the last call is interpreted, or "either" where that does not matter.
 local function agrees(name, script, why)
-  it(name, function()
-    local got, reason = run(script, true)
-    assert.is_nil(snapshot.difference(run(script, false), got))
-    if not why then
-      assert.is_nil(reason)
-    elseif why ~= "either" then
-      assert.matches(why, reason)
-    end
-  end)
+  it(name, agreement.test(prepare, script, why))
 end
 
 local RAISED = "raised an error"
@@ -48,27 +34,63 @@ describe("a compiled function has the interpreter's effects", function()
   agrees("on globals that it makes and removes", [[OLD = 1
     compile(function() NEW = { OLD } OLD = nil end)() return rawget(_G, "NEW"), rawget(_G, "OLD")]])
   agrees("on tables that are keys", [[local a, b = {}, {} local seen = { [a] = 1 }
-    compile(function(s, k) s[k] = 2 for t, n in pairs(s) do t.n = n end end)(seen, b) return a, b, seen[a], seen[b] ]],
-    "either")
+    compile(function(s, k) s[k] = 2 for t, n in pairs(s) do t.n = n end end)(seen, b) return a, b, seen[a], seen[b] ]])
   agrees("on a list of 200,000 links", [[local head for i = 1, 200000 do head = { next = head, n = i } end
     head = compile(function(at) local last while at do at.next, last, at = last, at, at.next end return last end)(head)
     return head.n, head.next.next.n]])
   agrees("on the library's collections", [[local set, map, queue = moonlab.set(), moonlab.map(), moonlab.queue()
     local f = compile(function(n) set:add({ n }) map:set({ n }, n) queue:push(n) return #set, #queue end)
-    return f(1), f(2), f(1), set, map, queue]], "either")
+    return f(1), f(2), f(1), set, map, queue]])
   agrees("on a heap from outside", [[local heap = moonlab.heap() heap:push("a", 2)
-    return compile(function(h) h:push("b", 1) return h:pop() end)(heap), #heap]], "either")
+    return compile(function(h) h:push("b", 1) return h:pop() end)(heap), #heap]], "cannot be indexed")
   agrees("on the generator, when it sets the seed", [[
-    return compile(function() math.randomseed(7) return math.random(100) end)()]], "either")
+    return compile(function() math.randomseed(7) return math.random(100) end)()]], "randomseed")
   agrees("on a table that the caller is going through", [[local t, n = { a = 1, b = 2, c = 3, d = 4 }, 0
-    local f = compile(function(key) t[key] = nil end) for key in next, t do f(key) n = n + 1 end return n, t]], "either")
+    local f = compile(function(key) t[key] = nil end) for key in next, t do f(key) n = n + 1 end return n, t]])
   agrees("on a protected metatable", [[local t = setmetatable({ 1 }, { __metatable = "mine" })
     local f = compile(function(x) x[1] = 2 return getmetatable(x), (pcall(setmetatable, x, {})) end)
-    return t, f(t)]], "either")
+    return t, f(t)]], "__metatable")
   agrees("on a weak table", [[local cache = setmetatable({}, { __mode = "v" })
-    compile(function() cache[1] = {} end)() collectgarbage() return cache[1] ]], "either")
+    compile(function() cache[1] = {} end)() collectgarbage() return cache[1] ]], "__mode")
   agrees("on a table with a finaliser", [[local n = 0 local Noisy = { __gc = function() n = n + 1 end }
-    compile(function() for _ = 1, 3 do setmetatable({}, Noisy) end end)() collectgarbage() return n]], "either")
+    compile(function() for _ = 1, 3 do setmetatable({}, Noisy) end end)() collectgarbage() return n]], "__gc")
+  agrees("on a metatable that it changes", [[local Class = {} local o = setmetatable({}, Class)
+    return compile(function() local before = o.x Class.__index = { x = 1 } return before, o.x end)(), o.x]])
+  agrees("on the metatable of an outer table", [[local t, Class = {}, { __index = function() return 7 end }
+    return compile(function() local before = t.x setmetatable(t, Class) return before, t.x end)(), t.y]])
+  agrees("on a constant that it reaches in two ways", [[local shared = { n = 1 } local holder = { shared }
+    local f = compile(function(t) t.n = t.n + 1 return shared.n, holder[1].n end)
+    return { f({ n = 5 }) }, { f(shared) }, { f({ n = 5 }) }, shared]])
+  agrees("on a constant that a later call finds inside an argument", [[local LIMITS = { 10 }
+    local f = compile(function(t) t.inner[1] = t.inner[1] + 1 return LIMITS[1] end)
+    return f({ inner = { 1 } }), f({ inner = LIMITS }), LIMITS]])
+  agrees("on a class that a later call is given as data", [[local Class = { size = 1 } Class.__index = Class
+    local o = setmetatable({}, Class) local f = compile(function(t) t.size = 2 return o.size end)
+    return f({ size = 0 }), f(Class)]])
+  agrees("on upvalues that are shared in a later call", [[
+    local function pair() local n = 0 return function() n = n + 1 end, function() return n end end
+    local f = compile(function(bump, get) bump() return get() end)
+    local bump, get = pair() local _, other = pair() return f(bump, other), f(bump, get), f(bump, other), f(pair())]])
+  agrees("on a constant that it returns or stores", [[local EMPTY = {} local t = {}
+    local f = compile(function(x) x.a = EMPTY return EMPTY, { EMPTY } end) return EMPTY, t, f(t)]])
+  agrees("on a function in a variable", [[local function a() return 1 end local function b() return 2 end local now = a
+    local f = compile(function() now = now == a and b or a return now() end) return f(), f(), f(), now == b]])
+  agrees("on the globals as a table", [[COUNT = 1
+    compile(function(name) _G[name] = _G[name] + COUNT return COUNT end)("COUNT") return COUNT]], "either")
+  agrees("on the same field under two kinds of key", [[local t = { a = 1, b = 2 }
+    return compile(function(key) t.a = 5 t[key] = t[key] + 1 local sum = 0 for _, v in pairs(t) do sum = sum + v end
+      return sum, t.a, moonlab.copy(t) end)("a")]])
+  agrees("on an outer field that it removes", [[local t = { a = 1 }
+    return compile(function() t.a = nil return next(t) == nil, rawget(t, "a"), moonlab.equal(t, {}) end)()]])
+  agrees("on a new global when the globals have __newindex", [[local log = {}
+    local t = setmetatable({}, { __newindex = function(_, k) log[#log + 1] = k end })
+    compile(function() t.a = 1 t.a = 2 end)() return t, log]])
+  agrees("on a variable that is to be closed", [[local log = {}
+    local Closing = { __close = function() log[#log + 1] = "closed" end }
+    compile(function() local _ <close> = setmetatable({}, Closing) log[1] = "body" end)() return log]], "<close>")
+  agrees("on a net whose weights it sets before an error", [[local net = neural.net({ inputs = 1, layers = { neural.dense(1) } })
+    local seen pcall(compile(function() seen = net:forward({ 1 })[1] net:set_weights({ 2, 3 }) error("stop") end))
+    return seen, net:forward({ 1 })]], RAISED)
 end)
 
 describe("a compiled function gives the interpreter's results", function()
@@ -77,9 +99,9 @@ describe("a compiled function gives the interpreter's results", function()
   agrees("for any number of arguments", [[local f = compile(function(...) return select("#", ...), ... end)
     return { f() }, { f(nil) }, table.pack(f(1, nil, "x", nil))]])
   agrees("as its arguments change their types", [[local f = compile(function(x) return x + x end)
-    return f(1), f(1.5), f(math.maxinteger), f(-0.0), f("2"), f(2^53), f(3)]], "either")
+    return f(1), f(1.5), f(math.maxinteger), f(-0.0), f("2"), f(2^53), f(3)]])
   agrees("as a list changes its items", [[local f = compile(function(t) t[#t + 1] = t[1] return t end)
-    return f({ 1 }), f({ 1.0 }), f({ 300 }), f({ math.mininteger }), f({ "a" }), f({ false })]], "either")
+    return f({ 1 }), f({ 1.0 }), f({ 300 }), f({ math.mininteger }), f({ "a" }), f({ false })]])
   agrees("after a helper is replaced", [[local function helper() return 1 end
     local f = compile(function() return helper() end) local first = f() helper = function() return 2 end return first, f()]])
   agrees("after a method is replaced", [[local Class = {} Class.__index = Class function Class:get() return 1 end
@@ -96,14 +118,14 @@ describe("a compiled function gives the interpreter's results", function()
   agrees("inside a coroutine", [[local f = compile(function(n) return n * 2 end)
     return coroutine.wrap(function() return f(2) end)()]])
   agrees("as a rule of a search", [[local result = compile(function(n, step) return n + step end)
-    return search.bfs({ start = 0, goal = 9, actions = function() return { 1, 2 } end, result = result }).states]], "either")
+    return search.bfs({ start = 0, goal = 9, actions = function() return { 1, 2 } end, result = result }).states]])
   agrees("for strings with any bytes", [[local f = compile(function(s) return s .. "\0", { [s] = #s } end)
     return f(""), f("\0"), f("a\0"), f(("\255"):rep(7)), f(("\0"):rep(8)), f(("x"):rep(5000))]])
 end)
 
 describe("output", function()
   agrees("comes once and in order", [[compile(function() for i = 1, 3 do print(i, i / 2, nil, "a", { i }) io.write(i, "\n")
-    io.stdout:write("s", i):write("\n") end end)()]], "either")
+    io.stdout:write("s", i, "\n") end end)()]])
   agrees("comes once before an error", [[local n = 0 return n, pcall(compile(function()
     for i = 1, 5 do n = n + 1 print(i) io.write(i, " ") io.stdout:write("!") if i == 3 then error("stop") end end
     end)), n]], RAISED)
@@ -111,33 +133,33 @@ describe("output", function()
     return pcall(compile(function() say(1) out.write(2) say(3) return {} + 1 end)), say == print, out.write == io.write]],
     "no number")
   agrees("comes once through an argument", [[
-    return pcall(compile(function(say) say(1) say(2) error("stop") end), print)]], "either")
+    return pcall(compile(function(say) say(1) say(2) error("stop") end), print)]], RAISED)
   agrees("comes once through a file that is an argument", [[
-    return pcall(compile(function(file) file:write("a") file:write("b") error("stop") end), io.stdout)]], "either")
+    return pcall(compile(function(file) file:write("a") file:write("b") error("stop") end), io.stdout)]], RAISED)
   agrees("comes once when the interpreter takes over", [[
-    compile(function(t) print("before") t[1], t[2], t[3] = 1, nil, 3 print(#t > 0) print("after") end)({})]], "either")
+    compile(function(t) print("before") t[1], t[2], t[3] = 1, nil, 3 print(#t > 0) print("after") end)({})]], "gaps")
   agrees("comes once when __tostring writes too", [[
     local Loud = { __tostring = function() io.write("<") return "loud" end }
-    return pcall(compile(function() print(setmetatable({}, Loud)) print(2) error("stop") end))]], "either")
+    return pcall(compile(function() print(setmetatable({}, Loud)) print(2) error("stop") end))]], RAISED)
   agrees("comes once when the interpreter takes over inside __tostring", [[
     local Loud = { __tostring = function(t) io.write("<") t[1], t[3] = 1, 3 t[2] = nil return "loud" .. #t * 0 end }
-    compile(function() print(setmetatable({ 1, 2, 3 }, Loud)) print(2) end)()]], "either")
+    compile(function() print(setmetatable({ 1, 2, 3 }, Loud)) print(2) end)()]], "gaps")
   agrees("shows __tostring's effects before an error", [[local n = 0
     local Counted = { __tostring = function() n = n + 1 return "n" .. n end }
-    pcall(compile(function() print(setmetatable({}, Counted)) print(n) error("stop") end)) return n]], "either")
+    pcall(compile(function() print(setmetatable({}, Counted)) print(n) error("stop") end)) return n]], RAISED)
   agrees("fails as it does interpreted", [[
-    return pcall(compile(function() io.write("a") io.write("b", {}) io.write("c") end))]], "either")
+    return pcall(compile(function() io.write("a") io.write("b", {}) io.write("c") end))]], "no string or number")
   agrees("to a closed file fails inside pcall", [[local file, n = io.tmpfile(), 0 file:close()
-    return pcall(compile(function() n = 1 local ok = pcall(file.write, file, "a") n = 2 return ok end)), n]], "either")
+    return pcall(compile(function() n = 1 local ok = pcall(file.write, file, "a") n = 2 return ok end)), n]], RAISED)
   agrees("to a closed file keeps the effects before it", [[local file, n = io.tmpfile(), 0 file:close()
-    return pcall(compile(function() n = 1 file:write("a") n = 2 end)), n]], "either")
+    return pcall(compile(function() n = 1 file:write("a") n = 2 end)), n]], RAISED)
   agrees("to a file that is only read gives nil", [[local file = io.open("README.md")
-    return compile(function() return not file:write("a") end)()]], "either")
+    return compile(function() return not file:write("a") end)()]], RAISED)
 end)
 
 describe("an error", function()
   it("names the user's line", function()
-    assert.matches("script:3: attempt to index a nil value %(field 'b'%)", (run([[return pcall(compile(function(t)
+    assert.matches("script:3: attempt to index a nil value %(field 'b'%)", (agreement.run(prepare, [[return pcall(compile(function(t)
       t.a = 1
       return t.b.c
     end), {})]], true)))
@@ -150,16 +172,16 @@ describe("an error", function()
     end) }, pcall(f, -1)]], RAISED)
   agrees("is a stack overflow at the same depth", [[local depth = 0
     local function dive(n) depth = n return 1 + dive(n + 1) end
-    local ok, message = pcall(compile(dive), 1) return ok, message:match("stack overflow"), depth // 1000]], ".")
+    local ok, message = pcall(compile(dive), 1) return ok, message:match("stack overflow"), depth // 1000]], "very deep")
   agrees("is no stack overflow where the interpreter has none", [[
-    local function sum(n) return n == 0 and 0 or n + sum(n - 1) end return compile(sum)(150000)]], "either")
+    local function sum(n) return n == 0 and 0 or n + sum(n - 1) end return compile(sum)(150000)]], "very deep")
   agrees("is a stack overflow where the interpreter has one", [[
-    local function sum(n) return n == 0 and 0 or n + sum(n - 1) end return (pcall(compile(sum), 1000000))]], ".")
+    local function sum(n) return n == 0 and 0 or n + sum(n - 1) end return (pcall(compile(sum), 1000000))]], "very deep")
   agrees("of the stack can be caught inside", [[local function dive(n) return 1 + dive(n + 1) end
-    return compile(function() return (pcall(dive, 1)) end)()]], "either")
+    return compile(function() return (pcall(dive, 1)) end)()]], "very deep")
   agrees("does not come of ten million tail calls", [[local even, odd
     function even(n) if n == 0 then return true end return odd(n - 1) end
-    function odd(n) if n == 0 then return false end return even(n - 1) end return compile(even)(10000000)]], "either")
+    function odd(n) if n == 0 then return false end return even(n - 1) end return compile(even)(10000000)]], "very deep")
 end)
 
 describe("moonlab.compiled says why", function()
