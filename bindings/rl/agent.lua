@@ -187,8 +187,9 @@ local function train(agent, world, chosen)
   local _ <close> = worlds.seeded(chosen.seed or core.random(0))
   local bar <close> = progress.new(chosen.episodes, "episodes")
   local training = { history = {}, trace = chosen.trace and {} or nil, status = "done", reason = "episodes" }
+  local most_steps = chosen.steps or rules.max_steps or USUAL_STEPS
   while #training.history < chosen.episodes do
-    local record = train_one_episode(agent, rules, chosen.steps or rules.max_steps or USUAL_STEPS, deadline, training.trace)
+    local record = train_one_episode(agent, rules, most_steps, deadline, training.trace)
     if not record then
       training.status, training.reason = "limit", "seconds"
       break

@@ -110,7 +110,7 @@ method(function(_, world, chosen)
   return require("moonlab.rl.deep").learn(world, chosen, DQN_EPISODES)
 end, {
   name = "rl.dqn",
-  help = "Q-learning with a net in place of the table. It learns from remembered steps, towards an older copy of itself.",
+  help = "Q-learning with a net in place of the table. It replays remembered steps, and has a target net.",
   example = 'print(rl.dqn(rl.load("cartpole"), { episodes = 80 }))',
   options = options.merge(LEARNING, {
     episodes = episodes(DQN_EPISODES),
@@ -120,8 +120,8 @@ end, {
       "Gives the net's inputs. By default they are the numbers in the state.",
       "fun(state: any): (number|boolean)[]"
     ),
-    outputs = options.list(options.any()):describe("The action of each output. By default, those met on a random walk."),
-    hidden = options.list(options.integer(1, MOST_UNITS)):describe("The sizes of the relu layers; { 64, 64 } by default."),
+    outputs = options.list(options.any()):describe("The action of each output. By default, those that it meets."),
+    hidden = options.list(options.integer(1, MOST_UNITS)):describe("Sizes of relu layers; { 64, 64 } by default."),
     net = NET:describe("A net of your own to start from. It stays as it is."),
     batch = options.integer(1, MOST_UNITS, 64):describe("Remembered steps in one update."),
     memory = options.integer(1, MOST_EXPERIENCES, 50000):describe("How many of the latest steps it remembers."),

@@ -169,7 +169,7 @@ function M.new(picture, chosen)
     local cell = type(state) == "table" and (cells[state[2]] or {})[state[1]]
     if not cell then
       local format = "a state of this grid is {x, y}, from {1, 1} to {%d, %d}, got %s."
-      errors.raise(format, grid.width, grid.height, require("moonlab.support.show").brief(state))
+      return errors.raise(format, grid.width, grid.height, require("moonlab.support.show").brief(state))
     end
     return cell.exit and {} or { "up", "right", "down", "left" }
   end

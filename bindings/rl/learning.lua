@@ -20,7 +20,7 @@ local SCALED_RATE = { first = 0.5, last = 0.01, eases = true }
 ---@field run fun(settings: table): table, table The engine's function.
 ---@field knowledge fun(result: table, learnt: table, is_last: boolean): table What the result answers from.
 ---@field episodes integer How long its schedules are in a run with no end.
----@field epsilon? table In the engine's form, for when the option is left out. It runs through a `share` of the episodes.
+---@field epsilon? table The default, in the engine's form. It may run through only a `share` of the episodes.
 ---@field rate? table The same.
 
 ---@param method string
@@ -59,7 +59,8 @@ function M.run(settings, learner)
   local is_endless = settings.episodes == math.huge
   local turns = is_endless and learner.episodes or settings.episodes
   for _, name in ipairs({ "epsilon", "rate" }) do
-    local usual = learner[name] and options.merge(learner[name], { turns = math.ceil(turns * (learner[name].share or 1)) })
+    local usual = learner[name]
+    usual = usual and options.merge(usual, { turns = math.ceil(turns * (usual.share or 1)) })
     settings[name] = schedules.for_engine(name, settings[name], turns) or usual
   end
   settings.episodes = math.min(settings.episodes, solve.LONGEST_HISTORY)

@@ -7,7 +7,7 @@ local M = {}
 
 ---From `{ first, last }` it runs evenly, through all the turns or the first `over` of them. With `decay`, it is
 ---multiplied by that at each turn, down to `last`. A function is given the turn, counted from 1.
----@alias moonlab.rl.Schedule number|{ [1]: number, [2]: number, over?: integer, decay?: number }|fun(turn: integer): number
+---@alias moonlab.rl.Schedule number|{ [1]: number, [2]: number, over?: integer, decay?: number }|function
 
 local SHARE, TURNS = options.number(0, 1), options.integer(1)
 

@@ -165,7 +165,8 @@ local FIGURES = {
   cartpole = {
     "Answer: under 100 steps",
     function(output)
-      assert.is_true(numbers(output, "up for # steps in new") >= 475 and numbers(output, "them it lasts # steps") >= 475)
+      assert.is_true(numbers(output, "up for # steps in new") >= 475)
+      assert.is_true(numbers(output, "them it lasts # steps") >= 475)
       assert.near(100, numbers(output, "values the start at #"), 5)
     end,
   },

@@ -13,7 +13,7 @@ void mlb_compiled_world_open(mlb_compiled_world *self, lua_State *L, int setting
     lua_pushvalue(L, settings);
     lua_pushnumber(L, MLB_PROBABILITY_SLACK);
     lua_call(L, 2, 1);
-    mlb_provider_for_rules(L, -1, settings);
+    mlb_provider_allow_changes(mlb_provider_for_rules(L, -1, settings));
     mlb_close_later(L);
     self->provider = mlb_provider_enter(L, -1);
 }
@@ -84,7 +84,8 @@ static __attribute__((noinline)) ml_state ask(mlb_compiled_world *self, mlb_ques
         self->question_count = 0;
     }
     rt_node question[2];
-    if (kind == MLB_ASK_ACTIONS) {
+    /* Actions are asked for once, and a collector would not see the questions that are kept. */
+    if (kind == MLB_ASK_ACTIONS || run->collects) {
         decode(self, kind, state, question);
     } else {
         size_t place = kind == MLB_ASK_START ? 0 : (size_t)state + 1;
@@ -93,7 +94,6 @@ static __attribute__((noinline)) ml_state ask(mlb_compiled_world *self, mlb_ques
         question[0] = self->questions[place];
         run->top = compiled->start;
     }
-    mlb_count_call(compiled);
     if (kind == MLB_ASK_INPUTS || kind == MLB_ASK_FEATURES) {
         question[1] = question[0]; /* a `cost` is also handed the next node */
         bool is_of_state = kind == MLB_ASK_INPUTS;
@@ -119,7 +119,16 @@ static bool try_to_ask(mlb_compiled_world *self, mlb_question question, uint32_t
         return false;
     mlb_begin_call(&self->provider->compiled.machine);
     *answer = ask(self, question, state, choice);
+    mlb_count_call(&self->provider->compiled);
     return true;
+}
+
+void mlb_decline_answer(mlb_compiled_world *self)
+{
+    mlb_compiled *compiled = &self->provider->compiled;
+    compiled->machine.failure = MLB_DECLINED;
+    compiled->machine.why = NULL;
+    mlb_check(self->provider->L, compiled->recover(compiled));
 }
 
 bool mlb_ask_compiled(mlb_compiled_world *self, mlb_question question, uint32_t state,

@@ -36,6 +36,9 @@ void mlb_compiled_world_open(mlb_compiled_world *self, lua_State *L, int setting
 bool mlb_ask_compiled(mlb_compiled_world *self, mlb_question question, uint32_t state,
                       size_t choice, ml_state *answer);
 
+/* Undoes the call that gave the last answer, which is then the interpreter's to make. */
+void mlb_decline_answer(mlb_compiled_world *self);
+
 /* The world's states have been given new numbers. */
 void mlb_forget_questions(mlb_compiled_world *self);
 

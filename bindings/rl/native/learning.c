@@ -98,6 +98,7 @@ static bool episode_ended(void *running)
     run *self = running;
     lua_State *L = self->rules.codec.L;
     int metatables = self->rules.codec.metatables;
+    mlb_world_leave(&self->rules);
     lua_pushvalue(L, self->callback);
     push_record(L, &self->practice, self->practice.history_count - 1);
     lua_pushvalue(L, self->so_far);

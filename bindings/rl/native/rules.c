@@ -244,9 +244,11 @@ static ml_state push_features(mlb_world *self, uint32_t state, size_t choice)
 static ml_status features(void *world, uint32_t state, size_t choice, ml_state *out)
 {
     mlb_world *self = world;
-    if (mlb_ask_compiled(&self->compiled, MLB_ASK_FEATURES, state, choice, out) &&
-        ml_is_table_of_amounts(*out))
-        return ML_OK;
+    if (mlb_ask_compiled(&self->compiled, MLB_ASK_FEATURES, state, choice, out)) {
+        if (ml_is_table_of_amounts(*out))
+            return ML_OK;
+        mlb_decline_answer(&self->compiled);
+    }
     *out = push_features(self, state, choice);
     lua_pop(self->codec.L, 1);
     return ML_OK;
@@ -278,9 +280,11 @@ static void find_inputs(mlb_world *self, uint32_t state, ml_floats *to)
                   "Give the option inputs = function(state), which returns a list of numbers.",
                   mlb_show(L, -1), fault);
     }
-    if (mlb_ask_compiled(&self->compiled, MLB_ASK_INPUTS, state, 0, &answer) &&
-        !read_inputs(self, answer, to))
-        return;
+    if (mlb_ask_compiled(&self->compiled, MLB_ASK_INPUTS, state, 0, &answer)) {
+        if (!read_inputs(self, answer, to))
+            return;
+        mlb_decline_answer(&self->compiled);
+    }
     call made = call_rule(self, self->inputs, state, NO_ACTION, 1);
     const char *fault = read_inputs(self, encode(&made, -1, "the result"), to);
     if (fault)
@@ -346,6 +350,11 @@ void mlb_world_provide(mlb_world *self, int settings)
     /* Compiled code and the interpreter must give a metatable the same number. */
     mlb_codec_enter(&self->codec, L, mlb_provider_codec(self->compiled.provider)->metatables);
     luaL_checkstack(L, 3 * LUA_MINSTACK, NULL);
+}
+
+void mlb_world_leave(mlb_world *self)
+{
+    mlb_provider_leave(self->compiled.provider);
 }
 
 void mlb_world_doubt(mlb_world *self)

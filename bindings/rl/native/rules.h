@@ -22,6 +22,8 @@ void mlb_world_open(mlb_world *self, lua_State *L, int settings);
 /* From now on the rules may be compiled, as `compile` in that table says. Pushes more such values.
  */
 void mlb_world_provide(mlb_world *self, int settings);
+/* Other Lua code is about to run, and must see what the rules have changed. */
+void mlb_world_leave(mlb_world *self);
 /* Other Lua code has run, and may have changed the start or what the rules read. */
 void mlb_world_doubt(mlb_world *self);
 void mlb_world_close(mlb_world *self);

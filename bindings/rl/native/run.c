@@ -17,6 +17,8 @@ const ml_trace *mlb_rl_trace(mlb_tracer *tracer, lua_State *L, mlb_codec *codec)
 static double ask_schedule(void *user, uint64_t turn)
 {
     const mlb_rl_hook *hook = user;
+    if (hook->world)
+        mlb_world_leave(hook->world);
     lua_pushvalue(hook->L, hook->function);
     lua_pushinteger(hook->L, (lua_Integer)turn);
     lua_call(hook->L, 1, 1);

@@ -1,4 +1,5 @@
 -- Compiled rules give what interpreted rules give.
+local forcing = require("lua.compiler.forcing")
 local helper = require("support.helper")
 local options = require("moonlab.support.options")
 local rl = require("moonlab.rl")
@@ -21,7 +22,8 @@ local function room(size)
 end
 
 local function essence(result)
-  return { result.states, result.values, result.history, result.trace, result.weights, tostring(result), math.random(0) }
+  local learnt = { result.states, result.values, result.weights }
+  return { learnt, result.history, result.trace, tostring(result), math.random(0) }
 end
 
 -- Gives the compiled result.
@@ -92,6 +94,49 @@ describe("a compiled world", function()
     end
   end)
 
+  it("draws random numbers", function()
+    compiles("dqn", rl.load("cartpole"), { episodes = 10, hidden = { 8 } })
+  end)
+
+  it("counts and keeps a diary, wherever it is taken up and dropped", function()
+    for _, keeps_diary in ipairs({ false, true }) do
+      local count, diary
+      local function tally(state)
+        count = count + 1
+        return state + math.random(2), -count, state > 3
+      end
+      local function write(state, action)
+        diary[#diary + 1] = { state, action }
+        return tally(state)
+      end
+      local world = { start = 1, actions = load("return { 'a', 'b' }"), step = keeps_diary and write or tally }
+      for _, has_callback in ipairs({ false, true }) do
+        forcing.same_at_every_call(has_callback and 2 or 8, function(compile)
+          local seen = {}
+          count, diary = 0, {}
+          local function callback()
+            table.insert(seen, { count, #diary })
+          end
+          local settings = { episodes = 3, compile = compile, callback = has_callback and callback or nil }
+          local result = rl.q_learning(world, settings)
+          return { history = result.history, values = result.values, why = result.why }, { count, diary, seen }
+        end)
+      end
+    end
+  end)
+
+  it("counts a call once when its features are refused", function()
+    local count = 0
+    local function features()
+      count = count + 1
+      return { 1 / (5 - count) }
+    end
+    helper.raises(function()
+      rl.sarsa(room(5), { features = features, compile = true })
+    end, "finite numbers")
+    assert.equal(5, count)
+  end)
+
   it("keeps the metatables of states and of actions", function()
     local Walker, Stride = { __index = { done = load("return (...).at >= 6") } }, { __index = { by = 2 } }
     local result = compiles("q_learning", {
@@ -128,8 +173,8 @@ describe("a compiled world", function()
   end)
 
   it("takes over in the middle of a run, by default", function()
-    local world, result = room(7)
-    local deadline = moonlab.clock() + 60
+    local world, deadline = room(7), moonlab.clock() + 60
+    local result
     repeat
       result = rl.q_learning(world, { episodes = 5000, seed = 1 })
     until result.compiled or moonlab.clock() > deadline

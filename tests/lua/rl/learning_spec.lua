@@ -90,7 +90,8 @@ describe("learning with features", function()
   it("is learning with a table when each action in each state has a feature of its own", function()
     local world, settings = rl.load("cliff"), { episodes = 100, epsilon = 0.1, rate = 0.5, seed = 1 }
     for _, method in ipairs({ rl.q_learning, rl.sarsa }) do
-      local tabular, linear = method(world, settings), method(world, options.merge(settings, { features = one_for_each }))
+      local tabular = method(world, settings)
+      local linear = method(world, options.merge(settings, { features = one_for_each }))
       assert.same(tabular.history, linear.history)
       assert.equal(tabular:q(world.start, "up"), linear:q(world.start, "up"))
       assert.equal(tabular:q(world.start, "up"), linear.weights["1 4 up"])
@@ -147,7 +148,8 @@ describe("learning with features", function()
       end
       return features
     end
-    local episode = rl.sarsa(rl.load("mountaincar"), { features = tiles, episodes = 150, seed = 1 }):episode({ seed = 1 })
+    local result = rl.sarsa(rl.load("mountaincar"), { features = tiles, episodes = 150, seed = 1 })
+    local episode = result:episode({ seed = 1 })
     assert.is_true(episode.ended and episode.steps < 250)
   end)
 
@@ -158,7 +160,7 @@ describe("learning with features", function()
         refuses(rl.q_learning, endless_road(), settings, "features(state, action) returned", "finite numbers")
       end
     end
-    refuses(rl.q_learning, endless_road(), { features = load("return { 100 }"), rate = 0.5 }, "diverged", "Lower the rate")
+    refuses(rl.q_learning, endless_road(), { features = load("return { 100 }"), rate = 0.5 }, "Lower the rate")
     refuses(rl.sarsa, endless_road(), { features = print, initial = 1 }, "leave out `initial`")
   end)
 end)
@@ -223,6 +225,17 @@ describe("DQN", function()
     local path = helper.folder() .. "/pole.model"
     result.net:save(path)
     assert.same(result.values, rl.dqn(cartpole, { net = moonlab.load(path), episodes = 1, steps = 1, seed = 1 }).values)
+  end)
+
+  it("gives back its memory when an allocation fails, as features and bandits do", function()
+    local world, outputs = rl.grid("S.+"), { "up", "right", "down", "left" }
+    local common = { episodes = 2, steps = 3, seed = 1, compile = false }
+    helper.fail_each_allocation(function()
+      rl.dqn(world, options.merge(common, { outputs = outputs, hidden = { 2 }, warmup = 1, learn_every = 1 }))
+      rl.q_learning(world, options.merge(common, { features = one_for_each }))
+      rl.q_learning(world, common)
+      rl.bandit({ 0.5, 1 }, { pulls = 3 })
+    end)
   end)
 
   it("explains mistakes", function()
