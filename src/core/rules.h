@@ -46,6 +46,11 @@ typedef struct {
 
     /* As `evaluate`, for a rule that gives a list of numbers; lends them. */
     ml_status (*advise)(void *self, size_t slot, size_t *count, const double **numbers);
+
+    /* A short cut, which may be NULL. Adds to `bytes` the encoded results of all `count` listed
+     * actions, sets their sizes in `out`, and fills no slot. It may decline, with `*is_done`. */
+    ml_status (*results)(void *self, size_t slot, size_t count, ml_buffer *bytes, ml_state *out,
+                         bool *is_done);
 } ml_rules_ops;
 
 /* Engines hold a pointer to this and call through ML_RULES, never keeping `ops` or `self`:

@@ -5,7 +5,7 @@
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
-enum { MOST_DEFERRED_NODES = 32, MOST_DEFERRED_BYTES = 1 << 16 };
+enum { MOST_DEFERRED_NODES = 32, MOST_DEFERRED_BYTES = 1 << 16, MOST_AT_ONCE = 64 };
 
 /* Sums of fractions differ in their last bits by the order of adding: that is no cheaper path. */
 static const double ROUNDING = 0x1p-46;
@@ -275,6 +275,17 @@ static bool can_defer(const ml_frontier *self)
            !self->search->options.early_goal;
 }
 
+/* Adds the encodings of all the successors to `bytes`, if the rules have that short cut. */
+ALWAYS_INLINE ml_status generate_at_once(ml_frontier *self, size_t count, ml_state *states,
+                                         bool *is_done)
+{
+    const ml_search *search = self->search;
+    ml_rules *rules = self->side.rules;
+    *is_done = rules->ops->results && count <= MOST_AT_ONCE && !search->problem.has_cost &&
+               !search->options.reverse;
+    return *is_done ? ML_RULES(rules, results, 0, count, &self->bytes, states, is_done) : ML_OK;
+}
+
 /* Which of them go straight back cannot be predicted, so they are dropped with no branch. */
 ALWAYS_INLINE ml_status defer_successors(ml_frontier *self, uint32_t parent, size_t count)
 {
@@ -282,21 +293,30 @@ ALWAYS_INLINE ml_status defer_successors(ml_frontier *self, uint32_t parent, siz
     ML_TRY(ML_RESERVE(bytes->alloc, self->successors, self->successors_capacity,
                       self->successor_count + count));
     ml_successor *first = self->successors + self->successor_count, *next = first;
-    ml_state back = way_back(self, parent);
+    ml_state back = way_back(self, parent), states[MOST_AT_ONCE];
+    size_t offset = bytes->size;
+    bool are_made;
+    ML_TRY(generate_at_once(self, count, states, &are_made));
     for (size_t nth = 0; nth < count; nth++) {
         ml_state state;
-        ML_TRY(generate(self, nth, count, next, &state));
-        size_t size = (size_t)state.size + state.notes, offset = bytes->size;
-        ML_TRY(ml_buffer_reserve(bytes, size));
-        bytes->size = offset + size;
+        if (are_made) {
+            state = states[nth];
+            next->action = nth;
+            next->cost = 1;
+        } else {
+            ML_TRY(generate(self, nth, count, next, &state));
+            ML_TRY(ml_buffer_reserve(bytes, (size_t)state.size + state.notes));
+            bytes->size = (size_t)(ml_state_copy(bytes->bytes + offset, state) - bytes->bytes);
+        }
+        state.bytes = bytes->bytes + offset;
         next->parent = parent;
         next->offset = offset;
         next->size = state.size;
         next->notes = state.notes;
-        bool goes_back = ml_state_equal(state, back);
-        ml_state_copy(bytes->bytes + offset, state);
-        next += !goes_back;
+        next += !ml_state_equal(state, back);
+        offset += (size_t)state.size + state.notes;
     }
+    self->search->report.generated += are_made ? count : 0;
     self->successor_count += (size_t)(next - first);
     self->search->report.duplicates += count - (size_t)(next - first);
     return ML_OK;

@@ -211,6 +211,37 @@ static ml_status apply(void *provider, size_t slot, size_t index)
     return ML_OK;
 }
 
+static __attribute__((noinline)) void encode_results(mlb_compiled *self, size_t slot, size_t count,
+                                                     ml_buffer *bytes, ml_state *out)
+{
+    rt_run *run = &self->machine.run;
+    size_t used = bytes->size;
+    self->filled = slot + 1;
+    for (size_t i = 0; i < count; i++) {
+        rt_value result = call(self, MLB_RULE_RESULT, slot, i);
+        expect(run, result.tag != RT_NIL);
+        ml_state state = out[i] = encode(self, result);
+        MLB_RESERVE(run, bytes->bytes, bytes->capacity, used + state.size + state.notes);
+        used = (size_t)(ml_state_copy(bytes->bytes + used, state) - bytes->bytes);
+    }
+    bytes->size = used;
+}
+
+/* Only without effects can the calls before one that fails be made again. */
+static ml_status results(void *provider, size_t slot, size_t count, ml_buffer *bytes, ml_state *out,
+                         bool *is_done)
+{
+    mlb_compiled *self = provider;
+    *is_done = false;
+    if (self->machine.has_effects || self->module.irregular)
+        return ML_OK;
+    MLB_ON_FAILURE(&self->machine)
+        return self->recover(self);
+    encode_results(self, slot, count, bytes, out);
+    *is_done = true;
+    return ML_OK;
+}
+
 static ml_status goal_by_rule(void *provider, size_t slot, bool *out)
 {
     OR_ELSE(goal, slot, out)
@@ -316,9 +347,9 @@ static ml_status finish(void *provider)
     return ML_OK;
 }
 
-const ml_rules_ops mlb_compiled_ops = {load,    save,     same,    actions,   action,
-                                       apply,   goal,     cost,    heuristic, player,
-                                       utility, evaluate, chances, finish,    advise};
+const ml_rules_ops mlb_compiled_ops = {load,    save,   same,      actions, action,  apply,
+                                       goal,    cost,   heuristic, player,  utility, evaluate,
+                                       chances, finish, advise,    results};
 
 static double objective(mlb_compiled *self, rt_value value)
 {
