@@ -19,9 +19,9 @@ foreach(source ${units})
   add_test(NAME ${name} COMMAND ${program})
 endforeach()
 
-# Generated C must give no warning, but for the endless recursions that tests write. Clang ignores --param, and says so.
+# Generated C must give no warning, but for the endless recursions that tests write. Clang ignores some of GCC's options.
 set(settings XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache MOONLAB_SANITIZE=${MOONLAB_SANITIZE}
-    "MOONLAB_CFLAGS=-Wall -Werror -Wno-infinite-recursion -Wno-unused-command-line-argument"
+    "MOONLAB_CFLAGS=-Wall -Werror -Wno-infinite-recursion -Wno-unused-command-line-argument -Wno-ignored-optimization-argument"
     LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt:print_suppressions=0)
 
 # Each NAME_spec.lua is a busted file, run inside moonlab.

@@ -83,7 +83,7 @@ function Unit:string(text)
     return ("0x%XULL"):format((string.unpack("<i8", string.pack("<Bc7", 2 * #text + 1, text))))
   end
   return "(rt_bits)&" .. self:name("text " .. text, "text", function(name)
-    self:add("texts", "static const rt_text %s = {%d, %s};", name, #text, forms.text(text))
+    self:add("texts", "static const rt_text %s = {%d, {%s}};", name, #text, forms.text(text))
   end)
 end
 

@@ -25,6 +25,7 @@ local function count_run(tally, ran, compiled, why)
   local outcome = not ran and "raised" or compiled and "compiled" or "fell_back"
   tally[outcome] = tally[outcome] + 1
   if outcome == "fell_back" then
+    assert(not why:find("the C compiler failed"), why)
     why = why:gsub("^.-:%d+: ", ""):gsub("[%w_.]*v%d+", "v")
     tally.reasons[why] = (tally.reasons[why] or 0) + 1
   end

@@ -31,6 +31,8 @@ local function adapted(source)
   return PRELUDE .. source
     :gsub("__builtin_([%w_]+)", function(name) return not KNOWN[name] and name or nil end)
     :gsub("typedef enum __attribute__%(%(packed%)%) (%b{}) ([%w_]+);", "enum %1; typedef unsigned char %2;")
+    -- For it, the C library's headers define __attribute__ away.
+    :gsub("__attribute__%(%(aligned", "__attribute((aligned")
     -- It has no integers of 128 bits, which ml_random_below uses.
     :gsub("__uint128_t product", "uint64_t drawn, product")
     :gsub("%(__uint128_t%)(ml_random_bits%b())", "(drawn = %1)")
