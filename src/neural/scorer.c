@@ -7,7 +7,7 @@ enum { MOST_STRETCHES = 32, SHORTEST_STRETCH = 4096, STREAM_STEPS = 64, VALUES_A
 
 static size_t ceiling(size_t total, size_t part)
 {
-    return (total + part - 1) / part;
+    return part ? (total + part - 1) / part : 0;
 }
 
 ml_status ml_scorer_start(ml_scorer *scorer, const ml_net *net, const ml_examples *examples,
@@ -18,8 +18,7 @@ ml_status ml_scorer_start(ml_scorer *scorer, const ml_net *net, const ml_example
     size_t count = ML_MAX(examples->count, 1), values = ml_shape_size(net->input);
     for (size_t i = 0; i < net->layer_count; i++)
         values += ml_shape_size(net->layers[i].out);
-    size_t rows = ML_MIN(ML_MIN(count, ML_SCORER_ROWS), ceiling(VALUES_AT_ONCE, ML_MAX(values, 1))),
-           steps = 1;
+    size_t rows = ML_MIN(ML_MIN(count, ML_SCORER_ROWS), ceiling(VALUES_AT_ONCE, values)), steps = 1;
     if (examples->stream) {
         rows = ML_MIN(ML_MAX(count / SHORTEST_STRETCH, 1), MOST_STRETCHES);
         steps = ML_MIN(count, STREAM_STEPS);

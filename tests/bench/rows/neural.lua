@@ -172,6 +172,6 @@ end
 
 -- These two take about the same time.
 add_book("LSTM", 2.15, { hidden = 192, steps = 3000 })
-add_book("transformer", 2.3, { cell = "transformer", hidden = 96, batch = 16, rate = 0.005, steps = 3900 })
+add_book("transformer", 2.3, { cell = "transformer", hidden = 96, batch = 16, rate = 0.005, steps = 3700 })
 
 return rows
