@@ -145,6 +145,11 @@ local FAULTS = {
     ("the game is not over after %s moves."):format(text.number(native.longest_game)),
     "Does utility(state) ever return a number? For a game with no end, give a depth.",
   },
+  shuffled = {
+    "actions",
+    "actions(state) listed the same moves in two different orders.",
+    "To be matched with priors they need one order. The option noise varies the search's moves.",
+  },
   no_average = {
     "utility",
     "chance leads to both math.huge and -math.huge here, and these have no average.",

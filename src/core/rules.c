@@ -19,3 +19,11 @@ ml_status ml_rules_hand_over(ml_rules *rules, ml_rules next, const ml_listing *l
     *rules = next;
     return ML_OK;
 }
+
+ml_status ml_rules_advance_in_steps(ml_rules *rules, ml_advance *move)
+{
+#define CALL(name, ...) ML_TRY(ML_RULES(rules, name, __VA_ARGS__))
+    ML_ADVANCE_BY(CALL, move);
+#undef CALL
+    return ML_OK;
+}

@@ -12,6 +12,20 @@
 
 enum { ML_CHANCE = 0 }; /* the player at a chance state */
 
+/* What a game's engine wants to know of a new position, when the game goes on there. */
+typedef enum { ML_ASK_NOTHING, ML_ASK_ESTIMATE, ML_ASK_TURN } ml_question;
+
+/* A move, and the answers about where it leads. Start from the first three fields. */
+typedef struct {
+    size_t slot, index;
+    ml_question question;
+    enum { ML_TO_APPLY, ML_TO_END, ML_TO_ASK, ML_TO_LIST } next; /* the call that is due */
+    bool over;
+    double value; /* the utility, or else any estimate */
+    int player;
+    size_t count; /* of the actions, unless chance moves */
+} ml_advance;
+
 /* Providers check what the rules return: no number is NaN, a cost or a heuristic is not negative,
  * a player is ML_CHANCE or positive, and probabilities add up to 1. */
 typedef struct {
@@ -51,6 +65,9 @@ typedef struct {
      * actions, sets their sizes in `out`, and fills no slot. It may decline, with `*is_done`. */
     ml_status (*results)(void *self, size_t slot, size_t count, ml_buffer *bytes, ml_state *out,
                          bool *is_done);
+
+    /* Does the work of ml_rules_advance in less time. May be NULL. */
+    ml_status (*advance)(void *self, ml_advance *move);
 } ml_rules_ops;
 
 /* Engines hold a pointer to this and call through ML_RULES, never keeping `ops` or `self`:
@@ -61,6 +78,45 @@ typedef struct {
 } ml_rules;
 
 #define ML_RULES(rules, call, ...) ((rules)->ops->call((rules)->self, ##__VA_ARGS__))
+
+/* The calls that make up an advance, from the one that is due. `CALL(name, ...)` makes one. */
+#define ML_ADVANCE_BY(CALL, move)                                                                  \
+    do {                                                                                           \
+        size_t above = (move)->slot + 1;                                                           \
+        switch ((move)->next) {                                                                    \
+        case ML_TO_APPLY:                                                                          \
+            CALL(apply, (move)->slot, (move)->index);                                              \
+            (move)->next = ML_TO_END;                                                              \
+            __attribute__((fallthrough));                                                          \
+        case ML_TO_END:                                                                            \
+            CALL(utility, above, &(move)->over, &(move)->value);                                   \
+            if ((move)->over || (move)->question == ML_ASK_NOTHING)                                \
+                break;                                                                             \
+            (move)->next = ML_TO_ASK;                                                              \
+            __attribute__((fallthrough));                                                          \
+        case ML_TO_ASK:                                                                            \
+            if ((move)->question == ML_ASK_ESTIMATE) {                                             \
+                CALL(evaluate, above, &(move)->value);                                             \
+                break;                                                                             \
+            }                                                                                      \
+            CALL(player, above, &(move)->player);                                                  \
+            (move)->next = ML_TO_LIST;                                                             \
+            __attribute__((fallthrough));                                                          \
+        case ML_TO_LIST:                                                                           \
+            if ((move)->player != ML_CHANCE)                                                       \
+                CALL(actions, above, &(move)->count);                                              \
+        }                                                                                          \
+    } while (0)
+
+/* Makes those calls one by one. */
+ml_status ml_rules_advance_in_steps(ml_rules *rules, ml_advance *move);
+
+/* `apply` and `utility`; and then `evaluate`, or `player` and `actions`, as the question says. */
+static inline ml_status ml_rules_advance(ml_rules *rules, ml_advance *move)
+{
+    return rules->ops->advance ? ML_RULES(rules, advance, move)
+                               : ml_rules_advance_in_steps(rules, move);
+}
 
 /* What has been asked of a slot. */
 typedef enum { ML_UNLISTED, ML_LISTED_ACTIONS, ML_LISTED_CHANCES } ml_listing;

@@ -34,14 +34,18 @@ static inline ml_status ml_game_fail(ml_minimax *engine, int kind, size_t slot, 
     return ML_INVALID;
 }
 
+static inline ml_status ml_game_check_utility(ml_minimax *engine, size_t slot, double utility)
+{
+    bool fits = utility >= engine->options.least && utility <= engine->options.most;
+    return fits ? ML_OK : ml_game_fail(engine, ML_GAME_OUT_OF_RANGE, slot, utility);
+}
+
 /* Counts the slot as a node, and asks whether the game has ended there. */
 static inline ml_status ml_game_visit(ml_minimax *engine, size_t slot, bool *over, double *utility)
 {
     engine->result.nodes++;
     ML_TRY(ML_RULES(engine->rules, utility, slot, over, utility));
-    if (*over && (*utility < engine->options.least || *utility > engine->options.most))
-        return ml_game_fail(engine, ML_GAME_OUT_OF_RANGE, slot, *utility);
-    return ML_OK;
+    return *over ? ml_game_check_utility(engine, slot, *utility) : ML_OK;
 }
 
 /* The estimate of a slot. Without the rule it is a draw: in a range from 0 to 1, 0 would be a loss.
@@ -72,6 +76,25 @@ static inline ml_status ml_game_turn(ml_minimax *engine, size_t slot, ml_turn *t
 {
     ML_TRY(ML_RULES(engine->rules, player, slot, &turn->player));
     return ml_game_moves(engine, slot, turn);
+}
+
+/* Makes a move and visits the slot above, with ml_game_estimate or ml_game_turn if that is asked.
+ * At a chance state, ml_game_moves is still to be called. */
+static inline ml_status ml_game_advance(ml_minimax *engine, ml_advance *move, ml_turn *turn)
+{
+    size_t above = move->slot + 1;
+    if (move->question == ML_ASK_ESTIMATE && engine->options.lacks_evaluate)
+        move->question = ML_ASK_NOTHING;
+    move->value = engine->draw;
+    engine->result.nodes++;
+    ML_TRY(ml_rules_advance(engine->rules, move));
+    if (move->over)
+        return ml_game_check_utility(engine, above, move->value);
+    if (move->question != ML_ASK_TURN)
+        return ML_OK;
+    *turn = (ml_turn){move->player, move->count};
+    bool is_stuck = turn->player != ML_CHANCE && turn->count == 0;
+    return is_stuck ? ml_game_fail(engine, ML_GAME_STUCK, above, 0) : ML_OK;
 }
 
 /* The value of a chance state. Every engine adds in the same order, and so gets the same bits. */

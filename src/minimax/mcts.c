@@ -3,6 +3,7 @@
  *
  * The tree holds no states: each playout replays its moves. */
 #include "minimax/mcts_tree.h"
+#include "minimax/shuffling.h"
 
 /* A playout that goes on too long counts as a draw. */
 enum { LONGEST_PLAYOUT = 10000 };
@@ -16,6 +17,8 @@ typedef struct {
     size_t path_length, path_capacity;
     size_t ply, first_index;
     bool in_tree;
+    ml_turn turn, root_turn; /* of the slot at `ply`, and of slot 0 */
+    ml_shuffling shuffling;
     double least, most; /* of the payoffs */
 } mcts;
 
@@ -117,6 +120,8 @@ static ml_status judge_leaf(mcts *self, const ml_turn *turn)
     ml_minimax *base = &self->base;
     advice given = {0};
     ML_TRY(ask_advice(self, &given));
+    if (given.priors && self->shuffling.is_shuffled)
+        return ml_game_fail(base, ML_GAME_SHUFFLED, self->ply, 0);
     uint32_t id = last_id(self);
     if (self->in_tree && !self->tree.nodes[id].child_count) {
         ML_TRY(ml_mcts_expand(&self->tree, base->alloc, id, turn->count));
@@ -156,9 +161,12 @@ static inline ml_status choose_in_tree(mcts *self, const ml_turn *turn, size_t *
     } else {
         *index = ml_mcts_ucb1(&self->tree, parent, sign_of(turn), exploration_of(self), random);
     }
+    uint32_t child = parent->first_child + (uint32_t)*index;
+    if (self->shuffling.is_shuffled)
+        ML_TRY(ml_shuffling_find(&self->shuffling, base, self->ply, turn, *index, index));
     if (self->ply == 0)
         self->first_index = *index;
-    return self->in_tree ? enter_node(self, parent->first_child + (uint32_t)*index) : ML_OK;
+    return self->in_tree ? enter_node(self, child) : ML_OK;
 }
 
 /* Chance is always played out, since it has no priors to give. */
@@ -170,36 +178,48 @@ static inline bool is_guided_leaf(const mcts *self, const ml_turn *turn)
     return known == 0 || (known != turn->count && self->ply > 0);
 }
 
+/* The root keeps its list, but the odds of chance are only lent. */
+static inline ml_status begin_playout(mcts *self)
+{
+    if (self->root_turn.player == ML_CHANCE)
+        ML_TRY(ml_game_turn(&self->base, 0, &self->root_turn));
+    self->turn = self->root_turn;
+    if (!self->base.options.guided)
+        ML_TRY(ml_mcts_prepare(&self->tree, self->base.alloc));
+    return enter_node(self, 0);
+}
+
 static inline ml_status play_one_move(mcts *self)
 {
     ml_minimax *base = &self->base;
+    ml_turn *turn = &self->turn;
     if (self->ply == 0)
-        ML_TRY(enter_node(self, 0));
-    ml_turn turn;
+        ML_TRY(begin_playout(self));
+    else if (turn->player == ML_CHANCE)
+        ML_TRY(ml_game_moves(base, self->ply, turn));
+    if (ml_shuffling_is_unsure(&self->shuffling, turn)) {
+        ML_TRY(ml_shuffling_check(&self->shuffling, base, self->ply, turn));
+        self->root_turn = self->ply ? self->root_turn : *turn;
+    }
+    if (is_guided_leaf(self, turn))
+        return judge_leaf(self, turn);
     size_t index;
-    ML_TRY(ml_game_turn(base, self->ply, &turn));
-    if (is_guided_leaf(self, &turn))
-        return judge_leaf(self, &turn);
     if (self->in_tree)
-        ML_TRY(choose_in_tree(self, &turn, &index));
-    else if (turn.player == ML_CHANCE)
-        index = draw_outcome(&base->options.random, &turn);
+        ML_TRY(choose_in_tree(self, turn, &index));
+    else if (turn->player == ML_CHANCE)
+        index = draw_outcome(&base->options.random, turn);
     else
-        index = ml_random_below(&base->options.random, turn.count);
-    ML_TRY(ML_RULES(base->rules, apply, self->ply++, index));
+        index = ml_random_below(&base->options.random, turn->count);
 
-    bool over;
-    double payoff;
-    ML_TRY(ml_game_visit(base, self->ply, &over, &payoff));
-    bool at_limit = (int)self->ply == base->options.depth;
-    bool too_long = base->options.depth == ML_MINIMAX_NO_DEPTH && self->ply == LONGEST_PLAYOUT;
-    if (!over && !at_limit && !too_long)
+    bool has_depth = base->options.depth != ML_MINIMAX_NO_DEPTH;
+    bool is_last = (int)self->ply + 1 == (has_depth ? base->options.depth : LONGEST_PLAYOUT);
+    ml_advance move = {self->ply++, index, is_last ? ML_ASK_NOTHING : ML_ASK_TURN};
+    ML_TRY(ml_game_advance(base, &move, turn));
+    if (!move.over && !is_last)
         return ML_OK;
-    if (!over && at_limit)
-        ML_TRY(estimate(self, &payoff));
-    else if (!over)
-        payoff = base->draw;
-    return end_playout(self, payoff);
+    if (!move.over && has_depth)
+        ML_TRY(estimate(self, &move.value));
+    return end_playout(self, move.value);
 }
 
 static ml_status visit_root(mcts *self)
@@ -242,7 +262,9 @@ static ml_status set_moves(mcts *self, const ml_turn *turn)
         return ML_NO_MEMORY;
     bool has_priors = base->options.guided && turn->player != ML_CHANCE;
     for (size_t i = turn->count; i-- > 0;) {
-        ML_TRY(ml_line_prepend(base, &base->result.move_actions, 0, i));
+        size_t index;
+        ML_TRY(ml_shuffling_find(&self->shuffling, base, 0, turn, i, &index));
+        ML_TRY(ml_line_prepend(base, &base->result.move_actions, 0, index));
         moves[i].prior = -1;
         if (i < root->child_count) {
             const node *child = &ml_mcts_children(&self->tree, root)[i];
@@ -275,12 +297,13 @@ static ml_status finish(ml_minimax *base)
             ML_TRY(set_moves(self, &turn));
         if (turn.player == ML_CHANCE || (length && turn.count != at->child_count))
             break;
-        size_t index = ml_mcts_most_visited(&self->tree, at, sign_of(&turn));
-        index = ML_MIN(index, turn.count - 1);
+        size_t place = ml_mcts_most_visited(&self->tree, at, sign_of(&turn)), index;
+        place = ML_MIN(place, turn.count - 1);
+        ML_TRY(ml_shuffling_find(&self->shuffling, base, length, &turn, place, &index));
         ML_TRY(ML_RESERVE(base->alloc, self->path, self->path_capacity, length + 1));
         self->path[length] = (uint32_t)index;
         ML_TRY(ML_RULES(base->rules, apply, length, index));
-        at = &ml_mcts_children(&self->tree, at)[index];
+        at = &ml_mcts_children(&self->tree, at)[place];
         valued = length == 0 ? at : valued;
     }
     while (length-- > 0)
@@ -293,8 +316,9 @@ static ml_status finish(ml_minimax *base)
 static void release(ml_minimax *base)
 {
     mcts *self = (mcts *)base;
-    ml_free(base->alloc, self->tree.nodes);
+    ml_mcts_free(&self->tree, base->alloc);
     ml_free(base->alloc, self->path);
+    ml_free(base->alloc, self->shuffling.actions);
 }
 
 const ml_minimax_kind ml_mcts_kind = {sizeof(mcts), step, finish, release};

@@ -1,6 +1,6 @@
 #include "minimax/mcts_tree.h"
 
-enum { MOST_NODES = 1 << 24 };
+enum { MOST_NODES = 1 << 24, FEW_VISITS = 1 << 12 };
 
 typedef ml_mcts_node node;
 
@@ -23,6 +23,27 @@ ml_status ml_mcts_expand(ml_mcts_tree *tree, ml_alloc *alloc, uint32_t id, size_
     return ML_OK;
 }
 
+static float boldness_of(uint64_t visits)
+{
+    return sqrtf(logf((float)(int64_t)visits));
+}
+
+ml_status ml_mcts_prepare(ml_mcts_tree *tree, ml_alloc *alloc)
+{
+    size_t visits = tree->boldness_count;
+    if (visits == FEW_VISITS)
+        return ML_OK;
+    ML_TRY(ML_RESERVE(alloc, tree->boldness, tree->boldness_capacity, visits + 1));
+    tree->boldness[tree->boldness_count++] = visits ? boldness_of(visits) : 0;
+    return ML_OK;
+}
+
+void ml_mcts_free(ml_mcts_tree *tree, ml_alloc *alloc)
+{
+    ml_free(alloc, tree->nodes);
+    ml_free(alloc, tree->boldness);
+}
+
 static size_t any_untried(const node *children, node *parent, ml_random *random)
 {
     size_t chosen = 0, skip = ml_random_below(random, parent->untried--);
@@ -39,7 +60,9 @@ size_t ml_mcts_ucb1(ml_mcts_tree *tree, node *parent, double sign, double explor
         return any_untried(children, parent, random);
     if (parent->child_count == 1)
         return 0;
-    double reach = exploration * sqrtf(logf((float)(int64_t)parent->visits)), highest = -INFINITY;
+    uint64_t visits = parent->visits;
+    float boldness = visits < tree->boldness_count ? tree->boldness[visits] : boldness_of(visits);
+    double reach = exploration * boldness, highest = -INFINITY;
     size_t chosen = 0;
     for (size_t i = 0; i < parent->child_count; i++) {
         double bound = sign * children[i].mean + reach * children[i].uncertainty;

@@ -19,9 +19,16 @@ typedef struct {
 typedef struct {
     ml_mcts_node *nodes;
     size_t count, capacity;
+    float *boldness; /* UCB1: sqrt(log(visits)), for the few visits that most nodes have */
+    size_t boldness_count, boldness_capacity;
 } ml_mcts_tree;
 
 ml_status ml_mcts_add_nodes(ml_mcts_tree *tree, ml_alloc *alloc, size_t count);
+
+/* Call it before each playout of UCB1. */
+ml_status ml_mcts_prepare(ml_mcts_tree *tree, ml_alloc *alloc);
+
+void ml_mcts_free(ml_mcts_tree *tree, ml_alloc *alloc);
 
 /* Gives a node its children, unless the tree is full. Pointers to nodes do not outlast it. */
 ml_status ml_mcts_expand(ml_mcts_tree *tree, ml_alloc *alloc, uint32_t id, size_t count);

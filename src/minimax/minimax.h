@@ -72,6 +72,7 @@ typedef struct {
         ML_GAME_TOO_LONG,
         ML_GAME_NO_AVERAGE, /* of both infinities */
         ML_GAME_BAD_ADVICE, /* an empty list */
+        ML_GAME_SHUFFLED,   /* priors, for actions that come in no steady order */
     } kind;
     size_t slot; /* of the rules, which holds the state */
     double value;

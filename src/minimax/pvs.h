@@ -16,7 +16,7 @@ typedef struct {
     bool estimates;
 
     bool met_at_two_depths; /* some position was, as happens in any game that repeats */
-    size_t deepest;  /* the longest line of any pass */
+    size_t deepest;         /* the longest line of any pass */
     ml_choice outcome;      /* of the last pass, for player 1 */
     uint64_t leaves, ends;  /* of the last pass: all, and those at which the game was over */
 

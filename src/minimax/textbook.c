@@ -5,7 +5,8 @@
 enum { FIRST_CHECKPOINT = 128 };
 
 typedef struct {
-    double value, alpha, beta;
+    double value;
+    double alpha, beta; /* without pruning they only tell which lines can never be the result's */
     double entry_alpha, entry_beta;
     ml_average average;
     int player;
@@ -103,15 +104,11 @@ static ml_status refuse_endless_line(textbook *self, size_t depth)
     return repeats ? ml_game_fail(&self->base, ML_GAME_REPEATS, depth, 0) : ML_OK;
 }
 
-static ml_status push(textbook *self)
+static inline ml_status push(textbook *self, ml_turn turn)
 {
     ml_minimax *base = &self->base;
     size_t depth = self->height;
-    if (depth > FIRST_CHECKPOINT && base->options.depth == ML_MINIMAX_NO_DEPTH)
-        ML_TRY(refuse_endless_line(self, depth));
     ML_TRY(ML_RESERVE_ZEROED(base->alloc, self->frames, self->frames_capacity, depth + 2));
-    ml_turn turn;
-    ML_TRY(ml_game_turn(base, depth, &turn));
     frame *at = &self->frames[depth];
     open_window(at, depth);
     at->player = turn.player;
@@ -127,6 +124,8 @@ static ml_status push(textbook *self)
         at->average = (ml_average){0};
         at->proof = ML_PROVED;
     }
+    if (depth > FIRST_CHECKPOINT && base->options.depth == ML_MINIMAX_NO_DEPTH)
+        ML_TRY(refuse_endless_line(self, depth));
     self->height++;
     if ((int)self->height > base->result.depth)
         base->result.depth = (int)self->height;
@@ -136,7 +135,14 @@ static ml_status push(textbook *self)
 static bool cuts_off(const textbook *self, const frame *at)
 {
     const ml_minimax_options *options = &self->base.options;
-    return options->keep_equal ? at->alpha > at->beta : at->alpha >= at->beta;
+    return options->algorithm->prunes &&
+           (options->keep_equal ? at->alpha > at->beta : at->alpha >= at->beta);
+}
+
+/* Of equal moves the first is taken, so a value must beat those of the choices above it. */
+static inline bool may_be_chosen(const frame *at, double value)
+{
+    return (value > at->alpha && value < at->beta) || isinf(value);
 }
 
 static inline ml_status choose(textbook *self, frame *at, outcome child, bool *improves)
@@ -150,12 +156,10 @@ static inline ml_status choose(textbook *self, frame *at, outcome child, bool *i
         return ML_OK;
     at->value = child.value;
     at->proof = (at->proof & ~by_one) | (child.proof & by_one);
-    if (child.value >= at->alpha && child.value <= at->beta) {
+    if (may_be_chosen(at, child.value)) {
         ml_line_swap(&at->line, &at[1].line);
         ML_TRY(ml_line_prepend(&self->base, &at->line, self->height - 1, at->next - 1));
     }
-    if (!self->base.options.algorithm->prunes)
-        return ML_OK;
     if (maximises)
         at->alpha = ML_MAX(at->alpha, child.value);
     else
@@ -164,7 +168,7 @@ static inline ml_status choose(textbook *self, frame *at, outcome child, bool *i
 }
 
 /* Hands a value to the top frame, or makes it the result. */
-static inline ml_status back_up(textbook *self, outcome child)
+static inline __attribute__((always_inline)) ml_status back_up(textbook *self, outcome child)
 {
     ml_minimax *base = &self->base;
     if (self->height == 0) {
@@ -194,31 +198,53 @@ static inline ml_status back_up(textbook *self, outcome child)
     return ML_OK;
 }
 
-/* Takes up the state in the slot above the top frame. */
-static inline ml_status visit(textbook *self)
+static inline ml_status take_leaf(textbook *self, bool over, double value)
 {
     ml_minimax *base = &self->base;
-    size_t depth = self->height;
-    bool over;
-    double value;
-    ML_TRY(ml_game_visit(base, depth, &over, &value));
-    ml_line_clear(&self->frames[depth].line);
-    if (!over && (int)depth != base->options.depth)
-        return push(self);
-    if (!over)
-        ML_TRY(ml_game_estimate(base, depth, &value));
     base->result.leaves++;
     outcome leaf = {value, over ? ML_PROVED : 0, base->result.nodes};
     if (base->options.trace)
-        ML_TRY(trace_leaf(self, depth, leaf));
+        ML_TRY(trace_leaf(self, self->height, leaf));
     return back_up(self, leaf);
+}
+
+static ml_status visit_root(textbook *self)
+{
+    ml_minimax *base = &self->base;
+    ML_TRY(ML_RESERVE_ZEROED(base->alloc, self->frames, self->frames_capacity, 1));
+    ML_TRY(ML_RULES(base->rules, load, 0, base->start));
+    bool over;
+    double value;
+    ML_TRY(ml_game_visit(base, 0, &over, &value));
+    if (!over && base->options.depth != 0) {
+        ml_turn turn;
+        ML_TRY(ml_game_turn(base, 0, &turn));
+        return push(self, turn);
+    }
+    if (!over)
+        ML_TRY(ml_game_estimate(base, 0, &value));
+    return take_leaf(self, over, value);
+}
+
+static inline ml_status visit_next_child(textbook *self, frame *at)
+{
+    bool at_limit = (int)self->height == self->base.options.depth;
+    ml_advance move = {self->height - 1, at->next++, at_limit ? ML_ASK_ESTIMATE : ML_ASK_TURN};
+    ml_turn turn = {0};
+    ML_TRY(ml_game_advance(&self->base, &move, &turn));
+    ml_line_clear(&at[1].line);
+    if (move.over || at_limit)
+        return take_leaf(self, move.over, move.value);
+    if (turn.player == ML_CHANCE)
+        ML_TRY(ml_game_moves(&self->base, self->height, &turn));
+    return push(self, turn);
 }
 
 /* Outside the window with which it was entered, a node's value may rest on a cut below it. */
 static const char *bound_of(const textbook *self, const frame *at)
 {
     bool on_equality = !self->base.options.keep_equal;
-    if (at->player == ML_CHANCE || isinf(at->value))
+    if (!self->base.options.algorithm->prunes || at->player == ML_CHANCE || isinf(at->value))
         return NULL;
     if (at->value > at->entry_beta || (on_equality && at->value == at->entry_beta))
         return "lower";
@@ -227,7 +253,7 @@ static const char *bound_of(const textbook *self, const frame *at)
     return NULL;
 }
 
-static ml_status pop(textbook *self)
+static inline ml_status pop(textbook *self)
 {
     ml_minimax *base = &self->base;
     frame *at = &self->frames[--self->height];
@@ -248,18 +274,14 @@ static ml_status step(ml_minimax *base, size_t budget)
 {
     textbook *self = (textbook *)base;
     uint64_t pause_at = base->result.nodes + budget;
-    if (base->result.nodes == 0) {
-        ML_TRY(ML_RESERVE_ZEROED(base->alloc, self->frames, self->frames_capacity, 1));
-        ML_TRY(ML_RULES(base->rules, load, 0, base->start));
-        ML_TRY(visit(self));
-    }
+    if (base->result.nodes == 0)
+        ML_TRY(visit_root(self));
     while (self->height) {
         frame *at = &self->frames[self->height - 1];
         if (at->next >= at->count) {
             ML_TRY(pop(self));
         } else if (base->result.nodes < pause_at) {
-            ML_TRY(ML_RULES(base->rules, apply, self->height - 1, at->next++));
-            ML_TRY(visit(self));
+            ML_TRY(visit_next_child(self, at));
         } else {
             return ML_PAUSED;
         }

@@ -140,12 +140,17 @@ static inline void finish_listing(mlb_compiled *self, size_t slot, ml_listing li
         keep_actions(self, at);
 }
 
+static inline void do_actions(mlb_compiled *self, size_t slot, size_t *count)
+{
+    *count = list(self, MLB_RULE_ACTIONS, slot)->count;
+    finish_listing(self, slot, ML_LISTED_ACTIONS);
+}
+
 static ml_status actions(void *provider, size_t slot, size_t *count)
 {
     OR_ELSE(actions, slot, count)
     (void)run;
-    *count = list(self, MLB_RULE_ACTIONS, slot)->count;
-    finish_listing(self, slot, ML_LISTED_ACTIONS);
+    do_actions(self, slot, count);
     return ML_OK;
 }
 
@@ -190,8 +195,7 @@ static ml_status action(void *provider, size_t slot, size_t index, ml_state *out
     return ML_OK;
 }
 
-/* Apart from `apply`, since a function that catches keeps all its variables in memory. */
-static __attribute__((noinline)) void make_result(mlb_compiled *self, size_t slot, size_t index)
+static inline void do_apply(mlb_compiled *self, size_t slot, size_t index)
 {
     rt_run *run = &self->machine.run;
     self->filled = slot + 1;
@@ -201,6 +205,12 @@ static __attribute__((noinline)) void make_result(mlb_compiled *self, size_t slo
         decode_into(self, slot + 1, encode(self, state));
     else
         fill(self, slot + 1, state);
+}
+
+/* Apart from `apply`, since a function that catches keeps all its variables in memory. */
+static __attribute__((noinline)) void make_result(mlb_compiled *self, size_t slot, size_t index)
+{
+    do_apply(self, slot, index);
 }
 
 static ml_status apply(void *provider, size_t slot, size_t index)
@@ -291,11 +301,17 @@ static ml_status heuristic(void *provider, size_t slot, double *out)
     return ML_OK;
 }
 
+static inline void do_evaluate(mlb_compiled *self, size_t slot, double *out)
+{
+    bool has_rule = self->module.rules[MLB_RULE_EVALUATE];
+    *out = has_rule ? number(&self->machine.run, call(self, MLB_RULE_EVALUATE, slot, 0)) : 0;
+}
+
 static ml_status evaluate(void *provider, size_t slot, double *out)
 {
     OR_ELSE(evaluate, slot, out)
-    bool has_rule = self->module.rules[MLB_RULE_EVALUATE];
-    *out = has_rule ? number(run, call(self, MLB_RULE_EVALUATE, slot, 0)) : 0;
+    (void)run;
+    do_evaluate(self, slot, out);
     return ML_OK;
 }
 
@@ -313,31 +329,64 @@ static ml_status advise(void *provider, size_t slot, size_t *count, const double
     return ML_OK;
 }
 
-static ml_status utility(void *provider, size_t slot, bool *over, double *out)
+static inline void do_utility(mlb_compiled *self, size_t slot, bool *over, double *out)
 {
-    OR_ELSE(utility, slot, over, out)
     rt_value payoff = call(self, MLB_RULE_UTILITY, slot, 0);
     *over = payoff.tag > RT_FALSE;
     if (*over)
-        *out = number(run, payoff);
+        *out = number(&self->machine.run, payoff);
+}
+
+static ml_status utility(void *provider, size_t slot, bool *over, double *out)
+{
+    OR_ELSE(utility, slot, over, out)
+    (void)run;
+    do_utility(self, slot, over, out);
     return ML_OK;
 }
 
-static ml_status player(void *provider, size_t slot, int *out)
+static inline void do_player(mlb_compiled *self, size_t slot, int *out)
 {
-    OR_ELSE(player, slot, out)
+    rt_run *run = &self->machine.run;
     rt_value who = call(self, MLB_RULE_PLAYER, slot, 0);
-    if (who.tag == RT_STRING) {
+    if (RT_RARELY(who.tag == RT_STRING)) {
         static const char chance[] = "chance";
         expect(run, who.bits == mlb_string(run, chance, sizeof chance - 1) &&
                         self->module.rules[MLB_RULE_CHANCES]);
         *out = ML_CHANCE;
-        return ML_OK;
+        return;
     }
     if (RT_RARELY(who.tag != RT_INTEGER) && rt_is_whole(number(run, who)))
         who = rt_integer((rt_int)rt_as_float(who));
     expect(run, who.tag == RT_INTEGER && who.bits - 1 < INT_MAX);
     *out = (int)who.bits;
+}
+
+static ml_status player(void *provider, size_t slot, int *out)
+{
+    OR_ELSE(player, slot, out)
+    (void)run;
+    do_player(self, slot, out);
+    return ML_OK;
+}
+
+/* Apart from `advance`, for the same reason as make_result. */
+static __attribute__((noinline, flatten)) void make_calls(mlb_compiled *self, ml_advance *move)
+{
+#define CALL(name, ...) do_##name(self, __VA_ARGS__)
+    ML_ADVANCE_BY(CALL, move);
+#undef CALL
+}
+
+static ml_status advance(void *provider, ml_advance *move)
+{
+    mlb_compiled *self = provider;
+    MLB_ON_FAILURE(&self->machine) {
+        ml_rules *next = self->rules;
+        ML_TRY(self->recover(self));
+        return ml_rules_advance_in_steps(next, move);
+    }
+    make_calls(self, move);
     return ML_OK;
 }
 
@@ -349,7 +398,7 @@ static ml_status finish(void *provider)
 
 const ml_rules_ops mlb_compiled_ops = {load,    save,   same,      actions, action,  apply,
                                        goal,    cost,   heuristic, player,  utility, evaluate,
-                                       chances, finish, advise,    results};
+                                       chances, finish, advise,    results, advance};
 
 static double objective(mlb_compiled *self, rt_value value)
 {

@@ -59,8 +59,8 @@ static double progress(void *payload, char *text, size_t size)
 
 static void push_fault(lua_State *L, const mlb_game_search *self)
 {
-    static const char *const kinds[] = {"stuck",    "out_of_range", "repeats",
-                                        "too_long", "no_average",   "bad_advice"};
+    static const char *const kinds[] = {"stuck",      "out_of_range", "repeats", "too_long",
+                                        "no_average", "bad_advice",   "shuffled"};
     const ml_game_fault *fault = ml_minimax_fault(self->engine);
     ml_rules *rules = mlb_provider_rules(self->provider);
     ml_state state;

@@ -157,6 +157,29 @@ describe("mcts with evaluate", function()
   end)
 end)
 
+describe("mcts", function()
+  it("tells moves apart when their order changes, but then refuses priors", function()
+    local game = moonlab.copy(tictactoe)
+    function game.actions(state)
+      local free = tictactoe.actions(state)
+      table.insert(free, 1, table.remove(free, math.random(#free)))
+      return free
+    end
+    moonlab.seed(1)
+    for _, evaluate in ipairs({ false, tictactoe.evaluate }) do
+      for _ = 1, 10 do
+        local result = minimax.mcts(game, { state = after(1, 5, 2), evaluate = evaluate or nil })
+        assert.same({ 3, 7 }, { result.action, result.line[2] })
+        for _, move in ipairs(result.moves) do
+          assert.equal(move.action == 3, move.share > 0.5)
+        end
+      end
+    end
+    local function advise() return 0, { 1, 2, 3, 4, 5, 6, 7, 8, 9 } end
+    helper.raises(function() minimax.mcts(game, { evaluate = advise }) end, "in two different orders")
+  end)
+end)
+
 describe("an evaluate of its own", function()
   it("takes the place of the game's, in a search and in a player", function()
     local function contrary(state) return -tictactoe.evaluate(state) end
