@@ -50,7 +50,7 @@ local function measure_apart(row)
   return message and json.decode(message) or { failed = "the process died" }
 end
 
-local MAKE_ENVIRONMENT = 'source scripts/tools/packages.sh && conda_environment peers "$@"'
+local MAKE_ENVIRONMENT = 'source scripts/tools/packages.sh && conda_environment "$@"'
 
 local timed_peers = {}
 
@@ -60,7 +60,9 @@ local function time_peer(peer)
   local script = peer[1]:find("/") and to_root .. files.absolute(peer[1]):sub(2) or peer[1]
   local words = { peers .. "/python", script, peer[2], "--threads", tostring(peer.threads or 1) }
   if peer.packages then
-    local environment = programs.run({ "bash", "-c", MAKE_ENVIRONMENT, "bash", table.unpack(peer.packages) }).output
+    local name = "peers-" .. peer[1]:match("([%w_]+)%.py$")
+    local command = { "bash", "-c", MAKE_ENVIRONMENT, "bash", name, table.unpack(peer.packages) }
+    local environment = programs.run(command).output
     words[1], words[2] = environment:match("[^\n]+") .. "/bin/python", peer[1]
   end
   table.move({ "--repeats", tostring(peer.repeats or 3) }, 1, 2, #words + 1, words)

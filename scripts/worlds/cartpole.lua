@@ -1,6 +1,7 @@
 -- A pole stands on a cart, which is pushed left or right 50 times a second. Each step pays 1, until the pole leans
 -- more than 12° or the cart leaves the track. The task is Barto, Sutton and Anderson's, with the figures of
 -- Gymnasium's CartPole-v1.
+local errors = require("moonlab.support.errors")
 local options = require("moonlab.support.options")
 
 local GRAVITY, CART_MASS, POLE_MASS, HALF_POLE, FORCE, TICK = 9.8, 1.0, 0.1, 0.5, 10, 0.02
@@ -26,6 +27,9 @@ end
 ---@param state moonlab.rl.CartPoleState
 ---@return string[]
 local function actions(state)
+  if type(state) ~= "table" or type(state.position) ~= "number" or type(state.angle) ~= "number" then
+    errors.raise("a state of cart-pole is like { position = 0, velocity = 0, angle = 0.1, spin = 0 }.")
+  end
   local has_failed = math.abs(state.position) > HALF_TRACK or math.abs(state.angle) > GREATEST_ANGLE
   return has_failed and {} or { "left", "right" }
 end

@@ -1,5 +1,6 @@
 -- A car in a valley is too weak to drive straight up the hill on its right, so it must first swing back. Each step
 -- costs 1. The task is Moore's, with the figures of Sutton and Barto.
+local errors = require("moonlab.support.errors")
 local options = require("moonlab.support.options")
 
 local LEFT_WALL, GOAL, TOP_SPEED, ENGINE, GRAVITY = -1.2, 0.5, 0.07, 0.001, 0.0025
@@ -17,6 +18,9 @@ end
 ---@param state moonlab.rl.MountainCarState
 ---@return string[]
 local function actions(state)
+  if type(state) ~= "table" or type(state.position) ~= "number" then
+    errors.raise("a state of the mountain car is like { position = -0.5, velocity = 0 }.")
+  end
   return state.position >= GOAL and {} or { "left", "coast", "right" }
 end
 

@@ -17,8 +17,8 @@ static ml_status begin_run(ml_bandit *self)
     ML_TRY(self->settings.set_arms(self->settings.user, self->runs + 1));
     /* Stream 1 is the one that the script's own arms draw from. */
     self->random = ml_random_seeded(self->settings.seed, 2 + self->runs++);
-    self->stretch = ML_MAX(self->stretch, 1);
-    self->pulls = 0;
+    self->pulls = self->leader = 0;
+    self->runner_up = INFINITY;
     self->average = self->squares = 0;
     self->has_only_zero_or_one = true;
     self->best_mean = -INFINITY;
@@ -30,15 +30,24 @@ static ml_status begin_run(ml_bandit *self)
     return ML_OK;
 }
 
+static inline double draw_normal(ml_bandit *self)
+{
+    if (!self->normals_left) {
+        self->normals_left = ML_COUNT(self->normals);
+        ml_random_normals(&self->random, self->normals, self->normals_left);
+    }
+    return self->normals[--self->normals_left];
+}
+
 /* Choosing. Each method gives every arm a score, and pulls the highest. */
 
 /* Marsaglia and Tsang's method, for a shape of at least 1. */
-static double draw_gamma(ml_random *random, double shape)
+static double draw_gamma(ml_bandit *self, double shape)
 {
     double d = shape - 1.0 / 3, c = 1 / sqrt(9 * d);
     for (;;) {
-        double x = ml_random_normal(random), root = 1 + c * x, v = root * root * root;
-        double u = ml_random_unit(random);
+        double x = draw_normal(self), root = 1 + c * x, v = root * root * root;
+        double u = ml_random_unit(&self->random);
         if (root > 0 &&
             (u < 1 - 0.0331 * x * x * x * x || log(u) < x * x / 2 + d * (1 - v + log(v))))
             return d * v;
@@ -50,16 +59,16 @@ static double draw_belief(ml_bandit *self, const ml_arm *arm)
 {
     double pulls = (double)arm->pulls;
     if (self->has_only_zero_or_one) {
-        double wins = arm->average * pulls, won = draw_gamma(&self->random, 1 + wins);
-        return won / (won + draw_gamma(&self->random, 1 + fmax(pulls - wins, 0)));
+        double wins = arm->average * pulls, won = draw_gamma(self, 1 + wins);
+        return won / (won + draw_gamma(self, 1 + fmax(pulls - wins, 0)));
     }
     if (arm->pulls < 2)
         return INFINITY; /* the spread is learnt from two pulls of each */
     double variance = self->squares / fmax((double)self->pulls - (double)self->arm_count, 1);
-    return arm->average + sqrt(variance / pulls) * ml_random_normal(&self->random);
+    return arm->average + sqrt(variance / pulls) * draw_normal(self);
 }
 
-static double score(ml_bandit *self, const ml_arm *arm, double log_time)
+static inline double score(ml_bandit *self, const ml_arm *arm, double log_time)
 {
     switch (self->settings.method) {
     case ML_UCB:
@@ -109,15 +118,29 @@ static size_t choose_by_preference(ml_bandit *self)
     return chosen;
 }
 
+/* Most pulls leave the same arm in the lead, and then the others need not be looked at. */
+static size_t choose_leader(ml_bandit *self)
+{
+    if (self->arms[self->leader].estimate > self->runner_up)
+        return self->leader;
+    self->leader = choose_highest(self);
+    self->runner_up = -INFINITY;
+    for (size_t i = 0; i < self->arm_count; i++)
+        if (i != self->leader)
+            self->runner_up = ML_MAX(self->runner_up, self->arms[i].estimate);
+    return self->leader;
+}
+
 static size_t choose(ml_bandit *self)
 {
     const ml_bandit_settings *settings = &self->settings;
     if (settings->method == ML_GRADIENT_BANDIT)
         return choose_by_preference(self);
-    if (settings->method == ML_EPSILON_GREEDY &&
-        ml_random_unit(&self->random) < ml_rl_scheduled(&settings->epsilon, self->pulls))
+    if (settings->method != ML_EPSILON_GREEDY)
+        return choose_highest(self);
+    if (ml_random_unit(&self->random) < ml_rl_scheduled(&settings->epsilon, self->pulls))
         return ml_random_below(&self->random, self->arm_count);
-    return choose_highest(self);
+    return choose_leader(self);
 }
 
 /* Learning. */
@@ -128,7 +151,7 @@ static double draw_reward(ml_bandit *self, size_t chosen)
     if (arm->law == ML_COIN_ARM)
         return ml_random_unit(&self->random) < arm->mean;
     if (arm->law == ML_NORMAL_ARM)
-        return arm->mean + arm->deviation * ml_random_normal(&self->random);
+        return arm->mean + arm->deviation * draw_normal(self);
     return self->settings.pull_own(self->settings.user, chosen);
 }
 
@@ -143,6 +166,8 @@ static ml_status learn(ml_bandit *self, ml_arm *arm, double reward)
     bool is_gradient = self->settings.method == ML_GRADIENT_BANDIT;
     arm->estimate =
         isnan(rate) || is_gradient ? arm->average : arm->estimate + rate * (reward - arm->estimate);
+    if (arm != &self->arms[self->leader])
+        self->runner_up = ML_MAX(self->runner_up, arm->estimate);
     for (ml_arm *each = self->arms; is_gradient && each < self->arms + self->arm_count; each++)
         each->preference += rate * (reward - self->average) * ((each == arm) - each->chance);
     return isfinite(self->squares) ? ML_OK : ML_INVALID;
@@ -152,16 +177,16 @@ static ml_status learn(ml_bandit *self, ml_arm *arm, double reward)
 static void record(ml_bandit *self, const ml_arm *arm, double reward)
 {
     ml_bandit_record *history = self->history;
-    if (self->pulls / self->stretch == ML_MOST_BANDIT_RECORDS) {
+    if ((self->pulls >> self->merges) == ML_MOST_BANDIT_RECORDS) {
         for (size_t i = 0; i < ML_MOST_BANDIT_RECORDS / 2; i++) {
             ml_bandit_record a = history[2 * i], b = history[2 * i + 1];
             history[i] = (ml_bandit_record){a.pulls + b.pulls, a.best_pulls + b.best_pulls,
                                             a.reward + b.reward, a.regret + b.regret};
         }
         memset(history + ML_MOST_BANDIT_RECORDS / 2, 0, sizeof self->history / 2);
-        self->stretch *= 2;
+        self->merges++;
     }
-    ml_bandit_record *latest = &history[self->pulls / self->stretch];
+    ml_bandit_record *latest = &history[self->pulls >> self->merges];
     latest->pulls++;
     latest->best_pulls += arm->mean == self->best_mean;
     latest->reward += reward;

@@ -48,8 +48,12 @@ typedef struct {
     uint64_t runs, pulls; /* the runs that were begun, and the pulls of the last */
     bool was_stopped;
     ml_bandit_record history[ML_MOST_BANDIT_RECORDS];
-    uint64_t stretch; /* pulls to a record */
+    unsigned merges; /* a record spans 2 to this power of pulls */
     ml_random random;
+    double normals[32]; /* they are quicker to draw together */
+    size_t normals_left;
+    size_t leader;
+    double runner_up;          /* no other arm's estimate is greater */
     double best_mean;          /* NaN when it is not known */
     double average, squares;   /* of all rewards; of their distances from their arms' averages */
     bool has_only_zero_or_one; /* for rewards */

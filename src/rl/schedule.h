@@ -20,6 +20,8 @@ static inline double ml_rl_scheduled(const ml_rl_schedule *schedule, uint64_t pa
 {
     if (schedule->ask)
         return schedule->ask(schedule->user, past + 1);
+    if (!islessgreater(schedule->first, schedule->last))
+        return schedule->first;
     if (schedule->decay > 0)
         return fmax(schedule->first * pow(schedule->decay, (double)past), schedule->last);
     double done = ML_MIN((double)past / (double)(ML_MAX(schedule->turns, 2) - 1), 1);

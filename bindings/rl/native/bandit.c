@@ -165,7 +165,7 @@ static int play(lua_State *L)
     push_arms(L, bandit);
     lua_setfield(L, -2, "arms");
     push_sums(L, bandit);
-    lua_pushinteger(L, (lua_Integer)bandit->stretch);
+    lua_pushinteger(L, (lua_Integer)1 << bandit->merges);
     return 3;
 }
 

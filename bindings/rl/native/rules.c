@@ -424,6 +424,12 @@ int mlb_rl_actions(lua_State *L)
 {
     mlb_world *self = open_for_one_call(L);
     mlb_check(L, push_actions(self, given_state(self)));
+    /* A plain copy: the script's own list may have a metatable that tells another length. */
+    lua_createtable(L, (int)self->world.choice_count, 0);
+    for (lua_Integer i = 1; i <= (lua_Integer)self->world.choice_count; i++) {
+        lua_rawgeti(L, -2, i);
+        lua_rawseti(L, -2, i);
+    }
     return 1;
 }
 
