@@ -94,6 +94,7 @@ M.members = {
     randperm = "X.permutation(count)",
     tensor = "X.new(values)",
   },
+  ["tensor.Optimizer"] = { zero_grad = "X:clear(), though each step clears the gradients already" },
   string = {
     count = "select(2, X:gsub(pattern, ''))",
     endswith = "X:sub(-#ending) == ending",

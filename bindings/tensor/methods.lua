@@ -9,7 +9,7 @@ local operations = native.operations
 local M = {}
 
 ---An array of floats. `+ - * / ^` work number by number, and broadcast. `x[i]` is a row, and `#x` counts the rows.
----Axes and indices count from 1, or back from -1.
+---Axes and indices count from 1, or back from -1; but the indices that `take` and `pick` read count only from 1.
 ---@class moonlab.tensor.Tensor
 ---@field shape integer[] The size of each axis. A lone number has none.
 ---@field size integer How many numbers it holds.
@@ -185,7 +185,8 @@ local function along_any_axis(name)
     if axis == nil or axis == -1 or axis == #x.shape then
       return operation(x)
     elseif not options.integer(-#x.shape, #x.shape).accepts(axis) or axis == 0 then
-      errors.raise("%s: the shape %s has no axis %s.", name, require("moonlab.tensor.printing").shape(x), axis)
+      local shape, shown = require("moonlab.tensor.printing").shape(x), require("moonlab.support.show").brief(axis)
+      errors.raise("%s: the shape %s has no axis %s.", name, shape, shown)
     end
     return operation(x:transpose(axis, -1)):transpose(axis, -1)
   end)
@@ -199,10 +200,13 @@ Tensor.softmax = along_any_axis("softmax")
 ---@type fun(self: moonlab.tensor.Tensor, axis?: integer): moonlab.tensor.Tensor
 Tensor.log_softmax = along_any_axis("log_softmax")
 
----Each number, held between two bounds.
----@type fun(self: moonlab.tensor.Tensor, low: number, high: number): moonlab.tensor.Tensor
+---Each number, held between two bounds. Either may be nil.
+---@type fun(self: moonlab.tensor.Tensor, low?: number, high?: number): moonlab.tensor.Tensor
 Tensor.clamp = native.keeping_line(function(x, low, high)
-  return operations.minimum(operations.maximum(x, low), high)
+  if type(low) == "number" and type(high) == "number" and low > high then
+    errors.raise("clamp: the low bound, %s, is above the high one, %s.", low, high)
+  end
+  return operations.minimum(operations.maximum(x, low or -math.huge), high or math.huge)
 end)
 
 ---Writes it as a .npy file for NumPy when the name ends so, and otherwise as a model file for `moonlab.load`.
@@ -279,9 +283,11 @@ local OTHER_NAMES = {
   pow = "x ^ y",
   requires_grad = "tensor.new(values, { learn = true })",
   squeeze = "x:reshape(shape)",
+  std = "((x - x:mean()) ^ 2):mean():sqrt()",
   t = "x:transpose()",
   tolist = "x:list()",
   unsqueeze = "x:reshape(shape)",
+  var = "((x - x:mean()) ^ 2):mean()",
   view = "x:reshape(shape)",
 }
 

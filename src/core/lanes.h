@@ -165,6 +165,21 @@ ML_INLINE void ml_exp_parts(const ml_lanes *exponent, ml_lanes *power, ml_lanes 
     *rest = r + square * (r * (1.0F / 6) + 0.5F + square * high);
 }
 
+/* To float precision, by the series of 2 artanh((m - 1) / (m + 1)) for a mantissa m near 1. Unlike
+ * logf, it is vectorised. The value must be a normal float above 0. */
+ML_INLINE float ml_logarithm(float value)
+{
+    const int32_t root_of_half = 0x3F3504F3, fraction_bits = 23;
+    int32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    int32_t twos = (bits - root_of_half) >> fraction_bits;
+    bits -= twos * (1 << fraction_bits);
+    memcpy(&value, &bits, sizeof value);
+    float s = (value - 1) / (value + 1), square = s * s;
+    float series = 2 + square * (2.0F / 3 + square * (2.0F / 5 + square * (2.0F / 7)));
+    return s * series + (float)twos * 0.693147181F;
+}
+
 #define ML_WITH_EXP(x, result)                                                                     \
     __extension__({                                                                                \
         ml_lanes ml_exponent = (x), power, rest;                                                   \

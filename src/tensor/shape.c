@@ -175,39 +175,75 @@ ML_VECTORISED double ml_total_of(const float *values, size_t count)
     return total;
 }
 
-/* Adds rows[count][width] to to[width], a block at a time, which keeps the rounding small. */
-static void add_rows(const float *rows, size_t count, size_t width, float *to)
+enum { SUMMED_COLUMNS = 1024 };
+
+/* Adds the first `columns` of rows[count][width] to the sums. Whole rows are first added as floats,
+ * which is quicker, in blocks that are too short to gather much rounding. */
+ML_VECTORISED static void add_rows(const float *rows, size_t count, size_t width, size_t columns,
+                                   double *sums)
 {
-    enum { WIDEST = 1024, BLOCK_ROWS = 1024 };
-    float sums[WIDEST];
-    size_t block = width > WIDEST ? 1 : BLOCK_ROWS;
+    enum { BLOCK_ROWS = 128 };
+    float block_sums[SUMMED_COLUMNS];
+    size_t block = columns == width ? BLOCK_ROWS : 1;
     for (size_t first = 0; first < count; first += block) {
         const float *part = rows + first * width;
-        if (block > 1)
-            ml_sum_rows(part, ML_MIN(block, count - first), width, sums);
-        ml_add_floats(to, block > 1 ? sums : part, width);
+        if (block > 1) {
+            ml_sum_rows(part, ML_MIN(block, count - first), width, block_sums);
+            part = block_sums;
+        }
+#pragma omp simd
+        for (size_t i = 0; i < columns; i++)
+            sums[i] += part[i];
+    }
+}
+
+/* One number, where the fastest axis is summed. */
+static float sum_runs(const float *from, walk *summed)
+{
+    double total = 0;
+    do
+        total += ml_total_of(from + summed->offset, summed->sizes[0]);
+    while (advance(summed, 1));
+    return (float)total;
+}
+
+/* One row, where the fastest axis is kept. */
+static void sum_columns(const float *from, walk *summed, size_t width, float *to)
+{
+    double sums[SUMMED_COLUMNS];
+    for (size_t first = 0; first < width; first += SUMMED_COLUMNS) {
+        size_t columns = ML_MIN(width - first, (size_t)SUMMED_COLUMNS);
+        memset(sums, 0, columns * sizeof *sums);
+        do
+            add_rows(from + summed->offset + first, summed->sizes[0], width, columns, sums);
+        while (advance(summed, 1));
+        for (size_t i = 0; i < columns; i++)
+            to[first + i] = (float)sums[i];
     }
 }
 
 void ml_sum_to(const float *from, const ml_tensor_shape *large, float *to,
                const ml_tensor_shape *small)
 {
-    walk w = broadcasting_walk(small, large);
-    size_t run = w.sizes[0];
-    if (w.axes == 1 && w.steps[0] == 1) {
-        memcpy(to, from, run * sizeof *to);
-        return;
+    walk kept = LONE_NUMBER, summed = LONE_NUMBER;
+    size_t count = 1;
+    for (int back = 0; back < large->axes; back++) {
+        size_t size = size_from_end(large, back);
+        add_axis(size_from_end(small, back) == 1 ? &summed : &kept, size, count);
+        count *= size;
     }
-    memset(to, 0, ml_count_between(small, 0, small->axes) * sizeof *to);
-    /* After merging, the axes that are summed and those that are kept take turns. */
-    bool sums_runs = w.steps[0] == 0;
-    do {
-        if (sums_runs)
-            to[w.offset] += (float)ml_total_of(from, run);
-        else
-            add_rows(from, w.sizes[1], run, to + w.offset);
-        from += sums_runs ? run : run * w.sizes[1];
-    } while (advance(&w, sums_runs ? 1 : 2));
+    if (summed.sizes[0] == 1) {
+        memcpy(to, from, count * sizeof *to);
+    } else if (summed.steps[0] == 1) {
+        do
+            *to++ = sum_runs(from + kept.offset, &summed);
+        while (advance(&kept, 0));
+    } else {
+        do {
+            sum_columns(from + kept.offset, &summed, kept.sizes[0], to);
+            to += kept.sizes[0];
+        } while (advance(&kept, 1));
+    }
 }
 
 void ml_permute(const float *from, const ml_tensor_shape *shape, const int *order, float *to)

@@ -39,21 +39,6 @@ ML_INLINE void exponentiate(float *values, size_t total)
                   ML_STORE_FIRST(values + at, count, ML_EXP_OF(ml_load(values + at, count))));
 }
 
-/* To float precision, by the series of 2 artanh((m - 1) / (m + 1)) for a mantissa m near 1. Unlike
- * logf, it is vectorised. */
-ML_INLINE float logarithm(float value)
-{
-    const int32_t root_of_half = 0x3F3504F3, fraction_bits = 23;
-    int32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    int32_t twos = (bits - root_of_half) >> fraction_bits;
-    bits -= twos * (1 << fraction_bits);
-    memcpy(&value, &bits, sizeof value);
-    float s = (value - 1) / (value + 1), square = s * s;
-    float series = 2 + square * (2.0F / 3 + square * (2.0F / 5 + square * (2.0F / 7)));
-    return s * series + (float)twos * 0.693147181F;
-}
-
 /* These two set the rows' probabilities, and in `own` that of each row's own class. */
 
 ML_INLINE void apply_sigmoid(const ml_loss *loss, size_t first, size_t count, float *restrict own)
@@ -114,7 +99,7 @@ ML_VECTORISED static void measure_loss_of_block(void *user, size_t block, int wo
         else
             apply_softmax(loss, first, count, own);
         for (size_t i = 0; i < count; i++)
-            losses[i] = -logarithm(own[i] + LEAST_PROBABILITY);
+            losses[i] = -ml_logarithm(own[i] + LEAST_PROBABILITY);
     }
     for (size_t i = 0; examples->weights && i < count; i++)
         losses[i] *= ml_weight_of_row(examples, first + i);

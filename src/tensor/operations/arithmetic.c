@@ -82,17 +82,42 @@ ML_VECTORISED static void combine_pairs(int variant, const float *a, const float
     }
 }
 
-static bool is_square(const ml_tensor *result)
+static bool is_power(const ml_tensor *result, float exponent)
 {
-    const ml_tensor *exponent = ml_input_of(result, 1);
-    return result->operation->variant == POWER && exponent->count == 1 && exponent->values[0] == 2;
+    const ml_tensor *given = ml_input_of(result, 1);
+    return result->operation->variant == POWER && given->count == 1 && given->values[0] == exponent;
+}
+
+/* Whether the second input is a long row, or the like, that repeats as a whole along the first. */
+static bool repeats_whole(const ml_tensor *result)
+{
+    enum { SHORTEST = 64 };
+    const ml_tensor *second = ml_input_of(result, 1);
+    return ml_input_of(result, 0)->count == result->count && second->count >= SHORTEST &&
+           ml_place_in_small(second->count - 1, &result->shape, &second->shape) ==
+               second->count - 1;
+}
+
+ML_VECTORISED static void take_roots(const float *x, float *out, size_t count)
+{
+    EACH(sqrtf(x[i]));
 }
 
 static ml_status forward(ml_tensor *result)
 {
-    const ml_tensor *first = ml_input_of(result, 0);
-    if (is_square(result)) {
+    const ml_tensor *first = ml_input_of(result, 0), *second = ml_input_of(result, 1);
+    if (is_power(result, 2)) {
         combine_pairs(MULTIPLY, first->values, first->values, result->values, result->count);
+        return ML_OK;
+    }
+    if (is_power(result, 0.5F)) {
+        take_roots(first->values, result->values, result->count);
+        return ML_OK;
+    }
+    if (repeats_whole(result)) {
+        for (size_t at = 0; at < result->count; at += second->count)
+            combine_pairs(result->operation->variant, first->values + at, second->values,
+                          result->values + at, second->count);
         return ML_OK;
     }
     /* One input can be widened in the result's own room. */
@@ -119,16 +144,14 @@ static void pass_back_power(size_t side, const float *bases, const float *expone
     }
 }
 
-/* The gradient of one side, in the result's shape. Of two equal numbers, each gets half. */
+/* The gradient of one side, in the result's shape, but for sums and products. Of two equal numbers,
+ * each gets half. */
 ML_VECTORISED static void pass_back_pairs(const ml_tensor *result, size_t side, const float *own,
                                           const float *other, const float *gradient, float *out)
 {
     const float *y = result->values;
     size_t count = result->count;
     switch (result->operation->variant) {
-    case MULTIPLY:
-        EACH(gradient[i] * other[i]);
-        break;
     case DIVIDE:
         if (side == 0)
             EACH(gradient[i] / other[i]);
@@ -136,8 +159,10 @@ ML_VECTORISED static void pass_back_pairs(const ml_tensor *result, size_t side, 
             EACH(-gradient[i] * y[i] / own[i]);
         break;
     case POWER:
-        if (side == 0 && is_square(result))
+        if (side == 0 && is_power(result, 2))
             EACH(2 * own[i] * gradient[i]);
+        else if (side == 0 && is_power(result, 0.5F))
+            EACH(gradient[i] / (2 * y[i]));
         else
             pass_back_power(side, side ? other : own, side ? own : other, y, gradient, out, count);
         break;
@@ -171,8 +196,12 @@ static ml_status backward(const ml_tensor *result, const float *gradient, ml_err
         if (!result->inputs[side].gradient)
             continue;
         float *wide = gradient_room(result, side, rooms[side]);
-        pass_back_pairs(result, side, widened(result, side, rooms[side]),
-                        widened(result, 1 - side, rooms[1 - side]), gradient, wide);
+        const float *other = widened(result, 1 - side, rooms[1 - side]);
+        if (result->operation->variant == MULTIPLY)
+            combine_pairs(MULTIPLY, gradient, other, wide, result->count);
+        else
+            pass_back_pairs(result, side, widened(result, side, rooms[side]), other, gradient,
+                            wide);
         narrow(result, side, wide);
     }
     ml_free_for(result, rooms[0]);

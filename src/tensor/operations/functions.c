@@ -1,4 +1,5 @@
 /* Functions of each number, and the activations. */
+#include <float.h>
 #include <math.h>
 
 #include "core/lanes.h"
@@ -10,23 +11,56 @@ enum { NEGATE, ABS, SQRT, EXP, LOG, SIN, COS };
 /* NOLINTBEGIN(bugprone-branch-clone): it cannot tell one loop under a pragma from another. */
 #define EACH(value) _Pragma("omp simd") for (size_t i = 0; i < count; i++) out[i] = (value)
 
-/* The quick exponential stops short of the ends of a float's range, where the library's takes over.
+/* Fills `out` by a formula that is vectorised, and then by the library wherever that does not hold.
  */
+#define QUICKLY(holds, quick, exact)                                                               \
+    do {                                                                                           \
+        int beyond = 0;                                                                            \
+        _Pragma("omp simd reduction(| : beyond)") for (size_t i = 0; i < count; i++)               \
+        {                                                                                          \
+            out[i] = (quick);                                                                      \
+            beyond |= !(holds);                                                                    \
+        }                                                                                          \
+        for (size_t i = 0; beyond && i < count; i++)                                               \
+            if (!(holds))                                                                          \
+                out[i] = (exact);                                                                  \
+    } while (0)
+
+/* The quick exponential stops short of the ends of a float's range. */
 ML_VECTORISED static void exponentials(const float *x, float *out, size_t count)
 {
-    const float quick_range = 87;
-    ml_mask beyond = {0};
-    ML_EACH_GROUP(i, n, count, {
-        ml_lanes exponents = ml_load(x + i, n);
-        beyond |= exponents * exponents > quick_range * quick_range;
-        ML_STORE_FIRST(out + i, n, ML_EXP_OF(exponents));
-    });
-    int32_t any = 0;
-    for (size_t lane = 0; lane < ML_LANES; lane++)
-        any |= beyond[lane];
-    for (size_t i = 0; any && i < count; i++)
-        if (fabsf(x[i]) > quick_range)
-            out[i] = expf(x[i]);
+    ML_EACH_GROUP(i, n, count, ML_STORE_FIRST(out + i, n, ML_EXP_OF(ml_load(x + i, n))));
+    QUICKLY(fabsf(x[i]) <= 87, out[i], expf(x[i]));
+}
+
+ML_VECTORISED static void logarithms(const float *x, float *out, size_t count)
+{
+    QUICKLY((x[i] >= FLT_MIN) & (x[i] <= FLT_MAX), ml_logarithm(fabsf(x[i])), logf(x[i]));
+}
+
+/* sin(x + phase * pi), by Taylor's series from the nearest zero. Pi is split in two, so that its
+ * multiples are exact while x is below a million. */
+ML_INLINE float sine(double x, double phase)
+{
+    const double rounder = 0x1.8p52, pi_head = 0x1.921fb544p1, pi_tail = 0x1.0b4611a626331p-33;
+    double shifted = x * (1 / pi_head) + phase + rounder, half_turns = shifted - rounder - phase;
+    double r = x - half_turns * pi_head - half_turns * pi_tail, square = r * r;
+    double high = 1.0 / 362880 - square * (1.0 / 39916800 - square * (1.0 / 6227020800));
+    double value =
+        r * (1 - square * (1.0 / 6 - square * (1.0 / 120 - square * (1.0 / 5040 - square * high))));
+    /* The last bit of `shifted` tells an odd count of half turns, which changes the sign. */
+    uint64_t odd, bits;
+    memcpy(&odd, &shifted, sizeof odd);
+    memcpy(&bits, &value, sizeof bits);
+    bits ^= odd << 63;
+    memcpy(&value, &bits, sizeof value);
+    return (float)value;
+}
+
+ML_VECTORISED static void waves(bool cosine, const float *x, float *out, size_t count)
+{
+    double phase = cosine ? 0.5 : 0;
+    QUICKLY(fabsf(x[i]) < 1e6F, sine(x[i], phase), cosine ? cosf(x[i]) : sinf(x[i]));
 }
 
 ML_VECTORISED static ml_status apply_function(ml_tensor *result)
@@ -48,9 +82,11 @@ ML_VECTORISED static ml_status apply_function(ml_tensor *result)
     case EXP:
         exponentials(x, out, count);
         break;
+    case LOG:
+        logarithms(x, out, count);
+        break;
     default:
-        for (size_t i = 0; i < count; i++)
-            out[i] = variant == LOG ? logf(x[i]) : variant == SIN ? sinf(x[i]) : cosf(x[i]);
+        waves(variant == COS, x, out, count);
     }
     return ML_OK;
 }
@@ -80,8 +116,8 @@ ML_VECTORISED static ml_status pass_back_function(const ml_tensor *result, const
         EACH(gradient[i] / x[i]);
         break;
     default:
-        for (size_t i = 0; i < count; i++)
-            out[i] = gradient[i] * (variant == SIN ? cosf(x[i]) : -sinf(x[i]));
+        waves(variant == SIN, x, out, count);
+        EACH(gradient[i] * (variant == SIN ? out[i] : -out[i]));
     }
     return ML_OK;
 }

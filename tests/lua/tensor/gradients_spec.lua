@@ -55,6 +55,10 @@ for name, operator in pairs(OPERATORS) do
   end
 end
 
+cases["^ a half"] = function()
+  return function(x) return (x * x + 1) ^ 0.5 end, normal(shape_of(0, 3))
+end
+
 cases["^ a whole number"] = function()
   local exponent = random(0, 4)
   return function(x) return x ^ exponent end, normal(shape_of(0, 3))

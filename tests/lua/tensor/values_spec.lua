@@ -94,6 +94,8 @@ describe("an operation", function()
     same({ 0, math.huge }, tensor.exp({ -200, 100 }))
     same({ 0.5, 1 }, 2 ^ tensor.new({ -1, 0 }))
     same({ { 2, 4, 3 }, { 4, 2, 4 } }, x:clamp(2, 4))
+    same({ { 2, 5, 3 }, { 4, 2, 6 } }, x:clamp(2))
+    same({ { 1, 4, 3 }, { 4, 2, 4 } }, x:clamp(nil, 4))
     same({ { 0, 5, 0 }, { 4, 0, 6 } }, tensor.where(x:greater(3), x, 0))
     same({ 1, 0 }, tensor.softmax({ 1000, -1000 }))
     same({ { 0.5, 1 }, { 0.5, 0 } }, tensor.softmax({ { 1, 0 }, { 1, -math.huge } }, 1))
@@ -136,6 +138,39 @@ describe("an operation", function()
   end)
 end)
 
+describe("a large tensor", function()
+  it("is summed with little rounding, whichever axes are kept", function()
+    for _, case in ipairs({ { { 500000, 2, 2 }, { 2, 1 } }, { { 2000, 1100 }, { 1100 } }, { { 2e5, 2, 2, 2 }, { 2, 1, 2 } } }) do
+      local small = tensor.zeros(case[2], { learn = true })
+      tensor.mean(tensor.zeros(case[1]) + small):backward()
+      assert.near(0, (small.gradient * small.size - 1):abs():max():number(), 2e-6)
+    end
+  end)
+
+  it("meets a long row or column as it meets that repeated", function()
+    local whole = tensor.normal({ 70, 3, 70 }, { seed = 1 })
+    for _, shape in ipairs({ { 70 }, { 3, 70 }, { 70, 1, 1 }, { 70, 1, 70 }, { 70, 3, 1 } }) do
+      local part = tensor.normal(shape, { seed = 2 })
+      same((whole - (tensor.zeros(whole.shape) + part)):list(), whole - part)
+      same((-(part - whole)):list(), whole - part)
+    end
+  end)
+
+  it("has the sines, cosines and logarithms of Lua, for numbers of any size", function()
+    local sizes = (tensor.normal(4000, { seed = 1 }) * 8):exp()
+    local zeroes = tensor.range(-2000, 2000) * (math.pi / 2)
+    local all = tensor.join({ sizes, -sizes, zeroes, { 1, 3e38, math.huge, 0 / 0 } })
+    for _, name in ipairs({ "sin", "cos", "log" }) do
+      local results = all[name](all):list()
+      for i, value in ipairs(all:list()) do
+        local exact, got = math[name](value), results[i]
+        local agrees = got == exact or (got ~= got and exact ~= exact) or math.abs(got / exact - 1) < 4e-7
+        assert(agrees, ("%s(%.9g) is %.9g, not %.9g"):format(name, value, got, exact))
+      end
+    end
+  end)
+end)
+
 describe("a tensor as text", function()
   it("has a row on each line, and the ends of a long axis", function()
     assert.equal("{{   1, -2.5},\n {1000,    4}}", tostring(tensor.new({ { 1, -2.5 }, { 1000, 4 } })))
@@ -155,6 +190,8 @@ describe("a mistake", function()
     ["x:reshape(3, 2)"] = "Give them as one list",
     ["x:sum(0)"] = "Counting starts at 1",
     ["x:softmax(3)"] = "the shape {2, 3} has no axis 3",
+    ["x:softmax({ axis = 1 })"] = "has no axis {axis = 1}",
+    ["x:clamp(3, 1)"] = "the low bound, 3, is above the high one, 1",
     ["x:take({ 3 })"] = "each index must be a whole number from 1 to 2, got 3",
     ["x:conv(x)"] = "images have the shape {images, height, width, channels}, got {2, 3}",
     ["x.sum()"] = "with a colon",
