@@ -14,21 +14,38 @@ const mlb_type mlb_tensor_type = {"tensor.Tensor", sizeof(ml_tensor *), 0, relea
 
 static const char TAPE_KEY;
 
+typedef struct {
+    ml_tape tape;
+    size_t ceiling; /* of the memory, when the allocator was last advised */
+} shared_tape;
+
+/* Each step of training frees its whole graph, and fresh pages would cost a third of the next. What
+ * is kept counts against no ceiling, so it is a small share of that. */
+static void keep_freed_pages(shared_tape *shared)
+{
+    enum { MOST_KEPT = 256 << 20, SHARES = 4 };
+    shared->ceiling = shared->tape.alloc->ceiling;
+    size_t share = ml_alloc_ceiling(shared->tape.alloc) / SHARES;
+    ml_blocks_keep_freed((int)ML_MIN(share, (size_t)MOST_KEPT));
+}
+
 /* The tape has no finaliser, so it lasts through those of the tensors. */
 static ml_tape *push_tape(lua_State *L)
 {
-    if (lua_rawgetp(L, LUA_REGISTRYINDEX, &TAPE_KEY) != LUA_TNIL)
-        return lua_touserdata(L, -1);
+    if (lua_rawgetp(L, LUA_REGISTRYINDEX, &TAPE_KEY) != LUA_TNIL) {
+        shared_tape *shared = lua_touserdata(L, -1);
+        if (shared->ceiling != shared->tape.alloc->ceiling)
+            keep_freed_pages(shared);
+        return &shared->tape;
+    }
     lua_pop(L, 1);
     luaL_checkstack(L, LUA_MINSTACK, NULL);
-    /* Each step of training frees its whole graph, and fresh pages would cost a third of the next.
-     */
-    ml_blocks_keep_freed(1 << 30);
     mlb_push_metatable(L, &mlb_tensor_type);
     mlb_open_members(L);
     lua_pop(L, 1);
-    ml_tape *tape = lua_newuserdatauv(L, sizeof *tape, 1);
-    *tape = (ml_tape){.alloc = mlb_alloc(L)};
+    shared_tape *shared = lua_newuserdatauv(L, sizeof *shared, 1);
+    *shared = (shared_tape){{.alloc = mlb_alloc(L)}};
+    keep_freed_pages(shared);
     lua_newtable(L);
     lua_newtable(L);
     mlb_set_string(L, "__mode", "k");
@@ -36,7 +53,7 @@ static ml_tape *push_tape(lua_State *L)
     lua_setiuservalue(L, -2, 1);
     lua_pushvalue(L, -1);
     lua_rawsetp(L, LUA_REGISTRYINDEX, &TAPE_KEY);
-    return tape;
+    return &shared->tape;
 }
 
 void mlb_push_paused(lua_State *L)
