@@ -129,7 +129,7 @@ function M.judge(caller, net)
     errors.raise("%s: this net has a loss of your own, which its file could not hold.\n%s", caller, advice)
   end
   return loss and function(...)
-    return require("moonlab.neural.tensors").judge(loss --[[@as function]], ...)
+    return require("moonlab.neural.tensors").judge(net, loss --[[@as function]], ...)
   end
 end
 

@@ -321,7 +321,18 @@ function Net:forward(input, given)
   return (forward(self, input --[[@as table]]))
 end
 
----Its own weights as tensors that learn, for `tensor.adam`: each layer's matrix, and then its biases.
+---A dataset's rows as the tensor that its first layer reads, for `forward`.
+---@param d moonlab.Dataset
+---@return moonlab.tensor.Tensor
+function Net:encode(d)
+  if not self.schema then
+    errors.raise("encode: this net was made with no dataset, so it takes a tensor of numbers as it is.")
+  end
+  options.argument("encode", "the argument", d, encoding.dataset)
+  return require("moonlab.neural.tensors").encode(self, d)
+end
+
+---Its own weights as tensors that learn, for `tensor.adam`: each layer's matrix, and then its biases, frozen or not.
 ---@return moonlab.tensor.Tensor[]
 function Net:parameters()
   return { table.unpack(require("moonlab.neural.tensors").parameters(self)) }

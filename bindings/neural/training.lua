@@ -139,11 +139,15 @@ local DIVERGED = [[
 The learning rate, %s, is probably too high. Try rate = %s, or limit the gradient with clip = 1.]]
 
 ---@param caller string
+---@param net moonlab.neural.Network
 ---@param outcome { steps: integer, loss: number }
 ---@param rate number
 ---@param usual number
-local function explain_divergence(caller, outcome, rate, usual)
-  if outcome.steps == 0 then
+local function explain_divergence(caller, net, outcome, rate, usual)
+  if outcome.steps == 0 and net --[[@as moonlab.neural.Net]].own_loss then
+    local advice = "Look for a division by 0, or the log or root of a number that is not above 0."
+    errors.raise("%s: your loss overflows, or is not a number, before any learning.\n%s", caller, advice)
+  elseif outcome.steps == 0 then
     errors.raise("%s: the loss overflows before any learning. Scale the inputs and the targets down.", caller)
   end
   local evidence = "the weights grew a millionfold"
@@ -186,7 +190,7 @@ function M.run(net, run, given)
   if outcome.ending == "diverged" then
     table.move({}, 1, #net.history - records, records + 1, net.history)
     net.settings = before.settings
-    explain_divergence(run.caller, outcome, settings.rate, run.defaults.rates[settings.optimizer])
+    explain_divergence(run.caller, net, outcome, settings.rate, run.defaults.rates[settings.optimizer])
   end
   net.best, net.steps, net.seconds = outcome.best, before.steps + outcome.steps, core.clock() - started
   M.set_ending(net, outcome.ending)

@@ -197,6 +197,7 @@ function scenes.tensor()
   local net = neural.train(trips(), { epochs = 1, loss = tensor.squared_error })
   net:forward(tensor.from_dataset(trips(), { encoder = net.encoder }), { training = true }):backward(w)
   tensor.sgd(net:parameters(), {}):step()
+  neural.train(data.load("iris"), { epochs = 0 }):encode(data.load("iris"))
 end
 
 function scenes.prob()

@@ -68,8 +68,15 @@ describe("a net that is given a tensor", function()
     for _, name in ipairs({ "iris", "digits" }) do
       local d = data.load(name):head(120)
       local net = neural.train(d, { epochs = 1, seed = 1 })
-      assert.near(0, distance(net:forward((tensor.from_dataset(d, { encoder = net.encoder }))), net:forward(d)), 1e-5)
+      assert.near(0, distance(net:forward(net:encode(d)), net:forward(d)), 1e-5)
     end
+    helper.raises(function() neural.net({ inputs = 1, layers = { dense(1) } }):encode({}) end, "with no dataset")
+  end)
+
+  it("reads a dataset's symbols through an embedding", function()
+    local d = data.load("restaurant")
+    local net = neural.train(d, { layers = { neural.embedding(3), dense(2, "softmax") }, epochs = 3, seed = 1 })
+    assert.near(0, distance(net:forward(net:encode(d)), net:forward(d)), 1e-6)
   end)
 end)
 
@@ -92,6 +99,25 @@ describe("a loss of one's own", function()
     local examples = { inputs = { { 0 }, { 0 }, { 0 } }, targets = { 1, 2, 30 } }
     net:train(examples, { epochs = 1000, loss = function(y, t) return (y - t):abs():mean() end })
     assert.near(2, net:forward({ 0 })[1], 0.05)
+  end)
+
+  it("cannot use the net's own weights, though it may use another's", function()
+    local net, other = neural.train(iris, { epochs = 1 }), neural.net({ inputs = 3, layers = { dense(1) } })
+    local weights, before = net:parameters()[1], net:weights()
+    local function penalised(outputs, targets)
+      return tensor.squared_error(outputs, targets) + (weights ^ 2):sum()
+    end
+    helper.raises(function() net:train(iris, { loss = penalised }) end, "uses the net's own weights", "weight_decay")
+    assert.same(before, net:weights())
+    net:train(iris, { epochs = 1, loss = function(outputs) return (other:forward(outputs) ^ 2):mean() end })
+    assert.are_not.same(before, net:weights())
+  end)
+
+  it("is blamed when it is not a number", function()
+    local function loss(outputs)
+      return (outputs - 2):log():mean()
+    end
+    helper.raises(function() neural.train(iris, { loss = loss }) end, "your loss overflows, or is not a number")
   end)
 
   it("must give one tracked number", function()
