@@ -15,6 +15,7 @@ M.PARTS = {
   { title = "Nets of your own design", "gradients", "autoencoder", "attention" },
   { title = "Applications", "digits", "phonemes", "speech", "spam" },
   { title = "Evolution", "climbing", "genetic", "salesman" },
+  { title = "Games that learn", "tuning", "alphazero" },
 }
 
 ---@param name string

@@ -135,7 +135,7 @@ function Playing:next()
   end
   local record = self.ready[number]
   if record == nil then
-    record = self:play_here(number)
+    record = self:play_here(number) or false
   end
   self.given, self.ready[number] = number, nil
   return record or nil

@@ -1,4 +1,4 @@
--- Ready-made players in a match. The engine makes their moves on rules that stay open, and so compiled, for a whole game.
+-- Ready-made players in a match. The engine makes their moves, on rules that stay open and compiled for a game.
 local errors = require("moonlab.support.errors")
 local native = require("moonlab.native.minimax")
 local players = require("moonlab.minimax.players")
@@ -81,12 +81,12 @@ function Seating:take_turns(record, side, limits)
   -- Two boards alternate, so after two pure turns the next board need not check its build again.
   local pure_turns = 0
   while self.boards[side] do
-    local board, is_pure, fault = self.boards[side], nil, nil
+    local board = self.boards[side]
     board.provider = board.provider or native.open(board.seat.rules, board.seat.settings)
-    record.state, side, is_pure, fault = native.play(
+    local state, waiting, is_pure, fault = native.play(
       board.provider, board.players, record.state, record.moves, limits.max_moves, limits.deadline, pure_turns >= 2
     )
-    pure_turns = is_pure and pure_turns + 1 or 0
+    record.state, side, pure_turns = state, waiting, is_pure and pure_turns + 1 or 0
     if fault then
       solve.raise(self.rules, board.seat.settings, fault)
     end

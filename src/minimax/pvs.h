@@ -16,12 +16,12 @@ typedef struct {
     bool estimates;
 
     bool met_at_two_depths; /* some position was, as happens in any game that repeats */
-    size_t deepest;         /* the longest line of any pass */
-    ml_choice outcome;      /* of the last pass, for player 1 */
-    uint64_t leaves, ends;  /* of the last pass: all, and those at which the game was over */
-
     int horizon;
+    ml_choice outcome;     /* of the last pass, for player 1 */
+    uint64_t leaves, ends; /* of the last pass: all, and those at which the game was over */
+
     ml_score floor, ceiling; /* the window at the root, for player 1 */
+    size_t deepest;          /* the longest line of any pass */
     ml_table table;
     ml_ordering ordering;
     ml_pvs_frame *frames; /* one beyond `height` is always there, for a leaf's empty line */
@@ -30,8 +30,7 @@ typedef struct {
     size_t moves_capacity;
 } ml_pvs;
 
-/* Visits the root. An outcome that is not strictly within the window is only a bound, with no line.
- */
+/* Visits the root. An outcome not strictly within the window is only a bound, with no line. */
 ml_status ml_pvs_begin(ml_pvs *self, int horizon, ml_score floor, ml_score ceiling);
 
 /* Takes one from `budget` for each node. ML_OK when the pass is over; `line` is then its line. */

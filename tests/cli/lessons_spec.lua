@@ -286,6 +286,14 @@ local FIGURES = {
       end
     end,
   },
+  tuning = {
+    "Answer: 0.5 ",
+    "Answer: corner",
+    function(output)
+      assert.is_true(select(2, numbers(output, "200 new ones # #")) > 0.6)
+    end,
+  },
+  alphazero = { "Answer: right", "Now not even perfect play can" },
   salesman = {
     "berlin52.tsp",
     function(output)

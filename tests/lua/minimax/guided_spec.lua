@@ -37,7 +37,8 @@ local function reference(game, evaluate, playouts, exploration)
   local function visit(node)
     local value = game.utility(node.state)
     if not value and not node.children then
-      local actions, priors, sum = game.actions(node.state), nil, 0
+      local actions, sum = game.actions(node.state), 0
+      local priors
       value, priors = evaluate(node.state)
       node.children = {}
       for _, action in ipairs(actions) do sum = sum + priors[action] end

@@ -39,7 +39,8 @@ describe("ready-made players", function()
       local asked = {}
       for i, player in ipairs(ready) do asked[i] = disguised(player) end
       local function play(players)
-        return records(minimax.tournament(game, { players = players, games = 2, opening = 1, max_moves = 30, seed = 3 }))
+        local options = { players = players, games = 2, opening = 1, max_moves = 30, seed = 3 }
+        return records(minimax.tournament(game, options))
       end
       assert.same(play(asked), play(ready))
     end
