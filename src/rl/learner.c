@@ -24,6 +24,7 @@ struct ml_noise {
     double errors; /* standard errors in its margin: more where more choices can be lucky */
     double last_target, last_reward;
     uint32_t last_next;
+    bool is_known;
 };
 
 void ml_td_close(ml_td_learner *self)
@@ -59,12 +60,13 @@ static ml_status learn_margin(ml_td_learner *self, ml_outcome outcome, double ta
     ml_choice *choice = &world->choices[practice->choice];
     ML_TRY(
         ML_RESERVE(world->states.alloc, self->noises, self->noises_capacity, world->choice_count));
+    while (self->noise_count < world->choice_count)
+        self->noises[self->noise_count++].is_known = false;
     ml_noise *noise = &self->noises[practice->choice];
     double surprise = 0;
-    if (!choice->tries) {
+    if (!noise->is_known) {
         uint32_t choices = world->places[practice->state].choice_count;
-        self->has_many_choices |= choices > FEW_CHOICES;
-        *noise = (ml_noise){.errors = log(choices) * log(choices) / 4};
+        *noise = (ml_noise){.errors = log(choices) * log(choices) / 4, .is_known = true};
         surprise = (target - choice->q) * (target - choice->q);
     } else if (outcome.next != noise->last_next || outcome.reward != noise->last_reward) {
         /* After the same outcome as before, a new target is progress and not luck. */
@@ -74,7 +76,7 @@ static ml_status learn_margin(ml_td_learner *self, ml_outcome outcome, double ta
     noise->last_target = target;
     noise->last_reward = outcome.reward;
     noise->last_next = outcome.next;
-    if (!self->has_met_luck || !self->has_many_choices || isinf(surprise))
+    if (!self->has_met_luck || isinf(surprise))
         return ML_OK;
     double weight = ML_MAX(rate / 2, 1 / ((double)choice->tries + 1));
     noise->variance += weight * (surprise - noise->variance);
@@ -97,7 +99,8 @@ static ml_status update(ml_td_learner *self, ml_outcome outcome, const ml_choice
     double later = ahead ? ahead->q - MARGIN_IN_TARGET * ahead->margin : 0;
     double before = choice->q, target = outcome.reward + world->discount * later;
     double rate = isnan(practice->rate) ? falling_rate(self, choice, ahead) : practice->rate;
-    if (self->is_cautious)
+    self->has_many_choices |= world->places[practice->state].choice_count > FEW_CHOICES;
+    if (self->is_cautious && self->has_many_choices)
         ML_TRY(learn_margin(self, outcome, target, rate));
     choice->tries++;
     ML_TRY(ml_td_update(&choice->q, rate, target));

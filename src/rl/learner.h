@@ -12,8 +12,8 @@ typedef struct {
     bool on_policy;   /* SARSA */
     bool is_cautious; /* the best choice is that whose q is greatest, less a margin for luck */
     bool has_met_luck, has_many_choices;
-    ml_noise *noises; /* one for each choice, and set at its first try */
-    size_t noises_capacity;
+    ml_noise *noises; /* of the first so many choices */
+    size_t noise_count, noises_capacity;
 } ml_td_learner;
 
 /* The update of both methods: q moves by the share `rate` towards its target, which is the reward
