@@ -10,6 +10,9 @@ const char *ml_platform_name(void);
 /* Bytes: the machine's memory, or a container's limit when that is less. At most SIZE_MAX. */
 size_t ml_machine_memory(void);
 
+/* The bytes to which the main thread's stack may grow, up to 64 MB. */
+size_t ml_stack_size(void);
+
 /* The cores that this process may keep busy. At least 1. */
 int ml_machine_cores(void);
 

@@ -71,6 +71,18 @@ end
 
 VARIADIC.error, VARIADIC.assert, VARIADIC.pcall = errors.error, errors.assert, errors.pcall
 
+function VARIADIC.xpcall(b, arguments)
+  return b:call(b:from_prelude("xpcall"), arguments)
+end
+
+---Compiled code has a collector of its own, which needs no telling.
+function LIBRARY.collectgarbage(b, option)
+  if option and select(2, types.scalar(option.type)) ~= "collect" then
+    b:refuse("collectgarbage is compiled only with no option")
+  end
+  return { constant(0) }
+end
+
 function VARIADIC.decline(b)
   return b:stop()
 end
@@ -106,19 +118,25 @@ LIBRARY["moonlab.pairs"] = function(b, t)
   end)
 end
 
+---Compiled code cannot follow Lua's own order. So of a table with several pairs it knows only that there is a first.
 function LIBRARY.next(b, t, key)
-  if key and key.type.kinds ~= NIL or not b.instruction.open and #b.instruction.outs > 1 then
+  if key and key.type.kinds ~= NIL then
     b:refuse("next is compiled only to ask whether a table is empty, or to copy one; use pairs")
   end
   t = a_table(b, t)
-  for name, held in next, types.shape(t.type).slots do
-    if held.kinds & types.FALSE ~= 0 and name ~= shapes.KEY and b.instruction.open then
-      b:refuse("next is not compiled where it may give false")
-    end
-  end
-  b:guard(b:is(tables.raw_get(b, t, constant(false)), NIL), "next is not compiled where it may give false")
-  return b:choose(b:compute(ops.is_empty, types.boolean, t), function() return { constant(nil) } end,
-    function() return { b:compute(ops.opaque, types.opaque), b:compute(ops.opaque, types.opaque) } end)
+  local is_one_value = not b.instruction.open and #b.instruction.outs <= 1
+  types.shape(t.type)
+  return b:choose(b:compute(ops.is_empty, types.boolean, t), function() return { constant(nil) } end, function()
+    return b:choose(b:compute(ops.has_one_pair, types.boolean, t), function()
+      return b:in_lua("only_pair", { type = b.program:builtin("pairs step") }, t)
+    end, function()
+      b:guard(b:is(tables.raw_get(b, t, constant(false)), NIL), "next is not compiled where it may give false")
+      for name, held in next, is_one_value and {} or types.shape(t.type).slots do
+        b:guard(constant(held.kinds & types.FALSE == 0 or name == shapes.KEY), "next is not compiled where it may give false")
+      end
+      return { { type = types.opaque }, { type = types.opaque } }
+    end)
+  end)
 end
 
 function LIBRARY.select(b, which, ...)

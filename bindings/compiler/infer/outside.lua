@@ -1,6 +1,8 @@
 -- Calls that leave compiled code: output, clocks, and the library's models.
 local builder = require("moonlab.compiler.infer.builder")
+local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
+local generator = require("moonlab.support.generator")
 local kinds = require("moonlab.support.kinds")
 local metatables = require("moonlab.compiler.infer.metatables")
 local ops = require("moonlab.compiler.ir.operations")
@@ -99,9 +101,29 @@ local function clock(result)
   end
 end
 
+local function seed(b, callee, values)
+  if callee.closure ~= core.randomseed and generator.is_stock() then
+    b:refuse("%s is not compiled in this Lua, whose math.random is its own", callee.builtin)
+  end
+  for i, value in ipairs(values) do
+    values[i] = b:narrow(value, NUMBER, "a seed is no number")
+  end
+  b.program.has_effects = true
+  local first = call_out(b, callee.closure, "PURE", types.or_nil(types.integer), values)
+  return callee.closure == core.randomseed and { first, { type = types.opaque } } or {}
+end
+
+local function show(b, callee, values)
+  for i, value in ipairs(values) do
+    values[i] = copied(b, value, "moonlab.show")
+  end
+  return { call_out(b, callee.closure, "PURE", types.string, values) }
+end
+
 ---By the library's name for each.
 ---@type table<string, fun(b: moonlab.compiler.Builder, callee: moonlab.compiler.Callee, values: table): table>
 M.BUILTINS = {
+  ["math.randomseed"] = seed, ["moonlab.seed"] = seed, ["moonlab.show"] = show,
   print = write, ["io.write"] = write, ["io.flush"] = write, ["file.write"] = write, ["file.flush"] = write,
   ["os.clock"] = clock(types.float), ["moonlab.clock"] = clock(types.float), ["os.time"] = clock(types.integer),
 }

@@ -2,7 +2,7 @@
 -- Where Lua's own would raise an error, or do something rare, these raise too, and the interpreter takes over.
 local M = {}
 
-local error, type, find, sub, byte = error, type, string.find, string.sub, string.byte
+local error, pcall, type, find, sub, byte = error, pcall, type, string.find, string.sub, string.byte
 local unpack, concat, math_type, floor = table.unpack, table.concat, math.type, math.floor
 
 local function check(condition)
@@ -13,6 +13,24 @@ end
 
 function M.apply(called, ...)
   return called(...)
+end
+
+local function handle(handler, ok, ...)
+  if ok then
+    return ok, ...
+  end
+  return false, (handler(...))
+end
+
+function M.xpcall(called, handler, ...)
+  check(type(handler) == "function")
+  return handle(handler, pcall(called, ...))
+end
+
+function M.only_pair(step, t)
+  for key, value in step, t do -- luacheck: ignore 512
+    return key, value
+  end
 end
 
 function M.index(parent, key)

@@ -14,11 +14,6 @@ size_t mlb_count_pairs(rt_run *run, const rt_table *table)
     return count + table->count;
 }
 
-int mlb_is_empty(rt_run *run, const rt_table *table)
-{
-    return !mlb_count_pairs(run, table);
-}
-
 rt_entry mlb_next_pair(rt_run *run, const rt_table *table, size_t *place)
 {
     const rt_shape *shape = mlb_shape_of(run, table);

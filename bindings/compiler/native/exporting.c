@@ -111,6 +111,25 @@ void mlb_export(rt_run *run, rt_value value)
     fill_new_twins(&to);
 }
 
+static bool is_flat(const rt_shape *shape)
+{
+    unsigned kinds = shape->item.kinds | shape->other.kinds | shape->key.kinds;
+    for (unsigned i = 0; i < shape->field_count; i++)
+        kinds |= shape->fields[i].slot.kinds;
+    return !(kinds & RT_KIND(RT_TABLE)) && shape->metatables == 1 && !shape->meta.offset;
+}
+
+/* A row for a model needs no twin, which would take longer than the model does. */
+static bool push_flat(const mlb_crossing *to, rt_value value)
+{
+    const rt_table *table = rt_as_table(value);
+    if (value.tag != RT_TABLE || table->shape == RT_NO_SHAPE || !is_flat(mlb_shape_of(to->run, table)))
+        return false;
+    lua_createtable(to->L, (int)table->count, (int)mlb_shape_of(to->run, table)->field_count);
+    set_pairs(to, table, lua_gettop(to->L));
+    return true;
+}
+
 void mlb_export_copies(rt_run *run, const rt_value *values, int count)
 {
     mlb_machine *machine = mlb_machine_of(run);
@@ -118,7 +137,8 @@ void mlb_export_copies(rt_run *run, const rt_value *values, int count)
     luaL_checkstack(machine->L, count + LUA_MINSTACK, NULL);
     mlb_crossing to = mlb_begin_copying(run);
     for (int i = 0; i < count; i++)
-        push_value(&to, values[i]);
+        if (!push_flat(&to, values[i]))
+            push_value(&to, values[i]);
     fill_new_twins(&to);
     machine->crossed_count = lasting;
 }

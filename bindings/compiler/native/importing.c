@@ -139,6 +139,12 @@ rt_value mlb_import(rt_run *run, const rt_slot *slot)
 
 rt_value mlb_import_copy(rt_run *run, const rt_slot *slot)
 {
+    lua_State *L = mlb_machine_of(run)->L;
+    if (!lua_istable(L, -1) && !lua_isfunction(L, -1)) {
+        rt_value scalar = import_value(&(mlb_crossing){run, L}, slot);
+        lua_pop(L, 1);
+        return scalar;
+    }
     size_t lasting = mlb_machine_of(run)->crossed_count;
     rt_value value = import_whole(mlb_begin_copying(run), slot);
     mlb_machine_of(run)->crossed_count = lasting;

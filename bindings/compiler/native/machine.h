@@ -232,7 +232,6 @@ size_t mlb_count_pairs(rt_run *run, const rt_table *table);
 rt_entry mlb_next_pair(rt_run *run, const rt_table *table, size_t *place);
 /* A copy that shares the tables inside. */
 rt_table *mlb_clone_table(rt_run *run, const rt_table *table);
-int mlb_is_empty(rt_run *run, const rt_table *table);
 /* Pushes on machine->pairs all but the first `skipped` items, in the order of `pairs`. */
 void mlb_push_pairs(rt_run *run, const rt_table *table, size_t skipped);
 const rt_value *mlb_sorted_keys(rt_run *run, const rt_table *table);

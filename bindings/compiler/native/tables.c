@@ -7,7 +7,7 @@
 #pragma GCC optimize("no-tree-slp-vectorize") /* it moves values through memory, which stalls */
 #endif
 
-enum { LEAST_ENTRIES = 4, LEAST_ITEMS = 8, NEARBY = 64, MANY_ITEMS = 1 << 16 };
+enum { LEAST_ENTRIES = 4, LEAST_ITEMS = 8, NEARBY = 64, MANY_ITEMS = 1 << 16, SPARSEST = 16 };
 
 rt_table *mlb_new_table(rt_run *run, unsigned number, size_t items)
 {
@@ -75,6 +75,11 @@ static void grow_map(rt_run *run, rt_table *table)
     table->map = map;
 }
 
+static inline bool is_full(const rt_map *map)
+{
+    return map->used > map->mask / 2 + map->mask / 8;
+}
+
 /* Gives the value that was there. */
 static inline __attribute__((always_inline)) rt_value exchange_in_map(rt_run *run, rt_table *table,
                                                                       rt_value key, rt_value value)
@@ -83,7 +88,7 @@ static inline __attribute__((always_inline)) rt_value exchange_in_map(rt_run *ru
     if (!entry || entry->key.tag == RT_NIL) {
         if (value.tag == RT_NIL)
             return value;
-        if (!entry || table->map->used > table->map->mask / 2 + table->map->mask / 8) {
+        if (!entry || is_full(table->map)) {
             grow_map(run, table);
             entry = mlb_probe(table->map, key);
         }
@@ -156,7 +161,7 @@ static bool is_full_of_gaps(const rt_table *table)
 {
     size_t in_map = table->map ? table->map->live : 0;
     return table->count == table->capacity && table->count > MANY_ITEMS &&
-           table->gaps > in_map + table->count - table->count / 16;
+           table->gaps > in_map + table->count - table->count / SPARSEST / 4;
 }
 
 /* A queue that clears its front would otherwise keep room for all that has ever been in it. */
@@ -172,6 +177,22 @@ static void move_items_to_map(rt_run *run, const rt_shape *shape, rt_table *tabl
     }
     table->items = (struct rt_items *)table;
     table->capacity = 0;
+}
+
+/* Comes before the map grows. A list that is filled backwards, or at random, soon has enough of its
+ * items to hold them as such. */
+static void move_map_to_items(rt_run *run, const rt_shape *shape, rt_table *table)
+{
+    size_t count = 0, last = 0;
+    for (size_t i = 0; i <= table->map->mask; i++) {
+        const rt_entry *entry = &table->map->entries[i];
+        if (entry->key.tag == RT_INTEGER && (rt_int)entry->key.bits > 0 && entry->value.tag != RT_NIL) {
+            count++;
+            last = ML_MAX(last, entry->key.bits);
+        }
+    }
+    while (table->count < last && last - table->count <= count * SPARSEST)
+        append(run, shape, table, take_next(run, table));
 }
 
 void mlb_store(rt_run *run, rt_table *table, rt_value key, rt_value value)
@@ -201,7 +222,11 @@ void mlb_store(rt_run *run, rt_table *table, rt_value key, rt_value value)
         for (; value.tag != RT_NIL; value = take_next(run, table))
             append(run, shape, table, value);
     } else {
+        unsigned used = table->map ? table->map->used : 0;
         exchange_in_map(run, table, key, value);
+        if (key.tag == RT_INTEGER && table->map && is_full(table->map) && table->map->live > NEARBY &&
+            table->map->used != used)
+            move_map_to_items(run, shape, table);
     }
 }
 

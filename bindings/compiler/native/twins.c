@@ -42,7 +42,7 @@ mlb_crossing mlb_begin_copying(rt_run *run)
 {
     mlb_crossing crossing = mlb_begin_crossing(run);
     lua_pop(crossing.L, 1);
-    lua_createtable(crossing.L, 0, 2);
+    lua_newtable(crossing.L);
     return crossing;
 }
 

@@ -53,6 +53,7 @@ int mlb_run_whole(lua_State *L)
     lua_pushvalue(L, OBJECTS);
     lua_setiuservalue(L, -2, 1);
     mlb_check(L, mlb_machine_open(machine, L, build));
+    machine->run.stack_floor = (char *)__builtin_frame_address(0) - ml_stack_size() / 2;
     machine->objects = OBJECTS;
     machine->record.to_skip = to_skip;
     lua_createtable(L, 0, 3);

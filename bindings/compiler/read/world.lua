@@ -20,6 +20,10 @@ end
 M.library[core.print] = "print"
 M.library[programs.run], M.library[programs.size] = "program.run", "program.size"
 M.library[core.random], M.library[require] = "math.random", "require"
+M.library[core.randomseed] = "math.randomseed"
+for _, name in ipairs({ "seed", "show" }) do
+  M.library[require("moonlab")[name]] = "moonlab." .. name
+end
 for _, name in ipairs({ "write", "flush" }) do
   M.library[debug.getmetatable(io.stdout).__index[name]] = "file." .. name
 end

@@ -140,7 +140,7 @@ typedef struct {
     void (*store_in_map)(rt_run *, rt_table *, rt_value key, rt_value);
     void (*fill)(rt_run *, rt_table *, rt_int filled, rt_int count, const rt_value *);
     void (*extend)(rt_run *, rt_table *, rt_int filled, const rt_table *source);
-    int (*is_empty)(rt_run *, const rt_table *);
+    unsigned long (*count_pairs)(rt_run *, const rt_table *);
     /* The first value holds their count, and as its tag how many of them are numbers. */
     const rt_value *(*sorted_keys)(rt_run *, const rt_table *);
     rt_table *(*copy)(rt_run *, const rt_table *);
@@ -164,7 +164,7 @@ typedef struct {
 typedef struct {
     char *top, *limit;
 } rt_range;
-enum { RT_LARGEST_RANGED = 512, RT_DEEPEST = 400000, RT_LONGEST = 1 << 28 };
+enum { RT_LARGEST_RANGED = 512, RT_DEEPEST = 800000, RT_LONGEST = 1 << 28 };
 
 /* Tables, strings and closures are cut from an arena, and dropped together. Those of a build that
  * `collects` come from ranges instead, which the host refills from its garbage. */

@@ -143,7 +143,11 @@ OPERATION(void, set_metatable, rt_table *table, rt_int number, int given)
 }
 OPERATION(int, is_empty, const rt_table *table)
 {
-    return !table->count && run->host->is_empty(run, table);
+    return !table->count && !run->host->count_pairs(run, table);
+}
+OPERATION(int, has_one_pair, const rt_table *table)
+{
+    return table->count <= table->gaps + 1 && run->host->count_pairs(run, table) == 1;
 }
 OPERATION(double, run_program, rt_int count, const rt_value *inputs)
 {

@@ -43,19 +43,24 @@ end
 function M.counterexample(knowledge, query)
   local claim, symbols, model = { connective = "&", { connective = "~", query }, table.unpack(knowledge) }, {}, {}
   add_symbols(claim, symbols)
-  local function extend(symbol)
+  local names = {}
+  for name in pairs(symbols) do
+    names[#names + 1] = name
+  end
+  local function extend(place)
+    local symbol = names[place]
     if not symbol then
       return M.holds(claim, model)
     end
     for _, value in ipairs({ false, true }) do
       model[symbol] = value
-      if extend(next(symbols, symbol)) then
+      if extend(place + 1) then
         return true
       end
     end
     return false
   end
-  return extend(next(symbols)) and model or nil
+  return extend(1) and model or nil
 end
 
 ---@param first integer[]

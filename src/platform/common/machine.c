@@ -2,8 +2,17 @@
 
 #include <sys/ioctl.h>
 #include <sys/random.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
+
+size_t ml_stack_size(void)
+{
+    const rlim_t most = 1 << 26;
+    struct rlimit limit = {0};
+    getrlimit(RLIMIT_STACK, &limit);
+    return limit.rlim_cur < most ? limit.rlim_cur : most;
+}
 
 double ml_clock(void)
 {
