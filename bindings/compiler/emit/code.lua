@@ -335,13 +335,33 @@ function WRITE.library(w, s)
     w:array(s.values), #s.outs, table.concat(settings, " "))
 end
 
+---@return moonlab.compiler.Writer
+local function new_writer(unit, instance)
+  return setmetatable({
+    unit = unit, instance = instance, lines = {}, indent = "", variables = {}, names = {}, count = 0,
+  }, Writer)
+end
+
+---@param unit moonlab.compiler.Unit
+---@param callee moonlab.compiler.Callee One that is made while the code runs.
+---@return string name Of a C function that gives an upvalue of such a closure, by its place from 0.
+function M.upvalue_reader(unit, callee)
+  local w, values = new_writer(unit), {}
+  for i, t in ipairs(callee.captured) do
+    values[i] = { type = t, upvalue = i }
+  end
+  return unit:name("upvalues " .. callee.id, "upvalue", function(name)
+    unit:add("functions", "static rt_value %s(rt_run *run, const rt_closure *closure, unsigned place)\n{\n"
+      .. "    const %s *self = (const void *)closure;\n    return %s;\n}\n", name, closure_struct(unit, callee),
+      values[1] and w:array(values) .. "[place]" or "RT_NO_VALUE")
+  end)
+end
+
 ---@param unit moonlab.compiler.Unit
 ---@param instance moonlab.compiler.Instance
 ---@return string body
 function M.body(unit, instance)
-  local w = setmetatable({
-    unit = unit, instance = instance, lines = {}, indent = "", variables = {}, names = {}, count = 0,
-  }, Writer)
+  local w = new_writer(unit, instance)
   local proto = instance.callee.proto
   if instance.recursive and proto then
     local why = ("%s:%d: the recursion is very deep"):format(proto.file, proto.line)

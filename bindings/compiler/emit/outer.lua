@@ -1,4 +1,5 @@
 -- Writes the rt_outer of a build: how its code meets the script's own data.
+local closures = require("moonlab.compiler.emit.closures")
 local crossing = require("moonlab.compiler.infer.crossing")
 local types = require("moonlab.compiler.infer.types")
 
@@ -60,6 +61,7 @@ function M.write(unit)
   local program, metatables = unit.program, {}
   local written = write_variables(unit)
   write_calls(unit)
+  list(unit, "rt_maker", "makers", closures.rows(unit))
   for i, metatable in ipairs(program.metatables) do
     metatables[i] = program.world.numbers[metatable.value]
   end
@@ -68,7 +70,7 @@ function M.write(unit)
   unit:add("module", "static const rt_slot any_action = %s;", unit:slot(has_effects and program.action or types.none, "VALUE"))
   unit:write_the_rest()
   write_constants(unit)
-  return ("{%d, %d, %d, %d, variables, constants, metatables, calls_out, &any_action}"):format(unit.collects and 1 or 0,
+  return ("{%d, %d, %d, %d, variables, constants, metatables, calls_out, makers, &any_action}"):format(unit.collects and 1 or 0,
     has_effects and 1 or 0, #program.variables, written)
 end
 

@@ -1,7 +1,7 @@
 -- What follows from the values that cross between compiled code and the script: which tables are live, which memory the
 -- build needs, and whether each value can cross at all.
+local core = require("moonlab.native.core")
 local refusal = require("moonlab.compiler.refusal")
-local shapes = require("moonlab.compiler.infer.shapes")
 local types = require("moonlab.compiler.infer.types")
 
 local M = {}
@@ -50,10 +50,24 @@ function M.collects(program)
   return collects
 end
 
----Visits each shape that a variable can hold. A constant table crosses as it is.
-local function each_kept(t, visit)
-  if not t.object then
-    shapes.each_within(t, visit)
+---Visits each type that a value can reach, through tables and closures, and each shape on the way. A constant table
+---crosses as it is, unless another table holds it.
+---@param t moonlab.compiler.Type
+---@param visit fun(t: moonlab.compiler.Type, shape: moonlab.compiler.Shape?)
+local function each_reached(t, visit)
+  local waiting, met = { t }, {}
+  for _, reached in ipairs(waiting) do
+    local shape = reached.kinds & types.TABLE ~= 0 and not reached.object and types.shape(reached) or nil
+    visit(reached, shape)
+    for _, held in core.pairs(shape and not met[shape] and shape.slots or {}) do
+      met[shape], waiting[#waiting + 1] = true, held
+    end
+    for _, callee in ipairs(reached.kinds & types.FUNCTION ~= 0 and reached.callees or {}) do
+      if callee.captured and not met[callee] then
+        met[callee] = true
+        table.move(callee.captured, 1, #callee.captured, #waiting + 1, waiting)
+      end
+    end
   end
 end
 
@@ -61,10 +75,7 @@ end
 ---@param program moonlab.compiler.Program
 function M.review(program)
   for _, variable in ipairs(program.variables) do
-    each_kept(variable.type, function(shape) shape:mark("live") end)
-  end
-  for _, crossing in ipairs(all_crossings(program)) do
-    each_kept(crossing.type, function() end) -- the constants inside it get their shapes
+    each_reached(variable.type, function(_, shape) return shape and shape:mark("live") end)
   end
   local collects = M.collects(program)
   for _, object in ipairs(program.objects) do
@@ -78,8 +89,11 @@ end
 local function check_value(program, t, crossing)
   local what = t.kinds & types.OPAQUE ~= 0 and "an error's message, a model, a dataset or a file"
   for _, callee in ipairs(t.kinds & types.FUNCTION ~= 0 and t.callees or {}) do
-    if not program.world.numbers[callee.closure] then
-      what = "a function that is made while the code runs"
+    if callee.captured and program.is_whole and not callee.internal then
+      program.leaving[#program.leaving + 1] = not program.leaving[callee] and callee or nil
+      program.leaving[callee] = true
+    elseif not program.world.numbers[callee.closure] then
+      what = program.is_whole and "one of the library's iterators" or "a function that is made while the code runs"
     elseif REPLAYED[callee.builtin] then
       what = callee.builtin
     end
@@ -112,13 +126,10 @@ function M.check(program)
     end
   end
   for _, crossing in ipairs(all_crossings(program)) do
-    check_value(program, crossing.type, crossing)
-    each_kept(crossing.type, function(shape)
-      if shape:slot(HEAP_MARK).kinds ~= 0 then
+    each_reached(crossing.type, function(t, shape)
+      check_value(program, t, crossing)
+      if shape and shape:slot(HEAP_MARK).kinds ~= 0 then
         refusal.raise(crossing.place, ("a heap %s, which is not compiled"):format(crossing.how))
-      end
-      for _, held in next, shape:root().slots do
-        check_value(program, held, crossing)
       end
     end)
   end

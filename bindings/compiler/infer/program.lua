@@ -68,6 +68,7 @@ Object.__index = Object
 ---@field written_at? string A place that may write a table of an earlier call.
 ---@field has_effects? boolean It draws random numbers, or sets a net's weights.
 ---@field crossings moonlab.compiler.Crossing[] Of this pass, but for the variables.
+---@field leaving moonlab.compiler.Callee[] Made while the code runs, and they cross.
 ---@field calls_out moonlab.compiler.CallOut[]
 ---@field thrown moonlab.compiler.Type What pcall may catch.
 local Program = {}
@@ -80,7 +81,7 @@ function M.new(seen, live)
   return setmetatable({
     world = seen, changed = true, pass = 0, constants = {}, metatables = {}, tasks = {}, ids = 0, instances = 0,
     identities = {}, state = types.none, entries = {}, objects = {}, functions = {}, live = live, misfits = 0,
-    sketched = {}, variables = {}, variables_of = {}, crossings = {}, calls_out = {}, thrown = types.none,
+    sketched = {}, variables = {}, variables_of = {}, crossings = {}, calls_out = {}, leaving = {}, thrown = types.none,
   }, Program)
 end
 

@@ -167,7 +167,7 @@ static void mark_roots(rt_run *run)
     mlb_mark(run, run->variables, variables * sizeof(rt_value));
     mlb_mark(run, &run->thrown, sizeof run->thrown);
     mlb_mark(run, machine->undo.changes, machine->undo.count * sizeof(mlb_change));
-    mlb_mark(run, machine->crossed, machine->crossed_count * sizeof(rt_table *));
+    mlb_mark(run, machine->crossed, machine->crossed_count * sizeof(rt_value));
     if (machine->mark_held)
         machine->mark_held(machine);
     while (machine->heap->unscanned_count)

@@ -15,7 +15,15 @@ void mlb_push_scalar(lua_State *L, const rt_value *value)
         lua_pushboolean(L, value->tag == RT_TRUE);
 }
 
-/* A new table is left empty, to be filled in its turn. */
+static const rt_maker *maker_of(const mlb_crossing *to, rt_value closure)
+{
+    const rt_maker *maker = mlb_machine_of(to->run)->outer->makers;
+    while (maker->id != ((const rt_closure *)rt_as_table(closure))->id)
+        maker++;
+    return maker;
+}
+
+/* A new table or closure is left empty, to be filled in its turn. */
 static void push_value(const mlb_crossing *to, rt_value value)
 {
     lua_State *L = to->L;
@@ -34,9 +42,59 @@ static void push_value(const mlb_crossing *to, rt_value value)
     if (lua_rawgetp(L, to->constants, table) != LUA_TNIL)
         return;
     lua_pop(L, 1);
-    size_t others = mlb_shape_of(to->run, table)->field_count + (table->map ? table->map->live : 0);
-    lua_createtable(L, table->gaps ? 0 : (int)table->count, (int)others);
-    mlb_add_twins(to, table);
+    if (value.tag == RT_FUNCTION) {
+        const rt_maker *maker = maker_of(to, value);
+        if (luaL_loadbufferx(L, maker->chunk, maker->size, "a closure", "b") != LUA_OK)
+            lua_error(L);
+    } else {
+        size_t others =
+            mlb_shape_of(to->run, table)->field_count + (table->map ? table->map->live : 0);
+        lua_createtable(L, table->gaps ? 0 : (int)table->count, (int)others);
+    }
+    mlb_add_twins(to, value);
+}
+
+/* A cell's twin is the upvalue of the first closure that has it. The twins keep that closure and
+ * that place, under two addresses inside the cell. */
+static void share_cell(const mlb_crossing *to, const rt_table *cell, int closure, int place)
+{
+    lua_State *L = to->L;
+    const char *first = (const char *)cell + 1, *its_place = first + 1;
+    if (lua_rawgetp(L, to->twins, first) != LUA_TNIL) {
+        lua_rawgetp(L, to->twins, its_place);
+        lua_upvaluejoin(L, closure, place, -2, (int)lua_tointeger(L, -1));
+        return;
+    }
+    lua_pushvalue(L, closure);
+    lua_rawsetp(L, to->twins, first);
+    lua_pushinteger(L, place);
+    lua_rawsetp(L, to->twins, its_place);
+    size_t start = 0;
+    push_value(to, mlb_next_pair(to->run, cell, &start).value);
+    lua_setupvalue(L, closure, place);
+}
+
+static void fill_closure(const mlb_crossing *to, rt_value value)
+{
+    lua_State *L = to->L;
+    const rt_closure *closure = (const rt_closure *)rt_as_table(value);
+    const rt_maker *maker = maker_of(to, value);
+    lua_rawgetp(L, to->twins, closure);
+    int twin = lua_gettop(L);
+    for (unsigned i = 0; i < maker->upvalue_count; i++, lua_settop(L, twin)) {
+        const rt_upvalue *upvalue = &maker->upvalues[i];
+        rt_value captured = maker->captured(to->run, closure, i);
+        if (upvalue->object) {
+            lua_rawgeti(L, mlb_machine_of(to->run)->objects, upvalue->object);
+            lua_upvaluejoin(L, twin, (int)i + 1, -1, (int)upvalue->index);
+        } else if (upvalue->is_cell) {
+            share_cell(to, rt_as_table(captured), twin, (int)i + 1);
+        } else {
+            push_value(to, captured);
+            lua_setupvalue(L, twin, (int)i + 1);
+        }
+    }
+    lua_pop(L, 1);
 }
 
 /* Sets all the pairs in the Lua table at `twin`, and gives their count. */
@@ -98,8 +156,13 @@ static void fill_twin(const mlb_crossing *to, const rt_table *table, bool is_new
 static void fill_new_twins(mlb_crossing *to)
 {
     const mlb_machine *machine = mlb_machine_of(to->run);
-    while (to->filled < machine->crossed_count)
-        fill_twin(to, machine->crossed[to->filled++], true);
+    while (to->filled < machine->crossed_count) {
+        rt_value next = machine->crossed[to->filled++];
+        if (next.tag == RT_TABLE)
+            fill_twin(to, rt_as_table(next), true);
+        else
+            fill_closure(to, next);
+    }
     lua_remove(to->L, to->twins);
     lua_remove(to->L, to->constants);
 }
@@ -123,7 +186,8 @@ static bool is_flat(const rt_shape *shape)
 static bool push_flat(const mlb_crossing *to, rt_value value)
 {
     const rt_table *table = rt_as_table(value);
-    if (value.tag != RT_TABLE || table->shape == RT_NO_SHAPE || !is_flat(mlb_shape_of(to->run, table)))
+    if (value.tag != RT_TABLE || table->shape == RT_NO_SHAPE ||
+        !is_flat(mlb_shape_of(to->run, table)))
         return false;
     lua_createtable(to->L, (int)table->count, (int)mlb_shape_of(to->run, table)->field_count);
     set_pairs(to, table, lua_gettop(to->L));
@@ -162,9 +226,11 @@ void mlb_export_variables(rt_run *run)
 {
     const mlb_machine *machine = mlb_machine_of(run);
     mlb_crossing to = mlb_begin_crossing(run);
-    for (size_t i = 0; run->collects && i < to.filled; i++)
-        if (mlb_shape_of(run, machine->crossed[i])->changes)
-            fill_twin(&to, machine->crossed[i], false);
+    for (size_t i = 0; run->collects && i < to.filled; i++) {
+        const rt_table *table = rt_as_table(machine->crossed[i]);
+        if (machine->crossed[i].tag == RT_TABLE && mlb_shape_of(run, table)->changes)
+            fill_twin(&to, table, false);
+    }
     for (unsigned i = 0; i < machine->outer->written_count; i++)
         export_variable(&to, &machine->outer->variables[i], run->variables[i]);
     fill_new_twins(&to);

@@ -41,7 +41,7 @@ static rt_value import_table(const mlb_crossing *from, const rt_slot *slot)
     bool has_items = mlb_machine_of(from->run)->shapes[slot->shape].item.kinds;
     rt_table *table = mlb_new_table(from->run, slot->shape,
                                     has_items && length <= RT_LARGEST_RANGED ? length : 0);
-    mlb_add_twins(from, table);
+    mlb_add_twins(from, mlb_table_value(table));
     return mlb_table_value(table);
 }
 
@@ -119,7 +119,7 @@ static void fill_tables(mlb_crossing *from)
 {
     const mlb_machine *machine = mlb_machine_of(from->run);
     while (from->filled < machine->crossed_count)
-        fill_table(from, machine->crossed[from->filled++]);
+        fill_table(from, rt_as_table(machine->crossed[from->filled++]));
 }
 
 /* Of the value under the crossing's own tables. It pops all three. */

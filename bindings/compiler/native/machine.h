@@ -96,8 +96,8 @@ typedef struct mlb_machine {
     bool is_interrupted; /* Lua has raised an error through a call */
     bool has_written;    /* of a whole function: it has begun to write back */
     mlb_used_net *nets;
-    int objects;        /* on the stack: the list of the build's objects, which keeps more too */
-    rt_table **crossed; /* the tables that have a twin in Lua */
+    int objects;       /* on the stack: the list of the build's objects, which keeps more too */
+    rt_value *crossed; /* the tables and closures that have a twin in Lua */
     size_t crossed_count, crossed_capacity;
     bool collates; /* the locale orders strings otherwise than bytewise */
 

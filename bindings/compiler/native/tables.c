@@ -186,7 +186,8 @@ static void move_map_to_items(rt_run *run, const rt_shape *shape, rt_table *tabl
     size_t count = 0, last = 0;
     for (size_t i = 0; i <= table->map->mask; i++) {
         const rt_entry *entry = &table->map->entries[i];
-        if (entry->key.tag == RT_INTEGER && (rt_int)entry->key.bits > 0 && entry->value.tag != RT_NIL) {
+        if (entry->key.tag == RT_INTEGER && (rt_int)entry->key.bits > 0 &&
+            entry->value.tag != RT_NIL) {
             count++;
             last = ML_MAX(last, entry->key.bits);
         }
@@ -224,8 +225,8 @@ void mlb_store(rt_run *run, rt_table *table, rt_value key, rt_value value)
     } else {
         unsigned used = table->map ? table->map->used : 0;
         exchange_in_map(run, table, key, value);
-        if (key.tag == RT_INTEGER && table->map && is_full(table->map) && table->map->live > NEARBY &&
-            table->map->used != used)
+        if (key.tag == RT_INTEGER && table->map && is_full(table->map) &&
+            table->map->live > NEARBY && table->map->used != used)
             move_map_to_items(run, shape, table);
     }
 }

@@ -46,13 +46,13 @@ mlb_crossing mlb_begin_copying(rt_run *run)
     return crossing;
 }
 
-void mlb_add_twins(const mlb_crossing *crossing, rt_table *table)
+void mlb_add_twins(const mlb_crossing *crossing, rt_value value)
 {
     mlb_machine *machine = mlb_machine_of(crossing->run);
     MLB_RESERVE(crossing->run, machine->crossed, machine->crossed_capacity,
                 machine->crossed_count + 1);
-    pair(crossing->L, crossing->twins, table);
-    machine->crossed[machine->crossed_count++] = table;
+    pair(crossing->L, crossing->twins, rt_as_table(value));
+    machine->crossed[machine->crossed_count++] = value;
 }
 
 void mlb_forget_twins(rt_run *run, size_t lasting)
@@ -61,7 +61,7 @@ void mlb_forget_twins(rt_run *run, size_t lasting)
     mlb_crossing crossing = mlb_begin_crossing(run);
     lua_State *L = crossing.L;
     while (machine->crossed_count > lasting) {
-        const rt_table *table = machine->crossed[--machine->crossed_count];
+        const rt_table *table = rt_as_table(machine->crossed[--machine->crossed_count]);
         lua_rawgetp(L, crossing.twins, table);
         lua_pushnil(L);
         lua_rawset(L, crossing.twins);

@@ -16,8 +16,8 @@ typedef struct {
 mlb_crossing mlb_begin_crossing(rt_run *run);
 /* As that, with twins that last only until machine->crossed_count is put back. */
 mlb_crossing mlb_begin_copying(rt_run *run);
-/* Makes twins of `table` and the Lua table on top of the stack, which stays there. */
-void mlb_add_twins(const mlb_crossing *crossing, rt_table *table);
+/* Makes twins of a table or a closure and the Lua value on top of the stack, which stays there. */
+void mlb_add_twins(const mlb_crossing *crossing, rt_value value);
 /* Parts all twins but the first so many, before their memory is used for other tables. */
 void mlb_forget_twins(rt_run *run, size_t lasting);
 

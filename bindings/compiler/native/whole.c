@@ -32,11 +32,11 @@ static __attribute__((noinline)) void run_to_end(lua_State *L, mlb_machine *mach
     double started = ml_clock();
     rt_value results = machine->build->module->whole(run);
     mlb_set_number(L, "seconds", ml_clock() - started);
+    machine->has_written = true;
+    mlb_export_variables(run);
     mlb_export(run, results);
     mlb_set_integer(L, "n", run->results);
     lua_setfield(L, -2, "results");
-    machine->has_written = true;
-    mlb_export_variables(run);
 }
 
 int mlb_run_whole(lua_State *L)

@@ -13,6 +13,7 @@ local M = {}
 ---@field children moonlab.compiler.Prototype[]
 ---@field lines integer[] Of each instruction; empty when stripped.
 ---@field file string
+---@field dump { bytes: string, source: string, first: integer, last: integer } Where it stands in the dump.
 ---@field line integer
 ---@field blocks? table<integer, moonlab.compiler.Block> Set by the flow stage.
 
@@ -91,8 +92,11 @@ end
 ---@param file string
 ---@return moonlab.compiler.Prototype
 function Reader:prototype(file)
+  local start = self.at
   self:text()
-  local proto = { file = file, line = self:size() }
+  self.source = self.source or self.bytes:sub(start, self.at - 1) -- only the outermost function has it
+  local dump = { bytes = self.bytes, source = self.source, first = self.at }
+  local proto = { file = file, dump = dump, line = self:size() }
   self:size()
   proto.parameters = self:take("B")
   proto.vararg = self:take("B") ~= 0
@@ -109,7 +113,15 @@ function Reader:prototype(file)
   for i, name in ipairs(self:list(function() return self:text() end)) do
     proto.upvalues[i].name = name
   end
+  dump.last = self.at - 1
   return proto
+end
+
+---@param proto moonlab.compiler.Prototype
+---@return string chunk What `string.dump` would give for a closure of it.
+function M.chunk_of(proto)
+  local dump = proto.dump
+  return HEADER .. string.char(#proto.upvalues) .. dump.source .. dump.bytes:sub(dump.first, dump.last)
 end
 
 ---@param closure function A Lua function.

@@ -226,6 +226,22 @@ typedef struct {
     rt_slot result;
 } rt_call_out;
 
+/* With an object, it is that closure's own upvalue. */
+typedef struct {
+    unsigned object, index;
+    int is_cell;
+} rt_upvalue;
+
+/* What it takes to make in Lua a closure that compiled code has made. */
+typedef struct {
+    int id;
+    const char *chunk;
+    rt_bits size;
+    rt_value (*captured)(rt_run *, const rt_closure *, unsigned place);
+    unsigned upvalue_count;
+    const rt_upvalue *upvalues;
+} rt_maker;
+
 /* How the code meets the script's own data. */
 typedef struct {
     int collects;    /* what a call makes may outlive it */
@@ -235,6 +251,7 @@ typedef struct {
     const rt_constant *constants; /* ends with zeroes; empty where nothing crosses */
     const unsigned *metatables;   /* objects, from the metatable numbered 1; ends with 0 */
     const rt_call_out *calls;     /* ends with zeroes */
+    const rt_maker *makers;       /* ends with zeroes */
     const rt_slot *action;
 } rt_outer;
 

@@ -20,9 +20,15 @@ static ml_status step(void *self, size_t budget)
     return ml_prediction_step(self, &work);
 }
 
+/* Scratch memory needs a finaliser, which would take longer than one row does. */
+static void *push_small_room(lua_State *L, size_t size)
+{
+    return memset(lua_newuserdatauv(L, size, 0), 0, size);
+}
+
 static ml_tree_column *read_row(lua_State *L, size_t inputs)
 {
-    ml_tree_column *columns = mlb_scratch(L, inputs, sizeof *columns + sizeof(double));
+    ml_tree_column *columns = push_small_room(L, inputs * (sizeof *columns + sizeof(double)));
     double *values = (double *)(columns + inputs);
     mlb_row_values(L, SCHEMA, SUBJECT, values);
     for (size_t i = 0; i < inputs; i++)
@@ -100,7 +106,8 @@ static int answer(lua_State *L, bool shares)
     if (!only)
         planned.ensemble = mlb_tree_ensemble(L, forest, OPTIONS);
     size_t cells = 1 + (shares ? ml_prediction_classes(&planned) : 0);
-    planned.predictions = mlb_scratch(L, examples.rows, cells * sizeof(double));
+    planned.predictions = many ? mlb_scratch(L, examples.rows, cells * sizeof(double))
+                               : push_small_room(L, cells * sizeof(double));
     planned.probabilities = shares ? planned.predictions + examples.rows : NULL;
     mlb_tracer tracer;
     ml_prediction *self = mlb_new_scoped(L, &type);

@@ -11,8 +11,6 @@ end
 -- These must agree too, and give this reason.
 local INTERPRETED = {
   ["awkward/next_sets"] = "next_sets.lua:%d+: next is compiled only",
-  ["solutions/logic"] = "^counterexample: [^\n]*solution.lua:%d+: [^\n]*$",
-  ["solutions/pantry"] = "^driver: a function that is made while the code runs is returned[^\n]*$",
 }
 
 describe("a program in a student's style", function()
