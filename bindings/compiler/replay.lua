@@ -1,5 +1,5 @@
--- When the interpreter makes a failed call again, it must not write what the compiled code has written. Until it has come
--- that far, the output functions do nothing, and the clocks give what they gave before.
+-- When the interpreter makes a failed call again, it must not write what the compiled code has written. Until it has
+-- come that far, the output functions do nothing, and the clocks give what they gave before.
 local world = require("moonlab.compiler.read.world")
 
 local M = {}
@@ -34,6 +34,12 @@ local OUTPUT = {
   ["file.flush"] = give_file,
 }
 local CLOCKS = { ["os.clock"] = true, ["os.time"] = true, ["moonlab.clock"] = true }
+
+---@param name string|false|nil The library's for a function.
+---@return boolean
+function M.stands_in_for(name)
+  return (OUTPUT[name] or CLOCKS[name]) ~= nil
+end
 
 local function set(look, holder, key, value)
   if look == "upvalue" then
@@ -83,8 +89,9 @@ function M.skip_output(failure)
     local original = type(seen) == "table" and objects[seen[1]]
     local name = original and world.library[original]
     key = type(key) == "table" and objects[key[1]] or key
-    if (OUTPUT[name] or CLOCKS[name]) and (look == "field" or look == "upvalue") then
-      local edge = { look = look, holder = holder, key = key, original = original, stand_in = stand_in_for(original, name) }
+    if M.stands_in_for(name) and (look == "field" or look == "upvalue") then
+      local edge = { look = look, holder = holder, key = key, original = original }
+      edge.stand_in = stand_in_for(original, name)
       table.insert(replaced, edge)
       set(look, holder, key, edge.stand_in)
     end

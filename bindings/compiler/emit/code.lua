@@ -272,7 +272,8 @@ local function write_protected_call(w, s, settings)
       .. "    frame->got = %s(%s);\n}\n", name, frame, called, table.concat(arguments, ", "))
   end)
   w:line("{ %s frame = {%s}; %srun->host->protect(run, %s, &frame); %s got = frame.got; %s }", frame,
-    w:passed(instance.parameters, s.values, { "{}" }), w:setting(s.succeeded), body, results, table.concat(settings, " "))
+    w:passed(instance.parameters, s.values, { "{}" }), w:setting(s.succeeded), body, results,
+    table.concat(settings, " "))
 end
 
 ---@param s moonlab.compiler.Call

@@ -125,11 +125,11 @@ end
 ---@return string[] body It goes on to its end for a name that is no field's.
 local function by_name(layout, is_plain, use)
   local body, typical = {}, is_plain and typical_field(layout)
+  local is_named = is_plain and "name == %s.name" or "rt_same_string(name, %s.name)"
   for i in ipairs(layout.fields) do
     local field = ("fields$N[%d]"):format(i - 1)
     body[i] = typical and ("    offset |= -(name == %s.name) & %s.offset;"):format(field, field)
-      or ("    if (%s)\n        %s"):format((is_plain and "name == %s.name" or "rt_same_string(name, %s.name)"):format(field),
-        use:format(field .. ".slot", field .. ".offset"))
+      or ("    if (%s)\n        %s"):format(is_named:format(field), use:format(field .. ".slot", field .. ".offset"))
   end
   if typical then
     table.insert(body, 1, "    unsigned offset = 0;")

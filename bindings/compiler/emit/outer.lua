@@ -41,7 +41,8 @@ local function write_constants(unit)
   local program, rows = unit.program, {}
   local function add(value, key)
     if program.world.numbers[value] then
-      table.insert(rows, ("{%d, %s}"):format(program.world.numbers[value], unit.names[key] and "&" .. unit.names[key] or 0))
+      local address = unit.names[key] and "&" .. unit.names[key] or "0"
+      table.insert(rows, ("{%d, %s}"):format(program.world.numbers[value], address))
     end
   end
   if unit.crosses then
@@ -67,11 +68,12 @@ function M.write(unit)
   end
   list(unit, "unsigned", "metatables", metatables)
   local has_effects = crossing.has_effects(program)
-  unit:add("module", "static const rt_slot any_action = %s;", unit:slot(has_effects and program.action or types.none, "VALUE"))
+  local action = has_effects and program.action or types.none
+  unit:add("module", "static const rt_slot any_action = %s;", unit:slot(action, "VALUE"))
   unit:write_the_rest()
   write_constants(unit)
-  return ("{%d, %d, %d, %d, variables, constants, metatables, calls_out, makers, &any_action}"):format(unit.collects and 1 or 0,
-    has_effects and 1 or 0, #program.variables, written)
+  return ("{%d, %d, %d, %d, variables, constants, metatables, calls_out, makers, &any_action}"):format(
+    unit.collects and 1 or 0, has_effects and 1 or 0, #program.variables, written)
 end
 
 return M

@@ -277,7 +277,8 @@ local function write_object(unit, object, name)
   local head = ("(struct rt_items *)%s, %d, %d, %s, %d, %d, %d"):format(
     items[1] and ("(%s_items + %d)"):format(name, 1 - first) or "0", count, count,
     entries[1] and write_map(unit, name, entries) or "0", gaps, layout.number, metatable_number(object))
-  unit:add("data", "static const struct table%d %s = {.head = {%s}%s};", layout.number, name, head, table.concat(fields))
+  unit:add("data", "static const struct table%d %s = {.head = {%s}%s};", layout.number, name, head,
+    table.concat(fields))
 end
 
 ---@param object moonlab.compiler.Object
@@ -288,7 +289,8 @@ function Unit:object(object)
       self:add("declarations", "static const struct table%d %s;", self:layout(object.shape).number, name)
       table.insert(self.later, function() write_object(self, object, name) end)
     else -- only its address is used, and its metatable
-      self:add("texts", "static const rt_table %s = {.shape = RT_NO_SHAPE, .metatable = %d};", name, metatable_number(object))
+      self:add("texts", "static const rt_table %s = {.shape = RT_NO_SHAPE, .metatable = %d};", name,
+        metatable_number(object))
     end
   end)
 end

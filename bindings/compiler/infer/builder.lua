@@ -80,6 +80,7 @@ end
 
 ---Leaves the rest of this call to the interpreter.
 ---@param reason? string Left out when Lua raises an error here.
+---@return any never It does not come back.
 function Builder:stop(reason)
   self:add(statements.stop(reason and refusal.word(self:place(), reason)))
   error(DEAD_END)

@@ -5,7 +5,7 @@ local instructions = require("moonlab.compiler.infer.instructions")
 local library = require("moonlab.compiler.infer.library")
 local metatables = require("moonlab.compiler.infer.metatables")
 local ops = require("moonlab.compiler.ir.operations")
-local outside = require("moonlab.compiler.infer.outside")
+local outside = require("moonlab.compiler.infer.library.outside")
 local statements = require("moonlab.compiler.ir.statements")
 local types = require("moonlab.compiler.infer.types")
 

@@ -2,6 +2,7 @@
 -- build needs, and whether each value can cross at all.
 local core = require("moonlab.native.core")
 local refusal = require("moonlab.compiler.refusal")
+local replay = require("moonlab.compiler.replay")
 local types = require("moonlab.compiler.infer.types")
 
 local M = {}
@@ -13,7 +14,6 @@ local M = {}
 ---@field how string Completes a message, as "is returned" does.
 
 local HEAP_MARK = "is a heap" -- a field of the prelude's heaps
-local REPLAYED = { print = true, ["io.write"] = true, ["os.clock"] = true, ["os.time"] = true, ["moonlab.clock"] = true }
 
 ---@param program moonlab.compiler.Program
 ---@return moonlab.compiler.Crossing[]
@@ -59,8 +59,11 @@ local function each_reached(t, visit)
   for _, reached in ipairs(waiting) do
     local shape = reached.kinds & types.TABLE ~= 0 and not reached.object and types.shape(reached) or nil
     visit(reached, shape)
-    for _, held in core.pairs(shape and not met[shape] and shape.slots or {}) do
-      met[shape], waiting[#waiting + 1] = true, held
+    if shape and not met[shape] then
+      met[shape] = true
+      for _, held in core.pairs(shape.slots) do
+        waiting[#waiting + 1] = held
+      end
     end
     for _, callee in ipairs(reached.kinds & types.FUNCTION ~= 0 and reached.callees or {}) do
       if callee.captured and not met[callee] then
@@ -75,7 +78,11 @@ end
 ---@param program moonlab.compiler.Program
 function M.review(program)
   for _, variable in ipairs(program.variables) do
-    each_reached(variable.type, function(_, shape) return shape and shape:mark("live") end)
+    each_reached(variable.type, function(_, shape)
+      if shape then
+        shape:mark("live")
+      end
+    end)
   end
   local collects = M.collects(program)
   for _, object in ipairs(program.objects) do
@@ -94,7 +101,7 @@ local function check_value(program, t, crossing)
       program.leaving[callee] = true
     elseif not program.world.numbers[callee.closure] then
       what = program.is_whole and "one of the library's iterators" or "a function that is made while the code runs"
-    elseif REPLAYED[callee.builtin] then
+    elseif replay.stands_in_for(callee.builtin) then
       what = callee.builtin
     end
   end

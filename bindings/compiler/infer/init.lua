@@ -140,14 +140,14 @@ local function enter(program, name, rule, arguments)
   return entry.result
 end
 
----Builds the function through which the host calls a whole function. Its answer is a table with a field for each result.
+---Builds the function through which the host calls a whole function. Its answer has a field for each result.
 ---@param program moonlab.compiler.Program
 ---@param root moonlab.compiler.Object
 local function enter_whole(program, root)
   local entry = program.entries.whole or calls.instance(program, { id = 0 }, nil, "the function")
   program.entries.whole, entry.counts = entry, true
   entry:analyse(function(b)
-    local arguments, values = root:field("arguments").object, {}
+    local arguments, values = root:field("arguments").object --[[@as moonlab.compiler.Object]], {}
     for i = 1, arguments:field("n").low do
       values[i] = outer.field(b, arguments, i)
     end

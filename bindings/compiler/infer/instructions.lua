@@ -1,6 +1,6 @@
 -- What each instruction does to the registers, and how a block hands them to the next.
 local builder = require("moonlab.compiler.infer.builder")
-local errors = require("moonlab.compiler.infer.errors")
+local errors = require("moonlab.compiler.infer.library.errors")
 local flow = require("moonlab.compiler.read.flow")
 local loops = require("moonlab.compiler.infer.loops")
 local numbers = require("moonlab.compiler.infer.numbers")
@@ -73,8 +73,8 @@ function Builder:box(register)
   end
 end
 
--- A sum of floats mostly begins as the integer 0, and would carry a tag through all its loop. So the loop's blocks get a
--- second version, for when the sum has become a float.
+-- A sum of floats mostly begins as the integer 0, and would carry a tag through all its loop. So the loop's blocks get
+-- a second version, for when the sum has become a float.
 
 local MOST_SUMS = 3
 
@@ -101,7 +101,8 @@ end
 ---@param pc integer
 ---@param loop? table Begins a `pairs` loop, or moves it on: see loops.lua.
 function Builder:jump(pc, loop)
-  local target = self.instance:node(pc, self.node.loops, loop, version_of(self, flow.blocks(self.instance.callee.proto)[pc]))
+  local version = version_of(self, flow.blocks(self.instance.callee.proto)[pc])
+  local target = self.instance:node(pc, self.node.loops, loop, version)
   local values, grew = {}, false
   for _, register in ipairs(target.block.live) do
     if target.block.boxed[register] then

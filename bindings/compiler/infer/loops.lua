@@ -138,7 +138,8 @@ end
 ---@param values moonlab.compiler.Value[]
 function M.iterate_from(b, values)
   b:narrow(values[4], types.FALSY, "a loop with a value to close is not compiled")
-  local is_copy = values[1].type == b.program:builtin("next") and copying.only_copies(b.instance.callee.proto, b.instruction)
+  local is_copy = values[1].type == b.program:builtin("next")
+    and copying.only_copies(b.instance.callee.proto, b.instruction)
   if is_copy then
     values[1] = { type = b.program:builtin("pairs step") }
   end

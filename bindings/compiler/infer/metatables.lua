@@ -1,5 +1,5 @@
--- Metatables. A constant one is a number in its table's head, and its fields are known while compiling. One that is made
--- while the code runs is held in a slot, and read like any other table.
+-- Metatables. A constant one is a number in its table's head, and its fields are known while compiling. One that is
+-- made while the code runs is held in a slot, and read like any other table.
 local builder = require("moonlab.compiler.infer.builder")
 local ops = require("moonlab.compiler.ir.operations")
 local outer = require("moonlab.compiler.infer.outer")
@@ -57,8 +57,8 @@ local function from_made_one(b, value, event)
   return b:split(value, TABLE, function(t)
     local shape = types.shape(t.type)
     local made = b:compute(ops.get_meta, types.or_nil(made_ones(t.type)), { shape = shape }, t)
-    return event and b:split(made, TABLE, function(metatable) return b:raw_get(metatable, constant(event)) end, give_nil)
-      or made
+    return not event and made
+      or b:split(made, TABLE, function(metatable) return b:raw_get(metatable, constant(event)) end, give_nil)
   end, give_nil)
 end
 

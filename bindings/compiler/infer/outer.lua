@@ -1,5 +1,5 @@
 -- The script's own variables and tables, where the code cannot take them for constant. These are live: the host copies
--- them in before a job, and writes them back after it. Each upvalue or field through which they are reached is a variable.
+-- them in before a job, and writes them back after it. Each upvalue or field that leads to them is a variable.
 local ops = require("moonlab.compiler.ir.operations")
 local sketch = require("moonlab.compiler.infer.sketch")
 local types = require("moonlab.compiler.infer.types")
@@ -106,7 +106,8 @@ end
 ---@param callee moonlab.compiler.Callee A constant closure.
 ---@param index integer
 local function upvalue_variable(program, callee, index)
-  return not callee.internal and find(program, callee.closure, "upvalue", index, callee.proto.upvalues[index].name or "?")
+  local name = callee.proto.upvalues[index].name or "?"
+  return not callee.internal and find(program, callee.closure, "upvalue", index, name) or nil
 end
 
 ---@param b moonlab.compiler.Builder

@@ -174,7 +174,8 @@ local function replace(replacement, text, ended, first, last, capture, ...)
   if not first or last == ended then
     return first, last
   end
-  local whole, value = sub(text, first, last)
+  local whole = sub(text, first, last)
+  local value
   if type(replacement) == "table" then
     value = replacement[capture or whole]
   elseif capture == nil then

@@ -4,8 +4,8 @@ local types = require("moonlab.compiler.infer.types")
 
 local M = {}
 
--- The slots that are not fields: values under numbers, values under any other key, all those keys, and metatables that are
--- no constants.
+-- The slots that are not fields: values under numbers, values under any other key, all those keys, and metatables that
+-- are no constants.
 local ITEM, OTHER, KEY, META = 1, 2, 3, 4
 local MOST_FIELDS = 16
 M.ITEM, M.OTHER, M.KEY, M.META, M.MOST_FIELDS = ITEM, OTHER, KEY, META, MOST_FIELDS

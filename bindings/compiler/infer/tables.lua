@@ -93,7 +93,7 @@ function M.get(b, subject, key, depth)
       return is_far and b:take(b:in_lua("index", parent, key), 1)[1] or M.get(b, parent, key, depth)
     end)
   end
-  if subject.type.kinds == types.OPAQUE and io.type(subject.type.userdata) then
+  if subject.type.kinds == types.OPAQUE and io.type(subject.type.userdata --[[@as file*]]) then
     local methods = b.program:type_of(b.program.world:look("metatable", subject.type.userdata), b.program.world)
     return inherit(outer.field(b, methods.object, "__index"))
   end

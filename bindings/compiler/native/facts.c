@@ -90,7 +90,8 @@ int mlb_pack_facts(lua_State *L)
     }
     self->objects = 1;
     self->facts = ml_malloc(mlb_alloc(L), (size_t)count + 1, sizeof *self->facts);
-    mlb_check(L, self->facts ? ML_OK : ML_NO_MEMORY);
+    if (!self->facts)
+        mlb_error_as(L, "memory", "%s", ml_status_text(ML_NO_MEMORY));
     for (; self->count < count; self->count++) {
         fact *at = &self->facts[self->count];
         int before = self->count * ITEMS_IN_A_FACT;

@@ -2,10 +2,15 @@
  * filled in turn, and not by recursion, since a linked list may be of any length. */
 #include "compiler/native/twins.h"
 
+static _Noreturn void reject(const mlb_crossing *from)
+{
+    mlb_fail(from->run, MLB_OUTER_MISFIT, "the data is unlike that which was compiled for");
+}
+
 static void expect(const mlb_crossing *from, bool fits)
 {
     if (RT_RARELY(!fits))
-        mlb_fail(from->run, MLB_OUTER_MISFIT, "the data is unlike that which was compiled for");
+        reject(from);
 }
 
 /* Whether the map knows the value on top of the stack. */
@@ -21,7 +26,8 @@ static bool find(lua_State *L, int map, void **address)
 static rt_value import_function(const mlb_crossing *from, const rt_slot *slot)
 {
     void *address;
-    expect(from, slot->functions && find(from->L, from->constants, &address) && address);
+    if (!slot->functions || !find(from->L, from->constants, &address) || !address)
+        reject(from);
     const int *known = slot->functions;
     while (*known && *known != ((const rt_closure *)address)->id)
         known++;

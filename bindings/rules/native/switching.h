@@ -36,8 +36,8 @@ struct mlb_provider {
     mlb_compile_option option;
     bool entered, is_compiled, is_handing_over;
     uint64_t interpreted_at_entry; /* calls */
-    bool has_odd_actions;   /* the interpreter has listed some that the build cannot hold */
-    bool allows_changes;    /* see mlb_provider_allow_changes */
+    bool has_odd_actions;          /* the interpreter has listed some that the build cannot hold */
+    bool allows_changes;           /* see mlb_provider_allow_changes */
     uint64_t written_calls; /* the compiled calls when the script's variables were last written */
     double next_look;       /* by the clock */
     mlb_ledger *ledger;

@@ -39,7 +39,7 @@ describe("by default", function()
 
   it("rules that cannot be compiled say why", function()
     assert.matches("^%(command line%):5: os.getenv is not compiled", run([[local calls, r = 0, nil
-      local problem = { genome = ga.bits(9), fitness = function() calls = calls + 1 return os.getenv("A") and 1 or 0 end }
+      local problem = { genome = ga.bits(9), fitness = function() calls = calls + 1 return #os.getenv("PATH") end }
       repeat r = ga.evolve(problem, { generations = 500 }) until not r.why:find("the job was over")
       print(r.why)
     ]], helper.folder()))

@@ -1,5 +1,5 @@
 -- Writes down all that some values reach: tables, metatables and the outer variables of functions. Tables and
--- variables are numbered as they are met, so two snapshots are equal only when they share in the same way.
+-- functions are numbered as they are met, so two snapshots are equal only when they share in the same way.
 local M = {}
 
 local LISTED = { ["moonlab.Set"] = true, ["moonlab.Map"] = true, ["moonlab.Queue"] = true, ["moonlab.Heap"] = true }
@@ -30,7 +30,7 @@ end
 
 -- `roots` is a table of names and values. The text has a line for each table and function.
 function M.of(roots)
-  local numbers, waiting, variables, lines = { [roots] = 1 }, { roots }, { count = 0 }, {}
+  local numbers, waiting, lines = { [roots] = 1 }, { roots }, {}
   local function name(value)
     if is_scalar(value) then return scalar(value) end
     if type(value) == "userdata" then return "userdata" end
@@ -45,12 +45,7 @@ function M.of(roots)
     if not is_users(f) then return "a function of the library" end
     for i = 1, debug.getinfo(f, "u").nups do
       local variable, value = debug.getupvalue(f, i)
-      local id = debug.upvalueid(f, i)
-      if not variables[id] then
-        variables.count = variables.count + 1
-        variables[id] = variables.count
-      end
-      if value ~= _G then parts[#parts + 1] = ("%s@%d = %s"):format(variable, variables[id], name(value)) end
+      if value ~= _G then parts[#parts + 1] = ("%s = %s"):format(variable, name(value)) end
     end
     return "the function of line " .. debug.getinfo(f, "S").linedefined
   end

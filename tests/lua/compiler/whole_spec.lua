@@ -44,7 +44,18 @@ describe("a compiled function has the interpreter's effects", function()
   agrees("on a heap from outside", [[local heap = moonlab.heap() heap:push("a", 2)
     return compile(function(h) h:push("b", 1) return h:pop() end)(heap), #heap]], "cannot be indexed")
   agrees("on the generator, when it sets the seed", [[
-    return compile(function() math.randomseed(7) return math.random(100) end)()]], "randomseed")
+    return compile(function() math.randomseed(7) return math.random(100) end)()]])
+  agrees("through the closures that it hands out", [[local total, START = 0, { 5 }
+    local list, up, get, fail = compile(function(n)
+      local Node, list, count = {}, nil, n
+      Node.__index = Node
+      function Node:size() return self.rest and 1 + self.rest:size() or START[1] end
+      for _ = 1, n do list = setmetatable({ rest = list }, Node) end
+      local function up() count, total = count + 1, total + 1 return count end
+      up()
+      return list, up, function() return count, list:size() end, function() error("late") end
+    end)(10)
+    return list:size(), up(), up(), get(), total, pcall(fail)]])
   agrees("on a table that the caller is going through", [[local t, n = { a = 1, b = 2, c = 3, d = 4 }, 0
     local f = compile(function(key) t[key] = nil end) for key in next, t do f(key) n = n + 1 end return n, t]])
   agrees("on a protected metatable", [[local t = setmetatable({ 1 }, { __metatable = "mine" })

@@ -21,7 +21,8 @@ end
 ---@return moonlab.compiler.Value? text Nil unless the format has only %d and %s, and each has its value.
 function M.format(b, format, ...)
   local text, values, parts = known_text(format), { ... }, {}
-  if not text or text:gsub("%%[ds%%]", ""):find("%", 1, true) or select(2, text:gsub("%%%%", ""):gsub("%%", "")) > #values then
+  local rest, wanted = (text or "%"):gsub("%%%%", ""):gsub("%%[ds]", "")
+  if rest:find("%", 1, true) or wanted > #values then
     return nil
   end
   for plain, letter in (text .. "%$"):gmatch("([^%%]*)%%(.)") do

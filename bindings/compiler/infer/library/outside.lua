@@ -48,7 +48,8 @@ local function copied(b, value, name)
     for _, metatable in ipairs(shape.metatables) do
       local is_named = metatable:field("__name").kinds == types.STRING
       local handler = (metatable:field("__tostring").callees or {})[1]
-      is_library = is_library and is_named and handler and handler.proto and errors.is_library(handler.proto.file)
+      is_library = is_library and is_named and handler ~= nil and handler.proto ~= nil
+        and errors.is_library(handler.proto.file)
     end
     for _, event in ipairs(is_library and {} or { "__tostring", "__pairs", name ~= "print" and "__index" or nil }) do
       if metatables.may_have({ kinds = TABLE, shape = shape }, event) then
@@ -184,7 +185,10 @@ local METHODS = { "predict", "probabilities", "forward", "set_weights" }
 ---@return moonlab.compiler.Values? results Nil unless it is a method of one of the library's models.
 function M.call_method(b, callee, arguments)
   local self = callee.closure and errors.is_library(callee.proto.file) and arguments[1] and arguments[1].type
-  for _, class in ipairs(self and metatables.constant_ones(self) or {}) do
+  if not self then
+    return nil
+  end
+  for _, class in ipairs(metatables.constant_ones(self)) do
     for _, name in ipairs(METHODS) do
       if rawget(class.value, name) == callee.closure then
         if not (self.object and self.kinds == TABLE) or arguments[3] then
