@@ -73,7 +73,7 @@ search({
 search({
   name = "minimax.mcts",
   help = "Monte Carlo tree search (UCT): it judges moves by random games, and so needs no `evaluate`.\n"
-    .. "Given the option `evaluate`, it judges each new leaf by that, and follows its priors (PUCT), as AlphaZero does.",
+    .. "Given the option `evaluate`, it judges each new leaf by that and follows its priors (PUCT), like AlphaZero.",
   example = 'print(minimax.mcts(minimax.load("tictactoe"), { playouts = 2000 }):table())',
   options = options.merge(COMMON, {
     playouts = options.cap(1):describe("How many times it goes down the tree; 1,000 when there is no other limit."),

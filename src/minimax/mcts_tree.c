@@ -109,7 +109,7 @@ void ml_mcts_set_priors(ml_mcts_tree *tree, const node *parent, const double *we
     for (size_t i = 0; weights && i < parent->child_count; i++)
         largest = ML_MAX(largest, weights[i]);
     for (size_t i = 0; i < parent->child_count; i++)
-        sum += children[i].prior = largest > 0 ? (float)(weights[i] / largest) : 1;
+        sum += children[i].prior = weights && largest > 0 ? (float)(weights[i] / largest) : 1;
     for (size_t i = 0; i < parent->child_count; i++)
         children[i].prior /= (float)sum;
 }

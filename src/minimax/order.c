@@ -116,7 +116,7 @@ static void prefer_winner(ml_ordering *self, const ml_choices *choices, size_t c
         highest = ML_MAX(highest, moves[i].promise);
     for (size_t i = 0; i < count; i++)
         total += odds_of(moves[i].promise, highest);
-    int32_t step = (int32_t)((int64_t)rate * CERTAIN * CERTAIN / total);
+    int32_t step = (int32_t)((int64_t)rate * CERTAIN * CERTAIN / ML_MAX(total, CERTAIN));
     for (size_t i = 0; i < count; i++) {
         if (i == choices->tried - 1)
             continue;
