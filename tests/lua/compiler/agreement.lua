@@ -17,7 +17,7 @@ function M.run(prepare, script, is_compiled)
   return job.output .. job.values[1], job.values[2]
 end
 
--- Gives the body of a test. `why` is a pattern for the reason, or "either" where it does not matter what runs the script.
+-- Gives the body of a test. `why` is a pattern for the reason, or "either" where the reason does not matter.
 function M.test(prepare, script, why)
   return function()
     local got, reason = M.run(prepare, script, true)

@@ -5,7 +5,8 @@ M.EXPRESSIONS = {
   int = {
     "math.random(0)", "math.random(<small>, 9)", "@node.value", "(@node.next or @node).value", "fib(<index> * 4)",
     "@proxy[<index>]", "#@heap", "@account:deposit(<small>)", "length(@node)", "squares[<small>]", "next_id()",
-    "(@marks[@node] or 0)", "cached(<small>)",
+    "(@marks[@node] or 0)", "cached(<small>)", "(@sides[<name>] or 0)", "(@sides[<str>] or 0)",
+    "(@counts[<small> .. ',' .. <small>] or 0)",
   },
   small = { "math.random(-1, 4)", "(next_id() % 5)" },
   index = { "math.random(3)" },
@@ -14,9 +15,14 @@ M.EXPRESSIONS = {
   str = {
     "(<str>:gsub('%a', function(c) @int = @int + 1 return <bool> and c:upper() end))", "(<str>:gsub('%a+', STEPS))",
     "(<str>:gsub('(.)(.)', function(p, q) return q .. <small> .. p end, 2))", "@account:kind()",
+    "(<str>:gsub('a*', function(c) return #c end))", "(<str>:gsub('()n?', NAMES))", "('%s%%%d'):format(<any>, <num>)",
   },
   any = { "(select(2, pcall(check, <small>)))", "rawget(@proxy, <index>)", "@node.label" },
-  list = { "@grid[<index>] and copy(@list)", "shuffle(@list)", "(@node.items or @list)" },
+  list = { "@grid[<index>] and copy(@list)", "shuffle(@list)", "(@node.items or @list)", "pasted(@list)" },
+  record = { "pasted(@record)" },
+  grid = { "pasted(@grid)", "pasted(GRID)" },
+  counts = { "pasted(@counts)" },
+  sides = { "{ x = 1, y = <small> }", "{ up = <int>, ['a long name'] = 2 }", "{}", "copy(STEPS)", "pasted(@sides)" },
   node = {
     "{ value = <int> }", "{ value = <small>, next = @node }", "ring(<index>)", "@node", "(@node.next or @node)",
     "{ value = 0, items = @list }",
@@ -44,6 +50,13 @@ M.STATEMENTS = {
   -- Compiled code leaves these to the interpreter, after it has undone what the call did.
   "if math.random(3) == 1 then @int = #{ 1, nil, <small> } end",
   "if math.random(3) == 1 then @bool = pcall(function() return <small> // (@int - @int) + {} end) end",
+  "do local sum = 0 for $small = 1, <index> do sum = sum + <num> if <bool> then sum = <int> end end"
+    .. " @num = sum end",
+  "do local p, q = 0, 1 for _, v in ipairs(@list) do p, q = q + v * <float>, <bool> and p or q end"
+    .. " @num, @any = p, q end",
+  "for $str in <str>:sub(1, 6):gmatch('[^a]+') do {loop} end",
+  "for $str in <str>:sub(1, 6):gmatch('(%w)') do {loop} end",
+  "for $str in <str>:sub(1, 6):gmatch('a*') do {loop} end", "for $name, $int in pairs(@sides) do {reading} end",
   "churn(<small>)", "do local kept = { <str> .. <str>, @node } churn(1) @str, @node = kept[1]:sub(-12), kept[2] end",
   "do local at = @node for _ = 1, 4 do at.value = at.value + <small> at = at.next or at end end",
 }
@@ -58,10 +71,14 @@ M.WRITES = {
   "do local t = @counts for k in pairs(t) do t[k] = nil end end", "@node.next = <node>", "@node.next = nil",
   "@node.value = <int>", "@node.label = <any>", "@node.items = @list", "@node = { value = <int>, next = @node }",
   "do local n = @node n.next = n end", "@marks[@node] = <int>", "@marks[@node] = nil", "@proxy[<index>] = <int>",
-  "@heap:push(<int>, <small>)", "do local h = @heap h:push(<name>, <small>) h:push(<small>, 1) @any, @any = h:pop() end",
+  "@heap:push(<int>, <small>)",
+  "do local h = @heap h:push(<name>, <small>) h:push(<small>, 1) @any, @any = h:pop() end",
   "do local h = @heap while #h > 0 do @any = h:pop() end end", "setmetatable(@record, <bool> and Defaults or nil)",
   "@grid[<index>] = @grid[<index>]", "@grid[<index>] = { <int>, 0, 0 }", "@list = copy(@list)", "@sparse = <sparse>",
   "@counts = <counts>", "@point = @point + @point", "WEIGHTS[<index>] = <int>", "STEPS.x = <small>",
+  "@sides[<name>] = <int>", "@sides[<name>] = nil", "@sides.x = <small>",
+  "@counts[<small> .. ',' .. <small>] = <int>",
+  "do local t = @counts for i = 1, 40 do t[<name> .. i] = i % 3 > 0 and <int> or nil end end",
   "GRID[<index>][<index>] = <int>", "@account.balance = <int>", "Savings.rate = <small>",
 }
 
@@ -80,6 +97,7 @@ M.RESULTS = {
 M.MEDDLING = {
   list = "table.insert(VARIABLE, <int>)", record = "VARIABLE.z = <any>", node = "VARIABLE.label = <any>",
   counts = "VARIABLE[<any> or 0] = <int>", sparse = "VARIABLE[<small>] = <int>", grid = "VARIABLE[2][2] = <int>",
+  sides = "VARIABLE[<name>] = <int>",
 }
 
 M.PREAMBLE = [[
@@ -114,6 +132,12 @@ local function length(node) local n = 0 while node and n < 9 do node, n = node.n
 local function churn(n) -- enough garbage for a collection
   local last
   for i = 1, 1500 do last = { i, text = ("x"):rep(i % 2 == 0 and i or i % 50), { n, i % 9 > 0 and last } } end
+end
+local function pasted(original)
+  if type(original) ~= "table" then return original end
+  local made = {}
+  for k, v in next, original, nil do made[pasted(k)] = pasted(v) end
+  return setmetatable(made, getmetatable(original))
 end
 local function nothing() end
 local function one_or_three(is_one) if is_one then return 1 end return 1, nil, nil end

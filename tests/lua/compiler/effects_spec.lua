@@ -46,7 +46,8 @@ describe("a compiled fitness leaves what the interpreter leaves", function()
   agrees("when it keeps its genes", [[local all = {}
     return evolve(function(g) all[#all + 1] = g return g[1] end), all]])
   agrees("when it changes its genes and keeps the best", [[local best
-    return evolve(function(g) g[1] = g[1] + 1 if not best or g[2] > best[2] then best = g end return best[1] end), best]])
+    return evolve(function(g) g[1] = g[1] + 1 if not best or g[2] > best[2] then best = g end
+      return best[1] end), best]])
   agrees("on two threads", [[local calls = 0
     return evolve(function(g) calls = calls + 1 return g[1] + calls + math.random() end, { threads = 2 }), calls]])
   agrees("with a scratch table on two threads", [[local scratch = {}
@@ -70,7 +71,10 @@ describe("a compiled fitness leaves what the interpreter leaves", function()
     return evolve(function(g) n = n < 1 << 40 and n * 9 or n + 0.5 return g[1] end), n]])
   agrees("through many collections", [[local recent, calls = {}, 0
     return evolve(function(g)
-      for i = 1, 3000 do calls = calls + 1 recent[calls % 7] = { text = ("x"):rep(i % 40) .. calls, g[1], recent[9] } end
+      for i = 1, 3000 do
+        calls = calls + 1
+        recent[calls % 7] = { text = ("x"):rep(i % 40) .. calls, g[1] }
+      end
       return #recent[1].text
     end), recent]])
 end)
@@ -81,24 +85,28 @@ describe("compiled rules of a search leave what the interpreter leaves", functio
       local function noting(letter, f) return function(...) log[#log + 1] = letter .. (...)[1] return f(...) end end
       local plain = walk({ cost = function(_, step) return step end, heuristic = function() return 0 end })
       local rules = { start = plain.start }
-      for _, rule in ipairs({ "actions", "result", "goal", "cost", "heuristic" }) do rules[rule] = noting(rule, plain[rule]) end
+      for _, rule in ipairs({ "actions", "result", "goal", "cost", "heuristic" }) do
+        rules[rule] = noting(rule, plain[rule])
+      end
       return compile(search.%s)(rules, { max_nodes = 200 }), table.concat(log, " ")]]):format(name))
   end
   agrees("when they keep states", [[local kept = {}
-    return compile(search.bfs)(walk({ goal = function(s) kept[#kept + 1] = s return s[1] == 7 end }), {}), #kept, kept[3] ]])
+    return compile(search.bfs)(walk({ goal = function(s) kept[#kept + 1] = s
+      return s[1] == 7 end }), {}), #kept, kept[3] ]])
   agrees("when they use one list for all actions", [[local list = {}
     return compile(search.dfs)(walk({ actions = function(s) list[1], list[2] = s[1] % 2 + 1, 3 return list end }),
       { depth = 5 }), list]])
   agrees("when they use one table for all results", [[local next_state = {}
-    return compile(search.bfs)(walk({ result = function(s, step) next_state[1] = s[1] + step return next_state end }), {}),
-      next_state]], "left changed")
+    return compile(search.bfs)(walk({ result = function(s, step) next_state[1] = s[1] + step
+      return next_state end }), {}), next_state]], "left changed")
   agrees("when a result is of a new form", [[local calls = 0
     return compile(search.bfs)(walk({ result = function(s, step) calls = calls + 1
       return { s[1] + step, calls == 5 and function() end or nil } end }), {}), calls]])
   agrees("when a cost is refused", [[local calls = 0
     return compile(search.ucs)(walk({ cost = function() calls = calls + 1 return 5 - calls end }), {}), calls]])
   agrees("at a limit of nodes", [[local calls = 0
-    return compile(search.bfs)(walk({ goal = function() calls = calls + math.random(3) end }), { max_nodes = 50 }), calls]])
+    return compile(search.bfs)(walk({ goal = function() calls = calls + math.random(3) end }), { max_nodes = 50 }),
+      calls]])
 end)
 
 describe("compiled rules of a game leave what the interpreter leaves", function()

@@ -185,7 +185,7 @@ return body, meddle, function() return %s end,
 function M.with_effects(seed, is_whole)
   local self = new_writer(seed, usual_arguments(), seed % 8 == 0 and 2 or 1)
   self.outer, self.outer_declarations, self.parameters, self.is_whole = {}, {}, {}, is_whole
-  self.places = { "upvalue", "upvalue", "global", "field", is_whole and "argument" or nil, is_whole and "argument" or nil }
+  self.places = { "upvalue", "upvalue", "global", "field", table.unpack(is_whole and { "argument", "argument" } or {}) }
   local body = self:block(self.random(2, 3), self.depth, "block")
   local ending = is_whole and self:fill(self:choose(effects.RESULTS), 1)
   local own = names_of(self.top, function(variable)

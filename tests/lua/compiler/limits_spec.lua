@@ -58,9 +58,10 @@ describe("Ctrl-C", function()
 
   for name, work in pairs({
     ["a loop"] = "while true do count = count + 1 best[1] = count end",
-    ["a loop inside pcall"] = "while true do pcall(function() while true do count = count + 1 best[1] = count end end) end",
-    ["a recursion"] = "local function dive(n) count = count + 1 best[1] = count return n > 0 and dive(n - 1) + dive(n - 1)"
-      .. " or 0 end dive(90)",
+    ["a loop inside pcall"] =
+      "while true do pcall(function() while true do count = count + 1 best[1] = count end end) end",
+    ["a recursion"] = "local function dive(n) count = count + 1 best[1] = count"
+      .. " return n > 0 and dive(n - 1) + dive(n - 1) or 0 end dive(90)",
     ["a loop that makes garbage"] = "while true do count = count + 1 best = { count } end",
   }) do
     it("stops " .. name .. ", and keeps its work", function()

@@ -22,7 +22,8 @@ local function sorted_keys(t, numbers)
   local keys, ranks = {}, {}
   for key in next, t do
     keys[#keys + 1] = key
-    ranks[key] = is_scalar(key) and scalar(key) or numbers[key] and "~" .. numbers[key] or "~~" .. M.of({ key })
+    ranks[key] = is_scalar(key) and scalar(key) or numbers[key] and "~" .. numbers[key]
+      or "~~" .. M.of({ key, rawget(t, key) })
   end
   table.sort(keys, function(a, b) return ranks[a] < ranks[b] end)
   return keys

@@ -1,5 +1,6 @@
 -- The long comparison of compiled with interpreted code. It prints each difference or crash, and goes on.
--- Usage, from the top folder: build/moonlab tests/lua/compiler/soak.lua functions|problems|rules|whole FIRST COUNT [tcc]
+-- Usage, from the top folder:
+-- build/moonlab tests/lua/compiler/soak.lua functions|problems|rules|whole FIRST COUNT [tcc]
 package.path = "tests/?.lua;" .. package.path
 local differences = require("lua.compiler.differences")
 local trial = require("lua.compiler.trial")

@@ -39,7 +39,8 @@ local function adapted(source)
     :gsub("%(product >> 64%)", "high_product(drawn, bound)")
     -- It miscounts a list of structures that are given as values.
     :gsub("%[%]%)(%b{})", function(items)
-      local _, commas = items:sub(2, -2):gsub('\\.', ""):gsub('%b""', ""):gsub("%b()", ""):gsub("%b{}", ""):gsub(",", "")
+      local _, commas = items:sub(2, -2):gsub('\\.', ""):gsub('%b""', ""):gsub("%b()", ""):gsub("%b{}", "")
+        :gsub(",", "")
       return ("[%d])%s"):format(commas + 1, items)
     end)
 end

@@ -99,14 +99,16 @@ describe("a compiled function has the interpreter's effects", function()
   agrees("on a variable that is to be closed", [[local log = {}
     local Closing = { __close = function() log[#log + 1] = "closed" end }
     compile(function() local _ <close> = setmetatable({}, Closing) log[1] = "body" end)() return log]], "<close>")
-  agrees("on a net whose weights it sets before an error", [[local net = neural.net({ inputs = 1, layers = { neural.dense(1) } })
+  agrees("on a net whose weights it sets before an error", [[
+    local net = neural.net({ inputs = 1, layers = { neural.dense(1) } })
     local seen pcall(compile(function() seen = net:forward({ 1 })[1] net:set_weights({ 2, 3 }) error("stop") end))
     return seen, net:forward({ 1 })]], RAISED)
 end)
 
 describe("a compiled function gives the interpreter's results", function()
-  agrees("in their number", [[local f = compile(function(n) if n == 1 then return nil elseif n == 3 then return 1, nil, nil
-    end end) return select("#", f(0)), select("#", f(1)), select("#", f(3))]])
+  agrees("in their number", [[
+    local f = compile(function(n) if n == 1 then return nil elseif n == 3 then return 1, nil, nil end end)
+    return select("#", f(0)), select("#", f(1)), select("#", f(3))]])
   agrees("for any number of arguments", [[local f = compile(function(...) return select("#", ...), ... end)
     return { f() }, { f(nil) }, table.pack(f(1, nil, "x", nil))]])
   agrees("as its arguments change their types", [[local f = compile(function(x) return x + x end)
@@ -114,7 +116,8 @@ describe("a compiled function gives the interpreter's results", function()
   agrees("as a list changes its items", [[local f = compile(function(t) t[#t + 1] = t[1] return t end)
     return f({ 1 }), f({ 1.0 }), f({ 300 }), f({ math.mininteger }), f({ "a" }), f({ false })]])
   agrees("after a helper is replaced", [[local function helper() return 1 end
-    local f = compile(function() return helper() end) local first = f() helper = function() return 2 end return first, f()]])
+    local f = compile(function() return helper() end) local first = f() helper = function() return 2 end
+    return first, f()]])
   agrees("after a method is replaced", [[local Class = {} Class.__index = Class function Class:get() return 1 end
     local f, o = compile(function(x) return x:get() end), setmetatable({}, Class)
     local first = f(o) function Class:get() return 2 end local second = f(o) o.get = function() return 3 end
@@ -122,8 +125,9 @@ describe("a compiled function gives the interpreter's results", function()
   agrees("with different functions as arguments", [[local f = compile(function(g) return g(2) end)
     local function adder(n) return function(x) n = n + x return n end end
     local a, b = adder(1), adder(10) return f(a), f(b), f(a), f(math.sqrt), a(0), b(0)]])
-  agrees("when it calls itself by its compiled name", [[local function fib(n) return n < 2 and n or fib(n - 1) + fib(n - 2)
-    end fib = compile(fib) return fib(20)]])
+  agrees("when it calls itself by its compiled name", [[
+    local function fib(n) return n < 2 and n or fib(n - 1) + fib(n - 2) end
+    fib = compile(fib) return fib(20)]])
   agrees("when it calls another compiled function", [[local n = 0 local g = compile(function(x) n = n + x return n end)
     g(1) return compile(function() return g(2) + g(3) end)(), n]])
   agrees("inside a coroutine", [[local f = compile(function(n) return n * 2 end)
@@ -135,13 +139,15 @@ describe("a compiled function gives the interpreter's results", function()
 end)
 
 describe("output", function()
-  agrees("comes once and in order", [[compile(function() for i = 1, 3 do print(i, i / 2, nil, "a", { i }) io.write(i, "\n")
+  agrees("comes once and in order", [[
+    compile(function() for i = 1, 3 do print(i, i / 2, nil, "a", { i }) io.write(i, "\n")
     io.stdout:write("s", i, "\n") end end)()]])
   agrees("comes once before an error", [[local n = 0 return n, pcall(compile(function()
     for i = 1, 5 do n = n + 1 print(i) io.write(i, " ") io.stdout:write("!") if i == 3 then error("stop") end end
     end)), n]], RAISED)
   agrees("comes once through local names", [[local say, out = print, { write = io.write }
-    return pcall(compile(function() say(1) out.write(2) say(3) return {} + 1 end)), say == print, out.write == io.write]],
+    return pcall(compile(function() say(1) out.write(2) say(3) return {} + 1 end)), say == print,
+      out.write == io.write]],
     "no number")
   agrees("comes once through an argument", [[
     return pcall(compile(function(say) say(1) say(2) error("stop") end), print)]], RAISED)
@@ -170,7 +176,8 @@ end)
 
 describe("an error", function()
   it("names the user's line", function()
-    assert.matches("script:3: attempt to index a nil value %(field 'b'%)", (agreement.run(prepare, [[return pcall(compile(function(t)
+    assert.matches("script:3: attempt to index a nil value %(field 'b'%)", (agreement.run(prepare,
+      [[return pcall(compile(function(t)
       t.a = 1
       return t.b.c
     end), {})]], true)))
@@ -183,16 +190,19 @@ describe("an error", function()
     end) }, pcall(f, -1)]], RAISED)
   agrees("is a stack overflow at the same depth", [[local depth = 0
     local function dive(n) depth = n return 1 + dive(n + 1) end
-    local ok, message = pcall(compile(dive), 1) return ok, message:match("stack overflow"), depth // 1000]], "very deep")
+    local ok, message = pcall(compile(dive), 1) return ok, message:match("stack overflow"), depth // 1000]],
+      "very deep")
   agrees("is no stack overflow where the interpreter has none", [[
     local function sum(n) return n == 0 and 0 or n + sum(n - 1) end return compile(sum)(150000)]], "very deep")
   agrees("is a stack overflow where the interpreter has one", [[
-    local function sum(n) return n == 0 and 0 or n + sum(n - 1) end return (pcall(compile(sum), 1000000))]], "very deep")
+    local function sum(n) return n == 0 and 0 or n + sum(n - 1) end
+    return (pcall(compile(sum), 1000000))]], "very deep")
   agrees("of the stack can be caught inside", [[local function dive(n) return 1 + dive(n + 1) end
     return compile(function() return (pcall(dive, 1)) end)()]], "very deep")
   agrees("does not come of ten million tail calls", [[local even, odd
     function even(n) if n == 0 then return true end return odd(n - 1) end
-    function odd(n) if n == 0 then return false end return even(n - 1) end return compile(even)(10000000)]], "very deep")
+    function odd(n) if n == 0 then return false end return even(n - 1) end
+    return compile(even)(10000000)]], "very deep")
 end)
 
 describe("moonlab.compiled says why", function()
