@@ -11,7 +11,7 @@ typedef struct {
     double payload[];
 } object;
 
-enum { REPORT_EVERY = 1 << 20, ROOM_FOR_AN_OBJECT = 8, ROOM_TO_CLOSE = 5 * LUA_MINSTACK };
+enum { ROOM_FOR_AN_OBJECT = 8, ROOM_TO_CLOSE = 5 * LUA_MINSTACK };
 
 static object *as_object(lua_State *L, int index, const mlb_type *type)
 {
@@ -64,11 +64,18 @@ void mlb_push_metatable(lua_State *L, const mlb_type *type)
     lua_rawsetp(L, LUA_REGISTRYINDEX, type);
 }
 
+/* A report can cost a whole collection, so they are few, unless the ceiling is low. */
+static size_t growth_to_report(const ml_alloc *alloc)
+{
+    const size_t most = 4 << 20, shares = 16;
+    return alloc->ceiling ? ML_MIN(alloc->ceiling / shares, most) : most;
+}
+
 void mlb_report_growth(lua_State *L)
 {
     mlb_context *context = mlb_context_of(L);
     size_t used = context->alloc.used;
-    if (used >= context->reported + REPORT_EVERY) {
+    if (used >= context->reported + growth_to_report(&context->alloc)) {
         if (lua_gc(L, LUA_GCISRUNNING) == 1)
             lua_gc(L, LUA_GCSTEP, (int)ML_MIN((used - context->reported) >> 10, INT_MAX));
         context->reported = context->alloc.used;
