@@ -23,11 +23,7 @@ M.dense = layer.declare({
 ---@param least integer
 ---@return moonlab.OptionType
 local function one_or_two(least)
-  local one = options.integer(least, layer.MOST_UNITS)
-  local function is_pair(value)
-    return options.list(one).accepts(value) and #value == 2
-  end
-  return options.either(one, options.custom("{height, width}", is_pair, nil, "integer[]"))
+  return options.one_or_pair(options.integer(least, layer.MOST_UNITS))
 end
 
 M.SIZE = one_or_two(1)

@@ -189,6 +189,17 @@ function M.either(first, second, default)
   return option_type
 end
 
+---One whole number for both sides of a window, or one for each.
+---@param one moonlab.OptionType
+---@param default? integer
+---@return moonlab.OptionType
+function M.one_or_pair(one, default)
+  local function is_pair(value)
+    return M.list(one).accepts(value) and #value == 2
+  end
+  return M.either(one, M.custom("{height, width}", is_pair, nil, "integer[]"), default)
+end
+
 -- Joined to a file's name, an empty path would mean the root, and the system stops reading at a zero byte.
 M.path = M.custom("the name of a file or folder", function(path)
   return type(path) == "string" and path ~= "" and not path:find("\0", 1, true)

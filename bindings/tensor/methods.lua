@@ -245,10 +245,13 @@ Tensor.conv = calls.declare({
   end,
   options = {
     stride = options.integer(1, 1 << 23, 1):describe("How far the window moves."),
-    padding = options.integer(0, 1 << 23, 0):describe("Zeroes to add on each side."),
+    padding = options
+      .one_or_pair(options.integer(0, 1 << 23), 0)
+      :describe("Zeroes to add on each side. `{ 0, 1 }` adds them only to the width, as for a signal of height 1."),
   },
   run = function(images, filters, biases, given)
-    return operations.conv(images, filters, biases, given)
+    local padding = type(given.padding) == "table" and given.padding or { given.padding, given.padding }
+    return operations.conv(images, filters, biases, { stride = given.stride, above = padding[1], beside = padding[2] })
   end,
 })
 

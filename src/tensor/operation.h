@@ -22,7 +22,9 @@ typedef union {
         uint32_t heads;
         bool causal;
     } attention;
-    ml_window window; /* a convolution takes its size from the filters */
+    struct {
+        ml_window down, across; /* a convolution takes their sizes from the filters */
+    } window;
     struct {
         float rate;
         uint32_t noise;

@@ -117,9 +117,12 @@ static void read_options(lua_State *L, const char *name, const ml_tensor_shape *
         out->dropout.noise = (uint32_t)ml_random_bits(&random);
     } else {
         lua_Integer size = mlb_integer_field(L, at, "size", 1, ML_MOST_VALUES, 1);
-        out->window.size = (size_t)size;
-        out->window.stride = (size_t)mlb_integer_field(L, at, "stride", 1, ML_MOST_VALUES, size);
-        out->window.padding = (size_t)mlb_integer_field(L, at, "padding", 0, ML_MOST_VALUES, 0);
+        ml_window window = {.size = (size_t)size};
+        window.stride = (size_t)mlb_integer_field(L, at, "stride", 1, ML_MOST_VALUES, size);
+        out->window.down = out->window.across = window;
+        out->window.down.padding = (size_t)mlb_integer_field(L, at, "above", 0, ML_MOST_VALUES, 0);
+        out->window.across.padding =
+            (size_t)mlb_integer_field(L, at, "beside", 0, ML_MOST_VALUES, 0);
     }
 }
 

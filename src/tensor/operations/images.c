@@ -9,8 +9,8 @@ static ml_status slide(const ml_tensor *result, ml_sliding *sliding, ml_error *e
     const ml_tensor_shape *images = &ml_input_of(result, 0)->shape;
     const uint32_t *sizes = images->sizes + images->axes - 3;
     *sliding = (ml_sliding){.in = {sizes[0], sizes[1], sizes[2]},
-                            .down = result->settings.window,
-                            .across = result->settings.window};
+                            .down = result->settings.window.down,
+                            .across = result->settings.window.across};
     if (result->operation->variant != CONVOLUTION)
         return ml_shape_pooling(sliding, error);
     const uint32_t *filters = ml_input_of(result, 1)->shape.sizes;
@@ -62,9 +62,9 @@ static ml_status shape_convolution(ml_tensor *result, ml_error *error)
             error, ML_INVALID, "filters of the shape %s need biases of the shape {%u}, got %s.",
             ML_SHAPE_TEXT(filters), (unsigned)filters->sizes[3], ML_SHAPE_TEXT(&biases->shape));
     const uint32_t *sizes = images->sizes + images->axes - 3;
-    double border = 2.0 * (double)result->settings.window.padding;
-    if ((double)count_images(result) * (sizes[0] + border) * (sizes[1] + border) * sizes[2] >
-        ML_MOST_NUMBERS)
+    double height = sizes[0] + 2.0 * (double)result->settings.window.down.padding;
+    double width = sizes[1] + 2.0 * (double)result->settings.window.across.padding;
+    if ((double)count_images(result) * height * width * sizes[2] > ML_MOST_NUMBERS)
         return ml_fail(error, ML_LIMIT,
                        "with its padding, the shape %s holds more than %d numbers.",
                        ML_SHAPE_TEXT(images), ML_MOST_NUMBERS);

@@ -195,7 +195,7 @@ function cases.dropout()
 end
 
 function cases.conv()
-  local channels, filters, settings = random(3), random(18), { stride = random(2), padding = random(0, 1) }
+  local channels, filters, settings = random(3), random(18), { stride = random(2), padding = { random(0, 1), 1 } }
   local function convolve(images, weights, biases)
     return images:conv(weights, biases, settings)
   end

@@ -138,11 +138,19 @@ describe("an operation", function()
   end)
 end)
 
+describe("a convolution", function()
+  it("pads a signal along its width alone", function()
+    local signal, filter = tensor.range(1, 4):reshape({ 1, 1, 4, 1 }), tensor.ones({ 1, 3, 1, 1 })
+    same({ 3, 6, 9, 7 }, signal:conv(filter, { padding = { 0, 1 } }):reshape(-1))
+  end)
+end)
+
 describe("a large tensor", function()
   it("is summed with little rounding, whichever axes are kept", function()
-    for _, case in ipairs({ { { 500000, 2, 2 }, { 2, 1 } }, { { 2000, 1100 }, { 1100 } }, { { 2e5, 2, 2, 2 }, { 2, 1, 2 } } }) do
-      local small = tensor.zeros(case[2], { learn = true })
-      tensor.mean(tensor.zeros(case[1]) + small):backward()
+    local kept_of = { [{ 5e5, 2, 2 }] = { 2, 1 }, [{ 2000, 1100 }] = { 1100 }, [{ 2e5, 2, 2, 2 }] = { 2, 1, 2 } }
+    for shape, kept in pairs(kept_of) do
+      local small = tensor.zeros(kept, { learn = true })
+      tensor.mean(tensor.zeros(shape) + small):backward()
       assert.near(0, (small.gradient * small.size - 1):abs():max():number(), 2e-6)
     end
   end)
