@@ -70,6 +70,10 @@ if(CMAKE_C_COMPILER_ID STREQUAL Clang AND CMAKE_C_COMPILER_VERSION VERSION_LESS 
             -P ${PROJECT_SOURCE_DIR}/scripts/tools/name_clones.cmake)
 endif()
 
+# The vectoriser moves tagged values through memory, which stalls.
+file(GLOB machine_sources CONFIGURE_DEPENDS bindings/compiler/native/*.c)
+set_property(SOURCE ${machine_sources} PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize)
+
 # Bindings, with the Lua library embedded.
 embed_library(${LUA_PROGRAM})
 add_library(bindings OBJECT ${binding_sources} ${PROJECT_BINARY_DIR}/embedded.c)

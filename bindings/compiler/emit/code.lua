@@ -217,6 +217,15 @@ function WRITE.stop(w, s)
   w:line("give_up(run, %s);", s.why and forms.text(s.why) or "0")
 end
 
+function WRITE.tick(w)
+  if not w.names.ticks then
+    w.names.ticks = "ticks"
+    table.insert(w.variables, "    unsigned char ticks = 0;")
+  end
+  w:line("if (RT_RARELY(!++ticks))")
+  w:line("    charge(run, 256);")
+end
+
 ---@param s moonlab.compiler.Raise
 function WRITE.raise(w, s)
   w:line("raise_error(run, %s);", w:value(s.value, "value"))

@@ -286,6 +286,17 @@ function Builder:item(list, key)
   return self:compute(ops.item, shape:find(key.type), { shape = shape }, list, key)
 end
 
+---Comes with each turn of a loop, so that Ctrl-C is looked for now and then. A Lua function that the loop calls may
+---have loops of its own, whose few turns would go uncounted.
+function Builder:charge_turn()
+  self.instance.has_loops = true
+  if self.node.block.leaf_loop and not self.instance.calls_loops then
+    self:add(statements.tick())
+  else
+    self:compute(ops.charge, nil, 1)
+  end
+end
+
 ---Calls a function of the prelude.
 ---@param name string
 ---@param ... moonlab.compiler.Value

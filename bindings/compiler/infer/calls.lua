@@ -49,6 +49,8 @@ local MOST_NODES = 20000
 ---@field pass? integer
 ---@field is_protected? boolean It is called under a pcall.
 ---@field counts? boolean Its results may be those of the whole function, whose number matters.
+---@field has_loops? boolean That charge by the turn.
+---@field calls_loops? boolean It calls a function that has, at any depth.
 ---@field active? boolean
 ---@field recursive? boolean
 local Instance = {}
@@ -255,6 +257,7 @@ local function call_lua(b, callee, closure, values, succeeded)
   elseif grew or instance.pass ~= b.program.pass then
     instance:analyse(enter_function)
   end
+  b.instance.calls_loops = b.instance.calls_loops or instance.has_loops or instance.calls_loops
   local results = { least = instance.results.least, counted = instance.counts and 0 or nil }
   for i, t in ipairs(instance.results) do
     results[i] = b:temporary(t)

@@ -5,7 +5,6 @@ local flow = require("moonlab.compiler.read.flow")
 local loops = require("moonlab.compiler.infer.loops")
 local numbers = require("moonlab.compiler.infer.numbers")
 local operators = require("moonlab.compiler.infer.operators")
-local ops = require("moonlab.compiler.ir.operations")
 local outer = require("moonlab.compiler.infer.outer")
 local statements = require("moonlab.compiler.ir.statements")
 local tables = require("moonlab.compiler.infer.tables")
@@ -118,7 +117,7 @@ end
 
 local function go(b, pc)
   if pc <= b.instruction.pc then
-    b:compute(ops.charge, nil, 1)
+    b:charge_turn()
   end
   b:jump(pc)
 end

@@ -79,7 +79,7 @@ end
 ---@param values moonlab.compiler.Value[]
 function M.count_on(b, values)
   if not is_bounded(b, values[1].type) then
-    b:compute(ops.charge, nil, 1)
+    b:charge_turn()
   end
   b:choose(b:is(values[1], INTEGER), function()
     local counter, limit, step = b:current(values[1]), b:narrow(values[2], INTEGER), b:narrow(values[3], INTEGER)
@@ -218,7 +218,7 @@ local function step_keys(b, loop, values, finish)
   if keys_type.kinds == 0 then
     return finish()
   elseif not b.instruction.innermost then
-    b:compute(ops.charge, nil, 1)
+    b:charge_turn()
   end
   b:choose(b:compute(ops.has_more_keys, types.boolean, t, done, keys, extent), function()
     local index = b:compute(ops.next_integer, COUNTER, done, constant(1))
@@ -273,7 +273,7 @@ function M.iterate_on(b, values)
   elseif name then
     return step_ipairs(b, values[2], values[3])
   end
-  b:compute(ops.charge, nil, 1)
+  b:charge_turn()
   local results = b:take(b:call(values[1], { values[2], values[3] }), #b.instruction.outs)
   jumps(b, b:is(results[1], ~NIL), function()
     results[1] = b:current(results[1])

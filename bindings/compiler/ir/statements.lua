@@ -88,6 +88,12 @@ function M.stop(why)
   return { op = "stop", why = why }
 end
 
+---Charges for one more turn of an innermost loop. The turns are counted in a local, and charged for now and then.
+---@return moonlab.compiler.Statement
+function M.tick()
+  return { op = "tick" }
+end
+
 ---@class moonlab.compiler.Raise: moonlab.compiler.Statement
 ---@field value moonlab.compiler.Value
 

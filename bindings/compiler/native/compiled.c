@@ -10,7 +10,6 @@
 #ifndef __clang__
 #pragma GCC diagnostic ignored "-Wclobbered"  /* a failed call reads only its unchanged arguments  \
                                                */
-#pragma GCC optimize("no-tree-slp-vectorize") /* it moves values through memory, which stalls */
 #endif
 
 _Static_assert(+RT_RULE_COUNT == MLB_RULE_COUNT,

@@ -14,9 +14,8 @@ size_t mlb_count_pairs(rt_run *run, const rt_table *table)
     return count + table->count;
 }
 
-rt_entry mlb_next_pair(rt_run *run, const rt_table *table, size_t *place)
+RT_INLINE rt_entry next_pair(const rt_shape *shape, const rt_table *table, size_t *place)
 {
-    const rt_shape *shape = mlb_shape_of(run, table);
     size_t in_map = (size_t)table->count + shape->field_count;
     size_t end = in_map + (table->map ? (size_t)table->map->mask + 1 : 0);
     rt_entry pair = {0};
@@ -33,6 +32,11 @@ rt_entry mlb_next_pair(rt_run *run, const rt_table *table, size_t *place)
         }
     }
     return pair;
+}
+
+rt_entry mlb_next_pair(rt_run *run, const rt_table *table, size_t *place)
+{
+    return next_pair(mlb_shape_of(run, table), table, place);
 }
 
 static mlb_sort_key sort_key(const rt_value *key, int place)
@@ -73,7 +77,7 @@ void mlb_push_pairs(rt_run *run, const rt_table *table, size_t skipped)
     size_t most = table->count - skipped + shape->field_count + (map ? map->live : 0), count = 0;
     MLB_RESERVE(run, machine->pairs, machine->pairs_capacity, machine->pair_count + 2 * most + 1);
     rt_entry *pairs = machine->pairs + machine->pair_count;
-    while ((pairs[count] = mlb_next_pair(run, table, &skipped)).value.tag != RT_NIL)
+    while ((pairs[count] = next_pair(shape, table, &skipped)).value.tag != RT_NIL)
         count++;
     if (map && map->live && count > 1)
         sort_pairs(run, pairs, count);

@@ -3,10 +3,6 @@
 
 #include "compiler/native/machine.h"
 
-#ifndef __clang__
-#pragma GCC optimize("no-tree-slp-vectorize") /* it moves values through memory, which stalls */
-#endif
-
 enum { LEAST_ENTRIES = 4, LEAST_ITEMS = 8, NEARBY = 64, MANY_ITEMS = 1 << 16, SPARSEST = 16 };
 
 rt_table *mlb_new_table(rt_run *run, unsigned number, size_t items)

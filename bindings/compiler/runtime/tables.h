@@ -245,8 +245,22 @@ RT_INLINE int same_bytes(const rt_shape *shape, const rt_table *a, const rt_tabl
 
 /* `pairs`. It goes by a list of the keys, unless those that it wants are just 1 to count. */
 
+RT_INLINE rt_value *item_keys(rt_run *run, const rt_shape *shape, const rt_table *table)
+{
+    rt_bits count = table->count, found = 0;
+    rt_value *keys = rt_allocate(run, (count - table->gaps + 2) * sizeof *keys);
+    for (rt_bits i = 0; i < count; i++) {
+        keys[found + 1] = rt_integer(i + 1);
+        found += rt_read(&shape->item, table->items, i, 1).tag != RT_NIL;
+    }
+    keys[0] = rt_tag(found, found);
+    return keys;
+}
+
 OPERATION(rt_int, sorted_keys, const rt_shape *shape, const rt_table *table, int all)
 {
+    if (!shape->dense && !table->map && (all ? !shape->field_count : table->gaps))
+        return (rt_int)item_keys(run, shape, table);
     return all || !is_plain(shape, table) ? (rt_int)run->host->sorted_keys(run, table) : 0;
 }
 

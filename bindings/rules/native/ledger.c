@@ -88,7 +88,9 @@ void mlb_enter_interpreted(mlb_ledger *ledger, double seconds, uint64_t calls)
 
 void mlb_enter_compiled(mlb_ledger *ledger, double seconds, uint64_t calls, bool copies)
 {
-    double saved = mlb_interpreted_cost(ledger, calls) - seconds;
+    /* Rules that have only ever run compiled are taken to have gained by it. */
+    bool is_measured = ledger->interpreted_calls > 1;
+    double saved = is_measured ? mlb_interpreted_cost(ledger, calls) - seconds : seconds;
     ledger->credit = fmin(ledger->credit + saved, MOST_CREDIT);
     if (copies)
         ledger->debt = fmax(ledger->debt - saved, -MOST_CREDIT);
