@@ -182,22 +182,6 @@ local function run_pass(program, rules, genes)
   end
 end
 
----A state is copied whenever it is stored, so its tables have no lasting address. They may be keys within one call.
-local function check_identities(program)
-  local function shape_of(t)
-    local shape = t.object and t.object.shape or t.shape
-    return shape and shape:root()
-  end
-  for _, use in ipairs(program.identities) do
-    local shape = shape_of(use.a)
-    local is_brief = use.keyed and not (use.keyed:root().marks.live or use.keyed:root().marks.state)
-    if shape and shape == shape_of(use.b) and shape.marks.state and not is_brief then
-      refusal.raise(use.place,
-        "a table of the state is compared by its address, or used as a key; use moonlab.equal or moonlab.copy")
-    end
-  end
-end
-
 ---@param program moonlab.compiler.Program
 ---@param order moonlab.compiler.Order
 ---@return fun() pass
@@ -231,7 +215,7 @@ end
 local function analyse_and_lower(program, order)
   local pass = prepare(program, order)
   while program.changed do
-    program.changed, program.pass, program.identities, program.crossings = false, program.pass + 1, {}, {}
+    program.changed, program.pass, program.crossings = false, program.pass + 1, {}
     pass()
     crossing.review(program)
     if program.is_outdated then
@@ -240,7 +224,6 @@ local function analyse_and_lower(program, order)
       refusal.raise(nil, "the types of these rules do not settle")
     end
   end
-  check_identities(program)
   crossing.check(program)
   crossing.number_variables(program)
   program.is_settled, program.pass = true, program.pass + 1

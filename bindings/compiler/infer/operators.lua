@@ -170,7 +170,7 @@ function M.raw_equal(b, x, y)
   elseif (s.kinds | t.kinds) & ~NUMBER == 0 then
     return numbers.compare(b, "eq", x, y)
   end
-  tables.note_identity(b, s, t)
+  tables.check_identity(b, x, t)
   -- Long strings from a known set are constants, each with one address.
   local by_bits = (common & NUMBER == 0 or (s.kinds | t.kinds) & types.FLOAT == 0)
     and (s.kinds & t.kinds & STRING == 0 or s.strings and t.strings or all_short(s) or all_short(t))

@@ -48,7 +48,6 @@ Object.__index = Object
 ---@field tasks function[]
 ---@field ids integer
 ---@field instances integer
----@field identities { a: moonlab.compiler.Type, b: moonlab.compiler.Type, place: string }[] Tables compared by address.
 ---@field strings moonlab.compiler.Type The strings' metatable.
 ---@field loaded moonlab.compiler.Object package.loaded
 ---@field state moonlab.compiler.Type
@@ -80,7 +79,7 @@ Program.__index = Program
 function M.new(seen, live)
   return setmetatable({
     world = seen, changed = true, pass = 0, constants = {}, metatables = {}, tasks = {}, ids = 0, instances = 0,
-    identities = {}, state = types.none, entries = {}, objects = {}, functions = {}, live = live, misfits = 0,
+    state = types.none, entries = {}, objects = {}, functions = {}, live = live, misfits = 0,
     sketched = {}, variables = {}, variables_of = {}, crossings = {}, calls_out = {}, leaving = {}, thrown = types.none,
   }, Program)
 end

@@ -28,15 +28,27 @@ function M.new(b, items, purpose)
   return b:compute(ops.new, { kinds = TABLE, shape = shape }, { shape = shape, items = items })
 end
 
----Notes a comparison by address, which the copies of a state would not agree on.
+local BY_ADDRESS = "a table of the state is compared by its address, or used as a key; use moonlab.equal or moonlab.copy"
+
+local function shape_so_far(t)
+  local shape = t.kinds & TABLE ~= 0 and (t.object and t.object.shape or t.shape)
+  return shape and shape:root()
+end
+
+---A state is copied whenever it is stored, so its tables have no lasting address. This comes before a use of one.
 ---@param b moonlab.compiler.Builder
----@param x moonlab.compiler.Type
----@param y moonlab.compiler.Type
----@param keyed? moonlab.compiler.Shape Of the table in which it is a key.
-function M.note_identity(b, x, y, keyed)
-  if x.kinds & y.kinds & TABLE ~= 0 then
-    table.insert(b.program.identities, { a = x, b = y, keyed = keyed, place = b:place() })
+---@param value moonlab.compiler.Value
+---@param other moonlab.compiler.Type What it is compared with.
+---@param keyed? moonlab.compiler.Shape Of the table in which it is a key. That does no harm within one call.
+function M.check_identity(b, value, other, keyed)
+  local shape, marks = shape_so_far(value.type), keyed and keyed:root().marks
+  local is_brief = marks and not (marks.live or marks.state)
+  if not b.program.is_settled or is_brief or not (shape and shape.marks.state and shape == shape_so_far(other)) then
+    return
+  elseif value.type.kinds & ~(TABLE | NIL) == 0 then
+    b:refuse(BY_ADDRESS)
   end
+  b:guard(b:is(value, ~TABLE), BY_ADDRESS)
 end
 
 ---@param b moonlab.compiler.Builder
@@ -52,7 +64,7 @@ function M.raw_get(b, t, key)
     return { type = t.type.object:field(key.type.object.value) }
   end
   local shape = types.shape(t.type)
-  M.note_identity(b, key.type, shape:slot(shapes.KEY), shape)
+  M.check_identity(b, key, shape:slot(shapes.KEY), shape)
   if shape.marks.live and key.type.kinds & STRING ~= 0 and not key.type.strings then
     shape:mark("dictionary") -- it will have other names in the next job
   end
@@ -220,7 +232,7 @@ function M.raw_set(b, t, key, value)
     return outer.set_field(b, t.type.object, name, value)
   end
   local shape = M.writable(b, t, key)
-  M.note_identity(b, key.type, key.type, shape)
+  M.check_identity(b, key, key.type, shape)
   shape:store(key.type, value.type)
   if key.type.kinds & types.NUMBER ~= 0 then
     note_gaps(shape, key, value)
