@@ -57,6 +57,11 @@ M.STATEMENTS = {
   "for $str in <str>:sub(1, 6):gmatch('[^a]+') do {loop} end",
   "for $str in <str>:sub(1, 6):gmatch('(%w)') do {loop} end",
   "for $str in <str>:sub(1, 6):gmatch('a*') do {loop} end", "for $name, $int in pairs(@sides) do {reading} end",
+  "@bool, @any = xpcall(function() {block} return check(<small>) end, function(e) @int = @int + 1 return e end)",
+  "math.randomseed(<int>)", "@str = moonlab.show(@record):sub(-12)", "@any, @any = next({ [<name>] = <small> })",
+  "do local t = {} for i = <index> + 2, 1, -1 do t[i] = <int> @any = t[<index>] end @list = t end",
+  "do local t, sum = {}, 0 for i = 5, <index>, -1 do t[i] = i end for k in pairs(t) do sum = sum * 9 + k end"
+    .. " @int, @any = sum, t[<small>] end",
   "churn(<small>)", "do local kept = { <str> .. <str>, @node } churn(1) @str, @node = kept[1]:sub(-12), kept[2] end",
   "do local at = @node for _ = 1, 4 do at.value = at.value + <small> at = at.next or at end end",
 }
@@ -90,7 +95,7 @@ M.OUTPUT = {
 -- These follow the variables among a whole function's results.
 M.RESULTS = {
   "", ", nil", ", @node", ", @list, @list", ", { @record, @list }", ", swap(<any>, nil)", ", nothing()",
-  ", one_or_three(<bool>)", ", table.unpack(@list)", ", @account",
+  ", one_or_three(<bool>)", ", table.unpack(@list)", ", @account", ", @counter", ", { @counter, counter(<int>) }",
 }
 
 -- What the script does to an outer variable between two calls, if not to give it another value of its kind.

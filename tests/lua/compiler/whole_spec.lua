@@ -130,6 +130,21 @@ describe("a compiled function gives the interpreter's results", function()
     fib = compile(fib) return fib(20)]])
   agrees("when it calls another compiled function", [[local n = 0 local g = compile(function(x) n = n + x return n end)
     g(1) return compile(function() return g(2) + g(3) end)(), n]])
+  agrees("as closures that share one variable, and an outer one", [[local total, log = 0, {}
+    local add, get, same = compile(function()
+      local n, own = 0, { log }
+      local function add(k) n, total, own[#own + 1] = n + k, total + k, k end
+      add(1) return add, function() return n, own end, add
+    end)()
+    add(2) return add == same, total, log, get()]])
+  agrees("as closures from a loop, which come back as arguments", [[
+    local made = compile(function() local all = {} for i = 1, 3 do all[i] = function() i = i * 2 return i end end
+      return all end)()
+    local twice = compile(function(f) return f() + f() end)
+    return twice(made[1]), twice(made[3]), made[1](), made[2](), made[3]()]])
+  agrees("as a closure that calls itself, and raises at its own line", [[local down = compile(function()
+    local function down(n) if n == 0 then error("bottom") end return 1 + down(n - 1) end return down end)()
+    return pcall(down, 3)]])
   agrees("inside a coroutine", [[local f = compile(function(n) return n * 2 end)
     return coroutine.wrap(function() return f(2) end)()]])
   agrees("as a rule of a search", [[local result = compile(function(n, step) return n + step end)
