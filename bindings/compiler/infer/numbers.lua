@@ -78,7 +78,7 @@ end
 local function on_integers(b, operator, x, y)
   local t = integer_type(operator, x.type, y.type)
   if (operator == "mod" or operator == "idiv") and x.type.low >= 0 and y.type.low > 0 then
-    operator = operator .. "_natural"
+    operator = operator == "mod" and x.type.high // 2 < y.type.low and "mod_once" or operator .. "_natural"
   elseif operator == "add" and (x.is_length and y.type.high == 1 or y.is_length and x.type.high == 1) then
     t = types.with(t, { orderly = true })
   end

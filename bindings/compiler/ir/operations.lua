@@ -38,7 +38,7 @@ end
 
 -- Numbers.
 declare([[add_integers sub_integers mul_integers mod_integers idiv_integers mod_natural_integers idiv_natural_integers
-  band_integers bor_integers bxor_integers shl_integers shr_integers max_integers min_integers]],
+  mod_once_integers band_integers bor_integers bxor_integers shl_integers shr_integers max_integers min_integers]],
   "integer integer -> integer")
 declare("add_floats sub_floats mul_floats div_floats mod_floats idiv_floats pow_floats math_atan2 math_log_base",
   "float float -> float")

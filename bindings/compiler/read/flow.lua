@@ -55,11 +55,13 @@ local function mark_loops(blocks, ordered)
     end
   end
   for _, loop in ipairs(loops) do
-    local innermost, ends = true, {}
+    local innermost, is_leaf, ends = true, true, {}
     for _, other in ipairs(loops) do
-      innermost = innermost and (other == loop or other.last < loop.first or other.last > loop.last)
+      local is_apart = other.last < loop.first or other.last > loop.last
+      innermost = innermost and (other == loop or is_apart)
+      is_leaf = is_leaf and (other.first == loop.first or is_apart) -- a `while` may jump back from several places
     end
-    for _, block in ipairs(innermost and ordered or {}) do
+    for _, block in ipairs(is_leaf and ordered or {}) do
       block.leaf_loop = block.pc >= loop.first and block.pc <= loop.last and loop or block.leaf_loop
     end
     for _, block in ipairs(ordered) do

@@ -113,6 +113,12 @@ OPERATION(rt_int, mod_integers, rt_int x, rt_int y)
     return rest != 0 && (rest ^ y) < 0 ? rest + y : rest;
 }
 
+/* For an x from 0 to below 2 y, as in going round a ring. */
+OPERATION(rt_int, mod_once_integers, rt_int x, rt_int y)
+{
+    return x - (y & -(rt_int)(x >= y));
+}
+
 OPERATION(rt_int, idiv_integers, rt_int x, rt_int y)
 {
     if (RT_RARELY(y == 0))
