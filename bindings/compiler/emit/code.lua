@@ -1,4 +1,5 @@
 -- Writes an instance of a Lua function as a C function.
+local appends = require("moonlab.compiler.emit.appends")
 local forms = require("moonlab.compiler.emit.forms")
 local helpers = require("moonlab.compiler.emit.helpers")
 local types = require("moonlab.compiler.infer.types")
@@ -194,7 +195,10 @@ end
 
 ---@param s moonlab.compiler.Branch
 function WRITE.branch(w, s)
-  if #s.yes == 0 then
+  local append = appends.find(w.unit, s)
+  if append then
+    return w:append(s.condition, append)
+  elseif #s.yes == 0 then
     w:line("if (!%s) {", w:value(s.condition))
   else
     w:line("if (%s) {", w:value(s.condition))
@@ -233,21 +237,38 @@ end
 
 ---The registers are set all at once, as one may be given another's value.
 ---@param s moonlab.compiler.Jump
-function WRITE.jump(w, s)
+function Writer:set_registers(s)
   local reads, writes = {}, {}
   for _, register in ipairs(s.target.block.live) do
     local t = s.target.types[register]
     local form = forms.of(t)
-    local name = not types.is_constant(t) and w:register(register, form)
-    local text = name and w:value(s.values[register], form)
+    local name = not types.is_constant(t) and self:register(register, form)
+    local text = name and self:value(s.values[register], form)
     if name ~= text then
       reads[#reads + 1] = ("%s n%d = %s;"):format(C_TYPES[form], register, text)
       writes[#writes + 1] = ("%s = n%d;"):format(name, register)
     end
   end
   if reads[1] then
-    w:line("{ %s %s }", table.concat(reads, " "), table.concat(writes, " "))
+    self:line("{ %s %s }", table.concat(reads, " "), table.concat(writes, " "))
   end
+end
+
+---@param condition moonlab.compiler.Value
+---@param append moonlab.compiler.Append
+function Writer:append(condition, append)
+  local request, list, _, item = table.unpack(append.store.arguments)
+  self:line("{ int wanted = %s%s;", append.when and "!!" or "!", self:value(condition))
+  self:set_registers(append.enter)
+  self:block(append.before)
+  self:line("append_if(run, &shapes[%d], %s, wanted, %s); }", self.unit:layout(request.shape).number, self:value(list),
+    self:value(item, "value"))
+  WRITE.jump(self, append.leave)
+end
+
+---@param s moonlab.compiler.Jump
+function WRITE.jump(w, s)
+  w:set_registers(s)
   w:line("goto %s;", w:name(s.target, "block"))
 end
 

@@ -174,6 +174,9 @@ function Builder:narrow(value, kinds, reason)
   if others == 0 then
     return self:current(value)
   end
+  if reason and value.type.userdata then
+    reason = "a dataset or other userdata is used, which is not compiled; make a list of a dataset's rows outside"
+  end
   if others == types.NIL and self.instance.is_protected then
     self:choose(self:is(value, kinds), function() return {} end, function() self:raise({ type = types.opaque }) end)
     return self:assume(value, kinds)

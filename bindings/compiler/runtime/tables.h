@@ -97,6 +97,18 @@ OPERATION(void, set_item, const rt_shape *shape, rt_table *table, rt_int key, rt
     }
 }
 
+/* Of a dense list. */
+OPERATION(void, append_if, const rt_shape *shape, rt_table *table, int wanted, rt_value value)
+{
+    unsigned count = table->count;
+    if (RT_LIKELY(count < table->capacity)) {
+        rt_write(&shape->item, table->items, count, value);
+        table->count = count + wanted;
+    } else if (wanted) {
+        store(run, table, rt_integer((rt_int)count + 1), value);
+    }
+}
+
 OPERATION(rt_int, length, const rt_shape *shape, const rt_table *table, const char *why)
 {
     if (!shape->dense && RT_RARELY(table->gaps))
