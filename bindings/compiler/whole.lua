@@ -9,6 +9,7 @@ local M = {}
 local FREE_BUILDS, TIMES_THE_BUILD, MOST_TRIES = 6, 10, 12
 -- Compiled code is taken to be this many times as fast, to tell whether a call has paid for the copying.
 local GAIN, MOST_DEBT, MOST_CREDIT, TIMES_THE_DEBT = 8, 0.005, 1, 30
+local GROWTH = 1.5
 
 ---@class moonlab.compiler.Whole
 ---@field body function
@@ -18,6 +19,7 @@ local GAIN, MOST_DEBT, MOST_CREDIT, TIMES_THE_DEBT = 8, 0.005, 1, 30
 ---@field next_build number By the clock.
 ---@field next_try number
 ---@field debt number Seconds.
+---@field sizes number[] Of the largest argument that has been tried in each place.
 
 ---@type table<function, moonlab.compiler.Whole>
 local wholes = setmetatable({}, { __mode = "k" })
@@ -127,10 +129,27 @@ end
 
 local RESULT_NAMES = setmetatable({}, { __index = function(_, i) return tostring(i) end })
 
+---A call cannot change over once it has begun. So one with a much larger argument is tried, whatever small ones cost.
+---@param whole moonlab.compiler.Whole
+---@param ... any
+---@return boolean
+local function has_grown(whole, ...)
+  local sizes, grown = whole.sizes, false
+  for i = 1, select("#", ...) do
+    local argument = select(i, ...)
+    local kind = type(argument)
+    local size = kind == "number" and argument or (kind == "table" or kind == "string") and rawlen(argument) or 0
+    if size > (sizes[i] or 0) * GROWTH then
+      sizes[i], grown = size, true
+    end
+  end
+  return grown
+end
+
 local function call(whole, ...)
   if replays > 0 then
     return whole.body(...)
-  elseif core.clock() < whole.next_try then
+  elseif not has_grown(whole, ...) and core.clock() < whole.next_try then
     whole.why = whole.why or "each call does too little to pay for copying its arguments and outer variables"
     return whole.body(...)
   end
@@ -156,7 +175,7 @@ function M.wrap(body)
   local place = debug.getinfo(body, "S")
   local whole = {
     body = body, family = place.short_src .. ":" .. place.linedefined, why = "it has not been called yet", builds = 0,
-    next_build = 0, next_try = 0, debt = 0,
+    next_build = 0, next_try = 0, debt = 0, sizes = {},
   }
   local function compiled(...)
     return call(whole, ...)

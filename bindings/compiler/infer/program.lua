@@ -9,6 +9,8 @@ local world = require("moonlab.compiler.read.world")
 local M = {}
 
 local MOST_METATABLES = 63
+-- Past this many values, a whole function's data is copied in much sooner than it is analysed and compiled.
+local MOST_BUILT_IN = 4000
 
 ---A constant table. Its fields are read while compiling, and only if that will not do does it become data.
 ---@class moonlab.compiler.Object
@@ -62,6 +64,7 @@ Object.__index = Object
 ---@field is_outdated? boolean More has become live, so the analysis must start again.
 ---@field misfits integer How often live data has not fitted a build of these rules.
 ---@field sketched table<table, moonlab.compiler.Group> The tables that variables reach.
+---@field measured table<table, true> The constant tables whose size has been counted.
 ---@field variables moonlab.compiler.Variable[]
 ---@field variables_of table<any, table> By an upvalue's id, or by a table and then a key.
 ---@field written_at? string A place that may write a table of an earlier call.
@@ -79,7 +82,7 @@ Program.__index = Program
 function M.new(seen, live)
   return setmetatable({
     world = seen, changed = true, pass = 0, constants = {}, metatables = {}, tasks = {}, ids = 0, instances = 0,
-    state = types.none, entries = {}, objects = {}, functions = {}, live = live, misfits = 0,
+    state = types.none, entries = {}, objects = {}, functions = {}, live = live, misfits = 0, measured = {},
     sketched = {}, variables = {}, variables_of = {}, crossings = {}, calls_out = {}, leaving = {}, thrown = types.none,
   }, Program)
 end
@@ -221,9 +224,34 @@ function Object:has_variables()
   return has
 end
 
+---@return boolean is_bulky Whether it reaches many values that were not counted before, and only plain data.
+function Object:is_bulky()
+  local measured, waiting, count = self.program.measured, {}, 0
+  local function reach(value)
+    if type(value) == "table" and not measured[value] then
+      measured[value], waiting[#waiting + 1] = true, value
+    end
+    return type(value) == "table" or world.is_scalar(value)
+  end
+  reach(self.value)
+  for _, reached in ipairs(waiting) do
+    for key, value in next, reached do
+      if not (reach(key) and reach(value)) then
+        return false
+      end
+      count = count + 1
+    end
+  end
+  return count > MOST_BUILT_IN
+end
+
 ---@return moonlab.compiler.Shape
 function Object:as_shape()
   if not self.shape then
+    if self.program.is_whole and not self.program:is_live(self.value) and self:is_bulky() then
+      self.program:add_live(self.program.live.tables, self.value)
+      self.program:refuse("the analysis starts again")
+    end
     local shape = shapes.new(self.program)
     self.shape, self.keys, self.program.changed = shape, self.world:keys(self.value), true
     self.program:in_turn(function()

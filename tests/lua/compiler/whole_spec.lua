@@ -220,6 +220,31 @@ describe("an error", function()
     return compile(even)(10000000)]], "very deep")
 end)
 
+describe("moonlab.compile", function()
+  it("copies large outer data in, so that one build serves whatever the data holds", function()
+    local rules, rows = require("moonlab.rules"), {}
+    for i = 1, 5000 do rows[i] = { i, weight = i / 2 } end
+    local total = trial.compile_always(function()
+      local sum = 0
+      for _, row in ipairs(rows) do sum = sum + row[1] * row.weight end
+      return sum, rows[#rows]
+    end)
+    local sum, last = total()
+    local source = rules.source()
+    rows[2].weight = 2.0
+    assert.is_true(last == rows[5000] and total() == sum + 2 and moonlab.compiled(total))
+    assert.is_true(source == rules.source() and #source < 150000)
+  end)
+
+  it("compiles a call with a much larger argument, after small ones that did not pay", function()
+    local length = moonlab.compile(function(n) return #("x"):rep(n) end)
+    length(3)
+    require("moonlab.compiler.whole").of(length).next_try = math.huge
+    assert.is_true(length(4) == 4 and not moonlab.compiled(length))
+    assert.is_true(length(30) == 30 and moonlab.compiled(length))
+  end)
+end)
+
 describe("moonlab.compiled says why", function()
   agrees("with the line", [[local f = compile(function(n)
     return coroutine.wrap(function() coroutine.yield(n) end)() end) return f(1)]], "^script:2: .*wrap is a C function")
