@@ -94,10 +94,9 @@ local function run_compiled(whole, job)
       book(whole, core.clock() - started)
       return nil, failure
     end
-    objects.readings = readings
+    objects.readings, whole.why = readings, nil -- Ctrl-C does not come back here
     local outcome = require("moonlab.native.compiler").run(loaded, objects, failure and failure.outputs or 0)
     if outcome.results then
-      whole.why = nil
       book(whole, core.clock() - started - outcome.seconds * GAIN)
       return outcome.results
     end

@@ -150,9 +150,9 @@ function Unit:describe(layout)
   local function flag(is_set)
     return is_set and 1 or 0
   end
-  local facts = ("sizeof(struct table%d), %d, %d, %d, %d, %d, %d, %d, 0x%XULL, %s"):format(number,
+  local facts = ("sizeof(struct table%d), %d, %d, %d, %d, %d, %d, %d, %d, 0x%XULL, %s"):format(number,
     shape:fixed_length() or 0, flag(layout.dense), flag(layout.from_zero), flag(marks.dictionary), flag(marks.written),
-    flag(marks.state), flag(is_dated), metatables,
+    flag(marks.state), flag(marks.listed), flag(is_dated), metatables,
     meta.kinds ~= 0 and ("{0, __builtin_offsetof(struct table%d, meta), %s}"):format(number, self:slot(meta, "WORD"))
       or "{0}")
   self.sections.shapes[number + 1] = ("    {%s,\n     %s,\n     %s,\n     %s, %d, fields%d},"):format(facts,

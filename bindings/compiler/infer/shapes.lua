@@ -59,6 +59,7 @@ end
 ---"changed": the rules make or write such tables; "copied": by the chunk; "state": they are part of a state;
 ---"written": one may be written that an earlier call made; "live": a variable can reach them;
 ---"filled", "scattered", "gappy": evidence for and against lists with no gaps;
+---"listed": a constructor may list nil before other items;
 ---"from zero", "from one": a table that exists already has the key 0, or lacks it; "wide": items take eight bytes.
 ---@param mark string
 function Shape:mark(mark)

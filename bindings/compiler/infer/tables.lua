@@ -14,6 +14,7 @@ local M = {}
 local NIL, INTEGER, STRING, TABLE = types.NIL, types.INTEGER, types.STRING, types.TABLE
 local constant = builder.constant
 local LONGEST_CHAIN = 3
+local OPAQUE_KEY = "a key that next gave, or that is a userdata, is not compiled; take a key from pairs"
 
 ---@class moonlab.compiler.Builder
 local Builder = builder.Builder
@@ -56,7 +57,7 @@ end
 ---@param key moonlab.compiler.Value
 ---@return moonlab.compiler.Value
 function M.raw_get(b, t, key)
-  key = b:narrow(key, ~types.OPAQUE, "this key is not compiled")
+  key = b:narrow(key, ~types.OPAQUE, OPAQUE_KEY)
   local known, name = types.scalar(key.type)
   if known and t.type.object then
     return name == nil and constant(nil) or outer.field(b, t.type.object, name)
@@ -223,7 +224,7 @@ end
 ---@param key moonlab.compiler.Value
 ---@param value moonlab.compiler.Value
 function M.raw_set(b, t, key, value)
-  key = b:narrow(key, ~(NIL | types.OPAQUE), "this key is not compiled")
+  key = b:narrow(key, ~(NIL | types.OPAQUE), OPAQUE_KEY)
   value = b:current(value)
   local known, name = types.scalar(key.type)
   if t.type.object and changes_nothing(t.type.object, key, value) then
@@ -252,6 +253,9 @@ function M.fill(b, t, filled, values)
     shape:store(types.of(filled + i), value.type, value.literal)
     if value.literal and value.type.kinds == NIL and i < #values then
       shape:mark("gappy")
+    end
+    if value.type.kinds & NIL ~= 0 and (i < #values or values.rest) then
+      shape:mark("listed")
     end
   end
   if #values > 0 then

@@ -47,9 +47,11 @@ static void push_value(const mlb_crossing *to, rt_value value)
         if (luaL_loadbufferx(L, maker->chunk, maker->size, "a closure", "b") != LUA_OK)
             lua_error(L);
     } else {
-        size_t others =
-            mlb_shape_of(to->run, table)->field_count + (table->map ? table->map->live : 0);
-        lua_createtable(L, table->gaps ? 0 : (int)table->count, (int)others);
+        const rt_shape *shape = mlb_shape_of(to->run, table);
+        size_t others = shape->field_count + (table->map ? table->map->live : 0);
+        /* Lua's # of a list with gaps depends on its room, which a constructor makes for all. */
+        bool has_room = !table->gaps || shape->is_listed;
+        lua_createtable(L, has_room ? (int)table->count : 0, (int)others);
     }
     mlb_add_twins(to, value);
 }

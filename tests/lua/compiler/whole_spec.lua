@@ -33,6 +33,11 @@ describe("a compiled function has the interpreter's effects", function()
     local f = compile(function() n = n + 1 return get() end) f() n = n * 10 return f(), get()]])
   agrees("on globals that it makes and removes", [[OLD = 1
     compile(function() NEW = { OLD } OLD = nil end)() return rawget(_G, "NEW"), rawget(_G, "OLD")]])
+  agrees("on the length of a list that it makes with gaps", [[
+    local listed, packed, stored = compile(function(...)
+      local t = {} t[1] = 1 t[3] = 3
+      return { 1, nil, 3 }, table.pack(...), t
+    end)(nil, nil, 3) return #listed, #packed, #stored]])
   agrees("on tables that are keys", [[local a, b = {}, {} local seen = { [a] = 1 }
     compile(function(s, k) s[k] = 2 for t, n in pairs(s) do t.n = n end end)(seen, b) return a, b, seen[a], seen[b] ]])
   agrees("on a list of 200,000 links", [[local head for i = 1, 200000 do head = { next = head, n = i } end
@@ -248,5 +253,7 @@ end)
 describe("moonlab.compiled says why", function()
   agrees("with the line", [[local f = compile(function(n)
     return coroutine.wrap(function() coroutine.yield(n) end)() end) return f(1)]], "^script:2: .*wrap is a C function")
+  agrees("of a key that next gave", [[
+    return compile(function(t) t[next(t)] = nil return next(t) ~= nil end)({ 1, 2 })]], "take a key from pairs")
   agrees("before the first call", "compile(function() end)", "not been called")
 end)
