@@ -187,7 +187,7 @@ local function train(agent, world, chosen)
   local _ <close> = worlds.seeded(chosen.seed or core.random(0))
   local bar <close> = progress.new(chosen.episodes, "episodes")
   local training = { history = {}, trace = chosen.trace and {} or nil, status = "done", reason = "episodes" }
-  local most_steps = chosen.steps or rules.max_steps or USUAL_STEPS
+  local most_steps = chosen.steps or rules.max_episode_steps or USUAL_STEPS
   while #training.history < chosen.episodes do
     local record = train_one_episode(agent, rules, most_steps, deadline, training.trace)
     if not record then
@@ -208,7 +208,7 @@ Agent.train = declare.algorithm({
   takes = { { "world", "moonlab.rl.World" } },
   options = {
     episodes = options.cap(1, 1000):describe("How many to learn from."),
-    steps = options.cap(1):describe("The most in one episode. By default the world's `max_steps`, or else 200."),
+    steps = options.cap(1):describe("The most in one episode. By default the world's `max_episode_steps`, or 200."),
     trace = options.boolean(false):describe("Keep each step in `trace`."),
     seed = options.seed,
   },

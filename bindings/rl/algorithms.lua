@@ -38,7 +38,7 @@ local function episodes(usual)
 end
 
 local LEARNING = options.merge(COMMON, {
-  steps = options.cap(1):describe("The most in one episode. By default the world's `max_steps`, or else 1,000."),
+  steps = options.cap(1):describe("The most in one episode. By default the world's `max_episode_steps`, or 1,000."),
   callback = options.func():describe(
     "Sees each episode's record, and returns true to stop. `so_far()` gives the result as it stands.",
     "fun(record: moonlab.rl.Record, so_far: fun(): moonlab.rl.Result): boolean?"

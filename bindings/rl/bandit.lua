@@ -48,7 +48,14 @@ local USUAL_PULLS, MOST_ROWS = 1000, 20
 ---@field history moonlab.rl.PullRecord[]
 ---@field trace? moonlab.rl.Pull[] Of the first run.
 local Bandit = kinds.define("rl.Bandit", function(bandit)
+  local last_pulls = 0
+  for _, arm in ipairs(bandit.arms) do
+    last_pulls = last_pulls + arm.pulls
+  end
   local runs = bandit.runs > 1 and (" in each of %s runs"):format(text.number(bandit.runs)) or ""
+  if last_pulls < bandit.pulls then
+    runs = ("%s but the last, which had %s"):format(runs, text.number(last_pulls))
+  end
   local headline = ('rl.bandit, by "%s", %s %s%s. A pull paid %s on average%s.'):format(
     bandit.method,
     bandit.reason == "seconds" and "ran out of time after" or "made",

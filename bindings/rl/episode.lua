@@ -47,7 +47,7 @@ end
 
 M.OPTIONS = {
   start = options.any():describe("A state to begin from, in place of the world's."),
-  steps = options.cap(0):describe("The most to take. By default the world's `max_steps`, or else 1,000."),
+  steps = options.cap(0):describe("The most to take. By default the world's `max_episode_steps`, or 1,000."),
   likeliest = options.boolean(false):describe("In a model, always take the likeliest outcome."),
   seed = options.seed,
 }
@@ -87,7 +87,7 @@ end
 ---@return moonlab.rl.Episode
 function M.run(world, policy, chosen)
   local rules = worlds.check("rl.episode", world)
-  local most_steps = chosen.steps or rules.max_steps or worlds.USUAL_STEPS
+  local most_steps = chosen.steps or rules.max_episode_steps or worlds.USUAL_STEPS
   local _ <close> = worlds.seeded(chosen.seed or core.random(0))
   local bar <close> = progress.new(most_steps, "steps")
   local state, deadline = chosen.start, core.clock() + (chosen.seconds or math.huge)

@@ -31,7 +31,7 @@ local SCALED_RATE = { first = 0.5, last = 0.01, eases = true }
 function M.prepare(method, world, chosen)
   local settings = solve.prepare(method, world, chosen)
   settings.seed = settings.seed or core.random(0)
-  settings.steps = math.tointeger(settings.steps or settings.max_steps or worlds.USUAL_STEPS) or math.maxinteger
+  settings.steps = math.tointeger(settings.steps or settings.max_episode_steps or worlds.USUAL_STEPS) or math.maxinteger
   return settings, worlds.seeded(settings.seed)
 end
 

@@ -15,7 +15,7 @@ M.USUAL_STEPS = 1000
 ---@field transitions? fun(state: any, action: any): any[][] A list of `{ new_state, probability, reward }`.
 ---@field step? fun(state: any, action: any): any, number, boolean? The new state, the reward, and true to end there.
 ---@field discount? number From 0 to 1; 1 by default.
----@field max_steps? number Where an episode is cut short, unless a call gives `steps`.
+---@field max_episode_steps? number Where an episode is cut short, unless a call gives `steps`.
 ---@field states? any[] More states to plan for, beside those that `start` leads to.
 ---@field show? fun(state: any): string A state as text.
 ---@field looks? table For `plot.play`: a shape and a colour for characters of `show`.
@@ -27,7 +27,7 @@ local FIELDS = {
   transitions = options.func(),
   step = options.func(),
   discount = options.number(0, 1, 1),
-  max_steps = options.cap(1),
+  max_episode_steps = options.cap(1),
   states = options.list(options.any()),
   show = options.func(),
 }

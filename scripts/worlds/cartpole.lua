@@ -70,9 +70,9 @@ local function show(state)
   return ("%s\n%s\n%s"):format(table.concat(lines, "\n"), line(cart - 2, "[===]"), ("-"):rep(COLUMNS))
 end
 
-local OPTIONS = { discount = options.number(0, 1, 0.99), max_steps = options.cap(1, 500) }
+local OPTIONS = { discount = options.number(0, 1, 0.99), max_episode_steps = options.cap(1, 500) }
 
----@param given? { discount: number?, max_steps: number? }
+---@param given? { discount: number?, max_episode_steps: number? }
 ---@return moonlab.rl.World
 return function(given)
   local world = options.check("cartpole", given, OPTIONS)

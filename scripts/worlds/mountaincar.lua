@@ -57,9 +57,9 @@ local function show(state)
   return table.concat(lines, "\n")
 end
 
-local OPTIONS = { discount = options.number(0, 1, 1), max_steps = options.cap(1, 1000) }
+local OPTIONS = { discount = options.number(0, 1, 1), max_episode_steps = options.cap(1, 1000) }
 
----@param given? { discount: number?, max_steps: number? }
+---@param given? { discount: number?, max_episode_steps: number? }
 ---@return moonlab.rl.World
 return function(given)
   local world = options.check("mountaincar", given, OPTIONS)

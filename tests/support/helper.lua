@@ -79,7 +79,16 @@ end
 
 -- Runs `job` with each of the engines' allocations failing in turn. Each run must raise about
 -- memory or return, and give back all that it took. `check` sees what a failing run returned.
-function M.fail_each_allocation(job, check)
+--- A build in the background starts by the clock and holds memory, so nothing is compiled unless the job `compiles`.
+function M.fail_each_allocation(job, check, compiles)
+  local schedule = require("moonlab.compiler.schedule")
+  local disabled = schedule.disabled
+  local _ <close> = setmetatable({}, {
+    __close = function()
+      schedule.disabled = disabled
+    end,
+  })
+  schedule.disabled = disabled or not compiles and "allocations are failing" or nil
   local function in_use()
     collectgarbage()
     collectgarbage()

@@ -191,6 +191,6 @@ describe("a limit holds in compiled code", function()
     local game = minimax.load("pig")
     local expected = minimax.alphabeta(game, { depth = 3, compile = true }).value
     helper.fail_each_allocation(function() return minimax.alphabeta(game, { depth = 3, compile = true }) end,
-      function(result) assert.equal(expected, result.value) end)
+      function(result) assert.equal(expected, result.value) end, true)
   end)
 end)

@@ -82,6 +82,15 @@ describe("a bandit", function()
     end
   end)
 
+  it("says when its last run was cut short", function()
+    local function callback(pull)
+      return pull.run == 3 and pull.pull == 5
+    end
+    local stopped = rl.bandit(COINS, { pulls = 20, runs = 4, callback = callback })
+    assert.matches("20 pulls in each of 3 runs but the last, which had 5.", tostring(stopped), 1, true)
+    assert.matches("20 pulls in each of 4 runs.", tostring(rl.bandit(COINS, { pulls = 20, runs = 4 })), 1, true)
+  end)
+
   it("explains mistakes", function()
     local cases = {
       { {}, {}, "a list such as { 0.2, 0.5 }" },
