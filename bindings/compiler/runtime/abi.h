@@ -112,7 +112,7 @@ typedef struct {
     int changes;    /* the code makes or writes such tables */
     int is_state;
     int is_listed; /* a constructor may list nil among the items */
-    int is_dated; /* the table's head is followed by the number of the call that made it */
+    int is_dated;  /* the table's head is followed by the number of the call that made it */
     rt_bits metatables;
     rt_field meta; /* a metatable that is no constant; its offset is 0 when there is none */
     rt_slot item, other, key;
