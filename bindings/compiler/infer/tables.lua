@@ -29,7 +29,8 @@ function M.new(b, items, purpose)
   return b:compute(ops.new, { kinds = TABLE, shape = shape }, { shape = shape, items = items })
 end
 
-local BY_ADDRESS = "a table of the state is compared by its address, or used as a key; use moonlab.equal or moonlab.copy"
+local BY_ADDRESS =
+  "a table of the state is compared by its address, or used as a key; use moonlab.equal or moonlab.copy"
 
 local function shape_so_far(t)
   local shape = t.kinds & TABLE ~= 0 and (t.object and t.object.shape or t.shape)
