@@ -57,8 +57,9 @@ local function match(unit, enter, past)
       and arguments[2].type.high == 1
   end
   local fits = ends[key] and unit:layout(request.shape).dense and item.type.kinds & types.NIL == 0
-  return fits and changes_no_register(enter, leave, past)
-    and { enter = enter, before = table.move(statements, 1, #statements - 2, 1, {}), store = store, leave = leave } or nil
+  if fits and changes_no_register(enter, leave, past) then
+    return { enter = enter, before = table.move(statements, 1, #statements - 2, 1, {}), store = store, leave = leave }
+  end
 end
 
 ---@param unit moonlab.compiler.Unit
