@@ -15,18 +15,23 @@ local SCOUTING_STEPS, USUAL_HIDDEN = 1000, { 64, 64 }
 -- A net forgets what it no longer meets, so much exploring stays.
 local USUAL_EPSILON = { first = 1, last = 0.2, share = 1 / 5 }
 
----Wanders through the world, since the start may not have all of its actions.
----@param rules table
+-- Inputs up to this size are left as they are.
+local LARGEST_PLAIN_INPUT = 4
+
+---Wanders through the world, since the start shows neither all of its actions nor how large its inputs get.
+---@param settings table
 ---@return any[] actions In the order in which they were met.
-local function scout_actions(rules)
-  local found, seen, state, actions = {}, {}, nil, {}
-  for _ = 1, SCOUTING_STEPS do
-    if #actions == 0 then
-      state = native.start(rules)
-      actions = native.actions(rules, state)
+---@return number[] sizes The greatest of each input.
+local function scout(settings)
+  local found, seen, sizes, state, actions, steps = {}, {}, {}, nil, {}, 0
+  local most = settings.outputs and 1.0 * settings.episodes * settings.steps or math.huge
+  for _ = 1, math.min(SCOUTING_STEPS, most) do
+    if #actions == 0 or steps == settings.steps then
+      state, steps = native.start(settings), 0
+      actions = native.actions(settings, state)
     else
-      local new_state, _, new_actions = episodes.step(rules, state, actions[math.random(#actions)])
-      state, actions = new_state, new_actions
+      local new_state, _, new_actions = episodes.step(settings, state, actions[math.random(#actions)])
+      state, actions, steps = new_state, new_actions, steps + 1
     end
     for _, action in ipairs(actions) do
       local key = core.key(action)
@@ -35,8 +40,39 @@ local function scout_actions(rules)
         table.insert(found, action)
       end
     end
+    for i, input in ipairs(#actions > 0 and native.inputs(settings, state) or {}) do
+      sizes[i] = math.max(sizes[i] or 0, math.abs(input))
+    end
   end
-  return found
+  return found, sizes
+end
+
+---A net learns badly from large inputs, so it gets those in larger units. Powers of two lose no digits.
+---@param sizes number[]
+---@return table<integer, number> units By the places of the large inputs.
+local function units_of(sizes)
+  local units = {}
+  for i, size in ipairs(sizes) do
+    units[i] = size > LARGEST_PLAIN_INPUT and 2 ^ math.floor(math.log(size, 2)) or nil
+  end
+  return units
+end
+
+---@param net moonlab.neural.Net Its first layer is dense, if there are units.
+---@param units table<integer, number>
+---@param power 1|-1 With 1 the net comes to take its inputs in those units, and with -1 as they are again.
+---@return moonlab.neural.Net net The same one.
+local function convert(net, units, power)
+  if next(units) then
+    local layer = net:layer(1)
+    for _, weights in ipairs(layer.weights) do
+      for i, unit in next, units do
+        weights[i] = weights[i] * unit ^ power
+      end
+    end
+    net:set_layer(1, { weights = layer.weights })
+  end
+  return net
 end
 
 ---@param outputs any[]
@@ -108,15 +144,21 @@ end
 function M.learn(world, chosen, usual_episodes)
   local settings, _ <close> = learning.prepare("dqn", world, chosen)
   settings.input_count, settings.input_names = select(2, native.inputs(settings, native.start(settings)))
-  settings.outputs = settings.outputs or scout_actions(settings)
+  local actions, sizes = scout(settings)
+  settings.outputs = settings.outputs or actions
   local places, net = places_of(settings.outputs), first_net(settings)
+  settings.units = net.layers[1].kind == "dense" and units_of(sizes) or {}
+  if settings.net then
+    convert(net, settings.units, 1)
+  end
   settings.learning_net, settings.target_net = net.handle, net:copy().handle
   return learning.run(settings, {
     run = native.learn_net,
     episodes = usual_episodes,
     epsilon = USUAL_EPSILON,
     knowledge = function(result, _, is_last)
-      result.net, result.outputs = is_last and net or net:copy(), core.copy(settings.outputs)
+      result.net = convert(is_last and net or net:copy(), settings.units, -1)
+      result.outputs = core.copy(settings.outputs)
       return { rules = settings, estimate = outputs_of(settings, result.net, places) }
     end,
   })

@@ -18,7 +18,8 @@ void ml_deep_close(ml_deep_learner *self)
     ml_batch_free(self->valuing);
     ml_store_free(&self->actions);
     ml_buffer_free(&self->replay.bytes);
-    void *blocks[] = {self->inputs, self->q, self->drawn, self->rows, self->targets, self->deltas};
+    void *blocks[] = {self->units, self->inputs,  self->q,     self->drawn,
+                      self->rows,  self->targets, self->deltas};
     for (size_t i = 0; i < ML_COUNT(blocks); i++)
         ml_free(alloc_of(self), blocks[i]);
     ml_net_free(self->settings.net);
@@ -46,6 +47,11 @@ ml_status ml_deep_open(ml_deep_learner *self)
     plan.learns = plan.halves = true;
     ML_TRY(ml_batch_new(net, plan, &self->learning));
     ML_TRY(ml_updater_new(net, self->learning, (ml_update_rule){ML_ADAM}, &self->updater));
+    self->units = ml_calloc(alloc, inputs, sizeof(float));
+    if (!self->units)
+        return ML_NO_MEMORY;
+    for (size_t i = 0; i < inputs; i++)
+        self->units[i] = 1;
     self->inputs = ml_calloc(alloc, inputs, sizeof(float));
     self->q = ml_calloc(alloc, outputs, sizeof(double));
     self->drawn = ml_calloc(alloc, rows, sizeof(ml_stretch));
@@ -179,7 +185,10 @@ static ml_status estimate(ml_deep_learner *self, const ml_place *place)
 static ml_status read_inputs(ml_deep_learner *self, uint32_t state)
 {
     const ml_world_rules *rules = &self->practice->world->rules;
-    return rules->inputs(rules->self, state, self->inputs, self->replay.inputs);
+    ML_TRY(rules->inputs(rules->self, state, self->inputs, self->replay.inputs));
+    for (size_t i = 0; i < self->replay.inputs; i++)
+        self->inputs[i] /= self->units[i];
+    return ML_OK;
 }
 
 /* It leaves the next state's inputs at hand. */

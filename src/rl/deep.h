@@ -33,6 +33,7 @@ typedef struct {
     ml_replay replay;
     ml_batch *acting, *learning, *valuing;
     ml_updater *updater;
+    float *units;  /* what each input is divided by: 1, until the caller sets it after opening */
     float *inputs; /* of the state at hand */
     double *q;     /* of each action there, for the trace */
     /* Of the batch under way. */

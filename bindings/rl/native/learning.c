@@ -245,6 +245,13 @@ static int learn_net(lua_State *L)
         lua_pop(L, 1);
     }
     mlb_check(L, ml_deep_open(deep));
+    lua_getfield(L, MLB_RL_SETTINGS, "units");
+    luaL_checktype(L, -1, LUA_TTABLE);
+    for (size_t i = 0; i < deep->replay.inputs; i++) {
+        if (lua_rawgeti(L, -1, (lua_Integer)i + 1) == LUA_TNUMBER)
+            deep->units[i] = (float)lua_tonumber(L, -1);
+        lua_pop(L, 1);
+    }
     return learn(L, self);
 }
 

@@ -210,6 +210,33 @@ describe("DQN", function()
     assert.is_true(result.values[1] < 0 and result:episode().ended)
   end)
 
+  it("learns as well whatever the unit of a large input, and gives a net that takes it as it is", function()
+    local function road(unit)
+      local world = { discount = 0.9, actions = load("return { -1, 1 }") }
+      function world.start()
+        return math.random(0, 20) * unit
+      end
+      function world.step(place, way)
+        place = math.max(0, math.min(place + way * unit, 20 * unit))
+        return place, place == 14 * unit and 10 or -1, place == 14 * unit
+      end
+      return world
+    end
+    local small, large = rl.dqn(road(1), { seed = 1 }), rl.dqn(road(1024), { seed = 1 })
+    assert.same({ 1, -1 }, { large:action(10 * 1024), large:action(18 * 1024) })
+    assert.same(small.net:forward({ 10 }), large.net:forward({ 10 * 1024 }))
+    local resumed = rl.dqn(road(1024), { net = large.net, episodes = 1, warmup = 1000, trace = true, seed = 1 })
+    assert.same(large.net:weights(), resumed.net:weights())
+    assert.same(large.net:forward({ resumed.trace[1].state }), resumed.trace[1].q)
+  end)
+
+  it("asks for the inputs of no state beyond the end of an episode", function()
+    local function inputs(place)
+      return { assert(place <= 3 and place) }
+    end
+    assert.equal("done", rl.dqn(endless_road(), { inputs = inputs, steps = 3, episodes = 2, seed = 1 }).status)
+  end)
+
   it("starts from a net of one's own, and leaves that as it is", function()
     local net = neural.net({ inputs = 4, layers = { neural.dense(8, "tanh"), neural.dropout(0.1), neural.dense(2) } })
     local weights = net:weights()
@@ -251,7 +278,7 @@ describe("DQN", function()
     refuses(rl.dqn, cartpole, { net = net(3, 2) }, "takes 3 inputs, and a state gives 4")
     refuses(rl.dqn, cartpole, { net = net(4, 1) }, "End with neural.dense(2)")
     refuses(rl.dqn, cartpole, { net = net(4, 2), hidden = {} }, "not both")
-    refuses(rl.dqn, cartpole, { inputs = load("return { 1e30 }") }, "diverged")
+    refuses(rl.dqn, options.merge(endless_road(), { step = load("return 0, 1e40") }), {}, "diverged")
     refuses(rl.dqn, { start = 1, actions = load("return {}"), step = print }, {}, "no action to learn about")
   end)
 end)
