@@ -10,6 +10,7 @@ local FREE_BUILDS, TIMES_THE_BUILD, MOST_TRIES = 6, 10, 12
 -- Compiled code is taken to be this many times as fast, to tell whether a call has paid for the copying.
 local GAIN, MOST_DEBT, MOST_CREDIT, TIMES_THE_DEBT = 8, 0.005, 1, 30
 local GROWTH = 1.5
+local LONGEST_PAUSE = 10
 
 ---@class moonlab.compiler.Whole
 ---@field body function
@@ -75,7 +76,7 @@ end
 local function book(whole, wasted)
   whole.debt = math.max(whole.debt + wasted, -MOST_CREDIT)
   if whole.debt > MOST_DEBT then
-    whole.next_try, whole.debt = core.clock() + whole.debt * TIMES_THE_DEBT, 0
+    whole.next_try, whole.debt = core.clock() + math.min(whole.debt * TIMES_THE_DEBT, LONGEST_PAUSE), 0
   end
 end
 

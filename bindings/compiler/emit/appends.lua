@@ -40,7 +40,8 @@ end
 ---@param past moonlab.compiler.Jump
 ---@return moonlab.compiler.Append?
 local function match(unit, enter, past)
-  local statements, lengths, ends = enter.target.statements or {}, {}, {}
+  local statements = (enter.target.statements or {}) --[[@as table]]
+  local lengths, ends = {}, {}
   local store, leave = statements[#statements - 1], statements[#statements]
   if not (store and store.operation == ops.set_item and leave.op == "jump" and leave.target == past.target) then
     return nil

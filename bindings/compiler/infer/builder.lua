@@ -68,7 +68,16 @@ end
 ---@param format string
 ---@param ... any
 function Builder:refuse(format, ...)
-  refusal.raise(self:place(), format:format(...))
+  local reason, instance, outermost = format:format(...), self.instance, nil
+  while instance and instance.callee.proto and errors.is_library(instance.callee.proto.file) do
+    outermost, instance = instance.callee.internal and outermost or instance.callee, instance.caller
+  end
+  -- What stands in the way inside the library is nothing that the user has written.
+  local is_users_call = outermost and outermost.name and instance and instance.callee.proto and not outermost.internal
+  if outermost and is_users_call then
+    reason = ("moonlab's %s is not compiled here. Inside it, %s"):format(outermost.name, reason)
+  end
+  refusal.raise(self:place(), reason)
 end
 
 ---@param statement moonlab.compiler.Statement

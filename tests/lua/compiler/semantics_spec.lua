@@ -144,6 +144,7 @@ describe("what is not compiled", function()
         function(g) return g[1] > 4 and print(g) or 0 end,
       ["isyieldable is a C function that the compiler does not know"] =
         function() return coroutine.isyieldable() and 1 or 0 end,
+      ["moonlab's solve is not compiled here"] = function() return csp.solve({ domains = {} }) and 1 end,
       ["next is compiled only to ask"] = function(g) return select(2, next(g, 1)) end,
     }) do
       local line = debug.getinfo(fitness, "S").linedefined

@@ -50,6 +50,8 @@ describe("a compiled function has the interpreter's effects", function()
     return compile(function(h) h:push("b", 1) return h:pop() end)(heap), #heap]], "cannot be indexed")
   agrees("on the generator, when it sets the seed", [[
     return compile(function() math.randomseed(7) return math.random(100) end)()]])
+  agrees("on a file, through a chain of writes", [[local file = io.tmpfile()
+    compile(function(n) file:write("a"):write(n, "b") end)(1) file:seek("set") return file:read("a")]])
   agrees("through the closures that it hands out", [[local total, START = 0, { 5 }
     local list, up, get, fail = compile(function(n)
       local Node, list, count = {}, nil, n

@@ -73,6 +73,7 @@ end
 local function write(b, callee, values)
   local name = callee.builtin --[[@as string]]
   only_in_whole(b, name)
+  local file = name:find("^file") and values[1] or { type = types.opaque }
   for i, value in ipairs(values) do
     if value.type.userdata and value.type.kinds == types.OPAQUE then
       values[i] = b:compute(ops.object, types.or_nil(types.opaque), b.program.world.numbers[value.type.userdata])
@@ -89,7 +90,7 @@ local function write(b, callee, values)
     end
   end
   call_out(b, callee.closure, "OUTPUT", types.null, values)
-  return name == "print" and {} or { { type = types.opaque } }
+  return name == "print" and {} or { name == "file.flush" and { type = types.opaque } or file }
 end
 
 local function clock(result)
