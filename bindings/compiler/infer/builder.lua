@@ -184,7 +184,7 @@ function Builder:narrow(value, kinds, reason)
     return self:current(value)
   end
   if reason and value.type.userdata then
-    reason = "a dataset or other userdata is used, which is not compiled; make a list of a dataset's rows outside"
+    reason = "a dataset, a heap from outside or other userdata is used, which is not compiled"
   end
   if others == types.NIL and self.instance.is_protected then
     self:choose(self:is(value, kinds), function() return {} end, function() self:raise({ type = types.opaque }) end)

@@ -7,9 +7,9 @@
 #include "compiler/native/twins.h"
 #include "support/native/rule_names.h"
 
+/* A failed call reads only its unchanged arguments. */
 #ifndef __clang__
-#pragma GCC diagnostic ignored "-Wclobbered"  /* a failed call reads only its unchanged arguments  \
-                                               */
+#pragma GCC diagnostic ignored "-Wclobbered"
 #endif
 
 _Static_assert(+RT_RULE_COUNT == MLB_RULE_COUNT,

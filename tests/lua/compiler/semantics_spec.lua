@@ -137,14 +137,14 @@ end)
 
 describe("what is not compiled", function()
   it("is refused with its line", function()
-    local kept
+    local solve, kept = csp.solve, nil
     for reason, fitness in pairs({
       ["a function that is made while the code runs is kept in kept"] = function(g) kept = function() return g end end,
       ["print is compiled only in a function given to moonlab.compile"] =
         function(g) return g[1] > 4 and print(g) or 0 end,
       ["isyieldable is a C function that the compiler does not know"] =
         function() return coroutine.isyieldable() and 1 or 0 end,
-      ["moonlab's solve is not compiled here"] = function() return csp.solve({ domains = {} }) and 1 end,
+      ["moonlab's solve is not compiled here"] = function() return solve({ domains = {} }) and 1 end,
       ["next is compiled only to ask"] = function(g) return select(2, next(g, 1)) end,
     }) do
       local line = debug.getinfo(fitness, "S").linedefined

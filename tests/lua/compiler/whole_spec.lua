@@ -47,7 +47,7 @@ describe("a compiled function has the interpreter's effects", function()
     local f = compile(function(n) set:add({ n }) map:set({ n }, n) queue:push(n) return #set, #queue end)
     return f(1), f(2), f(1), set, map, queue]])
   agrees("on a heap from outside", [[local heap = moonlab.heap() heap:push("a", 2)
-    return compile(function(h) h:push("b", 1) return h:pop() end)(heap), #heap]], "cannot be indexed")
+    return compile(function(h) h:push("b", 1) return h:pop() end)(heap), #heap]], "a heap from outside")
   agrees("on the generator, when it sets the seed", [[
     return compile(function() math.randomseed(7) return math.random(100) end)()]])
   agrees("on a file, through a chain of writes", [[local file = io.tmpfile()
