@@ -60,6 +60,14 @@ function M.reference(path, pending)
   return folder .. "/" .. path
 end
 
+-- Reports the test skipped where nothing is compiled: pass `pending`.
+function M.skip_without_compiler(pending)
+  local why = require("moonlab.compiler.schedule").disabled
+  if why then
+    pending("skipped: " .. why)
+  end
+end
+
 -- Ends a spec file that cannot run here.
 function M.skip_file(reason)
   print("skipped: " .. reason)

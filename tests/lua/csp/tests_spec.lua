@@ -11,13 +11,6 @@ local function is_right_angled(a, b, c)
   return a < b and a * a + b * b == c * c
 end
 
-local function skip_without_compiler()
-  local why = require("moonlab.compiler.schedule").disabled
-  if why then
-    pending("skipped: " .. why)
-  end
-end
-
 describe("a test", function()
   it("is asked once for the same values, by all the constraints that share it", function()
     local calls, colours = 0, { "red", "green", "blue" }
@@ -61,7 +54,7 @@ describe("a test", function()
   end)
 
   it("compiles, with the same counts", function()
-    skip_without_compiler()
+    helper.skip_without_compiler(pending)
     local problem = triples(is_right_angled)
     problem.domains.day, problem.domains.night = { { name = "Mon" }, { name = "Tue" } }, { "Mon", "Sun" }
     table.insert(problem.constraints, { "day", "night", test = function(day, night) return day.name ~= night end })
@@ -78,7 +71,7 @@ describe("a test", function()
   end)
 
   it("says why it does not compile", function()
-    skip_without_compiler()
+    helper.skip_without_compiler(pending)
     local yielding = triples(function(a, b, c) return coroutine.running() and a + b == c end)
     helper.raises(function() csp.solve(yielding, { compile = true }) end, "running is a C function")
   end)
@@ -86,7 +79,7 @@ describe("a test", function()
   for _, compile in ipairs({ false, true }) do
     it("raises its own errors, and may not return a number, with compile = " .. tostring(compile), function()
       if compile then
-        skip_without_compiler()
+        helper.skip_without_compiler(pending)
       end
       local failing = triples(function(a, b, c) return a + b + c < 100 or error("too long") end)
       helper.raises(function() csp.count(failing, { compile = compile }) end, "tests_spec.lua:", "too long")

@@ -173,6 +173,7 @@ describe("a compiled world", function()
   end)
 
   it("takes over in the middle of a run, by default", function()
+    helper.skip_without_compiler(pending)
     local world, deadline = room(7), moonlab.clock() + 60
     local result
     repeat

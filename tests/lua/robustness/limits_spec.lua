@@ -207,9 +207,9 @@ local CASES = {
   },
   {
     "layers",
-    "64",
+    "256",
     function()
-      net(1, list(65, neural.dense(1)))
+      net(1, list(257, neural.dense(1)))
     end,
   },
   {
