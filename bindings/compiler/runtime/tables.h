@@ -59,12 +59,20 @@ static __attribute__((noinline, unused)) void set_far_item(rt_run *run, rt_table
         run->host->store(run, table, rt_integer(key), value);
 }
 
+/* Its key 0, or a small negative one, is used as often as any item. */
+RT_INLINE int counts_from_zero(const rt_shape *shape)
+{
+    return shape->key.low <= 0 && shape->key.low > -RT_LONGEST;
+}
+
 OPERATION(rt_value, item, const rt_shape *shape, const rt_table *table, rt_int key)
 {
     rt_bits place = (rt_bits)key - 1 + shape->from_zero;
     const char *cells = (const char *)table->items - shape->from_zero * rt_width(&shape->item);
     if (RT_LIKELY(place < (rt_bits)count_of(shape, table) + shape->from_zero))
         return rt_read(&shape->item, cells, place, !shape->dense);
+    if (!shape->dense && counts_from_zero(shape))
+        return look_up_in_map(run, table, rt_integer(key));
     return !shape->dense && table->map ? far_item(table->map, key) : RT_NO_VALUE;
 }
 
@@ -90,6 +98,8 @@ OPERATION(void, set_item, const rt_shape *shape, rt_table *table, rt_int key, rt
     } else if (!shape->dense && value.tag == RT_NIL && place + 1 < table->count && key) {
         table->gaps += rt_read(&shape->item, table->items, place, 1).tag != RT_NIL;
         rt_write(&shape->item, table->items, place, value);
+    } else if (!shape->dense && counts_from_zero(shape) && key <= 0) {
+        store_in_map(run, table, rt_integer(key), value);
     } else if (!shape->dense) {
         set_far_item(run, table, key, value);
     } else {
