@@ -39,7 +39,7 @@ struct ml_frontier {
     ml_queue queue;
     uint64_t waiting;
     uint32_t root;
-    uint32_t found; /* a goal, or where the cheapest plan so far meets `opposite` */
+    uint32_t found;   /* a goal, or where the cheapest plan so far meets `opposite` */
     bool is_goal_due; /* the node that is due was found a goal, so the rule is not asked again */
 
     ml_frontier *opposite;
