@@ -140,6 +140,17 @@ static bool all_last(rt_run *run, const rt_value *values, int count)
     return count <= FEW;
 }
 
+/* memmem is not in ISO C. */
+static const char *find_bytes(const char *text, size_t size, const char *sought, size_t length)
+{
+    for (const char *end = text + size; text && (size_t)(end - text) >= length;) {
+        if (!memcmp(text, sought, length))
+            return text;
+        text = memchr(text + 1, *sought, (size_t)(end - text) - 1);
+    }
+    return NULL;
+}
+
 /* string.find, for a text to be found as it is. Gives false for any other call of it. */
 static bool find_plainly(const rt_value *arguments, int count, int wanted, rt_value *results)
 {
@@ -153,7 +164,7 @@ static bool find_plainly(const rt_value *arguments, int count, int wanted, rt_va
         if (strchr("^$*+?.([%-", sought[i]))
             return false;
     size_t from = count > 2 ? arguments[2].bits - 1 : 0;
-    const char *found = from <= size ? memmem(text + from, size - from, sought, length) : NULL;
+    const char *found = from <= size ? find_bytes(text + from, size - from, sought, length) : NULL;
     for (int i = 0; i < wanted; i++)
         results[i] = RT_NO_VALUE;
     if (found) {

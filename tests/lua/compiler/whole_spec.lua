@@ -52,6 +52,15 @@ describe("a compiled function has the interpreter's effects", function()
     return compile(function() math.randomseed(7) return math.random(100) end)()]])
   agrees("on a file, through a chain of writes", [[local file = io.tmpfile()
     compile(function(n) file:write("a"):write(n, "b") end)(1) file:seek("set") return file:read("a")]])
+  agrees("in finding plain text", [[local found = {}
+    compile(function(texts)
+      for _, text in ipairs(texts) do
+        for _, sought in ipairs(texts) do
+          for from = 1, 4 do found[#found + 1] = text:find(sought, from, true) or 0 end
+        end
+      end
+    end)({ "", "a", "ab", "aab", "b.a", "a long text ends in aab" })
+    return found]])
   agrees("through the closures that it hands out", [[local total, START = 0, { 5 }
     local list, up, get, fail = compile(function(n)
       local Node, list, count = {}, nil, n
