@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
+#include <time.h>
 
 enum { COUNTERS = 1 << 14, HANG_SECONDS = 10, MUTATE = 1, RUN = 2 };
 
@@ -14,6 +15,7 @@ size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t most);
 
 static uint8_t counters[COUNTERS] __attribute__((used, section("__libfuzzer_extra_counters")));
 static lua_State *session; /* holds the functions MUTATE and RUN on its stack */
+static long long runs;
 
 /* Counts each step from one line to the next. */
 __attribute__((no_sanitize("coverage", "address"))) static void count_line(lua_State *L,
@@ -56,6 +58,7 @@ int LLVMFuzzerInitialize(const int *count, char ***words)
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
+    runs++;
     setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = HANG_SECONDS}, NULL);
     lua_pushvalue(session, RUN);
     lua_pushlstring(session, (const char *)bytes, size);
@@ -66,8 +69,19 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     return 0;
 }
 
+/* The run's length is in processor time too. libFuzzer allows an exit only between inputs. */
+static void exit_when_time_is_up(void)
+{
+    const char *seconds = getenv("MOONLAB_FUZZ_SECONDS");
+    if (seconds && (double)clock() / CLOCKS_PER_SEC >= strtod(seconds, NULL)) {
+        fprintf(stderr, "Done %lld runs in %s s of processor time\n", runs, seconds);
+        exit(0);
+    }
+}
+
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t most, unsigned seed)
 {
+    exit_when_time_is_up();
     lua_pushvalue(session, MUTATE);
     lua_pushlstring(session, (const char *)bytes, size);
     lua_pushinteger(session, seed);
