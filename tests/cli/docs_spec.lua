@@ -3,88 +3,79 @@ local files = require("moonlab.support.files")
 local helper = require("support.helper")
 local modules = require("moonlab.support.modules")
 
-local function pages_in(folder, pages)
+local manual = dofile("scripts/tools/manual.lua")
+
+local pages = { "README.md" }
+for _, folder in ipairs({ "docs", "docs/reference" }) do
   for _, name in ipairs(files.list(folder)) do
-    pages[#pages + 1] = name:find("%.md$") and folder .. "/" .. name or nil
-  end
-  return pages
-end
-
--- Goes before a page's examples. `printed_is(text)` raises unless the last `print` gave that text, in which "..."
--- stands for anything and all white space is alike.
-local COMPARING = [[
-local last, plain_print = nil, print
-function print(...)
-  local parts = table.pack(...)
-  for i = 1, parts.n do parts[i] = require("moonlab.support.show").printed(parts[i]) end
-  last = table.concat(parts, " "):gsub("%s+", " "):match("^ ?(.-) ?$")
-  plain_print(...)
-end
-function printed_is(promised)
-  local pattern = promised:gsub("%s+", " "):gsub("%p", "%%%0"):gsub("%%%.%%%.%%%.", ".*")
-  if not (last and last:find("^" .. pattern .. "$")) then
-    error(("the manual promises %q, and it prints %q"):format(promised, last or "nothing"), 2)
-  end
-  last = nil
-end]]
-
--- A line of an example, with a check in place of its `--> output`.
-local function checked(line)
-  local code, promised = line:match("^(.-)%-%-> (.-)%s*$")
-  return code and ("%s printed_is(%q)"):format(code, promised) or line
-end
-
--- The page with all but its Lua blocks blanked, so that an error gives the page's own line.
--- A block that returns stands for a whole file, and is run as a function.
-local function examples_of(source)
-  local lines, opened, blocks, in_long_string = {}, nil, 0, false
-  for line in source:gmatch("[^\n]*") do
-    local is_fence = line:find("^```") ~= nil
-    if opened and not is_fence then
-      in_long_string = line:find("%[=*%[") ~= nil or in_long_string
-      table.insert(lines, in_long_string and line or checked(line))
-      in_long_string = in_long_string and not line:find("%]=*%]")
-    else
-      table.insert(lines, "")
-    end
-    if opened and is_fence then
-      local returns = table.concat(lines, "\n", opened):find("\nreturn ")
-      lines[opened], lines[#lines] = returns and ";(function()" or ";", returns and "end)()" or ""
-      opened, blocks = nil, blocks + 1
-    elseif line == "```lua" then
-      opened = #lines
+    if name:find("%.md$") then
+      table.insert(pages, folder .. "/" .. name)
     end
   end
-  return blocks > 0 and table.concat(lines, "\n")
 end
 
-local function run_examples(name, examples)
-  return helper.moonlab({ "-e", COMPARING, name }, { folder = helper.folder({ [name] = examples }), seconds = 120 })
+local function without_code(page)
+  return (page:gsub("\n```.-\n```", ""))
+end
+
+-- GitHub makes an anchor of a heading's letters, digits, hyphens and underscores, with a hyphen for each space.
+local function has_anchor(path, anchor)
+  for heading in ("\n" .. without_code(files.read(path))):gmatch("\n#+ ([^\n]+)") do
+    if heading:lower():gsub("[^%w\128-\255 _-]", ""):gsub(" ", "-") == anchor then
+      return true
+    end
+  end
+  return false
 end
 
 describe("the manual", function()
-  for _, page in ipairs(pages_in("docs/reference", pages_in("docs", { "README.md" }))) do
-    local examples = examples_of(files.read(page))
-    if examples then
-      it("has examples that print what it says: " .. page, function()
-        local run = run_examples(files.name_of(page), examples)
-        assert.equal(0, run.code, run.errors)
+  for _, path in ipairs(pages) do
+    local page = files.read(path)
+    if manual.has_examples(page) then
+      it("has examples that print and draw what it shows: " .. path, function()
+        local folder = helper.folder()
+        assert.same({}, manual.run(page, files.name_of(path), folder))
+        for _, name in ipairs(manual.pictures(page)) do
+          assert.equal("file", files.kind(folder .. "/" .. name), "no example saves " .. name)
+        end
       end)
     end
 
-    it("has links that lead somewhere: " .. page, function()
+    it("has links that lead somewhere: " .. path, function()
       local broken = {}
-      for target in files.read(page):gsub("\n```.-\n```", ""):gsub("`[^`]*`", ""):gmatch("%]%(([^)#:]+)[)#]") do
-        broken[#broken + 1] = not files.kind(files.folder_of(page) .. "/" .. target) and target or nil
+      for file, anchor in without_code(page):gsub("`[^`]*`", ""):gmatch("%]%(([^)#:]*)#?([^):]*)%)") do
+        local target = file == "" and path or files.folder_of(path) .. "/" .. file
+        if not (files.kind(target) and (anchor == "" or has_anchor(target, anchor))) then
+          table.insert(broken, file .. "#" .. anchor)
+        end
       end
       assert.same({}, broken)
     end)
   end
 
-  it("would fail with an output that is not the true one", function()
+  it("keeps no picture that it does not show, and no two pages draw the same", function()
+    local shown = {}
+    for _, path in ipairs(pages) do
+      for _, name in ipairs(manual.pictures(files.read(path))) do
+        table.insert(shown, name)
+      end
+    end
+    table.sort(shown)
+    assert.same(shown, files.kind("docs/pictures") and files.list("docs/pictures") or {})
+  end)
+
+  it("would fail with a line's output that is not the true one", function()
     local page = "```lua\nprint(1, 2) --> 1  2\nprint('a b c') --> a ... c\nprint(3) --> 4\n```"
-    local run = run_examples("page.md", examples_of(page))
-    assert.matches('page.md:4: the manual promises "4", and it prints "3"', run.errors, 1, true)
+    helper.raises(function()
+      manual.run(page, "page.md", helper.folder())
+    end, 'page.md:4: the manual promises "4", and it prints "3"')
+  end)
+
+  it("has a tool that mends only the outputs that are not true", function()
+    local page = "```lua\nprint(1, 2)\n```\n```output\n1 ...\n```\n```lua\nprint(3, 4)\n```\n```output\n%s\n```\n"
+    local path = helper.file("page.md", page:format("5\n6"))
+    assert.equal("", helper.moonlab({ "scripts/tools/examples.lua", path }).errors)
+    assert.equal(page:format("3       4"), files.read(path))
   end)
 
   it("has a reference that matches the annotations", function()
