@@ -4,26 +4,22 @@
 -- `repeats` (3) counts. `run` may return { seconds, work, met, note }.
 -- With `peer = { script, case, threads }` and `target`, the ratio is the peer's time over ours or,
 -- with `rate`, our work a second over the peer's figure of that name. Otherwise the row has a `goal`.
--- `peer.seconds` names another of the peer's figures to take as its time. A script with a folder in its name
--- is the project's own, and the others lie beside the peers' launcher. With `peer.packages`, from conda-forge,
--- it runs in an environment of those.
+-- `peer.seconds` names another of the peer's figures to take as its time. The scripts are in tests/bench/peers.
 local arguments = require("moonlab.support.arguments")
 local files = require("moonlab.support.files")
 local json = require("moonlab.native.json")
 local process = require("moonlab.native.process")
-local programs = require("moonlab.process.programs")
+local time_peer = require("support.peers")
 local text = require("moonlab.support.text")
 
 local given, patterns = arguments.parse({
   usage = "scripts/bench [PATTERN...]",
-  summary = "Times moonlab beside the peers in the folder $MOONLAB_PEERS. A pattern picks rows by AREA/NAME.",
+  summary = "Times moonlab beside its peers. A pattern picks rows by AREA/NAME.",
   options = {
     { name = "no-peers", help = "time moonlab alone" },
     { name = "long", help = "also run the rows that take minutes" },
   },
 }, arg)
-
-local peers = not given.no_peers and os.getenv("MOONLAB_PEERS")
 
 local function measure(row)
   local input, best = row.prepare and row.prepare(), nil
@@ -50,30 +46,6 @@ local function measure_apart(row)
   return message and json.decode(message) or { failed = "the process died" }
 end
 
-local MAKE_ENVIRONMENT = 'source scripts/tools/packages.sh && conda_environment "$@"'
-
-local timed_peers = {}
-
-local function time_peer(peer)
-  -- The launcher takes a path from its own folder.
-  local to_root = files.absolute(peers):gsub("/[^/]+", "../")
-  local script = peer[1]:find("/") and to_root .. files.absolute(peer[1]):sub(2) or peer[1]
-  local words = { peers .. "/python", script, peer[2], "--threads", tostring(peer.threads or 1) }
-  if peer.packages then
-    local name = "peers-" .. peer[1]:match("([%w_]+)%.py$")
-    local command = { "bash", "-c", MAKE_ENVIRONMENT, "bash", name, table.unpack(peer.packages) }
-    local environment = programs.run(command).output
-    words[1], words[2] = environment:match("[^\n]+") .. "/bin/python", peer[1]
-  end
-  table.move({ "--repeats", tostring(peer.repeats or 3) }, 1, 2, #words + 1, words)
-  local key = table.concat(words, " ")
-  if not timed_peers[key] then
-    local run = programs.run(words)
-    timed_peers[key] = assert(json.decode(run.output), run.errors)
-  end
-  return timed_peers[key]
-end
-
 local function figure(seconds, rate)
   if rate then
     return rate >= 1e6 and ("%.3g M/s"):format(rate / 1e6) or text.number(rate, 3) .. "/s"
@@ -88,7 +60,7 @@ local function cells_of(row, ours)
   end
   local rate, met = row.rate and ours.work / ours.seconds, ours.met
   local theirs, ratio = "", ""
-  if row.peer and peers then
+  if row.peer and not given.no_peers then
     local peer = time_peer(row.peer)
     local peer_rate = row.rate and peer.quality[row.rate]
     local peer_seconds = row.peer.seconds and peer.quality[row.peer.seconds] or peer.seconds

@@ -1,18 +1,18 @@
-"""A tuned comparison of five learners on titanic-train.csv, as tests/bench/comparison.lua makes it.
+"""A tuned comparison of five learners on tables/titanic-train.csv, as tests/bench/comparison.lua makes it.
 
-Usage: python comparison.py FILE [--threads N] [--repeats N]
-
-It times whole processes, start-up included, with one job and with as many as `--threads`, and gives the quickest.
+It times whole processes, start-up included, with one job and with as many as there are threads, and gives the quickest.
 """
 
-import argparse
-import json
 import subprocess
 import sys
-import time
+from functools import partial
+from pathlib import Path
+
+from inputs import reference
+from timing import best_of, main
 
 
-def compare(path, jobs):
+def compare(jobs):
     import pandas as pd
     from sklearn.compose import make_column_transformer
     from sklearn.ensemble import RandomForestClassifier
@@ -25,7 +25,7 @@ def compare(path, jobs):
     from sklearn.svm import SVC
     from sklearn.tree import DecisionTreeClassifier
 
-    table = pd.read_csv(path)
+    table = pd.read_csv(reference("tables/titanic-train.csv"))
     folds = StratifiedKFold(5, shuffle=True, random_state=1)
     prepare = make_column_transformer(
         (
@@ -48,22 +48,14 @@ def compare(path, jobs):
     print(max(means))
 
 
-def main():
-    parser = argparse.ArgumentParser()
-    parser.add_argument("file")
-    parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--repeats", type=int, default=1)
-    parser.add_argument("--once", action="store_true", help="make the comparison in this process")
-    given = parser.parse_args()
-    if given.once:
-        return compare(given.file, given.threads)
+def titanic(threads, repeats):
     runs = []
-    for jobs in sorted({1, given.threads}) * given.repeats:
-        started = time.perf_counter()
-        accuracy = subprocess.check_output([sys.executable, __file__, given.file, "--once", "--threads", str(jobs)])
-        runs.append((time.perf_counter() - started, float(accuracy)))
+    for jobs in {1, threads}:
+        command = [sys.executable, "-c", f"import comparison; comparison.compare({jobs})"]
+        runs.append(best_of(repeats, partial(subprocess.check_output, command, cwd=Path(__file__).parent)))
     seconds, accuracy = min(runs)
-    print(json.dumps({"peer": "scikit-learn", "seconds": seconds, "quality": {"accuracy": accuracy}}))
+    return "scikit-learn", seconds, {"accuracy": float(accuracy)}
 
 
-main()
+if __name__ == "__main__":
+    main(__doc__, {"titanic": titanic})

@@ -1,17 +1,16 @@
-"""The peers of tests/bench/rows/rl.lua.
+"""Reinforcement learning, by Stable-Baselines3 and NumPy."""
 
-Usage: python reinforcement.py CASE [--threads N] [--repeats N]
-"""
+from functools import partial
 
-import argparse
-import json
-import time
+import numpy as np
+import stable_baselines3
+import torch
+
+from timing import best_of, main
 
 
 def dqn():
     """The net, batch and pace of updates are those of rl.dqn's defaults."""
-    import stable_baselines3
-
     steps = 20_000
     model = stable_baselines3.DQN("MlpPolicy", "CartPole-v1", batch_size=64, train_freq=4, learning_starts=100,
                                   target_update_interval=100, buffer_size=50_000, exploration_final_eps=0.2,
@@ -22,8 +21,6 @@ def dqn():
 
 def testbed(runs=2000, pulls=1000, arms=10):
     """Epsilon-greedy on the ten-armed testbed, with all runs side by side in arrays."""
-    import numpy as np
-
     random, each = np.random.default_rng(1), np.arange(runs)
     means, estimates, counts = random.normal(size=(runs, arms)), np.zeros((runs, arms)), np.zeros((runs, arms))
     best, history = means.argmax(axis=1), []
@@ -36,25 +33,11 @@ def testbed(runs=2000, pulls=1000, arms=10):
     return f"NumPy {np.__version__}", runs * len(history)
 
 
-CASES = {"dqn": dqn, "testbed": testbed}
-
-
-def main():
-    import torch
-
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("case", choices=CASES)
-    parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--repeats", type=int, default=3)
-    arguments = parser.parse_args()
-    torch.set_num_threads(arguments.threads)
-    seconds = float("inf")
-    for _ in range(arguments.repeats):
-        started = time.perf_counter()
-        peer, steps = CASES[arguments.case]()
-        seconds = min(seconds, time.perf_counter() - started)
-    print(json.dumps({"peer": peer, "seconds": seconds, "quality": {"steps_per_s": steps / seconds}}))
+def measure(job, threads, repeats):
+    torch.set_num_threads(threads)
+    seconds, (peer, steps) = best_of(repeats, job)
+    return peer, seconds, {"steps_per_s": steps / seconds}
 
 
 if __name__ == "__main__":
-    main()
+    main(__doc__, {"dqn": partial(measure, dqn), "testbed": partial(measure, testbed)})

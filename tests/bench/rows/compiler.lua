@@ -106,8 +106,8 @@ local function against_luajit(name, ratios_of)
 end
 
 local function times_of_own(program)
-  local path, times = (os.getenv("MOONLAB_PEERS") or bench.skip("MOONLAB_PEERS is not set")) .. "/own.lua", {}
-  for line in output_of({ program, path }):gmatch("[^\n]+") do
+  local times = {}
+  for line in output_of({ program, "tests/bench/whole_algorithms.lua" }):gmatch("[^\n]+") do
     local figures = json.decode(line)
     times[figures.workload] = figures.seconds
   end

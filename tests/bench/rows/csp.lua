@@ -4,7 +4,7 @@ local text = require("moonlab.support.text")
 return {
   {
     name = "95 hard sudokus",
-    peer = { "constraints.py", "sudoku" },
+    peer = { "solvers.py", "sudoku" },
     target = 1,
     repeats = 10,
     prepare = function()
@@ -21,7 +21,7 @@ return {
   },
   {
     name = "All 12-queens",
-    peer = { "constraints.py", "queens" },
+    peer = { "solvers.py", "queens" },
     target = 2,
     repeats = 5,
     run = function()

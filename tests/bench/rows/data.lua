@@ -49,7 +49,7 @@ return {
   },
   {
     name = "Numeric CSV",
-    peer = { "read_csv.py", "pyarrow", threads = 1 },
+    peer = { "read_csv.py", "numbers", threads = 1 },
     target = 1,
     rate = "mb_per_s",
     prepare = write_numbers,

@@ -77,7 +77,7 @@ local OWN_OPERATORS = {
 local function against_peer(case, target, name, load, run)
   return {
     name = name,
-    peer = { "tests/bench/peers/evolution.py", case, packages = { "python=3.13", "pygmo", "deap" } },
+    peer = { "evolution.py", case },
     rate = "evaluations_per_s",
     target = target,
     prepare = function()
@@ -106,7 +106,7 @@ return {
   end),
   {
     name = "OneMax, 1,000 bits, interpreted",
-    peer = { "ga_deap.py", "array", threads = 1 },
+    peer = { "evolution.py", "onemax", threads = 1 },
     rate = "evaluations_per_s",
     target = 2.5,
     prepare = function()
@@ -118,7 +118,7 @@ return {
   },
   {
     name = "Rastrigin, 30 numbers, interpreted",
-    peer = { "ga_pygmo.py", "builtin", threads = 1 },
+    peer = { "evolution.py", "rastrigin", threads = 1 },
     rate = "evaluations_per_s",
     target = 0.3,
     prepare = function()

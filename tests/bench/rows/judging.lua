@@ -6,12 +6,7 @@ local TITANIC = "tables/titanic-train.csv"
 return {
   {
     name = "A tuned comparison of five learners, start-up included",
-    peer = {
-      "tests/bench/peers/comparison.py",
-      ("%s/%s"):format(os.getenv("MOONLAB_REFERENCE_DATA"), TITANIC),
-      threads = moonlab.threads(),
-      repeats = 1,
-    },
+    peer = { "comparison.py", "titanic", threads = moonlab.threads(), repeats = 1 },
     target = 10,
     prepare = function()
       return bench.reference(TITANIC)

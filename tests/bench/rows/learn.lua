@@ -11,7 +11,7 @@ end
 return {
   {
     name = "k-means, Fashion-MNIST, 20 iterations",
-    peer = { "kmeans.py", "random", threads = 1 },
+    peer = { "learners.py", "kmeans", threads = 1 },
     target = 2,
     prepare = function()
       return fashion("train")

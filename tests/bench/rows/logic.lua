@@ -11,10 +11,10 @@ local NAIVE_REVERSE = [[
 local ROUNDS, INFERENCES_IN_A_ROUND = 50000, 496
 
 -- Reads and decides each of SATLIB's files with so many symbols.
-local function satlib(case, symbols, target)
+local function satlib(symbols, target)
   return {
     name = ("Satisfiability, SATLIB's files of %d symbols"):format(symbols),
-    peer = { "sat.py", case },
+    peer = { "solvers.py", "sat" .. symbols },
     target = target,
     prepare = function()
       return bench.reference("sat")
@@ -31,11 +31,11 @@ local function satlib(case, symbols, target)
 end
 
 return {
-  satlib("small", 100, 1),
-  satlib("large", 250, 1),
+  satlib(100, 1),
+  satlib(250, 1),
   {
     name = "Horn clauses, naive reverse",
-    peer = { "logic.py", "nrev" },
+    peer = { "solvers.py", "reverse" },
     rate = "lips",
     target = 0.3,
     prepare = function()

@@ -63,7 +63,7 @@ end
 local rows = {
   {
     name = "Connect Four, alpha-beta, interpreted",
-    peer = { "games.py", "connect-four-positional", threads = 1 },
+    peer = { "search.py", "connect4", threads = 1 },
     rate = "nodes_per_s",
     target = 0.2,
     prepare = connect_four,

@@ -56,11 +56,11 @@ for threads = 1, 2 do
     }
   end
   local mlp = { layers = MLP, batch = 128 }
-  add_epoch("MLP 784-256-128-10, one epoch", { "mlp.py", "torch" }, ({ 1.3, 1.7 })[threads], mlp)
-  add_epoch("CNN, one epoch", { "cnn.py", "channels-last" }, ({ 2.5, 3 })[threads], { layers = CNN, batch = 64 })
+  add_epoch("MLP 784-256-128-10, one epoch", { "nets.py", "mlp" }, ({ 1.3, 1.7 })[threads], mlp)
+  add_epoch("CNN, one epoch", { "nets.py", "cnn" }, ({ 2.5, 3 })[threads], { layers = CNN, batch = 64 })
   rows[#rows + 1] = {
     name = "LSTM training" .. on,
-    peer = { "lstm.py", "train", threads = threads },
+    peer = { "nets.py", "lstm", threads = threads },
     target = ({ 1.6, 2 })[threads],
     prepare = synthetic_text,
     run = function(text)
@@ -84,7 +84,7 @@ end
 
 rows[#rows + 1] = {
   name = "XOR, 10,000 steps",
-  peer = { "mlp.py", "xor-sklearn", threads = 1 },
+  peer = { "nets.py", "xor", threads = 1 },
   target = 100,
   prepare = function()
     return data.table({ columns = { "a", "b", "xor" }, rows = { { 0, 0, 0 }, { 0, 1, 1 }, { 1, 0, 1 }, { 1, 1, 0 } } })
@@ -98,7 +98,7 @@ rows[#rows + 1] = {
 
 rows[#rows + 1] = {
   name = "LSTM sampling",
-  peer = { "lstm.py", "sample", threads = 1 },
+  peer = { "nets.py", "lstm-sample", threads = 1 },
   rate = "chars_per_s",
   target = 5,
   prepare = function()

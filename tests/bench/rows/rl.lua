@@ -32,11 +32,6 @@ local function simulated(name, step)
   }
 end
 
-local function peer(case)
-  local packages = { "python=3.12", "stable-baselines3", "pytorch-cpu" }
-  return { "tests/bench/peers/reinforcement.py", case, packages = packages, repeats = 2 }
-end
-
 local function ten_arms()
   local arms = {}
   for i = 1, 10 do
@@ -50,7 +45,7 @@ return {
   simulated("Q-learning, the same with a slippery floor", slip),
   {
     name = "DQN on cart-pole, steps",
-    peer = peer("dqn"),
+    peer = { "reinforcement.py", "dqn", repeats = 2 },
     rate = "steps_per_s",
     target = 2,
     run = function()
@@ -75,7 +70,7 @@ return {
   },
   {
     name = "The ten-armed testbed, 2,000 runs",
-    peer = peer("testbed"),
+    peer = { "reinforcement.py", "testbed" },
     target = 2,
     run = function()
       rl.bandit(ten_arms, { runs = 2000, seed = 1 })

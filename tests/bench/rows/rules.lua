@@ -62,23 +62,23 @@ local function cheapest_of_korf()
 end
 
 local function connect_four(name, load)
-  return row({ name = name, peer = { "games.py", "connect-four-positional", threads = 1 }, rate = "nodes_per_s",
+  return row({ name = name, peer = { "search.py", "connect4", threads = 1 }, rate = "nodes_per_s",
     target = 10 }, load,
     function(game, small) return minimax.alphabeta(game, { depth = small and 1 or 8, compile = small or nil }) end,
     function(result) return result.nodes, result.nodes .. " nodes" end)
 end
 
 return {
-  row({ name = "8-puzzle, all states, compiled", peer = { "puzzle.py", "bfs" }, target = 6 },
+  row({ name = "8-puzzle, all states, compiled", peer = { "search.py", "puzzle" }, target = 6 },
     function() return search.load("tiles", { start = "123456780" }) end,
     function(problem, small) return search.explore(problem, small and { compile = true, max_nodes = 1 } or {}) end,
     function(result) return nil, result.count .. " states" end),
   connect_four("Connect Four, alpha-beta, compiled", function() return minimax.load("connect4") end),
   connect_four("The same on a flat board", function() return dofile("tests/bench/flat_connect4.lua") end),
-  row({ name = "OneMax, 1,000 bits, compiled", peer = { "ga_deap.py", "array", threads = 1 },
+  row({ name = "OneMax, 1,000 bits, compiled", peer = { "evolution.py", "onemax", threads = 1 },
     rate = "evaluations_per_s",
     target = 50 }, function() return ga.load("onemax", { size = 1000 }) end, evolving(200, 0.7), evaluations),
-  row({ name = "Rastrigin, 30 numbers, compiled", peer = { "ga_pygmo.py", "builtin", threads = 1 },
+  row({ name = "Rastrigin, 30 numbers, compiled", peer = { "evolution.py", "rastrigin", threads = 1 },
     rate = "evaluations_per_s",
     target = 1.5 }, function() return ga.load("rastrigin", { size = 30 }) end, evolving(500), evaluations),
   {

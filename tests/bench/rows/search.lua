@@ -19,7 +19,7 @@ end
 local function grid_row(name, ties)
   return {
     name = name,
-    peer = { "grid.py", "rustworkx" },
+    peer = { "search.py", "grid" },
     target = 3,
     repeats = 10,
     prepare = walled_problem,
@@ -48,7 +48,7 @@ return {
   grid_row("Grid A*, ties to the low h", "low_h"),
   {
     name = "8-puzzle, all states, interpreted",
-    peer = { "puzzle.py", "bfs" },
+    peer = { "search.py", "puzzle" },
     target = 0.4,
     prepare = function()
       return search.load("tiles", { start = "123456780" })

@@ -24,7 +24,7 @@ end
 local function boosting(threads)
   return {
     name = threads == 1 and "Gradient boosting" or ("Gradient boosting, %d threads"):format(threads),
-    peer = { "boost.py", "lightgbm", threads = threads },
+    peer = { "trees.py", "boost", threads = threads },
     target = 2,
     prepare = synthetic(200000),
     run = function(sets)
@@ -53,7 +53,7 @@ return {
   },
   {
     name = "Exact tree, 200,000 × 20",
-    peer = { "trees.py", "lightgbm", threads = 1 },
+    peer = { "trees.py", "single", threads = 1 },
     target = 2,
     prepare = synthetic(200000),
     run = fit(exact_tree, 0.8498),
