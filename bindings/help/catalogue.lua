@@ -75,6 +75,19 @@ function M.inherited(class, what)
   return all
 end
 
+---The fields that a user may read, inherited ones too. The others begin with `_`, or their text with "Private".
+---@param class moonlab.help.Entry
+---@return moonlab.help.Part[]
+function M.public_fields(class)
+  local public = {}
+  for _, field in ipairs(M.inherited(class, "fields")) do
+    if not field.name:find("^_") and not field.text:find("^Private") then
+      table.insert(public, field)
+    end
+  end
+  return public
+end
+
 ---The names of the fields and methods of a kind.
 ---@param kind any
 ---@return string[]
@@ -92,10 +105,12 @@ end
 
 ---The classes that an entry's types name, in order.
 ---@param entry moonlab.help.Entry
+---@param with_private? boolean Also those of its private fields.
 ---@return moonlab.help.Entry[]
-function M.mentioned(entry)
+function M.mentioned(entry, with_private)
   local types, found = { entry.type }, {}
-  for _, parts in ipairs({ entry.parameters, entry.results, M.inherited(entry, "fields") }) do
+  local fields = with_private and M.inherited(entry, "fields") or M.public_fields(entry)
+  for _, parts in ipairs({ entry.parameters, entry.results, fields }) do
     for _, part in ipairs(parts) do
       types[#types + 1] = part.type
     end
@@ -106,11 +121,11 @@ function M.mentioned(entry)
   return found
 end
 
----The classes that a module's functions take or give, directly or by way of others.
+---The classes that a module's functions take or give, directly or by way of others, and their parents.
 ---@param module moonlab.help.Entry
----@param with_parents? boolean Also those that they inherit from.
+---@param with_private? boolean Also those of private fields.
 ---@return moonlab.help.Entry[]
-function M.reached(module, with_parents)
+function M.reached(module, with_private)
   local reached, seen = { module }, { [module] = true }
   local function add(class)
     if class and not seen[class] then
@@ -119,11 +134,11 @@ function M.reached(module, with_parents)
     end
   end
   for _, class in ipairs(reached) do
-    for _, parent in ipairs(with_parents and class.parents or {}) do
+    for _, parent in ipairs(class.parents) do
       add(M.classes()[parent])
     end
     for _, entry in ipairs({ class, table.unpack(M.inherited(class, "members")) }) do
-      for _, other in ipairs(M.mentioned(entry)) do
+      for _, other in ipairs(M.mentioned(entry, with_private)) do
         add(other)
       end
     end
@@ -138,7 +153,7 @@ function M.public()
   local public, seen = {}, {}
   for _, name in ipairs(modules.documented) do
     local module = assert(M.class(name))
-    for _, class in ipairs({ module, table.unpack(M.reached(module, true)) }) do
+    for _, class in ipairs({ module, table.unpack(M.reached(module)) }) do
       if not seen[class] then
         table.insert(public, class)
         seen[class] = true

@@ -68,7 +68,7 @@ end
 local function class_page(class)
   local title = catalogue.short(class.name .. (class.type and " = " .. class.type or ""))
   local sections, rows = { text.trim(colour.paint("bold", title) .. "\n" .. description(class)) }, {}
-  add_parts(sections, "Fields", catalogue.inherited(class, "fields"))
+  add_parts(sections, "Fields", catalogue.public_fields(class))
   for i, member in ipairs(catalogue.inherited(class, "members")) do
     rows[i] = { catalogue.signature(class, member):sub(#catalogue.short(class.name) + 1), first_sentence(member) }
   end

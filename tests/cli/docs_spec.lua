@@ -78,6 +78,19 @@ describe("the manual", function()
     assert.equal(page:format("3       4"), files.read(path))
   end)
 
+  it("has a reference that describes each type once, and shows no private field", function()
+    local page_of = {}
+    for _, name in ipairs(files.list("docs/reference")) do
+      local page = files.read("docs/reference/" .. name)
+      assert.is_nil(page:match("\n| `_[^\n]*"))
+      for heading in page:gmatch("\n###? ([^\n]+)") do
+        assert.is_nil(page_of[heading], heading)
+        page_of[heading] = name
+      end
+    end
+    assert.equal("data.md", page_of.Dataset)
+  end)
+
   it("has a reference that matches the annotations", function()
     local fresh = helper.folder()
     assert.equal("", helper.moonlab({ "scripts/tools/reference.lua", fresh }).errors)
