@@ -1,4 +1,5 @@
--- The build stage: runs the C compiler, and keeps what it made in a private folder, by the hash of what it was given.
+-- The build stage: runs the C compiler, and keeps what it made in the cache, by the hash of what it was given.
+local cache = require("moonlab.compiler.cache")
 local files = require("moonlab.support.files")
 local native = require("moonlab.native.compiler")
 local programs = require("moonlab.process.programs")
@@ -7,9 +8,7 @@ local system = require("moonlab.native.system")
 
 local M = {}
 
-local PRIVATE, OTHERS = tonumber("700", 8), tonumber("077", 8)
-local MOST_FILES, MOST_BYTES, ABANDONED_AFTER = 400, 64 << 20, 3600
-local HASH_SIZE, MOST_SECONDS, CANNOT_RUN = 32, 120, 127
+local MOST_SECONDS, CANNOT_RUN = 120, 127
 
 -- Floats must round as in Lua: no fused operations, and no function of libm worked out by the compiler.
 local FLAGS = [[-std=gnu11 -O2 -shared -fPIC -pipe -nostdlib -ffp-contract=off -ffreestanding -fno-math-errno
@@ -30,45 +29,6 @@ local function command()
   return words
 end
 
----Whoever can write to the folder can run code as its user.
----@return string? folder
-local function private_folder()
-  local base = files.user_folder("cache")
-  local folder = base and base .. "/rules"
-  local facts = folder and pcall(files.make_folder, folder, PRIVATE) and system.stat(folder)
-  return facts and facts.mine and facts.mode & OTHERS == 0 and facts.mode & PRIVATE == PRIVATE and folder or nil
-end
-
----A build ends with the hash of all before it, which tells one that a crash or a full disk has damaged.
----@param path string
----@return boolean
-local function is_whole(path)
-  local file <close> = io.open(path, "rb")
-  local bytes = file and file:read("a") or ""
-  return #bytes > HASH_SIZE and system.hash(bytes:sub(1, -HASH_SIZE - 1)) == bytes:sub(-HASH_SIZE)
-end
-
----Removes the builds that were used longest ago, and the folders of compilers that were stopped.
----@param folder string
-local function prune(folder)
-  local entries, bytes = {}, 0
-  for _, name in ipairs(system.list(folder) or {}) do
-    local entry = system.stat(folder .. "/" .. name)
-    if entry and entry.kind == "folder" and os.time() - entry.modified > ABANDONED_AFTER then
-      system.remove_tree(folder .. "/" .. name)
-    elseif entry and entry.kind == "file" then
-      entry.name, entries[#entries + 1] = name, entry
-    end
-  end
-  table.sort(entries, function(a, b) return a.modified > b.modified end)
-  for i, entry in ipairs(entries) do
-    bytes = bytes + entry.size
-    if i > MOST_FILES or i > 1 and bytes > MOST_BYTES then
-      os.remove(folder .. "/" .. entry.name)
-    end
-  end
-end
-
 ---@param words string[]
 ---@param source string
 ---@param scratch string
@@ -86,8 +46,7 @@ local function compile(words, source, scratch)
     refusal.raise(nil, "the C compiler failed: "
       .. (run.errors:match("[^\n]*error[^\n]*") or run.errors:match("[^\n]*")))
   end
-  local library = files.read(scratch .. "/rules.so")
-  return library .. system.hash(library)
+  return files.read(scratch .. "/rules.so")
 end
 
 ---@param source string
@@ -97,29 +56,32 @@ function M.build(source)
   if not native.supported then
     refusal.raise(nil, "rules are compiled only on 64-bit little-endian machines")
   end
-  local words, folder = command(), private_folder()
+  local words, folder = command(), cache.folder()
   local name = "/" .. system.hash(table.concat(words, " ") .. "\n" .. source) .. ".so"
-  if folder and is_whole(folder .. name) then
-    native.touch(folder .. name)
+  if folder and cache.read(folder .. name) then
     return folder .. name
   end
   local scratch = folder and system.temporary_folder(folder .. "/build-")
-  local is_kept = scratch ~= nil
-  scratch = scratch or system.temporary_folder((os.getenv("TMPDIR") or "/tmp") .. "/moonlab-rules-")
+  if not scratch then
+    folder = nil
+    scratch = system.temporary_folder((os.getenv("TMPDIR") or "/tmp") .. "/moonlab-rules-")
+  end
   if not scratch then
     refusal.raise(nil, "there is no folder to compile in")
   end
   ---@cast scratch string
   local guard <close> = setmetatable({ folder = scratch }, SCRATCH)
-  local path = (is_kept and folder or scratch) .. name
-  local written, reason = system.replace(path, compile(words, source, files.absolute(scratch)))
+  local path = (folder or scratch) .. name
+  local written, reason = cache.write(path, compile(words, source, files.absolute(scratch)))
   if not written then
-    refusal.raise(nil, reason)
-  elseif is_kept then
-    prune(folder --[[@as string]])
+    refusal.raise(nil, reason --[[@as string]])
   end
-  guard.folder = is_kept and scratch or nil
-  return path, not is_kept and scratch or nil
+  if folder then
+    cache.prune(folder)
+    return path
+  end
+  guard.folder = nil
+  return path, scratch
 end
 
 return M

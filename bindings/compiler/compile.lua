@@ -1,8 +1,7 @@
 -- The stages in a row: read, infer, emit, build.
+local analyses = require("moonlab.compiler.analyses")
 local build = require("moonlab.compiler.build")
-local emit = require("moonlab.compiler.emit")
 local errors = require("moonlab.support.errors")
-local infer = require("moonlab.compiler.infer")
 local refusal = require("moonlab.compiler.refusal")
 local world = require("moonlab.compiler.read.world")
 
@@ -11,11 +10,12 @@ local M = {}
 ---What the compiler is asked for.
 ---@class moonlab.compiler.Order
 ---@field root table The rules by name, `strings` and `metatables`; for a fitness, the genome's facts.
+---@field family_name integer|string Tells rules apart by where they were written.
 ---@field samples any[] States that the code must be able to hold.
 ---@field cautious? boolean Guess of no list that it has no gaps.
 ---@field logs? boolean The rules change tables that are older than their call.
 ---@field misfits? integer
----@field earlier? moonlab.compiler.Outcome[] For the same lines of the script, the latest first.
+---@field earlier moonlab.compiler.Outcome[] For the same lines of the script, the latest first.
 
 ---Plain data, so that a child process can send it.
 ---@class moonlab.compiler.Outcome
@@ -23,18 +23,10 @@ local M = {}
 ---@field why? string
 ---@field source? string
 ---@field path? string
----@field scratch? string
+---@field scratch? string A folder to remove once the build is loaded.
+---@field recalled_from? string The file of the cache in which an earlier run left the analysis.
 ---@field parameters? { look: string, object: integer, key: any }[] The variables that are only read.
 ---@field suspects? table<integer, true> The constant tables that the code might turn out to write.
-
----@param order moonlab.compiler.Order
----@param seen moonlab.compiler.World
----@return string source
----@return moonlab.compiler.Program program
-function M.translate(order, seen)
-  local program = infer.infer(seen, order)
-  return emit.emit(program, order.cautious or false), program
-end
 
 ---Notes what read/changes.lua asks of an earlier build.
 ---@param outcome moonlab.compiler.Outcome
@@ -52,18 +44,31 @@ local function describe(outcome, program)
   end
 end
 
+---Its two stages are loaded only here, since a run that finds its analysis in the cache needs neither.
+---@param order moonlab.compiler.Order
+---@param seen moonlab.compiler.World
+---@param outcome moonlab.compiler.Outcome
+local function translate(order, seen, outcome)
+  local program = require("moonlab.compiler.infer").infer(seen, order)
+  outcome.source = require("moonlab.compiler.emit").emit(program, order.cautious or false)
+  describe(outcome, program)
+end
+
 ---@param order moonlab.compiler.Order
 ---@return moonlab.compiler.Outcome
 function M.compile(order)
-  local seen = world.new(order.root)
-  local outcome = {}
+  local seen, recalled = world.new(order.root), analyses.recall(order)
+  local outcome = recalled or {}
   local ok, raised, error_type = errors.try(function()
-    local source, program = M.translate(order, seen)
-    describe(outcome, program)
-    outcome.source = source
-    outcome.path, outcome.scratch = build.build(source)
+    if not recalled then
+      translate(order, seen, outcome)
+    end
+    outcome.path, outcome.scratch = build.build(outcome.source)
   end)
-  outcome.facts = seen.facts
+  outcome.facts = outcome.facts or seen.facts
+  if ok and not recalled and not outcome.scratch then
+    analyses.keep(order, outcome)
+  end
   if error_type == "overflow" then
     outcome.why = "the rules are nested too deep for the compiler"
   elseif not ok then

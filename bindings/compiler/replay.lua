@@ -84,7 +84,7 @@ function M.skip_output(failure)
     end
   end
   local facts, objects = failure.facts, failure.objects
-  for i = 1, facts.n, 4 do
+  for i = 1, facts.n, world.FACT_SIZE do
     local look, holder, key, seen = facts[i], objects[facts[i + 1]], facts[i + 2], facts[i + 3]
     local original = type(seen) == "table" and objects[seen[1]]
     local name = original and world.library[original]

@@ -19,6 +19,7 @@ local TOO_SHORT = "the job was over before compiling could pay"
 
 ---The builds for the rules written at certain lines, which differ in their constants.
 ---@class moonlab.compiler.Family
+---@field name integer|string
 ---@field builds moonlab.compiler.Build[] The latest first.
 ---@field spent number Seconds in the interpreter since the compiler last started.
 ---@field unchecked number Seconds in the interpreter since facts were last checked.
@@ -26,7 +27,9 @@ local TOO_SHORT = "the job was over before compiling could pay"
 ---@field misfits integer How often the script's data has not fitted a build.
 ---@field pending? moonlab.compiler.Background
 
----@class moonlab.compiler.Job: moonlab.compiler.Order
+---@class moonlab.compiler.Job
+---@field root table As an order has it.
+---@field samples any[]
 ---@field waits boolean
 ---@field family moonlab.compiler.Family
 ---@field build? moonlab.compiler.Build That it last matched.
@@ -63,7 +66,8 @@ local function family_of(key)
     if family_count == MOST_FAMILIES then
       families, family_count = {}, 0
     end
-    families[key], family_count = { builds = {}, spent = 0, unchecked = 0, unused = 0, misfits = 0 }, family_count + 1
+    families[key] = { name = key, builds = {}, spent = 0, unchecked = 0, unused = 0, misfits = 0 }
+    family_count = family_count + 1
   end
   return families[key]
 end
@@ -109,7 +113,7 @@ local function order_for(job)
   table.move(job.samples, 1, #job.samples, #samples + 1, samples)
   return {
     root = job.root, samples = samples, cautious = revised.cautious, logs = revised.logs, earlier = job.family.builds,
-    misfits = job.family.misfits + (job.rejected and 1 or 0),
+    misfits = job.family.misfits + (job.rejected and 1 or 0), family_name = job.family.name,
   }
 end
 
@@ -244,6 +248,9 @@ end
 function M.revise(job, fault, state)
   local build = job.build --[[@as moonlab.compiler.Build]]
   if fault == "misfit" then
+    if build.recalled_from then -- the script's data has changed its form since that run
+      os.remove(build.recalled_from)
+    end
     job.rejected, job.misfitted, job.build = job.rejected or {}, build, nil
     job.rejected[build] = true
     return

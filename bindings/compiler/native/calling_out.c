@@ -1,5 +1,6 @@
 /* Calls of functions that stay in Lua, such as print or a model's predict. They get copies. */
 #include "compiler/native/machine.h"
+#include "support/core/native/functions.h"
 
 /* Past this many readings of a clock, a replay reads the clock anew. */
 enum { MOST_READINGS = 1 << 18 };
@@ -11,18 +12,14 @@ static void call_in_lua(rt_run *run, const rt_call_out *call, int count, const r
     int top = lua_gettop(L);
     machine->is_interrupted = true;
     luaL_checkstack(L, LUA_MINSTACK, NULL);
-    mlb_push_library(L, "moonlab.support.errors", "catch");
     lua_rawgeti(L, machine->objects, call->object);
     mlb_export_copies(run, arguments, count);
-    lua_call(L, count + 1, 3);
     /* A write that fails gives nil and a reason, which only the interpreter can hand on. */
-    bool has_reason = call->kind == RT_OUTPUT && !lua_isnil(L, -1);
-    lua_pop(L, 1);
-    if (!lua_toboolean(L, -2) || has_reason) {
+    if (!mlb_catch(L, count, 2) || (call->kind == RT_OUTPUT && !lua_isnil(L, -1))) {
         lua_settop(L, top);
         mlb_fail(run, MLB_DECLINED, NULL);
     }
-    lua_remove(L, -2);
+    lua_pop(L, 1);
     machine->is_interrupted = false;
 }
 

@@ -27,22 +27,51 @@ static void list_constants(const mlb_machine *machine, int constants)
     }
 }
 
-mlb_crossing mlb_begin_crossing(rt_run *run)
+/* The list of objects keeps its tables under the addresses of these. */
+static const char CONSTANTS, LASTING_TWINS, PASSING_TWINS;
+
+static void push_new_table(const mlb_machine *machine, const char *key)
+{
+    lua_newtable(machine->L);
+    lua_pushvalue(machine->L, -1);
+    lua_rawsetp(machine->L, machine->objects, key);
+}
+
+/* Gives whether the table was there already. */
+static bool push_kept_table(const mlb_machine *machine, const char *key)
+{
+    if (lua_rawgetp(machine->L, machine->objects, key) != LUA_TNIL)
+        return true;
+    lua_pop(machine->L, 1);
+    push_new_table(machine, key);
+    return false;
+}
+
+static mlb_crossing begin(rt_run *run, const char *twins)
 {
     mlb_machine *machine = mlb_machine_of(run);
     lua_State *L = machine->L;
     luaL_checkstack(L, WORKING_ROOM, NULL);
-    if (!luaL_getsubtable(L, machine->objects, "constants"))
+    if (!push_kept_table(machine, &CONSTANTS))
         list_constants(machine, lua_gettop(L));
-    luaL_getsubtable(L, machine->objects, "twins");
+    push_kept_table(machine, twins);
     return (mlb_crossing){run, L, lua_gettop(L) - 1, lua_gettop(L), machine->crossed_count};
 }
 
+mlb_crossing mlb_begin_crossing(rt_run *run)
+{
+    return begin(run, &LASTING_TWINS);
+}
+
+/* Most copies need no twins, so their table serves again for as long as it stays empty. */
 mlb_crossing mlb_begin_copying(rt_run *run)
 {
-    mlb_crossing crossing = mlb_begin_crossing(run);
-    lua_pop(crossing.L, 1);
-    lua_newtable(crossing.L);
+    mlb_crossing crossing = begin(run, &PASSING_TWINS);
+    lua_pushnil(crossing.L);
+    if (lua_next(crossing.L, crossing.twins)) {
+        lua_settop(crossing.L, crossing.constants);
+        push_new_table(mlb_machine_of(run), &PASSING_TWINS);
+    }
     return crossing;
 }
 

@@ -17,7 +17,7 @@ local M = {}
 ---@return moonlab.compiler.Difference[]
 local function compare(facts, root)
   local objects, differences = { root }, {}
-  for i = 1, facts.n, 4 do
+  for i = 1, facts.n, world.FACT_SIZE do
     local look, number, key, before = table.unpack(facts, i, i + 3)
     if objects[number] ~= nil and type(key) ~= "table" then
       local now = world.peek(look, objects[number], key)
@@ -64,7 +64,7 @@ end
 ---@param order moonlab.compiler.Order
 ---@return moonlab.compiler.Live
 function M.live(order)
-  local live, latest = { tables = {}, fields = {}, cells = {}, logs = order.logs }, (order.earlier or {})[1]
+  local live, latest = { tables = {}, fields = {}, cells = {}, logs = order.logs }, order.earlier[1]
   if not (latest and latest.parameters) then
     return live
   end

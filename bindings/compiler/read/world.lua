@@ -9,6 +9,9 @@ local wholes = require("moonlab.compiler.whole")
 
 local M = {}
 
+---A fact takes this many items of a list: the look, the object's number, the key, and what was seen.
+M.FACT_SIZE = 4
+
 local MOST_FACTS = 500000
 local SCALAR = { ["nil"] = true, boolean = true, number = true, string = true }
 
@@ -76,7 +79,7 @@ end
 
 ---@class moonlab.compiler.World
 ---@field root table
----@field facts table `n` items, four for each: the look, the object's number, the key, what was seen.
+---@field facts table A flat list with its length in `n`: see FACT_SIZE.
 ---@field numbers table<any, integer>
 ---@field count integer
 ---@field looked table<any, table<string, table>>
@@ -120,13 +123,13 @@ function World:look(look, object, key)
     done[key == nil and done or key] = true
     if not SCALAR[type(key)] and not self.numbers[key] then
       refusal.raise(nil, "a constant table has a table or a function as a key")
-    elseif facts.n >= 4 * MOST_FACTS then
+    elseif facts.n >= M.FACT_SIZE * MOST_FACTS then
       refusal.raise(nil, ("the rules reach more than %d constants"):format(MOST_FACTS))
     end
     local n = facts.n
     facts[n + 1], facts[n + 2], facts[n + 3], facts[n + 4] = look, self.numbers[object], self:note(key),
       self:note(value)
-    facts.n = n + 4
+    facts.n = n + M.FACT_SIZE
   end
   return value
 end

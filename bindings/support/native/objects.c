@@ -52,14 +52,16 @@ void mlb_push_metatable(lua_State *L, const mlb_type *type)
     lua_newtable(L);
     mlb_set_string(L, "__name", type->name);
     mlb_set_string(L, "__metatable", type->name);
-    lua_pushlightuserdata(L, (void *)type);
-    lua_pushcclosure(L, release, 1);
+    if (type->release) { /* a finaliser makes an object several times as costly to the collector */
+        lua_pushlightuserdata(L, (void *)type);
+        lua_pushcclosure(L, release, 1);
+        lua_setfield(L, -2, "__gc");
+    }
     if (type->closable) {
         lua_pushlightuserdata(L, (void *)type);
         lua_pushcclosure(L, close_object, 1);
-        lua_setfield(L, -3, "__close");
+        lua_setfield(L, -2, "__close");
     }
-    lua_setfield(L, -2, "__gc");
     lua_pushvalue(L, -1);
     lua_rawsetp(L, LUA_REGISTRYINDEX, type);
 }

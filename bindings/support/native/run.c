@@ -51,16 +51,16 @@ static bool is_bar_shown(lua_State *L)
 }
 
 /* A host that shows the bar elsewhere takes it away by itself. */
-static void erase_bar(void *drawn, ml_alloc *alloc)
+static void erase_bar(lua_State *L, void *drawn)
 {
-    (void)alloc;
+    (void)L;
     if (*(bool *)drawn)
         fputs("\r\033[K", stderr);
 }
 
 mlb_watch mlb_watch_start(lua_State *L, mlb_job *job)
 {
-    static const mlb_type bar = {"moonlab.Bar", sizeof(bool), 0, erase_bar, true};
+    static const mlb_type bar = {"moonlab.Bar", sizeof(bool), 0, NULL, true, erase_bar};
     job->elapsed = 0;
     return (mlb_watch){L, job, ml_clock(), job->name ? BAR_DELAY : INFINITY,
                        mlb_new_scoped(L, &bar)};

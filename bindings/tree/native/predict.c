@@ -85,6 +85,14 @@ static void push_probabilities(lua_State *L, const ml_prediction *self, size_t r
     }
 }
 
+/* Nothing can raise while one row is walked with no trace, so that needs no owner or run loop. */
+static void predict_at_once(lua_State *L, ml_prediction *self)
+{
+    ml_status status = ml_prediction_step(self, &(int64_t){INT64_MAX});
+    ml_prediction_free(self, mlb_alloc(L));
+    mlb_check(L, status);
+}
+
 /* (model, tree or nil for all, row or dataset, classes, { threads = }, trace?)
  * -> the answer for a row, or a list of them */
 static int answer(lua_State *L, bool shares)
@@ -109,17 +117,22 @@ static int answer(lua_State *L, bool shares)
     planned.predictions = many ? mlb_scratch(L, examples.rows, cells * sizeof(double))
                                : push_small_room(L, cells * sizeof(double));
     planned.probabilities = shares ? planned.predictions + examples.rows : NULL;
+    void (*push)(lua_State *, const ml_prediction *, size_t) =
+        shares ? push_probabilities : push_prediction;
+    if (!many && !lua_istable(L, TRACE)) {
+        predict_at_once(L, &planned);
+        push(L, &planned, 0);
+        return 1;
+    }
+
     mlb_tracer tracer;
     ml_prediction *self = mlb_new_scoped(L, &type);
     *self = planned;
     if (many)
         self->pool = mlb_pool(L, OPTIONS);
-    else if (lua_istable(L, TRACE))
+    else
         self->trace = mlb_tracer_enter(&tracer, L, TRACE, NULL);
     mlb_check(L, mlb_run(L, &(mlb_job){"predict", self, step}));
-
-    void (*push)(lua_State *, const ml_prediction *, size_t) =
-        shares ? push_probabilities : push_prediction;
     if (!many) {
         push(L, self, 0);
         return 1;

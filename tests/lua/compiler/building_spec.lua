@@ -61,11 +61,31 @@ describe("the cache", function()
     assert.equal("true\n", run(COMPILE, cache))
     assert.equal(tonumber("700", 8), system.stat(cache .. "/moonlab/rules").mode)
     assert.equal("true\n", run(COMPILE, cache, { "PATH=" .. helper.folder() }))
-    local path = cache .. "/moonlab/rules/" .. builds(cache)[1]
-    local whole = files.read(path)
-    files.write(path, whole:sub(1, 5000))
-    assert.equal("true\n", run(COMPILE, cache))
-    assert.equal(#whole, #files.read(path))
+    assert.equal(2, #builds(cache))
+    for _, name in ipairs(builds(cache)) do
+      local path = cache .. "/moonlab/rules/" .. name
+      local whole = files.read(path)
+      files.write(path, whole:sub(1, 5000))
+      assert.equal("true\n", run(COMPILE, cache))
+      assert.equal(#whole, #files.read(path))
+    end
+  end)
+
+  it("spares a later run the analysis, until the code, a constant or the form of the data changes", function()
+    local cache = helper.folder()
+    local function total(operator, factor, list)
+      return run(([[local FACTOR = %s
+        local f = moonlab.compile(function(list) return (list[1] %s list[2]) * FACTOR end)
+        print(f(%s), moonlab.compiled(f), package.loaded["moonlab.compiler.infer"] and "analysed" or "recalled")
+      ]]):format(factor, operator, list), cache)
+    end
+    assert.equal("6\ttrue\tanalysed\n", total("+", 2, "{ 1, 2 }"))
+    assert.equal("14\ttrue\trecalled\n", total("+", 2, "{ 3, 4 }"))
+    assert.equal("21\ttrue\tanalysed\n", total("+", 3, "{ 3, 4 }"))
+    assert.equal("-3\ttrue\tanalysed\n", total("-", 3, "{ 3, 4 }"))
+    assert.equal("-1.5\ttrue\tanalysed\n", total("-", 3, "{ 3.5, 4.0 }"))
+    assert.equal("-1.5\ttrue\tanalysed\n", total("-", 3, "{ 3.5, 4.0 }"))
+    assert.equal("-1.5\ttrue\trecalled\n", total("-", 3, "{ 3.5, 4.0 }"))
   end)
 
   it("is passed over when others can write to it", function()

@@ -105,6 +105,34 @@ int mlb_try(lua_State *L)
     return finish_try(L, lua_pcallk(L, lua_gettop(L) - 2, LUA_MULTRET, HANDLER, 0, finish_try), 0);
 }
 
+static int record_type(lua_State *L)
+{
+    push_type(L, 1, 1);
+    lua_pushvalue(L, 1);
+    mlb_record_error(L, lua_tostring(L, -2));
+    return 1;
+}
+
+bool mlb_catch(lua_State *L, int arguments, int results)
+{
+    int handler = lua_gettop(L) - arguments;
+    lua_pushcfunction(L, record_type);
+    lua_insert(L, handler);
+    int status = lua_pcall(L, arguments, results, handler);
+    lua_remove(L, handler);
+    if (status == LUA_OK)
+        return true;
+    if (mlb_is_recorded(L, -1)) {
+        lua_getfield(L, LUA_REGISTRYINDEX, MLB_LAST_ERROR_TYPE);
+        bool is_interrupt = strcmp(lua_tostring(L, -1), "interrupt") == 0;
+        lua_pop(L, 1);
+        if (is_interrupt)
+            lua_error(L);
+    }
+    lua_pop(L, 1);
+    return false;
+}
+
 int mlb_throw(lua_State *L)
 {
     const char *type = luaL_checkstring(L, 1);

@@ -16,6 +16,8 @@ int mlb_try(lua_State *L);
 int mlb_throw(lua_State *L);
 /* error_type(problem, level) */
 int mlb_error_type(lua_State *L);
+/* For C: as lua_pcall, but Ctrl-C is not caught. On failure it leaves nothing, and gives false. */
+bool mlb_catch(lua_State *L, int arguments, int results);
 
 /* heap.c */
 int mlb_heap_new(lua_State *L);
