@@ -1,4 +1,4 @@
 ---@type moonlab.Manifest
 return {
-  uses = { "neural", "process", "support" },
+  uses = { "model", "neural", "process", "support" },
 }

@@ -10,6 +10,7 @@ local M = {}
 ---Each function gets the model, and then a checked argument.
 ---@class moonlab.model.Kind: moonlab.model.StoredKind
 ---@field predict fun(model: any, subject: any): any For a row; or for a dataset, a list.
+---@field predictor? fun(model: any): userdata A quicker `predict` for compiled rules: see native/predictor.h.
 ---@field probabilities? fun(model: any, subject: any): table Likewise. Left out, the prediction is certain.
 ---@field outcomes? fun(model: any): any[]? What has a probability, when that is not `model.classes`.
 ---@field score? fun(model: any, d: any): number Left out, it is accuracy or R².
@@ -149,6 +150,13 @@ end
 function M.is_model(thing)
   local kind = store.kinds[kinds.of(thing)]
   return kind ~= nil and rawget(kind, "predict") ~= nil
+end
+
+---@param model moonlab.Model
+---@return userdata? predictor Nil unless its kind has one.
+function M.predictor_of(model)
+  local make = model.__kind.predictor
+  return make and make(model)
 end
 
 ---Whether it is a step: a model whose `transform(d)` gives the same rows, in the same order, with other inputs. The

@@ -161,6 +161,13 @@ function M.predict(model, subject, events)
 end
 
 ---@param model moonlab.tree.Model
+---@return userdata
+local function predictor(model)
+  local parts = model.parts
+  return native.predictor(parts.trees, model.index, parts.classes or NO_CLASSES, parts)
+end
+
+---@param model moonlab.tree.Model
 ---@param subject table|moonlab.Dataset
 ---@return table
 local function probabilities(model, subject)
@@ -235,6 +242,7 @@ function M.define(kind)
     report = kind.report,
     places_note = true,
     predict = M.predict,
+    predictor = predictor,
     probabilities = probabilities,
     saved = options.merge(SAVED, kind.saved),
     optional = options.merge(OPTIONAL, kind.optional),

@@ -68,6 +68,10 @@ rt_value mlb_call_out(rt_run *run, int number, int count, const rt_value *argume
     case RT_CLOCK:
         read_clock(run, call, count, arguments);
         break;
+    case RT_PREDICT:
+        if (!mlb_predict(run, arguments[0], arguments[1]))
+            call_in_lua(run, call, count, arguments);
+        break;
     default:
         call_in_lua(run, call, count, arguments);
     }

@@ -202,6 +202,10 @@ void mlb_push_scalar(lua_State *L, const rt_value *value);
 /* calling_out.c */
 rt_value mlb_call_out(rt_run *run, int call, int count, const rt_value *arguments);
 
+/* predicting.c */
+/* Pushes model:predict(row), or gives false to leave that to the model's own method. */
+bool mlb_predict(rt_run *run, rt_value model, rt_value row);
+
 /* nets.c */
 rt_value mlb_net_forward(rt_run *run, const rt_call_out *call, rt_value inputs);
 void mlb_net_set_weights(rt_run *run, const rt_call_out *call, rt_value weights);

@@ -223,7 +223,7 @@ typedef struct {
 /* A function that stays in Lua. */
 typedef struct {
     unsigned object;
-    enum { RT_PURE, RT_OUTPUT, RT_CLOCK, RT_NET_FORWARD, RT_NET_WEIGHTS } kind;
+    enum { RT_PURE, RT_OUTPUT, RT_CLOCK, RT_PREDICT, RT_NET_FORWARD, RT_NET_WEIGHTS } kind;
     rt_slot result;
 } rt_call_out;
 

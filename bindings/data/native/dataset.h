@@ -23,6 +23,9 @@ const ml_match *mlb_match(lua_State *L, int schema, int dataset, bool with_targe
 /* Fills input_count `values` from { name = value }, or from a list of the inputs in order.
  * Explains a misspelt name or a value of the wrong type. Leaves the stack as it was. */
 void mlb_row_values(lua_State *L, int schema, int row, double *values);
+/* Pushes a list of the inputs' names and then, for each input that is a category, a table from its
+ * levels to their codes, from 1. `schema` is absolute. */
+void mlb_push_row_lookup(lua_State *L, int schema);
 
 /* The list `row_weights` in the table at `options`, with a weight above 0 for each of `rows`; or
  * NULL when there is none. Pushes what keeps it until the calling C function ends. */

@@ -125,7 +125,11 @@ static bool has_other_keys(lua_State *L, const ml_schema *schema, int row, size_
     return keys > found;
 }
 
-/* The lookup lists each input's name and then, for each category, a table from value to code. */
+void mlb_push_row_lookup(lua_State *L, int schema)
+{
+    push_kept(L, schema, LOOKUP, LIBRARY, "lookup");
+}
+
 void mlb_row_values(lua_State *L, int schema, int row, double *values)
 {
     schema = lua_absindex(L, schema);
@@ -145,7 +149,7 @@ void mlb_row_values(lua_State *L, int schema, int row, double *values)
         row = lua_gettop(L);
         listed = lua_rawlen(L, row);
     }
-    push_kept(L, schema, LOOKUP, LIBRARY, "lookup");
+    mlb_push_row_lookup(L, schema);
     int lookup = lua_gettop(L);
     for (size_t i = 0; i < count; i++, lua_settop(L, lookup)) {
         lua_rawgeti(L, lookup, (lua_Integer)i + 1);

@@ -59,5 +59,6 @@ int mlb_tree_boost(lua_State *L);
 int mlb_tree_survey(lua_State *L);
 int mlb_tree_predict(lua_State *L);
 int mlb_tree_probabilities(lua_State *L);
+int mlb_tree_predictor(lua_State *L);
 
 #endif

@@ -248,13 +248,21 @@ static int read_trees(lua_State *L)
 MLB_MODULE(tree)
 {
     static const luaL_Reg functions[] = {
-        {"grow", mlb_tree_grow},       {"survey", mlb_tree_survey},
-        {"predict", mlb_tree_predict}, {"probabilities", mlb_tree_probabilities},
-        {"count", count_trees},        {"measure", measure},
-        {"node", describe_node},       {"majority", majority},
-        {"sum_gains", sum_gains},      {"write", write_tree},
-        {"read", read_trees},          {"adaboost", mlb_tree_adaboost},
-        {"boost", mlb_tree_boost},     {NULL, NULL},
+        {"grow", mlb_tree_grow},
+        {"survey", mlb_tree_survey},
+        {"predict", mlb_tree_predict},
+        {"probabilities", mlb_tree_probabilities},
+        {"count", count_trees},
+        {"measure", measure},
+        {"node", describe_node},
+        {"majority", majority},
+        {"sum_gains", sum_gains},
+        {"write", write_tree},
+        {"read", read_trees},
+        {"adaboost", mlb_tree_adaboost},
+        {"boost", mlb_tree_boost},
+        {"predictor", mlb_tree_predictor},
+        {NULL, NULL},
     };
     luaL_newlib(L, functions);
     mlb_set_integer(L, "MOST_TREES", ML_FOREST_MOST_TREES);

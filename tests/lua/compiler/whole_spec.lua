@@ -169,6 +169,39 @@ describe("a compiled function gives the interpreter's results", function()
     return f(""), f("\0"), f("a\0"), f(("\255"):rep(7)), f(("\0"):rep(8)), f(("x"):rep(5000))]])
 end)
 
+describe("a compiled call of predict gives the model's own answer", function()
+  local TRIPS = [[local rows = {}
+    for i = 1, 60 do
+      local sky = ({ "sun", "rain", "a thick fog" })[i % 3 + 1]
+      rows[i] = { i % 17, sky, i % 2 == 0, (i % 17 > 8) ~= (sky == "sun") and "takes the bus" or "walks", i * 1.5 % 7 }
+    end
+    local all = data.table({ columns = { "kilometres", "sky", "late", "way", "cost" }, rows = rows })
+    local trips = all:select({ "kilometres", "sky", "late", "way" }):with_target("way")
+    local costs = all:select({ "kilometres", "sky", "late", "cost" }):with_target("cost")
+  ]]
+  for _, learner in ipairs({
+    "tree.cart(trips)", "tree.c45(trips)", "tree.cart(costs)", "tree.forest(trips, { trees = 20, seed = 1 })",
+    "tree.adaboost(trips)", "tree.boost(trips)", "tree.boost(costs)", "learn.knn(trips)",
+  }) do
+    agrees("from " .. learner, TRIPS .. "local model = " .. learner .. [[
+      return compile(function()
+        local answers = {}
+        for km = 0, 17 do
+          for _, sky in ipairs({ "sun", "rain", "a thick fog", "unseen" }) do
+            answers[#answers + 1] = model:predict({ kilometres = km, sky = sky, late = km % 2 == 0, note = 1 })
+            answers[#answers + 1] = model:predict({ km + 0.5, sky, true })
+            answers[#answers + 1] = model:predict({ sky = sky })
+          end
+        end
+        return answers
+      end)()]])
+  end
+  for _, row in ipairs({ '{ "far", "sun", true }', '{ 1 / 0, "sun", true }', '{ 1, "Sun", true }', "{ skies = 1 }" }) do
+    agrees("or its error for " .. row, TRIPS .. ([[local model = tree.cart(trips)
+      return pcall(compile(function() return model:predict(%s) end))]]):format(row), RAISED)
+  end
+end)
+
 describe("output", function()
   agrees("comes once and in order", [[
     compile(function() for i = 1, 3 do print(i, i / 2, nil, "a", { i }) io.write(i, "\n")

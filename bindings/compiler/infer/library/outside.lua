@@ -17,7 +17,7 @@ local ANSWER = types.with(types.number, { kinds = NUMBER | types.STRING | types.
 ---An rt_call_out.
 ---@class moonlab.compiler.CallOut
 ---@field target any The function, or a net's handle.
----@field kind "PURE"|"OUTPUT"|"CLOCK"|"NET_FORWARD"|"NET_WEIGHTS"
+---@field kind "PURE"|"OUTPUT"|"CLOCK"|"PREDICT"|"NET_FORWARD"|"NET_WEIGHTS"
 ---@field result moonlab.compiler.Type
 ---@field index integer
 
@@ -172,10 +172,14 @@ local function use_model(b, model, name, method, subject)
   elseif is_plain_net and name ~= "probabilities" and is_list_of_numbers(subject.type) then
     return { call_out(b, handle, "NET_FORWARD", list_of_floats(b), { subject }) }
   end
-  local result = name == "probabilities" and new_table(b, ANSWER, types.number)
-    or (name == "forward" or is_plain_net) and list_of_floats(b) or ANSWER
+  local kind, result = "PREDICT", ANSWER
+  if name == "probabilities" then
+    kind, result = "PURE", new_table(b, ANSWER, types.number)
+  elseif name == "forward" or is_plain_net then
+    kind, result = "PURE", list_of_floats(b)
+  end
   local self = { type = b.program:type_of(model.value, model.world) }
-  return { call_out(b, method.closure, "PURE", result, { self, copied(b, subject, name) }) }
+  return { call_out(b, method.closure, kind, result, { self, copied(b, subject, name) }) }
 end
 
 local METHODS = { "predict", "probabilities", "forward", "set_weights" }
