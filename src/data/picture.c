@@ -276,7 +276,7 @@ ml_status ml_picture_decode(ml_picture *picture, const ml_buffer *file, bool pix
 }
 
 /* With `old` pixels stretched over `new`, both are measured in units of 1 / (old * new). */
-static size_t overlap(size_t old_place, size_t old, size_t new_place, size_t new)
+static uint64_t overlap(uint64_t old_place, uint64_t old, uint64_t new_place, uint64_t new)
 {
     return ML_MIN((old_place + 1) * new, (new_place + 1) * old) -
            ML_MAX(old_place * new, new_place * old);
@@ -286,14 +286,14 @@ void ml_picture_resample(const ml_picture *picture, size_t width, size_t height,
                          uint8_t *out)
 {
     static const uint64_t luma[RGB] = {299, 587, 114}; /* thousandths, of ITU-R BT.601 */
-    size_t across = picture->width, down = picture->height, area = ML_MAX(across * down, 1);
+    uint64_t across = picture->width, down = picture->height, area = ML_MAX(across * down, 1);
     for (size_t y = 0; y < height; y++) {
         for (size_t x = 0; x < width; x++) {
             uint64_t sums[RGB] = {0}, grey = 0;
-            for (size_t v = y * down / height; v * height < (y + 1) * down; v++) {
-                size_t tall = overlap(v, down, y, height);
-                for (size_t u = x * across / width; u * width < (x + 1) * across; u++) {
-                    size_t weight = tall * overlap(u, across, x, width);
+            for (uint64_t v = y * down / height; v * height < (y + 1) * down; v++) {
+                uint64_t tall = overlap(v, down, y, height);
+                for (uint64_t u = x * across / width; u * width < (x + 1) * across; u++) {
+                    uint64_t weight = tall * overlap(u, across, x, width);
                     for (size_t c = 0; c < RGB; c++)
                         sums[c] += weight * picture->rgb[(v * across + u) * RGB + c];
                 }

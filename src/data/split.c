@@ -65,9 +65,13 @@ ml_status ml_split_two(const ml_dataset *data, size_t first, bool stratify, ml_r
                        uint32_t *order, uint32_t *parts)
 {
     ML_TRY(line_up(data, stratify, random, order, parts));
-    size_t rows = data->rows;
-    for (size_t row = 0; row < rows; row++)
-        parts[row] = (parts[row] * first + rows / 2) % rows + first < rows;
+    /* Each place in the line earns the first part first / rows of a row. The place at which that
+     * adds up to a whole row goes there. */
+    uint64_t rows = data->rows;
+    for (size_t row = 0; row < rows; row++) {
+        uint64_t earned = ((uint64_t)parts[row] * first + rows / 2) % rows;
+        parts[row] = earned + first >= rows ? 0 : 1;
+    }
     return ML_OK;
 }
 

@@ -62,3 +62,7 @@ for _, name in ipairs({ "restaurant", "iris", "moons", "digits", "wave" }) do
     print(model:score(test))
   end
 end
+
+-- Dealing these rows takes products of more than 32 bits.
+local first, second = data.load("moons", { rows = 100000, seed = 1 }):split(0.8, { seed = 1 })
+print(first:count("class"), second:count("class"), first:row(1).class, second:row(#second).class)
