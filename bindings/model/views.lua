@@ -38,7 +38,10 @@ local function rows_to_draw(model, settings)
   if not d or #d == 0 then
     return nil
   elseif protocol.is_model(model) then
-    return (model.task or type(model:predict(d:head(1))[1]) ~= "table") and d or nil
+    if not model.task and type(model:predict(d:head(1))[1]) == "table" then
+      return nil
+    end
+    return d
   end
   answers.of("plot", model, d:complete(d.target):head(1))
   return d
@@ -99,7 +102,8 @@ function M.regions(model, settings)
   elseif #inputs ~= 2 or #all ~= 2 then
     return nil
   end
-  local picture = (regresses and scatter.shaded or scatter.points)(d, inputs[1], inputs[2], d:column(d.target), classes)
+  local draw = regresses and scatter.shaded or scatter.points
+  local picture = draw(d, inputs[1], inputs[2], d:column(d.target), classes)
   M.add_field(picture, model)
   return picture
 end
@@ -153,13 +157,15 @@ local function predictions(model, settings)
   return M.against_truth(d:column(d.target), predicted, d.target)
 end
 
+M.REGIONS = {
+  "regions",
+  M.regions,
+  needs = "a model that gives one answer from one number or two, and its rows; give a loaded model { data = d }",
+}
+
 ---Those of any table with a `predict`, after the views of its own kind.
 M.Model = {
-  {
-    "regions",
-    M.regions,
-    needs = "a model that gives one answer from one number or two, and its rows; give a loaded model { data = d }",
-  },
+  M.REGIONS,
   {
     "predictions",
     predictions,

@@ -5,7 +5,7 @@ local options = require("moonlab.support.options")
 local series = require("moonlab.plot.series")
 local text = require("moonlab.support.text")
 
-local regions = require("moonlab.model.views").Model[1][2]
+local regions = require("moonlab.model.views").regions
 
 local M = {}
 

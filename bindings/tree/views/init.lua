@@ -11,7 +11,7 @@ local text = require("moonlab.support.text")
 
 local M = {}
 
-local MOST_COUNTED = 3
+local MOST_COUNTED, LONGEST_LINE = 3, 24
 
 local known_places = setmetatable({}, { __mode = "k" })
 
@@ -27,35 +27,49 @@ local function places_of(tree)
   return known_places[tree]
 end
 
+---The training rows of each class at a node or, when it has many classes or none, of all together.
+---@param facts table
+---@param tree table
+---@return string
+local function describe_rows(facts, tree)
+  local places, present = places_of(tree), {}
+  for class, count in next, facts.counts or {} do
+    if count > 0 then
+      table.insert(present, places[class])
+    end
+  end
+  if #present == 0 or #present > MOST_COUNTED then
+    local others = (facts.errors or 0) > 0 and (", %s others"):format(text.number(facts.errors)) or ""
+    return text.count(facts.weight, "row") .. others
+  end
+  table.sort(present)
+  local counts = {}
+  for i, place in ipairs(present) do
+    local class = tree.classes[place]
+    local form = tonumber(class) and "%s in class %s" or "%s %s"
+    counts[i] = form:format(text.number(facts.counts[class]), figures.label(class, 14))
+  end
+  return table.concat(counts, ", ")
+end
+
 ---A node with its test or its answer, and its training rows. A trace's event will do for the facts.
 ---@param facts table
 ---@param tree table
 ---@param as_leaf boolean
 ---@return moonlab.plot.Node
 function M.node_for(facts, tree, as_leaf)
-  local node =
-    { lines = { as_leaf and figures.label(facts.prediction, 28) or figures.label(facts.attribute, 28) .. "?" } }
-  local places, present, counts = places_of(tree), {}, {}
-  for class, count in next, facts.counts or {} do
-    if count > 0 then
-      table.insert(present, places[class])
-    end
-  end
-  table.sort(present)
-  for i, place in ipairs(present) do
-    local class = tree.classes[place]
-    local form = tonumber(class) and "%s in class %s" or "%s %s"
-    counts[i] = i <= MOST_COUNTED and form:format(text.number(facts.counts[class]), figures.label(class, 14))
-  end
+  local title = as_leaf and figures.label(facts.prediction, 28) or figures.label(facts.attribute, 28) .. "?"
+  local node = { lines = { title } }
   if as_leaf then
-    local place = places[facts.prediction]
+    local place = places_of(tree)[facts.prediction]
     node.fill = place and palette.tint(palette.series(place), 0.3) or palette.tint(palette.BLUE)
   end
   if not tree.written then
-    local rows = text.count(facts.weight, "row")
-      .. (facts.errors and facts.errors > 0 and ", " .. text.number(facts.errors) .. " others" or "")
-    local line = #counts > 0 and #counts <= MOST_COUNTED and table.concat(counts, ", ") or rows
-    for part in (#line > 24 and line:gsub(", ", "\n") or line):gmatch("[^\n]+") do
+    local line = describe_rows(facts, tree)
+    if #line > LONGEST_LINE then
+      line = line:gsub(", ", "\n")
+    end
+    for part in line:gmatch("[^\n]+") do
       nodes.annotate(node, part)
     end
   end
@@ -81,24 +95,25 @@ function M.add_keys(picture, tree)
   end
 end
 
-M.Tree = {
-  {
-    "tree",
-    function(tree, settings)
-      local shown, parents, cut = nodes.top_of(tree.root, settings.nodes)
-      local picture = { form = "graph", nodes = {}, edges = {}, title = tree.target }
-      for place, node in ipairs(shown) do
-        picture.nodes[place] = M.node_for(node, tree, not node.attribute)
-        picture.nodes[place].dashed = cut[node]
-        picture.edges[place - 1] = parents[node]
-          and { from = parents[node], to = place, label = M.branch_label(node.label) }
-      end
-      M.add_keys(picture, tree)
-      picture.note = next(cut) and nodes.cut_note(#shown, tree.size) .. " Dashed nodes have more below." or nil
-      return picture
-    end,
-  },
-}
+---@param tree table
+---@param settings table
+---@return table picture
+function M.draw_tree(tree, settings)
+  local shown, parents, cut = nodes.top_of(tree.root, settings.nodes)
+  local picture = { form = "graph", nodes = {}, edges = {}, title = tree.target }
+  for place, node in ipairs(shown) do
+    picture.nodes[place] = M.node_for(node, tree, not node.attribute)
+    picture.nodes[place].dashed = cut[node]
+    if parents[node] then
+      table.insert(picture.edges, { from = parents[node], to = place, label = M.branch_label(node.label) })
+    end
+  end
+  M.add_keys(picture, tree)
+  if next(cut) then
+    picture.note = nodes.cut_note(#shown, tree.size) .. " Dashed nodes have more below."
+  end
+  return picture
+end
 
 local MOST_RANKED = 20
 
@@ -138,20 +153,20 @@ local function pruning(steps)
   return { form = "chart", layers = layers, x_label = "leaves", y_label = "impurity" }
 end
 
-M.Tree[2] = { "importances", importances, needs = "a tree that was learned from rows, and not written by hand" }
-M.Forest = { require("moonlab.model.views").Model[1], M.Tree[2] }
-M.AdaBoost = { M.Forest[1], { "rounds", boosting.errors }, M.Tree[2] }
-M.Boost = {
-  M.Forest[1],
-  {
-    "rounds",
-    function(boosted)
-      return boosting.losses(boosted)
-    end,
-  },
-  M.Tree[2],
-}
-M.Importances = { M.Tree[2] }
+---@param boosted moonlab.tree.Boost
+---@return table picture
+local function all_losses(boosted)
+  return boosting.losses(boosted)
+end
+
+local IMPORTANCES = { "importances", importances, needs = "a tree that was learned from rows, and not written by hand" }
+local REGIONS = require("moonlab.model.views").REGIONS
+
+M.Tree = { { "tree", M.draw_tree }, IMPORTANCES }
+M.Forest = { REGIONS, IMPORTANCES }
+M.AdaBoost = { REGIONS, { "rounds", boosting.errors }, IMPORTANCES }
+M.Boost = { REGIONS, { "rounds", all_losses }, IMPORTANCES }
+M.Importances = { IMPORTANCES }
 M.Gains = { { "gains", gain_bars } }
 M.PruningPath = { { "path", pruning } }
 
