@@ -20,6 +20,16 @@ M.TYPES = options.table():describe(
 
 local TYPE = options.choice({ "number", "category" })
 
+---Whether a column can hold the value: a string, a boolean or a finite number.
+---@param value any
+---@return boolean
+function M.is_cell(value)
+  if type(value) == "number" then
+    return -math.huge < value and value < math.huge
+  end
+  return type(value) == "string" or type(value) == "boolean"
+end
+
 ---Each name's number.
 ---@param caller string
 ---@param names string[]
@@ -125,7 +135,10 @@ end
 ---@return string
 function M.as_key(name)
   local show = require("moonlab.support.show")
-  return name:find("^[%a_][%w_]*$") and not show.keywords[name] and name or "[" .. show.brief(name) .. "]"
+  if name:find("^[%a_][%w_]*$") and not show.keywords[name] then
+    return name
+  end
+  return "[" .. show.brief(name) .. "]"
 end
 
 return M

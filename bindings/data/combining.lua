@@ -46,6 +46,18 @@ local function letters_of(name)
   return (name:lower():gsub("[%s_.-]", ""))
 end
 
+---@param first integer[] A column's number in each dataset, or 0 where that lacks it.
+---@param second integer[] Another column's.
+---@return boolean
+local function are_ever_together(first, second)
+  for part, place in ipairs(first) do
+    if place > 0 and second[part] > 0 then
+      return true
+    end
+  end
+  return false
+end
+
 ---Two columns that are never in one dataset, and whose names differ only as "Age" and "age" do, are surely one.
 ---@param caller string
 ---@param names string[]
@@ -54,11 +66,7 @@ local function check_spelling(caller, names, places)
   local seen = {}
   for c, name in ipairs(names) do
     local twin = seen[letters_of(name)]
-    local are_apart = twin ~= nil
-    for part, place in ipairs(twin and places[twin] or {}) do
-      are_apart = are_apart and (place == 0 or places[c][part] == 0)
-    end
-    if are_apart then
+    if twin and not are_ever_together(places[twin], places[c]) then
       errors.raise(
         '%s: one dataset has "%s" where another has "%s". Give them one name, with d:rename{ %s = %q }.',
         caller, names[twin], name, columns.as_key(name), names[twin]
@@ -129,7 +137,7 @@ local function added_columns(other, key_places, names)
     is_key[pair[2]] = true
   end
   for _, name in ipairs(names) do
-    taken[name] = 0
+    taken[name] = true
   end
   local places, added = {}, {}
   for place, name in ipairs(other.columns) do
@@ -156,8 +164,10 @@ function M.join(caller, d, other, keys, how)
   local keeps_left, keeps_right = how == "left" or how == "outer", how == "right" or how == "outer"
   local added = added_columns(other, key_places, names)
   local left, right, all_keys = checked(caller, native.join(key_table, d, added, keeps_left, keeps_right))
-  for k = 1, all_keys and #key_places or 0 do
-    left = native.with_column(left, native.gather(all_keys, { k }, 1))
+  if all_keys then -- A row that only the other dataset has brings its own keys.
+    for k = 1, #key_places do
+      left = native.with_column(left, native.gather(all_keys, { k }, 1))
+    end
   end
   return arrange(native.beside({ left, right or nil }), names, d)
 end

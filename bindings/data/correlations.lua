@@ -71,7 +71,9 @@ function M.correlations(caller, d, chosen)
   for i, values in ipairs(native.correlations(numbers, chosen.method == "spearman")) do
     local row = {}
     for j, value in ipairs(values) do
-      row[names[j]] = value == value and value or nil
+      if value == value then -- NaN stands for a column that does not vary.
+        row[names[j]] = value
+      end
     end
     correlations[names[i]] = row
   end

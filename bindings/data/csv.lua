@@ -6,7 +6,7 @@ local options = require("moonlab.support.options")
 local M = {}
 
 local ROWS = options.list(options.table())
-local MOST_COLUMNS = 1 << 20
+local MOST_COLUMNS = require("moonlab.data.columns").MOST
 
 ---Every line is as wide as the widest row. Floats keep every digit. A nil or a NaN is an empty cell.
 ---@param rows (string|number|boolean|nil)[][] The header, if any, is the first.
@@ -17,7 +17,7 @@ function M.format(rows, separator)
   for number, row in ipairs(options.argument("data.csv", "the rows", rows, ROWS)) do
     for key in next, row do
       if math.type(key) == "integer" then
-        width = key > width and key or width
+        width = math.max(width, key)
       elseif key ~= "n" then
         errors.raise("data.csv: row %d must be a list of cells, and it has a name in it.", number)
       end

@@ -5,7 +5,7 @@ local declare = require("moonlab.support.declare")
 local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
 local native = require("moonlab.native.data")
-local checks = require("moonlab.support.options")
+local options = require("moonlab.support.options")
 
 ---A table of numbers and categories, or a set of images. It never changes: methods give new datasets.
 ---`#d` counts its rows.
@@ -40,7 +40,8 @@ local function find(d, method, column)
   return type(column) == "string" and native.find(d, column) or columns.find(caller, d.columns, column)
 end
 
----For reading one column, which need not wait for all that was derived to be put together.
+---A dataset that has this column, and its number there. `derive` puts off assembling a wide table, and reading one
+---column in this way does not force it to.
 ---@param d moonlab.Dataset
 ---@param method string
 ---@param column string|integer
@@ -73,7 +74,9 @@ end
 local function keep_columns(d, places)
   local old, target = native.find(d, d.target), #places
   for i, place in ipairs(places) do
-    target = place == old and i or target
+    if place == old then
+      target = i
+    end
   end
   return native.gather(d, places, target)
 end
@@ -141,14 +144,14 @@ end
 ---@param numbers integer[]
 ---@return moonlab.Dataset
 function Dataset:subset(numbers)
-  return native.subset(self, checks.argument(method_of(self, "subset"), "the rows", numbers, checks.table()))
+  return native.subset(self, options.argument(method_of(self, "subset"), "the rows", numbers, options.table()))
 end
 
 ---The first rows.
 ---@param count? integer 10 by default.
 ---@return moonlab.Dataset
 function Dataset:head(count)
-  count = checks.argument(method_of(self, "head"), "the count", count, checks.integer(0, nil, 10))
+  count = options.argument(method_of(self, "head"), "the count", count, options.integer(0, nil, 10))
   return native.subset(self, up_to(math.min(count --[[@as integer]], #self)))
 end
 
@@ -157,8 +160,8 @@ end
 ---@param test fun(row: table, number: integer): any
 ---@return integer[] passed
 ---@return integer[] failed
-local function sift(d, caller, test)
-  checks.argument(caller, "the test", test, checks.func())
+local function partition_rows(d, caller, test)
+  options.argument(caller, "the test", test, options.func())
   local verdicts, passed, failed = require("moonlab.data.rows").map(caller, d, test), {}, {}
   for number = 1, #d do
     table.insert(verdicts[number] and passed or failed, number)
@@ -173,7 +176,7 @@ end
 ---@param test fun(row: table, number: integer): any
 ---@return moonlab.Dataset
 function Dataset:filter(test)
-  return native.subset(self, (sift(self, method_of(self, "filter"), test)))
+  return native.subset(self, (partition_rows(self, method_of(self, "filter"), test)))
 end
 
 ---The rows with no missing value.
@@ -189,7 +192,7 @@ Dataset.shuffle = declare.call({
   help = "The rows in a random order.",
   example = 'print(data.load("weather"):shuffle{ seed = 1 })',
   takes = {},
-  options = { seed = checks.seed },
+  options = { seed = options.seed },
   gives = "moonlab.Dataset",
   run = function(d, chosen)
     method_of(d, "shuffle")
@@ -197,8 +200,8 @@ Dataset.shuffle = declare.call({
   end,
 })
 
-local DEALING = { seed = checks.seed, stratify = checks.boolean(true):describe("Keep the classes' shares.") }
-local SHARE = checks.custom("between 0 and 1, such as 0.8, or a test of a row", function(share)
+local SPLITTING = { seed = options.seed, stratify = options.boolean(true):describe("Keep the classes' shares.") }
+local SHARE = options.custom("between 0 and 1, such as 0.8, or a test of a row", function(share)
   return type(share) == "function" or type(share) == "number" and share > 0 and share < 1
 end, 0.8)
 
@@ -208,13 +211,13 @@ Dataset.split = declare.call({
     .. "Given a test in place of a share, it parts the rows that pass from the others, and does not shuffle.",
   example = 'local train, test = data.load("iris"):split(0.8, { seed = 1 })',
   takes = { { "share?", "number|fun(row: table, number: integer): any", "Of the first part; 0.8 by default." } },
-  options = DEALING,
+  options = SPLITTING,
   gives = "moonlab.Dataset first\nmoonlab.Dataset second",
   run = function(d, share, chosen)
     local caller = method_of(d, "split")
-    share = checks.argument(caller, "the share", share, SHARE)
+    share = options.argument(caller, "the share", share, SHARE)
     if type(share) == "function" then
-      local passed, failed = sift(d, caller, share)
+      local passed, failed = partition_rows(d, caller, share)
       return native.subset(d, passed), native.subset(d, failed)
     elseif #d < 2 then
       errors.raise("%s: it takes 2 rows or more, and the dataset has %d.", caller, #d)
@@ -228,11 +231,11 @@ Dataset.folds = declare.call({
   help = "Deals the rows' numbers into folds of equal size, each with the classes' shares.",
   example = 'print(#data.load("iris"):folds(5)[1]) --> 30',
   takes = { { "count", "integer" } },
-  options = DEALING,
+  options = SPLITTING,
   gives = "integer[][]",
   run = function(d, count, chosen)
     local caller = method_of(d, "folds")
-    return native.folds(d, checks.argument(caller, "the number of folds", count, checks.integer(1, #d)), chosen)
+    return native.folds(d, options.argument(caller, "the number of folds", count, options.integer(1, #d)), chosen)
   end,
 })
 
@@ -275,8 +278,8 @@ function Dataset:rename(changes)
   local caller = method_of(self, "rename")
   local old, new = self.columns, self.columns
   local places = columns.index(caller, old)
-  for column, name in core.pairs(checks.argument(caller, "the changes", changes, checks.table())) do
-    new[columns.find(caller, old, column, places)] = checks.argument(caller, "each new name", name, columns.NAME)
+  for column, name in core.pairs(options.argument(caller, "the changes", changes, options.table())) do
+    new[columns.find(caller, old, column, places)] = options.argument(caller, "each new name", name, columns.NAME)
   end
   columns.index(caller, new)
   return native.gather(self, up_to(#old), places[self.target], new)
@@ -289,8 +292,8 @@ end
 ---@return moonlab.Dataset
 local function derive(d, name, compute, chosen)
   local caller = method_of(d, "derive")
-  checks.argument(caller, "the name", name, columns.NAME)
-  checks.argument(caller, "the rule", compute, checks.func())
+  options.argument(caller, "the name", name, columns.NAME)
+  options.argument(caller, "the rule", compute, options.func())
   local rows = require("moonlab.data.rows").map(caller, d, compute)
   for number = 1, #d do
     rows[number] = { rows[number] }
@@ -307,7 +310,7 @@ Dataset.derive = declare.call({
     { "name", "string" },
     { "compute", "fun(row: table, number: integer): any", "Gives nil for a missing value." },
   },
-  options = { type = checks.choice({ "number", "category" }):describe("For values that do not settle it.") },
+  options = { type = options.choice({ "number", "category" }):describe("For values that do not settle it.") },
   gives = "moonlab.Dataset",
   run = derive,
 })
@@ -318,7 +321,7 @@ Dataset.sort = declare.call({
   example = 'print(data.load("iris"):sort("petal_length", { descending = true }):row(1).petal_length) --> 6.9',
   takes = { { "columns", "string|integer|(string|integer)[]", "A later one decides where the earlier ones tie." } },
   options = {
-    descending = checks.either(checks.boolean(), columns.MANY, false):describe(
+    descending = options.either(options.boolean(), columns.MANY, false):describe(
       "Largest first: true, or those of the columns that descend."
     ),
   },
@@ -360,7 +363,7 @@ print(iris:join(iris:count("species"), "species"):row(1).count) --> 50]],
     { "keys", "string|string[]|table<string, string>", 'Columns of both, or `{ name = "its name in the other" }`.' },
   },
   options = {
-    how = checks.choice({ "inner", "left", "right", "outer" }, "inner"):describe(
+    how = options.choice({ "inner", "left", "right", "outer" }, "inner"):describe(
       "Which rows stay without a partner: none, those of this dataset, those of the other, or all."
     ),
   },
@@ -376,7 +379,8 @@ print(iris:join(iris:count("species"), "species"):row(1).count) --> 50]],
 ---@return moonlab.Dataset
 function Dataset:concat(other, ...)
   local caller, parts = method_of(self, "concat"), table.pack(self, other, ...)
-  if type(other) == "table" and parts.n == 2 and (other[1] or not next(other)) then
+  local is_list = type(other) == "table" and (other[1] or not next(other))
+  if is_list and parts.n == 2 then
     parts = table.move(other, 1, rawlen(other), 2, { self, n = rawlen(other) + 1 })
   end
   return require("moonlab.data.combining").concat(caller, parts, parts.n)
@@ -395,7 +399,7 @@ Dataset.fill = declare.call({
   },
   options = {
     by = columns.MANY:describe("Takes each statistic among the rows that agree in these columns."),
-    from = checks.custom("a dataset", native.is_dataset, nil, "moonlab.Dataset"):describe(
+    from = options.custom("a dataset", native.is_dataset, nil, "moonlab.Dataset"):describe(
       "Takes the statistics from these rows: fill a test set from the training set."
     ),
   },
@@ -412,7 +416,7 @@ Dataset.correlations = declare.call({
   takes = {},
   options = {
     columns = columns.MANY:describe("Just these."),
-    method = checks.choice({ "pearson", "spearman" }, "pearson"):describe("Of the values, or of their ranks."),
+    method = options.choice({ "pearson", "spearman" }, "pearson"):describe("Of the values, or of their ranks."),
   },
   gives = "moonlab.data.Correlations",
   run = function(d, chosen)
@@ -484,7 +488,7 @@ end
 ---@param share number From 0 to 1.
 ---@return number?
 function Dataset:quantile(column, share)
-  share = checks.argument(method_of(self, "quantile"), "the share", share, checks.number(0, 1))
+  share = options.argument(method_of(self, "quantile"), "the share", share, options.number(0, 1))
   return figure(self, "quantile", column, share)
 end
 
@@ -492,7 +496,7 @@ end
 ---not at all. In CSV, text that a spreadsheet would run gets an apostrophe in front, which `data.read` takes off.
 ---@param path string
 function Dataset:write(path)
-  checks.argument(method_of(self, "write"), "the path", path, checks.path)
+  options.argument(method_of(self, "write"), "the path", path, options.path)
   require("moonlab.data.write").write(self, path)
 end
 

@@ -17,9 +17,13 @@ end
 ---@param d moonlab.Dataset
 ---@return string
 local function headline(d)
-  local size = d.height and ("%s of %d × %d%s"):format(
-    text.count(#d, "image"), d.width, d.height, d.channels > 1 and (" × %d"):format(d.channels) or ""
-  ) or ("%s, %s"):format(text.count(#d, "row"), text.count(#d.columns, "column"))
+  local size
+  if d.height then
+    local channels = d.channels > 1 and (" × %d"):format(d.channels) or ""
+    size = ("%s of %d × %d%s"):format(text.count(#d, "image"), d.width, d.height, channels)
+  else
+    size = ("%s, %s"):format(text.count(#d, "row"), text.count(native.column_count(d), "column"))
+  end
   return ("%s; the target is %s"):format(size, short(d.target))
 end
 
@@ -29,42 +33,64 @@ local function pixel_count(d)
   return d.height and d.height * d.width * d.channels or 0
 end
 
----The headline and the first rows.
 ---@param d moonlab.Dataset
----@return string
-function M.preview(d)
-  local names, rows = d.columns, {}
-  names = table.move(names, pixel_count(d) + 1, #names, 1, {})
+---@return (string|false)[] names False stands for the columns that do not fit.
+local function shown_columns(d)
+  local all = d.columns
+  local names = table.move(all, pixel_count(d) + 1, #all, 1, {})
   if #names > SHOWN_COLUMNS then
-    names = table.move(names, #names, #names, SHOWN_COLUMNS, table.move(names, 1, SHOWN_COLUMNS - 2, 1, {}))
-    names[SHOWN_COLUMNS - 1] = false
+    names = table.move(names, 1, SHOWN_COLUMNS - 2, 1, {})
+    table.insert(names, false)
+    table.insert(names, all[#all])
   end
   if native.files(d:head(1)) and not native.find(d, "file") then
     table.insert(names, 1, "file")
   end
-  local header, aligned = {}, {}
-  for c, name in ipairs(names) do
-    header[c], aligned[c] = name and short(name) or "…", 0
+  return names
+end
+
+---A column's name and then its values, as text. Numbers are aligned to the right.
+---@param name string|false
+---@param rows table[]
+---@return string[]
+local function column_cells(name, rows)
+  local cells, has_numbers = { name and short(name) or "…" }, false
+  local width = text.width(cells[1])
+  for _, row in ipairs(rows) do
+    local cell = "?"
+    if not name then
+      cell = "…"
+    elseif row[name] ~= nil then
+      cell, has_numbers = short(row[name]), has_numbers or type(row[name]) == "number"
+    end
+    table.insert(cells, cell)
+    width = math.max(width, text.width(cell))
   end
+  if has_numbers then
+    for i, cell in ipairs(cells) do
+      cells[i] = text.pad(cell, width, true)
+    end
+  end
+  return cells
+end
+
+---The headline and the first rows.
+---@param d moonlab.Dataset
+---@return string
+function M.preview(d)
+  local rows, header, lines = {}, {}, {}
   for number = 1, #d <= ALL_ROWS and #d or SHOWN_ROWS do
-    local row, cells = native.row(d, number), {}
-    for c, name in ipairs(names) do
-      local value = row[name]
-      cells[c] = not name and "…" or value == nil and "?" or short(value)
-      aligned[c] = type(value) == "number" and text.width(header[c]) or aligned[c]
-    end
-    rows[number] = cells
+    rows[number], lines[number] = native.row(d, number), {}
   end
-  for c, width in ipairs(aligned) do
-    for _, cells in ipairs(width > 0 and rows or {}) do
-      width = math.max(width, text.width(cells[c]))
-    end
-    for _, cells in ipairs({ header, table.unpack(rows) }) do
-      cells[c] = text.pad(cells[c], width, true)
+  for c, name in ipairs(shown_columns(d)) do
+    local cells = column_cells(name, rows)
+    header[c] = cells[1]
+    for number, line in ipairs(lines) do
+      line[c] = cells[number + 1]
     end
   end
   local more = #d > #rows and ("\n… %s more"):format(text.number(#d - #rows)) or ""
-  return headline(d) .. "\n" .. text.table(header, rows) .. more
+  return headline(d) .. "\n" .. text.table(header, lines) .. more
 end
 
 ---@class moonlab.data.ColumnSummary

@@ -102,8 +102,10 @@ local function settle_decimal(source, plan, evidence)
       'line %d has %s and line %d has %s, so the decimal mark differs.\nCorrect one, or add decimal = "." or ",".',
       point.line, point.text, comma.line, comma.text
     )
-  elseif point or comma then
-    return point and marks.maybe_comma and "." or comma and marks.maybe_point and "," or nil
+  elseif point then -- Only a number that was first read with the other mark calls for a second reading.
+    return marks.maybe_comma and "."
+  elseif comma then
+    return marks.maybe_point and ","
   end
   local doubt = marks.maybe_comma or plan.separator == ";" and marks.maybe_point
   if doubt then
@@ -157,7 +159,8 @@ end
 local function is_amount(level)
   local bare, signs = level:gsub("[$%%]", "")
   for _, sign in ipairs({ "€", "£", "¥" }) do
-    signs, bare = signs + select(2, bare:gsub(sign, "")), bare:gsub(sign, "")
+    local rest, count = bare:gsub(sign, "")
+    bare, signs = rest, signs + count
   end
   return signs == 1 and native.is_number(require("moonlab.support.text").trim(bare))
 end
@@ -168,10 +171,17 @@ end
 ---@return boolean
 local function are_measures(first, levels)
   local usual, words, measures = unit_of(first), 0, 0
-  for _, level in ipairs(usual and levels or {}) do
+  if not usual then
+    return false
+  end
+  for _, level in ipairs(levels) do
     local unit, is_apart = unit_of(level)
-    words = words + (native.is_number(level) and 0 or 1)
-    measures = measures + ((unit == usual or is_apart) and 1 or 0)
+    if not native.is_number(level) then
+      words = words + 1
+    end
+    if unit == usual or is_apart then
+      measures = measures + 1
+    end
   end
   return measures >= 2 and measures > words * 3 / 4
 end
@@ -204,6 +214,35 @@ local function check_spellings(source, heading, levels)
   end
 end
 
+---Raises when a column of categories looks like one of amounts, or spells one word in two ways.
+---@param source moonlab.data.Source
+---@param heading moonlab.data.PlannedColumn
+---@param found moonlab.data.Evidence
+---@param d moonlab.Dataset
+---@param place integer
+local function review_words(source, heading, found, d, place)
+  local word, has_few_levels = (heading.mixed or found).word, found.levels <= FEW_LEVELS
+  if not word then
+    return
+  end
+  local levels = {}
+  if has_few_levels or heading.mixed or unit_of(word.text) then
+    levels = native.heading(d, place).levels or {}
+  end
+  if type(levels[1]) == "boolean" then
+    return
+  elseif is_amount(word.text) or are_measures(word.text, levels) then
+    source.fail(
+      'line %d has %s in %s.\nAdd types = { %s = "number" } to read the number alone, or "category" to keep it all.',
+      word.line, show.brief(word.text), show.brief(heading.name), columns.as_key(heading.name)
+    )
+  elseif heading.mixed and are_numbers_or_missing(levels) then
+    explain_word(source, heading, word)
+  elseif has_few_levels then
+    check_spellings(source, heading, levels)
+  end
+end
+
 ---Raises about a table that was read without trouble, and yet is probably not what was meant.
 ---@param source moonlab.data.Source
 ---@param plan moonlab.data.Plan
@@ -211,22 +250,7 @@ end
 ---@param evidence moonlab.data.Evidence[]|{ last: moonlab.data.Sighting }
 function M.review(source, plan, d, evidence)
   for place, found in ipairs(evidence) do
-    local heading = plan.columns[place]
-    local word, few = (heading.mixed or found).word, found.levels <= FEW_LEVELS
-    local levels = word and (few or heading.mixed or unit_of(word.text)) and native.heading(d, place).levels or {}
-    if type(levels[1]) == "boolean" then
-      levels = {}
-    end
-    if word and (is_amount(word.text) or are_measures(word.text, levels)) then
-      source.fail(
-        'line %d has %s in %s.\nAdd types = { %s = "number" } to read the number alone, or "category" to keep it all.',
-        word.line, show.brief(word.text), show.brief(heading.name), columns.as_key(heading.name)
-      )
-    elseif word and heading.mixed and are_numbers_or_missing(levels) then
-      explain_word(source, heading, word)
-    elseif word and few then
-      check_spellings(source, heading, levels)
-    end
+    review_words(source, plan.columns[place], found, d, place)
   end
   local last, first = evidence.last, evidence[1]
   local opening = last.text:lower():gsub("^grand ", ""):gsub(":$", "")

@@ -37,7 +37,10 @@ end
 local function uses_first_register(instruction)
   local opcode, is_constant = instruction & 0x7F, instruction >> 15 & 1 == 1
   local a, b, c = instruction >> 7 & 0xFF, instruction >> 16 & 0xFF, instruction >> 24
-  local registers = { A = a, B = b, C = c, K = is_constant or c }
+  local registers = { A = a, B = b, C = c }
+  if not is_constant then
+    registers.K = c -- K is operand C, where a flag says whether that is a constant or a register.
+  end
   for operand in (OPERANDS[opcode] or ""):gmatch(".") do
     if registers[operand] == 0 then
       return true

@@ -55,17 +55,19 @@ end
 ---@return moonlab.Dataset
 local function fill_with_value(caller, column, value)
   local name, known = column.target, grouping.figure(caller, column, 1, "first")
-  local is_cell = type(value) == "string" or type(value) == "boolean" or type(value) == "number" and value - value == 0
-  if not is_cell or known ~= nil and type(known) ~= type(value) and type(known) ~= "string" then
-    local meant = errors.nearest(value, RULES)
-    errors.raise(
-      '%s: "%s" cannot be filled with %s. %s',
-      caller, name, show.brief(value),
-      meant and ('Did you mean "%s"?'):format(meant)
-        or ('Give a %s, or one of "%s".'):format(known == nil and "value" or type(known), table.concat(RULES, '", "'))
-    )
+  local fits_column = known == nil or type(known) == "string" or type(known) == type(value)
+  if not (columns.is_cell(value) and fits_column) then
+    local meant, wanted = errors.nearest(value, RULES), known == nil and "value" or type(known)
+    local advice = ('Give a %s, or one of "%s".'):format(wanted, table.concat(RULES, '", "'))
+    if meant then
+      advice = ('Did you mean "%s"?'):format(meant)
+    end
+    errors.raise('%s: "%s" cannot be filled with %s. %s', caller, name, show.brief(value), advice)
   end
-  local heading = { name = name, type = known ~= nil and column:type(1) == "category" and "category" or nil }
+  local heading = { name = name }
+  if known ~= nil and column:type(1) == "category" then
+    heading.type = "category"
+  end
   return fill_from(caller, column, native.table({ heading }, { { value } }, 1, caller))
 end
 

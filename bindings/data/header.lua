@@ -5,16 +5,22 @@ local M = {}
 
 local UNLIKELY = 1 / 20
 
----What the records below `first` have in one column. `novelty` is the chance that one more row brings a new word,
----which by Good and Turing goes with the share of the words that were seen once. A word with no digit is no row
----of a column of dates or measures.
+---What the records below a possible header have in one column.
+---@class (private) moonlab.data.Survey
+---@field numeric boolean Nearly all its cells are numbers.
+---@field fractions boolean Some of those have a decimal mark.
+---@field recurs boolean The cell on top stands below too.
+---@field repetitive boolean It has a few words, many times over.
+---@field novelty number The chance that a row of data would bring a new word, such as the one on top.
+
 ---@param source moonlab.data.Source
 ---@param records moonlab.data.Record[]
 ---@param first integer
 ---@param place integer
----@return { numeric: boolean, fractions: boolean, recurs: boolean, repetitive: boolean, novelty: number }
+---@return moonlab.data.Survey
 local function survey(source, records, first, place)
-  local numbers, words, distinct, repeated, fractions, seen = 0, 0, 0, 0, false, {}
+  local numbers, words, distinct, seen_once = 0, 0, 0, 0
+  local fractions, seen = false, {}
   local top, all_digits = records[first][place], true
   for r = first + 1, #records do
     local cell = records[r][place] or ""
@@ -25,15 +31,23 @@ local function survey(source, records, first, place)
       else
         local times = (seen[cell] or 0) + 1
         words, seen[cell] = words + 1, times
-        distinct, repeated = distinct + (times == 1 and 1 or 0), repeated + (times == 2 and 1 or 0)
+        if times == 1 then
+          distinct, seen_once = distinct + 1, seen_once + 1
+        elseif times == 2 then
+          seen_once = seen_once - 1
+        end
       end
     end
+  end
+  local novelty = (seen_once + 1) / (words + 1) -- The Good-Turing estimate.
+  if all_digits and words > 0 and not top:find("%d") then
+    novelty = 0 -- No row of a column of dates or measures lacks a digit.
   end
   return {
     numeric = numbers > 0 and words <= math.max(1, numbers / 10),
     fractions = fractions,
     recurs = seen[top] ~= nil,
-    novelty = all_digits and words > 0 and not top:find("%d") and 0 or (distinct - repeated + 1) / (words + 1),
+    novelty = novelty,
     repetitive = words >= 20 and distinct <= words / 10,
   }
 end
@@ -188,7 +202,10 @@ function M.judge(source, records, first)
     return true, names > 0
   elseif has_row_labels(records, first) and not recurs then
     local are_rows_numbered = native.is_number(records[first + 1][1])
-    return is_series(numbers) or are_rows_numbered and (#numbers == 0 or numbers[1] == "0") or nil
+    if is_series(numbers) or are_rows_numbered and (#numbers == 0 or numbers[1] == "0") then
+      return true
+    end
+    return nil
   elseif names > 0 or stands_out or is_series_of_years(numbers) then
     return nil
   elseif fractions and #numbers > 2 and is_series(numbers) then

@@ -80,7 +80,9 @@ local function usual_width(records)
   for _, record in ipairs(records) do
     local width = #record
     counts[width] = (counts[width] or 0) + 1
-    best = (width - 1) * counts[width] > (best - 1) * counts[best] and width or best
+    if (width - 1) * counts[width] > (best - 1) * counts[best] then
+      best = width
+    end
   end
   return best, counts[best] / math.max(1, #records)
 end
@@ -112,17 +114,21 @@ local function find_separator(source)
   for _, separator in ipairs(SEPARATORS) do
     local records, fault = sample(source, separator, FEW)
     local width, share = usual_width(records)
-    local opens = records[1] and #records[1] > 1
-    share = fault and share / 2 or share
-    local plausible = width > 1 and (opens or share > 0.25 and separator ~= source.given.decimal)
+    local splits_first_line = records[1] and #records[1] > 1
+    if fault then
+      share = share / 2
+    end
+    local plausible = width > 1 and (splits_first_line or share > 0.25 and separator ~= source.given.decimal)
     if plausible and share > (best and best.share or 0) then
       best = { separator = separator, share = share, last = records[#records] }
     end
   end
   if is_spaced(source, best) then
     return " "
+  elseif best then
+    return best.separator
   end
-  return best and best.separator or source.given.decimal == "," and ";" or ","
+  return source.given.decimal == "," and ";" or "," -- The table has one column.
 end
 
 ---The number of records at the top that are too bare to be part of the table.
@@ -132,8 +138,10 @@ end
 local function count_titles(records, width)
   for r, record in ipairs(records) do
     local count, last = filled(record)
-    local bare = count <= width / 2 and last < width or #record < width - 1 or record[1]:find("^#") and #record ~= width
-    if not bare or native.is_number(record[1]) or r == #records then
+    local is_mostly_empty = count <= width / 2 and last < width
+    local is_comment = record[1]:find("^#") and #record ~= width
+    local is_title = is_mostly_empty or #record < width - 1 or is_comment
+    if not is_title or native.is_number(record[1]) or r == #records then
       return r - 1
     end
   end
@@ -209,7 +217,12 @@ local function name_columns(source, top, width, header)
     source.fail("columns has %s, and line %d has %s.", text.count(#given, "name"), top.line, text.count(width, "cell"))
   end
   for place = 1, given and #given or width do
-    local name = given and given[place] or header and top[place] ~= "" and top[place] or "x" .. place
+    local name = "x" .. place
+    if given then
+      name = given[place]
+    elseif header and (top[place] or "") ~= "" then
+      name = top[place]
+    end
     if places[name] then
       local twice = 'line %d: columns %d and %d are both named "%s".\nName them with header = true, columns = { ... }.'
       source.fail(twice, top.line, places[name], place, text.cut(name, 60))
@@ -219,7 +232,7 @@ local function name_columns(source, top, width, header)
   return headings
 end
 
----`columns` are for a file with no header, so with them it takes names above numbers to raise a doubt.
+---The option `columns` implies that there is no header. Then only names above numbers are reason enough to ask.
 ---@param source moonlab.data.Source
 ---@param records moonlab.data.Record[]
 ---@param first integer
@@ -301,7 +314,9 @@ end
 local function find_header(source, records, plan)
   local separator, header = plan.separator, source.given.header
   local width, share = usual_width(records)
-  width = share <= 0.5 and #records[1] == 1 and #records[#records] == 1 and 1 or width
+  if share <= 0.5 and #records[1] == 1 and #records[#records] == 1 then
+    width = 1
+  end
   local first = find_start(source, records, width, separator)
   local top = records[first]
   local comment_line = separator ~= SHEET and comment_above(source, top.line) or nil

@@ -21,7 +21,8 @@ local function find_files(folder, endings)
   local found = {}
   local function look(below, depth)
     for _, name in ipairs(files.list(folder .. "/" .. below)) do
-      local kind = not name:find("^%.") and name ~= "__MACOSX" and files.kind(folder .. "/" .. below .. name)
+      local is_hidden = name:find("^%.") or name == "__MACOSX"
+      local kind = not is_hidden and files.kind(folder .. "/" .. below .. name)
       if kind == "folder" and depth == DEEPEST then
         errors.raise("%s holds folders over %d deep, or a link to itself.", folder, DEEPEST)
       elseif kind == "folder" then
@@ -79,6 +80,23 @@ local function sides(size)
   return size, size
 end
 
+---Reads the files' headers, for the size and the channels that the options leave open.
+---@param job table
+---@param given moonlab.data.ImagesOptions
+local function find_shape(job, given)
+  for _, file in ipairs(job.files) do
+    local width, height, has_colour = native.picture_size(job.folder .. "/" .. file)
+    job.width, job.height = job.width or width, job.height or height
+    if has_colour and not given.channels then
+      job.channels = 3
+    end
+    if not given.size and (width ~= job.width or height ~= job.height) then
+      errors.raise("data.images: %s is %d × %d, and %s is %d × %d.\nBring them to one size, such as size = 32.",
+        job.files[1], job.width, job.height, file, width, height)
+    end
+  end
+end
+
 ---@param folder string
 ---@param given moonlab.data.ImagesOptions
 ---@return moonlab.Dataset
@@ -88,14 +106,8 @@ function M.pictures(folder, given)
   end
   local job = labelled_files("data.images", folder, PICTURE_ENDINGS, given.label) --[[@as table]]
   job.channels = given.channels or 1
-  for _, file in ipairs(given.size and given.channels and {} or job.files) do
-    local width, height, colour = native.picture_size(folder .. "/" .. file)
-    job.width, job.height = job.width or width, job.height or height
-    job.channels = given.channels or colour and 3 or job.channels
-    if not given.size and (width ~= job.width or height ~= job.height) then
-      errors.raise("data.images: %s is %d × %d, and %s is %d × %d.\nBring them to one size, such as size = 32.",
-        job.files[1], job.width, job.height, file, width, height)
-    end
+  if not (given.size and given.channels) then
+    find_shape(job, given)
   end
   if given.size then
     job.width, job.height = sides(given.size)

@@ -144,27 +144,33 @@ end
 ---@return moonlab.data.Plan
 local function plan_of(caller, source)
   local given, names = source.given, {}
-  local plan = (not source.sheet_width and arff.is_arff(source) and arff or layout).plan(source)
+  local is_arff = not source.sheet_width and arff.is_arff(source)
+  local plan = is_arff and arff.plan(source) or layout.plan(source)
   for place, heading in ipairs(plan.columns) do
     names[place] = heading.name
   end
   for place, column_type in next, columns.types(caller, names, given.types) do
     local heading = plan.columns[place]
     heading.type, heading.typed, heading.no_input = column_type, true, false
-    heading.levels = column_type == "category" and heading.levels or nil
+    if column_type ~= "category" then
+      heading.levels = nil
+    end
   end
   if given.drop then
-    columns.others(caller, names, given.drop)
+    columns.others(caller, names, given.drop) -- It raises when no column would be left.
     for _, place in ipairs(columns.find_all(caller, names, given.drop)) do
       plan.columns[place].dropped = true
     end
   end
   plan.columns[1].may_label_rows = plan.columns[1].unnamed and not plan.columns[1].typed
-  plan.skipped, plan.target = source.skipped, given.target and columns.find(caller, names, given.target) or plan.target
-  if plan.target and plan.columns[plan.target].dropped and not given.target then
-    plan.target = nil
+  plan.skipped = source.skipped
+  if given.target then
+    plan.target = columns.find(caller, names, given.target)
+    if plan.columns[plan.target].dropped then
+      errors.raise('%s: "%s" is both the target and dropped.', caller, names[plan.target])
+    end
   elseif plan.target and plan.columns[plan.target].dropped then
-    errors.raise('%s: "%s" is both the target and dropped.', caller, names[plan.target])
+    plan.target = nil
   end
   return plan
 end
@@ -194,7 +200,7 @@ end
 ---@param d moonlab.Dataset
 ---@param place integer
 ---@return boolean
-local function is_void(d, place)
+local function tells_nothing(d, place)
   local summary = native.summary(d, place)
   if place > 1 or summary.count == 0 or summary.levels or not summary.whole then
     return summary.count == 0
@@ -209,9 +215,12 @@ end
 local function without_dropped(d, plan)
   local kept, target = {}, nil
   for place, heading in ipairs(plan.columns) do
-    local void = heading.unnamed and place ~= plan.target and not heading.typed and is_void(d, place)
-    if not heading.dropped and not void then
-      kept[#kept + 1], target = place, place == plan.target and #kept + 1 or target
+    local is_useless = heading.unnamed and place ~= plan.target and not heading.typed and tells_nothing(d, place)
+    if not heading.dropped and not is_useless then
+      table.insert(kept, place)
+      if place == plan.target then
+        target = #kept
+      end
     end
   end
   if #kept == 0 or #kept == #plan.columns and not target then
@@ -232,8 +241,10 @@ function M.read(caller, name, bytes, given)
   local d, evidence
   repeat
     d, evidence = native.parse(source.bytes, plan)
-    if not d or #d == 0 then
-      source.fail("%s", d and "it has a header and no rows. If that line is data, add header = false." or evidence)
+    if not d then
+      source.fail("%s", evidence)
+    elseif #d == 0 then
+      source.fail("it has a header and no rows. If that line is data, add header = false.")
     end
   until not doubts.settle(source, plan, evidence)
   native.discard(source.bytes)

@@ -79,7 +79,7 @@ end
 function M.map(caller, d, rule)
   local visit, results = { caller = caller, d = d, number = 0 }, {}
   local is_lazy = native.column_count(d) >= WIDE and require("moonlab.data.escape").only_indexes(rule)
-  local row_of = (is_lazy and lazy_rows or whole_rows)(visit)
+  local row_of = is_lazy and lazy_rows(visit) or whole_rows(visit)
   local ok, problem, error_type = errors.try(function()
     for number = 1, #d do
       visit.number, visit.missing = number, nil

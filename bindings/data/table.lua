@@ -17,7 +17,9 @@ local function names_of(rows)
   for _, row in ipairs(rows) do
     for key in next, type(row) == "table" and row or {} do
       seen[key] = true
-      widest = math.type(key) == "integer" and key > widest and key <= columns.MOST and key or widest
+      if math.type(key) == "integer" and key <= columns.MOST then
+        widest = math.max(widest, key)
+      end
     end
   end
   local names = errors.names(seen)
@@ -113,14 +115,17 @@ function M.explain(caller, headings, rows, number, column)
     value = row[name]
   end
   local start = ('%s: row %d has %s in "%s"'):format(caller, number, require("moonlab.support.show").brief(value), name)
-  if type(value) ~= "string" and type(value) ~= "boolean" and not (type(value) == "number" and value - value == 0) then
+  if not columns.is_cell(value) then
     return start .. ". A cell is a finite number, a string, a boolean, or nil for a missing value."
   end
-  local remedy = caller ~= "Dataset:derive" and ('types = { %s = "category" }'):format(columns.as_key(name))
+  local remedy = ('types = { %s = "category" }'):format(columns.as_key(name))
+  if caller == "Dataset:derive" then
+    remedy = 'type = "category"'
+  end
   return ("%s, which holds %s.\nWrite nil for a missing value. To make every value a category, add %s."):format(
     start,
     type(value) == "number" and "categories" or "numbers",
-    remedy or 'type = "category"'
+    remedy
   )
 end
 

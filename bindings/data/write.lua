@@ -22,7 +22,7 @@ function FORMATS.arff(d)
 end
 
 function FORMATS.xlsx(d)
-  return native.string_bytes(require("moonlab.data.xlsx").format(d))
+  return native.string_bytes(require("moonlab.data.xlsx_writer").format(d))
 end
 
 ---@param d moonlab.Dataset

@@ -47,7 +47,7 @@ local function named_row(chain, row)
       inputs[place] = { name = name }
     end
     local like_a_schema = { inputs = inputs, identifiers = {}, target = chain.target } --[[@as any]]
-    require("moonlab.data.schema").check_keys(like_a_schema, row)
+    require("moonlab.data.mismatches").check_keys(like_a_schema, row)
   end
   return setmetatable(named, chain.columns) -- as a dataset's row has, to say that nil is a missing value
 end

@@ -66,7 +66,7 @@ function M.of(caller, model, d, deadline)
   end)
   local classes = d:levels(target)
   if classes then
-    require("moonlab.data.schema").check_labels(answers, classes)
+    require("moonlab.data.mismatches").check_labels(answers, classes)
   end
   return answers
 end
@@ -80,7 +80,10 @@ end
 ---@return table<any, number>[]
 function M.beliefs(caller, model, d, predictions, any_scale)
   if protocol.is_model(model) then
-    return any_scale and model._ranks_by_decision and model:decision(d) or model:probabilities(d)
+    if any_scale and model._ranks_by_decision then
+      return model:decision(d)
+    end
+    return model:probabilities(d)
   elseif type(model) == "function" or type(model.probabilities) ~= "function" then
     local certain = {}
     for row, prediction in next, predictions do
@@ -105,8 +108,8 @@ end
 ---@param target string?
 ---@return moonlab.Dataset
 function M.scorable(d, target)
-  for _, name in ipairs(d.columns) do
-    d = name == target and d:with_target(name) or d
+  if target and require("moonlab.native.data").find(d, target) then
+    d = d:with_target(target)
   end
   return d:complete(d.target)
 end

@@ -15,8 +15,12 @@ function M.dataset.advise(given)
   if type(given) == "table" and type(rawget(given, 1)) == "table" then
     return "\nA list of rows becomes one by data.table{ rows = rows }, with each row's target as its last cell."
   end
-  return require("moonlab.support.kinds").of(given) == "neural.Net" and " To train a net, use net:train." or nil
+  if require("moonlab.support.kinds").of(given) == "neural.Net" then
+    return " To train a net, use net:train."
+  end
+  return nil
 end
+
 M.task = options.choice({ "classify", "regress" }):describe("Whether a target of numbers is classes or amounts.")
 
 ---The option `scale`.
@@ -57,8 +61,10 @@ function M.plain_task(d)
     return settled[d.target]
   elseif summary.levels or (summary.whole and summary.least >= 0 and summary.most <= 1) then
     return "classify"
+  elseif summary.whole and native.distinct(d, place) <= MOST_CLASSES then
+    return nil
   end
-  return not (summary.whole and native.distinct(d, place) <= MOST_CLASSES) and "regress" or nil
+  return "regress"
 end
 
 ---Whether the target is classes or amounts, for a learner that does both.

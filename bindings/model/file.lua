@@ -10,7 +10,7 @@ local MAGIC, VERSION = "\x89moonlab model\r\n", 2
 local HEADER, CHECKSUM = "<c16I4I8I8", "<I4"
 local HEADER_SIZE, CHECKSUM_SIZE = HEADER:packsize(), CHECKSUM:packsize()
 local DEEPEST, LONG_TEXT, LONG_LIST, BATCH = 60, 256, 64, 200
-local PACKINGS = { float = { "$doubles", "d" }, integer = { "$integers", "i8" } }
+local PACKINGS = { float = { key = "$doubles", code = "d" }, integer = { key = "$integers", code = "i8" } }
 local WIDTH = 8
 
 ---@param value table
@@ -27,7 +27,7 @@ local function list_length(value)
 end
 
 ---@param list any[]
----@return string[]? packing When the list is long, and all of one type of number.
+---@return { key: string, code: string }? packing When the list is long, and all of one type of number.
 local function packing_of(list)
   local number_type = math.type(list[1])
   if #list < LONG_LIST or not number_type then
@@ -104,9 +104,9 @@ function flatten(value, arrays, depth)
   if packing then
     for first = 1, length, BATCH do
       local last = math.min(first + BATCH - 1, length)
-      append(arrays, ("<" .. packing[2]:rep(last - first + 1)):pack(table.unpack(value, first, last)))
+      append(arrays, ("<" .. packing.code:rep(last - first + 1)):pack(table.unpack(value, first, last)))
     end
-    return { [packing[1]] = { offset, length * WIDTH } }
+    return { [packing.key] = { offset, length * WIDTH } }
   end
   for i = 1, length do
     list[i] = flatten(value[i], arrays, depth + 1)
@@ -185,8 +185,8 @@ local function inflate(value, reader)
     return map
   end
   for _, packing in next, PACKINGS do
-    if value[packing[1]] then
-      return unpack_list(reader, value[packing[1]], packing[2])
+    if value[packing.key] then
+      return unpack_list(reader, value[packing.key], packing.code)
     end
   end
   for key, item in next, value do

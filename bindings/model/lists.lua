@@ -18,14 +18,15 @@ local function rows_of(caller, inputs, targets)
   if targets and #targets ~= #inputs then
     errors.raise("%s: there are %d inputs but %d targets.", caller, #inputs, #targets)
   end
-  local rows = {}
+  local rows, width = {}, nil
   for i, input in ipairs(inputs) do
     if type(input) == "table" and not is_list(input) then
       local call = 'data.table{ rows = rows, target = "name" }'
       errors.raise("%s: rows with named cells must be made into a dataset first, by %s.", caller, call)
     end
     rows[i] = type(input) == "table" and table.move(input, 1, #input, 1, {}) or { input }
-    if #rows[i] ~= #rows[1] - (targets and i > 1 and 1 or 0) then
+    width = width or #rows[i]
+    if #rows[i] ~= width then
       errors.raise("%s: the rows must be equally long, and row %d is not as long as the first.", caller, i)
     end
     local target = targets and targets[i]

@@ -118,7 +118,8 @@ function M.define(kind)
   end
   function kind.restore(fields)
     local model = setmetatable(restore(fields), class)
-    model.status, model.seconds = model.status or model.reason and "limit" or "done", 0
+    model.status = model.status or (model.reason and "limit" or "done")
+    model.seconds = 0
     return model
   end
   class = store.define(kind)

@@ -44,7 +44,10 @@ function M.of(schema, d, predictions)
   for row = 1, #d do
     local target = actual[row]
     if target ~= nil then
-      known, right = known + 1, predictions[row] == target and right + 1 or right
+      known = known + 1
+      if predictions[row] == target then
+        right = right + 1
+      end
     end
   end
   if known == 0 then

@@ -124,7 +124,7 @@ local function kind_named(name)
     if manifest.exposed == "global" and manifest.name == name:match("^(%l+)%.") then
       for _, used in ipairs(manifest.uses) do
         if used == "model" then
-          local _ = require("moonlab." .. manifest.name)[true] -- a module fills itself at its first use
+          local _ = require("moonlab." .. manifest.name)[true] -- Looking up any key makes a module load its kinds.
         end
       end
     end

@@ -4,7 +4,7 @@ local options = require("moonlab.support.options")
 
 local M = {}
 
-M.LONGEST_SAMPLE = 10000000
+local LONGEST_SAMPLE = 10000000
 
 ---A text without the line ends and the byte-order mark of any one system.
 ---@param caller string
@@ -38,7 +38,7 @@ end
 function M.sampling_options(prime, length)
   return {
     prime = prime:describe("The beginning, which the result includes."),
-    length = options.integer(0, M.LONGEST_SAMPLE, length):describe("How many new items."),
+    length = options.integer(0, LONGEST_SAMPLE, length):describe("How many new items."),
     temperature = options
       .number(0, 1e9, 1)
       :describe("0 always takes the likeliest, and above 1 is wilder than what it learned."),

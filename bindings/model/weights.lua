@@ -124,8 +124,11 @@ end
 ---@return number[]? weights Nil when neither option is given.
 function M.take(descriptor, d, settings)
   local caller, name = descriptor.name, settings.row_weights
-  local rows = (name or settings.class_weights) and (descriptor.unsupervised and d or d:complete(d.target))
-  if not rows or #rows == 0 then
+  if not name and not settings.class_weights then
+    return d, nil
+  end
+  local rows = descriptor.unsupervised and d or d:complete(d.target)
+  if #rows == 0 then
     return d, nil
   elseif name == d.target and not (descriptor.unsupervised and #d.columns > 1) then
     errors.raise('%s: "%s" is both the target and the weights. Name the target with d:with_target.', caller, name)
@@ -149,8 +152,11 @@ end
 ---@param weights? number[]
 ---@return number
 function M.total(d, weights)
-  local total = weights and 0.0 or #d
-  for _, weight in ipairs(weights or {}) do
+  if not weights then
+    return #d
+  end
+  local total = 0.0
+  for _, weight in ipairs(weights) do
     total = total + weight
   end
   return total

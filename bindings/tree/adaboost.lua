@@ -157,16 +157,26 @@ learner.declare({
   run = function(d, settings, weights)
     encoding.refuse_amounts("tree.adaboost", d)
     local schema, rows = encoding.schema("tree.adaboost", d, "classify", settings.identifiers)
-    local parts = { schema = schema, data = rows, method = "cart", criterion = settings.criterion, share_gaps = false }
-    parts.min_leaf, parts.threads = settings.min_leaf, settings.threads
+    local parts = {
+      schema = schema,
+      data = rows,
+      method = "cart",
+      criterion = settings.criterion,
+      share_missing = false,
+      min_leaf = settings.min_leaf,
+      threads = settings.threads,
+    }
     settings.method, settings.row_weights = "cart", weights
     settings.trees = math.min(settings.trees, native.MOST_TREES)
     settings.depth = settings.depth or default_depth(rows)
-    settings.depth = settings.depth ~= math.huge and settings.depth or nil
+    if settings.depth == math.huge then
+      settings.depth = nil
+    end
     settings.shows_rows = settings.trace or settings.callback ~= nil
     local listener = ensemble.listener(parts, LISTS, settings)
     parts.trees, parts.order, parts.learned, parts.late = native.adaboost(schema, rows, settings, listener)
-    parts.ended = parts.votes[1] == 0 or #parts.votes < settings.trees and not (parts.late or parts.stopped)
+    local ended_by_itself = #parts.votes < settings.trees and not (parts.late or parts.stopped)
+    parts.ended = ended_by_itself or parts.votes[1] == 0
     return M.of(parts)
   end,
 })

@@ -145,9 +145,10 @@ end
 ---@return moonlab.tree.Weighted
 local function given_validation(descriptor, schema, settings)
   local rows = require("moonlab.model.answers").scorable(settings.validation, schema.target)
-  local has_weights = settings.row_weights and data.find(rows, settings.row_weights)
   local weighing = { task = schema.task, class_weights = settings.class_weights }
-  weighing.row_weights = has_weights and settings.row_weights or nil
+  if settings.row_weights and data.find(rows, settings.row_weights) then
+    weighing.row_weights = settings.row_weights
+  end
   local kept, weights = require("moonlab.model.weights").take(descriptor, rows, weighing)
   return { rows = kept, row_weights = weights }
 end
@@ -201,8 +202,16 @@ descriptor = {
     elseif settings.validation or settings.patience then
       training, validation = hold_out(training, settings.validation or HELD_OUT, settings.seed)
     end
-    local parts = { schema = schema, tree_schema = tree_schema(schema), data = rows, threads = settings.threads }
-    parts.method, parts.criterion, parts.share_gaps, parts.routes_missing = "cart", "variance", false, true
+    local parts = {
+      schema = schema,
+      tree_schema = tree_schema(schema),
+      data = rows,
+      method = "cart",
+      criterion = "variance",
+      share_missing = false,
+      routes_missing = true,
+      threads = settings.threads,
+    }
     settings.row_weights, settings.trees = training.row_weights, math.min(settings.trees, native.MOST_TREES)
     settings.min_leaf = settings.min_leaf or default_min_leaf(#training.rows)
     settings.features = settings.features and model.count_features("tree.boost", schema, settings.features)

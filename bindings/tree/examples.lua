@@ -9,11 +9,8 @@ local M = {}
 ---@param name string
 ---@return number[]? range The least and the greatest of a column of numbers.
 function M.range(dataset, name)
-  local column, low, high = dataset:column(name), math.huge, -math.huge
-  for row = 1, #dataset do
-    low, high = math.min(low, column[row] or low), math.max(high, column[row] or high)
-  end
-  return low <= high and { low, high } or nil
+  local least = dataset:min(name)
+  return least and { least, dataset:max(name) }
 end
 
 ---For numbers of unknown range: the thresholds, with room on both sides.
@@ -46,7 +43,10 @@ local function draw_inputs(tree, count, random)
   for i, input in ipairs(inputs) do
     local name = input.name
     columns[i], types[name], levels[name] = name, input.levels and "category" or "number", input.levels
-    ranges[i] = not input.levels and (declared[name] or tree.data and M.range(tree.data, name) or guessed[name])
+    if not input.levels then
+      local seen = tree.data and M.range(tree.data, name)
+      ranges[i] = declared[name] or seen or guessed[name] or { 0, 1 }
+    end
   end
   for r = 1, count do
     local row = {}
@@ -54,7 +54,7 @@ local function draw_inputs(tree, count, random)
       if input.levels then
         row[i] = input.levels[random(math.max(#input.levels, 1))]
       else
-        local share, range = random(), ranges[i] or { 0, 1 }
+        local share, range = random(), ranges[i]
         row[i] = range[1] * (1 - share) + range[2] * share
       end
     end
@@ -69,7 +69,7 @@ end
 ---@param noise number
 ---@param random fun(low?: integer, high?: integer): number
 ---@return any
-local function blur(tree, answer, noise, random)
+local function add_noise(tree, answer, noise, random)
   local classes = tree.classes
   if not classes then
     return answer + noise * math.sqrt(-2 * math.log(1 - random())) * math.cos(2 * math.pi * random())
@@ -94,7 +94,7 @@ function M.draw(tree, count, settings)
   description.types[tree.target] = tree.classes and "category" or "number"
   description.levels[tree.target] = tree.classes
   for r, answer in ipairs(tree:predict(data.table(description))) do
-    description.rows[r][#description.columns] = blur(tree, answer, settings.noise, random)
+    description.rows[r][#description.columns] = add_noise(tree, answer, settings.noise, random)
   end
   return data.table(description)
 end

@@ -40,7 +40,7 @@ local function describe(step)
     return exact and step.child.condition or ("%s, as it is %s"):format(step.condition, splits.word(step.value))
   elseif step.child.takes_missing then
     return ("%s is missing, which takes the branch %s"):format(name, step.child.label)
-  elseif step.node.tree.parts.share_gaps then
+  elseif step.node.tree.parts.share_missing then
     return ("%s is missing: %s goes to %s"):format(name, percent(step.share), step.condition)
   end
   return ("%s is missing: most rows had %s"):format(name, step.condition)
@@ -82,11 +82,16 @@ function M.row(tree, row)
   local events, steps, ends, reached = {}, {}, {}, { [0] = tree.root }
   local prediction = model.predict(tree, options.argument("explain", "the argument", row, ROW), events)
   local values, largest = tree.parts.schema:values(row), nil
+  if #row > #tree.attributes then -- A list of values may also hold those of the identifiers.
+    row = require("moonlab.data.schema").without_identifiers(tree.parts.schema, row)
+  end
   for _, event in ipairs(events) do
     local node = reached[event.node]
     if event.kind == "end" then
       ends[#ends + 1] = { node = node, share = event.share }
-      largest = largest and largest.share >= event.share and largest or ends[#ends]
+      if not largest or event.share > largest.share then
+        largest = ends[#ends]
+      end
     else
       local child = event.child and node.children[event.child - node.split.first_child + 1]
       local column = node.split.column + 1

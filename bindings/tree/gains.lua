@@ -25,7 +25,9 @@ function M.table(candidates, chosen)
   for i, candidate in ipairs(candidates) do
     local name = splits.word(candidate.attribute) .. (candidate.test and " " .. candidate.test or "")
     rows[i] = { name, candidate.gain, candidate.ratio }
-    rows[i][has_ratio and 4 or 3] = candidate.attribute == chosen and "<- chosen" or nil
+    if candidate.attribute == chosen then
+      table.insert(rows[i], "<- chosen")
+    end
   end
   return text.table(has_ratio and { "attribute", "gain", "ratio", "" } or { "attribute", "gain", "" }, rows)
 end
@@ -66,7 +68,9 @@ function M.candidates(tree, node, dataset, caller)
   end
   dataset = options.argument(caller, "the second argument", dataset or tree.data, encoding.dataset)
   local settings = { method = parts.method, criterion = parts.criterion, min_leaf = parts.min_leaf }
-  settings.row_weights = dataset == tree.data and parts.row_weights or nil
+  if dataset == tree.data then
+    settings.row_weights = parts.row_weights
+  end
   native.survey(parts.schema, dataset, settings, events, parts.trees, tree.index, id)
   for _, event in ipairs(events) do
     if event.kind == "candidate" then

@@ -67,10 +67,12 @@ local function grow(caller, schema, rows, settings)
     local wanted, found = regress and "classes" or "numbers", regress and "numbers" or "classes"
     errors.raise(wording, caller, settings.criterion, wanted, schema.target, found)
   end
-  settings.share_gaps = settings.missing == "share"
+  settings.share_missing = settings.missing == "share"
   -- C4.5 keeps the order in which a file declares its classes.
   settings.first_seen = settings.method ~= "c45" or rows:type(schema.target) ~= "category"
-  settings.depth = settings.depth ~= math.huge and settings.depth or nil
+  if settings.depth == math.huge then
+    settings.depth = nil
+  end
   local events = settings.trace and {} or nil
   local trees, order, late, out_of_bag = native.grow(schema, rows, settings, events)
   return options.merge(settings, {
@@ -92,7 +94,9 @@ local function one_tree(method, fixed)
   return function(d, given, weights)
     local settings = options.merge(given, fixed, { method = method })
     settings.row_weights = weights
-    settings.confidence = settings.prune and settings.confidence or nil
+    if not settings.prune then
+      settings.confidence = nil
+    end
     if fixed.task then
       encoding.refuse_amounts(caller, d)
     end
@@ -184,8 +188,10 @@ local function rows_where(dataset, where)
       end
     end
     if #kept == 0 then
-      local hint = is_category and errors.nearest(wanted, dataset:levels(name) or {})
-      hint = hint and hint ~= wanted and (' Did you mean "%s"?'):format(hint) or ""
+      local nearest, hint = is_category and errors.nearest(wanted, dataset:levels(name) or {}), ""
+      if nearest and nearest ~= wanted then
+        hint = (' Did you mean "%s"?'):format(nearest)
+      end
       errors.raise("tree.gains: no row is left where %s = %s.%s", name, tostring(wanted), hint)
     end
     dataset = dataset:subset(kept)

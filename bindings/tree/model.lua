@@ -12,7 +12,10 @@ local M = {}
 
 local RANGE = options.list(options.number())
 local RANGES = options.custom("ranges", function(ranges)
-  for _, range in next, type(ranges) == "table" and ranges or { false } do
+  if type(ranges) ~= "table" then
+    return false
+  end
+  for _, range in next, ranges do
     if not (RANGE.accepts(range) and #range == 2) then
       return false
     end
@@ -53,6 +56,7 @@ function M.count_features(caller, schema, features)
 end
 
 -- A model's parts are the fields of its file, as docs/tree.md describes them, with `schema` and `trees` made live.
+-- The part `share_missing` is stored under the key `share_gaps`.
 local SAVED = {
   schema = options.table(),
   trees = options.list(options.string()),
@@ -136,7 +140,10 @@ function M.new(parts, index)
     model.attributes[i], importances[input.name] = input.name, total > 0 and gains[i] / total or 0
   end
   model.importances = setmetatable(importances, Importances)
-  model.status, model.reason = parts.late and "limit" or "complete", parts.late and "seconds" or nil
+  model.status = "complete"
+  if parts.late then
+    model.status, model.reason = "limit", "seconds"
+  end
   return model
 end
 
@@ -183,13 +190,15 @@ local MOST_CLASSES_LISTED = 64
 ---@return integer format
 local function fields_of(model)
   local parts = model.parts
-  local fields = options.merge(parts, { schema = parts.schema:fields(), trees = {} })
+  local fields = options.merge(parts, { schema = parts.schema:fields(), share_gaps = parts.share_missing, trees = {} })
   fields.sparse = #(parts.classes or NO_CLASSES) > MOST_CLASSES_LISTED or nil
-  for index = model.index or 1, model.index or native.count(parts.trees) do
-    table.insert(fields.trees, native.write(parts.trees, index, fields.sparse))
-  end
-  if model.index then
+  if model.index then -- It is one tree, which may be a member of a forest.
+    fields.trees[1] = native.write(parts.trees, model.index, fields.sparse)
     fields.oob_score = nil
+  else
+    for index = 1, native.count(parts.trees) do
+      fields.trees[index] = native.write(parts.trees, index, fields.sparse)
+    end
   end
   return fields, (fields.sparse or fields.routes_missing) and 2 or 1
 end
@@ -230,7 +239,8 @@ local function parts_of(fields, kind)
   store.expect(#fields.trees > 0 and #fields.trees <= kind.most_trees, ("it holds %d trees"):format(#fields.trees))
   local trees, damage = native.read(tree_schema or schema, fields.trees, fields.share_gaps, fields.sparse)
   store.expect(trees, damage)
-  return options.merge(fields, { schema = schema, tree_schema = tree_schema, trees = trees })
+  local live = { schema = schema, tree_schema = tree_schema, trees = trees, share_missing = fields.share_gaps }
+  return options.merge(fields, live)
 end
 
 ---Defines a kind of model that is made of trees.

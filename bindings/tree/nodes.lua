@@ -102,7 +102,10 @@ function M.follow(node, ...)
     end
     local child = node.branches[step] or node.branches[tostring(step)] or node.children[step]
     for place, other in ipairs(node.children) do
-      labels[place], child = other.label, child or other.label == step and other
+      labels[place] = other.label
+      if not child and other.label == step then
+        child = other
+      end
     end
     if not child then
       errors.raise('node: %s has no branch "%s". %s', node.attribute, tostring(step), errors.suggest(step, labels))

@@ -77,13 +77,19 @@ function M.of(tree)
     cuts[#cuts + 1], heap = heap, meld(heap.left, heap.right)
   end
   for node in nodes.walk(tree.root) do
-    impurity = impurity + (node.attribute and 0 or node.impurity * node.weight / tree.root.weight)
+    if not node.attribute then
+      impurity = impurity + node.impurity * node.weight / tree.root.weight
+    end
   end
   local steps = { { alpha = 0, leaves = tree.leaves, impurity = impurity } }
   for i = #cuts, 1, -1 do
     local last, alpha = steps[#steps], cuts[i].rise / cuts[i].saved
     local step = { alpha = alpha, leaves = last.leaves - cuts[i].saved, impurity = last.impurity + cuts[i].rise }
-    steps[#steps + ((#steps == 1 or alpha > last.alpha * (1 + TIE)) and 1 or 0)] = step
+    if #steps > 1 and alpha <= last.alpha * (1 + TIE) then
+      steps[#steps] = step -- Cuts at the same price are one step.
+    else
+      table.insert(steps, step)
+    end
   end
   return setmetatable(steps, Path)
 end

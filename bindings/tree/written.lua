@@ -7,12 +7,15 @@ local native = require("moonlab.native.tree")
 local options = require("moonlab.support.options")
 local show = require("moonlab.support.show")
 
+local is_value = require("moonlab.data.columns").is_cell
+
 local M = {}
 
 ---An answer, `{ attribute, value = branch, ... }` or `{ attribute, threshold, up_to, above }`.
 ---@alias moonlab.tree.Branch string|number|boolean|table
 
 local MOST_NODES = 1000000
+local MEAN = 2 -- For numbers, a node's summary is its weight, its mean and its deviation.
 
 ---A column as it is gathered.
 ---@class moonlab.tree.Attribute
@@ -45,12 +48,6 @@ end
 ---@return boolean
 local function is_finite(value)
   return type(value) == "number" and math.abs(value) < math.huge
-end
-
----@param value any
----@return boolean
-local function is_value(value)
-  return type(value) == "string" or type(value) == "boolean" or is_finite(value)
 end
 
 ---@param attribute moonlab.tree.Attribute
@@ -178,9 +175,10 @@ local function read_drafts(root, columns, answers, given)
       end
       seen[branch] = true
       read_test(draft, columns, drafts)
-    elseif not (given.task == "regress" and is_finite or is_value)(branch) then
-      local wanted = given.task == "regress" and "a number" or "a string, a number or a boolean"
-      reject(draft, "the answer must be %s, got %s.", wanted, show.brief(branch))
+    elseif given.task == "regress" and not is_finite(branch) then
+      reject(draft, "the answer must be a number, got %s.", show.brief(branch))
+    elseif not is_value(branch) then
+      reject(draft, "the answer must be a string, a number or a boolean, got %s.", show.brief(branch))
     elseif given.task == "classify" then
       level_of(answers, branch)
     end
@@ -227,15 +225,24 @@ local function summarise(drafts, classes)
       draft.count = draft.count + 1
     end
     draft.weight = draft.parent and math.max(draft.parent.weight / draft.parent.count, 1e-300) or 1
-    draft.summary = classes and {} or { draft.weight, draft.attribute and 0 or draft.branch, 0 }
-    for i, class in ipairs(classes or {}) do
-      draft.summary[i] = not draft.attribute and is_class(draft.branch, class) and draft.weight or 0
+    if classes then
+      draft.summary = {}
+      for i, class in ipairs(classes) do
+        local is_answer = not draft.attribute and is_class(draft.branch, class)
+        draft.summary[i] = is_answer and draft.weight or 0
+      end
+    else
+      draft.summary = { draft.weight, draft.attribute and 0 or draft.branch, 0 }
     end
   end
   for i = #drafts, 2, -1 do
     local summary, parent = assert(drafts[i].summary), assert(drafts[i].parent)
-    for c = classes and 1 or 2, classes and #classes or 2 do
-      parent.summary[c] = parent.summary[c] + summary[c] / (classes and 1 or parent.count)
+    if classes then
+      for c = 1, #classes do
+        parent.summary[c] = parent.summary[c] + summary[c]
+      end
+    else
+      parent.summary[MEAN] = parent.summary[MEAN] + summary[MEAN] / parent.count
     end
   end
 end
@@ -293,7 +300,7 @@ function M.new(root, settings)
     order = order,
     method = classify and "id3" or "cart",
     criterion = classify and "entropy" or "variance",
-    share_gaps = true,
+    share_missing = true,
     written = true,
     ranges = ranges,
   }, 1)

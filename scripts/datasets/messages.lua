@@ -1,8 +1,10 @@
 -- Made-up text messages, put together from stock phrases. About one in seven is spam.
 local data = require("moonlab.data")
+local makers = require("moonlab.data.makers")
 local options = require("moonlab.support.options")
 
-local OPTIONS = { rows = options.integer(1, 10000000, 1000), seed = options.integer(nil, nil, 1) }
+local MOST_ROWS = require("moonlab.data.columns").MOST_GENERATED_ROWS
+local OPTIONS = { rows = options.integer(1, MOST_ROWS, 1000), seed = options.integer(nil, nil, 1) }
 
 -- A message has one phrase from each list of its kind.
 local PHRASES = {
@@ -22,6 +24,18 @@ local PHRASES = {
   },
 }
 
+local CHOICES = { ham = {}, spam = {} }
+for kind, lists in next, PHRASES do
+  for place, list in ipairs(lists) do
+    CHOICES[kind][place] = {}
+    for phrase in list:gmatch("[^|]+") do
+      table.insert(CHOICES[kind][place], phrase)
+    end
+  end
+end
+
+local OTHER_KIND = { ham = "spam", spam = "ham" }
+
 -- These shares of the phrases are left out, and are taken from the other kind, so that no word settles it.
 local SKIPPED, BORROWED = 0.25, 0.07
 
@@ -30,10 +44,8 @@ local SKIPPED, BORROWED = 0.25, 0.07
 local function message(random)
   local kind, parts = random() < 1 / 7 and "spam" or "ham", {}
   for place = 1, #PHRASES[kind] do
-    local source, choices = random() < BORROWED and (kind == "ham" and "spam" or "ham") or kind, {}
-    for phrase in PHRASES[source][place]:gmatch("[^|]+") do
-      table.insert(choices, phrase)
-    end
+    local source = random() < BORROWED and OTHER_KIND[kind] or kind
+    local choices = CHOICES[source][place]
     if place == 2 or random() > SKIPPED then
       table.insert(parts, choices[random(#choices)])
     end
@@ -41,7 +53,9 @@ local function message(random)
   return { table.concat(parts, " "), kind }
 end
 
+---@param given? table `rows` and `seed`.
+---@return moonlab.Dataset
 return function(given)
-  local chosen = options.check("messages", given, OPTIONS)
+  local chosen = makers.options("messages", given, OPTIONS)
   return data.generate(message, { rows = chosen.rows, columns = { "text", "kind" }, seed = chosen.seed })
 end

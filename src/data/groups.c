@@ -207,8 +207,10 @@ ml_status ml_groups_list(ml_groups *groups)
     groups->order = ml_malloc(groups->alloc, groups->rows, sizeof *groups->order);
     if (!starts || !groups->order)
         return ML_NO_MEMORY;
-    if (groups->count == 1) { /* each row would wait for the last one's count */
-        for (uint32_t row = 0, rows = starts[1] = (uint32_t)groups->rows; row < rows; row++)
+    /* One group needs no counting, which would be slow: every row adds to the same counter. */
+    if (groups->count == 1) {
+        uint32_t rows = starts[1] = (uint32_t)groups->rows;
+        for (uint32_t row = 0; row < rows; row++)
             groups->order[row] = row;
         return ML_OK;
     }

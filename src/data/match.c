@@ -102,6 +102,15 @@ static ml_status translate(const ml_match *match, const ml_column *known, ml_lin
     return status;
 }
 
+static ml_status index_names(const ml_dataset *data, ml_levels *names)
+{
+    for (size_t c = 0; c < data->column_count; c++) {
+        int32_t code;
+        ML_TRY(ml_levels_add(names, data->columns[c].name, strlen(data->columns[c].name), &code));
+    }
+    return ML_OK;
+}
+
 /* Names are indexed only once a column is not where it stood in training. */
 static ml_status find_columns(ml_match *match, ml_levels *names, ml_error *error)
 {
@@ -110,9 +119,8 @@ static ml_status find_columns(ml_match *match, ml_levels *names, ml_error *error
         const char *name = match->schema->inputs[i].name;
         int32_t found = (int32_t)i;
         if (i >= data->column_count || strcmp(data->columns[i].name, name) != 0) {
-            for (size_t c = names->count ? data->column_count : 0; c < data->column_count; c++)
-                ML_TRY(ml_levels_add(names, data->columns[c].name, strlen(data->columns[c].name),
-                                     &found));
+            if (names->count == 0)
+                ML_TRY(index_names(data, names));
             found = ml_levels_find(names, name, strlen(name));
         }
         if (found == ML_MISSING_CODE) {

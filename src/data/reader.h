@@ -47,8 +47,8 @@ typedef struct {
     ml_levels missing; /* the cells that stand for a missing value */
     ml_column_reader *columns;
     size_t column_count, room;
-    bool
-        starts_missing[UINT8_MAX + 1]; /* by a cell's first byte: spares most of them the look-up */
+    /* Whether any of `missing` begins with this byte, which spares most cells the look-up. */
+    bool starts_missing[UINT8_MAX + 1];
     bool missing_numbers; /* whether a number, such as -999, stands for a missing value */
     ml_cell *spread;      /* a sparse ARFF row, written out */
     ml_sighting last;     /* the first cell of the last row */

@@ -78,7 +78,7 @@ static void finish_round(ml_adaboost *self)
     }
     ml_training_again(self->training, &self->forest->trees[self->rounds++]);
     round.accuracy = count_votes(self, round.vote);
-    self->is_last |= self->listener.hear(self->listener.user, &round);
+    self->is_last |= self->listener.on_round(self->listener.user, &round);
     /* Lightening the right rows comes to the same as weighing down the wrong ones, and cannot
      * overflow. */
     double factor = exp(-round.vote);

@@ -102,7 +102,8 @@ static bool finish_round(ml_boost *self)
         self->best_round = round.number;
         self->best_loss = round.validation_loss;
     }
-    return self->listener.hear(self->listener.user, &round) || self->grown == self->forest->count ||
+    return self->listener.on_round(self->listener.user, &round) ||
+           self->grown == self->forest->count ||
            (self->patience > 0 && round.number - self->best_round >= self->patience);
 }
 

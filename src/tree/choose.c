@@ -13,21 +13,22 @@ static const ml_split *by_gain(const ml_split *splits, size_t count, double tie)
     return best;
 }
 
-static bool has_many_levels(const ml_tree_ground *ground, size_t column)
+static bool has_many_levels(const ml_tree_context *context, size_t column)
 {
-    return ground->shape->levels[column] >= MANY_LEVELS * (double)ground->rows;
+    return context->shape->levels[column] >= MANY_LEVELS * (double)context->rows;
 }
 
 /* A ratio flatters a split with one tiny branch, so only those of average gain or more compete. */
-static const ml_split *by_ratio(const ml_tree_ground *ground, const ml_split *splits, size_t count)
+static const ml_split *by_ratio(const ml_tree_context *context, const ml_split *splits,
+                                size_t count)
 {
     bool all_have_many = true;
-    for (size_t column = 0; column < ground->shape->columns; column++)
-        all_have_many &= has_many_levels(ground, column);
+    for (size_t column = 0; column < context->shape->columns; column++)
+        all_have_many &= has_many_levels(context, column);
     double sum = 0, counted = 0, highest = 0;
     for (const ml_split *split = splits; split < splits + count; split++) {
         if (split->kind == ML_SPLIT_FOUND &&
-            (all_have_many || !has_many_levels(ground, split->column))) {
+            (all_have_many || !has_many_levels(context, split->column))) {
             sum += split->gain;
             counted++;
         }
@@ -43,9 +44,9 @@ static const ml_split *by_ratio(const ml_tree_ground *ground, const ml_split *sp
     return best;
 }
 
-const ml_split *ml_choose_split(const ml_tree_ground *ground, const ml_split *splits, size_t count,
-                                double tie)
+const ml_split *ml_choose_split(const ml_tree_context *context, const ml_split *splits,
+                                size_t count, double tie)
 {
-    return ground->settings.method == ML_TREE_C45 ? by_ratio(ground, splits, count)
-                                                  : by_gain(splits, count, tie);
+    return context->settings.method == ML_TREE_C45 ? by_ratio(context, splits, count)
+                                                   : by_gain(splits, count, tie);
 }

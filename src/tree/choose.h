@@ -4,8 +4,8 @@
 #include "tree/split.h"
 
 /* NULL for none. Of those within `tie` of each other, the first wins. */
-const ml_split *ml_choose_split(const ml_tree_ground *ground, const ml_split *splits, size_t count,
-                                double tie);
+const ml_split *ml_choose_split(const ml_tree_context *context, const ml_split *splits,
+                                size_t count, double tie);
 
 static inline double ml_gain_ratio(const ml_split *split)
 {

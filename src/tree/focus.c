@@ -13,28 +13,28 @@ static size_t column_size(const ml_ranks *ranks, size_t rows)
     return (rank_size(ranks) * rows + 3) & ~(size_t)3;
 }
 
-static size_t table_size(const ml_tree_ground *ground, size_t rows)
+static size_t table_size(const ml_tree_context *context, size_t rows)
 {
     size_t size = 0;
-    for (size_t column = 0; column < ground->shape->columns; column++)
-        size += column_size(&ground->ranks[column], rows);
+    for (size_t column = 0; column < context->shape->columns; column++)
+        size += column_size(&context->ranks[column], rows);
     return size;
 }
 
 static ml_status lay_out(ml_focus *focus, ml_rank_copy *copy, size_t rows)
 {
-    const ml_tree_ground *ground = focus->ground;
+    const ml_tree_context *context = focus->context;
     if (!copy->places)
-        copy->places = ml_malloc(focus->alloc, ground->examples->rows, sizeof *copy->places);
+        copy->places = ml_malloc(focus->alloc, context->examples->rows, sizeof *copy->places);
     if (!copy->ranks)
-        copy->ranks = ml_malloc(focus->alloc, ground->shape->columns, sizeof *copy->ranks);
+        copy->ranks = ml_malloc(focus->alloc, context->shape->columns, sizeof *copy->ranks);
     if (!copy->places || !copy->ranks)
         return ML_NO_MEMORY;
-    ML_TRY(ML_RESERVE(focus->alloc, copy->bytes, copy->capacity, table_size(ground, rows)));
+    ML_TRY(ML_RESERVE(focus->alloc, copy->bytes, copy->capacity, table_size(context, rows)));
     uint8_t *at = copy->bytes;
-    for (size_t column = 0; column < ground->shape->columns; column++) {
+    for (size_t column = 0; column < context->shape->columns; column++) {
         ml_ranks *ranks = &copy->ranks[column];
-        *ranks = ground->ranks[column];
+        *ranks = context->ranks[column];
         ranks->narrow = ranks->narrow ? at : NULL;
         ranks->wide = ranks->wide ? (uint32_t *)at : NULL;
         at += column_size(ranks, rows);
@@ -46,11 +46,11 @@ static ml_status lay_out(ml_focus *focus, ml_rank_copy *copy, size_t rows)
 /* A forest's node reads too few of the columns to repay a copy of them all. */
 static bool is_worth_a_copy(const ml_focus *focus, size_t rows, size_t source_rows)
 {
-    const ml_tree_ground *ground = focus->ground;
-    size_t features = ground->settings.features;
-    return (features == 0 || features >= ground->shape->columns) && rows >= FEWEST_ROWS &&
+    const ml_tree_context *context = focus->context;
+    size_t features = context->settings.features;
+    return (features == 0 || features >= context->shape->columns) && rows >= FEWEST_ROWS &&
            rows * SHRINKAGE <= source_rows && focus->count < ML_MOST_COPIES &&
-           table_size(ground, source_rows) > CACHE_BYTES;
+           table_size(context, source_rows) > CACHE_BYTES;
 }
 
 ml_status ml_focus_on(ml_focus *focus, size_t depth, ml_node_rows *node)
@@ -58,11 +58,11 @@ ml_status ml_focus_on(ml_focus *focus, size_t depth, ml_node_rows *node)
     while (focus->count > 0 && focus->copies[focus->count - 1].depth >= depth)
         focus->count--;
     const ml_rank_copy *last = focus->count > 0 ? &focus->copies[focus->count - 1] : NULL;
-    node->ranks = last ? last->ranks : focus->ground->ranks;
+    node->ranks = last ? last->ranks : focus->context->ranks;
     for (size_t i = 0; i < node->count; i++)
         node->places[i] = last ? last->places[node->rows[i]] : node->rows[i];
     focus->source = NULL;
-    if (!is_worth_a_copy(focus, node->count, last ? last->rows : focus->ground->examples->rows))
+    if (!is_worth_a_copy(focus, node->count, last ? last->rows : focus->context->examples->rows))
         return ML_OK;
 
     ml_rank_copy *copy = &focus->copies[focus->count];

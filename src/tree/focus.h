@@ -14,10 +14,10 @@ typedef struct {
     size_t capacity;
 } ml_rank_copy;
 
-/* Start from {alloc, ground}. */
+/* Start from {alloc, context}. */
 typedef struct {
     ml_alloc *alloc;
-    const ml_tree_ground *ground;
+    const ml_tree_context *context;
     ml_rank_copy copies[ML_MOST_COPIES];
     size_t count;
     const ml_ranks *source; /* of the last copy, while its columns are still to be filled */

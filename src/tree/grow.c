@@ -14,7 +14,7 @@ static const uint64_t LEAP = 2654435761;
 
 struct ml_grower {
     ml_alloc *alloc;
-    const ml_tree_ground *ground;
+    const ml_tree_context *context;
     ml_pool *pool;
     const ml_trace *trace;
     size_t threads;
@@ -42,7 +42,7 @@ struct ml_grower {
     ml_split_scratch scratch[]; /* for each thread */
 };
 
-ml_status ml_grower_new(ml_alloc *alloc, const ml_tree_ground *ground, ml_pool *pool,
+ml_status ml_grower_new(ml_alloc *alloc, const ml_tree_context *context, ml_pool *pool,
                         const ml_trace *trace, ml_grower **out)
 {
     size_t threads = (size_t)ml_pool_threads(pool);
@@ -51,21 +51,21 @@ ml_status ml_grower_new(ml_alloc *alloc, const ml_tree_ground *ground, ml_pool *
     if (!grower)
         return ML_NO_MEMORY;
     *grower = (ml_grower){alloc,
-                          ground,
+                          context,
                           pool,
                           trace,
                           threads,
-                          .router = {alloc, ground->examples},
-                          .focus = {alloc, ground}};
+                          .router = {alloc, context->examples},
+                          .focus = {alloc, context}};
     for (size_t i = 0; i < threads; i++)
         grower->scratch[i].alloc = alloc;
-    grower->splits = ml_calloc(alloc, ground->shape->columns, sizeof *grower->splits);
-    grower->entries = ml_malloc(alloc, ml_tree_width(ground->shape), sizeof *grower->entries);
-    grower->values = ml_malloc(alloc, ml_tree_width(ground->shape), sizeof *grower->values);
-    grower->indexes = ml_malloc(alloc, ml_tree_width(ground->shape), sizeof *grower->indexes);
+    grower->splits = ml_calloc(alloc, context->shape->columns, sizeof *grower->splits);
+    grower->entries = ml_malloc(alloc, ml_tree_width(context->shape), sizeof *grower->entries);
+    grower->values = ml_malloc(alloc, ml_tree_width(context->shape), sizeof *grower->values);
+    grower->indexes = ml_malloc(alloc, ml_tree_width(context->shape), sizeof *grower->indexes);
     if (!grower->splits || !grower->entries || !grower->values || !grower->indexes)
         return ML_NO_MEMORY;
-    return ml_node_rows_new(alloc, ground, &grower->rows);
+    return ml_node_rows_new(alloc, context, &grower->rows);
 }
 
 ml_status ml_grower_start(ml_grower *grower, ml_tree *tree, const uint8_t *copies, ml_random random)
@@ -73,7 +73,7 @@ ml_status ml_grower_start(ml_grower *grower, ml_tree *tree, const uint8_t *copie
     grower->tree = tree;
     grower->random = random;
     grower->tried = grower->wanted = 0;
-    for (uint32_t column = 0; column < grower->ground->shape->columns; column++)
+    for (uint32_t column = 0; column < grower->context->shape->columns; column++)
         grower->splits[column].column = column;
     ML_TRY(ml_tree_add_children(tree, 0, 1));
     return ml_router_start(&grower->router, copies, 0);
@@ -103,19 +103,19 @@ static ml_status follow_path(ml_grower *grower)
 
 static ml_status try_column(ml_grower *grower, ml_split *split, int worker)
 {
-    const ml_tree_ground *ground = grower->ground;
+    const ml_tree_context *context = grower->context;
     *split = (ml_split){.column = split->column};
     ml_focus_fill(&grower->focus, split->column);
     ml_split_scratch *scratch = &grower->scratch[worker];
     /* A trace shows every gain, and C4.5 averages them and counts the cuts. */
-    bool needs_all = grower->trace || ground->settings.method == ML_TREE_C45;
+    bool needs_all = grower->trace || context->settings.method == ML_TREE_C45;
     ml_window window;
     window.narrowed = false;
-    if (ground->shape->levels[split->column])
-        ML_TRY(ml_split_category(ground, &grower->rows, scratch, split));
+    if (context->shape->levels[split->column])
+        ML_TRY(ml_split_category(context, &grower->rows, scratch, split));
     else if (needs_all ||
-             ml_split_screen(ground, &grower->rows, split->column, grower->bar, &window))
-        ML_TRY(ml_split_number(ground, &grower->rows, &window, scratch, split));
+             ml_split_screen(context, &grower->rows, split->column, grower->bar, &window))
+        ML_TRY(ml_split_number(context, &grower->rows, &window, scratch, split));
     if (split->gain < grower->rows.tie)
         split->gain = 0;
     /* A race between threads only leaves the bar lower. */
@@ -127,8 +127,8 @@ static ml_status try_column(ml_grower *grower, ml_split *split, int worker)
 /* Neighbouring columns gain alike, so leaping about among them raises the bar sooner. */
 static ml_split *split_in_turn(ml_grower *grower, size_t turn)
 {
-    size_t features = grower->ground->settings.features;
-    bool is_drawn = features > 0 && features < grower->ground->shape->columns;
+    size_t features = grower->context->settings.features;
+    bool is_drawn = features > 0 && features < grower->context->shape->columns;
     return &grower->splits[is_drawn ? turn : turn * LEAP % grower->wanted];
 }
 
@@ -160,7 +160,7 @@ static ml_status try_a_round(ml_grower *grower, int64_t *work)
 /* The next steps of a Fisher-Yates shuffle, unless every column is wanted anyway. */
 static void draw_columns(ml_grower *grower)
 {
-    size_t columns = grower->ground->shape->columns, features = grower->ground->settings.features;
+    size_t columns = grower->context->shape->columns, features = grower->context->settings.features;
     if (features == 0 || features >= columns) {
         grower->wanted = columns;
         return;
@@ -177,30 +177,30 @@ static void draw_columns(ml_grower *grower)
 /* What `min_leaf` is held to, at the node in hand. */
 static double rows_in_hand(const ml_grower *grower, double weight)
 {
-    if (!ml_counts_rows(grower->ground))
+    if (!ml_counts_rows(grower->context))
         return weight;
     const ml_sample *samples = grower->router.samples + grower->visit.start;
     double rows = 0;
     for (size_t i = 0; i < grower->visit.count; i++)
-        rows += ml_copies_of(grower->ground, samples[i].row, samples[i].weight);
+        rows += ml_copies_of(grower->context, samples[i].row, samples[i].weight);
     return rows;
 }
 
 static const char *reason_to_stop(const ml_grower *grower, double weight)
 {
-    const ml_tree_ground *ground = grower->ground;
+    const ml_tree_context *context = grower->context;
     if (weight == 0)
         return "empty";
     if (grower->model)
         return NULL;
-    if (ground->shape->classes ? grower->entry_count == 1
-                               : grower->entries[ML_TREE_DEVIATION].value == 0)
+    if (context->shape->classes ? grower->entry_count == 1
+                                : grower->entries[ML_TREE_DEVIATION].value == 0)
         return "pure";
-    if (grower->visit.depth >= ground->settings.depth)
+    if (grower->visit.depth >= context->settings.depth)
         return "depth";
-    if (rows_in_hand(grower, weight) < 2 * ground->settings.min_leaf - ML_WEIGHT_SLACK)
+    if (rows_in_hand(grower, weight) < 2 * context->settings.min_leaf - ML_WEIGHT_SLACK)
         return "few";
-    return ground->shape->columns == 0 ? "no_split" : NULL;
+    return context->shape->columns == 0 ? "no_split" : NULL;
 }
 
 static ml_status make_leaf(const ml_grower *grower, const char *reason)
@@ -225,16 +225,16 @@ static ml_status report_node(const ml_grower *grower)
 
 static ml_status open_node(ml_grower *grower, int64_t *work)
 {
-    const ml_tree_ground *ground = grower->ground;
+    const ml_tree_context *context = grower->context;
     ml_visit *visit = &grower->visit;
     ML_TRY(ml_router_pop(&grower->router, visit));
-    *work -= (int64_t)(2 * visit->count + ground->shape->classes + OVERHEAD);
+    *work -= (int64_t)(2 * visit->count + context->shape->classes + OVERHEAD);
     if (grower->path_left > 0)
         return follow_path(grower);
     if (grower->model)
         visit->node = 0;
     double weight = grower->tree->nodes[visit->node].weight = ml_router_entries(
-        &grower->router, visit, ground->shape->classes, grower->entries, &grower->entry_count);
+        &grower->router, visit, context->shape->classes, grower->entries, &grower->entry_count);
     ML_TRY(ml_tree_set_entries(grower->tree, visit->node, grower->entries, grower->entry_count));
     if (grower->trace)
         ML_TRY(report_node(grower));
@@ -243,14 +243,14 @@ static ml_status open_node(ml_grower *grower, int64_t *work)
         return make_leaf(grower, reason);
     grower->bar = 0;
     draw_columns(grower);
-    ML_TRY(ml_node_rows_load(grower->alloc, ground, grower->router.samples + visit->start,
+    ML_TRY(ml_node_rows_load(grower->alloc, context, grower->router.samples + visit->start,
                              visit->count, grower->entries, grower->entry_count, &grower->rows));
     return ml_focus_on(&grower->focus, visit->depth, &grower->rows);
 }
 
 static double gain_in_units(const ml_grower *grower, const ml_split *split)
 {
-    if (grower->ground->shape->classes || split->gain == 0)
+    if (grower->context->shape->classes || split->gain == 0)
         return split->gain;
     return split->gain * ml_tree_impurity(grower->tree, grower->visit.node, ML_TREE_VARIANCE);
 }
@@ -267,8 +267,8 @@ static ml_status find_groups(ml_grower *grower, ml_split split)
 {
     ml_split_scratch *scratch = &grower->scratch[0];
     scratch->group_count = 0;
-    if (grower->ground->settings.method != ML_TREE_CART ||
-        !grower->ground->shape->levels[split.column])
+    if (grower->context->settings.method != ML_TREE_CART ||
+        !grower->context->shape->levels[split.column])
         return ML_OK;
     ML_TRY(try_column(grower, &split, 0));
     qsort(scratch->groups, scratch->group_count, sizeof *scratch->groups, compare_groups);
@@ -279,11 +279,11 @@ static ml_status find_groups(ml_grower *grower, ml_split split)
 
 static double threshold_of(const ml_grower *grower, const ml_split *split)
 {
-    const ml_tree_ground *ground = grower->ground;
-    if (ground->shape->levels[split->column])
+    const ml_tree_context *context = grower->context;
+    if (context->shape->levels[split->column])
         return 0;
-    return ml_ranks_threshold(&ground->ranks[split->column], split->low, split->high,
-                              ground->settings.method != ML_TREE_C45);
+    return ml_ranks_threshold(&context->ranks[split->column], split->low, split->high,
+                              context->settings.method != ML_TREE_C45);
 }
 
 static ml_status report(ml_grower *grower, const char *kind, const ml_split *split)
@@ -297,9 +297,9 @@ static ml_status report(ml_grower *grower, const char *kind, const ml_split *spl
     return ML_TRACE(grower->trace, kind, ML_INTEGER("column", split->column),
                     ML_NUMBER("gain", gain_in_units(grower, split)),
                     ML_INTEGER("first_child", grower->tree->size),
-                    ML_WHEN(grower->ground->settings.method == ML_TREE_C45,
+                    ML_WHEN(grower->context->settings.method == ML_TREE_C45,
                             ML_NUMBER("ratio", ml_gain_ratio(split))),
-                    ML_WHEN(!grower->ground->shape->levels[split->column],
+                    ML_WHEN(!grower->context->shape->levels[split->column],
                             ML_NUMBER("threshold", threshold_of(grower, split))),
                     ML_WHEN(count > 0, ML_INTEGERS("groups", scratch->weights, count)));
 }
@@ -318,11 +318,11 @@ static bool is_tested_above(const ml_grower *grower, uint32_t column)
 /* The textbook's ID3 may take any attribute that is not used up, even one that parts nothing. */
 static void admit_lopsided(ml_grower *grower)
 {
-    const ml_tree_ground *ground = grower->ground;
-    if (ground->settings.method != ML_TREE_ID3 || ground->settings.min_leaf > 1)
+    const ml_tree_context *context = grower->context;
+    if (context->settings.method != ML_TREE_ID3 || context->settings.min_leaf > 1)
         return;
     for (ml_split *split = grower->splits; split < grower->splits + grower->tried; split++)
-        if (split->kind == ML_SPLIT_LOPSIDED && ground->shape->levels[split->column] > 1 &&
+        if (split->kind == ML_SPLIT_LOPSIDED && context->shape->levels[split->column] > 1 &&
             !is_tested_above(grower, split->column))
             split->kind = ML_SPLIT_FOUND;
 }
@@ -358,8 +358,9 @@ static ml_status close_node(ml_grower *grower)
 {
     admit_lopsided(grower);
     size_t count = grower->tried;
-    const ml_split *best = ml_choose_split(grower->ground, grower->splits, count, grower->rows.tie);
-    if (!best && count < grower->ground->shape->columns) {
+    const ml_split *best =
+        ml_choose_split(grower->context, grower->splits, count, grower->rows.tie);
+    if (!best && count < grower->context->shape->columns) {
         draw_columns(grower);
         return ML_OK;
     }
@@ -369,7 +370,7 @@ static ml_status close_node(ml_grower *grower)
             ML_TRY(report(grower, "candidate", &grower->splits[i]));
     if (!best || grower->model)
         return make_leaf(grower, "no_split");
-    if (gain_in_units(grower, best) < grower->ground->settings.min_gain)
+    if (gain_in_units(grower, best) < grower->context->settings.min_gain)
         return make_leaf(grower, "low_gain");
     return make_split(grower, best);
 }

@@ -14,7 +14,7 @@
 typedef struct ml_grower ml_grower;
 
 /* The columns of a node are shared out over `pool`. It and `trace` may be NULL. */
-ml_status ml_grower_new(ml_alloc *alloc, const ml_tree_ground *ground, ml_pool *pool,
+ml_status ml_grower_new(ml_alloc *alloc, const ml_tree_context *context, ml_pool *pool,
                         const ml_trace *trace, ml_grower **out);
 
 /* Begins to fill the empty `tree`. `copies` is as for ml_router_start. */

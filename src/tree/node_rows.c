@@ -4,17 +4,17 @@
 /* Shares of a row are rounded, which blurs the gains. */
 static const double TIE = 1e-12, TIE_AMONG_SHARES = 1e-8;
 
-ml_status ml_node_rows_new(ml_alloc *alloc, const ml_tree_ground *ground, ml_node_rows *node)
+ml_status ml_node_rows_new(ml_alloc *alloc, const ml_tree_context *context, ml_node_rows *node)
 {
-    node->rows = ml_malloc(alloc, ground->rows, sizeof *node->rows);
-    node->payloads = ml_malloc(alloc, ground->rows, sizeof *node->payloads);
-    node->places = ml_malloc(alloc, ground->rows, sizeof *node->places);
-    node->totals = ml_malloc(alloc, ground->shape->classes, sizeof *node->totals);
+    node->rows = ml_malloc(alloc, context->rows, sizeof *node->rows);
+    node->payloads = ml_malloc(alloc, context->rows, sizeof *node->payloads);
+    node->places = ml_malloc(alloc, context->rows, sizeof *node->places);
+    node->totals = ml_malloc(alloc, context->shape->classes, sizeof *node->totals);
     return node->rows && node->payloads && node->places && node->totals ? ML_OK : ML_NO_MEMORY;
 }
 
-static void load_labels(ml_node_rows *node, const ml_tree_ground *ground, const ml_sample *samples,
-                        const ml_tree_entry *entries, size_t entry_count)
+static void load_labels(ml_node_rows *node, const ml_tree_context *context,
+                        const ml_sample *samples, const ml_tree_entry *entries, size_t entry_count)
 {
     uint16_t label_of[ML_TREE_MOST_CLASSES];
     node->classes = entry_count;
@@ -23,7 +23,7 @@ static void load_labels(ml_node_rows *node, const ml_tree_ground *ground, const 
         node->totals[label] = 0;
     }
     for (uint32_t i = 0; i < node->count; i++) {
-        uint32_t label = label_of[ground->examples->labels[samples[i].row]];
+        uint32_t label = label_of[context->examples->labels[samples[i].row]];
         int64_t weight = samples[i].weight;
         if (node->packed) {
             weight >>= ML_WEIGHT_BITS;
@@ -53,29 +53,29 @@ static void load_targets(ml_node_rows *node, const double *targets, const ml_sam
     }
 }
 
-ml_status ml_node_rows_load(ml_alloc *alloc, const ml_tree_ground *ground, const ml_sample *samples,
-                            size_t count, const ml_tree_entry *entries, size_t entry_count,
-                            ml_node_rows *node)
+ml_status ml_node_rows_load(ml_alloc *alloc, const ml_tree_context *context,
+                            const ml_sample *samples, size_t count, const ml_tree_entry *entries,
+                            size_t entry_count, ml_node_rows *node)
 {
     int64_t any_bits = 0;
     for (size_t i = 0; i < count; i++) {
         node->rows[i] = samples[i].row;
         any_bits |= samples[i].weight;
     }
-    bool whole = any_bits % ML_WHOLE_ROW == 0 && !ground->examples->weights;
+    bool whole = any_bits % ML_WHOLE_ROW == 0 && !context->examples->weights;
     node->count = count;
     node->classes = 0;
     node->weight = 0;
     node->sum = 0;
-    node->packed = whole && ground->shape->classes > 0;
+    node->packed = whole && context->shape->classes > 0;
     node->unit = node->packed ? 1 : ml_weight_in_rows(1);
     node->tie = whole ? TIE : TIE_AMONG_SHARES;
     if (!node->packed)
         ML_TRY(ML_RESERVE(alloc, node->outcomes, node->outcomes_capacity, count));
-    if (ground->shape->classes)
-        load_labels(node, ground, samples, entries, entry_count);
+    if (context->shape->classes)
+        load_labels(node, context, samples, entries, entry_count);
     else
-        load_targets(node, ground->examples->targets, samples, entries);
+        load_targets(node, context->examples->targets, samples, entries);
     return ML_OK;
 }
 

@@ -14,7 +14,10 @@ static double deviations_for(double tail)
     double low = 0, high = 40;
     for (int halving = 0; halving < 60; halving++) {
         double middle = (low + high) / 2;
-        *(erfc(middle / M_SQRT2) / 2 > tail ? &low : &high) = middle;
+        if (erfc(middle / M_SQRT2) / 2 > tail)
+            low = middle;
+        else
+            high = middle;
     }
     return low;
 }

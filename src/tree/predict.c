@@ -52,18 +52,18 @@ static ml_status report_test(const walker *w, uint32_t node, int64_t child, doub
 
 static ml_status end_at(const walker *w, uint32_t node, double share, double *sums)
 {
-    size_t speaker = ml_tree_speaker(w->tree, node);
-    const ml_tree_node *speaking = &w->tree->nodes[speaker];
-    const ml_tree_entry *entries = ml_tree_entries(w->tree, speaker);
+    size_t source = ml_tree_nearest_with_rows(w->tree, node);
+    const ml_tree_node *counted = &w->tree->nodes[source];
+    const ml_tree_entry *entries = ml_tree_entries(w->tree, source);
     if (w->picks_class) {
-        sums[0] = (double)ml_tree_node_majority(w->tree, speaker);
+        sums[0] = (double)ml_tree_node_majority(w->tree, source);
     } else if (w->candidates) {
-        size_t class = ml_tree_node_majority(w->tree, speaker);
+        size_t class = ml_tree_node_majority(w->tree, source);
         if (class < w->candidates) /* a file may say otherwise */
             sums[class] += share * w->scale;
     } else if (w->tree->shape->classes) {
-        for (size_t i = 0; i < speaking->entry_count; i++)
-            sums[entries[i].index] += share * w->scale * (entries[i].value / speaking->weight);
+        for (size_t i = 0; i < counted->entry_count; i++)
+            sums[entries[i].index] += share * w->scale * (entries[i].value / counted->weight);
     } else {
         sums[0] += share * w->scale * entries[ML_TREE_MEAN].value;
     }
@@ -229,18 +229,18 @@ static void finish_rows(ml_prediction *self, size_t count)
     size_t classes = ml_prediction_classes(self), width = sums_per_row(self);
     double scale = tree_scale(self);
     for (size_t i = 0; i < count; i++, self->done++) {
-        double *sums = self->sums + i * width, voices = sums[width - 1] * scale;
+        double *sums = self->sums + i * width, divisor = sums[width - 1] * scale;
         if (self->ensemble.votes || self->ensemble.starts)
-            voices = finish_boosted(&self->ensemble, sums);
-        if (voices == 0)
+            divisor = finish_boosted(&self->ensemble, sums);
+        if (divisor == 0)
             self->predictions[self->done] = NAN;
         else if (picks_class(self))
             self->predictions[self->done] = sums[0];
         else
             self->predictions[self->done] =
-                classes ? (double)ml_tree_majority(sums, classes) : sums[0] / voices;
+                classes ? (double)ml_tree_majority(sums, classes) : sums[0] / divisor;
         for (size_t c = 0; self->probabilities && c < classes; c++)
-            self->probabilities[self->done * classes + c] = sums[c] / voices;
+            self->probabilities[self->done * classes + c] = sums[c] / divisor;
     }
     memset(self->sums, 0, count * width * sizeof *self->sums);
 }

@@ -14,8 +14,8 @@ typedef struct {
     const double *votes;  /* AdaBoost: what each tree gives to its class */
     const double *starts; /* gradient boosting: tree t adds its number to the sum t % outputs */
     size_t outputs;
-    size_t
-        classes; /* that it learned; 0 for numbers. Of two, the one sum is the second's log-odds. */
+    /* Those that it learned, or 0 for numbers. Of two, the one sum is the second's log-odds. */
+    size_t classes;
 } ml_ensemble;
 
 typedef struct {

@@ -103,7 +103,10 @@ double ml_ranks_threshold(const ml_ranks *ranks, uint32_t low, uint32_t high, bo
         return middle;
     while (high - low > 1) {
         uint32_t between = low + (high - low) / 2;
-        *(ranks->values[between] <= middle ? &low : &high) = between;
+        if (ranks->values[between] <= middle)
+            low = between;
+        else
+            high = between;
     }
     return ranks->values[low];
 }

@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     void *user;
-    bool (*hear)(void *user, const ml_round *round); /* true stops the training */
+    bool (*on_round)(void *user, const ml_round *round); /* true stops the training */
 } ml_round_listener;
 
 #endif

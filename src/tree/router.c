@@ -79,6 +79,7 @@ static bool deal_into_two(ml_router *router, const ml_visit *visit, ml_visit *pa
     }
     if (missing > 0)
         return false;
+    /* The index is chosen by a mask, since a branch here would be mispredicted half the time. */
     size_t first = visit->start, second = first + in_first;
     parts[1] = (ml_visit){.start = first, .count = in_first};
     parts[2] = (ml_visit){.start = second, .count = count - in_first};
@@ -92,8 +93,8 @@ static bool deal_into_two(ml_router *router, const ml_visit *visit, ml_visit *pa
     return true;
 }
 
-static void give_gaps_to_heaviest(ml_sample *samples, size_t count, ml_visit *parts,
-                                  uint32_t branches)
+static void give_missing_to_heaviest(ml_sample *samples, size_t count, ml_visit *parts,
+                                     uint32_t branches)
 {
     uint32_t heaviest = branches;
     for (uint32_t part = branches; part > 0; part--)
@@ -115,7 +116,7 @@ static void deal(ml_router *router, const ml_tree *tree, const ml_visit *visit, 
         parts[spare[i].branch].weight += spare[i].weight;
     }
     if (parts[0].count > 0 && !tree->share_missing)
-        give_gaps_to_heaviest(spare, visit->count, parts, branches);
+        give_missing_to_heaviest(spare, visit->count, parts, branches);
     for (size_t part = 0, start = visit->start; part <= branches; start += parts[part++].count)
         parts[part].start = parts[part].top = start;
     for (size_t i = 0; i < visit->count; i++)

@@ -149,7 +149,7 @@ static bool find_window(const histogram *h, int shift, ml_window *window)
     return true;
 }
 
-ML_VECTORISED bool ml_split_screen(const ml_tree_ground *ground, const ml_node_rows *node,
+ML_VECTORISED bool ml_split_screen(const ml_tree_context *context, const ml_node_rows *node,
                                    size_t column, double gain, ml_window *window)
 {
     const ml_ranks *ranks = &node->ranks[column];
@@ -165,14 +165,14 @@ ML_VECTORISED bool ml_split_screen(const ml_tree_ground *ground, const ml_node_r
     histogram h;
     h.classes = node->classes;
     h.bins = (((size_t)ranks->largest - 1) >> shift) + 2;
-    h.least = (int64_t)ML_MIN(ceil(ground->settings.min_leaf), (double)node->weight);
+    h.least = (int64_t)ML_MIN(ceil(context->settings.min_leaf), (double)node->weight);
     h.most = node->weight - h.least;
     if (ranks->narrow)
         count_rows(&h, node, (ml_ranks){.narrow = ranks->narrow}, shift);
     else
         count_rows(&h, node, (ml_ranks){.wide = ranks->wide}, shift);
-    if (ground->n_log_n)
-        find_bounds(&h, node, ground->n_log_n, gain);
+    if (context->n_log_n)
+        find_bounds(&h, node, context->n_log_n, gain);
     else
         find_bounds(&h, node, NULL, gain);
     return find_window(&h, shift, window);

@@ -16,19 +16,19 @@ typedef struct {
     size_t rows;     /* that have a target */
     ml_ranks *ranks; /* for each column */
     double *n_log_n; /* for entropy without weights: [rows + 1] */
-} ml_tree_ground;
+} ml_tree_context;
 
 /* Whether `min_leaf` must be held to the rows themselves, which differ from their weight. C4.5
  * counts the weight everywhere, as it does for shared rows. */
-static inline bool ml_counts_rows(const ml_tree_ground *ground)
+static inline bool ml_counts_rows(const ml_tree_context *context)
 {
-    return ground->examples->weights && ground->settings.method != ML_TREE_C45;
+    return context->examples->weights && context->settings.method != ML_TREE_C45;
 }
 
 /* How many copies of a row, or what part of it, have that weight. The examples have weights. */
-static inline double ml_copies_of(const ml_tree_ground *ground, uint32_t row, int64_t weight)
+static inline double ml_copies_of(const ml_tree_context *context, uint32_t row, int64_t weight)
 {
-    return (double)weight / (double)ground->examples->weights[row];
+    return (double)weight / (double)context->examples->weights[row];
 }
 
 /* A payload stands for a row while it is sorted. In a node of whole rows with classes, it is
@@ -60,10 +60,10 @@ typedef struct {
 } ml_node_rows;
 
 /* `node` starts zeroed. */
-ml_status ml_node_rows_new(ml_alloc *alloc, const ml_tree_ground *ground, ml_node_rows *node);
-ml_status ml_node_rows_load(ml_alloc *alloc, const ml_tree_ground *ground, const ml_sample *samples,
-                            size_t count, const ml_tree_entry *entries, size_t entry_count,
-                            ml_node_rows *node);
+ml_status ml_node_rows_new(ml_alloc *alloc, const ml_tree_context *context, ml_node_rows *node);
+ml_status ml_node_rows_load(ml_alloc *alloc, const ml_tree_context *context,
+                            const ml_sample *samples, size_t count, const ml_tree_entry *entries,
+                            size_t entry_count, ml_node_rows *node);
 void ml_node_rows_free(ml_alloc *alloc, ml_node_rows *node);
 
 static inline ml_outcome ml_outcome_of(const ml_node_rows *node, bool packed, uint32_t payload)
@@ -86,8 +86,8 @@ typedef struct {
     /* Among the rows without a missing value, times their share. In regression, a share of the
      * variance. */
     double gain;
-    double
-        information; /* C4.5: the entropy of the branches' weights, missing values being one more */
+    /* For C4.5: the entropy of the branches' weights. The missing values count as a branch. */
+    double information;
 } ml_split;
 
 /* One thread's working memory. Start from {alloc}. */
@@ -117,14 +117,14 @@ typedef struct {
     uint32_t below[ML_MOST_SCREENED_CLASSES], above[ML_MOST_SCREENED_CLASSES]; /* by label */
 } ml_window;
 
-ml_status ml_split_number(const ml_tree_ground *ground, const ml_node_rows *node,
+ml_status ml_split_number(const ml_tree_context *context, const ml_node_rows *node,
                           const ml_window *window, ml_split_scratch *scratch, ml_split *split);
-ml_status ml_split_category(const ml_tree_ground *ground, const ml_node_rows *node,
+ml_status ml_split_category(const ml_tree_context *context, const ml_node_rows *node,
                             ml_split_scratch *scratch, ml_split *split);
 
 /* Narrows `window` to the ranks where a threshold may be the best and may come near `gain`.
  * False when there are none. */
-bool ml_split_screen(const ml_tree_ground *ground, const ml_node_rows *node, size_t column,
+bool ml_split_screen(const ml_tree_context *context, const ml_node_rows *node, size_t column,
                      double gain, ml_window *window);
 
 /* Makes room for that many cells. */

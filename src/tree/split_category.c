@@ -13,7 +13,7 @@ enum { MOST_LEVELS_TO_COMBINE = 12, MOST_ORDERS = 10 };
 enum { KNOWN, LEFT, RIGHT, FIRST_LEVEL };
 
 typedef struct {
-    const ml_tree_ground *ground;
+    const ml_tree_context *context;
     ml_split_scratch *scratch;
     size_t width, present;
     double margin, best; /* of scores */
@@ -36,7 +36,7 @@ static void add_line(const tally *t, size_t to, size_t from, double sign)
 static double score(const tally *t, size_t index)
 {
     const double *cells = line(t, index);
-    bool entropy = t->ground->settings.criterion == ML_TREE_ENTROPY;
+    bool entropy = t->context->settings.criterion == ML_TREE_ENTROPY;
     double sum = 0;
     for (size_t i = 1; i <= t->scored; i++)
         sum += entropy ? ml_x_log_x(cells[i]) : cells[i] * cells[i];
@@ -45,21 +45,21 @@ static double score(const tally *t, size_t index)
 
 static bool is_heavy_enough(const tally *t, size_t index)
 {
-    return line(t, index)[t->rows_cell] >= t->ground->settings.min_leaf - ML_WEIGHT_SLACK;
+    return line(t, index)[t->rows_cell] >= t->context->settings.min_leaf - ML_WEIGHT_SLACK;
 }
 
 /* While it runs, `cells` holds the line of each level. */
 static ml_status tally_levels(tally *t, const ml_node_rows *node, size_t column)
 {
     ml_split_scratch *scratch = t->scratch;
-    size_t levels = t->ground->shape->levels[column], most = ML_MIN(levels, node->count);
+    size_t levels = t->context->shape->levels[column], most = ML_MIN(levels, node->count);
     ML_TRY(ml_split_reserve_cells(scratch, levels));
     ML_TRY(ML_RESERVE(scratch->alloc, scratch->levels, scratch->levels_capacity, most));
     ML_TRY(ML_RESERVE(scratch->alloc, scratch->groups, scratch->groups_capacity, most));
     ML_TRY(ML_RESERVE(scratch->alloc, scratch->table, scratch->table_capacity,
                       (FIRST_LEVEL + most) * t->width));
     memset(scratch->table, 0, (FIRST_LEVEL + most) * t->width * sizeof(double));
-    const ml_tree_column *source = &t->ground->examples->columns[column];
+    const ml_tree_column *source = &t->context->examples->columns[column];
     for (size_t i = 0; i < node->count; i++) {
         double value = ml_tree_value(source, node->rows[i]);
         if (!(value >= 0))
@@ -73,7 +73,7 @@ static ml_status tally_levels(tally *t, const ml_node_rows *node, size_t column)
         double *cells = line(t, scratch->cells[level]), weight = (double)row.weight * node->unit;
         cells[0] += weight;
         if (t->rows_cell)
-            cells[t->rows_cell] += ml_copies_of(t->ground, node->rows[i], row.weight);
+            cells[t->rows_cell] += ml_copies_of(t->context, node->rows[i], row.weight);
         if (node->classes)
             cells[1 + row.label] += weight;
         else
@@ -176,7 +176,7 @@ static void split_in_two(tally *t, size_t classes, ml_split *split)
 {
     t->best = -INFINITY;
     /* With a limit on leaves, the best split that is allowed may be out of order. */
-    bool order_suffices = classes <= 2 && t->ground->settings.min_leaf <= 1;
+    bool order_suffices = classes <= 2 && t->context->settings.min_leaf <= 1;
     if (!order_suffices && t->present <= MOST_LEVELS_TO_COMBINE)
         try_all_groups(t);
     else if (classes <= 2)
@@ -188,15 +188,15 @@ static void split_in_two(tally *t, size_t classes, ml_split *split)
         split->kind = ML_SPLIT_FOUND;
 }
 
-ml_status ml_split_category(const ml_tree_ground *ground, const ml_node_rows *node,
+ml_status ml_split_category(const ml_tree_context *context, const ml_node_rows *node,
                             ml_split_scratch *scratch, ml_split *split)
 {
     double all = (double)node->weight * node->unit;
-    tally t = {ground, scratch, .margin = node->tie * all, .scored = ML_MAX(node->classes, 1)};
-    t.rows_cell = ml_counts_rows(ground) ? 1 + t.scored : 0;
+    tally t = {context, scratch, .margin = node->tie * all, .scored = ML_MAX(node->classes, 1)};
+    t.rows_cell = ml_counts_rows(context) ? 1 + t.scored : 0;
     t.width = 1 + ML_MAX(t.scored, t.rows_cell);
     ML_TRY(tally_levels(&t, node, split->column));
-    if (ground->settings.method != ML_TREE_CART && t.present > 0)
+    if (context->settings.method != ML_TREE_CART && t.present > 0)
         split_by_level(&t, all, split);
     else if (t.present > 1)
         split_in_two(&t, node->classes, split);

@@ -122,10 +122,11 @@ ML_SPECIALISED void run_sweep(sweep *s, const ml_node_rows *node, const double *
     s->drop = bar - margin - unsplit;
 }
 
-ML_VECTORISED static void find_cut(sweep *s, const ml_node_rows *node, const ml_tree_ground *ground)
+ML_VECTORISED static void find_cut(sweep *s, const ml_node_rows *node,
+                                   const ml_tree_context *context)
 {
-    ml_tree_criterion criterion = ground->settings.criterion;
-    const double *table = ground->n_log_n;
+    ml_tree_criterion criterion = context->settings.criterion;
+    const double *table = context->n_log_n;
     bool two = node->packed && node->classes == 2 && node->weight <= INT32_MAX;
     if (criterion == ML_TREE_VARIANCE)
         run_sweep(s, node, table, ML_TREE_VARIANCE, false, false);
@@ -222,39 +223,39 @@ static void leave_out_missing(sweep *s, const ml_node_rows *node, uint32_t missi
     }
 }
 
-static double least_side(const ml_tree_ground *ground, double known)
+static double least_side(const ml_tree_context *context, double known)
 {
-    double least = ground->settings.min_leaf;
-    if (ground->settings.method != ML_TREE_C45)
+    double least = context->settings.min_leaf;
+    if (context->settings.method != ML_TREE_C45)
         return least;
-    double share = C45_SIDE_SHARE * known / (double)ground->shape->classes;
+    double share = C45_SIDE_SHARE * known / (double)context->shape->classes;
     return fmax(least, fmin(share, C45_LARGEST_SIDE));
 }
 
 /* The weight of the fewest items at one end that make up `min_leaf` rows. */
-static int64_t weight_of_end(const ml_tree_ground *ground, const ml_node_rows *node, const sweep *s,
-                             bool from_right)
+static int64_t weight_of_end(const ml_tree_context *context, const ml_node_rows *node,
+                             const sweep *s, bool from_right)
 {
     int64_t weight = 0;
     double rows = 0;
-    for (size_t i = 0; i < s->count && rows < ground->settings.min_leaf - ML_WEIGHT_SLACK; i++) {
+    for (size_t i = 0; i < s->count && rows < context->settings.min_leaf - ML_WEIGHT_SLACK; i++) {
         uint32_t payload = (uint32_t)s->items[from_right ? s->count - 1 - i : i];
         weight += node->outcomes[payload].weight;
-        rows += ml_copies_of(ground, node->rows[payload], node->outcomes[payload].weight);
+        rows += ml_copies_of(context, node->rows[payload], node->outcomes[payload].weight);
     }
     return weight;
 }
 
 /* Sets the weights that the left side may have. False when there are none. */
-static bool limit_sides(const ml_tree_ground *ground, const ml_node_rows *node, sweep *s)
+static bool limit_sides(const ml_tree_context *context, const ml_node_rows *node, sweep *s)
 {
-    if (ml_counts_rows(ground)) {
-        s->least = weight_of_end(ground, node, s, false);
-        s->most = s->weight - weight_of_end(ground, node, s, true);
+    if (ml_counts_rows(context)) {
+        s->least = weight_of_end(context, node, s, false);
+        s->most = s->weight - weight_of_end(context, node, s, true);
         return s->count > 0 && s->least <= s->most;
     }
     double known = (double)s->weight * node->unit;
-    double least = least_side(ground, known) - ML_WEIGHT_SLACK;
+    double least = least_side(context, known) - ML_WEIGHT_SLACK;
     if (2 * least > known)
         return false;
     s->least = (int64_t)ceil(least / node->unit);
@@ -274,7 +275,7 @@ static void charge_for_threshold(const sweep *s, const ml_node_rows *node, ml_sp
         split->kind = ML_SPLIT_NONE;
 }
 
-ml_status ml_split_number(const ml_tree_ground *ground, const ml_node_rows *node,
+ml_status ml_split_number(const ml_tree_context *context, const ml_node_rows *node,
                           const ml_window *window, ml_split_scratch *scratch, ml_split *split)
 {
     const ml_ranks *ranks = &node->ranks[split->column];
@@ -305,16 +306,16 @@ ml_status ml_split_number(const ml_tree_ground *ground, const ml_node_rows *node
     if (ranks->largest == ranks->distinct)
         leave_out_missing(&s, node, ranks->distinct);
 
-    if (!limit_sides(ground, node, &s) || ml_key_of(s.items[0]) == ml_key_of(s.items[s.count - 1]))
+    if (!limit_sides(context, node, &s) || ml_key_of(s.items[0]) == ml_key_of(s.items[s.count - 1]))
         return ML_OK;
-    find_cut(&s, node, ground);
+    find_cut(&s, node, context);
     if (s.cuts == 0)
         return ML_OK;
     split->kind = ML_SPLIT_FOUND;
     split->low = s.first_rank + ml_key_of(s.items[s.best]);
     split->high = s.first_rank + ml_key_of(s.items[s.best + 1]);
     split->gain = s.drop / (double)node->weight;
-    if (ground->settings.method == ML_TREE_C45)
+    if (context->settings.method == ML_TREE_C45)
         charge_for_threshold(&s, node, split);
     return ML_OK;
 }

@@ -4,15 +4,30 @@
 
 static const double ROUNDING = 1e-9;
 
+/* A word of `branch_codes` has two bits for each level: 1 + its branch, or 0 when it has none. */
+enum { CODE_BITS = 2, CODE_MASK = 3, CODES_PER_WORD = 16 };
+
 int64_t ml_tree_group_branch(const ml_tree *tree, const ml_tree_node *node, uint32_t level)
 {
-    const uint32_t *groups = tree->groups + node->first_group;
-    size_t low = 0, high = node->group_count;
-    while (high - low > 1) {
-        size_t middle = (low + high) / 2;
-        *(groups[middle] / 2 <= level ? &low : &high) = middle;
+    if (level / CODES_PER_WORD < node->group_count) {
+        uint32_t word = tree->branch_codes[node->first_group + level / CODES_PER_WORD];
+        int64_t code = word >> (level % CODES_PER_WORD * CODE_BITS) & CODE_MASK;
+        return code > 0 ? code - 1 : ml_tree_other_branch(node);
     }
-    return groups[low] / 2 == level ? (int64_t)(groups[low] % 2) : ml_tree_other_branch(node);
+    const uint32_t *group = tree->groups + node->first_group;
+    for (uint32_t width = node->group_count; width > 1; width -= width / 2)
+        group += group[width / 2] / 2 <= level ? width / 2 : 0;
+    return *group / 2 == level ? (int64_t)(*group % 2) : ml_tree_other_branch(node);
+}
+
+static void fill_branch_codes(const uint32_t *groups, size_t count, uint32_t *words)
+{
+    memset(words, 0, count * sizeof *words);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t level = groups[i] / 2, code = 1 + groups[i] % 2;
+        if (level / CODES_PER_WORD < count)
+            words[level / CODES_PER_WORD] |= code << (level % CODES_PER_WORD * CODE_BITS);
+    }
 }
 
 ml_status ml_tree_add_children(ml_tree *tree, size_t parent, size_t count)
@@ -82,7 +97,9 @@ ml_status ml_tree_set_groups(ml_tree *tree, size_t node, const void *groups, siz
     if (first + count > UINT32_MAX)
         return ML_NO_MEMORY;
     ML_TRY(ML_RESERVE(tree->alloc, tree->groups, tree->groups_capacity, first + count));
+    ML_TRY(ML_RESERVE(tree->alloc, tree->branch_codes, tree->branch_codes_capacity, first + count));
     memcpy(tree->groups + first, groups, count * sizeof *tree->groups);
+    fill_branch_codes(tree->groups + first, count, tree->branch_codes + first);
     tree->nodes[node].first_group = (uint32_t)first;
     tree->nodes[node].group_count = (uint32_t)count;
     tree->group_count += count;
@@ -129,7 +146,7 @@ ml_status ml_tree_compact(ml_tree *tree)
     return status;
 }
 
-size_t ml_tree_speaker(const ml_tree *tree, size_t node)
+size_t ml_tree_nearest_with_rows(const ml_tree *tree, size_t node)
 {
     while (node > 0 && tree->nodes[node].weight == 0)
         node = tree->nodes[node].parent;
@@ -208,5 +225,6 @@ void ml_tree_free(ml_tree *tree)
     ml_free(tree->alloc, tree->nodes);
     ml_free(tree->alloc, tree->entries);
     ml_free(tree->alloc, tree->groups);
+    ml_free(tree->alloc, tree->branch_codes);
     *tree = (ml_tree){tree->alloc, tree->shape, tree->share_missing};
 }

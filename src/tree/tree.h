@@ -38,14 +38,17 @@ typedef struct {
 typedef struct {
     ml_alloc *alloc;
     const ml_tree_shape *shape;
-    bool share_missing; /* a row with a missing value goes down every branch in part, not down the
-                           heaviest */
+    /* A row with a missing value goes down every branch in part, and not down the heaviest. */
+    bool share_missing;
     ml_tree_node *nodes;
     ml_tree_entry *entries;
     uint32_t *groups; /* 2 * level + branch, ascending in each node */
+    /* The same as a table by level, which spares a search. A node's table has the place and the
+     * size of its groups, so one with few of many levels may cover only the first of them. */
+    uint32_t *branch_codes;
     size_t size, entry_count, group_count;
     size_t leaves, depth; /* set by ml_tree_compact */
-    size_t nodes_capacity, entries_capacity, groups_capacity;
+    size_t nodes_capacity, entries_capacity, groups_capacity, branch_codes_capacity;
 } ml_tree;
 
 static inline size_t ml_tree_width(const ml_tree_shape *shape)
@@ -98,8 +101,8 @@ ml_status ml_tree_set_groups(ml_tree *tree, size_t node, const void *groups, siz
 /* Drops what pruning cut off, and numbers the nodes breadth first. */
 ml_status ml_tree_compact(ml_tree *tree);
 
-/* The node whose summary speaks for this one: itself, or its parent when no row came here. */
-size_t ml_tree_speaker(const ml_tree *tree, size_t node);
+/* The node itself or, when no training row came to it, its nearest ancestor that has rows. */
+size_t ml_tree_nearest_with_rows(const ml_tree *tree, size_t node);
 
 /* The index of the largest; among those that differ only by rounding, the first. */
 size_t ml_tree_majority(const double *weights, size_t count);

@@ -7,7 +7,7 @@
 /* The user values. IDENTIFIERS lists the { name, place } of the columns that were left out. */
 enum { FACTS = 1, LOOKUP, IDENTIFIERS };
 enum { ROOM_FOR_A_ROW = 12 };
-static const char LIBRARY[] = "moonlab.data.schema";
+static const char LIBRARY[] = "moonlab.data.schema", MISMATCHES[] = "moonlab.data.mismatches";
 
 static void release(void *payload, ml_alloc *alloc)
 {
@@ -68,7 +68,7 @@ static void check_unseen_levels(lua_State *L, int schema, int dataset, const ml_
     for (size_t i = 0; i < match->link_count; i++) {
         if (!match->links[i].has_unseen)
             continue;
-        mlb_push_library(L, LIBRARY, "check_column");
+        mlb_push_library(L, MISMATCHES, "check_column");
         lua_pushvalue(L, schema);
         lua_pushinteger(L, (lua_Integer)i + 1);
         lua_pushvalue(L, dataset);
@@ -92,7 +92,7 @@ const ml_match *mlb_match(lua_State *L, int schema, int dataset, bool with_targe
     ml_error error = {0};
     ml_status status = ml_match_new(match, known, data, with_target, &error);
     if (match->lacking) {
-        mlb_push_library(L, LIBRARY, "explain_lacking");
+        mlb_push_library(L, MISMATCHES, "explain_lacking");
         lua_pushvalue(L, dataset);
         lua_pushstring(L, match->lacking);
         lua_call(L, 2, 0);
@@ -105,7 +105,7 @@ const ml_match *mlb_match(lua_State *L, int schema, int dataset, bool with_targe
 /* Calls the library's `check(schema, row, input)`, which raises when it finds a fault. */
 static void examine(lua_State *L, const char *check, int schema, int row, size_t input)
 {
-    mlb_push_library(L, LIBRARY, check);
+    mlb_push_library(L, MISMATCHES, check);
     lua_pushvalue(L, schema);
     lua_pushvalue(L, row);
     lua_pushinteger(L, (lua_Integer)input + 1);
@@ -280,7 +280,7 @@ static void read_shape(lua_State *L, ml_schema *schema)
     for (size_t i = 0; i < schema->input_count; i++)
         pixels += schema->inputs[i].type == ML_COLUMN_PIXEL;
     if (pixels == 0 || pixels != schema->input_count ||
-        pixels != schema->height * schema->width * schema->channels)
+        pixels != (uint64_t)schema->height * schema->width * schema->channels)
         mlb_error(L, "the size of the images does not fit the columns.");
 }
 

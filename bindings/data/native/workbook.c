@@ -9,8 +9,8 @@ enum { MOST_ELEMENTS = 1000000 };
 typedef struct {
     ml_xml xml;
     ml_sheet sheet;
-    ml_buffer
-        listed; /* for each element its name, its attributes and an empty name; all end in 0 */
+    /* For each element: its name, its attributes and an empty name. Each ends with a zero byte. */
+    ml_buffer listed;
     const char *parent;
     bool in_parent;
     size_t count;

@@ -96,7 +96,7 @@ static void set_rows(lua_State *L, const ml_tree_examples *examples, const ml_ro
     lua_setfield(L, -2, "weights");
 }
 
-static bool hear_adaboost(void *user, const ml_round *round)
+static bool on_adaboost_round(void *user, const ml_round *round)
 {
     run *self = user;
     open_round(self, round);
@@ -134,13 +134,13 @@ int mlb_tree_adaboost(lua_State *L)
         .settings = settings,
         .rate = mlb_number_field(L, OPTIONS, "rate", 0, 2, 1),
         .pool = mlb_pool(L, OPTIONS),
-        .listener = {self, hear_adaboost},
+        .listener = {self, on_adaboost_round},
     };
     self->adaboost.forest = mlb_new_forest(L, SCHEMA, self->most_rounds, false);
     return finish(L, self, step_adaboost, hurry_adaboost);
 }
 
-static bool hear_boost(void *user, const ml_round *round)
+static bool on_boost_round(void *user, const ml_round *round)
 {
     run *self = user;
     open_round(self, round);
@@ -231,7 +231,7 @@ int mlb_tree_boost(lua_State *L)
         .sample = mlb_number_field(L, OPTIONS, "sample", 0, 1, 1),
         .patience = read_cap(L, "patience", 0),
         .pool = mlb_pool(L, OPTIONS),
-        .listener = {self, hear_boost},
+        .listener = {self, on_boost_round},
     };
     if (boost->sample < 1 || boost->settings.features > 0)
         boost->seed = mlb_seed(L, OPTIONS);

@@ -62,7 +62,7 @@ static run *begin(lua_State *L)
     ml_tree_settings settings = mlb_tree_settings(L, OPTIONS);
     size_t trees = mlb_integer_field(L, OPTIONS, "trees", 1, ML_FOREST_MOST_TREES, 1);
     ml_forest *forest =
-        mlb_new_forest(L, SCHEMA, trees, mlb_boolean_field(L, OPTIONS, "share_gaps", false));
+        mlb_new_forest(L, SCHEMA, trees, mlb_boolean_field(L, OPTIONS, "share_missing", false));
     int forest_index = lua_gettop(L);
     const ml_match *match = mlb_match(L, SCHEMA, DATASET, true);
     mlb_labels labels;

@@ -164,8 +164,8 @@ static int majority(lua_State *L)
 
 /* What a tree's gains are multiplied by. In AdaBoost they share out its vote. In gradient boosting
  * they are shares of its root's variance, which is measured against the first tree's. */
-static double say_in_gains(const ml_forest *forest, const ml_ensemble *ensemble, size_t index,
-                           ml_tree_criterion criterion)
+static double importance_factor(const ml_forest *forest, const ml_ensemble *ensemble, size_t index,
+                                ml_tree_criterion criterion)
 {
     const ml_tree *tree = &forest->trees[index];
     if (ensemble->starts) {
@@ -191,7 +191,8 @@ static int sum_gains(lua_State *L)
     for (size_t i = 0; i < (only ? 1 : forest->count); i++) {
         mlb_poll(L);
         const ml_tree *tree = only ? only : &forest->trees[i];
-        ml_tree_add_gains(tree, criterion, say_in_gains(forest, &ensemble, i, criterion), gains);
+        ml_tree_add_gains(tree, criterion, importance_factor(forest, &ensemble, i, criterion),
+                          gains);
     }
     lua_createtable(L, (int)forest->shape.columns, 0);
     for (size_t i = 0; i < forest->shape.columns; i++) {

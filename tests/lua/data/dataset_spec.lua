@@ -278,3 +278,29 @@ describe("the built-in sets", function()
     assert.near(0.25, ring.x1 ^ 2 + ring.x2 ^ 2, 1e-12)
   end)
 end)
+
+describe("when each allocation fails in turn", function()
+  local learn_schema = require("moonlab.data.schema").learn
+
+  it("packed files, CSV text and IDX files give their memory back", function()
+    local path = helper.folder() .. "/pets.arff.gz"
+    local images = helper.file("images", (">I4I4I4I4"):pack(0x803, 1, 1, 2) .. "ab")
+    local labels = helper.file("labels", (">I4I4"):pack(0x801, 1) .. "\1")
+    helper.fail_each_allocation(function()
+      pets():write(path)
+      local pictures = data.images(images, labels)
+      return data.read(path):complete(), data.csv({ { "a", 1 } }), pictures:concat(pictures):drop(1)
+    end)
+  end)
+
+  it("the search for identifiers and constants gives its memory back", function()
+    local d = data.generate(function(_, i)
+      return { i, "name" .. i, i % 2 == 0 and 0.3 or 0.1 + 0.2, i }
+    end, { rows = 70, columns = { "id", "name", "constant", "y" } })
+    helper.fail_each_allocation(function()
+      return learn_schema(d, "classify")
+    end, function(schema)
+      assert.same({ "id", "name" }, schema.identifiers)
+    end)
+  end)
+end)

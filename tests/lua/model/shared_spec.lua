@@ -76,7 +76,7 @@ describe("an encoder", function()
     assert.same({ 4, 1, 0 }, encoder:encode({ colour = "red", owner = "Ada" }))
   end)
 
-  it("takes a dataset's gap for a gap, beside a column with a similar name", function()
+  it("sees no slip in a dataset's missing value, beside a column with a similar name", function()
     local d = data.parse("sepal_width,petal_width,y\n1,2,0\n3,?,1\n")
     local schema = encoding.schema("test", d:drop("sepal_width"))
     local value = schema:values(d:row(2))[1]

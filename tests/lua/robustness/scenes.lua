@@ -295,6 +295,9 @@ function scenes.data()
   d:split(0.5, {})
   d:folds(2, {})
   d:column("km")
+  d:type("km")
+  d:rows()()
+  data.names()
   d:sort({ "sky", "km" }, { descending = "km" }):fill({ km = "median", sky = "fog" }, { by = "go", from = d })
   d:join(d:group("sky", { km = { "mean", 0.9 }, go = "mode" }), "sky", { how = "outer" }):concat(d:count("sky"))
   tostring(d:correlations({ method = "spearman" }))
@@ -307,12 +310,23 @@ function scenes.data()
   data.images("images", "labels")
 end
 
+function scenes.media()
+  files.make_folder("media")
+  plot.save(trips(), "media/a_1.png")
+  data.images("media", { size = 2 }):files()
+  local format, samples = ("<I2I2I4I4I2I2"):pack(1, 1, 8000, 16000, 2, 16), ("\0\0\0\100"):rep(200)
+  files.write("media/b_1.wav", ("<c4s4"):pack("RIFF", ("<c8s4c4s4"):pack("WAVEfmt ", format, "data", samples)))
+  data.audio("media", { size = 4 })
+end
+
 function scenes.tree()
   local d = trips()
   for _, learner in ipairs({ tree.id3, tree.c45, tree.cart }) do
     local t = use_model(learner(d, { trace = true }), d)
     t:explain(ROW)
     t:text({})
+    t:rules()
+    t:table()
     t:gains(t:node(), d)
     t:candidates(t.root, d)
   end

@@ -4,7 +4,7 @@ local nodes = require("moonlab.tree.nodes")
 local COLUMNS = { "fine", "coarse", "noise", "word", "y" }
 
 -- `classes` of 0 gives a target of numbers.
-local function draw(seed, count, classes, gaps)
+local function draw(seed, count, classes, missing)
   local random, rows = core.generator(seed), {}
   for r = 1, count do
     local word = random(6)
@@ -12,7 +12,7 @@ local function draw(seed, count, classes, gaps)
     local signal = row[1] + row[2] / 80 + word % 3 / 4 + random() / 2
     row[5] = classes == 0 and signal or "c" .. math.floor(signal * 2) % classes
     for c = 1, 4 do
-      row[c] = random() >= (gaps or 0) and row[c] or nil
+      row[c] = random() >= (missing or 0) and row[c] or nil
     end
     rows[r] = row
   end
@@ -103,7 +103,7 @@ describe("a grown tree", function()
     assert.is_true(moonlab.equal(one:probabilities(d), three:probabilities(d)))
   end)
 
-  it("explains a row with gaps as it predicts it", function()
+  it("explains a row with missing values as it predicts it", function()
     local d, asked = draw(2, 200, 3, 0.1), draw(3, 100, 3, 0.4)
     for _, learner in ipairs({ tree.id3, tree.c45, tree.cart, tree.cart({ missing = "share" }) }) do
       local t = learner(d)
@@ -120,7 +120,7 @@ describe("a grown tree", function()
     end
   end)
 
-  it("loses no weight to gaps, and finds the gains of its trace again", function()
+  it("loses no weight to missing values, and finds the gains of its trace again", function()
     local d = draw(4, 150, 2, 0.15)
     for _, learner in ipairs({ tree.id3, tree.cart }) do
       local t, weight, place = learner(d, { trace = true }), 0, 0

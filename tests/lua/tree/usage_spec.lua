@@ -206,3 +206,28 @@ describe("a run", function()
     assert.equal(tostring(tree.id3(data.load("restaurant")):rules()) .. "\n", helper.stock_lua(code))
   end)
 end)
+
+describe("a tree on categories", function()
+  it("explains a list of values that includes an identifier", function()
+    local d = data.generate(function(_, i)
+      return { "name" .. i, i, i > 10 and "large" or "small" }
+    end, { rows = 20, columns = { "name", "size", "class" } })
+    assert.equal(15, tree.cart(d):explain({ "other", 15 }).steps[1].value)
+  end)
+
+  it("sends each level down the branch that lists it, whichever levels a node lacks", function()
+    local d = data.generate(function(random)
+      return { "a" .. random(40), "b" .. random(7), random(2) == 1 }
+    end, { rows = 300, columns = { "a", "b", "y" }, seed = 1 })
+    local t = tree.cart(d)
+    for _, a in ipairs(d:levels("a")) do
+      for _, b in ipairs(d:levels("b")) do
+        local row, node = { a = a, b = b }, t.root
+        while node.attribute and node.branches[row[node.attribute]] do
+          node = node.branches[row[node.attribute]]
+        end
+        assert.equal(node, t:explain(row).leaf)
+      end
+    end
+  end)
+end)
