@@ -23,24 +23,71 @@ end
 
 local run, size = M.run, M.size
 
-local CURRENT = setmetatable({}, {
-  __call = function(_, ...)
-    return run(...)
-  end,
-  __len = function()
-    return size()
-  end,
-  __index = decline,
-  __newindex = decline,
-  __pairs = decline,
-  __tostring = decline,
-})
+---@param value any
+---@return any
+local function as_number(value)
+  if type(value) == "boolean" then
+    return value and 1 or 0
+  end
+  return value
+end
+
+---@param row table
+---@param name string
+---@param place integer
+---@return any
+local function from_row(row, name, place)
+  local value = row[name]
+  if value == nil then
+    return as_number(row[place])
+  end
+  return as_number(value)
+end
+
+-- `run` takes each input as an argument of its own, so the call is written out for the inputs' names.
+local CALL = [[
+local run, as_number, from_row, type, select = ...
+return function(_, ...)
+  local first = ...
+  if type(first) == "table" and select("#", ...) == 1 then
+    return run(%s)
+  end
+  local %s = ...
+  return run(%s)
+end]]
+
+---@param inputs string[]
+---@return table stand_in
+local function stand_in_for(inputs)
+  local cells, arguments, numbers = {}, {}, {}
+  for i, name in ipairs(inputs) do
+    cells[i] = ("from_row(first, %q, %d)"):format(name, i)
+    arguments[i], numbers[i] = "x" .. i, ("as_number(x%d)"):format(i)
+  end
+  local source = CALL:format(table.concat(cells, ", "), table.concat(arguments, ", "), table.concat(numbers, ", "))
+  return setmetatable({}, {
+    __call = assert(load(source, "=a program's call"))(run, as_number, from_row, type, select),
+    __len = function()
+      return size()
+    end,
+    __index = decline,
+    __newindex = decline,
+    __pairs = decline,
+    __tostring = decline,
+  })
+end
+
+---A later run with the same genome can then take up the earlier one's build.
+local stand_ins = setmetatable({}, { __mode = "k" })
 
 ---@param fitness fun(program: any): any
+---@param inputs string[] Their names.
 ---@return function fitness_of_genes
-function M.wrap(fitness)
+function M.wrap(fitness, inputs)
+  stand_ins[inputs] = stand_ins[inputs] or stand_in_for(inputs)
+  local current = stand_ins[inputs]
   return function()
-    return (fitness(CURRENT))
+    return (fitness(current))
   end
 end
 

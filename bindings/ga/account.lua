@@ -83,10 +83,13 @@ end
 ---@param generation integer Which.
 ---@return string
 local function making(genome, events, generation)
-  local members, children, links, chosen = {}, {}, {}, nil
+  local members, children, links, times_chosen = {}, {}, {}, {}
   for _, event in ipairs(events) do
     local genes = event.genes and text.cut(genomes.text(genome, event.genes, event.cuts), WIDEST_GENES)
-    local child = event.child and (children[event.child] or { child = event.child }) or {}
+    if event.child and not children[event.child] then
+      children[event.child] = { child = event.child }
+    end
+    local child = children[event.child]
     if event.kind == "member" then
       local row = { member = event.member, genes = genes, fitness = fitness_cell(event.fitness) }
       row.front, row.crowding = event.front, event.crowding
@@ -99,9 +102,9 @@ local function making(genome, events, generation)
       child.from, child.genes, child.fitness = "elite " .. event.member, member.genes, member.fitness
     elseif event.kind == "cross" then
       local first, second = table.unpack(event.parents)
-      chosen = chosen or {}
-      chosen[first] = (chosen[first] or 0) + 1
-      child.from, child["after crossover"] = event.crossed and first .. " x " .. second or "copy of " .. first, genes
+      times_chosen[first] = (times_chosen[first] or 0) + 1
+      child.from = event.crossed and first .. " x " .. second or "copy of " .. first
+      child["after crossover"] = genes
     elseif event.kind == "trial" then
       local base, plus, minus = table.unpack(event.parents)
       child.from = ("#%d + %s (#%d - #%d)"):format(base, text.number(event.weight, 2), plus, minus)
@@ -110,10 +113,13 @@ local function making(genome, events, generation)
     else
       child.genes, child.fitness = genes, fitness_cell(event.fitness)
     end
-    children[event.child or 0] = child
   end
-  for i, member in ipairs(chosen and members or {}) do
-    member.chosen = assert(chosen)[i] or 0
+  local was_bred, always_shown = next(times_chosen) ~= nil, {}
+  if was_bred then
+    always_shown["mutated at"] = true
+    for i, member in ipairs(members) do
+      member.chosen = times_chosen[i] or 0
+    end
   end
   local parts = {}
   if members[1] then
@@ -122,8 +128,8 @@ local function making(genome, events, generation)
   if links[1] then
     table.insert(parts, "Its tree\n" .. text.table(LINK_COLUMNS, links))
   end
-  local made = table_of(CHILD_COLUMNS, children, chosen and { ["mutated at"] = true })
-  table.insert(parts, ("%s generation %d\n%s"):format(chosen and "Breeding" or "Making", generation, made))
+  local made = table_of(CHILD_COLUMNS, children, always_shown)
+  table.insert(parts, ("%s generation %d\n%s"):format(was_bred and "Breeding" or "Making", generation, made))
   return table.concat(parts, "\n\n")
 end
 
@@ -133,8 +139,11 @@ local HISTORY_COLUMNS =
 ---@param result moonlab.ga.Result|moonlab.ga.Front
 ---@return string
 function M.text(result)
+  if not result.generations then
+    return table_of(HISTORY_COLUMNS, result.history)
+  end
   local parts, events = {}, {}
-  for _, event in ipairs(result.generations and result.trace or {}) do
+  for _, event in ipairs(result.trace or {}) do
     if event.kind == "generation" and #events > 0 then
       table.insert(parts, making(result.genome, events, event.generation))
       events = {}
@@ -142,8 +151,7 @@ function M.text(result)
       table.insert(events, event)
     end
   end
-  local columns = result.generations and { "generation", table.unpack(HISTORY_COLUMNS) } or HISTORY_COLUMNS
-  table.insert(parts, table_of(columns, result.history))
+  table.insert(parts, table_of({ "generation", table.unpack(HISTORY_COLUMNS) }, result.history))
   return table.concat(parts, "\n\n")
 end
 

@@ -1,11 +1,12 @@
--- Reads the trace of steepest ascent as the candidates that it stood on.
+-- Reads the trace of steepest ascent as the candidates that it visited.
 local genomes = require("moonlab.ga.genomes")
 local show = require("moonlab.support.show")
 local text = require("moonlab.support.text")
 
 local M = {}
 
----@class moonlab.ga.Stand
+---A candidate that the climb visited, with its neighbours.
+---@class moonlab.ga.Visit
 ---@field genes any[]
 ---@field fitness number
 ---@field is_start boolean
@@ -15,12 +16,12 @@ local M = {}
 ---@field taken? moonlab.ga.Event The one that it moved to.
 ---@field is_stuck? boolean
 
----@param stand moonlab.ga.Stand
+---@param visit moonlab.ga.Visit
 ---@param genes any[] After the move.
 ---@return moonlab.ga.Event?
-local function neighbour_with(stand, genes)
-  for _, neighbour in ipairs(stand.neighbours) do
-    local value = neighbour.other and stand.genes[neighbour.other] or neighbour.value
+local function neighbour_with(visit, genes)
+  for _, neighbour in ipairs(visit.neighbours) do
+    local value = neighbour.other and visit.genes[neighbour.other] or neighbour.value
     if genes[neighbour.place] == value then
       return neighbour
     end
@@ -29,38 +30,38 @@ local function neighbour_with(stand, genes)
 end
 
 ---@param result moonlab.ga.Result With a trace.
----@return moonlab.ga.Stand[]
-function M.stands(result)
-  local stands, sign = {}, result.minimize and -1 or 1
+---@return moonlab.ga.Visit[]
+function M.visits(result)
+  local visits, sign = {}, result.minimize and -1 or 1
   for _, event in ipairs(result.trace) do
-    local stand = stands[#stands]
+    local visit = visits[#visits]
     if event.kind == "start" or event.kind == "move" then
       if event.kind == "move" then
-        stand.taken = neighbour_with(stand, event.genes)
+        visit.taken = neighbour_with(visit, event.genes)
       end
-      stand = { genes = event.genes, fitness = event.fitness, neighbours = {}, ties = 0 }
-      stand.is_start = event.kind == "start"
-      table.insert(stands, stand)
+      visit = { genes = event.genes, fitness = event.fitness, neighbours = {}, ties = 0 }
+      visit.is_start = event.kind == "start"
+      table.insert(visits, visit)
     elseif event.kind == "neighbour" then
-      table.insert(stand.neighbours, event)
-      if not stand.best or sign * event.fitness > sign * stand.best then
-        stand.best, stand.ties = event.fitness, 0
+      table.insert(visit.neighbours, event)
+      if not visit.best or sign * event.fitness > sign * visit.best then
+        visit.best, visit.ties = event.fitness, 0
       end
-      stand.ties = stand.ties + (event.fitness == stand.best and 1 or 0)
+      visit.ties = visit.ties + (event.fitness == visit.best and 1 or 0)
     elseif event.kind == "stuck" then
-      stand.is_stuck = true
+      visit.is_stuck = true
     end
   end
-  return stands
+  return visits
 end
 
 ---What the walk does next, such as "set gene 2 to 5".
----@param stand moonlab.ga.Stand
+---@param visit moonlab.ga.Visit
 ---@return string
-function M.move_text(stand)
-  local taken = stand.taken
+function M.move_text(visit)
+  local taken = visit.taken
   if not taken then
-    return stand.is_stuck and "stuck" or "end"
+    return visit.is_stuck and "stuck" or "end"
   elseif taken.other then
     return ("swap genes %d and %d"):format(taken.place, taken.other)
   end
@@ -71,10 +72,10 @@ end
 ---@return string
 function M.text(result)
   local rows = {}
-  for i, stand in ipairs(M.stands(result)) do
-    local genes = text.cut(genomes.text(result.genome, stand.genes), 60)
-    rows[i] = { stand.is_start and "start" or "", genes, stand.fitness, stand.best, stand.best and stand.ties }
-    rows[i][6] = M.move_text(stand)
+  for i, visit in ipairs(M.visits(result)) do
+    local genes = text.cut(genomes.text(result.genome, visit.genes), 60)
+    rows[i] = { visit.is_start and "start" or "", genes, visit.fitness, visit.best, visit.best and visit.ties }
+    rows[i][6] = M.move_text(visit)
   end
   return text.table({ "", "genes", "fitness", "best neighbour", "ties", "then" }, rows)
 end

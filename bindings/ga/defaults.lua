@@ -28,7 +28,10 @@ end
 ---@param usual integer
 ---@param least integer The fewest that the method can work with.
 local function choose_population(caller, settings, usual, least)
-  local population = settings.population or #settings.initial >= least and #settings.initial or usual
+  local population = settings.population
+  if not population then
+    population = #settings.initial >= least and #settings.initial or usual
+  end
   if #settings.initial > population then
     errors.raise("%s: initial lists %d members for a population of %d.", caller, #settings.initial, population)
   end
@@ -42,7 +45,9 @@ end
 
 ---@param settings table
 local function count_generations(settings)
-  settings.generations = settings.generations or has_an_end(settings) and M.NO_LIMIT or USUAL_GENERATIONS
+  if not settings.generations then
+    settings.generations = has_an_end(settings) and M.NO_LIMIT or USUAL_GENERATIONS
+  end
   settings.most_records = MOST_GENERATIONS_KEPT + 1
   choose_account(settings)
 end
@@ -75,7 +80,7 @@ end
 local function choose_breeding(caller, genome, settings)
   choose_mutation(caller, genome, settings)
   settings.crossover = genomes.operator(caller, genome, "crossover", settings.crossover)
-  settings.crossover_rate = settings.crossover_rate or genome.kind == "permutation" and 0.7 or 0.9
+  settings.crossover_rate = settings.crossover_rate or (genome.kind == "permutation" and 0.7 or 0.9)
 end
 
 ---Inver-over finds far better permutations than the classic algorithm, but needs longer to find good ones. It is taken
@@ -106,13 +111,13 @@ function M.evolve(genome, settings)
   if suits_inver_over(genome, settings) then
     settings.crossover = "inver_over"
   end
-  settings.replacement = settings.replacement or settings.crossover == "inver_over" and "parent" or "all"
+  settings.replacement = settings.replacement or (settings.crossover == "inver_over" and "parent" or "all")
   if settings.crossover == "inver_over" and settings.replacement == "parent" then
     -- A child that is still a copy of its parent is mutated anyway.
     settings.mutation, settings.mutation_rate = settings.mutation or "mixed", settings.mutation_rate or 0
   end
   settings.selection, settings.elite = settings.selection or "tournament", settings.elite or 1
-  settings.tournament = settings.tournament or genome.kind == "programs" and 5 or 3
+  settings.tournament = settings.tournament or (genome.kind == "programs" and 5 or 3)
   if settings.elite >= settings.population then
     errors.raise("ga.evolve: an elite of %d leaves no room for children among %d.", settings.elite, settings.population)
   end
@@ -154,11 +159,13 @@ end
 function M.mimic(genome, settings)
   count_evaluations("ga.mimic", genome, settings)
   -- Counts of values need more members than a mean and a deviation do.
-  local usual = genome.kind == "reals" and { population = 100, keep = 0.25, strays = 0.05 }
-    or { population = 200, keep = 0.5, strays = 0.5 }
+  local usual = { population = 200, keep = 0.5, random_genes = 0.5 }
+  if genome.kind == "reals" then
+    usual = { population = 100, keep = 0.25, random_genes = 0.05 }
+  end
   choose_population("ga.mimic", settings, usual.population, 2)
   settings.kept = math.max(2, math.ceil((settings.keep or usual.keep) * settings.population))
-  settings.noise = settings.noise or math.min(usual.strays / genome.length, 0.1)
+  settings.noise = settings.noise or math.min(usual.random_genes / genome.length, 0.1)
 end
 
 ---Enough random moves to have tried nearly every neighbour.

@@ -77,23 +77,65 @@ local function is_minimized(result, objective)
   return result.minimize == true
 end
 
----The volume of the union of the boxes between the origin and each corner, in their first dimensions.
----It is cut into slabs across the last of those.
+---Whether the box from the origin to `outer` holds that to `inner`, in their first dimensions.
+---@param outer number[]
+---@param inner number[]
+---@param dimensions integer
+---@return boolean
+local function holds(outer, inner, dimensions)
+  for i = 1, dimensions do
+    if outer[i] < inner[i] then
+      return false
+    end
+  end
+  return true
+end
+
+---The corners with one more, and without any whose box lies inside another's.
 ---@param corners number[][]
+---@param new number[]
+---@param dimensions integer
+---@return number[][]
+local function with_corner(corners, new, dimensions)
+  local kept = { new }
+  for _, corner in ipairs(corners) do
+    if holds(corner, new, dimensions) then
+      return corners
+    elseif not holds(new, corner, dimensions) then
+      table.insert(kept, corner)
+    end
+  end
+  return kept
+end
+
+---The volume of the union of the boxes from the origin to each corner, in their first dimensions. This is the method
+---of While, Bradstreet and Barone (2012): from the tallest box down, each adds its height times that part of its base
+---which no taller one covers.
+---@param corners number[][] They are sorted in place.
 ---@param dimensions integer
 ---@return number
 local function volume(corners, dimensions)
   core.sort(corners, function(a, b)
     return a[dimensions] > b[dimensions]
   end)
-  local total, widest = 0, 0
-  for i, corner in ipairs(corners) do
-    local thickness = corner[dimensions] - (corners[i + 1] and corners[i + 1][dimensions] or 0)
-    widest = dimensions == 1 and 1 or math.max(widest, corner[1])
-    if thickness > 0 then
-      local face = dimensions <= 2 and widest or volume(table.move(corners, 1, i, 1, {}), dimensions - 1)
-      total = total + thickness * face
+  if dimensions == 1 then
+    return corners[1] and corners[1][1] or 0.0
+  end
+  local total, taller = 0.0, {}
+  for _, corner in ipairs(corners) do
+    local base, overlaps = 1.0, {}
+    for i = 1, dimensions - 1 do
+      base = base * corner[i]
     end
+    for _, other in ipairs(taller) do
+      local overlap = {}
+      for i = 1, dimensions - 1 do
+        overlap[i] = math.min(corner[i], other[i])
+      end
+      overlaps = with_corner(overlaps, overlap, dimensions - 1)
+    end
+    total = total + corner[dimensions] * (base - volume(overlaps, dimensions - 1))
+    taller = with_corner(taller, corner, dimensions - 1)
   end
   return total
 end
@@ -111,9 +153,15 @@ function Front:hypervolume(reference)
   for _, member in ipairs(self.front) do
     local corner = {}
     for i, value in ipairs(member.fitness) do
-      corner[i] = math.max(0, (is_minimized(self, i) and -1.0 or 1.0) * (value - reference[i]))
+      local sign = is_minimized(self, i) and -1 or 1
+      corner[i] = math.max(0, sign * (value + 0.0 - reference[i]))
     end
-    table.insert(corners, corner)
+    if math.min(table.unpack(corner)) > 0 then
+      if math.max(table.unpack(corner)) == math.huge then
+        return math.huge
+      end
+      table.insert(corners, corner)
+    end
   end
   return volume(corners, dimensions)
 end

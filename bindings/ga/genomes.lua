@@ -24,7 +24,9 @@ local Genome = kinds.define("ga.Genome", function(genome)
   end
   local arguments = { tostring(genome.length) }
   for _, name in ipairs({ "low", "high", "alphabet" }) do
-    arguments[#arguments + 1] = genome[name] and show.brief(genome[name])
+    if genome[name] then
+      table.insert(arguments, show.brief(genome[name]))
+    end
   end
   return ("ga.%s(%s)"):format(genome.kind, table.concat(arguments, ", "))
 end)
@@ -133,8 +135,10 @@ function M.parse(genome, genes)
     return require("moonlab.ga.programs").parse(genome, genes)
   end
   local list = listed(genes)
-  for i, character in ipairs(genome.kind == "symbols" and {} or list) do
-    list[i] = tonumber(character) or character
+  if genome.kind ~= "symbols" then
+    for i, character in ipairs(list) do
+      list[i] = tonumber(character) or character
+    end
   end
   return list
 end
@@ -201,8 +205,19 @@ function M.translate_event(genome, event)
     for i, symbol in ipairs(event.genes or {}) do
       event.genes[i] = genome.alphabet[symbol + 1]
     end
-    event.value = event.value and genome.alphabet[event.value + 1]
+    if event.value then
+      event.value = genome.alphabet[event.value + 1]
+    end
   end
+end
+
+---@param gene any
+---@return string
+local function gene_text(gene)
+  if type(gene) == "string" then
+    return gene
+  end
+  return math.type(gene) == "float" and text.number(gene) or show.brief(gene)
 end
 
 ---Genes as one line: bits and single characters side by side, anything else with spaces.
@@ -216,11 +231,11 @@ function M.text(genome, genes, cuts)
   end
   local words, tight = {}, genome.kind == "bits" or genome.kind == "symbols"
   for i, gene in ipairs(genes) do
-    words[i] = type(gene) == "string" and gene or math.type(gene) == "float" and text.number(gene) or show.brief(gene)
+    words[i] = gene_text(gene)
     tight = tight and text.width(words[i]) == 1
   end
-  for i = #(cuts or {}), 1, -1 do
-    table.insert(words, assert(cuts)[i] + 1, "|")
+  for bars, cut in ipairs(cuts or {}) do
+    table.insert(words, cut + bars, "|")
   end
   return table.concat(words, tight and "" or " ")
 end

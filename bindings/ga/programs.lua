@@ -114,29 +114,26 @@ function M.from_event(genome, words)
   return new(genome, ("=" .. ("i8"):rep(#words)):pack(table.unpack(words)))
 end
 
----The calls that C does not make by itself: with true or false, with one table of the inputs, or by mistake.
+---Says what is wrong with a call that C could not make.
 ---@param program moonlab.ga.Program
 ---@param ... any
----@return number
-function M.call_unusually(program, ...)
-  local given, numbers, is_changed = table.pack(...), {}, false
-  local row = given.n == 1 and type(given[1]) == "table" and given[1]
+function M.refuse_call(program, ...)
+  local given = table.pack(...)
+  local is_row = given.n == 1 and type(given[1]) == "table"
+  if is_row then
+    given = given[1]
+  end
   for i, name in ipairs(program.inputs) do
     local value = given[i]
-    if row then
-      value = row[name] == nil and row[i] or row[name]
+    if is_row and given[name] ~= nil then
+      value = given[name]
     end
     if type(value) ~= "number" and type(value) ~= "boolean" then
       local names = table.concat(program.inputs, ", ")
       errors.raise("a program takes numbers, as in program(%s), and got %s for %s.", names, show.brief(value), name)
     end
-    numbers[i] = (value == true and 1) or (value == false and 0) or value
-    is_changed = is_changed or numbers[i] ~= given[i]
   end
-  if not is_changed then
-    errors.raise("this program's code has been changed, and is no longer a formula.")
-  end
-  return program(table.unpack(numbers))
+  errors.raise("this program's code has been changed, and is no longer a formula.")
 end
 
 ---What stands for a part of a formula while Lua runs that. Its items are nodes, in the engine's order.

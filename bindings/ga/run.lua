@@ -41,10 +41,14 @@ function M.solve(method, problem, settings)
     initial[i] = genomes.parse(genome, genes)
   end
   for _, cap in ipairs(CAPS) do
-    settings[cap] = settings[cap] and (math.tointeger(settings[cap]) or defaults.NO_LIMIT)
+    if settings[cap] then
+      settings[cap] = math.tointeger(settings[cap]) or defaults.NO_LIMIT
+    end
   end
   settings.fitness, settings.minimize, settings.initial = fields.fitness, fields.minimize, initial
-  settings.events = (settings.trace or settings.account) and {} or nil
+  if settings.trace or settings.account then
+    settings.events = {}
+  end
   settings.seed = settings.seed or core.random(0)
   defaults[method](genome, settings)
 
@@ -59,7 +63,10 @@ function M.solve(method, problem, settings)
   for _, event in ipairs(result.trace or {}) do
     genomes.translate_event(genome, event)
   end
-  return result.front and require("moonlab.ga.front").new(result) or results.new(result, genes, scores)
+  if result.front then
+    return require("moonlab.ga.front").new(result)
+  end
+  return results.new(result, genes, scores)
 end
 
 return M

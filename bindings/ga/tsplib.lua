@@ -170,7 +170,7 @@ function File:matrix(size)
   end
   for row = 1, size do
     for column = 1, size do
-      if layout[column < row and "before" or column == row and "on" or "after"] then
+      if (column < row and layout.before) or (column == row and layout.on) or (column > row and layout.after) then
         at = at + 1
         distances[row][column] = numbers[at]
         distances[column][row] = distances[column][row] or numbers[at]
@@ -189,8 +189,12 @@ function M.distances(cities, metric)
   local distances = {}
   for from, a in ipairs(cities) do
     local row = {}
-    for to, b in ipairs(cities) do
-      row[to] = to < from and distances[to][from] or to == from and 0 or (metric or straight)(a, b)
+    for to = 1, from - 1 do
+      row[to] = distances[to][from]
+    end
+    row[from] = 0
+    for to = from + 1, #cities do
+      row[to] = (metric or straight)(a, cities[to])
     end
     distances[from] = row
   end

@@ -92,20 +92,34 @@ function Bandit:table()
   return text.table({ "pull", "arm", "reward", "its pulls", "estimate before", "after" }, rows)
 end
 
-local CHANCE, ARMS = options.number(0, 1), options.list(options.any())
+local CHANCE = options.number(0, 1)
 local NORMAL = { mean = options.number(-1e100, 1e100), deviation = options.number(0, 1e100, 1) }
+
+---A comparison may draw thousands of arms, so the usual case is told apart without `options.check`.
+---@param arm table It has a mean.
+---@return boolean
+local function is_normal_law(arm)
+  for name, value in next, arm do
+    if not (NORMAL[name] and NORMAL[name].accepts(value)) then
+      return false
+    end
+  end
+  return true
+end
 
 ---@param given any
 ---@return moonlab.rl.Arm[]
 local function checked_arms(given)
-  if not ARMS.accepts(given) or #given == 0 then
+  if not options.is_list(given) or #given == 0 then
     local format = "rl.bandit: the arms must be a list such as { 0.2, 0.5 }, or a function that gives one, got %s."
     errors.raise(format, show.brief(given))
   end
   local arms = {}
   for i, arm in ipairs(given) do
     if type(arm) == "table" and arm.mean ~= nil then
-      arm = options.check("rl.bandit: arm " .. i, arm, NORMAL)
+      if not is_normal_law(arm) then
+        options.check("rl.bandit: arm " .. i, arm, NORMAL) -- this raises, and names the fault
+      end
     elseif type(arm) ~= "function" and not CHANCE.accepts(arm) then
       errors.raise(
         "rl.bandit: arm %d is %s. An arm is the chance, from 0 to 1, that it pays 1;\n"
@@ -119,7 +133,7 @@ local function checked_arms(given)
   return arms
 end
 
--- The options that only some methods read, with their defaults there.
+-- The options that only some methods read, with their defaults there. False stands for no default.
 local OWN_OPTIONS = {
   epsilon = { epsilon = 0.1, initial = 0, rate = false },
   ucb = { confidence = math.sqrt(2), initial = 0, rate = false },
@@ -134,7 +148,9 @@ local function fill_own_options(settings)
     if usual == nil and settings[name] ~= nil then
       errors.raise('rl.bandit: the method "%s" has no use for %s. Leave it out.', settings.method, name)
     end
-    settings[name] = settings[name] or usual or nil
+    if usual and settings[name] == nil then
+      settings[name] = usual
+    end
   end
 end
 
@@ -176,8 +192,11 @@ local function play(arms, settings)
 
   local result, sums, stretch = native.bandit(settings)
   result.method, result.trace = settings.method, settings.events
-  result.status = result.timed_out and "limit" or "done"
-  result.reason = result.timed_out and "seconds" or result.was_stopped and "callback" or "pulls"
+  if result.timed_out then
+    result.status, result.reason = "limit", "seconds"
+  else
+    result.status, result.reason = "done", result.was_stopped and "callback" or "pulls"
+  end
   result.timed_out, result.was_stopped = nil, nil
   add_history(result, sums, stretch)
   for i, arm in ipairs(result.arms) do

@@ -40,8 +40,10 @@ local function scout(settings)
         table.insert(found, action)
       end
     end
-    for i, input in ipairs(#actions > 0 and native.inputs(settings, state) or {}) do
-      sizes[i] = math.max(sizes[i] or 0, math.abs(input))
+    if #actions > 0 then
+      for i, input in ipairs((native.inputs(settings, state))) do
+        sizes[i] = math.max(sizes[i] or 0, math.abs(input))
+      end
     end
   end
   return found, sizes
@@ -53,7 +55,9 @@ end
 local function units_of(sizes)
   local units = {}
   for i, size in ipairs(sizes) do
-    units[i] = size > LARGEST_PLAIN_INPUT and 2 ^ math.floor(math.log(size, 2)) or nil
+    if size > LARGEST_PLAIN_INPUT then
+      units[i] = 2 ^ math.floor(math.log(size, 2))
+    end
   end
   return units
 end
@@ -131,7 +135,10 @@ local function outputs_of(rules, net, places)
     local outputs, q = net:forward((native.inputs(rules, state))), {}
     for i, action in ipairs(actions) do
       local place = places[core.key(action, "an action")]
-      q[i] = outputs[place or errors.raise("the net has no output for the action %s.", show.brief(action))]
+      if not place then
+        errors.raise("the net has no output for the action %s.", show.brief(action))
+      end
+      q[i] = outputs[place]
     end
     return q
   end

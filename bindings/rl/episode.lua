@@ -76,7 +76,10 @@ end
 ---@return number reward
 ---@return any[] new_actions
 function M.step(rules, state, action, likeliest)
-  local draw = rules.transitions and not likeliest and math.random() or nil
+  local draw
+  if rules.transitions and not likeliest then
+    draw = math.random()
+  end
   local new_state, reward, ended = native.step(rules, state, action, draw)
   return new_state, reward, ended and {} or native.actions(rules, new_state)
 end

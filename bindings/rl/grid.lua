@@ -15,7 +15,10 @@ local ARROWS = { up = "↑", right = "→", down = "↓", left = "←" }
 local REWARD = options.number(-1e300, 1e300)
 
 local REWARDS = options.custom('a table of symbol = reward, such as { G = 10, ["-"] = -1 }', function(rewards)
-  for symbol, reward in next, type(rewards) == "table" and rewards or { false } do
+  if type(rewards) ~= "table" then
+    return false
+  end
+  for symbol, reward in next, rewards do
     if type(symbol) ~= "string" or text.width(symbol) ~= 1 or not REWARD.accepts(reward) then
       return false
     end
@@ -119,7 +122,9 @@ local function read_cells(picture, legend)
       local format = 'rl.grid: row %d has %s, and row 1 has %d. Spaces do not count: write "." for a free cell.'
       errors.raise(format, y, text.count(#row, "cell"), #rows[1])
     end
-    rows[y] = row[1] and row
+    if #row > 0 then
+      rows[y] = row
+    end
   end
   return rows
 end
@@ -176,8 +181,10 @@ function M.new(picture, chosen)
 
   function grid.transitions(state, action)
     local outcomes = { outcome(state, action, 1 - 2 * chosen.slip) }
-    for _, side in ipairs(chosen.slip > 0 and SIDES[action] or {}) do
-      outcomes[#outcomes + 1] = outcome(state, side, chosen.slip)
+    if chosen.slip > 0 then
+      for _, side in ipairs(SIDES[action]) do
+        outcomes[#outcomes + 1] = outcome(state, side, chosen.slip)
+      end
     end
     return outcomes
   end

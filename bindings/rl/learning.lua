@@ -60,8 +60,11 @@ function M.run(settings, learner)
   local turns = is_endless and learner.episodes or settings.episodes
   for _, name in ipairs({ "epsilon", "rate" }) do
     local usual = learner[name]
-    usual = usual and options.merge(usual, { turns = math.ceil(turns * (usual.share or 1)) })
-    settings[name] = schedules.for_engine(name, settings[name], turns) or usual
+    if settings[name] then
+      settings[name] = schedules.for_engine(name, settings[name], turns)
+    elseif usual then
+      settings[name] = options.merge(usual, { turns = math.ceil(turns * (usual.share or 1)) })
+    end
   end
   settings.episodes = math.min(settings.episodes, solve.LONGEST_HISTORY)
   if settings.callback then

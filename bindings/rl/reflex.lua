@@ -51,9 +51,12 @@ function Reflex:learn(percept, action)
   options.argument("agent:learn", "the action", action, CELL)
   for _, name in ipairs(errors.names(row)) do
     if self.types[name] == nil then
-      self.columns[#self.columns + 1] = name
+      table.insert(self.columns, name)
+      self.types[name] = "number"
     end
-    self.types[name] = type(row[name]) ~= "number" and "category" or self.types[name] or "number"
+    if type(row[name]) ~= "number" then
+      self.types[name] = "category"
+    end
   end
   local key = core.key(row)
   row[self.target], self.places[key] = action, self.places[key] or #self.examples + 1
@@ -92,7 +95,10 @@ end
 ---@return moonlab.rl.Reflex
 function M.new(learner, examples)
   options.argument("rl.reflex", "the learner, such as tree.id3,", learner, options.func())
-  local target = examples and options.argument("rl.reflex", "the examples", examples, models.dataset).target or "action"
+  local target = "action"
+  if examples then
+    target = options.argument("rl.reflex", "the examples", examples, models.dataset).target or target
+  end
   local agent = { learner = learner, target = target, examples = {}, places = {}, columns = {} }
   agent.types = { [target] = "category" }
   setmetatable(agent, Reflex)

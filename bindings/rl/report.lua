@@ -118,10 +118,10 @@ end
 ---@return string
 function M.summary(result)
   local world = result.world
-  local cells = kinds.of(world) == "rl.Grid" and math.max(world.width, world.height) <= WIDEST_GRID and result:cells()
-  if not cells then
+  if kinds.of(world) ~= "rl.Grid" or math.max(world.width, world.height) > WIDEST_GRID then
     return headline(result) .. "\n" .. knowledge_table(result, MOST_STATES)
   end
+  local cells = assert(result:cells())
   local values = world.width <= MOST_COLUMNS and "\n\n" .. grids.draw(cells, grids.value) or ""
   local weights = result.features and "\n\n" .. knowledge_table(result, MOST_STATES) or ""
   return headline(result) .. "\n" .. grids.draw(cells, grids.arrow) .. values .. weights
@@ -138,8 +138,10 @@ local function sweep_table(result)
   end
   for _, event in ipairs(result.trace) do
     local row, actions = { event.kind == "solved" and "solved" or event.sweep, event.change }, {}
-    for i, place in ipairs(event.values and places or {}) do
-      row[i + 2], actions[i + 2] = event.values[place], worlds.label(event.policy[place])
+    if event.values then
+      for i, place in ipairs(places) do
+        row[i + 2], actions[i + 2] = event.values[place], worlds.label(event.policy[place])
+      end
     end
     table.insert(rows, row)
     if event.kind == "round" then
@@ -166,7 +168,10 @@ local function step_table(result)
     if event.kind ~= "episode" then
       local row = {}
       for i, name in ipairs(columns) do
-        row[i] = LABELLED[name] and event[name] ~= nil and worlds.label(event[name]) or event[name]
+        row[i] = event[name]
+        if LABELLED[name] and event[name] ~= nil then
+          row[i] = worlds.label(event[name])
+        end
       end
       table.insert(rows, table.move(event.q or event.weights or {}, 1, #header - #columns, #columns + 1, row))
     end

@@ -1,4 +1,4 @@
--- From a world and checked options to the engine's settings, and on to a result; and planning.
+-- From a world and checked options to the engine's settings, and on to a result. Planning needs no more than that.
 local core = require("moonlab.native.core")
 local native = require("moonlab.native.rl")
 local options = require("moonlab.support.options")
@@ -35,12 +35,15 @@ end
 ---@param settings table
 ---@return any[] states Those to plan from.
 local function roots_of(settings)
-  local roots, listed = {}, settings.states or {}
-  local is_sampled = type(settings.start) == "function" and not settings.states
-  for i = 1, is_sampled and settings.samples or 1 do
-    roots[i] = native.start(settings)
+  local roots = { native.start(settings) }
+  if settings.states then
+    table.move(settings.states, 1, #settings.states, 2, roots)
+  elseif type(settings.start) == "function" then
+    for i = 2, settings.samples do
+      roots[i] = native.start(settings)
+    end
   end
-  return table.move(listed, 1, #listed, #roots + 1, roots)
+  return roots
 end
 
 ---@param method string
@@ -55,7 +58,9 @@ function M.plan(method, world, chosen)
   settings.sweeps = math.tointeger(settings.sweeps) or math.maxinteger
   local result, lists = native[method](settings)
   M.complete(result, settings)
-  result.samples = not settings.transitions and settings.samples or nil
+  if not settings.transitions then
+    result.samples = settings.samples
+  end
   if result.converged then
     result.status, result.reason = "done", "converged"
   elseif not result.reason then

@@ -34,6 +34,16 @@ local FIELDS = {
 
 ---@param caller string
 ---@param world moonlab.rl.World
+local function refuse_misnamed_discount(caller, world)
+  for _, name in ipairs(errors.names(world)) do
+    if name == "gamma" or (type(world[name]) == "number" and errors.nearest(name, { "discount" }, 2)) then
+      errors.raise('%s: the world has "%s" but no "discount". Rename it.', caller, name)
+    end
+  end
+end
+
+---@param caller string
+---@param world moonlab.rl.World
 ---@return moonlab.rl.World rules Its known fields, with the discount filled in.
 function M.check(caller, world)
   local rules = options.fields(caller, "world", world, FIELDS, { "start", "actions" })
@@ -44,10 +54,11 @@ function M.check(caller, world)
       caller
     )
   end
-  for _, name in ipairs(world.discount == nil and errors.names(world) or {}) do
-    if name == "gamma" or type(world[name]) == "number" and errors.nearest(name, { "discount" }, 2) then
-      errors.raise('%s: the world has "%s" but no "discount". Rename it.', caller, name)
-    end
+  if world.discount == nil then
+    refuse_misnamed_discount(caller, world)
+  end
+  if generator.is_stock() then
+    rules.stock_random = math.random -- the engine watches it, to tell when a rule draws random numbers
   end
   return rules
 end

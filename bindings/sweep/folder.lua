@@ -80,7 +80,7 @@ end
 function M.unfinished(path, tasks)
   local done, left = {}, {}
   for _, run in ipairs((records.runs(path))) do
-    done[plan.task(run.parameters, run.seed).id] = run.status == "ok" or nil
+    done[plan.task(run.parameters, run.seed).id] = run.status == "ok"
   end
   for _, task in ipairs(tasks) do
     if not done[task.id] then
@@ -125,12 +125,18 @@ end
 function M.changed(path, sources, tasks)
   local manifest = records.manifest(path)
   local names, version = differing(manifest, sources), manifest and manifest.moonlab
-  local result = (names[1] or version ~= core.version) and any_result(path)
+  if #names == 0 and version == core.version then
+    return {}
+  end
+  local result = any_result(path)
   if not result then
     return {}
   end
   version = version or result.moonlab
-  return names, version ~= core.version and M.unfinished(path, tasks)[1] and version or nil
+  if version ~= core.version and #M.unfinished(path, tasks) > 0 then
+    return names, version
+  end
+  return names
 end
 
 ---The manifest is copied and the runs move in one step, so no crash leaves them half moved.
@@ -174,10 +180,12 @@ function M.open(path, sources, tasks, settings)
   if old and old.moonlab ~= core.version and not (settings.keep or settings.fresh or M.unfinished(path, tasks)[1]) then
     manifest.moonlab = old.moonlab -- this version adds nothing
   end
-  for _, names in ipairs({ old and not settings.fresh and old.sources or {}, sources.loaded }) do
-    for name, hash in next, names do
-      manifest.sources[name] = sources:updated_hash(name, not settings.keep and hash or nil)
-    end
+  local known = sources.loaded
+  if old and not settings.fresh then
+    known = options.merge(old.sources, sources.loaded)
+  end
+  for name, hash in next, known do
+    manifest.sources[name] = sources:updated_hash(name, not settings.keep and hash or nil)
   end
   -- A sweep that has stored nothing yet may still be making its first results from the old sources.
   local is_other = old and (differing(old, sources)[1] or (old.moonlab or manifest.moonlab) ~= manifest.moonlab)

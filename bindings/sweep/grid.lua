@@ -8,6 +8,8 @@ local text = require("moonlab.support.text")
 
 local RESERVED = { seed = true, folder = true }
 
+local BOOLEANS = { ["true"] = true, ["false"] = false }
+
 local BARE_WORDS = setmetatable({}, {
   __index = function(_, word)
     return word
@@ -25,7 +27,11 @@ local function read_values(words)
   local values = {}
   for word in words:gmatch("[^,]+") do
     word = text.trim(word)
-    values[#values + 1] = word == "true" or (word ~= "false" and (tonumber(word) or word))
+    if BOOLEANS[word] ~= nil then
+      table.insert(values, BOOLEANS[word])
+    else
+      table.insert(values, tonumber(word) or word)
+    end
   end
   return values
 end
@@ -34,8 +40,9 @@ end
 ---@return table<string, true>
 local function parameter_names(experiment)
   local known = {}
-  for place = 0, #experiment.configurations do
-    for name in next, experiment.configurations[place] or experiment.grid do
+  local tables = table.move(experiment.configurations, 1, #experiment.configurations, 2, { experiment.grid })
+  for _, parameters in ipairs(tables) do
+    for name in next, parameters do
       if type(name) ~= "string" or RESERVED[name] then
         refuse(
           "%s cannot name a parameter. Write name = values; p.seed and p.folder are set for you.",

@@ -6,7 +6,7 @@ local statistics = require("moonlab.support.statistics")
 local summaries = require("moonlab.sweep.summary")
 local svg = require("moonlab.plot.svg")
 local text = require("moonlab.support.text")
-local things = require("moonlab.sweep.views")
+local views = require("moonlab.sweep.views")
 
 local FAILURES_SHOWN = 20
 
@@ -52,7 +52,9 @@ local function mark_extremes(summary, name, header, rows)
   for _, side in ipairs(ENDS) do
     local extreme = measured[1]
     for _, entry in ipairs(measured) do
-      extreme = side.sign * entry.mean > side.sign * extreme.mean and entry or extreme
+      if side.sign * entry.mean > side.sign * extreme.mean then
+        extreme = entry
+      end
     end
     for _, entry in ipairs(measured) do
       local row, is_extreme = entry.row, entry.mean == extreme.mean
@@ -72,7 +74,7 @@ local RANKS = '<p class="note">"As high" and "as low" mark the means that these 
 return function(summary)
   local parts = {}
   for _, name in ipairs(summary.results) do
-    local picture = things.of_result(summary, name)
+    local picture = views.of_result(summary, name)
     local header, rows = summaries.table_of(summary, name)
     mark_extremes(summary, name, header, rows)
     parts[#parts + 1] = ('<h2>%s</h2>\n<div class="wrapping"><div>%s</div><div>%s%s</div></div>'):format(

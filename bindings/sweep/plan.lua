@@ -94,7 +94,7 @@ local function all_points(grid, runs_each)
   end
   check_size(count * runs_each)
   local points = {}
-  for number = 1, count // 1 | 0 do
+  for number = 1, math.floor(count) do
     local rest = number - 1
     points[number] = {}
     for i = #names, 1, -1 do

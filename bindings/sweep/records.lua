@@ -33,7 +33,10 @@ M.FORMAT, M.VERSION = "moonlab sweep", 1
 ---@param accepts fun(value: any): boolean
 ---@return boolean
 local function is_map_of(map, accepts)
-  for name, value in next, type(map) == "table" and map or { false } do
+  if type(map) ~= "table" then
+    return false
+  end
+  for name, value in next, map do
     if type(name) ~= "string" or not accepts(value) then
       return false
     end
@@ -67,7 +70,10 @@ end
 ---@param value any
 ---@return boolean
 local function is_parameter(value)
-  return type(value) == "table" and pcall(core.key, value) or (type(value) ~= "table" and value == value)
+  if type(value) == "table" then
+    return (pcall(core.key, value))
+  end
+  return value == value
 end
 
 local STATUSES = { ok = true, failed = true, timeout = true }
@@ -116,7 +122,10 @@ end
 ---@return string[] damaged The paths of files that cannot be read.
 function M.runs(folder)
   local runs, damaged, places = {}, {}, {}
-  for _, name in ipairs(files.kind(folder .. "/runs") and files.list(folder .. "/runs") or {}) do
+  if not files.kind(folder .. "/runs") then
+    return runs, damaged
+  end
+  for _, name in ipairs(files.list(folder .. "/runs")) do
     local id, path = name:match("^([^.].*)%.json$"), folder .. "/runs/" .. name
     local run = id and M.parse(files.read(path))
     if run then

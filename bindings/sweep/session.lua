@@ -68,7 +68,9 @@ function M.run(experiment, folder, tasks, settings)
   local done, failed =
     require("moonlab.sweep.runner").run(experiment, folder, left, settings.jobs or core.threads(), settings.deadline)
   local result = { runs = #tasks, done = done, done_before = #tasks - #left, failed = failed }
-  result.reason = done + failed < #left and "seconds" or nil
+  if done + failed < #left then
+    result.reason = "seconds"
+  end
   return setmetatable(result, M.Result)
 end
 

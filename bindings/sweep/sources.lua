@@ -134,7 +134,10 @@ function Sources:updated_hash(name, recorded)
     return self.loaded[name]
   end
   local hash = self:hash_now(name)
-  return hash == M.MISSING and is_relative(name) and recorded or hash
+  if hash == M.MISSING and is_relative(name) and recorded then
+    return recorded
+  end
+  return hash
 end
 
 ---Whether the code has `.name` in it.
@@ -188,7 +191,11 @@ end
 ---@return string
 local function intended_path(path)
   local folder = files.folder_of(path)
-  return system.real_path(path) or (folder == path and path) or intended_path(folder) .. "/" .. files.name_of(path)
+  local real = system.real_path(path)
+  if real or folder == path then
+    return real or path
+  end
+  return intended_path(folder) .. "/" .. files.name_of(path)
 end
 
 ---@package

@@ -30,8 +30,10 @@ end
 function M.number_of(value)
   if type(value) == "boolean" then
     return value and 1 or 0
+  elseif type(value) == "table" then
+    return value[#value]
   end
-  return type(value) == "table" and value[#value] or (type(value) == "number" and value or nil)
+  return type(value) == "number" and value or nil
 end
 
 ---@param runs moonlab.sweep.Run[]
@@ -102,7 +104,12 @@ local function measure(group, name)
       tally[value] = (tally[value] or 0) + 1
     end
   end
-  group.estimates[name], group.tallies[name] = numbers[1] and statistics.estimate(numbers), next(tally) and tally
+  if numbers[1] then
+    group.estimates[name] = statistics.estimate(numbers)
+  end
+  if next(tally) then
+    group.tallies[name] = tally
+  end
 end
 
 local TEXTS_SHOWN = 4
@@ -141,11 +148,14 @@ end
 ---@return (string|number)[][] rows
 function M.table_of(summary, name)
   local header, rows, has_numbers, has_texts = { table.unpack(summary.parameters) }, {}, false, false
-  local first = #header + 1
   for _, group in ipairs(summary.groups) do
     has_numbers, has_texts = has_numbers or group.estimates[name] ~= nil, has_texts or group.tallies[name] ~= nil
   end
-  table.move({ "done", "failed", "mean", "deviation", "95% interval" }, 1, has_numbers and 5 or 2, first, header)
+  local before = #summary.parameters
+  header[before + 1], header[before + 2] = "done", "failed"
+  if has_numbers then
+    header[before + 3], header[before + 4], header[before + 5] = "mean", "deviation", "95% interval"
+  end
   if has_texts then
     table.insert(header, "values")
   end
@@ -155,10 +165,16 @@ function M.table_of(summary, name)
       local cell = M.cell(group.parameters[parameter])
       row[column] = math.type(cell) == "float" and ("%.6g"):format(cell) or cell
     end
-    local interval = estimate.low and text.number(estimate.low) .. " to " .. text.number(estimate.high)
-    local n = estimate.n or (has_numbers and 0 or #group.runs - group.failed)
-    table.move({ n, group.failed, estimate.mean, estimate.deviation, interval }, 1, #header - first + 1, first, row)
-    row[#header] = group.tallies[name] and tally_text(group.tallies[name]) or row[#header]
+    row[before + 1], row[before + 2] = #group.runs - group.failed, group.failed
+    if has_numbers then
+      row[before + 1], row[before + 3], row[before + 4] = estimate.n or 0, estimate.mean, estimate.deviation
+    end
+    if estimate.low then
+      row[before + 5] = text.number(estimate.low) .. " to " .. text.number(estimate.high)
+    end
+    if group.tallies[name] then
+      row[#header] = tally_text(group.tallies[name])
+    end
     rows[i] = row
   end
   return header, rows
@@ -179,7 +195,9 @@ local function report(summary)
     local heading = name .. (summary.series[name] and " (the last value of each series)" or "")
     sections[#sections + 1] = heading .. "\n" .. text.table(M.table_of(summary, name))
   end
-  sections[2] = sections[2] or text.table(M.table_of(summary, nil))
+  if #summary.results == 0 then
+    table.insert(sections, text.table(M.table_of(summary, nil)))
+  end
   local first = summary.failures[1]
   if first then
     local label = require("moonlab.sweep.plan").label(first)

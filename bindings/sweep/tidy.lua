@@ -66,9 +66,10 @@ function M.by_step(runs)
   local results = summaries.names(runs, "results")
   return tabulate(runs, { "series", "step", "value" }, function(run, add)
     for _, name in ipairs(results) do
-      local series = run.results[name]
-      for step, value in ipairs(type(series) == "table" and series or {}) do
-        add({ name, step, value })
+      if type(run.results[name]) == "table" then
+        for step, value in ipairs(run.results[name]) do
+          add({ name, step, value })
+        end
       end
     end
   end)

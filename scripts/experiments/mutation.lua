@@ -10,7 +10,9 @@ return {
     local best, settled = {}, nil
     for i, record in ipairs(result.history) do
       best[i] = record.best
-      settled = settled or record.best == result.fitness and record.generation or nil
+      if not settled and record.best == result.fitness then
+        settled = record.generation
+      end
     end
     return { best = best, solved = result.fitness == 100, last_gain = settled }
   end,

@@ -63,7 +63,12 @@ local function show(state)
     return (" "):rep(math.floor(math.max(0, math.min(column + 0.5, COLUMNS - #drawn)))) .. drawn
   end
   local cart, lean = (COLUMNS - 1) / 2 + 9 * state.position, state.angle / GREATEST_ANGLE
-  local stroke, lines = lean > 0.5 and "/" or lean < -0.5 and "\\" or "|", {}
+  local stroke, lines = "|", {}
+  if lean > 0.5 then
+    stroke = "/"
+  elseif lean < -0.5 then
+    stroke = "\\"
+  end
   for height = POLE_ROWS, 1, -1 do
     table.insert(lines, line(cart + lean * height, stroke))
   end

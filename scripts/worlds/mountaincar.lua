@@ -50,7 +50,13 @@ local function show(state)
     for column = 1, COLUMNS do
       local height = math.sin(3 * (LEFT_WALL + (column - 1) * width))
       local ground = math.floor((1 - height) / 2 * (ROWS - 1) + 1.5)
-      symbols[column] = row ~= ground and " " or column == car and "@" or column == COLUMNS and "G" or "."
+      if row ~= ground then
+        symbols[column] = " "
+      elseif column == car then
+        symbols[column] = "@"
+      else
+        symbols[column] = column == COLUMNS and "G" or "."
+      end
     end
     lines[row] = table.concat(symbols):gsub(" +$", "")
   end

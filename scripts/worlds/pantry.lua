@@ -18,7 +18,12 @@ end
 ---@param after moonlab.pantry.State
 ---@return integer
 local function reward(before, after)
-  local ending = pantry.is_caught(after) and CAUGHT or #after.crumbs == 0 and ALL_EATEN or 0
+  local ending = 0
+  if pantry.is_caught(after) then
+    ending = CAUGHT
+  elseif #after.crumbs == 0 then
+    ending = ALL_EATEN
+  end
   return EACH_STEP + CRUMB * (#before.crumbs - #after.crumbs) + ending
 end
 

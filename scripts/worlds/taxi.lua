@@ -22,7 +22,10 @@ local FARE, EACH_STEP, BLUNDER = 20, -1, -10
 ---@param y integer
 ---@return string
 local function cell(x, y)
-  return TOWN[y] and x >= 1 and x <= #TOWN[y] and TOWN[y]:sub(x, x) or "#"
+  if not TOWN[y] or x < 1 or x > #TOWN[y] then
+    return "#"
+  end
+  return TOWN[y]:sub(x, x)
 end
 
 ---@param state moonlab.rl.TaxiState

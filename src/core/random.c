@@ -20,19 +20,31 @@ ml_random ml_random_seeded(uint64_t seed, uint64_t stream)
     return random;
 }
 
-/* Marsaglia's polar method, which gives two at a time. */
+/* Marsaglia's polar method turns each point of the unit circle into two normal numbers. All points
+ * are drawn first, with no branch for those that miss, so that the logarithms can overlap. */
+static void draw_normal_pairs(ml_random *random, double *out, size_t pairs)
+{
+    for (size_t done = 0; done < pairs;) {
+        double x = out[2 * done] = 2 * ml_random_unit(random) - 1;
+        double y = out[2 * done + 1] = 2 * ml_random_unit(random) - 1;
+        double square = x * x + y * y;
+        done += (square > 0) & (square < 1);
+    }
+    for (double *point = out; point < out + 2 * pairs; point += 2) {
+        double square = point[0] * point[0] + point[1] * point[1];
+        double scale = sqrt(-2 * log(square) / square);
+        point[0] *= scale;
+        point[1] *= scale;
+    }
+}
+
 void ml_random_normals(ml_random *random, double *out, size_t count)
 {
-    for (size_t done = 0; done < count;) {
-        double x = 2 * ml_random_unit(random) - 1;
-        double y = 2 * ml_random_unit(random) - 1;
-        double square = x * x + y * y;
-        if (square > 0 && square < 1) {
-            double scale = sqrt(-2 * log(square) / square);
-            out[done++] = x * scale;
-            if (done < count)
-                out[done++] = y * scale;
-        }
+    draw_normal_pairs(random, out, count / 2);
+    if (count % 2) {
+        double pair[2];
+        draw_normal_pairs(random, pair, 1);
+        out[count - 1] = pair[0];
     }
 }
 

@@ -88,7 +88,9 @@ static void deal_genes(const ml_genome *genome, const void *const parents[2],
 
 static double draw_weight(ml_crossover crossover, ml_random *random)
 {
-    double reach = crossover == ML_BLEND ? BLEND_REACH : crossover == ML_LINE ? LINE_REACH : 0;
+    if (crossover == ML_ARITHMETIC)
+        return ml_random_unit(random);
+    double reach = crossover == ML_BLEND ? BLEND_REACH : LINE_REACH;
     return ml_random_unit(random) * (1 + 2 * reach) - reach;
 }
 

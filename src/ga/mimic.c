@@ -54,6 +54,19 @@ static void study_real_gene(ml_mimic *self, size_t place)
         values[i] = gene->deviation > 0 ? values[i] / gene->deviation : 0;
 }
 
+static size_t words_for(size_t members)
+{
+    return (members + 63) / 64;
+}
+
+static void pack_levels(ml_mimic *self, size_t place)
+{
+    size_t kept = self->run.members.count, words = words_for(kept);
+    uint64_t *bits = memset(self->bits + place * words, 0, words * sizeof *bits);
+    for (size_t i = 0; i < kept; i++)
+        bits[i / 64] |= (uint64_t)self->levels[place * kept + i] << i % 64;
+}
+
 static void study_whole_gene(ml_mimic *self, size_t place)
 {
     const ml_generations *run = &self->run;
@@ -75,14 +88,32 @@ static void study_whole_gene(ml_mimic *self, size_t place)
         levels[member] = (uint32_t)gene->level_count - 1;
     }
     starts[gene->level_count] = (uint32_t)kept;
+    if (gene->level_count == 2)
+        pack_levels(self, place);
     gene->entropy = self->count_logs[kept];
     for (size_t level = 0; level < gene->level_count; level++)
         gene->entropy -= self->count_logs[starts[level + 1] - starts[level]];
 }
 
+/* For two genes that each have two values, one count of shared bits gives all four counts. */
+static double joint_entropy_of_bits(const ml_mimic *self, size_t first, size_t second)
+{
+    size_t kept = self->run.members.count, words = words_for(kept), both = 0;
+    for (size_t i = 0; i < words; i++)
+        both += (size_t)__builtin_popcountll(self->bits[first * words + i] &
+                                             self->bits[second * words + i]);
+    size_t only_first = kept - self->starts[first * (kept + 1) + 1] - both;
+    size_t only_second = kept - self->starts[second * (kept + 1) + 1] - both;
+    size_t neither = kept - both - only_first - only_second;
+    const double *logs = self->count_logs;
+    return logs[kept] - logs[neither] - logs[only_second] - logs[only_first] - logs[both];
+}
+
 /* The entropy of the pair, times the number of members, as `entropy` is. */
 static double joint_entropy(ml_mimic *self, size_t first, size_t second)
 {
+    if (self->genes[first].level_count == 2 && self->genes[second].level_count == 2)
+        return joint_entropy_of_bits(self, first, second);
     size_t kept = self->run.members.count;
     const uint32_t *sorted = self->sorted + first * kept, *levels = self->levels + second * kept;
     const uint32_t *starts = self->starts + first * (kept + 1);
@@ -280,7 +311,7 @@ static void release(ml_generations *run)
     ml_mimic *self = (ml_mimic *)run;
     void *blocks[] = {self->genes,  self->order,  self->standardised, self->levels,
                       self->sorted, self->starts, self->counts,       self->count_logs,
-                      self->ranked, self->values, self->items};
+                      self->ranked, self->values, self->items,        self->bits};
     for (size_t i = 0; i < ML_COUNT(blocks); i++)
         ml_free(run->progress.alloc, blocks[i]);
 }
@@ -290,12 +321,13 @@ static ml_status reserve_levels(ml_mimic *self, size_t length, size_t kept, ml_a
     self->levels = ml_malloc(alloc, length, kept * sizeof *self->levels);
     self->sorted = ml_malloc(alloc, length, kept * sizeof *self->sorted);
     self->starts = ml_malloc(alloc, length, (kept + 1) * sizeof *self->starts);
+    self->bits = ml_malloc(alloc, length, words_for(kept) * sizeof *self->bits);
     self->counts = ml_calloc(alloc, kept, sizeof *self->counts);
     self->count_logs = ml_calloc(alloc, kept + 1, sizeof *self->count_logs);
     self->values = ml_malloc(alloc, kept, sizeof *self->values);
     self->items = ml_malloc(alloc, 2 * kept, sizeof *self->items);
     if (!self->levels || !self->sorted || !self->starts || !self->counts || !self->count_logs ||
-        !self->values || !self->items)
+        !self->values || !self->items || !self->bits)
         return ML_NO_MEMORY;
     for (size_t count = 1; count <= kept; count++)
         self->count_logs[count] = (double)count * log((double)count);

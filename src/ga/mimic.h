@@ -35,6 +35,7 @@ typedef struct {
     double *standardised;
     uint32_t *levels, *sorted;
     uint32_t *starts;   /* length x (kept + 1): where each value begins in `sorted` */
+    uint64_t *bits;     /* the same numbers for a gene that has only two values, 64 to a word */
     uint32_t *counts;   /* zeroes between two uses */
     double *count_logs; /* k log k */
     double *values;     /* scratch for sorting one gene, with `items` */

@@ -254,7 +254,8 @@ static void release(ml_generations *run)
 ml_status ml_pareto_open(ml_pareto *self, const ml_ga_task *task,
                          const ml_pareto_settings *settings, ml_alloc *alloc)
 {
-    static const ml_ga_method method = {make, score, learn, describe, release};
+    static const ml_ga_method method = {
+        .make = make, .score = score, .learn = learn, .describe = describe, .close = release};
     size_t places = 2 * settings->generations.population;
     self->settings = *settings;
     ML_TRY(ml_generations_open(&self->run, &method, task, &settings->generations, places, alloc));

@@ -155,21 +155,29 @@ static double draw_reward(ml_bandit *self, size_t chosen)
     return self->settings.pull_own(self->settings.user, chosen);
 }
 
+/* A reward above the average so far raises the pulled arm's preference, and lowers the others'. */
+static void move_preferences(ml_bandit *self, const ml_arm *pulled, double reward, double rate)
+{
+    self->average += (reward - self->average) / (double)self->pulls;
+    for (ml_arm *arm = self->arms; arm < self->arms + self->arm_count; arm++)
+        arm->preference += rate * (reward - self->average) * ((arm == pulled) - arm->chance);
+}
+
 static ml_status learn(ml_bandit *self, ml_arm *arm, double reward)
 {
     double rate = ml_rl_scheduled(&self->settings.rate, self->pulls);
     double distance = reward - arm->average;
     arm->average += distance / (double)++arm->pulls;
     self->squares += distance * (reward - arm->average);
-    self->average += (reward - self->average) / (double)++self->pulls;
+    self->pulls++;
     self->has_only_zero_or_one &= reward == 0 || reward == 1;
     bool is_gradient = self->settings.method == ML_GRADIENT_BANDIT;
     arm->estimate =
         isnan(rate) || is_gradient ? arm->average : arm->estimate + rate * (reward - arm->estimate);
     if (arm != &self->arms[self->leader])
         self->runner_up = ML_MAX(self->runner_up, arm->estimate);
-    for (ml_arm *each = self->arms; is_gradient && each < self->arms + self->arm_count; each++)
-        each->preference += rate * (reward - self->average) * ((each == arm) - each->chance);
+    if (is_gradient)
+        move_preferences(self, arm, reward, rate);
     return isfinite(self->squares) ? ML_OK : ML_INVALID;
 }
 

@@ -55,7 +55,8 @@ typedef struct {
     size_t leader;
     double runner_up;          /* no other arm's estimate is greater */
     double best_mean;          /* NaN when it is not known */
-    double average, squares;   /* of all rewards; of their distances from their arms' averages */
+    double average;            /* of all rewards, for a gradient bandit */
+    double squares;            /* of the rewards' distances from their arms' averages */
     bool has_only_zero_or_one; /* for rewards */
 } ml_bandit;
 

@@ -41,7 +41,8 @@ ml_status ml_deep_open(ml_deep_learner *self)
     if (outputs != self->actions.count || target->outputs != outputs ||
         target->weight_count != net->weight_count || ml_shape_size(target->input) != inputs)
         return ML_INVALID;
-    self->replay = (ml_replay){alloc, inputs, outputs, self->settings.memory};
+    self->replay = (ml_replay){
+        .alloc = alloc, .inputs = inputs, .actions = outputs, .most = self->settings.memory};
     ml_batch_plan plan = {.rows = rows, .pool = self->settings.pool};
     ML_TRY(ml_batch_new(target, plan, &self->valuing));
     plan.learns = plan.halves = true;

@@ -89,7 +89,9 @@ static ml_status choose(ml_feature_learner *self, uint32_t state, size_t *choice
     return ML_OK;
 }
 
-/* Dividing by the longest features so far, and not by these, lets all steps count alike. */
+/* Each feature is measured against the largest size that it has had. The step is divided by the
+ * greatest squared length of any features so far, and not of these, so that all steps count alike.
+ */
 static void move_weights_in_units(ml_feature_learner *self, ml_feature_span span, double change)
 {
     double length = 0;

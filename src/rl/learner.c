@@ -11,7 +11,8 @@
 static const double LEAST_CONSTANT = 6, GREATEST_CONSTANT = 500;
 static const double Q_LEARNING_HORIZONS = 2, SARSA_HORIZONS = 6;
 
-/* Where no state has more, luck does less harm than a margin would, which favours dull choices. */
+/* A margin favours actions whose outcomes vary little. Where no state has more actions than this,
+ * that does more harm than luck does, so there are no margins. */
 enum { FEW_CHOICES = 8 };
 
 /* The choice that wins in spite of its margin is still a little lucky, so a target gives up this

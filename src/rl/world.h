@@ -23,6 +23,7 @@ typedef struct {
     uint64_t tries;
 } ml_choice;
 
+/* What is known of one state: its row of the table. */
 typedef struct {
     uint32_t first_choice, choice_count;
     uint32_t policy;     /* the chosen one, counted from first_choice */

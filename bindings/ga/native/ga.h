@@ -114,7 +114,7 @@ size_t mlb_ga_score_ahead(void *calls, const void *genes, size_t count);
 /* Gives the next value that was scored ahead, or else asks the provider. */
 ml_status mlb_ga_evaluate(mlb_ga_calls *calls, const void *genes, double *out);
 
-/* run.c: what all runs share, and those with one candidate. */
+/* run.c: what all runs share. */
 
 typedef struct {
     mlb_ga_calls calls;
@@ -140,8 +140,12 @@ void mlb_ga_open_run(mlb_ga_run *run, lua_State *L);
 /* Runs to the end, and pushes the result. */
 void mlb_ga_finish_run(mlb_ga_run *run, lua_State *L, const char *name,
                        const mlb_ga_engine *engine);
+
+/* local_search.c */
 int mlb_ga_climb(lua_State *L);
 int mlb_ga_anneal(lua_State *L);
+
+/* worker.c */
 int mlb_ga_serve(lua_State *L);
 
 /* methods.c */

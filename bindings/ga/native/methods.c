@@ -1,5 +1,5 @@
-/* Each method's settings, and what it adds to the result. Every function here takes a genome and
- * settings, and gives the result. One with a population then gives its packed genes and scores. */
+/* The methods that have a population. Each takes a genome and settings, and gives the result. All
+ * but NSGA-II then give the last population's packed genes and scores. */
 #include "ga/cmaes.h"
 #include "ga/differential.h"
 #include "ga/evolve.h"

@@ -1,4 +1,4 @@
-/* moonlab.native.ga: the runs of run.c, and each operator on its own. */
+/* moonlab.native.ga: the table of its functions, and each operator on its own. */
 #include "ga/cmaes.h"
 #include "ga/native/ga.h"
 #include "ga/program.h"

@@ -71,25 +71,50 @@ bool mlb_ga_read_program(lua_State *L, int index, const ml_grammar *grammar, voi
     return fits;
 }
 
-/* call(program, input...) is a program's __call. What is unusual is left to Lua. */
+/* An input is a number, or true for 1 and false for 0. */
+static bool read_input(lua_State *L, int index, double *out)
+{
+    int type = lua_type(L, index);
+    *out = type == LUA_TBOOLEAN ? lua_toboolean(L, index) : lua_tonumber(L, index);
+    return type == LUA_TNUMBER || type == LUA_TBOOLEAN;
+}
+
+/* Finds each input in the row by its name, or else by its place. Gives 0 when one is missing. */
+static int read_row(lua_State *L, int program, int row, double *inputs)
+{
+    if (lua_getfield(L, program, "inputs") != LUA_TTABLE)
+        return 0;
+    int names = lua_gettop(L), count = 0;
+    for (; count < ML_MOST_INPUTS && lua_rawgeti(L, names, count + 1) != LUA_TNIL; count++) {
+        if (lua_gettable(L, row) == LUA_TNIL)
+            lua_geti(L, row, count + 1);
+        if (!read_input(L, -1, &inputs[count]))
+            return 0;
+        lua_settop(L, names);
+    }
+    return count;
+}
+
+/* call(program, input...) or call(program, row) is a program's __call. */
 int mlb_ga_call_program(lua_State *L)
 {
     double inputs[ML_MOST_INPUTS], value;
     int top = lua_gettop(L), count = 0;
-    for (; count < ML_MIN(top - 1, ML_MOST_INPUTS) && lua_type(L, count + 2) == LUA_TNUMBER;
-         count++)
-        inputs[count] = lua_tonumber(L, count + 2);
+    while (count < ML_MIN(top - 1, ML_MOST_INPUTS) && read_input(L, count + 2, &inputs[count]))
+        count++;
+    if (count == 0 && top == 2 && lua_istable(L, 1) && lua_istable(L, 2))
+        count = read_row(L, 1, 2, inputs);
     size_t bytes;
     const ml_node *program = push_code(L, 1, &bytes);
-    if (program && ml_program_run(program, inputs, (size_t)count, &value)) {
+    if (program && count > 0 && ml_program_run(program, inputs, (size_t)count, &value)) {
         lua_pushnumber(L, value);
         return 1;
     }
     lua_settop(L, top);
-    mlb_push_library(L, "moonlab.ga.programs", "call_unusually");
+    mlb_push_library(L, "moonlab.ga.programs", "refuse_call");
     lua_insert(L, 1);
-    lua_call(L, top, 1);
-    return 1;
+    lua_call(L, top, 0);
+    return 0;
 }
 
 void mlb_ga_push_node_kinds(lua_State *L)

@@ -1,9 +1,7 @@
-/* What all runs share, local search, and a worker's share of the evaluations. */
+/* What all runs share: their common settings, the loop, and the result. */
 #include <stdio.h>
-#include <string.h>
 
 #include "ga/native/ga.h"
-#include "ga/walk.h"
 
 uint64_t mlb_ga_count_field(lua_State *L, const char *name, lua_Integer least,
                             lua_Integer otherwise)
@@ -106,96 +104,4 @@ void mlb_ga_finish_run(mlb_ga_run *self, lua_State *L, const char *name,
     lua_setfield(L, -2, "history");
     mlb_provider_report(self->calls.provider);
     mlb_ga_report_operators(&self->calls, L);
-}
-
-static void release_walk(void *payload, ml_alloc *alloc)
-{
-    (void)alloc;
-    ml_walk_close(payload);
-}
-
-static ml_status step_walk(void *engine, size_t budget)
-{
-    return ml_walk_step(engine, budget);
-}
-
-static ml_status stop_walk(void *engine)
-{
-    return ml_walk_stop(engine);
-}
-
-static int walk(lua_State *L, bool anneals)
-{
-    static const mlb_type type = {"moonlab.Walk", sizeof(ml_walk), 0, release_walk, true};
-    mlb_ga_run self = {.generations = UINT64_MAX};
-    mlb_ga_open_run(&self, L);
-    self.task.mutation = mlb_ga_mutation(&self.calls.genome);
-    ml_walk_settings settings = {
-        .anneals = anneals,
-        .record_every = mlb_ga_count_field(L, "every", 1, LUA_MAXINTEGER),
-        .patience = mlb_ga_count_field(L, "patience", 1, LUA_MAXINTEGER),
-        .restarts = mlb_ga_count_field(L, "restarts", 0, LUA_MAXINTEGER),
-        .is_steepest = !anneals && mlb_boolean_field(L, MLB_GA_SETTINGS, "steepest", false),
-        .sideways = mlb_ga_count_field(L, "sideways", 0, 0),
-        .temperature = mlb_ga_number_field(L, "temperature", 0, INFINITY),
-        .cooling = mlb_ga_number_field(L, "cooling", 0, 1),
-        .cycle = mlb_ga_count_field(L, "cycle", 1, 0),
-    };
-    luaL_argcheck(L, !(settings.is_steepest && self.task.genome.grammar), MLB_GA_GENOME,
-                  "programs have no list of neighbours");
-    ml_walk *engine = mlb_new_scoped(L, &type);
-    mlb_check(L, ml_walk_open(engine, &self.task, &settings, mlb_alloc(L)));
-    mlb_ga_finish_run(&self, L, anneals ? "ga.anneal" : "ga.climb",
-                      &(mlb_ga_engine){engine, &engine->progress, step_walk, stop_walk});
-    if (!anneals)
-        mlb_set_integer(L, "restarts", (lua_Integer)engine->restarts);
-    return 1;
-}
-
-/* climb(genome, settings) and anneal(genome, settings) give the result. */
-int mlb_ga_climb(lua_State *L)
-{
-    return walk(L, false);
-}
-
-int mlb_ga_anneal(lua_State *L)
-{
-    return walk(L, true);
-}
-
-/* serve(genome, settings) is a worker's life. It calls settings.exchange(values, report), with
- * nothing the first time, for packed genes and the number of evaluations before them. */
-int mlb_ga_serve(lua_State *L)
-{
-    luaL_checktype(L, MLB_GA_SETTINGS, LUA_TTABLE);
-    mlb_ga_calls calls = {.has_objectives =
-                              mlb_boolean_field(L, MLB_GA_SETTINGS, "has_objectives", false)};
-    mlb_ga_calls_open(&calls, L);
-    mlb_provider_look_now(calls.provider);
-    size_t size = ml_genome_size(&calls.genome.genome), bytes;
-    void *genes = mlb_scratch(L, 1, size);
-    int top = lua_gettop(L);
-    lua_getfield(L, MLB_GA_SETTINGS, "exchange");
-    for (lua_call(L, 0, 2); !lua_isnil(L, -2); lua_settop(L, top + 2)) {
-        const char *packed = luaL_checklstring(L, top + 1, &bytes);
-        calls.evaluations = (uint64_t)luaL_checkinteger(L, top + 2);
-        size_t count = bytes / size, width = mlb_ga_width(&calls);
-        double *values = lua_newuserdatauv(L, count * width * sizeof *values, 0);
-        memset(values, 0, count * width * sizeof *values);
-        for (size_t i = 0; i < count; i++) {
-            mlb_provider_tick(calls.provider);
-            mlb_genome_unpack(&calls.genome, packed + i * size, genes);
-            calls.objective_count = 0; /* the parent, which sees them all, compares their lengths */
-            mlb_check(L, calls.fitness.evaluate(&calls, genes, values + i * width));
-            fflush(NULL); /* a worker ends by being killed, and others write to the same files */
-        }
-        lua_getfield(L, MLB_GA_SETTINGS, "exchange");
-        lua_pushlstring(L, (const char *)values, count * width * sizeof *values);
-        lua_newtable(L);
-        mlb_provider_report(calls.provider);
-        lua_call(L, 2, 2);
-        lua_copy(L, -2, top + 1);
-        lua_copy(L, -1, top + 2);
-    }
-    return 0;
 }

@@ -38,21 +38,21 @@ end
 
 ---A column for each gene and a row for each value. A swap stands where it would take each of its two genes.
 ---@param result table
----@param stand moonlab.ga.Stand
+---@param visit moonlab.ga.Visit
 ---@return table? picture
-local function board(result, stand)
+local function board(result, visit)
   local values = values_of(result.genome)
   if not values then
     return nil
   end
   local found, names, piece = {}, {}, result.problem.piece or "●"
-  for place in ipairs(stand.genes) do
+  for place in ipairs(visit.genes) do
     found[place] = {}
   end
-  for _, neighbour in ipairs(stand.neighbours) do
+  for _, neighbour in ipairs(visit.neighbours) do
     if neighbour.other then
-      found[neighbour.place][stand.genes[neighbour.other]] = neighbour
-      found[neighbour.other][stand.genes[neighbour.place]] = neighbour
+      found[neighbour.place][visit.genes[neighbour.other]] = neighbour
+      found[neighbour.other][visit.genes[neighbour.place]] = neighbour
     else
       found[neighbour.place][neighbour.value] = neighbour
     end
@@ -60,66 +60,73 @@ local function board(result, stand)
   for row, value in ipairs(values) do
     names[row] = nodes.words(value)
   end
-  local picture = { form = "cells", columns = #stand.genes, rows = #values, largest = 40, keys = KEYS }
-  picture.column_names, picture.row_names = nodes.counting(#stand.genes), names
+  local picture = { form = "cells", columns = #visit.genes, rows = #values, largest = 40, keys = KEYS }
+  picture.column_names, picture.row_names = nodes.counting(#visit.genes), names
   picture.width, picture.height = 40 * LARGEST_BOARD, 40 * LARGEST_BOARD
   function picture.cell(column, row)
     local neighbour = found[column][values[row]]
-    if stand.genes[column] == values[row] then
+    if visit.genes[column] == values[row] then
       return HERE, piece
     elseif not neighbour then
       return palette.PAPER, ""
     end
-    local colour = neighbour == stand.taken and TAKEN or neighbour.fitness == stand.best and BEST or palette.PAPER
+    local colour = palette.PAPER
+    if neighbour == visit.taken then
+      colour = TAKEN
+    elseif neighbour.fitness == visit.best then
+      colour = BEST
+    end
     return colour, nodes.number(neighbour.fitness)
   end
-  picture.note = stand.neighbours[1] and "A number is the fitness if its column's gene moved to that row"
-  picture.note = picture.note and picture.note .. (stand.neighbours[1].other and ", by a swap." or ".")
+  if visit.neighbours[1] then
+    local ending = visit.neighbours[1].other and ", by a swap." or "."
+    picture.note = "A number is the fitness if its column's gene moved to that row" .. ending
+  end
   return picture
 end
 
 ---@param result table
----@param stand moonlab.ga.Stand
+---@param visit moonlab.ga.Visit
 ---@return moonlab.plot.Node
-local function node_of(result, stand)
-  local node = nodes.of_state(stand.genes, result.problem.show or function(genes)
+local function node_of(result, visit)
+  local node = nodes.of_state(visit.genes, result.problem.show or function(genes)
     return genomes.text(result.genome, genes)
   end)
-  nodes.annotate(node, "fitness " .. nodes.number(stand.fitness))
+  nodes.annotate(node, "fitness " .. nodes.number(visit.fitness))
   return node
 end
 
 ---@param result table
----@param stand moonlab.ga.Stand
+---@param visit moonlab.ga.Visit
 ---@return string
-local function sentence_for(result, stand)
-  local here = ("%s fitness is %s."):format(stand.is_start and "At this start the" or "The", text.number(stand.fitness))
-  if not (stand.taken or stand.is_stuck) then
+local function sentence_for(result, visit)
+  local here = ("%s fitness is %s."):format(visit.is_start and "At this start the" or "The", text.number(visit.fitness))
+  if not (visit.taken or visit.is_stuck) then
     return here .. (result.reason == "target" and " The target is reached." or " The run ends here.")
   end
-  local best = (" The best of %s has %s"):format(text.count(#stand.neighbours, "neighbour"), text.number(stand.best))
-  if stand.is_stuck then
+  local best = (" The best of %s has %s"):format(text.count(#visit.neighbours, "neighbour"), text.number(visit.best))
+  if visit.is_stuck then
     return here .. best .. ", which is no better. The climb is stuck."
   end
-  local lot = stand.ties > 1 and (", and %d tie, so lots are drawn"):format(stand.ties) or ""
-  local verb = stand.best == stand.fitness and "It moves sideways" or "The move"
-  return ("%s%s%s. %s: %s."):format(here, best, lot, verb, ascent.move_text(stand))
+  local lot = visit.ties > 1 and (", and %d tie, so lots are drawn"):format(visit.ties) or ""
+  local verb = visit.best == visit.fitness and "It moves sideways" or "The move"
+  return ("%s%s%s. %s: %s."):format(here, best, lot, verb, ascent.move_text(visit))
 end
 
 ---@param result table With a trace.
 ---@return integer?
 ---@return function
 function M.steps(result)
-  local stands = ascent.stands(result)
-  return #stands > 0 and #stands or nil,
+  local visits = ascent.visits(result)
+  return #visits > 0 and #visits or nil,
     function(step)
-      local stand, rows = stands[step], {}
+      local visit, rows = visits[step], {}
       for i = math.max(1, step - ROWS + 1), step do
-        table.insert(rows, { i, stands[i].fitness, stands[i].best, ascent.move_text(stands[i]), marked = i == step })
+        table.insert(rows, { i, visits[i].fitness, visits[i].best, ascent.move_text(visits[i]), marked = i == step })
       end
       return {
-        sentence = sentence_for(result, stand),
-        picture = board(result, stand) or { form = "graph", nodes = { node_of(result, stand) }, edges = {} },
+        sentence = sentence_for(result, visit),
+        picture = board(result, visit) or { form = "graph", nodes = { node_of(result, visit) }, edges = {} },
         header = { "step", "fitness", "best", "then" },
         rows = rows,
       }
@@ -152,20 +159,26 @@ end
 ---@param settings table
 ---@return table? picture
 function M.boards(result, settings)
-  local stands = result.steepest and result.trace and ascent.stands(result) or {}
+  if not (result.steepest and result.trace) then
+    return nil
+  end
+  local visits = ascent.visits(result)
   local picture = { form = "graph", nodes = {}, edges = {}, title = "Steepest ascent" }
-  for i, stand in ipairs(stands) do
-    if i > settings.nodes or (i > 1 and stand.is_start) then
-      picture.note = stand.is_start and "The first climb only." or nodes.cut_note(settings.nodes)
+  for i, visit in ipairs(visits) do
+    if i > settings.nodes or (i > 1 and visit.is_start) then
+      picture.note = visit.is_start and "The first climb only." or nodes.cut_note(settings.nodes)
       break
     end
-    local node, row, place = node_of(result, stand), (i - 1) // IN_A_ROW, (i - 1) % IN_A_ROW
+    local node, row, place = node_of(result, visit), (i - 1) // IN_A_ROW, (i - 1) % IN_A_ROW
     node.at = { row % 2 == 0 and place or IN_A_ROW - 1 - place, -row } -- every other row runs back
-    node.fill = stand.is_stuck and palette.tint(palette.RED) or nil
-    picture.nodes[i], picture.edges[i - 1] = node, i > 1 and { from = i - 1, to = i } or nil
+    node.fill = visit.is_stuck and palette.tint(palette.RED) or nil
+    picture.nodes[i] = node
+    if i > 1 then
+      table.insert(picture.edges, { from = i - 1, to = i })
+    end
   end
   picture.text = side_by_side(picture.nodes)
-  return stands[1] and picture
+  return visits[1] and picture
 end
 
 return M

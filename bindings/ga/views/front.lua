@@ -32,10 +32,13 @@ local function charts_of(names, layers_for)
       table.insert(panels, { form = "chart", layers = layers_for(x, y), x_label = names[x], y_label = names[y] })
     end
   end
-  for _, panel in ipairs(panels[2] and panels or {}) do
+  if #panels == 1 then
+    return panels[1]
+  end
+  for _, panel in ipairs(panels) do
     panel.width, panel.height = 340, 280
   end
-  return panels[2] and { form = "panels", panels = panels, columns = 3 } or panels[1]
+  return { form = "panels", panels = panels, columns = 3 }
 end
 
 ---@param result moonlab.ga.Front

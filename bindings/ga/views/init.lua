@@ -53,14 +53,17 @@ end
 ---@param result table
 ---@return table? picture
 local function best(result)
-  local picture = M.answer(result.problem, result.best) or {}
+  local picture = M.answer(result.problem, result.best)
+  if not picture then
+    return nil
+  end
   picture.title = (result.problem.cities and "A tour of length " or "Fitness ") .. text.number(result.fitness, 6)
   if result.problem.cities then
     local tour = series.layers("plot", { x = picture.layers[1].x, y = picture.layers[1].y }, "line")[1]
     tour.name = ("ga.%s: %s"):format(result.method, text.number(result.fitness, 6))
     picture.among_others = { layers = { tour }, title = "The best tours" }
   end
-  return picture.form and picture
+  return picture
 end
 
 ---@param result table

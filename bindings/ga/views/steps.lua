@@ -4,7 +4,7 @@ local options = require("moonlab.support.options")
 local palette = require("moonlab.plot.palette")
 local spaced = require("moonlab.ga.result").spaced
 local text = require("moonlab.support.text")
-local things = require("moonlab.ga.views")
+local views = require("moonlab.ga.views")
 
 local M = {}
 
@@ -18,7 +18,7 @@ local function thinned_progress(result)
   for i = 1, count do
     kept[i] = result.history[spaced(result.history, count, i)]
   end
-  return things.progress(options.merge(result, { history = kept }))
+  return views.progress(options.merge(result, { history = kept }))
 end
 
 ---@param result table
@@ -43,23 +43,26 @@ function M.Result(result)
       local genes = leaders[now.generation]
       local mark = { kind = "points", x = { now[unit] }, y = { now.best }, colour = palette.RED, radius = 7, index = 1 }
       local progress = options.merge(whole, { layers = { whole.layers[1], whole.layers[2], mark } })
-      local answer = genes and things.answer(result.problem, genes)
-      local picture = answer and { form = "panels", panels = { answer, progress }, columns = 1 } or progress
+      local answer = genes and views.answer(result.problem, genes)
+      local picture = progress
       if answer then
+        picture = { form = "panels", panels = { answer, progress }, columns = 1 }
         answer.height, progress.height, progress.title = 320, 240, nil
       end
       for i = math.max(1, at - ROWS + 1), at do
         rows[#rows + 1] = { history[i][unit], history[i].best, history[i].mean, history[i].diversity, marked = i == at }
       end
-      local change = step == 1 and "is"
-        or (now.best == before.best and "stays at" or "goes from " .. text.number(before.best) .. " to")
-      local leader = genes
-        and not answer
-        and " The best so far: " .. text.cut(genomes.text(result.problem.genome, genes), 120)
+      local change, leader = "is", ""
+      if step > 1 then
+        change = now.best == before.best and "stays at" or "goes from " .. text.number(before.best) .. " to"
+      end
+      if genes and not answer then
+        leader = " The best so far: " .. text.cut(genomes.text(result.genome, genes), 120)
+      end
       local when = unit == "generation" and "In generation " .. now.generation
         or "After " .. text.count(now.evaluations, "evaluation")
       return {
-        sentence = ("%s the best fitness %s %s.%s"):format(when, change, text.number(now.best), leader or ""),
+        sentence = ("%s the best fitness %s %s.%s"):format(when, change, text.number(now.best), leader),
         picture = picture,
         header = { unit, "best", "mean", now.diversity and "diversity" },
         rows = rows,

@@ -74,6 +74,14 @@ static __attribute__((noinline)) void keep(mlb_compiled_world *self, mlb_questio
     compiled->start = run->top;
 }
 
+/* The rule of the search problem behind which moonlab.rl.adapter has put the answer. */
+static mlb_rule rule_for(mlb_question kind)
+{
+    if (kind == MLB_ASK_INPUTS)
+        return MLB_RULE_EVALUATE;
+    return kind == MLB_ASK_FEATURES ? MLB_RULE_COST : MLB_RULE_RESULT;
+}
+
 static __attribute__((noinline)) ml_state ask(mlb_compiled_world *self, mlb_question kind,
                                               uint32_t state, size_t choice)
 {
@@ -94,21 +102,19 @@ static __attribute__((noinline)) ml_state ask(mlb_compiled_world *self, mlb_ques
         question[0] = self->questions[place];
         run->top = compiled->start;
     }
-    if (kind == MLB_ASK_INPUTS || kind == MLB_ASK_FEATURES) {
+    if (kind == MLB_ASK_FEATURES)
         question[1] = question[0]; /* a `cost` is also handed the next node */
-        bool is_of_state = kind == MLB_ASK_INPUTS;
-        size_t action = is_of_state ? 0 : choice - self->world->places[state].first_choice;
-        rt_value value =
-            call(compiled, is_of_state ? MLB_RULE_EVALUATE : MLB_RULE_COST, question, action);
-        return mlb_put_end(run, mlb_put(run, mlb_put_begin(run), value));
-    }
-    bool is_move = kind == MLB_ASK_STEP || kind == MLB_ASK_TRANSITIONS;
-    bool must_be_steady = kind == MLB_ASK_ACTIONS || kind == MLB_ASK_TRANSITIONS;
+    bool has_action =
+        kind == MLB_ASK_STEP || kind == MLB_ASK_TRANSITIONS || kind == MLB_ASK_FEATURES;
+    size_t action = has_action ? choice - self->world->places[state].first_choice : 0;
     ml_random before = *self->random;
-    rt_value answer = call(compiled, MLB_RULE_RESULT, question,
-                           is_move ? choice - self->world->places[state].first_choice : 0);
-    if (must_be_steady && memcmp(&before, self->random, sizeof before) != 0)
-        mlb_fail(run, MLB_DECLINED, "actions or transitions draws random numbers");
+    rt_value answer = call(compiled, rule_for(kind), question, action);
+    bool is_remembered =
+        kind == MLB_ASK_ACTIONS || kind == MLB_ASK_TRANSITIONS || kind == MLB_ASK_FEATURES;
+    if (is_remembered && memcmp(&before, self->random, sizeof before) != 0)
+        mlb_fail(run, MLB_DECLINED, "actions, transitions or features draws random numbers");
+    if (kind == MLB_ASK_INPUTS || kind == MLB_ASK_FEATURES)
+        return mlb_put_end(run, mlb_put(run, mlb_put_begin(run), answer));
     return mlb_put_end(run, compiled->module.put_state(run, mlb_put_begin(run), answer));
 }
 

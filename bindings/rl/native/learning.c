@@ -202,15 +202,18 @@ static bool flag(lua_State *L, const char *setting)
 static int learn_table(lua_State *L)
 {
     run *self = open_run(L, WITH_TABLE);
-    self->table = (ml_td_learner){&self->practice, flag(L, "on_policy"), flag(L, "is_cautious")};
+    self->table = (ml_td_learner){.practice = &self->practice,
+                                  .on_policy = flag(L, "on_policy"),
+                                  .is_cautious = flag(L, "is_cautious")};
     return learn(L, self);
 }
 
 static int learn_weights(lua_State *L)
 {
     run *self = open_run(L, WITH_FEATURES);
-    self->linear =
-        (ml_feature_learner){&self->practice, flag(L, "on_policy"), flag(L, "scales_rate")};
+    self->linear = (ml_feature_learner){.practice = &self->practice,
+                                        .on_policy = flag(L, "on_policy"),
+                                        .scales_rate = flag(L, "scales_rate")};
     return learn(L, self);
 }
 

@@ -3,11 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "rl/reader.h"
-
 enum { NO_ACTION = -1, MOST_REPEATS = 4 };
 
-static void push_state(mlb_world *self, uint32_t state)
+void mlb_world_push_state(mlb_world *self, uint32_t state)
 {
     mlb_decode(&self->codec, ml_store_get(&self->world.states, state));
 }
@@ -30,37 +28,55 @@ static call call_rule(mlb_world *self, int function, uint32_t state, int64_t act
     lua_State *L = self->codec.L;
     int returned = lua_gettop(L) + 1;
     lua_pushvalue(L, function);
-    push_state(self, state);
+    mlb_world_push_state(self, state);
     if (action != NO_ACTION)
         push_action(self, (uint32_t)action);
     lua_call(L, action == NO_ACTION ? 1 : 2, results);
     return (call){self, function, returned, state, action};
 }
 
+static const char *name_of_rule(const mlb_world *self, int function)
+{
+    if (function == self->actions)
+        return "actions(state)";
+    if (function == self->inputs)
+        return "inputs(state)";
+    if (function == self->features)
+        return "features(state, action)";
+    return self->world.rules.step ? "step(state, action)" : "transitions(state, action)";
+}
+
 static _Noreturn void refuse(const call *made, const char *advice)
 {
     mlb_world *self = made->self;
     lua_State *L = self->codec.L;
-    const char *rule = made->function == self->inputs ? "inputs(state)" : "actions(state)";
     const char *value = mlb_show(L, made->returned), *action = "";
+    if (made->function == self->move && self->world.rules.step)
+        value = lua_pushfstring(L, "%s, %s", value, mlb_show(L, made->returned + 1));
     if (made->action != NO_ACTION) {
-        bool is_move = made->function == self->move, simulates = is_move && self->world.rules.step;
-        rule = simulates ? "step(state, action)"
-               : is_move ? "transitions(state, action)"
-                         : "features(state, action)";
-        if (simulates)
-            value = lua_pushfstring(L, "%s, %s", value, mlb_show(L, made->returned + 1));
         push_action(self, (uint32_t)made->action);
         action = lua_pushfstring(L, "\n  action: %s", mlb_show(L, -1));
     }
-    push_state(self, made->state);
-    mlb_error_in(L, made->function, "%s returned %s.\n  state:  %s%s\n%s", rule, value,
-                 mlb_show(L, -1), action, advice);
+    mlb_world_push_state(self, made->state);
+    mlb_error_in(L, made->function, "%s returned %s.\n  state:  %s%s\n%s",
+                 name_of_rule(self, made->function), value, mlb_show(L, -1), action, advice);
 }
 
-/* The answer is kept, so luck in the rule would be frozen into the world. Only a rule that draws
- * random numbers is asked again. */
-static call call_steady_rule(mlb_world *self, int function, uint32_t state, int64_t action)
+static _Noreturn void refuse_chance(const call *made)
+{
+    const char *advice = "Leave chance to the rule that makes the new state, and keep in the state "
+                         "whatever it has drawn.";
+    if (made->function == made->self->move)
+        advice = "List every outcome with its probability, or draw one in step(state, action), "
+                 "which takes the place of transitions.";
+    refuse(made, lua_pushfstring(
+                     made->self->codec.L,
+                     "Asked again, it gave another answer: it draws random numbers.\n%s", advice));
+}
+
+/* The answer is remembered, so one lucky draw would stand for good. A rule that draws random
+ * numbers is therefore asked again, and refused if its answer changes. */
+static call call_remembered_rule(mlb_world *self, int function, uint32_t state, int64_t action)
 {
     lua_State *L = self->codec.L;
     ml_random before = *self->random;
@@ -72,10 +88,7 @@ static call call_steady_rule(mlb_world *self, int function, uint32_t state, int6
         call_rule(self, function, state, action, 1);
         lua_call(L, 2, 1);
         if (!lua_toboolean(L, -1))
-            refuse(&made,
-                   "Asked again, it gave another answer: it draws random numbers. List every "
-                   "outcome with its probability,\nor draw one in step(state, action), which "
-                   "takes the place of transitions.");
+            refuse_chance(&made);
         lua_pop(L, 1);
     }
     return made;
@@ -113,8 +126,7 @@ static bool read_number(lua_State *L, int index, double *out)
     return lua_type(L, index) == LUA_TNUMBER && isfinite(*out);
 }
 
-/* Leaves the start on the stack. */
-static ml_status push_start(mlb_world *self, uint32_t *state)
+ml_status mlb_world_push_start(mlb_world *self, uint32_t *state)
 {
     lua_State *L = self->codec.L;
     lua_pushvalue(L, self->start);
@@ -136,18 +148,17 @@ static ml_status start(void *world, uint32_t *state)
     bool is_drawn = lua_isfunction(L, self->start);
     if (is_drawn && mlb_ask_compiled(&self->compiled, MLB_ASK_START, 0, 0, &answer))
         return mlb_read_start(&self->compiled.messages, &self->world, answer, state);
-    ML_TRY(push_start(self, state));
+    ML_TRY(mlb_world_push_start(self, state));
     lua_pop(L, 1);
     if (!is_drawn)
         self->fixed_start = *state;
     return ML_OK;
 }
 
-/* Leaves the list on the stack. */
-static ml_status push_actions(mlb_world *self, uint32_t state)
+ml_status mlb_world_push_actions(mlb_world *self, uint32_t state)
 {
     lua_State *L = self->codec.L;
-    call made = call_steady_rule(self, self->actions, state, NO_ACTION);
+    call made = call_remembered_rule(self, self->actions, state, NO_ACTION);
     size_t count = list_length(
         &made, "It must return a list of actions with no nil in it, or {} where the episode ends.");
     for (size_t i = 1; i <= count; i++) {
@@ -164,7 +175,7 @@ static ml_status actions(void *world, uint32_t state)
     ml_state answer;
     if (mlb_ask_compiled(&self->compiled, MLB_ASK_ACTIONS, state, 0, &answer))
         return mlb_read_actions(&self->compiled.messages, &self->world, answer);
-    ML_TRY(push_actions(self, state));
+    ML_TRY(mlb_world_push_actions(self, state));
     lua_pop(self->codec.L, 1);
     return ML_OK;
 }
@@ -178,7 +189,7 @@ static ml_status transitions(void *world, uint32_t state, size_t choice)
     ml_state answer;
     if (mlb_ask_compiled(&self->compiled, MLB_ASK_TRANSITIONS, state, choice, &answer))
         return mlb_read_transitions(&self->compiled.messages, &self->world, answer);
-    call made = call_steady_rule(self, self->move, state, self->world.choices[choice].action);
+    call made = call_remembered_rule(self, self->move, state, self->world.choices[choice].action);
     size_t count = list_length(&made, shape);
     double total = 0;
     for (size_t i = 1; i <= count; i++) {
@@ -203,8 +214,7 @@ static ml_status transitions(void *world, uint32_t state, size_t choice)
     return ML_OK;
 }
 
-/* Leaves the three results on the stack. */
-static ml_status push_step(mlb_world *self, uint32_t state, uint32_t action, ml_outcome *out)
+ml_status mlb_world_push_step(mlb_world *self, uint32_t state, uint32_t action, ml_outcome *out)
 {
     lua_State *L = self->codec.L;
     call made = call_rule(self, self->move, state, action, 3);
@@ -223,15 +233,15 @@ static ml_status step(void *world, uint32_t state, size_t choice, ml_outcome *ou
     ml_state answer;
     if (mlb_ask_compiled(&self->compiled, MLB_ASK_STEP, state, choice, &answer))
         return mlb_read_step(&self->compiled.messages, &self->world, choice, answer, out);
-    ML_TRY(push_step(self, state, self->world.choices[choice].action, out));
+    ML_TRY(mlb_world_push_step(self, state, self->world.choices[choice].action, out));
     lua_pop(self->codec.L, 3);
     return ML_OK;
 }
 
-/* Leaves the table on the stack. */
-static ml_state push_features(mlb_world *self, uint32_t state, size_t choice)
+ml_state mlb_world_push_features(mlb_world *self, uint32_t state, size_t choice)
 {
-    call made = call_rule(self, self->features, state, self->world.choices[choice].action, 1);
+    call made =
+        call_remembered_rule(self, self->features, state, self->world.choices[choice].action);
     ml_state encoded = {0};
     if (mlb_try_encode(&self->codec, -1, &encoded) == ML_NO_MEMORY)
         mlb_check(self->codec.L, ML_NO_MEMORY);
@@ -249,7 +259,7 @@ static ml_status features(void *world, uint32_t state, size_t choice, ml_state *
             return ML_OK;
         mlb_decline_answer(&self->compiled);
     }
-    *out = push_features(self, state, choice);
+    *out = mlb_world_push_features(self, state, choice);
     lua_pop(self->codec.L, 1);
     return ML_OK;
 }
@@ -266,7 +276,7 @@ static const char *read_inputs(const mlb_world *self, ml_state value, ml_floats 
 }
 
 /* Without the rule, a state is its own inputs. */
-static void find_inputs(mlb_world *self, uint32_t state, ml_floats *to)
+void mlb_world_find_inputs(mlb_world *self, uint32_t state, ml_floats *to)
 {
     lua_State *L = self->codec.L;
     ml_state answer;
@@ -274,7 +284,7 @@ static void find_inputs(mlb_world *self, uint32_t state, ml_floats *to)
         const char *fault = read_inputs(self, ml_store_get(&self->world.states, state), to);
         if (!fault)
             return;
-        push_state(self, state);
+        mlb_world_push_state(self, state);
         mlb_error(L,
                   "the state %s cannot be a net's input. %s\n"
                   "Give the option inputs = function(state), which returns a list of numbers.",
@@ -294,7 +304,7 @@ static void find_inputs(mlb_world *self, uint32_t state, ml_floats *to)
 
 static ml_status inputs(void *world, uint32_t state, float *out, size_t count)
 {
-    find_inputs(world, state, &(ml_floats){out, count});
+    mlb_world_find_inputs(world, state, &(ml_floats){out, count});
     return ML_OK;
 }
 
@@ -311,12 +321,24 @@ static int keep(lua_State *L, int settings, const char *name)
     return lua_gettop(L);
 }
 
+/* In stock Lua, math.random has a generator of its own: the same four words, as its upvalue. */
+static const ml_random *generator_of_rules(lua_State *L, int settings)
+{
+    const ml_random *generator = &mlb_context_of(L)->random;
+    int top = lua_gettop(L);
+    if (lua_getfield(L, settings, "stock_random") == LUA_TFUNCTION && lua_getupvalue(L, -1, 1) &&
+        lua_type(L, -1) == LUA_TUSERDATA && lua_rawlen(L, -1) == sizeof *generator)
+        generator = lua_touserdata(L, -1);
+    lua_settop(L, top);
+    return generator;
+}
+
 void mlb_world_open(mlb_world *self, lua_State *L, int settings)
 {
     ml_world *world = &self->world;
     luaL_checkstack(L, 3 * LUA_MINSTACK, NULL);
     ml_world_open(world, mlb_alloc(L));
-    self->random = &mlb_context_of(L)->random;
+    self->random = generator_of_rules(L, settings);
     world->discount = mlb_number_field(L, settings, "discount", 0, 1, 1);
     world->first_q = mlb_number_field(L, settings, "initial", -1e300, 1e300, 0);
     world->most_states =
@@ -329,8 +351,13 @@ void mlb_world_open(mlb_world *self, lua_State *L, int settings)
     self->inputs = keep(L, settings, "inputs");
     self->move = keep(L, settings, "transitions");
     self->fixed_start = ML_NO_STATE;
-    world->rules =
-        (ml_world_rules){start, actions, transitions, NULL, self, features, inputs, forget};
+    world->rules = (ml_world_rules){.start = start,
+                                    .actions = actions,
+                                    .transitions = transitions,
+                                    .features = features,
+                                    .inputs = inputs,
+                                    .forget = forget,
+                                    .self = self};
     if (lua_isnil(L, -1)) {
         self->move = keep(L, settings, "step");
         world->rules.transitions = NULL;
@@ -381,108 +408,4 @@ ml_status mlb_world_add_states(mlb_world *self, int list)
     }
     lua_pop(L, 1);
     return ML_OK;
-}
-
-/* The functions below ask one rule at a time, for the agents and episodes that Lua runs. */
-
-enum { RULES = 1, STATE, ACTION, DRAW };
-
-static void release(void *payload, ml_alloc *alloc)
-{
-    (void)alloc;
-    mlb_world_close(payload);
-}
-
-static mlb_world *open_for_one_call(lua_State *L)
-{
-    static const mlb_type type = {"moonlab.RlRules", sizeof(mlb_world), 0, release, true};
-    lua_settop(L, DRAW);
-    luaL_checktype(L, RULES, LUA_TTABLE);
-    mlb_world *self = mlb_new_scoped(L, &type);
-    mlb_world_open(self, L, RULES);
-    return self;
-}
-
-static uint32_t given_state(mlb_world *self)
-{
-    uint32_t state;
-    mlb_check(self->codec.L,
-              ml_world_state(&self->world, mlb_encode(&self->codec, STATE, "the state"), &state));
-    return state;
-}
-
-int mlb_rl_start(lua_State *L)
-{
-    mlb_world *self = open_for_one_call(L);
-    uint32_t state;
-    mlb_check(L, push_start(self, &state));
-    push_state(self, state);
-    return 1;
-}
-
-int mlb_rl_actions(lua_State *L)
-{
-    mlb_world *self = open_for_one_call(L);
-    mlb_check(L, push_actions(self, given_state(self)));
-    /* A plain copy: the script's own list may have a metatable that tells another length. */
-    lua_createtable(L, (int)self->world.choice_count, 0);
-    for (lua_Integer i = 1; i <= (lua_Integer)self->world.choice_count; i++) {
-        lua_rawgeti(L, -2, i);
-        lua_rawseti(L, -2, i);
-    }
-    return 1;
-}
-
-int mlb_rl_features(lua_State *L)
-{
-    mlb_world *self = open_for_one_call(L);
-    uint32_t state = given_state(self);
-    mlb_check(L, ml_world_add_choice(&self->world, mlb_encode(&self->codec, ACTION, "the action")));
-    push_features(self, state, 0);
-    return 1;
-}
-
-int mlb_rl_inputs(lua_State *L)
-{
-    mlb_world *self = open_for_one_call(L);
-    ml_floats found = {.room = (size_t)mlb_integer_field(L, RULES, "input_count", 0, INT32_MAX, 0)};
-    if (found.room)
-        found.values = mlb_scratch(L, found.room, sizeof(float));
-    find_inputs(self, given_state(self), &found);
-    lua_createtable(L, (int)found.room, 0);
-    for (size_t i = 0; i < found.room; i++) {
-        lua_pushnumber(L, found.values[i]);
-        lua_rawseti(L, -2, (lua_Integer)i + 1);
-    }
-    lua_pushinteger(L, (lua_Integer)found.count);
-    lua_pushinteger(L, (lua_Integer)found.names);
-    return 3;
-}
-
-static const ml_outcome *likeliest_outcome(const ml_world *world)
-{
-    const ml_outcome *best = world->outcomes;
-    for (size_t i = 1; i < world->outcome_count; i++)
-        if (world->outcomes[i].probability > best->probability)
-            best = &world->outcomes[i];
-    return best;
-}
-
-int mlb_rl_step(lua_State *L)
-{
-    mlb_world *self = open_for_one_call(L);
-    ml_world *world = &self->world;
-    uint32_t state = given_state(self);
-    mlb_check(L, ml_world_add_choice(world, mlb_encode(&self->codec, ACTION, "the action")));
-    if (!world->rules.transitions) {
-        mlb_check(L, push_step(self, state, world->choices[0].action, &(ml_outcome){0}));
-        return 3;
-    }
-    mlb_check(L, ml_world_model(world, state, 0, 0));
-    const ml_outcome *outcome = lua_isnil(L, DRAW)
-                                    ? likeliest_outcome(world)
-                                    : ml_world_draw(world, 0, luaL_checknumber(L, DRAW));
-    push_state(self, outcome->next);
-    mlb_push_number(L, outcome->reward);
-    return 2;
 }

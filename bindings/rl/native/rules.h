@@ -3,6 +3,7 @@
 #ifndef MLB_RL_RULES_H
 #define MLB_RL_RULES_H
 #include "rl/native/compiled.h"
+#include "rl/reader.h"
 #include "support/native/codec.h"
 
 /* Lives inside an owner, which calls mlb_world_close. */
@@ -10,7 +11,7 @@ typedef struct {
     ml_world world;
     mlb_codec codec;
     mlb_compiled_world compiled;
-    const ml_random *random;                    /* the program's */
+    const ml_random *random;                    /* behind the rules' math.random */
     int start, actions, move, features, inputs; /* on the stack; `move` is transitions or step */
     uint32_t fixed_start;                       /* ML_NO_STATE until it is known */
     uint64_t input_names;                       /* as ml_read_floats gives them for the start */
@@ -31,16 +32,16 @@ void mlb_world_close(mlb_world *self);
 /* Adds each state of the list at `list`. */
 ml_status mlb_world_add_states(mlb_world *self, int list);
 
-/* start(rules) gives a first state, and actions(rules, state) the list. */
-int mlb_rl_start(lua_State *L);
-int mlb_rl_actions(lua_State *L);
-/* step(rules, state, action, draw) gives the new state, the reward and whether the episode ends.
- * `draw`, from 0 to 1, picks among a model's outcomes; with nil the likeliest is taken. */
-int mlb_rl_step(lua_State *L);
-/* features(rules, state, action) gives the checked table. */
-int mlb_rl_features(lua_State *L);
-/* inputs(rules, state) gives a net's inputs, their count and the hash of their names. The list is
- * empty until the rules hold those two, as `input_count` and `input_names`. */
-int mlb_rl_inputs(lua_State *L);
+void mlb_world_push_state(mlb_world *self, uint32_t state);
+
+/* Each of these calls a rule in the interpreter, checks its results, and leaves them on the stack.
+ */
+ml_status mlb_world_push_start(mlb_world *self, uint32_t *state);
+ml_status mlb_world_push_actions(mlb_world *self, uint32_t state);
+ml_status mlb_world_push_step(mlb_world *self, uint32_t state, uint32_t action, ml_outcome *out);
+ml_state mlb_world_push_features(mlb_world *self, uint32_t state, size_t choice);
+
+/* Reads a net's inputs for the state, and raises when they do not fit `to`. */
+void mlb_world_find_inputs(mlb_world *self, uint32_t state, ml_floats *to);
 
 #endif

@@ -38,7 +38,7 @@ void mlb_rl_push_stored(mlb_codec *codec, const ml_store *store);
  * one; for each choice its `action` and `q`. */
 void mlb_rl_push_table(mlb_world *rules);
 
-extern const luaL_Reg mlb_rl_planning_functions[], mlb_rl_learning_functions[],
-    mlb_rl_bandit_functions[];
+extern const luaL_Reg mlb_rl_asking_functions[], mlb_rl_planning_functions[],
+    mlb_rl_learning_functions[], mlb_rl_bandit_functions[];
 
 #endif

@@ -1,5 +1,6 @@
 -- An episode as an animation.
 local errors = require("moonlab.support.errors")
+local grids = require("moonlab.rl.views.grids")
 local kinds = require("moonlab.support.kinds")
 local nodes = require("moonlab.plot.nodes")
 local palette = require("moonlab.plot.palette")
@@ -11,7 +12,7 @@ local text = require("moonlab.support.text")
 local function on_grid(grid, states)
   local layout = {}
   return function(index)
-    local picture = require("moonlab.rl.views").Grid[1][2](grid)
+    local picture = grids.plain(grid.cells)
     local x, y = table.unpack(states[index])
     local walker = { column = x, row = y, colour = palette.BLUE, text = "@", symbol = "@" }
     picture.layout, picture.marks = layout, { walker }
@@ -33,7 +34,10 @@ local function of_episode(episode)
     if step == 0 then
       return "The start."
     end
-    local ending = step < episode.steps and "" or episode.ended and " The end." or " It is cut short here."
+    local ending = ""
+    if step == episode.steps then
+      ending = episode.ended and " The end." or " It is cut short here."
+    end
     local action, reward = nodes.words(episode.actions[step], 60), text.number(episode.rewards[step])
     return ("%s: a reward of %s, and %s in all.%s"):format(action, reward, text.number(totals[step]), ending)
   end

@@ -1,4 +1,5 @@
 -- A grid world as cells: bare, with values and a policy, or with a q for each action.
+local arrow = require("moonlab.rl.grid").arrow
 local axes = require("moonlab.plot.axis")
 local nodes = require("moonlab.plot.nodes")
 local palette = require("moonlab.plot.palette")
@@ -6,7 +7,7 @@ local text = require("moonlab.support.text")
 
 local M = {}
 
-local ARROWS, WALL = { up = "↑", down = "↓", left = "←", right = "→" }, 0x3A3A3A
+local WALL = 0x3A3A3A
 local GOOD, BAD = palette.tint(palette.GREEN, 0.5), palette.tint(palette.RED, 0.5)
 local NO_REWARD = 0xB8B8B8 -- an exit that pays nothing and is not the goal, such as a hole in a lake
 
@@ -37,7 +38,7 @@ function M.plain(cells)
     return ground_of(cells[y][x])
   end
   function picture.symbol(x, y)
-    return ARROWS[cells[y][x].action] or cells[y][x].symbol
+    return arrow(cells[y][x]) or cells[y][x].symbol
   end
   return picture
 end
@@ -78,7 +79,7 @@ function M.policy(cells, shading)
     if cell.exit or not cell.value then
       return ground_of(cell)
     end
-    return shading.colour(cell.value), ARROWS[cell.action] or " ", nodes.number(cell.value)
+    return shading.colour(cell.value), arrow(cell) or " ", nodes.number(cell.value)
   end
   return picture
 end
@@ -91,8 +92,11 @@ M.ACTIONS = { "up", "right", "down", "left" }
 ---@return string
 function M.q_text(q)
   local size = math.abs(q)
-  local written = size < 100 and q % 1 ~= 0 and (size < 10 and "%.2f" or "%.1f"):format(q)
-  return written and (written:gsub("^%-", "−")) or nodes.number(q)
+  if size >= 100 or q % 1 == 0 then
+    return nodes.number(q)
+  end
+  local written = (size < 10 and "%.2f" or "%.1f"):format(q)
+  return (written:gsub("^%-", "−"))
 end
 
 ---@param q number[] One for each of M.ACTIONS.

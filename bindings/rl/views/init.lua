@@ -70,10 +70,12 @@ local function q_values(result)
   for y, row in ipairs(cells) do
     known[y] = {}
     for x, cell in ipairs(row) do
-      for i, action in ipairs(cell.action and grids.ACTIONS or {}) do
-        known[y][x] = known[y][x] or {}
-        known[y][x][i] = result:q({ x, y }, action)
-        table.insert(all, known[y][x][i])
+      if cell.action then
+        known[y][x] = {}
+        for i, action in ipairs(grids.ACTIONS) do
+          known[y][x][i] = result:q({ x, y }, action)
+          table.insert(all, known[y][x][i])
+        end
       end
     end
   end

@@ -165,9 +165,14 @@ return function(result)
     return nil
   end
   local shading, initial, count = grids.shading(values, "signed"), updates[1].before, result.steps + 2
-  local paint = result.features and weight_painter(result.features)
-    or kinds.of(result.world) == "rl.Grid" and grid_painter(result.world, initial, shading)
-    or table_painter(updates, shading)
+  local paint
+  if result.features then
+    paint = weight_painter(result.features)
+  elseif kinds.of(result.world) == "rl.Grid" then
+    paint = grid_painter(result.world, initial, shading)
+  else
+    paint = table_painter(updates, shading)
+  end
   return count,
     function(index)
       if index == 1 then

@@ -4,6 +4,7 @@ local core = require("moonlab.native.core")
 local grids = require("moonlab.rl.views.grids")
 local kinds = require("moonlab.support.kinds")
 local nodes = require("moonlab.plot.nodes")
+local text_grids = require("moonlab.rl.grid")
 local worlds = require("moonlab.rl.world")
 
 local MOST_BARS, MOST_TERMS, MOST_BOXES = 16, 4, 400
@@ -25,9 +26,10 @@ local function grid_at(result, shading, moment, place)
   local picture = grids.policy(cells, shading)
   picture.current, picture.most_boxes = result.states[place], MOST_BOXES
   function picture.text()
-    return require("moonlab.rl.grid").draw(cells, function(cell)
-      local arrow = require("moonlab.rl.grid").arrow(cell)
-      return cell.value and not cell.exit and ("%.3f %s"):format(cell.value, arrow or " ") or nil
+    return text_grids.draw(cells, function(cell)
+      if cell.value and not cell.exit then
+        return ("%.3f %s"):format(cell.value, text_grids.arrow(cell) or " ")
+      end
     end)
   end
   return picture

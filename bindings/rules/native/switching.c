@@ -53,7 +53,8 @@ static void describe_fitness(const mlb_provider *provider)
     if (fitness->shape.type == ML_GENE_PROGRAM) {
         mlb_push_library(L, "moonlab.compiler.programs", "wrap");
         lua_pushvalue(L, fitness->function);
-        lua_call(L, 1, 1);
+        lua_getfield(L, fitness->alphabet, "inputs");
+        lua_call(L, 2, 1);
         lua_setfield(L, -2, "fitness");
         mlb_set_integer(L, "gene_type", ML_GENE_REAL); /* the wrapped fitness reads none */
         mlb_set_integer(L, "length", 1);

@@ -15,9 +15,13 @@ local function arrange(summary)
     local seen, count = {}, 0
     for _, group in ipairs(summary.groups) do
       local value = summaries.cell(group.parameters[name]) or ""
-      count, seen[value] = count + (seen[value] and 0 or 1), true
+      if not seen[value] then
+        count, seen[value] = count + 1, true
+      end
     end
-    varying[#varying + 1] = count > 1 and name or nil
+    if count > 1 then
+      table.insert(varying, name)
+    end
     if count > most then
       along, most = name, count
     end
@@ -32,9 +36,10 @@ end
 local function name_of(group, names, except)
   local parameters = {}
   for _, name in ipairs(names) do
-    parameters[name] = group.parameters[name]
+    if name ~= except then
+      parameters[name] = group.parameters[name]
+    end
   end
-  parameters[except or ""] = nil
   return plan.label({ parameters = parameters })
 end
 
@@ -64,7 +69,10 @@ local function curves(summary, result)
     for step = 1, math.maxinteger do
       local values = {}
       for _, run in ipairs(group.runs) do
-        values[#values + 1] = type(run.results[result]) == "table" and run.results[result][step] or nil
+        local series = run.results[result]
+        if type(series) == "table" and series[step] then
+          table.insert(values, series[step])
+        end
       end
       if not values[1] then
         break

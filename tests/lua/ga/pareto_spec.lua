@@ -71,16 +71,27 @@ describe("ga.pareto", function()
   end)
 
   it("gives the volume that counting cells does", function()
-    local problem = { genome = ga.integers(3, 1, 6), fitness = moonlab.copy }
-    local result, cells = ga.pareto(problem, { population = 12, generations = 0, seed = 3 }), 0
-    for cell = 0, 215 do
-      local corner, covered = { cell % 6 + 0.5, cell // 6 % 6 + 0.5, cell // 36 + 0.5 }, false
-      for _, member in ipairs(result.front) do
-        covered = covered or dominates(member.fitness, corner)
+    for size = 1, 5 do
+      local problem = { genome = ga.integers(size, 0, 4), fitness = moonlab.copy }
+      local result, cells, origin = ga.pareto(problem, { population = 20, generations = 0, seed = size }), 0, {}
+      for cell = 0, (1 << 2 * size) - 1 do
+        local middle, covered = {}, false
+        for i = 1, size do
+          middle[i], origin[i] = (cell >> 2 * (i - 1)) % 4 + 0.5, 0
+        end
+        for _, member in ipairs(result.front) do
+          covered = covered or dominates(member.fitness, middle)
+        end
+        cells = cells + (covered and 1 or 0)
       end
-      cells = cells + (covered and 1 or 0)
+      assert.equal(cells, result:hypervolume(origin))
     end
-    assert.equal(cells, result:hypervolume({ 0, 0, 0 }))
+  end)
+
+  it("gives no volume beyond the point, and an endless one for an infinite objective", function()
+    local problem = { genome = ga.bits(1), fitness = load("return { math.huge, 1 }") }
+    local result = ga.pareto(problem, { generations = 0 })
+    assert.same({ 0, math.huge }, { result:hypervolume({ 0, 1 }), result:hypervolume({ 0, 0 }) })
   end)
 
   it("makes the same run compiled", function()

@@ -51,6 +51,10 @@ describe("a program", function()
   it("takes a row or booleans, and explains a wrong call", function()
     local program = program_of("x - y")
     assert.same({ 3, 3, 1 }, { program({ x = 5, y = 2 }), program({ 5, 2 }), program(true, false) })
+    assert.same({ -1, -1 }, { program({ false, true }), program({ x = false, y = true }) })
+    helper.raises(function()
+      program({ x = 1, y = "two" })
+    end, 'got "two" for y')
     helper.raises(function()
       program(1)
     end, "program(x, y)", "got nil for y")
@@ -119,6 +123,22 @@ describe("genetic programming", function()
     assert.equal(require("moonlab.native.process").available, compiled.compiled)
     assert.same({ plain.history, plain.best }, { compiled.history, compiled.best })
     assert.same(plain.history, ga.evolve(problem, { generations = 8, seed = 1, workers = 2 }).history)
+  end)
+
+  it("compiles a fitness that calls it with rows or booleans", function()
+    local rows = { { x = 1, y = 2.5 }, { x = true, y = 4 }, { 3, false } }
+    local function fitness(program)
+      local miss = math.abs(program(true, false) - 1)
+      for i, row in ipairs(rows) do
+        miss = miss + math.abs(program(row) - i)
+      end
+      return miss
+    end
+    local problem = { genome = everything, fitness = fitness, minimize = true }
+    local plain = ga.evolve(problem, { generations = 3, seed = 1, compile = false })
+    local compiled = ga.evolve(problem, { generations = 3, seed = 1, compile = true })
+    assert.equal(require("moonlab.native.process").available, compiled.compiled, compiled.why)
+    assert.same(plain.history, compiled.history)
   end)
 
   it("hands a fitness that reads the formula back to the interpreter", function()

@@ -153,6 +153,30 @@ describe("learning with features", function()
     assert.is_true(episode.ended and episode.steps < 250)
   end)
 
+  it("refuses features that draw random numbers, which would be remembered as first drawn", function()
+    local function noisy()
+      return { bias = 1, reading = math.random() }
+    end
+    local function steady()
+      return { bias = math.random(1, 1), drawn = math.random() < 2 }
+    end
+    for _, compile in ipairs({ false, true }) do
+      local settings = { features = noisy, episodes = 5, compile = compile }
+      refuses(rl.sarsa, endless_road(), settings, "features(state, action)", "draws random numbers", "in the state")
+    end
+    assert.equal("done", rl.sarsa(endless_road(), { features = steady, episodes = 5 }).status)
+  end)
+
+  it("refuses rules that draw from the generator of stock Lua", function()
+    local printed = helper.stock_lua([[
+      local rl = require("moonlab.rl")
+      print(pcall(rl.sarsa, rl.grid("S.G"), { features = function() return { math.random() } end }))
+      local world = { start = 1, actions = function() return { math.random() } end, step = function() return 1, 0 end }
+      print(pcall(rl.q_learning, world))
+    ]])
+    assert.matches("^false.*features.*draws random numbers.*\nfalse.*actions.*draws random numbers", printed)
+  end)
+
   it("explains mistakes", function()
     for _, bad in ipairs({ "3", "nil", "{ 'near' }", "{ a = 0 / 0 }", "{ 1 / 0 }", "{ { 1 } }", "{ print }" }) do
       for _, compile in ipairs({ false, true }) do

@@ -167,6 +167,9 @@ function scenes.ga()
   local formulas = ga.evolve({ genome = programs, fitness = rawlen }, { population = 4, generations = 2 })
   formulas:population()
   formulas.best(1)
+  formulas.best({ x = true })
+  files.write("best.tour", "TOUR_SECTION\n2 1 -1\n")
+  ga.read_tour("best.tour")
   for name in ("onemax knapsack queens phrase polynomial rastrigin salesman rosenbrock peaks formula"):gmatch("%S+") do
     ga.load(name, {})
   end
@@ -242,16 +245,18 @@ function scenes.rl()
   rl.value_iteration(world, { trace = true }):table()
   local planned = rl.value_iteration(rl.grid(". +\nS -", { slip = 0.1 }), {})
   planned:arrows()
+  planned:cells()
   planned:episode({ steps = 3 }):frames()
   rl.episode(world, function()
     return "stay"
   end, { steps = 3 })
   local agent, reflex = rl.agent({}), rl.reflex(tree.id3)
-  agent:train(world, { episodes = 2 })
+  agent:train(world, { episodes = 2, trace = true }):table()
   agent:episode(world, { steps = 3 })
   agent:set_q("in", "stay", agent:q("in", "quit"))
   reflex:learn({ light = "red" }, "stop")
   reflex:act({ light = "red" })
+  reflex:model()
   local function features(_, action)
     return { [action] = 1 }
   end
@@ -265,7 +270,7 @@ function scenes.rl()
   )
   deep:action(deep.states[1])
   rl.bandit({ 0.5, { mean = 1 }, math.sqrt }, { pulls = 5, trace = true, rate = { 1, 0 } }):table()
-  for name in ("textbook cliff taxi lake gambler mountaincar"):gmatch("%S+") do
+  for name in ("textbook cliff taxi lake gambler mountaincar pantry"):gmatch("%S+") do
     rl.load(name, {})
   end
 end
