@@ -64,7 +64,8 @@ void *ml_realloc(ml_alloc *alloc, void *block, size_t count, size_t size)
     void *moved = ml_block_resize(block, bytes);
     if (!moved)
         return NULL;
-    atomic_fetch_sub(&alloc->used, before);
+    if (before > 0)
+        atomic_fetch_sub(&alloc->used, before);
     return counted(alloc, moved);
 }
 

@@ -5,12 +5,22 @@
 
 enum { LEAST_SHARED_WORK = 100000, MOST_FLOATS = INT32_MAX };
 
-/* A shard has few rows for each weight of a dense layer, so its gradient would be mostly traffic.
- */
+/* A dense layer's gradient is worked out once, for the whole batch. A shard has so few rows for
+ * each weight that a gradient of its own would cost more to store and add up than to compute. */
 static bool waits_for_batch(const ml_batch *batch, size_t layer)
 {
     return layer < batch->net->layer_count && batch->net->layers[layer].kind == &ml_dense_layer &&
            batch->steps == 1 && batch->plan.learns;
+}
+
+/* The rows that each shard must keep, for these shards to be cut in two. */
+static size_t fewest_rows(const ml_batch *batch, size_t shards, bool reuses_weights)
+{
+    if (shards == 1)
+        return reuses_weights ? 1 : 4;
+    if (reuses_weights)
+        return 4;
+    return (batch->steps > 1 ? 8 : 32) * shards;
 }
 
 /* Two shards as soon as they pay; more only while each still reuses the weights that it reads.
@@ -30,12 +40,7 @@ static void choose_shards(ml_batch *batch)
     size_t rows = batch->plan.rows, shards = 1;
     /* One image, or one sequence under attention, already uses each weight many times. */
     bool reuses = sliding > work / 2 || attends;
-    size_t fewest = reuses ? 1 : 4, ample = reuses ? 4 : batch->steps > 1 ? 16 : 64;
-    while (shards < MOST_SHARDS &&
-           rows >= 2 * shards *
-                       (shards == 1 ? fewest
-                        : reuses    ? ample
-                                    : ample * shards / 2) &&
+    while (shards < MOST_SHARDS && rows >= 2 * shards * fewest_rows(batch, shards, reuses) &&
            work * (double)rows >= 2.0 * (double)shards * LEAST_SHARED_WORK)
         shards *= 2;
     batch->shard_rows = (rows + shards - 1) / shards;
@@ -47,7 +52,7 @@ static void choose_shards(ml_batch *batch)
 static buffer carve_buffer(const ml_batch *batch, ml_carver *carver, size_t size, bool kept)
 {
     size *= batch->steps;
-    size_t rows = batch->shard_rows * (kept ? batch->shards : seats(batch));
+    size_t rows = batch->shard_rows * (kept ? batch->shards : workspaces(batch));
     return (buffer){ml_carve(carver, rows * size), size, kept};
 }
 
@@ -73,7 +78,7 @@ static void carve_stage(ml_batch *batch, ml_carver *carver, size_t index)
                         .learns = learns,
                         .table_rows = index == 1 && batch->first_run ? layer[-1].symbols : 0};
     s->scratch_size = kind->scratch_size ? kind->scratch_size(&s->pass) : 0;
-    s->pass.scratch = ml_carve(carver, seats(batch) * s->scratch_size);
+    s->pass.scratch = ml_carve(carver, workspaces(batch) * s->scratch_size);
     if (batch->plan.steps && layer->kind->recurs)
         s->pass.state = ml_carve(carver, batch->plan.rows * 2 * layer->units);
     /* Recurrence and attention also send errors back within themselves. */
@@ -137,7 +142,7 @@ static ml_status build(ml_batch *batch)
     for (size_t i = 0; i < net->layer_count; i++) {
         const ml_layer_kind *kind = net->layers[i].kind;
         ml_pass pass = batch->stages[i].pass;
-        for (size_t seat = 0; kind->prepare && seat < seats(batch); seat++) {
+        for (size_t workspace = 0; kind->prepare && workspace < workspaces(batch); workspace++) {
             kind->prepare(&pass);
             pass.scratch = (float *)pass.scratch + batch->stages[i].scratch_size;
         }

@@ -26,8 +26,8 @@ typedef struct {
 typedef enum {
     ML_PREDICT, /* needs no targets */
     ML_JUDGE,
-    ML_BLAME, /* also sends the errors back */
-    ML_LEARN, /* the same, with dropout */
+    ML_BACK_PROPAGATE, /* also sends the errors back */
+    ML_LEARN,          /* the same, with dropout */
 } ml_purpose;
 
 /* The net must outlive the batch. */

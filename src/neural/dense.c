@@ -26,9 +26,17 @@ void ml_linear_forward(const ml_pass *pass, ml_linear part, float *out)
 {
     size_t inputs = pass->layer->depth, step = pass->layer->columns;
     const float *weights = pass->weights + part.first;
-    multiply(&(ml_product){part.items, part.units, inputs, .left = part.in, .down = {inputs},
-                           .across = {1}, .right = weights, step, .start = weights + inputs * step,
-                           .out = out, part.units},
+    multiply(&(ml_product){.rows = part.items,
+                           .columns = part.units,
+                           .depth = inputs,
+                           .left = part.in,
+                           .down = {inputs},
+                           .across = {1},
+                           .right = weights,
+                           .right_step = step,
+                           .start = weights + inputs * step,
+                           .out = out,
+                           .out_step = part.units},
              part.in, part.items * inputs);
 }
 
@@ -40,9 +48,16 @@ static void find_gradient(const ml_layer *layer, ml_linear part, const float *ou
     if (first + count > inputs)
         ml_sum_rows(out_delta, part.items, part.units, out + --count * step);
     if (count > 0)
-        multiply(&(ml_product){count, part.units, part.items, .left = part.in + first, .down = {1},
-                               .across = {inputs}, .right = out_delta, part.units, .out = out,
-                               step},
+        multiply(&(ml_product){.rows = count,
+                               .columns = part.units,
+                               .depth = part.items,
+                               .left = part.in + first,
+                               .down = {1},
+                               .across = {inputs},
+                               .right = out_delta,
+                               .right_step = part.units,
+                               .out = out,
+                               .out_step = step},
                  part.in, part.items * inputs);
 }
 
@@ -53,10 +68,16 @@ void ml_linear_backward(const ml_pass *pass, ml_linear part, const float *out_de
     if (pass->gradient)
         find_gradient(pass->layer, part, out_delta, 0, inputs + 1, pass->gradient + part.first);
     if (in_delta)
-        multiply(&(ml_product){part.items, inputs, part.units, .left = out_delta,
-                               .down = {part.units}, .across = {1},
-                               .right = pass->transposed + part.first * inputs, inputs,
-                               .out = in_delta, inputs},
+        multiply(&(ml_product){.rows = part.items,
+                               .columns = inputs,
+                               .depth = part.units,
+                               .left = out_delta,
+                               .down = {part.units},
+                               .across = {1},
+                               .right = pass->transposed + part.first * inputs,
+                               .right_step = inputs,
+                               .out = in_delta,
+                               .out_step = inputs},
                  out_delta, part.items * part.units);
 }
 
@@ -73,8 +94,13 @@ static void forward(const ml_pass *pass)
 void ml_dense_forward_sparse(const ml_pass *pass, const ml_sparse_inputs *row)
 {
     size_t inputs = pass->layer->depth, units = pass->layer->columns;
-    ml_multiply_sparse_row(&(ml_product){1, units, inputs, .right = pass->weights, units,
-                                         .start = pass->weights + inputs * units, .out = pass->out},
+    ml_multiply_sparse_row(&(ml_product){.rows = 1,
+                                         .columns = units,
+                                         .depth = inputs,
+                                         .right = pass->weights,
+                                         .right_step = units,
+                                         .start = pass->weights + inputs * units,
+                                         .out = pass->out},
                            row);
 }
 

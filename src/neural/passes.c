@@ -6,12 +6,13 @@
 #include "neural/stages.h"
 
 typedef struct {
-    size_t index, seat, rows;
+    size_t index, workspace, rows;
 } shard;
 
 static float *part_of(const ml_batch *batch, buffer whole, shard part)
 {
-    return whole.floats + (whole.kept ? part.index : part.seat) * batch->shard_rows * whole.size;
+    return whole.floats +
+           (whole.kept ? part.index : part.workspace) * batch->shard_rows * whole.size;
 }
 
 static buffer input_of(const ml_batch *batch, size_t layer)
@@ -37,7 +38,7 @@ static void set_up_pass(const ml_batch *batch, size_t layer, shard part, ml_pass
     if (pass->layer->span)
         pass->shortcut = part_of(batch, input_of(batch, layer - pass->layer->span), part);
     pass->gradient = s->gradients ? s->gradients + part.index * s->gradient_size : NULL;
-    pass->scratch = (float *)pass->scratch + part.seat * s->scratch_size;
+    pass->scratch = (float *)pass->scratch + part.workspace * s->scratch_size;
     pass->training = batch->purpose == ML_LEARN;
     if (pass->layer->kind == &ml_dropout_layer) {
         ml_random random = ml_random_seeded(batch->noise, layer * MOST_SHARDS + part.index);
@@ -97,7 +98,7 @@ static stage *last_stage(ml_batch *batch)
     return &batch->stages[batch->net->layer_count - 1];
 }
 
-/* What went into a residual block is also blamed for the errors at the block's end. */
+/* The deltas at the end of a residual block also go straight back to its input. */
 static void add_shortcuts(const ml_batch *batch, size_t start, shard part, float *in_delta)
 {
     for (size_t end = start + 1; end < batch->net->layer_count; end++) {
@@ -133,7 +134,7 @@ static void send_through_and_back(ml_batch *batch, shard part)
         ml_judge(batch->net, part_of(batch, last->values, part),
                  part_of(batch, batch->targets, part), part.rows * batch->steps,
                  1 / (float)(batch->count * batch->steps), part_of(batch, last->deltas, part));
-    if (batch->purpose >= ML_BLAME)
+    if (batch->purpose >= ML_BACK_PROPAGATE)
         send_back(batch, part);
 }
 
@@ -146,7 +147,7 @@ static void run_shard(void *user, size_t index, int worker)
 {
     const round_of_work *round = user;
     ml_batch *batch = round->batch;
-    shard part = {index, seats(batch) == batch->shards ? index : (size_t)worker,
+    shard part = {index, workspaces(batch) == batch->shards ? index : (size_t)worker,
                   ML_MIN(batch->shard_rows, batch->count - index * batch->shard_rows)};
     unsigned mode = ml_flush_denormals();
     round->work(batch, part);
@@ -183,7 +184,7 @@ static ml_tally run_with_own_loss(ml_batch *batch)
     ml_tally tally =
         ml_judge_own(batch->net, batch->examples->loss, last->values.floats, batch->targets.floats,
                      batch->count * batch->steps, last->deltas.floats, batch->judging);
-    if (batch->purpose >= ML_BLAME)
+    if (batch->purpose >= ML_BACK_PROPAGATE)
         run_shards(batch, send_back);
     return tally;
 }

@@ -89,17 +89,24 @@ static void step_forward(const ml_pass *pass, const layout *l, size_t step)
 {
     size_t rows = pass->rows, units = l->units, columns = l->columns;
     float *gates = l->gates + step * rows * columns;
-    ml_multiply(&(ml_product){rows, columns, units, .left = l->hidden + step * rows * units,
-                              .down = {units}, .across = {1},
+    ml_multiply(&(ml_product){.rows = rows,
+                              .columns = columns,
+                              .depth = units,
+                              .left = l->hidden + step * rows * units,
+                              .down = {units},
+                              .across = {1},
                               .right = l->packed ? l->packed : pass->weights + l->inputs * columns,
-                              columns, .out = l->sums, columns, l->packed != NULL});
+                              .right_step = columns,
+                              .out = l->sums,
+                              .out_step = columns,
+                              .packed = l->packed != NULL});
     for (size_t row = 0; row < rows; row++, gates += columns) {
         const float *added = pass->symbols ? table_row(pass, l, row, step) : gates;
         float *sums = l->sums + row * columns;
         size_t before = (step * rows + row) * units, now = before + rows * units;
         if (pass->layer->kind == &ml_lstm_layer) {
-            ml_open_gates((ml_gates){units, gates, l->cells + before, l->cells + now}, sums, added,
-                          l->hidden + now);
+            ml_gates_forward((ml_gates){units, gates, l->cells + before, l->cells + now}, sums,
+                             added, l->hidden + now);
         } else {
             ml_add_floats(sums, added, units);
             ml_activate(pass->layer->activation, sums, 1, units);
@@ -117,11 +124,17 @@ static void forward(const ml_pass *pass)
     size_t rows = pass->rows, bytes = l.units * sizeof(float);
     if (!pass->symbols)
         swap_axes(pass->in, rows, l.steps, l.inputs, l.in);
-    ml_multiply(&(ml_product){l.sources, l.columns, l.inputs,
-                              .left = pass->symbols ? pass->in : l.in, .down = {l.inputs},
-                              .across = {1}, .right = pass->weights, l.columns,
+    ml_multiply(&(ml_product){.rows = l.sources,
+                              .columns = l.columns,
+                              .depth = l.inputs,
+                              .left = pass->symbols ? pass->in : l.in,
+                              .down = {l.inputs},
+                              .across = {1},
+                              .right = pass->weights,
+                              .right_step = l.columns,
                               .start = pass->weights + pass->layer->depth * l.columns,
-                              .out = pass->symbols ? l.table : l.gates, l.columns});
+                              .out = pass->symbols ? l.table : l.gates,
+                              .out_step = l.columns});
     memset(l.hidden, 0, rows * bytes);
     memset(l.cells, 0, rows * bytes);
     for (size_t row = 0; pass->state && row < rows; row++) {
@@ -154,8 +167,8 @@ static void step_backward(const ml_pass *pass, const layout *l, size_t step)
         for (size_t j = 0; at != SIZE_MAX && at >= units && j < units; j += 2 * ML_LANES)
             __builtin_prefetch(pass->out_delta + at - units + j, 0, 2);
         if (pass->layer->kind == &ml_lstm_layer) {
-            ml_blame_gates((ml_gates){units, gates, l->cells + before, l->cells + now}, delta,
-                           l->cell_delta + row * units, totals);
+            ml_gates_backward((ml_gates){units, gates, l->cells + before, l->cells + now}, delta,
+                              l->cell_delta + row * units, totals);
         } else {
             memcpy(gates, delta, units * sizeof *gates);
             ml_activate_backward(pass->layer->activation, l->hidden + now, gates, 1, units);
@@ -164,10 +177,17 @@ static void step_backward(const ml_pass *pass, const layout *l, size_t step)
         }
     }
     if (step > 0)
-        ml_multiply(&(ml_product){
-            rows, units, columns, .left = l->gates + step * rows * columns, .down = {columns},
-            .across = {1}, .right = l->packed ? l->packed : pass->transposed + l->inputs,
-            pass->layer->depth, .out = l->hidden_delta, units, l->packed != NULL});
+        ml_multiply(&(ml_product){.rows = rows,
+                                  .columns = units,
+                                  .depth = columns,
+                                  .left = l->gates + step * rows * columns,
+                                  .down = {columns},
+                                  .across = {1},
+                                  .right = l->packed ? l->packed : pass->transposed + l->inputs,
+                                  .right_step = pass->layer->depth,
+                                  .out = l->hidden_delta,
+                                  .out_step = units,
+                                  .packed = l->packed != NULL});
 }
 
 static void backward(const ml_pass *pass)
@@ -183,20 +203,41 @@ static void backward(const ml_pass *pass)
         step_backward(pass, &l, step);
 
     const float *deltas = pass->symbols ? l.table : l.gates;
-    ml_multiply(&(ml_product){
-        l.inputs, l.columns, l.sources, .left = pass->symbols ? pass->in : l.in, .down = {1},
-        .across = {l.inputs}, .right = deltas, l.columns, .out = pass->gradient, l.columns});
-    /* The cells have served, and make room for the outputs in the order in which they are read. */
+    ml_multiply(&(ml_product){.rows = l.inputs,
+                              .columns = l.columns,
+                              .depth = l.sources,
+                              .left = pass->symbols ? pass->in : l.in,
+                              .down = {1},
+                              .across = {l.inputs},
+                              .right = deltas,
+                              .right_step = l.columns,
+                              .out = pass->gradient,
+                              .out_step = l.columns});
+    /* The cells are no longer needed, so their room takes the transposed outputs. */
     ml_transpose(l.hidden, l.steps * rows, l.units, l.cells, (l.steps + 1) * rows);
-    ml_multiply(&(ml_product){l.units, l.columns, l.steps * rows, .left = l.cells,
-                              .down = {(l.steps + 1) * rows}, .across = {1}, .right = l.gates,
-                              l.columns, .out = pass->gradient + l.inputs * l.columns, l.columns});
+    ml_multiply(&(ml_product){.rows = l.units,
+                              .columns = l.columns,
+                              .depth = l.steps * rows,
+                              .left = l.cells,
+                              .down = {(l.steps + 1) * rows},
+                              .across = {1},
+                              .right = l.gates,
+                              .right_step = l.columns,
+                              .out = pass->gradient + l.inputs * l.columns,
+                              .out_step = l.columns});
     ml_sum_rows(deltas, l.sources, l.columns, pass->gradient + depth * l.columns);
     if (!pass->in_delta)
         return;
-    ml_multiply(&(ml_product){l.sources, l.inputs, l.columns, .left = deltas, .down = {l.columns},
-                              .across = {1}, .right = pass->transposed, depth,
-                              .out = pass->symbols ? pass->in_delta : l.in, l.inputs});
+    ml_multiply(&(ml_product){.rows = l.sources,
+                              .columns = l.inputs,
+                              .depth = l.columns,
+                              .left = deltas,
+                              .down = {l.columns},
+                              .across = {1},
+                              .right = pass->transposed,
+                              .right_step = depth,
+                              .out = pass->symbols ? pass->in_delta : l.in,
+                              .out_step = l.inputs});
     if (!pass->symbols)
         swap_axes(l.in, l.steps, rows, l.inputs, pass->in_delta);
 }

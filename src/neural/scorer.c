@@ -37,7 +37,10 @@ ml_status ml_scorer_start(ml_scorer *scorer, const ml_net *net, const ml_example
                           .rows = rows,
                           .steps = steps,
                           .outputs = outputs};
-    ml_batch_plan plan = {rows, examples->stream ? steps : 0, false, pool, examples->loss != NULL};
+    ml_batch_plan plan = {.rows = rows,
+                          .steps = examples->stream ? steps : 0,
+                          .pool = pool,
+                          .halves = examples->loss != NULL};
     return ml_batch_new(net, plan, &scorer->batch);
 }
 

@@ -5,7 +5,8 @@
 /* A square of `right` fills about half of the first cache. */
 enum { PANEL = ML_SPARSE_PANEL, BLOCK_ROWS = 128, FEW_ROWS = 4, SAMPLES = 61 };
 
-/* A product here takes a load of its own, so it costs half as much again as in a tile. */
+/* Above this share of values that are not 0, the dense product is quicker. Each multiplication here
+ * needs a load of its own, so it costs half as much again as there. */
 static const float DENSEST = 0.62F;
 
 typedef uint32_t words __attribute__((vector_size(32)));
@@ -15,7 +16,7 @@ ML_VECTORISED float ml_density(const float *values, size_t count)
     size_t groups = count / ML_LANES, samples = ML_MIN(groups, SAMPLES);
     ml_mask found = {0};
     for (size_t i = 0; i < samples; i++) {
-        /* Golden steps do not fall in line with the rows. */
+        /* Steps of the golden ratio never sample the same few columns in every row. */
         size_t group = (size_t)((uint32_t)(i * 0x9E3779B9U) * (uint64_t)groups >> 32);
         found -= ML_LOAD(values + group * ML_LANES) != 0;
     }

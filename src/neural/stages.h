@@ -49,7 +49,7 @@ struct ml_batch {
 
 /* With fewer shards than threads, or between the halves of a run, each shard has room of its own.
  */
-static inline size_t seats(const ml_batch *batch)
+static inline size_t workspaces(const ml_batch *batch)
 {
     return batch->plan.halves ? batch->shards
                               : ML_MIN(batch->shards, (size_t)ml_pool_threads(batch->plan.pool));

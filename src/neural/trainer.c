@@ -65,10 +65,10 @@ static ml_status build(ml_trainer *trainer)
         plan->epoch_steps = (count + plan->batch - 1) / plan->batch;
         plan->steps = plan->epochs * plan->epoch_steps;
     }
-    ml_batch_plan room = {plan->batch,
-                          plan->sequence,
-                          true,
-                          plan->pool,
+    ml_batch_plan room = {.rows = plan->batch,
+                          .steps = plan->sequence,
+                          .learns = true,
+                          .pool = plan->pool,
                           .halves = plan->examples->loss != NULL,
                           .frozen = plan->frozen};
     ML_TRY(ml_batch_new(net, room, &trainer->batch));
@@ -175,9 +175,9 @@ static void learn_batch(ml_trainer *trainer)
     if (progress->step == 0)
         trainer->first_loss = fmax(loss, 1);
     /* One rare example may hold the loss of all the others together. */
-    double patience =
+    double batches =
         plan->examples->count > count ? (double)plan->examples->count / (double)count : 1;
-    if (!isfinite(loss) || loss > RUNAWAY * trainer->first_loss * patience) {
+    if (!isfinite(loss) || loss > RUNAWAY * trainer->first_loss * batches) {
         progress->ending = ML_DIVERGED;
         progress->loss = loss;
         return;

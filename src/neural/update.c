@@ -5,7 +5,7 @@
 
 /* A piece's gradient is used while it is still in the cache. Its rows suit both the product's
  * tiles and the transposition's. */
-enum { PIECE_FLOATS = 12288, PIECE_ROWS = 24, MANY_DELTAS = 3 << 14, MOST_TIMES = 11 };
+enum { PIECE_FLOATS = 12288, PIECE_ROWS = 24, MANY_DELTAS = 3 << 14, MOST_ROW_GROUPS = 11 };
 
 typedef struct {
     ml_piece piece;
@@ -39,7 +39,7 @@ static ml_status cut_layer(ml_updater *updater, size_t index)
      * rows. */
     size_t deltas =
         layer->kind == &ml_dense_layer ? ml_batch_plan_of(updater->batch).rows * layer->columns : 0;
-    size_t fewest = ML_MIN(deltas / MANY_DELTAS + 1, MOST_TIMES);
+    size_t fewest = ML_MIN(deltas / MANY_DELTAS + 1, MOST_ROW_GROUPS);
     size_t rows = ML_MAX(PIECE_FLOATS / PIECE_ROWS / layer->columns, fewest) * PIECE_ROWS;
     for (size_t first = 0, count; first < total; first += count) {
         count = total - first <= rows + 1 ? total - first : rows;
@@ -78,7 +78,8 @@ ml_status ml_updater_new(ml_net *net, ml_batch *batch, ml_update_rule rule, ml_u
     return status;
 }
 
-/* A thread takes the same pieces in every update, as far as it can, and finds them in its cache. */
+/* A thread takes the same pieces in every update, as far as it can, and finds them in its cache. So
+ * each starts from its own end of a stretch: even ones go up, and odd ones come down. */
 static task *claim(ml_updater *updater, int worker)
 {
     size_t count = updater->task_count;

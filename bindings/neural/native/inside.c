@@ -43,8 +43,8 @@ static int inspect(lua_State *L)
     one.examples.loss = mlb_open_loss(L, 4, net);
     ml_batch *batch =
         push_batch(L, net, (ml_batch_plan){.rows = 1, .learns = judged, .halves = true});
-    ml_tally tally =
-        ml_batch_run(batch, &one.examples, &(uint32_t){0}, 1, judged ? ML_BLAME : ML_PREDICT, 0);
+    ml_tally tally = ml_batch_run(batch, &one.examples, &(uint32_t){0}, 1,
+                                  judged ? ML_BACK_PROPAGATE : ML_PREDICT, 0);
     lua_newtable(L);
     set_by_layer(L, "values", net, batch, ml_batch_values);
     if (!judged)

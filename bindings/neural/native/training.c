@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "neural/native/neural.h"
 #include "neural/trainer.h"
@@ -107,8 +106,7 @@ static const bool *read_frozen(lua_State *L, const ml_net *net)
     if (lua_getfield(L, OPTIONS, "frozen") != LUA_TTABLE)
         return NULL;
     int list = lua_gettop(L);
-    bool *frozen = memset(mlb_scratch(L, net->layer_count, sizeof *frozen), 0,
-                          net->layer_count * sizeof *frozen);
+    bool *frozen = mlb_scratch(L, net->layer_count, sizeof *frozen);
     for (lua_Integer i = 1; lua_rawgeti(L, list, i) != LUA_TNIL; i++) {
         lua_Integer number = lua_tointeger(L, -1);
         luaL_argcheck(L, number >= 1 && number <= (lua_Integer)net->layer_count, OPTIONS,
@@ -135,13 +133,12 @@ static int train(lua_State *L)
     if (!lua_isnil(L, VALIDATION))
         training.validation = mlb_open_examples(L, VALIDATION, net, true);
     run *self = training.user = mlb_new_scoped(L, &run_type);
-    *self = (run){L,
-                  NULL,
-                  net->classes > 0,
-                  training.examples->stream,
-                  training.validation != NULL,
-                  (lua_Integer)training.epochs_before,
-                  (lua_Integer)count_option(L, "steps_before", 0, 0)};
+    *self = (run){.L = L,
+                  .classifies = net->classes > 0,
+                  .stream = training.examples->stream,
+                  .validates = training.validation != NULL,
+                  .epochs_before = (lua_Integer)training.epochs_before,
+                  .steps_before = (lua_Integer)count_option(L, "steps_before", 0, 0)};
     mlb_job job = {"training", self, step, describe,
                    mlb_number_field(L, OPTIONS, "seconds", 0, INFINITY, 0)};
     mlb_check(L, ml_trainer_new(net, &training, &self->trainer));

@@ -99,31 +99,50 @@ static void read_take(lua_State *L, const char *name, const ml_tensor_shape *sha
     out->along.axis = axis_or_first(L, 3, name, shape);
 }
 
-/* The last argument is a table of options that Lua has checked. */
-static void read_options(lua_State *L, const char *name, const ml_tensor_shape *shape,
+/* For the next readers, the last argument is a table of options that Lua has checked. */
+static int options_index(lua_State *L)
+{
+    luaL_checktype(L, lua_gettop(L), LUA_TTABLE);
+    return lua_gettop(L);
+}
+
+static void read_huber(lua_State *L, const char *name, const ml_tensor_shape *shape,
+                       ml_settings *out)
+{
+    (void)name, (void)shape;
+    out->bend = (float)mlb_number_field(L, options_index(L), "bend", 0, FLT_MAX, 1);
+}
+
+static void read_attention(lua_State *L, const char *name, const ml_tensor_shape *shape,
+                           ml_settings *out)
+{
+    (void)name, (void)shape;
+    int at = options_index(L);
+    out->attention.heads = (uint32_t)mlb_integer_field(L, at, "heads", 1, ML_MOST_NUMBERS, 1);
+    out->attention.causal = mlb_boolean_field(L, at, "causal", false);
+}
+
+static void read_dropout(lua_State *L, const char *name, const ml_tensor_shape *shape,
                          ml_settings *out)
 {
-    (void)shape;
-    int at = lua_gettop(L);
-    luaL_checktype(L, at, LUA_TTABLE);
-    if (strcmp(name, "huber") == 0) {
-        out->bend = (float)mlb_number_field(L, at, "bend", 0, FLT_MAX, 1);
-    } else if (strcmp(name, "attention") == 0) {
-        out->attention.heads = (uint32_t)mlb_integer_field(L, at, "heads", 1, ML_MOST_NUMBERS, 1);
-        out->attention.causal = mlb_boolean_field(L, at, "causal", false);
-    } else if (strcmp(name, "dropout") == 0) {
-        out->dropout.rate = (float)mlb_number_field(L, at, "rate", 0, 1 - FLT_EPSILON, 0);
-        ml_random random = ml_random_seeded(mlb_seed(L, at), 0);
-        out->dropout.noise = (uint32_t)ml_random_bits(&random);
-    } else {
-        lua_Integer size = mlb_integer_field(L, at, "size", 1, ML_MOST_VALUES, 1);
-        ml_window window = {.size = (size_t)size};
-        window.stride = (size_t)mlb_integer_field(L, at, "stride", 1, ML_MOST_VALUES, size);
-        out->window.down = out->window.across = window;
-        out->window.down.padding = (size_t)mlb_integer_field(L, at, "above", 0, ML_MOST_VALUES, 0);
-        out->window.across.padding =
-            (size_t)mlb_integer_field(L, at, "beside", 0, ML_MOST_VALUES, 0);
-    }
+    (void)name, (void)shape;
+    int at = options_index(L);
+    out->dropout.rate = (float)mlb_number_field(L, at, "rate", 0, 1 - FLT_EPSILON, 0);
+    ml_random random = ml_random_seeded(mlb_seed(L, at), 0);
+    out->dropout.noise = (uint32_t)ml_random_bits(&random);
+}
+
+static void read_window(lua_State *L, const char *name, const ml_tensor_shape *shape,
+                        ml_settings *out)
+{
+    (void)name, (void)shape;
+    int at = options_index(L);
+    lua_Integer size = mlb_integer_field(L, at, "size", 1, ML_MOST_VALUES, 1);
+    ml_window window = {.size = (size_t)size};
+    window.stride = (size_t)mlb_integer_field(L, at, "stride", 1, ML_MOST_VALUES, size);
+    out->window.down = out->window.across = window;
+    out->window.down.padding = (size_t)mlb_integer_field(L, at, "above", 0, ML_MOST_VALUES, 0);
+    out->window.across.padding = (size_t)mlb_integer_field(L, at, "beside", 0, ML_MOST_VALUES, 0);
 }
 
 /* clang-format off */
@@ -142,9 +161,9 @@ static const form FORMS[] = {
     {"reshape", 1, 1, 1, read_reshape}, {"transpose", 1, 1, 2, read_transpose},
     {"permute", 1, 1, 1, read_permute}, {"slice", 1, 1, 3, read_slice},
     {"take", 2, 2, 1, read_take},
-    {"huber", 2, 2, 1, read_options}, {"attention", 3, 3, 1, read_options},
-    {"dropout", 1, 1, 1, read_options}, {"conv", 2, 3, 1, read_options},
-    {"max_pool", 1, 1, 1, read_options}, {"average_pool", 1, 1, 1, read_options},
+    {"huber", 2, 2, 1, read_huber}, {"attention", 3, 3, 1, read_attention},
+    {"dropout", 1, 1, 1, read_dropout}, {"conv", 2, 3, 1, read_window},
+    {"max_pool", 1, 1, 1, read_window}, {"average_pool", 1, 1, 1, read_window},
 };
 /* clang-format on */
 

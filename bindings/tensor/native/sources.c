@@ -32,14 +32,16 @@ static double float_field(lua_State *L, const char *name, double otherwise)
     return mlb_number_field(L, 3, name, -FLT_MAX, FLT_MAX, otherwise);
 }
 
-static int count_on(lua_State *L)
+/* The numbers `first`, `first + step` and so on. Both are 0 by default. */
+static int progression(lua_State *L)
 {
     ml_tensor *tensor = new_of_shape(L);
     double first = float_field(L, "first", 0), step = float_field(L, "step", 0);
     if (step == 0)
         ml_fill(tensor->values, tensor->count, (float)first);
-    for (size_t i = 0; step != 0 && i < tensor->count; i++)
-        tensor->values[i] = (float)(first + (double)i * step);
+    else
+        for (size_t i = 0; i < tensor->count; i++)
+            tensor->values[i] = (float)(first + (double)i * step);
     return 1;
 }
 
@@ -182,7 +184,7 @@ static int encode(lua_State *L)
 }
 
 const luaL_Reg mlb_source_functions[] = {{"new", new_tensor},
-                                         {"count_on", count_on},
+                                         {"progression", progression},
                                          {"normal", draw_normal},
                                          {"uniform", draw_uniform},
                                          {"integers", draw_integers},

@@ -5,7 +5,8 @@
 
 static const double ROUNDING = 1e-12;
 
-static inline double settled(double value, double size_of_terms)
+/* A value that rounding alone could have made of 0 is 0. */
+static inline double without_rounding(double value, double size_of_terms)
 {
     return fabs(value) < ROUNDING * size_of_terms ? 0 : value;
 }
@@ -18,15 +19,15 @@ ML_VECTORISED double ml_unit_margin(const double *weights, const double *inputs,
         sum += weights[i] * inputs[i];
         size += fabs(weights[i] * inputs[i]);
     }
-    return settled(sum, size);
+    return without_rounding(sum, size);
 }
 
 ML_VECTORISED static void update(double *restrict weights, const double *restrict inputs,
                                  size_t width, double step)
 {
     for (size_t i = 0; i < width; i++)
-        weights[i] = settled(weights[i] + step * inputs[i], fabs(weights[i]));
-    weights[width] = settled(weights[width] - step, fabs(step));
+        weights[i] = without_rounding(weights[i] + step * inputs[i], fabs(weights[i]));
+    weights[width] = without_rounding(weights[width] - step, fabs(step));
 }
 
 /* Hebb's rule learns nothing from an input of 0, so there an input that is off counts as -1. */
@@ -56,7 +57,7 @@ static ml_status show_row(ml_perceptron *p, size_t row)
     return ML_TRACE(p->trace, changes ? "update" : "keep", ML_INTEGER("epoch", p->epochs + 1),
                     ML_INTEGER("row", row + 1), ML_NUMBERS("inputs", inputs, width),
                     ML_INTEGER("target", wanted),
-                    ML_NUMBER("sum", settled(margin + threshold, fabs(threshold))),
+                    ML_NUMBER("sum", without_rounding(margin + threshold, fabs(threshold))),
                     ML_INTEGER("output", fires), ML_NUMBERS("weights", p->weights, width),
                     ML_NUMBER("threshold", p->weights[width]));
 }
@@ -64,13 +65,14 @@ static ml_status show_row(ml_perceptron *p, size_t row)
 static bool same(const double *a, const double *b, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (a[i] != b[i] && settled(a[i] - b[i], fabs(a[i])) != 0)
+        if (a[i] != b[i] && without_rounding(a[i] - b[i], fabs(a[i])) != 0)
             return false;
     return true;
 }
 
-/* With the rows in a fixed order, weights that come back will come back for ever. The last epoch's
- * show the commonest cycle at once, and Brent's doubling landmark shows any other. */
+/* With the rows in a fixed order, weights that come back will come back for ever. A look at the
+ * last epoch's weights finds the commonest cycle at once. Brent's method finds any other: it
+ * compares with a landmark, which moves on whenever the epochs have doubled. */
 static void watch_for_cycle(ml_perceptron *p)
 {
     size_t count = p->points->width + 1;

@@ -25,8 +25,17 @@ static workspace workspace_of(const ml_separation *s)
 {
     size_t n = s->points->width + EXTRA;
     double *v = s->room, *m = v + VECTORS * n;
-    return (workspace){n,         v,         v + n, v + 2 * n, v + 3 * n,    v + 4 * n,
-                       v + 5 * n, v + 6 * n, m,     m + n * n, m + 2 * n * n};
+    return (workspace){.size = n,
+                       .middle = v,
+                       .reach = v + n,
+                       .point = v + 2 * n,
+                       .residual = v + 3 * n,
+                       .along = v + 4 * n,
+                       .mix = v + 5 * n,
+                       .trial = v + 6 * n,
+                       .columns = m,
+                       .q = m + n * n,
+                       .r = m + 2 * n * n};
 }
 
 static void measure(const ml_separation *s, const workspace *w)

@@ -73,18 +73,32 @@ static void compare(const ml_attention *job, const band *b, const float *keys, c
 {
     ml_transpose_part(queries + b->first * query_step + b->offset, query_step, b->count,
                       job->head_size, job->scratch, b->count);
-    ml_multiply(&(ml_product){b->keys, b->count, job->head_size, .left = keys + b->offset,
-                              .down = {job->step}, .across = {1}, .right = job->scratch, b->count,
-                              .out = out, out_step});
+    ml_multiply(&(ml_product){.rows = b->keys,
+                              .columns = b->count,
+                              .depth = job->head_size,
+                              .left = keys + b->offset,
+                              .down = {job->step},
+                              .across = {1},
+                              .right = job->scratch,
+                              .right_step = b->count,
+                              .out = out,
+                              .out_step = out_step});
 }
 
 /* out[query] is the sum of the rows of `values`, each times by[key][query]. */
 static void mix_for_queries(const ml_attention *job, const band *b, const float *by, size_t by_step,
                             const float *values, float *out, size_t out_step)
 {
-    ml_multiply(&(ml_product){b->count, job->head_size, b->keys, .left = by, .down = {1},
-                              .across = {by_step}, .right = values + b->offset, job->step,
-                              .out = out + b->first * out_step + b->offset, out_step});
+    ml_multiply(&(ml_product){.rows = b->count,
+                              .columns = job->head_size,
+                              .depth = b->keys,
+                              .left = by,
+                              .down = {1},
+                              .across = {by_step},
+                              .right = values + b->offset,
+                              .right_step = job->step,
+                              .out = out + b->first * out_step + b->offset,
+                              .out_step = out_step});
 }
 
 /* out[key] gains the sum of the band's rows of `values`, each times by[key][query]. */
@@ -94,10 +108,18 @@ static void mix_for_keys(const ml_attention *job, const band *b, const float *by
     /* The last band comes first. It sees every key, and so overwrites them all. */
     bool last = b->first + b->count == job->queries;
     out += b->offset;
-    ml_multiply(&(ml_product){b->keys, job->head_size, b->count, .left = by, .down = {by_step},
-                              .across = {1}, .right = values + b->first * value_step + b->offset,
-                              value_step, .start = last ? NULL : out, job->step, .out = out,
-                              job->step});
+    ml_multiply(&(ml_product){.rows = b->keys,
+                              .columns = job->head_size,
+                              .depth = b->count,
+                              .left = by,
+                              .down = {by_step},
+                              .across = {1},
+                              .right = values + b->first * value_step + b->offset,
+                              .right_step = value_step,
+                              .start = last ? NULL : out,
+                              .start_step = job->step,
+                              .out = out,
+                              .out_step = job->step});
 }
 
 /* A lone query, as in sampling, would fill just one lane. So here the lanes run along the head, and
@@ -132,7 +154,7 @@ void ml_attend(const ml_attention *job, float *out)
 }
 
 /* Turns deltas[keys][BAND] of the shares into those of the dot products. */
-ML_VECTORISED static void blame_band(const ml_attention *job, const band *b, float *deltas)
+ML_VECTORISED static void share_band_backward(const ml_attention *job, const band *b, float *deltas)
 {
     size_t step = job->queries, keys = b->keys;
     float scale = scale_of(job);
@@ -159,7 +181,7 @@ void ml_attend_backward(const ml_attention *job, const float *out_delta, float *
             band b = band_at(job, head, index * BAND);
             mix_for_keys(job, &b, b.shares, job->queries, out_delta, width, value_delta);
             compare(job, &b, job->value, out_delta, width, deltas, BAND);
-            blame_band(job, &b, deltas);
+            share_band_backward(job, &b, deltas);
             mix_for_queries(job, &b, deltas, BAND, job->key, query_delta, job->step);
             mix_for_keys(job, &b, deltas, BAND, job->query, job->step, key_delta);
         }

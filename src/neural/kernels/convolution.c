@@ -110,8 +110,8 @@ static void convolve_pairs(const ml_convolution *job, float *out)
     ml_convolve(&p.job, out);
 }
 
-static void blame_pairs(const ml_convolution *job, const float *out_delta, float *in_delta,
-                        float *gradient)
+static void convolve_pairs_backward(const ml_convolution *job, const float *out_delta,
+                                    float *in_delta, float *gradient)
 {
     pairing p = pair_up(job, false);
     if (in_delta)
@@ -172,10 +172,17 @@ void ml_convolve(const ml_convolution *job, float *out)
             memcpy(l.padded + image * l.image + inside(sliding, &l, y),
                    job->in + (image * sliding->in.height + y) * line, line * sizeof(float));
     size_t filters = sliding->out.channels;
-    ml_multiply(&(ml_product){images * l.places, filters, l.depth,
-                              .left = l.pads ? l.padded : job->in, .down.offsets = l.corners,
-                              .across.offsets = l.taps, .right = job->weights, filters,
-                              .start = job->biases, .out = out, filters});
+    ml_multiply(&(ml_product){.rows = images * l.places,
+                              .columns = filters,
+                              .depth = l.depth,
+                              .left = l.pads ? l.padded : job->in,
+                              .down.offsets = l.corners,
+                              .across.offsets = l.taps,
+                              .right = job->weights,
+                              .right_step = filters,
+                              .start = job->biases,
+                              .out = out,
+                              .out_step = filters});
 }
 
 ML_VECTORISED static void add_patches(const ml_sliding *sliding, const layout *l, size_t first,
@@ -198,18 +205,25 @@ static void pass_back(const ml_convolution *job, const layout *l, const float *d
     size_t filters = job->sliding.out.channels, depth = l->depth;
     for (size_t first = 0; first < l->places; first += PATCHES_AT_ONCE) {
         size_t count = ML_MIN(PATCHES_AT_ONCE, l->places - first);
-        ml_multiply(&(ml_product){count, depth, filters, .left = deltas + first * filters,
-                                  .down = {filters}, .across = {1}, .right = l->transposed, depth,
-                                  .out = l->patch_deltas, depth});
+        ml_multiply(&(ml_product){.rows = count,
+                                  .columns = depth,
+                                  .depth = filters,
+                                  .left = deltas + first * filters,
+                                  .down = {filters},
+                                  .across = {1},
+                                  .right = l->transposed,
+                                  .right_step = depth,
+                                  .out = l->patch_deltas,
+                                  .out_step = depth});
         add_patches(&job->sliding, l, first, count, in_delta);
     }
 }
 
 /* For each place in the mask, adds the patch to the filter's gradient and the filter to the patch's
  * deltas, both times the delta at that place. */
-ML_VECTORISED static void blame_filter(const ml_convolution *job, const layout *l, size_t filter,
-                                       uint64_t mask, const uint32_t *corners, const float *deltas,
-                                       const float *image, float *in_delta)
+ML_VECTORISED static void pass_back_filter(const ml_convolution *job, const layout *l,
+                                           size_t filter, uint64_t mask, const uint32_t *corners,
+                                           const float *deltas, const float *image, float *in_delta)
 {
     size_t depth = l->depth, filters = job->sliding.out.channels, line = l->line;
     size_t span = job->sliding.across.size * job->sliding.in.channels;
@@ -228,8 +242,8 @@ ML_VECTORISED static void blame_filter(const ml_convolution *job, const layout *
     }
 }
 
-static void blame_sparsely(const ml_convolution *job, const layout *l, const float *deltas,
-                           const float *image, float *in_delta)
+static void pass_back_sparsely(const ml_convolution *job, const layout *l, const float *deltas,
+                               const float *image, float *in_delta)
 {
     size_t filters = job->sliding.out.channels;
     for (size_t first = 0; first < l->places; first += ML_MASK_BITS) {
@@ -239,8 +253,8 @@ static void blame_sparsely(const ml_convolution *job, const layout *l, const flo
             ml_mask_columns(deltas + first * filters + filter, filters,
                             ML_MIN(ML_MASK_BITS, l->places - first), count, masks);
             for (size_t i = 0; i < count; i++)
-                blame_filter(job, l, filter + i, masks[i], l->corners + first,
-                             deltas + first * filters, image, in_delta);
+                pass_back_filter(job, l, filter + i, masks[i], l->corners + first,
+                                 deltas + first * filters, image, in_delta);
         }
     }
 }
@@ -249,7 +263,7 @@ void ml_convolve_backward(const ml_convolution *job, const float *transposed,
                           const float *out_delta, float *in_deltas, float *gradient)
 {
     if (pairs_places(&job->sliding)) {
-        blame_pairs(job, out_delta, in_deltas, gradient);
+        convolve_pairs_backward(job, out_delta, in_deltas, gradient);
         return;
     }
     const ml_sliding *sliding = &job->sliding;
@@ -269,7 +283,7 @@ void ml_convolve_backward(const ml_convolution *job, const float *transposed,
         if (sums)
             memset(sums, 0, l.image * sizeof *sums);
         if (sparse)
-            blame_sparsely(job, &l, deltas, in + image * l.image, sums);
+            pass_back_sparsely(job, &l, deltas, in + image * l.image, sums);
         else if (sums)
             pass_back(job, &l, deltas, sums);
         for (size_t y = 0; sums && l.pads && y < sliding->in.height; y++)
@@ -278,7 +292,14 @@ void ml_convolve_backward(const ml_convolution *job, const float *transposed,
     if (sparse)
         ml_transpose(l.by_filter, filters, depth, gradient, filters);
     else
-        ml_multiply(&(ml_product){depth, filters, images * l.places, .left = in,
-                                  .down.offsets = l.taps, .across.offsets = l.corners,
-                                  .right = out_delta, filters, .out = gradient, filters});
+        ml_multiply(&(ml_product){.rows = depth,
+                                  .columns = filters,
+                                  .depth = images * l.places,
+                                  .left = in,
+                                  .down.offsets = l.taps,
+                                  .across.offsets = l.corners,
+                                  .right = out_delta,
+                                  .right_step = filters,
+                                  .out = gradient,
+                                  .out_step = filters});
 }

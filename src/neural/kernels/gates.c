@@ -4,7 +4,8 @@
 
 #define GATE(values, k) ((values) + (k)*row.units + j)
 
-ML_BOTH_WIDTHS(ml_open_gates, (ml_gates row, const float *sums, const float *added, float *hidden),
+ML_BOTH_WIDTHS(ml_gates_forward,
+               (ml_gates row, const float *sums, const float *added, float *hidden),
                (row, sums, added, hidden))
 {
     /* Short loops, whose turns do not wait on each other, keep the divider busy. */
@@ -22,7 +23,7 @@ ML_BOTH_WIDTHS(ml_open_gates, (ml_gates row, const float *sums, const float *add
     });
 }
 
-ML_BOTH_WIDTHS(ml_blame_gates,
+ML_BOTH_WIDTHS(ml_gates_backward,
                (ml_gates row, const float *hidden_delta, float *cell_delta, float *totals),
                (row, hidden_delta, cell_delta, totals))
 {

@@ -11,10 +11,10 @@ typedef struct {
 } ml_gates;
 
 /* Fills the gates, whose sums are `sums` plus `added`, and then the cell and hidden[units]. */
-void ml_open_gates(ml_gates row, const float *sums, const float *added, float *hidden);
+void ml_gates_forward(ml_gates row, const float *sums, const float *added, float *hidden);
 
 /* Turns the gates into the deltas of their sums, and adds these to `totals` unless that is NULL.
  * `cell_delta` becomes that of the cell before. */
-void ml_blame_gates(ml_gates row, const float *hidden_delta, float *cell_delta, float *totals);
+void ml_gates_backward(ml_gates row, const float *hidden_delta, float *cell_delta, float *totals);
 
 #endif

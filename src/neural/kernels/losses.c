@@ -32,14 +32,23 @@ double ml_huber_error(const float *outputs, const float *targets, size_t count, 
 double ml_sigmoid_entropy(float *sums, const float *targets, size_t count, float scale,
                           float *deltas)
 {
-    double loss = 0;
+    /* Each factor is at most 2, so one logarithm serves for this many without an overflow. */
+    enum { FACTORS = 512 };
+    double loss = 0, product = 1;
     for (size_t i = 0; i < count; i++) {
         float sum = sums[i], target = targets[i], small = expf(-fabsf(sum));
-        loss += ML_MAX(sum, 0) - target * sum + log(1.0 + small);
-        sums[i] = (sum >= 0 ? 1 : small) / (1 + small);
+        /* The signs are random, so a branch on them would often be mispredicted. */
+        const float numerators[] = {small, 1}, positive_parts[] = {0, sum};
+        loss += positive_parts[sum > 0] - target * sum;
+        product *= 1.0 + small;
+        if ((i + 1) % FACTORS == 0) {
+            loss += log(product);
+            product = 1;
+        }
+        sums[i] = numerators[sum >= 0] / (1 + small);
         deltas[i] = (sums[i] - target) * scale;
     }
-    return loss;
+    return loss + log(product);
 }
 
 ML_VECTORISED double ml_softmax_entropy(float *sums, size_t width, const float *targets,

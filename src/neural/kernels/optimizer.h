@@ -3,6 +3,10 @@
 #define ML_NEURAL_OPTIMIZER_H
 #include "core/core.h"
 
+/* The shares of its means and of its mean squares that Adam keeps at each update. */
+#define ML_ADAM_BETA_1 0.9
+#define ML_ADAM_BETA_2 0.999
+
 typedef enum { ML_SGD, ML_ADAM } ml_optimizer;
 
 typedef struct {

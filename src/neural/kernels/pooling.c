@@ -75,15 +75,22 @@ ML_INLINE void run(const pooling_pass *pass, bool greatest, bool backward)
     const ml_sliding *sliding = &pass->sliding;
     ml_window down = sliding->down, across = sliding->across;
     size_t channels = sliding->in.channels, line = sliding->in.width * channels;
-    window w = {down.size, across.size, line,
-                channels,  greatest,    down.stride < down.size || across.stride < across.size};
+    window w = {.height = down.size,
+                .width = across.size,
+                .line = line,
+                .channels = channels,
+                .greatest = greatest,
+                .overlapping = down.stride < down.size || across.stride < across.size};
     bool covered = sliding->out.height * down.size == sliding->in.height &&
                    sliding->out.width * across.size == sliding->in.width;
     if (backward && (w.overlapping || !covered))
         memset(pass->in_delta, 0, pass->images * sliding->in.height * line * sizeof(float));
     /* The commonest window gets a copy of the loops with its sizes built in. */
     if (w.height == 2 && w.width == 2 && w.greatest && !w.overlapping)
-        slide(pass, (window){2, 2, line, channels, true, false}, backward);
+        slide(
+            pass,
+            (window){.height = 2, .width = 2, .line = line, .channels = channels, .greatest = true},
+            backward);
     else
         slide(pass, w, backward);
 }

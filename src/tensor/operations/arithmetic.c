@@ -1,6 +1,8 @@
 /* Operations on pairs of numbers, which broadcast. */
 #include <math.h>
+#include <string.h>
 
+#include "core/lanes.h"
 #include "tensor/tensor.h"
 
 enum { ADD, SUBTRACT, MULTIPLY, DIVIDE, POWER, MAXIMUM, MINIMUM, GREATER, LESS, EQUAL };
@@ -78,7 +80,7 @@ ML_VECTORISED static void combine_pairs(int variant, const float *a, const float
         break;
     default:
         for (size_t i = 0; i < count; i++)
-            out[i] = b[i] == 3 ? a[i] * a[i] * a[i] : powf(a[i], b[i]);
+            out[i] = powf(a[i], b[i]);
     }
 }
 
@@ -88,36 +90,59 @@ static bool is_power(const ml_tensor *result, float exponent)
     return result->operation->variant == POWER && given->count == 1 && given->values[0] == exponent;
 }
 
-/* Whether the second input is a long row, or the like, that repeats as a whole along the first. */
-static bool repeats_whole(const ml_tensor *result)
+/* The usual exponents need no powf. False for any other. */
+ML_VECTORISED static bool raise_quickly(const float *x, float exponent, float *out, size_t count)
 {
-    enum { SHORTEST = 64 };
-    const ml_tensor *second = ml_input_of(result, 1);
-    return ml_input_of(result, 0)->count == result->count && second->count >= SHORTEST &&
-           ml_place_in_small(second->count - 1, &result->shape, &second->shape) ==
-               second->count - 1;
+    if (exponent == 2)
+        EACH(x[i] * x[i]);
+    else if (exponent == 3)
+        EACH(x[i] * x[i] * x[i]);
+    else if (exponent == 0.5F)
+        EACH(sqrtf(x[i]));
+    else if (exponent == -1)
+        EACH(1 / x[i]);
+    else
+        return false;
+    return true;
 }
 
-ML_VECTORISED static void take_roots(const float *x, float *out, size_t count)
+/* Whether this input repeats as a whole along the other, as a number or a row does. */
+static bool repeats_whole(const ml_tensor *result, size_t side)
 {
-    EACH(sqrtf(x[i]));
+    const ml_tensor *part = ml_input_of(result, side);
+    return ml_input_of(result, 1 - side)->count == result->count &&
+           ml_place_in_small(part->count - 1, &result->shape, &part->shape) == part->count - 1;
+}
+
+/* A short input is first repeated a few times, so that each run fills the processor's vectors. */
+static void combine_with_repeated(ml_tensor *result, size_t side)
+{
+    enum { LONGEST_RUN = 1024 };
+    float repeated[LONGEST_RUN];
+    const float *part = ml_input_of(result, side)->values;
+    size_t run = ml_input_of(result, side)->count;
+    if (2 * run <= LONGEST_RUN && run < result->count) {
+        part = memcpy(repeated, part, run * sizeof *part);
+        for (; 2 * run <= LONGEST_RUN && run < result->count; run *= 2)
+            memcpy(repeated + run, repeated, run * sizeof *part);
+    }
+    for (size_t at = 0; at < result->count; at += run) {
+        const float *other = ml_input_of(result, 1 - side)->values + at;
+        combine_pairs(result->operation->variant, side == 0 ? part : other,
+                      side == 0 ? other : part, result->values + at,
+                      ML_MIN(run, result->count - at));
+    }
 }
 
 static ml_status forward(ml_tensor *result)
 {
     const ml_tensor *first = ml_input_of(result, 0), *second = ml_input_of(result, 1);
-    if (is_power(result, 2)) {
-        combine_pairs(MULTIPLY, first->values, first->values, result->values, result->count);
+    if (result->operation->variant == POWER && second->count == 1 &&
+        raise_quickly(first->values, second->values[0], result->values, result->count))
         return ML_OK;
-    }
-    if (is_power(result, 0.5F)) {
-        take_roots(first->values, result->values, result->count);
-        return ML_OK;
-    }
-    if (repeats_whole(result)) {
-        for (size_t at = 0; at < result->count; at += second->count)
-            combine_pairs(result->operation->variant, first->values + at, second->values,
-                          result->values + at, second->count);
+    size_t smaller = first->count < second->count ? 0 : 1;
+    if (repeats_whole(result, smaller)) {
+        combine_with_repeated(result, smaller);
         return ML_OK;
     }
     /* One input can be widened in the result's own room. */
@@ -221,6 +246,17 @@ static ml_status backward_sum(const ml_tensor *result, const float *gradient, ml
     return ML_OK;
 }
 
+/* out = condition ? yes : no, with no branch to mispredict. NULL stands for zeroes. */
+ML_VECTORISED static void choose(const float *condition, const float *yes, const float *no,
+                                 float *out, size_t count)
+{
+    ML_EACH_GROUP(i, n, count, {
+        ml_lanes if_true = yes ? ml_load(yes + i, n) : ML_ALL(0.0F);
+        ml_lanes if_false = no ? ml_load(no + i, n) : ML_ALL(0.0F);
+        ML_STORE_FIRST(out + i, n, ML_CHOOSE(ml_load(condition + i, n) != 0, if_true, if_false));
+    });
+}
+
 static ml_status forward_where(ml_tensor *result)
 {
     size_t count = result->count;
@@ -229,7 +265,7 @@ static ml_status forward_where(ml_tensor *result)
         return ML_NO_MEMORY;
     const float *condition = widened(result, 0, out);
     const float *yes = widened(result, 1, room), *no = widened(result, 2, room + count);
-    EACH(condition[i] != 0 ? yes[i] : no[i]);
+    choose(condition, yes, no, out, count);
     ml_free_for(result, room);
     return ML_OK;
 }
@@ -246,7 +282,7 @@ static ml_status backward_where(const ml_tensor *result, const float *gradient, 
         if (!result->inputs[index].gradient)
             continue;
         float *out = gradient_room(result, index, room);
-        EACH((condition[i] != 0) == (index == 1) ? gradient[i] : 0);
+        choose(condition, index == 1 ? gradient : NULL, index == 2 ? gradient : NULL, out, count);
         narrow(result, index, out);
     }
     ml_free_for(result, room);

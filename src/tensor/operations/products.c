@@ -1,6 +1,7 @@
 /* Matrix products, as NumPy's matmul has them, with an optional row of biases. */
 #include <string.h>
 
+#include "core/lanes.h"
 #include "core/product.h"
 #include "tensor/tensor.h"
 
@@ -80,6 +81,26 @@ static ml_status shape(ml_tensor *result, ml_error *error)
     return ML_OK;
 }
 
+enum { DOT_SUMS = 4, DOT_STEP = DOT_SUMS * ML_LANES };
+
+/* One column would fill only one lane of a tile, so here the lanes run along each row. */
+ML_VECTORISED static void multiply_by_column(const ml_product *p)
+{
+    size_t whole = p->depth - p->depth % DOT_STEP;
+    for (size_t row = 0; row < p->rows; row++) {
+        const float *left = p->left + row * p->down.step, *right = p->right;
+        ml_lanes sums[DOT_SUMS] = {0};
+        for (size_t k = 0; k < whole; k += DOT_STEP)
+            for (size_t i = 0; i < DOT_SUMS; i++)
+                sums[i] += ML_LOAD(left + k + i * ML_LANES) * ML_LOAD(right + k + i * ML_LANES);
+        ml_lanes total = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+        ML_EACH_GROUP(k, n, p->depth - whole,
+                      total += ml_load(left + whole + k, n) * ml_load(right + whole + k, n));
+        float start = p->start ? p->start[row * p->start_step] : 0;
+        p->out[row * p->out_step] = start + ml_lanes_total(&total);
+    }
+}
+
 static void multiply_band(const ml_part *part)
 {
     ml_product band = *(const ml_product *)part->job;
@@ -88,7 +109,10 @@ static void multiply_band(const ml_part *part)
     band.out += part->first * band.out_step;
     if (band.start)
         band.start += part->first * band.start_step;
-    ml_multiply(&band);
+    if (band.columns == 1 && band.across.step == 1 && band.depth >= DOT_STEP)
+        multiply_by_column(&band);
+    else
+        ml_multiply(&band);
 }
 
 /* A large product is cut into bands of rows, by its size alone. */
@@ -121,10 +145,17 @@ static ml_status forward(ml_tensor *result)
     size_t count = ml_count_between(&p.batch, 0, p.batch.axes);
     for (size_t pair = 0; pair < count; pair++) {
         places at = places_of(&p, pair);
-        multiply(result,
-                 &(ml_product){p.rows, p.columns, p.depth, .left = a + at.left, .down = {p.depth},
-                               .across = {1}, .right = b + at.right, p.columns, .start = biases,
-                               .out = result->values + at.out, p.columns});
+        multiply(result, &(ml_product){.rows = p.rows,
+                                       .columns = p.columns,
+                                       .depth = p.depth,
+                                       .left = a + at.left,
+                                       .down = {p.depth},
+                                       .across = {1},
+                                       .right = b + at.right,
+                                       .right_step = p.columns,
+                                       .start = biases,
+                                       .out = result->values + at.out,
+                                       .out_step = p.columns});
     }
     return ML_OK;
 }
@@ -150,10 +181,18 @@ static ml_status pass_back_left(const ml_tensor *result, const pairing *p, const
         float *out = result->inputs[0].gradient + at.left;
         ml_transpose(ml_input_of(result, 1)->values + at.right, p->depth, p->columns, transposed,
                      p->depth);
-        multiply(result,
-                 &(ml_product){p->rows, p->depth, p->columns, .left = gradient + at.out,
-                               .down = {p->columns}, .across = {1}, .right = transposed, p->depth,
-                               .start = adds ? out : NULL, p->depth, .out = out, p->depth});
+        multiply(result, &(ml_product){.rows = p->rows,
+                                       .columns = p->depth,
+                                       .depth = p->columns,
+                                       .left = gradient + at.out,
+                                       .down = {p->columns},
+                                       .across = {1},
+                                       .right = transposed,
+                                       .right_step = p->depth,
+                                       .start = adds ? out : NULL,
+                                       .start_step = p->depth,
+                                       .out = out,
+                                       .out_step = p->depth});
     }
     ml_free_for(result, transposed);
     return ML_OK;
@@ -169,14 +208,28 @@ static void pass_back_right(const ml_tensor *result, const pairing *p, const flo
         const float *left = ml_input_of(result, 0)->values + at.left, *start = adds ? out : NULL;
         /* One column is found as a row, which fills the processor's vectors. */
         if (p->columns == 1)
-            ml_multiply(&(ml_product){1, p->depth, p->rows, .left = gradient + at.out,
-                                      .across = {1}, .right = left, p->depth, .start = start,
+            ml_multiply(&(ml_product){.rows = 1,
+                                      .columns = p->depth,
+                                      .depth = p->rows,
+                                      .left = gradient + at.out,
+                                      .across = {1},
+                                      .right = left,
+                                      .right_step = p->depth,
+                                      .start = start,
                                       .out = out});
         else
-            multiply(result,
-                     &(ml_product){p->depth, p->columns, p->rows, .left = left, .down = {1},
-                                   .across = {p->depth}, .right = gradient + at.out, p->columns,
-                                   .start = start, p->columns, .out = out, p->columns});
+            multiply(result, &(ml_product){.rows = p->depth,
+                                           .columns = p->columns,
+                                           .depth = p->rows,
+                                           .left = left,
+                                           .down = {1},
+                                           .across = {p->depth},
+                                           .right = gradient + at.out,
+                                           .right_step = p->columns,
+                                           .start = start,
+                                           .start_step = p->columns,
+                                           .out = out,
+                                           .out_step = p->columns});
     }
 }
 

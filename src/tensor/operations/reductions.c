@@ -61,16 +61,32 @@ static ml_status pass_back_sum(const ml_tensor *result, const float *gradient, m
     return ML_OK;
 }
 
+enum { BLOCK = 128 };
+
+/* Whether none of a block's values, times the sign, is above `best` or is a NaN. */
+ML_VECTORISED static bool none_beats(const float *values, float sign, float best)
+{
+    int beats = 0;
+#pragma omp simd reduction(| : beats)
+    for (size_t i = 0; i < BLOCK; i++)
+        beats |= !(values[i] * sign <= best);
+    return !beats;
+}
+
 /* The index of the first extreme among values that lie `step` apart, or of the first NaN. */
 static size_t find_extreme(const float *values, size_t size, size_t step, bool greatest)
 {
     float sign = greatest ? 1 : -1, best = values[0] * sign;
     size_t found = 0;
-    for (size_t i = 1; i < size && !isnan(best); i++) {
-        float value = values[i * step] * sign;
-        if (!(value <= best)) {
-            best = value;
-            found = i;
+    for (size_t first = 1; first < size; first += BLOCK) {
+        if (step == 1 && first + BLOCK <= size && none_beats(values + first, sign, best))
+            continue;
+        for (size_t i = first; i < ML_MIN(first + BLOCK, size) && !isnan(best); i++) {
+            float value = values[i * step] * sign;
+            if (!(value <= best)) {
+                best = value;
+                found = i;
+            }
         }
     }
     return found;
