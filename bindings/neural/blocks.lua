@@ -6,7 +6,7 @@ local text = require("moonlab.support.text")
 
 local M = {}
 
-local UNITS = options.integer(1, layer.MOST_UNITS)
+local UNITS = layer.UNITS
 
 -- A transformer's block widens each place by this much between its two pointwise layers.
 local WIDENING = 4

@@ -57,7 +57,8 @@ function M.symbols_of(caller, schema)
     local floats = {}
     for code, level in ipairs(input.levels) do
       if not numbers[level] then
-        symbols[#symbols + 1], numbers[level] = level, #symbols + 1
+        table.insert(symbols, level)
+        numbers[level] = #symbols
       end
       floats[code] = string.pack("f", numbers[level])
     end
@@ -128,7 +129,10 @@ function M.judge(caller, net)
     local advice = "Give it again, as in net:train(d, { loss = f }); with epochs = 0, no weight changes."
     errors.raise("%s: this net has a loss of your own, which its file could not hold.\n%s", caller, advice)
   end
-  return loss and function(...)
+  if not loss then
+    return nil
+  end
+  return function(...)
     return require("moonlab.neural.tensors").judge(net, loss --[[@as function]], ...)
   end
 end

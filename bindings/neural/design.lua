@@ -12,9 +12,8 @@ local network = require("moonlab.neural.network")
 local options = require("moonlab.support.options")
 local text = require("moonlab.support.text")
 
-local SIZE = options.integer(1, layer.MOST_UNITS)
 local SHAPE = options.custom("{height, width} or {height, width, channels}", function(shape)
-  return options.list(SIZE).accepts(shape) and (#shape == 2 or #shape == 3)
+  return options.list(layer.UNITS).accepts(shape) and (#shape == 2 or #shape == 3)
 end, nil, "integer[]")
 local LOSS = options.either(options.choice({ "squared", "cross_entropy" }), nets.OPTIONS.loss)
 
@@ -69,7 +68,7 @@ local function reads_symbols(list)
   return layer.descriptor(list[1]).reads == "symbols"
 end
 
-local INPUTS = options.either(SIZE, SHAPE)
+local INPUTS = options.either(layer.UNITS, SHAPE)
 
 declare.call({
   name = "neural.net",

@@ -6,7 +6,7 @@ local native = require("moonlab.native.neural")
 local network = require("moonlab.neural.network")
 local options = require("moonlab.support.options")
 
-local MOST_VALUES = 1 << 23 -- as for any layer
+local MOST_VALUES = require("moonlab.neural.layer").MOST_UNITS
 
 ---@alias moonlab.neural.Image number[][]|number[][][]
 

@@ -3,6 +3,7 @@ local coding = require("moonlab.neural.coding")
 local kinds = require("moonlab.support.kinds")
 local layers = require("moonlab.neural.layer")
 local native = require("moonlab.native.neural")
+local options = require("moonlab.support.options")
 local slopes = require("moonlab.tensor.slopes")
 local text = require("moonlab.support.text")
 
@@ -30,8 +31,10 @@ end
 ---@return moonlab.neural.Attention
 function M.attention(net, input)
   local floats, items = native.pack(coding.inputs(net, input), "the net's input", layers.size_of(net.shape)), {}
-  for i, number in ipairs(net.symbols and native.unpack(floats) or {}) do
-    items[i] = net.symbols[number] or "?"
+  if net.symbols then
+    for i, number in ipairs(native.unpack(floats)) do
+      items[i] = net.symbols[number] or "?"
+    end
   end
   return require("moonlab.neural.attention").of(net, floats, items)
 end
@@ -100,21 +103,12 @@ end
 ---@field error number The greatest.
 ---@field weights moonlab.neural.CheckedWeight[]
 local Check = kinds.define("neural.GradientCheck", function(check)
-  local steepest, rows = {}, {}
-  for _, weight in ipairs(check.weights) do
-    local rival = steepest[weight.layer]
-    if not rival then
-      table.insert(rows, weight.layer)
-    end
-    local by = check.ok and "computed" or "error"
-    steepest[weight.layer] = rival and math.abs(rival[by]) >= math.abs(weight[by]) and rival or weight
+  local rows = {}
+  for i, weight in ipairs(slopes.most_telling(check.weights, "layer", check.ok)) do
+    rows[i] = { weight.layer, weight.place, weight.computed, weight.measured }
   end
-  for i, layer in ipairs(rows) do
-    rows[i] = { layer, steepest[layer].place, steepest[layer].computed, steepest[layer].measured }
-  end
-  local verdict = check.ok and "agrees" or "does not agree"
   return ("Back-propagation %s with the measured slopes of %s. The %s of each layer:\n%s"):format(
-    verdict,
+    check.ok and "agrees" or "does not agree",
     text.count(#check.weights, "weight"),
     check.ok and "steepest" or "worst",
     text.table({ "layer", "weight", "computed", "measured" }, rows)
@@ -146,18 +140,16 @@ end
 function M.check_gradients(net, input, target, samples)
   local example, trial = example_of("check_gradients", net, input, target), net:copy()
   local found = native.inspect(net.handle, native.unpack(example.inputs), native.unpack(example.targets), example.judge)
-  local check = { error = 0, weights = {} }
+  local weights = {}
   for i, layer in ipairs(net.layers) do
-    local count = math.min(samples, layer.weights)
-    for k = 0, count - 1 do
-      local place = layer.first + k * (layer.weights - 1) // math.max(count - 1, 1)
+    for _, offset in ipairs(slopes.spread(layer.weights, samples)) do
+      local place = layer.first + offset
       local weight = { layer = i, place = place, computed = found.gradient[place] }
       weight.measured, weight.error = measure(trial, example, place, weight.computed, found.loss)
-      check.weights[#check.weights + 1], check.error = weight, math.max(check.error, weight.error)
+      table.insert(weights, weight)
     end
   end
-  check.ok = check.error <= slopes.TOLERANCE
-  return setmetatable(check, Check)
+  return setmetatable(options.merge(slopes.verdict(weights), { weights = weights }), Check)
 end
 
 return M

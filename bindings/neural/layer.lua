@@ -8,6 +8,7 @@ local text = require("moonlab.support.text")
 local M = {}
 
 M.MOST_UNITS = 1 << 23
+M.UNITS = options.integer(1, M.MOST_UNITS)
 
 ---@class moonlab.neural.Window
 ---@field size integer
@@ -114,7 +115,9 @@ function M.describe(layer)
       words[#words + 1] = "padding " .. pair(down.padding, across.padding)
     end
   end
-  words[#words + 1] = layer.activation
+  if layer.activation then
+    table.insert(words, layer.activation)
+  end
   return table.concat(words, ", ")
 end
 
@@ -204,8 +207,8 @@ function M.arrange(layer, item)
     return { weights = {}, biases = {} }
   end
   local descriptor, each_sum = descriptors[layer.kind], { count = layer.sums, step = 1 }
-  local layout = { first = 1, each_sum, { count = layer.weights // layer.sums - 1, step = layer.sums } }
-  layout = descriptor.layout and descriptor.layout(layer) or layout
+  local each_input = { count = layer.weights // layer.sums - 1, step = layer.sums }
+  local layout = descriptor.layout and descriptor.layout(layer) or { first = 1, each_sum, each_input }
   local arranged = { weights = nest(layout, item), biases = {} }
   if not descriptor.lacks_biases then
     arranged.biases = nest({ first = layer.weights - layer.sums + 1, each_sum }, item)

@@ -6,7 +6,7 @@ local options = require("moonlab.support.options")
 
 local M = {}
 
-local UNITS = options.integer(1, layer.MOST_UNITS)
+local UNITS = layer.UNITS
 M.ACTIVATION = options.choice(native.activations(), "linear"):describe("What each sum is put through.")
 M.SHARE = options.custom("a number from 0 to below 1", function(value)
   return type(value) == "number" and value >= 0 and value < 1
@@ -107,7 +107,7 @@ M.conv = layer.declare({
   end,
 })
 
-M.POOL = {
+local POOL = {
   stride = M.SIZE:describe("How far the window moves; by default its size."),
   kind = options.choice({ "max", "average" }, "max"):describe("It may be given in place of the options."),
 }
@@ -117,7 +117,7 @@ M.pool = layer.declare({
   help = "A layer that keeps the greatest or the mean value of each window.",
   example = 'print(neural.pool(2), neural.pool(3, "average"))',
   takes = { { "size", M.SIZE } },
-  options = M.POOL,
+  options = POOL,
   overloads = { 'fun(size: integer|integer[], kind: "max"|"average"): moonlab.neural.Layer' },
   arrange = function(size, given)
     return size, type(given) == "string" and { kind = given } or given

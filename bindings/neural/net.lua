@@ -226,10 +226,12 @@ function M.train(caller, net, subject, validation, given)
   end
   local examples, count = judged_examples(caller, net, subject, "the first argument")
   local run = { caller = caller, kept = SETTINGS, examples = examples }
-  local judged = 1
+  local judged
   if validation then
     run.validation, judged = judged_examples(caller, net, validation, "validation")
-    judged = net.schema and #run.validation.dataset:complete(net.target) or judged
+    if net.schema then
+      judged = #run.validation.dataset:complete(net.target)
+    end
   end
   if count == 0 or judged == 0 then
     errors.raise("%s: there are no examples to %s.", caller, count == 0 and "learn from" or "validate with")

@@ -89,6 +89,21 @@ function Network:layer(index)
   end)
 end
 
+---Appends the numbers of lists within lists, in order.
+---@param list table
+---@param flat integer[]
+---@return integer[] flat
+local function flatten(list, flat)
+  for _, item in ipairs(list) do
+    if type(item) == "table" then
+      flatten(item, flat)
+    else
+      table.insert(flat, item)
+    end
+  end
+  return flat
+end
+
 ---Sets one layer's weights, its biases or both, in the form that `layer` gives.
 ---@param index integer
 ---@param values { weights?: table, biases?: number[] }
@@ -99,17 +114,7 @@ function Network:set_layer(index, values)
   local weights = native.unpack(native.weights(self.handle, layer.first, layer.weights))
   local places = layers.arrange(layer, math.tointeger)
   for _, part in ipairs({ "weights", "biases" }) do
-    local wanted = {}
-    local function gather(list)
-      for _, item in ipairs(list) do
-        if type(item) == "table" then
-          gather(item)
-        else
-          wanted[#wanted + 1] = item
-        end
-      end
-    end
-    gather(places[part])
+    local wanted = flatten(places[part], {})
     if values[part] and (#wanted > 0 or #values[part] > 0) then
       local numbers = native.unpack(native.pack(values[part], "set_layer: the " .. part, #wanted))
       if #values[part] ~= #places[part] then
@@ -165,20 +170,20 @@ local SAVED = {
 }
 local OPTIONAL = { memory = options.table(), stopped = options.string(), best = options.integer(1) }
 
-local FIRST_KINDS = { "dense", "conv", "max_pool", "average_pool", "dropout", "embedding", "recurrent", "lstm" }
-local MOST_FIRST_LAYERS = 64
+local FORMAT_1_KINDS = { "dense", "conv", "max_pool", "average_pool", "dropout", "embedding", "recurrent", "lstm" }
+local FORMAT_1_LAYERS = 64
 
 ---The earliest format of model file that can hold the net.
 ---@param net moonlab.neural.Net
 ---@return integer
 local function format_of(net)
-  local first_kind = options.choice(FIRST_KINDS)
+  local format_1_kind = options.choice(FORMAT_1_KINDS)
   for _, layer in ipairs(net.layers) do
-    if not first_kind.accepts(layer.kind) or layer.activation == "gelu" then
+    if not format_1_kind.accepts(layer.kind) or layer.activation == "gelu" then
       return 2
     end
   end
-  return (net.own_loss or net.settings.frozen or #net.layers > MOST_FIRST_LAYERS) and 2 or 1
+  return (net.own_loss or net.settings.frozen or #net.layers > FORMAT_1_LAYERS) and 2 or 1
 end
 
 ---The file holds all that training needs to go on.

@@ -37,8 +37,11 @@ end
 ---@param width? integer Of an item that is a list.
 ---@return moonlab.OptionType
 local function amounts(width)
+  if not width then
+    return NUMBER
+  end
   local numbers = options.list(NUMBER).accepts
-  return not width and NUMBER or options.custom(("a list of %d numbers, as the first is"):format(width), function(item)
+  return options.custom(("a list of %d numbers, as the first is"):format(width), function(item)
     return numbers(item) and #item == width
   end)
 end

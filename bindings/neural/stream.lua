@@ -13,9 +13,9 @@ local training = require("moonlab.neural.training")
 
 local M = {}
 
-M.MOST_SYMBOLS = 1 << 16
+local MOST_SYMBOLS = 1 << 16
 
-local COUNT, UNITS = options.integer(1, training.LONGEST), options.integer(1, layer.MOST_UNITS)
+local COUNT, UNITS = options.integer(1, training.LONGEST), layer.UNITS
 
 local SETTINGS = options.merge(training.SETTINGS, {
   steps = options.cap(0, nil, training.LONGEST):describe("Updates: 2,000 for a text, and 500 for a sequence."),
@@ -81,8 +81,8 @@ function M.codes(symbols, growing)
   end
   return setmetatable(codes, {
     __index = function(_, symbol)
-      if growing and #symbols == M.MOST_SYMBOLS then
-        errors.raise("%s: there are more than %s different symbols.", growing, text.number(M.MOST_SYMBOLS))
+      if growing and #symbols == MOST_SYMBOLS then
+        errors.raise("%s: there are more than %s different symbols.", growing, text.number(MOST_SYMBOLS))
       elseif growing then
         symbols[#symbols + 1] = symbol
       end

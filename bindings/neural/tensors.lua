@@ -72,12 +72,13 @@ To keep the weights small, give weight_decay. Or write the loop yourself, with t
 ---@param compute fun(outputs: moonlab.tensor.Tensor, targets: moonlab.tensor.Tensor): moonlab.tensor.Tensor
 ---@param output_floats string
 ---@param target_floats string
----@param ... integer The rows and the width.
+---@param rows integer
+---@param width integer
 ---@return number loss
 ---@return string slopes By the outputs.
-function M.judge(net, compute, output_floats, target_floats, ...)
-  local outputs = tensors.from_floats(output_floats, { ... }, true)
-  local loss = tracking.call(true, compute, outputs, tensors.from_floats(target_floats, { ... }))
+function M.judge(net, compute, output_floats, target_floats, rows, width)
+  local outputs = tensors.from_floats(output_floats, { rows, width }, true)
+  local loss = tracking.call(true, compute, outputs, tensors.from_floats(target_floats, { rows, width }))
   tensors.check_loss("your loss function", loss)
   if by_handle[net.handle] and comes_from(loss, by_handle[net.handle]) then
     errors.raise(USES_WEIGHTS)

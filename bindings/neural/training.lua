@@ -57,7 +57,8 @@ local STATUSES = { seconds = "limit", interrupted = "interrupted" }
 ---@param net moonlab.neural.Network
 ---@param ending? string Why its last training ended.
 function M.set_ending(net, ending)
-  net.stopped, net.status, net.reason = ending, STATUSES[ending] or "done", ending == "seconds" and ending or nil
+  net.stopped, net.status = ending, STATUSES[ending] or "done"
+  net.reason = ending == "seconds" and "seconds" or nil
 end
 
 local interrupted
@@ -72,7 +73,10 @@ end
 ---@param length? integer Of the last run.
 ---@return integer? length For the next.
 function M.length_to_keep(length)
-  return length ~= 0 and length ~= M.LONGEST and length or nil
+  if length == 0 or length == M.LONGEST then
+    return nil
+  end
+  return length
 end
 
 ---@class moonlab.neural.Run
@@ -109,11 +113,12 @@ local function checked_frozen(caller, net, numbers)
   return frozen[1] and frozen or nil
 end
 
+---Each setting comes from the options, or else from the last run, or else from the defaults.
 ---@param net moonlab.neural.Network
 ---@param run moonlab.neural.Run
 ---@param given table
 ---@return table
-local function settle(net, run, given)
+local function settings_for(net, run, given)
   local before, settings = options.merge(net.settings), {}
   if given.optimizer and given.optimizer ~= before.optimizer then
     before.rate, before.momentum = nil, nil
@@ -165,11 +170,13 @@ end
 ---@param run moonlab.neural.Run
 ---@param given table Checked options.
 function M.run(net, run, given)
-  local settings, records = settle(net, run, given), #net.history
+  local settings, records = settings_for(net, run, given), #net.history
   local before = { settings = net.settings, steps = net.steps }
   net.settings, net.best = settings, nil
   local chosen = options.merge(given, settings, { steps_before = net.steps, every = run.defaults.every })
-  chosen.patience = chosen.patience ~= math.huge and chosen.patience or nil
+  if chosen.patience == math.huge then
+    chosen.patience = nil
+  end
   -- The optimiser's memory of a layer that was frozen would be stale.
   chosen.afresh = table.concat(settings.frozen or {}, " ") ~= table.concat(before.settings.frozen or {}, " ")
   local started, outcome = core.clock(), nil
@@ -188,7 +195,9 @@ function M.run(net, run, given)
   end)
   outcome = native.train(net.handle, run.examples, run.validation, chosen, net.history, run.callback)
   if outcome.ending == "diverged" then
-    table.move({}, 1, #net.history - records, records + 1, net.history)
+    while #net.history > records do
+      table.remove(net.history)
+    end
     net.settings = before.settings
     explain_divergence(run.caller, net, outcome, settings.rate, run.defaults.rates[settings.optimizer])
   end

@@ -1,14 +1,13 @@
 -- What the calls of this module share.
 local declare = require("moonlab.support.declare")
 local native = require("moonlab.native.tensor")
-local options = require("moonlab.support.options")
 
 local M = {}
 
 ---What an operation takes for a tensor.
 ---@alias moonlab.tensor.Values moonlab.tensor.Tensor|number|table
 
-M.tensor = options.custom("a tensor", native.is_tensor, nil, "moonlab.tensor.Tensor")
+M.LARGEST = 3e38 -- a round number within the range of a float
 
 ---As declare.call, for a call that may stand after `return`: its errors still name that line.
 ---@param descriptor moonlab.Descriptor

@@ -45,17 +45,18 @@ end
 ---@param links moonlab.tensor.Link[]
 ---@param observe? fun(result: moonlab.tensor.Link, side: integer, share: moonlab.tensor.Tensor) Follows each addition.
 function M.send_back(links, observe)
-  links[#links].gradient = native.count_on("backward", links[#links].tensor.shape, { first = 1 })
+  links[#links].gradient = native.progression("backward", links[#links].tensor.shape, { first = 1 })
   for i = #links, 1, -1 do
     local result = links[i]
-    local shares = result.operation and result.gradient and native.pass_back(result.tensor, result.gradient)
-    for side, share in ipairs(shares or {}) do
-      local input = result.inputs[side]
-      if share then
-        input.gradient = input.gradient and input.gradient + share or share
-      end
-      if share and observe then
-        observe(result, side, share)
+    if result.operation and result.gradient then
+      for side, share in ipairs(native.pass_back(result.tensor, result.gradient)) do
+        if share then
+          local input = result.inputs[side]
+          input.gradient = input.gradient and input.gradient + share or share
+          if observe then
+            observe(result, side, share)
+          end
+        end
       end
     end
   end

@@ -3,6 +3,7 @@ local chain = require("moonlab.tensor.chain")
 local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
 local native = require("moonlab.native.tensor")
+local options = require("moonlab.support.options")
 local parameters = require("moonlab.tensor.parameters")
 local slopes = require("moonlab.tensor.slopes")
 local text = require("moonlab.support.text")
@@ -24,14 +25,9 @@ local CALLER = "tensor.check_gradients"
 ---@field error number The greatest.
 ---@field numbers moonlab.tensor.CheckedNumber[]
 local Check = kinds.define("tensor.GradientCheck", function(check)
-  local by, rows, shown = check.ok and "computed" or "error", {}, {}
-  for _, number in ipairs(check.numbers) do
-    local is_new = shown.tensor ~= number.tensor
-    if is_new or math.abs(number[by]) > math.abs(shown[by]) then
-      shown = number
-      local row = { shown.tensor, table.concat(shown.indices, ", "), shown.computed, shown.measured }
-      rows[is_new and #rows + 1 or #rows] = row
-    end
+  local rows = {}
+  for i, number in ipairs(slopes.most_telling(check.numbers, "tensor", check.ok)) do
+    rows[i] = { number.tensor, table.concat(number.indices, ", "), number.computed, number.measured }
   end
   return ("The gradient %s with the measured slopes of %s. The %s of each tensor:\n%s"):format(
     check.ok and "agrees" or "does not agree",
@@ -88,22 +84,22 @@ function M.check(compute, given_tensors, samples)
   end
   local links, by_serial = chain.links(last, math.huge)
   chain.send_back(assert(links))
-  local check = { error = 0, numbers = {} }
+  local numbers = {}
   for i, x in ipairs(tensors) do
-    local link, count, gathered = by_serial[native.origin(x)], math.min(samples, x.size), x.gradient
-    for k = 0, count - 1 do
-      local indices = indices_at(x.shape, k * (x.size - 1) // math.max(count - 1, 1))
-      local computed = link and link.gradient and link.gradient:get(table.unpack(indices)) or 0
-      local number = { tensor = labels[i], indices = indices, computed = computed }
+    local link, gathered = by_serial[native.origin(x)], x.gradient
+    for _, offset in ipairs(slopes.spread(x.size, samples)) do
+      local number = { tensor = labels[i], indices = indices_at(x.shape, offset), computed = 0 }
+      if link and link.gradient then
+        number.computed = link.gradient:get(table.unpack(number.indices))
+      end
       measure(evaluate, x, number, loss)
-      check.numbers[#check.numbers + 1], check.error = number, math.max(check.error, number.error)
+      table.insert(numbers, number)
     end
     if gathered:abs():max():number() ~= 0 then
       x.gradient = gathered -- `set` has cleared it
     end
   end
-  check.ok = check.error <= slopes.TOLERANCE
-  return setmetatable(check, Check)
+  return setmetatable(options.merge(slopes.verdict(numbers), { numbers = numbers }), Check)
 end
 
 return M

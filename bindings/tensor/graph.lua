@@ -8,7 +8,7 @@ local text = require("moonlab.support.text")
 
 local M = {}
 
-M.MOST_NODES = 500
+local MOST_NODES = 500
 
 ---@class moonlab.tensor.Node
 ---@field name string The tensor's own; or v1, v2 and so on; or a constant's number.
@@ -85,13 +85,16 @@ local function nodes_of(links, places)
   for _, link in ipairs(links) do
     taken[link.tensor.name or ""] = true
   end
+  local function new_name()
+    repeat
+      unnamed = unnamed + 1
+    until not taken["v" .. unnamed]
+    return "v" .. unnamed
+  end
   for place, link in ipairs(links) do
     local x, inputs, names = link.tensor, {}, {}
-    local name = x.name or not link.gradient and #x.shape == 0 and printing.brief(x)
-    while not name do
-      unnamed = unnamed + 1
-      name = not taken["v" .. unnamed] and "v" .. unnamed
-    end
+    local is_constant = not link.gradient and #x.shape == 0
+    local name = x.name or is_constant and printing.brief(x) or new_name()
     for side, input in ipairs(link.inputs) do
       inputs[side], names[side] = places[input], nodes[places[input]].name
     end
@@ -105,9 +108,9 @@ end
 ---@return moonlab.tensor.Graph
 function M.of(last)
   native.check_loss("tensor.graph", last)
-  local links, places, trace = chain.links(last, M.MOST_NODES), {}, {}
+  local links, places, trace = chain.links(last, MOST_NODES), {}, {}
   if not links then
-    return errors.raise("tensor.graph: this was computed from more than %d tensors, which is the most.", M.MOST_NODES)
+    return errors.raise("tensor.graph: this was computed from more than %d tensors, which is the most.", MOST_NODES)
   end
   for place, link in ipairs(links) do
     places[link] = place
@@ -116,7 +119,7 @@ function M.of(last)
     local input = result.inputs[side]
     local event = { from = places[result], to = places[input], share = share, total = input.gradient }
     if result.tensor.size == 1 and share.size == 1 then
-      local one = native.count_on("tensor.graph", result.tensor.shape, { first = 1 })
+      local one = native.progression("tensor.graph", result.tensor.shape, { first = 1 })
       event.slope = native.pass_back(result.tensor, one)[side]:number()
     end
     table.insert(trace, event)

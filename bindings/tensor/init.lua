@@ -48,7 +48,7 @@ calls.declare({
   help = "Huber's mean loss: half the squared error while that is small, and a straight line beyond.",
   example = "print(tensor.huber({ 0.5, 3 }, { 0, 0 }))",
   takes = { { "outputs", "moonlab.tensor.Values" }, { "targets", "moonlab.tensor.Values" } },
-  options = { bend = options.number(1e-30, 3e38, 1):describe("The error at which the line begins.") },
+  options = { bend = options.number(1e-30, calls.LARGEST, 1):describe("The error at which the line begins.") },
   run = function(outputs, targets, given)
     return operations.huber(outputs, targets, given)
   end,

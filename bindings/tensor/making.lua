@@ -4,7 +4,7 @@ local errors = require("moonlab.support.errors")
 local native = require("moonlab.native.tensor")
 local options = require("moonlab.support.options")
 
-local LARGEST, MOST_INDEX = 3e38, (1 << 24) - 1
+local LARGEST, MOST_INDEX = calls.LARGEST, (1 << 24) - 1
 local SHAPE = { "shape", "integer[]|integer", "The size of each axis." }
 local COUNT = options.integer(1, MOST_INDEX)
 local SEED = { seed = options.seed }
@@ -57,14 +57,14 @@ declare_source({
   end,
 })
 
-for value, name in ipairs({ "zeros", "ones" }) do
+for name, value in pairs({ zeros = 0, ones = 1 }) do
   declare_source({
     name = "tensor." .. name,
-    help = ("A tensor in which each number is %d."):format(value - 1),
+    help = ("A tensor in which each number is %d."):format(value),
     example = ("print(tensor.%s{ 2, 3 })"):format(name),
     takes = { SHAPE },
     run = function(shape)
-      return native.count_on("tensor." .. name, shape, { first = value - 1 })
+      return native.progression("tensor." .. name, shape, { first = value })
     end,
   })
 end
@@ -76,7 +76,7 @@ declare_source({
   takes = { SHAPE, { "value", "number" } },
   run = function(shape, value)
     options.argument("tensor.full", "the value", value, options.number())
-    return native.count_on("tensor.full", shape, {}):set(value)
+    return native.progression("tensor.full", shape, {}):set(value)
   end,
 })
 
@@ -92,7 +92,7 @@ declare_source({
     if not (steps >= 0 and steps < math.huge) then
       errors.raise("tensor.range: steps of %s do not lead from %s to %s.", given.step, first, last)
     end
-    return native.count_on("tensor.range", math.floor(steps) + 1, { first = first, step = given.step })
+    return native.progression("tensor.range", math.floor(steps) + 1, { first = first, step = given.step })
   end,
 })
 
@@ -100,7 +100,7 @@ declare_source({
 ---@param count integer
 ---@return moonlab.tensor.Tensor
 local function counting(caller, count)
-  return native.count_on(caller, count, { first = 1, step = 1 })
+  return native.progression(caller, count, { first = 1, step = 1 })
 end
 
 declare_source({

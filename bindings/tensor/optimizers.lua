@@ -40,8 +40,6 @@ function Optimizer:clear()
   end
 end
 
-local LARGEST = 3e38
-
 ---@param title "SGD"|"Adam"
 ---@param help string
 ---@param rate number
@@ -62,11 +60,11 @@ end
 print(w)]]):format(name),
     takes = { { "tensors", "table", "Those that learn, in a list or in tables within tables." } },
     options = options.merge(more, {
-      rate = options.number(0, LARGEST, rate):describe("The size of a step."),
+      rate = options.number(0, calls.LARGEST, rate):describe("The size of a step."),
       weight_decay = options
-        .number(0, LARGEST, 0)
+        .number(0, calls.LARGEST, 0)
         :describe("Each step shrinks the tensors of two or more axes by this share, times the rate."),
-      clip = options.number(1e-30, LARGEST):describe("The greatest length of all the gradients together."),
+      clip = options.number(1e-30, calls.LARGEST):describe("The greatest length of all the gradients together."),
     }),
     gives = "moonlab.tensor.Optimizer",
     run = function(given_tensors, given)

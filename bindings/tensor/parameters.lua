@@ -8,6 +8,16 @@ local M = {}
 
 M.DEEPEST = 20
 
+---Several Lua values may stand for one tensor, so a tensor is known by its serial number.
+---@param value any
+---@return integer|table|nil
+local function identity_of(value)
+  if native.is_tensor(value) then
+    return (native.origin(value))
+  end
+  return type(value) == "table" and value or nil
+end
+
 ---Each tensor once, from tables within tables, in the order of their keys. All must learn.
 ---@param caller string
 ---@param given any
@@ -16,7 +26,7 @@ M.DEEPEST = 20
 function M.gather(caller, given)
   local tensors, labels, seen = {}, {}, {}
   local function visit(value, place, depth)
-    local identity = native.is_tensor(value) and native.origin(value) or type(value) == "table" and value
+    local identity = identity_of(value)
     if not identity or seen[identity] then
       return
     end
@@ -27,7 +37,8 @@ function M.gather(caller, given)
         local advice = "Make it with { learn = true }. For a result, write tensor.new(w * 0.1, { learn = true })."
         errors.raise("%s: the tensor %s does not learn.\n%s", caller, label, advice)
       end
-      tensors[#tensors + 1], labels[#tensors + 1] = value, label
+      table.insert(tensors, value)
+      table.insert(labels, label)
     elseif kinds.of(value) == "neural.Net" then
       errors.raise("%s: for a net, give net:parameters().", caller)
     elseif depth >= M.DEEPEST then

@@ -1,6 +1,5 @@
 -- Tensors as text.
 local errors = require("moonlab.support.errors")
-local native = require("moonlab.native.tensor")
 local text = require("moonlab.support.text")
 
 local M = {}
@@ -16,7 +15,7 @@ end
 ---@param value number
 ---@return string
 local function number(value)
-  return (text.number(value):gsub(",", "")) -- commas part the numbers
+  return (text.number(value):gsub(",", "")) -- a comma would read as the end of the number
 end
 
 ---The indices that are shown along an axis. False stands for those between.
@@ -91,8 +90,7 @@ end
 ---@param second any
 ---@return string
 function M.concatenate(first, second)
-  local other = native.is_tensor(first) and second or native.is_tensor(second) and first
-  if type(other) ~= "string" then
+  if type(first) ~= "string" and type(second) ~= "string" then
     errors.raise(".. joins a tensor only to a string. To join tensors, use tensor.join{ a, b }.")
   end
   return tostring(first) .. tostring(second)

@@ -29,16 +29,25 @@ local function report(map)
       row[2 + i] = map.centres[unit][name]
     end
   end
-  return ("%s, inertia %s after %s%s%s%s%s"):format(
-    map.grid and ("a self-organising map of %d × %d units"):format(map.width, map.height)
-      or text.count(#map.sizes, "competing unit"),
-    text.number(map.inertia, 6),
-    text.count(#map.history, "epoch"),
-    map.reason and " (the time ran out)" or "",
-    idle > 0 and ("; %d of them won no row"):format(idle) or "",
-    map.left_out and ('; the labels in "%s" were left out'):format(map.left_out) or "",
-    map.grid and "" or "\n" .. text.table(points.join({ "unit", "rows" }, names), rows)
-  )
+  local subject = text.count(#map.sizes, "competing unit")
+  if map.grid then
+    subject = ("a self-organising map of %d × %d units"):format(map.width, map.height)
+  end
+  local inertia, epochs = text.number(map.inertia, 6), text.count(#map.history, "epoch")
+  local parts = { ("%s, inertia %s after %s"):format(subject, inertia, epochs) }
+  if map.reason then
+    table.insert(parts, " (the time ran out)")
+  end
+  if idle > 0 then
+    table.insert(parts, ("; %d of them won no row"):format(idle))
+  end
+  if map.left_out then
+    table.insert(parts, ('; the labels in "%s" were left out'):format(map.left_out))
+  end
+  if not map.grid then
+    table.insert(parts, "\n" .. text.table(points.join({ "unit", "rows" }, names), rows))
+  end
+  return table.concat(parts)
 end
 
 ---@class moonlab.neural.Move

@@ -10,6 +10,9 @@ local M = {}
 
 local TRUTH = "neural.from_truth"
 local BITS = { [true] = 1, [false] = 0, [1] = 1, [0] = 0 }
+local OUTPUTS = options.custom("a list of outputs, a dataset or a function", function(value)
+  return type(value) == "table"
+end)
 
 ---@param value any
 ---@param place string
@@ -69,24 +72,16 @@ local function true_rows(source, width)
   elseif type(source) == "function" then
     width = width or debug.getinfo(source, "u").nparams
   else
-    options.argument(
-      TRUTH,
-      "the table",
-      source,
-      options.custom("a list of outputs, a dataset or a function", function()
-        return type(source) == "table"
-      end)
-    )
+    options.argument(TRUTH, "the table", source, OUTPUTS)
     width = math.tointeger(math.log(math.max(#source, 1), 2))
     if not width or width == 0 then
       errors.raise("%s: a truth table has 2, 4, 8, 16, ... outputs, and this has %d.", TRUTH, #source)
     end
   end
   width = options.argument(TRUTH, "the number of inputs", width, options.integer(1, points.MOST_BITS))
+  ---@cast width integer
   local rows = {}
-  for i, corner in
-    ipairs(points.corners(width --[[@as integer]]))
-  do
+  for i, corner in ipairs(points.corners(width)) do
     local output
     if type(source) == "table" then
       output = source[i]
@@ -97,7 +92,7 @@ local function true_rows(source, width)
       table.insert(rows, corner)
     end
   end
-  return rows, points.names("x", width --[[@as integer]])
+  return rows, points.names("x", width)
 end
 
 ---A hidden unit for each true row, which fires on that row alone, under an OR.
@@ -114,7 +109,9 @@ function M.from_truth(source, width)
     end
     hidden[r] = { weights = weights, threshold = ones - 0.5, inputs = names }
   end
-  hidden[1] = hidden[1] or options.merge(at_least(#names, 1, 0, 1), { inputs = names })
+  if #hidden == 0 then -- no row is true, so the one hidden unit never fires
+    hidden[1] = options.merge(at_least(#names, 1, 0, 1), { inputs = names })
+  end
   return layered.new({ hidden, { at_least(#hidden, 1, #hidden, 1) } })
 end
 

@@ -120,8 +120,11 @@ local function recall_from(self, pattern, settings)
   local recall = native.recall(self.joined, start, settings)
   local inverse = recall.state:gsub(".", { ["#"] = ".", ["."] = "#" })
   for i = #self.states, 1, -1 do
-    recall.match = self.states[i] == recall.state and i or recall.match
-    recall.inverse = self.states[i] == inverse and i or recall.inverse
+    if self.states[i] == recall.state then
+      recall.match = i
+    elseif self.states[i] == inverse then
+      recall.inverse = i
+    end
   end
   recall.pattern, recall.start = patterns.write(recall.state, form), patterns.write(start, form)
   recall.memory, recall.trace, recall.state = self, settings.trace, nil
@@ -154,6 +157,7 @@ Hopfield.damage = declare.call({
     local state, form = state_of(memory, "damage", pattern)
     flips = options.argument("damage", "the number of flips", flips, options.integer(0, #state))
     local draw, chosen = core.generator(given.seed or core.random(0)), {}
+    -- Floyd's algorithm picks different units with one draw for each.
     for last = #state - flips + 1, #state do
       local unit = draw(last)
       chosen[chosen[unit] and last or unit] = true
@@ -176,19 +180,14 @@ function Hopfield:weights()
   if self.size > MOST_FOR_A_MATRIX then
     errors.raise("weights: they are listed for at most %d units, and this memory has %d.", MOST_FOR_A_MATRIX, self.size)
   end
-  local rows, values = {}, {}
+  local values = {}
   for p, state in ipairs(self.states) do
     values[p] = patterns.write(state, {})
   end
-  for i = 1, self.size do
-    rows[i] = {}
-    for j = 1, self.size do
-      local weight = 0
-      for _, value in ipairs(values) do
-        weight = weight + value[i] * value[j]
-      end
-      rows[i][j] = i == j and 0 or weight
-    end
+  local by_pattern = require("moonlab.tensor").new(values)
+  local rows = by_pattern:transpose():matmul(by_pattern):list()
+  for i, row in ipairs(rows) do
+    row[i] = 0
   end
   return rows
 end
@@ -211,7 +210,9 @@ function M.new(list)
         #state
       )
     end
-    memory.form = (i == 1 or form.off ~= nil) and form or memory.form
+    if i == 1 or form.off ~= nil then
+      memory.form = form
+    end
     memory.states[i], memory.patterns[i] = state, patterns.write(state, form)
   end
   memory.width, memory.joined = memory.width or memory.size, table.concat(memory.states)

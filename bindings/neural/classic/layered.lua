@@ -17,16 +17,15 @@ local function report(net)
   for l, layer in ipairs(net.layers) do
     sizes[l] = #layer
     for i, unit in ipairs(layer) do
-      lines[math.min(#lines, MOST_LISTED) + 1] = #lines < MOST_LISTED
-          and ("  %s %s"):format(net.names[l][i], units.rule(unit))
-        or "  ..."
+      if #lines < MOST_LISTED then
+        table.insert(lines, ("  %s %s"):format(net.names[l][i], units.rule(unit)))
+      else
+        lines[MOST_LISTED + 1] = "  ..."
+      end
     end
   end
-  local heading = "a hand-set net of %s, then layers of %s"
-  return heading:format(
-    text.count(#net.inputs, "input"),
-    text.series(sizes, "and") .. "\n" .. table.concat(lines, "\n")
-  )
+  local heading = "a hand-set net of %s, then layers of %s\n"
+  return heading:format(text.count(#net.inputs, "input"), text.series(sizes, "and")) .. table.concat(lines, "\n")
 end
 
 ---Layers of hand-set units. Call it as you call a unit: it gives each output of its last layer.
@@ -115,7 +114,12 @@ function M.new(layers)
           sources
         )
       end
-      made[i], names[i] = unit, l < #layers and "h" .. hidden + i or #layer == 1 and "y" or "y" .. i
+      made[i] = unit
+      if l < #layers then
+        names[i] = "h" .. hidden + i
+      else
+        names[i] = #layer == 1 and "y" or "y" .. i
+      end
     end
     net.layers[l], net.names[l], hidden = made, names, hidden + #layer
   end

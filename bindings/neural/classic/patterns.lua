@@ -20,14 +20,15 @@ local DRAWN =
 ---@param art string
 ---@return string[] lines
 local function lines_of_art(place, art)
+  local function plain_mark(mark)
+    return DRAWN[mark] or errors.raise('%s has %s. Draw with "#" and ".".', place, show.brief(mark))
+  end
   local lines = {}
   for _, line in ipairs(text.lines(art)) do
     line = line:gsub("%s", "")
-    lines[#lines + 1] = line ~= ""
-        and line:gsub("[^\x80-\xBF][\x80-\xBF]*", function(mark)
-          return DRAWN[mark] or errors.raise('%s has %s. Draw with "#" and ".".', place, show.brief(mark))
-        end)
-      or nil
+    if line ~= "" then
+      table.insert(lines, (line:gsub("[^\x80-\xBF][\x80-\xBF]*", plain_mark)))
+    end
   end
   return lines
 end
@@ -87,13 +88,19 @@ function M.write(state, form)
     off = -1
   end
   for first = 1, #state, width do
-    local line, row = state:sub(first, first + width - 1), {}
-    for i = 1, form.text and 0 or #line do
+    table.insert(rows, state:sub(first, first + width - 1))
+  end
+  if form.text then
+    return table.concat(rows, "\n")
+  end
+  for r, line in ipairs(rows) do
+    local row = {}
+    for i = 1, #line do
       row[i] = line:sub(i, i) == "#" and (form.on or 1) or off
     end
-    rows[#rows + 1] = form.text and line or row
+    rows[r] = row
   end
-  return form.text and table.concat(rows, "\n") or form.rows and rows or rows[1]
+  return form.rows and rows or rows[1]
 end
 
 ---@param state string

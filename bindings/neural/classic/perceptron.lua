@@ -135,7 +135,9 @@ local function updates_table(p, given)
     { "threshold" }
   )
   local start = assert(p.start)
-  rows[1] = table.move(points.join(start.weights, { start.threshold }), 1, #names + 1, #header - #names, { "start" })
+  local first_values = points.join(start.weights, { start.threshold })
+  rows[1] = { "start" }
+  table.move(first_values, 1, #first_values, #header - #first_values + 1, rows[1]) -- under the last headings
   for _, event in ipairs(trace) do
     if given.all or event.kind == "update" then
       rows[#rows + 1] = points.join(

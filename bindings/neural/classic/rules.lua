@@ -25,7 +25,8 @@ local function positive_class(caller, classes, chosen)
   elseif chosen ~= nil then
     return chosen == classes[1] and 1 or 2
   end
-  return type(classes[1]) ~= "number" and AFFIRMATIVE[tostring(classes[1]):lower()] and 1 or 2
+  local first_is_affirmative = type(classes[1]) ~= "number" and AFFIRMATIVE[tostring(classes[1]):lower()]
+  return first_is_affirmative and 1 or 2
 end
 
 ---A subset remembers the classes of the whole, but only those that its rows have are to be told apart.
@@ -40,7 +41,8 @@ local function classes_in(schema, d)
   end
   for code, class in ipairs(schema.classes) do
     if seen[class] then
-      classes[#classes + 1], codes[#codes + 1] = class, code
+      table.insert(classes, class)
+      table.insert(codes, code)
     end
   end
   return classes, codes
@@ -76,14 +78,16 @@ end
 ---@param classes any[]
 ---@return table facts
 local function summary(runs, classes)
-  local facts, worst = { converged = true, separable = true, updates = 0, mistakes = {} }, nil
-  local late
+  local facts = { converged = true, separable = true, updates = 0, mistakes = {} }
+  local worst, late -- the unit that the reason is about, and the last that ran out of time
   for i, run in ipairs(runs) do
     facts.updates = facts.updates + run.updates
     for epoch, mistakes in ipairs(run.mistakes) do
       facts.mistakes[epoch] = (facts.mistakes[epoch] or 0) + mistakes
     end
-    late = run.late and i or late
+    if run.late then
+      late = i
+    end
     if not run.converged and facts.separable ~= false and (not worst or not run.separable) then
       facts.converged, facts.separable, worst = false, run.separable, i
     end
@@ -160,8 +164,8 @@ local function train(caller, d, settings, hebb)
   local schema, rows = encoding.schema(caller, d, "classify", settings.identifiers)
   encoding.refuse_only_identifiers(caller, schema)
   local encoder, classes, codes = encoding.encoder(schema, rows, { scale = settings.scale }), classes_in(schema, rows)
-  for _, class in ipairs(#classes > 2 and classes or {}) do
-    if type(class) == "number" and class % 1 ~= 0 then
+  for _, class in ipairs(classes) do
+    if #classes > 2 and type(class) == "number" and class % 1 ~= 0 then
       errors.raise('%s: it tells classes apart, and the target "%s" holds amounts. Try learn.linear.', caller, d.target)
     end
   end
@@ -189,7 +193,10 @@ local function train(caller, d, settings, hebb)
   facts.units, facts.positive, facts.rule, facts.classes = trained, positive, hebb and "hebb" or "delta", classes
   if hebb then
     local right = math.floor(perceptrons.new(encoder, facts):score(rows) * #rows + 0.5)
-    facts.converged, facts.separable, facts.limit = right == #rows, (positive and right == #rows) or nil, nil
+    facts.converged, facts.separable, facts.limit = right == #rows, nil, nil
+    if positive and facts.converged then
+      facts.separable = true
+    end
     facts.reason = ("After one pass, Hebb's rule gets %d of %s right.%s"):format(
       right,
       text.count(#rows, "row"),

@@ -54,6 +54,21 @@ function M.thresholds(weights, yes, no)
   return range(weights, yes, no)
 end
 
+---The unit with these weights whose threshold lies midway between the two sets, when it parts them.
+---@param weights number[]
+---@param yes number[][]
+---@param no number[][]
+---@return moonlab.neural.Unit?
+local function unit_between(weights, yes, no)
+  local low, high = range(weights, yes, no)
+  if not low then
+    return nil
+  end
+  local middle = low / 2 + high / 2
+  local unit = units.new({ weights = weights, threshold = math.tointeger(middle) or middle })
+  return unit:separates(yes, no) and unit or nil
+end
+
 ---A unit of about the same direction that is easier to check by hand, when there is one.
 ---@param direction number[]
 ---@param yes number[][]
@@ -64,18 +79,21 @@ local function rounded(direction, yes, no)
   for _, weight in ipairs(direction) do
     largest = math.max(largest, math.abs(weight))
   end
-  for size = 1, LARGEST_WHOLE_WEIGHT + 1 do
+  for size = 1, LARGEST_WHOLE_WEIGHT do
     local weights = {}
     for i, weight in ipairs(direction) do
-      weights[i] = size > LARGEST_WHOLE_WEIGHT and weight / largest or math.floor(weight / largest * size + 0.5)
+      weights[i] = math.floor(weight / largest * size + 0.5)
     end
-    local low, high = range(weights, yes, no)
-    local middle = low and low / 2 + high / 2
-    local unit = middle and units.new({ weights = weights, threshold = math.tointeger(middle) or middle })
-    if unit and unit:separates(yes, no) then
+    local unit = unit_between(weights, yes, no)
+    if unit then
       return unit
     end
   end
+  local scaled = {}
+  for i, weight in ipairs(direction) do
+    scaled[i] = weight / largest
+  end
+  return unit_between(scaled, yes, no)
 end
 
 ---@param yes number[][]

@@ -108,7 +108,7 @@ end
 ---@return boolean fires
 function M.answer(unit, inputs)
   local margin = native.margin(unit, inputs)
-  if margin - margin ~= 0 then
+  if not points.FINITE.accepts(margin) then
     errors.raise("the unit's weighted sum is too large for a number.")
   end
   local fires = M.fires(unit, margin)
@@ -168,7 +168,9 @@ end
 function Unit:equation()
   local sign, turned = nil, {}
   for i, weight in ipairs(self.weights) do
-    sign = sign or (weight > 0 and 1) or (weight < 0 and -1) or nil
+    if not sign and weight ~= 0 then
+      sign = weight > 0 and 1 or -1
+    end
     turned[i] = weight * (sign or 1)
   end
   local sum = weighted_sum(M.new({ weights = turned, inputs = self.inputs }))

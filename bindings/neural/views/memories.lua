@@ -18,7 +18,10 @@ function M.image(memory, state, label, marked)
   function image.colour(x, y)
     local unit = (y - 1) * memory.width + x
     local on = state:sub(unit, unit) == "#"
-    return unit == marked and palette.tint(palette.RED, on and 1 or 0.3) or (on and palette.INK or palette.PAPER)
+    if unit == marked then
+      return palette.tint(palette.RED, on and 1 or 0.3)
+    end
+    return on and palette.INK or palette.PAPER
   end
   return image
 end

@@ -2,6 +2,7 @@
 local charts = require("moonlab.plot.charts")
 local errors = require("moonlab.support.errors")
 local figures = require("moonlab.plot.figure")
+local layer_kinds = require("moonlab.neural.layer")
 local nodes = require("moonlab.plot.nodes")
 local palette = require("moonlab.plot.palette")
 local points = require("moonlab.neural.classic.points")
@@ -13,11 +14,7 @@ local M = {}
 
 local SMALL_NET, MOST_MAPS = 10, 16
 
----@param shape integer[]
----@return integer
-local function size_of(shape)
-  return shape[1] * shape[2] * shape[3]
-end
+local shape_text, size_of = layer_kinds.shape_text, layer_kinds.size_of
 
 ---@param net table
 ---@param count integer
@@ -35,13 +32,15 @@ end
 ---@param settings table
 ---@return table? picture
 function M.wiring(net, settings)
-  local widest, layers, activations = size_of(net.shape), {}, {}
+  local widest, is_dense = size_of(net.shape), true
   for _, layer in ipairs(net.layers) do
-    widest = math.max(widest, (layer.kind == "dense" or layer.kind == "dropout") and size_of(layer.shape) or math.huge)
+    widest = math.max(widest, size_of(layer.shape))
+    is_dense = is_dense and (layer.kind == "dense" or layer.kind == "dropout")
   end
-  if widest == math.huge or (widest > SMALL_NET and not settings.view) then
+  if not is_dense or (widest > SMALL_NET and not settings.view) then
     return settings.view and M.layers(net)
   end
+  local layers, activations = {}, {}
   for index, layer in ipairs(net.layers) do
     if layer.kind == "dense" then
       local values, wired = net:layer(index), {}
@@ -52,7 +51,8 @@ function M.wiring(net, settings)
           lines = { math.abs(values.biases[unit]) < 100 and bias or nodes.number(values.biases[unit]) },
         }
       end
-      layers[#layers + 1], activations[#layers + 1] = wired, layer.activation or "linear"
+      table.insert(layers, wired)
+      table.insert(activations, layer.activation or "linear")
     end
   end
   if not layers[1] then
@@ -71,11 +71,11 @@ end
 ---@param net table
 ---@return table picture
 function M.layers(net)
-  local describe, picture = require("moonlab.neural.layer"), { form = "graph", edges = {}, text = net:summary() }
-  picture.nodes = { { lines = { "input", describe.shape_text(net.shape) }, small = 1 } }
+  local picture = { form = "graph", edges = {}, text = net:summary() }
+  picture.nodes = { { lines = { "input", shape_text(net.shape) }, small = 1 } }
   for i, layer in ipairs(net.layers) do
-    local node = { lines = { figures.label(describe.describe(layer)) } }
-    nodes.annotate(node, describe.shape_text(layer.shape))
+    local node = { lines = { figures.label(layer_kinds.describe(layer)) } }
+    nodes.annotate(node, shape_text(layer.shape))
     if layer.weights > 0 then
       nodes.annotate(node, text.count(layer.weights, "weight"))
       node.fill = palette.tint(palette.BLUE)
@@ -104,15 +104,18 @@ function M.curves(net)
       layers[3] =
         { kind = "points", x = { kept[x] }, y = { kept["validation_" .. measure] }, name = "kept", radius = 6 }
     end
-    panels[#panels + 1] = layers[1] and { form = "chart", layers = layers, x_label = x, y_label = measure }
+    if layers[1] then
+      table.insert(panels, { form = "chart", layers = layers, x_label = x, y_label = measure })
+    end
   end
-  for _, panel in ipairs(panels[2] and panels or {}) do
+  if #panels < 2 then
+    return panels[1]
+  end
+  for _, panel in ipairs(panels) do
     panel.width, panel.height = 440, 340
   end
-  if panels[2] then
-    panels[1].keyless = true
-  end
-  return panels[2] and { form = "panels", panels = panels } or panels[1]
+  panels[1].keyless = true
+  return { form = "panels", panels = panels }
 end
 
 ---@param net table
@@ -125,27 +128,40 @@ local function chosen_layer(net, settings)
   return settings.layer
 end
 
+---@param filter number[][][] By channel, y and x.
+---@return number[] weights In the order of an image, where channels vary fastest.
+local function pixels_of(filter)
+  local weights = {}
+  for y = 1, #filter[1] do
+    for x = 1, #filter[1][1] do
+      for _, channel in ipairs(filter) do
+        table.insert(weights, channel[y][x])
+      end
+    end
+  end
+  return weights
+end
+
 ---@param net table
 ---@param settings table
 ---@return table? picture
 function M.filters(net, settings)
   local index = chosen_layer(net, settings)
-  for i = 1, index and 0 or #net.layers do
-    index = index or (net.layers[i].weights > 0 and i or nil)
+  for i, layer in ipairs(net.layers) do
+    if not index and layer.weights > 0 then
+      index = i
+    end
   end
   local layer, seen = net.layers[index], (net.layers[(index or 1) - 1] or net).shape
   if not layer or not (layer.kind == "conv" or (layer.kind == "dense" and seen[1] > 1)) then
     return nil
   end
   local lists, labels, shape = net:layer(index).weights, {}, seen
+  local are_classes = index == #net.layers and net.classes and #net.classes == #lists
   for unit, filter in ipairs(lists) do
-    labels[unit] = index == #net.layers and net.classes and #net.classes == #lists and tostring(net.classes[unit])
-      or tostring(unit)
+    labels[unit] = are_classes and tostring(net.classes[unit]) or tostring(unit)
     if layer.kind == "conv" then
-      lists[unit], shape = {}, { #filter[1], #filter[1][1], #filter }
-      for i = 0, size_of(shape) - 1 do
-        lists[unit][i + 1] = filter[i % shape[3] + 1][i // (shape[2] * shape[3]) + 1][i // shape[3] % shape[2] + 1]
-      end
+      lists[unit], shape = pixels_of(filter), { #filter[1], #filter[1][1], #filter }
     end
   end
   local picture = charts.weight_images(lists, shape, labels)
@@ -172,17 +188,18 @@ end
 function M.maps(net, settings)
   local row, d, only = settings.row or 1, settings.data or net.data, chosen_layer(net, settings)
   if type(row) == "number" then
-    row = d and row <= #d and d:row(row)
-      or errors.raise(
-        "plot: feature maps need an input. Give { row = a_row }, or { data = d, row = n } with n up to #d."
-      )
+    if not d or row > #d then
+      errors.raise("plot: feature maps need an input. Give { row = a_row }, or { data = d, row = n } with n up to #d.")
+    end
+    row = d:row(row)
   end
   local activations, panels = net:activations(row), {}
   for index = 0, #net.layers do
     local values = activations[index]
-    if index == only or (values.shape[1] > 1 and (index == 0 or not only and net.layers[index].kind ~= "dropout")) then
-      local picture = values.shape[1] > 1 and channels_of(values)
-        or charts.bar({ table.unpack(values, 1, math.min(#values, 64)) })
+    local is_image = values.shape[1] > 1
+    local is_wanted = index == 0 or (not only and net.layers[index].kind ~= "dropout")
+    if index == only or (is_image and is_wanted) then
+      local picture = is_image and channels_of(values) or charts.bar({ table.unpack(values, 1, math.min(#values, 64)) })
       picture.note = picture.note or charts.first_of(#(picture.names or values), #values, "unit")
       picture.title = index == 0 and "The input" or ("Layer %d: %s"):format(index, net.layers[index])
       panels[#panels + 1] = picture

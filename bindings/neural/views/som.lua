@@ -14,20 +14,21 @@ local MOST_IMAGES, MOST_CLASSES = 400, 30
 ---@return table? picture
 function M.images(map)
   local schema, names, images = map.encoder.schema, map.encoder.names, {}
-  for unit = 1, schema.width and math.min(map.k, MOST_IMAGES) or 0 do
+  if not schema.width then
+    return nil
+  end
+  for unit = 1, math.min(map.k, MOST_IMAGES) do
     images[unit] = charts.photograph(schema, function(place)
       return map.centres[unit][names[place]]
     end)
   end
-  local note = charts.first_of(#images, map.k, "unit")
-  return images[1]
-    and {
-      form = "images",
-      images = images,
-      columns = map.grid and map.width or nil,
-      note = note,
-      title = "Each unit's weights",
-    }
+  return {
+    form = "images",
+    images = images,
+    columns = map.grid and map.width or nil,
+    note = charts.first_of(#images, map.k, "unit"),
+    title = "Each unit's weights",
+  }
 end
 
 ---The units among the rows, joined as on their grid.
@@ -51,11 +52,15 @@ function M.centres(map, settings)
     line.name, line.marks = #picture.layers == 1 and "units" or nil, map.k <= MOST_IMAGES
     table.insert(picture.layers, line)
   end
-  for first = 1, map.width > 1 and map.k or 0, map.width do
-    add_line(first, first + map.width - 1, 1)
+  if map.width > 1 then
+    for first = 1, map.k, map.width do
+      add_line(first, first + map.width - 1, 1)
+    end
   end
-  for first = 1, (map.height > 1 or map.width == 1) and map.width or 0 do
-    add_line(first, map.k, map.width)
+  if map.height > 1 or map.width == 1 then
+    for first = 1, map.width do
+      add_line(first, map.k, map.width)
+    end
   end
   picture.note = #map.columns > 2 and ("Two of %d columns."):format(#map.columns) or nil
   return picture
@@ -108,17 +113,18 @@ function M.distances(map)
   end
   for unit = 1, map.k do
     local x, y, sum, count = (unit - 1) % map.width + 1, (unit - 1) // map.width + 1, 0, 0
-    for offset, within in ipairs({ x > 1, x < map.width, y > 1, y < map.height }) do
-      if within then
-        sum, count = sum + between(unit, unit + ({ -1, 1, -map.width, map.width })[offset]), count + 1
+    for _, neighbour in ipairs({ { x - 1, y }, { x + 1, y }, { x, y - 1 }, { x, y + 1 } }) do
+      local across, down = neighbour[1], neighbour[2]
+      if across >= 1 and across <= map.width and down >= 1 and down <= map.height then
+        sum, count = sum + between(unit, (down - 1) * map.width + across), count + 1
       end
     end
     rows[y] = rows[y] or {}
     rows[y][x] = sum / math.max(count, 1)
   end
   local picture = charts.heatmap(rows)
-  picture.title, picture.stretch, picture.width, picture.height =
-    "How far each unit is from its neighbours", false, 480, 480
+  picture.title = "How far each unit is from its neighbours"
+  picture.stretch, picture.width, picture.height = false, 480, 480
   return picture
 end
 

@@ -4,7 +4,7 @@ local palette = require("moonlab.plot.palette")
 local patterns = require("moonlab.neural.classic.patterns")
 local points = require("moonlab.neural.classic.points")
 local text = require("moonlab.support.text")
-local things = require("moonlab.neural.views.units")
+local unit_views = require("moonlab.neural.views.units")
 
 local M = {}
 
@@ -50,11 +50,11 @@ end
 local function picture_at(p, event)
   local unit, class = p.start, p.classes[1]
   if event then
-    unit, class =
-      { weights = event.weights, threshold = event.threshold, strict = unit.strict, output = "step" }, event.class
+    unit = { weights = event.weights, threshold = event.threshold, strict = unit.strict, output = "step" }
+    class = event.class
   end
   -- Hebb's rule may have read 0 as -1, and then its line does not lie among the rows.
-  local picture = p.rule == "delta" and things.boundary_with(p, p.data, unit, class)
+  local picture = p.rule == "delta" and unit_views.boundary_with(p, p.data, unit, class)
   if picture and event then
     local row, names = p.data:row(event.row), p.encoder.names
     local colour = event.kind == "keep" and palette.GREEN or palette.RED
@@ -68,7 +68,7 @@ local function picture_at(p, event)
       colour = colour,
     })
   end
-  return picture or things.perceptron_with(p, { unit }, class)
+  return picture or unit_views.perceptron_with(p, { unit }, class)
 end
 
 ---@param p table
@@ -95,8 +95,8 @@ function M.Perceptron(p, settings)
       end
       local shown = { header = { "epoch", "row", "target", "output", "weights", "threshold" }, rows = rows }
       if step > #events + 1 then
-        shown.sentence, shown.picture =
-          p.reason, p.rule == "delta" and things.boundary(p, settings) or things.perceptron(p)
+        shown.sentence = p.reason
+        shown.picture = p.rule == "delta" and unit_views.boundary(p, settings) or unit_views.perceptron(p)
       else
         local start = "It starts with the weights %s and the threshold %s."
         shown.sentence = events[at] and sentence_for(p, events[at])

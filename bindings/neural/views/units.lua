@@ -12,7 +12,8 @@ local wiring = require("moonlab.neural.views.wiring")
 local M = {}
 
 local TRAINING = "A perceptron's training"
-local CORNERS, MOST_NAMED, MOST_LINES, CURVE_STEPS = { { 0, 0 }, { 0, 1 }, { 1, 0 }, { 1, 1 } }, 4, 32, 400
+local CORNERS = { { 0, 0 }, { 0, 1 }, { 1, 0 }, { 1, 1 } }
+local MOST_NAMED, MOST_LINES, CURVE_STEPS, FEW_ROWS = 4, 32, 400, 30
 
 ---@param unit table
 ---@return string
@@ -74,8 +75,8 @@ function M.output(unit)
   local curve = { kind = "line", x = {}, y = {} }
   for i = 0, CURVE_STEPS do
     local margin = 8 * i / CURVE_STEPS - 4
-    curve.x[i + 1], curve.y[i + 1] =
-      unit.threshold + margin, units.OUTPUTS[unit.output](margin, units.fires(unit, margin))
+    curve.x[i + 1] = unit.threshold + margin
+    curve.y[i + 1] = units.OUTPUTS[unit.output](margin, units.fires(unit, margin))
   end
   local title = ("%s, with a threshold of %s"):format(unit.output, nodes.number(unit.threshold))
   return { form = "chart", layers = { curve }, x_label = "weighted sum", y_label = "output", title = title }
@@ -137,10 +138,12 @@ local function plane_of(thing, first, last, d)
     picture = scatter.points(d, "x", "y", not graded and d:column("output") or nil, not graded and answers or nil)
     picture.x_label, picture.y_label, picture.width, picture.height = thing.inputs[1], thing.inputs[2], 440, 420
     picture.x_range, picture.y_range = ranges_for(first)
+    local shows_corners = not graded and picture.x_range[2] - picture.x_range[1] < 4
     for _, layer in ipairs(picture.layers) do
-      local shown = not graded and picture.x_range[2] - picture.x_range[1] < 4
-      layer.radius, layer.name, layer.x, layer.y =
-        7, layer.name and "gives " .. layer.name, shown and layer.x or {}, shown and layer.y or {}
+      layer.radius, layer.name = 7, layer.name and "gives " .. layer.name
+      if not shows_corners then
+        layer.x, layer.y = {}, {}
+      end
     end
   end
   local low = (last.output == "tanh" or last.output == "linear") and -1 or 0
@@ -224,10 +227,13 @@ function M.boundary_with(p, d, unit, class)
   end
   local on = picture.places[class]
   line.sides = { p.unit and 3 - on or 0, on }
-  for _, layer in ipairs(#d <= 30 and picture.layers or {}) do
-    layer.radius = 7
+  if #d <= FEW_ROWS then
+    for _, layer in ipairs(picture.layers) do
+      layer.radius = 7
+    end
+    picture.padding = math.min(0.75, 3 / #d)
   end
-  picture.layers[#picture.layers + 1], picture.padding = line, #d <= 30 and math.min(0.75, 3 / #d) or nil
+  table.insert(picture.layers, line)
   return picture
 end
 
@@ -238,7 +244,9 @@ function M.boundary(p, settings)
   local picture = M.boundary_with(p, settings.data or p.data, p.units[1], p.classes[1])
   if picture then
     models.add_field(picture, p)
-    picture.layers[#picture.layers] = p.unit and picture.layers[#picture.layers] or nil
+    if not p.unit then
+      table.remove(picture.layers) -- one line would mislead where each class has a unit
+    end
     picture.title, picture.heading = p.unit and rule_of(p.unit), TRAINING
   end
   return picture
@@ -248,7 +256,10 @@ end
 ---@return table? picture
 function M.filters(p)
   local schema, lists, labels = p.encoder.schema, {}, {}
-  for i, unit in ipairs(schema.width and p.units or {}) do
+  if not schema.width then
+    return nil
+  end
+  for i, unit in ipairs(p.units) do
     local extent = axes.extent()
     axes.cover(extent, unit.weights)
     -- A unit that trained for longer has larger weights, so each gets a scale of its own.
@@ -256,9 +267,9 @@ function M.filters(p)
     for k, weight in ipairs(unit.weights) do
       lists[i][k] = weight / math.max(-extent.low, extent.high, 1e-300)
     end
-    labels[i] = tostring(p.classes[p.unit and (p.positive == p.classes[1] and 1 or 2) or i])
+    labels[i] = p.unit and tostring(p.positive) or tostring(p.classes[i])
   end
-  return lists[1] and charts.weight_images(lists, { schema.height, schema.width, schema.channels }, labels)
+  return charts.weight_images(lists, { schema.height, schema.width, schema.channels }, labels)
 end
 
 ---@param p table

@@ -6,8 +6,7 @@ local text = require("moonlab.support.text")
 
 local M = {}
 
-M.MOST_UNITS, M.MOST_LAYERS = 16, 12
-local MOST_LABELLED = 21
+local MOST_UNITS, MOST_LAYERS, MOST_LABELLED = 16, 12, 21
 
 ---@class moonlab.neural.Wired
 ---@field weights number[]
@@ -18,8 +17,11 @@ local MOST_LABELLED = 21
 ---@param name? string
 ---@return moonlab.neural.Wired
 function M.of_unit(unit, name)
-  local fires = unit.output == "step" or unit.output == "sign"
-  local test = (not fires and "θ " or unit.strict and "> " or "≥ ") .. nodes.number(unit.threshold)
+  local symbol = "θ "
+  if unit.output == "step" or unit.output == "sign" then
+    symbol = unit.strict and "> " or "≥ "
+  end
+  local test = symbol .. nodes.number(unit.threshold)
   return { name = name, weights = unit.weights, lines = { test, unit.output ~= "step" and unit.output or name } }
 end
 
@@ -29,7 +31,7 @@ end
 ---@param column integer
 ---@return integer[] added
 local function add_layer(picture, layer, sources, column)
-  local added, count, largest = {}, math.min(#layer, M.MOST_UNITS), 0
+  local added, count, largest = {}, math.min(#layer, MOST_UNITS), 0
   for u = 1, count do
     for i = 1, #sources do
       largest = math.max(largest, math.abs(layer[u].weights[i] + 0.0))
@@ -48,16 +50,21 @@ local function add_layer(picture, layer, sources, column)
     end
   end
   for _, edge in ipairs(edges) do
-    local share, few = largest > 0 and math.abs(edge.weight / largest) or 0, #edges <= MOST_LABELLED
-    local colour = edge.weight == 0 and palette.FAINT or edge.weight > 0 and palette.BLUE or palette.RED
-    edge.colour, edge.thickness = few and colour or palette.tint(colour, 0.25 + 0.75 * share), 0.7 + 1.9 * share
-    edge.label, edge.plain = few and nodes.number(edge.weight) or nil, not few
-    picture.keys = few and picture.keys
-      or (not few and {
+    local share = largest > 0 and math.abs(edge.weight / largest) or 0
+    edge.thickness, edge.colour = 0.7 + 1.9 * share, palette.FAINT
+    if edge.weight ~= 0 then
+      edge.colour = edge.weight > 0 and palette.BLUE or palette.RED
+    end
+    edge.plain = #edges > MOST_LABELLED
+    if edge.plain then
+      edge.colour = palette.tint(edge.colour, 0.25 + 0.75 * share)
+      picture.keys = {
         { name = "positive weight", colour = palette.BLUE, kind = "line" },
         { name = "negative weight", colour = palette.RED, kind = "line" },
-      })
-      or nil
+      }
+    else
+      edge.label = nodes.number(edge.weight)
+    end
     table.insert(picture.edges, edge)
   end
   return added
@@ -69,13 +76,13 @@ end
 ---@return string
 local function as_text(inputs, layers)
   local tables, sources = {}, {}
-  for i = 1, math.min(#inputs, M.MOST_UNITS) do
+  for i = 1, math.min(#inputs, MOST_UNITS) do
     sources[i] = figures.label(inputs[i], 14)
   end
-  for l = 1, math.min(#layers, M.MOST_LAYERS) do
+  for l = 1, math.min(#layers, MOST_LAYERS) do
     local rows, names, header = {}, {}, { "layer " .. l, table.unpack(sources) }
     header[#header + 1] = ""
-    for u = 1, math.min(#layers[l], M.MOST_UNITS) do
+    for u = 1, math.min(#layers[l], MOST_UNITS) do
       names[u] = layers[l][u].name or ("unit " .. u)
       rows[u] = { names[u], table.unpack(layers[l][u].weights, 1, #sources) }
       table.insert(rows[u], table.concat(layers[l][u].lines, "  ", 1, layers[l][u].lines[2] == names[u] and 1 or nil))
@@ -91,19 +98,21 @@ end
 ---@return table picture
 function M.picture(inputs, layers, outputs)
   local picture = { form = "graph", nodes = {}, edges = {}, sideways = true, unordered = true }
-  local sources, cut = {}, #inputs > M.MOST_UNITS or #layers > M.MOST_LAYERS
-  for i = 1, math.min(#inputs, M.MOST_UNITS) do
+  local sources, cut = {}, #inputs > MOST_UNITS or #layers > MOST_LAYERS
+  for i = 1, math.min(#inputs, MOST_UNITS) do
     picture.nodes[i], sources[i] = { lines = { figures.label(inputs[i], 24) }, column = 1 }, i
   end
-  for l = 1, math.min(#layers, M.MOST_LAYERS) do
-    sources, cut = add_layer(picture, layers[l], sources, l + 1), cut or #layers[l] > M.MOST_UNITS
+  for l = 1, math.min(#layers, MOST_LAYERS) do
+    sources, cut = add_layer(picture, layers[l], sources, l + 1), cut or #layers[l] > MOST_UNITS
   end
-  for i, source in ipairs(#layers <= M.MOST_LAYERS and sources or {}) do
-    table.insert(picture.nodes, { lines = { figures.label(outputs[i], 24) }, column = #layers + 2 })
-    table.insert(picture.edges, { from = source, to = #picture.nodes })
+  if #layers <= MOST_LAYERS then
+    for i, source in ipairs(sources) do
+      table.insert(picture.nodes, { lines = { figures.label(outputs[i], 24) }, column = #layers + 2 })
+      table.insert(picture.edges, { from = source, to = #picture.nodes })
+    end
   end
   picture.text = as_text(inputs, layers)
-  picture.note = cut and ("Cut to %d units a layer, and %d layers."):format(M.MOST_UNITS, M.MOST_LAYERS) or nil
+  picture.note = cut and ("Cut to %d units a layer, and %d layers."):format(MOST_UNITS, MOST_LAYERS) or nil
   return picture
 end
 

@@ -28,7 +28,9 @@ end
 function M.picture(graph, settings, moment)
   local picture, drawn, boxes, numbers = { form = "graph", nodes = {}, edges = {}, unordered = true }, {}, {}, {}
   for place, node in ipairs(graph.nodes) do
-    drawn[#drawn + 1] = not graphs.is_literal(node) and place or nil
+    if not graphs.is_literal(node) then
+      table.insert(drawn, place)
+    end
   end
   for i = math.max(1, #drawn - settings.nodes + 1), #drawn do
     local place = drawn[i]
@@ -36,7 +38,10 @@ function M.picture(graph, settings, moment)
     local title = nodes.words(node.formula and ("%s = %s"):format(node.name, node.formula) or node.name, LONGEST)
     local box = { lines = { title }, bold = 1, name = node.name }
     box.fill = not node.formula and node.gradient and LEARNS or nil
-    local gradient = not moment and node.gradient or moment and moment.gradients[place]
+    local gradient = node.gradient
+    if moment then
+      gradient = moment.gradients[place]
+    end
     box.room = { line("value", node.value), node.gradient and line("gradient", node.gradient) }
     if not moment or not node.formula or place <= moment.computed then
       nodes.annotate(box, box.room[1])
@@ -49,7 +54,9 @@ function M.picture(graph, settings, moment)
     table.insert(picture.nodes, box)
     boxes[place], numbers[place] = box, #picture.nodes
     for _, input in ipairs(node.inputs) do
-      picture.edges[#picture.edges + 1] = numbers[input] and { from = numbers[input], to = numbers[place] }
+      if numbers[input] then
+        table.insert(picture.edges, { from = numbers[input], to = numbers[place] })
+      end
     end
   end
   picture.note = #picture.nodes < #drawn and nodes.cut_note(#picture.nodes, #drawn) or nil

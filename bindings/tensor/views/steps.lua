@@ -46,7 +46,9 @@ end
 function M.Graph(graph, settings)
   local results, last, layout = {}, #graph.nodes, {}
   for place, node in ipairs(graph.nodes) do
-    results[#results + 1] = node.formula and place
+    if node.formula then
+      table.insert(results, place)
+    end
   end
   local function step_at(index)
     local done = index - #results - 1 -- events, once the way back has begun

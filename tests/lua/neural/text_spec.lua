@@ -91,6 +91,10 @@ describe("neural.text", function()
       local model = neural.text("abcabc", { hidden = 2, steps = 1, validation = "abc", threads = 1 })
       return model:bits("abc"), model:next("a")
     end)
+    local design = { cell = "transformer", hidden = 2, heads = 1, blocks = 1, sequence = 2, steps = 1, threads = 1 }
+    helper.fail_each_allocation(function()
+      return neural.text("abcabc", design):attention("ab")
+    end)
   end)
 end)
 

@@ -87,6 +87,44 @@ describe("an operation", function()
     end
   end)
 
+  it("repeats a number or a row along a long tensor, from either side", function()
+    for _, width in ipairs({ 1, 3, 64, 512, 513, 1500 }) do
+      local row = tensor.integers(width, 99, { seed = width })
+      local rows = tensor.integers({ 2900 // width + 2, width }, 99, { seed = 1 })
+      local repeated = tensor.zeros(rows.shape):set(row)
+      assert.same((rows - repeated):list(), (rows - row):list())
+      assert.same((repeated - rows):list(), (row - rows):list())
+    end
+  end)
+
+  it("raises to the usual powers as to any other", function()
+    local list = tensor.range(0.5, 10, { step = 0.5 })
+    for _, exponent in ipairs({ 2, 3, 0.5, -1, 1.5 }) do
+      for i, power in ipairs((list ^ exponent):list()) do
+        assert.near((i / 2) ^ exponent, power, 1e-5)
+      end
+    end
+  end)
+
+  it("finds the first extreme, or the first NaN, anywhere in a long list", function()
+    for _, place in ipairs({ 1, 2, 129, 130, 257, 258, 399 }) do
+      local list = tensor.uniform(400, { seed = place }):set(2, place):set(2, 400)
+      assert.same({ place, place }, { list:argmax():number(), (-list):argmin():number() })
+      assert.equal(place, list:set(3, 400):set(0 / 0, place):argmax():number())
+    end
+  end)
+
+  it("multiplies by a long vector", function()
+    for _, depth in ipairs({ 31, 32, 33, 77 }) do
+      local rows, vector = tensor.integers({ 5, depth }, 9, { seed = 1 }), tensor.integers(depth, 9, { seed = 2 })
+      assert.same(((rows * vector):sum(2) + 7):list(), rows:linear(vector, { 7 }):list())
+    end
+  end)
+
+  it("takes the cross-entropy of many scores", function()
+    assert.near(math.log(2), tensor.binary_cross_entropy(tensor.zeros(5000), tensor.ones(5000)):number(), 1e-6)
+  end)
+
   it("works on each number as Lua does", function()
     for _, name in ipairs({ "abs", "sqrt", "exp", "log", "sin", "cos" }) do
       assert.near(math[name](1.7), tensor[name](1.7):number(), 1e-6)

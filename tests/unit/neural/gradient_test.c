@@ -120,7 +120,7 @@ static double run(ml_batch *batch, ml_purpose purpose)
     for (size_t row = 0; row < rows; row++)
         ml_batch_forget(batch, row);
     ml_tally tally = ml_batch_run(batch, &arrays.examples, starts, rows, purpose, 5);
-    for (size_t i = 0; purpose >= ML_BLAME && i < net->layer_count; i++) {
+    for (size_t i = 0; purpose >= ML_BACK_PROPAGATE && i < net->layer_count; i++) {
         const ml_layer *layer = &net->layers[i];
         if (layer->weight_count)
             ml_batch_gradient(batch, (ml_piece){i, 0, layer->weight_count / layer->columns},
@@ -150,8 +150,9 @@ START_TEST(gradients_agree_with_finite_differences)
     ml_pool *pool;
     ck_assert_ok(ml_pool_new(&test_alloc, 2, &pool));
     ml_batch *batch = set_up(&EXAMPLES[_i], pool);
-    run(batch, ML_BLAME); /* so that anything left over from one run would show in the next */
-    double loss = run(batch, ML_BLAME), nudge = 1e-7;
+    run(batch,
+        ML_BACK_PROPAGATE); /* so that anything left over from one run would show in the next */
+    double loss = run(batch, ML_BACK_PROPAGATE), nudge = 1e-7;
     ck_assert_double_eq_tol(loss, mean_plain_loss(), 1e-5 * loss);
     for (const ml_layer *layer = net->layers; layer < net->layers + net->layer_count; layer++) {
         size_t tried = ML_MIN(layer->weight_count, WEIGHTS_TRIED);
@@ -272,12 +273,12 @@ START_TEST(updates_follow_the_published_rules)
 
     /* The batch's transposed copies have kept up. */
     static float kept_up[MOST_WEIGHTS];
-    run(batch, ML_BLAME);
+    run(batch, ML_BACK_PROPAGATE);
     memcpy(kept_up, gradient, sizeof gradient);
     ml_updater_free(updater);
     ml_batch_free(batch);
     ck_assert_ok(ml_batch_new(net, (ml_batch_plan){rows, 0, true}, &batch));
-    run(batch, ML_BLAME);
+    run(batch, ML_BACK_PROPAGATE);
     ck_assert_mem_eq(kept_up, gradient, sizeof gradient);
     ml_batch_free(batch);
     ml_net_free(net);
