@@ -254,17 +254,31 @@ local function carried_by(steps)
   return carried
 end
 
+---Naive Bayes and logistic regression can count words by themselves, so that no column is made for each word.
+---@param step? function
+---@param last function
+---@return function? learner The two as one, if `step` is learn.words and `last` is such a learner.
+local function joined_with_words(step, last)
+  local words, facts = learner.facts_of(step), learner.facts_of(last)
+  if not (words and facts and words.name == "learn.words") then
+    return nil
+  elseif facts.name == "learn.multinomial" then
+    return last(options.merge(words.built_in, { text = true }))
+  elseif facts.name == "learn.logistic" then
+    return require("moonlab.learn.text.logistic")(options.merge(words.built_in, facts.built_in))
+  end
+  return nil
+end
+
 ---The same work in fewer steps, each of which knows the column of weights.
 ---@param steps function[]
 ---@param weights? string
 ---@return function[]
 local function planned(steps, weights)
-  local plan, last = table.move(steps, 1, #steps, 1, {}), learner.facts_of(steps[#steps])
-  local before_last = learner.facts_of(steps[#steps - 1])
-  if last and before_last and last.name == "learn.multinomial" and before_last.name == "learn.words" then
-    -- That learner counts words by itself, and so no column is made for each.
-    local read_text = table.remove(plan)
-    plan[#plan] = read_text(options.merge(before_last.built_in, { text = true }))
+  local plan, joined = table.move(steps, 1, #steps, 1, {}), joined_with_words(steps[#steps - 1], steps[#steps])
+  if joined then
+    table.remove(plan)
+    plan[#plan] = joined
   end
   for place, step in ipairs(plan) do
     if weights and takes(step, "row_weights") and not carried_by({ step }).row_weights then
@@ -285,6 +299,17 @@ local function rows_for(step, rows, weights)
     return native.find(rows, weights) and rows:drop(weights) or rows
   end
   return rows
+end
+
+---Scaling would make a word that one text has weigh as much as the most telling one, and the scores suffer from that.
+---@param step function
+---@return function step With no scaling, unless it was told otherwise or is a chain.
+local function without_scaling(step)
+  local facts = learner.facts_of(step)
+  if facts and facts.options.scale and not facts.built_in.scale and not facts.carried then
+    return step({ scale = "none" })
+  end
+  return step
 end
 
 ---@param thing any
@@ -321,6 +346,10 @@ local function train(d, steps, settings)
   for place = 1, #plan - 1 do
     learned[place] = plan[place](rows_for(plan[place], rows, carried.row_weights))
     check_step(learned[place], place)
+    local inputs = native.column_count(rows) - (carried.row_weights and 2 or 1)
+    if kinds.of(learned[place]) == "learn.Words" and inputs == 1 then
+      plan[place + 1] = without_scaling(plan[place + 1])
+    end
     rows = transform_dataset(learned[place], rows)
     if not native.find(rows, target) then
       errors.raise('learn.chain: step %d dropped the target "%s". Its transform must keep that.', place, target)
@@ -338,7 +367,10 @@ local function train(d, steps, settings)
     errors.raise("learn.chain: its last step gave %s, which predicts nothing.\n%s", named(model), advice)
   end
   local parts = { steps = learned, model = model, columns = d:drop(target).columns, target = target }
-  parts.text = text or kinds.of(model) == "learn.Multinomial" and model.words and model.words.column or nil
+  if not text and protocol.is_model(model) and kinds.of(model.words) == "learn.Words" then
+    text = model.words.column
+  end
+  parts.text = text
   if not protocol.is_model(model) or model.task then
     parts.schema = encoding.schema("learn.chain", d:select(target), type(model) == "table" and model.task or nil)
   end

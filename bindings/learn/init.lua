@@ -14,6 +14,7 @@ require("moonlab.learn.validation")
 require("moonlab.learn.judging")
 require("moonlab.learn.chain")
 require("moonlab.learn.steps")
+require("moonlab.learn.text.logistic")
 require("moonlab.learn.text.multinomial")
 require("moonlab.learn.text.ngram")
 

@@ -17,6 +17,7 @@ enum {
     WIDEST_FACTOR = 1200, /* with more features, the preconditioner is only a diagonal */
     SAMPLE_ROWS = 1000,   /* for it, and SAMPLE_PER_FEATURE more for each feature */
     SAMPLE_PER_FEATURE = 4,
+    TASK_ROWS_FOR_WORDS = 8192, /* fewer would not repay adding up a gradient for every word */
 };
 
 typedef enum { SAMPLING, DESCENDING, DONE } phase;
@@ -40,9 +41,11 @@ struct ml_logistic {
     float *trial; /* side × outputs */
     ml_lbfgs search;
     ml_row_sums pass; /* the gradient, and then the loss */
+    double *gradient; /* class by class, for sparse rows, whose pass has it feature by feature */
 
     /* The features' mean products, and then the preconditioner. Without `factor`, only squares. */
     double *factor, *diagonal;
+    double *word_means; /* over the rows */
     size_t sampled, sample_rows;
 };
 
@@ -186,27 +189,72 @@ static double active_value(const ml_logistic *run, ml_active_features input, siz
     return isnan(input.value) ? run->encoder->features[feature].fill : input.value;
 }
 
+/* Adds the terms' weighted sum to the score of each class. */
+ML_VECTORISED static void score_bag(ml_bag bag, const float *weights, size_t outputs,
+                                    float *restrict scores)
+{
+    if (outputs == 1) {
+        for (size_t i = 0; i < bag.count; i++)
+            *scores += (float)bag.entries[i].weight * weights[bag.entries[i].term];
+        return;
+    }
+    for (size_t i = 0; i < bag.count; i++)
+        for (size_t k = 0; k < outputs; k++)
+            scores[k] += (float)bag.entries[i].weight * weights[bag.entries[i].term * outputs + k];
+}
+
+ML_VECTORISED static void add_bag_slopes(ml_bag bag, const float *errors, size_t outputs,
+                                         double *restrict sums)
+{
+    if (outputs == 1) {
+        for (size_t i = 0; i < bag.count; i++)
+            sums[bag.entries[i].term] += bag.entries[i].weight * *errors;
+        return;
+    }
+    for (size_t i = 0; i < bag.count; i++)
+        for (size_t k = 0; k < outputs; k++)
+            sums[bag.entries[i].term * outputs + k] += bag.entries[i].weight * errors[k];
+}
+
 static void add_sparse_rows(void *self, size_t row, size_t end, double *sums, double *room)
 {
     const ml_logistic *run = self;
     size_t side = run->side, outputs = run->outputs, inputs = run->training->schema->input_count;
+    size_t first_word = run->encoder->width * outputs;
     float *scores = (float *)room;
     for (; row < end; row++) {
         ml_active_features *own = run->sparse + row * (inputs + 1);
+        ml_bag bag = run->settings.bags ? ml_bags_get(run->settings.bags, row) : (ml_bag){0};
         for (size_t i = 0; run->search.steps == 0 && i < inputs; i++)
             own[i] = ml_encode_input(run->encoder, i, ml_match_value(run->training, row, i));
         own[inputs] = (ml_active_features){(uint32_t)side - 1, 1, 1};
+
         memset(scores, 0, outputs * sizeof *scores);
         for (size_t i = 0; i <= inputs; i++)
             for (size_t f = own[i].first; f < own[i].first + own[i].count; f++)
                 for (size_t k = 0; k < outputs; k++)
                     scores[k] += (float)active_value(run, own[i], f) * run->trial[f * outputs + k];
+        score_bag(bag, run->trial + first_word, outputs, scores);
         sums[outputs * side] += score_errors(run, row, 1, scores);
+
         for (size_t i = 0; i <= inputs; i++)
             for (size_t f = own[i].first; f < own[i].first + own[i].count; f++)
                 for (size_t k = 0; k < outputs; k++)
-                    sums[k * side + f] += active_value(run, own[i], f) * scores[k];
+                    sums[f * outputs + k] += active_value(run, own[i], f) * scores[k];
+        add_bag_slopes(bag, scores, outputs, sums + first_word);
     }
+}
+
+/* Words are not centred, since that would fill their zeroes, and so a common word acts much as the
+ * intercept does. This solves as though they were centred, which saves many iterations. */
+static void solve_diagonal(const ml_logistic *run, double *vector)
+{
+    size_t words = run->settings.bags ? run->settings.bags->terms : 0;
+    double *of_words = vector + run->encoder->width, *intercept = vector + run->side - 1;
+    ml_add_scaled(of_words, run->word_means, -*intercept, words);
+    for (size_t i = 0; i < run->side; i++)
+        vector[i] /= run->diagonal[i];
+    *intercept -= ml_dot(of_words, run->word_means, words);
 }
 
 static void precondition(void *self, double *vector)
@@ -215,8 +263,32 @@ static void precondition(void *self, double *vector)
     for (size_t k = 0; k < run->outputs; k++, vector += run->side) {
         if (run->factor)
             ml_cholesky_solve(run->factor, run->side, vector);
-        for (size_t i = 0; !run->factor && i < run->side; i++)
-            vector[i] /= run->diagonal[i];
+        else
+            solve_diagonal(run, vector);
+    }
+}
+
+/* Leaves each feature's mean square in `diagonal`, and for a word its variance. */
+static void measure_features(ml_logistic *run)
+{
+    const ml_encoder *encoder = run->encoder;
+    for (size_t i = 0; i < encoder->width; i++)
+        run->diagonal[i] = encoder->features[i].level >= 0 ? encoder->features[i].fill : 1;
+    run->diagonal[run->side - 1] = 1;
+
+    const ml_bags *bags = run->settings.bags;
+    if (!bags)
+        return;
+    double *variances = run->diagonal + encoder->width, share = 1 / (double)bags->count;
+    for (size_t i = 0; i < bags->ends[bags->count - 1]; i++) {
+        ml_bag_entry entry = bags->entries[i];
+        run->word_means[entry.term] += share * entry.weight;
+        variances[entry.term] += share * entry.weight * entry.weight;
+    }
+    /* A word that every text has alike counts as though one text differed. */
+    for (size_t term = 0; term < bags->terms; term++) {
+        double squared_mean = run->word_means[term] * run->word_means[term];
+        variances[term] = fmax(variances[term] - squared_mean, share * variances[term]);
     }
 }
 
@@ -226,6 +298,8 @@ static void end_sampling(ml_logistic *run)
 {
     size_t side = run->side;
     double curvature = 0.25 / (double)run->outputs, rows = (double)ML_MAX(run->sampled, 1);
+    if (!run->factor)
+        measure_features(run);
     for (size_t i = 0; i < side; i++) {
         double penalty = i + 1 < side ? run->settings.penalties[i] : 0;
         if (run->factor) {
@@ -233,9 +307,7 @@ static void end_sampling(ml_logistic *run)
                 run->factor[i * side + j] *= curvature / rows;
             run->factor[i * side + i] += penalty + curvature / rows;
         } else {
-            bool is_level = i + 1 < side && run->encoder->features[i].level >= 0;
-            run->diagonal[i] =
-                penalty + curvature * (is_level ? run->encoder->features[i].fill : 1);
+            run->diagonal[i] = penalty + curvature * run->diagonal[i];
         }
     }
     if (run->factor)
@@ -259,21 +331,27 @@ static bool end_pass(ml_logistic *run)
     size_t side = run->side, outputs = run->outputs;
     ml_lbfgs *search = &run->search;
     double *gradient = run->pass.totals, value = gradient[outputs * side], steepest = 0;
+    if (run->gradient) {
+        gradient = run->gradient;
+        for (size_t i = 0; i < side; i++)
+            for (size_t k = 0; k < outputs; k++)
+                gradient[k * side + i] = run->pass.totals[i * outputs + k];
+    }
     for (size_t k = 0; k < outputs; k++) {
         for (size_t i = 0; i < side; i++) {
             double weight = search->trial[k * side + i];
             double pull = i + 1 < side ? run->settings.penalties[i] * weight : 0;
             value += pull * weight / 2;
             gradient[k * side + i] += pull;
-            steepest = fmax(steepest, fabs(gradient[k * side + i]));
+            steepest = ML_MAX(fabs(gradient[k * side + i]), steepest);
         }
     }
     bool accepted = ml_lbfgs_advance(search, value, gradient);
     run->converged = search->stuck || (accepted && steepest <= run->settings.tolerance);
     if (run->converged || search->steps > run->settings.most_iterations)
         run->phase = DONE;
-    for (size_t k = 0; k < outputs; k++)
-        for (size_t i = 0; i < side; i++)
+    for (size_t i = 0; i < side; i++)
+        for (size_t k = 0; k < outputs; k++)
             run->trial[i * outputs + k] = (float)search->trial[k * side + i];
     return accepted;
 }
@@ -311,20 +389,42 @@ static ml_status make_room(ml_logistic *run)
     size_t side = run->side, rows = run->training->data->rows;
     size_t inputs = run->training->schema->input_count;
     bool is_sparse = run->pass.add == add_sparse_rows;
-    if (is_sparse)
+    if (is_sparse) {
         run->sparse = ml_malloc(run->alloc, rows, (inputs + 1) * sizeof *run->sparse);
-    else if (!run->training->images)
+        run->gradient = ml_malloc(run->alloc, side, run->outputs * sizeof *run->gradient);
+        if (!run->sparse || !run->gradient)
+            return ML_NO_MEMORY;
+    } else if (!run->training->images) {
         run->dense = ml_malloc(run->alloc, rows, side * sizeof *run->dense);
+        if (!run->dense)
+            return ML_NO_MEMORY;
+    }
     /* For a wide table of few rows, the factor would cost more than the iterations it saves. */
     if (is_sparse || side > WIDEST_FACTOR || side > ML_MAX(rows / 2, BLOCK_ROWS)) {
-        run->diagonal = ml_calloc(run->alloc, side, sizeof(double));
+        run->diagonal = ml_calloc(run->alloc, side, 2 * sizeof(double));
+        run->word_means = run->diagonal ? run->diagonal + side : NULL;
     } else {
         run->factor = ml_calloc(run->alloc, side, (2 * side + BLOCK_ROWS) * sizeof(double));
         run->sample_rows = ML_MIN(rows, SAMPLE_ROWS + SAMPLE_PER_FEATURE * side);
     }
     run->trial = ml_calloc(run->alloc, side, run->outputs * sizeof *run->trial);
-    bool has_rows = run->sparse || run->dense || (!is_sparse && run->training->images);
-    return has_rows && (run->factor || run->diagonal) && run->trial ? ML_OK : ML_NO_MEMORY;
+    return (run->factor || run->diagonal) && run->trial ? ML_OK : ML_NO_MEMORY;
+}
+
+/* Cuts the rows into tasks, and sizes a worker's room. */
+static void plan_pass(ml_logistic *run)
+{
+    size_t side = run->side, outputs = run->outputs;
+    size_t row_size = run->sparse ? run->training->schema->input_count : side;
+    size_t row_work = row_size * (outputs + 8) + 256;
+    run->pass.size = outputs * side + 1;
+    run->pass.task_rows = (TASK_WORK / BLOCK_ROWS / row_work + 1) * BLOCK_ROWS;
+    if (run->settings.bags)
+        run->pass.task_rows = TASK_ROWS_FOR_WORDS;
+    if (run->sparse)
+        run->pass.room_size = outputs;
+    else
+        run->pass.room_size = (BLOCK_ROWS + side) * outputs + (run->dense ? 0 : BLOCK_ROWS * side);
 }
 
 ml_status ml_logistic_new(ml_alloc *alloc, const ml_encoder *encoder, const ml_match *training,
@@ -333,25 +433,15 @@ ml_status ml_logistic_new(ml_alloc *alloc, const ml_encoder *encoder, const ml_m
     ml_logistic *run = *out = ml_malloc(alloc, 1, sizeof *run);
     if (!run)
         return ML_NO_MEMORY;
-    size_t side = encoder->width + 1, outputs = settings.classes == 2 ? 1 : settings.classes;
-    size_t rows = training->data->rows;
-    bool is_sparse = ml_encoder_is_sparse(encoder, training->schema);
+    size_t side = encoder->width + (settings.bags ? settings.bags->terms : 0) + 1;
+    size_t outputs = settings.classes == 2 ? 1 : settings.classes, rows = training->data->rows;
+    bool is_sparse = settings.bags || ml_encoder_is_sparse(encoder, training->schema);
     *run = (ml_logistic){alloc, encoder, training, settings, .side = side, .outputs = outputs};
     for (size_t row = 0; row < rows; row++)
         run->total_weight += settings.row_weights ? settings.row_weights[row] : 1;
-    run->pass.add = is_sparse ? add_sparse_rows : add_dense_rows;
+    run->pass = (ml_row_sums){pool, is_sparse ? add_sparse_rows : add_dense_rows, run, rows};
     ML_TRY(make_room(run));
-
-    size_t row_work = (is_sparse ? training->schema->input_count : side) * (outputs + 8) + 256;
-    run->pass = (ml_row_sums){pool,
-                              run->pass.add,
-                              run,
-                              rows,
-                              .task_rows = (TASK_WORK / BLOCK_ROWS / row_work + 1) * BLOCK_ROWS,
-                              .size = outputs * side + 1,
-                              .room_size = is_sparse ? outputs
-                                                     : (BLOCK_ROWS + side) * outputs +
-                                                           (run->dense ? 0 : BLOCK_ROWS * side)};
+    plan_pass(run);
     run->search = (ml_lbfgs){outputs * side, precondition, run};
     ML_TRY(ml_row_sums_init(alloc, &run->pass));
     return ml_lbfgs_init(alloc, &run->search);
@@ -378,6 +468,7 @@ void ml_logistic_free(ml_logistic *run)
     ml_lbfgs_free(run->alloc, &run->search);
     ml_free(run->alloc, run->dense);
     ml_free(run->alloc, run->sparse);
+    ml_free(run->alloc, run->gradient);
     ml_packed_rows_free(run->alloc, &run->packed);
     ml_free(run->alloc, run->factor);
     ml_free(run->alloc, run->diagonal);

@@ -4,19 +4,20 @@
 #define ML_LOGISTIC_H
 #include "core/pool.h"
 #include "data/encoder.h"
+#include "text/bags.h"
 
 typedef struct {
     size_t classes; /* 2 or more, and each has a row */
     const uint32_t *labels;
     const double *row_weights; /* or NULL */
+    const ml_bags *bags;       /* or NULL. Their terms are features too, after the encoder's */
     const double *penalties;   /* for each feature */
     double tolerance;          /* it has converged when no slope is steeper */
     size_t most_iterations;
 } ml_logistic_settings;
 
 typedef struct {
-    /* For each class, its weights and then its intercept. Of two classes only the second has any.
-     */
+    /* Each class's weights and then its intercept. Of two classes, only the second has any. */
     const double *weights;
     double objective;
     size_t passes; /* that lowered the objective, and the first */

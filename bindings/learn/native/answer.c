@@ -160,6 +160,7 @@ static void answer_rows(void *self, size_t task, int worker)
             ml_encode_rows_doubles(&from->encoder, run->match, NULL, row, 1, at.features);
         if (from->reads_values)
             ml_match_row(run->match, row, at.values);
+        at.row = row;
         double *result = run->results + row * (1 + run->details);
         result[0] = from->family->answer(from, &at);
         for (size_t i = 0; i < run->details; i++)

@@ -26,9 +26,10 @@ typedef struct {
     const ml_term *terms;
     const double *numbers;   /* weights, likelihoods, centres, coefficients, a mean or densities */
     const double *constants; /* intercepts, biases, or the mean's own coordinates */
-    size_t count;            /* of terms, of a block, of centres, or of a class's weights */
-    ml_points
-        vectors; /* an answer needs the row's product with each; `spare` is then `width` or more */
+    const double *word_scores; /* or NULL: what each row's text adds to the score of each class */
+    size_t count;              /* of terms, of a block, of centres, or of a class's weights */
+    /* An answer needs the row's product with each of these. `spare` is then `width` or more. */
+    ml_points vectors;
     ml_neighbours neighbours;
     mlb_machines machines;
     ml_mixture_shape mixture;
@@ -43,6 +44,7 @@ typedef struct {
 typedef struct {
     double *values, *features, *spare, *details, *outputs, *products;
     ml_neighbour *found;
+    size_t row; /* of the dataset, or 0 for a lone row */
 } mlb_workspace;
 
 typedef struct mlb_family {

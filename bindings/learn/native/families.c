@@ -170,6 +170,13 @@ static bool read_logistic(lua_State *L, mlb_model *from)
     from->work = weights;
     bool fits = from->classes && weights == (uint64_t)from->classes * from->width;
     read_sums(L, from, from->classes);
+    if (mlb_has_part(L, "word_scores")) {
+        const ml_dataset *data = mlb_test_dataset(L, SUBJECT);
+        size_t rows;
+        from->word_scores =
+            mlb_array_field(L, PARTS, "word_scores", from->classes * sizeof(double), &rows);
+        fits = fits && rows == (data ? data->rows : 1);
+    }
     from->outputs = from->classes;
     return fits;
 }
@@ -186,6 +193,8 @@ static double answer_logistic(const mlb_model *from, const mlb_workspace *at)
         const double *weights = from->numbers + label * from->count;
         double sum = from->sums ? ml_sparse_dot(row, weights, from->sums + label * row.count)
                                 : ml_dot(at->features, weights, from->count);
+        if (from->word_scores)
+            sum += from->word_scores[at->row * from->classes + label];
         at->details[label] = at->outputs[label] = from->constants[label] + sum;
     }
     size_t best;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "learn/native/calls.h"
+#include "learn/text/native/parts.h"
 
 typedef struct {
     ml_logistic *engine;
@@ -44,21 +45,38 @@ static double progress(void *self, char *text, size_t size)
     return -1;
 }
 
+/* The bags of the options' `column`, by their `vocabulary`. NULL when they have none. */
+static const ml_bags *push_bags(lua_State *L, const ml_dataset *data)
+{
+    if (lua_getfield(L, OPTIONS, "vocabulary") == LUA_TNIL)
+        return NULL;
+    ml_vocabulary *vocabulary = mlb_test_vocabulary(L, -1);
+    luaL_argcheck(L, vocabulary, OPTIONS, "its vocabulary is none");
+    luaL_argcheck(L, lua_getfield(L, OPTIONS, "column") == LUA_TSTRING, OPTIONS,
+                  "it names no column");
+    return mlb_push_bags(L, vocabulary, mlb_text_column(L, data, -1), data->rows);
+}
+
 /* Every class of the schema gets weights. One that had no row can never win. */
 static void push_fit(lua_State *L, ml_logistic_fit fit, mlb_labels present, size_t classes,
-                     size_t width)
+                     size_t width, size_t words)
 {
-    double *weights = mlb_scratch(L, classes, (width + 1) * sizeof *weights);
-    double *intercepts = weights + classes * width;
+    double *weights = mlb_scratch(L, classes, (width + words + 1) * sizeof *weights);
+    double *word_weights = weights + classes * width, *intercepts = word_weights + classes * words;
     for (size_t code = 0; code < classes; code++)
         intercepts[code] = code == present.codes[0] ? 0 : -INFINITY;
-    for (size_t label = present.count <= 2; label < present.count; label++) {
-        memcpy(weights + present.codes[label] * width, fit.weights, width * sizeof *weights);
-        intercepts[present.codes[label]] = fit.weights[width];
-        fit.weights += width + 1;
+    size_t first_with_weights = present.count <= 2 ? 1 : 0;
+    for (size_t label = first_with_weights; label < present.count; label++) {
+        size_t code = present.codes[label];
+        memcpy(weights + code * width, fit.weights, width * sizeof *weights);
+        memcpy(word_weights + code * words, fit.weights + width, words * sizeof *weights);
+        intercepts[code] = fit.weights[width + words];
+        fit.weights += width + words + 1;
     }
     lua_newtable(L);
     mlb_set_array(L, "weights", weights, classes * width * sizeof *weights);
+    if (words > 0)
+        mlb_set_array(L, "word_weights", word_weights, classes * words * sizeof *weights);
     mlb_set_array(L, "intercepts", intercepts, classes * sizeof *weights);
     mlb_set_number(L, "objective", fit.objective);
     mlb_set_integer(L, "iterations", (lua_Integer)ML_MAX(fit.passes, 1) - 1);
@@ -71,11 +89,14 @@ int mlb_learn_logistic(lua_State *L)
     const ml_match *training = mlb_begin_training(L, MLB_NEEDS_CLASSES);
     const ml_encoder *encoder = mlb_check_encoder(L, ENCODER);
     mlb_labels present = mlb_push_labels(L, training);
+    const ml_bags *bags = push_bags(L, training->data);
+    size_t words = bags ? bags->terms : 0;
     ml_logistic_settings settings = {
         .classes = present.count,
         .labels = present.labels,
         .row_weights = mlb_row_weights(L, OPTIONS, training->data->rows),
-        .penalties = mlb_numbers_field(L, OPTIONS, "penalties", encoder->width),
+        .bags = bags,
+        .penalties = mlb_numbers_field(L, OPTIONS, "penalties", encoder->width + words),
         .tolerance = mlb_number_field(L, OPTIONS, "tolerance", 0, DBL_MAX, 0),
         .most_iterations =
             ml_size_from(mlb_integer_field(L, OPTIONS, "iterations", 0, INT64_MAX, 0)),
@@ -90,7 +111,7 @@ int mlb_learn_logistic(lua_State *L)
         late = mlb_run_in_time(L, (mlb_job){"learn.logistic", run, step, progress}, hurry);
         fit = ml_logistic_result(run->engine);
     }
-    push_fit(L, fit, present, ml_schema_classes(training->schema), encoder->width);
+    push_fit(L, fit, present, ml_schema_classes(training->schema), encoder->width, words);
     mlb_set_boolean(L, "late", late);
     mlb_set_boolean(L, "stopped", run->stopped);
     return 1;

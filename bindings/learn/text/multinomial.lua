@@ -7,16 +7,12 @@ local learner = require("moonlab.model.learner")
 local native = require("moonlab.native.text")
 local options = require("moonlab.support.options")
 local protocol = require("moonlab.model.protocol")
-local show = require("moonlab.support.show")
 local store = require("moonlab.model.store")
+local telling = require("moonlab.learn.text.telling")
 local text = require("moonlab.support.text")
 local words = require("moonlab.learn.text.words")
 
-local CLASSES_SHOWN, WORDS_SHOWN, EVIDENCE_SHOWN = 20, 8, 20
-
-local SUBJECT = options.custom("a text, a row such as { name = value }, or a dataset", function(subject)
-  return type(subject) == "table" or type(subject) == "string" or encoding.is_dataset(subject)
-end)
+local EVIDENCE_SHOWN = 20
 
 ---@param model moonlab.learn.Multinomial
 ---@param subject table|moonlab.Dataset|string
@@ -54,53 +50,21 @@ local function terms_of(model)
   return model.words and model.words.words or assert(model.encoder).names
 end
 
----@class moonlab.learn.TellingWord
----@field word string
----@field ratio number How many times likelier it is in this class than in any other.
-
 ---@param model moonlab.learn.Multinomial
----@param class integer
----@param count integer
----@return moonlab.learn.TellingWord[]
-local function telling(model, class, count)
-  local terms, rivals, margins, found = terms_of(model), {}, {}, {}
-  for other = 1, #model.classes do
-    if other ~= class and likelihood(model, 0, other) > -math.huge then
-      table.insert(rivals, other)
-    end
+---@return moonlab.learn.TermScores
+local function term_scores(model)
+  local scores = { terms = terms_of(model), classes = model.classes }
+  function scores.of(term, class)
+    return likelihood(model, term, class)
   end
-  for term = 1, rivals[1] and #terms or 0 do
-    local highest = -math.huge
-    for i = 1, #rivals do
-      highest = math.max(highest, likelihood(model, term, rivals[i]))
-    end
-    margins[term] = likelihood(model, term, class) - highest
-  end
-  for _, term in ipairs(words.first_by(margins, count)) do
-    if margins[term] > 0 then
-      table.insert(found, { word = terms[term], ratio = math.exp(margins[term]) })
-    end
-  end
-  return found
+  return scores
 end
 
 ---@param model moonlab.learn.Multinomial
 ---@return string
 local function report(model)
-  local rows = {}
-  for class = 1, math.min(#model.classes, CLASSES_SHOWN) do
-    local prior, shown = math.exp(likelihood(model, 0, class)), {}
-    for i, each in ipairs(prior > 0 and #model.classes <= CLASSES_SHOWN and telling(model, class, WORDS_SHOWN) or {}) do
-      shown[i] = each.word
-    end
-    rows[class] = { tostring(model.classes[class]), prior, table.concat(shown, ", ") }
-  end
-  return ("%s, by %s\n%s%s"):format(
-    model.target,
-    model.words and words.describe(model.words) or text.count(#terms_of(model), "count"),
-    text.table({ "class", "prior", "most telling" }, rows),
-    #model.classes > #rows and "\n..." or ""
-  )
+  local source = model.words and words.describe(model.words) or text.count(#terms_of(model), "count")
+  return ("%s, by %s\n%s"):format(model.target, source, telling.listing(term_scores(model), "prior", math.exp))
 end
 
 local Multinomial
@@ -140,7 +104,7 @@ end
 ---@field package _likelihoods string
 Multinomial = protocol.define({
   name = "learn.Multinomial",
-  reads = SUBJECT,
+  reads = words.SUBJECT,
   report = report,
   predict = function(model, subject)
     return answer(model, subject, false)
@@ -168,13 +132,7 @@ Multinomial = protocol.define({
 ---@param count? integer 10 by default.
 ---@return moonlab.learn.TellingWord[]
 function Multinomial:telling(class, count)
-  count = options.argument("telling", "the count", count, options.integer(1, nil, 10))
-  for place, each in ipairs(self.classes) do
-    if each == class then
-      return telling(self, place, count --[[@as integer]])
-    end
-  end
-  return errors.raise("telling: there is no class %s. The classes are %s.", show.brief(class), show.brief(self.classes))
+  return telling.words(term_scores(self), class, count)
 end
 
 ---@class moonlab.learn.WordEvidence
@@ -263,20 +221,6 @@ local function reads_text(d, settings)
   return (select(2, words.find_column(d)))
 end
 
----Files of messages often have the label first, which makes the text the last column, and so the target.
----@param d moonlab.Dataset
-local function refuse_text_as_target(d)
-  local data = require("moonlab.native.data")
-  local names = d.columns
-  if #names > 1 and not data.target_named(d) then
-    local column, is_prose = words.find_column(d:with_target(d.target == names[1] and 2 or 1))
-    if column == d.target and is_prose and data.distinct(d, data.find(d, d.target)) > #d / 2 then
-      local advice = ("Say what to predict, as in d:with_target(%s)."):format(show.brief(names[1]))
-      errors.raise('learn.multinomial: the target "%s" holds the texts.\n%s', d.target, advice)
-    end
-  end
-end
-
 learner.declare({
   name = "learn.multinomial",
   help = "Multinomial naive Bayes, for a column of texts, whose words it counts; or for columns that hold counts.",
@@ -294,7 +238,7 @@ print(learn.multinomial(mail):predict("free lunch money")) --> spam]],
   run = function(d, settings, weights)
     local caller, parts = "learn.multinomial", {}
     encoding.refuse_amounts(caller, d)
-    refuse_text_as_target(d)
+    words.refuse_text_as_target(caller, d)
     local is_text = reads_text(d, settings)
     local described = is_text and d:select(d.target) or d
     local schema, training = encoding.schema(caller, described, "classify", settings.identifiers)

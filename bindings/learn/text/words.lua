@@ -38,6 +38,11 @@ M.OPTIONS = {
   most = options.cap(1):describe("Keep only so many words: those that are used most."),
 }
 
+---What a model of texts answers for.
+M.SUBJECT = options.custom("a text, a row such as { name = value }, or a dataset", function(subject)
+  return type(subject) == "table" or type(subject) == "string" or encoding.is_dataset(subject)
+end)
+
 local RULES = {
   least_n = LENGTH,
   most_n = LENGTH,
@@ -69,7 +74,7 @@ local function as_columns(words, d)
   if (#d + 0.0) * #words.words > MOST_CELLS or #words.words + data.column_count(d) > columns.MOST then
     errors.raise(
       "learn.words: a column for each of %s in %s is more than the %s cells that it makes.\n"
-        .. "Keep fewer with most = %d, or use learn.multinomial, which needs no columns.",
+        .. "Keep fewer with most = %d, or use learn.multinomial or learn.text_logistic, which need no columns.",
       text.count(#words.words, "word"),
       text.count(#d, "row"),
       text.number(MOST_CELLS),
@@ -232,6 +237,20 @@ function M.find_column(d)
     end
   end
   return found, most > 1.5
+end
+
+---Files of messages often have the label first, which makes the text the last column, and so the target.
+---@param caller string
+---@param d moonlab.Dataset
+function M.refuse_text_as_target(caller, d)
+  local names = d.columns
+  if #names > 1 and not data.target_named(d) then
+    local column, is_prose = M.find_column(d:with_target(d.target == names[1] and 2 or 1))
+    if column == d.target and is_prose and data.distinct(d, data.find(d, d.target)) > #d / 2 then
+      local advice = ("Say what to predict, as in d:with_target(%s)."):format(show.brief(names[1]))
+      errors.raise('%s: the target "%s" holds the texts.\n%s', caller, d.target, advice)
+    end
+  end
 end
 
 ---@param caller string

@@ -88,6 +88,8 @@ M.Multinomial = {
   },
 }
 
+M.TextLogistic = M.Multinomial
+
 M.Evidence = {
   {
     "words",

@@ -16,6 +16,10 @@ return {
         local model = learn.multinomial(d)
         return tostring(model), model:score(d), learn.roc(model, d)
       end,
+      ["learn.text_logistic"] = function(d)
+        local model = learn.text_logistic(d, { tfidf = true, iterations = 10 })
+        return tostring(model), model:score(d)
+      end,
       ["learn.ngram"] = function(d)
         local text = table.concat(d:column("text"), "\n")
         local model = learn.ngram(text)

@@ -148,7 +148,8 @@ for _, descriptor in ipairs(require("moonlab.model.learner").all) do
     moonlab.seed(1)
     return descriptor.call(task_of(d), given)
   end
-  local reads_columns = descriptor.name ~= "learn.majority"
+  -- One of these reads no column, and the other would take a category of these tables for its text.
+  local reads_columns = descriptor.name ~= "learn.majority" and descriptor.name ~= "learn.text_logistic"
 
   describe(descriptor.name, function()
     if reads_columns then

@@ -37,6 +37,14 @@ describe("a bag of words", function()
     assert.equal(true, learn.chain({ learn.words({ tfidf = true }), learn.knn({ k = 1 }) })(CHINA):predict("macao"))
   end)
 
+  it("is not scaled by the next learner of a chain, unless that is told to", function()
+    local function margin(learner)
+      return learn.chain({ learn.words, learner })(CHINA).model.margin
+    end
+    assert.equal(margin(learn.svm({ scale = "none" })), margin(learn.svm))
+    assert.not_equal(margin(learn.svm({ scale = "standard" })), margin(learn.svm))
+  end)
+
   it("stays sparse for naive Bayes, where columns would be refused", function()
     local d = data.generate(function(_, number)
       return { ("w%d x%d kind%d"):format(number, number, number % 2), number % 2 }
@@ -223,5 +231,66 @@ describe("logistic regression on counts of words", function()
   it("survives each failing allocation", function()
     local d = counts(2, 12)
     helper.fail_each_allocation(function() return learn.logistic(d, { iterations = 3 }).objective end)
+  end)
+end)
+
+describe("logistic regression on a text", function()
+  local function notes(classes)
+    return data.generate(function(random, number)
+      local class, words = number % classes, {}
+      for i = 1, random(0, 6) do
+        words[i] = "w" .. (random() < 0.4 and class or random(30))
+      end
+      local size, colour = random() + class / 4, ({ "red", "blue" })[random(3)]
+      return { text = table.concat(words, " "), size = size, colour = colour, kind = "c" .. class }
+    end, { rows = 120, seed = 1, columns = { "text", "size", "colour", "kind" } })
+  end
+
+  it("gives the model that unscaled columns of words give, beside other columns and with weights", function()
+    for classes = 2, 3 do
+      for _, counting in ipairs({ {}, { tfidf = true, ngrams = 2 } }) do
+        local d, given = notes(classes), { scale = "none", class_weights = { c1 = 2 } }
+        local words = learn.words(d, counting)
+        local expected = learn.logistic(words:transform(d), given)
+        local chain = learn.chain({ learn.words(counting), learn.logistic(given) })(d)
+        assert.near(expected.objective, chain.model.objective, 1e-6)
+        assert.near(expected.weights.c1["text:" .. words.words[3]], chain.model.word_weights.c1[3], 1e-3)
+        for row, probabilities in ipairs(chain:probabilities(d)) do
+          assert.near(expected:probabilities(words:transform(d:row(row))).c1, probabilities.c1, 1e-3)
+          assert.near(probabilities.c1, chain:probabilities(d:row(row)).c1, 1e-12)
+        end
+      end
+    end
+  end)
+
+  it("takes more words than columns could hold", function()
+    local d = data.generate(function(_, number)
+      return { ("w%d x%d kind%d"):format(number, number, number % 2), number % 2 }
+    end, { rows = 9000, columns = { "text", "kind" } })
+    local model = learn.chain({ learn.words({ tfidf = true }), learn.logistic })(d, { threads = 1 })
+    assert.equal(1, model:score(d))
+    assert.equal("kind1", model.model:telling(1, 1)[1].word)
+    assert.equal(model.model.objective, learn.text_logistic(d, { tfidf = true, threads = 2 }).objective)
+  end)
+
+  it("answers for a lone text, and is saved whole", function()
+    local model, path = learn.text_logistic(notes(3)), helper.folder() .. "/notes.model"
+    model:save(path)
+    assert.same(model:decision("w2 w2"), moonlab.load(path):decision({ text = "w2 w2" }))
+    assert.equal("c2", moonlab.load(path):predict("w2 w2"))
+    assert.matches('31 words of "text" and 3 other terms', tostring(model))
+    assert.matches("w2", tostring(plot.of(model)))
+  end)
+
+  it("copes with one class, and explains slips", function()
+    assert.equal(true, learn.text_logistic(CHINA:head(3)):predict("Tokyo"))
+    helper.raises(function() learn.text_logistic(CHINA, { tf_idf = true }) end, '"tfidf"')
+    helper.raises(function() learn.text_logistic(CHINA):predict({ txt = "Tokyo" }) end, 'has no "text"')
+    helper.raises(function() learn.text_logistic(notes(2)):predict({ text = "w1", colour = "Red" }) end, '"red"')
+    helper.raises(function() learn.text_logistic(CHINA:select("china")) end, "only column")
+  end)
+
+  it("survives each failing allocation", function()
+    helper.fail_each_allocation(function() return learn.text_logistic(CHINA):predict(CHINA) end)
   end)
 end)

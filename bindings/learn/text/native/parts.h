@@ -2,7 +2,7 @@
 #ifndef MLB_TEXT_PARTS_H
 #define MLB_TEXT_PARTS_H
 #include "learn/native/learn.h"
-#include "text/vocabulary.h"
+#include "text/bags.h"
 
 /* Each adds its functions to the table on top of the stack. */
 void mlb_open_vocabularies(lua_State *L);
@@ -21,5 +21,9 @@ const char *mlb_text_in(const ml_column *column, size_t row);
 /* It is lent until the vocabulary makes another, which a finalizer might ask it to: so make no Lua
  * value meanwhile. */
 ml_bag mlb_bag_of(lua_State *L, ml_vocabulary *vocabulary, const char *text);
+
+/* The bags of a column's first `rows` texts. They last until the calling C function returns. */
+const ml_bags *mlb_push_bags(lua_State *L, ml_vocabulary *vocabulary, const ml_column *texts,
+                             size_t rows);
 
 #endif

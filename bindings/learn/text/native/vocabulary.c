@@ -45,6 +45,23 @@ ml_bag mlb_bag_of(lua_State *L, ml_vocabulary *vocabulary, const char *text)
     return bag;
 }
 
+static void release_bags(void *bags, ml_alloc *alloc)
+{
+    (void)alloc;
+    ml_bags_free(bags);
+}
+
+const ml_bags *mlb_push_bags(lua_State *L, ml_vocabulary *vocabulary, const ml_column *texts,
+                             size_t rows)
+{
+    static const mlb_type type = {"moonlab.Bags", sizeof(ml_bags), 0, release_bags, true};
+    ml_bags *bags = mlb_new_scoped(L, &type);
+    *bags = (ml_bags){.alloc = mlb_alloc(L), .terms = vocabulary->terms.count};
+    for (size_t row = 0; row < rows; row++, mlb_poll(L))
+        mlb_check(L, ml_bags_add(bags, mlb_bag_of(L, vocabulary, mlb_text_in(texts, row))));
+    return bags;
+}
+
 static void begin(lua_State *L, ml_vocabulary *vocabulary, int table)
 {
     luaL_checktype(L, table, LUA_TTABLE);
@@ -173,11 +190,36 @@ static int columns(lua_State *L)
     return 1;
 }
 
+/* word_scores(vocabulary, subject, column, parts) gives, packed, the weighted sum of the words for
+ * each text and each class. The subject is a dataset or one text. */
+static int word_scores(lua_State *L)
+{
+    enum { SELF = 1, SUBJECT, COLUMN, PARTS };
+    lua_settop(L, PARTS);
+    ml_vocabulary *self = mlb_object(L, SELF, &VOCABULARY);
+    const ml_dataset *data = mlb_test_dataset(L, SUBJECT);
+    const ml_column *texts = data ? mlb_text_column(L, data, COLUMN) : NULL;
+    size_t rows = data ? data->rows : 1, words = self->terms.count, classes;
+    const double *weights =
+        mlb_array_field(L, PARTS, "word_weights", words * sizeof *weights, &classes);
+    double *scores = mlb_scratch(L, rows, classes * sizeof *scores);
+    for (size_t row = 0; row < rows; row++, mlb_poll(L)) {
+        const char *text = texts ? mlb_text_in(texts, row) : luaL_checkstring(L, SUBJECT);
+        ml_bag found = mlb_bag_of(L, self, text);
+        for (size_t label = 0; label < classes; label++)
+            for (size_t i = 0; i < found.count; i++)
+                scores[row * classes + label] +=
+                    found.entries[i].weight * weights[label * words + found.entries[i].term];
+    }
+    lua_pushlstring(L, (const char *)scores, rows * classes * sizeof *scores);
+    return 1;
+}
+
 void mlb_open_vocabularies(lua_State *L)
 {
     static const luaL_Reg functions[] = {
-        {"terms", terms}, {"vocabulary", vocabulary}, {"bag", bag}, {"columns", columns},
-        {NULL, NULL},
+        {"terms", terms},     {"vocabulary", vocabulary},   {"bag", bag},
+        {"columns", columns}, {"word_scores", word_scores}, {NULL, NULL},
     };
     luaL_setfuncs(L, functions, 0);
     mlb_set_integer(L, "longest_ngram", ML_LONGEST_NGRAM);
