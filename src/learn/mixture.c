@@ -15,8 +15,9 @@ enum { BLOCK_ROWS = 192, STRIP = 32, ROUGH_STRIP = 64, TASK_WORK = 1 << 24 };
 static const double LOG_TWO_PI = 1.8378770664093454836, LEAST_VARIANCE = 1e-100;
 static const double FAINTEST = -80; /* the logarithm of a responsibility that counts as none */
 
-/* A rough pass finds its densities in floats, which is twice as quick. It is for many rows, while a
- * round gains far more than their rounding. It ends no fit that is not cut short. */
+/* A rough pass works on each block in floats, which is twice as quick, and adds the blocks up in
+ * doubles. It is used for many rows, while a round gains far more than that rounding costs. Unless
+ * a fit is cut short, its last pass is never rough. */
 enum { LEAST_ROUGH_ROWS = 10000 };
 static const double LEAST_ROUGH_GAIN = 1e-4, MOST_MAGNIFIED = 1000, ROUGH_RANGE = 1e10;
 
@@ -184,6 +185,25 @@ ML_INLINE void add_component(const ml_mixture *run, const block *at, size_t c, d
     }
 }
 
+/* add_component in floats, for a whole covariance matrix. */
+ML_INLINE void add_rough_component(const ml_mixture *run, const block *at, size_t c, double *sums)
+{
+    size_t width = run->points->width, rows = at->padded;
+    const float *mean = run->rough_densities + c * ml_component_size(run->fit.shape) + 1;
+    ml_panel panel = ml_panel_in((double *)at->scaled.at, width + 1, rows / 2, false);
+    float *restrict roots = ml_panel_vector(&panel, width);
+    for (size_t row = 0; row < rows; row++)
+        roots[row] = sqrtf((float)at->shares[c * BLOCK_ROWS + row]);
+    for (size_t i = 0; i < width; i++) {
+        const float *values = ml_panel_vector(&at->rough_points, i), centre = mean[i];
+        float *scaled = ml_panel_vector(&panel, i);
+#pragma omp simd
+        for (size_t row = 0; row < rows; row++)
+            scaled[row] = roots[row] * (values[row] - centre);
+    }
+    ml_panel_float_products(&panel, &panel, true, sums, width + 1);
+}
+
 ML_INLINE void find_densities(const ml_mixture *run, const block *at, size_t c)
 {
     ml_mixture_shape shape = run->fit.shape;
@@ -204,19 +224,16 @@ ML_INLINE void find_densities(const ml_mixture *run, const block *at, size_t c)
 ML_INLINE void add_block(const ml_mixture *run, const block *at, double *sums)
 {
     ml_mixture_shape shape = run->fit.shape;
-    for (size_t i = 0; run->is_rough && i < shape.width; i++) {
-        const double *values = ml_panel_vector(&at->points, i), origin = run->densities[1 + i];
-        float *rough = ml_panel_vector(&at->rough_points, i);
-#pragma omp simd
-        for (size_t row = 0; row < at->padded; row++)
-            rough[row] = (float)(values[row] - origin);
-    }
     for (size_t c = 0; c < shape.k; c++)
         find_densities(run, at, c);
     sums[shape.k * run->sums_size] += share_out(run, at);
     bool is_last = !run->settings.by_nearest && run->fit.passes >= run->settings.most_iterations;
-    for (size_t c = 0; !is_last && c < shape.k; c++)
-        add_component(run, at, c, sums + c * run->sums_size);
+    for (size_t c = 0; !is_last && c < shape.k; c++) {
+        if (run->is_rough)
+            add_rough_component(run, at, c, sums + c * run->sums_size);
+        else
+            add_component(run, at, c, sums + c * run->sums_size);
+    }
 }
 
 ML_VECTORISED static void add_mixture_block(const ml_mixture *run, const block *at, double *sums)
@@ -236,6 +253,21 @@ static size_t panel_size(const ml_mixture *run)
     return ml_panel_size(run->points->width + 1, BLOCK_ROWS);
 }
 
+/* Turns the block's rows into a vector for each feature. The last row fills the padding. */
+static void load_block(const ml_mixture *run, const block *at)
+{
+    size_t width = run->points->width;
+    const double *origin = run->densities + 1;
+    for (size_t row = 0; row < at->padded; row++) {
+        const double *point =
+            ml_point(run->points, at->first + ML_MIN(row, at->rows - 1), at->scratch);
+        for (size_t i = 0; run->is_rough && i < width; i++)
+            ((float *)ml_panel_vector(&at->rough_points, i))[row] = (float)(point[i] - origin[i]);
+        for (size_t i = 0; !run->is_rough && i < width; i++)
+            ((double *)ml_panel_vector(&at->points, i))[row] = point[i];
+    }
+}
+
 static void add_rows(void *self, size_t first, size_t end, double *sums, double *room)
 {
     const ml_mixture *run = self;
@@ -248,12 +280,7 @@ static void add_rows(void *self, size_t first, size_t end, double *sums, double 
         at.scaled = ml_panel_in(room + panel_size(run), width + 1, at.padded, false);
         at.rough_points = ml_panel_in(room + 2 * panel_size(run), width, at.padded / 2, false);
         at.scratch = at.shares + run->settings.k * BLOCK_ROWS;
-        for (size_t row = 0; row < at.padded; row++) {
-            const double *point =
-                ml_point(run->points, first + ML_MIN(row, at.rows - 1), at.scratch);
-            for (size_t i = 0; i < width; i++)
-                ((double *)ml_panel_vector(&at.points, i))[row] = point[i];
-        }
+        load_block(run, &at);
         ML_WIDEST(add_mixture_block, add_wide_block)(run, &at, sums);
     }
     ml_restore_denormals(mode);

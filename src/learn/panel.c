@@ -48,9 +48,14 @@ void ml_panel_set(const ml_panel *panel, size_t index, const ml_points *points, 
         ml_point(points, row, vector);
 }
 
+typedef float four_floats __attribute__((vector_size(16)));
+typedef float eight_floats __attribute__((vector_size(32), may_alias));
+
 #define ADD_PRODUCT(sum, a, b) ((sum) += (a) * (b))
 #define TOTAL_OF_PIXELS(sum) ((sum) * (1.0 / (255 * 255)))
 #define TOTAL_OF_FOUR(sum) (((sum)[0] + (sum)[2]) + ((sum)[1] + (sum)[3]))
+#define PART(type, sum, at) ((type){(sum)[at], (sum)[(at) + 1], (sum)[(at) + 2], (sum)[(at) + 3]})
+#define TOTAL_OF_FLOATS(sum) TOTAL_OF_FOUR(PART(four_floats, sum, 0) + PART(four_floats, sum, 4))
 #define EACH_OF_TILE(i) _Pragma("GCC unroll 3") for (size_t i = 0; (i) < TILE; (i)++)
 
 /* A tile that overhangs the edge repeats the last vector. The compiler makes vectors of the sums of
@@ -93,23 +98,29 @@ ML_VECTORISED
 DEFINE_PRODUCTS(products_of_pixels, int16_t, 1, int32_t, (void), ADD_PRODUCT, TOTAL_OF_PIXELS)
 ML_VECTORISED
 DEFINE_PRODUCTS(products_of_doubles, ml_four, 4, ml_four, (void), ADD_PRODUCT, TOTAL_OF_FOUR)
+ML_VECTORISED
+DEFINE_PRODUCTS(products_of_floats, eight_floats, 4, eight_floats, (void), ADD_PRODUCT, TOTAL_OF_FLOATS)
 
 #ifdef ML_WIDE
 typedef int32_t sixteen __attribute__((vector_size(64), may_alias));
 typedef int32_t quarter __attribute__((vector_size(16)));
+typedef float sixteen_floats __attribute__((vector_size(64), may_alias));
 
 /* Multiplies 32 pairs of int16_t, and adds each two neighbouring products to one of the sums. */
 #define ADD_PAIRS(sum, a, b) __asm__("vpdpwssd %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b))
-#define PART(type, sum, at) ((type){(sum)[at], (sum)[(at) + 1], (sum)[(at) + 2], (sum)[(at) + 3]})
 #define TOTAL_OF_EIGHT(sum) TOTAL_OF_FOUR(PART(ml_four, sum, 0) + PART(ml_four, sum, 4))
-#define TOTAL_OF_SIXTEEN(sum) TOTAL_OF_PIXELS(TOTAL_OF_FOUR(                                       \
-    (PART(quarter, sum, 0) + PART(quarter, sum, 4)) + \
-    (PART(quarter, sum, 8) + PART(quarter, sum, 12))))
+#define TOTAL_OF_QUARTERS(type, sum) TOTAL_OF_FOUR(                                                \
+    (PART(type, sum, 0) + PART(type, sum, 4)) + (PART(type, sum, 8) + PART(type, sum, 12)))
+#define TOTAL_OF_SIXTEEN(sum) TOTAL_OF_PIXELS(TOTAL_OF_QUARTERS(quarter, sum))
+#define TOTAL_OF_WIDE_FLOATS(sum) TOTAL_OF_QUARTERS(four_floats, sum)
 
 ML_WIDE
 DEFINE_PRODUCTS(wide_products_of_pixels, sixteen, 32, sixteen, ML_HOLD, ADD_PAIRS, TOTAL_OF_SIXTEEN)
 ML_WIDE
 DEFINE_PRODUCTS(wide_products_of_doubles, ml_eight, 8, ml_eight, ML_HOLD, ADD_PRODUCT, TOTAL_OF_EIGHT)
+ML_WIDE
+DEFINE_PRODUCTS(wide_products_of_floats, sixteen_floats, 8, sixteen_floats, ML_HOLD, ADD_PRODUCT,
+                TOTAL_OF_WIDE_FLOATS)
 #endif
 
 void ml_panel_products(const ml_panel *a, const ml_panel *b, bool lower, double *out,
@@ -120,6 +131,12 @@ void ml_panel_products(const ml_panel *a, const ml_panel *b, bool lower, double 
         ML_WIDEST(products_of_pixels, wide_products_of_pixels)(a, b, lower, out, out_step);
     else
         ML_WIDEST(products_of_doubles, wide_products_of_doubles)(a, b, lower, out, out_step);
+}
+
+void ml_panel_float_products(const ml_panel *a, const ml_panel *b, bool lower, double *out,
+                             size_t out_step)
+{
+    ML_WIDEST(products_of_floats, wide_products_of_floats)(a, b, lower, out, out_step);
 }
 
 void ml_products_with_points(const ml_panel *a, const ml_points *points, const uint32_t *rows,

@@ -40,6 +40,11 @@ void ml_panel_set(const ml_panel *panel, size_t index, const ml_points *points, 
 void ml_panel_products(const ml_panel *a, const ml_panel *b, bool lower, double *out,
                        size_t out_step);
 
+/* The same for panels whose items are floats, two in the place of each double. Only the totals are
+ * added in doubles. */
+void ml_panel_float_products(const ml_panel *a, const ml_panel *b, bool lower, double *out,
+                             size_t out_step);
+
 /* How many points ml_products_with_points lays out at once. */
 enum { ML_POINTS_AT_ONCE = 18 };
 
