@@ -16,6 +16,12 @@ function M.fashion(split)
   return stem .. "-images-idx3-ubyte.gz", stem .. "-labels-idx1-ubyte.gz"
 end
 
+-- The browser's build as a command for Node.js.
+function M.browser_command()
+  local path = "build/web/cli.js"
+  return require("moonlab.support.files").kind(path) and path or M.skip("scripts/web --build makes the browser's build")
+end
+
 function M.best_seconds(repeats, job)
   local best = math.huge
   for _ = 1, repeats do

@@ -4,11 +4,7 @@ local files = require("moonlab.support.files")
 local json = require("moonlab.native.json")
 local programs = require("moonlab.process.programs")
 
-local CLI, STARTS = "build/web/cli.js", 10
-
-local function require_site()
-  return files.kind(CLI) or bench.skip("scripts/web --build makes the browser's build")
-end
+local STARTS = 10
 
 local function output_of(words)
   local run = programs.run(words)
@@ -42,9 +38,9 @@ local function against_native(name, share, setup, job)
   return {
     name = "Browser: " .. name,
     goal = ("%.2f of native"):format(share),
-    prepare = require_site,
+    prepare = bench.browser_command,
     run = function()
-      local seconds = tonumber(output_of({ "node", CLI, "-e", code }))
+      local seconds = tonumber(output_of({ "node", bench.browser_command(), "-e", code }))
       local native = tonumber(output_of({ "env", "MOONLAB_COMPILE=off", programs.moonlab(), "-e", code }))
       return { seconds = seconds, met = native / seconds >= share, note = ("%.2f of native"):format(native / seconds) }
     end,
@@ -56,7 +52,7 @@ return {
     name = "Browser: download before the first result",
     goal = "under 2.5 MB",
     repeats = 1,
-    prepare = require_site,
+    prepare = bench.browser_command,
     run = function()
       local visit = json.decode(output_of({ "node", "tests/web/first_visit.mjs" }))
       local note = ("%.2f MB gzipped, and %.2f MB with the first graph"):format(visit.result / 1e6, visit.graph / 1e6)
@@ -68,10 +64,10 @@ return {
     goal = "10× Pyodide",
     repeats = 1,
     prepare = function()
-      return require_site() and pyodide_folder()
+      return bench.browser_command() and pyodide_folder()
     end,
     run = function(pyodide)
-      local ours = fastest({ "node", CLI, "-e", "print(1)" }, STARTS)
+      local ours = fastest({ "node", bench.browser_command(), "-e", "print(1)" }, STARTS)
       local python = 'require(process.argv[1]).loadPyodide().then((python) => python.runPython("print(1)"))'
       local theirs = fastest({ "node", "-e", python, pyodide }, 3)
       local note = ("%.1f× Pyodide's %.2f s"):format(theirs / ours, theirs)
