@@ -57,7 +57,8 @@ declare_source({
   end,
 })
 
-for name, value in pairs({ zeros = 0, ones = 1 }) do
+for _, constant in ipairs({ { name = "zeros", value = 0 }, { name = "ones", value = 1 } }) do
+  local name, value = constant.name, constant.value
   declare_source({
     name = "tensor." .. name,
     help = ("A tensor in which each number is %d."):format(value),
