@@ -37,20 +37,14 @@ static int compare_terms(ml_query *query, ml_term goal)
     return ml_term_compare(query, ARGUMENT(1), ARGUMENT(2));
 }
 
-static bool unify_as_flagged(ml_query *query, ml_term a, ml_term b)
-{
-    return query->kb->occurs_check ? ml_term_unify_with_occurs_check(query, a, b)
-                                   : ml_term_unify(query, a, b);
-}
-
 static bool is_integer(const ml_query *query, ml_term term)
 {
     return ml_tag_of(term) == ML_TERM_SMALL || ml_head(query, term) == ML_KNOWN(LARGE);
 }
 
+/* Predicates that bind no variable. */
 /* clang-format off */
 #define TESTS(X)                                                                                   \
-    X(unify, "=", 2, unify_as_flagged(query, ARGUMENT(1), ARGUMENT(2)))                            \
     X(equal, "=:=", 2, compare_values(query, goal) == 0)                                           \
     X(unequal, "=\\=", 2, compare_values(query, goal) != 0)                                        \
     X(less, "<", 2, compare_values(query, goal) < 0)                                               \
@@ -69,11 +63,10 @@ static bool is_integer(const ml_query *query, ml_term term)
     X(number, "number", 1, ml_term_to_number(query, ARGUMENT(1), &(ml_term_number){0}))            \
     X(integer, "integer", 1, is_integer(query, ARGUMENT(1)))                                       \
     X(real, "float", 1, ml_head(query, ARGUMENT(1)) == ML_KNOWN(FLOAT))                            \
-    X(atomic, "atomic", 1, !ml_is_variable(ARGUMENT(1)) && !ml_is_compound(query, ARGUMENT(1)))       \
-    X(compound, "compound", 1, ml_is_compound(query, ARGUMENT(1)))                                    \
+    X(atomic, "atomic", 1, !ml_is_variable(ARGUMENT(1)) && !ml_is_compound(query, ARGUMENT(1)))    \
+    X(compound, "compound", 1, ml_is_compound(query, ARGUMENT(1)))                                 \
     X(callable, "callable", 1, ml_is_callable(query, ARGUMENT(1)))                                 \
-    X(acyclic, "acyclic_term", 1, !ml_term_is_cyclic(query, ARGUMENT(1)))                          \
-    X(sound, "$unify", 2, ml_term_unify_with_occurs_check(query, ARGUMENT(1), ARGUMENT(2)))
+    X(acyclic, "acyclic_term", 1, !ml_term_is_cyclic(query, ARGUMENT(1)))
 /* clang-format on */
 
 #define DEFINE_TEST(function, name, arity, condition)                                              \
@@ -90,11 +83,23 @@ static bool fail(ml_query *query, ml_term goal)
     return false;
 }
 
+static bool unify_with_occurs_check(ml_query *query, ml_term goal)
+{
+    return ml_term_unify_with_occurs_check(query, ARGUMENT(1), ARGUMENT(2));
+}
+
+static bool unify(ml_query *query, ml_term goal)
+{
+    if (query->kb->occurs_check)
+        return unify_with_occurs_check(query, goal);
+    return ml_term_unify(query, ARGUMENT(1), ARGUMENT(2));
+}
+
 static bool cannot_unify(ml_query *query, ml_term goal)
 {
     size_t boundary = query->boundary, trail_count = query->trail.count;
     query->boundary = query->heap.count;
-    bool unified = test_unify(query, goal);
+    bool unified = unify(query, goal);
     ml_query_undo(query, trail_count);
     query->boundary = boundary;
     if (!unified || query->urgent.count == 0) {
@@ -114,7 +119,7 @@ static bool is(ml_query *query, ml_term goal)
     return ml_term_unify(query, ARGUMENT(1), value);
 }
 
-static ml_term renamed(ml_query *query, ml_term name, size_t arity, const ml_term *arguments)
+static ml_term term_with_name(ml_query *query, ml_term name, size_t arity, const ml_term *arguments)
 {
     if (arity == 0 && !ml_is_variable(name) && !ml_is_compound(query, name))
         return name;
@@ -137,7 +142,7 @@ static bool functor(ml_query *query, ml_term goal)
     size_t arity;
     if (ml_is_variable(ARGUMENT(1))) {
         arity = ml_query_count(query, ARGUMENT(3));
-        return ml_term_unify(query, ARGUMENT(1), renamed(query, ARGUMENT(2), arity, NULL));
+        return ml_term_unify(query, ARGUMENT(1), term_with_name(query, ARGUMENT(2), arity, NULL));
     }
     ml_term name = name_of(query, ARGUMENT(1), &arity);
     return ml_term_unify(query, ARGUMENT(2), name) &&
@@ -168,7 +173,7 @@ static ml_term gather_term(ml_query *query, size_t base)
     const ml_term *parts = query->stack.items + base;
     size_t arity = query->stack.count - base - 1;
     query->stack.count = base;
-    return renamed(query, parts[0], arity, parts + 1);
+    return term_with_name(query, parts[0], arity, parts + 1);
 }
 
 static bool univ(ml_query *query, ml_term goal)
@@ -226,9 +231,13 @@ static bool term_variables(ml_query *query, ml_term goal)
 
 #define TEST_ROW(function, name, arity, condition) {name, arity, test_##function},
 
+const ml_builtin_row ml_test_builtins[] = {TESTS(TEST_ROW){NULL}};
+
 const ml_builtin_row ml_term_builtins[] = {
     {"fail", 0, fail},
     {"false", 0, fail},
+    {"=", 2, unify},
+    {"$unify", 2, unify_with_occurs_check},
     {"\\=", 2, cannot_unify},
     {"is", 2, is},
     {"functor", 3, functor},
@@ -238,5 +247,5 @@ const ml_builtin_row ml_term_builtins[] = {
     {"copy_term", 2, copy_term},
     {"$copy_plain", 2, copy_plain},
     {"term_variables", 2, term_variables},
-    TESTS(TEST_ROW){NULL},
+    {NULL},
 };

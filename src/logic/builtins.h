@@ -12,8 +12,9 @@ typedef struct {
 } ml_builtin_row;
 
 /* Each list ends with a NULL name. */
-extern const ml_builtin_row ml_term_builtins[], ml_list_builtins[], ml_text_builtins[],
-    ml_output_builtins[], ml_program_builtins[], ml_error_builtins[], ml_waiting_builtins[];
+extern const ml_builtin_row ml_term_builtins[], ml_test_builtins[], ml_list_builtins[],
+    ml_text_builtins[], ml_output_builtins[], ml_program_builtins[], ml_error_builtins[],
+    ml_waiting_builtins[];
 
 /* builtins.c */
 int64_t ml_query_integer(ml_query *query, ml_term term);

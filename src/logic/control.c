@@ -2,18 +2,40 @@
 #include "logic/builtins.h"
 #include "logic/solver.h"
 
+/* A test binds nothing and has one answer at most, so its branch is taken without a choice. A trace
+ * or a proof must show it as a call. */
+static bool is_plain_test(const ml_query *query, ml_term goal)
+{
+    return ml_tag_of(goal) == ML_TERM_COMPOUND && ml_entry(query, ml_head(query, goal))->is_test &&
+           !query->options.proving && !query->listener->trace;
+}
+
+static outcome branch_on_test(ml_query *query, ml_term test, ml_term then, ml_term otherwise)
+{
+    query->inferences++;
+    query->now.goal = test; /* An error names this goal. */
+    bool holds = ml_entry(query, ml_head(query, test))->builtin(query, test);
+    if (!holds && !otherwise)
+        return FAILED;
+    query->now.goal = holds ? then : otherwise;
+    return GO_ON;
+}
+
 /* `condition` is If -> Then or If *-> Then. `otherwise` is ML_NO_TERM when there is no else. */
 static outcome if_then_else(ml_query *query, ml_term condition, ml_term otherwise)
 {
+    ml_term test = ml_argument(query, condition, 1), then = ml_argument(query, condition, 2);
+    if (is_plain_test(query, test))
+        return branch_on_test(query, test, then, otherwise);
     size_t before = query->choice_count;
     if (otherwise)
         push_choice(query, ML_CHOICE_GOAL)->now.goal = otherwise;
-    postpone(query, ml_argument(query, condition, 2));
+    postpone(query, then);
     if (ml_head(query, condition) == ML_KNOWN(IF))
         postpone(query, ML_MAKE(query, CUT_TO, ML_SMALL(before)));
     else if (otherwise)
         postpone(query, ML_MAKE(query, SOFT_CUT, ML_SMALL(before)));
-    return enter(query, ml_argument(query, condition, 1), 0, !is_shown(query));
+    return enter(query, test, 0, !is_shown(query));
 }
 
 /* Takes away the else of If *-> Then ; Else, and keeps the choices that If has left. */

@@ -94,12 +94,9 @@ static void add_integer(formatter *f, unsigned base, int64_t decimals, char dire
 {
     const char *alphabet = directive == 'R' ? "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
                                             : "0123456789abcdefghijklmnopqrstuvwxyz";
-    ml_term term = next_argument(f);
-    ml_term_number number;
-    if (!ml_term_to_number(f->query, term, &number) || number.is_float)
-        ml_query_type_error(f->query, "integer", term);
+    int64_t value = ml_query_integer(f->query, next_argument(f));
     char text[LONGEST_NUMBER], *end = text + sizeof text, *start = end;
-    uint64_t rest = number.integer < 0 ? -(uint64_t)number.integer : (uint64_t)number.integer;
+    uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value;
     for (int64_t place = -decimals; rest > 0 || place <= 0; place++, rest /= base) {
         if (place == 0 && decimals > 0)
             *--start = '.';
@@ -107,7 +104,7 @@ static void add_integer(formatter *f, unsigned base, int64_t decimals, char dire
             *--start = ',';
         *--start = alphabet[rest % base];
     }
-    if (number.integer < 0)
+    if (value < 0)
         *--start = '-';
     ml_query_add_text(f->query, start, (size_t)(end - start));
 }

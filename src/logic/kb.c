@@ -51,7 +51,8 @@ static ml_status intern(ml_kb *kb, const char *name, size_t size, uint32_t arity
     return ML_OK;
 }
 
-ml_status ml_kb_symbol(ml_kb *kb, const char *name, size_t size, size_t arity, ml_term *out)
+static ml_status find_or_add_symbol(ml_kb *kb, const char *name, size_t size, size_t arity,
+                                    ml_term *out)
 {
     if (size > LONGEST_NAME || arity > ML_MOST_ARGUMENTS)
         return ML_LIMIT;
@@ -76,27 +77,31 @@ const char *ml_term_name(const ml_query *query, ml_term symbol, size_t *size)
 ml_term ml_term_atom(ml_query *query, const char *name, size_t size)
 {
     ml_term atom = ML_NO_TERM;
-    ml_query_check(query, ml_kb_symbol(query->kb, name, size, 0, &atom));
+    ml_query_check(query, find_or_add_symbol(query->kb, name, size, 0, &atom));
     return atom;
 }
 
 ml_term ml_term_symbol(ml_query *query, ml_term atom, size_t arity)
 {
-    if (arity == 0 && ml_entry(query, atom)->atom)
-        return ml_entry(query, atom)->atom;
+    const ml_symbol_entry *entry = ml_entry(query, atom);
+    ml_term symbol = arity == 0 ? entry->atom : entry->last_symbol;
+    if (symbol && ml_arity_of(symbol) == arity)
+        return symbol;
     size_t size;
     const char *name = ml_term_name(query, atom, &size);
-    ml_term symbol = ML_NO_TERM;
-    ml_query_check(query, ml_kb_symbol(query->kb, name, size, arity, &symbol));
+    ml_query_check(query, find_or_add_symbol(query->kb, name, size, arity, &symbol));
+    /* A new symbol may have moved the entries. */
     if (arity == 0)
         ml_entry(query, atom)->atom = symbol;
+    else
+        ml_entry(query, atom)->last_symbol = symbol;
     return symbol;
 }
 
 ml_term ml_term_named(ml_query *query, const char *name, size_t arity, const ml_term *arguments)
 {
     ml_term symbol = ML_NO_TERM;
-    ml_query_check(query, ml_kb_symbol(query->kb, name, strlen(name), arity, &symbol));
+    ml_query_check(query, find_or_add_symbol(query->kb, name, strlen(name), arity, &symbol));
     return ml_term_compound(query, symbol, arguments);
 }
 
@@ -127,12 +132,16 @@ bool ml_kb_set_operator(ml_kb *kb, ml_term atom, int priority, const char *type)
     return false;
 }
 
-static ml_status add_builtins(ml_kb *kb, const ml_builtin_row *row, bool is_core)
+typedef enum { LIBRARY, CORE, CORE_TEST } builtin_class;
+
+static ml_status add_builtins(ml_kb *kb, const ml_builtin_row *row, builtin_class class)
 {
     for (ml_term symbol; row->name; row++) {
         ML_TRY(intern(kb, row->name, strlen(row->name), row->arity, &symbol));
-        kb->symbols[ml_id_of(symbol)].builtin = row->run;
-        kb->symbols[ml_id_of(symbol)].is_core = is_core || ml_id_of(symbol) <= ML_LAST_CONTROL;
+        ml_symbol_entry *entry = &kb->symbols[ml_id_of(symbol)];
+        entry->builtin = row->run;
+        entry->is_core = class != LIBRARY || ml_id_of(symbol) <= ML_LAST_CONTROL;
+        entry->is_test = class == CORE_TEST;
     }
     return ML_OK;
 }
@@ -141,12 +150,13 @@ static ml_status fill(ml_kb *kb)
 {
 #define KNOWN_ROW(key, name, arity) {name, arity, NULL},
     static const ml_builtin_row known[] = {ML_KNOWN_SYMBOLS(KNOWN_ROW){NULL}};
-    ML_TRY(add_builtins(kb, known, false));
-    ML_TRY(add_builtins(kb, ml_term_builtins, true));
+    ML_TRY(add_builtins(kb, known, LIBRARY));
+    ML_TRY(add_builtins(kb, ml_term_builtins, CORE));
+    ML_TRY(add_builtins(kb, ml_test_builtins, CORE_TEST));
     const ml_builtin_row *others[] = {ml_list_builtins,    ml_text_builtins,  ml_output_builtins,
                                       ml_program_builtins, ml_error_builtins, ml_waiting_builtins};
     for (size_t i = 0; i < ML_COUNT(others); i++)
-        ML_TRY(add_builtins(kb, others[i], false));
+        ML_TRY(add_builtins(kb, others[i], LIBRARY));
     for (size_t i = 0; i < ML_COUNT(ALSO_CORE); i++) {
         ml_term symbol;
         ML_TRY(

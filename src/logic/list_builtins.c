@@ -1,4 +1,4 @@
-/* Built-in predicates that gather answers into lists, and that measure and sort lists. */
+/* Built-in predicates that gather answers into lists, and that walk and sort lists. */
 #include "logic/builtins.h"
 
 /* An open bag holds where the one before it begins, and then each item's size, slots and cells. */
@@ -53,6 +53,44 @@ static bool skip_list(ml_query *query, ml_term goal)
     ml_term tail = ml_term_spread(query, ARGUMENT(1)), length = ML_SMALL(query->stack.count - base);
     query->stack.count = base;
     return ml_term_unify(query, ARGUMENT(2), length) && ml_term_unify(query, ARGUMENT(3), tail);
+}
+
+/* '$drop'(Count, List, Left, Rest) passes over Count items, or all that there are. Left is how many
+ * were lacking. */
+static bool drop(ml_query *query, ml_term goal)
+{
+    int64_t left = ml_query_integer(query, ARGUMENT(1));
+    ml_term list = ARGUMENT(2), rest = list;
+    for (size_t steps = 0; left > 0 && ml_head(query, rest) == ML_KNOWN(CONS); left--) {
+        ml_term_count_step(query, &steps, list, list);
+        rest = ml_argument(query, rest, 2);
+    }
+    ml_term lacking = ml_term_from_number(query, (ml_term_number){.integer = left});
+    return ml_term_unify(query, ARGUMENT(3), lacking) && ml_term_unify(query, ARGUMENT(4), rest);
+}
+
+/* '$seek'(Item, List, Rest) passes over the items at the front that cannot unify with Item. */
+static bool seek(ml_query *query, ml_term goal)
+{
+    ml_term wanted = ARGUMENT(1), list = ARGUMENT(2), rest = list;
+    for (size_t steps = 0; ml_head(query, rest) == ML_KNOWN(CONS);) {
+        ml_term item = ml_argument(query, rest, 1);
+        bool heads_differ = !ml_is_variable(item) && !ml_is_variable(wanted) &&
+                            ml_head(query, item) != ml_head(query, wanted);
+        if (!heads_differ && ml_term_may_unify(query, wanted, item))
+            break;
+        ml_term_count_step(query, &steps, list, list);
+        rest = ml_argument(query, rest, 2);
+    }
+    return ml_term_unify(query, ARGUMENT(3), rest);
+}
+
+/* '$compare'(Order, A, B) */
+static bool compare(ml_query *query, ml_term goal)
+{
+    static const ml_term ORDERS[] = {ML_KNOWN(LESS), ML_KNOWN(EQUAL), ML_KNOWN(GREATER)};
+    int order = ml_term_compare(query, ARGUMENT(2), ARGUMENT(3));
+    return ml_term_unify(query, ARGUMENT(1), ORDERS[order + 1]);
 }
 
 static int compare_keys(ml_query *query, ml_term a, ml_term b, size_t key)
@@ -120,11 +158,9 @@ static bool increment(ml_query *query, ml_term goal)
 }
 
 const ml_builtin_row ml_list_builtins[] = {
-    {"$open_bag", 0, open_bag},
-    {"$add_to_bag", 1, add_to_bag},
-    {"$close_bag", 1, close_bag},
-    {"$skip_list", 3, skip_list},
-    {"sort", 4, sort},
-    {"$increment", 2, increment},
-    {NULL},
+    {"$open_bag", 0, open_bag},   {"$add_to_bag", 1, add_to_bag},
+    {"$close_bag", 1, close_bag}, {"$skip_list", 3, skip_list},
+    {"$drop", 4, drop},           {"$seek", 3, seek},
+    {"$compare", 3, compare},     {"sort", 4, sort},
+    {"$increment", 2, increment}, {NULL},
 };

@@ -46,6 +46,8 @@ typedef struct {
 /* `goal` is resolved. */
 typedef bool ml_builtin(ml_query *query, ml_term goal);
 
+enum { ML_HIGHEST_PRIORITY = 1200 };
+
 typedef struct {
     uint16_t priority, left, right; /* the highest that each operand may have */
 } ml_operator;
@@ -54,10 +56,12 @@ typedef struct {
     ml_builtin *builtin;
     /* A user's definition hides the library's, but not from the library itself. */
     ml_predicate *user, *library;
-    ml_term atom;
+    ml_term atom;        /* of the same name; ML_NO_TERM until it is asked for */
+    ml_term last_symbol; /* of the same name and the arity that was last asked for */
     uint32_t characters; /* in the name */
     ml_operator prefix, infix, postfix;
     bool is_core; /* a user cannot define it */
+    bool is_test; /* a core predicate that binds no variable */
 } ml_symbol_entry;
 
 typedef enum { ML_TEXT_ATOM, ML_TEXT_CODES, ML_TEXT_CHARS } ml_text_form;
@@ -247,6 +251,13 @@ static inline bool ml_is_compound(const ml_query *query, ml_term term)
     return ml_tag_of(term) == ML_TERM_COMPOUND && ml_is_callable(query, term);
 }
 
+/* Whether the symbol is a comma, a semicolon or an arrow, whose two arguments are goals. */
+static inline bool ml_joins_goals(ml_term symbol)
+{
+    return symbol == ML_KNOWN(AND) || symbol == ML_KNOWN(OR) || symbol == ML_KNOWN(IF) ||
+           symbol == ML_KNOWN(SOFT_IF);
+}
+
 static inline void ml_bind_without_waking(ml_query *query, ml_term variable, ml_term value)
 {
     if (ml_index_of(variable) < query->boundary)
@@ -285,7 +296,6 @@ ml_term ml_term_named(ml_query *query, const char *name, size_t arity, const ml_
 ml_term ml_term_indicator(ml_query *query, ml_term symbol);
 /* Whether the term is the atom of that name. */
 bool ml_term_is_named(const ml_query *query, ml_term term, const char *name);
-ml_status ml_kb_symbol(ml_kb *kb, const char *name, size_t size, size_t arity, ml_term *out);
 /* False for a type other than xfx, fy and their kin. */
 bool ml_kb_set_operator(ml_kb *kb, ml_term atom, int priority, const char *type);
 
@@ -295,6 +305,8 @@ ml_term ml_term_list(ml_query *query, size_t base, ml_term tail);
 /* Pushes a list's items on the stack, and gives what it ends in. */
 ml_term ml_term_spread(ml_query *query, ml_term list);
 bool ml_term_unify_with_occurs_check(ml_query *query, ml_term a, ml_term b);
+/* Whether the terms unify, if the goals that this would wake agree. It leaves nothing bound. */
+bool ml_term_may_unify(ml_query *query, ml_term a, ml_term b);
 /* The goal that call/1 runs: each variable that stands as a goal in it is wrapped in call/1. */
 ml_term ml_term_as_body(ml_query *query, ml_term goal);
 bool ml_term_is_cyclic(ml_query *query, ml_term term);

@@ -1,7 +1,7 @@
 /* Built-in predicates that print, and that catch what is printed. */
 #include "logic/builtins.h"
 
-enum { TAB_WIDTH = 8, HIGHEST = 1200 };
+enum { TAB_WIDTH = 8 };
 
 size_t ml_column_after(size_t column, const char *text, size_t size)
 {
@@ -56,7 +56,7 @@ static bool write_with_options(ml_query *query, ml_term goal)
         .quoted = ARGUMENT(2) == ML_KNOWN(TRUE),
         .spaced = ARGUMENT(3) == ML_KNOWN(TRUE),
         .ignore_operators = ARGUMENT(4) == ML_KNOWN(TRUE),
-        .priority = (int)ML_MIN(ml_query_count(query, ARGUMENT(5)), HIGHEST),
+        .priority = (int)ML_MIN(ml_query_count(query, ARGUMENT(5)), ML_HIGHEST_PRIORITY),
     };
     return write_in_style(query, ARGUMENT(1), style);
 }

@@ -1,8 +1,6 @@
 /* Terms by operator precedence. What is still open waits on the query's stack, not on C's. */
 #include "logic/tokens.h"
 
-enum { HIGHEST = 1200 };
-
 typedef enum {
     IN_CLAUSE,
     IN_BRACKETS,
@@ -137,7 +135,7 @@ static void read_name(parser *p, ml_token name)
         advance(p);
         if (p->token.kind == ')')
             ml_query_syntax_error(p->query, name.end, "with no arguments, leave out the brackets.");
-        begin(p, IN_ARGUMENTS, name.atom, 0, HIGHEST);
+        begin(p, IN_ARGUMENTS, name.atom, 0, ML_HIGHEST_PRIORITY);
     } else if (name.atom == ML_KNOWN(DASH) && !name.quote && is_attached(p, ML_TOKEN_NUMBER)) {
         p->term = ml_term_from_number(p->query, ml_token_negated(p->token.number));
         advance(p);
@@ -168,15 +166,15 @@ static void read_operand(parser *p)
                                   "this is a variable. A predicate's name begins in lower case.");
         p->term = variable_of(query, token);
     } else if (token.kind == '(') {
-        begin(p, IN_BRACKETS, ML_NO_TERM, 0, HIGHEST);
+        begin(p, IN_BRACKETS, ML_NO_TERM, 0, ML_HIGHEST_PRIORITY);
     } else if (token.kind == '[' && accept(p, ']')) {
         p->term = ML_KNOWN(NIL);
     } else if (token.kind == '[') {
-        begin(p, IN_LIST, ML_NO_TERM, 0, HIGHEST);
+        begin(p, IN_LIST, ML_NO_TERM, 0, ML_HIGHEST_PRIORITY);
     } else if (accept(p, '}')) {
         p->term = ml_term_symbol(query, ML_KNOWN(CURLY), 0);
     } else {
-        begin(p, IN_BRACES, ML_KNOWN(CURLY), 0, HIGHEST);
+        begin(p, IN_BRACES, ML_KNOWN(CURLY), 0, ML_HIGHEST_PRIORITY);
     }
 }
 
@@ -271,7 +269,9 @@ static void read_end(parser *p, bool whole)
 /* Leaves no term at the end of a text of clauses. */
 static parser read_term(ml_query *query, bool whole, bool in_grammar)
 {
-    parser p = {query, .open = {.kind = IN_CLAUSE, .highest = HIGHEST, .in_grammar = in_grammar}};
+    parser p = {
+        query,
+        .open = {.kind = IN_CLAUSE, .highest = ML_HIGHEST_PRIORITY, .in_grammar = in_grammar}};
     ml_store_free(&query->source.names);
     query->pending.count = 0;
     advance(&p);

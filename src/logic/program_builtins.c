@@ -1,8 +1,6 @@
 /* Built-in predicates that change or describe the program: its clauses, operators and flags. */
 #include "logic/builtins.h"
 
-enum { HIGHEST = 1200 };
-
 static bool assert_first(ml_query *query, ml_term goal)
 {
     ml_query_add_clause(query, ARGUMENT(1), true, 0);
@@ -60,7 +58,7 @@ static bool define_operator(ml_query *query, ml_term goal)
 {
     query->now.goal = ARGUMENT(4);
     int64_t priority = ml_query_integer(query, ARGUMENT(1));
-    if (priority < 0 || priority > HIGHEST)
+    if (priority < 0 || priority > ML_HIGHEST_PRIORITY)
         ml_query_domain_error(query, "operator_priority", ARGUMENT(1));
     for (size_t place = 2; place <= 3; place++)
         if (ml_tag_of(ARGUMENT(place)) != ML_TERM_SYMBOL)

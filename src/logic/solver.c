@@ -97,13 +97,12 @@ static bool breaks_occurs_check(ml_query *query, ml_term goal)
 
 static void show_match(ml_query *query, bool in_library, bool fact, uint32_t line)
 {
-    ml_solver_add_to_proof(query,
-                           in_library ? ML_BY_BUILT_IN
-                           : fact     ? ML_BY_FACT
-                                      : ML_BY_RULE,
-                           in_library ? 0 : line);
-    if (!in_library)
-        ml_solver_report(query, "match", query->now.goal, line);
+    if (in_library) {
+        ml_solver_add_to_proof(query, ML_BY_BUILT_IN, 0);
+        return;
+    }
+    ml_solver_add_to_proof(query, fact ? ML_BY_FACT : ML_BY_RULE, line);
+    ml_solver_report(query, "match", query->now.goal, line);
 }
 
 /* `cut` is the number of choices that there were before the call. */

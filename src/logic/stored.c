@@ -11,10 +11,9 @@ static void plan(ml_query *query, job what, size_t cell)
 
 static job job_of_argument(job parent, ml_term symbol, size_t place)
 {
-    bool control = symbol == ML_KNOWN(AND) || symbol == ML_KNOWN(OR) || symbol == ML_KNOWN(IF) ||
-                   symbol == ML_KNOWN(SOFT_IF) || symbol == ML_KNOWN(NOT);
-    return (parent == COPY_RULE && place == 2) || (parent == COPY_GOAL && control) ? COPY_GOAL
-                                                                                   : COPY_DATA;
+    bool is_body = parent == COPY_RULE && place == 2;
+    bool is_control = parent == COPY_GOAL && (ml_joins_goals(symbol) || symbol == ML_KNOWN(NOT));
+    return is_body || is_control ? COPY_GOAL : COPY_DATA;
 }
 
 /* Until its job is done, a cell holds the term that it is to be a copy of. A variable that has been

@@ -62,6 +62,7 @@ static inline uint32_t ml_arity_of(ml_term symbol)
     X(NAMED, "$VAR", 1) X(COMMA, ",", 0) X(DASH, "-", 0) X(SEMICOLON, ";", 0)                      \
     X(SUSPENDED, "$suspended", 2) X(WATCH, "$watch", 3) X(LOAD, "$load", 0) X(MODULE, ":", 2)      \
     X(PHRASE, "phrase", 0) X(UNIFY, "=", 2) X(CONSTRAINED, "$constrained", 2)                      \
+    X(LESS, "<", 0) X(EQUAL, "=", 0) X(GREATER, ">", 0)                                            \
     X(ADD, "+", 2) X(SUBTRACT, "-", 2) X(MULTIPLY, "*", 2) X(DIVIDE, "/", 2) X(MIN, "min", 2)      \
     X(MAX, "max", 2) X(POWER, "**", 2) X(CARET, "^", 2) X(ATAN2, "atan2", 2) X(NEGATE, "-", 1)     \
     X(ATAN_OF_TWO, "atan", 2) X(LOG_TO_BASE, "log", 2) X(COPYSIGN, "copysign", 2)                  \

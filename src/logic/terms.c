@@ -222,16 +222,22 @@ bool ml_term_unify_with_occurs_check(ml_query *query, ml_term a, ml_term b)
     return unify(query, a, b, true);
 }
 
-static bool joins_goals(ml_term symbol)
+bool ml_term_may_unify(ml_query *query, ml_term a, ml_term b)
 {
-    return symbol == ML_KNOWN(AND) || symbol == ML_KNOWN(OR) || symbol == ML_KNOWN(IF) ||
-           symbol == ML_KNOWN(SOFT_IF);
+    size_t boundary = query->boundary, trail_count = query->trail.count;
+    size_t urgent_count = query->urgent.count;
+    query->boundary = query->heap.count;
+    bool unified = ml_term_unify(query, a, b);
+    ml_query_undo(query, trail_count);
+    query->boundary = boundary;
+    query->urgent.count = urgent_count;
+    return unified;
 }
 
 /* The stack holds the cells of the copy that still refer to the original. */
 ml_term ml_term_as_body(ml_query *query, ml_term goal)
 {
-    if (!joins_goals(ml_head(query, goal)))
+    if (!ml_joins_goals(ml_head(query, goal)))
         return goal;
     size_t base = query->stack.count, root = query->heap.count, steps = 0;
     ml_terms_push(query, &query->heap, goal);
@@ -243,7 +249,7 @@ ml_term ml_term_as_body(ml_query *query, ml_term goal)
             part = ML_MAKE(query, CALL, part);
         } else if (!ml_is_callable(query, part)) {
             ml_query_type_error(query, "callable", goal);
-        } else if (joins_goals(ml_head(query, part))) {
+        } else if (ml_joins_goals(ml_head(query, part))) {
             /* Copying fills the heap as fast as it walks, so the search for a cycle is its own. */
             if (++steps == MANY_GOALS)
                 ml_term_check_finite(query, goal);
@@ -264,13 +270,18 @@ ml_term ml_term_as_body(ml_query *query, ml_term goal)
 /* The standard order: variables, numbers, atoms, and compounds by arity and then by name. */
 static int compare_heads(const ml_query *query, ml_term a, ml_term b)
 {
-    if (ml_is_variable(a) || ml_is_variable(b))
-        return ml_is_variable(a) == ml_is_variable(b) ? ORDER(a, b) : ml_is_variable(a) ? -1 : 1;
+    if (ml_tag_of(a) == ML_TERM_SMALL && ml_tag_of(b) == ML_TERM_SMALL)
+        return ORDER(ml_small_of(a), ml_small_of(b));
+    if (ml_is_variable(a) != ml_is_variable(b))
+        return ml_is_variable(a) ? -1 : 1;
+    if (ml_is_variable(a))
+        return ORDER(a, b);
     ml_term_number x, y;
-    bool a_counts = ml_term_to_number(query, a, &x), b_counts = ml_term_to_number(query, b, &y);
-    if (a_counts != b_counts)
-        return a_counts ? -1 : 1;
-    if (a_counts) {
+    bool a_is_number = ml_term_to_number(query, a, &x),
+         b_is_number = ml_term_to_number(query, b, &y);
+    if (a_is_number != b_is_number)
+        return a_is_number ? -1 : 1;
+    if (a_is_number) {
         int order = ml_term_number_compare(x, y);
         return order ? order : y.is_float - x.is_float;
     }

@@ -6,9 +6,9 @@
 
 #include "logic/tokens.h"
 
-enum { HIGHEST = 1200, HIGHEST_ARGUMENT = 999, NUMBER_SIZE = 40, MOST_NAMES = 64, LETTERS = 26 };
+enum { HIGHEST_ARGUMENT = 999, NUMBER_SIZE = 40, MOST_NAMES = 64, LETTERS = 26 };
 /* A job on the stack is a term and one of these, or else the highest priority that it may have. */
-enum { PUNCTUATION = HIGHEST + 1, INFIX, NAME, LIST_REST, ARGUMENT };
+enum { PUNCTUATION = ML_HIGHEST_PRIORITY + 1, INFIX, NAME, LIST_REST, ARGUMENT };
 
 typedef struct {
     ml_query *query;
@@ -23,24 +23,26 @@ static void put(writer *w, const char *text)
 }
 
 /* - 1 is not the number -1, and \+ (a,b) is not \+(a,b). */
-static void part_from_prefix(writer *w)
+static void separate_from_prefix(writer *w)
 {
     if (w->prefix_end > w->start && w->prefix_end == w->query->text.size)
         put(w, " ");
 }
 
-static int class_of(char byte)
+typedef enum { SOLITARY, LETTER, SIGN } character_class;
+
+static character_class class_of(char byte)
 {
     if (byte & 0x80 || ml_token_word_size((char[]){byte, 0}))
-        return 1;
-    return byte && strchr(ML_SYMBOL_CHARACTERS, byte) ? 2 : 0;
+        return LETTER;
+    return byte && strchr(ML_SYMBOL_CHARACTERS, byte) ? SIGN : SOLITARY;
 }
 
 /* Keeps two words, or two runs of signs, from reading as one. */
 static void put_token(writer *w, const char *text, size_t size)
 {
     const ml_buffer *out = &w->query->text;
-    if (out->size > w->start && class_of(*text) &&
+    if (out->size > w->start && class_of(*text) != SOLITARY &&
         class_of(*text) == class_of((char)out->bytes[out->size - 1]))
         put(w, " ");
     ml_query_add_text(w->query, text, size);
@@ -91,7 +93,7 @@ static void put_number(writer *w, ml_term_number number)
             break;
     }
     size_t mantissa = strcspn(text, "e");
-    part_from_prefix(w);
+    separate_from_prefix(w);
     put_token(w, text, mantissa);
     if (number.is_float && isfinite(number.real) && !strchr(text, '.'))
         put(w, ".0");
@@ -143,7 +145,7 @@ static void plan_argument(writer *w, ml_term term, size_t place, int job)
 static void enclose(writer *w, const char *opening, char closing)
 {
     if (*opening == '(')
-        part_from_prefix(w);
+        separate_from_prefix(w);
     put(w, opening);
     plan(w, (ml_term)closing, PUNCTUATION);
 }
@@ -194,7 +196,7 @@ static void write_compound(writer *w, ml_term term, int highest)
         plan(w, first, ARGUMENT);
     } else if (symbol == ML_KNOWN(CURLY)) {
         enclose(w, "{", '}');
-        plan(w, first, HIGHEST);
+        plan(w, first, ML_HIGHEST_PRIORITY);
     } else if (symbol == ML_KNOWN(NAMED) && ml_tag_of(first) == ML_TERM_SYMBOL) {
         put_name(&(writer){query, {0}, w->start}, first);
     } else if (symbol == ML_KNOWN(NAMED) && ml_tag_of(first) == ML_TERM_SMALL &&
@@ -252,7 +254,7 @@ static void do_job(writer *w, ml_term term, int job)
         /* A slot is met when storing a term has failed half way. */
         put_variable(w, term);
     } else if (ml_tag_of(term) == ML_TERM_SYMBOL) {
-        if (job < HIGHEST && is_operator(w->query, term))
+        if (job < ML_HIGHEST_PRIORITY && is_operator(w->query, term))
             enclose(w, "(", ')');
         put_name(w, term);
     } else if (ml_term_to_number(w->query, term, &number)) {
@@ -269,10 +271,8 @@ void ml_term_write(ml_query *query, ml_term term, ml_write_style style)
     if (!limit)
         ml_term_check_finite(query, term);
     put(&w, "");
-    plan(&w, term,
-         style.priority == HIGHEST_ARGUMENT ? ARGUMENT
-         : style.priority                   ? style.priority
-                                            : HIGHEST);
+    int highest = style.priority ? style.priority : ML_HIGHEST_PRIORITY;
+    plan(&w, term, highest == HIGHEST_ARGUMENT ? ARGUMENT : highest);
     /* A cyclic term may go down its left side and write nothing, so the jobs are counted too. */
     for (size_t jobs = 0; query->stack.count > base; jobs++) {
         if (limit && (query->text.size - w.start > limit || jobs > 4 * limit)) {

@@ -23,11 +23,17 @@ get_assoc(Key, A, Value) :- '$check_assoc'(A, get_assoc(Key, A, Value)), '$get_a
 '$get_assoc'(t(K, V, _, L, R), Key, Value) :-
     ( Key == K -> Value = V ; Key @< K -> '$get_assoc'(L, Key, Value) ; '$get_assoc'(R, Key, Value) ).
 put_assoc(Key, A, Value, New) :- '$check_assoc'(A, put_assoc(Key, A, Value, New)), '$put_assoc'(A, Key, Value, New).
-'$put_assoc'(t, Key, Value, t(Key, Value, 1, t, t)).
-'$put_assoc'(t(K, V, H, L, R), Key, Value, New) :-
-    ( Key == K -> New = t(K, Value, H, L, R)
-    ; Key @< K -> '$put_assoc'(L, Key, Value, L1), '$balance'(K, V, L1, R, New)
-    ; '$put_assoc'(R, Key, Value, R1), '$balance'(K, V, L, R1, New) ).
+'$put_assoc'(A, Key, Value, New) :- '$insert'(A, Key, Value, Tree, _), New = Tree.
+
+% The last argument says whether the tree has grown taller. Only then can the tree above it be out of balance.
+'$insert'(t, Key, Value, t(Key, Value, 1, t, t), taller).
+'$insert'(t(K, V, H, L, R), Key, Value, New, Growth) :-
+    ( Key @< K -> '$insert'(L, Key, Value, L1, Below), '$after_insert'(Below, t(K, V, H, L1, R), New, Growth)
+    ; Key @> K -> '$insert'(R, Key, Value, R1, Below), '$after_insert'(Below, t(K, V, H, L, R1), New, Growth)
+    ; New = t(K, Value, H, L, R), Growth = same ).
+'$after_insert'(same, Tree, Tree, same).
+'$after_insert'(taller, t(K, V, Before, L, R), New, Growth) :-
+    '$balance'(K, V, L, R, New), '$height'(New, After), ( After > Before -> Growth = taller ; Growth = same ).
 del_assoc(Key, t(K, V, _, L, R), Value, New) :-
     ( Key @< K -> del_assoc(Key, L, Value, L1), '$balance'(K, V, L1, R, New)
     ; Key @> K -> del_assoc(Key, R, Value, R1), '$balance'(K, V, L, R1, New)

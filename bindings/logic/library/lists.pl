@@ -19,7 +19,7 @@ prefix(Part, Whole) :- append(Part, _, Whole).
 member(X, [H|T]) :- '$member'(T, X, H).
 '$member'(_, X, X).
 '$member'([H|T], X, _) :- '$member'(T, X, H).
-memberchk(X, L) :- member(X, L), !.
+memberchk(X, L) :- '$seek'(X, L, Rest), member(X, Rest), !.
 select(X, [X|T], T).
 select(X, [H|T], [H|R]) :- select(X, T, R).
 select(X, [X|T], Y, [Y|T]).
@@ -45,14 +45,21 @@ nth1(I, L, X, Rest) :- '$check_index'(I, nth1(I, L, X, Rest)), '$nth'(L, 1, I, X
 '$check_index'(I, G) :- ( var(I) -> true ; integer(I), I >= 0 -> true ; '$must_be'(integer, I, G), '$type_error'(nonneg, I, G) ).
 '$nth'([H|T], At, I, X, Rest) :-
     ( I = At, X = H, Rest = T ; ( var(I) -> true ; I > At ), Next is At + 1, Rest = [H|R], '$nth'(T, Next, I, X, R) ).
-'$nth'([H|T], At, I, X) :-
-    ( var(I) -> ( I = At, X = H ; Next is At + 1, '$nth'(T, Next, I, X) )
-    ; I =:= At -> X = H
-    ; I > At, Next is At + 1, '$nth'(T, Next, I, X) ).
+'$nth'(L, At, I, X) :-
+    (   var(I)
+    ->  L = [H|T], '$places'(T, H, At, I, X)
+    ;   I >= At, Before is I - At, '$drop'(Before, L, Left, Rest), '$item_after'(Left, Rest, X)
+    ).
+'$places'(_, X, I, I, X).
+'$places'([H|T], _, At, I, X) :- Next is At + 1, '$places'(T, H, Next, I, X).
+% A list with an open end grows to the length that is needed.
+'$item_after'(N, [H|T], X) :- ( N =:= 0 -> X = H ; M is N - 1, '$item_after'(M, T, X) ).
 numlist(Low, High, L) :-
     '$must_be'(integer, Low, numlist(Low, High, L)), '$must_be'(integer, High, numlist(Low, High, L)), '$numlist'(Low, High, L).
 '$numlist'(Low, High, [Low|T]) :- ( Low =:= High -> T = [] ; Low < High, Next is Low + 1, '$numlist'(Next, High, T) ).
-sum_list(L, Sum) :- '$fold'(L, +, 0, Sum).
+sum_list(L, Sum) :- '$sum'(L, 0, Sum).
+'$sum'([], Sum, Sum).
+'$sum'([H|T], Part, Sum) :- Next is Part + H, '$sum'(T, Next, Sum).
 sumlist(L, Sum) :- sum_list(L, Sum).
 max_list([H|T], Max) :- '$fold'([H|T], max, H, Max).
 min_list([H|T], Min) :- '$fold'([H|T], min, H, Min).
@@ -72,12 +79,13 @@ predsort(G, L, S) :- '$must_be'(list, L, predsort(G, L, S)), length(L, N), '$mer
 '$merge_sort'(1, _, [X|L], L, [X]) :- !.
 '$merge_sort'(N, G, L, Rest, S) :-
     Half is N // 2, Other is N - Half, '$merge_sort'(Half, G, L, L1, A), '$merge_sort'(Other, G, L1, Rest, B), '$merge'(A, B, G, S).
-'$merge'([], B, _, B) :- !.
-'$merge'(A, [], _, A) :- !.
-'$merge'([X|A], [Y|B], G, S) :-
-    call(G, Order, X, Y),
-    ( Order = (<) -> S = [X|R], As = A, Bs = [Y|B] ; Order = (>) -> S = [Y|R], As = [X|A], Bs = B ; Order = (=), S = [X|R], As = A, Bs = B ),
-    !, '$merge'(As, Bs, G, R).
+'$merge'([], B, _, B).
+'$merge'([X|A], B, G, S) :-
+    ( B == [] -> S = [X|A]
+    ; B = [Y|Ys], call(G, Order, X, Y), '$take'(Order, X, A, Y, Ys, As, Bs, S, R) -> '$merge'(As, Bs, G, R) ).
+'$take'(<, X, A, Y, B, A, [Y|B], [X|R], R).
+'$take'(>, X, A, Y, B, [X|A], B, [Y|R], R).
+'$take'(=, X, A, _, B, A, B, [X|R], R).
 clumped([], []).
 clumped([X|Xs], [X-Count|Counts]) :- '$run'(Xs, X, 1, Count, Rest), clumped(Rest, Counts).
 '$run'(L, X, Seen, Count, Rest) :-

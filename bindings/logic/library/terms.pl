@@ -9,9 +9,10 @@ ground(T) :- term_variables(T, []).
 sub_term(T, T).
 sub_term(Part, T) :- compound(T), arg(_, T, Argument), sub_term(Part, Argument).
 compare(Order, A, B) :-
-    ( ( var(Order) ; Order = (<) ; Order = (=) ; Order = (>) ) -> true
+    ( var(Order) -> true
+    ; ( Order = (<) ; Order = (=) ; Order = (>) ) -> true
     ; '$must_be'(atom, Order, compare(Order, A, B)), '$domain_error'(order, Order, compare(Order, A, B)) ),
-    ( A @< B -> Order = (<) ; A == B -> Order = (=) ; Order = (>) ).
+    '$compare'(Order, A, B).
 unify_with_occurs_check(A, B) :- '$unify'(A, B).
 cyclic_term(T) :- \+ acyclic_term(T).
 A =@= B :- '$copy_plain'(A, X), '$copy_plain'(B, Y), term_variables(X, Vs), term_variables(Y, Vs), X == Y.
@@ -31,9 +32,7 @@ between(Low, High, X) :-
     ; \+ integer(High), High \== inf -> '$type_error'(integer, High, between(Low, High, X))
     ; nonvar(X) -> '$must_be'(integer, X, between(Low, High, X)), Low =< X, X =< High
     ; Low =< High, '$count'(Low, High, X) ).
-'$count'(N, High, X) :- N =:= High, !, X = N.
-'$count'(N, _, N).
-'$count'(N, High, X) :- M is N + 1, '$count'(M, High, X).
+'$count'(N, High, X) :- ( N == High -> X = N ; X = N ; M is N + 1, '$count'(M, High, X) ).
 succ(A, B) :-
     ( var(A) -> '$must_be'(count, B, succ(A, B)), B > 0, A is B - 1
     ; '$must_be'(count, A, succ(A, B)), '$may_be'(count, B, succ(A, B)), B is A + 1 ).

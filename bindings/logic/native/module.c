@@ -20,7 +20,7 @@ static void release_query(void *payload, ml_alloc *alloc)
     *(ml_query **)payload = NULL;
 }
 
-static const mlb_type KB = {"moonlab.Clauses", sizeof(ml_kb *), 0, release_kb};
+static const mlb_type KB = {"moonlab.KnowledgeBase", sizeof(ml_kb *), 0, release_kb};
 static const mlb_type QUERY = {"moonlab.Query", sizeof(ml_query *), 0, release_query};
 static const mlb_type SCOPED = {"moonlab.ScopedQuery", sizeof(ml_query *), 0, release_query, true};
 
@@ -179,7 +179,10 @@ static void push_answer(ml_query *query, void *user)
         mlb_push_term(L, query, ml_term_argument(query, pair, 2), KINDS);
         lua_rawset(L, -3);
     }
-    run->proving ? mlb_push_proof(L, query, KINDS) : lua_pushnil(L);
+    if (run->proving)
+        mlb_push_proof(L, query, KINDS);
+    else
+        lua_pushnil(L);
 }
 
 /* next(query, kinds, options) gives "answer", "end", "limit" or "memory", and the inferences so

@@ -53,7 +53,10 @@ static bool push_simple(const walk *w, ml_term term)
     lua_State *L = w->L;
     ml_term_number number;
     if (ml_term_to_number(w->query, term, &number)) {
-        number.is_float ? lua_pushnumber(L, number.real) : lua_pushinteger(L, number.integer);
+        if (number.is_float)
+            lua_pushnumber(L, number.real);
+        else
+            lua_pushinteger(L, number.integer);
     } else if (term == ML_KNOWN(NIL)) {
         lua_newtable(L);
     } else if (ml_tag_of(term) == ML_TERM_SYMBOL) {
@@ -115,7 +118,10 @@ void mlb_push_term(lua_State *L, ml_query *query, ml_term term, int kinds)
     lua_newtable(L);
     for (push_part(&w, term); w.count > 0; lua_pop(L, 1)) {
         term = take_up(&w);
-        ml_term_head(query, term) == ML_KNOWN(CONS) ? fill_list(&w, term) : fill_compound(&w, term);
+        if (ml_term_head(query, term) == ML_KNOWN(CONS))
+            fill_list(&w, term);
+        else
+            fill_compound(&w, term);
     }
     lua_replace(L, w.seen);
     lua_settop(L, w.seen);

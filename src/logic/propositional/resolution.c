@@ -15,14 +15,14 @@ typedef struct {
     uint32_t next;  /* in its queue; then, among those in use with the same first literal */
     uint32_t proof_line;
     bool is_retired; /* a unit has shortened it */
-} history;
+} derivation;
 
 typedef struct {
     ml_inference base;
     ml_clauses known; /* with their literals sorted */
     ml_store seen;
-    history *histories;
-    size_t histories_capacity;
+    derivation *derivations;
+    size_t derivations_capacity;
     struct queue {
         uint32_t first, last;
     } queues[QUEUES];
@@ -60,7 +60,7 @@ static ml_status report(resolution *self, const ml_trace *trace, uint32_t number
                         const uint32_t numbers[3])
 {
     ml_disjunction clause = clause_numbered(self, number);
-    int32_t symbol = self->histories[number].symbol;
+    int32_t symbol = self->derivations[number].symbol;
     const int64_t parents[] = {ML_MIN(numbers[1], numbers[2]), ML_MAX(numbers[1], numbers[2])};
     for (uint32_t i = 0; trace && i < clause.length; i++)
         self->shown[i] = clause.literals[i];
@@ -73,7 +73,7 @@ static ml_status report(resolution *self, const ml_trace *trace, uint32_t number
 }
 
 /* Queues the open clause, unless it has been seen before. */
-static ml_status keep(resolution *self, history story, uint32_t origin)
+static ml_status keep(resolution *self, derivation derived, uint32_t origin)
 {
     ml_clauses *known = &self->known;
     uint32_t number = known->count + 1;
@@ -86,18 +86,21 @@ static ml_status keep(resolution *self, history story, uint32_t origin)
         ml_clauses_cut(known, number - 1);
         return ML_OK;
     }
-    if (story.symbol && self->base.counts[RESOLVENTS] >= self->base.settings.cap)
+    if (derived.symbol && self->base.counts[RESOLVENTS] >= self->base.settings.cap)
         return ML_LIMIT;
-    self->base.counts[RESOLVENTS] += story.symbol != 0;
-    ML_TRY(ML_RESERVE(known->alloc, self->histories, self->histories_capacity, number + 1));
-    self->histories[number] = story;
+    self->base.counts[RESOLVENTS] += derived.symbol != 0;
+    ML_TRY(ML_RESERVE(known->alloc, self->derivations, self->derivations_capacity, number + 1));
+    self->derivations[number] = derived;
     struct queue *queue = &self->queues[ML_MIN(clause.length, QUEUES - 1)];
-    *(queue->first ? &self->histories[queue->last].next : &queue->first) = number;
+    if (queue->first)
+        self->derivations[queue->last].next = number;
+    else
+        queue->first = number;
     queue->last = number;
     if (clause.length == 0)
         self->empty = number;
     return report(self, self->base.trace, number,
-                  (uint32_t[]){number, story.parents[0], story.parents[1]});
+                  (uint32_t[]){number, derived.parents[0], derived.parents[1]});
 }
 
 static ml_status read_given(resolution *self)
@@ -109,7 +112,7 @@ static ml_status read_given(resolution *self)
         ML_TRY(ml_clauses_push(&self->known, clause.literals[i]));
     if (clause.length > 0)
         ml_literals_sort(self->known.literals + start, clause.length);
-    return keep(self, (history){0}, clauses->ends[index].origin);
+    return keep(self, (derivation){0}, clauses->ends[index].origin);
 }
 
 /* Merges two sorted clauses. A second clash would make the resolvent always true. */
@@ -133,7 +136,7 @@ static ml_status resolve(resolution *self, uint32_t first, uint32_t second, int3
         }
         ML_TRY(ml_clauses_push(known, literal));
     }
-    return keep(self, (history){{first, second}, symbol}, 0);
+    return keep(self, (derivation){{first, second}, symbol}, 0);
 }
 
 static bool is_all_marked(const resolution *self, ml_disjunction clause)
@@ -151,7 +154,7 @@ static bool is_subsumed(resolution *self, ml_disjunction clause)
         self->marks[ml_literal_slot(clause.literals[i])] = true;
     for (uint32_t i = 0; i < clause.length && !found; i++) {
         uint32_t other = self->starting[ml_literal_slot(clause.literals[i])];
-        for (; other && !found; other = self->histories[other].next, self->base.work += 2)
+        for (; other && !found; other = self->derivations[other].next, self->base.work += 2)
             found = is_all_marked(self, clause_numbered(self, other));
     }
     for (uint32_t i = 0; i < clause.length; i++)
@@ -170,7 +173,7 @@ static ml_status put_in_use(resolution *self, uint32_t number)
         self->uses[self->use_count] = (struct use){number, *last};
         *last = (uint32_t)self->use_count++;
     }
-    self->histories[number].next = self->starting[first];
+    self->derivations[number].next = self->starting[first];
     self->starting[first] = number;
     if (clause.length == 1)
         self->units[first] = number;
@@ -193,10 +196,10 @@ static ml_status work_on(resolution *self, uint32_t number)
     uint32_t use = self->last_use[ml_literal_slot(-literal)];
     for (; use && !self->empty; use = self->uses[use].previous, self->base.work++) {
         uint32_t other = self->uses[use].clause;
-        if (self->histories[other].is_retired ||
+        if (self->derivations[other].is_retired ||
             !(is_unit || clause_numbered(self, other).literals[0] == -literal))
             continue;
-        self->histories[other].is_retired = is_unit;
+        self->derivations[other].is_retired = is_unit;
         ML_TRY(resolve(self, number, other, abs(literal)));
     }
     return ML_OK;
@@ -210,7 +213,7 @@ static void build_model(resolution *self)
     for (int32_t symbol = base->clauses->symbols; symbol >= 1; symbol--) {
         base->values[symbol] = -1;
         uint32_t number = self->starting[ml_literal_slot(symbol)];
-        for (; number; number = self->histories[number].next) {
+        for (; number; number = self->derivations[number].next) {
             ml_disjunction clause = clause_numbered(self, number);
             uint32_t i = 0;
             while (i < clause.length && ml_literal_value(base, clause.literals[i]) < 0)
@@ -231,7 +234,7 @@ static ml_status move(ml_inference *base)
     for (struct queue *queue = self->queues; queue < self->queues + QUEUES; queue++) {
         uint32_t number = queue->first;
         if (number) {
-            queue->first = self->histories[number].next;
+            queue->first = self->derivations[number].next;
             return work_on(self, number);
         }
     }
@@ -243,21 +246,21 @@ static ml_status move(ml_inference *base)
 static ml_status prove(ml_inference *base, const ml_trace *proof)
 {
     resolution *self = (resolution *)base;
-    history *histories = self->histories;
-    histories[0] = (history){0};
-    histories[self->empty].proof_line = 1;
+    derivation *derivations = self->derivations;
+    derivations[0] = (derivation){0};
+    derivations[self->empty].proof_line = 1;
     for (uint32_t number = self->empty; number > 0; number--)
-        if (histories[number].proof_line && histories[number].symbol)
+        if (derivations[number].proof_line && derivations[number].symbol)
             for (int i = 0; i < 2; i++)
-                histories[histories[number].parents[i]].proof_line = 1;
+                derivations[derivations[number].parents[i]].proof_line = 1;
     for (uint32_t number = 1, line = 0; number <= self->empty; number++) {
-        history *story = &histories[number];
-        if (!story->proof_line)
+        derivation *derived = &derivations[number];
+        if (!derived->proof_line)
             continue;
-        story->proof_line = ++line;
+        derived->proof_line = ++line;
         ML_TRY(report(self, proof, number,
-                      (uint32_t[]){line, histories[story->parents[0]].proof_line,
-                                   histories[story->parents[1]].proof_line}));
+                      (uint32_t[]){line, derivations[derived->parents[0]].proof_line,
+                                   derivations[derived->parents[1]].proof_line}));
     }
     return ML_OK;
 }
@@ -268,7 +271,7 @@ static void release(ml_inference *base)
     self->known.alloc = self->seen.alloc = base->alloc;
     ml_clauses_free(&self->known);
     ml_store_free(&self->seen);
-    ml_free(base->alloc, self->histories);
+    ml_free(base->alloc, self->derivations);
     ml_free(base->alloc, self->units);
     ml_free(base->alloc, self->starting);
     ml_free(base->alloc, self->last_use);

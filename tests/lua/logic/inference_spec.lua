@@ -303,6 +303,12 @@ unsatisfiable, by DPLL (1 decision, 2 conflicts)]], logic.satisfy(clauses, { ord
     helper.fail_each_allocation(function()
       logic.truth_table(logic.cnf({ "A <=> B <=> C", logic.read_dimacs(path), { 1, 2 } }))
     end)
+    helper.fail_each_allocation(function()
+      logic.evaluate("A | ~B", { A = true, B = false })
+      logic.cnf("A <=> B <=> C <=> D <=> E <=> F <=> G", { auxiliary = true }):write(path)
+      logic.equivalent("A => B", "~A | B")
+      logic.models("A | B")()
+    end)
     for _, method in ipairs(random.methods("cdcl", "dpll", "table", "resolution", "forward", "backward")) do
       helper.fail_each_allocation(function()
         return logic.entails(HORN, "Q & L", { method = method, trace = true })

@@ -208,6 +208,11 @@ describe("logic", function()
       return kb:ask("dif(X, a), catch(term_to_atom(_, 'f('), _, true), format(atom(X), '~w~t~9|', [b])")
     end)
     helper.fail_each_allocation(function() logic.load("blocks") end)
+    helper.fail_each_allocation(function()
+      local changing = logic.program("q(1). q(2). q(3). q(4). q(5). q(6). q(7). q(8). q(9). s --> [a].")
+      local goal = "q(5), assertz(q(X)), retract(q(2)), memberchk(f(Y), [g, f(1)]), numlist(1, 30000, _)"
+      return changing:show(changing:ask(goal, { with = { X = { 1, logic.term("f", "a") } } }).X)
+    end)
   end)
 
   it("runs in stock Lua", function()

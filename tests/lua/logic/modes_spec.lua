@@ -110,6 +110,34 @@ describe("as in SWI-Prolog,", function()
     agree("", goals, 200)
   end)
 
+  it("lists are searched, indexed and sorted, and conditions choose their branch", function()
+    local goals = {}
+    local function item()
+      return term(1, { "X", "Y" })
+    end
+    -- It shares no variable with an item, so that no cyclic term is made.
+    local function list_item()
+      return term(1, { "_" })
+    end
+    local function ground()
+      return term(1, { "c", "2" })
+    end
+    local parts = { T = item, G = ground, L = list_of(list_item), N = MAKE.count }
+    function parts.W()
+      return ("[%s, %s, %s, %s]"):format(ground(), ground(), ground(), ground())
+    end
+    for i = 1, 900 do
+      goals[i] = pick({ "memberchk(#T, #L)", "dif(X, a), memberchk(#T, #L), ground(X)", "nth0(#N, #L, #T)",
+        "nth1(#N, #L, #T)", "nth1(I, #W, #T)", "compare(O, #G, #G)", "compare(<, #G, #G)", "predsort(compare, #W, S)",
+        "between(#N, #N, I)", "member(X, [a, 1]), ( #T == #T -> R = 1 ; member(R, [2, 3]) )",
+        "member(X, [1, 2, 3]), ( X > #N -> ! ; true )", "member(X, [1, 2]), ( X < #N *-> member(R, [a, b]) )",
+        "catch(( X > #N -> R = 1 ; R = 2 ), error(E, _), true)" }):gsub("#(%u)", function(letter)
+        return parts[letter]()
+      end)
+    end
+    agree("", goals, 400)
+  end)
+
   it("indexed clauses keep their order while they change", function()
     local goals = {}
     local function head(variables)
