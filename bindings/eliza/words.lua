@@ -3,8 +3,19 @@ local text = require("moonlab.support.text")
 
 local M = {}
 
-local TYPED = { ["’"] = "'", ["‘"] = "'", ["“"] = " ", ["”"] = " ", ["«"] = " ", ["»"] = " ", ["…"] = "." }
-TYPED["\u{A0}"], TYPED["\u{FEFF}"], TYPED["—"], TYPED["–"] = " ", " ", ",", ","
+local PLAIN_MARKS = {
+  ["’"] = "'",
+  ["‘"] = "'",
+  ["“"] = " ",
+  ["”"] = " ",
+  ["«"] = " ",
+  ["»"] = " ",
+  ["…"] = ".",
+  ["—"] = ",",
+  ["–"] = ",",
+  ["\u{A0}"] = " ",
+  ["\u{FEFF}"] = " ",
+}
 
 ---Lower case, for the accented capitals of Latin-1 too, with plain punctuation.
 ---@param sentence string
@@ -12,7 +23,11 @@ TYPED["\u{A0}"], TYPED["\u{FEFF}"], TYPED["—"], TYPED["–"] = " ", " ", ",", 
 local function plain(sentence)
   return (text.valid(sentence):lower():gsub("[\194-\244][\128-\191]*", function(character)
     local code = utf8.codepoint(character)
-    return TYPED[character] or code >= 0xC0 and code <= 0xDE and code ~= 0xD7 and utf8.char(code + 32) or nil
+    local is_capital = code >= 0xC0 and code <= 0xDE and character ~= "×"
+    if is_capital then
+      return utf8.char(code + 32)
+    end
+    return PLAIN_MARKS[character]
   end))
 end
 

@@ -2,9 +2,10 @@
 local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
 local native = require("moonlab.native.logic")
-local question_options = require("moonlab.logic.settings")
 local text = require("moonlab.support.text")
 local values = require("moonlab.logic.values")
+
+local MOST_MEGABYTES = require("moonlab.logic.settings").MOST_MEGABYTES
 
 ---@class moonlab.logic.Search
 ---@field program moonlab.logic.Program
@@ -34,8 +35,10 @@ local function advice_on(program, unknown)
     return ("There is %s: count the arguments."):format(text.series(namesakes, "and"))
   end
   local nearest = errors.nearest(unknown, names)
-  return nearest and ('Did you mean "%s"?'):format(nearest)
-    or "Define it, or declare it with :- dynamic Name/Arity if it may have no clauses."
+  if nearest then
+    return ('Did you mean "%s"?'):format(nearest)
+  end
+  return "Define it, or declare it with :- dynamic Name/Arity if it may have no clauses."
 end
 
 ---@param message string
@@ -83,13 +86,14 @@ function Search.open(program, caller, source, settings)
   local readable = settings.reading == "library" and source or self:readable(source)
   settings.output = settings.output or io.write
   if settings.megabytes == math.huge then
-    settings.megabytes = question_options.MOST_MEGABYTES
+    settings.megabytes = MOST_MEGABYTES
   end
   -- No search can reach a cap that is too large for an integer.
   settings.max_inferences = settings.max_inferences and math.tointeger(settings.max_inferences)
   local query, names, unknown = native.open(program.clauses, readable, settings)
   if not query then
-    self:raise(names, unknown)
+    local message = names
+    self:raise(message, unknown)
   end
   self:check_given(names)
   self.query, self.seconds_left = query, settings.seconds
@@ -110,9 +114,13 @@ function Search:next()
   local started = left and core.clock()
   local outcome, inferences, answer, proof = native.next(query, self.program.kinds, settings)
   if not outcome then
-    self:raise(inferences, answer)
+    local message, unknown = inferences, answer
+    self:raise(message, unknown)
   end
-  self.inferences, self.seconds_left = inferences or self.inferences, left and left - (core.clock() - started)
+  self.inferences = inferences or self.inferences
+  if left then
+    self.seconds_left = left - (core.clock() - started)
+  end
   if outcome == "memory" then
     self.reason, self.memory_message = "memory", answer
     return nil

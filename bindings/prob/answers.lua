@@ -38,13 +38,18 @@ function M.rows(answer, most)
       row[i], share, spread = tostring(value), share[value], spread and spread[value]
     end
     row[#places + 1], row[#places + 2] = share, spread and "± " .. text.number(spread, 2)
-    rows[case] = case <= most and row or { "..." }
     if case > most then
+      rows[case] = { "..." }
       break
     end
+    rows[case] = row
   end
   local header = { table.unpack(answer.variables) }
-  return rows, table.move({ "probability", answer.errors and "error" }, 1, 2, #header + 1, header)
+  table.insert(header, "probability")
+  if answer.errors then
+    table.insert(header, "error")
+  end
+  return rows, header
 end
 
 ---@param answer moonlab.prob.Answer

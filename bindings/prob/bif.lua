@@ -68,13 +68,10 @@ function M.write(net, path)
   end
   for _, entry in ipairs(entries) do
     local parents = entry.parents --[[@as table]]
-    table.insert(
-      lines,
-      ("probability ( %s%s ) {"):format(word(entry[1]), parents[1] and " | " .. listed(parents, word) or "")
-    )
-    for _, row in
-      ipairs(entry.table --[[@as table]])
-    do
+    local rows = entry.table --[[@as table]]
+    local conditions = parents[1] and " | " .. listed(parents, word) or ""
+    table.insert(lines, ("probability ( %s%s ) {"):format(word(entry[1]), conditions))
+    for _, row in ipairs(rows) do
       local case = parents[1] and ("(%s)"):format(listed(row, word, 1, #parents)) or "table"
       table.insert(lines, ("  %s %s;"):format(case, listed(row, data.number_text, #parents + 1)))
     end

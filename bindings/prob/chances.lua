@@ -19,6 +19,12 @@ function M.failing(prefix)
   end
 end
 
+---@param value any
+---@return boolean
+function M.is_finite(value)
+  return type(value) == "number" and math.abs(value) < math.huge
+end
+
 ---@param values any
 ---@param what string Such as "the values of Rain".
 ---@param fail moonlab.prob.Fail
@@ -32,7 +38,7 @@ function M.values(values, what, fail)
   for place = 1, #values do
     local value = values[place]
     local form = type(value)
-    if not (form == "string" or form == "boolean" or form == "number" and value - value == 0) then
+    if not (form == "string" or form == "boolean" or M.is_finite(value)) then
       fail("%s must be strings, numbers or booleans, and one is %s.", what, show.brief(value))
     elseif codes[value] or spellings[tostring(value)] then
       fail("%s have %s twice.", what, show.brief(value))
@@ -69,7 +75,7 @@ local ROUNDING_OF_ONE, MOST_ROUNDING, EXACT = 0.0005 + 1e-12, 0.005, 1e-12
 ---@param first integer
 ---@param last integer
 ---@return string? fault It ends a sentence about the row.
-function M.settle(chances, first, last)
+function M.check_and_scale(chances, first, last)
   local total = 0
   for place = first, last do
     local chance = chances[place]
@@ -83,8 +89,9 @@ function M.settle(chances, first, last)
   if miss > math.min((last - first + 1) * ROUNDING_OF_ONE, MOST_ROUNDING) then
     return ("adds up to %s, and must add up to 1"):format(text.number(total, 6))
   end
+  local divisor = miss > EXACT and total or 1
   for place = first, last do
-    chances[place] = chances[place] / (miss > EXACT and total or 1)
+    chances[place] = chances[place] / divisor
   end
   return nil
 end

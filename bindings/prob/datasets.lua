@@ -46,7 +46,10 @@ local MOST_FOUND_NUMBERS = 100
 local function values_in(d, column)
   local levels = d:levels(column)
   if levels then
-    return type(levels[1]) ~= "boolean" and levels[1] and levels or nil
+    if #levels == 0 or type(levels[1]) == "boolean" then
+      return nil
+    end
+    return levels
   end
   local cells, seen, values = d:column(column), {}, {}
   for row = 1, #d do
@@ -85,7 +88,10 @@ end
 ---@return moonlab.prob.Value
 local function loosely(value)
   local spelling = tostring(value):lower()
-  return tonumber(spelling) or (spelling == "true" or spelling == "false") and spelling or value
+  if spelling == "true" or spelling == "false" then
+    return spelling
+  end
+  return tonumber(spelling) or value
 end
 
 ---Which cells of a column stand for which values: see `count` in native/networks.c.
@@ -155,7 +161,9 @@ function M.fit(subject, d, chosen)
   end
   for place, node in ipairs(net._nodes) do
     normalise_rows(outcome.counts[place], #node.values, chosen.smoothing)
-    outcome.counts[place] = node.role == "chance" and outcome.counts[place] or nil
+    if node.role == "decision" then
+      outcome.counts[place] = nil
+    end
   end
   local fitted = network.with_tables(net, outcome.counts)
   fitted.rows = outcome.rows

@@ -87,14 +87,16 @@ local function expected_utilities(deciding, keys)
   local net, expected = deciding.net, {}
   for _, utility in ipairs(net._utilities) do
     local state, targets, masses, sums = options.merge(deciding.evidence), {}, {}, {}
-    for _, place in ipairs(table.move(utility.parents, 1, #utility.parents, #keys + 1, { table.unpack(keys) })) do
-      if not state[place] then
-        state[place] = 1
-        table.insert(targets, place)
+    for _, places in ipairs({ keys, utility.parents }) do
+      for _, place in ipairs(places) do
+        if not state[place] then
+          state[place] = 1
+          table.insert(targets, place)
+        end
       end
     end
     local question = { caller = deciding.caller, targets = targets, evidence = deciding.evidence }
-    local shares = exact.before(net, question, deciding.deadline).shares
+    local shares = exact.eliminate_by(net, question, deciding.deadline).shares
     if not shares then
       return nil
     end
@@ -121,8 +123,9 @@ end
 ---@return moonlab.prob.Rule[]? rules
 local function decide_one(deciding, place)
   local net, node, rules, choices = deciding.net, deciding.net._nodes[place], {}, {}
-  local expected =
-    expected_utilities(deciding, table.move({ place }, 1, 1, #node.parents + 1, { table.unpack(node.parents) }))
+  local family = { table.unpack(node.parents) }
+  table.insert(family, place)
+  local expected = expected_utilities(deciding, family)
   if not expected then
     return nil
   end
@@ -130,7 +133,9 @@ local function decide_one(deciding, place)
     local before, best = (case - 1) * #node.values, 1
     local utilities = table.move(expected, before + 1, before + #node.values, 1, {})
     for code, utility in ipairs(utilities) do
-      best = utility > utilities[best] + ROUNDING * math.abs(utility) and code or best
+      if utility > utilities[best] + ROUNDING * math.abs(utility) then
+        best = code
+      end
     end
     for code = 1, #node.values do
       choices[before + code] = code == best and 1 or 0

@@ -125,7 +125,8 @@ end
 local function put_row(filling, row)
   local node, parents, width, case = filling.node, filling.parents, filling.width, 0
   local given = type(row) == "table" and #row - #parents
-  local is_short = given == 1 and width == 2 and (node.values[1] == true and node.values[2] == false)
+  -- A variable that is true or false needs only the chance of true.
+  local is_short = given == 1 and width == 2 and node.values[1] == true and node.values[2] == false
   if given ~= width and not is_short then
     explain_length(filling, row)
   end
@@ -147,8 +148,8 @@ local function put_row(filling, row)
     if is_short then
       numbers[first + 1] = type(numbers[first]) == "number" and 1 - numbers[first]
     end
-    fault = chances.settle(numbers, first, first + width - 1)
-  elseif type(numbers[first]) ~= "number" or numbers[first] - numbers[first] ~= 0 then
+    fault = chances.check_and_scale(numbers, first, first + width - 1)
+  elseif not chances.is_finite(numbers[first]) then
     fault = ("has %s where a payoff belongs"):format(show.brief(numbers[first]))
   end
   if fault then
@@ -180,24 +181,17 @@ local function made_row(filling, codes, rule)
 end
 
 ---@param filling moonlab.prob.Filling
----@param size integer
----@param is_blank boolean It has equal chances, for something else to replace.
-local function fill(filling, size, is_blank)
+local function fill_rows(filling)
   local node, entry, sizes = filling.node, filling.entry, {}
   local rule = entry.utility or entry.table or entry.default and {}
-  node.chances = {}
-  for place = 1, size do
-    node.chances[place] = is_blank and 1 / filling.width
-  end
-  if is_blank then
-    return
-  elseif rule == nil then
+  if rule == nil then
     filling.fail(entry, "%s has no table. Write one, or learn it from a dataset with prob.fit.", node.name)
-  elseif type(rule) ~= "function" and not options.is_list(rule) then
+  elseif options.is_list(rule) then
+    for _, row in ipairs(rule) do
+      put_row(filling, row)
+    end
+  elseif type(rule) ~= "function" then
     filling.fail(entry, "the table of %s must be a list of rows, or a function, got %s.", node.name, show.brief(rule))
-  end
-  for _, row in ipairs(type(rule) == "table" and rule or {}) do
-    put_row(filling, row)
   end
   for place, parent in ipairs(filling.parents) do
     sizes[place] = #parent.values
@@ -237,7 +231,7 @@ end
 local function parents_first(nodes, parents, fail_for)
   local sorted, places = {}, {}
   for _, root in ipairs(nodes) do
-    local path, depths, visited = { not places[root] and root or nil }, { [root] = 1 }, {}
+    local path, depths, visited = places[root] and {} or { root }, { [root] = 1 }, {}
     while #path > 0 do
       local node = path[#path] --[[@as table]]
       visited[node] = (visited[node] or 0) + 1
@@ -310,8 +304,15 @@ function M.nodes(entries, fail, is_blank)
   end
   for _, node in ipairs(nodes) do
     local width = node.role == "utility" and 1 or #node.values
-    local filling = { node = node, entry = entry_of[node], parents = parents[node], width = width, fail = fail }
-    fill(filling, math.floor(sizes[node]), node.role == "decision" or (is_blank or false) and node.role == "chance")
+    local is_uniform = node.role == "decision" or (is_blank and node.role == "chance")
+    node.chances = {}
+    for place = 1, math.floor(sizes[node]) do
+      -- False marks an entry that no row has filled yet.
+      node.chances[place] = is_uniform and 1 / width or false
+    end
+    if not is_uniform then
+      fill_rows({ node = node, entry = entry_of[node], parents = parents[node], width = width, fail = fail })
+    end
   end
   return sorted
 end

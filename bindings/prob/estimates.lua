@@ -1,56 +1,12 @@
 -- The results of calls on a sequence, and their worked solutions.
 local chances = require("moonlab.prob.chances")
-local core = require("moonlab.native.core")
 local events = require("moonlab.prob.events")
 local kinds = require("moonlab.support.kinds")
-local native = require("moonlab.native.prob")
 local text = require("moonlab.support.text")
 
 local M = {}
 
-local MOST_ENTRIES_AT_ONCE, MOST_STEPS, MOST_STATES, MOST_WORKED = 100000, 12, 8, 200
-
----A belief for each of some steps. Tables for all of a long sequence would take many times as long to make as the
----beliefs took to find, so there each is made when it is read. A change to the list makes it a plain one.
----@param store userdata
----@param states moonlab.prob.Value[]
----@param skipped integer The steps before the first.
----@param count integer
----@return moonlab.prob.Distribution[]
-function M.beliefs(store, states, skipped, count)
-  local made, list = {}, { __name = "long list of beliefs", __pairs = ipairs }
-  local function belief_at(step)
-    made[step] = made[step] or native.belief(store, skipped + step, states)
-    return made[step]
-  end
-  function list.__content()
-    for step = 1, count do
-      belief_at(step)
-    end
-    return made
-  end
-  if count * #states <= MOST_ENTRIES_AT_ONCE then
-    return list.__content()
-  end
-  function list.__index(_, step)
-    return type(step) == "number" and step >= 1 and step <= count and step % 1 == 0 and belief_at(step) or nil
-  end
-  function list.__newindex(beliefs, key, value)
-    table.move(list.__content(), 1, count, 1, setmetatable(beliefs, nil))
-    beliefs._store, beliefs[key] = nil, value
-  end
-  function list.__duplicate()
-    return core.copy(list.__content())
-  end
-  function list.__len()
-    return count
-  end
-  function list.__tostring()
-    return ("a list of %s beliefs"):format(text.number(count))
-  end
-  -- Code that looks past the metatable meets the store and refuses it, where it would take the list to be empty.
-  return setmetatable({ _store = store }, list)
-end
+local MOST_STEPS, MOST_STATES, MOST_WORKED = 12, 8, 200
 
 ---@param states moonlab.prob.Value[]
 ---@param belief moonlab.prob.Distribution
@@ -78,13 +34,13 @@ end
 local function beliefs_in_words(result)
   local states, rows, count = result._model.states, {}, #result.beliefs
   local is_ahead, has_few = result.method == "prediction", #states <= MOST_STATES
-  local header = { is_ahead and "ahead" or "step", not is_ahead and "seen" or nil }
+  local header = is_ahead and { "ahead" } or { "step", "seen" }
   for _, name in ipairs(has_few and states or { "likeliest", "probability" }) do
     table.insert(header, tostring(name))
   end
   local step = 1
   while step <= count do
-    local belief, row = result.beliefs[step], { step, not is_ahead and M.seen_at(result, step) or nil }
+    local belief, row = result.beliefs[step], is_ahead and { step } or { step, M.seen_at(result, step) }
     local shown = has_few and states or { likeliest(states, belief) }
     if not has_few then
       table.insert(row, tostring(shown[1]))
@@ -137,12 +93,20 @@ function M.vector(states, by_state, spell)
   return "<" .. table.concat(words, ", ") .. ">"
 end
 
----For each kind of event, the headings and fields of its vectors.
+---For each kind of event, its vectors: their headings, their fields, and how an entry is written.
+---@type table<string, { heading: string, field: string, spell?: function }[]>
 M.COLUMNS = {
-  forward = { { "predicted", "predicted" }, { "filtered", "belief" } },
-  backward = { { "backward", "message" }, { "smoothed", "belief" } },
-  particles = { { "moved", "moved" }, { "weighted", "belief" }, { "resampled", "resampled" } },
-  best = { { "best path", "scores", chances.from_log }, { "from", "from", tostring } },
+  forward = { { heading = "predicted", field = "predicted" }, { heading = "filtered", field = "belief" } },
+  backward = { { heading = "backward", field = "message" }, { heading = "smoothed", field = "belief" } },
+  particles = {
+    { heading = "moved", field = "moved" },
+    { heading = "weighted", field = "belief" },
+    { heading = "resampled", field = "resampled" },
+  },
+  best = {
+    { heading = "best path", field = "scores", spell = chances.from_log },
+    { heading = "from", field = "from", spell = tostring },
+  },
 }
 
 ---@param result table
@@ -157,7 +121,8 @@ local function worked(result)
     end
     if #tables[event.kind] < MOST_WORKED then
       for i, column in ipairs(M.COLUMNS[event.kind]) do
-        header[i + 2], row[i + 2] = column[1], event[column[2]] and M.vector(states, event[column[2]], column[3])
+        local vector = event[column.field]
+        header[i + 2], row[i + 2] = column.heading, vector and M.vector(states, vector, column.spell)
       end
       table.insert(tables[event.kind], row)
     elseif #tables[event.kind] == MOST_WORKED then

@@ -3,6 +3,7 @@ local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
 local native = require("moonlab.native.prob")
 local network = require("moonlab.prob.network")
+local options = require("moonlab.support.options")
 local text = require("moonlab.support.text")
 
 local M = {}
@@ -17,15 +18,12 @@ local M = {}
 local SAMPLING = 'Estimate it by sampling: prob.query with method = "weighting" or "gibbs".'
 local MOST_SEARCHED, SECONDS_FOR_A_SEARCH = 50, 0.05
 
----The evidence, less each part of it that the rest is impossible without.
+---The values that clash: it drops each part of the evidence without which the rest is still impossible.
 ---@param net moonlab.prob.Network
 ---@param evidence table<integer, integer>
 ---@return table<string, moonlab.prob.Value>
 local function impossible_core(net, evidence)
-  local left, values, searches = {}, {}, 0
-  for place, code in next, evidence do
-    left[place] = code
-  end
+  local left, values, searches = options.merge(evidence), {}, 0
   for place, node in ipairs(net._nodes) do
     if evidence[place] then
       left[place], searches = nil, searches + 1
@@ -90,12 +88,12 @@ function M.enumeration(net, question)
   return outcome
 end
 
----Runs elimination for one of several questions that share a time limit.
+---Runs elimination, which must end by a deadline that several questions share.
 ---@param net moonlab.prob.Network
 ---@param question moonlab.prob.Question
 ---@param deadline number On the program's clock.
 ---@return table outcome It has `shares`, or else a `reason`.
-function M.before(net, question, deadline)
+function M.eliminate_by(net, question, deadline)
   M.check_targets(net, question)
   question.seconds = deadline - core.clock()
   local outcome = question.seconds > 0 and M.elimination(net, question) or { reason = "seconds" }

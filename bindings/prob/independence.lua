@@ -17,7 +17,9 @@ local Path = kinds.define("prob.Path", function(path)
   for i = 2, #path do
     local arrow = net and " <- " or ", "
     for _, parent in ipairs(net and net:parents(path[i]) or {}) do
-      arrow = parent == path[i - 1] and " -> " or arrow
+      if parent == path[i - 1] then
+        arrow = " -> "
+      end
     end
     words[i] = arrow .. path[i]
   end
@@ -73,7 +75,9 @@ local function search_active_path(net, sources, is_goal, is_given)
     if not is_given[place] then
       reach(children[place], true, visit)
     end
-    if visit.along_arrow and opens_collider[place] or not visit.along_arrow and not is_given[place] then
+    -- A path that came along an arrow and leaves against one makes this variable a collider.
+    local is_collider = visit.along_arrow
+    if (is_collider and opens_collider[place]) or (not is_collider and not is_given[place]) then
       reach(net._nodes[place].parents, false, visit)
     end
   end

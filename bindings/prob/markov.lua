@@ -110,9 +110,11 @@ local function in_order(given, axis, what, otherwise, fail)
       show.brief(given)
     )
   end
-  for name in core.pairs(is_list and items or given) do
-    if not axis.codes[name] then
-      fail("%s has %s, which is no %s. %s", what, show.brief(name), axis.noun, chances.suggest(name, axis.values))
+  if not is_list then
+    for name in core.pairs(given) do
+      if not axis.codes[name] then
+        fail("%s has %s, which is no %s. %s", what, show.brief(name), axis.noun, chances.suggest(name, axis.values))
+      end
     end
   end
   for place, name in ipairs(axis.values) do
@@ -131,8 +133,11 @@ end
 ---@return number[]
 local function row_of(given, axis, what, fail)
   local row = in_order(given, axis, what, 0, fail)
-  local fault = chances.settle(row, 1, #row)
-  return fault and fail("%s %s.", what, fault) or row
+  local fault = chances.check_and_scale(row, 1, #row)
+  if fault then
+    fail("%s %s.", what, fault)
+  end
+  return row
 end
 
 ---@param given any
@@ -208,19 +213,42 @@ function M.new(caller, given, is_hidden)
   return setmetatable(model, Markov)
 end
 
+---They end at the last chance above 0, so that rounding cannot pick an impossible place.
 ---@param row number[]
----@param unit number From 0 up to 1.
----@return integer
-local function pick(row, unit)
-  local last = 1
-  for place = 1, #row do
-    unit = unit - row[place]
-    if unit < 0 then
-      return place
-    end
-    last = row[place] > 0 and place or last
+---@return number[]
+local function running_totals(row)
+  local last, totals = #row, {}
+  while last > 1 and row[last] == 0 do
+    last = last - 1
   end
-  return last
+  for place = 1, last do
+    totals[place] = (totals[place - 1] or 0) + row[place]
+  end
+  return totals
+end
+
+---A function that draws a place from a row of chances. It adds up each row when it first meets it.
+---@param random fun(): number
+---@return fun(row: number[]): integer
+local function drawer(random)
+  local totals_of = {}
+  return function(row)
+    local totals = totals_of[row]
+    if not totals then
+      totals = running_totals(row)
+      totals_of[row] = totals
+    end
+    local unit, low, high = random(), 1, #totals
+    while low < high do
+      local middle = (low + high) // 2
+      if unit < totals[middle] then
+        high = middle
+      else
+        low = middle + 1
+      end
+    end
+    return low
+  end
 end
 
 Markov.sample = declare.call({
@@ -231,12 +259,13 @@ Markov.sample = declare.call({
   options = { seed = options.seed },
   gives = "moonlab.prob.Value[] seen\nmoonlab.prob.Value[] states",
   run = function(model, length, chosen)
-    local random, seen, states, row = core.generator(chosen.seed or core.random(0)), {}, {}, model.start
+    local draw = drawer(core.generator(chosen.seed or core.random(0)))
+    local seen, states, row = {}, {}, model.start
     for step = 1, length do
-      local state = pick(row, random())
+      local state = draw(row)
       states[step], seen[step], row = model.states[state], model.states[state], model.transitions[state]
       if model.symbols then
-        seen[step] = model.symbols[pick(model.emissions[state], random())]
+        seen[step] = model.symbols[draw(model.emissions[state])]
       end
     end
     return seen, states

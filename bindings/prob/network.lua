@@ -31,7 +31,10 @@ local function report(net)
   for _, name in ipairs(net.variables) do
     local node = net._nodes[net._places[name]]
     arrows = arrows + #node.parents
-    numbers = numbers + (node.role == "chance" and #node.chances - #node.chances // #node.values or 0)
+    if node.role == "chance" then
+      -- The last number of a row follows from the others.
+      numbers = numbers + #node.chances - #node.chances // #node.values
+    end
     if #rows < MOST_LINES then
       local label = node.role == "decision" and name .. " (decision)" or name
       table.insert(rows, { label, values_in_words(node), table.concat(node.parent_names, ", ") })
@@ -190,11 +193,12 @@ end
 ---@return table<integer, integer> evidence The code of each given variable, by its place.
 function M.evidence(caller, net, given)
   local evidence = {}
-  for name, value in next, given or evidence do
+  given = given or {}
+  for name, value in next, given do
     local place = net._places[name]
     local code = place and net._nodes[place].codes[value]
     if not code then
-      explain_evidence(caller, net, given or evidence)
+      explain_evidence(caller, net, given)
     end
     evidence[place] = code
   end
@@ -356,7 +360,8 @@ local function table_in_words(net, node)
     end
   end
   if node.role == "utility" then
-    return ("U(%s)\n%s"):format(parents, text.table(table.move({ node.name }, 1, 1, #header + 1, header), rows))
+    table.insert(header, node.name)
+    return ("U(%s)\n%s"):format(parents, text.table(header, rows))
   end
   for _, value in ipairs(node.values) do
     table.insert(header, tostring(value))

@@ -81,7 +81,7 @@ end
 ---@param chosen table
 ---@return moonlab.prob.Question
 ---@return table result With the fields that all results have.
-local function pose(caller, net, chosen)
+local function new_question(caller, net, chosen)
   local question = { caller = caller, targets = {}, seconds = chosen.seconds }
   question.evidence = network.evidence(caller, net, chosen.given)
   local result = { given = options.merge(chosen.given), _network = net }
@@ -106,9 +106,11 @@ local function nested(net, asked, evidence, numbers)
   local used = 0
   local function from(depth, is_possible)
     local place = asked[depth]
-    if not place then
-      used = used + (is_possible and 1 or 0)
-      return is_possible and numbers[used] or 0.0
+    if not place and not is_possible then
+      return 0.0
+    elseif not place then
+      used = used + 1
+      return numbers[used]
     end
     local by_value = {}
     for code, value in ipairs(net._nodes[place].values) do
@@ -151,7 +153,7 @@ end
 ---@param chosen table
 ---@return moonlab.prob.Answer
 local function query(net, variables, chosen)
-  local question, answer = pose("prob.query", net, chosen)
+  local question, answer = new_question("prob.query", net, chosen)
   local asked = network.find_all("prob.query", net, variables)
   if #asked == 0 then
     errors.raise("prob.query: name a variable to ask about.")
@@ -166,7 +168,14 @@ local function query(net, variables, chosen)
     end
   end
   question.tables = chosen.prune and "connected" or "all"
-  local outcome = exact[chosen.method] and exact[chosen.method](net, question) or sample(net, question, chosen)
+  local outcome
+  if chosen.method == "elimination" then
+    outcome = exact.elimination(net, question)
+  elseif chosen.method == "enumeration" then
+    outcome = exact.enumeration(net, question)
+  else
+    outcome = sample(net, question, chosen)
+  end
   if outcome.log_total == -math.huge then
     exact.raise_impossible(net, question)
   end
@@ -213,7 +222,8 @@ declare.algorithm({
 ---@param chosen table
 ---@return moonlab.prob.Explanation
 local function explain(net, chosen)
-  local deadline, question, explanation = exact.deadline(chosen), pose("prob.explain", net, chosen)
+  local deadline = exact.deadline(chosen)
+  local question, explanation = new_question("prob.explain", net, chosen)
   local asked = network.find_all("prob.explain", net, chosen.variables or net.variables)
   check_decisions(net, question, asked)
   question.stage, question.stages = question.stage or 1, question.stages or {}
@@ -221,9 +231,9 @@ local function explain(net, chosen)
   for _, place in ipairs(asked) do
     question.stages[place] = native.FIRST_MAXIMISED_STAGE + (question.stages[place] or question.stage)
   end
-  local best = exact.before(net, question, deadline)
+  local best = exact.eliminate_by(net, question, deadline)
   local evidence = { caller = "prob.explain", targets = {}, evidence = question.evidence, tables = "ancestors" }
-  local all = best.reason and best or exact.before(net, evidence, deadline)
+  local all = best.reason and best or exact.eliminate_by(net, evidence, deadline)
   explanation.largest, explanation._relevant = best.largest or 0, question.relevant or {}
   if not all.reason then
     explanation.values, explanation.order = {}, names_at(net, best.order, 0)
@@ -250,6 +260,37 @@ declare.algorithm({
   run = explain,
 })
 
+---One pass through the whole network gives every posterior. Where that costs too much, each gets its own query.
+---@param net moonlab.prob.Network
+---@param chosen table
+---@return moonlab.prob.Marginals
+local function marginals(net, chosen)
+  local deadline = exact.deadline(chosen)
+  local question, result = new_question("prob.marginals", net, chosen)
+  check_decisions(net, question, network.find_all("prob.marginals", net, net.variables))
+  result.distributions = {}
+  local outcome = native.marginals(network.handle(net), question)
+  if outcome.log_total == -math.huge then
+    exact.raise_impossible(net, question)
+  end
+  local posteriors = outcome.posteriors
+  for place, node in ipairs(net._nodes) do
+    local shares
+    if posteriors then
+      shares = posteriors[place] or { 1.0 }
+    else
+      question.targets = question.evidence[place] and {} or { place }
+      outcome = exact.eliminate_by(net, question, deadline)
+      shares = outcome.shares
+    end
+    if not shares then
+      break
+    end
+    result.distributions[node.name] = nested(net, { place }, question.evidence, shares)
+  end
+  return events.finish(result, answers.Marginals, outcome)
+end
+
 declare.algorithm({
   name = "prob.marginals",
   help = "The exact distribution of every variable, given the evidence. Its picture is the network with them all.",
@@ -257,21 +298,7 @@ declare.algorithm({
   takes = { network.PARAMETER },
   options = { given = M.GIVEN },
   gives = "moonlab.prob.Marginals",
-  run = function(net, chosen)
-    local deadline, question, marginals = exact.deadline(chosen), pose("prob.marginals", net, chosen)
-    local outcome = {}
-    check_decisions(net, question, network.find_all("prob.marginals", net, net.variables))
-    marginals.distributions = {}
-    for place, node in ipairs(net._nodes) do
-      question.targets = question.evidence[place] and {} or { place }
-      outcome = exact.before(net, question, deadline)
-      if outcome.reason then
-        break
-      end
-      marginals.distributions[node.name] = nested(net, { place }, question.evidence, outcome.shares)
-    end
-    return events.finish(marginals, answers.Marginals, outcome)
-  end,
+  run = marginals,
 })
 
 declare.algorithm({
@@ -282,11 +309,12 @@ declare.algorithm({
   options = { given = M.GIVEN },
   gives = "moonlab.prob.Probability",
   run = function(net, values, chosen)
-    local deadline, question, result = exact.deadline(chosen), pose("prob.probability", net, chosen)
+    local deadline = exact.deadline(chosen)
+    local question, result = new_question("prob.probability", net, chosen)
     local given, wanted = question.evidence, network.evidence("prob.probability", net, values)
     check_decisions(net, question, network.find_all("prob.probability", net, errors.names(values)))
     question.tables, result.values = "ancestors", options.merge(values)
-    local outcome = exact.before(net, question, deadline)
+    local outcome = exact.eliminate_by(net, question, deadline)
     local log_given = outcome.log_total
     if log_given then
       question.evidence = options.merge(given, wanted)
@@ -295,7 +323,9 @@ declare.algorithm({
     if outcome.log_total then
       result.log_probability = math.min(outcome.log_total - log_given, 0)
       for place, code in next, wanted do
-        result.log_probability = (given[place] or code) == code and result.log_probability or -math.huge
+        if given[place] and given[place] ~= code then
+          result.log_probability = -math.huge
+        end
       end
       result.probability = math.exp(result.log_probability)
     end

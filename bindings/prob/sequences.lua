@@ -1,10 +1,12 @@
 -- What a Markov model says of a sequence, and what it learns from one.
+local belief_list = require("moonlab.prob.belief_list")
 local chances = require("moonlab.prob.chances")
 local declare = require("moonlab.support.declare")
 local errors = require("moonlab.support.errors")
 local estimates = require("moonlab.prob.estimates")
 local events = require("moonlab.prob.events")
 local markov = require("moonlab.prob.markov")
+local narrowing = require("moonlab.prob.narrowing")
 local native = require("moonlab.native.prob")
 local options = require("moonlab.support.options")
 local show = require("moonlab.support.show")
@@ -19,10 +21,13 @@ local UMBRELLA = 'local hmm, seen = prob.load("umbrella"), { "umbrella", "umbrel
 ---@param codes table
 ---@return moonlab.prob.Value[]
 local function as_list(caller, seen, codes)
-  if type(seen) == "string" then
+  if type(seen) == "string" and codes[seen] and seen ~= "" then
+    return { seen }
+  elseif type(seen) == "string" then
     local letters = {}
-    for letter in seen:gmatch(codes[seen] and ".+" or utf8.charpattern) do
-      table.insert(letters, not codes[letter] and tonumber(letter) or letter)
+    for letter in seen:gmatch(utf8.charpattern) do
+      -- A digit stands for its number, unless it is a symbol as it is.
+      table.insert(letters, codes[letter] and letter or tonumber(letter) or letter)
     end
     return letters
   elseif type(seen) ~= "table" or next(seen) and seen[1] == nil then
@@ -58,7 +63,7 @@ local function translator(model)
       event.from[place] = states[code + 1]
     end
     for _, column in ipairs(estimates.COLUMNS[event.kind] or {}) do
-      event[column[2]] = event[column[2]] and chances.distribution(states, event[column[2]])
+      event[column.field] = event[column.field] and chances.distribution(states, event[column.field])
     end
   end
 end
@@ -72,14 +77,15 @@ end
 ---@return table result With the fields that all results have.
 local function prepare(caller, model, sequences, chosen)
   local symbols = model.symbols or model.states
-  local settings = options.merge(chosen, { caller = caller, sequences = {}, codes = { [UNSEEN] = #symbols + 1 } })
+  local settings = options.merge(chosen, { caller = caller, sequences = {}, model = model })
+  settings.codes = { [UNSEEN] = #symbols + 1 }
   for code, symbol in ipairs(symbols) do
     settings.codes[symbol] = code
   end
   for number = 1, #sequences do
     settings.sequences[number] = as_list(caller, sequences[number], settings.codes)
   end
-  function settings.misfit(sequence, step)
+  function settings.refuse_symbol(sequence, step)
     local wrong, noun = settings.sequences[sequence][step], model.symbols and "symbol" or "state"
     local advice = wrong == nil and 'Write "?" for a step at which nothing was seen.' or chances.suggest(wrong, symbols)
     local place = place_in_words(settings, sequence, step)
@@ -90,12 +96,24 @@ local function prepare(caller, model, sequences, chosen)
   return settings, result
 end
 
----@param engine string
+---As `prepare`, for an engine that reads one sequence and learns nothing.
+---@param caller string
 ---@param model moonlab.prob.Markov
+---@param seen any
+---@param chosen table
+---@return table settings
+---@return table result
+local function prepare_one(caller, model, seen, chosen)
+  local settings, result = prepare(caller, narrowing.for_sequence(model, seen, UNSEEN), { seen }, chosen)
+  result._model = model
+  return settings, result
+end
+
+---@param engine string
 ---@param settings table
 ---@return table outcome
-local function run(engine, model, settings)
-  local outcome = native[engine](model, settings)
+local function run(engine, settings)
+  local outcome = native[engine](settings.model, settings)
   if outcome.impossible then
     errors.raise(
       "%s: %s, %s, is impossible: no state that the model can be in by then gives it.\n"
@@ -115,7 +133,7 @@ end
 ---@return moonlab.prob.Beliefs
 local function with_beliefs(result, method, outcome, skipped)
   local count = math.max(outcome.steps - skipped, 0)
-  result.beliefs = estimates.beliefs(outcome.beliefs, result._model.states, skipped, count)
+  result.beliefs = belief_list.new(outcome.beliefs, result._model.states, skipped, count)
   result.belief, result.method = result.beliefs[count], method
   result.log_probability, result.restarts = outcome.log_probability, outcome.restarts
   return events.finish(result, estimates.Beliefs, outcome)
@@ -129,8 +147,8 @@ declare.algorithm({
   options = events.OPTIONS,
   gives = "moonlab.prob.Beliefs",
   run = function(model, seen, chosen)
-    local settings, result = prepare("prob.filter", model, { seen }, chosen)
-    return with_beliefs(result, "filtering", run("forward", model, settings), 0)
+    local settings, result = prepare_one("prob.filter", model, seen, chosen)
+    return with_beliefs(result, "filtering", run("forward", settings), 0)
   end,
 })
 
@@ -142,9 +160,9 @@ declare.algorithm({
   options = events.OPTIONS,
   gives = "moonlab.prob.Beliefs",
   run = function(model, seen, chosen)
-    local settings, result = prepare("prob.smooth", model, { seen }, chosen)
+    local settings, result = prepare_one("prob.smooth", model, seen, chosen)
     settings.smooths = true
-    return with_beliefs(result, "smoothing", run("forward", model, settings), 0)
+    return with_beliefs(result, "smoothing", run("forward", settings), 0)
   end,
 })
 
@@ -166,9 +184,9 @@ declare.algorithm({
   ),
   gives = "moonlab.prob.Beliefs",
   run = function(model, seen, chosen)
-    local settings, result = prepare("prob.predict", model, { seen }, chosen)
+    local settings, result = prepare_one("prob.predict", model, seen, chosen)
     settings.unseen = chosen.steps
-    with_beliefs(result, "prediction", run("forward", model, settings), #result._seen)
+    with_beliefs(result, "prediction", run("forward", settings), #result._seen)
     if model.symbols and result.belief then
       result.symbols = {}
       for code, symbol in ipairs(model.symbols) do
@@ -193,11 +211,12 @@ declare.algorithm({
   }),
   gives = "moonlab.prob.Beliefs",
   run = function(model, seen, chosen)
-    local settings, result = prepare("prob.particles", model, { seen }, chosen)
-    local outcome = run("particles", model, settings)
-    if outcome.restarts > 0 and not outcome.reason then -- it was bad luck, or else the sequence is impossible
+    local settings, result = prepare_one("prob.particles", model, seen, chosen)
+    local outcome = run("particles", settings)
+    if outcome.restarts > 0 and not outcome.reason then
+      -- Exact filtering tells bad luck from an impossible sequence, and raises for that.
       settings.listener = nil
-      run("forward", model, settings)
+      run("forward", settings)
     end
     return with_beliefs(result, "particles", outcome, 0)
   end,
@@ -211,13 +230,14 @@ declare.algorithm({
   options = events.OPTIONS,
   gives = "moonlab.prob.BestPath",
   run = function(model, seen, chosen)
-    local settings, result = prepare("prob.viterbi", model, { seen }, chosen)
-    local outcome = run("viterbi", model, settings)
+    local settings, result = prepare_one("prob.viterbi", model, seen, chosen)
+    local outcome = run("viterbi", settings)
     result.path, result.log_probability = outcome.path, outcome.log_probability
     return events.finish(result, estimates.BestPath, outcome)
   end,
 })
 
+---Whether it is a list of sequences: of lists, or of strings when every symbol is one letter.
 ---@param model moonlab.prob.Markov
 ---@param seen any
 ---@return boolean
@@ -259,12 +279,17 @@ declare.algorithm({
       table.insert(result.history, { round = event.round, log_probability = event.log_probability })
       return listener and listener(event) == "stop" and "stop"
     end
-    local outcome = run("baum_welch", model, settings)
+    local outcome = run("baum_welch", settings)
     outcome.states, outcome.symbols = model.states, model.symbols
     result.model, result.rounds = markov.new("prob.baum_welch", outcome, model.symbols ~= nil), outcome.rounds
     result.log_probability = (result.history[outcome.rounds + 1] or {}).log_probability
-    outcome.reason = outcome.reason or not outcome.converged and "rounds" or nil
-    result.status = events.finish(result, estimates.Learning, outcome).reason and result.status or "converged"
+    if not outcome.reason and not outcome.converged then
+      outcome.reason = "rounds"
+    end
+    events.finish(result, estimates.Learning, outcome)
+    if not result.reason then
+      result.status = "converged"
+    end
     return result
   end,
 })

@@ -81,11 +81,14 @@ end
 ---@param result table
 ---@return string? sentence
 local function left_out(result)
+  if #result.trace == 0 then
+    return nil
+  end
   local is_used, names = {}, {}
   for _, name in ipairs(M.relevant(result)) do
     is_used[name] = true
   end
-  for _, name in ipairs(result.trace[1] and result._network.variables or {}) do
+  for _, name in ipairs(result._network.variables) do
     if not is_used[name] then
       table.insert(names, name)
     end
@@ -116,8 +119,10 @@ local function last_cells(result, event, names)
     return { table.concat(factors, " × "), event.product }
   elseif result.method == "rejection" then
     return { event.weight > 0 and "kept" or "rejected" }
+  elseif result.method == "weighting" then
+    return { event.weight }
   end
-  return { event.weight or event.jumped and "jumped" or "" }
+  return { event.jumped and "jumped" or "" }
 end
 
 local LAST_COLUMNS =

@@ -2,13 +2,14 @@
 
 #include <string.h>
 
-enum { MOST_SHOWN_ENTRIES = 1024 };
+enum { MOST_SHOWN_ENTRIES = 1024, MOST_GAIN_BY_SEARCH = 4 };
 static const double MOST_ENTRIES = INT32_MAX;
 
 ml_status ml_bn_elimination_begin(ml_bn_elimination *self, const ml_bn_query *query,
                                   const uint32_t *stages, ml_arena *arena)
 {
-    *self = (ml_bn_elimination){.query = query, .stages = stages, .arena = arena};
+    *self = (ml_bn_elimination){
+        .query = query, .stages = stages, .arena = arena, .most_work = INFINITY};
     return ml_bn_order_begin(&self->order, query, stages, arena);
 }
 
@@ -26,6 +27,12 @@ static bool is_maximised(const ml_bn_elimination *self, uint32_t bucket)
 {
     return bucket < self->order.length &&
            self->stages[self->order.best[bucket]] >= ML_BN_FIRST_MAXIMISED_STAGE;
+}
+
+/* The best value of a maximised variable is found from its factors, at the end. */
+static bool keeps_operands(const ml_bn_elimination *self, uint32_t bucket)
+{
+    return self->keeps_factors || is_maximised(self, bucket);
 }
 
 /* A factor waits in the bucket of its first variable to go. */
@@ -118,7 +125,7 @@ static ml_status shape_products(ml_bn_elimination *self)
         uint32_t operands = 0;
         for (const ml_bn_factor *factor = self->buckets[bucket]; factor; factor = factor->next) {
             operands++;
-            if (factor >= self->products && !is_maximised(self, bucket))
+            if (factor >= self->products && !keeps_operands(self, bucket))
                 in_use -= (double)factor->size;
         }
         most_operands = ML_MAX(most_operands, operands);
@@ -191,7 +198,7 @@ static ml_status plan(ml_bn_elimination *self)
     /* Finding the ceiling can mean asking the system, which would outweigh a small query. */
     const ml_alloc *alloc = self->arena->alloc;
     bool is_small = self->bytes < 1 << 22 && alloc->ceiling == 0;
-    if (self->largest > MOST_ENTRIES ||
+    if (self->largest > MOST_ENTRIES || self->work > self->most_work ||
         (!is_small && self->bytes + (double)alloc->used > (double)ml_alloc_ceiling(alloc)))
         return ML_LIMIT;
     return query->trace ? report_tables(self) : ML_OK;
@@ -208,10 +215,8 @@ static void explain(const ml_bn_elimination *self)
         int32_t best = 0;
         ml_chance greatest = 0;
         for (uint32_t value = 0; value < net->variables[variable].values; value++) {
-            ml_chance term = 1;
             state[variable] = (int32_t)value;
-            for (const ml_bn_factor *factor = self->buckets[bucket]; factor; factor = factor->next)
-                term = ml_chance_product(term, ml_bn_factor_at(factor, state));
+            ml_chance term = ml_bn_factors_product_at(self->buckets[bucket], state);
             if (ml_chance_exceeds(term, greatest)) {
                 greatest = term;
                 best = (int32_t)value;
@@ -238,9 +243,11 @@ static ml_status end_product(ml_bn_elimination *self)
     uint32_t bucket = self->at++;
     bool is_last = bucket == self->order.length, maximises = is_maximised(self, bucket);
     self->phase = ML_BN_BETWEEN_PRODUCTS;
-    for (ml_bn_factor *used = self->buckets[bucket]; used && !maximises; used = used->next) {
-        ml_free(self->arena->alloc, used->made);
-        used->made = NULL;
+    if (!keeps_operands(self, bucket)) {
+        for (ml_bn_factor *used = self->buckets[bucket]; used; used = used->next) {
+            ml_free(self->arena->alloc, used->made);
+            used->made = NULL;
+        }
     }
     if (self->query->trace) {
         const char *kind = maximises ? "max" : "sum";
@@ -255,9 +262,18 @@ static ml_status end_product(ml_bn_elimination *self)
     return ML_OK;
 }
 
+/* When the first order is far too costly, the search for a better one is not worth its time. */
+static bool is_out_of_reach(const ml_bn_elimination *self)
+{
+    double cost = self->order.attempt == 0 ? self->order.cost : self->order.best_cost;
+    return cost > MOST_GAIN_BY_SEARCH * self->most_work;
+}
+
 static ml_status advance(ml_bn_elimination *self)
 {
     if (self->phase == ML_BN_ORDERING) {
+        if (is_out_of_reach(self))
+            return ML_LIMIT;
         ML_TRY(ml_bn_order_advance(&self->order));
         ML_TRY(plan(self));
         self->phase = ML_BN_BETWEEN_PRODUCTS;

@@ -17,6 +17,9 @@ typedef struct {
     const uint32_t *stages;
     ml_arena *arena;
     ml_bn_order order;
+    /* The caller may set these before the first step. */
+    bool keeps_factors; /* Otherwise each is freed as soon as it has been summed over. */
+    double most_work;
     /* These are known before any arithmetic starts. */
     double largest, bytes, work; /* the largest factor; the most memory at once; all the terms */
     /* These are known at the end. */
@@ -39,7 +42,8 @@ typedef struct {
 ml_status ml_bn_elimination_begin(ml_bn_elimination *self, const ml_bn_query *query,
                                   const uint32_t *stages, ml_arena *arena);
 
-/* ML_LIMIT, before any arithmetic, when the factors would not fit in memory. */
+/* ML_LIMIT, before any arithmetic, when the factors would not fit in memory, or the work would be
+ * more than `most_work`. */
 ml_status ml_bn_elimination_step(ml_bn_elimination *self, size_t budget);
 
 /* Frees the factors' entries, and so `joint`. It needs the arena, but not the query. */

@@ -5,12 +5,20 @@
 enum { BLOCK = 256 };
 static const double LEAST_SAFE_PRODUCT = 1e-290;
 
-ml_chance ml_bn_factor_at(const ml_bn_factor *factor, const int32_t *state)
+size_t ml_bn_factor_place(const ml_bn_factor *factor, const int32_t *state)
 {
     size_t place = 0;
     for (uint32_t a = 0; a < factor->axis_count; a++)
         place += (size_t)factor->axes[a].stride * (size_t)state[factor->axes[a].variable];
-    return factor->entries[place];
+    return place;
+}
+
+ml_chance ml_bn_factors_product_at(const ml_bn_factor *factors, const int32_t *state)
+{
+    ml_chance product = 1;
+    for (const ml_bn_factor *factor = factors; factor; factor = factor->next)
+        product = ml_chance_product(product, factor->entries[ml_bn_factor_place(factor, state)]);
+    return product;
 }
 
 ml_status ml_bn_product_open(ml_bn_product *self, const ml_bn *net, uint32_t most_operands,

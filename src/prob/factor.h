@@ -13,7 +13,11 @@ typedef struct ml_bn_factor {
     struct ml_bn_factor *next; /* in the same product */
 } ml_bn_factor;
 
-ml_chance ml_bn_factor_at(const ml_bn_factor *factor, const int32_t *state);
+/* Where its entry for the values in `state` lies. */
+size_t ml_bn_factor_place(const ml_bn_factor *factor, const int32_t *state);
+
+/* The product of those entries, over a factor and all that follow it. */
+ml_chance ml_bn_factors_product_at(const ml_bn_factor *factors, const int32_t *state);
 
 typedef struct {
     const ml_chance *at; /* its entry for the start of the block */

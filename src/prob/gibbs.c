@@ -55,13 +55,14 @@ static bool offer_jump(ml_bn_gibbs *self)
         self->proposed = 0;
     }
     size_t sample = self->proposed++;
-    ml_chance bar = self->has_started ? ml_random_unit(&self->proposals.random) : 0;
-    for (uint32_t i = 0; i < query->relevant_count && bar != 0; i++) {
+    ml_chance threshold = self->has_started ? ml_random_unit(&self->proposals.random) : 0;
+    for (uint32_t i = 0; i < query->relevant_count && threshold != 0; i++) {
         uint32_t v = query->relevant[i];
         if (query->evidence[v] != ML_BN_UNKNOWN)
-            bar = ml_chance_product(bar, query->net->variables[v].table[self->places[v]]);
+            threshold =
+                ml_chance_product(threshold, query->net->variables[v].table[self->places[v]]);
     }
-    if (!ml_chance_exceeds(self->proposals.weights[sample], bar))
+    if (!ml_chance_exceeds(self->proposals.weights[sample], threshold))
         return false;
     for (uint32_t i = 0; i < query->relevant_count; i++) {
         uint32_t v = query->relevant[i];
@@ -118,7 +119,7 @@ static bool offer_local_jump(ml_bn_gibbs *self)
     const ml_bn_variable *variables = self->proposals.query->net->variables;
     ml_random *random = &self->proposals.random;
     uint32_t last = self->rigid[ml_random_below(random, self->rigid_count)], count = 0;
-    ml_chance weight = 1, bar = ml_random_unit(random);
+    ml_chance weight = 1, threshold = ml_random_unit(random);
     bool differs = false;
     for (uint32_t v = choose_block(self, last); v <= last; v++) {
         if (self->roles[v] == LEFT)
@@ -132,7 +133,7 @@ static bool offer_local_jump(ml_bn_gibbs *self)
                 (int32_t)ml_pick(own->totals + row, own->values, ml_random_unit(random));
         } else {
             weight = ml_chance_product(weight, own->table[row + self->state[v]]);
-            bar = ml_chance_product(bar, own->table[self->places[v]]);
+            threshold = ml_chance_product(threshold, own->table[self->places[v]]);
         }
         self->roles[v] = LEFT;
         if (self->state[v] != self->before[v]) {
@@ -140,7 +141,7 @@ static bool offer_local_jump(ml_bn_gibbs *self)
             last = mark_children(self, own, last);
         }
     }
-    bool is_taken = differs && ml_chance_exceeds(weight, bar);
+    bool is_taken = differs && ml_chance_exceeds(weight, threshold);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t v = self->touched[i];
         if (is_taken)

@@ -75,8 +75,10 @@ function Clauses:steps()
   for place = 1, native.sizes(self._source) do
     tree[place] = native.tree(self._source, place)
   end
-  if #tree < 2 then
-    tree = #tree == 0 or tree[1]
+  if #tree == 0 then
+    tree = true
+  elseif #tree == 1 then
+    tree = tree[1]
   end
   local function add(rule, sentence)
     if #steps == 0 or steps[#steps].sentence ~= sentence then
@@ -84,9 +86,11 @@ function Clauses:steps()
     end
   end
   add("given", writing.sentence(tree, LONGEST_STEP))
-  for _, step in ipairs(rewriting.expanded_size(tree) <= MOST_SYMBOLS_REWRITTEN and rewriting.STEPS or {}) do
-    tree = step.apply(tree)
-    add(step.rule, writing.sentence(tree, LONGEST_STEP))
+  if rewriting.expanded_size(tree) <= MOST_SYMBOLS_REWRITTEN then
+    for _, step in ipairs(rewriting.STEPS) do
+      tree = step.apply(tree)
+      add(step.rule, writing.sentence(tree, LONGEST_STEP))
+    end
   end
   local has_auxiliaries = select(3, native.sizes(self._sentences)) > 0
   add(has_auxiliaries and "name parts, and distribute" or "distribute |, and tidy", as_sentence(self))

@@ -14,7 +14,12 @@ local CAPS = { walksat = "max_flips", resolution = "max_clauses" }
 ---@return string
 local function method_for(chosen)
   local wants_dpll = chosen.trace or chosen.order or chosen.pure ~= nil or chosen.units ~= nil
-  return chosen.method or (native.has_cdcl and not wants_dpll and "cdcl" or "dpll")
+  if chosen.method then
+    return chosen.method
+  elseif wants_dpll or not native.has_cdcl then
+    return "dpll"
+  end
+  return "cdcl"
 end
 
 ---@class moonlab.logic.Problem
@@ -91,12 +96,20 @@ end
 ---@return table result With `satisfiable` and `model`, or else with `reason`.
 local function run(problem, chosen)
   local method = method_for(chosen)
-  chosen.method, chosen.cap, chosen.events = method, chosen[CAPS[method] or ""], chosen.trace and {} or nil
+  local cap_option = CAPS[method]
+  chosen.method = method
+  if cap_option then
+    chosen.cap = chosen[cap_option]
+  end
+  if chosen.trace then
+    chosen.events = {}
+  end
   local result, why, place = native.infer(problem.sentences, chosen)
   if not result then
     refuse(problem, why, place)
   end
-  result.reason, result.stopped = result.stopped == "cap" and CAPS[method] or result.stopped, nil
+  result.reason = result.stopped == "cap" and cap_option or result.stopped
+  result.stopped = nil
   result.method, result.trace, result._denial = method, chosen.events, problem.denial
   result._symbols = sentences.symbols(problem.sentences, SYMBOLS_KEPT)
   for _, clause in ipairs(result.clauses or {}) do
@@ -120,7 +133,11 @@ end
 function M.satisfy(caller, given, chosen)
   local gathered = sentences.gather(given, { caller = caller, before = sentences.order(caller, chosen.symbols) })
   local result = run({ caller = caller, sentences = gathered }, chosen)
-  result.status = result.reason and "limit" or (result.satisfiable and "satisfiable" or "unsatisfiable")
+  if result.reason then
+    result.status = "limit"
+  else
+    result.status = result.satisfiable and "satisfiable" or "unsatisfiable"
+  end
   result.satisfiable = nil
   return setmetatable(result, results.Satisfaction)
 end

@@ -83,8 +83,11 @@ function M.each(caller, given, seconds)
       differences[i] = literal(symbol, not region.model[symbol])
     end
     local model = find_model(job, { gathered, region.bounds, table.concat(differences, " | ") })
-    for _, symbol in ipairs(model and symbols or {}) do
-      if model and model[symbol] ~= region.model[symbol] then
+    if not model then
+      return nil
+    end
+    for _, symbol in ipairs(symbols) do
+      if model[symbol] ~= region.model[symbol] then
         local bounds = region.bounds .. "\n"
         region.bounds = bounds .. literal(symbol, region.model[symbol])
         return { bounds = bounds .. literal(symbol, model[symbol]), model = model }

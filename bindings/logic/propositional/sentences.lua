@@ -90,8 +90,9 @@ end
 ---@param how moonlab.logic.Gathering
 ---@return userdata
 function M.gather(sentences, how)
-  local noun, items = how.noun or "the sentence", table.move(how.before or {}, 1, #(how.before or {}), 1, {})
-  local skipped, is_one = #items, type(sentences) ~= "table" or kinds.of(sentences) ~= nil
+  local noun, items = how.noun or "the sentence", { table.unpack(how.before or {}) }
+  local skipped = #items
+  local is_one = type(sentences) ~= "table" or kinds.of(sentences) ~= nil
   local function subject(place)
     local which = is_one and noun or ("sentence %d%s"):format(place, how.noun and " of " .. noun or "")
     return how.caller .. ": " .. which
@@ -116,14 +117,25 @@ function M.gather(sentences, how)
   return gathered
 end
 
+---The name that a text spells, or nil when it is anything but one symbol.
+---@param source any
+---@return string?
+function M.symbol_in(source)
+  local gathered = type(source) == "string" and native.gather({ source })
+  local tree = gathered and native.sizes(gathered) == 1 and native.tree(gathered, 1)
+  if type(tree) == "string" then
+    return tree
+  end
+  return nil
+end
+
 ---An item for `before` that holds no sentence, and puts these symbols first.
 ---@param caller string
 ---@param symbols string[]?
 ---@return userdata[]
 function M.order(caller, symbols)
   for _, name in ipairs(symbols or {}) do
-    local alone = native.gather({ name })
-    if not alone or native.sizes(alone) ~= 1 or type(native.tree(alone, 1)) ~= "string" then
+    if not M.symbol_in(name) then
       errors.raise("%s: %s in `symbols` is not the name of a symbol.", caller, brief(name))
     end
   end

@@ -82,7 +82,10 @@ end
 ---@param parts string[]
 ---@param seen table<string, true>
 local function add_parts(tree, parts, seen)
-  for _, part in ipairs(type(tree) == "table" and tree or {}) do
+  if type(tree) ~= "table" then
+    return
+  end
+  for _, part in ipairs(tree) do
     if type(part) == "table" then
       add_parts(part, parts, seen)
       local written = writing.sentence(part)
@@ -116,9 +119,13 @@ end
 function M.new(given, chosen)
   local gathered = sentences.gather(given, { caller = CALLER, before = sentences.order(CALLER, chosen.symbols) })
   sentences.refuse_auxiliaries(CALLER, gathered)
-  local places
+  local places = {} -- The columns of the sentences themselves.
   if chosen.parts then
     gathered, places = with_parts(gathered)
+  else
+    for place = 1, native.sizes(gathered) do
+      places[place] = place
+    end
   end
   local count, symbols = native.sizes(gathered)
   if symbols > MOST_SYMBOLS or count << symbols > MOST_CELLS then
@@ -139,10 +146,12 @@ function M.new(given, chosen)
   truth.rows = native.rows(gathered, 1 << symbols)
   for _, row in ipairs(truth.rows) do
     row.holds = true
-    for i = 1, places and #places or count do
-      row.holds = row.holds and row.values[places and places[i] or i]
+    for _, place in ipairs(places) do
+      row.holds = row.holds and row.values[place]
     end
-    truth.models = truth.models + (row.holds and 1 or 0)
+    if row.holds then
+      truth.models = truth.models + 1
+    end
   end
   truth.valid, truth.satisfiable = truth.models == #truth.rows, truth.models > 0
   return setmetatable(truth, TruthTable)

@@ -8,7 +8,8 @@ local M = {}
 
 local DEEPEST_INDENT = 20
 
----@alias moonlab.logic.Teller fun(event: moonlab.logic.Inferred, index: integer): any[]?, string?
+---Gives the row and the sentence for an event. It must be given the events in order.
+---@alias moonlab.logic.Narrator fun(event: moonlab.logic.Inferred, index: integer): any[]?, string?
 
 ---@param result any
 ---@param step moonlab.logic.Inferred
@@ -28,6 +29,27 @@ local function goal_of(result, sentence)
   return sentence == result._denial and "the query" or "a contradiction"
 end
 
+---@param literals moonlab.logic.Clause
+---@return string
+local function clause_in_words(literals)
+  return #literals > 0 and tostring(literals) or "(empty)"
+end
+
+---@param result any
+---@param step moonlab.logic.Inferred
+---@return any[] row
+local function line_of_chaining(result, step)
+  local proved, by = step.symbol or "false", step.source
+  if step.sentence == result._denial and step.symbol then
+    by = "supposed by the query"
+  elseif step.sentence == result._denial then
+    proved, by = result.query, "the query"
+  elseif #step.from == 0 then
+    by = "a fact"
+  end
+  return { step.number, tostring(proved), by, table.concat(step.from, ", ") }
+end
+
 ---@param result any
 ---@return string[] header
 ---@return any[][] rows
@@ -35,25 +57,21 @@ function M.proof(result)
   local rows = {}
   for i, step in ipairs(result.proof) do
     if step.literals then
-      rows[i] = { step.number, #step.literals > 0 and tostring(step.literals) or "(empty)", origin_of(result, step) }
+      rows[i] = { step.number, clause_in_words(step.literals), origin_of(result, step) }
     else
-      local is_query = step.sentence == result._denial
-      local by = is_query and (step.symbol and "supposed by the query" or "the query") or step.source
-      local shown = step.symbol or (is_query and result.query or "false")
-      rows[i] = { step.number, tostring(shown), #step.from == 0 and not is_query and "a fact" or by }
-      rows[i][4] = table.concat(step.from, ", ")
+      rows[i] = line_of_chaining(result, step)
     end
   end
   return result.method == "resolution" and { "", "clause", "from" } or { "", "proved", "by", "from" }, rows
 end
 
----For each method: the header of its table, and what tells an event. That must be asked in order.
----@type table<string, fun(result: any): string[], moonlab.logic.Teller>
+---For each method: the header of its table, and its narrator.
+---@type table<string, fun(result: any): string[], moonlab.logic.Narrator>
 M.METHODS = {}
 
 function M.METHODS.resolution(result)
   return { "", "clause", "from" }, function(event)
-    local clause, origin = #event.literals > 0 and tostring(event.literals) or "(empty)", origin_of(result, event)
+    local clause, origin = clause_in_words(event.literals), origin_of(result, event)
     local sentence = (event.from and "Resolving %s gives clause %d: %s." or "From %s comes clause %d: %s.")
     return { event.number, clause, origin }, sentence:format(origin, event.number, clause)
   end
@@ -70,13 +88,13 @@ function M.METHODS.dpll(result)
   local choices = {} -- the depths of the choices that lead here
   return { "step", "rule", "sets", "clause" }, function(event, index)
     local clause = event.clause and tostring(result.clauses[event.clause])
-    if event.kind == "decide" or event.kind == "backtrack" then
+    local is_choice = event.kind == "decide" or event.kind == "backtrack"
+    if is_choice then
       while #choices > 0 and choices[#choices] >= event.depth do
         table.remove(choices)
       end
       table.insert(choices, event.depth)
     end
-    local is_choice = event.kind == "decide" or event.kind == "backtrack"
     local indent = ("  "):rep(math.min(#choices - (is_choice and 1 or 0), DEEPEST_INDENT))
     if event.kind == "conflict" then
       return { index, indent .. "conflict", "", clause }, ("The clause %s is false."):format(clause)

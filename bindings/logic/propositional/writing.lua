@@ -37,13 +37,19 @@ function M.sentence(tree, most)
     for i, part in ipairs(node) do
       if room < 0 then
         return
-      elseif i > 1 or node.connective == "~" then
-        add(i > 1 and " " .. node.connective .. " " or "~")
+      elseif i > 1 then
+        add(" " .. node.connective .. " ")
+      elseif node.connective == "~" then
+        add("~")
       end
       local in_brackets = needs_brackets(node.connective, part)
-      add(in_brackets and "(" or "")
+      if in_brackets then
+        add("(")
+      end
       write(part)
-      add(in_brackets and room >= 0 and ")" or "")
+      if in_brackets and room >= 0 then
+        add(")")
+      end
     end
   end
   write(tree)
@@ -53,7 +59,10 @@ end
 ---@param literal moonlab.logic.Literal
 ---@return string
 function M.literal(literal)
-  return type(literal) == "number" and (literal < 0 and "~" or "") .. math.abs(literal) or tostring(literal)
+  if type(literal) == "number" and literal < 0 then
+    return "~" .. -literal
+  end
+  return tostring(literal)
 end
 
 ---@param literal moonlab.logic.Literal

@@ -11,7 +11,7 @@ local writing = require("moonlab.logic.propositional.writing")
 local M = {}
 
 local CALLER, START = "logic.explore", { 1, 1 }
-local GOLD, DEATH, ARROW = 1000, -1000, -10
+local GOLD, DEATH, ARROW, MOVE, GRAB, CLIMB = 1000, -1000, -10, -1, -1, -1
 
 local ENDINGS = {
   gold = "The agent climbs out with the gold",
@@ -64,10 +64,14 @@ function Agent:routes()
   local routes, reached = { { self.here } }, { [caves.name(self.here)] = true }
   for _, route in ipairs(routes) do
     local last = route[#route]
-    for _, square in ipairs(self.visited[caves.name(last)] and caves.neighbours(self.cave.size, last) or {}) do
-      if not reached[caves.name(square)] then
-        reached[caves.name(square)] = true
-        table.insert(routes, table.move(route, 1, #route, 1, { [#route + 1] = square }))
+    if self.visited[caves.name(last)] then
+      for _, square in ipairs(caves.neighbours(self.cave.size, last)) do
+        if not reached[caves.name(square)] then
+          reached[caves.name(square)] = true
+          local longer = { table.unpack(route) }
+          table.insert(longer, square)
+          table.insert(routes, longer)
+        end
       end
     end
   end
@@ -87,17 +91,26 @@ function Agent:route_to(suits)
   return nil
 end
 
----Asks for all the open questions at once. Each counterexample strikes out some, and the rest are entailed.
----@return string[] literals
-function Agent:infer()
-  local guesses = {}
-  self:route_to(function(name)
+---Both literals of each pit and wumpus that is still in doubt, in the squares beside those that were visited.
+---@return string[]
+function Agent:open_questions()
+  local literals = {}
+  for _, route in ipairs(self:routes()) do
+    local name = caves.name(route[#route])
     for _, symbol in ipairs({ "P" .. name, "W" .. name }) do
-      if not self.proved[symbol] and not self.proved["~" .. symbol] then
-        table.move({ symbol, "~" .. symbol }, 1, 2, #guesses + 1, guesses)
+      if not (self.visited[name] or self.proved[symbol] or self.proved["~" .. symbol]) then
+        table.insert(literals, symbol)
+        table.insert(literals, "~" .. symbol)
       end
     end
-  end)
+  end
+  return literals
+end
+
+---Asks all the open questions at once. Each counterexample strikes out some, and the rest are entailed.
+---@return string[] literals
+function Agent:infer()
+  local guesses = self:open_questions()
   while #guesses > 0 do
     local model, left = models.counterexample(CALLER, self.knowledge, table.concat(guesses, " & ")), {}
     if not model then
@@ -122,8 +135,9 @@ end
 ---@param target? moonlab.logic.Square
 ---@return moonlab.logic.Visit
 function Agent:walk(action, route, target)
-  local run = self.run
-  self.here, run.moves, run.score = route[#route], run.moves + #route - 1, run.score - (#route - 1)
+  local run, moves = self.run, #route - 1
+  self.here = route[#route]
+  run.moves, run.score = run.moves + moves, run.score + MOVE * moves
   table.insert(run.steps, { action = action, square = target or self.here, route = route, felt = {}, proved = {} })
   return run.steps[#run.steps]
 end
@@ -135,7 +149,10 @@ function Agent:leave(status)
       self:walk("leave", route)
     end
   end
-  self.run.status, self.run.score = status, self.run.score - 1 + (status == "gold" and GOLD - 1 or 0)
+  self.run.status, self.run.score = status, self.run.score + CLIMB
+  if status == "gold" then
+    self.run.score = self.run.score + GRAB + GOLD
+  end
 end
 
 ---@param action string
@@ -153,8 +170,8 @@ function Agent:visit(action, route)
     end
   end
   self.visited[caves.name(self.here)] = true
-  local lessons = caves.lessons_of(self.cave, self.here)
-  self.knowledge = sentences.gather(lessons, { caller = CALLER, before = { self.knowledge } })
+  local learned = caves.learned_at(self.cave, self.here)
+  self.knowledge = sentences.gather(learned, { caller = CALLER, before = { self.knowledge } })
   step.proved = self:infer()
   if percepts.glitter then
     self:leave("gold")

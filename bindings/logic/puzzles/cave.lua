@@ -143,7 +143,7 @@ end
 ---@param cave moonlab.logic.Cave
 ---@param square moonlab.logic.Square
 ---@return string[]
-function M.lessons_of(cave, square)
+function M.learned_at(cave, square)
   local name, near, felt = M.name(square), M.neighbours(cave.size, square), cave:percepts(square[1], square[2])
   local contents = M.contents(cave, square)
   return {
@@ -168,8 +168,8 @@ function Cave:knowledge(visited)
   end
   local knowledge = { any_of("W", squares), table.concat(pairs_of_squares, " & ") }
   for _, square in ipairs(options.argument("Cave:knowledge", "the squares", visited, options.list(options.any()))) do
-    local lessons = M.lessons_of(self, checked_square("Cave:knowledge", self.size, square))
-    table.move(lessons, 1, #lessons, #knowledge + 1, knowledge)
+    local learned = M.learned_at(self, checked_square("Cave:knowledge", self.size, square))
+    table.move(learned, 1, #learned, #knowledge + 1, knowledge)
   end
   return knowledge
 end

@@ -63,8 +63,7 @@ end)
 local function in_logic(statements)
   local written = {}
   for speaker, said in core.pairs(statements) do
-    local name = type(speaker) == "string" and native.gather({ speaker })
-    if not name or native.sizes(name) ~= 1 or native.tree(name, 1) ~= speaker then
+    if sentences.symbol_in(speaker) ~= speaker then
       local shown = require("moonlab.support.show").brief(speaker)
       errors.raise('%s: %s is no name for a speaker. Write them as { Ann = "~Bob" }.', CALLER, shown)
     end
@@ -73,7 +72,10 @@ local function in_logic(statements)
       table.insert(written, writing.sentence({ connective = "<=>", speaker, native.tree(gathered, place) }))
     end
   end
-  return #written > 0 and written or errors.raise('%s: nobody speaks. Write, say, { Ann = "~Bob" }.', CALLER)
+  if #written == 0 then
+    errors.raise('%s: nobody speaks. Write, say, { Ann = "~Bob" }.', CALLER)
+  end
+  return written
 end
 
 ---@param statements table
@@ -97,6 +99,7 @@ function M.solve(statements)
   return setmetatable(island, Island)
 end
 
+---A puzzle holds only its statements, so their wording in English is kept here.
 local in_english = setmetatable({}, { __mode = "k" })
 
 ---What each speaker says, as logic.knights takes it.

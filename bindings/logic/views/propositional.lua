@@ -34,7 +34,9 @@ local function flips(result)
   for _, event in ipairs(result.trace) do
     counts[#counts + 1] = event.unsatisfied
   end
-  for flip = (#counts - 1) % math.max(1, #counts // MOST_POINTS), #counts - 1, math.max(1, #counts // MOST_POINTS) do
+  -- The points are counted back from the last flip, so that the line ends where the search did.
+  local last, spacing = #counts - 1, math.max(1, #counts // MOST_POINTS)
+  for flip = last % spacing, last, spacing do
     x[#x + 1], y[#y + 1] = flip, counts[flip + 1]
   end
   local layers = { { kind = "line", x = x, y = y } }
@@ -64,11 +66,19 @@ local INFERENCE = {
     return model and grids.model(model, result._symbols)
   end),
   view("verdict", "a result without a model", function(result)
-    local fill = not result.reason and (result.entailed and graphs.TRUE or graphs.FALSE) or nil
-    local words = result.reason and "no answer" or (result.query and "no counterexample" or "no model")
-    local picture = { form = "graph", nodes = { { lines = { words }, fill = fill, column = 1 } }, edges = {} }
-    picture.note = not result.trace and 'With trace = true, or the method "resolution", it shows why.' or nil
-    return not (result.model or result.counterexample) and picture or nil
+    if result.model or result.counterexample then
+      return nil
+    end
+    local box = { lines = { "no answer" }, column = 1 }
+    if not result.reason then
+      box.lines[1] = result.query and "no counterexample" or "no model"
+      box.fill = result.entailed and graphs.TRUE or graphs.FALSE
+    end
+    local picture = { form = "graph", nodes = { box }, edges = {} }
+    if not result.trace then
+      picture.note = 'With trace = true, or the method "resolution", it shows why.'
+    end
+    return picture
   end),
 }
 

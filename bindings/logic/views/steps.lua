@@ -54,7 +54,10 @@ local function replay(trace)
         while event.depth and #by_depth >= event.depth do
           model[table.remove(by_depth)] = nil
         end
-        model[event.symbol], by_depth[#by_depth + 1] = event.value, event.depth and event.symbol
+        model[event.symbol] = event.value
+        if event.depth then
+          table.insert(by_depth, event.symbol)
+        end
       end
     end
     done = index
@@ -72,7 +75,11 @@ local function clauses_left(result, model, marked)
     local left, holds = {}, false
     for _, literal in ipairs(clause) do
       local symbol, value = writing.split(literal)
-      holds, left[#left + 1] = holds or model[symbol] == value, model[symbol] == nil and literal or nil
+      if model[symbol] == nil then
+        table.insert(left, literal)
+      elseif model[symbol] == value then
+        holds = true
+      end
     end
     if not holds or #result.clauses <= 20 then
       table.insert(rows, { tostring(clause), holds and "true" or writing.clause(left), marked = number == marked })
@@ -109,7 +116,9 @@ function PAINTERS.forward(result, most)
   return function(step, index)
     local event = result.trace[index]
     step.picture = graph_at(whole, function(node)
-      node.fill = (node.known or math.huge) <= index and node.fill or nil
+      if not node.known or node.known > index then
+        node.fill = nil
+      end
       node.strong = node.symbol == (event.symbol or "the query")
     end, event.clause)
   end
@@ -142,7 +151,9 @@ function M.Entailment(result, settings)
   local told = {}
   for index, event in ipairs(result.trace) do
     local row, sentence = tell(event, index)
-    told[#told + 1] = row and { row = row, sentence = sentence, index = index }
+    if row then
+      table.insert(told, { row = row, sentence = sentence, index = index })
+    end
   end
   if #told == 0 then
     return nil
@@ -167,7 +178,9 @@ end
 
 M.Satisfaction = M.Entailment
 
-local DEEDS = {
+local CONTENTS = { P = "a pit", ["~P"] = "no pit", W = "the wumpus", ["~W"] = "no wumpus" }
+
+local ACTIONS = {
   start = "The agent starts in %s",
   go = "It goes to %s, which it has proved safe",
   risk = "Nothing is safe, so it takes a risk in %s",
@@ -181,12 +194,11 @@ function M.Exploration(run)
   return #run.steps,
     function(number)
       local step, rows = run.steps[number], {}
-      local sentence = (DEEDS[step.action] or "It walks back to %s"):format(caves.name(step.square))
+      local sentence = (ACTIONS[step.action] or "It walks back to %s"):format(caves.name(step.square))
       sentence = sentence .. (step.felt[1] and (", and feels a %s."):format(text.series(step.felt, "and a")) or ".")
       for i, literal in ipairs(step.proved) do
         local negated, letter, square = literal:match("^(~?)(%u)(.*)")
-        local thing = letter == "P" and (negated == "" and "a pit" or "no pit")
-          or (negated == "" and "the wumpus" or "no wumpus")
+        local thing = CONTENTS[negated .. letter]
         rows[i] = { literal, ("%s in %s"):format(thing, square) }
       end
       return {

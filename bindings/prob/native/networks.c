@@ -123,7 +123,7 @@ static int sample(lua_State *L)
     return 1;
 }
 
-enum { ROWS_AT_ONCE = 1024, MISFIT = -2 };
+enum { ROWS_AT_ONCE = 1024, NOT_A_VALUE = -2 };
 
 /* Where a variable's values come from. */
 typedef struct {
@@ -140,7 +140,7 @@ typedef struct {
     double **counts;
     int32_t *values; /* of ROWS_AT_ONCE rows, variable by variable */
     size_t counted;
-    size_t misfit_row, misfit_variable;
+    size_t invalid_row, invalid_variable;
 } counting;
 
 static int32_t value_in(const source *from, double cell)
@@ -148,7 +148,7 @@ static int32_t value_in(const source *from, double cell)
     if (isnan(cell))
         return ML_BN_UNKNOWN;
     uint32_t after = ml_pick(from->cells, from->count + 1, cell);
-    return after > 0 && from->cells[after - 1] == cell ? from->values[after - 1] : MISFIT;
+    return after > 0 && from->cells[after - 1] == cell ? from->values[after - 1] : NOT_A_VALUE;
 }
 
 static ml_status count_variable(counting *self, uint32_t v, size_t rows)
@@ -157,9 +157,9 @@ static ml_status count_variable(counting *self, uint32_t v, size_t rows)
     const source *from = &self->sources[v];
     for (size_t r = 0; r < rows; r++) {
         int32_t own = value_in(from, ml_dataset_value(self->data, self->counted + r, from->column));
-        if (own == MISFIT) {
-            self->misfit_row = self->counted + r;
-            self->misfit_variable = v;
+        if (own == NOT_A_VALUE) {
+            self->invalid_row = self->counted + r;
+            self->invalid_variable = v;
             return ML_INVALID;
         }
         self->values[v * ROWS_AT_ONCE + r] = own;
@@ -226,8 +226,8 @@ static int count(lua_State *L)
         lua_pop(L, 1);
     }
     if (mlb_prob_finish(L, (mlb_job){"counting", &self, count_rows}) == ML_INVALID) {
-        mlb_set_integer(L, "row", (lua_Integer)self.misfit_row + 1);
-        mlb_set_integer(L, "variable", (lua_Integer)self.misfit_variable + 1);
+        mlb_set_integer(L, "row", (lua_Integer)self.invalid_row + 1);
+        mlb_set_integer(L, "variable", (lua_Integer)self.invalid_variable + 1);
         return 1;
     }
     mlb_set_integer(L, "rows", (lua_Integer)self.counted);

@@ -5,6 +5,7 @@
 
 #include "prob/enumeration.h"
 #include "prob/gibbs.h"
+#include "prob/marginals.h"
 #include "prob/native/prob.h"
 #include "prob/weighting.h"
 
@@ -139,6 +140,40 @@ static int elimination(lua_State *L)
     return 1;
 }
 
+static ml_status step_marginals(void *self, size_t budget)
+{
+    return ml_bn_marginals_step(self, budget);
+}
+
+/* marginals(network, settings) gives the `log_total` of the evidence, and unless that is impossible
+ * the `posteriors` of the other variables. It gives neither where separate queries are cheaper. */
+static int marginals(lua_State *L)
+{
+    mlb_prob_run *run = mlb_prob_open(L);
+    ml_bn_query query = read_query(L, run, ML_BN_EVERY_TABLE);
+    luaL_argcheck(L, query.target_count == 0, SETTINGS, "targets");
+    uint32_t *stages = ML_TAKE(&run->arena, stages, query.net->count);
+    mlb_check(L, run->arena.status);
+    mlb_check(L, ml_bn_elimination_begin(&run->elimination, &query, stages, &run->arena));
+    ml_bn_marginals self;
+    ml_bn_marginals_begin(&self, &run->elimination);
+    if (mlb_prob_finish(L, (mlb_job){"elimination", &self, step_marginals}) != ML_OK)
+        return 1;
+    mlb_set_number(L, "log_total", ml_chance_log(run->elimination.joint[0]));
+    if (!self.posteriors)
+        return 1;
+    lua_createtable(L, (int)query.net->count, 0);
+    for (uint32_t v = 0; v < query.net->count; v++) {
+        if (self.posteriors[v]) {
+            ml_chances_normalise(self.posteriors[v], query.net->variables[v].values);
+            mlb_prob_push_chances(L, self.posteriors[v], query.net->variables[v].values, 1);
+            lua_rawseti(L, -2, v + 1);
+        }
+    }
+    lua_setfield(L, -2, "posteriors");
+    return 1;
+}
+
 static ml_status step_enumeration(void *self, size_t budget)
 {
     return ml_bn_enumeration_step(self, budget);
@@ -264,11 +299,8 @@ static int gibbs(lua_State *L)
 void mlb_open_bayes_queries(lua_State *L)
 {
     static const luaL_Reg functions[] = {
-        {"elimination", elimination},
-        {"enumeration", enumeration},
-        {"weighting", weighting},
-        {"gibbs", gibbs},
-        {NULL, NULL},
+        {"elimination", elimination}, {"marginals", marginals}, {"enumeration", enumeration},
+        {"weighting", weighting},     {"gibbs", gibbs},         {NULL, NULL},
     };
     luaL_setfuncs(L, functions, 0);
     mlb_set_integer(L, "FIRST_MAXIMISED_STAGE", ML_BN_FIRST_MAXIMISED_STAGE + 1);

@@ -66,7 +66,7 @@ static ml_hmm read_model(lua_State *L, ml_arena *arena)
 }
 
 /* Reads the list on top of the stack, and adds `unseen` steps to it. The function in the setting
- * `misfit` raises for an item that has no code. */
+ * `refuse_symbol` raises for an item that has no code. */
 static ml_hmm_sequence read_sequence(lua_State *L, const ml_hmm *hmm, size_t number, size_t unseen,
                                      ml_arena *arena)
 {
@@ -81,7 +81,8 @@ static ml_hmm_sequence read_sequence(lua_State *L, const ml_hmm *hmm, size_t num
         lua_Integer code = lua_tointeger(L, -1);
         lua_pop(L, 1);
         if (code < 1 || (uint64_t)code > hmm->symbols + 1) {
-            luaL_argcheck(L, lua_getfield(L, SETTINGS, "misfit") == LUA_TFUNCTION, SETTINGS, "");
+            luaL_argcheck(L, lua_getfield(L, SETTINGS, "refuse_symbol") == LUA_TFUNCTION, SETTINGS,
+                          "");
             lua_pushinteger(L, (lua_Integer)number + 1);
             lua_pushinteger(L, (lua_Integer)step + 1);
             lua_call(L, 2, 0);

@@ -21,12 +21,16 @@ local MOST_ROWS, WINDOW = 40, 6
 ---@return table<string, moonlab.plot.Node> boxes
 local function bare_network(result, settings, layout)
   local picture, boxes = networks.with_evidence(result, settings)
-  for _, name in ipairs(not layout.places and result._network.variables or {}) do
-    local longest = ""
-    for _, value in ipairs(result._network:values(name)) do
-      longest = #tostring(value) > #longest and tostring(value) or longest
+  if not layout.places then
+    for _, name in ipairs(result._network.variables) do
+      local longest = ""
+      for _, value in ipairs(result._network:values(name)) do
+        if #tostring(value) > #longest then
+          longest = tostring(value)
+        end
+      end
+      boxes[name].room = { "= " .. nodes.words(longest) }
     end
-    boxes[name].room = { "= " .. nodes.words(longest) }
   end
   for _, name in ipairs(result.variables or {}) do
     boxes[name].fill = networks.ASKED
@@ -173,8 +177,10 @@ function M.Answer(result, settings)
       local step
       if not event then
         step = last_step(result, boxes)
+      elseif event.factor then
+        step = factor_step(result, index, boxes)
       else
-        step = event.factor and factor_step(result, index, boxes) or sample_step(result, index, boxes, state)
+        step = sample_step(result, index, boxes, state)
       end
       step.picture = picture
       return step
@@ -232,9 +238,11 @@ local function vectors_of(result, event)
   for place, state in ipairs(result._model.states) do
     rows[place] = { tostring(state) }
     for i, column in ipairs(estimates.COLUMNS[event.kind]) do
-      local vector = event[column[2]]
-      header[i + 1] = column[1]
-      rows[place][i + 1] = vector and (column[3] and column[3](vector[state]) or vector[state])
+      local vector = event[column.field]
+      header[i + 1] = column.heading
+      if vector then
+        rows[place][i + 1] = column.spell and column.spell(vector[state]) or vector[state]
+      end
     end
   end
   return header, rows

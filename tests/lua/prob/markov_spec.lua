@@ -191,6 +191,35 @@ describe("a hidden Markov model", function()
         prob[name](umbrella, { "none", "umbrella" }, { trace = true })
       end)
     end
+    helper.fail_each_allocation(function() prob.stationary(umbrella) end)
+  end)
+end)
+
+describe("a model with many symbols", function()
+  local function tagger()
+    return prob.hmm({ states = 5, symbols = 400, transitions = "random", emissions = "random", seed = 1 })
+  end
+
+  it("gives a short sequence the beliefs that it has as the start of a long one", function()
+    local model, short = tagger(), { 7, 400, "?", 7, 1 }
+    local long = table.move(model:sample(200, { seed = 1 }), 1, 200, #short + 1, moonlab.copy(short))
+    assert.same(prob.filter(model, long).beliefs[#short], prob.filter(model, short).belief)
+    local best = 0
+    for _, path in ipairs(plain.paths(model, short, #short)) do
+      best = math.max(best, path.chance)
+    end
+    assert.near(math.log(best), prob.viterbi(model, short).log_probability, 1e-9)
+    assert.is_number(prob.predict(model, short).symbols[123])
+  end)
+
+  it("follows a change to the model, and explains a wrong symbol", function()
+    local model = tagger()
+    local before = prob.filter(model, { 1 }).belief
+    model.symbols[1], model.symbols[2] = 2, 1
+    assert.same(before, prob.filter(model, { 2 }).belief)
+    helper.raises(function() prob.filter(model, { 1, 401 }) end, "observation 2 is 401, which is no symbol")
+    model.emissions[1][3] = "often"
+    helper.raises(function() prob.filter(model, { 3 }) end, "no longer adds up to 1")
   end)
 end)
 

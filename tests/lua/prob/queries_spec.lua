@@ -236,6 +236,50 @@ it("explanations, marginals and probabilities agree with brute force", function(
   end)
 end)
 
+describe("prob.marginals", function()
+  local function assert_agrees_with_queries(net, given)
+    local distributions = prob.marginals(net, { given = given }).distributions
+    for _, name in ipairs(net.variables) do
+      for value, chance in next, prob.query(net, name, { given = given }).distribution do
+        assert.near(chance, distributions[name][value], 1e-11)
+      end
+    end
+  end
+
+  it("agrees with a query for each variable, or refuses the evidence", function()
+    for seed = 1, 60 do
+      moonlab.seed(seed)
+      local net = prob.network(plain.entries(math.random(1, 14), seed % 2 * 0.3))
+      local given = plain.evidence(net)
+      if prob.probability(net, given).log_probability > -math.huge then
+        assert_agrees_with_queries(net, given)
+      else
+        helper.raises(function() prob.marginals(net, { given = given }) end, "the evidence is impossible")
+      end
+    end
+  end)
+
+  it("does not underflow", function()
+    assert_agrees_with_queries(torn(400))
+  end)
+
+  it("answers where the whole network is too dense to eliminate, but each variable's ancestors are few", function()
+    local entries = {}
+    for a = 1, 32 do
+      table.insert(entries, { "Cause" .. a, default = { a / 40 } })
+      for b = 1, a - 1 do
+        table.insert(entries, { ("Effect%d_%d"):format(a, b), parents = { "Cause" .. a, "Cause" .. b }, default = 0.3 })
+      end
+    end
+    assert_agrees_with_queries(prob.network(entries), { Effect2_1 = true })
+  end)
+
+  it("survives each failing allocation", function()
+    local net = prob.load("sprinkler")
+    helper.fail_each_allocation(function() prob.marginals(net, { given = { WetGrass = true } }) end)
+  end)
+end)
+
 it("d-separation holds just when the numbers are independent, and its paths are active", function()
   local verdicts = {}
   for seed = 1, 150 do

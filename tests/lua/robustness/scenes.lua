@@ -235,6 +235,7 @@ function scenes.prob()
   for _, name in ipairs({ "filter", "smooth", "predict", "particles", "viterbi", "baum_welch" }) do
     prob[name](hmm, seen, { trace = true }):table()
   end
+  prob.viterbi(prob.hmm({ states = 2, symbols = 300, transitions = rows, emissions = "random" }), { 1, "?" }, {})
   prob.stationary(prob.chain({ states = 2, transitions = rows }), {})
 end
 
@@ -502,6 +503,10 @@ function scenes.logic()
   kb:proof("up(a, Y)", {})
   kb:solve("up(a, Y)", { trace = true }):table()
   kb:show({ 1, "a" })
+  files.write("blocks.pl", "on(a, b).")
+  logic.read("blocks.pl", {}):predicates()
+  logic.load("blocks")
+  moonlab.eliza.script("english")
   local rules = { { pattern = "* my @pet *", replies = { "Your {2}?" }, memory = { "And {2}?" } } }
   local script = { greeting = "Hello.", farewell = "Bye.", quit = { "bye" }, fallback = { "Go on." } }
   script.swap, script.groups, script.keywords =
