@@ -30,7 +30,7 @@ local function as_list(caller, seen, codes)
       table.insert(letters, codes[letter] and letter or tonumber(letter) or letter)
     end
     return letters
-  elseif type(seen) ~= "table" or next(seen) and seen[1] == nil then
+  elseif type(seen) ~= "table" or #seen ~= rawlen(seen) or (next(seen) and seen[1] == nil) then
     errors.raise("%s: the observations must be a list of symbols, got %s.", caller, show.brief(seen))
   end
   -- A list's length is uncertain when it has a hole, and then some later step follows the last.

@@ -195,6 +195,11 @@ describe("a hidden Markov model", function()
   end)
 end)
 
+it("refuses observations that only claim to be a list", function()
+  local claiming = setmetatable({}, { __len = function() return 3 end })
+  helper.raises(function() prob.filter(prob.load("umbrella"), claiming) end, "must be a list of symbols")
+end)
+
 describe("a model with many symbols", function()
   local function tagger()
     return prob.hmm({ states = 5, symbols = 400, transitions = "random", emissions = "random", seed = 1 })
