@@ -33,10 +33,10 @@ typedef struct {
     ml_csp_settled *settled; /* they count as queued, so nothing wakes them */
     size_t settled_count, settled_capacity;
 
-    int32_t futility[2]
-                    [32]; /* of trials: for pairs and for more, by the size of a domain in bits */
-    int32_t *on_trial;    /* that which the current trials count towards, or NULL */
-    uint32_t put_off;     /* trials that were thought futile */
+    /* How seldom trials have pruned: for pairs and for more, by the size of a domain in bits. */
+    int32_t futility[2][32];
+    int32_t *on_trial; /* that which the current trials count towards, or NULL */
+    uint32_t put_off;  /* trials that were thought futile */
 } ml_csp_propagator;
 
 /* `propagator` starts from zeroes, and is freed even when this fails. All constraints are due. */

@@ -9,7 +9,15 @@
 
 enum { FUEL_PER_PHASE = 64, FIRST_RESTART = 100 };
 
-typedef enum { INFER, CHOOSE, RANK, WEIGH, TRY, BACK, SOLVED } search_phase;
+typedef enum {
+    INFER,  /* rules out what the latest assignment forbids */
+    CHOOSE, /* picks the next variable */
+    RANK,  /* with least constraining values: gives it a value on trial, or sorts them at the end */
+    WEIGH, /* counts what that value rules out */
+    TRY,   /* assigns its next value */
+    BACK,  /* takes the latest assignment back */
+    SOLVED,
+} search_phase;
 
 typedef struct {
     uint32_t variable;
@@ -132,21 +140,21 @@ static void blame(ml_csp_search *search)
     }
 }
 
-/* Without inference it still checks forward, unseen and heedless of empty domains. That leaves each
- * variable the values that break no constraint, which is what both the orders and TRY need. */
+/* Without inference it still checks forward, but traces nothing, and an empty domain is no failure.
+ * That leaves each variable the values that break no constraint, which the orders and TRY need. */
 static ml_status infer(ml_csp_search *search)
 {
     ml_csp_state *state = &search->state;
     ml_csp_inference inference = search->options.inference;
-    bool is_heeded = inference != ML_CSP_NO_INFERENCE || search->depth == 0;
+    bool can_fail = inference != ML_CSP_NO_INFERENCE || search->depth == 0;
     state->trace = inference == ML_CSP_NO_INFERENCE ? NULL : search->options.trace;
     if (inference >= ML_CSP_ARCS) {
         ML_TRY(ml_csp_propagate(&search->propagator));
     } else {
         uint32_t latest = search->depth ? search->choices[search->depth - 1].variable : ML_CSP_NONE;
-        ML_TRY(ml_csp_check_forward(&search->propagator, latest, is_heeded));
+        ML_TRY(ml_csp_check_forward(&search->propagator, latest, can_fail));
     }
-    if (!is_heeded || !state->has_failed) {
+    if (!can_fail || !state->has_failed) {
         state->has_failed = false;
         search->phase = CHOOSE;
         return ML_OK;

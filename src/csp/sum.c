@@ -76,19 +76,19 @@ static bool has_term(const ml_csp_state *state, const ml_csp_member *member, int
 }
 
 /* With two open members, which must add up to `both`, each value needs its own partner. */
-static ml_status keep_partnered(ml_csp_state *state, uint32_t index, const ml_csp_member *member,
+static ml_status keep_supported(ml_csp_state *state, uint32_t index, const ml_csp_member *member,
                                 const ml_csp_member *partner, interval both)
 {
     const double *keys = ml_csp_domain_of(state->model, member->variable)->keys;
     state->fuel -= state->sizes[member->variable];
     for (uint32_t word = 0; word < ml_csp_words_for(member->bits); word++) {
-        uint64_t lonely = 0;
+        uint64_t unsupported = 0;
         for (uint64_t left = state->words[member->word + word]; left; left &= left - 1) {
             double term = keys[word * 64 + (uint32_t)__builtin_ctzll(left)] * member->amount;
             if (!has_term(state, partner, (interval){both.low - term, both.high - term}))
-                lonely |= left & -left;
+                unsupported |= left & -left;
         }
-        ML_TRY(ml_csp_remove(state, index, member->variable, word, lonely));
+        ML_TRY(ml_csp_remove(state, index, member->variable, word, unsupported));
     }
     return ML_OK;
 }
@@ -117,7 +117,7 @@ ml_status ml_csp_revise_sum(ml_csp_state *state, uint32_t index, uint32_t from, 
     double rest = total.low - lows[open[0]] - lows[open[1]];
     for (int side = 0; side < 2 && !state->has_failed; side++)
         if (open[side] >= from && open[side] < to)
-            ML_TRY(keep_partnered(state, index, &sum->members[open[side]],
+            ML_TRY(keep_supported(state, index, &sum->members[open[side]],
                                   &sum->members[open[1 - side]],
                                   (interval){sum->least - rest, sum->most - rest}));
     return ML_OK;

@@ -108,22 +108,23 @@ ml_status ml_csp_allows(ml_csp_model *model, const ml_csp_constraint *constraint
     return ML_OK;
 }
 
-/* Of the values `*lonely` in one word, leaves those that none of the other member's goes with.
+/* Of the values `*unsupported` in one word, leaves those that none of the other member's goes with.
  * A pause loses nothing, as the answers so far are remembered. */
-static inline ml_status find_lonely(ml_csp_state *state, const ml_csp_constraint *test,
-                                    uint32_t side, uint32_t word, uint64_t *lonely)
+static inline ml_status find_unsupported(ml_csp_state *state, const ml_csp_constraint *test,
+                                         uint32_t side, uint32_t word, uint64_t *unsupported)
 {
     const ml_csp_relation *relation = &state->model->relations[test->relation];
     const ml_csp_member *other = &test->members[1 - side];
     uint64_t unsure = 0;
-    for (int pass = 0; pass < 2 && (pass == 0 || (unsure & *lonely)); pass++) {
+    for (int pass = 0; pass < 2 && (pass == 0 || (unsure & *unsupported)); pass++) {
         for (uint32_t w = 0; w < ml_csp_words_for(other->bits); w++) {
             for (uint64_t left = state->words[other->word + w]; left; left &= left - 1) {
                 uint32_t pair[2];
                 pair[1 - side] = w * 64 + (uint32_t)__builtin_ctzll(left);
                 const uint64_t *row = partners(relation, test, 1 - side, pair[1 - side], word);
                 /* The first pass uses only what is known, and the second asks for the rest. */
-                for (uint64_t asked = pass ? *lonely & ~row[1] : 0; asked; asked &= asked - 1) {
+                for (uint64_t asked = pass ? *unsupported & ~row[1] : 0; asked;
+                     asked &= asked - 1) {
                     bool allowed;
                     pair[side] = word * 64 + (uint32_t)__builtin_ctzll(asked);
                     ML_TRY(allows_pair(state->model, test, pair, &allowed));
@@ -131,7 +132,7 @@ static inline ml_status find_lonely(ml_csp_state *state, const ml_csp_constraint
                         return ML_PAUSED;
                 }
                 unsure |= ~row[1];
-                if (!(*lonely &= ~row[0]))
+                if (!(*unsupported &= ~row[0]))
                     return ML_OK;
             }
         }
@@ -145,12 +146,12 @@ static ml_status revise_by_rows(ml_csp_state *state, uint32_t index, uint32_t si
     const ml_csp_member *member = &test->members[side];
     ml_csp_cursor *cursor = &state->cursor;
     for (; cursor->word < ml_csp_words_for(member->bits); cursor->word++) {
-        uint64_t lonely = state->words[member->word + cursor->word];
-        if (!lonely)
+        uint64_t unsupported = state->words[member->word + cursor->word];
+        if (!unsupported)
             continue;
-        ML_TRY(find_lonely(state, test, side, cursor->word, &lonely));
+        ML_TRY(find_unsupported(state, test, side, cursor->word, &unsupported));
         state->fuel -= state->sizes[test->members[1 - side].variable];
-        ML_TRY(ml_csp_remove(state, index, member->variable, cursor->word, lonely));
+        ML_TRY(ml_csp_remove(state, index, member->variable, cursor->word, unsupported));
     }
     cursor->word = 0;
     return ML_OK;

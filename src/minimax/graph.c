@@ -149,16 +149,16 @@ static ml_choice choose(const ml_game_graph *graph, const position *at, uint32_t
 
 static bool average(const ml_game_graph *graph, const position *at, ml_choice *out)
 {
-    ml_lottery lottery = {0};
+    ml_expectation expectation = {0};
     const edge *edges = graph->edges + at->first_edge;
     for (uint32_t i = 0; i < at->edge_count; i++) {
         if (edges[i].to != ML_NO_STATE) {
             const position *next = &graph->positions[edges[i].to];
-            ml_lottery_add(&lottery, graph->engine, edges[i].probability,
-                           ml_score_from_earlier(next->score, 1), next->proof);
+            ml_expectation_add(&expectation, graph->engine, edges[i].probability,
+                               ml_score_from_earlier(next->score, 1), next->proof);
         }
     }
-    return ml_lottery_draw(&lottery, out);
+    return ml_expectation_score(&expectation, out);
 }
 
 /* Chance on a cycle only approaches its values. */
@@ -199,7 +199,7 @@ static ml_status set_result(ml_game_graph *graph)
 {
     ml_minimax_result *result = &graph->engine->result;
     const position *root = graph->positions;
-    bool forced_end = !graph->has_chance && ml_score_haste(root->score);
+    bool forced_end = !graph->has_chance && ml_score_nearness(root->score);
     result->value = ml_score_value(graph->engine, root->score);
     result->exact = root->proof == ML_PROVED || forced_end || ml_score_is_decisive(root->score);
     result->endless = !result->exact;

@@ -1,3 +1,14 @@
+/* Alpha-beta with an explicit stack: a frame for each position on the line from the root.
+ *
+ * Going down, `visit` values a leaf, or `push` gives the position a frame, and `look_up` asks the
+ * transposition table about it. `try_next_move` then makes each move in turn. The first has the
+ * full window. The others have a null window, which only tests whether they are better, and one
+ * that is better is searched again. Going up, `pop` stores the score and `back_up` hands it to the
+ * parent.
+ *
+ * Two short cuts come before a position's moves are searched. `try_guess` plays the move that won
+ * at once in a sibling position, and `peek` looks for a move that the table already knows to cut.
+ */
 #include "minimax/pvs.h"
 
 #define NO_MOVE UINT32_MAX
@@ -12,7 +23,7 @@ struct ml_pvs_frame {
     ml_score alpha, beta, entry_alpha;
     union {
         ml_choice best;
-        ml_lottery lottery;
+        ml_expectation expectation;
     };
     uint64_t key;
     uint64_t move_began_at; /* the count of nodes, with the move in hand */
@@ -21,7 +32,7 @@ struct ml_pvs_frame {
         HINTED,    /* tries the table's move, which often makes any other work needless */
         PEEKING,   /* looks for a move that is known to cut, and searches none */
         SEARCHING, /* tries the rest, the likeliest to cut first */
-        DRAWING,   /* tries each outcome of chance */
+        AVERAGING, /* tries each outcome of chance */
     } stage;
     bool maximises;
     bool wants_line;
@@ -65,7 +76,7 @@ static inline bool recall(const ml_pvs *self, const ml_entry *entry, const frame
     int depth = depth_left(self, ply);
     bool deep_enough = self->strict ? entry->depth == depth : entry->depth >= depth;
     unsigned bounds = entry->proof | (deep_enough ? entry->bounds : 0);
-    ml_score score = ml_score_from_earlier(ml_score_of(entry->rank, entry->haste), (int)ply);
+    ml_score score = ml_score_from_earlier(ml_score_of(entry->rank, entry->nearness), (int)ply);
     *out = (ml_choice){score, entry->proof};
     return (bounds & ML_AT_LEAST || score <= at->alpha) &&
            (bounds & ML_AT_MOST || score >= at->beta);
@@ -113,8 +124,9 @@ static inline void learn_from_cut(ml_pvs *self, frame *at, size_t ply, ml_choice
 static inline ml_status take(ml_pvs *self, frame *at, size_t ply, ml_choice child)
 {
     const ml_move *move = move_in_hand(self, at);
-    if (at->stage == DRAWING) {
-        ml_lottery_add(&at->lottery, self->engine, move->probability, child.score, child.proof);
+    if (at->stage == AVERAGING) {
+        ml_expectation_add(&at->expectation, self->engine, move->probability, child.score,
+                           child.proof);
         return ML_OK;
     }
     child = ml_choice_for(at->maximises, child);
@@ -168,7 +180,7 @@ static inline void open_window(const ml_pvs *self, frame *at, const frame *paren
         at->wants_line = true;
         return;
     }
-    if (parent->stage == DRAWING) {
+    if (parent->stage == AVERAGING) {
         at->alpha = -ML_SCORE_INFINITE;
         at->beta = ML_SCORE_INFINITE;
         at->wants_line = false;
@@ -197,8 +209,8 @@ static inline ml_status list_moves(ml_pvs *self, frame *at, size_t ply, int play
         for (uint32_t i = 0; i < turn.count; i++)
             if (turn.probabilities[i] > 0)
                 moves[at->count++] = (ml_move){.index = i, .probability = turn.probabilities[i]};
-        at->lottery = (ml_lottery){0};
-        at->stage = DRAWING;
+        at->expectation = (ml_expectation){0};
+        at->stage = AVERAGING;
         return ML_OK;
     }
     at->best = ML_NO_CHOICE;
@@ -339,13 +351,13 @@ static inline ml_status pop(ml_pvs *self)
         ml_ordering_take_back(&self->ordering, *move_in_hand(self, at - 1));
     ml_choice best;
     unsigned bounds = ML_AT_LEAST | ML_AT_MOST;
-    if (at->stage != DRAWING) {
+    if (at->stage != AVERAGING) {
         best = at->best;
         if (best.score <= at->entry_alpha)
             bounds = ML_AT_MOST;
         else if (best.score >= at->beta)
             bounds = ML_AT_LEAST;
-    } else if (!ml_lottery_draw(&at->lottery, &best)) {
+    } else if (!ml_expectation_score(&at->expectation, &best)) {
         return ml_game_fail(self->engine, ML_GAME_NO_AVERAGE, ply, 0);
     }
     /* Nothing beyond the horizon can beat a win that comes before it. */
@@ -356,9 +368,15 @@ static inline ml_status pop(ml_pvs *self)
         best.proof |= bounds & ML_AT_LEAST;
 
     ml_score score = ml_score_from_earlier(best.score, -(int)ply);
-    ml_table_store(&self->table, (ml_entry){at->key, ml_score_rank(score), ml_score_haste(score),
-                                            depth_left(self, ply), at->best_move, (uint16_t)ply,
-                                            bounds, best.proof});
+    ml_entry entry = {.key = at->key,
+                      .rank = ml_score_rank(score),
+                      .nearness = ml_score_nearness(score),
+                      .depth = depth_left(self, ply),
+                      .move = at->best_move,
+                      .ply = (uint16_t)ply,
+                      .bounds = bounds,
+                      .proof = best.proof};
+    ml_table_store(&self->table, entry);
     return back_up(self, ml_choice_for(at->maximises, best), false);
 }
 
@@ -423,7 +441,7 @@ static inline ml_status try_next_move(ml_pvs *self, frame *at, size_t ply)
         bring_forward(self, at);
     at->move_began_at = self->engine->result.nodes + 1;
     at->is_probing = at->has_searched;
-    at->has_searched = at->stage != DRAWING;
+    at->has_searched = at->stage != AVERAGING;
     uint32_t index = self->moves[at->first_move + at->next++].index;
     ML_TRY(ML_RULES(self->engine->rules, apply, ply, index));
     return visit(self);

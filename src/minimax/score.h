@@ -1,9 +1,10 @@
 /* A value and its distance from the end, as one integer that orders them as a player would.
  *
  * The high part is the value's bits, made to sort as integers. A utility at an end of the range
- * gets a rank beyond all others, so that no estimate can be taken for a win. The low part is 0,
- * or for a game that is won or lost, FAR less the moves to its end, with the winner's sign.
- * So a negated score is the other side's view, and score + 1 is the next that there can be. */
+ * gets a rank beyond all others, so that no estimate can be taken for a win. The low part is the
+ * nearness of the end. For a game that is won or lost it is FAR less the moves to that end, with
+ * the winner's sign, and otherwise it is 0. So a negated score is the other side's view, and score
+ * + 1 is the next that there can be. */
 #ifndef ML_MINIMAX_SCORE_H
 #define ML_MINIMAX_SCORE_H
 #include <stdlib.h>
@@ -16,19 +17,19 @@ enum { ML_SCORE_FAR = 1 << 30 };
 #define ML_RANK_OF_A_WIN (INT64_MAX - 1)
 #define ML_SCORE_INFINITE ml_score_of(INT64_MAX, 0)
 
-static inline ml_score ml_score_of(int64_t rank, int32_t haste)
+static inline ml_score ml_score_of(int64_t rank, int32_t nearness)
 {
-    return (ml_score)rank * ((ml_score)1 << 64) + haste;
+    return (ml_score)rank * ((ml_score)1 << 64) + nearness;
 }
 
-static inline int32_t ml_score_haste(ml_score score)
+static inline int32_t ml_score_nearness(ml_score score)
 {
     return (int32_t)score;
 }
 
 static inline int64_t ml_score_rank(ml_score score)
 {
-    return (int64_t)((score - ml_score_haste(score)) >> 64);
+    return (int64_t)((score - ml_score_nearness(score)) >> 64);
 }
 
 /* An end of the range, reached after `moves`. */
@@ -72,14 +73,14 @@ static inline double ml_score_value(const ml_minimax *engine, ml_score score)
 /* The same end, as seen from `moves` earlier in the game. */
 static inline ml_score ml_score_from_earlier(ml_score score, int moves)
 {
-    int32_t haste = ml_score_haste(score);
-    return score - ((haste > 0) - (haste < 0)) * moves;
+    int32_t nearness = ml_score_nearness(score);
+    return score - ((nearness > 0) - (nearness < 0)) * moves;
 }
 
 /* -1 unless the game is won or lost. */
 static inline int ml_score_distance(ml_score score)
 {
-    return ml_score_haste(score) ? ML_SCORE_FAR - abs(ml_score_haste(score)) : -1;
+    return ml_score_nearness(score) ? ML_SCORE_FAR - abs(ml_score_nearness(score)) : -1;
 }
 
 /* The other side's view of ML_AT_LEAST and ML_AT_MOST. */
@@ -117,26 +118,26 @@ typedef struct {
     ml_average average;
     ml_score slowest;
     bool mixed, unproved;
-} ml_lottery;
+} ml_expectation;
 
-static inline void ml_lottery_add(ml_lottery *lottery, const ml_minimax *engine, double probability,
-                                  ml_score score, unsigned proof)
+static inline void ml_expectation_add(ml_expectation *expectation, const ml_minimax *engine,
+                                      double probability, ml_score score, unsigned proof)
 {
-    if (!lottery->average.started)
-        lottery->slowest = score;
-    lottery->mixed |= ml_score_rank(score) != ml_score_rank(lottery->slowest);
-    lottery->unproved |= proof != ML_PROVED;
-    if (abs(ml_score_haste(score)) < abs(ml_score_haste(lottery->slowest)))
-        lottery->slowest = score;
-    ml_average_add(&lottery->average, probability, ml_score_value(engine, score));
+    if (!expectation->average.started)
+        expectation->slowest = score;
+    expectation->mixed |= ml_score_rank(score) != ml_score_rank(expectation->slowest);
+    expectation->unproved |= proof != ML_PROVED;
+    if (abs(ml_score_nearness(score)) < abs(ml_score_nearness(expectation->slowest)))
+        expectation->slowest = score;
+    ml_average_add(&expectation->average, probability, ml_score_value(engine, score));
 }
 
 /* False when there is no average. */
-static inline bool ml_lottery_draw(const ml_lottery *lottery, ml_choice *out)
+static inline bool ml_expectation_score(const ml_expectation *expectation, ml_choice *out)
 {
-    double value = ml_average_value(&lottery->average);
-    out->score = lottery->mixed ? ml_score_of_estimate(value) : lottery->slowest;
-    out->proof = lottery->unproved ? 0 : ML_PROVED;
+    double value = ml_average_value(&expectation->average);
+    out->score = expectation->mixed ? ml_score_of_estimate(value) : expectation->slowest;
+    out->proof = expectation->unproved ? 0 : ML_PROVED;
     return !isnan(value);
 }
 

@@ -8,8 +8,8 @@
 
 typedef struct {
     uint64_t key;
-    int64_t rank; /* with `haste`, the mover's score, as seen from this position */
-    int32_t haste;
+    int64_t rank; /* with `nearness`, the mover's score, as seen from this position */
+    int32_t nearness;
     int32_t depth; /* that was left to search; 0 in an empty entry */
     uint32_t move;
     uint16_t ply;   /* its low bits */

@@ -57,9 +57,15 @@ static uint32_t number(const ml_network *self, ml_state state)
 
 ml_network ml_graph_network(const ml_graph *graph, const ml_state *goal, bool backward)
 {
-    ml_network network = {graph,          graph->names.count, backward, ML_NO_STATE,
-                          .edges = edges, estimate,           name,     name,
-                          number};
+    ml_network network = {.data = graph,
+                          .count = graph->names.count,
+                          .backward = backward,
+                          .goal = ML_NO_STATE,
+                          .edges = edges,
+                          .estimate = estimate,
+                          .state = name,
+                          .action = name,
+                          .number = number};
     if (goal)
         network.goal = number(&network, *goal);
     else

@@ -92,16 +92,16 @@ static uint32_t number(const ml_network *self, ml_state value)
 
 ml_network ml_grid_network(const ml_grid *grid, const ml_state *goal, bool backward)
 {
-    ml_network network = {grid,
-                          grid->shape.width * grid->shape.height,
-                          backward,
-                          ML_NO_STATE,
+    ml_network network = {.data = grid,
+                          .count = grid->shape.width * grid->shape.height,
+                          .backward = backward,
+                          .goal = ML_NO_STATE,
                           .is_grid = true,
                           .edges = edges,
-                          ml_grid_estimate,
-                          state,
-                          action,
-                          number};
+                          .estimate = ml_grid_estimate,
+                          .state = state,
+                          .action = action,
+                          .number = number};
     if (goal)
         network.goal = number(&network, *goal);
     network.goal_x = network.goal % grid->shape.width;

@@ -39,9 +39,9 @@ void mlb_csp_tests_open(mlb_csp_tests *tests, lua_State *L, ml_csp_model *model)
 /* On every entry from Lua, and whenever they want a provider. It pushes working values. */
 void mlb_csp_tests_enter(mlb_csp_tests *tests, lua_State *L);
 bool mlb_csp_tests_want_provider(const mlb_csp_tests *tests);
-/* Before each step of the engine. */
 /* As lua_call with one result, for script code that may share variables with compiled tests. */
 void mlb_csp_tests_call(const mlb_csp_tests *tests, int arguments);
+/* Before each step of the engine. */
 void mlb_csp_tests_tick(mlb_csp_tests *tests);
 /* Sets `compiled`, `why` and `silent` in the table on top of the stack, if there are tests. */
 void mlb_csp_tests_report(const mlb_csp_tests *tests);

@@ -11,17 +11,17 @@ typedef struct {
     mlb_game_search search;
     ml_buffer position; /* the bytes of `state` */
     ml_state state;     /* also in slot 0, between moves */
-} stretch;
+} game_in_play;
 
 static void release(void *payload, ml_alloc *alloc)
 {
     (void)alloc;
-    stretch *self = payload;
+    game_in_play *self = payload;
     ml_minimax_free(self->search.engine);
     ml_buffer_free(&self->position);
 }
 
-static const mlb_type STRETCH = {"moonlab.Stretch", sizeof(stretch), 0, release, true};
+static const mlb_type GAME_IN_PLAY = {"moonlab.GameInPlay", sizeof(game_in_play), 0, release, true};
 
 /* open(rules, settings) gives a provider, to be closed. */
 int mlb_game_open(lua_State *L)
@@ -30,7 +30,7 @@ int mlb_game_open(lua_State *L)
     return 1;
 }
 
-static ml_status go_to(stretch *self, ml_rules *rules, ml_state state)
+static ml_status go_to(game_in_play *self, ml_rules *rules, ml_state state)
 {
     self->position.size = 0;
     ML_TRY(ml_buffer_add(&self->position, state.bytes, (size_t)state.size + state.notes));
@@ -53,7 +53,7 @@ static ml_status side_to_move(ml_rules *rules, int *side)
 
 /* Lists the actions, and finds the search's among them. One that has no move yet takes the first.
  */
-static ml_status find_choice(stretch *self, ml_rules *rules, size_t *index, size_t *count)
+static ml_status find_choice(game_in_play *self, ml_rules *rules, size_t *index, size_t *count)
 {
     const ml_line *line = &ml_minimax_result_of(self->search.engine)->line;
     ML_TRY(ML_RULES(rules, load, 0, self->state));
@@ -73,7 +73,7 @@ static ml_status find_choice(stretch *self, ml_rules *rules, size_t *index, size
 typedef enum { MOVED, NO_MOVE, GAME_AT_FAULT } attempt;
 
 /* Pops the player: the settings of a search, or true for one who moves at random. */
-static attempt make_move(lua_State *L, stretch *self, ml_rules *rules)
+static attempt make_move(lua_State *L, game_in_play *self, ml_rules *rules)
 {
     size_t index = 0, count = 0;
     bool searches = lua_istable(L, -1);
@@ -111,7 +111,7 @@ int mlb_game_play(lua_State *L)
     luaL_checktype(L, MOVES, LUA_TTABLE);
     double most_moves = luaL_checknumber(L, MOST_MOVES), deadline = luaL_checknumber(L, DEADLINE);
     bool undisturbed = lua_toboolean(L, UNDISTURBED);
-    stretch *self = mlb_new_scoped(L, &STRETCH);
+    game_in_play *self = mlb_new_scoped(L, &GAME_IN_PLAY);
     self->position.alloc = mlb_alloc(L);
     mlb_provider *provider = self->search.provider =
         undisturbed ? mlb_provider_resume(L, PROVIDER) : mlb_provider_enter(L, PROVIDER);

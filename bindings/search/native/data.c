@@ -61,7 +61,8 @@ int mlb_search_grid(lua_State *L)
         mlb_error(L, "the terrain does not fit the width and the height");
     ml_grid *grid = mlb_new(L, &GRID);
     mlb_check(L, ml_grid_init(grid, mlb_alloc(L), &shape, (const uint8_t *)terrain));
-    return 1;
+    lua_pushlstring(L, (const char *)grid->moves, cells);
+    return 2;
 }
 
 static void add_names(lua_State *L, named_graph *self, int names)

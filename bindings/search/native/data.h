@@ -4,7 +4,8 @@
 #include "search/network.h"
 #include "support/native/support.h"
 
-/* grid{ width, height, terrain = a byte a cell, costs = list by byte, diagonals, corners } */
+/* grid{ width, height, terrain = a byte a cell, costs = list by byte, diagonals, corners }
+ * It also gives a string with a byte for each cell, whose bits are the open directions. */
 int mlb_search_grid(lua_State *L);
 
 /* graph{ names, from, to, costs, estimates, goals }: lists, in which a node is its place among the

@@ -110,12 +110,12 @@ static void set_status(lua_State *L, ml_status status, ml_search_outcome outcome
     const char *reason = status == ML_OK ? reasons[outcome] : "seconds";
     if (status == ML_NO_MEMORY)
         reason = "memory";
-    if (reason)
+    if (reason) {
         mlb_set_string(L, "reason", reason);
-    mlb_set_string(L, "status",
-                   reason                        ? "limit"
-                   : outcome == ML_SEARCH_SOLVED ? "solved"
-                                                 : "unsolvable");
+        mlb_set_string(L, "status", "limit");
+    } else {
+        mlb_set_string(L, "status", outcome == ML_SEARCH_SOLVED ? "solved" : "unsolvable");
+    }
 }
 
 static void set_counts(lua_State *L, const ml_search_report *report)
