@@ -35,7 +35,9 @@ function M.key_of(model, value)
     if type(value) == "table" then
       has_content, content = errors.catch(core.key, value)
     end
-    keys[value] = has_content and model.keys_by_content[content] or nil
+    if has_content then
+      keys[value] = model.keys_by_content[content]
+    end
     if not keys[value] then
       model.last_key = model.last_key + 1
       keys[value] = model.last_key
@@ -83,8 +85,12 @@ local function read_domain(model, name, list)
     if key > LARGEST then
       domain.unusual = count
     else
-      domain.fraction = key % 1 ~= 0 and count or domain.fraction
-      largest = key > largest and key or -key > largest and -key or largest
+      if key % 1 ~= 0 then
+        domain.fraction = count
+      end
+      if key > largest or -key > largest then
+        largest = math.abs(key)
+      end
     end
     rises = rises and (count == 1 or key > keys[count - 1])
     values[count], keys[count] = value, key

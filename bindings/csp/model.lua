@@ -52,6 +52,8 @@ local FIELDS = {
   show = options.func(),
 }
 
+local EXAMPLE = '{ "WA", "SA", test = function(wa, sa) return wa ~= sa end }'
+
 -- A sum of fractions may be off by this share of its terms, for each term.
 local ROUNDING = 2 ^ -51
 
@@ -181,9 +183,9 @@ local function add_sum(model, index, sum)
     refuse(model, index, "can come to %.3g, and sums are exact only up to 2^52. Write it as a test.", size)
   end
   local slack = is_whole and 0 or math.max(size * (#variables + 4) * ROUNDING, 1e-300)
-  local gap = is_whole and 1 or slack
-  local least = { ["=="] = total - slack, [">="] = total - slack, [">"] = total + gap }
-  local most = { ["=="] = total + slack, ["<="] = total + slack, ["<"] = total - gap }
+  local margin = is_whole and 1 or slack -- by which a strict inequality must hold
+  local least = { ["=="] = total - slack, [">="] = total - slack, [">"] = total + margin }
+  local most = { ["=="] = total + slack, ["<="] = total + slack, ["<"] = total - margin }
   model.details[index] = { kind = "sum", amounts = weights, least = least[sum.relation], most = most[sum.relation] }
   model.sizes[index] = #variables
   table.move(variables, 1, #variables, #model.members + 1, model.members)
@@ -196,9 +198,9 @@ end
 local function check_parameters(model, index, constraint)
   local shape = debug.getinfo(constraint.test, "u")
   if shape.nparams > #constraint or shape.nparams == 1 and #constraint > 1 and not shape.isvararg then
-    refuse(model, index, "names %s, and its test has %s. The test gets one value for each name, as in\n%s",
+    refuse(model, index, "names %s, and its test has %s. The test gets one value for each name, as in\n  %s",
       text.count(#constraint, "variable"), text.count(shape.nparams, "parameter"),
-      '  { "WA", "SA", test = function(wa, sa) return wa ~= sa end }')
+      EXAMPLE)
   end
 end
 
@@ -231,22 +233,21 @@ end
 ---@param index integer
 ---@param constraint any
 local function explain(model, index, constraint)
-  local example = '{ "WA", "SA", test = function(wa, sa) return wa ~= sa end }'
   if type(constraint) ~= "table" then
     refuse(model, index, "is %s. It must come from csp.different or csp.sum, or be written as\n  %s",
-      constraint == nil and "nil" or "a " .. type(constraint), example)
+      constraint == nil and "nil" or "a " .. type(constraint), EXAMPLE)
   end
   for key, value in core.pairs(constraint) do
     if type(value) == "function" and key ~= "test" then
-      refuse(model, index, "has a function that is not called test. Write it as\n  %s", example)
+      refuse(model, index, "has a function that is not called test. Write it as\n  %s", EXAMPLE)
     elseif type(value) == "table" and key == 1 then
-      refuse(model, index, "begins with a list. Add each constraint by itself, with its names first:\n  %s", example)
+      refuse(model, index, "begins with a list. Add each constraint by itself, with its names first:\n  %s", EXAMPLE)
     end
   end
   if type(constraint.test) ~= "function" then
-    refuse(model, index, "has no function as its test. Write it as\n  %s", example)
+    refuse(model, index, "has no function as its test. Write it as\n  %s", EXAMPLE)
   end
-  refuse(model, index, "must begin with the names of its variables, in quotes and with no gaps:\n  %s", example)
+  refuse(model, index, "must begin with the names of its variables, in quotes and with no gaps:\n  %s", EXAMPLE)
 end
 
 ---@param constraint table

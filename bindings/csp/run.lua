@@ -10,7 +10,7 @@ local text = require("moonlab.support.text")
 
 local M = {}
 
-M.MOST_EVENTS = 500000
+local MOST_EVENTS = 500000
 local USUAL_STEPS, STEPS_PER_VARIABLE = 100000, 10
 
 ---Puts the user's names, values and constraints in place of their numbers.
@@ -44,7 +44,7 @@ local function prepare(caller, problem, settings)
     settings.events = events or nil
     function settings.observe(event)
       translate(model, event)
-      if events and #events < M.MOST_EVENTS then
+      if events and #events < MOST_EVENTS then
         events[#events + 1] = event
       elseif events then
         events.cut = true
@@ -58,7 +58,9 @@ end
 ---Whoever picks one of the textbook's inferences expects one of its orders too.
 ---@param settings table
 local function choose_order(settings)
-  settings.order = settings.order or settings.inference == "global" and "weighted" or "mrv"
+  if not settings.order then
+    settings.order = settings.inference == "global" and "weighted" or "mrv"
+  end
 end
 
 ---@param result table
@@ -90,7 +92,11 @@ function M.solve(problem, settings, caller)
   settings.solutions = 1
   local result = native.search(model, settings)
   result.solution, result.count = result.places and models.assignment(model, result.places), nil
-  result.status = result.solution and "solved" or result.reason and "limit" or "unsolvable"
+  if result.solution then
+    result.status = "solved"
+  else
+    result.status = result.reason and "limit" or "unsolvable"
+  end
   return finish(result, results.Result, problem, model, settings, not result.solution)
 end
 
@@ -101,7 +107,9 @@ function M.count(problem, settings)
   local model = prepare("csp.count", problem, settings)
   choose_order(settings)
   local result = native.search(model, settings)
-  result.reason = result.places and "solutions" or result.reason
+  if result.places then -- it has stopped at a solution, and so before the end
+    result.reason = "solutions"
+  end
   return finish(result, results.Count, problem, model, settings, result.count == 0)
 end
 
@@ -151,8 +159,10 @@ end
 ---@return moonlab.csp.Repair
 function M.min_conflicts(problem, settings)
   local model = prepare("csp.min_conflicts", problem, settings)
-  settings.steps = settings.steps or (settings.seconds or math.huge) < math.huge and math.huge
-    or math.max(USUAL_STEPS, STEPS_PER_VARIABLE * #model.names)
+  if not settings.steps then
+    local is_timed = settings.seconds and settings.seconds < math.huge
+    settings.steps = is_timed and math.huge or math.max(USUAL_STEPS, STEPS_PER_VARIABLE * #model.names)
+  end
   settings.first_places = settings.initial and models.places(model, settings.initial, "initial")
   for _, domain in ipairs(model.domains) do
     if #domain.values == 0 then
@@ -162,8 +172,11 @@ function M.min_conflicts(problem, settings)
   end
   local result = native.repair(model, settings)
   result.assignment = models.assignment(model, result.places)
-  result.solution = not result.reason and result.assignment or nil
-  result.status = result.solution and "solved" or "limit"
+  if result.reason then
+    result.status = "limit"
+  else
+    result.status, result.solution = "solved", result.assignment
+  end
   return finish(result, results.Repair, problem, model, settings, not result.solution)
 end
 

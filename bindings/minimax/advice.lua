@@ -54,8 +54,9 @@ end
 local function add_priors(numbers, priors, actions)
   local keys = count_keys(priors, actions)
   local in_order = keys < #actions and is_list_of(priors, #actions)
-  -- A list of another length is more likely a slip than a table that leaves some actions out.
-  if keys == 0 and not in_order or keys < #actions and not in_order and priors[1] ~= nil and priors[2] ~= nil then
+  -- A list of another length is more likely a mistake than a table that leaves some actions out.
+  local is_other_list = keys < #actions and priors[1] ~= nil and priors[2] ~= nil
+  if not in_order and (keys == 0 or is_other_list) then
     return false
   end
   for i = 1, #actions do

@@ -160,7 +160,7 @@ function Inspection:play(random, max_moves)
     self:look_at_state()
     local side, choices = referee.turn(self.rules, record, random)
     if not side then
-      local count = record.winner == 1 and "wins" or record.winner and "losses" or "draws"
+      local count = referee.outcome_for(1, record)
       self.result[count] = self.result[count] + 1
     end
     if not side or #record.moves == max_moves then
@@ -186,13 +186,17 @@ function Inspection:compare_estimates()
   end
   local least, most = table.unpack(range or { extremes["lowest utility"].value, extremes["highest utility"].value })
   if not range then
+    -- A side that never won is taken to win as much as the other.
     least, most = least < 0 and least or -most, most > 0 and most or -least
   end
+  local function refuse(estimate, win, worth)
+    self:fault("estimate", OUTRANKS:format(brief(estimate.value), win, brief(worth), brief(estimate.state)), estimate)
+  end
   local high, low = extremes["highest estimate"], extremes["lowest estimate"]
-  local worst = high.value >= most and high or low.value <= least and low
-  if worst and least < most then
-    local winner, worth = worst == high and "player 1's win" or "player 2's win", worst == high and most or least
-    self:fault("estimate", OUTRANKS:format(brief(worst.value), winner, brief(worth), brief(worst.state)), worst)
+  if least < most and high.value >= most then
+    refuse(high, "player 1's win", most)
+  elseif least < most and low.value <= least then
+    refuse(low, "player 2's win", least)
   end
 end
 
@@ -214,7 +218,8 @@ function Inspection:look_at_outcomes(max_moves)
     table.insert(result.notes, ("%d did not end within %s."):format(result.games - ended, limit))
   end
   self.movers.chance = nil
-  if next(self.movers) and not next(self.movers, (next(self.movers))) then
+  local first_mover = next(self.movers)
+  if first_mover and not next(self.movers, first_mover) then
     table.insert(result.notes, "Only one player ever moved. Does result(state, action) pass the turn?")
   elseif ended > 1 and ended == math.max(result.wins, result.losses) then
     table.insert(result.notes, "The same side always won. Is utility(state) player 1's payoff, whoever is to move?")

@@ -112,7 +112,10 @@ end
 ---@return table? record
 function Playing:play_here(number)
   local record = self.play(number)
-  for _, metatable in next, record and self.workers > 1 and find_metatables(record) or {} do
+  if not record or self.workers == 1 then
+    return record
+  end
+  for _, metatable in next, find_metatables(record) do
     if not self.metatables[metatable] then
       table.insert(self.metatables, metatable)
       self.metatables[metatable] = #self.metatables

@@ -40,7 +40,7 @@ local FIELDS = {
 local REQUIRED = { "start", "player", "actions", "result", "utility" }
 local NAMES = errors.names(FIELDS)
 
--- Names of a game's own functions that have been found to be no slip for the name of a rule.
+-- Names of a game's own functions that have been found to be no misspelling of the name of a rule.
 local unlike_any_rule = {}
 
 ---A search is often shallow and in a loop, and the check that words a fault would take longer than it does.
@@ -121,8 +121,24 @@ end
 ---@param value number
 ---@return string
 function M.value_text(value)
-  return math.abs(value) == math.huge and (value > 0 and "∞" or "-∞") or text.number(value)
+  if math.abs(value) == math.huge then
+    return value > 0 and "∞" or "-∞"
+  end
+  return text.number(value)
 end
+
+---The textbook's name for whoever moves.
+---@param player integer|"chance"
+---@return "MAX"|"MIN"|"chance"
+function M.role(player)
+  if player == "chance" then
+    return "chance"
+  end
+  return player == 1 and "MAX" or "MIN"
+end
+
+---What goes before a value that pruning has left a mere bound.
+M.BOUND_SIGNS = { lower = "≥ ", upper = "≤ " }
 
 local FAULTS = {
   stuck = {

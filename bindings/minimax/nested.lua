@@ -117,8 +117,9 @@ function M.game(root)
       for index = 1, count do
         local child = { written = place.written[index], turn = turn, parent = place, index = index }
         children[node][index] = number_of(child)
-        odds[node][index] = by_chance and { index, fields.probabilities and fields.probabilities[index] or 1 / count }
-          or nil
+        if by_chance then
+          odds[node][index] = { index, fields.probabilities and fields.probabilities[index] or 1 / count }
+        end
       end
     end
   end

@@ -112,7 +112,10 @@ end
 ---@return moonlab.minimax.Record
 function M.play(game, settings)
   local rules = games.private_rules("minimax.play", game, settings.state)
-  local limits = { depth = settings.depth, seconds = settings.seconds or (not settings.depth and 1 or nil) }
+  local limits = { depth = settings.depth, seconds = settings.seconds }
+  if not (limits.depth or limits.seconds) then
+    limits.seconds = 1
+  end
   local names, opponent = { "player 1", "player 2" }, nil
   if settings.opponent ~= "human" then
     opponent = settings.opponent and players.resolve(settings.opponent) or players.new("best", limits)

@@ -79,7 +79,10 @@ function M.entrants(caller, players)
   local entrants, taken = {}, {}
   for key, player in core.pairs(players) do
     options.argument(caller, ("players[%s]"):format(show.brief(key)), player, M.PLAYER)
-    local name = type(key) == "string" and key or type(player) == "string" and player or "player " .. tostring(key)
+    local name = key
+    if type(key) ~= "string" then
+      name = type(player) == "string" and player or "player " .. tostring(key)
+    end
     while taken[name] or (name ~= key and players[name]) do
       name = name .. "'"
     end

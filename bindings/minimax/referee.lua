@@ -121,7 +121,10 @@ function M.turn(rules, record, random)
       blame_rules(rules, state)
     end
     local draw = games.draw(rules)
-    record.ending, record.utility, record.winner = "rules", utility, utility > draw and 1 or utility < draw and 2 or nil
+    record.ending, record.utility = "rules", utility
+    if utility ~= draw then
+      record.winner = utility > draw and 1 or 2
+    end
     return nil
   end
   local player = rules.player(state)
@@ -137,6 +140,17 @@ function M.turn(rules, record, random)
     legal[i] = action
   end
   return player == 1 and 1 or 2, legal
+end
+
+---The count that a finished game adds to, for one of its sides.
+---@param side integer
+---@param record moonlab.minimax.Record
+---@return "wins"|"draws"|"losses"
+function M.outcome_for(side, record)
+  if not record.winner then
+    return "draws"
+  end
+  return record.winner == side and "wins" or "losses"
 end
 
 ---A player's error, as the fault of a forfeit.

@@ -44,7 +44,8 @@ function Seating:__close()
   end
 end
 
----A refusal to compile is a forfeit, which must not fall on a guest.
+---Whether `guest` can play on the open rules of `host`. If those rules must compile and cannot, the mover forfeits,
+---and that must not happen to a player who did not ask for it.
 ---@param guest moonlab.minimax.Seat
 ---@param host moonlab.minimax.Seat
 ---@return boolean
@@ -78,7 +79,8 @@ end
 ---@param side integer?
 ---@param limits { max_moves: number, deadline: number }
 function Seating:take_turns(record, side, limits)
-  -- Two boards alternate, so after two pure turns the next board need not check its build again.
+  -- A turn is pure when its rules have changed no variable. The two boards alternate, so after two pure turns nothing
+  -- has changed since the next board last ran, and it need not check its compiled rules again.
   local pure_turns = 0
   while self.boards[side] do
     local board = self.boards[side]

@@ -107,9 +107,11 @@ end
 ---@param record moonlab.minimax.Record
 local function tally(rows, record)
   for side, name in ipairs(record.names) do
-    local row, count = rows[name], not record.winner and "draws" or record.winner == side and "wins" or "losses"
+    local row, count = rows[name], referee.outcome_for(side, record)
     row.games, row[count] = row.games + 1, row[count] + 1
-    row.forfeits = row.forfeits + (count == "losses" and record.ending == "forfeit" and 1 or 0)
+    if count == "losses" and record.ending == "forfeit" then
+      row.forfeits = row.forfeits + 1
+    end
   end
 end
 
@@ -191,7 +193,9 @@ local function run(caller, game, settings, most)
     local row = { name = entrant.name, games = 0, wins = 0, draws = 0, losses = 0, forfeits = 0 }
     result.standings[i], result.players[entrant.name] = row, row
     -- The time of a move is judged by the referee alone.
-    entrant.seat = not settings.move_seconds and seats.new(rules, entrant.move) or nil
+    if not settings.move_seconds then
+      entrant.seat = seats.new(rules, entrant.move)
+    end
     for j = i + 1, #entrants do
       table.insert(pairings, { first = i, second = j, records = {} })
     end

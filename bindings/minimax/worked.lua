@@ -63,8 +63,11 @@ local function add_pruned(result, parent, step)
     if game.written then
       node.value = game.utility(state)
       node.player = not node.value and game.player(state) or nil
-      for index, next_action in ipairs(#waiting < MOST_UNVISITED and game.actions(state) or {}) do
-        waiting[#waiting + 1] = { node, next_action, node.player == "chance" and game.chances(state)[index][2] or nil }
+    end
+    if game.written and #waiting < MOST_UNVISITED then
+      for index, next_action in ipairs(game.actions(state)) do
+        local odds = node.player == "chance" and game.chances(state)[index][2] or nil
+        table.insert(waiting, { node, next_action, odds })
       end
     end
   end
@@ -100,18 +103,11 @@ function M.tree(result)
 end
 
 local DEEPEST_INDENT = 20
-local BOUNDS = { lower = "≥ ", upper = "≤ " }
 
 ---@param value? number
 ---@return string
 local function number(value)
   return value and games.value_text(value) or ""
-end
-
----@param player? integer|"chance"
----@return string
-local function role(player)
-  return player == 1 and "MAX" or player == "chance" and "chance" or player and "MIN" or ""
 end
 
 ---@param game moonlab.Game
@@ -137,15 +133,16 @@ local function describe(event, entries)
   elseif event.kind == "leaf" then
     return event.estimate and "estimate" or "the game ends", number(event.value)
   elseif event.kind == "leave" then
-    return "return", (BOUNDS[event.bound] or "") .. number(event.value)
+    return "return", (games.BOUND_SIGNS[event.bound] or "") .. number(event.value)
   elseif event.kind == "prune" then
     local relation = event.alpha == event.beta and "=" or ">"
     return ("α %s β: prune move %s"):format(relation, games.action_text(event.action)), ""
   elseif player == "chance" then
     return ("add it with probability %s"):format(number(entries[event.child].probability)), number(event.value)
+  elseif event.best then
+    return ("move %s is the best so far"):format(games.action_text(entries[event.child].action)), number(event.value)
   end
-  local step = event.best and ("move %s is the best so far"):format(games.action_text(entries[event.child].action))
-  return step or nil, number(event.value)
+  return nil
 end
 
 ---@param result moonlab.minimax.Result
@@ -156,7 +153,7 @@ local function steps(result)
     entries[event.node] = entries[event.node] or event
     local entry, step, value = entries[event.node], describe(event, entries)
     if step then
-      local row = { name_of(result.game, entry), role(entry.player), value, step }
+      local row = { name_of(result.game, entry), entry.player and games.role(entry.player) or "", value, step }
       if prunes then
         table.insert(row, 4, number(event.alpha))
         table.insert(row, 5, number(event.beta))

@@ -4,7 +4,8 @@ local options = require("moonlab.support.options")
 
 local M = {}
 
-local MOST_DEPTH = 4000000
+---The deepest that a search goes when it keeps only its path.
+M.MOST_DEPTH = 4000000
 
 ---@type moonlab.Parameter
 M.PROBLEM = { "problem", "moonlab.search.Problem" }
@@ -34,7 +35,7 @@ local PATH_ONLY = options.merge(COMMON, {
     "Which repeated states are passed over: those on the path, a step straight back, or none."
   ),
 })
-local DEPTH = { depth = options.cap(0, nil, MOST_DEPTH):describe("The most actions in a plan.") }
+local DEPTH = { depth = options.cap(0, nil, M.MOST_DEPTH):describe("The most actions in a plan.") }
 local WHICH_FIRST = "Which of equally good nodes goes first."
 local TIES = { ties = options.choice({ "fifo", "lifo", "alphabetical" }, "fifo"):describe(WHICH_FIRST) }
 local HEURISTIC = {

@@ -22,7 +22,7 @@ local M = {}
 ---@field cost? number Its cost, which is less than h - new_h.
 ---@field count integer How many steps are so.
 
-local VERDICTS = { [true] = "%s: yes", [false] = "%s: no" }
+local ANSWERS = { [true] = "yes", [false] = "no" }
 
 ---@param value number
 ---@return string
@@ -37,12 +37,12 @@ local function report(check)
     return problems.label(check.problem, state)
   end
   local over, drop = check.overestimate, check.inconsistency
-  local lines = { (VERDICTS[check.admissible] or "%s: not known"):format("Admissible") }
+  local lines = { "Admissible: " .. (ANSWERS[check.admissible] or "not known") }
   if over then
     local line = "  h(%s) = %s, but a goal can be reached from there at a cost of %s."
     lines[#lines + 1] = line:format(label(over.state), exactly(over.h), exactly(over.cost))
   end
-  lines[#lines + 1] = (VERDICTS[check.consistent] or "%s: not known"):format("Consistent")
+  lines[#lines + 1] = "Consistent: " .. (ANSWERS[check.consistent] or "not known")
   if drop and drop.cost then
     local line = "  The step %s → %s costs %s, but h falls from %s to %s."
     local from, to = label(drop.state), label(drop.new_state)
@@ -97,7 +97,9 @@ function M.check(algorithm, problem, options)
   check.count, check.complete = check.reached, check.reason == nil
   check.status = check.complete and "complete" or "limit"
   -- When every step is consistent, an overestimate can only begin at a goal.
-  check.inconsistency = check.inconsistency or over and { state = over.state, h = over.h, count = 0 }
+  if over and not check.inconsistency then
+    check.inconsistency = { state = over.state, h = over.h, count = 0 }
+  end
   check.admissible = verdict(over, check.complete)
   check.consistent = verdict(check.inconsistency, check.complete)
   return setmetatable(check, Check)

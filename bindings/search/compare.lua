@@ -23,12 +23,15 @@ local Comparison = kinds.define("search.Comparison", function(results)
   return text.table(HEADER, rows)
 end)
 
----A row's algorithm, its name in the table, and its options.
+---One row of a comparison.
+---@class moonlab.search.Entry
+---@field algorithm moonlab.search.Algorithm
+---@field name string
+---@field options table
+
 ---@param entry string|table
 ---@param shared table
----@return string algorithm
----@return string name
----@return table options
+---@return moonlab.search.Entry
 local function read_entry(entry, shared)
   local own = type(entry) == "table" and entry or { entry }
   local algorithm = options.argument(CALLER, "each name", own[1], algorithms.name) --[[@as string]]
@@ -44,7 +47,8 @@ local function read_entry(entry, shared)
       words[#words + 1] = ("%s = %s"):format(name, require("moonlab.support.show").brief(value))
     end
   end
-  return algorithm, tostring(own.name or table.concat(words, ", ")), chosen
+  local name = tostring(own.name or table.concat(words, ", "))
+  return { algorithm = algorithms.planners[algorithm], name = name, options = chosen }
 end
 
 ---@param problem moonlab.search.Problem
@@ -58,12 +62,12 @@ function M.compare(problem, names, shared)
   local entries = options.argument(CALLER, "names", names or usual, ENTRIES)
   local rows, results = {}, {}
   for i, entry in ipairs(entries) do
-    rows[i] = { read_entry(entry, shared) }
-    options.check(CALLER, rows[i][3], algorithms.planners[rows[i][1]].options)
+    rows[i] = read_entry(entry, shared)
+    options.check(CALLER, rows[i].options, rows[i].algorithm.options)
   end
   for i, row in ipairs(rows) do
-    local result = algorithms.planners[row[1]].call(problem, row[3])
-    result.name, results[i], results[row[2]] = row[2], result, result
+    local result = row.algorithm.call(problem, row.options)
+    result.name, results[i], results[row.name] = row.name, result, result
     results.reason = results.reason or result.reason
   end
   return setmetatable(results, Comparison) --[[@as moonlab.search.Comparison]]

@@ -25,9 +25,14 @@ function M.behind(rules)
     return nil
   end
   local goal_is_state = rules.goal ~= nil and type(rules.goal) ~= "function"
-  local own_goal = goal_is_state or rules.goal == data.rules.goal
+  if not goal_is_state and rules.goal ~= data.rules.goal then
+    return nil
+  end
   local own_heuristic = rules.heuristic == data.rules.heuristic and (goal_is_state or not data.needs_goal)
-  return own_goal and (rules.heuristic == nil or own_heuristic) and data or nil
+  if rules.heuristic ~= nil and not own_heuristic then
+    return nil
+  end
+  return data
 end
 
 return M

@@ -26,17 +26,27 @@ local Graph = kinds.define("search.Graph", function(graph)
   return ("A graph of %s and %s, from %s%s"):format(text.count(#graph.nodes, "node"), edges, graph.start, goal)
 end)
 
+---@param edge any
+---@return boolean
+local function is_edge(edge)
+  if type(edge) ~= "table" then
+    return false
+  end
+  for key in next, edge do
+    if key ~= 1 and key ~= 2 and key ~= 3 then
+      return false
+    end
+  end
+  return NODE.accepts(edge[1]) and NODE.accepts(edge[2])
+end
+
 ---@param given table
 ---@return table[]
 local function read_edges(given)
   local edges = {}
   options.argument(CALLER, "edges", given, options.list(options.any()))
   for i, edge in ipairs(given) do
-    local fits = type(edge) == "table" and NODE.accepts(edge[1]) and NODE.accepts(edge[2])
-    for key in next, fits and edge or {} do
-      fits = fits and (key == 1 or key == 2 or key == 3)
-    end
-    if not fits then
+    if not is_edge(edge) then
       local shown = require("moonlab.support.show").brief(edge)
       errors.raise('%s: edge %d is %s. An edge is { from, to, cost }, such as { "S", "A", 5 }.', CALLER, i, shown)
     elseif edge[3] ~= nil and not AMOUNT.accepts(edge[3]) then
@@ -47,39 +57,48 @@ local function read_edges(given)
   return edges
 end
 
+---A graph whose nodes are numbered by their places in `names`. Looking names up would take most of the time.
 ---@class moonlab.search.Links
 ---@field names (string|number)[]
 ---@field places table<any, integer>
----@field neighbours table<any, any[]>
----@field costs table<any, table<any, number>> The cheapest edge, where there are several.
+---@field neighbours integer[][]
+---@field stride integer
+---@field costs table<integer, number> At `from * stride + to`. Of several edges, the cheapest counts.
 
 ---@param links moonlab.search.Links
 ---@param name any
+---@return integer place
 local function add_node(links, name)
-  if not links.places[name] then
-    links.names[#links.names + 1] = name
-    links.places[name], links.neighbours[name], links.costs[name] = #links.names, {}, {}
+  local place = links.places[name]
+  if not place then
+    place = #links.names + 1
+    links.names[place], links.places[name], links.neighbours[place] = name, place, {}
   end
+  return place
 end
 
 ---@param links moonlab.search.Links
----@param from any
----@param to any
+---@param from integer
+---@param to integer
 ---@param cost number
 local function add_arc(links, from, to, cost)
-  local known = links.costs[from][to]
+  local costs, key = links.costs, from * links.stride + to
+  local known = costs[key]
   if not known then
-    table.insert(links.neighbours[from], to)
+    local neighbours = links.neighbours[from]
+    neighbours[#neighbours + 1] = to
   end
-  links.costs[from][to] = math.min(cost, known or cost)
+  if not known or cost < known then
+    costs[key] = cost
+  end
 end
 
----A node may have no edges. But a name that is all but another's is a slip.
+---A node may have no edges. But a name that is very like another's is probably misspelt.
 ---@param caller string
 ---@param links moonlab.search.Links
 ---@param role string
 ---@param name any
-local function refuse_slip(caller, links, role, name)
+local function refuse_misspelling(caller, links, role, name)
   if links.places[name] then
     return
   end
@@ -111,26 +130,33 @@ end
 ---@param goals any[]
 ---@return moonlab.search.Links
 local function link(given, edges, goals)
-  local links = { names = {}, places = {}, neighbours = {}, costs = {} }
-  for _, edge in ipairs(edges) do
-    add_node(links, edge[1])
-    add_node(links, edge[2])
-    add_arc(links, edge[1], edge[2], edge[3])
-    if not given.directed then
-      add_arc(links, edge[2], edge[1], edge[3])
-    end
+  local links = { names = {}, places = {}, neighbours = {}, stride = 0, costs = {} }
+  local from, to = {}, {}
+  for i, edge in ipairs(edges) do
+    from[i] = add_node(links, edge[1])
+    to[i] = add_node(links, edge[2])
   end
-  refuse_slip(CALLER, links, "the start", given.start)
+  refuse_misspelling(CALLER, links, "the start", given.start)
   for _, goal in ipairs(goals) do
-    refuse_slip(CALLER, links, "the goal", goal)
+    refuse_misspelling(CALLER, links, "the goal", goal)
   end
   add_node(links, given.start)
   for _, goal in ipairs(goals) do
     add_node(links, goal)
   end
+  links.stride = #links.names + 1
+  for i, edge in ipairs(edges) do
+    add_arc(links, from[i], to[i], edge[3])
+    if not given.directed then
+      add_arc(links, to[i], from[i], edge[3])
+    end
+  end
   if given.sorted then
-    for _, name in ipairs(links.names) do
-      table.sort(links.neighbours[name], precedes)
+    local function by_name(a, b)
+      return precedes(links.names[a], links.names[b])
+    end
+    for _, neighbours in ipairs(links.neighbours) do
+      table.sort(neighbours, by_name)
     end
   end
   return links
@@ -142,7 +168,7 @@ end
 local function read_estimates(links, heuristic)
   local estimates = {}
   for name, h in core.pairs(type(heuristic) == "table" and heuristic or {}) do
-    refuse_slip(CALLER, links, "a node in the heuristic", name)
+    refuse_misspelling(CALLER, links, "a node in the heuristic", name)
     estimates[name] = options.argument(CALLER, "the heuristic of " .. tostring(name), h, AMOUNT)
   end
   return estimates
@@ -153,12 +179,13 @@ end
 ---@param goals any[]
 ---@return userdata
 local function pack(links, estimates, goals)
-  local lists = { names = links.names, from = {}, to = {}, costs = {}, estimates = {}, goals = {} }
+  local from, to, costs, arc = {}, {}, {}, 0
+  local lists = { names = links.names, from = from, to = to, costs = costs, estimates = {}, goals = {} }
   for place, name in ipairs(links.names) do
     lists.estimates[place] = estimates[name] or 0
-    for _, neighbour in ipairs(links.neighbours[name]) do
-      local arc = #lists.from + 1
-      lists.from[arc], lists.to[arc], lists.costs[arc] = place, links.places[neighbour], links.costs[name][neighbour]
+    for _, neighbour in ipairs(links.neighbours[place]) do
+      arc = arc + 1
+      from[arc], to[arc], costs[arc] = place, neighbour, links.costs[place * links.stride + neighbour]
     end
   end
   for i, goal in ipairs(goals) do
@@ -181,21 +208,28 @@ end
 ---@param goals any[]
 ---@return table<string, function>
 local function make_rules(links, estimates, goals)
-  local rules, neighbours, costs, is_goal = {}, links.neighbours, links.costs, {}
+  local names, places, neighbours, costs = links.names, links.places, links.neighbours, links.costs
+  local rules, stride, is_goal = {}, links.stride, {}
   for _, goal in ipairs(goals) do
     is_goal[goal] = true
   end
   function rules.actions(node)
     check_node("actions", node)
-    local list = neighbours[node] or {}
-    return table.move(list, 1, #list, 1, {})
+    local actions, place = {}, places[node]
+    if place then
+      for i, neighbour in ipairs(neighbours[place]) do
+        actions[i] = names[neighbour]
+      end
+    end
+    return actions
   end
   function rules.result(node, neighbour)
     check_node("result", node)
     return neighbour
   end
   function rules.cost(node, neighbour)
-    return costs[node][neighbour]
+    check_node("cost", node)
+    return costs[(places[node] or 0) * stride + (places[neighbour] or 0)]
   end
   function rules.heuristic(node)
     check_node("heuristic", node)
@@ -225,14 +259,18 @@ end
 local function new_graph(given)
   options.argument(CALLER, "start", given.start, NODE)
   local edges = read_edges(given.edges)
-  local goals = type(given.goal) == "table" and given.goal or { NODE.accepts(given.goal) and given.goal or nil }
+  local has_list, goals = type(given.goal) == "table", {}
+  if has_list then
+    goals = given.goal
+  elseif NODE.accepts(given.goal) then
+    goals = { given.goal }
+  end
   local links = link(given, edges, goals)
   local estimates = read_estimates(links, given.heuristic)
   if given.positions then
     check_positions(links, given.positions)
   end
   local rules = make_rules(links, estimates, goals)
-  local has_list = type(given.goal) == "table"
   if not has_list then
     rules.goal, goals = nil, {}
   end
@@ -240,7 +278,7 @@ local function new_graph(given)
     native = pack(links, estimates, goals),
     rules = rules,
     check_state = function(caller, name)
-      refuse_slip(caller, links, "the node", name)
+      refuse_misspelling(caller, links, "the node", name)
       if not links.places[name] then
         errors.raise("%s: the graph has no node %s.", caller, require("moonlab.support.show").brief(name))
       end

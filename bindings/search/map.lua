@@ -10,6 +10,8 @@ local text = require("moonlab.support.text")
 local M = {}
 
 local MOST_CELLS, MOST_TERRAINS, WIDEST_SHOWN = 1 << 26, 255, 120
+local SQRT_2 = math.sqrt(2)
+-- In the order of src/search/grid.h.
 local DIRECTIONS = { "up", "down", "left", "right", "up-left", "up-right", "down-left", "down-right" }
 local DX = { up = 0, down = 0, left = -1, right = 1 }
 local DY = { up = -1, down = 1, left = 0, right = 0 }
@@ -73,11 +75,13 @@ function Map:draw(result)
   end
   for y, row in ipairs(self.rows) do
     local x = 0
-    lines[y] = not marks[y] and row
-      or row:gsub(utf8.charpattern, function()
+    lines[y] = row
+    if marks[y] then
+      lines[y] = row:gsub(utf8.charpattern, function()
         x = x + 1
         return marks[y][x]
       end)
+    end
   end
   return table.concat(lines, "\n")
 end
@@ -120,13 +124,16 @@ end
 ---@return table<string, function>
 local function make_rules(map, problem)
   local rules, goal, least = {}, problem.goal, map.cells.least
+  local width, height = map.width, map.height
+  local terrain, costs, moves = map.cells.terrain, map.cells.costs, map.cells.moves
   function rules.actions(cell)
     local x, y, actions = cell[1], cell[2], {}
-    for i = 1, map.neighbours do
-      local to_x, to_y = x + DX[DIRECTIONS[i]], y + DY[DIRECTIONS[i]]
-      local sides = (map:cost(to_x, y) and 1 or 0) + (map:cost(x, to_y) and 1 or 0)
-      if map:cost(to_x, to_y) and sides >= (map.corners and 1 or 2) then
-        actions[#actions + 1] = DIRECTIONS[i]
+    if x >= 1 and y >= 1 and x <= width and y <= height then
+      local open = moves:byte((y - 1) * width + x)
+      for i = 1, map.neighbours do
+        if open >> (i - 1) & 1 == 1 then
+          actions[#actions + 1] = DIRECTIONS[i]
+        end
       end
     end
     return actions
@@ -136,12 +143,13 @@ local function make_rules(map, problem)
   end
   function rules.cost(cell, direction)
     local dx, dy = DX[direction], DY[direction]
-    return map:cost(cell[1] + dx, cell[2] + dy) * (dx * dy == 0 and 1 or math.sqrt(2))
+    local cost = costs[terrain:byte((cell[2] + dy - 1) * width + cell[1] + dx)]
+    return cost * (dx * dy == 0 and 1 or SQRT_2)
   end
   function rules.heuristic(cell)
     local target = type(problem.goal) == "table" and problem.goal or goal or cell
     local across, down = math.abs(cell[1] - target[1]), math.abs(cell[2] - target[2])
-    local saved = map.neighbours == 8 and (2 - math.sqrt(2)) * math.min(across, down) or 0
+    local saved = map.neighbours == 8 and (2 - SQRT_2) * math.min(across, down) or 0
     return (across + down - saved) * least
   end
   return rules
@@ -246,7 +254,9 @@ local function read_terrain(rows, legend)
       elseif cost and #costs == MOST_TERRAINS then
         errors.raise("%s: a map has at most %d kinds of open cell.", legend.caller, MOST_TERRAINS)
       end
-      costs[#costs + 1] = cost or nil
+      if cost then
+        table.insert(costs, cost)
+      end
       known[symbol] = string.char(cost and #costs or 0)
       return known[symbol]
     end,
@@ -278,7 +288,8 @@ function M.new(rows, legend)
   local shape = { width = map.width, height = map.height, terrain = terrain, costs = costs }
   shape.diagonals, shape.corners = map.neighbours == 8, map.corners
   local least = math.min(math.huge, table.unpack(costs))
-  map.cells = { terrain = terrain, costs = costs, least = least, legend = legend, native = native.grid(shape) }
+  local grid, moves = native.grid(shape)
+  map.cells = { terrain = terrain, costs = costs, least = least, legend = legend, moves = moves, native = grid }
   return setmetatable(map, Map)
 end
 

@@ -44,7 +44,7 @@ local function is_spaced(rows)
   return true
 end
 
----Where spaces are cells, an editor may have dropped those at a row's end. Elsewhere a short row is a slip.
+---Where spaces are cells, an editor may have dropped those at a row's end. Elsewhere a short row is a mistake.
 ---@param rows string[]
 local function square_off(rows)
   local width, has_spaces = 0, false
@@ -99,11 +99,14 @@ function M.parse(source, given)
   end
   square_off(rows)
   local map = maps.new(rows, legend)
-  for _, field in ipairs({ "start", "goal" }) do
-    local symbol = field:sub(1, 1):upper()
-    local is_terrain = not legend.costs[symbol] or given and given.costs and given.costs[symbol]
-    map[field] = not is_terrain and find_only(map, symbol) or nil
+  local function find_end(symbol)
+    local is_terrain = not legend.costs[symbol] or given.costs[symbol]
+    if is_terrain then
+      return nil
+    end
+    return find_only(map, symbol)
   end
+  map.start, map.goal = find_end("S"), find_end("G")
   return map
 end
 

@@ -41,7 +41,9 @@ local function read_header(lines, place)
   repeat
     length = length + 1
     local name, value = (lines[length] or ""):lower():match("^(%a+)%f[%A]%s*(%w*)$")
-    header[name or ""] = value and value:find("^0*[1-9]") and math.tointeger(tonumber(value)) or nil
+    if name and value:find("^0*[1-9]") then
+      header[name] = math.tointeger(tonumber(value))
+    end
   until name ~= "type" and name ~= "width" and name ~= "height"
   if not (header.width and header.height and (lines[length] or ""):lower() == "map") then
     local message = '%s: a .map file begins with the lines "type octile", "height N", "width N" and "map".\n'
@@ -101,16 +103,18 @@ local function read_scenario(line)
     end
   end
   local cost = tonumber(words[#words])
-  return cost
-    and {
-      bucket = whole[1],
-      map = table.concat(words, " ", 2, #words - 7),
-      width = whole[2],
-      height = whole[3],
-      start = { whole[4] + 1, whole[5] + 1 },
-      goal = { whole[6] + 1, whole[7] + 1 },
-      cost = cost,
-    }
+  if not cost then
+    return nil
+  end
+  return {
+    bucket = whole[1],
+    map = table.concat(words, " ", 2, #words - 7),
+    width = whole[2],
+    height = whole[3],
+    start = { whole[4] + 1, whole[5] + 1 },
+    goal = { whole[6] + 1, whole[7] + 1 },
+    cost = cost,
+  }
 end
 
 ---@param source string
@@ -119,14 +123,14 @@ end
 function M.parse_scenarios(source, name)
   local lines, numbers = read_lines(source, name)
   local scenarios = {}
-  for i = lines[1]:lower():find("^version%s") and 2 or 1, #lines do
-    scenarios[#scenarios + 1] = read_scenario(lines[i])
-      or errors.raise(
-        "%s:%d: %s is no scenario.\nA line has: bucket, map, width, height, start x, start y, goal x, goal y, cost.",
-        name,
-        numbers[i],
-        show.brief(lines[i])
-      )
+  local has_version = lines[1]:lower():find("^version%s")
+  for i = has_version and 2 or 1, #lines do
+    local scenario = read_scenario(lines[i])
+    if not scenario then
+      local fields = "A line has: bucket, map, width, height, start x, start y, goal x, goal y, cost."
+      errors.raise("%s:%d: %s is no scenario.\n%s", name, numbers[i], show.brief(lines[i]), fields)
+    end
+    table.insert(scenarios, scenario)
   end
   return scenarios
 end

@@ -43,17 +43,21 @@ local REQUIRED = {
 ---@return function?
 local function backward_cost(caller, rules)
   local actions, result, cost = rules.actions, rules.result, rules.cost
-  return cost
-    and function(later, _, earlier)
-      local least
-      for _, action in ipairs(actions(earlier)) do
-        if core.equal(result(earlier, action), later) then
-          local step = cost(earlier, action, later)
-          least = least and least <= step and least or step
+  if not cost then
+    return nil
+  end
+  return function(later, _, earlier)
+    local least
+    for _, action in ipairs(actions(earlier)) do
+      if core.equal(result(earlier, action), later) then
+        local step = cost(earlier, action, later)
+        if not least or step < least then
+          least = step
         end
       end
-      return least or M.raise_missing_step(caller, rules, earlier, later, true)
     end
+    return least or M.raise_missing_step(caller, rules, earlier, later, true)
+  end
 end
 
 ---@param predecessors function
@@ -126,7 +130,7 @@ end
 ---@param caller string
 ---@param name string
 ---@param subject any
-local function refuse_lookalike(caller, name, subject)
+local function refuse_map_or_game(caller, name, subject)
   if type(subject) ~= "table" then
     return
   elseif require("moonlab.support.kinds").of(subject) == "search.Map" then
@@ -147,7 +151,7 @@ end
 ---@field source? moonlab.search.Data
 
 local STAND_INS = { "start", "goal", "cost", "heuristic" }
-local MOST_KEPT, MOST_UNKEPT = 1e7, 1e8
+local USUAL_CAP, USUAL_CAP_ON_A_PATH = 1e7, 1e8
 
 ---The default of `max_nodes`.
 ---@param keeps_states boolean
@@ -156,10 +160,10 @@ local MOST_KEPT, MOST_UNKEPT = 1e7, 1e8
 ---@return number
 local function usual_cap(keeps_states, chosen, is_finite)
   if not keeps_states then
-    return MOST_UNKEPT
+    return USUAL_CAP_ON_A_PATH
   end
   local must_end = is_finite and (chosen.repeats or "graph") == "graph"
-  return must_end and math.huge or MOST_KEPT
+  return must_end and math.huge or USUAL_CAP
 end
 
 ---@param caller string
@@ -169,7 +173,7 @@ end
 ---@return moonlab.search.Task
 function M.task(caller, algorithm, problem, chosen)
   local name = algorithm.name:sub(#"search." + 1)
-  refuse_lookalike(caller, name, problem)
+  refuse_map_or_game(caller, name, problem)
   local rules = options.fields(caller, "problem", problem, FIELDS, REQUIRED[name] or REQUIRED.search)
   if chosen.depth == math.huge then
     chosen.depth = nil
@@ -185,7 +189,11 @@ function M.task(caller, algorithm, problem, chosen)
   for _, field in ipairs(STAND_INS) do
     rules[field] = uniform.original(rules[field])
   end
-  rules.heuristic = algorithm.options.heuristic and (chosen.heuristic or rules.heuristic)
+  if algorithm.options.heuristic then
+    rules.heuristic = chosen.heuristic or rules.heuristic
+  else
+    rules.heuristic = nil
+  end
   local source = data.behind(rules)
   if source then
     source.check_state(caller, rules.start)

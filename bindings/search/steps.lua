@@ -107,7 +107,7 @@ local WIDEST_CELL = 90
 ---@param children moonlab.search.Event[]
 ---@param measure? string
 ---@return string
-local function aftermath(problem, step, children, measure)
+local function last_cell(problem, step, children, measure)
   local listed, parts, width = step.waiting or children, {}, 0
   for i, event in ipairs(listed) do
     local part = describe(problem, event, measure) .. (FATES[event.outcome] or "")
@@ -165,7 +165,7 @@ function M.table(result)
     for c, name in ipairs(header) do
       rows[r][c] = cells[name] or event[name]
     end
-    rows[r][#header + 1] = step and aftermath(result.problem, step, children[event.node], measure)
+    rows[r][#header + 1] = step and last_cell(result.problem, step, children[event.node], measure)
   end
   local last_column = first and first.bound and "successors" or "frontier"
   header[#header + 1] = measure and ("%s (%s)"):format(last_column, measure) or last_column

@@ -115,8 +115,7 @@ local function comparison(results)
     names[i] = ("%s, %s%s%s"):format(result.inference, result.order, values, result.reason and " (limit)" or "")
     counts[i] = result.assignments
   end
-  counts.labels = names
-  local picture = require("moonlab.plot.charts").bar(counts)
+  local picture = require("moonlab.plot.charts").bar({ y = counts, labels = names })
   picture.title = "Assignments for " .. text.count(#results[1]._model.names, "variable")
   return picture
 end

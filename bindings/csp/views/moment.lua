@@ -2,6 +2,7 @@
 local constraints = require("moonlab.csp.constraints")
 local errors = require("moonlab.support.errors")
 local figures = require("moonlab.plot.figure")
+local models = require("moonlab.csp.model")
 local nodes = require("moonlab.plot.nodes")
 local options = require("moonlab.support.options")
 local palette = require("moonlab.plot.palette")
@@ -121,8 +122,9 @@ function M.board(problem, model, scene)
   local picture = { form = "cells", columns = board.columns, rows = board.rows, width = 460, height = 460 }
   picture.column_names = board.column_names or nodes.counting(board.columns)
   picture.row_names = board.row_names or nodes.counting(board.rows)
-  picture.stretch, picture.largest = not box, not box and 100 or nil
-  picture.height = not box and 56 * board.rows or picture.height
+  if not box then -- the cells hold words, and need not be square
+    picture.stretch, picture.largest, picture.height = true, 100, 56 * board.rows
+  end
   function picture.cell(column, row)
     local cell = cells[(row - 1) * board.columns + column]
     local ground = box and ((column - 1) // box + (row - 1) // box) % 2 == 1 and SHADED or palette.PAPER
@@ -177,7 +179,9 @@ local function add_constraints(picture, model, focus)
       local pair = math.min(members[1], members[2]) * shown + math.max(members[1], members[2])
       joined[pair] = joined[pair] or #picture.edges + 1
       look.from, look.to = members[1], members[2]
-      picture.edges[joined[pair]] = not is_focus and picture.edges[joined[pair]] or look
+      if is_focus or not picture.edges[joined[pair]] then
+        picture.edges[joined[pair]] = look
+      end
     elseif size > 2 and #members > 1 and #picture.nodes < 2 * shown + 8 then
       local label = figures.label(constraints.describe(constraint), LONGEST_LINE)
       table.insert(picture.nodes, { lines = { label }, small = 1, fill = SHADED, dashed = true })
@@ -214,7 +218,7 @@ function M.graph(problem, model, scene, most)
   local picture, focus, lines = { form = "graph", nodes = {}, edges = {} }, scene.focus or {}, {}
   for variable = 1, math.min(#model.names, most) do
     local name = model.names[variable]
-    local value, whole = scene.assignment[name], model.domains[model.domain_numbers[variable]].values
+    local value, whole = scene.assignment[name], models.domain_of(model, variable).values
     local values = value ~= nil and { value } or scene.domains and scene.domains[name] or whole
     local node = { lines = { nodes.words(constraints.symbol(name)), listed(values) }, small = 1, bold = 1, name = name }
     node.room, node.strong = scene.focus and { listed(whole), listed({}) }, name == focus.variable
@@ -237,7 +241,7 @@ end
 ---@param assignment table
 ---@return table<moonlab.csp.Name, true>
 function M.in_conflict(model, assignment)
-  local places = require("moonlab.csp.model").places(model, assignment, "the assignment")
+  local places = models.places(model, assignment, "the assignment")
   return select(2, require("moonlab.csp.check").broken(model, places))
 end
 

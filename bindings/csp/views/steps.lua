@@ -61,8 +61,11 @@ local SENTENCES = {
 local function rows_of(model, step, scene)
   local names, rows = model.names, {}
   if #names > MOST_ROWS then
-    local own = not step.lost[step.event.variable] and step.event.variable
-    names = table.move(step.pruned, 1, #step.pruned, own and 2 or 1, { own or nil })
+    names = {}
+    if not step.lost[step.event.variable] then
+      names[1] = step.event.variable
+    end
+    table.move(step.pruned, 1, #step.pruned, #names + 1, names)
   end
   for i, name in ipairs(names) do
     local value = scene.assignment[name]

@@ -1,5 +1,6 @@
 -- Pictures of game searches and tournaments.
 local charts = require("moonlab.plot.charts")
+local games = require("moonlab.minimax.games")
 local nodes = require("moonlab.plot.nodes")
 local palette = require("moonlab.plot.palette")
 local text = require("moonlab.support.text")
@@ -8,18 +9,11 @@ local M = {}
 
 local MAX, MIN, CHANCE = palette.tint(palette.BLUE), palette.tint(palette.ORANGE, 0.3), palette.tint(palette.GREEN)
 local PRUNED = 0xF1F1F1
-local BOUNDS = { lower = "≥ ", upper = "≤ " }
 
 ---@param known { value: number?, bound: string? }
 ---@return string
 function M.value_text(known)
-  return known.value and (BOUNDS[known.bound] or "") .. nodes.number(known.value) or "?"
-end
-
----@param player any
----@return string
-function M.mover(player)
-  return player == "chance" and "chance" or (player == 1 and "MAX" or "MIN")
+  return known.value and (games.BOUND_SIGNS[known.bound] or "") .. nodes.number(known.value) or "?"
 end
 
 local FILLS = { MAX = MAX, MIN = MIN, chance = CHANCE }
@@ -56,10 +50,30 @@ local function node_for(node, known, game, letter)
     nodes.annotate(drawn, ("α %s  β %s"):format(nodes.number(known.alpha), nodes.number(known.beta)))
     drawn.room = { "α −∞  β −∞" }
   end
-  drawn.fill = known.pruned and PRUNED or (node.player and FILLS[M.mover(node.player)])
+  drawn.fill = known.pruned and PRUNED or (node.player and FILLS[games.role(node.player)])
   drawn.dashed, drawn.ink = known.pruned, known.pruned and 0x8A8A8A or nil
   drawn.stroke = known.pruned and palette.FAINT or nil
   return drawn
+end
+
+---How the move that leads to a node is drawn.
+---@param node table
+---@param known table What is known of it at this moment.
+---@param game table
+---@return table edge
+local function edge_for(node, known, game)
+  local edge = { dashed = known.pruned, thickness = known.best and 2.6 or nil }
+  if node.probability then
+    edge.label = nodes.number(node.probability)
+  elseif not game.written then
+    edge.label = nodes.words(node.action)
+  end
+  if known.pruned then
+    edge.colour = palette.FAINT
+  elseif known.best then
+    edge.colour = palette.INK
+  end
+  return edge
 end
 
 ---@param root table From result:tree().
@@ -75,20 +89,17 @@ function M.tree_picture(root, game, most, knowledge)
     local known = knowledge and knowledge(node) or node
     picture.nodes[place] = node_for(node, known, game, letters[node])
     picture.nodes[place].strong = known.current
-    seen[node.pruned and "pruned" or (node.player and M.mover(node.player) or "")] = true
-    picture.edges[place - 1] = parents[node]
-      and {
-        from = parents[node],
-        to = place,
-        label = node.probability and nodes.number(node.probability)
-          or (not game.written and nodes.words(node.action) or nil),
-        colour = known.pruned and palette.FAINT or (known.best and palette.INK or nil),
-        thickness = known.best and 2.6 or nil,
-        dashed = known.pruned,
-      }
+    seen[node.pruned and "pruned" or (node.player and games.role(node.player) or "")] = true
+    if parents[node] then
+      local edge = edge_for(node, known, game)
+      edge.from, edge.to = parents[node], place
+      table.insert(picture.edges, edge)
+    end
   end
   for _, name in ipairs({ "MAX", "MIN", "chance", "pruned" }) do
-    picture.keys[#picture.keys + 1] = seen[name] and { name = name, colour = FILLS[name] or PRUNED }
+    if seen[name] then
+      table.insert(picture.keys, { name = name, colour = FILLS[name] or PRUNED })
+    end
   end
   picture.note = next(cut) and nodes.cut_note(#shown) or nil
   return picture
@@ -110,22 +121,28 @@ M.Result = {
   {
     "tree",
     function(result, settings)
-      local picture = M.has_tree(result) and M.tree_picture(result:tree(), result.game, settings.nodes) or {}
+      if not M.has_tree(result) then
+        return nil
+      end
+      local picture = M.tree_picture(result:tree(), result.game, settings.nodes)
       picture.title = title_of(result)
-      return picture.form and picture
+      return picture
     end,
     needs = "a run of minimax.plain or minimax.alphabeta with trace = true",
   },
   {
     "moves",
     function(result)
+      if not result.moves then
+        return nil
+      end
       local names, visits = {}, {}
-      for i, move in ipairs(result.moves or {}) do
+      for i, move in ipairs(result.moves) do
         names[i], visits[i] = nodes.words(move.action), move.visits
       end
       local picture = charts.bar({ y = visits, labels = names })
       picture.title, picture.x_label, picture.y_label = title_of(result), "move", "playouts"
-      return result.moves and picture
+      return picture
     end,
     needs = "a run of minimax.mcts",
   },
@@ -161,6 +178,5 @@ M.Tournament = {
     end,
   },
 }
-M.Match = M.Tournament
 
 return M

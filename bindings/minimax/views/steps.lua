@@ -1,7 +1,8 @@
 -- A game search, an event at a time.
 local core = require("moonlab.native.core")
+local games = require("moonlab.minimax.games")
 local nodes = require("moonlab.plot.nodes")
-local things = require("moonlab.minimax.views")
+local views = require("moonlab.minimax.views")
 
 local M = {}
 
@@ -62,7 +63,7 @@ end
 ---@param name_of moonlab.minimax.Namer
 ---@return string
 local function sentence_for(event, node, child, name_of)
-  local mover, name = node.player and things.mover(node.player), name_of(node)
+  local mover, name = node.player and games.role(node.player), name_of(node)
   local window = event.alpha and (" α is %s and β is %s."):format(nodes.number(event.alpha), nodes.number(event.beta))
     or ""
   if event.kind == "enter" then
@@ -74,7 +75,7 @@ local function sentence_for(event, node, child, name_of)
     local verb = event.estimate and "is estimated at" or "is worth"
     return ("The search reads %s, which %s %s."):format(name, verb, nodes.number(event.value))
   elseif event.kind == "update" and child then
-    local back = ("The value %s comes back to %s"):format(things.value_text(child), name)
+    local back = ("The value %s comes back to %s"):format(views.value_text(child), name)
     local value = nodes.number(event.value)
     if mover == "chance" then
       return ("%s, which brings the weighted sum to %s."):format(back, value)
@@ -91,7 +92,7 @@ local function sentence_for(event, node, child, name_of)
       skipped and name_of(skipped) or "the move " .. nodes.words(event.action)
     )
   end
-  return ("%s is done with %s: its value is %s."):format(mover, name, things.value_text(event))
+  return ("%s is done with %s: its value is %s."):format(mover, name, views.value_text(event))
 end
 
 ---@param result table
@@ -109,24 +110,36 @@ local function best_move(result, root, name_of)
   return (" The best move is %s%s."):format(nodes.words(result.action), target)
 end
 
+---@param node table
+---@param name? string Its name in the picture.
+---@param game table
+---@return string
+local function row_name(node, name, game)
+  if game.written or node.depth == 0 then
+    return name or "leaf"
+  end
+  local move = "after " .. nodes.words(node.action)
+  return name and name .. ", " .. move or move
+end
+
 ---@param result table
 ---@param settings table
 ---@return integer?
 ---@return function?
 function M.Result(result, settings)
-  if not things.has_tree(result) then
+  if not views.has_tree(result) then
     return nil
   end
   local root, moments, layout, known, replayed = result:tree(), {}, {}, {}, 0
   local by_id, parents = index_tree(root)
-  local names = things.names(root, result.game, settings.nodes)
+  local names = views.names(root, result.game, settings.nodes)
   local name_of = namer(names, parents, result.game.written)
   for place, event in ipairs(result.trace) do
     if by_id[event.node].player or event.kind == "leaf" then
       table.insert(moments, place)
     end
   end
-  local whole = things.tree_picture(root, result.game, settings.nodes)
+  local whole = views.tree_picture(root, result.game, settings.nodes)
   whole.layout = layout
   require("moonlab.plot.pictures").figure(whole)
 
@@ -150,15 +163,32 @@ function M.Result(result, settings)
     end
   end
 
+  local function path_rows(current)
+    local rows, node = {}, current
+    while node do
+      local facts = known_of(node)
+      local row = { row_name(node, names[node], result.game), nil, views.value_text(facts), marked = node == current }
+      if node.player then
+        row[2] = games.role(node.player)
+      end
+      if node.player and facts.alpha then
+        row[4], row[5] = nodes.number(facts.alpha), nodes.number(facts.beta)
+      end
+      table.insert(rows, 1, row)
+      node = parents[node]
+    end
+    return rows
+  end
+
   return #moments,
     function(index)
       while replayed < moments[index] do
         replayed = replayed + 1
         replay(result.trace[replayed])
       end
-      local event, rows = result.trace[replayed], {}
+      local event = result.trace[replayed]
       local current = by_id[event.node]
-      local picture = things.tree_picture(root, result.game, settings.nodes, function(node)
+      local picture = views.tree_picture(root, result.game, settings.nodes, function(node)
         local facts = known_of(node)
         facts.current, facts.pruned =
           node == current, facts.pruned or (parents[node] and known_of(parents[node]).pruned)
@@ -166,25 +196,13 @@ function M.Result(result, settings)
         return facts
       end)
       picture.layout = layout
-      local node = current
-      while node do
-        local facts = known_of(node)
-        local move = not result.game.written and node.depth > 0 and nodes.words(node.action)
-        local place = names[node] and names[node] .. (move and ", after " .. move or "") or (move and "after " .. move)
-        local mover = node.player and things.mover(node.player)
-        local alpha, beta =
-          mover and facts.alpha and nodes.number(facts.alpha), mover and facts.beta and nodes.number(facts.beta)
-        local row = { place or "leaf", mover, things.value_text(facts), alpha, beta, marked = node == current }
-        table.insert(rows, 1, row)
-        node = parents[node]
-      end
       return {
         sentence = sentence_for(event, current, by_id[event.child], name_of)
           .. (index == #moments and best_move(result, root, name_of) or ""),
         picture = picture,
         caption = "The path from the root",
         header = result.trace[1].alpha and { "at", "turn", "value", "α", "β" } or { "at", "turn", "value" },
-        rows = rows,
+        rows = path_rows(current),
       }
     end
 end

@@ -31,16 +31,25 @@ end
 
 ---@param node moonlab.search.Node
 ---@param step integer? Nil for the end of the search.
+---@return boolean
+local function is_expanded(node, step)
+  return node.order ~= nil and node.order <= (step or math.huge)
+end
+
+---@param node moonlab.search.Node
+---@param step integer? Nil for the end of the search.
 ---@return "hidden"|"frontier"|"expanded"|"plan"|"dropped"
 local function standing_of(node, step)
   if step and node.entered > step then
     return "hidden"
   elseif not step and node.on_plan then
     return "plan"
-  elseif node.order and not (step and node.order > step) then
+  elseif is_expanded(node, step) then
     return "expanded"
+  elseif node.left and node.left <= (step or math.huge) then
+    return "dropped"
   end
-  return (not node.left or node.left > (step or math.huge)) and "frontier" or "dropped"
+  return "frontier"
 end
 
 ---The nodes that were met first, and a short plan in full.
@@ -184,7 +193,7 @@ function M.graph_picture(part, step, scores)
   for place, node in ipairs(part.nodes) do
     local standing, box = standing_of(node, step), part.boxes[place]
     local drawn = { lines = { table.unpack(box.lines) }, board = box.board, small = 1, hidden = standing == "hidden" }
-    local order = node.order and not (step and node.order > step) and "#" .. node.order .. "  " or ""
+    local order = is_expanded(node, step) and "#" .. node.order .. "  " or ""
     local scored = scores and scores[node.id] or node
     if scored.f then
       table.insert(drawn.lines, order .. "f " .. nodes.number(scored.f))

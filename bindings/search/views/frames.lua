@@ -69,7 +69,7 @@ local function on_graph(graph, names)
     reached[names[index]] = index
   end
   return function(index)
-    local picture = require("moonlab.search.views").Graph[1][2](graph, { nodes = MOST_NODES })
+    local picture = require("moonlab.search.views").whole_graph(graph, { nodes = MOST_NODES })
     for _, node in ipairs(picture.nodes) do
       local is_passed = (reached[node.name] or math.huge) <= index
       node.fill, node.strong = is_passed and palette.tint(palette.GREEN, 0.3) or nil, node.name == names[index]

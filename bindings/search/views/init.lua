@@ -35,31 +35,34 @@ local function plan_picture(result, most)
   return picture
 end
 
-M.Result = {
-  {
-    "search",
-    function(result, settings)
-      local map, graph = result.problem.map, result.trace and explored.graph_of(result)
-      local picture
-      if kinds.of(map) == "search.Map" then
-        local standings = graph and explored.standings_on(graph, map) or {}
-        picture = explored.map_picture(map, result.problem, standings, result.states)
-        picture.note, picture.keys = not graph and NO_TRACE or nil, graph and picture.keys
-      else
-        picture = graph and explored.graph_picture(explored.part_of(graph, result.problem, settings.nodes))
-          or plan_picture(result, settings.nodes)
-      end
-      picture.title = title_of(result)
-      return picture
-    end,
-  },
-}
+---@param result table
+---@param settings table
+---@return table picture
+local function search_picture(result, settings)
+  local map, graph = result.problem.map, result.trace and explored.graph_of(result)
+  local is_on_map = kinds.of(map) == "search.Map"
+  local picture
+  if is_on_map and graph then
+    picture = explored.map_picture(map, result.problem, (explored.standings_on(graph, map)), result.states)
+  elseif is_on_map then
+    picture = explored.map_picture(map, result.problem, {}, result.states)
+    picture.note, picture.keys = NO_TRACE, nil
+  elseif graph then
+    picture = explored.graph_picture(explored.part_of(graph, result.problem, settings.nodes))
+  else
+    picture = plan_picture(result, settings.nodes)
+  end
+  picture.title = title_of(result)
+  return picture
+end
+
+M.Result = { { "search", search_picture } }
 
 ---A whole space in which every move can be undone, as the puzzle's own shape.
 ---@param space table
 ---@param settings table
 ---@return table? picture
-local function web(space, settings)
+local function whole_space(space, settings)
   if space.count > settings.nodes then
     return nil
   end
@@ -94,7 +97,7 @@ local function levels(space, settings)
 end
 
 M.Space = {
-  { "graph", web, needs = "no more states than the option nodes, and moves that cost 1 and can all be undone" },
+  { "graph", whole_space, needs = "no more states than the option nodes, and moves that cost 1 and can all be undone" },
   { "tree", levels },
 }
 
@@ -128,34 +131,34 @@ local function neighbour_table(graph, count)
   return text.table(graph.heuristic and { "node", "h", "edges" } or { "node", "edges" }, rows)
 end
 
-M.Graph = {
-  {
-    "graph",
-    function(graph, settings)
-      local picture, places = { form = "graph", nodes = {}, edges = {}, springs = true }, {}
-      for place = 1, math.min(#graph.nodes, settings.nodes) do
-        local name = graph.nodes[place]
-        local node = nodes.of_state(name)
-        if graph.heuristic then
-          nodes.annotate(node, "h " .. nodes.number(graph.heuristic(name)))
-        end
-        node.fill = name == graph.start and FRONTIER or (name == uniform.original(graph.goal) and PLAN or nil)
-        node.name, node.at = name, graph.positions and graph.positions[name]
-        picture.nodes[place], places[name] = node, place
-      end
-      for _, edge in ipairs(graph.edges) do
-        local from, to = places[edge[1]], places[edge[2]]
-        local drawn = { from = from, to = to, label = nodes.number(edge[3] or 1), plain = not graph.directed }
-        if from and to then
-          table.insert(picture.edges, drawn)
-        end
-      end
-      picture.text = neighbour_table(graph, #picture.nodes)
-      picture.note = #graph.nodes > settings.nodes and nodes.cut_note(settings.nodes, #graph.nodes) or nil
-      return picture
-    end,
-  },
-}
+---@param graph table
+---@param settings table
+---@return table picture
+function M.whole_graph(graph, settings)
+  local picture, places = { form = "graph", nodes = {}, edges = {}, springs = true }, {}
+  for place = 1, math.min(#graph.nodes, settings.nodes) do
+    local name = graph.nodes[place]
+    local node = nodes.of_state(name)
+    if graph.heuristic then
+      nodes.annotate(node, "h " .. nodes.number(graph.heuristic(name)))
+    end
+    node.fill = name == graph.start and FRONTIER or (name == uniform.original(graph.goal) and PLAN or nil)
+    node.name, node.at = name, graph.positions and graph.positions[name]
+    picture.nodes[place], places[name] = node, place
+  end
+  for _, edge in ipairs(graph.edges) do
+    local from, to = places[edge[1]], places[edge[2]]
+    local drawn = { from = from, to = to, label = nodes.number(edge[3] or 1), plain = not graph.directed }
+    if from and to then
+      table.insert(picture.edges, drawn)
+    end
+  end
+  picture.text = neighbour_table(graph, #picture.nodes)
+  picture.note = #graph.nodes > settings.nodes and nodes.cut_note(settings.nodes, #graph.nodes) or nil
+  return picture
+end
+
+M.Graph = { { "graph", M.whole_graph } }
 
 M.Comparison = {
   {

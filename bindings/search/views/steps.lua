@@ -30,13 +30,18 @@ local function listed(problem, events)
   return text.series(names, "and")
 end
 
-local OUTCOMES = {
-  { "new", " It adds %s to the frontier." },
-  { "better", " It finds a cheaper way to %s." },
-  { "reopened", " It finds a cheaper way to %s, and reopens it." },
-  { "duplicate", " It leaves out %s, met before." },
-  { "cutoff", " It leaves out %s, past the bound." },
+local OUTCOMES = { "new", "better", "reopened", "duplicate", "cutoff" }
+local WORDING = {
+  new = " It adds %s to the frontier.",
+  better = " It finds a cheaper way to %s.",
+  reopened = " It finds a cheaper way to %s, and reopens it.",
+  duplicate = " It leaves out %s, met before.",
+  cutoff = " It leaves out %s, past the bound.",
 }
+-- Depth-first search takes the newest way to a waiting state, whatever that costs.
+local DEPTH_FIRST_WORDING = { better = " It moves %s to the front of the frontier." }
+-- A search that keeps only its path has no frontier, and may go back up before it finds a new node.
+local PATH_WORDING = { new = " It goes on to %s." }
 
 ---@class moonlab.search.Expansion
 ---@field event? moonlab.search.Event The expansion itself; none before the first.
@@ -84,23 +89,33 @@ local function ending(result)
       text.count(#result.actions, "step"),
       text.number(result.cost)
     )
+  elseif result.status == "limit" then
+    return "The search stops at its limit."
+  elseif result.iterations then
+    return "Every path has been tried, so there is no plan."
   end
-  return result.status == "unsolvable" and "The frontier is empty, so there is no plan."
-    or "The search stops at its limit."
+  return "The frontier is empty, so there is no plan."
 end
 
----@param problem moonlab.search.Problem
+---@param result table
 ---@param expansion moonlab.search.Expansion
 ---@return string
-local function sentence_of(problem, expansion)
+local function sentence_of(result, expansion)
+  local keeps_only_path = result.iterations ~= nil
   if not expansion.event then
-    return "The frontier begins with the start."
+    return keeps_only_path and "The path begins with the start." or "The frontier begins with the start."
   end
-  local sentence = ("The search expands %s."):format(name_of(problem, expansion.event))
+  local wording = WORDING
+  if keeps_only_path then
+    wording = PATH_WORDING
+  elseif result.algorithm == "dfs" then
+    wording = DEPTH_FIRST_WORDING
+  end
+  local sentence = ("The search expands %s."):format(name_of(result.problem, expansion.event))
   for _, outcome in ipairs(OUTCOMES) do
-    local children = expansion.children[outcome[1]]
+    local children = expansion.children[outcome]
     if children then
-      sentence = sentence .. outcome[2]:format(listed(problem, children))
+      sentence = sentence .. (wording[outcome] or WORDING[outcome]):format(listed(result.problem, children))
     end
   end
   return sentence
@@ -150,7 +165,12 @@ function M.Result(result, settings)
   local count, scores, names = #result.order + 2, {}, {}
   local next_expansion = expansions_in(result.trace, scores)
   local picture_after, last_picture = pictures_of(result, settings.nodes, scores)
-  local header = result.trace[1].h and { "state", "g", "h", "f" } or { "state", "g" }
+  local header = { "state" }
+  for _, score in ipairs({ "g", "h", "f" }) do
+    if result.trace[1][score] then
+      table.insert(header, score)
+    end
+  end
   local function step_at(index)
     if index == count then
       return last_step(result, last_picture)
@@ -162,7 +182,7 @@ function M.Result(result, settings)
       rows[i] = { names[node], event.g, event.h, event.f, marked = i == 1 }
     end
     return {
-      sentence = sentence_of(result.problem, expansion),
+      sentence = sentence_of(result, expansion),
       picture = picture_after(index - 1, expansion.event and expansion.event.state),
       caption = "Frontier, next first",
       header = header,

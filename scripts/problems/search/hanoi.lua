@@ -81,7 +81,9 @@ return function(given)
     for peg = 1, pegs do
       local stack = {}
       for disc = discs, 1, -1 do
-        stack[#stack + 1] = state[disc] == peg and disc or nil
+        if state[disc] == peg then
+          table.insert(stack, disc)
+        end
       end
       stacks[peg] = "[" .. table.concat(stack, " ") .. "]"
     end

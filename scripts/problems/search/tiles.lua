@@ -74,10 +74,12 @@ local function make_puzzle(width, height, goal, measure)
   for square = 1, squares do
     local row, column = (square - 1) // width, (square - 1) % width
     local list, far = {}, {}
-    list[#list + 1] = row > 0 and "up" or nil
-    list[#list + 1] = column > 0 and "left" or nil
-    list[#list + 1] = column < width - 1 and "right" or nil
-    list[#list + 1] = row < height - 1 and "down" or nil
+    local is_open = { up = row > 0, left = column > 0, right = column < width - 1, down = row < height - 1 }
+    for _, move in ipairs({ "up", "left", "right", "down" }) do
+      if is_open[move] then
+        table.insert(list, move)
+      end
+    end
     for home, tile in ipairs(goal) do
       local steps = math.abs(row - (home - 1) // width) + math.abs(column - (home - 1) % width)
       far[tile] = measure == "manhattan" and steps or math.min(steps, 1)
@@ -145,12 +147,17 @@ end
 ---@return integer height
 local function shape(given, squares)
   local width, height = given.width or given.size, given.height or given.size
-  if squares then
-    width = width or height and squares // height or math.tointeger(math.sqrt(squares))
-    height = height or width and squares // math.max(width, 1)
+  if not squares then
+    width = width or height or 3
+    height = height or width
+  elseif width then
+    height = height or squares // width
+  elseif height then
+    width = squares // height
+  else
+    width = math.tointeger(math.sqrt(squares)) or 0
+    height = width
   end
-  width = width or height or squares and 0 or 3
-  height = height or width
   if width * height < 2 or width * height > 1024 then
     errors.raise("%s: a board has 2 to 1,024 squares, and needs a `width` unless it is square.", CALLER)
   end

@@ -369,6 +369,23 @@ describe("the binding", function()
     end
   end)
 
+  it("survives the failure of each allocation in a guided search and in a match", function()
+    local eleven = minimax.load("eleven", { sticks = 4 })
+    helper.fail_each_allocation(function()
+      return minimax.mcts(eleven, { playouts = 9, compile = false, evaluate = function() return 0 end })
+    end, function(result)
+      assert.equal(9, result.playouts)
+    end)
+    local players = { minimax.player("best", { compile = false }), "random" }
+    local moves = minimax.match(eleven, { players = players, games = 1, seed = 1 }).games[1].moves
+    helper.fail_each_allocation(function()
+      return minimax.match(eleven, { players = players, games = 1, seed = 1 })
+    end, function(result)
+      local game = result.games[1]
+      assert.is_true(game.ending == "forfeit" and game.fault:find("memory") ~= nil or moonlab.equal(moves, game.moves))
+    end)
+  end)
+
   it("refuses junk", function()
     local solve = require("moonlab.native.minimax").solve
     local eleven, best = minimax.load("eleven"), { algorithm = "best" }

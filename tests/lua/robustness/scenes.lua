@@ -105,7 +105,11 @@ function scenes.search()
   map:cost(1, 1)
   files.write("a.map", "type octile\nheight 1\nwidth 2\nmap\n..\n")
   search.read_map("a.map", {})
-  for name in ("tiles hanoi jugs river queens romania"):gmatch("%S+") do
+  files.write("a.scen", "version 1\n0 a.map 2 1 0 0 1 0 1\n")
+  search.read_scenarios("a.scen")
+  search.ucs(jumps(), { trace = true }):table()
+  search.explore(jumps(), { trace = true }):table()
+  for name in ("tiles hanoi jugs pantry river queens romania"):gmatch("%S+") do
     search.load(name, {})
   end
 end
@@ -125,7 +129,7 @@ function scenes.minimax()
   minimax.match(sticks(), { players = { first, minimax.player("best", { depth = 1 }) }, games = 2 })
   minimax.tournament(sticks(), { players = { first = first, random = "random" }, games = 2 })
   pcall(minimax.play, sticks(), { human = 2, depth = 1 })
-  for name in ("eleven tictactoe connect4 nim mnk othello kalah pig"):gmatch("%S+") do
+  for name in ("eleven tictactoe connect4 nim mnk othello kalah pantry pig"):gmatch("%S+") do
     minimax.load(name, {})
   end
 end
@@ -533,6 +537,10 @@ function scenes.csp()
   csp.compare(csp.load("queens", { size = 4 }), {})
   csp.load("timetable", { courses = { { name = "A", classes = 2, away = { "Mon" } } } })
   csp.load("colouring", { edges = { { 1, 2 } }, colours = 2 })
+  csp.load("australia", { given = { WA = "red" } })
+  csp.load("sudoku", { puzzle = "1..." .. ("."):rep(12) })
+  csp.load("money", { puzzle = "A + B = C" })
+  csp.load("zebra", {})
 end
 
 function scenes.steps()

@@ -206,6 +206,16 @@ describe("the native module", function()
     helper.fail_each_allocation(function()
       return search.astar(search.grid("S.\n.G"):problem())
     end, is_honest)
+    helper.fail_each_allocation(function()
+      return search.astar(hanoi, { compile = false, repeats = "path", max_nodes = 20 })
+    end, is_honest)
+    helper.fail_each_allocation(function()
+      local next_step, result = search.steps("beam", hanoi, { compile = false, width = 1 }), nil
+      repeat
+        result = select(2, next_step())
+      until result
+      return result
+    end, is_honest)
   end)
 
   it("refuses junk", function()

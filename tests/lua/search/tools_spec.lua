@@ -157,6 +157,35 @@ describe("a trace", function()
   end)
 end)
 
+describe("a step of a page", function()
+  local edges = { { "S", "A", 1 }, { "S", "B", 1 }, { "A", "B", 9 }, { "B", "G", 1 }, { "X", "S", 1 } }
+  local graph = search.graph({ edges = edges, directed = true, start = "S", goal = "G", heuristic = {} })
+  local function step(result, index)
+    local count, step_at = require("moonlab.search.views.steps").Result(result, { nodes = 20 })
+    for earlier = 1, (index or count) - 1 do
+      step_at(earlier)
+    end
+    return step_at(index or count)
+  end
+
+  it("does not call the newest way of a depth-first search cheaper", function()
+    local sentence = step(search.dfs(graph, { trace = true }), 3).sentence
+    assert.equal("The search expands A. It moves B to the front of the frontier.", sentence)
+  end)
+
+  it("speaks of no frontier in a search that keeps only its path", function()
+    local result = search.dfs(graph, { depth = 5, trace = true })
+    assert.equal("The search expands S. It goes on to A.", step(result, 2).sentence)
+    local hopeless = search.graph({ edges = edges, directed = true, start = "S", goal = "X" })
+    local last = step(search.ids(hopeless, { trace = true }))
+    assert.equal("Every path has been tried, so there is no plan.", last.sentence)
+  end)
+
+  it("has a column for each score that the search uses", function()
+    assert.same({ "state", "g", "h" }, step(search.greedy(graph, { trace = true }), 1).header)
+  end)
+end)
+
 describe("compare", function()
   it("prints a table, and gives each search the options that it takes", function()
     local results = search.compare(search.load("romania"), { "ucs", { "astar", weight = 2 }, "dfs" }, { depth = 2 })
