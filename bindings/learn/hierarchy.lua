@@ -182,6 +182,7 @@ function Hierarchy:cut(where)
   local cut = options.check("cut", type(where) == "table" and where or { k = where }, CUT)
   check_cut("cut", #self.labels, cut)
   local parts = options.merge(self._parts, { k = clusters_left(self._parts.joins, cut) })
+  parts.index = nil
   local model = new_hierarchy(self.encoder, parts, self.data)
   model.status, model.seconds = self.status, self.seconds
   return model

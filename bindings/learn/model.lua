@@ -21,7 +21,7 @@ local M = {}
 ---@return integer format
 function M.fields(model)
   local parts = options.merge(model._parts)
-  parts.threads, parts.sums = nil, nil
+  parts.threads, parts.index = nil, nil
   return { encoder = model.encoder:fields(), parts = parts }, (parts.coded or parts.row_weights) and 2 or 1
 end
 
@@ -69,13 +69,13 @@ function M.define(kind)
     if kind.describe then
       kind.describe(model, parts)
     end
-    parts.sums = native.sums(encoder, nil, parts)
+    parts.index = native.index(encoder, nil, parts)
     return model
   end
   -- The engine checks the parts at each prediction, so one trial shows any damage. So does one report.
   local function restore(fields)
     local encoder = encoding.restore_encoder(fields.encoder)
-    fields.parts.sums = nil
+    fields.parts.index, fields.parts.word_scores = nil, nil
     native.predict(encoder, {}, fields.parts)
     local model = new(encoder, fields.parts)
     return kind.report(model) and model

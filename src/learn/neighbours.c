@@ -72,37 +72,87 @@ static double squared_distance(const ml_neighbours *model, const double *a, cons
     return coded > enough ? coded : coded + ml_squared_distance(a, b, features, enough);
 }
 
+typedef struct {
+    const ml_neighbours *model;
+    const double *query;
+    double *scratch;
+    bool is_pixels; /* the query is whole pixels, which are in `scratch` */
+    ml_neighbour *found;
+    size_t count;
+    double worst; /* the squared distance of the k-th nearest so far */
+    ml_screen_query rough_query;
+    float rough_worst;
+} search;
+
+/* Measures one point, and keeps it if it is among the nearest so far. */
+static void consider(search *at, size_t place)
+{
+    const ml_neighbours *model = at->model;
+    const ml_points *points = &model->points;
+    ml_neighbour next = {.is = &model->sorted[place]}, *found = at->found;
+    if (at->is_pixels)
+        next.squared =
+            ml_squared_pixels((uint8_t *)at->scratch, points->pixels + place * points->width,
+                              points->width, at->worst);
+    else
+        next.squared =
+            squared_distance(model, at->query, ml_point(points, place, at->scratch), at->worst);
+    if (at->count == model->k && !is_nearer(next, found[at->count - 1]))
+        return;
+    size_t rank = at->count < model->k ? at->count++ : at->count - 1;
+    for (; rank > 0 && is_nearer(next, found[rank - 1]); rank--)
+        found[rank] = found[rank - 1];
+    found[rank] = next;
+    if (at->count == model->k) {
+        at->worst = found[at->count - 1].squared;
+        at->rough_worst = ml_screen_limit(&model->screen, at->rough_query, at->worst);
+    }
+}
+
+static void consider_block(search *at, size_t first)
+{
+    float squares[ML_SCREEN_BLOCK];
+    size_t count = ML_MIN(ML_SCREEN_BLOCK, at->model->points.rows - first);
+    if (!ml_screen_block(&at->model->screen, at->rough_query, first / ML_SCREEN_BLOCK,
+                         at->rough_worst, squares))
+        return;
+    for (size_t i = 0; i < count; i++)
+        if (!(squares[i] > at->rough_worst))
+            consider(at, first + i);
+}
+
 void ml_neighbours_find(const ml_neighbours *model, const double *query, ml_neighbour *found,
                         double *scratch)
 {
     const ml_points *points = &model->points;
-    size_t width = points->width, count = 0;
-    bool exact = points->pixels && as_pixels(query, width, (uint8_t *)scratch);
-    double key = width > model->coding.count ? query[model->axis] : 0;
-    double unit = exact ? 255.0 * 255 : 1, worst = INFINITY;
-    size_t below = first_not_below(model, key), above = below;
+    search at = {model, query, scratch, .found = found, .worst = INFINITY, .rough_worst = INFINITY};
+    at.is_pixels = points->pixels && as_pixels(query, points->width, (uint8_t *)scratch);
+    bool is_screened = model->screen.blocks;
+    if (is_screened)
+        at.rough_query = ml_screen_ask(&model->screen, query, (float *)scratch);
+
+    double key = points->width > model->coding.count ? query[model->axis] : 0;
+    double unit = at.is_pixels ? 255.0 * 255 : 1;
+    size_t stride = is_screened ? ML_SCREEN_BLOCK : 1;
+    size_t below = first_not_below(model, key) / stride * stride, above = below;
     while (below > 0 || above < points->rows) {
-        bool upwards =
-            below == 0 || (above < points->rows &&
-                           model->sorted[above].key - key < key - model->sorted[below - 1].key);
-        size_t place = upwards ? above++ : --below;
-        double difference = model->sorted[place].key - key;
-        if (difference * difference * unit > worst * (1 + 1e-9))
+        double up = above < points->rows ? ML_MAX(model->sorted[above].key - key, 0) : INFINITY;
+        double down = below > 0 ? key - model->sorted[below - 1].key : INFINITY;
+        bool upwards = below == 0 || (above < points->rows && up < down);
+        double along_axis = upwards ? up : down;
+        if (along_axis * along_axis * unit > at.worst * (1 + 1e-9))
             break;
-        ml_neighbour next = {
-            exact ? ml_squared_pixels((uint8_t *)scratch, points->pixels + place * width, width,
-                                      worst)
-                  : squared_distance(model, query, ml_point(points, place, scratch), worst),
-            &model->sorted[place]};
-        if (count == model->k && !is_nearer(next, found[count - 1]))
-            continue;
-        size_t at = count < model->k ? count++ : count - 1;
-        for (; at > 0 && is_nearer(next, found[at - 1]); at--)
-            found[at] = found[at - 1];
-        found[at] = next;
-        worst = count == model->k ? found[count - 1].squared : INFINITY;
+        size_t first = upwards ? above : below - stride;
+        if (upwards)
+            above += stride;
+        else
+            below -= stride;
+        if (is_screened)
+            consider_block(&at, first);
+        else
+            consider(&at, first);
     }
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < at.count; i++)
         found[i].squared /= unit;
 }
 

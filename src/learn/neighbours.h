@@ -3,7 +3,7 @@
 #ifndef ML_NEIGHBOURS_H
 #define ML_NEIGHBOURS_H
 #include "learn/categories.h"
-#include "learn/points.h"
+#include "learn/screen.h"
 
 typedef struct {
     double key; /* the point's value on the axis */
@@ -20,6 +20,7 @@ typedef struct {
     bool weighted;             /* by 1 / distance */
     const double *row_weights; /* in the order of `sorted`, or NULL */
     ml_coding coding; /* of the last `coding.count` numbers of each point, which may be none */
+    ml_screen screen; /* of the other numbers, or zeroed */
 } ml_neighbours;
 
 typedef struct {

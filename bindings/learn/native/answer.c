@@ -218,14 +218,13 @@ static int answer_subject(lua_State *L, const mlb_model *from, push_result *push
     return 1;
 }
 
-int mlb_learn_sums(lua_State *L)
+int mlb_learn_index(lua_State *L)
 {
-    const ml_schema *schema = mlb_push_encoder_schema(L, ENCODER);
-    if (!ml_encoder_is_sparse(mlb_check_encoder(L, ENCODER), schema) || !read_family(L)->push_sums)
+    if (!read_family(L)->push_index)
         return 0;
+    luaL_argcheck(L, !mlb_has_part(L, "index"), PARTS, "they have their index");
     mlb_model from = read_model(L);
-    luaL_argcheck(L, !from.sums, PARTS, "they have their sums");
-    return from.family->push_sums(L, &from);
+    return from.family->push_index(L, &from);
 }
 
 int mlb_learn_predict(lua_State *L)

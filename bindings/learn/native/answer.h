@@ -53,8 +53,8 @@ typedef struct mlb_family {
     bool (*read)(lua_State *L, mlb_model *from);
     /* A number, a class or a centre, for the workspace's `features`, `values` and `products`. */
     double (*answer)(const mlb_model *from, const mlb_workspace *at);
-    /* Optional: pushes the part `sums`, or nothing when the model has no use for it. */
-    int (*push_sums)(lua_State *L, const mlb_model *from);
+    /* Optional: pushes the part `index`, or nothing when the model has no use for it. */
+    int (*push_index)(lua_State *L, const mlb_model *from);
     bool gives_centres;
 } mlb_family;
 

@@ -19,8 +19,7 @@ typedef enum {
 /* Checks (encoder, dataset, options), and pushes the schema and the match. */
 const ml_match *mlb_begin_training(lua_State *L, mlb_need needed);
 
-/* A part of a dataset keeps the classes that none of its rows has. Labels number just the others.
- */
+/* A subset keeps the classes that none of its rows has. Labels number just the others. */
 typedef struct {
     const uint32_t *labels; /* of each row */
     const uint32_t *codes;  /* the schema's, for each label */
@@ -37,9 +36,7 @@ bool mlb_run_in_time(lua_State *L, mlb_job job, void (*hurry)(void *self));
 /* Gives the options' `report` a value and some packed numbers. True when it asks to stop. */
 bool mlb_report_round(lua_State *L, double value, const double *numbers, size_t count);
 
-/* These set a field of the table on top of the stack: to a string, and to a list that counts
- * from 1.
- */
+/* These set a field of the table on top of the stack: to a string, or to a list of places + 1. */
 void mlb_set_array(lua_State *L, const char *name, const void *items, size_t bytes);
 void mlb_set_places(lua_State *L, const char *name, const uint32_t *places, size_t count);
 
@@ -62,8 +59,8 @@ int mlb_learn_scores(lua_State *L);      /* the outputs, by class */
 int mlb_learn_outputs(lua_State *L);     /* the same, as a list */
 int mlb_learn_coordinates(lua_State *L); /* those of components, as a dataset */
 int mlb_learn_nearest(lua_State *L);
-/* Ignores the row. Gives the part `sums`, which spares a row the levels that it does not have, or
- * nothing. It follows from the other parts, and is not saved. */
-int mlb_learn_sums(lua_State *L);
+/* Ignores the row. Gives the part `index`, which only makes answers quicker, or nothing. It follows
+ * from the other parts, and is not saved. */
+int mlb_learn_index(lua_State *L);
 
 #endif

@@ -3,13 +3,14 @@
 #include "learn/logistic.h"
 #include "learn/native/answer.h"
 
-/* Lends the part `sums`, if there is one. An answer then needs no list of all the features. */
+/* Lends the sums, when the part `index` has them. An answer then needs no list of all the features.
+ */
 static bool read_sums(lua_State *L, mlb_model *from, size_t vectors)
 {
-    if (lua_getfield(L, PARTS, "sums") == LUA_TNIL)
+    if (lua_getfield(L, PARTS, "index") == LUA_TNIL)
         return false;
     size_t inputs = from->schema->input_count, found;
-    from->sums = mlb_array_field(L, PARTS, "sums", inputs * sizeof *from->sums, &found);
+    from->sums = mlb_array_field(L, PARTS, "index", inputs * sizeof *from->sums, &found);
     luaL_argcheck(L, found == vectors, PARTS, "its sums do not agree");
     from->sparse_encoder = mlb_check_encoder(L, ENCODER);
     from->width = from->encoder.width = 0;
@@ -22,6 +23,8 @@ static bool read_sums(lua_State *L, mlb_model *from, size_t vectors)
 static int push_sums(lua_State *L, const mlb_model *from, const double *vectors, size_t count,
                      void (*prepare)(const ml_encoder *, const double *, ml_input_sums *))
 {
+    if (!ml_encoder_is_sparse(&from->encoder, from->schema))
+        return 0;
     size_t inputs = from->schema->input_count;
     ml_input_sums *sums = mlb_scratch(L, count, inputs * sizeof *sums);
     for (size_t i = 0; i < count; i++)
@@ -142,6 +145,13 @@ static bool read_neighbours(lua_State *L, mlb_model *from)
         near->row_weights = mlb_array_field(L, PARTS, "row_weights", sizeof(double), &rows);
         luaL_argcheck(L, rows == near->points.rows, PARTS, "its rows do not agree");
     }
+    if (mlb_has_part(L, "index")) {
+        size_t features = width - near->coding.count, screens;
+        const void *room =
+            mlb_array_field(L, PARTS, "index", ml_screen_size(rows, features), &screens);
+        luaL_argcheck(L, screens == 1 && !pixels, PARTS, "its rows do not agree");
+        near->screen = ml_screen_in(room, features);
+    }
     near->axis = (size_t)mlb_integer_field(L, PARTS, "axis", 0, (lua_Integer)width - 1, 0);
     near->k = (size_t)mlb_integer_field(L, PARTS, "k", 1, (lua_Integer)rows, 1);
     near->weighted = mlb_has_part(L, "weighted");
@@ -149,6 +159,20 @@ static bool read_neighbours(lua_State *L, mlb_model *from)
     from->spare = width;
     from->work = rows * width;
     return from->schema->target;
+}
+
+static int push_screen(lua_State *L, const mlb_model *from)
+{
+    const ml_points *points = &from->neighbours.points;
+    size_t features = points->width - from->neighbours.coding.count;
+    if (points->pixels || features == 0)
+        return 0;
+    size_t size = ml_screen_size(points->rows, features);
+    void *room = mlb_scratch(L, size, 1);
+    if (!ml_screen_fill(points, features, room))
+        return 0;
+    lua_pushlstring(L, room, size);
+    return 1;
 }
 
 static double answer_neighbours(const mlb_model *from, const mlb_workspace *at)
@@ -205,7 +229,8 @@ static double answer_logistic(const mlb_model *from, const mlb_workspace *at)
 const mlb_family mlb_linear_family = {"linear", read_linear, answer_linear, push_linear_sums};
 const mlb_family mlb_logistic_family = {"logistic", read_logistic, answer_logistic,
                                         push_logistic_sums};
-const mlb_family mlb_neighbours_family = {"neighbours", read_neighbours, answer_neighbours};
+const mlb_family mlb_neighbours_family = {"neighbours", read_neighbours, answer_neighbours,
+                                          push_screen};
 const mlb_family mlb_bayes_family = {"bayes", read_bayes, answer_bayes};
 const mlb_family mlb_centres_family = {"centres", read_centres, answer_centres, push_centre_sums,
                                        .gives_centres = true};

@@ -65,7 +65,7 @@ MLB_MODULE(learn)
         {"probabilities", mlb_learn_probabilities},
         {"distances", mlb_learn_distances},
         {"nearest", mlb_learn_nearest},
-        {"sums", mlb_learn_sums},
+        {"index", mlb_learn_index},
         {"logistic", mlb_learn_logistic},
         {"svm", mlb_learn_svm},
         {"pca", mlb_learn_pca},

@@ -135,6 +135,30 @@ describe("neighbours", function()
     end
   end)
 
+  it("are the very nearest where floats could not tell the rows apart, at any size of number", function()
+    moonlab.seed(1)
+    for _, unit in ipairs({ 1e-100, 1e-22, 1, 1e8, 1e100 }) do
+      local function point()
+        return { (math.random(0, 1) * 1e9 + math.random(0, 40)) * unit, math.random(0, 40) * unit, "a" }
+      end
+      local rows = {}
+      for i = 1, 150 do
+        rows[i] = point()
+      end
+      local model = learn.knn(table_of(rows), { k = 3, scale = "none" })
+      for _ = 1, 20 do
+        local query, distances = point(), {}
+        for i, row in ipairs(rows) do
+          distances[i] = math.sqrt((row[1] - query[1]) ^ 2 + (row[2] - query[2]) ^ 2)
+        end
+        table.sort(distances)
+        for i, found in ipairs(model:nearest({ query[1], query[2] })) do
+          assert.near(distances[i], found.distance, 1e-9 * unit)
+        end
+      end
+    end
+  end)
+
   it("scale by what the training rows had", function()
     local model = learn.knn(table_of({ { 2, "a" }, { 4, "b" }, { 6, "b" } }), { k = 1 })
     assert.same({ 2 }, model.encoder:encode({ x1 = 10 }))

@@ -254,3 +254,11 @@ describe("a file with a right checksum", function()
     end
   end)
 end)
+
+it("a hierarchy over a category of many levels can be cut again", function()
+  local d = data.generate(function(random, number)
+    return { random(), "town" .. number % 80 }
+  end, { rows = 400, seed = 1 })
+  local given = { columns = d.columns, k = 3 }
+  assert.same(learn.hierarchy(d, given).labels, learn.hierarchy(d, { columns = d.columns }):cut(3).labels)
+end)
