@@ -379,8 +379,7 @@ print(iris:join(iris:count("species"), "species"):row(1).count) --> 50]],
 ---@return moonlab.Dataset
 function Dataset:concat(other, ...)
   local caller, parts = method_of(self, "concat"), table.pack(self, other, ...)
-  local is_list = type(other) == "table" and (other[1] or not next(other))
-  if is_list and parts.n == 2 then
+  if parts.n == 2 and options.is_list(other) then
     parts = table.move(other, 1, rawlen(other), 2, { self, n = rawlen(other) + 1 })
   end
   return require("moonlab.data.combining").concat(caller, parts, parts.n)

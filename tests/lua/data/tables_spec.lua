@@ -268,3 +268,13 @@ describe("the table operations", function()
     end)
   end)
 end)
+
+describe("a list with holes", function()
+  it("is refused by concat at once, however long it seems", function()
+    local d, sparse = data.load("xor"), {}
+    for power = 40, 0, -1 do
+      sparse[1 << power] = d
+    end
+    helper.raises(function() d:concat(sparse) end, "must be a dataset")
+  end)
+end)
