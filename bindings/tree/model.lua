@@ -55,8 +55,8 @@ function M.count_features(caller, schema, features)
   return math.max(wanted, 1)
 end
 
--- A model's parts are the fields of its file, as docs/tree.md describes them, with `schema` and `trees` made live.
--- The part `share_missing` is stored under the key `share_gaps`.
+-- A model's parts are the fields of its file, as docs/model-files.md describes them. `schema` and `trees` are native
+-- objects here, and the part `share_missing` is stored under the key `share_gaps`.
 local SAVED = {
   schema = options.table(),
   trees = options.list(options.string()),

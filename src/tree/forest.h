@@ -20,7 +20,7 @@ ml_status ml_forest_init(ml_forest *forest, ml_alloc *alloc, const ml_tree_shape
 void ml_forest_keep(ml_forest *forest, size_t count);
 void ml_forest_free(ml_forest *forest);
 
-/* Appends a tree's nodes in the format that docs/tree.md describes. */
+/* Appends a tree's nodes in the format that docs/model-files.md describes. */
 ml_status ml_tree_write(const ml_tree *tree, bool sparse, ml_buffer *out);
 /* Fills an empty tree, and trusts nothing in the bytes. */
 ml_status ml_tree_read(ml_tree *tree, const uint8_t *bytes, size_t size, bool sparse,
