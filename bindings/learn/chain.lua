@@ -1,6 +1,6 @@
 -- Steps and a learner as one learner. Each step learns from the training rows alone, so nothing leaks into a test.
 local answers = require("moonlab.model.answers")
-local columns = require("moonlab.data.columns")
+local chains = require("moonlab.learn.chain_model")
 local core = require("moonlab.native.core")
 local declare = require("moonlab.support.declare")
 local encoding = require("moonlab.model.encoding")
@@ -12,225 +12,10 @@ local native = require("moonlab.native.data")
 local options = require("moonlab.support.options")
 local protocol = require("moonlab.model.protocol")
 local show = require("moonlab.support.show")
-local store = require("moonlab.model.store")
 
 local STEPS = options.custom("a list of steps and then a learner, such as { learn.scale, learn.knn }", function(steps)
   return options.list(options.func()).accepts(steps) and #steps > 0
 end, nil, "function[]")
-
-local SUBJECT = options.custom("a row such as { name = value }, a dataset, or a text", function(subject)
-  return type(subject) == "table" or type(subject) == "string" or encoding.is_dataset(subject)
-end)
-
----A row by its columns' names. A misspelt name is caught here, since a step might fill in what seems to be missing.
----@param chain moonlab.learn.Chain
----@param row table|string
----@return table
-local function named_row(chain, row)
-  if type(row) == "string" then
-    if not chain._text then
-      local wording = "predict: the argument must be a row such as { name = value }, or a dataset, got %s."
-      errors.raise(wording, show.brief(row))
-    end
-    return setmetatable({ [chain._text] = row }, chain.columns)
-  end
-  local named, is_whole = {}, true
-  for place, name in ipairs(chain.columns) do
-    named[name] = rawget(row, name)
-    if named[name] == nil then
-      named[name], is_whole = rawget(row, place), false
-    end
-  end
-  if not is_whole then
-    local inputs = {}
-    for place, name in ipairs(chain.columns) do
-      inputs[place] = { name = name }
-    end
-    local like_a_schema = { inputs = inputs, identifiers = {}, target = chain.target } --[[@as any]]
-    require("moonlab.data.mismatches").check_keys(like_a_schema, row)
-  end
-  return setmetatable(named, chain.columns) -- as a dataset's row has, to say that nil is a missing value
-end
-
----@param step table
----@param d moonlab.Dataset
----@return moonlab.Dataset
-local function transform_dataset(step, d)
-  local made = step:transform(d)
-  if not encoding.is_dataset(made) or #made ~= #d then
-    errors.raise("learn.chain: a step's transform must give a dataset with the same rows, got %s.", show.brief(made))
-  end
-  return made
-end
-
----A script's step is always given a dataset. That has a target column, as in training, but with no values in it.
----@param chain moonlab.learn.Chain
----@param step table
----@param subject table|moonlab.Dataset
----@return table|moonlab.Dataset
-local function through_own_step(chain, step, subject)
-  local target, d = chain._target, subject
-  if type(subject) == "table" then
-    local names = options.merge(subject, { [target] = true })
-    for _, name in ipairs(debug.getmetatable(subject) or {}) do
-      names[name] = true
-    end
-    d = require("moonlab.data").table({ columns = errors.names(names), rows = { subject }, target = target })
-  end
-  local made = transform_dataset(step, d:derive(target, function() end):with_target(target))
-  if type(subject) == "table" then
-    return made:row(1)
-  end
-  return native.find(d, target) and native.with_column(made, d:select(target)) or made
-end
-
----@param chain moonlab.learn.Chain
----@param subject table|moonlab.Dataset|string
----@return table|moonlab.Dataset
-local function prepare(chain, subject)
-  local prepared = encoding.is_dataset(subject) and subject or named_row(chain, subject --[[@as table|string]])
-  for _, step in ipairs(chain.steps) do
-    prepared = store.kinds[kinds.of(step)] and step:transform(prepared) or through_own_step(chain, step, prepared)
-  end
-  return prepared
-end
-
----Asks the last model. A script's own is asked row by row, and never sees the target.
----@param chain moonlab.learn.Chain
----@param method "predict"|"probabilities"
----@param subject table|moonlab.Dataset|string
----@return any
-local function ask(chain, method, subject)
-  local model, prepared = chain.model, prepare(chain, subject)
-  if protocol.is_model(model) then
-    return model[method](model, prepared)
-  end
-  local is_certain = method == "probabilities" and (type(model) == "function" or not model.probabilities)
-  local answer_of = answers.as_function(model, is_certain and "predict" or method)
-  local function answer_row(row)
-    row[chain._target] = nil
-    local answer = answer_of(row)
-    if answer == nil then
-      errors.raise("learn.chain: its last model answered nil for a row.")
-    end
-    return is_certain and { [answer] = 1 } or answer
-  end
-  if type(prepared) == "table" then
-    return answer_row(prepared)
-  end
-  return require("moonlab.data.rows").map("learn.chain", prepared, answer_row)
-end
-
-local Chain
-
----@param parts table The steps and the last model; the `columns`, `target` and `text` of the rows; and the `schema`.
----@param d? moonlab.Dataset
----@return moonlab.learn.Chain
-local function new(parts, d)
-  local chain, model = parts.schema and protocol.facts(parts.schema, d) or { data = d }, parts.model
-  chain.steps, chain.model, chain.columns = parts.steps, model, parts.columns
-  chain._target, chain._text = parts.target, parts.text
-  for _, part in ipairs({ model, table.unpack(parts.steps) }) do
-    chain.reason = chain.reason or protocol.is_model(part) and part.status == "limit" and part.reason or nil
-  end
-  if protocol.is_model(model) then
-    chain.ignored, chain._ranks_by_decision = model.ignored, model._ranks_by_decision
-    for _, method in ipairs({ "decision", "transform" }) do
-      chain[method] = model[method]
-        and function(self, subject)
-          if self ~= chain then
-            kinds.raise_missing_colon(method, "learn.Chain")
-          end
-          return model[method](model, chain:prepare(subject))
-        end
-    end
-  end
-  return setmetatable(chain, Chain)
-end
-
----@param chain moonlab.learn.Chain
----@return table fields
----@return integer format
-local function fields_of(chain)
-  local parts, format = {}, 1
-  for place = 1, #chain.steps + 1 do
-    local thing = chain.steps[place] or chain.model
-    if not store.kinds[kinds.of(thing)] then
-      errors.raise("save: step %d of the chain is a function of yours, and a model file holds no code.", place)
-    end
-    local part, needed = store.part(thing)
-    parts[place], format = part, math.max(format, needed)
-  end
-  local fields = { parts = parts, columns = chain.columns, target = chain._target, text = chain._text }
-  fields.schema = chain.schema and chain.schema:fields()
-  return fields, format
-end
-
----@param fields table
----@return moonlab.learn.Chain
-local function restore(fields)
-  local steps = {}
-  for place, part in ipairs(fields.parts) do
-    steps[place] = store.restore_part(part)
-    store.expect(place == #fields.parts or protocol.is_step(steps[place]), "a part that is not its last is no step")
-  end
-  local model = table.remove(steps)
-  store.expect(protocol.is_model(model), "its last part is no model")
-  local schema = fields.schema and encoding.restore_schema(fields.schema)
-  store.expect(model.task == (schema and schema.task), "its target is not that of its last model")
-  return new(options.merge(fields, { steps = steps, model = model, schema = schema }))
-end
-
----Steps and a model. It answers for rows as they were before the first step.
----@class moonlab.learn.Chain: moonlab.Model
----@field steps table[] What each step learned.
----@field model any The last one, which answers.
----@field columns string[] Those that it reads.
----@field decision? fun(self: moonlab.learn.Chain, subject: any): table Where the last model has it.
----@field transform? fun(self: moonlab.learn.Chain, subject: any): any Likewise.
----@field package _target string Of the training rows, also when the last model predicts none.
----@field package _text? string The column that a lone text stands for.
-Chain = protocol.define({
-  name = "learn.Chain",
-  reads = SUBJECT,
-  places_note = true,
-  report = function(chain)
-    local parts = {}
-    for place = 1, #chain.steps + 1 do
-      local thing = chain.steps[place] or chain.model
-      parts[place] = kinds.of(thing) and ("%d. %s\n%s"):format(place, kinds.of(thing), thing) or place .. ". your own"
-    end
-    return table.concat(parts, "\n\n")
-  end,
-  predict = function(chain, subject)
-    return ask(chain, "predict", subject)
-  end,
-  probabilities = function(chain, subject)
-    return ask(chain, "probabilities", subject)
-  end,
-  outcomes = function(chain)
-    local outcomes = not chain.schema and chain.model.__kind.outcomes
-    return outcomes and outcomes(chain.model) or nil
-  end,
-  score = function(chain, d)
-    options.argument("score", "the argument", d, encoding.dataset)
-    if not chain.schema then
-      return chain.model:score(prepare(chain, d))
-    end
-    return require("moonlab.model.scoring").of(chain.schema, d, ask(chain, "predict", d))
-  end,
-  saved = { parts = options.list(options.table()), columns = columns.NAMES, target = columns.NAME },
-  optional = { schema = options.table(), text = options.string() },
-  fields = fields_of,
-  restore = restore,
-})
-
----A row or a dataset after all the steps, as the last model gets it.
----@param subject table|moonlab.Dataset|string
----@return table|moonlab.Dataset
-function Chain:prepare(subject)
-  return prepare(self, options.argument("prepare", "the argument", subject, SUBJECT))
-end
 
 ---@param step function
 ---@param name string
@@ -247,7 +32,10 @@ local function carried_by(steps)
   local carried = {}
   for _, step in ipairs(steps) do
     local facts = learner.facts_of(step)
-    local given = facts and facts.name ~= "learn.fill" and (facts.carried or facts.built_in) or {}
+    local given = {}
+    if facts and facts.name ~= "learn.fill" then -- Its table names columns, and not options.
+      given = facts.carried or facts.built_in
+    end
     carried.row_weights = given.row_weights or carried.row_weights
     carried.validation = encoding.is_dataset(given.validation) and given.validation or nil
   end
@@ -350,12 +138,12 @@ local function train(d, steps, settings)
     if kinds.of(learned[place]) == "learn.Words" and inputs == 1 then
       plan[place + 1] = without_scaling(plan[place + 1])
     end
-    rows = transform_dataset(learned[place], rows)
+    rows = chains.transform_dataset(learned[place], rows)
     if not native.find(rows, target) then
       errors.raise('learn.chain: step %d dropped the target "%s". Its transform must keep that.', place, target)
     end
     rows = rows:with_target(target)
-    validation = validation and transform_dataset(learned[place], answers.scorable(validation, target))
+    validation = validation and chains.transform_dataset(learned[place], answers.scorable(validation, target))
     if not text and kinds.of(learned[place]) == "learn.Words" then
       text = learned[place].column
     end
@@ -374,7 +162,7 @@ local function train(d, steps, settings)
   if not protocol.is_model(model) or model.task then
     parts.schema = encoding.schema("learn.chain", d:select(target), type(model) == "table" and model.task or nil)
   end
-  return new(parts, d)
+  return chains.new(parts, d)
 end
 
 -- These mean the same to every step that takes them.
@@ -396,17 +184,23 @@ local function owners_of(steps, key)
   local prefix, rest = key:match("^([%w_]+)%.(.+)$")
   local places, known, meanings, last = {}, {}, {}, steps[#steps]
   for place, step in ipairs(steps) do
-    if prefix and (prefix == short_name(step) or prefix == tostring(place)) or not prefix and takes(step, key) then
+    local is_meant = takes(step, key)
+    if prefix then
+      is_meant = prefix == short_name(step) or prefix == tostring(place)
+    end
+    if is_meant then
       table.insert(places, place)
       table.insert(meanings, ('"%s.%s"'):format(prefix and place or short_name(step), rest or key))
     end
-    for name in next, learner.is_learner(step) and learner.facts_of(step).options or {} do
-      known[prefix and short_name(step) .. "." .. name or name] = true
+    if learner.is_learner(step) then
+      for name in next, learner.facts_of(step).options do
+        known[prefix and short_name(step) .. "." .. name or name] = true
+      end
     end
   end
   if #places == 2 and short_name(steps[places[1]]) == "words" and short_name(steps[places[2]]) == "multinomial" then
     return { places[1] }, key -- the two become one, so there is no doubt
-  elseif key == "row_weights" and takes(last, key) or #places == 0 and not learner.is_learner(last) then
+  elseif (key == "row_weights" and takes(last, key)) or (#places == 0 and not learner.is_learner(last)) then
     return { #steps }, key
   elseif #places == 0 then
     errors.raise('learn.chain: no step has an option "%s". %s', key, errors.suggest(key, errors.names(known)))

@@ -1,6 +1,6 @@
 -- Hierarchical clusters: the nearest two are joined until one is left.
 local base = require("moonlab.learn.model")
-local clusters = require("moonlab.learn.kmeans")
+local clusters = require("moonlab.learn.clusters")
 local encoding = require("moonlab.model.encoding")
 local errors = require("moonlab.support.errors")
 local learner = require("moonlab.model.learner")
@@ -170,7 +170,9 @@ local function clusters_left(joins, cut)
     return math.min(cut.k or 2, k)
   end
   for i = 3, #numbers, 3 do
-    k = numbers[i] <= cut.height and k - 1 or k
+    if numbers[i] <= cut.height then
+      k = k - 1
+    end
   end
   return k
 end
@@ -182,7 +184,6 @@ function Hierarchy:cut(where)
   local cut = options.check("cut", type(where) == "table" and where or { k = where }, CUT)
   check_cut("cut", #self.labels, cut)
   local parts = options.merge(self._parts, { k = clusters_left(self._parts.joins, cut) })
-  parts.index = nil
   local model = new_hierarchy(self.encoder, parts, self.data)
   model.status, model.seconds = self.status, self.seconds
   return model

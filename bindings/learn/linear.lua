@@ -36,7 +36,11 @@ local function describe(model, parts)
   local names, weights = terms.unscaled(model.encoder, parts.terms, base.unpack_numbers(parts.weights))
   model.intercept, model.coefficients, model.weights = weights[1], weights, {}
   model.terms, model.rank, model.converged = table.move(names, 2, #names, 1, {}), parts.rank, parts.converged
-  model.reason = parts.late and "seconds" or parts.converged == false and "epochs" or nil
+  if parts.late then
+    model.reason = "seconds"
+  elseif parts.converged == false then
+    model.reason = "epochs"
+  end
   model.penalty, model.kept = parts.penalty, parts.lasso and {} or nil
   for i = 2, #names do
     model.weights[names[i]] = weights[i]
@@ -129,8 +133,8 @@ end
 ---@return moonlab.learn.Linear
 local function train(caller, d, settings, row_weights)
   local schema, training = encoding.schema(caller, d, "regress", settings.identifiers or settings.weights ~= nil)
-  local encoder =
-    encoding.encoder(schema, training, not settings.weights and { scale = "standard", drop_first = true } or nil)
+  local scaling = settings.weights and {} or { scale = "standard", drop_first = true }
+  local encoder = encoding.encoder(schema, training, scaling)
   local packed = terms.up_to(caller, encoder, settings.degree or 1)
   if settings.weights and (settings.method or settings.epochs or settings.rate or settings.ridge) then
     errors.raise(

@@ -1,6 +1,6 @@
 -- Gaussian mixtures, by expectation and maximisation.
 local base = require("moonlab.learn.model")
-local clusters = require("moonlab.learn.kmeans")
+local clusters = require("moonlab.learn.clusters")
 local core = require("moonlab.native.core")
 local encoding = require("moonlab.model.encoding")
 local errors = require("moonlab.support.errors")
@@ -196,8 +196,10 @@ local function fit(encoder, d, run, settings)
   local history, trace, volume = {}, settings.trace and {} or nil, log_volume(encoder)
   function run.report(log_likelihood, parameters)
     table.insert(history, { iteration = #history, log_likelihood = log_likelihood - volume })
-    local round = (trace or settings.callback)
-      and add_parameters(options.merge(history[#history]), encoder, settings.covariance, parameters)
+    if not (trace or settings.callback) then
+      return false
+    end
+    local round = add_parameters(options.merge(history[#history]), encoder, settings.covariance, parameters)
     if trace then
       table.insert(trace, round)
     end
@@ -247,8 +249,10 @@ local function likeliest(encoder, d, k, settings, weights)
       }).centres
     run.seconds = learner.seconds_until(deadline)
     local found = fit(encoder, d, run, settings)
-    best = best and best.log_likelihood >= found.log_likelihood and best or found
-    best.late, best.stopped = found.late or restart < restarts and core.clock() >= deadline, found.stopped
+    if not best or found.log_likelihood > best.log_likelihood then
+      best = found
+    end
+    best.late, best.stopped = found.late or (restart < restarts and core.clock() >= deadline), found.stopped
     if best.late or best.stopped then
       break
     end

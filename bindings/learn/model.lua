@@ -1,8 +1,10 @@
 -- What the models of `learn` share. A model is its facts, its encoder, and the parts that the engine reads.
+local core = require("moonlab.native.core")
 local encoding = require("moonlab.model.encoding")
 local native = require("moonlab.native.learn")
 local options = require("moonlab.support.options")
 local protocol = require("moonlab.model.protocol")
+local store = require("moonlab.model.store")
 
 local M = {}
 
@@ -54,7 +56,33 @@ end
 ---@param parts { late?: boolean, converged?: boolean, stopped?: boolean }
 ---@return string?
 function M.reason(parts)
-  return parts.late and "seconds" or not (parts.converged or parts.stopped) and "iterations" or nil
+  if parts.late then
+    return "seconds"
+  elseif not (parts.converged or parts.stopped) then
+    return "iterations"
+  end
+  return nil
+end
+
+-- The parts that Lua reads, by their type. The engine checks the strings that it reads.
+local PARTS = {
+  boolean = { "converged", "lasso", "late", "stopped" },
+  number = { "c", "degree", "gamma", "inertia", "iterations", "k", "log_likelihood", "objective", "penalty", "rank" },
+  string = { "covariance", "kernel", "left_out", "linkage", "target", "weights_column" },
+}
+local LISTS_OF_COUNTS = { "sizes", "support" }
+
+---@param parts table From a file.
+local function check_parts(parts)
+  local wording = 'its part "%s" is not valid'
+  for wanted, names in core.pairs(PARTS) do
+    for _, name in ipairs(names) do
+      store.expect(parts[name] == nil or type(parts[name]) == wanted, wording:format(name))
+    end
+  end
+  for _, name in ipairs(LISTS_OF_COUNTS) do
+    store.expect(parts[name] == nil or options.list(options.integer(0)).accepts(parts[name]), wording:format(name))
+  end
 end
 
 ---Defines a kind of model that the engine answers for. It may also have any field of a moonlab.model.Kind.
@@ -69,12 +97,14 @@ function M.define(kind)
     if kind.describe then
       kind.describe(model, parts)
     end
+    parts.index = nil -- They may be a copy of another model's parts.
     parts.index = native.index(encoder, nil, parts)
     return model
   end
   -- The engine checks the parts at each prediction, so one trial shows any damage. So does one report.
   local function restore(fields)
     local encoder = encoding.restore_encoder(fields.encoder)
+    check_parts(fields.parts)
     fields.parts.index, fields.parts.word_scores = nil, nil
     native.predict(encoder, {}, fields.parts)
     local model = new(encoder, fields.parts)

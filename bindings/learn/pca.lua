@@ -1,6 +1,6 @@
 -- Principal component analysis.
 local base = require("moonlab.learn.model")
-local clusters = require("moonlab.learn.kmeans")
+local clusters = require("moonlab.learn.clusters")
 local encoding = require("moonlab.model.encoding")
 local errors = require("moonlab.support.errors")
 local learner = require("moonlab.model.learner")
@@ -41,7 +41,6 @@ end
 ---@param model moonlab.learn.Components
 ---@param parts table
 local function describe(model, parts)
-  require("moonlab.model.store").checked(parts, {}, { target = options.string(), weights_column = options.string() })
   local encoder, directions = model.encoder, base.unpack_numbers(parts.directions)
   local names, width = encoder.names, encoder.width
   model.variances, model.explained, model.components = base.unpack_numbers(parts.variances), {}, {}
@@ -119,7 +118,8 @@ end
 ---@param d moonlab.Dataset
 ---@return boolean
 local function spares_target(d)
-  return #d.columns > 1 and require("moonlab.native.data").target_named(d) or clusters.target_is_labels(d)
+  local is_named = #d.columns > 1 and require("moonlab.native.data").target_named(d)
+  return is_named or clusters.target_is_labels(d)
 end
 
 ---@param d moonlab.Dataset
@@ -149,13 +149,13 @@ local function train(d, settings, weights)
     local wording = "learn.pca: it takes at most %d rows or at most %d features, and there are %s."
     errors.raise(wording, native.largest_pca_side, native.largest_pca_side, size)
   end
-  local parts = native.pca(encoder, points, {
-    count = wanted and wanted >= 1 and wanted or nil,
-    share = wanted and wanted < 1 and wanted or nil,
-    row_weights = weights,
-    seconds = settings.seconds,
-    threads = settings.threads,
-  })
+  local run = { row_weights = weights, seconds = settings.seconds, threads = settings.threads }
+  if wanted and wanted < 1 then
+    run.share = wanted
+  else
+    run.count = wanted
+  end
+  local parts = native.pca(encoder, points, run)
   parts.family, parts.left_out, parts.threads = "components", left_out, settings.threads
   parts.target, parts.weights_column = target_to_keep(d, encoder), settings.row_weights
   return new_components(encoder, parts, d)

@@ -14,6 +14,7 @@ local COLUMNS_SHOWN = 12
 local FINITE = options.number(-1.7976931348623157e308, 1.7976931348623157e308)
 local CELL = options.either(FINITE, options.either(options.string(), options.boolean()))
 local STATISTICS = { mean = true, median = true, mode = true, min = true, max = true }
+local USUAL_FILLING = { number = "median", category = "mode" }
 
 ---@param header string[]
 ---@param figures table<string, any>
@@ -122,7 +123,7 @@ step.declare({
   run = function(d, rules)
     if next(rules) == nil then
       for _, input in ipairs(inputs_of("learn.fill", d)) do
-        rules[input.name] = input.type == "number" and "median" or input.type == "category" and "mode" or nil
+        rules[input.name] = USUAL_FILLING[input.type]
       end
     end
     local names, values = d.columns, {}
@@ -204,9 +205,11 @@ step.declare({
         errors.raise('learn.scale: "%s" holds categories, which have no scale.', name)
       end
     end
-    for _, input in ipairs(settings.columns and {} or inputs_of("learn.scale", d)) do
-      if input.type == "number" and input.name ~= settings.row_weights then
-        table.insert(places, native.find(d, input.name))
+    if not settings.columns then
+      for _, input in ipairs(inputs_of("learn.scale", d)) do
+        if input.type == "number" and input.name ~= settings.row_weights then
+          table.insert(places, native.find(d, input.name))
+        end
       end
     end
     if places[1] then

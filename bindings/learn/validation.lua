@@ -11,8 +11,6 @@ local progress = require("moonlab.support.progress")
 local text = require("moonlab.support.text")
 local trials = require("moonlab.learn.trials")
 
-local LATE = folds.LATE
-
 ---@param caller string
 ---@param train function
 ---@param d moonlab.Dataset
@@ -79,11 +77,10 @@ declare.algorithm({
 local Curve = kinds.define("learn.Curve", function(curve)
   local rows = {}
   for i, point in ipairs(curve) do
-    local interval = point.low and text.number(point.low, 3) .. " to " .. text.number(point.high, 3)
-    rows[i] = { point.size, point.mean, interval, point.training }
+    rows[i] = { point.size, point.mean, folds.interval_text(point), point.training }
   end
   local header = { "rows", curve.measure .. " on unseen rows", "95% interval", "on its own rows" }
-  return text.table(header, rows) .. (curve.reason and "\n..." .. LATE or "")
+  return text.table(header, rows) .. (curve.reason and "\n..." .. folds.LATE or "")
 end)
 
 ---@param most integer
@@ -140,7 +137,7 @@ local function learning_curve(train, d, settings)
     for round = 1, settings.repeats do
       local on_unseen, on_seen = try_split(run, size, seeds, round, test)
       curve.reason = run:is_late() and "seconds" or nil
-      if place == 1 and round == 1 or not curve.reason then
+      if (place == 1 and round == 1) or not curve.reason then
         unseen[round], seen[round] = on_unseen, on_seen
       end
       if curve.reason then

@@ -106,10 +106,11 @@ function M.new(caller, run, settings)
     errors.raise(advice, caller, text.number(#board.states), text.number(MOST_FRAMES))
   end
   local show_state = settings.show or board.show
-  local looks = checked_looks(caller, settings.looks or not settings.show and board.looks or nil)
+  -- The rules' looks are for the rules' own text.
+  local looks = checked_looks(caller, settings.looks or (not settings.show and board.looks) or nil)
   local scene, frames, sentences = { form = "scene", columns = 1, rows = 1, looks = looks, lines = {} }, {}, {}
   for i, state in ipairs(board.states) do
-    local shown = show_state and show_state(state) or board.frame and board.frame(i) or state
+    local shown = (show_state and show_state(state)) or (board.frame and board.frame(i)) or state
     shown = type(shown) == "string" and shown or show.screen(shown, 60)
     frames[i], sentences[i] = tidied(shown), tidied(board.sentence(i)):gsub("\n", " ")
     for row, line in ipairs(text.lines(frames[i])) do

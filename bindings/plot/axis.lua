@@ -29,9 +29,12 @@ end
 ---@param values number[]?
 ---@param count? integer
 function M.cover(extent, values, count)
+  if not values then
+    return
+  end
   local low, high, whole, least = extent.low, extent.high, extent.whole, extent.log and 0 or -math.huge
-  for i = 1, values and (count or #values) or 0 do
-    local value = values[i] ---@diagnostic disable-line: need-check-nil
+  for i = 1, count or #values do
+    local value = values[i]
     if value and value > least and value < math.huge then
       low, high = value < low and value or low, value > high and value or high
       whole = whole and value % 1 == 0
@@ -40,6 +43,18 @@ function M.cover(extent, values, count)
     end
   end
   extent.low, extent.high, extent.whole = low, high, whole
+end
+
+---The note for a picture that could not draw some of its values.
+---@param count integer
+---@param log? boolean An axis is logarithmic.
+---@return string?
+function M.left_out_note(count, log)
+  if count == 0 then
+    return nil
+  end
+  local why = log and "missing, infinite, or not above 0" or "missing or infinite"
+  return ("Left out: %s (%s)."):format(text.count(count, "value"), why)
 end
 
 ---1, 2 or 5 times a power of ten.
@@ -83,7 +98,11 @@ local function even_ticks(low, high, most, whole)
   for multiple = math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) do
     ticks[#ticks + 1] = { value = multiple * step, label = tick_label(multiple * step, step) }
   end
-  return #ticks < 2 and step > (whole and 1 or 0) and most < 20 and even_ticks(low, high, most + 1, whole) or ticks
+  local can_be_finer = step > (whole and 1 or 0) and most < 20
+  if #ticks < 2 and can_be_finer then
+    return even_ticks(low, high, most + 1, whole)
+  end
+  return ticks
 end
 
 ---@param low number
@@ -138,8 +157,14 @@ function M.new(extent, most_ticks, settings)
     padding = math.max(math.abs(high) * 0.1, (extent.whole or math.abs(high) < SMALLEST) and 0.25 or 0)
   end
   local on_zero = settings.from_zero and not extent.log
-  low, high =
-    on_zero and low == 0 and low or low - padding, on_zero and high == 0 and low < 0 and high or high + padding
+  -- Bars stand on the edge of the chart, so the end that is at 0 gets no padding.
+  local starts_at_zero, ends_at_zero = on_zero and low == 0, on_zero and high == 0 and low < 0
+  if not starts_at_zero then
+    low = low - padding
+  end
+  if not ends_at_zero then
+    high = high + padding
+  end
   local least, span = extent.log and 0 or -math.huge, high - low
   local axis = { low = math.max(back(low), extent.log and SMALLEST or -LARGEST), high = math.min(back(high), LARGEST) }
   local whole = extent.whole and not (range and (range[1] % 1 ~= 0 or range[2] % 1 ~= 0))

@@ -1,7 +1,7 @@
 -- Box plots, as Tukey drew them: quartiles, whiskers within one and a half boxes, and each value beyond them.
+local axes = require("moonlab.plot.axis")
 local core = require("moonlab.native.core")
 local series = require("moonlab.plot.series")
-local text = require("moonlab.support.text")
 
 local M = {}
 
@@ -81,9 +81,7 @@ function M.picture(given, labels)
     end
     picture.layers[place], picture.names[place] = layer, name
   end
-  if skipped > 0 then
-    picture.note = ("Left out: %s (missing or infinite)."):format(text.count(skipped, "value"))
-  end
+  picture.note = axes.left_out_note(skipped)
   return picture
 end
 

@@ -84,13 +84,6 @@ local function binned(lists, wanted_bins, log)
   return layers, extent.skipped
 end
 
----@param count integer
----@param why string
----@return string?
-local function left_out(count, why)
-  return count > 0 and ("Left out: %s (%s)."):format(text.count(count, "value"), why) or nil
-end
-
 ---Bins that are equally wide on a logarithmic axis. Extreme values join the outer bins, whose edges must be finite.
 ---@param lists moonlab.plot.Layer[]
 ---@param wanted_bins integer?
@@ -111,7 +104,7 @@ local function logarithmic_histogram(lists, wanted_bins)
       layer.x[i] = 10 ^ x
     end
   end
-  return { layers = layers, note = left_out(skipped, "missing, infinite, or not above 0") }
+  return { layers = layers, note = axes.left_out_note(skipped, true) }
 end
 
 ---@param given table
@@ -121,7 +114,7 @@ function M.histogram(given, wanted_bins)
   local lists = series.layers("plot.histogram", given, "bars")
   local layers, skipped = binned(lists, wanted_bins)
   local picture = { form = "chart", layers = layers, y_label = "count" }
-  picture.note = left_out(skipped, "missing or infinite")
+  picture.note = axes.left_out_note(skipped)
   function picture.on_log_x()
     return logarithmic_histogram(lists, wanted_bins)
   end

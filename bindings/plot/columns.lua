@@ -77,7 +77,8 @@ function M.lay_out(graph, sizes)
   local columns, labelled, tallest = {}, false, 1
   for i, node in ipairs(graph.nodes) do
     local column = columns[node.column] or { width = 0, height = 0, edges = 0 }
-    column[#column + 1], columns[node.column], tallest = i, column, math.max(tallest, #column + 1)
+    table.insert(column, i)
+    columns[node.column], tallest = column, math.max(tallest, #column)
     column.width, column.height = math.max(column.width, sizes[i][1]), math.max(column.height, sizes[i][2])
   end
   for _, edge in ipairs(graph.edges) do
@@ -91,7 +92,10 @@ function M.lay_out(graph, sizes)
   end
   for c, column in ipairs(columns) do
     local pitch = math.max(column.pitch, math.min(2 * column.pitch, layout.height / #column))
-    local gap = c == 1 and 0 or column.edges == 0 and SHORT or math.min(130 + 10 * column.edges, 300)
+    local gap = 0
+    if c > 1 then
+      gap = column.edges == 0 and SHORT or math.min(130 + 10 * column.edges, 300)
+    end
     for place, i in ipairs(column) do
       local x = layout.width + gap + column.width / 2
       local aligned = graph.nodes[i].shape == "round" and 0 or (column.width - sizes[i][1]) / 2 * (c == 1 and 1 or -1)

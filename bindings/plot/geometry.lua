@@ -145,8 +145,8 @@ function M.runs(layer, x_axis, y_axis, columns)
   local function close()
     if size > 0 then
       table.insert(runs, size > 4 * columns and thinned(run, columns) or run)
+      run, size = {}, 0
     end
-    run, size = size > 0 and {} or run, 0
   end
   for i = 1, #layer.x do
     local x, y = x_axis.share(layer.x[i]), y_axis.share(layer.y[i])
@@ -156,9 +156,11 @@ function M.runs(layer, x_axis, y_axis, columns)
     elseif x and y and last_x and last_y then
       local dx, dy = x - last_x, y - last_y
       local from, to = visible_part(last_x, last_y, dx, dy)
-      for _, along in ipairs(from > to and {} or (size > 0 and { to } or { from, to })) do
-        local cut_x, cut_y = M.clamp(last_x + along * dx), M.clamp(last_y + along * dy)
-        run[size + 1], run[size + 2], size = cut_x, cut_y, size + 2
+      if from <= to and size == 0 then
+        run[1], run[2], size = M.clamp(last_x + from * dx), M.clamp(last_y + from * dy), 2
+      end
+      if from <= to then
+        run[size + 1], run[size + 2], size = M.clamp(last_x + to * dx), M.clamp(last_y + to * dy), size + 2
       end
     end
     if not inside then

@@ -20,8 +20,8 @@ end
 ---@param show_state? fun(state: any): string
 ---@return moonlab.plot.Node
 function M.of_state(state, show_state)
-  local lines = {}
-  for i, line in ipairs(text.lines(show_state and tostring(show_state(state)) or M.words(state, LONGEST_LINE))) do
+  local shown, lines = show_state and tostring(show_state(state)) or M.words(state, LONGEST_LINE), {}
+  for i, line in ipairs(text.lines(shown)) do
     lines[math.min(i, MOST_LINES)] = i > MOST_LINES and "…" or figures.label(line, LONGEST_LINE)
   end
   return { lines = lines, board = #lines > 1 and #lines or nil }
@@ -46,7 +46,12 @@ function M.top_of(root, most)
   local shown, parents, cut = { root }, {}, {}
   for place, node in ipairs(shown) do
     local children = node.children or {}
-    local room = (next(cut) == nil and #shown + #children <= most) and #children or (place == 1 and most - 1 or 0)
+    local room = 0
+    if next(cut) == nil and #shown + #children <= most then
+      room = #children
+    elseif place == 1 then
+      room = most - 1 -- The root shows some children, even when not all fit.
+    end
     cut[node] = #children > room or nil
     for i = 1, room do
       table.insert(shown, children[i])

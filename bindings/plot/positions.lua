@@ -8,7 +8,10 @@ local M = {}
 local POINT = options.list(options.number(-1e150, 1e150))
 
 M.OPTION = options.custom("a table of name = { x, y }", function(positions)
-  for _, at in next, type(positions) == "table" and positions or { false } do
+  if type(positions) ~= "table" then
+    return false
+  end
+  for _, at in next, positions do
     if not POINT.accepts(at) or #at ~= 2 then
       return false
     end

@@ -6,7 +6,7 @@ local show = require("moonlab.support.show")
 
 local M = {}
 
-local LONGEST = 100000000
+local LONGEST, MOST_MISSING_AT_END = 100000000, 10000000
 
 ---One series. Only `y` is needed.
 ---@class moonlab.plot.Series
@@ -35,7 +35,10 @@ local FIELDS = {
 ---@param count? integer What its length must be.
 ---@return number[]
 function M.numbers(caller, name, list, count)
-  local copy, length = {}, math.type(list.n) == "integer" and math.min(list.n, #list + 1e7 // 1 | 0) or #list
+  local copy, length = {}, #list
+  if math.type(list.n) == "integer" then
+    length = math.min(list.n, length + MOST_MISSING_AT_END)
+  end
   if length > LONGEST then
     errors.raise("%s: %s has %d values, and a series holds at most %d.", caller, name, length, LONGEST)
   elseif count and length ~= count then

@@ -86,7 +86,8 @@ end
 ---@return table<integer, integer> colours
 local function plot_cells(chart, x_axis, y_axis, columns)
   local cells, colours, marked = {}, {}, {}
-  for i, owner in ipairs(chart.field and charts.sample_field(chart, x_axis, y_axis, columns, CHART_ROWS) or {}) do
+  local owners = chart.field and charts.sample_field(chart, x_axis, y_axis, columns, CHART_ROWS) or {}
+  for i, owner in ipairs(owners) do
     local shade = chart.shading and chart.shading.colour(owner)
     cells[i - 1] = shade and SHADES[math.floor((1 - palette.brightness(shade)) * 4) + 1] or nth(FIELD_MARKS, owner)
     colours[i - 1] = shade or palette.series(owner, chart.series_colours)
@@ -126,12 +127,14 @@ local function plot_cells(chart, x_axis, y_axis, columns)
       local marker = (#chart.layers > 1 or #layer.x <= 200) and nth(MARKERS, key.index) or nil
       marker = key.ring and RING or marker
       geometry.each_point(layer, x_axis, y_axis, function(x, y, i)
-        local half = layer.kind == "bars" and (x_axis.share(select(2, geometry.bar_sides(layer, i))) or x) - x
-        for across = half and x - half or 1, half and y > 0 and x + half or 0, 0.5 / columns do
-          stroke(geometry.clamp(across), 0, geometry.clamp(across), y)
-        end
-        if not half then
+        if layer.kind ~= "bars" then
           dot(x, y, marker)
+        elseif y > 0 then
+          local _, right = geometry.bar_sides(layer, i)
+          local half = (x_axis.share(right) or x) - x
+          for across = x - half, x + half, 0.5 / columns do
+            stroke(geometry.clamp(across), 0, geometry.clamp(across), y)
+          end
         end
       end)
     end
@@ -187,7 +190,10 @@ end
 ---@param key moonlab.plot.Key
 ---@return string
 local function legend_mark(layer, key)
-  return (layer.plane or layer.in_pieces) and "⠔" or key.ring and RING or nth(MARKERS, key.index)
+  if layer.plane or layer.in_pieces then
+    return "⠔"
+  end
+  return key.ring and RING or nth(MARKERS, key.index)
 end
 
 ---@type table<string, fun(picture: any, screen: moonlab.plot.Screen): string[]>
@@ -228,8 +234,9 @@ function FORMS.chart(chart, screen)
   end
   for place, layer in ipairs(chart.layers) do
     local key = charts.key_of(layer, place)
-    keys[#keys + 1] = key.name
-      and painted(screen, legend_mark(layer, key), key.colour) .. " " .. label(key.name, 32)
+    if key.name then
+      table.insert(keys, painted(screen, legend_mark(layer, key), key.colour) .. " " .. label(key.name, 32))
+    end
   end
   if keys[1] and chart.legend ~= "none" then
     table.insert(lines, table.concat(keys, "   "))
@@ -272,8 +279,10 @@ function FORMS.cells(cells, screen)
   end
   local stride = math.ceil(math.max(cells.columns / screen.width, cells.rows / MOST_ROWS))
   local width, on_route = 2 * cells.columns <= screen.width * stride and 2 or 1, {}
-  for _, cell in ipairs(stride > 1 and cells.route or {}) do
-    on_route[(cell[2] - 1) // stride * cells.columns + (cell[1] - 1) // stride] = true
+  if stride > 1 and cells.route then
+    for _, cell in ipairs(cells.route) do
+      on_route[(cell[2] - 1) // stride * cells.columns + (cell[1] - 1) // stride] = true
+    end
   end
   local marks = {}
   for _, mark in ipairs(cells.marks or {}) do
@@ -302,8 +311,9 @@ function FORMS.cells(cells, screen)
   if stride > 1 then
     table.insert(lines, ("One cell in %d is shown, each way."):format(stride))
   end
-  lines[#lines + 1] = cells.shading
-    and ("From %s to %s."):format(text.number(cells.shading.low), text.number(cells.shading.high))
+  if cells.shading then
+    table.insert(lines, ("From %s to %s."):format(text.number(cells.shading.low), text.number(cells.shading.high)))
+  end
   return lines
 end
 

@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "data/number.h"
 #include "data/summary.h"
+#include "learn/softmax.h"
 
 enum { MEAN, DEVIATION, LOG_DEVIATION, NUMBER_ROOM };
 enum { SAMPLE_ROWS = 256 };
@@ -33,14 +35,22 @@ typedef struct {
     double *cells;  /* the input's part of the first class's block */
     double *counts; /* of each class's rows that have a value */
     const double *row_weights;
-} lesson;
+} column_fit;
 
-static double weight_of_row(const lesson *from, size_t row)
+static double weight_of_row(const column_fit *from, size_t row)
 {
     return from->row_weights ? from->row_weights[row] : 1;
 }
 
-static void learn_levels(const lesson *from, double smoothing)
+static bool has_rows(const column_fit *from, size_t level)
+{
+    for (size_t label = 0; label < from->classes; label++)
+        if (from->cells[label * from->block + level] > 0)
+            return true;
+    return false;
+}
+
+static void learn_levels(const column_fit *from, double smoothing)
 {
     size_t levels = from->rows->schema->inputs[from->input].level_count, seen = 0;
     for (size_t row = 0; row < from->rows->data->rows; row++) {
@@ -51,37 +61,29 @@ static void learn_levels(const lesson *from, double smoothing)
             from->counts[label] += weight_of_row(from, row);
         }
     }
-    for (int pass = 0; pass < 2; pass++) {
-        for (size_t level = 0; level < levels; level++) {
-            bool occurs = false;
-            for (size_t label = 0; label < from->classes; label++)
-                occurs = occurs || from->cells[label * from->block + level] > 0;
-            seen += pass == 0 && occurs;
-            for (size_t label = 0; pass == 1 && occurs && label < from->classes; label++) {
-                double *cell = &from->cells[label * from->block + level];
-                double all = from->counts[label] + smoothing * (double)seen;
-                *cell = log(all > 0 ? (*cell + smoothing) / all : 1 / (double)seen);
-            }
+    for (size_t level = 0; level < levels; level++)
+        seen += has_rows(from, level);
+    for (size_t level = 0; level < levels; level++) {
+        if (!has_rows(from, level))
+            continue;
+        for (size_t label = 0; label < from->classes; label++) {
+            double *cell = &from->cells[label * from->block + level];
+            double all = from->counts[label] + smoothing * (double)seen;
+            *cell = log(all > 0 ? (*cell + smoothing) / all : 1 / (double)seen);
         }
     }
-}
-
-static int compare_numbers(const void *first, const void *second)
-{
-    double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
 }
 
 /* Sorts the numbers. */
 static double median(double *numbers, size_t count)
 {
-    qsort(numbers, count, sizeof *numbers, compare_numbers);
+    qsort(numbers, count, sizeof *numbers, ml_number_compare);
     return numbers[(count - 1) / 2];
 }
 
 /* The median distance from the median, among the values that differ from it, in evenly spaced
  * rows. Infinity when none does. */
-static double typical_distance(const lesson *from)
+static double typical_distance(const column_fit *from)
 {
     double sample[SAMPLE_ROWS];
     size_t rows = from->rows->data->rows, taken = ML_MIN(rows, SAMPLE_ROWS), count = 0, apart = 0;
@@ -97,7 +99,7 @@ static double typical_distance(const lesson *from)
 }
 
 /* Welford's sums, in units of the whole column's deviation so that no square overflows. */
-static void learn_numbers(const lesson *from)
+static void learn_numbers(const column_fit *from)
 {
     ml_summary whole = ml_summarise(from->rows->data, from->rows->links[from->input].column);
     if (!(whole.deviation > 0))
@@ -133,7 +135,7 @@ void ml_bayes_learn(const ml_match *training, const double *row_weights, size_t 
                     size_t offset, double smoothing, double *table, double *scratch)
 {
     const ml_schema *schema = training->schema;
-    lesson from = {
+    column_fit from = {
         training, input,      ml_schema_classes(schema), ml_bayes_block(schema), table + offset,
         scratch,  row_weights};
     memset(scratch, 0, from.classes * sizeof *scratch);
@@ -171,19 +173,15 @@ static double log_likelihood(const ml_schema *schema, const double *cell, const 
 size_t ml_bayes_answer(const ml_schema *schema, const double *table, size_t block,
                        const double *values, double *out)
 {
-    size_t classes = ml_schema_classes(schema), best = 0;
-    /* When the row is impossible in every class, the priors decide. */
-    for (int try = 0; try < 2 && (try == 0 || !isfinite(out[best])); try++) {
-        for (size_t label = 0; label < classes; label++) {
-            const double *own = table + label * block;
-            out[label] = try == 0 ? log_likelihood(schema, own, values) : *own;
-            best = label == 0 || out[label] > out[best] ? label : best;
-        }
+    size_t classes = ml_schema_classes(schema), best;
+    bool is_possible = false;
+    for (size_t label = 0; label < classes; label++) {
+        out[label] = log_likelihood(schema, table + label * block, values);
+        is_possible = is_possible || isfinite(out[label]);
     }
-    double top = out[best], total = 0;
-    for (size_t label = 0; label < classes; label++)
-        total += out[label] = exp(out[label] - top);
-    for (size_t label = 0; label < classes; label++)
-        out[label] /= total;
+    /* When the row is impossible in every class, the priors decide. */
+    for (size_t label = 0; !is_possible && label < classes; label++)
+        out[label] = table[label * block];
+    ml_softmax_doubles(out, classes, &best);
     return best;
 }

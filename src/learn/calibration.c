@@ -29,13 +29,13 @@ static expansion expand(const sample *from, ml_sigmoid sigmoid)
         double score = from->scores[i], weight = from->weights[i];
         double target = from->targets[i >= from->negatives], chance = chance_of(sigmoid, score);
         double odds = sigmoid.slope * score + sigmoid.offset;
-        double error = weight * (chance - target), bend = weight * chance * (1 - chance);
+        double error = weight * (chance - target), curvature = weight * chance * (1 - chance);
         at.loss += weight * (fmax(odds, 0) - log(fmax(chance, 1 - chance)) - target * odds);
         at.gradient[0] += error * score;
         at.gradient[1] += error;
-        at.curvature[0] += bend * score * score;
-        at.curvature[2] += bend * score;
-        at.curvature[3] += bend;
+        at.curvature[0] += curvature * score * score;
+        at.curvature[2] += curvature * score;
+        at.curvature[3] += curvature;
     }
     return at;
 }

@@ -60,8 +60,8 @@ ml_status ml_eigen_init(ml_eigen *eigen)
     eigen->exchanges = ml_calloc(eigen->alloc, side, sizeof *eigen->exchanges);
     if (!eigen->diagonal || !eigen->values || !eigen->exchanges)
         return ML_NO_MEMORY;
-    eigen->beside = eigen->diagonal + side;
-    eigen->image = eigen->beside + side;
+    eigen->off_diagonal = eigen->diagonal + side;
+    eigen->image = eigen->off_diagonal + side;
     eigen->unit = DBL_MIN;
     for (size_t i = 0; i < side; i++)
         for (size_t j = 0; j <= i; j++)
@@ -107,8 +107,8 @@ static void reflect_row(ml_eigen *eigen)
         return;
     }
     double scale = 1 / sqrt(length * (length + fabs(row[size - 1])));
-    eigen->beside[size - 1] = -copysign(length, row[size - 1]);
-    row[size - 1] -= eigen->beside[size - 1];
+    eigen->off_diagonal[size - 1] = -copysign(length, row[size - 1]);
+    row[size - 1] -= eigen->off_diagonal[size - 1];
     for (size_t i = 0; i < size; i++)
         row[i] *= scale;
     reflect_matrix(eigen->matrix, eigen->side, size, row, eigen->image);
@@ -117,16 +117,17 @@ static void reflect_row(ml_eigen *eigen)
 /* One QL sweep from `last` up to `first`, with Wilkinson's shift. */
 static void sweep(ml_eigen *eigen, size_t first, size_t last)
 {
-    double *diagonal = eigen->diagonal, *beside = eigen->beside;
-    double ratio = (diagonal[first + 1] - diagonal[first]) / (2 * beside[first]);
-    double shift = diagonal[first] - beside[first] / (ratio + copysign(hypot(ratio, 1), ratio));
+    double *diagonal = eigen->diagonal, *off_diagonal = eigen->off_diagonal;
+    double ratio = (diagonal[first + 1] - diagonal[first]) / (2 * off_diagonal[first]);
+    double shift =
+        diagonal[first] - off_diagonal[first] / (ratio + copysign(hypot(ratio, 1), ratio));
     double cosine = 1, sine = 1, moved = 0, pivot = diagonal[last] - shift;
     for (size_t i = last; i-- > first;) {
-        double bulge = sine * beside[i], kept = cosine * beside[i];
-        double length = beside[i + 1] = sqrt(bulge * bulge + pivot * pivot);
+        double bulge = sine * off_diagonal[i], kept = cosine * off_diagonal[i];
+        double length = off_diagonal[i + 1] = sqrt(bulge * bulge + pivot * pivot);
         if (length < NEGLIGIBLE * DBL_EPSILON) { /* the matrix has split here */
             diagonal[i + 1] -= moved;
-            beside[last] = 0;
+            off_diagonal[last] = 0;
             return;
         }
         sine = bulge / length;
@@ -139,8 +140,8 @@ static void sweep(ml_eigen *eigen, size_t first, size_t last)
         eigen->rotations[eigen->rotation_count++] = (ml_rotation){cosine, sine, i};
     }
     diagonal[first] -= moved;
-    beside[first] = pivot;
-    beside[last] = 0;
+    off_diagonal[first] = pivot;
+    off_diagonal[last] = 0;
 }
 
 static int by_falling_value(const void *first, const void *second)
@@ -174,7 +175,7 @@ static ml_status choose_vectors(ml_eigen *eigen)
 static bool is_split(const ml_eigen *eigen, size_t place)
 {
     double scale = fabs(eigen->diagonal[place]) + fabs(eigen->diagonal[place + 1]);
-    return fabs(eigen->beside[place]) <= DBL_EPSILON * scale + NEGLIGIBLE;
+    return fabs(eigen->off_diagonal[place]) <= DBL_EPSILON * scale + NEGLIGIBLE;
 }
 
 static ml_status rotate(ml_eigen *eigen)

@@ -29,7 +29,7 @@ typedef struct {
 
     enum { ML_REFLECTING, ML_ROTATING, ML_UNROTATING, ML_UNREFLECTING, ML_DIAGONAL } phase;
     size_t next, sweeps;
-    double unit, *diagonal, *beside, *image;
+    double unit, *diagonal, *off_diagonal, *image;
     size_t *exchanges; /* with which axis each changed places, in turn, at the start */
     ml_rotation *rotations;
     size_t rotation_count, rotation_capacity;

@@ -37,8 +37,4 @@ void ml_logistic_hurry(ml_logistic *logistic);
 ml_logistic_fit ml_logistic_result(const ml_logistic *logistic);
 void ml_logistic_free(ml_logistic *logistic);
 
-/* Turns scores into probabilities, in place. Gives the logarithm of the sum of their exponentials,
- * and in `best` the place of the highest; of equals, the first. */
-double ml_softmax_doubles(double *scores, size_t count, size_t *best);
-
 #endif

@@ -335,7 +335,7 @@ static void maximise(ml_mixture *run)
 
 /* Copies a component's density to floats. False when they cannot hold it, or when its whitener
  * would magnify their rounding too much, as it does for columns that follow from others. */
-static bool roughen(ml_mixture *run, size_t c)
+static bool copy_to_floats(ml_mixture *run, size_t c)
 {
     size_t width = run->points->width, size = ml_component_size(run->fit.shape);
     const double *density = run->densities + c * size, *whitener = density + 1 + width;
@@ -374,7 +374,7 @@ static void factor_component(ml_mixture *run)
     density[0] = log(component[0]) - (double)width * LOG_TWO_PI / 2;
     for (size_t i = 0; i < width; i++)
         density[0] += log(*variance_at(run, density, i));
-    run->is_rough = run->is_rough && roughen(run, run->next);
+    run->is_rough = run->is_rough && copy_to_floats(run, run->next);
     run->next = (run->next + 1) % run->settings.k;
     if (run->next == 0)
         run->phase = EXPECTING;

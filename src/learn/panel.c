@@ -99,7 +99,8 @@ DEFINE_PRODUCTS(products_of_pixels, int16_t, 1, int32_t, (void), ADD_PRODUCT, TO
 ML_VECTORISED
 DEFINE_PRODUCTS(products_of_doubles, ml_four, 4, ml_four, (void), ADD_PRODUCT, TOTAL_OF_FOUR)
 ML_VECTORISED
-DEFINE_PRODUCTS(products_of_floats, eight_floats, 4, eight_floats, (void), ADD_PRODUCT, TOTAL_OF_FLOATS)
+DEFINE_PRODUCTS(products_of_floats, eight_floats, 4, eight_floats, (void), ADD_PRODUCT,
+                TOTAL_OF_FLOATS)
 
 #ifdef ML_WIDE
 typedef int32_t sixteen __attribute__((vector_size(64), may_alias));

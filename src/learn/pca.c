@@ -7,7 +7,7 @@
 
 /* The products are added up over blocks of rows, or of features. A task takes a band of the block's
  * vectors, which stays in the second cache. */
-enum { BLOCK_BYTES = 4096, BAND = 96, ROWS_TURNED = 32 };
+enum { BLOCK_BYTES = 4096, BAND = 96, ROWS_TRANSPOSED = 32 };
 
 typedef enum { ADDING, DECOMPOSING, DIRECTING, DONE } phase;
 
@@ -37,12 +37,12 @@ static double weight_of(const ml_pca *run, size_t row)
 }
 
 /* Gives each feature a vector of the next rows' pixels. */
-static void turn_pixels(ml_pca *run, size_t rows)
+static void transpose_pixels(ml_pca *run, size_t rows)
 {
     size_t width = run->points->width;
     const uint8_t *pixels = run->points->pixels + run->next * width;
-    for (size_t first = 0; first < rows; first += ROWS_TURNED) {
-        size_t count = ML_MIN(ROWS_TURNED, rows - first);
+    for (size_t first = 0; first < rows; first += ROWS_TRANSPOSED) {
+        size_t count = ML_MIN(ROWS_TRANSPOSED, rows - first);
         for (size_t feature = 0; feature < width; feature++) {
             int16_t *out = (int16_t *)ml_panel_vector(&run->block, feature) + first;
             int sum = 0;
@@ -57,7 +57,7 @@ static void turn_pixels(ml_pca *run, size_t rows)
     run->total_weight += (double)rows;
 }
 
-static void turn_numbers(ml_pca *run, size_t rows)
+static void transpose_numbers(ml_pca *run, size_t rows)
 {
     for (size_t i = 0; i < rows; i++) {
         const double *point = ml_point(run->points, run->next + i, run->scratch);
@@ -102,9 +102,9 @@ static void add_block(ml_pca *run)
     if (run->by_rows)
         cut_rows(run, depth);
     else if (run->block.pixels)
-        turn_pixels(run, depth);
+        transpose_pixels(run, depth);
     else
-        turn_numbers(run, depth);
+        transpose_numbers(run, depth);
     ml_pool_run(run->side > BAND ? run->pool : NULL, (run->side - 1) / BAND + 1, add_band, run);
     run->next += depth;
 }

@@ -10,8 +10,8 @@ typedef struct {
 
 /* Borrows its points. An area is NaN when there are no rows of a kind that it needs. */
 typedef struct {
-    const ml_scored
-        *points; /* one for each score, the highest first, counting all rows from it up */
+    /* One for each score, the highest first. Each counts the rows that score so much or more. */
+    const ml_scored *points;
     size_t count;
     uint32_t positives, negatives;
     double auc, average_precision;

@@ -6,7 +6,7 @@
 #include "core/wide.h"
 
 enum { MOST = ML_MOST_FETCHED, MOVES_FOR_A_ROW = 20 };
-/* A round ends once it has cut the worst disorder among its rows to this share. */
+/* A round ends once it has cut the worst violation of the optimum among its rows to this share. */
 static const double ROUND_SHARE = 0.1, LEAST_CURVATURE = 1e-12;
 
 ml_status ml_smo_init(ml_smo *smo, ml_kernel_cache *cache)
@@ -250,14 +250,14 @@ ML_WIDE static void solve_wide_round(ml_smo *smo, const double **rows, extremes 
 bool ml_smo_round(ml_smo *smo, size_t size, double tolerance, size_t most_moves)
 {
     extremes found = find_extremes(smo);
-    double disorder = found.rising - found.falling;
-    if (!(disorder >= tolerance))
+    double violation = found.rising - found.falling;
+    if (!(violation >= tolerance))
         return true;
     const double *rows[MOST];
     choose_rows(smo, size, found);
     ml_kernel_cache_fetch(smo->cache, smo->working, smo->working_count, rows);
     ML_WIDEST(solve_smo_round, solve_wide_round)
-    (smo, rows, found, fmax(tolerance, ROUND_SHARE * disorder),
+    (smo, rows, found, fmax(tolerance, ROUND_SHARE * violation),
      ML_MIN(MOVES_FOR_A_ROW * size, most_moves - smo->moves));
     return false;
 }

@@ -39,8 +39,10 @@ M.REPEATS = options.integer(1, 1000, 1):describe("How often the rows are dealt i
 local FEW_ROWS = 5
 -- Splits are kept for the next learner while they hold this many cells in all.
 local MOST_KEPT_CELLS = 1 << 22
--- In seconds: less work than the first does not show the pace, and a process reports after about the second.
-local SHORTEST_SHARE, LONGEST_SHARE = 0.002, 0.5
+-- Less work than this, in seconds, does not show the pace.
+local SHORTEST_SHARE = 0.002
+-- Another process reports after about so many seconds.
+local LONGEST_SHARE = 0.5
 -- What other processes are taken to cost, in seconds: on a busy machine, and for each byte that they inherit.
 local COST_OF_FORKING, COST_OF_A_BYTE = 0.03, 5e-11
 
@@ -105,7 +107,10 @@ function M.is_better(metric, first, second)
   if first ~= first or second ~= second then
     return first == first
   end
-  return metric.is_loss and first < second or not metric.is_loss and first > second
+  if metric.is_loss then
+    return first < second
+  end
+  return first > second
 end
 
 ---@class moonlab.learn.Split
@@ -203,7 +208,7 @@ local function run_jobs(run, jobs, job)
   local pace
   local function is_over(done)
     bar:show(done)
-    return done == jobs.count or done >= jobs.certain and run:is_late()
+    return done == jobs.count or (done >= jobs.certain and run:is_late())
   end
   repeat
     outcomes[#outcomes + 1] = job(#outcomes + 1)
@@ -211,7 +216,8 @@ local function run_jobs(run, jobs, job)
       return outcomes
     end
     pace = (core.clock() - started) / #outcomes
-  until jobs.workers > 1 and pace * #outcomes > SHORTEST_SHARE and pace * (jobs.count - #outcomes) / 2 > jobs.cost
+    local knows_pace, saving = pace * #outcomes > SHORTEST_SHARE, pace * (jobs.count - #outcomes) / 2
+  until jobs.workers > 1 and knows_pace and saving > jobs.cost
   local done = #outcomes
   local rest = require("moonlab.process.pool").map(run.caller, jobs.count - done, jobs.workers, function(index)
     return job(done + index)

@@ -49,8 +49,10 @@ end)
 ---@return string[]
 local function columns_to_shuffle(caller, model, d, wanted)
   local all, names, passed_over = d.columns, {}, { [d.target] = true }
-  for _, name in ipairs(not wanted and type(model) == "table" and model.ignored or {}) do
-    passed_over[name] = true
+  if not wanted and type(model) == "table" then
+    for _, name in ipairs(model.ignored or {}) do
+      passed_over[name] = true
+    end
   end
   for _, place in ipairs(columns.find_all(caller, all, wanted or all)) do
     if wanted and all[place] == d.target then
@@ -95,7 +97,9 @@ print(learn.importance(learn.bayes(training), test))]],
         table.insert(drops, metric.is_loss and score - importance.score or importance.score - score)
         bar:show((place - 1) * settings.repeats + #drops)
         local is_last = place == #names and #drops == settings.repeats
-        importance.reason = not is_last and core.clock() >= deadline and "seconds" or nil
+        if not is_last and core.clock() >= deadline then
+          importance.reason = "seconds"
+        end
       end
       if drops[1] then
         local estimate = folds.estimate(drops)

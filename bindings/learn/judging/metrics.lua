@@ -7,6 +7,8 @@ local scoring = require("moonlab.model.scoring")
 
 local M = {}
 
+local CLASSES_SHOWN = 12
+
 ---What a model said about some rows.
 ---@class moonlab.learn.Answers
 ---@field actual any[] The rows' targets.
@@ -247,7 +249,9 @@ function M.positive_class(caller, given, actual)
     if tally.class == given then
       return tally.class
     end
-    shown[i] = i <= 12 and brief(tally.class) or nil
+    if i <= CLASSES_SHOWN then
+      shown[i] = brief(tally.class)
+    end
   end
   if given ~= nil then
     local classes = table.concat(shown, ", ") .. (#tallies > #shown and ", ..." or "")
@@ -295,7 +299,7 @@ function M.about(caller, metric, given, actual)
     return options.merge(metric, { title = "macro " .. metric.title })
   end
   local positive = M.positive_class(caller, given, actual)
-  local is_named = given ~= nil or positive ~= nil and metric ~= M.NAMED.auc -- two classes have the same AUC
+  local is_named = given ~= nil or (positive ~= nil and metric ~= M.NAMED.auc) -- Two classes have the same AUC.
   return options.merge(metric, {
     title = is_named and ("%s of %s"):format(metric.title, positive) or metric.title,
     of = function(said)

@@ -93,7 +93,9 @@ local function warnings_for(report)
   end
   local worst = report.classes[1]
   for _, class in ipairs(report.classes) do
-    worst = class.rows > 0 and class.recall < worst.recall and class or worst
+    if class.rows > 0 and class.recall < worst.recall then
+      worst = class
+    end
   end
   if worst.recall < accuracy - HIDDEN_GAP then
     local wording = "An accuracy of %s hides that it misses %s of the %s of %s, which are %s of all."

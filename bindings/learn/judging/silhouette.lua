@@ -56,7 +56,7 @@ local function placed(caller, clusters, d)
   elseif #clusters ~= #d then
     errors.raise("%s: there are %s for %s.", caller, text.count(#clusters, "label"), text.count(#d, "row"))
   end
-  local encoder, points = require("moonlab.learn.kmeans").encoder(caller, d, { scale = "none", identifiers = false })
+  local encoder, points = require("moonlab.learn.clusters").encoder(caller, d, { scale = "none", identifiers = false })
   return clusters, encoder, points
 end
 

@@ -96,9 +96,9 @@ local function combinations(caller, names, settings)
     local wording = "%s: the grid has %s combinations, and at most %s are tried. Shorten it, or give tries = 100."
     errors.raise(wording, caller, text.number(size), text.number(MOST_TRIALS))
   end
-  local drawn = count < size and sample_places(size // 1 | 0, count // 1 | 0, core.generator(settings.seed + 1))
+  local drawn = count < size and sample_places(math.floor(size), math.floor(count), core.generator(settings.seed + 1))
   local all = {}
-  for i = 1, count // 1 | 0 do
+  for i = 1, math.floor(count) do
     local rest, chosen = (drawn and drawn[i] or i) - 1, {}
     for place = #names, 1, -1 do
       local values = settings.grid[names[place]]
@@ -220,7 +220,9 @@ local TUNE = {
     settings.seconds = learner.seconds_until(deadline)
     local run <close> = trials.new(caller, tuning.learner, d, settings)
     tuning.model = run:train(run.data)
-    tuning.reason = tuning.reason or run:is_late() and "seconds" or nil
+    if run:is_late() then
+      tuning.reason = "seconds"
+    end
     return setmetatable(tuning, Tuning)
   end,
 }

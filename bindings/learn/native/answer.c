@@ -82,12 +82,7 @@ static void push_probabilities(lua_State *L, const mlb_model *from, double answe
                                const double *details)
 {
     (void)answer;
-    lua_createtable(L, 0, (int)from->classes);
-    for (size_t code = 0; code < from->classes; code++) {
-        mlb_push_cell(L, from->schema->target, (double)code);
-        lua_pushnumber(L, details[code]);
-        lua_rawset(L, -3);
-    }
+    mlb_push_by_class(L, from->schema, details);
 }
 
 static void push_scores(lua_State *L, const mlb_model *from, double answer, const double *details)

@@ -1,7 +1,7 @@
 /* How the models that need no products with many vectors answer for a row. */
 #include "learn/bayes.h"
-#include "learn/logistic.h"
 #include "learn/native/answer.h"
+#include "learn/softmax.h"
 
 /* Lends the sums, when the part `index` has them. An answer then needs no list of all the features.
  */

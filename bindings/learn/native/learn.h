@@ -14,6 +14,8 @@ const double *mlb_numbers_field(lua_State *L, int table, const char *name, size_
 const ml_term *mlb_terms_field(lua_State *L, int table, size_t features, size_t *count);
 
 void mlb_push_list(lua_State *L, const double *numbers, size_t count);
+/* Pushes a table from each of the schema's classes to its number. */
+void mlb_push_by_class(lua_State *L, const ml_schema *schema, const double *numbers);
 
 /* The rows encoded. They last until the calling C function returns. */
 ml_points mlb_push_points(lua_State *L, const ml_encoder *encoder, const ml_match *match);

@@ -2,8 +2,8 @@
 #include <float.h>
 #include <stdio.h>
 
-#include "learn/logistic.h"
 #include "learn/native/answer.h"
+#include "learn/softmax.h"
 
 typedef struct {
     ml_mixture *engine;

@@ -34,6 +34,17 @@ void mlb_push_list(lua_State *L, const double *numbers, size_t count)
     }
 }
 
+void mlb_push_by_class(lua_State *L, const ml_schema *schema, const double *numbers)
+{
+    size_t classes = ml_schema_classes(schema);
+    lua_createtable(L, 0, (int)classes);
+    for (size_t code = 0; code < classes; code++) {
+        mlb_push_cell(L, schema->target, (double)code);
+        lua_pushnumber(L, numbers[code]);
+        lua_rawset(L, -3);
+    }
+}
+
 const ml_term *mlb_terms_field(lua_State *L, int table, size_t features, size_t *count)
 {
     const ml_term *terms = mlb_array_field(L, table, "terms", sizeof *terms, count);

@@ -161,7 +161,8 @@ end
 local function joined(prime, words)
   local parts, is_open = { prime }, not prime:find("%S$")
   for place, word in ipairs(words) do
-    parts[place + 1], is_open = (is_open or CLOSING[word]) and word or " " .. word, OPENING[word]
+    parts[place + 1] = (is_open or CLOSING[word]) and word or " " .. word
+    is_open = OPENING[word]
   end
   return table.concat(parts)
 end
@@ -175,7 +176,10 @@ Ngram.sample = declare.call({
   gives = "string",
   run = function(model, given)
     -- With no beginning, it starts as it would after a line or a sentence.
-    local prime = given.prime ~= "" and given.prime or model.unit == "word" and "." or "\n"
+    local prime = given.prime
+    if prime == "" then
+      prime = model.unit == "word" and "." or "\n"
+    end
     local symbols = native.sample(model._handle, texts.clean("sample", "the beginning", prime), given)
     for place, number in ipairs(symbols) do
       symbols[place] = model.symbols[number]

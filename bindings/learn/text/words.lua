@@ -100,7 +100,7 @@ end
 function M.text_of(words, row)
   local found = row
   if type(row) == "table" then
-    found = rawget(row, words.column) or #row == 1 and row[1] or nil
+    found = rawget(row, words.column) or (#row == 1 and row[1]) or nil
     if found == nil and next(row) ~= nil and not debug.getmetatable(row) then
       errors.raise('the row has no "%s", which is the text that the model reads.', words.column)
     end
@@ -258,7 +258,7 @@ end
 ---@param name? string
 ---@return string
 local function text_column(caller, d, name)
-  name = name or #d.columns == 1 and d.target or M.find_column(d)
+  name = name or (#d.columns == 1 and d.target) or M.find_column(d)
   if not name then
     local advice = "Choose the target with d:with_target(name)."
     return errors.raise('%s: no column but the target "%s" holds text.\n%s', caller, d.target, advice)

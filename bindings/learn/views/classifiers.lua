@@ -176,7 +176,7 @@ M.Logistic = {
     end,
     needs = PLANE,
   },
-  models.Model[1],
+  models.REGIONS,
   { "weights", weights },
   {
     "curves",

@@ -15,8 +15,11 @@ local MOST_POINTS = 1000 -- in a step
 ---@param d any
 ---@return string[]? names The columns that are numbers, if there are at least two.
 function M.axes_of(clusters, d)
+  if not d then
+    return nil
+  end
   local names = {}
-  for _, name in ipairs(d and clusters.columns or {}) do
+  for _, name in ipairs(clusters.columns) do
     if d:type(name) == "number" then
       table.insert(names, name)
     end
@@ -88,9 +91,12 @@ local function painter(clusters, names)
   local reach = { kind = "points", x = { x.low, x.high }, y = { y.low, y.high }, radius = 0, index = 1 }
   local note = #rows < #d and ("%s of the %s rows."):format(text.number(#rows), text.number(#d)) or nil
   return function(assigned, placed)
-    local labels = assigned and assigned.labels and {}
-    for i, row in ipairs(labels and rows or {}) do
-      labels[i] = assigned.labels[row]
+    local labels
+    if assigned and assigned.labels then
+      labels = {}
+      for i, row in ipairs(rows) do
+        labels[i] = assigned.labels[row]
+      end
     end
     local picture = scatter.points(sample, names[1], names[2], labels, labels and up_to(clusters.k))
     picture.layers[1].colour = not labels and palette.FAINT or nil

@@ -33,7 +33,12 @@ local function name_of_row(model, row)
   local d = model.data
   local column = d and (model.ignored[1] or model.left_out)
   local name = d and column and d:row(row)[column]
-  return name == nil and tostring(row) or model.ignored[1] and tostring(name) or ("%d %s"):format(row, name)
+  if name == nil then
+    return tostring(row)
+  elseif model.ignored[1] then
+    return tostring(name)
+  end
+  return ("%d %s"):format(row, name)
 end
 
 ---@param model moonlab.learn.Hierarchy
@@ -61,7 +66,12 @@ local function dendrogram(model, colour_of)
     table.move({ places[left], places[left], places[right], places[right], 0 / 0 }, 1, 5, #line.x + 1, line.x)
     table.move({ heights[left], height, height, heights[right], 0 / 0 }, 1, 5, #line.y + 1, line.y)
   end
-  local x_label = first > 1 and ("the last %d clusters"):format(#leaves) or not names and "rows, side by side" or nil
+  local x_label
+  if first > 1 then
+    x_label = ("the last %d clusters"):format(#leaves)
+  elseif not names then
+    x_label = "rows, side by side"
+  end
   return { form = "chart", layers = layers, names = names, x_label = x_label, y_label = "height" }
 end
 
@@ -113,7 +123,10 @@ function M.steps(model)
       text.count(#model.labels - now, "cluster")
     )
     local picture = dendrogram(model, function(other)
-      return other == now and palette.RED or other < now and palette.INK or palette.RULE
+      if other == now then
+        return palette.RED
+      end
+      return other < now and palette.INK or palette.RULE
     end)
     return { sentence = sentence, picture = picture }
   end

@@ -1,9 +1,9 @@
 -- Units that compete for rows: alone, or on the grid of a self-organising map.
 local base = require("moonlab.learn.model")
+local clusters = require("moonlab.learn.clusters")
 local core = require("moonlab.native.core")
 local encoding = require("moonlab.model.encoding")
 local errors = require("moonlab.support.errors")
-local kmeans = require("moonlab.learn.kmeans")
 local learner = require("moonlab.model.learner")
 local native = require("moonlab.native.classic")
 local options = require("moonlab.support.options")
@@ -71,7 +71,7 @@ local PARTS = {
 ---@param map moonlab.neural.Map
 ---@param parts table
 local function describe(map, parts)
-  kmeans.CENTRES.describe(map, parts)
+  clusters.CENTRES.describe(map, parts)
   local width = store.checked(parts, PARTS).width
   store.expect(#parts.sizes == map.k and map.k % width == 0, "the units do not fit the grid and the columns")
   map.grid, map.width, map.height = parts.grid == true, width, map.k // width
@@ -91,7 +91,7 @@ end
 ---@field history { epoch: integer, distance: number }[] The mean distance of a row from its winner during each epoch.
 ---@field trace? moonlab.neural.Move[] When asked for.
 local Map, new_map =
-  base.define(options.merge(kmeans.CENTRES, { name = "neural.Map", report = report, describe = describe }))
+  base.define(options.merge(clusters.CENTRES, { name = "neural.Map", report = report, describe = describe }))
 
 ---Where on the grid a row's winner is.
 ---@param row table
@@ -142,20 +142,20 @@ end
 ---@param grid boolean
 ---@return moonlab.neural.Map
 local function train(caller, d, settings, grid)
-  local encoder, rows, left_out = kmeans.encoder(caller, d, settings)
+  local encoder, rows, left_out = clusters.encoder(caller, d, settings)
   local units, run = settings.width * settings.height, options.merge(settings)
   run.seed, run.trace = settings.seed or core.random(0), settings.trace and {} or nil
   run.epochs = settings.epochs or math.ceil(math.max(SHOWINGS, SHOWINGS_A_UNIT * units) / #d)
   run.epochs = math.min(run.epochs, native.most_epochs)
   if settings.start then
-    run.centres = kmeans.packed_centres(encoder, settings.start)
+    run.centres = clusters.packed_centres(encoder, settings.start)
   elseif not grid then -- k-means with no iterations finds rows that lie far apart
     local seeding = { k = units, spread = true, iterations = 0, restarts = 5, seed = run.seed, seconds = run.seconds }
-    run.centres = kmeans.tightest(encoder, rows, seeding).centres
+    run.centres = clusters.tightest(encoder, rows, seeding).centres
   end
   local parts = native.compete(encoder, rows, run)
   local labels = parts.labels
-  parts.family, parts.labels, parts.sizes = "centres", nil, kmeans.sizes(labels, units)
+  parts.family, parts.labels, parts.sizes = "centres", nil, clusters.sizes(labels, units)
   parts.grid, parts.width, parts.left_out = grid, settings.width, left_out
   local map = new_map(encoder, parts, d)
   map.labels, map.trace = labels, run.trace
@@ -169,7 +169,7 @@ local OPTIONS = {
   rate = options.number(0, 1, 0.5):describe("The share of the way to the row that the winner moves, at the start."),
   decay = options.boolean(true):describe("Let the rate fall to 0, and the radius to 0.5."),
   shuffle = options.boolean(true):describe("Show the rows in a new order in each epoch."),
-  columns = kmeans.columns,
+  columns = clusters.columns,
   scale = encoding.scale("none"),
   trace = options.boolean(false):describe("Keep each move of a winner, for `table`."),
   seed = options.seed,

@@ -58,8 +58,10 @@ end
 ---@param lines string[]
 local function write_in(figure, box, colour, lines)
   for i, line in ipairs(lines) do
-    local wanted =
-      math.min(box.height * (i == 1 and 0.42 or 0.24), i == 1 and #lines == 2 and 22 or (i == 1 and 15 or 14))
+    local wanted = math.min(box.height * 0.24, 14)
+    if i == 1 then
+      wanted = math.min(box.height * 0.42, #lines == 2 and 22 or 15)
+    end
     local size = math.min(wanted, (box.width * 0.88) / math.max(1, figures.measure(line, 10)) * 10)
     if size >= SMALLEST_TEXT then
       local y = box.y + box.height * (#lines == 1 and 0.5 or 0.38 * i)

@@ -5,7 +5,6 @@ local geometry = require("moonlab.plot.geometry")
 local legends = require("moonlab.plot.legend")
 local nodes = require("moonlab.plot.nodes")
 local palette = require("moonlab.plot.palette")
-local text = require("moonlab.support.text")
 
 local M = {}
 
@@ -95,8 +94,11 @@ end
 ---@param layer moonlab.plot.Layer
 ---@param colour integer
 local function draw_whiskers(area, layer, colour)
+  if not layer.low then
+    return
+  end
   local cap = 4 / (area.sideways and area.height or area.width)
-  for i = 1, layer.low and #layer.x or 0 do
+  for i = 1, #layer.x do
     local x, high = area.x_axis.share(layer.x[i]), area.y_axis.share(layer.high[i])
     if x and high and x == geometry.clamp(x) then
       local from, to = geometry.clamp(area.y_axis.share(layer.low[i]) or 0), geometry.clamp(high)
@@ -156,8 +158,10 @@ function DRAW.points(area, layer, key)
 end
 
 function DRAW.line(area, layer, key)
-  for _, outline in ipairs(layer.low and geometry.bands(layer, area.x_axis, area.y_axis, area.width) or {}) do
-    area.figure:path(onto(area, outline), { fill = key.colour, opacity = 0.18 }, "closed")
+  if layer.low then
+    for _, outline in ipairs(geometry.bands(layer, area.x_axis, area.y_axis, area.width)) do
+      area.figure:path(onto(area, outline), { fill = key.colour, opacity = 0.18 }, "closed")
+    end
   end
   local paint =
     { stroke = key.colour, thickness = layer.thickness or (#layer.x > MANY_POINTS and 1 or 2.2), dashed = key.dashed }
@@ -242,8 +246,9 @@ end
 ---@param tinted boolean
 local function draw_plane(area, layer, key, tinted)
   local ends, outline = geometry.half_plane(layer.plane, area.x_axis, area.y_axis)
-  for side, points in ipairs(tinted and { { 0, 0, 1, 0, 1, 1, 0, 1 }, outline } or {}) do
-    if layer.sides[side] > 0 and points[1] then
+  local whole_square = { 0, 0, 1, 0, 1, 1, 0, 1 }
+  for side, points in ipairs({ whole_square, outline }) do
+    if tinted and layer.sides[side] > 0 and points[1] then
       local tint = palette.tint(palette.series(layer.sides[side], area.series_colours))
       area.figure:path(onto(area, points), { fill = tint }, "closed")
     end
@@ -353,14 +358,18 @@ end
 ---@return moonlab.plot.Figure
 ---@return string? note
 function M.draw(chart)
-  local keys, named, dense, straight, halved = {}, {}, {}, not (chart.log_x or chart.log_y), false
+  local keys, named, dense = {}, {}, {}
+  local straight = not (chart.log_x or chart.log_y)
+  local halved = false -- A boundary tints its two sides.
   for place, layer in ipairs(chart.layers) do
     keys[place] = M.key_of(layer, place)
     if layer.name and not chart.keyless then
       table.insert(named, keys[place])
     end
     halved = halved or (straight and layer.sides ~= nil)
-    dense[place] = layer.kind == "points" and #layer.x > MANY_POINTS and not chart.names and layer or nil
+    if layer.kind == "points" and #layer.x > MANY_POINTS and not chart.names then
+      dense[place] = layer
+    end
   end
   local has_keys_beside = (chart.legend or "right") == "right" and not chart.shading
   local area, skipped = lay_out(chart, has_keys_beside and legends.keys(named).height + 30 or 0)
@@ -378,8 +387,8 @@ function M.draw(chart)
       return tints[owner]
     end)
   end
-  for place, layer in ipairs(straight and chart.layers or {}) do
-    if layer.plane then
+  for place, layer in ipairs(chart.layers) do
+    if straight and layer.plane then
       draw_plane(area, layer, keys[place], layer.sides ~= nil and not painted)
     end
   end
@@ -393,8 +402,7 @@ function M.draw(chart)
   local bottom = area.y + area.height
   area.figure:path({ area.x, area.y, area.x, bottom, area.x + area.width, bottom }, { stroke = palette.SOFT })
   local figure = legends.attach(area.figure, chart, named, area)
-  local why = (chart.log_x or chart.log_y) and "missing, infinite, or not above 0" or "missing or infinite"
-  return figure, skipped > 0 and ("Left out: %s (%s)."):format(text.count(skipped, "value"), why) or nil
+  return figure, axes.left_out_note(skipped, chart.log_x or chart.log_y)
 end
 
 return M

@@ -7,8 +7,11 @@ local MOST_SHOWN = 32
 ---@param d any
 ---@return table? picture
 local function images(d)
+  if not d.width then
+    return nil
+  end
   local shown, columns = {}, d.columns
-  for i = 1, d.width and math.min(#d, MOST_SHOWN) or 0 do
+  for i = 1, math.min(#d, MOST_SHOWN) do
     local row = d:row(i)
     shown[i] = charts.photograph(d, function(place)
       return row[columns[place]]

@@ -1,7 +1,7 @@
 #include <string.h>
 
+#include "learn/multinomial.h"
 #include "text/letters.h"
-#include "text/multinomial.h"
 #include "text/ngrams.h"
 #include "unit.h"
 

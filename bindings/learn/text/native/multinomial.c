@@ -2,8 +2,8 @@
  * encoder and columns of counts. */
 #include <float.h>
 
+#include "learn/multinomial.h"
 #include "learn/text/native/parts.h"
-#include "text/multinomial.h"
 
 /* COLUMN is a name for a vocabulary, and nil for an encoder. SCHEMA has the classes. */
 enum { SOURCE = 1, COLUMN, SCHEMA, SUBJECT, PARTS };
@@ -100,16 +100,6 @@ static int multinomial(lua_State *L)
     return 1;
 }
 
-static void push_probabilities(lua_State *L, const bags *from, const double *probabilities)
-{
-    lua_createtable(L, 0, (int)from->classes);
-    for (size_t code = 0; code < from->classes; code++) {
-        mlb_push_cell(L, from->schema->target, (double)code);
-        lua_pushnumber(L, probabilities[code]);
-        lua_rawset(L, -3);
-    }
-}
-
 /* classify(source, column, schema, subject, { likelihoods =, probabilities = }) gives a list, with
  * one answer when the subject is no dataset. */
 static int classify(lua_State *L)
@@ -126,7 +116,7 @@ static int classify(lua_State *L)
     for (size_t row = 0; row < from.rows; row++) {
         size_t best = ml_multinomial_answer(table, from.classes, bag_of(&from, row), probabilities);
         if (gives_probabilities)
-            push_probabilities(L, &from, probabilities);
+            mlb_push_by_class(L, from.schema, probabilities);
         else
             mlb_push_cell(L, from.schema->target, (double)best);
         lua_rawseti(L, -2, (lua_Integer)row + 1);

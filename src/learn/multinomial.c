@@ -1,4 +1,6 @@
-#include "text/multinomial.h"
+#include "learn/multinomial.h"
+
+#include "learn/softmax.h"
 
 void ml_multinomial_count(double *table, size_t classes, ml_bag bag, size_t label, double weight)
 {
@@ -34,15 +36,7 @@ size_t ml_multinomial_answer(const double *table, size_t classes, ml_bag bag, do
         for (size_t label = 0; label < classes; label++)
             probabilities[label] += bag.entries[i].weight * likelihoods[label];
     }
-    size_t best = 0;
-    for (size_t label = 1; label < classes; label++)
-        best = probabilities[label] > probabilities[best] ? label : best;
-    double highest = probabilities[best], sum = 0;
-    for (size_t label = 0; label < classes; label++) {
-        probabilities[label] = exp(probabilities[label] - highest);
-        sum += probabilities[label];
-    }
-    for (size_t label = 0; label < classes; label++)
-        probabilities[label] /= sum;
+    size_t best;
+    ml_softmax_doubles(probabilities, classes, &best);
     return best;
 }
