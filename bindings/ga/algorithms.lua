@@ -202,7 +202,9 @@ method({
   help = "MIMIC: learns how the genes of the best candidates depend on each other, and draws new ones from that.",
   example = 'print(ga.mimic(ga.load("peaks", { size = 20 }), { evaluations = 4000 }))',
   options = options.merge(STRATEGY, {
-    population = options.integer(2, most.ranked_members):describe("Drawn in a generation; 200, for reals 100."),
+    population = options.integer(2, most.ranked_members):describe(
+      "Drawn in a generation; 200. For reals, 3 for each gene, but from 60 to 100."
+    ),
     keep = options.number(0, 1):describe(
       "The best that are kept to learn from, as a share of the population; 0.5, for reals 0.25."
     ),

@@ -161,7 +161,8 @@ function M.mimic(genome, settings)
   -- Counts of values need more members than a mean and a deviation do.
   local usual = { population = 200, keep = 0.5, random_genes = 0.5 }
   if genome.kind == "reals" then
-    usual = { population = 100, keep = 0.25, random_genes = 0.05 }
+    -- With more members, the distribution still spans many local optima when the evaluations end.
+    usual = { population = math.max(60, math.min(3 * genome.length, 100)), keep = 0.25, random_genes = 0.05 }
   end
   choose_population("ga.mimic", settings, usual.population, 2)
   settings.kept = math.max(2, math.ceil((settings.keep or usual.keep) * settings.population))

@@ -1,5 +1,5 @@
 -- Baluja and Caruana's four peaks. A string scores its leading ones or its trailing zeroes, whichever are more, and a
--- bonus of its length when it has more than `threshold` of both. Climbing finds all ones, and misses the bonus.
+-- bonus of its length when it has more than `threshold` of both. With a high threshold, climbing usually misses it.
 local ga = require("moonlab.ga")
 local options = require("moonlab.support.options")
 

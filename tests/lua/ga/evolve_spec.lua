@@ -275,6 +275,10 @@ describe("ga.evolve", function()
       local settings = { population = 5, generations = 20, trace = true, initial = { "101" }, compile = false }
       return ga.evolve(onemax(3), settings), ga.anneal(onemax(3), { evaluations = 50, compile = false })
     end)
+    helper.fail_each_allocation(function()
+      local small = { population = 4, generations = 1, seed = 1 }
+      return ga.evolve(ga.load("formula"), small), ga.mimic(ga.load("rastrigin", { size = 2 }), small)
+    end)
   end)
 end)
 

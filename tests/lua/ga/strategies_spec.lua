@@ -104,6 +104,10 @@ describe("MIMIC", function()
     assert.is_true(median_evaluations("mimic", ga.load("rosenbrock"), settings) < 30000)
   end)
 
+  it("settles near the best of many local optima, with the defaults", function()
+    assert.is_true(ga.compare(ga.load("rastrigin"), { methods = { "mimic" }, seed = 1 })[1].median < 8)
+  end)
+
   it("links the genes that go together", function()
     local function pairs_equal(bits)
       return (bits[1] == bits[4] and 1 or 0) + (bits[2] ~= bits[6] and 1 or 0)

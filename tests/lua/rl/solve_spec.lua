@@ -312,6 +312,13 @@ describe("rl", function()
       rl.policy_iteration(simulator(world), { samples = 3, seed = 1 })
       rl.sarsa(world, { episodes = 3, trace = true, seed = 1 })
     end)
+    helper.fail_each_allocation(function()
+      rl.agent():train(world, { episodes = 1, steps = 1, seed = 1 })
+      rl.agent():episode(simulator(world), { steps = 1, seed = 1 })
+    end)
+    helper.fail_each_allocation(function()
+      rl.q_learning(rl.load("gambler", { goal = 20 }), { episodes = 3, seed = 1 }) -- so many actions have margins
+    end)
   end)
 
   it("repeats in stock Lua", function()

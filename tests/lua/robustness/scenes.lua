@@ -243,6 +243,18 @@ function scenes.prob()
   prob.stationary(prob.chain({ states = 2, transitions = rows }), {})
 end
 
+function scenes.sweep()
+  local sweep = require("moonlab.sweep")
+  local manifest = { format = "moonlab sweep", version = 1, script = "e.lua", sources = { ["(script)"] = "0" } }
+  local run = { parameters = { x = 2 }, seed = 1, status = "ok", results = { y = 4, curve = { 1, 2 } }, seconds = 1 }
+  files.make_folder("swept/runs")
+  files.write("swept/sweep.json", json.encode(manifest))
+  files.write("swept/runs/a-1.json", json.encode(run))
+  sweep.runs("swept")
+  sweep.summary("swept")
+  sweep.load("swept")
+end
+
 function scenes.rl()
   local world = { start = "in", discount = 0.5 }
   function world.actions(state)
