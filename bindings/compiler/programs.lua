@@ -77,15 +77,16 @@ local function stand_in_for(inputs)
   })
 end
 
----A later run with the same genome can then take up the earlier one's build.
-local stand_ins = setmetatable({}, { __mode = "k" })
+-- They are kept by their inputs' names, so that a later run can take up an earlier one's build.
+local stand_ins = {}
 
 ---@param fitness fun(program: any): any
 ---@param inputs string[] Their names.
 ---@return function fitness_of_genes
 function M.wrap(fitness, inputs)
-  stand_ins[inputs] = stand_ins[inputs] or stand_in_for(inputs)
-  local current = stand_ins[inputs]
+  local names = table.concat(inputs, " ")
+  stand_ins[names] = stand_ins[names] or stand_in_for(inputs)
+  local current = stand_ins[names]
   return function()
     return (fitness(current))
   end
