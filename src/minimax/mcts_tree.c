@@ -23,25 +23,25 @@ ml_status ml_mcts_expand(ml_mcts_tree *tree, ml_alloc *alloc, uint32_t id, size_
     return ML_OK;
 }
 
-static float root_of_log(uint64_t visits)
+static float sqrt_log_of(uint64_t visits)
 {
     return sqrtf(logf((float)(int64_t)visits));
 }
 
 ml_status ml_mcts_prepare(ml_mcts_tree *tree, ml_alloc *alloc)
 {
-    size_t visits = tree->root_count;
+    size_t visits = tree->sqrt_log_count;
     if (visits == FEW_VISITS)
         return ML_OK;
-    ML_TRY(ML_RESERVE(alloc, tree->roots_of_logs, tree->roots_capacity, visits + 1));
-    tree->roots_of_logs[tree->root_count++] = visits ? root_of_log(visits) : 0;
+    ML_TRY(ML_RESERVE(alloc, tree->sqrt_logs, tree->sqrt_logs_capacity, visits + 1));
+    tree->sqrt_logs[tree->sqrt_log_count++] = visits ? sqrt_log_of(visits) : 0;
     return ML_OK;
 }
 
 void ml_mcts_free(ml_mcts_tree *tree, ml_alloc *alloc)
 {
     ml_free(alloc, tree->nodes);
-    ml_free(alloc, tree->roots_of_logs);
+    ml_free(alloc, tree->sqrt_logs);
 }
 
 static size_t any_untried(const node *children, node *parent, ml_random *random)
@@ -61,11 +61,11 @@ size_t ml_mcts_ucb1(ml_mcts_tree *tree, node *parent, double sign, double explor
     if (parent->child_count == 1)
         return 0;
     uint64_t visits = parent->visits;
-    float root = visits < tree->root_count ? tree->roots_of_logs[visits] : root_of_log(visits);
-    double bonus = exploration * root, highest = -INFINITY;
+    float sqrt_log = visits < tree->sqrt_log_count ? tree->sqrt_logs[visits] : sqrt_log_of(visits);
+    double bonus = exploration * sqrt_log, highest = -INFINITY;
     size_t chosen = 0;
     for (size_t i = 0; i < parent->child_count; i++) {
-        double bound = sign * children[i].mean + bonus * children[i].inverse_root;
+        double bound = sign * children[i].mean + bonus * children[i].inverse_sqrt;
         chosen = bound > highest ? i : chosen;
         highest = ML_MAX(bound, highest);
     }

@@ -12,15 +12,15 @@ typedef struct {
         uint32_t untried; /* UCB1: how many children have had no visit */
         float prior;      /* PUCT: of the move that leads here */
     };
-    float inverse_root; /* UCB1: 1 / sqrt(visits) */
+    float inverse_sqrt; /* UCB1: 1 / sqrt(visits) */
 } ml_mcts_node;
 
 /* Start from zeroes, and add the root. */
 typedef struct {
     ml_mcts_node *nodes;
     size_t count, capacity;
-    float *roots_of_logs; /* UCB1: sqrt(log(visits)), for the few visits that most nodes have */
-    size_t root_count, roots_capacity;
+    float *sqrt_logs; /* UCB1: sqrt(log(visits)), for the few visits that most nodes have */
+    size_t sqrt_log_count, sqrt_logs_capacity;
 } ml_mcts_tree;
 
 ml_status ml_mcts_add_nodes(ml_mcts_tree *tree, ml_alloc *alloc, size_t count);
@@ -43,7 +43,7 @@ static inline void ml_mcts_add_payoff(ml_mcts_node *node, double payoff)
     double visits = (double)(int64_t)++node->visits;
     node->total += payoff;
     node->mean = node->total / visits;
-    node->inverse_root = 1 / sqrtf((float)visits);
+    node->inverse_sqrt = 1 / sqrtf((float)visits);
 }
 
 /* Each gives the index of a child. `sign` is 1 for player 1 and -1 for the others, and

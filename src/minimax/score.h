@@ -3,8 +3,9 @@
  * The high part is the value's bits, made to sort as integers. A utility at an end of the range
  * gets a rank beyond all others, so that no estimate can be taken for a win. The low part is the
  * nearness of the end. For a game that is won or lost it is FAR less the moves to that end, with
- * the winner's sign, and otherwise it is 0. So a negated score is the other side's view, and score
- * + 1 is the next that there can be. */
+ * the winner's sign, and otherwise it is 0.
+ *
+ * So a negated score is the other side's view, and score + 1 is the next that there can be. */
 #ifndef ML_MINIMAX_SCORE_H
 #define ML_MINIMAX_SCORE_H
 #include <stdlib.h>

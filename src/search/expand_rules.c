@@ -3,6 +3,8 @@
 #include "search/expansion.h"
 
 enum { MOST_DEFERRED_NODES = 32, MOST_DEFERRED_BYTES = 1 << 16, MOST_AT_ONCE = 64 };
+/* A store of up to this many fits the processor's cache. */
+enum { FEW_STATES = 1 << 16 };
 
 /* In a tree search: the ancestor whose state this is, as far back as the options look. */
 static uint32_t repeated_ancestor(const ml_frontier *self, uint32_t parent, uint32_t state)
@@ -70,6 +72,8 @@ ALWAYS_INLINE ml_status admit(ml_frontier *self, origin from, const ml_successor
     if (fate == ML_DUPLICATE) {
         self->search->report.duplicates++;
     } else {
+        if (from.is_unloaded)
+            ML_TRY(ML_RULES(self->side.rules, load, 1, state));
         if (!from.is_deferred)
             ML_TRY(examine(self, 1, node, &h));
         ML_TRY(enter(self, from, node, successor->action, g, h, fate));
@@ -206,6 +210,34 @@ ALWAYS_INLINE ml_status admit_deferred(ml_frontier *self, origin from, size_t *n
     return ML_OK;
 }
 
+/* A large store is slow to read. So an informed search also makes all of a node's successors before
+ * it looks any up, if the rules can. It then loads the new ones, to ask for their heuristic. */
+static ml_status expand_at_once(ml_frontier *self, origin from, size_t count, bool *is_done)
+{
+    ml_state states[MOST_AT_ONCE];
+    uint64_t hashes[MOST_AT_ONCE];
+    self->bytes.size = 0;
+    ML_TRY(generate_at_once(self, count, states, is_done));
+    if (!*is_done)
+        return ML_OK;
+    for (size_t nth = 0, offset = 0; nth < count; nth++) {
+        states[nth].bytes = self->bytes.bytes + offset;
+        offset += (size_t)states[nth].size + states[nth].notes;
+        hashes[nth] = ml_state_hash(states[nth]);
+        ml_store_prefetch(&self->store, hashes[nth]);
+    }
+    self->search->report.generated += count;
+    from.is_unloaded = true;
+    for (size_t nth = 0; nth < count; nth++) {
+        ml_successor successor = {.action = nth, .cost = 1, .hash = hashes[nth]};
+        if (ml_state_equal(states[nth], way_back(self, from.node)))
+            self->search->report.duplicates++;
+        else
+            ML_TRY(admit(self, from, &successor, states[nth]));
+    }
+    return ML_OK;
+}
+
 static ml_status expand_one(ml_frontier *self, origin from)
 {
     size_t count;
@@ -216,8 +248,12 @@ static ml_status expand_one(ml_frontier *self, origin from)
         hash_deferred(self);
         return admit_deferred(self, from, &(size_t){0});
     }
-    if (!self->side.trace)
-        return expand_in_turn(self, from, count);
+    if (!self->side.trace) {
+        bool is_done = false;
+        if (self->store.count > FEW_STATES && !self->search->options.early_goal)
+            ML_TRY(expand_at_once(self, from, count, &is_done));
+        return is_done ? ML_OK : expand_in_turn(self, from, count);
+    }
     ML_TRY(ml_frontier_trace_node(self, "expand", from.node));
     ML_TRY(expand_in_turn(self, from, count));
     return ml_frontier_trace_queue(self);

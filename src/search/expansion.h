@@ -12,6 +12,7 @@ typedef struct {
     uint32_t node;
     double g, key;
     bool is_deferred; /* see can_defer in expand_rules.c */
+    bool is_unloaded; /* its successors were made at once, and are in no slot */
 } origin;
 
 /* Both take the node that is due, as ml_frontier_expand does. */

@@ -344,3 +344,32 @@ describe("on random graphs", function()
     end
   end)
 end)
+
+describe("an informed search of very many states", function()
+  -- Past 65,536 states, compiled rules make all of a node's successors at once.
+  local function lattice(heuristic)
+    return {
+      start = 0,
+      goal = 99999,
+      actions = function(n) return n < 100000 and { 1, -1, 7, 10 } or {} end,
+      result = function(n, step) return math.abs(n + step) end,
+      heuristic = heuristic,
+    }
+  end
+
+  it("does the same work compiled and interpreted", function()
+    helper.skip_without_compiler(pending)
+    local problem = lattice(function(n) return math.max(99999 - n, 0) // 5000 end)
+    local compiled, interpreted = search.astar(problem, { compile = true }), search.astar(problem, { compile = false })
+    assert.is_true(compiled.compiled and compiled.reached > 70000)
+    for _, field in ipairs({ "actions", "expanded", "generated", "duplicates", "reached", "max_frontier" }) do
+      assert.same(interpreted[field], compiled[field], field)
+    end
+  end)
+
+  it("names the state for which the heuristic goes wrong", function()
+    helper.skip_without_compiler(pending)
+    local problem = lattice(function(n) return n == 99999 and -1 or 0 end)
+    assert.error_matches(function() search.astar(problem, { compile = true }) end, "heuristic.*99999")
+  end)
+end)

@@ -210,7 +210,8 @@ describe("the native module", function()
       return search.astar(hanoi, { compile = false, repeats = "path", max_nodes = 20 })
     end, is_honest)
     helper.fail_each_allocation(function()
-      local next_step, result = search.steps("beam", hanoi, { compile = false, width = 1 }), nil
+      local next_step = search.steps("beam", hanoi, { compile = false, width = 1 })
+      local result
       repeat
         result = select(2, next_step())
       until result
