@@ -39,7 +39,7 @@ local function path_for(folder, order)
   end
   local name = core.key({
     compiler = hash_of_compiler(), is_stock = generator.is_stock(), family = order.family_name, samples = samples,
-    cautious = order.cautious, logs = order.logs, misfits = order.misfits, earlier = #order.earlier,
+    expects_gaps = order.expects_gaps, logs = order.logs, mismatches = order.mismatches, earlier = #order.earlier,
   })
   return ("%s/%s.analysis"):format(folder, system.hash(name))
 end

@@ -12,9 +12,9 @@ local M = {}
 ---@field root table The rules by name, `strings` and `metatables`; for a fitness, the genome's facts.
 ---@field family_name integer|string Tells rules apart by where they were written.
 ---@field samples any[] States that the code must be able to hold.
----@field cautious? boolean Guess of no list that it has no gaps.
+---@field expects_gaps? boolean Guess of no list that it has no gaps.
 ---@field logs? boolean The rules change tables that are older than their call.
----@field misfits? integer
+---@field mismatches? integer
 ---@field earlier moonlab.compiler.Outcome[] For the same lines of the script, the latest first.
 
 ---Plain data, so that a child process can send it.
@@ -50,7 +50,7 @@ end
 ---@param outcome moonlab.compiler.Outcome
 local function translate(order, seen, outcome)
   local program = require("moonlab.compiler.infer").infer(seen, order)
-  outcome.source = require("moonlab.compiler.emit").emit(program, order.cautious or false)
+  outcome.source = require("moonlab.compiler.emit").emit(program, order.expects_gaps or false)
   describe(outcome, program)
 end
 

@@ -88,7 +88,9 @@ function M.skip_output(failure)
     local look, holder, key, seen = facts[i], objects[facts[i + 1]], facts[i + 2], facts[i + 3]
     local original = type(seen) == "table" and objects[seen[1]]
     local name = original and world.library[original]
-    key = type(key) == "table" and objects[key[1]] or key
+    if type(key) == "table" then
+      key = objects[key[1]]
+    end
     if M.stands_in_for(name) and (look == "field" or look == "upvalue") then
       local edge = { look = look, holder = holder, key = key, original = original }
       edge.stand_in = stand_in_for(original, name)
@@ -113,7 +115,9 @@ end
 function M.call_as(caller, body, arguments)
   local line = caller and caller.currentline or 0
   local call = assert(load(("\n"):rep(line - 1) .. CALL, caller and caller.source))
-  call = line > 0 and call or assert(load(string.dump(call, true)))
+  if line <= 0 then -- the caller is C, which has no line to name
+    call = assert(load(string.dump(call, true)))
+  end
   return call(pass, body, arguments, table.unpack)
 end
 

@@ -3,17 +3,23 @@ local errors = require("moonlab.support.errors")
 
 local M = {}
 
--- The compiler starts once the interpreter has spent this long on the rules. While the interpreter has them, the facts
--- of their builds are checked only after it has run many times as long as a check takes. So neither costs a tenth.
+-- The compiler starts once the interpreter has spent this long on the rules, and longer where a large heap makes the
+-- fork slow.
 local WORTH_COMPILING, SECONDS_PER_HEAP_KB = 0.05, 8e-6
-local SECONDS_PER_FACT, TIMES_THE_CHECK, LOOK_AGAIN = 3e-8, 30, 0.005
+-- Checking a build's facts takes time too. So between two checks, the interpreter runs for many times that long.
+local SECONDS_PER_FACT, TIMES_THE_CHECK = 3e-8, 30
+local LOOK_AGAIN = 0.005 -- seconds
 local MOST_BUILDS, MOST_FAMILIES, MOST_TRIES, MOST_SAMPLES = 8, 64, 12, 40
 local TOO_SHORT = "the job was over before compiling could pay"
+
+---Why a compiled call was given up: see mlb_failure in native/machine.h.
+---@alias moonlab.compiler.FailureName
+---| "declined"|"arena full"|"gaps"|"state mismatch"|"needs log"|"data mismatch"|"memory"
 
 ---@class moonlab.compiler.Build: moonlab.compiler.Outcome
 ---@field loaded? userdata
 ---@field samples any[]
----@field cautious? boolean
+---@field expects_gaps? boolean
 ---@field logs? boolean
 ---@field outdated? boolean It failed in a way that a build from its samples will not.
 
@@ -24,7 +30,7 @@ local TOO_SHORT = "the job was over before compiling could pay"
 ---@field spent number Seconds in the interpreter since the compiler last started.
 ---@field unchecked number Seconds in the interpreter since facts were last checked.
 ---@field unused integer Builds in a row that no job took up.
----@field misfits integer How often the script's data has not fitted a build.
+---@field mismatches integer How often the script's data has not fitted a build.
 ---@field pending? moonlab.compiler.Background
 
 ---@class moonlab.compiler.Job
@@ -35,11 +41,14 @@ local TOO_SHORT = "the job was over before compiling could pay"
 ---@field build? moonlab.compiler.Build That it last matched.
 ---@field checked? moonlab.compiler.Build|false The latest build when it last looked, if it has.
 ---@field rejected? table<moonlab.compiler.Build, true> Its data does not fit these.
----@field misfitted? moonlab.compiler.Build The latest of those.
+---@field last_rejected? moonlab.compiler.Build
 ---@field tries integer
 
 ---@type string? Why nothing is compiled in this process.
-M.disabled = os.getenv("MOONLAB_COMPILE") == "off" and "MOONLAB_COMPILE is off" or nil
+M.disabled = nil
+if os.getenv("MOONLAB_COMPILE") == "off" then
+  M.disabled = "MOONLAB_COMPILE is off"
+end
 
 -- The browser's build has no C compiler to run, so it interprets even the rules that ask to be compiled.
 local has_processes = require("moonlab.native.process").available
@@ -66,7 +75,7 @@ local function family_of(key)
     if family_count == MOST_FAMILIES then
       families, family_count = {}, 0
     end
-    families[key] = { name = key, builds = {}, spent = 0, unchecked = 0, unused = 0, misfits = 0 }
+    families[key] = { name = key, builds = {}, spent = 0, unchecked = 0, unused = 0, mismatches = 0 }
     family_count = family_count + 1
   end
   return families[key]
@@ -93,27 +102,38 @@ end
 ---@param order moonlab.compiler.Order
 local function add_build(family, outcome, order)
   local build = outcome --[[@as moonlab.compiler.Build]]
-  build.samples, build.cautious, build.logs = order.samples, order.cautious, order.logs
-  family.misfits = order.misfits
+  build.samples, build.expects_gaps, build.logs = order.samples, order.expects_gaps, order.logs
+  family.mismatches = order.mismatches
   if build.path then
     local loaded, reason = require("moonlab.native.compiler").load(build.path)
-    build.loaded, build.why = loaded, not loaded and "the compiled rules cannot be loaded: " .. reason or nil
+    build.loaded = loaded
+    if not loaded then
+      build.why = "the compiled rules cannot be loaded: " .. reason
+    end
     M.builds = M.builds + 1
   end
   if build.scratch then
     require("moonlab.native.system").remove_tree(build.scratch)
   end
   table.insert(family.builds, 1, build)
-  family.builds[MOST_BUILDS + 1], family.unused = nil, family.unused + 1
+  family.builds[MOST_BUILDS + 1] = nil
+  family.unused = family.unused + 1
 end
 
+---A build that replaces one that failed keeps all that was learned from the failures so far.
+---@param job moonlab.compiler.Job
+---@return moonlab.compiler.Order
 local function order_for(job)
-  local revised = job.build and job.build.outdated and job.build or job.rejected and job.misfitted or { samples = {} }
+  local revised = job.last_rejected or { samples = {} }
+  if job.build and job.build.outdated then
+    revised = job.build
+  end
   local samples = table.move(revised.samples, 1, #revised.samples, 1, {})
   table.move(job.samples, 1, #job.samples, #samples + 1, samples)
   return {
-    root = job.root, samples = samples, cautious = revised.cautious, logs = revised.logs, earlier = job.family.builds,
-    misfits = job.family.misfits + (job.rejected and 1 or 0), family_name = job.family.name,
+    root = job.root, samples = samples, expects_gaps = revised.expects_gaps, logs = revised.logs,
+    earlier = job.family.builds,
+    mismatches = job.family.mismatches + (job.rejected and 1 or 0), family_name = job.family.name,
   }
 end
 
@@ -124,12 +144,15 @@ local function find_build(job)
     local objects = not (job.rejected and job.rejected[build]) and match(build, job)
     if objects then
       job.build = build
-      return not build.outdated and objects or nil
+      if build.outdated then
+        return nil
+      end
+      return objects
     end
   end
 end
 
-local function take_up(job, objects)
+local function use_build(job, objects)
   local build = job.build
   job.checked = nil
   if not build.loaded then
@@ -148,7 +171,7 @@ function M.find(job)
   end
   local objects = find_build(job)
   if objects then
-    return take_up(job, objects)
+    return use_build(job, objects)
   end
 end
 
@@ -184,32 +207,47 @@ local function check_seconds(family)
   return facts * SECONDS_PER_FACT
 end
 
-local function look_in_passing(job, interpreted, has_credit)
+---Takes in the build from the background, if that has ended.
+---@param family moonlab.compiler.Family
+local function poll_background(family)
+  local pending = family.pending
+  local outcome = pending and pending:poll()
+  if pending and outcome ~= "running" then
+    if outcome ~= "lost" then
+      add_build(family, outcome --[[@as moonlab.compiler.Outcome]], pending.order)
+    end
+    family.pending = nil
+  end
+end
+
+---Each build that no job has used doubles the wait for the next.
+---@param family moonlab.compiler.Family
+---@return boolean
+local function is_due_to_compile(family)
+  local wait = (WORTH_COMPILING + collectgarbage("count") * SECONDS_PER_HEAP_KB) * 2 ^ family.unused
+  return family.spent >= wait and not family.pending and not M.leaves_building_to_parent
+end
+
+local function look_without_waiting(job, interpreted, has_credit)
   if M.disabled then
     return nil, M.disabled
   end
   local family = job.family
   family.spent, family.unchecked = family.spent + interpreted, family.unchecked + interpreted
-  local state = family.pending and family.pending:poll()
-  if state and state ~= "running" then
-    if state ~= "lost" then
-      add_build(family, state --[[@as moonlab.compiler.Outcome]], family.pending.order)
-    end
-    family.pending = nil
-  end
-  if job.checked ~= (family.builds[1] or false) then
-    local too_soon = has_credit and 0 or check_seconds(family) * TIMES_THE_CHECK - family.unchecked
-    if too_soon > 0 and not job.build then
-      return nil, TOO_SHORT, too_soon
+  poll_background(family)
+  local has_unchecked_builds = job.checked ~= (family.builds[1] or false)
+  if has_unchecked_builds then
+    local wait = check_seconds(family) * TIMES_THE_CHECK - family.unchecked
+    if wait > 0 and not has_credit and not job.build then
+      return nil, TOO_SHORT, wait
     end
     family.unchecked = 0
     local objects = find_build(job)
     if objects then
-      return take_up(job, objects)
+      return use_build(job, objects)
     end
   end
-  local due = (WORTH_COMPILING + collectgarbage("count") * SECONDS_PER_HEAP_KB) * 2 ^ family.unused
-  if not (family.pending or M.leaves_building_to_parent) and family.spent >= due then
+  if is_due_to_compile(family) then
     local pending, reason = require("moonlab.compiler.background").start(order_for(job))
     family.pending, family.spent = pending, 0
     if not pending then
@@ -232,9 +270,10 @@ function M.look(job, interpreted, has_credit)
   if M.watched then
     return nil, "the debugger was watching the rules"
   elseif not job.waits then
-    return look_in_passing(job, interpreted, has_credit)
+    return look_without_waiting(job, interpreted, has_credit)
   end
-  local is_first, build, more = not (job.build or job.rejected), wait_for_build(job)
+  local is_first = not (job.build or job.rejected)
+  local build, more = wait_for_build(job)
   if is_first and not build and not job.root.is_optional then
     errors.raise("the rules cannot be compiled: %s", more)
   end
@@ -243,20 +282,26 @@ end
 
 ---The job's build has failed in a way that another need not.
 ---@param job moonlab.compiler.Job
----@param fault "gaps"|"effects"|"state"|"misfit" The last is of the script's data.
+---@param failure moonlab.compiler.FailureName
 ---@param state? any That did not fit.
-function M.revise(job, fault, state)
+function M.revise(job, failure, state)
   local build = job.build --[[@as moonlab.compiler.Build]]
-  if fault == "misfit" then
+  if failure == "data mismatch" then
     if build.recalled_from then -- the script's data has changed its form since that run
       os.remove(build.recalled_from)
     end
-    job.rejected, job.misfitted, job.build = job.rejected or {}, build, nil
+    job.rejected, job.last_rejected, job.build = job.rejected or {}, build, nil
     job.rejected[build] = true
     return
   end
-  build.outdated, build.cautious, build.logs = true, build.cautious or fault == "gaps", build.logs or fault == "effects"
-  build.samples[#build.samples + 1] = state
+  build.outdated = true
+  if failure == "gaps" then
+    build.expects_gaps = true
+  elseif failure == "needs log" then
+    build.logs = true
+  else
+    table.insert(build.samples, state)
+  end
   if #build.samples > MOST_SAMPLES then
     build.outdated, build.loaded, build.why = false, nil, "the states keep changing their form"
   end

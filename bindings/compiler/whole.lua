@@ -8,9 +8,11 @@ local M = {}
 -- The first few builds are made at once. Each later one waits until many times its cost has gone by.
 local FREE_BUILDS, TIMES_THE_BUILD, MOST_TRIES = 6, 10, 12
 -- Compiled code is taken to be this many times as fast, to tell whether a call has paid for the copying.
-local GAIN, MOST_DEBT, MOST_CREDIT, TIMES_THE_DEBT = 8, 0.005, 1, 30
+local GAIN = 8
+-- Calls that do not pay run up a debt, in seconds. Past its limit, calls are interpreted for many times that long.
+local MOST_DEBT, MOST_CREDIT, TIMES_THE_DEBT, LONGEST_PAUSE = 0.005, 1, 30, 10
+-- An argument this many times as large as any before is tried all the same.
 local GROWTH = 1.5
-local LONGEST_PAUSE = 10
 
 ---@class moonlab.compiler.Whole
 ---@field body function
@@ -18,7 +20,7 @@ local LONGEST_PAUSE = 10
 ---@field why? string The latest call was interpreted, for this reason.
 ---@field builds integer
 ---@field next_build number By the clock.
----@field next_try number
+---@field next_try number Likewise.
 ---@field debt number Seconds.
 ---@field sizes number[] Of the largest argument that has been tried in each place.
 
@@ -34,14 +36,17 @@ end
 
 ---A function, a model, or a game or other table of functions is part of the code. All else is data.
 local function is_constant(value)
-  if type(value) == "table" and rawget(value, 1) == nil then
-    for _, field in next, value do
-      if is_code(field) then
-        return true
-      end
+  if type(value) ~= "table" then
+    return is_code(value)
+  elseif rawget(value, 1) ~= nil then -- a list may be long, so its first item speaks for it
+    return is_code(rawget(value, 1))
+  end
+  for _, field in next, value do
+    if is_code(field) then
+      return true
     end
   end
-  return is_code(value) or type(value) == "table" and is_code(rawget(value, 1))
+  return false
 end
 
 ---@param whole moonlab.compiler.Whole
@@ -65,7 +70,8 @@ local function get_build(whole, job)
   local started = core.clock()
   if not loaded and not more and (whole.builds < FREE_BUILDS or started >= whole.next_build) then
     loaded, more = schedule.build_now(job)
-    whole.builds, whole.next_build = whole.builds + 1, core.clock() + (core.clock() - started) * TIMES_THE_BUILD
+    whole.builds = whole.builds + 1
+    whole.next_build = core.clock() + (core.clock() - started) * TIMES_THE_BUILD
     return loaded, more
   end
   return loaded, more or whole.why or "its arguments or constants keep changing"
@@ -73,7 +79,7 @@ end
 
 ---@param whole moonlab.compiler.Whole
 ---@param wasted number Seconds.
-local function book(whole, wasted)
+local function add_debt(whole, wasted)
   whole.debt = math.max(whole.debt + wasted, -MOST_CREDIT)
   if whole.debt > MOST_DEBT then
     whole.next_try, whole.debt = core.clock() + math.min(whole.debt * TIMES_THE_DEBT, LONGEST_PAUSE), 0
@@ -89,24 +95,26 @@ local function run_compiled(whole, job)
   for _ = 1, MOST_TRIES do
     local started, builds = core.clock(), whole.builds
     local loaded, objects = get_build(whole, job)
-    started = builds == whole.builds and started or core.clock()
+    if whole.builds ~= builds then
+      started = core.clock() -- the time of a build is no debt
+    end
     if not loaded then
       whole.why = objects
-      book(whole, core.clock() - started)
+      add_debt(whole, core.clock() - started)
       return nil, failure
     end
     objects.readings, whole.why = readings, nil -- Ctrl-C does not come back here
     local outcome = require("moonlab.native.compiler").run(loaded, objects, failure and failure.outputs or 0)
     if outcome.results then
-      book(whole, core.clock() - started - outcome.seconds * GAIN)
+      add_debt(whole, core.clock() - started - outcome.seconds * GAIN)
       return outcome.results
     end
     readings = objects.readings
     failure = { outputs = outcome.outputs, readings = readings, facts = job.build.facts, objects = objects }
     whole.why = outcome.why or outcome.failure == "memory" and "there is not enough memory for compiled code"
       or "the function raised an error, or did something that only the interpreter does"
-    book(whole, core.clock() - started)
-    if outcome.failure ~= "gaps" and outcome.failure ~= "misfit" then
+    add_debt(whole, core.clock() - started)
+    if outcome.failure ~= "gaps" and outcome.failure ~= "data mismatch" then
       break
     end
     schedule.revise(job, outcome.failure)
@@ -127,7 +135,17 @@ local function replay(whole, failure, arguments)
   return replaying.call_as(debug.getinfo(2, "Sl"), whole.body, arguments)
 end
 
+---Compiled code holds the results in fields named "1", "2" and so on, so that each has a type of its own.
 local RESULT_NAMES = setmetatable({}, { __index = function(_, i) return tostring(i) end })
+
+---@param argument any
+---@return number
+local function size_of(argument)
+  if type(argument) == "table" or type(argument) == "string" then
+    return rawlen(argument)
+  end
+  return type(argument) == "number" and argument or 0
+end
 
 ---A call cannot change over once it has begun. So one with a much larger argument is tried, whatever small ones cost.
 ---@param whole moonlab.compiler.Whole
@@ -136,9 +154,7 @@ local RESULT_NAMES = setmetatable({}, { __index = function(_, i) return tostring
 local function has_grown(whole, ...)
   local sizes, grown = whole.sizes, false
   for i = 1, select("#", ...) do
-    local argument = select(i, ...)
-    local kind = type(argument)
-    local size = kind == "number" and argument or (kind == "table" or kind == "string") and rawlen(argument) or 0
+    local size = size_of((select(i, ...)))
     if size > (sizes[i] or 0) * GROWTH then
       sizes[i], grown = size, true
     end

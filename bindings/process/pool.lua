@@ -11,9 +11,10 @@ local worker = require("moonlab.process.worker")
 
 local M = {}
 
--- Limits are looked at this often. A job that is out of time is interrupted, which gives its traceback, and
--- killed after the grace. One that has answered only has its files to flush.
-local TICK, GRACE, TIME_TO_EXIT = 0.05, 1, 10
+-- All three are seconds.
+local TICK = 0.05 -- between two checks of the jobs' limits
+local GRACE = 1 -- for a job that is out of time to give its traceback, before it is killed
+local TIME_TO_EXIT = 10 -- for a job that has answered to flush its files
 
 ---False in a build that cannot start processes, such as the browser's.
 M.available = process.available
@@ -168,7 +169,9 @@ function Pool:finish(index, patience)
   job.took = core.clock() - job.started
   local child <close> = self:remove(index)
   job.ending = child:wait(patience) or child:kill()
-  job.output = job.capture and child:output() or nil
+  if job.capture then
+    job.output = child:output()
+  end
   return job
 end
 
@@ -177,7 +180,7 @@ end
 ---@param index integer
 ---@return moonlab.process.Job? job Nil when there is nothing to tell the caller.
 ---@return table? values
-function Pool:hear(index)
+function Pool:receive_from(index)
   local job = self.running[index]
   local bytes, trouble = job.child:receive(0)
   if trouble == "timeout" then
@@ -235,7 +238,12 @@ local function run_here(job)
   if error_type == "interrupt" then
     errors.throw(error_type, outcome)
   end
-  job[ok and "values" or "problem"], job.error_type, job.took = outcome, error_type, core.clock() - started
+  if ok then
+    job.values = outcome
+  else
+    job.problem, job.error_type = outcome, error_type
+  end
+  job.took = core.clock() - started
   return job
 end
 
@@ -250,10 +258,15 @@ function Pool:next(seconds)
   local deadline = core.clock() + (seconds or math.huge)
   while not self:is_idle() do
     self:start_waiting()
-    local job, values = core.clock() >= self.next_look and self:enforce_limits() or nil, nil
-    local index = not job and process.ready(self.children, math.min(TICK, deadline - core.clock()))
-    if index then
-      job, values = self:hear(index)
+    local job, values
+    if core.clock() >= self.next_look then
+      job = self:enforce_limits()
+    end
+    if not job then
+      local index = process.ready(self.children, math.min(TICK, deadline - core.clock()))
+      if index then
+        job, values = self:receive_from(index)
+      end
     end
     if job or core.clock() >= deadline then
       return job, values

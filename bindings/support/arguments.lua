@@ -84,7 +84,9 @@ function M.parse(command, words)
   local known, given, operands = {}, {}, {}
   for _, option in ipairs(command.options or {}) do
     known[option.name] = option
-    given[option.name:gsub("%-", "_")] = option.many and {} or nil
+    if option.many then
+      given[option.name:gsub("%-", "_")] = {}
+    end
   end
   local i = 1
   while words[i] and words[i] ~= "--" do

@@ -35,7 +35,9 @@ local function define(name, advice)
   return setmetatable(class, {
     __newindex = getmetatable(class).__newindex,
     __index = function(_, key)
-      return type(key) ~= "string" and refuse() or nil
+      if type(key) ~= "string" then
+        refuse()
+      end
     end,
   })
 end

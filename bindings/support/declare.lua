@@ -67,7 +67,8 @@ end
 ---@return any result
 local function complete(result, started)
   if type(result) == "table" and getmetatable(result) then
-    rawset(result, "status", rawget(result, "status") or rawget(result, "reason") and "limit" or "done")
+    local usual_status = rawget(result, "reason") and "limit" or "done"
+    rawset(result, "status", rawget(result, "status") or usual_status)
     rawset(result, "seconds", rawget(result, "seconds") or core.clock() - started)
   end
   return result

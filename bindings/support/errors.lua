@@ -118,9 +118,11 @@ function M.nearest(word, names, most)
   end
   local best, least = nil, (most or math.max(1, (#word + 1) // 3)) + 1
   for _, name in ipairs(names) do
-    local edits = math.abs(#name - #word) < least and distance(word:lower(), name:lower()) or least
-    if edits < least then
-      best, least = name, edits
+    if math.abs(#name - #word) < least then -- the edits are at least as many as that
+      local edits = distance(word:lower(), name:lower())
+      if edits < least then
+        best, least = name, edits
+      end
     end
   end
   return best

@@ -24,7 +24,13 @@ end
 ---@param only_stock? boolean For an engine that saves and restores the program's generator by itself.
 ---@return table
 function M.borrow(only_stock)
-  local own_seed, stock_seed = not only_stock and core.random(0), M.is_stock() and math.random(0)
+  local own_seed, stock_seed
+  if not only_stock then
+    own_seed = core.random(0)
+  end
+  if M.is_stock() then
+    stock_seed = math.random(0)
+  end
   return setmetatable({}, {
     __close = function()
       if own_seed then

@@ -24,7 +24,8 @@ end
 ---@return function
 local function guard(class, name, body)
   local guarded
-  local function check_heir(self)
+  -- An object of another class may still have inherited the method.
+  local function check_inherits(self)
     if type(self) ~= "table" or self[name] ~= guarded then
       M.raise_missing_colon(name, class.__name)
     end
@@ -33,14 +34,14 @@ local function guard(class, name, body)
   if shape.isvararg or shape.nparams > 3 then
     function guarded(self, ...)
       if getmetatable(self) ~= class then
-        check_heir(self)
+        check_inherits(self)
       end
       return body(self, ...)
     end
   else -- `...` is slow, and containers and models are called in loops
     function guarded(self, first, second)
       if getmetatable(self) ~= class then
-        check_heir(self)
+        check_inherits(self)
       end
       return body(self, first, second)
     end

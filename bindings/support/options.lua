@@ -211,6 +211,17 @@ M.seconds = M.positive():describe("The time limit.")
 M.threads = M.integer(1, 256):describe("Threads to work on; all cores by default. No result depends on it.")
 M.compile = M.either(M.boolean(), M.choice({ "auto" }), "auto"):describe("Whether your rules become native code.")
 
+---@param value any One that the type does not accept.
+---@param option_type moonlab.OptionType
+---@return string hint To add to the refusal.
+local function hint_for(value, option_type)
+  local nearest = option_type.names and errors.nearest(value, option_type.names)
+  if nearest then
+    return (' Did you mean "%s"?'):format(nearest)
+  end
+  return option_type.advise and option_type.advise(value) or ""
+end
+
 ---Checks one value. A nil takes the type's default, and without one is a mistake.
 ---@generic T
 ---@param caller string Such as "search.astar".
@@ -222,15 +233,8 @@ function M.argument(caller, name, value, option_type)
   if value == nil and option_type.default ~= nil then
     return option_type.default
   elseif value == nil or not option_type.accepts(value) then
-    local nearest = option_type.names and errors.nearest(value, option_type.names)
-    errors.raise(
-      "%s: %s must be %s, got %s.%s",
-      caller,
-      name,
-      option_type.wants,
-      require("moonlab.support.show").brief(value),
-      nearest and (' Did you mean "%s"?'):format(nearest) or option_type.advise and option_type.advise(value) or ""
-    )
+    local shown, hint = require("moonlab.support.show").brief(value), hint_for(value, option_type)
+    errors.raise("%s: %s must be %s, got %s.%s", caller, name, option_type.wants, shown, hint)
   end
   return option_type.whole and math.type(value) == "float" and math.tointeger(value) or value
 end

@@ -1,4 +1,4 @@
--- The wording for rules that misbehave. bindings/provider finds the faults.
+-- The wording for rules that misbehave. bindings/rules finds the faults.
 local core = require("moonlab.native.core")
 local states = require("moonlab.support.states")
 local brief = require("moonlab.support.show").brief

@@ -107,7 +107,10 @@ end
 ---@param plural? string When it is not the noun and an s.
 ---@return string
 function M.count(count, noun, plural)
-  return M.number(count) .. " " .. (count == 1 and noun or plural or noun .. "s")
+  if count ~= 1 then
+    noun = plural or noun .. "s"
+  end
+  return M.number(count) .. " " .. noun
 end
 
 ---"a, b or c".

@@ -50,7 +50,7 @@ static void multiply_large(const ml_product *p)
 
 size_t ml_block_depth(size_t depth)
 {
-    return ml_block_size(depth, ML_BLOCK_DEPTH);
+    return ml_equal_share(depth, ML_BLOCK_DEPTH);
 }
 
 void ml_multiply(const ml_product *p)

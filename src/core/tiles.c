@@ -183,8 +183,8 @@ ML_BOTH_WIDTHS(ml_multiply_tiles, (const ml_product *p), (p))
     static const float zeroes[ROW_PANEL];
     _Alignas(64) float copy[ML_BLOCK_DEPTH * PANEL];
     uint32_t across[ML_BLOCK_DEPTH];
-    size_t depth = ml_block_size(p->depth, ML_BLOCK_DEPTH),
-           rows = ml_block_size(p->rows, BLOCK_ROWS);
+    size_t depth = ml_equal_share(p->depth, ML_BLOCK_DEPTH),
+           rows = ml_equal_share(p->rows, BLOCK_ROWS);
     if (!p->across.offsets)
         for (uint32_t k = 0; k < (uint32_t)depth; k++)
             across[k] = k * (uint32_t)p->across.step;

@@ -11,7 +11,7 @@ static inline size_t ml_offset_of(ml_axis axis, size_t index)
 }
 
 /* The size of equal blocks, each of at most `most`, that cover `total`. */
-static inline size_t ml_block_size(size_t total, size_t most)
+static inline size_t ml_equal_share(size_t total, size_t most)
 {
     size_t blocks = (total + most - 1) / most;
     return blocks == 1 ? total : (total + blocks - 1) / blocks;

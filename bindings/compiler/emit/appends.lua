@@ -5,7 +5,7 @@ local types = require("moonlab.compiler.infer.types")
 
 local M = {}
 
----These cannot fail, so they may be done for nothing.
+---These cannot fail, so it does no harm to do them when nothing is appended.
 local HARMLESS = { [ops.add_integers] = true, [ops.sub_integers] = true, [ops.mul_integers] = true }
 
 ---@class moonlab.compiler.Append
@@ -68,13 +68,14 @@ end
 ---@return moonlab.compiler.Append?
 function M.find(unit, branch)
   local yes, no = only_jump(branch.yes), only_jump(branch.no)
-  for _, when in ipairs(yes and no and { true, false } or {}) do
-    local append = match(unit, when and yes or no --[[@as any]], when and no or yes --[[@as any]])
-    if append then
-      append.when = when
-      return append
-    end
+  if not (yes and no) then
+    return nil
   end
+  local append = match(unit, yes, no) or match(unit, no, yes)
+  if append then
+    append.when = append.enter == yes
+  end
+  return append
 end
 
 return M

@@ -1,156 +1,15 @@
--- Writes an instance of a Lua function as a C function.
+-- Writes an instance of a Lua function as a C function, statement by statement.
 local appends = require("moonlab.compiler.emit.appends")
 local forms = require("moonlab.compiler.emit.forms")
 local helpers = require("moonlab.compiler.emit.helpers")
+local structs = require("moonlab.compiler.emit.structs")
 local types = require("moonlab.compiler.infer.types")
+local writer = require("moonlab.compiler.emit.writer")
 
 local M = {}
 
-local C_TYPES = forms.C_TYPES
-
 ---@class moonlab.compiler.Writer
----@field unit moonlab.compiler.Unit
----@field instance moonlab.compiler.Instance
----@field lines string[]
----@field indent string
----@field variables string[] Declarations.
----@field names table<any, string>
----@field count integer
-local Writer = {}
-Writer.__index = Writer
-
----@param format string
----@param ... any
-function Writer:line(format, ...)
-  self.lines[#self.lines + 1] = self.indent .. format:format(...)
-end
-
----Names are counted within the function, so that two instances with the same code have the same text.
----@param key any
----@param stem string
----@param form? moonlab.compiler.Form Declares a variable.
----@return string
-function Writer:name(key, stem, form)
-  if not self.names[key] then
-    self.count = self.count + 1
-    self.names[key] = stem .. self.count
-    if form then
-      table.insert(self.variables, ("    %s %s;"):format(C_TYPES[form], self.names[key]))
-    end
-  end
-  return self.names[key]
-end
-
-local function form_held(value)
-  return value.tagged and "value" or forms.of(value.type)
-end
-
----@param register integer
----@param form moonlab.compiler.Form
----@return string
-function Writer:register(register, form)
-  return self:name(register .. form, "r", form)
-end
-
----@param value moonlab.compiler.Value Not a view of another.
----@return string
-function Writer:variable(value)
-  if value.id then
-    return self:name(value.id, "t", form_held(value))
-  elseif value.register then
-    return self:register(value.register, form_held(value))
-  end
-  return value.parameter and "p" .. value.parameter or "self->u" .. value.upvalue
-end
-
----@param value moonlab.compiler.Value
----@param form? moonlab.compiler.Form One that covers its type; by default the type's own.
----@return string
-function Writer:value(value, form)
-  local t, source = value.type, value.from or value
-  local own = forms.of(t)
-  local text
-  if t.kinds == types.NIL then
-    return forms.TAGS[form] and "0" or "RT_NO_VALUE"
-  elseif types.is_constant(t) then
-    text = self.unit:literal(t)
-  elseif t.kinds == types.OPAQUE then
-    text = "opaque(run)"
-  else
-    text = self:variable(source)
-    if form_held(source) == "value" and t.kinds & types.NIL ~= 0 and form == "value" then
-      return text
-    end
-    text = form_held(source) == "value" and forms.unbox(text, own) or text
-  end
-  return form == "value" and forms.box(text, t) or text
-end
-
----@param values moonlab.compiler.Value[]
----@return string array Of tagged values.
-function Writer:array(values)
-  local items = {}
-  for i, value in ipairs(values) do
-    items[i] = self:value(value, "value")
-  end
-  return items[1] and ("(rt_value[]){%s}"):format(table.concat(items, ", ")) or "0"
-end
-
----@param takes moonlab.compiler.Takes
----@param argument any
----@return string
-function Writer:argument(takes, argument)
-  if takes == "why" then
-    return forms.text(argument)
-  elseif takes == "list" then
-    return ("%d, %s"):format(#argument, self:array(argument))
-  end
-  assert(takes == "value" or takes == forms.of(argument.type), "an operation is given a value of another form")
-  return self:value(argument, takes --[[@as moonlab.compiler.Form]])
-end
-
----@param out moonlab.compiler.Value?
----@return string start Of a statement that sets it.
-function Writer:setting(out)
-  return out and not types.is_constant(out.type) and self:variable(out) .. " = " or ""
-end
-
----Those types of a signature that need a variable, as C declarations.
-local function members(signature, stem)
-  local list = {}
-  for i, t in ipairs(signature) do
-    if not types.is_constant(t) then
-      table.insert(list, ("%s %s%d"):format(C_TYPES[forms.of(t)], stem, i))
-    end
-  end
-  return list
-end
-
-local function struct(unit, stem, list)
-  local body = list[1] and table.concat(list, "; ") .. ";" or "char none;"
-  return unit:name(stem .. body, stem, function(name) unit:add("types", "typedef struct { %s } %s;", body, name) end)
-end
-
-local function closure_struct(unit, callee)
-  return struct(unit, "closure", { "rt_closure head", table.unpack(members(callee.captured, "u")) })
-end
-
-local function results_struct(unit, instance)
-  return struct(unit, "results", members(instance.results, "v"))
-end
-
----@param signature moonlab.compiler.Type[]
----@param values moonlab.compiler.Value[]
----@param list string[]
----@return string
-function Writer:passed(signature, values, list)
-  for i, t in ipairs(signature) do
-    if not types.is_constant(t) then
-      table.insert(list, self:value(values[i] or { type = types.null }, forms.of(t)))
-    end
-  end
-  return table.concat(list, ", ")
-end
+local Writer = writer.Writer
 
 ---@type table<string, fun(w: moonlab.compiler.Writer, s: any)>
 local WRITE = {}
@@ -185,10 +44,10 @@ function WRITE.is(w, s)
   local test = ("RT_KIND(%s.tag) & %d"):format(text, wanted)
   if form ~= "value" then
     test = (wanted & types.FALSY ~= 0 and "!%s" or "!!%s"):format(text)
-  elseif others & (others - 1) == 0 and wanted & (wanted - 1) ~= 0 then
-    test = ("%s.tag != %d"):format(text, math.floor(math.log(others, 2)))
-  elseif wanted & (wanted - 1) == 0 then
-    test = ("%s.tag == %d"):format(text, math.floor(math.log(wanted, 2)))
+  elseif forms.TAG_OF[wanted] then
+    test = ("%s.tag == %d"):format(text, forms.TAG_OF[wanted])
+  elseif forms.TAG_OF[others] then
+    test = ("%s.tag != %d"):format(text, forms.TAG_OF[others])
   end
   w:line("%s!!(%s);", w:setting(s.out), test)
 end
@@ -212,7 +71,7 @@ end
 ---@param s moonlab.compiler.Assign
 function WRITE.assign(w, s)
   if not types.is_constant(s.out.type) then
-    w:line("%s%s;", w:setting(s.out), w:value(s.value, form_held(s.out)))
+    w:line("%s%s;", w:setting(s.out), w:value(s.value, writer.form_held(s.out)))
   end
 end
 
@@ -241,12 +100,13 @@ function Writer:set_registers(s)
   local reads, writes = {}, {}
   for _, register in ipairs(s.target.block.live) do
     local t = s.target.types[register]
-    local form = forms.of(t)
-    local name = not types.is_constant(t) and self:register(register, form)
-    local text = name and self:value(s.values[register], form)
-    if name ~= text then
-      reads[#reads + 1] = ("%s n%d = %s;"):format(C_TYPES[form], register, text)
-      writes[#writes + 1] = ("%s = n%d;"):format(name, register)
+    if not types.is_constant(t) then
+      local form = forms.of(t)
+      local name, text = self:register(register, form), self:value(s.values[register], form)
+      if name ~= text then
+        table.insert(reads, ("%s n%d = %s;"):format(forms.C_TYPES[form], register, text))
+        table.insert(writes, ("%s = n%d;"):format(name, register))
+      end
     end
   end
   if reads[1] then
@@ -277,7 +137,7 @@ function WRITE.leave(w, s)
   if w.instance.recursive then
     w:line("run->depth -= %d;", w.instance.callee.proto.frame_size)
   end
-  w:line("return (%s){%s};", results_struct(w.unit, w.instance), w:passed(w.instance.results, s.values, {}))
+  w:line("return (%s){%s};", structs.results(w.unit, w.instance), w:passed(w.instance.results, s.values, {}))
 end
 
 ---@param s moonlab.compiler.Answer
@@ -291,12 +151,12 @@ end
 ---@param settings string[]
 local function write_protected_call(w, s, settings)
   local unit, instance = w.unit, s.instance
-  local results, called, arguments = results_struct(unit, instance), M.name(unit, instance), { "run" }
-  local listed = members(instance.parameters, "p")
+  local results, called, arguments = structs.results(unit, instance), M.name(unit, instance), { "run" }
+  local listed = structs.members(instance.parameters, "p")
   for i, member in ipairs(listed) do
     arguments[i + 1] = "frame->" .. member:match("p%d+$")
   end
-  local frame = struct(unit, "frame", { results .. " got", table.unpack(listed) })
+  local frame = structs.define(unit, "frame", { results .. " got", table.unpack(listed) })
   local body = unit:name("protected " .. called, "protected", function(name)
     unit:add("functions", "static void %s(rt_run *run, void *given)\n{\n    %s *frame = given;\n"
       .. "    frame->got = %s(%s);\n}\n", name, frame, called, table.concat(arguments, ", "))
@@ -317,10 +177,13 @@ function WRITE.call(w, s)
   if s.succeeded then
     return write_protected_call(w, s, settings)
   end
-  local first = { "run", s.closure and "(void *)" .. w:value(s.closure) or nil }
+  local first = { "run" }
+  if s.closure then
+    table.insert(first, "(void *)" .. w:value(s.closure))
+  end
   local call = ("%s(%s)"):format(M.name(w.unit, instance), w:passed(instance.parameters, s.values, first))
   if settings[1] then
-    w:line("{ %s got = %s; %s }", results_struct(w.unit, instance), call, table.concat(settings, " "))
+    w:line("{ %s got = %s; %s }", structs.results(w.unit, instance), call, table.concat(settings, " "))
   else
     w:line("%s;", call)
   end
@@ -328,7 +191,7 @@ end
 
 ---@param s moonlab.compiler.MakeClosure
 function WRITE.closure(w, s)
-  local name, made = closure_struct(w.unit, s.callee), w:variable(s.out)
+  local name, made = structs.closure(w.unit, s.callee), w:variable(s.out)
   w:line("%s = rt_allocate(run, rt_chunks(sizeof(%s)));", made, name)
   w:line("*(%s *)%s = (%s){%s};", name, made, name,
     w:passed(s.callee.captured, s.values, { "{" .. s.callee.id .. "}" }))
@@ -357,7 +220,8 @@ end
 function WRITE.library(w, s)
   local library, settings = w.unit.library, {}
   if not library[s.name] then
-    library[s.name], library[#library + 1] = #library, s.name
+    library[s.name] = #library
+    table.insert(library, s.name)
   end
   for i, out in ipairs(s.outs) do
     settings[i] = ("%sgot[%d];"):format(w:setting(out), i - 1)
@@ -366,33 +230,11 @@ function WRITE.library(w, s)
     w:array(s.values), #s.outs, table.concat(settings, " "))
 end
 
----@return moonlab.compiler.Writer
-local function new_writer(unit, instance)
-  return setmetatable({
-    unit = unit, instance = instance, lines = {}, indent = "", variables = {}, names = {}, count = 0,
-  }, Writer)
-end
-
----@param unit moonlab.compiler.Unit
----@param callee moonlab.compiler.Callee One that is made while the code runs.
----@return string name Of a C function that gives an upvalue of such a closure, by its place from 0.
-function M.upvalue_reader(unit, callee)
-  local w, values = new_writer(unit), {}
-  for i, t in ipairs(callee.captured) do
-    values[i] = { type = t, upvalue = i }
-  end
-  return unit:name("upvalues " .. callee.id, "upvalue", function(name)
-    unit:add("functions", "static rt_value %s(rt_run *run, const rt_closure *closure, unsigned place)\n{\n"
-      .. "    const %s *self = (const void *)closure;\n    return %s;\n}\n", name, closure_struct(unit, callee),
-      values[1] and w:array(values) .. "[place]" or "RT_NO_VALUE")
-  end)
-end
-
 ---@param unit moonlab.compiler.Unit
 ---@param instance moonlab.compiler.Instance
 ---@return string body
 function M.body(unit, instance)
-  local w = new_writer(unit, instance)
+  local w = writer.new(unit, instance)
   local proto = instance.callee.proto
   if instance.recursive and proto then
     local why = ("%s:%d: the recursion is very deep"):format(proto.file, proto.line)
@@ -417,9 +259,12 @@ function M.name(unit, instance)
     return unit.names[instance]
   end
   local callee = instance.callee
-  local parameters = { "rt_run *run", callee.captured and closure_struct(unit, callee) .. " *self" }
-  local listed = members(instance.parameters, "p")
-  local head = ("static %s %%s(%s)"):format(results_struct(unit, instance),
+  local parameters = { "rt_run *run" }
+  if callee.captured then
+    table.insert(parameters, structs.closure(unit, callee) .. " *self")
+  end
+  local listed = structs.members(instance.parameters, "p")
+  local head = ("static %s %%s(%s)"):format(structs.results(unit, instance),
     table.concat(table.move(listed, 1, #listed, #parameters + 1, parameters), ", "))
   local stem = ("line%d_"):format(callee.proto.line)
   local function write(name, body)

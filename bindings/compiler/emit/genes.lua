@@ -4,25 +4,31 @@ local helpers = require("moonlab.compiler.emit.helpers")
 local M = {}
 
 -- By ml_gene_type: the C type of a gene, and the storage that is the same.
-local GENES = { [0] = { "rt_code", "CODE" }, { "rt_int", "WIDE" }, { "double", "FLOAT" }, { "rt_int" } }
+local GENES = {
+  [0] = { c_type = "rt_code", storage = "CODE" },
+  { c_type = "rt_int", storage = "WIDE" },
+  { c_type = "double", storage = "FLOAT" },
+  { c_type = "rt_int" },
+}
 
 ---Genes that are only read stay where the engine has them.
 local function write_list(unit)
   local genes = unit.program.genes
   local layout, gene = unit:layout(genes.shape), GENES[genes.kind]
-  local marks, at = layout.shape.marks, ("((const %s *)genes)[i]"):format(gene[1])
-  local in_place = layout.storage == gene[2] and not (marks.changed or marks.copied or marks.live)
+  local marks, at = layout.shape.marks, ("((const %s *)genes)[i]"):format(gene.c_type)
+  local in_place = layout.storage == gene.storage and not (marks.changed or marks.copied or marks.imported)
   local lines = { ("rt_table *t = %s(run);"):format(helpers.name(unit, "new",
     { shape = layout.shape, items = in_place and 1 or genes.length })) }
   if in_place then
     lines[2] = "t->items = (struct rt_items *)genes;"
-  elseif layout.storage == gene[2] then
-    lines[2] = ("__builtin_memcpy(t->items, genes, %d * sizeof(%s));"):format(genes.length, gene[1])
+  elseif layout.storage == gene.storage then
+    lines[2] = ("__builtin_memcpy(t->items, genes, %d * sizeof(%s));"):format(genes.length, gene.c_type)
   else
-    local value = genes.alphabet
-      and ("%s(run, %s, %s + 1)"):format(helpers.name(unit, "item", { shape = genes.alphabet.object.shape }),
-        unit:literal(genes.alphabet), at)
-      or (gene[1] == "double" and "rt_float(%s)" or "rt_integer(%s)"):format(at)
+    local value = (gene.c_type == "double" and "rt_float(%s)" or "rt_integer(%s)"):format(at)
+    if genes.alphabet then
+      local item = helpers.name(unit, "item", { shape = genes.alphabet.object.shape })
+      value = ("%s(run, %s, %s + 1)"):format(item, unit:literal(genes.alphabet), at)
+    end
     lines[2] = ("for (rt_bits i = 0; i < %d; i++)\n        rt_write(&shapes[%d].item, t->items, i, %s);")
       :format(genes.length, layout.number, value)
   end

@@ -7,9 +7,10 @@ local types = require("moonlab.compiler.infer.types")
 local M = {}
 
 local TABLE = types.TABLE
-local LEAST_ROOM, MOST_ROOM, SHORT_STRING = 8, 256, 7
+local LEAST_ROOM, MOST_ROOM = 8, 256
 
----Fills in $S, the shape's description, and $N, its number.
+---Writes a helper once for each layout and key, and gives its name. `write` gives its head, with %s for the name and
+---the first parameter, and the lines of its body. In those, $S stands for the rt_shape and $N for its number.
 local function define(unit, layout, key, stem, write)
   return unit:name(("%s %d"):format(key, layout.number), stem, function(name)
     local head, body = write()
@@ -97,15 +98,18 @@ end
 
 ---A name from a known set is a constant, and a short one is its own word: either is told by its bits alone.
 local function has_plain_names(layout, request)
-  for _, field in ipairs(request.names and {} or layout.fields) do
-    if #field.name > SHORT_STRING then
+  if request.names then
+    return true
+  end
+  for _, field in ipairs(layout.fields) do
+    if #field.name > types.SHORT_STRING then
       return false
     end
   end
   return true
 end
 
----A field whose description serves for all, if they are held alike.
+---If all the fields are held alike, this gives the place of one whose description serves for them all.
 local function typical_field(layout)
   local typical = 1
   for i, field in ipairs(layout.fields) do
@@ -113,7 +117,9 @@ local function typical_field(layout)
     if field.storage ~= first.storage or t.kinds ~= first.type.kinds then
       return nil
     end
-    typical = t.kinds & types.INTEGER ~= 0 and t.low < 0 and i or typical
+    if t.kinds & types.INTEGER ~= 0 and t.low < 0 then
+      typical = i
+    end
   end
   return layout.fields[1] and typical - 1
 end
@@ -128,8 +134,12 @@ local function by_name(layout, is_plain, use)
   local is_named = is_plain and "name == %s.name" or "rt_same_string(name, %s.name)"
   for i in ipairs(layout.fields) do
     local field = ("fields$N[%d]"):format(i - 1)
-    body[i] = typical and ("    offset |= -(name == %s.name) & %s.offset;"):format(field, field)
-      or ("    if (%s)\n        %s"):format(is_named:format(field), use:format(field .. ".slot", field .. ".offset"))
+    if typical then
+      body[i] = ("    offset |= -(name == %s.name) & %s.offset;"):format(field, field)
+    else
+      body[i] = ("    if (%s)\n        %s")
+        :format(is_named:format(field), use:format(field .. ".slot", field .. ".offset"))
+    end
   end
   if typical then
     table.insert(body, 1, "    unsigned offset = 0;")
@@ -188,9 +198,10 @@ function HELPERS.copy(unit, layout)
         .. ("            rt_write(&$S.item, t->items, i, %s);"):format(copied:format(inner(unit, "copy", item)))
     end
     for i, field in ipairs(layout.fields) do
-      body[#body + 1] = holds_tables(field.type)
-        and ("    if ((v = %s).tag == RT_TABLE)\n        rt_write_field(&fields$N[%d], t, %s);")
-          :format(field_value(i - 1, "source"), i - 1, copied:format(inner(unit, "copy", field.type))) or nil
+      if holds_tables(field.type) then
+        body[#body + 1] = ("    if ((v = %s).tag == RT_TABLE)\n        rt_write_field(&fields$N[%d], t, %s);")
+          :format(field_value(i - 1, "source"), i - 1, copied:format(inner(unit, "copy", field.type)))
+      end
     end
     body[#body + 1] = "    return t;"
     return head, body
@@ -259,8 +270,10 @@ function HELPERS.put(unit, layout)
     local body = {
       "    rt_value v;\n    unsigned count = $S.item.kinds ? t->count : 0, pairs = 0;",
       "    if (!is_plain(&$S, t) || count >= 128)\n        " .. general,
-      state_has_metatables(unit.program) and "    run->host->note_table(run, t);" or nil,
     }
+    if state_has_metatables(unit.program) then
+      body[#body + 1] = "    run->host->note_table(run, t);"
+    end
     for i in ipairs(layout.fields) do
       body[#body + 1] = ("    pairs += %s.tag != RT_NIL;"):format(field_value(i - 1, "t"))
     end

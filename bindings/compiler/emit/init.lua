@@ -74,10 +74,10 @@ function M.runtime(collects)
 end
 
 ---@param program moonlab.compiler.Program
----@param cautious boolean
+---@param expects_gaps boolean
 ---@return string source
-function M.emit(program, cautious)
-  local unit, rules, library = units.new(program, cautious), {}, {}
+function M.emit(program, expects_gaps)
+  local unit, rules, library = units.new(program, expects_gaps), {}, {}
   write_action(unit)
   for _, name in ipairs(infer.RULES) do
     if program.entries[name] then
@@ -91,7 +91,7 @@ function M.emit(program, cautious)
   local fitness, operators = genes.write_fitness(unit), genes.write_operators(unit)
   write_state_functions(unit)
   local whole = write_whole(unit)
-  local meeting = outer.write(unit)
+  local outer_data = outer.write(unit)
   local parts = { M.runtime(unit.collects), "/* The rules. */\n\n" .. unit:finish() }
   for i, name in ipairs(unit.library) do
     library[i] = forms.text(name) .. ", "
@@ -99,13 +99,12 @@ function M.emit(program, cautious)
   parts[#parts + 1] = ([[
 static const rt_constant_map maps[] = {%s{0}};
 static const char *const library[] = {%s0};
-const rt_module moonlab_rules = {
-    shapes, &state, %d, {%s},
-    action, %s, %s, %s,
-    %s,
-    put_state, same_state, maps, library};
-]]):format(table.concat(unit.maps), table.concat(library), program.irregular and 1 or 0, table.concat(rules, ", "),
-  fitness, operators, whole, meeting)
+const rt_module moonlab_rules = %s;
+]]):format(table.concat(unit.maps), table.concat(library), forms.structure({
+    shapes = "shapes", state = "&state", irregular = program.irregular, rules = "{" .. table.concat(rules, ", ") .. "}",
+    action = "action", fitness = fitness, operators = operators, whole = whole, outer = outer_data,
+    put_state = "put_state", same_state = "same_state", maps = "maps", library = "library",
+  }))
   return table.concat(parts, "\n")
 end
 

@@ -1,6 +1,7 @@
 -- Writes the rt_outer of a build: how its code meets the script's own data.
 local closures = require("moonlab.compiler.emit.closures")
 local crossing = require("moonlab.compiler.infer.crossing")
+local forms = require("moonlab.compiler.emit.forms")
 local types = require("moonlab.compiler.infer.types")
 
 local M = {}
@@ -18,10 +19,16 @@ local function write_variables(unit)
     if only then
       unit:object(only)
     end
-    rows[i] = ("{%d, %d, %s, %d, %s}"):format(numbers[variable.holder], is_upvalue and variable.key or 0,
-      unit:cell(is_upvalue and types.null or types.of(variable.key), "VALUE"), only and numbers[only.value] or 0,
-      unit:slot(only and types.only(t, ~types.TABLE) or t, "VALUE"))
-    written = written + (variable.written_at and 1 or 0)
+    rows[i] = forms.structure({
+      object = numbers[variable.holder],
+      upvalue = is_upvalue and variable.key,
+      key = not is_upvalue and unit:cell(types.of(variable.key), "VALUE"),
+      only = only and numbers[only.value],
+      slot = unit:slot(only and types.only(t, ~types.TABLE) or t, "VALUE"),
+    })
+    if variable.written_at then
+      written = written + 1
+    end
   end
   list(unit, "rt_variable", "variables", rows)
   return written
@@ -72,8 +79,11 @@ function M.write(unit)
   unit:add("module", "static const rt_slot any_action = %s;", unit:slot(action, "VALUE"))
   unit:write_the_rest()
   write_constants(unit)
-  return ("{%d, %d, %d, %d, variables, constants, metatables, calls_out, makers, &any_action}"):format(
-    unit.collects and 1 or 0, has_effects and 1 or 0, #program.variables, written)
+  return forms.structure({
+    collects = unit.collects, has_effects = has_effects, variable_count = #program.variables, written_count = written,
+    variables = "variables", constants = "constants", metatables = "metatables", calls = "calls_out", makers = "makers",
+    action = "&any_action",
+  })
 end
 
 return M

@@ -1,4 +1,5 @@
 -- One C file under way: its sections, and the constants that its code names.
+local constant_tables = require("moonlab.compiler.emit.constant_tables")
 local crossing = require("moonlab.compiler.infer.crossing")
 local forms = require("moonlab.compiler.emit.forms")
 local shapes = require("moonlab.compiler.infer.shapes")
@@ -6,12 +7,6 @@ local types = require("moonlab.compiler.infer.types")
 
 local M = {}
 
-local SHORT_STRING, CHUNK = 7, 16
-local CELLS = {
-  CODE = { "rt_code", 1, "RT_CODE_NIL" }, INT32 = { "int", 4, "RT_NIL_INT32" }, INT64 = { "rt_int", 8, "RT_NIL_INT64" },
-  WIDE = { "rt_int", 8 }, FLOAT = { "double", 8, '__builtin_nans("0xBAD")' }, WORD = { "rt_bits", 8, "0" },
-  VALUE = { "rt_value", 16, "{0}" },
-}
 local SECTIONS = { "types", "texts", "declarations", "shapes", "data", "helpers", "functions", "module" }
 
 ---What is settled about a shape once inference is over.
@@ -26,7 +21,7 @@ local SECTIONS = { "types", "texts", "declarations", "shapes", "data", "helpers"
 
 ---@class moonlab.compiler.Unit
 ---@field program moonlab.compiler.Program
----@field cautious boolean A guess that a list has no gaps was wrong, so make none.
+---@field expects_gaps boolean A guess that a list has no gaps was wrong, so make none.
 ---@field collects boolean
 ---@field crosses boolean Values pass between the code and Lua.
 ---@field sections table<string, string[]>
@@ -41,12 +36,12 @@ local Unit = {}
 Unit.__index = Unit
 
 ---@param program moonlab.compiler.Program
----@param cautious boolean
+---@param expects_gaps boolean
 ---@return moonlab.compiler.Unit
-function M.new(program, cautious)
+function M.new(program, expects_gaps)
   local unit = {
-    program = program, cautious = cautious, sections = {}, names = {}, layouts = {}, later = {}, maps = {},
-    library = {}, count = 0, written = 0, collects = crossing.collects(program),
+    program = program, expects_gaps = expects_gaps, sections = {}, names = {}, layouts = {}, later = {}, maps = {},
+    library = {}, count = 0, written = 0, collects = program.collects,
     crosses = program.is_whole or crossing.has_effects(program) or #program.variables + #program.calls_out > 0,
   }
   for _, section in ipairs(SECTIONS) do
@@ -79,7 +74,7 @@ end
 ---@param text string
 ---@return string word
 function Unit:string(text)
-  if #text <= SHORT_STRING then
+  if #text <= types.SHORT_STRING then
     return ("0x%XULL"):format((string.unpack("<i8", string.pack("<Bc7", 2 * #text + 1, text))))
   end
   return "(rt_bits)&" .. self:name("text " .. text, "text", function(name)
@@ -95,7 +90,7 @@ local function is_dense(unit, shape)
   local marks = shape.marks
   if shape:slot(shapes.ITEM).kinds == 0 then
     return true
-  elseif marks.gappy or unit.cautious and marks.changed then
+  elseif marks.sparse or unit.expects_gaps and marks.changed then
     return false
   elseif marks["from zero"] then
     return not (marks["from one"] or marks.changed or marks.state or marks.copied)
@@ -107,7 +102,7 @@ end
 ---@param storage string
 ---@return string initialiser Of an rt_slot.
 function Unit:slot(t, storage)
-  local strings = "0"
+  local strings
   if t.kinds & types.STRING ~= 0 and t.strings then
     local words = {}
     for i, text in ipairs(t.strings) do
@@ -118,24 +113,31 @@ function Unit:slot(t, storage)
     end)
   end
   local functions = {}
-  for i, callee in ipairs(self.crosses and t.kinds & types.FUNCTION ~= 0 and t.callees or {}) do
-    functions[i] = callee.id .. ", "
-    if not callee.captured then
-      self:literal({ kinds = types.FUNCTION, callees = { callee } })
+  if self.crosses then
+    for i, callee in ipairs(types.callees(t)) do
+      functions[i] = callee.id .. ", "
+      if not callee.captured then
+        self:literal({ kinds = types.FUNCTION, callees = { callee } })
+      end
     end
   end
   local has_integer = t.kinds & types.INTEGER ~= 0
-  return ("{RT_AS_%s, %d, %d, %s, %s, %s, %s}"):format(storage, t.kinds,
-    t.kinds & types.TABLE ~= 0 and self:layout(types.shape(t)).number or 0,
-    forms.integer(has_integer and t.low or 0), forms.integer(has_integer and t.high or 0), strings,
-    functions[1] and ("(const int[]){%s0}"):format(table.concat(functions)) or "0")
+  return forms.structure({
+    storage = "RT_AS_" .. storage,
+    kinds = t.kinds,
+    shape = t.kinds & types.TABLE ~= 0 and self:layout(types.shape(t)).number,
+    low = has_integer and forms.integer(t.low),
+    high = has_integer and forms.integer(t.high),
+    strings = strings,
+    functions = functions[1] and ("(const int[]){%s0}"):format(table.concat(functions)),
+  })
 end
 
 ---@param layout moonlab.compiler.Layout
 function Unit:describe(layout)
   local shape, number, members, fields, metatables = layout.shape, layout.number, {}, {}, 1
   for i, field in ipairs(layout.fields) do
-    members[i] = (" %s f%d;"):format(CELLS[field.storage][1], i - 1)
+    members[i] = (" %s f%d;"):format(forms.CELLS[field.storage].c_type, i - 1)
     fields[i] = ("    {%s, __builtin_offsetof(struct table%d, f%d), %s},\n")
       :format(self:string(field.name), number, i - 1, self:slot(field.type, field.storage))
   end
@@ -147,17 +149,25 @@ function Unit:describe(layout)
   self:add("types", "struct __attribute__((aligned(RT_CHUNK))) table%d { rt_table head;%s%s%s };", number,
     is_dated and " rt_bits date;" or "", meta.kinds ~= 0 and " rt_bits meta;" or "", table.concat(members))
   self:add("declarations", "static const rt_field fields%d[] = {\n%s    {0}};", number, table.concat(fields))
-  local function flag(is_set)
-    return is_set and 1 or 0
-  end
-  local facts = ("sizeof(struct table%d), %d, %d, %d, %d, %d, %d, %d, %d, 0x%XULL, %s"):format(number,
-    shape:fixed_length() or 0, flag(layout.dense), flag(layout.from_zero), flag(marks.dictionary), flag(marks.written),
-    flag(marks.state), flag(marks.listed), flag(is_dated), metatables,
-    meta.kinds ~= 0 and ("{0, __builtin_offsetof(struct table%d, meta), %s}"):format(number, self:slot(meta, "WORD"))
-      or "{0}")
-  self.sections.shapes[number + 1] = ("    {%s,\n     %s,\n     %s,\n     %s, %d, fields%d},"):format(facts,
-    self:slot(shape:slot(shapes.ITEM), layout.storage), self:slot(shape:slot(shapes.OTHER), "VALUE"),
-    self:slot(shape:slot(shapes.KEY), "VALUE"), #fields, number)
+  local meta_offset = ("__builtin_offsetof(struct table%d, meta)"):format(number)
+  self.sections.shapes[number + 1] = ("    %s,"):format(forms.structure({
+    size = ("sizeof(struct table%d)"):format(number),
+    fixed = shape:fixed_length(),
+    dense = layout.dense,
+    from_zero = layout.from_zero,
+    dictionary = marks.dictionary,
+    changes = marks.written,
+    is_state = marks.state,
+    is_listed = marks.listed,
+    is_dated = is_dated,
+    metatables = ("0x%XULL"):format(metatables),
+    meta = meta.kinds ~= 0 and forms.structure({ offset = meta_offset, slot = self:slot(meta, "WORD") }),
+    item = self:slot(shape:slot(shapes.ITEM), layout.storage),
+    other = self:slot(shape:slot(shapes.OTHER), "VALUE"),
+    key = self:slot(shape:slot(shapes.KEY), "VALUE"),
+    field_count = #fields,
+    fields = "fields" .. number,
+  }))
 end
 
 ---@param shape moonlab.compiler.Shape
@@ -172,7 +182,8 @@ function Unit:layout(shape)
       layout.fields[i] = { name = name, type = shape:slot(name), storage = forms.storage(shape:slot(name), true) }
       layout.places[name] = i - 1
     end
-    self.names[shape], self.layouts[#self.layouts + 1] = layout, layout
+    self.names[shape] = layout
+    table.insert(self.layouts, layout)
     table.insert(self.later, function() self:describe(layout) end)
   end
   return self.names[shape]
@@ -192,13 +203,10 @@ function Unit:literal(t)
     return forms[math.type(value)](value)
   elseif type(value) == "string" then
     return self:string(value)
+  elseif value == nil then
+    return "RT_NO_VALUE"
   end
-  return value == nil and "RT_NO_VALUE" or value and "1" or "0"
-end
-
-local TAGS = {}
-for tag = 0, 8 do
-  TAGS[1 << tag] = tag
+  return value and "1" or "0"
 end
 
 ---@param t moonlab.compiler.Type With one value.
@@ -207,92 +215,22 @@ end
 function Unit:cell(t, storage)
   local _, value = types.scalar(t)
   if t.kinds == types.NIL then
-    return CELLS[storage][3]
+    return forms.CELLS[storage].absent --[[@as string]]
   elseif storage == "CODE" then
-    return tostring(math.type(value) and (value < 0 and value + 0x68 or value)
-      or type(value) == "string" and value:byte() + 0x80 or value and 0x69 or 0x68)
+    return tostring(forms.code(value))
   elseif storage ~= "VALUE" then
     return (storage == "WORD" and "(rt_bits)" or "") .. self:literal(t)
   elseif t.kinds == types.FLOAT then
     return ("{0x%XULL, RT_FLOAT}"):format(bits_of(value))
   end
   local has_bits = t.kinds & (types.BOOLEAN | types.OPAQUE) == 0
-  return ("{%s, %d}"):format(has_bits and "(rt_bits)" .. self:literal(t) or "0", TAGS[t.kinds])
-end
-
----The host fills a constant's map when it loads the file.
-local function write_map(unit, name, entries)
-  local size = 4
-  while size < 2 * #entries do
-    size = 2 * size
-  end
-  unit:add("data", "static const rt_entry %s_pairs[] = {\n    %s};", name, table.concat(entries, ",\n    "))
-  unit:add("data", "static rt_entry %s_entries[%d];\nstatic rt_map %s_map = {%d, 0, 0, %s_entries};", name, size, name,
-    size - 1, name)
-  table.insert(unit.maps, ("{&%s_map, %s_pairs, %d}, "):format(name, name, #entries))
-  return "&" .. name .. "_map"
-end
-
----How many of a constant's keys are held as items: all from 1 up, unless most would be gaps.
-local function item_count(object)
-  local count, present = 0, 0
-  for _, key in ipairs(object.keys) do
-    if math.type(key) == "integer" and key > 0 and key <= math.max(count + 1, 4 * present + 64) then
-      count, present = key, present + 1
-    end
-  end
-  return count, count - present
-end
-
-local function metatable_number(object)
-  local metatable = object:metatable()
-  return metatable and metatable.metatable_number or 0
-end
-
-local function write_object(unit, object, name)
-  local layout = unit:layout(object.shape)
-  local count, gaps = item_count(object)
-  local items, entries, fields = {}, {}, {}
-  local first = layout.from_zero and 0 or 1
-  for i = first, count do
-    items[#items + 1] = unit:cell(object:field(i), layout.storage) .. (i % 16 == 0 and ",\n    " or ", ")
-  end
-  for _, key in ipairs(object.keys) do
-    local is_positive = math.type(key) == "integer" and key > 0
-    if not layout.places[key] and not (is_positive and key <= count) then
-      gaps = gaps + (is_positive and 1 or 0)
-      entries[#entries + 1] = ("{%s, %s}"):format(unit:cell(unit.program:type_of(key, object.world), "VALUE"),
-        unit:cell(object:field(key), "VALUE"))
-    end
-  end
-  for i, field in ipairs(layout.fields) do
-    fields[i] = (", .f%d = %s"):format(i - 1, unit:cell(object:field(field.name), field.storage))
-  end
-  local cell = CELLS[layout.storage]
-  local in_a_chunk = CHUNK // cell[2]
-  if items[1] then
-    unit:add("data", "static const %s %s_items[%d] = {\n    %s};", cell[1], name,
-      (count + in_a_chunk - 1) // in_a_chunk * in_a_chunk + 1 - first, table.concat(items))
-  end
-  local head = ("(struct rt_items *)%s, %d, %d, %s, %d, %d, %d"):format(
-    items[1] and ("(%s_items + %d)"):format(name, 1 - first) or "0", count, count,
-    entries[1] and write_map(unit, name, entries) or "0", gaps, layout.number, metatable_number(object))
-  unit:add("data", "static const struct table%d %s = {.head = {%s}%s};", layout.number, name, head,
-    table.concat(fields))
+  return ("{%s, %d}"):format(has_bits and "(rt_bits)" .. self:literal(t) or "0", forms.TAG_OF[t.kinds])
 end
 
 ---@param object moonlab.compiler.Object
 ---@return string name
 function Unit:object(object)
-  return self:name(object, "constant", function(name)
-    if object.shape then
-      self:add("declarations", "static const struct table%d %s;", self:layout(object.shape).number, name)
-      table.insert(self.later, function() write_object(self, object, name) end)
-    else -- only its address is used, and its metatable
-      self:add("texts", "static const rt_table %s = {.shape = RT_NO_SHAPE, .metatable = %d};", name,
-        metatable_number(object))
-    end
-  end)
+  return self:name(object, "constant", function(name) constant_tables.define(self, object, name) end)
 end
 
 function Unit:write_the_rest()

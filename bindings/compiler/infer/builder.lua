@@ -24,6 +24,7 @@ local Builder = {}
 Builder.__index = Builder
 M.Builder = Builder
 
+---Raised to leave the way that is being built, when the compiled code never gets any further along it.
 local DEAD_END = {}
 
 ---@param value nil|boolean|number|string
@@ -44,7 +45,9 @@ end
 ---@param node moonlab.compiler.Node
 ---@return moonlab.compiler.Builder
 function M.new(instance, node)
-  node.statements = instance.program.is_settled and {} or nil
+  if instance.program.is_settled then
+    node.statements = {}
+  end
   local b = {
     program = instance.program, instance = instance, node = node, statements = node.statements, registers = {},
     boxed = copy(node.block.boxed), known = {}, instruction = node.block.instructions[1],
@@ -65,12 +68,16 @@ function Builder:place()
   return ("%s:%d"):format(proto.file, proto.lines[self.instruction.pc] or proto.line)
 end
 
+---Leaves all the code to the interpreter.
 ---@param format string
 ---@param ... any
 function Builder:refuse(format, ...)
   local reason, instance, outermost = format:format(...), self.instance, nil
   while instance and instance.callee.proto and errors.is_library(instance.callee.proto.file) do
-    outermost, instance = instance.callee.internal and outermost or instance.callee, instance.caller
+    if not (outermost and instance.callee.internal) then
+      outermost = instance.callee
+    end
+    instance = instance.caller
   end
   -- What stands in the way inside the library is nothing that the user has written.
   local is_users_call = outermost and outermost.name and instance and instance.callee.proto and not outermost.internal
@@ -132,8 +139,11 @@ function Builder:compute(operation, t, ...)
     local arguments = { ... }
     for i, takes in ipairs(operation.takes) do
       local given = arguments[i]
-      arguments[i] = takes == "why" and refusal.word(self:place(), given)
-        or type(given) ~= "table" and M.constant(given) or given
+      if takes == "why" then
+        arguments[i] = refusal.word(self:place(), given)
+      elseif type(given) ~= "table" then
+        arguments[i] = M.constant(given)
+      end
     end
     self:add(statements.compute(operation, arguments, out))
   end
@@ -144,9 +154,13 @@ end
 ---@return moonlab.compiler.Value same With all that tests have shown about it.
 function Builder:current(value)
   local known = self.known[value.from or value]
-  return known and known.type.kinds & ~value.type.kinds == 0 and known or value
+  if known and known.type.kinds & ~value.type.kinds == 0 then
+    return known
+  end
+  return value
 end
 
+---Notes that a test has shown the value to be of those kinds.
 ---@param value moonlab.compiler.Value
 ---@param kinds integer
 ---@return moonlab.compiler.Value
@@ -190,10 +204,14 @@ function Builder:narrow(value, kinds, reason)
     self:choose(self:is(value, kinds), function() return {} end, function() self:raise({ type = types.opaque }) end)
     return self:assume(value, kinds)
   end
-  self:guard(self:is(value, kinds), others ~= types.NIL and reason or nil)
+  if others == types.NIL then
+    reason = nil -- a nil here is an error in Lua too
+  end
+  self:guard(self:is(value, kinds), reason)
   return self:assume(value, kinds)
 end
 
+---Stops unless the condition holds.
 ---@param condition moonlab.compiler.Value
 ---@param reason? string
 function Builder:guard(condition, reason)
@@ -204,6 +222,7 @@ function Builder:guard(condition, reason)
   end
 end
 
+---Builds one way of a branch, on a copy of what is known.
 ---@param condition moonlab.compiler.Value
 ---@param outcome boolean
 ---@param build fun(): moonlab.compiler.Values?
@@ -238,7 +257,10 @@ function Builder:choose(condition, yes, no)
   local ways, arms, results = {}, {}, {}
   for i, build in ipairs({ yes, no }) do
     local own, values = self:arm(condition, i == 1, build)
-    ways[i], arms[#arms + 1] = own, values and { statements = own or {}, values = values }
+    ways[i] = own
+    if values then
+      table.insert(arms, { statements = own or {}, values = values })
+    end
   end
   self:add(statements.branch(condition, ways[1], ways[2]))
   local first, second = arms[1] or error(DEAD_END), arms[#arms]
@@ -298,8 +320,8 @@ function Builder:item(list, key)
   return self:compute(ops.item, shape:find(key.type), { shape = shape }, list, key)
 end
 
----Comes with each turn of a loop, so that Ctrl-C is looked for now and then. A Lua function that the loop calls may
----have loops of its own, whose few turns would go uncounted.
+---Counts one turn of a loop, so that Ctrl-C is looked for now and then. A tick is cheaper than a charge, but it drops
+---its count when the function returns. So a loop that calls a function with loops of its own must charge.
 function Builder:charge_turn()
   self.instance.has_loops = true
   if self.node.block.leaf_loop and not self.instance.calls_loops then
@@ -331,7 +353,13 @@ end
 function Builder:take(values, count)
   local taken = {}
   for i = 1, count do
-    taken[i] = values[i] or values.rest and self:item(values.rest, M.constant(i - #values)) or M.constant(nil)
+    if values[i] then
+      taken[i] = values[i]
+    elseif values.rest then
+      taken[i] = self:item(values.rest, M.constant(i - #values))
+    else
+      taken[i] = M.constant(nil)
+    end
   end
   return taken
 end

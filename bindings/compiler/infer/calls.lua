@@ -83,7 +83,9 @@ local function learn_all(program, signature, values)
   local least = math.min(values.least or #values, signature.least or #values)
   local grew = least ~= signature.least
   for i = 1, math.max(#values, #signature) do
-    signature[i] = signature[i] or signature.least and types.null
+    if signature.least and not signature[i] then
+      signature[i] = types.null -- the earlier lists were shorter
+    end
     grew = program:learn(signature, i, values[i] and values[i].type or types.null, true) or grew
   end
   signature.least, program.changed = least, program.changed or grew
@@ -102,7 +104,9 @@ function Instance:node(pc, around, changed, version)
       loops[#loops + 1] = loop
     end
   end
-  loops[#loops + 1] = changed
+  if changed then
+    table.insert(loops, changed)
+  end
   for _, loop in ipairs(loops) do
     name, copies = name .. string.pack("s4", loop.phase), copies * loop.copies
   end
@@ -116,6 +120,7 @@ function Instance:node(pc, around, changed, version)
   return self.nodes[name]
 end
 
+---Puts a node on the work list when it is first reached, and again when its types have grown.
 ---@param node moonlab.compiler.Node
 ---@param grew boolean
 function Instance:reach(node, grew)
@@ -147,12 +152,19 @@ end
 function Builder:note_count(values)
   local least = values.least or #values
   local function up_to(i)
-    return i == least and builder.constant(i)
-      or self:split(values[i], types.NIL, function() return up_to(i - 1) end, function() return builder.constant(i) end)
+    if i == least then
+      return builder.constant(i)
+    end
+    return self:split(values[i], types.NIL, function() return up_to(i - 1) end,
+      function() return builder.constant(i) end)
   end
-  local count = values.counted and least < #values
-    and self:compute(ops.add_integers, types.integer, self:compute(ops.result_count, types.integer), values.counted)
-  self:compute(ops.set_result_count, nil, count or up_to(#values))
+  local count
+  if values.counted and least < #values then
+    count = self:compute(ops.add_integers, types.integer, self:compute(ops.result_count, types.integer), values.counted)
+  else
+    count = up_to(#values)
+  end
+  self:compute(ops.set_result_count, nil, count)
 end
 
 ---@param b moonlab.compiler.Builder
@@ -227,10 +239,10 @@ local function instance_for(b, callee, arguments)
   while ancestor and ancestor.callee ~= callee do
     ancestor = ancestor.caller
   end
-  local is_crowded = b.program.instances >= MOST_INSTANCES or b.instance.depth >= DEEPEST_INSTANCE
-  if ancestor and (is_crowded or not descends(ancestor, arguments[1])) then
+  local is_at_limit = b.program.instances >= MOST_INSTANCES or b.instance.depth >= DEEPEST_INSTANCE
+  if ancestor and (is_at_limit or not descends(ancestor, arguments[1])) then
     return ancestor
-  elseif is_crowded then
+  elseif is_at_limit then
     callee.shared = callee.shared or M.instance(b.program, callee, b.instance, b:place())
     return callee.shared
   end
@@ -253,7 +265,8 @@ local function call_lua(b, callee, closure, values, succeeded)
   local grew = learn_all(b.program, instance.parameters, current)
   instance.is_protected = instance.is_protected or succeeded ~= nil
   if instance.active then
-    b.program.changed, instance.recursive = b.program.changed or not instance.recursive, true
+    b.program.changed = b.program.changed or not instance.recursive
+    instance.recursive = true
   elseif grew or instance.pass ~= b.program.pass then
     instance:analyse(enter_function)
   end
@@ -277,14 +290,16 @@ function Builder:call_protected(arguments)
   return succeeded, call_lua(self, apply.type.callees[1], apply, arguments, succeeded)
 end
 
+---Where the value may be one of several functions, a binary search on its id picks the call.
 local function call_function(b, callable, arguments)
   callable = b:narrow(callable, types.FUNCTION, "this value cannot be called in compiled code")
   local callees = callable.type.callees --[[@as moonlab.compiler.Callee[] ]]
   local function among(first, last)
     local callee, middle = callees[first], (first + last) // 2
-    if first == last then
-      return callee.proto and (outside.call_method(b, callee, arguments) or call_lua(b, callee, callable, arguments))
-        or library.call(b, callee, arguments)
+    if first == last and callee.proto then
+      return outside.call_method(b, callee, arguments) or call_lua(b, callee, callable, arguments)
+    elseif first == last then
+      return library.call(b, callee, arguments)
     end
     return b:choose(b:compute(ops.is_function_up_to, types.boolean, callable, callees[middle].id),
       function() return among(first, middle) end, function() return among(middle + 1, last) end)

@@ -1,6 +1,7 @@
--- What follows from the values that cross between compiled code and the script: which tables are live, which memory the
--- build needs, and whether each value can cross at all.
+-- What follows from the values that cross between compiled code and the script: which tables are imported, which memory
+-- the build needs, and whether each value can cross at all.
 local core = require("moonlab.native.core")
+local prelude = require("moonlab.compiler.infer.prelude")
 local refusal = require("moonlab.compiler.refusal")
 local replay = require("moonlab.compiler.replay")
 local types = require("moonlab.compiler.infer.types")
@@ -12,8 +13,6 @@ local M = {}
 ---@field type moonlab.compiler.Type
 ---@field place? string
 ---@field how string Completes a message, as "is returned" does.
-
-local HEAP_MARK = "is a heap" -- a field of the prelude's heaps
 
 ---@param program moonlab.compiler.Program
 ---@return moonlab.compiler.Crossing[]
@@ -31,23 +30,30 @@ end
 ---@param program moonlab.compiler.Program
 ---@return boolean
 function M.has_effects(program)
-  local has_effects = program.has_effects or M.collects(program)
   for _, variable in ipairs(program.variables) do
-    has_effects = has_effects or variable.written_at ~= nil
+    if variable.written_at then
+      return true
+    end
   end
-  return has_effects
+  return program.has_effects or program.collects
 end
 
 ---Whether a table or a string can outlive the call that made it.
 ---@param program moonlab.compiler.Program
 ---@return boolean
-function M.collects(program)
-  local collects = program.is_whole or program.live.logs and program.written_at ~= nil or false
-  for _, variable in ipairs(program.variables) do
-    local t = variable.written_at and variable.type or types.none
-    collects = collects or t.kinds & types.TABLE ~= 0 and not t.object or t.kinds & types.STRING ~= 0 and not t.strings
+local function needs_collector(program)
+  if program.is_whole or program.imports.logs and program.written_at then
+    return true
   end
-  return collects
+  for _, variable in ipairs(program.variables) do
+    local t = variable.type
+    local holds_new_table = t.kinds & types.TABLE ~= 0 and not t.object
+    local holds_new_string = t.kinds & types.STRING ~= 0 and not t.strings
+    if variable.written_at and (holds_new_table or holds_new_string) then
+      return true
+    end
+  end
+  return false
 end
 
 ---Visits each type that a value can reach, through tables and closures, and each shape on the way. A constant table
@@ -65,7 +71,7 @@ local function each_reached(t, visit)
         waiting[#waiting + 1] = held
       end
     end
-    for _, callee in ipairs(reached.kinds & types.FUNCTION ~= 0 and reached.callees or {}) do
+    for _, callee in ipairs(types.callees(reached)) do
       if callee.captured and not met[callee] then
         met[callee] = true
         table.move(callee.captured, 1, #callee.captured, #waiting + 1, waiting)
@@ -74,31 +80,33 @@ local function each_reached(t, visit)
   end
 end
 
----Comes after each pass, and may change types or make more tables live.
+---Comes after each pass, and may change types or make more tables imported.
 ---@param program moonlab.compiler.Program
 function M.review(program)
   for _, variable in ipairs(program.variables) do
     each_reached(variable.type, function(_, shape)
       if shape then
-        shape:mark("live")
+        shape:mark("imported")
       end
     end)
   end
-  local collects = M.collects(program)
+  program.collects = needs_collector(program)
   for _, object in ipairs(program.objects) do
     local is_written = object.shape and object.shape:root().marks.written
-    if collects and is_written or object.shape and object:has_variables() then
-      program:add_live(program.live.tables, object.value)
+    if program.collects and is_written or object.shape and object:has_variables() then
+      program:add_import(program.imports.tables, object.value)
     end
   end
 end
 
 local function check_value(program, t, crossing)
   local what = t.kinds & types.OPAQUE ~= 0 and "an error's message, a model, a dataset or a file"
-  for _, callee in ipairs(t.kinds & types.FUNCTION ~= 0 and t.callees or {}) do
+  for _, callee in ipairs(types.callees(t)) do
     if callee.captured and program.is_whole and not callee.internal then
-      program.leaving[#program.leaving + 1] = not program.leaving[callee] and callee or nil
-      program.leaving[callee] = true
+      if not callee.leaves then
+        callee.leaves = true
+        table.insert(program.leaving, callee)
+      end
     elseif not program.world.numbers[callee.closure] then
       what = program.is_whole and "one of the library's iterators" or "a function that is made while the code runs"
     elseif replay.stands_in_for(callee.builtin) then
@@ -112,7 +120,7 @@ end
 
 ---See mlb_provider_allow_changes.
 local function check_changes(program)
-  local place, name = program.live.logs and program.written_at, "table"
+  local place, name = program.imports.logs and program.written_at, "table"
   for _, variable in ipairs(program.variables) do
     if variable.written_at then
       place, name = variable.written_at, "variable " .. variable.name
@@ -128,14 +136,14 @@ end
 function M.check(program)
   check_changes(program)
   for _, object in ipairs(program.objects) do
-    if program:is_live(object.value) then
+    if program:is_imported(object.value) then
       refusal.raise(nil, "a table that changes is also a key of a constant table, an alphabet or a state's metatable")
     end
   end
   for _, crossing in ipairs(all_crossings(program)) do
     each_reached(crossing.type, function(t, shape)
       check_value(program, t, crossing)
-      if shape and shape:slot(HEAP_MARK).kinds ~= 0 then
+      if shape and shape:slot(prelude.HEAP_MARK).kinds ~= 0 then
         refusal.raise(crossing.place, ("a heap %s, which is not compiled"):format(crossing.how))
       end
     end)
@@ -149,7 +157,8 @@ function M.number_variables(program)
   for _, wants_written in ipairs({ true, false }) do
     for _, variable in ipairs(program.variables) do
       if (variable.written_at ~= nil) == wants_written then
-        variable.index, ordered[#ordered + 1] = #ordered, variable
+        variable.index = #ordered
+        table.insert(ordered, variable)
       end
     end
   end

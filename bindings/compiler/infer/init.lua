@@ -27,6 +27,8 @@ M.TAKES_GENES = { fitness = true, selection = true, crossover = true, mutation =
 local MOST_PASSES, VARIED_SAMPLES = 200, 4
 local BIT, INTEGER, REAL = 0, 1, 2 -- ml_gene_type
 
+local ANY_OF_ITS_TYPE = { integer = types.integer, float = types.float, string = types.string }
+
 ---@param program moonlab.compiler.Program
 ---@param value any A state.
 ---@param metatables table<table, moonlab.compiler.Object>
@@ -34,8 +36,7 @@ local BIT, INTEGER, REAL = 0, 1, 2 -- ml_gene_type
 ---@return moonlab.compiler.Type
 local function sample_type(program, value, metatables, varied)
   if type(value) ~= "table" then
-    return varied and math.type(value) == "integer" and types.integer or varied and math.type(value) and types.float
-      or varied and type(value) == "string" and types.string or types.of(value)
+    return varied and ANY_OF_ITS_TYPE[math.type(value) or type(value)] or types.of(value)
   end
   local shape = shapes.new(program)
   shape:absorb(world.sorted_keys(value), function(key)
@@ -52,8 +53,10 @@ end
 
 local function learn_samples(program, root, samples)
   local list, metatables = root:field("metatables").object, {}
-  for i = 1, list and #list.value or 0 do
-    metatables[list.value[i]] = list:field(i).object
+  if list then
+    for i, metatable in ipairs(list.value) do
+      metatables[metatable] = list:field(i).object
+    end
   end
   for _, sample in ipairs(samples) do
     program:learn(program, "state", sample_type(program, sample, metatables, #samples > VARIED_SAMPLES))
@@ -75,7 +78,7 @@ end
 
 local function genes_type(program, root)
   local function field(name)
-    return (select(2, types.scalar(root:field(name))))
+    return types.value_of(root:field(name))
   end
   local kind, gene = field("gene_type"), types.float
   program.genes = { kind = kind, length = field("length") }
@@ -132,7 +135,7 @@ local function enter(program, name, rule, arguments)
     end
     local result = b:take(b:call({ type = rule }, values), 1)[1]
     if result.type.kinds & types.TABLE ~= 0 then
-      types.shape(result.type)
+      types.shape(result.type) -- the host reads the table, so even a constant needs a shape
     end
     entry.result = result.type
     b:add(statements.answer(result))
@@ -188,20 +191,24 @@ end
 local function prepare(program, order)
   local root = program:type_of(order.root, program.world).object --[[@as moonlab.compiler.Object]]
   program.strings, program.loaded = root:field("strings"), root:field("loaded").object
-  program.misfits, program.is_whole = order.misfits or 0, order.root.body ~= nil
+  program.mismatches, program.is_whole = order.mismatches or 0, order.root.body ~= nil
   if program.is_whole then
     local data = {}
     for i = 1, order.root.arguments.n do
-      data[i] = root:field(i).kinds == types.FALSE or nil
+      local is_constant = root:field(i).kinds ~= types.FALSE -- see job_for in whole.lua
+      if not is_constant then
+        data[i] = true
+      end
     end
-    program.live.fields[order.root.arguments] = data
+    program.imports.fields[order.root.arguments] = data
     return function() enter_whole(program, root) end
   end
   local rules = {}
   for _, name in ipairs(M.RULES) do
     local rule = root:field(name)
-    rules[name] = rule.kinds ~= types.NIL and rule or nil
-    if rules[name] and rule.kinds ~= types.FUNCTION then
+    if rule.kinds == types.FUNCTION then
+      rules[name] = rule
+    elseif rule.kinds ~= types.NIL then
       refusal.raise(nil, name .. " is not a function")
     end
   end
@@ -235,9 +242,9 @@ end
 ---@param order moonlab.compiler.Order
 ---@return moonlab.compiler.Program
 function M.infer(seen, order)
-  local live = changes.live(order)
+  local imports = changes.imports(order)
   while true do
-    local program = programs.new(seen, live)
+    local program = programs.new(seen, imports)
     local ok, raised, error_type = errors.try(analyse_and_lower, program, order)
     if ok and not program.is_outdated then
       return program

@@ -28,7 +28,10 @@ end
 ---@param index integer
 ---@return { callee: moonlab.compiler.Callee, index: integer }? origin Of an upvalue that belongs to a constant closure.
 local function origin_of(callee, index)
-  return callee.captured and callee.origins[index] or not callee.captured and { callee = callee, index = index } or nil
+  if callee.captured then
+    return callee.origins[index]
+  end
+  return { callee = callee, index = index }
 end
 
 ---@param index integer Of an upvalue that has no origin.
@@ -81,7 +84,8 @@ local function version_of(b, block)
   local version = ""
   for _, register in ipairs(b.instance.sums[block.leaf_loop] or {}) do
     local value = not block.boxed[register] and b.registers[register]
-    version = version .. (value and b:current(value).type.kinds == types.FLOAT and "f" or "-")
+    local is_float = value and b:current(value).type.kinds == types.FLOAT
+    version = version .. (is_float and "f" or "-")
   end
   return (version:gsub("%-+$", ""))
 end
@@ -90,9 +94,14 @@ local function note_sum(b, target, register, value)
   local loop = target.block.leaf_loop
   local is_sum = loop and loop == b.node.block.leaf_loop and value.type.kinds == types.FLOAT and value.id
     and target.types[register].kinds == types.NUMBER
-  local sums = is_sum and (b.instance.sums[loop] or {})
-  if sums and not sums["r" .. register] and #sums < MOST_SUMS then
-    sums[#sums + 1], sums["r" .. register], b.instance.sums[loop], b.program.changed = register, true, sums, true
+  if not is_sum then
+    return
+  end
+  local sums = b.instance.sums[loop] or {}
+  if #sums < MOST_SUMS and not sums["r" .. register] then
+    table.insert(sums, register)
+    sums["r" .. register] = true
+    b.instance.sums[loop], b.program.changed = sums, true
   end
 end
 
@@ -186,7 +195,7 @@ local RUN = {
   arithmetic = function(b, ins, i) return operators.arithmetic(b, i.operator, i.event, ins[1], ins[2]) end,
   negate = function(b, ins) return operators.negate(b, ins[1]) end,
   invert = function(b, ins) return numbers.arithmetic(b, "bxor", ins[1], constant(-1)) end,
-  deny = function(b, ins) return b:is(ins[1], types.FALSY) end,
+  ["not"] = function(b, ins) return b:is(ins[1], types.FALSY) end,
   length = function(b, ins) return operators.length(b, ins[1]) end,
   concat = operators.concat,
   refuse = function(b, _, i) b:refuse("%s", i.reason) end,
@@ -214,7 +223,9 @@ local RUN = {
   end,
   close = function(b, _, i)
     for register in next, b.boxed do
-      b.boxed[register] = register < i.from or nil
+      if register >= i.from then
+        b.boxed[register] = nil
+      end
     end
   end,
 }
@@ -231,7 +242,10 @@ function M.run(b, instruction)
     ins[i] = b:read(operand)
   end
   local outs = { RUN[instruction.op](b, ins, instruction) }
-  for i, register in ipairs(instruction.targets and {} or instruction.outs) do
+  if instruction.targets then
+    return -- it has written its own registers, before its jumps
+  end
+  for i, register in ipairs(instruction.outs) do
     local value = outs[i] or outs[1] --[[@as moonlab.compiler.Value]]
     if value.type == b.program:builtin("decline")
       or value.type == b.program:builtin("error") and not errors.may_be_caught(b) then

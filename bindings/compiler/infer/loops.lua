@@ -22,7 +22,8 @@ local function is_bounded(b, counter)
   return b.instruction.innermost and (span <= LONGEST_COUNT or is_over_a_table)
 end
 
-local function jumps(b, condition, yes)
+---Builds `yes` where the condition holds, and leaves the loop where it does not.
+local function go_on_if(b, condition, yes)
   b:choose(condition, yes, function() b:jump(b.instruction.targets[2]) end)
 end
 
@@ -34,10 +35,14 @@ local function enter_body(b, registers)
 end
 
 local function counter_type(first, limit, step)
-  local low = step.low > 0 and first.low or step.high < 0 and limit.low or math.min(first.low, limit.low)
-  local high = step.low > 0 and limit.high or step.high < 0 and first.high or math.max(first.high, limit.high)
+  local low, high = math.min(first.low, limit.low), math.max(first.high, limit.high)
+  if step.low > 0 then
+    low, high = first.low, limit.high
+  elseif step.high < 0 then
+    low, high = limit.low, first.high
+  end
   local t = types.range(math.min(low, high), high)
-  t.orderly = first.low == 1 and first.high == 1 and step.low == 1 and step.high == 1
+  t.sequential = first.low == 1 and first.high == 1 and step.low == 1 and step.high == 1
   return t
 end
 
@@ -50,7 +55,7 @@ local function count_integers(b, first, limit, step)
   local enters = b:pick(numbers.compare(b, "lt", constant(0), step),
     function() return numbers.compare(b, "le", first, limit) end,
     function() return numbers.compare(b, "le", limit, first) end)
-  jumps(b, enters, function()
+  go_on_if(b, enters, function()
     local t = counter_type(first.type, limit.type, step.type)
     if is_bounded(b, t) and t.high - t.low > SHORT_LOOP then
       b:compute(ops.charge_between, nil, first, limit)
@@ -67,7 +72,7 @@ function M.count_from(b, values)
   local function count_floats()
     local from, to, by = numbers.float(b, first), numbers.float(b, limit), numbers.float(b, step)
     local enters = b:compute(ops.floats_begin, types.boolean, from, to, by)
-    jumps(b, enters, function() enter_body(b, { from, to, by, from }) end)
+    go_on_if(b, enters, function() enter_body(b, { from, to, by, from }) end)
   end
   b:choose(b:is(first, INTEGER), function()
     b:choose(b:is(step, INTEGER), function() count_integers(b, b:current(first), limit, b:current(step)) end,
@@ -83,21 +88,21 @@ function M.count_on(b, values)
   end
   b:choose(b:is(values[1], INTEGER), function()
     local counter, limit, step = b:current(values[1]), b:narrow(values[2], INTEGER), b:narrow(values[3], INTEGER)
-    jumps(b, b:compute(ops.integers_go_on, types.boolean, counter, limit, step), function()
+    go_on_if(b, b:compute(ops.integers_go_on, types.boolean, counter, limit, step), function()
       counter = b:compute(ops.next_integer, counter.type, counter, step)
       enter_body(b, { counter, counter })
     end)
   end, function()
     local limit, step = b:narrow(values[2], FLOAT), b:narrow(values[3], FLOAT)
     local counter = b:compute(ops.add_floats, types.float, b:current(values[1]), step)
-    jumps(b, b:compute(ops.floats_go_on, types.boolean, counter, limit, step), function()
+    go_on_if(b, b:compute(ops.floats_go_on, types.boolean, counter, limit, step), function()
       enter_body(b, { counter, counter })
     end)
   end)
 end
 
 local function iterator_name(b, iterator)
-  local callees = iterator.type.kinds & types.FUNCTION ~= 0 and iterator.type.callees or {}
+  local callees = types.callees(iterator.type)
   for _, callee in ipairs(callees) do
     if callee.builtin == "ipairs step" or callee.builtin == "pairs step" then
       if #callees > 1 then
@@ -167,9 +172,14 @@ end
 ---@param called moonlab.compiler.Value
 function M.check_call(b, called)
   local loop = b.node.loops[#b.node.loops]
-  for _, callee in ipairs(loop and loop.is_copy and (called.type.callees or { {} }) or {}) do
+  if not (loop and loop.is_copy) then
+    return
+  elseif not called.type.callees then
+    b:refuse(copying.REFUSAL)
+  end
+  for _, callee in ipairs(called.type.callees) do
     if callee.builtin ~= "type" and callee.proto ~= b.instance.callee.proto then
-      b:refuse("next is compiled only to ask whether a table is empty, or to copy one; use pairs")
+      b:refuse(copying.REFUSAL)
     end
   end
 end
@@ -185,7 +195,7 @@ local function visit(b, results, version)
   b:jump(b.instruction.targets[1], version)
 end
 
-local COUNTER = types.with(types.range(1, types.LONGEST), { orderly = true })
+local COUNTER = types.with(types.range(1, types.LONGEST), { sequential = true })
 
 local function step_ipairs(b, t, done)
   local index = b:compute(ops.next_integer, COUNTER, done, constant(1))
@@ -193,7 +203,7 @@ local function step_ipairs(b, t, done)
     b:compute(ops.charge_below, nil, index, types.LONGEST)
   end
   local value = tables.get(b, t, index)
-  jumps(b, b:is(value, ~NIL), function()
+  go_on_if(b, b:is(value, ~NIL), function()
     set_control(b, index)
     visit(b, { index, b:current(value) })
   end)
@@ -208,7 +218,7 @@ local function key_type(shape, phase)
       t = types.join(t, types.of(name))
     end
   end
-  return types.with(t, { orderly = phase == "list" and not shape:root().marks.gappy })
+  return types.with(t, { sequential = phase == "list" and not shape:root().marks.sparse })
 end
 
 local function step_keys(b, loop, values, finish)
@@ -275,7 +285,7 @@ function M.iterate_on(b, values)
   end
   b:charge_turn()
   local results = b:take(b:call(values[1], { values[2], values[3] }), #b.instruction.outs)
-  jumps(b, b:is(results[1], ~NIL), function()
+  go_on_if(b, b:is(results[1], ~NIL), function()
     results[1] = b:current(results[1])
     set_control(b, results[1])
     visit(b, results)

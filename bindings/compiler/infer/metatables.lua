@@ -1,5 +1,5 @@
 -- Metatables. A constant one is a number in its table's head, and its fields are known while compiling. One that is
--- made while the code runs is held in a slot, and read like any other table.
+-- made while the code runs is dynamic: it is held in a slot, and read like any other table.
 local builder = require("moonlab.compiler.infer.builder")
 local ops = require("moonlab.compiler.ir.operations")
 local outer = require("moonlab.compiler.infer.outer")
@@ -13,19 +13,19 @@ local constant = builder.constant
 
 ---@param t moonlab.compiler.Type
 ---@return moonlab.compiler.Object[]
-function M.constant_ones(t)
+function M.constant_metatables(t)
   if t.kinds & TABLE == 0 then
     return {}
   end
   return t.object and { t.object:metatable() } or types.shape(t).metatables
 end
 
-local function made_ones(t)
+local function dynamic_metatables(t)
   return t.kinds & TABLE ~= 0 and not t.object and types.shape(t):slot(shapes.META) or types.none
 end
 
-local function made_handler(t, event)
-  local made = made_ones(t)
+local function dynamic_handler(t, event)
+  local made = dynamic_metatables(t)
   return made.kinds ~= 0 and types.shape(made):find(types.of(event)) or types.null
 end
 
@@ -33,13 +33,13 @@ end
 ---@param event string
 ---@return boolean
 function M.may_have(t, event)
-  for _, metatable in ipairs(M.constant_ones(t)) do
+  for _, metatable in ipairs(M.constant_metatables(t)) do
     local variable = outer.field_variable(metatable, event)
     if (variable and variable.type or metatable:field(event)).kinds ~= NIL then
       return true
     end
   end
-  return made_handler(t, event).kinds ~= NIL
+  return dynamic_handler(t, event).kinds ~= NIL
 end
 
 local function give_nil()
@@ -50,15 +50,17 @@ end
 ---@param value moonlab.compiler.Value
 ---@param event string? Without one, the metatable itself is wanted.
 ---@return moonlab.compiler.Value
-local function from_made_one(b, value, event)
-  if made_ones(value.type).kinds == 0 or event and made_handler(value.type, event).kinds == NIL then
+local function from_dynamic_metatable(b, value, event)
+  if dynamic_metatables(value.type).kinds == 0 or event and dynamic_handler(value.type, event).kinds == NIL then
     return constant(nil)
   end
   return b:split(value, TABLE, function(t)
     local shape = types.shape(t.type)
-    local made = b:compute(ops.get_meta, types.or_nil(made_ones(t.type)), { shape = shape }, t)
-    return not event and made
-      or b:split(made, TABLE, function(metatable) return b:raw_get(metatable, constant(event)) end, give_nil)
+    local made = b:compute(ops.get_meta, types.or_nil(dynamic_metatables(t.type)), { shape = shape }, t)
+    if not event then
+      return made
+    end
+    return b:split(made, TABLE, function(metatable) return b:raw_get(metatable, constant(event)) end, give_nil)
   end, give_nil)
 end
 
@@ -70,14 +72,14 @@ end
 ---@param otherwise fun(): moonlab.compiler.Values
 ---@return moonlab.compiler.Values
 function M.by_metatable(b, value, event, found, otherwise)
-  local metatables = M.constant_ones(value.type)
+  local metatables = M.constant_metatables(value.type)
   local function if_any(handler)
     return b:choose(b:is(handler, ~NIL), function() return found(b:current(handler)) end, otherwise)
   end
   local function from(i)
     local metatable = metatables[i]
     if not metatable then
-      return if_any(from_made_one(b, value, event))
+      return if_any(from_dynamic_metatable(b, value, event))
     end
     b.program:number_metatable(metatable)
     local handler = event and outer.field(b, metatable, event)
@@ -115,7 +117,7 @@ function M.set(b, t, metatable)
   elseif metatable.type.kinds & TABLE ~= 0 then
     shape:hold(shapes.META, metatable.type)
     for _, event in ipairs(shapes.UNCOMPILED_EVENTS) do
-      if made_handler(t.type, event).kinds ~= NIL then
+      if dynamic_handler(t.type, event).kinds ~= NIL then
         b:refuse("a metatable with %s is not compiled", event)
       end
     end

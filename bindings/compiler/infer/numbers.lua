@@ -78,9 +78,10 @@ end
 local function on_integers(b, operator, x, y)
   local t = integer_type(operator, x.type, y.type)
   if (operator == "mod" or operator == "idiv") and x.type.low >= 0 and y.type.low > 0 then
-    operator = operator == "mod" and x.type.high // 2 < y.type.low and "mod_once" or operator .. "_natural"
+    local wraps_once = operator == "mod" and x.type.high // 2 < y.type.low
+    operator = wraps_once and "mod_once" or operator .. "_natural"
   elseif operator == "add" and (x.is_length and y.type.high == 1 or y.is_length and x.type.high == 1) then
-    t = types.with(t, { orderly = true })
+    t = types.with(t, { sequential = true })
   end
   return b:compute(ops[operator .. "_integers"], t, x, y)
 end

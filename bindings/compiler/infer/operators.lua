@@ -10,7 +10,6 @@ local M = {}
 
 local NUMBER, STRING, TABLE = types.NUMBER, types.STRING, types.TABLE
 local constant = builder.constant
-local SHORT_STRING = 7 -- bytes that a string's own word holds
 
 ---@param b moonlab.compiler.Builder
 ---@param value moonlab.compiler.Value
@@ -26,7 +25,10 @@ local function with_handlers(b, event, x, y, plain, finish)
   end
   local function call(handler)
     local result = b:take(b:call(handler, { x, y }), 1)[1]
-    return finish and finish(b, result) or result
+    if finish then
+      return finish(b, result)
+    end
+    return result
   end
   return metatables.by_event(b, x, event, call, function() return metatables.by_event(b, y, event, call, plain) end)
 end
@@ -50,8 +52,9 @@ function M.arithmetic(b, operator, event, x, y)
     if event:find("^__b") or event:find("^__sh") then
       return numbers.arithmetic(b, operator, x, y)
     end
-    return numbers.arithmetic(b, event:sub(3) == "sub" and x.type.kinds & NUMBER == 0 and "sub" or operator,
-      as_number(b, x), as_number(b, y))
+    -- Lua runs x - 0 as x + 0 only for a number: see read/opcodes.lua.
+    local subtracts_from_text = event == "__sub" and x.type.kinds & NUMBER == 0
+    return numbers.arithmetic(b, subtracts_from_text and "sub" or operator, as_number(b, x), as_number(b, y))
   end)
 end
 
@@ -82,7 +85,10 @@ function M.concat(b, parts)
   for i, part in ipairs(parts) do
     part = b:narrow(part, STRING | NUMBER, "only strings and numbers are joined in compiled code")
     local known, value = types.scalar(part.type)
-    arguments[i], texts[#texts + 1] = part, known and value .. "" or nil
+    arguments[i] = part
+    if known then
+      table.insert(texts, value .. "")
+    end
   end
   if #texts == #parts then
     return constant(table.concat(texts))
@@ -111,7 +117,7 @@ end
 
 local function all_short(t)
   for _, text in ipairs(t.strings or {}) do
-    if #text > SHORT_STRING then
+    if #text > types.SHORT_STRING then
       return false
     end
   end
@@ -131,7 +137,10 @@ end
 
 ---The kinds in which the two types may have an equal value.
 local function common_kinds(s, t)
-  local common = s.kinds & t.kinds | (s.kinds & NUMBER ~= 0 and t.kinds & NUMBER ~= 0 and NUMBER or 0)
+  local common = s.kinds & t.kinds
+  if s.kinds & NUMBER ~= 0 and t.kinds & NUMBER ~= 0 then
+    common = common | NUMBER
+  end
   if common & STRING ~= 0 and s.strings and t.strings and not share_a_string(s, t) then
     common = common & ~STRING
   end
@@ -165,8 +174,8 @@ function M.raw_equal(b, x, y)
   if common == 0 then
     return constant(false)
   elseif types.is_constant(s) and types.is_constant(t) then
-    return constant(s.object == t.object and (s.callees and s.callees[1]) == (t.callees and t.callees[1])
-      and select(2, types.scalar(s)) == select(2, types.scalar(t)))
+    return constant(s.object == t.object and types.callees(s)[1] == types.callees(t)[1]
+      and types.value_of(s) == types.value_of(t))
   elseif (s.kinds | t.kinds) & ~NUMBER == 0 then
     return numbers.compare(b, "eq", x, y)
   end

@@ -1,7 +1,7 @@
--- The script's own variables and tables, where the code cannot take them for constant. These are live: the host copies
--- them in before a job, and writes them back after it. Each upvalue or field that leads to them is a variable.
+-- The script's own variables and tables, where the code cannot take them for constant. The host imports these before a
+-- job, and writes them back after it. Each upvalue or field that leads to them is a variable.
 local ops = require("moonlab.compiler.ir.operations")
-local sketch = require("moonlab.compiler.infer.sketch")
+local imported_types = require("moonlab.compiler.infer.imported_types")
 local types = require("moonlab.compiler.infer.types")
 local world = require("moonlab.compiler.read.world")
 
@@ -9,8 +9,8 @@ local M = {}
 
 local MOST_VARIABLES = 1000
 
----What is live. The analysis starts again whenever it finds more, since it may have folded that into the code.
----@class moonlab.compiler.Live
+---What is imported. The analysis starts again whenever it finds more, since it may have folded that into the code.
+---@class moonlab.compiler.Imports
 ---@field tables table<table, true>
 ---@field fields table<table, table<any, true>> Of tables that are otherwise constant.
 ---@field cells table<lightuserdata, true> Upvalues, by `debug.upvalueid`.
@@ -32,26 +32,34 @@ local MOST_VARIABLES = 1000
 ---@param name string
 ---@return moonlab.compiler.Variable? variable Nil for a constant.
 local function find(program, holder, look, key, name)
-  local live, cell = program.live, look == "upvalue" and debug.upvalueid(holder --[[@as function]], key)
-  if cell and next(live.cells) then
-    program.world:look("cell", holder, key) -- which closures share it
+  local imports = program.imports
+  local owner, entry = holder, key
+  local is_listed
+  if look == "upvalue" then -- closures that share an upvalue share its variable
+    owner, entry = debug.upvalueid(holder --[[@as function]], key), true
+    is_listed = imports.cells[owner]
+    if next(imports.cells) then
+      program.world:look("cell", holder, key)
+    end
+  else
+    is_listed = imports.fields[holder] and imports.fields[holder][key]
   end
   local value = world.peek(look, holder, key)
-  local is_listed = cell and live.cells[cell] or not cell and live.fields[holder] and live.fields[holder][key]
-  if not (is_listed or type(value) == "table" and program:is_live(value)) then
+  if not (is_listed or type(value) == "table" and program:is_imported(value)) then
     return nil
   end
-  local known = program.variables_of[cell or holder] or {}
-  program.variables_of[cell or holder] = known
-  if not known[cell and true or key] then
+  local known = program.variables_of[owner] or {}
+  program.variables_of[owner] = known
+  if not known[entry] then
     local variable = { holder = holder, look = look, key = key, name = name, type = types.none }
-    known[cell and true or key], program.variables[#program.variables + 1] = variable, variable
+    known[entry] = variable
+    table.insert(program.variables, variable)
     if #program.variables > MOST_VARIABLES then
       program:refuse(("more than %d outer variables change"):format(MOST_VARIABLES))
     end
-    program:learn(variable, "type", sketch.of(program, variable))
+    program:learn(variable, "type", imported_types.of(program, variable))
   end
-  return known[cell and true or key]
+  return known[entry]
 end
 
 ---@param object moonlab.compiler.Object
@@ -79,7 +87,7 @@ end
 local function write(b, variable, value)
   value = b:current(value)
   variable.written_at = variable.written_at or b:place()
-  b.program:learn(variable, "type", types.with(value.type, { old = true, orderly = false }), true)
+  b.program:learn(variable, "type", types.with(value.type, { old = true, sequential = false }), true)
   b:compute(ops.set_variable, nil, variable.index or 0, value)
 end
 
@@ -97,17 +105,18 @@ end
 ---@param key string
 ---@param value moonlab.compiler.Value
 function M.set_field(b, object, key, value)
-  local fields = b.program.live.fields
+  local fields = b.program.imports.fields
   fields[object.value] = fields[object.value] or {}
-  b.program:add_live(fields[object.value], key)
+  b.program:add_import(fields[object.value], key)
   write(b, M.field_variable(object, key), value)
 end
 
 ---@param callee moonlab.compiler.Callee A constant closure.
 ---@param index integer
 local function upvalue_variable(program, callee, index)
-  local name = callee.proto.upvalues[index].name or "?"
-  return not callee.internal and find(program, callee.closure, "upvalue", index, name) or nil
+  if not callee.internal then
+    return find(program, callee.closure, "upvalue", index, callee.proto.upvalues[index].name or "?")
+  end
 end
 
 ---@param b moonlab.compiler.Builder
@@ -128,7 +137,7 @@ end
 ---@param index integer
 ---@param value moonlab.compiler.Value
 function M.set_upvalue(b, callee, index, value)
-  b.program:add_live(b.program.live.cells, debug.upvalueid(callee.closure, index))
+  b.program:add_import(b.program.imports.cells, debug.upvalueid(callee.closure, index))
   write(b, upvalue_variable(b.program, callee, index), value)
 end
 

@@ -189,7 +189,7 @@ end
 
 function M.gsub(text, pattern, replacement, most)
   local parts, count, from, ended = {}, 0, 1, -1
-  most = sub(pattern, 1, 1) == "^" and most > 1 and 1 or most
+  most = sub(pattern, 1, 1) == "^" and most > 1 and 1 or most -- an anchored pattern matches once
   while count < most do
     local first, last, value = replace(replacement, text, ended, find(text, pattern, from))
     if last == ended then
@@ -204,9 +204,13 @@ function M.gsub(text, pattern, replacement, most)
   return concat(parts) .. sub(text, from), count
 end
 
+---The field by which crossing.lua tells such a heap, which cannot be handed to the script.
+local HEAP_MARK = "is a heap"
+M.HEAP_MARK = HEAP_MARK
+
 -- The order of support/core/native/heap.c. No two entries are equal, so any heap gives them in the same order.
 function M.heap()
-  return { priorities = {}, turns = {}, latest = 0, ["is a heap"] = true }
+  return { priorities = {}, turns = {}, latest = 0, [HEAP_MARK] = true }
 end
 
 function M.heap_push(heap, priority)

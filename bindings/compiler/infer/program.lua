@@ -35,7 +35,8 @@ Object.__index = Object
 ---@field cells? table<integer, true> Which of those are cells.
 ---@field origins? table<integer, { callee: moonlab.compiler.Callee, index: integer }> Those of a constant closure.
 ---@field internal? boolean Part of the compiler's prelude.
----@field shared? moonlab.compiler.Instance
+---@field shared? moonlab.compiler.Instance For all its further calls, once there are too many instances.
+---@field leaves? boolean It is among the program's `leaving`.
 
 ---@class moonlab.compiler.Program
 ---@field world moonlab.compiler.World
@@ -60,15 +61,16 @@ Object.__index = Object
 ---@field is_whole? boolean It is a function for moonlab.compile.
 ---@field objects moonlab.compiler.Object[] Of `world`.
 ---@field functions moonlab.compiler.Callee[] The constant ones of `world`.
----@field live moonlab.compiler.Live
----@field is_outdated? boolean More has become live, so the analysis must start again.
----@field misfits integer How often live data has not fitted a build of these rules.
----@field sketched table<table, moonlab.compiler.Group> The tables that variables reach.
+---@field imports moonlab.compiler.Imports
+---@field is_outdated? boolean More has become imported, so the analysis must start again.
+---@field mismatches integer How often imported data has not fitted a build of these rules.
+---@field group_of table<table, moonlab.compiler.Group> The tables that variables reach.
 ---@field measured table<table, true> The constant tables whose size has been counted.
 ---@field variables moonlab.compiler.Variable[]
 ---@field variables_of table<any, table> By an upvalue's id, or by a table and then a key.
 ---@field written_at? string A place that may write a table of an earlier call.
 ---@field has_effects? boolean It draws random numbers, or sets a net's weights.
+---@field collects boolean What a call makes may outlive it, so the build needs the collector. Set after each pass.
 ---@field crossings moonlab.compiler.Crossing[] Of this pass, but for the variables.
 ---@field leaving moonlab.compiler.Callee[] Made while the code runs, and they cross.
 ---@field calls_out moonlab.compiler.CallOut[]
@@ -77,13 +79,14 @@ local Program = {}
 Program.__index = Program
 
 ---@param seen moonlab.compiler.World
----@param live moonlab.compiler.Live
+---@param imports moonlab.compiler.Imports
 ---@return moonlab.compiler.Program
-function M.new(seen, live)
+function M.new(seen, imports)
   return setmetatable({
     world = seen, changed = true, pass = 0, constants = {}, metatables = {}, tasks = {}, ids = 0, instances = 0,
-    state = types.none, entries = {}, objects = {}, functions = {}, live = live, misfits = 0, measured = {},
-    sketched = {}, variables = {}, variables_of = {}, crossings = {}, calls_out = {}, leaving = {}, thrown = types.none,
+    state = types.none, entries = {}, objects = {}, functions = {}, imports = imports, mismatches = 0, measured = {},
+    group_of = {}, variables = {}, variables_of = {}, crossings = {}, calls_out = {}, leaving = {}, thrown = types.none,
+    collects = false,
   }, Program)
 end
 
@@ -92,16 +95,18 @@ function Program:refuse(reason)
   refusal.raise(self.place, reason)
 end
 
----@param set table One of those in `live`.
+---@param set table One of those in `imports`.
 ---@param member any
-function Program:add_live(set, member)
-  self.is_outdated, set[member] = self.is_outdated or not set[member], true
+function Program:add_import(set, member)
+  if not set[member] then
+    set[member], self.is_outdated = true, true
+  end
 end
 
 ---@param value table
 ---@return boolean
-function Program:is_live(value)
-  return self.live.tables[value] or self.sketched[value] ~= nil
+function Program:is_imported(value)
+  return self.imports.tables[value] or self.group_of[value] ~= nil
 end
 
 ---@return integer
@@ -132,7 +137,8 @@ end
 function Program:learn(holder, key, t, widen)
   local before = holder[key] or types.none
   local after = types.join(before, t, widen)
-  holder[key], self.changed = after, self.changed or after ~= before
+  holder[key] = after
+  self.changed = self.changed or after ~= before
   return after ~= before
 end
 
@@ -158,7 +164,9 @@ function Program:type_of(value, seen)
   elseif not self.constants[value] then
     local object = setmetatable({ program = self, world = seen, value = value }, Object)
     self.constants[value] = { kinds = types.TABLE, object = object, old = true }
-    self.objects[#self.objects + 1] = seen == self.world and object or nil
+    if seen == self.world then
+      table.insert(self.objects, object)
+    end
   end
   return self.constants[value]
 end
@@ -178,8 +186,10 @@ function Program:function_type(value, seen)
     t = { kinds = types.FUNCTION, callees = { callee } }
     self.constants[value] = t
   end
-  if not t.callees[1].closure then
-    t.callees[1].closure, self.functions[#self.functions + 1] = value, t.callees[1]
+  local callee = t.callees[1]
+  if not callee.closure then
+    callee.closure = value
+    table.insert(self.functions, callee)
   end
   return t
 end
@@ -209,19 +219,20 @@ end
 ---@return moonlab.compiler.Object?
 function Object:metatable()
   local program, metatable = self.program, self.world:look("metatable", self.value)
-  if metatable and program:is_live(metatable) then
-    program:add_live(program.live.tables, self.value)
+  if metatable and program:is_imported(metatable) then
+    program:add_import(program.imports.tables, self.value)
   end
   return program:type_of(metatable, self.world).object
 end
 
 ---@return boolean has Whether one of its fields changes, or holds a table that does.
 function Object:has_variables()
-  local has = self.program.live.fields[self.value] ~= nil
   for _, value in next, self.value do
-    has = has or type(value) == "table" and self.program:is_live(value)
+    if type(value) == "table" and self.program:is_imported(value) then
+      return true
+    end
   end
-  return has
+  return self.program.imports.fields[self.value] ~= nil
 end
 
 ---@return boolean is_bulky Whether it reaches many values that were not counted before, and only plain data.
@@ -229,7 +240,8 @@ function Object:is_bulky()
   local measured, waiting, count = self.program.measured, {}, 0
   local function reach(value)
     if type(value) == "table" and not measured[value] then
-      measured[value], waiting[#waiting + 1] = true, value
+      measured[value] = true
+      table.insert(waiting, value)
     end
     return type(value) == "table" or world.is_scalar(value)
   end
@@ -248,8 +260,8 @@ end
 ---@return moonlab.compiler.Shape
 function Object:as_shape()
   if not self.shape then
-    if self.program.is_whole and not self.program:is_live(self.value) and self:is_bulky() then
-      self.program:add_live(self.program.live.tables, self.value)
+    if self.program.is_whole and not self.program:is_imported(self.value) and self:is_bulky() then
+      self.program:add_import(self.program.imports.tables, self.value)
       self.program:refuse("the analysis starts again")
     end
     local shape = shapes.new(self.program)

@@ -27,13 +27,16 @@ function M.new(program)
   return setmetatable({ program = program, slots = {}, marks = {}, metatables = {}, length = types.none }, Shape)
 end
 
+---Shapes are merged by union-find. This is the one that stands for all that have met this one.
 ---@return moonlab.compiler.Shape
 function Shape:root()
   local shape = self
   while shape.merged do
     shape = shape.merged --[[@as moonlab.compiler.Shape]]
   end
-  self.merged = shape ~= self and shape or nil
+  if shape ~= self then
+    self.merged = shape -- the next search is then shorter
+  end
   return shape
 end
 
@@ -54,19 +57,31 @@ function Shape:fields()
   return names
 end
 
----Notes how the tables are used:
----"dictionary": strings are keys like any other, and there are no fields;
----"changed": the rules make or write such tables; "copied": by the chunk; "state": they are part of a state;
----"written": one may be written that an earlier call made; "live": a variable can reach them;
----"filled", "scattered", "gappy": evidence for and against lists with no gaps;
----"listed": a constructor may list nil before other items;
----"from zero", "from one": a table that exists already has the key 0, or lacks it; "wide": items take eight bytes.
----@param mark string
+---@alias moonlab.compiler.Mark
+---| "dictionary" Strings are keys like any other, and there are no fields.
+---| "changed" The code makes or writes such tables.
+---| "written" It may write one that an earlier call made.
+---| "copied" Their items are copied as raw memory.
+---| "state" They are part of a state.
+---| "imported" A variable can reach them.
+---| "filled" Items are stored in order, which suggests that there are no gaps.
+---| "scattered" Items are stored at other places too.
+---| "sparse" One has gaps, or is sure to get them.
+---| "listed" A constructor may list nil before other items.
+---| "from zero" One that exists already has the key 0.
+---| "from one" One that exists already lacks it.
+---| "wide" Each item must take eight bytes.
+
+---Notes how the tables are used.
+---@param mark moonlab.compiler.Mark
 function Shape:mark(mark)
   local shape = self:root()
-  if not shape.marks[mark] then
-    shape.marks[mark], shape.program.changed = true, true
-    for _, name in ipairs(mark == "dictionary" and shape:fields() or {}) do
+  if shape.marks[mark] then
+    return
+  end
+  shape.marks[mark], shape.program.changed = true, true
+  if mark == "dictionary" then
+    for _, name in ipairs(shape:fields()) do
       local held = shape.slots[name]
       shape.slots[name] = nil
       shape:hold(name, held)
@@ -127,8 +142,10 @@ function Shape:find(key)
   if key.kinds & types.NUMBER ~= 0 then
     found = types.join(found, shape:slot(ITEM))
   end
-  for _, name in ipairs(key.kinds & types.STRING ~= 0 and (key.strings or shape:fields()) or {}) do
-    found = types.join(found, shape:slot(name))
+  if key.kinds & types.STRING ~= 0 then
+    for _, name in ipairs(key.strings or shape:fields()) do
+      found = types.join(found, shape:slot(name))
+    end
   end
   if key.kinds & shape:slot(KEY).kinds & ~types.NUMBER ~= 0 or key.kinds & types.BOOLEAN ~= 0 then
     found = types.join(found, shape:slot(OTHER))
@@ -184,7 +201,7 @@ function Shape:absorb(keys, type_at)
       length = key
       self:mark("filled")
     elseif type(key) == "number" and key ~= 0 then
-      self:mark("gappy")
+      self:mark("sparse")
     end
     local key_type, held = type_at(key)
     self:store(key_type, held, true)
@@ -195,9 +212,10 @@ end
 ---@return integer? length When every such table is a list of that length.
 function Shape:fixed_length()
   local shape = self:root()
-  local known, length = types.scalar(shape.length)
   local marks = shape.marks
-  return known and not (marks.changed or marks.state or marks.gappy or marks.live) and length or nil
+  if not (marks.changed or marks.state or marks.sparse or marks.imported) then
+    return types.value_of(shape.length)
+  end
 end
 
 ---Visits each shape that a value of the type can hold, once.

@@ -1,6 +1,5 @@
 -- Making, reading and writing tables.
 local builder = require("moonlab.compiler.infer.builder")
-local crossing = require("moonlab.compiler.infer.crossing")
 local metatables = require("moonlab.compiler.infer.metatables")
 local ops = require("moonlab.compiler.ir.operations")
 local outer = require("moonlab.compiler.infer.outer")
@@ -44,7 +43,7 @@ end
 ---@param keyed? moonlab.compiler.Shape Of the table in which it is a key. That does no harm within one call.
 function M.check_identity(b, value, other, keyed)
   local shape, marks = shape_so_far(value.type), keyed and keyed:root().marks
-  local is_brief = marks and not (marks.live or marks.state)
+  local is_brief = marks and not (marks.imported or marks.state)
   if not b.program.is_settled or is_brief or not (shape and shape.marks.state and shape == shape_so_far(other)) then
     return
   elseif value.type.kinds & ~(TABLE | NIL) == 0 then
@@ -67,7 +66,7 @@ function M.raw_get(b, t, key)
   end
   local shape = types.shape(t.type)
   M.check_identity(b, key, shape:slot(shapes.KEY), shape)
-  if shape.marks.live and key.type.kinds & STRING ~= 0 and not key.type.strings then
+  if shape.marks.imported and key.type.kinds & STRING ~= 0 and not key.type.strings then
     shape:mark("dictionary") -- it will have other names in the next job
   end
   local function look_up(other)
@@ -95,7 +94,7 @@ Builder.raw_get = M.raw_get
 ---@param b moonlab.compiler.Builder
 ---@param subject moonlab.compiler.Value
 ---@param key moonlab.compiler.Value
----@param depth? integer
+---@param depth? integer How many __index tables have been followed.
 ---@return moonlab.compiler.Value
 function M.get(b, subject, key, depth)
   depth = (depth or 0) + 1
@@ -104,7 +103,10 @@ function M.get(b, subject, key, depth)
       return b:take(b:call(called, { subject, key }), 1)[1]
     end, function(parent)
       local is_far = depth >= (parent.type.object and 4 * LONGEST_CHAIN or LONGEST_CHAIN)
-      return is_far and b:take(b:in_lua("index", parent, key), 1)[1] or M.get(b, parent, key, depth)
+      if is_far then -- a call of the prelude can recurse, where this would go on without end
+        return b:take(b:in_lua("index", parent, key), 1)[1]
+      end
+      return M.get(b, parent, key, depth)
     end)
   end
   if subject.type.kinds == types.OPAQUE and io.type(subject.type.userdata --[[@as file*]]) then
@@ -125,7 +127,7 @@ function M.get(b, subject, key, depth)
   end)
 end
 
----Comes before a change. A constant becomes live, and the analysis will start again.
+---Comes before a change. A constant becomes imported, and the analysis will start again.
 ---@param b moonlab.compiler.Builder
 ---@param t moonlab.compiler.Value
 ---@param key moonlab.compiler.Value Nil for a change of the metatable.
@@ -133,8 +135,8 @@ end
 function M.writable(b, t, key)
   local program = b.program
   if t.type.object then
-    program.live.logs = true
-    program:add_live(program.live.tables, t.type.object.value)
+    program.imports.logs = true
+    program:add_import(program.imports.tables, t.type.object.value)
     b:stop()
   end
   local shape = types.shape(t.type)
@@ -144,7 +146,7 @@ function M.writable(b, t, key)
     program.written_at = b:place()
   end
   if t.type.old and program.is_settled and not program.is_whole then
-    if crossing.collects(program) then
+    if program.collects then
       b:compute(ops.save, nil, t, key)
     else
       b:compute(ops.check_new, nil, t, "a table from outside the rule is changed")
@@ -163,15 +165,17 @@ local function changes_nothing(object, key, value)
   if held.object then
     return value.type.kinds == TABLE and held.object == value.type.object
   end
-  return known and types.scalar(held) and world.same(scalar, (select(2, types.scalar(held))))
+  return known and types.scalar(held) and world.same(scalar, types.value_of(held))
 end
 
+---Gathers evidence on whether the list will have gaps. A wrong guess costs only another build.
 local function note_gaps(shape, key, value)
-  if value.literal and value.type.kinds == NIL and not key.is_length or value.literal and value.type.kinds == types.TRUE
-    and not shape:root().marks.filled then
-    shape:mark("gappy")
+  local clears_an_item = value.literal and value.type.kinds == NIL and not key.is_length
+  local is_a_set = value.literal and value.type.kinds == types.TRUE and not shape:root().marks.filled
+  if clears_an_item or is_a_set then
+    shape:mark("sparse")
   else
-    shape:mark(key.type.orderly and "filled" or "scattered")
+    shape:mark(key.type.sequential and "filled" or "scattered")
   end
 end
 
@@ -253,7 +257,7 @@ function M.fill(b, t, filled, values)
   for i, value in ipairs(values) do
     shape:store(types.of(filled + i), value.type, value.literal)
     if value.literal and value.type.kinds == NIL and i < #values then
-      shape:mark("gappy")
+      shape:mark("sparse")
     end
     if value.type.kinds & NIL ~= 0 and (i < #values or values.rest) then
       shape:mark("listed")

@@ -8,7 +8,7 @@ local M = {}
 ---@field low? integer Of an integer.
 ---@field high? integer
 ---@field grown? integer How often that range has grown.
----@field orderly? boolean The integer counts up from 1, so that storing at it leaves no gap.
+---@field sequential? boolean The integer counts up from 1, so that storing at it leaves no gap.
 ---@field float? number The only float that it can be.
 ---@field strings? string[] All that a string can be, sorted; nil for any.
 ---@field object? moonlab.compiler.Object The one constant that a table can be; or else
@@ -22,6 +22,7 @@ M.NIL, M.FALSE, M.TRUE, M.INTEGER, M.FLOAT, M.STRING, M.TABLE, M.FUNCTION = 1, 2
 M.OPAQUE = 256 -- true, and nothing else is known
 M.BOOLEAN, M.NUMBER, M.FALSY, M.ANY = FALSE | TRUE, INTEGER | FLOAT, NIL | FALSE, 511
 M.LONGEST = 1 << 28 -- no table or string in the arena is longer
+M.SHORT_STRING = 7 -- the bytes that a string's own word holds
 
 local MOST_STRINGS, EXACT_GROWTHS = 64, 3
 -- A range that keeps growing jumps to the limits of the ways to store an integer.
@@ -42,30 +43,45 @@ M.integer, M.length = M.range(math.mininteger, math.maxinteger), M.range(0, M.LO
 ---@return moonlab.compiler.Type
 function M.of(value)
   if math.type(value) == "integer" then
-    return { kinds = INTEGER, low = value, high = value, orderly = value > 0 }
+    return { kinds = INTEGER, low = value, high = value, sequential = value > 0 }
   elseif type(value) == "number" then
     return { kinds = FLOAT, float = value }
   elseif type(value) == "string" then
     return { kinds = STRING, strings = { value } }
+  elseif value == nil then
+    return M.null
   end
-  return value == nil and M.null or { kinds = value and TRUE or FALSE }
+  return { kinds = value and TRUE or FALSE }
 end
 
 ---@param t moonlab.compiler.Type
 ---@return boolean known Whether the type has just one value, a scalar.
----@return any value
+---@return any value Nil unless it is known.
 function M.scalar(t)
   local kinds = t.kinds
-  if kinds == INTEGER then
-    return t.low == t.high, t.low
-  elseif kinds == FLOAT then
-    return t.float ~= nil, t.float
-  elseif kinds == STRING then
-    return t.strings ~= nil and #t.strings == 1, t.strings and t.strings[1]
+  if kinds == INTEGER and t.low == t.high then
+    return true, t.low
+  elseif kinds == FLOAT and t.float then
+    return true, t.float
+  elseif kinds == STRING and t.strings and #t.strings == 1 then
+    return true, t.strings[1]
   elseif kinds == FALSE or kinds == TRUE then
     return true, kinds == TRUE
   end
   return kinds == NIL, nil
+end
+
+---@param t moonlab.compiler.Type
+---@return any value The one scalar that it can be, or else nil.
+function M.value_of(t)
+  local _, value = M.scalar(t)
+  return value
+end
+
+---@param t moonlab.compiler.Type
+---@return moonlab.compiler.Callee[] callees None for a type that cannot be a function.
+function M.callees(t)
+  return t.kinds & FUNCTION ~= 0 and t.callees or {}
 end
 
 ---@param t moonlab.compiler.Type
@@ -97,7 +113,12 @@ function M.only(t, kinds)
     return t
   end
   local part = M.with(t, { kinds = t.kinds & kinds })
-  part.object, part.callees = kinds & TABLE ~= 0 and t.object or nil, kinds & FUNCTION ~= 0 and t.callees or nil
+  if kinds & TABLE == 0 then
+    part.object = nil
+  end
+  if kinds & FUNCTION == 0 then
+    part.callees = nil
+  end
   return part
 end
 
@@ -107,6 +128,7 @@ function M.shape(t)
   return (t.object and t.object:as_shape() or t.shape --[[@as moonlab.compiler.Shape]]):root()
 end
 
+---Of two lists that are sorted by `before`.
 local function union(a, b, before)
   local all, i, j = {}, 1, 1
   while a[i] or b[j] do
@@ -129,10 +151,18 @@ local function by_id(a, b)
   return a.id < b.id
 end
 
-local function limit(limits, value, sign)
-  for _, candidate in ipairs(limits) do
-    if sign > 0 and candidate >= value or sign < 0 and candidate <= value then
-      return candidate
+local function widen_down(low)
+  for _, limit in ipairs(LOWS) do
+    if limit <= low then
+      return limit
+    end
+  end
+end
+
+local function widen_up(high)
+  for _, limit in ipairs(HIGHS) do
+    if limit >= high then
+      return limit
     end
   end
 end
@@ -141,28 +171,36 @@ local function join_ranges(a, b, widen)
   local low, high, grown = math.min(a.low, b.low), math.max(a.high, b.high), a.grown
   if widen and (low < a.low or high > a.high) then
     grown = (grown or 0) + 1
-    if grown > EXACT_GROWTHS then
-      low, high = low < a.low and limit(LOWS, low, -1) or low, high > a.high and limit(HIGHS, high, 1) or high
+    if grown > EXACT_GROWTHS and low < a.low then
+      low = widen_down(low)
+    end
+    if grown > EXACT_GROWTHS and high > a.high then
+      high = widen_up(high)
     end
   end
-  return low, high, grown, a.orderly and b.orderly
+  return low, high, grown, a.sequential and b.sequential
 end
 
+---Whether one sorted list has all the items of the other. Nil stands for every possible item.
 local function includes(list, other)
   if list == other or not list then
     return true
+  elseif not other then
+    return false
   end
-  local at = 1
-  for i = 1, other and #list or 0 do
-    at = list[i] == other[at] and at + 1 or at
+  local found = 0
+  for _, item in ipairs(list) do
+    if item == other[found + 1] then
+      found = found + 1
+    end
   end
-  return other ~= nil and at > #other
+  return found == #other
 end
 
 local function covers(a, b)
   local kinds = b.kinds
   return kinds & ~a.kinds == 0
-    and (kinds & INTEGER == 0 or a.low <= b.low and a.high >= b.high and (b.orderly or not a.orderly))
+    and (kinds & INTEGER == 0 or a.low <= b.low and a.high >= b.high and (b.sequential or not a.sequential))
     and (kinds & FLOAT == 0 or not a.float or world.same(a.float, b.float))
     and (kinds & STRING == 0 or includes(a.strings, b.strings))
     and (kinds & FUNCTION == 0 or includes(a.callees, b.callees))
@@ -170,6 +208,7 @@ local function covers(a, b)
     and (kinds & TABLE == 0 or (a.old or not b.old) and (not a.object or a.object == b.object))
 end
 
+---The first of the two types that may be of that kind.
 local function source(a, b, kind)
   return a.kinds & kind == 0 and b or a
 end
@@ -195,13 +234,13 @@ function M.join(a, b, widen)
   end
   local integer, table = source(a, b, INTEGER), source(a, b, TABLE)
   local t = {
-    kinds = a.kinds | b.kinds, low = integer.low, high = integer.high, orderly = integer.orderly,
+    kinds = a.kinds | b.kinds, low = integer.low, high = integer.high, sequential = integer.sequential,
     float = (both & FLOAT == 0 or world.same(a.float, b.float)) and source(a, b, FLOAT).float or nil,
     strings = source(a, b, STRING).strings, object = table.object, shape = table.shape, old = table.old,
     callees = both & FUNCTION ~= 0 and union(a.callees, b.callees, by_id) or source(a, b, FUNCTION).callees,
   }
   if both & INTEGER ~= 0 then
-    t.low, t.high, t.grown, t.orderly = join_ranges(a, b, widen)
+    t.low, t.high, t.grown, t.sequential = join_ranges(a, b, widen)
   end
   if both & STRING ~= 0 then
     t.strings = a.strings and b.strings and union(a.strings, b.strings, less)
@@ -222,7 +261,7 @@ end
 ---@param t moonlab.compiler.Type
 ---@return moonlab.compiler.Type stored What is known of it when it is read back from a table.
 function M.stored(t)
-  local stored = M.with(t, { kinds = t.kinds & ~NIL, orderly = false })
+  local stored = M.with(t, { kinds = t.kinds & ~NIL, sequential = false })
   if t.kinds & TABLE ~= 0 then
     stored.shape, stored.object, stored.old = M.shape(t), nil, true
   end

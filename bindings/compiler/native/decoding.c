@@ -10,7 +10,8 @@ typedef struct {
 static void expect(const reader *from, bool fits)
 {
     if (RT_RARELY(!fits))
-        mlb_fail(from->run, MLB_MISFIT, "a state is unlike those that the rules were compiled for");
+        mlb_fail(from->run, MLB_STATE_MISMATCH,
+                 "a state is unlike those that the rules were compiled for");
 }
 
 static rt_value fitted(const reader *from, const rt_slot *slot, rt_value value)

@@ -4,7 +4,7 @@
 
 static _Noreturn void reject(const mlb_crossing *from)
 {
-    mlb_fail(from->run, MLB_OUTER_MISFIT, "the data is unlike that which was compiled for");
+    mlb_fail(from->run, MLB_DATA_MISMATCH, "the data is unlike that which was compiled for");
 }
 
 static void expect(const mlb_crossing *from, bool fits)

@@ -52,7 +52,8 @@ void mlb_push_library_names(lua_State *L)
     lua_pop(L, 1);
 }
 
-/* The arena is used again and again. A collector says when it has run. */
+/* A long string in the arena is gone after the call. One of the collector's stays until the next
+ * collection, which calls mlb_forget_calls. */
 static bool is_lasting(rt_run *run, rt_value value)
 {
     return !rt_is_long_string(value) || value.bits < (uintptr_t)mlb_machine_of(run)->arena ||
@@ -132,7 +133,7 @@ static void run_call(rt_run *run, call asked, int wanted, rt_value *results)
         results[i] = i < lua_gettop(own) ? mlb_scalar_at(run, own, i + 1) : RT_NO_VALUE;
 }
 
-static bool all_last(rt_run *run, const rt_value *values, int count)
+static bool can_be_remembered(rt_run *run, const rt_value *values, int count)
 {
     for (int i = 0; i < count; i++)
         if (!is_lasting(run, values[i]))
@@ -213,14 +214,15 @@ void mlb_call_library(rt_run *run, int function, int count, const rt_value *argu
         return;
     }
     run_call(run, asked, wanted, results);
-    if (count && all_last(run, arguments, count) && all_last(run, results, wanted)) {
+    if (count && can_be_remembered(run, arguments, count) &&
+        can_be_remembered(run, results, wanted)) {
         *memory = (mlb_remembered){asked.function, count, wanted};
         memcpy(memory->arguments, arguments, count * sizeof *arguments);
         memcpy(memory->results, results, wanted * sizeof *results);
     }
 }
 
-static int spell(lua_State *own)
+static int convert_to_text(lua_State *own)
 {
     lua_tolstring(own, 1, NULL);
     return 1;
@@ -228,6 +230,6 @@ static int spell(lua_State *own)
 
 rt_string mlb_float_text(rt_run *run, rt_value number)
 {
-    run_call(run, (call){spell, 1, &number}, 1, &number);
+    run_call(run, (call){convert_to_text, 1, &number}, 1, &number);
     return number.bits;
 }

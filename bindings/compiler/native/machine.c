@@ -8,6 +8,16 @@ enum { FUEL = 1 << 14, STACK_ROOM = 1 << 20 };
 /* Lua nests fewer than 200 calls of pcall. */
 enum { PROTECTION_DEPTH = RT_DEEPEST / 100 };
 
+const char *mlb_failure_name(mlb_failure failure)
+{
+    static const char *const names[] = {
+        [MLB_DECLINED] = "declined",   [MLB_ARENA_FULL] = "arena full",
+        [MLB_HAS_GAPS] = "gaps",       [MLB_STATE_MISMATCH] = "state mismatch",
+        [MLB_NEEDS_LOG] = "needs log", [MLB_DATA_MISMATCH] = "data mismatch",
+        [MLB_STARVED] = "memory"};
+    return names[failure];
+}
+
 void mlb_fail(rt_run *run, mlb_failure failure, const char *why)
 {
     mlb_machine *machine = mlb_machine_of(run);
@@ -58,7 +68,7 @@ static __attribute__((noreturn)) void give_up(rt_run *run, const char *why)
 
 static __attribute__((noreturn)) void out_of_room(rt_run *run)
 {
-    mlb_fail(run, MLB_OUT_OF_ROOM,
+    mlb_fail(run, MLB_ARENA_FULL,
              "the rules make more tables and strings than compiled code holds");
 }
 

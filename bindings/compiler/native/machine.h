@@ -28,14 +28,17 @@ typedef void *mlb_escape[5];
 
 /* Why a compiled call was given up. */
 typedef enum {
-    MLB_DECLINED,     /* an error, or something that only the interpreter does */
-    MLB_OUT_OF_ROOM,  /* a larger arena may do */
-    MLB_HAS_GAPS,     /* the code guessed that a list has none */
-    MLB_MISFIT,       /* a state is not of the type that the code was made for */
-    MLB_NEEDS_LOG,    /* the code guessed that only new tables are changed */
-    MLB_OUTER_MISFIT, /* the script's data is not of the type that the code was made for */
-    MLB_STARVED,      /* out of memory */
+    MLB_DECLINED,       /* an error, or something that only the interpreter does */
+    MLB_ARENA_FULL,     /* a larger arena may do */
+    MLB_HAS_GAPS,       /* the code guessed that a list has none */
+    MLB_STATE_MISMATCH, /* a state is not of the type that the code was made for */
+    MLB_NEEDS_LOG,      /* the code guessed that only new tables are changed */
+    MLB_DATA_MISMATCH,  /* the script's data is not of the type that the code was made for */
+    MLB_STARVED,        /* out of memory */
 } mlb_failure;
+
+/* As Lua knows it: see moonlab.compiler.FailureName. */
+const char *mlb_failure_name(mlb_failure failure);
 
 enum { MLB_MOST_METATABLES = 63, MLB_MOST_LIBRARY = 64 };
 

@@ -41,10 +41,6 @@ static __attribute__((noinline)) void run_to_end(lua_State *L, mlb_machine *mach
 
 int mlb_run_whole(lua_State *L)
 {
-    static const char *const failures[] = {
-        [MLB_DECLINED] = "declined", [MLB_OUT_OF_ROOM] = "declined", [MLB_HAS_GAPS] = "gaps",
-        [MLB_MISFIT] = "misfit",     [MLB_NEEDS_LOG] = "declined",   [MLB_OUTER_MISFIT] = "misfit",
-        [MLB_STARVED] = "memory"};
     mlb_build *build = mlb_object(L, BUILD, &MLB_BUILD);
     luaL_argcheck(L, build->module->whole, BUILD, "it is not of a whole function");
     luaL_checktype(L, OBJECTS, LUA_TTABLE);
@@ -62,7 +58,7 @@ int mlb_run_whole(lua_State *L)
         /* Once the script's data has changed, the interpreter cannot start again. */
         mlb_check(L, machine->has_written ? ML_NO_MEMORY : mlb_undo_call(machine));
         lua_settop(L, outcome);
-        mlb_set_string(L, "failure", failures[machine->failure]);
+        mlb_set_string(L, "failure", mlb_failure_name(machine->failure));
         lua_pushstring(L, machine->why);
         lua_setfield(L, -2, "why");
         mlb_set_integer(L, "outputs", ML_MAX(machine->record.outputs, to_skip));

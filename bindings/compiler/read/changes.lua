@@ -49,40 +49,40 @@ local function are_parameters(differences, builds)
   return has_float or builds > 1
 end
 
----@param live moonlab.compiler.Live
-local function add_variable(live, look, holder, key)
+---@param imports moonlab.compiler.Imports
+local function add_variable(imports, look, holder, key)
   if look == "upvalue" then
-    live.cells[debug.upvalueid(holder, key)] = true
+    imports.cells[debug.upvalueid(holder, key)] = true
   elseif type(key) == "string" then
-    live.fields[holder] = live.fields[holder] or {}
-    live.fields[holder][key] = true
+    imports.fields[holder] = imports.fields[holder] or {}
+    imports.fields[holder][key] = true
   else
-    live.tables[holder] = true
+    imports.tables[holder] = true
   end
 end
 
 ---@param order moonlab.compiler.Order
----@return moonlab.compiler.Live
-function M.live(order)
-  local live, latest = { tables = {}, fields = {}, cells = {}, logs = order.logs }, order.earlier[1]
+---@return moonlab.compiler.Imports
+function M.imports(order)
+  local imports, latest = { tables = {}, fields = {}, cells = {}, logs = order.logs }, order.earlier[1]
   if not (latest and latest.parameters) then
-    return live
+    return imports
   end
   local objects, differences = compare(latest.facts, order.root)
   for _, difference in ipairs(differences) do
-    live.logs = live.logs or latest.suspects[difference.object]
+    imports.logs = imports.logs or latest.suspects[difference.object]
   end
   if are_parameters(differences, #order.earlier) then
     for _, list in ipairs({ latest.parameters, differences }) do
       for _, edge in ipairs(list) do
         local holder = objects[edge.object]
         if holder and holder ~= order.root then
-          add_variable(live, edge.look, holder, edge.key)
+          add_variable(imports, edge.look, holder, edge.key)
         end
       end
     end
   end
-  return live
+  return imports
 end
 
 return M

@@ -4,7 +4,11 @@ local flow = require("moonlab.compiler.read.flow")
 
 local M = {}
 
-local HARMLESS = { move = true, get = true, jump = true, test = true, equal = true, deny = true, iterate_on = true }
+M.REFUSAL = "next is compiled only to ask whether a table is empty, or to copy one; use pairs"
+
+local HARMLESS = {
+  move = true, get = true, jump = true, test = true, equal = true, ["not"] = true, iterate_on = true,
+}
 
 ---@param proto moonlab.compiler.Prototype
 ---@param first integer

@@ -11,6 +11,7 @@ local M = {}
 ---@field loop_head? boolean
 ---@field leaf_loop? table The loop that it is in, if that has no other inside it.
 
+---Gives the basic blocks by their first pc, and in order.
 local function cut(translated)
   local starts = { [1] = true }
   for _, instructions in ipairs(translated) do
@@ -27,12 +28,15 @@ local function cut(translated)
         table.insert(current.instructions, { op = "jump", ins = {}, outs = {}, targets = { pc }, pc = pc - 1 })
       end
       current = { pc = pc, instructions = {}, boxed = {} }
-      blocks[pc], ordered[#ordered + 1] = current, current
+      blocks[pc] = current
+      table.insert(ordered, current)
     end
     for _, instruction in ipairs(instructions) do
       if current then
         table.insert(current.instructions, instruction)
-        current = not instruction.targets and current or nil
+        if instruction.targets then
+          current = nil -- what follows is dead code, until the next block starts
+        end
       end
     end
   end
@@ -61,10 +65,10 @@ local function mark_loops(blocks, ordered)
       innermost = innermost and (other == loop or is_apart)
       is_leaf = is_leaf and (other.first == loop.first or is_apart) -- a `while` may jump back from several places
     end
-    for _, block in ipairs(is_leaf and ordered or {}) do
-      block.leaf_loop = block.pc >= loop.first and block.pc <= loop.last and loop or block.leaf_loop
-    end
     for _, block in ipairs(ordered) do
+      if is_leaf and block.pc >= loop.first and block.pc <= loop.last then
+        block.leaf_loop = loop
+      end
       for _, instruction in ipairs(block.instructions) do
         if instruction.pc >= loop.first and instruction.pc <= loop.last then
           innermost = innermost and instruction.op ~= "call" and instruction.op ~= "concat"
@@ -101,6 +105,29 @@ local function assigns_upvalue(proto, upvalue)
   return false
 end
 
+---@param instruction moonlab.compiler.Instruction
+---@param open table<integer, true> The registers that a closure has captured, before and then after the instruction.
+---@param assigned table<integer, boolean> Gains those that are assigned while they are captured.
+local function follow_captures(instruction, open, assigned)
+  for _, register in ipairs(instruction.outs) do
+    assigned[register] = assigned[register] or open[register]
+  end
+  if instruction.op == "closure" then
+    for i, source in ipairs(instruction.child.upvalues) do
+      if source.in_stack then
+        open[source.index] = true
+        assigned[source.index] = assigned[source.index] or assigns_upvalue(instruction.child, i)
+      end
+    end
+  elseif instruction.op == "close" then
+    for register in pairs(open) do
+      if register >= instruction.from then
+        open[register] = nil
+      end
+    end
+  end
+end
+
 ---Follows which registers are captured, and gives those that are assigned while they are.
 local function find_captured(blocks, ordered)
   local assigned = {}
@@ -112,18 +139,7 @@ local function find_captured(blocks, ordered)
         open[register] = true
       end
       for _, instruction in ipairs(block.instructions) do
-        for _, register in ipairs(instruction.outs) do
-          assigned[register] = assigned[register] or open[register]
-        end
-        for i, source in ipairs(instruction.child and instruction.child.upvalues or {}) do
-          if source.in_stack then
-            open[source.index] = true
-            assigned[source.index] = assigned[source.index] or assigns_upvalue(instruction.child, i)
-          end
-        end
-        for register in pairs(instruction.op == "close" and open or {}) do
-          open[register] = register < instruction.from or nil
-        end
+        follow_captures(instruction, open, assigned)
       end
       for _, target in ipairs(last(block).targets) do
         for register in pairs(open) do
@@ -160,7 +176,9 @@ local function reads_and_writes(block)
       end
     end
     for _, register in ipairs(instruction.outs) do
-      read[register] = read[register] or not written[register] and block.boxed[register] or nil
+      if block.boxed[register] and not written[register] then
+        read[register] = true
+      end
       written[register] = true
     end
   end

@@ -37,7 +37,7 @@ local function constant(value)
   return { constant = value }
 end
 
-local function run(first, count)
+local function registers_from(first, count)
   local registers = {}
   for i = 1, count do
     registers[i] = first + i - 1
@@ -87,7 +87,7 @@ end
 
 ---The registers from `first`: `count` of them, or with -1 up to the open results before.
 local function listed(o, op, first, count, outs, more)
-  local instruction = make(op, run(first, count >= 0 and count or o.before.a - first), outs, more)
+  local instruction = make(op, registers_from(first, count >= 0 and count or o.before.a - first), outs, more)
   instruction.spread = count < 0
   return instruction
 end
@@ -110,7 +110,7 @@ local TRANSLATE = {
   LOADFALSE = function(o) return move(o.a, constant(false)) end,
   LFALSESKIP = function(o) return move(o.a, constant(false)), jump(o.pc + 2) end,
   LOADTRUE = function(o) return move(o.a, constant(true)) end,
-  LOADNIL = function(o) return make("move", { constant(nil) }, run(o.a, o.b + 1)) end,
+  LOADNIL = function(o) return make("move", { constant(nil) }, registers_from(o.a, o.b + 1)) end,
   GETUPVAL = function(o) return move(o.a, { upvalue = o.b + 1 }) end,
   SETUPVAL = function(o) return make("set_upvalue", { o.a }, {}, { upvalue = o.b + 1 }) end,
   GETTABUP = function(o) return make("get", { { upvalue = o.b + 1 }, o.constant(o.c) }, { o.a }) end,
@@ -128,9 +128,9 @@ local TRANSLATE = {
   MMBINK = function(o) return arithmetic(o, o.constant(o.b)) end,
   UNM = unary("negate"),
   BNOT = unary("invert"),
-  NOT = unary("deny"),
+  NOT = unary("not"),
   LEN = unary("length"),
-  CONCAT = function(o) return make("concat", run(o.a, o.b), { o.a }) end,
+  CONCAT = function(o) return make("concat", registers_from(o.a, o.b), { o.a }) end,
   CLOSE = function(o) return make("close", {}, {}, { from = o.a }) end,
   TBC = function() return make("refuse", {}, {}, { reason = "a <close> variable is not compiled" }) end,
   JMP = function(o)
@@ -150,22 +150,26 @@ local TRANSLATE = {
   GEI = function(o) return branch(o, "order", { immediate(o), o.a }, "le") end,
   TEST = function(o) return branch(o, "test", { o.a }) end,
   TESTSET = function(o) return branch(o, "test", { o.b }) end,
-  CALL = function(o) return listed(o, "call", o.a, o.b > 0 and o.b or -1, run(o.a, o.c - 1), { open = o.c == 0 }) end,
+  CALL = function(o)
+    return listed(o, "call", o.a, o.b > 0 and o.b or -1, registers_from(o.a, o.c - 1), { open = o.c == 0 })
+  end,
   TAILCALL = function(o) return listed(o, "call", o.a, o.b > 0 and o.b or -1, {}, { open = true }) end,
   RETURN = function(o) return listed(o, "leave", o.a, o.b - 1, {}, { targets = {} }) end,
   RETURN0 = function(o) return listed(o, "leave", o.a, 0, {}, { targets = {} }) end,
   RETURN1 = function(o) return listed(o, "leave", o.a, 1, {}, { targets = {} }) end,
   FORPREP = function(o)
-    return make("count_from", run(o.a, 3), run(o.a, 4), { targets = { o.pc + 1, o.pc + o.bx + 2 } })
+    local targets = { o.pc + 1, o.pc + o.bx + 2 }
+    return make("count_from", registers_from(o.a, 3), registers_from(o.a, 4), { targets = targets })
   end,
   FORLOOP = function(o)
-    return make("count_on", run(o.a, 3), { o.a, o.a + 3 }, { targets = { o.pc + 1 - o.bx, o.pc + 1 } })
+    return make("count_on", registers_from(o.a, 3), { o.a, o.a + 3 }, { targets = { o.pc + 1 - o.bx, o.pc + 1 } })
   end,
   TFORPREP = function(o)
-    return make("iterate_from", run(o.a, 4), loop_registers(o), { targets = { o.pc + 1 + o.bx } })
+    return make("iterate_from", registers_from(o.a, 4), loop_registers(o), { targets = { o.pc + 1 + o.bx } })
   end,
   TFORCALL = function(o)
-    return make("iterate_on", loop_registers(o), run(o.a + 4, o.c), { targets = { o.pc + 2 - o.after.bx, o.pc + 2 } })
+    local targets = { o.pc + 2 - o.after.bx, o.pc + 2 }
+    return make("iterate_on", loop_registers(o), registers_from(o.a + 4, o.c), { targets = targets })
   end,
   SETLIST = function(o)
     local filled = o.c + (o.k and o.after.ax * 256 or 0)
@@ -180,7 +184,7 @@ local TRANSLATE = {
     end
     return make("closure", captured, { o.a }, { child = child })
   end,
-  VARARG = function(o) return make("vararg", {}, run(o.a, o.c - 1), { open = o.c == 0 }) end,
+  VARARG = function(o) return make("vararg", {}, registers_from(o.a, o.c - 1), { open = o.c == 0 }) end,
 }
 
 ---@param proto moonlab.compiler.Prototype

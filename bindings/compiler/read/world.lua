@@ -13,6 +13,7 @@ local M = {}
 M.FACT_SIZE = 4
 
 local MOST_FACTS = 500000
+local NO_KEY = {}
 local SCALAR = { ["nil"] = true, boolean = true, number = true, string = true }
 
 ---@type table<function, string> The names of the C functions that the compiler knows, such as "math.floor".
@@ -46,7 +47,8 @@ local LOOKS = {
   body = function(closure) return (wholes.of(closure) or {}).body end,
   code = function(closure)
     if not codes[closure] then
-      codes[closure] = M.library[closure] or debug.getinfo(closure, "S").what ~= "C" and string.dump(closure)
+      local is_lua = debug.getinfo(closure, "S").what ~= "C"
+      codes[closure] = M.library[closure] or (is_lua and string.dump(closure))
     end
     return codes[closure]
   end,
@@ -110,6 +112,7 @@ function World:note(value)
   return { self.numbers[value], type(value) }
 end
 
+---Looks at an object, and keeps what was seen as a fact.
 ---@param look string
 ---@param object any
 ---@param key? any
@@ -119,8 +122,12 @@ function World:look(look, object, key)
   self.looked[object] = self.looked[object] or {}
   self.looked[object][look] = self.looked[object][look] or {}
   local done, facts = self.looked[object][look], self.facts
-  if key == key and not done[key == nil and done or key] then
-    done[key == nil and done or key] = true
+  local entry = key
+  if key == nil then
+    entry = NO_KEY
+  end
+  if entry == entry and not done[entry] then -- NaN is never a key
+    done[entry] = true
     if not SCALAR[type(key)] and not self.numbers[key] then
       refusal.raise(nil, "a constant table has a table or a function as a key")
     elseif facts.n >= M.FACT_SIZE * MOST_FACTS then

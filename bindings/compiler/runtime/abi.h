@@ -1,4 +1,4 @@
-/* What compiled rules and moonlab (bindings/rules) agree on. Every generated file begins with this
+/* What generated code and its host (../native) agree on. Every generated file begins with this
  * text. It includes no other header, so that the C compiler is done soon. */
 #ifndef RT_ABI_H
 #define RT_ABI_H
@@ -109,7 +109,7 @@ typedef struct {
     int dense;      /* the code relies on the numeric keys being 1 to count */
     int from_zero;  /* but for 0, which each table has in its map, and again before its items */
     int dictionary; /* strings are keys of the map */
-    int changes;    /* the code makes or writes such tables */
+    int changes;    /* the code may write such a table of an earlier call */
     int is_state;
     int is_listed; /* a constructor may list nil among the items */
     int is_dated;  /* the table's head is followed by the number of the call that made it */
@@ -275,7 +275,7 @@ typedef struct {
     rt_value (*action)(rt_run *, const rt_node *, rt_bits action);
     rt_value (*fitness)(rt_run *, const void *genes);
     rt_operators operators;
-    rt_value (*whole)(rt_run *); /* of moonlab.compile: gives a list of the results */
+    rt_value (*whole)(rt_run *); /* of moonlab.compile: gives a table of the results */
     rt_outer outer;
     unsigned char *(*put_state)(rt_run *, unsigned char *at, rt_value);
     int (*same_state)(rt_run *, rt_value, rt_value);

@@ -6,10 +6,11 @@
 const char *const mlb_rule_names[MLB_RULE_COUNT] = {
     "actions", "result", "goal", "cost", "heuristic", "player", "utility", "evaluate", "chances"};
 
-/* A state is looked at for changes after each of the first calls, which names the rule for sure.
- * Later it is looked at once, when an expanded slot is emptied, and the rule is found by replay.
- * A leaf that was changed harms nothing, so only a sample of those is looked at. */
-enum { CLOSE_LOOKS = 512, LEAVES_PER_LOOK = 61, WORKING_ROOM = 24 };
+/* No rule may change the state that it is given. That is checked after each of the first calls,
+ * which tells the guilty rule. Later, a state is checked only when its slot is emptied, and the
+ * rules are then tried one by one. A changed leaf harms nothing, so only some leaves are checked.
+ */
+enum { EARLY_CHECKS = 512, LEAVES_PER_CHECK = 61, WORKING_ROOM = 24 };
 enum { KEPT_STATES = MLB_RULE_COUNT + 1, KEPT_ACTIONS, KEPT_METATABLES };
 
 static void push_state(mlb_interpreted *self, size_t slot)
@@ -52,9 +53,9 @@ static inline ml_status call(mlb_interpreted *self, mlb_rule rule, size_t slot, 
     }
     lua_call(L, arguments, 1);
     self->calls++;
-    if (!self->close_looks)
+    if (!self->early_checks)
         return ML_OK;
-    self->close_looks--;
+    self->early_checks--;
     if (rule == MLB_RULE_COST)
         ML_TRY(check_unchanged(self, rule, slot + 1, action));
     return check_unchanged(self, rule, slot, action);
@@ -64,7 +65,7 @@ static ml_status empty_from(mlb_interpreted *self, size_t slot)
 {
     for (; self->filled > slot; self->filled--) {
         const mlb_slot *top = &self->slots[self->filled - 1];
-        if (top->listing != ML_UNLISTED || ++self->leaves % LEAVES_PER_LOOK == 0)
+        if (top->listing != ML_UNLISTED || ++self->leaves % LEAVES_PER_CHECK == 0)
             ML_TRY(check_unchanged(self, MLB_RULE_COUNT, self->filled - 1, 0));
         self->encodings.size = top->offset;
     }
@@ -346,7 +347,7 @@ void mlb_interpreted_open(mlb_interpreted *self, lua_State *L, int subject)
     subject = lua_absindex(L, subject);
     luaL_checktype(L, subject, LUA_TTABLE);
     self->goal.alloc = self->encodings.alloc = mlb_alloc(L);
-    self->close_looks = CLOSE_LOOKS;
+    self->early_checks = EARLY_CHECKS;
     mlb_codec_enter(&self->codec, L, 0);
     lua_createtable(L, KEPT_METATABLES, 0);
     for (int rule = 0; rule < MLB_RULE_COUNT; rule++) {
@@ -378,7 +379,7 @@ void mlb_interpreted_enter(mlb_interpreted *self, lua_State *L, int kept)
 void mlb_interpreted_restart(mlb_interpreted *self)
 {
     self->filled = self->encodings.size = 0;
-    self->close_looks = CLOSE_LOOKS;
+    self->early_checks = EARLY_CHECKS;
 }
 
 void mlb_interpreted_free(mlb_interpreted *self)

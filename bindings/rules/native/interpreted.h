@@ -28,7 +28,7 @@ typedef struct {
     size_t probabilities_capacity;
     uint64_t calls; /* so far in the job */
     size_t leaves;
-    size_t close_looks; /* calls left that are each checked at once for a changed state */
+    size_t early_checks; /* calls left that are each checked at once for a changed state */
 } mlb_interpreted;
 
 extern const ml_rules_ops mlb_interpreted_ops;

@@ -75,7 +75,7 @@ double mlb_interpreted_cost(const mlb_ledger *ledger, uint64_t calls)
     return (double)calls * ledger->interpreted_seconds / ledger->interpreted_calls;
 }
 
-void mlb_enter_interpreted(mlb_ledger *ledger, double seconds, uint64_t calls)
+void mlb_record_interpreted(mlb_ledger *ledger, double seconds, uint64_t calls)
 {
     ledger->unreported += seconds;
     if (ledger->debt > 0)
@@ -86,7 +86,7 @@ void mlb_enter_interpreted(mlb_ledger *ledger, double seconds, uint64_t calls)
     }
 }
 
-void mlb_enter_compiled(mlb_ledger *ledger, double seconds, uint64_t calls, bool copies)
+void mlb_record_compiled(mlb_ledger *ledger, double seconds, uint64_t calls, bool copies)
 {
     /* Rules that have only ever run compiled are taken to have gained by it. */
     bool is_measured = ledger->interpreted_calls > 1;
@@ -101,7 +101,7 @@ double mlb_seconds_to_repay(const mlb_ledger *ledger)
     return ledger->debt > MOST_DEBT ? ledger->debt / SHARE_FOR_COPYING : 0;
 }
 
-void mlb_enter_look(mlb_ledger *ledger, double seconds, bool gave_build)
+void mlb_record_look(mlb_ledger *ledger, double seconds, bool gave_build)
 {
     bool had_credit = ledger->credit > 0;
     ledger->credit = gave_build && !had_credit ? TRIAL_CREDIT : ledger->credit - seconds;

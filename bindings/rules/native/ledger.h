@@ -20,13 +20,13 @@ mlb_ledger *mlb_push_ledger(lua_State *L, int first, int last);
 
 /* The seconds that the interpreter would take for so many calls. */
 double mlb_interpreted_cost(const mlb_ledger *ledger, uint64_t calls);
-/* Enters a stretch of a job, in the interpreter or in compiled code, which `copies` if it works on
- * copies of the script's data. */
-void mlb_enter_interpreted(mlb_ledger *ledger, double seconds, uint64_t calls);
-void mlb_enter_compiled(mlb_ledger *ledger, double seconds, uint64_t calls, bool copies);
+/* Each records a stretch of a job. `copies` says that the compiled code works on copies of the
+ * script's data. */
+void mlb_record_interpreted(mlb_ledger *ledger, double seconds, uint64_t calls);
+void mlb_record_compiled(mlb_ledger *ledger, double seconds, uint64_t calls, bool copies);
 /* How long the interpreter must go on before those tables are copied again. */
 double mlb_seconds_to_repay(const mlb_ledger *ledger);
-/* The schedule has been asked, which took `seconds`. */
-void mlb_enter_look(mlb_ledger *ledger, double seconds, bool gave_build);
+/* Records that the schedule was asked for a build, which took `seconds`. */
+void mlb_record_look(mlb_ledger *ledger, double seconds, bool gave_build);
 
 #endif

@@ -23,12 +23,12 @@ static const mlb_type PROVIDER = {"moonlab.Provider", sizeof(mlb_provider), MLB_
 static mlb_provider *push_provider(lua_State *L, int options)
 {
     luaL_checktype(L, options, LUA_TTABLE);
-    bool is_given = lua_getfield(L, options, "compile") == LUA_TBOOLEAN,
-         wanted = lua_toboolean(L, -1);
+    mlb_compile_option option = MLB_COMPILE_AUTO;
+    if (lua_getfield(L, options, "compile") == LUA_TBOOLEAN)
+        option = lua_toboolean(L, -1) ? MLB_COMPILE_NOW : MLB_COMPILE_NEVER;
     lua_pop(L, 1);
     mlb_provider *provider = mlb_new(L, &PROVIDER);
-    provider->option =
-        !is_given ? MLB_COMPILE_AUTO : (wanted ? MLB_COMPILE_NOW : MLB_COMPILE_NEVER);
+    provider->option = option;
     if (provider->option != MLB_COMPILE_NEVER)
         provider->forced = mlb_context_of(L)->forced_switch;
     if (provider->forced.first)
@@ -168,8 +168,10 @@ mlb_provider *mlb_provider_for_operators(lua_State *L, int subject, int options,
 mlb_compiled *mlb_provider_turn(mlb_provider *provider)
 {
     mlb_settle_doubt(provider);
-    provider->lua_fitness.calls += !provider->is_compiled;
-    return provider->is_compiled ? &provider->compiled : NULL;
+    if (provider->is_compiled)
+        return &provider->compiled;
+    provider->lua_fitness.calls++;
+    return NULL;
 }
 
 void mlb_provider_count_earlier_calls(mlb_provider *provider, uint64_t calls)
@@ -177,7 +179,7 @@ void mlb_provider_count_earlier_calls(mlb_provider *provider, uint64_t calls)
     provider->lua_fitness.calls += calls;
 }
 
-/* A job begins with a look when builds have paid for that in the jobs before it. */
+/* A job looks for a build at once if builds have saved the earlier jobs more than that costs. */
 static void begin(mlb_provider *provider)
 {
     const mlb_ledger *ledger = provider->ledger;
@@ -187,7 +189,7 @@ static void begin(mlb_provider *provider)
     else if (provider->option == MLB_COMPILE_NOW || ledger->credit > 0 || wait <= 0)
         mlb_look_for_build(provider);
     else
-        provider->next_look = provider->booked.time + wait;
+        provider->next_look = provider->recorded.time + wait;
 }
 
 static mlb_provider *enter(lua_State *L, int owner, bool may_have_changed)
@@ -196,9 +198,10 @@ static mlb_provider *enter(lua_State *L, int owner, bool may_have_changed)
     bool is_first = !provider->entered;
     provider->entered = true;
     /* When the last entry ended is not known, so it is left out of the ledger. */
-    provider->booked.time = ml_clock();
-    provider->booked.interpreted = provider->interpreted_at_entry = mlb_interpreted_calls(provider);
-    provider->booked.compiled = provider->compiled.calls;
+    provider->recorded.time = ml_clock();
+    provider->recorded.interpreted = provider->interpreted_at_entry =
+        mlb_interpreted_calls(provider);
+    provider->recorded.compiled = provider->compiled.calls;
     if (provider->is_compiled) {
         mlb_machine_enter(&provider->compiled.machine, L);
         if (may_have_changed)
@@ -206,7 +209,7 @@ static mlb_provider *enter(lua_State *L, int owner, bool may_have_changed)
     } else if (is_first) {
         begin(provider);
     } else if (isfinite(provider->next_look)) {
-        provider->next_look = provider->booked.time + MLB_SECONDS_TO_A_LOOK;
+        provider->next_look = provider->recorded.time + MLB_SECONDS_TO_A_LOOK;
     }
     return provider;
 }
@@ -305,14 +308,14 @@ void mlb_settle_doubt(mlb_provider *provider)
 
 void mlb_provider_recheck(mlb_provider *provider)
 {
-    provider->overdraft = 0; /* the time that the build saves is the workers' */
+    provider->recheck_debt = 0; /* the time that the build saves is the workers' */
     mlb_settle_doubt(provider);
 }
 
 void mlb_provider_account(mlb_provider *provider)
 {
     if (provider->option != MLB_COMPILE_NEVER)
-        mlb_book(provider);
+        mlb_update_ledger(provider);
 }
 
 void mlb_provider_report(mlb_provider *provider)

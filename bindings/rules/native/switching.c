@@ -7,7 +7,7 @@
 #include "rules/native/threads.h"
 
 enum { LARGEST_ARENA = 1 << 28, ARENA_GROWTH = 4, ROOM_FOR_A_LOOK = 16 };
-static const double MOST_OVERDRAFT = 0.002, SECONDS_TO_OTHER_ACTIONS = 0.05;
+static const double MOST_RECHECK_DEBT = 0.002, SECONDS_TO_OTHER_ACTIONS = 0.05;
 
 static bool has_rules(const mlb_provider *provider)
 {
@@ -112,7 +112,7 @@ static ml_status carry_to_compiled(void *self, size_t slot, size_t *count)
                                                  mlb_actions_index(&provider->interpreted),
                                                  from->first_action + 1, from->action_count);
     lua_settop(provider->L, top);
-    provider->has_odd_actions = status != ML_OK;
+    provider->has_unfit_actions = status != ML_OK;
     return status;
 }
 
@@ -181,54 +181,63 @@ static ml_status try_build(mlb_provider *provider, mlb_build *build)
     return hand_over(provider, true);
 }
 
+static const char *explain_failure(const mlb_machine *machine)
+{
+    if (machine->failure == MLB_STARVED)
+        return "there is not enough memory for compiled rules";
+    return machine->why ? machine->why : "a rule did something that only the interpreter does";
+}
+
+static void ask_for_another_build(mlb_provider *provider, mlb_failure failure)
+{
+    begin_call(provider, "revise");
+    lua_pushstring(provider->L, mlb_failure_name(failure));
+    if (failure == MLB_STATE_MISMATCH)
+        mlb_decode(&provider->interpreted.codec, provider->compiled.loaded);
+    else
+        lua_pushnil(provider->L);
+    lua_call(provider->L, 3, 0);
+}
+
 /* Tells the schedule of the failure, and gives whether another try may do better. */
 static bool learn_from_failure(mlb_provider *provider)
 {
-    lua_State *L = provider->L;
-    mlb_compiled *compiled = &provider->compiled;
-    mlb_machine *machine = &compiled->machine;
-    mlb_failure failure = machine->failure;
-    set_why(provider, failure == MLB_STARVED ? "there is not enough memory for compiled rules"
-                      : machine->why         ? machine->why
-                                     : "a rule did something that only the interpreter does");
-    static const char *const faults[] = {[MLB_HAS_GAPS] = "gaps",
-                                         [MLB_MISFIT] = "state",
-                                         [MLB_NEEDS_LOG] = "effects",
-                                         [MLB_OUTER_MISFIT] = "misfit",
-                                         [MLB_STARVED] = NULL};
-    if (provider->has_odd_actions) {
-        provider->has_odd_actions = false;
+    mlb_machine *machine = &provider->compiled.machine;
+    set_why(provider, explain_failure(machine));
+    if (provider->has_unfit_actions) {
+        provider->has_unfit_actions = false;
         provider->next_look = ml_clock() + SECONDS_TO_OTHER_ACTIONS;
         return false;
     }
-    bool may_do_better = faults[failure] != NULL;
-    if (may_do_better) {
-        begin_call(provider, "revise");
-        lua_pushstring(L, faults[failure]);
-        if (failure == MLB_MISFIT)
-            mlb_decode(&provider->interpreted.codec, compiled->loaded);
-        lua_call(L, failure == MLB_MISFIT ? 3 : 2, 0);
-    } else if (failure == MLB_OUT_OF_ROOM && machine->build->arena_size < LARGEST_ARENA) {
-        machine->build->arena_size *= ARENA_GROWTH;
-        may_do_better = true;
-    }
     provider->next_look = INFINITY;
-    return may_do_better;
+    switch (machine->failure) {
+    case MLB_DECLINED:
+    case MLB_STARVED:
+        return false;
+    case MLB_ARENA_FULL:
+        if (machine->build->arena_size >= LARGEST_ARENA)
+            return false;
+        machine->build->arena_size *= ARENA_GROWTH;
+        return true;
+    default:
+        ask_for_another_build(provider, machine->failure);
+        return true;
+    }
 }
 
-void mlb_book(mlb_provider *provider)
+void mlb_update_ledger(mlb_provider *provider)
 {
-    double now = ml_clock(), seconds = now - provider->booked.time;
+    double now = ml_clock(), seconds = now - provider->recorded.time;
     uint64_t interpreted = mlb_interpreted_calls(provider), compiled = provider->compiled.calls;
     if (provider->is_compiled)
-        mlb_enter_compiled(provider->ledger, seconds, compiled - provider->booked.compiled,
-                           provider->compiled.module.outer.variable_count > 0);
+        mlb_record_compiled(provider->ledger, seconds, compiled - provider->recorded.compiled,
+                            provider->compiled.module.outer.variable_count > 0);
     else
-        mlb_enter_interpreted(provider->ledger, seconds,
-                              interpreted - provider->booked.interpreted);
-    provider->booked.time = now;
-    provider->booked.interpreted = interpreted;
-    provider->booked.compiled = compiled;
+        mlb_record_interpreted(provider->ledger, seconds,
+                               interpreted - provider->recorded.interpreted);
+    provider->recorded.time = now;
+    provider->recorded.interpreted = interpreted;
+    provider->recorded.compiled = compiled;
 }
 
 /* Gives whether to look again at once. */
@@ -263,21 +272,21 @@ static bool look_once(mlb_provider *provider)
 
 void mlb_look_for_build(mlb_provider *provider)
 {
-    mlb_book(provider);
+    mlb_update_ledger(provider);
     double wait = mlb_seconds_to_repay(provider->ledger);
     if (wait > 0 && provider->option == MLB_COMPILE_AUTO) {
         set_why(provider, "the rules' outer tables take longer to copy than compiled rules save");
-        provider->next_look = provider->booked.time + wait;
+        provider->next_look = provider->recorded.time + wait;
         return;
     }
     while (look_once(provider))
         continue;
     double now = ml_clock();
-    mlb_enter_look(provider->ledger, now - provider->booked.time, provider->is_compiled);
+    mlb_record_look(provider->ledger, now - provider->recorded.time, provider->is_compiled);
     if (provider->is_compiled && provider->compiled.module.outer.variable_count &&
         provider->option == MLB_COMPILE_AUTO)
-        provider->ledger->debt += now - provider->booked.time;
-    provider->booked.time = now;
+        provider->ledger->debt += now - provider->recorded.time;
+    provider->recorded.time = now;
     if (!provider->is_compiled)
         mlb_compiled_close(&provider->compiled);
 }
@@ -285,7 +294,7 @@ void mlb_look_for_build(mlb_provider *provider)
 static ml_status hand_back(mlb_provider *provider)
 {
     mlb_provider_leave(provider);
-    mlb_book(provider);
+    mlb_update_ledger(provider);
     return hand_over(provider, false);
 }
 
@@ -321,8 +330,8 @@ void mlb_recheck_build(mlb_provider *provider)
     uint64_t calls = provider->compiled.calls;
     double saved = mlb_interpreted_cost(provider->ledger, calls - provider->rechecked_calls);
     provider->rechecked_calls = calls;
-    provider->overdraft = fmax(provider->overdraft + ml_clock() - began - saved, -1);
-    bool pays = provider->option == MLB_COMPILE_NOW || provider->overdraft < MOST_OVERDRAFT;
+    provider->recheck_debt = fmax(provider->recheck_debt + ml_clock() - began - saved, -1);
+    bool pays = provider->option == MLB_COMPILE_NOW || provider->recheck_debt < MOST_RECHECK_DEBT;
     if (holds && pays)
         return;
     mlb_check(L, hand_back(provider));

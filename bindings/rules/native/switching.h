@@ -36,7 +36,7 @@ struct mlb_provider {
     mlb_compile_option option;
     bool entered, is_compiled, is_handing_over;
     uint64_t interpreted_at_entry; /* calls */
-    bool has_odd_actions;          /* the interpreter has listed some that the build cannot hold */
+    bool has_unfit_actions;        /* the interpreter has listed some that the build cannot hold */
     bool allows_changes;           /* see mlb_provider_allow_changes */
     uint64_t written_calls; /* the compiled calls when the script's variables were last written */
     double next_look;       /* by the clock */
@@ -44,8 +44,8 @@ struct mlb_provider {
     struct {
         double time;
         uint64_t interpreted, compiled;
-    } booked;                 /* the clock and the counts of calls, as far as the ledger has them */
-    double overdraft;         /* the seconds spent on rechecks, less those that compiling saved */
+    } recorded;               /* the clock and the counts of calls, as far as the ledger has them */
+    double recheck_debt;      /* the seconds spent on rechecks, less those that compiling saved */
     uint64_t rechecked_calls; /* the compiled calls at the last recheck */
     mlb_forced_switch forced;
     mlb_threads threads;
@@ -56,8 +56,8 @@ static inline uint64_t mlb_interpreted_calls(const mlb_provider *provider)
     return provider->interpreted.calls + provider->lua_fitness.calls;
 }
 
-/* Enters in the ledger what the job has done since the last time. */
-void mlb_book(mlb_provider *provider);
+/* Records in the ledger what the job has done since the last time. */
+void mlb_update_ledger(mlb_provider *provider);
 /* Asks the schedule for a build, and changes to it if there is one. */
 void mlb_look_for_build(mlb_provider *provider);
 /* Lua code has run, and may have changed what the build takes for constant. */

@@ -42,10 +42,12 @@ static void push_table(reader *from, uint64_t items, bool has_pairs)
     lua_State *L = from->L;
     uint64_t metatable = take_note(from);
     luaL_checkstack(L, ROOM_FOR_A_LEVEL, NULL);
-    /* A record's count of pairs comes straight away. */
-    const uint8_t *ahead = from->at;
-    lua_createtable(L, (int)items,
-                    !has_pairs ? 0 : (items ? USUAL_PAIRS : (int)ml_get_varint(&ahead)));
+    int room_for_pairs = has_pairs ? USUAL_PAIRS : 0;
+    if (has_pairs && !items) { /* then the count of pairs comes next */
+        const uint8_t *ahead = from->at;
+        room_for_pairs = (int)ml_get_varint(&ahead);
+    }
+    lua_createtable(L, (int)items, room_for_pairs);
     for (uint64_t i = 1; i <= items; i++) {
         push_value(from);
         lua_rawseti(L, -2, (lua_Integer)i);

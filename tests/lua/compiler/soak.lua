@@ -11,18 +11,18 @@ if arg[4] == "tcc" then
   require("moonlab.compiler.build").build = require("lua.compiler.tcc").build
 end
 
-local is_cautious = false
+local expects_gaps = false
 local stages = require("moonlab.compiler.compile")
 local compile = stages.compile
 function stages.compile(order)
-  order.cautious = order.cautious or is_cautious
+  order.expects_gaps = order.expects_gaps or expects_gaps
   return compile(order)
 end
 
 local run = assert(({
   functions = function(tally, seed)
     -- Nearly every batch has a list with unforeseen gaps, and would be built twice. Most start with the second build.
-    is_cautious = seed // BATCH % 4 ~= 0
+    expects_gaps = seed // BATCH % 4 ~= 0
     return (seed - first) % BATCH == 0 and differences.functions(tally, seed, BATCH)
   end,
   problems = differences.problem,

@@ -161,6 +161,10 @@ describe("a compiled function gives the interpreter's results", function()
   agrees("as a closure that calls itself, and raises at its own line", [[local down = compile(function()
     local function down(n) if n == 0 then error("bottom") end return 1 + down(n - 1) end return down end)()
     return pcall(down, 3)]])
+  agrees("for a collectgarbage whose option varies", [[
+    return compile(function(n) return collectgarbage(n > 1 and "count" or "collect") > 0 end)(2)]], "collectgarbage")
+  agrees("for a function that it finds under the key false", [[local t = { [false] = function() return 1 end, n = 0 }
+    return compile(function(key) t[key] = t[key] return t[key]() end)(false)]], "either")
   agrees("inside a coroutine", [[local f = compile(function(n) return n * 2 end)
     return coroutine.wrap(function() return f(2) end)()]])
   agrees("as a rule of a search", [[local result = compile(function(n, step) return n + step end)

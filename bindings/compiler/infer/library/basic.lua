@@ -1,6 +1,7 @@
 -- Lua's basic functions.
 local builder = require("moonlab.compiler.infer.builder")
 local common = require("moonlab.compiler.infer.library.common")
+local copying = require("moonlab.compiler.read.copying")
 local errors = require("moonlab.compiler.infer.library.errors")
 local metatables = require("moonlab.compiler.infer.metatables")
 local numbers = require("moonlab.compiler.infer.numbers")
@@ -36,7 +37,7 @@ end
 
 ---Compiled code has a collector of its own, which needs no telling.
 function LIBRARY.collectgarbage(b, option)
-  if option and select(2, types.scalar(option.type)) ~= "collect" then
+  if option and types.value_of(option.type) ~= "collect" then
     b:refuse("collectgarbage is compiled only with no option")
   end
   return { constant(0) }
@@ -50,11 +51,16 @@ function LIBRARY.type(b, value)
   value = b:narrow(given(b, value), ~types.OPAQUE, "the type of this value is not known to compiled code")
   local names = types.none
   for _, name in ipairs({ "boolean", "function", "nil", "number", "string", "table" }) do
-    names = value.type.kinds & operators.KINDS[name] ~= 0 and types.join(names, types.of(name)) or names
+    if value.type.kinds & operators.KINDS[name] ~= 0 then
+      names = types.join(names, types.of(name))
+    end
   end
   local function from(i)
-    return i == #names.strings and constant(names.strings[i])
-      or b:split(value, operators.KINDS[names.strings[i]], just(names.strings[i]), function() return from(i + 1) end)
+    local name = names.strings[i]
+    if i == #names.strings then
+      return constant(name)
+    end
+    return b:split(value, operators.KINDS[name], just(name), function() return from(i + 1) end)
   end
   local name = from(1)
   name.type_of = value
@@ -82,7 +88,7 @@ local MAY_GIVE_FALSE = "next is not compiled where it may give false"
 ---Compiled code cannot follow Lua's own order. So of a table with several pairs it knows only that there is a first.
 function LIBRARY.next(b, t, key)
   if key and key.type.kinds ~= NIL then
-    b:refuse("next is compiled only to ask whether a table is empty, or to copy one; use pairs")
+    b:refuse(copying.REFUSAL)
   end
   t = a_table(b, t)
   local is_one_value = not b.instruction.open and #b.instruction.outs <= 1
@@ -92,8 +98,10 @@ function LIBRARY.next(b, t, key)
       return b:in_lua("only_pair", { type = b.program:builtin("pairs step") }, t)
     end, function()
       b:guard(b:is(tables.raw_get(b, t, constant(false)), NIL), MAY_GIVE_FALSE)
-      for name, held in next, is_one_value and {} or types.shape(t.type).slots do
-        b:guard(constant(held.kinds & types.FALSE == 0 or name == shapes.KEY), MAY_GIVE_FALSE)
+      if not is_one_value then
+        for name, held in next, types.shape(t.type).slots do
+          b:guard(constant(held.kinds & types.FALSE == 0 or name == shapes.KEY), MAY_GIVE_FALSE)
+        end
       end
       return { { type = types.opaque }, { type = types.opaque } }
     end)
@@ -101,8 +109,8 @@ function LIBRARY.next(b, t, key)
 end
 
 function LIBRARY.select(b, which, ...)
-  local values, known, index = { ... }, types.scalar(given(b, which).type)
-  if known and index == "#" then
+  local values, index = { ... }, types.value_of(given(b, which).type)
+  if index == "#" then
     return { constant(#values) }
   end
   which = an_integer(b, which)
@@ -114,7 +122,10 @@ function LIBRARY.select(b, which, ...)
     return b:choose(numbers.compare(b, "eq", which, constant(i)), function() return { table.unpack(values, i) } end,
       function() return from(i + 1) end)
   end
-  return known and index == -1 and { given(b, values[#values]) } or from(1)
+  if index == -1 then
+    return { given(b, values[#values]) }
+  end
+  return from(1)
 end
 
 function LIBRARY.rawget(b, t, key)

@@ -28,8 +28,12 @@ function M.error(b, arguments)
     b:stop("the level of an error varies")
   end
   b:raise(b:split(thrown, types.STRING, function(text)
-    return number == 0 and text or (number or 1) == 1 and operators.concat(b, { constant(b:place() .. ": "), text })
-      or { type = types.opaque }
+    if number == 0 then
+      return text
+    elseif number == nil or number == 1 then
+      return operators.concat(b, { constant(b:place() .. ": "), text })
+    end
+    return { type = types.opaque } -- the place of a caller is not known here
   end, function(other) return other end))
 end
 

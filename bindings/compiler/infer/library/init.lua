@@ -35,8 +35,10 @@ function M.call(b, callee, arguments)
   local results = VARIADIC[name] and VARIADIC[name](b, arguments)
   if results then
     return results
+  elseif LIBRARY[name] then
+    return LIBRARY[name](b, table.unpack(b:all(arguments)))
   end
-  return LIBRARY[name] and LIBRARY[name](b, table.unpack(b:all(arguments))) or pure.call(b, name, b:all(arguments))
+  return pure.call(b, name, b:all(arguments))
 end
 
 return M

@@ -17,8 +17,12 @@ LIBRARY["math.random"] = function(b, low, high, extra)
   elseif not low then
     return { b:compute(ops.random_float, types.float) }
   end
-  local is_any = not high and select(2, types.scalar(low.type)) == 0 and low.type.high == 0
-  low, high = high and an_integer(b, low) or constant(1), an_integer(b, high or low)
+  local is_any = not high and low.type.kinds == INTEGER and types.value_of(low.type) == 0
+  if high then
+    low, high = an_integer(b, low), an_integer(b, high)
+  else
+    low, high = constant(1), an_integer(b, low)
+  end
   b:guard(is_any and constant(true) or numbers.compare(b, "le", low, high))
   local least, most = assert(low.type.low), assert(high.type.high)
   local drawn = is_any and types.integer or types.range(least, math.max(least, most))
@@ -31,16 +35,18 @@ for _, name in ipairs({ "sqrt", "sin", "cos", "tan", "asin", "acos", "exp" }) do
   end
 end
 
-for name, otherwise in next, { atan = 1.0, log = false } do
-  LIBRARY["math." .. name] = function(b, x, y)
-    x = numbers.float(b, given(b, x))
-    return { b:split(y or constant(nil), NIL, function()
-      return otherwise and b:compute(ops.math_atan2, types.float, x, constant(1.0))
-        or b:compute(ops.math_log, types.float, x)
-    end, function(second)
-      return b:compute(otherwise and ops.math_atan2 or ops.math_log_base, types.float, x, numbers.float(b, second))
-    end) }
-  end
+LIBRARY["math.atan"] = function(b, y, x)
+  y = numbers.float(b, given(b, y))
+  return { b:split(x or constant(nil), NIL,
+    function() return b:compute(ops.math_atan2, types.float, y, constant(1.0)) end,
+    function(number) return b:compute(ops.math_atan2, types.float, y, numbers.float(b, number)) end) }
+end
+
+LIBRARY["math.log"] = function(b, x, base)
+  x = numbers.float(b, given(b, x))
+  return { b:split(base or constant(nil), NIL,
+    function() return b:compute(ops.math_log, types.float, x) end,
+    function(number) return b:compute(ops.math_log_base, types.float, x, numbers.float(b, number)) end) }
 end
 
 for _, name in ipairs({ "floor", "ceil" }) do
@@ -68,8 +74,10 @@ end
 
 for _, name in ipairs({ "max", "min" }) do
   VARIADIC["math." .. name] = function(b, arguments)
-    return arguments.rest
-      and b:in_lua(name, arguments.rest, arguments[1] and LIBRARY["math." .. name](b, table.unpack(arguments))[1])
+    if arguments.rest then
+      local best_so_far = arguments[1] and LIBRARY["math." .. name](b, table.unpack(arguments))[1]
+      return b:in_lua(name, arguments.rest, best_so_far)
+    end
   end
   LIBRARY["math." .. name] = function(b, best, ...)
     best = numbers.number(b, given(b, best))

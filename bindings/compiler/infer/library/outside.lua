@@ -38,20 +38,31 @@ local function call_out(b, target, kind, result, arguments)
   return b:compute(ops.call_out, result, call[kind].index, arguments)
 end
 
+local function has_only_library_classes(shape)
+  for _, metatable in ipairs(shape.metatables) do
+    local is_named = metatable:field("__name").kinds == types.STRING
+    local report = types.callees(metatable:field("__tostring"))[1]
+    if not (is_named and report and report.proto and errors.is_library(report.proto.file)) then
+      return false
+    end
+  end
+  return shape:slot(shapes.META).kinds == 0
+end
+
 ---Lua gets a copy of the value, and must not run the script's code on it: that would see the outer variables as they
 ---were before the compiled code began.
 local function copied(b, value, name)
   value = b:narrow(value, ~types.OPAQUE, "this value cannot be given to " .. name .. " by compiled code")
   table.insert(b.program.crossings, { type = value.type, place = b:place(), how = "is given to " .. name })
+  local events = { "__tostring", "__pairs" }
+  if name ~= "print" then
+    table.insert(events, "__index")
+  end
   shapes.each_within(value.type, function(shape)
-    local is_library = shape:slot(shapes.META).kinds == 0
-    for _, metatable in ipairs(shape.metatables) do
-      local is_named = metatable:field("__name").kinds == types.STRING
-      local handler = (metatable:field("__tostring").callees or {})[1]
-      is_library = is_library and is_named and handler ~= nil and handler.proto ~= nil
-        and errors.is_library(handler.proto.file)
+    if has_only_library_classes(shape) then
+      return
     end
-    for _, event in ipairs(is_library and {} or { "__tostring", "__pairs", name ~= "print" and "__index" or nil }) do
+    for _, event in ipairs(events) do
       if metatables.may_have({ kinds = TABLE, shape = shape }, event) then
         b:refuse("a table with %s is given to %s, which is not compiled", event, name)
       end
@@ -90,7 +101,10 @@ local function write(b, callee, values)
     end
   end
   call_out(b, callee.closure, "OUTPUT", types.null, values)
-  return name == "print" and {} or { name == "file.flush" and { type = types.opaque } or file }
+  if name == "print" then
+    return {}
+  end
+  return { name == "file.flush" and { type = types.opaque } or file }
 end
 
 local function clock(result)
@@ -137,7 +151,7 @@ M.BUILTINS = {
 local function new_table(b, key, held)
   local shape = b:own("answer", function() return shapes.new(b.program) end)
   shape:mark("changed")
-  shape:mark(key == ANSWER and "gappy" or "filled")
+  shape:mark(key == ANSWER and "sparse" or "filled")
   shape:store(key, held, true)
   return { kinds = TABLE, shape = shape }
 end
@@ -149,7 +163,7 @@ end
 local function is_list_of_numbers(t)
   local shape = t.kinds == TABLE and types.shape(t)
   return shape and shape:slot(shapes.ITEM).kinds & ~NUMBER == 0 and not shape:fields()[1]
-    and not metatables.constant_ones(t)[1]
+    and not metatables.constant_metatables(t)[1]
 end
 
 ---@param b moonlab.compiler.Builder
@@ -193,7 +207,7 @@ function M.call_method(b, callee, arguments)
   if not self then
     return nil
   end
-  for _, class in ipairs(metatables.constant_ones(self)) do
+  for _, class in ipairs(metatables.constant_metatables(self)) do
     for _, name in ipairs(METHODS) do
       if rawget(class.value, name) == callee.closure then
         if not (self.object and self.kinds == TABLE) or arguments[3] then

@@ -11,8 +11,8 @@ local constant = builder.constant
 ---@param value moonlab.compiler.Value?
 ---@return string?
 local function known_text(value)
-  local known, text = types.scalar(value and value.type or types.null)
-  return known and type(text) == "string" and text or nil
+  local text = value and types.value_of(value.type)
+  return type(text) == "string" and text or nil
 end
 
 ---@param b moonlab.compiler.Builder

@@ -1,5 +1,6 @@
 /* The order behind moonlab.heap: a binary heap of priorities, each with the turn at which it came.
- * The items themselves stay in Lua, under their turns. */
+ * The items themselves stay in Lua, under their turns. Compiled code cannot hold a userdata, so
+ * compiler/infer/prelude.lua has a heap with the same order. */
 #include "support/core/native/functions.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-/* `pairs` in the order of support/keys.h. */
+/* `pairs` in the order of support/native/keys.h. */
 #include "support/core/native/functions.h"
 #include "support/native/keys.h"
 

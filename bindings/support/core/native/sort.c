@@ -1,5 +1,6 @@
 /* A stable table.sort. It merges the items' places, and moves the items once at the end, so an
- * error in a comparison leaves the list as it was. */
+ * error in a comparison leaves the list as it was. compiler/infer/prelude.lua must make the same
+ * comparisons in the same order. */
 #include "support/core/native/functions.h"
 
 enum { LIST = 1, ORDER, ITEMS, SHORT_RUN = 6, MERGED_PER_POLL = 1024 };

@@ -1,4 +1,5 @@
--- The type of live data, from one walk over what is there now. It is roomy, so that later data is likely to fit too.
+-- The type of imported data, from one walk over what is there now.
+-- It is wider than that data needs, so that later data is likely to fit too.
 local core = require("moonlab.native.core")
 local shapes = require("moonlab.compiler.infer.shapes")
 local types = require("moonlab.compiler.infer.types")
@@ -8,7 +9,7 @@ local M = {}
 
 local ITEM, OTHER, KEY, META = shapes.ITEM, shapes.OTHER, shapes.KEY, shapes.META
 local MOST_GROUPS, DEEPEST_LIST, MOST_FUNCTIONS = 200, 6, 64
--- After so many misfits, every integer takes eight bytes, and then every number may be of either kind.
+-- After so many mismatches, every integer takes eight bytes, and then every number may be of either kind.
 local WIDE_AFTER, MIXED_AFTER = 3, 5
 local RANGES = { { 0, 95 }, { -8, 95 }, { 0, 0x7FFFFFFF }, { -0x7FFFFFFF, 0x7FFFFFFF } }
 
@@ -71,7 +72,7 @@ end
 ---A function or a metatable is a constant, so the facts must say where to find it.
 ---@param holder table?
 ---@param key any
-function Walk:show_the_way(holder, key)
+function Walk:record_path(holder, key)
   local seen, steps = self.program.world, {}
   while holder do
     table.insert(steps, { holder, key })
@@ -82,8 +83,11 @@ function Walk:show_the_way(holder, key)
     holder, key = steps[i][1], steps[i][2]
     if key == nil then
       self.program:refuse(("%s has a key that is a function or an object"):format(self.variable.name))
+    elseif key == THROUGH_METATABLE then
+      seen:look("metatable", holder)
+    else
+      seen:look("field", holder, key)
     end
-    seen:look(key == THROUGH_METATABLE and "metatable" or "field", holder, key ~= THROUGH_METATABLE and key or nil)
   end
 end
 
@@ -93,27 +97,27 @@ end
 ---@return moonlab.compiler.Type
 function Walk:constant(value, holder, key)
   if not self.program.world.numbers[value] then
-    self:show_the_way(holder, key)
+    self:record_path(holder, key)
   end
   return self.program:type_of(value, self.program.world)
 end
 
 function Walk:add_table(summary, value, holder, key, parent, via)
   local program = self.program
-  local met = program.sketched[value]
+  local met = program.group_of[value]
   summary.group = summary.group or self:group_under(parent, via)
   if met then
     met.shape:merge(summary.group.shape)
   else
     if program.constants[value] then
-      program:add_live(program.live.tables, value)
+      program:add_import(program.imports.tables, value)
     end
-    program.sketched[value], self.holders[value], self.keys[value] = summary.group, holder, key
+    program.group_of[value], self.holders[value], self.keys[value] = summary.group, holder, key
     table.insert(self.waiting, value)
   end
 end
 
-local KINDS = { boolean = types.BOOLEAN, string = types.STRING, ["nil"] = types.NIL }
+local KINDS = { boolean = types.BOOLEAN, float = types.FLOAT, string = types.STRING, ["nil"] = types.NIL }
 
 ---@param summary moonlab.compiler.Summary
 ---@param value any
@@ -124,10 +128,10 @@ local KINDS = { boolean = types.BOOLEAN, string = types.STRING, ["nil"] = types.
 function Walk:add(summary, value, holder, key, parent, via)
   local kind = math.type(value) or type(value)
   if kind == "integer" then
-    summary.kinds, summary.low, summary.high = summary.kinds | types.INTEGER, math.min(summary.low, value),
-      math.max(summary.high, value)
-  elseif kind == "float" or KINDS[kind] then
-    summary.kinds = summary.kinds | (KINDS[kind] or types.FLOAT)
+    summary.kinds = summary.kinds | types.INTEGER
+    summary.low, summary.high = math.min(summary.low, value), math.max(summary.high, value)
+  elseif KINDS[kind] then
+    summary.kinds = summary.kinds | KINDS[kind]
   elseif kind == "table" then
     self:add_table(summary, value, holder, key, parent, via)
   elseif kind == "function" then
@@ -144,15 +148,18 @@ end
 function Walk:add_to(group, slot, value, holder, key)
   local summary = group.slots[slot]
   if not summary then
-    summary, group.fields = new_summary(), group.fields + (type(slot) == "string" and 1 or 0)
+    summary = new_summary()
     group.slots[slot] = summary
+    if type(slot) == "string" then
+      group.fields = group.fields + 1
+    end
   end
   self:add(summary, value, holder, key, group, slot)
 end
 
 ---@param t table
 function Walk:visit(t)
-  local group, length = self.program.sketched[t], 0
+  local group, length = self.program.group_of[t], 0
   while rawget(t, length + 1) ~= nil do
     length = length + 1
     self:add_to(group, ITEM, rawget(t, length), t, length)
@@ -163,12 +170,17 @@ function Walk:visit(t)
       self:add_to(group, key, value, t, key)
     elseif math.type(key) ~= "integer" or key < 1 or key > length then
       group.has_gaps = group.has_gaps or type(key) == "number"
-      self:add_to(group, type(key) == "number" and ITEM or OTHER, value, t, world.is_scalar(key) and key or nil)
+      local slot = type(key) == "number" and ITEM or OTHER
+      if world.is_scalar(key) then
+        self:add_to(group, slot, value, t, key)
+      else
+        self:add_to(group, slot, value, t, nil)
+      end
       self:add_to(group, KEY, key, t, nil)
     end
   end
   local metatable = debug.getmetatable(t)
-  if metatable and self.program:is_live(metatable) then
+  if metatable and self.program:is_imported(metatable) then
     self:add_to(group, META, metatable, t, THROUGH_METATABLE)
   elseif metatable and group.metatable ~= metatable then
     group.metatable = metatable
@@ -180,14 +192,16 @@ end
 ---@param narrowest integer Among the RANGES.
 ---@return moonlab.compiler.Type
 function Walk:type_of(summary, narrowest)
-  local misfits, kinds = self.program.misfits, summary.kinds
-  if kinds & types.NUMBER ~= 0 and misfits >= MIXED_AFTER then
+  local mismatches, kinds = self.program.mismatches, summary.kinds
+  if kinds & types.NUMBER ~= 0 and mismatches >= MIXED_AFTER then
     kinds = kinds | types.NUMBER
   end
   local t = types.with(types.integer, { kinds = kinds })
-  for i = misfits < WIDE_AFTER and #RANGES or 0, narrowest, -1 do
-    if RANGES[i][1] <= summary.low and summary.high <= RANGES[i][2] then
-      t.low, t.high = RANGES[i][1], RANGES[i][2]
+  for i = narrowest, #RANGES do
+    local low, high = table.unpack(RANGES[i])
+    if mismatches < WIDE_AFTER and low <= summary.low and summary.high <= high then
+      t.low, t.high = low, high
+      break
     end
   end
   t = types.join(t, summary.functions)
@@ -197,14 +211,14 @@ end
 ---@param group moonlab.compiler.Group
 function Walk:settle(group)
   local shape = group.shape
-  shape:mark("live")
+  shape:mark("imported")
   shape:mark("from one")
   if group.has_items then
     shape:mark("filled")
     shape:hold(KEY, types.range(1, types.LONGEST), true)
   end
   if group.has_gaps then
-    shape:mark("gappy")
+    shape:mark("sparse")
   end
   for slot, summary in core.pairs(group.slots) do
     shape:hold(slot, self:type_of(summary, slot == KEY and #RANGES or 1), true)
