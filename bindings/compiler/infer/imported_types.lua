@@ -8,7 +8,7 @@ local world = require("moonlab.compiler.read.world")
 local M = {}
 
 local ITEM, OTHER, KEY, META = shapes.ITEM, shapes.OTHER, shapes.KEY, shapes.META
-local MOST_GROUPS, DEEPEST_LIST, MOST_FUNCTIONS = 200, 6, 64
+local MOST_GROUPS, DEEPEST_LIST, MOST_FUNCTIONS, MOST_SORTED = 200, 6, 64, 100
 -- After so many mismatches, every integer takes eight bytes, and then every number may be of either kind.
 local WIDE_AFTER, MIXED_AFTER = 3, 5
 local RANGES = { { 0, 95 }, { -8, 95 }, { 0, 0x7FFFFFFF }, { -0x7FFFFFFF, 0x7FFFFFFF } }
@@ -157,6 +157,24 @@ function Walk:add_to(group, slot, value, holder, key)
   self:add(summary, value, holder, key, group, slot)
 end
 
+---The order of `next` differs from run to run. Were it followed, so would the C, and no build would be found again.
+---@param t table
+---@param length integer
+---@return any[] keys All but 1 to `length`. The names of a record come sorted.
+local function other_keys(t, length)
+  local keys, are_names = {}, true
+  for key in next, t do
+    if math.type(key) ~= "integer" or key < 1 or key > length then
+      keys[#keys + 1] = key
+      are_names = are_names and type(key) == "string"
+    end
+  end
+  if are_names and #keys <= MOST_SORTED then
+    core.sort(keys)
+  end
+  return keys
+end
+
 ---@param t table
 function Walk:visit(t)
   local group, length = self.program.group_of[t], 0
@@ -165,10 +183,11 @@ function Walk:visit(t)
     self:add_to(group, ITEM, rawget(t, length), t, length)
   end
   group.has_items = group.has_items or length > 0
-  for key, value in next, t do
+  for _, key in ipairs(other_keys(t, length)) do
+    local value = rawget(t, key)
     if type(key) == "string" and (group.slots[key] or group.fields <= shapes.MOST_FIELDS) then
       self:add_to(group, key, value, t, key)
-    elseif math.type(key) ~= "integer" or key < 1 or key > length then
+    else
       group.has_gaps = group.has_gaps or type(key) == "number"
       local slot = type(key) == "number" and ITEM or OTHER
       if world.is_scalar(key) then

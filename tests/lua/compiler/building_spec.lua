@@ -88,6 +88,14 @@ describe("the cache", function()
     assert.equal("-1.5\ttrue\trecalled\n", total("-", 3, "{ 3.5, 4.0 }"))
   end)
 
+  it("is asked for the same C by every run, whatever the order of next", function()
+    local code = [[local steps = {}
+      for name in ("north south east west up down"):gmatch("%a+") do steps[name] = function() return #name end end
+      moonlab.compile(function(all, name) return all[1][name]() end)({ steps }, "up")
+      print(require("moonlab.native.system").hash(require("moonlab.rules").source()))]]
+    assert.equal(run(code, helper.folder()), run(code, helper.folder()))
+  end)
+
   it("is passed over when others can write to it", function()
     local cache, scratch = helper.folder(), helper.folder()
     files.make_folder(cache .. "/moonlab/rules")

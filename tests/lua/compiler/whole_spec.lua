@@ -1,4 +1,5 @@
 local agreement = require("lua.compiler.agreement")
+local helper = require("support.helper")
 local trial = require("lua.compiler.trial")
 
 local function prepare(is_compiled)
@@ -274,6 +275,23 @@ describe("an error", function()
 end)
 
 describe("moonlab.compile", function()
+  it("gives the right answer or a lack of memory, whichever allocation fails", function()
+    local flowers = data.load("iris")
+    local model, seen = tree.boost(flowers, { trees = 2 }), {}
+    local net = neural.net({ inputs = 1, layers = { neural.dense(1) } })
+    local function describe_flower(row)
+      net:set_weights({ 2, 3 })
+      seen[("%5.1f cm long"):format(row[1])] = { net:forward({ row[1] })[1] }
+      local count = 0
+      for _ in pairs(seen) do count = count + 1 end
+      return model:predict(row) .. count
+    end
+    local compiled = trial.compile_always(describe_flower)
+    helper.fail_each_allocation(function() return compiled({ 5.1, 3.5, 1.4, 0.2 }) end,
+      function(answer) assert.equal("setosa1", answer) end, true)
+    assert.is_true(moonlab.compiled(compiled))
+  end)
+
   it("copies large outer data in, so that one build serves whatever the data holds", function()
     local rules, rows = require("moonlab.rules"), {}
     for i = 1, 5000 do rows[i] = { i, weight = i / 2 } end

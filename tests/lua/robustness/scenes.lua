@@ -79,6 +79,20 @@ function scenes.values()
   map:get(value)
   queue:push(value)
   heap:push(value, 2)
+  for _, container in ipairs({ set, map }) do
+    container:has(value)
+    container:list()
+  end
+  for _, container in ipairs({ queue, heap }) do
+    container:peek()
+    container:list()
+    container:pop()
+  end
+  local compiled = moonlab.compile(function(n)
+    return n + 1
+  end)
+  compiled(1)
+  moonlab.compiled(compiled)
   json.decode(json.encode(value, 1))
   table.sort({ 3, 1, 2 }, function(a, b)
     return a < b
@@ -362,6 +376,7 @@ function scenes.tree()
   use_model(tree.forest(d:with_target("cost"), { trees = 2 }), d)
   moonlab.load("a.model")
   tree.cart(d):pruning_path()
+  require("moonlab.model.protocol").predictor_of(tree.boost(d, { trees = 2 }))
   use_model(tree.adaboost(d, { trees = 2, trace = true, class_weights = "balanced" }), d):head(1):table()
   use_model(tree.boost(d, { trees = 2, validation = d, sample = 0.9, features = 1 }), d):head(1):table()
   tree.boost(d:with_target("cost"), { trees = 2, validation = 0.3 })
