@@ -25,7 +25,7 @@ local function compiled(chunk, reason)
 end
 
 ---@class moonlab.Invocation
----@field steps { [1]: string, [2]: string? }[] The options in their order, each with its value.
+---@field steps { option: string, value: string? }[] The options in their order.
 ---@field has table<string, boolean>
 ---@field script integer Where the script or command stands among the words; past the end for none.
 
@@ -49,7 +49,7 @@ local function read_options(words)
     elseif not (value or FLAGS[option] or option == "--") then
       refuse("there is no option %s.", option)
     end
-    table.insert(steps, { option, value })
+    table.insert(steps, { option = option, value = value })
     has[option] = true
     i = i + 1
   end
@@ -58,8 +58,9 @@ end
 
 ---@param word string
 local function set_seed(word)
-  local seed = word == "random" and system.entropy() & 0x7FFFFFFF or math.tointeger(tonumber(word))
+  local seed = math.tointeger(tonumber(word))
   if word == "random" then
+    seed = system.entropy() & 0x7FFFFFFF
     io.stderr:write(("moonlab: to repeat this run, use --seed %d\n"):format(seed))
   end
   core.randomseed(seed or refuse('--seed must be a whole number or "random", got "%s".', word))
@@ -78,8 +79,8 @@ end
 ---@param invocation moonlab.Invocation
 local function run_options(invocation)
   for _, step in ipairs(invocation.steps) do
-    if step[1] == "--seed" then
-      set_seed(step[2])
+    if step.option == "--seed" then
+      set_seed(step.value)
     end
   end
   if invocation.has["-E"] then
@@ -88,7 +89,7 @@ local function run_options(invocation)
     run_lua_init()
   end
   for _, step in ipairs(invocation.steps) do
-    local option, value = step[1], step[2] or ""
+    local option, value = step.option, step.value or ""
     if option == "-e" then
       command_line = value
       compiled(load(value, "=(command line)"))()
@@ -101,6 +102,16 @@ local function run_options(invocation)
   end
 end
 
+---@param name string Neither a file nor a command.
+---@return string
+local function suggestion_for(name)
+  local errors = require("moonlab.support.errors")
+  if system.stat(name .. ".lua") then
+    return ('Did you mean "%s.lua"?'):format(name)
+  end
+  return errors.suggest(name, errors.names(require("moonlab.commands").commands()))
+end
+
 ---@param name string
 ---@param rest string[]
 ---@param is_file boolean "--" stood before it.
@@ -111,9 +122,7 @@ local function run_script_or_command(name, rest, is_file)
   elseif not is_file and name == "-" then
     compiled(loadfile())(table.unpack(rest))
   elseif not name:find("[./]") and not system.stat(name) then
-    local errors = require("moonlab.support.errors")
-    local names = errors.names(require("moonlab.commands").commands())
-    refuse('there is no file or command "%s". %s', name, errors.suggest(name, names))
+    refuse('there is no file or command "%s". %s', name, suggestion_for(name))
   else
     require("moonlab.support.scripts").load(name)(table.unpack(rest))
   end
@@ -151,16 +160,31 @@ local function explain(problem)
   return explainer.error(problem, 2)
 end
 
+---@param problem any
+---@param interrupted any
+---@return integer status
+local function report_failure(problem, interrupted)
+  io.stdout:flush()
+  io.stderr:write(require("moonlab.support.colour").paint("red", "moonlab: ", 2), tostring(problem), "\n")
+  if interrupted then
+    return INTERRUPTED
+  elseif type(problem) == "table" then -- Only a refusal passes through `explain` as a table.
+    return MISUSED
+  end
+  return FAILED
+end
+
 ---@param ... string The program's name and its arguments.
 ---@return integer status
 return function(...)
-  local ok, outcome, extra = host.protect(start, explain, { ... })
+  local words, status, interactive = { ... }, nil, nil
+  local ok, problem, interrupted = host.protect(function()
+    status, interactive = start(words)
+  end, explain)
   if not ok then
-    io.stdout:flush()
-    io.stderr:write(require("moonlab.support.colour").paint("red", "moonlab: ", 2), tostring(outcome), "\n")
-    return extra and INTERRUPTED or (type(outcome) == "table" and MISUSED or FAILED)
-  elseif extra then
+    return report_failure(problem, interrupted)
+  elseif interactive then
     require("moonlab.cli.repl").run()
   end
-  return outcome or 0
+  return status or 0
 end

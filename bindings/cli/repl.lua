@@ -109,7 +109,10 @@ end
 ---@param continuing boolean
 ---@return string|false|nil entry False after Ctrl-C, nil at the end.
 local function read(session, continuing)
-  local prompt = tostring(rawget(_G, continuing and "_PROMPT2" or "_PROMPT") or (continuing and ">> " or "> "))
+  local prompt = tostring(rawget(_G, "_PROMPT") or "> ")
+  if continuing then
+    prompt = tostring(rawget(_G, "_PROMPT2") or ">> ")
+  end
   if not system.terminal(0) then
     io.stdout:write(prompt):flush()
     return io.stdin:read("l")
@@ -128,16 +131,17 @@ function M.run()
     history = open_history()
     print("Type help() for an overview. Tab completes names, Ctrl-C stops a run, Ctrl-D leaves.")
   end
+  ---@return boolean? continuing Whether a statement waits for more lines. Nil at the end of the input.
   local function turn()
     local entry = read(session, #waiting > 0)
     if not entry then
-      return entry
+      return entry --[[@as false?]]
     end
     typed[#typed + 1] = entry
     local lines = text.lines(entry)
     table.move(lines, 1, #lines, #waiting + 1, waiting)
     local whole = table.concat(typed, "\n")
-    if whole:find("%S") and not select(3, session:compile(table.concat(waiting, "\n"), "=")) then
+    if whole:find("%S") and not session:is_unfinished(table.concat(waiting, "\n")) then
       host.remember(whole, history)
       typed = {}
     end

@@ -1,15 +1,15 @@
 local arguments = require("moonlab.support.arguments")
 
----@type moonlab.Command
 local command = {
   summary = "Run a script line by line, and look at its variables.",
   usage = "moonlab debug FILE [ARG...]",
   details = [[
 It stops at the first line, at moonlab.pause(), and where an error happens.
 The commands are those of Python's pdb: h lists them. Anything else is Lua.]],
-  run = function() end,
 }
 
+---@param words string[]
+---@return integer
 function command.run(words)
   -- What follows the file is the script's own, options too.
   local _, operands = arguments.parse(command, { words[1] })

@@ -1,6 +1,5 @@
 local arguments = require("moonlab.support.arguments")
 
----@type moonlab.Command
 local command = {
   summary = "Chat with ELIZA.",
   usage = "moonlab eliza [english | italian | FILE] [--explain] [--source]",
@@ -9,7 +8,6 @@ local command = {
     { name = "explain", help = "show the keyword and the pattern behind each reply" },
     { name = "source", help = "print the English or the Italian script, and stop" },
   },
-  run = function() end,
 }
 
 ---@param path string
@@ -26,6 +24,8 @@ local function read_script(path)
   return script
 end
 
+---@param words string[]
+---@return integer
 function command.run(words)
   local given, operands = arguments.parse(command, words)
   local name = operands[1] or "english"

@@ -1,6 +1,5 @@
 local arguments = require("moonlab.support.arguments")
 
----@type moonlab.Command
 local command = {
   summary = "Make moonlab a kernel for Jupyter's notebooks.",
   usage = [[
@@ -10,9 +9,10 @@ moonlab kernel CONNECTION_FILE]],
   options = {
     { name = "install", help = "register the kernel for this user" },
   },
-  run = function() end,
 }
 
+---@param words string[]
+---@return integer
 function command.run(words)
   local given, operands = arguments.parse(command, words)
   if not require("moonlab.native.process").available then

@@ -7,7 +7,6 @@ local text = require("moonlab.support.text")
 
 local FORMATS = { svg = true, png = true, pdf = true, html = true, txt = true }
 
----@type moonlab.Command
 local command = {
   summary = "List the lessons, run one, or copy one out to edit.",
   usage = [[
@@ -23,7 +22,6 @@ moonlab lesson NAME --notebook [FILE] ]],
     { name = "copy", help = "write the lesson's script to FILE, by default NAME.lua, and stop" },
     { name = "notebook", help = "write it as a Jupyter notebook to FILE, by default NAME.ipynb, and stop" },
   },
-  run = function() end,
 }
 
 local function list()
@@ -85,6 +83,8 @@ local function chunk_of(name)
   return assert(load(source_of(name), "@lessons/" .. name .. ".lua"))
 end
 
+---@param words string[]
+---@return integer
 function command.run(words)
   local given, operands = arguments.parse(command, words)
   local name = table.remove(operands, 1)

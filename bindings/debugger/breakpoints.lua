@@ -54,8 +54,10 @@ local real_paths = {}
 ---@param place debuginfo
 ---@return string
 local function file_of(place)
-  local path = place.source:match("^@(.*)")
-  real_paths[place.source] = real_paths[place.source] or path and system.real_path(path) or place.short_src
+  if not real_paths[place.source] then
+    local path = place.source:match("^@(.*)")
+    real_paths[place.source] = path and system.real_path(path) or place.short_src
+  end
   return real_paths[place.source]
 end
 
@@ -125,7 +127,10 @@ local function file_named(name, frame)
       return { source = "@" .. path, short_src = name }
     end
   end
-  return name == frame.short_src and frame or errors.raise("there is no file %s.", name)
+  if name ~= frame.short_src then
+    errors.raise("there is no file %s.", name)
+  end
+  return frame
 end
 
 ---@param wanted string LINE, FILE:LINE or a function, and perhaps a comma and a condition.
@@ -148,7 +153,11 @@ function M.add(wanted, frame, scope)
       return scope:compile((where:gsub(":", ".")))()
     end)
     local body = require("moonlab.support.kinds").body_of(func or false)
-    breakpoint = ok and type(body) == "function" and at_function(body) or at_definition(where, frame)
+    if ok and type(body) == "function" then
+      breakpoint = at_function(body)
+    else
+      breakpoint = at_definition(where, frame)
+    end
   end
   count = count + 1
   breakpoint.number, breakpoint.condition = count, condition
@@ -175,7 +184,9 @@ end
 function M.lines_in(frame)
   local lines = {}
   for _, breakpoint in ipairs(M.all) do
-    lines[breakpoint.line] = breakpoint.file == file_of(frame) or lines[breakpoint.line] or nil
+    if breakpoint.file == file_of(frame) then
+      lines[breakpoint.line] = true
+    end
   end
   return lines
 end

@@ -49,8 +49,14 @@ end
 ---@param otherwise integer?
 ---@return integer
 local function number_in(argument, otherwise)
-  local number = argument and math.tointeger(tonumber(argument)) or not argument and otherwise
-  return number and number > 0 and number < 1e9 and number or errors.raise("give a whole number above 0.")
+  local number = otherwise
+  if argument then
+    number = math.tointeger(tonumber(argument))
+  end
+  if number and number > 0 and number < 1e9 then
+    return number
+  end
+  return errors.raise("give a whole number above 0.")
 end
 
 ---@param stop moonlab.debugger.Stop
@@ -119,7 +125,7 @@ local function variables(only_parameters)
     local frame, count = stop.frames[stop.at], 0
     for _, variable in ipairs(frame.declared) do
       local is_parameter = not variable.is_upvalue and variable.index <= frame.nparams
-      if (is_parameter or not only_parameters) and stop.scope.locals[variable.name][2] == variable then
+      if (is_parameter or not only_parameters) and stop.scope.locals[variable.name].variable == variable then
         print(M.displayed(stop, variable.name))
         count = count + 1
       end
@@ -203,7 +209,11 @@ end
 ---@param argument string?
 local function ignore(_, argument)
   local breakpoint, count = breakpoint_and_rest(argument)
-  breakpoint.ignored = count and count ~= "0" and number_in(count) or nil
+  if count and count ~= "0" then
+    breakpoint.ignored = number_in(count)
+  else
+    breakpoint.ignored = nil
+  end
   print(breakpoints.describe(breakpoint))
 end
 
@@ -246,7 +256,10 @@ end
 local function move(kind)
   return function(stop, argument)
     local frame = stop.frames[stop.at]
-    return { kind = kind, frame = frame, line = kind == "until" and number_in(argument, frame.currentline + 1) or nil }
+    if kind == "until" then
+      return { kind = kind, frame = frame, line = number_in(argument, frame.currentline + 1) }
+    end
+    return { kind = kind, frame = frame }
   end
 end
 

@@ -41,11 +41,12 @@ end
 
 -- An engine with a time limit takes a long call of a rule for an endless loop, unless the coroutine has a hook. So
 -- the hook stays during a stop, and for long enough after it that the rule can return.
-local IDLE, LINGERING = { lines = {} }, 0.25
+local NO_STOPS = { lines = {} }
+local SECONDS_TO_RETURN = 0.25
 
 ---@param thread thread?
 local function let_go(thread)
-  local ends = core.clock() + LINGERING
+  local ends = core.clock() + SECONDS_TO_RETURN
   follow(nil)
   native.follow(function()
     if core.clock() > ends then
@@ -58,8 +59,11 @@ end
 ---@return moonlab.debugger.Frame[]
 local function live_frames()
   local running, is_main = coroutine.running()
-  local frames = {}
-  for _, thread in ipairs({ running, not is_main and debug.getregistry()[1] or nil }) do
+  local frames, threads = {}, { running }
+  if not is_main then
+    table.insert(threads, debug.getregistry()[1]) -- Lua keeps the main coroutine there.
+  end
+  for _, thread in ipairs(threads) do
     -- On this thread, levels count from two calls deeper: frames_of, and debug.getinfo in it.
     local depth = native.depth(thread) + (thread == running and 2 or 0)
     for _, frame in ipairs(frames_of(thread, 0)) do
@@ -76,9 +80,9 @@ end
 ---@param body function
 ---@param ... any
 ---@return any
-local function aside(body, ...)
+local function run_apart(body, ...)
   is_stopped = true
-  native.follow(IDLE, (coroutine.running()))
+  native.follow(NO_STOPS, (coroutine.running()))
   local ok, outcome = coroutine.resume(coroutine.create(body), ...)
   is_stopped = false
   if not ok then
@@ -105,12 +109,16 @@ local function hit(candidates, frames)
   local any = false
   for _, breakpoint in ipairs(candidates) do
     if is_due(breakpoint, frames) then
-      local ignored = breakpoint.ignored
-      any, breakpoint.hits = any or not ignored, breakpoint.hits + 1
-      if ignored then
-        breakpoint.ignored = ignored > 1 and ignored - 1 or nil
-      elseif breakpoint.once then
-        breakpoints.remove(breakpoint)
+      breakpoint.hits = breakpoint.hits + 1
+      if breakpoint.ignored == 1 then
+        breakpoint.ignored = nil
+      elseif breakpoint.ignored then
+        breakpoint.ignored = breakpoint.ignored - 1
+      else
+        any = true
+        if breakpoint.once then
+          breakpoints.remove(breakpoint)
+        end
       end
     end
   end
@@ -184,7 +192,7 @@ local function plan_for(move)
       return false
     end
     local frames = live_frames()
-    local is_hit = candidates[1] and aside(hit, candidates, frames)
+    local is_hit = candidates[1] and run_apart(hit, candidates, frames)
     if not (is_hit or is_end) then
       follow(plan, thread)
     elseif host.waits_by_yielding and can_wait then
@@ -192,7 +200,9 @@ local function plan_for(move)
         host.pending = nil
         if not stop_at(frames) then
           follow(function()
-            return coroutine.running() == thread and quit()
+            if coroutine.running() == thread then
+              quit()
+            end
           end, thread)
         end
       end
@@ -209,8 +219,10 @@ end
 ---@return boolean goes_on
 function stop_at(frames, can_wait)
   if worker.is_inside then
-    io.stderr:write(has_warned and "" or IN_A_WORKER:format(frames[1].short_src, frames[1].currentline))
-    has_warned = true
+    if not has_warned then
+      has_warned = true
+      io.stderr:write(IN_A_WORKER:format(frames[1].short_src, frames[1].currentline))
+    end
     follow(nil)
     return true
   elseif can_wait == false then
@@ -220,7 +232,7 @@ function stop_at(frames, can_wait)
     has_greeted = true
     print("Stopped. n runs a line, c continues, q quits, h lists the commands, and anything else is Lua.")
   end
-  local move = aside(stops.converse, frames)
+  local move = run_apart(stops.converse, frames)
   local plan = plan_for(move)
   if move.kind == "quit" then
     return false
@@ -249,7 +261,7 @@ function M.after_error()
   local last = explain.last or errors.raise("moonlab.debug: there has been no error to look at.")
   if not is_stopped then
     print("The calls are as they were at the error. h lists the commands, q leaves, and anything else is Lua.")
-    aside(stops.converse, last.frames)
+    run_apart(stops.converse, last.frames)
     M.finish()
   end
 end

@@ -8,7 +8,7 @@ local M = {}
 ---@field depth? integer The calls on that thread up to this one.
 
 ---@class moonlab.debugger.Scope: moonlab.Scope
----@field locals table<string, { [1]: moonlab.debugger.Frame?, [2]: moonlab.Variable }>
+---@field locals table<string, { frame: moonlab.debugger.Frame?, variable: moonlab.Variable }>
 ---@field typed table<string, moonlab.Variable> The locals that were declared at the prompt.
 local Scope = {}
 Scope.__index = Scope
@@ -24,12 +24,12 @@ function M.new(frames, at, typed)
     local frame = frames[i]
     if i == at or (frame.what == "main" and frame.source == frames[at].source) then
       for _, variable in ipairs(frame.declared) do
-        locals[variable.name] = { frame, variable }
+        locals[variable.name] = { frame = frame, variable = variable }
       end
     end
   end
   for name, variable in next, typed do
-    locals[name] = locals[name] or { nil, variable }
+    locals[name] = locals[name] or { variable = variable }
   end
   return setmetatable({ locals = locals, typed = typed }, Scope)
 end
@@ -46,7 +46,7 @@ function Scope:lookup(name)
   if not self.locals[name] then
     return _G[name]
   end
-  local frame, variable = self.locals[name][1], self.locals[name][2]
+  local frame, variable = self.locals[name].frame, self.locals[name].variable
   if frame and variable.is_upvalue then
     return (select(2, debug.getupvalue(frame.func, variable.index)))
   elseif frame and frame.thread then
@@ -62,7 +62,7 @@ function Scope:assign(name, value)
     _G[name] = value
     return
   end
-  local frame, variable = self.locals[name][1], self.locals[name][2]
+  local frame, variable = self.locals[name].frame, self.locals[name].variable
   variable.value = value
   if frame and variable.is_upvalue then
     debug.setupvalue(frame.func, variable.index, value)
@@ -78,9 +78,11 @@ function Scope:compile(code)
   local declared = code:match("^local%s+([%a_][%w_]*)%s*=")
   if declared and not self.locals[declared] then
     self.typed[declared] = { name = declared, index = 0 }
-    self.locals[declared] = { nil, self.typed[declared] }
+    self.locals[declared] = { variable = self.typed[declared] }
   end
-  code = declared and code:gsub("^local", "") or code
+  if declared then
+    code = code:gsub("^local", "")
+  end
   local environment = setmetatable({}, {
     __index = function(_, name)
       return self:lookup(name)

@@ -1,5 +1,6 @@
 -- The fields and methods that a value offers, for completion and for hints.
 local errors = require("moonlab.support.errors")
+local kinds = require("moonlab.support.kinds")
 
 local M = {}
 
@@ -12,7 +13,10 @@ function M.get(value, name)
   local ok, field = pcall(function()
     return value[name]
   end)
-  return ok and field or nil
+  if ok then
+    return field
+  end
+  return nil
 end
 
 ---The value of a path such as "a.b.c", or nil.
@@ -28,20 +32,24 @@ function M.follow(path, lookup)
 end
 
 ---@param value any
----@return string[] names Sorted.
+---@return string[] names Sorted. They leave out metamethods, and the private fields of moonlab's own values.
 function M.names(value)
-  local found = {}
+  local found, hidden = {}, kinds.of(value) and "^_" or "^__"
   M.get(value, "") -- a module fills itself at its first use
   for _ = 1, LONGEST_CHAIN do
     for name in next, type(value) == "table" and value or {} do
-      found[name] = type(name) == "string" and name:find("^[%a_][%w_]*$") and not name:find("^__") or nil
+      if type(name) == "string" and name:find("^[%a_][%w_]*$") and not name:find(hidden) then
+        found[name] = true
+      end
     end
     local metatable = debug.getmetatable(value)
     local behind = metatable and rawget(metatable, "__index")
     if type(behind) == "function" then
       -- A function hides its names, so they are taken from the annotations of the kind.
       for _, name in ipairs(require("moonlab.help.catalogue").members(rawget(metatable, "__name"))) do
-        found[name] = true
+        if not name:find(hidden) then
+          found[name] = true
+        end
       end
     end
     if type(behind) ~= "table" then

@@ -3,6 +3,7 @@ local code = require("moonlab.explain.code")
 local errors = require("moonlab.support.errors")
 local fields = require("moonlab.explain.fields")
 local kinds = require("moonlab.support.kinds")
+local keywords = require("moonlab.support.show").keywords
 local known_modules = require("moonlab.support.modules")
 local python = require("moonlab.explain.python")
 local syntax = require("moonlab.explain.syntax")
@@ -36,6 +37,8 @@ local GENERAL = {
   { "arithmetic on a table value", "%+%s*{", "To add to a list, write table.insert(list, item)." },
   { "bitwise operation on a boolean", "", "For truth values, Lua has `and`, `or` and `not`." },
   { "compare boolean with number", "[<>]=?%s*%S+%s*[<>]", "Comparisons do not chain. Write: a < x and x < b" },
+  { "compare number with string", "", "Text is not a number, even when it has digits. tonumber(text) converts it." },
+  { "compare string with number", "", "Text is not a number, even when it has digits. tonumber(text) converts it." },
   { "attempt to compare two table values", "", "Tables have no order. Compare their fields." },
   { "attempt to concatenate a %a+%.%u%a* value", "", "For it as text, use tostring(value), or one of its fields." },
   { "to 'format' %(number has no integer", "", "%d is for whole numbers. For others, use %g or %.2f." },
@@ -174,14 +177,38 @@ local function unknown_global(name, line, variables)
   return ("Nothing is called %s here. A local is known only below its own line, within its block."):format(name)
 end
 
+---A name that was never set is nil, so a function that gets it can only complain of a nil.
+---@param line string
+---@param variables table<string, any>
+---@return string?
+local function nil_argument(line, variables)
+  if line:find("%f[%w_]function%f[^%w_]") then
+    return nil -- The line has variables of its own, which are not in scope here.
+  end
+  for name in (line:match("%(.*") or ""):gmatch("[(,]%s*([%a_][%w_]*)%s*%f[,)]") do
+    if not keywords[name] and lookup(name, variables) == nil then
+      local nearest = errors.nearest(name, errors.names(variables))
+      if nearest then
+        return ('`%s` has no value here. Did you mean "%s"?'):format(name, nearest)
+      end
+      return ("`%s` has no value here. Is it misspelt or not yet set, or is it text that needs quotes?"):format(name)
+    end
+  end
+  return nil
+end
+
 ---Lua's way to do what Python's method of this name does.
 ---@param owner any
 ---@param name string
 ---@param is_called boolean
 ---@return string?
 local function python_member(owner, name, is_called)
-  local module = rawequal(owner, math) and "math" or rawequal(owner, package.loaded["moonlab.tensor"]) and "tensor"
-  local family = owner and module or kinds.of(owner) or type(owner)
+  local family = kinds.of(owner) or type(owner)
+  if rawequal(owner, math) then
+    family = "math"
+  elseif owner and rawequal(owner, package.loaded["moonlab.tensor"]) then
+    family = "tensor"
+  end
   if family == "table" and (getmetatable(owner) or not (is_called or name == "length")) then
     return nil
   end
@@ -251,12 +278,23 @@ function M.for_error(message, places)
       hint = hint or wrong_separator(code.bare(place.line), place.variables)
     end
   end
-  return hint
-    or (places[1].above:find(":%s*$") and syntax.statement_hint(places[1].above))
-    or (scope == "global" and unknown_global(name, line, variables))
-    or ((scope == "field" or scope == "method") and unknown_field(name, line, variables))
-    or (first:find("a nil value %(field") and indexed_string(line, variables))
-    or general(first, line)
+  if places[1].above:find(":%s*$") then
+    hint = hint or syntax.statement_hint(places[1].above)
+  end
+  if scope == "global" then
+    hint = hint or unknown_global(name, line, variables)
+  elseif scope == "field" or scope == "method" then
+    hint = hint or unknown_field(name, line, variables)
+  end
+  if first:find("a nil value %(field") then
+    hint = hint or indexed_string(line, variables)
+  end
+  -- An error that was caught and raised again names a line whose variables are gone.
+  local is_running = places[2] and places[2].line == places[1].line
+  if is_running and (first:find("got nil[.)]?$") or first:find(" of nil%.$")) then
+    hint = hint or nil_argument(line, variables)
+  end
+  return hint or general(first, line)
 end
 
 return M

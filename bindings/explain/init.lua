@@ -66,16 +66,21 @@ function M.source_lines(name, frame)
 end
 
 ---@param frames moonlab.Frame[]
----@return string?
+---@return string
 local function traceback(frames)
   local lines = { "stack traceback:" }
-  for i = 1, math.min(#frames, FRAMES_SHOWN + 1) do
+  for i = 1, math.min(#frames, FRAMES_SHOWN) do
     local frame = frames[i]
     local within = frame.name and "function '" .. frame.name .. "'" or "a function"
-    within = (frame.what == "main" or (i == #frames and M.sources[frame.short_src])) and "main chunk" or within
-    lines[i + 1] = i > FRAMES_SHOWN and "\t..." or ("\t%s:%d: in %s"):format(frame.short_src, frame.currentline, within)
+    if frame.what == "main" or (i == #frames and M.sources[frame.short_src]) then
+      within = "main chunk"
+    end
+    table.insert(lines, ("\t%s:%d: in %s"):format(frame.short_src, frame.currentline, within))
   end
-  return #frames > 1 and table.concat(lines, "\n") or nil
+  if #frames > FRAMES_SHOWN then
+    table.insert(lines, "\t...")
+  end
+  return table.concat(lines, "\n")
 end
 
 ---@param problem any
@@ -129,15 +134,20 @@ function M.error(problem, level, scope)
   number = math.tointeger(tonumber(number)) or 0
   local variables = scope or frame and frame.variables or {}
   local line, hint = lines[number], hint_for(message, lines, number, frames, variables)
-  -- After a lack of memory, the variables must be let go.
-  if frame then
-    M.last = error_type ~= "memory" and { message = message, frames = frames } or nil
+  if frame and error_type == "memory" then
+    M.last = nil -- The variables must be let go.
+  elseif frame then
+    M.last = { message = message, frames = frames }
   end
   if line and line:find("%S") and not message:find("\n") and name ~= "stdin" and name ~= "(command line)" then
-    parts[#parts + 1] = "    " .. text.cut(text.trim(line), 160)
+    table.insert(parts, "    " .. text.cut(text.trim(line), 160))
   end
-  parts[#parts + 1] = hint
-  parts[#parts + 1] = traceback(frames)
+  if hint then
+    table.insert(parts, hint)
+  end
+  if #frames > 1 then
+    table.insert(parts, traceback(frames))
+  end
   return table.concat(parts, "\n")
 end
 

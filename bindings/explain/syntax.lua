@@ -24,11 +24,14 @@ local MEMBERSHIP = "Lua's `in` is only for loops. For a key, test t[key] ~= nil.
 local PCALL = "Lua has no try. Write: local ok, problem = pcall(function() ... end)"
 local TYPES = "Lua's variables and functions are written without types."
 local UPDATE = "Lua has no %s=. Write %s = %s %s %s"
+local COMMAND = 'That is a command for the terminal, and not Lua. To run a file from Lua: dofile("first.lua")'
+local MISSING_END = "Each function, if, for and while needs an `end`. `else if` needs two; `elseif` does not."
 local SORT = "In Lua, a sort takes a comparison: table.sort(list, function(a, b) return f(a) < f(b) end)"
 local TUPLE = "Lua has no tuples. For a pair, write a table: { a, b }. To unpack, write: local a, b = x, y"
 
 ---Words that are a statement in Python. Lua reads on, and may complain only at the next line.
 local STATEMENTS = {
+  { "^%s*moonlab%s+[%a%-]", COMMAND },
   { "^%s*try:%s*$", PCALL },
   { "^%s*<except>.*:%s*$", PCALL },
   { "^%s*while%s.*[%w_)%]]:%s*$", BLOCK },
@@ -59,11 +62,15 @@ for _, opening in ipairs({ "^", "<then>", "<else>", "<do>", "[;)]", "[^:]:" }) d
 end
 
 ---Each is the token that Lua stopped at, what the line must hold, and the hint. The first that fits is given.
+---`unless` is what the line must not hold, and `after` is what Lua's message must.
 local AT_A_TOKEN = {
   { "^<\\194>$", "\u{A0}", "This line has a no-break space, as text copied from a page may. Type its spaces again." },
   { "^<\\226>$", "\226\128[\152\153\156\157]", "This line has curly quotes. Lua needs straight ones: \" or '." },
   { "^<\\226>$", "\226\136\146", "This line has a typeset minus. Type it again as -." },
   { "^#$", "", COMMENT },
+  { "^%?$", "^%s*[%a_][%w_.:]*%?+%s*$", "For help on a name, write: help(search.astar)" },
+  { "^[=>]$", "=>", 'In Lua, "at least" is >=.' },
+  { "^[=<]$", "=<", 'In Lua, "at most" is <=.' },
   { "^//$", "", COMMENT, unless = "[%w_%]]%s*//=" },
   { "^%d+_", "", "In Lua, a number has no underscores: 1000000." },
   { "^%-$", "<function>.*%)%s*%->", TYPES },
@@ -113,6 +120,9 @@ local AT_A_TOKEN = {
   { "^=$", "<if>", "To compare, write ==." },
   { "^=$", "<elseif>", "To compare, write ==." },
   { "^=$", "<while>", "To compare, write ==." },
+  { "^=$", "<return>", "To compare, write ==." },
+  { "^==$", "^%s*[%w_.%[%]]+%s*==", "A comparison cannot stand alone. Is a `return` missing? To assign, write =." },
+  { "^[,)}]$", "^%s*<end>%s*[,)}]", "Is an `end` missing above? " .. MISSING_END, after = "unexpected symbol" },
   { "^=$", "=%s*[%w_]+%s*=[^=]", "In Lua, each variable gets its own value: a, b = 0, 0" },
   { "^,$", "[=,({]%s*%([^()]*,", TUPLE },
   { "^,$", "^%s*%([^()]*,", TUPLE },
@@ -120,15 +130,15 @@ local AT_A_TOKEN = {
   { "^,$", "[%w_]%[[^][(]*,", "A table takes one index at a time: grid[row][column]" },
 }
 
----By Lua's message, when the line shows nothing better. Lua names the token after the gap, which must start a line.
-local AFTER_A_GAP = {
+---By Lua's message, when the line shows nothing better. Lua names the token after the one that is missing.
+local AFTER_AN_OMISSION = {
   { "'then' expected", "The condition of an `if` or `elseif`, here or just above, must be followed by `then`." },
   { "'do' expected", "The head of a `for` or `while`, here or just above, must be followed by `do`." },
   { "'}' expected", "Is a comma missing after the item before?" },
 }
 
 local BY_MESSAGE = {
-  { "'end' expected", "Each function, if, for and while needs an `end`. `else if` needs two; `elseif` does not." },
+  { "'end' expected", MISSING_END },
   { "unfinished string", "A quote is not closed on its line." },
 }
 
@@ -196,14 +206,17 @@ function M.hint(message, lines, number)
   end
   for _, rule in ipairs(AT_A_TOKEN) do
     local is_excluded = rule.unless and bare:find(with_words(rule.unless))
-    if token:find(rule[1]) and bare:find(with_words(rule[2])) and not is_excluded then
+    local fits = token:find(rule[1]) and bare:find(with_words(rule[2])) and message:find(rule.after or "")
+    if fits and not is_excluded then
       return personalised(rule[3], bare)
     end
   end
   local starts_line = token == "" or line:match("^%s*(.*)"):sub(1, #token) == token
-  return M.statement_hint(M.line_above(lines, number))
-    or ((starts_line or token:find("^[%w_\"']")) and by_message(AFTER_A_GAP, message))
-    or by_message(BY_MESSAGE, message)
+  local hint = M.statement_hint(M.line_above(lines, number))
+  if not hint and (starts_line or token:find("^[%w_\"']")) then
+    hint = by_message(AFTER_AN_OMISSION, message)
+  end
+  return hint or by_message(BY_MESSAGE, message)
 end
 
 return M

@@ -10,7 +10,8 @@ local text = require("moonlab.support.text")
 
 local M = {}
 
-local WIDEST_LABEL = 36
+-- A wider label has its description on the next line.
+local WIDEST_LABEL, LEAST_INDENT = 36, 9
 
 ---Labels with their descriptions beside them, wrapped to the terminal.
 ---@param rows string[][]
@@ -18,17 +19,15 @@ local WIDEST_LABEL = 36
 local function two_columns(rows)
   local indent, lines, width = 0, {}, math.min(system.terminal(1) or 100, 110)
   for _, row in ipairs(rows) do
-    indent = math.max(indent, text.width(row[1]) <= WIDEST_LABEL and text.width(row[1]) + 3 or 8)
+    indent = math.max(indent, text.width(row[1]) <= WIDEST_LABEL and text.width(row[1]) + 4 or LEAST_INDENT)
   end
+  local new_line = "\n" .. (" "):rep(indent)
   for _, row in ipairs(rows) do
-    lines[#lines + 1] = text.pad("  " .. row[1], indent)
-    local first = true
-    for word in row[2]:gmatch("%S+") do
-      local used = text.width(lines[#lines])
-      if used > indent and (first or used + text.width(word) >= width - 1) then
-        lines[#lines + 1] = (" "):rep(indent)
-      end
-      lines[#lines], first = lines[#lines] .. " " .. word, false
+    local label, words = "  " .. row[1], text.wrap(row[2], width - indent - 1):gsub("\n", new_line)
+    if text.width(label) >= indent and words ~= "" then
+      table.insert(lines, label .. new_line .. words)
+    else
+      table.insert(lines, text.pad(label, indent) .. words)
     end
   end
   return (table.concat(lines, "\n"):gsub(" +%f[\n%z]", ""))
@@ -182,8 +181,11 @@ local function by_name(topic)
     return ('"%s" may be: %s'):format(topic, text.series(names, "or"))
   end
   local nearest = errors.nearest(topic, known)
-  return pages[1] or field_page(wanted or topic),
-    errors.suggest(nearest or topic, nearest and { nearest } or modules.documented)
+  local advice = errors.suggest(topic, modules.documented)
+  if nearest then
+    advice = errors.suggest(nearest, { nearest })
+  end
+  return pages[1] or field_page(wanted or topic), advice
 end
 
 ---@param thing any

@@ -173,7 +173,7 @@ function Connection:wait(channels, descriptors, seconds)
   self.sockets:wait(watched, descriptors, seconds)
   local ping = self.sockets:receive(self.numbers.hb)
   if ping then
-    -- A ping is not signed, so only as much goes back as a real one has: an identity, a gap and a word.
+    -- A ping is not signed, so only as much goes back as a real one has: an identity, an empty frame and a word.
     self.sockets:send(self.numbers.hb, table.unpack(ping, 1, math.min(#ping, 3)))
   end
 end

@@ -95,7 +95,7 @@ end
 
 ---Waits a little, and does what cannot wait for the end of a cell.
 ---@param channel moonlab.jupyter.Channel? Another that ends the wait.
-function Kernel:tend(channel)
+function Kernel:wait(channel)
   local seconds = math.min(self.output:until_due(), LONGEST_WAIT)
   self.connection:wait({ "control", channel }, self.runner:descriptors(), seconds)
   if self.output:until_due() <= 0 then
@@ -133,7 +133,7 @@ end
 
 ---@param report table
 ---@return table? answer Once the order has been carried out.
-function Kernel:hear(report)
+function Kernel:take_report(report)
   if report.kind == "ended" then
     self.output:flush()
     return { problem = ENDED:format(report.how), problem_name = "Ended" }
@@ -165,7 +165,7 @@ function Kernel:order(order)
   self.runner:send(order)
   while true do
     local report = self.runner:receive()
-    local answer = report and self:hear(report)
+    local answer = report and self:take_report(report)
     if answer then
       self.stage = "idle"
       return answer
@@ -173,7 +173,7 @@ function Kernel:order(order)
       self.interrupt_wanted = false
       self.runner:interrupt()
     elseif not report then
-      self:tend(self.stage == "asking" and "stdin" or nil)
+      self:wait(self.stage == "asking" and "stdin" or nil)
     end
     if self.stage == "asking" then
       self:pass_on_input()
@@ -193,8 +193,12 @@ local function query(kind)
     local report = kernel:order({ kind = kind, code = tostring(content.code), cursor = cursor })
     if not report.answer then
       return { status = "error", ename = report.problem_name, evalue = report.problem, traceback = {} }
-    elseif kind ~= "is_complete" then
-      report.answer.metadata, report.answer.data = object(), kind == "inspect" and object(report.answer.data) or nil
+    end
+    if kind ~= "is_complete" then
+      report.answer.metadata = object()
+    end
+    if kind == "inspect" then
+      report.answer.data = object(report.answer.data)
     end
     return report.answer
   end
@@ -252,11 +256,11 @@ function Kernel:take_turn()
     return self:answer(request, IN_TURN[request.type] or AT_ONCE[request.type])
   end
   local report = self.runner:receive()
-  local ending = report and report.kind == "ended" and self:hear(report)
+  local ending = report and report.kind == "ended" and self:take_report(report)
   if ending then
     self:show("stream", { name = "stderr", text = ending.problem .. "\n" })
   elseif not report then
-    self:tend("shell")
+    self:wait("shell")
   end
 end
 

@@ -22,15 +22,15 @@ function M.report(report)
   channel:send((message.encode(table.pack(report))))
 end
 
----Waits for the kernel's next word. The program ends here when the kernel does.
+---Waits for the kernel's next message. The program ends here when the kernel does.
 ---@return table
 function M.receive()
   local bytes = channel:receive()
-  local word = bytes and message.decode(bytes)[1]
-  if not word or word.kind == "leave" then
+  local received = bytes and message.decode(bytes)[1]
+  if not received or received.kind == "leave" then
     os.exit(0, true)
   end
-  return word
+  return received
 end
 
 ---Sends a report, and waits for the kernel's answer to it.
@@ -41,9 +41,9 @@ function M.ask(report, kind)
   io.stdout:flush()
   M.report(report)
   while true do
-    local word = M.receive()
-    if word.kind == kind and word.order == M.order then
-      return word
+    local answer = M.receive()
+    if answer.kind == kind and answer.order == M.order then
+      return answer
     end
   end
 end

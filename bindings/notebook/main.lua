@@ -34,9 +34,9 @@ local function finish(report)
 end
 
 local function take_order()
-  local word = kernel.receive()
-  if word.order > kernel.order then
-    order, kernel.order = word, word.order
+  local received = kernel.receive()
+  if received.order > kernel.order then
+    order, kernel.order = received, received.order
     finish(carry_out())
   end
 end

@@ -66,9 +66,11 @@ local function column_names(session, code)
   local columns = {}
   for path in code:gmatch("[%a_][%w_.]*") do
     local value = value_of(session, path)
-    local d = type(value) == "table" and kinds.of(value) and rawget(value, "data") or value
-    if kinds.of(d) == "moonlab.Dataset" then
-      columns = d.columns
+    if type(value) == "table" and kinds.of(value) then
+      value = rawget(value, "data") or value
+    end
+    if kinds.of(value) == "moonlab.Dataset" then
+      columns = value.columns
     end
   end
   return columns
@@ -96,7 +98,11 @@ local function key_names(session, code)
     return {}
   end
   local names = {}
-  for _, name in ipairs(next(options) and errors.names(options) or plain_names(column_names(session, code))) do
+  local offered = errors.names(options)
+  if #offered == 0 then
+    offered = plain_names(column_names(session, code))
+  end
+  for _, name in ipairs(offered) do
     if not inside:find("%f[%w_]" .. name .. "%s*=") then
       table.insert(names, name)
     end

@@ -135,4 +135,12 @@ function Session:compile(code, chunk_name)
   return nil, reason, (reason .. "\n" .. not_expression .. "\n"):find("<eof>\n") ~= nil
 end
 
+---Whether the code is the start of a statement that more lines may finish.
+---@param code string
+---@return boolean
+function Session:is_unfinished(code)
+  local _, _, unfinished = self:compile(code, "=")
+  return unfinished == true
+end
+
 return M

@@ -14,9 +14,10 @@ local function pointer_for(value)
       return ('The module %s. Type help "%s" for what it holds.'):format(name, name)
     end
   end
-  return rawequal(value, package.loaded.moonlab.help)
-      and 'Type help() for an overview, help "search" for a module, or help(search.astar).'
-    or nil
+  if rawequal(value, package.loaded.moonlab.help) then
+    return 'Type help() for an overview, help "search" for a module, or help(search.astar).'
+  end
+  return nil
 end
 
 ---@param ... any
@@ -25,7 +26,9 @@ function M.show(...)
   local shown, width = table.pack(...), system.terminal(1) or 80
   for i = 1, shown.n do
     local value = shown[i]
-    shown[i] = pointer_for(value) or (type(value) == "string" and value or show.screen(value, width))
+    if type(value) ~= "string" then
+      shown[i] = pointer_for(value) or show.screen(value, width)
+    end
   end
   return table.concat(shown, "\t")
 end

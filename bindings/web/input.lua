@@ -47,10 +47,15 @@ function M.job(body)
   return coroutine.create(function(job)
     local inner = coroutine.create(body)
     local ok, outcome = relay(inner, M.resume(inner, job))
-    local has_ended = ok and coroutine.status(inner) == "dead"
+    local has_ended = coroutine.status(inner) == "dead"
     debugger.end_entry()
     coroutine.close(inner)
-    return has_ended and outcome or error(ok and "attempt to yield from outside a coroutine" or outcome, 0)
+    if not ok then
+      error(outcome, 0)
+    elseif not has_ended then
+      error("attempt to yield from outside a coroutine", 0)
+    end
+    return outcome
   end)
 end
 

@@ -68,7 +68,7 @@ return function(session, serve)
   end
 
   function M.entry(job)
-    if select(3, session:compile(job.code, "=")) then
+    if session:is_unfinished(job.code) then
       return "unfinished"
     end
     local outcome = "finished"
@@ -93,7 +93,10 @@ return function(session, serve)
       end
       status = require("moonlab.commands." .. name).run({ table.unpack(job.words, 2) })
     end)
-    return (status or 0) ~= 0 and "failed" or outcome
+    if status and status ~= 0 then
+      return "failed"
+    end
+    return outcome
   end
 
   return M

@@ -12,7 +12,8 @@ function M.install(serve)
     local number = 0
     if require("moonlab.plot.choose").steps(thing, settings) then
       count = count + 1
-      number, with_steps[count - MOST_KEPT] = count, nil
+      number = count
+      with_steps[number - MOST_KEPT] = nil
       with_steps[number] = { picture = picture, thing = thing, settings = settings }
     end
     local svg = require("moonlab.plot.formats").svg(picture, thing, settings)

@@ -36,6 +36,54 @@ describe("a slip from Python", function()
   end
 end)
 
+describe("a beginner's slip", function()
+  local function hint_of(code)
+    return run(code).errors:gsub("\n    %S[^\n]*", "", 1):gsub("\nstack traceback:.*", ""):match("\n(.+)") or ""
+  end
+
+  for code, hint in pairs({
+    ["local function goal(s)\n  return s.big = 4\nend"] = "To compare, write ==.",
+    ["local function goal(s)\n  s.big == 4\nend"] = "Is a `return` missing?",
+    ["if 1 => 2 then end"] = '"at least" is >=',
+    ["if 1 =< 2 then end"] = '"at most" is <=',
+    ["x = {\n  f = function()\n    if a then else if b then end\n  end,\n}"] = "Is an `end` missing above?",
+    ['print("7" < 5)'] = "tonumber(text)",
+    ["moonlab first.lua"] = "a command for the terminal",
+    ["moonlab lesson"] = "a command for the terminal",
+    ["search.astar?"] = "help(search.astar)",
+    ["local jugs = {}\nsearch.bfs(jug, { trace = true })"] = '`jug` has no value here. Did you mean "jugs"?',
+    ["data.load(iris)"] = "text that needs quotes",
+    ["plot.show(plan)"] = "`plan` has no value here",
+    ['local t = {}\nprint(table.concat(lists, ", "))'] = "`lists` has no value here",
+  }) do
+    it("gets the right hint: " .. code:gsub("\n", " / "), function()
+      assert.matches(hint, hint_of(code), 1, true)
+    end)
+  end
+
+  for _, code in ipairs({
+    "search.bfs(nil)",
+    "local t, options = {}, {}\nsearch.bfs(t.jugs, options)",
+    "local function f(problem)\n  local options = {}\n  search.bfs(nil, options)\nend\nerror(select(2, pcall(f)), 0)",
+    "search.bfs(nil, { heuristic = function(state) return 0 end })",
+  }) do
+    it("is not blamed on a variable that has a value: " .. code:gsub("\n", " / "), function()
+      assert.equal("", hint_of(code))
+    end)
+  end
+
+  it("is offered no private field of a model", function()
+    local hint = hint_of('local model = learn.knn(data.load("iris"))\nmodel:zzz()')
+    assert.matches("predict", hint)
+    assert.is_nil(hint:find(" _"))
+  end)
+
+  it("is pointed to the script when its ending is left out", function()
+    local refused = helper.moonlab({ "first" }, { folder = helper.folder({ ["first.lua"] = "" }) })
+    assert.matches('Did you mean "first.lua"?', refused.errors, 1, true)
+  end)
+end)
+
 describe("print", function()
   it("shows a plain table's contents, and leaves the rest to Lua", function()
     local printed = run([[

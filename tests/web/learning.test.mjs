@@ -35,9 +35,41 @@ test("an example runs with a click, after those that it builds on, and can be ed
     assert.notEqual(await tab.settled(), "");
     assert.deepEqual(await tab.output.locator(".error").allTextContents(), []);
   }
-  await examples.first().getByRole("button", { name: "Edit a copy" }).click();
+  await examples.nth(1).getByRole("button", { name: "Edit a copy" }).click();
   await tab.page.click("#run");
   assert.match(await tab.settled(), /solved/);
+});
+
+test("an example prints what the manual shows under it, also when the reader goes back to it", async (t) => {
+  const tab = await site.visit(t, "#manual/program");
+  const example = tab.page.locator(".example", { hasText: "math.random" }).first();
+  const printed = example.locator("+ .printed");
+  const squeezed = (text) => text.replace(/\s+/g, " ").trim();
+  for (let press = 1; press <= 2; press++) {
+    await example.getByRole("button", { name: "Run" }).click();
+    assert.equal(squeezed(await tab.settled()), squeezed(await printed.locator("pre").innerText()));
+  }
+  assert.equal(await printed.getByRole("button").count(), 0);
+});
+
+test("a picture that an example saves is shown once, and the manual's own can be enlarged", async (t) => {
+  const tab = await site.visit(t, "#manual/neural");
+  for (const page of ["neural", "tutorial"]) {
+    await tab.page.goto(`${site.url}#manual/${page}`);
+    await tab.page.getByRole("heading", { name: page === "neural" ? "Neural nets" : "The first hour" }).waitFor();
+    await tab.page.locator(".example", { hasText: "plot.save" }).first().getByRole("button", { name: "Run" }).click();
+    await tab.output.getByText(/^Saved examples\/.*\.svg$/).waitFor();
+    assert.equal(await tab.output.locator("img").count(), 1, page);
+  }
+  await tab.page.getByRole("button", { name: /^The states that the search met/ }).click();
+  await tab.page.locator("dialog img").evaluate((image) => image.decode());
+});
+
+test("a type in the reference links to its description", async (t) => {
+  const { page } = await site.visit(t, "#manual/reference/tree");
+  await page.getByRole("link", { name: "Dataset", exact: true }).first().click();
+  const heading = page.getByRole("heading", { name: "Dataset", exact: true });
+  assert.ok((await heading.boundingBox()).y < 200);
 });
 
 test("a lesson waits between its steps, and shows its pictures, on a phone too", async (t) => {

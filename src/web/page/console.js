@@ -3,7 +3,7 @@ import { button, byId, element, warn } from "./dom.js";
 import { coloured } from "./language.js";
 import { showPart } from "./layout.js";
 import { Output } from "./output.js";
-import { folderOf, nameOf } from "./paths.js";
+import { bytesOf, folderOf, nameOf, sameBytes } from "./paths.js";
 import { fileCard, pictureCard } from "./pictures.js";
 import { Prompt } from "./prompt.js";
 
@@ -42,6 +42,8 @@ export class Console {
   #typedAhead = [];
   /** @type {Map<string, HTMLElement>} The files that this job has written. */
   #cards = new Map();
+  /** @type {Uint8Array} The last picture that this job has shown. */
+  #lastPicture = new Uint8Array();
   #folder = "";
   #isQuiet = false;
   /** Whether the output is a text to read from its start, as a lesson's is. */
@@ -116,21 +118,23 @@ export class Console {
   }
 
   /**
-   * Runs an example of the manual, after those above it that it may build on.
+   * Runs an example of the manual, after those above it that it may build on. Going back starts afresh, since later
+   * examples may have changed its variables, and have drawn random numbers. So it prints what the manual shows.
    * @param {Example} example
    * @param {Example[]} above
    */
   async runExample(example, above) {
-    const isUnderWay = above.length > 0 && this.#runner.session.examples.has(above[0].name);
-    if (!isUnderWay || this.#runner.state !== "idle") this.#startAfresh();
+    const earlier = this.#runner.session.examples;
+    const goesOn = earlier.length > 0 && earlier.every((name, i) => name === above[i]?.name);
+    if (!goesOn || this.#runner.state !== "idle") this.#startAfresh();
     this.#output.clear();
     showPart("output");
     const done = this.#runner.session.examples;
-    for (const next of [...above.filter(({ name }) => !done.has(name)), example]) {
+    for (const next of [...above.slice(done.length), example]) {
       const quiet = next !== example;
       const doing = quiet ? "Running the examples above it first" : "Running the example";
       if ((await this.#run({ kind: "example", ...next, quiet, folder: EXAMPLES_FOLDER }, doing)) === "stopped") return;
-      done.add(next.name);
+      done.push(next.name);
     }
   }
 
@@ -148,6 +152,7 @@ export class Console {
   async #run(job, doing) {
     const [number, started] = [++this.#jobCount, performance.now()];
     this.#cards.clear();
+    this.#lastPicture = new Uint8Array();
     this.#folder = job.folder;
     this.#isQuiet = job.kind === "example" && job.quiet;
     this.#isForReading = job.kind === "example" || job.kind === "command";
@@ -234,6 +239,7 @@ export class Console {
     } else if (report.kind === "text") {
       this.#output.add(report.text);
     } else if (report.kind === "picture") {
+      this.#lastPicture = bytesOf(report.svg);
       const askForSteps = () => session.ask({ kind: "steps", picture: report.steps });
       this.#output.add(pictureCard(report.svg, report.title, report.steps ? askForSteps : undefined));
     } else if (report.kind === "file") {
@@ -251,7 +257,8 @@ export class Console {
     this.#cards.delete(path);
     if (!bytes || this.#cards.size >= MOST_FILE_CARDS) return;
     const place = earlier ?? element("div");
-    place.append(fileCard(path, bytes, { caption: `Saved ${path}` }));
+    // A picture that is shown and then saved appears once.
+    place.append(fileCard(path, bytes, { caption: `Saved ${path}`, isShown: sameBytes(bytes, this.#lastPicture) }));
     this.#cards.set(path, place);
     if (!earlier) this.#output.add(place);
   }

@@ -1,5 +1,5 @@
 // The Learn panel: the contents, the manual, the lessons and the briefs. The address after # says which shows.
-import { button, byId, element, icon } from "./dom.js";
+import { button, byId, dialog, element, icon } from "./dom.js";
 import { coloured } from "./language.js";
 import { hideCode } from "./layout.js";
 import { fetchJson } from "./site.js";
@@ -23,6 +23,16 @@ function entry(href, title, detail = "") {
  * @param {string} [style]
  */
 const list = (entries, style = "") => element("ul", { className: `entries ${style}` }, ...entries);
+
+/** @param {HTMLImageElement} image The panel may be too narrow for its words to be read. */
+function makeEnlargeable(image) {
+  if (image.closest("a")) return;
+  const enlarge = () => dialog(image.alt, [element("img", { src: image.src, alt: "" })], ["Close"], "large");
+  const holder = button("", enlarge, { style: "picture" });
+  holder.title = "Enlarge";
+  image.replaceWith(holder);
+  holder.append(image);
+}
 
 export class Guide {
   #pane = byId("learn");
@@ -158,7 +168,7 @@ export class Guide {
       button("Download to hand in", () => this.#files.download(unpack()), { icon: "download" }),
     ];
     const page = this.#prose(handout.brief);
-    page.querySelectorAll("pre.lua").forEach((block) => {
+    page.querySelectorAll("pre.runs").forEach((block) => {
       const tryIt = () => {
         unpack();
         this.#files.addScript(`${name}/try.lua`, block.textContent);
@@ -176,6 +186,7 @@ export class Guide {
   #prose(html) {
     const page = element("div", { innerHTML: html });
     for (const block of page.querySelectorAll("pre.lua")) block.replaceChildren(coloured(block.textContent));
+    for (const image of page.querySelectorAll("img")) makeEnlargeable(image);
     return page;
   }
 
@@ -194,7 +205,7 @@ export class Guide {
    * @param {string} name
    */
   #addRunButtons(page, name) {
-    const blocks = [...page.querySelectorAll("pre.lua")];
+    const blocks = [...page.querySelectorAll("pre.runs")];
     const examples = blocks.map((block, i) => ({ name: `${name}, example ${i + 1}`, code: block.textContent }));
     blocks.forEach((block, i) => {
       const above = examples.slice(0, i);

@@ -136,16 +136,16 @@ export async function enlarge(path, bytes, title = nameOf(path)) {
 }
 
 /**
- * A file's name and buttons, under its picture if it has one.
+ * A file's name and buttons, under its picture if it has one that is not shown already.
  * @param {string} path
  * @param {Uint8Array} bytes
- * @param {{ caption?: string, title?: string }} words
+ * @param {{ caption?: string, title?: string, isShown?: boolean }} looks
  */
-export function fileCard(path, bytes, { caption = "", title }) {
+export function fileCard(path, bytes, { caption = "", title, isShown = false }) {
   const save = button("Download", () => download(nameOf(path), bytes), { icon: "download", style: "quiet" });
   const bar = element("figcaption", {}, element("span", {}, caption), save);
   const card = element("figure", {}, bar);
-  if (canPreview(path, bytes)) {
+  if (!isShown && canPreview(path, bytes)) {
     const shown = preview(path, bytes);
     if (title && shown instanceof HTMLImageElement) shown.alt = title;
     card.prepend(shown);

@@ -7,8 +7,8 @@
 export class Session {
   /** @type {(report: Report) => void} */
   onReport = () => {};
-  /** @type {Set<string>} The manual's examples that have run here. */
-  examples = new Set();
+  /** @type {string[]} The names of the manual's examples that have run here, in order. */
+  examples = [];
   ended = false;
 
   #worker = new Worker(`worker.js?${BUILD}`);

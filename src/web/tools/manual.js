@@ -20,23 +20,38 @@ export function writeJson(path, value) {
 }
 
 /**
+ * The class of a fenced block, by the words after its fence. Only an example gets buttons.
+ * @type {Record<string, string>}
+ */
+const BLOCK_CLASSES = { lua: "lua runs", "lua no-run": "lua" };
+
+/**
+ * @param {string} text
+ * @param {string} [language]
+ */
+function codeBlock(text, language = "") {
+  if (language === "output") return `<div class="printed"><small>It prints</small><pre>${escaped(text)}</pre></div>`;
+  return `<pre class="${BLOCK_CLASSES[language] ?? ""}">${escaped(text)}</pre>`;
+}
+
+/**
  * HTML in the Markdown stays text, but for comments and for the source and description of an image.
  * @param {string} markdown
  * @param {(target: string) => string | null} locate The address on the site of a relative link, if it has one.
+ * @param {(source: string) => string} [sizeOf] The attributes that give the size of the image at an address.
  */
-export function render(markdown, locate) {
+export function render(markdown, locate, sizeOf = () => "") {
   /** @type {Heading[]} */
   const headings = [];
   /** @type {(target: string, description: string) => string} */
   const image = (target, description) => {
     const source = /^\w+:|^\//.test(target) ? null : locate(target);
-    return source
-      ? `<img loading="lazy" src="${escaped(source)}" alt="${escaped(description)}">`
-      : escaped(description);
+    if (!source) return escaped(description);
+    return `<img loading="lazy" src="${escaped(source)}" alt="${escaped(description)}"${sizeOf(source)}>`;
   };
   /** @type {import("marked").RendererObject} */
   const renderer = {
-    code: ({ text, lang }) => `<pre${lang === "lua" ? ' class="lua"' : ""}>${escaped(text)}</pre>`,
+    code: ({ text, lang }) => codeBlock(text, lang),
     image: ({ href, text }) => image(href, text),
     html({ text }) {
       const images = [...text.matchAll(/<img [^>]*?src="([^"]*)"(?:[^>]*?alt="([^"]*)")?/g)];
@@ -64,6 +79,14 @@ export function render(markdown, locate) {
     },
   };
   return { html: new Marked({ renderer }).parse(markdown, { async: false }), headings };
+}
+
+/**
+ * With its size known, a picture has its room before it loads, and so a link to a heading below it lands there.
+ * @param {string} path
+ */
+function sizeAttributes(path) {
+  return /^<svg [^>]*?( width="[\d.]+" height="[\d.]+")/.exec(readFileSync(path, "latin1"))?.[1] ?? "";
 }
 
 /**
@@ -101,7 +124,7 @@ export function writeManual(root, site, lessons) {
       name === "reference"
         ? `# Reference\n\n${references.map((page) => `- [${posix.basename(page)}](${page}.md)`).join("\n")}`
         : readFileSync(join(root, "docs", `${name}.md`), "utf8");
-    const { html, headings } = render(markdown, locate);
+    const { html, headings } = render(markdown, locate, (source) => sizeAttributes(join(site, source)));
     writeJson(join(site, "manual", `${name}.json`), { html });
     return { name, title: headings[0]?.text ?? name, headings };
   });
