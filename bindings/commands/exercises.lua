@@ -8,7 +8,8 @@ moonlab exercises CLASS --out DIR [OPTION...]
 moonlab exercises [--key] [OPTION...] ]],
   details = [[
 CLASS has a name on each line, or is a CSV file with a header. Without it, one sheet to practise on is printed.
-The topics are search, alphabeta, constraints, clauses, bayes, perceptron, gain, genetic, values and qlearning.]],
+The topics are prolog, search, alphabeta, constraints, clauses, genetic, bayes, regression, gain, neighbours,
+perceptron, convolution, values and qlearning.]],
   options = {
     { name = "out", value = "DIR", help = "a new folder for the sheets and the keys, as HTML and text" },
     { name = "topic", value = "NAME", many = true, help = "only this topic" },

@@ -1,4 +1,18 @@
 ---@type moonlab.Manifest
 return {
-  uses = { "csp", "data", "ga", "logic", "minimax", "neural", "plot", "prob", "rl", "search", "support", "tree" },
+  uses = {
+    "csp",
+    "data",
+    "ga",
+    "learn",
+    "logic",
+    "minimax",
+    "neural",
+    "plot",
+    "prob",
+    "rl",
+    "search",
+    "support",
+    "tree",
+  },
 }

@@ -7,15 +7,20 @@ local text = require("moonlab.support.text")
 
 local M = {}
 
+-- In the order of the course that docs/teaching.md lays out.
 M.TOPICS = {
+  "prolog",
   "search",
   "alphabeta",
   "constraints",
   "clauses",
-  "bayes",
-  "perceptron",
-  "gain",
   "genetic",
+  "bayes",
+  "regression",
+  "gain",
+  "neighbours",
+  "perceptron",
+  "convolution",
   "values",
   "qlearning",
 }

@@ -22,8 +22,8 @@ end
 
 it("lists the assignments", function()
   local listed = run(helper.folder(), "assignment", "list")
-  assert.matches("games +Games\ngenetic .*\nlogic .*\nneural .*\npantry .*\n", listed)
-  assert.matches("\nprobability .*\nqlearning .*\nsearch .*\ntrees ", listed)
+  assert.matches("games +Games\ngenetic .*\nlogic .*\nneighbours .*\nneural .*\npantry .*\n", listed)
+  assert.matches("\nprobability .*\nqlearning .*\nregression .*\nsearch .*\nsymbols .*\ntrees ", listed)
 end)
 
 it("gives the neural solution full marks under a seed that once left a part of the ring unseen", function()

@@ -273,8 +273,194 @@ function WORKED.genetic(sheet, key)
   assert.same({ #wheel / 4, total / 4 }, numbers_in(key:match("after:\n(.*)")))
 end
 
+-- Every way from a town to another, as the list of its towns, in the order in which Prolog finds them.
+local function ways_from(roads, from)
+  local ways = {}
+  for to in roads:gmatch("road%(" .. from .. ", (%l)%)") do
+    table.insert(ways, { from, to })
+  end
+  for via in roads:gmatch("road%(" .. from .. ", (%l)%)") do
+    for _, way in ipairs(ways_from(roads, via)) do
+      table.insert(ways, { from, table.unpack(way) })
+    end
+  end
+  return ways
+end
+
+function WORKED.prolog(sheet, key)
+  local from, to = sheet:match("proof of reach%((%l), (%l)%)")
+  local answers, proof, facts = {}, nil, moonlab.set()
+  for i, way in ipairs(ways_from(sheet, from)) do
+    answers[i], proof = way[#way], proof or (way[#way] == to and way)
+  end
+  assert.equal(table.concat(answers, ", "), key:match("%(a%).-:\n +([^\n]*)"))
+  assert.is_true(#moonlab.set(answers) < #answers)
+  local roads = {}
+  for i = 2, #proof do
+    roads[i - 1] = ("road(%s, %s)"):format(proof[i - 1], proof[i])
+  end
+  assert.equal(table.concat(roads, ", "), key:match("%(b%).-:\n +([^\n]*)"))
+  for town in ("abcdef"):gmatch(".") do
+    for _, way in ipairs(ways_from(sheet, town)) do
+      facts:add(town .. way[#way])
+    end
+  end
+  assert.equal(#facts, tonumber(key:match("%(c%).-\n +(%d+)")))
+end
+
+local function answer_to(part, key)
+  return numbers_in(key:match("%(" .. part .. "%) .-:\n +([^\n]*)"))
+end
+
+local function assert_near(expected, actual)
+  assert.equal(#expected, #actual)
+  for i, number in ipairs(expected) do
+    assert.near(number, actual[i], 1e-9)
+  end
+end
+
+function WORKED.regression(sheet, key)
+  local ys, new = numbers_in(sheet:match("\ny ([^\n]*)")), numbers_in(sheet:match("polynomial\n(.-)\n\n"))
+  local function loss(a, b)
+    local sum = 0
+    for x, y in ipairs(ys) do
+      sum = sum + (a + b * x - y) ^ 2
+    end
+    return sum / 5
+  end
+  local a, b = table.unpack(numbers_in(sheet:match("guess is (a = .-)%.%s")))
+  assert_near({ loss(a, b) }, answer_to("a", key))
+  local by_a, by_b = loss(a + 0.5, b) - loss(a - 0.5, b), loss(a, b + 0.5) - loss(a, b - 0.5)
+  assert_near({ a - 0.05 * by_a, b - 0.05 * by_b }, answer_to("b", key))
+  assert.is_true(loss(table.unpack(answer_to("b", key))) < loss(a, b))
+  -- At the least squares, both derivatives are 0.
+  a, b = table.unpack(answer_to("c", key))
+  assert_near({ loss(a - 1, b), loss(a, b - 1) }, { loss(a + 1, b), loss(a, b + 1) })
+  -- The fifth differences of a polynomial of degree 4 are 0.
+  local function beyond(p, q, r, s, t)
+    return 5 * p - 10 * q + 10 * r - 5 * s + t
+  end
+  assert.same({ beyond(table.unpack(ys)), beyond(ys[5], ys[4], ys[3], ys[2], ys[1]) }, { new[3], new[6] })
+  local line = ((a + b * new[1] - new[2]) ^ 2 + (a + b * new[4] - new[5]) ^ 2) / 2
+  local polynomial = ((new[3] - new[2]) ^ 2 + (new[6] - new[5]) ^ 2) / 2
+  assert_near({ line, polynomial }, answer_to("d", key))
+  assert.is_true(line < polynomial)
+end
+
+function WORKED.neighbours(sheet, key)
+  local points, ranked = {}, {}
+  local function squared(a, b)
+    return (a[1] - b[1]) ^ 2 + (a[2] - b[2]) ^ 2
+  end
+  for name, x, y, class in sheet:gmatch("\n(%u) +(%d) +(%d) +(%l+)") do
+    table.insert(points, { tonumber(x), tonumber(y), name = name, class = class })
+    table.insert(ranked, points[#points])
+  end
+  local asked = numbers_in(sheet:match("stands at (%b())"))
+  table.sort(ranked, function(a, b)
+    return squared(a, asked) < squared(b, asked)
+  end)
+  assert.is_true(squared(ranked[1], asked) < squared(ranked[2], asked))
+  assert.is_true(squared(ranked[3], asked) < squared(ranked[4], asked))
+  assert.is_true(ranked[2].class == ranked[3].class and ranked[1].class ~= ranked[2].class)
+  assert.same({ ranked[1].class, ranked[2].class }, { key:match("(%l+) for k = 1, and (%l+) for k = 3") })
+  local centres, rounds, inertia = { points[1], points[2] }, 0, 0
+  for first, second, place in key:gmatch("\n +%d  +(%u[%u ]-)  +(%u[%u ]-)  +(%([^\n]*)") do
+    local names, sums = { {}, {} }, { { 0, 0 }, { 0, 0 } }
+    inertia = 0
+    for _, point in ipairs(points) do
+      assert.not_equal(squared(point, centres[1]), squared(point, centres[2]))
+      local label = squared(point, centres[1]) < squared(point, centres[2]) and 1 or 2
+      table.insert(names[label], point.name)
+      sums[label] = { sums[label][1] + point[1], sums[label][2] + point[2] }
+      inertia = inertia + squared(point, centres[label])
+    end
+    local before = centres
+    centres, rounds = {}, rounds + 1
+    for label, sum in ipairs(sums) do
+      centres[label] = { sum[1] / #names[label], sum[2] / #names[label] }
+    end
+    assert.same({ table.concat(names[1], " "), table.concat(names[2], " ") }, { first, second })
+    assert.same({ centres[1][1], centres[1][2], centres[2][1], centres[2][2] }, numbers_in(place))
+    assert.equal(rounds == 3, squared(before[1], centres[1]) + squared(before[2], centres[2]) == 0)
+  end
+  assert.same({ 3, inertia }, { rounds, answer_to("c", key)[1] })
+end
+
+-- The rows of the table with this name, without their numbers.
+local function grid_in(text, name)
+  local rows = {}
+  for line in (text .. "\n"):match("\n" .. name .. "  [^\n]*(\n.-)\n\n"):gmatch("\nrow %d([^\n]*)") do
+    table.insert(rows, numbers_in(line))
+  end
+  return rows
+end
+
+function WORKED.convolution(sheet, key)
+  local image, filter, bias = grid_in(sheet, "image"), grid_in(sheet, "filter"), sheet:match("the bias (%-?%d)")
+  local map, pooled = { {}, {}, {}, {} }, { { 0, 0 }, { 0, 0 } }
+  for y = 1, 4 do
+    for x = 1, 4 do
+      local upper = filter[1][1] * image[y][x] + filter[1][2] * image[y][x + 1]
+      map[y][x] = math.max(0, bias + upper + filter[2][1] * image[y + 1][x] + filter[2][2] * image[y + 1][x + 1])
+      pooled[(y + 1) // 2][(x + 1) // 2] = math.max(pooled[(y + 1) // 2][(x + 1) // 2], map[y][x])
+    end
+  end
+  assert.same({ map, pooled }, { grid_in(key, "map"), grid_in(key, "pooled") })
+  local filters, side, _, size = table.unpack(numbers_in(sheet:match("A layer has (.-)pixels")))
+  local units = filters * (size - side + 1) ^ 2
+  assert.equal(units, tonumber(key:match("%(c%).-= (%d+)")))
+  assert.equal(filters * (side ^ 2 + 1), tonumber(key:match("%(d%).-= (%d+)")))
+  assert.equal(units * (size ^ 2 + 1), tonumber(key:match("%(e%).-= (%d+)")))
+end
+
 -- Each key's answers follow from the figures that the key itself prints.
 local AGREES = {}
+
+function AGREES.prolog(key)
+  local answers = {}
+  for town, roads in key:gmatch("\nY = (%l) +([^\n]*)") do
+    assert.equal(town, roads:match("(%l)%)$"))
+    table.insert(answers, town)
+  end
+  assert.equal(key:match("%(a%).-:\n +([^\n]*)"), table.concat(answers, ", "))
+  assert.equal(tonumber(key:match("%(c%).-\n +(%d+)")), select(2, key:match("new facts.*"):gsub("%(%l, %l%)", "")))
+end
+
+function AGREES.regression(key)
+  local sums = numbers_in(key:match("\nsum ([^\n]*)"))
+  local totals = { 0, 0, 0, 0 }
+  for line in key:match("\nx .-(\n.-)\nsum"):gmatch("\n([^\n]*)") do
+    for i, cell in ipairs({ table.unpack(numbers_in(line), 3) }) do
+      totals[i] = totals[i] + cell
+    end
+  end
+  assert_near(sums, totals)
+  assert_near({ sums[2] / 5, sums[4] / 10 }, { answer_to("a", key)[1], answer_to("c", key)[2] })
+end
+
+function AGREES.neighbours(key)
+  local inertia = 0
+  for line in key:match("to centre 2(.*)"):gmatch("\n%u ([^\n]*)") do
+    inertia = inertia + math.min(table.unpack(numbers_in(line), 5, 6))
+  end
+  assert.equal(inertia, answer_to("c", key)[1])
+end
+
+function AGREES.convolution(key)
+  local map = grid_in(key, "map")
+  for y, sums in ipairs(grid_in(key, "sums")) do
+    for x, sum in ipairs(sums) do
+      assert.equal(math.max(0, sum), map[y][x])
+    end
+  end
+  local count = 0
+  for working, result in key:gmatch("\n +([^\n]-) = (%d+)") do
+    assert.equal(tonumber(result), load("return " .. working:gsub("×", "*"))())
+    count = count + 1
+  end
+  assert.equal(3, count)
+end
 
 function AGREES.bayes(key)
   local sums = { T = 0, F = 0 }
@@ -393,6 +579,21 @@ for _, topic in ipairs(sheets.TOPICS) do
     end
   end)
 end
+
+-- A lecturer may make last year's sheet again. These hashes are of the text that the release printed.
+it("gives the sheet that the release gave, for a seed, a name and a topic", function()
+  local hash = require("moonlab.native.system").hash
+  for topic, released in pairs({
+    search = "195055f10c31ec75",
+    alphabeta = "7a86aabb990b95eb",
+    perceptron = "fd5cb32e04efe7eb",
+    gain = "9361b100294d3f60",
+    genetic = "43692d1ec2e3f39c",
+  }) do
+    local output = helper.moonlab({ "exercises", "--seed=5", "--topic", topic }).output
+    assert.equal(released, hash(output):sub(1, 16), topic)
+  end
+end)
 
 describe("moonlab exercises", function()
   it("gives each student the same sheet, however the list is saved and whoever else is on it", function()
