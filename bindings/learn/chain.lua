@@ -217,7 +217,7 @@ local CHAIN = {
     .. 'That learner takes its steps\' options: as "k", or as "knn.k" when several have one of that name.',
   example = 'print(learn.chain{ learn.scale, learn.knn{ k = 3 } }(data.load("iris")))',
   takes = {
-    { "d", encoding.dataset, "The training rows. Left out, it gives the learner." },
+    { "dataset", encoding.dataset, "The training rows. Left out, it gives the learner." },
     { "steps", STEPS, "Steps such as `learn.fill`, `learn.scale`, `learn.words` and `learn.pca`, and last a learner." },
   },
   overloads = { "fun(steps: function[]): fun(d: moonlab.Dataset, options?: table): moonlab.learn.Chain" },

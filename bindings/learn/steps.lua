@@ -112,7 +112,7 @@ step.declare({
   help = "A step that fills missing values, with figures that it learns from the training rows.",
   example = 'print(learn.fill(data.parse("age,ill\\n20,no\\n?,no\\n30,yes"), { age = "median" }).values.age) --> 25',
   takes = {
-    { "d", encoding.dataset, "The training rows. Left out, it gives a step for `learn.chain`." },
+    { "dataset", encoding.dataset, "The training rows. Left out, it gives a step for `learn.chain`." },
     {
       "rules?",
       options.table():describe(nil, "table<string, any>"),
@@ -188,7 +188,7 @@ step.declare({
   name = "learn.scale",
   help = "A step that brings numbers to one scale, which it learns from the training rows.",
   example = 'print(learn.scale(data.load("iris"), { method = "minmax" }))',
-  takes = { { "d", encoding.dataset, "The training rows. Options in its place give a step for `learn.chain`." } },
+  takes = { { "dataset", encoding.dataset, "The training rows. Options in its place give a step for `learn.chain`." } },
   options = {
     method = options
       .choice({ "standard", "minmax" }, "standard")

@@ -309,7 +309,7 @@ step.declare({
   example = [[
 local d = data.table{ columns = { "text", "mood" }, rows = { { "Good, very good", "up" }, { "Not good", "down" } } }
 print(learn.words(d):bag("A good, good day").good) --> 2]],
-  takes = { { "d", encoding.dataset, "The training rows. Options in its place give a step for `learn.chain`." } },
+  takes = { { "dataset", encoding.dataset, "The training rows. Options in its place give a step for `learn.chain`." } },
   options = M.OPTIONS,
   gives = "moonlab.learn.Words",
   run = function(d, settings)

@@ -19,8 +19,12 @@ mixture: 20 EM rounds of 10 full-covariance components on the 200,000 x 20
 synthetic set of inputs.py. The start is equal weights, identity covariances, and
 the first 10 rows as means. Two columns are mixtures of two others, so every
 round adds 0.001 to each covariance's diagonal. The log-likelihood is a row's mean.
+
+tfidf: from the paragraphs of War and Peace to a fitted logistic regression on their
+tf-idf weights, with the default options. The class is the half of the book.
 """
 
+import re
 import warnings
 from itertools import combinations
 
@@ -29,13 +33,15 @@ import sklearn
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.mixture import GaussianMixture
+from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
-from inputs import fashion_mnist, synthetic
+from inputs import fashion_mnist, reference, synthetic
 from timing import best_of, main
 
 SKLEARN = f"scikit-learn {sklearn.__version__}"
@@ -116,5 +122,14 @@ def mixture(threads, repeats):
     return SKLEARN, seconds, {"log_likelihood": model.score(x)}
 
 
+def tfidf(threads, repeats):
+    texts = re.split(r"\n\n+", reference("text/war-and-peace.txt").read_text(encoding="utf-8-sig"))[:-1]
+    halves = np.arange(len(texts)) * 2 // len(texts)
+    model = make_pipeline(TfidfVectorizer(), LogisticRegression())
+    seconds, _ = limited(threads, repeats, lambda: model.fit(texts, halves))
+    penalty = np.square(model[-1].coef_).sum() / 2 / len(texts)
+    return SKLEARN, seconds, {"objective": log_loss(halves, model.predict_proba(texts)) + penalty}
+
+
 if __name__ == "__main__":
-    main(__doc__, {"kmeans": kmeans, "logistic": logistic, "svm": svm, "pca": pca, "mixture": mixture})
+    main(__doc__, {"kmeans": kmeans, "logistic": logistic, "svm": svm, "pca": pca, "mixture": mixture, "tfidf": tfidf})

@@ -91,4 +91,23 @@ return {
       return { met = model.log_likelihood >= -21.3578, note = note }
     end,
   },
+  {
+    name = "Tf-idf and logistic regression, a novel's paragraphs",
+    peer = { "learners.py", "tfidf", threads = 1 },
+    target = 2,
+    prepare = function()
+      local novel, rows = require("moonlab.support.files").read(bench.reference("text/war-and-peace.txt")), {}
+      for paragraph in novel:sub(4):gsub("\r\n", "\n"):gmatch("(.-)\n\n+") do
+        table.insert(rows, { paragraph })
+      end
+      for number, row in ipairs(rows) do
+        row[2] = (number - 1) * 2 // #rows
+      end
+      return data.table({ columns = { "text", "half" }, rows = rows })
+    end,
+    run = function(d)
+      local model = learn.chain({ learn.words({ tfidf = true }), learn.logistic })(d, { threads = 1 }).model
+      return { met = model.objective <= 0.5257, note = ("objective %.5f"):format(model.objective) }
+    end,
+  },
 }
