@@ -70,7 +70,8 @@ int mlb_tree_predictor(lua_State *L)
     mlb_predictor *predictor = mlb_new_predictor(L, SCHEMA, CLASSES, OWNER);
     size_t inputs = predictor->schema->input_count;
     self->columns = ml_calloc(mlb_alloc(L), inputs, sizeof *self->columns);
-    mlb_check(L, self->columns ? ML_OK : ML_NO_MEMORY);
+    if (!self->columns)
+        mlb_error_as(L, "memory", "%s", ml_status_text(ML_NO_MEMORY));
     for (size_t i = 0; i < inputs; i++)
         self->columns[i].numbers = &predictor->values[i];
     self->row = (ml_tree_examples){.rows = 1, .columns = self->columns};

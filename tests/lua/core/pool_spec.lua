@@ -60,6 +60,12 @@ describe("a message", function()
 end)
 
 describe("the pool", function()
+  it("says that memory has run out, whichever allocation fails while it reads an answer", function()
+    helper.fail_each_allocation(function()
+      return #run_alone({ run = function() return ("x"):rep(200000) end }).values[1]
+    end, function(size) assert.equal(200000, size) end)
+  end)
+
   it("gives values, and errors with their type", function()
     assert.same({ 1, nil, { 2 }, n = 3 }, run_alone({ run = load("return 1, nil, { 2 }") }).values)
     local job = run_alone({

@@ -81,6 +81,16 @@ describe("content", function()
 end)
 
 describe("containers", function()
+  it("say that memory has run out, whichever allocation fails", function()
+    helper.fail_each_allocation(function()
+      local heap = moonlab.heap()
+      for i = 50, 1, -1 do
+        heap:push(i)
+      end
+      return (heap:pop())
+    end, function(first) assert.equal(1, first) end)
+  end)
+
   it("key by content, in order of entry", function()
     local map, key = moonlab.map(), { 1 }
     map:set(key, "one")

@@ -7,7 +7,7 @@ local options = require("moonlab.support.options")
 local scenes = require("lua.robustness.scenes")
 
 -- Native functions that act on processes, on Lua's hooks, or on whatever path they are given.
-local LEFT_OUT = [[process%. confine%. debugger%.follow ga%.serve rules%.load rules%.touch rules%.step_back
+local LEFT_OUT = [[process%. confine%. debugger%.follow ga%.serve compiler%.load compiler%.touch
   system%.sleep system%.list system%.lock system%.%a+_folder system%.re system%.set_mode system%.stat]]
 local MOST_SAMPLES = 8
 
