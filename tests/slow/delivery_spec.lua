@@ -76,23 +76,11 @@ describe("the students' archive", function()
 
   -- Unpacks it into a system, and runs it there as a user without root. Gives that user's folder.
   local function draw_in(system)
-    local output = building.bash(
-      [[rm -rf "$1/proc" # in a container, debootstrap makes it a link
-      mkdir -p "$1"/{proc,dev,tmp,"home/a student"}
-      tar -x -f "$2" -C "$1/home/a student"
-      chown -R "$3" "$1/home/a student"
-      chmod 1777 "$1/tmp"
-      chmod 755 "$1"
-      exec unshare --mount sh -c 'mount -t proc proc "$0/proc" && mount --rbind /dev "$0/dev" &&
-        exec env -i HOME="/home/a student" PATH=/bin:/usr/bin "$(command -v chroot)" --userspec "$1:$1" "$0" \
-          /bin/sh -c "cd && moonlab/moonlab lesson tour && moonlab/moonlab -e \"\$0\" 2>&1" "$2"' "$1" "$3" "$4"]],
-      system,
-      archive,
-      NOBODY,
-      building.PICTURES
-    )
-    assert.matches("549,946.*\ndrawn\n$", output)
     local home = system .. "/home/a student"
+    building.bash('mkdir -p "$1" && tar -x -f "$2" -C "$1" && chown -R "$3" "$1"', home, archive, NOBODY)
+    local commands = 'moonlab/moonlab lesson tour && moonlab/moonlab -e "$1" 2>&1'
+    local output = building.inside(system, { user = NOBODY, home = "/home/a student" }, commands, building.PICTURES)
+    assert.matches("549,946.*\ndrawn\n$", output)
     assert.matches("Patrons", files.read(home .. "/tree.svg"))
     assert.matches("^\137PNG", files.read(home .. "/tree.png"))
     assert.matches("DejaVuSans", building.run({ "pdffonts", home .. "/map.pdf" }))

@@ -36,7 +36,8 @@ function M.differences(program, goals)
     questions[i] = (":- %s.\n"):format(showing(goal))
   end
   local path = helper.file("program.pl", HEADER .. program .. "\n" .. SHOW .. table.concat(questions))
-  local run = programs.run({ "swipl", "-q", "-f", "none", "-g", "halt", path })
+  -- SWI-Prolog asks the locale what is a letter.
+  local run = programs.run({ "swipl", "-q", "-f", "none", "-g", "halt", path }, { environment = { "LC_ALL=C.UTF-8" } })
   local next_of_theirs = run.output:gmatch("(.-%%end\n)")
   local printed = {}
   local options = { output = function(text) table.insert(printed, text) end, seconds = 20 }
