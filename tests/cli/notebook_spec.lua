@@ -43,6 +43,13 @@ describe("moonlab kernel", function()
     assert.is_false(native.verify("Jefe", "what do ya want for nothing?", signature:sub(1, -2)))
     assert.is_false(native.verify("Jefe", "what do ya want for nothing!", signature))
   end)
+
+  it("gives back its sockets' memory when an allocation fails", function()
+    helper.fail_each_allocation(function()
+      local sockets <close> = require("moonlab.native.jupyter").sockets()
+      assert.is_nil(sockets:receive(assert(sockets:bind("router", "inproc://test"))))
+    end)
+  end)
 end)
 
 describe("a cell's result", function()

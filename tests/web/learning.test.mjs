@@ -65,6 +65,13 @@ test("a picture that an example saves is shown once, and the manual's own can be
   await tab.page.locator("dialog img").evaluate((image) => image.decode());
 });
 
+test("an example that needs the installed program says so, also when it only stands above", async (t) => {
+  const tab = await site.visit(t, "#manual/experiments");
+  await tab.page.locator(".example").last().getByRole("button", { name: "Run" }).click();
+  await tab.output.getByText("An example above this one failed").first().waitFor();
+  assert.match(await tab.output.locator(".error").first().innerText(), /separate processes/);
+});
+
 test("a type in the reference links to its description", async (t) => {
   const { page } = await site.visit(t, "#manual/reference/tree");
   await page.getByRole("link", { name: "Dataset", exact: true }).first().click();

@@ -233,6 +233,7 @@ export class Console {
     if (report.kind === "crashed") {
       this.#showError(`moonlab itself stopped: ${report.reason}\nYour files are kept, and you can run again.`);
     } else if (report.kind === "error") {
+      if (this.#isQuiet) this.#output.note("An example above this one failed, and this one may need it.");
       this.#showError(report.message);
     } else if (this.#isQuiet) {
       if (report.kind === "waiting") queueMicrotask(() => this.#runner.type(null));

@@ -208,7 +208,8 @@ export class Guide {
     const blocks = [...page.querySelectorAll("pre.runs")];
     const examples = blocks.map((block, i) => ({ name: `${name}, example ${i + 1}`, code: block.textContent }));
     blocks.forEach((block, i) => {
-      const above = examples.slice(0, i);
+      // In the reference, each example stands by itself.
+      const above = name.startsWith("reference/") ? [] : examples.slice(0, i);
       const run = () => {
         hideCode(true);
         this.#console.runExample(examples[i], above);

@@ -52,6 +52,8 @@ export function render(markdown, locate, sizeOf = () => "") {
   /** @type {import("marked").RendererObject} */
   const renderer = {
     code: ({ text, lang }) => codeBlock(text, lang),
+    // A type such as "gini"|"entropy" may break at its bars, and so leaves room for the rest of a table's row.
+    codespan: ({ text }) => `<code>${escaped(text).replaceAll("|", "|<wbr>")}</code>`,
     image: ({ href, text }) => image(href, text),
     html({ text }) {
       const images = [...text.matchAll(/<img [^>]*?src="([^"]*)"(?:[^>]*?alt="([^"]*)")?/g)];
