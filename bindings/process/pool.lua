@@ -60,7 +60,7 @@ Pool.__index = Pool
 ---@return moonlab.process.Pool
 function M.new(caller, workers, serial)
   if not (M.available or serial) then
-    errors.raise("%s needs separate processes, which this build of moonlab cannot start.", caller)
+    errors.raise("%s needs separate processes, so it runs only in the installed program.", caller)
   end
   workers = M.available and workers or 1
   local pool = { workers = workers, free = workers, waiting = {}, running = {}, children = {}, next_look = 0 }

@@ -69,7 +69,7 @@ test("an example that needs the installed program says so, also when it only sta
   const tab = await site.visit(t, "#manual/experiments");
   await tab.page.locator(".example").last().getByRole("button", { name: "Run" }).click();
   await tab.output.getByText("An example above this one failed").first().waitFor();
-  assert.match(await tab.output.locator(".error").first().innerText(), /separate processes/);
+  assert.match(await tab.output.locator(".error").first().innerText(), /only in the installed program/);
 });
 
 test("a type in the reference links to its description", async (t) => {
