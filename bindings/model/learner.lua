@@ -17,7 +17,7 @@ local M = {}
 M.all = {}
 
 local TRAINING_ROWS = {
-  "d",
+  "dataset",
   encoding.dataset:describe(nil, "moonlab.Dataset|table"),
   "A dataset, or a list of rows. Options in its place give a learner that has them built in.",
 }

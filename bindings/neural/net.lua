@@ -256,7 +256,7 @@ Net.train = declare.algorithm({
   example = [[
 local net = neural.net({ inputs = 1, layers = { neural.dense(1) } })
 print(net:train({ inputs = { { 1 }, { 2 } }, targets = { 2, 4 } }, { epochs = 500 }))]],
-  takes = { { "d", "moonlab.Dataset|moonlab.neural.Examples" } },
+  takes = { { "dataset", "moonlab.Dataset|moonlab.neural.Examples" } },
   arrange = function(net, first, second, third)
     if type(first) == "table" and type(second) == "table" and first[1] ~= nil and second[1] ~= nil then
       return net, { inputs = first, targets = second }, third

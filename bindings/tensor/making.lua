@@ -215,7 +215,7 @@ calls.declare({
     .. "The inputs have the shape `{ rows, features }`, or `{ rows, height, width, channels }` for images.",
   example = 'local inputs, classes, encoder = tensor.from_dataset(data.load("iris"))\n'
     .. "print(inputs[1], encoder.schema.classes[classes:get(1)])",
-  takes = { { "d", "moonlab.Dataset" } },
+  takes = { { "dataset", "moonlab.Dataset" } },
   options = {
     encoder = ENCODER:describe("That of the training rows, or a net's, to encode other rows in the same way."),
     scale = options.choice({ "none", "standard", "minmax" }):describe('Of numeric columns; "standard" by default.'),
