@@ -31,7 +31,7 @@ function command.run(words)
     arguments.refuse("a tournament needs a game and two players: moonlab tournament connect4 a.lua b.lua")
   end
   local result = require("moonlab.grade.tournament").run(game, class, given)
-  print(require("moonlab.grade.results").harmless(tostring(result)))
+  print(require("moonlab.grade.results").printable(tostring(result)))
   for _, line in ipairs(passed_over) do
     print("Passed over " .. line .. ".")
   end

@@ -33,15 +33,20 @@ local function from_columns(path, lines, wanted)
   -- The header says which separator it is. Left to guess, the reader would part a lone column's names at their spaces.
   local separator, types = lines[1]:gsub('%b""', ""):match("[,;\t]") or ",", {}
   local function parse(source)
-    local ok, rows =
-      pcall(require("moonlab.data").parse, source, { header = true, separator = separator, types = types })
-    return ok and rows or refuse("%s: %s", path, tostring(rows):gsub("^data%.parse: ", ""))
+    local settings = { header = true, separator = separator, types = types }
+    local ok, rows = errors.catch(require("moonlab.data").parse, source, settings)
+    if not ok then
+      refuse("%s: %s", path, tostring(rows):gsub("^data%.parse: ", ""))
+    end
+    return rows
   end
   local columns = parse(lines[1] .. "\n" .. lines[1]).columns
-  local chosen = wanted[1] and wanted or {}
+  local chosen = { table.unpack(wanted) }
   for _, column in ipairs(columns) do
-    local says_so = #columns == 1 or NAME_COLUMNS[column:lower()]
-    types[column], chosen[1] = "category", chosen[1] or (says_so and column or nil)
+    types[column] = "category"
+    if #chosen == 0 and (#columns == 1 or NAME_COLUMNS[column:lower()]) then
+      chosen = { column }
+    end
   end
   if not chosen[1] then
     refuse("%s has no column called name. Say which to use with --column: %s", path, table.concat(columns, ", "))
@@ -72,16 +77,20 @@ function M.read(path, columns)
     refuse("%s is not UTF-8 text. Save it as that, or from a spreadsheet as CSV UTF-8.", path)
   end
   local lines = text.lines((source:gsub("^\u{FEFF}", ""):gsub("^%s+", "")))
-  local is_table = columns[1] or path:lower():find("%.[ct]sv$")
-  local names, seen = {}, {}
-  for _, entry in ipairs(is_table and lines[2] and from_columns(path, lines, columns) or is_table and {} or lines) do
+  local entries, names, seen = lines, {}, {}
+  if columns[1] or path:lower():find("%.[ct]sv$") then
+    entries = #lines > 1 and from_columns(path, lines, columns) or {}
+  end
+  for _, entry in ipairs(entries) do
     local name = text.trim((entry:gsub("\xC2[\x80-\xA0]", " "):gsub("[%c ]+", " ")))
     if seen[name] then
       refuse('%s lists "%s" twice. Tell them apart, as with a student number.', path, name)
     elseif #name > LONGEST_NAME then
       refuse("%s: a name is over %d bytes: %s", path, LONGEST_NAME, text.cut(name, 40))
+    elseif name ~= "" then
+      table.insert(names, name)
+      seen[name] = true
     end
-    names[#names + 1], seen[name] = name ~= "" and name or nil, name ~= ""
   end
   if #names == 0 or #names > MOST_STUDENTS then
     refuse("%s must list from 1 to %s students.", path, text.number(MOST_STUDENTS))

@@ -35,11 +35,11 @@ local DEEPEST = 200
 ---@return any expected
 local function difference(actual, expected, tolerance, depth)
   if type(actual) ~= "table" or type(expected) ~= "table" or rawequal(actual, expected) or depth > DEEPEST then
-    local near = tolerance
-      and type(actual) == "number"
-      and type(expected) == "number"
-      and math.abs(actual - expected) <= tolerance
-    return not (near or rawequal(actual, expected)) and "" or nil, actual, expected
+    local are_numbers = type(actual) == "number" and type(expected) == "number"
+    if rawequal(actual, expected) or (tolerance and are_numbers and math.abs(actual - expected) <= tolerance) then
+      return nil
+    end
+    return "", actual, expected
   end
   for _, keys in ipairs({ expected, actual }) do
     for key in core.pairs(keys) do
@@ -125,8 +125,8 @@ end
 ---@return moonlab.grade.Tier? next_tier
 local function tier_of(value, tiers)
   local credit, next_tier = 0, nil
-  for _, tier in ipairs(type(value) == "number" and tiers or {}) do
-    if value >= (tier.at_least or -math.huge) and value <= (tier.at_most or math.huge) then
+  for _, tier in ipairs(tiers) do
+    if type(value) == "number" and value >= (tier.at_least or -math.huge) and value <= (tier.at_most or math.huge) then
       credit = math.max(credit, tier.credit)
     end
   end
@@ -198,8 +198,9 @@ function M.new(link, tally)
   function t.watch(subject)
     local watched, calls = {}, {}
     for name, field in next, subject do
-      watched[name], calls[name] = field, type(field) == "function" and {} or nil
-      if calls[name] then
+      watched[name] = field
+      if type(field) == "function" then
+        calls[name] = {}
         watched[name] = function(first, ...)
           table.insert(calls[name], first ~= nil and first)
           return field(first, ...)
@@ -254,11 +255,12 @@ function M.new(link, tally)
   function t.tiers(value, tiers, what)
     local best, missed = tier_of(value, tiers)
     t.credit(best)
-    local bound = missed
-      and (missed.at_most and "at most " .. text.number(missed.at_most) or "at least " .. text.number(missed.at_least))
-    local next_tier = missed and (" For %.0f%% of the points: %s."):format(100 * missed.credit, bound)
-    local shown = type(value) == "number" and text.number(value) or brief(value)
-    t.note(("%s: %s.%s"):format(what or "Yours", shown, next_tier or ""))
+    local note = ("%s: %s."):format(what or "Yours", type(value) == "number" and text.number(value) or brief(value))
+    if missed then
+      local side, bound = missed.at_most and "at most" or "at least", text.number(missed.at_most or missed.at_least)
+      note = ("%s For %.0f%% of the points: %s %s."):format(note, 100 * missed.credit, side, bound)
+    end
+    t.note(note)
   end
 
   function t.best_of(tries, measure, tiers, what)

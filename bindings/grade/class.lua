@@ -12,11 +12,11 @@ local M = {}
 ---A name of one line, which a terminal shows and does not obey. Names that differ stay apart.
 ---@param name string
 ---@return string
-local function printable(name)
-  local function escaped(bytes)
+local function escaped(name)
+  local function as_digits(bytes)
     return ("\\%03d"):rep(#bytes):format(bytes:byte(1, -1))
   end
-  return (name:gsub(utf8.len(name) and "%c" or "[%c\128-\255]", escaped):gsub("\xC2[\x80-\x9F]", escaped))
+  return (name:gsub(utf8.len(name) and "%c" or "[%c\128-\255]", as_digits):gsub("\xC2[\x80-\x9F]", as_digits))
 end
 
 ---@param fields table
@@ -30,12 +30,15 @@ end
 ---@param path string
 ---@return boolean
 local function exists(path)
-  for _, name in ipairs(files.kind(path) and {} or system.list(files.folder_of(path)) or {}) do
+  if files.kind(path) then
+    return true
+  end
+  for _, name in ipairs(system.list(files.folder_of(path)) or {}) do
     if name == files.name_of(path) then
       return true
     end
   end
-  return files.kind(path) ~= nil
+  return false
 end
 
 ---The system that has named at least half of the files, and whose each is.
@@ -72,10 +75,10 @@ end
 ---@param owner moonlab.grade.Owner
 ---@param export string
 local function add_exported(gathering, course_system, file, owner, export)
-  local key = printable(("%s %s"):format(course_system.name, owner.id or owner.handle))
+  local key = escaped(("%s %s"):format(course_system.name, owner.id or owner.handle))
   local submission = gathering.by_key[key]
   if not submission then
-    local name = printable(owner.id and ("%s (%s)"):format(owner.handle, owner.id) or owner.handle)
+    local name = escaped(owner.id and ("%s (%s)"):format(owner.handle, owner.id) or owner.handle)
     submission = new_submission({ key = key, name = name, system = course_system.name, found = {} })
     submission.id, submission.handle, gathering.by_key[key] = owner.id, owner.handle, submission
     table.insert(gathering.class, submission)
@@ -128,7 +131,7 @@ local function add_path(gathering, path, is_alone)
       if owners[file] then
         add_exported(gathering, course_system, file, owners[file], is_part and files.folder_of(path) or path)
       else
-        table.insert(gathering.passed_over, printable(("%s/%s: it is no student's"):format(path, file.path)))
+        table.insert(gathering.passed_over, escaped(("%s/%s: it is no student's"):format(path, file.path)))
       end
     end
     if is_alone and not holds_files then
@@ -140,7 +143,7 @@ local function add_path(gathering, path, is_alone)
     submission.path = system.real_path(path)
     table.insert(gathering.class, submission)
   else
-    table.insert(gathering.passed_over, printable(path .. ": it is no Lua file, folder or zip"))
+    table.insert(gathering.passed_over, escaped(path .. ": it is no Lua file, folder or zip"))
   end
 end
 
@@ -167,7 +170,7 @@ local function give_names(unnamed)
   for _, naming in ipairs({ own_name, folder_name, tostring }) do
     local counts, clashing = {}, {}
     for _, submission in ipairs(unnamed) do
-      submission.name = printable(naming(submission.given))
+      submission.name = escaped(naming(submission.given))
       counts[submission.name] = (counts[submission.name] or 0) + 1
     end
     for _, submission in ipairs(unnamed) do
@@ -196,8 +199,11 @@ local function only_looks_like_canvas(gathering, paths)
   for _, path in ipairs(paths) do
     loose = loose + (submissions.as_lua(path) and 1 or 0)
   end
-  local lone = loose > 1 and #exported == 1 and exported[1]
-  return gathering.shares_an_id or lone and (lone.is_ambiguous or lone.notes[1] ~= nil)
+  if gathering.shares_an_id then
+    return true
+  end
+  -- Several loose files that all fall to one student, who then has rival answers, are likelier to be a class.
+  return loose > 1 and #exported == 1 and (exported[1].is_ambiguous or #exported[1].notes > 0)
 end
 
 ---@param paths string[]

@@ -3,6 +3,7 @@ local core = require("moonlab.native.core")
 local errors = require("moonlab.support.errors")
 local missing_global = require("moonlab.support.scripts").missing_global
 local modules = require("moonlab.support.modules")
+local tokens = require("moonlab.grade.tokens")
 
 local M = {}
 
@@ -126,9 +127,7 @@ function M.new(files, rules, output)
   end
 
   local function run(path, ...)
-    -- As loadfile does, pass over a byte-order mark and a #! line.
-    local source = files[path]:gsub("^\u{FEFF}", ""):gsub("^#[^\n]*", "")
-    local chunk, reason = load(source, "@" .. path, "t", globals)
+    local chunk, reason = load(tokens.loadable(files[path]), "@" .. path, "t", globals)
     return ((chunk or error(reason, 0))(...))
   end
 

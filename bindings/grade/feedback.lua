@@ -19,9 +19,11 @@ end
 local function lines_by_hand(path, name, earlier)
   local ours, added = nil, {}
   for _, written in ipairs(earlier) do
-    for _, line in ipairs(written.feedback[name] and text.lines(written.feedback[name]) or {}) do
+    if written.feedback[name] then
       ours = ours or {}
-      ours[text.trim(line)] = true
+      for _, line in ipairs(text.lines(written.feedback[name])) do
+        ours[text.trim(line)] = true
+      end
     end
   end
   if not ours then

@@ -69,7 +69,7 @@ local function grade_column(book, title, wanted)
   for i, column in ipairs(columns) do
     headings[i] = book.header[column]
   end
-  local advice = results.harmless(errors.suggest(wanted, headings[1] and headings or { table.unpack(book.header) }))
+  local advice = results.printable(errors.suggest(wanted, headings[1] and headings or { table.unpack(book.header) }))
   return refuse("%s: it is not clear which column is for the grades. Name it with --column. %s", book.path, advice)
 end
 
@@ -93,7 +93,7 @@ function M.parse(path, bytes, title, column)
     or refuse("%s does not give one greatest grade, so the marks cannot be scaled. Export it again.", path)
   book.maximum, book.decimal_mark = sheets.number(maximum), maximum:match("[.,]") or "."
   if maximum ~= "" and not book.maximum then
-    local shown = results.harmless(text.cut(maximum:gsub("%s+", " "), 40))
+    local shown = results.printable(text.cut(maximum:gsub("%s+", " "), 40))
     refuse('%s: the greatest grade is "%s", which is no number. Grade this assignment in points.', path, shown)
   end
   return book
@@ -190,7 +190,7 @@ function Gradebook:grade_for(row, result, written, overwrite)
     return nil
   elseif self:has_own_grade(row, written) and not sheets.same(row[self.column], grade) and not overwrite then
     local note = "The gradebook's own grade, %s, is kept; the checks give %s. --overwrite replaces it."
-    table.insert(result.notes, results.harmless(note:format(row[self.column], grade or "none")))
+    table.insert(result.notes, results.printable(note:format(row[self.column], grade or "none")))
     standing, grade = standing or row[self.column], nil
   end
   if standing and #self:rows_of(result.submission) == 1 then

@@ -23,7 +23,10 @@ local function public_part(path)
       table.insert(kept, line)
     end
   end
-  return hiding and refuse("%s: a BEGIN HIDDEN has no END HIDDEN.", path) or table.concat(kept)
+  if hiding then
+    refuse("%s: a BEGIN HIDDEN has no END HIDDEN.", path)
+  end
+  return table.concat(kept)
 end
 
 ---@param from string
@@ -63,16 +66,15 @@ local function verify(folder, seed)
       "without its hidden parts, the assignment does not load:\n%sList the files that it needs in handout = { ... }.",
       run.errors
     )
-  elseif
-    run.output ~= ""
-    or (seed and files.read(folder .. "/assignment.lua"):find("%f[%d]" .. seed .. "%f[%D]") and seed > 1e6)
-  then
+  end
+  local exposed, source = run.output:gsub("\n$", ""):gsub("\n", ", "), files.read(folder .. "/assignment.lua")
+  -- A small seed may be in the text by chance, as some other number.
+  if exposed == "" and seed and seed > 1e6 and source:find("%f[%d]" .. seed .. "%f[%D]") then
+    exposed = "seed"
+  end
+  if exposed ~= "" then
     local advice = "Put each between a line `-- BEGIN HIDDEN` and a line `-- END HIDDEN`."
-    refuse(
-      "the handout would give away: %s\n%s",
-      run.output ~= "" and run.output:gsub("\n(.)", ", %1"):gsub("\n", "") or "seed",
-      advice
-    )
+    refuse("the handout would give away: %s\n%s", exposed, advice)
   end
 end
 

@@ -259,8 +259,10 @@ function Link:request(verb, subject, ...)
     end
     error(setmetatable({ message = message, type = answer[3] }, RemoteError))
   end
-  for i, sent in ipairs(type(answer[2]) == "table" and tables or {}) do
-    self.changes[sent] = rawget(answer[2], i)
+  if type(answer[2]) == "table" then
+    for i, sent in ipairs(tables) do
+      self.changes[sent] = rawget(answer[2], i)
+    end
   end
   if verb == "call" then
     self.last_call, call.answer = call, answer

@@ -112,8 +112,8 @@ function M.run(asked, class, settings)
   require("moonlab.rules").disable("checks run interpreted")
   local tasks, left, done = {}, {}, 0
   for _, submission in ipairs(class) do
-    for _, question in ipairs(submission.fault and {} or asked) do
-      if not submission.marks[question.name] then
+    for _, question in ipairs(asked) do
+      if not submission.fault and not submission.marks[question.name] then
         table.insert(tasks, { question = question, submission = submission })
         left[submission] = (left[submission] or 0) + 1
       end

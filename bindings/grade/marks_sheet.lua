@@ -8,6 +8,8 @@ local text = require("moonlab.support.text")
 local M = {}
 
 local CLOSING_COLUMNS = { "total", "possible", "adjustment", "comment", "note" }
+-- The first so many of those hold numbers.
+local CLOSING_NUMBERS = 3
 local MOST_ZEROS = 16
 
 ---@class moonlab.grade.MarksSheet
@@ -58,7 +60,10 @@ end
 ---@return string
 local function name_as_written(name, store)
   local rows = store.written[1] and store.written[1].cells or {}
-  for zeros = 0, name:find("^%d+$") and MOST_ZEROS or 0 do
+  if not name:find("^%d+$") then
+    return name
+  end
+  for zeros = 0, MOST_ZEROS do
     if rows[("0"):rep(zeros) .. name] then
       return ("0"):rep(zeros) .. name
     end
@@ -150,7 +155,7 @@ function MarksSheet:by_hand(submission)
   local function number_under(heading)
     if edits[heading] and not sheets.number(edits[heading]) then
       local message = '%s: under "%s", %s has "%s", which is no number. Words go under "comment".'
-      refuse(message, self.path, heading, submission.name, results.harmless(edits[heading]))
+      refuse(message, self.path, heading, submission.name, results.printable(edits[heading]))
     end
     return sheets.number(edits[heading])
   end
@@ -195,7 +200,7 @@ function MarksSheet:format(class, written)
     rows[i + 1] = {}
     for column, heading in ipairs(self.header) do
       local cell = edits[heading] or cells[heading] or ""
-      local is_mark = column > 1 and column <= #self.questions + 4
+      local is_mark = column > 1 and column <= 1 + #self.questions + CLOSING_NUMBERS
       local number = (is_mark or cell:find("^%-")) and sheets.number(cell)
       rows[i + 1][column] = number or cell
     end

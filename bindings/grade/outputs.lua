@@ -21,7 +21,10 @@ local OPTIONS = { "csv", "html", "feedback", "similarity", "json" }
 ---@param path string?
 ---@return string? bytes Nil unless it is an ordinary file.
 local function read_if_there(path)
-  return path and files.kind(path) == "file" and not path:find("^/dev/") and files.read(path) or nil
+  if path and files.kind(path) == "file" and not path:find("^/dev/") then
+    return files.read(path)
+  end
+  return nil
 end
 
 ---Comes before the work, so that none of it is lost to a path that cannot be written.
@@ -74,7 +77,10 @@ function M.home(given, count)
   for _, option in ipairs(OPTIONS) do
     local path = given[option]
     if path and not path:find("^/dev/") and files.kind(path) ~= "other" then
-      return (option ~= "json" or is_json_of_class(given, count)) and path or nil
+      if option == "json" and not is_json_of_class(given, count) then
+        return nil
+      end
+      return path
     end
   end
   return nil
@@ -141,8 +147,10 @@ local function write_all(made, store, written, remarks)
   local changed, copies = {}, {}
   for _, file in ipairs(made) do
     local old, is_known = read_if_there(file.path), file.is_known
-    for _, earlier in ipairs(store and old and file.option and store.written or {}) do
-      is_known = is_known or earlier.hashes[file.option] == system.hash(old)
+    if store and old and file.option then
+      for _, earlier in ipairs(store.written) do
+        is_known = is_known or earlier.hashes[file.option] == system.hash(old)
+      end
     end
     if file.option then
       written.hashes[file.option] = system.hash(file.bytes)
@@ -198,7 +206,9 @@ function M.write(run)
 
   local written, made, remarks = new_written(run, submissions), {}, {}
   local function add(option, bytes, is_known)
-    table.insert(made, bytes and { option = option, path = given[option], bytes = bytes, is_known = is_known })
+    if bytes then
+      table.insert(made, { option = option, path = given[option], bytes = bytes, is_known = is_known })
+    end
   end
   if sheet then
     local bytes, said = sheet:format(class, written, given.overwrite)

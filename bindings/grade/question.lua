@@ -51,23 +51,33 @@ local function load_student(runner, main)
   })
 end
 
+---@param message table A request or an answer. Its values begin at 3.
+---@return string
+local function values_in(message)
+  local shown = {}
+  for i = 3, message.n do
+    table.insert(shown, brief(message[i]))
+  end
+  return table.concat(shown, ", ")
+end
+
 ---Such as `alice.lua:3: double(4) returned 9`.
 ---@param link moonlab.grade.Link
 ---@param student table?
 ---@return string?
 local function last_call(link, student)
   local call = link.last_call
-  for name, value in next, call and student or {} do
-    if call and rawequal(value, call.callee) then
-      local function listed(values)
-        local shown = {}
-        for i = 3, values.n do
-          shown[i - 2] = brief(values[i])
-        end
-        return table.concat(shown, ", ")
+  if not (call and student) then
+    return nil
+  end
+  for name, value in next, student do
+    if rawequal(value, call.callee) then
+      local shown = ("%s: %s(%s)"):format(link.places[value] or "?", tostring(name), values_in(call.request))
+      if not call.answer then
+        return shown
       end
-      local answer = call.answer and " returned " .. (call.answer.n > 2 and listed(call.answer) or "nothing") or ""
-      return ("%s: %s(%s)%s"):format(link.places[value] or "?", tostring(name), listed(call.request), answer)
+      local returned = values_in(call.answer)
+      return shown .. " returned " .. (returned == "" and "nothing" or returned)
     end
   end
   return nil

@@ -168,7 +168,10 @@ function M.reuse(submission, earlier, basis, is_asked)
       submission[field] = earlier[field]
     end
   end
-  for name, mark in next, earlier.hash == submission.hash and earlier.marks or {} do
+  if earlier.hash ~= submission.hash then
+    return
+  end
+  for name, mark in next, earlier.marks do
     -- A check that raised an error may have lacked a file that is there now.
     local holds = not mark.doubtful and is_current(name, mark, basis)
     if not mark.lost and basis.stamps[name] and (holds or not is_asked[name]) then

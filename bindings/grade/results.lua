@@ -34,7 +34,7 @@ local M = {}
 ---Text that a terminal shows and does not obey.
 ---@param words string
 ---@return string
-function M.harmless(words)
+function M.printable(words)
   return (text.valid(words):gsub("[\0-\8\11-\31\127]", "?"):gsub("\xC2[\x80-\x9F]", "?"))
 end
 
@@ -66,13 +66,16 @@ local function entry_for(question, submission, reveal)
     entry.feedback = submission.fault and "" or "Not marked: " .. why_unmarked(submission, question)
     return entry
   end
-  local lines = { table.unpack(question.hidden and not reveal and { mark.summary[1] } or mark.detail) }
+  local lines = { mark.summary[1] }
+  if reveal or not question.hidden then
+    lines = { table.unpack(mark.detail) }
+  end
   for i, mistake in ipairs(mark.mistakes) do
-    entry.mistakes[i] = M.harmless(mistake)
+    entry.mistakes[i] = M.printable(mistake)
     table.insert(lines, "This looks like a known mistake: " .. mistake .. ".")
   end
   entry.score, entry.passed = M.rounded(question.points * mark.share), mark.share == 1
-  entry.feedback, entry.doubtful = M.harmless(table.concat(lines, "\n")), mark.doubtful
+  entry.feedback, entry.doubtful = M.printable(table.concat(lines, "\n")), mark.doubtful
   return entry
 end
 
@@ -83,7 +86,7 @@ function M.set_total(result, total)
     result.score, result.unmarked = M.rounded(total), nil
     table.insert(result.notes, "The total is set by hand.")
   else
-    result.score, result.unmarked = nil, M.harmless(("The total is set by hand to %s."):format(total))
+    result.score, result.unmarked = nil, M.printable(("The total is set by hand to %s."):format(total))
   end
 end
 
@@ -102,7 +105,7 @@ function M.of(questions, submission, reveal, by_hand)
     table.insert(result.notes, "The assignment or its seed has changed since this was marked.")
   end
   for _, note in ipairs(submission.notes) do
-    table.insert(result.notes, M.harmless(note))
+    table.insert(result.notes, M.printable(note))
   end
   local score, points, unmarked = by_hand.adjustment or 0, 0, nil
   for place, question in ipairs(questions) do
@@ -116,12 +119,12 @@ function M.of(questions, submission, reveal, by_hand)
     end
     result.questions[place], score, points = entry, score + (entry.score or 0), points + question.points
   end
-  result.points, result.unmarked = M.rounded(points), unmarked and M.harmless(unmarked)
+  result.points, result.unmarked = M.rounded(points), unmarked and M.printable(unmarked)
   -- Thirds of a point, each rounded, must still add up to full marks.
   local is_full = math.abs(score - points) <= 5e-5 * #questions
   result.score = not unmarked and M.rounded(is_full and points or score) or nil
   result.computed, result.adjustment = result.score, by_hand.adjustment
-  result.comment = by_hand.comment and M.harmless(by_hand.comment)
+  result.comment = by_hand.comment and M.printable(by_hand.comment)
   if by_hand.total then
     M.set_total(result, by_hand.total)
   end

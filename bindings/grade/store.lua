@@ -1,4 +1,4 @@
--- A class's marks, kept as they come in a hidden folder beside its output. docs/teaching.md says what it holds.
+-- A class's marks, kept as they come in a hidden folder beside its output. docs/marking.md says what it holds.
 local errors = require("moonlab.support.errors")
 local files = require("moonlab.support.files")
 local json = require("moonlab.native.json")

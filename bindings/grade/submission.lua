@@ -10,6 +10,8 @@ local text = require("moonlab.support.text")
 local M = {}
 
 local MOST_BYTES, MOST_FILES, MOST_NAMED = 8 << 20, 2000, 6
+-- Each file is compared with only so many others, or the time would grow with the square of their number.
+local MOST_COMPARED = 50
 local SPARE_WORDS = { "old", "bak", "backup", "draft", "orig", "original", "starter", "template" }
 
 ---@class moonlab.grade.Submission
@@ -69,8 +71,11 @@ end
 ---@param file moonlab.grade.File
 ---@return boolean
 function M.is_lua_inside(file)
-  local source = file.read and file.size <= MOST_BYTES and file.read():gsub("^\u{FEFF}", "")
-  return source and source:find("%f[%w]return%f[%W]") and load(source, "=", "t") ~= nil or false
+  if not file.read or file.size > MOST_BYTES then
+    return false
+  end
+  local source = file.read():gsub("^\u{FEFF}", "")
+  return source:find("%f[%w]return%f[%W]") ~= nil and load(source, "=", "t") ~= nil
 end
 
 ---@param found moonlab.grade.File[]
@@ -129,7 +134,7 @@ local function entry_points(sources)
   end
   for _, path in ipairs(returning) do
     local is_required = false
-    for i = 1, math.min(#returning, 50) do
+    for i = 1, math.min(#returning, MOST_COMPARED) do
       is_required = is_required or (returning[i] ~= path and requires(sources[returning[i]], path))
     end
     if not is_required then
@@ -312,7 +317,9 @@ local function read(submission, wanted)
     return
   end
   drop_zipped_copies(sources, unzipped)
-  submission.sources = next(sources, (next(sources))) and sources
+  if #errors.names(sources) > 1 then
+    submission.sources = sources
+  end
   local candidates, passed_over = candidates_in(sources, wanted)
   if #candidates > 1 then
     submission.fault = ("It is not clear which file to mark: %s."):format(listed(candidates))

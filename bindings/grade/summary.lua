@@ -49,8 +49,10 @@ end
 ---@param summary moonlab.grade.Summary
 function M.print(summary)
   local own, is_class = summary.own, #summary.class > 1 or summary.has_feedback_files
-  for _, result in ipairs(summary.has_feedback_files and {} or own) do
-    print(reports.feedback(summary.title, result) .. (#own > 1 and "\n" or ""))
+  if not summary.has_feedback_files then
+    for _, result in ipairs(own) do
+      print(reports.feedback(summary.title, result) .. (#own > 1 and "\n" or ""))
+    end
   end
   if #own > 1 or summary.has_feedback_files then
     print(text.table(reports.table(own)))
@@ -64,7 +66,9 @@ function M.print(summary)
       table.insert(notes, ("%s: %s"):format(result.name, table.concat(result.notes, " ")))
     end
   end
-  print_list("Not marked:", is_class and unmarked or {})
+  if is_class then
+    print_list("Not marked:", unmarked)
+  end
   print_list("Passed over:", summary.passed_over)
   print_list("Notes:", notes)
   if is_class then
@@ -77,7 +81,7 @@ function M.print(summary)
     print("Name the file to mark. If these are several students, name each of them, as with class/*.")
   end
   for _, remark in ipairs(summary.remarks) do
-    print(results.harmless(remark))
+    print(results.printable(remark))
   end
 end
 

@@ -58,6 +58,13 @@ local function read_token(source, at)
   return word, at + #word
 end
 
+---The source without a byte-order mark and a #! line, which `loadfile` passes over and `load` does not.
+---@param source string
+---@return string
+function M.loadable(source)
+  return (source:gsub("^\u{FEFF}", ""):gsub("^#[^\n]*", ""))
+end
+
 ---@param source string With "\n" at the ends of its lines.
 ---@param visit fun(kind: string, line: integer, first: integer, last: integer) The kind is "name", "number",
 ---"string", or else the keyword or symbol itself.

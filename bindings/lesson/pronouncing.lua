@@ -56,7 +56,10 @@ function M.align(word, odds)
   end
   local ending = { [0] = {}, phonemes, {} } -- by length, the sound that ends at each phoneme
   for last = 0, #phonemes do
-    ending[0][last], ending[2][last] = M.SILENT, last > 1 and phonemes[last - 1] .. "+" .. phonemes[last] or nil
+    ending[0][last] = M.SILENT
+    if last > 1 then
+      ending[2][last] = phonemes[last - 1] .. "+" .. phonemes[last]
+    end
   end
   local before, taken = { [0] = 0 }, {}
   for place = 1, #spelling do

@@ -97,8 +97,10 @@ local function check(task, written)
     return written
   elseif calls > 0 and results == 0 then
     return nil, ("%s gives nothing back. Put `return` before its result."):format(task.name)
+  elseif not ok then
+    return nil, right -- what `catch_explained` says of the error
   end
-  return nil, not ok and right or fault or "It gives a wrong result."
+  return nil, fault or "It gives a wrong result."
 end
 
 ---@param task moonlab.lesson.Task

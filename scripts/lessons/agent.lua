@@ -8,7 +8,9 @@ local driver = rl.agent({
   performance = function(agent, state, actions)
     local best = actions[1]
     for _, action in ipairs(actions) do
-      best = agent:q(state, action) > agent:q(state, best) and action or best
+      if agent:q(state, action) > agent:q(state, best) then
+        best = action
+      end
     end
     return best
   end,
@@ -16,13 +18,19 @@ local driver = rl.agent({
     return step.reward
   end,
   learning = function(agent, step)
-    local ahead = #step.new_actions > 0 and agent:performance(step.new_state, step.new_actions)
-    local target = step.feedback + (ahead and step.discount * agent:q(step.new_state, ahead) or 0)
+    local target = step.feedback
+    if #step.new_actions > 0 then
+      local next_action = agent:performance(step.new_state, step.new_actions)
+      target = target + step.discount * agent:q(step.new_state, next_action)
+    end
     local old = agent:q(step.state, step.action)
     agent:set_q(step.state, step.action, old + 0.8 * (target - old))
   end,
   problem_generator = function(_, _, actions)
-    return math.random() < 0.1 and actions[math.random(#actions)] or nil
+    if math.random() < 0.1 then
+      return actions[math.random(#actions)]
+    end
+    return nil
   end,
 })
 
@@ -46,7 +54,7 @@ local planned = rl.value_iteration(taxi):episode({ start = fare })
 lesson.say("That is {} steps. A planner that is given the map and the rules needs {}.", trip.steps, planned.steps)
 
 lesson.step("A reflex agent that learns")
-lesson.say("This one is told what to do. It recalls a percept that it has met, and else asks a tree of its examples.")
+lesson.say("This one is told what to do. It recalls a percept that it has met, or else asks a tree of its examples.")
 local reflex = rl.reflex(tree.id3)
 reflex:learn({ light = "red", road = "dry" }, "brake")
 reflex:learn({ light = "red", road = "wet" }, "brake")

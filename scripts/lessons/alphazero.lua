@@ -107,7 +107,8 @@ local plain = minimax.player("mcts", { playouts = plan.playouts })
 local function ways_to_beat(state, side)
   local payoff = game.utility(state)
   if payoff then
-    return payoff == (side == 1 and -1 or 1) and 1 or 0
+    local losing_payoff = side == 1 and -1 or 1
+    return payoff == losing_payoff and 1 or 0
   end
   local ways = 0
   for _, action in ipairs(game.player(state) == side and { learner(game, state) } or game.actions(state)) do

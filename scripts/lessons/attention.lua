@@ -58,7 +58,9 @@ end
 -- Gives the net, and the percentage of the symbols that it gets right in new sequences.
 local function trained(with_positions)
   local net = { symbols = tensor.normal({ SYMBOLS, WIDTH }, { learn = true }) }
-  net.positions = with_positions and tensor.normal({ LENGTH, WIDTH }, { learn = true }) or nil
+  if with_positions then
+    net.positions = tensor.normal({ LENGTH, WIDTH }, { learn = true })
+  end
   for _, name in ipairs({ "query", "key", "value" }) do
     net[name] = tensor.weights({ WIDTH, WIDTH })
   end

@@ -86,12 +86,16 @@ for _, activation in ipairs({ "linear", "tanh" }) do
 end
 
 lesson.step("Too few hidden units, and too many")
-local flipped = 0
+local rows_seen = 0
 local train = data.load("circles", { rows = 100, seed = 1 })
 local classes = train:levels("class")
+local other_class = { [classes[1]] = classes[2], [classes[2]] = classes[1] }
 train = train:derive("class", function(row)
-  flipped = flipped + 1
-  return flipped % 7 ~= 0 and row.class or row.class == classes[1] and classes[2] or classes[1]
+  rows_seen = rows_seen + 1
+  if rows_seen % 7 == 0 then
+    return other_class[row.class]
+  end
+  return row.class
 end)
 local held_out = data.load("circles", { rows = 300, seed = 2 })
 lesson.say("Two rings of points, with every seventh training label wrong. The validation rows are never trained on.")
@@ -110,7 +114,9 @@ lesson.step("When to stop")
 local curves, best = { training = {}, validation = {} }, net.history[1]
 for epoch, record in ipairs(net.history) do
   curves.training[epoch], curves.validation[epoch] = record.loss, record.validation_loss
-  best = record.validation_loss < best.validation_loss and record or best
+  if record.validation_loss < best.validation_loss then
+    best = record
+  end
 end
 lesson.show(plot.line(curves, { x_label = "epoch", y_label = "loss" }))
 local last = net.history[#net.history]

@@ -33,8 +33,12 @@ local blobs = data.load("blobs", { rows = 200, classes = 5, seed = 1 }):select("
 local best, worst
 for seed = 1, 20 do
   local found = learn.kmeans(blobs, { k = 5, start = "random", restarts = 1, seed = seed })
-  best = (not best or found.inertia < best.inertia) and found or best
-  worst = (not worst or found.inertia > worst.inertia) and found or worst
+  if not best or found.inertia < best.inertia then
+    best = found
+  end
+  if not worst or found.inertia > worst.inertia then
+    worst = found
+  end
 end
 lesson.say("Of 20 runs from random points, the worst ends with an inertia of {}:", worst.inertia)
 lesson.show(worst)

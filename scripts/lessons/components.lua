@@ -100,7 +100,9 @@ local mixed = iris:derive("sepal_width", function(row)
 end)
 local direction, heaviest = learn.pca(mixed).components[1], "sepal_length"
 for _, name in ipairs(components.columns) do
-  heaviest = math.abs(direction[name]) > math.abs(direction[heaviest]) and name or heaviest
+  if math.abs(direction[name]) > math.abs(direction[heaviest]) then
+    heaviest = name
+  end
 end
 lesson.ask({
   question = "Write sepal_width in millimetres, and leave the others in centimetres. "

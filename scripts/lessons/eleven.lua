@@ -44,7 +44,9 @@ local rows, losing = {}, {}
 for sticks = 1, 13 do
   local best = solve(sticks)
   rows[sticks] = { sticks, best.value > 0 and "wins, by taking " .. best.action or "loses" }
-  losing[#losing + 1] = best.value < 0 and sticks or nil
+  if best.value < 0 then
+    table.insert(losing, sticks)
+  end
 end
 lesson.table({ "sticks", "the player to move" }, rows)
 lesson.say("The mover loses at {}: that is, at 4k + 1 sticks.", table.concat(losing, ", "))

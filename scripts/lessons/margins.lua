@@ -93,7 +93,9 @@ for i, gamma in ipairs({ 0.01, 1, 1000 }) do
 end
 local best = rows[1]
 for _, row in ipairs(rows) do
-  best = row[3] > best[3] and row or best
+  if row[3] > best[3] then
+    best = row
+  end
 end
 lesson.ask({
   question = "A higher gamma lets the boundary bend more. Which gamma does best on unseen rows of the two moons?",

@@ -35,7 +35,9 @@ for degree = 0, 4 do
   local model = learn.polynomial(five, { degree = degree })
   local row = { degree, ("%.3f"):format(model:errors().mean_squared), model:errors(unseen).mean_squared }
   rows[#rows + 1] = row
-  best = (not best or row[3] < best[3]) and row or best
+  if not best or row[3] < best[3] then
+    best = row
+  end
 end
 lesson.say("The mean squared error, on the five and on {} more from the same source:", #unseen)
 lesson.table({ "degree", "the five", "new points" }, rows)

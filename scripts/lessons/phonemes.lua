@@ -60,7 +60,9 @@ for i = 1, used do
   local sounds = pronouncing.align(words[i], odds)
   if sounds then
     slide(i <= known and training or testing, words[i].spelling, sounds)
-    shown[#shown + 1] = i > known and #shown < 8 and { words[i].spelling, table.concat(sounds, " ") } or nil
+    if i > known and #shown < 8 then
+      table.insert(shown, { words[i].spelling, table.concat(sounds, " ") })
+    end
   end
 end
 lesson.table({ "word", "letter by letter" }, shown)

@@ -56,7 +56,9 @@ lesson.print(waiting:table())
 local full, tied = waiting:node("Full"), {}
 local gains_when_full = waiting:gains(full)
 for _, name in ipairs(restaurant.columns) do
-  tied[#tied + 1] = math.abs((gains_when_full[name] or 0) - full.gain) < 1e-12 and name or nil
+  if math.abs((gains_when_full[name] or 0) - full.gain) < 1e-12 then
+    table.insert(tied, name)
+  end
 end
 lesson.say("Under Patrons = Full, {} attributes tie at {}: {}.", #tied, full.gain, table.concat(tied, ", "))
 lesson.say("The first column wins, so {} is tested.", full.attribute)

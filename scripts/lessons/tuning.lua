@@ -10,13 +10,24 @@ lesson.say([[In Othello you turn over the discs that you trap between your own, 
 lesson.print(othello.show(othello.start))
 lesson.say("A better one may give each kind of square a weight of its own. The kinds are numbered here:")
 
+local function kind_of(x, y)
+  local across, down = math.min(x - 1, SIZE - x), math.min(y - 1, SIZE - y) -- from the nearest edges
+  if across == 0 and down == 0 then
+    return 1
+  elseif across <= 1 and down <= 1 then
+    return 2
+  elseif across == 0 or down == 0 then
+    return 3
+  end
+  return 4
+end
+
 -- The game keeps its board in one list, row after row, with a border.
 local squares, kinds, rows = {}, {}, {}
 for y = 1, SIZE do
   local row = {}
   for x = 1, SIZE do
-    local across, down = math.min(x - 1, SIZE - x), math.min(y - 1, SIZE - y)
-    row[x] = across + down == 0 and 1 or math.max(across, down) == 1 and 2 or math.min(across, down) == 0 and 3 or 4
+    row[x] = kind_of(x, y)
     table.insert(squares, y * (SIZE + 1) + x + 1)
     table.insert(kinds, row[x])
   end
@@ -29,7 +40,11 @@ local function lead_of(state, weights)
   local lead = 0
   for i, square in ipairs(squares) do
     local disc = state.board[square]
-    lead = lead + (disc == 1 and weights[kinds[i]] or disc == 2 and -weights[kinds[i]] or 0)
+    if disc == 1 then
+      lead = lead + weights[kinds[i]]
+    elseif disc == 2 then
+      lead = lead - weights[kinds[i]]
+    end
   end
   return lead
 end
@@ -77,7 +92,9 @@ lesson.step("What evolution found")
 local found, highest = {}, 1
 for kind, name in ipairs(KINDS) do
   found[kind] = { kind, name, ("%.2f"):format(evolved.best[kind]) }
-  highest = evolved.best[kind] > evolved.best[highest] and kind or highest
+  if evolved.best[kind] > evolved.best[highest] then
+    highest = kind
+  end
 end
 lesson.ask({
   question = "Which kind of square has got the greatest weight?",

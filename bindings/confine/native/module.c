@@ -41,8 +41,8 @@ static void spend(lua_State *L, lua_Debug *event)
     }
 }
 
-/* budget(instructions, farewell): after so many of Lua's instructions, in any coroutine made from
- * now on too, calls farewell("file:line: ") and ends the process. */
+/* budget(instructions, report): after so many of Lua's instructions, in any coroutine made from
+ * now on too, calls report("file:line: ") and ends the process. */
 static int budget(lua_State *L)
 {
     lua_Integer instructions = luaL_checkinteger(L, 1);

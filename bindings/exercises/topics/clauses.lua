@@ -72,7 +72,9 @@ return function(random)
   local steps, settings, conversions = {}, {}, {}
   for index, event in ipairs(searched.trace) do
     steps[index] = tell(event, index)
-    settings[#settings + 1] = event.symbol and (event.value and "" or "~") .. event.symbol
+    if event.symbol then
+      table.insert(settings, (event.value and "" or "~") .. event.symbol)
+    end
   end
   for i, sentence in ipairs(knowledge) do
     conversions[i] = { listing = logic.cnf(sentence):table() }

@@ -42,7 +42,11 @@ local function breed_pair(random, members)
     local child = table.concat(flip and (ga.mutate(GENOME, crossed[i], { place = flip })) or crossed[i])
     table.move({ table.concat(crossed[i]), flip or "none", child, tonumber(child, 2) }, 1, 4, 4, row)
   end
-  return rows[1][4] ~= parents[1] and rows[1][4] ~= parents[2] and rows or nil
+  local first_crossed = table.concat(crossed[1])
+  if first_crossed == parents[1] or first_crossed == parents[2] then
+    return nil
+  end
+  return rows
 end
 
 ---@param random moonlab.exercises.Random

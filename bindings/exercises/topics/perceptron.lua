@@ -74,7 +74,9 @@ return function(random)
     threshold, blank[i + 1] = event.threshold, example
     worked[i + 1] = { example[1], example[2], example[3], event.sum, event.output }
     table.move({ event.weights[1], event.weights[2], threshold }, 1, 3, 6, worked[i + 1])
-    worked[i + 1][9] = event.kind == "update" and (example[3] == 1 and "add x, θ − 1" or "subtract x, θ + 1") or nil
+    if event.kind == "update" then
+      table.insert(worked[i + 1], example[3] == 1 and "add x, θ − 1" or "subtract x, θ + 1")
+    end
   end
   -- It is written with the weights of the last row as they stand, and not simplified.
   local first, second = run.unit.weights[1], run.unit.weights[2]

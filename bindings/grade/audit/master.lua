@@ -2,6 +2,7 @@
 local files = require("moonlab.support.files")
 local options = require("moonlab.support.options")
 local refuse = require("moonlab.support.arguments").refuse
+local tokens = require("moonlab.grade.tokens")
 
 local M = {}
 
@@ -22,11 +23,10 @@ local M = {}
 ---@field mistakes moonlab.grade.Answer[]
 ---@field harmless moonlab.grade.Harmless[]
 
----As loadfile does, it passes over a byte-order mark and a #! line.
 ---@param path string
 ---@return string
 local function read_program(path)
-  local source = files.read(path):gsub("^\u{FEFF}", ""):gsub("^#[^\n]*", ""):gsub("\r\n?", "\n")
+  local source = tokens.loadable(files.read(path)):gsub("\r\n?", "\n")
   local compiles, reason = load(source, "@" .. path, "t")
   return compiles and source or refuse("%s", reason)
 end

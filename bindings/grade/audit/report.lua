@@ -116,8 +116,8 @@ local function judge_slips(findings, faults, remarks)
   if first_missed then
     table.insert(faults, ADVICE:format(first_missed.before, first_missed.words))
   end
-  for i, record in ipairs(#trials == findings.made and findings.master.harmless or {}) do
-    if not used[record] then
+  for i, record in ipairs(findings.master.harmless) do
+    if #trials == findings.made and not used[record] then
       local fault = "harmless.lua, entry %d (%s): no slip that loses nothing fits it. Correct it, or take it out."
       table.insert(faults, fault:format(i, record.code or record.within))
     end

@@ -3,9 +3,7 @@
 local confine = require("moonlab.native.confine")
 local core = require("moonlab.native.core")
 local environments = require("moonlab.grade.environment")
-local errors = require("moonlab.support.errors")
 local host = require("moonlab.host")
-local links = require("moonlab.grade.link")
 local outputs = require("moonlab.grade.runner.output")
 local process = require("moonlab.native.process")
 local runners = require("moonlab.grade.runner")
@@ -58,17 +56,12 @@ if not confined then
   os.exit(1)
 end
 
-local explained = runners.explainer(setup.files)
-local link = links.new({
-  is_student = true,
+local link = runners.student_link(setup.files, {
   send = function(bytes)
     parent:send(bytes)
   end,
   receive = function()
     return parent:receive() or os.exit(0)
-  end,
-  protect = function(body, ...)
-    return errors.try_with(explained, body, ...)
   end,
   broken = function()
     os.exit(1)

@@ -3,7 +3,6 @@
 local core = require("moonlab.native.core")
 local environments = require("moonlab.grade.environment")
 local errors = require("moonlab.support.errors")
-local links = require("moonlab.grade.link")
 local native = require("moonlab.native.grade")
 local outputs = require("moonlab.grade.runner.output")
 local runners = require("moonlab.grade.runner")
@@ -128,7 +127,6 @@ end
 function InProcess:connect()
   local to_grader, to_student = {}, {}
   local student_link ---@type moonlab.grade.Link
-  local explained = runners.explainer(self.files)
 
   local function unreadable()
     self:halt(runners.UNREADABLE)
@@ -164,15 +162,11 @@ function InProcess:connect()
     end
     table.insert(to_student, bytes)
   end, receive_in_grader, unreadable)
-  student_link = links.new({
-    is_student = true,
+  student_link = runners.student_link(self.files, {
     send = function(bytes)
       table.insert(to_grader, bytes)
     end,
     receive = receive_in_student,
-    protect = function(body, ...)
-      return errors.try_with(explained, body, ...)
-    end,
     broken = unreadable,
   })
   return student_link

@@ -1,4 +1,5 @@
 -- What the grader sees of a running submission, whether that is in a confined process or in the grader's own.
+local errors = require("moonlab.support.errors")
 local kinds = require("moonlab.support.kinds")
 local links = require("moonlab.grade.link")
 local text = require("moonlab.support.text")
@@ -86,7 +87,7 @@ end
 ---A message handler, which explains an error by the submission's own lines and no others.
 ---@param files table<string, string>
 ---@return fun(problem: any): string
-function M.explainer(files)
+local function explainer(files)
   return function(problem)
     local explain = require("moonlab.explain")
     local sources = explain.sources
@@ -101,6 +102,23 @@ function M.explainer(files)
     end
     return (message:gsub("\nstack traceback:\n?[^\n]*$", ""))
   end
+end
+
+---@param files table<string, string> The submission's sources.
+---@param side { send: fun(bytes: string), receive: (fun(): string), broken: fun(message: table) }
+---@return moonlab.grade.Link
+function M.student_link(files, side)
+  local explained = explainer(files)
+  local function protect_explained(body, ...)
+    return errors.try_with(explained, body, ...)
+  end
+  return links.new({
+    is_student = true,
+    protect = protect_explained,
+    send = side.send,
+    receive = side.receive,
+    broken = side.broken,
+  })
 end
 
 return M
