@@ -1,21 +1,32 @@
--- The built-in lessons, in the order of a course.
+-- The built-in lessons, in a part for each week of the course that docs/teaching.md lays out.
 local embedded = require("moonlab.native.embedded")
 
 local M = {}
 
 M.PARTS = {
-  { title = "First", "tour" },
-  { title = "Symbols and search", "eliza", "hanoi", "spaces", "heuristics", "constraints", "propositional", "logic" },
+  { title = "Symbols and rules", "tour", "eliza", "hanoi", "logic" },
+  { title = "Search", "spaces", "heuristics" },
   { title = "Games", "eleven", "minimax" },
-  { title = "Uncertainty", "bayes", "markov" },
-  { title = "Learning", "kinds", "regression", "ockham", "trees", "curve", "judging", "ensembles", "margins" },
-  { title = "Learning without labels", "clusters", "components" },
-  { title = "Acting", "values", "qlearning", "agent", "cartpole" },
-  { title = "Neural nets", "units", "perceptron", "layers", "backprop", "hopfield", "writer", "convolution" },
-  { title = "Nets of your own design", "gradients", "autoencoder", "attention" },
-  { title = "Applications", "digits", "phonemes", "speech", "spam" },
-  { title = "Evolution", "climbing", "genetic", "salesman" },
-  { title = "Games that learn", "tuning", "alphazero" },
+  { title = "Constraints", "constraints" },
+  { title = "Logic", "propositional" },
+  { title = "Local search and evolution", "climbing", "genetic", "salesman", "tuning" },
+  { title = "Probability", "bayes", "markov", "spam" },
+  { title = "Regression", "regression", "ockham", "judging" },
+  { title = "Decision trees", "trees", "curve", "ensembles" },
+  { title = "Neighbours and clusters", "kinds", "clusters", "components" },
+  { title = "Neural nets", "units", "perceptron", "layers", "backprop", "margins", "gradients" },
+  {
+    title = "Nets that see and remember",
+    "convolution",
+    "digits",
+    "hopfield",
+    "writer",
+    "phonemes",
+    "speech",
+    "autoencoder",
+    "attention",
+  },
+  { title = "Reinforcement learning", "values", "qlearning", "agent", "cartpole", "alphazero" },
 }
 
 ---@param name string

@@ -26,6 +26,29 @@ it("lists the assignments", function()
   assert.matches("\nprobability .*\nqlearning .*\nregression .*\nsearch .*\nsymbols .*\ntrees ", listed)
 end)
 
+it("lays out a course whose weeks have their own lessons, exercises and assignment, and use them all", function()
+  local function names_in(cell)
+    local names = {}
+    for name in cell:gmatch("`(%w+)`") do
+      table.insert(names, name)
+    end
+    return names
+  end
+  local parts, topics, assignments = {}, {}, { "pantry" }
+  local row = "\n| %d+%. ([^|]-) |[^|]*|([^|]*)|([^|]*)| `(%w+)` |"
+  for title, lessons, exercises, assignment in files.read("docs/teaching.md"):gmatch(row) do
+    table.insert(parts, { title = title, table.unpack(names_in(lessons)) })
+    table.move(names_in(exercises), 1, 2, #topics + 1, topics)
+    table.insert(assignments, assignment)
+    assert.matches("`", exercises)
+  end
+  table.sort(assignments)
+  assert.equal(13, #parts)
+  assert.same(require("moonlab.lesson.course").PARTS, parts)
+  assert.same(require("moonlab.exercises.sheet").TOPICS, topics)
+  assert.same(files.list("scripts/assignments"), assignments)
+end)
+
 it("gives the neural solution full marks under a seed that once left a part of the ring unseen", function()
   local solution = helper.root .. "/scripts/assignments/neural/solution.lua"
   local question = "a net of your own, on other points"
