@@ -8,19 +8,23 @@ local TRUTHS = { y = true, yes = true, ["true"] = true, n = false, no = false, [
 
 -- With no `within`, a fraction is right when it agrees to about three digits.
 local ROUNDING = 0.005
+-- Lists inside lists are opened only so deep, since one may hold itself.
+local DEEPEST = 3
 
 ---An answer as the lesson writes it.
 ---@param value any
+---@param depth? integer How many lists it lies in.
 ---@return string
-function M.written(value)
+function M.written(value, depth)
+  depth = depth or 0
   if type(value) == "number" then
     return text.number(value)
   elseif type(value) == "boolean" then
     return value and "yes" or "no"
-  elseif type(value) == "table" and #value > 0 then
+  elseif type(value) == "table" and #value > 0 and depth < DEEPEST then
     local items = {}
     for i, item in ipairs(value) do
-      items[i] = M.written(item)
+      items[i] = M.written(item, depth + 1)
     end
     return table.concat(items, ", ")
   end
@@ -89,7 +93,8 @@ function M.matches(reply, answer, within)
     return truth == answer
   elseif type(answer) == "table" and #words == #answer then
     for i, item in ipairs(answer) do
-      if not M.matches(words[i], item, within) then
+      local wanted = type(item) == "table" and M.written(item) or item
+      if not M.matches(words[i], wanted, within) then
         return false
       end
     end

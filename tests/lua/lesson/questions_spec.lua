@@ -182,3 +182,11 @@ describe("lesson.write", function()
     helper.raises(function() lesson.write(broken) end, "does not pass its own check. scale(4) should be 8.")
   end)
 end)
+
+it("writes and compares an answer that holds itself", function()
+  local answers, cycle = require("moonlab.lesson.answers"), {}
+  cycle[1] = cycle
+  assert.equal("1, 2, 3", answers.written({ { 1, 2 }, 3 }))
+  assert.is_true(#answers.written(cycle) < 200)
+  assert.is_false(answers.matches("1", cycle))
+end)

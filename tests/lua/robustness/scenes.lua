@@ -599,6 +599,31 @@ function scenes.propositional()
   logic.knights(logic.islanders({ people = 2, seed = 1 }))
 end
 
+function scenes.lesson()
+  local lesson = moonlab.lesson
+  lesson.step("A step")
+  lesson.say("{} of {}, or {%}.", 1, "four", 0.25)
+  lesson.print("a result")
+  lesson.table({ "x", "y" }, { { 1, "a" } })
+  lesson.show(plot.bar({ a = 1 }), { title = "a" })
+  lesson.ask({ question = "How many?", answer = 2.5, within = 0.1, why = "So.", attempt = "5/2" })
+  lesson.ask({ question = "Which?", choices = { "up", { 1, 2 } }, answer = { 1, 2 }, attempt = "b" })
+  lesson.write({
+    task = "Write f.",
+    name = "f",
+    solution = "function f() return one end",
+    given = { one = 1 },
+    check = function(f)
+      return lesson.near(f(), 1, 0.1), "It should be 1."
+    end,
+    why = "So.",
+    attempt = "function f() return 2 end",
+  })
+  lesson.agrees("Go on?")
+  lesson.interactive()
+  lesson.data(".", "Get it.")
+end
+
 function scenes.plot()
   local line = plot.line({ a = { x = { 1, 2 }, y = { 3, 5 }, low = { 2, 4 }, high = { 4, 6 } } }, {})
   local charts = { line, plot.scatter({ 1, 2 }, { 2, 1 }, {}), plot.bar({ a = 1 }, {}), plot.histogram({ 1, 2 }, {}) }
