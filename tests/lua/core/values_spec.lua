@@ -58,6 +58,30 @@ describe("content", function()
     assert.is_true(rawequal(copy[1].back, copy) and not rawequal(copy, ring))
   end)
 
+  it("is copied, compared or refused at once when it holds one table in very many places", function()
+    local function doubled(leaf)
+      local value = { leaf }
+      for _ = 1, 60 do
+        value = { value, value }
+      end
+      return value
+    end
+    local one, row, wide = doubled(1), {}, {}
+    assert.is_true(moonlab.equal(one, doubled(1)))
+    assert.is_false(moonlab.equal({ one, one }, { doubled(1), doubled(2) }))
+    for i = 1, 10000 do
+      table.insert(row, i)
+      table.insert(wide, row)
+    end
+    helper.raises(function() moonlab.copy(wide) end, "the same tables in so many places")
+    local large = moonlab.copy({ table.unpack(wide, 1, 120) })
+    assert.is_true(large[120][10000] == 10000 and not rawequal(large[119], large[120]))
+    local ring = { one }
+    ring[2] = ring
+    local copy = moonlab.copy(ring)
+    assert.is_true(rawequal(copy[2], copy) and not rawequal(copy[1], one))
+  end)
+
   it("names what cannot be a key", function()
     local ring = {}
     ring.next = { ring }

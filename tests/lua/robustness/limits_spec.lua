@@ -80,6 +80,17 @@ local CASES = {
     end,
   },
   {
+    "a copy's repeated tables",
+    "50 million",
+    function()
+      local value = {}
+      for _ = 1, 60 do
+        value = { value, value }
+      end
+      moonlab.copy(value)
+    end,
+  },
+  {
     "threads",
     "256",
     function()

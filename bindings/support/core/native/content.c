@@ -1,13 +1,21 @@
 /* Values by their content: copying, comparing and keying. */
+#include <math.h>
+
 #include "support/core/native/functions.h"
 #include "support/native/codec.h"
 
 enum { ROOM_FOR_A_LEVEL = 8, TABLES_PER_POLL = 4096, MOST_PRESIZED = 1 << 16, DEEPEST_COPY = 5000 };
 
+/* A table that stands in many places is walked once for each. Looking out for that takes a map of
+ * the tables, so only a walk of more than MANY_ENTRIES does it. */
+enum { MANY_ENTRIES = 1 << 20, MOST_REPEATED_ENTRIES = 50000000 };
+enum { ORIGINAL = 1, EQUAL_TABLES = 3 }; /* stack indexes, in a copy and in a comparison */
+
 typedef struct {
     lua_State *L;
     int seen; /* the stack index of a map from tables to their copies, or 0 */
     unsigned tables;
+    uint64_t entries;
 } walk;
 
 static bool descend(walk *on, int depth)
@@ -25,6 +33,46 @@ static bool duplicate(lua_State *L, int index)
         return false;
     lua_replace(L, index);
     return true;
+}
+
+/* How many entries a copy of the table on top of the stack would have. NaN when it is too deep.
+ * `sizes` maps the tables that have been measured to their answers, so each is walked once. */
+static double size_of_copy(walk *on, int sizes, int depth)
+{
+    lua_State *L = on->L;
+    int table = lua_gettop(L);
+    if (!descend(on, depth))
+        return NAN;
+    lua_pushvalue(L, table);
+    bool is_known = lua_rawget(L, sizes) != LUA_TNIL;
+    double size = lua_tonumber(L, -1);
+    if (!is_known && luaL_getmetafield(L, table, "__duplicate") == LUA_TNIL) {
+        for (lua_pushnil(L); !isnan(size) && lua_next(L, table); lua_pop(L, 1)) {
+            on->entries++;
+            size += 1 + (lua_istable(L, -1) ? size_of_copy(on, sizes, depth + 1) : 0);
+        }
+        lua_pushvalue(L, table);
+        lua_pushnumber(L, size);
+        lua_rawset(L, sizes);
+    }
+    lua_settop(L, table);
+    return size;
+}
+
+/* Raises when the copy would be far larger than the original. False when that is too deep. */
+static bool check_size_of_copy(lua_State *L)
+{
+    walk measuring = {.L = L};
+    lua_newtable(L);
+    lua_pushvalue(L, ORIGINAL);
+    double size = size_of_copy(&measuring, lua_gettop(L) - 1, 1);
+    lua_pop(L, 2);
+    if (size - (double)measuring.entries > MOST_REPEATED_ENTRIES)
+        mlb_error(L,
+                  "moonlab.copy: the value holds the same tables in so many places that a copy "
+                  "would have over %d million more entries",
+                  MOST_REPEATED_ENTRIES / 1000000);
+    return !isnan(size);
 }
 
 /* Replaces the table at `table`, the top of the stack, with its copy. False when too deep. */
@@ -52,6 +100,8 @@ static bool copy_table(walk *on, int table, int depth)
         lua_rawset(L, on->seen);
     }
     for (lua_pushnil(L); lua_next(L, table);) {
+        if (++on->entries == MANY_ENTRIES && !on->seen && !check_size_of_copy(L))
+            return false;
         int type = lua_type(L, key + 1);
         if (type == LUA_TUSERDATA)
             duplicate(L, key + 1);
@@ -100,6 +150,41 @@ static void open_container(lua_State *L, int index)
     }
 }
 
+/* Of the two tables on top of the stack. */
+static bool are_known_equal(lua_State *L)
+{
+    lua_pushvalue(L, -2);
+    lua_rawget(L, EQUAL_TABLES);
+    bool is_known = lua_rawequal(L, -1, -2);
+    lua_pop(L, 1);
+    return is_known;
+}
+
+static bool equal_values(walk *on, int depth);
+
+/* Of the two tables on top of the stack, which it may replace. */
+static bool equal_entries(walk *on, int depth)
+{
+    lua_State *L = on->L;
+    int second = lua_gettop(L), first = second - 1;
+    open_container(L, first);
+    open_container(L, second);
+    lua_Integer unmatched = 0;
+    for (lua_pushnil(L); lua_next(L, first); lua_pop(L, 2), unmatched++) {
+        if (++on->entries == MANY_ENTRIES) {
+            lua_newtable(L);
+            lua_replace(L, EQUAL_TABLES);
+        }
+        lua_pushvalue(L, -2);
+        lua_rawget(L, second);
+        if (!equal_values(on, depth + 1))
+            return false;
+    }
+    for (lua_pushnil(L); lua_next(L, second); lua_pop(L, 1))
+        unmatched--;
+    return unmatched == 0;
+}
+
 /* Of the two values on top of the stack. */
 static bool equal_values(walk *on, int depth)
 {
@@ -111,24 +196,27 @@ static bool equal_values(walk *on, int depth)
     if (!descend(on, depth))
         mlb_error(L, "moonlab.equal: the values hold themselves, or are nested more than %d deep",
                   ML_STATE_MAX_DEPTH);
+    if (on->entries < MANY_ENTRIES)
+        return equal_entries(on, depth);
+    if (are_known_equal(L))
+        return true;
     int second = lua_gettop(L), first = second - 1;
-    open_container(L, first);
-    open_container(L, second);
-    lua_Integer unmatched = 0;
-    for (lua_pushnil(L); lua_next(L, first); lua_pop(L, 2), unmatched++) {
-        lua_pushvalue(L, -2);
-        lua_rawget(L, second);
-        if (!equal_values(on, depth + 1))
-            return false;
-    }
-    for (lua_pushnil(L); lua_next(L, second); lua_pop(L, 1))
-        unmatched--;
-    return unmatched == 0;
+    lua_pushvalue(L, first);
+    lua_pushvalue(L, second);
+    if (!equal_entries(on, depth))
+        return false;
+    lua_settop(L, second);
+    lua_pushvalue(L, first);
+    lua_pushvalue(L, second);
+    lua_rawset(L, EQUAL_TABLES);
+    return true;
 }
 
 int mlb_equal(lua_State *L)
 {
-    lua_settop(L, 2);
+    lua_settop(L, EQUAL_TABLES);
+    lua_pushvalue(L, 1);
+    lua_pushvalue(L, 2);
     lua_pushboolean(L, equal_values(&(walk){.L = L}, 1));
     return 1;
 }
