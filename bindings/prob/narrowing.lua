@@ -1,5 +1,7 @@
 -- A model cut down to the symbols of one sequence. A tagger has thousands of words and a sentence has few, so handing
 -- the engine every emission would take far longer than the inference does.
+local native = require("moonlab.native.prob")
+
 local M = {}
 
 local FEWEST_SYMBOLS, SYMBOLS_FOR_A_STEP = 256, 8
@@ -42,17 +44,13 @@ local function columns_of(symbols, seen, unseen)
   return columns
 end
 
----@param row any
+---@param row number[]
 ---@param columns integer[]
----@return number[]? row Those entries, and then what is left for all the others. Nil when one is no number.
+---@return number[] row Those entries, and then what is left for all the others.
 local function narrow_row(row, columns)
   local narrow, rest = {}, 1
   for i, column in ipairs(columns) do
-    local chance = type(row) == "table" and row[column]
-    if type(chance) ~= "number" then
-      return nil
-    end
-    narrow[i], rest = chance, rest - chance
+    narrow[i], rest = row[column], rest - row[column]
   end
   narrow[#columns + 1] = math.max(rest, 0)
   return narrow
@@ -82,10 +80,10 @@ function M.for_sequence(model, seen, unseen)
   end
   table.insert(narrow.symbols, ANY_OTHER)
   for state, row in ipairs(emissions) do
-    narrow.emissions[state] = narrow_row(row, columns)
-    if not narrow.emissions[state] then
+    if not native.adds_up(row, #symbols) then -- a script can change any entry
       return model
     end
+    narrow.emissions[state] = narrow_row(row, columns)
   end
   return narrow --[[@as moonlab.prob.Markov]]
 end

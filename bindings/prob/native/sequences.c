@@ -32,6 +32,16 @@ static bool read_rows(lua_State *L, const ml_hmm *hmm, double *table, bool is_by
     return is_sound;
 }
 
+/* adds_up(row, count): whether the row passes the check that a model's rows get. */
+static int adds_up(lua_State *L)
+{
+    size_t count = (size_t)luaL_checkinteger(L, 2);
+    double unused;
+    lua_settop(L, 1);
+    lua_pushboolean(L, read_row(L, &unused, count, 0));
+    return 1;
+}
+
 static size_t length_of(lua_State *L, const char *name, size_t most)
 {
     size_t length = lua_getfield(L, MODEL, name) == LUA_TNIL ? 0 : mlb_prob_length(L, -1, most);
@@ -353,9 +363,10 @@ static int stationary(lua_State *L)
 void mlb_open_markov_models(lua_State *L)
 {
     static const luaL_Reg functions[] = {
-        {"forward", forward}, {"belief", belief},         {"particles", particles},
-        {"viterbi", viterbi}, {"baum_welch", baum_welch}, {"stationary", stationary},
-        {NULL, NULL},
+        {"forward", forward},       {"belief", belief},
+        {"particles", particles},   {"viterbi", viterbi},
+        {"baum_welch", baum_welch}, {"stationary", stationary},
+        {"adds_up", adds_up},       {NULL, NULL},
     };
     luaL_setfuncs(L, functions, 0);
     mlb_set_integer(L, "MOST_STATES", ML_HMM_MOST_STATES);

@@ -226,6 +226,17 @@ describe("a model with many symbols", function()
     model.emissions[1][3] = "often"
     helper.raises(function() prob.filter(model, { 3 }) end, "no longer adds up to 1")
   end)
+
+  it("refuses a row that no longer adds up, whether or not the changed entry is used", function()
+    for _, change in ipairs({ { 3, 0.5 }, { 3, 0 }, { 300, 0.5 }, { 300, -1 }, { 300, 0 / 0 }, { 401, 0 } }) do
+      for _, call in ipairs({ prob.filter, prob.smooth, prob.predict, prob.particles, prob.viterbi }) do
+        local model = tagger()
+        call(model, { 3 })
+        model.emissions[2][change[1]] = change[2]
+        helper.raises(function() call(model, { 3 }) end, "no longer adds up to 1")
+      end
+    end
+  end)
 end)
 
 describe("a Markov chain", function()
