@@ -52,7 +52,8 @@ local function joined_with_words(step, last)
     return nil
   elseif facts.name == "learn.multinomial" then
     return last(options.merge(words.built_in, { text = true }))
-  elseif facts.name == "learn.logistic" then
+  elseif facts.name == "learn.logistic" and (facts.built_in.scale or "none") == "none" then
+    -- Words that are to be scaled need their columns.
     return require("moonlab.learn.text.logistic")(options.merge(words.built_in, facts.built_in))
   end
   return nil

@@ -45,6 +45,15 @@ describe("a bag of words", function()
     assert.not_equal(margin(learn.svm({ scale = "standard" })), margin(learn.svm))
   end)
 
+  it("is scaled for logistic regression that is told to", function()
+    local words = learn.words(CHINA)
+    for _, scale in ipairs({ "standard", "minmax", "none" }) do
+      local expected = learn.logistic(words:transform(CHINA), { scale = scale }).objective
+      local chain = learn.chain({ learn.words, learn.logistic })(CHINA, { scale = scale })
+      assert.near(expected, chain.model.objective, 1e-6)
+    end
+  end)
+
   it("stays sparse for naive Bayes, where columns would be refused", function()
     local d = data.generate(function(_, number)
       return { ("w%d x%d kind%d"):format(number, number, number % 2), number % 2 }
