@@ -55,14 +55,15 @@ static bool skip_list(ml_query *query, ml_term goal)
     return ml_term_unify(query, ARGUMENT(2), length) && ml_term_unify(query, ARGUMENT(3), tail);
 }
 
-/* '$drop'(Count, List, Left, Rest) passes over Count items, or all that there are. Left is how many
- * were lacking. */
+/* '$drop'(Count, List, Left, Rest) passes over up to Count items. Left is how many it did not pass.
+ * Only a cyclic list is longer than the heap. Prolog goes on with that, since it can be stopped. */
 static bool drop(ml_query *query, ml_term goal)
 {
     int64_t left = ml_query_integer(query, ARGUMENT(1));
-    ml_term list = ARGUMENT(2), rest = list;
-    for (size_t steps = 0; left > 0 && ml_head(query, rest) == ML_KNOWN(CONS); left--) {
-        ml_term_count_step(query, &steps, list, list);
+    ml_term rest = ARGUMENT(2);
+    for (size_t steps = 0; left > 0 && steps < query->heap.count; left--, steps++) {
+        if (ml_head(query, rest) != ML_KNOWN(CONS))
+            break;
         rest = ml_argument(query, rest, 2);
     }
     ml_term lacking = ml_term_from_number(query, (ml_term_number){.integer = left});

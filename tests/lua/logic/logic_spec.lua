@@ -86,6 +86,11 @@ describe("logic", function()
     assert.equal(3, #empty:solve("length(L, N)", { limit = 3 }).answers)
   end)
 
+  it("counts its way round a cyclic list, and can be stopped there", function()
+    assert.equal("b", empty:ask("_L = [a, b | _L], nth1(10000, _L, X)").X)
+    assert.equal("inferences", empty:solve("_L = [a | _L], nth1(999999999999, _L, X)", { max_inferences = 99 }).reason)
+  end)
+
   it("keeps the answers that it found before memory ran out", function()
     local kb = logic.program("p(1). p(2). p(X) :- up(X). up(X) :- up(s(X)), true.")
     local result = kb:solve("p(X)", { megabytes = 16 })
