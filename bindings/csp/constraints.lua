@@ -20,10 +20,10 @@ local MOST_NAMES_SHOWN, MOST_VALUES_SHOWN, MOST_UNPACKED = 9, 12, 200
 ---@field test? fun(...: any): boolean? Gets their values in that order. The same values must give the same answer.
 ---@field name? string What tables and pictures call it.
 ---@field kind? "different"|"sum"
----@field offsets? integer[]
----@field weights? number[]
----@field relation? string
----@field total? number|string
+---@field offsets? integer[] Of `csp.different`: what is added to each value.
+---@field weights? number[] Of `csp.sum`: what each value is multiplied by.
+---@field relation? string Of `csp.sum`: how the sum compares with the total, such as "<=".
+---@field total? number|string Of `csp.sum`: a number, or the name of a variable.
 
 ---A name or a value, for a table or a picture.
 ---@param value any

@@ -117,7 +117,7 @@ declare.call({
   name = "csp.broken",
   help = "The constraints that an assignment breaks. It need not give every variable a value.",
   example = 'print(csp.broken(csp.load("australia"), { WA = "red", NT = "red" })[1]) --> WA ≠ NT',
-  takes = { PROBLEM, { "assignment", options.table() } },
+  takes = { PROBLEM, { "assignment", options.table(), "Values, by the names of their variables." } },
   gives = "moonlab.csp.Constraint[]",
   run = function(problem, assignment)
     local model = models.read("csp.broken", problem)

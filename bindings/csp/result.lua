@@ -32,10 +32,10 @@ local MOST_SHOWN, WIDTH = 60, 100
 ---@class moonlab.csp.Search: moonlab.csp.Run
 ---@field assignments integer Values that were given to variables. One that breaks a constraint at once is not counted.
 ---@field backtracks integer Assignments that were taken back.
----@field restarts integer
----@field inference string
----@field order string
----@field values string
+---@field restarts integer How often the search began again.
+---@field inference string The `inference` that it used.
+---@field order string How it chose the next variable.
+---@field values string How it ordered the values.
 
 ---@param result table
 ---@return string
@@ -83,7 +83,7 @@ end
 
 ---@class moonlab.csp.Result: moonlab.csp.Search
 ---@field status "solved"|"unsolvable"|"limit"
----@field solution? table<moonlab.csp.Name, any>
+---@field solution? table<moonlab.csp.Name, any> When solved: the value of each variable.
 local Result = define("csp.Result", function(result)
   if result.solution then
     return ("Solved with %s.\n%s"):format(effort(result), written(result, result.solution))
@@ -139,7 +139,7 @@ end
 
 ---@class moonlab.csp.Repair: moonlab.csp.Run
 ---@field status "solved"|"unsolvable"|"limit" It is "unsolvable" only when a domain is empty.
----@field solution? table<moonlab.csp.Name, any>
+---@field solution? table<moonlab.csp.Name, any> When solved: the value of each variable.
 ---@field assignment table<moonlab.csp.Name, any> The values at the end, solved or not.
 ---@field conflicts integer Those of that assignment: broken sums and tests, and pairs that fail to differ.
 ---@field steps integer Moves after the first assignment.

@@ -230,7 +230,7 @@ Dataset.folds = declare.call({
   name = "Dataset:folds",
   help = "Deals the rows' numbers into folds of equal size, each with the classes' shares.",
   example = 'print(#data.load("iris"):folds(5)[1]) --> 30',
-  takes = { { "count", "integer" } },
+  takes = { { "count", "integer", "How many folds." } },
   options = SPLITTING,
   gives = "integer[][]",
   run = function(d, count, chosen)
@@ -336,7 +336,7 @@ Dataset.sort = declare.call({
 ---"mode", "first", "last", or a share such as 0.9 for that quantile. Each leaves out missing values.
 ---```lua
 ---print(data.load("iris"):group("species", { petal_length = "mean", petal_width = { "min", "max" } }))
----```
+---``` The column, or the columns, whose values make the groups.
 ---@param keys string|integer|(string|integer)[]
 ---@param statistics? table<string, string|number|(string|number)[]> Without them, each group's rows are counted.
 ---@return moonlab.Dataset

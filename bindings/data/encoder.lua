@@ -9,7 +9,7 @@ local M = {}
 ---@field baseline? integer The level of that input that has no feature of its own.
 ---@field fill number What a missing value counts as.
 ---@field center number A number becomes (value - center) / spread.
----@field spread number
+---@field spread number See `center`.
 
 ---How a model turns a row into numbers, learned from its training rows.
 ---@class moonlab.Encoder

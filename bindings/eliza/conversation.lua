@@ -9,7 +9,7 @@ local MOST_MEMORIES, MOST_HANDOVERS = 20, 20
 
 ---How a reply came about.
 ---@class moonlab.eliza.Reason
----@field source "rule"|"memory"|"fallback"|"farewell"
+---@field source "rule"|"memory"|"fallback"|"farewell" Where the reply came from.
 ---@field keyword? string The word that won.
 ---@field rank? number Its rank.
 ---@field pattern? string The pattern that matched.

@@ -13,15 +13,15 @@ local M = {}
 ---@field kind string One of those above.
 ---@field generation? integer
 ---@field evaluations? integer So far.
----@field best? number
----@field mean? number
+---@field best? number In "generation", the best fitness.
+---@field mean? number In "generation", the mean fitness.
 ---@field genes? any[] In "generation", the best so far; elsewhere, those of the member or child at that step.
 ---@field member? integer A place in the parents' generation.
 ---@field child? integer A place in the new generation.
 ---@field fitness? number|number[]
 ---@field share? number A member's chance of being a given parent.
 ---@field parents? integer[] Two members; a child that is not crossed copies the first. In a trial: base, plus, minus.
----@field crossed? boolean
+---@field crossed? boolean False when the child is a copy of its first parent.
 ---@field cuts? integer[] 3 is after the third gene.
 ---@field places? integer[] The genes that mutation chose.
 ---@field place? integer The gene in which a neighbour differs.

@@ -21,9 +21,9 @@ end
 ---@field method string
 ---@field name string The method with its options, or the label that it was given.
 ---@field best number Of its runs.
----@field median number
----@field worst number
----@field results moonlab.ga.Result[]
+---@field median number The fitness of its middle run.
+---@field worst number The fitness of its worst run.
+---@field results moonlab.ga.Result[] One for each run.
 
 ---@class moonlab.ga.Comparison: moonlab.Outcome
 ---@field [integer] moonlab.ga.Contender

@@ -73,7 +73,7 @@ declare.call({
   example = [[
 local child = ga.cross(ga.bits(4), "0000", "1111", { crossover = "one_point", cuts = { 1 } })
 print(table.concat(child)) --> 0111]],
-  takes = { GENOME, { "first", "any[]|string" }, { "second", "any[]|string" } },
+  takes = { GENOME, { "first", "any[]|string", "One parent." }, { "second", "any[]|string", "The other." } },
   options = {
     crossover = options.string():describe("Its name; by default the genome's."),
     cuts = options.list(options.integer(0)):describe("Where to cut, and not at random: 3 is after the third gene."),

@@ -13,7 +13,7 @@ local HURRIED_ROWS, ROWS_NAMED = 200, 6
 ---It joins two clusters. A cluster's number is a row's, or the number of rows plus that of the merge that made it.
 ---@class moonlab.learn.Merge
 ---@field left integer The lower number of the two.
----@field right integer
+---@field right integer The higher number.
 ---@field height number The distance between them, by the linkage.
 ---@field size integer The rows of both.
 
@@ -178,7 +178,7 @@ local function clusters_left(joins, cut)
 end
 
 ---The same tree, cut elsewhere: `cut(3)`, or `cut{ height = 2.5 }`.
----@param where integer|{ k?: integer, height?: number }
+---@param where integer|{ k?: integer, height?: number } How many clusters, or the height of the cut.
 ---@return moonlab.learn.Hierarchy
 function Hierarchy:cut(where)
   local cut = options.check("cut", type(where) == "table" and where or { k = where }, CUT)

@@ -29,9 +29,9 @@ end
 ---@field iteration integer 0 for the first centres.
 ---@field centres table<string, number>[]
 ---@field labels? integer[] Each row's cluster; left out after two million in all.
----@field sizes integer[]
+---@field sizes integer[] The rows in each cluster.
 ---@field moved integer The rows that changed their cluster; at first, all.
----@field inertia number
+---@field inertia number The sum of the squared distances of the rows from their centres.
 
 ---Clusters, from k-means.
 ---@class moonlab.learn.Clusters: moonlab.learn.Centres

@@ -146,11 +146,11 @@ end
 ---A machine for each pair of classes, and their vote. It prints their margins.
 ---@class moonlab.learn.Svm: moonlab.learn.Model
 ---@field kernel "rbf"|"linear"|"polynomial"
----@field c number
+---@field c number The price of a row inside the margin.
 ---@field gamma? number The one that was used, unless the kernel is linear.
 ---@field degree? integer Of a polynomial kernel.
 ---@field support integer[] The rows that any machine rests on, by their numbers in `data`.
----@field machines moonlab.learn.Machine[]
+---@field machines moonlab.learn.Machine[] One for each pair of classes.
 ---@field margin? number With two classes: that of the only machine.
 ---@field weights? table<string, number> Likewise, for a linear kernel.
 ---@field intercept? number Likewise.

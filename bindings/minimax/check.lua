@@ -44,8 +44,8 @@ end
 ---@field ok boolean Whether no fault was found.
 ---@field faults moonlab.minimax.Finding[] The first of each kind.
 ---@field notes string[] What looks odd, but may be meant.
----@field games integer
----@field positions integer
+---@field games integer The random games that it played.
+---@field positions integer The positions that it met in them.
 ---@field wins integer Player 1's.
 ---@field draws integer
 ---@field losses integer

@@ -28,7 +28,7 @@ end
 ---@field names string[] Who had player 1's side, and who the other.
 ---@field moves any[] The actions, those of chance too.
 ---@field state any The last position.
----@field ending? "rules"|"forfeit"|"max_moves"|"quit"
+---@field ending? "rules"|"forfeit"|"max_moves"|"quit" What ended the game.
 ---@field winner? integer The side, 1 or 2; nil for a draw.
 ---@field utility? number Player 1's payoff, when the rules ended the game.
 ---@field fault? string What the loser did to forfeit.

@@ -23,7 +23,7 @@ local M = {}
 ---@field points number 1 for a win and ½ for a draw.
 ---@field score number The share of the points on offer.
 ---@field low number With `high`, a 95% interval for the score.
----@field high number
+---@field high number The upper end of that interval.
 ---@field elo number The mean of all ratings is 0.
 
 ---@param result moonlab.minimax.Tournament
@@ -65,8 +65,8 @@ end
 ---@field draws? integer
 ---@field losses? integer
 ---@field score? number A match: the first player's share of the points, from `low` to `high` with 95% confidence.
----@field low? number
----@field high? number
+---@field low? number A match: the lower end of the interval of `score`.
+---@field high? number A match: its upper end.
 ---@field elo? number A match: the first player's lead in rating.
 local Tournament = kinds.define("minimax.Tournament", report)
 

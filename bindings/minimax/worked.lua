@@ -16,9 +16,9 @@ local M = {}
 ---@field action any The move that leads to the node; for prune, the move that is skipped.
 ---@field probability? number Of that move, after a chance state.
 ---@field player? integer|"chance" Who moves at the node; nil at a leaf.
----@field value number
----@field alpha? number
----@field beta? number
+---@field value number For player 1.
+---@field alpha? number The highest value that player 1 can force so far.
+---@field beta? number The lowest value that the opponent can force so far.
 ---@field estimate? boolean leaf: the value comes from `evaluate`.
 ---@field best? boolean update: this child is the best so far.
 ---@field bound? "lower"|"upper" leave: pruning may have made the value a mere bound.
@@ -33,13 +33,13 @@ local M = {}
 ---@field state any
 ---@field label string The state as text.
 ---@field action any The move that leads to it.
----@field probability? number
+---@field probability? number Of that move, after a chance state.
 ---@field player? integer|"chance" nil at a leaf.
----@field value? number
----@field bound? "lower"|"upper"
----@field estimate? boolean
+---@field value? number For player 1.
+---@field bound? "lower"|"upper" Pruning may have made the value a mere bound.
+---@field estimate? boolean The value comes from `evaluate`.
 ---@field alpha? number When the search left it.
----@field beta? number
+---@field beta? number When the search left it.
 ---@field best? boolean It is its parent's choice.
 ---@field pruned? boolean It was never visited. Only a `minimax.tree` shows what lies below such a node.
 ---@field children moonlab.minimax.Node[]

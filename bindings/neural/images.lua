@@ -64,7 +64,7 @@ declare.call({
   name = "neural.filter",
   help = "Slides one hand-set filter over an image. Both are lists of rows; a colour pixel is a list.",
   example = "local edges = neural.filter({ { 0, 0, 1 }, { 0, 0, 1 } }, { { -1, 1 } })",
-  takes = { { "image", "moonlab.neural.Image" }, { "kernel", "moonlab.neural.Image" } },
+  takes = { { "image", "moonlab.neural.Image" }, { "kernel", "moonlab.neural.Image", "The filter's weights." } },
   options = options.merge(layers.CONV, { bias = options.number(-1e38, 1e38, 0):describe("Added to each sum.") }),
   gives = "number[][]",
   run = function(image, kernel, given)

@@ -30,8 +30,8 @@ end
 ---The thresholds at which these weights fire on one set of points and not on the other: any above `low`, up to and
 ---including `high`. For a strict unit, `low` is included and `high` is not. Gives nil and a reason when none does.
 ---@param weights number[]
----@param yes number[][]
----@param no number[][]
+---@param yes number[][] The points on which it must fire.
+---@param no number[][] The points on which it must not.
 ---@return number? low
 ---@return number|string high
 function M.thresholds(weights, yes, no)
@@ -39,7 +39,7 @@ function M.thresholds(weights, yes, no)
 end
 
 ---A unit that fires on one set of points and not on the other, with small whole weights where it finds some.
----@param yes number[][]
+---@param yes number[][] The points on which it must fire.
 ---@param no number[][]
 ---@return moonlab.neural.Unit? unit
 ---@return string? reason Present when there is none.

@@ -12,8 +12,8 @@ M.UNITS = options.integer(1, M.MOST_UNITS)
 
 ---@class moonlab.neural.Window
 ---@field size integer
----@field stride integer
----@field padding integer
+---@field stride integer How far the window moves at a time.
+---@field padding integer The zeros that are added on each side.
 
 ---A layer. `shape`, `weights`, `sums` and `first` are known once it stands in a net.
 ---@class moonlab.neural.Layer

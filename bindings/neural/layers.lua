@@ -76,8 +76,8 @@ M.conv = layer.declare({
   help = "A layer of filters that slide over an image. The size is one number, or `{height, width}`.",
   example = 'print(neural.conv(16, 5, "relu", { padding = "same" }))',
   takes = {
-    { "filters", UNITS },
-    { "size", M.SIZE },
+    { "filters", UNITS, "How many. Each makes one channel." },
+    { "size", M.SIZE, "Of each filter." },
     { "activation?", options.choice(M.ACTIVATION.names), "The options may stand in its place." },
   },
   options = M.CONV,
@@ -116,7 +116,7 @@ M.pool = layer.declare({
   name = "neural.pool",
   help = "A layer that keeps the greatest or the mean value of each window.",
   example = 'print(neural.pool(2), neural.pool(3, "average"))',
-  takes = { { "size", M.SIZE } },
+  takes = { { "size", M.SIZE, "Of the window: one number, or `{height, width}`." } },
   options = POOL,
   overloads = { 'fun(size: integer|integer[], kind: "max"|"average"): moonlab.neural.Layer' },
   arrange = function(size, given)
@@ -134,7 +134,7 @@ M.dropout = layer.declare({
   name = "neural.dropout",
   help = "A layer that silences a random share of its inputs, in training only.",
   example = "print(neural.dropout(0.2))",
-  takes = { { "rate", M.SHARE } },
+  takes = { { "rate", M.SHARE, "The share that is set to 0." } },
   keeps_shape = true,
 })
 

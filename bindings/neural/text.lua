@@ -129,7 +129,7 @@ Text.sample = declare.call({
 })
 
 ---The characters that are likeliest to follow, the likeliest first.
----@param prime string
+---@param prime string The beginning of a text.
 ---@param count? integer 1 by default.
 ---@return string[]
 function Text:next(prime, count)

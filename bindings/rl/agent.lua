@@ -34,8 +34,8 @@ local MOST_EVENTS, USUAL_STEPS = 1000000, 200
 ---@field learning fun(agent: moonlab.rl.Agent, experience: moonlab.rl.Experience) Changes what is known.
 ---@field problem_generator fun(agent: moonlab.rl.Agent, state: any, actions: any[]): any An experiment, or nil.
 ---@field knowledge table The parts' own. As they come, they keep each q there.
----@field rate number
----@field epsilon number
+---@field rate number The learning rate of the default `learning`.
+---@field epsilon number The chance that the default `problem_generator` gives a random action.
 ---@field history moonlab.rl.Record[] Every episode of training.
 local Agent = kinds.define("rl.Agent", function(agent)
   local earnings = require("moonlab.rl.report").earnings(agent.history)

@@ -29,12 +29,12 @@ local USUAL_PULLS, MOST_ROWS = 1000, 20
 
 ---@class moonlab.rl.Pull
 ---@field kind "pull"
----@field pull integer
+---@field pull integer Its number, from 1.
 ---@field arm integer
 ---@field reward number
 ---@field count integer The arm's pulls so far.
 ---@field before number The arm's estimate.
----@field after number
+---@field after number The estimate once this reward has counted.
 
 ---@class moonlab.rl.Bandit: moonlab.Outcome
 ---@field method "epsilon"|"ucb"|"thompson"|"gradient"

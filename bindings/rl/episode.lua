@@ -16,7 +16,7 @@ local MOST_ROWS = 50
 ---@class moonlab.rl.Episode: moonlab.Outcome
 ---@field states any[] From the start on.
 ---@field actions any[]
----@field rewards number[]
+---@field rewards number[] One for each action.
 ---@field reward number Their sum, with no discount.
 ---@field steps integer
 ---@field ended boolean False when a limit cut it short.

@@ -11,7 +11,7 @@ local M = {}
 
 ---@class moonlab.rl.Reflex
 ---@field examples table[] Rows: each a percept, with its action under the name `target`.
----@field target string
+---@field target string The name of the column that holds the action.
 ---@field package learner function
 ---@field package columns string[] The names in the percepts.
 ---@field package types table<string, string>
@@ -80,7 +80,7 @@ end
 ---The action for a percept.
 ---@param percept table `{ name = value }`.
 ---@return any action
----@return "recalled"|"induced" how
+---@return "recalled"|"induced" how Whether it was taught this percept, or its model answered.
 function Reflex:act(percept)
   local row = features(self, "agent:act", percept)
   local example = self.examples[self.places[core.key(row)]]

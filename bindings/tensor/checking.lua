@@ -15,9 +15,9 @@ local CALLER = "tensor.check_gradients"
 
 ---@class moonlab.tensor.CheckedNumber
 ---@field tensor string Its name, or its place in the table that was given.
----@field indices integer[]
----@field computed number
----@field measured number
+---@field indices integer[] Where the number stands in that tensor.
+---@field computed number Its gradient by `backward`.
+---@field measured number Its gradient by nudging it.
 ---@field error number Their difference as a share of their size, beyond what rounding and kinks explain.
 
 ---@class moonlab.tensor.GradientCheck

@@ -74,7 +74,7 @@ calls.declare({
 })
 
 ---Calls a function, and gives its results. What it computes keeps no graph, which saves memory when you only predict.
----@param body function
+---@param body function The function to call.
 ---@param ... any Its arguments.
 ---@return any ...
 function M.no_gradient(body, ...)

@@ -81,7 +81,11 @@ declare.call({
     .. 'For "auc", "average_precision" and "log_loss", an answer is the probability of the class `positive`, or a\n'
     .. "table with that of each class.",
   example = 'print(learn.metric("accuracy", { "a", "b", "b", "a" }, { "a", "b", "a", "a" })) --> 0.75',
-  takes = { { "name", metrics.NAME }, { "actual", options.table() }, { "predicted", options.table() } },
+  takes = {
+    { "name", metrics.NAME },
+    { "actual", options.table(), "The true targets." },
+    { "predicted", options.table(), "The answers, in the same order." },
+  },
   options = { positive = metrics.OPTIONS.positive },
   gives = "number",
   run = function(name, actual, predicted, settings)

@@ -31,7 +31,7 @@ local ENDINGS = {
 ---@field status "gold"|"stuck"|"dead"|"limit"
 ---@field score integer 1,000 for the gold, -1,000 for death, -10 for the arrow, and -1 for each move, grab and climb.
 ---@field moves integer
----@field steps moonlab.logic.Visit[]
+---@field steps moonlab.logic.Visit[] What the agent did, felt and proved at each step.
 ---@field cave moonlab.logic.Cave
 local Exploration = kinds.define("logic.Exploration", function(run)
   return ("%s, after %s. Score: %s."):format(ENDINGS[run.status], text.count(run.moves, "move"), text.number(run.score))

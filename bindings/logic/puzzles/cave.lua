@@ -93,7 +93,7 @@ function M.draw(size, label)
 end
 
 ---@class moonlab.logic.Cave
----@field size integer
+---@field size integer The squares along a side.
 ---@field pits moonlab.logic.Square[]
 ---@field wumpus moonlab.logic.Square
 ---@field gold moonlab.logic.Square
@@ -157,7 +157,7 @@ function M.learned_at(cave, square)
 end
 
 ---The sentences that an agent knows once it has been in these squares. The first two say that there is one wumpus.
----@param visited moonlab.logic.Square[]
+---@param visited moonlab.logic.Square[] The squares, each as `{ x, y }`.
 ---@return string[]
 function Cave:knowledge(visited)
   local squares, pairs_of_squares = M.squares(self.size), {}

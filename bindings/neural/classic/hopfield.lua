@@ -150,7 +150,7 @@ Hopfield.damage = declare.call({
   name = "neural.Hopfield:damage",
   help = "A copy of a pattern with some units, picked at random, flipped.",
   example = 'print(neural.hopfield({ "###\\n.#." }):damage("###\\n.#.", 2))',
-  takes = { { "pattern", "moonlab.neural.Pattern" }, { "flips", "integer" } },
+  takes = { { "pattern", "moonlab.neural.Pattern" }, { "flips", "integer", "How many units to flip." } },
   options = { seed = options.seed },
   gives = "moonlab.neural.Pattern",
   run = function(memory, pattern, flips, given)
