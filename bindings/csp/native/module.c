@@ -73,12 +73,6 @@ static const ml_trace *trace_of(const csp_run *run)
     return run->trace.emit ? &run->trace : NULL;
 }
 
-static uint64_t read_cap(lua_State *L, const char *name)
-{
-    double cap = mlb_number_field(L, MLB_CSP_OPTIONS, name, 0, INFINITY, INFINITY);
-    return cap < 0x1p63 ? (uint64_t)cap : UINT64_MAX;
-}
-
 static ml_status take_steps(void *payload, size_t budget)
 {
     csp_run *run = payload;
@@ -163,7 +157,7 @@ static void start_search(lua_State *L, csp_run *run)
         .inference = mlb_choice_field(L, MLB_CSP_OPTIONS, "inference", inferences, ML_CSP_GLOBAL),
         .order = mlb_choice_field(L, MLB_CSP_OPTIONS, "order", orders, ML_CSP_WEIGHTED),
         .least_constraining = mlb_choice_field(L, MLB_CSP_OPTIONS, "values", values, 0) == 1,
-        .most_assignments = read_cap(L, "assignments"),
+        .most_assignments = mlb_cap_field(L, MLB_CSP_OPTIONS, "assignments", 0, UINT64_MAX),
         .trace = trace_of(run),
     };
     mlb_check(L, ml_csp_search_new(&run->model, &options, &run->search));
@@ -195,7 +189,7 @@ static int continue_search(lua_State *L, csp_run *run)
 static int search(lua_State *L)
 {
     csp_run *run = open_run(L, &BRIEF_RUN);
-    run->wanted = read_cap(L, "solutions");
+    run->wanted = mlb_cap_field(L, MLB_CSP_OPTIONS, "solutions", 0, UINT64_MAX);
     start_search(L, run);
     return continue_search(L, run);
 }
@@ -257,7 +251,7 @@ static int repair(lua_State *L)
 {
     csp_run *run = open_run(L, &BRIEF_RUN);
     ml_csp_repair_options options = {
-        .most_steps = read_cap(L, "steps"),
+        .most_steps = mlb_cap_field(L, MLB_CSP_OPTIONS, "steps", 0, UINT64_MAX),
         .noise = mlb_number_field(L, MLB_CSP_OPTIONS, "noise", 0, 1, 0),
         .random = ml_random_seeded(mlb_seed(L, MLB_CSP_OPTIONS), 0),
         .trace = trace_of(run),

@@ -29,12 +29,6 @@ static void release(void *payload, ml_alloc *alloc)
 static const mlb_type BRIEF_RUN = {"moonlab.BriefSearch", sizeof(mlb_search_run), 2, release, true};
 static const mlb_type RUN = {"moonlab.Search", sizeof(mlb_search_run), 2, release};
 
-static uint64_t limit_field(lua_State *L, const char *name, double least, uint64_t otherwise)
-{
-    double limit = mlb_number_field(L, OPTIONS, name, least, INFINITY, (double)otherwise);
-    return limit >= 0x1p63 ? ML_SEARCH_NO_LIMIT : (uint64_t)limit;
-}
-
 static const ml_search_algorithm *read_algorithm(lua_State *L)
 {
     luaL_checktype(L, OPTIONS, LUA_TTABLE);
@@ -55,10 +49,10 @@ static ml_search_options read_options(lua_State *L)
     options.reverse = mlb_boolean_field(L, OPTIONS, "reverse", options.reverse);
     options.reopen = mlb_boolean_field(L, OPTIONS, "reopen", options.reopen);
     options.weight = mlb_number_field(L, OPTIONS, "weight", 0, DBL_MAX, options.weight);
-    options.max_nodes = limit_field(L, "max_nodes", 0, options.max_nodes);
-    options.depth = limit_field(L, "depth", 0, options.depth);
-    options.width = limit_field(L, "width", 1, options.width);
-    options.listed = limit_field(L, "listed", 0, options.listed);
+    options.max_nodes = mlb_cap_field(L, OPTIONS, "max_nodes", 0, options.max_nodes);
+    options.depth = mlb_cap_field(L, OPTIONS, "depth", 0, options.depth);
+    options.width = mlb_cap_field(L, OPTIONS, "width", 1, options.width);
+    options.listed = mlb_cap_field(L, OPTIONS, "listed", 0, options.listed);
     return options;
 }
 

@@ -1,3 +1,4 @@
+#include <math.h>
 #include <string.h>
 
 #include "core/state.h"
@@ -38,6 +39,12 @@ double mlb_number_field(lua_State *L, int table, const char *name, double least,
                   mlb_show(L, -1));
     lua_pop(L, 1);
     return value;
+}
+
+uint64_t mlb_cap_field(lua_State *L, int table, const char *name, double least, uint64_t otherwise)
+{
+    double cap = mlb_number_field(L, table, name, least, INFINITY, (double)otherwise);
+    return cap < 0x1p63 ? (uint64_t)cap : UINT64_MAX;
 }
 
 bool mlb_boolean_field(lua_State *L, int table, const char *name, bool otherwise)

@@ -86,6 +86,8 @@ lua_Integer mlb_integer_field(lua_State *L, int table, const char *name, lua_Int
                               lua_Integer most, lua_Integer otherwise);
 double mlb_number_field(lua_State *L, int table, const char *name, double least, double most,
                         double otherwise);
+/* A whole number that may be math.huge, which gives UINT64_MAX. */
+uint64_t mlb_cap_field(lua_State *L, int table, const char *name, double least, uint64_t otherwise);
 bool mlb_boolean_field(lua_State *L, int table, const char *name, bool otherwise);
 /* An index into `choices`, which ends with NULL. */
 int mlb_choice_field(lua_State *L, int table, const char *name, const char *const *choices,

@@ -34,14 +34,14 @@ static const ml_inference_method *chosen_method(lua_State *L)
 static ml_inference_settings settings_for(lua_State *L, const ml_inference_method *method)
 {
     static const char *const ORDERS[] = {"listed", "frequent", NULL};
-    double cap = mlb_number_field(L, SETTINGS, "cap", 0, INFINITY, INFINITY);
+    uint64_t cap = mlb_cap_field(L, SETTINGS, "cap", 0, UINT64_MAX);
     return (ml_inference_settings){
         .units = mlb_boolean_field(L, SETTINGS, "units", true),
         .pure = mlb_boolean_field(L, SETTINGS, "pure", true),
         .by_frequency = mlb_choice_field(L, SETTINGS, "order", ORDERS, 1) == 1,
         .noise = mlb_number_field(L, SETTINGS, "noise", 0, 1, 0.5),
         .seed = method == &ml_by_walksat ? mlb_seed(L, SETTINGS) : 0,
-        .cap = cap < 0x1p63 ? (uint64_t)cap : UINT64_MAX,
+        .cap = cap,
     };
 }
 
