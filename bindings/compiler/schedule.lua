@@ -124,9 +124,9 @@ end
 ---@param job moonlab.compiler.Job
 ---@return moonlab.compiler.Order
 local function order_for(job)
-  local revised = job.last_rejected or { samples = {} }
-  if job.build and job.build.outdated then
-    revised = job.build
+  local build, revised = job.build, job.last_rejected or { samples = {} }
+  if build and build.outdated then
+    revised = build
   end
   local samples = table.move(revised.samples, 1, #revised.samples, 1, {})
   table.move(job.samples, 1, #job.samples, #samples + 1, samples)

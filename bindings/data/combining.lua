@@ -136,8 +136,8 @@ local function added_columns(other, key_places, names)
   for _, pair in ipairs(key_places) do
     is_key[pair[2]] = true
   end
-  for _, name in ipairs(names) do
-    taken[name] = true
+  for place, name in ipairs(names) do
+    taken[name] = place
   end
   local places, added = {}, {}
   for place, name in ipairs(other.columns) do

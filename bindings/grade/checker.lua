@@ -257,7 +257,8 @@ function M.new(link, tally)
     t.credit(best)
     local note = ("%s: %s."):format(what or "Yours", type(value) == "number" and text.number(value) or brief(value))
     if missed then
-      local side, bound = missed.at_most and "at most" or "at least", text.number(missed.at_most or missed.at_least)
+      local side = missed.at_most and "at most" or "at least"
+      local bound = text.number(missed.at_most or missed.at_least --[[@as number]])
       note = ("%s For %.0f%% of the points: %s %s."):format(note, 100 * missed.credit, side, bound)
     end
     t.note(note)

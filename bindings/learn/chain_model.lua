@@ -87,7 +87,7 @@ local function prepare(chain, subject)
     if store.kinds[kinds.of(step)] then
       prepared = step:transform(prepared)
     else
-      prepared = through_own_step(chain, step, prepared)
+      prepared = through_own_step(chain, step, prepared --[[@as table]])
     end
   end
   return prepared

@@ -187,7 +187,7 @@ local function fill_rows(filling)
   if rule == nil then
     filling.fail(entry, "%s has no table. Write one, or learn it from a dataset with prob.fit.", node.name)
   elseif options.is_list(rule) then
-    for _, row in ipairs(rule) do
+    for _, row in ipairs(rule --[[@as table]]) do
       put_row(filling, row)
     end
   elseif type(rule) ~= "function" then

@@ -66,8 +66,9 @@ function M.by_step(runs)
   local results = summaries.names(runs, "results")
   return tabulate(runs, { "series", "step", "value" }, function(run, add)
     for _, name in ipairs(results) do
-      if type(run.results[name]) == "table" then
-        for step, value in ipairs(run.results[name]) do
+      local series = run.results[name]
+      if type(series) == "table" then
+        for step, value in ipairs(series) do
           add({ name, step, value })
         end
       end

@@ -232,7 +232,8 @@ local function summarise(drafts, classes)
         draft.summary[i] = is_answer and draft.weight or 0
       end
     else
-      draft.summary = { draft.weight, draft.attribute and 0 or draft.branch, 0 }
+      local mean = draft.attribute and 0 or draft.branch --[[@as number]]
+      draft.summary = { draft.weight, mean, 0 }
     end
   end
   for i = #drafts, 2, -1 do

@@ -136,7 +136,7 @@ function M.float(value)
   return ("(%s)"):format(("%a"):format(value):gsub(",", "."))
 end
 
----@param members table<string, string|integer|boolean> A boolean is a flag, which C takes to be 0 when left out.
+---@param members table<string, string|integer|boolean|nil> A boolean is a flag, which C takes to be 0 when left out.
 ---@return string initialiser Of a structure, with its members by name.
 function M.structure(members)
   local parts = {}

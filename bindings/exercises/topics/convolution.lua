@@ -45,7 +45,8 @@ return function(random)
   local image, bias = draw_image(random), -random(2)
   local sums = neural.filter(image, filter, { bias = bias })
   local map = neural.filter(image, filter, { bias = bias, activation = "relu" })
-  local pooled, before_relu = neural.subsample(map, POOL), neural.subsample(sums, POOL)
+  local pooled = neural.subsample(map, POOL)
+  local before_relu = neural.subsample(sums, POOL) --[[@as number[][] ]]
   local different = containers.set({ pooled[1][1], pooled[1][2], pooled[2][1], pooled[2][2] })
   -- ReLU must matter even after the pooling.
   if #different < 3 or math.min(before_relu[1][1], before_relu[1][2], before_relu[2][1], before_relu[2][2]) >= 0 then

@@ -65,7 +65,8 @@ return function(random)
   local facts = draw_roads(random, towns)
   local source = ("%s\n%s\n\n%s"):format(table.concat(facts, "  ", 1, 3), table.concat(facts, "  ", 4), RULES)
   local program, start, goal = logic.program(source), towns[1], towns[#towns]
-  local run, answers, working, first_proof = program:solve(("reach(%s, Y)"):format(start), { proofs = true }), {}, {}
+  local run = program:solve(("reach(%s, Y)"):format(start), { proofs = true })
+  local answers, working, first_proof = {}, {}, nil
   for i, answer in ipairs(run.answers) do
     local roads = facts_in(run.proofs[i], {})
     answers[i], working[i] = answer.Y, { "Y = " .. answer.Y, table.concat(roads, ", ") }

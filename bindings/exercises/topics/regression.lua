@@ -18,7 +18,7 @@ end
 local function tested(model, ys)
   local predictions, sum = {}, 0
   for i, x in ipairs(NEW_XS) do
-    predictions[i] = exact(model:predict({ x }))
+    predictions[i] = exact(model:predict({ x } --[[@as table]]))
     sum = sum + (predictions[i] - ys[i]) ^ 2
   end
   return predictions, sum / #NEW_XS

@@ -19,7 +19,9 @@ local word_scores = require("moonlab.native.text").word_scores
 ---@param subject table|moonlab.Dataset|string
 ---@return any
 local function ask(engine_call, model, subject)
-  local vocabulary, texts, others = model.words, subject, subject
+  ---@type any, any
+  local texts, others = subject, subject
+  local vocabulary = model.words
   if not encoding.is_dataset(subject) then
     texts, others = words.text_of(vocabulary, subject --[[@as table|string]]), {}
     if type(subject) == "table" and #model.terms > 0 then

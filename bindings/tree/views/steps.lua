@@ -84,6 +84,8 @@ end
 ---@param step integer
 ---@return table picture
 local function picture_at(tree, grown, step)
+  ---@param later_step integer?
+  ---@return boolean
   local function has_come(later_step)
     return later_step ~= nil and later_step <= step
   end

@@ -130,6 +130,7 @@ local function check_assign(student, t, count)
   for axes = 1, 3 do
     local points, centres = random_points(count, axes), random_points(axes + 2, axes)
     local labels, from_zero, nearest = run_from(points, centres, 1).trace[1].labels, {}, {}
+    ---@cast labels integer[]
     for i, label in ipairs(labels) do
       from_zero[i], nearest[i] = label - 1, centres[label]
     end
