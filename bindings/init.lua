@@ -154,9 +154,13 @@ function M.threads(count)
 end
 
 ---Prints what a module, a function or a result is: `help "search"`, `help(search.astar)`.
----@param topic? any A name, or the thing itself.
-function M.help(topic)
-  print((require("moonlab.help").text(topic)))
+---@param ... any A name, or the thing itself.
+function M.help(...)
+  if select("#", ...) > 0 and ... == nil then
+    print('There is no help on nil. Put the name in quotes, as in help "bfs".')
+  else
+    print((require("moonlab.help").text((...))))
+  end
 end
 
 ---A breakpoint: the script stops here, and the debugger asks for commands, as Python's pdb does.

@@ -1,5 +1,6 @@
 -- What a script finds in the program and not in stock Lua.
 local core = require("moonlab.native.core")
+local scripts = require("moonlab.support.scripts")
 
 local M = {}
 
@@ -42,9 +43,16 @@ local function on_first_use(manifest)
   })
 end
 
+---@param globals table
+---@param name any
+local function read_unset(globals, name)
+  require("moonlab.explain.quotes").note_unset(name)
+  return scripts.missing_global(globals, name)
+end
+
 function M.install()
   -- luacheck: ignore 122
-  setmetatable(_G, { __index = require("moonlab.support.scripts").missing_global })
+  setmetatable(_G, { __index = read_unset })
   _G.print = core.print
   _G.pairs, table.sort, math.random, math.randomseed = core.pairs, core.sort, core.random, core.randomseed
   _ENV.pairs = core.pairs -- The library has globals of its own.

@@ -31,6 +31,20 @@ function M.follow(path, lookup)
   return value
 end
 
+---Whether values of this one's kind can have the field, as a search's result has actions only when it is solved.
+---@param value any
+---@param name string
+---@return boolean
+function M.is_optional(value, name)
+  local kind = kinds.of(value)
+  for _, member in ipairs(kind and require("moonlab.help.catalogue").members(kind) or {}) do
+    if member == name then
+      return true
+    end
+  end
+  return false
+end
+
 ---@param value any
 ---@return string[] names Sorted. They leave out metamethods, and the private fields of moonlab's own values.
 function M.names(value)

@@ -18,6 +18,7 @@ end
 
 local NO_COUNT = "That key has no value yet. To count from 0, write: t[key] = (t[key] or 0) + 1"
 local NO_ITEM = "The table has nothing under that key. If it is a list, its keys run from 1 to #list."
+local JOIN_LISTS = "+ adds only numbers. To join two lists: for _, item in ipairs(more) do table.insert(list, item) end"
 
 ---Each is a pattern for Lua's message, one for the line, and the hint.
 local GENERAL = {
@@ -35,6 +36,7 @@ local GENERAL = {
   { "attempt to mul a 'string'", "", 'To repeat a string, write: ("-"):rep(20)' },
   { "arithmetic on a table value", "}%s*%*", "To repeat an item, write a loop: for i = 1, n do list[i] = 0 end" },
   { "arithmetic on a table value", "%+%s*{", "To add to a list, write table.insert(list, item)." },
+  { "arithmetic on a table value", "%+", JOIN_LISTS },
   { "bitwise operation on a boolean", "", "For truth values, Lua has `and`, `or` and `not`." },
   { "compare boolean with number", "[<>]=?%s*%S+%s*[<>]", "Comparisons do not chain. Write: a < x and x < b" },
   { "compare number with string", "", "Text is not a number, even when it has digits. tonumber(text) converts it." },
@@ -169,12 +171,27 @@ local function unknown_global(name, line, variables)
     return "Only a function that is defined with a colon has `self`: function thing:name() ... end"
   elseif follower == "." and (name == "np" or name == "pd" or name == "plt") then
     return "Python's packages are not here. help() lists moonlab's modules."
+  elseif line:find("^%s*#%s+%a") then
+    return syntax.COMMENT
   end
   local nearest = errors.nearest(name, errors.names(variables)) or errors.nearest(name, errors.names(_G))
   if nearest and nearest ~= name and #name > 2 then
     return ('Did you mean "%s"?'):format(nearest)
   end
   return ("Nothing is called %s here. A local is known only below its own line, within its block."):format(name)
+end
+
+---@param name string A global that was called.
+---@param lines string[]
+---@return string?
+local function defined_in_table(name, lines)
+  for _, line in ipairs(lines) do
+    local owner = line:match("^%s*function%s+([%w_.]+)%." .. name .. "%s*%(")
+    if owner then
+      return ("That function is in the table %s, so call it as %s.%s(...)"):format(owner, owner, name)
+    end
+  end
+  return nil
 end
 
 ---A name that was never set is nil, so a function that gets it can only complain of a nil.
@@ -192,6 +209,35 @@ local function nil_argument(line, variables)
         return ('`%s` has no value here. Did you mean "%s"?'):format(name, nearest)
       end
       return ("`%s` has no value here. Is it misspelt or not yet set, or is it text that needs quotes?"):format(name)
+    end
+  end
+  return nil
+end
+
+local FILE_ENDINGS = { csv = true, html = true, lua = true, model = true, pdf = true, png = true, svg = true }
+
+---@param line string
+---@param variables table<string, any>
+---@return string?
+local function unquoted_file(line, variables)
+  for path, ending in line:gmatch("[(,]%s*([%w_/-]+%.(%a+))%s*%f[,)]") do
+    local may_be_field = ending == "model" and type(lookup(path:match("^[^.]*"), variables)) == "table"
+    if FILE_ENDINGS[ending] and not may_be_field and value_of(path, variables) == nil then
+      return ('If %s is the name of a file, it needs quotes: "%s"'):format(path, path)
+    end
+  end
+  return nil
+end
+
+---Python's loop gives the items, but with one variable Lua's gives their places.
+---@param name string A local whose value was a number, where none was expected.
+---@param place moonlab.explain.Place
+---@return string?
+local function loop_over_places(name, place)
+  for i = math.min(place.number, #place.lines), 1, -1 do
+    local list = code.bare(place.lines[i]):match("%f[%w_]for%s+" .. name .. "%s+in%s+i?pairs(%b())")
+    if list then
+      return ("%s is a place in the list. For the items, write: for i, %s in ipairs%s do"):format(name, name, list)
     end
   end
   return nil
@@ -228,6 +274,9 @@ local function unknown_field(name, line, variables)
   elseif name == "append" and owner == nil then
     return "To add to a list, write: table.insert(list, item)"
   end
+  if fields.is_optional(owner, name) then
+    return ('%s has no "%s" this time. Look at print(%s), and at help(%s).'):format(path, name, path, path)
+  end
   local names = fields.names(owner)
   return names[1] and ('%s has no "%s". %s'):format(path, name, errors.suggest(name, names))
 end
@@ -263,6 +312,8 @@ end
 ---@class moonlab.explain.Place
 ---@field line string
 ---@field above string The line of code before it.
+---@field lines string[] All of its file.
+---@field number integer Its place among them.
 ---@field variables table<string, any>
 
 ---@param message string
@@ -280,6 +331,16 @@ function M.for_error(message, places)
   end
   if places[1].above:find(":%s*$") then
     hint = hint or syntax.statement_hint(places[1].above)
+  end
+  if first:find("a nil value %(global") or first:find("got nil%.$") then
+    hint = hint or unquoted_file(line, variables)
+  end
+  local number = first:match("attempt to [^']- a number value %(local '([%w_]+)'%)")
+  if number then
+    hint = hint or loop_over_places(number, places[1])
+  end
+  if scope == "global" and first:find("attempt to call") then
+    hint = hint or defined_in_table(name, places[1].lines)
   end
   if scope == "global" then
     hint = hint or unknown_global(name, line, variables)

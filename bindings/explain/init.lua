@@ -69,16 +69,22 @@ end
 ---@return string
 local function traceback(frames)
   local lines = { "stack traceback:" }
-  for i = 1, math.min(#frames, FRAMES_SHOWN) do
-    local frame = frames[i]
+  local previous
+  for i, frame in ipairs(frames) do
     local within = frame.name and "function '" .. frame.name .. "'" or "a function"
     if frame.what == "main" or (i == #frames and M.sources[frame.short_src]) then
       within = "main chunk"
     end
-    table.insert(lines, ("\t%s:%d: in %s"):format(frame.short_src, frame.currentline, within))
-  end
-  if #frames > FRAMES_SHOWN then
-    table.insert(lines, "\t...")
+    local line = ("\t%s:%d: in %s"):format(frame.short_src, frame.currentline, within)
+    if line == previous then
+      lines[#lines] = line .. ", which called itself"
+    elseif #lines > FRAMES_SHOWN then
+      table.insert(lines, "\t...")
+      break
+    else
+      table.insert(lines, line)
+    end
+    previous = line
   end
   return table.concat(lines, "\n")
 end
@@ -93,6 +99,15 @@ local function as_text(problem)
   return require("moonlab.support.show").brief(problem)
 end
 
+---@param lines string[]
+---@param number integer
+---@param variables table<string, any>
+---@return moonlab.explain.Place
+local function place_in(lines, number, variables)
+  local above = syntax.line_above(lines, number)
+  return { line = lines[number] or "", above = above, lines = lines, number = number, variables = variables }
+end
+
 ---@param message string
 ---@param lines string[] Of the code that the message names.
 ---@param number integer
@@ -103,12 +118,20 @@ local function hint_for(message, lines, number, frames, variables)
   if message:find("^[^\n]* near ['<]") then
     return syntax.hint(message, lines, number)
   end
-  local places = { { line = lines[number] or "", above = syntax.line_above(lines, number), variables = variables } }
+  local places = { place_in(lines, number, variables) }
   for i = 1, math.min(#frames, FRAMES_SHOWN) do
-    local line = M.source_lines(frames[i].short_src, frames[i])[frames[i].currentline]
-    table.insert(places, { line = line or "", above = "", variables = frames[i].variables })
+    local frame = frames[i]
+    table.insert(places, place_in(M.source_lines(frame.short_src, frame), frame.currentline, frame.variables))
   end
   return hints.for_error(message, places)
+end
+
+---@param line string
+---@param message string
+---@return boolean
+local function is_worth_quoting(line, message)
+  local only_raises = line:find('^%s*error%("[^"]*"%)%s*$') -- It would say the same words again.
+  return line:find("%S") ~= nil and not only_raises and not message:find("\n")
 end
 
 ---A message handler's work. A refusal of the command line passes through as it is.
@@ -139,7 +162,12 @@ function M.error(problem, level, scope)
   elseif frame then
     M.last = { message = message, frames = frames }
   end
-  if line and line:find("%S") and not message:find("\n") and name ~= "stdin" and name ~= "(command line)" then
+  local method = message:match("write x:([%w_]+)%(")
+  local owner = method and line and line:match("([%a_][%w_.]*)%." .. method .. "%f[^%w_]")
+  if owner then
+    parts[1] = message:gsub("write x:", "write " .. owner .. ":", 1)
+  end
+  if line and is_worth_quoting(line, message) and name ~= "stdin" and name ~= "(command line)" then
     table.insert(parts, "    " .. text.cut(text.trim(line), 160))
   end
   if hint then

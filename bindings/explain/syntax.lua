@@ -12,6 +12,7 @@ end
 
 local BLOCK = "In Lua, a block opens with `then` or `do` and no colon, and closes with `end`."
 local COMMENT = "In Lua, a comment begins with --."
+M.COMMENT = COMMENT
 local COMPREHENSION = "Lua has no comprehensions. Write a loop:\n"
   .. "  local new = {}\n  for i, item in ipairs(list) do new[i] = ... end"
 local CONTINUE = "Lua has no continue. Put the rest of the loop in an `if`, or use goto."
@@ -24,7 +25,8 @@ local MEMBERSHIP = "Lua's `in` is only for loops. For a key, test t[key] ~= nil.
 local PCALL = "Lua has no try. Write: local ok, problem = pcall(function() ... end)"
 local TYPES = "Lua's variables and functions are written without types."
 local UPDATE = "Lua has no %s=. Write %s = %s %s %s"
-local COMMAND = 'That is a command for the terminal, and not Lua. To run a file from Lua: dofile("first.lua")'
+local COMMAND = "That is a command for the terminal, and not Lua. At moonlab's prompt, Ctrl-D takes you back there.\n"
+  .. 'To run a file from Lua: dofile("first.lua")'
 local MISSING_END = "Each function, if, for and while needs an `end`. `else if` needs two; `elseif` does not."
 local SORT = "In Lua, a sort takes a comparison: table.sort(list, function(a, b) return f(a) < f(b) end)"
 local TUPLE = "Lua has no tuples. For a pair, write a table: { a, b }. To unpack, write: local a, b = x, y"
@@ -32,6 +34,7 @@ local TUPLE = "Lua has no tuples. For a pair, write a table: { a, b }. To unpack
 ---Words that are a statement in Python. Lua reads on, and may complain only at the next line.
 local STATEMENTS = {
   { "^%s*moonlab%s+[%a%-]", COMMAND },
+  { "^%s*help%s+%a", 'help is a function. Write help(search.bfs), or for a module, help "search".' },
   { "^%s*try:%s*$", PCALL },
   { "^%s*<except>.*:%s*$", PCALL },
   { "^%s*while%s.*[%w_)%]]:%s*$", BLOCK },
@@ -139,6 +142,7 @@ local AFTER_AN_OMISSION = {
 
 local BY_MESSAGE = {
   { "'end' expected", MISSING_END },
+  { "function arguments expected", "A method is called with brackets, even with nothing in them: plan:table()" },
   { "unfinished string", "A quote is not closed on its line." },
 }
 

@@ -38,6 +38,10 @@ function M.locate(name)
     return name
   elseif files.kind(name .. "/assignment.lua") then
     return name .. "/assignment.lua"
+  elseif files.kind(name .. ".lua") == "file" and not M.masters()[name] then
+    refuse('there is no assignment "%s". Did you mean "%s.lua"?', name, name)
+  elseif name:find("%.lua$") then
+    refuse("there is no file %s here. Go to the assignment's folder with cd, or give the file's path.", name)
   end
   local masters = M.masters()
   local advice = next(masters) and errors.suggest(name, errors.names(masters)) or "The ready ones are not installed."
@@ -106,7 +110,8 @@ function M.load(path)
   -- An assignment runs unconfined, so a submission that is named first by a slip must not be run to find that out.
   local returned = files.read(path):find("%f[%w_]questions%f[^%w_]") and require("moonlab.support.scripts").load(path)()
   if type(returned) ~= "table" or returned.questions == nil then
-    refuse("%s is no assignment: it must return { title = ..., questions = { ... } }.", path)
+    local order = "The assignment is named first, as in: moonlab grade assignment.lua mine.lua"
+    refuse("%s is no assignment: it must return { title = ..., questions = { ... } }.\n%s", path, order)
   end
   local assignment, questions, seen = options.check(path, returned, FIELDS), {}, {}
   assignment.path, assignment.points = path, 0

@@ -181,7 +181,8 @@ function M.new(link, tally)
   function t.unchanged(argument)
     local after = t.changed(argument)
     if after then
-      local detail = "before: %s\nafter:  %s\nCopy it first, with moonlab.copy."
+      local detail = "Your function changed a table that it was given.\nbefore: %s\nafter:  %s\n"
+        .. "Make a copy with moonlab.copy, and change that."
       M.fail(detail:format(brief(argument), brief(after)), "an argument was changed")
     end
   end

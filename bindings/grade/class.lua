@@ -217,7 +217,9 @@ local function gather(paths, wanted, is_plain)
   for _, given in ipairs(paths) do
     local path = given:gsub("(.)/+$", "%1")
     if not exists(path) then
-      refuse("there is no submission %s.", path)
+      local folder = files.folder_of(path)
+      local nearest = files.kind(folder) == "folder" and errors.nearest(files.name_of(path), files.list(folder))
+      refuse("there is no submission %s.%s", path, nearest and (' Did you mean "%s"?'):format(escaped(nearest)) or "")
     elseif not seen[path] then
       add_path(gathering, path, #paths == 1)
     end

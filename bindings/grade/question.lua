@@ -34,7 +34,7 @@ local function load_student(runner, main)
   elseif not loaded then
     fault = text.cut(tostring(returned), LONGEST_DETAIL)
   elseif type(returned) ~= "table" then
-    local advice = "End it with a table of your functions: return { name = name }"
+    local advice = "Its last line must return the table of your functions, as in: return M"
     fault = ("%s returns %s. %s"):format(main, brief(returned), advice)
   elseif getmetatable(returned) then
     return returned
@@ -46,7 +46,8 @@ local function load_student(runner, main)
     __index = function(_, name)
       local missing = ('The table that %s returns has no "%s": it is missing.'):format(main, name)
       local slip = errors.nearest(name, errors.names(returned))
-      checker.fail(missing .. (slip and (' Rename "%s".'):format(slip) or ""), nil, missing)
+      local advice = slip and ('Rename "%s".'):format(slip) or ("If that table is M, write: function M.%s"):format(name)
+      checker.fail(missing .. " " .. advice, nil, missing)
     end,
   })
 end

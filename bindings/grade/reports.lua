@@ -47,14 +47,18 @@ end
 ---@return string
 function M.feedback(title, result)
   local lines = { ("%s: %s, %s"):format(title, result.name, result.score and out_of(result) or "not marked") }
+  local previous
   for _, entry in ipairs(result.questions) do
     if entry.score or not result.submission.fault then
       local label = entry.name .. (entry.hidden and " (hidden)" or "")
       table.insert(lines, ("  %s  %s  %s"):format(verdict_of(entry), out_of(entry), label))
     end
-    if entry.feedback ~= "" then
+    if entry.feedback == previous and previous:find("\n") then -- as when the file does not load
+      table.insert(lines, "        The same as above.")
+    elseif entry.feedback ~= "" then
       table.insert(lines, "        " .. entry.feedback:gsub("\n", "\n        "))
     end
+    previous = entry.feedback
   end
   for _, remark in ipairs(remarks_on(result)) do
     table.insert(lines, "  " .. remark)

@@ -83,6 +83,11 @@ function M.picture(caller, thing, settings)
     local advice = "Give a result, a model, a dataset, or a chart such as plot.line{ 1, 4, 9 }."
     errors.raise("%s: there is no picture of %s.\n%s", caller, show.brief(thing), advice)
   end
+  if not settings.view then
+    for _, view in ipairs(views) do
+      options.left_out(caller, "view", { view[1] })
+    end
+  end
   for _, view in ipairs(views) do
     local picture = (not settings.view or settings.view == view[1]) and view[2](thing, settings)
     if picture then

@@ -117,6 +117,25 @@ function Session:wrap(code, chunk_name)
   return chunk
 end
 
+---A tail call would take the entry off the stack, and an error would then have no line and no variables to explain.
+---@param expression string
+---@return string statement
+local function returning(expression)
+  local without_tail_call = ("return (function(...) return ... end)(%s\n)"):format(expression)
+  return load(without_tail_call, "=", "t") and without_tail_call or "return " .. expression
+end
+
+---Lua would wait for more after `if x:` or `plan:table`, but the user is waiting for an answer.
+---@param code string
+---@return boolean
+local function is_dead_end(code)
+  local last = code:match("[^\n]*$")
+  if last:find(":%s*$") and require("moonlab.explain.syntax").statement_hint(last) then
+    return not select(2, load(code, "=", "t")):find("unfinished long") -- There these are only words.
+  end
+  return code:find("^%s*[%a_][%w_.]*:[%a_][%w_]*%s*$") ~= nil
+end
+
 ---Compiles an expression, whose values are returned, or else statements.
 ---@param code string
 ---@param chunk_name string
@@ -127,10 +146,12 @@ function Session:compile(code, chunk_name)
   local expression, not_expression = load("return " .. code, chunk_name, "t")
   local statements, reason = load(code, chunk_name, "t")
   if expression or statements then
-    return self:wrap(expression and "return " .. code or code, chunk_name) or expression or statements
+    return self:wrap(expression and returning(code) or code, chunk_name) or expression or statements
   end
   if tostring(reason):find("unfinished string near <eof>") and not code:find("\\z?%s*$") then
     return nil, reason, false -- a quoted string ends on its own line
+  elseif is_dead_end(code) then
+    return nil, reason, false
   end
   return nil, reason, (reason .. "\n" .. not_expression .. "\n"):find("<eof>\n") ~= nil
 end

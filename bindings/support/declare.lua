@@ -51,6 +51,8 @@ local function checker_for(descriptor)
       local check = checks[i]
       if arguments[check.place] ~= nil or not check.may_be_nil then
         arguments[check.place] = options.argument(caller, check.name, arguments[check.place], check.type)
+      else
+        options.left_out(caller, check.name, check.type.names)
       end
     end
     if not descriptor.options then

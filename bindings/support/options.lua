@@ -222,6 +222,24 @@ local function hint_for(value, option_type)
   return option_type.advise and option_type.advise(value) or ""
 end
 
+---@type fun(caller: string, name: string, choices: string[])?
+local choice_watcher
+
+---@param watcher fun(caller: string, name: string, choices: string[]) It hears of each choice that is left out.
+function M.watch_choices(watcher)
+  choice_watcher = watcher
+end
+
+---A choice that seems to be left out may have been written without its quotes.
+---@param caller string
+---@param name string
+---@param choices string[]?
+function M.left_out(caller, name, choices)
+  if choice_watcher and choices then
+    choice_watcher(caller, name, choices)
+  end
+end
+
 ---Checks one value. A nil takes the type's default, and without one is a mistake.
 ---@generic T
 ---@param caller string Such as "search.astar".
@@ -230,6 +248,9 @@ end
 ---@param option_type moonlab.OptionType
 ---@return T
 function M.argument(caller, name, value, option_type)
+  if value == nil then
+    M.left_out(caller, name, option_type.names)
+  end
   if value == nil and option_type.default ~= nil then
     return option_type.default
   elseif value == nil or not option_type.accepts(value) then
@@ -272,6 +293,9 @@ function M.check(caller, given, description)
   local checked = {}
   for name, option_type in next, description do
     checked[name] = option_type.default
+    if choice_watcher and given and given[name] == nil then
+      M.left_out(caller, name, option_type.names)
+    end
   end
   for name, value in next, given or NONE do
     local option_type = description[name]
@@ -296,6 +320,7 @@ function M.fields(caller, noun, subject, description, required)
   for _, name in ipairs(errors.names(description)) do
     local value = subject[name]
     if value == nil then
+      M.left_out(caller, name, description[name].names)
       fields[name] = description[name].default
       table.insert(lacking, name)
     else

@@ -397,7 +397,7 @@ local function grid_in(text, name)
 end
 
 function WORKED.convolution(sheet, key)
-  local image, filter, bias = grid_in(sheet, "image"), grid_in(sheet, "filter"), sheet:match("the bias (%-?%d)")
+  local image, filter, bias = grid_in(sheet, "image"), grid_in(sheet, "filter"), sheet:match("which is (%-?%d)")
   local map, pooled = { {}, {}, {}, {} }, { { 0, 0 }, { 0, 0 } }
   for y = 1, 4 do
     for x = 1, 4 do
@@ -407,7 +407,7 @@ function WORKED.convolution(sheet, key)
     end
   end
   assert.same({ map, pooled }, { grid_in(key, "map"), grid_in(key, "pooled") })
-  local filters, side, _, size = table.unpack(numbers_in(sheet:match("A layer has (.-)pixels")))
+  local filters, side, _, size = table.unpack(numbers_in(sheet:match("Another layer has (.-)pixels")))
   local units = filters * (size - side + 1) ^ 2
   assert.equal(units, tonumber(key:match("%(c%).-= (%d+)")))
   assert.equal(filters * (side ^ 2 + 1), tonumber(key:match("%(d%).-= (%d+)")))

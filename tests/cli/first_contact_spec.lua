@@ -53,6 +53,14 @@ describe("a beginner's slip", function()
     ["search.astar?"] = "help(search.astar)",
     ["local jugs = {}\nsearch.bfs(jug, { trace = true })"] = '`jug` has no value here. Did you mean "jugs"?',
     ["data.load(iris)"] = "text that needs quotes",
+    ["help search"] = "help is a function",
+    ["local plan = {}\nprint(plan:table)"] = "A method is called with brackets",
+    ["local jugs = {}\nplot.save(jugs, jugs.svg)"] = 'it needs quotes: "jugs.svg"',
+    ["data.read(marks.csv)"] = 'it needs quotes: "marks.csv"',
+    ["local a, b = {}, {}\na = a + b"] = "To join two lists",
+    ["local M = {}\nfunction M.match() match() end\nM.match()"] = "call it as M.match(...)",
+    ["local t = { {} }\nfor rule in ipairs(t) do\n  print(rule.rank)\nend"] = "for i, rule in ipairs(t) do",
+    ["local p = search.load('jugs')\np.goal = function() end\nr = search.bfs(p)\nprint(#r.actions)"] = "this time",
     ["plot.show(plan)"] = "`plan` has no value here",
     ['local t = {}\nprint(table.concat(lists, ", "))'] = "`lists` has no value here",
   }) do
@@ -69,6 +77,38 @@ describe("a beginner's slip", function()
   }) do
     it("is not blamed on a variable that has a value: " .. code:gsub("\n", " / "), function()
       assert.equal("", hint_of(code))
+    end)
+  end
+
+  it("is told of its own object, when a method lacks its colon", function()
+    assert.matches("write iris:split(...)", run('local iris = data.load("iris")\niris.split(0.7)').errors, 1, true)
+  end)
+
+  it("is not told the same twice", function()
+    assert.equal("moonlab: s.lua:1: not written yet\n", run('error("not written yet")').errors)
+    local said = run("local function f(n)\n  return 1 + f(n)\nend\nf(1)").errors
+    assert.matches("traceback:\n\ts.lua:2: in function 'f', which called itself\n$", said)
+  end)
+
+  for code, message in pairs({
+    ["neural.dense(8, tanh)"] = 's.lua:1: neural.dense: the activation needs quotes: write "tanh".',
+    ["search.astar(search.load('romania'), {\n  ties = lifo,\n})"] = 'search.astar: ties needs quotes: write "lifo".',
+    ["plot.show(tree.c45(data.load('moons')), { view = regions })"] = 'view needs quotes: write "regions".',
+  }) do
+    it("is caught when a choice lacks its quotes: " .. code:gsub("\n", " / "), function()
+      assert.matches(message, run(code).errors, 1, true)
+    end)
+  end
+
+  for _, code in ipairs({
+    "neural.dense(8, activation)",
+    "local tanh\nneural.dense(8, tanh)",
+    "if arg[1] then tanh = 'tanh' end\nneural.dense(8, tanh)",
+    "print(tanh)\nneural.dense(8) -- not neural.dense(8, tanh)",
+    "search.astar(search.load('romania'), { ties = ties, seconds = lifo })",
+  }) do
+    it("is not seen in a nil that is passed on purpose: " .. code:gsub("\n", " / "), function()
+      assert.equal("", run(code).errors)
     end)
   end
 

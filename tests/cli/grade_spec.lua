@@ -194,7 +194,7 @@ describe("a check", function()
   it("sees that an argument was changed, and keeps its own", function()
     local check = "local list = { 1, { 2 } } student.f(list) t.equal(list, { 1, { 2 } }) t.unchanged(list)"
     assert.equal(1, mark(check, "return #x").score)
-    assert.matches("before: {1, {2}}\nafter:  {1, {9}}", mark(check, "x[2][1] = 9").output, 1, true)
+    assert.matches("it was given.\nbefore: {1, {2}}\nafter:  {1, {9}}", mark(check, "x[2][1] = 9").output, 1, true)
   end)
 
   it("passes datasets, models and functions both ways", function()
@@ -276,6 +276,25 @@ describe("a check", function()
       assert.matches('has no "g": it is missing', mark("student.g()", "", fields).output, 1, true)
       assert.matches('has no "g"', mark("t.part(1, function() student.g() end)", "", fields).output, 1, true)
       assert.matches("s.lua:2: 'then' expected.*~=", mark("", "if x != 1 then end", fields).output)
+    end
+  end)
+
+  it("says how to mend a file that lacks a function or returns nothing, and tells a long fault once", function()
+    assert.matches("If that table is M, write: function M.hanoi", mark("student.hanoi()", "").output, 1, true)
+    assert.matches("as in: return M", select(2, grade({ ["a.lua"] = DOUBLING, ["s.lua"] = "local M" }, "s.lua")))
+    local _, output = grade({ ["a.lua"] = DOUBLING, ["s.lua"] = "if 1 != 2 then end" }, "s.lua")
+    assert.matches("~=.\n[^\n]* b\n +The same as above.\n[^\n]* c\n +The same as above.", output)
+  end)
+
+  it("says how to mend a slip in the names of the files", function()
+    local folder = helper.folder({ ["a.lua"] = DOUBLING, ["mine.lua"] = "return {}" })
+    for words, advice in pairs({
+      [{ "grade", "mine.lua", "a.lua" }] = "The assignment is named first",
+      [{ "grade", "a", "mine.lua" }] = 'Did you mean "a.lua"?',
+      [{ "grade", "assignment.lua", "mine.lua" }] = "Go to the assignment's folder",
+      [{ "grade", "a.lua", "mien.lua" }] = 'Did you mean "mine.lua"?',
+    }) do
+      assert.matches(advice, helper.moonlab(words, { folder = folder }).errors, 1, true)
     end
   end)
 

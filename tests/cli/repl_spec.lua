@@ -13,6 +13,22 @@ local function repl(settings)
 end
 
 describe("the REPL", function()
+  it("explains a slip in a lone call, as it does in a script", function()
+    assert.matches("stdin:1: data.load.*`wine` has no value here", select(2, typed("data.load(wine)\n")))
+    assert.matches('write "tanh"', select(2, typed("neural.dense(8, tanh)\n")))
+    assert.matches("a comment begins with", select(2, typed("# comment\n")))
+    assert.matches('no help on nil. Put the name in quotes', (typed("help(bfs)\n")), 1, true)
+  end)
+
+  it("does not wait for more after a Python block's head, or a method without brackets", function()
+    for line, hint in pairs({ ["for i in range(3):"] = "no colon", ["plan:table"] = "with brackets" }) do
+      local output, said = typed(line .. "\n1 + 1\n")
+      assert.matches(hint, said)
+      assert.matches("2", output)
+    end
+    assert.matches("if so:", (typed("print([[\nif so:\n]])\n")))
+  end)
+
   it("keeps locals, as the same variables", function()
     local output = typed([[
 local count, limit <const> = 1, 4

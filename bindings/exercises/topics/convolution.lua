@@ -58,29 +58,26 @@ return function(random)
   local asks = {
     "(c) How many units do its maps have in all?",
     "(d) How many weights does it have, with the biases?",
-    "(e) And a dense layer of as many units, each with a bias?",
+    "(e) How many would a dense layer of as many units have, with their biases?",
   }
   return {
     title = "Convolution",
     sheet = {
-      ("Lay the filter on the image, not flipped, in each place where it fits. To the bias %d add "):format(bias)
-        .. "each weight times the pixel under it. ReLU then turns a sum below 0 into 0. (a) Fill in the map of the "
-        .. "results. (b) Pool it: keep the greatest of each of its four 2 × 2 blocks.",
+      "Lay the filter on the image, not flipped, in each place where it fits. Add up each weight times the pixel under "
+        .. ("it, and add the bias, which is %d. ReLU then turns a sum below 0 into 0."):format(bias),
+      "(a) Fill in the map of the results. (b) Pool it: keep the greatest of each of its four 2 × 2 blocks.",
       grid("image", image),
       grid("filter", filter),
       grid("map", map, true),
       grid("pooled", pooled, true),
-      ("A layer has %d filters of %d × %d, each with a bias, on images of %d pixels square. "):format(
-        filters,
-        side,
-        side,
-        size
-      ) .. "A unit is one filter in one place where it fits.",
+      ("Another layer has %d filters of %d × %d, each with a bias, "):format(filters, side, side)
+        .. ("on images of %d × %d pixels. A unit is one filter in one place where it fits."):format(size, size),
       { ask = asks[1] },
       { ask = asks[2] },
       { ask = asks[3] },
     },
     key = {
+      "(a) and (b): the sums, the map after ReLU, and the pooled map.",
       grid("sums", sums),
       grid("map", map),
       grid("pooled", pooled),

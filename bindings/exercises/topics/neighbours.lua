@@ -181,6 +181,7 @@ return function(random)
     key = {
       { ask = asks[1], answer = ("%s for k = 1, and %s for k = 3"):format(voted.nearest, voted.voted) },
       ("The squared distances from it are %s."):format(voted.working),
+      "(b) The rounds of k-means:",
       { header = HEADER, rows = rounds },
       { ask = asks[2], answer = ("%g"):format(inertia) },
       "These are the squared distances to centre 1 and to centre 2, as each round begins:",

@@ -87,7 +87,8 @@ return function(random)
   return {
     title = "Facts and rules",
     sheet = {
-      'These roads are one-way. Read ":-" as "if", a comma between goals as "and", and a capital as a variable. '
+      "Each fact is a one-way road, from its first town to its second. "
+        .. 'Read ":-" as "if", a comma between goals as "and", and a capital as a variable. '
         .. "Prolog tries the clauses in the order in which they are written, and a rule's goals from left to right. "
         .. "After each answer, and at each dead end, it goes back to its latest choice.",
       { listing = source },

@@ -79,8 +79,9 @@ return function(random)
     title = "Fitting a line",
     sheet = {
       ("A line predicts a + bx, and a first guess is a = %d, b = %d. "):format(guess.a, guess.b)
-        .. "An error is the prediction less y. The derivative of the mean squared error by a is the mean of "
-        .. "2 × error, and by b the mean of 2 × error × x. The best line passes through the means of x and of y, and "
+        .. "An error is the prediction minus y. The mean squared error has two derivatives: for a it is the mean of "
+        .. "2 × error, and for b the mean of 2 × error × x. A step of gradient descent subtracts the rate times the "
+        .. "derivative. The best line passes through the means of x and of y, and "
         .. "its slope is Σ (x − mean x)(y − mean y) / Σ (x − mean x)².",
       { header = { "x", "1", "2", "3", "4", "5" }, rows = { { "y", table.unpack(ys) } } },
       { ask = asks[1] },
@@ -96,11 +97,11 @@ return function(random)
     key = {
       { header = { "x", "y", "error", "error²", "error × x", "(x − mean x)(y − mean y)" }, rows = working },
       { ask = asks[1], answer = ("%g"):format(sums.squares / #XS) },
-      ("The derivative by a is %g, and by b %g."):format(by_a, by_b),
+      ("For (b): the derivative is %g for a, and %g for b."):format(by_a, by_b),
       { ask = asks[2], answer = ("a = %g, b = %g"):format(exact(guess.a - RATE * by_a), exact(guess.b - RATE * by_b)) },
-      ("The means are %d and %g, and the slope is %g / %d."):format(MEAN_X, a + b * MEAN_X, sums.together, SPREAD),
+      ("For (c): the means are %d and %g; the slope is %g / %d."):format(MEAN_X, a + b * MEAN_X, sums.together, SPREAD),
       { ask = asks[3], answer = ("a = %g, b = %g"):format(a, b) },
-      ("The line predicts %g and %g. The polynomial has fitted the noise."):format(by_line[1], by_line[2]),
+      ("For (d): the line predicts %g and %g. The polynomial has fitted the noise."):format(by_line[1], by_line[2]),
       { ask = asks[4], answer = ("%g and %g"):format(line_loss, curve_loss) },
     },
   }

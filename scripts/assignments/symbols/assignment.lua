@@ -39,7 +39,13 @@ local function check_tower(student, t, discs)
     table.insert(pegs[from], size)
   end
   for step, move in ipairs(moves) do
-    t.ok(type(move) == "table" and pegs[move[1]] and pegs[move[2]], ("Move %d is no list of two pegs."):format(step))
+    if not (type(move) == "table" and pegs[move[1]] and pegs[move[2]]) then
+      local is_nested = type(move) == "table" and (type(move[1]) == "table" or next(move) == nil)
+      t.fail(
+        ('Move %d is %s, but a move names two pegs, as {"left", "right"} does.'):format(step, moonlab.show(move)),
+        is_nested and "a whole list of moves is added as one move; add them one by one"
+      )
+    end
     local disc, below = table.remove(pegs[move[1]]), pegs[move[2]]
     local which = ("Move %d, from %s to %s, "):format(step, move[1], move[2])
     t.ok(disc, which .. "finds no disc to take.")
@@ -105,6 +111,8 @@ local MATCHES = {
   { "A B", "A" },
 }
 
+local NO_FIT = "Above, false stands for nil, which means no fit. A fit has a list for each star, so with none it is {}."
+
 local function check_match(student, t, length)
   local nouns = shuffled(NOUNS)
   local function filled(letters)
@@ -116,17 +124,14 @@ local function check_match(student, t, length)
       wrong[i] = filled(letters)
     end
     local mistakes = case[3] and { [case[3]] = wrong } or {}
-    t.equal(student.match(pattern, words) or false, parts_of(pattern, words), {
-      hint = "Here false stands for nil: the pattern does not fit.",
-      mistakes = mistakes,
-    })
+    t.equal(student.match(pattern, words) or false, parts_of(pattern, words), { hint = NO_FIT, mistakes = mistakes })
     t.unchanged(pattern)
     t.unchanged(words)
   end
   for _ = 1, 40 do
     local pattern = drawn(math.random(0, 5), { "*", "*", nouns[1], nouns[2] })
     local words = drawn(math.random(0, length), { nouns[1], nouns[2] })
-    t.equal(student.match(pattern, words) or false, parts_of(pattern, words))
+    t.equal(student.match(pattern, words) or false, parts_of(pattern, words), NO_FIT)
   end
 end
 
@@ -167,7 +172,10 @@ local function check_reply(student, t, length)
       mistakes[name] = filled(wrong)
     end
     local script = { swaps = SWAPS, rules = RULES, fallback = filled("tell me about your N") }
-    t.equal(student.reply(script, filled(case[1])), filled(case[2]), { mistakes = mistakes })
+    t.equal(student.reply(script, filled(case[1])), filled(case[2]), {
+      hint = "The script's rules and swaps are RULES and SWAPS in assignment.lua.",
+      mistakes = mistakes,
+    })
     t.unchanged(script)
   end
 end
