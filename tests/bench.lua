@@ -66,7 +66,9 @@ local function cells_of(row, ours)
     local peer_seconds = row.peer.seconds and peer.quality[row.peer.seconds] or peer.seconds
     local times = rate and rate / peer_rate or peer_seconds / ours.seconds
     theirs, ratio = figure(peer_seconds, peer_rate) .. ", " .. peer.peer, text.number(times, 3) .. "×"
-    met = met ~= false and times >= (row.target or 0)
+    if row.target then
+      met = met ~= false and times >= row.target
+    end
   elseif row.peer and met then
     met = nil
   end
