@@ -1,7 +1,6 @@
-local options = require("moonlab.support.options")
-
 local core = require("moonlab.native.core")
 local ga = require("moonlab.ga")
+local options = require("moonlab.support.options")
 
 local function timed(problem, settings)
   local result = ga.evolve(problem, settings)
