@@ -43,10 +43,14 @@ local function on_first_use(manifest)
   })
 end
 
+---It is loaded at the first need, and then kept, since a hot loop may test an unset global.
+local quotes
+
 ---@param globals table
 ---@param name any
 local function read_unset(globals, name)
-  require("moonlab.explain.quotes").note_unset(name)
+  quotes = quotes or require("moonlab.explain.quotes")
+  quotes.note_unset(name)
   return scripts.missing_global(globals, name)
 end
 

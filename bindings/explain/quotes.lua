@@ -67,7 +67,7 @@ end
 ---Only a script that reads an unset global comes here, so no other pays for the check.
 ---@param name any
 function M.note_unset(name)
-  if type(name) == "string" and not unset[name] and name:find("^[%a_][%w_]*$") then
+  if not unset[name] and type(name) == "string" and name:find("^[%a_][%w_]*$") then
     if count == MOST_KEPT then
       unset, count = {}, 0
     end
