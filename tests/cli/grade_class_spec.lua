@@ -259,17 +259,17 @@ describe("marking again", function()
 
   it("goes on from where a killed run was", function()
     files.write(folder .. "/class/s3.lua", answer(4):gsub("2 %* x", "8.0") .. "")
-    -- A check can outlive the killed run for a moment, and must not be counted with those of the next.
-    local waiting = "if os.getenv('TO_BE_KILLED') and math.type(student.double(4)) == 'float' then "
-      .. "while not io.open('go') do end os.exit() end %0"
+    -- The check that waits can outlive the killed run for a moment, so it leaves without being counted.
+    local waiting = "if math.type(student.double(4)) == 'float' and not io.open('go') then "
+      .. "io.open('waiting', 'w'):close() while not io.open('go') do end return end %0"
     files.write(folder .. "/a.lua", (COUNTING:gsub("io%.open", waiting, 1)))
     local child <close> = process.spawn(
       grading.words("--csv=marks.csv", "--jobs=1", everyone(folder)),
-      { folder = folder, capture = "together", environment = { "TO_BE_KILLED=1" } }
+      { folder = folder, capture = "together" }
     )
     repeat
       assert.is_nil((child:wait(0.02)))
-    until files.kind(folder .. "/runs") and #files.list(folder .. "/.marks.csv.marks/students") == 2
+    until files.kind(folder .. "/waiting") and #files.list(folder .. "/.marks.csv.marks/students") == 2
       and not files.list(folder .. "/.marks.csv.marks/students")[1]:find("^%.")
     child:kill()
     checks_run()
