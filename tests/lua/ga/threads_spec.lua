@@ -1,3 +1,5 @@
+local helper = require("support.helper")
+
 -- Some microseconds of compiled work, so that threads pay.
 local function slow_sum(genes)
   local total = 0
@@ -123,6 +125,7 @@ describe("a compiled fitness on threads", function()
   end)
 
   it("keeps a time limit, though a call never ends", function()
+    helper.skip_without_compiler(pending) -- In a browser, nothing would end the call.
     local function fitness(genes)
       local total = slow_sum(genes)
       while genes[1] > 2.9 do total = total + 1 end
